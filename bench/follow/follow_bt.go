@@ -31,6 +31,9 @@ type byIDTreeCore = btimpl.Tree[*world, int, byIDState, byIDProgram]
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *ByIDTree) Tick(w *world, i int, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.byIDTreeCore)
+	if gate.Skips(now) {
+		return bt.Running, nil
+	}
 	if !gate.RunsAgain() || gate.Later(now) {
 		return btimpl.TickTree(t.Btgen(), w, i, now)
 	}
@@ -44,6 +47,9 @@ func (t *ByIDTree) Tick(w *world, i int, now time.Duration) (bt.Status, error) {
 	status := s.tick(r, w, i, now, 0, 0)
 	if btimpl.Unsettled(gate, r) {
 		return btimpl.Settle(t.Btgen(), r, w, i, status)
+	}
+	if s.at == byIDWaitSeason {
+		gate.Sleep(r.Until(s.quietSequence(r, now)))
 	}
 	return btimpl.Leave(gate, status), nil
 }
@@ -156,6 +162,20 @@ atActRipenAt:
 	return status
 }
 
+// quietSequence returns bt.Running if a tick would do nothing in Sequence.
+func (s *byIDState) quietSequence(r *btimpl.Run, now time.Duration) bt.Status {
+	if byIDWaitSeason <= s.at && s.at <= byIDBeforeRipenAt {
+		// Sequence
+		if s.at != byIDBeforeRipenAt && s.at == byIDWaitSeason {
+			// Wait(season)
+			if btimpl.Before(r, now, s.deadline.Get()) {
+				return bt.Running
+			}
+		}
+	}
+	return 0
+}
+
 // byIDResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
 func byIDResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*world](c), c.Now
@@ -186,7 +206,9 @@ var byIDRoutes = []btimpl.Route{
 
 // Plan tells a batch how to run the tree.
 func (byIDProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: byIDResume, Routes: byIDRoutes}
+	return btimpl.Plan{Resume: byIDResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+		return (*byIDState)(state).quietSequence(r, now)
+	}, Routes: byIDRoutes}
 }
 
 // byIDProgram is the tree's code, as the runtime calls it.
@@ -233,10 +255,10 @@ var byIDShape = btimpl.Shape{
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: byIDSequence, Kind: "Sequence", Name: "Sequence", Flags: btimpl.Implicit, Text: "tree ByID(*world, int) restarts { Wait(season), act(ripenAt) }"},
-		{Row: byIDWaitSeason, Kind: "Wait", Name: "Wait(season)", Parent: byIDSequence, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: byIDWaitSeason, Kind: "Wait", Name: "Wait(season)", Parent: byIDSequence, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: byIDRipenAt, Kind: "act", Name: "act(ripenAt)", Leaf: "ripenAt", Parent: byIDSequence},
 	},
-	Lines: btimpl.Lines{Files: []string{"follow.bt"}, Nodes: "3 3 3", Calls: "92:4 10:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"follow.bt"}, Nodes: "3 3 3", Calls: "108:4 10:2", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree ByValue, as a negative length or count does not.
@@ -257,6 +279,9 @@ type byValueTreeCore = btimpl.Tree[*world, uint64, byValueState, byValueProgram]
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *ByValueTree) Tick(w *world, agent uint64, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.byValueTreeCore)
+	if gate.Skips(now) {
+		return bt.Running, nil
+	}
 	if !gate.RunsAgain() || gate.Later(now) {
 		return btimpl.TickTree(t.Btgen(), w, agent, now)
 	}
@@ -270,6 +295,9 @@ func (t *ByValueTree) Tick(w *world, agent uint64, now time.Duration) (bt.Status
 	status := s.tick(r, w, agent, now, 0, 0)
 	if btimpl.Unsettled(gate, r) {
 		return btimpl.Settle(t.Btgen(), r, w, agent, status)
+	}
+	if s.at == byValueWaitSeason {
+		gate.Sleep(r.Until(s.quietSequence(r, now)))
 	}
 	return btimpl.Leave(gate, status), nil
 }
@@ -372,6 +400,20 @@ atActRipen:
 	return status
 }
 
+// quietSequence returns bt.Running if a tick would do nothing in Sequence.
+func (s *byValueState) quietSequence(r *btimpl.Run, now time.Duration) bt.Status {
+	if byValueWaitSeason <= s.at && s.at <= byValueBeforeRipen {
+		// Sequence
+		if s.at != byValueBeforeRipen && s.at == byValueWaitSeason {
+			// Wait(season)
+			if btimpl.Before(r, now, s.deadline.Get()) {
+				return bt.Running
+			}
+		}
+	}
+	return 0
+}
+
 // byValueResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
 func byValueResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*world](c), c.Now
@@ -402,7 +444,9 @@ var byValueRoutes = []btimpl.Route{
 
 // Plan tells a batch how to run the tree.
 func (byValueProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: byValueResume, Routes: byValueRoutes}
+	return btimpl.Plan{Resume: byValueResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+		return (*byValueState)(state).quietSequence(r, now)
+	}, Routes: byValueRoutes}
 }
 
 // byValueProgram is the tree's code, as the runtime calls it.
@@ -449,8 +493,8 @@ var byValueShape = btimpl.Shape{
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: byValueSequence, Kind: "Sequence", Name: "Sequence", Flags: btimpl.Implicit, Text: "tree ByValue(*world, uint64) restarts { Wait(season), act(ripen) }"},
-		{Row: byValueWaitSeason, Kind: "Wait", Name: "Wait(season)", Parent: byValueSequence, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: byValueWaitSeason, Kind: "Wait", Name: "Wait(season)", Parent: byValueSequence, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: byValueRipen, Kind: "act", Name: "act(ripen)", Leaf: "ripen", Parent: byValueSequence},
 	},
-	Lines: btimpl.Lines{Files: []string{"follow.bt"}, Nodes: "5 5 5", Calls: "92:4 10:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"follow.bt"}, Nodes: "5 5 5", Calls: "108:4 10:2", Here: func() {}},
 }

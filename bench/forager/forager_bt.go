@@ -195,7 +195,7 @@ atWhenThreatenedNo:
 	s.out &^= 1
 atWhenHungryCooldownDigestion:
 	// when(hungry, cooldown(digestion))
-	if !w.hungry(i) || now < s.readyAt.Get() {
+	if now < s.readyAt.Get() || !w.hungry(i) {
 		goto atWhenHungryCooldownDigestionNo
 	}
 atWhenHungryCooldownDigestionYes:
@@ -254,7 +254,7 @@ atWhenHungryCooldownDigestion2:
 		goto atSelect
 	}
 	s.at = 0
-	if w.hungry(i) && now >= s.readyAt.Get() {
+	if now >= s.readyAt.Get() && w.hungry(i) {
 		s.out |= 2
 	}
 	goto atWhenHungryCooldownDigestionFailed
@@ -301,7 +301,7 @@ atEnd:
 
 // recheckSelect lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *foragerState) recheckSelect(r *btimpl.Run, w *meadow, i int, now time.Duration) {
-	if s.out&2 == 0 || s.at != foragerFlee || w.hungry(i) && now >= s.readyAt.Get() {
+	if s.out&2 == 0 || s.at != foragerFlee || now >= s.readyAt.Get() && w.hungry(i) {
 		return
 	}
 	s.out &^= 2
@@ -339,7 +339,7 @@ func foragerAtWalk(c *btimpl.Chunk) {
 		s := btimpl.StateAt[foragerState](c, i)
 		if w.threatened(i) {
 			foragerResume(c, i, foragerFromWhenThreatenedYes, 0)
-		} else if !w.hungry(i) || now < s.readyAt.Get() {
+		} else if now < s.readyAt.Get() || !w.hungry(i) {
 			foragerResume(c, i, foragerFromWhenHungryCooldownDigestionNo, 0)
 		} else if now >= s.deadline.Get() {
 			foragerResume(c, i, foragerFromTimeoutPatience, 0)
@@ -357,7 +357,7 @@ func foragerAtWander(c *btimpl.Chunk) {
 		s := btimpl.StateAt[foragerState](c, i)
 		if w.threatened(i) {
 			foragerResume(c, i, foragerFromWhenThreatenedYes, 0)
-		} else if w.hungry(i) && now >= s.readyAt.Get() {
+		} else if now >= s.readyAt.Get() && w.hungry(i) {
 			foragerResume(c, i, foragerFromWhenHungryCooldownDigestionYes, 0)
 		} else if status := w.wander(i); status != bt.Running {
 			foragerResume(c, i, foragerFromTaskWanderEnded, status)
@@ -429,7 +429,7 @@ func (foragerProgram) WindDown(r *btimpl.Run, state btimpl.State, w *meadow, i i
 			s.hooksDue &^= 1
 			s.readyAt.Set(btimpl.After(now, digestion))
 			s.at = foragerSelect
-			if w.hungry(i) && now >= s.readyAt.Get() {
+			if now >= s.readyAt.Get() && w.hungry(i) {
 				s.out |= 2
 			}
 			goto atSelectRunning

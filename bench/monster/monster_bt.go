@@ -296,9 +296,8 @@ atScored:
 		goto atAllRunning2
 	}
 atTaskApproachHaltBrakeEnded:
-	status = btimpl.Checked(r, monsterApproach, agent, status)
 	s.hooksDue &^= 1
-	r.Count(monsterApproach, status)
+	status = btimpl.Ended(r, monsterApproach, agent, status)
 	s.at = monsterAllApproach
 	if status != bt.Success {
 		if s.at2 == monsterRoar {
@@ -328,7 +327,12 @@ atTaskRoarLeftRoarTicksEnded:
 	status = btimpl.Checked(r, monsterRoar, agent, status)
 	s.hooksDue &^= 2
 	s.roar.End(agent, bt.Outcome(status))
-	r.Count(monsterRoar, status)
+	if status != bt.Failure {
+		r.Count(monsterRoar, bt.Success)
+	} else {
+		btimpl.StopIfStrict(r)
+		r.Count(monsterRoar, bt.Failure)
+	}
 	s.at2 = 0
 	if status != bt.Success {
 		if s.at == monsterApproach {
@@ -535,9 +539,8 @@ func (s *monsterState) windDownScoredInReach(r *btimpl.Run, agent *monster, now 
 				if status = agent.approach(); status == bt.Running {
 					r.Count(monsterApproach, bt.Running)
 				} else {
-					status = btimpl.Checked(r, monsterApproach, agent, status)
 					s.hooksDue &^= 1
-					r.Count(monsterApproach, status)
+					status = btimpl.Ended(r, monsterApproach, agent, status)
 					s.at = monsterAllApproach
 					if status != bt.Success {
 						if s.at2 == monsterRoar {
@@ -557,7 +560,12 @@ func (s *monsterState) windDownScoredInReach(r *btimpl.Run, agent *monster, now 
 				status = btimpl.Checked(r, monsterRoar, agent, status)
 				s.hooksDue &^= 2
 				s.roar.End(agent, bt.Outcome(status))
-				r.Count(monsterRoar, status)
+				if status != bt.Failure {
+					r.Count(monsterRoar, bt.Success)
+				} else {
+					btimpl.StopIfStrict(r)
+					r.Count(monsterRoar, bt.Failure)
+				}
 				s.at2 = 0
 				if status != bt.Success {
 					if s.at == monsterApproach {
@@ -851,9 +859,9 @@ var monsterShape = btimpl.Shape{
 		{Row: monsterTimeoutApproach, Kind: "Timeout", Name: "Timeout(patience)", Score: "score(remoteness)", Parent: monsterScoredInReach, Flags: btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "score(remoteness) => Timeout(patience) => {"},
 		{Row: monsterAllApproach, Kind: "All", Name: "All", Parent: monsterTimeoutApproach, Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide, Text: "All => { task(approach, halt: brake), task(roar{left: roarTicks}) }"},
 		{Row: monsterApproach, Kind: "task", Name: "task(approach, halt: brake)", Leaf: "approach", Parent: monsterAllApproach, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
-		{Row: monsterRoar, Kind: "task", Name: "task(roar{left: roarTicks})", Parent: monsterAllApproach, At: "at2", Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"roar"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}},
+		{Row: monsterRoar, Kind: "task", Name: "task(roar{left: roarTicks})", Parent: monsterAllApproach, At: "at2", Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"roar"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}},
 		{Row: monsterGiveUp, Kind: "act", Name: "act(giveUp)", Leaf: "giveUp", Parent: monsterScoredInReach, Flags: btimpl.Repeats, Text: "act(giveUp),"},
 		{Row: monsterGraze, Kind: "task", Name: "task(graze{left: grazeTicks}, Graceful)", Parent: monsterSelect, Flags: btimpl.Rests | btimpl.Holding | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"graze"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Text: "task(graze{left: grazeTicks}, Graceful),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"monster.bt"}, Nodes: "2 3 4 5 6 7 7 9 10 10 10 12 14", Calls: "34:13 4:11 34:-3 8:-2 9:2 39:15 2:-3 2:-2 13:13 8:11 10:-3 2:-2 12:13 14:-3 2:-2 12:7 6:-3 2:-2 11:2 2:-2 37:15 30:11 6:13 6:13 8:13 10:11 32:-3 5:13 6:11 14:7 2:7 1:7 69:15 2:15 20:-3 22:14 26:11 6:13 8:13 3:13 13:13 13:11 18:8 15:5 12:-8 1:-4 21:-3 8:-2 11:2 15:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"monster.bt"}, Nodes: "2 3 4 5 6 7 7 9 10 10 10 12 14", Calls: "34:13 4:11 34:-3 8:-2 9:2 39:15 2:-3 2:-2 13:13 8:11 10:-3 2:-2 12:13 14:-3 2:-2 12:7 6:-3 2:-2 11:2 2:-2 37:15 30:11 11:13 6:13 8:13 9:11 32:-3 5:13 6:11 14:7 2:7 1:7 69:15 2:15 20:-3 22:14 26:11 11:13 8:13 3:13 13:13 12:11 18:8 15:5 12:-8 1:-4 21:-3 8:-2 11:2 15:-2", Here: func() {}},
 }

@@ -107,7 +107,7 @@ type oneJobState struct {
 	patrolling patrolling
 	at         uint8
 	deadline   btimpl.Time
-	started    btimpl.Time
+	jobStarted btimpl.Time
 	out        uint8
 }
 
@@ -293,10 +293,10 @@ atWhenRemembersFailed:
 	}
 	// task(patrolling)
 	if s.at != oneJobPatrolling {
-		s.started.Set(now)
+		s.jobStarted.Set(now)
 		s.patrolling = patrolling{}
 	}
-	if status = btimpl.PollJob(btimpl.JobOf(&s.patrolling), bt.NewTask(now, s.started.Get(), s.at != oneJobPatrolling, false)); status == bt.Running {
+	if status = btimpl.PollJob(btimpl.JobOf(&s.patrolling), bt.NewTask(now, s.jobStarted.Get(), s.at != oneJobPatrolling, false)); status == bt.Running {
 		s.at = oneJobPatrolling
 		r.Count(oneJobPatrolling, bt.Running)
 		goto atSelectRunning
@@ -421,7 +421,7 @@ func oneJobAtPatrolling(c *btimpl.Chunk) {
 			oneJobResume(c, i, oneJobFromWhenSeesYes, 0)
 		} else if w.Remembers(i) {
 			oneJobResume(c, i, oneJobFromWhenRemembersYes, 0)
-		} else if status := btimpl.PollJob(btimpl.JobOf(&s.patrolling), bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
+		} else if status := btimpl.PollJob(btimpl.JobOf(&s.patrolling), bt.NewTask(now, s.jobStarted.Get(), false, false)); status != bt.Running {
 			oneJobResume(c, i, oneJobFromTaskPatrollingEnded, status)
 		}
 	}
@@ -513,7 +513,7 @@ func (oneJobProgram) WindDown(r *btimpl.Run, state btimpl.State, w *guard.World,
 		}
 	} else if s.at == oneJobPatrolling {
 		// task(patrolling)
-		if status = btimpl.PollJob(btimpl.JobOf(&s.patrolling), bt.NewTask(now, s.started.Get(), false, false)); status == bt.Running {
+		if status = btimpl.PollJob(btimpl.JobOf(&s.patrolling), bt.NewTask(now, s.jobStarted.Get(), false, false)); status == bt.Running {
 			return r.Running(oneJobPatrolling)
 		}
 		s.patrolling = patrolling{}
@@ -557,7 +557,7 @@ var oneJobShape = btimpl.Shape{
 		{Row: oneJobShoot, Kind: "act", Name: "act(Shoot)", Leaf: "Shoot", Parent: oneJobSequenceChase},
 		{Row: oneJobWaitGuardRecoil, Kind: "Wait", Name: "Wait(guard.Recoil)", Parent: oneJobSequenceChase, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: oneJobSearch, Kind: "task", Name: "task(Search)", Leaf: "Search", When: "when(Remembers)", Parent: oneJobSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(Remembers) => task(Search),"},
-		{Row: oneJobPatrolling, Kind: "task", Name: "task(patrolling)", Parent: oneJobSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"patrolling"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"patrolling"}}}, Text: "task(patrolling),"},
+		{Row: oneJobPatrolling, Kind: "task", Name: "task(patrolling)", Parent: oneJobSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"patrolling"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"jobStarted"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"patrolling", "jobStarted"}}}, Text: "task(patrolling),"},
 	},
 	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "6 7 8 45 45 45 45 9 10", Calls: "51:-9 8:9 17:-3 7:5 8:-2 8:2 41:-9 2:-3 2:-2 12:9 2:-9 2:-3 2:-2 13:-3 2:-2 12:5 2:-3 2:-2 11:2 2:-2 22:-9 3:-3 34:10 13:-9 11:9 12:-9 15:8 5:7 8:-3 10:5 17:-3 8:-2 11:2 12:-2", Here: func() {}},
 }
@@ -652,13 +652,15 @@ func ThreeJobsBehavior() bt.Behavior[*guard.World, int] {
 
 // threeJobsState is all that one agent remembers. Nodes that never run together share fields.
 type threeJobsState struct {
-	fleeing    fleeing
-	searching  searching
-	patrolling patrolling
-	at         uint8
-	started    btimpl.Time
-	deadline   btimpl.Time
-	out        uint8
+	fleeing     fleeing
+	searching   searching
+	patrolling  patrolling
+	at          uint8
+	jobStarted  btimpl.Time
+	deadline    btimpl.Time
+	jobStarted2 btimpl.Time
+	jobStarted3 btimpl.Time
+	out         uint8
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
@@ -735,10 +737,10 @@ atWhenHurtYes:
 	}
 	// task(fleeing)
 	if s.at != threeJobsFleeing {
-		s.started.Set(now)
+		s.jobStarted.Set(now)
 		s.fleeing = fleeing{}
 	}
-	if status = btimpl.PollJob(btimpl.JobOf(&s.fleeing), bt.NewTask(now, s.started.Get(), s.at != threeJobsFleeing, false)); status == bt.Running {
+	if status = btimpl.PollJob(btimpl.JobOf(&s.fleeing), bt.NewTask(now, s.jobStarted.Get(), s.at != threeJobsFleeing, false)); status == bt.Running {
 		s.at = threeJobsFleeing
 		r.Count(threeJobsFleeing, bt.Running)
 		goto atSelectRunning
@@ -830,10 +832,10 @@ atWhenRemembersYes:
 	}
 	// task(searching)
 	if s.at != threeJobsSearching {
-		s.started.Set(now)
+		s.jobStarted2.Set(now)
 		s.searching = searching{}
 	}
-	if status = btimpl.PollJob(btimpl.JobOf(&s.searching), bt.NewTask(now, s.started.Get(), s.at != threeJobsSearching, false)); status == bt.Running {
+	if status = btimpl.PollJob(btimpl.JobOf(&s.searching), bt.NewTask(now, s.jobStarted2.Get(), s.at != threeJobsSearching, false)); status == bt.Running {
 		s.at = threeJobsSearching
 		r.Count(threeJobsSearching, bt.Running)
 		goto atSelectRunning
@@ -861,10 +863,10 @@ atWhenRemembersFailed:
 	}
 	// task(patrolling)
 	if s.at != threeJobsPatrolling {
-		s.started.Set(now)
+		s.jobStarted3.Set(now)
 		s.patrolling = patrolling{}
 	}
-	if status = btimpl.PollJob(btimpl.JobOf(&s.patrolling), bt.NewTask(now, s.started.Get(), s.at != threeJobsPatrolling, false)); status == bt.Running {
+	if status = btimpl.PollJob(btimpl.JobOf(&s.patrolling), bt.NewTask(now, s.jobStarted3.Get(), s.at != threeJobsPatrolling, false)); status == bt.Running {
 		s.at = threeJobsPatrolling
 		r.Count(threeJobsPatrolling, bt.Running)
 		goto atSelectRunning
@@ -940,7 +942,7 @@ func threeJobsAtFleeing(c *btimpl.Chunk) {
 		s := btimpl.StateAt[threeJobsState](c, i)
 		if !w.Hurt(i) {
 			threeJobsResume(c, i, threeJobsFromWhenHurtNo, 0)
-		} else if status := btimpl.PollJob(btimpl.JobOf(&s.fleeing), bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
+		} else if status := btimpl.PollJob(btimpl.JobOf(&s.fleeing), bt.NewTask(now, s.jobStarted.Get(), false, false)); status != bt.Running {
 			threeJobsResume(c, i, threeJobsFromTaskFleeingEnded, status)
 		}
 	}
@@ -989,7 +991,7 @@ func threeJobsAtSearching(c *btimpl.Chunk) {
 			threeJobsResume(c, i, threeJobsFromWhenSeesYes, 0)
 		} else if !w.Remembers(i) {
 			threeJobsResume(c, i, threeJobsFromWhenRemembersNo, 0)
-		} else if status := btimpl.PollJob(btimpl.JobOf(&s.searching), bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
+		} else if status := btimpl.PollJob(btimpl.JobOf(&s.searching), bt.NewTask(now, s.jobStarted2.Get(), false, false)); status != bt.Running {
 			threeJobsResume(c, i, threeJobsFromTaskSearchingEnded, status)
 		}
 	}
@@ -1007,7 +1009,7 @@ func threeJobsAtPatrolling(c *btimpl.Chunk) {
 			threeJobsResume(c, i, threeJobsFromWhenSeesYes, 0)
 		} else if w.Remembers(i) {
 			threeJobsResume(c, i, threeJobsFromWhenRemembersYes, 0)
-		} else if status := btimpl.PollJob(btimpl.JobOf(&s.patrolling), bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
+		} else if status := btimpl.PollJob(btimpl.JobOf(&s.patrolling), bt.NewTask(now, s.jobStarted3.Get(), false, false)); status != bt.Running {
 			threeJobsResume(c, i, threeJobsFromTaskPatrollingEnded, status)
 		}
 	}
@@ -1046,7 +1048,7 @@ func (threeJobsProgram) WindDown(r *btimpl.Run, state btimpl.State, w *guard.Wor
 	// Select
 	if s.at == threeJobsFleeing {
 		// task(fleeing)
-		if status = btimpl.PollJob(btimpl.JobOf(&s.fleeing), bt.NewTask(now, s.started.Get(), false, false)); status == bt.Running {
+		if status = btimpl.PollJob(btimpl.JobOf(&s.fleeing), bt.NewTask(now, s.jobStarted.Get(), false, false)); status == bt.Running {
 			return r.Running(threeJobsFleeing)
 		}
 		s.fleeing = fleeing{}
@@ -1087,7 +1089,7 @@ func (threeJobsProgram) WindDown(r *btimpl.Run, state btimpl.State, w *guard.Wor
 		return r.Running(threeJobsFight)
 	} else if s.at == threeJobsSearching {
 		// task(searching)
-		if status = btimpl.PollJob(btimpl.JobOf(&s.searching), bt.NewTask(now, s.started.Get(), false, false)); status == bt.Running {
+		if status = btimpl.PollJob(btimpl.JobOf(&s.searching), bt.NewTask(now, s.jobStarted2.Get(), false, false)); status == bt.Running {
 			return r.Running(threeJobsSearching)
 		}
 		s.searching = searching{}
@@ -1101,7 +1103,7 @@ func (threeJobsProgram) WindDown(r *btimpl.Run, state btimpl.State, w *guard.Wor
 		}
 	} else if s.at == threeJobsPatrolling {
 		// task(patrolling)
-		if status = btimpl.PollJob(btimpl.JobOf(&s.patrolling), bt.NewTask(now, s.started.Get(), false, false)); status == bt.Running {
+		if status = btimpl.PollJob(btimpl.JobOf(&s.patrolling), bt.NewTask(now, s.jobStarted3.Get(), false, false)); status == bt.Running {
 			return r.Running(threeJobsPatrolling)
 		}
 		s.patrolling = patrolling{}
@@ -1140,14 +1142,14 @@ var threeJobsShape = btimpl.Shape{
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: threeJobsSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		{Row: threeJobsFleeing, Kind: "task", Name: "task(fleeing)", When: "when(Hurt)", Parent: threeJobsSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"fleeing"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"fleeing"}}}, Text: "when(Hurt) => task(fleeing),"},
+		{Row: threeJobsFleeing, Kind: "task", Name: "task(fleeing)", When: "when(Hurt)", Parent: threeJobsSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"fleeing"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"jobStarted"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"fleeing", "jobStarted"}}}, Text: "when(Hurt) => task(fleeing),"},
 		{Row: threeJobsFight, Kind: "@", Name: "@ fight()", When: "when(Sees)", Parent: threeJobsSelect, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(Sees) => @ fight(),"},
 		{Row: threeJobsSequenceChase, Kind: "Sequence", Name: "Sequence", Parent: threeJobsFight, Flags: btimpl.Implicit, Text: "subtree fight() { task(Chase), act(Shoot), Wait(guard.Recoil) }"},
 		{Row: threeJobsChase, Kind: "task", Name: "task(Chase)", Leaf: "Chase", Parent: threeJobsSequenceChase, Flags: btimpl.Rests},
 		{Row: threeJobsShoot, Kind: "act", Name: "act(Shoot)", Leaf: "Shoot", Parent: threeJobsSequenceChase},
 		{Row: threeJobsWaitGuardRecoil, Kind: "Wait", Name: "Wait(guard.Recoil)", Parent: threeJobsSequenceChase, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		{Row: threeJobsSearching, Kind: "task", Name: "task(searching)", When: "when(Remembers)", Parent: threeJobsSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"searching"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"searching"}}}, Text: "when(Remembers) => task(searching),"},
-		{Row: threeJobsPatrolling, Kind: "task", Name: "task(patrolling)", Parent: threeJobsSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"patrolling"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"patrolling"}}}, Text: "task(patrolling),"},
+		{Row: threeJobsSearching, Kind: "task", Name: "task(searching)", When: "when(Remembers)", Parent: threeJobsSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"searching"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"jobStarted2"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"searching", "jobStarted2"}}}, Text: "when(Remembers) => task(searching),"},
+		{Row: threeJobsPatrolling, Kind: "task", Name: "task(patrolling)", Parent: threeJobsSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"patrolling"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"jobStarted3"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"patrolling", "jobStarted3"}}}, Text: "task(patrolling),"},
 	},
 	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "15 16 17 45 45 45 45 18 19", Calls: "53:-9 26:-3 7:5 8:-2 50:-9 2:-3 2:-2 14:-9 2:-3 2:-2 14:-3 2:-2 12:5 2:-3 2:-2 13:-2 23:-9 3:-3 50:10 17:-9 14:9 14:-9 15:8 5:7 8:-3 10:5 17:-3 12:-2 14:2 14:-2", Here: func() {}},
 }
@@ -1338,7 +1340,7 @@ atSocketTreeYes:
 			btimpl.CancelSocket(r, &s.socket, w, i, now)
 		}
 	}
-	btimpl.Load(&s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Tree"))
+	btimpl.Load(r, &s.plugs, &s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Tree"))
 atSocketTree:
 	if status = btimpl.TickSocket(r, armedSocketTree, &s.plugs, &s.socket, w, i, now, false); status != bt.Running {
 		goto atSocketTreeEnded
@@ -1678,6 +1680,9 @@ type weaponTreeCore = btimpl.Tree[*guard.World, int, weaponState, weaponProgram]
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *WeaponTree) Tick(w *guard.World, i int, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.weaponTreeCore)
+	if gate.Skips(now) {
+		return bt.Running, nil
+	}
 	if !gate.Runs() || gate.Later(now) {
 		return btimpl.TickTree(t.Btgen(), w, i, now)
 	}
@@ -1691,6 +1696,9 @@ func (t *WeaponTree) Tick(w *guard.World, i int, now time.Duration) (bt.Status, 
 	status := s.tick(r, w, i, now, 0, 0)
 	if btimpl.Unsettled(gate, r) {
 		return btimpl.Settle(t.Btgen(), r, w, i, status)
+	}
+	if s.at == weaponWaitGuardRecoil {
+		gate.Sleep(r.Until(s.quietFight(r, now)))
 	}
 	return btimpl.Leave(gate, status), nil
 }
@@ -1817,6 +1825,21 @@ atEnd:
 	return status
 }
 
+// quietFight returns bt.Running if a tick would do nothing in @ fight().
+func (s *weaponState) quietFight(r *btimpl.Run, now time.Duration) bt.Status {
+	if weaponChase <= s.at && s.at <= weaponWaitGuardRecoil {
+		// @ fight()
+		// Sequence
+		if weaponBeforeShoot <= s.at && s.at <= weaponWaitGuardRecoil && s.at == weaponWaitGuardRecoil {
+			// Wait(guard.Recoil)
+			if btimpl.Before(r, now, s.deadline.Get()) {
+				return bt.Running
+			}
+		}
+	}
+	return 0
+}
+
 // weaponResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
 func weaponResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*guard.World](c), c.Now
@@ -1859,7 +1882,9 @@ var weaponRoutes = []btimpl.Route{
 
 // Plan tells a batch how to run the tree.
 func (weaponProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: weaponResume, Routes: weaponRoutes}
+	return btimpl.Plan{Resume: weaponResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+		return (*weaponState)(state).quietFight(r, now)
+	}, Routes: weaponRoutes}
 }
 
 // weaponProgram is the tree's code, as the runtime calls it.
@@ -1925,9 +1950,9 @@ var weaponShape = btimpl.Shape{
 		{Row: weaponSequenceChase, Kind: "Sequence", Name: "Sequence", Parent: weaponFight, Flags: btimpl.Implicit, Text: "subtree fight() { task(Chase), act(Shoot), Wait(guard.Recoil) }"},
 		{Row: weaponChase, Kind: "task", Name: "task(Chase)", Leaf: "Chase", Parent: weaponSequenceChase, Flags: btimpl.Rests},
 		{Row: weaponShoot, Kind: "act", Name: "act(Shoot)", Leaf: "Shoot", Parent: weaponSequenceChase},
-		{Row: weaponWaitGuardRecoil, Kind: "Wait", Name: "Wait(guard.Recoil)", Parent: weaponSequenceChase, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: weaponWaitGuardRecoil, Kind: "Wait", Name: "Wait(guard.Recoil)", Parent: weaponSequenceChase, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "32 45 45 45 45", Calls: "45:3 49:3 30:6 5:5 13:3", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "32 45 45 45 45", Calls: "45:3 51:3 45:6 5:5 13:3", Here: func() {}},
 }
 
 // ShellTree runs tree Shell for one agent. The zero value is ready to use.
@@ -2038,7 +2063,7 @@ atSocketTreeYes:
 			btimpl.CancelSocket(r, &s.socket, w, i, now)
 		}
 	}
-	btimpl.Load(&s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Tree"))
+	btimpl.Load(r, &s.plugs, &s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Tree"))
 atSocketTree:
 	if status = btimpl.TickSocket(r, shellSocketTree, &s.plugs, &s.socket, w, i, now, false); status != bt.Running {
 		goto atSocketTreeEnded
@@ -2050,6 +2075,21 @@ atSocketTreeEnded:
 	r.Count(shellSocketTree, status)
 	s.at = 0
 	return status
+}
+
+// quietSocketTree returns bt.Running if a tick would do nothing in Socket(Tree).
+func (s *shellState) quietSocketTree(r *btimpl.Run, now time.Duration) bt.Status {
+	var status bt.Status
+	if s.at == shellSocketTree {
+		// Socket(Tree)
+		if !btimpl.Swapped(r, &s.plugs, &s.socket, "Tree") {
+			status = btimpl.SocketWaits(r, &s.plugs, &s.socket, now)
+			if status == bt.Running {
+				return bt.Running
+			}
+		}
+	}
+	return 0
 }
 
 // shellResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
@@ -2084,7 +2124,9 @@ var shellRoutes = []btimpl.Route{
 
 // Plan tells a batch how to run the tree.
 func (shellProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: shellResume, Routes: shellRoutes}
+	return btimpl.Plan{Resume: shellResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+		return (*shellState)(state).quietSocketTree(r, now)
+	}, Routes: shellRoutes}
 }
 
 // shellProgram is the tree's code, as the runtime calls it.
@@ -2135,7 +2177,7 @@ var shellShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/bench/open", Name: "Shell", Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
-		{Row: shellSocketTree, Kind: "Socket", Name: "Socket(Tree)", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Tree"}}, Text: "tree Shell(*guard.World, int) restarts { Socket(Tree) }"},
+		{Row: shellSocketTree, Kind: "Socket", Name: "Socket(Tree)", Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Tree"}}, Text: "tree Shell(*guard.World, int) restarts { Socket(Tree) }"},
 	},
 	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "34", Calls: "", Here: func() {}},
 }
@@ -2230,12 +2272,14 @@ func WrappedBehavior() bt.Behavior[*guard.World, int] {
 
 // wrappedState is all that one agent remembers. Nodes that never run together share fields.
 type wrappedState struct {
-	through  through
-	at       uint8
-	at2      uint8
-	deadline btimpl.Time
-	started  btimpl.Time
-	out      uint8
+	through     through
+	at          uint8
+	at2         uint8
+	deadline    btimpl.Time
+	started     btimpl.Time
+	promised    uint8
+	sleepsUntil btimpl.Time
+	out         uint8
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
@@ -2337,7 +2381,8 @@ atWhenSeesYes:
 		s.started.Set(now)
 		s.through = through{}
 	}
-	if status = s.through.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != wrappedCustomChase, false), 1, func(op btimpl.ChildCall, child int) bt.Status {
+	s.promised = 0
+	if status = s.through.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != wrappedCustomChase, false), 1, func(op btimpl.ChildCall, child int64) bt.Status {
 		return s.childrenCustomChase(r, w, i, now, op, child)
 	})); status == bt.Running {
 		s.at = wrappedCustomChase
@@ -2418,8 +2463,13 @@ atEnd:
 }
 
 // childrenCustomChase serves the bt.Children of Custom(through{}).
-func (s *wrappedState) childrenCustomChase(r *btimpl.Run, w *guard.World, i int, now time.Duration, op btimpl.ChildCall, child int) bt.Status {
+func (s *wrappedState) childrenCustomChase(r *btimpl.Run, w *guard.World, i int, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
 	var status bt.Status
+	if op == btimpl.SleepUntil {
+		s.promised = 1
+		s.sleepsUntil.Set(btimpl.Promise(r, child))
+		return bt.Failure
+	}
 	if child != 0 {
 		return bt.Failure
 	}
@@ -2492,8 +2542,13 @@ func (s *wrappedState) recheckSelect(r *btimpl.Run, w *guard.World, i int, now t
 }
 
 // childrenCustomChase2 serves the bt.Children of Custom(through{}).
-func (s *wrappedState) childrenCustomChase2(r *btimpl.Run, w *guard.World, i int, now time.Duration, op btimpl.ChildCall, child int) bt.Status {
+func (s *wrappedState) childrenCustomChase2(r *btimpl.Run, w *guard.World, i int, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
 	var status bt.Status
+	if op == btimpl.SleepUntil {
+		s.promised = 2
+		s.sleepsUntil.Set(btimpl.Promise(r, child))
+		return bt.Failure
+	}
 	if child != 0 {
 		return bt.Failure
 	}
@@ -2586,10 +2641,13 @@ func wrappedAtCustomChase(c *btimpl.Chunk) {
 			wrappedResume(c, i, wrappedFromWhenHurtYes, 0)
 		} else if !w.Sees(i) {
 			wrappedResume(c, i, wrappedFromWhenSeesNo, 0)
-		} else if status := s.through.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, false), 1, func(op btimpl.ChildCall, child int) bt.Status {
-			return s.childrenCustomChase(r, w, i, now, op, child)
-		})); status != bt.Running {
-			wrappedResume(c, i, wrappedFromCustomThroughEnded, status)
+		} else {
+			s.promised = 0
+			if status := s.through.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, false), 1, func(op btimpl.ChildCall, child int64) bt.Status {
+				return s.childrenCustomChase(r, w, i, now, op, child)
+			})); status != bt.Running {
+				wrappedResume(c, i, wrappedFromCustomThroughEnded, status)
+			}
 		}
 	}
 }
@@ -2673,7 +2731,8 @@ func (wrappedProgram) WindDown(r *btimpl.Run, state btimpl.State, w *guard.World
 		}
 	} else if s.at == wrappedCustomChase {
 		// Custom(through{})
-		if status = s.through.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, true), 1, func(op btimpl.ChildCall, child int) bt.Status {
+		s.promised = 0
+		if status = s.through.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, true), 1, func(op btimpl.ChildCall, child int64) bt.Status {
 			return s.childrenCustomChase2(r, w, i, now, op, child)
 		})); status == bt.Running {
 			s.at = wrappedCustomChase
@@ -2745,5 +2804,5 @@ var wrappedShape = btimpl.Shape{
 		{Row: wrappedSearch, Kind: "task", Name: "task(Search)", Leaf: "Search", When: "when(Remembers)", Parent: wrappedSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(Remembers) => task(Search),"},
 		{Row: wrappedPatrol, Kind: "task", Name: "task(Patrol)", Leaf: "Patrol", Parent: wrappedSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(Patrol),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "37 38 39 39 45 45 45 45 40 41", Calls: "43:11 5:-10 8:10 5:-3 11:3 5:-2 8:2 38:11 2:-10 2:-3 2:-2 11:10 2:-10 2:-3 2:-2 13:3 2:-3 2:-2 12:2 2:-2 43:6 40:-10 3:-3 16:9 5:8 13:6 60:11 11:-10 11:10 8:-10 8:-3 13:3 2:3 11:-3 8:-2 11:2 8:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "37 38 39 39 45 45 45 45 40 41", Calls: "43:11 5:-10 8:10 5:-3 11:3 6:-2 8:2 38:11 2:-10 2:-3 2:-2 11:10 2:-10 2:-3 2:-2 14:3 4:-3 2:-2 12:2 2:-2 43:6 45:-10 3:-3 16:9 5:8 13:6 65:11 11:-10 11:10 8:-10 8:-3 13:3 3:3 11:-3 8:-2 11:2 8:-2", Here: func() {}},
 }

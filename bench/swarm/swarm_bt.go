@@ -276,9 +276,8 @@ atTaskChargeHaltUnplugCalled:
 		r.Count(droneCharge, bt.Running)
 		reached2 = droneCharge
 	} else {
-		status = btimpl.Checked(r, droneCharge, i, status)
 		s.hooksDue &^= 1
-		r.Count(droneCharge, status)
+		status = btimpl.Ended(r, droneCharge, i, status)
 		reached2 = droneCharge
 	}
 atReactiveSequence:
@@ -349,9 +348,8 @@ atTaskGatherHaltSpillCalled:
 		r.Count(droneGather, bt.Running)
 		reached = droneGather
 	} else {
-		status = btimpl.Checked(r, droneGather, i, status)
 		s.hooksDue &^= 2
-		r.Count(droneGather, status)
+		status = btimpl.Ended(r, droneGather, i, status)
 		reached = droneGather
 	}
 atReactiveFallback:
@@ -585,9 +583,8 @@ func (droneProgram) WindDown(r *btimpl.Run, state btimpl.State, w *world, i int,
 			if status == bt.Running {
 				return r.Running(droneCharge)
 			}
-			status = btimpl.Checked(r, droneCharge, i, status)
 			s.hooksDue &^= 1
-			r.Count(droneCharge, status)
+			status = btimpl.Ended(r, droneCharge, i, status)
 			r.Count(droneReactiveSequenceLow, status)
 			if status == bt.Failure {
 				goto atReactiveFallbackFailed
@@ -617,9 +614,8 @@ func (droneProgram) WindDown(r *btimpl.Run, state btimpl.State, w *world, i int,
 		if status == bt.Running {
 			return r.Running(droneGather)
 		}
-		status = btimpl.Checked(r, droneGather, i, status)
 		s.hooksDue &^= 2
-		r.Count(droneGather, status)
+		status = btimpl.Ended(r, droneGather, i, status)
 		r.Count(droneReactiveFallback, status)
 		goto atEnd
 	}
@@ -669,5 +665,5 @@ var droneShape = btimpl.Shape{
 		{Row: droneDeliver, Kind: "task", Name: "task(deliver)", Leaf: "deliver", Parent: droneReactiveSequenceLoaded, Flags: btimpl.Rests},
 		{Row: droneGather, Kind: "task", Name: "task(gather, halt: spill)", Leaf: "gather", Parent: droneReactiveFallback, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}, Text: "task(gather, halt: spill),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"swarm.bt"}, Nodes: "2 3 3 3 4 5 6 6 6 7 9 9 9 10", Calls: "29:14 4:10 23:14 13:13 20:10 13:9 15:4 61:14 2:14 2:13 2:12 2:10 2:9 2:8 2:6 2:4 2:3 2:10 36:10 26:14 67:14 24:13 12:12 38:10 23:9 12:8 15:6 22:4 12:3", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"swarm.bt"}, Nodes: "2 3 3 3 4 5 6 6 6 7 9 9 9 10", Calls: "29:14 4:10 22:14 13:13 19:10 13:9 15:4 61:14 2:14 2:13 2:12 2:10 2:9 2:8 2:6 2:4 2:3 2:10 36:10 26:14 66:14 24:13 12:12 37:10 23:9 12:8 15:6 22:4 12:3", Here: func() {}},
 }

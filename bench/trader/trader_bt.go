@@ -34,6 +34,9 @@ type traderTreeCore = btimpl.Tree[*market, entity, traderState, traderProgram]
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *TraderTree) Tick(w *market, agent entity, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.traderTreeCore)
+	if gate.Skips(now) {
+		return bt.Running, nil
+	}
 	if !gate.RunsAgain() || gate.Later(now) {
 		return btimpl.TickTree(t.Btgen(), w, agent, now)
 	}
@@ -47,6 +50,9 @@ func (t *TraderTree) Tick(w *market, agent entity, now time.Duration) (bt.Status
 	status := s.tick(r, w, agent, now, 0, 0)
 	if btimpl.Unsettled(gate, r) {
 		return btimpl.Settle(t.Btgen(), r, w, agent, status)
+	}
+	if s.at == traderWaitRest {
+		gate.Sleep(r.Until(s.quietSelect(r, now)))
 	}
 	return btimpl.Leave(gate, status), nil
 }
@@ -153,7 +159,7 @@ func (s *traderState) tick(r *btimpl.Run, w *market, agent entity, now time.Dura
 		s.out = 0
 	}
 	// when(cheated, cooldown(grudge))
-	if !w.cheated(agent) || now < s.readyAt.Get() {
+	if now < s.readyAt.Get() || !w.cheated(agent) {
 		if s.out&2 != 0 {
 			goto atWhenCheatedCooldownGrudgeFailed
 		}
@@ -256,6 +262,24 @@ atEnd:
 	return status
 }
 
+// quietSelect returns bt.Running if a tick would do nothing in Select.
+func (s *traderState) quietSelect(r *btimpl.Run, now time.Duration) bt.Status {
+	if traderSelect <= s.at && s.at <= traderWaitRest {
+		// Select
+		// when(cheated, cooldown(grudge))
+		if btimpl.Before(r, now, s.readyAt.Get()) && s.out&2 == 0 && traderTravel <= s.at && s.at <= traderWaitRest {
+			// Sequence
+			if traderBeforeFallbackHaggle <= s.at && s.at <= traderWaitRest && traderBeforeWaitRest <= s.at && s.at == traderWaitRest {
+				// Wait(rest)
+				if btimpl.Before(r, now, s.deadline.Get()) {
+					return bt.Running
+				}
+			}
+		}
+	}
+	return 0
+}
+
 // traderResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
 func traderResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*market](c), c.Now
@@ -275,7 +299,7 @@ func traderAtTravel(c *btimpl.Chunk) {
 		s, agent := btimpl.StateAt[traderState](c, i), btimpl.AgentAt[entity](c, i)
 		var status bt.Status
 		var err error
-		if w.cheated(agent) && now >= s.readyAt.Get() {
+		if now >= s.readyAt.Get() && w.cheated(agent) {
 			traderResume(c, i, traderFromWhenCheatedCooldownGrudgeYes, 0)
 		} else {
 			status, err = w.travel(agent)
@@ -294,7 +318,7 @@ func traderAtHaggle(c *btimpl.Chunk) {
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
 		s, agent := btimpl.StateAt[traderState](c, i), btimpl.AgentAt[entity](c, i)
-		if w.cheated(agent) && now >= s.readyAt.Get() {
+		if now >= s.readyAt.Get() && w.cheated(agent) {
 			traderResume(c, i, traderFromWhenCheatedCooldownGrudgeYes, 0)
 		} else if s.left <= 0 {
 			traderResume(c, i, traderFromRetryOffersFailed, 0)
@@ -310,7 +334,7 @@ func traderAtWaitRest(c *btimpl.Chunk) {
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
 		s, agent := btimpl.StateAt[traderState](c, i), btimpl.AgentAt[entity](c, i)
-		if w.cheated(agent) && now >= s.readyAt.Get() {
+		if now >= s.readyAt.Get() && w.cheated(agent) {
 			traderResume(c, i, traderFromWhenCheatedCooldownGrudgeYes, 0)
 		} else if now >= s.deadline.Get() {
 			traderResume(c, i, traderFromWaitRest, 0)
@@ -327,7 +351,9 @@ var traderRoutes = []btimpl.Route{
 
 // Plan tells a batch how to run the tree.
 func (traderProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: traderResume, Routes: traderRoutes}
+	return btimpl.Plan{Resume: traderResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+		return (*traderState)(state).quietSelect(r, now)
+	}, Routes: traderRoutes}
 }
 
 // traderProgram is the tree's code, as the runtime calls it.
@@ -438,7 +464,7 @@ var traderShape = btimpl.Shape{
 		{Row: traderRetryHaggle, Kind: "Retry", Name: "Retry(offers)", Parent: traderFallbackHaggle, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "left", Type: btimpl.CountPiece, Fields: []string{"left"}}}},
 		{Row: traderHaggle, Kind: "task", Name: "task(haggle)", Leaf: "haggle", Parent: traderRetryHaggle, Flags: btimpl.Rests | btimpl.Repeats},
 		{Row: traderWalkAway, Kind: "act", Name: "act(walkAway)", Leaf: "walkAway", Parent: traderFallbackHaggle},
-		{Row: traderWaitRest, Kind: "Wait", Name: "Wait(rest)", Parent: traderSequencePickStall, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "Wait(rest),"},
+		{Row: traderWaitRest, Kind: "Wait", Name: "Wait(rest)", Parent: traderSequencePickStall, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "Wait(rest),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"trader.bt"}, Nodes: "2 3 4 5 6 7 7 7 7 8", Calls: "62:9 26:5 42:-2 12:9 4:-2 16:5 3:-2 40:13 5:11 19:9 7:8 23:-2 2:2 12:5 7:4 7:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"trader.bt"}, Nodes: "2 3 4 5 6 7 7 7 7 8", Calls: "62:9 26:5 44:-2 12:9 4:-2 16:5 3:-2 58:13 5:11 19:9 7:8 23:-2 2:2 12:5 7:4 7:-2", Here: func() {}},
 }

@@ -75,21 +75,23 @@ func GuardBehavior() bt.Behavior[*keep, *guard] {
 
 // guardState is all that one agent remembers. Nodes that never run together share fields.
 type guardState struct {
-	socket    btimpl.Socket
-	plugs     btimpl.Plugs
-	walk      walk
-	walk2     walk
-	alternate alternate
-	at        uint8
-	at2       uint8
-	at3       uint8
-	started   btimpl.Time
-	deadline  btimpl.Time
-	started2  btimpl.Time
-	deadline2 btimpl.Time
-	started3  btimpl.Time
-	hooksDue  uint8
-	out       uint8
+	socket      btimpl.Socket
+	plugs       btimpl.Plugs
+	walk        walk
+	walk2       walk
+	alternate   alternate
+	at          uint8
+	at2         uint8
+	at3         uint8
+	jobStarted  btimpl.Time
+	deadline    btimpl.Time
+	jobStarted2 btimpl.Time
+	deadline2   btimpl.Time
+	started     btimpl.Time
+	hooksDue    uint8
+	promised    uint8
+	sleepsUntil btimpl.Time
+	out         uint8
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
@@ -193,7 +195,7 @@ atSocketWeaponYes:
 			btimpl.CancelSocket(r, &s.socket, w, agent, now)
 		}
 	}
-	btimpl.Load(&s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Weapon"))
+	btimpl.Load(r, &s.plugs, &s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Weapon"))
 atSocketWeapon:
 	if status = btimpl.TickSocket(r, guardSocketWeapon, &s.plugs, &s.socket, w, agent, now, false); status != bt.Running {
 		goto atSocketWeaponEnded
@@ -252,10 +254,10 @@ atWhenSeesOgreYes:
 	}
 	// task(walk{to: rack})
 	if s.at != guardWalk {
-		s.started.Set(now)
+		s.jobStarted.Set(now)
 		s.walk = walk{to: rack}
 	}
-	if status = btimpl.PollJob(btimpl.JobOf(&s.walk), bt.NewTask(now, s.started.Get(), s.at != guardWalk, false)); status == bt.Running {
+	if status = btimpl.PollJob(btimpl.JobOf(&s.walk), bt.NewTask(now, s.jobStarted.Get(), s.at != guardWalk, false)); status == bt.Running {
 		s.at = guardWalk
 		r.CountUp(guardWalk, guardSequenceSay, bt.Running)
 		goto atSelect
@@ -295,11 +297,12 @@ atWhenSeesOgreFailed:
 	if s.at != guardCustomSetOut {
 		s.at2 = 0
 		s.at3 = 0
-		s.started3.Set(now)
+		s.started.Set(now)
 		s.alternate = alternate{}
 		s.hooksDue |= 1
 	}
-	if status = s.alternate.Tick(w, agent, btimpl.NewChildren(bt.NewTask(now, s.started3.Get(), s.at != guardCustomSetOut, false), 2, func(op btimpl.ChildCall, child int) bt.Status {
+	s.promised = 0
+	if status = s.alternate.Tick(w, agent, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != guardCustomSetOut, false), 2, func(op btimpl.ChildCall, child int64) bt.Status {
 		return s.childrenCustomSetOut(r, l, w, agent, now, op, child)
 	})); status == bt.Running {
 		s.at = guardCustomSetOut
@@ -316,8 +319,11 @@ atCustomAlternateEnded:
 	}
 	s.hooksDue &^= 1
 	s.alternate.End(w, agent, bt.Outcome(status))
-	r.Count(guardCustomSetOut, status)
-	if status == bt.Failure {
+	if status != bt.Failure {
+		r.Count(guardCustomSetOut, bt.Success)
+	} else {
+		btimpl.StopIfStrict(r)
+		r.Count(guardCustomSetOut, bt.Failure)
 		s.at = 0
 		s.out |= 4
 	}
@@ -375,8 +381,13 @@ func (s *guardState) stopSelect(r *btimpl.Run, l *guardLocals, w *keep, agent *g
 }
 
 // childrenCustomSetOut serves the bt.Children of Custom(alternate{}).
-func (s *guardState) childrenCustomSetOut(r *btimpl.Run, l *guardLocals, w *keep, agent *guard, now time.Duration, op btimpl.ChildCall, child int) bt.Status {
+func (s *guardState) childrenCustomSetOut(r *btimpl.Run, l *guardLocals, w *keep, agent *guard, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
 	var status bt.Status
+	if op == btimpl.SleepUntil {
+		s.promised = 1
+		s.sleepsUntil.Set(btimpl.Promise(r, child))
+		return bt.Failure
+	}
 	if child == 0 {
 		if op != btimpl.TickChild {
 			if op == btimpl.StopChild {
@@ -415,10 +426,10 @@ func (s *guardState) childrenCustomSetOut(r *btimpl.Run, l *guardLocals, w *keep
 		if s.at2 < guardBeforeWait1s || s.at2 > guardWait1s {
 			// task(walk{to: end})
 			if s.at2 != guardWalk2 {
-				s.started.Set(now)
+				s.jobStarted.Set(now)
 				s.walk = walk{to: 0}
 			}
-			if status = btimpl.PollJob(btimpl.JobOf(&s.walk), bt.NewTask(now, s.started.Get(), s.at2 != guardWalk2, false)); status == bt.Running {
+			if status = btimpl.PollJob(btimpl.JobOf(&s.walk), bt.NewTask(now, s.jobStarted.Get(), s.at2 != guardWalk2, false)); status == bt.Running {
 				s.at2 = guardWalk2
 				r.CountUp(guardWalk2, guardPatrolTheWestWall, bt.Running)
 				return bt.Running
@@ -485,10 +496,10 @@ func (s *guardState) childrenCustomSetOut(r *btimpl.Run, l *guardLocals, w *keep
 	if s.at3 < guardBeforeWait1s2 || s.at3 > guardWait1s2 {
 		// task(walk{to: end})
 		if s.at3 != guardWalk3 {
-			s.started2.Set(now)
+			s.jobStarted2.Set(now)
 			s.walk2 = walk{to: 8}
 		}
-		if status = btimpl.PollJob(btimpl.JobOf(&s.walk2), bt.NewTask(now, s.started2.Get(), s.at3 != guardWalk3, false)); status == bt.Running {
+		if status = btimpl.PollJob(btimpl.JobOf(&s.walk2), bt.NewTask(now, s.jobStarted2.Get(), s.at3 != guardWalk3, false)); status == bt.Running {
 			s.at3 = guardWalk3
 			r.CountUp(guardWalk3, guardPatrolTheEastWall, bt.Running)
 			return bt.Running
@@ -525,8 +536,13 @@ func (s *guardState) recheckSelect(r *btimpl.Run, l *guardLocals, w *keep, agent
 }
 
 // childrenCustomSetOut2 serves the bt.Children of Custom(alternate{}).
-func (s *guardState) childrenCustomSetOut2(r *btimpl.Run, l *guardLocals, w *keep, agent *guard, now time.Duration, op btimpl.ChildCall, child int) bt.Status {
+func (s *guardState) childrenCustomSetOut2(r *btimpl.Run, l *guardLocals, w *keep, agent *guard, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
 	var status bt.Status
+	if op == btimpl.SleepUntil {
+		s.promised = 2
+		s.sleepsUntil.Set(btimpl.Promise(r, child))
+		return bt.Failure
+	}
 	if child == 0 {
 		if op != btimpl.TickChild {
 			if op == btimpl.StopChild {
@@ -562,7 +578,7 @@ func (s *guardState) childrenCustomSetOut2(r *btimpl.Run, l *guardLocals, w *kee
 		// Sequence
 		if s.at2 == guardWalk2 {
 			// task(walk{to: end})
-			if status = btimpl.PollJob(btimpl.JobOf(&s.walk), bt.NewTask(now, s.started.Get(), false, false)); status == bt.Running {
+			if status = btimpl.PollJob(btimpl.JobOf(&s.walk), bt.NewTask(now, s.jobStarted.Get(), false, false)); status == bt.Running {
 				r.CountUp(guardWalk2, guardPatrolTheWestWall, bt.Running)
 				return bt.Running
 			}
@@ -626,7 +642,7 @@ func (s *guardState) childrenCustomSetOut2(r *btimpl.Run, l *guardLocals, w *kee
 	// Sequence
 	if s.at3 == guardWalk3 {
 		// task(walk{to: end})
-		if status = btimpl.PollJob(btimpl.JobOf(&s.walk2), bt.NewTask(now, s.started2.Get(), false, false)); status == bt.Running {
+		if status = btimpl.PollJob(btimpl.JobOf(&s.walk2), bt.NewTask(now, s.jobStarted2.Get(), false, false)); status == bt.Running {
 			r.CountUp(guardWalk3, guardPatrolTheEastWall, bt.Running)
 			return bt.Running
 		}
@@ -706,7 +722,7 @@ func guardAtWalk(c *btimpl.Chunk) {
 		} else if !w.seesOgre(agent) {
 			*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{held: false}
 			guardResume(c, i, guardFromWhenSeesOgreNo, 0)
-		} else if status := btimpl.PollJob(btimpl.JobOf(&s.walk), bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
+		} else if status := btimpl.PollJob(btimpl.JobOf(&s.walk), bt.NewTask(now, s.jobStarted.Get(), false, false)); status != bt.Running {
 			*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{held: false}
 			guardResume(c, i, guardFromTaskWalkToRackEnded, status)
 		}
@@ -724,11 +740,14 @@ func guardAtCustomSetOut(c *btimpl.Chunk) {
 		} else if w.seesOgre(agent) {
 			*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{held: false}
 			guardResume(c, i, guardFromWhenSeesOgreYes, 0)
-		} else if status := s.alternate.Tick(w, agent, btimpl.NewChildren(bt.NewTask(now, s.started3.Get(), false, false), 2, func(op btimpl.ChildCall, child int) bt.Status {
-			return s.childrenCustomSetOut(r, l, w, agent, now, op, child)
-		})); status != bt.Running {
-			*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{held: false}
-			guardResume(c, i, guardFromCustomAlternateEnded, status)
+		} else {
+			s.promised = 0
+			if status := s.alternate.Tick(w, agent, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, false), 2, func(op btimpl.ChildCall, child int64) bt.Status {
+				return s.childrenCustomSetOut(r, l, w, agent, now, op, child)
+			})); status != bt.Running {
+				*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{held: false}
+				guardResume(c, i, guardFromCustomAlternateEnded, status)
+			}
 		}
 	}
 }
@@ -770,7 +789,8 @@ func (guardProgram) WindDown(r *btimpl.Run, state btimpl.State, w *keep, agent *
 		}
 		r.Count(guardSocketWeapon, status)
 		if status != bt.Failure {
-			goto atSelect
+			r.Count(guardSelect, bt.Success)
+			goto atEnd
 		}
 		s.at = guardSelect
 		if w.seesOgre(agent) && btimpl.Plugged(r, &s.plugs, "Weapon") {
@@ -780,7 +800,7 @@ func (guardProgram) WindDown(r *btimpl.Run, state btimpl.State, w *keep, agent *
 		// Sequence
 		if s.at == guardWalk {
 			// task(walk{to: rack})
-			if status = btimpl.PollJob(btimpl.JobOf(&s.walk), bt.NewTask(now, s.started.Get(), false, false)); status == bt.Running {
+			if status = btimpl.PollJob(btimpl.JobOf(&s.walk), bt.NewTask(now, s.jobStarted.Get(), false, false)); status == bt.Running {
 				return r.Running(guardWalk)
 			}
 			s.walk = walk{}
@@ -798,7 +818,8 @@ func (guardProgram) WindDown(r *btimpl.Run, state btimpl.State, w *keep, agent *
 		return r.Running(guardSequenceSay)
 	} else if s.at == guardCustomSetOut {
 		// Custom(alternate{})
-		if status = s.alternate.Tick(w, agent, btimpl.NewChildren(bt.NewTask(now, s.started3.Get(), false, true), 2, func(op btimpl.ChildCall, child int) bt.Status {
+		s.promised = 0
+		if status = s.alternate.Tick(w, agent, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, true), 2, func(op btimpl.ChildCall, child int64) bt.Status {
 			return s.childrenCustomSetOut2(r, l, w, agent, now, op, child)
 		})); status == bt.Running {
 			s.at = guardCustomSetOut
@@ -813,17 +834,18 @@ func (guardProgram) WindDown(r *btimpl.Run, state btimpl.State, w *keep, agent *
 		}
 		s.hooksDue &^= 1
 		s.alternate.End(w, agent, bt.Outcome(status))
-		r.Count(guardCustomSetOut, status)
 		if status != bt.Failure {
-			goto atSelect
+			r.CountUp(guardCustomSetOut, guardSelect, bt.Success)
+			goto atEnd
 		}
+		btimpl.StopIfStrict(r)
+		r.Count(guardCustomSetOut, bt.Failure)
 		s.at = guardSelect
 		s.out |= 4
 	}
 atSelectRunning:
 	return r.Running(guardSelect)
-atSelect:
-	r.Count(guardSelect, bt.Success)
+atEnd:
 	s.at = 0
 	return bt.Success
 }
@@ -860,21 +882,21 @@ var guardShape = btimpl.Shape{
 		{Row: guardSocketWeapon, Kind: "Socket", Name: "Socket(Weapon)", When: "when(seesOgre && plugged(Weapon))", Parent: guardSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Weapon"}}, Text: "when(seesOgre && plugged(Weapon)) => Socket(Weapon),"},
 		{Row: guardSequenceSay, Kind: "Sequence", Name: "Sequence", When: "when(seesOgre)", Parent: guardSelect, Flags: btimpl.Repeats | btimpl.MayBeOut, Text: "when(seesOgre) => Sequence => { act(say(\"runs to the rack\")), task(walk{to: rack}), act(askForArms) },"},
 		{Row: guardSay, Kind: "act", Name: "act(say(\"runs to the rack\"))", Leaf: "say", Parent: guardSequenceSay, Flags: btimpl.Repeats},
-		{Row: guardWalk, Kind: "task", Name: "task(walk{to: rack})", Parent: guardSequenceSay, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"walk"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"walk"}}}},
+		{Row: guardWalk, Kind: "task", Name: "task(walk{to: rack})", Parent: guardSequenceSay, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"walk"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"jobStarted"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"walk", "jobStarted"}}}},
 		{Row: guardAskForArms, Kind: "act", Name: "act(askForArms)", Leaf: "askForArms", Parent: guardSequenceSay, Flags: btimpl.Repeats},
-		{Row: guardCustomSetOut, Kind: "Custom", Name: "Custom(alternate{})", Parent: guardSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"alternate"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started3"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "Custom(alternate{}) => {"},
+		{Row: guardCustomSetOut, Kind: "Custom", Name: "Custom(alternate{})", Parent: guardSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide | btimpl.MayBeOut | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"alternate"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "Custom(alternate{}) => {"},
 		{Row: guardPatrolTheWestWall, Kind: "@", Name: "@ patrol(\"the west wall\", 0)", Parent: guardCustomSetOut, At: "at2", Flags: btimpl.Grouping | btimpl.Repeats, Text: "@ patrol(\"the west wall\", 0),"},
 		{Row: guardSequenceSetOut, Kind: "Sequence", Name: "Sequence", Parent: guardPatrolTheWestWall, Flags: btimpl.Implicit | btimpl.Repeats, Text: "subtree patrol(route string, end int) {"},
 		{Row: guardSetOut, Kind: "act", Name: "act(setOut(route))", Leaf: "setOut", Parent: guardSequenceSetOut, Flags: btimpl.Repeats, Text: "act(setOut(route)),"},
-		{Row: guardWalk2, Kind: "task", Name: "task(walk{to: end})", Parent: guardSequenceSetOut, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"walk"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"walk"}}}, Text: "task(walk{to: end}),"},
+		{Row: guardWalk2, Kind: "task", Name: "task(walk{to: end})", Parent: guardSequenceSetOut, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"walk"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"jobStarted"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"walk", "jobStarted"}}}, Text: "task(walk{to: end}),"},
 		{Row: guardWait1s, Kind: "Wait", Name: "Wait(1s)", Parent: guardSequenceSetOut, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "Wait(1s),"},
 		{Row: guardPatrolTheEastWall, Kind: "@", Name: "@ patrol(\"the east wall\", 8)", Parent: guardCustomSetOut, At: "at3", Flags: btimpl.Grouping | btimpl.Repeats, Text: "@ patrol(\"the east wall\", 8),"},
 		{Row: guardSequenceSetOut2, Kind: "Sequence", Name: "Sequence", Parent: guardPatrolTheEastWall, Flags: btimpl.Implicit | btimpl.Repeats, Text: "subtree patrol(route string, end int) {"},
 		{Row: guardSetOut2, Kind: "act", Name: "act(setOut(route))", Leaf: "setOut", Parent: guardSequenceSetOut2, Flags: btimpl.Repeats, Text: "act(setOut(route)),"},
-		{Row: guardWalk3, Kind: "task", Name: "task(walk{to: end})", Parent: guardSequenceSetOut2, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"walk2"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started2"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"walk2"}}}, Text: "task(walk{to: end}),"},
+		{Row: guardWalk3, Kind: "task", Name: "task(walk{to: end})", Parent: guardSequenceSetOut2, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"walk2"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"jobStarted2"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"walk2", "jobStarted2"}}}, Text: "task(walk{to: end}),"},
 		{Row: guardWait1s2, Kind: "Wait", Name: "Wait(1s)", Parent: guardSequenceSetOut2, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline2"}}}, Text: "Wait(1s),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"guard.bt"}, Nodes: "3 4 5 5 5 5 6 7 13 14 15 16 8 13 14 15 16", Calls: "40:8 22:8 14:8 10:-3 15:-2 49:8 3:-3 2:-2 16:-3 2:-2 18:-2 20:8 145:-3 32:18 7:17 63:12 7:11 94:8 16:8 3:8 23:7 7:-3 13:5 9:4 18:-3 18:-2 49:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"guard.bt"}, Nodes: "3 4 5 5 5 5 6 7 13 14 15 16 8 13 14 15 16", Calls: "40:8 23:8 14:8 11:-3 15:-2 51:8 5:-3 2:-2 16:-3 2:-2 18:-2 20:8 150:-3 32:18 7:17 63:12 7:11 102:8 16:8 4:8 23:7 7:-3 13:5 9:4 18:-3 18:-2 49:-2", Here: func() {}},
 }
 
 // CrossbowTree runs tree Crossbow for one agent. The zero value is ready to use.
@@ -888,7 +910,10 @@ type crossbowTreeCore = btimpl.Tree[*keep, *guard, crossbowState, crossbowProgra
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *CrossbowTree) Tick(w *keep, agent *guard, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.crossbowTreeCore)
-	if !gate.Runs() || gate.Later(now) {
+	if gate.Skips(now) {
+		return bt.Running, nil
+	}
+	if !gate.Runs() || gate.Later(now) || gate.Slept() {
 		return btimpl.TickTree(t.Btgen(), w, agent, now)
 	}
 	gate.EnterAt(now)
@@ -901,6 +926,9 @@ func (t *CrossbowTree) Tick(w *keep, agent *guard, now time.Duration) (bt.Status
 	status := s.tick(r, w, agent, now, 0, 0)
 	if btimpl.Unsettled(gate, r) {
 		return btimpl.Settle(t.Btgen(), r, w, agent, status)
+	}
+	if s.at == crossbowWind {
+		gate.Sleep(r.Until(s.quietSequence(r, now)))
 	}
 	return btimpl.Leave(gate, status), nil
 }
@@ -950,9 +978,9 @@ func CrossbowBehavior() bt.Behavior[*keep, *guard] {
 
 // crossbowState is all that one agent remembers. Nodes that never run together share fields.
 type crossbowState struct {
-	wind    wind
-	at      uint8
-	started btimpl.Time
+	wind       wind
+	at         uint8
+	jobStarted btimpl.Time
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
@@ -982,10 +1010,10 @@ func (s *crossbowState) tick(r *btimpl.Run, w *keep, agent *guard, now time.Dura
 	}
 	// task(wind{turns: 5}, Graceful)
 	if s.at != crossbowWind {
-		s.started.Set(now)
+		s.jobStarted.Set(now)
 		s.wind = wind{turns: 5}
 	}
-	if status = btimpl.PollJob(btimpl.JobOf(&s.wind), bt.NewTask(now, s.started.Get(), s.at != crossbowWind, false)); status == bt.Running {
+	if status = btimpl.PollJob(btimpl.JobOf(&s.wind), bt.NewTask(now, s.jobStarted.Get(), s.at != crossbowWind, false)); status == bt.Running {
 		s.at = crossbowWind
 		return r.Running(crossbowWind)
 	}
@@ -994,6 +1022,19 @@ atTaskWindTurns5Ended:
 	r.Count(crossbowWind, status)
 	s.at = 0
 	return status
+}
+
+// quietSequence returns bt.Running if a tick would do nothing in Sequence.
+func (s *crossbowState) quietSequence(r *btimpl.Run, now time.Duration) bt.Status {
+	var status bt.Status
+	if s.at == crossbowWind {
+		// Sequence
+		// task(wind{turns: 5}, Graceful)
+		if status = btimpl.JobWaits(btimpl.JobOf(&s.wind), false); status == bt.Running {
+			return bt.Running
+		}
+	}
+	return 0
 }
 
 // crossbowResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
@@ -1013,7 +1054,7 @@ func crossbowAtWind(c *btimpl.Chunk) {
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
 		s := btimpl.StateAt[crossbowState](c, i)
-		if status := btimpl.PollJob(btimpl.JobOf(&s.wind), bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
+		if status := btimpl.PollJob(btimpl.JobOf(&s.wind), bt.NewTask(now, s.jobStarted.Get(), false, false)); status != bt.Running {
 			crossbowResume(c, i, crossbowFromTaskWindTurns5Ended, status)
 		}
 	}
@@ -1026,7 +1067,9 @@ var crossbowRoutes = []btimpl.Route{
 
 // Plan tells a batch how to run the tree.
 func (crossbowProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: crossbowResume, Routes: crossbowRoutes}
+	return btimpl.Plan{Resume: crossbowResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+		return (*crossbowState)(state).quietSequence(r, now)
+	}, Routes: crossbowRoutes}
 }
 
 // crossbowProgram is the tree's code, as the runtime calls it.
@@ -1050,7 +1093,7 @@ func (crossbowProgram) WindDown(r *btimpl.Run, state btimpl.State, w *keep, agen
 		return bt.Running
 	}
 	// task(wind{turns: 5}, Graceful)
-	if status = btimpl.PollJob(btimpl.JobOf(&s.wind), bt.NewTask(now, s.started.Get(), false, true)); status == bt.Running {
+	if status = btimpl.PollJob(btimpl.JobOf(&s.wind), bt.NewTask(now, s.jobStarted.Get(), false, true)); status == bt.Running {
 		return r.Running(crossbowWind)
 	}
 	s.wind = wind{}
@@ -1078,9 +1121,9 @@ var crossbowShape = btimpl.Shape{
 		{At: "at"},
 		{Row: crossbowSequence, Kind: "Sequence", Name: "Sequence", Flags: btimpl.Implicit, Text: "tree Crossbow(*keep, *guard) {"},
 		{Row: crossbowHit, Kind: "act", Name: "act(hit(\"shoots a bolt\", 4))", Leaf: "hit", Parent: crossbowSequence, Text: "act(hit(\"shoots a bolt\", 4)),"},
-		{Row: crossbowWind, Kind: "task", Name: "task(wind{turns: 5}, Graceful)", Parent: crossbowSequence, Flags: btimpl.Rests | btimpl.Holding, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"wind"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"wind"}}}, Text: "task(wind{turns: 5}, Graceful),"},
+		{Row: crossbowWind, Kind: "task", Name: "task(wind{turns: 5}, Graceful)", Parent: crossbowSequence, Flags: btimpl.Rests | btimpl.Holding | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"wind"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"jobStarted"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"wind", "jobStarted"}}}, Text: "task(wind{turns: 5}, Graceful),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"guard.bt"}, Nodes: "19 20 21", Calls: "97:3 6:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"guard.bt"}, Nodes: "19 20 21", Calls: "112:3 6:2", Here: func() {}},
 }
 
 // SwordTree runs tree Sword for one agent. The zero value is ready to use.
@@ -1094,7 +1137,10 @@ type swordTreeCore = btimpl.Tree[*keep, *guard, swordState, swordProgram]
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *SwordTree) Tick(w *keep, agent *guard, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.swordTreeCore)
-	if !gate.Runs() || gate.Later(now) {
+	if gate.Skips(now) {
+		return bt.Running, nil
+	}
+	if !gate.Runs() || gate.Later(now) || gate.Slept() {
 		return btimpl.TickTree(t.Btgen(), w, agent, now)
 	}
 	gate.EnterAt(now)
@@ -1107,6 +1153,9 @@ func (t *SwordTree) Tick(w *keep, agent *guard, now time.Duration) (bt.Status, e
 	status := s.tick(r, w, agent, now, 0, 0)
 	if btimpl.Unsettled(gate, r) {
 		return btimpl.Settle(t.Btgen(), r, w, agent, status)
+	}
+	if swordCharge <= s.at && s.at <= swordWait1s {
+		gate.Sleep(r.Until(s.quietSequence(r, now)))
 	}
 	return btimpl.Leave(gate, status), nil
 }
@@ -1156,10 +1205,10 @@ func SwordBehavior() bt.Behavior[*keep, *guard] {
 
 // swordState is all that one agent remembers. Nodes that never run together share fields.
 type swordState struct {
-	charge   charge
-	at       uint8
-	started  btimpl.Time
-	deadline btimpl.Time
+	charge     charge
+	at         uint8
+	jobStarted btimpl.Time
+	deadline   btimpl.Time
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
@@ -1196,10 +1245,10 @@ func (s *swordState) tick(r *btimpl.Run, w *keep, agent *guard, now time.Duratio
 	}
 	// task(charge)
 	if s.at != swordCharge {
-		s.started.Set(now)
+		s.jobStarted.Set(now)
 		s.charge = charge{}
 	}
-	if status = btimpl.PollJob(btimpl.JobOf(&s.charge), bt.NewTask(now, s.started.Get(), s.at != swordCharge, false)); status == bt.Running {
+	if status = btimpl.PollJob(btimpl.JobOf(&s.charge), bt.NewTask(now, s.jobStarted.Get(), s.at != swordCharge, false)); status == bt.Running {
 		s.at = swordCharge
 		return r.Running(swordCharge)
 	}
@@ -1250,6 +1299,32 @@ atActHitSwingsThe:
 	return bt.Success
 }
 
+// quietSequence returns bt.Running if a tick would do nothing in Sequence.
+func (s *swordState) quietSequence(r *btimpl.Run, now time.Duration) bt.Status {
+	var status bt.Status
+	if swordCharge <= s.at && s.at <= swordBeforeHit {
+		// Sequence
+		if swordBeforeCommitWait1s <= s.at && s.at <= swordBeforeHit {
+			if swordWait1s <= s.at && s.at <= swordBeforeHit {
+				// Commit
+				// Sequence
+				if s.at != swordBeforeHit && s.at == swordWait1s {
+					// Wait(1s)
+					if btimpl.Before(r, now, s.deadline.Get()) {
+						return bt.Running
+					}
+				}
+			}
+		} else if s.at == swordCharge {
+			// task(charge)
+			if status = btimpl.JobWaits(btimpl.JobOf(&s.charge), false); status == bt.Running {
+				return bt.Running
+			}
+		}
+	}
+	return 0
+}
+
 // resume finishes the function that an entry is in, and then each of its callers.
 func (s *swordState) resume(r *btimpl.Run, w *keep, agent *guard, now time.Duration, from int, status bt.Status) bt.Status {
 	for {
@@ -1279,7 +1354,7 @@ func swordAtCharge(c *btimpl.Chunk) {
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
 		s := btimpl.StateAt[swordState](c, i)
-		if status := btimpl.PollJob(btimpl.JobOf(&s.charge), bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
+		if status := btimpl.PollJob(btimpl.JobOf(&s.charge), bt.NewTask(now, s.jobStarted.Get(), false, false)); status != bt.Running {
 			swordResume(c, i, swordFromTaskChargeEnded, status)
 		}
 	}
@@ -1305,7 +1380,9 @@ var swordRoutes = []btimpl.Route{
 
 // Plan tells a batch how to run the tree.
 func (swordProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: swordResume, Routes: swordRoutes}
+	return btimpl.Plan{Resume: swordResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+		return (*swordState)(state).quietSequence(r, now)
+	}, Routes: swordRoutes}
 }
 
 // swordProgram is the tree's code, as the runtime calls it.
@@ -1327,7 +1404,7 @@ func (swordProgram) WindDown(r *btimpl.Run, state btimpl.State, w *keep, agent *
 	// Sequence
 	if s.at == swordCharge {
 		// task(charge)
-		if status = btimpl.PollJob(btimpl.JobOf(&s.charge), bt.NewTask(now, s.started.Get(), false, false)); status == bt.Running {
+		if status = btimpl.PollJob(btimpl.JobOf(&s.charge), bt.NewTask(now, s.jobStarted.Get(), false, false)); status == bt.Running {
 			return r.Running(swordCharge)
 		}
 		s.charge = charge{}
@@ -1369,11 +1446,11 @@ var swordShape = btimpl.Shape{
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: swordSequence, Kind: "Sequence", Name: "Sequence", Flags: btimpl.Implicit, Text: "tree Sword(*keep, *guard) {"},
-		{Row: swordCharge, Kind: "task", Name: "task(charge)", Parent: swordSequence, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"charge"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"charge"}}}, Text: "task(charge),"},
+		{Row: swordCharge, Kind: "task", Name: "task(charge)", Parent: swordSequence, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"charge"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"jobStarted"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"charge", "jobStarted"}}}, Text: "task(charge),"},
 		{Row: swordCommitWait1s, Kind: "Commit", Name: "Commit", Parent: swordSequence, Flags: btimpl.Holding, Text: "Commit => { Wait(1s), act(hit(\"swings the sword\", 6)) },"},
 		{Row: swordSequenceWait1s, Kind: "Sequence", Name: "Sequence", Parent: swordCommitWait1s, Flags: btimpl.Implicit},
-		{Row: swordWait1s, Kind: "Wait", Name: "Wait(1s)", Parent: swordSequenceWait1s, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: swordWait1s, Kind: "Wait", Name: "Wait(1s)", Parent: swordSequenceWait1s, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: swordHit, Kind: "act", Name: "act(hit(\"swings the sword\", 6))", Leaf: "hit", Parent: swordSequenceWait1s},
 	},
-	Lines: btimpl.Lines{Files: []string{"guard.bt"}, Nodes: "24 25 26 26 26 26", Calls: "130:8 48:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"guard.bt"}, Nodes: "24 25 26 26 26 26", Calls: "158:8 48:2", Here: func() {}},
 }

@@ -125,8 +125,8 @@ const (
 // The entries: where the tick of an agent in a batch can be taken up halfway.
 const (
 	courierFromFallback = iota + 1
-	courierFromTimeoutPatience
 	courierFromTaskFetchEnded
+	courierFromTimeoutPatience
 	courierFromWaitBackoff
 	courierFromRetryAttemptsFailed
 	courierFromRepeatWhileHasOrdersNo
@@ -144,10 +144,10 @@ func (s *courierState) tick(r *btimpl.Run, l *courierLocals, agent *courier, now
 	switch from {
 	case courierFromFallback:
 		goto atFallback
-	case courierFromTimeoutPatience:
-		goto atTimeoutPatience
 	case courierFromTaskFetchEnded:
 		goto atTaskFetchEnded
+	case courierFromTimeoutPatience:
+		goto atTimeoutPatience
 	case courierFromWaitBackoff:
 		goto atWaitBackoff
 	case courierFromRetryAttemptsFailed:
@@ -185,37 +185,37 @@ atFallback:
 	if s.at != courierFetch {
 		s.deadline.Set(btimpl.After(now, patience))
 	}
-	if now < s.deadline.Get() {
-		// task(fetch)
-		if s.at != courierFetch {
-			s.fetch = fetch{}
-			s.fetch.Start(agent)
-			s.hooksDue |= 1
-		}
-		if status = s.fetch.Tick(agent); status != bt.Running {
-			goto atTaskFetchEnded
-		}
+	if now >= s.deadline.Get() {
+		goto atTimeoutPatience
+	}
+	// task(fetch)
+	if s.at != courierFetch {
+		s.fetch = fetch{}
+		s.fetch.Start(agent)
+		s.hooksDue |= 1
+	}
+	if status = s.fetch.Tick(agent); status == bt.Running {
 		s.at = courierFetch
 		return r.Running(courierFetch)
 	}
-atTimeoutPatience:
-	if s.at == courierFetch {
-		s.cancelFetch(r, l, agent, now)
-	}
-	r.Count(courierTimeoutFetch, bt.Failure)
-	goto atPauseThenTryAgain
 atTaskFetchEnded:
 	status = btimpl.Checked(r, courierFetch, agent, status)
 	s.hooksDue &^= 1
 	s.fetch.End(agent, bt.Outcome(status))
 	btimpl.EndWork(&s.fetch)
 	s.fetch = fetch{}
-	r.Count(courierFetch, status)
-	r.Count(courierTimeoutFetch, status)
 	if status != bt.Failure {
-		r.CountUp(courierFallbackFetch2, courierRetryFetch, bt.Success)
+		r.CountUp(courierFetch, courierRetryFetch, bt.Success)
 		goto atActDeliver
 	}
+	btimpl.StopIfStrict(r)
+	r.CountUp(courierFetch, courierTimeoutFetch, bt.Failure)
+	goto atPauseThenTryAgain
+atTimeoutPatience:
+	if s.at == courierFetch {
+		s.cancelFetch(r, l, agent, now)
+	}
+	r.Count(courierTimeoutFetch, bt.Failure)
 atPauseThenTryAgain:
 	// pause, then try again
 	// Sequence
@@ -415,13 +415,13 @@ func (courierProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, 
 				s.fetch.End(agent, bt.Outcome(status))
 				btimpl.EndWork(&s.fetch)
 				s.fetch = fetch{}
-				r.Count(courierFetch, status)
-				r.Count(courierTimeoutFetch, status)
 				if status != bt.Failure {
-					r.CountUp(courierFallbackFetch2, courierRetryFetch, bt.Success)
+					r.CountUp(courierFetch, courierRetryFetch, bt.Success)
 					s.at = courierBeforeDeliver
 					return r.Running(courierSequenceFetch)
 				}
+				btimpl.StopIfStrict(r)
+				r.CountUp(courierFetch, courierTimeoutFetch, bt.Failure)
 			}
 			s.at = courierBeforePauseThenTryAgain
 		} else if s.at == courierBackoff {
@@ -475,7 +475,7 @@ var courierShape = btimpl.Shape{
 		{Row: courierRetryFetch, Kind: "Retry", Name: "Retry(attempts)", Parent: courierSequenceFetch, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "left", Type: btimpl.CountPiece, Fields: []string{"left"}}}, Text: "Retry(attempts) => {"},
 		{Row: courierFallbackFetch2, Kind: "Fallback", Name: "Fallback", Parent: courierRetryFetch, Flags: btimpl.Repeats, Text: "Fallback => {"},
 		{Row: courierTimeoutFetch, Kind: "Timeout", Name: "Timeout(patience)", Parent: courierFallbackFetch2, Flags: btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "Timeout(patience) => { task(fetch) },"},
-		{Row: courierFetch, Kind: "task", Name: "task(fetch)", Parent: courierTimeoutFetch, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"fetch"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
+		{Row: courierFetch, Kind: "task", Name: "task(fetch)", Parent: courierTimeoutFetch, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"fetch"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
 		{Row: courierPauseThenTryAgain, Kind: "Fail", Name: "pause, then try again", Parent: courierFallbackFetch2, Flags: btimpl.Named | btimpl.Repeats, Text: "Fail as \"pause, then try again\" => { act(complain), Wait(backoff) },"},
 		{Row: courierSequenceComplain, Kind: "Sequence", Name: "Sequence", Parent: courierPauseThenTryAgain, Flags: btimpl.Implicit | btimpl.Repeats},
 		{Row: courierComplain, Kind: "act", Name: "act(complain)", Leaf: "complain", Parent: courierSequenceComplain, Flags: btimpl.Repeats},
@@ -483,5 +483,5 @@ var courierShape = btimpl.Shape{
 		{Row: courierDeliver, Kind: "act", Name: "act(deliver)", Leaf: "deliver", Parent: courierSequenceFetch, Flags: btimpl.Repeats, Text: "act(deliver),"},
 		{Row: courierGiveUp, Kind: "act", Name: "act(giveUp)", Leaf: "giveUp", Parent: courierFallbackFetch, Flags: btimpl.Repeats, Text: "act(giveUp),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"bot.bt"}, Nodes: "2 3 4 5 6 7 7 8 8 8 8 11 13", Calls: "30:7 41:7 5:7 63:1 13:7 8:1 13:16 6:4 3:1 22:7 22:16 5:14 26:12 5:11 14:7 15:7 3:7 1:7 5:6 12:4 14:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"bot.bt"}, Nodes: "2 3 4 5 6 7 7 8 8 8 8 11 13", Calls: "30:7 41:7 5:7 63:1 13:7 8:1 13:16 6:4 3:1 22:7 22:16 5:14 26:12 5:11 20:7 7:7 3:7 1:7 7:6 12:4 14:1", Here: func() {}},
 }

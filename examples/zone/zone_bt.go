@@ -159,7 +159,7 @@ const (
 	meleeFromWhenStunnedForceTrueYes
 	meleeFromWhenStunnedForceTrueNo
 	meleeFromWhenStunnedForceTrueDone
-	meleeFromWhenNearestFoeCooldownUYes
+	meleeFromWhenNearestFoeCooldownU
 	meleeFromWhenFoeNearestFoeYes
 	meleeFromWhenFoeNearestFoe
 	meleeFromWhenDistanceToGoalReachYes
@@ -174,8 +174,7 @@ const (
 
 // meleeLocals is what a tick needs at an entry, beside the state.
 type meleeLocals struct {
-	value ID
-	foe   ID
+	foe ID
 }
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
@@ -281,14 +280,15 @@ func (s *meleeState) cancelSwitchWaitRise(r *btimpl.Run, l *meleeLocals, w *Zone
 
 // tickSelectSay ticks Select. A batch may take it up halfway, at the entry from.
 func (s *meleeState) tickSelectSay(r *btimpl.Run, l *meleeLocals, w *Zone, agent *Unit, now time.Duration, from int, status bt.Status) bt.Status {
+	var value2 ID
 	var found bool
 	var length time.Duration
 	var scores [3]float64
 	var drawn uint8
 	var err error
 	switch from {
-	case meleeFromWhenNearestFoeCooldownUYes:
-		goto atWhenNearestFoeCooldownUYes
+	case meleeFromWhenNearestFoeCooldownU:
+		goto atWhenNearestFoeCooldownU
 	case meleeFromWhenFoeNearestFoeYes:
 		goto atWhenFoeNearestFoeYes
 	case meleeFromWhenFoeNearestFoe:
@@ -315,13 +315,13 @@ func (s *meleeState) tickSelectSay(r *btimpl.Run, l *meleeLocals, w *Zone, agent
 		s.out = 0
 	}
 	// when(_ := nearestFoe, cooldown(u.Taunts.Pause))
-	l.value, found = w.nearestFoe(agent)
-	if !found {
+	if now < s.readyAt.Get() {
 		goto atWhenNearestFoeCooldownUFailed
 	}
-atWhenNearestFoeCooldownUYes:
-	if now >= s.readyAt.Get() {
-		if s.out&1 != 0 && !(l.value == s.outFor) {
+atWhenNearestFoeCooldownU:
+	value2, found = w.nearestFoe(agent)
+	if found {
+		if s.out&1 != 0 && !(value2 == s.outFor) {
 			s.out &^= 1
 		}
 		if s.out&1 != 0 {
@@ -333,7 +333,7 @@ atWhenNearestFoeCooldownUYes:
 			}
 			s.at = 0
 		}
-		s.value = l.value
+		s.value = value2
 		length = btimpl.Seconds(agent.Taunts.Pause)
 		if length < 0 {
 			btimpl.BadAmount(r, -meleeRandomSay, agent)
@@ -366,21 +366,21 @@ atWhenNearestFoeCooldownUYes:
 				w.say(agent, "I have eaten bigger heroes!")
 				r.CountUp(meleeSay, meleeRandomSay, bt.Success)
 				status = bt.Success
-				goto atWhenNearestFoeCooldownU
+				goto atWhenNearestFoeCooldownU2
 			}
 			if s.order[s.tried] == 1 {
 				// act(say("Your boots will be mine!"))
 				w.say(agent, "Your boots will be mine!")
 				r.CountUp(meleeSay2, meleeRandomSay, bt.Success)
 				status = bt.Success
-				goto atWhenNearestFoeCooldownU
+				goto atWhenNearestFoeCooldownU2
 			}
 			if s.order[s.tried] == 2 {
 				// act(say("Hrrm."))
 				w.say(agent, "Hrrm.")
 				r.CountUp(meleeSay3, meleeRandomSay, bt.Success)
 				status = bt.Success
-				goto atWhenNearestFoeCooldownU
+				goto atWhenNearestFoeCooldownU2
 			}
 			s.tried++
 			if s.tried < 3 {
@@ -389,7 +389,7 @@ atWhenNearestFoeCooldownUYes:
 		atRandomRollFailed2:
 			r.Count(meleeRandomSay, bt.Failure)
 			status = bt.Failure
-		atWhenNearestFoeCooldownU:
+		atWhenNearestFoeCooldownU2:
 			s.readyAt.Set(btimpl.After(now, s.length))
 			if status != bt.Failure {
 				goto atSelect
@@ -397,8 +397,11 @@ atWhenNearestFoeCooldownUYes:
 		}
 		s.outFor = s.value
 		s.at = 0
-		l.value, found = w.nearestFoe(agent)
-		if found && now >= s.readyAt.Get() && l.value == s.outFor {
+		if now < s.readyAt.Get() {
+			goto atWhenFoeNearestFoe2
+		}
+		value2, found = w.nearestFoe(agent)
+		if found && value2 == s.outFor {
 			s.out |= 1
 		}
 		goto atWhenFoeNearestFoe2
@@ -613,7 +616,7 @@ func (s *meleeState) cancelTravelGoal(r *btimpl.Run, l *meleeLocals, w *Zone, ag
 func (s *meleeState) resume(r *btimpl.Run, l *meleeLocals, w *Zone, agent *Unit, now time.Duration, from int, status bt.Status) bt.Status {
 	for {
 		switch from {
-		case meleeFromWhenNearestFoeCooldownUYes, meleeFromWhenFoeNearestFoeYes, meleeFromWhenFoeNearestFoe, meleeFromWhenDistanceToGoalReachYes, meleeFromWaitUSwing, meleeFromWhenDistanceToGoalReachNo, meleeFromTaskPathToGoalRaised, meleeFromTaskPathToGoalEnded, meleeFromPlanTimeoutPatience, meleeFromTaskStepToTileEnded, meleeFromWhenFoeNearestFoeFailed:
+		case meleeFromWhenNearestFoeCooldownU, meleeFromWhenFoeNearestFoeYes, meleeFromWhenFoeNearestFoe, meleeFromWhenDistanceToGoalReachYes, meleeFromWaitUSwing, meleeFromWhenDistanceToGoalReachNo, meleeFromTaskPathToGoalRaised, meleeFromTaskPathToGoalEnded, meleeFromPlanTimeoutPatience, meleeFromTaskStepToTileEnded, meleeFromWhenFoeNearestFoeFailed:
 			status, from = s.tickSelectSay(r, l, w, agent, now, from, status), meleeFromWhenStunnedForceTrueDone
 		default:
 			return s.tick(r, l, w, agent, now, from, status)
@@ -665,29 +668,24 @@ func meleeAtWaitUSwing(c *btimpl.Chunk) {
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
 		s, agent := btimpl.StateAt[meleeState](c, i), btimpl.AgentAt[*Unit](c, i)
-		var value2 ID
-		var found bool
 		var foe ID
+		var found bool
 		if agent.Health <= 0 {
 			meleeResume(c, i, meleeFromWhenDeadForceTrueYes, 0)
 		} else if agent.Stun > 0 {
 			meleeResume(c, i, meleeFromWhenStunnedForceTrueYes, 0)
+		} else if now >= s.readyAt.Get() {
+			meleeResume(c, i, meleeFromWhenNearestFoeCooldownU, 0)
 		} else {
-			value2, found = w.nearestFoe(agent)
-			if found {
-				*btimpl.LocalsAt[meleeLocals](c, i) = meleeLocals{value: value2}
-				meleeResume(c, i, meleeFromWhenNearestFoeCooldownUYes, 0)
-			} else {
-				foe, found = w.nearestFoe(agent)
-				if !found {
-					meleeResume(c, i, meleeFromWhenFoeNearestFoeFailed, 0)
-				} else if !(foe == s.value) {
-					meleeResume(c, i, meleeFromWhenFoeNearestFoe, 0)
-				} else if !(agent.DistanceTo(w.Units[s.value].At) <= int(1)) {
-					meleeResume(c, i, meleeFromWhenDistanceToGoalReachNo, 0)
-				} else if now >= s.deadline.Get() {
-					meleeResume(c, i, meleeFromWaitUSwing, 0)
-				}
+			foe, found = w.nearestFoe(agent)
+			if !found {
+				meleeResume(c, i, meleeFromWhenFoeNearestFoeFailed, 0)
+			} else if !(foe == s.value) {
+				meleeResume(c, i, meleeFromWhenFoeNearestFoe, 0)
+			} else if !(agent.DistanceTo(w.Units[s.value].At) <= int(1)) {
+				meleeResume(c, i, meleeFromWhenDistanceToGoalReachNo, 0)
+			} else if now >= s.deadline.Get() {
+				meleeResume(c, i, meleeFromWaitUSwing, 0)
 			}
 		}
 	}
@@ -699,37 +697,32 @@ func meleeAtFindPath(c *btimpl.Chunk) {
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
 		s, agent := btimpl.StateAt[meleeState](c, i), btimpl.AgentAt[*Unit](c, i)
-		var value2 ID
-		var found bool
 		var foe ID
+		var found bool
 		var status bt.Status
 		var err error
 		if agent.Health <= 0 {
 			meleeResume(c, i, meleeFromWhenDeadForceTrueYes, 0)
 		} else if agent.Stun > 0 {
 			meleeResume(c, i, meleeFromWhenStunnedForceTrueYes, 0)
+		} else if now >= s.readyAt.Get() {
+			meleeResume(c, i, meleeFromWhenNearestFoeCooldownU, 0)
 		} else {
-			value2, found = w.nearestFoe(agent)
-			if found {
-				*btimpl.LocalsAt[meleeLocals](c, i) = meleeLocals{value: value2}
-				meleeResume(c, i, meleeFromWhenNearestFoeCooldownUYes, 0)
+			foe, found = w.nearestFoe(agent)
+			if !found {
+				meleeResume(c, i, meleeFromWhenFoeNearestFoeFailed, 0)
+			} else if !(foe == s.value) {
+				meleeResume(c, i, meleeFromWhenFoeNearestFoe, 0)
+			} else if agent.DistanceTo(w.Units[s.value].At) <= int(1) {
+				meleeResume(c, i, meleeFromWhenDistanceToGoalReachYes, 0)
+			} else if now >= s.deadline.Get() {
+				meleeResume(c, i, meleeFromPlanTimeoutPatience, 0)
 			} else {
-				foe, found = w.nearestFoe(agent)
-				if !found {
-					meleeResume(c, i, meleeFromWhenFoeNearestFoeFailed, 0)
-				} else if !(foe == s.value) {
-					meleeResume(c, i, meleeFromWhenFoeNearestFoe, 0)
-				} else if agent.DistanceTo(w.Units[s.value].At) <= int(1) {
-					meleeResume(c, i, meleeFromWhenDistanceToGoalReachYes, 0)
-				} else if now >= s.deadline.Get() {
-					meleeResume(c, i, meleeFromPlanTimeoutPatience, 0)
-				} else {
-					status, err = s.findPath.Tick(w, agent, bt.NewTask(now, s.started.Get(), false, false))
-					if btimpl.Raised(r, meleeFindPath, agent, err) {
-						meleeResume(c, i, meleeFromTaskPathToGoalRaised, 0)
-					} else if status != bt.Running {
-						meleeResume(c, i, meleeFromTaskPathToGoalEnded, status)
-					}
+				status, err = s.findPath.Tick(w, agent, bt.NewTask(now, s.started.Get(), false, false))
+				if btimpl.Raised(r, meleeFindPath, agent, err) {
+					meleeResume(c, i, meleeFromTaskPathToGoalRaised, 0)
+				} else if status != bt.Running {
+					meleeResume(c, i, meleeFromTaskPathToGoalEnded, status)
 				}
 			}
 		}
@@ -742,29 +735,24 @@ func meleeAtStepTo(c *btimpl.Chunk) {
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
 		s, agent := btimpl.StateAt[meleeState](c, i), btimpl.AgentAt[*Unit](c, i)
-		var value2 ID
-		var found bool
 		var foe ID
+		var found bool
 		if agent.Health <= 0 {
 			meleeResume(c, i, meleeFromWhenDeadForceTrueYes, 0)
 		} else if agent.Stun > 0 {
 			meleeResume(c, i, meleeFromWhenStunnedForceTrueYes, 0)
+		} else if now >= s.readyAt.Get() {
+			meleeResume(c, i, meleeFromWhenNearestFoeCooldownU, 0)
 		} else {
-			value2, found = w.nearestFoe(agent)
-			if found {
-				*btimpl.LocalsAt[meleeLocals](c, i) = meleeLocals{value: value2}
-				meleeResume(c, i, meleeFromWhenNearestFoeCooldownUYes, 0)
-			} else {
-				foe, found = w.nearestFoe(agent)
-				if !found {
-					meleeResume(c, i, meleeFromWhenFoeNearestFoeFailed, 0)
-				} else if !(foe == s.value) {
-					meleeResume(c, i, meleeFromWhenFoeNearestFoe, 0)
-				} else if agent.DistanceTo(w.Units[s.value].At) <= int(1) {
-					meleeResume(c, i, meleeFromWhenDistanceToGoalReachYes, 0)
-				} else if status := w.StepTo(agent, bt.NewTask(now, s.started.Get(), false, false), s.tile); status != bt.Running {
-					meleeResume(c, i, meleeFromTaskStepToTileEnded, status)
-				}
+			foe, found = w.nearestFoe(agent)
+			if !found {
+				meleeResume(c, i, meleeFromWhenFoeNearestFoeFailed, 0)
+			} else if !(foe == s.value) {
+				meleeResume(c, i, meleeFromWhenFoeNearestFoe, 0)
+			} else if agent.DistanceTo(w.Units[s.value].At) <= int(1) {
+				meleeResume(c, i, meleeFromWhenDistanceToGoalReachYes, 0)
+			} else if status := w.StepTo(agent, bt.NewTask(now, s.started.Get(), false, false), s.tile); status != bt.Running {
+				meleeResume(c, i, meleeFromTaskStepToTileEnded, status)
 			}
 		}
 	}
@@ -772,28 +760,23 @@ func meleeAtStepTo(c *btimpl.Chunk) {
 
 // meleeAtIdle2 ticks the agents that rest at Idle.
 func meleeAtIdle2(c *btimpl.Chunk) {
-	w := btimpl.World[*Zone](c)
+	w, now := btimpl.World[*Zone](c), c.Now
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
-		agent := btimpl.AgentAt[*Unit](c, i)
-		var value2 ID
-		var found bool
+		s, agent := btimpl.StateAt[meleeState](c, i), btimpl.AgentAt[*Unit](c, i)
 		var foe ID
+		var found bool
 		if agent.Health <= 0 {
 			meleeResume(c, i, meleeFromWhenDeadForceTrueYes, 0)
 		} else if agent.Stun > 0 {
 			meleeResume(c, i, meleeFromWhenStunnedForceTrueYes, 0)
+		} else if now >= s.readyAt.Get() {
+			meleeResume(c, i, meleeFromWhenNearestFoeCooldownU, 0)
 		} else {
-			value2, found = w.nearestFoe(agent)
+			foe, found = w.nearestFoe(agent)
 			if found {
-				*btimpl.LocalsAt[meleeLocals](c, i) = meleeLocals{value: value2}
-				meleeResume(c, i, meleeFromWhenNearestFoeCooldownUYes, 0)
-			} else {
-				foe, found = w.nearestFoe(agent)
-				if found {
-					*btimpl.LocalsAt[meleeLocals](c, i) = meleeLocals{foe: foe}
-					meleeResume(c, i, meleeFromWhenFoeNearestFoeYes, 0)
-				}
+				*btimpl.LocalsAt[meleeLocals](c, i) = meleeLocals{foe: foe}
+				meleeResume(c, i, meleeFromWhenFoeNearestFoeYes, 0)
 			}
 		}
 	}
@@ -1006,7 +989,7 @@ var meleeShape = btimpl.Shape{
 		{Row: meleeStepTo, Kind: "task", Name: "task(StepTo(tile))", Leaf: "StepTo", Parent: meleeForEachStepTo, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
 		{Row: meleeIdle2, Kind: "Idle", Name: "Idle", Parent: meleeSelectSay, Flags: btimpl.Rests, Text: "Select => { @ branches..., Idle },"},
 	},
-	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "5 64 1:6 7 7 7 8 9 0:6 7 8 9 11 67 1:22 0:67/1:22 0:69 69 69 1:22 14 15 15 16 16 9", Calls: "59:-14 33:28 24:25 101:-14 5:-10 3:-8 2:-4 17:28 2:-17 5:-14 5:-10 3:-8 2:-4 21:25 5:-17 5:-14 5:-10 3:-8 2:-4 21:-17 5:-14 5:-10 3:-8 2:-4 15:-8 2:-4 13:-4 65:-14 27:28 16:27 37:25 2:25 1:25 19:21 18:19 15:-17 18:-14 13:-14 10:-10 20:13 7:12 7:11 12:10 7:-13 1:-12 1:-11 8:-10 19:-10 78:-8 6:7 18:5 14:-4", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "5 64 1:6 7 7 7 8 9 0:6 7 8 9 11 67 1:22 0:67/1:22 0:69 69 69 1:22 14 15 15 16 16 9", Calls: "59:-14 33:28 24:25 100:-14 5:-8 2:-4 15:28 2:-17 5:-14 5:-8 2:-4 19:25 5:-17 5:-14 5:-8 2:-4 19:-17 5:-14 5:-8 2:-4 14:-8 2:-4 13:-4 65:-14 27:28 16:27 37:25 2:25 1:25 19:21 18:19 15:-17 18:-14 13:-14 10:-10 23:13 7:12 7:11 12:10 7:-13 1:-12 1:-11 8:-10 15:-10 83:-8 6:7 18:5 14:-4", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree Caster, as a negative length or count does not.
@@ -1740,7 +1723,7 @@ func (t *HealerTree) Tick(w *Zone, agent *Unit, now time.Duration) (bt.Status, e
 			btimpl.Fail(t.Btgen(), r, w, agent, recover())
 		}
 	}()
-	status := s.tick(r, new(healerLocals), w, agent, now, 0, 0)
+	status := s.tick(r, w, agent, now, 0, 0)
 	if btimpl.Unsettled(gate, r) {
 		return btimpl.Settle(t.Btgen(), r, w, agent, status)
 	}
@@ -1834,21 +1817,17 @@ const (
 	healerFromWhenDeadForceTrueNo
 	healerFromWhenStunnedForceTrueYes
 	healerFromWhenStunnedForceTrueNo
-	healerFromWhenAllyWeakestAllyPercentLeftYes
 	healerFromWhenAllyWeakestAllyPercentLeft
+	healerFromWhenAllyWeakestAllyPercentLeft2
 	healerFromCommitDone
 	healerFromWhenAllyWeakestAllyPercentLeftFailed
 	healerFromWaitDelay
 )
 
-// healerLocals is what a tick needs at an entry, beside the state.
-type healerLocals struct {
-	ally ID
-}
-
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
-func (s *healerState) tick(r *btimpl.Run, l *healerLocals, w *Zone, agent *Unit, now time.Duration, from int, status bt.Status) bt.Status {
+func (s *healerState) tick(r *btimpl.Run, w *Zone, agent *Unit, now time.Duration, from int, status bt.Status) bt.Status {
 	var length time.Duration
+	var ally ID
 	var found bool
 	switch from {
 	case healerFromWhenDeadForceTrueYes:
@@ -1861,10 +1840,10 @@ func (s *healerState) tick(r *btimpl.Run, l *healerLocals, w *Zone, agent *Unit,
 		goto atWhenStunnedForceTrueYes
 	case healerFromWhenStunnedForceTrueNo:
 		goto atWhenStunnedForceTrueNo
-	case healerFromWhenAllyWeakestAllyPercentLeftYes:
-		goto atWhenAllyWeakestAllyPercentLeftYes
 	case healerFromWhenAllyWeakestAllyPercentLeft:
 		goto atWhenAllyWeakestAllyPercentLeft
+	case healerFromWhenAllyWeakestAllyPercentLeft2:
+		goto atWhenAllyWeakestAllyPercentLeft2
 	case healerFromCommitDone:
 		goto atCommitDone
 	case healerFromWhenAllyWeakestAllyPercentLeftFailed:
@@ -1929,36 +1908,39 @@ atWhenStunnedForceTrueNo:
 		s.out = 0
 	}
 	// when(ally := weakestAlly, percentLeft(z.Units[ally]) < 75, …
-	l.ally, found = w.weakestAlly(agent)
-	if !found {
+	if now < s.readyAt.Get() {
 		goto atWhenAllyWeakestAllyPercentLeftFailed
-	}
-atWhenAllyWeakestAllyPercentLeftYes:
-	if !(percentLeft(w.Units[l.ally]) < 75) || now < s.readyAt.Get() {
-		goto atWhenAllyWeakestAllyPercentLeftFailed
-	}
-	if s.at < healerWaitDelay || s.at > healerBeforeRelease || l.ally == s.ally {
-		goto atWhenAllyWeakestAllyPercentLeftFailed2
 	}
 atWhenAllyWeakestAllyPercentLeft:
-	status = s.stopSelectAnnounce(r, l, w, agent, now)
+	ally, found = w.weakestAlly(agent)
+	if !found || !(percentLeft(w.Units[ally]) < 75) {
+		goto atWhenAllyWeakestAllyPercentLeftFailed
+	}
+	if s.at < healerWaitDelay || s.at > healerBeforeRelease || ally == s.ally {
+		goto atWhenAllyWeakestAllyPercentLeftFailed2
+	}
+atWhenAllyWeakestAllyPercentLeft2:
+	status = s.stopSelectAnnounce(r, w, agent, now)
 	if status == bt.Running {
 		goto atWhenAllyWeakestAllyPercentLeftRunning
 	}
 	s.at = 0
-	l.ally, found = w.weakestAlly(agent)
-	if !found || !(percentLeft(w.Units[l.ally]) < 75) || now < s.readyAt.Get() {
+	if now < s.readyAt.Get() {
+		goto atWhenAllyWeakestAllyPercentLeftFailed
+	}
+	ally, found = w.weakestAlly(agent)
+	if !found || !(percentLeft(w.Units[ally]) < 75) {
 		goto atWhenAllyWeakestAllyPercentLeftFailed
 	}
 atWhenAllyWeakestAllyPercentLeftFailed2:
-	if s.out&1 != 0 && !(l.ally == s.outFor) {
+	if s.out&1 != 0 && !(ally == s.outFor) {
 		s.out &^= 1
 	}
 	if s.out&1 != 0 {
 		goto atIdle
 	}
 	if s.at < healerWaitDelay || s.at > healerBeforeRelease {
-		s.ally = l.ally
+		s.ally = ally
 		if s.at < healerWaitDelay || s.at > healerBeforeRelease {
 			length = btimpl.Seconds(agent.Spell.Rest)
 			if length < 0 {
@@ -1978,7 +1960,7 @@ atWhenAllyWeakestAllyPercentLeftFailed2:
 	}
 	// @ ailib.WindUp(u.Spell.Time)
 	// Commit
-	status = s.tickSequenceWaitDelay(r, l, w, agent, now, 0, 0)
+	status = s.tickSequenceWaitDelay(r, w, agent, now, 0, 0)
 atCommitDone:
 	r.Count(healerCommitWaitDelay, status)
 	r.Count(healerAilibWindUpUSpell, status)
@@ -1995,15 +1977,18 @@ atCommitDone:
 atWhenAllyWeakestAllyPercentLeftFailed3:
 	s.outFor = s.ally
 	s.at = 0
-	l.ally, found = w.weakestAlly(agent)
-	if found && percentLeft(w.Units[l.ally]) < 75 && now >= s.readyAt.Get() && l.ally == s.outFor {
+	if now < s.readyAt.Get() {
+		goto atIdle
+	}
+	ally, found = w.weakestAlly(agent)
+	if found && percentLeft(w.Units[ally]) < 75 && ally == s.outFor {
 		s.out |= 1
 	}
 	goto atIdle
 atWhenAllyWeakestAllyPercentLeftFailed:
 	s.out &^= 1
 	if healerWaitDelay <= s.at && s.at <= healerBeforeRelease {
-		status = s.stopSelectAnnounce(r, l, w, agent, now)
+		status = s.stopSelectAnnounce(r, w, agent, now)
 		if status == bt.Running {
 			goto atWhenAllyWeakestAllyPercentLeftRunning
 		}
@@ -2021,7 +2006,7 @@ atEnd:
 }
 
 // stopSelectAnnounce stops the running branch of Select.
-func (s *healerState) stopSelectAnnounce(r *btimpl.Run, l *healerLocals, w *Zone, agent *Unit, now time.Duration) bt.Status {
+func (s *healerState) stopSelectAnnounce(r *btimpl.Run, w *Zone, agent *Unit, now time.Duration) bt.Status {
 	var status bt.Status
 	if s.at < healerWaitDelay || s.at > healerBeforeRelease {
 		return bt.Failure
@@ -2030,7 +2015,7 @@ func (s *healerState) stopSelectAnnounce(r *btimpl.Run, l *healerLocals, w *Zone
 	// Sequence
 	// @ ailib.WindUp(u.Spell.Time)
 	// Commit
-	status = s.tickSequenceWaitDelay(r, l, w, agent, now, 0, 0)
+	status = s.tickSequenceWaitDelay(r, w, agent, now, 0, 0)
 	r.Count(healerCommitWaitDelay, status)
 	r.Count(healerAilibWindUpUSpell, status)
 	r.Count(healerCastUZUnits, status)
@@ -2049,7 +2034,7 @@ func (s *healerState) stopSelectAnnounce(r *btimpl.Run, l *healerLocals, w *Zone
 }
 
 // tickSequenceWaitDelay ticks Sequence. A batch may take it up halfway, at the entry from.
-func (s *healerState) tickSequenceWaitDelay(r *btimpl.Run, l *healerLocals, w *Zone, agent *Unit, now time.Duration, from int, status bt.Status) bt.Status {
+func (s *healerState) tickSequenceWaitDelay(r *btimpl.Run, w *Zone, agent *Unit, now time.Duration, from int, status bt.Status) bt.Status {
 	var length time.Duration
 	switch from {
 	case healerFromWaitDelay:
@@ -2084,13 +2069,13 @@ atActReleaseTarget:
 }
 
 // resume finishes the function that an entry is in, and then each of its callers.
-func (s *healerState) resume(r *btimpl.Run, l *healerLocals, w *Zone, agent *Unit, now time.Duration, from int, status bt.Status) bt.Status {
+func (s *healerState) resume(r *btimpl.Run, w *Zone, agent *Unit, now time.Duration, from int, status bt.Status) bt.Status {
 	for {
 		switch from {
 		case healerFromWaitDelay:
-			status, from = s.tickSequenceWaitDelay(r, l, w, agent, now, from, status), healerFromCommitDone
+			status, from = s.tickSequenceWaitDelay(r, w, agent, now, from, status), healerFromCommitDone
 		default:
-			return s.tick(r, l, w, agent, now, from, status)
+			return s.tick(r, w, agent, now, from, status)
 		}
 	}
 }
@@ -2098,8 +2083,8 @@ func (s *healerState) resume(r *btimpl.Run, l *healerLocals, w *Zone, agent *Uni
 // healerResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
 func healerResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*Zone](c), c.Now
-	s, l, agent := btimpl.StateAt[healerState](c, i), btimpl.LocalsAt[healerLocals](c, i), btimpl.AgentAt[*Unit](c, i)
-	if status = s.resume(r, l, w, agent, now, from, status); status == bt.Running && s.out == 0 {
+	s, agent := btimpl.StateAt[healerState](c, i), btimpl.AgentAt[*Unit](c, i)
+	if status = s.resume(r, w, agent, now, from, status); status == bt.Running && s.out == 0 {
 		c.Rest(i, int(s.at))
 	} else {
 		c.Done(i, status)
@@ -2145,16 +2130,16 @@ func healerAtWaitDelay(c *btimpl.Chunk) {
 			healerResume(c, i, healerFromWhenDeadForceTrueYes, 0)
 		} else if agent.Stun > 0 {
 			healerResume(c, i, healerFromWhenStunnedForceTrueYes, 0)
+		} else if now < s.readyAt.Get() {
+			healerResume(c, i, healerFromWhenAllyWeakestAllyPercentLeftFailed, 0)
 		} else {
 			ally, found = w.weakestAlly(agent)
 			if !found {
 				healerResume(c, i, healerFromWhenAllyWeakestAllyPercentLeftFailed, 0)
 			} else if !(percentLeft(w.Units[ally]) < 75) {
 				healerResume(c, i, healerFromWhenAllyWeakestAllyPercentLeftFailed, 0)
-			} else if now < s.readyAt.Get() {
-				healerResume(c, i, healerFromWhenAllyWeakestAllyPercentLeftFailed, 0)
 			} else if !(ally == s.ally) {
-				healerResume(c, i, healerFromWhenAllyWeakestAllyPercentLeft, 0)
+				healerResume(c, i, healerFromWhenAllyWeakestAllyPercentLeft2, 0)
 			} else if now >= s.deadline.Get() {
 				healerResume(c, i, healerFromWaitDelay, 0)
 			}
@@ -2164,22 +2149,16 @@ func healerAtWaitDelay(c *btimpl.Chunk) {
 
 // healerAtIdle2 ticks the agents that rest at Idle.
 func healerAtIdle2(c *btimpl.Chunk) {
-	w := btimpl.World[*Zone](c)
+	now := c.Now
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
-		agent := btimpl.AgentAt[*Unit](c, i)
-		var ally ID
-		var found bool
+		s, agent := btimpl.StateAt[healerState](c, i), btimpl.AgentAt[*Unit](c, i)
 		if agent.Health <= 0 {
 			healerResume(c, i, healerFromWhenDeadForceTrueYes, 0)
 		} else if agent.Stun > 0 {
 			healerResume(c, i, healerFromWhenStunnedForceTrueYes, 0)
-		} else {
-			ally, found = w.weakestAlly(agent)
-			if found {
-				*btimpl.LocalsAt[healerLocals](c, i) = healerLocals{ally: ally}
-				healerResume(c, i, healerFromWhenAllyWeakestAllyPercentLeftYes, 0)
-			}
+		} else if now >= s.readyAt.Get() {
+			healerResume(c, i, healerFromWhenAllyWeakestAllyPercentLeft, 0)
 		}
 	}
 }
@@ -2194,7 +2173,7 @@ var healerRoutes = []btimpl.Route{
 
 // Plan tells a batch how to run the tree.
 func (healerProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: healerResume, Locals: healerLocals{}, Routes: healerRoutes}
+	return btimpl.Plan{Resume: healerResume, Routes: healerRoutes}
 }
 
 // healerProgram is the tree's code, as the runtime calls it.
@@ -2206,13 +2185,12 @@ func (healerProgram) Behavior() btimpl.Behavior {
 }
 
 func (healerProgram) Tick(r *btimpl.Run, state btimpl.State, w *Zone, agent *Unit, now time.Duration) bt.Status {
-	return (*healerState)(state).tick(r, new(healerLocals), w, agent, now, 0, 0)
+	return (*healerState)(state).tick(r, w, agent, now, 0, 0)
 }
 
 // WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (healerProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Zone, agent *Unit, now time.Duration) bt.Status {
 	s := (*healerState)(state)
-	l := new(healerLocals)
 	var status bt.Status
 	var ally ID
 	var found bool
@@ -2245,7 +2223,7 @@ func (healerProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Zone, agent 
 		// Sequence
 		// @ ailib.WindUp(u.Spell.Time)
 		// Commit
-		status = s.tickSequenceWaitDelay(r, l, w, agent, now, 0, 0)
+		status = s.tickSequenceWaitDelay(r, w, agent, now, 0, 0)
 		r.Count(healerCommitWaitDelay, status)
 		r.Count(healerAilibWindUpUSpell, status)
 		r.Count(healerCastUZUnits, status)
@@ -2259,9 +2237,11 @@ func (healerProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Zone, agent 
 			}
 			s.outFor = s.ally
 			s.at = healerSelectAnnounce
-			ally, found = w.weakestAlly(agent)
-			if found && percentLeft(w.Units[ally]) < 75 && now >= s.readyAt.Get() && ally == s.outFor {
-				s.out |= 1
+			if now >= s.readyAt.Get() {
+				ally, found = w.weakestAlly(agent)
+				if found && percentLeft(w.Units[ally]) < 75 && ally == s.outFor {
+					s.out |= 1
+				}
 			}
 		}
 	} else if s.at == healerIdle2 {
@@ -2306,7 +2286,7 @@ var healerShape = btimpl.Shape{
 		{Row: healerRelease, Kind: "act", Name: "act(release(target))", Leaf: "release", Parent: healerSequenceWaitDelay, Flags: btimpl.Repeats, Text: "@ ailib.WindUp(u.Spell.Time) => { act(release(target)) },"},
 		{Row: healerIdle2, Kind: "Idle", Name: "Idle", Parent: healerSelectAnnounce, Flags: btimpl.Rests | btimpl.Repeats, Text: "Select => { @ branches..., Idle },"},
 	},
-	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "25 64 1:6 7 7 7 8 9 0:27/26 71 72 73 1:27 27 27 0:73 1:9", Calls: "46:-10 1:-10 84:-10 3:-8 2:-4 21:-10 3:-10 3:-8 2:-4 14:-8 2:-4 13:-4 34:18 17:16 65:-10 1:-10 22:12 13:-10 13:-10 1:-10 12:-10 5:-10 17:-8 6:7 18:5 14:-4", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "25 64 1:6 7 7 7 8 9 0:27/26 71 72 73 1:27 27 27 0:73 1:9", Calls: "47:-10 1:-10 83:-8 2:-4 17:-10 3:-10 5:-8 2:-4 14:-8 2:-4 13:-4 34:18 17:16 65:-10 1:-10 25:12 13:-10 13:-10 1:-10 15:-10 1:-10 21:-8 6:7 18:5 14:-4", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree Boss, as a negative length or count does not.
@@ -2392,24 +2372,26 @@ func BossBehavior() bt.Behavior[*Zone, *Unit] {
 
 // bossState is all that one agent remembers. Nodes that never run together share fields.
 type bossState struct {
-	successes int64
-	taken     int64
-	list      []ailib.Tile
-	foe       ID
-	inTurn    ailib.InTurn
-	kept      ailib.InTurn
-	plan      FindPath
-	findPath  FindPath
-	tile      ailib.Tile
-	outFor    ID
-	at        uint8
-	at2       uint8
-	at3       uint8
-	deadline  btimpl.Time
-	deadline2 btimpl.Time
-	started   btimpl.Time
-	hooksDue  uint8
-	out       uint8
+	successes   int64
+	taken       int64
+	list        []ailib.Tile
+	foe         ID
+	inTurn      ailib.InTurn
+	kept        ailib.InTurn
+	plan        FindPath
+	findPath    FindPath
+	tile        ailib.Tile
+	outFor      ID
+	at          uint8
+	at2         uint8
+	at3         uint8
+	deadline    btimpl.Time
+	deadline2   btimpl.Time
+	started     btimpl.Time
+	hooksDue    uint8
+	promised    uint8
+	sleepsUntil btimpl.Time
+	out         uint8
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
@@ -2720,7 +2702,8 @@ atWhenDistanceToGoalReachYes:
 		s.hooksDue |= 2
 		s.hooksDue |= 1
 	}
-	if status = s.inTurn.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != bossCustomAnnounce, false), 2, func(op btimpl.ChildCall, child int) bt.Status {
+	s.promised = 0
+	if status = s.inTurn.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != bossCustomAnnounce, false), 2, func(op btimpl.ChildCall, child int64) bt.Status {
 		return s.childrenCustomAnnounce(r, l, w, agent, now, op, child)
 	})); status != bt.Running {
 		goto atCustomAilibInTurnEnded
@@ -2741,11 +2724,12 @@ atCustomAilibInTurnEnded:
 	s.inTurn.End(bt.Outcome(status))
 	s.hooksDue &^= 2
 	s.kept.Next = s.inTurn.Next
-	r.Count(bossCustomAnnounce, status)
-	r.Count(bossIfWaitUSwing, status)
 	if status != bt.Failure {
-		goto atWhenDistanceToGoalReach
+		r.CountUp(bossCustomAnnounce, bossAilibNearZUnits, bt.Success)
+		goto atSelect
 	}
+	btimpl.StopIfStrict(r)
+	r.CountUp(bossCustomAnnounce, bossIfWaitUSwing, bt.Failure)
 atWhenDistanceToGoalReachFailed:
 	s.at = 0
 	goto atWhenDistanceToGoalReachFailed2
@@ -2848,13 +2832,11 @@ atForEachTilePlanRoute2:
 atSequence:
 	btimpl.Clear(&s.plan)
 	r.Count(bossTravelGoal, status)
-	if status == bt.Failure {
-		s.at = 0
-		goto atWhenDistanceToGoalReachFailed2
+	if status != bt.Failure {
+		r.CountUp(bossSwitchWaitUSwing, bossAilibNearZUnits, bt.Success)
+		goto atSelect
 	}
-atWhenDistanceToGoalReach:
-	r.CountUp(bossSwitchWaitUSwing, bossAilibNearZUnits, bt.Success)
-	goto atSelect
+	s.at = 0
 atWhenDistanceToGoalReachFailed2:
 	r.CountUp(bossSwitchWaitUSwing, bossAilibNearZUnits, bt.Failure)
 	s.outFor = s.foe
@@ -3075,9 +3057,14 @@ func (s *bossState) stopSwitchWaitUSwing(r *btimpl.Run, l *bossLocals, w *Zone, 
 }
 
 // childrenCustomAnnounce serves the bt.Children of Custom(ailib.InTurn).
-func (s *bossState) childrenCustomAnnounce(r *btimpl.Run, l *bossLocals, w *Zone, agent *Unit, now time.Duration, op btimpl.ChildCall, child int) bt.Status {
+func (s *bossState) childrenCustomAnnounce(r *btimpl.Run, l *bossLocals, w *Zone, agent *Unit, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
 	var status bt.Status
 	var length time.Duration
+	if op == btimpl.SleepUntil {
+		s.promised = 1
+		s.sleepsUntil.Set(btimpl.Promise(r, child))
+		return bt.Failure
+	}
 	if child != 0 {
 		if child != 1 {
 			return bt.Failure
@@ -3217,7 +3204,8 @@ func (s *bossState) windDownIfWaitUSwing(r *btimpl.Run, l *bossLocals, w *Zone, 
 		return bt.Running
 	}
 	// Custom(ailib.InTurn)
-	if status = s.inTurn.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, true), 2, func(op btimpl.ChildCall, child int) bt.Status {
+	s.promised = 0
+	if status = s.inTurn.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, true), 2, func(op btimpl.ChildCall, child int64) bt.Status {
 		return s.childrenCustomAnnounce2(r, l, w, agent, now, op, child)
 	})); status == bt.Running {
 		s.at = bossCustomAnnounce
@@ -3229,9 +3217,13 @@ func (s *bossState) windDownIfWaitUSwing(r *btimpl.Run, l *bossLocals, w *Zone, 
 	s.inTurn.End(bt.Outcome(status))
 	s.hooksDue &^= 2
 	s.kept.Next = s.inTurn.Next
-	r.Count(bossCustomAnnounce, status)
-	r.Count(bossIfWaitUSwing, status)
-	return status
+	if status != bt.Failure {
+		r.CountUp(bossCustomAnnounce, bossIfWaitUSwing, bt.Success)
+		return bt.Success
+	}
+	btimpl.StopIfStrict(r)
+	r.CountUp(bossCustomAnnounce, bossIfWaitUSwing, bt.Failure)
+	return bt.Failure
 }
 
 // tickSequenceWaitDelay ticks Sequence.
@@ -3263,8 +3255,13 @@ func (s *bossState) tickSequenceWaitDelay(r *btimpl.Run, l *bossLocals, w *Zone,
 }
 
 // childrenCustomAnnounce2 serves the bt.Children of Custom(ailib.InTurn).
-func (s *bossState) childrenCustomAnnounce2(r *btimpl.Run, l *bossLocals, w *Zone, agent *Unit, now time.Duration, op btimpl.ChildCall, child int) bt.Status {
+func (s *bossState) childrenCustomAnnounce2(r *btimpl.Run, l *bossLocals, w *Zone, agent *Unit, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
 	var status bt.Status
+	if op == btimpl.SleepUntil {
+		s.promised = 2
+		s.sleepsUntil.Set(btimpl.Promise(r, child))
+		return bt.Failure
+	}
 	if child != 0 {
 		if child != 1 {
 			return bt.Failure
@@ -3467,10 +3464,13 @@ func bossAtCustomAnnounce(c *btimpl.Chunk) {
 				bossResume(c, i, bossFromWhenFoeNearestFoe, 0)
 			} else if !(agent.DistanceTo(w.Units[s.foe].At) <= int(2)) {
 				bossResume(c, i, bossFromWhenDistanceToGoalReachNo, 0)
-			} else if status := s.inTurn.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, false), 2, func(op btimpl.ChildCall, child int) bt.Status {
-				return s.childrenCustomAnnounce(r, l, w, agent, now, op, child)
-			})); status != bt.Running {
-				bossResume(c, i, bossFromCustomAilibInTurnEnded, status)
+			} else {
+				s.promised = 0
+				if status := s.inTurn.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, false), 2, func(op btimpl.ChildCall, child int64) bt.Status {
+					return s.childrenCustomAnnounce(r, l, w, agent, now, op, child)
+				})); status != bt.Running {
+					bossResume(c, i, bossFromCustomAilibInTurnEnded, status)
+				}
 			}
 		}
 	}
@@ -3699,7 +3699,7 @@ var bossShape = btimpl.Shape{
 		{Row: bossSequenceWaitUSwing, Kind: "Sequence", Name: "Sequence", Parent: bossStrikeUZUnits, Flags: btimpl.Implicit | btimpl.Repeats, Text: "subtree strike(u, foe *Unit) { Wait(u.Swing), act(hit(foe)) }"},
 		{Row: bossWaitUSwing, Kind: "Wait", Name: "Wait(u.Swing)", Parent: bossSequenceWaitUSwing, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: bossHit, Kind: "act", Name: "act(hit(foe))", Leaf: "hit", Parent: bossSequenceWaitUSwing, Flags: btimpl.Repeats},
-		{Row: bossCustomAnnounce, Kind: "Custom", Name: "Custom(ailib.InTurn)", Leaf: "github.com/btgen/btgen/examples/zone/ailib.", Parent: bossIfWaitUSwing, Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"inTurn"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}, {Name: "kept fields", Type: btimpl.ValuePiece, Life: btimpl.Lasting, Fields: []string{"kept"}}, {Name: "keep", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}, Text: "Custom(ailib.InTurn) => { @ cast(u, z.Units[foe]), @ strike(u, z.Units[foe]) },"},
+		{Row: bossCustomAnnounce, Kind: "Custom", Name: "Custom(ailib.InTurn)", Leaf: "github.com/btgen/btgen/examples/zone/ailib.", Parent: bossIfWaitUSwing, Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"inTurn"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}, {Name: "kept fields", Type: btimpl.ValuePiece, Life: btimpl.Lasting, Fields: []string{"kept"}}, {Name: "keep", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}, Text: "Custom(ailib.InTurn) => { @ cast(u, z.Units[foe]), @ strike(u, z.Units[foe]) },"},
 		{Row: bossCastUZUnits, Kind: "@", Name: "@ cast(u, z.Units[foe])", Parent: bossCustomAnnounce, At: "at2", Flags: btimpl.Grouping | btimpl.Repeats},
 		{Row: bossSequenceAnnounce, Kind: "Sequence", Name: "Sequence", Parent: bossCastUZUnits, Flags: btimpl.Implicit | btimpl.Repeats, Text: "subtree cast(u, target *Unit) {"},
 		{Row: bossAnnounce, Kind: "act", Name: "act(announce(target))", Leaf: "announce", Parent: bossSequenceAnnounce, Flags: btimpl.Repeats, Text: "act(announce(target)),"},
@@ -3720,7 +3720,7 @@ var bossShape = btimpl.Shape{
 		{Row: bossStepTo, Kind: "task", Name: "task(StepTo(tile))", Leaf: "StepTo", Parent: bossForEachStepTo, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
 		{Row: bossIdle2, Kind: "Idle", Name: "Idle", Parent: bossSelectSay, Flags: btimpl.Rests | btimpl.Repeats, Text: "Select => { @ branches..., Idle },"},
 	},
-	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "33 64 1:6 7 7 7 8 9 0:34 35 1:22 0:36/1:22 0:37 69 69 69 38 38 71 72 73 1:27 27 27 0:73 38 69 69 69 1:22 14 15 15 16 16 9", Calls: "66:19 17:-11 79:-11 3:-10 2:-8 2:-4 15:40 2:-13 5:-11 3:-10 2:-8 2:-4 19:37 5:-13 5:-11 3:-10 2:-8 2:-4 19:19 2:-13 5:-11 3:-10 2:-8 2:-4 17:-13 5:-11 3:-10 2:-8 2:-4 14:-8 2:-4 13:-4 138:28 16:26 15:19 9:19 80:22 12:33 17:31 130:19 36:40 29:37 55:-11 29:40 16:39 37:37 2:37 1:37 35:19 6:18 12:19 5:19 21:16 8:-14 13:-13 17:-11 14:10 15:-11 2:-10 81:-8 6:7 18:5 14:-4", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "33 64 1:6 7 7 7 8 9 0:34 35 1:22 0:36/1:22 0:37 69 69 69 38 38 71 72 73 1:27 27 27 0:73 38 69 69 69 1:22 14 15 15 16 16 9", Calls: "66:19 17:-11 79:-11 3:-10 2:-8 2:-4 15:40 2:-13 5:-11 3:-10 2:-8 2:-4 19:37 5:-13 5:-11 3:-10 2:-8 2:-4 20:19 4:-13 5:-11 3:-10 2:-8 2:-4 17:-13 5:-11 3:-10 2:-8 2:-4 14:-8 2:-4 13:-4 143:28 16:26 19:19 9:19 81:22 12:33 17:31 135:19 36:40 29:37 55:-11 27:40 16:39 37:37 2:37 1:37 36:19 6:18 12:19 6:19 21:16 8:-14 13:-13 17:-11 14:10 15:-11 2:-10 81:-8 6:7 18:5 14:-4", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree Guard, as a negative length or count does not.

@@ -27,6 +27,7 @@ type answer struct {
 	*dsl.Memory
 	no, yes bit
 	told    bit     // an audit has reported it
+	doubted bit     // and no signal has come since
 	staleAt *ir.Var // nil without every:
 	value   *ir.Var // of a when's variable
 
@@ -36,8 +37,8 @@ type answer struct {
 func (n *node) newAnswer(memory *dsl.Memory, life shape.Life, audited bool) *answer {
 	a := &answer{Memory: memory}
 	if audited && memory.Every == nil {
-		a.no = n.flags(3)
-		a.told = bit{a.no.slot, a.no.mask << 2}
+		a.no = n.flags(4)
+		a.told, a.doubted = bit{a.no.slot, a.no.mask << 2}, bit{a.no.slot, a.no.mask << 3}
 	} else {
 		a.no = n.flags(2)
 	}
@@ -51,7 +52,7 @@ func (n *node) newAnswer(memory *dsl.Memory, life shape.Life, audited bool) *ans
 		a.staleAt = slot(ir.Var{Name: "askAt", Type: ir.TimeType})
 		slots = append(slots, a.staleAt)
 	}
-	piece := shape.Piece{Name: "answer", Type: shape.Answer, Life: life, Mask: uint8(a.either().mask), Key: digest(memory.Text)}
+	piece := shape.Piece{Name: "answer", Type: shape.Answer, Life: life, Mask: uint8(a.either().mask | a.told.mask | a.doubted.mask), Key: digest(memory.Text)}
 	for _, signal := range memory.On {
 		piece.On = append(piece.On, string(signal))
 	}
@@ -115,7 +116,7 @@ func (n *node) question(a *answer, c *dsl.Condition, blamed int) {
 	if a.told.slot == nil {
 		return
 	}
-	missed := block(a.told.set(), run(apply(ir.Missed, ir.TheRun, place(blamed), ir.TheAgent, a.no.slot, number(a.no.mask))))
+	missed := block(bit{a.no.slot, a.told.mask | a.doubted.mask}.set(), run(apply(ir.Missed, ir.TheRun, place(blamed), ir.TheAgent, a.no.slot, number(a.doubted.mask))))
 	mute := func(on bool) []ir.Stmt { return run(apply(ir.Mute, ir.TheRun, boolean(on))) }
 	audit := n.proc("audit", false, when(not(a.told.isSet()),
 		mute(true),

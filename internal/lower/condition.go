@@ -38,8 +38,7 @@ func (n *node) formula(c *dsl.Condition, sound ir.Expr, onError []ir.Stmt) ([]ir
 		before, kind := n.value(c.Operand, ir.ByteType, onError)
 		return before, binary(kind, ir.Equal, ir.Eval{Operand: c.Kind, As: ir.ByteType})
 	case dsl.Found:
-		ok := n.temporary(temporaryNames[ir.BoolType], ir.BoolType)
-		return block(set(ok, yes), n.call(n.found, ir.Eval{Operand: c.Operand, As: ir.DataType}, set(ok, no), onError)), ok
+		return n.find(c.Operand, onError)
 	case dsl.Plugged:
 		return nil, apply(ir.Plugged, ir.TheRun, n.plugTable(), ir.Text(c.Key))
 	case dsl.Not:
@@ -59,4 +58,12 @@ func (n *node) formula(c *dsl.Condition, sound ir.Expr, onError []ir.Stmt) ([]ir
 	keep := func(x ir.Expr) []ir.Stmt { return only(x != ir.Expr(ok), set(ok, x)) }
 	// After an error Y is not asked, and "ok" is left over from earlier. Even testing it would reorder a batch.
 	return block(beforeX, keep(x), when(and(sound, undecided), beforeY, keep(y))), ok
+}
+
+// find leaves an operand's value in the when's variable, and tests whether it gave one. Giving none is no error.
+func (n *node) find(op *dsl.Operand, onError []ir.Stmt) ([]ir.Stmt, ir.Expr) {
+	ok, leaf := n.temporary(temporaryNames[ir.BoolType], ir.BoolType), ir.Eval{Operand: op, Node: n.blamed(op), As: ir.DataType}
+	before, sound := n.steps(&leaf)
+	call := invoke(n.found, leaf, block(set(ok, no), only(op.Fallible, onError)))
+	return block(set(ok, yes), before, ifElse(sound, call, block(set(ok, no), onError))), ok
 }

@@ -106,8 +106,8 @@ func task(n *node) {
 
 // endFirst lets a task with hooks fail by its own error, before a strict tree cancels all else. Any tree may be plugged into one.
 func (t *userTask) endFirst() {
-	mayErr := t.Arg.MayFail() || t.value != nil && t.Arg.Struct.StartFallible || t.beforeCall.mayFail
-	if mayErr && (t.halt.slot != nil || t.endDue.slot != nil) {
+	mayErr := t.Arg.MayFail() || t.beforeCall.mayFail // giving no status is an error too, but that is found after the halt hook is off
+	if t.endDue.slot != nil && !t.isJob() || t.halt.slot != nil && mayErr {
 		t.row().Flags |= shape.EndsFirst
 		t.atEnd(when(is(bt.Failure), run(apply(ir.StopIfStrict, ir.TheRun))), nil)
 	}
@@ -184,8 +184,8 @@ func (t *userTask) tick(extra ir.Expr, beforeEnd []ir.Stmt) []ir.Stmt {
 		call, check = set(status, apply(ir.PollJob, t.value, extra)), nil
 	}
 	return block(t.beforeCall.always(call), ifElse(is(bt.Running), t.rest, block(
-		check,
 		t.halt.clear(),
+		check,
 		beforeEnd,
 		t.end(apply(ir.OutcomeOf, status)),
 	)))

@@ -104,8 +104,11 @@ func (s *selector) assignOutBits() {
 // putOut puts a branch that has just failed out, if its when still passes, and with the same value.
 func (s *selector) putOut(branch *node) []ir.Stmt {
 	out := branch.out
-	if out.slot == nil {
-		return nil
+	if out.slot == nil { // nothing depends on the answer, unless that is remembered
+		if branch.recalled == nil || branch.When.Signal != "" {
+			return nil
+		}
+		return branch.askWhen(nil, nil)
 	}
 	return block(branch.askWhen(when(branch.foundAgain(s.outFor[branch]), out.set()), nil), when(not(out.isSet()), s.forget(branch)))
 }

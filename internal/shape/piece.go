@@ -7,7 +7,7 @@ type Piece struct {
 	Type   Type
 	Life   Life
 	Fields []string // where the agent's state keeps it: one field, unless Type says otherwise
-	Mask   uint8    // its bits in the field: one for a Hook or a Signal, and for an Answer a no and then a yes
+	Mask   uint8    // its bits in the field: one for a Hook or a Signal, and for an Answer a no, a yes, and any of an audit's
 	Key    string   // of a shared cooldown or a Socket; a Signal's value; for an Answer, a digest of the question
 	On     []string // the signals that clear an Answer
 }

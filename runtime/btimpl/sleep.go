@@ -16,9 +16,9 @@ func Auditing(r *Run) bool { return r.Audit }
 // Mute says whether errors are dropped.
 func Mute(r *Run, on bool) { r.Mute(on) }
 
-// Missed notes that an audit has found another answer than the one whose bits begin at no.
-func Missed[A any](r *Run, node int, agent A, flags *uint8, no uint8) {
-	r.Missed(node, agent, flags, no)
+// Missed notes that an audit has found another answer than the one that is remembered.
+func Missed[A any](r *Run, node int, agent A, flags *uint8, doubted uint8) {
+	r.Missed(node, agent, flags, doubted)
 }
 
 // Promise returns the time that a custom node has given to Sleep.

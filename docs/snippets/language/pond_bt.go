@@ -148,6 +148,7 @@ const (
 	lifeFromWhenIsKindFrogYes
 	lifeFromWhenIsKindFrogNo
 	lifeFromCommitDone
+	lifeFromWhenHungry04
 	lifeFromTimeoutTimeMinute
 	lifeFromTaskHuntTries2Ended
 	lifeFromWhenHungry04Failed
@@ -170,6 +171,8 @@ func (s *lifeState) tick(r *btimpl.Run, l *lifeLocals, w *Pond, i int, now time.
 		goto atWhenIsKindFrogNo
 	case lifeFromCommitDone:
 		goto atCommitDone
+	case lifeFromWhenHungry04:
+		goto atWhenHungry04
 	case lifeFromWhenHungry04Called:
 		goto atWhenHungry04Called
 	case lifeFromTimeoutTimeMinute:
@@ -212,7 +215,7 @@ atWhenIsKindFrogYes:
 atWhenIsKindFrogNo:
 	if s.at != lifeWaitPause {
 		l.held = false
-		goto atWhenHungry04
+		goto atWhenHungry042
 	}
 	status = s.stopSelect(r, l, w, i, now)
 	if status == bt.Running {
@@ -220,15 +223,19 @@ atWhenIsKindFrogNo:
 	}
 	s.at = 0
 	l.held = false
-	goto atWhenHungry04
+	goto atWhenHungry042
 atCommitDone:
 	r.Count(lifeCommitDive, status)
 	r.Count(lifeEscape15, status)
 	if status != bt.Failure {
 		goto atSelect
 	}
-atWhenHungry04:
+atWhenHungry042:
 	// when(hungry(0.4), cooldown(10s))
+	if now < s.readyAt.Get() {
+		goto atWhenHungry04Failed
+	}
+atWhenHungry04:
 	if r.Gathers() {
 		return r.Wait(lifeFromWhenHungry04Called)
 	}
@@ -238,9 +245,6 @@ atWhenHungry04Called:
 	if status != btimpl.Yes {
 		goto atWhenHungry04Failed
 	}
-	if now < s.readyAt.Get() {
-		goto atWhenHungry04Failed
-	}
 	if s.out&2 != 0 {
 		goto atWhenHungry04Failed2
 	}
@@ -248,14 +252,14 @@ atWhenHungry04Called:
 		status = s.stopSelect(r, l, w, i, now)
 		if status != bt.Running {
 			s.at = 0
-			goto atWhenHungry042
+			goto atWhenHungry043
 		}
 		l.held = true
 	}
 	if s.at == lifeHunt {
 		goto atTimeoutTimeMinute2
 	}
-atWhenHungry042:
+atWhenHungry043:
 	s.hooksDue |= 1
 atTimeoutTimeMinute2:
 	// Timeout(time.Minute)
@@ -277,27 +281,27 @@ atTimeoutTimeMinute2:
 atTimeoutTimeMinute:
 	r.Count(lifeTimeoutHunt, bt.Failure)
 	status = bt.Failure
-	goto atWhenHungry043
+	goto atWhenHungry044
 atTaskHuntTries2Ended:
 	status = btimpl.Ended(r, lifeHunt, i, status)
 	r.Count(lifeTimeoutHunt, status)
-atWhenHungry043:
+atWhenHungry044:
 	s.hooksDue &^= 1
 	s.readyAt.Set(btimpl.After(now, 10*time.Second))
 	if status != bt.Failure {
 		goto atSelect
 	}
 	s.at = 0
+	if now < s.readyAt.Get() {
+		goto atWhenHungry04Failed2
+	}
 	if r.Gathers() {
 		return r.Wait(lifeFromWhenHungry04Called2)
 	}
 	w.hungry(btimpl.OneAgent(r, i), btimpl.OneOut[bool](r), 0.4)
 	status = btimpl.Answer(btimpl.OneResult[bool](r))
 atWhenHungry04Called2:
-	if status != btimpl.Yes {
-		goto atWhenHungry04Failed2
-	}
-	if now >= s.readyAt.Get() {
+	if status == btimpl.Yes {
 		s.out |= 2
 	}
 	goto atWhenHungry04Failed2
@@ -325,9 +329,8 @@ atWhenHungry04Failed2:
 		goto atSelect
 	}
 atSitInTheSunEnded:
-	status = btimpl.Checked(r, lifeSitInTheSun, i, status)
 	s.hooksDue &^= 2
-	r.Count(lifeSitInTheSun, status)
+	status = btimpl.Ended(r, lifeSitInTheSun, i, status)
 	if status == bt.Failure {
 		s.at = 0
 		s.out |= 4
@@ -419,12 +422,16 @@ atWaitPause:
 // recheckSelect lets out branches back in whose when no longer passes, below the running branch of Select. A batch may take it up halfway, at the entry from.
 func (s *lifeState) recheckSelect(r *btimpl.Run, l *lifeLocals, w *Pond, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	var ok bool
+	var allowed bool
 	switch from {
 	case lifeFromEndCalled:
 		goto atEndCalled
 	}
 	if s.out&2 == 0 || s.at != lifeWaitPause {
 		return 0
+	}
+	if now < s.readyAt.Get() {
+		goto atEnd
 	}
 	if r.Gathers() {
 		return r.Wait(lifeFromEndCalled)
@@ -437,9 +444,11 @@ atEndCalled:
 	} else {
 		ok = false
 	}
-	if ok && now >= s.readyAt.Get() {
+	allowed = ok
+	if allowed {
 		return 0
 	}
+atEnd:
 	s.out &^= 2
 	return 0
 }
@@ -485,11 +494,15 @@ func lifeAtWaitPause(c *btimpl.Chunk) {
 
 // lifeAtHunt ticks the agents that rest at task(Hunt{tries: 2}).
 func lifeAtHunt(c *btimpl.Chunk) {
-	w := btimpl.World[*Pond](c)
+	w, now := btimpl.World[*Pond](c), c.Now
 	for _, i := range c.List {
 		c.Position = i
+		s := btimpl.StateAt[lifeState](c, i)
 		if w.speciesOf(i) == SpeciesFrog && w.threatWithin(i, 3.0) {
 			lifeResume(c, i, lifeFromWhenIsKindFrogYes, 0)
+		} else if now < s.readyAt.Get() {
+			*btimpl.LocalsAt[lifeLocals](c, i) = lifeLocals{held: false}
+			lifeResume(c, i, lifeFromWhenHungry04Failed, 0)
 		}
 	}
 }
@@ -500,10 +513,7 @@ func lifeAtHunt2(c *btimpl.Chunk) {
 	for _, i := range c.List {
 		c.Position = i
 		s := btimpl.StateAt[lifeState](c, i)
-		if now < s.readyAt.Get() {
-			*btimpl.LocalsAt[lifeLocals](c, i) = lifeLocals{held: false}
-			lifeResume(c, i, lifeFromWhenHungry04Failed, 0)
-		} else if now >= s.deadline.Get() {
+		if now >= s.deadline.Get() {
 			*btimpl.LocalsAt[lifeLocals](c, i) = lifeLocals{held: false}
 			lifeResume(c, i, lifeFromTimeoutTimeMinute, 0)
 		} else if status := s.hunt.Tick(w, i); status != bt.Running {
@@ -515,21 +525,16 @@ func lifeAtHunt2(c *btimpl.Chunk) {
 
 // lifeAtSitInTheSun ticks the agents that rest at sit in the sun.
 func lifeAtSitInTheSun(c *btimpl.Chunk) {
-	w := btimpl.World[*Pond](c)
+	w, now := btimpl.World[*Pond](c), c.Now
 	for _, i := range c.List {
 		c.Position = i
+		s := btimpl.StateAt[lifeState](c, i)
 		if w.speciesOf(i) == SpeciesFrog && w.threatWithin(i, 3.0) {
 			lifeResume(c, i, lifeFromWhenIsKindFrogYes, 0)
-		}
-	}
-}
-
-// lifeAtSitInTheSun2 ticks the agents that rest at sit in the sun.
-func lifeAtSitInTheSun2(c *btimpl.Chunk) {
-	w := btimpl.World[*Pond](c)
-	for _, i := range c.List {
-		c.Position = i
-		if status := w.bask(i); status != bt.Running {
+		} else if now >= s.readyAt.Get() {
+			*btimpl.LocalsAt[lifeLocals](c, i) = lifeLocals{held: false}
+			lifeResume(c, i, lifeFromWhenHungry04, 0)
+		} else if status := w.bask(i); status != bt.Running {
 			*btimpl.LocalsAt[lifeLocals](c, i) = lifeLocals{held: false}
 			lifeResume(c, i, lifeFromSitInTheSunEnded, status)
 		}
@@ -556,10 +561,7 @@ var lifeRoutes = []btimpl.Route{
 		{Loop: lifeAtHunt, Wait: lifeFromWhenHungry04Called, Want: btimpl.Yes, Locals: lifeLocals{held: false}},
 		{Loop: lifeAtHunt2},
 	}},
-	{Place: lifeSitInTheSun, Legs: []btimpl.Leg{
-		{Loop: lifeAtSitInTheSun, Wait: lifeFromWhenHungry04Called, Locals: lifeLocals{held: false}},
-		{Loop: lifeAtSitInTheSun2},
-	}},
+	{Place: lifeSitInTheSun, Loop: lifeAtSitInTheSun},
 }
 
 // Plan tells a batch how to run the tree.
@@ -615,10 +617,10 @@ func (lifeProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Pond, i int, n
 				goto atSelect
 			}
 			s.at = lifeSelect
-			w.hungry(btimpl.OneAgent(r, i), btimpl.OneOut[bool](r), 0.4)
-			status = btimpl.Answer(btimpl.OneResult[bool](r))
-			if status == btimpl.Yes {
-				if now >= s.readyAt.Get() {
+			if now >= s.readyAt.Get() {
+				w.hungry(btimpl.OneAgent(r, i), btimpl.OneOut[bool](r), 0.4)
+				status = btimpl.Answer(btimpl.OneResult[bool](r))
+				if status == btimpl.Yes {
 					s.out |= 2
 				}
 			}
@@ -627,9 +629,8 @@ func (lifeProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Pond, i int, n
 			if status = w.bask(i); status == bt.Running {
 				return r.Running(lifeSitInTheSun)
 			}
-			status = btimpl.Checked(r, lifeSitInTheSun, i, status)
 			s.hooksDue &^= 2
-			r.Count(lifeSitInTheSun, status)
+			status = btimpl.Ended(r, lifeSitInTheSun, i, status)
 			if status != bt.Failure {
 				goto atSelect
 			}
@@ -678,5 +679,5 @@ var lifeShape = btimpl.Shape{
 		{Row: lifeHunt, Kind: "task", Name: "task(Hunt{tries: 2})", Parent: lifeTimeoutHunt, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"hunt"}}}},
 		{Row: lifeSitInTheSun, Kind: "task", Name: "sit in the sun", Leaf: "bask", Parent: lifeSelect, Flags: btimpl.Rests | btimpl.Named | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}, Text: "task(bask, halt: wake) as \"sit in the sun\","},
 	},
-	Lines: btimpl.Lines{Files: []string{"pond.bt"}, Nodes: "6 7 14 14 14 14 8 8 9", Calls: "25:9 29:9 9:-7 12:8 58:-7 2:-7 2:-7 12:9 11:-2 12:8 18:-2 14:-2 45:-7 30:5 13:9 23:9 44:9 28:-7 24:8 2:8 33:-7 42:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"pond.bt"}, Nodes: "6 7 14 14 14 14 8 8 9", Calls: "25:9 28:9 8:-7 13:8 55:-7 2:-7 2:-7 12:9 5:-2 13:8 18:-2 15:-2 47:-7 34:5 13:9 23:9 43:9 25:-7 27:8 2:8 30:-7 46:-2", Here: func() {}},
 }

@@ -182,9 +182,8 @@ atTaskSwingHaltDropSword:
 	r.Count(knightSwing, bt.Running)
 	return bt.Running
 atTaskSwingHaltDropSwordEnded:
-	status = btimpl.Checked(r, knightSwing, agent, status)
 	s.hooksDue &^= 1
-	r.Count(knightSwing, status)
+	status = btimpl.Ended(r, knightSwing, agent, status)
 	return status
 }
 
@@ -225,9 +224,8 @@ func knightAtForeverSwing(c *btimpl.Chunk) {
 				*btimpl.LocalsAt[knightLocals](c, i) = knightLocals{resumed: false}
 				knightResume(c, i, knightFromTaskSwingHaltDropSword, 0)
 			} else {
-				status = btimpl.Checked(r, knightSwing, agent, status)
 				s.hooksDue &^= 1
-				r.Count(knightSwing, status)
+				status = btimpl.Ended(r, knightSwing, agent, status)
 				r.Count(knightCommitSwing, status)
 			}
 		}
@@ -318,7 +316,7 @@ var knightShape = btimpl.Shape{
 		{Row: knightCommitSwing, Kind: "Commit", Name: "Commit", Parent: knightForeverSwing, Flags: btimpl.Holding | btimpl.Repeats},
 		{Row: knightSwing, Kind: "task", Name: "task(swing, halt: dropSword)", Leaf: "swing", Parent: knightCommitSwing, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"recipes.bt"}, Nodes: "2 3 4 4 4", Calls: "21:5 56:5 2:-2 18:5 4:-2 43:5 32:2 5:5 7:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"recipes.bt"}, Nodes: "2 3 4 4 4", Calls: "21:5 56:5 2:-2 17:5 4:-2 42:5 32:2 5:5 7:-2", Here: func() {}},
 }
 
 // HoundTree runs tree Hound for one agent. The zero value is ready to use.
@@ -607,6 +605,9 @@ type dialerTreeCore = btimpl.Tree[bt.NoWorld, *phone, dialerState, dialerProgram
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *DialerTree) Tick(agent *phone, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.dialerTreeCore)
+	if gate.Skips(now) {
+		return bt.Running, nil
+	}
 	if !gate.Runs() || gate.Later(now) {
 		return btimpl.TickTree(t.Btgen(), bt.NoWorld{}, agent, now)
 	}
@@ -620,6 +621,9 @@ func (t *DialerTree) Tick(agent *phone, now time.Duration) (bt.Status, error) {
 	status := s.tick(r, agent, now, 0, 0)
 	if btimpl.Unsettled(gate, r) {
 		return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, agent, status)
+	}
+	if s.at == dialerRetry {
+		gate.Sleep(r.Until(s.quietRetry(r, now)))
 	}
 	return btimpl.Leave(gate, status), nil
 }
@@ -731,6 +735,17 @@ atEnd:
 	return status
 }
 
+// quietRetry returns bt.Running if a tick would do nothing in Retry(3, delay: 5s).
+func (s *dialerState) quietRetry(r *btimpl.Run, now time.Duration) bt.Status {
+	if s.at == dialerRetry {
+		// Retry(3, delay: 5s)
+		if s.left > 0 && btimpl.Before(r, now, s.retryAt.Get()) {
+			return bt.Running
+		}
+	}
+	return 0
+}
+
 // dialerResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
 func dialerResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, now := &c.Run, c.Now
@@ -763,7 +778,9 @@ var dialerRoutes = []btimpl.Route{
 
 // Plan tells a batch how to run the tree.
 func (dialerProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: dialerResume, Routes: dialerRoutes}
+	return btimpl.Plan{Resume: dialerResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+		return (*dialerState)(state).quietRetry(r, now)
+	}, Routes: dialerRoutes}
 }
 
 // dialerProgram is the tree's code, as the runtime calls it.
@@ -799,10 +816,10 @@ var dialerShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/docs/snippets/recipes", Name: "Dialer",
 	Nodes: []btimpl.Node{
 		{At: "at"},
-		{Row: dialerRetry, Kind: "Retry", Name: "Retry(3, delay: 5s)", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "left", Type: btimpl.CountPiece, Fields: []string{"left"}}, {Name: "retryAt", Type: btimpl.TimePiece, Fields: []string{"retryAt"}}}, Text: "Retry(3, delay: 5s) => { act(dial) }"},
+		{Row: dialerRetry, Kind: "Retry", Name: "Retry(3, delay: 5s)", Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "left", Type: btimpl.CountPiece, Fields: []string{"left"}}, {Name: "retryAt", Type: btimpl.TimePiece, Fields: []string{"retryAt"}}}, Text: "Retry(3, delay: 5s) => { act(dial) }"},
 		{Row: dialerDial, Kind: "act", Name: "act(dial)", Leaf: "dial", Parent: dialerRetry, Flags: btimpl.Repeats},
 	},
-	Lines: btimpl.Lines{Files: []string{"recipes.bt"}, Nodes: "14 14", Calls: "91:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"recipes.bt"}, Nodes: "14 14", Calls: "104:2", Here: func() {}},
 }
 
 // DinerTree runs tree Diner for one agent. The zero value is ready to use.
@@ -963,9 +980,8 @@ atTaskEatHaltLeaveSeatCalled:
 		s.at = dinerEat
 		return r.Running(dinerEat)
 	}
-	status = btimpl.Checked(r, dinerEat, i, status)
 	s.hooksDue &^= 1
-	r.Count(dinerEat, status)
+	status = btimpl.Ended(r, dinerEat, i, status)
 	if status != bt.Success {
 		r.Count(dinerSequenceTakeSeat, bt.Failure)
 		goto atTaskQueue
@@ -1073,9 +1089,8 @@ func (dinerProgram) WindDown(r *btimpl.Run, state btimpl.State, w *table, i int,
 		if status == bt.Running {
 			return r.Running(dinerEat)
 		}
-		status = btimpl.Checked(r, dinerEat, i, status)
 		s.hooksDue &^= 1
-		r.Count(dinerEat, status)
+		status = btimpl.Ended(r, dinerEat, i, status)
 		if status != bt.Success {
 			r.Count(dinerSequenceTakeSeat, bt.Failure)
 			s.at = dinerBeforeQueue
@@ -1112,5 +1127,5 @@ var dinerShape = btimpl.Shape{
 		{Row: dinerLeaveSeat, Kind: "act", Name: "act(leaveSeat)", Leaf: "leaveSeat", Parent: dinerSequenceTakeSeat},
 		{Row: dinerQueue, Kind: "task", Name: "task(queue)", Leaf: "queue", Parent: dinerFallback, Flags: btimpl.Rests, Text: "task(queue),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"recipes.bt"}, Nodes: "18 19 19 19 19 20", Calls: "21:4 22:4 12:8 41:8 2:6 2:4 2:3 25:8 10:6 18:4 19:3", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"recipes.bt"}, Nodes: "18 19 19 19 19 20", Calls: "21:4 21:4 12:8 41:8 2:6 2:4 2:3 25:8 10:6 17:4 19:3", Here: func() {}},
 }

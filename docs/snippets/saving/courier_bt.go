@@ -24,6 +24,9 @@ type roundTreeCore = btimpl.Tree[bt.NoWorld, *Courier, roundState, roundProgram]
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *RoundTree) Tick(agent *Courier, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.roundTreeCore)
+	if gate.Skips(now) {
+		return bt.Running, nil
+	}
 	if !gate.Runs() || gate.Later(now) {
 		return btimpl.TickTree(t.Btgen(), bt.NoWorld{}, agent, now)
 	}
@@ -37,6 +40,9 @@ func (t *RoundTree) Tick(agent *Courier, now time.Duration) (bt.Status, error) {
 	status := s.tick(r, agent, now, 0, 0)
 	if btimpl.Unsettled(gate, r) {
 		return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, agent, status)
+	}
+	if s.at == roundRest {
+		gate.Sleep(r.Until(s.quietSequence(r, now)))
 	}
 	return btimpl.Leave(gate, status), nil
 }
@@ -153,6 +159,20 @@ atEnd:
 	return status
 }
 
+// quietSequence returns bt.Running if a tick would do nothing in Sequence.
+func (s *roundState) quietSequence(r *btimpl.Run, now time.Duration) bt.Status {
+	if roundWalk <= s.at && s.at <= roundRest {
+		// Sequence
+		if roundBeforeRest <= s.at && s.at <= roundRest && s.at == roundRest {
+			// rest
+			if btimpl.Before(r, now, s.deadline.Get()) {
+				return bt.Running
+			}
+		}
+	}
+	return 0
+}
+
 // roundResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
 func roundResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, now := &c.Run, c.Now
@@ -196,7 +216,9 @@ var roundRoutes = []btimpl.Route{
 
 // Plan tells a batch how to run the tree.
 func (roundProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: roundResume, Routes: roundRoutes}
+	return btimpl.Plan{Resume: roundResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+		return (*roundState)(state).quietSequence(r, now)
+	}, Routes: roundRoutes}
 }
 
 // roundProgram is the tree's code, as the runtime calls it.
@@ -262,9 +284,9 @@ var roundShape = btimpl.Shape{
 		{At: "at"},
 		{Row: roundSequence, Kind: "Sequence", Name: "Sequence", Text: "Sequence => { task(Walk{route: []string{\"mill\", \"inn\"}}), Wait(2s) as \"rest\" }"},
 		{Row: roundWalk, Kind: "task", Name: "task(Walk{route: []string{\"mill\", \"inn\"}})", Parent: roundSequence, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"walk"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
-		{Row: roundRest, Kind: "Wait", Name: "rest", Parent: roundSequence, Flags: btimpl.Rests | btimpl.Named, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: roundRest, Kind: "Wait", Name: "rest", Parent: roundSequence, Flags: btimpl.Rests | btimpl.Named | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"courier.bt"}, Nodes: "2 2 2", Calls: "46:2 48:2 46:2 2:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"courier.bt"}, Nodes: "2 2 2", Calls: "46:2 50:2 60:2 2:2", Here: func() {}},
 }
 
 // NewRoundTree runs tree NewRound for one agent. The zero value is ready to use.

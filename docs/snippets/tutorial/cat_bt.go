@@ -201,9 +201,8 @@ atWhenHungryYes:
 		goto atSelectRunning2
 	}
 atTaskWalkToBowlHaltEnded:
-	status = btimpl.Checked(r, catWalkTo, agent, status)
 	s.hooksDue &^= 1
-	r.Count(catWalkTo, status)
+	status = btimpl.Ended(r, catWalkTo, agent, status)
 	if status != bt.Success {
 		r.Count(catSequenceWalkTo, bt.Failure)
 		goto atWhenHungryFailed2
@@ -342,9 +341,8 @@ func (s *catState) windDownSequenceWalkTo(r *btimpl.Run, agent *cat, now time.Du
 			r.CountUp(catWalkTo, catSequenceWalkTo, bt.Running)
 			return bt.Running
 		}
-		status = btimpl.Checked(r, catWalkTo, agent, status)
 		s.hooksDue &^= 1
-		r.Count(catWalkTo, status)
+		status = btimpl.Ended(r, catWalkTo, agent, status)
 		if status != bt.Success {
 			r.Count(catSequenceWalkTo, bt.Failure)
 			return bt.Failure
@@ -549,5 +547,5 @@ var catShape = btimpl.Shape{
 		{Row: catSwallow, Kind: "act", Name: "act(swallow)", Leaf: "swallow", Parent: catSequenceChew, Flags: btimpl.Repeats},
 		{Row: catNap, Kind: "task", Name: "task(nap)", Leaf: "nap", Parent: catSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Text: "task(nap),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"cat.bt"}, Nodes: "2 3 4 5 6 6 6 6 8", Calls: "25:4 23:11 5:-3 13:-2 8:2 38:11 2:-3 2:-2 13:-3 2:-2 12:4 2:-3 2:-2 11:2 2:-2 51:4 12:-3 7:10 27:4 14:4 38:11 18:-3 27:4 15:-3 8:-2 11:2 15:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"cat.bt"}, Nodes: "2 3 4 5 6 6 6 6 8", Calls: "25:4 23:11 5:-3 13:-2 8:2 38:11 2:-3 2:-2 13:-3 2:-2 12:4 2:-3 2:-2 11:2 2:-2 50:4 12:-3 7:10 27:4 14:4 38:11 18:-3 26:4 15:-3 8:-2 11:2 15:-2", Here: func() {}},
 }

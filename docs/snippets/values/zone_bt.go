@@ -41,7 +41,7 @@ func (t *CasterTree) Tick(w *Zone, i int, now time.Duration) (bt.Status, error) 
 			btimpl.Fail(t.Btgen(), r, w, i, recover())
 		}
 	}()
-	status := s.tick(r, new(casterLocals), w, i, now, 0, 0)
+	status := s.tick(r, w, i, now, 0, 0)
 	if btimpl.Unsettled(gate, r) {
 		return btimpl.Settle(t.Btgen(), r, w, i, status)
 	}
@@ -103,24 +103,26 @@ func CasterBehavior() bt.Behavior[*Zone, int] {
 
 // casterState is all that one agent remembers. Nodes that never run together share fields.
 type casterState struct {
-	successes  int64
-	taken      int64
-	list       []string
-	roundRobin ailib.RoundRobin
-	kept       ailib.RoundRobin
-	foe        string
-	plan       FindPath
-	findPath   FindPath
-	step       string
-	outFor     string
-	at         uint8
-	at2        uint8
-	at3        uint8
-	deadline   btimpl.Time
-	started    btimpl.Time
-	hooksDue   uint8
-	readyAt    btimpl.Time
-	out        uint8
+	successes   int64
+	taken       int64
+	list        []string
+	roundRobin  ailib.RoundRobin
+	kept        ailib.RoundRobin
+	foe         string
+	plan        FindPath
+	findPath    FindPath
+	step        string
+	outFor      string
+	at          uint8
+	at2         uint8
+	at3         uint8
+	deadline    btimpl.Time
+	started     btimpl.Time
+	hooksDue    uint8
+	promised    uint8
+	sleepsUntil btimpl.Time
+	readyAt     btimpl.Time
+	out         uint8
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
@@ -157,8 +159,8 @@ const (
 	casterFromWhenHealth03Yes
 	casterFromCustomAilibRoundRobinEnded
 	casterFromWhenHealth03No
-	casterFromWhenFoeNearestFoeZYes
 	casterFromWhenFoeNearestFoeZ
+	casterFromWhenFoeNearestFoeZ2
 	casterFromTaskFindPathToFoeEnded
 	casterFromPlanTimeout2s
 	casterFromCommitDone
@@ -166,14 +168,10 @@ const (
 	casterFromWait1s
 )
 
-// casterLocals is what a tick needs at an entry, beside the state.
-type casterLocals struct {
-	foe string
-}
-
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
-func (s *casterState) tick(r *btimpl.Run, l *casterLocals, w *Zone, i int, now time.Duration, from int, status bt.Status) bt.Status {
+func (s *casterState) tick(r *btimpl.Run, w *Zone, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	var length time.Duration
+	var foe string
 	var found bool
 	switch from {
 	case casterFromWhenDeadForceTrueYes:
@@ -188,10 +186,10 @@ func (s *casterState) tick(r *btimpl.Run, l *casterLocals, w *Zone, i int, now t
 		goto atCustomAilibRoundRobinEnded
 	case casterFromWhenHealth03No:
 		goto atWhenHealth03No
-	case casterFromWhenFoeNearestFoeZYes:
-		goto atWhenFoeNearestFoeZYes
 	case casterFromWhenFoeNearestFoeZ:
 		goto atWhenFoeNearestFoeZ
+	case casterFromWhenFoeNearestFoeZ2:
+		goto atWhenFoeNearestFoeZ2
 	case casterFromTaskFindPathToFoeEnded:
 		goto atTaskFindPathToFoeEnded
 	case casterFromPlanTimeout2s:
@@ -210,7 +208,7 @@ func (s *casterState) tick(r *btimpl.Run, l *casterLocals, w *Zone, i int, now t
 atWhenDeadForceTrueYes:
 	if casterSelectSay <= s.at && s.at <= casterIdle {
 		if s.at == casterCustomSay {
-			s.cancelCustomSay(r, l, w, i, now)
+			s.cancelCustomSay(r, w, i, now)
 		} else if casterFindPath <= s.at && s.at <= casterWait1s {
 			if s.at == casterFindPath {
 				s.findPath = FindPath{}
@@ -260,10 +258,10 @@ atWhenDeadForceTrueNo:
 	}
 atWhenHealth03Yes:
 	if s.out&1 != 0 {
-		goto atWhenFoeNearestFoeZ2
+		goto atWhenFoeNearestFoeZ3
 	}
 	if casterFindPath <= s.at && s.at <= casterWait1s {
-		status = s.stopSelectSay(r, l, w, i, now)
+		status = s.stopSelectSay(r, w, i, now)
 		if status == bt.Running {
 			goto atSelectRunning
 		}
@@ -277,8 +275,9 @@ atWhenHealth03Yes:
 		s.hooksDue |= 2
 		s.hooksDue |= 1
 	}
-	if status = s.roundRobin.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != casterCustomSay, false), 2, func(op btimpl.ChildCall, child int) bt.Status {
-		return s.childrenCustomSay(r, l, w, i, now, op, child)
+	s.promised = 0
+	if status = s.roundRobin.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != casterCustomSay, false), 2, func(op btimpl.ChildCall, child int64) bt.Status {
+		return s.childrenCustomSay(r, w, i, now, op, child)
 	})); status == bt.Running {
 		s.at = casterCustomSay
 		r.Count(casterCustomSay, bt.Running)
@@ -290,50 +289,55 @@ atCustomAilibRoundRobinEnded:
 	s.roundRobin.End(bt.Outcome(status))
 	s.hooksDue &^= 2
 	s.kept.Next = s.roundRobin.Next
-	r.Count(casterCustomSay, status)
-	if status == bt.Success {
+	if status != bt.Failure {
+		r.Count(casterCustomSay, bt.Success)
 		s.successes++
 		goto atSelect
 	}
+	btimpl.StopIfStrict(r)
+	r.Count(casterCustomSay, bt.Failure)
 	s.at = 0
 	if s.successes < 1 && w.health(i) < 0.3 {
 		s.out |= 1
 	}
-	goto atWhenFoeNearestFoeZ2
+	goto atWhenFoeNearestFoeZ3
 atWhenHealth03No:
 	s.out &^= 1
 	if s.at == casterCustomSay {
-		status = s.stopSelectSay(r, l, w, i, now)
+		status = s.stopSelectSay(r, w, i, now)
 		if status == bt.Running {
 			goto atSelectRunning
 		}
 		s.at = 0
 	}
-atWhenFoeNearestFoeZ2:
+atWhenFoeNearestFoeZ3:
 	// when(foe := nearestFoe, z.Mana[e] >= 20, cooldown(8s, after…
-	l.foe, found = w.nearestFoe(i)
-	if !found {
+	if now < s.readyAt.Get() {
 		goto atWhenFoeNearestFoeZFailed
-	}
-atWhenFoeNearestFoeZYes:
-	if !(w.Mana[i] >= 20) || now < s.readyAt.Get() {
-		goto atWhenFoeNearestFoeZFailed
-	}
-	if s.at < casterFindPath || s.at > casterWait1s || l.foe == s.foe {
-		goto atWhenFoeNearestFoeZFailed2
 	}
 atWhenFoeNearestFoeZ:
-	status = s.stopSelectSay(r, l, w, i, now)
+	foe, found = w.nearestFoe(i)
+	if !found || !(w.Mana[i] >= 20) {
+		goto atWhenFoeNearestFoeZFailed
+	}
+	if s.at < casterFindPath || s.at > casterWait1s || foe == s.foe {
+		goto atWhenFoeNearestFoeZFailed2
+	}
+atWhenFoeNearestFoeZ2:
+	status = s.stopSelectSay(r, w, i, now)
 	if status == bt.Running {
 		goto atSelectRunning
 	}
 	s.at = 0
-	l.foe, found = w.nearestFoe(i)
-	if !found || !(w.Mana[i] >= 20) || now < s.readyAt.Get() {
+	if now < s.readyAt.Get() {
+		goto atWhenFoeNearestFoeZFailed
+	}
+	foe, found = w.nearestFoe(i)
+	if !found || !(w.Mana[i] >= 20) {
 		goto atWhenFoeNearestFoeZFailed
 	}
 atWhenFoeNearestFoeZFailed2:
-	if s.out&2 != 0 && !(l.foe == s.outFor) {
+	if s.out&2 != 0 && !(foe == s.outFor) {
 		s.out &^= 2
 		btimpl.Clear(&s.outFor)
 	}
@@ -341,7 +345,7 @@ atWhenFoeNearestFoeZFailed2:
 		goto atIdle
 	}
 	if s.at < casterFindPath || s.at > casterWait1s {
-		s.foe = l.foe
+		s.foe = foe
 	}
 	// Sequence
 	if casterBeforeForEachSay <= s.at && s.at <= casterWait1s {
@@ -404,7 +408,7 @@ atSequence:
 		r.Count(casterForEachSay, bt.Success)
 	}
 	// Commit
-	status = s.tickSequenceSay(r, l, w, i, now, 0, 0)
+	status = s.tickSequenceSay(r, w, i, now, 0, 0)
 atCommitDone:
 	r.Count(casterCommitSay, status)
 	if status == bt.Running {
@@ -424,9 +428,11 @@ atSequence2:
 		goto atSelect
 	}
 	s.at = 0
-	l.foe, found = w.nearestFoe(i)
-	if found && w.Mana[i] >= 20 && now >= s.readyAt.Get() && l.foe == s.outFor {
-		s.out |= 2
+	if now >= s.readyAt.Get() {
+		foe, found = w.nearestFoe(i)
+		if found && w.Mana[i] >= 20 && foe == s.outFor {
+			s.out |= 2
+		}
 	}
 	if s.out&2 == 0 {
 		btimpl.Clear(&s.outFor)
@@ -438,7 +444,7 @@ atWhenFoeNearestFoeZFailed:
 		btimpl.Clear(&s.outFor)
 	}
 	if casterFindPath <= s.at && s.at <= casterWait1s {
-		status = s.stopSelectSay(r, l, w, i, now)
+		status = s.stopSelectSay(r, w, i, now)
 		if status == bt.Running {
 			goto atSelectRunning
 		}
@@ -450,7 +456,7 @@ atIdle:
 	r.Count(casterIdle, bt.Running)
 atSelectRunning2:
 	if s.out != 0 {
-		s.recheckSelectSay(r, l, w, i, now)
+		s.recheckSelectSay(r, w, i, now)
 	}
 	goto atSelectRunning
 atSelect:
@@ -465,7 +471,7 @@ atEnd:
 }
 
 // cancelCustomSay cancels Custom(ailib.RoundRobin).
-func (s *casterState) cancelCustomSay(r *btimpl.Run, l *casterLocals, w *Zone, i int, now time.Duration) {
+func (s *casterState) cancelCustomSay(r *btimpl.Run, w *Zone, i int, now time.Duration) {
 	s.hooksDue &^= 1
 	s.roundRobin.End(bt.Canceled)
 	s.hooksDue &^= 2
@@ -473,11 +479,11 @@ func (s *casterState) cancelCustomSay(r *btimpl.Run, l *casterLocals, w *Zone, i
 }
 
 // stopSelectSay stops the running branch of Select.
-func (s *casterState) stopSelectSay(r *btimpl.Run, l *casterLocals, w *Zone, i int, now time.Duration) bt.Status {
+func (s *casterState) stopSelectSay(r *btimpl.Run, w *Zone, i int, now time.Duration) bt.Status {
 	var status bt.Status
 	if s.at != casterWait1s {
 		if s.at == casterCustomSay {
-			s.cancelCustomSay(r, l, w, i, now)
+			s.cancelCustomSay(r, w, i, now)
 			return bt.Failure
 		}
 		if s.at < casterFindPath || s.at > casterWait1s {
@@ -490,7 +496,7 @@ func (s *casterState) stopSelectSay(r *btimpl.Run, l *casterLocals, w *Zone, i i
 		btimpl.Clear(&s.foe)
 		return bt.Failure
 	}
-	status = s.windDownSequenceFindPath(r, l, w, i, now)
+	status = s.windDownSequenceFindPath(r, w, i, now)
 	if status != bt.Running {
 		if status == bt.Success {
 			s.readyAt.Set(btimpl.After(now, 8*time.Second))
@@ -507,7 +513,7 @@ func (s *casterState) stopSelectSay(r *btimpl.Run, l *casterLocals, w *Zone, i i
 		return bt.Running
 	}
 	if s.at == casterCustomSay {
-		s.cancelCustomSay(r, l, w, i, now)
+		s.cancelCustomSay(r, w, i, now)
 		return bt.Failure
 	}
 	if s.at < casterFindPath || s.at > casterWait1s {
@@ -522,7 +528,12 @@ func (s *casterState) stopSelectSay(r *btimpl.Run, l *casterLocals, w *Zone, i i
 }
 
 // childrenCustomSay serves the bt.Children of Custom(ailib.RoundRobin).
-func (s *casterState) childrenCustomSay(r *btimpl.Run, l *casterLocals, w *Zone, i int, now time.Duration, op btimpl.ChildCall, child int) bt.Status {
+func (s *casterState) childrenCustomSay(r *btimpl.Run, w *Zone, i int, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
+	if op == btimpl.SleepUntil {
+		s.promised = 1
+		s.sleepsUntil.Set(btimpl.Promise(r, child))
+		return bt.Failure
+	}
 	if child == 0 {
 		if op != btimpl.TickChild {
 			return bt.Failure
@@ -542,7 +553,7 @@ func (s *casterState) childrenCustomSay(r *btimpl.Run, l *casterLocals, w *Zone,
 }
 
 // tickSequenceSay ticks Sequence. A batch may take it up halfway, at the entry from.
-func (s *casterState) tickSequenceSay(r *btimpl.Run, l *casterLocals, w *Zone, i int, now time.Duration, from int, status bt.Status) bt.Status {
+func (s *casterState) tickSequenceSay(r *btimpl.Run, w *Zone, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	switch from {
 	case casterFromWait1s:
 		goto atWait1s
@@ -568,20 +579,22 @@ atWait1s:
 }
 
 // recheckSelectSay lets out branches back in whose when no longer passes, below the running branch of Select.
-func (s *casterState) recheckSelectSay(r *btimpl.Run, l *casterLocals, w *Zone, i int, now time.Duration) {
+func (s *casterState) recheckSelectSay(r *btimpl.Run, w *Zone, i int, now time.Duration) {
 	var foe string
 	var found bool
 	if s.out&2 == 0 || s.at != casterCustomSay {
 		return
 	}
-	foe, found = w.nearestFoe(i)
-	if found && w.Mana[i] >= 20 && now >= s.readyAt.Get() {
-		if s.out&2 == 0 || foe == s.outFor {
+	if now >= s.readyAt.Get() {
+		foe, found = w.nearestFoe(i)
+		if found && w.Mana[i] >= 20 {
+			if s.out&2 == 0 || foe == s.outFor {
+				return
+			}
+			s.out &^= 2
+			btimpl.Clear(&s.outFor)
 			return
 		}
-		s.out &^= 2
-		btimpl.Clear(&s.outFor)
-		return
 	}
 	if s.out&2 == 0 {
 		return
@@ -591,7 +604,12 @@ func (s *casterState) recheckSelectSay(r *btimpl.Run, l *casterLocals, w *Zone, 
 }
 
 // childrenCustomSay2 serves the bt.Children of Custom(ailib.RoundRobin).
-func (s *casterState) childrenCustomSay2(r *btimpl.Run, l *casterLocals, w *Zone, i int, now time.Duration, op btimpl.ChildCall, child int) bt.Status {
+func (s *casterState) childrenCustomSay2(r *btimpl.Run, w *Zone, i int, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
+	if op == btimpl.SleepUntil {
+		s.promised = 2
+		s.sleepsUntil.Set(btimpl.Promise(r, child))
+		return bt.Failure
+	}
 	if child == 0 {
 		if op == btimpl.TickChild {
 			return bt.Running
@@ -605,7 +623,7 @@ func (s *casterState) childrenCustomSay2(r *btimpl.Run, l *casterLocals, w *Zone
 }
 
 // windDownSequenceFindPath ticks, while it is asked to stop, Sequence.
-func (s *casterState) windDownSequenceFindPath(r *btimpl.Run, l *casterLocals, w *Zone, i int, now time.Duration) bt.Status {
+func (s *casterState) windDownSequenceFindPath(r *btimpl.Run, w *Zone, i int, now time.Duration) bt.Status {
 	var status bt.Status
 	// Sequence
 	if s.at == casterFindPath {
@@ -636,7 +654,7 @@ func (s *casterState) windDownSequenceFindPath(r *btimpl.Run, l *casterLocals, w
 			goto atSequenceRunning
 		}
 		// Commit
-		status = s.tickSequenceSay(r, l, w, i, now, 0, 0)
+		status = s.tickSequenceSay(r, w, i, now, 0, 0)
 		r.Count(casterCommitSay, status)
 		if status == bt.Running {
 			goto atSequenceRunning
@@ -651,13 +669,13 @@ atSequenceRunning:
 }
 
 // resume finishes the function that an entry is in, and then each of its callers.
-func (s *casterState) resume(r *btimpl.Run, l *casterLocals, w *Zone, i int, now time.Duration, from int, status bt.Status) bt.Status {
+func (s *casterState) resume(r *btimpl.Run, w *Zone, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	for {
 		switch from {
 		case casterFromWait1s:
-			status, from = s.tickSequenceSay(r, l, w, i, now, from, status), casterFromCommitDone
+			status, from = s.tickSequenceSay(r, w, i, now, from, status), casterFromCommitDone
 		default:
-			return s.tick(r, l, w, i, now, from, status)
+			return s.tick(r, w, i, now, from, status)
 		}
 	}
 }
@@ -665,8 +683,8 @@ func (s *casterState) resume(r *btimpl.Run, l *casterLocals, w *Zone, i int, now
 // casterResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
 func casterResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*Zone](c), c.Now
-	s, l := btimpl.StateAt[casterState](c, i), btimpl.LocalsAt[casterLocals](c, i)
-	if status = s.resume(r, l, w, i, now, from, status); status == bt.Running && s.out == 0 {
+	s := btimpl.StateAt[casterState](c, i)
+	if status = s.resume(r, w, i, now, from, status); status == bt.Running && s.out == 0 {
 		c.Rest(i, int(s.at))
 	} else {
 		c.Done(i, status)
@@ -692,15 +710,18 @@ func casterAtCustomSay(c *btimpl.Chunk) {
 	r, w, now := &c.Run, btimpl.World[*Zone](c), c.Now
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
-		s, l := btimpl.StateAt[casterState](c, i), btimpl.LocalsAt[casterLocals](c, i)
+		s := btimpl.StateAt[casterState](c, i)
 		if w.Dead(i) {
 			casterResume(c, i, casterFromWhenDeadForceTrueYes, 0)
 		} else if s.successes >= 1 || !(w.health(i) < 0.3) {
 			casterResume(c, i, casterFromWhenHealth03No, 0)
-		} else if status := s.roundRobin.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, false), 2, func(op btimpl.ChildCall, child int) bt.Status {
-			return s.childrenCustomSay(r, l, w, i, now, op, child)
-		})); status != bt.Running {
-			casterResume(c, i, casterFromCustomAilibRoundRobinEnded, status)
+		} else {
+			s.promised = 0
+			if status := s.roundRobin.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, false), 2, func(op btimpl.ChildCall, child int64) bt.Status {
+				return s.childrenCustomSay(r, w, i, now, op, child)
+			})); status != bt.Running {
+				casterResume(c, i, casterFromCustomAilibRoundRobinEnded, status)
+			}
 		}
 	}
 }
@@ -717,16 +738,16 @@ func casterAtFindPath(c *btimpl.Chunk) {
 			casterResume(c, i, casterFromWhenDeadForceTrueYes, 0)
 		} else if s.successes < 1 && w.health(i) < 0.3 {
 			casterResume(c, i, casterFromWhenHealth03Yes, 0)
+		} else if now < s.readyAt.Get() {
+			casterResume(c, i, casterFromWhenFoeNearestFoeZFailed, 0)
 		} else {
 			foe, found = w.nearestFoe(i)
 			if !found {
 				casterResume(c, i, casterFromWhenFoeNearestFoeZFailed, 0)
 			} else if !(w.Mana[i] >= 20) {
 				casterResume(c, i, casterFromWhenFoeNearestFoeZFailed, 0)
-			} else if now < s.readyAt.Get() {
-				casterResume(c, i, casterFromWhenFoeNearestFoeZFailed, 0)
 			} else if !(foe == s.foe) {
-				casterResume(c, i, casterFromWhenFoeNearestFoeZ, 0)
+				casterResume(c, i, casterFromWhenFoeNearestFoeZ2, 0)
 			} else if now >= s.deadline.Get() {
 				casterResume(c, i, casterFromPlanTimeout2s, 0)
 			} else if status := s.findPath.Tick(w, i); status != bt.Running {
@@ -748,16 +769,16 @@ func casterAtWait1s(c *btimpl.Chunk) {
 			casterResume(c, i, casterFromWhenDeadForceTrueYes, 0)
 		} else if s.successes < 1 && w.health(i) < 0.3 {
 			casterResume(c, i, casterFromWhenHealth03Yes, 0)
+		} else if now < s.readyAt.Get() {
+			casterResume(c, i, casterFromWhenFoeNearestFoeZFailed, 0)
 		} else {
 			foe, found = w.nearestFoe(i)
 			if !found {
 				casterResume(c, i, casterFromWhenFoeNearestFoeZFailed, 0)
 			} else if !(w.Mana[i] >= 20) {
 				casterResume(c, i, casterFromWhenFoeNearestFoeZFailed, 0)
-			} else if now < s.readyAt.Get() {
-				casterResume(c, i, casterFromWhenFoeNearestFoeZFailed, 0)
 			} else if !(foe == s.foe) {
-				casterResume(c, i, casterFromWhenFoeNearestFoeZ, 0)
+				casterResume(c, i, casterFromWhenFoeNearestFoeZ2, 0)
 			} else if now >= s.deadline.Get() {
 				casterResume(c, i, casterFromWait1s, 0)
 			}
@@ -767,22 +788,16 @@ func casterAtWait1s(c *btimpl.Chunk) {
 
 // casterAtIdle ticks the agents that rest at Idle.
 func casterAtIdle(c *btimpl.Chunk) {
-	w := btimpl.World[*Zone](c)
+	w, now := btimpl.World[*Zone](c), c.Now
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
 		s := btimpl.StateAt[casterState](c, i)
-		var foe string
-		var found bool
 		if w.Dead(i) {
 			casterResume(c, i, casterFromWhenDeadForceTrueYes, 0)
 		} else if s.successes < 1 && w.health(i) < 0.3 {
 			casterResume(c, i, casterFromWhenHealth03Yes, 0)
-		} else {
-			foe, found = w.nearestFoe(i)
-			if found {
-				*btimpl.LocalsAt[casterLocals](c, i) = casterLocals{foe: foe}
-				casterResume(c, i, casterFromWhenFoeNearestFoeZYes, 0)
-			}
+		} else if now >= s.readyAt.Get() {
+			casterResume(c, i, casterFromWhenFoeNearestFoeZ, 0)
 		}
 	}
 }
@@ -798,7 +813,7 @@ var casterRoutes = []btimpl.Route{
 
 // Plan tells a batch how to run the tree.
 func (casterProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: casterResume, Locals: casterLocals{}, Routes: casterRoutes}
+	return btimpl.Plan{Resume: casterResume, Routes: casterRoutes}
 }
 
 // casterProgram is the tree's code, as the runtime calls it.
@@ -810,13 +825,12 @@ func (casterProgram) Behavior() btimpl.Behavior {
 }
 
 func (casterProgram) Tick(r *btimpl.Run, state btimpl.State, w *Zone, i int, now time.Duration) bt.Status {
-	return (*casterState)(state).tick(r, new(casterLocals), w, i, now, 0, 0)
+	return (*casterState)(state).tick(r, w, i, now, 0, 0)
 }
 
 // WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (casterProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Zone, i int, now time.Duration) bt.Status {
 	s := (*casterState)(state)
-	l := new(casterLocals)
 	var status bt.Status
 	var foe string
 	var found bool
@@ -841,8 +855,9 @@ func (casterProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Zone, i int,
 	// Select
 	if s.at == casterCustomSay {
 		// Custom(ailib.RoundRobin)
-		if status = s.roundRobin.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, true), 2, func(op btimpl.ChildCall, child int) bt.Status {
-			return s.childrenCustomSay2(r, l, w, i, now, op, child)
+		s.promised = 0
+		if status = s.roundRobin.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, true), 2, func(op btimpl.ChildCall, child int64) bt.Status {
+			return s.childrenCustomSay2(r, w, i, now, op, child)
 		})); status == bt.Running {
 			s.at = casterCustomSay
 			return r.Running(casterCustomSay)
@@ -852,17 +867,19 @@ func (casterProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Zone, i int,
 		s.roundRobin.End(bt.Outcome(status))
 		s.hooksDue &^= 2
 		s.kept.Next = s.roundRobin.Next
-		r.Count(casterCustomSay, status)
-		if status == bt.Success {
+		if status != bt.Failure {
+			r.Count(casterCustomSay, bt.Success)
 			s.successes++
 			goto atSelect
 		}
+		btimpl.StopIfStrict(r)
+		r.Count(casterCustomSay, bt.Failure)
 		s.at = casterSelectSay
 		if s.successes < 1 && w.health(i) < 0.3 {
 			s.out |= 1
 		}
 	} else if casterFindPath <= s.at && s.at <= casterWait1s {
-		status = s.windDownSequenceFindPath(r, l, w, i, now)
+		status = s.windDownSequenceFindPath(r, w, i, now)
 		if status != bt.Running {
 			if status == bt.Success {
 				s.readyAt.Set(btimpl.After(now, 8*time.Second))
@@ -874,9 +891,11 @@ func (casterProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Zone, i int,
 				goto atSelect
 			}
 			s.at = casterSelectSay
-			foe, found = w.nearestFoe(i)
-			if found && w.Mana[i] >= 20 && now >= s.readyAt.Get() && foe == s.outFor {
-				s.out |= 2
+			if now >= s.readyAt.Get() {
+				foe, found = w.nearestFoe(i)
+				if found && w.Mana[i] >= 20 && foe == s.outFor {
+					s.out |= 2
+				}
 			}
 			if s.out&2 == 0 {
 				btimpl.Clear(&s.outFor)
@@ -930,7 +949,7 @@ var casterShape = btimpl.Shape{
 		{Row: casterWaitRise, Kind: "Wait", Name: "Wait(rise)", Parent: casterSequenceWaitRise, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: casterRespawn, Kind: "act", Name: "act(Respawn)", Leaf: "Respawn", Parent: casterSequenceWaitRise, Flags: btimpl.Repeats},
 		{Row: casterSelectSay, Kind: "Select", Name: "Select", Parent: casterSwitchWaitRise, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => { @ branches... },"},
-		{Row: casterCustomSay, Kind: "Custom", Name: "Custom(ailib.RoundRobin)", Leaf: "github.com/btgen/btgen/docs/snippets/values/ailib.", When: "when(health < 0.3, times: 1)", Parent: casterSelectSay, Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"roundRobin"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}, {Name: "kept fields", Type: btimpl.ValuePiece, Life: btimpl.Lasting, Fields: []string{"kept"}}, {Name: "keep", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}, {Name: "successes", Type: btimpl.CountPiece, Life: btimpl.Lasting, Fields: []string{"successes"}}}, Text: "when(health < 0.3, times: 1) => Custom(ailib.RoundRobin) => { act(say(\"Enough!\")), act(say(\"Mercy!\")) },"},
+		{Row: casterCustomSay, Kind: "Custom", Name: "Custom(ailib.RoundRobin)", Leaf: "github.com/btgen/btgen/docs/snippets/values/ailib.", When: "when(health < 0.3, times: 1)", Parent: casterSelectSay, Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide | btimpl.MayBeOut | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"roundRobin"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}, {Name: "kept fields", Type: btimpl.ValuePiece, Life: btimpl.Lasting, Fields: []string{"kept"}}, {Name: "keep", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}, {Name: "successes", Type: btimpl.CountPiece, Life: btimpl.Lasting, Fields: []string{"successes"}}}, Text: "when(health < 0.3, times: 1) => Custom(ailib.RoundRobin) => { act(say(\"Enough!\")), act(say(\"Mercy!\")) },"},
 		{Row: casterSay, Kind: "act", Name: "act(say(\"Enough!\"))", Leaf: "say", Parent: casterCustomSay, At: "at2", Flags: btimpl.Repeats},
 		{Row: casterSay2, Kind: "act", Name: "act(say(\"Mercy!\"))", Leaf: "say", Parent: casterCustomSay, At: "at3", Flags: btimpl.Repeats},
 		{Row: casterSequenceFindPath, Kind: "Sequence", Name: "Sequence", When: "when(foe := nearestFoe, z.Mana[e] >= 20, cooldown(8s, after…", Parent: casterSelectSay, Flags: btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "foe", Type: btimpl.VariablePiece, Fields: []string{"foe"}}, {Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "out for", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"outFor"}}}, Text: "when(foe := nearestFoe, z.Mana[e] >= 20, cooldown(8s, after: success)) => Sequence => {"},
@@ -944,5 +963,5 @@ var casterShape = btimpl.Shape{
 		{Row: casterWait1s, Kind: "Wait", Name: "Wait(1s)", Parent: casterSequenceSay, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: casterIdle, Kind: "Idle", Name: "Idle", Parent: casterSelectSay, Flags: btimpl.Rests | btimpl.Repeats, Text: "Idle,"},
 	},
-	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "4 1:5 6 6 6 7 0:5 5 5 6 7 7 8 8 9 9 9 9 11", Calls: "45:8 24:-11 1:-11 16:-8 9:8 8:8 63:-11 3:-8 2:-3 21:-11 3:-11 3:-8 2:-3 15:13 8:-11 3:-11 3:-8 2:-3 16:8 2:-8 2:-3 14:-3 63:13 41:-11 1:-11 24:19 14:10 8:9 61:8 42:-11 1:-11 31:16 9:15 26:13 2:13 27:-11 1:-11 12:-11 5:-11 15:-8 9:8 10:8 5:8 17:-8 10:6 18:4 23:-3", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "4 1:5 6 6 6 7 0:5 5 5 6 7 7 8 8 9 9 9 9 11", Calls: "45:8 25:-11 1:-11 17:-8 11:8 8:8 62:-8 2:-3 17:-11 3:-11 5:-8 2:-3 15:13 6:-11 3:-11 5:-8 2:-3 17:8 4:-8 2:-3 14:-3 63:13 47:-11 1:-11 25:19 14:10 8:9 66:8 43:-11 1:-11 32:16 9:15 26:13 2:13 27:-11 1:-11 15:-11 1:-11 19:-8 11:8 10:8 6:8 17:-8 10:6 18:4 23:-3", Here: func() {}},
 }

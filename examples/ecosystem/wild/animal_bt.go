@@ -164,6 +164,7 @@ const (
 	animalFromWhenIsKindPreyYes
 	animalFromWhenIsKindPreyDone
 	animalFromWhenIsKindPreyFailed
+	animalFromWhenWellFedCooldown2s
 	animalFromWhenWellFedCooldown2sFailed
 	animalFromWhenWellFedCooldown2sDone
 	animalFromWhenIsKindPredatorYes
@@ -200,6 +201,8 @@ func (s *animalState) tick(r *btimpl.Run, l *animalLocals, w *World, i int, now 
 		goto atWhenIsKindPreyCalled2
 	case animalFromWhenIsKindPreyFailed:
 		goto atWhenIsKindPreyFailed
+	case animalFromWhenWellFedCooldown2s:
+		goto atWhenWellFedCooldown2s
 	case animalFromWhenWellFedCooldown2sCalled:
 		goto atWhenWellFedCooldown2sCalled
 	case animalFromTaskNestHaltAbandonNestCalled:
@@ -270,7 +273,7 @@ atWhenIsKindPreyCalled:
 		goto atWhenIsKindPreyFailed
 	}
 	if s.out&1 != 0 {
-		goto atWhenWellFedCooldown2s
+		goto atWhenWellFedCooldown2s2
 	}
 	if s.at < animalNest || s.at > animalBeforeGiveBirth {
 		goto atTaskFlee
@@ -299,7 +302,7 @@ atTaskFleeCalled:
 	}
 	s.at = 0
 	if uint8(w.speciesOf(i)) != uint8(SpeciesPrey) {
-		goto atWhenWellFedCooldown2s
+		goto atWhenWellFedCooldown2s2
 	}
 	if r.Gathers() {
 		return r.Wait(animalFromWhenIsKindPreyCalled2)
@@ -310,11 +313,15 @@ atWhenIsKindPreyCalled2:
 	if status == btimpl.Yes {
 		s.out |= 1
 	}
-	goto atWhenWellFedCooldown2s
+	goto atWhenWellFedCooldown2s2
 atWhenIsKindPreyFailed:
 	s.out &^= 1
-atWhenWellFedCooldown2s:
+atWhenWellFedCooldown2s2:
 	// when(wellFed, cooldown(2s))
+	if now < s.readyAt.Get() {
+		goto atWhenWellFedCooldown2sFailed
+	}
+atWhenWellFedCooldown2s:
 	if r.Gathers() {
 		return r.Wait(animalFromWhenWellFedCooldown2sCalled)
 	}
@@ -322,9 +329,6 @@ atWhenWellFedCooldown2s:
 	status = btimpl.Answer(btimpl.OneResult[bool](r))
 atWhenWellFedCooldown2sCalled:
 	if status != btimpl.Yes {
-		goto atWhenWellFedCooldown2sFailed
-	}
-	if now < s.readyAt.Get() {
 		goto atWhenWellFedCooldown2sFailed
 	}
 	if s.out&2 != 0 {
@@ -353,12 +357,11 @@ atTaskNestHaltAbandonNestCalled:
 		r.CountUp(animalNest, animalBreed, bt.Running)
 		goto atSelectRunning2
 	}
-	status = btimpl.Checked(r, animalNest, i, status)
 	s.hooksDue &^= 1
-	r.Count(animalNest, status)
+	status = btimpl.Ended(r, animalNest, i, status)
 	if status != bt.Success {
 		r.CountUp(animalSequenceNest, animalBreed, bt.Failure)
-		goto atWhenWellFedCooldown2s2
+		goto atWhenWellFedCooldown2s3
 	}
 atActGiveBirth:
 	// act(giveBirth)
@@ -369,23 +372,23 @@ atActGiveBirth:
 atActGiveBirthCalled:
 	r.CountUp(animalGiveBirth, animalBreed, bt.Success)
 	status = bt.Success
-atWhenWellFedCooldown2s2:
+atWhenWellFedCooldown2s3:
 	s.hooksDue &^= 2
 	s.readyAt.Set(btimpl.After(now, 2*time.Second))
 	if status != bt.Failure {
 		goto atSelect
 	}
 	s.at = 0
+	if now < s.readyAt.Get() {
+		goto atWhenIsKindPredator
+	}
 	if r.Gathers() {
 		return r.Wait(animalFromWhenWellFedCooldown2sCalled2)
 	}
 	w.wellFed(btimpl.OneAgent(r, i), btimpl.OneOut[bool](r))
 	status = btimpl.Answer(btimpl.OneResult[bool](r))
 atWhenWellFedCooldown2sCalled2:
-	if status != btimpl.Yes {
-		goto atWhenIsKindPredator
-	}
-	if now >= s.readyAt.Get() {
+	if status == btimpl.Yes {
 		s.out |= 2
 	}
 	goto atWhenIsKindPredator
@@ -526,12 +529,16 @@ atEndDone:
 // recheckSelectFlee lets out branches back in whose when no longer passes, below the running branch of Select. A batch may take it up halfway, at the entry from.
 func (s *animalState) recheckSelectFlee(r *btimpl.Run, l *animalLocals, w *World, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	var ok bool
+	var allowed bool
 	switch from {
 	case animalFromEndCalled2:
 		goto atEndCalled
 	}
 	if s.out&2 == 0 || s.at != animalFlee {
 		goto atEnd
+	}
+	if now < s.readyAt.Get() {
+		goto atEnd2
 	}
 	if r.Gathers() {
 		return r.Wait(animalFromEndCalled2)
@@ -544,9 +551,12 @@ atEndCalled:
 	} else {
 		ok = false
 	}
-	if !ok || now < s.readyAt.Get() {
-		s.out &^= 2
+	allowed = ok
+	if allowed {
+		goto atEnd
 	}
+atEnd2:
+	s.out &^= 2
 atEnd:
 	if s.out&4 == 0 || s.at < animalFlee || s.at > animalBeforeGiveBirth || w.speciesOf(i) == SpeciesPredator {
 		return 0
@@ -627,23 +637,14 @@ func animalAtFlee(c *btimpl.Chunk) {
 
 // animalAtNest ticks the agents that rest at task(nest, halt: abandonNest).
 func animalAtNest(c *btimpl.Chunk) {
-	w := btimpl.World[*World](c)
-	for _, i := range c.List {
-		c.Position = i
-		if w.speciesOf(i) == SpeciesPrey {
-			*btimpl.LocalsAt[animalLocals](c, i) = animalLocals{resumed: true}
-			animalResume(c, i, animalFromWhenIsKindPreyYes, 0)
-		}
-	}
-}
-
-// animalAtNest2 ticks the agents that rest at task(nest, halt: abandonNest).
-func animalAtNest2(c *btimpl.Chunk) {
-	now := c.Now
+	w, now := btimpl.World[*World](c), c.Now
 	for _, i := range c.List {
 		c.Position = i
 		s := btimpl.StateAt[animalState](c, i)
-		if now < s.readyAt.Get() {
+		if w.speciesOf(i) == SpeciesPrey {
+			*btimpl.LocalsAt[animalLocals](c, i) = animalLocals{resumed: true}
+			animalResume(c, i, animalFromWhenIsKindPreyYes, 0)
+		} else if now < s.readyAt.Get() {
 			*btimpl.LocalsAt[animalLocals](c, i) = animalLocals{resumed: true}
 			animalResume(c, i, animalFromWhenWellFedCooldown2sFailed, 0)
 		}
@@ -652,22 +653,17 @@ func animalAtNest2(c *btimpl.Chunk) {
 
 // animalAtHunt ticks the agents that rest at task(hunt).
 func animalAtHunt(c *btimpl.Chunk) {
-	w := btimpl.World[*World](c)
+	w, now := btimpl.World[*World](c), c.Now
 	for _, i := range c.List {
 		c.Position = i
+		s := btimpl.StateAt[animalState](c, i)
 		if w.speciesOf(i) == SpeciesPrey {
 			*btimpl.LocalsAt[animalLocals](c, i) = animalLocals{resumed: true}
 			animalResume(c, i, animalFromWhenIsKindPreyYes, 0)
-		}
-	}
-}
-
-// animalAtHunt2 ticks the agents that rest at task(hunt).
-func animalAtHunt2(c *btimpl.Chunk) {
-	w := btimpl.World[*World](c)
-	for _, i := range c.List {
-		c.Position = i
-		if uint8(w.speciesOf(i)) != uint8(SpeciesPredator) {
+		} else if now >= s.readyAt.Get() {
+			*btimpl.LocalsAt[animalLocals](c, i) = animalLocals{resumed: true}
+			animalResume(c, i, animalFromWhenWellFedCooldown2s, 0)
+		} else if uint8(w.speciesOf(i)) != uint8(SpeciesPredator) {
 			*btimpl.LocalsAt[animalLocals](c, i) = animalLocals{resumed: true}
 			animalResume(c, i, animalFromWhenIsKindPredatorNo, 0)
 		}
@@ -676,23 +672,17 @@ func animalAtHunt2(c *btimpl.Chunk) {
 
 // animalAtDigest ticks the agents that rest at digest.
 func animalAtDigest(c *btimpl.Chunk) {
-	w := btimpl.World[*World](c)
-	for _, i := range c.List {
-		c.Position = i
-		if w.speciesOf(i) == SpeciesPrey {
-			*btimpl.LocalsAt[animalLocals](c, i) = animalLocals{resumed: true}
-			animalResume(c, i, animalFromWhenIsKindPreyYes, 0)
-		}
-	}
-}
-
-// animalAtDigest2 ticks the agents that rest at digest.
-func animalAtDigest2(c *btimpl.Chunk) {
 	w, now := btimpl.World[*World](c), c.Now
 	for _, i := range c.List {
 		c.Position = i
 		s := btimpl.StateAt[animalState](c, i)
-		if uint8(w.speciesOf(i)) != uint8(SpeciesPredator) {
+		if w.speciesOf(i) == SpeciesPrey {
+			*btimpl.LocalsAt[animalLocals](c, i) = animalLocals{resumed: true}
+			animalResume(c, i, animalFromWhenIsKindPreyYes, 0)
+		} else if now >= s.readyAt.Get() {
+			*btimpl.LocalsAt[animalLocals](c, i) = animalLocals{resumed: true}
+			animalResume(c, i, animalFromWhenWellFedCooldown2s, 0)
+		} else if uint8(w.speciesOf(i)) != uint8(SpeciesPredator) {
 			*btimpl.LocalsAt[animalLocals](c, i) = animalLocals{resumed: true}
 			animalResume(c, i, animalFromWhenIsKindPredatorNo, 0)
 		} else if now >= s.deadline.Get() {
@@ -704,22 +694,17 @@ func animalAtDigest2(c *btimpl.Chunk) {
 
 // animalAtGraze ticks the agents that rest at task(graze).
 func animalAtGraze(c *btimpl.Chunk) {
-	w := btimpl.World[*World](c)
+	w, now := btimpl.World[*World](c), c.Now
 	for _, i := range c.List {
 		c.Position = i
+		s := btimpl.StateAt[animalState](c, i)
 		if w.speciesOf(i) == SpeciesPrey {
 			*btimpl.LocalsAt[animalLocals](c, i) = animalLocals{resumed: true}
 			animalResume(c, i, animalFromWhenIsKindPreyYes, 0)
-		}
-	}
-}
-
-// animalAtGraze2 ticks the agents that rest at task(graze).
-func animalAtGraze2(c *btimpl.Chunk) {
-	w := btimpl.World[*World](c)
-	for _, i := range c.List {
-		c.Position = i
-		if w.speciesOf(i) == SpeciesPredator {
+		} else if now >= s.readyAt.Get() {
+			*btimpl.LocalsAt[animalLocals](c, i) = animalLocals{resumed: true}
+			animalResume(c, i, animalFromWhenWellFedCooldown2s, 0)
+		} else if w.speciesOf(i) == SpeciesPredator {
 			*btimpl.LocalsAt[animalLocals](c, i) = animalLocals{resumed: true}
 			animalResume(c, i, animalFromWhenIsKindPredatorYes, 0)
 		}
@@ -773,22 +758,19 @@ var animalRoutes = []btimpl.Route{
 	{Place: animalNest, Legs: []btimpl.Leg{
 		{Wait: animalFromRepeatWhileAliveCalled, Want: btimpl.Yes},
 		{Loop: animalAtNest, Wait: animalFromWhenWellFedCooldown2sCalled, Want: btimpl.Yes, Locals: animalLocals{resumed: true}},
-		{Loop: animalAtNest2, Wait: animalFromTaskNestHaltAbandonNestCalled, Want: bt.Running, Locals: animalLocals{resumed: true}},
+		{Wait: animalFromTaskNestHaltAbandonNestCalled, Want: bt.Running, Locals: animalLocals{resumed: true}},
 	}},
 	{Place: animalHunt, Legs: []btimpl.Leg{
 		{Wait: animalFromRepeatWhileAliveCalled, Want: btimpl.Yes},
-		{Loop: animalAtHunt, Wait: animalFromWhenWellFedCooldown2sCalled, Locals: animalLocals{resumed: true}},
-		{Loop: animalAtHunt2, Wait: animalFromTaskHuntCalled, Want: bt.Running, Locals: animalLocals{resumed: true}},
+		{Loop: animalAtHunt, Wait: animalFromTaskHuntCalled, Want: bt.Running, Locals: animalLocals{resumed: true}},
 	}},
 	{Place: animalDigest, Legs: []btimpl.Leg{
 		{Wait: animalFromRepeatWhileAliveCalled, Want: btimpl.Yes},
-		{Loop: animalAtDigest, Wait: animalFromWhenWellFedCooldown2sCalled, Locals: animalLocals{resumed: true}},
-		{Loop: animalAtDigest2},
+		{Loop: animalAtDigest},
 	}},
 	{Place: animalGraze, Legs: []btimpl.Leg{
 		{Wait: animalFromRepeatWhileAliveCalled, Want: btimpl.Yes},
-		{Loop: animalAtGraze, Wait: animalFromWhenWellFedCooldown2sCalled, Locals: animalLocals{resumed: true}},
-		{Loop: animalAtGraze2, Wait: animalFromTaskGrazeCalled, Want: bt.Running, Locals: animalLocals{resumed: true}},
+		{Loop: animalAtGraze, Wait: animalFromTaskGrazeCalled, Want: bt.Running, Locals: animalLocals{resumed: true}},
 	}},
 }
 
@@ -844,20 +826,19 @@ func (animalProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int
 				if status == bt.Running {
 					return r.Running(animalNest)
 				}
-				status = btimpl.Checked(r, animalNest, i, status)
 				s.hooksDue &^= 1
-				r.Count(animalNest, status)
+				status = btimpl.Ended(r, animalNest, i, status)
 				if status != bt.Success {
 					r.CountUp(animalSequenceNest, animalBreed, bt.Failure)
 					s.hooksDue &^= 2
 					s.readyAt.Set(btimpl.After(now, 2*time.Second))
 					s.at = animalSelectFlee
-					w.wellFed(btimpl.OneAgent(r, i), btimpl.OneOut[bool](r))
-					status = btimpl.Answer(btimpl.OneResult[bool](r))
-					if status != btimpl.Yes {
+					if now < s.readyAt.Get() {
 						goto atSelectRunning
 					}
-					if now >= s.readyAt.Get() {
+					w.wellFed(btimpl.OneAgent(r, i), btimpl.OneOut[bool](r))
+					status = btimpl.Answer(btimpl.OneResult[bool](r))
+					if status == btimpl.Yes {
 						s.out |= 2
 					}
 					goto atSelectRunning
@@ -951,5 +932,5 @@ var animalShape = btimpl.Shape{
 		{Row: animalDigest, Kind: "Wait", Name: "digest", Parent: animalSequenceHunt, Flags: btimpl.Rests | btimpl.Named | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: animalGraze, Kind: "task", Name: "task(graze)", Leaf: "graze", Parent: animalSelectFlee, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Text: "task(graze),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"animal.bt"}, Nodes: "5 6 7 8 16 16 16 9 9 9 10", Calls: "30:6 26:13 17:-9 9:10 17:-4 13:6 11:-3 1:-3 9:3 65:-4 2:13 2:10 2:-4 2:8 2:6 2:-4 2:-3 2:3 2:-3 2:1 2:6 12:-9 12:-3 15:-9 13:-3 12:-9 12:-3 25:-3 12:-3 12:-3 38:6 20:-9 12:-4 79:13 28:-9 12:10 15:-9 23:-4 14:8 20:6 27:-4 14:-3 6:-3 12:3 23:-3 7:-3 24:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"animal.bt"}, Nodes: "5 6 7 8 16 16 16 9 9 9 10", Calls: "30:6 26:13 17:-9 9:10 14:-4 15:6 11:-3 1:-3 9:3 62:-4 2:13 2:10 2:-4 2:8 2:6 2:-4 2:-3 2:3 2:-3 2:1 2:6 12:-9 6:-3 16:-9 6:-3 13:-9 6:-3 16:-3 13:-3 12:-3 38:6 20:-9 15:-4 83:13 28:-9 12:10 15:-9 20:-4 17:8 19:6 24:-4 18:-3 6:-3 12:3 23:-3 7:-3 24:1", Here: func() {}},
 }

@@ -19,11 +19,7 @@ type (
 
 // Build makes the tree with the builders.
 func Build(name string, tree *shape.Tree) (play.Implementation[world], error) {
-	build := dyn.Build[world, int]
-	if tree.Restarts {
-		build = dyn.BuildRestarting
-	}
-	root, err := build(name, builder{}.nodes([]*shape.Node{tree.Root})...)
+	root, err := dyn.BuildWith(dyn.Header{Name: name, Restarts: tree.Restarts, Strict: tree.Strict}, builder{}.nodes([]*shape.Node{tree.Root})...)
 	plugs := map[string]bt.Behavior[world, int]{}
 	for n := range tree.Root.Walk() {
 		if n.Kind == shape.Socket {

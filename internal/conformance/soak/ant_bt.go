@@ -81,27 +81,29 @@ func AntBehavior() bt.Behavior[*Colony, int] {
 
 // antState is all that one agent remembers. Nodes that never run together share fields.
 type antState struct {
-	left      int64
-	length    time.Duration
-	socket    btimpl.Socket
-	plugs     btimpl.Plugs
-	step      Step
-	span      Span
-	scout     Scout
-	haul      Haul
-	relay     Relay
-	at        uint8
-	at2       uint8
-	at3       uint8
-	at4       uint8
-	hooksDue  uint8
-	readyAt   btimpl.Time
-	deadline  btimpl.Time
-	started   btimpl.Time
-	started2  btimpl.Time
-	readyAt2  btimpl.Time
-	hooksDue2 uint8
-	out       uint8
+	left        int64
+	length      time.Duration
+	socket      btimpl.Socket
+	plugs       btimpl.Plugs
+	step        Step
+	span        Span
+	scout       Scout
+	haul        Haul
+	relay       Relay
+	at          uint8
+	at2         uint8
+	at3         uint8
+	at4         uint8
+	hooksDue    uint8
+	readyAt     btimpl.Time
+	deadline    btimpl.Time
+	jobStarted  btimpl.Time
+	started     btimpl.Time
+	readyAt2    btimpl.Time
+	hooksDue2   uint8
+	promised    uint8
+	sleepsUntil btimpl.Time
+	out         uint8
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
@@ -155,6 +157,7 @@ const (
 	antFromCommitDone2
 	antFromWhenChance0002No
 	antFromWhenChance0002Done2
+	antFromWhenOftenCooldownPause
 	antFromWhenOftenCooldownPauseDone
 	antFromWhenOftenCooldownPauseDone2
 	antFromWhenOftenCooldownPauseFailed
@@ -199,7 +202,6 @@ type antLocals struct {
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
 func (s *antState) tick(r *btimpl.Run, l *antLocals, w *Colony, i int, now time.Duration, from int, status bt.Status) bt.Status {
-	var ok bool
 	var length time.Duration
 	var err error
 	var reached uint8
@@ -225,6 +227,8 @@ func (s *antState) tick(r *btimpl.Run, l *antLocals, w *Colony, i int, now time.
 		goto atWhenChance0002No
 	case antFromWhenChance0002Done2:
 		goto atWhenChance0002Done2
+	case antFromWhenOftenCooldownPause:
+		goto atWhenOftenCooldownPause
 	case antFromWhenOftenCooldownPauseCalled:
 		goto atWhenOftenCooldownPauseCalled
 	case antFromWhenOftenCooldownPauseDone:
@@ -261,7 +265,7 @@ func (s *antState) tick(r *btimpl.Run, l *antLocals, w *Colony, i int, now time.
 		s.out = 0
 	}
 	// when(chance(0.1), cooldown(2s))
-	if !w.chance(i, 0.1) || now < s.readyAt.Get() {
+	if now < s.readyAt.Get() || !w.chance(i, 0.1) {
 		goto atWhenChance01No
 	}
 atWhenChance01Yes:
@@ -299,7 +303,7 @@ atCommitDone:
 		goto atSelect
 	}
 	s.at = 0
-	if w.chance(i, 0.1) && now >= s.readyAt.Get() {
+	if now >= s.readyAt.Get() && w.chance(i, 0.1) {
 		s.out |= 1
 	}
 	goto atWhenChance0002
@@ -324,7 +328,7 @@ atWhenChance0002:
 	}
 atWhenChance0002Yes:
 	if s.out&2 != 0 {
-		goto atWhenOftenCooldownPause
+		goto atWhenOftenCooldownPause2
 	}
 	if s.at < antAllStep || s.at > antCustomStep {
 		goto atCommit2
@@ -353,11 +357,11 @@ atCommitDone2:
 	if w.chance(i, 0.002) {
 		s.out |= 2
 	}
-	goto atWhenOftenCooldownPause
+	goto atWhenOftenCooldownPause2
 atWhenChance0002No:
 	s.out &^= 2
 	if s.at != antScout {
-		goto atWhenOftenCooldownPause
+		goto atWhenOftenCooldownPause2
 	}
 	l.back = antFromWhenChance0002Done2
 	if status = s.stopSelect(r, l, w, i, now, 0, 0); status == btimpl.Waiting {
@@ -368,8 +372,12 @@ atWhenChance0002Done2:
 		goto atSelectRunning
 	}
 	s.at = 0
-atWhenOftenCooldownPause:
+atWhenOftenCooldownPause2:
 	// when(often, cooldown(pause))
+	if now < s.readyAt2.Get() {
+		goto atWhenOftenCooldownPauseFailed
+	}
+atWhenOftenCooldownPause:
 	if r.Gathers() {
 		return r.Wait(antFromWhenOftenCooldownPauseCalled)
 	}
@@ -383,10 +391,6 @@ atWhenOftenCooldownPauseCalled:
 		goto atWhenOftenCooldownPauseFailed
 	}
 	if status != btimpl.Yes {
-		goto atWhenOftenCooldownPauseFailed
-	}
-	ok = now >= s.readyAt2.Get()
-	if !ok {
 		goto atWhenOftenCooldownPauseFailed
 	}
 	if s.out&4 != 0 {
@@ -431,6 +435,9 @@ atWhenOftenCooldownPauseDone2:
 	}
 atWhenOftenCooldownPauseFailed3:
 	s.at = 0
+	if now < s.readyAt2.Get() {
+		goto atWhenOftenCooldownPauseFailed2
+	}
 	if r.Gathers() {
 		return r.Wait(antFromWhenOftenCooldownPauseCalled2)
 	}
@@ -443,11 +450,7 @@ atWhenOftenCooldownPauseCalled2:
 	if status == btimpl.Erred {
 		goto atWhenOftenCooldownPauseFailed2
 	}
-	if status != btimpl.Yes {
-		goto atWhenOftenCooldownPauseFailed2
-	}
-	ok = now >= s.readyAt2.Get()
-	if ok {
+	if status == btimpl.Yes {
 		s.out |= 4
 	}
 	goto atWhenOftenCooldownPauseFailed2
@@ -494,7 +497,7 @@ atSocketToolYes:
 			btimpl.CancelSocket(r, &s.socket, w, i, now)
 		}
 	}
-	btimpl.Load(&s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Tool"))
+	btimpl.Load(r, &s.plugs, &s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Tool"))
 atSocketTool:
 	if status = btimpl.TickSocket(r, antSocketTool, &s.plugs, &s.socket, w, i, now, false); status != bt.Running {
 		goto atSocketToolEnded
@@ -523,14 +526,12 @@ atRaceRunning:
 			s.relay = Relay{Run: 3}
 			err = s.relay.Start(w, i)
 			if btimpl.Raised(r, antCustomStep, i, err) {
-				r.Count(antCustomStep, bt.Failure)
-				reached = antCustomStep
-				status = bt.Failure
-				goto atReactiveFallback
+				goto atCustomRelayRun3Failed
 			}
 			s.hooksDue2 |= 2
 		}
-		if status = s.relay.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != antCustomStep, false), 1, func(op btimpl.ChildCall, child int) (status bt.Status) {
+		s.promised = 0
+		if status = s.relay.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != antCustomStep, false), 1, func(op btimpl.ChildCall, child int64) (status bt.Status) {
 			r.Alone++
 			status = s.childrenCustomStep(r, l, w, i, now, op, child)
 			r.Alone--
@@ -556,8 +557,16 @@ atCustomRelayRun3Ended:
 	}
 	s.hooksDue2 &^= 2
 	s.relay.End(w, i, bt.Outcome(status))
-	r.Count(antCustomStep, status)
+	if status != bt.Failure {
+		r.Count(antCustomStep, bt.Success)
+		reached = antCustomStep
+		goto atReactiveFallback
+	}
+atCustomRelayRun3Failed:
+	btimpl.StopIfStrict(r)
+	r.Count(antCustomStep, bt.Failure)
 	reached = antCustomStep
+	status = bt.Failure
 atReactiveFallback:
 	if l.was > reached && l.was == antCustomStep {
 		takenOver = s.at
@@ -765,9 +774,7 @@ func (s *antState) tickStateStep(r *btimpl.Run, l *antLocals, w *Colony, i int, 
 		s.step = Step{Run: 1}
 		err = s.step.Start(w, i)
 		if btimpl.Raised(r, antStep, i, err) {
-			r.Count(antStep, bt.Failure)
-			status = bt.Failure
-			goto atStateSpanRun0
+			goto atTaskStepRun1Failed
 		}
 		s.hooksDue |= 1
 	}
@@ -788,10 +795,15 @@ atTaskStepRun1Ended:
 atTaskStepRun1:
 	s.hooksDue &^= 1
 	s.step.End(w, i, bt.Outcome(status))
-	r.Count(antStep, status)
-	if status != bt.Success {
-		goto atStateSpanRun0
+	if status != bt.Failure {
+		r.Count(antStep, bt.Success)
+		goto atActRisk
 	}
+atTaskStepRun1Failed:
+	btimpl.StopIfStrict(r)
+	r.Count(antStep, bt.Failure)
+	status = bt.Failure
+	goto atStateSpanRun0
 atActRisk:
 	// act(risk)
 	w.risk(i)
@@ -829,8 +841,7 @@ func (s *antState) tickTimeoutScout(r *btimpl.Run, l *antLocals, w *Colony, i in
 		if btimpl.Raised(r, antScout, i, err) {
 			btimpl.EndWork(&s.scout)
 			s.scout = Scout{}
-			r.CountUp(antScout, antTimeoutScout, bt.Failure)
-			return bt.Failure
+			goto atTaskScoutFailed
 		}
 		s.hooksDue |= 8
 	}
@@ -853,9 +864,14 @@ atTaskScout:
 	s.scout.End(w, i, bt.Outcome(status))
 	btimpl.EndWork(&s.scout)
 	s.scout = Scout{}
-	r.Count(antScout, status)
-	r.Count(antTimeoutScout, status)
-	return status
+	if status != bt.Failure {
+		r.CountUp(antScout, antTimeoutScout, bt.Success)
+		return bt.Success
+	}
+atTaskScoutFailed:
+	btimpl.StopIfStrict(r)
+	r.CountUp(antScout, antTimeoutScout, bt.Failure)
+	return bt.Failure
 atTimeout300ms:
 	if s.at == antScout {
 		s.cancelScout(r, l, w, i, now)
@@ -918,9 +934,7 @@ atTaskStepRun2:
 	s.step = Step{Run: 2}
 	err = s.step.Start(w, i)
 	if btimpl.Raised(r, antStep2, i, err) {
-		r.Count(antStep2, bt.Failure)
-		status = bt.Failure
-		goto atAll
+		goto atTaskStepRun2Failed
 	}
 	s.hooksDue |= 16
 atTaskStepRun2Running:
@@ -941,7 +955,14 @@ atTaskStepRun2Ended:
 atTaskStepRun22:
 	s.hooksDue &^= 16
 	s.step.End(w, i, bt.Outcome(status))
-	r.Count(antStep2, status)
+	if status != bt.Failure {
+		r.Count(antStep2, bt.Success)
+		goto atAll
+	}
+atTaskStepRun2Failed:
+	btimpl.StopIfStrict(r)
+	r.Count(antStep2, bt.Failure)
+	status = bt.Failure
 atAll:
 	s.at2 = 0
 	if status != bt.Success {
@@ -956,7 +977,7 @@ atAllRunning:
 		goto atTaskHaulRunning
 	}
 atTaskHaul:
-	s.started.Set(now)
+	s.jobStarted.Set(now)
 	s.haul = Haul{}
 	err = s.haul.Start(w, i)
 	if btimpl.Raised(r, antHaul, i, err) {
@@ -967,7 +988,7 @@ atTaskHaul:
 	}
 	s.hooksDue |= 32
 atTaskHaulRunning:
-	if status = btimpl.PollJob(btimpl.JobOf(&s.haul), bt.NewTask(now, s.started.Get(), s.at3 != antHaul, false)); status == bt.Running {
+	if status = btimpl.PollJob(btimpl.JobOf(&s.haul), bt.NewTask(now, s.jobStarted.Get(), s.at3 != antHaul, false)); status == bt.Running {
 		s.at3 = antHaul
 		r.Count(antHaul, bt.Running)
 		goto atAllRunning2
@@ -997,13 +1018,13 @@ atAllRunning2:
 atTaskDigHaltAbandon:
 	// task(dig, halt: abandon)
 	if s.at != antDig {
-		s.started2.Set(now)
+		s.started.Set(now)
 		s.hooksDue |= 64
 	}
 	if r.Gathers() {
 		return r.Wait(antFromTaskDigHaltAbandonCalled)
 	}
-	if btimpl.Raised(r, antDig, i, w.dig(btimpl.OneAgent(r, i), btimpl.OneTask(r, bt.NewTask(now, s.started2.Get(), s.at != antDig, false)), btimpl.OneOut[bt.Status](r))) {
+	if btimpl.Raised(r, antDig, i, w.dig(btimpl.OneAgent(r, i), btimpl.OneTask(r, bt.NewTask(now, s.started.Get(), s.at != antDig, false)), btimpl.OneOut[bt.Status](r))) {
 		status = btimpl.Erred
 	} else {
 		status = btimpl.NotErred(btimpl.OneResult[bt.Status](r))
@@ -1011,20 +1032,18 @@ atTaskDigHaltAbandon:
 atTaskDigHaltAbandonCalled:
 	if status == btimpl.Erred {
 		status = bt.Failure
-	} else {
-		if status == bt.Running {
-			s.at = antDig
-			r.CountUp(antDig, antTimeoutStep, bt.Running)
-			return bt.Running
-		}
-		status = btimpl.Checked(r, antDig, i, status)
+	} else if status == bt.Running {
+		s.at = antDig
+		r.CountUp(antDig, antTimeoutStep, bt.Running)
+		return bt.Running
 	}
 	s.hooksDue &^= 64
-	r.Count(antDig, status)
-	if status != bt.Failure {
-		r.Count(antRetryDig, bt.Success)
+	if status = btimpl.Checked(r, antDig, i, status); status != bt.Failure {
+		r.CountUp(antDig, antRetryDig, bt.Success)
 		goto atAll3
 	}
+	btimpl.StopIfStrict(r)
+	r.Count(antDig, bt.Failure)
 	s.left--
 	s.at = antRetryDig
 	if s.left > 0 {
@@ -1078,9 +1097,14 @@ atTimeout1sFailed:
 }
 
 // childrenCustomStep serves the bt.Children of Custom(Relay{Run: 3}).
-func (s *antState) childrenCustomStep(r *btimpl.Run, l *antLocals, w *Colony, i int, now time.Duration, op btimpl.ChildCall, child int) bt.Status {
+func (s *antState) childrenCustomStep(r *btimpl.Run, l *antLocals, w *Colony, i int, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
 	var status bt.Status
 	var err error
+	if op == btimpl.SleepUntil {
+		s.promised = 1
+		s.sleepsUntil.Set(btimpl.Promise(r, child))
+		return bt.Failure
+	}
 	if child != 0 {
 		return bt.Failure
 	}
@@ -1114,9 +1138,7 @@ func (s *antState) childrenCustomStep(r *btimpl.Run, l *antLocals, w *Colony, i 
 		s.step = Step{Run: 4}
 		err = s.step.Start(w, i)
 		if btimpl.Raised(r, antStep3, i, err) {
-			r.Count(antStep3, bt.Failure)
-			status = bt.Failure
-			goto atEnd
+			goto atTaskStepRun4Failed
 		}
 		s.hooksDue2 |= 1
 	}
@@ -1133,7 +1155,14 @@ func (s *antState) childrenCustomStep(r *btimpl.Run, l *antLocals, w *Colony, i 
 	}
 	s.hooksDue2 &^= 1
 	s.step.End(w, i, bt.Outcome(status))
-	r.Count(antStep3, status)
+	if status != bt.Failure {
+		r.Count(antStep3, bt.Success)
+		goto atEnd
+	}
+atTaskStepRun4Failed:
+	btimpl.StopIfStrict(r)
+	r.Count(antStep3, bt.Failure)
+	status = bt.Failure
 atEnd:
 	s.at3 = 0
 	return status
@@ -1160,6 +1189,7 @@ func (s *antState) cancelCustomStep(r *btimpl.Run, l *antLocals, w *Colony, i in
 // recheckSelect lets out branches back in whose when no longer passes, below the running branch of Select. A batch may take it up halfway, at the entry from.
 func (s *antState) recheckSelect(r *btimpl.Run, l *antLocals, w *Colony, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	var ok bool
+	var allowed bool
 	switch from {
 	case antFromEndCalled2:
 		goto atEndCalled
@@ -1169,6 +1199,9 @@ func (s *antState) recheckSelect(r *btimpl.Run, l *antLocals, w *Colony, i int, 
 	}
 	if s.out&4 == 0 || s.at < antStep || s.at > antScout {
 		return 0
+	}
+	if now < s.readyAt2.Get() {
+		goto atEnd
 	}
 	if r.Gathers() {
 		return r.Wait(antFromEndCalled2)
@@ -1185,13 +1218,12 @@ atEndCalled:
 		} else {
 			ok = false
 		}
-		if ok {
-			ok = now >= s.readyAt2.Get()
-			if ok {
-				return 0
-			}
+		allowed = ok
+		if allowed {
+			return 0
 		}
 	}
+atEnd:
 	s.out &^= 4
 	return 0
 }
@@ -1223,7 +1255,12 @@ func (s *antState) windDownTimeoutStep(r *btimpl.Run, l *antLocals, w *Colony, i
 		}
 		s.hooksDue &^= 16
 		s.step.End(w, i, bt.Outcome(status))
-		r.Count(antStep2, status)
+		if status != bt.Failure {
+			r.Count(antStep2, bt.Success)
+		} else {
+			btimpl.StopIfStrict(r)
+			r.Count(antStep2, bt.Failure)
+		}
 		s.at2 = 0
 		if status != bt.Success {
 			goto atAllFailed
@@ -1232,7 +1269,7 @@ func (s *antState) windDownTimeoutStep(r *btimpl.Run, l *antLocals, w *Colony, i
 atAllRunning:
 	if s.at3 == antHaul {
 		// task(Haul)
-		if status = btimpl.PollJob(btimpl.JobOf(&s.haul), bt.NewTask(now, s.started.Get(), false, false)); status == bt.Running {
+		if status = btimpl.PollJob(btimpl.JobOf(&s.haul), bt.NewTask(now, s.jobStarted.Get(), false, false)); status == bt.Running {
 			r.Count(antHaul, bt.Running)
 		} else {
 			s.hooksDue &^= 32
@@ -1249,25 +1286,23 @@ atAllRunning:
 		// Retry(2)
 		if s.at == antDig {
 			// task(dig, halt: abandon)
-			if btimpl.Raised(r, antDig, i, w.dig(btimpl.OneAgent(r, i), btimpl.OneTask(r, bt.NewTask(now, s.started2.Get(), false, false)), btimpl.OneOut[bt.Status](r))) {
+			if btimpl.Raised(r, antDig, i, w.dig(btimpl.OneAgent(r, i), btimpl.OneTask(r, bt.NewTask(now, s.started.Get(), false, false)), btimpl.OneOut[bt.Status](r))) {
 				status = btimpl.Erred
 			} else {
 				status = btimpl.NotErred(btimpl.OneResult[bt.Status](r))
 			}
 			if status == btimpl.Erred {
 				status = bt.Failure
-			} else {
-				if status == bt.Running {
-					r.CountUp(antDig, antTimeoutStep, bt.Running)
-					return bt.Running
-				}
-				status = btimpl.Checked(r, antDig, i, status)
+			} else if status == bt.Running {
+				r.CountUp(antDig, antTimeoutStep, bt.Running)
+				return bt.Running
 			}
 			s.hooksDue &^= 64
-			r.Count(antDig, status)
-			if status != bt.Failure {
-				r.Count(antRetryDig, bt.Success)
+			if status = btimpl.Checked(r, antDig, i, status); status != bt.Failure {
+				r.CountUp(antDig, antRetryDig, bt.Success)
 			} else {
+				btimpl.StopIfStrict(r)
+				r.Count(antDig, bt.Failure)
 				s.left--
 				s.at = antRetryDig
 				if s.left > 0 {
@@ -1326,7 +1361,8 @@ func (s *antState) windDownRaceSocketTool(r *btimpl.Run, l *antLocals, w *Colony
 	if s.at == antCustomStep {
 		// ReactiveFallback
 		// Custom(Relay{Run: 3})
-		if status = s.relay.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, true), 1, func(op btimpl.ChildCall, child int) (status bt.Status) {
+		s.promised = 0
+		if status = s.relay.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, true), 1, func(op btimpl.ChildCall, child int64) (status bt.Status) {
 			r.Alone++
 			status = s.childrenCustomStep2(r, l, w, i, now, op, child)
 			r.Alone--
@@ -1339,8 +1375,12 @@ func (s *antState) windDownRaceSocketTool(r *btimpl.Run, l *antLocals, w *Colony
 			}
 			s.hooksDue2 &^= 2
 			s.relay.End(w, i, bt.Outcome(status))
-			r.Count(antCustomStep, status)
-			r.Count(antReactiveFallbackChance, status)
+			if status != bt.Failure {
+				r.CountUp(antCustomStep, antReactiveFallbackChance, bt.Success)
+			} else {
+				btimpl.StopIfStrict(r)
+				r.CountUp(antCustomStep, antReactiveFallbackChance, bt.Failure)
+			}
 			s.at = antRaceSocketTool
 			goto atRace2
 		}
@@ -1445,34 +1485,34 @@ atEndCalled:
 }
 
 // childrenCustomStep2 serves the bt.Children of Custom(Relay{Run: 3}).
-func (s *antState) childrenCustomStep2(r *btimpl.Run, l *antLocals, w *Colony, i int, now time.Duration, op btimpl.ChildCall, child int) bt.Status {
+func (s *antState) childrenCustomStep2(r *btimpl.Run, l *antLocals, w *Colony, i int, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
 	var status bt.Status
 	var err error
+	if op == btimpl.SleepUntil {
+		s.promised = 2
+		s.sleepsUntil.Set(btimpl.Promise(r, child))
+		return bt.Failure
+	}
 	if child != 0 {
 		return bt.Failure
 	}
-	if op == btimpl.TickChild {
-		if s.at3 != antStep3 {
-			return bt.Running
-		}
-		// task(Step{Run: 4})
-		status, err = s.step.Tick(w, i)
-		if btimpl.Raised(r, antStep3, i, err) {
-			status = bt.Failure
-		} else {
-			if status == bt.Running {
-				r.Count(antStep3, bt.Running)
-				return bt.Running
+	if op != btimpl.TickChild {
+		if op == btimpl.StopChild {
+			if s.at3 != antStep3 {
+				return bt.Failure
 			}
-			status = btimpl.Checked(r, antStep3, i, status)
+			s.hooksDue2 &^= 1
+			s.step.End(w, i, bt.Canceled)
+			s.at3 = 0
+			return bt.Failure
 		}
-		s.hooksDue2 &^= 1
-		s.step.End(w, i, bt.Outcome(status))
-		r.Count(antStep3, status)
-		s.at3 = 0
-		return status
-	}
-	if op == btimpl.StopChild {
+		if op != btimpl.CancelChild {
+			if op != btimpl.ChildRunning {
+				return bt.Failure
+			}
+			status = bt.StatusOf(s.at3 == antStep3)
+			return status
+		}
 		if s.at3 != antStep3 {
 			return bt.Failure
 		}
@@ -1481,20 +1521,30 @@ func (s *antState) childrenCustomStep2(r *btimpl.Run, l *antLocals, w *Colony, i
 		s.at3 = 0
 		return bt.Failure
 	}
-	if op != btimpl.CancelChild {
-		if op != btimpl.ChildRunning {
-			return bt.Failure
-		}
-		status = bt.StatusOf(s.at3 == antStep3)
-		return status
-	}
 	if s.at3 != antStep3 {
-		return bt.Failure
+		return bt.Running
+	}
+	// task(Step{Run: 4})
+	status, err = s.step.Tick(w, i)
+	if btimpl.Raised(r, antStep3, i, err) {
+		status = bt.Failure
+	} else {
+		if status == bt.Running {
+			r.Count(antStep3, bt.Running)
+			return bt.Running
+		}
+		status = btimpl.Checked(r, antStep3, i, status)
 	}
 	s.hooksDue2 &^= 1
-	s.step.End(w, i, bt.Canceled)
+	s.step.End(w, i, bt.Outcome(status))
+	if status != bt.Failure {
+		r.Count(antStep3, bt.Success)
+	} else {
+		btimpl.StopIfStrict(r)
+		r.Count(antStep3, bt.Failure)
+	}
 	s.at3 = 0
-	return bt.Failure
+	return status
 }
 
 // resume finishes the function that an entry is in, and then each of its callers.
@@ -1539,7 +1589,7 @@ func antAtStep(c *btimpl.Chunk) {
 		s := btimpl.StateAt[antState](c, i)
 		var status bt.Status
 		var err error
-		if !w.chance(i, 0.1) || now < s.readyAt.Get() {
+		if now < s.readyAt.Get() || !w.chance(i, 0.1) {
 			antResume(c, i, antFromWhenChance01No, 0)
 		} else {
 			status, err = s.step.Tick(w, i)
@@ -1560,7 +1610,7 @@ func antAtScout(c *btimpl.Chunk) {
 		s := btimpl.StateAt[antState](c, i)
 		var status bt.Status
 		var err error
-		if w.chance(i, 0.1) && now >= s.readyAt.Get() {
+		if now >= s.readyAt.Get() && w.chance(i, 0.1) {
 			antResume(c, i, antFromWhenChance01Yes, 0)
 		} else if !w.chance(i, 0.002) {
 			antResume(c, i, antFromWhenChance0002No, 0)
@@ -1583,10 +1633,12 @@ func antAtAllStep(c *btimpl.Chunk) {
 	for _, i := range c.List {
 		c.Position = i
 		s := btimpl.StateAt[antState](c, i)
-		if w.chance(i, 0.1) && now >= s.readyAt.Get() {
+		if now >= s.readyAt.Get() && w.chance(i, 0.1) {
 			antResume(c, i, antFromWhenChance01Yes, 0)
 		} else if w.chance(i, 0.002) {
 			antResume(c, i, antFromWhenChance0002Yes, 0)
+		} else if now < s.readyAt2.Get() {
+			antResume(c, i, antFromWhenOftenCooldownPauseFailed, 0)
 		}
 	}
 }
@@ -1597,13 +1649,9 @@ func antAtAllStep2(c *btimpl.Chunk) {
 	for _, i := range c.List {
 		c.Position = i
 		s := btimpl.StateAt[antState](c, i)
-		var ok bool
 		var status bt.Status
 		var err error
-		ok = now >= s.readyAt2.Get()
-		if !ok {
-			antResume(c, i, antFromWhenOftenCooldownPauseFailed, 0)
-		} else if now >= s.deadline.Get() {
+		if now >= s.deadline.Get() {
 			antResume(c, i, antFromTimeout1s, 0)
 		} else if s.at2 < antBeforeStep2 || s.at2 > antStep2 {
 			antResume(c, i, antFromAllRunning, 0)
@@ -1621,7 +1669,7 @@ func antAtAllStep2(c *btimpl.Chunk) {
 					antResume(c, i, antFromAllRunning2, 0)
 				} else if s.at3 != antHaul {
 					antResume(c, i, antFromTaskHaul, 0)
-				} else if status := btimpl.PollJob(btimpl.JobOf(&s.haul), bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
+				} else if status := btimpl.PollJob(btimpl.JobOf(&s.haul), bt.NewTask(now, s.jobStarted.Get(), false, false)); status != bt.Running {
 					antResume(c, i, antFromTaskHaulEnded, status)
 				}
 			}
@@ -1635,10 +1683,12 @@ func antAtDig(c *btimpl.Chunk) {
 	for _, i := range c.List {
 		c.Position = i
 		s := btimpl.StateAt[antState](c, i)
-		if w.chance(i, 0.1) && now >= s.readyAt.Get() {
+		if now >= s.readyAt.Get() && w.chance(i, 0.1) {
 			antResume(c, i, antFromWhenChance01Yes, 0)
 		} else if w.chance(i, 0.002) {
 			antResume(c, i, antFromWhenChance0002Yes, 0)
+		} else if now < s.readyAt2.Get() {
+			antResume(c, i, antFromWhenOftenCooldownPauseFailed, 0)
 		}
 	}
 }
@@ -1649,13 +1699,9 @@ func antAtDig2(c *btimpl.Chunk) {
 	for _, i := range c.List {
 		c.Position = i
 		s := btimpl.StateAt[antState](c, i)
-		var ok bool
 		var status bt.Status
 		var err error
-		ok = now >= s.readyAt2.Get()
-		if !ok {
-			antResume(c, i, antFromWhenOftenCooldownPauseFailed, 0)
-		} else if now >= s.deadline.Get() {
+		if now >= s.deadline.Get() {
 			antResume(c, i, antFromTimeout1s, 0)
 		} else if s.at2 < antBeforeStep2 || s.at2 > antStep2 {
 			antResume(c, i, antFromAllRunning, 0)
@@ -1673,7 +1719,7 @@ func antAtDig2(c *btimpl.Chunk) {
 					antResume(c, i, antFromAllRunning2, 0)
 				} else if s.at3 != antHaul {
 					antResume(c, i, antFromTaskHaul, 0)
-				} else if status := btimpl.PollJob(btimpl.JobOf(&s.haul), bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
+				} else if status := btimpl.PollJob(btimpl.JobOf(&s.haul), bt.NewTask(now, s.jobStarted.Get(), false, false)); status != bt.Running {
 					antResume(c, i, antFromTaskHaulEnded, status)
 				} else {
 					r.Count(antHaul, bt.Running)
@@ -1688,25 +1734,17 @@ func antAtDig2(c *btimpl.Chunk) {
 
 // antAtRaceSocketTool ticks the agents that rest at Race.
 func antAtRaceSocketTool(c *btimpl.Chunk) {
-	w, now := btimpl.World[*Colony](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[antState](c, i)
-		if w.chance(i, 0.1) && now >= s.readyAt.Get() {
-			antResume(c, i, antFromWhenChance01Yes, 0)
-		} else if w.chance(i, 0.002) {
-			antResume(c, i, antFromWhenChance0002Yes, 0)
-		}
-	}
-}
-
-// antAtRaceSocketTool2 ticks the agents that rest at Race.
-func antAtRaceSocketTool2(c *btimpl.Chunk) {
 	r, w, now := &c.Run, btimpl.World[*Colony](c), c.Now
 	for _, i := range c.List {
 		c.Position = i
 		s := btimpl.StateAt[antState](c, i)
-		if s.at2 < antBeforeSocketTool || s.at2 > antSocketTool {
+		if now >= s.readyAt.Get() && w.chance(i, 0.1) {
+			antResume(c, i, antFromWhenChance01Yes, 0)
+		} else if w.chance(i, 0.002) {
+			antResume(c, i, antFromWhenChance0002Yes, 0)
+		} else if now >= s.readyAt2.Get() {
+			antResume(c, i, antFromWhenOftenCooldownPause, 0)
+		} else if s.at2 < antBeforeSocketTool || s.at2 > antSocketTool {
 			antResume(c, i, antFromRaceRunning, 0)
 		} else if btimpl.Swapped(r, &s.plugs, &s.socket, "Tool") {
 			antResume(c, i, antFromSocketToolYes, 0)
@@ -1728,25 +1766,17 @@ func antAtRaceSocketTool2(c *btimpl.Chunk) {
 
 // antAtCustomStep ticks the agents that rest at Custom(Relay{Run: 3}).
 func antAtCustomStep(c *btimpl.Chunk) {
-	w, now := btimpl.World[*Colony](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[antState](c, i)
-		if w.chance(i, 0.1) && now >= s.readyAt.Get() {
-			antResume(c, i, antFromWhenChance01Yes, 0)
-		} else if w.chance(i, 0.002) {
-			antResume(c, i, antFromWhenChance0002Yes, 0)
-		}
-	}
-}
-
-// antAtCustomStep2 ticks the agents that rest at Custom(Relay{Run: 3}).
-func antAtCustomStep2(c *btimpl.Chunk) {
 	r, w, now := &c.Run, btimpl.World[*Colony](c), c.Now
 	for _, i := range c.List {
 		c.Position = i
 		s, l := btimpl.StateAt[antState](c, i), btimpl.LocalsAt[antLocals](c, i)
-		if s.at2 < antBeforeSocketTool || s.at2 > antSocketTool {
+		if now >= s.readyAt.Get() && w.chance(i, 0.1) {
+			antResume(c, i, antFromWhenChance01Yes, 0)
+		} else if w.chance(i, 0.002) {
+			antResume(c, i, antFromWhenChance0002Yes, 0)
+		} else if now >= s.readyAt2.Get() {
+			antResume(c, i, antFromWhenOftenCooldownPause, 0)
+		} else if s.at2 < antBeforeSocketTool || s.at2 > antSocketTool {
 			antResume(c, i, antFromRaceRunning, 0)
 		} else if btimpl.Swapped(r, &s.plugs, &s.socket, "Tool") {
 			antResume(c, i, antFromSocketToolYes, 0)
@@ -1760,7 +1790,8 @@ func antAtCustomStep2(c *btimpl.Chunk) {
 				antResume(c, i, antFromCondChance005Yes, 0)
 			} else {
 				r.Count(antChance, bt.Failure)
-				if status := s.relay.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, false), 1, func(op btimpl.ChildCall, child int) (status bt.Status) {
+				s.promised = 0
+				if status := s.relay.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, false), 1, func(op btimpl.ChildCall, child int64) (status bt.Status) {
 					r.Alone++
 					status = s.childrenCustomStep(r, l, w, i, now, op, child)
 					r.Alone--
@@ -1796,7 +1827,7 @@ func antCall(c *btimpl.Chunk, from int) {
 		tasks := c.Tasks()
 		for k, i := range c.List {
 			s := btimpl.StateAt[antState](c, i)
-			tasks[k] = bt.NewTask(now, s.started2.Get(), s.at != antDig, false)
+			tasks[k] = bt.NewTask(now, s.started.Get(), s.at != antDig, false)
 		}
 		c.Raised(w.dig(btimpl.Called[int](c, antDig), tasks, btimpl.Answers[bt.Status](c)))
 	case antFromWhenOftenCooldownPauseCalled2:
@@ -1818,14 +1849,8 @@ var antRoutes = []btimpl.Route{
 		{Loop: antAtDig, Wait: antFromWhenOftenCooldownPauseCalled, Want: btimpl.Yes},
 		{Loop: antAtDig2, Wait: antFromTaskDigHaltAbandonCalled, Want: bt.Running},
 	}},
-	{Place: antRaceSocketTool, Running: antPause, Legs: []btimpl.Leg{
-		{Loop: antAtRaceSocketTool, Wait: antFromWhenOftenCooldownPauseCalled},
-		{Loop: antAtRaceSocketTool2},
-	}},
-	{Place: antCustomStep, Running: antPause, Legs: []btimpl.Leg{
-		{Loop: antAtCustomStep, Wait: antFromWhenOftenCooldownPauseCalled},
-		{Loop: antAtCustomStep2},
-	}},
+	{Place: antRaceSocketTool, Running: antPause, Loop: antAtRaceSocketTool},
+	{Place: antCustomStep, Running: antPause, Loop: antAtCustomStep},
 }
 
 // Plan tells a batch how to run the tree.
@@ -1850,7 +1875,6 @@ func (antProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Colony, i int, 
 	s := (*antState)(state)
 	l := new(antLocals)
 	var status bt.Status
-	var ok bool
 	// Select
 	if antStep <= s.at && s.at <= antBeforeRisk {
 		// Commit
@@ -1863,7 +1887,7 @@ func (antProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Colony, i int, 
 				goto atSelect
 			}
 			s.at = antSelect
-			if w.chance(i, 0.1) && now >= s.readyAt.Get() {
+			if now >= s.readyAt.Get() && w.chance(i, 0.1) {
 				s.out |= 1
 			}
 		}
@@ -1891,6 +1915,9 @@ func (antProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Colony, i int, 
 					goto atSelect
 				}
 				s.at = antSelect
+				if now < s.readyAt2.Get() {
+					goto atSelectRunning
+				}
 				if btimpl.Raised(r, -antTimeoutStep, i, w.often(btimpl.OneAgent(r, i), btimpl.OneOut[bool](r))) {
 					status = btimpl.Erred
 				} else {
@@ -1899,11 +1926,7 @@ func (antProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Colony, i int, 
 				if status == btimpl.Erred {
 					goto atSelectRunning
 				}
-				if status != btimpl.Yes {
-					goto atSelectRunning
-				}
-				ok = now >= s.readyAt2.Get()
-				if ok {
+				if status == btimpl.Yes {
 					s.out |= 4
 				}
 				goto atSelectRunning
@@ -2017,26 +2040,26 @@ var antShape = btimpl.Shape{
 		{Row: antCommitStep, Kind: "Commit", Name: "Commit", When: "when(chance(0.1), cooldown(2s))", Parent: antSelect, Flags: btimpl.Holding | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 4}}, Text: "when(chance(0.1), cooldown(2s)) => Commit => { State(Span{Run: 0}) => { task(Step{Run: 1}), act(risk) } },"},
 		{Row: antStateStep, Kind: "State", Name: "State(Span{Run: 0})", Parent: antCommitStep, Flags: btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"span"}}, {Name: "Exit", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}},
 		{Row: antSequenceStep, Kind: "Sequence", Name: "Sequence", Parent: antStateStep, Flags: btimpl.Implicit | btimpl.Repeats},
-		{Row: antStep, Kind: "task", Name: "task(Step{Run: 1})", Parent: antSequenceStep, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"step"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
+		{Row: antStep, Kind: "task", Name: "task(Step{Run: 1})", Parent: antSequenceStep, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"step"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
 		{Row: antRisk, Kind: "act", Name: "act(risk)", Leaf: "risk", Parent: antSequenceStep, Flags: btimpl.Repeats},
 		{Row: antCommitScout, Kind: "Commit", Name: "Commit", When: "when(chance(0.002))", Parent: antSelect, Flags: btimpl.Holding | btimpl.Repeats | btimpl.MayBeOut, Text: "when(chance(0.002)) => Commit => { Timeout(300ms) => { task(Scout) } },"},
 		{Row: antTimeoutScout, Kind: "Timeout", Name: "Timeout(300ms)", Parent: antCommitScout, Flags: btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		{Row: antScout, Kind: "task", Name: "task(Scout)", Parent: antTimeoutScout, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"scout"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 8}}},
+		{Row: antScout, Kind: "task", Name: "task(Scout)", Parent: antTimeoutScout, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"scout"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 8}}},
 		{Row: antTimeoutStep, Kind: "Timeout", Name: "Timeout(1s)", When: "when(often, cooldown(pause))", Parent: antSelect, Flags: btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}, {Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt2"}}, {Name: "length", Type: btimpl.LengthPiece, Fields: []string{"length"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 128}}, Text: "when(often, cooldown(pause)) => Timeout(1s) => {"},
 		{Row: antAllStep, Kind: "All", Name: "All", Parent: antTimeoutStep, Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide, Text: "All => { task(Step{Run: 2}, Graceful), task(Haul), Retry(2) => { task(dig, halt: abandon) } }"},
-		{Row: antStep2, Kind: "task", Name: "task(Step{Run: 2}, Graceful)", Parent: antAllStep, At: "at2", Flags: btimpl.Rests | btimpl.Holding | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"step"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 16}}},
-		{Row: antHaul, Kind: "task", Name: "task(Haul)", Parent: antAllStep, At: "at3", Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"haul"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"haul"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 32}}},
+		{Row: antStep2, Kind: "task", Name: "task(Step{Run: 2}, Graceful)", Parent: antAllStep, At: "at2", Flags: btimpl.Rests | btimpl.Holding | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"step"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 16}}},
+		{Row: antHaul, Kind: "task", Name: "task(Haul)", Parent: antAllStep, At: "at3", Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"haul"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"jobStarted"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"haul", "jobStarted"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 32}}},
 		{Row: antRetryDig, Kind: "Retry", Name: "Retry(2)", Parent: antAllStep, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "left", Type: btimpl.CountPiece, Fields: []string{"left"}}}},
-		{Row: antDig, Kind: "task", Name: "task(dig, halt: abandon)", Leaf: "dig", Parent: antRetryDig, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started2"}}, {Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 64}}},
+		{Row: antDig, Kind: "task", Name: "task(dig, halt: abandon)", Leaf: "dig", Parent: antRetryDig, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 64}}},
 		{Row: antRaceSocketTool, Kind: "Race", Name: "Race", Parent: antSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide | btimpl.MayBeOut, Text: "Race => {"},
 		{Row: antSocketTool, Kind: "Socket", Name: "Socket(Tool)", Parent: antRaceSocketTool, At: "at2", Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Tool"}}, Text: "Socket(Tool),"},
 		{Row: antReactiveFallbackChance, Kind: "ReactiveFallback", Name: "ReactiveFallback", Parent: antRaceSocketTool, Flags: btimpl.Repeats, Text: "ReactiveFallback => { cond(chance(0.05)), Custom(Relay{Run: 3}) => { task(Step{Run: 4}) } },"},
 		{Row: antChance, Kind: "cond", Name: "cond(chance(0.05))", Leaf: "chance", Parent: antReactiveFallbackChance, Flags: btimpl.Repeats},
-		{Row: antCustomStep, Kind: "Custom", Name: "Custom(Relay{Run: 3})", Parent: antReactiveFallbackChance, Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"relay"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue2"}, Mask: 2}}},
-		{Row: antStep3, Kind: "task", Name: "task(Step{Run: 4})", Parent: antCustomStep, At: "at3", Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"step"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue2"}, Mask: 1}}},
+		{Row: antCustomStep, Kind: "Custom", Name: "Custom(Relay{Run: 3})", Parent: antReactiveFallbackChance, Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"relay"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue2"}, Mask: 2}}},
+		{Row: antStep3, Kind: "task", Name: "task(Step{Run: 4})", Parent: antCustomStep, At: "at3", Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"step"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue2"}, Mask: 1}}},
 		{Row: antPause, Kind: "Wait", Name: "Wait(pause)", Parent: antRaceSocketTool, At: "at4", Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "Wait(pause),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"ant.bt"}, Nodes: "2 3 3 3 3 3 4 4 4 5 6 6 6 6 6 8 9 10 10 10 10 11", Calls: "61:26 4:27 9:19 4:16 4:14 4:10 8:3 4:5 47:-11 17:-8 11:-2 61:-11 2:-11 2:19 7:-11 2:19 29:26 5:25 21:-8 2:-2 38:-8 2:-2 30:14 25:-8 2:-2 25:14 25:-8 2:-2 16:10 5:-8 2:-2 18:5 3:-2 47:27 15:27 10:27 11:27 17:19 38:16 4:14 13:10 6:3 3:5 37:26 3:27 9:26 26:16 5:14 46:19 13:16 14:14 11:14 38:-11 9:-8 10:26 3:27 19:27 12:27 8:27 1:27 6:27 15:27 37:16 5:14 45:19 29:16 16:16 1:16 17:14 16:14 8:14 1:14 65:10 16:10 9:10 1:10 25:3 5:7 7:5 16:5 8:5 1:5 13:3 1:3 166:29 27:26 3:27 22:26 9:26 1:26 6:25 80:-11 26:-11 35:-11 23:-8 31:-8 20:-2 38:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"ant.bt"}, Nodes: "2 3 3 3 3 3 4 4 4 5 6 6 6 6 6 8 9 10 10 10 10 11", Calls: "61:26 4:27 9:19 4:16 4:14 4:10 8:3 4:5 43:-11 20:-8 11:-2 54:-11 2:-11 2:19 7:-11 2:19 29:26 6:25 13:-8 2:-2 30:-8 2:-2 30:14 23:-8 2:-2 25:14 23:-8 2:-2 16:10 5:-8 2:-2 18:5 3:-2 53:27 11:27 8:27 15:27 23:19 38:16 4:14 13:10 6:3 3:5 41:26 3:27 9:26 27:16 5:14 44:19 13:16 19:14 11:14 37:-11 12:-8 11:26 3:27 26:27 12:27 6:27 1:27 6:27 15:27 42:16 5:14 43:19 29:16 16:16 1:16 24:14 16:14 6:14 1:14 70:10 16:10 8:10 1:10 25:3 5:7 12:5 16:5 6:5 1:5 13:3 1:3 166:29 35:26 3:27 22:26 7:26 1:26 6:25 76:-11 29:-11 31:-11 27:-8 31:-8 20:-2 38:-2", Here: func() {}},
 }
 
 // PickTree runs tree Pick for one agent. The zero value is ready to use.
@@ -2137,9 +2160,10 @@ const (
 // The entries: where the tick of an agent in a batch can be taken up halfway.
 const (
 	pickFromTaskStepRun5Raised = iota + 1
-	pickFromTaskStepRun5Raised2
 	pickFromTaskStepRun5
 	pickFromTaskStepRun5Ended
+	pickFromTaskStepRun52
+	pickFromTaskStepRun5Failed
 )
 
 // pickLocals is what a tick needs at an entry, beside the state.
@@ -2154,12 +2178,14 @@ func (s *pickState) tick(r *btimpl.Run, l *pickLocals, w *Colony, i int, now tim
 	switch from {
 	case pickFromTaskStepRun5Raised:
 		goto atTaskStepRun5Raised
-	case pickFromTaskStepRun5Raised2:
-		goto atTaskStepRun5Raised2
 	case pickFromTaskStepRun5:
 		goto atTaskStepRun5
 	case pickFromTaskStepRun5Ended:
 		goto atTaskStepRun5Ended
+	case pickFromTaskStepRun52:
+		goto atTaskStepRun52
+	case pickFromTaskStepRun5Failed:
+		goto atTaskStepRun5Failed
 	}
 	// Forever
 atForeverAgain:
@@ -2169,33 +2195,37 @@ atForeverAgain:
 		s.step = Step{Run: 5}
 		err = s.step.Start(w, i)
 		if btimpl.Raised(r, pickStep, i, err) {
-			goto atTaskStepRun5Raised
+			goto atTaskStepRun5Failed
 		}
 		s.hooksDue |= 1
 	}
 	status, err = s.step.Tick(w, i)
-	if btimpl.Raised(r, pickStep, i, err) {
-		goto atTaskStepRun5Raised2
+	if !btimpl.Raised(r, pickStep, i, err) {
+		if status == bt.Running {
+			goto atTaskStepRun5
+		}
+		goto atTaskStepRun5Ended
 	}
-	if status == bt.Running {
-		goto atTaskStepRun5
-	}
-	goto atTaskStepRun5Ended
 atTaskStepRun5Raised:
-	r.Count(pickStep, bt.Failure)
-	goto atForever
-atTaskStepRun5Raised2:
 	status = bt.Failure
-	goto atTaskStepRun52
+	goto atTaskStepRun53
 atTaskStepRun5:
 	s.at = pickStep
 	return r.Running(pickStep)
 atTaskStepRun5Ended:
 	status = btimpl.Checked(r, pickStep, i, status)
-atTaskStepRun52:
+atTaskStepRun53:
 	s.hooksDue &^= 1
 	s.step.End(w, i, bt.Outcome(status))
-	r.Count(pickStep, status)
+	if status == bt.Failure {
+		goto atTaskStepRun5Failed
+	}
+atTaskStepRun52:
+	r.Count(pickStep, bt.Success)
+	goto atForever
+atTaskStepRun5Failed:
+	btimpl.StopIfStrict(r)
+	r.Count(pickStep, bt.Failure)
 atForever:
 	s.at = pickForever
 	again = l.resumed
@@ -2228,20 +2258,26 @@ func pickAtForever(c *btimpl.Chunk) {
 		err = s.step.Start(w, i)
 		if btimpl.Raised(r, pickStep, i, err) {
 			*btimpl.LocalsAt[pickLocals](c, i) = pickLocals{resumed: false}
-			pickResume(c, i, pickFromTaskStepRun5Raised, 0)
+			pickResume(c, i, pickFromTaskStepRun5Failed, 0)
 		} else {
 			s.hooksDue |= 1
 			status, err = s.step.Tick(w, i)
 			if btimpl.Raised(r, pickStep, i, err) {
 				*btimpl.LocalsAt[pickLocals](c, i) = pickLocals{resumed: false}
-				pickResume(c, i, pickFromTaskStepRun5Raised2, 0)
+				pickResume(c, i, pickFromTaskStepRun5Raised, 0)
 			} else if status == bt.Running {
 				pickResume(c, i, pickFromTaskStepRun5, 0)
 			} else {
 				status = btimpl.Checked(r, pickStep, i, status)
 				s.hooksDue &^= 1
 				s.step.End(w, i, bt.Outcome(status))
-				r.Count(pickStep, status)
+				if status != bt.Failure {
+					*btimpl.LocalsAt[pickLocals](c, i) = pickLocals{resumed: false}
+					pickResume(c, i, pickFromTaskStepRun52, 0)
+				} else {
+					btimpl.StopIfStrict(r)
+					r.Count(pickStep, bt.Failure)
+				}
 			}
 		}
 	}
@@ -2258,7 +2294,7 @@ func pickAtStep(c *btimpl.Chunk) {
 		status, err = s.step.Tick(w, i)
 		if btimpl.Raised(r, pickStep, i, err) {
 			*btimpl.LocalsAt[pickLocals](c, i) = pickLocals{resumed: true}
-			pickResume(c, i, pickFromTaskStepRun5Raised2, 0)
+			pickResume(c, i, pickFromTaskStepRun5Raised, 0)
 		} else if status != bt.Running {
 			*btimpl.LocalsAt[pickLocals](c, i) = pickLocals{resumed: true}
 			pickResume(c, i, pickFromTaskStepRun5Ended, status)
@@ -2295,23 +2331,27 @@ func (pickProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Colony, i int,
 	var status bt.Status
 	var err error
 	// Forever
-	if s.at != pickStep {
-		return r.Running(pickForever)
-	}
-	// task(Step{Run: 5}, Graceful)
-	status, err = s.step.Tick(w, i)
-	if btimpl.Raised(r, pickStep, i, err) {
-		status = bt.Failure
-	} else {
-		if status == bt.Running {
-			return r.Running(pickStep)
+	if s.at == pickStep {
+		// task(Step{Run: 5}, Graceful)
+		status, err = s.step.Tick(w, i)
+		if btimpl.Raised(r, pickStep, i, err) {
+			status = bt.Failure
+		} else {
+			if status == bt.Running {
+				return r.Running(pickStep)
+			}
+			status = btimpl.Checked(r, pickStep, i, status)
 		}
-		status = btimpl.Checked(r, pickStep, i, status)
+		s.hooksDue &^= 1
+		s.step.End(w, i, bt.Outcome(status))
+		if status != bt.Failure {
+			r.Count(pickStep, bt.Success)
+		} else {
+			btimpl.StopIfStrict(r)
+			r.Count(pickStep, bt.Failure)
+		}
+		s.at = pickForever
 	}
-	s.hooksDue &^= 1
-	s.step.End(w, i, bt.Outcome(status))
-	r.Count(pickStep, status)
-	s.at = pickForever
 	return r.Running(pickForever)
 }
 
@@ -2336,9 +2376,9 @@ var pickShape = btimpl.Shape{
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: pickForever, Kind: "Forever", Name: "Forever", Flags: btimpl.Rests, Text: "tree Pick(*Colony, int) { Forever => { task(Step{Run: 5}, Graceful) } }"},
-		{Row: pickStep, Kind: "task", Name: "task(Step{Run: 5}, Graceful)", Parent: pickForever, Flags: btimpl.Rests | btimpl.Holding | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"step"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
+		{Row: pickStep, Kind: "task", Name: "task(Step{Run: 5}, Graceful)", Parent: pickForever, Flags: btimpl.Rests | btimpl.Holding | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"step"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"ant.bt"}, Nodes: "16 16", Calls: "18:2 11:2 10:2 44:2 15:2 9:2 6:2 1:2 30:2 21:2 6:2 1:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"ant.bt"}, Nodes: "16 16", Calls: "18:2 17:2 10:2 42:2 21:2 9:2 6:2 1:2 38:2 17:2 6:2 1:2", Here: func() {}},
 }
 
 // SpadeTree runs tree Spade for one agent. The zero value is ready to use.
@@ -2352,6 +2392,9 @@ type spadeTreeCore = btimpl.Tree[*Colony, int, spadeState, spadeProgram]
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *SpadeTree) Tick(w *Colony, i int, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.spadeTreeCore)
+	if gate.Skips(now) {
+		return bt.Running, nil
+	}
 	if !gate.Runs() || gate.Later(now) {
 		return btimpl.TickTree(t.Btgen(), w, i, now)
 	}
@@ -2365,6 +2408,9 @@ func (t *SpadeTree) Tick(w *Colony, i int, now time.Duration) (bt.Status, error)
 	status := s.tick(r, w, i, now, 0, 0)
 	if btimpl.Unsettled(gate, r) {
 		return btimpl.Settle(t.Btgen(), r, w, i, status)
+	}
+	if s.at == spadeWait200ms {
+		gate.Sleep(r.Until(s.quietState(r, now)))
 	}
 	return btimpl.Leave(gate, status), nil
 }
@@ -2490,9 +2536,7 @@ atTaskStepRun7:
 		s.step = Step{Run: 7}
 		err = s.step.Start(w, i)
 		if btimpl.Raised(r, spadeStep, i, err) {
-			r.Count(spadeStep, bt.Failure)
-			status = bt.Failure
-			goto atStateSpanRun6
+			goto atTaskStepRun7Failed
 		}
 		s.hooksDue |= 1
 	}
@@ -2512,7 +2556,14 @@ atTaskStepRun7Ended:
 atTaskStepRun72:
 	s.hooksDue &^= 1
 	s.step.End(w, i, bt.Outcome(status))
-	r.Count(spadeStep, status)
+	if status != bt.Failure {
+		r.Count(spadeStep, bt.Success)
+		goto atStateSpanRun6
+	}
+atTaskStepRun7Failed:
+	btimpl.StopIfStrict(r)
+	r.Count(spadeStep, bt.Failure)
+	status = bt.Failure
 atStateSpanRun6:
 	s.hooksDue &^= 2
 	s.span.Exit(w, i)
@@ -2520,6 +2571,21 @@ atStateSpanRun6:
 atEnd:
 	s.at = 0
 	return status
+}
+
+// quietState returns bt.Running if a tick would do nothing in State(Span{Run: 6}).
+func (s *spadeState) quietState(r *btimpl.Run, now time.Duration) bt.Status {
+	if spadeWait200ms <= s.at && s.at <= spadeStep {
+		// State(Span{Run: 6})
+		// Sequence
+		if (s.at < spadeBeforeStep || s.at > spadeStep) && s.at == spadeWait200ms {
+			// Wait(200ms)
+			if btimpl.Before(r, now, s.deadline.Get()) {
+				return bt.Running
+			}
+		}
+	}
+	return 0
 }
 
 // spadeResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
@@ -2570,7 +2636,9 @@ var spadeRoutes = []btimpl.Route{
 
 // Plan tells a batch how to run the tree.
 func (spadeProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: spadeResume, Routes: spadeRoutes}
+	return btimpl.Plan{Resume: spadeResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+		return (*spadeState)(state).quietState(r, now)
+	}, Routes: spadeRoutes}
 }
 
 // spadeProgram is the tree's code, as the runtime calls it.
@@ -2616,7 +2684,12 @@ func (spadeProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Colony, i int
 	}
 	s.hooksDue &^= 1
 	s.step.End(w, i, bt.Outcome(status))
-	r.Count(spadeStep, status)
+	if status != bt.Failure {
+		r.Count(spadeStep, bt.Success)
+	} else {
+		btimpl.StopIfStrict(r)
+		r.Count(spadeStep, bt.Failure)
+	}
 	s.hooksDue &^= 2
 	s.span.Exit(w, i)
 	r.Count(spadeState2, status)
@@ -2649,8 +2722,8 @@ var spadeShape = btimpl.Shape{
 		{At: "at"},
 		{Row: spadeState2, Kind: "State", Name: "State(Span{Run: 6})", Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"span"}}, {Name: "Exit", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}, Text: "tree Spade(*Colony, int) { State(Span{Run: 6}) => { Wait(200ms), task(Step{Run: 7}) } }"},
 		{Row: spadeSequenceWait200ms, Kind: "Sequence", Name: "Sequence", Parent: spadeState2, Flags: btimpl.Implicit},
-		{Row: spadeWait200ms, Kind: "Wait", Name: "Wait(200ms)", Parent: spadeSequenceWait200ms, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		{Row: spadeStep, Kind: "task", Name: "task(Step{Run: 7})", Parent: spadeSequenceWait200ms, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"step"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
+		{Row: spadeWait200ms, Kind: "Wait", Name: "Wait(200ms)", Parent: spadeSequenceWait200ms, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: spadeStep, Kind: "task", Name: "task(Step{Run: 7})", Parent: spadeSequenceWait200ms, Flags: btimpl.Rests | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"step"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"ant.bt"}, Nodes: "18 18 18 18", Calls: "19:1 4:5 11:1 3:5 10:5 52:5 38:1 4:5 15:5 8:5 1:5 25:1 1:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"ant.bt"}, Nodes: "18 18 18 18", Calls: "19:1 4:5 11:1 8:5 10:5 54:5 53:1 11:5 15:5 6:5 1:5 25:1 1:1", Here: func() {}},
 }

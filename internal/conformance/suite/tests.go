@@ -40,9 +40,6 @@ func CheckInterpreted(t *testing.T, specimens []Specimen) {
 					if name == "built" && specimen.Tree.NeedsSubtrees() {
 						t.Skip("builders have no subtrees")
 					}
-					if name == "built" && specimen.Tree.Strict {
-						t.Skip("builders have no strict")
-					}
 					m, err := implement(specimen.Name, specimen.Tree)
 					must(t, err)
 					must(t, specimen.check(m))

@@ -5,13 +5,13 @@ import "github.com/btgen/btgen/runtime/bt"
 // suspect is an answer that has changed while it was remembered. It is an error unless a signal comes when the tick ends.
 type suspect struct {
 	leafError
-	flags *uint8
-	no    uint8 // the first of its bits: a no, a yes, and that an audit has reported it
+	flags   *uint8
+	doubted uint8 // the bit in flags that such a signal clears
 }
 
 // Missed notes that an audit has found another answer than the one that is remembered.
-func (r *Run) Missed(node int, agent any, flags *uint8, no uint8) {
-	r.log().suspects = append(r.log().suspects, suspect{r.leafError(node, agent, 0, bt.ErrMissedSignal), flags, no})
+func (r *Run) Missed(node int, agent any, flags *uint8, doubted uint8) {
+	r.log().suspects = append(r.log().suspects, suspect{r.leafError(node, agent, 0, bt.ErrMissedSignal), flags, doubted})
 }
 
 // Mute says whether errors are dropped, as they are while an audit asks what the tick would not have.
@@ -23,8 +23,8 @@ func (r *Run) Muted() bool { return r.muted }
 // confirm turns suspects into errors, after the signals of the tick have been delivered.
 func (l *errorLog) confirm() {
 	for _, s := range l.suspects {
-		switch known, told := *s.flags&(s.no|s.no<<1), *s.flags&(s.no<<2); {
-		case known == 0 || told == 0:
+		switch {
+		case *s.flags&s.doubted == 0:
 		case len(l.kept) < maxErrors:
 			l.kept = append(l.kept, s.leafError)
 		default:

@@ -82,10 +82,13 @@ func (t Single) Due() (time.Duration, bool) {
 	return dueAt(p.until(r, t.State, t.Clock.Get()), last)
 }
 
-// lastTick returns a time that is no later than the last tick. Where that is not known it is 0, from which a caller can safely subtract.
+// longAgo is before any likely clock, and yet a caller can subtract the time from it.
+const longAgo = math.MinInt64 / 2
+
+// lastTick returns a time that is no later than the last tick, which may not be known.
 func lastTick(clock state.Time) time.Duration {
 	if clock == (state.Time{}) {
-		return 0
+		return longAgo
 	}
 	return clock.Get()
 }

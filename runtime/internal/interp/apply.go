@@ -77,9 +77,9 @@ func (c *compiler[W, A]) applyToSleep(x ir.Apply) expr[W, A] {
 		on := constant(args[1]) != 0
 		return func(f *frame[W, A]) Word { btimpl.Mute(f.run, on); return 0 }
 	case ir.Missed:
-		node, flags, no := constant(args[1]), c.offset(args[3]), uint8(constant(args[4]))
+		node, flags, doubted := constant(args[1]), c.offset(args[3]), uint8(constant(args[4]))
 		return func(f *frame[W, A]) Word {
-			btimpl.Missed(f.run, node, f.agent, field[uint8](f.state, flags), no)
+			btimpl.Missed(f.run, node, f.agent, field[uint8](f.state, flags), doubted)
 			return 0
 		}
 	case ir.Promise:

@@ -126,7 +126,7 @@ const (
 
 // Answer returns an Answer in state s.
 func (p *Piece) Answer(s Pointer) int {
-	return int(*Field[uint8](p, 0, s) & p.Mask >> bits.TrailingZeros8(p.Mask))
+	return int(*Field[uint8](p, 0, s)>>bits.TrailingZeros8(p.Mask)) & (AnswerNo | AnswerYes)
 }
 
 // SetAnswer sets an Answer that has no value yet.

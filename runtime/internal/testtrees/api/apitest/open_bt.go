@@ -86,12 +86,13 @@ func PorterBehavior() bt.Behavior[bt.NoWorld, *Actor] {
 
 // porterState is all that one agent remembers. Nodes that never run together share fields.
 type porterState struct {
-	haul     Haul
-	sweep    Sweep
-	at       uint8
-	started  btimpl.Time
-	hooksDue uint8
-	out      uint8
+	haul        Haul
+	sweep       Sweep
+	at          uint8
+	jobStarted  btimpl.Time
+	hooksDue    uint8
+	jobStarted2 btimpl.Time
+	out         uint8
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
@@ -138,7 +139,7 @@ func (s *porterState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from 
 		}
 		// task(Haul{Load: 3}, Graceful)
 		if s.at != porterHaul {
-			s.started.Set(now)
+			s.jobStarted.Set(now)
 			s.haul = Haul{Load: 3}
 			err = s.haul.Start(agent)
 			if btimpl.Raised(r, porterHaul, agent, err) {
@@ -148,7 +149,7 @@ func (s *porterState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from 
 			}
 			s.hooksDue |= 1
 		}
-		if status = btimpl.PollJob(btimpl.JobOf(&s.haul), bt.NewTask(now, s.started.Get(), s.at != porterHaul, false)); status != bt.Running {
+		if status = btimpl.PollJob(btimpl.JobOf(&s.haul), bt.NewTask(now, s.jobStarted.Get(), s.at != porterHaul, false)); status != bt.Running {
 			goto atTaskHaulLoad3Ended
 		}
 		s.at = porterHaul
@@ -188,10 +189,10 @@ atTaskHaulLoad3Ended:
 atTaskSweep:
 	// task(Sweep)
 	if s.at != porterSweep {
-		s.started.Set(now)
+		s.jobStarted2.Set(now)
 		s.sweep = Sweep{}
 	}
-	if status = btimpl.PollJob(btimpl.JobOf(&s.sweep), bt.NewTask(now, s.started.Get(), s.at != porterSweep, false)); status == bt.Running {
+	if status = btimpl.PollJob(btimpl.JobOf(&s.sweep), bt.NewTask(now, s.jobStarted2.Get(), s.at != porterSweep, false)); status == bt.Running {
 		s.at = porterSweep
 		return r.Running(porterSweep)
 	}
@@ -220,7 +221,7 @@ func (s *porterState) windDownSequenceHaul(r *btimpl.Run, agent *Actor, now time
 	// Sequence
 	if s.at == porterHaul {
 		// task(Haul{Load: 3}, Graceful)
-		if status = btimpl.PollJob(btimpl.JobOf(&s.haul), bt.NewTask(now, s.started.Get(), false, true)); status == bt.Running {
+		if status = btimpl.PollJob(btimpl.JobOf(&s.haul), bt.NewTask(now, s.jobStarted.Get(), false, true)); status == bt.Running {
 			r.CountUp(porterHaul, porterSequenceHaul, bt.Running)
 			return bt.Running
 		}
@@ -235,7 +236,7 @@ func (s *porterState) windDownSequenceHaul(r *btimpl.Run, agent *Actor, now time
 		s.at = porterBeforeSweep
 	} else if s.at == porterSweep {
 		// task(Sweep)
-		if status = btimpl.PollJob(btimpl.JobOf(&s.sweep), bt.NewTask(now, s.started.Get(), false, false)); status == bt.Running {
+		if status = btimpl.PollJob(btimpl.JobOf(&s.sweep), bt.NewTask(now, s.jobStarted2.Get(), false, false)); status == bt.Running {
 			r.CountUp(porterSweep, porterSequenceHaul, bt.Running)
 			return bt.Running
 		}
@@ -281,7 +282,7 @@ func porterAtHaul(c *btimpl.Chunk) {
 		s, agent := btimpl.StateAt[porterState](c, i), btimpl.AgentAt[*Actor](c, i)
 		if agent.alarmed() {
 			porterResume(c, i, porterFromWhenAlarmedYes, 0)
-		} else if status := btimpl.PollJob(btimpl.JobOf(&s.haul), bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
+		} else if status := btimpl.PollJob(btimpl.JobOf(&s.haul), bt.NewTask(now, s.jobStarted.Get(), false, false)); status != bt.Running {
 			porterResume(c, i, porterFromTaskHaulLoad3Ended, status)
 		}
 	}
@@ -295,7 +296,7 @@ func porterAtSweep(c *btimpl.Chunk) {
 		s, agent := btimpl.StateAt[porterState](c, i), btimpl.AgentAt[*Actor](c, i)
 		if agent.alarmed() {
 			porterResume(c, i, porterFromWhenAlarmedYes, 0)
-		} else if status := btimpl.PollJob(btimpl.JobOf(&s.sweep), bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
+		} else if status := btimpl.PollJob(btimpl.JobOf(&s.sweep), bt.NewTask(now, s.jobStarted2.Get(), false, false)); status != bt.Running {
 			porterResume(c, i, porterFromTaskSweepEnded, status)
 		}
 	}
@@ -370,8 +371,8 @@ var porterShape = btimpl.Shape{
 		{Row: porterSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
 		{Row: porterFlee, Kind: "act", Name: "act(flee)", Leaf: "flee", When: "when(alarmed)", Parent: porterSelect, Flags: btimpl.Repeats, Text: "when(alarmed) => act(flee),"},
 		{Row: porterSequenceHaul, Kind: "Sequence", Name: "Sequence", Parent: porterSelect, Flags: btimpl.Repeats | btimpl.MayBeOut, Text: "Sequence => { task(Haul{Load: 3}, Graceful), task(Sweep) },"},
-		{Row: porterHaul, Kind: "task", Name: "task(Haul{Load: 3}, Graceful)", Parent: porterSequenceHaul, Flags: btimpl.Rests | btimpl.Holding | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"haul"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"haul"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
-		{Row: porterSweep, Kind: "task", Name: "task(Sweep)", Parent: porterSequenceHaul, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"sweep"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"sweep"}}}},
+		{Row: porterHaul, Kind: "task", Name: "task(Haul{Load: 3}, Graceful)", Parent: porterSequenceHaul, Flags: btimpl.Rests | btimpl.Holding | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"haul"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"jobStarted"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"haul", "jobStarted"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
+		{Row: porterSweep, Kind: "task", Name: "task(Sweep)", Parent: porterSequenceHaul, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"sweep"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"jobStarted2"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"sweep", "jobStarted2"}}}},
 	},
 	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "4 5 6 6 6", Calls: "23:4 57:-2 14:-2 27:4 27:4 36:6 11:4 6:2 32:4 1:4 11:-2", Here: func() {}},
 }
@@ -387,7 +388,10 @@ type crewTreeCore = btimpl.Tree[bt.NoWorld, *Actor, crewState, crewProgram]
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *CrewTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.crewTreeCore)
-	if !gate.Runs() || gate.Later(now) {
+	if gate.Skips(now) {
+		return bt.Running, nil
+	}
+	if !gate.Runs() || gate.Later(now) || gate.Slept() {
 		return btimpl.TickTree(t.Btgen(), bt.NoWorld{}, agent, now)
 	}
 	gate.EnterAt(now)
@@ -400,6 +404,9 @@ func (t *CrewTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
 	status := s.tick(r, agent, now, 0, 0)
 	if btimpl.Unsettled(gate, r) {
 		return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, agent, status)
+	}
+	if crewAll <= s.at && s.at <= crewHaul {
+		gate.Sleep(r.Until(s.quietAll(r, now)))
 	}
 	return btimpl.Leave(gate, status), nil
 }
@@ -449,16 +456,16 @@ func CrewBehavior() bt.Behavior[bt.NoWorld, *Actor] {
 
 // crewState is all that one agent remembers. Nodes that never run together share fields.
 type crewState struct {
-	haul     Haul
-	sweep    Sweep
-	haul2    Haul
-	at       uint8
-	at2      uint8
-	at3      uint8
-	started  btimpl.Time
-	hooksDue uint8
-	started2 btimpl.Time
-	started3 btimpl.Time
+	haul        Haul
+	sweep       Sweep
+	haul2       Haul
+	at          uint8
+	at2         uint8
+	at3         uint8
+	jobStarted  btimpl.Time
+	hooksDue    uint8
+	jobStarted2 btimpl.Time
+	jobStarted3 btimpl.Time
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
@@ -515,7 +522,7 @@ func (s *crewState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from in
 	}
 	// task(Haul{Load: 1})
 	if s.at != crewHaul {
-		s.started.Set(now)
+		s.jobStarted.Set(now)
 		s.haul = Haul{Load: 1}
 		err = s.haul.Start(agent)
 		if btimpl.Raised(r, crewHaul, agent, err) {
@@ -526,7 +533,7 @@ func (s *crewState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from in
 		}
 		s.hooksDue |= 1
 	}
-	if status = btimpl.PollJob(btimpl.JobOf(&s.haul), bt.NewTask(now, s.started.Get(), s.at != crewHaul, false)); status == bt.Running {
+	if status = btimpl.PollJob(btimpl.JobOf(&s.haul), bt.NewTask(now, s.jobStarted.Get(), s.at != crewHaul, false)); status == bt.Running {
 		s.at = crewHaul
 		r.Count(crewHaul, bt.Running)
 		goto atAllRunning3
@@ -550,10 +557,10 @@ atAllRunning3:
 		goto atTaskSweepRunning
 	}
 atTaskSweep:
-	s.started2.Set(now)
+	s.jobStarted2.Set(now)
 	s.sweep = Sweep{}
 atTaskSweepRunning:
-	if status = btimpl.PollJob(btimpl.JobOf(&s.sweep), bt.NewTask(now, s.started2.Get(), s.at2 != crewSweep, false)); status == bt.Running {
+	if status = btimpl.PollJob(btimpl.JobOf(&s.sweep), bt.NewTask(now, s.jobStarted2.Get(), s.at2 != crewSweep, false)); status == bt.Running {
 		s.at2 = crewSweep
 		r.Count(crewSweep, bt.Running)
 		goto atAllRunning
@@ -574,7 +581,7 @@ atAllRunning:
 		goto atTaskHaulLoad2Running
 	}
 atTaskHaulLoad2:
-	s.started3.Set(now)
+	s.jobStarted3.Set(now)
 	s.haul2 = Haul{Load: 2}
 	err = s.haul2.Start(agent)
 	if btimpl.Raised(r, crewHaul2, agent, err) {
@@ -585,7 +592,7 @@ atTaskHaulLoad2:
 	}
 	s.hooksDue |= 2
 atTaskHaulLoad2Running:
-	if status = btimpl.PollJob(btimpl.JobOf(&s.haul2), bt.NewTask(now, s.started3.Get(), s.at3 != crewHaul2, false)); status == bt.Running {
+	if status = btimpl.PollJob(btimpl.JobOf(&s.haul2), bt.NewTask(now, s.jobStarted3.Get(), s.at3 != crewHaul2, false)); status == bt.Running {
 		s.at3 = crewHaul2
 		return r.Running(crewHaul2)
 	}
@@ -627,6 +634,44 @@ atEnd:
 	return status
 }
 
+// quietAll returns bt.Running if a tick would do nothing in All.
+func (s *crewState) quietAll(r *btimpl.Run, now time.Duration) bt.Status {
+	var status bt.Status
+	if crewAll <= s.at && s.at <= crewHaul {
+		// All
+		if crewBeforeHaul <= s.at && s.at <= crewHaul {
+			if s.at != crewHaul {
+				goto atAwake
+			}
+			// task(Haul{Load: 1})
+			if status = btimpl.JobWaits(btimpl.JobOf(&s.haul), false); status != bt.Running {
+				goto atAwake
+			}
+		}
+		if crewBeforeSweep <= s.at2 && s.at2 <= crewSweep {
+			if s.at2 != crewSweep {
+				goto atAwake
+			}
+			// task(Sweep)
+			if status = btimpl.JobWaits(btimpl.JobOf(&s.sweep), false); status != bt.Running {
+				goto atAwake
+			}
+		}
+		if crewBeforeHaul2 <= s.at3 && s.at3 <= crewHaul2 {
+			if s.at3 == crewHaul2 {
+				// task(Haul{Load: 2})
+				if status = btimpl.JobWaits(btimpl.JobOf(&s.haul2), false); status == bt.Running {
+					return bt.Running
+				}
+			}
+		} else if crewBeforeHaul <= s.at && s.at <= crewHaul || crewBeforeSweep <= s.at2 && s.at2 <= crewSweep || crewBeforeHaul2 <= s.at3 && s.at3 <= crewHaul2 {
+			return bt.Running
+		}
+	}
+atAwake:
+	return 0
+}
+
 // crewResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
 func crewResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, now := &c.Run, c.Now
@@ -648,7 +693,7 @@ func crewAtAll(c *btimpl.Chunk) {
 			crewResume(c, i, crewFromAllRunning, 0)
 		} else if s.at2 != crewSweep {
 			crewResume(c, i, crewFromTaskSweep, 0)
-		} else if status := btimpl.PollJob(btimpl.JobOf(&s.sweep), bt.NewTask(now, s.started2.Get(), false, false)); status != bt.Running {
+		} else if status := btimpl.PollJob(btimpl.JobOf(&s.sweep), bt.NewTask(now, s.jobStarted2.Get(), false, false)); status != bt.Running {
 			crewResume(c, i, crewFromTaskSweepEnded, status)
 		} else {
 			r.Count(crewSweep, bt.Running)
@@ -656,7 +701,7 @@ func crewAtAll(c *btimpl.Chunk) {
 				crewResume(c, i, crewFromAllRunning2, 0)
 			} else if s.at3 != crewHaul2 {
 				crewResume(c, i, crewFromTaskHaulLoad2, 0)
-			} else if status := btimpl.PollJob(btimpl.JobOf(&s.haul2), bt.NewTask(now, s.started3.Get(), false, false)); status != bt.Running {
+			} else if status := btimpl.PollJob(btimpl.JobOf(&s.haul2), bt.NewTask(now, s.jobStarted3.Get(), false, false)); status != bt.Running {
 				crewResume(c, i, crewFromTaskHaulLoad2Ended, status)
 			}
 		}
@@ -669,7 +714,7 @@ func crewAtHaul(c *btimpl.Chunk) {
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
 		s := btimpl.StateAt[crewState](c, i)
-		if status := btimpl.PollJob(btimpl.JobOf(&s.haul), bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
+		if status := btimpl.PollJob(btimpl.JobOf(&s.haul), bt.NewTask(now, s.jobStarted.Get(), false, false)); status != bt.Running {
 			crewResume(c, i, crewFromTaskHaulLoad1Ended, status)
 		} else {
 			r.Count(crewHaul, bt.Running)
@@ -677,7 +722,7 @@ func crewAtHaul(c *btimpl.Chunk) {
 				crewResume(c, i, crewFromAllRunning, 0)
 			} else if s.at2 != crewSweep {
 				crewResume(c, i, crewFromTaskSweep, 0)
-			} else if status := btimpl.PollJob(btimpl.JobOf(&s.sweep), bt.NewTask(now, s.started2.Get(), false, false)); status != bt.Running {
+			} else if status := btimpl.PollJob(btimpl.JobOf(&s.sweep), bt.NewTask(now, s.jobStarted2.Get(), false, false)); status != bt.Running {
 				crewResume(c, i, crewFromTaskSweepEnded, status)
 			} else {
 				r.Count(crewSweep, bt.Running)
@@ -685,7 +730,7 @@ func crewAtHaul(c *btimpl.Chunk) {
 					crewResume(c, i, crewFromAllRunning2, 0)
 				} else if s.at3 != crewHaul2 {
 					crewResume(c, i, crewFromTaskHaulLoad2, 0)
-				} else if status := btimpl.PollJob(btimpl.JobOf(&s.haul2), bt.NewTask(now, s.started3.Get(), false, false)); status != bt.Running {
+				} else if status := btimpl.PollJob(btimpl.JobOf(&s.haul2), bt.NewTask(now, s.jobStarted3.Get(), false, false)); status != bt.Running {
 					crewResume(c, i, crewFromTaskHaulLoad2Ended, status)
 				}
 			}
@@ -701,7 +746,9 @@ var crewRoutes = []btimpl.Route{
 
 // Plan tells a batch how to run the tree.
 func (crewProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: crewResume, Routes: crewRoutes}
+	return btimpl.Plan{Resume: crewResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+		return (*crewState)(state).quietAll(r, now)
+	}, Routes: crewRoutes}
 }
 
 // crewProgram is the tree's code, as the runtime calls it.
@@ -723,7 +770,7 @@ func (crewProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, age
 	// All
 	if s.at == crewHaul {
 		// task(Haul{Load: 1})
-		if status = btimpl.PollJob(btimpl.JobOf(&s.haul), bt.NewTask(now, s.started.Get(), false, false)); status == bt.Running {
+		if status = btimpl.PollJob(btimpl.JobOf(&s.haul), bt.NewTask(now, s.jobStarted.Get(), false, false)); status == bt.Running {
 			r.Count(crewHaul, bt.Running)
 		} else {
 			s.hooksDue &^= 1
@@ -738,7 +785,7 @@ func (crewProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, age
 	}
 	if s.at2 == crewSweep {
 		// task(Sweep)
-		if status = btimpl.PollJob(btimpl.JobOf(&s.sweep), bt.NewTask(now, s.started2.Get(), false, false)); status == bt.Running {
+		if status = btimpl.PollJob(btimpl.JobOf(&s.sweep), bt.NewTask(now, s.jobStarted2.Get(), false, false)); status == bt.Running {
 			r.Count(crewSweep, bt.Running)
 		} else {
 			s.sweep = Sweep{}
@@ -751,7 +798,7 @@ func (crewProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, age
 	}
 	if s.at3 == crewHaul2 {
 		// task(Haul{Load: 2})
-		if status = btimpl.PollJob(btimpl.JobOf(&s.haul2), bt.NewTask(now, s.started3.Get(), false, false)); status == bt.Running {
+		if status = btimpl.PollJob(btimpl.JobOf(&s.haul2), bt.NewTask(now, s.jobStarted3.Get(), false, false)); status == bt.Running {
 			return r.Running(crewHaul2)
 		}
 		s.hooksDue &^= 2
@@ -816,12 +863,12 @@ var crewShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/runtime/internal/testtrees/api/apitest", Name: "Crew",
 	Nodes: []btimpl.Node{
 		{At: "at"},
-		{Row: crewAll, Kind: "All", Name: "All", Flags: btimpl.Rests | btimpl.SideBySide, Text: "All => { task(Haul{Load: 1}), task(Sweep), task(Haul{Load: 2}) }"},
-		{Row: crewHaul, Kind: "task", Name: "task(Haul{Load: 1})", Parent: crewAll, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"haul"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"haul"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
-		{Row: crewSweep, Kind: "task", Name: "task(Sweep)", Parent: crewAll, At: "at2", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"sweep"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started2"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"sweep"}}}},
-		{Row: crewHaul2, Kind: "task", Name: "task(Haul{Load: 2})", Parent: crewAll, At: "at3", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"haul2"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started3"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"haul2"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}},
+		{Row: crewAll, Kind: "All", Name: "All", Flags: btimpl.Rests | btimpl.SideBySide | btimpl.Sleeps, Text: "All => { task(Haul{Load: 1}), task(Sweep), task(Haul{Load: 2}) }"},
+		{Row: crewHaul, Kind: "task", Name: "task(Haul{Load: 1})", Parent: crewAll, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"haul"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"jobStarted"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"haul", "jobStarted"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
+		{Row: crewSweep, Kind: "task", Name: "task(Sweep)", Parent: crewAll, At: "at2", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"sweep"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"jobStarted2"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"sweep", "jobStarted2"}}}},
+		{Row: crewHaul2, Kind: "task", Name: "task(Haul{Load: 2})", Parent: crewAll, At: "at3", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"haul2"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"jobStarted3"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"haul2", "jobStarted3"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "11 11 11 11", Calls: "22:7 4:3 14:7 9:3 17:7 28:3 109:7 9:3 18:7 15:7 1:7 24:5 18:3 16:3 1:3", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "11 11 11 11", Calls: "22:7 4:3 14:7 9:3 17:7 28:3 149:7 9:3 18:7 15:7 1:7 24:5 18:3 16:3 1:3", Here: func() {}},
 }
 
 // SweeperTree runs tree Sweeper for one agent. The zero value is ready to use.
@@ -835,7 +882,10 @@ type sweeperTreeCore = btimpl.Tree[*World, int, sweeperState, sweeperProgram]
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *SweeperTree) Tick(w *World, i int, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.sweeperTreeCore)
-	if !gate.Runs() || gate.Later(now) {
+	if gate.Skips(now) {
+		return bt.Running, nil
+	}
+	if !gate.Runs() || gate.Later(now) || gate.Slept() {
 		return btimpl.TickTree(t.Btgen(), w, i, now)
 	}
 	gate.EnterAt(now)
@@ -848,6 +898,9 @@ func (t *SweeperTree) Tick(w *World, i int, now time.Duration) (bt.Status, error
 	status := s.tick(r, w, i, now, 0, 0)
 	if btimpl.Unsettled(gate, r) {
 		return btimpl.Settle(t.Btgen(), r, w, i, status)
+	}
+	if s.at == sweeperSweep {
+		gate.Sleep(r.Until(s.quietSweep(r, now)))
 	}
 	return btimpl.Leave(gate, status), nil
 }
@@ -907,9 +960,9 @@ func SweeperBehavior() bt.Behavior[*World, int] {
 
 // sweeperState is all that one agent remembers. Nodes that never run together share fields.
 type sweeperState struct {
-	sweep   Sweep
-	at      uint8
-	started btimpl.Time
+	sweep      Sweep
+	at         uint8
+	jobStarted btimpl.Time
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
@@ -931,10 +984,10 @@ func (s *sweeperState) tick(r *btimpl.Run, w *World, i int, now time.Duration, f
 	}
 	// task(Sweep)
 	if s.at != sweeperSweep {
-		s.started.Set(now)
+		s.jobStarted.Set(now)
 		s.sweep = Sweep{}
 	}
-	if status = btimpl.PollJob(btimpl.JobOf(&s.sweep), bt.NewTask(now, s.started.Get(), s.at != sweeperSweep, false)); status == bt.Running {
+	if status = btimpl.PollJob(btimpl.JobOf(&s.sweep), bt.NewTask(now, s.jobStarted.Get(), s.at != sweeperSweep, false)); status == bt.Running {
 		s.at = sweeperSweep
 		return r.Running(sweeperSweep)
 	}
@@ -943,6 +996,18 @@ atTaskSweepEnded:
 	r.Count(sweeperSweep, status)
 	s.at = 0
 	return status
+}
+
+// quietSweep returns bt.Running if a tick would do nothing in task(Sweep).
+func (s *sweeperState) quietSweep(r *btimpl.Run, now time.Duration) bt.Status {
+	var status bt.Status
+	if s.at == sweeperSweep {
+		// task(Sweep)
+		if status = btimpl.JobWaits(btimpl.JobOf(&s.sweep), false); status == bt.Running {
+			return bt.Running
+		}
+	}
+	return 0
 }
 
 // sweeperResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
@@ -962,7 +1027,7 @@ func sweeperAtSweep(c *btimpl.Chunk) {
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
 		s := btimpl.StateAt[sweeperState](c, i)
-		if status := btimpl.PollJob(btimpl.JobOf(&s.sweep), bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
+		if status := btimpl.PollJob(btimpl.JobOf(&s.sweep), bt.NewTask(now, s.jobStarted.Get(), false, false)); status != bt.Running {
 			sweeperResume(c, i, sweeperFromTaskSweepEnded, status)
 		}
 	}
@@ -975,7 +1040,9 @@ var sweeperRoutes = []btimpl.Route{
 
 // Plan tells a batch how to run the tree.
 func (sweeperProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: sweeperResume, Routes: sweeperRoutes}
+	return btimpl.Plan{Resume: sweeperResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+		return (*sweeperState)(state).quietSweep(r, now)
+	}, Routes: sweeperRoutes}
 }
 
 // sweeperProgram is the tree's code, as the runtime calls it.
@@ -995,7 +1062,7 @@ func (sweeperProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i in
 	s := (*sweeperState)(state)
 	var status bt.Status
 	// task(Sweep)
-	if status = btimpl.PollJob(btimpl.JobOf(&s.sweep), bt.NewTask(now, s.started.Get(), false, false)); status == bt.Running {
+	if status = btimpl.PollJob(btimpl.JobOf(&s.sweep), bt.NewTask(now, s.jobStarted.Get(), false, false)); status == bt.Running {
 		s.at = sweeperSweep
 		return r.Running(sweeperSweep)
 	}
@@ -1021,9 +1088,9 @@ var sweeperShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/runtime/internal/testtrees/api/apitest", Name: "Sweeper",
 	Nodes: []btimpl.Node{
 		{At: "at"},
-		{Row: sweeperSweep, Kind: "task", Name: "task(Sweep)", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"sweep"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"sweep"}}}, Text: "tree Sweeper(*World, int) { task(Sweep) }"},
+		{Row: sweeperSweep, Kind: "task", Name: "task(Sweep)", Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"sweep"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"jobStarted"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"sweep", "jobStarted"}}}, Text: "tree Sweeper(*World, int) { task(Sweep) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "14", Calls: "91:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "14", Calls: "105:1", Here: func() {}},
 }
 
 // FinderTree runs tree Finder for one agent. The zero value is ready to use.
@@ -1711,7 +1778,7 @@ atSocketToolYes:
 			btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
 		}
 	}
-	btimpl.Load(&s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Tool"))
+	btimpl.Load(r, &s.plugs, &s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Tool"))
 atSocketTool:
 	if status = btimpl.TickSocket(r, hostSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, false); status != bt.Running {
 		goto atSocketToolEnded
@@ -1966,7 +2033,7 @@ atSocketBitYes:
 			btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
 		}
 	}
-	btimpl.Load(&s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Bit"))
+	btimpl.Load(r, &s.plugs, &s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Bit"))
 atSocketBit:
 	if status = btimpl.TickSocket(r, testerSocketBit, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, false); status != bt.Running {
 		goto atSocketBitEnded
@@ -1977,7 +2044,8 @@ atSocketBitRunning:
 atSocketBitEnded:
 	r.Count(testerSocketBit, status)
 	if status != bt.Failure {
-		goto atWhenPluggedBit
+		r.Count(testerSelect, bt.Success)
+		goto atEnd
 	}
 	s.at = 0
 	if btimpl.Plugged(r, &s.plugs, "Bit") {
@@ -2012,18 +2080,17 @@ atTaskUseHandsEnded:
 	s.hooksDue &^= 1
 	s.use.End(agent, bt.Outcome(status))
 	s.use = Use{}
-	r.Count(testerUse, status)
 	if status != bt.Failure {
-		goto atWhenPluggedBit
+		r.CountUp(testerUse, testerSelect, bt.Success)
+		goto atEnd
 	}
+	btimpl.StopIfStrict(r)
+	r.Count(testerUse, bt.Failure)
 	s.at = 0
 	s.out |= 2
 atWhenPluggedBitFailed2:
 	r.Count(testerSelect, bt.Failure)
 	status = bt.Failure
-	goto atEnd
-atWhenPluggedBit:
-	r.Count(testerSelect, bt.Success)
 atEnd:
 	s.at = 0
 	return status
@@ -2059,6 +2126,25 @@ func (s *testerState) stopSelect(r *btimpl.Run, agent *Actor, now time.Duration)
 	}
 	btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
 	return bt.Failure
+}
+
+// quietSelect returns bt.Running if a tick would do nothing in Select.
+func (s *testerState) quietSelect(r *btimpl.Run, now time.Duration) bt.Status {
+	var status bt.Status
+	if testerSelect <= s.at && s.at <= testerUse {
+		// Select
+		// when(plugged(Bit))
+		if btimpl.Plugged(r, &s.plugs, "Bit") && s.out&1 == 0 && s.at != testerUse && s.at == testerSocketBit {
+			// Socket(Bit)
+			if !btimpl.Swapped(r, &s.plugs, &s.socket, "Bit") {
+				status = btimpl.SocketWaits(r, &s.plugs, &s.socket, now)
+				if status == bt.Running {
+					return bt.Running
+				}
+			}
+		}
+	}
+	return 0
 }
 
 // testerResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
@@ -2110,7 +2196,9 @@ var testerRoutes = []btimpl.Route{
 
 // Plan tells a batch how to run the tree.
 func (testerProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: testerResume, Routes: testerRoutes}
+	return btimpl.Plan{Resume: testerResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+		return (*testerState)(state).quietSelect(r, now)
+	}, Routes: testerRoutes}
 }
 
 // testerProgram is the tree's code, as the runtime calls it.
@@ -2137,7 +2225,8 @@ func (testerProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, a
 		}
 		r.Count(testerSocketBit, status)
 		if status != bt.Failure {
-			goto atSelect
+			r.Count(testerSelect, bt.Success)
+			goto atEnd
 		}
 		s.at = testerSelect
 		if btimpl.Plugged(r, &s.plugs, "Bit") {
@@ -2152,16 +2241,17 @@ func (testerProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, a
 		s.hooksDue &^= 1
 		s.use.End(agent, bt.Outcome(status))
 		s.use = Use{}
-		r.Count(testerUse, status)
 		if status != bt.Failure {
-			goto atSelect
+			r.CountUp(testerUse, testerSelect, bt.Success)
+			goto atEnd
 		}
+		btimpl.StopIfStrict(r)
+		r.Count(testerUse, bt.Failure)
 		s.at = testerSelect
 		s.out |= 2
 	}
 	return r.Running(testerSelect)
-atSelect:
-	r.Count(testerSelect, bt.Success)
+atEnd:
 	s.at = 0
 	return bt.Success
 }
@@ -2194,10 +2284,10 @@ var testerShape = btimpl.Shape{
 	Nodes: []btimpl.Node{
 		{At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
 		{Row: testerSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		{Row: testerSocketBit, Kind: "Socket", Name: "Socket(Bit)", When: "when(plugged(Bit))", Parent: testerSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Bit"}}, Text: "when(plugged(Bit)) => Socket(Bit),"},
-		{Row: testerUse, Kind: "task", Name: "task(Use{\"hands\"})", Parent: testerSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "task(Use{\"hands\"}),"},
+		{Row: testerSocketBit, Kind: "Socket", Name: "Socket(Bit)", When: "when(plugged(Bit))", Parent: testerSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Bit"}}, Text: "when(plugged(Bit)) => Socket(Bit),"},
+		{Row: testerUse, Kind: "task", Name: "task(Use{\"hands\"})", Parent: testerSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "task(Use{\"hands\"}),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "37 38 39", Calls: "25:3 22:3 5:3 49:3 55:3 31:3 7:3 3:3", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "37 38 39", Calls: "25:3 23:3 5:3 52:3 74:3 30:3 7:3 3:3", Here: func() {}},
 }
 
 // HammerTree runs tree Hammer for one agent. The zero value is ready to use.
@@ -2311,7 +2401,12 @@ atTaskUseHammerEnded:
 	s.hooksDue &^= 1
 	s.use.End(agent, bt.Outcome(status))
 	s.use = Use{}
-	r.Count(hammerUse, status)
+	if status != bt.Failure {
+		r.Count(hammerUse, bt.Success)
+	} else {
+		btimpl.StopIfStrict(r)
+		r.Count(hammerUse, bt.Failure)
+	}
 	s.at = 0
 	return status
 }
@@ -2374,7 +2469,12 @@ func (hammerProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, a
 	s.hooksDue &^= 1
 	s.use.End(agent, bt.Outcome(status))
 	s.use = Use{}
-	r.Count(hammerUse, status)
+	if status != bt.Failure {
+		r.Count(hammerUse, bt.Success)
+	} else {
+		btimpl.StopIfStrict(r)
+		r.Count(hammerUse, bt.Failure)
+	}
 	s.at = 0
 	return status
 }
@@ -2399,9 +2499,9 @@ var hammerShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/runtime/internal/testtrees/api/apitest", Name: "Hammer",
 	Nodes: []btimpl.Node{
 		{At: "at"},
-		{Row: hammerUse, Kind: "task", Name: "task(Use{\"hammer\"})", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "tree Hammer(*Actor) { task(Use{\"hammer\"}) }"},
+		{Row: hammerUse, Kind: "task", Name: "task(Use{\"hammer\"})", Flags: btimpl.Rests | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "tree Hammer(*Actor) { task(Use{\"hammer\"}) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "43", Calls: "17:1 12:1 6:1 33:1 24:1 7:1 3:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "43", Calls: "17:1 17:1 6:1 33:1 29:1 7:1 3:1", Here: func() {}},
 }
 
 // DrillTree runs tree Drill for one agent. The zero value is ready to use.
@@ -2515,7 +2615,12 @@ atTaskUseDrillGracefulEnded:
 	s.hooksDue &^= 1
 	s.use.End(agent, bt.Outcome(status))
 	s.use = Use{}
-	r.Count(drillUse, status)
+	if status != bt.Failure {
+		r.Count(drillUse, bt.Success)
+	} else {
+		btimpl.StopIfStrict(r)
+		r.Count(drillUse, bt.Failure)
+	}
 	s.at = 0
 	return status
 }
@@ -2578,7 +2683,12 @@ func (drillProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, ag
 	s.hooksDue &^= 1
 	s.use.End(agent, bt.Outcome(status))
 	s.use = Use{}
-	r.Count(drillUse, status)
+	if status != bt.Failure {
+		r.Count(drillUse, bt.Success)
+	} else {
+		btimpl.StopIfStrict(r)
+		r.Count(drillUse, bt.Failure)
+	}
 	s.at = 0
 	return status
 }
@@ -2604,9 +2714,9 @@ var drillShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/runtime/internal/testtrees/api/apitest", Name: "Drill",
 	Nodes: []btimpl.Node{
 		{At: "at"},
-		{Row: drillUse, Kind: "task", Name: "task(Use{\"drill\"}, Graceful)", Flags: btimpl.Rests | btimpl.Holding, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "tree Drill(*Actor) { task(Use{\"drill\"}, Graceful) }"},
+		{Row: drillUse, Kind: "task", Name: "task(Use{\"drill\"}, Graceful)", Flags: btimpl.Rests | btimpl.Holding | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "tree Drill(*Actor) { task(Use{\"drill\"}, Graceful) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "45", Calls: "18:1 12:1 6:1 33:1 24:1 7:1 3:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "45", Calls: "18:1 17:1 6:1 33:1 29:1 7:1 3:1", Here: func() {}},
 }
 
 // LatheTree runs tree Lathe for one agent. The zero value is ready to use.
@@ -2743,7 +2853,12 @@ atTaskUsePolishEnded:
 	s.hooksDue &^= 2
 	s.use.End(agent, bt.Outcome(status))
 	s.use = Use{}
-	r.Count(latheUse2, status)
+	if status != bt.Failure {
+		r.Count(latheUse2, bt.Success)
+	} else {
+		btimpl.StopIfStrict(r)
+		r.Count(latheUse2, bt.Failure)
+	}
 atEnd:
 	s.at = 0
 	return status
@@ -2771,8 +2886,13 @@ atTaskUseLatheEnded:
 	s.hooksDue &^= 1
 	s.use.End(agent, bt.Outcome(status))
 	s.use = Use{}
-	r.Count(latheUse, status)
-	return status
+	if status != bt.Failure {
+		r.Count(latheUse, bt.Success)
+		return bt.Success
+	}
+	btimpl.StopIfStrict(r)
+	r.Count(latheUse, bt.Failure)
+	return bt.Failure
 }
 
 // resume finishes the function that an entry is in, and then each of its callers.
@@ -2873,7 +2993,12 @@ func (latheProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, ag
 		s.hooksDue &^= 2
 		s.use.End(agent, bt.Outcome(status))
 		s.use = Use{}
-		r.Count(latheUse2, status)
+		if status != bt.Failure {
+			r.Count(latheUse2, bt.Success)
+		} else {
+			btimpl.StopIfStrict(r)
+			r.Count(latheUse2, bt.Failure)
+		}
 	}
 	s.at = 0
 	return status
@@ -2906,10 +3031,10 @@ var latheShape = btimpl.Shape{
 		{At: "at"},
 		{Row: latheSequence, Kind: "Sequence", Name: "Sequence", Flags: btimpl.Implicit, Text: "tree Lathe(*Actor) { Commit => { task(Use{\"lathe\"}) }, task(Use{\"polish\"}) }"},
 		{Row: latheCommitUse, Kind: "Commit", Name: "Commit", Parent: latheSequence, Flags: btimpl.Holding},
-		{Row: latheUse, Kind: "task", Name: "task(Use{\"lathe\"})", Parent: latheCommitUse, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
-		{Row: latheUse2, Kind: "task", Name: "task(Use{\"polish\"})", Parent: latheSequence, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}},
+		{Row: latheUse, Kind: "task", Name: "task(Use{\"lathe\"})", Parent: latheCommitUse, Flags: btimpl.Rests | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
+		{Row: latheUse2, Kind: "task", Name: "task(Use{\"polish\"})", Parent: latheSequence, Flags: btimpl.Rests | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "47 47 47 47", Calls: "21:5 4:3 13:5 5:5 50:5 12:3 35:3 8:3 3:3 17:5 7:5 3:5", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "47 47 47 47", Calls: "21:5 4:3 18:5 5:5 50:5 12:3 40:3 8:3 3:3 22:5 7:5 3:5", Here: func() {}},
 }
 
 // FlareTree runs tree Flare for one agent. The zero value is ready to use.
@@ -3019,7 +3144,7 @@ func (s *flareState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from i
 		s.out = 0
 	}
 	// when(true, cooldown(10s))
-	if !true || now < s.readyAt.Get() {
+	if now < s.readyAt.Get() || !true {
 		goto atWhenTrueCooldown10sNo
 	}
 	if s.out&1 != 0 {
@@ -3043,7 +3168,12 @@ atTaskUseFlareEnded:
 	s.hooksDue &^= 1
 	s.use.End(agent, bt.Outcome(status))
 	s.use = Use{}
-	r.Count(flareUse, status)
+	if status != bt.Failure {
+		r.Count(flareUse, bt.Success)
+	} else {
+		btimpl.StopIfStrict(r)
+		r.Count(flareUse, bt.Failure)
+	}
 	s.hooksDue &^= 2
 	s.readyAt.Set(btimpl.After(now, 10*time.Second))
 	if status != bt.Failure {
@@ -3051,7 +3181,7 @@ atTaskUseFlareEnded:
 		goto atEnd
 	}
 	s.at = 0
-	if true && now >= s.readyAt.Get() {
+	if now >= s.readyAt.Get() && true {
 		s.out |= 1
 	}
 	goto atWhenTrueCooldown10sFailed
@@ -3090,7 +3220,7 @@ func flareAtUse(c *btimpl.Chunk) {
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
 		s, agent := btimpl.StateAt[flareState](c, i), btimpl.AgentAt[*Actor](c, i)
-		if !true || now < s.readyAt.Get() {
+		if now < s.readyAt.Get() || !true {
 			flareResume(c, i, flareFromWhenTrueCooldown10sNo, 0)
 		} else if status := s.use.Tick(agent, bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
 			flareResume(c, i, flareFromTaskUseFlareEnded, status)
@@ -3134,7 +3264,12 @@ func (flareProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, ag
 		s.hooksDue &^= 1
 		s.use.End(agent, bt.Outcome(status))
 		s.use = Use{}
-		r.Count(flareUse, status)
+		if status != bt.Failure {
+			r.Count(flareUse, bt.Success)
+		} else {
+			btimpl.StopIfStrict(r)
+			r.Count(flareUse, bt.Failure)
+		}
 		s.hooksDue &^= 2
 		s.readyAt.Set(btimpl.After(now, 10*time.Second))
 		if status != bt.Failure {
@@ -3143,7 +3278,7 @@ func (flareProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, ag
 			return bt.Success
 		}
 		s.at = flareSelect
-		if true && now >= s.readyAt.Get() {
+		if now >= s.readyAt.Get() && true {
 			s.out |= 1
 		}
 	}
@@ -3175,9 +3310,9 @@ var flareShape = btimpl.Shape{
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: flareSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => { when(true, cooldown(10s)) => task(Use{\"flare\"}) }"},
-		{Row: flareUse, Kind: "task", Name: "task(Use{\"flare\"})", When: "when(true, cooldown(10s))", Parent: flareSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}, {Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}},
+		{Row: flareUse, Kind: "task", Name: "task(Use{\"flare\"})", When: "when(true, cooldown(10s))", Parent: flareSelect, Flags: btimpl.Rests | btimpl.MayBeOut | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}, {Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "50 50", Calls: "22:2 12:-2 11:2 5:2 35:2 2:-2 31:2 8:-2 10:2 7:2 3:2 12:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "50 50", Calls: "22:2 12:-2 16:2 5:2 35:2 2:-2 31:2 8:-2 15:2 7:2 3:2 12:-2", Here: func() {}},
 }
 
 // MirrorTree runs tree Mirror for one agent. The zero value is ready to use.
@@ -3278,7 +3413,7 @@ atSocketToolYes:
 			btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
 		}
 	}
-	btimpl.Load(&s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Tool"))
+	btimpl.Load(r, &s.plugs, &s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Tool"))
 atSocketTool:
 	if status = btimpl.TickSocket(r, mirrorSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, false); status != bt.Running {
 		goto atSocketToolEnded
@@ -3290,6 +3425,21 @@ atSocketToolEnded:
 	r.Count(mirrorSocketTool, status)
 	s.at = 0
 	return status
+}
+
+// quietSocketTool returns bt.Running if a tick would do nothing in Socket(Tool).
+func (s *mirrorState) quietSocketTool(r *btimpl.Run, now time.Duration) bt.Status {
+	var status bt.Status
+	if s.at == mirrorSocketTool {
+		// Socket(Tool)
+		if !btimpl.Swapped(r, &s.plugs, &s.socket, "Tool") {
+			status = btimpl.SocketWaits(r, &s.plugs, &s.socket, now)
+			if status == bt.Running {
+				return bt.Running
+			}
+		}
+	}
+	return 0
 }
 
 // mirrorResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
@@ -3324,7 +3474,9 @@ var mirrorRoutes = []btimpl.Route{
 
 // Plan tells a batch how to run the tree.
 func (mirrorProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: mirrorResume, Routes: mirrorRoutes}
+	return btimpl.Plan{Resume: mirrorResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+		return (*mirrorState)(state).quietSocketTool(r, now)
+	}, Routes: mirrorRoutes}
 }
 
 // mirrorProgram is the tree's code, as the runtime calls it.
@@ -3375,7 +3527,7 @@ var mirrorShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/runtime/internal/testtrees/api/apitest", Name: "Mirror",
 	Nodes: []btimpl.Node{
 		{At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
-		{Row: mirrorSocketTool, Kind: "Socket", Name: "Socket(Tool)", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Tool"}}, Text: "tree Mirror(*Actor) { Socket(Tool) }"},
+		{Row: mirrorSocketTool, Kind: "Socket", Name: "Socket(Tool)", Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Tool"}}, Text: "tree Mirror(*Actor) { Socket(Tool) }"},
 	},
 	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "53", Calls: "", Here: func() {}},
 }
@@ -3492,7 +3644,7 @@ atSocketToolYes:
 			btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
 		}
 	}
-	btimpl.Load(&s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Tool"))
+	btimpl.Load(r, &s.plugs, &s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Tool"))
 atSocketTool2:
 	if status = btimpl.TickSocket(r, forkSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, false); status != bt.Running {
 		goto atSocketToolEnded
@@ -3522,7 +3674,7 @@ atSocketToolYes2:
 			btimpl.CancelSocket(r, &s.socket2, bt.NoWorld{}, agent, now)
 		}
 	}
-	btimpl.Load(&s.socket2, btimpl.PluggedInto(r, &s.plugs, &s.socket2, "Tool"))
+	btimpl.Load(r, &s.plugs, &s.socket2, btimpl.PluggedInto(r, &s.plugs, &s.socket2, "Tool"))
 atSocketTool3:
 	if status = btimpl.TickSocket(r, forkSocketTool2, &s.plugs, &s.socket2, bt.NoWorld{}, agent, now, false); status == bt.Running {
 		s.at = forkSocketTool2
@@ -3537,6 +3689,34 @@ atSocketToolRunning2:
 atEnd:
 	s.at = 0
 	return status
+}
+
+// quietFallback returns bt.Running if a tick would do nothing in Fallback.
+func (s *forkState) quietFallback(r *btimpl.Run, now time.Duration) bt.Status {
+	var status bt.Status
+	if forkSocketTool <= s.at && s.at <= forkSocketTool2 {
+		// Fallback
+		if forkBeforeSocketTool2 <= s.at && s.at <= forkSocketTool2 {
+			if s.at == forkSocketTool2 {
+				// Socket(Tool)
+				if !btimpl.Swapped(r, &s.plugs, &s.socket2, "Tool") {
+					status = btimpl.SocketWaits(r, &s.plugs, &s.socket2, now)
+					if status == bt.Running {
+						return bt.Running
+					}
+				}
+			}
+		} else if s.at == forkSocketTool {
+			// Socket(Tool)
+			if !btimpl.Swapped(r, &s.plugs, &s.socket, "Tool") {
+				status = btimpl.SocketWaits(r, &s.plugs, &s.socket, now)
+				if status == bt.Running {
+					return bt.Running
+				}
+			}
+		}
+	}
+	return 0
 }
 
 // forkResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
@@ -3586,7 +3766,9 @@ var forkRoutes = []btimpl.Route{
 
 // Plan tells a batch how to run the tree.
 func (forkProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: forkResume, Routes: forkRoutes}
+	return btimpl.Plan{Resume: forkResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+		return (*forkState)(state).quietFallback(r, now)
+	}, Routes: forkRoutes}
 }
 
 // forkProgram is the tree's code, as the runtime calls it.
@@ -3666,8 +3848,8 @@ var forkShape = btimpl.Shape{
 	Nodes: []btimpl.Node{
 		{At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
 		{Row: forkFallback, Kind: "Fallback", Name: "Fallback", Text: "Fallback => { Socket(Tool), Socket(Tool) }"},
-		{Row: forkSocketTool, Kind: "Socket", Name: "Socket(Tool)", Parent: forkFallback, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Tool"}}},
-		{Row: forkSocketTool2, Kind: "Socket", Name: "Socket(Tool)", Parent: forkFallback, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket2"}, Key: "Tool"}}},
+		{Row: forkSocketTool, Kind: "Socket", Name: "Socket(Tool)", Parent: forkFallback, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Tool"}}},
+		{Row: forkSocketTool2, Kind: "Socket", Name: "Socket(Tool)", Parent: forkFallback, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket2"}, Key: "Tool"}}},
 	},
 	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "56 56 56", Calls: "", Here: func() {}},
 }
@@ -3822,7 +4004,7 @@ atSocketToolYes:
 			btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
 		}
 	}
-	btimpl.Load(&s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Tool"))
+	btimpl.Load(r, &s.plugs, &s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Tool"))
 atSocketTool3:
 	if status = btimpl.TickSocket(r, bloomSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, false); status != bt.Running {
 		goto atSocketToolEnded
@@ -3866,7 +4048,7 @@ atSocketToolNo:
 atSocketToolNo2:
 	btimpl.CancelSocket(r, &s.socket2, bt.NoWorld{}, agent, now)
 atSocketTool:
-	btimpl.Load(&s.socket2, btimpl.PluggedInto(r, &s.plugs, &s.socket2, "Tool"))
+	btimpl.Load(r, &s.plugs, &s.socket2, btimpl.PluggedInto(r, &s.plugs, &s.socket2, "Tool"))
 atSocketTool2:
 	if status = btimpl.TickSocket(r, bloomSocketTool2, &s.plugs, &s.socket2, bt.NoWorld{}, agent, now, false); status != bt.Running {
 		r.Count(bloomSocketTool2, status)
@@ -3894,6 +4076,52 @@ atAllFailed:
 atEnd:
 	s.at = 0
 	return status
+}
+
+// quietSequence returns bt.Running if a tick would do nothing in Sequence.
+func (s *bloomState) quietSequence(r *btimpl.Run, now time.Duration) bt.Status {
+	var status bt.Status
+	if bloomWait1s <= s.at && s.at <= bloomSocketTool {
+		// Sequence
+		if bloomBeforeAllSocketTool <= s.at && s.at <= bloomSocketTool {
+			if bloomAllSocketTool <= s.at && s.at <= bloomSocketTool {
+				// All
+				if bloomBeforeSocketTool <= s.at && s.at <= bloomSocketTool {
+					if s.at != bloomSocketTool {
+						goto atAwake
+					}
+					// Socket(Tool)
+					if btimpl.Swapped(r, &s.plugs, &s.socket, "Tool") {
+						goto atAwake
+					}
+					status = btimpl.SocketWaits(r, &s.plugs, &s.socket, now)
+					if status != bt.Running {
+						goto atAwake
+					}
+				}
+				if bloomBeforeSocketTool2 <= s.at2 && s.at2 <= bloomSocketTool2 {
+					if s.at2 == bloomSocketTool2 {
+						// Socket(Tool)
+						if !btimpl.Swapped(r, &s.plugs, &s.socket2, "Tool") {
+							status = btimpl.SocketWaits(r, &s.plugs, &s.socket2, now)
+							if status == bt.Running {
+								return bt.Running
+							}
+						}
+					}
+				} else if bloomBeforeSocketTool <= s.at && s.at <= bloomSocketTool || bloomBeforeSocketTool2 <= s.at2 && s.at2 <= bloomSocketTool2 {
+					return bt.Running
+				}
+			}
+		} else if s.at == bloomWait1s {
+			// Wait(1s)
+			if btimpl.Before(r, now, s.deadline.Get()) {
+				return bt.Running
+			}
+		}
+	}
+atAwake:
+	return 0
 }
 
 // bloomResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
@@ -3979,7 +4207,9 @@ var bloomRoutes = []btimpl.Route{
 
 // Plan tells a batch how to run the tree.
 func (bloomProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: bloomResume, Routes: bloomRoutes}
+	return btimpl.Plan{Resume: bloomResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+		return (*bloomState)(state).quietSequence(r, now)
+	}, Routes: bloomRoutes}
 }
 
 // bloomProgram is the tree's code, as the runtime calls it.
@@ -4088,9 +4318,9 @@ var bloomShape = btimpl.Shape{
 	Nodes: []btimpl.Node{
 		{At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
 		{Row: bloomSequence, Kind: "Sequence", Name: "Sequence", Flags: btimpl.Implicit, Text: "tree Bloom(*Actor) { Wait(1s), All => { Socket(Tool), Socket(Tool) } }"},
-		{Row: bloomWait1s, Kind: "Wait", Name: "Wait(1s)", Parent: bloomSequence, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		{Row: bloomAllSocketTool, Kind: "All", Name: "All", Parent: bloomSequence, Flags: btimpl.Rests | btimpl.SideBySide},
-		{Row: bloomSocketTool, Kind: "Socket", Name: "Socket(Tool)", Parent: bloomAllSocketTool, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Tool"}}},
+		{Row: bloomWait1s, Kind: "Wait", Name: "Wait(1s)", Parent: bloomSequence, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: bloomAllSocketTool, Kind: "All", Name: "All", Parent: bloomSequence, Flags: btimpl.Rests | btimpl.SideBySide | btimpl.Sleeps},
+		{Row: bloomSocketTool, Kind: "Socket", Name: "Socket(Tool)", Parent: bloomAllSocketTool, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Tool"}}},
 		{Row: bloomSocketTool2, Kind: "Socket", Name: "Socket(Tool)", Parent: bloomAllSocketTool, At: "at2", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket2"}, Key: "Tool"}}},
 	},
 	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "59 59 59 59 59", Calls: "", Here: func() {}},
@@ -4169,17 +4399,19 @@ func TheatreBehavior() bt.Behavior[bt.NoWorld, *Actor] {
 
 // theatreState is all that one agent remembers. Nodes that never run together share fields.
 type theatreState struct {
-	use      Use
-	use2     Use
-	puppet   Puppet
-	at       uint8
-	at2      uint8
-	at3      uint8
-	started  btimpl.Time
-	hooksDue uint8
-	started2 btimpl.Time
-	started3 btimpl.Time
-	out      uint8
+	use         Use
+	use2        Use
+	puppet      Puppet
+	at          uint8
+	at2         uint8
+	at3         uint8
+	started     btimpl.Time
+	hooksDue    uint8
+	started2    btimpl.Time
+	started3    btimpl.Time
+	promised    uint8
+	sleepsUntil btimpl.Time
+	out         uint8
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
@@ -4228,7 +4460,8 @@ func (s *theatreState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from
 			s.puppet.Start(agent)
 			s.hooksDue |= 4
 		}
-		status, err = s.puppet.Tick(agent, btimpl.NewChildren(bt.NewTask(now, s.started3.Get(), s.at != theatreCustomUse, false), 2, func(op btimpl.ChildCall, child int) bt.Status {
+		s.promised = 0
+		status, err = s.puppet.Tick(agent, btimpl.NewChildren(bt.NewTask(now, s.started3.Get(), s.at != theatreCustomUse, false), 2, func(op btimpl.ChildCall, child int64) bt.Status {
 			return s.childrenCustomUse(r, agent, now, op, child)
 		}))
 		if btimpl.Raised(r, theatreCustomUse, agent, err) {
@@ -4280,11 +4513,12 @@ atCustomPuppet:
 	}
 	s.hooksDue &^= 4
 	s.puppet.End(agent, bt.Outcome(status))
-	r.Count(theatreCustomUse, status)
 	if status != bt.Failure {
-		r.Count(theatreSelect, bt.Success)
+		r.CountUp(theatreCustomUse, theatreSelect, bt.Success)
 		goto atEnd
 	}
+	btimpl.StopIfStrict(r)
+	r.Count(theatreCustomUse, bt.Failure)
 	s.at = 0
 	s.out |= 2
 atWhenAlarmedFailed:
@@ -4300,7 +4534,8 @@ func (s *theatreState) windDownCustomUse(r *btimpl.Run, agent *Actor, now time.D
 	var status bt.Status
 	var err error
 	// Custom(Puppet{})
-	status, err = s.puppet.Tick(agent, btimpl.NewChildren(bt.NewTask(now, s.started3.Get(), false, true), 2, func(op btimpl.ChildCall, child int) bt.Status {
+	s.promised = 0
+	status, err = s.puppet.Tick(agent, btimpl.NewChildren(bt.NewTask(now, s.started3.Get(), false, true), 2, func(op btimpl.ChildCall, child int64) bt.Status {
 		return s.childrenCustomUse2(r, agent, now, op, child)
 	}))
 	if btimpl.Raised(r, theatreCustomUse, agent, err) {
@@ -4325,8 +4560,13 @@ func (s *theatreState) windDownCustomUse(r *btimpl.Run, agent *Actor, now time.D
 	}
 	s.hooksDue &^= 4
 	s.puppet.End(agent, bt.Outcome(status))
-	r.Count(theatreCustomUse, status)
-	return status
+	if status != bt.Failure {
+		r.Count(theatreCustomUse, bt.Success)
+		return bt.Success
+	}
+	btimpl.StopIfStrict(r)
+	r.Count(theatreCustomUse, bt.Failure)
+	return bt.Failure
 }
 
 // cancelCustomUse cancels Custom(Puppet{}).
@@ -4346,30 +4586,32 @@ func (s *theatreState) cancelCustomUse(r *btimpl.Run, agent *Actor, now time.Dur
 }
 
 // childrenCustomUse serves the bt.Children of Custom(Puppet{}).
-func (s *theatreState) childrenCustomUse(r *btimpl.Run, agent *Actor, now time.Duration, op btimpl.ChildCall, child int) bt.Status {
+func (s *theatreState) childrenCustomUse(r *btimpl.Run, agent *Actor, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
 	var status bt.Status
+	if op == btimpl.SleepUntil {
+		s.promised = 1
+		s.sleepsUntil.Set(btimpl.Promise(r, child))
+		return bt.Failure
+	}
 	if child == 0 {
-		if op == btimpl.TickChild {
-			// task(Use{"plain"})
-			if s.at2 != theatreUse {
-				s.started.Set(now)
-				s.use = Use{"plain"}
-				s.hooksDue |= 1
+		if op != btimpl.TickChild {
+			if op == btimpl.StopChild {
+				if s.at2 != theatreUse {
+					return bt.Failure
+				}
+				s.hooksDue &^= 1
+				s.use.End(agent, bt.Canceled)
+				s.use = Use{}
+				s.at2 = 0
+				return bt.Failure
 			}
-			if status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), s.at2 != theatreUse, false)); status == bt.Running {
-				s.at2 = theatreUse
-				r.Count(theatreUse, bt.Running)
-				return bt.Running
+			if op != btimpl.CancelChild {
+				if op != btimpl.ChildRunning {
+					return bt.Failure
+				}
+				status = bt.StatusOf(s.at2 == theatreUse)
+				return status
 			}
-			status = btimpl.Checked(r, theatreUse, agent, status)
-			s.hooksDue &^= 1
-			s.use.End(agent, bt.Outcome(status))
-			s.use = Use{}
-			r.Count(theatreUse, status)
-			s.at2 = 0
-			return status
-		}
-		if op == btimpl.StopChild {
 			if s.at2 != theatreUse {
 				return bt.Failure
 			}
@@ -4379,21 +4621,29 @@ func (s *theatreState) childrenCustomUse(r *btimpl.Run, agent *Actor, now time.D
 			s.at2 = 0
 			return bt.Failure
 		}
-		if op != btimpl.CancelChild {
-			if op != btimpl.ChildRunning {
-				return bt.Failure
-			}
-			status = bt.StatusOf(s.at2 == theatreUse)
-			return status
-		}
+		// task(Use{"plain"})
 		if s.at2 != theatreUse {
-			return bt.Failure
+			s.started.Set(now)
+			s.use = Use{"plain"}
+			s.hooksDue |= 1
 		}
+		if status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), s.at2 != theatreUse, false)); status == bt.Running {
+			s.at2 = theatreUse
+			r.Count(theatreUse, bt.Running)
+			return bt.Running
+		}
+		status = btimpl.Checked(r, theatreUse, agent, status)
 		s.hooksDue &^= 1
-		s.use.End(agent, bt.Canceled)
+		s.use.End(agent, bt.Outcome(status))
 		s.use = Use{}
+		if status != bt.Failure {
+			r.Count(theatreUse, bt.Success)
+		} else {
+			btimpl.StopIfStrict(r)
+			r.Count(theatreUse, bt.Failure)
+		}
 		s.at2 = 0
-		return bt.Failure
+		return status
 	}
 	if child != 1 {
 		return bt.Failure
@@ -4414,7 +4664,12 @@ func (s *theatreState) childrenCustomUse(r *btimpl.Run, agent *Actor, now time.D
 		s.hooksDue &^= 2
 		s.use2.End(agent, bt.Outcome(status))
 		s.use2 = Use{}
-		r.Count(theatreUse2, status)
+		if status != bt.Failure {
+			r.Count(theatreUse2, bt.Success)
+		} else {
+			btimpl.StopIfStrict(r)
+			r.Count(theatreUse2, bt.Failure)
+		}
 		s.at3 = 0
 		return status
 	}
@@ -4457,8 +4712,13 @@ func (s *theatreState) childrenCustomUse(r *btimpl.Run, agent *Actor, now time.D
 }
 
 // childrenCustomUse2 serves the bt.Children of Custom(Puppet{}).
-func (s *theatreState) childrenCustomUse2(r *btimpl.Run, agent *Actor, now time.Duration, op btimpl.ChildCall, child int) bt.Status {
+func (s *theatreState) childrenCustomUse2(r *btimpl.Run, agent *Actor, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
 	var status bt.Status
+	if op == btimpl.SleepUntil {
+		s.promised = 2
+		s.sleepsUntil.Set(btimpl.Promise(r, child))
+		return bt.Failure
+	}
 	if child == 0 {
 		if op == btimpl.TickChild {
 			if s.at2 != theatreUse {
@@ -4473,7 +4733,12 @@ func (s *theatreState) childrenCustomUse2(r *btimpl.Run, agent *Actor, now time.
 			s.hooksDue &^= 1
 			s.use.End(agent, bt.Outcome(status))
 			s.use = Use{}
-			r.Count(theatreUse, status)
+			if status != bt.Failure {
+				r.Count(theatreUse, bt.Success)
+			} else {
+				btimpl.StopIfStrict(r)
+				r.Count(theatreUse, bt.Failure)
+			}
 			s.at2 = 0
 			return status
 		}
@@ -4568,8 +4833,13 @@ func (s *theatreState) windDownUse2(r *btimpl.Run, agent *Actor, now time.Durati
 	s.hooksDue &^= 2
 	s.use2.End(agent, bt.Outcome(status))
 	s.use2 = Use{}
-	r.Count(theatreUse2, status)
-	return status
+	if status != bt.Failure {
+		r.Count(theatreUse2, bt.Success)
+		return bt.Success
+	}
+	btimpl.StopIfStrict(r)
+	r.Count(theatreUse2, bt.Failure)
+	return bt.Failure
 }
 
 // theatreResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
@@ -4594,7 +4864,8 @@ func theatreAtCustomUse(c *btimpl.Chunk) {
 		if agent.alarmed() {
 			theatreResume(c, i, theatreFromWhenAlarmedYes, 0)
 		} else {
-			status, err = s.puppet.Tick(agent, btimpl.NewChildren(bt.NewTask(now, s.started3.Get(), false, false), 2, func(op btimpl.ChildCall, child int) bt.Status {
+			s.promised = 0
+			status, err = s.puppet.Tick(agent, btimpl.NewChildren(bt.NewTask(now, s.started3.Get(), false, false), 2, func(op btimpl.ChildCall, child int64) bt.Status {
 				return s.childrenCustomUse(r, agent, now, op, child)
 			}))
 			if btimpl.Raised(r, theatreCustomUse, agent, err) {
@@ -4686,11 +4957,11 @@ var theatreShape = btimpl.Shape{
 		{At: "at"},
 		{Row: theatreSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
 		{Row: theatreFlee, Kind: "act", Name: "act(flee)", Leaf: "flee", When: "when(alarmed)", Parent: theatreSelect, Flags: btimpl.Repeats, Text: "when(alarmed) => act(flee),"},
-		{Row: theatreCustomUse, Kind: "Custom", Name: "Custom(Puppet{})", Parent: theatreSelect, Flags: btimpl.Rests | btimpl.AsksHolds | btimpl.Repeats | btimpl.SideBySide | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"puppet"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started3"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 4}}, Text: "Custom(Puppet{}) => { task(Use{\"plain\"}), task(Use{\"graceful\"}, Graceful) },"},
-		{Row: theatreUse, Kind: "task", Name: "task(Use{\"plain\"})", Parent: theatreCustomUse, At: "at2", Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
-		{Row: theatreUse2, Kind: "task", Name: "task(Use{\"graceful\"}, Graceful)", Parent: theatreCustomUse, At: "at3", Flags: btimpl.Rests | btimpl.Holding | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use2"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started2"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}},
+		{Row: theatreCustomUse, Kind: "Custom", Name: "Custom(Puppet{})", Parent: theatreSelect, Flags: btimpl.Rests | btimpl.AsksHolds | btimpl.Repeats | btimpl.SideBySide | btimpl.MayBeOut | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"puppet"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started3"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 4}}, Text: "Custom(Puppet{}) => { task(Use{\"plain\"}), task(Use{\"graceful\"}, Graceful) },"},
+		{Row: theatreUse, Kind: "task", Name: "task(Use{\"plain\"})", Parent: theatreCustomUse, At: "at2", Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
+		{Row: theatreUse2, Kind: "task", Name: "task(Use{\"graceful\"}, Graceful)", Parent: theatreCustomUse, At: "at3", Flags: btimpl.Rests | btimpl.Holding | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use2"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started2"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "64 65 66 66 66", Calls: "14:3 14:3 4:5 4:4 60:3 3:-2 25:5 7:5 20:5 12:5 29:4 16:4 11:4 6:4 25:5 12:5 16:5 7:5 3:5 12:4 16:4 11:4 7:4 3:4 11:3 4:5 5:4 9:3 4:5 5:4 15:3 21:3 4:5 5:4 12:2 30:3 3:3 1:3 9:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "64 65 66 66 66", Calls: "14:3 14:3 4:5 4:4 60:3 4:-2 30:5 7:5 20:5 12:5 29:4 16:4 16:4 6:4 30:5 12:5 21:5 7:5 3:5 18:4 7:4 3:4 8:4 16:4 18:3 4:5 5:4 14:3 4:5 5:4 15:3 23:3 4:5 5:4 12:2 30:3 4:3 1:3 9:-2", Here: func() {}},
 }
 
 // SoloTree runs tree Solo for one agent. The zero value is ready to use.
@@ -4704,6 +4975,9 @@ type soloTreeCore = btimpl.Tree[bt.NoWorld, *Actor, soloState, soloProgram]
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *SoloTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.soloTreeCore)
+	if gate.Skips(now) {
+		return bt.Running, nil
+	}
 	if !gate.Runs() || gate.Later(now) {
 		return btimpl.TickTree(t.Btgen(), bt.NoWorld{}, agent, now)
 	}
@@ -4717,6 +4991,9 @@ func (t *SoloTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
 	status := s.tick(r, agent, now, 0, 0)
 	if btimpl.Unsettled(gate, r) {
 		return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, agent, status)
+	}
+	if s.at == soloPuppet {
+		gate.Sleep(r.Until(s.quietPuppet(r, now)))
 	}
 	return btimpl.Leave(gate, status), nil
 }
@@ -4766,10 +5043,12 @@ func SoloBehavior() bt.Behavior[bt.NoWorld, *Actor] {
 
 // soloState is all that one agent remembers. Nodes that never run together share fields.
 type soloState struct {
-	puppet   Puppet
-	at       uint8
-	started  btimpl.Time
-	hooksDue uint8
+	puppet      Puppet
+	at          uint8
+	started     btimpl.Time
+	hooksDue    uint8
+	promised    uint8
+	sleepsUntil btimpl.Time
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
@@ -4800,7 +5079,8 @@ func (s *soloState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from in
 		s.puppet.Start(agent)
 		s.hooksDue |= 1
 	}
-	status, err = s.puppet.Tick(agent, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != soloPuppet, false), 0, func(op btimpl.ChildCall, child int) bt.Status {
+	s.promised = 0
+	status, err = s.puppet.Tick(agent, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != soloPuppet, false), 0, func(op btimpl.ChildCall, child int64) bt.Status {
 		return s.childrenPuppet(r, agent, now, op, child)
 	}))
 	if !btimpl.Raised(r, soloPuppet, agent, err) {
@@ -4818,19 +5098,45 @@ atCustomPuppetEnded:
 atCustomPuppet:
 	s.hooksDue &^= 1
 	s.puppet.End(agent, bt.Outcome(status))
-	r.Count(soloPuppet, status)
+	if status != bt.Failure {
+		r.Count(soloPuppet, bt.Success)
+	} else {
+		btimpl.StopIfStrict(r)
+		r.Count(soloPuppet, bt.Failure)
+	}
 	s.at = 0
 	return status
 }
 
 // childrenPuppet serves the bt.Children of Custom(Puppet{}).
-func (s *soloState) childrenPuppet(r *btimpl.Run, agent *Actor, now time.Duration, op btimpl.ChildCall, child int) bt.Status {
+func (s *soloState) childrenPuppet(r *btimpl.Run, agent *Actor, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
+	if op != btimpl.SleepUntil {
+		return bt.Failure
+	}
+	s.promised = 1
+	s.sleepsUntil.Set(btimpl.Promise(r, child))
 	return bt.Failure
 }
 
 // childrenPuppet2 serves the bt.Children of Custom(Puppet{}).
-func (s *soloState) childrenPuppet2(r *btimpl.Run, agent *Actor, now time.Duration, op btimpl.ChildCall, child int) bt.Status {
+func (s *soloState) childrenPuppet2(r *btimpl.Run, agent *Actor, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
+	if op != btimpl.SleepUntil {
+		return bt.Failure
+	}
+	s.promised = 2
+	s.sleepsUntil.Set(btimpl.Promise(r, child))
 	return bt.Failure
+}
+
+// quietPuppet returns bt.Running if a tick would do nothing in Custom(Puppet{}).
+func (s *soloState) quietPuppet(r *btimpl.Run, now time.Duration) bt.Status {
+	if s.at == soloPuppet {
+		// Custom(Puppet{})
+		if s.promised == 1 && btimpl.Before(r, now, s.sleepsUntil.Get()) {
+			return bt.Running
+		}
+	}
+	return 0
 }
 
 // soloResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
@@ -4852,7 +5158,8 @@ func soloAtPuppet(c *btimpl.Chunk) {
 		s, agent := btimpl.StateAt[soloState](c, i), btimpl.AgentAt[*Actor](c, i)
 		var status bt.Status
 		var err error
-		status, err = s.puppet.Tick(agent, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, false), 0, func(op btimpl.ChildCall, child int) bt.Status {
+		s.promised = 0
+		status, err = s.puppet.Tick(agent, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, false), 0, func(op btimpl.ChildCall, child int64) bt.Status {
 			return s.childrenPuppet(r, agent, now, op, child)
 		}))
 		if btimpl.Raised(r, soloPuppet, agent, err) {
@@ -4865,12 +5172,14 @@ func soloAtPuppet(c *btimpl.Chunk) {
 
 // soloRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
 var soloRoutes = []btimpl.Route{
-	{Place: soloPuppet, Loop: soloAtPuppet},
+	{Place: soloPuppet, Changes: true, Loop: soloAtPuppet},
 }
 
 // Plan tells a batch how to run the tree.
 func (soloProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: soloResume, Routes: soloRoutes}
+	return btimpl.Plan{Resume: soloResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+		return (*soloState)(state).quietPuppet(r, now)
+	}, Routes: soloRoutes}
 }
 
 // soloProgram is the tree's code, as the runtime calls it.
@@ -4891,7 +5200,8 @@ func (soloProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, age
 	var status bt.Status
 	var err error
 	// Custom(Puppet{})
-	status, err = s.puppet.Tick(agent, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, true), 0, func(op btimpl.ChildCall, child int) bt.Status {
+	s.promised = 0
+	status, err = s.puppet.Tick(agent, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, true), 0, func(op btimpl.ChildCall, child int64) bt.Status {
 		return s.childrenPuppet2(r, agent, now, op, child)
 	}))
 	if btimpl.Raised(r, soloPuppet, agent, err) {
@@ -4905,7 +5215,12 @@ func (soloProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, age
 	}
 	s.hooksDue &^= 1
 	s.puppet.End(agent, bt.Outcome(status))
-	r.Count(soloPuppet, status)
+	if status != bt.Failure {
+		r.Count(soloPuppet, bt.Success)
+	} else {
+		btimpl.StopIfStrict(r)
+		r.Count(soloPuppet, bt.Failure)
+	}
 	s.at = 0
 	return status
 }
@@ -4935,9 +5250,9 @@ var soloShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/runtime/internal/testtrees/api/apitest", Name: "Solo",
 	Nodes: []btimpl.Node{
 		{At: "at"},
-		{Row: soloPuppet, Kind: "Custom", Name: "Custom(Puppet{})", Flags: btimpl.Rests | btimpl.AsksHolds, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"puppet"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "tree Solo(*Actor) { Custom(Puppet{}) }"},
+		{Row: soloPuppet, Kind: "Custom", Name: "Custom(Puppet{})", Flags: btimpl.Rests | btimpl.AsksHolds | btimpl.Sleeps | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"puppet"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "tree Solo(*Actor) { Custom(Puppet{}) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "70", Calls: "10:1 12:1 11:1 13:1 39:1 35:1 17:1 3:1 1:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "70", Calls: "10:1 12:1 16:1 13:1 42:1 62:1 17:1 4:1 1:1", Here: func() {}},
 }
 
 // WrappedTree runs tree Wrapped for one agent. The zero value is ready to use.
@@ -4998,13 +5313,15 @@ func WrappedBehavior() bt.Behavior[bt.NoWorld, *Actor] {
 
 // wrappedState is all that one agent remembers. Nodes that never run together share fields.
 type wrappedState struct {
-	socket  btimpl.Socket
-	plugs   btimpl.Plugs
-	through Through
-	at      uint8
-	at2     uint8
-	started btimpl.Time
-	out     uint8
+	socket      btimpl.Socket
+	plugs       btimpl.Plugs
+	through     Through
+	at          uint8
+	at2         uint8
+	started     btimpl.Time
+	promised    uint8
+	sleepsUntil btimpl.Time
+	out         uint8
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
@@ -5045,7 +5362,8 @@ func (s *wrappedState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from
 			s.started.Set(now)
 			s.through = Through{}
 		}
-		if status = s.through.Tick(agent, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != wrappedCustomCustomLatheBehavior, false), 1, func(op btimpl.ChildCall, child int) bt.Status {
+		s.promised = 0
+		if status = s.through.Tick(agent, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != wrappedCustomCustomLatheBehavior, false), 1, func(op btimpl.ChildCall, child int64) bt.Status {
 			return s.childrenCustomCustomLatheBehavior(r, agent, now, op, child)
 		})); status != bt.Running {
 			goto atCustomThroughEnded
@@ -5099,7 +5417,8 @@ atEnd:
 func (s *wrappedState) windDownCustomCustomLatheBehavior(r *btimpl.Run, agent *Actor, now time.Duration) bt.Status {
 	var status bt.Status
 	// Custom(Through{})
-	if status = s.through.Tick(agent, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, true), 1, func(op btimpl.ChildCall, child int) bt.Status {
+	s.promised = 0
+	if status = s.through.Tick(agent, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, true), 1, func(op btimpl.ChildCall, child int64) bt.Status {
 		return s.childrenCustomCustomLatheBehavior2(r, agent, now, op, child)
 	})); status == bt.Running {
 		s.at = wrappedCustomCustomLatheBehavior
@@ -5115,15 +5434,20 @@ func (s *wrappedState) windDownCustomCustomLatheBehavior(r *btimpl.Run, agent *A
 }
 
 // childrenCustomCustomLatheBehavior serves the bt.Children of Custom(Through{}).
-func (s *wrappedState) childrenCustomCustomLatheBehavior(r *btimpl.Run, agent *Actor, now time.Duration, op btimpl.ChildCall, child int) bt.Status {
+func (s *wrappedState) childrenCustomCustomLatheBehavior(r *btimpl.Run, agent *Actor, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
 	var status bt.Status
+	if op == btimpl.SleepUntil {
+		s.promised = 1
+		s.sleepsUntil.Set(btimpl.Promise(r, child))
+		return bt.Failure
+	}
 	if child != 0 {
 		return bt.Failure
 	}
 	if op == btimpl.TickChild {
 		// Custom(LatheBehavior())
 		if s.at2 != wrappedCustomLatheBehavior {
-			btimpl.Load(&s.socket, LatheBehavior())
+			btimpl.Load(r, &s.plugs, &s.socket, LatheBehavior())
 		}
 		if status = btimpl.TickSocket(r, wrappedCustomLatheBehavior, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, false); status == bt.Running {
 			s.at2 = wrappedCustomLatheBehavior
@@ -5176,8 +5500,13 @@ func (s *wrappedState) childrenCustomCustomLatheBehavior(r *btimpl.Run, agent *A
 }
 
 // childrenCustomCustomLatheBehavior2 serves the bt.Children of Custom(Through{}).
-func (s *wrappedState) childrenCustomCustomLatheBehavior2(r *btimpl.Run, agent *Actor, now time.Duration, op btimpl.ChildCall, child int) bt.Status {
+func (s *wrappedState) childrenCustomCustomLatheBehavior2(r *btimpl.Run, agent *Actor, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
 	var status bt.Status
+	if op == btimpl.SleepUntil {
+		s.promised = 2
+		s.sleepsUntil.Set(btimpl.Promise(r, child))
+		return bt.Failure
+	}
 	if child != 0 {
 		return bt.Failure
 	}
@@ -5254,10 +5583,13 @@ func wrappedAtCustomCustomLatheBehavior(c *btimpl.Chunk) {
 		s, agent := btimpl.StateAt[wrappedState](c, i), btimpl.AgentAt[*Actor](c, i)
 		if agent.alarmed() {
 			wrappedResume(c, i, wrappedFromWhenAlarmedYes, 0)
-		} else if status := s.through.Tick(agent, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, false), 1, func(op btimpl.ChildCall, child int) bt.Status {
-			return s.childrenCustomCustomLatheBehavior(r, agent, now, op, child)
-		})); status != bt.Running {
-			wrappedResume(c, i, wrappedFromCustomThroughEnded, status)
+		} else {
+			s.promised = 0
+			if status := s.through.Tick(agent, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, false), 1, func(op btimpl.ChildCall, child int64) bt.Status {
+				return s.childrenCustomCustomLatheBehavior(r, agent, now, op, child)
+			})); status != bt.Running {
+				wrappedResume(c, i, wrappedFromCustomThroughEnded, status)
+			}
 		}
 	}
 }
@@ -5339,5 +5671,5 @@ var wrappedShape = btimpl.Shape{
 		{Row: wrappedCustomCustomLatheBehavior, Kind: "Custom", Name: "Custom(Through{})", Parent: wrappedSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"through"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Text: "Custom(Through{}) => { Custom(LatheBehavior()) },"},
 		{Row: wrappedCustomLatheBehavior, Kind: "Custom", Name: "Custom(LatheBehavior())", Parent: wrappedCustomCustomLatheBehavior, At: "at2", Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "73 74 75 75", Calls: "85:3 2:-2 129:4 24:3 28:2 26:3 2:3 8:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "73 74 75 75", Calls: "86:3 4:-2 134:4 29:3 29:2 26:3 3:3 8:-2", Here: func() {}},
 }

@@ -105,7 +105,7 @@ const (
 const (
 	objectFromWhenAlarmedCooldown10sYes = iota + 1
 	objectFromTaskStepHaltHaltRaised
-	objectFromTaskStepHaltHaltEnded
+	objectFromTaskStepHaltHalt
 )
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
@@ -116,15 +116,15 @@ func (s *objectState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from 
 		goto atWhenAlarmedCooldown10sYes
 	case objectFromTaskStepHaltHaltRaised:
 		goto atTaskStepHaltHaltRaised
-	case objectFromTaskStepHaltHaltEnded:
-		goto atTaskStepHaltHaltEnded
+	case objectFromTaskStepHaltHalt:
+		goto atTaskStepHaltHalt
 	}
 	// Select
 	if s.at < objectSelect || s.at > objectStep {
 		s.out = 0
 	}
 	// when(alarmed, cooldown(10s))
-	if !agent.alarmed() || now < s.readyAt.Get() {
+	if now < s.readyAt.Get() || !agent.alarmed() {
 		if s.out&2 != 0 {
 			goto atWhenAlarmedCooldown10sFailed
 		}
@@ -138,7 +138,7 @@ func (s *objectState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from 
 			goto atTaskStepHaltHaltRaised
 		}
 		if status != bt.Running {
-			goto atTaskStepHaltHaltEnded
+			goto atTaskStepHaltHalt
 		}
 		s.at = objectStep
 		return r.Running(objectStep)
@@ -153,27 +153,24 @@ atWhenAlarmedCooldown10sYes:
 	agent.flee()
 	r.Count(objectFlee, bt.Success)
 	s.readyAt.Set(btimpl.After(now, 10*time.Second))
-	goto atWhenAlarmedCooldown10s
+	r.Count(objectSelect, bt.Success)
+	status = bt.Success
+	goto atEnd
 atTaskStepHaltHaltRaised:
 	status = bt.Failure
-	goto atTaskStepHaltHalt
-atTaskStepHaltHaltEnded:
-	status = btimpl.Checked(r, objectStep, agent, status)
 atTaskStepHaltHalt:
 	s.hooksDue &^= 1
-	r.Count(objectStep, status)
-	if status != bt.Failure {
-		goto atWhenAlarmedCooldown10s
+	if status = btimpl.Checked(r, objectStep, agent, status); status != bt.Failure {
+		r.CountUp(objectStep, objectSelect, bt.Success)
+		goto atEnd
 	}
+	btimpl.StopIfStrict(r)
+	r.Count(objectStep, bt.Failure)
 	s.at = 0
 	s.out |= 2
 atWhenAlarmedCooldown10sFailed:
 	r.Count(objectSelect, bt.Failure)
 	status = bt.Failure
-	goto atEnd
-atWhenAlarmedCooldown10s:
-	r.Count(objectSelect, bt.Success)
-	status = bt.Success
 atEnd:
 	s.at = 0
 	return status
@@ -198,14 +195,14 @@ func objectAtStep(c *btimpl.Chunk) {
 		s, agent := btimpl.StateAt[objectState](c, i), btimpl.AgentAt[*Actor](c, i)
 		var status bt.Status
 		var err error
-		if agent.alarmed() && now >= s.readyAt.Get() {
+		if now >= s.readyAt.Get() && agent.alarmed() {
 			objectResume(c, i, objectFromWhenAlarmedCooldown10sYes, 0)
 		} else {
 			status, err = agent.step(bt.NewTask(now, s.started.Get(), false, false))
 			if btimpl.Raised(r, objectStep, agent, err) {
 				objectResume(c, i, objectFromTaskStepHaltHaltRaised, 0)
 			} else if status != bt.Running {
-				objectResume(c, i, objectFromTaskStepHaltHaltEnded, status)
+				objectResume(c, i, objectFromTaskStepHaltHalt, status)
 			}
 		}
 	}
@@ -244,19 +241,17 @@ func (objectProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, a
 		status, err = agent.step(bt.NewTask(now, s.started.Get(), false, false))
 		if btimpl.Raised(r, objectStep, agent, err) {
 			status = bt.Failure
-		} else {
-			if status == bt.Running {
-				return r.Running(objectStep)
-			}
-			status = btimpl.Checked(r, objectStep, agent, status)
+		} else if status == bt.Running {
+			return r.Running(objectStep)
 		}
 		s.hooksDue &^= 1
-		r.Count(objectStep, status)
-		if status != bt.Failure {
-			r.Count(objectSelect, bt.Success)
+		if status = btimpl.Checked(r, objectStep, agent, status); status != bt.Failure {
+			r.CountUp(objectStep, objectSelect, bt.Success)
 			s.at = 0
 			return bt.Success
 		}
+		btimpl.StopIfStrict(r)
+		r.Count(objectStep, bt.Failure)
 		s.at = objectSelect
 		s.out |= 2
 	}
@@ -284,9 +279,9 @@ var objectShape = btimpl.Shape{
 		{At: "at"},
 		{Row: objectSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
 		{Row: objectFlee, Kind: "act", Name: "act(flee)", Leaf: "flee", When: "when(alarmed, cooldown(10s))", Parent: objectSelect, Keeps: []btimpl.Piece{{Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}}, Text: "when(alarmed, cooldown(10s)) => act(flee),"},
-		{Row: objectStep, Kind: "task", Name: "task(step, halt: halt)", Leaf: "step", Parent: objectSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "task(step, halt: halt),"},
+		{Row: objectStep, Kind: "task", Name: "task(step, halt: halt)", Leaf: "step", Parent: objectSelect, Flags: btimpl.Rests | btimpl.MayBeOut | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "task(step, halt: halt),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"plain.bt"}, Nodes: "4 5 6", Calls: "18:3 27:3 40:3 3:-2 48:2 4:3 13:3 9:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"plain.bt"}, Nodes: "4 5 6", Calls: "18:3 25:3 40:3 3:-2 45:2 4:3 13:3 9:-2", Here: func() {}},
 }
 
 // ColumnTree runs tree Column for one agent. The zero value is ready to use.
@@ -391,7 +386,7 @@ const (
 const (
 	columnFromWhenAlarmedCooldown10sYes = iota + 1
 	columnFromTaskStepHaltHaltRaised
-	columnFromTaskStepHaltHaltEnded
+	columnFromTaskStepHaltHalt
 )
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
@@ -402,15 +397,15 @@ func (s *columnState) tick(r *btimpl.Run, w *World, i int, now time.Duration, fr
 		goto atWhenAlarmedCooldown10sYes
 	case columnFromTaskStepHaltHaltRaised:
 		goto atTaskStepHaltHaltRaised
-	case columnFromTaskStepHaltHaltEnded:
-		goto atTaskStepHaltHaltEnded
+	case columnFromTaskStepHaltHalt:
+		goto atTaskStepHaltHalt
 	}
 	// Select
 	if s.at < columnSelect || s.at > columnStep {
 		s.out = 0
 	}
 	// when(alarmed, cooldown(10s))
-	if !w.alarmed(i) || now < s.readyAt.Get() {
+	if now < s.readyAt.Get() || !w.alarmed(i) {
 		if s.out&2 != 0 {
 			goto atWhenAlarmedCooldown10sFailed
 		}
@@ -424,7 +419,7 @@ func (s *columnState) tick(r *btimpl.Run, w *World, i int, now time.Duration, fr
 			goto atTaskStepHaltHaltRaised
 		}
 		if status != bt.Running {
-			goto atTaskStepHaltHaltEnded
+			goto atTaskStepHaltHalt
 		}
 		s.at = columnStep
 		return r.Running(columnStep)
@@ -439,27 +434,24 @@ atWhenAlarmedCooldown10sYes:
 	w.flee(i)
 	r.Count(columnFlee, bt.Success)
 	s.readyAt.Set(btimpl.After(now, 10*time.Second))
-	goto atWhenAlarmedCooldown10s
+	r.Count(columnSelect, bt.Success)
+	status = bt.Success
+	goto atEnd
 atTaskStepHaltHaltRaised:
 	status = bt.Failure
-	goto atTaskStepHaltHalt
-atTaskStepHaltHaltEnded:
-	status = btimpl.Checked(r, columnStep, i, status)
 atTaskStepHaltHalt:
 	s.hooksDue &^= 1
-	r.Count(columnStep, status)
-	if status != bt.Failure {
-		goto atWhenAlarmedCooldown10s
+	if status = btimpl.Checked(r, columnStep, i, status); status != bt.Failure {
+		r.CountUp(columnStep, columnSelect, bt.Success)
+		goto atEnd
 	}
+	btimpl.StopIfStrict(r)
+	r.Count(columnStep, bt.Failure)
 	s.at = 0
 	s.out |= 2
 atWhenAlarmedCooldown10sFailed:
 	r.Count(columnSelect, bt.Failure)
 	status = bt.Failure
-	goto atEnd
-atWhenAlarmedCooldown10s:
-	r.Count(columnSelect, bt.Success)
-	status = bt.Success
 atEnd:
 	s.at = 0
 	return status
@@ -484,14 +476,14 @@ func columnAtStep(c *btimpl.Chunk) {
 		s := btimpl.StateAt[columnState](c, i)
 		var status bt.Status
 		var err error
-		if w.alarmed(i) && now >= s.readyAt.Get() {
+		if now >= s.readyAt.Get() && w.alarmed(i) {
 			columnResume(c, i, columnFromWhenAlarmedCooldown10sYes, 0)
 		} else {
 			status, err = w.step(i, bt.NewTask(now, s.started.Get(), false, false))
 			if btimpl.Raised(r, columnStep, i, err) {
 				columnResume(c, i, columnFromTaskStepHaltHaltRaised, 0)
 			} else if status != bt.Running {
-				columnResume(c, i, columnFromTaskStepHaltHaltEnded, status)
+				columnResume(c, i, columnFromTaskStepHaltHalt, status)
 			}
 		}
 	}
@@ -530,19 +522,17 @@ func (columnProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int
 		status, err = w.step(i, bt.NewTask(now, s.started.Get(), false, false))
 		if btimpl.Raised(r, columnStep, i, err) {
 			status = bt.Failure
-		} else {
-			if status == bt.Running {
-				return r.Running(columnStep)
-			}
-			status = btimpl.Checked(r, columnStep, i, status)
+		} else if status == bt.Running {
+			return r.Running(columnStep)
 		}
 		s.hooksDue &^= 1
-		r.Count(columnStep, status)
-		if status != bt.Failure {
-			r.Count(columnSelect, bt.Success)
+		if status = btimpl.Checked(r, columnStep, i, status); status != bt.Failure {
+			r.CountUp(columnStep, columnSelect, bt.Success)
 			s.at = 0
 			return bt.Success
 		}
+		btimpl.StopIfStrict(r)
+		r.Count(columnStep, bt.Failure)
 		s.at = columnSelect
 		s.out |= 2
 	}
@@ -570,9 +560,9 @@ var columnShape = btimpl.Shape{
 		{At: "at"},
 		{Row: columnSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
 		{Row: columnFlee, Kind: "act", Name: "act(flee)", Leaf: "flee", When: "when(alarmed, cooldown(10s))", Parent: columnSelect, Keeps: []btimpl.Piece{{Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}}, Text: "when(alarmed, cooldown(10s)) => act(flee),"},
-		{Row: columnStep, Kind: "task", Name: "task(step, halt: halt)", Leaf: "step", Parent: columnSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "task(step, halt: halt),"},
+		{Row: columnStep, Kind: "task", Name: "task(step, halt: halt)", Leaf: "step", Parent: columnSelect, Flags: btimpl.Rests | btimpl.MayBeOut | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "task(step, halt: halt),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"plain.bt"}, Nodes: "11 12 13", Calls: "18:3 27:3 40:3 3:-2 48:2 4:3 13:3 9:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"plain.bt"}, Nodes: "11 12 13", Calls: "18:3 25:3 40:3 3:-2 45:2 4:3 13:3 9:-2", Here: func() {}},
 }
 
 // EntityTree runs tree Entity for one agent. The zero value is ready to use.
@@ -667,7 +657,7 @@ const (
 const (
 	entityFromWhenIsAlarmedCooldown10sYes = iota + 1
 	entityFromTaskStepRaised
-	entityFromTaskStepEnded
+	entityFromTaskStep
 )
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
@@ -678,15 +668,15 @@ func (s *entityState) tick(r *btimpl.Run, w *World, agent ID, now time.Duration,
 		goto atWhenIsAlarmedCooldown10sYes
 	case entityFromTaskStepRaised:
 		goto atTaskStepRaised
-	case entityFromTaskStepEnded:
-		goto atTaskStepEnded
+	case entityFromTaskStep:
+		goto atTaskStep
 	}
 	// Select
 	if s.at < entitySelect || s.at > entityTaskStep {
 		s.out = 0
 	}
 	// when(isAlarmed, cooldown(10s))
-	if !isAlarmed(w, agent) || now < s.readyAt.Get() {
+	if now < s.readyAt.Get() || !isAlarmed(w, agent) {
 		if s.out&2 != 0 {
 			goto atWhenIsAlarmedCooldown10sFailed
 		}
@@ -700,7 +690,7 @@ func (s *entityState) tick(r *btimpl.Run, w *World, agent ID, now time.Duration,
 			goto atTaskStepRaised
 		}
 		if status != bt.Running {
-			goto atTaskStepEnded
+			goto atTaskStep
 		}
 		s.at = entityTaskStep
 		return r.Running(entityTaskStep)
@@ -715,27 +705,24 @@ atWhenIsAlarmedCooldown10sYes:
 	runAway(w, agent)
 	r.Count(entityRunAway, bt.Success)
 	s.readyAt.Set(btimpl.After(now, 10*time.Second))
-	goto atWhenIsAlarmedCooldown10s
+	r.Count(entitySelect, bt.Success)
+	status = bt.Success
+	goto atEnd
 atTaskStepRaised:
 	status = bt.Failure
-	goto atTaskStep
-atTaskStepEnded:
-	status = btimpl.Checked(r, entityTaskStep, agent, status)
 atTaskStep:
 	s.hooksDue &^= 1
-	r.Count(entityTaskStep, status)
-	if status != bt.Failure {
-		goto atWhenIsAlarmedCooldown10s
+	if status = btimpl.Checked(r, entityTaskStep, agent, status); status != bt.Failure {
+		r.CountUp(entityTaskStep, entitySelect, bt.Success)
+		goto atEnd
 	}
+	btimpl.StopIfStrict(r)
+	r.Count(entityTaskStep, bt.Failure)
 	s.at = 0
 	s.out |= 2
 atWhenIsAlarmedCooldown10sFailed:
 	r.Count(entitySelect, bt.Failure)
 	status = bt.Failure
-	goto atEnd
-atWhenIsAlarmedCooldown10s:
-	r.Count(entitySelect, bt.Success)
-	status = bt.Success
 atEnd:
 	s.at = 0
 	return status
@@ -760,14 +747,14 @@ func entityAtTaskStep(c *btimpl.Chunk) {
 		s, agent := btimpl.StateAt[entityState](c, i), btimpl.AgentAt[ID](c, i)
 		var status bt.Status
 		var err error
-		if isAlarmed(w, agent) && now >= s.readyAt.Get() {
+		if now >= s.readyAt.Get() && isAlarmed(w, agent) {
 			entityResume(c, i, entityFromWhenIsAlarmedCooldown10sYes, 0)
 		} else {
 			status, err = takeStep(w, agent, bt.NewTask(now, s.started.Get(), false, false))
 			if btimpl.Raised(r, entityTaskStep, agent, err) {
 				entityResume(c, i, entityFromTaskStepRaised, 0)
 			} else if status != bt.Running {
-				entityResume(c, i, entityFromTaskStepEnded, status)
+				entityResume(c, i, entityFromTaskStep, status)
 			}
 		}
 	}
@@ -806,19 +793,17 @@ func (entityProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, agent
 		status, err = takeStep(w, agent, bt.NewTask(now, s.started.Get(), false, false))
 		if btimpl.Raised(r, entityTaskStep, agent, err) {
 			status = bt.Failure
-		} else {
-			if status == bt.Running {
-				return r.Running(entityTaskStep)
-			}
-			status = btimpl.Checked(r, entityTaskStep, agent, status)
+		} else if status == bt.Running {
+			return r.Running(entityTaskStep)
 		}
 		s.hooksDue &^= 1
-		r.Count(entityTaskStep, status)
-		if status != bt.Failure {
-			r.Count(entitySelect, bt.Success)
+		if status = btimpl.Checked(r, entityTaskStep, agent, status); status != bt.Failure {
+			r.CountUp(entityTaskStep, entitySelect, bt.Success)
 			s.at = 0
 			return bt.Success
 		}
+		btimpl.StopIfStrict(r)
+		r.Count(entityTaskStep, bt.Failure)
 		s.at = entitySelect
 		s.out |= 2
 	}
@@ -846,9 +831,9 @@ var entityShape = btimpl.Shape{
 		{At: "at"},
 		{Row: entitySelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
 		{Row: entityRunAway, Kind: "act", Name: "act(runAway)", Leaf: "runAway", When: "when(isAlarmed, cooldown(10s))", Parent: entitySelect, Keeps: []btimpl.Piece{{Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}}, Text: "when(isAlarmed, cooldown(10s)) => act(runAway),"},
-		{Row: entityTaskStep, Kind: "task", Name: "task(step)", Leaf: "takeStep", Parent: entitySelect, Flags: btimpl.Rests | btimpl.Named | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "task(takeStep, halt: standStill) as \"task(step)\","},
+		{Row: entityTaskStep, Kind: "task", Name: "task(step)", Leaf: "takeStep", Parent: entitySelect, Flags: btimpl.Rests | btimpl.Named | btimpl.MayBeOut | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "task(takeStep, halt: standStill) as \"task(step)\","},
 	},
-	Lines: btimpl.Lines{Files: []string{"plain.bt"}, Nodes: "18 19 20", Calls: "18:3 27:3 40:3 3:-2 48:2 4:3 13:3 9:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"plain.bt"}, Nodes: "18 19 20", Calls: "18:3 25:3 40:3 3:-2 45:2 4:3 13:3 9:-2", Here: func() {}},
 }
 
 // AgainTree runs tree Again for one agent. The zero value is ready to use.
@@ -938,7 +923,7 @@ const (
 // The entries: where the tick of an agent in a batch can be taken up halfway.
 const (
 	againFromTaskStepHaltHaltRaised = iota + 1
-	againFromTaskStepHaltHaltEnded
+	againFromTaskStepHaltHalt
 )
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
@@ -947,8 +932,8 @@ func (s *againState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from i
 	switch from {
 	case againFromTaskStepHaltHaltRaised:
 		goto atTaskStepHaltHaltRaised
-	case againFromTaskStepHaltHaltEnded:
-		goto atTaskStepHaltHaltEnded
+	case againFromTaskStepHaltHalt:
+		goto atTaskStepHaltHalt
 	}
 	// task(step, halt: halt)
 	if s.at != againStep {
@@ -958,19 +943,21 @@ func (s *againState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from i
 	status, err = agent.step(bt.NewTask(now, s.started.Get(), s.at != againStep, false))
 	if !btimpl.Raised(r, againStep, agent, err) {
 		if status != bt.Running {
-			goto atTaskStepHaltHaltEnded
+			goto atTaskStepHaltHalt
 		}
 		s.at = againStep
 		return r.Running(againStep)
 	}
 atTaskStepHaltHaltRaised:
 	status = bt.Failure
-	goto atTaskStepHaltHalt
-atTaskStepHaltHaltEnded:
-	status = btimpl.Checked(r, againStep, agent, status)
 atTaskStepHaltHalt:
 	s.hooksDue &^= 1
-	r.Count(againStep, status)
+	if status = btimpl.Checked(r, againStep, agent, status); status != bt.Failure {
+		r.Count(againStep, bt.Success)
+	} else {
+		btimpl.StopIfStrict(r)
+		r.Count(againStep, bt.Failure)
+	}
 	s.at = 0
 	return status
 }
@@ -998,7 +985,7 @@ func againAtStep(c *btimpl.Chunk) {
 		if btimpl.Raised(r, againStep, agent, err) {
 			againResume(c, i, againFromTaskStepHaltHaltRaised, 0)
 		} else if status != bt.Running {
-			againResume(c, i, againFromTaskStepHaltHaltEnded, status)
+			againResume(c, i, againFromTaskStepHaltHalt, status)
 		}
 	}
 }
@@ -1034,15 +1021,17 @@ func (againProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, ag
 	status, err = agent.step(bt.NewTask(now, s.started.Get(), false, false))
 	if btimpl.Raised(r, againStep, agent, err) {
 		status = bt.Failure
-	} else {
-		if status == bt.Running {
-			s.at = againStep
-			return r.Running(againStep)
-		}
-		status = btimpl.Checked(r, againStep, agent, status)
+	} else if status == bt.Running {
+		s.at = againStep
+		return r.Running(againStep)
 	}
 	s.hooksDue &^= 1
-	r.Count(againStep, status)
+	if status = btimpl.Checked(r, againStep, agent, status); status != bt.Failure {
+		r.Count(againStep, bt.Success)
+	} else {
+		btimpl.StopIfStrict(r)
+		r.Count(againStep, bt.Failure)
+	}
 	s.at = 0
 	return status
 }
@@ -1066,9 +1055,9 @@ var againShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/runtime/internal/testtrees/api/apitest", Name: "Again", Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at"},
-		{Row: againStep, Kind: "task", Name: "task(step, halt: halt)", Leaf: "step", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "task(step, halt: halt),"},
+		{Row: againStep, Kind: "task", Name: "task(step, halt: halt)", Leaf: "step", Flags: btimpl.Rests | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "task(step, halt: halt),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"plain.bt"}, Nodes: "25", Calls: "16:1 21:1 37:1 39:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"plain.bt"}, Nodes: "25", Calls: "16:1 23:1 37:1 41:1", Here: func() {}},
 }
 
 // ParadeTree runs tree Parade for one agent. The zero value is ready to use.
@@ -1605,7 +1594,7 @@ atSocketBandNo:
 atSocketBandNo2:
 	btimpl.CancelSocket(r, &s.socket, w, i, now)
 atSocketBand:
-	btimpl.Load(&s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Band"))
+	btimpl.Load(r, &s.plugs, &s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Band"))
 atSocketBand2:
 	if status = btimpl.TickSocket(r, squareSocketBand, &s.plugs, &s.socket, w, i, now, false); status != bt.Running {
 		r.Count(squareSocketBand, status)
@@ -1630,6 +1619,30 @@ atAllFailed:
 atEnd:
 	s.at = 0
 	return status
+}
+
+// quietAll returns bt.Running if a tick would do nothing in All.
+func (s *squareState) quietAll(r *btimpl.Run, now time.Duration) bt.Status {
+	var status bt.Status
+	if squareAll <= s.at && s.at <= squareMarch {
+		// All
+		if s.at < squareBeforeMarch || s.at > squareMarch {
+			if squareBeforeSocketBand <= s.at2 && s.at2 <= squareSocketBand {
+				if s.at2 == squareSocketBand {
+					// Socket(Band)
+					if !btimpl.Swapped(r, &s.plugs, &s.socket, "Band") {
+						status = btimpl.SocketWaits(r, &s.plugs, &s.socket, now)
+						if status == bt.Running {
+							return bt.Running
+						}
+					}
+				}
+			} else if squareBeforeMarch <= s.at && s.at <= squareMarch || squareBeforeSocketBand <= s.at2 && s.at2 <= squareSocketBand {
+				return bt.Running
+			}
+		}
+	}
+	return 0
 }
 
 // squareResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
@@ -1709,7 +1722,9 @@ var squareRoutes = []btimpl.Route{
 
 // Plan tells a batch how to run the tree.
 func (squareProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: squareResume, Lists: true, Calls: []btimpl.Calls{{Last: squareFromTaskMarchCalled, Call: squareCall}}, Routes: squareRoutes}
+	return btimpl.Plan{Resume: squareResume, Lists: true, Calls: []btimpl.Calls{{Last: squareFromTaskMarchCalled, Call: squareCall}}, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+		return (*squareState)(state).quietAll(r, now)
+	}, Routes: squareRoutes}
 }
 
 // squareProgram is the tree's code, as the runtime calls it.
@@ -1806,9 +1821,9 @@ var squareShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/runtime/internal/testtrees/api/apitest", Name: "Square",
 	Nodes: []btimpl.Node{
 		{At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
-		{Row: squareAll, Kind: "All", Name: "All", Flags: btimpl.Rests | btimpl.SideBySide, Text: "All => { task(march), Socket(Band) }"},
+		{Row: squareAll, Kind: "All", Name: "All", Flags: btimpl.Rests | btimpl.SideBySide | btimpl.Sleeps, Text: "All => { task(march), Socket(Band) }"},
 		{Row: squareMarch, Kind: "task", Name: "task(march)", Leaf: "march", Parent: squareAll, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
 		{Row: squareSocketBand, Kind: "Socket", Name: "Socket(Band)", Parent: squareAll, At: "at2", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Band"}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"plain.bt"}, Nodes: "36 36 36", Calls: "79:3 37:3 139:3", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"plain.bt"}, Nodes: "36 36 36", Calls: "79:3 39:3 163:3", Here: func() {}},
 }

@@ -124,9 +124,8 @@ func (s *henState) tick(r *btimpl.Run, agent *Bird, now time.Duration, from int,
 		return r.Running(henPeck)
 	}
 atTaskPeckHaltSquawkEnded:
-	status = btimpl.Checked(r, henPeck, agent, status)
 	s.hooksDue &^= 1
-	r.Count(henPeck, status)
+	status = btimpl.Ended(r, henPeck, agent, status)
 	if status != bt.Success {
 		goto atEnd
 	}
@@ -201,9 +200,8 @@ func (henProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agen
 	if status = agent.peck(); status == bt.Running {
 		return r.Running(henPeck)
 	}
-	status = btimpl.Checked(r, henPeck, agent, status)
 	s.hooksDue &^= 1
-	r.Count(henPeck, status)
+	status = btimpl.Ended(r, henPeck, agent, status)
 	if status == bt.Success {
 		s.at = henBeforeLay
 		return bt.Running
@@ -235,7 +233,7 @@ var henShape = btimpl.Shape{
 		{Row: henPeck, Kind: "task", Name: "task(peck, halt: squawk)", Leaf: "peck", Parent: henSequence, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
 		{Row: henLay, Kind: "act", Name: "act(lay)", Leaf: "lay", Parent: henSequence},
 	},
-	Lines: btimpl.Lines{Files: []string{"farm.bt"}, Nodes: "1 1 1", Calls: "18:2 19:2 37:2 29:4 13:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"farm.bt"}, Nodes: "1 1 1", Calls: "18:2 18:2 37:2 29:4 12:2", Here: func() {}},
 }
 
 // CropTree runs tree Crop for one agent. The zero value is ready to use.
@@ -441,7 +439,10 @@ type carterTreeCore = btimpl.Tree[*Road, int, carterState, carterProgram]
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *CarterTree) Tick(w *Road, i int, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.carterTreeCore)
-	if !gate.Runs() || gate.Later(now) {
+	if gate.Skips(now) {
+		return bt.Running, nil
+	}
+	if !gate.Runs() || gate.Later(now) || gate.Slept() {
 		return btimpl.TickTree(t.Btgen(), w, i, now)
 	}
 	gate.EnterAt(now)
@@ -454,6 +455,9 @@ func (t *CarterTree) Tick(w *Road, i int, now time.Duration) (bt.Status, error) 
 	status := s.tick(r, w, i, now, 0, 0)
 	if btimpl.Unsettled(gate, r) {
 		return btimpl.Settle(t.Btgen(), r, w, i, status)
+	}
+	if s.at == carterDrive {
+		gate.Sleep(r.Until(s.quietSequence(r, now)))
 	}
 	return btimpl.Leave(gate, status), nil
 }
@@ -513,9 +517,9 @@ func CarterBehavior() bt.Behavior[*Road, int] {
 
 // carterState is all that one agent remembers. Nodes that never run together share fields.
 type carterState struct {
-	drive   Drive
-	at      uint8
-	started btimpl.Time
+	drive      Drive
+	at         uint8
+	jobStarted btimpl.Time
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
@@ -544,10 +548,10 @@ func (s *carterState) tick(r *btimpl.Run, w *Road, i int, now time.Duration, fro
 	}
 	// task(Drive{To: 2})
 	if s.at != carterDrive {
-		s.started.Set(now)
+		s.jobStarted.Set(now)
 		s.drive = Drive{To: 2}
 	}
-	if status = btimpl.PollJob(btimpl.JobOf(&s.drive), bt.NewTask(now, s.started.Get(), s.at != carterDrive, false)); status == bt.Running {
+	if status = btimpl.PollJob(btimpl.JobOf(&s.drive), bt.NewTask(now, s.jobStarted.Get(), s.at != carterDrive, false)); status == bt.Running {
 		s.at = carterDrive
 		return r.Running(carterDrive)
 	}
@@ -567,6 +571,21 @@ atEnd:
 	return status
 }
 
+// quietSequence returns bt.Running if a tick would do nothing in Sequence.
+func (s *carterState) quietSequence(r *btimpl.Run, now time.Duration) bt.Status {
+	var status bt.Status
+	if carterDrive <= s.at && s.at <= carterBeforeUnload {
+		// Sequence
+		if s.at != carterBeforeUnload && s.at == carterDrive {
+			// task(Drive{To: 2})
+			if status = btimpl.JobWaits(btimpl.JobOf(&s.drive), false); status == bt.Running {
+				return bt.Running
+			}
+		}
+	}
+	return 0
+}
+
 // carterResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
 func carterResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*Road](c), c.Now
@@ -584,7 +603,7 @@ func carterAtDrive(c *btimpl.Chunk) {
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
 		s := btimpl.StateAt[carterState](c, i)
-		if status := btimpl.PollJob(btimpl.JobOf(&s.drive), bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
+		if status := btimpl.PollJob(btimpl.JobOf(&s.drive), bt.NewTask(now, s.jobStarted.Get(), false, false)); status != bt.Running {
 			carterResume(c, i, carterFromTaskDriveTo2Ended, status)
 		}
 	}
@@ -597,7 +616,9 @@ var carterRoutes = []btimpl.Route{
 
 // Plan tells a batch how to run the tree.
 func (carterProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: carterResume, Routes: carterRoutes}
+	return btimpl.Plan{Resume: carterResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+		return (*carterState)(state).quietSequence(r, now)
+	}, Routes: carterRoutes}
 }
 
 // carterProgram is the tree's code, as the runtime calls it.
@@ -621,7 +642,7 @@ func (carterProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Road, i int,
 		return bt.Running
 	}
 	// task(Drive{To: 2})
-	if status = btimpl.PollJob(btimpl.JobOf(&s.drive), bt.NewTask(now, s.started.Get(), false, false)); status == bt.Running {
+	if status = btimpl.PollJob(btimpl.JobOf(&s.drive), bt.NewTask(now, s.jobStarted.Get(), false, false)); status == bt.Running {
 		return r.Running(carterDrive)
 	}
 	s.drive = Drive{}
@@ -651,10 +672,10 @@ var carterShape = btimpl.Shape{
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: carterSequence, Kind: "Sequence", Name: "Sequence", Flags: btimpl.Implicit, Text: "tree Carter(*Road, int) { task(Drive{To: 2}), act(unload) }"},
-		{Row: carterDrive, Kind: "task", Name: "task(Drive{To: 2})", Parent: carterSequence, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"drive"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"drive"}}}},
+		{Row: carterDrive, Kind: "task", Name: "task(Drive{To: 2})", Parent: carterSequence, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"drive"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"jobStarted"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"drive", "jobStarted"}}}},
 		{Row: carterUnload, Kind: "act", Name: "act(unload)", Leaf: "unload", Parent: carterSequence},
 	},
-	Lines: btimpl.Lines{Files: []string{"farm.bt"}, Nodes: "5 5 5", Calls: "95:4 14:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"farm.bt"}, Nodes: "5 5 5", Calls: "112:4 14:2", Here: func() {}},
 }
 
 // ScoutTree runs tree Scout for one agent. The zero value is ready to use.
@@ -1029,7 +1050,7 @@ atSocketToolYes:
 			btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
 		}
 	}
-	btimpl.Load(&s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Tool"))
+	btimpl.Load(r, &s.plugs, &s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Tool"))
 atSocketTool:
 	if status = btimpl.TickSocket(r, handSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, false); status != bt.Running {
 		goto atSocketToolEnded
@@ -1076,6 +1097,25 @@ atEnd:
 	return bt.Success
 }
 
+// quietSelect returns bt.Running if a tick would do nothing in Select.
+func (s *handState) quietSelect(r *btimpl.Run, now time.Duration) bt.Status {
+	var status bt.Status
+	if handSelect <= s.at && s.at <= handSocketTool {
+		// Select
+		// when(plugged(Tool))
+		if btimpl.Plugged(r, &s.plugs, "Tool") && s.out&1 == 0 && s.at == handSocketTool {
+			// Socket(Tool)
+			if !btimpl.Swapped(r, &s.plugs, &s.socket, "Tool") {
+				status = btimpl.SocketWaits(r, &s.plugs, &s.socket, now)
+				if status == bt.Running {
+					return bt.Running
+				}
+			}
+		}
+	}
+	return 0
+}
+
 // handResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
 func handResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, now := &c.Run, c.Now
@@ -1110,7 +1150,9 @@ var handRoutes = []btimpl.Route{
 
 // Plan tells a batch how to run the tree.
 func (handProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: handResume, Routes: handRoutes}
+	return btimpl.Plan{Resume: handResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+		return (*handState)(state).quietSelect(r, now)
+	}, Routes: handRoutes}
 }
 
 // handProgram is the tree's code, as the runtime calls it.
@@ -1172,10 +1214,10 @@ var handShape = btimpl.Shape{
 	Nodes: []btimpl.Node{
 		{At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
 		{Row: handSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		{Row: handSocketTool, Kind: "Socket", Name: "Socket(Tool)", When: "when(plugged(Tool))", Parent: handSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Tool"}}, Text: "when(plugged(Tool)) => Socket(Tool),"},
+		{Row: handSocketTool, Kind: "Socket", Name: "Socket(Tool)", When: "when(plugged(Tool))", Parent: handSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Tool"}}, Text: "when(plugged(Tool)) => Socket(Tool),"},
 		{Row: handSay, Kind: "act", Name: "act(say(\"rests\"))", Leaf: "say", Parent: handSelect, Flags: btimpl.Repeats, Text: "act(say(\"rests\")),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"farm.bt"}, Nodes: "12 13 14", Calls: "106:3", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"farm.bt"}, Nodes: "12 13 14", Calls: "127:3", Here: func() {}},
 }
 
 // ScytheTree runs tree Scythe for one agent. The zero value is ready to use.
@@ -1189,6 +1231,9 @@ type scytheTreeCore = btimpl.Tree[bt.NoWorld, *Worker, scytheState, scytheProgra
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *ScytheTree) Tick(agent *Worker, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.scytheTreeCore)
+	if gate.Skips(now) {
+		return bt.Running, nil
+	}
 	if !gate.Runs() || gate.Later(now) {
 		return btimpl.TickTree(t.Btgen(), bt.NoWorld{}, agent, now)
 	}
@@ -1202,6 +1247,9 @@ func (t *ScytheTree) Tick(agent *Worker, now time.Duration) (bt.Status, error) {
 	status := s.tick(r, agent, now, 0, 0)
 	if btimpl.Unsettled(gate, r) {
 		return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, agent, status)
+	}
+	if s.at == scytheWait2s {
+		gate.Sleep(r.Until(s.quietCommit(r, now)))
 	}
 	return btimpl.Leave(gate, status), nil
 }
@@ -1322,6 +1370,21 @@ atActSayCuts:
 	return bt.Success
 }
 
+// quietCommit returns bt.Running if a tick would do nothing in Commit.
+func (s *scytheState) quietCommit(r *btimpl.Run, now time.Duration) bt.Status {
+	if scytheWait2s <= s.at && s.at <= scytheBeforeSay2 {
+		// Commit
+		// Sequence
+		if s.at != scytheBeforeSay2 && s.at == scytheWait2s {
+			// Wait(2s)
+			if btimpl.Before(r, now, s.deadline.Get()) {
+				return bt.Running
+			}
+		}
+	}
+	return 0
+}
+
 // resume finishes the function that an entry is in, and then each of its callers.
 func (s *scytheState) resume(r *btimpl.Run, agent *Worker, now time.Duration, from int, status bt.Status) bt.Status {
 	for {
@@ -1364,7 +1427,9 @@ var scytheRoutes = []btimpl.Route{
 
 // Plan tells a batch how to run the tree.
 func (scytheProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: scytheResume, Routes: scytheRoutes}
+	return btimpl.Plan{Resume: scytheResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+		return (*scytheState)(state).quietCommit(r, now)
+	}, Routes: scytheRoutes}
 }
 
 // scytheProgram is the tree's code, as the runtime calls it.
@@ -1412,10 +1477,10 @@ var scytheShape = btimpl.Shape{
 		{Row: scytheCommit, Kind: "Commit", Name: "Commit", Flags: btimpl.Holding, Text: "Commit => { act(say(\"swings\")), Wait(2s), act(say(\"cuts\")) }"},
 		{Row: scytheSequenceSay, Kind: "Sequence", Name: "Sequence", Parent: scytheCommit, Flags: btimpl.Implicit},
 		{Row: scytheSay, Kind: "act", Name: "act(say(\"swings\"))", Leaf: "say", Parent: scytheSequenceSay},
-		{Row: scytheWait2s, Kind: "Wait", Name: "Wait(2s)", Parent: scytheSequenceSay, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: scytheWait2s, Kind: "Wait", Name: "Wait(2s)", Parent: scytheSequenceSay, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: scytheSay2, Kind: "act", Name: "act(say(\"cuts\"))", Leaf: "say", Parent: scytheSequenceSay},
 	},
-	Lines: btimpl.Lines{Files: []string{"farm.bt"}, Nodes: "19 19 19 19 19", Calls: "98:6 19:3", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"farm.bt"}, Nodes: "19 19 19 19 19", Calls: "115:6 19:3", Here: func() {}},
 }
 
 // RakeTree runs tree Rake for one agent. The zero value is ready to use.
@@ -1572,6 +1637,9 @@ type councilTreeCore = btimpl.Tree[bt.NoWorld, *Worker, councilState, councilPro
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *CouncilTree) Tick(agent *Worker, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.councilTreeCore)
+	if gate.Skips(now) {
+		return bt.Running, nil
+	}
 	if !gate.Runs() || gate.Later(now) {
 		return btimpl.TickTree(t.Btgen(), bt.NoWorld{}, agent, now)
 	}
@@ -1585,6 +1653,9 @@ func (t *CouncilTree) Tick(agent *Worker, now time.Duration) (bt.Status, error) 
 	status := s.tick(r, agent, now, 0, 0)
 	if btimpl.Unsettled(gate, r) {
 		return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, agent, status)
+	}
+	if s.at == councilCustom {
+		gate.Sleep(r.Until(s.quietCustom(r, now)))
 	}
 	return btimpl.Leave(gate, status), nil
 }
@@ -1634,16 +1705,18 @@ func CouncilBehavior() bt.Behavior[bt.NoWorld, *Worker] {
 
 // councilState is all that one agent remembers. Nodes that never run together share fields.
 type councilState struct {
-	quorum    Quorum
-	at        uint8
-	at2       uint8
-	at3       uint8
-	at4       uint8
-	at5       uint8
-	deadline  btimpl.Time
-	deadline2 btimpl.Time
-	deadline3 btimpl.Time
-	started   btimpl.Time
+	quorum      Quorum
+	at          uint8
+	at2         uint8
+	at3         uint8
+	at4         uint8
+	at5         uint8
+	deadline    btimpl.Time
+	deadline2   btimpl.Time
+	deadline3   btimpl.Time
+	started     btimpl.Time
+	promised    uint8
+	sleepsUntil btimpl.Time
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
@@ -1684,7 +1757,8 @@ func (s *councilState) tick(r *btimpl.Run, agent *Worker, now time.Duration, fro
 		s.started.Set(now)
 		s.quorum = Quorum{Need: 2}
 	}
-	if status = s.quorum.Tick(agent, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != councilCustom, false), 4, func(op btimpl.ChildCall, child int) bt.Status {
+	s.promised = 0
+	if status = s.quorum.Tick(agent, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != councilCustom, false), 4, func(op btimpl.ChildCall, child int64) bt.Status {
 		return s.childrenCustom(r, agent, now, op, child)
 	})); status == bt.Running {
 		s.at = councilCustom
@@ -1697,8 +1771,13 @@ atCustomQuorumNeed2Ended:
 }
 
 // childrenCustom serves the bt.Children of Custom(Quorum{Need: 2}).
-func (s *councilState) childrenCustom(r *btimpl.Run, agent *Worker, now time.Duration, op btimpl.ChildCall, child int) bt.Status {
+func (s *councilState) childrenCustom(r *btimpl.Run, agent *Worker, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
 	var status bt.Status
+	if op == btimpl.SleepUntil {
+		s.promised = 1
+		s.sleepsUntil.Set(btimpl.Promise(r, child))
+		return bt.Failure
+	}
 	if child == 0 {
 		if op != btimpl.TickChild {
 			if op == btimpl.StopChild {
@@ -1834,8 +1913,13 @@ func (s *councilState) childrenCustom(r *btimpl.Run, agent *Worker, now time.Dur
 }
 
 // childrenCustom2 serves the bt.Children of Custom(Quorum{Need: 2}).
-func (s *councilState) childrenCustom2(r *btimpl.Run, agent *Worker, now time.Duration, op btimpl.ChildCall, child int) bt.Status {
+func (s *councilState) childrenCustom2(r *btimpl.Run, agent *Worker, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
 	var status bt.Status
+	if op == btimpl.SleepUntil {
+		s.promised = 2
+		s.sleepsUntil.Set(btimpl.Promise(r, child))
+		return bt.Failure
+	}
 	if child == 0 {
 		if op == btimpl.TickChild {
 			if s.at2 < councilWait1s || s.at2 > councilBeforeSay {
@@ -1965,6 +2049,47 @@ func (s *councilState) childrenCustom2(r *btimpl.Run, agent *Worker, now time.Du
 	return status
 }
 
+// quietCustom returns bt.Running if a tick would do nothing in Custom(Quorum{Need: 2}).
+func (s *councilState) quietCustom(r *btimpl.Run, now time.Duration) bt.Status {
+	if s.at == councilCustom {
+		// Custom(Quorum{Need: 2})
+		if s.promised == 1 && btimpl.Before(r, now, s.sleepsUntil.Get()) {
+			if councilWait1s <= s.at2 && s.at2 <= councilBeforeSay {
+				// Sequence
+				if s.at2 == councilBeforeSay || s.at2 != councilWait1s {
+					goto atAwake
+				}
+				// Wait(1s)
+				if !btimpl.Before(r, now, s.deadline.Get()) {
+					goto atAwake
+				}
+			}
+			if councilWait2s <= s.at4 && s.at4 <= councilBeforeSay2 {
+				// Sequence
+				if s.at4 == councilBeforeSay2 || s.at4 != councilWait2s {
+					goto atAwake
+				}
+				// Wait(2s)
+				if !btimpl.Before(r, now, s.deadline2.Get()) {
+					goto atAwake
+				}
+			}
+			if s.at5 < councilWait1h || s.at5 > councilBeforeSay3 {
+				return bt.Running
+			}
+			// Sequence
+			if s.at5 != councilBeforeSay3 && s.at5 == councilWait1h {
+				// Wait(1h)
+				if btimpl.Before(r, now, s.deadline3.Get()) {
+					return bt.Running
+				}
+			}
+		}
+	}
+atAwake:
+	return 0
+}
+
 // councilResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
 func councilResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, now := &c.Run, c.Now
@@ -1982,7 +2107,8 @@ func councilAtCustom(c *btimpl.Chunk) {
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
 		s, agent := btimpl.StateAt[councilState](c, i), btimpl.AgentAt[*Worker](c, i)
-		if status := s.quorum.Tick(agent, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, false), 4, func(op btimpl.ChildCall, child int) bt.Status {
+		s.promised = 0
+		if status := s.quorum.Tick(agent, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, false), 4, func(op btimpl.ChildCall, child int64) bt.Status {
 			return s.childrenCustom(r, agent, now, op, child)
 		})); status != bt.Running {
 			councilResume(c, i, councilFromCustomQuorumNeed2Ended, status)
@@ -1992,12 +2118,14 @@ func councilAtCustom(c *btimpl.Chunk) {
 
 // councilRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
 var councilRoutes = []btimpl.Route{
-	{Place: councilCustom, Loop: councilAtCustom},
+	{Place: councilCustom, Changes: true, Loop: councilAtCustom},
 }
 
 // Plan tells a batch how to run the tree.
 func (councilProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: councilResume, Routes: councilRoutes}
+	return btimpl.Plan{Resume: councilResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+		return (*councilState)(state).quietCustom(r, now)
+	}, Routes: councilRoutes}
 }
 
 // councilProgram is the tree's code, as the runtime calls it.
@@ -2017,7 +2145,8 @@ func (councilProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, 
 	s := (*councilState)(state)
 	var status bt.Status
 	// Custom(Quorum{Need: 2})
-	if status = s.quorum.Tick(agent, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, true), 4, func(op btimpl.ChildCall, child int) bt.Status {
+	s.promised = 0
+	if status = s.quorum.Tick(agent, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, true), 4, func(op btimpl.ChildCall, child int64) bt.Status {
 		return s.childrenCustom2(r, agent, now, op, child)
 	})); status == bt.Running {
 		s.at = councilCustom
@@ -2043,7 +2172,7 @@ var councilShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/runtime/internal/testtrees/examples/farm", Name: "Council",
 	Nodes: []btimpl.Node{
 		{At: "at"},
-		{Row: councilCustom, Kind: "Custom", Name: "Custom(Quorum{Need: 2})", Flags: btimpl.Rests | btimpl.SideBySide, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"quorum"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Text: "Custom(Quorum{Need: 2}) => {"},
+		{Row: councilCustom, Kind: "Custom", Name: "Custom(Quorum{Need: 2})", Flags: btimpl.Rests | btimpl.SideBySide | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"quorum"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Text: "Custom(Quorum{Need: 2}) => {"},
 		{Row: councilSequenceWait1s, Kind: "Sequence", Name: "Sequence", Parent: councilCustom, At: "at2", Flags: btimpl.Repeats, Text: "Sequence => { Wait(1s), act(say(\"says aye\")) },"},
 		{Row: councilWait1s, Kind: "Wait", Name: "Wait(1s)", Parent: councilSequenceWait1s, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: councilSay, Kind: "act", Name: "act(say(\"says aye\"))", Leaf: "say", Parent: councilSequenceWait1s, Flags: btimpl.Repeats},
@@ -2055,5 +2184,5 @@ var councilShape = btimpl.Shape{
 		{Row: councilWait1h, Kind: "Wait", Name: "Wait(1h)", Parent: councilSequenceWait1h, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline3"}}}},
 		{Row: councilSay3, Kind: "act", Name: "act(say(\"is too late\"))", Leaf: "say", Parent: councilSequenceWait1h, Flags: btimpl.Repeats},
 	},
-	Lines: btimpl.Lines{Files: []string{"farm.bt"}, Nodes: "25 26 26 26 27 28 28 28 29 29 29", Calls: "38:1 35:1 155:14 43:10 49:5 51:1 2:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"farm.bt"}, Nodes: "25 26 26 26 27 28 28 28 29 29 29", Calls: "38:1 38:1 202:14 43:10 49:5 56:1 3:1", Here: func() {}},
 }

@@ -698,7 +698,7 @@ func (s *behaviorsState) tick(r *btimpl.Run, w *Lab, agent *Robot, now time.Dura
 	}
 	// Custom(l.brain)
 	if s.at != behaviorsCustomLBrain {
-		btimpl.Load(&s.socket, w.brain)
+		btimpl.Load(r, &s.plugs, &s.socket, w.brain)
 	}
 	if status = btimpl.TickSocket(r, behaviorsCustomLBrain, &s.plugs, &s.socket, w, agent, now, false); status == bt.Running {
 		s.at = behaviorsCustomLBrain
@@ -715,7 +715,7 @@ atSequence:
 	}
 	// Custom(HelperBehavior())
 	if s.at != behaviorsCustomHelperBehavior {
-		btimpl.Load(&s.socket2, HelperBehavior())
+		btimpl.Load(r, &s.plugs, &s.socket2, HelperBehavior())
 	}
 	if status = btimpl.TickSocket(r, behaviorsCustomHelperBehavior, &s.plugs, &s.socket2, w, agent, now, false); status == bt.Running {
 		s.at = behaviorsCustomHelperBehavior
@@ -738,7 +738,7 @@ atSucceed:
 			goto atEnd
 		}
 		behavior = part
-		btimpl.Load(&s.socket3, behavior)
+		btimpl.Load(r, &s.plugs, &s.socket3, behavior)
 	}
 	if status = btimpl.TickSocket(r, behaviorsCustomMind, &s.plugs, &s.socket3, w, agent, now, false); status == bt.Running {
 		s.at = behaviorsCustomMind
@@ -751,6 +751,39 @@ atCustomMindEnded:
 atEnd:
 	s.at = 0
 	return status
+}
+
+// quietSequence returns bt.Running if a tick would do nothing in Sequence.
+func (s *behaviorsState) quietSequence(r *btimpl.Run, now time.Duration) bt.Status {
+	var status bt.Status
+	if behaviorsCustomLBrain <= s.at && s.at <= behaviorsCustomMind {
+		// Sequence
+		if behaviorsBeforeCustomHelperBehavior <= s.at && s.at <= behaviorsCustomMind {
+			if behaviorsBeforeSucceedCustomMind <= s.at && s.at <= behaviorsCustomMind {
+				if s.at == behaviorsCustomMind {
+					// Succeed
+					// Custom(mind)
+					status = btimpl.SocketWaits(r, &s.plugs, &s.socket3, now)
+					if status == bt.Running {
+						return bt.Running
+					}
+				}
+			} else if s.at == behaviorsCustomHelperBehavior {
+				// Custom(HelperBehavior())
+				status = btimpl.SocketWaits(r, &s.plugs, &s.socket2, now)
+				if status == bt.Running {
+					return bt.Running
+				}
+			}
+		} else if s.at == behaviorsCustomLBrain {
+			// Custom(l.brain)
+			status = btimpl.SocketWaits(r, &s.plugs, &s.socket, now)
+			if status == bt.Running {
+				return bt.Running
+			}
+		}
+	}
+	return 0
 }
 
 // behaviorsResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
@@ -811,6 +844,8 @@ var behaviorsRoutes = []btimpl.Route{
 func (behaviorsProgram) Plan() btimpl.Plan {
 	return btimpl.Plan{Resume: behaviorsResume, Embedded: func() []bt.AnyBehavior {
 		return []bt.AnyBehavior{HelperBehavior()}
+	}, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+		return (*behaviorsState)(state).quietSequence(r, now)
 	}, Routes: behaviorsRoutes}
 }
 
@@ -908,12 +943,12 @@ var behaviorsShape = btimpl.Shape{
 	Nodes: []btimpl.Node{
 		{At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
 		{Row: behaviorsSequence, Kind: "Sequence", Name: "Sequence", Flags: btimpl.Implicit, Text: "tree Behaviors(l *Lab, r *Robot) restarts loadable {"},
-		{Row: behaviorsCustomLBrain, Kind: "Custom", Name: "Custom(l.brain)", Parent: behaviorsSequence, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}}}, Text: "Custom(l.brain),"},
-		{Row: behaviorsCustomHelperBehavior, Kind: "Custom", Name: "Custom(HelperBehavior())", Parent: behaviorsSequence, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket2"}}}, Text: "Custom(HelperBehavior()),"},
+		{Row: behaviorsCustomLBrain, Kind: "Custom", Name: "Custom(l.brain)", Parent: behaviorsSequence, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}}}, Text: "Custom(l.brain),"},
+		{Row: behaviorsCustomHelperBehavior, Kind: "Custom", Name: "Custom(HelperBehavior())", Parent: behaviorsSequence, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket2"}}}, Text: "Custom(HelperBehavior()),"},
 		{Row: behaviorsSucceedCustomMind, Kind: "Succeed", Name: "Succeed", Parent: behaviorsSequence, Text: "Succeed => { Custom(mind) },"},
-		{Row: behaviorsCustomMind, Kind: "Custom", Name: "Custom(mind)", Parent: behaviorsSucceedCustomMind, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket3"}}}},
+		{Row: behaviorsCustomMind, Kind: "Custom", Name: "Custom(mind)", Parent: behaviorsSucceedCustomMind, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket3"}}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"lab.bt"}, Nodes: "44 45 46 47 47", Calls: "176:7 7:7 15:4 17:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"lab.bt"}, Nodes: "44 45 46 47 47", Calls: "211:7 7:7 15:4 17:2", Here: func() {}},
 }
 
 // HelperTree runs tree Helper for one agent. The zero value is ready to use.
@@ -927,6 +962,9 @@ type helperTreeCore = btimpl.Tree[*Lab, *Robot, helperState, helperProgram]
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *HelperTree) Tick(w *Lab, agent *Robot, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.helperTreeCore)
+	if gate.Skips(now) {
+		return bt.Running, nil
+	}
 	if !gate.Runs() || gate.Later(now) {
 		return btimpl.TickTree(t.Btgen(), w, agent, now)
 	}
@@ -940,6 +978,9 @@ func (t *HelperTree) Tick(w *Lab, agent *Robot, now time.Duration) (bt.Status, e
 	status := s.tick(r, w, agent, now, 0, 0)
 	if btimpl.Unsettled(gate, r) {
 		return btimpl.Settle(t.Btgen(), r, w, agent, status)
+	}
+	if s.at == helperWaitTimeSecond {
+		gate.Sleep(r.Until(s.quietSequence(r, now)))
 	}
 	return btimpl.Leave(gate, status), nil
 }
@@ -1032,6 +1073,18 @@ atWaitTimeSecond:
 	return bt.Success
 }
 
+// quietSequence returns bt.Running if a tick would do nothing in Sequence.
+func (s *helperState) quietSequence(r *btimpl.Run, now time.Duration) bt.Status {
+	if s.at == helperWaitTimeSecond {
+		// Sequence
+		// Wait(time.Second)
+		if btimpl.Before(r, now, s.deadline.Get()) {
+			return bt.Running
+		}
+	}
+	return 0
+}
+
 // helperResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
 func helperResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*Lab](c), c.Now
@@ -1062,7 +1115,9 @@ var helperRoutes = []btimpl.Route{
 
 // Plan tells a batch how to run the tree.
 func (helperProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: helperResume, Routes: helperRoutes}
+	return btimpl.Plan{Resume: helperResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+		return (*helperState)(state).quietSequence(r, now)
+	}, Routes: helperRoutes}
 }
 
 // helperProgram is the tree's code, as the runtime calls it.
@@ -1110,9 +1165,9 @@ var helperShape = btimpl.Shape{
 		{At: "at"},
 		{Row: helperSequence, Kind: "Sequence", Name: "Sequence", Flags: btimpl.Implicit, Text: "tree Helper(*Lab, *Robot) { act(Note(\"helps\")), Wait(time.Second) }"},
 		{Row: helperNote, Kind: "act", Name: "act(Note(\"helps\"))", Leaf: "Note", Parent: helperSequence},
-		{Row: helperWaitTimeSecond, Kind: "Wait", Name: "Wait(time.Second)", Parent: helperSequence, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: helperWaitTimeSecond, Kind: "Wait", Name: "Wait(time.Second)", Parent: helperSequence, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"lab.bt"}, Nodes: "50 50 50", Calls: "97:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"lab.bt"}, Nodes: "50 50 50", Calls: "111:2", Here: func() {}},
 }
 
 // CallsTree runs tree Calls for one agent. The zero value is ready to use.

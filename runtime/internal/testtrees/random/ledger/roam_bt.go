@@ -71,21 +71,23 @@ func RoamBehavior() bt.Behavior[*World, *Agent] {
 
 // roamState is all that one agent remembers. Nodes that never run together share fields.
 type roamState struct {
-	socket   btimpl.Socket
-	plugs    btimpl.Plugs
-	use      Use
-	stay     Stay
-	haul     Haul
-	pair     Pair
-	at       uint8
-	at2      uint8
-	at3      uint8
-	started  btimpl.Time
-	hooksDue uint8
-	readyAt  btimpl.Time
-	started2 btimpl.Time
-	deadline btimpl.Time
-	out      uint8
+	socket      btimpl.Socket
+	plugs       btimpl.Plugs
+	use         Use
+	stay        Stay
+	haul        Haul
+	pair        Pair
+	at          uint8
+	at2         uint8
+	at3         uint8
+	started     btimpl.Time
+	hooksDue    uint8
+	readyAt     btimpl.Time
+	jobStarted  btimpl.Time
+	promised    uint8
+	sleepsUntil btimpl.Time
+	deadline    btimpl.Time
+	out         uint8
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
@@ -146,7 +148,7 @@ func (s *roamState) tick(r *btimpl.Run, w *World, agent *Agent, now time.Duratio
 		s.out = 0
 	}
 	// when(scared, cooldown(3s))
-	if !scared(w, agent) || now < s.readyAt.Get() {
+	if now < s.readyAt.Get() || !scared(w, agent) {
 		goto atWhenScaredCooldown3sNo
 	}
 atWhenScaredCooldown3sYes:
@@ -188,15 +190,17 @@ atStateStay:
 		goto atSelectRunning2
 	}
 atTaskUseHaltHaltEnded:
-	status = btimpl.Checked(r, roamUse, agent, status)
 	s.hooksDue &^= 1
+	status = btimpl.Checked(r, roamUse, agent, status)
 	s.hooksDue &^= 2
 	s.use.End(w, agent, bt.Outcome(status))
 	s.use = Use{}
-	r.Count(roamUse, status)
-	if status != bt.Success {
+	if status == bt.Failure {
+		btimpl.StopIfStrict(r)
+		r.Count(roamUse, bt.Failure)
 		goto atStateStay2
 	}
+	r.Count(roamUse, bt.Success)
 atTaskMarch:
 	// task(march)
 	if r.Gathers() {
@@ -218,10 +222,11 @@ atStateStay2:
 	s.hooksDue &^= 8
 	s.readyAt.Set(btimpl.After(now, 3*time.Second))
 	if status != bt.Failure {
-		goto atSelect
+		r.Count(roamSelect, bt.Success)
+		goto atEnd
 	}
 	s.at = 0
-	if scared(w, agent) && now >= s.readyAt.Get() {
+	if now >= s.readyAt.Get() && scared(w, agent) {
 		s.out |= 1
 	}
 	goto atWhenHungry
@@ -254,12 +259,13 @@ atWhenHungryYes:
 	if s.at != roamCustomHaul {
 		s.at2 = 0
 		s.at3 = 0
-		s.started2.Set(now)
+		s.started.Set(now)
 		s.pair = Pair{}
 		s.pair.Start(w, agent)
 		s.hooksDue |= 32
 	}
-	if status = s.pair.Tick(w, agent, btimpl.NewChildren(bt.NewTask(now, s.started2.Get(), s.at != roamCustomHaul, false), 2, func(op btimpl.ChildCall, child int) (status bt.Status) {
+	s.promised = 0
+	if status = s.pair.Tick(w, agent, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != roamCustomHaul, false), 2, func(op btimpl.ChildCall, child int64) (status bt.Status) {
 		r.Alone++
 		status = s.childrenCustomHaul(r, w, agent, now, op, child)
 		r.Alone--
@@ -281,10 +287,12 @@ atCustomPairEnded:
 	}
 	s.hooksDue &^= 32
 	s.pair.End(w, agent, bt.Outcome(status))
-	r.Count(roamCustomHaul, status)
 	if status != bt.Failure {
-		goto atSelect
+		r.CountUp(roamCustomHaul, roamSelect, bt.Success)
+		goto atEnd
 	}
+	btimpl.StopIfStrict(r)
+	r.Count(roamCustomHaul, bt.Failure)
 	s.at = 0
 	if hungry(w, agent) {
 		s.out |= 2
@@ -336,11 +344,12 @@ atTaskUseGracefulEnded:
 	s.hooksDue &^= 64
 	s.use.End(w, agent, bt.Outcome(status))
 	s.use = Use{}
-	r.Count(roamUse2, status)
-	r.Count(roamSequenceWait2s, status)
 	if status != bt.Failure {
-		goto atSelect
+		r.CountUp(roamUse2, roamSelect, bt.Success)
+		goto atEnd
 	}
+	btimpl.StopIfStrict(r)
+	r.CountUp(roamUse2, roamSequenceWait2s, bt.Failure)
 	s.at = 0
 	s.out |= 4
 	goto atSelectFailed
@@ -350,9 +359,6 @@ atSelectRunning2:
 	}
 atSelectRunning:
 	return r.Running(roamSelect)
-atSelect:
-	r.Count(roamSelect, bt.Success)
-	goto atEnd
 atSelectFailed:
 	r.Count(roamSelect, bt.Failure)
 	status = bt.Failure
@@ -413,18 +419,23 @@ func (s *roamState) stopSelect(r *btimpl.Run, w *World, agent *Agent, now time.D
 }
 
 // childrenCustomHaul serves the bt.Children of Custom(Pair{}).
-func (s *roamState) childrenCustomHaul(r *btimpl.Run, w *World, agent *Agent, now time.Duration, op btimpl.ChildCall, child int) bt.Status {
+func (s *roamState) childrenCustomHaul(r *btimpl.Run, w *World, agent *Agent, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
 	var status bt.Status
+	if op == btimpl.SleepUntil {
+		s.promised = 1
+		s.sleepsUntil.Set(btimpl.Promise(r, child))
+		return bt.Failure
+	}
 	if child == 0 {
 		if op == btimpl.TickChild {
 			// task(Haul{})
 			if s.at2 != roamHaul {
-				s.started.Set(now)
+				s.jobStarted.Set(now)
 				s.haul = Haul{}
 				s.haul.Start(w, agent)
 				s.hooksDue |= 16
 			}
-			if status = btimpl.PollJob(btimpl.JobOf(&s.haul), bt.NewTask(now, s.started.Get(), s.at2 != roamHaul, false)); status == bt.Running {
+			if status = btimpl.PollJob(btimpl.JobOf(&s.haul), bt.NewTask(now, s.jobStarted.Get(), s.at2 != roamHaul, false)); status == bt.Running {
 				s.at2 = roamHaul
 				r.Count(roamHaul, bt.Running)
 				return bt.Running
@@ -478,7 +489,7 @@ func (s *roamState) childrenCustomHaul(r *btimpl.Run, w *World, agent *Agent, no
 					btimpl.CancelSocket(r, &s.socket, w, agent, now)
 				}
 			}
-			btimpl.Load(&s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Tool"))
+			btimpl.Load(r, &s.plugs, &s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Tool"))
 		}
 		if status = btimpl.TickSocket(r, roamSocketTool, &s.plugs, &s.socket, w, agent, now, false); status != bt.Running {
 			r.Count(roamSocketTool, status)
@@ -543,7 +554,8 @@ func (s *roamState) recheckSelect(r *btimpl.Run, w *World, agent *Agent, now tim
 func (s *roamState) windDownCustomHaul(r *btimpl.Run, w *World, agent *Agent, now time.Duration) bt.Status {
 	var status bt.Status
 	// Custom(Pair{})
-	if status = s.pair.Tick(w, agent, btimpl.NewChildren(bt.NewTask(now, s.started2.Get(), false, true), 2, func(op btimpl.ChildCall, child int) (status bt.Status) {
+	s.promised = 0
+	if status = s.pair.Tick(w, agent, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, true), 2, func(op btimpl.ChildCall, child int64) (status bt.Status) {
 		r.Alone++
 		status = s.childrenCustomHaul2(r, w, agent, now, op, child)
 		r.Alone--
@@ -564,8 +576,13 @@ func (s *roamState) windDownCustomHaul(r *btimpl.Run, w *World, agent *Agent, no
 	}
 	s.hooksDue &^= 32
 	s.pair.End(w, agent, bt.Outcome(status))
-	r.Count(roamCustomHaul, status)
-	return status
+	if status != bt.Failure {
+		r.Count(roamCustomHaul, bt.Success)
+		return bt.Success
+	}
+	btimpl.StopIfStrict(r)
+	r.Count(roamCustomHaul, bt.Failure)
+	return bt.Failure
 }
 
 // windDownSequenceWait2s ticks, while it is asked to stop, Sequence.
@@ -596,9 +613,13 @@ func (s *roamState) windDownSequenceWait2s(r *btimpl.Run, w *World, agent *Agent
 	s.hooksDue &^= 64
 	s.use.End(w, agent, bt.Outcome(status))
 	s.use = Use{}
-	r.Count(roamUse2, status)
-	r.Count(roamSequenceWait2s, status)
-	return status
+	if status != bt.Failure {
+		r.CountUp(roamUse2, roamSequenceWait2s, bt.Success)
+		return bt.Success
+	}
+	btimpl.StopIfStrict(r)
+	r.CountUp(roamUse2, roamSequenceWait2s, bt.Failure)
+	return bt.Failure
 }
 
 // cancelStateUse cancels State(Stay{}).
@@ -639,15 +660,20 @@ func (s *roamState) cancelSequenceWait2s(r *btimpl.Run, w *World, agent *Agent, 
 }
 
 // childrenCustomHaul2 serves the bt.Children of Custom(Pair{}).
-func (s *roamState) childrenCustomHaul2(r *btimpl.Run, w *World, agent *Agent, now time.Duration, op btimpl.ChildCall, child int) bt.Status {
+func (s *roamState) childrenCustomHaul2(r *btimpl.Run, w *World, agent *Agent, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
 	var status bt.Status
+	if op == btimpl.SleepUntil {
+		s.promised = 2
+		s.sleepsUntil.Set(btimpl.Promise(r, child))
+		return bt.Failure
+	}
 	if child == 0 {
 		if op == btimpl.TickChild {
 			if s.at2 != roamHaul {
 				return bt.Running
 			}
 			// task(Haul{})
-			if status = btimpl.PollJob(btimpl.JobOf(&s.haul), bt.NewTask(now, s.started.Get(), false, false)); status == bt.Running {
+			if status = btimpl.PollJob(btimpl.JobOf(&s.haul), bt.NewTask(now, s.jobStarted.Get(), false, false)); status == bt.Running {
 				r.Count(roamHaul, bt.Running)
 				return bt.Running
 			}
@@ -754,7 +780,7 @@ func roamAtUse(c *btimpl.Chunk) {
 	for _, i := range c.List {
 		c.Position = i
 		s, agent := btimpl.StateAt[roamState](c, i), btimpl.AgentAt[*Agent](c, i)
-		if !scared(w, agent) || now < s.readyAt.Get() {
+		if now < s.readyAt.Get() || !scared(w, agent) {
 			roamResume(c, i, roamFromWhenScaredCooldown3sNo, 0)
 		} else if status := s.use.Tick(w, agent, bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
 			roamResume(c, i, roamFromTaskUseHaltHaltEnded, status)
@@ -768,7 +794,7 @@ func roamAtMarch(c *btimpl.Chunk) {
 	for _, i := range c.List {
 		c.Position = i
 		s, agent := btimpl.StateAt[roamState](c, i), btimpl.AgentAt[*Agent](c, i)
-		if !scared(w, agent) || now < s.readyAt.Get() {
+		if now < s.readyAt.Get() || !scared(w, agent) {
 			roamResume(c, i, roamFromWhenScaredCooldown3sNo, 0)
 		}
 	}
@@ -780,17 +806,20 @@ func roamAtCustomHaul(c *btimpl.Chunk) {
 	for _, i := range c.List {
 		c.Position = i
 		s, agent := btimpl.StateAt[roamState](c, i), btimpl.AgentAt[*Agent](c, i)
-		if scared(w, agent) && now >= s.readyAt.Get() {
+		if now >= s.readyAt.Get() && scared(w, agent) {
 			roamResume(c, i, roamFromWhenScaredCooldown3sYes, 0)
 		} else if !hungry(w, agent) {
 			roamResume(c, i, roamFromWhenHungryNo, 0)
-		} else if status := s.pair.Tick(w, agent, btimpl.NewChildren(bt.NewTask(now, s.started2.Get(), false, false), 2, func(op btimpl.ChildCall, child int) (status bt.Status) {
-			r.Alone++
-			status = s.childrenCustomHaul(r, w, agent, now, op, child)
-			r.Alone--
-			return status
-		})); status != bt.Running {
-			roamResume(c, i, roamFromCustomPairEnded, status)
+		} else {
+			s.promised = 0
+			if status := s.pair.Tick(w, agent, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, false), 2, func(op btimpl.ChildCall, child int64) (status bt.Status) {
+				r.Alone++
+				status = s.childrenCustomHaul(r, w, agent, now, op, child)
+				r.Alone--
+				return status
+			})); status != bt.Running {
+				roamResume(c, i, roamFromCustomPairEnded, status)
+			}
 		}
 	}
 }
@@ -801,7 +830,7 @@ func roamAtWait2s(c *btimpl.Chunk) {
 	for _, i := range c.List {
 		c.Position = i
 		s, agent := btimpl.StateAt[roamState](c, i), btimpl.AgentAt[*Agent](c, i)
-		if scared(w, agent) && now >= s.readyAt.Get() {
+		if now >= s.readyAt.Get() && scared(w, agent) {
 			roamResume(c, i, roamFromWhenScaredCooldown3sYes, 0)
 		} else if hungry(w, agent) {
 			roamResume(c, i, roamFromWhenHungryYes, 0)
@@ -817,7 +846,7 @@ func roamAtUse2(c *btimpl.Chunk) {
 	for _, i := range c.List {
 		c.Position = i
 		s, agent := btimpl.StateAt[roamState](c, i), btimpl.AgentAt[*Agent](c, i)
-		if scared(w, agent) && now >= s.readyAt.Get() {
+		if now >= s.readyAt.Get() && scared(w, agent) {
 			roamResume(c, i, roamFromWhenScaredCooldown3sYes, 0)
 		} else if hungry(w, agent) {
 			roamResume(c, i, roamFromWhenHungryYes, 0)
@@ -877,17 +906,22 @@ func (roamProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, agent *
 			if status = s.use.Tick(w, agent, bt.NewTask(now, s.started.Get(), false, false)); status == bt.Running {
 				return r.Running(roamUse)
 			}
-			status = btimpl.Checked(r, roamUse, agent, status)
 			s.hooksDue &^= 1
+			status = btimpl.Checked(r, roamUse, agent, status)
 			s.hooksDue &^= 2
 			s.use.End(w, agent, bt.Outcome(status))
 			s.use = Use{}
-			r.Count(roamUse, status)
-			if status != bt.Success {
-				goto atStateStay
+			if status != bt.Failure {
+				r.Count(roamUse, bt.Success)
+				s.at = roamBeforeMarch
+				return r.Running(roamStateUse)
 			}
-			s.at = roamBeforeMarch
-		} else if s.at == roamMarch {
+			btimpl.StopIfStrict(r)
+			r.Count(roamUse, bt.Failure)
+		} else {
+			if s.at != roamMarch {
+				return r.Running(roamStateUse)
+			}
 			// task(march)
 			march(w, btimpl.OneAgent(r, agent), btimpl.OneOut[bt.Status](r))
 			status = btimpl.OneResult[bt.Status](r)
@@ -895,10 +929,7 @@ func (roamProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, agent *
 				return r.Running(roamMarch)
 			}
 			status = btimpl.Ended(r, roamMarch, agent, status)
-			goto atStateStay
 		}
-		return r.Running(roamStateUse)
-	atStateStay:
 		s.hooksDue &^= 4
 		s.stay.Exit(w, agent)
 		r.Count(roamStateUse, status)
@@ -909,7 +940,7 @@ func (roamProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, agent *
 			goto atEnd
 		}
 		s.at = roamSelect
-		if scared(w, agent) && now >= s.readyAt.Get() {
+		if now >= s.readyAt.Get() && scared(w, agent) {
 			s.out |= 1
 		}
 	} else {
@@ -1011,14 +1042,14 @@ var roamShape = btimpl.Shape{
 		{Row: roamSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
 		{Row: roamStateUse, Kind: "State", Name: "State(Stay{})", When: "when(scared, cooldown(3s))", Parent: roamSelect, Flags: btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"stay"}}, {Name: "Exit", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 4}, {Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 8}}, Text: "when(scared, cooldown(3s)) => State(Stay{}) => { task(Use{}, halt: halt), task(march) },"},
 		{Row: roamSequenceUse, Kind: "Sequence", Name: "Sequence", Parent: roamStateUse, Flags: btimpl.Implicit | btimpl.Repeats},
-		{Row: roamUse, Kind: "task", Name: "task(Use{}, halt: halt)", Parent: roamSequenceUse, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}},
+		{Row: roamUse, Kind: "task", Name: "task(Use{}, halt: halt)", Parent: roamSequenceUse, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}},
 		{Row: roamMarch, Kind: "task", Name: "task(march)", Leaf: "march", Parent: roamSequenceUse, Flags: btimpl.Rests | btimpl.Repeats},
-		{Row: roamCustomHaul, Kind: "Custom", Name: "Custom(Pair{})", When: "when(hungry)", Parent: roamSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"pair"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started2"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 32}}, Text: "when(hungry) => Custom(Pair{}) => { task(Haul{}), Socket(Tool) },"},
-		{Row: roamHaul, Kind: "task", Name: "task(Haul{})", Parent: roamCustomHaul, At: "at2", Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"haul"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"haul"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 16}}},
+		{Row: roamCustomHaul, Kind: "Custom", Name: "Custom(Pair{})", When: "when(hungry)", Parent: roamSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide | btimpl.MayBeOut | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"pair"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 32}}, Text: "when(hungry) => Custom(Pair{}) => { task(Haul{}), Socket(Tool) },"},
+		{Row: roamHaul, Kind: "task", Name: "task(Haul{})", Parent: roamCustomHaul, At: "at2", Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"haul"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"jobStarted"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"haul", "jobStarted"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 16}}},
 		{Row: roamSocketTool, Kind: "Socket", Name: "Socket(Tool)", Parent: roamCustomHaul, At: "at3", Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Tool"}}},
 		{Row: roamSequenceWait2s, Kind: "Sequence", Name: "Sequence", Parent: roamSelect, Flags: btimpl.Repeats | btimpl.MayBeOut, Text: "Sequence => { Wait(2s), task(Use{}, Graceful) },"},
 		{Row: roamWait2s, Kind: "Wait", Name: "Wait(2s)", Parent: roamSequenceWait2s, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		{Row: roamUse2, Kind: "task", Name: "task(Use{}, Graceful)", Parent: roamSequenceWait2s, Flags: btimpl.Rests | btimpl.Holding | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 64}}},
+		{Row: roamUse2, Kind: "task", Name: "task(Use{}, Graceful)", Parent: roamSequenceWait2s, Flags: btimpl.Rests | btimpl.Holding | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 64}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"roam.bt"}, Nodes: "2 3 3 3 3 4 4 4 5 5 5", Calls: "44:13 4:7 5:8 8:2 4:4 4:4 34:-7 8:-2 9:2 11:6 9:4 6:4 42:6 11:13 2:-7 2:-2 14:-7 2:-2 17:7 2:-7 2:-2 12:-2 12:4 2:-2 75:8 16:8 11:8 18:13 9:7 7:8 7:2 4:4 2:4 11:13 6:13 25:7 7:8 13:7 10:-7 76:8 16:8 11:8 9:8 1:8 86:13 8:13 3:13 1:13 36:-7 6:7 7:8 14:7 3:7 1:7 19:-7 15:-2 8:2 11:6 11:4 9:4 4:4 1:4 10:2 1:2 20:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"roam.bt"}, Nodes: "2 3 3 3 3 4 4 4 5 5 5", Calls: "44:13 4:7 5:8 8:2 4:4 4:4 34:-7 8:-2 9:2 8:6 14:4 6:4 42:6 11:13 2:-7 2:-2 14:-7 2:-2 18:7 4:-7 2:-2 12:-2 12:4 2:-2 75:8 16:8 11:8 23:13 9:7 7:8 7:2 4:4 2:4 15:13 6:13 30:7 7:8 13:7 11:-7 76:8 16:8 11:8 9:8 1:8 89:13 8:13 3:13 1:13 36:-7 8:7 7:8 14:7 4:7 1:7 19:-7 15:-2 9:2 11:6 13:4 9:4 4:4 1:4 10:2 1:2 20:-2", Here: func() {}},
 }

@@ -85,27 +85,30 @@ func QuestBehavior() bt.Behavior[*World, int] {
 
 // questState is all that one agent remembers. Nodes that never run together share fields.
 type questState struct {
-	left      int64
-	length    time.Duration
-	socket    btimpl.Socket
-	plugs     btimpl.Plugs
-	socket2   btimpl.Socket
-	travel    Travel
-	dig       Dig
-	alternate Alternate
-	camp      Camp
-	at        uint8
-	at2       uint8
-	at3       uint8
-	hooksDue  uint8
-	deadline  btimpl.Time
-	readyAt   btimpl.Time
-	order     [3]uint8
-	tried     uint8
-	readyAt2  btimpl.Time
-	started   btimpl.Time
-	started2  btimpl.Time
-	out       uint8
+	left        int64
+	length      time.Duration
+	socket      btimpl.Socket
+	plugs       btimpl.Plugs
+	socket2     btimpl.Socket
+	travel      Travel
+	dig         Dig
+	alternate   Alternate
+	camp        Camp
+	at          uint8
+	at2         uint8
+	at3         uint8
+	hooksDue    uint8
+	deadline    btimpl.Time
+	readyAt     btimpl.Time
+	order       [3]uint8
+	tried       uint8
+	readyAt2    btimpl.Time
+	started     btimpl.Time
+	jobStarted  btimpl.Time
+	started2    btimpl.Time
+	promised    uint8
+	sleepsUntil btimpl.Time
+	out         uint8
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
@@ -263,7 +266,7 @@ func (s *questState) tick(r *btimpl.Run, w *World, i int, now time.Duration, fro
 		s.out = 0
 	}
 	// when(Chance("danger", 4), cooldown(1s, shared: Calm))
-	if !w.Chance(i, "danger", 4) || now < s.readyAt.Get() {
+	if now < s.readyAt.Get() || !w.Chance(i, "danger", 4) {
 		goto atWhenChanceDanger4No
 	}
 atWhenChanceDanger4Yes:
@@ -292,7 +295,7 @@ atWhenChanceDanger4Done:
 		goto atSelect
 	}
 	s.at = 0
-	if w.Chance(i, "danger", 4) && now >= s.readyAt.Get() {
+	if now >= s.readyAt.Get() && w.Chance(i, "danger", 4) {
 		s.out |= 1
 	}
 	goto atWhenMood0Cooldown
@@ -307,7 +310,7 @@ atWhenChanceDanger4No:
 	}
 atWhenMood0Cooldown:
 	// when(Mood(0), cooldown(Length))
-	if !w.Mood(i, 0) || now < s.readyAt2.Get() {
+	if now < s.readyAt2.Get() || !w.Mood(i, 0) {
 		goto atWhenMood0CooldownNo
 	}
 atWhenMood0CooldownYes:
@@ -346,7 +349,7 @@ atWhenMood0CooldownDone:
 	}
 atWhenMood0CooldownFailed:
 	s.at = 0
-	if w.Mood(i, 0) && now >= s.readyAt2.Get() {
+	if now >= s.readyAt2.Get() && w.Mood(i, 0) {
 		s.out |= 2
 	}
 	goto atWhenMood1
@@ -396,7 +399,7 @@ atWhenMood1No:
 	}
 atWhenMood2Cooldown:
 	// when(Mood(2), cooldown(300ms, shared: Calm))
-	if !w.Mood(i, 2) || now < s.readyAt.Get() {
+	if now < s.readyAt.Get() || !w.Mood(i, 2) {
 		goto atWhenMood2CooldownNo
 	}
 atWhenMood2CooldownYes:
@@ -449,7 +452,7 @@ atWhenMood2Cooldown2:
 		goto atSelect
 	}
 	s.at = 0
-	if w.Mood(i, 2) && now >= s.readyAt.Get() {
+	if now >= s.readyAt.Get() && w.Mood(i, 2) {
 		s.out |= 8
 	}
 	goto atWhenMood3
@@ -573,7 +576,7 @@ atWhenMood5Failed:
 	}
 	// Custom(ErrandBehavior())
 	if s.at != questCustomErrandBehavior {
-		btimpl.Load(&s.socket2, ErrandBehavior())
+		btimpl.Load(r, &s.plugs, &s.socket2, ErrandBehavior())
 	}
 	if status = btimpl.TickSocket(r, questCustomErrandBehavior, &s.plugs, &s.socket2, w, i, now, false); status == bt.Running {
 		s.at = questCustomErrandBehavior
@@ -752,9 +755,8 @@ func (s *questState) tickTimeoutStep(r *btimpl.Run, w *World, i int, now time.Du
 		return bt.Running
 	}
 atTaskStepFleeHaltEnded:
-	status = btimpl.Checked(r, questStep, i, status)
 	s.hooksDue &^= 1
-	r.Count(questStep, status)
+	status = btimpl.Ended(r, questStep, i, status)
 	r.Count(questTimeoutStep, status)
 	return status
 atTimeout500ms:
@@ -933,7 +935,12 @@ atTaskTravelEnded:
 	s.hooksDue &^= 8
 	s.travel.End(w, i, bt.Outcome(status))
 	s.travel = Travel{}
-	r.Count(questTravel, status)
+	if status != bt.Failure {
+		r.Count(questTravel, bt.Success)
+	} else {
+		btimpl.StopIfStrict(r)
+		r.Count(questTravel, bt.Failure)
+	}
 	s.at2 = 0
 	if status != bt.Success {
 		if s.at3 == questDig {
@@ -950,10 +957,10 @@ atAllRunning:
 		goto atTaskDigRunning
 	}
 atTaskDig:
-	s.started2.Set(now)
+	s.jobStarted.Set(now)
 	s.dig = Dig{}
 atTaskDigRunning:
-	if status = btimpl.PollJob(btimpl.JobOf(&s.dig), bt.NewTask(now, s.started2.Get(), s.at3 != questDig, false)); status == bt.Running {
+	if status = btimpl.PollJob(btimpl.JobOf(&s.dig), bt.NewTask(now, s.jobStarted.Get(), s.at3 != questDig, false)); status == bt.Running {
 		s.at3 = questDig
 		r.Count(questDig, bt.Running)
 		goto atAllRunning2
@@ -1062,7 +1069,7 @@ atSocketToolYes:
 			btimpl.CancelSocket(r, &s.socket, w, i, now)
 		}
 	}
-	btimpl.Load(&s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Tool"))
+	btimpl.Load(r, &s.plugs, &s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Tool"))
 atSocketTool:
 	if status = btimpl.TickSocket(r, questSocketTool, &s.plugs, &s.socket, w, i, now, false); status == bt.Running {
 		s.at = questSocketTool
@@ -1089,7 +1096,8 @@ func (s *questState) tickCustomStep(r *btimpl.Run, w *World, i int, now time.Dur
 		s.started2.Set(now)
 		s.alternate = Alternate{}
 	}
-	if status = s.alternate.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started2.Get(), s.at != questCustomStep, false), 2, func(op btimpl.ChildCall, child int) (status bt.Status) {
+	s.promised = 0
+	if status = s.alternate.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started2.Get(), s.at != questCustomStep, false), 2, func(op btimpl.ChildCall, child int64) (status bt.Status) {
 		r.Alone++
 		status = s.childrenCustomStep(r, w, i, now, op, child)
 		r.Alone--
@@ -1228,13 +1236,13 @@ atStateCamp:
 
 // recheckSelect lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *questState) recheckSelect(r *btimpl.Run, w *World, i int, now time.Duration) {
-	if s.out&2 != 0 && s.at == questStep && (!w.Mood(i, 0) || now < s.readyAt2.Get()) {
+	if s.out&2 != 0 && s.at == questStep && (now < s.readyAt2.Get() || !w.Mood(i, 0)) {
 		s.out &^= 2
 	}
 	if s.out&4 != 0 && questStep <= s.at && s.at <= questStepAll && !w.Mood(i, 1) {
 		s.out &^= 4
 	}
-	if s.out&8 != 0 && questStep <= s.at && s.at <= questBeforeSay && (!w.Mood(i, 2) || now < s.readyAt.Get()) {
+	if s.out&8 != 0 && questStep <= s.at && s.at <= questBeforeSay && (now < s.readyAt.Get() || !w.Mood(i, 2)) {
 		s.out &^= 8
 	}
 	if s.out&16 != 0 && questStep <= s.at && s.at <= questStep4 && !w.Mood(i, 3) {
@@ -1280,7 +1288,8 @@ func (s *questState) windDownSequencePray(r *btimpl.Run, w *World, i int, now ti
 func (s *questState) windDownCustomStep(r *btimpl.Run, w *World, i int, now time.Duration) bt.Status {
 	var status bt.Status
 	// Custom(Alternate{})
-	if status = s.alternate.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started2.Get(), false, true), 2, func(op btimpl.ChildCall, child int) (status bt.Status) {
+	s.promised = 0
+	if status = s.alternate.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started2.Get(), false, true), 2, func(op btimpl.ChildCall, child int64) (status bt.Status) {
 		r.Alone++
 		status = s.childrenCustomStep2(r, w, i, now, op, child)
 		r.Alone--
@@ -1324,8 +1333,13 @@ func (s *questState) cancelCustomStep(r *btimpl.Run, w *World, i int, now time.D
 }
 
 // childrenCustomStep serves the bt.Children of Custom(Alternate{}).
-func (s *questState) childrenCustomStep(r *btimpl.Run, w *World, i int, now time.Duration, op btimpl.ChildCall, child int) bt.Status {
+func (s *questState) childrenCustomStep(r *btimpl.Run, w *World, i int, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
 	var status bt.Status
+	if op == btimpl.SleepUntil {
+		s.promised = 1
+		s.sleepsUntil.Set(btimpl.Promise(r, child))
+		return bt.Failure
+	}
 	if child == 0 {
 		if op == btimpl.TickChild {
 			// task(Step("left"))
@@ -1361,27 +1375,24 @@ func (s *questState) childrenCustomStep(r *btimpl.Run, w *World, i int, now time
 	if child != 1 {
 		return bt.Failure
 	}
-	if op == btimpl.TickChild {
-		// task(Travel)
-		if s.at3 != questTravel2 {
-			s.started.Set(now)
+	if op != btimpl.TickChild {
+		if op == btimpl.StopChild {
+			if s.at3 != questTravel2 {
+				return bt.Failure
+			}
+			s.hooksDue &^= 32
+			s.travel.End(w, i, bt.Canceled)
 			s.travel = Travel{}
-			s.hooksDue |= 32
+			s.at3 = 0
+			return bt.Failure
 		}
-		if status = s.travel.Tick(w, i, bt.NewTask(now, s.started.Get(), s.at3 != questTravel2, false)); status == bt.Running {
-			s.at3 = questTravel2
-			r.Count(questTravel2, bt.Running)
-			return bt.Running
+		if op != btimpl.CancelChild {
+			if op != btimpl.ChildRunning {
+				return bt.Failure
+			}
+			status = bt.StatusOf(s.at3 == questTravel2)
+			return status
 		}
-		status = btimpl.Checked(r, questTravel2, i, status)
-		s.hooksDue &^= 32
-		s.travel.End(w, i, bt.Outcome(status))
-		s.travel = Travel{}
-		r.Count(questTravel2, status)
-		s.at3 = 0
-		return status
-	}
-	if op == btimpl.StopChild {
 		if s.at3 != questTravel2 {
 			return bt.Failure
 		}
@@ -1391,26 +1402,39 @@ func (s *questState) childrenCustomStep(r *btimpl.Run, w *World, i int, now time
 		s.at3 = 0
 		return bt.Failure
 	}
-	if op != btimpl.CancelChild {
-		if op != btimpl.ChildRunning {
-			return bt.Failure
-		}
-		status = bt.StatusOf(s.at3 == questTravel2)
-		return status
-	}
+	// task(Travel)
 	if s.at3 != questTravel2 {
-		return bt.Failure
+		s.started.Set(now)
+		s.travel = Travel{}
+		s.hooksDue |= 32
 	}
+	if status = s.travel.Tick(w, i, bt.NewTask(now, s.started.Get(), s.at3 != questTravel2, false)); status == bt.Running {
+		s.at3 = questTravel2
+		r.Count(questTravel2, bt.Running)
+		return bt.Running
+	}
+	status = btimpl.Checked(r, questTravel2, i, status)
 	s.hooksDue &^= 32
-	s.travel.End(w, i, bt.Canceled)
+	s.travel.End(w, i, bt.Outcome(status))
 	s.travel = Travel{}
+	if status != bt.Failure {
+		r.Count(questTravel2, bt.Success)
+	} else {
+		btimpl.StopIfStrict(r)
+		r.Count(questTravel2, bt.Failure)
+	}
 	s.at3 = 0
-	return bt.Failure
+	return status
 }
 
 // childrenCustomStep2 serves the bt.Children of Custom(Alternate{}).
-func (s *questState) childrenCustomStep2(r *btimpl.Run, w *World, i int, now time.Duration, op btimpl.ChildCall, child int) bt.Status {
+func (s *questState) childrenCustomStep2(r *btimpl.Run, w *World, i int, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
 	var status bt.Status
+	if op == btimpl.SleepUntil {
+		s.promised = 2
+		s.sleepsUntil.Set(btimpl.Promise(r, child))
+		return bt.Failure
+	}
 	if child == 0 {
 		if op == btimpl.TickChild {
 			if s.at2 != questStep5 {
@@ -1461,7 +1485,12 @@ func (s *questState) childrenCustomStep2(r *btimpl.Run, w *World, i int, now tim
 		s.hooksDue &^= 32
 		s.travel.End(w, i, bt.Outcome(status))
 		s.travel = Travel{}
-		r.Count(questTravel2, status)
+		if status != bt.Failure {
+			r.Count(questTravel2, bt.Success)
+		} else {
+			btimpl.StopIfStrict(r)
+			r.Count(questTravel2, bt.Failure)
+		}
 		s.at3 = 0
 		return status
 	}
@@ -1532,7 +1561,7 @@ func questAtStep(c *btimpl.Chunk) {
 	for _, i := range c.List {
 		c.Position = i
 		s := btimpl.StateAt[questState](c, i)
-		if !w.Chance(i, "danger", 4) || now < s.readyAt.Get() {
+		if now < s.readyAt.Get() || !w.Chance(i, "danger", 4) {
 			questResume(c, i, questFromWhenChanceDanger4No, 0)
 		} else if now >= s.deadline.Get() {
 			questResume(c, i, questFromTimeout500ms, 0)
@@ -1548,9 +1577,9 @@ func questAtStep2(c *btimpl.Chunk) {
 	for _, i := range c.List {
 		c.Position = i
 		s := btimpl.StateAt[questState](c, i)
-		if w.Chance(i, "danger", 4) && now >= s.readyAt.Get() {
+		if now >= s.readyAt.Get() && w.Chance(i, "danger", 4) {
 			questResume(c, i, questFromWhenChanceDanger4Yes, 0)
-		} else if !w.Mood(i, 0) || now < s.readyAt2.Get() {
+		} else if now < s.readyAt2.Get() || !w.Mood(i, 0) {
 			questResume(c, i, questFromWhenMood0CooldownNo, 0)
 		} else if s.tried >= 3 {
 			questResume(c, i, questFromScoredFailed2, 0)
@@ -1568,9 +1597,9 @@ func questAtStep3(c *btimpl.Chunk) {
 	for _, i := range c.List {
 		c.Position = i
 		s := btimpl.StateAt[questState](c, i)
-		if w.Chance(i, "danger", 4) && now >= s.readyAt.Get() {
+		if now >= s.readyAt.Get() && w.Chance(i, "danger", 4) {
 			questResume(c, i, questFromWhenChanceDanger4Yes, 0)
-		} else if !w.Mood(i, 0) || now < s.readyAt2.Get() {
+		} else if now < s.readyAt2.Get() || !w.Mood(i, 0) {
 			questResume(c, i, questFromWhenMood0CooldownNo, 0)
 		} else if s.tried >= 3 {
 			questResume(c, i, questFromScoredFailed2, 0)
@@ -1590,9 +1619,9 @@ func questAtStepAll(c *btimpl.Chunk) {
 	for _, i := range c.List {
 		c.Position = i
 		s := btimpl.StateAt[questState](c, i)
-		if w.Chance(i, "danger", 4) && now >= s.readyAt.Get() {
+		if now >= s.readyAt.Get() && w.Chance(i, "danger", 4) {
 			questResume(c, i, questFromWhenChanceDanger4Yes, 0)
-		} else if !w.Mood(i, 0) || now < s.readyAt2.Get() {
+		} else if now < s.readyAt2.Get() || !w.Mood(i, 0) {
 			questResume(c, i, questFromWhenMood0CooldownNo, 0)
 		} else if s.tried >= 3 {
 			questResume(c, i, questFromScoredFailed2, 0)
@@ -1614,9 +1643,9 @@ func questAtAllTravel(c *btimpl.Chunk) {
 	for _, i := range c.List {
 		c.Position = i
 		s := btimpl.StateAt[questState](c, i)
-		if w.Chance(i, "danger", 4) && now >= s.readyAt.Get() {
+		if now >= s.readyAt.Get() && w.Chance(i, "danger", 4) {
 			questResume(c, i, questFromWhenChanceDanger4Yes, 0)
-		} else if w.Mood(i, 0) && now >= s.readyAt2.Get() {
+		} else if now >= s.readyAt2.Get() && w.Mood(i, 0) {
 			questResume(c, i, questFromWhenMood0CooldownYes, 0)
 		} else if !w.Mood(i, 1) {
 			questResume(c, i, questFromWhenMood1No, 0)
@@ -1632,7 +1661,7 @@ func questAtAllTravel(c *btimpl.Chunk) {
 				questResume(c, i, questFromAllRunning2, 0)
 			} else if s.at3 != questDig {
 				questResume(c, i, questFromTaskDig, 0)
-			} else if status := btimpl.PollJob(btimpl.JobOf(&s.dig), bt.NewTask(now, s.started2.Get(), false, false)); status != bt.Running {
+			} else if status := btimpl.PollJob(btimpl.JobOf(&s.dig), bt.NewTask(now, s.jobStarted.Get(), false, false)); status != bt.Running {
 				questResume(c, i, questFromTaskDigEnded, status)
 			}
 		}
@@ -1645,9 +1674,9 @@ func questAtWait200ms(c *btimpl.Chunk) {
 	for _, i := range c.List {
 		c.Position = i
 		s := btimpl.StateAt[questState](c, i)
-		if w.Chance(i, "danger", 4) && now >= s.readyAt.Get() {
+		if now >= s.readyAt.Get() && w.Chance(i, "danger", 4) {
 			questResume(c, i, questFromWhenChanceDanger4Yes, 0)
-		} else if w.Mood(i, 0) && now >= s.readyAt2.Get() {
+		} else if now >= s.readyAt2.Get() && w.Mood(i, 0) {
 			questResume(c, i, questFromWhenMood0CooldownYes, 0)
 		} else if !w.Mood(i, 1) {
 			questResume(c, i, questFromWhenMood1No, 0)
@@ -1663,7 +1692,7 @@ func questAtWait200ms(c *btimpl.Chunk) {
 				questResume(c, i, questFromAllRunning2, 0)
 			} else if s.at3 != questDig {
 				questResume(c, i, questFromTaskDig, 0)
-			} else if status := btimpl.PollJob(btimpl.JobOf(&s.dig), bt.NewTask(now, s.started2.Get(), false, false)); status != bt.Running {
+			} else if status := btimpl.PollJob(btimpl.JobOf(&s.dig), bt.NewTask(now, s.jobStarted.Get(), false, false)); status != bt.Running {
 				questResume(c, i, questFromTaskDigEnded, status)
 			} else {
 				r.Count(questDig, bt.Running)
@@ -1683,13 +1712,13 @@ func questAtPray(c *btimpl.Chunk) {
 	for _, i := range c.List {
 		c.Position = i
 		s := btimpl.StateAt[questState](c, i)
-		if w.Chance(i, "danger", 4) && now >= s.readyAt.Get() {
+		if now >= s.readyAt.Get() && w.Chance(i, "danger", 4) {
 			questResume(c, i, questFromWhenChanceDanger4Yes, 0)
-		} else if w.Mood(i, 0) && now >= s.readyAt2.Get() {
+		} else if now >= s.readyAt2.Get() && w.Mood(i, 0) {
 			questResume(c, i, questFromWhenMood0CooldownYes, 0)
 		} else if w.Mood(i, 1) {
 			questResume(c, i, questFromWhenMood1Yes, 0)
-		} else if !w.Mood(i, 2) || now < s.readyAt.Get() {
+		} else if now < s.readyAt.Get() || !w.Mood(i, 2) {
 			questResume(c, i, questFromWhenMood2CooldownNo, 0)
 		} else if status := w.Pray(i, bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
 			questResume(c, i, questFromTaskPrayGracefulEnded, status)
@@ -1703,13 +1732,13 @@ func questAtStep4(c *btimpl.Chunk) {
 	for _, i := range c.List {
 		c.Position = i
 		s := btimpl.StateAt[questState](c, i)
-		if w.Chance(i, "danger", 4) && now >= s.readyAt.Get() {
+		if now >= s.readyAt.Get() && w.Chance(i, "danger", 4) {
 			questResume(c, i, questFromWhenChanceDanger4Yes, 0)
-		} else if w.Mood(i, 0) && now >= s.readyAt2.Get() {
+		} else if now >= s.readyAt2.Get() && w.Mood(i, 0) {
 			questResume(c, i, questFromWhenMood0CooldownYes, 0)
 		} else if w.Mood(i, 1) {
 			questResume(c, i, questFromWhenMood1Yes, 0)
-		} else if !w.Mood(i, 2) || now < s.readyAt.Get() {
+		} else if now < s.readyAt.Get() || !w.Mood(i, 2) {
 			questResume(c, i, questFromWhenMood2CooldownNo, 0)
 		} else if status := w.Step(i, "bow"); status != bt.Running {
 			questResume(c, i, questFromTaskStepBowEnded, status)
@@ -1723,13 +1752,13 @@ func questAtSocketTool(c *btimpl.Chunk) {
 	for _, i := range c.List {
 		c.Position = i
 		s := btimpl.StateAt[questState](c, i)
-		if w.Chance(i, "danger", 4) && now >= s.readyAt.Get() {
+		if now >= s.readyAt.Get() && w.Chance(i, "danger", 4) {
 			questResume(c, i, questFromWhenChanceDanger4Yes, 0)
-		} else if w.Mood(i, 0) && now >= s.readyAt2.Get() {
+		} else if now >= s.readyAt2.Get() && w.Mood(i, 0) {
 			questResume(c, i, questFromWhenMood0CooldownYes, 0)
 		} else if w.Mood(i, 1) {
 			questResume(c, i, questFromWhenMood1Yes, 0)
-		} else if w.Mood(i, 2) && now >= s.readyAt.Get() {
+		} else if now >= s.readyAt.Get() && w.Mood(i, 2) {
 			questResume(c, i, questFromWhenMood2CooldownYes, 0)
 		} else if !w.Mood(i, 3) {
 			questResume(c, i, questFromWhenMood3No, 0)
@@ -1747,25 +1776,28 @@ func questAtCustomStep(c *btimpl.Chunk) {
 	for _, i := range c.List {
 		c.Position = i
 		s := btimpl.StateAt[questState](c, i)
-		if w.Chance(i, "danger", 4) && now >= s.readyAt.Get() {
+		if now >= s.readyAt.Get() && w.Chance(i, "danger", 4) {
 			questResume(c, i, questFromWhenChanceDanger4Yes, 0)
-		} else if w.Mood(i, 0) && now >= s.readyAt2.Get() {
+		} else if now >= s.readyAt2.Get() && w.Mood(i, 0) {
 			questResume(c, i, questFromWhenMood0CooldownYes, 0)
 		} else if w.Mood(i, 1) {
 			questResume(c, i, questFromWhenMood1Yes, 0)
-		} else if w.Mood(i, 2) && now >= s.readyAt.Get() {
+		} else if now >= s.readyAt.Get() && w.Mood(i, 2) {
 			questResume(c, i, questFromWhenMood2CooldownYes, 0)
 		} else if w.Mood(i, 3) {
 			questResume(c, i, questFromWhenMood3Yes, 0)
 		} else if !w.Mood(i, 4) {
 			questResume(c, i, questFromWhenMood4No, 0)
-		} else if status := s.alternate.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started2.Get(), false, false), 2, func(op btimpl.ChildCall, child int) (status bt.Status) {
-			r.Alone++
-			status = s.childrenCustomStep(r, w, i, now, op, child)
-			r.Alone--
-			return status
-		})); status != bt.Running {
-			questResume(c, i, questFromCustomAlternateEnded, status)
+		} else {
+			s.promised = 0
+			if status := s.alternate.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started2.Get(), false, false), 2, func(op btimpl.ChildCall, child int64) (status bt.Status) {
+				r.Alone++
+				status = s.childrenCustomStep(r, w, i, now, op, child)
+				r.Alone--
+				return status
+			})); status != bt.Running {
+				questResume(c, i, questFromCustomAlternateEnded, status)
+			}
 		}
 	}
 }
@@ -1776,13 +1808,13 @@ func questAtStep6(c *btimpl.Chunk) {
 	for _, i := range c.List {
 		c.Position = i
 		s := btimpl.StateAt[questState](c, i)
-		if w.Chance(i, "danger", 4) && now >= s.readyAt.Get() {
+		if now >= s.readyAt.Get() && w.Chance(i, "danger", 4) {
 			questResume(c, i, questFromWhenChanceDanger4Yes, 0)
-		} else if w.Mood(i, 0) && now >= s.readyAt2.Get() {
+		} else if now >= s.readyAt2.Get() && w.Mood(i, 0) {
 			questResume(c, i, questFromWhenMood0CooldownYes, 0)
 		} else if w.Mood(i, 1) {
 			questResume(c, i, questFromWhenMood1Yes, 0)
-		} else if w.Mood(i, 2) && now >= s.readyAt.Get() {
+		} else if now >= s.readyAt.Get() && w.Mood(i, 2) {
 			questResume(c, i, questFromWhenMood2CooldownYes, 0)
 		} else if w.Mood(i, 3) {
 			questResume(c, i, questFromWhenMood3Yes, 0)
@@ -1806,13 +1838,13 @@ func questAtStep7(c *btimpl.Chunk) {
 	for _, i := range c.List {
 		c.Position = i
 		s := btimpl.StateAt[questState](c, i)
-		if w.Chance(i, "danger", 4) && now >= s.readyAt.Get() {
+		if now >= s.readyAt.Get() && w.Chance(i, "danger", 4) {
 			questResume(c, i, questFromWhenChanceDanger4Yes, 0)
-		} else if w.Mood(i, 0) && now >= s.readyAt2.Get() {
+		} else if now >= s.readyAt2.Get() && w.Mood(i, 0) {
 			questResume(c, i, questFromWhenMood0CooldownYes, 0)
 		} else if w.Mood(i, 1) {
 			questResume(c, i, questFromWhenMood1Yes, 0)
-		} else if w.Mood(i, 2) && now >= s.readyAt.Get() {
+		} else if now >= s.readyAt.Get() && w.Mood(i, 2) {
 			questResume(c, i, questFromWhenMood2CooldownYes, 0)
 		} else if w.Mood(i, 3) {
 			questResume(c, i, questFromWhenMood3Yes, 0)
@@ -1838,13 +1870,13 @@ func questAtLength(c *btimpl.Chunk) {
 	for _, i := range c.List {
 		c.Position = i
 		s := btimpl.StateAt[questState](c, i)
-		if w.Chance(i, "danger", 4) && now >= s.readyAt.Get() {
+		if now >= s.readyAt.Get() && w.Chance(i, "danger", 4) {
 			questResume(c, i, questFromWhenChanceDanger4Yes, 0)
-		} else if w.Mood(i, 0) && now >= s.readyAt2.Get() {
+		} else if now >= s.readyAt2.Get() && w.Mood(i, 0) {
 			questResume(c, i, questFromWhenMood0CooldownYes, 0)
 		} else if w.Mood(i, 1) {
 			questResume(c, i, questFromWhenMood1Yes, 0)
-		} else if w.Mood(i, 2) && now >= s.readyAt.Get() {
+		} else if now >= s.readyAt.Get() && w.Mood(i, 2) {
 			questResume(c, i, questFromWhenMood2CooldownYes, 0)
 		} else if w.Mood(i, 3) {
 			questResume(c, i, questFromWhenMood3Yes, 0)
@@ -1872,13 +1904,13 @@ func questAtCustomErrandBehavior(c *btimpl.Chunk) {
 	for _, i := range c.List {
 		c.Position = i
 		s := btimpl.StateAt[questState](c, i)
-		if w.Chance(i, "danger", 4) && now >= s.readyAt.Get() {
+		if now >= s.readyAt.Get() && w.Chance(i, "danger", 4) {
 			questResume(c, i, questFromWhenChanceDanger4Yes, 0)
-		} else if w.Mood(i, 0) && now >= s.readyAt2.Get() {
+		} else if now >= s.readyAt2.Get() && w.Mood(i, 0) {
 			questResume(c, i, questFromWhenMood0CooldownYes, 0)
 		} else if w.Mood(i, 1) {
 			questResume(c, i, questFromWhenMood1Yes, 0)
-		} else if w.Mood(i, 2) && now >= s.readyAt.Get() {
+		} else if now >= s.readyAt.Get() && w.Mood(i, 2) {
 			questResume(c, i, questFromWhenMood2CooldownYes, 0)
 		} else if w.Mood(i, 3) {
 			questResume(c, i, questFromWhenMood3Yes, 0)
@@ -1957,9 +1989,8 @@ func (questProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int,
 			if status = w.Step(i, "flee"); status == bt.Running {
 				return r.Running(questStep)
 			}
-			status = btimpl.Checked(r, questStep, i, status)
 			s.hooksDue &^= 1
-			r.Count(questStep, status)
+			status = btimpl.Ended(r, questStep, i, status)
 			r.Count(questTimeoutStep, status)
 		}
 		s.hooksDue &^= 2
@@ -1968,7 +1999,7 @@ func (questProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int,
 			goto atSelect
 		}
 		s.at = questSelect
-		if w.Chance(i, "danger", 4) && now >= s.readyAt.Get() {
+		if now >= s.readyAt.Get() && w.Chance(i, "danger", 4) {
 			s.out |= 1
 		}
 	} else if questScoredStep <= s.at && s.at <= questStepAll {
@@ -2032,7 +2063,7 @@ func (questProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int,
 			goto atSelect
 		}
 		s.at = questSelect
-		if w.Mood(i, 0) && now >= s.readyAt2.Get() {
+		if now >= s.readyAt2.Get() && w.Mood(i, 0) {
 			s.out |= 2
 		}
 	} else if questAllTravel <= s.at && s.at <= questBeforeSay {
@@ -2046,7 +2077,12 @@ func (questProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int,
 				s.hooksDue &^= 8
 				s.travel.End(w, i, bt.Outcome(status))
 				s.travel = Travel{}
-				r.Count(questTravel, status)
+				if status != bt.Failure {
+					r.Count(questTravel, bt.Success)
+				} else {
+					btimpl.StopIfStrict(r)
+					r.Count(questTravel, bt.Failure)
+				}
 				s.at2 = 0
 				if status != bt.Success {
 					if s.at3 == questDig {
@@ -2058,7 +2094,7 @@ func (questProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int,
 		}
 		if s.at3 == questDig {
 			// task(Dig)
-			if status = btimpl.PollJob(btimpl.JobOf(&s.dig), bt.NewTask(now, s.started2.Get(), false, false)); status == bt.Running {
+			if status = btimpl.PollJob(btimpl.JobOf(&s.dig), bt.NewTask(now, s.jobStarted.Get(), false, false)); status == bt.Running {
 				r.Count(questDig, bt.Running)
 			} else {
 				s.dig = Dig{}
@@ -2110,7 +2146,7 @@ func (questProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int,
 				goto atSelect
 			}
 			s.at = questSelect
-			if w.Mood(i, 2) && now >= s.readyAt.Get() {
+			if now >= s.readyAt.Get() && w.Mood(i, 2) {
 				s.out |= 8
 			}
 		}
@@ -2293,8 +2329,8 @@ var questShape = btimpl.Shape{
 		{Row: questRetryStepAll, Kind: "Retry", Name: "Retry(3)", Score: "score(Roll(\"c\"))", Parent: questScoredStep, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "left", Type: btimpl.CountPiece, Fields: []string{"left"}}}, Text: "score(Roll(\"c\")) => Retry(3) => { task(StepAll(\"fight\")) },"},
 		{Row: questStepAll, Kind: "task", Name: "task(StepAll(\"fight\"))", Leaf: "StepAll", Parent: questRetryStepAll, Flags: btimpl.Rests | btimpl.Repeats},
 		{Row: questAllTravel, Kind: "All", Name: "All", When: "when(Mood(1))", Parent: questSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide | btimpl.MayBeOut, Text: "when(Mood(1)) => All => {"},
-		{Row: questTravel, Kind: "task", Name: "task(Travel)", Parent: questAllTravel, At: "at2", Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"travel"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 8}}, Text: "task(Travel),"},
-		{Row: questDig, Kind: "task", Name: "task(Dig)", Parent: questAllTravel, At: "at3", Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"dig"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started2"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"dig"}}}, Text: "task(Dig),"},
+		{Row: questTravel, Kind: "task", Name: "task(Travel)", Parent: questAllTravel, At: "at2", Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"travel"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 8}}, Text: "task(Travel),"},
+		{Row: questDig, Kind: "task", Name: "task(Dig)", Parent: questAllTravel, At: "at3", Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"dig"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"jobStarted"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"dig", "jobStarted"}}}, Text: "task(Dig),"},
 		{Row: questRepeatWait200ms, Kind: "Repeat", Name: "Repeat(3)", Parent: questAllTravel, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "left", Type: btimpl.CountPiece, Fields: []string{"left"}}}, Text: "Repeat(3) => { Wait(200ms), act(Say(\"rest\")) },"},
 		{Row: questSequenceWait200ms, Kind: "Sequence", Name: "Sequence", Parent: questRepeatWait200ms, Flags: btimpl.Implicit | btimpl.Repeats},
 		{Row: questWait200ms, Kind: "Wait", Name: "Wait(200ms)", Parent: questSequenceWait200ms, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
@@ -2306,7 +2342,7 @@ var questShape = btimpl.Shape{
 		{Row: questSocketTool, Kind: "Socket", Name: "Socket(Tool)", When: "when(Mood(3))", Parent: questSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Tool"}}, Text: "when(Mood(3)) => Socket(Tool),"},
 		{Row: questCustomStep, Kind: "Custom", Name: "Custom(Alternate{})", When: "when(Mood(4))", Parent: questSelect, Flags: btimpl.Rests | btimpl.AsksHolds | btimpl.Repeats | btimpl.SideBySide | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"alternate"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started2"}}}, Text: "when(Mood(4)) => Custom(Alternate{}) => { task(Step(\"left\")), task(Travel) },"},
 		{Row: questStep5, Kind: "task", Name: "task(Step(\"left\"))", Leaf: "Step", Parent: questCustomStep, At: "at2", Flags: btimpl.Rests | btimpl.Repeats},
-		{Row: questTravel2, Kind: "task", Name: "task(Travel)", Parent: questCustomStep, At: "at3", Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"travel"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 32}}},
+		{Row: questTravel2, Kind: "task", Name: "task(Travel)", Parent: questCustomStep, At: "at3", Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"travel"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 32}}},
 		{Row: questStateStep, Kind: "State", Name: "State(Camp{})", When: "when(Mood(5))", Parent: questSelect, Flags: btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"camp"}}, {Name: "Exit", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 64}}, Text: "when(Mood(5)) => State(Camp{}) => { Random(Roll(\"r\")) => { task(Step(\"cook\")), task(Step(\"sing\")), Wait(Length) } },"},
 		{Row: questRandomStep, Kind: "Random", Name: "Random(Roll(\"r\"))", Parent: questStateStep, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "order", Type: btimpl.OrderPiece, Fields: []string{"order", "tried"}}}},
 		{Row: questStep6, Kind: "task", Name: "task(Step(\"cook\"))", Leaf: "Step", Parent: questRandomStep, Flags: btimpl.Rests | btimpl.Repeats},
@@ -2314,7 +2350,7 @@ var questShape = btimpl.Shape{
 		{Row: questLength, Kind: "Wait", Name: "Wait(Length)", Parent: questRandomStep, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: questCustomErrandBehavior, Kind: "Custom", Name: "Custom(ErrandBehavior())", Parent: questSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket2"}}}, Text: "Custom(ErrandBehavior()),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"quest.bt"}, Nodes: "5 6 6 7 8 9 10 10 12 13 14 15 15 15 15 17 17 17 17 18 19 19 19 20 20 20 20 20 21", Calls: "48:26 25:29 4:28 9:11 12:3 28:-29 6:29 19:32 18:31 8:-26 13:-25 14:-20 12:-9 31:11 23:11 5:11 7:-4 25:6 20:8 12:5 7:-2 14:3 5:3 52:8 13:-29 2:-26 2:-25 2:-20 2:-9 2:-4 2:-2 22:-29 2:-26 2:-25 2:-20 2:-9 2:-4 2:-2 12:32 8:-29 2:-26 2:-25 2:-20 2:-9 2:-4 2:-2 12:31 6:-29 2:-26 2:-25 2:-20 2:-9 2:-4 2:-2 17:26 2:-26 2:-25 2:-20 2:-9 2:-4 2:-2 16:-25 2:-20 2:-9 2:-4 2:-2 12:24 2:-20 2:-9 2:-4 2:-2 12:21 2:-20 2:-9 2:-4 2:-2 28:11 6:-9 2:-4 2:-2 21:11 6:-9 2:-4 2:-2 22:-4 2:-2 12:6 8:-4 2:-2 12:5 6:-4 2:-2 12:3 4:-2 46:28 16:28 11:28 6:28 36:27 15:28 16:28 11:28 7:28 3:28 36:27 10:28 15:11 11:28 13:26 25:21 12:-29 3:-26 3:-25 3:-20 3:-9 3:-4 7:29 32:33 14:32 14:31 15:30 9:29 1:29 33:28 14:26 2:26 58:24 29:19 35:11 14:13 20:11 8:11 3:11 72:8 25:6 14:5 9:-7 1:-6 1:-5 38:3 14:3 29:29 29:3 44:29 29:3 42:34 19:-29 20:-29 15:-26 20:-26 15:-25 20:-25 15:-20 27:21 26:-20 15:-9 20:-9 15:-4 23:-4 16:-4 15:-2 29:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"quest.bt"}, Nodes: "5 6 6 7 8 9 10 10 12 13 14 15 15 15 15 17 17 17 17 18 19 19 19 20 20 20 20 20 21", Calls: "48:26 25:29 4:28 9:11 12:3 28:-29 6:29 19:32 18:31 8:-26 13:-25 14:-20 12:-9 31:11 28:11 5:11 7:-4 25:6 20:8 12:5 7:-2 13:3 5:3 52:8 13:-29 2:-26 2:-25 2:-20 2:-9 2:-4 2:-2 22:-29 2:-26 2:-25 2:-20 2:-9 2:-4 2:-2 12:32 8:-29 2:-26 2:-25 2:-20 2:-9 2:-4 2:-2 12:31 6:-29 2:-26 2:-25 2:-20 2:-9 2:-4 2:-2 18:26 4:-26 2:-25 2:-20 2:-9 2:-4 2:-2 16:-25 2:-20 2:-9 2:-4 2:-2 12:24 2:-20 2:-9 2:-4 2:-2 12:21 2:-20 2:-9 2:-4 2:-2 28:11 6:-9 2:-4 2:-2 21:11 6:-9 2:-4 2:-2 22:-4 2:-2 12:6 8:-4 2:-2 12:5 6:-4 2:-2 12:3 4:-2 46:28 16:28 16:28 6:28 36:27 26:28 7:28 3:28 8:28 16:28 38:27 15:28 15:11 11:28 13:26 26:21 12:-29 3:-26 3:-25 3:-20 3:-9 3:-4 7:29 32:33 14:32 14:31 15:30 9:29 1:29 33:28 14:26 3:26 58:24 29:19 35:11 14:13 25:11 8:11 3:11 72:8 25:6 14:5 9:-7 1:-6 1:-5 38:3 13:3 29:29 29:3 44:29 29:3 42:34 19:-29 20:-29 15:-26 20:-26 15:-25 20:-25 15:-20 27:21 26:-20 15:-9 20:-9 15:-4 23:-4 16:-4 15:-2 29:-2", Here: func() {}},
 }
 
 // ErrandTree runs tree Errand for one agent. The zero value is ready to use.
@@ -2328,7 +2364,10 @@ type errandTreeCore = btimpl.Tree[*World, int, errandState, errandProgram]
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *ErrandTree) Tick(w *World, i int, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.errandTreeCore)
-	if !gate.Runs() || gate.Later(now) {
+	if gate.Skips(now) {
+		return bt.Running, nil
+	}
+	if !gate.Runs() || gate.Later(now) || gate.Slept() {
 		return btimpl.TickTree(t.Btgen(), w, i, now)
 	}
 	gate.EnterAt(now)
@@ -2341,6 +2380,9 @@ func (t *ErrandTree) Tick(w *World, i int, now time.Duration) (bt.Status, error)
 	status := s.tick(r, w, i, now, 0, 0)
 	if btimpl.Unsettled(gate, r) {
 		return btimpl.Settle(t.Btgen(), r, w, i, status)
+	}
+	if errandWait300ms <= s.at && s.at <= errandDig {
+		gate.Sleep(r.Until(s.quietSequence(r, now)))
 	}
 	return btimpl.Leave(gate, status), nil
 }
@@ -2400,12 +2442,13 @@ func ErrandBehavior() bt.Behavior[*World, int] {
 
 // errandState is all that one agent remembers. Nodes that never run together share fields.
 type errandState struct {
-	travel   Travel
-	dig      Dig
-	at       uint8
-	started  btimpl.Time
-	hooksDue uint8
-	deadline btimpl.Time
+	travel     Travel
+	dig        Dig
+	at         uint8
+	started    btimpl.Time
+	hooksDue   uint8
+	deadline   btimpl.Time
+	jobStarted btimpl.Time
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
@@ -2455,11 +2498,12 @@ atTaskTravelEnded:
 	s.hooksDue &^= 1
 	s.travel.End(w, i, bt.Outcome(status))
 	s.travel = Travel{}
-	r.Count(errandTravel, status)
-	if status != bt.Success {
-		r.Count(errandSequence, bt.Failure)
+	if status == bt.Failure {
+		btimpl.StopIfStrict(r)
+		r.CountUp(errandTravel, errandSequence, bt.Failure)
 		goto atEnd
 	}
+	r.Count(errandTravel, bt.Success)
 atSequence:
 	if errandBeforeDig <= s.at && s.at <= errandDig {
 		goto atTaskDig
@@ -2477,10 +2521,10 @@ atWait300ms:
 atTaskDig:
 	// task(Dig)
 	if s.at != errandDig {
-		s.started.Set(now)
+		s.jobStarted.Set(now)
 		s.dig = Dig{}
 	}
-	if status = btimpl.PollJob(btimpl.JobOf(&s.dig), bt.NewTask(now, s.started.Get(), s.at != errandDig, false)); status == bt.Running {
+	if status = btimpl.PollJob(btimpl.JobOf(&s.dig), bt.NewTask(now, s.jobStarted.Get(), s.at != errandDig, false)); status == bt.Running {
 		s.at = errandDig
 		return r.Running(errandDig)
 	}
@@ -2491,6 +2535,30 @@ atTaskDigEnded:
 atEnd:
 	s.at = 0
 	return status
+}
+
+// quietSequence returns bt.Running if a tick would do nothing in Sequence.
+func (s *errandState) quietSequence(r *btimpl.Run, now time.Duration) bt.Status {
+	var status bt.Status
+	if errandTravel <= s.at && s.at <= errandDig {
+		// Sequence
+		if errandBeforeWait300ms <= s.at && s.at <= errandDig {
+			if errandBeforeDig <= s.at && s.at <= errandDig {
+				if s.at == errandDig {
+					// task(Dig)
+					if status = btimpl.JobWaits(btimpl.JobOf(&s.dig), false); status == bt.Running {
+						return bt.Running
+					}
+				}
+			} else if s.at == errandWait300ms {
+				// Wait(300ms)
+				if btimpl.Before(r, now, s.deadline.Get()) {
+					return bt.Running
+				}
+			}
+		}
+	}
+	return 0
 }
 
 // errandResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
@@ -2534,7 +2602,7 @@ func errandAtDig(c *btimpl.Chunk) {
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
 		s := btimpl.StateAt[errandState](c, i)
-		if status := btimpl.PollJob(btimpl.JobOf(&s.dig), bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
+		if status := btimpl.PollJob(btimpl.JobOf(&s.dig), bt.NewTask(now, s.jobStarted.Get(), false, false)); status != bt.Running {
 			errandResume(c, i, errandFromTaskDigEnded, status)
 		}
 	}
@@ -2549,7 +2617,9 @@ var errandRoutes = []btimpl.Route{
 
 // Plan tells a batch how to run the tree.
 func (errandProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: errandResume, Routes: errandRoutes}
+	return btimpl.Plan{Resume: errandResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+		return (*errandState)(state).quietSequence(r, now)
+	}, Routes: errandRoutes}
 }
 
 // errandProgram is the tree's code, as the runtime calls it.
@@ -2578,12 +2648,13 @@ func (errandProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int
 		s.hooksDue &^= 1
 		s.travel.End(w, i, bt.Outcome(status))
 		s.travel = Travel{}
-		r.Count(errandTravel, status)
-		if status != bt.Success {
-			r.Count(errandSequence, bt.Failure)
-			goto atEnd
+		if status != bt.Failure {
+			r.Count(errandTravel, bt.Success)
+			s.at = errandBeforeWait300ms
+			return r.Running(errandSequence)
 		}
-		s.at = errandBeforeWait300ms
+		btimpl.StopIfStrict(r)
+		r.CountUp(errandTravel, errandSequence, bt.Failure)
 	} else {
 		if s.at == errandWait300ms {
 			// Wait(300ms)
@@ -2594,19 +2665,17 @@ func (errandProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int
 			s.at = errandBeforeDig
 			return r.Running(errandSequence)
 		}
-		if s.at == errandDig {
-			// task(Dig)
-			if status = btimpl.PollJob(btimpl.JobOf(&s.dig), bt.NewTask(now, s.started.Get(), false, false)); status == bt.Running {
-				return r.Running(errandDig)
-			}
-			s.dig = Dig{}
-			r.Count(errandDig, status)
-			r.Count(errandSequence, status)
-			goto atEnd
+		if s.at != errandDig {
+			return r.Running(errandSequence)
 		}
+		// task(Dig)
+		if status = btimpl.PollJob(btimpl.JobOf(&s.dig), bt.NewTask(now, s.jobStarted.Get(), false, false)); status == bt.Running {
+			return r.Running(errandDig)
+		}
+		s.dig = Dig{}
+		r.Count(errandDig, status)
+		r.Count(errandSequence, status)
 	}
-	return r.Running(errandSequence)
-atEnd:
 	s.at = 0
 	return status
 }
@@ -2633,11 +2702,11 @@ var errandShape = btimpl.Shape{
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: errandSequence, Kind: "Sequence", Name: "Sequence", Text: "Sequence => { task(Travel), Wait(300ms), task(Dig) }"},
-		{Row: errandTravel, Kind: "task", Name: "task(Travel)", Parent: errandSequence, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"travel"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
-		{Row: errandWait300ms, Kind: "Wait", Name: "Wait(300ms)", Parent: errandSequence, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		{Row: errandDig, Kind: "task", Name: "task(Dig)", Parent: errandSequence, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"dig"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"dig"}}}},
+		{Row: errandTravel, Kind: "task", Name: "task(Travel)", Parent: errandSequence, Flags: btimpl.Rests | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"travel"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
+		{Row: errandWait300ms, Kind: "Wait", Name: "Wait(300ms)", Parent: errandSequence, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: errandDig, Kind: "task", Name: "task(Dig)", Parent: errandSequence, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"dig"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"jobStarted"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"dig", "jobStarted"}}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"quest.bt"}, Nodes: "26 26 26 26", Calls: "21:2 40:2 5:2 61:2 32:6 25:2 7:2 3:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"quest.bt"}, Nodes: "26 26 26 26", Calls: "21:2 39:2 5:2 63:2 56:6 26:2 7:2 3:2", Here: func() {}},
 }
 
 // LanternTree runs tree Lantern for one agent. The zero value is ready to use.
@@ -2753,7 +2822,7 @@ func (s *lanternState) tick(r *btimpl.Run, w *World, i int, now time.Duration, f
 		s.out = 0
 	}
 	// when(Chance("dark", 60), cooldown(2s))
-	if !w.Chance(i, "dark", 60) || now < s.readyAt.Get() {
+	if now < s.readyAt.Get() || !w.Chance(i, "dark", 60) {
 		goto atWhenChanceDark60No
 	}
 atWhenChanceDark60Yes:
@@ -2787,7 +2856,7 @@ atTaskPrayEnded:
 		goto atWhenChanceDark60
 	}
 	s.at = 0
-	if w.Chance(i, "dark", 60) && now >= s.readyAt.Get() {
+	if now >= s.readyAt.Get() && w.Chance(i, "dark", 60) {
 		s.out |= 1
 	}
 	goto atWhenChanceDark60Failed
@@ -2819,7 +2888,7 @@ atSocketWickYes:
 			btimpl.CancelSocket(r, &s.socket, w, i, now)
 		}
 	}
-	btimpl.Load(&s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Wick"))
+	btimpl.Load(r, &s.plugs, &s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Wick"))
 atSocketWick:
 	if status = btimpl.TickSocket(r, lanternSocketWick, &s.plugs, &s.socket, w, i, now, false); status != bt.Running {
 		goto atSocketWickEnded
@@ -2879,6 +2948,25 @@ func (s *lanternState) stopSelect(r *btimpl.Run, w *World, i int, now time.Durat
 	return bt.Failure
 }
 
+// quietSelect returns bt.Running if a tick would do nothing in Select.
+func (s *lanternState) quietSelect(r *btimpl.Run, now time.Duration) bt.Status {
+	var status bt.Status
+	if lanternSelect <= s.at && s.at <= lanternSocketWick {
+		// Select
+		// when(Chance("dark", 60), cooldown(2s))
+		if btimpl.Before(r, now, s.readyAt.Get()) && s.out&1 == 0 && s.at != lanternPray && s.out&2 == 0 && s.at == lanternSocketWick {
+			// Socket(Wick)
+			if !btimpl.Swapped(r, &s.plugs, &s.socket, "Wick") {
+				status = btimpl.SocketWaits(r, &s.plugs, &s.socket, now)
+				if status == bt.Running {
+					return bt.Running
+				}
+			}
+		}
+	}
+	return 0
+}
+
 // lanternResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
 func lanternResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
@@ -2896,7 +2984,7 @@ func lanternAtPray(c *btimpl.Chunk) {
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
 		s := btimpl.StateAt[lanternState](c, i)
-		if !w.Chance(i, "dark", 60) || now < s.readyAt.Get() {
+		if now < s.readyAt.Get() || !w.Chance(i, "dark", 60) {
 			lanternResume(c, i, lanternFromWhenChanceDark60No, 0)
 		} else if status := w.Pray(i, bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
 			lanternResume(c, i, lanternFromTaskPrayEnded, status)
@@ -2910,7 +2998,7 @@ func lanternAtSocketWick(c *btimpl.Chunk) {
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
 		s := btimpl.StateAt[lanternState](c, i)
-		if w.Chance(i, "dark", 60) && now >= s.readyAt.Get() {
+		if now >= s.readyAt.Get() && w.Chance(i, "dark", 60) {
 			lanternResume(c, i, lanternFromWhenChanceDark60Yes, 0)
 		} else if btimpl.Swapped(r, &s.plugs, &s.socket, "Wick") {
 			lanternResume(c, i, lanternFromSocketWickYes, 0)
@@ -2928,7 +3016,9 @@ var lanternRoutes = []btimpl.Route{
 
 // Plan tells a batch how to run the tree.
 func (lanternProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: lanternResume, Routes: lanternRoutes}
+	return btimpl.Plan{Resume: lanternResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+		return (*lanternState)(state).quietSelect(r, now)
+	}, Routes: lanternRoutes}
 }
 
 // lanternProgram is the tree's code, as the runtime calls it.
@@ -2960,7 +3050,7 @@ func (lanternProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i in
 			goto atSelect
 		}
 		s.at = lanternSelect
-		if w.Chance(i, "dark", 60) && now >= s.readyAt.Get() {
+		if now >= s.readyAt.Get() && w.Chance(i, "dark", 60) {
 			s.out |= 1
 		}
 	} else if s.at == lanternSocketWick {
@@ -3010,9 +3100,9 @@ var lanternShape = btimpl.Shape{
 		{At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
 		{Row: lanternSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
 		{Row: lanternPray, Kind: "task", Name: "task(Pray)", Leaf: "Pray", When: "when(Chance(\"dark\", 60), cooldown(2s))", Parent: lanternSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "when(Chance(\"dark\", 60), cooldown(2s)) => task(Pray),"},
-		{Row: lanternSocketWick, Kind: "Socket", Name: "Socket(Wick)", Parent: lanternSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Wick"}}, Text: "Socket(Wick),"},
+		{Row: lanternSocketWick, Kind: "Socket", Name: "Socket(Wick)", Parent: lanternSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Wick"}}, Text: "Socket(Wick),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"quest.bt"}, Nodes: "30 31 32", Calls: "52:-2 10:2 40:-2 12:2 2:-2 109:-2 12:2 22:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"quest.bt"}, Nodes: "30 31 32", Calls: "52:-2 10:2 42:-2 12:2 2:-2 128:-2 12:2 22:-2", Here: func() {}},
 }
 
 // MarchTree runs tree March for one agent. The zero value is ready to use.
@@ -3028,7 +3118,10 @@ type marchTreeCore = btimpl.Tree[*World, int, marchState, marchProgram]
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *MarchTree) Tick(w *World, i int, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.marchTreeCore)
-	if !gate.Runs() || gate.Later(now) {
+	if gate.Skips(now) {
+		return bt.Running, nil
+	}
+	if !gate.Runs() || gate.Later(now) || gate.Slept() {
 		return btimpl.TickTree(t.Btgen(), w, i, now)
 	}
 	gate.EnterAt(now)
@@ -3041,6 +3134,9 @@ func (t *MarchTree) Tick(w *World, i int, now time.Duration) (bt.Status, error) 
 	status := s.tick(r, w, i, now, 0, 0)
 	if btimpl.Unsettled(gate, r) {
 		return btimpl.Settle(t.Btgen(), r, w, i, status)
+	}
+	if marchWait1s <= s.at && s.at <= marchDig {
+		gate.Sleep(r.Until(s.quietSequence(r, now)))
 	}
 	return btimpl.Leave(gate, status), nil
 }
@@ -3102,10 +3198,10 @@ func MarchBehavior() bt.Behavior[*World, int] {
 
 // marchState is all that one agent remembers. Nodes that never run together share fields.
 type marchState struct {
-	dig      Dig
-	at       uint8
-	deadline btimpl.Time
-	started  btimpl.Time
+	dig        Dig
+	at         uint8
+	deadline   btimpl.Time
+	jobStarted btimpl.Time
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
@@ -3175,10 +3271,10 @@ atSequence2:
 	}
 	// task(Dig)
 	if s.at != marchDig {
-		s.started.Set(now)
+		s.jobStarted.Set(now)
 		s.dig = Dig{}
 	}
-	if status = btimpl.PollJob(btimpl.JobOf(&s.dig), bt.NewTask(now, s.started.Get(), s.at != marchDig, false)); status == bt.Running {
+	if status = btimpl.PollJob(btimpl.JobOf(&s.dig), bt.NewTask(now, s.jobStarted.Get(), s.at != marchDig, false)); status == bt.Running {
 		s.at = marchDig
 		return r.Running(marchDig)
 	}
@@ -3203,6 +3299,30 @@ atSequenceFailed:
 atEnd:
 	s.at = 0
 	return status
+}
+
+// quietSequence returns bt.Running if a tick would do nothing in Sequence.
+func (s *marchState) quietSequence(r *btimpl.Run, now time.Duration) bt.Status {
+	var status bt.Status
+	if marchStep <= s.at && s.at <= marchStep2 {
+		// Sequence
+		if marchBeforeWait1s <= s.at && s.at <= marchStep2 {
+			if marchBeforeDig <= s.at && s.at <= marchStep2 {
+				if (s.at < marchBeforeStep2 || s.at > marchStep2) && s.at == marchDig {
+					// task(Dig)
+					if status = btimpl.JobWaits(btimpl.JobOf(&s.dig), false); status == bt.Running {
+						return bt.Running
+					}
+				}
+			} else if s.at == marchWait1s {
+				// Wait(1s)
+				if btimpl.Before(r, now, s.deadline.Get()) {
+					return bt.Running
+				}
+			}
+		}
+	}
+	return 0
 }
 
 // marchResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
@@ -3245,7 +3365,7 @@ func marchAtDig(c *btimpl.Chunk) {
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
 		s := btimpl.StateAt[marchState](c, i)
-		if status := btimpl.PollJob(btimpl.JobOf(&s.dig), bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
+		if status := btimpl.PollJob(btimpl.JobOf(&s.dig), bt.NewTask(now, s.jobStarted.Get(), false, false)); status != bt.Running {
 			marchResume(c, i, marchFromTaskDigEnded, status)
 		}
 	}
@@ -3272,7 +3392,9 @@ var marchRoutes = []btimpl.Route{
 
 // Plan tells a batch how to run the tree.
 func (marchProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: marchResume, Routes: marchRoutes}
+	return btimpl.Plan{Resume: marchResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+		return (*marchState)(state).quietSequence(r, now)
+	}, Routes: marchRoutes}
 }
 
 // marchProgram is the tree's code, as the runtime calls it.
@@ -3314,7 +3436,7 @@ func (marchProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int,
 		}
 		if s.at == marchDig {
 			// task(Dig)
-			if status = btimpl.PollJob(btimpl.JobOf(&s.dig), bt.NewTask(now, s.started.Get(), false, false)); status == bt.Running {
+			if status = btimpl.PollJob(btimpl.JobOf(&s.dig), bt.NewTask(now, s.jobStarted.Get(), false, false)); status == bt.Running {
 				return r.Running(marchDig)
 			}
 			s.dig = Dig{}
@@ -3359,11 +3481,11 @@ var marchShape = btimpl.Shape{
 		{At: "at"},
 		{Row: marchSequence, Kind: "Sequence", Name: "Sequence", Text: "Sequence => { task(Step(\"muster\")), Wait(1s), task(Dig), task(Step(\"march\")) }"},
 		{Row: marchStep, Kind: "task", Name: "task(Step(\"muster\"))", Leaf: "Step", Parent: marchSequence, Flags: btimpl.Rests},
-		{Row: marchWait1s, Kind: "Wait", Name: "Wait(1s)", Parent: marchSequence, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		{Row: marchDig, Kind: "task", Name: "task(Dig)", Parent: marchSequence, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"dig"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"dig"}}}},
+		{Row: marchWait1s, Kind: "Wait", Name: "Wait(1s)", Parent: marchSequence, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: marchDig, Kind: "task", Name: "task(Dig)", Parent: marchSequence, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"dig"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"jobStarted"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"dig", "jobStarted"}}}},
 		{Row: marchStep2, Kind: "task", Name: "task(Step(\"march\"))", Leaf: "Step", Parent: marchSequence, Flags: btimpl.Rests},
 	},
-	Lines: btimpl.Lines{Files: []string{"quest.bt"}, Nodes: "38 38 38 38 38", Calls: "38:8 31:2 38:8 35:2 31:8 14:6 30:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"quest.bt"}, Nodes: "38 38 38 38 38", Calls: "38:8 31:2 40:8 35:2 55:8 14:6 30:2", Here: func() {}},
 }
 
 // StrollTree runs tree Stroll for one agent. The zero value is ready to use.
@@ -3379,6 +3501,9 @@ type strollTreeCore = btimpl.Tree[*World, *Hero, strollState, strollProgram]
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *StrollTree) Tick(w *World, agent *Hero, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.strollTreeCore)
+	if gate.Skips(now) {
+		return bt.Running, nil
+	}
 	if !gate.Runs() || gate.Later(now) {
 		return btimpl.TickTree(t.Btgen(), w, agent, now)
 	}
@@ -3392,6 +3517,9 @@ func (t *StrollTree) Tick(w *World, agent *Hero, now time.Duration) (bt.Status, 
 	status := s.tick(r, w, agent, now, 0, 0)
 	if btimpl.Unsettled(gate, r) {
 		return btimpl.Settle(t.Btgen(), r, w, agent, status)
+	}
+	if s.at == strollPace {
+		gate.Sleep(r.Until(s.quietSequence(r, now)))
 	}
 	return btimpl.Leave(gate, status), nil
 }
@@ -3505,6 +3633,20 @@ atEnd:
 	return status
 }
 
+// quietSequence returns bt.Running if a tick would do nothing in Sequence.
+func (s *strollState) quietSequence(r *btimpl.Run, now time.Duration) bt.Status {
+	if strollPace <= s.at && s.at <= strollBeforeGreet2 {
+		// Sequence
+		if s.at != strollBeforeGreet2 && s.at == strollPace {
+			// Wait(Pace)
+			if btimpl.Before(r, now, s.deadline.Get()) {
+				return bt.Running
+			}
+		}
+	}
+	return 0
+}
+
 // strollResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
 func strollResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
@@ -3535,7 +3677,9 @@ var strollRoutes = []btimpl.Route{
 
 // Plan tells a batch how to run the tree.
 func (strollProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: strollResume, Routes: strollRoutes}
+	return btimpl.Plan{Resume: strollResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+		return (*strollState)(state).quietSequence(r, now)
+	}, Routes: strollRoutes}
 }
 
 // strollProgram is the tree's code, as the runtime calls it.
@@ -3583,10 +3727,10 @@ var strollShape = btimpl.Shape{
 		{At: "at"},
 		{Row: strollSequence, Kind: "Sequence", Name: "Sequence", Text: "Sequence => { act(Greet(\"out\")), Wait(Pace), act(Greet(\"home\")) }"},
 		{Row: strollGreet, Kind: "act", Name: "act(Greet(\"out\"))", Leaf: "Greet", Parent: strollSequence},
-		{Row: strollPace, Kind: "Wait", Name: "Wait(Pace)", Parent: strollSequence, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: strollPace, Kind: "Wait", Name: "Wait(Pace)", Parent: strollSequence, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: strollGreet2, Kind: "act", Name: "act(Greet(\"home\"))", Leaf: "Greet", Parent: strollSequence},
 	},
-	Lines: btimpl.Lines{Files: []string{"quest.bt"}, Nodes: "43 43 43 43", Calls: "89:5 17:3 8:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"quest.bt"}, Nodes: "43 43 43 43", Calls: "105:5 17:3 8:2", Here: func() {}},
 }
 
 // VigilTree runs tree Vigil for one agent. The zero value is ready to use.
@@ -3922,7 +4066,7 @@ atSocketToolNo:
 atSocketToolNo2:
 	btimpl.CancelSocket(r, &s.socket, w, i, now)
 atSocketTool:
-	btimpl.Load(&s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Tool"))
+	btimpl.Load(r, &s.plugs, &s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Tool"))
 atSocketTool2:
 	if status = btimpl.TickSocket(r, vigilSocketTool, &s.plugs, &s.socket, w, i, now, false); status != bt.Running {
 		r.Count(vigilSocketTool, status)

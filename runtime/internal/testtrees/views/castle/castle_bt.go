@@ -173,7 +173,7 @@ atForeverAgain:
 		s.out = 0
 	}
 	// when(hurt, cooldown(5s))
-	if !w.hurt(i) || now < s.readyAt.Get() {
+	if now < s.readyAt.Get() || !w.hurt(i) {
 		goto atWhenHurtCooldown5sNo
 	}
 atWhenHurtCooldown5sYes:
@@ -208,7 +208,7 @@ atTaskFleeEnded:
 	}
 atWhenHurtCooldown5s:
 	s.at = 0
-	if w.hurt(i) && now >= s.readyAt.Get() {
+	if now >= s.readyAt.Get() && w.hurt(i) {
 		s.out |= 1
 	}
 	goto atWhenAlarmed
@@ -311,7 +311,7 @@ atSocketWeaponYes:
 			btimpl.CancelSocket(r, &s.socket, w, i, now)
 		}
 	}
-	btimpl.Load(&s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Weapon"))
+	btimpl.Load(r, &s.plugs, &s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Weapon"))
 atSocketWeapon:
 	if status = btimpl.TickSocket(r, guardSocketWeapon, &s.plugs, &s.socket, w, i, now, false); status != bt.Running {
 		goto atSocketWeaponEnded
@@ -514,7 +514,7 @@ func guardAtForever(c *btimpl.Chunk) {
 		i := c.Enter(word)
 		s := btimpl.StateAt[guardState](c, i)
 		s.out = 0
-		if !w.hurt(i) || now < s.readyAt.Get() {
+		if now < s.readyAt.Get() || !w.hurt(i) {
 			*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: false}
 			guardResume(c, i, guardFromWhenHurtCooldown5sNo, 0)
 		} else {
@@ -542,7 +542,7 @@ func guardAtFlee(c *btimpl.Chunk) {
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
 		s := btimpl.StateAt[guardState](c, i)
-		if !w.hurt(i) || now < s.readyAt.Get() {
+		if now < s.readyAt.Get() || !w.hurt(i) {
 			*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
 			guardResume(c, i, guardFromWhenHurtCooldown5sNo, 0)
 		} else if status := w.flee(i); status != bt.Running {
@@ -560,7 +560,7 @@ func guardAtAim(c *btimpl.Chunk) {
 		s := btimpl.StateAt[guardState](c, i)
 		var status bt.Status
 		var err error
-		if w.hurt(i) && now >= s.readyAt.Get() {
+		if now >= s.readyAt.Get() && w.hurt(i) {
 			*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
 			guardResume(c, i, guardFromWhenHurtCooldown5sYes, 0)
 		} else if !w.alarmed(i) {
@@ -585,7 +585,7 @@ func guardAtShoot(c *btimpl.Chunk) {
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
 		s := btimpl.StateAt[guardState](c, i)
-		if w.hurt(i) && now >= s.readyAt.Get() {
+		if now >= s.readyAt.Get() && w.hurt(i) {
 			*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
 			guardResume(c, i, guardFromWhenHurtCooldown5sYes, 0)
 		} else if !w.alarmed(i) {
@@ -604,7 +604,7 @@ func guardAtSocketWeapon(c *btimpl.Chunk) {
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
 		s := btimpl.StateAt[guardState](c, i)
-		if w.hurt(i) && now >= s.readyAt.Get() {
+		if now >= s.readyAt.Get() && w.hurt(i) {
 			*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
 			guardResume(c, i, guardFromWhenHurtCooldown5sYes, 0)
 		} else if w.alarmed(i) {
@@ -629,7 +629,7 @@ func guardAtPatrol(c *btimpl.Chunk) {
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
 		s := btimpl.StateAt[guardState](c, i)
-		if w.hurt(i) && now >= s.readyAt.Get() {
+		if now >= s.readyAt.Get() && w.hurt(i) {
 			*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
 			guardResume(c, i, guardFromWhenHurtCooldown5sYes, 0)
 		} else if w.alarmed(i) {
@@ -692,7 +692,7 @@ func (guardProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int,
 				goto atSelect
 			}
 			s.at = guardSelectFlee
-			if w.hurt(i) && now >= s.readyAt.Get() {
+			if now >= s.readyAt.Get() && w.hurt(i) {
 				s.out |= 1
 			}
 		} else if guardAim <= s.at && s.at <= guardShoot {
@@ -1175,7 +1175,7 @@ func (s *bowState) tick(r *btimpl.Run, w *World, i int, now time.Duration, from 
 		s.out = 0
 	}
 	// when(true, cooldown(2s))
-	if !true || now < s.readyAt.Get() {
+	if now < s.readyAt.Get() || !true {
 		goto atWhenTrueCooldown2sNo
 	}
 atWhenTrueCooldown2sYes:
@@ -1215,7 +1215,7 @@ atWhenTrueCooldown2s:
 		goto atWhenTrueCooldown2s2
 	}
 	s.at = 0
-	if true && now >= s.readyAt.Get() {
+	if now >= s.readyAt.Get() && true {
 		s.out |= 1
 	}
 	goto atWhenTrueCooldown2sFailed
@@ -1247,7 +1247,7 @@ atSocketArrowYes:
 			btimpl.CancelSocket(r, &s.socket, w, i, now)
 		}
 	}
-	btimpl.Load(&s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Arrow"))
+	btimpl.Load(r, &s.plugs, &s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Arrow"))
 atSocketArrow:
 	if status = btimpl.TickSocket(r, bowSocketArrow, &s.plugs, &s.socket, w, i, now, false); status != bt.Running {
 		goto atSocketArrowEnded
@@ -1307,6 +1307,33 @@ func (s *bowState) stopSelect(r *btimpl.Run, w *World, i int, now time.Duration)
 	return bt.Failure
 }
 
+// quietSelect returns bt.Running if a tick would do nothing in Select.
+func (s *bowState) quietSelect(r *btimpl.Run, now time.Duration) bt.Status {
+	var status bt.Status
+	if bowSelect <= s.at && s.at <= bowSocketArrow {
+		// Select
+		// when(true, cooldown(2s))
+		if !btimpl.Before(r, now, s.readyAt.Get()) && true {
+			if s.out&1 == 0 {
+				goto atAwake
+			}
+		} else if s.out&1 != 0 || s.at == bowAim {
+			goto atAwake
+		}
+		if s.out&2 == 0 && s.at == bowSocketArrow {
+			// Socket(Arrow)
+			if !btimpl.Swapped(r, &s.plugs, &s.socket, "Arrow") {
+				status = btimpl.SocketWaits(r, &s.plugs, &s.socket, now)
+				if status == bt.Running {
+					return bt.Running
+				}
+			}
+		}
+	}
+atAwake:
+	return 0
+}
+
 // bowResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
 func bowResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
@@ -1326,7 +1353,7 @@ func bowAtAim(c *btimpl.Chunk) {
 		s := btimpl.StateAt[bowState](c, i)
 		var status bt.Status
 		var err error
-		if !true || now < s.readyAt.Get() {
+		if now < s.readyAt.Get() || !true {
 			bowResume(c, i, bowFromWhenTrueCooldown2sNo, 0)
 		} else {
 			status, err = w.aim(i)
@@ -1345,7 +1372,7 @@ func bowAtSocketArrow(c *btimpl.Chunk) {
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
 		s := btimpl.StateAt[bowState](c, i)
-		if true && now >= s.readyAt.Get() {
+		if now >= s.readyAt.Get() && true {
 			bowResume(c, i, bowFromWhenTrueCooldown2sYes, 0)
 		} else if btimpl.Swapped(r, &s.plugs, &s.socket, "Arrow") {
 			bowResume(c, i, bowFromSocketArrowYes, 0)
@@ -1363,7 +1390,9 @@ var bowRoutes = []btimpl.Route{
 
 // Plan tells a batch how to run the tree.
 func (bowProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: bowResume, Routes: bowRoutes}
+	return btimpl.Plan{Resume: bowResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+		return (*bowState)(state).quietSelect(r, now)
+	}, Routes: bowRoutes}
 }
 
 // bowProgram is the tree's code, as the runtime calls it.
@@ -1402,7 +1431,7 @@ func (bowProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int, n
 			goto atSelect
 		}
 		s.at = bowSelect
-		if true && now >= s.readyAt.Get() {
+		if now >= s.readyAt.Get() && true {
 			s.out |= 1
 		}
 	} else if s.at == bowSocketArrow {
@@ -1452,9 +1481,9 @@ var bowShape = btimpl.Shape{
 		{At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
 		{Row: bowSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
 		{Row: bowAim, Kind: "task", Name: "task(aim)", Leaf: "aim", When: "when(true, cooldown(2s))", Parent: bowSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "when(true, cooldown(2s)) => task(aim),"},
-		{Row: bowSocketArrow, Kind: "Socket", Name: "Socket(Arrow)", Parent: bowSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Arrow"}}, Text: "Socket(Arrow),"},
+		{Row: bowSocketArrow, Kind: "Socket", Name: "Socket(Arrow)", Parent: bowSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Arrow"}}, Text: "Socket(Arrow),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"castle.bt"}, Nodes: "17 18 19", Calls: "52:-2 16:2 41:-2 16:2 3:-2 111:-2 21:2 19:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"castle.bt"}, Nodes: "17 18 19", Calls: "52:-2 16:2 43:-2 16:2 3:-2 40:-2 98:-2 21:2 19:-2", Here: func() {}},
 }
 
 // WatchTree runs tree Watch for one agent. The zero value is ready to use.
@@ -1470,6 +1499,9 @@ type watchTreeCore = btimpl.Tree[*World, int, watchState, watchProgram]
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *WatchTree) Tick(w *World, i int, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.watchTreeCore)
+	if gate.Skips(now) {
+		return bt.Running, nil
+	}
 	if !gate.Runs() || gate.Later(now) {
 		return btimpl.TickTree(t.Btgen(), w, i, now)
 	}
@@ -1483,6 +1515,9 @@ func (t *WatchTree) Tick(w *World, i int, now time.Duration) (bt.Status, error) 
 	status := s.tick(r, w, i, now, 0, 0)
 	if btimpl.Unsettled(gate, r) {
 		return btimpl.Settle(t.Btgen(), r, w, i, status)
+	}
+	if s.at == watchAll {
+		gate.Sleep(r.Until(s.quietAll(r, now)))
 	}
 	return btimpl.Leave(gate, status), nil
 }
@@ -1544,12 +1579,14 @@ func WatchBehavior() bt.Behavior[*World, int] {
 
 // watchState is all that one agent remembers. Nodes that never run together share fields.
 type watchState struct {
-	twice    Twice
-	at       uint8
-	at2      uint8
-	at3      uint8
-	deadline btimpl.Time
-	started  btimpl.Time
+	twice       Twice
+	at          uint8
+	at2         uint8
+	at3         uint8
+	deadline    btimpl.Time
+	started     btimpl.Time
+	promised    uint8
+	sleepsUntil btimpl.Time
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
@@ -1668,7 +1705,8 @@ atCustomTwice:
 	s.started.Set(now)
 	s.twice = Twice{}
 atCustomTwiceRunning:
-	if status = s.twice.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at2 != watchCustomPatrol, false), 1, func(op btimpl.ChildCall, child int) bt.Status {
+	s.promised = 0
+	if status = s.twice.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at2 != watchCustomPatrol, false), 1, func(op btimpl.ChildCall, child int64) bt.Status {
 		return s.childrenCustomPatrol(r, w, i, now, op, child)
 	})); status == bt.Running {
 		s.at2 = watchCustomPatrol
@@ -1695,8 +1733,13 @@ atEnd:
 }
 
 // childrenCustomPatrol serves the bt.Children of Custom(Twice{}).
-func (s *watchState) childrenCustomPatrol(r *btimpl.Run, w *World, i int, now time.Duration, op btimpl.ChildCall, child int) bt.Status {
+func (s *watchState) childrenCustomPatrol(r *btimpl.Run, w *World, i int, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
 	var status bt.Status
+	if op == btimpl.SleepUntil {
+		s.promised = 1
+		s.sleepsUntil.Set(btimpl.Promise(r, child))
+		return bt.Failure
+	}
 	if child != 0 {
 		return bt.Failure
 	}
@@ -1733,8 +1776,13 @@ func (s *watchState) childrenCustomPatrol(r *btimpl.Run, w *World, i int, now ti
 }
 
 // childrenCustomPatrol2 serves the bt.Children of Custom(Twice{}).
-func (s *watchState) childrenCustomPatrol2(r *btimpl.Run, w *World, i int, now time.Duration, op btimpl.ChildCall, child int) bt.Status {
+func (s *watchState) childrenCustomPatrol2(r *btimpl.Run, w *World, i int, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
 	var status bt.Status
+	if op == btimpl.SleepUntil {
+		s.promised = 2
+		s.sleepsUntil.Set(btimpl.Promise(r, child))
+		return bt.Failure
+	}
 	if child != 0 {
 		return bt.Failure
 	}
@@ -1772,6 +1820,26 @@ func (s *watchState) childrenCustomPatrol2(r *btimpl.Run, w *World, i int, now t
 	return status
 }
 
+// quietAll returns bt.Running if a tick would do nothing in All.
+func (s *watchState) quietAll(r *btimpl.Run, now time.Duration) bt.Status {
+	if watchAll <= s.at && s.at <= watchShoot {
+		// All
+		if s.at < watchBeforeTimeoutAim || s.at > watchShoot {
+			if watchBeforeCustomPatrol <= s.at2 && s.at2 <= watchCustomPatrol {
+				if s.at2 == watchCustomPatrol {
+					// Custom(Twice{})
+					if s.promised == 1 && btimpl.Before(r, now, s.sleepsUntil.Get()) && s.at3 != watchPatrol {
+						return bt.Running
+					}
+				}
+			} else if watchBeforeTimeoutAim <= s.at && s.at <= watchShoot || watchBeforeCustomPatrol <= s.at2 && s.at2 <= watchCustomPatrol {
+				return bt.Running
+			}
+		}
+	}
+	return 0
+}
+
 // watchResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
 func watchResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
@@ -1793,12 +1861,15 @@ func watchAtAll(c *btimpl.Chunk) {
 			watchResume(c, i, watchFromAllRunning, 0)
 		} else if s.at2 != watchCustomPatrol {
 			watchResume(c, i, watchFromCustomTwice, 0)
-		} else if status := s.twice.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, false), 1, func(op btimpl.ChildCall, child int) bt.Status {
-			return s.childrenCustomPatrol(r, w, i, now, op, child)
-		})); status != bt.Running {
-			watchResume(c, i, watchFromCustomTwiceEnded, status)
 		} else {
-			s.at2 = watchCustomPatrol
+			s.promised = 0
+			if status := s.twice.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, false), 1, func(op btimpl.ChildCall, child int64) bt.Status {
+				return s.childrenCustomPatrol(r, w, i, now, op, child)
+			})); status != bt.Running {
+				watchResume(c, i, watchFromCustomTwiceEnded, status)
+			} else {
+				s.at2 = watchCustomPatrol
+			}
 		}
 	}
 }
@@ -1825,12 +1896,15 @@ func watchAtAim(c *btimpl.Chunk) {
 					watchResume(c, i, watchFromAllRunning, 0)
 				} else if s.at2 != watchCustomPatrol {
 					watchResume(c, i, watchFromCustomTwice, 0)
-				} else if status := s.twice.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, false), 1, func(op btimpl.ChildCall, child int) bt.Status {
-					return s.childrenCustomPatrol(r, w, i, now, op, child)
-				})); status != bt.Running {
-					watchResume(c, i, watchFromCustomTwiceEnded, status)
 				} else {
-					s.at2 = watchCustomPatrol
+					s.promised = 0
+					if status := s.twice.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, false), 1, func(op btimpl.ChildCall, child int64) bt.Status {
+						return s.childrenCustomPatrol(r, w, i, now, op, child)
+					})); status != bt.Running {
+						watchResume(c, i, watchFromCustomTwiceEnded, status)
+					} else {
+						s.at2 = watchCustomPatrol
+					}
 				}
 			}
 		}
@@ -1853,12 +1927,15 @@ func watchAtShoot(c *btimpl.Chunk) {
 				watchResume(c, i, watchFromAllRunning, 0)
 			} else if s.at2 != watchCustomPatrol {
 				watchResume(c, i, watchFromCustomTwice, 0)
-			} else if status := s.twice.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, false), 1, func(op btimpl.ChildCall, child int) bt.Status {
-				return s.childrenCustomPatrol(r, w, i, now, op, child)
-			})); status != bt.Running {
-				watchResume(c, i, watchFromCustomTwiceEnded, status)
 			} else {
-				s.at2 = watchCustomPatrol
+				s.promised = 0
+				if status := s.twice.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, false), 1, func(op btimpl.ChildCall, child int64) bt.Status {
+					return s.childrenCustomPatrol(r, w, i, now, op, child)
+				})); status != bt.Running {
+					watchResume(c, i, watchFromCustomTwiceEnded, status)
+				} else {
+					s.at2 = watchCustomPatrol
+				}
 			}
 		}
 	}
@@ -1866,14 +1943,16 @@ func watchAtShoot(c *btimpl.Chunk) {
 
 // watchRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
 var watchRoutes = []btimpl.Route{
-	{Place: watchAll, Running: watchCustomPatrol, Loop: watchAtAll},
+	{Place: watchAll, Running: watchCustomPatrol, Changes: true, Loop: watchAtAll},
 	{Place: watchAim, Running: watchCustomPatrol, Loop: watchAtAim},
 	{Place: watchShoot, Running: watchCustomPatrol, Loop: watchAtShoot},
 }
 
 // Plan tells a batch how to run the tree.
 func (watchProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: watchResume, Routes: watchRoutes}
+	return btimpl.Plan{Resume: watchResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+		return (*watchState)(state).quietAll(r, now)
+	}, Routes: watchRoutes}
 }
 
 // watchProgram is the tree's code, as the runtime calls it.
@@ -1940,7 +2019,8 @@ func (watchProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int,
 atAllRunning:
 	if s.at2 == watchCustomPatrol {
 		// Custom(Twice{})
-		if status = s.twice.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, true), 1, func(op btimpl.ChildCall, child int) bt.Status {
+		s.promised = 0
+		if status = s.twice.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, true), 1, func(op btimpl.ChildCall, child int64) bt.Status {
 			return s.childrenCustomPatrol2(r, w, i, now, op, child)
 		})); status == bt.Running {
 			s.at2 = watchCustomPatrol
@@ -1991,7 +2071,7 @@ var watchShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/runtime/internal/testtrees/views/castle", Name: "Watch",
 	Nodes: []btimpl.Node{
 		{At: "at"},
-		{Row: watchAll, Kind: "All", Name: "All", Flags: btimpl.Rests | btimpl.SideBySide, Text: "All => {"},
+		{Row: watchAll, Kind: "All", Name: "All", Flags: btimpl.Rests | btimpl.SideBySide | btimpl.Sleeps, Text: "All => {"},
 		{Row: watchTimeoutAim, Kind: "Timeout", Name: "Timeout(10s)", Parent: watchAll, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "Timeout(10s) => { task(aim), task(shoot) },"},
 		{Row: watchSequenceAim, Kind: "Sequence", Name: "Sequence", Parent: watchTimeoutAim, Flags: btimpl.Implicit},
 		{Row: watchAim, Kind: "task", Name: "task(aim)", Leaf: "aim", Parent: watchSequenceAim, Flags: btimpl.Rests},
@@ -1999,7 +2079,7 @@ var watchShape = btimpl.Shape{
 		{Row: watchCustomPatrol, Kind: "Custom", Name: "Custom(Twice{})", Parent: watchAll, At: "at2", Flags: btimpl.Rests | btimpl.AsksHolds | btimpl.SideBySide, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"twice"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Text: "Custom(Twice{}) => { task(patrol) },"},
 		{Row: watchPatrol, Kind: "task", Name: "task(patrol)", Leaf: "patrol", Parent: watchCustomPatrol, At: "at3", Flags: btimpl.Rests | btimpl.Repeats},
 	},
-	Lines: btimpl.Lines{Files: []string{"castle.bt"}, Nodes: "25 26 26 26 26 27 27", Calls: "16:9 43:9 23:7 17:5 47:9 8:7 20:9 11:5 21:9 50:10 41:10 34:9 2:9 28:7 20:5", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"castle.bt"}, Nodes: "25 26 26 26 26 27 27", Calls: "16:9 43:9 24:7 17:5 50:9 10:7 21:9 13:5 22:9 72:10 46:10 39:9 3:9 28:7 20:5", Here: func() {}},
 }
 
 // NamesTree runs tree Names for one agent. The zero value is ready to use.
@@ -2013,6 +2093,9 @@ type namesTreeCore = btimpl.Tree[*World, int, namesState, namesProgram]
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *NamesTree) Tick(w *World, i int, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.namesTreeCore)
+	if gate.Skips(now) {
+		return bt.Running, nil
+	}
 	if !gate.Runs() {
 		return btimpl.TickTree(t.Btgen(), w, i, now)
 	}
@@ -2026,6 +2109,9 @@ func (t *NamesTree) Tick(w *World, i int, now time.Duration) (bt.Status, error) 
 	status := s.tick(r, w, i, now, 0, 0)
 	if btimpl.Unsettled(gate, r) {
 		return btimpl.Settle(t.Btgen(), r, w, i, status)
+	}
+	if s.at == namesAll {
+		gate.Sleep(r.Until(s.quietAll(r, now)))
 	}
 	return btimpl.Leave(gate, status), nil
 }
@@ -2335,6 +2421,17 @@ atEnd:
 	return status
 }
 
+// quietAll returns bt.Running if a tick would do nothing in All.
+func (s *namesState) quietAll(r *btimpl.Run, now time.Duration) bt.Status {
+	if namesAll <= s.at && s.at <= namesScript {
+		// All
+		if (s.at < namesBeforeScript || s.at > namesScript) && (s.at2 < namesBeforeImgSrcXOnerror || s.at2 > namesImgSrcXOnerror) && (s.at3 < namesBefore見張りを続ける || s.at3 > names見張りを続ける) && (s.at4 < namesBeforeحراسةالبوابة || s.at4 > namesحراسةالبوابة) && (s.at5 < namesBeforeОхранятьВорота || s.at5 > namesОхранятьВорота) && (s.at6 < namesBeforeपहरदन || s.at6 > namesपहरदन) && (s.at7 < namesBeforeTwoLines31mredReversed || s.at7 > namesTwoLines31mredReversed) && (s.at8 < namesBeforeとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前 || s.at8 > namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前) && (namesBeforeScript <= s.at && s.at <= namesScript || namesBeforeImgSrcXOnerror <= s.at2 && s.at2 <= namesImgSrcXOnerror || namesBefore見張りを続ける <= s.at3 && s.at3 <= names見張りを続ける || namesBeforeحراسةالبوابة <= s.at4 && s.at4 <= namesحراسةالبوابة || namesBeforeОхранятьВорота <= s.at5 && s.at5 <= namesОхранятьВорота || namesBeforeपहरदन <= s.at6 && s.at6 <= namesपहरदन || namesBeforeTwoLines31mredReversed <= s.at7 && s.at7 <= namesTwoLines31mredReversed || namesBeforeとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前 <= s.at8 && s.at8 <= namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前) {
+			return bt.Running
+		}
+	}
+	return 0
+}
+
 // namesResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
 func namesResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
@@ -2493,13 +2590,15 @@ func namesAtScript(c *btimpl.Chunk) {
 
 // namesRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
 var namesRoutes = []btimpl.Route{
-	{Place: namesAll, Running: namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前, Loop: namesAtAll},
+	{Place: namesAll, Running: namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前, Changes: true, Loop: namesAtAll},
 	{Place: namesScript, Running: namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前, Loop: namesAtScript},
 }
 
 // Plan tells a batch how to run the tree.
 func (namesProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: namesResume, Routes: namesRoutes}
+	return btimpl.Plan{Resume: namesResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+		return (*namesState)(state).quietAll(r, now)
+	}, Routes: namesRoutes}
 }
 
 // namesProgram is the tree's code, as the runtime calls it.
@@ -2649,7 +2748,7 @@ var namesShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/runtime/internal/testtrees/views/castle", Name: "Names",
 	Nodes: []btimpl.Node{
 		{At: "at"},
-		{Row: namesAll, Kind: "All", Name: "All", Flags: btimpl.Rests | btimpl.SideBySide, Text: "All => {"},
+		{Row: namesAll, Kind: "All", Name: "All", Flags: btimpl.Rests | btimpl.SideBySide | btimpl.Sleeps, Text: "All => {"},
 		{Row: namesScript, Kind: "task", Name: "<script>\"&\\", Leaf: "patrol", Parent: namesAll, Flags: btimpl.Rests | btimpl.Named, Text: "task(patrol) as \"<script>\\\"&\\\\\","},
 		{Row: namesImgSrcXOnerror, Kind: "task", Name: "<img src=x onerror=alert(1)>", Leaf: "patrol", Parent: namesAll, At: "at2", Flags: btimpl.Rests | btimpl.Named, Text: "task(patrol) as \"<img src=x onerror=alert(1)>\","},
 		{Row: names見張りを続ける, Kind: "task", Name: "見張りを続ける", Leaf: "patrol", Parent: namesAll, At: "at3", Flags: btimpl.Rests | btimpl.Named, Text: "task(patrol) as \"見張りを続ける\","},
@@ -2659,7 +2758,7 @@ var namesShape = btimpl.Shape{
 		{Row: namesTwoLines31mredReversed, Kind: "task", Name: "two\nlines \x1b[31mred \u202ereversed", Leaf: "patrol", Parent: namesAll, At: "at7", Flags: btimpl.Rests | btimpl.Named, Text: "task(patrol) as \"two\\nlines \\x1b[31mred \\u202ereversed\","},
 		{Row: namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前, Kind: "task", Name: "とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前", Leaf: "aim", Parent: namesAll, At: "at8", Flags: btimpl.Rests | btimpl.Named, Text: "task(aim) as \"とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前\","},
 	},
-	Lines: btimpl.Lines{Files: []string{"castle.bt"}, Nodes: "32 33 34 35 36 37 38 39 40", Calls: "53:17 12:15 12:13 12:11 12:9 12:7 12:5 12:3 50:17 8:15 7:13 7:11 7:9 7:7 7:5 6:3 25:17 8:15 7:13 7:11 7:9 7:7 7:5 53:17 16:15 16:13 16:11 16:9 16:7 16:5 16:3", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"castle.bt"}, Nodes: "32 33 34 35 36 37 38 39 40", Calls: "53:17 12:15 12:13 12:11 12:9 12:7 12:5 12:3 52:17 8:15 7:13 7:11 7:9 7:7 7:5 6:3 25:17 8:15 7:13 7:11 7:9 7:7 7:5 64:17 16:15 16:13 16:11 16:9 16:7 16:5 16:3", Here: func() {}},
 }
 
 // PetTree runs tree Pet for one agent. The zero value is ready to use.

@@ -259,7 +259,7 @@ atSocketExtraNo:
 atSocketExtraNo2:
 	btimpl.CancelSocket(r, &s.socket, w, i, now)
 atSocketExtra:
-	btimpl.Load(&s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Extra"))
+	btimpl.Load(r, &s.plugs, &s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Extra"))
 atSocketExtra2:
 	if status = btimpl.TickSocket(r, drillSocketExtra, &s.plugs, &s.socket, w, i, now, false); status != bt.Running {
 		r.Count(drillSocketExtra, status)
@@ -345,6 +345,38 @@ func (s *drillState) tick3(r *btimpl.Run, w *Dice, i int, now time.Duration) bt.
 	}
 	status = btimpl.Ended(r, drill3, i, status)
 	return status
+}
+
+// quietAny returns bt.Running if a tick would do nothing in Any.
+func (s *drillState) quietAny(r *btimpl.Run, now time.Duration) bt.Status {
+	var status bt.Status
+	if drillAny <= s.at && s.at <= drill1 {
+		// Any
+		if s.at < drillBeforeRetry || s.at > drill1 {
+			if drillBeforeRepeatSocketExtra <= s.at2 && s.at2 <= drillSocketExtra {
+				if s.at2 < drillRepeatSocketExtra || s.at2 > drillSocketExtra {
+					goto atAwake
+				}
+				// Repeat(2)
+				if s.left2 <= 0 || s.at2 != drillSocketExtra {
+					goto atAwake
+				}
+				// Socket(Extra)
+				if btimpl.Swapped(r, &s.plugs, &s.socket, "Extra") {
+					goto atAwake
+				}
+				status = btimpl.SocketWaits(r, &s.plugs, &s.socket, now)
+				if status != bt.Running {
+					goto atAwake
+				}
+			}
+			if (s.at3 < drillBeforeForever2 || s.at3 > drill3) && (drillBeforeRetry <= s.at && s.at <= drill1 || drillBeforeRepeatSocketExtra <= s.at2 && s.at2 <= drillSocketExtra || drillBeforeForever2 <= s.at3 && s.at3 <= drill3) {
+				return bt.Running
+			}
+		}
+	}
+atAwake:
+	return 0
 }
 
 // drillResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
@@ -474,7 +506,9 @@ var drillRoutes = []btimpl.Route{
 
 // Plan tells a batch how to run the tree.
 func (drillProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: drillResume, Routes: drillRoutes}
+	return btimpl.Plan{Resume: drillResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+		return (*drillState)(state).quietAny(r, now)
+	}, Routes: drillRoutes}
 }
 
 // drillProgram is the tree's code, as the runtime calls it.
@@ -649,7 +683,7 @@ var drillShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/runtime/internal/testtrees/views/castle", Name: "Drill", Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
-		{Row: drillAny, Kind: "Any", Name: "Any", Flags: btimpl.Rests | btimpl.SideBySide, Text: "Any => {"},
+		{Row: drillAny, Kind: "Any", Name: "Any", Flags: btimpl.Rests | btimpl.SideBySide | btimpl.Sleeps, Text: "Any => {"},
 		{Row: drillRetry, Kind: "Retry", Name: "retry", Parent: drillAny, Flags: btimpl.Rests | btimpl.Named, Keeps: []btimpl.Piece{{Name: "left", Type: btimpl.CountPiece, Fields: []string{"left"}}}, Text: "Retry(3) as \"retry\" => { task(Roll(0)) as \"0\", Invert => { task(Roll(1)) as \"1\" } },"},
 		{Row: drillSequence0, Kind: "Sequence", Name: "Sequence", Parent: drillRetry, Flags: btimpl.Implicit | btimpl.Repeats},
 		{Row: drill0, Kind: "task", Name: "0", Leaf: "Roll", Parent: drillSequence0, Flags: btimpl.Rests | btimpl.Named | btimpl.Repeats},
@@ -663,7 +697,7 @@ var drillShape = btimpl.Shape{
 		{Row: drillCommit3, Kind: "Commit", Name: "Commit", Parent: drillFallback2, Flags: btimpl.Holding | btimpl.Repeats},
 		{Row: drill3, Kind: "task", Name: "3", Leaf: "Roll", Parent: drillCommit3, Flags: btimpl.Rests | btimpl.Named | btimpl.Repeats},
 	},
-	Lines: btimpl.Lines{Files: []string{"drill.bt"}, Nodes: "4 5 5 5 5 5 6 6 7 7 7 7 7", Calls: "80:15 68:8 15:5 65:8 38:5 59:18 43:15 102:8 13:5", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"drill.bt"}, Nodes: "4 5 5 5 5 5 6 6 7 7 7 7 7", Calls: "80:15 68:8 15:5 67:8 38:5 91:18 43:15 102:8 13:5", Here: func() {}},
 }
 
 // WideDrillTree runs tree WideDrill for one agent. The zero value is ready to use.
@@ -932,7 +966,7 @@ atSocketExtraNo:
 atSocketExtraNo2:
 	btimpl.CancelSocket(r, &s.socket, w, i, now)
 atSocketExtra:
-	btimpl.Load(&s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Extra"))
+	btimpl.Load(r, &s.plugs, &s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Extra"))
 atSocketExtra2:
 	if status = btimpl.TickSocket(r, wideDrillSocketExtra, &s.plugs, &s.socket, w, i, now, false); status != bt.Running {
 		r.Count(wideDrillSocketExtra, status)
@@ -1038,6 +1072,38 @@ at3Called:
 	}
 	status = btimpl.Ended(r, wideDrill3, i, status)
 	return status
+}
+
+// quietAny returns bt.Running if a tick would do nothing in Any.
+func (s *wideDrillState) quietAny(r *btimpl.Run, now time.Duration) bt.Status {
+	var status bt.Status
+	if wideDrillAny <= s.at && s.at <= wideDrill1 {
+		// Any
+		if s.at < wideDrillBeforeRetry || s.at > wideDrill1 {
+			if wideDrillBeforeRepeatSocketExtra <= s.at2 && s.at2 <= wideDrillSocketExtra {
+				if s.at2 < wideDrillRepeatSocketExtra || s.at2 > wideDrillSocketExtra {
+					goto atAwake
+				}
+				// Repeat(2)
+				if s.left2 <= 0 || s.at2 != wideDrillSocketExtra {
+					goto atAwake
+				}
+				// Socket(Extra)
+				if btimpl.Swapped(r, &s.plugs, &s.socket, "Extra") {
+					goto atAwake
+				}
+				status = btimpl.SocketWaits(r, &s.plugs, &s.socket, now)
+				if status != bt.Running {
+					goto atAwake
+				}
+			}
+			if (s.at3 < wideDrillBeforeForever2 || s.at3 > wideDrill3) && (wideDrillBeforeRetry <= s.at && s.at <= wideDrill1 || wideDrillBeforeRepeatSocketExtra <= s.at2 && s.at2 <= wideDrillSocketExtra || wideDrillBeforeForever2 <= s.at3 && s.at3 <= wideDrill3) {
+				return bt.Running
+			}
+		}
+	}
+atAwake:
+	return 0
 }
 
 // resume finishes the function that an entry is in, and then each of its callers.
@@ -1199,7 +1265,9 @@ var wideDrillRoutes = []btimpl.Route{
 
 // Plan tells a batch how to run the tree.
 func (wideDrillProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: wideDrillResume, Lists: true, Locals: wideDrillLocals{}, Calls: []btimpl.Calls{{Last: wideDrillFrom3Called, Call: wideDrillCall}}, Routes: wideDrillRoutes}
+	return btimpl.Plan{Resume: wideDrillResume, Lists: true, Locals: wideDrillLocals{}, Calls: []btimpl.Calls{{Last: wideDrillFrom3Called, Call: wideDrillCall}}, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+		return (*wideDrillState)(state).quietAny(r, now)
+	}, Routes: wideDrillRoutes}
 }
 
 // wideDrillProgram is the tree's code, as the runtime calls it.
@@ -1379,7 +1447,7 @@ var wideDrillShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/runtime/internal/testtrees/views/castle", Name: "WideDrill", Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
-		{Row: wideDrillAny, Kind: "Any", Name: "Any", Flags: btimpl.Rests | btimpl.SideBySide, Text: "Any => {"},
+		{Row: wideDrillAny, Kind: "Any", Name: "Any", Flags: btimpl.Rests | btimpl.SideBySide | btimpl.Sleeps, Text: "Any => {"},
 		{Row: wideDrillRetry, Kind: "Retry", Name: "retry", Parent: wideDrillAny, Flags: btimpl.Rests | btimpl.Named, Keeps: []btimpl.Piece{{Name: "left", Type: btimpl.CountPiece, Fields: []string{"left"}}}, Text: "Retry(3) as \"retry\" => { task(RollAll(0)) as \"0\", Invert => { task(Roll(1)) as \"1\" } },"},
 		{Row: wideDrillSequence0, Kind: "Sequence", Name: "Sequence", Parent: wideDrillRetry, Flags: btimpl.Implicit | btimpl.Repeats},
 		{Row: wideDrill0, Kind: "task", Name: "0", Leaf: "RollAll", Parent: wideDrillSequence0, Flags: btimpl.Rests | btimpl.Named | btimpl.Repeats},
@@ -1393,7 +1461,7 @@ var wideDrillShape = btimpl.Shape{
 		{Row: wideDrillCommit3, Kind: "Commit", Name: "Commit", Parent: wideDrillFallback2, Flags: btimpl.Holding | btimpl.Repeats},
 		{Row: wideDrill3, Kind: "task", Name: "3", Leaf: "RollAll", Parent: wideDrillCommit3, Flags: btimpl.Rests | btimpl.Named | btimpl.Repeats},
 	},
-	Lines: btimpl.Lines{Files: []string{"drill.bt"}, Nodes: "13 14 14 14 14 14 15 15 16 16 16 16 16", Calls: "82:15 68:8 17:5 43:18 2:15 2:5 35:8 116:18 55:15 107:8 15:5", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"drill.bt"}, Nodes: "13 14 14 14 14 14 15 15 16 16 16 16 16", Calls: "82:15 68:8 17:5 45:18 2:15 2:5 35:8 148:18 55:15 107:8 15:5", Here: func() {}},
 }
 
 // ShortTree runs tree Short for one agent. The zero value is ready to use.

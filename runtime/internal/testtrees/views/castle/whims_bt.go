@@ -262,7 +262,7 @@ atWhenChance3No:
 	s.out &^= 1
 atWhenChance97Chance:
 	// when(Chance(97) && !Chance(2), cooldown(5s))
-	if !w.Chance(i, 97) || w.Chance(i, 2) || now < s.readyAt.Get() {
+	if now < s.readyAt.Get() || !w.Chance(i, 97) || w.Chance(i, 2) {
 		goto atWhenChance97ChanceNo
 	}
 atWhenChance97ChanceYes:
@@ -406,7 +406,7 @@ atWhenChance97Chance2:
 		goto atSelect
 	}
 	s.at = 0
-	if w.Chance(i, 97) && !w.Chance(i, 2) && now >= s.readyAt.Get() {
+	if now >= s.readyAt.Get() && w.Chance(i, 97) && !w.Chance(i, 2) {
 		s.out |= 2
 	}
 	goto atWhenChance97ChanceFailed
@@ -572,9 +572,8 @@ atTaskLingerHaltFidget:
 		return bt.Running
 	}
 atTaskLingerHaltFidgetEnded:
-	status = btimpl.Checked(r, fickleLinger6, i, status)
 	s.hooksDue &^= 2
-	r.Count(fickleLinger6, status)
+	status = btimpl.Ended(r, fickleLinger6, i, status)
 	if status != bt.Failure {
 		r.Count(fickleRetryLinger, bt.Success)
 		return bt.Success
@@ -591,7 +590,7 @@ atRetry2Failed:
 
 // recheckSelect lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *fickleState) recheckSelect(r *btimpl.Run, l *fickleLocals, w *Whims, i int, now time.Duration) {
-	if s.out&2 == 0 || s.at != fickleLinger || w.Chance(i, 97) && !w.Chance(i, 2) && now >= s.readyAt.Get() {
+	if s.out&2 == 0 || s.at != fickleLinger || now >= s.readyAt.Get() && w.Chance(i, 97) && !w.Chance(i, 2) {
 		return
 	}
 	s.out &^= 2
@@ -695,7 +694,7 @@ func fickleAtLinger2(c *btimpl.Chunk) {
 		s := btimpl.StateAt[fickleState](c, i)
 		if w.Chance(i, 3) {
 			fickleResume(c, i, fickleFromWhenChance3Yes, 0)
-		} else if !w.Chance(i, 97) || w.Chance(i, 2) || now < s.readyAt.Get() {
+		} else if now < s.readyAt.Get() || !w.Chance(i, 97) || w.Chance(i, 2) {
 			fickleResume(c, i, fickleFromWhenChance97ChanceNo, 0)
 		} else if w.Chance(i, 20) {
 			fickleResume(c, i, fickleFromCondChance20Yes, 0)
@@ -719,7 +718,7 @@ func fickleAtAllLinger(c *btimpl.Chunk) {
 		s := btimpl.StateAt[fickleState](c, i)
 		if w.Chance(i, 3) {
 			fickleResume(c, i, fickleFromWhenChance3Yes, 0)
-		} else if !w.Chance(i, 97) || w.Chance(i, 2) || now < s.readyAt.Get() {
+		} else if now < s.readyAt.Get() || !w.Chance(i, 97) || w.Chance(i, 2) {
 			fickleResume(c, i, fickleFromWhenChance97ChanceNo, 0)
 		} else if now >= s.deadline2.Get() {
 			fickleResume(c, i, fickleFromTimeout20s, 0)
@@ -741,7 +740,7 @@ func fickleAtLinger4(c *btimpl.Chunk) {
 		s := btimpl.StateAt[fickleState](c, i)
 		if w.Chance(i, 3) {
 			fickleResume(c, i, fickleFromWhenChance3Yes, 0)
-		} else if !w.Chance(i, 97) || w.Chance(i, 2) || now < s.readyAt.Get() {
+		} else if now < s.readyAt.Get() || !w.Chance(i, 97) || w.Chance(i, 2) {
 			fickleResume(c, i, fickleFromWhenChance97ChanceNo, 0)
 		} else if now >= s.deadline2.Get() {
 			fickleResume(c, i, fickleFromTimeout20s, 0)
@@ -767,7 +766,7 @@ func fickleAtWait4s(c *btimpl.Chunk) {
 		s := btimpl.StateAt[fickleState](c, i)
 		if w.Chance(i, 3) {
 			fickleResume(c, i, fickleFromWhenChance3Yes, 0)
-		} else if !w.Chance(i, 97) || w.Chance(i, 2) || now < s.readyAt.Get() {
+		} else if now < s.readyAt.Get() || !w.Chance(i, 97) || w.Chance(i, 2) {
 			fickleResume(c, i, fickleFromWhenChance97ChanceNo, 0)
 		} else if now >= s.deadline2.Get() {
 			fickleResume(c, i, fickleFromTimeout20s, 0)
@@ -793,7 +792,7 @@ func fickleAtRepeatWhileLinger(c *btimpl.Chunk) {
 		s := btimpl.StateAt[fickleState](c, i)
 		if w.Chance(i, 3) {
 			fickleResume(c, i, fickleFromWhenChance3Yes, 0)
-		} else if w.Chance(i, 97) && !w.Chance(i, 2) && now >= s.readyAt.Get() {
+		} else if now >= s.readyAt.Get() && w.Chance(i, 97) && !w.Chance(i, 2) {
 			fickleResume(c, i, fickleFromWhenChance97ChanceYes, 0)
 		} else if s.tried >= 2 {
 			fickleResume(c, i, fickleFromScoredFailed2, 0)
@@ -820,7 +819,7 @@ func fickleAtLinger5(c *btimpl.Chunk) {
 		s := btimpl.StateAt[fickleState](c, i)
 		if w.Chance(i, 3) {
 			fickleResume(c, i, fickleFromWhenChance3Yes, 0)
-		} else if w.Chance(i, 97) && !w.Chance(i, 2) && now >= s.readyAt.Get() {
+		} else if now >= s.readyAt.Get() && w.Chance(i, 97) && !w.Chance(i, 2) {
 			fickleResume(c, i, fickleFromWhenChance97ChanceYes, 0)
 		} else if s.tried >= 2 {
 			fickleResume(c, i, fickleFromScoredFailed2, 0)
@@ -843,7 +842,7 @@ func fickleAtLinger6(c *btimpl.Chunk) {
 		s := btimpl.StateAt[fickleState](c, i)
 		if w.Chance(i, 3) {
 			fickleResume(c, i, fickleFromWhenChance3Yes, 0)
-		} else if w.Chance(i, 97) && !w.Chance(i, 2) && now >= s.readyAt.Get() {
+		} else if now >= s.readyAt.Get() && w.Chance(i, 97) && !w.Chance(i, 2) {
 			fickleResume(c, i, fickleFromWhenChance97ChanceYes, 0)
 		} else if s.tried >= 2 {
 			fickleResume(c, i, fickleFromScoredFailed2, 0)
@@ -989,7 +988,7 @@ func (fickleProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Whims, i int
 			goto atSelect
 		}
 		s.at = fickleSelect
-		if w.Chance(i, 97) && !w.Chance(i, 2) && now >= s.readyAt.Get() {
+		if now >= s.readyAt.Get() && w.Chance(i, 97) && !w.Chance(i, 2) {
 			s.out |= 2
 		}
 	} else if fickleScoredLinger <= s.at && s.at <= fickleLinger6 {
@@ -1059,5 +1058,5 @@ var fickleShape = btimpl.Shape{
 		{Row: fickleRetryLinger, Kind: "Retry", Name: "Retry(2)", Parent: fickleCommitLinger, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "left", Type: btimpl.CountPiece, Fields: []string{"left"}}}},
 		{Row: fickleLinger6, Kind: "task", Name: "task(Linger, halt: Fidget)", Leaf: "Linger", Parent: fickleRetryLinger, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"whims.bt"}, Nodes: "3 4 5 6 7 7 7 8 8 9 11 11 11 11 11 11 13 14 14 15 15 15", Calls: "38:26 32:-3 43:18 14:15 20:10 8:-2 8:2 43:26 10:-3 2:-2 13:23 2:22 6:-3 2:-2 17:23 2:22 6:-3 2:-2 18:15 6:-3 2:-2 13:18 5:15 6:-3 2:-2 14:15 6:-3 2:-2 13:10 3:9 4:6 2:-3 2:-2 12:2 2:-2 31:26 43:23 14:-3 25:26 124:23 3:22 8:-24 1:-22 24:-3 46:18 26:15 28:10 4:9 8:7 7:6 25:-3 8:-2 11:2 15:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"whims.bt"}, Nodes: "3 4 5 6 7 7 7 8 8 9 11 11 11 11 11 11 13 14 14 15 15 15", Calls: "38:26 32:-3 43:18 14:15 20:10 8:-2 8:2 43:26 10:-3 2:-2 13:23 2:22 6:-3 2:-2 17:23 2:22 6:-3 2:-2 18:15 6:-3 2:-2 13:18 5:15 6:-3 2:-2 14:15 6:-3 2:-2 13:10 3:9 4:6 2:-3 2:-2 12:2 2:-2 31:26 43:23 14:-3 24:26 124:23 3:22 8:-24 1:-22 24:-3 46:18 26:15 28:10 4:9 8:7 7:6 25:-3 8:-2 11:2 15:-2", Here: func() {}},
 }

@@ -129,7 +129,12 @@ atTaskApitestUseNameEnded:
 	s.hooksDue &^= 1
 	s.use.End(agent, bt.Outcome(status))
 	s.use = apitest.Use{}
-	r.Count(hammerUse, status)
+	if status != bt.Failure {
+		r.Count(hammerUse, bt.Success)
+	} else {
+		btimpl.StopIfStrict(r)
+		r.Count(hammerUse, bt.Failure)
+	}
 	s.at = 0
 	return status
 }
@@ -192,7 +197,12 @@ func (hammerProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, a
 	s.hooksDue &^= 1
 	s.use.End(agent, bt.Outcome(status))
 	s.use = apitest.Use{}
-	r.Count(hammerUse, status)
+	if status != bt.Failure {
+		r.Count(hammerUse, bt.Success)
+	} else {
+		btimpl.StopIfStrict(r)
+		r.Count(hammerUse, bt.Failure)
+	}
 	s.at = 0
 	return status
 }
@@ -217,7 +227,7 @@ var hammerShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/runtime/internal/testtrees/api/apitest/guest", Name: "Hammer",
 	Nodes: []btimpl.Node{
 		{At: "at"},
-		{Row: hammerUse, Kind: "task", Name: "task(apitest.Use{Name: \"saw\"})", Leaf: "github.com/btgen/btgen/runtime/internal/testtrees/api/apitest.", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "tree Hammer(*apitest.Actor) { task(apitest.Use{Name: \"saw\"}) }"},
+		{Row: hammerUse, Kind: "task", Name: "task(apitest.Use{Name: \"saw\"})", Leaf: "github.com/btgen/btgen/runtime/internal/testtrees/api/apitest.", Flags: btimpl.Rests | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "tree Hammer(*apitest.Actor) { task(apitest.Use{Name: \"saw\"}) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"guest.bt"}, Nodes: "4", Calls: "17:1 12:1 6:1 33:1 24:1 7:1 3:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"guest.bt"}, Nodes: "4", Calls: "17:1 17:1 6:1 33:1 29:1 7:1 3:1", Here: func() {}},
 }
