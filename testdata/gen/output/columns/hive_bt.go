@@ -233,9 +233,8 @@ atTaskHoverHaltLandCalled:
 		r.Count(beeHover, bt.Running)
 		goto atSelectRunning2
 	}
-	status = btimpl.Checked(r, beeHover, i, status)
 	s.hooksDue &^= 1
-	r.Count(beeHover, status)
+	status = btimpl.Ended(r, beeHover, i, status)
 	if status != bt.Failure {
 		r.Count(beeSelect, bt.Success)
 		goto atEnd
@@ -556,9 +555,8 @@ func (beeProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Hive, i int, no
 		if status == bt.Running {
 			return r.Running(beeHover)
 		}
-		status = btimpl.Checked(r, beeHover, i, status)
 		s.hooksDue &^= 1
-		r.Count(beeHover, status)
+		status = btimpl.Ended(r, beeHover, i, status)
 		if status != bt.Failure {
 			r.Count(beeSelect, bt.Success)
 			s.at = 0
@@ -638,5 +636,5 @@ var beeShape = btimpl.Shape{
 		{Row: beeSip, Kind: "act", Name: "act(sip)", Leaf: "sip", Score: "score(appeal)", Parent: beeScoredSip, Text: "score(appeal) => act(sip),"},
 		{Row: beeDance, Kind: "act", Name: "act(dance(1, 2, 3))", Leaf: "dance", Score: "score(0.5)", Parent: beeScoredSip, Text: "score(0.5) => act(dance(1, 2, 3)),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"hive.bt"}, Nodes: "6 7 8 8 8 9 10 11", Calls: "23:2 17:-3 5:-3 19:4 9:-2 13:2 41:-3 2:9 6:-8 3:-3 2:6 2:4 7:-3 2:2 5:-2 3:2 5:-2 12:-3 34:-7 4:-3 8:-3 33:-7 16:9 16:8 5:-9 4:-8 12:-7 8:-3 9:6 8:-3 24:4 17:-3 6:-3 14:-2 18:2 13:2 12:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"hive.bt"}, Nodes: "6 7 8 8 8 9 10 11", Calls: "23:2 17:-3 5:-3 19:4 9:-2 12:2 41:-3 2:9 6:-8 3:-3 2:6 2:4 7:-3 2:2 5:-2 3:2 5:-2 12:-3 34:-7 4:-3 8:-3 33:-7 16:9 16:8 5:-9 4:-8 12:-7 8:-3 9:6 8:-3 24:4 17:-3 6:-3 14:-2 17:2 13:2 12:-2", Here: func() {}},
 }

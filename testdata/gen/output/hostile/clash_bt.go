@@ -255,9 +255,8 @@ atPackageMainCalled:
 		s2.at = clashPackageMain
 		return r2.Running(clashPackageMain)
 	}
-	status2 = btimpl.Checked(r2, clashPackageMain, agent2, status2)
 	s2.hooksDue &^= 1
-	r2.Count(clashPackageMain, status2)
+	status2 = btimpl.Ended(r2, clashPackageMain, agent2, status2)
 	if status2 != bt.Success {
 		goto atEnd
 	}
@@ -412,9 +411,8 @@ func (clashProgram2) WindDown(r2 *btimpl.Run, state btimpl.State, w2 *w, agent2 
 		if status2 == bt.Running {
 			return r2.Running(clashPackageMain)
 		}
-		status2 = btimpl.Checked(r2, clashPackageMain, agent2, status2)
 		s2.hooksDue &^= 1
-		r2.Count(clashPackageMain, status2)
+		status2 = btimpl.Ended(r2, clashPackageMain, agent2, status2)
 		if status2 == bt.Success {
 			s2.at = clashBeforeFunc123
 			return bt.Running
@@ -473,5 +471,5 @@ var clashShape2 = btimpl.Shape{
 		{Row: clashTimeoutTree, Kind: "Timeout", Name: "Timeout(5s)", Parent: clashSequence2, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline2"}}}, Text: "Timeout(5s) => { task(append) as \"Tree\" },"},
 		{Row: clashTree, Kind: "task", Name: "Tree", Leaf: "append", Parent: clashTimeoutTree, Flags: btimpl.Rests | btimpl.Named},
 	},
-	Lines: btimpl.Lines{Files: []string{"clash.bt"}, Nodes: "11 12 13 14 15 16 17 18 19 24 20 20", Calls: "27:10 17:15 21:10 10:8 10:6 40:15 2:10 2:5 23:8 12:6 32:15 12:13 16:10 20:8 2:8 15:6 2:6 17:5 6:5 6:4 6:3 6:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"clash.bt"}, Nodes: "11 12 13 14 15 16 17 18 19 24 20 20", Calls: "27:10 17:15 20:10 10:8 10:6 40:15 2:10 2:5 23:8 12:6 32:15 12:13 15:10 20:8 2:8 15:6 2:6 17:5 6:5 6:4 6:3 6:2", Here: func() {}},
 }

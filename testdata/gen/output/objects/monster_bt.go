@@ -31,6 +31,9 @@ type monsterTreeCore = btimpl.Tree[bt.NoWorld, *Monster, monsterState, monsterPr
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *monsterTree) Tick(agent *Monster, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.monsterTreeCore)
+	if gate.Skips(now) {
+		return bt.Running, nil
+	}
 	if !gate.Runs() || gate.Later(now) {
 		return btimpl.TickTree(t.Btgen(), bt.NoWorld{}, agent, now)
 	}
@@ -44,6 +47,9 @@ func (t *monsterTree) Tick(agent *Monster, now time.Duration) (bt.Status, error)
 	status := s.tick(r, agent, now, 0, 0)
 	if btimpl.Unsettled(gate, r) {
 		return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, agent, status)
+	}
+	if monsterWaitRecoil <= s.at && s.at <= monsterCustomHeal {
+		gate.Sleep(r.Until(s.quietState(r, now)))
 	}
 	return btimpl.Leave(gate, status), nil
 }
@@ -93,17 +99,19 @@ func monsterBehavior() bt.Behavior[bt.NoWorld, *Monster] {
 
 // monsterState is all that one agent remembers. Nodes that never run together share fields.
 type monsterState struct {
-	left      int64
-	walk      walk
-	carry     carry[string]
-	twice     twice
-	alert     alert
-	at        uint8
-	at2       uint8
-	started   btimpl.Time
-	hooksDue  uint8
-	deadline  btimpl.Time
-	deadline2 btimpl.Time
+	left        int64
+	walk        walk
+	carry       carry[string]
+	twice       twice
+	alert       alert
+	at          uint8
+	at2         uint8
+	started     btimpl.Time
+	hooksDue    uint8
+	deadline    btimpl.Time
+	deadline2   btimpl.Time
+	promised    uint8
+	sleepsUntil btimpl.Time
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
@@ -225,10 +233,12 @@ atTaskWalkTo2Ended:
 atTaskWalkTo2:
 	s.hooksDue &^= 1
 	s.walk.End(agent, bt.Outcome(status))
-	r.Count(monsterWalk, status)
-	if status != bt.Success {
+	if status == bt.Failure {
+		btimpl.StopIfStrict(r)
+		r.Count(monsterWalk, bt.Failure)
 		goto atStateAlertLevel2
 	}
+	r.Count(monsterWalk, bt.Success)
 atSequence:
 	if monsterBeforeWalk3 <= s.at && s.at <= monsterCustomHeal {
 		goto atSequence2
@@ -256,10 +266,12 @@ atTaskNewWalk1Ended:
 atTaskNewWalk1:
 	s.hooksDue &^= 2
 	s.walk.End(agent, bt.Outcome(status))
-	r.Count(monsterWalk2, status)
-	if status != bt.Success {
+	if status == bt.Failure {
+		btimpl.StopIfStrict(r)
+		r.Count(monsterWalk2, bt.Failure)
 		goto atStateAlertLevel2
 	}
+	r.Count(monsterWalk2, bt.Success)
 atSequence2:
 	if monsterBeforeCarry <= s.at && s.at <= monsterCustomHeal {
 		goto atSequence3
@@ -287,10 +299,12 @@ atTaskWalkEnded:
 atTaskWalk:
 	s.hooksDue &^= 4
 	s.walk.End(agent, bt.Outcome(status))
-	r.Count(monsterWalk3, status)
-	if status != bt.Success {
+	if status == bt.Failure {
+		btimpl.StopIfStrict(r)
+		r.Count(monsterWalk3, bt.Failure)
 		goto atStateAlertLevel2
 	}
+	r.Count(monsterWalk3, bt.Success)
 atSequence3:
 	if monsterBeforeRepeatBite <= s.at && s.at <= monsterCustomHeal {
 		goto atSequence4
@@ -422,7 +436,8 @@ atCustomTwice:
 		s.started.Set(now)
 		s.twice = twice{}
 	}
-	if status = s.twice.Tick(agent, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != monsterCustomHeal, false), 1, func(op btimpl.ChildCall, child int) bt.Status {
+	s.promised = 0
+	if status = s.twice.Tick(agent, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != monsterCustomHeal, false), 1, func(op btimpl.ChildCall, child int64) bt.Status {
 		return s.childrenCustomHeal(r, agent, now, op, child)
 	})); status == bt.Running {
 		s.at = monsterCustomHeal
@@ -440,7 +455,12 @@ atEnd:
 }
 
 // childrenCustomHeal serves the bt.Children of Custom(twice).
-func (s *monsterState) childrenCustomHeal(r *btimpl.Run, agent *Monster, now time.Duration, op btimpl.ChildCall, child int) bt.Status {
+func (s *monsterState) childrenCustomHeal(r *btimpl.Run, agent *Monster, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
+	if op == btimpl.SleepUntil {
+		s.promised = 1
+		s.sleepsUntil.Set(btimpl.Promise(r, child))
+		return bt.Failure
+	}
 	if child != 0 || op != btimpl.TickChild {
 		return bt.Failure
 	}
@@ -451,11 +471,53 @@ func (s *monsterState) childrenCustomHeal(r *btimpl.Run, agent *Monster, now tim
 }
 
 // childrenCustomHeal2 serves the bt.Children of Custom(twice).
-func (s *monsterState) childrenCustomHeal2(r *btimpl.Run, agent *Monster, now time.Duration, op btimpl.ChildCall, child int) bt.Status {
+func (s *monsterState) childrenCustomHeal2(r *btimpl.Run, agent *Monster, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
+	if op == btimpl.SleepUntil {
+		s.promised = 2
+		s.sleepsUntil.Set(btimpl.Promise(r, child))
+		return bt.Failure
+	}
 	if child == 0 && op == btimpl.TickChild {
 		return bt.Running
 	}
 	return bt.Failure
+}
+
+// quietState returns bt.Running if a tick would do nothing in State(alert{level: 2}).
+func (s *monsterState) quietState(r *btimpl.Run, now time.Duration) bt.Status {
+	if monsterWalk <= s.at && s.at <= monsterCustomHeal {
+		// State(alert{level: 2})
+		// Sequence
+		if monsterBeforeWalk2 <= s.at && s.at <= monsterCustomHeal && monsterBeforeWalk3 <= s.at && monsterBeforeCarry <= s.at && monsterBeforeRepeatBite <= s.at && monsterWaitRecoil <= s.at {
+			if monsterBeforeCustomHeal <= s.at && s.at <= monsterCustomHeal {
+				if s.at == monsterCustomHeal {
+					// Custom(twice)
+					if s.promised == 1 && btimpl.Before(r, now, s.sleepsUntil.Get()) {
+						return bt.Running
+					}
+				}
+			} else if monsterWaitRecoil <= s.at && s.at <= monsterNap {
+				// Timeout(2 * time.Hour)
+				if btimpl.Before(r, now, s.deadline2.Get()) {
+					// Sequence
+					if monsterBeforeNap <= s.at && s.at <= monsterNap {
+						if s.at == monsterNap {
+							// Wait(nap)
+							if btimpl.Before(r, now, s.deadline.Get()) {
+								return bt.Running
+							}
+						}
+					} else if s.at == monsterWaitRecoil {
+						// Wait(recoil)
+						if btimpl.Before(r, now, s.deadline.Get()) {
+							return bt.Running
+						}
+					}
+				}
+			}
+		}
+	}
+	return 0
 }
 
 // monsterResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
@@ -565,7 +627,8 @@ func monsterAtCustomHeal(c *btimpl.Chunk) {
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
 		s, agent := btimpl.StateAt[monsterState](c, i), btimpl.AgentAt[*Monster](c, i)
-		if status := s.twice.Tick(agent, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, false), 1, func(op btimpl.ChildCall, child int) bt.Status {
+		s.promised = 0
+		if status := s.twice.Tick(agent, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, false), 1, func(op btimpl.ChildCall, child int64) bt.Status {
 			return s.childrenCustomHeal(r, agent, now, op, child)
 		})); status != bt.Running {
 			monsterResume(c, i, monsterFromCustomTwiceEnded, status)
@@ -581,12 +644,14 @@ var monsterRoutes = []btimpl.Route{
 	{Place: monsterCarry, Loop: monsterAtCarry},
 	{Place: monsterWaitRecoil, Loop: monsterAtWaitRecoil},
 	{Place: monsterNap, Loop: monsterAtNap},
-	{Place: monsterCustomHeal, Loop: monsterAtCustomHeal},
+	{Place: monsterCustomHeal, Changes: true, Loop: monsterAtCustomHeal},
 }
 
 // Plan tells a batch how to run the tree.
 func (monsterProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: monsterResume, Routes: monsterRoutes}
+	return btimpl.Plan{Resume: monsterResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+		return (*monsterState)(state).quietState(r, now)
+	}, Routes: monsterRoutes}
 }
 
 // monsterProgram is the tree's code, as the runtime calls it.
@@ -621,11 +686,13 @@ func (monsterProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, 
 		}
 		s.hooksDue &^= 1
 		s.walk.End(agent, bt.Outcome(status))
-		r.Count(monsterWalk, status)
-		if status != bt.Success {
-			goto atStateAlertLevel2
+		if status != bt.Failure {
+			r.Count(monsterWalk, bt.Success)
+			s.at = monsterBeforeWalk2
+			return r.Running(monsterState2)
 		}
-		s.at = monsterBeforeWalk2
+		btimpl.StopIfStrict(r)
+		r.Count(monsterWalk, bt.Failure)
 	} else if s.at == monsterWalk2 {
 		// task(newWalk(1))
 		status, err = s.walk.Tick(agent, bt.NewTask(now, s.started.Get(), false, false))
@@ -639,11 +706,13 @@ func (monsterProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, 
 		}
 		s.hooksDue &^= 2
 		s.walk.End(agent, bt.Outcome(status))
-		r.Count(monsterWalk2, status)
-		if status != bt.Success {
-			goto atStateAlertLevel2
+		if status != bt.Failure {
+			r.Count(monsterWalk2, bt.Success)
+			s.at = monsterBeforeWalk3
+			return r.Running(monsterState2)
 		}
-		s.at = monsterBeforeWalk3
+		btimpl.StopIfStrict(r)
+		r.Count(monsterWalk2, bt.Failure)
 	} else if s.at == monsterWalk3 {
 		// task(walk)
 		status, err = s.walk.Tick(agent, bt.NewTask(now, s.started.Get(), false, false))
@@ -657,65 +726,70 @@ func (monsterProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, 
 		}
 		s.hooksDue &^= 4
 		s.walk.End(agent, bt.Outcome(status))
-		r.Count(monsterWalk3, status)
-		if status != bt.Success {
-			goto atStateAlertLevel2
-		}
-		s.at = monsterBeforeCarry
-	} else if s.at == monsterCarry {
-		// task(carry[string]{load: "gold"})
-		if status = s.carry.Tick(agent); status == bt.Running {
-			return r.Running(monsterCarry)
-		}
-		status = btimpl.Checked(r, monsterCarry, agent, status)
-		s.carry = carry[string]{}
-		r.Count(monsterCarry, status)
-		if status != bt.Success {
-			goto atStateAlertLevel2
-		}
-		s.at = monsterBeforeRepeatBite
-	} else {
-		if monsterWaitRecoil <= s.at && s.at <= monsterNap {
-			// Timeout(2 * time.Hour)
-			if now >= s.deadline2.Get() {
-				r.Count(monsterTimeoutWaitRecoil, bt.Failure)
-				status = bt.Failure
-				goto atStateAlertLevel2
-			}
-			// Sequence
-			if s.at == monsterWaitRecoil {
-				// Wait(recoil)
-				if now < s.deadline.Get() {
-					return r.Running(monsterWaitRecoil)
-				}
-				r.Count(monsterWaitRecoil, bt.Success)
-				s.at = monsterBeforeNap
-				return r.Running(monsterTimeoutWaitRecoil)
-			}
-			if s.at != monsterNap {
-				return r.Running(monsterTimeoutWaitRecoil)
-			}
-			// Wait(nap)
-			if now < s.deadline.Get() {
-				return r.Running(monsterNap)
-			}
-			r.CountUp(monsterNap, monsterTimeoutWaitRecoil, bt.Success)
-			s.at = monsterBeforeCustomHeal
+		if status != bt.Failure {
+			r.Count(monsterWalk3, bt.Success)
+			s.at = monsterBeforeCarry
 			return r.Running(monsterState2)
 		}
-		if s.at == monsterCustomHeal {
-			// Custom(twice)
-			if status = s.twice.Tick(agent, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, true), 1, func(op btimpl.ChildCall, child int) bt.Status {
-				return s.childrenCustomHeal2(r, agent, now, op, child)
-			})); status == bt.Running {
-				s.at = monsterCustomHeal
-				return r.Running(monsterCustomHeal)
+		btimpl.StopIfStrict(r)
+		r.Count(monsterWalk3, bt.Failure)
+	} else {
+		if s.at == monsterCarry {
+			// task(carry[string]{load: "gold"})
+			if status = s.carry.Tick(agent); status == bt.Running {
+				return r.Running(monsterCarry)
 			}
-			status = btimpl.Ended(r, monsterCustomHeal, agent, status)
-			goto atStateAlertLevel2
+			status = btimpl.Checked(r, monsterCarry, agent, status)
+			s.carry = carry[string]{}
+			r.Count(monsterCarry, status)
+			if status != bt.Success {
+				goto atStateAlertLevel2
+			}
+			s.at = monsterBeforeRepeatBite
+		} else {
+			if monsterWaitRecoil <= s.at && s.at <= monsterNap {
+				// Timeout(2 * time.Hour)
+				if now >= s.deadline2.Get() {
+					r.Count(monsterTimeoutWaitRecoil, bt.Failure)
+					status = bt.Failure
+					goto atStateAlertLevel2
+				}
+				// Sequence
+				if s.at == monsterWaitRecoil {
+					// Wait(recoil)
+					if now < s.deadline.Get() {
+						return r.Running(monsterWaitRecoil)
+					}
+					r.Count(monsterWaitRecoil, bt.Success)
+					s.at = monsterBeforeNap
+					return r.Running(monsterTimeoutWaitRecoil)
+				}
+				if s.at != monsterNap {
+					return r.Running(monsterTimeoutWaitRecoil)
+				}
+				// Wait(nap)
+				if now < s.deadline.Get() {
+					return r.Running(monsterNap)
+				}
+				r.CountUp(monsterNap, monsterTimeoutWaitRecoil, bt.Success)
+				s.at = monsterBeforeCustomHeal
+				return r.Running(monsterState2)
+			}
+			if s.at == monsterCustomHeal {
+				// Custom(twice)
+				s.promised = 0
+				if status = s.twice.Tick(agent, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, true), 1, func(op btimpl.ChildCall, child int64) bt.Status {
+					return s.childrenCustomHeal2(r, agent, now, op, child)
+				})); status == bt.Running {
+					s.at = monsterCustomHeal
+					return r.Running(monsterCustomHeal)
+				}
+				status = btimpl.Ended(r, monsterCustomHeal, agent, status)
+				goto atStateAlertLevel2
+			}
 		}
+		return r.Running(monsterState2)
 	}
-	return r.Running(monsterState2)
 atStateAlertLevel2:
 	s.hooksDue &^= 8
 	s.alert.Exit(agent)
@@ -759,9 +833,9 @@ var monsterShape = btimpl.Shape{
 		{Row: monsterState2, Kind: "State", Name: "State(alert{level: 2})", Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"alert"}}, {Name: "Exit", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 8}}, Text: "State(alert{level: 2}) => {"},
 		{Row: monsterSequenceCondAliveLevel0, Kind: "Sequence", Name: "Sequence", Parent: monsterState2, Flags: btimpl.Implicit},
 		{Row: monsterCondAliveLevel0, Kind: "cond", Name: "cond(alive && level > 0)", Leaf: "alive", Parent: monsterSequenceCondAliveLevel0, Text: "cond(alive && level > 0),"},
-		{Row: monsterWalk, Kind: "task", Name: "task(walk{to: 2, pace: 1m30s})", Parent: monsterSequenceCondAliveLevel0, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"walk"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "task(walk{to: 2, pace: 1m30s}),"},
-		{Row: monsterWalk2, Kind: "task", Name: "task(newWalk(1))", Parent: monsterSequenceCondAliveLevel0, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"walk"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}, Text: "task(newWalk(1)),"},
-		{Row: monsterWalk3, Kind: "task", Name: "task(walk)", Parent: monsterSequenceCondAliveLevel0, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"walk"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 4}}, Text: "task(walk),"},
+		{Row: monsterWalk, Kind: "task", Name: "task(walk{to: 2, pace: 1m30s})", Parent: monsterSequenceCondAliveLevel0, Flags: btimpl.Rests | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"walk"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "task(walk{to: 2, pace: 1m30s}),"},
+		{Row: monsterWalk2, Kind: "task", Name: "task(newWalk(1))", Parent: monsterSequenceCondAliveLevel0, Flags: btimpl.Rests | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"walk"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}, Text: "task(newWalk(1)),"},
+		{Row: monsterWalk3, Kind: "task", Name: "task(walk)", Parent: monsterSequenceCondAliveLevel0, Flags: btimpl.Rests | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"walk"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 4}}, Text: "task(walk),"},
 		{Row: monsterCarry, Kind: "task", Name: "task(carry[string]{load: \"gold\"})", Parent: monsterSequenceCondAliveLevel0, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"carry"}}}, Text: "task(carry[string]{load: \"gold\"}),"},
 		{Row: monsterRepeatBite, Kind: "Repeat", Name: "Repeat(bites)", Parent: monsterSequenceCondAliveLevel0, Keeps: []btimpl.Piece{{Name: "left", Type: btimpl.CountPiece, Fields: []string{"left"}}}, Text: "Repeat(bites) => { act(bite) },"},
 		{Row: monsterBite, Kind: "act", Name: "act(bite)", Leaf: "bite", Parent: monsterRepeatBite, Flags: btimpl.Repeats},
@@ -769,10 +843,10 @@ var monsterShape = btimpl.Shape{
 		{Row: monsterRoar, Kind: "act", Name: "act(roar)", Leaf: "roar", Parent: monsterRetryRoar, Flags: btimpl.Repeats},
 		{Row: monsterTimeoutWaitRecoil, Kind: "Timeout", Name: "Timeout(2 * time.Hour)", Parent: monsterSequenceCondAliveLevel0, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline2"}}}, Text: "Timeout(2 * time.Hour) => { Wait(recoil), Wait(nap) },"},
 		{Row: monsterSequenceWaitRecoil, Kind: "Sequence", Name: "Sequence", Parent: monsterTimeoutWaitRecoil, Flags: btimpl.Implicit},
-		{Row: monsterWaitRecoil, Kind: "Wait", Name: "Wait(recoil)", Parent: monsterSequenceWaitRecoil, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		{Row: monsterNap, Kind: "Wait", Name: "Wait(nap)", Parent: monsterSequenceWaitRecoil, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		{Row: monsterCustomHeal, Kind: "Custom", Name: "Custom(twice)", Parent: monsterSequenceCondAliveLevel0, Flags: btimpl.Rests | btimpl.SideBySide, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"twice"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Text: "Custom(twice) => { act(heal(0.5, 250ms)) },"},
+		{Row: monsterWaitRecoil, Kind: "Wait", Name: "Wait(recoil)", Parent: monsterSequenceWaitRecoil, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: monsterNap, Kind: "Wait", Name: "Wait(nap)", Parent: monsterSequenceWaitRecoil, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: monsterCustomHeal, Kind: "Custom", Name: "Custom(twice)", Parent: monsterSequenceCondAliveLevel0, Flags: btimpl.Rests | btimpl.SideBySide | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"twice"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Text: "Custom(twice) => { act(heal(0.5, 250ms)) },"},
 		{Row: monsterHeal, Kind: "act", Name: "act(heal(0.5, 250ms))", Leaf: "heal", Parent: monsterCustomHeal, At: "at2", Flags: btimpl.Repeats},
 	},
-	Lines: btimpl.Lines{Files: []string{"monster.bt"}, Nodes: "6 6 7 8 9 10 11 12 12 13 13 14 14 14 14 15 15", Calls: "33:1 4:8 4:6 4:4 11:1 13:22 41:10 8:8 10:8 8:6 10:6 8:4 10:4 45:22 40:10 14:8 17:6 17:4 32:23 13:1 10:22 2:22 19:20 17:18 37:15 10:14 12:13 11:12 15:10 2:10 11:8 15:8 3:8 1:8 12:6 15:6 3:6 1:6 12:4 15:4 3:4 1:4 13:3 11:1 1:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"monster.bt"}, Nodes: "6 6 7 8 9 10 11 12 12 13 13 14 14 14 14 15 15", Calls: "33:1 4:8 4:6 4:4 11:1 14:22 42:10 11:8 10:8 10:6 10:6 10:4 10:4 47:22 41:10 14:8 17:6 17:4 74:23 18:1 10:22 3:22 19:20 17:18 37:15 10:14 12:13 11:12 15:10 2:10 13:8 15:8 3:8 1:8 14:6 15:6 3:6 1:6 14:4 15:4 3:4 1:4 13:3 11:1 1:1", Here: func() {}},
 }

@@ -26,6 +26,9 @@ type idleTreeCore = btimpl.Tree[bt.NoWorld, int, idleState, idleProgram]
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *IdleTree) Tick(i int, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.idleTreeCore)
+	if gate.Skips(now) {
+		return bt.Running, nil
+	}
 	if !gate.Runs() || gate.Later(now) {
 		return btimpl.TickTree(t.Btgen(), bt.NoWorld{}, i, now)
 	}
@@ -39,6 +42,9 @@ func (t *IdleTree) Tick(i int, now time.Duration) (bt.Status, error) {
 	status := s.tick(r, i, now, 0, 0)
 	if btimpl.Unsettled(gate, r) {
 		return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, i, status)
+	}
+	if s.at == idleWait1s {
+		gate.Sleep(r.Until(s.quietWait1s(r, now)))
 	}
 	return btimpl.Leave(gate, status), nil
 }
@@ -133,6 +139,17 @@ atWait1s:
 	return bt.Success
 }
 
+// quietWait1s returns bt.Running if a tick would do nothing in Wait(1s).
+func (s *idleState) quietWait1s(r *btimpl.Run, now time.Duration) bt.Status {
+	if s.at == idleWait1s {
+		// Wait(1s)
+		if btimpl.Before(r, now, s.deadline.Get()) {
+			return bt.Running
+		}
+	}
+	return 0
+}
+
 // idleResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
 func idleResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, now := &c.Run, c.Now
@@ -163,7 +180,9 @@ var idleRoutes = []btimpl.Route{
 
 // Plan tells a batch how to run the tree.
 func (idleProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: idleResume, Routes: idleRoutes}
+	return btimpl.Plan{Resume: idleResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+		return (*idleState)(state).quietWait1s(r, now)
+	}, Routes: idleRoutes}
 }
 
 // idleProgram is the tree's code, as the runtime calls it.
@@ -206,7 +225,7 @@ var idleShape = btimpl.Shape{
 	Package: "example.com/game/tagged", Name: "Idle",
 	Nodes: []btimpl.Node{
 		{At: "at"},
-		{Row: idleWait1s, Kind: "Wait", Name: "Wait(1s)", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "tree Idle(int) { Wait(1s) }"},
+		{Row: idleWait1s, Kind: "Wait", Name: "Wait(1s)", Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "tree Idle(int) { Wait(1s) }"},
 	},
 	Lines: btimpl.Lines{Files: []string{"idle.bt"}, Nodes: "3", Calls: "", Here: func() {}},
 }
