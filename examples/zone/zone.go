@@ -56,6 +56,7 @@ type mind struct {
 	batch interface {
 		Tick(z *Zone, units []*Unit, now time.Duration) error
 		Cancel(z *Zone, position int)
+		Restart(z *Zone, position int)
 		Len() int
 	}
 	units []*Unit
@@ -92,6 +93,18 @@ func (z *Zone) tick() (err error) {
 		err = errors.Join(err, m.batch.Tick(z, m.units, z.now))
 	}
 	return err
+}
+
+// refill brings everyone back to life.
+func (z *Zone) refill() {
+	for _, u := range z.Units {
+		u.Health = u.Life
+	}
+	for _, m := range z.minds {
+		for i := range m.batch.Len() {
+			m.batch.Restart(z, i)
+		}
+	}
 }
 
 // close ends any search that is under way.
