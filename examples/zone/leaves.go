@@ -1,8 +1,21 @@
 package main
 
 import (
+	"time"
+
 	"github.com/btgen/btgen/examples/zone/ailib"
 	"github.com/btgen/btgen/runtime/bt"
+)
+
+// The zone's own signals.
+const (
+	Help  bt.Signal = "help"  // an ally within earshot is in a fight, at the unit's Alarm
+	Spent bt.Signal = "spent" // the unit has used mana
+)
+
+const (
+	glance  = 500 * time.Millisecond // between two looks for foes
+	earshot = 10                     // in steps
 )
 
 // choose returns, of the living units of a side that u can see, the one with the least rank.
@@ -28,6 +41,16 @@ func (z *Zone) nearestFoe(u *Unit) (ID, bool) {
 func (z *Zone) roll(*Unit) float64        { return z.dice.Float64() }
 func (z *Zone) say(u *Unit, words string) { z.report(u, "says %q", words) }
 
+func (z *Zone) callForHelp(u *Unit) {
+	z.report(u, "calls for help")
+	for _, ally := range z.Units {
+		if ally != u && ally.Hero == u.Hero && ally.Health > 0 && u.DistanceTo(ally.At) <= earshot {
+			ally.Alarm = u.At
+			z.signal(ally, Help)
+		}
+	}
+}
+
 func (z *Zone) drink(u *Unit) {
 	u.Mana += 2 * u.Spell.Cost
 	z.report(u, "drinks a potion")
@@ -39,6 +62,7 @@ func (z *Zone) announce(u, target *Unit) { z.report(u, "begins %s on %s", u.Spel
 
 func (z *Zone) release(u, target *Unit) {
 	u.Mana -= u.Spell.Cost
+	z.signal(u, Spent)
 	z.report(u, "casts %s on %s", u.Spell.Name, target.Name)
 	z.affect(u, target, u.Spell.Effect)
 }
@@ -48,14 +72,22 @@ func (z *Zone) affect(u, target *Unit, change int) {
 	if target.Health <= 0 {
 		return
 	}
+	z.signal(target, ailib.Hit)
 	if target.Health = min(target.Health+change, target.Life); target.Health <= 0 {
 		z.report(u, "kills %s", target.Name)
 	}
 }
 
+func (z *Zone) stun(u, target *Unit, length time.Duration) {
+	target.Stun = length
+	z.signal(target, ailib.Hit)
+	z.report(u, "stuns %s", target.Name)
+}
+
 // Respawn is what ailib.Mortal needs.
 func (z *Zone) Respawn(u *Unit) {
 	u.Health = u.Life
+	z.signal(u, ailib.Hit)
 	z.report(u, "rises again")
 }
 

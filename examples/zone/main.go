@@ -1,5 +1,6 @@
 // Zone runs a game server's creatures: six trees over a library of subtrees, tuned from zone.json.
-// It shows variables, subtrees with children, weights, forced branches and blocking work.
+// It shows variables, subtrees with children, weights, forced branches, blocking work, and signals
+// that let idle monsters sleep.
 //
 // With -live it plays in real time until it is interrupted, and reloads the trees whenever you save them:
 //

@@ -45,8 +45,7 @@ func (p *player) play(z *Zone) bool {
 func (p *player) shoot(z *Zone, foe *Unit) {
 	z.hit(p.Unit, foe)
 	if p.shots++; p.shots%shotsPerStun == 0 && foe.Health > 0 {
-		foe.Stun = stunLength
-		z.report(p.Unit, "stuns %s", foe.Name)
+		z.stun(p.Unit, foe, stunLength)
 	}
 	p.rest(z, p.Swing)
 }

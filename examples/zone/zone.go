@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/btgen/btgen/examples/zone/ailib"
+	"github.com/btgen/btgen/runtime/bt"
 )
 
 //go:generate go tool btgen gen
@@ -46,7 +47,7 @@ type Unit struct {
 	}
 	Taunts struct{ Pause, Boast, Threat, Grunt float64 }
 
-	At           ailib.Tile
+	At, Alarm    ailib.Tile // Alarm is where the last call for help came from
 	Health, Mana int
 	Stun         time.Duration
 }
@@ -55,9 +56,14 @@ type Unit struct {
 type mind struct {
 	batch interface {
 		Tick(z *Zone, units []*Unit, now time.Duration) error
+		TickSome(z *Zone, units []*Unit, positions []int, now time.Duration) error
 		Cancel(z *Zone, position int)
 		Restart(z *Zone, position int)
 		Len() int
+		Find(u *Unit) (position int, found bool)
+		Signal(position int, s bt.Signal)
+		Awake() int
+		SetAudit(on bool)
 	}
 	units []*Unit
 }
@@ -85,7 +91,15 @@ func load(data []byte, log io.Writer) (*Zone, error) {
 // tick lets a step of time pass.
 func (z *Zone) tick() (err error) {
 	z.now += step
+	for _, m := range z.minds {
+		if m.batch.Len() < len(m.units) { // a batch must know a unit before another can signal it
+			err = errors.Join(err, m.batch.TickSome(z, m.units, nil, z.now))
+		}
+	}
 	for _, u := range z.Units {
+		if u.Stun > 0 && u.Stun <= step {
+			z.signal(u, ailib.Recovered)
+		}
 		u.Stun = max(0, u.Stun-step)
 	}
 	for _, tree := range slices.Sorted(maps.Keys(z.minds)) {
@@ -93,6 +107,15 @@ func (z *Zone) tick() (err error) {
 		err = errors.Join(err, m.batch.Tick(z, m.units, z.now))
 	}
 	return err
+}
+
+// signal tells a unit's tree that something has happened. A player has none.
+func (z *Zone) signal(u *Unit, s bt.Signal) {
+	if m := z.minds[u.Tree]; m != nil {
+		if i, found := m.batch.Find(u); found {
+			m.batch.Signal(i, s)
+		}
+	}
 }
 
 // refill brings everyone back to life.

@@ -20,12 +20,17 @@ const _ = btimpl.RegenerateWithMatchingBtgen2
 // Correct the constant, or generate again.
 func _() {
 	_ = map[bool]int{false: 0, (true) == true: 1}
+	_ = map[bool]int{false: 0, (ailib.Hit) == "hit": 1}
+	_ = map[bool]int{false: 0, (ailib.Recovered) == "recovered": 1}
+	const _ = uint64(glance)
+	_ = (glance).Seconds
+	_ = map[bool]int{false: 0, (Help) == "help": 1}
 }
 
 // MeleeTree runs tree Melee for one agent. The zero value is ready to use.
 // It also has the methods of [btimpl.Tree].
 //
-// Melee taunts and hits whoever is nearest.
+// Melee taunts and hits whoever is nearest, and runs to those who call for help.
 type MeleeTree struct {
 	meleeTreeCore `json:"MeleeTree"`
 }
@@ -35,11 +40,14 @@ type meleeTreeCore = btimpl.Tree[*Zone, *Unit, meleeState, meleeProgram]
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *MeleeTree) Tick(w *Zone, agent *Unit, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.meleeTreeCore)
+	if gate.Skips(now) {
+		return bt.Running, nil
+	}
 	if !gate.RunsAgain() || gate.Later(now) {
 		return btimpl.TickTree(t.Btgen(), w, agent, now)
 	}
 	gate.EnterAt(now)
-	r := &btimpl.Run{}
+	r := &btimpl.Run{Audit: gate.Audit}
 	defer func() {
 		if gate.Busy() {
 			btimpl.Fail(t.Btgen(), r, w, agent, recover())
@@ -48,6 +56,9 @@ func (t *MeleeTree) Tick(w *Zone, agent *Unit, now time.Duration) (bt.Status, er
 	status := s.tick(r, new(meleeLocals), w, agent, now, 0, 0)
 	if btimpl.Unsettled(gate, r) {
 		return btimpl.Settle(t.Btgen(), r, w, agent, status)
+	}
+	if meleeWaitRise <= s.at && s.at <= meleeIdle2 {
+		gate.Sleep(r.Until(s.quietCreatureU(r, now)))
 	}
 	return btimpl.Leave(gate, status), nil
 }
@@ -65,7 +76,7 @@ func (t *MeleeTree) Restart(w *Zone, agent *Unit) {
 // MeleeBatch runs tree Melee for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
 //
-// Melee taunts and hits whoever is nearest.
+// Melee taunts and hits whoever is nearest, and runs to those who call for help.
 type MeleeBatch struct {
 	meleeBatchCore `json:"MeleeBatch"`
 }
@@ -103,17 +114,24 @@ type meleeState struct {
 	taken    int64
 	list     []ailib.Tile
 	value    ID
+	found    ID
 	plan     FindPath
 	findPath FindPath
 	tile     ailib.Tile
+	found2   ID
 	outFor   ID
 	outFor2  ID
 	at       uint8
 	deadline btimpl.Time
+	knows    uint8
+	knows2   uint8
 	order    [3]uint8
 	tried    uint8
 	readyAt  btimpl.Time
+	askAt    btimpl.Time
 	started  btimpl.Time
+	knows3   uint8
+	askAt2   btimpl.Time
 	out      uint8
 }
 
@@ -148,64 +166,99 @@ const (
 	meleeBeforeForEachStepTo
 	meleeForEachStepTo
 	meleeStepTo
+	meleeAilibTravelUAlarm
+	meleeSequenceFindPath2
+	meleePlan2
+	meleeFindPath2
+	meleeBeforeForEachStepTo2
+	meleeForEachStepTo2
+	meleeStepTo2
 	meleeIdle2
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
 const (
-	meleeFromWhenDeadForceTrueYes = iota + 1
+	meleeFromWhenDeadForceTrue = iota + 1
+	meleeFromWhenDeadForceTrue2
 	meleeFromWaitRise
-	meleeFromWhenDeadForceTrueNo
-	meleeFromWhenStunnedForceTrueYes
-	meleeFromWhenStunnedForceTrueNo
+	meleeFromWhenDeadForceTrue3
+	meleeFromWhenStunnedForceTrue
+	meleeFromWhenStunnedForceTrue2
+	meleeFromWhenStunnedForceTrue3
 	meleeFromWhenStunnedForceTrueDone
 	meleeFromWhenNearestFoeCooldownU
-	meleeFromWhenFoeNearestFoeYes
-	meleeFromWhenFoeNearestFoe
-	meleeFromWhenDistanceToGoalReachYes
-	meleeFromWaitUSwing
-	meleeFromWhenDistanceToGoalReachNo
+	meleeFromWhenNearestFoeCooldownU2
+	meleeFromWhenFoeNearestFoeOn
+	meleeFromWhenFoeNearestFoeOn2
+	meleeFromWhenFoeNearestFoeOn3
+	meleeFromWhenFoeNearestFoeOnDone
+	meleeFromWhenFoeNearestFoeOnFailed
+	meleeFromWhenSignalHelp
 	meleeFromTaskPathToGoalRaised
 	meleeFromTaskPathToGoalEnded
 	meleeFromPlanTimeoutPatience
 	meleeFromTaskStepToTileEnded
-	meleeFromWhenFoeNearestFoeFailed
+	meleeFromWhenDistanceToGoalReachYes
+	meleeFromWaitUSwing
+	meleeFromWhenDistanceToGoalReachNo
+	meleeFromTaskPathToGoalRaised2
+	meleeFromTaskPathToGoalEnded2
+	meleeFromPlanTimeoutPatience2
+	meleeFromTaskStepToTileEnded2
 )
 
 // meleeLocals is what a tick needs at an entry, beside the state.
 type meleeLocals struct {
-	foe ID
+	value ID
+	foe   ID
 }
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
 func (s *meleeState) tick(r *btimpl.Run, l *meleeLocals, w *Zone, agent *Unit, now time.Duration, from int, status bt.Status) bt.Status {
 	var length time.Duration
 	switch from {
-	case meleeFromWhenDeadForceTrueYes:
-		goto atWhenDeadForceTrueYes
+	case meleeFromWhenDeadForceTrue:
+		goto atWhenDeadForceTrue
+	case meleeFromWhenDeadForceTrue2:
+		goto atWhenDeadForceTrue2
 	case meleeFromWaitRise:
 		goto atWaitRise
-	case meleeFromWhenDeadForceTrueNo:
-		goto atWhenDeadForceTrueNo
-	case meleeFromWhenStunnedForceTrueYes:
-		goto atWhenStunnedForceTrueYes
-	case meleeFromWhenStunnedForceTrueNo:
-		goto atWhenStunnedForceTrueNo
+	case meleeFromWhenDeadForceTrue3:
+		goto atWhenDeadForceTrue3
+	case meleeFromWhenStunnedForceTrue:
+		goto atWhenStunnedForceTrue
+	case meleeFromWhenStunnedForceTrue2:
+		goto atWhenStunnedForceTrue2
+	case meleeFromWhenStunnedForceTrue3:
+		goto atWhenStunnedForceTrue3
 	case meleeFromWhenStunnedForceTrueDone:
 		goto atWhenStunnedForceTrueDone
 	}
 	// @ creature(u)
 	// @ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, ri…
 	// Switch
-	// when(dead, force: true)
-	if !(agent.Health <= 0) {
-		goto atWhenDeadForceTrueNo
+	// when(dead, force: true, on: Hit)
+	if s.knows&1 != 0 || s.knows&2 != 0 && meleeWaitRise <= s.at && s.at <= meleeBeforeRespawn {
+		if btimpl.Auditing(r) {
+			s.auditSequenceWaitRise(r, l, w, agent, now)
+		}
+		goto atWhenDeadForceTrueFailed
 	}
-atWhenDeadForceTrueYes:
-	if meleeSelectSay <= s.at && s.at <= meleeIdle2 {
+atWhenDeadForceTrue:
+	s.askSequenceWaitRise(r, l, w, agent, now)
+atWhenDeadForceTrueFailed:
+	if s.knows&2 == 0 {
+		goto atWhenDeadForceTrue3
+	}
+atWhenDeadForceTrue2:
+	if meleeIdle <= s.at && s.at <= meleeIdle2 {
 		s.cancelSwitchWaitRise(r, l, w, agent, now)
 		s.at = 0
+	} else if meleeWaitRise <= s.at && s.at <= meleeBeforeRespawn {
+		goto atSequence
 	}
+	s.knows |= 16
+atSequence:
 	// Sequence
 	if s.at == meleeBeforeRespawn {
 		goto atActRespawn
@@ -215,10 +268,9 @@ atWhenDeadForceTrueYes:
 		length = btimpl.Seconds(agent.Rise)
 		if length < 0 {
 			btimpl.BadAmount(r, meleeWaitRise, agent)
-			r.CountUp(meleeWaitRise, meleeCreatureU, bt.Failure)
-			s.at = 0
+			r.CountUp(meleeWaitRise, meleeSequenceWaitRise, bt.Failure)
 			status = bt.Failure
-			goto atEnd
+			goto atWhenDeadForceTrue4
 		}
 		s.deadline.Set(btimpl.After(now, length))
 	}
@@ -231,57 +283,166 @@ atWaitRise:
 atActRespawn:
 	// act(Respawn)
 	w.Respawn(agent)
-	r.CountUp(meleeRespawn, meleeCreatureU, bt.Success)
+	r.CountUp(meleeRespawn, meleeSequenceWaitRise, bt.Success)
 	status = bt.Success
-	goto atEnd
-atWhenDeadForceTrueNo:
-	// when(stunned, force: true)
-	if !(agent.Stun > 0) {
-		goto atWhenStunnedForceTrueNo
+atWhenDeadForceTrue4:
+	s.knows &^= 16
+	s.knows &^= 7
+	if status != bt.Failure {
+		r.CountUp(meleeSwitchWaitRise, meleeCreatureU, bt.Success)
+		goto atEnd
 	}
-atWhenStunnedForceTrueYes:
-	if meleeSelectSay <= s.at && s.at <= meleeIdle2 {
+	s.at = 0
+	if s.knows&1 == 0 {
+		s.askSequenceWaitRise(r, l, w, agent, now)
+		goto atSwitchFailed
+	}
+	if btimpl.Auditing(r) {
+		s.auditSequenceWaitRise(r, l, w, agent, now)
+	}
+	goto atSwitchFailed
+atWhenDeadForceTrue3:
+	if meleeWaitRise <= s.at && s.at <= meleeBeforeRespawn {
 		s.cancelSwitchWaitRise(r, l, w, agent, now)
 		s.at = 0
 	}
+	// when(stunned, force: true, on: Hit, on: Recovered)
+	if s.knows2&1 != 0 || s.knows2&2 != 0 && s.at == meleeIdle {
+		if btimpl.Auditing(r) {
+			s.auditIdle(r, l, w, agent, now)
+		}
+		goto atWhenStunnedForceTrueFailed
+	}
+atWhenStunnedForceTrue:
+	s.askIdle(r, l, w, agent, now)
+atWhenStunnedForceTrueFailed:
+	if s.knows2&2 == 0 {
+		goto atWhenStunnedForceTrue3
+	}
+atWhenStunnedForceTrue2:
+	if meleeSelectSay <= s.at && s.at <= meleeIdle2 {
+		s.cancelSwitchWaitRise(r, l, w, agent, now)
+		s.at = 0
+	} else if s.at == meleeIdle {
+		goto atIdle
+	}
+	s.knows2 |= 16
+atIdle:
 	// Idle
 	s.at = meleeIdle
 	return r.Running(meleeIdle)
-atWhenStunnedForceTrueNo:
+atWhenStunnedForceTrue3:
+	if s.at == meleeIdle {
+		s.cancelSwitchWaitRise(r, l, w, agent, now)
+		s.at = 0
+	}
 	status = s.tickSelectSay(r, l, w, agent, now, 0, 0)
 atWhenStunnedForceTrueDone:
-	if status == bt.Failure {
-		s.at = 0
-		r.CountUp(meleeSwitchWaitRise, meleeCreatureU, bt.Failure)
-	} else {
+	if status != bt.Failure {
 		r.Count(meleeSwitchWaitRise, status)
 		r.Count(meleeAilibMortalDeadU, status)
 		r.Count(meleeCreatureU, status)
-		if status == bt.Running {
-			return bt.Running
+		if status != bt.Running {
+			goto atEnd
 		}
+		return bt.Running
 	}
+	s.at = 0
+atSwitchFailed:
+	r.CountUp(meleeSwitchWaitRise, meleeCreatureU, bt.Failure)
 atEnd:
 	s.at = 0
 	return status
 }
 
+// auditSequenceWaitRise compares the remembered answer with a new one, for Sequence.
+func (s *meleeState) auditSequenceWaitRise(r *btimpl.Run, l *meleeLocals, w *Zone, agent *Unit, now time.Duration) {
+	if s.knows&4 != 0 {
+		return
+	}
+	btimpl.Mute(r, true)
+	if agent.Health <= 0 {
+		if s.knows&1 != 0 {
+			s.knows |= 12
+			btimpl.Missed(r, -meleeSequenceWaitRise, agent, &s.knows, 8)
+		}
+	} else if s.knows&2 != 0 {
+		s.knows |= 12
+		btimpl.Missed(r, -meleeSequenceWaitRise, agent, &s.knows, 8)
+	}
+	btimpl.Mute(r, false)
+}
+
+// askSequenceWaitRise asks the conditions, and remembers their answer, for Sequence.
+func (s *meleeState) askSequenceWaitRise(r *btimpl.Run, l *meleeLocals, w *Zone, agent *Unit, now time.Duration) {
+	s.knows &^= 7
+	if agent.Health <= 0 {
+		s.knows |= 2
+		return
+	}
+	s.knows |= 1
+}
+
 // cancelSwitchWaitRise cancels Switch.
 func (s *meleeState) cancelSwitchWaitRise(r *btimpl.Run, l *meleeLocals, w *Zone, agent *Unit, now time.Duration) {
+	if meleeWaitRise <= s.at && s.at <= meleeBeforeRespawn {
+		s.knows &^= 16
+		s.knows &^= 7
+		return
+	}
+	if s.at == meleeIdle {
+		s.knows2 &^= 16
+		s.knows2 &^= 7
+		return
+	}
 	if s.at < meleeSelectSay || s.at > meleeIdle2 {
 		return
 	}
-	if meleeWaitUSwing <= s.at && s.at <= meleeStepTo && meleeFindPath <= s.at {
-		s.cancelTravelGoal(r, l, w, agent, now)
+	if meleeWaitUSwing <= s.at && s.at <= meleeStepTo {
+		if meleeFindPath <= s.at && s.at <= meleeStepTo {
+			s.cancelTravelGoal(r, l, w, agent, now)
+		}
+		s.knows3 &^= 4
+		s.knows3 &^= 3
+	} else if meleeFindPath2 <= s.at && s.at <= meleeStepTo2 {
+		s.cancelAilibTravelUAlarm(r, l, w, agent, now)
 	}
+	btimpl.Clear(&s.found)
+	btimpl.Clear(&s.found2)
 	btimpl.Clear(&s.outFor)
 	btimpl.Clear(&s.outFor2)
 }
 
+// auditIdle compares the remembered answer with a new one, for Idle.
+func (s *meleeState) auditIdle(r *btimpl.Run, l *meleeLocals, w *Zone, agent *Unit, now time.Duration) {
+	if s.knows2&4 != 0 {
+		return
+	}
+	btimpl.Mute(r, true)
+	if agent.Stun > 0 {
+		if s.knows2&1 != 0 {
+			s.knows2 |= 12
+			btimpl.Missed(r, -meleeIdle, agent, &s.knows2, 8)
+		}
+	} else if s.knows2&2 != 0 {
+		s.knows2 |= 12
+		btimpl.Missed(r, -meleeIdle, agent, &s.knows2, 8)
+	}
+	btimpl.Mute(r, false)
+}
+
+// askIdle asks the conditions, and remembers their answer, for Idle.
+func (s *meleeState) askIdle(r *btimpl.Run, l *meleeLocals, w *Zone, agent *Unit, now time.Duration) {
+	s.knows2 &^= 7
+	if agent.Stun > 0 {
+		s.knows2 |= 2
+		return
+	}
+	s.knows2 |= 1
+}
+
 // tickSelectSay ticks Select. A batch may take it up halfway, at the entry from.
 func (s *meleeState) tickSelectSay(r *btimpl.Run, l *meleeLocals, w *Zone, agent *Unit, now time.Duration, from int, status bt.Status) bt.Status {
-	var value2 ID
-	var found bool
 	var length time.Duration
 	var scores [3]float64
 	var drawn uint8
@@ -289,16 +450,20 @@ func (s *meleeState) tickSelectSay(r *btimpl.Run, l *meleeLocals, w *Zone, agent
 	switch from {
 	case meleeFromWhenNearestFoeCooldownU:
 		goto atWhenNearestFoeCooldownU
-	case meleeFromWhenFoeNearestFoeYes:
-		goto atWhenFoeNearestFoeYes
-	case meleeFromWhenFoeNearestFoe:
-		goto atWhenFoeNearestFoe
-	case meleeFromWhenDistanceToGoalReachYes:
-		goto atWhenDistanceToGoalReachYes
-	case meleeFromWaitUSwing:
-		goto atWaitUSwing
-	case meleeFromWhenDistanceToGoalReachNo:
-		goto atWhenDistanceToGoalReachNo
+	case meleeFromWhenNearestFoeCooldownU2:
+		goto atWhenNearestFoeCooldownU2
+	case meleeFromWhenFoeNearestFoeOn:
+		goto atWhenFoeNearestFoeOn
+	case meleeFromWhenFoeNearestFoeOn2:
+		goto atWhenFoeNearestFoeOn2
+	case meleeFromWhenFoeNearestFoeOn3:
+		goto atWhenFoeNearestFoeOn3
+	case meleeFromWhenFoeNearestFoeOnDone:
+		goto atWhenFoeNearestFoeOnDone
+	case meleeFromWhenFoeNearestFoeOnFailed:
+		goto atWhenFoeNearestFoeOnFailed
+	case meleeFromWhenSignalHelp:
+		goto atWhenSignalHelp
 	case meleeFromTaskPathToGoalRaised:
 		goto atTaskPathToGoalRaised
 	case meleeFromTaskPathToGoalEnded:
@@ -307,37 +472,40 @@ func (s *meleeState) tickSelectSay(r *btimpl.Run, l *meleeLocals, w *Zone, agent
 		goto atPlanTimeoutPatience
 	case meleeFromTaskStepToTileEnded:
 		goto atTaskStepToTileEnded
-	case meleeFromWhenFoeNearestFoeFailed:
-		goto atWhenFoeNearestFoeFailed
 	}
 	// Select
 	if s.at < meleeSelectSay || s.at > meleeIdle2 {
 		s.out = 0
 	}
-	// when(_ := nearestFoe, cooldown(u.Taunts.Pause))
+	// when(_ := nearestFoe, cooldown(u.Taunts.Pause), every: glan…
 	if now < s.readyAt.Get() {
 		goto atWhenNearestFoeCooldownUFailed
 	}
 atWhenNearestFoeCooldownU:
-	value2, found = w.nearestFoe(agent)
-	if found {
-		if s.out&1 != 0 && !(value2 == s.outFor) {
-			s.out &^= 1
-		}
-		if s.out&1 != 0 {
-			goto atWhenFoeNearestFoe2
-		}
-		if meleeWaitUSwing <= s.at && s.at <= meleeStepTo {
-			if meleeFindPath <= s.at && s.at <= meleeStepTo {
-				s.cancelTravelGoal(r, l, w, agent, now)
-			}
+	if s.knows2&32 == 0 && (s.knows2&64 == 0 || s.out&1 == 0) || now >= s.askAt.Get() {
+		s.askRandomSay(r, l, w, agent, now)
+	}
+atWhenNearestFoeCooldownUFailed:
+	l.value = s.found
+	if now < s.readyAt.Get() || s.knows2&64 == 0 {
+		s.out &^= 1
+		goto atWhenFoeNearestFoeOn4
+	}
+atWhenNearestFoeCooldownU2:
+	if s.out&1 != 0 && !(l.value == s.outFor) {
+		s.out &^= 1
+	}
+	if s.out&1 == 0 {
+		if meleeWaitUSwing <= s.at && s.at <= meleeStepTo2 {
+			s.cancelSelectSay(r, l, w, agent, now)
 			s.at = 0
 		}
-		s.value = value2
+		s.value = l.value
 		length = btimpl.Seconds(agent.Taunts.Pause)
 		if length < 0 {
 			btimpl.BadAmount(r, -meleeRandomSay, agent)
 			r.Count(meleeRandomSay, bt.Failure)
+			status = bt.Failure
 		} else {
 			s.length = length
 			// Random(roll)
@@ -366,21 +534,21 @@ atWhenNearestFoeCooldownU:
 				w.say(agent, "I have eaten bigger heroes!")
 				r.CountUp(meleeSay, meleeRandomSay, bt.Success)
 				status = bt.Success
-				goto atWhenNearestFoeCooldownU2
+				goto atWhenNearestFoeCooldownU3
 			}
 			if s.order[s.tried] == 1 {
 				// act(say("Your boots will be mine!"))
 				w.say(agent, "Your boots will be mine!")
 				r.CountUp(meleeSay2, meleeRandomSay, bt.Success)
 				status = bt.Success
-				goto atWhenNearestFoeCooldownU2
+				goto atWhenNearestFoeCooldownU3
 			}
 			if s.order[s.tried] == 2 {
 				// act(say("Hrrm."))
 				w.say(agent, "Hrrm.")
 				r.CountUp(meleeSay3, meleeRandomSay, bt.Success)
 				status = bt.Success
-				goto atWhenNearestFoeCooldownU2
+				goto atWhenNearestFoeCooldownU3
 			}
 			s.tried++
 			if s.tried < 3 {
@@ -389,53 +557,303 @@ atWhenNearestFoeCooldownU:
 		atRandomRollFailed2:
 			r.Count(meleeRandomSay, bt.Failure)
 			status = bt.Failure
-		atWhenNearestFoeCooldownU2:
+		atWhenNearestFoeCooldownU3:
 			s.readyAt.Set(btimpl.After(now, s.length))
-			if status != bt.Failure {
-				goto atSelect
-			}
+		}
+		s.knows2 &^= 96
+		if status != bt.Failure {
+			goto atSelect
 		}
 		s.outFor = s.value
 		s.at = 0
-		if now < s.readyAt.Get() {
-			goto atWhenFoeNearestFoe2
+		if now >= s.readyAt.Get() && (s.knows2&32 == 0 && (s.knows2&64 == 0 || s.out&1 == 0) || now >= s.askAt.Get()) {
+			s.askRandomSay(r, l, w, agent, now)
 		}
-		value2, found = w.nearestFoe(agent)
-		if found && value2 == s.outFor {
+		l.value = s.found
+		if now >= s.readyAt.Get() && s.knows2&64 != 0 && l.value == s.outFor {
 			s.out |= 1
 		}
-		goto atWhenFoeNearestFoe2
 	}
-atWhenNearestFoeCooldownUFailed:
-	s.out &^= 1
-atWhenFoeNearestFoe2:
-	// when(foe := nearestFoe)
-	l.foe, found = w.nearestFoe(agent)
-	if !found {
-		goto atWhenFoeNearestFoeFailed
+atWhenFoeNearestFoeOn4:
+	// when(foe := nearestFoe, on: ailib.Hit, every: glance)
+	if (s.knows3&1 != 0 || s.knows3&2 != 0 && (meleeWaitUSwing <= s.at && s.at <= meleeStepTo || s.out&2 != 0)) && now < s.askAt2.Get() {
+		goto atWhenFoeNearestFoeOnFailed2
 	}
-atWhenFoeNearestFoeYes:
+atWhenFoeNearestFoeOn:
+	s.askBrawlUZUnits(r, l, w, agent, now)
+atWhenFoeNearestFoeOnFailed2:
+	l.foe = s.found2
+	if s.knows3&2 == 0 {
+		goto atWhenFoeNearestFoeOnFailed
+	}
+atWhenFoeNearestFoeOn2:
 	if s.at < meleeWaitUSwing || s.at > meleeStepTo || l.foe == s.value {
-		goto atWhenFoeNearestFoeFailed2
+		goto atWhenFoeNearestFoeOnFailed3
 	}
-atWhenFoeNearestFoe:
-	if meleeFindPath <= s.at && s.at <= meleeStepTo {
-		s.cancelTravelGoal(r, l, w, agent, now)
-	}
+atWhenFoeNearestFoeOn3:
+	s.cancelSelectSay(r, l, w, agent, now)
 	s.at = 0
-	l.foe, found = w.nearestFoe(agent)
-	if !found {
-		goto atWhenFoeNearestFoeFailed
+	if s.knows3&1 == 0 && (s.knows3&2 == 0 || s.out&2 == 0) || now >= s.askAt2.Get() {
+		s.askBrawlUZUnits(r, l, w, agent, now)
 	}
-atWhenFoeNearestFoeFailed2:
+	l.foe = s.found2
+	if s.knows3&2 == 0 {
+		goto atWhenFoeNearestFoeOnFailed
+	}
+atWhenFoeNearestFoeOnFailed3:
 	if s.out&2 != 0 && !(l.foe == s.outFor2) {
 		s.out &^= 2
 	}
 	if s.out&2 != 0 {
+		goto atWhenSignalHelp2
+	}
+	if meleeFindPath2 <= s.at && s.at <= meleeStepTo2 {
+		s.cancelSelectSay(r, l, w, agent, now)
+		s.at = 0
+	} else if meleeWaitUSwing <= s.at && s.at <= meleeStepTo {
+		goto atWhenFoeNearestFoeOnFailed4
+	}
+	s.value = l.foe
+	if s.at < meleeWaitUSwing || s.at > meleeStepTo {
+		s.knows3 |= 4
+	}
+atWhenFoeNearestFoeOnFailed4:
+	status = s.tickBrawlUZUnits(r, l, w, agent, now, 0, 0)
+atWhenFoeNearestFoeOnDone:
+	if status == bt.Running {
+		r.Count(meleeSelectSay, bt.Running)
+		return bt.Running
+	}
+	s.knows3 &^= 4
+	s.knows3 &^= 3
+	if status != bt.Failure {
+		goto atSelect
+	}
+	s.outFor2 = s.value
+	s.at = 0
+	if s.knows3&1 == 0 && (s.knows3&2 == 0 || s.out&2 == 0) || now >= s.askAt2.Get() {
+		s.askBrawlUZUnits(r, l, w, agent, now)
+	}
+	l.foe = s.found2
+	if s.knows3&2 != 0 && l.foe == s.outFor2 {
+		s.out |= 2
+	}
+	goto atWhenSignalHelp2
+atWhenFoeNearestFoeOnFailed:
+	s.out &^= 2
+	if meleeWaitUSwing <= s.at && s.at <= meleeStepTo {
+		s.cancelSelectSay(r, l, w, agent, now)
+		s.at = 0
+	}
+atWhenSignalHelp2:
+	// when(signal: Help)
+	if (s.at < meleeFindPath2 || s.at > meleeStepTo2) && s.knows3&8 == 0 {
+		if s.at < meleeFindPath2 || s.at > meleeStepTo2 {
+			goto atIdle
+		}
+		s.cancelSelectSay(r, l, w, agent, now)
+		s.at = 0
 		goto atIdle
 	}
+atWhenSignalHelp:
+	if s.at < meleeFindPath2 || s.at > meleeStepTo2 {
+		s.knows3 &^= 8
+	}
+	// @ ailib.Travel(u.Alarm)
+	// Sequence
+	if meleeBeforeForEachStepTo2 <= s.at && s.at <= meleeStepTo2 {
+		goto atForEachTilePlanRoute
+	}
+	// plan := Timeout(patience)
+	if s.at != meleeFindPath2 {
+		s.deadline.Set(btimpl.After(now, 2*time.Second))
+	}
+	if now >= s.deadline.Get() {
+		goto atPlanTimeoutPatience
+	}
+	// task(PathTo(goal))
+	if s.at != meleeFindPath2 {
+		s.started.Set(now)
+		s.findPath = agent.PathTo(agent.Alarm)
+		s.findPath.Start(w, agent)
+	}
+	status, err = s.findPath.Tick(w, agent, bt.NewTask(now, s.started.Get(), s.at != meleeFindPath2, false))
+	if !btimpl.Raised(r, meleeFindPath2, agent, err) {
+		if status != bt.Running {
+			goto atTaskPathToGoalEnded
+		}
+		s.at = meleeFindPath2
+		r.CountUp(meleeFindPath2, meleeSelectSay, bt.Running)
+		return bt.Running
+	}
+atTaskPathToGoalRaised:
+	status = bt.Failure
+	goto atTaskPathToGoal
+atTaskPathToGoalEnded:
+	if status = btimpl.Checked(r, meleeFindPath2, agent, status); status == bt.Success {
+		btimpl.EndWork(&s.findPath)
+		s.plan = s.findPath
+	}
+	goto atTaskPathToGoal
+atPlanTimeoutPatience:
+	if s.at == meleeFindPath2 {
+		btimpl.EndWork(&s.findPath)
+		s.findPath = FindPath{}
+	}
+	r.Count(meleePlan2, bt.Failure)
+	status = bt.Failure
+	goto atSequence
+atTaskPathToGoal:
+	btimpl.EndWork(&s.findPath)
+	s.findPath = FindPath{}
+	r.Count(meleeFindPath2, status)
+	r.Count(meleePlan2, status)
+	if status != bt.Success {
+		goto atSequence
+	}
+atForEachTilePlanRoute:
+	// ForEach(tile := plan.Route)
+	if s.at < meleeForEachStepTo2 || s.at > meleeStepTo2 {
+		btimpl.Fill(&s.list, s.plan.Route)
+		s.taken = 0
+	}
+	if s.at != meleeStepTo2 && s.taken >= int64(len(s.list)) {
+		status = bt.Success
+		goto atForEachTilePlanRoute2
+	}
+atForEachTilePlanRouteAgain:
+	if s.at != meleeStepTo2 {
+		s.tile = s.list[s.taken]
+		s.taken++
+	}
+	// task(StepTo(tile))
+	if s.at != meleeStepTo2 {
+		s.started.Set(now)
+	}
+	if status = w.StepTo(agent, bt.NewTask(now, s.started.Get(), s.at != meleeStepTo2, false), s.tile); status == bt.Running {
+		s.at = meleeStepTo2
+		r.CountUp(meleeStepTo2, meleeSelectSay, bt.Running)
+		return bt.Running
+	}
+atTaskStepToTileEnded:
+	status = btimpl.Ended(r, meleeStepTo2, agent, status)
+	if status == bt.Success {
+		s.at = meleeForEachStepTo2
+		if s.taken < int64(len(s.list)) {
+			goto atForEachTilePlanRouteAgain
+		}
+	}
+atForEachTilePlanRoute2:
+	btimpl.Empty(&s.list)
+	r.Count(meleeForEachStepTo2, status)
+atSequence:
+	btimpl.Clear(&s.plan)
+	r.Count(meleeAilibTravelUAlarm, status)
+	if status != bt.Failure {
+		goto atSelect
+	}
+	s.at = 0
+atIdle:
+	// Idle
+	s.at = meleeIdle2
+	r.CountUp(meleeIdle2, meleeSelectSay, bt.Running)
+	return bt.Running
+atSelect:
+	btimpl.Clear(&s.found)
+	btimpl.Clear(&s.found2)
+	btimpl.Clear(&s.outFor)
+	btimpl.Clear(&s.outFor2)
+	r.Count(meleeSelectSay, bt.Success)
+	return bt.Success
+}
+
+// askBrawlUZUnits asks the conditions, and remembers their answer, for @ brawl(u, z.Units[foe]).
+func (s *meleeState) askBrawlUZUnits(r *btimpl.Run, l *meleeLocals, w *Zone, agent *Unit, now time.Duration) {
+	var foe ID
+	var found bool
+	s.knows3 &^= 3
+	s.askAt2.Set(btimpl.After(now, glance))
+	foe, found = w.nearestFoe(agent)
+	if !found {
+		s.knows3 |= 1
+		return
+	}
+	s.knows3 |= 2
+	s.found2 = foe
+}
+
+// cancelTravelGoal cancels @ Travel(goal).
+func (s *meleeState) cancelTravelGoal(r *btimpl.Run, l *meleeLocals, w *Zone, agent *Unit, now time.Duration) {
+	if s.at == meleeFindPath {
+		btimpl.EndWork(&s.findPath)
+		s.findPath = FindPath{}
+	} else if meleeForEachStepTo <= s.at && s.at <= meleeStepTo {
+		btimpl.Empty(&s.list)
+	}
+	btimpl.Clear(&s.plan)
+}
+
+// cancelAilibTravelUAlarm cancels @ ailib.Travel(u.Alarm).
+func (s *meleeState) cancelAilibTravelUAlarm(r *btimpl.Run, l *meleeLocals, w *Zone, agent *Unit, now time.Duration) {
+	if s.at == meleeFindPath2 {
+		btimpl.EndWork(&s.findPath)
+		s.findPath = FindPath{}
+	} else if meleeForEachStepTo2 <= s.at && s.at <= meleeStepTo2 {
+		btimpl.Empty(&s.list)
+	}
+	btimpl.Clear(&s.plan)
+}
+
+// askRandomSay asks the conditions, and remembers their answer, for Random(roll).
+func (s *meleeState) askRandomSay(r *btimpl.Run, l *meleeLocals, w *Zone, agent *Unit, now time.Duration) {
+	var value2 ID
+	var found bool
+	s.knows2 &^= 96
+	s.askAt.Set(btimpl.After(now, glance))
+	value2, found = w.nearestFoe(agent)
+	if !found {
+		s.knows2 |= 32
+		return
+	}
+	s.knows2 |= 64
+	s.found = value2
+}
+
+// cancelSelectSay cancels Select.
+func (s *meleeState) cancelSelectSay(r *btimpl.Run, l *meleeLocals, w *Zone, agent *Unit, now time.Duration) {
 	if s.at < meleeWaitUSwing || s.at > meleeStepTo {
-		s.value = l.foe
+		if s.at < meleeFindPath2 || s.at > meleeStepTo2 {
+			return
+		}
+		s.cancelAilibTravelUAlarm(r, l, w, agent, now)
+		return
+	}
+	if meleeFindPath <= s.at && s.at <= meleeStepTo {
+		s.cancelTravelGoal(r, l, w, agent, now)
+	}
+	s.knows3 &^= 4
+	s.knows3 &^= 3
+}
+
+// tickBrawlUZUnits ticks @ brawl(u, z.Units[foe]). A batch may take it up halfway, at the entry from.
+func (s *meleeState) tickBrawlUZUnits(r *btimpl.Run, l *meleeLocals, w *Zone, agent *Unit, now time.Duration, from int, status bt.Status) bt.Status {
+	var length time.Duration
+	var err error
+	switch from {
+	case meleeFromWhenDistanceToGoalReachYes:
+		goto atWhenDistanceToGoalReachYes
+	case meleeFromWaitUSwing:
+		goto atWaitUSwing
+	case meleeFromWhenDistanceToGoalReachNo:
+		goto atWhenDistanceToGoalReachNo
+	case meleeFromTaskPathToGoalRaised2:
+		goto atTaskPathToGoalRaised
+	case meleeFromTaskPathToGoalEnded2:
+		goto atTaskPathToGoalEnded
+	case meleeFromPlanTimeoutPatience2:
+		goto atPlanTimeoutPatience
+	case meleeFromTaskStepToTileEnded2:
+		goto atTaskStepToTileEnded
 	}
 	// @ brawl(u, z.Units[foe])
 	// @ ailib.Near(foe.At)
@@ -461,13 +879,13 @@ atWhenDistanceToGoalReachYes:
 			btimpl.BadAmount(r, meleeWaitUSwing, agent)
 			r.CountUp(meleeWaitUSwing, meleeBrawlUZUnits, bt.Failure)
 			s.at = 0
-			goto atWhenFoeNearestFoeFailed3
+			return bt.Failure
 		}
 		s.deadline.Set(btimpl.After(now, length))
 	}
 	if now < s.deadline.Get() {
 		s.at = meleeWaitUSwing
-		r.CountUp(meleeWaitUSwing, meleeSelectSay, bt.Running)
+		r.CountUp(meleeWaitUSwing, meleeBrawlUZUnits, bt.Running)
 		return bt.Running
 	}
 atWaitUSwing:
@@ -476,7 +894,7 @@ atActHitFoe:
 	// act(hit(foe))
 	w.hit(agent, w.Units[s.value])
 	r.CountUp(meleeHit, meleeBrawlUZUnits, bt.Success)
-	goto atSelect
+	return bt.Success
 atWhenDistanceToGoalReachNo:
 	// @ Travel(goal)
 	// Sequence
@@ -502,7 +920,7 @@ atWhenDistanceToGoalReachNo:
 			goto atTaskPathToGoalEnded
 		}
 		s.at = meleeFindPath
-		r.CountUp(meleeFindPath, meleeSelectSay, bt.Running)
+		r.CountUp(meleeFindPath, meleeBrawlUZUnits, bt.Running)
 		return bt.Running
 	}
 atTaskPathToGoalRaised:
@@ -551,7 +969,7 @@ atForEachTilePlanRouteAgain:
 	}
 	if status = w.StepTo(agent, bt.NewTask(now, s.started.Get(), s.at != meleeStepTo, false), s.tile); status == bt.Running {
 		s.at = meleeStepTo
-		r.CountUp(meleeStepTo, meleeSelectSay, bt.Running)
+		r.CountUp(meleeStepTo, meleeBrawlUZUnits, bt.Running)
 		return bt.Running
 	}
 atTaskStepToTileEnded:
@@ -570,54 +988,108 @@ atSequence:
 	r.Count(meleeTravelGoal, status)
 	if status != bt.Failure {
 		r.CountUp(meleeSwitchWaitUSwing, meleeBrawlUZUnits, bt.Success)
-		goto atSelect
+		return bt.Success
 	}
 	s.at = 0
 	r.CountUp(meleeSwitchWaitUSwing, meleeBrawlUZUnits, bt.Failure)
-atWhenFoeNearestFoeFailed3:
-	s.outFor2 = s.value
-	l.foe, found = w.nearestFoe(agent)
-	if found && l.foe == s.outFor2 {
-		s.out |= 2
-	}
-	goto atIdle
-atWhenFoeNearestFoeFailed:
-	s.out &^= 2
-	if meleeWaitUSwing <= s.at && s.at <= meleeStepTo {
-		if meleeFindPath <= s.at && s.at <= meleeStepTo {
-			s.cancelTravelGoal(r, l, w, agent, now)
-		}
-		s.at = 0
-	}
-atIdle:
-	// Idle
-	s.at = meleeIdle2
-	r.CountUp(meleeIdle2, meleeSelectSay, bt.Running)
-	return bt.Running
-atSelect:
-	btimpl.Clear(&s.outFor)
-	btimpl.Clear(&s.outFor2)
-	r.Count(meleeSelectSay, bt.Success)
-	return bt.Success
+	return bt.Failure
 }
 
-// cancelTravelGoal cancels @ Travel(goal).
-func (s *meleeState) cancelTravelGoal(r *btimpl.Run, l *meleeLocals, w *Zone, agent *Unit, now time.Duration) {
-	if s.at == meleeFindPath {
-		btimpl.EndWork(&s.findPath)
-		s.findPath = FindPath{}
-	} else if meleeForEachStepTo <= s.at && s.at <= meleeStepTo {
-		btimpl.Empty(&s.list)
+// quietCreatureU returns bt.Running if a tick would do nothing in @ creature(u).
+func (s *meleeState) quietCreatureU(r *btimpl.Run, now time.Duration) bt.Status {
+	var status bt.Status
+	if meleeWaitRise <= s.at && s.at <= meleeIdle2 {
+		// @ creature(u)
+		// @ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, ri…
+		// Switch
+		// when(dead, force: true, on: Hit)
+		if s.knows&1 != 0 || s.knows&2 != 0 && meleeWaitRise <= s.at && s.at <= meleeBeforeRespawn {
+			if s.knows&2 != 0 {
+				if (s.at < meleeIdle || s.at > meleeIdle2) && meleeWaitRise <= s.at && s.at <= meleeBeforeRespawn {
+					// Sequence
+					if s.at != meleeBeforeRespawn && s.at == meleeWaitRise {
+						// Wait(rise)
+						if btimpl.Before(r, now, s.deadline.Get()) {
+							return bt.Running
+						}
+					}
+				}
+			} else if s.at < meleeWaitRise || s.at > meleeBeforeRespawn {
+				// when(stunned, force: true, on: Hit, on: Recovered)
+				if s.knows2&1 != 0 || s.knows2&2 != 0 && s.at == meleeIdle {
+					if s.knows2&2 != 0 {
+						if (s.at < meleeSelectSay || s.at > meleeIdle2) && s.at == meleeIdle {
+							// Idle
+							return bt.Running
+						}
+					} else if s.at != meleeIdle {
+						status = s.quietSelectSay(r, now)
+						if status == bt.Running {
+							return bt.Running
+						}
+					}
+				}
+			}
+		}
 	}
-	btimpl.Clear(&s.plan)
+	return 0
+}
+
+// quietSelectSay returns bt.Running if a tick would do nothing in Select.
+func (s *meleeState) quietSelectSay(r *btimpl.Run, now time.Duration) bt.Status {
+	var value2 ID
+	var foe ID
+	if meleeSelectSay <= s.at && s.at <= meleeIdle2 {
+		// Select
+		// when(_ := nearestFoe, cooldown(u.Taunts.Pause), every: glan…
+		if !btimpl.Before(r, now, s.readyAt.Get()) {
+			if s.knows2&32 == 0 && (s.knows2&64 == 0 || s.out&1 == 0) || !btimpl.Before(r, now, s.askAt.Get()) {
+				goto atAwake
+			}
+		}
+		value2 = s.found
+		if !btimpl.Before(r, now, s.readyAt.Get()) && s.knows2&64 != 0 {
+			if s.out&1 != 0 && !(value2 == s.outFor) {
+				goto atAwake
+			}
+			if s.out&1 == 0 {
+				goto atAwake
+			}
+		} else if s.out&1 != 0 {
+			goto atAwake
+		}
+		// when(foe := nearestFoe, on: ailib.Hit, every: glance)
+		if (s.knows3&1 != 0 || s.knows3&2 != 0 && (meleeWaitUSwing <= s.at && s.at <= meleeStepTo || s.out&2 != 0)) && btimpl.Before(r, now, s.askAt2.Get()) {
+			foe = s.found2
+			if s.knows3&2 != 0 {
+				if meleeWaitUSwing <= s.at && s.at <= meleeStepTo || s.out&2 != 0 && !(foe == s.outFor2) {
+					goto atAwake
+				}
+				if s.out&2 == 0 {
+					goto atAwake
+				}
+			} else if s.out&2 != 0 || meleeWaitUSwing <= s.at && s.at <= meleeStepTo {
+				goto atAwake
+			}
+			// when(signal: Help)
+			if (s.at < meleeFindPath2 || s.at > meleeStepTo2) && s.knows3&8 == 0 && s.at == meleeIdle2 {
+				// Idle
+				return bt.Running
+			}
+		}
+	}
+atAwake:
+	return 0
 }
 
 // resume finishes the function that an entry is in, and then each of its callers.
 func (s *meleeState) resume(r *btimpl.Run, l *meleeLocals, w *Zone, agent *Unit, now time.Duration, from int, status bt.Status) bt.Status {
 	for {
 		switch from {
-		case meleeFromWhenNearestFoeCooldownU, meleeFromWhenFoeNearestFoeYes, meleeFromWhenFoeNearestFoe, meleeFromWhenDistanceToGoalReachYes, meleeFromWaitUSwing, meleeFromWhenDistanceToGoalReachNo, meleeFromTaskPathToGoalRaised, meleeFromTaskPathToGoalEnded, meleeFromPlanTimeoutPatience, meleeFromTaskStepToTileEnded, meleeFromWhenFoeNearestFoeFailed:
+		case meleeFromWhenNearestFoeCooldownU, meleeFromWhenNearestFoeCooldownU2, meleeFromWhenFoeNearestFoeOn, meleeFromWhenFoeNearestFoeOn2, meleeFromWhenFoeNearestFoeOn3, meleeFromWhenFoeNearestFoeOnDone, meleeFromWhenFoeNearestFoeOnFailed, meleeFromWhenSignalHelp, meleeFromTaskPathToGoalRaised, meleeFromTaskPathToGoalEnded, meleeFromPlanTimeoutPatience, meleeFromTaskStepToTileEnded:
 			status, from = s.tickSelectSay(r, l, w, agent, now, from, status), meleeFromWhenStunnedForceTrueDone
+		case meleeFromWhenDistanceToGoalReachYes, meleeFromWaitUSwing, meleeFromWhenDistanceToGoalReachNo, meleeFromTaskPathToGoalRaised2, meleeFromTaskPathToGoalEnded2, meleeFromPlanTimeoutPatience2, meleeFromTaskStepToTileEnded2:
+			status, from = s.tickBrawlUZUnits(r, l, w, agent, now, from, status), meleeFromWhenFoeNearestFoeOnDone
 		default:
 			return s.tick(r, l, w, agent, now, from, status)
 		}
@@ -640,9 +1112,11 @@ func meleeAtWaitRise(c *btimpl.Chunk) {
 	now := c.Now
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
-		s, agent := btimpl.StateAt[meleeState](c, i), btimpl.AgentAt[*Unit](c, i)
-		if !(agent.Health <= 0) {
-			meleeResume(c, i, meleeFromWhenDeadForceTrueNo, 0)
+		s := btimpl.StateAt[meleeState](c, i)
+		if s.knows&1 == 0 && s.knows&2 == 0 {
+			meleeResume(c, i, meleeFromWhenDeadForceTrue, 0)
+		} else if s.knows&2 == 0 {
+			meleeResume(c, i, meleeFromWhenDeadForceTrue3, 0)
 		} else if now >= s.deadline.Get() {
 			meleeResume(c, i, meleeFromWaitRise, 0)
 		}
@@ -653,11 +1127,15 @@ func meleeAtWaitRise(c *btimpl.Chunk) {
 func meleeAtIdle(c *btimpl.Chunk) {
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
-		agent := btimpl.AgentAt[*Unit](c, i)
-		if agent.Health <= 0 {
-			meleeResume(c, i, meleeFromWhenDeadForceTrueYes, 0)
-		} else if !(agent.Stun > 0) {
-			meleeResume(c, i, meleeFromWhenStunnedForceTrueNo, 0)
+		s := btimpl.StateAt[meleeState](c, i)
+		if s.knows&1 == 0 {
+			meleeResume(c, i, meleeFromWhenDeadForceTrue, 0)
+		} else if s.knows&2 != 0 {
+			meleeResume(c, i, meleeFromWhenDeadForceTrue2, 0)
+		} else if s.knows2&1 == 0 && s.knows2&2 == 0 {
+			meleeResume(c, i, meleeFromWhenStunnedForceTrue, 0)
+		} else if s.knows2&2 == 0 {
+			meleeResume(c, i, meleeFromWhenStunnedForceTrue3, 0)
 		}
 	}
 }
@@ -668,24 +1146,36 @@ func meleeAtWaitUSwing(c *btimpl.Chunk) {
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
 		s, agent := btimpl.StateAt[meleeState](c, i), btimpl.AgentAt[*Unit](c, i)
+		var value2 ID
 		var foe ID
-		var found bool
-		if agent.Health <= 0 {
-			meleeResume(c, i, meleeFromWhenDeadForceTrueYes, 0)
-		} else if agent.Stun > 0 {
-			meleeResume(c, i, meleeFromWhenStunnedForceTrueYes, 0)
+		if s.knows&1 == 0 {
+			meleeResume(c, i, meleeFromWhenDeadForceTrue, 0)
+		} else if s.knows&2 != 0 {
+			meleeResume(c, i, meleeFromWhenDeadForceTrue2, 0)
+		} else if s.knows2&1 == 0 {
+			meleeResume(c, i, meleeFromWhenStunnedForceTrue, 0)
+		} else if s.knows2&2 != 0 {
+			meleeResume(c, i, meleeFromWhenStunnedForceTrue2, 0)
 		} else if now >= s.readyAt.Get() {
 			meleeResume(c, i, meleeFromWhenNearestFoeCooldownU, 0)
 		} else {
-			foe, found = w.nearestFoe(agent)
-			if !found {
-				meleeResume(c, i, meleeFromWhenFoeNearestFoeFailed, 0)
-			} else if !(foe == s.value) {
-				meleeResume(c, i, meleeFromWhenFoeNearestFoe, 0)
-			} else if !(agent.DistanceTo(w.Units[s.value].At) <= int(1)) {
-				meleeResume(c, i, meleeFromWhenDistanceToGoalReachNo, 0)
-			} else if now >= s.deadline.Get() {
-				meleeResume(c, i, meleeFromWaitUSwing, 0)
+			value2 = s.found
+			if now >= s.readyAt.Get() && s.knows2&64 != 0 {
+				*btimpl.LocalsAt[meleeLocals](c, i) = meleeLocals{value: value2}
+				meleeResume(c, i, meleeFromWhenNearestFoeCooldownU2, 0)
+			} else if s.knows3&1 == 0 && s.knows3&2 == 0 || now >= s.askAt2.Get() {
+				meleeResume(c, i, meleeFromWhenFoeNearestFoeOn, 0)
+			} else {
+				foe = s.found2
+				if s.knows3&2 == 0 {
+					meleeResume(c, i, meleeFromWhenFoeNearestFoeOnFailed, 0)
+				} else if !(foe == s.value) {
+					meleeResume(c, i, meleeFromWhenFoeNearestFoeOn3, 0)
+				} else if !(agent.DistanceTo(w.Units[s.value].At) <= int(1)) {
+					meleeResume(c, i, meleeFromWhenDistanceToGoalReachNo, 0)
+				} else if now >= s.deadline.Get() {
+					meleeResume(c, i, meleeFromWaitUSwing, 0)
+				}
 			}
 		}
 	}
@@ -697,32 +1187,44 @@ func meleeAtFindPath(c *btimpl.Chunk) {
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
 		s, agent := btimpl.StateAt[meleeState](c, i), btimpl.AgentAt[*Unit](c, i)
+		var value2 ID
 		var foe ID
-		var found bool
 		var status bt.Status
 		var err error
-		if agent.Health <= 0 {
-			meleeResume(c, i, meleeFromWhenDeadForceTrueYes, 0)
-		} else if agent.Stun > 0 {
-			meleeResume(c, i, meleeFromWhenStunnedForceTrueYes, 0)
+		if s.knows&1 == 0 {
+			meleeResume(c, i, meleeFromWhenDeadForceTrue, 0)
+		} else if s.knows&2 != 0 {
+			meleeResume(c, i, meleeFromWhenDeadForceTrue2, 0)
+		} else if s.knows2&1 == 0 {
+			meleeResume(c, i, meleeFromWhenStunnedForceTrue, 0)
+		} else if s.knows2&2 != 0 {
+			meleeResume(c, i, meleeFromWhenStunnedForceTrue2, 0)
 		} else if now >= s.readyAt.Get() {
 			meleeResume(c, i, meleeFromWhenNearestFoeCooldownU, 0)
 		} else {
-			foe, found = w.nearestFoe(agent)
-			if !found {
-				meleeResume(c, i, meleeFromWhenFoeNearestFoeFailed, 0)
-			} else if !(foe == s.value) {
-				meleeResume(c, i, meleeFromWhenFoeNearestFoe, 0)
-			} else if agent.DistanceTo(w.Units[s.value].At) <= int(1) {
-				meleeResume(c, i, meleeFromWhenDistanceToGoalReachYes, 0)
-			} else if now >= s.deadline.Get() {
-				meleeResume(c, i, meleeFromPlanTimeoutPatience, 0)
+			value2 = s.found
+			if now >= s.readyAt.Get() && s.knows2&64 != 0 {
+				*btimpl.LocalsAt[meleeLocals](c, i) = meleeLocals{value: value2}
+				meleeResume(c, i, meleeFromWhenNearestFoeCooldownU2, 0)
+			} else if s.knows3&1 == 0 && s.knows3&2 == 0 || now >= s.askAt2.Get() {
+				meleeResume(c, i, meleeFromWhenFoeNearestFoeOn, 0)
 			} else {
-				status, err = s.findPath.Tick(w, agent, bt.NewTask(now, s.started.Get(), false, false))
-				if btimpl.Raised(r, meleeFindPath, agent, err) {
-					meleeResume(c, i, meleeFromTaskPathToGoalRaised, 0)
-				} else if status != bt.Running {
-					meleeResume(c, i, meleeFromTaskPathToGoalEnded, status)
+				foe = s.found2
+				if s.knows3&2 == 0 {
+					meleeResume(c, i, meleeFromWhenFoeNearestFoeOnFailed, 0)
+				} else if !(foe == s.value) {
+					meleeResume(c, i, meleeFromWhenFoeNearestFoeOn3, 0)
+				} else if agent.DistanceTo(w.Units[s.value].At) <= int(1) {
+					meleeResume(c, i, meleeFromWhenDistanceToGoalReachYes, 0)
+				} else if now >= s.deadline.Get() {
+					meleeResume(c, i, meleeFromPlanTimeoutPatience2, 0)
+				} else {
+					status, err = s.findPath.Tick(w, agent, bt.NewTask(now, s.started.Get(), false, false))
+					if btimpl.Raised(r, meleeFindPath, agent, err) {
+						meleeResume(c, i, meleeFromTaskPathToGoalRaised2, 0)
+					} else if status != bt.Running {
+						meleeResume(c, i, meleeFromTaskPathToGoalEnded2, status)
+					}
 				}
 			}
 		}
@@ -735,24 +1237,121 @@ func meleeAtStepTo(c *btimpl.Chunk) {
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
 		s, agent := btimpl.StateAt[meleeState](c, i), btimpl.AgentAt[*Unit](c, i)
+		var value2 ID
 		var foe ID
-		var found bool
-		if agent.Health <= 0 {
-			meleeResume(c, i, meleeFromWhenDeadForceTrueYes, 0)
-		} else if agent.Stun > 0 {
-			meleeResume(c, i, meleeFromWhenStunnedForceTrueYes, 0)
+		if s.knows&1 == 0 {
+			meleeResume(c, i, meleeFromWhenDeadForceTrue, 0)
+		} else if s.knows&2 != 0 {
+			meleeResume(c, i, meleeFromWhenDeadForceTrue2, 0)
+		} else if s.knows2&1 == 0 {
+			meleeResume(c, i, meleeFromWhenStunnedForceTrue, 0)
+		} else if s.knows2&2 != 0 {
+			meleeResume(c, i, meleeFromWhenStunnedForceTrue2, 0)
 		} else if now >= s.readyAt.Get() {
 			meleeResume(c, i, meleeFromWhenNearestFoeCooldownU, 0)
 		} else {
-			foe, found = w.nearestFoe(agent)
-			if !found {
-				meleeResume(c, i, meleeFromWhenFoeNearestFoeFailed, 0)
-			} else if !(foe == s.value) {
-				meleeResume(c, i, meleeFromWhenFoeNearestFoe, 0)
-			} else if agent.DistanceTo(w.Units[s.value].At) <= int(1) {
-				meleeResume(c, i, meleeFromWhenDistanceToGoalReachYes, 0)
-			} else if status := w.StepTo(agent, bt.NewTask(now, s.started.Get(), false, false), s.tile); status != bt.Running {
-				meleeResume(c, i, meleeFromTaskStepToTileEnded, status)
+			value2 = s.found
+			if now >= s.readyAt.Get() && s.knows2&64 != 0 {
+				*btimpl.LocalsAt[meleeLocals](c, i) = meleeLocals{value: value2}
+				meleeResume(c, i, meleeFromWhenNearestFoeCooldownU2, 0)
+			} else if s.knows3&1 == 0 && s.knows3&2 == 0 || now >= s.askAt2.Get() {
+				meleeResume(c, i, meleeFromWhenFoeNearestFoeOn, 0)
+			} else {
+				foe = s.found2
+				if s.knows3&2 == 0 {
+					meleeResume(c, i, meleeFromWhenFoeNearestFoeOnFailed, 0)
+				} else if !(foe == s.value) {
+					meleeResume(c, i, meleeFromWhenFoeNearestFoeOn3, 0)
+				} else if agent.DistanceTo(w.Units[s.value].At) <= int(1) {
+					meleeResume(c, i, meleeFromWhenDistanceToGoalReachYes, 0)
+				} else if status := w.StepTo(agent, bt.NewTask(now, s.started.Get(), false, false), s.tile); status != bt.Running {
+					meleeResume(c, i, meleeFromTaskStepToTileEnded2, status)
+				}
+			}
+		}
+	}
+}
+
+// meleeAtFindPath2 ticks the agents that rest at task(PathTo(goal)).
+func meleeAtFindPath2(c *btimpl.Chunk) {
+	r, w, now := &c.Run, btimpl.World[*Zone](c), c.Now
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
+		s, agent := btimpl.StateAt[meleeState](c, i), btimpl.AgentAt[*Unit](c, i)
+		var value2 ID
+		var foe ID
+		var status bt.Status
+		var err error
+		if s.knows&1 == 0 {
+			meleeResume(c, i, meleeFromWhenDeadForceTrue, 0)
+		} else if s.knows&2 != 0 {
+			meleeResume(c, i, meleeFromWhenDeadForceTrue2, 0)
+		} else if s.knows2&1 == 0 {
+			meleeResume(c, i, meleeFromWhenStunnedForceTrue, 0)
+		} else if s.knows2&2 != 0 {
+			meleeResume(c, i, meleeFromWhenStunnedForceTrue2, 0)
+		} else if now >= s.readyAt.Get() {
+			meleeResume(c, i, meleeFromWhenNearestFoeCooldownU, 0)
+		} else {
+			value2 = s.found
+			if now >= s.readyAt.Get() && s.knows2&64 != 0 {
+				*btimpl.LocalsAt[meleeLocals](c, i) = meleeLocals{value: value2}
+				meleeResume(c, i, meleeFromWhenNearestFoeCooldownU2, 0)
+			} else if s.knows3&1 == 0 || now >= s.askAt2.Get() {
+				meleeResume(c, i, meleeFromWhenFoeNearestFoeOn, 0)
+			} else {
+				foe = s.found2
+				if s.knows3&2 != 0 {
+					*btimpl.LocalsAt[meleeLocals](c, i) = meleeLocals{foe: foe}
+					meleeResume(c, i, meleeFromWhenFoeNearestFoeOn2, 0)
+				} else if now >= s.deadline.Get() {
+					meleeResume(c, i, meleeFromPlanTimeoutPatience, 0)
+				} else {
+					status, err = s.findPath.Tick(w, agent, bt.NewTask(now, s.started.Get(), false, false))
+					if btimpl.Raised(r, meleeFindPath2, agent, err) {
+						meleeResume(c, i, meleeFromTaskPathToGoalRaised, 0)
+					} else if status != bt.Running {
+						meleeResume(c, i, meleeFromTaskPathToGoalEnded, status)
+					}
+				}
+			}
+		}
+	}
+}
+
+// meleeAtStepTo2 ticks the agents that rest at task(StepTo(tile)).
+func meleeAtStepTo2(c *btimpl.Chunk) {
+	w, now := btimpl.World[*Zone](c), c.Now
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
+		s, agent := btimpl.StateAt[meleeState](c, i), btimpl.AgentAt[*Unit](c, i)
+		var value2 ID
+		var foe ID
+		if s.knows&1 == 0 {
+			meleeResume(c, i, meleeFromWhenDeadForceTrue, 0)
+		} else if s.knows&2 != 0 {
+			meleeResume(c, i, meleeFromWhenDeadForceTrue2, 0)
+		} else if s.knows2&1 == 0 {
+			meleeResume(c, i, meleeFromWhenStunnedForceTrue, 0)
+		} else if s.knows2&2 != 0 {
+			meleeResume(c, i, meleeFromWhenStunnedForceTrue2, 0)
+		} else if now >= s.readyAt.Get() {
+			meleeResume(c, i, meleeFromWhenNearestFoeCooldownU, 0)
+		} else {
+			value2 = s.found
+			if now >= s.readyAt.Get() && s.knows2&64 != 0 {
+				*btimpl.LocalsAt[meleeLocals](c, i) = meleeLocals{value: value2}
+				meleeResume(c, i, meleeFromWhenNearestFoeCooldownU2, 0)
+			} else if s.knows3&1 == 0 || now >= s.askAt2.Get() {
+				meleeResume(c, i, meleeFromWhenFoeNearestFoeOn, 0)
+			} else {
+				foe = s.found2
+				if s.knows3&2 != 0 {
+					*btimpl.LocalsAt[meleeLocals](c, i) = meleeLocals{foe: foe}
+					meleeResume(c, i, meleeFromWhenFoeNearestFoeOn2, 0)
+				} else if status := w.StepTo(agent, bt.NewTask(now, s.started.Get(), false, false), s.tile); status != bt.Running {
+					meleeResume(c, i, meleeFromTaskStepToTileEnded, status)
+				}
 			}
 		}
 	}
@@ -760,23 +1359,37 @@ func meleeAtStepTo(c *btimpl.Chunk) {
 
 // meleeAtIdle2 ticks the agents that rest at Idle.
 func meleeAtIdle2(c *btimpl.Chunk) {
-	w, now := btimpl.World[*Zone](c), c.Now
+	now := c.Now
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
-		s, agent := btimpl.StateAt[meleeState](c, i), btimpl.AgentAt[*Unit](c, i)
+		s := btimpl.StateAt[meleeState](c, i)
+		var value2 ID
 		var foe ID
-		var found bool
-		if agent.Health <= 0 {
-			meleeResume(c, i, meleeFromWhenDeadForceTrueYes, 0)
-		} else if agent.Stun > 0 {
-			meleeResume(c, i, meleeFromWhenStunnedForceTrueYes, 0)
+		if s.knows&1 == 0 {
+			meleeResume(c, i, meleeFromWhenDeadForceTrue, 0)
+		} else if s.knows&2 != 0 {
+			meleeResume(c, i, meleeFromWhenDeadForceTrue2, 0)
+		} else if s.knows2&1 == 0 {
+			meleeResume(c, i, meleeFromWhenStunnedForceTrue, 0)
+		} else if s.knows2&2 != 0 {
+			meleeResume(c, i, meleeFromWhenStunnedForceTrue2, 0)
 		} else if now >= s.readyAt.Get() {
 			meleeResume(c, i, meleeFromWhenNearestFoeCooldownU, 0)
 		} else {
-			foe, found = w.nearestFoe(agent)
-			if found {
-				*btimpl.LocalsAt[meleeLocals](c, i) = meleeLocals{foe: foe}
-				meleeResume(c, i, meleeFromWhenFoeNearestFoeYes, 0)
+			value2 = s.found
+			if now >= s.readyAt.Get() && s.knows2&64 != 0 {
+				*btimpl.LocalsAt[meleeLocals](c, i) = meleeLocals{value: value2}
+				meleeResume(c, i, meleeFromWhenNearestFoeCooldownU2, 0)
+			} else if s.knows3&1 == 0 || now >= s.askAt2.Get() {
+				meleeResume(c, i, meleeFromWhenFoeNearestFoeOn, 0)
+			} else {
+				foe = s.found2
+				if s.knows3&2 != 0 {
+					*btimpl.LocalsAt[meleeLocals](c, i) = meleeLocals{foe: foe}
+					meleeResume(c, i, meleeFromWhenFoeNearestFoeOn2, 0)
+				} else if s.knows3&8 != 0 {
+					meleeResume(c, i, meleeFromWhenSignalHelp, 0)
+				}
 			}
 		}
 	}
@@ -789,12 +1402,16 @@ var meleeRoutes = []btimpl.Route{
 	{Place: meleeWaitUSwing, Loop: meleeAtWaitUSwing},
 	{Place: meleeFindPath, Loop: meleeAtFindPath},
 	{Place: meleeStepTo, Loop: meleeAtStepTo},
+	{Place: meleeFindPath2, Loop: meleeAtFindPath2},
+	{Place: meleeStepTo2, Loop: meleeAtStepTo2},
 	{Place: meleeIdle2, Loop: meleeAtIdle2},
 }
 
 // Plan tells a batch how to run the tree.
 func (meleeProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: meleeResume, Locals: meleeLocals{}, Routes: meleeRoutes}
+	return btimpl.Plan{Resume: meleeResume, Locals: meleeLocals{}, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+		return (*meleeState)(state).quietCreatureU(r, now)
+	}, Routes: meleeRoutes}
 }
 
 // meleeProgram is the tree's code, as the runtime calls it.
@@ -812,10 +1429,10 @@ func (meleeProgram) Tick(r *btimpl.Run, state btimpl.State, w *Zone, agent *Unit
 // WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (meleeProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Zone, agent *Unit, now time.Duration) bt.Status {
 	s := (*meleeState)(state)
+	l := new(meleeLocals)
 	var status bt.Status
 	var err error
 	var foe ID
-	var found bool
 	// @ creature(u)
 	// @ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, ri…
 	// Switch
@@ -921,33 +1538,118 @@ func (meleeProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Zone, agent *
 		r.Count(meleeSwitchWaitUSwing, status)
 		r.Count(meleeAilibNearFoeAt, status)
 		r.Count(meleeBrawlUZUnits, status)
+		s.knows3 &^= 4
+		s.knows3 &^= 3
 		if status != bt.Failure {
-			btimpl.Clear(&s.outFor)
-			btimpl.Clear(&s.outFor2)
-			r.CountUp(meleeSelectSay, meleeCreatureU, bt.Success)
-			s.at = 0
-			return bt.Success
+			goto atSelect
 		}
 		s.outFor2 = s.value
 		s.at = meleeSelectSay
-		foe, found = w.nearestFoe(agent)
-		if found && foe == s.outFor2 {
+		if s.knows3&1 == 0 && (s.knows3&2 == 0 || s.out&2 == 0) || now >= s.askAt2.Get() {
+			s.askBrawlUZUnits(r, l, w, agent, now)
+		}
+		foe = s.found2
+		if s.knows3&2 != 0 && foe == s.outFor2 {
 			s.out |= 2
 		}
+	} else if meleeFindPath2 <= s.at && s.at <= meleeStepTo2 {
+		// @ ailib.Travel(u.Alarm)
+		// Sequence
+		if s.at == meleeFindPath2 {
+			// plan := Timeout(patience)
+			if now >= s.deadline.Get() {
+				btimpl.EndWork(&s.findPath)
+				s.findPath = FindPath{}
+				r.Count(meleePlan2, bt.Failure)
+				status = bt.Failure
+				goto atSequence2
+			}
+			// task(PathTo(goal))
+			status, err = s.findPath.Tick(w, agent, bt.NewTask(now, s.started.Get(), false, false))
+			if btimpl.Raised(r, meleeFindPath2, agent, err) {
+				status = bt.Failure
+			} else {
+				if status == bt.Running {
+					return r.Running(meleeFindPath2)
+				}
+				if status = btimpl.Checked(r, meleeFindPath2, agent, status); status == bt.Success {
+					btimpl.EndWork(&s.findPath)
+					s.plan = s.findPath
+				}
+			}
+			btimpl.EndWork(&s.findPath)
+			s.findPath = FindPath{}
+			r.Count(meleeFindPath2, status)
+			r.Count(meleePlan2, status)
+			if status != bt.Success {
+				goto atSequence2
+			}
+			s.at = meleeBeforeForEachStepTo2
+		} else if meleeForEachStepTo2 <= s.at && s.at <= meleeStepTo2 {
+			// ForEach(tile := plan.Route)
+			if s.at == meleeStepTo2 {
+				// task(StepTo(tile))
+				if status = w.StepTo(agent, bt.NewTask(now, s.started.Get(), false, false), s.tile); status == bt.Running {
+					return r.Running(meleeStepTo2)
+				}
+				status = btimpl.Ended(r, meleeStepTo2, agent, status)
+				if status == bt.Success {
+					s.at = meleeForEachStepTo2
+					if s.taken < int64(len(s.list)) {
+						goto atForEachTilePlanRouteRunning2
+					}
+				}
+				btimpl.Empty(&s.list)
+				r.Count(meleeForEachStepTo2, status)
+				goto atSequence2
+			}
+		atForEachTilePlanRouteRunning2:
+			return r.Running(meleeForEachStepTo2)
+		}
+		return r.Running(meleeAilibTravelUAlarm)
+	atSequence2:
+		btimpl.Clear(&s.plan)
+		r.Count(meleeAilibTravelUAlarm, status)
+		if status != bt.Failure {
+			goto atSelect
+		}
+		s.at = meleeSelectSay
 	} else if s.at == meleeIdle2 {
 		// Idle
 		return r.Running(meleeIdle2)
 	}
 	return r.Running(meleeSelectSay)
+atSelect:
+	btimpl.Clear(&s.found)
+	btimpl.Clear(&s.found2)
+	btimpl.Clear(&s.outFor)
+	btimpl.Clear(&s.outFor2)
+	r.CountUp(meleeSelectSay, meleeCreatureU, bt.Success)
+	s.at = 0
+	return bt.Success
 }
 
 // Cancel runs the hooks that are due.
 func (meleeProgram) Cancel(r *btimpl.Run, state btimpl.State, w *Zone, agent *Unit, now time.Duration) {
 	s := (*meleeState)(state)
+	if s.knows&16 != 0 {
+		s.knows &^= 16
+		s.knows &^= 7
+	}
+	if s.knows2&16 != 0 {
+		s.knows2 &^= 16
+		s.knows2 &^= 7
+	}
+	if s.knows3&4 != 0 {
+		s.knows3 &^= 4
+		s.knows3 &^= 3
+	}
 	btimpl.EndWork(&s.findPath)
 	s.findPath = FindPath{}
 	btimpl.Empty(&s.list)
 	btimpl.Clear(&s.plan)
+	btimpl.Clear(&s.found)
+	btimpl.Clear(&s.found2)
 	btimpl.Clear(&s.outFor)
 	btimpl.Clear(&s.outFor2)
 	s.at = 0
@@ -961,20 +1663,20 @@ func (meleeProgram) Holds(state btimpl.State) bool {
 var meleeShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/examples/zone", Name: "Melee", Restarts: true,
 	Nodes: []btimpl.Node{
-		{At: "at"},
+		{At: "at", Keeps: []btimpl.Piece{{Name: "pending", Type: btimpl.SignalPiece, Life: btimpl.Lasting, Fields: []string{"knows3"}, Mask: 8, Key: "help"}}},
 		{Row: meleeCreatureU, Kind: "@", Name: "@ creature(u)", Flags: btimpl.Grouping, Text: "@ creature(u) => {"},
 		{Row: meleeAilibMortalDeadU, Kind: "@", Name: "@ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, ri…", Parent: meleeCreatureU, Flags: btimpl.Grouping, Text: "@ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, rise: u.Rise) => { @ branches... }"},
 		{Row: meleeSwitchWaitRise, Kind: "Switch", Name: "Switch", Parent: meleeAilibMortalDeadU, Text: "Switch => {"},
-		{Row: meleeSequenceWaitRise, Kind: "Sequence", Name: "Sequence", When: "when(dead, force: true)", Parent: meleeSwitchWaitRise, Text: "when(dead, force: true) => Sequence => { Wait(rise), act(Respawn) },"},
-		{Row: meleeWaitRise, Kind: "Wait", Name: "Wait(rise)", Parent: meleeSequenceWaitRise, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: meleeSequenceWaitRise, Kind: "Sequence", Name: "Sequence", When: "when(dead, force: true, on: Hit)", Parent: meleeSwitchWaitRise, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows"}, Mask: 15, Key: "115vn1d", On: []string{"hit"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows"}, Mask: 16}}, Text: "when(dead, force: true, on: Hit) => Sequence => { Wait(rise), act(Respawn) },"},
+		{Row: meleeWaitRise, Kind: "Wait", Name: "Wait(rise)", Parent: meleeSequenceWaitRise, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: meleeRespawn, Kind: "act", Name: "act(Respawn)", Leaf: "Respawn", Parent: meleeSequenceWaitRise},
-		{Row: meleeIdle, Kind: "Idle", Name: "Idle", When: "when(stunned, force: true)", Parent: meleeSwitchWaitRise, Flags: btimpl.Rests, Text: "when(stunned, force: true) => Idle,"},
+		{Row: meleeIdle, Kind: "Idle", Name: "Idle", When: "when(stunned, force: true, on: Hit, on: Recovered)", Parent: meleeSwitchWaitRise, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows2"}, Mask: 15, Key: "t7x7w4", On: []string{"hit", "recovered"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows2"}, Mask: 16}}, Text: "when(stunned, force: true, on: Hit, on: Recovered) => Idle,"},
 		{Row: meleeSelectSay, Kind: "Select", Name: "Select", Parent: meleeSwitchWaitRise, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => { @ branches..., Idle },"},
-		{Row: meleeRandomSay, Kind: "Random", Name: "Random(roll)", When: "when(_ := nearestFoe, cooldown(u.Taunts.Pause))", Parent: meleeSelectSay, Flags: btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "_", Type: btimpl.VariablePiece, Fields: []string{"value"}}, {Name: "order", Type: btimpl.OrderPiece, Fields: []string{"order", "tried"}}, {Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "length", Type: btimpl.LengthPiece, Fields: []string{"length"}}, {Name: "out for", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"outFor"}}}, Text: "when(_ := nearestFoe, cooldown(u.Taunts.Pause)) => Random(roll) => {"},
+		{Row: meleeRandomSay, Kind: "Random", Name: "Random(roll)", When: "when(_ := nearestFoe, cooldown(u.Taunts.Pause), every: glan…", Parent: meleeSelectSay, Flags: btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "_", Type: btimpl.VariablePiece, Fields: []string{"value"}}, {Name: "order", Type: btimpl.OrderPiece, Fields: []string{"order", "tried"}}, {Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "length", Type: btimpl.LengthPiece, Fields: []string{"length"}}, {Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows2", "askAt"}, Mask: 96, Key: "zj12ff"}, {Name: "found", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"found"}}, {Name: "out for", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"outFor"}}}, Text: "when(_ := nearestFoe, cooldown(u.Taunts.Pause), every: glance) => Random(roll) => {"},
 		{Row: meleeSay, Kind: "act", Name: "act(say(\"I have eaten bigger heroes!\"))", Leaf: "say", Score: "weight(u.Taunts.Boast)", Parent: meleeRandomSay, Text: "weight(u.Taunts.Boast) => act(say(\"I have eaten bigger heroes!\")),"},
 		{Row: meleeSay2, Kind: "act", Name: "act(say(\"Your boots will be mine!\"))", Leaf: "say", Score: "weight(u.Taunts.Threat)", Parent: meleeRandomSay, Text: "weight(u.Taunts.Threat) => act(say(\"Your boots will be mine!\")),"},
 		{Row: meleeSay3, Kind: "act", Name: "act(say(\"Hrrm.\"))", Leaf: "say", Score: "weight(u.Taunts.Grunt)", Parent: meleeRandomSay, Text: "weight(u.Taunts.Grunt) => act(say(\"Hrrm.\")),"},
-		{Row: meleeBrawlUZUnits, Kind: "@", Name: "@ brawl(u, z.Units[foe])", When: "when(foe := nearestFoe)", Parent: meleeSelectSay, Flags: btimpl.Grouping | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "foe", Type: btimpl.VariablePiece, Fields: []string{"value"}}, {Name: "out for", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"outFor2"}}}, Text: "when(foe := nearestFoe) => @ brawl(u, z.Units[foe]),"},
+		{Row: meleeBrawlUZUnits, Kind: "@", Name: "@ brawl(u, z.Units[foe])", When: "when(foe := nearestFoe, on: ailib.Hit, every: glance)", Parent: meleeSelectSay, Flags: btimpl.Grouping | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "foe", Type: btimpl.VariablePiece, Fields: []string{"value"}}, {Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows3", "askAt2"}, Mask: 3, Key: "12kwrwy", On: []string{"hit"}}, {Name: "found", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"found2"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows3"}, Mask: 4}, {Name: "out for", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"outFor2"}}}, Text: "when(foe := nearestFoe, on: ailib.Hit, every: glance) => @ brawl(u, z.Units[foe]),"},
 		{Row: meleeAilibNearFoeAt, Kind: "@", Name: "@ ailib.Near(foe.At)", Parent: meleeBrawlUZUnits, Flags: btimpl.Grouping, Text: "subtree brawl(u, foe *Unit) { @ ailib.Near(foe.At) => { @ strike(u, foe) } }"},
 		{Row: meleeSwitchWaitUSwing, Kind: "Switch", Name: "Switch", Parent: meleeAilibNearFoeAt, Text: "Switch => { when(DistanceTo(goal) <= reach) => @ body, @ Travel(goal) }"},
 		{Row: meleeStrikeUFoe, Kind: "@", Name: "@ strike(u, foe)", When: "when(DistanceTo(goal) <= reach)", Parent: meleeSwitchWaitUSwing, Flags: btimpl.Grouping, Text: "subtree brawl(u, foe *Unit) { @ ailib.Near(foe.At) => { @ strike(u, foe) } }"},
@@ -987,15 +1689,26 @@ var meleeShape = btimpl.Shape{
 		{Row: meleeFindPath, Kind: "task", Name: "task(PathTo(goal))", Parent: meleePlan, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"findPath"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
 		{Row: meleeForEachStepTo, Kind: "ForEach", Name: "ForEach(tile := plan.Route)", Parent: meleeSequenceFindPath, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "tile", Type: btimpl.VariablePiece, Fields: []string{"tile"}}, {Name: "taken", Type: btimpl.CountPiece, Fields: []string{"taken"}}, {Name: "the list", Type: btimpl.ValuePiece, Fields: []string{"list"}}}, Text: "ForEach(tile := plan.Route) => { task(StepTo(tile)) },"},
 		{Row: meleeStepTo, Kind: "task", Name: "task(StepTo(tile))", Leaf: "StepTo", Parent: meleeForEachStepTo, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
-		{Row: meleeIdle2, Kind: "Idle", Name: "Idle", Parent: meleeSelectSay, Flags: btimpl.Rests, Text: "Select => { @ branches..., Idle },"},
+		{Row: meleeAilibTravelUAlarm, Kind: "@", Name: "@ ailib.Travel(u.Alarm)", When: "when(signal: Help)", Parent: meleeSelectSay, Flags: btimpl.Grouping, Text: "when(signal: Help) => @ ailib.Travel(u.Alarm),"},
+		{Row: meleeSequenceFindPath2, Kind: "Sequence", Name: "Sequence", Parent: meleeAilibTravelUAlarm, Flags: btimpl.Implicit, Text: "subtree Travel(goal Tile, patience float64 = 2) {"},
+		{Row: meleePlan2, Kind: "Timeout", Name: "plan := Timeout(patience)", Parent: meleeSequenceFindPath2, Keeps: []btimpl.Piece{{Name: "plan", Type: btimpl.VariablePiece, Life: btimpl.ForLaterSiblings, Fields: []string{"plan"}}, {Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "plan := Timeout(patience) => { task(PathTo(goal)) },"},
+		{Row: meleeFindPath2, Kind: "task", Name: "task(PathTo(goal))", Parent: meleePlan2, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"findPath"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
+		{Row: meleeForEachStepTo2, Kind: "ForEach", Name: "ForEach(tile := plan.Route)", Parent: meleeSequenceFindPath2, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "tile", Type: btimpl.VariablePiece, Fields: []string{"tile"}}, {Name: "taken", Type: btimpl.CountPiece, Fields: []string{"taken"}}, {Name: "the list", Type: btimpl.ValuePiece, Fields: []string{"list"}}}, Text: "ForEach(tile := plan.Route) => { task(StepTo(tile)) },"},
+		{Row: meleeStepTo2, Kind: "task", Name: "task(StepTo(tile))", Leaf: "StepTo", Parent: meleeForEachStepTo2, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
+		{Row: meleeIdle2, Kind: "Idle", Name: "Idle", Parent: meleeSelectSay, Flags: btimpl.Rests | btimpl.Sleeps, Text: "Select => { @ branches..., Idle },"},
 	},
-	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "5 64 1:6 7 7 7 8 9 0:6 7 8 9 11 67 1:22 0:67/1:22 0:69 69 69 1:22 14 15 15 16 16 9", Calls: "59:-14 33:28 24:25 100:-14 5:-8 2:-4 15:28 2:-17 5:-14 5:-8 2:-4 19:25 5:-17 5:-14 5:-8 2:-4 19:-17 5:-14 5:-8 2:-4 14:-8 2:-4 13:-4 65:-14 27:28 16:27 37:25 2:25 1:25 19:21 18:19 15:-17 18:-14 13:-14 10:-10 23:13 7:12 7:11 12:10 7:-13 1:-12 1:-11 8:-10 15:-10 83:-8 6:7 18:5 14:-4", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "7 73 1:6 7 7 7 8 9 0:8 9 10 11 13 76 1:22 0:76/1:22 0:78 78 78 1:22 14 15 15 16 16 0:14 1:14 15 15 16 16 9", Calls: "108:35 24:32 51:28 24:25 141:35 42:32 43:28 2:-17 43:25 5:-17 43:-17 204:28 16:27 37:25 2:25 1:25 19:21 18:19 15:-17 49:-10 1:-10 36:-14 1:-14 42:35 16:34 37:32 2:32 1:32 129:13 7:12 7:11 12:10 7:-13 1:-12 1:-11 9:-10 67:-8 15:-8 43:-4 15:-4 79:7 17:5", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree Caster, as a negative length or count does not.
 // Correct the constant, or generate again.
 func _() {
 	_ = map[bool]int{false: 0, (true) == true: 1}
+	_ = map[bool]int{false: 0, (ailib.Hit) == "hit": 1}
+	_ = map[bool]int{false: 0, (ailib.Recovered) == "recovered": 1}
+	_ = map[bool]int{false: 0, (Spent) == "spent": 1}
+	const _ = uint64(glance)
+	_ = (glance).Seconds
 }
 
 // CasterTree runs tree Caster for one agent. The zero value is ready to use.
@@ -1011,11 +1724,14 @@ type casterTreeCore = btimpl.Tree[*Zone, *Unit, casterState, casterProgram]
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *CasterTree) Tick(w *Zone, agent *Unit, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.casterTreeCore)
+	if gate.Skips(now) {
+		return bt.Running, nil
+	}
 	if !gate.RunsAgain() || gate.Later(now) {
 		return btimpl.TickTree(t.Btgen(), w, agent, now)
 	}
 	gate.EnterAt(now)
-	r := &btimpl.Run{}
+	r := &btimpl.Run{Audit: gate.Audit}
 	defer func() {
 		if gate.Busy() {
 			btimpl.Fail(t.Btgen(), r, w, agent, recover())
@@ -1024,6 +1740,9 @@ func (t *CasterTree) Tick(w *Zone, agent *Unit, now time.Duration) (bt.Status, e
 	status := s.tick(r, new(casterLocals), w, agent, now, 0, 0)
 	if btimpl.Unsettled(gate, r) {
 		return btimpl.Settle(t.Btgen(), r, w, agent, status)
+	}
+	if casterWaitRise <= s.at && s.at <= casterIdle2 {
+		gate.Sleep(r.Until(s.quietCreatureU(r, now)))
 	}
 	return btimpl.Leave(gate, status), nil
 }
@@ -1076,9 +1795,14 @@ func CasterBehavior() bt.Behavior[*Zone, *Unit] {
 // casterState is all that one agent remembers. Nodes that never run together share fields.
 type casterState struct {
 	foe      ID
+	found    ID
 	outFor   ID
 	at       uint8
 	deadline btimpl.Time
+	knows    uint8
+	knows2   uint8
+	knows3   uint8
+	askAt    btimpl.Time
 	out      uint8
 }
 
@@ -1112,18 +1836,22 @@ const (
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
 const (
-	casterFromWhenDeadForceTrueYes = iota + 1
+	casterFromWhenDeadForceTrue = iota + 1
+	casterFromWhenDeadForceTrue2
 	casterFromWaitRise
-	casterFromWhenDeadForceTrueNo
-	casterFromWhenStunnedForceTrueYes
-	casterFromWhenStunnedForceTrueNo
-	casterFromWhenUManaUYes
+	casterFromWhenDeadForceTrue3
+	casterFromWhenStunnedForceTrue
+	casterFromWhenStunnedForceTrue2
+	casterFromWhenStunnedForceTrue3
+	casterFromWhenUManaU
+	casterFromWhenUManaU2
 	casterFromWaitUSpellRest
-	casterFromWhenUManaUNo
-	casterFromWhenFoeWeakestFoeYes
-	casterFromWhenFoeWeakestFoe
+	casterFromWhenUManaU3
+	casterFromWhenFoeWeakestFoeOn
+	casterFromWhenFoeWeakestFoeOn2
+	casterFromWhenFoeWeakestFoeOn3
 	casterFromCommitDone
-	casterFromWhenFoeWeakestFoeFailed
+	casterFromWhenFoeWeakestFoeOnFailed
 	casterFromWaitDelay
 )
 
@@ -1135,45 +1863,65 @@ type casterLocals struct {
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
 func (s *casterState) tick(r *btimpl.Run, l *casterLocals, w *Zone, agent *Unit, now time.Duration, from int, status bt.Status) bt.Status {
 	var length time.Duration
-	var found bool
 	switch from {
-	case casterFromWhenDeadForceTrueYes:
-		goto atWhenDeadForceTrueYes
+	case casterFromWhenDeadForceTrue:
+		goto atWhenDeadForceTrue
+	case casterFromWhenDeadForceTrue2:
+		goto atWhenDeadForceTrue2
 	case casterFromWaitRise:
 		goto atWaitRise
-	case casterFromWhenDeadForceTrueNo:
-		goto atWhenDeadForceTrueNo
-	case casterFromWhenStunnedForceTrueYes:
-		goto atWhenStunnedForceTrueYes
-	case casterFromWhenStunnedForceTrueNo:
-		goto atWhenStunnedForceTrueNo
-	case casterFromWhenUManaUYes:
-		goto atWhenUManaUYes
+	case casterFromWhenDeadForceTrue3:
+		goto atWhenDeadForceTrue3
+	case casterFromWhenStunnedForceTrue:
+		goto atWhenStunnedForceTrue
+	case casterFromWhenStunnedForceTrue2:
+		goto atWhenStunnedForceTrue2
+	case casterFromWhenStunnedForceTrue3:
+		goto atWhenStunnedForceTrue3
+	case casterFromWhenUManaU:
+		goto atWhenUManaU
+	case casterFromWhenUManaU2:
+		goto atWhenUManaU2
 	case casterFromWaitUSpellRest:
 		goto atWaitUSpellRest
-	case casterFromWhenUManaUNo:
-		goto atWhenUManaUNo
-	case casterFromWhenFoeWeakestFoeYes:
-		goto atWhenFoeWeakestFoeYes
-	case casterFromWhenFoeWeakestFoe:
-		goto atWhenFoeWeakestFoe
+	case casterFromWhenUManaU3:
+		goto atWhenUManaU3
+	case casterFromWhenFoeWeakestFoeOn:
+		goto atWhenFoeWeakestFoeOn
+	case casterFromWhenFoeWeakestFoeOn2:
+		goto atWhenFoeWeakestFoeOn2
+	case casterFromWhenFoeWeakestFoeOn3:
+		goto atWhenFoeWeakestFoeOn3
 	case casterFromCommitDone:
 		goto atCommitDone
-	case casterFromWhenFoeWeakestFoeFailed:
-		goto atWhenFoeWeakestFoeFailed
+	case casterFromWhenFoeWeakestFoeOnFailed:
+		goto atWhenFoeWeakestFoeOnFailed
 	}
 	// @ creature(u)
 	// @ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, ri…
 	// Switch
-	// when(dead, force: true)
-	if !(agent.Health <= 0) {
-		goto atWhenDeadForceTrueNo
+	// when(dead, force: true, on: Hit)
+	if s.knows&1 != 0 || s.knows&2 != 0 && casterWaitRise <= s.at && s.at <= casterBeforeRespawn {
+		if btimpl.Auditing(r) {
+			s.auditSequenceWaitRise(r, l, w, agent, now)
+		}
+		goto atWhenDeadForceTrueFailed
 	}
-atWhenDeadForceTrueYes:
-	if casterSelectWaitUSpellRest <= s.at && s.at <= casterIdle2 {
-		btimpl.Clear(&s.outFor)
+atWhenDeadForceTrue:
+	s.askSequenceWaitRise(r, l, w, agent, now)
+atWhenDeadForceTrueFailed:
+	if s.knows&2 == 0 {
+		goto atWhenDeadForceTrue3
+	}
+atWhenDeadForceTrue2:
+	if casterIdle <= s.at && s.at <= casterIdle2 {
+		s.cancelSwitchWaitRise(r, l, w, agent, now)
 		s.at = 0
+	} else if casterWaitRise <= s.at && s.at <= casterBeforeRespawn {
+		goto atSequence
 	}
+	s.knows |= 16
+atSequence:
 	// Sequence
 	if s.at == casterBeforeRespawn {
 		goto atActRespawn
@@ -1183,10 +1931,9 @@ atWhenDeadForceTrueYes:
 		length = btimpl.Seconds(agent.Rise)
 		if length < 0 {
 			btimpl.BadAmount(r, casterWaitRise, agent)
-			r.CountUp(casterWaitRise, casterCreatureU, bt.Failure)
-			s.at = 0
+			r.CountUp(casterWaitRise, casterSequenceWaitRise, bt.Failure)
 			status = bt.Failure
-			goto atEnd
+			goto atWhenDeadForceTrue4
 		}
 		s.deadline.Set(btimpl.After(now, length))
 	}
@@ -1199,34 +1946,84 @@ atWaitRise:
 atActRespawn:
 	// act(Respawn)
 	w.Respawn(agent)
-	r.CountUp(casterRespawn, casterCreatureU, bt.Success)
+	r.CountUp(casterRespawn, casterSequenceWaitRise, bt.Success)
 	status = bt.Success
-	goto atEnd
-atWhenDeadForceTrueNo:
-	// when(stunned, force: true)
-	if !(agent.Stun > 0) {
-		goto atWhenStunnedForceTrueNo
+atWhenDeadForceTrue4:
+	s.knows &^= 16
+	s.knows &^= 7
+	if status != bt.Failure {
+		r.CountUp(casterSwitchWaitRise, casterCreatureU, bt.Success)
+		goto atEnd
 	}
-atWhenStunnedForceTrueYes:
-	if casterSelectWaitUSpellRest <= s.at && s.at <= casterIdle2 {
-		btimpl.Clear(&s.outFor)
+	s.at = 0
+	if s.knows&1 == 0 {
+		s.askSequenceWaitRise(r, l, w, agent, now)
+	} else if btimpl.Auditing(r) {
+		s.auditSequenceWaitRise(r, l, w, agent, now)
+	}
+	r.CountUp(casterSwitchWaitRise, casterCreatureU, bt.Failure)
+	goto atEnd
+atWhenDeadForceTrue3:
+	if casterWaitRise <= s.at && s.at <= casterBeforeRespawn {
+		status = s.stopSwitchWaitRise(r, l, w, agent, now)
+		if status == bt.Running {
+			goto atSwitchRunning
+		}
 		s.at = 0
 	}
+	// when(stunned, force: true, on: Hit, on: Recovered)
+	if s.knows2&1 != 0 || s.knows2&2 != 0 && s.at == casterIdle {
+		if btimpl.Auditing(r) {
+			s.auditIdle(r, l, w, agent, now)
+		}
+		goto atWhenStunnedForceTrueFailed
+	}
+atWhenStunnedForceTrue:
+	s.askIdle(r, l, w, agent, now)
+atWhenStunnedForceTrueFailed:
+	if s.knows2&2 == 0 {
+		goto atWhenStunnedForceTrue3
+	}
+atWhenStunnedForceTrue2:
+	if casterSelectWaitUSpellRest <= s.at && s.at <= casterIdle2 {
+		s.cancelSwitchWaitRise(r, l, w, agent, now)
+		s.at = 0
+	} else if s.at == casterIdle {
+		goto atIdle
+	}
+	s.knows2 |= 16
+atIdle:
 	// Idle
 	s.at = casterIdle
 	return r.Running(casterIdle)
-atWhenStunnedForceTrueNo:
+atWhenStunnedForceTrue3:
+	if s.at == casterIdle {
+		status = s.stopSwitchWaitRise(r, l, w, agent, now)
+		if status == bt.Running {
+			goto atSwitchRunning
+		}
+		s.at = 0
+	}
 	// Select
 	if s.at < casterSelectWaitUSpellRest || s.at > casterIdle2 {
 		s.out = 0
 	}
-	// when(u.Mana < u.Spell.Cost)
-	if !(agent.Mana < agent.Spell.Cost) {
-		goto atWhenUManaUNo
+	// when(u.Mana < u.Spell.Cost, on: Spent)
+	if s.knows3&1 != 0 || s.knows3&2 != 0 && (casterWaitUSpellRest <= s.at && s.at <= casterBeforeDrink || s.out&1 != 0) {
+		if btimpl.Auditing(r) {
+			s.auditSequenceWaitUSpellRest(r, l, w, agent, now)
+		}
+		goto atWhenUManaUFailed
 	}
-atWhenUManaUYes:
+atWhenUManaU:
+	s.askSequenceWaitUSpellRest(r, l, w, agent, now)
+atWhenUManaUFailed:
+	if s.knows3&2 == 0 {
+		goto atWhenUManaU3
+	}
+atWhenUManaU2:
 	if s.out&1 != 0 {
-		goto atWhenFoeWeakestFoe2
+		goto atWhenFoeWeakestFoeOn4
 	}
 	if casterWaitDelay <= s.at && s.at <= casterBeforeRelease {
 		status = s.stopSelectWaitUSpellRest(r, l, w, agent, now)
@@ -1234,7 +2031,11 @@ atWhenUManaUYes:
 			goto atSelectRunning
 		}
 		s.at = 0
+	} else if casterWaitUSpellRest <= s.at && s.at <= casterBeforeDrink {
+		goto atSequence2
 	}
+	s.knows3 |= 16
+atSequence2:
 	// Sequence
 	if s.at == casterBeforeDrink {
 		goto atActDrink
@@ -1245,11 +2046,8 @@ atWhenUManaUYes:
 		if length < 0 {
 			btimpl.BadAmount(r, casterWaitUSpellRest, agent)
 			r.CountUp(casterWaitUSpellRest, casterSequenceWaitUSpellRest, bt.Failure)
-			s.at = 0
-			if agent.Mana < agent.Spell.Cost {
-				s.out |= 1
-			}
-			goto atWhenFoeWeakestFoe2
+			status = bt.Failure
+			goto atWhenUManaU4
 		}
 		s.deadline.Set(btimpl.After(now, length))
 	}
@@ -1264,38 +2062,73 @@ atActDrink:
 	// act(drink)
 	w.drink(agent)
 	r.CountUp(casterDrink, casterSequenceWaitUSpellRest, bt.Success)
-	goto atSelect
-atWhenUManaUNo:
+	status = bt.Success
+atWhenUManaU4:
+	s.knows3 &^= 16
+	s.knows3 &^= 7
+	if status != bt.Failure {
+		goto atSelect
+	}
+	s.at = 0
+	if s.knows3&1 == 0 && (s.knows3&2 == 0 || s.out&1 == 0) {
+		s.askSequenceWaitUSpellRest(r, l, w, agent, now)
+	} else if btimpl.Auditing(r) {
+		s.auditSequenceWaitUSpellRest(r, l, w, agent, now)
+	}
+	if s.knows3&2 != 0 {
+		s.out |= 1
+	}
+	goto atWhenFoeWeakestFoeOn4
+atWhenUManaU3:
 	s.out &^= 1
-atWhenFoeWeakestFoe2:
-	// when(foe := weakestFoe)
-	l.foe, found = w.weakestFoe(agent)
-	if !found {
-		goto atWhenFoeWeakestFoeFailed
+	if casterWaitUSpellRest <= s.at && s.at <= casterBeforeDrink {
+		status = s.stopSelectWaitUSpellRest(r, l, w, agent, now)
+		if status == bt.Running {
+			goto atSelectRunning
+		}
+		s.at = 0
 	}
-atWhenFoeWeakestFoeYes:
+atWhenFoeWeakestFoeOn4:
+	// when(foe := weakestFoe, on: ailib.Hit, every: glance)
+	if (s.knows3&32 != 0 || s.knows3&64 != 0 && (casterWaitDelay <= s.at && s.at <= casterBeforeRelease || s.out&2 != 0)) && now < s.askAt.Get() {
+		goto atWhenFoeWeakestFoeOnFailed2
+	}
+atWhenFoeWeakestFoeOn:
+	s.askCastUZUnits(r, l, w, agent, now)
+atWhenFoeWeakestFoeOnFailed2:
+	l.foe = s.found
+	if s.knows3&64 == 0 {
+		goto atWhenFoeWeakestFoeOnFailed
+	}
+atWhenFoeWeakestFoeOn2:
 	if s.at < casterWaitDelay || s.at > casterBeforeRelease || l.foe == s.foe {
-		goto atWhenFoeWeakestFoeFailed2
+		goto atWhenFoeWeakestFoeOnFailed3
 	}
-atWhenFoeWeakestFoe:
+atWhenFoeWeakestFoeOn3:
 	status = s.stopSelectWaitUSpellRest(r, l, w, agent, now)
 	if status == bt.Running {
 		goto atSelectRunning
 	}
 	s.at = 0
-	l.foe, found = w.weakestFoe(agent)
-	if !found {
-		goto atWhenFoeWeakestFoeFailed
+	if s.knows3&32 == 0 && (s.knows3&64 == 0 || s.out&2 == 0) || now >= s.askAt.Get() {
+		s.askCastUZUnits(r, l, w, agent, now)
 	}
-atWhenFoeWeakestFoeFailed2:
+	l.foe = s.found
+	if s.knows3&64 == 0 {
+		goto atWhenFoeWeakestFoeOnFailed
+	}
+atWhenFoeWeakestFoeOnFailed3:
 	if s.out&2 != 0 && !(l.foe == s.outFor) {
 		s.out &^= 2
 	}
 	if s.out&2 != 0 {
-		goto atIdle
+		goto atIdle2
 	}
 	if s.at < casterWaitDelay || s.at > casterBeforeRelease {
 		s.foe = l.foe
+		if s.at < casterWaitDelay || s.at > casterBeforeRelease {
+			s.knows3 |= 128
+		}
 	}
 	// @ cast(u, z.Units[foe])
 	// Sequence
@@ -1314,17 +2147,22 @@ atCommitDone:
 	if status == bt.Running {
 		goto atSelectRunning2
 	}
+	s.knows3 &^= 128
+	s.knows3 &^= 96
 	if status != bt.Failure {
 		goto atSelect
 	}
 	s.outFor = s.foe
 	s.at = 0
-	l.foe, found = w.weakestFoe(agent)
-	if found && l.foe == s.outFor {
+	if s.knows3&32 == 0 && (s.knows3&64 == 0 || s.out&2 == 0) || now >= s.askAt.Get() {
+		s.askCastUZUnits(r, l, w, agent, now)
+	}
+	l.foe = s.found
+	if s.knows3&64 != 0 && l.foe == s.outFor {
 		s.out |= 2
 	}
-	goto atIdle
-atWhenFoeWeakestFoeFailed:
+	goto atIdle2
+atWhenFoeWeakestFoeOnFailed:
 	s.out &^= 2
 	if casterWaitDelay <= s.at && s.at <= casterBeforeRelease {
 		status = s.stopSelectWaitUSpellRest(r, l, w, agent, now)
@@ -1333,7 +2171,7 @@ atWhenFoeWeakestFoeFailed:
 		}
 		s.at = 0
 	}
-atIdle:
+atIdle2:
 	// Idle
 	s.at = casterIdle2
 	r.Count(casterIdle2, bt.Running)
@@ -1343,21 +2181,179 @@ atSelectRunning2:
 	}
 	goto atSelectRunning
 atSelect:
+	btimpl.Clear(&s.found)
 	btimpl.Clear(&s.outFor)
 	r.CountUp(casterSelectWaitUSpellRest, casterCreatureU, bt.Success)
-	status = bt.Success
 	goto atEnd
 atSelectRunning:
 	return r.Running(casterSelectWaitUSpellRest)
+atSwitchRunning:
+	return r.Running(casterSwitchWaitRise)
 atEnd:
 	s.at = 0
 	return status
+}
+
+// auditSequenceWaitRise compares the remembered answer with a new one, for Sequence.
+func (s *casterState) auditSequenceWaitRise(r *btimpl.Run, l *casterLocals, w *Zone, agent *Unit, now time.Duration) {
+	if s.knows&4 != 0 {
+		return
+	}
+	btimpl.Mute(r, true)
+	if agent.Health <= 0 {
+		if s.knows&1 != 0 {
+			s.knows |= 12
+			btimpl.Missed(r, -casterSequenceWaitRise, agent, &s.knows, 8)
+		}
+	} else if s.knows&2 != 0 {
+		s.knows |= 12
+		btimpl.Missed(r, -casterSequenceWaitRise, agent, &s.knows, 8)
+	}
+	btimpl.Mute(r, false)
+}
+
+// askSequenceWaitRise asks the conditions, and remembers their answer, for Sequence.
+func (s *casterState) askSequenceWaitRise(r *btimpl.Run, l *casterLocals, w *Zone, agent *Unit, now time.Duration) {
+	s.knows &^= 7
+	if agent.Health <= 0 {
+		s.knows |= 2
+		return
+	}
+	s.knows |= 1
+}
+
+// cancelSwitchWaitRise cancels Switch.
+func (s *casterState) cancelSwitchWaitRise(r *btimpl.Run, l *casterLocals, w *Zone, agent *Unit, now time.Duration) {
+	if casterWaitRise <= s.at && s.at <= casterBeforeRespawn {
+		s.knows &^= 16
+		s.knows &^= 7
+		return
+	}
+	if s.at == casterIdle {
+		s.knows2 &^= 16
+		s.knows2 &^= 7
+		return
+	}
+	if s.at < casterSelectWaitUSpellRest || s.at > casterIdle2 {
+		return
+	}
+	s.cancelSelectWaitUSpellRest(r, l, w, agent, now)
+}
+
+// stopSwitchWaitRise stops the running branch of Switch.
+func (s *casterState) stopSwitchWaitRise(r *btimpl.Run, l *casterLocals, w *Zone, agent *Unit, now time.Duration) bt.Status {
+	var status bt.Status
+	if s.at < casterWaitDelay || s.at > casterBeforeRelease {
+		if casterWaitRise <= s.at && s.at <= casterBeforeRespawn {
+			s.knows &^= 16
+			s.knows &^= 7
+			return bt.Failure
+		}
+		if s.at == casterIdle {
+			s.knows2 &^= 16
+			s.knows2 &^= 7
+			return bt.Failure
+		}
+		if s.at < casterSelectWaitUSpellRest || s.at > casterIdle2 {
+			return bt.Failure
+		}
+		s.cancelSelectWaitUSpellRest(r, l, w, agent, now)
+		return bt.Failure
+	}
+	status = s.windDownSelectWaitUSpellRest(r, l, w, agent, now)
+	if status != bt.Running {
+		return status
+	}
+	if casterWaitDelay <= s.at && s.at <= casterBeforeRelease {
+		return bt.Running
+	}
+	if casterWaitRise <= s.at && s.at <= casterBeforeRespawn {
+		s.knows &^= 16
+		s.knows &^= 7
+		return bt.Failure
+	}
+	if s.at == casterIdle {
+		s.knows2 &^= 16
+		s.knows2 &^= 7
+		return bt.Failure
+	}
+	if s.at < casterSelectWaitUSpellRest || s.at > casterIdle2 {
+		return bt.Failure
+	}
+	s.cancelSelectWaitUSpellRest(r, l, w, agent, now)
+	return bt.Failure
+}
+
+// auditIdle compares the remembered answer with a new one, for Idle.
+func (s *casterState) auditIdle(r *btimpl.Run, l *casterLocals, w *Zone, agent *Unit, now time.Duration) {
+	if s.knows2&4 != 0 {
+		return
+	}
+	btimpl.Mute(r, true)
+	if agent.Stun > 0 {
+		if s.knows2&1 != 0 {
+			s.knows2 |= 12
+			btimpl.Missed(r, -casterIdle, agent, &s.knows2, 8)
+		}
+	} else if s.knows2&2 != 0 {
+		s.knows2 |= 12
+		btimpl.Missed(r, -casterIdle, agent, &s.knows2, 8)
+	}
+	btimpl.Mute(r, false)
+}
+
+// askIdle asks the conditions, and remembers their answer, for Idle.
+func (s *casterState) askIdle(r *btimpl.Run, l *casterLocals, w *Zone, agent *Unit, now time.Duration) {
+	s.knows2 &^= 7
+	if agent.Stun > 0 {
+		s.knows2 |= 2
+		return
+	}
+	s.knows2 |= 1
+}
+
+// auditSequenceWaitUSpellRest compares the remembered answer with a new one, for Sequence.
+func (s *casterState) auditSequenceWaitUSpellRest(r *btimpl.Run, l *casterLocals, w *Zone, agent *Unit, now time.Duration) {
+	if s.knows3&4 != 0 {
+		return
+	}
+	btimpl.Mute(r, true)
+	if agent.Mana < agent.Spell.Cost {
+		if s.knows3&1 != 0 {
+			s.knows3 |= 12
+			btimpl.Missed(r, -casterSequenceWaitUSpellRest, agent, &s.knows3, 8)
+		}
+	} else if s.knows3&2 != 0 {
+		s.knows3 |= 12
+		btimpl.Missed(r, -casterSequenceWaitUSpellRest, agent, &s.knows3, 8)
+	}
+	btimpl.Mute(r, false)
+}
+
+// askSequenceWaitUSpellRest asks the conditions, and remembers their answer, for Sequence.
+func (s *casterState) askSequenceWaitUSpellRest(r *btimpl.Run, l *casterLocals, w *Zone, agent *Unit, now time.Duration) {
+	s.knows3 &^= 7
+	if agent.Mana < agent.Spell.Cost {
+		s.knows3 |= 2
+		return
+	}
+	s.knows3 |= 1
 }
 
 // stopSelectWaitUSpellRest stops the running branch of Select.
 func (s *casterState) stopSelectWaitUSpellRest(r *btimpl.Run, l *casterLocals, w *Zone, agent *Unit, now time.Duration) bt.Status {
 	var status bt.Status
 	if s.at < casterWaitDelay || s.at > casterBeforeRelease {
+		if casterWaitUSpellRest <= s.at && s.at <= casterBeforeDrink {
+			s.knows3 &^= 16
+			s.knows3 &^= 7
+			return bt.Failure
+		}
+		if s.at < casterWaitDelay || s.at > casterBeforeRelease {
+			return bt.Failure
+		}
+		s.knows3 &^= 128
+		s.knows3 &^= 96
 		return bt.Failure
 	}
 	// @ cast(u, z.Units[foe])
@@ -1368,17 +2364,44 @@ func (s *casterState) stopSelectWaitUSpellRest(r *btimpl.Run, l *casterLocals, w
 	r.Count(casterCommitWaitDelay, status)
 	r.Count(casterAilibWindUpUSpell, status)
 	r.Count(casterCastUZUnits, status)
-	if status == bt.Running {
-		if casterWaitDelay <= s.at && s.at <= casterBeforeRelease {
-			return bt.Running
+	if status != bt.Running {
+		s.knows3 &^= 128
+		s.knows3 &^= 96
+		if status != bt.Failure {
+			return bt.Success
 		}
+		s.outFor = s.foe
 		return bt.Failure
 	}
-	if status != bt.Failure {
-		return bt.Success
+	if casterWaitDelay <= s.at && s.at <= casterBeforeRelease {
+		return bt.Running
 	}
-	s.outFor = s.foe
+	if casterWaitUSpellRest <= s.at && s.at <= casterBeforeDrink {
+		s.knows3 &^= 16
+		s.knows3 &^= 7
+		return bt.Failure
+	}
+	if s.at < casterWaitDelay || s.at > casterBeforeRelease {
+		return bt.Failure
+	}
+	s.knows3 &^= 128
+	s.knows3 &^= 96
 	return bt.Failure
+}
+
+// askCastUZUnits asks the conditions, and remembers their answer, for @ cast(u, z.Units[foe]).
+func (s *casterState) askCastUZUnits(r *btimpl.Run, l *casterLocals, w *Zone, agent *Unit, now time.Duration) {
+	var foe ID
+	var found bool
+	s.knows3 &^= 96
+	s.askAt.Set(btimpl.After(now, glance))
+	foe, found = w.weakestFoe(agent)
+	if !found {
+		s.knows3 |= 32
+		return
+	}
+	s.knows3 |= 64
+	s.found = foe
 }
 
 // tickSequenceWaitDelay ticks Sequence. A batch may take it up halfway, at the entry from.
@@ -1419,12 +2442,14 @@ atActReleaseTarget:
 // recheckSelectWaitUSpellRest lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *casterState) recheckSelectWaitUSpellRest(r *btimpl.Run, l *casterLocals, w *Zone, agent *Unit, now time.Duration) {
 	var foe ID
-	var found bool
 	if s.out&2 == 0 || s.at < casterWaitUSpellRest || s.at > casterBeforeDrink {
 		return
 	}
-	foe, found = w.weakestFoe(agent)
-	if !found {
+	if s.knows3&32 == 0 && (s.knows3&64 == 0 || s.out&2 == 0) || now >= s.askAt.Get() {
+		s.askCastUZUnits(r, l, w, agent, now)
+	}
+	foe = s.found
+	if s.knows3&64 == 0 {
 		s.out &^= 2
 		return
 	}
@@ -1432,6 +2457,257 @@ func (s *casterState) recheckSelectWaitUSpellRest(r *btimpl.Run, l *casterLocals
 		return
 	}
 	s.out &^= 2
+}
+
+// windDownSelectWaitUSpellRest ticks, while it is asked to stop, Select.
+func (s *casterState) windDownSelectWaitUSpellRest(r *btimpl.Run, l *casterLocals, w *Zone, agent *Unit, now time.Duration) bt.Status {
+	var status bt.Status
+	var foe ID
+	// Select
+	if casterWaitUSpellRest <= s.at && s.at <= casterBeforeDrink {
+		// Sequence
+		if s.at != casterWaitUSpellRest {
+			r.CountUp(casterSequenceWaitUSpellRest, casterSelectWaitUSpellRest, bt.Running)
+			return bt.Running
+		}
+		// Wait(u.Spell.Rest)
+		if now < s.deadline.Get() {
+			r.CountUp(casterWaitUSpellRest, casterSelectWaitUSpellRest, bt.Running)
+			return bt.Running
+		}
+		r.Count(casterWaitUSpellRest, bt.Success)
+		s.at = casterBeforeDrink
+		r.CountUp(casterSequenceWaitUSpellRest, casterSelectWaitUSpellRest, bt.Running)
+		return bt.Running
+	}
+	if casterWaitDelay <= s.at && s.at <= casterBeforeRelease {
+		// @ cast(u, z.Units[foe])
+		// Sequence
+		// @ ailib.WindUp(u.Spell.Time)
+		// Commit
+		status = s.tickSequenceWaitDelay(r, l, w, agent, now, 0, 0)
+		r.Count(casterCommitWaitDelay, status)
+		r.Count(casterAilibWindUpUSpell, status)
+		r.Count(casterCastUZUnits, status)
+		if status != bt.Running {
+			s.knows3 &^= 128
+			s.knows3 &^= 96
+			if status != bt.Failure {
+				btimpl.Clear(&s.found)
+				btimpl.Clear(&s.outFor)
+				r.Count(casterSelectWaitUSpellRest, bt.Success)
+				return bt.Success
+			}
+			s.outFor = s.foe
+			s.at = casterSelectWaitUSpellRest
+			if s.knows3&32 == 0 && (s.knows3&64 == 0 || s.out&2 == 0) || now >= s.askAt.Get() {
+				s.askCastUZUnits(r, l, w, agent, now)
+			}
+			foe = s.found
+			if s.knows3&64 != 0 && foe == s.outFor {
+				s.out |= 2
+			}
+		}
+	} else if s.at == casterIdle2 {
+		// Idle
+		r.CountUp(casterIdle2, casterSelectWaitUSpellRest, bt.Running)
+		return bt.Running
+	}
+	r.Count(casterSelectWaitUSpellRest, bt.Running)
+	return bt.Running
+}
+
+// cancelSelectWaitUSpellRest cancels Select.
+func (s *casterState) cancelSelectWaitUSpellRest(r *btimpl.Run, l *casterLocals, w *Zone, agent *Unit, now time.Duration) {
+	if casterWaitUSpellRest <= s.at && s.at <= casterBeforeDrink {
+		s.knows3 &^= 16
+		s.knows3 &^= 7
+	} else if casterWaitDelay <= s.at && s.at <= casterBeforeRelease {
+		s.knows3 &^= 128
+		s.knows3 &^= 96
+	}
+	btimpl.Clear(&s.found)
+	btimpl.Clear(&s.outFor)
+}
+
+// quietCreatureU returns bt.Running if a tick would do nothing in @ creature(u).
+func (s *casterState) quietCreatureU(r *btimpl.Run, now time.Duration) bt.Status {
+	var status bt.Status
+	if casterWaitRise <= s.at && s.at <= casterIdle2 {
+		// @ creature(u)
+		// @ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, ri…
+		// Switch
+		// when(dead, force: true, on: Hit)
+		if s.knows&1 != 0 || s.knows&2 != 0 && casterWaitRise <= s.at && s.at <= casterBeforeRespawn {
+			if s.knows&2 != 0 {
+				if (s.at < casterIdle || s.at > casterIdle2) && casterWaitRise <= s.at && s.at <= casterBeforeRespawn {
+					// Sequence
+					if s.at != casterBeforeRespawn && s.at == casterWaitRise {
+						// Wait(rise)
+						if btimpl.Before(r, now, s.deadline.Get()) {
+							return bt.Running
+						}
+					}
+				}
+			} else if s.at < casterWaitRise || s.at > casterBeforeRespawn {
+				// when(stunned, force: true, on: Hit, on: Recovered)
+				if s.knows2&1 != 0 || s.knows2&2 != 0 && s.at == casterIdle {
+					if s.knows2&2 != 0 {
+						if (s.at < casterSelectWaitUSpellRest || s.at > casterIdle2) && s.at == casterIdle {
+							// Idle
+							return bt.Running
+						}
+					} else if s.at != casterIdle {
+						status = s.quietSelectWaitUSpellRest(r, now)
+						if status == bt.Running {
+							return bt.Running
+						}
+					}
+				}
+			}
+		}
+	}
+	return 0
+}
+
+// quietSelectWaitUSpellRest returns bt.Running if a tick would do nothing in Select.
+func (s *casterState) quietSelectWaitUSpellRest(r *btimpl.Run, now time.Duration) bt.Status {
+	var status bt.Status
+	var foe ID
+	if casterSelectWaitUSpellRest <= s.at && s.at <= casterIdle2 {
+		// Select
+		// when(u.Mana < u.Spell.Cost, on: Spent)
+		if s.knows3&1 != 0 || s.knows3&2 != 0 && (casterWaitUSpellRest <= s.at && s.at <= casterBeforeDrink || s.out&1 != 0) {
+			if s.knows3&2 != 0 {
+				if s.out&1 == 0 {
+					if casterWaitDelay <= s.at && s.at <= casterBeforeRelease {
+						status = s.quietSelectWaitUSpellRest2(r, now)
+						if status != bt.Running {
+							goto atAwake
+						}
+						return bt.Running
+					}
+					if s.at < casterWaitUSpellRest || s.at > casterBeforeDrink {
+						goto atAwake
+					}
+					// Sequence
+					if s.at == casterBeforeDrink || s.at != casterWaitUSpellRest {
+						goto atAwake
+					}
+					// Wait(u.Spell.Rest)
+					if btimpl.Before(r, now, s.deadline.Get()) {
+						goto atSelectRunning
+					}
+					goto atAwake
+				}
+			} else if s.out&1 != 0 || casterWaitUSpellRest <= s.at && s.at <= casterBeforeDrink {
+				goto atAwake
+			}
+			// when(foe := weakestFoe, on: ailib.Hit, every: glance)
+			if s.knows3&32 == 0 && (s.knows3&64 == 0 || (s.at < casterWaitDelay || s.at > casterBeforeRelease) && s.out&2 == 0) || !btimpl.Before(r, now, s.askAt.Get()) {
+				goto atAwake
+			}
+			foe = s.found
+			if s.knows3&64 != 0 {
+				if casterWaitDelay <= s.at && s.at <= casterBeforeRelease && !(foe == s.foe) {
+					status = s.quietSelectWaitUSpellRest2(r, now)
+					if status != bt.Running {
+						goto atAwake
+					}
+					return bt.Running
+				}
+				if s.out&2 != 0 && !(foe == s.outFor) {
+					goto atAwake
+				}
+				if s.out&2 == 0 {
+					if s.at < casterWaitDelay || s.at > casterBeforeRelease {
+						goto atAwake
+					}
+					// @ cast(u, z.Units[foe])
+					// Sequence
+					// @ ailib.WindUp(u.Spell.Time)
+					// Commit
+					status = s.quietSequenceWaitDelay(r, now)
+					if status != bt.Running {
+						goto atAwake
+					}
+					goto atSelectRunning
+				}
+			} else {
+				if s.out&2 != 0 {
+					goto atAwake
+				}
+				if casterWaitDelay <= s.at && s.at <= casterBeforeRelease {
+					status = s.quietSelectWaitUSpellRest2(r, now)
+					if status != bt.Running {
+						goto atAwake
+					}
+					return bt.Running
+				}
+			}
+			if s.at != casterIdle2 {
+				goto atAwake
+			}
+		atSelectRunning:
+			if s.out == 0 || s.out&2 == 0 || s.at < casterWaitUSpellRest || s.at > casterBeforeDrink {
+				return bt.Running
+			}
+			if (s.knows3&32 != 0 || s.knows3&64 != 0 && s.out&2 != 0) && btimpl.Before(r, now, s.askAt.Get()) {
+				foe = s.found
+				if s.knows3&64 != 0 {
+					if s.out&2 == 0 || foe == s.outFor {
+						return bt.Running
+					}
+				} else if s.out&2 == 0 {
+					return bt.Running
+				}
+			}
+		}
+	}
+atAwake:
+	return 0
+}
+
+// quietCastUZUnits returns bt.Running if a tick would do nothing in @ cast(u, z.Units[foe]).
+func (s *casterState) quietCastUZUnits(r *btimpl.Run, now time.Duration) bt.Status {
+	var status bt.Status
+	// @ cast(u, z.Units[foe])
+	// Sequence
+	if casterWaitDelay <= s.at && s.at <= casterBeforeRelease {
+		// @ ailib.WindUp(u.Spell.Time)
+		// Commit
+		status = s.quietSequenceWaitDelay(r, now)
+		if status == bt.Running {
+			return bt.Running
+		}
+	}
+	return 0
+}
+
+// quietSelectWaitUSpellRest2 returns bt.Running if a tick would do nothing in Select.
+func (s *casterState) quietSelectWaitUSpellRest2(r *btimpl.Run, now time.Duration) bt.Status {
+	var status bt.Status
+	if casterWaitDelay <= s.at && s.at <= casterBeforeRelease {
+		status = s.quietCastUZUnits(r, now)
+		if status == bt.Running && casterWaitDelay <= s.at && s.at <= casterBeforeRelease {
+			return bt.Running
+		}
+	}
+	return 0
+}
+
+// quietSequenceWaitDelay returns bt.Running if a tick would do nothing in Sequence.
+func (s *casterState) quietSequenceWaitDelay(r *btimpl.Run, now time.Duration) bt.Status {
+	if casterWaitDelay <= s.at && s.at <= casterBeforeRelease {
+		// Sequence
+		if s.at != casterBeforeRelease && s.at == casterWaitDelay {
+			// Wait(delay)
+			if btimpl.Before(r, now, s.deadline.Get()) {
+				return bt.Running
+			}
+		}
+	}
+	return 0
 }
 
 // resume finishes the function that an entry is in, and then each of its callers.
@@ -1462,9 +2738,11 @@ func casterAtWaitRise(c *btimpl.Chunk) {
 	now := c.Now
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
-		s, agent := btimpl.StateAt[casterState](c, i), btimpl.AgentAt[*Unit](c, i)
-		if !(agent.Health <= 0) {
-			casterResume(c, i, casterFromWhenDeadForceTrueNo, 0)
+		s := btimpl.StateAt[casterState](c, i)
+		if s.knows&1 == 0 && s.knows&2 == 0 {
+			casterResume(c, i, casterFromWhenDeadForceTrue, 0)
+		} else if s.knows&2 == 0 {
+			casterResume(c, i, casterFromWhenDeadForceTrue3, 0)
 		} else if now >= s.deadline.Get() {
 			casterResume(c, i, casterFromWaitRise, 0)
 		}
@@ -1475,11 +2753,15 @@ func casterAtWaitRise(c *btimpl.Chunk) {
 func casterAtIdle(c *btimpl.Chunk) {
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
-		agent := btimpl.AgentAt[*Unit](c, i)
-		if agent.Health <= 0 {
-			casterResume(c, i, casterFromWhenDeadForceTrueYes, 0)
-		} else if !(agent.Stun > 0) {
-			casterResume(c, i, casterFromWhenStunnedForceTrueNo, 0)
+		s := btimpl.StateAt[casterState](c, i)
+		if s.knows&1 == 0 {
+			casterResume(c, i, casterFromWhenDeadForceTrue, 0)
+		} else if s.knows&2 != 0 {
+			casterResume(c, i, casterFromWhenDeadForceTrue2, 0)
+		} else if s.knows2&1 == 0 && s.knows2&2 == 0 {
+			casterResume(c, i, casterFromWhenStunnedForceTrue, 0)
+		} else if s.knows2&2 == 0 {
+			casterResume(c, i, casterFromWhenStunnedForceTrue3, 0)
 		}
 	}
 }
@@ -1489,13 +2771,19 @@ func casterAtWaitUSpellRest(c *btimpl.Chunk) {
 	now := c.Now
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
-		s, agent := btimpl.StateAt[casterState](c, i), btimpl.AgentAt[*Unit](c, i)
-		if agent.Health <= 0 {
-			casterResume(c, i, casterFromWhenDeadForceTrueYes, 0)
-		} else if agent.Stun > 0 {
-			casterResume(c, i, casterFromWhenStunnedForceTrueYes, 0)
-		} else if !(agent.Mana < agent.Spell.Cost) {
-			casterResume(c, i, casterFromWhenUManaUNo, 0)
+		s := btimpl.StateAt[casterState](c, i)
+		if s.knows&1 == 0 {
+			casterResume(c, i, casterFromWhenDeadForceTrue, 0)
+		} else if s.knows&2 != 0 {
+			casterResume(c, i, casterFromWhenDeadForceTrue2, 0)
+		} else if s.knows2&1 == 0 {
+			casterResume(c, i, casterFromWhenStunnedForceTrue, 0)
+		} else if s.knows2&2 != 0 {
+			casterResume(c, i, casterFromWhenStunnedForceTrue2, 0)
+		} else if s.knows3&1 == 0 && s.knows3&2 == 0 {
+			casterResume(c, i, casterFromWhenUManaU, 0)
+		} else if s.knows3&2 == 0 {
+			casterResume(c, i, casterFromWhenUManaU3, 0)
 		} else if now >= s.deadline.Get() {
 			casterResume(c, i, casterFromWaitUSpellRest, 0)
 		}
@@ -1504,24 +2792,31 @@ func casterAtWaitUSpellRest(c *btimpl.Chunk) {
 
 // casterAtWaitDelay ticks the agents that rest at Wait(delay).
 func casterAtWaitDelay(c *btimpl.Chunk) {
-	w, now := btimpl.World[*Zone](c), c.Now
+	now := c.Now
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
-		s, agent := btimpl.StateAt[casterState](c, i), btimpl.AgentAt[*Unit](c, i)
+		s := btimpl.StateAt[casterState](c, i)
 		var foe ID
-		var found bool
-		if agent.Health <= 0 {
-			casterResume(c, i, casterFromWhenDeadForceTrueYes, 0)
-		} else if agent.Stun > 0 {
-			casterResume(c, i, casterFromWhenStunnedForceTrueYes, 0)
-		} else if agent.Mana < agent.Spell.Cost {
-			casterResume(c, i, casterFromWhenUManaUYes, 0)
+		if s.knows&1 == 0 {
+			casterResume(c, i, casterFromWhenDeadForceTrue, 0)
+		} else if s.knows&2 != 0 {
+			casterResume(c, i, casterFromWhenDeadForceTrue2, 0)
+		} else if s.knows2&1 == 0 {
+			casterResume(c, i, casterFromWhenStunnedForceTrue, 0)
+		} else if s.knows2&2 != 0 {
+			casterResume(c, i, casterFromWhenStunnedForceTrue2, 0)
+		} else if s.knows3&1 == 0 {
+			casterResume(c, i, casterFromWhenUManaU, 0)
+		} else if s.knows3&2 != 0 {
+			casterResume(c, i, casterFromWhenUManaU2, 0)
+		} else if s.knows3&32 == 0 && s.knows3&64 == 0 || now >= s.askAt.Get() {
+			casterResume(c, i, casterFromWhenFoeWeakestFoeOn, 0)
 		} else {
-			foe, found = w.weakestFoe(agent)
-			if !found {
-				casterResume(c, i, casterFromWhenFoeWeakestFoeFailed, 0)
+			foe = s.found
+			if s.knows3&64 == 0 {
+				casterResume(c, i, casterFromWhenFoeWeakestFoeOnFailed, 0)
 			} else if !(foe == s.foe) {
-				casterResume(c, i, casterFromWhenFoeWeakestFoe, 0)
+				casterResume(c, i, casterFromWhenFoeWeakestFoeOn3, 0)
 			} else if now >= s.deadline.Get() {
 				casterResume(c, i, casterFromWaitDelay, 0)
 			}
@@ -1531,23 +2826,30 @@ func casterAtWaitDelay(c *btimpl.Chunk) {
 
 // casterAtIdle2 ticks the agents that rest at Idle.
 func casterAtIdle2(c *btimpl.Chunk) {
-	w := btimpl.World[*Zone](c)
+	now := c.Now
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
-		agent := btimpl.AgentAt[*Unit](c, i)
+		s := btimpl.StateAt[casterState](c, i)
 		var foe ID
-		var found bool
-		if agent.Health <= 0 {
-			casterResume(c, i, casterFromWhenDeadForceTrueYes, 0)
-		} else if agent.Stun > 0 {
-			casterResume(c, i, casterFromWhenStunnedForceTrueYes, 0)
-		} else if agent.Mana < agent.Spell.Cost {
-			casterResume(c, i, casterFromWhenUManaUYes, 0)
+		if s.knows&1 == 0 {
+			casterResume(c, i, casterFromWhenDeadForceTrue, 0)
+		} else if s.knows&2 != 0 {
+			casterResume(c, i, casterFromWhenDeadForceTrue2, 0)
+		} else if s.knows2&1 == 0 {
+			casterResume(c, i, casterFromWhenStunnedForceTrue, 0)
+		} else if s.knows2&2 != 0 {
+			casterResume(c, i, casterFromWhenStunnedForceTrue2, 0)
+		} else if s.knows3&1 == 0 {
+			casterResume(c, i, casterFromWhenUManaU, 0)
+		} else if s.knows3&2 != 0 {
+			casterResume(c, i, casterFromWhenUManaU2, 0)
+		} else if s.knows3&32 == 0 || now >= s.askAt.Get() {
+			casterResume(c, i, casterFromWhenFoeWeakestFoeOn, 0)
 		} else {
-			foe, found = w.weakestFoe(agent)
-			if found {
+			foe = s.found
+			if s.knows3&64 != 0 {
 				*btimpl.LocalsAt[casterLocals](c, i) = casterLocals{foe: foe}
-				casterResume(c, i, casterFromWhenFoeWeakestFoeYes, 0)
+				casterResume(c, i, casterFromWhenFoeWeakestFoeOn2, 0)
 			}
 		}
 	}
@@ -1564,7 +2866,9 @@ var casterRoutes = []btimpl.Route{
 
 // Plan tells a batch how to run the tree.
 func (casterProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: casterResume, Locals: casterLocals{}, Routes: casterRoutes}
+	return btimpl.Plan{Resume: casterResume, Locals: casterLocals{}, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+		return (*casterState)(state).quietCreatureU(r, now)
+	}, Routes: casterRoutes}
 }
 
 // casterProgram is the tree's code, as the runtime calls it.
@@ -1584,8 +2888,6 @@ func (casterProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Zone, agent 
 	s := (*casterState)(state)
 	l := new(casterLocals)
 	var status bt.Status
-	var foe ID
-	var found bool
 	// @ creature(u)
 	// @ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, ri…
 	// Switch
@@ -1609,53 +2911,37 @@ func (casterProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Zone, agent 
 	if s.at < casterSelectWaitUSpellRest || s.at > casterIdle2 {
 		return r.Running(casterSwitchWaitRise)
 	}
-	// Select
-	if casterWaitUSpellRest <= s.at && s.at <= casterBeforeDrink {
-		// Sequence
-		if s.at != casterWaitUSpellRest {
-			return r.Running(casterSequenceWaitUSpellRest)
-		}
-		// Wait(u.Spell.Rest)
-		if now < s.deadline.Get() {
-			return r.Running(casterWaitUSpellRest)
-		}
-		r.Count(casterWaitUSpellRest, bt.Success)
-		s.at = casterBeforeDrink
-		return r.Running(casterSequenceWaitUSpellRest)
+	status = s.windDownSelectWaitUSpellRest(r, l, w, agent, now)
+	r.Count(casterSwitchWaitRise, status)
+	r.Count(casterAilibMortalDeadU, status)
+	r.Count(casterCreatureU, status)
+	if status == bt.Running {
+		return bt.Running
 	}
-	if casterWaitDelay <= s.at && s.at <= casterBeforeRelease {
-		// @ cast(u, z.Units[foe])
-		// Sequence
-		// @ ailib.WindUp(u.Spell.Time)
-		// Commit
-		status = s.tickSequenceWaitDelay(r, l, w, agent, now, 0, 0)
-		r.Count(casterCommitWaitDelay, status)
-		r.Count(casterAilibWindUpUSpell, status)
-		r.Count(casterCastUZUnits, status)
-		if status != bt.Running {
-			if status != bt.Failure {
-				btimpl.Clear(&s.outFor)
-				r.CountUp(casterSelectWaitUSpellRest, casterCreatureU, bt.Success)
-				s.at = 0
-				return bt.Success
-			}
-			s.outFor = s.foe
-			s.at = casterSelectWaitUSpellRest
-			foe, found = w.weakestFoe(agent)
-			if found && foe == s.outFor {
-				s.out |= 2
-			}
-		}
-	} else if s.at == casterIdle2 {
-		// Idle
-		return r.Running(casterIdle2)
-	}
-	return r.Running(casterSelectWaitUSpellRest)
+	s.at = 0
+	return status
 }
 
 // Cancel runs the hooks that are due.
 func (casterProgram) Cancel(r *btimpl.Run, state btimpl.State, w *Zone, agent *Unit, now time.Duration) {
 	s := (*casterState)(state)
+	if s.knows&16 != 0 {
+		s.knows &^= 16
+		s.knows &^= 7
+	}
+	if s.knows2&16 != 0 {
+		s.knows2 &^= 16
+		s.knows2 &^= 7
+	}
+	if s.knows3&16 != 0 {
+		s.knows3 &^= 16
+		s.knows3 &^= 7
+	}
+	if s.knows3&128 != 0 {
+		s.knows3 &^= 128
+		s.knows3 &^= 96
+	}
+	btimpl.Clear(&s.found)
 	btimpl.Clear(&s.outFor)
 	s.at = 0
 }
@@ -1673,31 +2959,36 @@ var casterShape = btimpl.Shape{
 		{Row: casterCreatureU, Kind: "@", Name: "@ creature(u)", Flags: btimpl.Grouping, Text: "@ creature(u) => {"},
 		{Row: casterAilibMortalDeadU, Kind: "@", Name: "@ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, ri…", Parent: casterCreatureU, Flags: btimpl.Grouping, Text: "@ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, rise: u.Rise) => { @ branches... }"},
 		{Row: casterSwitchWaitRise, Kind: "Switch", Name: "Switch", Parent: casterAilibMortalDeadU, Text: "Switch => {"},
-		{Row: casterSequenceWaitRise, Kind: "Sequence", Name: "Sequence", When: "when(dead, force: true)", Parent: casterSwitchWaitRise, Flags: btimpl.Repeats, Text: "when(dead, force: true) => Sequence => { Wait(rise), act(Respawn) },"},
-		{Row: casterWaitRise, Kind: "Wait", Name: "Wait(rise)", Parent: casterSequenceWaitRise, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: casterSequenceWaitRise, Kind: "Sequence", Name: "Sequence", When: "when(dead, force: true, on: Hit)", Parent: casterSwitchWaitRise, Flags: btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows"}, Mask: 15, Key: "115vn1d", On: []string{"hit"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows"}, Mask: 16}}, Text: "when(dead, force: true, on: Hit) => Sequence => { Wait(rise), act(Respawn) },"},
+		{Row: casterWaitRise, Kind: "Wait", Name: "Wait(rise)", Parent: casterSequenceWaitRise, Flags: btimpl.Rests | btimpl.Repeats | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: casterRespawn, Kind: "act", Name: "act(Respawn)", Leaf: "Respawn", Parent: casterSequenceWaitRise, Flags: btimpl.Repeats},
-		{Row: casterIdle, Kind: "Idle", Name: "Idle", When: "when(stunned, force: true)", Parent: casterSwitchWaitRise, Flags: btimpl.Rests | btimpl.Repeats, Text: "when(stunned, force: true) => Idle,"},
+		{Row: casterIdle, Kind: "Idle", Name: "Idle", When: "when(stunned, force: true, on: Hit, on: Recovered)", Parent: casterSwitchWaitRise, Flags: btimpl.Rests | btimpl.Repeats | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows2"}, Mask: 15, Key: "t7x7w4", On: []string{"hit", "recovered"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows2"}, Mask: 16}}, Text: "when(stunned, force: true, on: Hit, on: Recovered) => Idle,"},
 		{Row: casterSelectWaitUSpellRest, Kind: "Select", Name: "Select", Parent: casterSwitchWaitRise, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => { @ branches..., Idle },"},
-		{Row: casterSequenceWaitUSpellRest, Kind: "Sequence", Name: "Sequence", When: "when(u.Mana < u.Spell.Cost)", Parent: casterSelectWaitUSpellRest, Flags: btimpl.Repeats | btimpl.MayBeOut, Text: "when(u.Mana < u.Spell.Cost) => Sequence => { Wait(u.Spell.Rest), act(drink) },"},
-		{Row: casterWaitUSpellRest, Kind: "Wait", Name: "Wait(u.Spell.Rest)", Parent: casterSequenceWaitUSpellRest, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: casterSequenceWaitUSpellRest, Kind: "Sequence", Name: "Sequence", When: "when(u.Mana < u.Spell.Cost, on: Spent)", Parent: casterSelectWaitUSpellRest, Flags: btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows3"}, Mask: 15, Key: "16g6gmu", On: []string{"spent"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows3"}, Mask: 16}}, Text: "when(u.Mana < u.Spell.Cost, on: Spent) => Sequence => { Wait(u.Spell.Rest), act(drink) },"},
+		{Row: casterWaitUSpellRest, Kind: "Wait", Name: "Wait(u.Spell.Rest)", Parent: casterSequenceWaitUSpellRest, Flags: btimpl.Rests | btimpl.Repeats | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: casterDrink, Kind: "act", Name: "act(drink)", Leaf: "drink", Parent: casterSequenceWaitUSpellRest, Flags: btimpl.Repeats},
-		{Row: casterCastUZUnits, Kind: "@", Name: "@ cast(u, z.Units[foe])", When: "when(foe := weakestFoe)", Parent: casterSelectWaitUSpellRest, Flags: btimpl.Grouping | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "foe", Type: btimpl.VariablePiece, Fields: []string{"foe"}}, {Name: "out for", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"outFor"}}}, Text: "when(foe := weakestFoe) => @ cast(u, z.Units[foe]),"},
+		{Row: casterCastUZUnits, Kind: "@", Name: "@ cast(u, z.Units[foe])", When: "when(foe := weakestFoe, on: ailib.Hit, every: glance)", Parent: casterSelectWaitUSpellRest, Flags: btimpl.Grouping | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "foe", Type: btimpl.VariablePiece, Fields: []string{"foe"}}, {Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows3", "askAt"}, Mask: 96, Key: "1lcyx8j", On: []string{"hit"}}, {Name: "found", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"found"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows3"}, Mask: 128}, {Name: "out for", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"outFor"}}}, Text: "when(foe := weakestFoe, on: ailib.Hit, every: glance) => @ cast(u, z.Units[foe]),"},
 		{Row: casterSequenceAnnounce, Kind: "Sequence", Name: "Sequence", Parent: casterCastUZUnits, Flags: btimpl.Implicit | btimpl.Repeats, Text: "subtree cast(u, target *Unit) {"},
 		{Row: casterAnnounce, Kind: "act", Name: "act(announce(target))", Leaf: "announce", Parent: casterSequenceAnnounce, Flags: btimpl.Repeats, Text: "act(announce(target)),"},
 		{Row: casterAilibWindUpUSpell, Kind: "@", Name: "@ ailib.WindUp(u.Spell.Time)", Parent: casterSequenceAnnounce, Flags: btimpl.Grouping | btimpl.Repeats, Text: "@ ailib.WindUp(u.Spell.Time) => { act(release(target)) },"},
 		{Row: casterCommitWaitDelay, Kind: "Commit", Name: "Commit", Parent: casterAilibWindUpUSpell, Flags: btimpl.Holding | btimpl.Repeats, Text: "Commit => { Wait(delay), @ body }"},
 		{Row: casterSequenceWaitDelay, Kind: "Sequence", Name: "Sequence", Parent: casterCommitWaitDelay, Flags: btimpl.Implicit | btimpl.Repeats},
-		{Row: casterWaitDelay, Kind: "Wait", Name: "Wait(delay)", Parent: casterSequenceWaitDelay, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: casterWaitDelay, Kind: "Wait", Name: "Wait(delay)", Parent: casterSequenceWaitDelay, Flags: btimpl.Rests | btimpl.Repeats | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: casterRelease, Kind: "act", Name: "act(release(target))", Leaf: "release", Parent: casterSequenceWaitDelay, Flags: btimpl.Repeats, Text: "@ ailib.WindUp(u.Spell.Time) => { act(release(target)) },"},
-		{Row: casterIdle2, Kind: "Idle", Name: "Idle", Parent: casterSelectWaitUSpellRest, Flags: btimpl.Rests | btimpl.Repeats, Text: "Select => { @ branches..., Idle },"},
+		{Row: casterIdle2, Kind: "Idle", Name: "Idle", Parent: casterSelectWaitUSpellRest, Flags: btimpl.Rests | btimpl.Repeats | btimpl.Sleeps, Text: "Select => { @ branches..., Idle },"},
 	},
-	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "17 64 1:6 7 7 7 8 9 0:18 18 18 19 71 72 73 1:27 27 27 0:73 1:9", Calls: "50:-14 97:-14 3:-10 2:-8 2:-4 20:-14 3:-10 2:-8 2:-4 16:-10 2:-8 2:-4 12:-8 2:-4 13:-4 40:-14 12:22 17:20 75:-14 18:16 18:-14 14:-14 7:13 16:-10 5:11 20:-10 17:-8 6:7 18:5 14:-4", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "20 73 1:6 7 7 7 8 9 0:21 21 21 22 80 81 82 1:27 27 27 0:82 1:9", Calls: "543:22 17:20 22:-14 1:-14 61:-10 15:-10 13:-8 15:-8 75:-4 15:-4 66:16 74:13 18:11 97:7 17:5", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree Healer, as a negative length or count does not.
 // Correct the constant, or generate again.
 func _() {
 	_ = map[bool]int{false: 0, (true) == true: 1}
+	_ = map[bool]int{false: 0, (ailib.Hit) == "hit": 1}
+	_ = map[bool]int{false: 0, (ailib.Recovered) == "recovered": 1}
+	_ = map[bool]int{false: 0, (Help) == "help": 1}
+	const _ = uint64(glance)
+	_ = (glance).Seconds
 }
 
 // HealerTree runs tree Healer for one agent. The zero value is ready to use.
@@ -1713,19 +3004,25 @@ type healerTreeCore = btimpl.Tree[*Zone, *Unit, healerState, healerProgram]
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *HealerTree) Tick(w *Zone, agent *Unit, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.healerTreeCore)
+	if gate.Skips(now) {
+		return bt.Running, nil
+	}
 	if !gate.RunsAgain() || gate.Later(now) {
 		return btimpl.TickTree(t.Btgen(), w, agent, now)
 	}
 	gate.EnterAt(now)
-	r := &btimpl.Run{}
+	r := &btimpl.Run{Audit: gate.Audit}
 	defer func() {
 		if gate.Busy() {
 			btimpl.Fail(t.Btgen(), r, w, agent, recover())
 		}
 	}()
-	status := s.tick(r, w, agent, now, 0, 0)
+	status := s.tick(r, new(healerLocals), w, agent, now, 0, 0)
 	if btimpl.Unsettled(gate, r) {
 		return btimpl.Settle(t.Btgen(), r, w, agent, status)
+	}
+	if healerWaitRise <= s.at && s.at <= healerIdle2 {
+		gate.Sleep(r.Until(s.quietCreatureU(r, now)))
 	}
 	return btimpl.Leave(gate, status), nil
 }
@@ -1779,10 +3076,14 @@ func HealerBehavior() bt.Behavior[*Zone, *Unit] {
 type healerState struct {
 	length   time.Duration
 	ally     ID
+	found    ID
 	outFor   ID
 	at       uint8
 	deadline btimpl.Time
+	knows    uint8
+	knows2   uint8
 	readyAt  btimpl.Time
+	askAt    btimpl.Time
 	out      uint8
 }
 
@@ -1812,38 +3113,50 @@ const (
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
 const (
-	healerFromWhenDeadForceTrueYes = iota + 1
+	healerFromWhenDeadForceTrue = iota + 1
+	healerFromWhenDeadForceTrue2
 	healerFromWaitRise
-	healerFromWhenDeadForceTrueNo
-	healerFromWhenStunnedForceTrueYes
-	healerFromWhenStunnedForceTrueNo
+	healerFromWhenDeadForceTrue3
+	healerFromWhenStunnedForceTrue
+	healerFromWhenStunnedForceTrue2
+	healerFromWhenStunnedForceTrue3
 	healerFromWhenAllyWeakestAllyPercentLeft
 	healerFromWhenAllyWeakestAllyPercentLeft2
+	healerFromWhenAllyWeakestAllyPercentLeft3
 	healerFromCommitDone
 	healerFromWhenAllyWeakestAllyPercentLeftFailed
 	healerFromWaitDelay
 )
 
+// healerLocals is what a tick needs at an entry, beside the state.
+type healerLocals struct {
+	ally ID
+}
+
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
-func (s *healerState) tick(r *btimpl.Run, w *Zone, agent *Unit, now time.Duration, from int, status bt.Status) bt.Status {
+func (s *healerState) tick(r *btimpl.Run, l *healerLocals, w *Zone, agent *Unit, now time.Duration, from int, status bt.Status) bt.Status {
 	var length time.Duration
-	var ally ID
-	var found bool
 	switch from {
-	case healerFromWhenDeadForceTrueYes:
-		goto atWhenDeadForceTrueYes
+	case healerFromWhenDeadForceTrue:
+		goto atWhenDeadForceTrue
+	case healerFromWhenDeadForceTrue2:
+		goto atWhenDeadForceTrue2
 	case healerFromWaitRise:
 		goto atWaitRise
-	case healerFromWhenDeadForceTrueNo:
-		goto atWhenDeadForceTrueNo
-	case healerFromWhenStunnedForceTrueYes:
-		goto atWhenStunnedForceTrueYes
-	case healerFromWhenStunnedForceTrueNo:
-		goto atWhenStunnedForceTrueNo
+	case healerFromWhenDeadForceTrue3:
+		goto atWhenDeadForceTrue3
+	case healerFromWhenStunnedForceTrue:
+		goto atWhenStunnedForceTrue
+	case healerFromWhenStunnedForceTrue2:
+		goto atWhenStunnedForceTrue2
+	case healerFromWhenStunnedForceTrue3:
+		goto atWhenStunnedForceTrue3
 	case healerFromWhenAllyWeakestAllyPercentLeft:
 		goto atWhenAllyWeakestAllyPercentLeft
 	case healerFromWhenAllyWeakestAllyPercentLeft2:
 		goto atWhenAllyWeakestAllyPercentLeft2
+	case healerFromWhenAllyWeakestAllyPercentLeft3:
+		goto atWhenAllyWeakestAllyPercentLeft3
 	case healerFromCommitDone:
 		goto atCommitDone
 	case healerFromWhenAllyWeakestAllyPercentLeftFailed:
@@ -1852,15 +3165,28 @@ func (s *healerState) tick(r *btimpl.Run, w *Zone, agent *Unit, now time.Duratio
 	// @ creature(u)
 	// @ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, ri…
 	// Switch
-	// when(dead, force: true)
-	if !(agent.Health <= 0) {
-		goto atWhenDeadForceTrueNo
+	// when(dead, force: true, on: Hit)
+	if s.knows&1 != 0 || s.knows&2 != 0 && healerWaitRise <= s.at && s.at <= healerBeforeRespawn {
+		if btimpl.Auditing(r) {
+			s.auditSequenceWaitRise(r, l, w, agent, now)
+		}
+		goto atWhenDeadForceTrueFailed
 	}
-atWhenDeadForceTrueYes:
-	if healerSelectAnnounce <= s.at && s.at <= healerIdle2 {
-		btimpl.Clear(&s.outFor)
+atWhenDeadForceTrue:
+	s.askSequenceWaitRise(r, l, w, agent, now)
+atWhenDeadForceTrueFailed:
+	if s.knows&2 == 0 {
+		goto atWhenDeadForceTrue3
+	}
+atWhenDeadForceTrue2:
+	if healerIdle <= s.at && s.at <= healerIdle2 {
+		s.cancelSwitchWaitRise(r, l, w, agent, now)
 		s.at = 0
+	} else if healerWaitRise <= s.at && s.at <= healerBeforeRespawn {
+		goto atSequence
 	}
+	s.knows |= 16
+atSequence:
 	// Sequence
 	if s.at == healerBeforeRespawn {
 		goto atActRespawn
@@ -1870,10 +3196,9 @@ atWhenDeadForceTrueYes:
 		length = btimpl.Seconds(agent.Rise)
 		if length < 0 {
 			btimpl.BadAmount(r, healerWaitRise, agent)
-			r.CountUp(healerWaitRise, healerCreatureU, bt.Failure)
-			s.at = 0
+			r.CountUp(healerWaitRise, healerSequenceWaitRise, bt.Failure)
 			status = bt.Failure
-			goto atEnd
+			goto atWhenDeadForceTrue4
 		}
 		s.deadline.Set(btimpl.After(now, length))
 	}
@@ -1886,69 +3211,119 @@ atWaitRise:
 atActRespawn:
 	// act(Respawn)
 	w.Respawn(agent)
-	r.CountUp(healerRespawn, healerCreatureU, bt.Success)
+	r.CountUp(healerRespawn, healerSequenceWaitRise, bt.Success)
 	status = bt.Success
-	goto atEnd
-atWhenDeadForceTrueNo:
-	// when(stunned, force: true)
-	if !(agent.Stun > 0) {
-		goto atWhenStunnedForceTrueNo
+atWhenDeadForceTrue4:
+	s.knows &^= 16
+	s.knows &^= 7
+	if status != bt.Failure {
+		r.CountUp(healerSwitchWaitRise, healerCreatureU, bt.Success)
+		goto atEnd
 	}
-atWhenStunnedForceTrueYes:
-	if healerSelectAnnounce <= s.at && s.at <= healerIdle2 {
-		btimpl.Clear(&s.outFor)
+	s.at = 0
+	if s.knows&1 == 0 {
+		s.askSequenceWaitRise(r, l, w, agent, now)
+	} else if btimpl.Auditing(r) {
+		s.auditSequenceWaitRise(r, l, w, agent, now)
+	}
+	r.CountUp(healerSwitchWaitRise, healerCreatureU, bt.Failure)
+	goto atEnd
+atWhenDeadForceTrue3:
+	if healerWaitRise <= s.at && s.at <= healerBeforeRespawn {
+		status = s.stopSwitchWaitRise(r, l, w, agent, now)
+		if status == bt.Running {
+			goto atSwitchRunning
+		}
 		s.at = 0
 	}
+	// when(stunned, force: true, on: Hit, on: Recovered)
+	if s.knows2&1 != 0 || s.knows2&2 != 0 && s.at == healerIdle {
+		if btimpl.Auditing(r) {
+			s.auditIdle(r, l, w, agent, now)
+		}
+		goto atWhenStunnedForceTrueFailed
+	}
+atWhenStunnedForceTrue:
+	s.askIdle(r, l, w, agent, now)
+atWhenStunnedForceTrueFailed:
+	if s.knows2&2 == 0 {
+		goto atWhenStunnedForceTrue3
+	}
+atWhenStunnedForceTrue2:
+	if healerSelectAnnounce <= s.at && s.at <= healerIdle2 {
+		s.cancelSwitchWaitRise(r, l, w, agent, now)
+		s.at = 0
+	} else if s.at == healerIdle {
+		goto atIdle
+	}
+	s.knows2 |= 16
+atIdle:
 	// Idle
 	s.at = healerIdle
 	return r.Running(healerIdle)
-atWhenStunnedForceTrueNo:
+atWhenStunnedForceTrue3:
+	if s.at == healerIdle {
+		status = s.stopSwitchWaitRise(r, l, w, agent, now)
+		if status == bt.Running {
+			goto atSwitchRunning
+		}
+		s.at = 0
+	}
 	// Select
 	if s.at < healerSelectAnnounce || s.at > healerIdle2 {
 		s.out = 0
 	}
 	// when(ally := weakestAlly, percentLeft(z.Units[ally]) < 75, …
 	if now < s.readyAt.Get() {
-		goto atWhenAllyWeakestAllyPercentLeftFailed
-	}
-atWhenAllyWeakestAllyPercentLeft:
-	ally, found = w.weakestAlly(agent)
-	if !found || !(percentLeft(w.Units[ally]) < 75) {
-		goto atWhenAllyWeakestAllyPercentLeftFailed
-	}
-	if s.at < healerWaitDelay || s.at > healerBeforeRelease || ally == s.ally {
 		goto atWhenAllyWeakestAllyPercentLeftFailed2
 	}
+atWhenAllyWeakestAllyPercentLeft:
+	if s.knows2&32 == 0 && (s.knows2&64 == 0 || (s.at < healerWaitDelay || s.at > healerBeforeRelease) && s.out&1 == 0) || now >= s.askAt.Get() {
+		s.askCastUZUnits(r, l, w, agent, now)
+	}
+atWhenAllyWeakestAllyPercentLeftFailed2:
+	l.ally = s.found
+	if now < s.readyAt.Get() || s.knows2&64 == 0 {
+		goto atWhenAllyWeakestAllyPercentLeftFailed
+	}
 atWhenAllyWeakestAllyPercentLeft2:
-	status = s.stopSelectAnnounce(r, w, agent, now)
+	if s.at < healerWaitDelay || s.at > healerBeforeRelease || l.ally == s.ally {
+		goto atWhenAllyWeakestAllyPercentLeftFailed3
+	}
+atWhenAllyWeakestAllyPercentLeft3:
+	status = s.stopSelectAnnounce(r, l, w, agent, now)
 	if status == bt.Running {
 		goto atWhenAllyWeakestAllyPercentLeftRunning
 	}
 	s.at = 0
-	if now < s.readyAt.Get() {
+	if now >= s.readyAt.Get() && (s.knows2&32 == 0 && (s.knows2&64 == 0 || s.out&1 == 0) || now >= s.askAt.Get()) {
+		s.askCastUZUnits(r, l, w, agent, now)
+	}
+	l.ally = s.found
+	if now < s.readyAt.Get() || s.knows2&64 == 0 {
 		goto atWhenAllyWeakestAllyPercentLeftFailed
 	}
-	ally, found = w.weakestAlly(agent)
-	if !found || !(percentLeft(w.Units[ally]) < 75) {
-		goto atWhenAllyWeakestAllyPercentLeftFailed
-	}
-atWhenAllyWeakestAllyPercentLeftFailed2:
-	if s.out&1 != 0 && !(ally == s.outFor) {
+atWhenAllyWeakestAllyPercentLeftFailed3:
+	if s.out&1 != 0 && !(l.ally == s.outFor) {
 		s.out &^= 1
 	}
 	if s.out&1 != 0 {
-		goto atIdle
+		goto atIdle2
 	}
 	if s.at < healerWaitDelay || s.at > healerBeforeRelease {
-		s.ally = ally
+		s.ally = l.ally
 		if s.at < healerWaitDelay || s.at > healerBeforeRelease {
-			length = btimpl.Seconds(agent.Spell.Rest)
-			if length < 0 {
-				btimpl.BadAmount(r, -healerCastUZUnits, agent)
-				r.Count(healerCastUZUnits, bt.Failure)
-				goto atWhenAllyWeakestAllyPercentLeftFailed3
+			s.knows2 |= 128
+			if s.at < healerWaitDelay || s.at > healerBeforeRelease {
+				length = btimpl.Seconds(agent.Spell.Rest)
+				if length < 0 {
+					btimpl.BadAmount(r, -healerCastUZUnits, agent)
+					r.Count(healerCastUZUnits, bt.Failure)
+					status = bt.Failure
+					goto atWhenAllyWeakestAllyPercentLeft4
+				}
+				s.length = length
 			}
-			s.length = length
 		}
 	}
 	// @ cast(u, z.Units[ally])
@@ -1960,7 +3335,7 @@ atWhenAllyWeakestAllyPercentLeftFailed2:
 	}
 	// @ ailib.WindUp(u.Spell.Time)
 	// Commit
-	status = s.tickSequenceWaitDelay(r, w, agent, now, 0, 0)
+	status = s.tickSequenceWaitDelay(r, l, w, agent, now, 0, 0)
 atCommitDone:
 	r.Count(healerCommitWaitDelay, status)
 	r.Count(healerAilibWindUpUSpell, status)
@@ -1970,52 +3345,197 @@ atCommitDone:
 	}
 	if status == bt.Success {
 		s.readyAt.Set(btimpl.After(now, s.length))
+	}
+atWhenAllyWeakestAllyPercentLeft4:
+	s.knows2 &^= 128
+	s.knows2 &^= 96
+	if status != bt.Failure {
+		btimpl.Clear(&s.found)
 		btimpl.Clear(&s.outFor)
 		r.CountUp(healerSelectAnnounce, healerCreatureU, bt.Success)
 		goto atEnd
 	}
-atWhenAllyWeakestAllyPercentLeftFailed3:
 	s.outFor = s.ally
 	s.at = 0
-	if now < s.readyAt.Get() {
-		goto atIdle
+	if now >= s.readyAt.Get() && (s.knows2&32 == 0 && (s.knows2&64 == 0 || s.out&1 == 0) || now >= s.askAt.Get()) {
+		s.askCastUZUnits(r, l, w, agent, now)
 	}
-	ally, found = w.weakestAlly(agent)
-	if found && percentLeft(w.Units[ally]) < 75 && ally == s.outFor {
+	l.ally = s.found
+	if now >= s.readyAt.Get() && s.knows2&64 != 0 && l.ally == s.outFor {
 		s.out |= 1
 	}
-	goto atIdle
+	goto atIdle2
 atWhenAllyWeakestAllyPercentLeftFailed:
 	s.out &^= 1
 	if healerWaitDelay <= s.at && s.at <= healerBeforeRelease {
-		status = s.stopSelectAnnounce(r, w, agent, now)
+		status = s.stopSelectAnnounce(r, l, w, agent, now)
 		if status == bt.Running {
 			goto atWhenAllyWeakestAllyPercentLeftRunning
 		}
 		s.at = 0
 	}
-atIdle:
+atIdle2:
 	// Idle
 	s.at = healerIdle2
 	return r.Running(healerIdle2)
 atWhenAllyWeakestAllyPercentLeftRunning:
 	return r.Running(healerSelectAnnounce)
+atSwitchRunning:
+	return r.Running(healerSwitchWaitRise)
 atEnd:
 	s.at = 0
 	return status
 }
 
-// stopSelectAnnounce stops the running branch of Select.
-func (s *healerState) stopSelectAnnounce(r *btimpl.Run, w *Zone, agent *Unit, now time.Duration) bt.Status {
+// auditSequenceWaitRise compares the remembered answer with a new one, for Sequence.
+func (s *healerState) auditSequenceWaitRise(r *btimpl.Run, l *healerLocals, w *Zone, agent *Unit, now time.Duration) {
+	if s.knows&4 != 0 {
+		return
+	}
+	btimpl.Mute(r, true)
+	if agent.Health <= 0 {
+		if s.knows&1 != 0 {
+			s.knows |= 12
+			btimpl.Missed(r, -healerSequenceWaitRise, agent, &s.knows, 8)
+		}
+	} else if s.knows&2 != 0 {
+		s.knows |= 12
+		btimpl.Missed(r, -healerSequenceWaitRise, agent, &s.knows, 8)
+	}
+	btimpl.Mute(r, false)
+}
+
+// askSequenceWaitRise asks the conditions, and remembers their answer, for Sequence.
+func (s *healerState) askSequenceWaitRise(r *btimpl.Run, l *healerLocals, w *Zone, agent *Unit, now time.Duration) {
+	s.knows &^= 7
+	if agent.Health <= 0 {
+		s.knows |= 2
+		return
+	}
+	s.knows |= 1
+}
+
+// cancelSwitchWaitRise cancels Switch.
+func (s *healerState) cancelSwitchWaitRise(r *btimpl.Run, l *healerLocals, w *Zone, agent *Unit, now time.Duration) {
+	if healerWaitRise <= s.at && s.at <= healerBeforeRespawn {
+		s.knows &^= 16
+		s.knows &^= 7
+		return
+	}
+	if s.at == healerIdle {
+		s.knows2 &^= 16
+		s.knows2 &^= 7
+		return
+	}
+	if s.at < healerSelectAnnounce || s.at > healerIdle2 {
+		return
+	}
+	s.cancelSelectAnnounce(r, l, w, agent, now)
+}
+
+// stopSwitchWaitRise stops the running branch of Switch.
+func (s *healerState) stopSwitchWaitRise(r *btimpl.Run, l *healerLocals, w *Zone, agent *Unit, now time.Duration) bt.Status {
 	var status bt.Status
 	if s.at < healerWaitDelay || s.at > healerBeforeRelease {
+		if healerWaitRise <= s.at && s.at <= healerBeforeRespawn {
+			s.knows &^= 16
+			s.knows &^= 7
+			return bt.Failure
+		}
+		if s.at == healerIdle {
+			s.knows2 &^= 16
+			s.knows2 &^= 7
+			return bt.Failure
+		}
+		if s.at < healerSelectAnnounce || s.at > healerIdle2 {
+			return bt.Failure
+		}
+		s.cancelSelectAnnounce(r, l, w, agent, now)
+		return bt.Failure
+	}
+	status = s.windDownSelectAnnounce(r, l, w, agent, now)
+	if status != bt.Running {
+		return status
+	}
+	if healerWaitDelay <= s.at && s.at <= healerBeforeRelease {
+		return bt.Running
+	}
+	if healerWaitRise <= s.at && s.at <= healerBeforeRespawn {
+		s.knows &^= 16
+		s.knows &^= 7
+		return bt.Failure
+	}
+	if s.at == healerIdle {
+		s.knows2 &^= 16
+		s.knows2 &^= 7
+		return bt.Failure
+	}
+	if s.at < healerSelectAnnounce || s.at > healerIdle2 {
+		return bt.Failure
+	}
+	s.cancelSelectAnnounce(r, l, w, agent, now)
+	return bt.Failure
+}
+
+// auditIdle compares the remembered answer with a new one, for Idle.
+func (s *healerState) auditIdle(r *btimpl.Run, l *healerLocals, w *Zone, agent *Unit, now time.Duration) {
+	if s.knows2&4 != 0 {
+		return
+	}
+	btimpl.Mute(r, true)
+	if agent.Stun > 0 {
+		if s.knows2&1 != 0 {
+			s.knows2 |= 12
+			btimpl.Missed(r, -healerIdle, agent, &s.knows2, 8)
+		}
+	} else if s.knows2&2 != 0 {
+		s.knows2 |= 12
+		btimpl.Missed(r, -healerIdle, agent, &s.knows2, 8)
+	}
+	btimpl.Mute(r, false)
+}
+
+// askIdle asks the conditions, and remembers their answer, for Idle.
+func (s *healerState) askIdle(r *btimpl.Run, l *healerLocals, w *Zone, agent *Unit, now time.Duration) {
+	s.knows2 &^= 7
+	if agent.Stun > 0 {
+		s.knows2 |= 2
+		return
+	}
+	s.knows2 |= 1
+}
+
+// askCastUZUnits asks the conditions, and remembers their answer, for @ cast(u, z.Units[ally]).
+func (s *healerState) askCastUZUnits(r *btimpl.Run, l *healerLocals, w *Zone, agent *Unit, now time.Duration) {
+	var ally ID
+	var found bool
+	s.knows2 &^= 96
+	s.askAt.Set(btimpl.After(now, glance))
+	ally, found = w.weakestAlly(agent)
+	if !found || !(percentLeft(w.Units[ally]) < 75) {
+		s.knows2 |= 32
+		return
+	}
+	s.knows2 |= 64
+	s.found = ally
+}
+
+// stopSelectAnnounce stops the running branch of Select.
+func (s *healerState) stopSelectAnnounce(r *btimpl.Run, l *healerLocals, w *Zone, agent *Unit, now time.Duration) bt.Status {
+	var status bt.Status
+	if s.at < healerWaitDelay || s.at > healerBeforeRelease {
+		if s.at < healerWaitDelay || s.at > healerBeforeRelease {
+			return bt.Failure
+		}
+		s.knows2 &^= 128
+		s.knows2 &^= 96
 		return bt.Failure
 	}
 	// @ cast(u, z.Units[ally])
 	// Sequence
 	// @ ailib.WindUp(u.Spell.Time)
 	// Commit
-	status = s.tickSequenceWaitDelay(r, w, agent, now, 0, 0)
+	status = s.tickSequenceWaitDelay(r, l, w, agent, now, 0, 0)
 	r.Count(healerCommitWaitDelay, status)
 	r.Count(healerAilibWindUpUSpell, status)
 	r.Count(healerCastUZUnits, status)
@@ -2023,10 +3543,19 @@ func (s *healerState) stopSelectAnnounce(r *btimpl.Run, w *Zone, agent *Unit, no
 		if healerWaitDelay <= s.at && s.at <= healerBeforeRelease {
 			return bt.Running
 		}
+		if s.at < healerWaitDelay || s.at > healerBeforeRelease {
+			return bt.Failure
+		}
+		s.knows2 &^= 128
+		s.knows2 &^= 96
 		return bt.Failure
 	}
 	if status == bt.Success {
 		s.readyAt.Set(btimpl.After(now, s.length))
+	}
+	s.knows2 &^= 128
+	s.knows2 &^= 96
+	if status != bt.Failure {
 		return bt.Success
 	}
 	s.outFor = s.ally
@@ -2034,7 +3563,7 @@ func (s *healerState) stopSelectAnnounce(r *btimpl.Run, w *Zone, agent *Unit, no
 }
 
 // tickSequenceWaitDelay ticks Sequence. A batch may take it up halfway, at the entry from.
-func (s *healerState) tickSequenceWaitDelay(r *btimpl.Run, w *Zone, agent *Unit, now time.Duration, from int, status bt.Status) bt.Status {
+func (s *healerState) tickSequenceWaitDelay(r *btimpl.Run, l *healerLocals, w *Zone, agent *Unit, now time.Duration, from int, status bt.Status) bt.Status {
 	var length time.Duration
 	switch from {
 	case healerFromWaitDelay:
@@ -2068,14 +3597,210 @@ atActReleaseTarget:
 	return bt.Success
 }
 
+// windDownSelectAnnounce ticks, while it is asked to stop, Select.
+func (s *healerState) windDownSelectAnnounce(r *btimpl.Run, l *healerLocals, w *Zone, agent *Unit, now time.Duration) bt.Status {
+	var status bt.Status
+	var ally ID
+	// Select
+	if healerWaitDelay <= s.at && s.at <= healerBeforeRelease {
+		// @ cast(u, z.Units[ally])
+		// Sequence
+		// @ ailib.WindUp(u.Spell.Time)
+		// Commit
+		status = s.tickSequenceWaitDelay(r, l, w, agent, now, 0, 0)
+		r.Count(healerCommitWaitDelay, status)
+		r.Count(healerAilibWindUpUSpell, status)
+		r.Count(healerCastUZUnits, status)
+		if status != bt.Running {
+			if status == bt.Success {
+				s.readyAt.Set(btimpl.After(now, s.length))
+			}
+			s.knows2 &^= 128
+			s.knows2 &^= 96
+			if status != bt.Failure {
+				btimpl.Clear(&s.found)
+				btimpl.Clear(&s.outFor)
+				r.Count(healerSelectAnnounce, bt.Success)
+				return bt.Success
+			}
+			s.outFor = s.ally
+			s.at = healerSelectAnnounce
+			if now >= s.readyAt.Get() && (s.knows2&32 == 0 && (s.knows2&64 == 0 || s.out&1 == 0) || now >= s.askAt.Get()) {
+				s.askCastUZUnits(r, l, w, agent, now)
+			}
+			ally = s.found
+			if now >= s.readyAt.Get() && s.knows2&64 != 0 && ally == s.outFor {
+				s.out |= 1
+			}
+		}
+	} else if s.at == healerIdle2 {
+		// Idle
+		r.CountUp(healerIdle2, healerSelectAnnounce, bt.Running)
+		return bt.Running
+	}
+	r.Count(healerSelectAnnounce, bt.Running)
+	return bt.Running
+}
+
+// cancelSelectAnnounce cancels Select.
+func (s *healerState) cancelSelectAnnounce(r *btimpl.Run, l *healerLocals, w *Zone, agent *Unit, now time.Duration) {
+	if healerWaitDelay <= s.at && s.at <= healerBeforeRelease {
+		s.knows2 &^= 128
+		s.knows2 &^= 96
+	}
+	btimpl.Clear(&s.found)
+	btimpl.Clear(&s.outFor)
+}
+
+// quietCreatureU returns bt.Running if a tick would do nothing in @ creature(u).
+func (s *healerState) quietCreatureU(r *btimpl.Run, now time.Duration) bt.Status {
+	var status bt.Status
+	if healerWaitRise <= s.at && s.at <= healerIdle2 {
+		// @ creature(u)
+		// @ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, ri…
+		// Switch
+		// when(dead, force: true, on: Hit)
+		if s.knows&1 != 0 || s.knows&2 != 0 && healerWaitRise <= s.at && s.at <= healerBeforeRespawn {
+			if s.knows&2 != 0 {
+				if (s.at < healerIdle || s.at > healerIdle2) && healerWaitRise <= s.at && s.at <= healerBeforeRespawn {
+					// Sequence
+					if s.at != healerBeforeRespawn && s.at == healerWaitRise {
+						// Wait(rise)
+						if btimpl.Before(r, now, s.deadline.Get()) {
+							return bt.Running
+						}
+					}
+				}
+			} else if s.at < healerWaitRise || s.at > healerBeforeRespawn {
+				// when(stunned, force: true, on: Hit, on: Recovered)
+				if s.knows2&1 != 0 || s.knows2&2 != 0 && s.at == healerIdle {
+					if s.knows2&2 != 0 {
+						if (s.at < healerSelectAnnounce || s.at > healerIdle2) && s.at == healerIdle {
+							// Idle
+							return bt.Running
+						}
+					} else if s.at != healerIdle {
+						status = s.quietSelectAnnounce(r, now)
+						if status == bt.Running {
+							return bt.Running
+						}
+					}
+				}
+			}
+		}
+	}
+	return 0
+}
+
+// quietSelectAnnounce returns bt.Running if a tick would do nothing in Select.
+func (s *healerState) quietSelectAnnounce(r *btimpl.Run, now time.Duration) bt.Status {
+	var ally ID
+	var status bt.Status
+	if healerSelectAnnounce <= s.at && s.at <= healerIdle2 {
+		// Select
+		// when(ally := weakestAlly, percentLeft(z.Units[ally]) < 75, …
+		if !btimpl.Before(r, now, s.readyAt.Get()) {
+			if s.knows2&32 == 0 && (s.knows2&64 == 0 || (s.at < healerWaitDelay || s.at > healerBeforeRelease) && s.out&1 == 0) || !btimpl.Before(r, now, s.askAt.Get()) {
+				goto atAwake
+			}
+		}
+		ally = s.found
+		if !btimpl.Before(r, now, s.readyAt.Get()) && s.knows2&64 != 0 {
+			if healerWaitDelay <= s.at && s.at <= healerBeforeRelease && !(ally == s.ally) {
+				status = s.quietSelectAnnounce2(r, now)
+				if status != bt.Running {
+					goto atAwake
+				}
+				return bt.Running
+			}
+			if s.out&1 != 0 && !(ally == s.outFor) {
+				goto atAwake
+			}
+			if s.out&1 == 0 {
+				if s.at < healerWaitDelay || s.at > healerBeforeRelease {
+					goto atAwake
+				}
+				// @ cast(u, z.Units[ally])
+				// Sequence
+				// @ ailib.WindUp(u.Spell.Time)
+				// Commit
+				status = s.quietSequenceWaitDelay(r, now)
+				if status != bt.Running {
+					goto atAwake
+				}
+				return bt.Running
+			}
+		} else {
+			if s.out&1 != 0 {
+				goto atAwake
+			}
+			if healerWaitDelay <= s.at && s.at <= healerBeforeRelease {
+				status = s.quietSelectAnnounce2(r, now)
+				if status != bt.Running {
+					goto atAwake
+				}
+				return bt.Running
+			}
+		}
+		if s.at == healerIdle2 {
+			// Idle
+			return bt.Running
+		}
+	}
+atAwake:
+	return 0
+}
+
+// quietCastUZUnits returns bt.Running if a tick would do nothing in @ cast(u, z.Units[ally]).
+func (s *healerState) quietCastUZUnits(r *btimpl.Run, now time.Duration) bt.Status {
+	var status bt.Status
+	// @ cast(u, z.Units[ally])
+	// Sequence
+	if healerWaitDelay <= s.at && s.at <= healerBeforeRelease {
+		// @ ailib.WindUp(u.Spell.Time)
+		// Commit
+		status = s.quietSequenceWaitDelay(r, now)
+		if status == bt.Running {
+			return bt.Running
+		}
+	}
+	return 0
+}
+
+// quietSelectAnnounce2 returns bt.Running if a tick would do nothing in Select.
+func (s *healerState) quietSelectAnnounce2(r *btimpl.Run, now time.Duration) bt.Status {
+	var status bt.Status
+	if healerWaitDelay <= s.at && s.at <= healerBeforeRelease {
+		status = s.quietCastUZUnits(r, now)
+		if status == bt.Running && healerWaitDelay <= s.at && s.at <= healerBeforeRelease {
+			return bt.Running
+		}
+	}
+	return 0
+}
+
+// quietSequenceWaitDelay returns bt.Running if a tick would do nothing in Sequence.
+func (s *healerState) quietSequenceWaitDelay(r *btimpl.Run, now time.Duration) bt.Status {
+	if healerWaitDelay <= s.at && s.at <= healerBeforeRelease {
+		// Sequence
+		if s.at != healerBeforeRelease && s.at == healerWaitDelay {
+			// Wait(delay)
+			if btimpl.Before(r, now, s.deadline.Get()) {
+				return bt.Running
+			}
+		}
+	}
+	return 0
+}
+
 // resume finishes the function that an entry is in, and then each of its callers.
-func (s *healerState) resume(r *btimpl.Run, w *Zone, agent *Unit, now time.Duration, from int, status bt.Status) bt.Status {
+func (s *healerState) resume(r *btimpl.Run, l *healerLocals, w *Zone, agent *Unit, now time.Duration, from int, status bt.Status) bt.Status {
 	for {
 		switch from {
 		case healerFromWaitDelay:
-			status, from = s.tickSequenceWaitDelay(r, w, agent, now, from, status), healerFromCommitDone
+			status, from = s.tickSequenceWaitDelay(r, l, w, agent, now, from, status), healerFromCommitDone
 		default:
-			return s.tick(r, w, agent, now, from, status)
+			return s.tick(r, l, w, agent, now, from, status)
 		}
 	}
 }
@@ -2083,8 +3808,8 @@ func (s *healerState) resume(r *btimpl.Run, w *Zone, agent *Unit, now time.Durat
 // healerResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
 func healerResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*Zone](c), c.Now
-	s, agent := btimpl.StateAt[healerState](c, i), btimpl.AgentAt[*Unit](c, i)
-	if status = s.resume(r, w, agent, now, from, status); status == bt.Running && s.out == 0 {
+	s, l, agent := btimpl.StateAt[healerState](c, i), btimpl.LocalsAt[healerLocals](c, i), btimpl.AgentAt[*Unit](c, i)
+	if status = s.resume(r, l, w, agent, now, from, status); status == bt.Running && s.out == 0 {
 		c.Rest(i, int(s.at))
 	} else {
 		c.Done(i, status)
@@ -2096,9 +3821,11 @@ func healerAtWaitRise(c *btimpl.Chunk) {
 	now := c.Now
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
-		s, agent := btimpl.StateAt[healerState](c, i), btimpl.AgentAt[*Unit](c, i)
-		if !(agent.Health <= 0) {
-			healerResume(c, i, healerFromWhenDeadForceTrueNo, 0)
+		s := btimpl.StateAt[healerState](c, i)
+		if s.knows&1 == 0 && s.knows&2 == 0 {
+			healerResume(c, i, healerFromWhenDeadForceTrue, 0)
+		} else if s.knows&2 == 0 {
+			healerResume(c, i, healerFromWhenDeadForceTrue3, 0)
 		} else if now >= s.deadline.Get() {
 			healerResume(c, i, healerFromWaitRise, 0)
 		}
@@ -2109,37 +3836,42 @@ func healerAtWaitRise(c *btimpl.Chunk) {
 func healerAtIdle(c *btimpl.Chunk) {
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
-		agent := btimpl.AgentAt[*Unit](c, i)
-		if agent.Health <= 0 {
-			healerResume(c, i, healerFromWhenDeadForceTrueYes, 0)
-		} else if !(agent.Stun > 0) {
-			healerResume(c, i, healerFromWhenStunnedForceTrueNo, 0)
+		s := btimpl.StateAt[healerState](c, i)
+		if s.knows&1 == 0 {
+			healerResume(c, i, healerFromWhenDeadForceTrue, 0)
+		} else if s.knows&2 != 0 {
+			healerResume(c, i, healerFromWhenDeadForceTrue2, 0)
+		} else if s.knows2&1 == 0 && s.knows2&2 == 0 {
+			healerResume(c, i, healerFromWhenStunnedForceTrue, 0)
+		} else if s.knows2&2 == 0 {
+			healerResume(c, i, healerFromWhenStunnedForceTrue3, 0)
 		}
 	}
 }
 
 // healerAtWaitDelay ticks the agents that rest at Wait(delay).
 func healerAtWaitDelay(c *btimpl.Chunk) {
-	w, now := btimpl.World[*Zone](c), c.Now
+	now := c.Now
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
-		s, agent := btimpl.StateAt[healerState](c, i), btimpl.AgentAt[*Unit](c, i)
+		s := btimpl.StateAt[healerState](c, i)
 		var ally ID
-		var found bool
-		if agent.Health <= 0 {
-			healerResume(c, i, healerFromWhenDeadForceTrueYes, 0)
-		} else if agent.Stun > 0 {
-			healerResume(c, i, healerFromWhenStunnedForceTrueYes, 0)
-		} else if now < s.readyAt.Get() {
-			healerResume(c, i, healerFromWhenAllyWeakestAllyPercentLeftFailed, 0)
+		if s.knows&1 == 0 {
+			healerResume(c, i, healerFromWhenDeadForceTrue, 0)
+		} else if s.knows&2 != 0 {
+			healerResume(c, i, healerFromWhenDeadForceTrue2, 0)
+		} else if s.knows2&1 == 0 {
+			healerResume(c, i, healerFromWhenStunnedForceTrue, 0)
+		} else if s.knows2&2 != 0 {
+			healerResume(c, i, healerFromWhenStunnedForceTrue2, 0)
+		} else if now >= s.readyAt.Get() {
+			healerResume(c, i, healerFromWhenAllyWeakestAllyPercentLeft, 0)
 		} else {
-			ally, found = w.weakestAlly(agent)
-			if !found {
-				healerResume(c, i, healerFromWhenAllyWeakestAllyPercentLeftFailed, 0)
-			} else if !(percentLeft(w.Units[ally]) < 75) {
+			ally = s.found
+			if now < s.readyAt.Get() || s.knows2&64 == 0 {
 				healerResume(c, i, healerFromWhenAllyWeakestAllyPercentLeftFailed, 0)
 			} else if !(ally == s.ally) {
-				healerResume(c, i, healerFromWhenAllyWeakestAllyPercentLeft2, 0)
+				healerResume(c, i, healerFromWhenAllyWeakestAllyPercentLeft3, 0)
 			} else if now >= s.deadline.Get() {
 				healerResume(c, i, healerFromWaitDelay, 0)
 			}
@@ -2152,13 +3884,24 @@ func healerAtIdle2(c *btimpl.Chunk) {
 	now := c.Now
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
-		s, agent := btimpl.StateAt[healerState](c, i), btimpl.AgentAt[*Unit](c, i)
-		if agent.Health <= 0 {
-			healerResume(c, i, healerFromWhenDeadForceTrueYes, 0)
-		} else if agent.Stun > 0 {
-			healerResume(c, i, healerFromWhenStunnedForceTrueYes, 0)
+		s := btimpl.StateAt[healerState](c, i)
+		var ally ID
+		if s.knows&1 == 0 {
+			healerResume(c, i, healerFromWhenDeadForceTrue, 0)
+		} else if s.knows&2 != 0 {
+			healerResume(c, i, healerFromWhenDeadForceTrue2, 0)
+		} else if s.knows2&1 == 0 {
+			healerResume(c, i, healerFromWhenStunnedForceTrue, 0)
+		} else if s.knows2&2 != 0 {
+			healerResume(c, i, healerFromWhenStunnedForceTrue2, 0)
 		} else if now >= s.readyAt.Get() {
 			healerResume(c, i, healerFromWhenAllyWeakestAllyPercentLeft, 0)
+		} else {
+			ally = s.found
+			if now >= s.readyAt.Get() && s.knows2&64 != 0 {
+				*btimpl.LocalsAt[healerLocals](c, i) = healerLocals{ally: ally}
+				healerResume(c, i, healerFromWhenAllyWeakestAllyPercentLeft2, 0)
+			}
 		}
 	}
 }
@@ -2173,7 +3916,9 @@ var healerRoutes = []btimpl.Route{
 
 // Plan tells a batch how to run the tree.
 func (healerProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: healerResume, Routes: healerRoutes}
+	return btimpl.Plan{Resume: healerResume, Locals: healerLocals{}, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+		return (*healerState)(state).quietCreatureU(r, now)
+	}, Routes: healerRoutes}
 }
 
 // healerProgram is the tree's code, as the runtime calls it.
@@ -2185,15 +3930,14 @@ func (healerProgram) Behavior() btimpl.Behavior {
 }
 
 func (healerProgram) Tick(r *btimpl.Run, state btimpl.State, w *Zone, agent *Unit, now time.Duration) bt.Status {
-	return (*healerState)(state).tick(r, w, agent, now, 0, 0)
+	return (*healerState)(state).tick(r, new(healerLocals), w, agent, now, 0, 0)
 }
 
 // WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (healerProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Zone, agent *Unit, now time.Duration) bt.Status {
 	s := (*healerState)(state)
+	l := new(healerLocals)
 	var status bt.Status
-	var ally ID
-	var found bool
 	// @ creature(u)
 	// @ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, ri…
 	// Switch
@@ -2217,43 +3961,33 @@ func (healerProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Zone, agent 
 	if s.at < healerSelectAnnounce || s.at > healerIdle2 {
 		return r.Running(healerSwitchWaitRise)
 	}
-	// Select
-	if healerWaitDelay <= s.at && s.at <= healerBeforeRelease {
-		// @ cast(u, z.Units[ally])
-		// Sequence
-		// @ ailib.WindUp(u.Spell.Time)
-		// Commit
-		status = s.tickSequenceWaitDelay(r, w, agent, now, 0, 0)
-		r.Count(healerCommitWaitDelay, status)
-		r.Count(healerAilibWindUpUSpell, status)
-		r.Count(healerCastUZUnits, status)
-		if status != bt.Running {
-			if status == bt.Success {
-				s.readyAt.Set(btimpl.After(now, s.length))
-				btimpl.Clear(&s.outFor)
-				r.CountUp(healerSelectAnnounce, healerCreatureU, bt.Success)
-				s.at = 0
-				return bt.Success
-			}
-			s.outFor = s.ally
-			s.at = healerSelectAnnounce
-			if now >= s.readyAt.Get() {
-				ally, found = w.weakestAlly(agent)
-				if found && percentLeft(w.Units[ally]) < 75 && ally == s.outFor {
-					s.out |= 1
-				}
-			}
-		}
-	} else if s.at == healerIdle2 {
-		// Idle
-		return r.Running(healerIdle2)
+	status = s.windDownSelectAnnounce(r, l, w, agent, now)
+	r.Count(healerSwitchWaitRise, status)
+	r.Count(healerAilibMortalDeadU, status)
+	r.Count(healerCreatureU, status)
+	if status == bt.Running {
+		return bt.Running
 	}
-	return r.Running(healerSelectAnnounce)
+	s.at = 0
+	return status
 }
 
 // Cancel runs the hooks that are due.
 func (healerProgram) Cancel(r *btimpl.Run, state btimpl.State, w *Zone, agent *Unit, now time.Duration) {
 	s := (*healerState)(state)
+	if s.knows&16 != 0 {
+		s.knows &^= 16
+		s.knows &^= 7
+	}
+	if s.knows2&16 != 0 {
+		s.knows2 &^= 16
+		s.knows2 &^= 7
+	}
+	if s.knows2&128 != 0 {
+		s.knows2 &^= 128
+		s.knows2 &^= 96
+	}
+	btimpl.Clear(&s.found)
 	btimpl.Clear(&s.outFor)
 	s.at = 0
 }
@@ -2271,28 +4005,32 @@ var healerShape = btimpl.Shape{
 		{Row: healerCreatureU, Kind: "@", Name: "@ creature(u)", Flags: btimpl.Grouping, Text: "@ creature(u) => {"},
 		{Row: healerAilibMortalDeadU, Kind: "@", Name: "@ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, ri…", Parent: healerCreatureU, Flags: btimpl.Grouping, Text: "@ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, rise: u.Rise) => { @ branches... }"},
 		{Row: healerSwitchWaitRise, Kind: "Switch", Name: "Switch", Parent: healerAilibMortalDeadU, Text: "Switch => {"},
-		{Row: healerSequenceWaitRise, Kind: "Sequence", Name: "Sequence", When: "when(dead, force: true)", Parent: healerSwitchWaitRise, Flags: btimpl.Repeats, Text: "when(dead, force: true) => Sequence => { Wait(rise), act(Respawn) },"},
-		{Row: healerWaitRise, Kind: "Wait", Name: "Wait(rise)", Parent: healerSequenceWaitRise, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: healerSequenceWaitRise, Kind: "Sequence", Name: "Sequence", When: "when(dead, force: true, on: Hit)", Parent: healerSwitchWaitRise, Flags: btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows"}, Mask: 15, Key: "115vn1d", On: []string{"hit"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows"}, Mask: 16}}, Text: "when(dead, force: true, on: Hit) => Sequence => { Wait(rise), act(Respawn) },"},
+		{Row: healerWaitRise, Kind: "Wait", Name: "Wait(rise)", Parent: healerSequenceWaitRise, Flags: btimpl.Rests | btimpl.Repeats | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: healerRespawn, Kind: "act", Name: "act(Respawn)", Leaf: "Respawn", Parent: healerSequenceWaitRise, Flags: btimpl.Repeats},
-		{Row: healerIdle, Kind: "Idle", Name: "Idle", When: "when(stunned, force: true)", Parent: healerSwitchWaitRise, Flags: btimpl.Rests | btimpl.Repeats, Text: "when(stunned, force: true) => Idle,"},
+		{Row: healerIdle, Kind: "Idle", Name: "Idle", When: "when(stunned, force: true, on: Hit, on: Recovered)", Parent: healerSwitchWaitRise, Flags: btimpl.Rests | btimpl.Repeats | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows2"}, Mask: 15, Key: "t7x7w4", On: []string{"hit", "recovered"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows2"}, Mask: 16}}, Text: "when(stunned, force: true, on: Hit, on: Recovered) => Idle,"},
 		{Row: healerSelectAnnounce, Kind: "Select", Name: "Select", Parent: healerSwitchWaitRise, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => { @ branches..., Idle },"},
-		{Row: healerCastUZUnits, Kind: "@", Name: "@ cast(u, z.Units[ally])", When: "when(ally := weakestAlly, percentLeft(z.Units[ally]) < 75, …", Parent: healerSelectAnnounce, Flags: btimpl.Grouping | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "ally", Type: btimpl.VariablePiece, Fields: []string{"ally"}}, {Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "length", Type: btimpl.LengthPiece, Fields: []string{"length"}}, {Name: "out for", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"outFor"}}}, Text: "@ cast(u, z.Units[ally]),"},
+		{Row: healerCastUZUnits, Kind: "@", Name: "@ cast(u, z.Units[ally])", When: "when(ally := weakestAlly, percentLeft(z.Units[ally]) < 75, …", Parent: healerSelectAnnounce, Flags: btimpl.Grouping | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "ally", Type: btimpl.VariablePiece, Fields: []string{"ally"}}, {Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "length", Type: btimpl.LengthPiece, Fields: []string{"length"}}, {Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows2", "askAt"}, Mask: 96, Key: "1g1ixwm", On: []string{"help"}}, {Name: "found", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"found"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows2"}, Mask: 128}, {Name: "out for", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"outFor"}}}, Text: ") => @ cast(u, z.Units[ally]),"},
 		{Row: healerSequenceAnnounce, Kind: "Sequence", Name: "Sequence", Parent: healerCastUZUnits, Flags: btimpl.Implicit | btimpl.Repeats, Text: "subtree cast(u, target *Unit) {"},
 		{Row: healerAnnounce, Kind: "act", Name: "act(announce(target))", Leaf: "announce", Parent: healerSequenceAnnounce, Flags: btimpl.Repeats, Text: "act(announce(target)),"},
 		{Row: healerAilibWindUpUSpell, Kind: "@", Name: "@ ailib.WindUp(u.Spell.Time)", Parent: healerSequenceAnnounce, Flags: btimpl.Grouping | btimpl.Repeats, Text: "@ ailib.WindUp(u.Spell.Time) => { act(release(target)) },"},
 		{Row: healerCommitWaitDelay, Kind: "Commit", Name: "Commit", Parent: healerAilibWindUpUSpell, Flags: btimpl.Holding | btimpl.Repeats, Text: "Commit => { Wait(delay), @ body }"},
 		{Row: healerSequenceWaitDelay, Kind: "Sequence", Name: "Sequence", Parent: healerCommitWaitDelay, Flags: btimpl.Implicit | btimpl.Repeats},
-		{Row: healerWaitDelay, Kind: "Wait", Name: "Wait(delay)", Parent: healerSequenceWaitDelay, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: healerWaitDelay, Kind: "Wait", Name: "Wait(delay)", Parent: healerSequenceWaitDelay, Flags: btimpl.Rests | btimpl.Repeats | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: healerRelease, Kind: "act", Name: "act(release(target))", Leaf: "release", Parent: healerSequenceWaitDelay, Flags: btimpl.Repeats, Text: "@ ailib.WindUp(u.Spell.Time) => { act(release(target)) },"},
-		{Row: healerIdle2, Kind: "Idle", Name: "Idle", Parent: healerSelectAnnounce, Flags: btimpl.Rests | btimpl.Repeats, Text: "Select => { @ branches..., Idle },"},
+		{Row: healerIdle2, Kind: "Idle", Name: "Idle", Parent: healerSelectAnnounce, Flags: btimpl.Rests | btimpl.Repeats | btimpl.Sleeps, Text: "Select => { @ branches..., Idle },"},
 	},
-	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "25 64 1:6 7 7 7 8 9 0:27/26 71 72 73 1:27 27 27 0:73 1:9", Calls: "47:-10 1:-10 83:-8 2:-4 17:-10 3:-10 5:-8 2:-4 14:-8 2:-4 13:-4 34:18 17:16 65:-10 1:-10 25:12 13:-10 13:-10 1:-10 15:-10 1:-10 21:-8 6:7 18:5 14:-4", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "28 73 1:6 7 7 7 8 9 0:35/29 80 81 82 1:27 27 27 0:82 1:9", Calls: "428:18 17:16 63:-10 1:-10 1:-10 12:-8 15:-8 75:-4 15:-4 63:12 15:-10 105:7 17:5", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree Boss, as a negative length or count does not.
 // Correct the constant, or generate again.
 func _() {
 	_ = map[bool]int{false: 0, (true) == true: 1}
+	_ = map[bool]int{false: 0, (ailib.Hit) == "hit": 1}
+	_ = map[bool]int{false: 0, (ailib.Recovered) == "recovered": 1}
+	const _ = uint64(glance)
+	_ = (glance).Seconds
 }
 
 // BossTree runs tree Boss for one agent. The zero value is ready to use.
@@ -2308,11 +4046,14 @@ type bossTreeCore = btimpl.Tree[*Zone, *Unit, bossState, bossProgram]
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *BossTree) Tick(w *Zone, agent *Unit, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.bossTreeCore)
+	if gate.Skips(now) {
+		return bt.Running, nil
+	}
 	if !gate.RunsAgain() || gate.Later(now) {
 		return btimpl.TickTree(t.Btgen(), w, agent, now)
 	}
 	gate.EnterAt(now)
-	r := &btimpl.Run{}
+	r := &btimpl.Run{Audit: gate.Audit}
 	defer func() {
 		if gate.Busy() {
 			btimpl.Fail(t.Btgen(), r, w, agent, recover())
@@ -2321,6 +4062,9 @@ func (t *BossTree) Tick(w *Zone, agent *Unit, now time.Duration) (bt.Status, err
 	status := s.tick(r, new(bossLocals), w, agent, now, 0, 0)
 	if btimpl.Unsettled(gate, r) {
 		return btimpl.Settle(t.Btgen(), r, w, agent, status)
+	}
+	if bossWaitRise <= s.at && s.at <= bossIdle2 {
+		gate.Sleep(r.Until(s.quietCreatureU(r, now)))
 	}
 	return btimpl.Leave(gate, status), nil
 }
@@ -2381,16 +4125,21 @@ type bossState struct {
 	plan        FindPath
 	findPath    FindPath
 	tile        ailib.Tile
+	found       ID
 	outFor      ID
 	at          uint8
 	at2         uint8
 	at3         uint8
 	deadline    btimpl.Time
+	knows       uint8
+	knows2      uint8
+	knows3      uint8
 	deadline2   btimpl.Time
 	started     btimpl.Time
 	hooksDue    uint8
 	promised    uint8
 	sleepsUntil btimpl.Time
+	askAt       btimpl.Time
 	out         uint8
 }
 
@@ -2442,15 +4191,19 @@ const (
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
 const (
-	bossFromWhenDeadForceTrueYes = iota + 1
+	bossFromWhenDeadForceTrue = iota + 1
+	bossFromWhenDeadForceTrue2
 	bossFromWaitRise
-	bossFromWhenDeadForceTrueNo
-	bossFromWhenStunnedForceTrueYes
-	bossFromWhenStunnedForceTrueNo
+	bossFromWhenDeadForceTrue3
+	bossFromWhenStunnedForceTrue
+	bossFromWhenStunnedForceTrue2
+	bossFromWhenStunnedForceTrue3
 	bossFromWhenStunnedForceTrueDone
-	bossFromWhenUHealthUYes
-	bossFromWhenFoeNearestFoeYes
-	bossFromWhenFoeNearestFoe
+	bossFromWhenUHealthU
+	bossFromWhenUHealthU2
+	bossFromWhenFoeNearestFoeOn
+	bossFromWhenFoeNearestFoeOn2
+	bossFromWhenFoeNearestFoeOn3
 	bossFromWhenDistanceToGoalReachYes
 	bossFromWaitUSwing
 	bossFromCustomAilibInTurnEnded
@@ -2459,7 +4212,7 @@ const (
 	bossFromTaskPathToGoalEnded
 	bossFromPlanTimeoutPatience
 	bossFromTaskStepToTileEnded
-	bossFromWhenFoeNearestFoeFailed
+	bossFromWhenFoeNearestFoeOnFailed
 )
 
 // bossLocals is what a tick needs at an entry, beside the state.
@@ -2471,31 +4224,48 @@ type bossLocals struct {
 func (s *bossState) tick(r *btimpl.Run, l *bossLocals, w *Zone, agent *Unit, now time.Duration, from int, status bt.Status) bt.Status {
 	var length time.Duration
 	switch from {
-	case bossFromWhenDeadForceTrueYes:
-		goto atWhenDeadForceTrueYes
+	case bossFromWhenDeadForceTrue:
+		goto atWhenDeadForceTrue
+	case bossFromWhenDeadForceTrue2:
+		goto atWhenDeadForceTrue2
 	case bossFromWaitRise:
 		goto atWaitRise
-	case bossFromWhenDeadForceTrueNo:
-		goto atWhenDeadForceTrueNo
-	case bossFromWhenStunnedForceTrueYes:
-		goto atWhenStunnedForceTrueYes
-	case bossFromWhenStunnedForceTrueNo:
-		goto atWhenStunnedForceTrueNo
+	case bossFromWhenDeadForceTrue3:
+		goto atWhenDeadForceTrue3
+	case bossFromWhenStunnedForceTrue:
+		goto atWhenStunnedForceTrue
+	case bossFromWhenStunnedForceTrue2:
+		goto atWhenStunnedForceTrue2
+	case bossFromWhenStunnedForceTrue3:
+		goto atWhenStunnedForceTrue3
 	case bossFromWhenStunnedForceTrueDone:
 		goto atWhenStunnedForceTrueDone
 	}
 	// @ creature(u)
 	// @ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, ri…
 	// Switch
-	// when(dead, force: true)
-	if !(agent.Health <= 0) {
-		goto atWhenDeadForceTrueNo
+	// when(dead, force: true, on: Hit)
+	if s.knows&1 != 0 || s.knows&2 != 0 && bossWaitRise <= s.at && s.at <= bossBeforeRespawn {
+		if btimpl.Auditing(r) {
+			s.auditSequenceWaitRise(r, l, w, agent, now)
+		}
+		goto atWhenDeadForceTrueFailed
 	}
-atWhenDeadForceTrueYes:
-	if bossSelectSay <= s.at && s.at <= bossIdle2 {
+atWhenDeadForceTrue:
+	s.askSequenceWaitRise(r, l, w, agent, now)
+atWhenDeadForceTrueFailed:
+	if s.knows&2 == 0 {
+		goto atWhenDeadForceTrue3
+	}
+atWhenDeadForceTrue2:
+	if bossIdle <= s.at && s.at <= bossIdle2 {
 		s.cancelSwitchWaitRise(r, l, w, agent, now)
 		s.at = 0
+	} else if bossWaitRise <= s.at && s.at <= bossBeforeRespawn {
+		goto atSequence
 	}
+	s.knows |= 16
+atSequence:
 	// Sequence
 	if s.at == bossBeforeRespawn {
 		goto atActRespawn
@@ -2505,10 +4275,9 @@ atWhenDeadForceTrueYes:
 		length = btimpl.Seconds(agent.Rise)
 		if length < 0 {
 			btimpl.BadAmount(r, bossWaitRise, agent)
-			r.CountUp(bossWaitRise, bossCreatureU, bt.Failure)
-			s.at = 0
+			r.CountUp(bossWaitRise, bossSequenceWaitRise, bt.Failure)
 			status = bt.Failure
-			goto atEnd
+			goto atWhenDeadForceTrue4
 		}
 		s.deadline.Set(btimpl.After(now, length))
 	}
@@ -2521,68 +4290,223 @@ atWaitRise:
 atActRespawn:
 	// act(Respawn)
 	w.Respawn(agent)
-	r.CountUp(bossRespawn, bossCreatureU, bt.Success)
+	r.CountUp(bossRespawn, bossSequenceWaitRise, bt.Success)
 	status = bt.Success
-	goto atEnd
-atWhenDeadForceTrueNo:
-	// when(stunned, force: true)
-	if !(agent.Stun > 0) {
-		goto atWhenStunnedForceTrueNo
+atWhenDeadForceTrue4:
+	s.knows &^= 16
+	s.knows &^= 7
+	if status != bt.Failure {
+		r.CountUp(bossSwitchWaitRise, bossCreatureU, bt.Success)
+		goto atEnd
 	}
-atWhenStunnedForceTrueYes:
+	s.at = 0
+	if s.knows&1 == 0 {
+		s.askSequenceWaitRise(r, l, w, agent, now)
+		goto atSwitchFailed
+	}
+	if btimpl.Auditing(r) {
+		s.auditSequenceWaitRise(r, l, w, agent, now)
+	}
+	goto atSwitchFailed
+atWhenDeadForceTrue3:
+	if bossWaitRise <= s.at && s.at <= bossBeforeRespawn {
+		status = s.stopSwitchWaitRise(r, l, w, agent, now)
+		if status == bt.Running {
+			goto atSwitchRunning
+		}
+		s.at = 0
+	}
+	// when(stunned, force: true, on: Hit, on: Recovered)
+	if s.knows2&1 != 0 || s.knows2&2 != 0 && s.at == bossIdle {
+		if btimpl.Auditing(r) {
+			s.auditIdle(r, l, w, agent, now)
+		}
+		goto atWhenStunnedForceTrueFailed
+	}
+atWhenStunnedForceTrue:
+	s.askIdle(r, l, w, agent, now)
+atWhenStunnedForceTrueFailed:
+	if s.knows2&2 == 0 {
+		goto atWhenStunnedForceTrue3
+	}
+atWhenStunnedForceTrue2:
 	if bossSelectSay <= s.at && s.at <= bossIdle2 {
 		s.cancelSwitchWaitRise(r, l, w, agent, now)
 		s.at = 0
+	} else if s.at == bossIdle {
+		goto atIdle
 	}
+	s.knows2 |= 16
+atIdle:
 	// Idle
 	s.at = bossIdle
 	return r.Running(bossIdle)
-atWhenStunnedForceTrueNo:
+atWhenStunnedForceTrue3:
+	if s.at == bossIdle {
+		status = s.stopSwitchWaitRise(r, l, w, agent, now)
+		if status == bt.Running {
+			goto atSwitchRunning
+		}
+		s.at = 0
+	}
 	status = s.tickSelectSay(r, l, w, agent, now, 0, 0)
 atWhenStunnedForceTrueDone:
 	if status == bt.Failure {
 		s.at = 0
-		r.CountUp(bossSwitchWaitRise, bossCreatureU, bt.Failure)
-	} else {
-		r.Count(bossSwitchWaitRise, status)
-		r.Count(bossAilibMortalDeadU, status)
-		r.Count(bossCreatureU, status)
-		if status == bt.Running {
-			return bt.Running
-		}
+		goto atSwitchFailed
 	}
+	r.Count(bossSwitchWaitRise, status)
+	r.Count(bossAilibMortalDeadU, status)
+	r.Count(bossCreatureU, status)
+	if status != bt.Running {
+		goto atEnd
+	}
+	return bt.Running
+atSwitchRunning:
+	return r.Running(bossSwitchWaitRise)
+atSwitchFailed:
+	r.CountUp(bossSwitchWaitRise, bossCreatureU, bt.Failure)
 atEnd:
 	s.at = 0
 	return status
 }
 
+// auditSequenceWaitRise compares the remembered answer with a new one, for Sequence.
+func (s *bossState) auditSequenceWaitRise(r *btimpl.Run, l *bossLocals, w *Zone, agent *Unit, now time.Duration) {
+	if s.knows&4 != 0 {
+		return
+	}
+	btimpl.Mute(r, true)
+	if agent.Health <= 0 {
+		if s.knows&1 != 0 {
+			s.knows |= 12
+			btimpl.Missed(r, -bossSequenceWaitRise, agent, &s.knows, 8)
+		}
+	} else if s.knows&2 != 0 {
+		s.knows |= 12
+		btimpl.Missed(r, -bossSequenceWaitRise, agent, &s.knows, 8)
+	}
+	btimpl.Mute(r, false)
+}
+
+// askSequenceWaitRise asks the conditions, and remembers their answer, for Sequence.
+func (s *bossState) askSequenceWaitRise(r *btimpl.Run, l *bossLocals, w *Zone, agent *Unit, now time.Duration) {
+	s.knows &^= 7
+	if agent.Health <= 0 {
+		s.knows |= 2
+		return
+	}
+	s.knows |= 1
+}
+
 // cancelSwitchWaitRise cancels Switch.
 func (s *bossState) cancelSwitchWaitRise(r *btimpl.Run, l *bossLocals, w *Zone, agent *Unit, now time.Duration) {
+	if bossWaitRise <= s.at && s.at <= bossBeforeRespawn {
+		s.knows &^= 16
+		s.knows &^= 7
+		return
+	}
+	if s.at == bossIdle {
+		s.knows2 &^= 16
+		s.knows2 &^= 7
+		return
+	}
 	if s.at < bossSelectSay || s.at > bossIdle2 {
 		return
 	}
-	if bossWaitUSwing <= s.at && s.at <= bossStepTo {
-		if bossWaitUSwing <= s.at && s.at <= bossCustomAnnounce {
-			s.cancelIfWaitUSwing(r, l, w, agent, now)
-		} else if bossFindPath <= s.at && s.at <= bossStepTo {
-			s.cancelTravelGoal(r, l, w, agent, now)
+	s.cancelSelectSay(r, l, w, agent, now)
+}
+
+// stopSwitchWaitRise stops the running branch of Switch.
+func (s *bossState) stopSwitchWaitRise(r *btimpl.Run, l *bossLocals, w *Zone, agent *Unit, now time.Duration) bt.Status {
+	var status bt.Status
+	if !s.holdsCustomAnnounce() {
+		if bossWaitRise <= s.at && s.at <= bossBeforeRespawn {
+			s.knows &^= 16
+			s.knows &^= 7
+			return bt.Failure
 		}
+		if s.at == bossIdle {
+			s.knows2 &^= 16
+			s.knows2 &^= 7
+			return bt.Failure
+		}
+		if s.at < bossSelectSay || s.at > bossIdle2 {
+			return bt.Failure
+		}
+		s.cancelSelectSay(r, l, w, agent, now)
+		return bt.Failure
 	}
-	btimpl.Clear(&s.outFor)
+	if s.at < bossSelectSay || s.at > bossIdle2 {
+		return bt.Failure
+	}
+	status = s.windDownSelectSay(r, l, w, agent, now)
+	if status != bt.Running {
+		return status
+	}
+	if s.holdsCustomAnnounce() {
+		return bt.Running
+	}
+	if bossWaitRise <= s.at && s.at <= bossBeforeRespawn {
+		s.knows &^= 16
+		s.knows &^= 7
+		return bt.Failure
+	}
+	if s.at == bossIdle {
+		s.knows2 &^= 16
+		s.knows2 &^= 7
+		return bt.Failure
+	}
+	if s.at < bossSelectSay || s.at > bossIdle2 {
+		return bt.Failure
+	}
+	s.cancelSelectSay(r, l, w, agent, now)
+	return bt.Failure
+}
+
+// auditIdle compares the remembered answer with a new one, for Idle.
+func (s *bossState) auditIdle(r *btimpl.Run, l *bossLocals, w *Zone, agent *Unit, now time.Duration) {
+	if s.knows2&4 != 0 {
+		return
+	}
+	btimpl.Mute(r, true)
+	if agent.Stun > 0 {
+		if s.knows2&1 != 0 {
+			s.knows2 |= 12
+			btimpl.Missed(r, -bossIdle, agent, &s.knows2, 8)
+		}
+	} else if s.knows2&2 != 0 {
+		s.knows2 |= 12
+		btimpl.Missed(r, -bossIdle, agent, &s.knows2, 8)
+	}
+	btimpl.Mute(r, false)
+}
+
+// askIdle asks the conditions, and remembers their answer, for Idle.
+func (s *bossState) askIdle(r *btimpl.Run, l *bossLocals, w *Zone, agent *Unit, now time.Duration) {
+	s.knows2 &^= 7
+	if agent.Stun > 0 {
+		s.knows2 |= 2
+		return
+	}
+	s.knows2 |= 1
 }
 
 // tickSelectSay ticks Select. A batch may take it up halfway, at the entry from.
 func (s *bossState) tickSelectSay(r *btimpl.Run, l *bossLocals, w *Zone, agent *Unit, now time.Duration, from int, status bt.Status) bt.Status {
-	var found bool
 	var length time.Duration
 	var err error
 	switch from {
-	case bossFromWhenUHealthUYes:
-		goto atWhenUHealthUYes
-	case bossFromWhenFoeNearestFoeYes:
-		goto atWhenFoeNearestFoeYes
-	case bossFromWhenFoeNearestFoe:
-		goto atWhenFoeNearestFoe
+	case bossFromWhenUHealthU:
+		goto atWhenUHealthU
+	case bossFromWhenUHealthU2:
+		goto atWhenUHealthU2
+	case bossFromWhenFoeNearestFoeOn:
+		goto atWhenFoeNearestFoeOn
+	case bossFromWhenFoeNearestFoeOn2:
+		goto atWhenFoeNearestFoeOn2
+	case bossFromWhenFoeNearestFoeOn3:
+		goto atWhenFoeNearestFoeOn3
 	case bossFromWhenDistanceToGoalReachYes:
 		goto atWhenDistanceToGoalReachYes
 	case bossFromWaitUSwing:
@@ -2599,23 +4523,32 @@ func (s *bossState) tickSelectSay(r *btimpl.Run, l *bossLocals, w *Zone, agent *
 		goto atPlanTimeoutPatience
 	case bossFromTaskStepToTileEnded:
 		goto atTaskStepToTileEnded
-	case bossFromWhenFoeNearestFoeFailed:
-		goto atWhenFoeNearestFoeFailed
+	case bossFromWhenFoeNearestFoeOnFailed:
+		goto atWhenFoeNearestFoeOnFailed
 	}
 	// Select
 	if s.at < bossSelectSay || s.at > bossIdle2 {
 		s.out = 0
 	}
-	// when(u.Health < u.Life/2, times: 1)
-	if s.successes >= 1 || !(agent.Health < agent.Life/2) {
-		// when(foe := nearestFoe)
-		l.foe, found = w.nearestFoe(agent)
-		if found {
-			goto atWhenFoeNearestFoeYes
-		}
-		goto atWhenFoeNearestFoeFailed
+	// when(u.Health < u.Life/2, times: 1, on: ailib.Hit)
+	if s.successes >= 1 {
+		goto atWhenUHealthUFailed
 	}
-atWhenUHealthUYes:
+atWhenUHealthU:
+	if s.knows3&1 == 0 {
+		s.askSay(r, l, w, agent, now)
+	} else if btimpl.Auditing(r) {
+		s.auditSay(r, l, w, agent, now)
+	}
+atWhenUHealthUFailed:
+	if s.successes >= 1 || s.knows3&2 == 0 {
+		// when(foe := nearestFoe, on: ailib.Hit, every: glance)
+		if (s.knows3&16 != 0 || s.knows3&32 != 0 && (bossWaitUSwing <= s.at && s.at <= bossStepTo || s.out&2 != 0)) && now < s.askAt.Get() {
+			goto atWhenFoeNearestFoeOnFailed2
+		}
+		goto atWhenFoeNearestFoeOn
+	}
+atWhenUHealthU2:
 	if bossWaitUSwing <= s.at && s.at <= bossStepTo {
 		status = s.stopSelectSay(r, l, w, agent, now)
 		if status == bt.Running {
@@ -2627,22 +4560,33 @@ atWhenUHealthUYes:
 	w.say(agent, "Enough! Now you burn.")
 	r.Count(bossSay, bt.Success)
 	s.successes++
+	s.knows3 &^= 7
 	goto atSelect
-atWhenFoeNearestFoeYes:
-	if s.at < bossWaitUSwing || s.at > bossStepTo || l.foe == s.foe {
-		goto atWhenFoeNearestFoeFailed2
+atWhenFoeNearestFoeOn:
+	s.askAilibNearZUnits(r, l, w, agent, now)
+atWhenFoeNearestFoeOnFailed2:
+	l.foe = s.found
+	if s.knows3&32 == 0 {
+		goto atWhenFoeNearestFoeOnFailed
 	}
-atWhenFoeNearestFoe:
+atWhenFoeNearestFoeOn2:
+	if s.at < bossWaitUSwing || s.at > bossStepTo || l.foe == s.foe {
+		goto atWhenFoeNearestFoeOnFailed3
+	}
+atWhenFoeNearestFoeOn3:
 	status = s.stopSelectSay(r, l, w, agent, now)
 	if status == bt.Running {
 		goto atSelectRunning
 	}
 	s.at = 0
-	l.foe, found = w.nearestFoe(agent)
-	if !found {
-		goto atWhenFoeNearestFoeFailed
+	if s.knows3&16 == 0 && (s.knows3&32 == 0 || s.out&2 == 0) || now >= s.askAt.Get() {
+		s.askAilibNearZUnits(r, l, w, agent, now)
 	}
-atWhenFoeNearestFoeFailed2:
+	l.foe = s.found
+	if s.knows3&32 == 0 {
+		goto atWhenFoeNearestFoeOnFailed
+	}
+atWhenFoeNearestFoeOnFailed3:
 	if s.out&2 != 0 && !(l.foe == s.outFor) {
 		s.out &^= 2
 	}
@@ -2651,6 +4595,9 @@ atWhenFoeNearestFoeFailed2:
 	}
 	if s.at < bossWaitUSwing || s.at > bossStepTo {
 		s.foe = l.foe
+		if s.at < bossWaitUSwing || s.at > bossStepTo {
+			s.knows3 |= 64
+		}
 	}
 	// @ ailib.Near(z.Units[foe].At, reach: 2)
 	// Switch
@@ -2717,7 +4664,8 @@ atActHitFoe:
 	// act(hit(foe))
 	w.hit(agent, w.Units[s.foe])
 	r.CountUp(bossHit, bossAilibNearZUnits, bt.Success)
-	goto atSelect
+	status = bt.Success
+	goto atWhenFoeNearestFoeOn4
 atCustomAilibInTurnEnded:
 	status = btimpl.Checked(r, bossCustomAnnounce, agent, status)
 	s.hooksDue &^= 1
@@ -2726,7 +4674,7 @@ atCustomAilibInTurnEnded:
 	s.kept.Next = s.inTurn.Next
 	if status != bt.Failure {
 		r.CountUp(bossCustomAnnounce, bossAilibNearZUnits, bt.Success)
-		goto atSelect
+		goto atWhenFoeNearestFoeOn4
 	}
 	btimpl.StopIfStrict(r)
 	r.CountUp(bossCustomAnnounce, bossIfWaitUSwing, bt.Failure)
@@ -2834,18 +4782,29 @@ atSequence:
 	r.Count(bossTravelGoal, status)
 	if status != bt.Failure {
 		r.CountUp(bossSwitchWaitUSwing, bossAilibNearZUnits, bt.Success)
-		goto atSelect
+		goto atWhenFoeNearestFoeOn4
 	}
 	s.at = 0
 atWhenDistanceToGoalReachFailed2:
 	r.CountUp(bossSwitchWaitUSwing, bossAilibNearZUnits, bt.Failure)
+	status = bt.Failure
+atWhenFoeNearestFoeOn4:
+	s.knows3 &^= 64
+	s.knows3 &^= 48
+	if status != bt.Failure {
+		goto atSelect
+	}
 	s.outFor = s.foe
-	l.foe, found = w.nearestFoe(agent)
-	if found && l.foe == s.outFor {
+	s.at = 0
+	if s.knows3&16 == 0 && (s.knows3&32 == 0 || s.out&2 == 0) || now >= s.askAt.Get() {
+		s.askAilibNearZUnits(r, l, w, agent, now)
+	}
+	l.foe = s.found
+	if s.knows3&32 != 0 && l.foe == s.outFor {
 		s.out |= 2
 	}
 	goto atIdle
-atWhenFoeNearestFoeFailed:
+atWhenFoeNearestFoeOnFailed:
 	s.out &^= 2
 	if bossWaitUSwing <= s.at && s.at <= bossStepTo {
 		status = s.stopSelectSay(r, l, w, agent, now)
@@ -2860,6 +4819,7 @@ atIdle:
 	r.CountUp(bossIdle2, bossSelectSay, bt.Running)
 	return bt.Running
 atSelect:
+	btimpl.Clear(&s.found)
 	btimpl.Clear(&s.outFor)
 	r.Count(bossSelectSay, bt.Success)
 	return bt.Success
@@ -2868,112 +4828,82 @@ atSelectRunning:
 	return bt.Running
 }
 
-// windDownAilibNearZUnits ticks, while it is asked to stop, @ ailib.Near(z.Units[foe].At, reach: 2).
-func (s *bossState) windDownAilibNearZUnits(r *btimpl.Run, l *bossLocals, w *Zone, agent *Unit, now time.Duration) bt.Status {
+// windDownSelectSay ticks, while it is asked to stop, Select.
+func (s *bossState) windDownSelectSay(r *btimpl.Run, l *bossLocals, w *Zone, agent *Unit, now time.Duration) bt.Status {
 	var status bt.Status
-	var err error
-	// @ ailib.Near(z.Units[foe].At, reach: 2)
-	// Switch
-	if bossWaitUSwing <= s.at && s.at <= bossCustomAnnounce {
-		status = s.windDownIfWaitUSwing(r, l, w, agent, now)
-		r.Count(bossSwitchWaitUSwing, status)
-		r.Count(bossAilibNearZUnits, status)
-		return status
-	}
-	if s.at < bossFindPath || s.at > bossStepTo {
-		r.CountUp(bossSwitchWaitUSwing, bossAilibNearZUnits, bt.Running)
+	var foe ID
+	// Select
+	if bossWaitUSwing <= s.at && s.at <= bossStepTo {
+		status = s.windDownAilibNearZUnits(r, l, w, agent, now)
+		if status != bt.Running {
+			s.knows3 &^= 64
+			s.knows3 &^= 48
+			if status != bt.Failure {
+				btimpl.Clear(&s.found)
+				btimpl.Clear(&s.outFor)
+				r.Count(bossSelectSay, bt.Success)
+				return bt.Success
+			}
+			s.outFor = s.foe
+			s.at = bossSelectSay
+			if s.knows3&16 == 0 && (s.knows3&32 == 0 || s.out&2 == 0) || now >= s.askAt.Get() {
+				s.askAilibNearZUnits(r, l, w, agent, now)
+			}
+			foe = s.found
+			if s.knows3&32 != 0 && foe == s.outFor {
+				s.out |= 2
+			}
+		}
+	} else if s.at == bossIdle2 {
+		// Idle
+		r.CountUp(bossIdle2, bossSelectSay, bt.Running)
 		return bt.Running
 	}
-	// @ Travel(goal)
-	// Sequence
-	if s.at == bossFindPath {
-		// plan := Timeout(patience)
-		if now >= s.deadline.Get() {
-			btimpl.EndWork(&s.findPath)
-			s.findPath = FindPath{}
-			r.Count(bossPlan, bt.Failure)
-			status = bt.Failure
-		} else {
-			// task(PathTo(goal))
-			status, err = s.findPath.Tick(w, agent, bt.NewTask(now, s.started.Get(), false, false))
-			if btimpl.Raised(r, bossFindPath, agent, err) {
-				status = bt.Failure
-			} else {
-				if status == bt.Running {
-					r.CountUp(bossFindPath, bossAilibNearZUnits, bt.Running)
-					return bt.Running
-				}
-				if status = btimpl.Checked(r, bossFindPath, agent, status); status == bt.Success {
-					btimpl.EndWork(&s.findPath)
-					s.plan = s.findPath
-				}
-			}
-			btimpl.EndWork(&s.findPath)
-			s.findPath = FindPath{}
-			r.Count(bossFindPath, status)
-			r.Count(bossPlan, status)
-			if status == bt.Success {
-				s.at = bossBeforeForEachStepTo
-				goto atTravelGoalRunning
-			}
-		}
-	} else {
-		if s.at < bossForEachStepTo || s.at > bossStepTo {
-			goto atTravelGoalRunning
-		}
-		// ForEach(tile := plan.Route)
-		if s.at == bossStepTo {
-			// task(StepTo(tile))
-			if status = w.StepTo(agent, bt.NewTask(now, s.started.Get(), false, false), s.tile); status == bt.Running {
-				r.CountUp(bossStepTo, bossAilibNearZUnits, bt.Running)
-				return bt.Running
-			}
-			status = btimpl.Ended(r, bossStepTo, agent, status)
-			if status == bt.Success {
-				s.at = bossForEachStepTo
-				if s.taken < int64(len(s.list)) {
-					goto atForEachTilePlanRouteRunning
-				}
-			}
-			btimpl.Empty(&s.list)
-			r.Count(bossForEachStepTo, status)
-			goto atSequence
-		}
-	atForEachTilePlanRouteRunning:
-		r.CountUp(bossForEachStepTo, bossAilibNearZUnits, bt.Running)
-		return bt.Running
-	}
-atSequence:
-	btimpl.Clear(&s.plan)
-	r.Count(bossTravelGoal, status)
-	r.Count(bossSwitchWaitUSwing, status)
-	r.Count(bossAilibNearZUnits, status)
-	return status
-atTravelGoalRunning:
-	r.CountUp(bossTravelGoal, bossAilibNearZUnits, bt.Running)
+	r.Count(bossSelectSay, bt.Running)
 	return bt.Running
 }
 
-// cancelIfWaitUSwing cancels If.
-func (s *bossState) cancelIfWaitUSwing(r *btimpl.Run, l *bossLocals, w *Zone, agent *Unit, now time.Duration) {
-	if s.at != bossCustomAnnounce {
-		return
+// cancelSelectSay cancels Select.
+func (s *bossState) cancelSelectSay(r *btimpl.Run, l *bossLocals, w *Zone, agent *Unit, now time.Duration) {
+	if bossWaitUSwing <= s.at && s.at <= bossStepTo {
+		if bossWaitUSwing <= s.at && s.at <= bossCustomAnnounce {
+			s.cancelIfWaitUSwing(r, l, w, agent, now)
+		} else if bossFindPath <= s.at && s.at <= bossStepTo {
+			s.cancelTravelGoal(r, l, w, agent, now)
+		}
+		s.knows3 &^= 64
+		s.knows3 &^= 48
 	}
-	s.hooksDue &^= 1
-	s.inTurn.End(bt.Canceled)
-	s.hooksDue &^= 2
-	s.kept.Next = s.inTurn.Next
+	btimpl.Clear(&s.found)
+	btimpl.Clear(&s.outFor)
 }
 
-// cancelTravelGoal cancels @ Travel(goal).
-func (s *bossState) cancelTravelGoal(r *btimpl.Run, l *bossLocals, w *Zone, agent *Unit, now time.Duration) {
-	if s.at == bossFindPath {
-		btimpl.EndWork(&s.findPath)
-		s.findPath = FindPath{}
-	} else if bossForEachStepTo <= s.at && s.at <= bossStepTo {
-		btimpl.Empty(&s.list)
+// auditSay compares the remembered answer with a new one, for act(say("Enough! Now you burn.")).
+func (s *bossState) auditSay(r *btimpl.Run, l *bossLocals, w *Zone, agent *Unit, now time.Duration) {
+	if s.knows3&4 != 0 {
+		return
 	}
-	btimpl.Clear(&s.plan)
+	btimpl.Mute(r, true)
+	if agent.Health < agent.Life/2 {
+		if s.knows3&1 != 0 {
+			s.knows3 |= 12
+			btimpl.Missed(r, -bossSay, agent, &s.knows3, 8)
+		}
+	} else if s.knows3&2 != 0 {
+		s.knows3 |= 12
+		btimpl.Missed(r, -bossSay, agent, &s.knows3, 8)
+	}
+	btimpl.Mute(r, false)
+}
+
+// askSay asks the conditions, and remembers their answer, for act(say("Enough! Now you burn.")).
+func (s *bossState) askSay(r *btimpl.Run, l *bossLocals, w *Zone, agent *Unit, now time.Duration) {
+	s.knows3 &^= 7
+	if agent.Health < agent.Life/2 {
+		s.knows3 |= 2
+		return
+	}
+	s.knows3 |= 1
 }
 
 // stopSelectSay stops the running branch of Select.
@@ -2985,12 +4915,11 @@ func (s *bossState) stopSelectSay(r *btimpl.Run, l *bossLocals, w *Zone, agent *
 		}
 		if bossWaitUSwing <= s.at && s.at <= bossCustomAnnounce {
 			s.cancelIfWaitUSwing(r, l, w, agent, now)
-			return bt.Failure
+		} else if bossFindPath <= s.at && s.at <= bossStepTo {
+			s.cancelTravelGoal(r, l, w, agent, now)
 		}
-		if s.at < bossFindPath || s.at > bossStepTo {
-			return bt.Failure
-		}
-		s.cancelTravelGoal(r, l, w, agent, now)
+		s.knows3 &^= 64
+		s.knows3 &^= 48
 		return bt.Failure
 	}
 	if s.at < bossWaitUSwing || s.at > bossStepTo {
@@ -2998,6 +4927,8 @@ func (s *bossState) stopSelectSay(r *btimpl.Run, l *bossLocals, w *Zone, agent *
 	}
 	status = s.windDownAilibNearZUnits(r, l, w, agent, now)
 	if status != bt.Running {
+		s.knows3 &^= 64
+		s.knows3 &^= 48
 		if status != bt.Failure {
 			return bt.Success
 		}
@@ -3012,13 +4943,27 @@ func (s *bossState) stopSelectSay(r *btimpl.Run, l *bossLocals, w *Zone, agent *
 	}
 	if bossWaitUSwing <= s.at && s.at <= bossCustomAnnounce {
 		s.cancelIfWaitUSwing(r, l, w, agent, now)
-		return bt.Failure
+	} else if bossFindPath <= s.at && s.at <= bossStepTo {
+		s.cancelTravelGoal(r, l, w, agent, now)
 	}
-	if s.at < bossFindPath || s.at > bossStepTo {
-		return bt.Failure
-	}
-	s.cancelTravelGoal(r, l, w, agent, now)
+	s.knows3 &^= 64
+	s.knows3 &^= 48
 	return bt.Failure
+}
+
+// askAilibNearZUnits asks the conditions, and remembers their answer, for @ ailib.Near(z.Units[foe].At, reach: 2).
+func (s *bossState) askAilibNearZUnits(r *btimpl.Run, l *bossLocals, w *Zone, agent *Unit, now time.Duration) {
+	var foe ID
+	var found bool
+	s.knows3 &^= 48
+	s.askAt.Set(btimpl.After(now, glance))
+	foe, found = w.nearestFoe(agent)
+	if !found {
+		s.knows3 |= 16
+		return
+	}
+	s.knows3 |= 32
+	s.found = foe
 }
 
 // stopSwitchWaitUSwing stops the running branch of Switch.
@@ -3176,6 +5121,114 @@ func (s *bossState) childrenCustomAnnounce(r *btimpl.Run, l *bossLocals, w *Zone
 	}
 	s.at2 = 0
 	return status
+}
+
+// windDownAilibNearZUnits ticks, while it is asked to stop, @ ailib.Near(z.Units[foe].At, reach: 2).
+func (s *bossState) windDownAilibNearZUnits(r *btimpl.Run, l *bossLocals, w *Zone, agent *Unit, now time.Duration) bt.Status {
+	var status bt.Status
+	var err error
+	// @ ailib.Near(z.Units[foe].At, reach: 2)
+	// Switch
+	if bossWaitUSwing <= s.at && s.at <= bossCustomAnnounce {
+		status = s.windDownIfWaitUSwing(r, l, w, agent, now)
+		r.Count(bossSwitchWaitUSwing, status)
+		r.Count(bossAilibNearZUnits, status)
+		return status
+	}
+	if s.at < bossFindPath || s.at > bossStepTo {
+		r.CountUp(bossSwitchWaitUSwing, bossAilibNearZUnits, bt.Running)
+		return bt.Running
+	}
+	// @ Travel(goal)
+	// Sequence
+	if s.at == bossFindPath {
+		// plan := Timeout(patience)
+		if now >= s.deadline.Get() {
+			btimpl.EndWork(&s.findPath)
+			s.findPath = FindPath{}
+			r.Count(bossPlan, bt.Failure)
+			status = bt.Failure
+		} else {
+			// task(PathTo(goal))
+			status, err = s.findPath.Tick(w, agent, bt.NewTask(now, s.started.Get(), false, false))
+			if btimpl.Raised(r, bossFindPath, agent, err) {
+				status = bt.Failure
+			} else {
+				if status == bt.Running {
+					r.CountUp(bossFindPath, bossAilibNearZUnits, bt.Running)
+					return bt.Running
+				}
+				if status = btimpl.Checked(r, bossFindPath, agent, status); status == bt.Success {
+					btimpl.EndWork(&s.findPath)
+					s.plan = s.findPath
+				}
+			}
+			btimpl.EndWork(&s.findPath)
+			s.findPath = FindPath{}
+			r.Count(bossFindPath, status)
+			r.Count(bossPlan, status)
+			if status == bt.Success {
+				s.at = bossBeforeForEachStepTo
+				goto atTravelGoalRunning
+			}
+		}
+	} else {
+		if s.at < bossForEachStepTo || s.at > bossStepTo {
+			goto atTravelGoalRunning
+		}
+		// ForEach(tile := plan.Route)
+		if s.at == bossStepTo {
+			// task(StepTo(tile))
+			if status = w.StepTo(agent, bt.NewTask(now, s.started.Get(), false, false), s.tile); status == bt.Running {
+				r.CountUp(bossStepTo, bossAilibNearZUnits, bt.Running)
+				return bt.Running
+			}
+			status = btimpl.Ended(r, bossStepTo, agent, status)
+			if status == bt.Success {
+				s.at = bossForEachStepTo
+				if s.taken < int64(len(s.list)) {
+					goto atForEachTilePlanRouteRunning
+				}
+			}
+			btimpl.Empty(&s.list)
+			r.Count(bossForEachStepTo, status)
+			goto atSequence
+		}
+	atForEachTilePlanRouteRunning:
+		r.CountUp(bossForEachStepTo, bossAilibNearZUnits, bt.Running)
+		return bt.Running
+	}
+atSequence:
+	btimpl.Clear(&s.plan)
+	r.Count(bossTravelGoal, status)
+	r.Count(bossSwitchWaitUSwing, status)
+	r.Count(bossAilibNearZUnits, status)
+	return status
+atTravelGoalRunning:
+	r.CountUp(bossTravelGoal, bossAilibNearZUnits, bt.Running)
+	return bt.Running
+}
+
+// cancelIfWaitUSwing cancels If.
+func (s *bossState) cancelIfWaitUSwing(r *btimpl.Run, l *bossLocals, w *Zone, agent *Unit, now time.Duration) {
+	if s.at != bossCustomAnnounce {
+		return
+	}
+	s.hooksDue &^= 1
+	s.inTurn.End(bt.Canceled)
+	s.hooksDue &^= 2
+	s.kept.Next = s.inTurn.Next
+}
+
+// cancelTravelGoal cancels @ Travel(goal).
+func (s *bossState) cancelTravelGoal(r *btimpl.Run, l *bossLocals, w *Zone, agent *Unit, now time.Duration) {
+	if s.at == bossFindPath {
+		btimpl.EndWork(&s.findPath)
+		s.findPath = FindPath{}
+	} else if bossForEachStepTo <= s.at && s.at <= bossStepTo {
+		btimpl.Empty(&s.list)
+	}
+	btimpl.Clear(&s.plan)
 }
 
 // windDownIfWaitUSwing ticks, while it is asked to stop, If.
@@ -3363,11 +5416,172 @@ func (s *bossState) childrenCustomAnnounce2(r *btimpl.Run, l *bossLocals, w *Zon
 	return status
 }
 
+// quietCreatureU returns bt.Running if a tick would do nothing in @ creature(u).
+func (s *bossState) quietCreatureU(r *btimpl.Run, now time.Duration) bt.Status {
+	var status bt.Status
+	if bossWaitRise <= s.at && s.at <= bossIdle2 {
+		// @ creature(u)
+		// @ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, ri…
+		status = s.quietSwitchWaitRise(r, now)
+		if status == bt.Running {
+			return bt.Running
+		}
+	}
+	return 0
+}
+
+// quietSwitchWaitRise returns bt.Running if a tick would do nothing in Switch.
+func (s *bossState) quietSwitchWaitRise(r *btimpl.Run, now time.Duration) bt.Status {
+	var status bt.Status
+	var foe ID
+	if bossWaitRise <= s.at && s.at <= bossIdle2 {
+		// Switch
+		// when(dead, force: true, on: Hit)
+		if s.knows&1 != 0 || s.knows&2 != 0 && bossWaitRise <= s.at && s.at <= bossBeforeRespawn {
+			if s.knows&2 != 0 {
+				if (s.at < bossIdle || s.at > bossIdle2) && bossWaitRise <= s.at && s.at <= bossBeforeRespawn {
+					// Sequence
+					if s.at != bossBeforeRespawn && s.at == bossWaitRise {
+						// Wait(rise)
+						if btimpl.Before(r, now, s.deadline.Get()) {
+							return bt.Running
+						}
+					}
+				}
+			} else if s.at < bossWaitRise || s.at > bossBeforeRespawn {
+				// when(stunned, force: true, on: Hit, on: Recovered)
+				if s.knows2&1 != 0 || s.knows2&2 != 0 && s.at == bossIdle {
+					if s.knows2&2 != 0 {
+						if (s.at < bossSelectSay || s.at > bossIdle2) && s.at == bossIdle {
+							// Idle
+							return bt.Running
+						}
+					} else if s.at != bossIdle && bossSelectSay <= s.at && s.at <= bossIdle2 {
+						// Select
+						// when(u.Health < u.Life/2, times: 1, on: ailib.Hit)
+						if s.successes >= 1 || s.knows3&1 != 0 {
+							if s.successes < 1 && s.knows3&2 != 0 {
+								if bossWaitUSwing <= s.at && s.at <= bossStepTo {
+									status = s.quietSelectSay(r, now)
+									if status == bt.Running {
+										return bt.Running
+									}
+								}
+							} else {
+								// when(foe := nearestFoe, on: ailib.Hit, every: glance)
+								if (s.knows3&16 != 0 || s.knows3&32 != 0 && (bossWaitUSwing <= s.at && s.at <= bossStepTo || s.out&2 != 0)) && btimpl.Before(r, now, s.askAt.Get()) {
+									foe = s.found
+									if s.knows3&32 != 0 {
+										if bossWaitUSwing <= s.at && s.at <= bossStepTo && !(foe == s.foe) {
+											status = s.quietSelectSay(r, now)
+											if status != bt.Running {
+												goto atAwake
+											}
+											return bt.Running
+										}
+										if s.out&2 != 0 && !(foe == s.outFor) {
+											goto atAwake
+										}
+										if s.out&2 == 0 {
+											goto atAwake
+										}
+									} else {
+										if s.out&2 != 0 {
+											goto atAwake
+										}
+										if bossWaitUSwing <= s.at && s.at <= bossStepTo {
+											status = s.quietSelectSay(r, now)
+											if status != bt.Running {
+												goto atAwake
+											}
+											return bt.Running
+										}
+									}
+									if s.at == bossIdle2 {
+										// Idle
+										return bt.Running
+									}
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+atAwake:
+	return 0
+}
+
+// quietSelectSay returns bt.Running if a tick would do nothing in Select.
+func (s *bossState) quietSelectSay(r *btimpl.Run, now time.Duration) bt.Status {
+	var status bt.Status
+	if s.holdsCustomAnnounce() && bossWaitUSwing <= s.at && s.at <= bossStepTo {
+		status = s.quietAilibNearZUnits(r, now)
+		if status == bt.Running && s.holdsCustomAnnounce() {
+			return bt.Running
+		}
+	}
+	return 0
+}
+
+// quietAilibNearZUnits returns bt.Running if a tick would do nothing in @ ailib.Near(z.Units[foe].At, reach: 2).
+func (s *bossState) quietAilibNearZUnits(r *btimpl.Run, now time.Duration) bt.Status {
+	var status bt.Status
+	// @ ailib.Near(z.Units[foe].At, reach: 2)
+	// Switch
+	if bossWaitUSwing <= s.at && s.at <= bossCustomAnnounce {
+		status = s.quietIfWaitUSwing(r, now)
+		if status == bt.Running {
+			return bt.Running
+		}
+	}
+	return 0
+}
+
+// quietIfWaitUSwing returns bt.Running if a tick would do nothing in If.
+func (s *bossState) quietIfWaitUSwing(r *btimpl.Run, now time.Duration) bt.Status {
+	// If
+	if (s.at < bossWaitUSwing || s.at > bossBeforeHit) && s.at == bossCustomAnnounce {
+		// Custom(ailib.InTurn)
+		if s.promised == 2 && btimpl.Before(r, now, s.sleepsUntil.Get()) {
+			if bossWaitDelay <= s.at2 && s.at2 <= bossBeforeRelease {
+				// @ cast(u, z.Units[foe])
+				// Sequence
+				// @ ailib.WindUp(u.Spell.Time)
+				// Commit
+				// Sequence
+				if s.at2 == bossBeforeRelease || s.at2 != bossWaitDelay {
+					goto atAwake
+				}
+				// Wait(delay)
+				if !btimpl.Before(r, now, s.deadline.Get()) {
+					goto atAwake
+				}
+			}
+			if s.at3 < bossWaitUSwing2 || s.at3 > bossBeforeHit2 {
+				return bt.Running
+			}
+			// @ strike(u, z.Units[foe])
+			// Sequence
+			if s.at3 != bossWaitUSwing2 {
+				return bt.Running
+			}
+			// Wait(u.Swing)
+			if btimpl.Before(r, now, s.deadline2.Get()) {
+				return bt.Running
+			}
+		}
+	}
+atAwake:
+	return 0
+}
+
 // resume finishes the function that an entry is in, and then each of its callers.
 func (s *bossState) resume(r *btimpl.Run, l *bossLocals, w *Zone, agent *Unit, now time.Duration, from int, status bt.Status) bt.Status {
 	for {
 		switch from {
-		case bossFromWhenUHealthUYes, bossFromWhenFoeNearestFoeYes, bossFromWhenFoeNearestFoe, bossFromWhenDistanceToGoalReachYes, bossFromWaitUSwing, bossFromCustomAilibInTurnEnded, bossFromWhenDistanceToGoalReachNo, bossFromTaskPathToGoalRaised, bossFromTaskPathToGoalEnded, bossFromPlanTimeoutPatience, bossFromTaskStepToTileEnded, bossFromWhenFoeNearestFoeFailed:
+		case bossFromWhenUHealthU, bossFromWhenUHealthU2, bossFromWhenFoeNearestFoeOn, bossFromWhenFoeNearestFoeOn2, bossFromWhenFoeNearestFoeOn3, bossFromWhenDistanceToGoalReachYes, bossFromWaitUSwing, bossFromCustomAilibInTurnEnded, bossFromWhenDistanceToGoalReachNo, bossFromTaskPathToGoalRaised, bossFromTaskPathToGoalEnded, bossFromPlanTimeoutPatience, bossFromTaskStepToTileEnded, bossFromWhenFoeNearestFoeOnFailed:
 			status, from = s.tickSelectSay(r, l, w, agent, now, from, status), bossFromWhenStunnedForceTrueDone
 		default:
 			return s.tick(r, l, w, agent, now, from, status)
@@ -3391,9 +5605,11 @@ func bossAtWaitRise(c *btimpl.Chunk) {
 	now := c.Now
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
-		s, agent := btimpl.StateAt[bossState](c, i), btimpl.AgentAt[*Unit](c, i)
-		if !(agent.Health <= 0) {
-			bossResume(c, i, bossFromWhenDeadForceTrueNo, 0)
+		s := btimpl.StateAt[bossState](c, i)
+		if s.knows&1 == 0 && s.knows&2 == 0 {
+			bossResume(c, i, bossFromWhenDeadForceTrue, 0)
+		} else if s.knows&2 == 0 {
+			bossResume(c, i, bossFromWhenDeadForceTrue3, 0)
 		} else if now >= s.deadline.Get() {
 			bossResume(c, i, bossFromWaitRise, 0)
 		}
@@ -3404,11 +5620,15 @@ func bossAtWaitRise(c *btimpl.Chunk) {
 func bossAtIdle(c *btimpl.Chunk) {
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
-		agent := btimpl.AgentAt[*Unit](c, i)
-		if agent.Health <= 0 {
-			bossResume(c, i, bossFromWhenDeadForceTrueYes, 0)
-		} else if !(agent.Stun > 0) {
-			bossResume(c, i, bossFromWhenStunnedForceTrueNo, 0)
+		s := btimpl.StateAt[bossState](c, i)
+		if s.knows&1 == 0 {
+			bossResume(c, i, bossFromWhenDeadForceTrue, 0)
+		} else if s.knows&2 != 0 {
+			bossResume(c, i, bossFromWhenDeadForceTrue2, 0)
+		} else if s.knows2&1 == 0 && s.knows2&2 == 0 {
+			bossResume(c, i, bossFromWhenStunnedForceTrue, 0)
+		} else if s.knows2&2 == 0 {
+			bossResume(c, i, bossFromWhenStunnedForceTrue3, 0)
 		}
 	}
 }
@@ -3420,19 +5640,26 @@ func bossAtWaitUSwing(c *btimpl.Chunk) {
 		i := c.Enter(word)
 		s, agent := btimpl.StateAt[bossState](c, i), btimpl.AgentAt[*Unit](c, i)
 		var foe ID
-		var found bool
-		if agent.Health <= 0 {
-			bossResume(c, i, bossFromWhenDeadForceTrueYes, 0)
-		} else if agent.Stun > 0 {
-			bossResume(c, i, bossFromWhenStunnedForceTrueYes, 0)
-		} else if s.successes < 1 && agent.Health < agent.Life/2 {
-			bossResume(c, i, bossFromWhenUHealthUYes, 0)
+		if s.knows&1 == 0 {
+			bossResume(c, i, bossFromWhenDeadForceTrue, 0)
+		} else if s.knows&2 != 0 {
+			bossResume(c, i, bossFromWhenDeadForceTrue2, 0)
+		} else if s.knows2&1 == 0 {
+			bossResume(c, i, bossFromWhenStunnedForceTrue, 0)
+		} else if s.knows2&2 != 0 {
+			bossResume(c, i, bossFromWhenStunnedForceTrue2, 0)
+		} else if s.successes < 1 {
+			bossResume(c, i, bossFromWhenUHealthU, 0)
+		} else if s.successes < 1 && s.knows3&2 != 0 {
+			bossResume(c, i, bossFromWhenUHealthU2, 0)
+		} else if s.knows3&16 == 0 && s.knows3&32 == 0 || now >= s.askAt.Get() {
+			bossResume(c, i, bossFromWhenFoeNearestFoeOn, 0)
 		} else {
-			foe, found = w.nearestFoe(agent)
-			if !found {
-				bossResume(c, i, bossFromWhenFoeNearestFoeFailed, 0)
+			foe = s.found
+			if s.knows3&32 == 0 {
+				bossResume(c, i, bossFromWhenFoeNearestFoeOnFailed, 0)
 			} else if !(foe == s.foe) {
-				bossResume(c, i, bossFromWhenFoeNearestFoe, 0)
+				bossResume(c, i, bossFromWhenFoeNearestFoeOn3, 0)
 			} else if !(agent.DistanceTo(w.Units[s.foe].At) <= int(2)) {
 				bossResume(c, i, bossFromWhenDistanceToGoalReachNo, 0)
 			} else if now >= s.deadline.Get() {
@@ -3449,19 +5676,26 @@ func bossAtCustomAnnounce(c *btimpl.Chunk) {
 		i := c.Enter(word)
 		s, l, agent := btimpl.StateAt[bossState](c, i), btimpl.LocalsAt[bossLocals](c, i), btimpl.AgentAt[*Unit](c, i)
 		var foe ID
-		var found bool
-		if agent.Health <= 0 {
-			bossResume(c, i, bossFromWhenDeadForceTrueYes, 0)
-		} else if agent.Stun > 0 {
-			bossResume(c, i, bossFromWhenStunnedForceTrueYes, 0)
-		} else if s.successes < 1 && agent.Health < agent.Life/2 {
-			bossResume(c, i, bossFromWhenUHealthUYes, 0)
+		if s.knows&1 == 0 {
+			bossResume(c, i, bossFromWhenDeadForceTrue, 0)
+		} else if s.knows&2 != 0 {
+			bossResume(c, i, bossFromWhenDeadForceTrue2, 0)
+		} else if s.knows2&1 == 0 {
+			bossResume(c, i, bossFromWhenStunnedForceTrue, 0)
+		} else if s.knows2&2 != 0 {
+			bossResume(c, i, bossFromWhenStunnedForceTrue2, 0)
+		} else if s.successes < 1 {
+			bossResume(c, i, bossFromWhenUHealthU, 0)
+		} else if s.successes < 1 && s.knows3&2 != 0 {
+			bossResume(c, i, bossFromWhenUHealthU2, 0)
+		} else if s.knows3&16 == 0 && s.knows3&32 == 0 || now >= s.askAt.Get() {
+			bossResume(c, i, bossFromWhenFoeNearestFoeOn, 0)
 		} else {
-			foe, found = w.nearestFoe(agent)
-			if !found {
-				bossResume(c, i, bossFromWhenFoeNearestFoeFailed, 0)
+			foe = s.found
+			if s.knows3&32 == 0 {
+				bossResume(c, i, bossFromWhenFoeNearestFoeOnFailed, 0)
 			} else if !(foe == s.foe) {
-				bossResume(c, i, bossFromWhenFoeNearestFoe, 0)
+				bossResume(c, i, bossFromWhenFoeNearestFoeOn3, 0)
 			} else if !(agent.DistanceTo(w.Units[s.foe].At) <= int(2)) {
 				bossResume(c, i, bossFromWhenDistanceToGoalReachNo, 0)
 			} else {
@@ -3483,21 +5717,28 @@ func bossAtFindPath(c *btimpl.Chunk) {
 		i := c.Enter(word)
 		s, agent := btimpl.StateAt[bossState](c, i), btimpl.AgentAt[*Unit](c, i)
 		var foe ID
-		var found bool
 		var status bt.Status
 		var err error
-		if agent.Health <= 0 {
-			bossResume(c, i, bossFromWhenDeadForceTrueYes, 0)
-		} else if agent.Stun > 0 {
-			bossResume(c, i, bossFromWhenStunnedForceTrueYes, 0)
-		} else if s.successes < 1 && agent.Health < agent.Life/2 {
-			bossResume(c, i, bossFromWhenUHealthUYes, 0)
+		if s.knows&1 == 0 {
+			bossResume(c, i, bossFromWhenDeadForceTrue, 0)
+		} else if s.knows&2 != 0 {
+			bossResume(c, i, bossFromWhenDeadForceTrue2, 0)
+		} else if s.knows2&1 == 0 {
+			bossResume(c, i, bossFromWhenStunnedForceTrue, 0)
+		} else if s.knows2&2 != 0 {
+			bossResume(c, i, bossFromWhenStunnedForceTrue2, 0)
+		} else if s.successes < 1 {
+			bossResume(c, i, bossFromWhenUHealthU, 0)
+		} else if s.successes < 1 && s.knows3&2 != 0 {
+			bossResume(c, i, bossFromWhenUHealthU2, 0)
+		} else if s.knows3&16 == 0 && s.knows3&32 == 0 || now >= s.askAt.Get() {
+			bossResume(c, i, bossFromWhenFoeNearestFoeOn, 0)
 		} else {
-			foe, found = w.nearestFoe(agent)
-			if !found {
-				bossResume(c, i, bossFromWhenFoeNearestFoeFailed, 0)
+			foe = s.found
+			if s.knows3&32 == 0 {
+				bossResume(c, i, bossFromWhenFoeNearestFoeOnFailed, 0)
 			} else if !(foe == s.foe) {
-				bossResume(c, i, bossFromWhenFoeNearestFoe, 0)
+				bossResume(c, i, bossFromWhenFoeNearestFoeOn3, 0)
 			} else if agent.DistanceTo(w.Units[s.foe].At) <= int(2) {
 				bossResume(c, i, bossFromWhenDistanceToGoalReachYes, 0)
 			} else if now >= s.deadline.Get() {
@@ -3521,19 +5762,26 @@ func bossAtStepTo(c *btimpl.Chunk) {
 		i := c.Enter(word)
 		s, agent := btimpl.StateAt[bossState](c, i), btimpl.AgentAt[*Unit](c, i)
 		var foe ID
-		var found bool
-		if agent.Health <= 0 {
-			bossResume(c, i, bossFromWhenDeadForceTrueYes, 0)
-		} else if agent.Stun > 0 {
-			bossResume(c, i, bossFromWhenStunnedForceTrueYes, 0)
-		} else if s.successes < 1 && agent.Health < agent.Life/2 {
-			bossResume(c, i, bossFromWhenUHealthUYes, 0)
+		if s.knows&1 == 0 {
+			bossResume(c, i, bossFromWhenDeadForceTrue, 0)
+		} else if s.knows&2 != 0 {
+			bossResume(c, i, bossFromWhenDeadForceTrue2, 0)
+		} else if s.knows2&1 == 0 {
+			bossResume(c, i, bossFromWhenStunnedForceTrue, 0)
+		} else if s.knows2&2 != 0 {
+			bossResume(c, i, bossFromWhenStunnedForceTrue2, 0)
+		} else if s.successes < 1 {
+			bossResume(c, i, bossFromWhenUHealthU, 0)
+		} else if s.successes < 1 && s.knows3&2 != 0 {
+			bossResume(c, i, bossFromWhenUHealthU2, 0)
+		} else if s.knows3&16 == 0 && s.knows3&32 == 0 || now >= s.askAt.Get() {
+			bossResume(c, i, bossFromWhenFoeNearestFoeOn, 0)
 		} else {
-			foe, found = w.nearestFoe(agent)
-			if !found {
-				bossResume(c, i, bossFromWhenFoeNearestFoeFailed, 0)
+			foe = s.found
+			if s.knows3&32 == 0 {
+				bossResume(c, i, bossFromWhenFoeNearestFoeOnFailed, 0)
 			} else if !(foe == s.foe) {
-				bossResume(c, i, bossFromWhenFoeNearestFoe, 0)
+				bossResume(c, i, bossFromWhenFoeNearestFoeOn3, 0)
 			} else if agent.DistanceTo(w.Units[s.foe].At) <= int(2) {
 				bossResume(c, i, bossFromWhenDistanceToGoalReachYes, 0)
 			} else if status := w.StepTo(agent, bt.NewTask(now, s.started.Get(), false, false), s.tile); status != bt.Running {
@@ -3545,23 +5793,30 @@ func bossAtStepTo(c *btimpl.Chunk) {
 
 // bossAtIdle2 ticks the agents that rest at Idle.
 func bossAtIdle2(c *btimpl.Chunk) {
-	w := btimpl.World[*Zone](c)
+	now := c.Now
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
-		s, agent := btimpl.StateAt[bossState](c, i), btimpl.AgentAt[*Unit](c, i)
+		s := btimpl.StateAt[bossState](c, i)
 		var foe ID
-		var found bool
-		if agent.Health <= 0 {
-			bossResume(c, i, bossFromWhenDeadForceTrueYes, 0)
-		} else if agent.Stun > 0 {
-			bossResume(c, i, bossFromWhenStunnedForceTrueYes, 0)
-		} else if s.successes < 1 && agent.Health < agent.Life/2 {
-			bossResume(c, i, bossFromWhenUHealthUYes, 0)
+		if s.knows&1 == 0 {
+			bossResume(c, i, bossFromWhenDeadForceTrue, 0)
+		} else if s.knows&2 != 0 {
+			bossResume(c, i, bossFromWhenDeadForceTrue2, 0)
+		} else if s.knows2&1 == 0 {
+			bossResume(c, i, bossFromWhenStunnedForceTrue, 0)
+		} else if s.knows2&2 != 0 {
+			bossResume(c, i, bossFromWhenStunnedForceTrue2, 0)
+		} else if s.successes < 1 {
+			bossResume(c, i, bossFromWhenUHealthU, 0)
+		} else if s.successes < 1 && s.knows3&2 != 0 {
+			bossResume(c, i, bossFromWhenUHealthU2, 0)
+		} else if s.knows3&16 == 0 || now >= s.askAt.Get() {
+			bossResume(c, i, bossFromWhenFoeNearestFoeOn, 0)
 		} else {
-			foe, found = w.nearestFoe(agent)
-			if found {
+			foe = s.found
+			if s.knows3&32 != 0 {
 				*btimpl.LocalsAt[bossLocals](c, i) = bossLocals{foe: foe}
-				bossResume(c, i, bossFromWhenFoeNearestFoeYes, 0)
+				bossResume(c, i, bossFromWhenFoeNearestFoeOn2, 0)
 			}
 		}
 	}
@@ -3572,7 +5827,7 @@ var bossRoutes = []btimpl.Route{
 	{Place: bossWaitRise, Loop: bossAtWaitRise},
 	{Place: bossIdle, Loop: bossAtIdle},
 	{Place: bossWaitUSwing, Loop: bossAtWaitUSwing},
-	{Place: bossCustomAnnounce, Loop: bossAtCustomAnnounce},
+	{Place: bossCustomAnnounce, Changes: true, Loop: bossAtCustomAnnounce},
 	{Place: bossFindPath, Loop: bossAtFindPath},
 	{Place: bossStepTo, Loop: bossAtStepTo},
 	{Place: bossIdle2, Loop: bossAtIdle2},
@@ -3580,7 +5835,9 @@ var bossRoutes = []btimpl.Route{
 
 // Plan tells a batch how to run the tree.
 func (bossProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: bossResume, Locals: bossLocals{}, Routes: bossRoutes}
+	return btimpl.Plan{Resume: bossResume, Locals: bossLocals{}, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+		return (*bossState)(state).quietCreatureU(r, now)
+	}, Routes: bossRoutes}
 }
 
 // bossProgram is the tree's code, as the runtime calls it.
@@ -3600,8 +5857,6 @@ func (bossProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Zone, agent *U
 	s := (*bossState)(state)
 	l := new(bossLocals)
 	var status bt.Status
-	var foe ID
-	var found bool
 	// @ creature(u)
 	// @ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, ri…
 	// Switch
@@ -3625,33 +5880,28 @@ func (bossProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Zone, agent *U
 	if s.at < bossSelectSay || s.at > bossIdle2 {
 		return r.Running(bossSwitchWaitRise)
 	}
-	// Select
-	if bossWaitUSwing <= s.at && s.at <= bossStepTo {
-		status = s.windDownAilibNearZUnits(r, l, w, agent, now)
-		if status != bt.Running {
-			if status != bt.Failure {
-				btimpl.Clear(&s.outFor)
-				r.CountUp(bossSelectSay, bossCreatureU, bt.Success)
-				s.at = 0
-				return bt.Success
-			}
-			s.outFor = s.foe
-			s.at = bossSelectSay
-			foe, found = w.nearestFoe(agent)
-			if found && foe == s.outFor {
-				s.out |= 2
-			}
-		}
-	} else if s.at == bossIdle2 {
-		// Idle
-		return r.Running(bossIdle2)
+	status = s.windDownSelectSay(r, l, w, agent, now)
+	r.Count(bossSwitchWaitRise, status)
+	r.Count(bossAilibMortalDeadU, status)
+	r.Count(bossCreatureU, status)
+	if status == bt.Running {
+		return bt.Running
 	}
-	return r.Running(bossSelectSay)
+	s.at = 0
+	return status
 }
 
 // Cancel runs the hooks that are due.
 func (bossProgram) Cancel(r *btimpl.Run, state btimpl.State, w *Zone, agent *Unit, now time.Duration) {
 	s := (*bossState)(state)
+	if s.knows&16 != 0 {
+		s.knows &^= 16
+		s.knows &^= 7
+	}
+	if s.knows2&16 != 0 {
+		s.knows2 &^= 16
+		s.knows2 &^= 7
+	}
 	if s.hooksDue&1 != 0 {
 		s.hooksDue &^= 1
 		s.inTurn.End(bt.Canceled)
@@ -3660,10 +5910,15 @@ func (bossProgram) Cancel(r *btimpl.Run, state btimpl.State, w *Zone, agent *Uni
 		s.hooksDue &^= 2
 		s.kept.Next = s.inTurn.Next
 	}
+	if s.knows3&64 != 0 {
+		s.knows3 &^= 64
+		s.knows3 &^= 48
+	}
 	btimpl.EndWork(&s.findPath)
 	s.findPath = FindPath{}
 	btimpl.Empty(&s.list)
 	btimpl.Clear(&s.plan)
+	btimpl.Clear(&s.found)
 	btimpl.Clear(&s.outFor)
 	s.at = 0
 }
@@ -3686,20 +5941,20 @@ var bossShape = btimpl.Shape{
 		{Row: bossCreatureU, Kind: "@", Name: "@ creature(u)", Flags: btimpl.Grouping, Text: "@ creature(u) => {"},
 		{Row: bossAilibMortalDeadU, Kind: "@", Name: "@ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, ri…", Parent: bossCreatureU, Flags: btimpl.Grouping, Text: "@ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, rise: u.Rise) => { @ branches... }"},
 		{Row: bossSwitchWaitRise, Kind: "Switch", Name: "Switch", Parent: bossAilibMortalDeadU, Text: "Switch => {"},
-		{Row: bossSequenceWaitRise, Kind: "Sequence", Name: "Sequence", When: "when(dead, force: true)", Parent: bossSwitchWaitRise, Flags: btimpl.Repeats, Text: "when(dead, force: true) => Sequence => { Wait(rise), act(Respawn) },"},
-		{Row: bossWaitRise, Kind: "Wait", Name: "Wait(rise)", Parent: bossSequenceWaitRise, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: bossSequenceWaitRise, Kind: "Sequence", Name: "Sequence", When: "when(dead, force: true, on: Hit)", Parent: bossSwitchWaitRise, Flags: btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows"}, Mask: 15, Key: "115vn1d", On: []string{"hit"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows"}, Mask: 16}}, Text: "when(dead, force: true, on: Hit) => Sequence => { Wait(rise), act(Respawn) },"},
+		{Row: bossWaitRise, Kind: "Wait", Name: "Wait(rise)", Parent: bossSequenceWaitRise, Flags: btimpl.Rests | btimpl.Repeats | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: bossRespawn, Kind: "act", Name: "act(Respawn)", Leaf: "Respawn", Parent: bossSequenceWaitRise, Flags: btimpl.Repeats},
-		{Row: bossIdle, Kind: "Idle", Name: "Idle", When: "when(stunned, force: true)", Parent: bossSwitchWaitRise, Flags: btimpl.Rests | btimpl.Repeats, Text: "when(stunned, force: true) => Idle,"},
+		{Row: bossIdle, Kind: "Idle", Name: "Idle", When: "when(stunned, force: true, on: Hit, on: Recovered)", Parent: bossSwitchWaitRise, Flags: btimpl.Rests | btimpl.Repeats | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows2"}, Mask: 15, Key: "t7x7w4", On: []string{"hit", "recovered"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows2"}, Mask: 16}}, Text: "when(stunned, force: true, on: Hit, on: Recovered) => Idle,"},
 		{Row: bossSelectSay, Kind: "Select", Name: "Select", Parent: bossSwitchWaitRise, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => { @ branches..., Idle },"},
-		{Row: bossSay, Kind: "act", Name: "act(say(\"Enough! Now you burn.\"))", Leaf: "say", When: "when(u.Health < u.Life/2, times: 1)", Parent: bossSelectSay, Flags: btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "successes", Type: btimpl.CountPiece, Life: btimpl.Lasting, Fields: []string{"successes"}}}, Text: "when(u.Health < u.Life/2, times: 1) => act(say(\"Enough! Now you burn.\")),"},
-		{Row: bossAilibNearZUnits, Kind: "@", Name: "@ ailib.Near(z.Units[foe].At, reach: 2)", When: "when(foe := nearestFoe)", Parent: bossSelectSay, Flags: btimpl.Grouping | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "foe", Type: btimpl.VariablePiece, Fields: []string{"foe"}}, {Name: "out for", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"outFor"}}}, Text: "when(foe := nearestFoe) => @ ailib.Near(z.Units[foe].At, reach: 2) => {"},
+		{Row: bossSay, Kind: "act", Name: "act(say(\"Enough! Now you burn.\"))", Leaf: "say", When: "when(u.Health < u.Life/2, times: 1, on: ailib.Hit)", Parent: bossSelectSay, Flags: btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "successes", Type: btimpl.CountPiece, Life: btimpl.Lasting, Fields: []string{"successes"}}, {Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows3"}, Mask: 15, Key: "b4fsly", On: []string{"hit"}}}, Text: "when(u.Health < u.Life/2, times: 1, on: ailib.Hit) => act(say(\"Enough! Now you burn.\")),"},
+		{Row: bossAilibNearZUnits, Kind: "@", Name: "@ ailib.Near(z.Units[foe].At, reach: 2)", When: "when(foe := nearestFoe, on: ailib.Hit, every: glance)", Parent: bossSelectSay, Flags: btimpl.Grouping | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "foe", Type: btimpl.VariablePiece, Fields: []string{"foe"}}, {Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows3", "askAt"}, Mask: 48, Key: "12kwrwy", On: []string{"hit"}}, {Name: "found", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"found"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows3"}, Mask: 64}, {Name: "out for", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"outFor"}}}, Text: "when(foe := nearestFoe, on: ailib.Hit, every: glance) => @ ailib.Near(z.Units[foe].At, reach: 2) => {"},
 		{Row: bossSwitchWaitUSwing, Kind: "Switch", Name: "Switch", Parent: bossAilibNearZUnits, Flags: btimpl.Repeats, Text: "Switch => { when(DistanceTo(goal) <= reach) => @ body, @ Travel(goal) }"},
 		{Row: bossIfWaitUSwing, Kind: "If", Name: "If", When: "when(DistanceTo(goal) <= reach)", Parent: bossSwitchWaitUSwing, Flags: btimpl.Repeats, Text: "If => {"},
 		{Row: bossStrikeUZUnits, Kind: "@", Name: "@ strike(u, z.Units[foe])", When: "when(u.Health >= u.Life/2)", Parent: bossIfWaitUSwing, Flags: btimpl.Grouping | btimpl.Repeats, Text: "when(u.Health >= u.Life/2) => @ strike(u, z.Units[foe]),"},
 		{Row: bossSequenceWaitUSwing, Kind: "Sequence", Name: "Sequence", Parent: bossStrikeUZUnits, Flags: btimpl.Implicit | btimpl.Repeats, Text: "subtree strike(u, foe *Unit) { Wait(u.Swing), act(hit(foe)) }"},
 		{Row: bossWaitUSwing, Kind: "Wait", Name: "Wait(u.Swing)", Parent: bossSequenceWaitUSwing, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: bossHit, Kind: "act", Name: "act(hit(foe))", Leaf: "hit", Parent: bossSequenceWaitUSwing, Flags: btimpl.Repeats},
-		{Row: bossCustomAnnounce, Kind: "Custom", Name: "Custom(ailib.InTurn)", Leaf: "github.com/btgen/btgen/examples/zone/ailib.", Parent: bossIfWaitUSwing, Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"inTurn"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}, {Name: "kept fields", Type: btimpl.ValuePiece, Life: btimpl.Lasting, Fields: []string{"kept"}}, {Name: "keep", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}, Text: "Custom(ailib.InTurn) => { @ cast(u, z.Units[foe]), @ strike(u, z.Units[foe]) },"},
+		{Row: bossCustomAnnounce, Kind: "Custom", Name: "Custom(ailib.InTurn)", Leaf: "github.com/btgen/btgen/examples/zone/ailib.", Parent: bossIfWaitUSwing, Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide | btimpl.Sleeps | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"inTurn"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}, {Name: "kept fields", Type: btimpl.ValuePiece, Life: btimpl.Lasting, Fields: []string{"kept"}}, {Name: "keep", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}, Text: "Custom(ailib.InTurn) => { @ cast(u, z.Units[foe]), @ strike(u, z.Units[foe]) },"},
 		{Row: bossCastUZUnits, Kind: "@", Name: "@ cast(u, z.Units[foe])", Parent: bossCustomAnnounce, At: "at2", Flags: btimpl.Grouping | btimpl.Repeats},
 		{Row: bossSequenceAnnounce, Kind: "Sequence", Name: "Sequence", Parent: bossCastUZUnits, Flags: btimpl.Implicit | btimpl.Repeats, Text: "subtree cast(u, target *Unit) {"},
 		{Row: bossAnnounce, Kind: "act", Name: "act(announce(target))", Leaf: "announce", Parent: bossSequenceAnnounce, Flags: btimpl.Repeats, Text: "act(announce(target)),"},
@@ -3718,21 +5973,25 @@ var bossShape = btimpl.Shape{
 		{Row: bossFindPath, Kind: "task", Name: "task(PathTo(goal))", Parent: bossPlan, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"findPath"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
 		{Row: bossForEachStepTo, Kind: "ForEach", Name: "ForEach(tile := plan.Route)", Parent: bossSequenceFindPath, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "tile", Type: btimpl.VariablePiece, Fields: []string{"tile"}}, {Name: "taken", Type: btimpl.CountPiece, Fields: []string{"taken"}}, {Name: "the list", Type: btimpl.ValuePiece, Fields: []string{"list"}}}, Text: "ForEach(tile := plan.Route) => { task(StepTo(tile)) },"},
 		{Row: bossStepTo, Kind: "task", Name: "task(StepTo(tile))", Leaf: "StepTo", Parent: bossForEachStepTo, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
-		{Row: bossIdle2, Kind: "Idle", Name: "Idle", Parent: bossSelectSay, Flags: btimpl.Rests | btimpl.Repeats, Text: "Select => { @ branches..., Idle },"},
+		{Row: bossIdle2, Kind: "Idle", Name: "Idle", Parent: bossSelectSay, Flags: btimpl.Rests | btimpl.Repeats | btimpl.Sleeps, Text: "Select => { @ branches..., Idle },"},
 	},
-	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "33 64 1:6 7 7 7 8 9 0:34 35 1:22 0:36/1:22 0:37 69 69 69 38 38 71 72 73 1:27 27 27 0:73 38 69 69 69 1:22 14 15 15 16 16 9", Calls: "66:19 17:-11 79:-11 3:-10 2:-8 2:-4 15:40 2:-13 5:-11 3:-10 2:-8 2:-4 19:37 5:-13 5:-11 3:-10 2:-8 2:-4 20:19 4:-13 5:-11 3:-10 2:-8 2:-4 17:-13 5:-11 3:-10 2:-8 2:-4 14:-8 2:-4 13:-4 143:28 16:26 19:19 9:19 81:22 12:33 17:31 135:19 36:40 29:37 55:-11 27:40 16:39 37:37 2:37 1:37 36:19 6:18 12:19 6:19 21:16 8:-14 13:-13 17:-11 14:10 15:-11 2:-10 81:-8 6:7 18:5 14:-4", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "41 73 1:6 7 7 7 8 9 0:42 43 1:22 0:44/1:22 0:45 78 78 78 46 46 80 81 82 1:27 27 27 0:82 46 78 78 78 1:22 14 15 15 16 16 9", Calls: "71:19 120:40 2:-13 38:37 5:-13 39:19 4:-13 36:-13 358:28 16:26 19:19 9:19 43:19 36:40 29:37 81:22 12:33 17:31 83:-11 1:-11 57:-10 15:-10 123:40 16:39 37:37 2:37 1:37 36:19 7:18 12:19 6:19 21:16 8:-14 13:-13 45:10 72:-8 15:-8 78:-4 15:-4 88:7 17:5", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree Guard, as a negative length or count does not.
 // Correct the constant, or generate again.
 func _() {
 	_ = map[bool]int{false: 0, (true) == true: 1}
+	_ = map[bool]int{false: 0, (ailib.Hit) == "hit": 1}
+	_ = map[bool]int{false: 0, (ailib.Recovered) == "recovered": 1}
+	const _ = uint64(glance)
+	_ = (glance).Seconds
 }
 
 // GuardTree runs tree Guard for one agent. The zero value is ready to use.
 // It also has the methods of [btimpl.Tree].
 //
-// Guard walks its route, and shouts before it fights.
+// Guard walks its route, and calls for help before it fights.
 type GuardTree struct {
 	guardTreeCore `json:"GuardTree"`
 }
@@ -3742,11 +6001,14 @@ type guardTreeCore = btimpl.Tree[*Zone, *Unit, guardState, guardProgram]
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *GuardTree) Tick(w *Zone, agent *Unit, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.guardTreeCore)
+	if gate.Skips(now) {
+		return bt.Running, nil
+	}
 	if !gate.RunsAgain() || gate.Later(now) {
 		return btimpl.TickTree(t.Btgen(), w, agent, now)
 	}
 	gate.EnterAt(now)
-	r := &btimpl.Run{}
+	r := &btimpl.Run{Audit: gate.Audit}
 	defer func() {
 		if gate.Busy() {
 			btimpl.Fail(t.Btgen(), r, w, agent, recover())
@@ -3755,6 +6017,9 @@ func (t *GuardTree) Tick(w *Zone, agent *Unit, now time.Duration) (bt.Status, er
 	status := s.tick(r, new(guardLocals), w, agent, now, 0, 0)
 	if btimpl.Unsettled(gate, r) {
 		return btimpl.Settle(t.Btgen(), r, w, agent, status)
+	}
+	if guardWaitRise <= s.at && s.at <= guardIdle2 {
+		gate.Sleep(r.Until(s.quietCreatureU(r, now)))
 	}
 	return btimpl.Leave(gate, status), nil
 }
@@ -3772,7 +6037,7 @@ func (t *GuardTree) Restart(w *Zone, agent *Unit) {
 // GuardBatch runs tree Guard for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
 //
-// Guard walks its route, and shouts before it fights.
+// Guard walks its route, and calls for help before it fights.
 type GuardBatch struct {
 	guardBatchCore `json:"GuardBatch"`
 }
@@ -3814,10 +6079,14 @@ type guardState struct {
 	plan     FindPath
 	findPath FindPath
 	tile     ailib.Tile
+	found    ID
 	tile2    ailib.Tile
 	at       uint8
 	deadline btimpl.Time
+	knows    uint8
+	knows2   uint8
 	started  btimpl.Time
+	askAt    btimpl.Time
 	out      uint8
 }
 
@@ -3835,6 +6104,7 @@ const (
 	guardSelectSay
 	guardSequenceSay
 	guardSay
+	guardCallForHelp
 	guardForeverWaitUSwing
 	guardBrawlUZUnits
 	guardAilibNearFoeAt
@@ -3867,29 +6137,32 @@ const (
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
 const (
-	guardFromWhenDeadForceTrueYes = iota + 1
+	guardFromWhenDeadForceTrue = iota + 1
+	guardFromWhenDeadForceTrue2
 	guardFromWaitRise
-	guardFromWhenDeadForceTrueNo
-	guardFromWhenStunnedForceTrueYes
-	guardFromWhenStunnedForceTrueNo
-	guardFromWhenStunnedForceTrueDone
-	guardFromWhenFoeNearestFoeYes
-	guardFromWhenFoeNearestFoe
+	guardFromWhenDeadForceTrue3
+	guardFromWhenStunnedForceTrue
+	guardFromWhenStunnedForceTrue2
+	guardFromWhenStunnedForceTrue3
+	guardFromWhenFoeNearestFoeOn
+	guardFromWhenFoeNearestFoeOn2
+	guardFromWhenFoeNearestFoeOn3
+	guardFromWhenFoeNearestFoeOnDone
+	guardFromWhenFoeNearestFoeOnFailed
+	guardFromTaskPathToGoalRaised
+	guardFromTaskPathToGoalEnded
+	guardFromPlanTimeoutPatience
+	guardFromTaskStepToTileEnded
+	guardFromWait1s
 	guardFromWhenDistanceToGoalReachYes
 	guardFromWaitUSwing
 	guardFromWaitUSwing2
 	guardFromWaitUSwing3
 	guardFromWhenDistanceToGoalReachNo
-	guardFromTaskPathToGoalRaised
-	guardFromTaskPathToGoalEnded
-	guardFromPlanTimeoutPatience
-	guardFromTaskStepToTileEnded
-	guardFromWhenFoeNearestFoeNo
 	guardFromTaskPathToGoalRaised2
 	guardFromTaskPathToGoalEnded2
 	guardFromPlanTimeoutPatience2
 	guardFromTaskStepToTileEnded2
-	guardFromWait1s
 )
 
 // guardLocals is what a tick needs at an entry, beside the state.
@@ -3901,32 +6174,68 @@ type guardLocals struct {
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
 func (s *guardState) tick(r *btimpl.Run, l *guardLocals, w *Zone, agent *Unit, now time.Duration, from int, status bt.Status) bt.Status {
 	var length time.Duration
+	var err error
 	switch from {
-	case guardFromWhenDeadForceTrueYes:
-		goto atWhenDeadForceTrueYes
+	case guardFromWhenDeadForceTrue:
+		goto atWhenDeadForceTrue
+	case guardFromWhenDeadForceTrue2:
+		goto atWhenDeadForceTrue2
 	case guardFromWaitRise:
 		goto atWaitRise
-	case guardFromWhenDeadForceTrueNo:
-		goto atWhenDeadForceTrueNo
-	case guardFromWhenStunnedForceTrueYes:
-		goto atWhenStunnedForceTrueYes
-	case guardFromWhenStunnedForceTrueNo:
-		goto atWhenStunnedForceTrueNo
-	case guardFromWhenStunnedForceTrueDone:
-		goto atWhenStunnedForceTrueDone
+	case guardFromWhenDeadForceTrue3:
+		goto atWhenDeadForceTrue3
+	case guardFromWhenStunnedForceTrue:
+		goto atWhenStunnedForceTrue
+	case guardFromWhenStunnedForceTrue2:
+		goto atWhenStunnedForceTrue2
+	case guardFromWhenStunnedForceTrue3:
+		goto atWhenStunnedForceTrue3
+	case guardFromWhenFoeNearestFoeOn:
+		goto atWhenFoeNearestFoeOn
+	case guardFromWhenFoeNearestFoeOn2:
+		goto atWhenFoeNearestFoeOn2
+	case guardFromWhenFoeNearestFoeOn3:
+		goto atWhenFoeNearestFoeOn3
+	case guardFromWhenFoeNearestFoeOnDone:
+		goto atWhenFoeNearestFoeOnDone
+	case guardFromWhenFoeNearestFoeOnFailed:
+		goto atWhenFoeNearestFoeOnFailed
+	case guardFromTaskPathToGoalRaised:
+		goto atTaskPathToGoalRaised
+	case guardFromTaskPathToGoalEnded:
+		goto atTaskPathToGoalEnded
+	case guardFromPlanTimeoutPatience:
+		goto atPlanTimeoutPatience
+	case guardFromTaskStepToTileEnded:
+		goto atTaskStepToTileEnded
+	case guardFromWait1s:
+		goto atWait1s
 	}
 	// @ creature(u)
 	// @ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, ri…
 	// Switch
-	// when(dead, force: true)
-	if !(agent.Health <= 0) {
-		goto atWhenDeadForceTrueNo
+	// when(dead, force: true, on: Hit)
+	if s.knows&1 != 0 || s.knows&2 != 0 && guardWaitRise <= s.at && s.at <= guardBeforeRespawn {
+		if btimpl.Auditing(r) {
+			s.auditSequenceWaitRise(r, l, w, agent, now)
+		}
+		goto atWhenDeadForceTrueFailed
 	}
-atWhenDeadForceTrueYes:
-	if guardSelectSay <= s.at && s.at <= guardIdle2 {
+atWhenDeadForceTrue:
+	s.askSequenceWaitRise(r, l, w, agent, now)
+atWhenDeadForceTrueFailed:
+	if s.knows&2 == 0 {
+		goto atWhenDeadForceTrue3
+	}
+atWhenDeadForceTrue2:
+	if guardIdle <= s.at && s.at <= guardIdle2 {
 		s.cancelSwitchWaitRise(r, l, w, agent, now)
 		s.at = 0
+	} else if guardWaitRise <= s.at && s.at <= guardBeforeRespawn {
+		goto atSequence
 	}
+	s.knows |= 16
+atSequence:
 	// Sequence
 	if s.at == guardBeforeRespawn {
 		goto atActRespawn
@@ -3936,10 +6245,9 @@ atWhenDeadForceTrueYes:
 		length = btimpl.Seconds(agent.Rise)
 		if length < 0 {
 			btimpl.BadAmount(r, guardWaitRise, agent)
-			r.CountUp(guardWaitRise, guardCreatureU, bt.Failure)
-			s.at = 0
+			r.CountUp(guardWaitRise, guardSequenceWaitRise, bt.Failure)
 			status = bt.Failure
-			goto atEnd
+			goto atWhenDeadForceTrue4
 		}
 		s.deadline.Set(btimpl.After(now, length))
 	}
@@ -3952,48 +6260,368 @@ atWaitRise:
 atActRespawn:
 	// act(Respawn)
 	w.Respawn(agent)
-	r.CountUp(guardRespawn, guardCreatureU, bt.Success)
+	r.CountUp(guardRespawn, guardSequenceWaitRise, bt.Success)
 	status = bt.Success
-	goto atEnd
-atWhenDeadForceTrueNo:
-	// when(stunned, force: true)
-	if !(agent.Stun > 0) {
-		goto atWhenStunnedForceTrueNo
+atWhenDeadForceTrue4:
+	s.knows &^= 16
+	s.knows &^= 7
+	if status != bt.Failure {
+		r.CountUp(guardSwitchWaitRise, guardCreatureU, bt.Success)
+		goto atEnd
 	}
-atWhenStunnedForceTrueYes:
-	if guardSelectSay <= s.at && s.at <= guardIdle2 {
+	s.at = 0
+	if s.knows&1 == 0 {
+		s.askSequenceWaitRise(r, l, w, agent, now)
+	} else if btimpl.Auditing(r) {
+		s.auditSequenceWaitRise(r, l, w, agent, now)
+	}
+	r.CountUp(guardSwitchWaitRise, guardCreatureU, bt.Failure)
+	goto atEnd
+atWhenDeadForceTrue3:
+	if guardWaitRise <= s.at && s.at <= guardBeforeRespawn {
 		s.cancelSwitchWaitRise(r, l, w, agent, now)
 		s.at = 0
 	}
+	// when(stunned, force: true, on: Hit, on: Recovered)
+	if s.knows2&1 != 0 || s.knows2&2 != 0 && s.at == guardIdle {
+		if btimpl.Auditing(r) {
+			s.auditIdle(r, l, w, agent, now)
+		}
+		goto atWhenStunnedForceTrueFailed
+	}
+atWhenStunnedForceTrue:
+	s.askIdle(r, l, w, agent, now)
+atWhenStunnedForceTrueFailed:
+	if s.knows2&2 == 0 {
+		goto atWhenStunnedForceTrue3
+	}
+atWhenStunnedForceTrue2:
+	if guardSelectSay <= s.at && s.at <= guardIdle2 {
+		s.cancelSwitchWaitRise(r, l, w, agent, now)
+		s.at = 0
+	} else if s.at == guardIdle {
+		goto atIdle
+	}
+	s.knows2 |= 16
+atIdle:
 	// Idle
 	s.at = guardIdle
 	return r.Running(guardIdle)
-atWhenStunnedForceTrueNo:
-	status = s.tickSelectSay(r, l, w, agent, now, 0, 0)
-atWhenStunnedForceTrueDone:
-	if status == bt.Failure {
+atWhenStunnedForceTrue3:
+	if s.at == guardIdle {
+		s.cancelSwitchWaitRise(r, l, w, agent, now)
 		s.at = 0
-		r.CountUp(guardSwitchWaitRise, guardCreatureU, bt.Failure)
-	} else {
-		r.Count(guardSwitchWaitRise, status)
-		r.Count(guardAilibMortalDeadU, status)
-		r.Count(guardCreatureU, status)
-		if status == bt.Running {
-			return bt.Running
+	}
+	// Select
+	if s.at < guardSelectSay || s.at > guardIdle2 {
+		s.out = 0
+	}
+	// when(foe := nearestFoe, on: ailib.Hit, every: glance)
+	if (s.knows2&32 != 0 || s.knows2&64 != 0 && guardForeverWaitUSwing <= s.at && s.at <= guardStepTo) && now < s.askAt.Get() {
+		goto atWhenFoeNearestFoeOnFailed2
+	}
+atWhenFoeNearestFoeOn:
+	s.askSequenceSay(r, l, w, agent, now)
+atWhenFoeNearestFoeOnFailed2:
+	l.foe = s.found
+	if s.knows2&64 == 0 {
+		goto atWhenFoeNearestFoeOnFailed
+	}
+atWhenFoeNearestFoeOn2:
+	if s.at < guardForeverWaitUSwing || s.at > guardStepTo {
+		goto atWhenFoeNearestFoeOnFailed3
+	}
+	if l.foe == s.foe {
+		goto atWhenFoeNearestFoeOnFailed4
+	}
+atWhenFoeNearestFoeOn3:
+	s.cancelSelectSay(r, l, w, agent, now)
+	s.at = 0
+	if s.knows2&32 == 0 || now >= s.askAt.Get() {
+		s.askSequenceSay(r, l, w, agent, now)
+	}
+	l.foe = s.found
+	if s.knows2&64 == 0 {
+		goto atWhenFoeNearestFoeOnFailed
+	}
+atWhenFoeNearestFoeOnFailed3:
+	if guardForEachFindPath <= s.at && s.at <= guardWait1s {
+		s.cancelSelectSay(r, l, w, agent, now)
+		s.at = 0
+	} else if guardForeverWaitUSwing <= s.at && s.at <= guardStepTo {
+		goto atWhenFoeNearestFoeOnFailed4
+	}
+	s.foe = l.foe
+	if s.at < guardForeverWaitUSwing || s.at > guardStepTo {
+		s.knows2 |= 128
+	}
+atWhenFoeNearestFoeOnFailed4:
+	status = s.tickSequenceSay(r, l, w, agent, now, 0, 0)
+atWhenFoeNearestFoeOnDone:
+	if status == bt.Running {
+		return r.Running(guardSelectSay)
+	}
+	s.knows2 &^= 128
+	s.knows2 &^= 96
+	if status == bt.Failure {
+		goto atWhenFoeNearestFoeOnFailed5
+	}
+	goto atSelect
+atWhenFoeNearestFoeOnFailed:
+	if guardForeverWaitUSwing <= s.at && s.at <= guardStepTo {
+		s.cancelSelectSay(r, l, w, agent, now)
+		s.at = 0
+	}
+atWhenFoeNearestFoeOnFailed5:
+	if s.out&2 != 0 {
+		goto atIdle2
+	}
+	// ForEach(post := u.Route)
+	if s.at < guardForEachFindPath || s.at > guardWait1s {
+		btimpl.Fill(&s.list2, agent.Route)
+		s.taken2 = 0
+	}
+	if (s.at < guardFindPath2 || s.at > guardWait1s) && s.taken2 >= int64(len(s.list2)) {
+		status = bt.Success
+		goto atForEachPostURoute
+	}
+	status = bt.Success
+atForEachPostURouteAgain:
+	if s.at < guardFindPath2 || s.at > guardWait1s {
+		s.tile = s.list2[s.taken2]
+		s.taken2++
+	}
+	// Sequence
+	if guardBeforeWait1s <= s.at && s.at <= guardWait1s {
+		goto atWait1s2
+	}
+	// @ ailib.Travel(post)
+	// Sequence
+	if guardBeforeForEachStepTo2 <= s.at && s.at <= guardStepTo2 {
+		goto atForEachTilePlanRoute
+	}
+	// plan := Timeout(patience)
+	if s.at != guardFindPath2 {
+		s.deadline.Set(btimpl.After(now, 2*time.Second))
+	}
+	if now >= s.deadline.Get() {
+		goto atPlanTimeoutPatience
+	}
+	// task(PathTo(goal))
+	if s.at != guardFindPath2 {
+		s.started.Set(now)
+		s.findPath = agent.PathTo(s.tile)
+		s.findPath.Start(w, agent)
+	}
+	status, err = s.findPath.Tick(w, agent, bt.NewTask(now, s.started.Get(), s.at != guardFindPath2, false))
+	if !btimpl.Raised(r, guardFindPath2, agent, err) {
+		if status != bt.Running {
+			goto atTaskPathToGoalEnded
+		}
+		s.at = guardFindPath2
+		return r.Running(guardFindPath2)
+	}
+atTaskPathToGoalRaised:
+	status = bt.Failure
+	goto atTaskPathToGoal
+atTaskPathToGoalEnded:
+	if status = btimpl.Checked(r, guardFindPath2, agent, status); status == bt.Success {
+		btimpl.EndWork(&s.findPath)
+		s.plan = s.findPath
+	}
+	goto atTaskPathToGoal
+atPlanTimeoutPatience:
+	if s.at == guardFindPath2 {
+		btimpl.EndWork(&s.findPath)
+		s.findPath = FindPath{}
+	}
+	r.Count(guardPlan2, bt.Failure)
+	status = bt.Failure
+	goto atSequence2
+atTaskPathToGoal:
+	btimpl.EndWork(&s.findPath)
+	s.findPath = FindPath{}
+	r.Count(guardFindPath2, status)
+	r.Count(guardPlan2, status)
+	if status != bt.Success {
+		goto atSequence2
+	}
+atForEachTilePlanRoute:
+	// ForEach(tile := plan.Route)
+	if s.at < guardForEachStepTo2 || s.at > guardStepTo2 {
+		btimpl.Fill(&s.list, s.plan.Route)
+		s.taken = 0
+	}
+	if s.at != guardStepTo2 && s.taken >= int64(len(s.list)) {
+		goto atForEachTilePlanRoute2
+	}
+atForEachTilePlanRouteAgain:
+	if s.at != guardStepTo2 {
+		s.tile2 = s.list[s.taken]
+		s.taken++
+	}
+	// task(StepTo(tile))
+	if s.at != guardStepTo2 {
+		s.started.Set(now)
+	}
+	if status = w.StepTo(agent, bt.NewTask(now, s.started.Get(), s.at != guardStepTo2, false), s.tile2); status == bt.Running {
+		s.at = guardStepTo2
+		return r.Running(guardStepTo2)
+	}
+atTaskStepToTileEnded:
+	status = btimpl.Ended(r, guardStepTo2, agent, status)
+	if status == bt.Success {
+		s.at = guardForEachStepTo2
+		if s.taken < int64(len(s.list)) {
+			goto atForEachTilePlanRouteAgain
 		}
 	}
+atForEachTilePlanRoute2:
+	btimpl.Empty(&s.list)
+	r.Count(guardForEachStepTo2, status)
+atSequence2:
+	btimpl.Clear(&s.plan)
+	r.Count(guardAilibTravelPost, status)
+	if status != bt.Success {
+		goto atForEachPostURoute
+	}
+atWait1s2:
+	// Wait(1s)
+	if s.at != guardWait1s {
+		s.deadline.Set(btimpl.After(now, 1*time.Second))
+	}
+	if now < s.deadline.Get() {
+		s.at = guardWait1s
+		return r.Running(guardWait1s)
+	}
+atWait1s:
+	r.Count(guardWait1s, bt.Success)
+	s.at = guardForEachFindPath
+	if s.taken2 < int64(len(s.list2)) {
+		goto atForEachPostURouteAgain
+	}
+atForEachPostURoute:
+	btimpl.Empty(&s.list2)
+	r.Count(guardForEachFindPath, status)
+	if status != bt.Failure {
+		goto atSelect
+	}
+	s.at = 0
+	s.out |= 2
+atIdle2:
+	// Idle
+	s.at = guardIdle2
+	return r.Running(guardIdle2)
+atSelect:
+	btimpl.Clear(&s.found)
+	r.CountUp(guardSelectSay, guardCreatureU, bt.Success)
 atEnd:
 	s.at = 0
 	return status
 }
 
+// auditSequenceWaitRise compares the remembered answer with a new one, for Sequence.
+func (s *guardState) auditSequenceWaitRise(r *btimpl.Run, l *guardLocals, w *Zone, agent *Unit, now time.Duration) {
+	if s.knows&4 != 0 {
+		return
+	}
+	btimpl.Mute(r, true)
+	if agent.Health <= 0 {
+		if s.knows&1 != 0 {
+			s.knows |= 12
+			btimpl.Missed(r, -guardSequenceWaitRise, agent, &s.knows, 8)
+		}
+	} else if s.knows&2 != 0 {
+		s.knows |= 12
+		btimpl.Missed(r, -guardSequenceWaitRise, agent, &s.knows, 8)
+	}
+	btimpl.Mute(r, false)
+}
+
+// askSequenceWaitRise asks the conditions, and remembers their answer, for Sequence.
+func (s *guardState) askSequenceWaitRise(r *btimpl.Run, l *guardLocals, w *Zone, agent *Unit, now time.Duration) {
+	s.knows &^= 7
+	if agent.Health <= 0 {
+		s.knows |= 2
+		return
+	}
+	s.knows |= 1
+}
+
 // cancelSwitchWaitRise cancels Switch.
 func (s *guardState) cancelSwitchWaitRise(r *btimpl.Run, l *guardLocals, w *Zone, agent *Unit, now time.Duration) {
+	if guardWaitRise <= s.at && s.at <= guardBeforeRespawn {
+		s.knows &^= 16
+		s.knows &^= 7
+		return
+	}
+	if s.at == guardIdle {
+		s.knows2 &^= 16
+		s.knows2 &^= 7
+		return
+	}
 	if s.at < guardSelectSay || s.at > guardIdle2 {
 		return
 	}
 	if guardForeverWaitUSwing <= s.at && s.at <= guardStepTo {
 		s.cancelSequenceSay(r, l, w, agent, now)
+		s.knows2 &^= 128
+		s.knows2 &^= 96
+	} else if guardForEachFindPath <= s.at && s.at <= guardWait1s {
+		s.cancelForEachFindPath(r, l, w, agent, now)
+	}
+	btimpl.Clear(&s.found)
+}
+
+// auditIdle compares the remembered answer with a new one, for Idle.
+func (s *guardState) auditIdle(r *btimpl.Run, l *guardLocals, w *Zone, agent *Unit, now time.Duration) {
+	if s.knows2&4 != 0 {
+		return
+	}
+	btimpl.Mute(r, true)
+	if agent.Stun > 0 {
+		if s.knows2&1 != 0 {
+			s.knows2 |= 12
+			btimpl.Missed(r, -guardIdle, agent, &s.knows2, 8)
+		}
+	} else if s.knows2&2 != 0 {
+		s.knows2 |= 12
+		btimpl.Missed(r, -guardIdle, agent, &s.knows2, 8)
+	}
+	btimpl.Mute(r, false)
+}
+
+// askIdle asks the conditions, and remembers their answer, for Idle.
+func (s *guardState) askIdle(r *btimpl.Run, l *guardLocals, w *Zone, agent *Unit, now time.Duration) {
+	s.knows2 &^= 7
+	if agent.Stun > 0 {
+		s.knows2 |= 2
+		return
+	}
+	s.knows2 |= 1
+}
+
+// askSequenceSay asks the conditions, and remembers their answer, for Sequence.
+func (s *guardState) askSequenceSay(r *btimpl.Run, l *guardLocals, w *Zone, agent *Unit, now time.Duration) {
+	var foe ID
+	var found bool
+	s.knows2 &^= 96
+	s.askAt.Set(btimpl.After(now, glance))
+	foe, found = w.nearestFoe(agent)
+	if !found {
+		s.knows2 |= 32
+		return
+	}
+	s.knows2 |= 64
+	s.found = foe
+}
+
+// cancelSelectSay cancels Select.
+func (s *guardState) cancelSelectSay(r *btimpl.Run, l *guardLocals, w *Zone, agent *Unit, now time.Duration) {
+	if guardForeverWaitUSwing <= s.at && s.at <= guardStepTo {
+		s.cancelSequenceSay(r, l, w, agent, now)
+		s.knows2 &^= 128
+		s.knows2 &^= 96
 		return
 	}
 	if s.at < guardForEachFindPath || s.at > guardWait1s {
@@ -4002,17 +6630,12 @@ func (s *guardState) cancelSwitchWaitRise(r *btimpl.Run, l *guardLocals, w *Zone
 	s.cancelForEachFindPath(r, l, w, agent, now)
 }
 
-// tickSelectSay ticks Select. A batch may take it up halfway, at the entry from.
-func (s *guardState) tickSelectSay(r *btimpl.Run, l *guardLocals, w *Zone, agent *Unit, now time.Duration, from int, status bt.Status) bt.Status {
-	var found bool
+// tickSequenceSay ticks Sequence. A batch may take it up halfway, at the entry from.
+func (s *guardState) tickSequenceSay(r *btimpl.Run, l *guardLocals, w *Zone, agent *Unit, now time.Duration, from int, status bt.Status) bt.Status {
 	var length time.Duration
 	var err error
 	var again bool
 	switch from {
-	case guardFromWhenFoeNearestFoeYes:
-		goto atWhenFoeNearestFoeYes
-	case guardFromWhenFoeNearestFoe:
-		goto atWhenFoeNearestFoe
 	case guardFromWhenDistanceToGoalReachYes:
 		goto atWhenDistanceToGoalReachYes
 	case guardFromWaitUSwing:
@@ -4023,66 +6646,25 @@ func (s *guardState) tickSelectSay(r *btimpl.Run, l *guardLocals, w *Zone, agent
 		goto atWaitUSwing3
 	case guardFromWhenDistanceToGoalReachNo:
 		goto atWhenDistanceToGoalReachNo
-	case guardFromTaskPathToGoalRaised:
-		goto atTaskPathToGoalRaised
-	case guardFromTaskPathToGoalEnded:
-		goto atTaskPathToGoalEnded
-	case guardFromPlanTimeoutPatience:
-		goto atPlanTimeoutPatience
-	case guardFromTaskStepToTileEnded:
-		goto atTaskStepToTileEnded
-	case guardFromWhenFoeNearestFoeNo:
-		goto atWhenFoeNearestFoeNo
 	case guardFromTaskPathToGoalRaised2:
-		goto atTaskPathToGoalRaised2
+		goto atTaskPathToGoalRaised
 	case guardFromTaskPathToGoalEnded2:
-		goto atTaskPathToGoalEnded2
+		goto atTaskPathToGoalEnded
 	case guardFromPlanTimeoutPatience2:
-		goto atPlanTimeoutPatience2
+		goto atPlanTimeoutPatience
 	case guardFromTaskStepToTileEnded2:
-		goto atTaskStepToTileEnded2
-	case guardFromWait1s:
-		goto atWait1s
+		goto atTaskStepToTileEnded
 	}
-	// Select
-	if s.at < guardSelectSay || s.at > guardIdle2 {
-		s.out = 0
-	}
-	// when(foe := nearestFoe)
-	l.foe, found = w.nearestFoe(agent)
-	if !found {
-		goto atWhenFoeNearestFoeNo
-	}
-atWhenFoeNearestFoeYes:
-	if s.at < guardForeverWaitUSwing || s.at > guardStepTo {
-		if s.at < guardForEachFindPath || s.at > guardWait1s {
-			if guardForeverWaitUSwing <= s.at && s.at <= guardStepTo {
-				goto atSequence
-			}
-			goto atWhenFoeNearestFoeFailed
-		}
-		s.cancelForEachFindPath(r, l, w, agent, now)
-		s.at = 0
-		goto atWhenFoeNearestFoeFailed
-	}
-	if l.foe == s.foe {
-		goto atSequence
-	}
-atWhenFoeNearestFoe:
-	s.cancelSequenceSay(r, l, w, agent, now)
-	s.at = 0
-	l.foe, found = w.nearestFoe(agent)
-	if !found {
-		goto atWhenFoeNearestFoeFailed2
-	}
-atWhenFoeNearestFoeFailed:
-	s.foe = l.foe
-atSequence:
 	// Sequence
 	if s.at < guardForeverWaitUSwing || s.at > guardStepTo {
 		// act(say("Halt, " + z.Units[foe].Name + "!"))
 		w.say(agent, "Halt, "+w.Units[s.foe].Name+"!")
 		r.Count(guardSay, bt.Success)
+		if s.at < guardForeverWaitUSwing || s.at > guardStepTo {
+			// act(callForHelp)
+			w.callForHelp(agent)
+			r.Count(guardCallForHelp, bt.Success)
+		}
 	}
 atForeverAgain:
 	l.resumed = guardWaitUSwing <= s.at && s.at <= guardStepTo
@@ -4119,7 +6701,7 @@ atWaitUSwing:
 	goto atActHitFoe
 atWaitUSwing2:
 	s.at = guardWaitUSwing
-	r.CountUp(guardWaitUSwing, guardSelectSay, bt.Running)
+	r.CountUp(guardWaitUSwing, guardSequenceSay, bt.Running)
 	return bt.Running
 atActHitFoe:
 	// act(hit(foe))
@@ -4156,7 +6738,7 @@ atWhenDistanceToGoalReachNo:
 			goto atTaskPathToGoalEnded
 		}
 		s.at = guardFindPath
-		r.CountUp(guardFindPath, guardSelectSay, bt.Running)
+		r.CountUp(guardFindPath, guardSequenceSay, bt.Running)
 		return bt.Running
 	}
 atTaskPathToGoalRaised:
@@ -4175,14 +6757,14 @@ atPlanTimeoutPatience:
 	}
 	r.Count(guardPlan, bt.Failure)
 	status = bt.Failure
-	goto atSequence2
+	goto atSequence
 atTaskPathToGoal:
 	btimpl.EndWork(&s.findPath)
 	s.findPath = FindPath{}
 	r.Count(guardFindPath, status)
 	r.Count(guardPlan, status)
 	if status != bt.Success {
-		goto atSequence2
+		goto atSequence
 	}
 atForEachTilePlanRoute:
 	// ForEach(tile := plan.Route)
@@ -4205,7 +6787,7 @@ atForEachTilePlanRouteAgain:
 	}
 	if status = w.StepTo(agent, bt.NewTask(now, s.started.Get(), s.at != guardStepTo, false), s.tile); status == bt.Running {
 		s.at = guardStepTo
-		r.CountUp(guardStepTo, guardSelectSay, bt.Running)
+		r.CountUp(guardStepTo, guardSequenceSay, bt.Running)
 		return bt.Running
 	}
 atTaskStepToTileEnded:
@@ -4219,7 +6801,7 @@ atTaskStepToTileEnded:
 atForEachTilePlanRoute2:
 	btimpl.Empty(&s.list)
 	r.Count(guardForEachStepTo, status)
-atSequence2:
+atSequence:
 	btimpl.Clear(&s.plan)
 	r.Count(guardTravelGoal, status)
 	if status != bt.Failure {
@@ -4234,157 +6816,7 @@ atForever:
 	if again {
 		goto atForeverAgain
 	}
-	r.CountUp(guardForeverWaitUSwing, guardSelectSay, bt.Running)
-	return bt.Running
-atWhenFoeNearestFoeNo:
-	if guardForeverWaitUSwing <= s.at && s.at <= guardStepTo {
-		s.cancelSequenceSay(r, l, w, agent, now)
-		s.at = 0
-	}
-atWhenFoeNearestFoeFailed2:
-	if s.out&2 != 0 {
-		goto atIdle
-	}
-	// ForEach(post := u.Route)
-	if s.at < guardForEachFindPath || s.at > guardWait1s {
-		btimpl.Fill(&s.list2, agent.Route)
-		s.taken2 = 0
-	}
-	if (s.at < guardFindPath2 || s.at > guardWait1s) && s.taken2 >= int64(len(s.list2)) {
-		status = bt.Success
-		goto atForEachPostURoute
-	}
-	status = bt.Success
-atForEachPostURouteAgain:
-	if s.at < guardFindPath2 || s.at > guardWait1s {
-		s.tile = s.list2[s.taken2]
-		s.taken2++
-	}
-	// Sequence
-	if guardBeforeWait1s <= s.at && s.at <= guardWait1s {
-		goto atWait1s2
-	}
-	// @ ailib.Travel(post)
-	// Sequence
-	if guardBeforeForEachStepTo2 <= s.at && s.at <= guardStepTo2 {
-		goto atForEachTilePlanRoute3
-	}
-	// plan := Timeout(patience)
-	if s.at != guardFindPath2 {
-		s.deadline.Set(btimpl.After(now, 2*time.Second))
-	}
-	if now >= s.deadline.Get() {
-		goto atPlanTimeoutPatience2
-	}
-	// task(PathTo(goal))
-	if s.at != guardFindPath2 {
-		s.started.Set(now)
-		s.findPath = agent.PathTo(s.tile)
-		s.findPath.Start(w, agent)
-	}
-	status, err = s.findPath.Tick(w, agent, bt.NewTask(now, s.started.Get(), s.at != guardFindPath2, false))
-	if !btimpl.Raised(r, guardFindPath2, agent, err) {
-		if status != bt.Running {
-			goto atTaskPathToGoalEnded2
-		}
-		s.at = guardFindPath2
-		r.CountUp(guardFindPath2, guardSelectSay, bt.Running)
-		return bt.Running
-	}
-atTaskPathToGoalRaised2:
-	status = bt.Failure
-	goto atTaskPathToGoal2
-atTaskPathToGoalEnded2:
-	if status = btimpl.Checked(r, guardFindPath2, agent, status); status == bt.Success {
-		btimpl.EndWork(&s.findPath)
-		s.plan = s.findPath
-	}
-	goto atTaskPathToGoal2
-atPlanTimeoutPatience2:
-	if s.at == guardFindPath2 {
-		btimpl.EndWork(&s.findPath)
-		s.findPath = FindPath{}
-	}
-	r.Count(guardPlan2, bt.Failure)
-	status = bt.Failure
-	goto atSequence3
-atTaskPathToGoal2:
-	btimpl.EndWork(&s.findPath)
-	s.findPath = FindPath{}
-	r.Count(guardFindPath2, status)
-	r.Count(guardPlan2, status)
-	if status != bt.Success {
-		goto atSequence3
-	}
-atForEachTilePlanRoute3:
-	// ForEach(tile := plan.Route)
-	if s.at < guardForEachStepTo2 || s.at > guardStepTo2 {
-		btimpl.Fill(&s.list, s.plan.Route)
-		s.taken = 0
-	}
-	if s.at != guardStepTo2 && s.taken >= int64(len(s.list)) {
-		goto atForEachTilePlanRoute4
-	}
-atForEachTilePlanRouteAgain2:
-	if s.at != guardStepTo2 {
-		s.tile2 = s.list[s.taken]
-		s.taken++
-	}
-	// task(StepTo(tile))
-	if s.at != guardStepTo2 {
-		s.started.Set(now)
-	}
-	if status = w.StepTo(agent, bt.NewTask(now, s.started.Get(), s.at != guardStepTo2, false), s.tile2); status == bt.Running {
-		s.at = guardStepTo2
-		r.CountUp(guardStepTo2, guardSelectSay, bt.Running)
-		return bt.Running
-	}
-atTaskStepToTileEnded2:
-	status = btimpl.Ended(r, guardStepTo2, agent, status)
-	if status == bt.Success {
-		s.at = guardForEachStepTo2
-		if s.taken < int64(len(s.list)) {
-			goto atForEachTilePlanRouteAgain2
-		}
-	}
-atForEachTilePlanRoute4:
-	btimpl.Empty(&s.list)
-	r.Count(guardForEachStepTo2, status)
-atSequence3:
-	btimpl.Clear(&s.plan)
-	r.Count(guardAilibTravelPost, status)
-	if status != bt.Success {
-		goto atForEachPostURoute
-	}
-atWait1s2:
-	// Wait(1s)
-	if s.at != guardWait1s {
-		s.deadline.Set(btimpl.After(now, 1*time.Second))
-	}
-	if now < s.deadline.Get() {
-		s.at = guardWait1s
-		r.CountUp(guardWait1s, guardSelectSay, bt.Running)
-		return bt.Running
-	}
-atWait1s:
-	r.Count(guardWait1s, bt.Success)
-	s.at = guardForEachFindPath
-	if s.taken2 < int64(len(s.list2)) {
-		goto atForEachPostURouteAgain
-	}
-atForEachPostURoute:
-	btimpl.Empty(&s.list2)
-	r.Count(guardForEachFindPath, status)
-	if status != bt.Failure {
-		r.Count(guardSelectSay, bt.Success)
-		return bt.Success
-	}
-	s.at = 0
-	s.out |= 2
-atIdle:
-	// Idle
-	s.at = guardIdle2
-	r.CountUp(guardIdle2, guardSelectSay, bt.Running)
+	r.CountUp(guardForeverWaitUSwing, guardSequenceSay, bt.Running)
 	return bt.Running
 }
 
@@ -4421,12 +6853,80 @@ func (s *guardState) cancelTravelGoal(r *btimpl.Run, l *guardLocals, w *Zone, ag
 	btimpl.Clear(&s.plan)
 }
 
+// quietCreatureU returns bt.Running if a tick would do nothing in @ creature(u).
+func (s *guardState) quietCreatureU(r *btimpl.Run, now time.Duration) bt.Status {
+	var status bt.Status
+	if guardWaitRise <= s.at && s.at <= guardIdle2 {
+		// @ creature(u)
+		// @ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, ri…
+		// Switch
+		// when(dead, force: true, on: Hit)
+		if s.knows&1 != 0 || s.knows&2 != 0 && guardWaitRise <= s.at && s.at <= guardBeforeRespawn {
+			if s.knows&2 != 0 {
+				if (s.at < guardIdle || s.at > guardIdle2) && guardWaitRise <= s.at && s.at <= guardBeforeRespawn {
+					// Sequence
+					if s.at != guardBeforeRespawn && s.at == guardWaitRise {
+						// Wait(rise)
+						if btimpl.Before(r, now, s.deadline.Get()) {
+							return bt.Running
+						}
+					}
+				}
+			} else if s.at < guardWaitRise || s.at > guardBeforeRespawn {
+				// when(stunned, force: true, on: Hit, on: Recovered)
+				if s.knows2&1 != 0 || s.knows2&2 != 0 && s.at == guardIdle {
+					if s.knows2&2 != 0 {
+						if (s.at < guardSelectSay || s.at > guardIdle2) && s.at == guardIdle {
+							// Idle
+							return bt.Running
+						}
+					} else if s.at != guardIdle {
+						status = s.quietSelectSay(r, now)
+						if status == bt.Running {
+							return bt.Running
+						}
+					}
+				}
+			}
+		}
+	}
+	return 0
+}
+
+// quietSelectSay returns bt.Running if a tick would do nothing in Select.
+func (s *guardState) quietSelectSay(r *btimpl.Run, now time.Duration) bt.Status {
+	if guardSelectSay <= s.at && s.at <= guardIdle2 {
+		// Select
+		// when(foe := nearestFoe, on: ailib.Hit, every: glance)
+		if (s.knows2&32 != 0 || s.knows2&64 != 0 && guardForeverWaitUSwing <= s.at && s.at <= guardStepTo) && btimpl.Before(r, now, s.askAt.Get()) && s.knows2&64 == 0 && (s.at < guardForeverWaitUSwing || s.at > guardStepTo) {
+			if s.out&2 == 0 {
+				if guardForEachFindPath <= s.at && s.at <= guardWait1s {
+					// ForEach(post := u.Route)
+					if (guardFindPath2 <= s.at && s.at <= guardWait1s || s.taken2 < int64(len(s.list2))) && guardFindPath2 <= s.at && s.at <= guardWait1s {
+						// Sequence
+						if guardBeforeWait1s <= s.at && s.at <= guardWait1s && s.at == guardWait1s {
+							// Wait(1s)
+							if btimpl.Before(r, now, s.deadline.Get()) {
+								return bt.Running
+							}
+						}
+					}
+				}
+			} else if s.at == guardIdle2 {
+				// Idle
+				return bt.Running
+			}
+		}
+	}
+	return 0
+}
+
 // resume finishes the function that an entry is in, and then each of its callers.
 func (s *guardState) resume(r *btimpl.Run, l *guardLocals, w *Zone, agent *Unit, now time.Duration, from int, status bt.Status) bt.Status {
 	for {
 		switch from {
-		case guardFromWhenFoeNearestFoeYes, guardFromWhenFoeNearestFoe, guardFromWhenDistanceToGoalReachYes, guardFromWaitUSwing, guardFromWaitUSwing2, guardFromWaitUSwing3, guardFromWhenDistanceToGoalReachNo, guardFromTaskPathToGoalRaised, guardFromTaskPathToGoalEnded, guardFromPlanTimeoutPatience, guardFromTaskStepToTileEnded, guardFromWhenFoeNearestFoeNo, guardFromTaskPathToGoalRaised2, guardFromTaskPathToGoalEnded2, guardFromPlanTimeoutPatience2, guardFromTaskStepToTileEnded2, guardFromWait1s:
-			status, from = s.tickSelectSay(r, l, w, agent, now, from, status), guardFromWhenStunnedForceTrueDone
+		case guardFromWhenDistanceToGoalReachYes, guardFromWaitUSwing, guardFromWaitUSwing2, guardFromWaitUSwing3, guardFromWhenDistanceToGoalReachNo, guardFromTaskPathToGoalRaised2, guardFromTaskPathToGoalEnded2, guardFromPlanTimeoutPatience2, guardFromTaskStepToTileEnded2:
+			status, from = s.tickSequenceSay(r, l, w, agent, now, from, status), guardFromWhenFoeNearestFoeOnDone
 		default:
 			return s.tick(r, l, w, agent, now, from, status)
 		}
@@ -4449,9 +6949,11 @@ func guardAtWaitRise(c *btimpl.Chunk) {
 	now := c.Now
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
-		s, agent := btimpl.StateAt[guardState](c, i), btimpl.AgentAt[*Unit](c, i)
-		if !(agent.Health <= 0) {
-			guardResume(c, i, guardFromWhenDeadForceTrueNo, 0)
+		s := btimpl.StateAt[guardState](c, i)
+		if s.knows&1 == 0 && s.knows&2 == 0 {
+			guardResume(c, i, guardFromWhenDeadForceTrue, 0)
+		} else if s.knows&2 == 0 {
+			guardResume(c, i, guardFromWhenDeadForceTrue3, 0)
 		} else if now >= s.deadline.Get() {
 			guardResume(c, i, guardFromWaitRise, 0)
 		}
@@ -4462,11 +6964,15 @@ func guardAtWaitRise(c *btimpl.Chunk) {
 func guardAtIdle(c *btimpl.Chunk) {
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
-		agent := btimpl.AgentAt[*Unit](c, i)
-		if agent.Health <= 0 {
-			guardResume(c, i, guardFromWhenDeadForceTrueYes, 0)
-		} else if !(agent.Stun > 0) {
-			guardResume(c, i, guardFromWhenStunnedForceTrueNo, 0)
+		s := btimpl.StateAt[guardState](c, i)
+		if s.knows&1 == 0 {
+			guardResume(c, i, guardFromWhenDeadForceTrue, 0)
+		} else if s.knows&2 != 0 {
+			guardResume(c, i, guardFromWhenDeadForceTrue2, 0)
+		} else if s.knows2&1 == 0 && s.knows2&2 == 0 {
+			guardResume(c, i, guardFromWhenStunnedForceTrue, 0)
+		} else if s.knows2&2 == 0 {
+			guardResume(c, i, guardFromWhenStunnedForceTrue3, 0)
 		}
 	}
 }
@@ -4478,18 +6984,23 @@ func guardAtForeverWaitUSwing(c *btimpl.Chunk) {
 		i := c.Enter(word)
 		s, agent := btimpl.StateAt[guardState](c, i), btimpl.AgentAt[*Unit](c, i)
 		var foe ID
-		var found bool
 		var length time.Duration
-		if agent.Health <= 0 {
-			guardResume(c, i, guardFromWhenDeadForceTrueYes, 0)
-		} else if agent.Stun > 0 {
-			guardResume(c, i, guardFromWhenStunnedForceTrueYes, 0)
+		if s.knows&1 == 0 {
+			guardResume(c, i, guardFromWhenDeadForceTrue, 0)
+		} else if s.knows&2 != 0 {
+			guardResume(c, i, guardFromWhenDeadForceTrue2, 0)
+		} else if s.knows2&1 == 0 {
+			guardResume(c, i, guardFromWhenStunnedForceTrue, 0)
+		} else if s.knows2&2 != 0 {
+			guardResume(c, i, guardFromWhenStunnedForceTrue2, 0)
+		} else if s.knows2&32 == 0 && s.knows2&64 == 0 || now >= s.askAt.Get() {
+			guardResume(c, i, guardFromWhenFoeNearestFoeOn, 0)
 		} else {
-			foe, found = w.nearestFoe(agent)
-			if !found {
-				guardResume(c, i, guardFromWhenFoeNearestFoeNo, 0)
+			foe = s.found
+			if s.knows2&64 == 0 {
+				guardResume(c, i, guardFromWhenFoeNearestFoeOnFailed, 0)
 			} else if !(foe == s.foe) {
-				guardResume(c, i, guardFromWhenFoeNearestFoe, 0)
+				guardResume(c, i, guardFromWhenFoeNearestFoeOn3, 0)
 			} else if !(agent.DistanceTo(w.Units[s.foe].At) <= int(1)) {
 				*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: false}
 				guardResume(c, i, guardFromWhenDistanceToGoalReachNo, 0)
@@ -4520,17 +7031,22 @@ func guardAtWaitUSwing(c *btimpl.Chunk) {
 		i := c.Enter(word)
 		s, agent := btimpl.StateAt[guardState](c, i), btimpl.AgentAt[*Unit](c, i)
 		var foe ID
-		var found bool
-		if agent.Health <= 0 {
-			guardResume(c, i, guardFromWhenDeadForceTrueYes, 0)
-		} else if agent.Stun > 0 {
-			guardResume(c, i, guardFromWhenStunnedForceTrueYes, 0)
+		if s.knows&1 == 0 {
+			guardResume(c, i, guardFromWhenDeadForceTrue, 0)
+		} else if s.knows&2 != 0 {
+			guardResume(c, i, guardFromWhenDeadForceTrue2, 0)
+		} else if s.knows2&1 == 0 {
+			guardResume(c, i, guardFromWhenStunnedForceTrue, 0)
+		} else if s.knows2&2 != 0 {
+			guardResume(c, i, guardFromWhenStunnedForceTrue2, 0)
+		} else if s.knows2&32 == 0 && s.knows2&64 == 0 || now >= s.askAt.Get() {
+			guardResume(c, i, guardFromWhenFoeNearestFoeOn, 0)
 		} else {
-			foe, found = w.nearestFoe(agent)
-			if !found {
-				guardResume(c, i, guardFromWhenFoeNearestFoeNo, 0)
+			foe = s.found
+			if s.knows2&64 == 0 {
+				guardResume(c, i, guardFromWhenFoeNearestFoeOnFailed, 0)
 			} else if !(foe == s.foe) {
-				guardResume(c, i, guardFromWhenFoeNearestFoe, 0)
+				guardResume(c, i, guardFromWhenFoeNearestFoeOn3, 0)
 			} else if !(agent.DistanceTo(w.Units[s.foe].At) <= int(1)) {
 				*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
 				guardResume(c, i, guardFromWhenDistanceToGoalReachNo, 0)
@@ -4549,33 +7065,38 @@ func guardAtFindPath(c *btimpl.Chunk) {
 		i := c.Enter(word)
 		s, agent := btimpl.StateAt[guardState](c, i), btimpl.AgentAt[*Unit](c, i)
 		var foe ID
-		var found bool
 		var status bt.Status
 		var err error
-		if agent.Health <= 0 {
-			guardResume(c, i, guardFromWhenDeadForceTrueYes, 0)
-		} else if agent.Stun > 0 {
-			guardResume(c, i, guardFromWhenStunnedForceTrueYes, 0)
+		if s.knows&1 == 0 {
+			guardResume(c, i, guardFromWhenDeadForceTrue, 0)
+		} else if s.knows&2 != 0 {
+			guardResume(c, i, guardFromWhenDeadForceTrue2, 0)
+		} else if s.knows2&1 == 0 {
+			guardResume(c, i, guardFromWhenStunnedForceTrue, 0)
+		} else if s.knows2&2 != 0 {
+			guardResume(c, i, guardFromWhenStunnedForceTrue2, 0)
+		} else if s.knows2&32 == 0 && s.knows2&64 == 0 || now >= s.askAt.Get() {
+			guardResume(c, i, guardFromWhenFoeNearestFoeOn, 0)
 		} else {
-			foe, found = w.nearestFoe(agent)
-			if !found {
-				guardResume(c, i, guardFromWhenFoeNearestFoeNo, 0)
+			foe = s.found
+			if s.knows2&64 == 0 {
+				guardResume(c, i, guardFromWhenFoeNearestFoeOnFailed, 0)
 			} else if !(foe == s.foe) {
-				guardResume(c, i, guardFromWhenFoeNearestFoe, 0)
+				guardResume(c, i, guardFromWhenFoeNearestFoeOn3, 0)
 			} else if agent.DistanceTo(w.Units[s.foe].At) <= int(1) {
 				*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
 				guardResume(c, i, guardFromWhenDistanceToGoalReachYes, 0)
 			} else if now >= s.deadline.Get() {
 				*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
-				guardResume(c, i, guardFromPlanTimeoutPatience, 0)
+				guardResume(c, i, guardFromPlanTimeoutPatience2, 0)
 			} else {
 				status, err = s.findPath.Tick(w, agent, bt.NewTask(now, s.started.Get(), false, false))
 				if btimpl.Raised(r, guardFindPath, agent, err) {
 					*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
-					guardResume(c, i, guardFromTaskPathToGoalRaised, 0)
+					guardResume(c, i, guardFromTaskPathToGoalRaised2, 0)
 				} else if status != bt.Running {
 					*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
-					guardResume(c, i, guardFromTaskPathToGoalEnded, status)
+					guardResume(c, i, guardFromTaskPathToGoalEnded2, status)
 				}
 			}
 		}
@@ -4589,23 +7110,28 @@ func guardAtStepTo(c *btimpl.Chunk) {
 		i := c.Enter(word)
 		s, agent := btimpl.StateAt[guardState](c, i), btimpl.AgentAt[*Unit](c, i)
 		var foe ID
-		var found bool
-		if agent.Health <= 0 {
-			guardResume(c, i, guardFromWhenDeadForceTrueYes, 0)
-		} else if agent.Stun > 0 {
-			guardResume(c, i, guardFromWhenStunnedForceTrueYes, 0)
+		if s.knows&1 == 0 {
+			guardResume(c, i, guardFromWhenDeadForceTrue, 0)
+		} else if s.knows&2 != 0 {
+			guardResume(c, i, guardFromWhenDeadForceTrue2, 0)
+		} else if s.knows2&1 == 0 {
+			guardResume(c, i, guardFromWhenStunnedForceTrue, 0)
+		} else if s.knows2&2 != 0 {
+			guardResume(c, i, guardFromWhenStunnedForceTrue2, 0)
+		} else if s.knows2&32 == 0 && s.knows2&64 == 0 || now >= s.askAt.Get() {
+			guardResume(c, i, guardFromWhenFoeNearestFoeOn, 0)
 		} else {
-			foe, found = w.nearestFoe(agent)
-			if !found {
-				guardResume(c, i, guardFromWhenFoeNearestFoeNo, 0)
+			foe = s.found
+			if s.knows2&64 == 0 {
+				guardResume(c, i, guardFromWhenFoeNearestFoeOnFailed, 0)
 			} else if !(foe == s.foe) {
-				guardResume(c, i, guardFromWhenFoeNearestFoe, 0)
+				guardResume(c, i, guardFromWhenFoeNearestFoeOn3, 0)
 			} else if agent.DistanceTo(w.Units[s.foe].At) <= int(1) {
 				*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
 				guardResume(c, i, guardFromWhenDistanceToGoalReachYes, 0)
 			} else if status := w.StepTo(agent, bt.NewTask(now, s.started.Get(), false, false), s.tile); status != bt.Running {
 				*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
-				guardResume(c, i, guardFromTaskStepToTileEnded, status)
+				guardResume(c, i, guardFromTaskStepToTileEnded2, status)
 			}
 		}
 	}
@@ -4618,26 +7144,31 @@ func guardAtFindPath2(c *btimpl.Chunk) {
 		i := c.Enter(word)
 		s, agent := btimpl.StateAt[guardState](c, i), btimpl.AgentAt[*Unit](c, i)
 		var foe ID
-		var found bool
 		var status bt.Status
 		var err error
-		if agent.Health <= 0 {
-			guardResume(c, i, guardFromWhenDeadForceTrueYes, 0)
-		} else if agent.Stun > 0 {
-			guardResume(c, i, guardFromWhenStunnedForceTrueYes, 0)
+		if s.knows&1 == 0 {
+			guardResume(c, i, guardFromWhenDeadForceTrue, 0)
+		} else if s.knows&2 != 0 {
+			guardResume(c, i, guardFromWhenDeadForceTrue2, 0)
+		} else if s.knows2&1 == 0 {
+			guardResume(c, i, guardFromWhenStunnedForceTrue, 0)
+		} else if s.knows2&2 != 0 {
+			guardResume(c, i, guardFromWhenStunnedForceTrue2, 0)
+		} else if s.knows2&32 == 0 || now >= s.askAt.Get() {
+			guardResume(c, i, guardFromWhenFoeNearestFoeOn, 0)
 		} else {
-			foe, found = w.nearestFoe(agent)
-			if found {
+			foe = s.found
+			if s.knows2&64 != 0 {
 				*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{foe: foe}
-				guardResume(c, i, guardFromWhenFoeNearestFoeYes, 0)
+				guardResume(c, i, guardFromWhenFoeNearestFoeOn2, 0)
 			} else if now >= s.deadline.Get() {
-				guardResume(c, i, guardFromPlanTimeoutPatience2, 0)
+				guardResume(c, i, guardFromPlanTimeoutPatience, 0)
 			} else {
 				status, err = s.findPath.Tick(w, agent, bt.NewTask(now, s.started.Get(), false, false))
 				if btimpl.Raised(r, guardFindPath2, agent, err) {
-					guardResume(c, i, guardFromTaskPathToGoalRaised2, 0)
+					guardResume(c, i, guardFromTaskPathToGoalRaised, 0)
 				} else if status != bt.Running {
-					guardResume(c, i, guardFromTaskPathToGoalEnded2, status)
+					guardResume(c, i, guardFromTaskPathToGoalEnded, status)
 				}
 			}
 		}
@@ -4651,18 +7182,23 @@ func guardAtStepTo2(c *btimpl.Chunk) {
 		i := c.Enter(word)
 		s, agent := btimpl.StateAt[guardState](c, i), btimpl.AgentAt[*Unit](c, i)
 		var foe ID
-		var found bool
-		if agent.Health <= 0 {
-			guardResume(c, i, guardFromWhenDeadForceTrueYes, 0)
-		} else if agent.Stun > 0 {
-			guardResume(c, i, guardFromWhenStunnedForceTrueYes, 0)
+		if s.knows&1 == 0 {
+			guardResume(c, i, guardFromWhenDeadForceTrue, 0)
+		} else if s.knows&2 != 0 {
+			guardResume(c, i, guardFromWhenDeadForceTrue2, 0)
+		} else if s.knows2&1 == 0 {
+			guardResume(c, i, guardFromWhenStunnedForceTrue, 0)
+		} else if s.knows2&2 != 0 {
+			guardResume(c, i, guardFromWhenStunnedForceTrue2, 0)
+		} else if s.knows2&32 == 0 || now >= s.askAt.Get() {
+			guardResume(c, i, guardFromWhenFoeNearestFoeOn, 0)
 		} else {
-			foe, found = w.nearestFoe(agent)
-			if found {
+			foe = s.found
+			if s.knows2&64 != 0 {
 				*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{foe: foe}
-				guardResume(c, i, guardFromWhenFoeNearestFoeYes, 0)
+				guardResume(c, i, guardFromWhenFoeNearestFoeOn2, 0)
 			} else if status := w.StepTo(agent, bt.NewTask(now, s.started.Get(), false, false), s.tile2); status != bt.Running {
-				guardResume(c, i, guardFromTaskStepToTileEnded2, status)
+				guardResume(c, i, guardFromTaskStepToTileEnded, status)
 			}
 		}
 	}
@@ -4670,21 +7206,26 @@ func guardAtStepTo2(c *btimpl.Chunk) {
 
 // guardAtWait1s ticks the agents that rest at Wait(1s).
 func guardAtWait1s(c *btimpl.Chunk) {
-	w, now := btimpl.World[*Zone](c), c.Now
+	now := c.Now
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
-		s, agent := btimpl.StateAt[guardState](c, i), btimpl.AgentAt[*Unit](c, i)
+		s := btimpl.StateAt[guardState](c, i)
 		var foe ID
-		var found bool
-		if agent.Health <= 0 {
-			guardResume(c, i, guardFromWhenDeadForceTrueYes, 0)
-		} else if agent.Stun > 0 {
-			guardResume(c, i, guardFromWhenStunnedForceTrueYes, 0)
+		if s.knows&1 == 0 {
+			guardResume(c, i, guardFromWhenDeadForceTrue, 0)
+		} else if s.knows&2 != 0 {
+			guardResume(c, i, guardFromWhenDeadForceTrue2, 0)
+		} else if s.knows2&1 == 0 {
+			guardResume(c, i, guardFromWhenStunnedForceTrue, 0)
+		} else if s.knows2&2 != 0 {
+			guardResume(c, i, guardFromWhenStunnedForceTrue2, 0)
+		} else if s.knows2&32 == 0 || now >= s.askAt.Get() {
+			guardResume(c, i, guardFromWhenFoeNearestFoeOn, 0)
 		} else {
-			foe, found = w.nearestFoe(agent)
-			if found {
+			foe = s.found
+			if s.knows2&64 != 0 {
 				*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{foe: foe}
-				guardResume(c, i, guardFromWhenFoeNearestFoeYes, 0)
+				guardResume(c, i, guardFromWhenFoeNearestFoeOn2, 0)
 			} else if now >= s.deadline.Get() {
 				guardResume(c, i, guardFromWait1s, bt.Success)
 			}
@@ -4707,7 +7248,9 @@ var guardRoutes = []btimpl.Route{
 
 // Plan tells a batch how to run the tree.
 func (guardProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: guardResume, Locals: guardLocals{}, Routes: guardRoutes}
+	return btimpl.Plan{Resume: guardResume, Locals: guardLocals{}, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+		return (*guardState)(state).quietCreatureU(r, now)
+	}, Routes: guardRoutes}
 }
 
 // guardProgram is the tree's code, as the runtime calls it.
@@ -4927,6 +7470,7 @@ func (guardProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Zone, agent *
 				s.out |= 2
 				goto atSelectRunning
 			}
+			btimpl.Clear(&s.found)
 			r.CountUp(guardSelectSay, guardCreatureU, bt.Success)
 			s.at = 0
 			return bt.Success
@@ -4944,11 +7488,24 @@ atSelectRunning:
 // Cancel runs the hooks that are due.
 func (guardProgram) Cancel(r *btimpl.Run, state btimpl.State, w *Zone, agent *Unit, now time.Duration) {
 	s := (*guardState)(state)
+	if s.knows&16 != 0 {
+		s.knows &^= 16
+		s.knows &^= 7
+	}
+	if s.knows2&16 != 0 {
+		s.knows2 &^= 16
+		s.knows2 &^= 7
+	}
+	if s.knows2&128 != 0 {
+		s.knows2 &^= 128
+		s.knows2 &^= 96
+	}
 	btimpl.EndWork(&s.findPath)
 	s.findPath = FindPath{}
 	btimpl.Empty(&s.list)
 	btimpl.Clear(&s.plan)
 	btimpl.Empty(&s.list2)
+	btimpl.Clear(&s.found)
 	s.at = 0
 }
 
@@ -4964,13 +7521,14 @@ var guardShape = btimpl.Shape{
 		{Row: guardCreatureU, Kind: "@", Name: "@ creature(u)", Flags: btimpl.Grouping, Text: "@ creature(u) => {"},
 		{Row: guardAilibMortalDeadU, Kind: "@", Name: "@ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, ri…", Parent: guardCreatureU, Flags: btimpl.Grouping, Text: "@ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, rise: u.Rise) => { @ branches... }"},
 		{Row: guardSwitchWaitRise, Kind: "Switch", Name: "Switch", Parent: guardAilibMortalDeadU, Text: "Switch => {"},
-		{Row: guardSequenceWaitRise, Kind: "Sequence", Name: "Sequence", When: "when(dead, force: true)", Parent: guardSwitchWaitRise, Text: "when(dead, force: true) => Sequence => { Wait(rise), act(Respawn) },"},
-		{Row: guardWaitRise, Kind: "Wait", Name: "Wait(rise)", Parent: guardSequenceWaitRise, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: guardSequenceWaitRise, Kind: "Sequence", Name: "Sequence", When: "when(dead, force: true, on: Hit)", Parent: guardSwitchWaitRise, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows"}, Mask: 15, Key: "115vn1d", On: []string{"hit"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows"}, Mask: 16}}, Text: "when(dead, force: true, on: Hit) => Sequence => { Wait(rise), act(Respawn) },"},
+		{Row: guardWaitRise, Kind: "Wait", Name: "Wait(rise)", Parent: guardSequenceWaitRise, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: guardRespawn, Kind: "act", Name: "act(Respawn)", Leaf: "Respawn", Parent: guardSequenceWaitRise},
-		{Row: guardIdle, Kind: "Idle", Name: "Idle", When: "when(stunned, force: true)", Parent: guardSwitchWaitRise, Flags: btimpl.Rests, Text: "when(stunned, force: true) => Idle,"},
+		{Row: guardIdle, Kind: "Idle", Name: "Idle", When: "when(stunned, force: true, on: Hit, on: Recovered)", Parent: guardSwitchWaitRise, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows2"}, Mask: 15, Key: "t7x7w4", On: []string{"hit", "recovered"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows2"}, Mask: 16}}, Text: "when(stunned, force: true, on: Hit, on: Recovered) => Idle,"},
 		{Row: guardSelectSay, Kind: "Select", Name: "Select", Parent: guardSwitchWaitRise, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => { @ branches..., Idle },"},
-		{Row: guardSequenceSay, Kind: "Sequence", Name: "Sequence", When: "when(foe := nearestFoe)", Parent: guardSelectSay, Keeps: []btimpl.Piece{{Name: "foe", Type: btimpl.VariablePiece, Fields: []string{"foe"}}}, Text: "when(foe := nearestFoe) => Sequence => {"},
+		{Row: guardSequenceSay, Kind: "Sequence", Name: "Sequence", When: "when(foe := nearestFoe, on: ailib.Hit, every: glance)", Parent: guardSelectSay, Keeps: []btimpl.Piece{{Name: "foe", Type: btimpl.VariablePiece, Fields: []string{"foe"}}, {Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows2", "askAt"}, Mask: 96, Key: "12kwrwy", On: []string{"hit"}}, {Name: "found", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"found"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows2"}, Mask: 128}}, Text: "when(foe := nearestFoe, on: ailib.Hit, every: glance) => Sequence => {"},
 		{Row: guardSay, Kind: "act", Name: "act(say(\"Halt, \" + z.Units[foe].Name + \"!\"))", Leaf: "say", Parent: guardSequenceSay, Text: "act(say(\"Halt, \" + z.Units[foe].Name + \"!\")),"},
+		{Row: guardCallForHelp, Kind: "act", Name: "act(callForHelp)", Leaf: "callForHelp", Parent: guardSequenceSay, Text: "act(callForHelp),"},
 		{Row: guardForeverWaitUSwing, Kind: "Forever", Name: "Forever", Parent: guardSequenceSay, Flags: btimpl.Rests, Text: "Forever => { @ brawl(u, z.Units[foe]) },"},
 		{Row: guardBrawlUZUnits, Kind: "@", Name: "@ brawl(u, z.Units[foe])", Parent: guardForeverWaitUSwing, Flags: btimpl.Grouping | btimpl.Repeats},
 		{Row: guardAilibNearFoeAt, Kind: "@", Name: "@ ailib.Near(foe.At)", Parent: guardBrawlUZUnits, Flags: btimpl.Grouping | btimpl.Repeats, Text: "subtree brawl(u, foe *Unit) { @ ailib.Near(foe.At) => { @ strike(u, foe) } }"},
@@ -4993,16 +7551,18 @@ var guardShape = btimpl.Shape{
 		{Row: guardFindPath2, Kind: "task", Name: "task(PathTo(goal))", Parent: guardPlan2, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"findPath"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
 		{Row: guardForEachStepTo2, Kind: "ForEach", Name: "ForEach(tile := plan.Route)", Parent: guardSequenceFindPath3, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "tile", Type: btimpl.VariablePiece, Fields: []string{"tile2"}}, {Name: "taken", Type: btimpl.CountPiece, Fields: []string{"taken"}}, {Name: "the list", Type: btimpl.ValuePiece, Fields: []string{"list"}}}, Text: "ForEach(tile := plan.Route) => { task(StepTo(tile)) },"},
 		{Row: guardStepTo2, Kind: "task", Name: "task(StepTo(tile))", Leaf: "StepTo", Parent: guardForEachStepTo2, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
-		{Row: guardWait1s, Kind: "Wait", Name: "Wait(1s)", Parent: guardSequenceFindPath2, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "ForEach(post := u.Route) => { @ ailib.Travel(post), Wait(1s) },"},
-		{Row: guardIdle2, Kind: "Idle", Name: "Idle", Parent: guardSelectSay, Flags: btimpl.Rests, Text: "Select => { @ branches..., Idle },"},
+		{Row: guardWait1s, Kind: "Wait", Name: "Wait(1s)", Parent: guardSequenceFindPath2, Flags: btimpl.Rests | btimpl.Repeats | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "ForEach(post := u.Route) => { @ ailib.Travel(post), Wait(1s) },"},
+		{Row: guardIdle2, Kind: "Idle", Name: "Idle", Parent: guardSelectSay, Flags: btimpl.Rests | btimpl.Sleeps, Text: "Select => { @ branches..., Idle },"},
 	},
-	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "46 64 1:6 7 7 7 8 9 0:47 48 49 49 67 1:22 0:67/1:22 0:69 69 69 1:22 14 15 15 16 16 0:51 51 51 1:14 15 15 16 16 0:51 1:9", Calls: "116:36 24:33 45:27 24:24 106:-10 3:-8 2:-4 15:36 4:-10 3:-8 2:-4 19:33 7:-10 3:-8 2:-4 18:27 3:-16 5:-10 3:-8 2:-4 21:24 7:-16 5:-10 3:-8 2:-4 21:-16 5:-10 3:-8 2:-4 17:20 10:18 4:-16 5:-10 3:-8 2:-4 15:-8 2:-4 13:-4 116:36 15:35 37:33 2:33 1:33 32:28 44:27 16:26 37:24 2:24 1:24 24:20 18:18 15:-16 9:11 10:-10 22:-10 92:-8 6:7 18:5 14:-4", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "54 73 1:6 7 7 7 8 9 0:55 56 57 58 58 76 1:22 0:76/1:22 0:78 78 78 1:22 14 15 15 16 16 0:60 60 60 1:14 15 15 16 16 0:60 1:9", Calls: "131:37 24:34 45:28 24:25 133:37 33:34 35:28 3:-17 36:25 7:-17 36:-17 32:21 10:19 4:-17 216:28 16:27 37:25 2:25 1:25 24:21 18:19 15:-17 10:12 4:11 51:-10 1:-10 12:-8 15:-8 38:-4 15:-4 62:37 15:36 36:34 2:34 1:34 32:29 119:7 17:5", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree Pet, as a negative length or count does not.
 // Correct the constant, or generate again.
 func _() {
 	_ = map[bool]int{false: 0, (true) == true: 1}
+	_ = map[bool]int{false: 0, (ailib.Hit) == "hit": 1}
+	_ = map[bool]int{false: 0, (ailib.Recovered) == "recovered": 1}
 }
 
 // PetTree runs tree Pet for one agent. The zero value is ready to use.
@@ -5018,11 +7578,14 @@ type petTreeCore = btimpl.Tree[*Zone, *Unit, petState, petProgram]
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *PetTree) Tick(w *Zone, agent *Unit, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.petTreeCore)
+	if gate.Skips(now) {
+		return bt.Running, nil
+	}
 	if !gate.RunsAgain() || gate.Later(now) {
 		return btimpl.TickTree(t.Btgen(), w, agent, now)
 	}
 	gate.EnterAt(now)
-	r := &btimpl.Run{}
+	r := &btimpl.Run{Audit: gate.Audit}
 	defer func() {
 		if gate.Busy() {
 			btimpl.Fail(t.Btgen(), r, w, agent, recover())
@@ -5031,6 +7594,9 @@ func (t *PetTree) Tick(w *Zone, agent *Unit, now time.Duration) (bt.Status, erro
 	status := s.tick(r, new(petLocals), w, agent, now, 0, 0)
 	if btimpl.Unsettled(gate, r) {
 		return btimpl.Settle(t.Btgen(), r, w, agent, status)
+	}
+	if petWaitRise <= s.at && s.at <= petIdle {
+		gate.Sleep(r.Until(s.quietCreatureU(r, now)))
 	}
 	return btimpl.Leave(gate, status), nil
 }
@@ -5091,6 +7657,8 @@ type petState struct {
 	outFor   ID
 	at       uint8
 	deadline btimpl.Time
+	knows    uint8
+	knows2   uint8
 	started  btimpl.Time
 	out      uint8
 }
@@ -5137,11 +7705,13 @@ const (
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
 const (
-	petFromWhenDeadForceTrueYes = iota + 1
+	petFromWhenDeadForceTrue = iota + 1
+	petFromWhenDeadForceTrue2
 	petFromWaitRise
-	petFromWhenDeadForceTrueNo
-	petFromWhenStunnedForceTrueYes
-	petFromWhenStunnedForceTrueNo
+	petFromWhenDeadForceTrue3
+	petFromWhenStunnedForceTrue
+	petFromWhenStunnedForceTrue2
+	petFromWhenStunnedForceTrue3
 	petFromWhenStunnedForceTrueDone
 	petFromWhenPreyZNearestFoeYes
 	petFromWhenPreyZNearestFoe
@@ -5170,31 +7740,48 @@ type petLocals struct {
 func (s *petState) tick(r *btimpl.Run, l *petLocals, w *Zone, agent *Unit, now time.Duration, from int, status bt.Status) bt.Status {
 	var length time.Duration
 	switch from {
-	case petFromWhenDeadForceTrueYes:
-		goto atWhenDeadForceTrueYes
+	case petFromWhenDeadForceTrue:
+		goto atWhenDeadForceTrue
+	case petFromWhenDeadForceTrue2:
+		goto atWhenDeadForceTrue2
 	case petFromWaitRise:
 		goto atWaitRise
-	case petFromWhenDeadForceTrueNo:
-		goto atWhenDeadForceTrueNo
-	case petFromWhenStunnedForceTrueYes:
-		goto atWhenStunnedForceTrueYes
-	case petFromWhenStunnedForceTrueNo:
-		goto atWhenStunnedForceTrueNo
+	case petFromWhenDeadForceTrue3:
+		goto atWhenDeadForceTrue3
+	case petFromWhenStunnedForceTrue:
+		goto atWhenStunnedForceTrue
+	case petFromWhenStunnedForceTrue2:
+		goto atWhenStunnedForceTrue2
+	case petFromWhenStunnedForceTrue3:
+		goto atWhenStunnedForceTrue3
 	case petFromWhenStunnedForceTrueDone:
 		goto atWhenStunnedForceTrueDone
 	}
 	// @ creature(u)
 	// @ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, ri…
 	// Switch
-	// when(dead, force: true)
-	if !(agent.Health <= 0) {
-		goto atWhenDeadForceTrueNo
+	// when(dead, force: true, on: Hit)
+	if s.knows&1 != 0 || s.knows&2 != 0 && petWaitRise <= s.at && s.at <= petBeforeRespawn {
+		if btimpl.Auditing(r) {
+			s.auditSequenceWaitRise(r, l, w, agent, now)
+		}
+		goto atWhenDeadForceTrueFailed
 	}
-atWhenDeadForceTrueYes:
-	if petSelectWaitUSwing <= s.at && s.at <= petIdle3 {
+atWhenDeadForceTrue:
+	s.askSequenceWaitRise(r, l, w, agent, now)
+atWhenDeadForceTrueFailed:
+	if s.knows&2 == 0 {
+		goto atWhenDeadForceTrue3
+	}
+atWhenDeadForceTrue2:
+	if petIdle <= s.at && s.at <= petIdle3 {
 		s.cancelSwitchWaitRise(r, l, w, agent, now)
 		s.at = 0
+	} else if petWaitRise <= s.at && s.at <= petBeforeRespawn {
+		goto atSequence
 	}
+	s.knows |= 16
+atSequence:
 	// Sequence
 	if s.at == petBeforeRespawn {
 		goto atActRespawn
@@ -5204,10 +7791,9 @@ atWhenDeadForceTrueYes:
 		length = btimpl.Seconds(agent.Rise)
 		if length < 0 {
 			btimpl.BadAmount(r, petWaitRise, agent)
-			r.CountUp(petWaitRise, petCreatureU, bt.Failure)
-			s.at = 0
+			r.CountUp(petWaitRise, petSequenceWaitRise, bt.Failure)
 			status = bt.Failure
-			goto atEnd
+			goto atWhenDeadForceTrue4
 		}
 		s.deadline.Set(btimpl.After(now, length))
 	}
@@ -5220,43 +7806,118 @@ atWaitRise:
 atActRespawn:
 	// act(Respawn)
 	w.Respawn(agent)
-	r.CountUp(petRespawn, petCreatureU, bt.Success)
+	r.CountUp(petRespawn, petSequenceWaitRise, bt.Success)
 	status = bt.Success
-	goto atEnd
-atWhenDeadForceTrueNo:
-	// when(stunned, force: true)
-	if !(agent.Stun > 0) {
-		goto atWhenStunnedForceTrueNo
+atWhenDeadForceTrue4:
+	s.knows &^= 16
+	s.knows &^= 7
+	if status != bt.Failure {
+		r.CountUp(petSwitchWaitRise, petCreatureU, bt.Success)
+		goto atEnd
 	}
-atWhenStunnedForceTrueYes:
-	if petSelectWaitUSwing <= s.at && s.at <= petIdle3 {
+	s.at = 0
+	if s.knows&1 == 0 {
+		s.askSequenceWaitRise(r, l, w, agent, now)
+		goto atSwitchFailed
+	}
+	if btimpl.Auditing(r) {
+		s.auditSequenceWaitRise(r, l, w, agent, now)
+	}
+	goto atSwitchFailed
+atWhenDeadForceTrue3:
+	if petWaitRise <= s.at && s.at <= petBeforeRespawn {
 		s.cancelSwitchWaitRise(r, l, w, agent, now)
 		s.at = 0
 	}
+	// when(stunned, force: true, on: Hit, on: Recovered)
+	if s.knows2&1 != 0 || s.knows2&2 != 0 && s.at == petIdle {
+		if btimpl.Auditing(r) {
+			s.auditIdle(r, l, w, agent, now)
+		}
+		goto atWhenStunnedForceTrueFailed
+	}
+atWhenStunnedForceTrue:
+	s.askIdle(r, l, w, agent, now)
+atWhenStunnedForceTrueFailed:
+	if s.knows2&2 == 0 {
+		goto atWhenStunnedForceTrue3
+	}
+atWhenStunnedForceTrue2:
+	if petSelectWaitUSwing <= s.at && s.at <= petIdle3 {
+		s.cancelSwitchWaitRise(r, l, w, agent, now)
+		s.at = 0
+	} else if s.at == petIdle {
+		goto atIdle
+	}
+	s.knows2 |= 16
+atIdle:
 	// Idle
 	s.at = petIdle
 	return r.Running(petIdle)
-atWhenStunnedForceTrueNo:
+atWhenStunnedForceTrue3:
+	if s.at == petIdle {
+		s.cancelSwitchWaitRise(r, l, w, agent, now)
+		s.at = 0
+	}
 	status = s.tickSelectWaitUSwing(r, l, w, agent, now, 0, 0)
 atWhenStunnedForceTrueDone:
-	if status == bt.Failure {
-		s.at = 0
-		r.CountUp(petSwitchWaitRise, petCreatureU, bt.Failure)
-	} else {
+	if status != bt.Failure {
 		r.Count(petSwitchWaitRise, status)
 		r.Count(petAilibMortalDeadU, status)
 		r.Count(petCreatureU, status)
-		if status == bt.Running {
-			return bt.Running
+		if status != bt.Running {
+			goto atEnd
 		}
+		return bt.Running
 	}
+	s.at = 0
+atSwitchFailed:
+	r.CountUp(petSwitchWaitRise, petCreatureU, bt.Failure)
 atEnd:
 	s.at = 0
 	return status
 }
 
+// auditSequenceWaitRise compares the remembered answer with a new one, for Sequence.
+func (s *petState) auditSequenceWaitRise(r *btimpl.Run, l *petLocals, w *Zone, agent *Unit, now time.Duration) {
+	if s.knows&4 != 0 {
+		return
+	}
+	btimpl.Mute(r, true)
+	if agent.Health <= 0 {
+		if s.knows&1 != 0 {
+			s.knows |= 12
+			btimpl.Missed(r, -petSequenceWaitRise, agent, &s.knows, 8)
+		}
+	} else if s.knows&2 != 0 {
+		s.knows |= 12
+		btimpl.Missed(r, -petSequenceWaitRise, agent, &s.knows, 8)
+	}
+	btimpl.Mute(r, false)
+}
+
+// askSequenceWaitRise asks the conditions, and remembers their answer, for Sequence.
+func (s *petState) askSequenceWaitRise(r *btimpl.Run, l *petLocals, w *Zone, agent *Unit, now time.Duration) {
+	s.knows &^= 7
+	if agent.Health <= 0 {
+		s.knows |= 2
+		return
+	}
+	s.knows |= 1
+}
+
 // cancelSwitchWaitRise cancels Switch.
 func (s *petState) cancelSwitchWaitRise(r *btimpl.Run, l *petLocals, w *Zone, agent *Unit, now time.Duration) {
+	if petWaitRise <= s.at && s.at <= petBeforeRespawn {
+		s.knows &^= 16
+		s.knows &^= 7
+		return
+	}
+	if s.at == petIdle {
+		s.knows2 &^= 16
+		s.knows2 &^= 7
+		return
+	}
 	if s.at < petSelectWaitUSwing || s.at > petIdle3 {
 		return
 	}
@@ -5268,6 +7929,34 @@ func (s *petState) cancelSwitchWaitRise(r *btimpl.Run, l *petLocals, w *Zone, ag
 		s.cancelTravelGoal2(r, l, w, agent, now)
 	}
 	btimpl.Clear(&s.outFor)
+}
+
+// auditIdle compares the remembered answer with a new one, for Idle.
+func (s *petState) auditIdle(r *btimpl.Run, l *petLocals, w *Zone, agent *Unit, now time.Duration) {
+	if s.knows2&4 != 0 {
+		return
+	}
+	btimpl.Mute(r, true)
+	if agent.Stun > 0 {
+		if s.knows2&1 != 0 {
+			s.knows2 |= 12
+			btimpl.Missed(r, -petIdle, agent, &s.knows2, 8)
+		}
+	} else if s.knows2&2 != 0 {
+		s.knows2 |= 12
+		btimpl.Missed(r, -petIdle, agent, &s.knows2, 8)
+	}
+	btimpl.Mute(r, false)
+}
+
+// askIdle asks the conditions, and remembers their answer, for Idle.
+func (s *petState) askIdle(r *btimpl.Run, l *petLocals, w *Zone, agent *Unit, now time.Duration) {
+	s.knows2 &^= 7
+	if agent.Stun > 0 {
+		s.knows2 |= 2
+		return
+	}
+	s.knows2 |= 1
 }
 
 // tickSelectWaitUSwing ticks Select. A batch may take it up halfway, at the entry from.
@@ -5659,6 +8348,48 @@ func (s *petState) cancelSelectWaitUSwing(r *btimpl.Run, l *petLocals, w *Zone, 
 	s.cancelTravelGoal2(r, l, w, agent, now)
 }
 
+// quietCreatureU returns bt.Running if a tick would do nothing in @ creature(u).
+func (s *petState) quietCreatureU(r *btimpl.Run, now time.Duration) bt.Status {
+	var status bt.Status
+	if petWaitRise <= s.at && s.at <= petIdle3 {
+		// @ creature(u)
+		// @ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, ri…
+		status = s.quietSwitchWaitRise(r, now)
+		if status == bt.Running {
+			return bt.Running
+		}
+	}
+	return 0
+}
+
+// quietSwitchWaitRise returns bt.Running if a tick would do nothing in Switch.
+func (s *petState) quietSwitchWaitRise(r *btimpl.Run, now time.Duration) bt.Status {
+	if petWaitRise <= s.at && s.at <= petIdle3 {
+		// Switch
+		// when(dead, force: true, on: Hit)
+		if s.knows&1 != 0 || s.knows&2 != 0 && petWaitRise <= s.at && s.at <= petBeforeRespawn {
+			if s.knows&2 != 0 {
+				if (s.at < petIdle || s.at > petIdle3) && petWaitRise <= s.at && s.at <= petBeforeRespawn {
+					// Sequence
+					if s.at != petBeforeRespawn && s.at == petWaitRise {
+						// Wait(rise)
+						if btimpl.Before(r, now, s.deadline.Get()) {
+							return bt.Running
+						}
+					}
+				}
+			} else if s.at < petWaitRise || s.at > petBeforeRespawn {
+				// when(stunned, force: true, on: Hit, on: Recovered)
+				if (s.knows2&1 != 0 || s.knows2&2 != 0 && s.at == petIdle) && s.knows2&2 != 0 && (s.at < petSelectWaitUSwing || s.at > petIdle3) && s.at == petIdle {
+					// Idle
+					return bt.Running
+				}
+			}
+		}
+	}
+	return 0
+}
+
 // resume finishes the function that an entry is in, and then each of its callers.
 func (s *petState) resume(r *btimpl.Run, l *petLocals, w *Zone, agent *Unit, now time.Duration, from int, status bt.Status) bt.Status {
 	for {
@@ -5687,9 +8418,11 @@ func petAtWaitRise(c *btimpl.Chunk) {
 	now := c.Now
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
-		s, agent := btimpl.StateAt[petState](c, i), btimpl.AgentAt[*Unit](c, i)
-		if !(agent.Health <= 0) {
-			petResume(c, i, petFromWhenDeadForceTrueNo, 0)
+		s := btimpl.StateAt[petState](c, i)
+		if s.knows&1 == 0 && s.knows&2 == 0 {
+			petResume(c, i, petFromWhenDeadForceTrue, 0)
+		} else if s.knows&2 == 0 {
+			petResume(c, i, petFromWhenDeadForceTrue3, 0)
 		} else if now >= s.deadline.Get() {
 			petResume(c, i, petFromWaitRise, 0)
 		}
@@ -5700,11 +8433,15 @@ func petAtWaitRise(c *btimpl.Chunk) {
 func petAtIdle(c *btimpl.Chunk) {
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
-		agent := btimpl.AgentAt[*Unit](c, i)
-		if agent.Health <= 0 {
-			petResume(c, i, petFromWhenDeadForceTrueYes, 0)
-		} else if !(agent.Stun > 0) {
-			petResume(c, i, petFromWhenStunnedForceTrueNo, 0)
+		s := btimpl.StateAt[petState](c, i)
+		if s.knows&1 == 0 {
+			petResume(c, i, petFromWhenDeadForceTrue, 0)
+		} else if s.knows&2 != 0 {
+			petResume(c, i, petFromWhenDeadForceTrue2, 0)
+		} else if s.knows2&1 == 0 && s.knows2&2 == 0 {
+			petResume(c, i, petFromWhenStunnedForceTrue, 0)
+		} else if s.knows2&2 == 0 {
+			petResume(c, i, petFromWhenStunnedForceTrue3, 0)
 		}
 	}
 }
@@ -5717,10 +8454,14 @@ func petAtWaitUSwing(c *btimpl.Chunk) {
 		s, agent := btimpl.StateAt[petState](c, i), btimpl.AgentAt[*Unit](c, i)
 		var prey ID
 		var found bool
-		if agent.Health <= 0 {
-			petResume(c, i, petFromWhenDeadForceTrueYes, 0)
-		} else if agent.Stun > 0 {
-			petResume(c, i, petFromWhenStunnedForceTrueYes, 0)
+		if s.knows&1 == 0 {
+			petResume(c, i, petFromWhenDeadForceTrue, 0)
+		} else if s.knows&2 != 0 {
+			petResume(c, i, petFromWhenDeadForceTrue2, 0)
+		} else if s.knows2&1 == 0 {
+			petResume(c, i, petFromWhenStunnedForceTrue, 0)
+		} else if s.knows2&2 != 0 {
+			petResume(c, i, petFromWhenStunnedForceTrue2, 0)
 		} else {
 			prey, found = w.nearestFoe(w.Units[agent.Owner])
 			if !found {
@@ -5746,10 +8487,14 @@ func petAtFindPath(c *btimpl.Chunk) {
 		var found bool
 		var status bt.Status
 		var err error
-		if agent.Health <= 0 {
-			petResume(c, i, petFromWhenDeadForceTrueYes, 0)
-		} else if agent.Stun > 0 {
-			petResume(c, i, petFromWhenStunnedForceTrueYes, 0)
+		if s.knows&1 == 0 {
+			petResume(c, i, petFromWhenDeadForceTrue, 0)
+		} else if s.knows&2 != 0 {
+			petResume(c, i, petFromWhenDeadForceTrue2, 0)
+		} else if s.knows2&1 == 0 {
+			petResume(c, i, petFromWhenStunnedForceTrue, 0)
+		} else if s.knows2&2 != 0 {
+			petResume(c, i, petFromWhenStunnedForceTrue2, 0)
 		} else {
 			prey, found = w.nearestFoe(w.Units[agent.Owner])
 			if !found {
@@ -5780,10 +8525,14 @@ func petAtStepTo(c *btimpl.Chunk) {
 		s, agent := btimpl.StateAt[petState](c, i), btimpl.AgentAt[*Unit](c, i)
 		var prey ID
 		var found bool
-		if agent.Health <= 0 {
-			petResume(c, i, petFromWhenDeadForceTrueYes, 0)
-		} else if agent.Stun > 0 {
-			petResume(c, i, petFromWhenStunnedForceTrueYes, 0)
+		if s.knows&1 == 0 {
+			petResume(c, i, petFromWhenDeadForceTrue, 0)
+		} else if s.knows&2 != 0 {
+			petResume(c, i, petFromWhenDeadForceTrue2, 0)
+		} else if s.knows2&1 == 0 {
+			petResume(c, i, petFromWhenStunnedForceTrue, 0)
+		} else if s.knows2&2 != 0 {
+			petResume(c, i, petFromWhenStunnedForceTrue2, 0)
 		} else {
 			prey, found = w.nearestFoe(w.Units[agent.Owner])
 			if !found {
@@ -5804,13 +8553,17 @@ func petAtIdle2(c *btimpl.Chunk) {
 	w := btimpl.World[*Zone](c)
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
-		agent := btimpl.AgentAt[*Unit](c, i)
+		s, agent := btimpl.StateAt[petState](c, i), btimpl.AgentAt[*Unit](c, i)
 		var prey ID
 		var found bool
-		if agent.Health <= 0 {
-			petResume(c, i, petFromWhenDeadForceTrueYes, 0)
-		} else if agent.Stun > 0 {
-			petResume(c, i, petFromWhenStunnedForceTrueYes, 0)
+		if s.knows&1 == 0 {
+			petResume(c, i, petFromWhenDeadForceTrue, 0)
+		} else if s.knows&2 != 0 {
+			petResume(c, i, petFromWhenDeadForceTrue2, 0)
+		} else if s.knows2&1 == 0 {
+			petResume(c, i, petFromWhenStunnedForceTrue, 0)
+		} else if s.knows2&2 != 0 {
+			petResume(c, i, petFromWhenStunnedForceTrue2, 0)
 		} else {
 			prey, found = w.nearestFoe(w.Units[agent.Owner])
 			if found {
@@ -5833,10 +8586,14 @@ func petAtFindPath2(c *btimpl.Chunk) {
 		var found bool
 		var status bt.Status
 		var err error
-		if agent.Health <= 0 {
-			petResume(c, i, petFromWhenDeadForceTrueYes, 0)
-		} else if agent.Stun > 0 {
-			petResume(c, i, petFromWhenStunnedForceTrueYes, 0)
+		if s.knows&1 == 0 {
+			petResume(c, i, petFromWhenDeadForceTrue, 0)
+		} else if s.knows&2 != 0 {
+			petResume(c, i, petFromWhenDeadForceTrue2, 0)
+		} else if s.knows2&1 == 0 {
+			petResume(c, i, petFromWhenStunnedForceTrue, 0)
+		} else if s.knows2&2 != 0 {
+			petResume(c, i, petFromWhenStunnedForceTrue2, 0)
 		} else {
 			prey, found = w.nearestFoe(w.Units[agent.Owner])
 			if found {
@@ -5866,10 +8623,14 @@ func petAtStepTo2(c *btimpl.Chunk) {
 		s, agent := btimpl.StateAt[petState](c, i), btimpl.AgentAt[*Unit](c, i)
 		var prey ID
 		var found bool
-		if agent.Health <= 0 {
-			petResume(c, i, petFromWhenDeadForceTrueYes, 0)
-		} else if agent.Stun > 0 {
-			petResume(c, i, petFromWhenStunnedForceTrueYes, 0)
+		if s.knows&1 == 0 {
+			petResume(c, i, petFromWhenDeadForceTrue, 0)
+		} else if s.knows&2 != 0 {
+			petResume(c, i, petFromWhenDeadForceTrue2, 0)
+		} else if s.knows2&1 == 0 {
+			petResume(c, i, petFromWhenStunnedForceTrue, 0)
+		} else if s.knows2&2 != 0 {
+			petResume(c, i, petFromWhenStunnedForceTrue2, 0)
 		} else {
 			prey, found = w.nearestFoe(w.Units[agent.Owner])
 			if found {
@@ -5898,7 +8659,9 @@ var petRoutes = []btimpl.Route{
 
 // Plan tells a batch how to run the tree.
 func (petProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: petResume, Locals: petLocals{}, Routes: petRoutes}
+	return btimpl.Plan{Resume: petResume, Locals: petLocals{}, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+		return (*petState)(state).quietCreatureU(r, now)
+	}, Routes: petRoutes}
 }
 
 // petProgram is the tree's code, as the runtime calls it.
@@ -6123,6 +8886,14 @@ atSelect:
 // Cancel runs the hooks that are due.
 func (petProgram) Cancel(r *btimpl.Run, state btimpl.State, w *Zone, agent *Unit, now time.Duration) {
 	s := (*petState)(state)
+	if s.knows&16 != 0 {
+		s.knows &^= 16
+		s.knows &^= 7
+	}
+	if s.knows2&16 != 0 {
+		s.knows2 &^= 16
+		s.knows2 &^= 7
+	}
 	btimpl.EndWork(&s.findPath)
 	s.findPath = FindPath{}
 	btimpl.Empty(&s.list)
@@ -6143,10 +8914,10 @@ var petShape = btimpl.Shape{
 		{Row: petCreatureU, Kind: "@", Name: "@ creature(u)", Flags: btimpl.Grouping, Text: "@ creature(u) => {"},
 		{Row: petAilibMortalDeadU, Kind: "@", Name: "@ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, ri…", Parent: petCreatureU, Flags: btimpl.Grouping, Text: "@ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, rise: u.Rise) => { @ branches... }"},
 		{Row: petSwitchWaitRise, Kind: "Switch", Name: "Switch", Parent: petAilibMortalDeadU, Text: "Switch => {"},
-		{Row: petSequenceWaitRise, Kind: "Sequence", Name: "Sequence", When: "when(dead, force: true)", Parent: petSwitchWaitRise, Text: "when(dead, force: true) => Sequence => { Wait(rise), act(Respawn) },"},
-		{Row: petWaitRise, Kind: "Wait", Name: "Wait(rise)", Parent: petSequenceWaitRise, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: petSequenceWaitRise, Kind: "Sequence", Name: "Sequence", When: "when(dead, force: true, on: Hit)", Parent: petSwitchWaitRise, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows"}, Mask: 15, Key: "115vn1d", On: []string{"hit"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows"}, Mask: 16}}, Text: "when(dead, force: true, on: Hit) => Sequence => { Wait(rise), act(Respawn) },"},
+		{Row: petWaitRise, Kind: "Wait", Name: "Wait(rise)", Parent: petSequenceWaitRise, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: petRespawn, Kind: "act", Name: "act(Respawn)", Leaf: "Respawn", Parent: petSequenceWaitRise},
-		{Row: petIdle, Kind: "Idle", Name: "Idle", When: "when(stunned, force: true)", Parent: petSwitchWaitRise, Flags: btimpl.Rests, Text: "when(stunned, force: true) => Idle,"},
+		{Row: petIdle, Kind: "Idle", Name: "Idle", When: "when(stunned, force: true, on: Hit, on: Recovered)", Parent: petSwitchWaitRise, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows2"}, Mask: 15, Key: "t7x7w4", On: []string{"hit", "recovered"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows2"}, Mask: 16}}, Text: "when(stunned, force: true, on: Hit, on: Recovered) => Idle,"},
 		{Row: petSelectWaitUSwing, Kind: "Select", Name: "Select", Parent: petSwitchWaitRise, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => { @ branches..., Idle },"},
 		{Row: petBrawlUZUnits, Kind: "@", Name: "@ brawl(u, z.Units[prey])", When: "when(prey := z.nearestFoe(z.Units[u.Owner]))", Parent: petSelectWaitUSwing, Flags: btimpl.Grouping | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "prey", Type: btimpl.VariablePiece, Fields: []string{"prey"}}, {Name: "out for", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"outFor"}}}, Text: "when(prey := z.nearestFoe(z.Units[u.Owner])) => @ brawl(u, z.Units[prey]),"},
 		{Row: petAilibNearFoeAt, Kind: "@", Name: "@ ailib.Near(foe.At)", Parent: petBrawlUZUnits, Flags: btimpl.Grouping, Text: "subtree brawl(u, foe *Unit) { @ ailib.Near(foe.At) => { @ strike(u, foe) } }"},
@@ -6172,41 +8943,47 @@ var petShape = btimpl.Shape{
 		{Row: petStepTo2, Kind: "task", Name: "task(StepTo(tile))", Leaf: "StepTo", Parent: petForEachStepTo2, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
 		{Row: petIdle3, Kind: "Idle", Name: "Idle", Parent: petSelectWaitUSwing, Flags: btimpl.Rests, Text: "Select => { @ branches..., Idle },"},
 	},
-	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "57 64 1:6 7 7 7 8 9 0:58 67 1:22 0:67/1:22 0:69 69 69 1:22 14 15 15 16 16 0:59 1:22 0:59/1:22 22 14 15 15 16 16 9", Calls: "92:34 24:31 26:-10 29:24 24:21 100:34 2:-27 4:-10 3:-8 2:-4 19:31 5:-27 4:-10 3:-8 2:-4 17:-27 4:-10 3:-8 2:-4 15:24 2:-13 5:-10 3:-8 2:-4 19:21 5:-13 5:-10 3:-8 2:-4 19:-13 5:-10 3:-8 2:-4 14:-8 2:-4 13:-4 103:34 16:33 37:31 2:31 1:31 28:-27 18:-10 27:24 16:23 37:21 2:21 1:21 19:17 18:15 15:-13 23:-10 11:-10 89:-8 6:7 18:5 14:-4", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "66 73 1:6 7 7 7 8 9 0:67 76 1:22 0:76/1:22 0:78 78 78 1:22 14 15 15 16 16 0:68 1:22 0:68/1:22 22 14 15 15 16 16 9", Calls: "100:34 24:31 26:-10 29:24 24:21 102:34 2:-27 4:-10 28:31 5:-27 4:-10 26:-27 4:-10 24:24 2:-13 5:-10 28:21 5:-13 5:-10 28:-13 5:-10 189:34 16:33 37:31 2:31 1:31 28:-27 18:-10 27:24 16:23 37:21 2:21 1:21 19:17 18:15 15:-13 23:-10 11:-10 51:-8 15:-8 38:-4 15:-4 79:7 17:5", Here: func() {}},
 }
 
 // MeleeRegistry returns a new registry of all that this package's trees with these parameters use.
 // It loads their files, and edits of them, and trusts that text as it would Go code.
 func MeleeRegistry() dyn.Registry[*Zone, *Unit] {
 	return dynimpl.For("Melee", new(MeleeTree), dynimpl.Registry(dyn.Registry[*Zone, *Unit]{
-		"DistanceTo":   func(_ *Zone, receiver *Unit, x0 ailib.Tile) int { return receiver.DistanceTo(x0) },
-		"PathTo":       func(_ *Zone, receiver *Unit, x0 ailib.Tile) FindPath { return receiver.PathTo(x0) },
-		"Respawn":      (*Zone).Respawn,
-		"StepTo":       (*Zone).StepTo,
-		"Unit":         dynimpl.Type[Unit](),
-		"Zone":         dynimpl.Type[Zone](),
-		"ailib.InTurn": dynimpl.Type[ailib.InTurn](),
-		"ailib.Tile":   dynimpl.Type[ailib.Tile](),
-		"announce":     (*Zone).announce,
-		"drink":        (*Zone).drink,
-		"hit":          (*Zone).hit,
-		"nearestFoe":   (*Zone).nearestFoe,
-		"percentLeft":  percentLeft,
-		"release":      (*Zone).release,
-		"roll":         (*Zone).roll,
-		"say":          (*Zone).say,
-		"weakestAlly":  (*Zone).weakestAlly,
-		"weakestFoe":   (*Zone).weakestFoe,
+		"DistanceTo":      func(_ *Zone, receiver *Unit, x0 ailib.Tile) int { return receiver.DistanceTo(x0) },
+		"Help":            Help,
+		"PathTo":          func(_ *Zone, receiver *Unit, x0 ailib.Tile) FindPath { return receiver.PathTo(x0) },
+		"Respawn":         (*Zone).Respawn,
+		"Spent":           Spent,
+		"StepTo":          (*Zone).StepTo,
+		"Unit":            dynimpl.Type[Unit](),
+		"Zone":            dynimpl.Type[Zone](),
+		"ailib.Hit":       ailib.Hit,
+		"ailib.InTurn":    dynimpl.Type[ailib.InTurn](),
+		"ailib.Recovered": ailib.Recovered,
+		"ailib.Tile":      dynimpl.Type[ailib.Tile](),
+		"announce":        (*Zone).announce,
+		"callForHelp":     (*Zone).callForHelp,
+		"drink":           (*Zone).drink,
+		"glance":          glance,
+		"hit":             (*Zone).hit,
+		"nearestFoe":      (*Zone).nearestFoe,
+		"percentLeft":     percentLeft,
+		"release":         (*Zone).release,
+		"roll":            (*Zone).roll,
+		"say":             (*Zone).say,
+		"weakestAlly":     (*Zone).weakestAlly,
+		"weakestFoe":      (*Zone).weakestFoe,
 		"ailib": dynimpl.Library(dynimpl.Files{
 			"ailib.bt": {
 				"// Subtrees for creatures on a grid. Times are in seconds.",
 				"",
 				"// Mortal runs the first wanted branch. Death and stuns cut through anything, even a Commit.",
-				"// It needs the method Respawn.",
+				"// It needs the method Respawn, and the signals Hit and Recovered.",
 				"subtree Mortal(dead, stunned bool, rise float64 = 30, @branches...) {",
 				"    Switch => {",
-				"        when(dead, force: true) => Sequence => { Wait(rise), act(Respawn) },",
-				"        when(stunned, force: true) => Idle,",
+				"        when(dead, force: true, on: Hit) => Sequence => { Wait(rise), act(Respawn) },",
+				"        when(stunned, force: true, on: Hit, on: Recovered) => Idle,",
 				"        Select => { @ branches..., Idle },",
 				"    }",
 				"}",
@@ -6230,7 +9007,7 @@ func MeleeRegistry() dyn.Registry[*Zone, *Unit] {
 			},
 		}),
 	}, dynimpl.Package{
-		Methods: []string{"Respawn", "StepTo", "announce", "drink", "hit", "nearestFoe", "release", "roll", "say", "weakestAlly", "weakestFoe"},
+		Methods: []string{"Respawn", "StepTo", "announce", "callForHelp", "drink", "hit", "nearestFoe", "release", "roll", "say", "weakestAlly", "weakestFoe"},
 		Packages: map[string]string{
 			"github.com/btgen/btgen/examples/zone/ailib": "ailib",
 		},
@@ -6267,39 +9044,47 @@ func MeleeRegistry() dyn.Registry[*Zone, *Unit] {
 			"zone.bt": {
 				"import \"github.com/btgen/btgen/examples/zone/ailib\"",
 				"",
-				"// Melee taunts and hits whoever is nearest.",
+				"// A monster with nothing to do sleeps. It wakes for a glance around, for a hit, and for a call for help.",
+				"",
+				"// Melee taunts and hits whoever is nearest, and runs to those who call for help.",
 				"tree Melee(z *Zone, u *Unit) restarts loadable {",
 				"    @ creature(u) => {",
-				"        when(_ := nearestFoe, cooldown(u.Taunts.Pause)) => Random(roll) => {",
+				"        when(_ := nearestFoe, cooldown(u.Taunts.Pause), every: glance) => Random(roll) => {",
 				"            weight(u.Taunts.Boast) => act(say(\"I have eaten bigger heroes!\")),",
 				"            weight(u.Taunts.Threat) => act(say(\"Your boots will be mine!\")),",
 				"            weight(u.Taunts.Grunt) => act(say(\"Hrrm.\")),",
 				"        },",
-				"        when(foe := nearestFoe) => @ brawl(u, z.Units[foe]),",
+				"        when(foe := nearestFoe, on: ailib.Hit, every: glance) => @ brawl(u, z.Units[foe]),",
+				"        when(signal: Help) => @ ailib.Travel(u.Alarm),",
 				"    }",
 				"}",
 				"",
 				"// Caster burns the weakest foe, and rests when it runs out of mana.",
 				"tree Caster(z *Zone, u *Unit) restarts loadable {",
 				"    @ creature(u) => {",
-				"        when(u.Mana < u.Spell.Cost) => Sequence => { Wait(u.Spell.Rest), act(drink) },",
-				"        when(foe := weakestFoe) => @ cast(u, z.Units[foe]),",
+				"        when(u.Mana < u.Spell.Cost, on: Spent) => Sequence => { Wait(u.Spell.Rest), act(drink) },",
+				"        when(foe := weakestFoe, on: ailib.Hit, every: glance) => @ cast(u, z.Units[foe]),",
 				"    }",
 				"}",
 				"",
 				"// Healer mends the ally who is worst off.",
 				"tree Healer(z *Zone, u *Unit) restarts loadable {",
 				"    @ creature(u) => {",
-				"        when(ally := weakestAlly, percentLeft(z.Units[ally]) < 75, cooldown(u.Spell.Rest, after: success)) =>",
-				"            @ cast(u, z.Units[ally]),",
+				"        when(",
+				"            ally := weakestAlly,",
+				"            percentLeft(z.Units[ally]) < 75,",
+				"            cooldown(u.Spell.Rest, after: success),",
+				"            on: Help,",
+				"            every: glance,",
+				"        ) => @ cast(u, z.Units[ally]),",
 				"    }",
 				"}",
 				"",
 				"// Boss fights with its fists, and once it is hurt with fists and spells in turn.",
 				"tree Boss(z *Zone, u *Unit) restarts loadable {",
 				"    @ creature(u) => {",
-				"        when(u.Health < u.Life/2, times: 1) => act(say(\"Enough! Now you burn.\")),",
-				"        when(foe := nearestFoe) => @ ailib.Near(z.Units[foe].At, reach: 2) => {",
+				"        when(u.Health < u.Life/2, times: 1, on: ailib.Hit) => act(say(\"Enough! Now you burn.\")),",
+				"        when(foe := nearestFoe, on: ailib.Hit, every: glance) => @ ailib.Near(z.Units[foe].At, reach: 2) => {",
 				"            If => {",
 				"                when(u.Health >= u.Life/2) => @ strike(u, z.Units[foe]),",
 				"                Custom(ailib.InTurn) => { @ cast(u, z.Units[foe]), @ strike(u, z.Units[foe]) },",
@@ -6308,11 +9093,12 @@ func MeleeRegistry() dyn.Registry[*Zone, *Unit] {
 				"    }",
 				"}",
 				"",
-				"// Guard walks its route, and shouts before it fights.",
+				"// Guard walks its route, and calls for help before it fights.",
 				"tree Guard(z *Zone, u *Unit) restarts loadable {",
 				"    @ creature(u) => {",
-				"        when(foe := nearestFoe) => Sequence => {",
+				"        when(foe := nearestFoe, on: ailib.Hit, every: glance) => Sequence => {",
 				"            act(say(\"Halt, \" + z.Units[foe].Name + \"!\")),",
+				"            act(callForHelp),",
 				"            Forever => { @ brawl(u, z.Units[foe]) },",
 				"        },",
 				"        ForEach(post := u.Route) => { @ ailib.Travel(post), Wait(1s) },",

@@ -4,6 +4,12 @@ package ailib
 
 import "github.com/btgen/btgen/runtime/bt"
 
+// The signals that a game sends for Mortal.
+const (
+	Hit       bt.Signal = "hit"       // a creature's health has changed, or it has been stunned
+	Recovered bt.Signal = "recovered" // its stun has worn off
+)
+
 // InTurn is a custom node that runs one child each time, and the next one the next time.
 type InTurn struct {
 	Next int `bt:"keep"`

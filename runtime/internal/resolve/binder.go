@@ -162,7 +162,7 @@ func (s *scope) spells(expr ast.Expr, t reflect.Type) bool {
 func (s *scope) Bind(role dsl.Role, expr ast.Expr, report dsl.Report) *dsl.Operand {
 	operand, p := s.bind(role, ast.Unparen(expr))
 	if s.finish(p, report); p == nil && s.watch != nil {
-		s.watch(operand)
+		s.watch(role, operand)
 	}
 	return operand
 }
@@ -277,6 +277,9 @@ func (s *scope) Kind(file *syntax.File, kinds *syntax.Kinds, index int, at ast.E
 	leaf, p := top.bind(adapt.KindRole, ast.Unparen(kinds.Leaf))
 	if p == nil {
 		index, p = top.kindIndex(kinds, index)
+	}
+	if p == nil && s.watch != nil {
+		s.watch(adapt.KindRole, leaf)
 	}
 	if p != nil {
 		p.Notes = []diag.Note{{Pos: at.Pos(), Message: "asked for here"}}

@@ -44,8 +44,11 @@ type Generated struct {
 	Invokers map[reflect.Type]eval.Invoker
 }
 
+// Home returns the path of the tree's package, as package reflect has it.
+func (g *Generated) Home() string { return reflect.TypeOf(g.Value).Elem().PkgPath() }
+
 // Watch is shown each operand once it is bound, and may change it.
-type Watch func(*dsl.Operand)
+type Watch func(dsl.Role, *dsl.Operand)
 
 // Variable is a variable of a package, by its address.
 type Variable struct{ Pointer reflect.Value }
@@ -109,7 +112,7 @@ func (b *binder) invoker(t reflect.Type) eval.Invoker {
 
 // mayTouch reports whether the text may name a field. That of a generated registry is in the tree's package.
 func (b *binder) mayTouch(field reflect.StructField) bool {
-	return field.IsExported() || b.generated != nil && field.PkgPath == reflect.TypeOf(b.generated.Value).Elem().PkgPath()
+	return field.IsExported() || b.generated != nil && field.PkgPath == b.generated.Home()
 }
 
 // asInGo returns the value of a whole argument as generated code would take it.
