@@ -32,6 +32,8 @@ type Config struct {
 	Tags []string
 	// GOOS and GOARCH name the system to generate for. Empty ones are the go command's.
 	GOOS, GOARCH string
+	// Explain fills in Result.Places.
+	Explain bool
 }
 
 // Result is what Generate found.
@@ -39,6 +41,8 @@ type Result struct {
 	Diagnostics diag.Problems
 	// Changes has the files that are not as they should be, in the packages that have no errors.
 	Changes []Change
+	// Places says where agents sleep, for the trees of those packages.
+	Places []Place
 }
 
 // Generate checks trees and generates their code. Mistakes in them are in the
@@ -71,7 +75,7 @@ func Generate(ctx context.Context, config Config) (*Result, error) {
 		}
 	}
 
-	g := &generator{base: base}
+	g := &generator{base: base, explains: config.Explain}
 	sources := diag.NewSources()
 	for _, module := range modules {
 		packages, err := load.Load(ctx, load.Config{
@@ -87,13 +91,15 @@ func Generate(ctx context.Context, config Config) (*Result, error) {
 			}
 		}
 	}
-	return &Result{Diagnostics: g.problems.Resolve(sources), Changes: g.changes}, nil
+	return &Result{Diagnostics: g.problems.Resolve(sources), Changes: g.changes, Places: g.places}, nil
 }
 
 type generator struct {
 	base     string
 	problems diag.List
 	changes  []Change
+	explains bool
+	places   []Place
 }
 
 // generate adds a package's problems and, if none is an error, its changes.
@@ -103,7 +109,7 @@ func (g *generator) generate(pkg *load.Package) error {
 	}
 	var changes []Change
 	if len(pkg.Files) > 0 {
-		outputs, err := compile(pkg)
+		outputs, err := g.compile(pkg)
 		if err != nil {
 			return err
 		}
@@ -141,7 +147,7 @@ func (g *generator) generate(pkg *load.Package) error {
 }
 
 // compile returns an output for each of the package's files, or none if it has errors.
-func compile(pkg *load.Package) ([][]byte, error) {
+func (g *generator) compile(pkg *load.Package) ([][]byte, error) {
 	if pkg.Runtime == nil {
 		return nil, nil
 	}
@@ -151,6 +157,7 @@ func compile(pkg *load.Package) ([][]byte, error) {
 	if pkg.Problems.Merge(problems); pkg.Problems.Errors() > 0 {
 		return nil, nil
 	}
+	g.explain(pkg, trees)
 	out := binder.Package(trees)
 	if err := pkg.Constrain(out); err != nil {
 		return nil, err

@@ -68,11 +68,11 @@ func (ps Problems) Render(paint func(part Part, text string) string) string {
 		}
 		b.WriteString(prefix(p.Place) + paint(tone, indented(message, "        ")) + "\n")
 		if p.Source != "" {
-			before := harmless(string([]rune(p.Source)[:p.caret]))
-			fmt.Fprintf(&b, "    %s\n    %s%s\n", harmless(p.Source), blank(before), paint(tone, "^"))
+			before := Printable(string([]rune(p.Source)[:p.caret]))
+			fmt.Fprintf(&b, "    %s\n    %s%s\n", Printable(p.Source), blank(before), paint(tone, "^"))
 		}
 		for _, n := range p.Notes {
-			b.WriteString("    " + prefix(n.Place) + harmless(n.Message) + "\n")
+			b.WriteString("    " + prefix(n.Place) + Printable(n.Message) + "\n")
 		}
 		if p.Fix != "" {
 			b.WriteString("    " + paint(FixPart, "fix:") + " " + indented(p.Fix, "         ") + "\n")
@@ -82,18 +82,18 @@ func (ps Problems) Render(paint func(part Part, text string) string) string {
 }
 
 // String returns file:line:col.
-func (p Place) String() string { return fmt.Sprintf("%s:%d:%d", harmless(p.File), p.Line, p.Column) }
+func (p Place) String() string { return fmt.Sprintf("%s:%d:%d", Printable(p.File), p.Line, p.Column) }
 
 func indented(text, indent string) string {
 	lines := strings.Split(text, "\n")
 	for k, line := range lines {
-		lines[k] = harmless(line)
+		lines[k] = Printable(line)
 	}
 	return strings.Join(lines, "\n"+indent)
 }
 
-// harmless replaces what a terminal would obey, or would not show. Persian and emoji need their joiners.
-func harmless(text string) string {
+// Printable replaces what a terminal would obey, or would not show. Persian and emoji need their joiners.
+func Printable(text string) string {
 	return strings.Map(func(r rune) rune {
 		if r == '\t' || unicode.IsGraphic(r) || unicode.Is(unicode.Join_Control, r) {
 			return r

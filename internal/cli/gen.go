@@ -65,7 +65,10 @@ func showChanges(out printer, changes []gen.Change) error {
 }
 
 // loadFlags are the flags that say how to load Go packages.
-type loadFlags struct{ tags, goos, goarch string }
+type loadFlags struct {
+	tags, goos, goarch string
+	explain            bool
+}
 
 func (f *loadFlags) register(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.tags, "tags", "", "a comma-separated `list` of build tags, as for go build")
@@ -80,5 +83,5 @@ func (f *loadFlags) register(cmd *cobra.Command) {
 func (f *loadFlags) tagList() []string { return strings.Fields(strings.ReplaceAll(f.tags, ",", " ")) }
 
 func (f *loadFlags) generate(cmd *cobra.Command, paths []string) (*gen.Result, error) {
-	return gen.Generate(cmd.Context(), gen.Config{Patterns: paths, Tags: f.tagList(), GOOS: f.goos, GOARCH: f.goarch})
+	return gen.Generate(cmd.Context(), gen.Config{Patterns: paths, Tags: f.tagList(), GOOS: f.goos, GOARCH: f.goarch, Explain: f.explain})
 }

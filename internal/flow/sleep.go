@@ -76,21 +76,31 @@ type walk struct {
 
 func (g *Graph) walkAt(node int) *walk {
 	w := &walk{known: facts{}, asleep: map[*Block]bool{}, marked: map[*Block]bool{}}
-	for id, place := node, node; ; id = g.Shape.Nodes[id].Parent {
-		at := g.slots[g.Shape.Nodes[id].At]
-		if at != nil {
-			w.known[at], place = exactly(int64(place)), g.Shape.Nodes[id].Parent
+	for id, place := node, exactly(int64(node)); ; id = g.Shape.Nodes[id].Parent {
+		row := &g.Shape.Nodes[id]
+		if row.At == "" {
+			continue
 		}
-		// Beside a child with an "at" of its own, the parent's may be anywhere in the largest child.
-		if id == 0 || at != nil && place != 0 && g.sharesAt(place) {
+		if w.known[g.slots[row.At]] = place; id == 0 {
 			return w
 		}
+		place = g.placesOf(row.Parent)
 	}
 }
 
-// sharesAt reports whether a node whose children run side by side has one that uses the node's own "at".
-func (g *Graph) sharesAt(parent int) bool {
-	return slices.ContainsFunc(g.Shape.Nodes[parent+1:], func(n shape.Node) bool { return n.Parent == parent && n.At == "" })
+// placesOf returns where "at" may be for a node whose children run side by side: at itself, or in the one child that shares it.
+func (g *Graph) placesOf(parent int) bounds {
+	places, shares := exactly(int64(parent)), map[int]bool{parent: true}
+	for id := parent + 1; id < len(g.Shape.Nodes); id++ {
+		row := &g.Shape.Nodes[id]
+		if !row.IsGap() && row.Parent < parent {
+			break
+		}
+		if shares[id] = shares[row.Parent] && row.At == ""; shares[id] && row.Is(shape.Rests) {
+			places.hi = int64(id)
+		}
+	}
+	return places
 }
 
 // ways returns the blocks that may follow one.
