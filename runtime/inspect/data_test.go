@@ -66,8 +66,8 @@ func TestTreesFromDataLookLikeGeneratedOnes(t *testing.T) {
 	hero.Plug("Weapon", trees["Bow"].Behavior())
 
 	generated, loaded, single := g.open(t), open(t, &g.Inspector, "loaded"), open(t, &g.Inspector, "hero")
-	generated.poll("position", strconv.Itoa(followed))
-	loaded.poll("position", strconv.Itoa(followed))
+	generated.follow(strconv.Itoa(followed))
+	loaded.follow(strconv.Itoa(followed))
 	r := rand.New(rand.NewPCG(1, 2))
 	for range 60 {
 		for i := range g.world {

@@ -1,5 +1,5 @@
 // Package inspect serves a page that shows running trees live: each node's counts and source
-// line, the errors of leaves, and what one agent runs now and ran before.
+// line, the errors of leaves, and what one agent runs, what it ran before, and why.
 //
 // An [Inspector] is an [net/http.Handler] that you mount as you would pprof. It never listens by
 // itself and changes nothing in your program. It has no passwords: serve it on loopback, or
@@ -36,8 +36,8 @@ type Inspector struct {
 // Call it between ticks, on the goroutine that ticks b. A batch has one watcher at a time.
 func (in *Inspector) Watch(name string, b Watchable) {
 	f := &feed{name: name}
-	batchView := engine.Watch(b.Btgen(), f)
-	f.latest.Store(&snapshot{Agents: batchView.Len(), counts: batchView.Counts()})
+	first := snapshot{counts: engine.Watch(b.Btgen(), f).Counts()}
+	f.latest.Store(first.withoutFigures())
 	in.add(f)
 }
 
@@ -64,13 +64,17 @@ func (p *Probe) Record(t bt.Single, now time.Duration, err error) {
 func (in *Inspector) Forget(name string) {
 	in.mu.Lock()
 	defer in.mu.Unlock()
-	in.feeds = slices.DeleteFunc(in.feeds, func(f *feed) bool { return f.name == name })
+	if k := in.index(name); k >= 0 {
+		in.feeds[k].dismiss(everyone)
+		in.feeds = slices.Delete(in.feeds, k, k+1)
+	}
 }
 
 func (in *Inspector) add(f *feed) {
 	in.mu.Lock()
 	defer in.mu.Unlock()
 	if k := in.index(f.name); k >= 0 {
+		in.feeds[k].dismiss(everyone)
 		in.feeds[k] = f
 	} else {
 		in.feeds = append(in.feeds, f)
@@ -81,17 +85,10 @@ func (in *Inspector) index(name string) int {
 	return slices.IndexFunc(in.feeds, func(f *feed) bool { return f.name == name })
 }
 
-// lookUp returns all names, and the feed with this name or else the first, if there is one.
-func (in *Inspector) lookUp(name string) (names []string, f *feed) {
+func (in *Inspector) all() []*feed {
 	in.mu.Lock()
 	defer in.mu.Unlock()
-	for _, f := range in.feeds {
-		names = append(names, f.name)
-	}
-	if len(names) == 0 {
-		return nil, nil
-	}
-	return names, in.feeds[max(0, in.index(name))]
+	return slices.Clone(in.feeds)
 }
 
 // Watchable is any XBatch.

@@ -1,11 +1,13 @@
 package inspect
 
 import (
+	"crypto/rand"
 	"encoding/json"
 	"net/http"
 	"net/http/httptest"
 	"net/url"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -18,13 +20,15 @@ import (
 // tab stands in for the page in a browser. Package browsertest drives the real one.
 type tab struct {
 	*testing.T
-	in *Inspector
+	in    *Inspector
+	query url.Values
 	state
+	sight
 }
 
 func open(t *testing.T, in *Inspector, tree string) *tab {
 	t.Helper()
-	p := &tab{T: t, in: in, state: state{Tree: tree}}
+	p := &tab{T: t, in: in, query: url.Values{"state": {""}, "tree": {tree}, "page": {rand.Text()}}}
 	return p.poll()
 }
 
@@ -34,30 +38,43 @@ func request(in *Inspector, method, target string) *httptest.ResponseRecorder {
 	return w
 }
 
-// poll asks for the state, with more names and values in the query.
+// poll asks for the state, with more names and values in this and later queries.
 func (p *tab) poll(more ...string) *tab {
 	p.Helper()
-	query := url.Values{"state": {""}, "tree": {p.Tree}, "viewer": {p.Viewer}}
 	for pair := range slices.Chunk(more, 2) {
-		query.Set(pair[0], pair[1])
+		p.query.Set(pair[0], pair[1])
 	}
-	w := request(p.in, http.MethodGet, "/?"+query.Encode())
-	p.state = state{snapshot: new(snapshot)}
+	w := request(p.in, http.MethodGet, "/?"+p.query.Encode())
+	p.sight = sight{}
+	p.state = state{snapshot: new(snapshot), Sight: &p.sight}
 	if err := json.Unmarshal(w.Body.Bytes(), &p.state); err != nil {
 		p.Fatalf("%v: %s", err, w.Body)
 	}
 	return p
 }
 
+// choose asks for an agent.
+func (p *tab) choose(text, pin string) *tab {
+	p.Helper()
+	return p.poll("agent", text, "pin", pin, "choice", strconv.Itoa(number(p.query, "choice")+1))
+}
+
+func (p *tab) follow(text string) *tab { return p.choose(text, "") }
+
+func (p *tab) leave() { request(p.in, http.MethodGet, "/?leave&page="+p.query.Get("page")) }
+
 // row returns the index of the first row with this name.
 func (p *tab) row(name string) int {
 	return slices.IndexFunc(p.Rows, func(r row) bool { return r.Name == name })
 }
 
-func (p *tab) find(name string) { p.poll("find", p.Rows[p.row(name)].ID) }
+func (p *tab) find(name string) { p.poll("node", p.Rows[p.row(name)].ID) }
 
 func (p *tab) found() (names []string) {
-	for _, agent := range p.poll().Search.Agents {
+	for _, agent := range p.poll().Found.Agents {
+		if agent.Gone {
+			agent.Name += " is gone"
+		}
 		names = append(names, agent.Name)
 	}
 	return names

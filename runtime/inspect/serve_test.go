@@ -4,9 +4,11 @@ import (
 	"errors"
 	"io/fs"
 	"net/http"
+	"path"
 	"regexp"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/btgen/btgen/runtime/bt"
@@ -23,7 +25,7 @@ func TestThePageAndItsFilesAreServedAtAnyPath(t *testing.T) {
 	linked := map[string]bool{"index.html": true}
 	for _, link := range regexp.MustCompile(`(?:src|href)="([^"]*)"`).FindAllStringSubmatch(index.Body.String(), -1) {
 		name, local := strings.CutPrefix(link[1], "?file=")
-		if w := request(&in, http.MethodGet, "/a/b/"+link[1]); !local || w.Code != http.StatusOK || files[name] == "" {
+		if w := request(&in, http.MethodGet, "/a/b/"+link[1]); !local || w.Code != http.StatusOK || types[path.Ext(name)] == "" {
 			t.Errorf("%s: status %d, type %q", link[1], w.Code, w.Header().Get("Content-Type"))
 		}
 		linked[name] = true
@@ -49,9 +51,9 @@ func TestWatchingChangesNothing(t *testing.T) {
 	var in Inspector
 	var watched, alone castle.WideDrillBatch
 	in.Watch("drill", &watched)
-	p, dice, diceAlone := open(t, &in, ""), castle.NewDice(agents), castle.NewDice(agents)
+	p, dice, diceAlone := open(t, &in, "drill"), castle.NewDice(agents), castle.NewDice(agents)
 	for range 20 {
-		p.poll("position", "7", "find", p.Rows[1].ID)
+		p.poll("agent", "7", "node", p.Rows[1].ID)
 		if err := errors.Join(watched.Tick(dice, agents, 0), alone.Tick(diceAlone, agents, 0)); err != nil {
 			t.Fatal(err)
 		}
@@ -113,7 +115,8 @@ func TestSeveralTrees(t *testing.T) {
 	equal(t, "the root of a", open(t, &in, "a").Rows[0].Name, "Sequence")
 	equal(t, "the root of b", open(t, &in, "b").Rows[0].Name, "Forever")
 	in.Forget("a")
-	equal(t, "in place of a forgotten tree", open(t, &in, "a").Tree, "b")
+	equal(t, "names", open(t, &in, "a").Trees, []string{"b"})
+	equal(t, "the rows of a forgotten tree", open(t, &in, "a").Rows, nil)
 }
 
 func TestAProbeFollowsItsTree(t *testing.T) {
@@ -138,11 +141,47 @@ func TestNonsenseInAQueryIsHarmless(t *testing.T) {
 	p := g.open(t)
 	socket := p.Rows[p.row("Socket(Weapon)")].ID
 	for _, value := range []string{"", "-1", "999", "x", "1/", "1/x/1", socket + "/Bow/1", socket + "//", "99999999999999999999", strings.Repeat("1/", 5000)} {
-		for _, name := range []string{"position", "pin"} {
-			p.poll(name, value, "find", value, "timeline", value, "since", value)
+		for _, name := range []string{"agent", "pin"} {
+			p.poll("agent", "", "pin", "", name, value, "node", "0"+value, "timeline", value, "since", value)
 			g.tick()
 			equal(t, "found", p.found(), nil)
-			equal(t, "the agent", doing(p.Timeline.Current), "gone")
+			equal(t, "the agent", p.Timeline, nil)
 		}
 	}
+}
+
+func TestSleepersAreCounted(t *testing.T) {
+	var in Inspector
+	var sentries castle.SentryBatch
+	in.Watch("sentries", &sentries)
+	p, world := open(t, &in, "sentries").follow("3"), make(castle.World, 200)
+	tick := func(err error, asleep int) {
+		t.Helper()
+		equal(t, "the tick's error", err, nil)
+		equal(t, "asleep", p.poll().Asleep, asleep)
+	}
+	tick(sentries.Tick(&world, len(world), 0), 0)
+	tick(sentries.Tick(&world, len(world), 0), 200)
+	equal(t, "the agent is asleep", p.Timeline.Current.Asleep, true)
+	sentries.Signal(3, castle.Alarm)
+	sentries.Signal(4, castle.Alarm)
+	tick(sentries.Tick(&world, len(world), 0), 198)
+	equal(t, "the agent is asleep", p.Timeline.Current.Asleep, false)
+	tick(sentries.TickSome(&world, len(world), []int{3, 9}, 0), 198) // 4 is left out, and awake
+}
+
+func TestFiguresOfTicksLongPastAreNotShown(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		g := newGarrison(3)
+		g.open(t)
+		g.tick()
+		time.Sleep(longEnoughToLeave)
+		equal(t, "the root, with no tick since", g.open(t).Counts[0], [3]int{0, 3, 0})
+		time.Sleep(longEnoughToLeave)
+		g.tick()
+		p := g.open(t)
+		equal(t, "current", p.Current, false)
+		equal(t, "the root", p.Counts[0], [3]int{})
+		time.Sleep(longEnoughToLeave)
+	})
 }

@@ -1,151 +1,97 @@
 package inspect
 
 import (
-	"slices"
+	"fmt"
 	"sync/atomic"
-
-	"github.com/btgen/btgen/runtime/internal/label"
-)
-
-const (
-	maxFound = 12
-	// searchStride is how many agents a search looks at in one tick, so that it causes no stutter.
-	searchStride = 10_000
 )
 
 // viewer is one open page.
 type viewer struct {
-	id       string
+	page     string
 	absences int
+	left     bool
 
-	// A request leaves these for the next tick.
-	wantedNode  atomic.Pointer[string]
-	wantedAgent atomic.Pointer[choice]
-	// A tick leaves these for requests.
-	search   atomic.Pointer[search]
-	timeline atomic.Pointer[timeline]
+	wish  atomic.Pointer[wish]  // a request leaves this for the next tick
+	sight atomic.Pointer[sight] // and a tick leaves this for requests
 
 	// The rest belongs to the goroutine that ticks.
-	found    []*pin
-	followed *pin
+	answered choice
+	answer   answer
+	followed *trail
+	search   search
 }
 
-// choice names an agent by the number of a pin that a search made or, if that is 0, by position.
-type choice struct{ pin, position int }
-
-// pin keeps track of one agent as others are born, die and change places.
-type pin struct {
-	number   int
-	key      any // nil in a batch that goes by position
-	position int // gone, or where it was last seen
+// wish is all that a page wants to see. It comes whole with each request, so none is lost with a connection.
+type wish struct {
+	agent choice
+	node  nodeChoice
 }
 
-const gone = -1
+// choice names an agent by a pin, by text that a user gave, or by both, as an address does. With neither it names nobody.
+type choice struct {
+	pin, text string
+	number    int // differs each time that the user asks
+}
 
-// pins numbers the pins of all trees, so that a page that changes trees never takes one for another.
-var pins atomic.Int32
+func (c choice) empty() bool { return c.pin == "" && c.text == "" }
 
-func pinAt(t tick, position int) *pin {
-	number := int(pins.Add(1))
-	if position < 0 || position >= t.Len() {
-		return &pin{number: number, position: gone}
+// sight is what one tick shows a page beyond the counts.
+type sight struct {
+	Answer   answer    `json:"answer"`
+	Timeline *timeline `json:"timeline,omitempty"`
+	Found    *found    `json:"found,omitempty"`
+}
+
+// answer is what came of a choice. After a refusal, the page still follows the agent that it had.
+type answer struct {
+	Number  int    `json:"number"`
+	Refused bool   `json:"refused,omitempty"`
+	Note    string `json:"note,omitempty"`
+}
+
+func (v *viewer) ticked(t tick, all *trails, single bool) {
+	w := v.wish.Load()
+	if single {
+		v.followed, v.answer = all.at(t, 0), answer{Number: w.agent.number}
+		v.sight.Store(&sight{Answer: v.answer, Timeline: v.followed.timeline})
+		return
 	}
-	return &pin{number, t.Key(position), position}
-}
-
-func (p *pin) isAt(t tick, position int) bool {
-	return position < t.Len() && (p.key == nil && position == p.position || p.key != nil && p.key == t.Key(position))
-}
-
-// locate brings the pin's position up to date.
-func (p *pin) locate(t tick) {
-	switch {
-	case p.position == gone:
-	case p.isAt(t, p.position):
-		p.key = t.Key(p.position) // a batch's first Sync gives ids to agents that had none
-	default:
-		p.position = t.Find(p.key)
-	}
-}
-
-func (p *pin) removed(i, last int) {
-	switch p.position {
-	case i:
-		p.position = gone
-	case last:
-		p.position = i
-	}
-}
-
-func (v *viewer) removed(i, last int) {
-	for _, p := range v.found {
-		p.removed(i, last)
-	}
-	if v.followed != nil {
-		v.followed.removed(i, last)
-	}
-}
-
-func (v *viewer) ticked(t tick, single bool) {
-	// A wish is taken back only once its answer is out, so that a request always sees one of them.
-	agent, node := v.wantedAgent.Load(), v.wantedNode.Load()
-	defer v.wantedAgent.CompareAndSwap(agent, nil)
-	defer v.wantedNode.CompareAndSwap(node, nil)
-
-	told := v.timeline.Load()
-	switch {
-	case agent != nil:
-		v.followed, told = v.choose(t, *agent), nil
-	case single && v.followed == nil:
-		v.followed = pinAt(t, 0)
-	}
-	if v.followed != nil {
-		v.followed.locate(t)
-		v.timeline.Store(told.continued(t, v.followed))
-	}
-
-	if node != nil {
-		v.found = nil
-		v.search.Store(v.searchOn(t, search{Node: *node}))
-	} else if s := v.search.Load(); s != nil && !s.Done {
-		v.search.Store(v.searchOn(t, *s))
-	}
-}
-
-func (v *viewer) choose(t tick, c choice) *pin {
-	if c.pin == 0 {
-		return pinAt(t, c.position)
-	}
-	chosen := pinAt(t, gone)
-	if k := slices.IndexFunc(v.found, func(p *pin) bool { return p.number == c.pin }); k >= 0 {
-		chosen.key, chosen.position = v.found[k].key, v.found[k].position
-	}
-	return chosen
-}
-
-// search is the agents that have been found running a node.
-type search struct {
-	Node   string       `json:"node"`
-	Agents []foundAgent `json:"agents,omitempty"`
-	Done   bool         `json:"done"`
-	next   int          // the first position not yet looked at
-}
-
-type foundAgent struct {
-	Pin  int    `json:"pin"`
-	Name string `json:"name"`
-}
-
-// searchOn returns the search after one more stride.
-func (v *viewer) searchOn(t tick, s search) *search {
-	runs := t.Runs(s.Node)
-	for end := min(s.next+searchStride, t.Len()); s.next < end && len(v.found) < maxFound; s.next++ {
-		if runs(s.next) && !slices.ContainsFunc(v.found, func(p *pin) bool { return p.isAt(t, s.next) }) {
-			p := pinAt(t, s.next)
-			v.found = append(v.found, p)
-			s.Agents = append(s.Agents, foundAgent{p.number, label.Plain(t.Name(s.next))})
+	v.search.locate(t)
+	if w.agent != v.answered {
+		chosen, note := v.choose(t, all, w.agent)
+		v.answered, v.answer = w.agent, answer{w.agent.number, chosen == nil && !w.agent.empty(), note}
+		if !v.answer.Refused {
+			v.followed = chosen
 		}
 	}
-	s.Done = s.next >= t.Len() || len(v.found) == maxFound
-	return &s
+	next := sight{Answer: v.answer, Found: v.search.advance(t, w.node)}
+	if v.followed != nil {
+		next.Timeline = v.followed.timeline
+	}
+	v.sight.Store(&next)
+}
+
+// choose returns the trail of the agent that c names, or nil, and what the user should be told.
+func (v *viewer) choose(t tick, all *trails, c choice) (chosen *trail, note string) {
+	// Text that does not fit the pin has been edited in the address, and wins.
+	known := all.byPin(c.pin)
+	switch {
+	case c.empty():
+		return nil, ""
+	case known != nil && (c.text == "" || c.text == known.timeline.Address):
+		return known, ""
+	case c.text == "":
+		if position := v.search.position(c.pin); position != gone {
+			return all.at(t, position), ""
+		}
+		return nil, "That agent has just gone."
+	}
+	position, note := lookUpAgent(t, c.text)
+	if position == gone {
+		return nil, note
+	}
+	if c.pin != "" && known == nil && t.Key(position) == nil {
+		note = fmt.Sprintf("The program has lost track of the agent in the address. This is the one that is now at position %d.", position)
+	}
+	return all.at(t, position), note
 }

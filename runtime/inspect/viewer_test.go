@@ -19,7 +19,7 @@ func (p *tab) history(more ...string) (steps []string) {
 func TestHistoryHasEveryChangeAndNothingElse(t *testing.T) {
 	g := newGarrison(2)
 	p := g.open(t)
-	equal(t, "waiting for a tick", p.poll("position", "1").Waiting, true)
+	equal(t, "the answer before a tick", p.follow("1").Answer, answer{})
 	for _, change := range []func(){
 		func() {},
 		func() { g.world[1].Hurt = true },
@@ -36,13 +36,13 @@ func TestHistoryHasEveryChangeAndNothingElse(t *testing.T) {
 	equal(t, "history", p.history(), []string{
 		"running task(patrol)", "running task(flee)", "running task(patrol)", "paused task(patrol)", "canceled",
 	})
-	equal(t, "still waiting", p.Waiting, false)
-	equal(t, "what the page lacks", p.history("timeline", strconv.Itoa(p.Timeline.Pin), "since", "3"), []string{"paused task(patrol)", "canceled"})
+	equal(t, "the answer", p.Answer, answer{Number: 1})
+	equal(t, "what the page lacks", p.history("timeline", p.Timeline.Pin, "since", "3"), []string{"paused task(patrol)", "canceled"})
 }
 
 func TestHistoryKeepsTheLastChanges(t *testing.T) {
 	g := newGarrison(1)
-	p := g.open(t).poll("position", "0")
+	p := g.open(t).follow("0")
 	for k := range 3 * maxChanges {
 		g.world[0].Alarmed = k%2 == 0
 		g.tick()
@@ -55,52 +55,21 @@ func TestAPageThatChangesTreesGetsAWholeHistory(t *testing.T) {
 	g := newGarrison(1)
 	var swords castle.SwordBatch
 	g.Watch("swords", &swords)
-	first, second := g.open(t).poll("position", "0"), open(t, &g.Inspector, "swords").poll("position", "0")
+	first, second := g.open(t).follow("0"), open(t, &g.Inspector, "swords").follow("0")
 	g.tick()
 	if err := swords.Tick(&g.world, 1, 0); err != nil {
 		t.Fatal(err)
 	}
-	equal(t, "history", second.history("timeline", strconv.Itoa(first.poll().Timeline.Pin), "since", "1"), []string{"running task(aim)"})
+	equal(t, "history", second.history("timeline", first.poll().Timeline.Pin, "since", "1"), []string{"running task(aim)"})
 }
 
 func TestAnAgentHasOnlyItsOwnErrors(t *testing.T) {
 	g := newGarrison(2)
 	g.world[1] = castle.Soldier{Alarmed: true, Jam: errors.New("jammed")}
-	sound, jammed := g.open(t).poll("position", "0"), g.open(t).poll("position", "1")
+	sound, jammed := g.open(t).follow("0"), g.open(t).follow("1")
 	g.tick()
 	equal(t, "agent 0", sound.poll().Timeline.Current.Errors, nil)
 	equal(t, "agent 1", jammed.poll().Timeline.Current.Errors, []leafError{{"task(aim)", "castle.bt:5", "jammed"}})
-}
-
-func TestFindingAgentsAtANode(t *testing.T) {
-	g := newGarrison(6)
-	g.world[1].Alarmed, g.world[4].Alarmed = true, true
-	g.guards.Plug(2, "Weapon", castle.SwordBehavior())
-	g.guards.Plug(3, "Weapon", castle.BowBehavior())
-	p := g.open(t)
-	g.tick()
-	p.poll()
-	for name, want := range map[string][]string{"attack": {"1", "4"}, "Socket(Weapon)": {"2", "3"}, "Sequence": {"2"}, "Commit": nil} {
-		p.find(name)
-		g.tick()
-		equal(t, name, p.found(), want)
-		equal(t, "done", p.Search.Done, true)
-	}
-}
-
-func TestASearchIsSpreadOverTicksAndStopsWhenFull(t *testing.T) {
-	g := newGarrison(2*searchStride + 1)
-	g.world[2*searchStride].Hurt = true
-	p := g.open(t)
-	p.find("task(flee)")
-	for _, want := range [][]string{nil, nil, {"20000"}} {
-		g.tick()
-		equal(t, "found", p.found(), want)
-	}
-	p.find("task(patrol)")
-	g.tick()
-	equal(t, "found", len(p.found()), maxFound)
-	equal(t, "done", p.Search.Done, true)
 }
 
 func TestAnAgentIsFollowedThroughRemovals(t *testing.T) {
@@ -110,17 +79,19 @@ func TestAnAgentIsFollowedThroughRemovals(t *testing.T) {
 	p.find("task(flee)")
 	g.tick()
 	g.remove(2)
-	p.poll("pin", strconv.Itoa(p.poll().Search.Agents[0].Pin))
+	p.choose("", p.poll().Found.Agents[0].Pin)
 	g.tick()
 	equal(t, "moved after it was found", p.poll().Timeline.Position, 2)
 	g.remove(3)
 	g.remove(0)
 	g.tick()
 	equal(t, "moved while followed", p.poll().Timeline.Position, 0)
+	equal(t, "the move", p.Timeline.Move, &move{2, 0, 3})
+	equal(t, "its name", p.Timeline.Name, "2")
 	g.remove(0)
 	g.tick()
 	g.tick()
-	equal(t, "history", p.history(), []string{"running task(flee)", "gone"})
+	equal(t, "history", p.history(), []string{"running task(flee)", "running task(flee)", "gone"})
 }
 
 func TestAnAgentIsFollowedByValue(t *testing.T) {
@@ -128,7 +99,7 @@ func TestAnAgentIsFollowedByValue(t *testing.T) {
 	var pets castle.PetBatch
 	in.Watch("pets", &pets)
 	rex, ace := &castle.Dog{Name: "Rex", Tired: true}, &castle.Dog{Name: "Ace"}
-	p := open(t, &in, "").poll("position", "0")
+	p := open(t, &in, "pets").follow("0")
 	for k, dogs := range [][]*castle.Dog{{rex, ace}, {ace, rex}, {ace}} {
 		if err := pets.Tick(dogs, 0); err != nil {
 			t.Fatal(err)
@@ -141,7 +112,7 @@ func TestAnAgentIsFollowedByValue(t *testing.T) {
 
 func TestAnAgentIsFollowedByID(t *testing.T) {
 	g := newGarrison(2)
-	p := g.open(t).poll("position", "0")
+	p := g.open(t).follow("0")
 	g.tick()
 	for k, ids := range [][]uint64{{70, 80}, {80, 70}, {80, 90}} {
 		if err := g.guards.Sync(ids); err != nil {
@@ -151,4 +122,47 @@ func TestAnAgentIsFollowedByID(t *testing.T) {
 		equal(t, "position", p.poll().Timeline.Position, []int{0, 1, gone}[k])
 		equal(t, "name", p.Timeline.Name, "id 70")
 	}
+}
+
+func TestARefusedChoiceKeepsTheAgent(t *testing.T) {
+	g := newGarrison(3)
+	p := g.open(t).follow("0")
+	p.find("task(patrol)")
+	g.tick()
+	last := p.poll().Found.Agents[2].Pin
+	g.remove(2)
+	for _, c := range []struct{ text, pin, note string }{{"", last, "That agent has just gone."}, {"7", "", "No agent is at position 7."}} {
+		p.choose(c.text, c.pin)
+		g.tick()
+		equal(t, "history", p.history(), []string{"running task(patrol)"})
+		equal(t, "the answer", p.Answer, answer{number(p.query, "choice"), true, c.note})
+	}
+}
+
+func TestAnAddressLeadsToTheSameAgent(t *testing.T) {
+	g := newGarrison(5)
+	first := g.open(t).follow("4")
+	g.tick()
+	g.remove(1)
+	g.tick()
+	pin := first.poll().Timeline.Pin
+	copied, edited, old := g.open(t).choose("4", pin), g.open(t).choose("2", pin), g.open(t).choose("3", "FORGOTTEN")
+	g.tick()
+	equal(t, "the copy", copied.poll().Timeline, first.poll().Timeline)
+	equal(t, "with the agent edited", edited.poll().Timeline.Position, 2)
+	equal(t, "from an earlier run", old.poll().Answer.Note, "The program has lost track of the agent in the address. This is the one that is now at position 3.")
+}
+
+func TestOnlyAFewAgentsAreFollowedAfterThePageHasTurnedAway(t *testing.T) {
+	g := newGarrison(20)
+	p := g.open(t)
+	for i := range 20 {
+		p.follow(strconv.Itoa(i))
+		g.tick()
+	}
+	var followed []int
+	for _, a := range g.feeds[0].trails {
+		followed = append(followed, a.position)
+	}
+	equal(t, "followed", followed, []int{15, 16, 17, 18, 19})
 }

@@ -23,9 +23,10 @@ func TestNothingIsDoneWhileNobodyWatches(t *testing.T) {
 	}
 	equal(t, "allocations before any page", testing.AllocsPerRun(10, tick), 0)
 	synctest.Test(t, func(t *testing.T) {
-		g.open(t).poll("position", "0")
+		p := g.open(t).follow("0")
 		open(t, &g.Inspector, "hero")
 		tick()
+		p.leave()
 		time.Sleep(longEnoughToLeave)
 	})
 	equal(t, "allocations once the pages have gone", testing.AllocsPerRun(10, tick), 0)
@@ -35,21 +36,40 @@ func TestNothingIsDoneWhileNobodyWatches(t *testing.T) {
 func TestAViewerStaysOnlyWhileItAsks(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		g := newGarrison(1)
-		p := g.open(t).poll("position", "0")
-		viewer := p.Viewer
-		g.tick()
+		p := g.open(t)
 		for range 20 {
 			time.Sleep(3 * rollCallTime)
-			equal(t, "the viewer", p.poll().Viewer, viewer)
+			equal(t, "viewers", len(g.feeds[0].present()), 1)
+			p.poll()
 		}
 		time.Sleep(longEnoughToLeave)
-		if p.poll("pin", "1"); p.Viewer == viewer || p.Timeline != nil || p.Waiting {
-			t.Errorf("a page that was away has viewer %s and timeline %v", p.Viewer, p.Timeline)
-		}
-		time.Sleep(longEnoughToLeave)
-		p.poll("position", "0")
+		equal(t, "viewers", len(g.feeds[0].present()), 0)
+	})
+}
+
+func TestAnAgentIsFollowedWhileItsPageLooksElsewhere(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		const long = maxAbsencesFollowing * rollCallTime
+		g := newGarrison(1)
+		g.Watch("swords", new(castle.SwordBatch))
+		p := g.open(t).follow("0")
 		g.tick()
-		equal(t, "the agent that it asked for as it came back", p.history(), []string{"running task(patrol)"})
+		p.choose("", p.poll().Timeline.Pin)
+		for range 4 {
+			time.Sleep(long * 9 / 10)
+			g.world[0].Alarmed = !g.world[0].Alarmed
+			g.tick()
+			p.poll("tree", "swords")
+		}
+		equal(t, "changes", len(p.history("tree", "guards")), 5)
+
+		time.Sleep(long + longEnoughToLeave)
+		g.tick()
+		p.poll()
+		g.tick()
+		equal(t, "after a page has vanished", p.poll().Timeline, nil)
+		p.leave()
+		time.Sleep(longEnoughToLeave)
 	})
 }
 
@@ -57,18 +77,22 @@ func TestTooManyPagesAreTurnedAwayUntilOthersLeave(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		g := newGarrison(1)
 		for range maxViewers {
-			g.open(t)
+			g.open(t).follow("0")
 		}
-		equal(t, "one more", request(&g.Inspector, http.MethodGet, "/?state").Code, http.StatusTooManyRequests)
+		equal(t, "one more", request(&g.Inspector, http.MethodGet, "/?state&tree=guards").Code, http.StatusTooManyRequests)
 		time.Sleep(longEnoughToLeave)
-		equal(t, "later", request(&g.Inspector, http.MethodGet, "/?state").Code, http.StatusOK)
+		equal(t, "later", request(&g.Inspector, http.MethodGet, "/?state&tree=guards").Code, http.StatusOK)
+		f := g.feeds[0]
+		g.Forget("guards")
+		time.Sleep(longEnoughToLeave)
+		equal(t, "a forgotten tree is watched", f.Watching(), false)
 	})
 }
 
 // This test and the next fail by deadlock.
 func TestATickWaitsForNoRequest(t *testing.T) {
 	g := newGarrison(2)
-	p := g.open(t).poll("position", "0", "find", "1")
+	p := g.open(t).poll("agent", "0", "node", "1")
 	g.mu.Lock()
 	g.feeds[0].mu.Lock()
 	g.tick()
@@ -103,7 +127,7 @@ func TestPagesAndTicksAtOnce(t *testing.T) {
 			p := g.open(t)
 			for k := 0; k < 60 || p.Ticks < 60; k++ {
 				if k%20 == 0 {
-					p.poll("position", strconv.Itoa(k%agents), "find", "2")
+					p.poll("agent", strconv.Itoa(k%agents), "node", "2")
 				}
 				if p.poll(); p.Ticks > 0 && p.Counts[0][1] != p.Agents {
 					t.Errorf("the root ran for %d of %d agents", p.Counts[0][1], p.Agents)

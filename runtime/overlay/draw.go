@@ -78,7 +78,7 @@ func (p *Panel) Draw(dst draw.Image, corner image.Point, counts []bt.Count) imag
 	p.canvas = image.RGBA{Pix: slices.Grow(p.canvas.Pix[:0], bytes)[:bytes], Stride: 4 * visible.Dx(), Rect: visible}
 	draw.Draw(&p.canvas, visible, background, image.Point{}, draw.Src)
 	s := sheet{l, &p.canvas}
-	s.drawHeading(label.Plain(p.Title))
+	s.drawHeading(label.Plain(p.Title), p.sleepers())
 	for k := range l.rows {
 		if top := l.rowTop(k); top < visible.Max.Y && top+l.rowHeight > visible.Min.Y {
 			s.drawRow(k)
@@ -109,9 +109,10 @@ func (s sheet) writeInColumn(status, top int, ink *image.Uniform, text string) (
 	return left
 }
 
-func (s sheet) drawHeading(title string) {
+func (s sheet) drawHeading(title, sleepers string) {
 	top := s.unit / 2
 	s.writeName(s.unit, top, brightInk, title)
+	s.pen.write(s.canvas, image.Pt(s.barLeft, top+s.baseline), brightInk, s.pen.fit(sleepers, s.barWidth))
 	for status, name := range statusNames {
 		left := s.writeInColumn(status, top, statusInks[status], name)
 		s.drawSegment(status, left-s.unit, top, s.unit*2/3)

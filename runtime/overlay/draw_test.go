@@ -180,3 +180,21 @@ func TestTheFaceSetsTheScale(t *testing.T) {
 		t.Error("nothing was drawn with a face that lacks most glyphs")
 	}
 }
+
+func TestSleepersAreShownAboveTheBars(t *testing.T) {
+	counts := []bt.Count{{Name: "Idle", Running: 1}}
+	var panel overlay.Panel
+	picture := func(asleep int) *image.RGBA {
+		panel.Asleep = asleep
+		dst := image.NewRGBA(image.Rectangle{Max: panel.Size(counts)})
+		panel.Draw(dst, image.Point{}, counts)
+		return dst
+	}
+	awake, bar := picture(0), difference(picture(0), alone(bt.Count{Name: "Idle", Failure: 1}))
+	for _, asleep := range []int{1, 10_000_000} {
+		changed := difference(awake, picture(asleep))
+		if changed.Empty() || changed.Min.X < bar.Min.X || changed.Max.Y > bar.Min.Y || picture(asleep).Rect != awake.Rect {
+			t.Errorf("%d sleepers changed %v, and the first row is at %v", asleep, changed, bar)
+		}
+	}
+}

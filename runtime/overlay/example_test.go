@@ -39,3 +39,27 @@ func ExamplePanel_Draw() {
 	fmt.Println(covered.Max, covered.In(screen.Bounds()))
 	// Output: (1280,720) true
 }
+
+func ExamplePanel_asleep() {
+	world := make(castle.World, 1200)
+	var sentries castle.SentryBatch
+	sentries.Observe(true)
+	for range 2 {
+		if err := sentries.Tick(&world, len(world), 0); err != nil {
+			log.Fatal(err)
+		}
+		sentries.Signal(7, castle.Alarm)
+	}
+
+	panel := overlay.Panel{Title: "Sentry"}
+	panel.Asleep = sentries.Len() - sentries.Awake()
+	fmt.Print(panel.Text(sentries.Counts()))
+	// Output:
+	// Sentry                               1,199 asleep          + success  > running  x failure
+	// Select                               >>>>>>>>>>>>>>>>>>>>          .      1,200          .
+	//   when(hurt, on: Hit) => task(flee)                                .          .          .
+	//   when(signal: Alarm) => Sequence    >                             .          1          .
+	//     act(shout)                       +                             1          .          .
+	//     task(aim)                        >                             .          1          .
+	//   Idle                               >>>>>>>>>>>>>>>>>>>>          .      1,199          .
+}

@@ -20,6 +20,8 @@ import (
 type Panel struct {
 	// Title heads the column of names.
 	Title string
+	// Asleep is how many agents are asleep: b.Len() - b.Awake() after a Tick. Unless it is 0, it heads the column of bars.
+	Asleep int
 	// Face is the font, and its height sets the panel's scale. Set it before the first Draw or Size.
 	// The default is Go Regular at 13 pixels, which has the Latin, Greek and
 	// Cyrillic scripts and shows a box for any other character.
@@ -27,6 +29,13 @@ type Panel struct {
 
 	pen    *pen
 	canvas image.RGBA
+}
+
+func (p *Panel) sleepers() string {
+	if p.Asleep <= 0 {
+		return ""
+	}
+	return grouped(p.Asleep) + " asleep"
 }
 
 // statusNames head the columns of numbers.

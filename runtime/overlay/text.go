@@ -47,7 +47,7 @@ func (p *Panel) Text(counts []bt.Count) string {
 	for k, name := range statusNames {
 		numbers[k] = statusMarks[k] + " " + name
 	}
-	writeLine(names[0], "", numbers)
+	writeLine(names[0], runewidth.Truncate(p.sleepers(), barColumns, "..."), numbers)
 	for k, r := range t.rows {
 		bar := ""
 		for status, length := range t.bar(r, barColumns) {

@@ -2,6 +2,7 @@ package browsertest
 
 import (
 	"context"
+	"flag"
 	"fmt"
 	"log"
 	"os"
@@ -18,8 +19,8 @@ import (
 	"github.com/chromedp/chromedp"
 )
 
-// patience is how long a page may take to show something. Only a failing test waits that long.
-const patience = time.Minute
+// Only a failing test waits this long.
+var patience = flag.Duration("patience", time.Minute, "how long a page may take to show something")
 
 // browser is shared by all tests, which open a tab each.
 var browser context.Context
@@ -31,7 +32,7 @@ func TestMain(m *testing.M) {
 	}
 	// chromedp turns the sandbox off for root, and for nobody else.
 	allocator, stop := chromedp.NewExecAllocator(context.Background(), append(chromedp.DefaultExecAllocatorOptions[:],
-		chromedp.ExecPath(path), chromedp.WSURLReadTimeout(patience),
+		chromedp.ExecPath(path), chromedp.WSURLReadTimeout(time.Minute),
 		chromedp.DisableGPU, chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
 		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"), chromedp.Flag("disable-lcd-text", true),
 	)...)
@@ -91,7 +92,7 @@ func open(t *testing.T, url string) *tab {
 
 func run[T any](p *tab, action chromedp.Action[T]) T {
 	p.Helper()
-	ctx, cancel := context.WithTimeout(p.ctx, patience)
+	ctx, cancel := context.WithTimeout(p.ctx, *patience)
 	defer cancel()
 	result, err := chromedp.Run(ctx, action)
 	if err != nil {
@@ -123,7 +124,7 @@ func (p *tab) shows(selector string, want ...string) {
 // has waits until each returns want.
 func (p *tab) has(selector, expression string, want ...string) {
 	p.Helper()
-	for deadline := time.Now().Add(patience); ; time.Sleep(20 * time.Millisecond) {
+	for deadline := time.Now().Add(*patience); ; time.Sleep(20 * time.Millisecond) {
 		got := p.each(selector, expression)
 		if slices.Equal(got, want) {
 			return
@@ -144,11 +145,29 @@ func (p *tab) press(selector, keys string) {
 	p.do(chromedp.SendKeys(chromedp.CSS(selector), keys))
 }
 
-// follow picks an agent by its position.
-func (p *tab) follow(position int) {
+// keys types into whatever has the focus.
+func (p *tab) keys(keys string) {
 	p.Helper()
-	p.each("#position", "e.select()")
-	p.press("#position", fmt.Sprint(position, "\r"))
+	p.do(chromedp.KeyEvent(keys))
+}
+
+// enter replaces the text of an input.
+func (p *tab) enter(selector, text string) {
+	p.Helper()
+	p.each(selector, "e.select()")
+	p.press(selector, text)
+}
+
+// follow types an agent's id, name or position.
+func (p *tab) follow(agent any) {
+	p.Helper()
+	p.enter("#who", fmt.Sprint(agent, "\r"))
+}
+
+// script runs JavaScript in the page, and returns its value as text.
+func (p *tab) script(expression string) string {
+	p.Helper()
+	return p.each("html", expression)[0]
 }
 
 // row selects the nth row of the tree, from 1.

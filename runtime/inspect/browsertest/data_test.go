@@ -25,23 +25,22 @@ func load(t *testing.T, body string) *dyn.Program[*castle.World, int] {
 	return loaded
 }
 
-func TestATreeOf500Nodes(t *testing.T) {
+func TestATreeOf500NodesWith100000Agents(t *testing.T) {
 	var branches strings.Builder
 	for k := range 124 {
 		fmt.Fprintf(&branches, "when(is(%d)) => Sequence => { task(march) as \"leg %[1]d\", Wait(1s), Wait(2s) },\n", k)
 	}
 	g := start(t)
-	g.add("large", dyn.NewBatch(load(t, "Select => {\n"+branches.String()+"Forever => { Commit => { task(march) } },\n}")), make(castle.World, 200))
+	g.add("large", dyn.NewBatch(load(t, "Select => {\n"+branches.String()+"Forever => { Commit => { task(march) } },\n}")), make(castle.World, 100_000))
 	p := open(t, g.url)
 	p.has("#rows", "e.children.length", "500")
-	p.shows(row(1)+", "+row(500), "Select · 200 · data.bt:2", "task(march) · 76 · data.bt:127")
+	p.shows(row(1)+", "+row(500), "Select · 100,000 · data.bt:2", "task(march) · 99,876 · data.bt:127")
 
 	p.click(row(495))
 	p.shows(".chip", "123")
 	p.click(".chip")
 	p.shows("#path li", "Select", "when(is(123)) => Sequence", "leg 123")
 	p.wantTidy()
-	const inView = `e.contains(document.elementFromPoint(...(({x, y}) => [x + 9, y + 9])(e.getBoundingClientRect())))`
 	p.has("th.name, "+row(495), inView, "true", "true")
 
 	// A node of the path leads to its row.
@@ -51,8 +50,8 @@ func TestATreeOf500Nodes(t *testing.T) {
 	p.shows(".chosen .label, #node-source", "leg 80", "data.bt:83")
 	p.has(".chosen", inView, "true")
 
-	p.press("#filter", "leg 77")
-	p.shows("#rows .label", "Select", "when(is(77)) => Sequence", "leg 77")
+	p.enter("#filter", "leg 77")
+	p.shows("#rows .label", "Select", "when(is(77)) => Sequence", "leg 77", "Wait(1s)", "Wait(2s)") // all of its source line
 }
 
 func TestATreeThatIsReloaded(t *testing.T) {
@@ -66,7 +65,7 @@ func TestATreeThatIsReloaded(t *testing.T) {
 			t.Error(err)
 		}
 	})
-	p.shows("#rows tr", "Commit holding · 4 · data.bt:2", "Wait(1h) · 4 · data.bt:3")
+	p.shows("#rows tr", "Commit holding running · 4 · data.bt:2", "Wait(1h) running · 4 · data.bt:3")
 	p.shows("#changes .label", "Wait(1h)", "task(march)")
 
 	// What it ran in the old tree is not marked on the new one.

@@ -11,7 +11,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
 )
 
@@ -55,11 +54,7 @@ func TestTheEcosystem(t *testing.T) {
 // photograph waits for an animal with a long history and a cooldown, and takes a picture of the page.
 func (p *tab) photograph(path string) {
 	p.do(chromedp.EmulateViewport(1400, 620, chromedp.EmulateScale(2)))
-	if _, err := chromedp.Call(p.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
-		Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: "dark"}},
-	}); err != nil {
-		p.Fatal(err)
-	}
+	p.setScheme("dark")
 	count := func(selector string) int { return len(p.each(selector, "e")) }
 	for position := 0; count("#changes li") < 12 || count("#aside .cooling") == 0; time.Sleep(50 * time.Millisecond) {
 		if count("#agent-state .running") == 0 {

@@ -83,10 +83,40 @@ type batch interface {
 
 // add makes the program tick a batch under its inspector.
 func (g *program) add(name string, b batch, world castle.World) {
+	g.addTick(name, b, func(now time.Duration) error { return b.Tick(&world, len(world), now) })
+}
+
+func (g *program) addTick(name string, b inspect.Watchable, tick func(now time.Duration) error) {
 	g.change(func() {
 		g.Watch(name, b)
 		g.ticks = append(g.ticks, func(now time.Duration) {
-			_ = b.Tick(&world, len(world), now) // leaf errors are for the page to show
+			_ = tick(now) // leaf errors are for the page to show
 		})
 	})
+}
+
+// crowd is guards who are born and die.
+type crowd struct {
+	castle.GuardBatch
+	world castle.World
+}
+
+func (g *program) addCrowd(name string, size int) *crowd {
+	c := &crowd{world: make(castle.World, size)}
+	g.addTick(name, c, func(now time.Duration) error { return c.Tick(&c.world, len(c.world), now) })
+	return c
+}
+
+func (c *crowd) remove(i int) {
+	c.Remove(&c.world, i)
+	last := len(c.world) - 1
+	c.world[i] = c.world[last]
+	c.world = c.world[:last]
+}
+
+// pause stops the ticks until the function that it returns is called.
+func (g *program) pause() (resume func()) {
+	var ticks []func(time.Duration)
+	g.change(func() { ticks, g.ticks = g.ticks, nil })
+	return func() { g.change(func() { g.ticks = ticks }) }
 }

@@ -88,50 +88,52 @@ func TestSeveralTrees(t *testing.T) {
 	p.shows("#pick, .count")
 
 	g.Forget("hero")
-	p.shows(".tab[aria-current=true]", "guards")
+	p.shows(".tab[aria-current=true], #notice", "guards", "The program has no tree called “hero”. The page will turn to it if it comes.")
 	p.follow(2)
-	p.shows("#agent-name", "Agent 2")
+	p.shows("#agent-name, #notice", "Agent 2")
 }
 
-func TestAProgramThatStopsAndComesBack(t *testing.T) {
-	first := start(t)
-	first.add("guards", new(castle.GuardBatch), make(castle.World, 3))
-	p := open(t, first.url)
-	p.follow(1)
-	p.shows("#path .tip", "task(patrol)")
-
-	var ticks []func(time.Duration)
-	first.change(func() { ticks, first.ticks = first.ticks, nil })
-	p.shows("#link", "not ticking")
-	first.change(func() { first.ticks = ticks })
-	p.shows("#link", "live")
-
-	first.stop()
-	p.shows("#link", "offline")
-	p.shows(row(1)+", #path .tip", "Forever · 3 · castle.bt:2", "task(patrol)")
-
-	// It comes back with another tree under the same name.
-	second := startAt(t, first.server.Listener.Addr().String())
-	second.add("guards", new(castle.SwordBatch), make(castle.World, 8))
-	p.shows("#link, #notice, "+row(1), "live", "Sequence · 8 · castle.bt:13")
-	p.shows(".runs")
-	p.follow(5)
-	p.shows("#agent-name, #changes .label", "Agent 5", "task(aim)")
-}
-
-// wantTidy checks that rows are of one height, that columns line up, and that nothing sticks out sideways.
-func (p *tab) wantTidy() {
-	p.Helper()
-	for selector, measure := range map[string]string{
-		"#rows tr":                "e.offsetHeight",
-		"#path li":                "e.offsetHeight",
-		"#rows td.count.running":  "e.getBoundingClientRect().right",
-		"html, #tree, #agent, li": "e.scrollWidth - e.clientWidth",
+func TestTheFilter(t *testing.T) {
+	g := start(t)
+	g.add("guards", new(castle.GuardBatch), make(castle.World, 1))
+	p := open(t, g.url)
+	flee := []string{"Forever", "Select", "when(hurt, cooldown(5s)) => task(flee)"}
+	for _, c := range []struct {
+		text string
+		want []string
+	}{
+		{" FLEE ", flee},
+		{"nothing", nil},
+		{"hurt,cooldown( 5s", flee},
+		{"castle.bt:7", []string{"Forever", "Select", "task(patrol)"}},
+		// The node is shown as "attack", so only its source has this word.
+		{"sequence", []string{"Forever", "Select", "when(alarmed) => attack", "task(aim)", "Commit", "task(shoot)"}},
 	} {
-		if values := slices.Compact(p.each(selector, measure)); len(values) != 1 {
-			p.Errorf("%s of %s is %v", measure, selector, values)
-		}
+		p.enter("#filter", c.text)
+		p.shows("#rows .label", c.want...)
 	}
+	p.shows("#no-match")
+	p.enter("#filter", "swim ")
+	p.shows("#no-match", "No node has “swim” in its name, its when or its source line. Show all nodes")
+	p.click("#unfilter")
+	p.has("#rows tr", "true", slices.Repeat([]string{"true"}, 9)...)
+}
+
+func TestTheMarksAreExplained(t *testing.T) {
+	g, world := start(t), castle.World{{Hurt: true, Flee: bt.Failure, Alarmed: true, Aim: bt.Success}}
+	g.add("guards", new(castle.GuardBatch), world)
+	p := open(t, g.url)
+	p.follow(0)
+	p.press("#explain", "\r")
+	explained := func(mark, meaning string) {
+		t.Helper()
+		p.has("#legend dt:has(."+mark+") + dd", fmt.Sprintf("e.textContent.includes(%q)", meaning), "true")
+		p.has("#agent li:last-child ."+mark+", #agent li:first-child ."+mark, fmt.Sprintf("e.title.includes(%q)", meaning), "true")
+	}
+	explained("cooling", "cooldown")
+	explained("holding", "A parent that wants it stopped waits")
+	g.change(func() { world[0].Shoot = bt.Failure })
+	explained("out", "its Select skips it")
 }
 
 func TestNamesStayTextInAnyScript(t *testing.T) {
@@ -151,7 +153,7 @@ func TestNamesStayTextInAnyScript(t *testing.T) {
 	p.has("#changes .label", fmt.Sprintf("e.textContent.startsWith(%q)", markup), "true")
 	p.has("body", "e.querySelectorAll('script, img').length", "1") // the logo
 
-	for _, width := range []int64{1280, 1000, 600} {
+	for _, width := range []int64{1280, 1000, 600, 360} {
 		p.do(chromedp.EmulateViewport(width, 720))
 		p.wantTidy()
 	}

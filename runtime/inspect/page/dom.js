@@ -1,4 +1,4 @@
-// What both halves of the page are made of. Names from the program only ever become text nodes.
+// What all parts of the page are made of. Names from the program only ever become text nodes.
 "use strict";
 
 const $ = (id) => document.getElementById(id);
@@ -10,22 +10,40 @@ function element(tag, className, ...children) {
   return made;
 }
 
-function button(className, text, onclick) {
-  return Object.assign(element("button", className, text), { onclick });
-}
-
 function setText(target, text) {
   if (target.textContent !== text) target.textContent = text;
 }
 
-// fill replaces an element's children only when what they show has changed,
-// so that they keep the focus and the selection, and a click is not lost.
+// fill replaces an element's children only when what they show has changed, so that text stays selected.
 const filledWith = new WeakMap();
 function fill(target, data, children) {
   const key = JSON.stringify(data);
   if (filledWith.get(target) === key) return;
   filledWith.set(target, key);
   target.replaceChildren(...children(data).filter(Boolean));
+}
+
+// showEach gives a list a child for each item. It reuses the children, so that they keep the focus and a click is not lost.
+function showEach(list, items, make, update) {
+  const hadFocus = list.contains(document.activeElement);
+  while (list.children.length > items.length) list.lastChild.remove();
+  items.forEach((item, k) => update(list.children[k] ?? list.appendChild(make()), item));
+  if (hadFocus && !list.contains(document.activeElement)) buttonsOf(list).at(-1)?.focus({ preventScroll: true });
+}
+
+const buttonsOf = (list) => [...list.querySelectorAll("button")].filter((button) => button.checkVisibility());
+
+// withArrowKeys lets the keyboard move through a long list of buttons.
+function withArrowKeys(list, moved = () => {}) {
+  list.onkeydown = (event) => {
+    const buttons = buttonsOf(list);
+    const at = buttons.indexOf(event.target);
+    const next = buttons[{ ArrowUp: at - 1, ArrowDown: at + 1, Home: 0, End: buttons.length - 1 }[event.key]];
+    if (!next || event.altKey || event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    next.focus();
+    moved(next);
+  };
 }
 
 const grouped = new Intl.NumberFormat("en-US").format;
@@ -37,39 +55,17 @@ function clock(seconds) {
   return `${seconds.toFixed(2)}s`;
 }
 
-const tag = (kind, text = kind) => element("span", `tag ${kind}`, text);
-
-function markTags(mark) {
-  return [
-    mark.values && tag("values", mark.values),
-    mark.holding && tag("holding"),
-    mark.out && tag("out"),
-    mark.cooling && tag("cooling", `cooling ${mark.cooling.toFixed(1)}s`),
-    mark.successes && tag("values", `succeeded ${mark.successes}×`),
-  ].filter(Boolean);
-}
-
 const plainLabel = (node) => (node.when ? `${node.when} => ${node.name}` : node.name);
 
 // nodeLabel shows a node as it is written. bdi keeps right-to-left names from reordering their neighbours.
 function nodeLabel(node) {
-  const label = element("span", "label parts",
-    node.plugged && element("bdi", "plugged", node.plugged),
-    node.when && element("bdi", "when", node.when),
-    node.when && element("span", "arrow", "=>"),
-    element("bdi", "", node.name));
-  label.title = plainLabel(node);
-  return label;
+  return element("span", "label",
+    node.plugged && element("bdi", "plugged", node.plugged), node.plugged && " ",
+    node.when && element("bdi", "when", node.when), node.when && " ",
+    element("span", "target", node.when && element("span", "arrow", "=>\u00a0"), element("bdi", "", node.name)));
 }
 
 function indented(target, depth) {
   target.style.setProperty("--depth", Math.min(depth, 20));
   return target;
-}
-
-function leafErrorItem(leafError, note) {
-  return element("li", "leafError",
-    tag("error"),
-    element("span", "message", element("bdi", "where", leafError.node), " ", element("bdi", "", leafError.message)),
-    element("span", "note", [note, leafError.source].filter(Boolean).join(" · ")));
 }

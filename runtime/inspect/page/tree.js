@@ -1,74 +1,105 @@
-// The left of the page: the nodes with their counts, the chosen node, and the errors of leaves.
+// The table of nodes: their counts, and what the followed agent did at each.
 "use strict";
 
 const statuses = ["success", "running", "failure"];
 
+// searchable drops case and spaces, so that neither has to be typed exactly.
+const searchable = (text) => text.toLowerCase().replace(/\s+/g, "");
+
 class TreeView {
   rows = [];
-  chosen = null; // the id of a node
+  drawn = {}; // what the rows show, so that a large tree is redrawn only where it must be
 
-  // ask sends a wish to the program.
-  constructor(ask) {
-    this.ask = ask;
-    $("filter").oninput = () => this.filter();
+  constructor(page) {
+    this.page = page;
+    $("filter").oninput = () => page.setFilter($("filter").value);
+    $("unfilter").onclick = () => {
+      page.setFilter("");
+      $("filter").focus();
+    };
+    withArrowKeys($("rows"));
+    addEventListener("resize", () => this.fit());
   }
 
+  draw({ rows, filter, node, state, following }) {
+    const next = { rows, filter, node, counts: state.counts, moment: following.moment };
+    const changed = (part) => rows !== this.drawn.rows || next[part] !== this.drawn[part];
+    if (changed("rows")) this.setRows(rows);
+    if (changed("filter")) this.drawFilter(filter);
+    if (changed("counts")) this.drawCounts(next.counts ?? []);
+    if (changed("moment")) this.drawAgent(next.moment);
+    if (changed("node")) this.drawChosen(node);
+    this.drawn = next;
+    this.fit();
+  }
+
+  // fit leaves the names about 300 pixels beside the other columns, or else a line of their own.
+  fit() {
+    $("tree").classList.toggle("stacked", innerWidth < (this.drawn.moment ? 720 : 560));
+  }
+
+  // setRows keeps the rows that are still there, since a plugged tree comes and goes at any time.
   setRows(nodes) {
-    this.rows = nodes.map((node) => this.makeRow(node));
-    $("rows").replaceChildren(...this.rows.map((row) => row.line));
-    this.filter();
-    this.showChosen();
+    const old = new Map(this.rows.map((row) => [row.key, row]));
+    this.rows = nodes.map((node) => old.get(JSON.stringify(node)) ?? this.makeRow(node));
+    const kept = new Set(this.rows);
+    for (const row of old.values()) if (!kept.has(row)) row.line.remove();
+    let next = $("rows").firstChild;
+    for (const { line } of this.rows) {
+      if (line === next) next = next.nextSibling;
+      else $("rows").insertBefore(line, next);
+    }
   }
 
   makeRow(node) {
     const segments = statuses.map((status) => element("i", `segment ${status}`));
     const numbers = statuses.map((status) => element("td", `count ${status}`));
-    const tags = element("span", "tags");
-    const name = indented(element("button", "node", element("span", "guides"), nodeLabel(node), tags), node.depth);
-    const source = element("td", "source", node.source);
-    source.title = `${node.source}  ${node.text}`;
-    const line = element("tr", "",
-      element("td", "name", name), element("td", "share", element("div", "bar", ...segments)), ...numbers, source);
-    line.onclick = () => this.choose(node.id);
-    return { node, line, segments, numbers, tags };
+    const notes = element("span", "notes");
+    const result = element("td", "result");
+    const button = element("button", "node", nodeLabel(node), notes);
+    const source = Object.assign(element("td", "source", node.source), { title: `${node.source}  ${node.text}` });
+    const line = element("tr", node.when ? "guarded" : "",
+      indented(element("td", "name", button), node.depth), result, element("td", "share", element("div", "bar", ...segments)), ...numbers, source);
+    line.onclick = () => this.page.chooseNode(node.id);
+    const texts = [node.plugged ?? "", plainLabel(node), node.source, node.text].map(searchable);
+    return { node, key: JSON.stringify(node), texts, line, button, segments, numbers, notes, result };
   }
 
-  // filter shows the nodes that match, under their ancestors.
-  filter() {
-    const wanted = $("filter").value.toLowerCase();
+  // drawFilter shows the nodes that match, under their ancestors.
+  drawFilter(filter) {
+    if ($("filter").value !== filter) $("filter").value = filter;
+    const wanted = searchable(filter);
     let shownDepth = 0;
-    for (const { node, line } of this.rows.toReversed()) {
-      line.hidden = node.depth >= shownDepth && !`${plainLabel(node)} ${node.source}`.toLowerCase().includes(wanted);
+    for (const { node, line, texts } of this.rows.toReversed()) {
+      line.hidden = node.depth >= shownDepth && !texts.some((text) => text.includes(wanted));
       if (!line.hidden) shownDepth = node.depth;
     }
+    $("no-match").hidden = !wanted || this.rows.length === 0 || this.rows.some((row) => !row.line.hidden);
+    setText($("no-match-text"), `No node has “${filter.trim()}” in its name, its when or its source line.`);
   }
 
-  choose(id) {
-    this.chosen = id;
-    this.showChosen();
-    if (id !== null) this.ask({ find: id });
+  drawChosen(id) {
+    for (const { node, line, button } of this.rows) {
+      line.classList.toggle("chosen", node.id === id);
+      button.ariaCurrent = node.id === id ? "true" : null;
+    }
+    $("rows").querySelector(".chosen")?.scrollIntoView({ block: "nearest" });
   }
 
-  // reveal chooses a node that may be out of sight.
-  reveal(id) {
-    this.choose(id);
-    $("rows").querySelector(".chosen")?.scrollIntoView({ block: "center" });
+  // reveal brings the chosen row into view, and reports whether the filter allows that.
+  reveal() {
+    const line = $("rows").querySelector(".chosen");
+    line?.scrollIntoView({ block: "center" });
+    return !line?.hidden;
   }
 
-  showChosen() {
-    const chosen = this.rows.find((row) => row.node.id === this.chosen);
-    for (const row of this.rows) row.line.classList.toggle("chosen", row === chosen);
-    $("node-hint").hidden = Boolean(chosen);
-    $("node-details").hidden = !chosen;
-    setText($("node-source"), chosen?.node.source ?? "");
-    setText($("node-text"), chosen ? chosen.node.text || plainLabel(chosen.node) : "");
-  }
-
-  show(state) {
-    const counts = state.counts ?? [];
+  drawCounts(counts) {
     const sum = (three) => three[0] + three[1] + three[2];
     const longest = counts.reduce((most, three) => Math.max(most, sum(three)), 1);
     this.rows.forEach((row, k) => {
+      const key = `${counts[k]} ${sum(counts[k]) && longest}`;
+      if (row.counted === key) return;
+      row.counted = key;
       row.line.classList.toggle("idle", sum(counts[k]) === 0);
       counts[k].forEach((count, status) => {
         setText(row.numbers[status], count ? grouped(count) : "·");
@@ -77,31 +108,21 @@ class TreeView {
         row.segments[status].style.width = `${(100 * count) / longest}%`;
       });
     });
-    this.showFound(state);
-    $("faults").hidden = !state.faults;
-    fill($("fault-list"), state.faults ?? [], (faults) =>
-      faults.map((fault) => leafErrorItem(fault, `${plural(fault.times, "time")}, last at ${clock(fault.now)}`)));
+    $("tree").style.setProperty("--digits", Math.max(grouped(longest).length, 7));
   }
 
-  showFound({ search, single }) {
-    const hint = (text) => element("span", "hint", text);
-    fill($("found"), [single, search?.node === this.chosen ? search : null], ([, found]) => {
-      if (single) return [];
-      if (!found?.agents) return [hint(found?.done ? "No agent was running it. Click it to look again." : "Looking for agents…")];
-      return [hint("Follow one that was running it:"), ...found.agents.map(({ name, pin }) => button("chip", name, () => this.ask({ pin })))];
-    });
-  }
-
-  // markAgent shows on the nodes what one agent does, or did.
-  markAgent(moment) {
+  // drawAgent shows on the nodes what one agent does or did, and why.
+  drawAgent(moment) {
     // After a reload an id may be another node's. In a plugged tree it cannot, but names there may differ in their numbers.
     const key = ({ id, name }) => (id.includes("/") ? id : `${id} ${name}`);
     const marks = new Map(moment?.marks?.map((mark) => [key(mark), mark]));
-    for (const { node, line, tags } of this.rows) {
+    $("tree").classList.toggle("following", Boolean(moment));
+    for (const { node, line, notes, result } of this.rows) {
       const mark = marks.get(key(node)) ?? {};
-      const failed = moment?.errors?.some((error) => error.node === node.name && error.source === node.source);
+      const failed = failedAt(moment, node);
       line.classList.toggle("runs", Boolean(mark.running));
-      fill(tags, [mark, failed], () => [...markTags(mark), failed && tag("error")]);
+      fill(result, resultOf(mark), (word) => [word && tag(word)]);
+      fill(notes, [mark, failed], () => spaced([...whyItems(mark), failed && tag("error")]));
     }
   }
 }

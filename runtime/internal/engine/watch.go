@@ -28,6 +28,10 @@ type View interface {
 	Outline(i int) bt.Outline
 	Outcome(i int) bt.Outcome
 	Paused(i int) bool
+	// Asleep reports whether the next tick will pass the agent over unless something wakes it.
+	Asleep(i int) bool
+	// CountAsleep returns how many agents slept through the tick, with those that are paused or have ended.
+	CountAsleep() int
 	// Runs returns a test of whether the node with this ID runs for the agent at a position.
 	Runs(id string) func(i int) bool
 	// Ended returns the positions of a few agents for which that node succeeded or failed in the tick.
@@ -62,6 +66,21 @@ func (s batchView) Outcome(i int) bt.Outcome { return bt.Outcome(s.Control(i) & 
 func (s batchView) Counts() []bt.Count       { return s.counts() }
 func (s batchView) Paused(i int) bool        { return s.Control(i)&state.Paused != 0 }
 func (s batchView) Agent(i int) any          { return s.Host.Agent(i) }
+
+func (s batchView) Asleep(i int) bool { return s.Sleepers.Has(i) }
+
+func (s batchView) CountAsleep() (n int) {
+	if !s.pool.chunks[0].share.some {
+		return s.Len() - s.Awake()
+	}
+	// Awake does not count those that TickSome left out, who need not be asleep.
+	for i, group := range s.Index.Of.Items {
+		if s.Asleep(i) || int(group) == s.Layout.Idle {
+			n++
+		}
+	}
+	return n
+}
 
 func (s batchView) Runs(id string) func(i int) bool {
 	path := parseID(id)
@@ -132,11 +151,17 @@ func (s singleView) Outcome(int) bt.Outcome { return bt.Outcome(s.Control & stat
 func (s singleView) Paused(int) bool        { return s.Control&state.Paused != 0 }
 func (s singleView) Agent(int) any          { return nil }
 func (s singleView) Name(int) string        { return s.Behavior.Name() }
+func (s singleView) CountAsleep() int       { return 0 }
 func (s singleView) Ended(string) []int     { return nil }
 func (s singleView) Numbered() bool         { return true }
 func (s singleView) IDs() []uint64          { return nil }
 func (s singleView) Key(int) any            { return nil }
 func (s singleView) Find(any) int           { return -1 }
+
+func (s singleView) Asleep(int) bool {
+	due, wakes := Single{Single: s.Single}.Due()
+	return !wakes || due > s.Clock.Get()
+}
 
 func (s singleView) Runs(id string) func(int) bool {
 	return func(int) bool {

@@ -16,16 +16,25 @@ type World []Soldier
 type Soldier struct {
 	Hurt, Alarmed            bool
 	Flee, Aim, Shoot, Patrol bt.Status
+	Mana                     int
 	Jam                      error // of aim
 }
 
 func (w World) hurt(i int) bool        { return w[i].Hurt }
 func (w World) alarmed(i int) bool     { return w[i].Alarmed }
+func (w World) mana(i int) int         { return w[i].Mana }
+func (w World) shout(int)              {}
 func (w World) flee(i int) bt.Status   { return cmp.Or(w[i].Flee, bt.Running) }
 func (w World) shoot(i int) bt.Status  { return cmp.Or(w[i].Shoot, bt.Running) }
 func (w World) patrol(i int) bt.Status { return cmp.Or(w[i].Patrol, bt.Running) }
 
 func (w World) aim(i int) (bt.Status, error) { return cmp.Or(w[i].Aim, bt.Running), w[i].Jam }
+
+// The signals that wake a sentry.
+const (
+	Hit   bt.Signal = "hit"
+	Alarm bt.Signal = "alarm"
+)
 
 // Twice is a custom node that runs its child twice, and holds during the second run.
 type Twice struct{ second bool }
