@@ -27,7 +27,7 @@ subtree fight() { act(shoot) }`
 	// Output:
 	// guard.bt:1 @ fight()
 	// guard.bt:1 task(patrol)
-	// guard.bt:2:25: unknown node "Selector": use Fallback, or Select to ask each branch's when every tick
+	// guard.bt:2:25: unknown node "Selector": use Fallback, or Select to ask each branch's when every tick, or ReactiveFallback to tick from the first child every tick
 	//     tree Coward(*Soldier) { Selector => { task(flee) } }
 	//                             ^
 }

@@ -194,7 +194,11 @@ func (r *rules) constant(node *Node, operand *Operand, role Role) {
 	case role == LengthRole && operand.Length < 0:
 		r.report(node, operand, diag.Diagnostic{Message: fmt.Sprintf("a length cannot be negative, and this one is %v", operand.Length)})
 	case (role == CountRole || role == ListRole) && operand.Count < 0:
-		r.report(node, operand, diag.Diagnostic{Message: fmt.Sprintf("a count cannot be negative, and this one is %d", operand.Count)})
+		d := diag.Errorf(0, "a count cannot be negative, and this one is %d", operand.Count)
+		if operand == node.Arg {
+			d.Fix = withoutLimit[node.Kind]
+		}
+		r.report(node, operand, d)
 	}
 }
 

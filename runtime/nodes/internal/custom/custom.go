@@ -37,12 +37,9 @@ func Follow(c bt.Children, k int) bt.Status {
 // bt.Running without having started, and the node must then stay awake to start it.
 func SleepWith(c bt.Children, k int, until time.Duration) {
 	if c.Running(k) {
-		Sleep(c, until)
+		c.Sleep(until)
 	}
 }
-
-// Sleep is c.Sleep.
-func Sleep(bt.Children, time.Duration) {}
 
 // After returns start plus length, or Never if that would overflow.
 func After(start, length time.Duration) time.Duration {
