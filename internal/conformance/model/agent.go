@@ -4,6 +4,7 @@
 package model
 
 import (
+	"slices"
 	"time"
 
 	"github.com/btgen/btgen/internal/conformance/probe"
@@ -34,8 +35,8 @@ type Agent struct {
 	ticking   *node                 // the innermost node of the current call stack
 	raised    []bt.Signal           // during this tick
 
-	auditing bool // a condition is being asked only to compare its answer
-	missed   bool // an audit of the last tick would have found a wrong answer
+	auditing bool           // a condition is being asked only to compare its answer
+	missed   []shape.Memory // the options of each wrong answer that an audit of the last tick would have found
 
 	activity  Activity        // of the last tick
 	disturbed bool            // by a call or a signal, since the last tick
@@ -69,13 +70,15 @@ func (a *Agent) Tick(now time.Duration) {
 	a.finished = a.status != bt.Running
 	for _, s := range a.raised {
 		a.Signal(s)
+		// A signal that was on its way has not been missed.
+		a.missed = slices.DeleteFunc(a.missed, func(m shape.Memory) bool { return slices.Contains(m.On, s) })
 	}
 	a.raised = nil
 }
 
 // SitOut is a tick of other agents only.
 func (a *Agent) SitOut() {
-	a.finished, a.erred, a.missed, a.activity = false, false, false, Still
+	a.finished, a.erred, a.missed, a.activity = false, false, nil, Still
 	clear(a.visits)
 }
 
@@ -135,7 +138,7 @@ func (a *Agent) Status() bt.Status { return a.status }
 func (a *Agent) Erred() bool { return a.erred }
 
 // Missed reports whether the audit, had it always been on, would have found a missed signal in the last tick.
-func (a *Agent) Missed() bool { return a.missed }
+func (a *Agent) Missed() bool { return len(a.missed) > 0 }
 
 // Outcome returns how the tree ended, or zero.
 func (a *Agent) Outcome() bt.Outcome { return a.outcome }

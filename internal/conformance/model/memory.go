@@ -53,7 +53,7 @@ func (a *Agent) decide(m *memory, options shape.Memory, yesStands bool, ask ques
 	if !fresh && options.Audited() && !m.reported {
 		a.auditing = true
 		if truth, ok := ask(); ok && truth != said {
-			m.reported, a.missed = true, true
+			m.reported, a.missed = true, append(a.missed, options)
 		}
 		a.auditing = false
 	}

@@ -45,12 +45,12 @@ type run struct {
 
 // tick ticks n, starting it if it does not run. Only a running node can be asked to stop.
 func (n *node) tick(asked bool) bt.Status {
-	outer := n.agent.ticking
-	n.agent.ticking = n
+	a, outer := n.agent, n.agent.ticking
+	visit := Visit{WindingDown: a.visits[n.Node].WindingDown || a.windDowns > 0}
+	a.ticking, a.visits[n.Node] = n, visit // in case an error ends the tick
 	status := n.advance(asked)
-	n.agent.ticking = outer
-	before := n.agent.visits[n.Node]
-	n.agent.visits[n.Node] = Visit{status, before.WindingDown || n.agent.windDowns > 0}
+	visit.Status = status
+	a.ticking, a.visits[n.Node] = outer, visit
 	return status
 }
 

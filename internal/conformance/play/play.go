@@ -30,6 +30,7 @@ type Player struct {
 // Play returns an error that describes the first difference, if there is one.
 func (p Player) Play(script *Script) error {
 	p.World.Detailed = script.Detailed
+	unseen := false // a tick was left out, so whoever was woken for it is still awake
 	for k, step := range script.Steps {
 		inStory := func(err error) error {
 			return fmt.Errorf("tick %d: %w\nagent 0 should do:\n%s", k, err, script.story(0, k))
@@ -48,10 +49,12 @@ func (p Player) Play(script *Script) error {
 			if err := p.checkLeftOut(step); err != nil {
 				return inStory(err)
 			}
+			unseen = true
 			continue
 		}
 		reported, err := readReport(p.Subject.Tick(step.Some, step.Now))
-		wrongAwake := p.checkAwake(step)
+		wrongAwake := p.checkAwake(step, unseen)
+		unseen = false
 		if err := errors.Join(err, p.move(k)); err != nil {
 			return fmt.Errorf("tick %d: %w", k, err)
 		}

@@ -69,7 +69,8 @@ func (p Player) checkDue(step Step) error {
 	return nil
 }
 
-func (p Player) checkAwake(step Step) error {
+func (p Player) checkAwake(step Step, anyMay bool) error {
+	p.Sleeps = p.Sleeps && !anyMay
 	subject, ok := p.Subject.(interface{ Awake() int })
 	if !ok {
 		return nil
