@@ -18,8 +18,8 @@ func TestSections(t *testing.T) {
 	quick := settings{plan: measure.Plan{Warmup: 300, Rounds: 2, AgentTicks: 40_000}, sizes: []int{500}}
 	for _, s := range sections {
 		t.Run(s.name, func(t *testing.T) {
-			if s.name == "instructions" {
-				t.Skip("it runs the program under valgrind, for minutes")
+			if s.name == "instructions" || s.name == "sleeper" {
+				t.Skip("it runs the program under valgrind")
 			}
 			table, err := s.measure(&quick)
 			if err != nil {

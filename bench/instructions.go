@@ -22,16 +22,11 @@ func instructionsTable(*settings) (*table, error) {
 	for _, w := range workloads {
 		row := []string{w.title}
 		for _, impl := range implementations {
-			all, err := cachegrind(w.name, impl, "tick")
+			each, err := perAgent(w.name, impl)
 			if err != nil {
 				return nil, err
 			}
-			events, err := cachegrind(w.name, impl, "stir")
-			if err != nil {
-				return nil, err
-			}
-			const each = countedAgents * countedTicks
-			row = append(row, fmt.Sprintf("%.0f (%.1f)", (all.instructions-events.instructions)/each, max(0, all.mispredictions-events.mispredictions)/each))
+			row = append(row, fmt.Sprintf("%.0f (%.1f)", each.instructions, each.mispredictions))
 		}
 		t.add(row...)
 	}
@@ -39,6 +34,17 @@ func instructionsTable(*settings) (*table, error) {
 }
 
 type totals struct{ instructions, mispredictions float64 }
+
+// perAgent counts one agent's tick, without the events.
+func perAgent(workload, impl string) (totals, error) {
+	all, err := cachegrind(workload, impl, "tick")
+	if err != nil {
+		return totals{}, err
+	}
+	events, err := cachegrind(workload, impl, "stir")
+	const each = countedAgents * countedTicks
+	return totals{(all.instructions - events.instructions) / each, max(0, all.mispredictions-events.mispredictions) / each}, err
+}
 
 var totalsLine = regexp.MustCompile(`(?s)I\s+refs:\s+([\d,]+).*Mispredicts:\s+([\d,]+)`)
 
@@ -64,7 +70,7 @@ func cachegrind(workload, impl, mode string) (totals, error) {
 
 // play runs what cachegrind has asked for: a workload, an implementation, and "tick" or, for the events alone, "stir".
 func play(plan measure.Plan, what string) error {
-	for _, w := range workloads {
+	for _, w := range append([]workload{sleepers}, workloads...) {
 		for _, c := range w.cases(countedAgents) {
 			if mode, found := strings.CutPrefix(what, w.name+","+c.Name+","); found {
 				return measure.Play(c, plan.Warmup, countedTicks, mode == "tick")

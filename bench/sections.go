@@ -49,6 +49,11 @@ func workloadSections() (all []section) {
 
 var sections = append(workloadSections(), []section{
 	{"instructions", instructionsTable},
+	{"town", townTable},
+	{"asleep", asleepTable},
+	{"signal", signalTable},
+	{"sleeper", sleeperTable},
+	{"awake", awakeTable},
 	{"peers", peersTable},
 	{"follow", followTable},
 	{"some", someTable},

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"strconv"
@@ -16,11 +17,9 @@ const summaryAgents = "100,000"
 func summary(manual string) (string, error) {
 	var err error
 	ratios := func(section string, matches func(implementation string) bool) (found []float64) {
-		_, inside, _, _ := cutAtMarkers(manual, section)
-		for line := range strings.Lines(inside) {
-			cells := strings.Split(line, "|")
-			if len(cells) > len(speedColumns) && strings.TrimSpace(cells[1]) == summaryAgents && matches(strings.TrimSpace(cells[2])) {
-				ratio, _ := strconv.ParseFloat(strings.TrimSpace(cells[4]), 64)
+		for _, row := range rowsFor(manual, section) {
+			if matches(row[1]) {
+				ratio, _ := strconv.ParseFloat(row[3], 64)
 				found = append(found, ratio)
 			}
 		}
@@ -44,5 +43,37 @@ func summary(manual string) (string, error) {
 		fastest = min(fastest, ratio)
 	}
 	fmt.Fprintf(&text, "\nTicking the same trees one agent at a time takes %.1f to %.1f ms. The fastest other library takes %.1f ms for the guard.\n", least, most, fastest)
-	return text.String(), err
+	headline, townErr := townSummary(manual)
+	return text.String() + "\n" + headline, errors.Join(err, townErr)
+}
+
+// townSummary returns the figures for sleep.
+func townSummary(manual string) (string, error) {
+	batches := map[string][]string{} // by condition
+	for _, row := range rowsFor(manual, "town") {
+		if row[2] == label(measure.Batch) {
+			batches[row[1]] = row
+		}
+	}
+	if batches[cheap] == nil || batches[costly] == nil {
+		return "", fmt.Errorf("the table town lacks a batch of %s agents", summaryAgents)
+	}
+	return fmt.Sprintf("Agents that wait can [sleep](docs/sleep.md). In a town of %s where most are resting, a tick takes %s µs. That is %s times as fast as\n"+
+		"a state machine that polls, or %s times if its condition costs %s, and takes %s of the time of a hand-written scheduler.\n",
+		summaryAgents, batches[cheap][3], batches[cheap][4], batches[costly][4], costly, batches[cheap][5]), nil
+}
+
+// rowsFor returns the cells of a table's rows for summaryAgents.
+func rowsFor(manual, section string) (rows [][]string) {
+	_, inside, _, _ := cutAtMarkers(manual, section)
+	for line := range strings.Lines(inside) {
+		cells := strings.Split(strings.Trim(line, "|\n"), "|")
+		for k := range cells {
+			cells[k] = strings.TrimSpace(cells[k])
+		}
+		if len(cells) >= len(speedColumns) && cells[0] == summaryAgents {
+			rows = append(rows, cells)
+		}
+	}
+	return rows
 }
