@@ -16,9 +16,12 @@ const _ = btimpl.RegenerateWithMatchingBtgen2
 // This stops compiling if a constant no longer suits tree Courier, as a negative length or count does not.
 // Correct the constant, or generate again.
 func _() {
+	_ = map[bool]int{false: 0, (news) == "news": 1}
 	const _ = uint64(attempts)
 	const _ = uint64(patience)
 	_ = (patience).Seconds
+	const _ = uint64(poll)
+	_ = (poll).Seconds
 }
 
 // CourierTree runs tree Courier for one agent. The zero value is ready to use.
@@ -32,11 +35,14 @@ type courierTreeCore = btimpl.Tree[bt.NoWorld, *courier, courierState, courierPr
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *CourierTree) Tick(agent *courier, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.courierTreeCore)
+	if gate.Skips(now) {
+		return bt.Running, nil
+	}
 	if !gate.Runs() || gate.Later(now) {
 		return btimpl.TickTree(t.Btgen(), bt.NoWorld{}, agent, now)
 	}
 	gate.EnterAt(now)
-	r := &btimpl.Run{}
+	r := &btimpl.Run{Audit: gate.Audit}
 	defer func() {
 		if gate.Busy() {
 			btimpl.Fail(t.Btgen(), r, bt.NoWorld{}, agent, recover())
@@ -45,6 +51,9 @@ func (t *CourierTree) Tick(agent *courier, now time.Duration) (bt.Status, error)
 	status := s.tick(r, new(courierLocals), agent, now, 0, 0)
 	if btimpl.Unsettled(gate, r) {
 		return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, agent, status)
+	}
+	if courierWaitUntilHasOrdersMayGoHomeOn <= s.at && s.at <= courierBackoff {
+		gate.Sleep(r.Until(s.quietRepeatUntilFailure(r, now)))
 	}
 	return btimpl.Leave(gate, status), nil
 }
@@ -97,14 +106,20 @@ type courierState struct {
 	left     int64
 	fetch    fetch
 	at       uint8
+	knows    uint8
 	hooksDue uint8
+	askAt    btimpl.Time
 	deadline btimpl.Time
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	courierRepeatWhile = iota + 1
+	courierRepeatUntilFailure = iota + 1
+	courierSequenceWaitUntilHasOrdersMayGoHomeOn
+	courierWaitUntilHasOrdersMayGoHomeOn
+	courierBeforeHasOrders
+	courierHasOrders
 	courierFallbackFetch
 	courierSequenceFetch
 	courierRetryFetch
@@ -124,12 +139,15 @@ const (
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
 const (
-	courierFromFallback = iota + 1
-	courierFromTaskFetchEnded
+	courierFromWaitUntilHasOrdersMayGoHomeOn = iota + 1
+	courierFromWaitUntilHasOrdersMayGoHomeOn2
+	courierFromWaitUntilHasOrdersMayGoHomeOn3
+	courierFromFallback
+	courierFromTaskFetchEveryPoll
 	courierFromTimeoutPatience
 	courierFromWaitBackoff
 	courierFromRetryAttemptsFailed
-	courierFromRepeatWhileHasOrdersNo
+	courierFromCondHasOrdersNo
 )
 
 // courierLocals is what a tick needs at an entry, beside the state.
@@ -142,25 +160,62 @@ func (s *courierState) tick(r *btimpl.Run, l *courierLocals, agent *courier, now
 	var length time.Duration
 	var again bool
 	switch from {
+	case courierFromWaitUntilHasOrdersMayGoHomeOn:
+		goto atWaitUntilHasOrdersMayGoHomeOn
+	case courierFromWaitUntilHasOrdersMayGoHomeOn2:
+		goto atWaitUntilHasOrdersMayGoHomeOn2
+	case courierFromWaitUntilHasOrdersMayGoHomeOn3:
+		goto atWaitUntilHasOrdersMayGoHomeOn3
 	case courierFromFallback:
 		goto atFallback
-	case courierFromTaskFetchEnded:
-		goto atTaskFetchEnded
+	case courierFromTaskFetchEveryPoll:
+		goto atTaskFetchEveryPoll
 	case courierFromTimeoutPatience:
 		goto atTimeoutPatience
 	case courierFromWaitBackoff:
 		goto atWaitBackoff
 	case courierFromRetryAttemptsFailed:
 		goto atRetryAttemptsFailed
-	case courierFromRepeatWhileHasOrdersNo:
-		goto atRepeatWhileHasOrdersNo
+	case courierFromCondHasOrdersNo:
+		goto atCondHasOrdersNo
 	}
-	// RepeatWhile(hasOrders)
-atRepeatWhileHasOrdersAgain:
-	if !agent.hasOrders() {
-		goto atRepeatWhileHasOrdersNo
+	// RepeatUntilFailure
+atRepeatUntilFailureAgain:
+	l.resumed = courierWaitUntilHasOrdersMayGoHomeOn <= s.at && s.at <= courierBeforeGiveUp
+	// Sequence
+	if courierBeforeHasOrders <= s.at && s.at <= courierBeforeGiveUp {
+		goto atSequence
 	}
-	l.resumed = courierRetryFetch <= s.at && s.at <= courierBeforeGiveUp
+	// WaitUntil(hasOrders || mayGoHome, on: news)
+	if s.at != courierWaitUntilHasOrdersMayGoHomeOn {
+		s.knows &^= 7
+	}
+	if s.knows&1 != 0 {
+		if btimpl.Auditing(r) {
+			s.auditWaitUntilHasOrdersMayGoHomeOn(r, l, agent, now)
+		}
+		goto atWaitUntilHasOrdersMayGoHomeOn4
+	}
+atWaitUntilHasOrdersMayGoHomeOn:
+	s.askWaitUntilHasOrdersMayGoHomeOn(r, l, agent, now)
+atWaitUntilHasOrdersMayGoHomeOn4:
+	if s.knows&2 == 0 {
+		goto atWaitUntilHasOrdersMayGoHomeOn3
+	}
+atWaitUntilHasOrdersMayGoHomeOn2:
+	r.Count(courierWaitUntilHasOrdersMayGoHomeOn, bt.Success)
+	goto atSequence
+atWaitUntilHasOrdersMayGoHomeOn3:
+	s.at = courierWaitUntilHasOrdersMayGoHomeOn
+	return r.Running(courierWaitUntilHasOrdersMayGoHomeOn)
+atSequence:
+	if s.at < courierRetryFetch || s.at > courierBeforeGiveUp {
+		// cond(hasOrders)
+		if !agent.hasOrders() {
+			goto atCondHasOrdersNo
+		}
+		r.Count(courierHasOrders, bt.Success)
+	}
 	// Fallback
 	if s.at == courierBeforeGiveUp {
 		goto atActGiveUp
@@ -188,29 +243,38 @@ atFallback:
 	if now >= s.deadline.Get() {
 		goto atTimeoutPatience
 	}
-	// task(fetch)
+	// task(fetch, every: poll)
 	if s.at != courierFetch {
 		s.fetch = fetch{}
 		s.fetch.Start(agent)
 		s.hooksDue |= 1
+		s.knows &^= 48
 	}
-	if status = s.fetch.Tick(agent); status == bt.Running {
+	if s.knows&16 != 0 && now < s.askAt.Get() {
 		s.at = courierFetch
-		return r.Running(courierFetch)
+		goto atTaskFetchEveryPollRunning
 	}
-atTaskFetchEnded:
-	status = btimpl.Checked(r, courierFetch, agent, status)
-	s.hooksDue &^= 1
-	s.fetch.End(agent, bt.Outcome(status))
-	btimpl.EndWork(&s.fetch)
-	s.fetch = fetch{}
-	if status != bt.Failure {
-		r.CountUp(courierFetch, courierRetryFetch, bt.Success)
-		goto atActDeliver
+atTaskFetchEveryPoll:
+	s.knows &^= 48
+	s.askAt.Set(btimpl.After(now, poll))
+	if status = s.fetch.Tick(agent); status != bt.Running {
+		status = btimpl.Checked(r, courierFetch, agent, status)
+		s.hooksDue &^= 1
+		s.fetch.End(agent, bt.Outcome(status))
+		btimpl.EndWork(&s.fetch)
+		s.fetch = fetch{}
+		if status != bt.Failure {
+			r.CountUp(courierFetch, courierRetryFetch, bt.Success)
+			goto atActDeliver
+		}
+		btimpl.StopIfStrict(r)
+		r.CountUp(courierFetch, courierTimeoutFetch, bt.Failure)
+		goto atPauseThenTryAgain
 	}
-	btimpl.StopIfStrict(r)
-	r.CountUp(courierFetch, courierTimeoutFetch, bt.Failure)
-	goto atPauseThenTryAgain
+	s.at = courierFetch
+	s.knows |= 16
+atTaskFetchEveryPollRunning:
+	return r.Running(courierFetch)
 atTimeoutPatience:
 	if s.at == courierFetch {
 		s.cancelFetch(r, l, agent, now)
@@ -254,34 +318,107 @@ atActDeliver:
 	// act(deliver)
 	agent.deliver()
 	r.CountUp(courierDeliver, courierFallbackFetch, bt.Success)
-	goto atRepeatWhileHasOrders
+	goto atRepeatUntilFailure
 atActGiveUp:
 	// act(giveUp)
 	agent.giveUp()
 	r.CountUp(courierGiveUp, courierFallbackFetch, bt.Success)
-	goto atRepeatWhileHasOrders
-atRepeatWhileHasOrdersNo:
-	if courierRetryFetch <= s.at && s.at <= courierBeforeGiveUp && s.at <= courierBeforeDeliver && s.at <= courierBackoff && courierFetch <= s.at && s.at == courierFetch {
-		s.cancelFetch(r, l, agent, now)
-	}
-	r.Count(courierRepeatWhile, bt.Success)
-	s.at = 0
-	return bt.Success
-atRepeatWhileHasOrders:
-	s.at = courierRepeatWhile
+atRepeatUntilFailure:
+	s.at = courierRepeatUntilFailure
 	again = l.resumed
 	if again {
-		goto atRepeatWhileHasOrdersAgain
+		goto atRepeatUntilFailureAgain
 	}
-	return r.Running(courierRepeatWhile)
+	return r.Running(courierRepeatUntilFailure)
+atCondHasOrdersNo:
+	r.Count(courierHasOrders, bt.Failure)
+	r.Count(courierRepeatUntilFailure, bt.Success)
+	s.at = 0
+	return bt.Success
 }
 
-// cancelFetch cancels task(fetch).
+// auditWaitUntilHasOrdersMayGoHomeOn compares the remembered answer with a new one, for WaitUntil(hasOrders || mayGoHome, on: news).
+func (s *courierState) auditWaitUntilHasOrdersMayGoHomeOn(r *btimpl.Run, l *courierLocals, agent *courier, now time.Duration) {
+	if s.knows&4 != 0 {
+		return
+	}
+	btimpl.Mute(r, true)
+	if agent.hasOrders() || agent.mayGoHome() {
+		if s.knows&1 != 0 {
+			s.knows |= 12
+			btimpl.Missed(r, courierWaitUntilHasOrdersMayGoHomeOn, agent, &s.knows, 8)
+		}
+	} else if s.knows&2 != 0 {
+		s.knows |= 12
+		btimpl.Missed(r, courierWaitUntilHasOrdersMayGoHomeOn, agent, &s.knows, 8)
+	}
+	btimpl.Mute(r, false)
+}
+
+// askWaitUntilHasOrdersMayGoHomeOn asks the conditions, and remembers their answer, for WaitUntil(hasOrders || mayGoHome, on: news).
+func (s *courierState) askWaitUntilHasOrdersMayGoHomeOn(r *btimpl.Run, l *courierLocals, agent *courier, now time.Duration) {
+	s.knows &^= 7
+	if agent.hasOrders() || agent.mayGoHome() {
+		s.knows |= 2
+		return
+	}
+	s.knows |= 1
+}
+
+// cancelFetch cancels task(fetch, every: poll).
 func (s *courierState) cancelFetch(r *btimpl.Run, l *courierLocals, agent *courier, now time.Duration) {
 	s.hooksDue &^= 1
 	s.fetch.End(agent, bt.Canceled)
 	btimpl.EndWork(&s.fetch)
 	s.fetch = fetch{}
+}
+
+// quietRepeatUntilFailure returns bt.Running if a tick would do nothing in RepeatUntilFailure.
+func (s *courierState) quietRepeatUntilFailure(r *btimpl.Run, now time.Duration) bt.Status {
+	if courierRepeatUntilFailure <= s.at && s.at <= courierBeforeGiveUp {
+		// RepeatUntilFailure
+		if courierWaitUntilHasOrdersMayGoHomeOn <= s.at && s.at <= courierBeforeGiveUp {
+			// Sequence
+			if courierBeforeHasOrders <= s.at && s.at <= courierBeforeGiveUp {
+				if courierRetryFetch <= s.at && s.at <= courierBeforeGiveUp {
+					// Fallback
+					if s.at != courierBeforeGiveUp && courierRetryFetch <= s.at && s.at <= courierBeforeDeliver {
+						// Sequence
+						if s.at != courierBeforeDeliver && courierRetryFetch <= s.at && s.at <= courierBackoff {
+							// Retry(attempts)
+							if s.left > 0 && courierFetch <= s.at && s.at <= courierBackoff {
+								// Fallback
+								if courierBeforePauseThenTryAgain <= s.at && s.at <= courierBackoff {
+									if s.at == courierBackoff {
+										// pause, then try again
+										// Sequence
+										// Wait(backoff)
+										if btimpl.Before(r, now, s.deadline.Get()) {
+											return bt.Running
+										}
+									}
+								} else if s.at == courierFetch {
+									// Timeout(patience)
+									if btimpl.Before(r, now, s.deadline.Get()) {
+										// task(fetch, every: poll)
+										if s.knows&16 != 0 && btimpl.Before(r, now, s.askAt.Get()) {
+											return bt.Running
+										}
+									}
+								}
+							}
+						}
+					}
+				}
+			} else if s.at == courierWaitUntilHasOrdersMayGoHomeOn {
+				// WaitUntil(hasOrders || mayGoHome, on: news)
+				if s.knows&1 != 0 && s.knows&2 == 0 {
+					return bt.Running
+				}
+			}
+		}
+	}
+	return 0
 }
 
 // courierResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
@@ -295,45 +432,68 @@ func courierResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	}
 }
 
-// courierAtRepeatWhile ticks the agents that rest at RepeatWhile(hasOrders).
-func courierAtRepeatWhile(c *btimpl.Chunk) {
+// courierAtRepeatUntilFailure ticks the agents that rest at RepeatUntilFailure.
+func courierAtRepeatUntilFailure(c *btimpl.Chunk) {
 	r := &c.Run
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
 		s, agent := btimpl.StateAt[courierState](c, i), btimpl.AgentAt[*courier](c, i)
-		if !agent.hasOrders() {
-			courierResume(c, i, courierFromRepeatWhileHasOrdersNo, 0)
+		s.knows &^= 7
+		if s.knows&1 == 0 {
+			*btimpl.LocalsAt[courierLocals](c, i) = courierLocals{resumed: false}
+			courierResume(c, i, courierFromWaitUntilHasOrdersMayGoHomeOn, 0)
+		} else if s.knows&2 == 0 {
+			courierResume(c, i, courierFromWaitUntilHasOrdersMayGoHomeOn3, 0)
 		} else {
-			s.left = int64(attempts)
-			if s.left > 0 {
-				*btimpl.LocalsAt[courierLocals](c, i) = courierLocals{resumed: false}
-				courierResume(c, i, courierFromFallback, 0)
+			r.Count(courierWaitUntilHasOrdersMayGoHomeOn, bt.Success)
+			if !agent.hasOrders() {
+				courierResume(c, i, courierFromCondHasOrdersNo, 0)
 			} else {
-				r.CountUp(courierRetryFetch, courierSequenceFetch, bt.Failure)
-				agent.giveUp()
-				r.CountUp(courierGiveUp, courierFallbackFetch, bt.Success)
+				r.Count(courierHasOrders, bt.Success)
+				s.left = int64(attempts)
+				if s.left > 0 {
+					*btimpl.LocalsAt[courierLocals](c, i) = courierLocals{resumed: false}
+					courierResume(c, i, courierFromFallback, 0)
+				} else {
+					r.CountUp(courierRetryFetch, courierSequenceFetch, bt.Failure)
+					agent.giveUp()
+					r.CountUp(courierGiveUp, courierFallbackFetch, bt.Success)
+				}
 			}
 		}
 	}
 }
 
-// courierAtFetch ticks the agents that rest at task(fetch).
+// courierAtWaitUntilHasOrdersMayGoHomeOn ticks the agents that rest at WaitUntil(hasOrders || mayGoHome, on: news).
+func courierAtWaitUntilHasOrdersMayGoHomeOn(c *btimpl.Chunk) {
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
+		s := btimpl.StateAt[courierState](c, i)
+		if s.knows&1 == 0 {
+			*btimpl.LocalsAt[courierLocals](c, i) = courierLocals{resumed: true}
+			courierResume(c, i, courierFromWaitUntilHasOrdersMayGoHomeOn, 0)
+		} else if s.knows&2 != 0 {
+			*btimpl.LocalsAt[courierLocals](c, i) = courierLocals{resumed: true}
+			courierResume(c, i, courierFromWaitUntilHasOrdersMayGoHomeOn2, 0)
+		}
+	}
+}
+
+// courierAtFetch ticks the agents that rest at task(fetch, every: poll).
 func courierAtFetch(c *btimpl.Chunk) {
 	now := c.Now
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
-		s, agent := btimpl.StateAt[courierState](c, i), btimpl.AgentAt[*courier](c, i)
-		if !agent.hasOrders() {
-			courierResume(c, i, courierFromRepeatWhileHasOrdersNo, 0)
-		} else if s.left <= 0 {
+		s := btimpl.StateAt[courierState](c, i)
+		if s.left <= 0 {
 			*btimpl.LocalsAt[courierLocals](c, i) = courierLocals{resumed: true}
 			courierResume(c, i, courierFromRetryAttemptsFailed, 0)
 		} else if now >= s.deadline.Get() {
 			*btimpl.LocalsAt[courierLocals](c, i) = courierLocals{resumed: true}
 			courierResume(c, i, courierFromTimeoutPatience, 0)
-		} else if status := s.fetch.Tick(agent); status != bt.Running {
+		} else if s.knows&16 == 0 || now >= s.askAt.Get() {
 			*btimpl.LocalsAt[courierLocals](c, i) = courierLocals{resumed: true}
-			courierResume(c, i, courierFromTaskFetchEnded, status)
+			courierResume(c, i, courierFromTaskFetchEveryPoll, 0)
 		}
 	}
 }
@@ -343,10 +503,8 @@ func courierAtBackoff(c *btimpl.Chunk) {
 	now := c.Now
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
-		s, agent := btimpl.StateAt[courierState](c, i), btimpl.AgentAt[*courier](c, i)
-		if !agent.hasOrders() {
-			courierResume(c, i, courierFromRepeatWhileHasOrdersNo, 0)
-		} else if s.left <= 0 {
+		s := btimpl.StateAt[courierState](c, i)
+		if s.left <= 0 {
 			*btimpl.LocalsAt[courierLocals](c, i) = courierLocals{resumed: true}
 			courierResume(c, i, courierFromRetryAttemptsFailed, 0)
 		} else if now >= s.deadline.Get() {
@@ -358,14 +516,17 @@ func courierAtBackoff(c *btimpl.Chunk) {
 
 // courierRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
 var courierRoutes = []btimpl.Route{
-	{Place: courierRepeatWhile, Loop: courierAtRepeatWhile},
+	{Place: courierRepeatUntilFailure, Loop: courierAtRepeatUntilFailure},
+	{Place: courierWaitUntilHasOrdersMayGoHomeOn, Loop: courierAtWaitUntilHasOrdersMayGoHomeOn},
 	{Place: courierFetch, Loop: courierAtFetch},
 	{Place: courierBackoff, Loop: courierAtBackoff},
 }
 
 // Plan tells a batch how to run the tree.
 func (courierProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: courierResume, Locals: courierLocals{}, Routes: courierRoutes}
+	return btimpl.Plan{Resume: courierResume, Locals: courierLocals{}, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+		return (*courierState)(state).quietRepeatUntilFailure(r, now)
+	}, Routes: courierRoutes}
 }
 
 // courierProgram is the tree's code, as the runtime calls it.
@@ -385,67 +546,92 @@ func (courierProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, 
 	s := (*courierState)(state)
 	l := new(courierLocals)
 	var status bt.Status
-	// RepeatWhile(hasOrders)
-	if s.at < courierRetryFetch || s.at > courierBeforeGiveUp {
-		return r.Running(courierRepeatWhile)
-	}
-	// Fallback
-	if s.at < courierRetryFetch || s.at > courierBeforeDeliver {
-		return r.Running(courierFallbackFetch)
-	}
-	// Sequence
-	if s.at < courierRetryFetch || s.at > courierBackoff {
-		return r.Running(courierSequenceFetch)
-	}
-	// Retry(attempts)
-	if courierFetch <= s.at && s.at <= courierBackoff {
-		// Fallback
-		if s.at == courierFetch {
-			// Timeout(patience)
-			if now >= s.deadline.Get() {
-				s.cancelFetch(r, l, agent, now)
-				r.Count(courierTimeoutFetch, bt.Failure)
-			} else {
-				// task(fetch)
-				if status = s.fetch.Tick(agent); status == bt.Running {
-					return r.Running(courierFetch)
-				}
-				status = btimpl.Checked(r, courierFetch, agent, status)
-				s.hooksDue &^= 1
-				s.fetch.End(agent, bt.Outcome(status))
-				btimpl.EndWork(&s.fetch)
-				s.fetch = fetch{}
-				if status != bt.Failure {
-					r.CountUp(courierFetch, courierRetryFetch, bt.Success)
-					s.at = courierBeforeDeliver
-					return r.Running(courierSequenceFetch)
-				}
-				btimpl.StopIfStrict(r)
-				r.CountUp(courierFetch, courierTimeoutFetch, bt.Failure)
+	// RepeatUntilFailure
+	if courierWaitUntilHasOrdersMayGoHomeOn <= s.at && s.at <= courierBeforeGiveUp {
+		// Sequence
+		if s.at == courierWaitUntilHasOrdersMayGoHomeOn {
+			// WaitUntil(hasOrders || mayGoHome, on: news)
+			if s.knows&1 == 0 {
+				s.askWaitUntilHasOrdersMayGoHomeOn(r, l, agent, now)
+			} else if btimpl.Auditing(r) {
+				s.auditWaitUntilHasOrdersMayGoHomeOn(r, l, agent, now)
 			}
-			s.at = courierBeforePauseThenTryAgain
-		} else if s.at == courierBackoff {
-			// pause, then try again
-			// Sequence
-			// Wait(backoff)
-			if now < s.deadline.Get() {
-				return r.Running(courierBackoff)
+			if s.knows&2 == 0 {
+				s.at = courierWaitUntilHasOrdersMayGoHomeOn
+				return r.Running(courierWaitUntilHasOrdersMayGoHomeOn)
 			}
-			r.Count(courierBackoff, bt.Success)
-			r.CountUp(courierPauseThenTryAgain, courierFallbackFetch2, bt.Failure)
-			s.left--
-			s.at = courierRetryFetch
-			if s.left > 0 {
-				goto atRetryAttemptsRunning
-			}
-			r.CountUp(courierRetryFetch, courierSequenceFetch, bt.Failure)
-			s.at = courierBeforeGiveUp
-			return r.Running(courierFallbackFetch)
+			r.Count(courierWaitUntilHasOrdersMayGoHomeOn, bt.Success)
+			s.at = courierBeforeHasOrders
+			return r.Running(courierRepeatUntilFailure)
 		}
-		return r.Running(courierFallbackFetch2)
+		if courierRetryFetch <= s.at && s.at <= courierBeforeGiveUp {
+			// Fallback
+			if s.at < courierRetryFetch || s.at > courierBeforeDeliver {
+				return r.Running(courierFallbackFetch)
+			}
+			// Sequence
+			if s.at < courierRetryFetch || s.at > courierBackoff {
+				return r.Running(courierSequenceFetch)
+			}
+			// Retry(attempts)
+			if courierFetch <= s.at && s.at <= courierBackoff {
+				// Fallback
+				if s.at == courierFetch {
+					// Timeout(patience)
+					if now >= s.deadline.Get() {
+						s.cancelFetch(r, l, agent, now)
+						r.Count(courierTimeoutFetch, bt.Failure)
+					} else {
+						// task(fetch, every: poll)
+						if s.knows&16 == 0 || now >= s.askAt.Get() {
+							s.knows &^= 48
+							s.askAt.Set(btimpl.After(now, poll))
+							if status = s.fetch.Tick(agent); status != bt.Running {
+								status = btimpl.Checked(r, courierFetch, agent, status)
+								s.hooksDue &^= 1
+								s.fetch.End(agent, bt.Outcome(status))
+								btimpl.EndWork(&s.fetch)
+								s.fetch = fetch{}
+								if status == bt.Failure {
+									btimpl.StopIfStrict(r)
+									r.CountUp(courierFetch, courierTimeoutFetch, bt.Failure)
+									goto atFallbackFailed
+								}
+								r.CountUp(courierFetch, courierRetryFetch, bt.Success)
+								s.at = courierBeforeDeliver
+								return r.Running(courierSequenceFetch)
+							}
+							s.knows |= 16
+						}
+						return r.Running(courierFetch)
+					}
+				atFallbackFailed:
+					s.at = courierBeforePauseThenTryAgain
+				} else if s.at == courierBackoff {
+					// pause, then try again
+					// Sequence
+					// Wait(backoff)
+					if now < s.deadline.Get() {
+						return r.Running(courierBackoff)
+					}
+					r.Count(courierBackoff, bt.Success)
+					r.CountUp(courierPauseThenTryAgain, courierFallbackFetch2, bt.Failure)
+					s.left--
+					s.at = courierRetryFetch
+					if s.left > 0 {
+						goto atRetryAttemptsRunning
+					}
+					r.CountUp(courierRetryFetch, courierSequenceFetch, bt.Failure)
+					s.at = courierBeforeGiveUp
+					return r.Running(courierFallbackFetch)
+				}
+				return r.Running(courierFallbackFetch2)
+			}
+		atRetryAttemptsRunning:
+			return r.Running(courierRetryFetch)
+		}
 	}
-atRetryAttemptsRunning:
-	return r.Running(courierRetryFetch)
+	return r.Running(courierRepeatUntilFailure)
 }
 
 // Cancel runs the hooks that are due.
@@ -469,19 +655,22 @@ var courierShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/examples/bot", Name: "Courier",
 	Nodes: []btimpl.Node{
 		{At: "at"},
-		{Row: courierRepeatWhile, Kind: "RepeatWhile", Name: "RepeatWhile(hasOrders)", Flags: btimpl.Rests, Text: "RepeatWhile(hasOrders) => {"},
-		{Row: courierFallbackFetch, Kind: "Fallback", Name: "Fallback", Parent: courierRepeatWhile, Flags: btimpl.Repeats, Text: "Fallback => {"},
+		{Row: courierRepeatUntilFailure, Kind: "RepeatUntilFailure", Name: "RepeatUntilFailure", Flags: btimpl.Rests, Text: "RepeatUntilFailure => {"},
+		{Row: courierSequenceWaitUntilHasOrdersMayGoHomeOn, Kind: "Sequence", Name: "Sequence", Parent: courierRepeatUntilFailure, Flags: btimpl.Implicit | btimpl.Repeats},
+		{Row: courierWaitUntilHasOrdersMayGoHomeOn, Kind: "WaitUntil", Name: "WaitUntil(hasOrders || mayGoHome, on: news)", Parent: courierSequenceWaitUntilHasOrdersMayGoHomeOn, Flags: btimpl.Rests | btimpl.Repeats | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 15, Key: "rh6pac", On: []string{"news"}}}, Text: "WaitUntil(hasOrders || mayGoHome, on: news),"},
+		{Row: courierHasOrders, Kind: "cond", Name: "cond(hasOrders)", Leaf: "hasOrders", Parent: courierSequenceWaitUntilHasOrdersMayGoHomeOn, Flags: btimpl.Repeats, Text: "cond(hasOrders),"},
+		{Row: courierFallbackFetch, Kind: "Fallback", Name: "Fallback", Parent: courierSequenceWaitUntilHasOrdersMayGoHomeOn, Flags: btimpl.Repeats, Text: "Fallback => {"},
 		{Row: courierSequenceFetch, Kind: "Sequence", Name: "Sequence", Parent: courierFallbackFetch, Flags: btimpl.Repeats, Text: "Sequence => {"},
 		{Row: courierRetryFetch, Kind: "Retry", Name: "Retry(attempts)", Parent: courierSequenceFetch, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "left", Type: btimpl.CountPiece, Fields: []string{"left"}}}, Text: "Retry(attempts) => {"},
 		{Row: courierFallbackFetch2, Kind: "Fallback", Name: "Fallback", Parent: courierRetryFetch, Flags: btimpl.Repeats, Text: "Fallback => {"},
-		{Row: courierTimeoutFetch, Kind: "Timeout", Name: "Timeout(patience)", Parent: courierFallbackFetch2, Flags: btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "Timeout(patience) => { task(fetch) },"},
-		{Row: courierFetch, Kind: "task", Name: "task(fetch)", Parent: courierTimeoutFetch, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"fetch"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
+		{Row: courierTimeoutFetch, Kind: "Timeout", Name: "Timeout(patience)", Parent: courierFallbackFetch2, Flags: btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "Timeout(patience) => { task(fetch, every: poll) },"},
+		{Row: courierFetch, Kind: "task", Name: "task(fetch, every: poll)", Parent: courierTimeoutFetch, Flags: btimpl.Rests | btimpl.Repeats | btimpl.Sleeps | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"fetch"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows", "askAt"}, Mask: 48, Key: "1r2h0pd"}}},
 		{Row: courierPauseThenTryAgain, Kind: "Fail", Name: "pause, then try again", Parent: courierFallbackFetch2, Flags: btimpl.Named | btimpl.Repeats, Text: "Fail as \"pause, then try again\" => { act(complain), Wait(backoff) },"},
 		{Row: courierSequenceComplain, Kind: "Sequence", Name: "Sequence", Parent: courierPauseThenTryAgain, Flags: btimpl.Implicit | btimpl.Repeats},
 		{Row: courierComplain, Kind: "act", Name: "act(complain)", Leaf: "complain", Parent: courierSequenceComplain, Flags: btimpl.Repeats},
-		{Row: courierBackoff, Kind: "Wait", Name: "Wait(backoff)", Parent: courierSequenceComplain, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: courierBackoff, Kind: "Wait", Name: "Wait(backoff)", Parent: courierSequenceComplain, Flags: btimpl.Rests | btimpl.Repeats | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: courierDeliver, Kind: "act", Name: "act(deliver)", Leaf: "deliver", Parent: courierSequenceFetch, Flags: btimpl.Repeats, Text: "act(deliver),"},
 		{Row: courierGiveUp, Kind: "act", Name: "act(giveUp)", Leaf: "giveUp", Parent: courierFallbackFetch, Flags: btimpl.Repeats, Text: "act(giveUp),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"bot.bt"}, Nodes: "2 3 4 5 6 7 7 8 8 8 8 11 13", Calls: "30:7 41:7 5:7 63:1 13:7 8:1 13:16 6:4 3:1 22:7 22:16 5:14 26:12 5:11 20:7 7:7 3:7 1:7 7:6 12:4 14:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"bot.bt"}, Nodes: "2 2 3 4 5 6 7 8 9 9 10 10 10 10 13 15", Calls: "33:11 50:11 3:11 1:11 129:20 6:8 4:5 78:11 10:3 15:3 22:20 5:18 26:16 5:15 25:11 3:11 1:11 10:11 1:11 7:10 12:8 15:5", Here: func() {}},
 }

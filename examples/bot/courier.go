@@ -16,7 +16,11 @@ import (
 const (
 	attempts = 3
 	patience = 500 * time.Millisecond
+	poll     = 10 * time.Millisecond // how often to look for the answer to a request
 )
+
+// news is sent when an order comes in, or no more will.
+const news bt.Signal = "news"
 
 var errTimedOut = errors.New("no answer in time")
 
@@ -27,12 +31,14 @@ type courier struct {
 	log       io.Writer
 
 	orders   []string
+	closed   bool // no more orders will come
 	parcel   string
 	trouble  error // why the last attempt failed
 	failures int   // of this order
 }
 
 func (c *courier) hasOrders() bool { return len(c.orders) > 0 }
+func (c *courier) mayGoHome() bool { return c.closed }
 
 // backoff doubles with each failure, and is zero once no attempt is left to wait for.
 func (c *courier) backoff() time.Duration {

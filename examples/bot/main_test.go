@@ -1,6 +1,7 @@
 package main
 
 import (
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"regexp"
@@ -32,6 +33,29 @@ func (d *direct) RoundTrip(r *http.Request) (*http.Response, error) {
 	return response.Result(), nil
 }
 
+func (d *direct) courier(log io.Writer) *courier {
+	return &courier{client: &http.Client{Transport: d}, warehouse: "http://warehouse.test", log: log}
+}
+
+func TestAnIdleDayCostsNoTicks(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		server, orders, start := &direct{Handler: warehouse(), times: map[string][]time.Time{}}, make(chan string), time.Now()
+		go func() {
+			defer close(orders)
+			time.Sleep(24 * time.Hour)
+			orders <- "books"
+			time.Sleep(24 * time.Hour)
+		}()
+		// The ticks are for the start, the order, its answer, the next round of the loop at most, and the close.
+		if ticks, err := serve(server.courier(io.Discard), orders); err != nil || ticks > 5 {
+			t.Errorf("the error is %v, after %d ticks", err, ticks)
+		}
+		if asked := server.times["/books"]; len(asked) != 1 || asked[0].Sub(start) != 24*time.Hour {
+			t.Errorf("the warehouse was asked at %v, want once, as the order came in", asked)
+		}
+	})
+}
+
 func TestRetriesPausesAndTimeouts(t *testing.T) {
 	const want = `books: delivered three paperbacks
 tea: attempt 1: 503 Service Unavailable
@@ -47,7 +71,7 @@ unicorn: gave up
 	synctest.Test(t, func(t *testing.T) {
 		var out strings.Builder
 		server := &direct{Handler: warehouse(), times: map[string][]time.Time{}}
-		if err := deliverAll(&out, &http.Client{Transport: server}, "http://warehouse.test"); err != nil || out.String() != want {
+		if _, err := serve(server.courier(&out), todaysOrders()); err != nil || out.String() != want {
 			t.Fatalf("the error is %v, and the log:\n%s", err, &out)
 		}
 		for path, pauses := range map[string][]time.Duration{
@@ -55,8 +79,8 @@ unicorn: gave up
 			"/anvil": {patience + 50*time.Millisecond},
 		} {
 			for k, pause := range pauses {
-				// An answer takes up to one tick to be seen.
-				if gap := server.times[path][k+1].Sub(server.times[path][k]); gap < pause || gap > pause+tick {
+				// An answer takes up to one poll to be seen.
+				if gap := server.times[path][k+1].Sub(server.times[path][k]); gap < pause || gap > pause+poll {
 					t.Errorf("%s: attempt %d came %v after the one before, want %v", path, k+2, gap, pause)
 				}
 			}
