@@ -42,6 +42,7 @@ type game[A comparable] struct {
 	world     World
 	mirror    World // the twins'
 	now       time.Duration
+	audited   bool
 
 	lost       map[int]int // by id, how many tokens migrations have said are lost
 	lostOnLeft int         // the same, of agents that had left
@@ -80,6 +81,14 @@ func (g *game[A]) check(err error) {
 	g.Helper()
 	if err != nil {
 		g.Fatal(err)
+	}
+}
+
+// checkTick allows what the audit finds, since no signal follows the conditions here.
+func (g *game[A]) checkTick(err error) {
+	g.Helper()
+	if !errors.Is(err, bt.ErrMissedSignal) {
+		g.check(err)
 	}
 }
 
@@ -189,7 +198,7 @@ func (g *game[A]) endEverything() {
 		g.batch.Cancel(&g.world, i)
 	}
 	g.sync()
-	g.check(tickBatch(g.batch, &g.world, nil, g.now))
+	g.checkTick(tickBatch(g.batch, &g.world, nil, g.now))
 	unlisted := 0
 	for _, a := range g.world.ByID {
 		if len(a.Faults) > 0 || len(a.Held) < g.lost[a.ID] {

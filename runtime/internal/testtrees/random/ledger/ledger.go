@@ -11,6 +11,9 @@ import (
 
 //go:generate go tool btgen gen
 
+// The signals.
+const Fright, Call bt.Signal = "fright", "call"
+
 // World is read by leaves, which write only to their own Agent.
 type World struct {
 	Tick       int

@@ -40,6 +40,10 @@ func (g *game[A]) allMoves() []move {
 		{"Reset", each(g.reset)},
 		{"Pause", each(func(i int) { g.batch.Pause(i); g.tree(i).Pause() })},
 		{"Resume", each(func(i int) { g.batch.Resume(i); g.tree(i).Resume() })},
+		{"Signal", each(func(i int) { s := g.anySignal(); g.batch.Signal(i, s); g.tree(i).Signal(s) })},
+		{"Broadcast", func() { s := g.anySignal(); g.batch.Broadcast(s); g.signalTwins(g.everyone(), s) }},
+		{"SetAudit", func() { g.audited = g.IntN(3) == 0 }},
+		{"Find", g.find},
 		{"Plug", each(g.plug)},
 		{"fuses", each(func(i int) {
 			g.world.ByPosition[i].Fuse = 1 + g.IntN(8)
@@ -135,7 +139,7 @@ func (g *game[A]) changeAndTickSome() {
 	g.tick(g.few())
 }
 
-// tick also has one agent's leaf cancel another agent, and another's restart itself.
+// tick also has one agent's leaf cancel another agent, another's restart itself, and a third's send a signal.
 func (g *game[A]) tick(some []int) {
 	g.now += time.Duration(g.IntN(3)) * 500 * time.Millisecond
 	g.world.Tick++
@@ -144,25 +148,28 @@ func (g *game[A]) tick(some []int) {
 	if some == nil {
 		ticked = g.everyone()
 	}
-	if few := g.few(); len(few) >= 3 {
+	few := g.few()
+	if len(few) >= 3 {
 		victim = few[0]
 		g.world.ByPosition[few[1]].Next = func() { g.batch.Cancel(&g.world, victim); canceled = true }
 		g.world.ByPosition[few[2]].Next = func() { g.batch.Restart(&g.world, few[2]) }
 		g.mirror.ByPosition[few[2]].Next = func() { g.tree(few[2]).Restart(&g.mirror, g.agent(&g.mirror, few[2])) }
 	}
 	g.sync()
-	finished := map[int]bool{}
-	g.both(func() { g.check(tickBatch(g.batch, &g.world, some, g.now)) }, append(slices.Clone(ticked), -1), func(i int) {
+	finished, sent, checkSleep := map[int]bool{}, g.signalFromALeaf(few), g.watchSleep(some == nil)
+	g.both(func() { g.checkTick(tickBatch(g.batch, &g.world, some, g.now)) }, append(slices.Clone(ticked), -1), func(i int) {
 		if i >= 0 {
 			defer func() { finished[i] = g.tree(i).Finished() }()
 			if _, err := g.tree(i).Tick(&g.mirror, g.agent(&g.mirror, i), g.now); !errors.Is(err, bt.ErrBroken) {
-				g.check(err)
+				g.checkTick(err)
 			}
 		} else if canceled {
 			finished[victim] = finished[victim] || !g.stopped(victim)
 			g.tree(victim).Cancel(&g.mirror, g.agent(&g.mirror, victim))
 		}
 	})
+	sent()
+	checkSleep()
 	for i := range g.size() {
 		g.world.ByPosition[i].Next, g.mirror.ByPosition[i].Next = nil, nil
 	}
@@ -225,6 +232,8 @@ func (g *game[A]) admitAll() {
 	next, ids := g.newBatch(g.version), []uint64(nil)
 	for _, i := range g.Perm(g.size()) {
 		g.restored(next.Admit(g.agent(&g.world, i), g.saved(g.batch.MarshalAgent(i)), bt.RestoreOptions{Behaviors: g.behaviors}))
+		// The twin too must forget what its audit has reported, which is not saved.
+		g.restored(g.tree(i).Restore(g.saved(g.tree(i).MarshalBinary()), bt.RestoreOptions{Behaviors: g.behaviors}))
 		ids = append(ids, uint64(g.world.ByPosition[i].ID))
 	}
 	g.batch = next
@@ -286,7 +295,8 @@ func (g *game[A]) rollBack() {
 	for range 2 {
 		guess.Tick += 3
 		g.sync()
-		g.check(tickBatch(g.batch, &guess, nil, g.now+time.Minute))
+		g.batch.Broadcast(g.anySignal())
+		g.checkTick(tickBatch(g.batch, &guess, nil, g.now+time.Minute))
 	}
 	if g.IntN(2) == 0 {
 		g.batch, g.spare = g.spare, g.batch

@@ -13,6 +13,13 @@ import (
 // This stops compiling if the runtime is not the one that this file was written for.
 const _ = btimpl.RegenerateWithMatchingBtgen2
 
+// This stops compiling if a constant no longer suits tree Roam, as a negative length or count does not.
+// Correct the constant, or generate again.
+func _() {
+	_ = map[bool]int{false: 0, (Fright) == "fright": 1}
+	_ = map[bool]int{false: 0, (Call) == "call": 1}
+}
+
 // RoamTree runs tree Roam for one agent. The zero value is ready to use.
 // It also has the methods of [btimpl.Tree].
 type RoamTree struct {
@@ -82,11 +89,15 @@ type roamState struct {
 	at3         uint8
 	started     btimpl.Time
 	hooksDue    uint8
+	knows       uint8
+	askAt       btimpl.Time
 	readyAt     btimpl.Time
 	jobStarted  btimpl.Time
+	deadline    btimpl.Time
 	promised    uint8
 	sleepsUntil btimpl.Time
-	deadline    btimpl.Time
+	knows2      uint8
+	askAt2      btimpl.Time
 	out         uint8
 }
 
@@ -99,138 +110,141 @@ const (
 	roamUse
 	roamBeforeMarch
 	roamMarch
-	roamCustomHaul
+	roamRaceHaul
+	roamBeforeHaul
 	roamHaul
+	roamBeforeWait4s
+	roamWait4s
+	roamCustomHaul
+	roamHaul2
 	roamSocketTool
 	roamSequenceWait2s
 	roamWait2s
 	roamBeforeUse2
 	roamUse2
+	roamBeforeRaiseFright
+	roamRaiseFright
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
 const (
-	roamFromTaskMarchCalled = iota + 1
-	roamFromWhenScaredCooldown3sYes
-	roamFromTaskUseHaltHaltEnded
-	roamFromWhenScaredCooldown3sNo
-	roamFromWhenHungryYes
+	roamFromTaskMarchEvery1sCalled = iota + 1
+	roamFromWhenScaredCooldown3s
+	roamFromWhenScaredCooldown3s2
+	roamFromWhenScaredCooldown3sDone
+	roamFromWhenScaredCooldown3s3
+	roamFromWhenSignalCall
+	roamFromRace
+	roamFromWait4s
+	roamFromWait4s2
+	roamFromTaskHaulEnded
+	roamFromWhenHungryEvery2s
+	roamFromWhenHungryEvery2s2
 	roamFromCustomPairEnded
-	roamFromWhenHungryNo
+	roamFromWhenHungryEvery2s3
 	roamFromWait2s
-	roamFromTaskUseGracefulEnded
+	roamFromTaskUseGracefulOn
+	roamFromTaskUseHaltHaltEnded
+	roamFromTaskMarchEvery1s
 )
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
 func (s *roamState) tick(r *btimpl.Run, w *World, agent *Agent, now time.Duration, from int, status bt.Status) bt.Status {
 	switch from {
-	case roamFromWhenScaredCooldown3sYes:
-		goto atWhenScaredCooldown3sYes
-	case roamFromTaskUseHaltHaltEnded:
-		goto atTaskUseHaltHaltEnded
-	case roamFromTaskMarchCalled:
-		goto atTaskMarchCalled
-	case roamFromWhenScaredCooldown3sNo:
-		goto atWhenScaredCooldown3sNo
-	case roamFromWhenHungryYes:
-		goto atWhenHungryYes
+	case roamFromWhenScaredCooldown3s:
+		goto atWhenScaredCooldown3s
+	case roamFromWhenScaredCooldown3s2:
+		goto atWhenScaredCooldown3s2
+	case roamFromWhenScaredCooldown3sDone:
+		goto atWhenScaredCooldown3sDone
+	case roamFromWhenScaredCooldown3s3:
+		goto atWhenScaredCooldown3s3
+	case roamFromWhenSignalCall:
+		goto atWhenSignalCall
+	case roamFromRace:
+		goto atRace
+	case roamFromWait4s:
+		goto atWait4s
+	case roamFromWait4s2:
+		goto atWait4s2
+	case roamFromTaskHaulEnded:
+		goto atTaskHaulEnded
+	case roamFromWhenHungryEvery2s:
+		goto atWhenHungryEvery2s
+	case roamFromWhenHungryEvery2s2:
+		goto atWhenHungryEvery2s2
 	case roamFromCustomPairEnded:
 		goto atCustomPairEnded
-	case roamFromWhenHungryNo:
-		goto atWhenHungryNo
+	case roamFromWhenHungryEvery2s3:
+		goto atWhenHungryEvery2s3
 	case roamFromWait2s:
 		goto atWait2s
-	case roamFromTaskUseGracefulEnded:
-		goto atTaskUseGracefulEnded
+	case roamFromTaskUseGracefulOn:
+		goto atTaskUseGracefulOn
 	}
 	// Select
-	if s.at < roamSelect || s.at > roamUse2 {
+	if s.at < roamSelect || s.at > roamBeforeRaiseFright {
 		s.out = 0
 	}
-	// when(scared, cooldown(3s))
-	if now < s.readyAt.Get() || !scared(w, agent) {
-		goto atWhenScaredCooldown3sNo
+	// when(scared, cooldown(3s), on: Fright)
+	if now < s.readyAt.Get() {
+		goto atWhenScaredCooldown3sFailed
 	}
-atWhenScaredCooldown3sYes:
+atWhenScaredCooldown3s:
+	if s.knows&4 == 0 && (s.knows&8 == 0 || (s.at < roamUse || s.at > roamMarch) && s.out&1 == 0) {
+		s.askStateUse(r, w, agent, now)
+	} else if btimpl.Auditing(r) {
+		s.auditStateUse(r, w, agent, now)
+	}
+atWhenScaredCooldown3sFailed:
+	if now < s.readyAt.Get() || s.knows&8 == 0 {
+		goto atWhenScaredCooldown3s3
+	}
+atWhenScaredCooldown3s2:
 	if s.out&1 != 0 {
-		goto atWhenHungry
+		goto atWhenSignalCall2
 	}
-	if roamCustomHaul <= s.at && s.at <= roamUse2 {
+	if roamRaceHaul <= s.at && s.at <= roamBeforeRaiseFright {
 		status = s.stopSelect(r, w, agent, now)
 		if status == bt.Running {
 			goto atSelectRunning
 		}
 		s.at = 0
 	} else if roamUse <= s.at && s.at <= roamMarch {
-		goto atStateStay
+		goto atWhenScaredCooldown3sFailed2
 	}
-	s.hooksDue |= 8
-atStateStay:
-	// State(Stay{})
+	s.knows |= 64
 	if s.at < roamUse || s.at > roamMarch {
-		s.stay = Stay{}
-		s.stay.Enter(w, agent)
-		s.hooksDue |= 4
+		s.hooksDue |= 8
 	}
-	// Sequence
-	if roamBeforeMarch <= s.at && s.at <= roamMarch {
-		goto atTaskMarch
+atWhenScaredCooldown3sFailed2:
+	if status = s.tickStateUse(r, w, agent, now, 0, 0); status == btimpl.Waiting {
+		return status
 	}
-	// task(Use{}, halt: halt)
-	if s.at != roamUse {
-		s.started.Set(now)
-		s.use = Use{}
-		s.use.Start(w, agent)
-		s.hooksDue |= 1
-		s.hooksDue |= 2
-	}
-	if status = s.use.Tick(w, agent, bt.NewTask(now, s.started.Get(), s.at != roamUse, false)); status == bt.Running {
-		s.at = roamUse
-		r.CountUp(roamUse, roamStateUse, bt.Running)
-		goto atSelectRunning2
-	}
-atTaskUseHaltHaltEnded:
-	s.hooksDue &^= 1
-	status = btimpl.Checked(r, roamUse, agent, status)
-	s.hooksDue &^= 2
-	s.use.End(w, agent, bt.Outcome(status))
-	s.use = Use{}
-	if status == bt.Failure {
-		btimpl.StopIfStrict(r)
-		r.Count(roamUse, bt.Failure)
-		goto atStateStay2
-	}
-	r.Count(roamUse, bt.Success)
-atTaskMarch:
-	// task(march)
-	if r.Gathers() {
-		return r.Wait(roamFromTaskMarchCalled)
-	}
-	march(w, btimpl.OneAgent(r, agent), btimpl.OneOut[bt.Status](r))
-	status = btimpl.OneResult[bt.Status](r)
-atTaskMarchCalled:
+atWhenScaredCooldown3sDone:
 	if status == bt.Running {
-		s.at = roamMarch
-		r.CountUp(roamMarch, roamStateUse, bt.Running)
 		goto atSelectRunning2
 	}
-	status = btimpl.Ended(r, roamMarch, agent, status)
-atStateStay2:
-	s.hooksDue &^= 4
-	s.stay.Exit(w, agent)
-	r.Count(roamStateUse, status)
 	s.hooksDue &^= 8
 	s.readyAt.Set(btimpl.After(now, 3*time.Second))
+	s.knows &^= 64
+	s.knows &^= 28
 	if status != bt.Failure {
-		r.Count(roamSelect, bt.Success)
-		goto atEnd
+		goto atSelect
 	}
 	s.at = 0
-	if now >= s.readyAt.Get() && scared(w, agent) {
+	if now >= s.readyAt.Get() {
+		if s.knows&4 == 0 && (s.knows&8 == 0 || s.out&1 == 0) {
+			s.askStateUse(r, w, agent, now)
+		} else if btimpl.Auditing(r) {
+			s.auditStateUse(r, w, agent, now)
+		}
+	}
+	if now >= s.readyAt.Get() && s.knows&8 != 0 {
 		s.out |= 1
 	}
-	goto atWhenHungry
-atWhenScaredCooldown3sNo:
+	goto atWhenSignalCall2
+atWhenScaredCooldown3s3:
 	s.out &^= 1
 	if roamUse <= s.at && s.at <= roamMarch {
 		status = s.stopSelect(r, w, agent, now)
@@ -239,22 +253,121 @@ atWhenScaredCooldown3sNo:
 		}
 		s.at = 0
 	}
-atWhenHungry:
-	// when(hungry)
-	if !hungry(w, agent) {
-		goto atWhenHungryNo
+atWhenSignalCall2:
+	// when(signal: Call)
+	if (s.at < roamRaceHaul || s.at > roamHaul) && s.knows&128 == 0 {
+		if s.at < roamRaceHaul || s.at > roamHaul {
+			goto atWhenHungryEvery2s4
+		}
+		status = s.stopSelect(r, w, agent, now)
+		if status == bt.Running {
+			goto atSelectRunning
+		}
+		s.at = 0
+		goto atWhenHungryEvery2s4
 	}
-atWhenHungryYes:
-	if s.out&2 != 0 {
-		goto atWhenHungryFailed
-	}
-	if roamWait2s <= s.at && s.at <= roamUse2 {
+atWhenSignalCall:
+	if roamCustomHaul <= s.at && s.at <= roamBeforeRaiseFright {
 		status = s.stopSelect(r, w, agent, now)
 		if status == bt.Running {
 			goto atSelectRunning
 		}
 		s.at = 0
 	}
+	if (s.at < roamRaceHaul || s.at > roamHaul) && s.knows&128 == 0 {
+		goto atWhenHungryEvery2s4
+	}
+	if s.at < roamRaceHaul || s.at > roamHaul {
+		s.knows &^= 128
+	}
+	// Race
+	if roamRaceHaul <= s.at && s.at <= roamHaul {
+		if s.at < roamBeforeHaul || s.at > roamHaul {
+			goto atRaceRunning
+		}
+	} else {
+		s.at = roamBeforeHaul
+		s.at2 = roamBeforeWait4s
+	}
+	// task(Haul{})
+	if s.at != roamHaul {
+		s.jobStarted.Set(now)
+		s.haul = Haul{}
+		s.haul.Start(w, agent)
+		s.hooksDue |= 16
+	}
+	if status = btimpl.PollJob(btimpl.JobOf(&s.haul), bt.NewTask(now, s.jobStarted.Get(), s.at != roamHaul, false)); status != bt.Running {
+		goto atTaskHaulEnded
+	}
+	s.at = roamHaul
+	r.Count(roamHaul, bt.Running)
+atRaceRunning:
+	if roamBeforeWait4s <= s.at2 && s.at2 <= roamWait4s {
+		// Wait(4s)
+		if s.at2 == roamWait4s {
+			goto atWait4sRunning
+		}
+		goto atWait4s
+	}
+atRace:
+	r.Count(roamRaceHaul, bt.Running)
+	goto atSelectRunning2
+atWait4s:
+	s.deadline.Set(btimpl.After(now, 4*time.Second))
+atWait4sRunning:
+	if now < s.deadline.Get() {
+		s.at2 = roamWait4s
+		r.CountUp(roamWait4s, roamRaceHaul, bt.Running)
+		goto atSelectRunning2
+	}
+atWait4s2:
+	r.Count(roamWait4s, bt.Success)
+	s.at2 = 0
+	if s.at == roamHaul {
+		s.hooksDue &^= 16
+		s.haul.End(w, agent, bt.Canceled)
+		s.haul = Haul{}
+	}
+	r.CountUp(roamRaceHaul, roamSelect, bt.Success)
+	status = bt.Success
+	goto atEnd
+atTaskHaulEnded:
+	s.hooksDue &^= 16
+	s.haul.End(w, agent, bt.Outcome(status))
+	s.haul = Haul{}
+	r.Count(roamHaul, status)
+	s.at = roamRaceHaul
+	r.Count(roamRaceHaul, status)
+	if status != bt.Failure {
+		goto atSelect
+	}
+	s.at = 0
+atWhenHungryEvery2s4:
+	// when(hungry, every: 2s)
+	if (s.knows2&1 != 0 || s.knows2&2 != 0 && (s.at == roamCustomHaul || s.out&4 != 0)) && now < s.askAt2.Get() {
+		goto atWhenHungryEvery2sFailed
+	}
+atWhenHungryEvery2s:
+	s.askCustomHaul(r, w, agent, now)
+atWhenHungryEvery2sFailed:
+	if s.knows2&2 == 0 {
+		goto atWhenHungryEvery2s3
+	}
+atWhenHungryEvery2s2:
+	if s.out&4 != 0 {
+		goto atWhenHungryEvery2sFailed2
+	}
+	if roamWait2s <= s.at && s.at <= roamBeforeRaiseFright {
+		status = s.stopSelect(r, w, agent, now)
+		if status == bt.Running {
+			goto atSelectRunning
+		}
+		s.at = 0
+	} else if s.at == roamCustomHaul {
+		goto atCustomPair
+	}
+	s.knows2 |= 4
+atCustomPair:
 	// Custom(Pair{})
 	if s.at != roamCustomHaul {
 		s.at2 = 0
@@ -262,7 +375,7 @@ atWhenHungryYes:
 		s.started.Set(now)
 		s.pair = Pair{}
 		s.pair.Start(w, agent)
-		s.hooksDue |= 32
+		s.hooksDue |= 64
 	}
 	s.promised = 0
 	if status = s.pair.Tick(w, agent, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != roamCustomHaul, false), 2, func(op btimpl.ChildCall, child int64) (status bt.Status) {
@@ -277,29 +390,37 @@ atWhenHungryYes:
 	}
 atCustomPairEnded:
 	status = btimpl.Checked(r, roamCustomHaul, agent, status)
-	if s.at2 == roamHaul {
-		s.hooksDue &^= 16
+	if s.at2 == roamHaul2 {
+		s.hooksDue &^= 32
 		s.haul.End(w, agent, bt.Canceled)
 		s.haul = Haul{}
 	}
 	if s.at3 == roamSocketTool {
 		btimpl.CancelSocket(r, &s.socket, w, agent, now)
 	}
-	s.hooksDue &^= 32
+	s.hooksDue &^= 64
 	s.pair.End(w, agent, bt.Outcome(status))
 	if status != bt.Failure {
-		r.CountUp(roamCustomHaul, roamSelect, bt.Success)
-		goto atEnd
+		r.Count(roamCustomHaul, bt.Success)
+	} else {
+		btimpl.StopIfStrict(r)
+		r.Count(roamCustomHaul, bt.Failure)
 	}
-	btimpl.StopIfStrict(r)
-	r.Count(roamCustomHaul, bt.Failure)
+	s.knows2 &^= 4
+	s.knows2 &^= 3
+	if status != bt.Failure {
+		goto atSelect
+	}
 	s.at = 0
-	if hungry(w, agent) {
-		s.out |= 2
+	if s.knows2&1 == 0 && (s.knows2&2 == 0 || s.out&4 == 0) || now >= s.askAt2.Get() {
+		s.askCustomHaul(r, w, agent, now)
 	}
-	goto atWhenHungryFailed
-atWhenHungryNo:
-	s.out &^= 2
+	if s.knows2&2 != 0 {
+		s.out |= 4
+	}
+	goto atWhenHungryEvery2sFailed2
+atWhenHungryEvery2s3:
+	s.out &^= 4
 	if s.at == roamCustomHaul {
 		status = s.stopSelect(r, w, agent, now)
 		if status == bt.Running {
@@ -307,13 +428,13 @@ atWhenHungryNo:
 		}
 		s.at = 0
 	}
-atWhenHungryFailed:
-	if s.out&4 != 0 {
+atWhenHungryEvery2sFailed2:
+	if s.out&8 != 0 {
 		goto atSelectFailed
 	}
 	// Sequence
-	if roamBeforeUse2 <= s.at && s.at <= roamUse2 {
-		goto atTaskUseGraceful
+	if roamBeforeUse2 <= s.at && s.at <= roamBeforeRaiseFright {
+		goto atSequence
 	}
 	// Wait(2s)
 	if s.at != roamWait2s {
@@ -326,45 +447,94 @@ atWhenHungryFailed:
 	}
 atWait2s:
 	r.Count(roamWait2s, bt.Success)
-atTaskUseGraceful:
-	// task(Use{}, Graceful)
+atSequence:
+	if s.at == roamBeforeRaiseFright {
+		goto atRaiseFright
+	}
+	// task(Use{}, Graceful, on: Call, every: 1s)
 	if s.at != roamUse2 {
 		s.started.Set(now)
 		s.use = Use{}
 		s.use.Start(w, agent)
-		s.hooksDue |= 64
+		s.hooksDue |= 128
+		s.knows2 &^= 24
 	}
-	if status = s.use.Tick(w, agent, bt.NewTask(now, s.started.Get(), s.at != roamUse2, false)); status == bt.Running {
+	if s.knows2&8 != 0 && now < s.askAt.Get() {
 		s.at = roamUse2
-		r.CountUp(roamUse2, roamSequenceWait2s, bt.Running)
-		goto atSelectRunning2
+		goto atTaskUseGracefulOnRunning
 	}
-atTaskUseGracefulEnded:
-	status = btimpl.Checked(r, roamUse2, agent, status)
-	s.hooksDue &^= 64
-	s.use.End(w, agent, bt.Outcome(status))
-	s.use = Use{}
-	if status != bt.Failure {
-		r.CountUp(roamUse2, roamSelect, bt.Success)
-		goto atEnd
+atTaskUseGracefulOn:
+	s.knows2 &^= 24
+	s.askAt.Set(btimpl.After(now, 1*time.Second))
+	if status = s.use.Tick(w, agent, bt.NewTask(now, s.started.Get(), s.at != roamUse2, false)); status != bt.Running {
+		status = btimpl.Checked(r, roamUse2, agent, status)
+		s.hooksDue &^= 128
+		s.use.End(w, agent, bt.Outcome(status))
+		s.use = Use{}
+		if status != bt.Failure {
+			r.Count(roamUse2, bt.Success)
+			goto atRaiseFright
+		}
+		btimpl.StopIfStrict(r)
+		r.CountUp(roamUse2, roamSequenceWait2s, bt.Failure)
+		s.at = 0
+		s.out |= 8
+		goto atSelectFailed
 	}
-	btimpl.StopIfStrict(r)
-	r.CountUp(roamUse2, roamSequenceWait2s, bt.Failure)
-	s.at = 0
-	s.out |= 4
-	goto atSelectFailed
+	s.at = roamUse2
+	s.knows2 |= 8
+atTaskUseGracefulOnRunning:
+	r.CountUp(roamUse2, roamSequenceWait2s, bt.Running)
+	goto atSelectRunning2
+atRaiseFright:
+	// Raise(Fright)
+	btimpl.Raise(r, "fright")
+	r.CountUp(roamRaiseFright, roamSelect, bt.Success)
+	status = bt.Success
+	goto atEnd
 atSelectRunning2:
 	if s.out != 0 {
 		s.recheckSelect(r, w, agent, now)
 	}
 atSelectRunning:
 	return r.Running(roamSelect)
+atSelect:
+	r.Count(roamSelect, bt.Success)
+	goto atEnd
 atSelectFailed:
 	r.Count(roamSelect, bt.Failure)
 	status = bt.Failure
 atEnd:
 	s.at = 0
 	return status
+}
+
+// auditStateUse compares the remembered answer with a new one, for State(Stay{}).
+func (s *roamState) auditStateUse(r *btimpl.Run, w *World, agent *Agent, now time.Duration) {
+	if s.knows&16 != 0 {
+		return
+	}
+	btimpl.Mute(r, true)
+	if scared(w, agent) {
+		if s.knows&4 != 0 {
+			s.knows |= 48
+			btimpl.Missed(r, -roamStateUse, agent, &s.knows, 32)
+		}
+	} else if s.knows&8 != 0 {
+		s.knows |= 48
+		btimpl.Missed(r, -roamStateUse, agent, &s.knows, 32)
+	}
+	btimpl.Mute(r, false)
+}
+
+// askStateUse asks the conditions, and remembers their answer, for State(Stay{}).
+func (s *roamState) askStateUse(r *btimpl.Run, w *World, agent *Agent, now time.Duration) {
+	s.knows &^= 28
+	if scared(w, agent) {
+		s.knows |= 8
+		return
+	}
+	s.knows |= 4
 }
 
 // stopSelect stops the running branch of Select.
@@ -375,13 +545,21 @@ func (s *roamState) stopSelect(r *btimpl.Run, w *World, agent *Agent, now time.D
 			s.cancelStateUse(r, w, agent, now)
 			s.hooksDue &^= 8
 			s.readyAt.Set(btimpl.After(now, 3*time.Second))
+			s.knows &^= 64
+			s.knows &^= 28
+			return bt.Failure
+		}
+		if roamRaceHaul <= s.at && s.at <= roamHaul {
+			s.cancelRaceHaul(r, w, agent, now)
 			return bt.Failure
 		}
 		if s.at == roamCustomHaul {
 			s.cancelCustomHaul(r, w, agent, now)
+			s.knows2 &^= 4
+			s.knows2 &^= 3
 			return bt.Failure
 		}
-		if s.at < roamWait2s || s.at > roamUse2 {
+		if s.at < roamWait2s || s.at > roamBeforeRaiseFright {
 			return bt.Failure
 		}
 		s.cancelSequenceWait2s(r, w, agent, now)
@@ -389,14 +567,19 @@ func (s *roamState) stopSelect(r *btimpl.Run, w *World, agent *Agent, now time.D
 	}
 	if s.at == roamCustomHaul {
 		status = s.windDownCustomHaul(r, w, agent, now)
+		if status != bt.Running {
+			s.knows2 &^= 4
+			s.knows2 &^= 3
+			return status
+		}
 	} else {
-		if s.at < roamWait2s || s.at > roamUse2 {
+		if s.at < roamWait2s || s.at > roamBeforeRaiseFright {
 			return bt.Failure
 		}
 		status = s.windDownSequenceWait2s(r, w, agent, now)
-	}
-	if status != bt.Running {
-		return status
+		if status != bt.Running {
+			return status
+		}
 	}
 	if s.holdsCustomHaul() || s.at == roamUse2 {
 		return bt.Running
@@ -405,17 +588,115 @@ func (s *roamState) stopSelect(r *btimpl.Run, w *World, agent *Agent, now time.D
 		s.cancelStateUse(r, w, agent, now)
 		s.hooksDue &^= 8
 		s.readyAt.Set(btimpl.After(now, 3*time.Second))
+		s.knows &^= 64
+		s.knows &^= 28
+		return bt.Failure
+	}
+	if roamRaceHaul <= s.at && s.at <= roamHaul {
+		s.cancelRaceHaul(r, w, agent, now)
 		return bt.Failure
 	}
 	if s.at == roamCustomHaul {
 		s.cancelCustomHaul(r, w, agent, now)
+		s.knows2 &^= 4
+		s.knows2 &^= 3
 		return bt.Failure
 	}
-	if s.at < roamWait2s || s.at > roamUse2 {
+	if s.at < roamWait2s || s.at > roamBeforeRaiseFright {
 		return bt.Failure
 	}
 	s.cancelSequenceWait2s(r, w, agent, now)
 	return bt.Failure
+}
+
+// tickStateUse ticks State(Stay{}). A batch may take it up halfway, at the entry from.
+func (s *roamState) tickStateUse(r *btimpl.Run, w *World, agent *Agent, now time.Duration, from int, status bt.Status) bt.Status {
+	switch from {
+	case roamFromTaskUseHaltHaltEnded:
+		goto atTaskUseHaltHaltEnded
+	case roamFromTaskMarchEvery1s:
+		goto atTaskMarchEvery1s
+	case roamFromTaskMarchEvery1sCalled:
+		goto atTaskMarchEvery1sCalled
+	}
+	// State(Stay{})
+	if s.at < roamUse || s.at > roamMarch {
+		s.stay = Stay{}
+		s.stay.Enter(w, agent)
+		s.hooksDue |= 4
+	}
+	// Sequence
+	if roamBeforeMarch <= s.at && s.at <= roamMarch {
+		goto atTaskMarchEvery1s2
+	}
+	// task(Use{}, halt: halt)
+	if s.at != roamUse {
+		s.started.Set(now)
+		s.use = Use{}
+		s.use.Start(w, agent)
+		s.hooksDue |= 1
+		s.hooksDue |= 2
+	}
+	if status = s.use.Tick(w, agent, bt.NewTask(now, s.started.Get(), s.at != roamUse, false)); status == bt.Running {
+		s.at = roamUse
+		r.CountUp(roamUse, roamStateUse, bt.Running)
+		return bt.Running
+	}
+atTaskUseHaltHaltEnded:
+	s.hooksDue &^= 1
+	status = btimpl.Checked(r, roamUse, agent, status)
+	s.hooksDue &^= 2
+	s.use.End(w, agent, bt.Outcome(status))
+	s.use = Use{}
+	if status == bt.Failure {
+		btimpl.StopIfStrict(r)
+		r.Count(roamUse, bt.Failure)
+		goto atStateStay
+	}
+	r.Count(roamUse, bt.Success)
+atTaskMarchEvery1s2:
+	// task(march, every: 1s)
+	if s.at != roamMarch {
+		s.knows &^= 3
+	}
+	if s.knows&1 != 0 && now < s.askAt.Get() {
+		s.at = roamMarch
+		goto atTaskMarchEvery1sRunning
+	}
+atTaskMarchEvery1s:
+	s.knows &^= 3
+	s.askAt.Set(btimpl.After(now, 1*time.Second))
+	if r.Gathers() {
+		return r.Wait(roamFromTaskMarchEvery1sCalled)
+	}
+	march(w, btimpl.OneAgent(r, agent), btimpl.OneOut[bt.Status](r))
+	status = btimpl.OneResult[bt.Status](r)
+atTaskMarchEvery1sCalled:
+	if status != bt.Running {
+		status = btimpl.Ended(r, roamMarch, agent, status)
+		goto atStateStay
+	}
+	s.at = roamMarch
+	s.knows |= 1
+atTaskMarchEvery1sRunning:
+	r.CountUp(roamMarch, roamStateUse, bt.Running)
+	return bt.Running
+atStateStay:
+	s.hooksDue &^= 4
+	s.stay.Exit(w, agent)
+	r.Count(roamStateUse, status)
+	return status
+}
+
+// askCustomHaul asks the conditions, and remembers their answer, for Custom(Pair{}).
+func (s *roamState) askCustomHaul(r *btimpl.Run, w *World, agent *Agent, now time.Duration) {
+	s.knows2 &^= 3
+	s.askAt2.Set(btimpl.After(now, 2*time.Second))
+	if hungry(w, agent) {
+		s.knows2 |= 2
+		return
+	}
+	s.knows2 |= 1
 }
 
 // childrenCustomHaul serves the bt.Children of Custom(Pair{}).
@@ -429,29 +710,29 @@ func (s *roamState) childrenCustomHaul(r *btimpl.Run, w *World, agent *Agent, no
 	if child == 0 {
 		if op == btimpl.TickChild {
 			// task(Haul{})
-			if s.at2 != roamHaul {
+			if s.at2 != roamHaul2 {
 				s.jobStarted.Set(now)
 				s.haul = Haul{}
 				s.haul.Start(w, agent)
-				s.hooksDue |= 16
+				s.hooksDue |= 32
 			}
-			if status = btimpl.PollJob(btimpl.JobOf(&s.haul), bt.NewTask(now, s.jobStarted.Get(), s.at2 != roamHaul, false)); status == bt.Running {
-				s.at2 = roamHaul
-				r.Count(roamHaul, bt.Running)
+			if status = btimpl.PollJob(btimpl.JobOf(&s.haul), bt.NewTask(now, s.jobStarted.Get(), s.at2 != roamHaul2, false)); status == bt.Running {
+				s.at2 = roamHaul2
+				r.Count(roamHaul2, bt.Running)
 				return bt.Running
 			}
-			s.hooksDue &^= 16
+			s.hooksDue &^= 32
 			s.haul.End(w, agent, bt.Outcome(status))
 			s.haul = Haul{}
-			r.Count(roamHaul, status)
+			r.Count(roamHaul2, status)
 			s.at2 = 0
 			return status
 		}
 		if op == btimpl.StopChild {
-			if s.at2 != roamHaul {
+			if s.at2 != roamHaul2 {
 				return bt.Failure
 			}
-			s.hooksDue &^= 16
+			s.hooksDue &^= 32
 			s.haul.End(w, agent, bt.Canceled)
 			s.haul = Haul{}
 			s.at2 = 0
@@ -461,13 +742,13 @@ func (s *roamState) childrenCustomHaul(r *btimpl.Run, w *World, agent *Agent, no
 			if op != btimpl.ChildRunning {
 				return bt.Failure
 			}
-			status = bt.StatusOf(s.at2 == roamHaul)
+			status = bt.StatusOf(s.at2 == roamHaul2)
 			return status
 		}
-		if s.at2 != roamHaul {
+		if s.at2 != roamHaul2 {
 			return bt.Failure
 		}
-		s.hooksDue &^= 16
+		s.hooksDue &^= 32
 		s.haul.End(w, agent, bt.Canceled)
 		s.haul = Haul{}
 		s.at2 = 0
@@ -544,10 +825,16 @@ func (s *roamState) childrenCustomHaul(r *btimpl.Run, w *World, agent *Agent, no
 
 // recheckSelect lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *roamState) recheckSelect(r *btimpl.Run, w *World, agent *Agent, now time.Duration) {
-	if s.out&2 == 0 || s.at < roamUse || s.at > roamMarch || hungry(w, agent) {
+	if s.out&4 == 0 || s.at < roamUse || s.at > roamHaul {
 		return
 	}
-	s.out &^= 2
+	if s.knows2&1 == 0 && (s.knows2&2 == 0 || s.out&4 == 0) || now >= s.askAt2.Get() {
+		s.askCustomHaul(r, w, agent, now)
+	}
+	if s.knows2&2 != 0 {
+		return
+	}
+	s.out &^= 4
 }
 
 // windDownCustomHaul ticks, while it is asked to stop, Custom(Pair{}).
@@ -566,15 +853,15 @@ func (s *roamState) windDownCustomHaul(r *btimpl.Run, w *World, agent *Agent, no
 		return bt.Running
 	}
 	status = btimpl.Checked(r, roamCustomHaul, agent, status)
-	if s.at2 == roamHaul {
-		s.hooksDue &^= 16
+	if s.at2 == roamHaul2 {
+		s.hooksDue &^= 32
 		s.haul.End(w, agent, bt.Canceled)
 		s.haul = Haul{}
 	}
 	if s.at3 == roamSocketTool {
 		btimpl.CancelSocket(r, &s.socket, w, agent, now)
 	}
-	s.hooksDue &^= 32
+	s.hooksDue &^= 64
 	s.pair.End(w, agent, bt.Outcome(status))
 	if status != bt.Failure {
 		r.Count(roamCustomHaul, bt.Success)
@@ -604,22 +891,27 @@ func (s *roamState) windDownSequenceWait2s(r *btimpl.Run, w *World, agent *Agent
 		r.Count(roamSequenceWait2s, bt.Running)
 		return bt.Running
 	}
-	// task(Use{}, Graceful)
+	// task(Use{}, Graceful, on: Call, every: 1s)
+	s.knows2 &^= 24
+	s.askAt.Set(btimpl.After(now, 1*time.Second))
 	if status = s.use.Tick(w, agent, bt.NewTask(now, s.started.Get(), false, true)); status == bt.Running {
+		s.knows2 |= 8
 		r.CountUp(roamUse2, roamSequenceWait2s, bt.Running)
 		return bt.Running
 	}
 	status = btimpl.Checked(r, roamUse2, agent, status)
-	s.hooksDue &^= 64
+	s.hooksDue &^= 128
 	s.use.End(w, agent, bt.Outcome(status))
 	s.use = Use{}
-	if status != bt.Failure {
-		r.CountUp(roamUse2, roamSequenceWait2s, bt.Success)
-		return bt.Success
+	if status == bt.Failure {
+		btimpl.StopIfStrict(r)
+		r.CountUp(roamUse2, roamSequenceWait2s, bt.Failure)
+		return bt.Failure
 	}
-	btimpl.StopIfStrict(r)
-	r.CountUp(roamUse2, roamSequenceWait2s, bt.Failure)
-	return bt.Failure
+	r.Count(roamUse2, bt.Success)
+	s.at = roamBeforeRaiseFright
+	r.Count(roamSequenceWait2s, bt.Running)
+	return bt.Running
 }
 
 // cancelStateUse cancels State(Stay{}).
@@ -635,17 +927,27 @@ func (s *roamState) cancelStateUse(r *btimpl.Run, w *World, agent *Agent, now ti
 	s.stay.Exit(w, agent)
 }
 
+// cancelRaceHaul cancels Race.
+func (s *roamState) cancelRaceHaul(r *btimpl.Run, w *World, agent *Agent, now time.Duration) {
+	if s.at != roamHaul {
+		return
+	}
+	s.hooksDue &^= 16
+	s.haul.End(w, agent, bt.Canceled)
+	s.haul = Haul{}
+}
+
 // cancelCustomHaul cancels Custom(Pair{}).
 func (s *roamState) cancelCustomHaul(r *btimpl.Run, w *World, agent *Agent, now time.Duration) {
-	if s.at2 == roamHaul {
-		s.hooksDue &^= 16
+	if s.at2 == roamHaul2 {
+		s.hooksDue &^= 32
 		s.haul.End(w, agent, bt.Canceled)
 		s.haul = Haul{}
 	}
 	if s.at3 == roamSocketTool {
 		btimpl.CancelSocket(r, &s.socket, w, agent, now)
 	}
-	s.hooksDue &^= 32
+	s.hooksDue &^= 64
 	s.pair.End(w, agent, bt.Canceled)
 }
 
@@ -654,7 +956,7 @@ func (s *roamState) cancelSequenceWait2s(r *btimpl.Run, w *World, agent *Agent, 
 	if s.at != roamUse2 {
 		return
 	}
-	s.hooksDue &^= 64
+	s.hooksDue &^= 128
 	s.use.End(w, agent, bt.Canceled)
 	s.use = Use{}
 }
@@ -669,26 +971,26 @@ func (s *roamState) childrenCustomHaul2(r *btimpl.Run, w *World, agent *Agent, n
 	}
 	if child == 0 {
 		if op == btimpl.TickChild {
-			if s.at2 != roamHaul {
+			if s.at2 != roamHaul2 {
 				return bt.Running
 			}
 			// task(Haul{})
 			if status = btimpl.PollJob(btimpl.JobOf(&s.haul), bt.NewTask(now, s.jobStarted.Get(), false, false)); status == bt.Running {
-				r.Count(roamHaul, bt.Running)
+				r.Count(roamHaul2, bt.Running)
 				return bt.Running
 			}
-			s.hooksDue &^= 16
+			s.hooksDue &^= 32
 			s.haul.End(w, agent, bt.Outcome(status))
 			s.haul = Haul{}
-			r.Count(roamHaul, status)
+			r.Count(roamHaul2, status)
 			s.at2 = 0
 			return status
 		}
 		if op == btimpl.StopChild {
-			if s.at2 != roamHaul {
+			if s.at2 != roamHaul2 {
 				return bt.Failure
 			}
-			s.hooksDue &^= 16
+			s.hooksDue &^= 32
 			s.haul.End(w, agent, bt.Canceled)
 			s.haul = Haul{}
 			s.at2 = 0
@@ -698,13 +1000,13 @@ func (s *roamState) childrenCustomHaul2(r *btimpl.Run, w *World, agent *Agent, n
 			if op != btimpl.ChildRunning {
 				return bt.Failure
 			}
-			status = bt.StatusOf(s.at2 == roamHaul)
+			status = bt.StatusOf(s.at2 == roamHaul2)
 			return status
 		}
-		if s.at2 != roamHaul {
+		if s.at2 != roamHaul2 {
 			return bt.Failure
 		}
-		s.hooksDue &^= 16
+		s.hooksDue &^= 32
 		s.haul.End(w, agent, bt.Canceled)
 		s.haul = Haul{}
 		s.at2 = 0
@@ -767,11 +1069,226 @@ func (s *roamState) childrenCustomHaul2(r *btimpl.Run, w *World, agent *Agent, n
 	return status
 }
 
+// quietSelect returns bt.Running if a tick would do nothing in Select.
+func (s *roamState) quietSelect(r *btimpl.Run, now time.Duration) bt.Status {
+	var status bt.Status
+	if roamSelect <= s.at && s.at <= roamBeforeRaiseFright {
+		// Select
+		// when(scared, cooldown(3s), on: Fright)
+		if btimpl.Before(r, now, s.readyAt.Get()) || s.knows&4 != 0 || s.knows&8 != 0 && (roamUse <= s.at && s.at <= roamMarch || s.out&1 != 0) {
+			if !btimpl.Before(r, now, s.readyAt.Get()) && s.knows&8 != 0 {
+				if s.out&1 == 0 {
+					if roamRaceHaul <= s.at && s.at <= roamBeforeRaiseFright {
+						status = s.quietSelect2(r, now)
+						if status != bt.Running {
+							goto atAwake
+						}
+						return bt.Running
+					}
+					if s.at < roamUse || s.at > roamMarch {
+						goto atAwake
+					}
+					status = s.quietStateUse(r, now)
+					if status != bt.Running {
+						goto atAwake
+					}
+					goto atSelectRunning
+				}
+			} else if s.out&1 != 0 || roamUse <= s.at && s.at <= roamMarch {
+				goto atAwake
+			}
+			// when(signal: Call)
+			if roamRaceHaul <= s.at && s.at <= roamHaul || s.knows&128 != 0 {
+				if roamCustomHaul <= s.at && s.at <= roamBeforeRaiseFright {
+					status = s.quietSelect2(r, now)
+					if status != bt.Running {
+						goto atAwake
+					}
+					return bt.Running
+				}
+				if roamRaceHaul <= s.at && s.at <= roamHaul || s.knows&128 != 0 {
+					if s.at < roamRaceHaul || s.at > roamHaul {
+						goto atAwake
+					}
+					status = s.quietRaceHaul(r, now)
+					if status != bt.Running {
+						goto atAwake
+					}
+					goto atSelectRunning
+				}
+			} else if roamRaceHaul <= s.at && s.at <= roamHaul {
+				goto atAwake
+			}
+			// when(hungry, every: 2s)
+			if s.knows2&1 == 0 && (s.knows2&2 == 0 || s.at != roamCustomHaul && s.out&4 == 0) || !btimpl.Before(r, now, s.askAt2.Get()) {
+				goto atAwake
+			}
+			if s.knows2&2 != 0 {
+				if s.out&4 == 0 {
+					if roamWait2s <= s.at && s.at <= roamBeforeRaiseFright || s.at != roamCustomHaul {
+						goto atAwake
+					}
+					status = s.quietCustomHaul(r, now)
+					if status != bt.Running {
+						goto atAwake
+					}
+					goto atSelectRunning
+				}
+			} else {
+				if s.out&4 != 0 {
+					goto atAwake
+				}
+				if s.at == roamCustomHaul {
+					status = s.quietSelect2(r, now)
+					if status != bt.Running {
+						goto atAwake
+					}
+					return bt.Running
+				}
+			}
+			if s.out&8 != 0 || s.at < roamWait2s || s.at > roamBeforeRaiseFright {
+				goto atAwake
+			}
+			// Sequence
+			if roamBeforeUse2 <= s.at && s.at <= roamBeforeRaiseFright {
+				if s.at == roamBeforeRaiseFright || s.at != roamUse2 {
+					goto atAwake
+				}
+				// task(Use{}, Graceful, on: Call, every: 1s)
+				if s.knows2&8 == 0 || !btimpl.Before(r, now, s.askAt.Get()) {
+					goto atAwake
+				}
+			} else {
+				if s.at != roamWait2s {
+					goto atAwake
+				}
+				// Wait(2s)
+				if !btimpl.Before(r, now, s.deadline.Get()) {
+					goto atAwake
+				}
+			}
+		atSelectRunning:
+			if s.out == 0 || s.out&4 == 0 || s.at < roamUse || s.at > roamHaul || (s.knows2&1 != 0 || s.knows2&2 != 0 && s.out&4 != 0) && btimpl.Before(r, now, s.askAt2.Get()) && (s.knows2&2 != 0 || s.out&4 == 0) {
+				return bt.Running
+			}
+		}
+	}
+atAwake:
+	return 0
+}
+
+// quietSelect2 returns bt.Running if a tick would do nothing in Select.
+func (s *roamState) quietSelect2(r *btimpl.Run, now time.Duration) bt.Status {
+	var status bt.Status
+	if (s.holdsCustomHaul() || s.at == roamUse2) && s.at == roamCustomHaul {
+		// Custom(Pair{})
+		if s.promised == 2 && btimpl.Before(r, now, s.sleepsUntil.Get()) {
+			if s.at2 == roamHaul2 {
+				// task(Haul{})
+				if status = btimpl.JobWaits(btimpl.JobOf(&s.haul), false); status != bt.Running {
+					goto atAwake
+				}
+			}
+			if s.at3 != roamSocketTool && (s.holdsCustomHaul() || s.at == roamUse2) {
+				return bt.Running
+			}
+		}
+	}
+atAwake:
+	return 0
+}
+
+// quietStateUse returns bt.Running if a tick would do nothing in State(Stay{}).
+func (s *roamState) quietStateUse(r *btimpl.Run, now time.Duration) bt.Status {
+	if roamUse <= s.at && s.at <= roamMarch {
+		// State(Stay{})
+		// Sequence
+		if roamBeforeMarch <= s.at && s.at <= roamMarch && s.at == roamMarch {
+			// task(march, every: 1s)
+			if s.knows&1 != 0 && btimpl.Before(r, now, s.askAt.Get()) {
+				return bt.Running
+			}
+		}
+	}
+	return 0
+}
+
+// quietRaceHaul returns bt.Running if a tick would do nothing in Race.
+func (s *roamState) quietRaceHaul(r *btimpl.Run, now time.Duration) bt.Status {
+	var status bt.Status
+	if roamRaceHaul <= s.at && s.at <= roamHaul {
+		// Race
+		if roamBeforeHaul <= s.at && s.at <= roamHaul {
+			if s.at != roamHaul {
+				goto atAwake
+			}
+			// task(Haul{})
+			if status = btimpl.JobWaits(btimpl.JobOf(&s.haul), false); status != bt.Running {
+				goto atAwake
+			}
+		}
+		if s.at2 < roamBeforeWait4s || s.at2 > roamWait4s {
+			return bt.Running
+		}
+		if s.at2 == roamWait4s {
+			// Wait(4s)
+			if btimpl.Before(r, now, s.deadline.Get()) {
+				return bt.Running
+			}
+		}
+	}
+atAwake:
+	return 0
+}
+
+// quietCustomHaul returns bt.Running if a tick would do nothing in Custom(Pair{}).
+func (s *roamState) quietCustomHaul(r *btimpl.Run, now time.Duration) bt.Status {
+	var status bt.Status
+	if s.at == roamCustomHaul {
+		// Custom(Pair{})
+		if s.promised == 1 && btimpl.Before(r, now, s.sleepsUntil.Get()) {
+			if s.at2 == roamHaul2 {
+				// task(Haul{})
+				if status = btimpl.JobWaits(btimpl.JobOf(&s.haul), false); status != bt.Running {
+					goto atAwake
+				}
+			}
+			if s.at3 != roamSocketTool {
+				return bt.Running
+			}
+			// Socket(Tool)
+			if !btimpl.Swapped(r, &s.plugs, &s.socket, "Tool") {
+				status = btimpl.SocketWaits(r, &s.plugs, &s.socket, now)
+				if status == bt.Running {
+					return bt.Running
+				}
+			}
+		}
+	}
+atAwake:
+	return 0
+}
+
+// resume finishes the function that an entry is in, and then each of its callers.
+func (s *roamState) resume(r *btimpl.Run, w *World, agent *Agent, now time.Duration, from int, status bt.Status) bt.Status {
+	for {
+		switch from {
+		case roamFromTaskUseHaltHaltEnded, roamFromTaskMarchEvery1s, roamFromTaskMarchEvery1sCalled:
+			status, from = s.tickStateUse(r, w, agent, now, from, status), roamFromWhenScaredCooldown3sDone
+		default:
+			return s.tick(r, w, agent, now, from, status)
+		}
+		if status == btimpl.Waiting {
+			return status
+		}
+	}
+}
+
 // roamResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
 func roamResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
 	s, agent := btimpl.StateAt[roamState](c, i), btimpl.AgentAt[*Agent](c, i)
-	c.Done(i, s.tick(r, w, agent, now, from, status))
+	c.Done(i, s.resume(r, w, agent, now, from, status))
 }
 
 // roamAtUse ticks the agents that rest at task(Use{}, halt: halt).
@@ -780,22 +1297,73 @@ func roamAtUse(c *btimpl.Chunk) {
 	for _, i := range c.List {
 		c.Position = i
 		s, agent := btimpl.StateAt[roamState](c, i), btimpl.AgentAt[*Agent](c, i)
-		if now < s.readyAt.Get() || !scared(w, agent) {
-			roamResume(c, i, roamFromWhenScaredCooldown3sNo, 0)
+		if now >= s.readyAt.Get() {
+			roamResume(c, i, roamFromWhenScaredCooldown3s, 0)
+		} else if now < s.readyAt.Get() || s.knows&8 == 0 {
+			roamResume(c, i, roamFromWhenScaredCooldown3s3, 0)
 		} else if status := s.use.Tick(w, agent, bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
 			roamResume(c, i, roamFromTaskUseHaltHaltEnded, status)
 		}
 	}
 }
 
-// roamAtMarch ticks the agents that rest at task(march).
+// roamAtMarch ticks the agents that rest at task(march, every: 1s).
 func roamAtMarch(c *btimpl.Chunk) {
-	w, now := btimpl.World[*World](c), c.Now
+	now := c.Now
 	for _, i := range c.List {
 		c.Position = i
-		s, agent := btimpl.StateAt[roamState](c, i), btimpl.AgentAt[*Agent](c, i)
-		if now < s.readyAt.Get() || !scared(w, agent) {
-			roamResume(c, i, roamFromWhenScaredCooldown3sNo, 0)
+		s := btimpl.StateAt[roamState](c, i)
+		if now >= s.readyAt.Get() {
+			roamResume(c, i, roamFromWhenScaredCooldown3s, 0)
+		} else if now < s.readyAt.Get() || s.knows&8 == 0 {
+			roamResume(c, i, roamFromWhenScaredCooldown3s3, 0)
+		} else if s.knows&1 == 0 || now >= s.askAt.Get() {
+			roamResume(c, i, roamFromTaskMarchEvery1s, 0)
+		}
+	}
+}
+
+// roamAtRaceHaul ticks the agents that rest at Race.
+func roamAtRaceHaul(c *btimpl.Chunk) {
+	now := c.Now
+	for _, i := range c.List {
+		c.Position = i
+		s := btimpl.StateAt[roamState](c, i)
+		if now >= s.readyAt.Get() {
+			roamResume(c, i, roamFromWhenScaredCooldown3s, 0)
+		} else if now >= s.readyAt.Get() && s.knows&8 != 0 {
+			roamResume(c, i, roamFromWhenScaredCooldown3s2, 0)
+		} else if s.at2 < roamBeforeWait4s || s.at2 > roamWait4s {
+			roamResume(c, i, roamFromRace, 0)
+		} else if s.at2 != roamWait4s {
+			roamResume(c, i, roamFromWait4s, 0)
+		} else if now >= s.deadline.Get() {
+			roamResume(c, i, roamFromWait4s2, 0)
+		}
+	}
+}
+
+// roamAtHaul ticks the agents that rest at task(Haul{}).
+func roamAtHaul(c *btimpl.Chunk) {
+	r, now := &c.Run, c.Now
+	for _, i := range c.List {
+		c.Position = i
+		s := btimpl.StateAt[roamState](c, i)
+		if now >= s.readyAt.Get() {
+			roamResume(c, i, roamFromWhenScaredCooldown3s, 0)
+		} else if now >= s.readyAt.Get() && s.knows&8 != 0 {
+			roamResume(c, i, roamFromWhenScaredCooldown3s2, 0)
+		} else if status := btimpl.PollJob(btimpl.JobOf(&s.haul), bt.NewTask(now, s.jobStarted.Get(), false, false)); status != bt.Running {
+			roamResume(c, i, roamFromTaskHaulEnded, status)
+		} else {
+			r.Count(roamHaul, bt.Running)
+			if s.at2 < roamBeforeWait4s || s.at2 > roamWait4s {
+				roamResume(c, i, roamFromRace, 0)
+			} else if s.at2 != roamWait4s {
+				roamResume(c, i, roamFromWait4s, 0)
+			} else if now >= s.deadline.Get() {
+				roamResume(c, i, roamFromWait4s2, 0)
+			}
 		}
 	}
 }
@@ -806,10 +1374,16 @@ func roamAtCustomHaul(c *btimpl.Chunk) {
 	for _, i := range c.List {
 		c.Position = i
 		s, agent := btimpl.StateAt[roamState](c, i), btimpl.AgentAt[*Agent](c, i)
-		if now >= s.readyAt.Get() && scared(w, agent) {
-			roamResume(c, i, roamFromWhenScaredCooldown3sYes, 0)
-		} else if !hungry(w, agent) {
-			roamResume(c, i, roamFromWhenHungryNo, 0)
+		if now >= s.readyAt.Get() {
+			roamResume(c, i, roamFromWhenScaredCooldown3s, 0)
+		} else if now >= s.readyAt.Get() && s.knows&8 != 0 {
+			roamResume(c, i, roamFromWhenScaredCooldown3s2, 0)
+		} else if s.knows&128 != 0 {
+			roamResume(c, i, roamFromWhenSignalCall, 0)
+		} else if s.knows2&1 == 0 && s.knows2&2 == 0 || now >= s.askAt2.Get() {
+			roamResume(c, i, roamFromWhenHungryEvery2s, 0)
+		} else if s.knows2&2 == 0 {
+			roamResume(c, i, roamFromWhenHungryEvery2s3, 0)
 		} else {
 			s.promised = 0
 			if status := s.pair.Tick(w, agent, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, false), 2, func(op btimpl.ChildCall, child int64) (status bt.Status) {
@@ -826,32 +1400,44 @@ func roamAtCustomHaul(c *btimpl.Chunk) {
 
 // roamAtWait2s ticks the agents that rest at Wait(2s).
 func roamAtWait2s(c *btimpl.Chunk) {
-	w, now := btimpl.World[*World](c), c.Now
+	now := c.Now
 	for _, i := range c.List {
 		c.Position = i
-		s, agent := btimpl.StateAt[roamState](c, i), btimpl.AgentAt[*Agent](c, i)
-		if now >= s.readyAt.Get() && scared(w, agent) {
-			roamResume(c, i, roamFromWhenScaredCooldown3sYes, 0)
-		} else if hungry(w, agent) {
-			roamResume(c, i, roamFromWhenHungryYes, 0)
+		s := btimpl.StateAt[roamState](c, i)
+		if now >= s.readyAt.Get() {
+			roamResume(c, i, roamFromWhenScaredCooldown3s, 0)
+		} else if now >= s.readyAt.Get() && s.knows&8 != 0 {
+			roamResume(c, i, roamFromWhenScaredCooldown3s2, 0)
+		} else if s.knows&128 != 0 {
+			roamResume(c, i, roamFromWhenSignalCall, 0)
+		} else if s.knows2&1 == 0 || now >= s.askAt2.Get() {
+			roamResume(c, i, roamFromWhenHungryEvery2s, 0)
+		} else if s.knows2&2 != 0 {
+			roamResume(c, i, roamFromWhenHungryEvery2s2, 0)
 		} else if now >= s.deadline.Get() {
 			roamResume(c, i, roamFromWait2s, 0)
 		}
 	}
 }
 
-// roamAtUse2 ticks the agents that rest at task(Use{}, Graceful).
+// roamAtUse2 ticks the agents that rest at task(Use{}, Graceful, on: Call, every: 1s).
 func roamAtUse2(c *btimpl.Chunk) {
-	w, now := btimpl.World[*World](c), c.Now
+	now := c.Now
 	for _, i := range c.List {
 		c.Position = i
-		s, agent := btimpl.StateAt[roamState](c, i), btimpl.AgentAt[*Agent](c, i)
-		if now >= s.readyAt.Get() && scared(w, agent) {
-			roamResume(c, i, roamFromWhenScaredCooldown3sYes, 0)
-		} else if hungry(w, agent) {
-			roamResume(c, i, roamFromWhenHungryYes, 0)
-		} else if status := s.use.Tick(w, agent, bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
-			roamResume(c, i, roamFromTaskUseGracefulEnded, status)
+		s := btimpl.StateAt[roamState](c, i)
+		if now >= s.readyAt.Get() {
+			roamResume(c, i, roamFromWhenScaredCooldown3s, 0)
+		} else if now >= s.readyAt.Get() && s.knows&8 != 0 {
+			roamResume(c, i, roamFromWhenScaredCooldown3s2, 0)
+		} else if s.knows&128 != 0 {
+			roamResume(c, i, roamFromWhenSignalCall, 0)
+		} else if s.knows2&1 == 0 || now >= s.askAt2.Get() {
+			roamResume(c, i, roamFromWhenHungryEvery2s, 0)
+		} else if s.knows2&2 != 0 {
+			roamResume(c, i, roamFromWhenHungryEvery2s2, 0)
+		} else if s.knows2&8 == 0 || now >= s.askAt.Get() {
+			roamResume(c, i, roamFromTaskUseGracefulOn, 0)
 		}
 	}
 }
@@ -860,7 +1446,7 @@ func roamAtUse2(c *btimpl.Chunk) {
 func roamCall(c *btimpl.Chunk, from int) {
 	w := btimpl.World[*World](c)
 	switch from {
-	case roamFromTaskMarchCalled:
+	case roamFromTaskMarchEvery1sCalled:
 		march(w, btimpl.Called[*Agent](c, roamMarch), btimpl.Answers[bt.Status](c))
 	}
 }
@@ -868,17 +1454,19 @@ func roamCall(c *btimpl.Chunk, from int) {
 // roamRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
 var roamRoutes = []btimpl.Route{
 	{Place: roamUse, Loop: roamAtUse},
-	{Place: roamMarch, Legs: []btimpl.Leg{
-		{Loop: roamAtMarch, Wait: roamFromTaskMarchCalled, Want: bt.Running},
-	}},
-	{Place: roamCustomHaul, Loop: roamAtCustomHaul},
+	{Place: roamMarch, Loop: roamAtMarch},
+	{Place: roamRaceHaul, Running: roamWait4s, Loop: roamAtRaceHaul},
+	{Place: roamHaul, Running: roamWait4s, Loop: roamAtHaul},
+	{Place: roamCustomHaul, Changes: true, Loop: roamAtCustomHaul},
 	{Place: roamWait2s, Loop: roamAtWait2s},
 	{Place: roamUse2, Loop: roamAtUse2},
 }
 
 // Plan tells a batch how to run the tree.
 func (roamProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: roamResume, Lists: true, Calls: []btimpl.Calls{{Last: roamFromTaskMarchCalled, Call: roamCall}}, Routes: roamRoutes}
+	return btimpl.Plan{Resume: roamResume, Lists: true, Calls: []btimpl.Calls{{Last: roamFromTaskMarchEvery1sCalled, Call: roamCall}}, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+		return (*roamState)(state).quietSelect(r, now)
+	}, Routes: roamRoutes}
 }
 
 // roamProgram is the tree's code, as the runtime calls it.
@@ -922,56 +1510,109 @@ func (roamProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, agent *
 			if s.at != roamMarch {
 				return r.Running(roamStateUse)
 			}
-			// task(march)
-			march(w, btimpl.OneAgent(r, agent), btimpl.OneOut[bt.Status](r))
-			status = btimpl.OneResult[bt.Status](r)
-			if status == bt.Running {
-				return r.Running(roamMarch)
+			// task(march, every: 1s)
+			if s.knows&1 == 0 || now >= s.askAt.Get() {
+				s.knows &^= 3
+				s.askAt.Set(btimpl.After(now, 1*time.Second))
+				march(w, btimpl.OneAgent(r, agent), btimpl.OneOut[bt.Status](r))
+				status = btimpl.OneResult[bt.Status](r)
+				if status != bt.Running {
+					status = btimpl.Ended(r, roamMarch, agent, status)
+					goto atStateStay
+				}
+				s.knows |= 1
 			}
-			status = btimpl.Ended(r, roamMarch, agent, status)
+			return r.Running(roamMarch)
 		}
+	atStateStay:
 		s.hooksDue &^= 4
 		s.stay.Exit(w, agent)
 		r.Count(roamStateUse, status)
 		s.hooksDue &^= 8
 		s.readyAt.Set(btimpl.After(now, 3*time.Second))
+		s.knows &^= 64
+		s.knows &^= 28
 		if status != bt.Failure {
-			r.Count(roamSelect, bt.Success)
-			goto atEnd
+			goto atSelect
 		}
 		s.at = roamSelect
-		if now >= s.readyAt.Get() && scared(w, agent) {
+		if now >= s.readyAt.Get() {
+			if s.knows&4 == 0 && (s.knows&8 == 0 || s.out&1 == 0) {
+				s.askStateUse(r, w, agent, now)
+			} else if btimpl.Auditing(r) {
+				s.auditStateUse(r, w, agent, now)
+			}
+		}
+		if now >= s.readyAt.Get() && s.knows&8 != 0 {
 			s.out |= 1
 		}
-	} else {
-		if s.at == roamCustomHaul {
-			status = s.windDownCustomHaul(r, w, agent, now)
-			if status == bt.Failure {
-				s.at = roamSelect
-				if hungry(w, agent) {
-					s.out |= 2
+	} else if roamRaceHaul <= s.at && s.at <= roamHaul {
+		// Race
+		if s.at == roamHaul {
+			// task(Haul{})
+			if status = btimpl.PollJob(btimpl.JobOf(&s.haul), bt.NewTask(now, s.jobStarted.Get(), false, false)); status != bt.Running {
+				s.hooksDue &^= 16
+				s.haul.End(w, agent, bt.Outcome(status))
+				s.haul = Haul{}
+				r.Count(roamHaul, status)
+				s.at = roamRaceHaul
+				r.Count(roamRaceHaul, status)
+				if status != bt.Failure {
+					goto atSelect
 				}
-				goto atSelectRunning
-			}
-		} else {
-			if s.at < roamWait2s || s.at > roamUse2 {
-				goto atSelectRunning
-			}
-			status = s.windDownSequenceWait2s(r, w, agent, now)
-			if status == bt.Failure {
 				s.at = roamSelect
-				s.out |= 4
 				goto atSelectRunning
 			}
+			r.Count(roamHaul, bt.Running)
 		}
-		r.Count(roamSelect, status)
+		if s.at2 != roamWait4s {
+			return r.Running(roamRaceHaul)
+		}
+		// Wait(4s)
+		if now < s.deadline.Get() {
+			return r.Running(roamWait4s)
+		}
+		r.Count(roamWait4s, bt.Success)
+		s.at2 = 0
+		if s.at == roamHaul {
+			s.hooksDue &^= 16
+			s.haul.End(w, agent, bt.Canceled)
+			s.haul = Haul{}
+		}
+		r.CountUp(roamRaceHaul, roamSelect, bt.Success)
+		goto atEnd
+	} else if s.at == roamCustomHaul {
+		status = s.windDownCustomHaul(r, w, agent, now)
 		if status != bt.Running {
-			goto atEnd
+			s.knows2 &^= 4
+			s.knows2 &^= 3
+			if status != bt.Failure {
+				goto atSelect
+			}
+			s.at = roamSelect
+			if s.knows2&1 == 0 && (s.knows2&2 == 0 || s.out&4 == 0) || now >= s.askAt2.Get() {
+				s.askCustomHaul(r, w, agent, now)
+			}
+			if s.knows2&2 != 0 {
+				s.out |= 4
+			}
 		}
-		return bt.Running
+	} else if roamWait2s <= s.at && s.at <= roamBeforeRaiseFright {
+		status = s.windDownSequenceWait2s(r, w, agent, now)
+		if status != bt.Failure {
+			r.Count(roamSelect, status)
+			if status != bt.Running {
+				goto atEnd
+			}
+			return bt.Running
+		}
+		s.at = roamSelect
+		s.out |= 8
 	}
 atSelectRunning:
 	return r.Running(roamSelect)
+atSelect:
+	r.Count(roamSelect, bt.Success)
 atEnd:
 	s.at = 0
 	return bt.Success
@@ -996,17 +1637,29 @@ func (roamProgram) Cancel(r *btimpl.Run, state btimpl.State, w *World, agent *Ag
 		s.hooksDue &^= 8
 		s.readyAt.Set(btimpl.After(now, 3*time.Second))
 	}
+	if s.knows&64 != 0 {
+		s.knows &^= 64
+		s.knows &^= 28
+	}
 	if s.hooksDue&16 != 0 {
 		s.hooksDue &^= 16
 		s.haul.End(w, agent, bt.Canceled)
 	}
-	btimpl.CancelSocket(r, &s.socket, w, agent, now)
 	if s.hooksDue&32 != 0 {
 		s.hooksDue &^= 32
-		s.pair.End(w, agent, bt.Canceled)
+		s.haul.End(w, agent, bt.Canceled)
 	}
+	btimpl.CancelSocket(r, &s.socket, w, agent, now)
 	if s.hooksDue&64 != 0 {
 		s.hooksDue &^= 64
+		s.pair.End(w, agent, bt.Canceled)
+	}
+	if s.knows2&4 != 0 {
+		s.knows2 &^= 4
+		s.knows2 &^= 3
+	}
+	if s.hooksDue&128 != 0 {
+		s.hooksDue &^= 128
 		s.use.End(w, agent, bt.Canceled)
 	}
 	s.use = Use{}
@@ -1038,18 +1691,22 @@ func (s *roamState) holdsSelect() bool {
 var roamShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/runtime/internal/testtrees/random/ledger", Name: "Roam", Restarts: true,
 	Nodes: []btimpl.Node{
-		{At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
+		{At: "at", Keeps: []btimpl.Piece{{Name: "pending", Type: btimpl.SignalPiece, Life: btimpl.Lasting, Fields: []string{"knows"}, Mask: 128, Key: "call"}, {Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
 		{Row: roamSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		{Row: roamStateUse, Kind: "State", Name: "State(Stay{})", When: "when(scared, cooldown(3s))", Parent: roamSelect, Flags: btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"stay"}}, {Name: "Exit", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 4}, {Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 8}}, Text: "when(scared, cooldown(3s)) => State(Stay{}) => { task(Use{}, halt: halt), task(march) },"},
+		{Row: roamStateUse, Kind: "State", Name: "State(Stay{})", When: "when(scared, cooldown(3s), on: Fright)", Parent: roamSelect, Flags: btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"stay"}}, {Name: "Exit", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 4}, {Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 8}, {Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows"}, Mask: 60, Key: "105en41", On: []string{"fright"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows"}, Mask: 64}}, Text: "when(scared, cooldown(3s), on: Fright) => State(Stay{}) => { task(Use{}, halt: halt), task(march, every: 1s) },"},
 		{Row: roamSequenceUse, Kind: "Sequence", Name: "Sequence", Parent: roamStateUse, Flags: btimpl.Implicit | btimpl.Repeats},
 		{Row: roamUse, Kind: "task", Name: "task(Use{}, halt: halt)", Parent: roamSequenceUse, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}},
-		{Row: roamMarch, Kind: "task", Name: "task(march)", Leaf: "march", Parent: roamSequenceUse, Flags: btimpl.Rests | btimpl.Repeats},
-		{Row: roamCustomHaul, Kind: "Custom", Name: "Custom(Pair{})", When: "when(hungry)", Parent: roamSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide | btimpl.MayBeOut | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"pair"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 32}}, Text: "when(hungry) => Custom(Pair{}) => { task(Haul{}), Socket(Tool) },"},
-		{Row: roamHaul, Kind: "task", Name: "task(Haul{})", Parent: roamCustomHaul, At: "at2", Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"haul"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"jobStarted"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"haul", "jobStarted"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 16}}},
+		{Row: roamMarch, Kind: "task", Name: "task(march, every: 1s)", Leaf: "march", Parent: roamSequenceUse, Flags: btimpl.Rests | btimpl.Repeats | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows", "askAt"}, Mask: 3, Key: "13yps9c"}}},
+		{Row: roamRaceHaul, Kind: "Race", Name: "Race", When: "when(signal: Call)", Parent: roamSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide | btimpl.Sleeps, Text: "when(signal: Call) => Race => { task(Haul{}), Wait(4s) },"},
+		{Row: roamHaul, Kind: "task", Name: "task(Haul{})", Parent: roamRaceHaul, Flags: btimpl.Rests | btimpl.Repeats | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"haul"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"jobStarted"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"haul", "jobStarted"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 16}}},
+		{Row: roamWait4s, Kind: "Wait", Name: "Wait(4s)", Parent: roamRaceHaul, At: "at2", Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: roamCustomHaul, Kind: "Custom", Name: "Custom(Pair{})", When: "when(hungry, every: 2s)", Parent: roamSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide | btimpl.MayBeOut | btimpl.Sleeps | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"pair"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 64}, {Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows2", "askAt2"}, Mask: 3, Key: "6u048f"}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows2"}, Mask: 4}}, Text: "when(hungry, every: 2s) => Custom(Pair{}) => { task(Haul{}), Socket(Tool) },"},
+		{Row: roamHaul2, Kind: "task", Name: "task(Haul{})", Parent: roamCustomHaul, At: "at2", Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"haul"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"jobStarted"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"haul", "jobStarted"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 32}}},
 		{Row: roamSocketTool, Kind: "Socket", Name: "Socket(Tool)", Parent: roamCustomHaul, At: "at3", Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Tool"}}},
-		{Row: roamSequenceWait2s, Kind: "Sequence", Name: "Sequence", Parent: roamSelect, Flags: btimpl.Repeats | btimpl.MayBeOut, Text: "Sequence => { Wait(2s), task(Use{}, Graceful) },"},
-		{Row: roamWait2s, Kind: "Wait", Name: "Wait(2s)", Parent: roamSequenceWait2s, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		{Row: roamUse2, Kind: "task", Name: "task(Use{}, Graceful)", Parent: roamSequenceWait2s, Flags: btimpl.Rests | btimpl.Holding | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 64}}},
+		{Row: roamSequenceWait2s, Kind: "Sequence", Name: "Sequence", Parent: roamSelect, Flags: btimpl.Repeats | btimpl.MayBeOut, Text: "Sequence => { Wait(2s), task(Use{}, Graceful, on: Call, every: 1s), Raise(Fright) },"},
+		{Row: roamWait2s, Kind: "Wait", Name: "Wait(2s)", Parent: roamSequenceWait2s, Flags: btimpl.Rests | btimpl.Repeats | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: roamUse2, Kind: "task", Name: "task(Use{}, Graceful, on: Call, every: 1s)", Parent: roamSequenceWait2s, Flags: btimpl.Rests | btimpl.Holding | btimpl.Repeats | btimpl.Sleeps | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 128}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows2", "askAt"}, Mask: 24, Key: "p7s1x8", On: []string{"call"}}}},
+		{Row: roamRaiseFright, Kind: "Raise", Name: "Raise(Fright)", Parent: roamSequenceWait2s, Flags: btimpl.Repeats},
 	},
-	Lines: btimpl.Lines{Files: []string{"roam.bt"}, Nodes: "2 3 3 3 3 4 4 4 5 5 5", Calls: "44:13 4:7 5:8 8:2 4:4 4:4 34:-7 8:-2 9:2 8:6 14:4 6:4 42:6 11:13 2:-7 2:-2 14:-7 2:-2 18:7 4:-7 2:-2 12:-2 12:4 2:-2 75:8 16:8 11:8 23:13 9:7 7:8 7:2 4:4 2:4 15:13 6:13 30:7 7:8 13:7 11:-7 76:8 16:8 11:8 9:8 1:8 89:13 8:13 3:13 1:13 36:-7 8:7 7:8 14:7 4:7 1:7 19:-7 15:-2 9:2 11:6 13:4 9:4 4:4 1:4 10:2 1:2 20:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"roam.bt"}, Nodes: "2 3 3 3 3 4 4 4 5 5 5 6 6 6 6", Calls: "48:18 8:12 5:13 4:9 12:2 4:4 4:4 47:9 24:9 26:2 12:6 17:4 6:4 44:6 61:12 85:4 294:13 16:13 11:13 23:18 9:12 7:13 8:9 9:2 4:4 2:4 17:18 7:18 32:12 7:13 13:12 93:13 16:13 11:13 9:13 1:13 20:-12 9:2 14:6 23:4 9:4 4:4 1:4 10:2 1:2 91:-2 15:-2 46:18 3:18 11:18 1:18 55:12 7:13 14:12 4:12 1:12 40:9 8:9 32:9 1:9", Here: func() {}},
 }

@@ -17,6 +17,11 @@ var edits = []string{
 		when(scared, cooldown(3s)) => State(Stay{}) => { task(Use{}, halt: halt), Wait(1s), task(march) },
 		Timeout(4s) => { task(Use{}, Graceful) },
 	} }`,
+	`restarts { Select => {
+		when(signal: Call) => Race => { task(Haul{}), Wait(4s) },
+		when(hungry, on: Call, on: Fright) => Socket(Tool),
+		Sequence => { Wait(2s), task(Use{}, Graceful, every: 2s), WaitUntil(signal: Fright) },
+	} }`,
 	`restarts { All => { State(Stay{}) => { task(Use{}) }, task(Use{}, halt: halt), Socket(Tool), Retry(2) => { task(march) } } }`,
 	`restarts { All => { task(Haul{}), State(Stay{}) => { task(Use{}) }, Socket(Tool) } }`,
 	`{ Repeat(3) => { Fallback => { State(Stay{}) => { Socket(Tool), task(Use{}) }, task(Use{}), Commit => { task(Haul{}) } } } }`,
@@ -25,6 +30,7 @@ var edits = []string{
 var tools = []string{
 	`Axe(*World, *Agent) { Commit => { task(Use{}) }, task(march), Wait(1s) }`,
 	`Bow(*World, *Agent) { Select => { when(hungry, cooldown(2s)) => State(Stay{}) => { task(Haul{}) }, Race => { task(Use{}), Wait(3s) } } }`,
+	`Horn(*World, *Agent) { RepeatWhile(hungry, on: Fright) => { WaitUntil(signal: Call), task(Use{}, every: 1s), Raise(Call) } }`,
 }
 
 // kit has the programs for one type of agent. The first version is roam.bt.
@@ -45,6 +51,7 @@ func newKit[A comparable](t *testing.T, agentType string) *kit[A] {
 				march(w, []*Agent{agentOf(w, a)}, out[k:])
 			}
 		},
+		"Fright": Fright, "Call": Call,
 		"Use": dyn.Struct(use[A]{}), "Haul": dyn.Struct(haul[A]{}), "Stay": dyn.Struct(stay[A]{}), "Pair": dyn.Struct(pair[A]{}),
 	}
 	load := func(text string) *dyn.Program[*World, A] {
@@ -78,6 +85,9 @@ type tree[A any] interface {
 	Reset()
 	Pause()
 	Resume()
+	Signal(bt.Signal)
+	SetAudit(bool)
+	Due() (time.Duration, bool)
 	Plug(string, bt.Behavior[*World, A])
 	Outcome() bt.Outcome
 	Finished() bool
@@ -95,6 +105,12 @@ type batch[A any] interface {
 	Reset(int)
 	Pause(int)
 	Resume(int)
+	Signal(int, bt.Signal)
+	Broadcast(bt.Signal)
+	SetAudit(bool)
+	Due() (time.Duration, bool)
+	Awake() int
+	FindID(uint64) (int, bool)
 	Plug(int, string, bt.Behavior[*World, A])
 	Outcome(int) bt.Outcome
 	Broken(int) bool

@@ -1,0 +1,85 @@
+package camp
+
+import (
+	"errors"
+	"testing"
+	"time"
+
+	"github.com/btgen/btgen/runtime/bt"
+)
+
+func TestAnErrorInAPluggedTreeEndsAStrictHost(t *testing.T) {
+	for name, tool := range map[string]behavior{"lax": SensingBehavior(), "strict": load(t, "Sensing", "int)", "int) strict").Behavior()} {
+		t.Run(name, func(t *testing.T) {
+			everyWay(t, "Careful", 2, func(r *rig) {
+				r.Plug(0, "Tool", tool)
+				r.Plug(1, "Tool", tool)
+				r.tick(0, "left inner right", "left inner right")
+				r.camp.People[0].Blind = true
+				r.Signal(0, Hit)
+				if err := r.tickAt(time.Second); !errors.Is(err, errBlind) || r.Outcome(0) != bt.Failed || r.Outcome(1) != 0 {
+					r.Fatalf("the error is %v, and the outcomes %v and %v", err, r.Outcome(0), r.Outcome(1))
+				}
+				r.did("halt:left halt:inner halt:right")
+				r.due(never)
+				r.camp.People[0].Blind = false
+				r.Restart(r.camp, 0)
+				r.tick(2, "left inner right")
+			})
+		})
+	}
+}
+
+func TestAStrictTreeInASocketEndsOnlyItself(t *testing.T) {
+	everyWay(t, "Host", 1, func(r *rig) {
+		r.Plug(0, "Tool", load(r.T, "Sensing", "int)", "int) strict").Behavior())
+		r.warm(0)
+		r.camp.People[0].Blind = true
+		r.Signal(0, Hit)
+		if err := r.tickAt(time.Second); !errors.Is(err, errBlind) || r.Outcome(0) != 0 {
+			r.Fatalf("the error is %v, and the outcome %v", err, r.Outcome(0))
+		}
+		r.did("hurt? halt:inner")
+		r.due(never)
+	})
+}
+
+func TestAnErrorIsNotRememberedAndKeepsItsAgentAwake(t *testing.T) {
+	everyWay(t, "Sensing", 1, func(r *rig) {
+		r.camp.People[0].Blind = true
+		for range 2 {
+			if err := r.tickAt(0); !errors.Is(err, errBlind) {
+				r.Fatalf("the error is %v", err)
+			}
+			r.due(atOnce)
+		}
+		r.camp.People[0].Blind = false
+		r.warm(0)
+		r.due(never)
+	})
+}
+
+func TestASignalOutlivesThePanicOfItsSender(t *testing.T) {
+	inBatches(t, "Crier", 2, func(r *rig) {
+		r.camp.Meddle = func(i int) {
+			if i == 0 {
+				r.Signal(1, Alarm)
+				panic("oops")
+			}
+		}
+		r.Signal(0, Alarm)
+		func() {
+			defer func() {
+				if _, ok := recover().(*bt.Panic); !ok {
+					r.Error("the tick did not panic")
+				}
+			}()
+			r.warm(0)
+		}()
+		r.did("heard")
+		r.Signal(0, Alarm)
+		r.tick(1, "", "heard")
+		r.tick(2)
+		r.due(never)
+	})
+}
