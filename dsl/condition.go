@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/constant"
 	"go/token"
+	"go/types"
 	"strings"
 
 	"github.com/btgen/btgen/dsl/diag"
@@ -65,9 +66,17 @@ func (f *frame) condition(node *Node, expr ast.Expr) *Condition {
 		}
 	}
 	if name, args := callOf(expr); name != nil && (name.Name == wordIsKind || name.Name == wordPlugged) {
-		return f.question(node, name, args)
+		return f.question(node, name, args).worded(expr)
 	}
-	return &Condition{Op: Ask, Operand: f.bind(node, ConditionRole, expr)}
+	return (&Condition{Op: Ask, Operand: f.bind(node, ConditionRole, expr)}).worded(expr)
+}
+
+// worded gives a condition, which may be nil, the text of an expression.
+func (c *Condition) worded(expr ast.Expr) *Condition {
+	if c != nil {
+		c.Text = shorten(types.ExprString(expr))
+	}
+	return c
 }
 
 // question builds an is_kind or a plugged. It returns nil if it has reported one.

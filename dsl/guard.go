@@ -36,6 +36,7 @@ func (f *frame) when(node *Node, call *syntax.Call) *frame {
 		f.report(missingArgument(call.Name, "when(a), or when(a, cooldown(5s))"))
 	} else if first := args[0]; first.Var != nil {
 		when.Cond, args = &Condition{Op: Found, Operand: f.bind(node, FoundRole, first.Value)}, args[1:]
+		when.Cond.Text = shorten(first.Var.Name + " := " + first.Text)
 		when.Var, f = f.declare(node, first.Var, when.Cond.Operand.Type)
 	}
 	args = f.options(args, append(f.memoryOptions(node, call, &when.Memory),
@@ -45,7 +46,7 @@ func (f *frame) when(node *Node, call *syntax.Call) *frame {
 	)...)
 	for _, arg := range f.values(args) {
 		if name, args := callOf(arg); name != nil && name.Name == wordCooldown {
-			cooled := &Condition{Op: Cooled}
+			cooled := &Condition{Op: Cooled, Text: shorten(argumentText(call, arg))}
 			f.mark(node, cooled, name.Pos())
 			when.Cond, when.Cooldown = both(when.Cond, cooled), f.cooldown(node, name, args)
 		} else {
@@ -53,6 +54,16 @@ func (f *frame) when(node *Node, call *syntax.Call) *frame {
 		}
 	}
 	return f
+}
+
+// argumentText returns the argument of a call that has this value, as written.
+func argumentText(call *syntax.Call, value ast.Expr) string {
+	for _, arg := range call.Args {
+		if arg.Value == value {
+			return arg.Text
+		}
+	}
+	return ""
 }
 
 func (f *frame) force(expr ast.Expr) bool {

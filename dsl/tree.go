@@ -100,6 +100,7 @@ type Condition struct {
 	Operand *Operand   // Ask, IsKind, Found
 	Kind    *Operand   // IsKind: the constant that Operand's result must equal
 	Key     string     // Plugged
+	Text    string     // as written, shortened; "" for Not, And and Or
 }
 
 // Op is the operator of a Condition.
@@ -140,6 +141,7 @@ type Operand struct {
 	Fallible  bool // has a final error result
 	TakesTask bool // takes a bt.Task; for a struct, its Tick does
 
+	Compares bool // is a comparison with a side that is not constant
 	Optional bool // has a second result, a bool, without which it gives no value
 
 	Struct *Struct // set when Result is Value

@@ -166,7 +166,7 @@ func (s *boxerState) tick(r *btimpl.Run, w *ring, i int, now time.Duration, from
 		s.out = 0
 	}
 	// when(dazed)
-	if !w.dazed(i) {
+	if !r.Asked(boxerCover, 0, w.dazed(i)) {
 		goto atWhenDazedNo
 	}
 atWhenDazedYes:
@@ -185,7 +185,7 @@ atTaskCoverEnded:
 		goto atSelect
 	}
 	s.at = 0
-	if w.dazed(i) {
+	if r.Asked(boxerCover, 0, w.dazed(i)) {
 		s.out |= 1
 	}
 	goto atWhenInReach
@@ -193,7 +193,7 @@ atWhenDazedNo:
 	s.out &^= 1
 atWhenInReach:
 	// when(inReach)
-	if !w.inReach(i) {
+	if !r.Asked(boxerSequenceWindUp, 0, w.inReach(i)) {
 		goto atWhenInReachNo
 	}
 atWhenInReachYes:
@@ -267,7 +267,7 @@ atTaskStepBackEnded:
 	}
 atWhenInReachFailed2:
 	s.at = 0
-	if w.inReach(i) {
+	if r.Asked(boxerSequenceWindUp, 0, w.inReach(i)) {
 		s.out |= 2
 	}
 	goto atWhenInReachFailed
@@ -328,7 +328,7 @@ atEnd:
 
 // recheckSelect lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *boxerState) recheckSelect(r *btimpl.Run, w *ring, i int, now time.Duration) {
-	if s.out&2 == 0 || s.at != boxerCover || w.inReach(i) {
+	if s.out&2 == 0 || s.at != boxerCover || r.Asked(boxerSequenceWindUp, 0, w.inReach(i)) {
 		return
 	}
 	s.out &^= 2
@@ -491,7 +491,7 @@ func (boxerProgram) WindDown(r *btimpl.Run, state btimpl.State, w *ring, i int, 
 			goto atSelect
 		}
 		s.at = boxerSelect
-		if w.dazed(i) {
+		if r.Asked(boxerCover, 0, w.dazed(i)) {
 			s.out |= 1
 		}
 	} else if boxerWindUp <= s.at && s.at <= boxerStepBack {
@@ -551,7 +551,7 @@ func (boxerProgram) WindDown(r *btimpl.Run, state btimpl.State, w *ring, i int, 
 		r.Count(boxerSequenceWindUp, bt.Failure)
 	atSelectFailed:
 		s.at = boxerSelect
-		if w.inReach(i) {
+		if r.Asked(boxerSequenceWindUp, 0, w.inReach(i)) {
 			s.out |= 2
 		}
 	} else if boxerFeint <= s.at && s.at <= boxerStepIn {
@@ -607,8 +607,8 @@ var boxerShape = btimpl.Shape{
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: boxerSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		{Row: boxerCover, Kind: "task", Name: "task(cover)", Leaf: "cover", When: "when(dazed)", Parent: boxerSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(dazed) => task(cover),"},
-		{Row: boxerSequenceWindUp, Kind: "Sequence", Name: "Sequence", When: "when(inReach)", Parent: boxerSelect, Flags: btimpl.MayBeOut, Text: "when(inReach) => Sequence => {"},
+		{Row: boxerCover, Kind: "task", Name: "task(cover)", Leaf: "cover", When: "when(dazed)", Parent: boxerSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "dazed"}}, Text: "when(dazed) => task(cover),"},
+		{Row: boxerSequenceWindUp, Kind: "Sequence", Name: "Sequence", When: "when(inReach)", Parent: boxerSelect, Flags: btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "inReach"}}, Text: "when(inReach) => Sequence => {"},
 		{Row: boxerWindUp, Kind: "task", Name: "task(windUp)", Leaf: "windUp", Parent: boxerSequenceWindUp, Flags: btimpl.Rests, Text: "task(windUp),"},
 		{Row: boxerFallbackPunch, Kind: "Fallback", Name: "Fallback", Parent: boxerSequenceWindUp, Text: "Fallback => { task(punch), task(stumble) },"},
 		{Row: boxerPunch, Kind: "task", Name: "task(punch)", Leaf: "punch", Parent: boxerFallbackPunch, Flags: btimpl.Rests},

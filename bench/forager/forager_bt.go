@@ -163,7 +163,7 @@ func (s *foragerState) tick(r *btimpl.Run, w *meadow, i int, now time.Duration, 
 		s.out = 0
 	}
 	// when(threatened)
-	if !w.threatened(i) {
+	if !r.Asked(foragerFlee, 0, w.threatened(i)) {
 		goto atWhenThreatenedNo
 	}
 atWhenThreatenedYes:
@@ -187,7 +187,7 @@ atTaskFleeEnded:
 		goto atSelect
 	}
 	s.at = 0
-	if w.threatened(i) {
+	if r.Asked(foragerFlee, 0, w.threatened(i)) {
 		s.out |= 1
 	}
 	goto atWhenHungryCooldownDigestion
@@ -195,7 +195,7 @@ atWhenThreatenedNo:
 	s.out &^= 1
 atWhenHungryCooldownDigestion:
 	// when(hungry, cooldown(digestion))
-	if now < s.readyAt.Get() || !w.hungry(i) {
+	if !r.Asked(foragerSequenceFindFood, 0, now >= s.readyAt.Get()) || !r.Asked(foragerSequenceFindFood, 1, w.hungry(i)) {
 		goto atWhenHungryCooldownDigestionNo
 	}
 atWhenHungryCooldownDigestionYes:
@@ -254,7 +254,7 @@ atWhenHungryCooldownDigestion2:
 		goto atSelect
 	}
 	s.at = 0
-	if now >= s.readyAt.Get() && w.hungry(i) {
+	if r.Asked(foragerSequenceFindFood, 0, now >= s.readyAt.Get()) && r.Asked(foragerSequenceFindFood, 1, w.hungry(i)) {
 		s.out |= 2
 	}
 	goto atWhenHungryCooldownDigestionFailed
@@ -301,7 +301,7 @@ atEnd:
 
 // recheckSelect lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *foragerState) recheckSelect(r *btimpl.Run, w *meadow, i int, now time.Duration) {
-	if s.out&2 == 0 || s.at != foragerFlee || now >= s.readyAt.Get() && w.hungry(i) {
+	if s.out&2 == 0 || s.at != foragerFlee || r.Asked(foragerSequenceFindFood, 0, now >= s.readyAt.Get()) && r.Asked(foragerSequenceFindFood, 1, w.hungry(i)) {
 		return
 	}
 	s.out &^= 2
@@ -404,7 +404,7 @@ func (foragerProgram) WindDown(r *btimpl.Run, state btimpl.State, w *meadow, i i
 			goto atSelect
 		}
 		s.at = foragerSelect
-		if w.threatened(i) {
+		if r.Asked(foragerFlee, 0, w.threatened(i)) {
 			s.out |= 1
 		}
 	} else if foragerWalk <= s.at && s.at <= foragerBeforeEat {
@@ -429,7 +429,7 @@ func (foragerProgram) WindDown(r *btimpl.Run, state btimpl.State, w *meadow, i i
 			s.hooksDue &^= 1
 			s.readyAt.Set(btimpl.After(now, digestion))
 			s.at = foragerSelect
-			if now >= s.readyAt.Get() && w.hungry(i) {
+			if r.Asked(foragerSequenceFindFood, 0, now >= s.readyAt.Get()) && r.Asked(foragerSequenceFindFood, 1, w.hungry(i)) {
 				s.out |= 2
 			}
 			goto atSelectRunning
@@ -476,8 +476,8 @@ var foragerShape = btimpl.Shape{
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: foragerSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		{Row: foragerFlee, Kind: "task", Name: "task(flee)", Leaf: "flee", When: "when(threatened)", Parent: foragerSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(threatened) => task(flee),"},
-		{Row: foragerSequenceFindFood, Kind: "Sequence", Name: "Sequence", When: "when(hungry, cooldown(digestion))", Parent: foragerSelect, Flags: btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "when(hungry, cooldown(digestion)) => Sequence => {"},
+		{Row: foragerFlee, Kind: "task", Name: "task(flee)", Leaf: "flee", When: "when(threatened)", Parent: foragerSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "threatened"}}, Text: "when(threatened) => task(flee),"},
+		{Row: foragerSequenceFindFood, Kind: "Sequence", Name: "Sequence", When: "when(hungry, cooldown(digestion))", Parent: foragerSelect, Flags: btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Parts: []btimpl.Part{{Text: "cooldown(digestion)", Flags: btimpl.MoreIfYes}, {Text: "hungry"}}, Text: "when(hungry, cooldown(digestion)) => Sequence => {"},
 		{Row: foragerFindFood, Kind: "act", Name: "act(findFood)", Leaf: "findFood", Parent: foragerSequenceFindFood, Text: "act(findFood),"},
 		{Row: foragerTimeoutWalk, Kind: "Timeout", Name: "Timeout(patience)", Parent: foragerSequenceFindFood, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "Timeout(patience) => { task(walk) },"},
 		{Row: foragerWalk, Kind: "task", Name: "task(walk)", Leaf: "walk", Parent: foragerTimeoutWalk, Flags: btimpl.Rests},

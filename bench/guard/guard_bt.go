@@ -168,7 +168,7 @@ func (s *guardState) tick(r *btimpl.Run, w *World, i int, now time.Duration, fro
 		s.out = 0
 	}
 	// when(Hurt)
-	if !w.Hurt(i) {
+	if !r.Asked(guardFlee, 0, w.Hurt(i)) {
 		goto atWhenHurtNo
 	}
 atWhenHurtYes:
@@ -187,7 +187,7 @@ atTaskFleeEnded:
 		goto atSelect
 	}
 	s.at = 0
-	if w.Hurt(i) {
+	if r.Asked(guardFlee, 0, w.Hurt(i)) {
 		s.out |= 1
 	}
 	goto atWhenSees
@@ -195,7 +195,7 @@ atWhenHurtNo:
 	s.out &^= 1
 atWhenSees:
 	// when(Sees)
-	if !w.Sees(i) {
+	if !r.Asked(guardSequenceChase, 0, w.Sees(i)) {
 		goto atWhenSeesNo
 	}
 atWhenSeesYes:
@@ -217,7 +217,7 @@ atTaskChaseEnded:
 	if status != bt.Success {
 		r.Count(guardSequenceChase, bt.Failure)
 		s.at = 0
-		if w.Sees(i) {
+		if r.Asked(guardSequenceChase, 0, w.Sees(i)) {
 			s.out |= 2
 		}
 		goto atWhenRemembers
@@ -245,7 +245,7 @@ atWhenSeesNo:
 	s.out &^= 2
 atWhenRemembers:
 	// when(Remembers)
-	if !w.Remembers(i) {
+	if !r.Asked(guardSearch, 0, w.Remembers(i)) {
 		goto atWhenRemembersNo
 	}
 atWhenRemembersYes:
@@ -264,7 +264,7 @@ atTaskSearchEnded:
 		goto atSelect
 	}
 	s.at = 0
-	if w.Remembers(i) {
+	if r.Asked(guardSearch, 0, w.Remembers(i)) {
 		s.out |= 4
 	}
 	goto atWhenRemembersFailed
@@ -306,10 +306,10 @@ atEnd:
 
 // recheckSelect lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *guardState) recheckSelect(r *btimpl.Run, w *World, i int, now time.Duration) {
-	if s.out&2 != 0 && s.at == guardFlee && !w.Sees(i) {
+	if s.out&2 != 0 && s.at == guardFlee && !r.Asked(guardSequenceChase, 0, w.Sees(i)) {
 		s.out &^= 2
 	}
-	if s.out&4 == 0 || s.at < guardFlee || s.at > guardWaitRecoil || w.Remembers(i) {
+	if s.out&4 == 0 || s.at < guardFlee || s.at > guardWaitRecoil || r.Asked(guardSearch, 0, w.Remembers(i)) {
 		return
 	}
 	s.out &^= 4
@@ -445,7 +445,7 @@ func (guardProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int,
 			goto atSelect
 		}
 		s.at = guardSelect
-		if w.Hurt(i) {
+		if r.Asked(guardFlee, 0, w.Hurt(i)) {
 			s.out |= 1
 		}
 	} else if guardChase <= s.at && s.at <= guardWaitRecoil {
@@ -459,7 +459,7 @@ func (guardProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int,
 			if status != bt.Success {
 				r.Count(guardSequenceChase, bt.Failure)
 				s.at = guardSelect
-				if w.Sees(i) {
+				if r.Asked(guardSequenceChase, 0, w.Sees(i)) {
 					s.out |= 2
 				}
 				goto atSelectRunning
@@ -484,7 +484,7 @@ func (guardProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int,
 			goto atSelect
 		}
 		s.at = guardSelect
-		if w.Remembers(i) {
+		if r.Asked(guardSearch, 0, w.Remembers(i)) {
 			s.out |= 4
 		}
 	} else if s.at == guardPatrol {
@@ -524,12 +524,12 @@ var guardShape = btimpl.Shape{
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: guardSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		{Row: guardFlee, Kind: "task", Name: "task(Flee)", Leaf: "Flee", When: "when(Hurt)", Parent: guardSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(Hurt) => task(Flee),"},
-		{Row: guardSequenceChase, Kind: "Sequence", Name: "Sequence", When: "when(Sees)", Parent: guardSelect, Flags: btimpl.MayBeOut, Text: "when(Sees) => Sequence => { task(Chase), act(Shoot), Wait(Recoil) },"},
+		{Row: guardFlee, Kind: "task", Name: "task(Flee)", Leaf: "Flee", When: "when(Hurt)", Parent: guardSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "Hurt"}}, Text: "when(Hurt) => task(Flee),"},
+		{Row: guardSequenceChase, Kind: "Sequence", Name: "Sequence", When: "when(Sees)", Parent: guardSelect, Flags: btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "Sees"}}, Text: "when(Sees) => Sequence => { task(Chase), act(Shoot), Wait(Recoil) },"},
 		{Row: guardChase, Kind: "task", Name: "task(Chase)", Leaf: "Chase", Parent: guardSequenceChase, Flags: btimpl.Rests},
 		{Row: guardShoot, Kind: "act", Name: "act(Shoot)", Leaf: "Shoot", Parent: guardSequenceChase},
 		{Row: guardWaitRecoil, Kind: "Wait", Name: "Wait(Recoil)", Parent: guardSequenceChase, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		{Row: guardSearch, Kind: "task", Name: "task(Search)", Leaf: "Search", When: "when(Remembers)", Parent: guardSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(Remembers) => task(Search),"},
+		{Row: guardSearch, Kind: "task", Name: "task(Search)", Leaf: "Search", When: "when(Remembers)", Parent: guardSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "Remembers"}}, Text: "when(Remembers) => task(Search),"},
 		{Row: guardPatrol, Kind: "task", Name: "task(Patrol)", Leaf: "Patrol", Parent: guardSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(Patrol),"},
 	},
 	Lines: btimpl.Lines{Files: []string{"guard.bt"}, Nodes: "2 3 4 4 4 4 5 6", Calls: "43:9 5:-8 8:8 17:-3 7:4 7:-2 8:2 39:9 2:-8 2:-3 2:-2 11:8 2:-8 2:-3 2:-2 13:-3 2:-2 12:4 2:-3 2:-2 11:2 2:-2 22:-8 3:-3 31:9 11:-8 11:8 8:-8 15:7 5:6 8:-3 10:4 12:-3 8:-2 11:2 8:-2", Here: func() {}},

@@ -189,7 +189,7 @@ func (s *monsterState) tick(r *btimpl.Run, agent *monster, now time.Duration, fr
 		s.out = 0
 	}
 	// when(wounded)
-	if !agent.wounded() {
+	if !r.Asked(monsterRetreat, 0, agent.wounded()) {
 		goto atWhenWoundedNo
 	}
 atWhenWoundedYes:
@@ -215,7 +215,7 @@ atTaskRetreatEnded:
 		goto atSelect
 	}
 	s.at = 0
-	if agent.wounded() {
+	if r.Asked(monsterRetreat, 0, agent.wounded()) {
 		s.out |= 1
 	}
 	goto atWhenAngry
@@ -223,7 +223,7 @@ atWhenWoundedNo:
 	s.out &^= 1
 atWhenAngry:
 	// when(angry)
-	if !agent.angry() {
+	if !r.Asked(monsterScoredInReach, 0, agent.angry()) {
 		goto atWhenAngryNo
 	}
 atWhenAngryYes:
@@ -385,7 +385,7 @@ atScoredFailed2:
 atScoredFailed:
 	r.Count(monsterScoredInReach, bt.Failure)
 	s.at = 0
-	if agent.angry() {
+	if r.Asked(monsterScoredInReach, 0, agent.angry()) {
 		s.out |= 2
 	}
 	goto atWhenAngryFailed
@@ -440,7 +440,7 @@ atEnd:
 // stopSelect stops the running branch of Select.
 func (s *monsterState) stopSelect(r *btimpl.Run, agent *monster, now time.Duration) bt.Status {
 	var status bt.Status
-	if s.at != monsterSwing && s.at != monsterGraze {
+	if !r.Asked(monsterSelect, 0, s.at == monsterSwing || s.at == monsterGraze) {
 		if s.at < monsterScoredInReach || s.at > monsterApproach || s.at < monsterAllApproach {
 			return bt.Failure
 		}
@@ -504,7 +504,7 @@ func (s *monsterState) cancelAllApproach(r *btimpl.Run, agent *monster, now time
 
 // recheckSelect lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *monsterState) recheckSelect(r *btimpl.Run, agent *monster, now time.Duration) {
-	if s.out&2 == 0 || s.at != monsterRetreat || agent.angry() {
+	if s.out&2 == 0 || s.at != monsterRetreat || r.Asked(monsterScoredInReach, 0, agent.angry()) {
 		return
 	}
 	s.out &^= 2
@@ -783,7 +783,7 @@ func (monsterProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, 
 			goto atEnd
 		}
 		s.at = monsterSelect
-		if agent.wounded() {
+		if r.Asked(monsterRetreat, 0, agent.wounded()) {
 			s.out |= 1
 		}
 	} else {
@@ -791,7 +791,7 @@ func (monsterProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, 
 			status = s.windDownScoredInReach(r, agent, now)
 			if status == bt.Failure {
 				s.at = monsterSelect
-				if agent.angry() {
+				if r.Asked(monsterScoredInReach, 0, agent.angry()) {
 					s.out |= 2
 				}
 				goto atSelectRunning
@@ -849,9 +849,9 @@ var monsterShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/bench/monster", Name: "Monster", Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at"},
-		{Row: monsterSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		{Row: monsterRetreat, Kind: "task", Name: "task(retreat)", Leaf: "retreat", When: "when(wounded)", Parent: monsterSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Text: "when(wounded) => task(retreat),"},
-		{Row: monsterScoredInReach, Kind: "Scored", Name: "Scored", When: "when(angry)", Parent: monsterSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "order", Type: btimpl.OrderPiece, Fields: []string{"order", "tried"}}}, Text: "when(angry) => Scored => {"},
+		{Row: monsterSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "Select => {"},
+		{Row: monsterRetreat, Kind: "task", Name: "task(retreat)", Leaf: "retreat", When: "when(wounded)", Parent: monsterSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "wounded"}}, Text: "when(wounded) => task(retreat),"},
+		{Row: monsterScoredInReach, Kind: "Scored", Name: "Scored", When: "when(angry)", Parent: monsterSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "order", Type: btimpl.OrderPiece, Fields: []string{"order", "tried"}}}, Parts: []btimpl.Part{{Text: "angry"}}, Text: "when(angry) => Scored => {"},
 		{Row: monsterSequenceInReach, Kind: "Sequence", Name: "Sequence", Score: "score(ferocity)", Parent: monsterScoredInReach, Flags: btimpl.Repeats, Text: "score(ferocity) => Sequence => {"},
 		{Row: monsterInReach, Kind: "cond", Name: "cond(inReach)", Leaf: "inReach", Parent: monsterSequenceInReach, Flags: btimpl.Repeats, Text: "cond(inReach),"},
 		{Row: monsterCommitSwing, Kind: "Commit", Name: "Commit", Parent: monsterSequenceInReach, Flags: btimpl.Holding | btimpl.Repeats, Text: "Commit => { task(swing{left: swingTicks}) },"},

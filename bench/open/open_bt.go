@@ -172,7 +172,7 @@ func (s *oneJobState) tick(r *btimpl.Run, w *guard.World, i int, now time.Durati
 		s.out = 0
 	}
 	// when(Hurt)
-	if !w.Hurt(i) {
+	if !r.Asked(oneJobFlee, 0, w.Hurt(i)) {
 		goto atWhenHurtNo
 	}
 atWhenHurtYes:
@@ -195,7 +195,7 @@ atTaskFleeEnded:
 		goto atSelect
 	}
 	s.at = 0
-	if w.Hurt(i) {
+	if r.Asked(oneJobFlee, 0, w.Hurt(i)) {
 		s.out |= 1
 	}
 	goto atWhenSees
@@ -203,7 +203,7 @@ atWhenHurtNo:
 	s.out &^= 1
 atWhenSees:
 	// when(Sees)
-	if !w.Sees(i) {
+	if !r.Asked(oneJobFight, 0, w.Sees(i)) {
 		goto atWhenSeesNo
 	}
 atWhenSeesYes:
@@ -230,7 +230,7 @@ atTaskChaseEnded:
 	if status != bt.Success {
 		r.Count(oneJobFight, bt.Failure)
 		s.at = 0
-		if w.Sees(i) {
+		if r.Asked(oneJobFight, 0, w.Sees(i)) {
 			s.out |= 2
 		}
 		goto atWhenRemembers
@@ -258,7 +258,7 @@ atWhenSeesNo:
 	s.out &^= 2
 atWhenRemembers:
 	// when(Remembers)
-	if !w.Remembers(i) {
+	if !r.Asked(oneJobSearch, 0, w.Remembers(i)) {
 		goto atWhenRemembersNo
 	}
 atWhenRemembersYes:
@@ -281,7 +281,7 @@ atTaskSearchEnded:
 		goto atSelect
 	}
 	s.at = 0
-	if w.Remembers(i) {
+	if r.Asked(oneJobSearch, 0, w.Remembers(i)) {
 		s.out |= 4
 	}
 	goto atWhenRemembersFailed
@@ -328,10 +328,10 @@ atEnd:
 
 // recheckSelect lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *oneJobState) recheckSelect(r *btimpl.Run, w *guard.World, i int, now time.Duration) {
-	if s.out&2 != 0 && s.at == oneJobFlee && !w.Sees(i) {
+	if s.out&2 != 0 && s.at == oneJobFlee && !r.Asked(oneJobFight, 0, w.Sees(i)) {
 		s.out &^= 2
 	}
-	if s.out&4 == 0 || s.at < oneJobFlee || s.at > oneJobWaitGuardRecoil || w.Remembers(i) {
+	if s.out&4 == 0 || s.at < oneJobFlee || s.at > oneJobWaitGuardRecoil || r.Asked(oneJobSearch, 0, w.Remembers(i)) {
 		return
 	}
 	s.out &^= 4
@@ -468,7 +468,7 @@ func (oneJobProgram) WindDown(r *btimpl.Run, state btimpl.State, w *guard.World,
 			goto atSelect
 		}
 		s.at = oneJobSelect
-		if w.Hurt(i) {
+		if r.Asked(oneJobFlee, 0, w.Hurt(i)) {
 			s.out |= 1
 		}
 	} else if oneJobChase <= s.at && s.at <= oneJobWaitGuardRecoil {
@@ -483,7 +483,7 @@ func (oneJobProgram) WindDown(r *btimpl.Run, state btimpl.State, w *guard.World,
 			if status != bt.Success {
 				r.Count(oneJobFight, bt.Failure)
 				s.at = oneJobSelect
-				if w.Sees(i) {
+				if r.Asked(oneJobFight, 0, w.Sees(i)) {
 					s.out |= 2
 				}
 				goto atSelectRunning
@@ -508,7 +508,7 @@ func (oneJobProgram) WindDown(r *btimpl.Run, state btimpl.State, w *guard.World,
 			goto atSelect
 		}
 		s.at = oneJobSelect
-		if w.Remembers(i) {
+		if r.Asked(oneJobSearch, 0, w.Remembers(i)) {
 			s.out |= 4
 		}
 	} else if s.at == oneJobPatrolling {
@@ -550,13 +550,13 @@ var oneJobShape = btimpl.Shape{
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: oneJobSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		{Row: oneJobFlee, Kind: "task", Name: "task(Flee)", Leaf: "Flee", When: "when(Hurt)", Parent: oneJobSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(Hurt) => task(Flee),"},
-		{Row: oneJobFight, Kind: "@", Name: "@ fight()", When: "when(Sees)", Parent: oneJobSelect, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(Sees) => @ fight(),"},
+		{Row: oneJobFlee, Kind: "task", Name: "task(Flee)", Leaf: "Flee", When: "when(Hurt)", Parent: oneJobSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "Hurt"}}, Text: "when(Hurt) => task(Flee),"},
+		{Row: oneJobFight, Kind: "@", Name: "@ fight()", When: "when(Sees)", Parent: oneJobSelect, Flags: btimpl.Grouping | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "Sees"}}, Text: "when(Sees) => @ fight(),"},
 		{Row: oneJobSequenceChase, Kind: "Sequence", Name: "Sequence", Parent: oneJobFight, Flags: btimpl.Implicit, Text: "subtree fight() { task(Chase), act(Shoot), Wait(guard.Recoil) }"},
 		{Row: oneJobChase, Kind: "task", Name: "task(Chase)", Leaf: "Chase", Parent: oneJobSequenceChase, Flags: btimpl.Rests},
 		{Row: oneJobShoot, Kind: "act", Name: "act(Shoot)", Leaf: "Shoot", Parent: oneJobSequenceChase},
 		{Row: oneJobWaitGuardRecoil, Kind: "Wait", Name: "Wait(guard.Recoil)", Parent: oneJobSequenceChase, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		{Row: oneJobSearch, Kind: "task", Name: "task(Search)", Leaf: "Search", When: "when(Remembers)", Parent: oneJobSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(Remembers) => task(Search),"},
+		{Row: oneJobSearch, Kind: "task", Name: "task(Search)", Leaf: "Search", When: "when(Remembers)", Parent: oneJobSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "Remembers"}}, Text: "when(Remembers) => task(Search),"},
 		{Row: oneJobPatrolling, Kind: "task", Name: "task(patrolling)", Parent: oneJobSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"patrolling"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"jobStarted"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"patrolling", "jobStarted"}}}, Text: "task(patrolling),"},
 	},
 	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "6 7 8 45 45 45 45 9 10", Calls: "51:-9 8:9 17:-3 7:5 8:-2 8:2 41:-9 2:-3 2:-2 12:9 2:-9 2:-3 2:-2 13:-3 2:-2 12:5 2:-3 2:-2 11:2 2:-2 22:-9 3:-3 34:10 13:-9 11:9 12:-9 15:8 5:7 8:-3 10:5 17:-3 8:-2 11:2 12:-2", Here: func() {}},
@@ -724,7 +724,7 @@ func (s *threeJobsState) tick(r *btimpl.Run, w *guard.World, i int, now time.Dur
 		s.out = 0
 	}
 	// when(Hurt)
-	if !w.Hurt(i) {
+	if !r.Asked(threeJobsFleeing, 0, w.Hurt(i)) {
 		goto atWhenHurtNo
 	}
 atWhenHurtYes:
@@ -752,7 +752,7 @@ atTaskFleeingEnded:
 		goto atSelect
 	}
 	s.at = 0
-	if w.Hurt(i) {
+	if r.Asked(threeJobsFleeing, 0, w.Hurt(i)) {
 		s.out |= 1
 	}
 	goto atWhenSees
@@ -764,7 +764,7 @@ atWhenHurtNo:
 	}
 atWhenSees:
 	// when(Sees)
-	if !w.Sees(i) {
+	if !r.Asked(threeJobsFight, 0, w.Sees(i)) {
 		goto atWhenSeesNo
 	}
 atWhenSeesYes:
@@ -791,7 +791,7 @@ atTaskChaseEnded:
 	if status != bt.Success {
 		r.Count(threeJobsFight, bt.Failure)
 		s.at = 0
-		if w.Sees(i) {
+		if r.Asked(threeJobsFight, 0, w.Sees(i)) {
 			s.out |= 2
 		}
 		goto atWhenRemembers
@@ -819,7 +819,7 @@ atWhenSeesNo:
 	s.out &^= 2
 atWhenRemembers:
 	// when(Remembers)
-	if !w.Remembers(i) {
+	if !r.Asked(threeJobsSearching, 0, w.Remembers(i)) {
 		goto atWhenRemembersNo
 	}
 atWhenRemembersYes:
@@ -847,7 +847,7 @@ atTaskSearchingEnded:
 		goto atSelect
 	}
 	s.at = 0
-	if w.Remembers(i) {
+	if r.Asked(threeJobsSearching, 0, w.Remembers(i)) {
 		s.out |= 4
 	}
 	goto atWhenRemembersFailed
@@ -914,10 +914,10 @@ func (s *threeJobsState) cancelSelect(r *btimpl.Run, w *guard.World, i int, now 
 
 // recheckSelect lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *threeJobsState) recheckSelect(r *btimpl.Run, w *guard.World, i int, now time.Duration) {
-	if s.out&2 != 0 && s.at == threeJobsFleeing && !w.Sees(i) {
+	if s.out&2 != 0 && s.at == threeJobsFleeing && !r.Asked(threeJobsFight, 0, w.Sees(i)) {
 		s.out &^= 2
 	}
-	if s.out&4 == 0 || s.at < threeJobsFleeing || s.at > threeJobsWaitGuardRecoil || w.Remembers(i) {
+	if s.out&4 == 0 || s.at < threeJobsFleeing || s.at > threeJobsWaitGuardRecoil || r.Asked(threeJobsSearching, 0, w.Remembers(i)) {
 		return
 	}
 	s.out &^= 4
@@ -1057,7 +1057,7 @@ func (threeJobsProgram) WindDown(r *btimpl.Run, state btimpl.State, w *guard.Wor
 			goto atSelect
 		}
 		s.at = threeJobsSelect
-		if w.Hurt(i) {
+		if r.Asked(threeJobsFleeing, 0, w.Hurt(i)) {
 			s.out |= 1
 		}
 	} else if threeJobsChase <= s.at && s.at <= threeJobsWaitGuardRecoil {
@@ -1072,7 +1072,7 @@ func (threeJobsProgram) WindDown(r *btimpl.Run, state btimpl.State, w *guard.Wor
 			if status != bt.Success {
 				r.Count(threeJobsFight, bt.Failure)
 				s.at = threeJobsSelect
-				if w.Sees(i) {
+				if r.Asked(threeJobsFight, 0, w.Sees(i)) {
 					s.out |= 2
 				}
 				goto atSelectRunning
@@ -1098,7 +1098,7 @@ func (threeJobsProgram) WindDown(r *btimpl.Run, state btimpl.State, w *guard.Wor
 			goto atSelect
 		}
 		s.at = threeJobsSelect
-		if w.Remembers(i) {
+		if r.Asked(threeJobsSearching, 0, w.Remembers(i)) {
 			s.out |= 4
 		}
 	} else if s.at == threeJobsPatrolling {
@@ -1142,13 +1142,13 @@ var threeJobsShape = btimpl.Shape{
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: threeJobsSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		{Row: threeJobsFleeing, Kind: "task", Name: "task(fleeing)", When: "when(Hurt)", Parent: threeJobsSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"fleeing"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"jobStarted"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"fleeing", "jobStarted"}}}, Text: "when(Hurt) => task(fleeing),"},
-		{Row: threeJobsFight, Kind: "@", Name: "@ fight()", When: "when(Sees)", Parent: threeJobsSelect, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(Sees) => @ fight(),"},
+		{Row: threeJobsFleeing, Kind: "task", Name: "task(fleeing)", When: "when(Hurt)", Parent: threeJobsSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"fleeing"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"jobStarted"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"fleeing", "jobStarted"}}}, Parts: []btimpl.Part{{Text: "Hurt"}}, Text: "when(Hurt) => task(fleeing),"},
+		{Row: threeJobsFight, Kind: "@", Name: "@ fight()", When: "when(Sees)", Parent: threeJobsSelect, Flags: btimpl.Grouping | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "Sees"}}, Text: "when(Sees) => @ fight(),"},
 		{Row: threeJobsSequenceChase, Kind: "Sequence", Name: "Sequence", Parent: threeJobsFight, Flags: btimpl.Implicit, Text: "subtree fight() { task(Chase), act(Shoot), Wait(guard.Recoil) }"},
 		{Row: threeJobsChase, Kind: "task", Name: "task(Chase)", Leaf: "Chase", Parent: threeJobsSequenceChase, Flags: btimpl.Rests},
 		{Row: threeJobsShoot, Kind: "act", Name: "act(Shoot)", Leaf: "Shoot", Parent: threeJobsSequenceChase},
 		{Row: threeJobsWaitGuardRecoil, Kind: "Wait", Name: "Wait(guard.Recoil)", Parent: threeJobsSequenceChase, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		{Row: threeJobsSearching, Kind: "task", Name: "task(searching)", When: "when(Remembers)", Parent: threeJobsSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"searching"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"jobStarted2"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"searching", "jobStarted2"}}}, Text: "when(Remembers) => task(searching),"},
+		{Row: threeJobsSearching, Kind: "task", Name: "task(searching)", When: "when(Remembers)", Parent: threeJobsSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"searching"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"jobStarted2"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"searching", "jobStarted2"}}}, Parts: []btimpl.Part{{Text: "Remembers"}}, Text: "when(Remembers) => task(searching),"},
 		{Row: threeJobsPatrolling, Kind: "task", Name: "task(patrolling)", Parent: threeJobsSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"patrolling"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"jobStarted3"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"patrolling", "jobStarted3"}}}, Text: "task(patrolling),"},
 	},
 	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "15 16 17 45 45 45 45 18 19", Calls: "53:-9 26:-3 7:5 8:-2 50:-9 2:-3 2:-2 14:-9 2:-3 2:-2 14:-3 2:-2 12:5 2:-3 2:-2 13:-2 23:-9 3:-3 50:10 17:-9 14:9 14:-9 15:8 5:7 8:-3 10:5 17:-3 12:-2 14:2 14:-2", Here: func() {}},
@@ -1284,7 +1284,7 @@ func (s *armedState) tick(r *btimpl.Run, w *guard.World, i int, now time.Duratio
 		s.out = 0
 	}
 	// when(Hurt)
-	if !w.Hurt(i) {
+	if !r.Asked(armedFlee, 0, w.Hurt(i)) {
 		goto atWhenHurtNo
 	}
 atWhenHurtYes:
@@ -1310,7 +1310,7 @@ atTaskFleeEnded:
 		goto atSelect
 	}
 	s.at = 0
-	if w.Hurt(i) {
+	if r.Asked(armedFlee, 0, w.Hurt(i)) {
 		s.out |= 1
 	}
 	goto atWhenSees
@@ -1318,7 +1318,7 @@ atWhenHurtNo:
 	s.out &^= 1
 atWhenSees:
 	// when(Sees)
-	if !w.Sees(i) {
+	if !r.Asked(armedSocketTree, 0, w.Sees(i)) {
 		goto atWhenSeesNo
 	}
 atWhenSeesYes:
@@ -1331,7 +1331,7 @@ atWhenSeesYes:
 	}
 atSocketTreeYes:
 	if s.at == armedSocketTree {
-		if !btimpl.SocketHolds(&s.socket) {
+		if !r.Asked(armedSocketTree, 1, btimpl.SocketHolds(&s.socket)) {
 			btimpl.CancelSocket(r, &s.socket, w, i, now)
 		} else if status = btimpl.TickSocket(r, armedSocketTree, &s.plugs, &s.socket, w, i, now, true); status == bt.Running {
 			if btimpl.SocketHolds(&s.socket) {
@@ -1355,7 +1355,7 @@ atSocketTreeEnded:
 		goto atSelect
 	}
 	s.at = 0
-	if w.Sees(i) {
+	if r.Asked(armedSocketTree, 0, w.Sees(i)) {
 		s.out |= 2
 	}
 	goto atWhenRemembers
@@ -1370,7 +1370,7 @@ atWhenSeesNo:
 	}
 atWhenRemembers:
 	// when(Remembers)
-	if !w.Remembers(i) {
+	if !r.Asked(armedSearch, 0, w.Remembers(i)) {
 		goto atWhenRemembersNo
 	}
 atWhenRemembersYes:
@@ -1389,7 +1389,7 @@ atTaskSearchEnded:
 		goto atSelect
 	}
 	s.at = 0
-	if w.Remembers(i) {
+	if r.Asked(armedSearch, 0, w.Remembers(i)) {
 		s.out |= 4
 	}
 	goto atWhenRemembersFailed
@@ -1433,7 +1433,7 @@ atEnd:
 // stopSelect stops the running branch of Select.
 func (s *armedState) stopSelect(r *btimpl.Run, w *guard.World, i int, now time.Duration) bt.Status {
 	var status bt.Status
-	if !s.holdsSocketTree() {
+	if !r.Asked(armedSelect, 0, s.holdsSocketTree()) {
 		if s.at != armedSocketTree {
 			return bt.Failure
 		}
@@ -1458,10 +1458,10 @@ func (s *armedState) stopSelect(r *btimpl.Run, w *guard.World, i int, now time.D
 
 // recheckSelect lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *armedState) recheckSelect(r *btimpl.Run, w *guard.World, i int, now time.Duration) {
-	if s.out&2 != 0 && s.at == armedFlee && !w.Sees(i) {
+	if s.out&2 != 0 && s.at == armedFlee && !r.Asked(armedSocketTree, 0, w.Sees(i)) {
 		s.out &^= 2
 	}
-	if s.out&4 == 0 || s.at < armedFlee || s.at > armedSocketTree || w.Remembers(i) {
+	if s.out&4 == 0 || s.at < armedFlee || s.at > armedSocketTree || r.Asked(armedSearch, 0, w.Remembers(i)) {
 		return
 	}
 	s.out &^= 4
@@ -1583,7 +1583,7 @@ func (armedProgram) WindDown(r *btimpl.Run, state btimpl.State, w *guard.World, 
 			goto atSelect
 		}
 		s.at = armedSelect
-		if w.Hurt(i) {
+		if r.Asked(armedFlee, 0, w.Hurt(i)) {
 			s.out |= 1
 		}
 	} else if s.at == armedSocketTree {
@@ -1596,7 +1596,7 @@ func (armedProgram) WindDown(r *btimpl.Run, state btimpl.State, w *guard.World, 
 			goto atSelect
 		}
 		s.at = armedSelect
-		if w.Sees(i) {
+		if r.Asked(armedSocketTree, 0, w.Sees(i)) {
 			s.out |= 2
 		}
 	} else if s.at == armedSearch {
@@ -1609,7 +1609,7 @@ func (armedProgram) WindDown(r *btimpl.Run, state btimpl.State, w *guard.World, 
 			goto atSelect
 		}
 		s.at = armedSelect
-		if w.Remembers(i) {
+		if r.Asked(armedSearch, 0, w.Remembers(i)) {
 			s.out |= 4
 		}
 	} else if s.at == armedPatrol {
@@ -1653,10 +1653,10 @@ var armedShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/bench/open", Name: "Armed", Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
-		{Row: armedSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		{Row: armedFlee, Kind: "task", Name: "task(Flee)", Leaf: "Flee", When: "when(Hurt)", Parent: armedSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Text: "when(Hurt) => task(Flee),"},
-		{Row: armedSocketTree, Kind: "Socket", Name: "Socket(Tree)", When: "when(Sees)", Parent: armedSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Tree"}}, Text: "when(Sees) => Socket(Tree),"},
-		{Row: armedSearch, Kind: "task", Name: "task(Search)", Leaf: "Search", When: "when(Remembers)", Parent: armedSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Text: "when(Remembers) => task(Search),"},
+		{Row: armedSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "Select => {"},
+		{Row: armedFlee, Kind: "task", Name: "task(Flee)", Leaf: "Flee", When: "when(Hurt)", Parent: armedSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "Hurt"}}, Text: "when(Hurt) => task(Flee),"},
+		{Row: armedSocketTree, Kind: "Socket", Name: "Socket(Tree)", When: "when(Sees)", Parent: armedSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Tree"}}, Parts: []btimpl.Part{{Text: "Sees"}, {Flags: btimpl.Stops}}, Text: "when(Sees) => Socket(Tree),"},
+		{Row: armedSearch, Kind: "task", Name: "task(Search)", Leaf: "Search", When: "when(Remembers)", Parent: armedSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "Remembers"}}, Text: "when(Remembers) => task(Search),"},
 		{Row: armedPatrol, Kind: "task", Name: "task(Patrol)", Leaf: "Patrol", Parent: armedSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Text: "task(Patrol),"},
 	},
 	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "24 25 26 27 28", Calls: "45:5 5:-4 8:4 5:-3 13:-2 8:2 38:5 2:-4 2:-3 2:-2 11:4 2:-4 2:-3 2:-2 15:-3 2:-2 12:2 2:-2 22:-4 3:-3 58:5 11:-4 11:4 8:-4 15:-3 37:-3 8:-2 11:2 15:-2", Here: func() {}},
@@ -2054,7 +2054,7 @@ func (s *shellState) tick(r *btimpl.Run, w *guard.World, i int, now time.Duratio
 	}
 atSocketTreeYes:
 	if s.at == shellSocketTree {
-		if !btimpl.SocketHolds(&s.socket) {
+		if !r.Asked(shellSocketTree, 0, btimpl.SocketHolds(&s.socket)) {
 			btimpl.CancelSocket(r, &s.socket, w, i, now)
 		} else if status = btimpl.TickSocket(r, shellSocketTree, &s.plugs, &s.socket, w, i, now, true); status == bt.Running {
 			if btimpl.SocketHolds(&s.socket) {
@@ -2177,7 +2177,7 @@ var shellShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/bench/open", Name: "Shell", Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
-		{Row: shellSocketTree, Kind: "Socket", Name: "Socket(Tree)", Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Tree"}}, Text: "tree Shell(*guard.World, int) restarts { Socket(Tree) }"},
+		{Row: shellSocketTree, Kind: "Socket", Name: "Socket(Tree)", Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Tree"}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "tree Shell(*guard.World, int) restarts { Socket(Tree) }"},
 	},
 	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "34", Calls: "", Here: func() {}},
 }
@@ -2341,7 +2341,7 @@ func (s *wrappedState) tick(r *btimpl.Run, w *guard.World, i int, now time.Durat
 		s.out = 0
 	}
 	// when(Hurt)
-	if !w.Hurt(i) {
+	if !r.Asked(wrappedFlee, 0, w.Hurt(i)) {
 		goto atWhenHurtNo
 	}
 atWhenHurtYes:
@@ -2360,7 +2360,7 @@ atTaskFleeEnded:
 		goto atSelect
 	}
 	s.at = 0
-	if w.Hurt(i) {
+	if r.Asked(wrappedFlee, 0, w.Hurt(i)) {
 		s.out |= 1
 	}
 	goto atWhenSees
@@ -2368,7 +2368,7 @@ atWhenHurtNo:
 	s.out &^= 1
 atWhenSees:
 	// when(Sees)
-	if !w.Sees(i) {
+	if !r.Asked(wrappedCustomChase, 0, w.Sees(i)) {
 		goto atWhenSeesNo
 	}
 atWhenSeesYes:
@@ -2395,7 +2395,7 @@ atCustomThroughEnded:
 		goto atSelect
 	}
 	s.at = 0
-	if w.Sees(i) {
+	if r.Asked(wrappedCustomChase, 0, w.Sees(i)) {
 		s.out |= 2
 	}
 	goto atWhenRemembers
@@ -2403,7 +2403,7 @@ atWhenSeesNo:
 	s.out &^= 2
 atWhenRemembers:
 	// when(Remembers)
-	if !w.Remembers(i) {
+	if !r.Asked(wrappedSearch, 0, w.Remembers(i)) {
 		goto atWhenRemembersNo
 	}
 atWhenRemembersYes:
@@ -2422,7 +2422,7 @@ atTaskSearchEnded:
 		goto atSelect
 	}
 	s.at = 0
-	if w.Remembers(i) {
+	if r.Asked(wrappedSearch, 0, w.Remembers(i)) {
 		s.out |= 4
 	}
 	goto atWhenRemembersFailed
@@ -2532,10 +2532,10 @@ atEnd:
 
 // recheckSelect lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *wrappedState) recheckSelect(r *btimpl.Run, w *guard.World, i int, now time.Duration) {
-	if s.out&2 != 0 && s.at == wrappedFlee && !w.Sees(i) {
+	if s.out&2 != 0 && s.at == wrappedFlee && !r.Asked(wrappedCustomChase, 0, w.Sees(i)) {
 		s.out &^= 2
 	}
-	if s.out&4 == 0 || s.at < wrappedFlee || s.at > wrappedCustomChase || w.Remembers(i) {
+	if s.out&4 == 0 || s.at < wrappedFlee || s.at > wrappedCustomChase || r.Asked(wrappedSearch, 0, w.Remembers(i)) {
 		return
 	}
 	s.out &^= 4
@@ -2726,7 +2726,7 @@ func (wrappedProgram) WindDown(r *btimpl.Run, state btimpl.State, w *guard.World
 			goto atSelect
 		}
 		s.at = wrappedSelect
-		if w.Hurt(i) {
+		if r.Asked(wrappedFlee, 0, w.Hurt(i)) {
 			s.out |= 1
 		}
 	} else if s.at == wrappedCustomChase {
@@ -2743,7 +2743,7 @@ func (wrappedProgram) WindDown(r *btimpl.Run, state btimpl.State, w *guard.World
 			goto atSelect
 		}
 		s.at = wrappedSelect
-		if w.Sees(i) {
+		if r.Asked(wrappedCustomChase, 0, w.Sees(i)) {
 			s.out |= 2
 		}
 	} else if s.at == wrappedSearch {
@@ -2756,7 +2756,7 @@ func (wrappedProgram) WindDown(r *btimpl.Run, state btimpl.State, w *guard.World
 			goto atSelect
 		}
 		s.at = wrappedSelect
-		if w.Remembers(i) {
+		if r.Asked(wrappedSearch, 0, w.Remembers(i)) {
 			s.out |= 4
 		}
 	} else if s.at == wrappedPatrol {
@@ -2794,14 +2794,14 @@ var wrappedShape = btimpl.Shape{
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: wrappedSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		{Row: wrappedFlee, Kind: "task", Name: "task(Flee)", Leaf: "Flee", When: "when(Hurt)", Parent: wrappedSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(Hurt) => task(Flee),"},
-		{Row: wrappedCustomChase, Kind: "Custom", Name: "Custom(through{})", When: "when(Sees)", Parent: wrappedSelect, Flags: btimpl.Rests | btimpl.SideBySide | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"through"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Text: "when(Sees) => Custom(through{}) => { @ fight() },"},
+		{Row: wrappedFlee, Kind: "task", Name: "task(Flee)", Leaf: "Flee", When: "when(Hurt)", Parent: wrappedSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "Hurt"}}, Text: "when(Hurt) => task(Flee),"},
+		{Row: wrappedCustomChase, Kind: "Custom", Name: "Custom(through{})", When: "when(Sees)", Parent: wrappedSelect, Flags: btimpl.Rests | btimpl.SideBySide | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"through"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Parts: []btimpl.Part{{Text: "Sees"}}, Text: "when(Sees) => Custom(through{}) => { @ fight() },"},
 		{Row: wrappedFight, Kind: "@", Name: "@ fight()", Parent: wrappedCustomChase, At: "at2", Flags: btimpl.Grouping | btimpl.Repeats},
 		{Row: wrappedSequenceChase, Kind: "Sequence", Name: "Sequence", Parent: wrappedFight, Flags: btimpl.Implicit | btimpl.Repeats, Text: "subtree fight() { task(Chase), act(Shoot), Wait(guard.Recoil) }"},
 		{Row: wrappedChase, Kind: "task", Name: "task(Chase)", Leaf: "Chase", Parent: wrappedSequenceChase, Flags: btimpl.Rests | btimpl.Repeats},
 		{Row: wrappedShoot, Kind: "act", Name: "act(Shoot)", Leaf: "Shoot", Parent: wrappedSequenceChase, Flags: btimpl.Repeats},
 		{Row: wrappedWaitGuardRecoil, Kind: "Wait", Name: "Wait(guard.Recoil)", Parent: wrappedSequenceChase, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		{Row: wrappedSearch, Kind: "task", Name: "task(Search)", Leaf: "Search", When: "when(Remembers)", Parent: wrappedSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(Remembers) => task(Search),"},
+		{Row: wrappedSearch, Kind: "task", Name: "task(Search)", Leaf: "Search", When: "when(Remembers)", Parent: wrappedSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "Remembers"}}, Text: "when(Remembers) => task(Search),"},
 		{Row: wrappedPatrol, Kind: "task", Name: "task(Patrol)", Leaf: "Patrol", Parent: wrappedSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(Patrol),"},
 	},
 	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "37 38 39 39 45 45 45 45 40 41", Calls: "43:11 5:-10 8:10 5:-3 11:3 6:-2 8:2 38:11 2:-10 2:-3 2:-2 11:10 2:-10 2:-3 2:-2 14:3 4:-3 2:-2 12:2 2:-2 43:6 45:-10 3:-3 16:9 5:8 13:6 65:11 11:-10 11:10 8:-10 8:-3 13:3 3:3 11:-3 8:-2 11:2 8:-2", Here: func() {}},

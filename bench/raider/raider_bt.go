@@ -193,7 +193,7 @@ func (s *raiderState) tick(r *btimpl.Run, l *raiderLocals, w *camp, i int, now t
 	// @ tactics.Mortal(dead: c.raiders[i].health <= 0, rise: resp…
 	// Switch
 	// when(dead, force: true)
-	if !(w.raiders[i].health <= 0) {
+	if !r.Asked(raiderSequenceWaitRise, 0, w.raiders[i].health <= 0) {
 		goto atWhenDeadForceTrueNo
 	}
 atWhenDeadForceTrueYes:
@@ -231,11 +231,11 @@ atWhenDeadForceTrueNo:
 	}
 	// when(foe := target, c.raiders[i].mana >= cost)
 	l.foe, found = w.target(i)
-	if !found {
+	if !btimpl.Found(r, raiderSequenceApproach, 0, l.foe, found) {
 		goto atWhenFoeTargetCFailed
 	}
 atWhenFoeTargetCYes:
-	if !(w.raiders[i].mana >= cost) {
+	if !r.Asked(raiderSequenceApproach, 1, btimpl.Shown(r, w.raiders[i].mana) >= cost) {
 		goto atWhenFoeTargetCFailed
 	}
 	if s.at < raiderApproach || s.at > raiderBeforeBurn || l.foe == s.foe {
@@ -248,7 +248,7 @@ atWhenFoeTargetC:
 	}
 	s.at = 0
 	l.foe, found = w.target(i)
-	if !found || !(w.raiders[i].mana >= cost) {
+	if !btimpl.Found(r, raiderSequenceApproach, 0, l.foe, found) || !r.Asked(raiderSequenceApproach, 1, btimpl.Shown(r, w.raiders[i].mana) >= cost) {
 		goto atWhenFoeTargetCFailed
 	}
 atWhenFoeTargetCFailed2:
@@ -304,7 +304,7 @@ atWhenFoeTargetCFailed4:
 	s.outFor = s.foe
 	s.at = 0
 	l.foe, found = w.target(i)
-	if found && w.raiders[i].mana >= cost && l.foe == s.outFor {
+	if btimpl.Found(r, raiderSequenceApproach, 0, l.foe, found) && r.Asked(raiderSequenceApproach, 1, btimpl.Shown(r, w.raiders[i].mana) >= cost) && l.foe == s.outFor {
 		s.out |= 1
 	}
 	goto atWhenFoeTargetCFailed3
@@ -393,7 +393,7 @@ atEnd:
 // stopSelectApproach stops the running branch of Select.
 func (s *raiderState) stopSelectApproach(r *btimpl.Run, l *raiderLocals, w *camp, i int, now time.Duration) bt.Status {
 	var status bt.Status
-	if s.at < raiderWaitDelay || s.at > raiderBeforeBurn {
+	if !r.Asked(raiderSelectApproach, 0, raiderWaitDelay <= s.at && s.at <= raiderBeforeBurn) {
 		if s.at < raiderForEachWalkTo || s.at > raiderWaitPause {
 			return bt.Failure
 		}
@@ -667,7 +667,7 @@ func (raiderProgram) WindDown(r *btimpl.Run, state btimpl.State, w *camp, i int,
 			s.outFor = s.foe
 			s.at = raiderSelectApproach
 			foe2, found = w.target(i)
-			if found && w.raiders[i].mana >= cost && foe2 == s.outFor {
+			if btimpl.Found(r, raiderSequenceApproach, 0, foe2, found) && r.Asked(raiderSequenceApproach, 1, btimpl.Shown(r, w.raiders[i].mana) >= cost) && foe2 == s.outFor {
 				s.out |= 1
 			}
 		}
@@ -740,12 +740,12 @@ var raiderShape = btimpl.Shape{
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: raiderTacticsMortalDeadC, Kind: "@", Name: "@ tactics.Mortal(dead: c.raiders[i].health <= 0, rise: resp…", Flags: btimpl.Grouping, Text: "@ tactics.Mortal(dead: c.raiders[i].health <= 0, rise: respawnTime) => {"},
-		{Row: raiderSwitchWaitRise, Kind: "Switch", Name: "Switch", Parent: raiderTacticsMortalDeadC, Text: "Switch => {"},
-		{Row: raiderSequenceWaitRise, Kind: "Sequence", Name: "Sequence", When: "when(dead, force: true)", Parent: raiderSwitchWaitRise, Flags: btimpl.Repeats, Text: "when(dead, force: true) => Sequence => { Wait(rise), act(Respawn) },"},
+		{Row: raiderSwitchWaitRise, Kind: "Switch", Name: "Switch", Parent: raiderTacticsMortalDeadC, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "Switch => {"},
+		{Row: raiderSequenceWaitRise, Kind: "Sequence", Name: "Sequence", When: "when(dead, force: true)", Parent: raiderSwitchWaitRise, Flags: btimpl.Repeats, Parts: []btimpl.Part{{Text: "dead"}}, Text: "when(dead, force: true) => Sequence => { Wait(rise), act(Respawn) },"},
 		{Row: raiderWaitRise, Kind: "Wait", Name: "Wait(rise)", Parent: raiderSequenceWaitRise, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: raiderRespawn, Kind: "act", Name: "act(Respawn)", Leaf: "Respawn", Parent: raiderSequenceWaitRise, Flags: btimpl.Repeats},
-		{Row: raiderSelectApproach, Kind: "Select", Name: "Select", Parent: raiderSwitchWaitRise, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => { @ branches... },"},
-		{Row: raiderSequenceApproach, Kind: "Sequence", Name: "Sequence", When: "when(foe := target, c.raiders[i].mana >= cost)", Parent: raiderSelectApproach, Flags: btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "foe", Type: btimpl.VariablePiece, Fields: []string{"foe"}}, {Name: "out for", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"outFor"}}}, Text: "when(foe := target, c.raiders[i].mana >= cost) => Sequence => {"},
+		{Row: raiderSelectApproach, Kind: "Select", Name: "Select", Parent: raiderSwitchWaitRise, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "Select => { @ branches... },"},
+		{Row: raiderSequenceApproach, Kind: "Sequence", Name: "Sequence", When: "when(foe := target, c.raiders[i].mana >= cost)", Parent: raiderSelectApproach, Flags: btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "foe", Type: btimpl.VariablePiece, Fields: []string{"foe"}}, {Name: "out for", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"outFor"}}}, Parts: []btimpl.Part{{Text: "foe := target", Flags: btimpl.MoreIfYes}, {Text: "c.raiders[i].mana >= cost"}}, Text: "when(foe := target, c.raiders[i].mana >= cost) => Sequence => {"},
 		{Row: raiderApproach, Kind: "task", Name: "task(approach(foe))", Leaf: "approach", Parent: raiderSequenceApproach, Flags: btimpl.Rests | btimpl.Repeats, Text: "task(approach(foe)),"},
 		{Row: raiderTacticsWindUpCastTime, Kind: "@", Name: "@ tactics.WindUp(castTime)", Parent: raiderSequenceApproach, Flags: btimpl.Grouping | btimpl.Repeats, Text: "@ tactics.WindUp(castTime) => { act(burn(foe)) },"},
 		{Row: raiderCommitWaitDelay, Kind: "Commit", Name: "Commit", Parent: raiderTacticsWindUpCastTime, Flags: btimpl.Holding | btimpl.Repeats, Text: "Commit => { Wait(delay), @ body }"},

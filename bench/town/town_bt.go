@@ -167,7 +167,7 @@ func (s *citizenState) tick(r *btimpl.Run, w *Town, i int, now time.Duration, fr
 atWhenScaredOnFear:
 	s.askHide(r, w, i, now)
 atWhenScaredOnFearFailed:
-	if s.knows&2 == 0 {
+	if !r.Asked(citizenHide, 1, s.knows&2 != 0) {
 		goto atWhenScaredOnFear3
 	}
 atWhenScaredOnFear2:
@@ -196,7 +196,7 @@ atTaskHideEnded:
 	} else if btimpl.Auditing(r) {
 		s.auditHide(r, w, i, now)
 	}
-	if s.knows&2 != 0 {
+	if r.Asked(citizenHide, 1, s.knows&2 != 0) {
 		s.out |= 1
 	}
 	goto atWhenScaredOnFearFailed2
@@ -282,7 +282,7 @@ func (s *citizenState) auditHide(r *btimpl.Run, w *Town, i int, now time.Duratio
 // askHide asks the conditions, and remembers their answer, for task(Hide).
 func (s *citizenState) askHide(r *btimpl.Run, w *Town, i int, now time.Duration) {
 	s.knows &^= 7
-	if w.Scared(i) {
+	if r.Asked(citizenHide, 0, w.Scared(i)) {
 		s.knows |= 2
 		return
 	}
@@ -425,7 +425,7 @@ func (citizenProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Town, i int
 		} else if btimpl.Auditing(r) {
 			s.auditHide(r, w, i, now)
 		}
-		if s.knows&2 != 0 {
+		if r.Asked(citizenHide, 1, s.knows&2 != 0) {
 			s.out |= 1
 		}
 	} else if citizenWalk <= s.at && s.at <= citizenRest {
@@ -480,7 +480,7 @@ var citizenShape = btimpl.Shape{
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: citizenSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		{Row: citizenHide, Kind: "task", Name: "task(Hide)", Leaf: "Hide", When: "when(Scared, on: Fear)", Parent: citizenSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows"}, Mask: 15, Key: "1cwxzkl", On: []string{"fear"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows"}, Mask: 16}}, Text: "when(Scared, on: Fear) => task(Hide),"},
+		{Row: citizenHide, Kind: "task", Name: "task(Hide)", Leaf: "Hide", When: "when(Scared, on: Fear)", Parent: citizenSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows"}, Mask: 15, Key: "1cwxzkl", On: []string{"fear"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows"}, Mask: 16}}, Parts: []btimpl.Part{{Text: "Scared", Flags: btimpl.MoreIfYes | btimpl.MoreIfNo}, {Flags: btimpl.Recalls}}, Text: "when(Scared, on: Fear) => task(Hide),"},
 		{Row: citizenSequencePickErrand, Kind: "Sequence", Name: "Sequence", Parent: citizenSelect, Flags: btimpl.MayBeOut, Text: "Sequence => { act(PickErrand), task(Walk), Wait(Rest) },"},
 		{Row: citizenPickErrand, Kind: "act", Name: "act(PickErrand)", Leaf: "PickErrand", Parent: citizenSequencePickErrand},
 		{Row: citizenWalk, Kind: "task", Name: "task(Walk)", Leaf: "Walk", Parent: citizenSequencePickErrand, Flags: btimpl.Rests},

@@ -171,7 +171,7 @@ func (s *watchfulState) tick(r *btimpl.Run, w *Town, i int, now time.Duration, f
 atWhenLooksOnFear:
 	s.askHide(r, w, i, now)
 atWhenLooksOnFearFailed:
-	if s.knows&2 == 0 {
+	if !r.Asked(watchfulHide, 1, s.knows&2 != 0) {
 		goto atWhenLooksOnFear3
 	}
 atWhenLooksOnFear2:
@@ -200,7 +200,7 @@ atTaskHideEnded:
 	} else if btimpl.Auditing(r) {
 		s.auditHide(r, w, i, now)
 	}
-	if s.knows&2 != 0 {
+	if r.Asked(watchfulHide, 1, s.knows&2 != 0) {
 		s.out |= 1
 	}
 	goto atWhenLooksOnFearFailed2
@@ -286,7 +286,7 @@ func (s *watchfulState) auditHide(r *btimpl.Run, w *Town, i int, now time.Durati
 // askHide asks the conditions, and remembers their answer, for task(Hide).
 func (s *watchfulState) askHide(r *btimpl.Run, w *Town, i int, now time.Duration) {
 	s.knows &^= 7
-	if w.Looks(i) {
+	if r.Asked(watchfulHide, 0, w.Looks(i)) {
 		s.knows |= 2
 		return
 	}
@@ -429,7 +429,7 @@ func (watchfulProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Town, i in
 		} else if btimpl.Auditing(r) {
 			s.auditHide(r, w, i, now)
 		}
-		if s.knows&2 != 0 {
+		if r.Asked(watchfulHide, 1, s.knows&2 != 0) {
 			s.out |= 1
 		}
 	} else if watchfulWalk <= s.at && s.at <= watchfulRest {
@@ -484,7 +484,7 @@ var watchfulShape = btimpl.Shape{
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: watchfulSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		{Row: watchfulHide, Kind: "task", Name: "task(Hide)", Leaf: "Hide", When: "when(Looks, on: Fear)", Parent: watchfulSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows"}, Mask: 15, Key: "cbz8x7", On: []string{"fear"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows"}, Mask: 16}}, Text: "when(Looks, on: Fear) => task(Hide),"},
+		{Row: watchfulHide, Kind: "task", Name: "task(Hide)", Leaf: "Hide", When: "when(Looks, on: Fear)", Parent: watchfulSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows"}, Mask: 15, Key: "cbz8x7", On: []string{"fear"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows"}, Mask: 16}}, Parts: []btimpl.Part{{Text: "Looks", Flags: btimpl.MoreIfYes | btimpl.MoreIfNo}, {Flags: btimpl.Recalls}}, Text: "when(Looks, on: Fear) => task(Hide),"},
 		{Row: watchfulSequencePickErrand, Kind: "Sequence", Name: "Sequence", Parent: watchfulSelect, Flags: btimpl.MayBeOut, Text: "Sequence => { act(PickErrand), task(Walk), Wait(Rest) },"},
 		{Row: watchfulPickErrand, Kind: "act", Name: "act(PickErrand)", Leaf: "PickErrand", Parent: watchfulSequencePickErrand},
 		{Row: watchfulWalk, Kind: "task", Name: "task(Walk)", Leaf: "Walk", Parent: watchfulSequencePickErrand, Flags: btimpl.Rests},
@@ -626,7 +626,7 @@ func (s *sleeplessState) tick(r *btimpl.Run, w *Town, i int, now time.Duration, 
 		s.out = 0
 	}
 	// when(Scared)
-	if !w.Scared(i) {
+	if !r.Asked(sleeplessHide, 0, w.Scared(i)) {
 		goto atWhenScaredNo
 	}
 atWhenScaredYes:
@@ -645,7 +645,7 @@ atTaskHideEnded:
 		goto atEnd
 	}
 	s.at = 0
-	if w.Scared(i) {
+	if r.Asked(sleeplessHide, 0, w.Scared(i)) {
 		s.out |= 1
 	}
 	goto atWhenScaredFailed
@@ -796,7 +796,7 @@ func (sleeplessProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Town, i i
 			goto atEnd
 		}
 		s.at = sleeplessSelect
-		if w.Scared(i) {
+		if r.Asked(sleeplessHide, 0, w.Scared(i)) {
 			s.out |= 1
 		}
 	} else if sleeplessWalk <= s.at && s.at <= sleeplessRest {
@@ -847,7 +847,7 @@ var sleeplessShape = btimpl.Shape{
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: sleeplessSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		{Row: sleeplessHide, Kind: "task", Name: "task(Hide)", Leaf: "Hide", When: "when(Scared)", Parent: sleeplessSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(Scared) => task(Hide),"},
+		{Row: sleeplessHide, Kind: "task", Name: "task(Hide)", Leaf: "Hide", When: "when(Scared)", Parent: sleeplessSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "Scared"}}, Text: "when(Scared) => task(Hide),"},
 		{Row: sleeplessSequencePickErrand, Kind: "Sequence", Name: "Sequence", Parent: sleeplessSelect, Flags: btimpl.MayBeOut, Text: "Sequence => { act(PickErrand), task(Walk), Wait(Rest) },"},
 		{Row: sleeplessPickErrand, Kind: "act", Name: "act(PickErrand)", Leaf: "PickErrand", Parent: sleeplessSequencePickErrand},
 		{Row: sleeplessWalk, Kind: "task", Name: "task(Walk)", Leaf: "Walk", Parent: sleeplessSequencePickErrand, Flags: btimpl.Rests},
@@ -1004,7 +1004,7 @@ func (s *residentState) tick(r *btimpl.Run, w *Town, agent uint64, now time.Dura
 atWhenTScaredInt:
 	s.askTaskTHideInt(r, w, agent, now)
 atWhenTScaredIntFailed:
-	if s.knows&2 == 0 {
+	if !r.Asked(residentTaskTHideInt, 1, s.knows&2 != 0) {
 		goto atWhenTScaredInt3
 	}
 atWhenTScaredInt2:
@@ -1033,7 +1033,7 @@ atTaskTHideIntEnded:
 	} else if btimpl.Auditing(r) {
 		s.auditTaskTHideInt(r, w, agent, now)
 	}
-	if s.knows&2 != 0 {
+	if r.Asked(residentTaskTHideInt, 1, s.knows&2 != 0) {
 		s.out |= 1
 	}
 	goto atWhenTScaredIntFailed2
@@ -1119,7 +1119,7 @@ func (s *residentState) auditTaskTHideInt(r *btimpl.Run, w *Town, agent uint64, 
 // askTaskTHideInt asks the conditions, and remembers their answer, for task(t.Hide(int(id))).
 func (s *residentState) askTaskTHideInt(r *btimpl.Run, w *Town, agent uint64, now time.Duration) {
 	s.knows &^= 7
-	if w.Scared(int(agent)) {
+	if r.Asked(residentTaskTHideInt, 0, w.Scared(int(agent))) {
 		s.knows |= 2
 		return
 	}
@@ -1262,7 +1262,7 @@ func (residentProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Town, agen
 		} else if btimpl.Auditing(r) {
 			s.auditTaskTHideInt(r, w, agent, now)
 		}
-		if s.knows&2 != 0 {
+		if r.Asked(residentTaskTHideInt, 1, s.knows&2 != 0) {
 			s.out |= 1
 		}
 	} else if residentTaskTWalkInt <= s.at && s.at <= residentWaitTRestInt {
@@ -1317,7 +1317,7 @@ var residentShape = btimpl.Shape{
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: residentSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		{Row: residentTaskTHideInt, Kind: "task", Name: "task(t.Hide(int(id)))", When: "when(t.Scared(int(id)), on: Fear)", Parent: residentSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows"}, Mask: 15, Key: "if06sn", On: []string{"fear"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows"}, Mask: 16}}, Text: "when(t.Scared(int(id)), on: Fear) => task(t.Hide(int(id))),"},
+		{Row: residentTaskTHideInt, Kind: "task", Name: "task(t.Hide(int(id)))", When: "when(t.Scared(int(id)), on: Fear)", Parent: residentSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows"}, Mask: 15, Key: "if06sn", On: []string{"fear"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows"}, Mask: 16}}, Parts: []btimpl.Part{{Text: "t.Scared(int(id))", Flags: btimpl.MoreIfYes | btimpl.MoreIfNo}, {Flags: btimpl.Recalls}}, Text: "when(t.Scared(int(id)), on: Fear) => task(t.Hide(int(id))),"},
 		{Row: residentSequenceActTPickErrandInt, Kind: "Sequence", Name: "Sequence", Parent: residentSelect, Flags: btimpl.MayBeOut, Text: "Sequence => { act(t.PickErrand(int(id))), task(t.Walk(int(id))), Wait(t.Rest(int(id))) },"},
 		{Row: residentActTPickErrandInt, Kind: "act", Name: "act(t.PickErrand(int(id)))", Parent: residentSequenceActTPickErrandInt},
 		{Row: residentTaskTWalkInt, Kind: "task", Name: "task(t.Walk(int(id)))", Parent: residentSequenceActTPickErrandInt, Flags: btimpl.Rests},

@@ -159,7 +159,7 @@ func (s *traderState) tick(r *btimpl.Run, w *market, agent entity, now time.Dura
 		s.out = 0
 	}
 	// when(cheated, cooldown(grudge))
-	if now < s.readyAt.Get() || !w.cheated(agent) {
+	if !r.Asked(traderComplain, 0, now >= s.readyAt.Get()) || !r.Asked(traderComplain, 1, w.cheated(agent)) {
 		if s.out&2 != 0 {
 			goto atWhenCheatedCooldownGrudgeFailed
 		}
@@ -456,7 +456,7 @@ var traderShape = btimpl.Shape{
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: traderSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		{Row: traderComplain, Kind: "act", Name: "act(complain)", Leaf: "complain", When: "when(cheated, cooldown(grudge))", Parent: traderSelect, Keeps: []btimpl.Piece{{Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}}, Text: "when(cheated, cooldown(grudge)) => act(complain),"},
+		{Row: traderComplain, Kind: "act", Name: "act(complain)", Leaf: "complain", When: "when(cheated, cooldown(grudge))", Parent: traderSelect, Keeps: []btimpl.Piece{{Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}}, Parts: []btimpl.Part{{Text: "cooldown(grudge)", Flags: btimpl.MoreIfYes}, {Text: "cheated"}}, Text: "when(cheated, cooldown(grudge)) => act(complain),"},
 		{Row: traderSequencePickStall, Kind: "Sequence", Name: "Sequence", Parent: traderSelect, Flags: btimpl.MayBeOut, Text: "Sequence => {"},
 		{Row: traderPickStall, Kind: "act", Name: "act(pickStall)", Leaf: "pickStall", Parent: traderSequencePickStall, Text: "act(pickStall),"},
 		{Row: traderTravel, Kind: "task", Name: "task(travel)", Leaf: "travel", Parent: traderSequencePickStall, Flags: btimpl.Rests, Text: "task(travel),"},

@@ -955,7 +955,7 @@ func (s *villagerState) tick(r *btimpl.Run, w *world, i int, now time.Duration, 
 		s.out3 = 0
 	}
 	// when(wants(0))
-	if !w.wants(i, 0) {
+	if !r.Asked(villagerPursue0, 0, w.wants(i, 0)) {
 		goto atWhenWants0No
 	}
 atWhenWants0Yes:
@@ -968,7 +968,7 @@ atWhenWants0Done:
 		goto atSelect
 	}
 	s.at = 0
-	if w.wants(i, 0) {
+	if r.Asked(villagerPursue0, 0, w.wants(i, 0)) {
 		s.out3 |= 1
 	}
 	goto atWhenWants1
@@ -976,7 +976,7 @@ atWhenWants0No:
 	s.out3 &^= 1
 atWhenWants1:
 	// when(wants(1))
-	if !w.wants(i, 1) {
+	if !r.Asked(villagerPursue1, 0, w.wants(i, 1)) {
 		goto atWhenWants1No
 	}
 atWhenWants1Yes:
@@ -989,7 +989,7 @@ atWhenWants1Done:
 		goto atSelect
 	}
 	s.at = 0
-	if w.wants(i, 1) {
+	if r.Asked(villagerPursue1, 0, w.wants(i, 1)) {
 		s.out3 |= 2
 	}
 	goto atWhenWants2
@@ -997,7 +997,7 @@ atWhenWants1No:
 	s.out3 &^= 2
 atWhenWants2:
 	// when(wants(2))
-	if !w.wants(i, 2) {
+	if !r.Asked(villagerPursue2, 0, w.wants(i, 2)) {
 		goto atWhenWants2No
 	}
 atWhenWants2Yes:
@@ -1010,7 +1010,7 @@ atWhenWants2Done:
 		goto atSelect
 	}
 	s.at = 0
-	if w.wants(i, 2) {
+	if r.Asked(villagerPursue2, 0, w.wants(i, 2)) {
 		s.out3 |= 4
 	}
 	goto atWhenWants3
@@ -1018,7 +1018,7 @@ atWhenWants2No:
 	s.out3 &^= 4
 atWhenWants3:
 	// when(wants(3))
-	if !w.wants(i, 3) {
+	if !r.Asked(villagerPursue3, 0, w.wants(i, 3)) {
 		goto atWhenWants3No
 	}
 atWhenWants3Yes:
@@ -1031,7 +1031,7 @@ atWhenWants3Done:
 		goto atSelect
 	}
 	s.at = 0
-	if w.wants(i, 3) {
+	if r.Asked(villagerPursue3, 0, w.wants(i, 3)) {
 		s.out3 |= 8
 	}
 	goto atWhenWants4
@@ -1039,7 +1039,7 @@ atWhenWants3No:
 	s.out3 &^= 8
 atWhenWants4:
 	// when(wants(4))
-	if !w.wants(i, 4) {
+	if !r.Asked(villagerPursue4, 0, w.wants(i, 4)) {
 		goto atWhenWants4No
 	}
 atWhenWants4Yes:
@@ -1052,7 +1052,7 @@ atWhenWants4Done:
 		goto atSelect
 	}
 	s.at = 0
-	if w.wants(i, 4) {
+	if r.Asked(villagerPursue4, 0, w.wants(i, 4)) {
 		s.out3 |= 16
 	}
 	goto atWhenWants4Failed
@@ -1182,7 +1182,7 @@ func (s *villagerState) tickPursue0(r *btimpl.Run, w *world, i int, now time.Dur
 		s.out2 = 0
 	}
 	// when(knows(goal*sites + 0))
-	if !w.knows(i, int(0)*sites+0) {
+	if !r.Asked(villagerVisitGoalSites0, 0, w.knows(i, int(0)*sites+0)) {
 		goto atWhenKnowsGoalSitesNo
 	}
 atWhenKnowsGoalSitesYes:
@@ -1195,7 +1195,7 @@ atWhenKnowsGoalSitesYes:
 		s.out = 0
 	}
 	// when(blocked)
-	if !w.blocked(i) {
+	if !r.Asked(villagerDetour, 0, w.blocked(i)) {
 		goto atWhenBlockedNo
 	}
 atWhenBlockedYes:
@@ -1214,7 +1214,7 @@ atTaskDetourSiteEnded:
 		goto atSelect
 	}
 	s.at = 0
-	if w.blocked(i) {
+	if r.Asked(villagerDetour, 0, w.blocked(i)) {
 		s.out |= 1
 	}
 	goto atWhenFar
@@ -1222,7 +1222,7 @@ atWhenBlockedNo:
 	s.out &^= 1
 atWhenFar:
 	// when(far)
-	if !w.far(i) {
+	if !r.Asked(villagerWalk, 0, w.far(i)) {
 		goto atWhenFarNo
 	}
 atWhenFarYes:
@@ -1241,7 +1241,7 @@ atTaskWalkSiteEnded:
 		goto atSelect
 	}
 	s.at = 0
-	if w.far(i) {
+	if r.Asked(villagerWalk, 0, w.far(i)) {
 		s.out |= 2
 	}
 	goto atWhenTired
@@ -1249,7 +1249,7 @@ atWhenFarNo:
 	s.out &^= 2
 atWhenTired:
 	// when(tired)
-	if !w.tired(i) {
+	if !r.Asked(villagerSequenceWaitNap, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
 atWhenTiredYes:
@@ -1303,7 +1303,7 @@ atSelect:
 atSelectFailed:
 	r.CountUp(villagerSelectDetour2, villagerVisitGoalSites0, bt.Failure)
 	s.at = 0
-	if w.knows(i, int(0)*sites+0) {
+	if r.Asked(villagerVisitGoalSites0, 0, w.knows(i, int(0)*sites+0)) {
 		s.out2 |= 1
 	}
 	goto atWhenKnowsGoalSites
@@ -1311,7 +1311,7 @@ atWhenKnowsGoalSitesNo:
 	s.out2 &^= 1
 atWhenKnowsGoalSites:
 	// when(knows(goal*sites + 1))
-	if !w.knows(i, int(0)*sites+1) {
+	if !r.Asked(villagerVisitGoalSites1, 0, w.knows(i, int(0)*sites+1)) {
 		goto atWhenKnowsGoalSitesNo2
 	}
 atWhenKnowsGoalSitesYes2:
@@ -1324,7 +1324,7 @@ atWhenKnowsGoalSitesYes2:
 		s.out = 0
 	}
 	// when(blocked)
-	if !w.blocked(i) {
+	if !r.Asked(villagerDetour2, 0, w.blocked(i)) {
 		goto atWhenBlockedNo2
 	}
 atWhenBlockedYes2:
@@ -1343,7 +1343,7 @@ atTaskDetourSiteEnded2:
 		goto atSelect2
 	}
 	s.at = 0
-	if w.blocked(i) {
+	if r.Asked(villagerDetour2, 0, w.blocked(i)) {
 		s.out |= 1
 	}
 	goto atWhenFar2
@@ -1351,7 +1351,7 @@ atWhenBlockedNo2:
 	s.out &^= 1
 atWhenFar2:
 	// when(far)
-	if !w.far(i) {
+	if !r.Asked(villagerWalk2, 0, w.far(i)) {
 		goto atWhenFarNo2
 	}
 atWhenFarYes2:
@@ -1370,7 +1370,7 @@ atTaskWalkSiteEnded2:
 		goto atSelect2
 	}
 	s.at = 0
-	if w.far(i) {
+	if r.Asked(villagerWalk2, 0, w.far(i)) {
 		s.out |= 2
 	}
 	goto atWhenTired2
@@ -1378,7 +1378,7 @@ atWhenFarNo2:
 	s.out &^= 2
 atWhenTired2:
 	// when(tired)
-	if !w.tired(i) {
+	if !r.Asked(villagerSequenceWaitNap2, 0, w.tired(i)) {
 		goto atWhenTiredNo2
 	}
 atWhenTiredYes2:
@@ -1432,7 +1432,7 @@ atSelect2:
 atSelectFailed2:
 	r.CountUp(villagerSelectDetour3, villagerVisitGoalSites1, bt.Failure)
 	s.at = 0
-	if w.knows(i, int(0)*sites+1) {
+	if r.Asked(villagerVisitGoalSites1, 0, w.knows(i, int(0)*sites+1)) {
 		s.out2 |= 2
 	}
 	goto atWhenKnowsGoalSites2
@@ -1440,7 +1440,7 @@ atWhenKnowsGoalSitesNo2:
 	s.out2 &^= 2
 atWhenKnowsGoalSites2:
 	// when(knows(goal*sites + 2))
-	if !w.knows(i, int(0)*sites+2) {
+	if !r.Asked(villagerVisitGoalSites2, 0, w.knows(i, int(0)*sites+2)) {
 		goto atWhenKnowsGoalSitesNo3
 	}
 atWhenKnowsGoalSitesYes3:
@@ -1453,7 +1453,7 @@ atWhenKnowsGoalSitesYes3:
 		s.out = 0
 	}
 	// when(blocked)
-	if !w.blocked(i) {
+	if !r.Asked(villagerDetour3, 0, w.blocked(i)) {
 		goto atWhenBlockedNo3
 	}
 atWhenBlockedYes3:
@@ -1472,7 +1472,7 @@ atTaskDetourSiteEnded3:
 		goto atSelect3
 	}
 	s.at = 0
-	if w.blocked(i) {
+	if r.Asked(villagerDetour3, 0, w.blocked(i)) {
 		s.out |= 1
 	}
 	goto atWhenFar3
@@ -1480,7 +1480,7 @@ atWhenBlockedNo3:
 	s.out &^= 1
 atWhenFar3:
 	// when(far)
-	if !w.far(i) {
+	if !r.Asked(villagerWalk3, 0, w.far(i)) {
 		goto atWhenFarNo3
 	}
 atWhenFarYes3:
@@ -1499,7 +1499,7 @@ atTaskWalkSiteEnded3:
 		goto atSelect3
 	}
 	s.at = 0
-	if w.far(i) {
+	if r.Asked(villagerWalk3, 0, w.far(i)) {
 		s.out |= 2
 	}
 	goto atWhenTired3
@@ -1507,7 +1507,7 @@ atWhenFarNo3:
 	s.out &^= 2
 atWhenTired3:
 	// when(tired)
-	if !w.tired(i) {
+	if !r.Asked(villagerSequenceWaitNap3, 0, w.tired(i)) {
 		goto atWhenTiredNo3
 	}
 atWhenTiredYes3:
@@ -1561,7 +1561,7 @@ atSelect3:
 atSelectFailed3:
 	r.CountUp(villagerSelectDetour4, villagerVisitGoalSites2, bt.Failure)
 	s.at = 0
-	if w.knows(i, int(0)*sites+2) {
+	if r.Asked(villagerVisitGoalSites2, 0, w.knows(i, int(0)*sites+2)) {
 		s.out2 |= 4
 	}
 	goto atWhenKnowsGoalSites3
@@ -1569,7 +1569,7 @@ atWhenKnowsGoalSitesNo3:
 	s.out2 &^= 4
 atWhenKnowsGoalSites3:
 	// when(knows(goal*sites + 3))
-	if !w.knows(i, int(0)*sites+3) {
+	if !r.Asked(villagerVisitGoalSites3, 0, w.knows(i, int(0)*sites+3)) {
 		goto atWhenKnowsGoalSitesNo4
 	}
 atWhenKnowsGoalSitesYes4:
@@ -1582,7 +1582,7 @@ atWhenKnowsGoalSitesDone:
 		goto atSelect4
 	}
 	s.at = 0
-	if w.knows(i, int(0)*sites+3) {
+	if r.Asked(villagerVisitGoalSites3, 0, w.knows(i, int(0)*sites+3)) {
 		s.out2 |= 8
 	}
 	goto atWhenKnowsGoalSites4
@@ -1590,7 +1590,7 @@ atWhenKnowsGoalSitesNo4:
 	s.out2 &^= 8
 atWhenKnowsGoalSites4:
 	// when(knows(goal*sites + 4))
-	if !w.knows(i, int(0)*sites+4) {
+	if !r.Asked(villagerVisitGoalSites4, 0, w.knows(i, int(0)*sites+4)) {
 		goto atWhenKnowsGoalSitesNo5
 	}
 atWhenKnowsGoalSitesYes5:
@@ -1603,7 +1603,7 @@ atWhenKnowsGoalSitesDone2:
 		goto atSelect4
 	}
 	s.at = 0
-	if w.knows(i, int(0)*sites+4) {
+	if r.Asked(villagerVisitGoalSites4, 0, w.knows(i, int(0)*sites+4)) {
 		s.out2 |= 16
 	}
 	goto atWhenKnowsGoalSitesFailed
@@ -1732,7 +1732,7 @@ func (s *villagerState) tickPursue1(r *btimpl.Run, w *world, i int, now time.Dur
 		s.out2 = 0
 	}
 	// when(knows(goal*sites + 0))
-	if !w.knows(i, int(1)*sites+0) {
+	if !r.Asked(villagerVisitGoalSites02, 0, w.knows(i, int(1)*sites+0)) {
 		goto atWhenKnowsGoalSitesNo
 	}
 atWhenKnowsGoalSitesYes:
@@ -1745,7 +1745,7 @@ atWhenKnowsGoalSitesYes:
 		s.out = 0
 	}
 	// when(blocked)
-	if !w.blocked(i) {
+	if !r.Asked(villagerDetour7, 0, w.blocked(i)) {
 		goto atWhenBlockedNo
 	}
 atWhenBlockedYes:
@@ -1764,7 +1764,7 @@ atTaskDetourSiteEnded:
 		goto atSelect
 	}
 	s.at = 0
-	if w.blocked(i) {
+	if r.Asked(villagerDetour7, 0, w.blocked(i)) {
 		s.out |= 1
 	}
 	goto atWhenFar
@@ -1772,7 +1772,7 @@ atWhenBlockedNo:
 	s.out &^= 1
 atWhenFar:
 	// when(far)
-	if !w.far(i) {
+	if !r.Asked(villagerWalk7, 0, w.far(i)) {
 		goto atWhenFarNo
 	}
 atWhenFarYes:
@@ -1791,7 +1791,7 @@ atTaskWalkSiteEnded:
 		goto atSelect
 	}
 	s.at = 0
-	if w.far(i) {
+	if r.Asked(villagerWalk7, 0, w.far(i)) {
 		s.out |= 2
 	}
 	goto atWhenTired
@@ -1799,7 +1799,7 @@ atWhenFarNo:
 	s.out &^= 2
 atWhenTired:
 	// when(tired)
-	if !w.tired(i) {
+	if !r.Asked(villagerSequenceWaitNap7, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
 atWhenTiredYes:
@@ -1853,7 +1853,7 @@ atSelect:
 atSelectFailed:
 	r.CountUp(villagerSelectDetour9, villagerVisitGoalSites02, bt.Failure)
 	s.at = 0
-	if w.knows(i, int(1)*sites+0) {
+	if r.Asked(villagerVisitGoalSites02, 0, w.knows(i, int(1)*sites+0)) {
 		s.out2 |= 1
 	}
 	goto atWhenKnowsGoalSites
@@ -1861,7 +1861,7 @@ atWhenKnowsGoalSitesNo:
 	s.out2 &^= 1
 atWhenKnowsGoalSites:
 	// when(knows(goal*sites + 1))
-	if !w.knows(i, int(1)*sites+1) {
+	if !r.Asked(villagerVisitGoalSites12, 0, w.knows(i, int(1)*sites+1)) {
 		goto atWhenKnowsGoalSitesNo2
 	}
 atWhenKnowsGoalSitesYes2:
@@ -1874,7 +1874,7 @@ atWhenKnowsGoalSitesYes2:
 		s.out = 0
 	}
 	// when(blocked)
-	if !w.blocked(i) {
+	if !r.Asked(villagerDetour8, 0, w.blocked(i)) {
 		goto atWhenBlockedNo2
 	}
 atWhenBlockedYes2:
@@ -1893,7 +1893,7 @@ atTaskDetourSiteEnded2:
 		goto atSelect2
 	}
 	s.at = 0
-	if w.blocked(i) {
+	if r.Asked(villagerDetour8, 0, w.blocked(i)) {
 		s.out |= 1
 	}
 	goto atWhenFar2
@@ -1901,7 +1901,7 @@ atWhenBlockedNo2:
 	s.out &^= 1
 atWhenFar2:
 	// when(far)
-	if !w.far(i) {
+	if !r.Asked(villagerWalk8, 0, w.far(i)) {
 		goto atWhenFarNo2
 	}
 atWhenFarYes2:
@@ -1920,7 +1920,7 @@ atTaskWalkSiteEnded2:
 		goto atSelect2
 	}
 	s.at = 0
-	if w.far(i) {
+	if r.Asked(villagerWalk8, 0, w.far(i)) {
 		s.out |= 2
 	}
 	goto atWhenTired2
@@ -1928,7 +1928,7 @@ atWhenFarNo2:
 	s.out &^= 2
 atWhenTired2:
 	// when(tired)
-	if !w.tired(i) {
+	if !r.Asked(villagerSequenceWaitNap8, 0, w.tired(i)) {
 		goto atWhenTiredNo2
 	}
 atWhenTiredYes2:
@@ -1982,7 +1982,7 @@ atSelect2:
 atSelectFailed2:
 	r.CountUp(villagerSelectDetour10, villagerVisitGoalSites12, bt.Failure)
 	s.at = 0
-	if w.knows(i, int(1)*sites+1) {
+	if r.Asked(villagerVisitGoalSites12, 0, w.knows(i, int(1)*sites+1)) {
 		s.out2 |= 2
 	}
 	goto atWhenKnowsGoalSites2
@@ -1990,7 +1990,7 @@ atWhenKnowsGoalSitesNo2:
 	s.out2 &^= 2
 atWhenKnowsGoalSites2:
 	// when(knows(goal*sites + 2))
-	if !w.knows(i, int(1)*sites+2) {
+	if !r.Asked(villagerVisitGoalSites22, 0, w.knows(i, int(1)*sites+2)) {
 		goto atWhenKnowsGoalSitesNo3
 	}
 atWhenKnowsGoalSitesYes3:
@@ -2003,7 +2003,7 @@ atWhenKnowsGoalSitesYes3:
 		s.out = 0
 	}
 	// when(blocked)
-	if !w.blocked(i) {
+	if !r.Asked(villagerDetour9, 0, w.blocked(i)) {
 		goto atWhenBlockedNo3
 	}
 atWhenBlockedYes3:
@@ -2022,7 +2022,7 @@ atTaskDetourSiteEnded3:
 		goto atSelect3
 	}
 	s.at = 0
-	if w.blocked(i) {
+	if r.Asked(villagerDetour9, 0, w.blocked(i)) {
 		s.out |= 1
 	}
 	goto atWhenFar3
@@ -2030,7 +2030,7 @@ atWhenBlockedNo3:
 	s.out &^= 1
 atWhenFar3:
 	// when(far)
-	if !w.far(i) {
+	if !r.Asked(villagerWalk9, 0, w.far(i)) {
 		goto atWhenFarNo3
 	}
 atWhenFarYes3:
@@ -2049,7 +2049,7 @@ atTaskWalkSiteEnded3:
 		goto atSelect3
 	}
 	s.at = 0
-	if w.far(i) {
+	if r.Asked(villagerWalk9, 0, w.far(i)) {
 		s.out |= 2
 	}
 	goto atWhenTired3
@@ -2057,7 +2057,7 @@ atWhenFarNo3:
 	s.out &^= 2
 atWhenTired3:
 	// when(tired)
-	if !w.tired(i) {
+	if !r.Asked(villagerSequenceWaitNap9, 0, w.tired(i)) {
 		goto atWhenTiredNo3
 	}
 atWhenTiredYes3:
@@ -2111,7 +2111,7 @@ atSelect3:
 atSelectFailed3:
 	r.CountUp(villagerSelectDetour11, villagerVisitGoalSites22, bt.Failure)
 	s.at = 0
-	if w.knows(i, int(1)*sites+2) {
+	if r.Asked(villagerVisitGoalSites22, 0, w.knows(i, int(1)*sites+2)) {
 		s.out2 |= 4
 	}
 	goto atWhenKnowsGoalSites3
@@ -2119,7 +2119,7 @@ atWhenKnowsGoalSitesNo3:
 	s.out2 &^= 4
 atWhenKnowsGoalSites3:
 	// when(knows(goal*sites + 3))
-	if !w.knows(i, int(1)*sites+3) {
+	if !r.Asked(villagerVisitGoalSites32, 0, w.knows(i, int(1)*sites+3)) {
 		goto atWhenKnowsGoalSitesNo4
 	}
 atWhenKnowsGoalSitesYes4:
@@ -2132,7 +2132,7 @@ atWhenKnowsGoalSitesDone:
 		goto atSelect4
 	}
 	s.at = 0
-	if w.knows(i, int(1)*sites+3) {
+	if r.Asked(villagerVisitGoalSites32, 0, w.knows(i, int(1)*sites+3)) {
 		s.out2 |= 8
 	}
 	goto atWhenKnowsGoalSites4
@@ -2140,7 +2140,7 @@ atWhenKnowsGoalSitesNo4:
 	s.out2 &^= 8
 atWhenKnowsGoalSites4:
 	// when(knows(goal*sites + 4))
-	if !w.knows(i, int(1)*sites+4) {
+	if !r.Asked(villagerVisitGoalSites42, 0, w.knows(i, int(1)*sites+4)) {
 		goto atWhenKnowsGoalSitesNo5
 	}
 atWhenKnowsGoalSitesYes5:
@@ -2153,7 +2153,7 @@ atWhenKnowsGoalSitesDone2:
 		goto atSelect4
 	}
 	s.at = 0
-	if w.knows(i, int(1)*sites+4) {
+	if r.Asked(villagerVisitGoalSites42, 0, w.knows(i, int(1)*sites+4)) {
 		s.out2 |= 16
 	}
 	goto atWhenKnowsGoalSitesFailed
@@ -2282,7 +2282,7 @@ func (s *villagerState) tickPursue2(r *btimpl.Run, w *world, i int, now time.Dur
 		s.out2 = 0
 	}
 	// when(knows(goal*sites + 0))
-	if !w.knows(i, int(2)*sites+0) {
+	if !r.Asked(villagerVisitGoalSites03, 0, w.knows(i, int(2)*sites+0)) {
 		goto atWhenKnowsGoalSitesNo
 	}
 atWhenKnowsGoalSitesYes:
@@ -2295,7 +2295,7 @@ atWhenKnowsGoalSitesYes:
 		s.out = 0
 	}
 	// when(blocked)
-	if !w.blocked(i) {
+	if !r.Asked(villagerDetour13, 0, w.blocked(i)) {
 		goto atWhenBlockedNo
 	}
 atWhenBlockedYes:
@@ -2314,7 +2314,7 @@ atTaskDetourSiteEnded:
 		goto atSelect
 	}
 	s.at = 0
-	if w.blocked(i) {
+	if r.Asked(villagerDetour13, 0, w.blocked(i)) {
 		s.out |= 1
 	}
 	goto atWhenFar
@@ -2322,7 +2322,7 @@ atWhenBlockedNo:
 	s.out &^= 1
 atWhenFar:
 	// when(far)
-	if !w.far(i) {
+	if !r.Asked(villagerWalk13, 0, w.far(i)) {
 		goto atWhenFarNo
 	}
 atWhenFarYes:
@@ -2341,7 +2341,7 @@ atTaskWalkSiteEnded:
 		goto atSelect
 	}
 	s.at = 0
-	if w.far(i) {
+	if r.Asked(villagerWalk13, 0, w.far(i)) {
 		s.out |= 2
 	}
 	goto atWhenTired
@@ -2349,7 +2349,7 @@ atWhenFarNo:
 	s.out &^= 2
 atWhenTired:
 	// when(tired)
-	if !w.tired(i) {
+	if !r.Asked(villagerSequenceWaitNap13, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
 atWhenTiredYes:
@@ -2403,7 +2403,7 @@ atSelect:
 atSelectFailed:
 	r.CountUp(villagerSelectDetour16, villagerVisitGoalSites03, bt.Failure)
 	s.at = 0
-	if w.knows(i, int(2)*sites+0) {
+	if r.Asked(villagerVisitGoalSites03, 0, w.knows(i, int(2)*sites+0)) {
 		s.out2 |= 1
 	}
 	goto atWhenKnowsGoalSites
@@ -2411,7 +2411,7 @@ atWhenKnowsGoalSitesNo:
 	s.out2 &^= 1
 atWhenKnowsGoalSites:
 	// when(knows(goal*sites + 1))
-	if !w.knows(i, int(2)*sites+1) {
+	if !r.Asked(villagerVisitGoalSites13, 0, w.knows(i, int(2)*sites+1)) {
 		goto atWhenKnowsGoalSitesNo2
 	}
 atWhenKnowsGoalSitesYes2:
@@ -2424,7 +2424,7 @@ atWhenKnowsGoalSitesYes2:
 		s.out = 0
 	}
 	// when(blocked)
-	if !w.blocked(i) {
+	if !r.Asked(villagerDetour14, 0, w.blocked(i)) {
 		goto atWhenBlockedNo2
 	}
 atWhenBlockedYes2:
@@ -2443,7 +2443,7 @@ atTaskDetourSiteEnded2:
 		goto atSelect2
 	}
 	s.at = 0
-	if w.blocked(i) {
+	if r.Asked(villagerDetour14, 0, w.blocked(i)) {
 		s.out |= 1
 	}
 	goto atWhenFar2
@@ -2451,7 +2451,7 @@ atWhenBlockedNo2:
 	s.out &^= 1
 atWhenFar2:
 	// when(far)
-	if !w.far(i) {
+	if !r.Asked(villagerWalk14, 0, w.far(i)) {
 		goto atWhenFarNo2
 	}
 atWhenFarYes2:
@@ -2470,7 +2470,7 @@ atTaskWalkSiteEnded2:
 		goto atSelect2
 	}
 	s.at = 0
-	if w.far(i) {
+	if r.Asked(villagerWalk14, 0, w.far(i)) {
 		s.out |= 2
 	}
 	goto atWhenTired2
@@ -2478,7 +2478,7 @@ atWhenFarNo2:
 	s.out &^= 2
 atWhenTired2:
 	// when(tired)
-	if !w.tired(i) {
+	if !r.Asked(villagerSequenceWaitNap14, 0, w.tired(i)) {
 		goto atWhenTiredNo2
 	}
 atWhenTiredYes2:
@@ -2532,7 +2532,7 @@ atSelect2:
 atSelectFailed2:
 	r.CountUp(villagerSelectDetour17, villagerVisitGoalSites13, bt.Failure)
 	s.at = 0
-	if w.knows(i, int(2)*sites+1) {
+	if r.Asked(villagerVisitGoalSites13, 0, w.knows(i, int(2)*sites+1)) {
 		s.out2 |= 2
 	}
 	goto atWhenKnowsGoalSites2
@@ -2540,7 +2540,7 @@ atWhenKnowsGoalSitesNo2:
 	s.out2 &^= 2
 atWhenKnowsGoalSites2:
 	// when(knows(goal*sites + 2))
-	if !w.knows(i, int(2)*sites+2) {
+	if !r.Asked(villagerVisitGoalSites23, 0, w.knows(i, int(2)*sites+2)) {
 		goto atWhenKnowsGoalSitesNo3
 	}
 atWhenKnowsGoalSitesYes3:
@@ -2553,7 +2553,7 @@ atWhenKnowsGoalSitesYes3:
 		s.out = 0
 	}
 	// when(blocked)
-	if !w.blocked(i) {
+	if !r.Asked(villagerDetour15, 0, w.blocked(i)) {
 		goto atWhenBlockedNo3
 	}
 atWhenBlockedYes3:
@@ -2572,7 +2572,7 @@ atTaskDetourSiteEnded3:
 		goto atSelect3
 	}
 	s.at = 0
-	if w.blocked(i) {
+	if r.Asked(villagerDetour15, 0, w.blocked(i)) {
 		s.out |= 1
 	}
 	goto atWhenFar3
@@ -2580,7 +2580,7 @@ atWhenBlockedNo3:
 	s.out &^= 1
 atWhenFar3:
 	// when(far)
-	if !w.far(i) {
+	if !r.Asked(villagerWalk15, 0, w.far(i)) {
 		goto atWhenFarNo3
 	}
 atWhenFarYes3:
@@ -2599,7 +2599,7 @@ atTaskWalkSiteEnded3:
 		goto atSelect3
 	}
 	s.at = 0
-	if w.far(i) {
+	if r.Asked(villagerWalk15, 0, w.far(i)) {
 		s.out |= 2
 	}
 	goto atWhenTired3
@@ -2607,7 +2607,7 @@ atWhenFarNo3:
 	s.out &^= 2
 atWhenTired3:
 	// when(tired)
-	if !w.tired(i) {
+	if !r.Asked(villagerSequenceWaitNap15, 0, w.tired(i)) {
 		goto atWhenTiredNo3
 	}
 atWhenTiredYes3:
@@ -2661,7 +2661,7 @@ atSelect3:
 atSelectFailed3:
 	r.CountUp(villagerSelectDetour18, villagerVisitGoalSites23, bt.Failure)
 	s.at = 0
-	if w.knows(i, int(2)*sites+2) {
+	if r.Asked(villagerVisitGoalSites23, 0, w.knows(i, int(2)*sites+2)) {
 		s.out2 |= 4
 	}
 	goto atWhenKnowsGoalSites3
@@ -2669,7 +2669,7 @@ atWhenKnowsGoalSitesNo3:
 	s.out2 &^= 4
 atWhenKnowsGoalSites3:
 	// when(knows(goal*sites + 3))
-	if !w.knows(i, int(2)*sites+3) {
+	if !r.Asked(villagerVisitGoalSites33, 0, w.knows(i, int(2)*sites+3)) {
 		goto atWhenKnowsGoalSitesNo4
 	}
 atWhenKnowsGoalSitesYes4:
@@ -2682,7 +2682,7 @@ atWhenKnowsGoalSitesDone:
 		goto atSelect4
 	}
 	s.at = 0
-	if w.knows(i, int(2)*sites+3) {
+	if r.Asked(villagerVisitGoalSites33, 0, w.knows(i, int(2)*sites+3)) {
 		s.out2 |= 8
 	}
 	goto atWhenKnowsGoalSites4
@@ -2690,7 +2690,7 @@ atWhenKnowsGoalSitesNo4:
 	s.out2 &^= 8
 atWhenKnowsGoalSites4:
 	// when(knows(goal*sites + 4))
-	if !w.knows(i, int(2)*sites+4) {
+	if !r.Asked(villagerVisitGoalSites43, 0, w.knows(i, int(2)*sites+4)) {
 		goto atWhenKnowsGoalSitesNo5
 	}
 atWhenKnowsGoalSitesYes5:
@@ -2703,7 +2703,7 @@ atWhenKnowsGoalSitesDone2:
 		goto atSelect4
 	}
 	s.at = 0
-	if w.knows(i, int(2)*sites+4) {
+	if r.Asked(villagerVisitGoalSites43, 0, w.knows(i, int(2)*sites+4)) {
 		s.out2 |= 16
 	}
 	goto atWhenKnowsGoalSitesFailed
@@ -2832,7 +2832,7 @@ func (s *villagerState) tickPursue3(r *btimpl.Run, w *world, i int, now time.Dur
 		s.out2 = 0
 	}
 	// when(knows(goal*sites + 0))
-	if !w.knows(i, int(3)*sites+0) {
+	if !r.Asked(villagerVisitGoalSites04, 0, w.knows(i, int(3)*sites+0)) {
 		goto atWhenKnowsGoalSitesNo
 	}
 atWhenKnowsGoalSitesYes:
@@ -2845,7 +2845,7 @@ atWhenKnowsGoalSitesYes:
 		s.out = 0
 	}
 	// when(blocked)
-	if !w.blocked(i) {
+	if !r.Asked(villagerDetour19, 0, w.blocked(i)) {
 		goto atWhenBlockedNo
 	}
 atWhenBlockedYes:
@@ -2864,7 +2864,7 @@ atTaskDetourSiteEnded:
 		goto atSelect
 	}
 	s.at = 0
-	if w.blocked(i) {
+	if r.Asked(villagerDetour19, 0, w.blocked(i)) {
 		s.out |= 1
 	}
 	goto atWhenFar
@@ -2872,7 +2872,7 @@ atWhenBlockedNo:
 	s.out &^= 1
 atWhenFar:
 	// when(far)
-	if !w.far(i) {
+	if !r.Asked(villagerWalk19, 0, w.far(i)) {
 		goto atWhenFarNo
 	}
 atWhenFarYes:
@@ -2891,7 +2891,7 @@ atTaskWalkSiteEnded:
 		goto atSelect
 	}
 	s.at = 0
-	if w.far(i) {
+	if r.Asked(villagerWalk19, 0, w.far(i)) {
 		s.out |= 2
 	}
 	goto atWhenTired
@@ -2899,7 +2899,7 @@ atWhenFarNo:
 	s.out &^= 2
 atWhenTired:
 	// when(tired)
-	if !w.tired(i) {
+	if !r.Asked(villagerSequenceWaitNap19, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
 atWhenTiredYes:
@@ -2953,7 +2953,7 @@ atSelect:
 atSelectFailed:
 	r.CountUp(villagerSelectDetour23, villagerVisitGoalSites04, bt.Failure)
 	s.at = 0
-	if w.knows(i, int(3)*sites+0) {
+	if r.Asked(villagerVisitGoalSites04, 0, w.knows(i, int(3)*sites+0)) {
 		s.out2 |= 1
 	}
 	goto atWhenKnowsGoalSites
@@ -2961,7 +2961,7 @@ atWhenKnowsGoalSitesNo:
 	s.out2 &^= 1
 atWhenKnowsGoalSites:
 	// when(knows(goal*sites + 1))
-	if !w.knows(i, int(3)*sites+1) {
+	if !r.Asked(villagerVisitGoalSites14, 0, w.knows(i, int(3)*sites+1)) {
 		goto atWhenKnowsGoalSitesNo2
 	}
 atWhenKnowsGoalSitesYes2:
@@ -2974,7 +2974,7 @@ atWhenKnowsGoalSitesYes2:
 		s.out = 0
 	}
 	// when(blocked)
-	if !w.blocked(i) {
+	if !r.Asked(villagerDetour20, 0, w.blocked(i)) {
 		goto atWhenBlockedNo2
 	}
 atWhenBlockedYes2:
@@ -2993,7 +2993,7 @@ atTaskDetourSiteEnded2:
 		goto atSelect2
 	}
 	s.at = 0
-	if w.blocked(i) {
+	if r.Asked(villagerDetour20, 0, w.blocked(i)) {
 		s.out |= 1
 	}
 	goto atWhenFar2
@@ -3001,7 +3001,7 @@ atWhenBlockedNo2:
 	s.out &^= 1
 atWhenFar2:
 	// when(far)
-	if !w.far(i) {
+	if !r.Asked(villagerWalk20, 0, w.far(i)) {
 		goto atWhenFarNo2
 	}
 atWhenFarYes2:
@@ -3020,7 +3020,7 @@ atTaskWalkSiteEnded2:
 		goto atSelect2
 	}
 	s.at = 0
-	if w.far(i) {
+	if r.Asked(villagerWalk20, 0, w.far(i)) {
 		s.out |= 2
 	}
 	goto atWhenTired2
@@ -3028,7 +3028,7 @@ atWhenFarNo2:
 	s.out &^= 2
 atWhenTired2:
 	// when(tired)
-	if !w.tired(i) {
+	if !r.Asked(villagerSequenceWaitNap20, 0, w.tired(i)) {
 		goto atWhenTiredNo2
 	}
 atWhenTiredYes2:
@@ -3082,7 +3082,7 @@ atSelect2:
 atSelectFailed2:
 	r.CountUp(villagerSelectDetour24, villagerVisitGoalSites14, bt.Failure)
 	s.at = 0
-	if w.knows(i, int(3)*sites+1) {
+	if r.Asked(villagerVisitGoalSites14, 0, w.knows(i, int(3)*sites+1)) {
 		s.out2 |= 2
 	}
 	goto atWhenKnowsGoalSites2
@@ -3090,7 +3090,7 @@ atWhenKnowsGoalSitesNo2:
 	s.out2 &^= 2
 atWhenKnowsGoalSites2:
 	// when(knows(goal*sites + 2))
-	if !w.knows(i, int(3)*sites+2) {
+	if !r.Asked(villagerVisitGoalSites24, 0, w.knows(i, int(3)*sites+2)) {
 		goto atWhenKnowsGoalSitesNo3
 	}
 atWhenKnowsGoalSitesYes3:
@@ -3103,7 +3103,7 @@ atWhenKnowsGoalSitesYes3:
 		s.out = 0
 	}
 	// when(blocked)
-	if !w.blocked(i) {
+	if !r.Asked(villagerDetour21, 0, w.blocked(i)) {
 		goto atWhenBlockedNo3
 	}
 atWhenBlockedYes3:
@@ -3122,7 +3122,7 @@ atTaskDetourSiteEnded3:
 		goto atSelect3
 	}
 	s.at = 0
-	if w.blocked(i) {
+	if r.Asked(villagerDetour21, 0, w.blocked(i)) {
 		s.out |= 1
 	}
 	goto atWhenFar3
@@ -3130,7 +3130,7 @@ atWhenBlockedNo3:
 	s.out &^= 1
 atWhenFar3:
 	// when(far)
-	if !w.far(i) {
+	if !r.Asked(villagerWalk21, 0, w.far(i)) {
 		goto atWhenFarNo3
 	}
 atWhenFarYes3:
@@ -3149,7 +3149,7 @@ atTaskWalkSiteEnded3:
 		goto atSelect3
 	}
 	s.at = 0
-	if w.far(i) {
+	if r.Asked(villagerWalk21, 0, w.far(i)) {
 		s.out |= 2
 	}
 	goto atWhenTired3
@@ -3157,7 +3157,7 @@ atWhenFarNo3:
 	s.out &^= 2
 atWhenTired3:
 	// when(tired)
-	if !w.tired(i) {
+	if !r.Asked(villagerSequenceWaitNap21, 0, w.tired(i)) {
 		goto atWhenTiredNo3
 	}
 atWhenTiredYes3:
@@ -3211,7 +3211,7 @@ atSelect3:
 atSelectFailed3:
 	r.CountUp(villagerSelectDetour25, villagerVisitGoalSites24, bt.Failure)
 	s.at = 0
-	if w.knows(i, int(3)*sites+2) {
+	if r.Asked(villagerVisitGoalSites24, 0, w.knows(i, int(3)*sites+2)) {
 		s.out2 |= 4
 	}
 	goto atWhenKnowsGoalSites3
@@ -3219,7 +3219,7 @@ atWhenKnowsGoalSitesNo3:
 	s.out2 &^= 4
 atWhenKnowsGoalSites3:
 	// when(knows(goal*sites + 3))
-	if !w.knows(i, int(3)*sites+3) {
+	if !r.Asked(villagerVisitGoalSites34, 0, w.knows(i, int(3)*sites+3)) {
 		goto atWhenKnowsGoalSitesNo4
 	}
 atWhenKnowsGoalSitesYes4:
@@ -3232,7 +3232,7 @@ atWhenKnowsGoalSitesDone:
 		goto atSelect4
 	}
 	s.at = 0
-	if w.knows(i, int(3)*sites+3) {
+	if r.Asked(villagerVisitGoalSites34, 0, w.knows(i, int(3)*sites+3)) {
 		s.out2 |= 8
 	}
 	goto atWhenKnowsGoalSites4
@@ -3240,7 +3240,7 @@ atWhenKnowsGoalSitesNo4:
 	s.out2 &^= 8
 atWhenKnowsGoalSites4:
 	// when(knows(goal*sites + 4))
-	if !w.knows(i, int(3)*sites+4) {
+	if !r.Asked(villagerVisitGoalSites44, 0, w.knows(i, int(3)*sites+4)) {
 		goto atWhenKnowsGoalSitesNo5
 	}
 atWhenKnowsGoalSitesYes5:
@@ -3253,7 +3253,7 @@ atWhenKnowsGoalSitesDone2:
 		goto atSelect4
 	}
 	s.at = 0
-	if w.knows(i, int(3)*sites+4) {
+	if r.Asked(villagerVisitGoalSites44, 0, w.knows(i, int(3)*sites+4)) {
 		s.out2 |= 16
 	}
 	goto atWhenKnowsGoalSitesFailed
@@ -3382,7 +3382,7 @@ func (s *villagerState) tickPursue4(r *btimpl.Run, w *world, i int, now time.Dur
 		s.out2 = 0
 	}
 	// when(knows(goal*sites + 0))
-	if !w.knows(i, int(4)*sites+0) {
+	if !r.Asked(villagerVisitGoalSites05, 0, w.knows(i, int(4)*sites+0)) {
 		goto atWhenKnowsGoalSitesNo
 	}
 atWhenKnowsGoalSitesYes:
@@ -3395,7 +3395,7 @@ atWhenKnowsGoalSitesYes:
 		s.out = 0
 	}
 	// when(blocked)
-	if !w.blocked(i) {
+	if !r.Asked(villagerDetour25, 0, w.blocked(i)) {
 		goto atWhenBlockedNo
 	}
 atWhenBlockedYes:
@@ -3414,7 +3414,7 @@ atTaskDetourSiteEnded:
 		goto atSelect
 	}
 	s.at = 0
-	if w.blocked(i) {
+	if r.Asked(villagerDetour25, 0, w.blocked(i)) {
 		s.out |= 1
 	}
 	goto atWhenFar
@@ -3422,7 +3422,7 @@ atWhenBlockedNo:
 	s.out &^= 1
 atWhenFar:
 	// when(far)
-	if !w.far(i) {
+	if !r.Asked(villagerWalk25, 0, w.far(i)) {
 		goto atWhenFarNo
 	}
 atWhenFarYes:
@@ -3441,7 +3441,7 @@ atTaskWalkSiteEnded:
 		goto atSelect
 	}
 	s.at = 0
-	if w.far(i) {
+	if r.Asked(villagerWalk25, 0, w.far(i)) {
 		s.out |= 2
 	}
 	goto atWhenTired
@@ -3449,7 +3449,7 @@ atWhenFarNo:
 	s.out &^= 2
 atWhenTired:
 	// when(tired)
-	if !w.tired(i) {
+	if !r.Asked(villagerSequenceWaitNap25, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
 atWhenTiredYes:
@@ -3503,7 +3503,7 @@ atSelect:
 atSelectFailed:
 	r.CountUp(villagerSelectDetour30, villagerVisitGoalSites05, bt.Failure)
 	s.at = 0
-	if w.knows(i, int(4)*sites+0) {
+	if r.Asked(villagerVisitGoalSites05, 0, w.knows(i, int(4)*sites+0)) {
 		s.out2 |= 1
 	}
 	goto atWhenKnowsGoalSites
@@ -3511,7 +3511,7 @@ atWhenKnowsGoalSitesNo:
 	s.out2 &^= 1
 atWhenKnowsGoalSites:
 	// when(knows(goal*sites + 1))
-	if !w.knows(i, int(4)*sites+1) {
+	if !r.Asked(villagerVisitGoalSites15, 0, w.knows(i, int(4)*sites+1)) {
 		goto atWhenKnowsGoalSitesNo2
 	}
 atWhenKnowsGoalSitesYes2:
@@ -3524,7 +3524,7 @@ atWhenKnowsGoalSitesYes2:
 		s.out = 0
 	}
 	// when(blocked)
-	if !w.blocked(i) {
+	if !r.Asked(villagerDetour26, 0, w.blocked(i)) {
 		goto atWhenBlockedNo2
 	}
 atWhenBlockedYes2:
@@ -3543,7 +3543,7 @@ atTaskDetourSiteEnded2:
 		goto atSelect2
 	}
 	s.at = 0
-	if w.blocked(i) {
+	if r.Asked(villagerDetour26, 0, w.blocked(i)) {
 		s.out |= 1
 	}
 	goto atWhenFar2
@@ -3551,7 +3551,7 @@ atWhenBlockedNo2:
 	s.out &^= 1
 atWhenFar2:
 	// when(far)
-	if !w.far(i) {
+	if !r.Asked(villagerWalk26, 0, w.far(i)) {
 		goto atWhenFarNo2
 	}
 atWhenFarYes2:
@@ -3570,7 +3570,7 @@ atTaskWalkSiteEnded2:
 		goto atSelect2
 	}
 	s.at = 0
-	if w.far(i) {
+	if r.Asked(villagerWalk26, 0, w.far(i)) {
 		s.out |= 2
 	}
 	goto atWhenTired2
@@ -3578,7 +3578,7 @@ atWhenFarNo2:
 	s.out &^= 2
 atWhenTired2:
 	// when(tired)
-	if !w.tired(i) {
+	if !r.Asked(villagerSequenceWaitNap26, 0, w.tired(i)) {
 		goto atWhenTiredNo2
 	}
 atWhenTiredYes2:
@@ -3632,7 +3632,7 @@ atSelect2:
 atSelectFailed2:
 	r.CountUp(villagerSelectDetour31, villagerVisitGoalSites15, bt.Failure)
 	s.at = 0
-	if w.knows(i, int(4)*sites+1) {
+	if r.Asked(villagerVisitGoalSites15, 0, w.knows(i, int(4)*sites+1)) {
 		s.out2 |= 2
 	}
 	goto atWhenKnowsGoalSites2
@@ -3640,7 +3640,7 @@ atWhenKnowsGoalSitesNo2:
 	s.out2 &^= 2
 atWhenKnowsGoalSites2:
 	// when(knows(goal*sites + 2))
-	if !w.knows(i, int(4)*sites+2) {
+	if !r.Asked(villagerVisitGoalSites25, 0, w.knows(i, int(4)*sites+2)) {
 		goto atWhenKnowsGoalSitesNo3
 	}
 atWhenKnowsGoalSitesYes3:
@@ -3653,7 +3653,7 @@ atWhenKnowsGoalSitesYes3:
 		s.out = 0
 	}
 	// when(blocked)
-	if !w.blocked(i) {
+	if !r.Asked(villagerDetour27, 0, w.blocked(i)) {
 		goto atWhenBlockedNo3
 	}
 atWhenBlockedYes3:
@@ -3672,7 +3672,7 @@ atTaskDetourSiteEnded3:
 		goto atSelect3
 	}
 	s.at = 0
-	if w.blocked(i) {
+	if r.Asked(villagerDetour27, 0, w.blocked(i)) {
 		s.out |= 1
 	}
 	goto atWhenFar3
@@ -3680,7 +3680,7 @@ atWhenBlockedNo3:
 	s.out &^= 1
 atWhenFar3:
 	// when(far)
-	if !w.far(i) {
+	if !r.Asked(villagerWalk27, 0, w.far(i)) {
 		goto atWhenFarNo3
 	}
 atWhenFarYes3:
@@ -3699,7 +3699,7 @@ atTaskWalkSiteEnded3:
 		goto atSelect3
 	}
 	s.at = 0
-	if w.far(i) {
+	if r.Asked(villagerWalk27, 0, w.far(i)) {
 		s.out |= 2
 	}
 	goto atWhenTired3
@@ -3707,7 +3707,7 @@ atWhenFarNo3:
 	s.out &^= 2
 atWhenTired3:
 	// when(tired)
-	if !w.tired(i) {
+	if !r.Asked(villagerSequenceWaitNap27, 0, w.tired(i)) {
 		goto atWhenTiredNo3
 	}
 atWhenTiredYes3:
@@ -3761,7 +3761,7 @@ atSelect3:
 atSelectFailed3:
 	r.CountUp(villagerSelectDetour32, villagerVisitGoalSites25, bt.Failure)
 	s.at = 0
-	if w.knows(i, int(4)*sites+2) {
+	if r.Asked(villagerVisitGoalSites25, 0, w.knows(i, int(4)*sites+2)) {
 		s.out2 |= 4
 	}
 	goto atWhenKnowsGoalSites3
@@ -3769,7 +3769,7 @@ atWhenKnowsGoalSitesNo3:
 	s.out2 &^= 4
 atWhenKnowsGoalSites3:
 	// when(knows(goal*sites + 3))
-	if !w.knows(i, int(4)*sites+3) {
+	if !r.Asked(villagerVisitGoalSites35, 0, w.knows(i, int(4)*sites+3)) {
 		goto atWhenKnowsGoalSitesNo4
 	}
 atWhenKnowsGoalSitesYes4:
@@ -3782,7 +3782,7 @@ atWhenKnowsGoalSitesDone:
 		goto atSelect4
 	}
 	s.at = 0
-	if w.knows(i, int(4)*sites+3) {
+	if r.Asked(villagerVisitGoalSites35, 0, w.knows(i, int(4)*sites+3)) {
 		s.out2 |= 8
 	}
 	goto atWhenKnowsGoalSites4
@@ -3790,7 +3790,7 @@ atWhenKnowsGoalSitesNo4:
 	s.out2 &^= 8
 atWhenKnowsGoalSites4:
 	// when(knows(goal*sites + 4))
-	if !w.knows(i, int(4)*sites+4) {
+	if !r.Asked(villagerVisitGoalSites45, 0, w.knows(i, int(4)*sites+4)) {
 		goto atWhenKnowsGoalSitesNo5
 	}
 atWhenKnowsGoalSitesYes5:
@@ -3803,7 +3803,7 @@ atWhenKnowsGoalSitesDone2:
 		goto atSelect4
 	}
 	s.at = 0
-	if w.knows(i, int(4)*sites+4) {
+	if r.Asked(villagerVisitGoalSites45, 0, w.knows(i, int(4)*sites+4)) {
 		s.out2 |= 16
 	}
 	goto atWhenKnowsGoalSitesFailed
@@ -3932,7 +3932,7 @@ func (s *villagerState) tickPursue5(r *btimpl.Run, w *world, i int, now time.Dur
 		s.out2 = 0
 	}
 	// when(knows(goal*sites + 0))
-	if !w.knows(i, int(5)*sites+0) {
+	if !r.Asked(villagerVisitGoalSites06, 0, w.knows(i, int(5)*sites+0)) {
 		goto atWhenKnowsGoalSitesNo
 	}
 atWhenKnowsGoalSitesYes:
@@ -3945,7 +3945,7 @@ atWhenKnowsGoalSitesYes:
 		s.out = 0
 	}
 	// when(blocked)
-	if !w.blocked(i) {
+	if !r.Asked(villagerDetour31, 0, w.blocked(i)) {
 		goto atWhenBlockedNo
 	}
 atWhenBlockedYes:
@@ -3964,7 +3964,7 @@ atTaskDetourSiteEnded:
 		goto atSelect
 	}
 	s.at = 0
-	if w.blocked(i) {
+	if r.Asked(villagerDetour31, 0, w.blocked(i)) {
 		s.out |= 1
 	}
 	goto atWhenFar
@@ -3972,7 +3972,7 @@ atWhenBlockedNo:
 	s.out &^= 1
 atWhenFar:
 	// when(far)
-	if !w.far(i) {
+	if !r.Asked(villagerWalk31, 0, w.far(i)) {
 		goto atWhenFarNo
 	}
 atWhenFarYes:
@@ -3991,7 +3991,7 @@ atTaskWalkSiteEnded:
 		goto atSelect
 	}
 	s.at = 0
-	if w.far(i) {
+	if r.Asked(villagerWalk31, 0, w.far(i)) {
 		s.out |= 2
 	}
 	goto atWhenTired
@@ -3999,7 +3999,7 @@ atWhenFarNo:
 	s.out &^= 2
 atWhenTired:
 	// when(tired)
-	if !w.tired(i) {
+	if !r.Asked(villagerSequenceWaitNap31, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
 atWhenTiredYes:
@@ -4053,7 +4053,7 @@ atSelect:
 atSelectFailed:
 	r.CountUp(villagerSelectDetour37, villagerVisitGoalSites06, bt.Failure)
 	s.at = 0
-	if w.knows(i, int(5)*sites+0) {
+	if r.Asked(villagerVisitGoalSites06, 0, w.knows(i, int(5)*sites+0)) {
 		s.out2 |= 1
 	}
 	goto atWhenKnowsGoalSites
@@ -4061,7 +4061,7 @@ atWhenKnowsGoalSitesNo:
 	s.out2 &^= 1
 atWhenKnowsGoalSites:
 	// when(knows(goal*sites + 1))
-	if !w.knows(i, int(5)*sites+1) {
+	if !r.Asked(villagerVisitGoalSites16, 0, w.knows(i, int(5)*sites+1)) {
 		goto atWhenKnowsGoalSitesNo2
 	}
 atWhenKnowsGoalSitesYes2:
@@ -4074,7 +4074,7 @@ atWhenKnowsGoalSitesYes2:
 		s.out = 0
 	}
 	// when(blocked)
-	if !w.blocked(i) {
+	if !r.Asked(villagerDetour32, 0, w.blocked(i)) {
 		goto atWhenBlockedNo2
 	}
 atWhenBlockedYes2:
@@ -4093,7 +4093,7 @@ atTaskDetourSiteEnded2:
 		goto atSelect2
 	}
 	s.at = 0
-	if w.blocked(i) {
+	if r.Asked(villagerDetour32, 0, w.blocked(i)) {
 		s.out |= 1
 	}
 	goto atWhenFar2
@@ -4101,7 +4101,7 @@ atWhenBlockedNo2:
 	s.out &^= 1
 atWhenFar2:
 	// when(far)
-	if !w.far(i) {
+	if !r.Asked(villagerWalk32, 0, w.far(i)) {
 		goto atWhenFarNo2
 	}
 atWhenFarYes2:
@@ -4120,7 +4120,7 @@ atTaskWalkSiteEnded2:
 		goto atSelect2
 	}
 	s.at = 0
-	if w.far(i) {
+	if r.Asked(villagerWalk32, 0, w.far(i)) {
 		s.out |= 2
 	}
 	goto atWhenTired2
@@ -4128,7 +4128,7 @@ atWhenFarNo2:
 	s.out &^= 2
 atWhenTired2:
 	// when(tired)
-	if !w.tired(i) {
+	if !r.Asked(villagerSequenceWaitNap32, 0, w.tired(i)) {
 		goto atWhenTiredNo2
 	}
 atWhenTiredYes2:
@@ -4182,7 +4182,7 @@ atSelect2:
 atSelectFailed2:
 	r.CountUp(villagerSelectDetour38, villagerVisitGoalSites16, bt.Failure)
 	s.at = 0
-	if w.knows(i, int(5)*sites+1) {
+	if r.Asked(villagerVisitGoalSites16, 0, w.knows(i, int(5)*sites+1)) {
 		s.out2 |= 2
 	}
 	goto atWhenKnowsGoalSites2
@@ -4190,7 +4190,7 @@ atWhenKnowsGoalSitesNo2:
 	s.out2 &^= 2
 atWhenKnowsGoalSites2:
 	// when(knows(goal*sites + 2))
-	if !w.knows(i, int(5)*sites+2) {
+	if !r.Asked(villagerVisitGoalSites26, 0, w.knows(i, int(5)*sites+2)) {
 		goto atWhenKnowsGoalSitesNo3
 	}
 atWhenKnowsGoalSitesYes3:
@@ -4203,7 +4203,7 @@ atWhenKnowsGoalSitesYes3:
 		s.out = 0
 	}
 	// when(blocked)
-	if !w.blocked(i) {
+	if !r.Asked(villagerDetour33, 0, w.blocked(i)) {
 		goto atWhenBlockedNo3
 	}
 atWhenBlockedYes3:
@@ -4222,7 +4222,7 @@ atTaskDetourSiteEnded3:
 		goto atSelect3
 	}
 	s.at = 0
-	if w.blocked(i) {
+	if r.Asked(villagerDetour33, 0, w.blocked(i)) {
 		s.out |= 1
 	}
 	goto atWhenFar3
@@ -4230,7 +4230,7 @@ atWhenBlockedNo3:
 	s.out &^= 1
 atWhenFar3:
 	// when(far)
-	if !w.far(i) {
+	if !r.Asked(villagerWalk33, 0, w.far(i)) {
 		goto atWhenFarNo3
 	}
 atWhenFarYes3:
@@ -4249,7 +4249,7 @@ atTaskWalkSiteEnded3:
 		goto atSelect3
 	}
 	s.at = 0
-	if w.far(i) {
+	if r.Asked(villagerWalk33, 0, w.far(i)) {
 		s.out |= 2
 	}
 	goto atWhenTired3
@@ -4257,7 +4257,7 @@ atWhenFarNo3:
 	s.out &^= 2
 atWhenTired3:
 	// when(tired)
-	if !w.tired(i) {
+	if !r.Asked(villagerSequenceWaitNap33, 0, w.tired(i)) {
 		goto atWhenTiredNo3
 	}
 atWhenTiredYes3:
@@ -4311,7 +4311,7 @@ atSelect3:
 atSelectFailed3:
 	r.CountUp(villagerSelectDetour39, villagerVisitGoalSites26, bt.Failure)
 	s.at = 0
-	if w.knows(i, int(5)*sites+2) {
+	if r.Asked(villagerVisitGoalSites26, 0, w.knows(i, int(5)*sites+2)) {
 		s.out2 |= 4
 	}
 	goto atWhenKnowsGoalSites3
@@ -4319,7 +4319,7 @@ atWhenKnowsGoalSitesNo3:
 	s.out2 &^= 4
 atWhenKnowsGoalSites3:
 	// when(knows(goal*sites + 3))
-	if !w.knows(i, int(5)*sites+3) {
+	if !r.Asked(villagerVisitGoalSites36, 0, w.knows(i, int(5)*sites+3)) {
 		goto atWhenKnowsGoalSitesNo4
 	}
 atWhenKnowsGoalSitesYes4:
@@ -4332,7 +4332,7 @@ atWhenKnowsGoalSitesDone:
 		goto atSelect4
 	}
 	s.at = 0
-	if w.knows(i, int(5)*sites+3) {
+	if r.Asked(villagerVisitGoalSites36, 0, w.knows(i, int(5)*sites+3)) {
 		s.out2 |= 8
 	}
 	goto atWhenKnowsGoalSites4
@@ -4340,7 +4340,7 @@ atWhenKnowsGoalSitesNo4:
 	s.out2 &^= 8
 atWhenKnowsGoalSites4:
 	// when(knows(goal*sites + 4))
-	if !w.knows(i, int(5)*sites+4) {
+	if !r.Asked(villagerVisitGoalSites46, 0, w.knows(i, int(5)*sites+4)) {
 		goto atWhenKnowsGoalSitesNo5
 	}
 atWhenKnowsGoalSitesYes5:
@@ -4353,7 +4353,7 @@ atWhenKnowsGoalSitesDone2:
 		goto atSelect4
 	}
 	s.at = 0
-	if w.knows(i, int(5)*sites+4) {
+	if r.Asked(villagerVisitGoalSites46, 0, w.knows(i, int(5)*sites+4)) {
 		s.out2 |= 16
 	}
 	goto atWhenKnowsGoalSitesFailed
@@ -4388,16 +4388,16 @@ atSelectFailed4:
 
 // recheckSelect lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *villagerState) recheckSelect(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if s.out3&2 != 0 && villagerSelectDetour <= s.at && s.at <= villagerWork6 && !w.wants(i, 1) {
+	if s.out3&2 != 0 && villagerSelectDetour <= s.at && s.at <= villagerWork6 && !r.Asked(villagerPursue1, 0, w.wants(i, 1)) {
 		s.out3 &^= 2
 	}
-	if s.out3&4 != 0 && villagerSelectDetour <= s.at && s.at <= villagerWork12 && !w.wants(i, 2) {
+	if s.out3&4 != 0 && villagerSelectDetour <= s.at && s.at <= villagerWork12 && !r.Asked(villagerPursue2, 0, w.wants(i, 2)) {
 		s.out3 &^= 4
 	}
-	if s.out3&8 != 0 && villagerSelectDetour <= s.at && s.at <= villagerWork18 && !w.wants(i, 3) {
+	if s.out3&8 != 0 && villagerSelectDetour <= s.at && s.at <= villagerWork18 && !r.Asked(villagerPursue3, 0, w.wants(i, 3)) {
 		s.out3 &^= 8
 	}
-	if s.out3&16 == 0 || s.at < villagerSelectDetour || s.at > villagerWork24 || w.wants(i, 4) {
+	if s.out3&16 == 0 || s.at < villagerSelectDetour || s.at > villagerWork24 || r.Asked(villagerPursue4, 0, w.wants(i, 4)) {
 		return
 	}
 	s.out3 &^= 16
@@ -4422,7 +4422,7 @@ func (s *villagerState) windDownPursue0(r *btimpl.Run, w *world, i int, now time
 				goto atSelect
 			}
 			s.at = villagerSelectDetour2
-			if w.blocked(i) {
+			if r.Asked(villagerDetour, 0, w.blocked(i)) {
 				s.out |= 1
 			}
 		} else if s.at == villagerWalk {
@@ -4436,7 +4436,7 @@ func (s *villagerState) windDownPursue0(r *btimpl.Run, w *world, i int, now time
 				goto atSelect
 			}
 			s.at = villagerSelectDetour2
-			if w.far(i) {
+			if r.Asked(villagerWalk, 0, w.far(i)) {
 				s.out |= 2
 			}
 		} else {
@@ -4490,7 +4490,7 @@ func (s *villagerState) windDownPursue0(r *btimpl.Run, w *world, i int, now time
 				goto atSelect2
 			}
 			s.at = villagerSelectDetour3
-			if w.blocked(i) {
+			if r.Asked(villagerDetour2, 0, w.blocked(i)) {
 				s.out |= 1
 			}
 		} else if s.at == villagerWalk2 {
@@ -4504,7 +4504,7 @@ func (s *villagerState) windDownPursue0(r *btimpl.Run, w *world, i int, now time
 				goto atSelect2
 			}
 			s.at = villagerSelectDetour3
-			if w.far(i) {
+			if r.Asked(villagerWalk2, 0, w.far(i)) {
 				s.out |= 2
 			}
 		} else {
@@ -4558,7 +4558,7 @@ func (s *villagerState) windDownPursue0(r *btimpl.Run, w *world, i int, now time
 				goto atSelect3
 			}
 			s.at = villagerSelectDetour4
-			if w.blocked(i) {
+			if r.Asked(villagerDetour3, 0, w.blocked(i)) {
 				s.out |= 1
 			}
 		} else if s.at == villagerWalk3 {
@@ -4572,7 +4572,7 @@ func (s *villagerState) windDownPursue0(r *btimpl.Run, w *world, i int, now time
 				goto atSelect3
 			}
 			s.at = villagerSelectDetour4
-			if w.far(i) {
+			if r.Asked(villagerWalk3, 0, w.far(i)) {
 				s.out |= 2
 			}
 		} else {
@@ -4619,7 +4619,7 @@ func (s *villagerState) windDownPursue0(r *btimpl.Run, w *world, i int, now time
 				goto atSelect4
 			}
 			s.at = villagerSelectDetour
-			if w.knows(i, int(0)*sites+4) {
+			if r.Asked(villagerVisitGoalSites4, 0, w.knows(i, int(0)*sites+4)) {
 				s.out2 |= 16
 			}
 		} else if villagerSelectDetour7 <= s.at && s.at <= villagerWork6 {
@@ -4650,7 +4650,7 @@ func (s *villagerState) windDownPursue0(r *btimpl.Run, w *world, i int, now time
 			goto atSelect5
 		}
 		s.at = villagerSelectDetour5
-		if w.blocked(i) {
+		if r.Asked(villagerDetour4, 0, w.blocked(i)) {
 			s.out |= 1
 		}
 	} else if s.at == villagerWalk4 {
@@ -4664,7 +4664,7 @@ func (s *villagerState) windDownPursue0(r *btimpl.Run, w *world, i int, now time
 			goto atSelect5
 		}
 		s.at = villagerSelectDetour5
-		if w.far(i) {
+		if r.Asked(villagerWalk4, 0, w.far(i)) {
 			s.out |= 2
 		}
 	} else {
@@ -4724,7 +4724,7 @@ func (s *villagerState) windDownPursue1(r *btimpl.Run, w *world, i int, now time
 				goto atSelect
 			}
 			s.at = villagerSelectDetour9
-			if w.blocked(i) {
+			if r.Asked(villagerDetour7, 0, w.blocked(i)) {
 				s.out |= 1
 			}
 		} else if s.at == villagerWalk7 {
@@ -4738,7 +4738,7 @@ func (s *villagerState) windDownPursue1(r *btimpl.Run, w *world, i int, now time
 				goto atSelect
 			}
 			s.at = villagerSelectDetour9
-			if w.far(i) {
+			if r.Asked(villagerWalk7, 0, w.far(i)) {
 				s.out |= 2
 			}
 		} else {
@@ -4792,7 +4792,7 @@ func (s *villagerState) windDownPursue1(r *btimpl.Run, w *world, i int, now time
 				goto atSelect2
 			}
 			s.at = villagerSelectDetour10
-			if w.blocked(i) {
+			if r.Asked(villagerDetour8, 0, w.blocked(i)) {
 				s.out |= 1
 			}
 		} else if s.at == villagerWalk8 {
@@ -4806,7 +4806,7 @@ func (s *villagerState) windDownPursue1(r *btimpl.Run, w *world, i int, now time
 				goto atSelect2
 			}
 			s.at = villagerSelectDetour10
-			if w.far(i) {
+			if r.Asked(villagerWalk8, 0, w.far(i)) {
 				s.out |= 2
 			}
 		} else {
@@ -4860,7 +4860,7 @@ func (s *villagerState) windDownPursue1(r *btimpl.Run, w *world, i int, now time
 				goto atSelect3
 			}
 			s.at = villagerSelectDetour11
-			if w.blocked(i) {
+			if r.Asked(villagerDetour9, 0, w.blocked(i)) {
 				s.out |= 1
 			}
 		} else if s.at == villagerWalk9 {
@@ -4874,7 +4874,7 @@ func (s *villagerState) windDownPursue1(r *btimpl.Run, w *world, i int, now time
 				goto atSelect3
 			}
 			s.at = villagerSelectDetour11
-			if w.far(i) {
+			if r.Asked(villagerWalk9, 0, w.far(i)) {
 				s.out |= 2
 			}
 		} else {
@@ -4921,7 +4921,7 @@ func (s *villagerState) windDownPursue1(r *btimpl.Run, w *world, i int, now time
 				goto atSelect4
 			}
 			s.at = villagerSelectDetour8
-			if w.knows(i, int(1)*sites+4) {
+			if r.Asked(villagerVisitGoalSites42, 0, w.knows(i, int(1)*sites+4)) {
 				s.out2 |= 16
 			}
 		} else if villagerSelectDetour14 <= s.at && s.at <= villagerWork12 {
@@ -4952,7 +4952,7 @@ func (s *villagerState) windDownPursue1(r *btimpl.Run, w *world, i int, now time
 			goto atSelect5
 		}
 		s.at = villagerSelectDetour12
-		if w.blocked(i) {
+		if r.Asked(villagerDetour10, 0, w.blocked(i)) {
 			s.out |= 1
 		}
 	} else if s.at == villagerWalk10 {
@@ -4966,7 +4966,7 @@ func (s *villagerState) windDownPursue1(r *btimpl.Run, w *world, i int, now time
 			goto atSelect5
 		}
 		s.at = villagerSelectDetour12
-		if w.far(i) {
+		if r.Asked(villagerWalk10, 0, w.far(i)) {
 			s.out |= 2
 		}
 	} else {
@@ -5026,7 +5026,7 @@ func (s *villagerState) windDownPursue2(r *btimpl.Run, w *world, i int, now time
 				goto atSelect
 			}
 			s.at = villagerSelectDetour16
-			if w.blocked(i) {
+			if r.Asked(villagerDetour13, 0, w.blocked(i)) {
 				s.out |= 1
 			}
 		} else if s.at == villagerWalk13 {
@@ -5040,7 +5040,7 @@ func (s *villagerState) windDownPursue2(r *btimpl.Run, w *world, i int, now time
 				goto atSelect
 			}
 			s.at = villagerSelectDetour16
-			if w.far(i) {
+			if r.Asked(villagerWalk13, 0, w.far(i)) {
 				s.out |= 2
 			}
 		} else {
@@ -5094,7 +5094,7 @@ func (s *villagerState) windDownPursue2(r *btimpl.Run, w *world, i int, now time
 				goto atSelect2
 			}
 			s.at = villagerSelectDetour17
-			if w.blocked(i) {
+			if r.Asked(villagerDetour14, 0, w.blocked(i)) {
 				s.out |= 1
 			}
 		} else if s.at == villagerWalk14 {
@@ -5108,7 +5108,7 @@ func (s *villagerState) windDownPursue2(r *btimpl.Run, w *world, i int, now time
 				goto atSelect2
 			}
 			s.at = villagerSelectDetour17
-			if w.far(i) {
+			if r.Asked(villagerWalk14, 0, w.far(i)) {
 				s.out |= 2
 			}
 		} else {
@@ -5162,7 +5162,7 @@ func (s *villagerState) windDownPursue2(r *btimpl.Run, w *world, i int, now time
 				goto atSelect3
 			}
 			s.at = villagerSelectDetour18
-			if w.blocked(i) {
+			if r.Asked(villagerDetour15, 0, w.blocked(i)) {
 				s.out |= 1
 			}
 		} else if s.at == villagerWalk15 {
@@ -5176,7 +5176,7 @@ func (s *villagerState) windDownPursue2(r *btimpl.Run, w *world, i int, now time
 				goto atSelect3
 			}
 			s.at = villagerSelectDetour18
-			if w.far(i) {
+			if r.Asked(villagerWalk15, 0, w.far(i)) {
 				s.out |= 2
 			}
 		} else {
@@ -5223,7 +5223,7 @@ func (s *villagerState) windDownPursue2(r *btimpl.Run, w *world, i int, now time
 				goto atSelect4
 			}
 			s.at = villagerSelectDetour15
-			if w.knows(i, int(2)*sites+4) {
+			if r.Asked(villagerVisitGoalSites43, 0, w.knows(i, int(2)*sites+4)) {
 				s.out2 |= 16
 			}
 		} else if villagerSelectDetour21 <= s.at && s.at <= villagerWork18 {
@@ -5254,7 +5254,7 @@ func (s *villagerState) windDownPursue2(r *btimpl.Run, w *world, i int, now time
 			goto atSelect5
 		}
 		s.at = villagerSelectDetour19
-		if w.blocked(i) {
+		if r.Asked(villagerDetour16, 0, w.blocked(i)) {
 			s.out |= 1
 		}
 	} else if s.at == villagerWalk16 {
@@ -5268,7 +5268,7 @@ func (s *villagerState) windDownPursue2(r *btimpl.Run, w *world, i int, now time
 			goto atSelect5
 		}
 		s.at = villagerSelectDetour19
-		if w.far(i) {
+		if r.Asked(villagerWalk16, 0, w.far(i)) {
 			s.out |= 2
 		}
 	} else {
@@ -5328,7 +5328,7 @@ func (s *villagerState) windDownPursue3(r *btimpl.Run, w *world, i int, now time
 				goto atSelect
 			}
 			s.at = villagerSelectDetour23
-			if w.blocked(i) {
+			if r.Asked(villagerDetour19, 0, w.blocked(i)) {
 				s.out |= 1
 			}
 		} else if s.at == villagerWalk19 {
@@ -5342,7 +5342,7 @@ func (s *villagerState) windDownPursue3(r *btimpl.Run, w *world, i int, now time
 				goto atSelect
 			}
 			s.at = villagerSelectDetour23
-			if w.far(i) {
+			if r.Asked(villagerWalk19, 0, w.far(i)) {
 				s.out |= 2
 			}
 		} else {
@@ -5396,7 +5396,7 @@ func (s *villagerState) windDownPursue3(r *btimpl.Run, w *world, i int, now time
 				goto atSelect2
 			}
 			s.at = villagerSelectDetour24
-			if w.blocked(i) {
+			if r.Asked(villagerDetour20, 0, w.blocked(i)) {
 				s.out |= 1
 			}
 		} else if s.at == villagerWalk20 {
@@ -5410,7 +5410,7 @@ func (s *villagerState) windDownPursue3(r *btimpl.Run, w *world, i int, now time
 				goto atSelect2
 			}
 			s.at = villagerSelectDetour24
-			if w.far(i) {
+			if r.Asked(villagerWalk20, 0, w.far(i)) {
 				s.out |= 2
 			}
 		} else {
@@ -5464,7 +5464,7 @@ func (s *villagerState) windDownPursue3(r *btimpl.Run, w *world, i int, now time
 				goto atSelect3
 			}
 			s.at = villagerSelectDetour25
-			if w.blocked(i) {
+			if r.Asked(villagerDetour21, 0, w.blocked(i)) {
 				s.out |= 1
 			}
 		} else if s.at == villagerWalk21 {
@@ -5478,7 +5478,7 @@ func (s *villagerState) windDownPursue3(r *btimpl.Run, w *world, i int, now time
 				goto atSelect3
 			}
 			s.at = villagerSelectDetour25
-			if w.far(i) {
+			if r.Asked(villagerWalk21, 0, w.far(i)) {
 				s.out |= 2
 			}
 		} else {
@@ -5525,7 +5525,7 @@ func (s *villagerState) windDownPursue3(r *btimpl.Run, w *world, i int, now time
 				goto atSelect4
 			}
 			s.at = villagerSelectDetour22
-			if w.knows(i, int(3)*sites+4) {
+			if r.Asked(villagerVisitGoalSites44, 0, w.knows(i, int(3)*sites+4)) {
 				s.out2 |= 16
 			}
 		} else if villagerSelectDetour28 <= s.at && s.at <= villagerWork24 {
@@ -5556,7 +5556,7 @@ func (s *villagerState) windDownPursue3(r *btimpl.Run, w *world, i int, now time
 			goto atSelect5
 		}
 		s.at = villagerSelectDetour26
-		if w.blocked(i) {
+		if r.Asked(villagerDetour22, 0, w.blocked(i)) {
 			s.out |= 1
 		}
 	} else if s.at == villagerWalk22 {
@@ -5570,7 +5570,7 @@ func (s *villagerState) windDownPursue3(r *btimpl.Run, w *world, i int, now time
 			goto atSelect5
 		}
 		s.at = villagerSelectDetour26
-		if w.far(i) {
+		if r.Asked(villagerWalk22, 0, w.far(i)) {
 			s.out |= 2
 		}
 	} else {
@@ -5630,7 +5630,7 @@ func (s *villagerState) windDownPursue4(r *btimpl.Run, w *world, i int, now time
 				goto atSelect
 			}
 			s.at = villagerSelectDetour30
-			if w.blocked(i) {
+			if r.Asked(villagerDetour25, 0, w.blocked(i)) {
 				s.out |= 1
 			}
 		} else if s.at == villagerWalk25 {
@@ -5644,7 +5644,7 @@ func (s *villagerState) windDownPursue4(r *btimpl.Run, w *world, i int, now time
 				goto atSelect
 			}
 			s.at = villagerSelectDetour30
-			if w.far(i) {
+			if r.Asked(villagerWalk25, 0, w.far(i)) {
 				s.out |= 2
 			}
 		} else {
@@ -5698,7 +5698,7 @@ func (s *villagerState) windDownPursue4(r *btimpl.Run, w *world, i int, now time
 				goto atSelect2
 			}
 			s.at = villagerSelectDetour31
-			if w.blocked(i) {
+			if r.Asked(villagerDetour26, 0, w.blocked(i)) {
 				s.out |= 1
 			}
 		} else if s.at == villagerWalk26 {
@@ -5712,7 +5712,7 @@ func (s *villagerState) windDownPursue4(r *btimpl.Run, w *world, i int, now time
 				goto atSelect2
 			}
 			s.at = villagerSelectDetour31
-			if w.far(i) {
+			if r.Asked(villagerWalk26, 0, w.far(i)) {
 				s.out |= 2
 			}
 		} else {
@@ -5766,7 +5766,7 @@ func (s *villagerState) windDownPursue4(r *btimpl.Run, w *world, i int, now time
 				goto atSelect3
 			}
 			s.at = villagerSelectDetour32
-			if w.blocked(i) {
+			if r.Asked(villagerDetour27, 0, w.blocked(i)) {
 				s.out |= 1
 			}
 		} else if s.at == villagerWalk27 {
@@ -5780,7 +5780,7 @@ func (s *villagerState) windDownPursue4(r *btimpl.Run, w *world, i int, now time
 				goto atSelect3
 			}
 			s.at = villagerSelectDetour32
-			if w.far(i) {
+			if r.Asked(villagerWalk27, 0, w.far(i)) {
 				s.out |= 2
 			}
 		} else {
@@ -5827,7 +5827,7 @@ func (s *villagerState) windDownPursue4(r *btimpl.Run, w *world, i int, now time
 				goto atSelect4
 			}
 			s.at = villagerSelectDetour29
-			if w.knows(i, int(4)*sites+4) {
+			if r.Asked(villagerVisitGoalSites45, 0, w.knows(i, int(4)*sites+4)) {
 				s.out2 |= 16
 			}
 		} else if villagerSelectDetour35 <= s.at && s.at <= villagerWork30 {
@@ -5858,7 +5858,7 @@ func (s *villagerState) windDownPursue4(r *btimpl.Run, w *world, i int, now time
 			goto atSelect5
 		}
 		s.at = villagerSelectDetour33
-		if w.blocked(i) {
+		if r.Asked(villagerDetour28, 0, w.blocked(i)) {
 			s.out |= 1
 		}
 	} else if s.at == villagerWalk28 {
@@ -5872,7 +5872,7 @@ func (s *villagerState) windDownPursue4(r *btimpl.Run, w *world, i int, now time
 			goto atSelect5
 		}
 		s.at = villagerSelectDetour33
-		if w.far(i) {
+		if r.Asked(villagerWalk28, 0, w.far(i)) {
 			s.out |= 2
 		}
 	} else {
@@ -5932,7 +5932,7 @@ func (s *villagerState) windDownPursue5(r *btimpl.Run, w *world, i int, now time
 				goto atSelect
 			}
 			s.at = villagerSelectDetour37
-			if w.blocked(i) {
+			if r.Asked(villagerDetour31, 0, w.blocked(i)) {
 				s.out |= 1
 			}
 		} else if s.at == villagerWalk31 {
@@ -5946,7 +5946,7 @@ func (s *villagerState) windDownPursue5(r *btimpl.Run, w *world, i int, now time
 				goto atSelect
 			}
 			s.at = villagerSelectDetour37
-			if w.far(i) {
+			if r.Asked(villagerWalk31, 0, w.far(i)) {
 				s.out |= 2
 			}
 		} else {
@@ -6000,7 +6000,7 @@ func (s *villagerState) windDownPursue5(r *btimpl.Run, w *world, i int, now time
 				goto atSelect2
 			}
 			s.at = villagerSelectDetour38
-			if w.blocked(i) {
+			if r.Asked(villagerDetour32, 0, w.blocked(i)) {
 				s.out |= 1
 			}
 		} else if s.at == villagerWalk32 {
@@ -6014,7 +6014,7 @@ func (s *villagerState) windDownPursue5(r *btimpl.Run, w *world, i int, now time
 				goto atSelect2
 			}
 			s.at = villagerSelectDetour38
-			if w.far(i) {
+			if r.Asked(villagerWalk32, 0, w.far(i)) {
 				s.out |= 2
 			}
 		} else {
@@ -6068,7 +6068,7 @@ func (s *villagerState) windDownPursue5(r *btimpl.Run, w *world, i int, now time
 				goto atSelect3
 			}
 			s.at = villagerSelectDetour39
-			if w.blocked(i) {
+			if r.Asked(villagerDetour33, 0, w.blocked(i)) {
 				s.out |= 1
 			}
 		} else if s.at == villagerWalk33 {
@@ -6082,7 +6082,7 @@ func (s *villagerState) windDownPursue5(r *btimpl.Run, w *world, i int, now time
 				goto atSelect3
 			}
 			s.at = villagerSelectDetour39
-			if w.far(i) {
+			if r.Asked(villagerWalk33, 0, w.far(i)) {
 				s.out |= 2
 			}
 		} else {
@@ -6129,7 +6129,7 @@ func (s *villagerState) windDownPursue5(r *btimpl.Run, w *world, i int, now time
 				goto atSelect4
 			}
 			s.at = villagerSelectDetour36
-			if w.knows(i, int(5)*sites+4) {
+			if r.Asked(villagerVisitGoalSites46, 0, w.knows(i, int(5)*sites+4)) {
 				s.out2 |= 16
 			}
 		} else if villagerSelectDetour42 <= s.at && s.at <= villagerWork36 {
@@ -6160,7 +6160,7 @@ func (s *villagerState) windDownPursue5(r *btimpl.Run, w *world, i int, now time
 			goto atSelect5
 		}
 		s.at = villagerSelectDetour40
-		if w.blocked(i) {
+		if r.Asked(villagerDetour34, 0, w.blocked(i)) {
 			s.out |= 1
 		}
 	} else if s.at == villagerWalk34 {
@@ -6174,7 +6174,7 @@ func (s *villagerState) windDownPursue5(r *btimpl.Run, w *world, i int, now time
 			goto atSelect5
 		}
 		s.at = villagerSelectDetour40
-		if w.far(i) {
+		if r.Asked(villagerWalk34, 0, w.far(i)) {
 			s.out |= 2
 		}
 	} else {
@@ -6217,7 +6217,7 @@ atSelect5:
 
 // recheckSelectDetour2 lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *villagerState) recheckSelectDetour2(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if s.out&2 == 0 || s.at != villagerDetour || w.far(i) {
+	if s.out&2 == 0 || s.at != villagerDetour || r.Asked(villagerWalk, 0, w.far(i)) {
 		return
 	}
 	s.out &^= 2
@@ -6225,7 +6225,7 @@ func (s *villagerState) recheckSelectDetour2(r *btimpl.Run, w *world, i int, now
 
 // recheckSelectDetour3 lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *villagerState) recheckSelectDetour3(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if s.out&2 == 0 || s.at != villagerDetour2 || w.far(i) {
+	if s.out&2 == 0 || s.at != villagerDetour2 || r.Asked(villagerWalk2, 0, w.far(i)) {
 		return
 	}
 	s.out &^= 2
@@ -6233,7 +6233,7 @@ func (s *villagerState) recheckSelectDetour3(r *btimpl.Run, w *world, i int, now
 
 // recheckSelectDetour4 lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *villagerState) recheckSelectDetour4(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if s.out&2 == 0 || s.at != villagerDetour3 || w.far(i) {
+	if s.out&2 == 0 || s.at != villagerDetour3 || r.Asked(villagerWalk3, 0, w.far(i)) {
 		return
 	}
 	s.out &^= 2
@@ -6269,7 +6269,7 @@ func (s *villagerState) tickVisitGoalSites3(r *btimpl.Run, w *world, i int, now 
 		s.out = 0
 	}
 	// when(blocked)
-	if !w.blocked(i) {
+	if !r.Asked(villagerDetour4, 0, w.blocked(i)) {
 		goto atWhenBlockedNo
 	}
 atWhenBlockedYes:
@@ -6288,7 +6288,7 @@ atTaskDetourSiteEnded:
 		goto atSelect
 	}
 	s.at = 0
-	if w.blocked(i) {
+	if r.Asked(villagerDetour4, 0, w.blocked(i)) {
 		s.out |= 1
 	}
 	goto atWhenFar
@@ -6296,7 +6296,7 @@ atWhenBlockedNo:
 	s.out &^= 1
 atWhenFar:
 	// when(far)
-	if !w.far(i) {
+	if !r.Asked(villagerWalk4, 0, w.far(i)) {
 		goto atWhenFarNo
 	}
 atWhenFarYes:
@@ -6315,7 +6315,7 @@ atTaskWalkSiteEnded:
 		goto atSelect
 	}
 	s.at = 0
-	if w.far(i) {
+	if r.Asked(villagerWalk4, 0, w.far(i)) {
 		s.out |= 2
 	}
 	goto atWhenTired
@@ -6323,7 +6323,7 @@ atWhenFarNo:
 	s.out &^= 2
 atWhenTired:
 	// when(tired)
-	if !w.tired(i) {
+	if !r.Asked(villagerSequenceWaitNap4, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
 atWhenTiredYes:
@@ -6409,7 +6409,7 @@ func (s *villagerState) tickVisitGoalSites4(r *btimpl.Run, w *world, i int, now 
 		s.out = 0
 	}
 	// when(blocked)
-	if !w.blocked(i) {
+	if !r.Asked(villagerDetour5, 0, w.blocked(i)) {
 		goto atWhenBlockedNo
 	}
 atWhenBlockedYes:
@@ -6428,7 +6428,7 @@ atTaskDetourSiteEnded:
 		goto atSelect
 	}
 	s.at = 0
-	if w.blocked(i) {
+	if r.Asked(villagerDetour5, 0, w.blocked(i)) {
 		s.out |= 1
 	}
 	goto atWhenFar
@@ -6436,7 +6436,7 @@ atWhenBlockedNo:
 	s.out &^= 1
 atWhenFar:
 	// when(far)
-	if !w.far(i) {
+	if !r.Asked(villagerWalk5, 0, w.far(i)) {
 		goto atWhenFarNo
 	}
 atWhenFarYes:
@@ -6455,7 +6455,7 @@ atTaskWalkSiteEnded:
 		goto atSelect
 	}
 	s.at = 0
-	if w.far(i) {
+	if r.Asked(villagerWalk5, 0, w.far(i)) {
 		s.out |= 2
 	}
 	goto atWhenTired
@@ -6463,7 +6463,7 @@ atWhenFarNo:
 	s.out &^= 2
 atWhenTired:
 	// when(tired)
-	if !w.tired(i) {
+	if !r.Asked(villagerSequenceWaitNap5, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
 atWhenTiredYes:
@@ -6549,7 +6549,7 @@ func (s *villagerState) tickVisitGoalSites5(r *btimpl.Run, w *world, i int, now 
 		s.out = 0
 	}
 	// when(blocked)
-	if !w.blocked(i) {
+	if !r.Asked(villagerDetour6, 0, w.blocked(i)) {
 		goto atWhenBlockedNo
 	}
 atWhenBlockedYes:
@@ -6568,7 +6568,7 @@ atTaskDetourSiteEnded:
 		goto atSelect
 	}
 	s.at = 0
-	if w.blocked(i) {
+	if r.Asked(villagerDetour6, 0, w.blocked(i)) {
 		s.out |= 1
 	}
 	goto atWhenFar
@@ -6576,7 +6576,7 @@ atWhenBlockedNo:
 	s.out &^= 1
 atWhenFar:
 	// when(far)
-	if !w.far(i) {
+	if !r.Asked(villagerWalk6, 0, w.far(i)) {
 		goto atWhenFarNo
 	}
 atWhenFarYes:
@@ -6595,7 +6595,7 @@ atTaskWalkSiteEnded:
 		goto atSelect
 	}
 	s.at = 0
-	if w.far(i) {
+	if r.Asked(villagerWalk6, 0, w.far(i)) {
 		s.out |= 2
 	}
 	goto atWhenTired
@@ -6603,7 +6603,7 @@ atWhenFarNo:
 	s.out &^= 2
 atWhenTired:
 	// when(tired)
-	if !w.tired(i) {
+	if !r.Asked(villagerSequenceWaitNap6, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
 atWhenTiredYes:
@@ -6661,16 +6661,16 @@ atSelectFailed:
 
 // recheckSelectDetour lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *villagerState) recheckSelectDetour(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if s.out2&2 != 0 && villagerSelectDetour2 <= s.at && s.at <= villagerWork && !w.knows(i, int(0)*sites+1) {
+	if s.out2&2 != 0 && villagerSelectDetour2 <= s.at && s.at <= villagerWork && !r.Asked(villagerVisitGoalSites1, 0, w.knows(i, int(0)*sites+1)) {
 		s.out2 &^= 2
 	}
-	if s.out2&4 != 0 && villagerSelectDetour2 <= s.at && s.at <= villagerWork2 && !w.knows(i, int(0)*sites+2) {
+	if s.out2&4 != 0 && villagerSelectDetour2 <= s.at && s.at <= villagerWork2 && !r.Asked(villagerVisitGoalSites2, 0, w.knows(i, int(0)*sites+2)) {
 		s.out2 &^= 4
 	}
-	if s.out2&8 != 0 && villagerSelectDetour2 <= s.at && s.at <= villagerWork3 && !w.knows(i, int(0)*sites+3) {
+	if s.out2&8 != 0 && villagerSelectDetour2 <= s.at && s.at <= villagerWork3 && !r.Asked(villagerVisitGoalSites3, 0, w.knows(i, int(0)*sites+3)) {
 		s.out2 &^= 8
 	}
-	if s.out2&16 == 0 || s.at < villagerSelectDetour2 || s.at > villagerWork4 || w.knows(i, int(0)*sites+4) {
+	if s.out2&16 == 0 || s.at < villagerSelectDetour2 || s.at > villagerWork4 || r.Asked(villagerVisitGoalSites4, 0, w.knows(i, int(0)*sites+4)) {
 		return
 	}
 	s.out2 &^= 16
@@ -6678,7 +6678,7 @@ func (s *villagerState) recheckSelectDetour(r *btimpl.Run, w *world, i int, now 
 
 // recheckSelectDetour9 lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *villagerState) recheckSelectDetour9(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if s.out&2 == 0 || s.at != villagerDetour7 || w.far(i) {
+	if s.out&2 == 0 || s.at != villagerDetour7 || r.Asked(villagerWalk7, 0, w.far(i)) {
 		return
 	}
 	s.out &^= 2
@@ -6686,7 +6686,7 @@ func (s *villagerState) recheckSelectDetour9(r *btimpl.Run, w *world, i int, now
 
 // recheckSelectDetour10 lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *villagerState) recheckSelectDetour10(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if s.out&2 == 0 || s.at != villagerDetour8 || w.far(i) {
+	if s.out&2 == 0 || s.at != villagerDetour8 || r.Asked(villagerWalk8, 0, w.far(i)) {
 		return
 	}
 	s.out &^= 2
@@ -6694,7 +6694,7 @@ func (s *villagerState) recheckSelectDetour10(r *btimpl.Run, w *world, i int, no
 
 // recheckSelectDetour11 lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *villagerState) recheckSelectDetour11(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if s.out&2 == 0 || s.at != villagerDetour9 || w.far(i) {
+	if s.out&2 == 0 || s.at != villagerDetour9 || r.Asked(villagerWalk9, 0, w.far(i)) {
 		return
 	}
 	s.out &^= 2
@@ -6730,7 +6730,7 @@ func (s *villagerState) tickVisitGoalSites32(r *btimpl.Run, w *world, i int, now
 		s.out = 0
 	}
 	// when(blocked)
-	if !w.blocked(i) {
+	if !r.Asked(villagerDetour10, 0, w.blocked(i)) {
 		goto atWhenBlockedNo
 	}
 atWhenBlockedYes:
@@ -6749,7 +6749,7 @@ atTaskDetourSiteEnded:
 		goto atSelect
 	}
 	s.at = 0
-	if w.blocked(i) {
+	if r.Asked(villagerDetour10, 0, w.blocked(i)) {
 		s.out |= 1
 	}
 	goto atWhenFar
@@ -6757,7 +6757,7 @@ atWhenBlockedNo:
 	s.out &^= 1
 atWhenFar:
 	// when(far)
-	if !w.far(i) {
+	if !r.Asked(villagerWalk10, 0, w.far(i)) {
 		goto atWhenFarNo
 	}
 atWhenFarYes:
@@ -6776,7 +6776,7 @@ atTaskWalkSiteEnded:
 		goto atSelect
 	}
 	s.at = 0
-	if w.far(i) {
+	if r.Asked(villagerWalk10, 0, w.far(i)) {
 		s.out |= 2
 	}
 	goto atWhenTired
@@ -6784,7 +6784,7 @@ atWhenFarNo:
 	s.out &^= 2
 atWhenTired:
 	// when(tired)
-	if !w.tired(i) {
+	if !r.Asked(villagerSequenceWaitNap10, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
 atWhenTiredYes:
@@ -6870,7 +6870,7 @@ func (s *villagerState) tickVisitGoalSites42(r *btimpl.Run, w *world, i int, now
 		s.out = 0
 	}
 	// when(blocked)
-	if !w.blocked(i) {
+	if !r.Asked(villagerDetour11, 0, w.blocked(i)) {
 		goto atWhenBlockedNo
 	}
 atWhenBlockedYes:
@@ -6889,7 +6889,7 @@ atTaskDetourSiteEnded:
 		goto atSelect
 	}
 	s.at = 0
-	if w.blocked(i) {
+	if r.Asked(villagerDetour11, 0, w.blocked(i)) {
 		s.out |= 1
 	}
 	goto atWhenFar
@@ -6897,7 +6897,7 @@ atWhenBlockedNo:
 	s.out &^= 1
 atWhenFar:
 	// when(far)
-	if !w.far(i) {
+	if !r.Asked(villagerWalk11, 0, w.far(i)) {
 		goto atWhenFarNo
 	}
 atWhenFarYes:
@@ -6916,7 +6916,7 @@ atTaskWalkSiteEnded:
 		goto atSelect
 	}
 	s.at = 0
-	if w.far(i) {
+	if r.Asked(villagerWalk11, 0, w.far(i)) {
 		s.out |= 2
 	}
 	goto atWhenTired
@@ -6924,7 +6924,7 @@ atWhenFarNo:
 	s.out &^= 2
 atWhenTired:
 	// when(tired)
-	if !w.tired(i) {
+	if !r.Asked(villagerSequenceWaitNap11, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
 atWhenTiredYes:
@@ -7010,7 +7010,7 @@ func (s *villagerState) tickVisitGoalSites52(r *btimpl.Run, w *world, i int, now
 		s.out = 0
 	}
 	// when(blocked)
-	if !w.blocked(i) {
+	if !r.Asked(villagerDetour12, 0, w.blocked(i)) {
 		goto atWhenBlockedNo
 	}
 atWhenBlockedYes:
@@ -7029,7 +7029,7 @@ atTaskDetourSiteEnded:
 		goto atSelect
 	}
 	s.at = 0
-	if w.blocked(i) {
+	if r.Asked(villagerDetour12, 0, w.blocked(i)) {
 		s.out |= 1
 	}
 	goto atWhenFar
@@ -7037,7 +7037,7 @@ atWhenBlockedNo:
 	s.out &^= 1
 atWhenFar:
 	// when(far)
-	if !w.far(i) {
+	if !r.Asked(villagerWalk12, 0, w.far(i)) {
 		goto atWhenFarNo
 	}
 atWhenFarYes:
@@ -7056,7 +7056,7 @@ atTaskWalkSiteEnded:
 		goto atSelect
 	}
 	s.at = 0
-	if w.far(i) {
+	if r.Asked(villagerWalk12, 0, w.far(i)) {
 		s.out |= 2
 	}
 	goto atWhenTired
@@ -7064,7 +7064,7 @@ atWhenFarNo:
 	s.out &^= 2
 atWhenTired:
 	// when(tired)
-	if !w.tired(i) {
+	if !r.Asked(villagerSequenceWaitNap12, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
 atWhenTiredYes:
@@ -7122,16 +7122,16 @@ atSelectFailed:
 
 // recheckSelectDetour8 lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *villagerState) recheckSelectDetour8(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if s.out2&2 != 0 && villagerSelectDetour9 <= s.at && s.at <= villagerWork7 && !w.knows(i, int(1)*sites+1) {
+	if s.out2&2 != 0 && villagerSelectDetour9 <= s.at && s.at <= villagerWork7 && !r.Asked(villagerVisitGoalSites12, 0, w.knows(i, int(1)*sites+1)) {
 		s.out2 &^= 2
 	}
-	if s.out2&4 != 0 && villagerSelectDetour9 <= s.at && s.at <= villagerWork8 && !w.knows(i, int(1)*sites+2) {
+	if s.out2&4 != 0 && villagerSelectDetour9 <= s.at && s.at <= villagerWork8 && !r.Asked(villagerVisitGoalSites22, 0, w.knows(i, int(1)*sites+2)) {
 		s.out2 &^= 4
 	}
-	if s.out2&8 != 0 && villagerSelectDetour9 <= s.at && s.at <= villagerWork9 && !w.knows(i, int(1)*sites+3) {
+	if s.out2&8 != 0 && villagerSelectDetour9 <= s.at && s.at <= villagerWork9 && !r.Asked(villagerVisitGoalSites32, 0, w.knows(i, int(1)*sites+3)) {
 		s.out2 &^= 8
 	}
-	if s.out2&16 == 0 || s.at < villagerSelectDetour9 || s.at > villagerWork10 || w.knows(i, int(1)*sites+4) {
+	if s.out2&16 == 0 || s.at < villagerSelectDetour9 || s.at > villagerWork10 || r.Asked(villagerVisitGoalSites42, 0, w.knows(i, int(1)*sites+4)) {
 		return
 	}
 	s.out2 &^= 16
@@ -7139,7 +7139,7 @@ func (s *villagerState) recheckSelectDetour8(r *btimpl.Run, w *world, i int, now
 
 // recheckSelectDetour16 lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *villagerState) recheckSelectDetour16(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if s.out&2 == 0 || s.at != villagerDetour13 || w.far(i) {
+	if s.out&2 == 0 || s.at != villagerDetour13 || r.Asked(villagerWalk13, 0, w.far(i)) {
 		return
 	}
 	s.out &^= 2
@@ -7147,7 +7147,7 @@ func (s *villagerState) recheckSelectDetour16(r *btimpl.Run, w *world, i int, no
 
 // recheckSelectDetour17 lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *villagerState) recheckSelectDetour17(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if s.out&2 == 0 || s.at != villagerDetour14 || w.far(i) {
+	if s.out&2 == 0 || s.at != villagerDetour14 || r.Asked(villagerWalk14, 0, w.far(i)) {
 		return
 	}
 	s.out &^= 2
@@ -7155,7 +7155,7 @@ func (s *villagerState) recheckSelectDetour17(r *btimpl.Run, w *world, i int, no
 
 // recheckSelectDetour18 lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *villagerState) recheckSelectDetour18(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if s.out&2 == 0 || s.at != villagerDetour15 || w.far(i) {
+	if s.out&2 == 0 || s.at != villagerDetour15 || r.Asked(villagerWalk15, 0, w.far(i)) {
 		return
 	}
 	s.out &^= 2
@@ -7191,7 +7191,7 @@ func (s *villagerState) tickVisitGoalSites33(r *btimpl.Run, w *world, i int, now
 		s.out = 0
 	}
 	// when(blocked)
-	if !w.blocked(i) {
+	if !r.Asked(villagerDetour16, 0, w.blocked(i)) {
 		goto atWhenBlockedNo
 	}
 atWhenBlockedYes:
@@ -7210,7 +7210,7 @@ atTaskDetourSiteEnded:
 		goto atSelect
 	}
 	s.at = 0
-	if w.blocked(i) {
+	if r.Asked(villagerDetour16, 0, w.blocked(i)) {
 		s.out |= 1
 	}
 	goto atWhenFar
@@ -7218,7 +7218,7 @@ atWhenBlockedNo:
 	s.out &^= 1
 atWhenFar:
 	// when(far)
-	if !w.far(i) {
+	if !r.Asked(villagerWalk16, 0, w.far(i)) {
 		goto atWhenFarNo
 	}
 atWhenFarYes:
@@ -7237,7 +7237,7 @@ atTaskWalkSiteEnded:
 		goto atSelect
 	}
 	s.at = 0
-	if w.far(i) {
+	if r.Asked(villagerWalk16, 0, w.far(i)) {
 		s.out |= 2
 	}
 	goto atWhenTired
@@ -7245,7 +7245,7 @@ atWhenFarNo:
 	s.out &^= 2
 atWhenTired:
 	// when(tired)
-	if !w.tired(i) {
+	if !r.Asked(villagerSequenceWaitNap16, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
 atWhenTiredYes:
@@ -7331,7 +7331,7 @@ func (s *villagerState) tickVisitGoalSites43(r *btimpl.Run, w *world, i int, now
 		s.out = 0
 	}
 	// when(blocked)
-	if !w.blocked(i) {
+	if !r.Asked(villagerDetour17, 0, w.blocked(i)) {
 		goto atWhenBlockedNo
 	}
 atWhenBlockedYes:
@@ -7350,7 +7350,7 @@ atTaskDetourSiteEnded:
 		goto atSelect
 	}
 	s.at = 0
-	if w.blocked(i) {
+	if r.Asked(villagerDetour17, 0, w.blocked(i)) {
 		s.out |= 1
 	}
 	goto atWhenFar
@@ -7358,7 +7358,7 @@ atWhenBlockedNo:
 	s.out &^= 1
 atWhenFar:
 	// when(far)
-	if !w.far(i) {
+	if !r.Asked(villagerWalk17, 0, w.far(i)) {
 		goto atWhenFarNo
 	}
 atWhenFarYes:
@@ -7377,7 +7377,7 @@ atTaskWalkSiteEnded:
 		goto atSelect
 	}
 	s.at = 0
-	if w.far(i) {
+	if r.Asked(villagerWalk17, 0, w.far(i)) {
 		s.out |= 2
 	}
 	goto atWhenTired
@@ -7385,7 +7385,7 @@ atWhenFarNo:
 	s.out &^= 2
 atWhenTired:
 	// when(tired)
-	if !w.tired(i) {
+	if !r.Asked(villagerSequenceWaitNap17, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
 atWhenTiredYes:
@@ -7471,7 +7471,7 @@ func (s *villagerState) tickVisitGoalSites53(r *btimpl.Run, w *world, i int, now
 		s.out = 0
 	}
 	// when(blocked)
-	if !w.blocked(i) {
+	if !r.Asked(villagerDetour18, 0, w.blocked(i)) {
 		goto atWhenBlockedNo
 	}
 atWhenBlockedYes:
@@ -7490,7 +7490,7 @@ atTaskDetourSiteEnded:
 		goto atSelect
 	}
 	s.at = 0
-	if w.blocked(i) {
+	if r.Asked(villagerDetour18, 0, w.blocked(i)) {
 		s.out |= 1
 	}
 	goto atWhenFar
@@ -7498,7 +7498,7 @@ atWhenBlockedNo:
 	s.out &^= 1
 atWhenFar:
 	// when(far)
-	if !w.far(i) {
+	if !r.Asked(villagerWalk18, 0, w.far(i)) {
 		goto atWhenFarNo
 	}
 atWhenFarYes:
@@ -7517,7 +7517,7 @@ atTaskWalkSiteEnded:
 		goto atSelect
 	}
 	s.at = 0
-	if w.far(i) {
+	if r.Asked(villagerWalk18, 0, w.far(i)) {
 		s.out |= 2
 	}
 	goto atWhenTired
@@ -7525,7 +7525,7 @@ atWhenFarNo:
 	s.out &^= 2
 atWhenTired:
 	// when(tired)
-	if !w.tired(i) {
+	if !r.Asked(villagerSequenceWaitNap18, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
 atWhenTiredYes:
@@ -7583,16 +7583,16 @@ atSelectFailed:
 
 // recheckSelectDetour15 lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *villagerState) recheckSelectDetour15(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if s.out2&2 != 0 && villagerSelectDetour16 <= s.at && s.at <= villagerWork13 && !w.knows(i, int(2)*sites+1) {
+	if s.out2&2 != 0 && villagerSelectDetour16 <= s.at && s.at <= villagerWork13 && !r.Asked(villagerVisitGoalSites13, 0, w.knows(i, int(2)*sites+1)) {
 		s.out2 &^= 2
 	}
-	if s.out2&4 != 0 && villagerSelectDetour16 <= s.at && s.at <= villagerWork14 && !w.knows(i, int(2)*sites+2) {
+	if s.out2&4 != 0 && villagerSelectDetour16 <= s.at && s.at <= villagerWork14 && !r.Asked(villagerVisitGoalSites23, 0, w.knows(i, int(2)*sites+2)) {
 		s.out2 &^= 4
 	}
-	if s.out2&8 != 0 && villagerSelectDetour16 <= s.at && s.at <= villagerWork15 && !w.knows(i, int(2)*sites+3) {
+	if s.out2&8 != 0 && villagerSelectDetour16 <= s.at && s.at <= villagerWork15 && !r.Asked(villagerVisitGoalSites33, 0, w.knows(i, int(2)*sites+3)) {
 		s.out2 &^= 8
 	}
-	if s.out2&16 == 0 || s.at < villagerSelectDetour16 || s.at > villagerWork16 || w.knows(i, int(2)*sites+4) {
+	if s.out2&16 == 0 || s.at < villagerSelectDetour16 || s.at > villagerWork16 || r.Asked(villagerVisitGoalSites43, 0, w.knows(i, int(2)*sites+4)) {
 		return
 	}
 	s.out2 &^= 16
@@ -7600,7 +7600,7 @@ func (s *villagerState) recheckSelectDetour15(r *btimpl.Run, w *world, i int, no
 
 // recheckSelectDetour23 lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *villagerState) recheckSelectDetour23(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if s.out&2 == 0 || s.at != villagerDetour19 || w.far(i) {
+	if s.out&2 == 0 || s.at != villagerDetour19 || r.Asked(villagerWalk19, 0, w.far(i)) {
 		return
 	}
 	s.out &^= 2
@@ -7608,7 +7608,7 @@ func (s *villagerState) recheckSelectDetour23(r *btimpl.Run, w *world, i int, no
 
 // recheckSelectDetour24 lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *villagerState) recheckSelectDetour24(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if s.out&2 == 0 || s.at != villagerDetour20 || w.far(i) {
+	if s.out&2 == 0 || s.at != villagerDetour20 || r.Asked(villagerWalk20, 0, w.far(i)) {
 		return
 	}
 	s.out &^= 2
@@ -7616,7 +7616,7 @@ func (s *villagerState) recheckSelectDetour24(r *btimpl.Run, w *world, i int, no
 
 // recheckSelectDetour25 lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *villagerState) recheckSelectDetour25(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if s.out&2 == 0 || s.at != villagerDetour21 || w.far(i) {
+	if s.out&2 == 0 || s.at != villagerDetour21 || r.Asked(villagerWalk21, 0, w.far(i)) {
 		return
 	}
 	s.out &^= 2
@@ -7652,7 +7652,7 @@ func (s *villagerState) tickVisitGoalSites34(r *btimpl.Run, w *world, i int, now
 		s.out = 0
 	}
 	// when(blocked)
-	if !w.blocked(i) {
+	if !r.Asked(villagerDetour22, 0, w.blocked(i)) {
 		goto atWhenBlockedNo
 	}
 atWhenBlockedYes:
@@ -7671,7 +7671,7 @@ atTaskDetourSiteEnded:
 		goto atSelect
 	}
 	s.at = 0
-	if w.blocked(i) {
+	if r.Asked(villagerDetour22, 0, w.blocked(i)) {
 		s.out |= 1
 	}
 	goto atWhenFar
@@ -7679,7 +7679,7 @@ atWhenBlockedNo:
 	s.out &^= 1
 atWhenFar:
 	// when(far)
-	if !w.far(i) {
+	if !r.Asked(villagerWalk22, 0, w.far(i)) {
 		goto atWhenFarNo
 	}
 atWhenFarYes:
@@ -7698,7 +7698,7 @@ atTaskWalkSiteEnded:
 		goto atSelect
 	}
 	s.at = 0
-	if w.far(i) {
+	if r.Asked(villagerWalk22, 0, w.far(i)) {
 		s.out |= 2
 	}
 	goto atWhenTired
@@ -7706,7 +7706,7 @@ atWhenFarNo:
 	s.out &^= 2
 atWhenTired:
 	// when(tired)
-	if !w.tired(i) {
+	if !r.Asked(villagerSequenceWaitNap22, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
 atWhenTiredYes:
@@ -7792,7 +7792,7 @@ func (s *villagerState) tickVisitGoalSites44(r *btimpl.Run, w *world, i int, now
 		s.out = 0
 	}
 	// when(blocked)
-	if !w.blocked(i) {
+	if !r.Asked(villagerDetour23, 0, w.blocked(i)) {
 		goto atWhenBlockedNo
 	}
 atWhenBlockedYes:
@@ -7811,7 +7811,7 @@ atTaskDetourSiteEnded:
 		goto atSelect
 	}
 	s.at = 0
-	if w.blocked(i) {
+	if r.Asked(villagerDetour23, 0, w.blocked(i)) {
 		s.out |= 1
 	}
 	goto atWhenFar
@@ -7819,7 +7819,7 @@ atWhenBlockedNo:
 	s.out &^= 1
 atWhenFar:
 	// when(far)
-	if !w.far(i) {
+	if !r.Asked(villagerWalk23, 0, w.far(i)) {
 		goto atWhenFarNo
 	}
 atWhenFarYes:
@@ -7838,7 +7838,7 @@ atTaskWalkSiteEnded:
 		goto atSelect
 	}
 	s.at = 0
-	if w.far(i) {
+	if r.Asked(villagerWalk23, 0, w.far(i)) {
 		s.out |= 2
 	}
 	goto atWhenTired
@@ -7846,7 +7846,7 @@ atWhenFarNo:
 	s.out &^= 2
 atWhenTired:
 	// when(tired)
-	if !w.tired(i) {
+	if !r.Asked(villagerSequenceWaitNap23, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
 atWhenTiredYes:
@@ -7932,7 +7932,7 @@ func (s *villagerState) tickVisitGoalSites54(r *btimpl.Run, w *world, i int, now
 		s.out = 0
 	}
 	// when(blocked)
-	if !w.blocked(i) {
+	if !r.Asked(villagerDetour24, 0, w.blocked(i)) {
 		goto atWhenBlockedNo
 	}
 atWhenBlockedYes:
@@ -7951,7 +7951,7 @@ atTaskDetourSiteEnded:
 		goto atSelect
 	}
 	s.at = 0
-	if w.blocked(i) {
+	if r.Asked(villagerDetour24, 0, w.blocked(i)) {
 		s.out |= 1
 	}
 	goto atWhenFar
@@ -7959,7 +7959,7 @@ atWhenBlockedNo:
 	s.out &^= 1
 atWhenFar:
 	// when(far)
-	if !w.far(i) {
+	if !r.Asked(villagerWalk24, 0, w.far(i)) {
 		goto atWhenFarNo
 	}
 atWhenFarYes:
@@ -7978,7 +7978,7 @@ atTaskWalkSiteEnded:
 		goto atSelect
 	}
 	s.at = 0
-	if w.far(i) {
+	if r.Asked(villagerWalk24, 0, w.far(i)) {
 		s.out |= 2
 	}
 	goto atWhenTired
@@ -7986,7 +7986,7 @@ atWhenFarNo:
 	s.out &^= 2
 atWhenTired:
 	// when(tired)
-	if !w.tired(i) {
+	if !r.Asked(villagerSequenceWaitNap24, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
 atWhenTiredYes:
@@ -8044,16 +8044,16 @@ atSelectFailed:
 
 // recheckSelectDetour22 lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *villagerState) recheckSelectDetour22(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if s.out2&2 != 0 && villagerSelectDetour23 <= s.at && s.at <= villagerWork19 && !w.knows(i, int(3)*sites+1) {
+	if s.out2&2 != 0 && villagerSelectDetour23 <= s.at && s.at <= villagerWork19 && !r.Asked(villagerVisitGoalSites14, 0, w.knows(i, int(3)*sites+1)) {
 		s.out2 &^= 2
 	}
-	if s.out2&4 != 0 && villagerSelectDetour23 <= s.at && s.at <= villagerWork20 && !w.knows(i, int(3)*sites+2) {
+	if s.out2&4 != 0 && villagerSelectDetour23 <= s.at && s.at <= villagerWork20 && !r.Asked(villagerVisitGoalSites24, 0, w.knows(i, int(3)*sites+2)) {
 		s.out2 &^= 4
 	}
-	if s.out2&8 != 0 && villagerSelectDetour23 <= s.at && s.at <= villagerWork21 && !w.knows(i, int(3)*sites+3) {
+	if s.out2&8 != 0 && villagerSelectDetour23 <= s.at && s.at <= villagerWork21 && !r.Asked(villagerVisitGoalSites34, 0, w.knows(i, int(3)*sites+3)) {
 		s.out2 &^= 8
 	}
-	if s.out2&16 == 0 || s.at < villagerSelectDetour23 || s.at > villagerWork22 || w.knows(i, int(3)*sites+4) {
+	if s.out2&16 == 0 || s.at < villagerSelectDetour23 || s.at > villagerWork22 || r.Asked(villagerVisitGoalSites44, 0, w.knows(i, int(3)*sites+4)) {
 		return
 	}
 	s.out2 &^= 16
@@ -8061,7 +8061,7 @@ func (s *villagerState) recheckSelectDetour22(r *btimpl.Run, w *world, i int, no
 
 // recheckSelectDetour30 lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *villagerState) recheckSelectDetour30(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if s.out&2 == 0 || s.at != villagerDetour25 || w.far(i) {
+	if s.out&2 == 0 || s.at != villagerDetour25 || r.Asked(villagerWalk25, 0, w.far(i)) {
 		return
 	}
 	s.out &^= 2
@@ -8069,7 +8069,7 @@ func (s *villagerState) recheckSelectDetour30(r *btimpl.Run, w *world, i int, no
 
 // recheckSelectDetour31 lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *villagerState) recheckSelectDetour31(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if s.out&2 == 0 || s.at != villagerDetour26 || w.far(i) {
+	if s.out&2 == 0 || s.at != villagerDetour26 || r.Asked(villagerWalk26, 0, w.far(i)) {
 		return
 	}
 	s.out &^= 2
@@ -8077,7 +8077,7 @@ func (s *villagerState) recheckSelectDetour31(r *btimpl.Run, w *world, i int, no
 
 // recheckSelectDetour32 lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *villagerState) recheckSelectDetour32(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if s.out&2 == 0 || s.at != villagerDetour27 || w.far(i) {
+	if s.out&2 == 0 || s.at != villagerDetour27 || r.Asked(villagerWalk27, 0, w.far(i)) {
 		return
 	}
 	s.out &^= 2
@@ -8113,7 +8113,7 @@ func (s *villagerState) tickVisitGoalSites35(r *btimpl.Run, w *world, i int, now
 		s.out = 0
 	}
 	// when(blocked)
-	if !w.blocked(i) {
+	if !r.Asked(villagerDetour28, 0, w.blocked(i)) {
 		goto atWhenBlockedNo
 	}
 atWhenBlockedYes:
@@ -8132,7 +8132,7 @@ atTaskDetourSiteEnded:
 		goto atSelect
 	}
 	s.at = 0
-	if w.blocked(i) {
+	if r.Asked(villagerDetour28, 0, w.blocked(i)) {
 		s.out |= 1
 	}
 	goto atWhenFar
@@ -8140,7 +8140,7 @@ atWhenBlockedNo:
 	s.out &^= 1
 atWhenFar:
 	// when(far)
-	if !w.far(i) {
+	if !r.Asked(villagerWalk28, 0, w.far(i)) {
 		goto atWhenFarNo
 	}
 atWhenFarYes:
@@ -8159,7 +8159,7 @@ atTaskWalkSiteEnded:
 		goto atSelect
 	}
 	s.at = 0
-	if w.far(i) {
+	if r.Asked(villagerWalk28, 0, w.far(i)) {
 		s.out |= 2
 	}
 	goto atWhenTired
@@ -8167,7 +8167,7 @@ atWhenFarNo:
 	s.out &^= 2
 atWhenTired:
 	// when(tired)
-	if !w.tired(i) {
+	if !r.Asked(villagerSequenceWaitNap28, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
 atWhenTiredYes:
@@ -8253,7 +8253,7 @@ func (s *villagerState) tickVisitGoalSites45(r *btimpl.Run, w *world, i int, now
 		s.out = 0
 	}
 	// when(blocked)
-	if !w.blocked(i) {
+	if !r.Asked(villagerDetour29, 0, w.blocked(i)) {
 		goto atWhenBlockedNo
 	}
 atWhenBlockedYes:
@@ -8272,7 +8272,7 @@ atTaskDetourSiteEnded:
 		goto atSelect
 	}
 	s.at = 0
-	if w.blocked(i) {
+	if r.Asked(villagerDetour29, 0, w.blocked(i)) {
 		s.out |= 1
 	}
 	goto atWhenFar
@@ -8280,7 +8280,7 @@ atWhenBlockedNo:
 	s.out &^= 1
 atWhenFar:
 	// when(far)
-	if !w.far(i) {
+	if !r.Asked(villagerWalk29, 0, w.far(i)) {
 		goto atWhenFarNo
 	}
 atWhenFarYes:
@@ -8299,7 +8299,7 @@ atTaskWalkSiteEnded:
 		goto atSelect
 	}
 	s.at = 0
-	if w.far(i) {
+	if r.Asked(villagerWalk29, 0, w.far(i)) {
 		s.out |= 2
 	}
 	goto atWhenTired
@@ -8307,7 +8307,7 @@ atWhenFarNo:
 	s.out &^= 2
 atWhenTired:
 	// when(tired)
-	if !w.tired(i) {
+	if !r.Asked(villagerSequenceWaitNap29, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
 atWhenTiredYes:
@@ -8393,7 +8393,7 @@ func (s *villagerState) tickVisitGoalSites55(r *btimpl.Run, w *world, i int, now
 		s.out = 0
 	}
 	// when(blocked)
-	if !w.blocked(i) {
+	if !r.Asked(villagerDetour30, 0, w.blocked(i)) {
 		goto atWhenBlockedNo
 	}
 atWhenBlockedYes:
@@ -8412,7 +8412,7 @@ atTaskDetourSiteEnded:
 		goto atSelect
 	}
 	s.at = 0
-	if w.blocked(i) {
+	if r.Asked(villagerDetour30, 0, w.blocked(i)) {
 		s.out |= 1
 	}
 	goto atWhenFar
@@ -8420,7 +8420,7 @@ atWhenBlockedNo:
 	s.out &^= 1
 atWhenFar:
 	// when(far)
-	if !w.far(i) {
+	if !r.Asked(villagerWalk30, 0, w.far(i)) {
 		goto atWhenFarNo
 	}
 atWhenFarYes:
@@ -8439,7 +8439,7 @@ atTaskWalkSiteEnded:
 		goto atSelect
 	}
 	s.at = 0
-	if w.far(i) {
+	if r.Asked(villagerWalk30, 0, w.far(i)) {
 		s.out |= 2
 	}
 	goto atWhenTired
@@ -8447,7 +8447,7 @@ atWhenFarNo:
 	s.out &^= 2
 atWhenTired:
 	// when(tired)
-	if !w.tired(i) {
+	if !r.Asked(villagerSequenceWaitNap30, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
 atWhenTiredYes:
@@ -8505,16 +8505,16 @@ atSelectFailed:
 
 // recheckSelectDetour29 lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *villagerState) recheckSelectDetour29(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if s.out2&2 != 0 && villagerSelectDetour30 <= s.at && s.at <= villagerWork25 && !w.knows(i, int(4)*sites+1) {
+	if s.out2&2 != 0 && villagerSelectDetour30 <= s.at && s.at <= villagerWork25 && !r.Asked(villagerVisitGoalSites15, 0, w.knows(i, int(4)*sites+1)) {
 		s.out2 &^= 2
 	}
-	if s.out2&4 != 0 && villagerSelectDetour30 <= s.at && s.at <= villagerWork26 && !w.knows(i, int(4)*sites+2) {
+	if s.out2&4 != 0 && villagerSelectDetour30 <= s.at && s.at <= villagerWork26 && !r.Asked(villagerVisitGoalSites25, 0, w.knows(i, int(4)*sites+2)) {
 		s.out2 &^= 4
 	}
-	if s.out2&8 != 0 && villagerSelectDetour30 <= s.at && s.at <= villagerWork27 && !w.knows(i, int(4)*sites+3) {
+	if s.out2&8 != 0 && villagerSelectDetour30 <= s.at && s.at <= villagerWork27 && !r.Asked(villagerVisitGoalSites35, 0, w.knows(i, int(4)*sites+3)) {
 		s.out2 &^= 8
 	}
-	if s.out2&16 == 0 || s.at < villagerSelectDetour30 || s.at > villagerWork28 || w.knows(i, int(4)*sites+4) {
+	if s.out2&16 == 0 || s.at < villagerSelectDetour30 || s.at > villagerWork28 || r.Asked(villagerVisitGoalSites45, 0, w.knows(i, int(4)*sites+4)) {
 		return
 	}
 	s.out2 &^= 16
@@ -8522,7 +8522,7 @@ func (s *villagerState) recheckSelectDetour29(r *btimpl.Run, w *world, i int, no
 
 // recheckSelectDetour37 lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *villagerState) recheckSelectDetour37(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if s.out&2 == 0 || s.at != villagerDetour31 || w.far(i) {
+	if s.out&2 == 0 || s.at != villagerDetour31 || r.Asked(villagerWalk31, 0, w.far(i)) {
 		return
 	}
 	s.out &^= 2
@@ -8530,7 +8530,7 @@ func (s *villagerState) recheckSelectDetour37(r *btimpl.Run, w *world, i int, no
 
 // recheckSelectDetour38 lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *villagerState) recheckSelectDetour38(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if s.out&2 == 0 || s.at != villagerDetour32 || w.far(i) {
+	if s.out&2 == 0 || s.at != villagerDetour32 || r.Asked(villagerWalk32, 0, w.far(i)) {
 		return
 	}
 	s.out &^= 2
@@ -8538,7 +8538,7 @@ func (s *villagerState) recheckSelectDetour38(r *btimpl.Run, w *world, i int, no
 
 // recheckSelectDetour39 lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *villagerState) recheckSelectDetour39(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if s.out&2 == 0 || s.at != villagerDetour33 || w.far(i) {
+	if s.out&2 == 0 || s.at != villagerDetour33 || r.Asked(villagerWalk33, 0, w.far(i)) {
 		return
 	}
 	s.out &^= 2
@@ -8574,7 +8574,7 @@ func (s *villagerState) tickVisitGoalSites36(r *btimpl.Run, w *world, i int, now
 		s.out = 0
 	}
 	// when(blocked)
-	if !w.blocked(i) {
+	if !r.Asked(villagerDetour34, 0, w.blocked(i)) {
 		goto atWhenBlockedNo
 	}
 atWhenBlockedYes:
@@ -8593,7 +8593,7 @@ atTaskDetourSiteEnded:
 		goto atSelect
 	}
 	s.at = 0
-	if w.blocked(i) {
+	if r.Asked(villagerDetour34, 0, w.blocked(i)) {
 		s.out |= 1
 	}
 	goto atWhenFar
@@ -8601,7 +8601,7 @@ atWhenBlockedNo:
 	s.out &^= 1
 atWhenFar:
 	// when(far)
-	if !w.far(i) {
+	if !r.Asked(villagerWalk34, 0, w.far(i)) {
 		goto atWhenFarNo
 	}
 atWhenFarYes:
@@ -8620,7 +8620,7 @@ atTaskWalkSiteEnded:
 		goto atSelect
 	}
 	s.at = 0
-	if w.far(i) {
+	if r.Asked(villagerWalk34, 0, w.far(i)) {
 		s.out |= 2
 	}
 	goto atWhenTired
@@ -8628,7 +8628,7 @@ atWhenFarNo:
 	s.out &^= 2
 atWhenTired:
 	// when(tired)
-	if !w.tired(i) {
+	if !r.Asked(villagerSequenceWaitNap34, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
 atWhenTiredYes:
@@ -8714,7 +8714,7 @@ func (s *villagerState) tickVisitGoalSites46(r *btimpl.Run, w *world, i int, now
 		s.out = 0
 	}
 	// when(blocked)
-	if !w.blocked(i) {
+	if !r.Asked(villagerDetour35, 0, w.blocked(i)) {
 		goto atWhenBlockedNo
 	}
 atWhenBlockedYes:
@@ -8733,7 +8733,7 @@ atTaskDetourSiteEnded:
 		goto atSelect
 	}
 	s.at = 0
-	if w.blocked(i) {
+	if r.Asked(villagerDetour35, 0, w.blocked(i)) {
 		s.out |= 1
 	}
 	goto atWhenFar
@@ -8741,7 +8741,7 @@ atWhenBlockedNo:
 	s.out &^= 1
 atWhenFar:
 	// when(far)
-	if !w.far(i) {
+	if !r.Asked(villagerWalk35, 0, w.far(i)) {
 		goto atWhenFarNo
 	}
 atWhenFarYes:
@@ -8760,7 +8760,7 @@ atTaskWalkSiteEnded:
 		goto atSelect
 	}
 	s.at = 0
-	if w.far(i) {
+	if r.Asked(villagerWalk35, 0, w.far(i)) {
 		s.out |= 2
 	}
 	goto atWhenTired
@@ -8768,7 +8768,7 @@ atWhenFarNo:
 	s.out &^= 2
 atWhenTired:
 	// when(tired)
-	if !w.tired(i) {
+	if !r.Asked(villagerSequenceWaitNap35, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
 atWhenTiredYes:
@@ -8854,7 +8854,7 @@ func (s *villagerState) tickVisitGoalSites56(r *btimpl.Run, w *world, i int, now
 		s.out = 0
 	}
 	// when(blocked)
-	if !w.blocked(i) {
+	if !r.Asked(villagerDetour36, 0, w.blocked(i)) {
 		goto atWhenBlockedNo
 	}
 atWhenBlockedYes:
@@ -8873,7 +8873,7 @@ atTaskDetourSiteEnded:
 		goto atSelect
 	}
 	s.at = 0
-	if w.blocked(i) {
+	if r.Asked(villagerDetour36, 0, w.blocked(i)) {
 		s.out |= 1
 	}
 	goto atWhenFar
@@ -8881,7 +8881,7 @@ atWhenBlockedNo:
 	s.out &^= 1
 atWhenFar:
 	// when(far)
-	if !w.far(i) {
+	if !r.Asked(villagerWalk36, 0, w.far(i)) {
 		goto atWhenFarNo
 	}
 atWhenFarYes:
@@ -8900,7 +8900,7 @@ atTaskWalkSiteEnded:
 		goto atSelect
 	}
 	s.at = 0
-	if w.far(i) {
+	if r.Asked(villagerWalk36, 0, w.far(i)) {
 		s.out |= 2
 	}
 	goto atWhenTired
@@ -8908,7 +8908,7 @@ atWhenFarNo:
 	s.out &^= 2
 atWhenTired:
 	// when(tired)
-	if !w.tired(i) {
+	if !r.Asked(villagerSequenceWaitNap36, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
 atWhenTiredYes:
@@ -8966,16 +8966,16 @@ atSelectFailed:
 
 // recheckSelectDetour36 lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *villagerState) recheckSelectDetour36(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if s.out2&2 != 0 && villagerSelectDetour37 <= s.at && s.at <= villagerWork31 && !w.knows(i, int(5)*sites+1) {
+	if s.out2&2 != 0 && villagerSelectDetour37 <= s.at && s.at <= villagerWork31 && !r.Asked(villagerVisitGoalSites16, 0, w.knows(i, int(5)*sites+1)) {
 		s.out2 &^= 2
 	}
-	if s.out2&4 != 0 && villagerSelectDetour37 <= s.at && s.at <= villagerWork32 && !w.knows(i, int(5)*sites+2) {
+	if s.out2&4 != 0 && villagerSelectDetour37 <= s.at && s.at <= villagerWork32 && !r.Asked(villagerVisitGoalSites26, 0, w.knows(i, int(5)*sites+2)) {
 		s.out2 &^= 4
 	}
-	if s.out2&8 != 0 && villagerSelectDetour37 <= s.at && s.at <= villagerWork33 && !w.knows(i, int(5)*sites+3) {
+	if s.out2&8 != 0 && villagerSelectDetour37 <= s.at && s.at <= villagerWork33 && !r.Asked(villagerVisitGoalSites36, 0, w.knows(i, int(5)*sites+3)) {
 		s.out2 &^= 8
 	}
-	if s.out2&16 == 0 || s.at < villagerSelectDetour37 || s.at > villagerWork34 || w.knows(i, int(5)*sites+4) {
+	if s.out2&16 == 0 || s.at < villagerSelectDetour37 || s.at > villagerWork34 || r.Asked(villagerVisitGoalSites46, 0, w.knows(i, int(5)*sites+4)) {
 		return
 	}
 	s.out2 &^= 16
@@ -8997,7 +8997,7 @@ func (s *villagerState) windDownVisitGoalSites4(r *btimpl.Run, w *world, i int, 
 			goto atSelect
 		}
 		s.at = villagerSelectDetour6
-		if w.blocked(i) {
+		if r.Asked(villagerDetour5, 0, w.blocked(i)) {
 			s.out |= 1
 		}
 	} else if s.at == villagerWalk5 {
@@ -9011,7 +9011,7 @@ func (s *villagerState) windDownVisitGoalSites4(r *btimpl.Run, w *world, i int, 
 			goto atSelect
 		}
 		s.at = villagerSelectDetour6
-		if w.far(i) {
+		if r.Asked(villagerWalk5, 0, w.far(i)) {
 			s.out |= 2
 		}
 	} else {
@@ -9068,7 +9068,7 @@ func (s *villagerState) windDownVisitGoalSites5(r *btimpl.Run, w *world, i int, 
 			goto atSelect
 		}
 		s.at = villagerSelectDetour7
-		if w.blocked(i) {
+		if r.Asked(villagerDetour6, 0, w.blocked(i)) {
 			s.out |= 1
 		}
 	} else if s.at == villagerWalk6 {
@@ -9082,7 +9082,7 @@ func (s *villagerState) windDownVisitGoalSites5(r *btimpl.Run, w *world, i int, 
 			goto atSelect
 		}
 		s.at = villagerSelectDetour7
-		if w.far(i) {
+		if r.Asked(villagerWalk6, 0, w.far(i)) {
 			s.out |= 2
 		}
 	} else {
@@ -9139,7 +9139,7 @@ func (s *villagerState) windDownVisitGoalSites42(r *btimpl.Run, w *world, i int,
 			goto atSelect
 		}
 		s.at = villagerSelectDetour13
-		if w.blocked(i) {
+		if r.Asked(villagerDetour11, 0, w.blocked(i)) {
 			s.out |= 1
 		}
 	} else if s.at == villagerWalk11 {
@@ -9153,7 +9153,7 @@ func (s *villagerState) windDownVisitGoalSites42(r *btimpl.Run, w *world, i int,
 			goto atSelect
 		}
 		s.at = villagerSelectDetour13
-		if w.far(i) {
+		if r.Asked(villagerWalk11, 0, w.far(i)) {
 			s.out |= 2
 		}
 	} else {
@@ -9210,7 +9210,7 @@ func (s *villagerState) windDownVisitGoalSites52(r *btimpl.Run, w *world, i int,
 			goto atSelect
 		}
 		s.at = villagerSelectDetour14
-		if w.blocked(i) {
+		if r.Asked(villagerDetour12, 0, w.blocked(i)) {
 			s.out |= 1
 		}
 	} else if s.at == villagerWalk12 {
@@ -9224,7 +9224,7 @@ func (s *villagerState) windDownVisitGoalSites52(r *btimpl.Run, w *world, i int,
 			goto atSelect
 		}
 		s.at = villagerSelectDetour14
-		if w.far(i) {
+		if r.Asked(villagerWalk12, 0, w.far(i)) {
 			s.out |= 2
 		}
 	} else {
@@ -9281,7 +9281,7 @@ func (s *villagerState) windDownVisitGoalSites43(r *btimpl.Run, w *world, i int,
 			goto atSelect
 		}
 		s.at = villagerSelectDetour20
-		if w.blocked(i) {
+		if r.Asked(villagerDetour17, 0, w.blocked(i)) {
 			s.out |= 1
 		}
 	} else if s.at == villagerWalk17 {
@@ -9295,7 +9295,7 @@ func (s *villagerState) windDownVisitGoalSites43(r *btimpl.Run, w *world, i int,
 			goto atSelect
 		}
 		s.at = villagerSelectDetour20
-		if w.far(i) {
+		if r.Asked(villagerWalk17, 0, w.far(i)) {
 			s.out |= 2
 		}
 	} else {
@@ -9352,7 +9352,7 @@ func (s *villagerState) windDownVisitGoalSites53(r *btimpl.Run, w *world, i int,
 			goto atSelect
 		}
 		s.at = villagerSelectDetour21
-		if w.blocked(i) {
+		if r.Asked(villagerDetour18, 0, w.blocked(i)) {
 			s.out |= 1
 		}
 	} else if s.at == villagerWalk18 {
@@ -9366,7 +9366,7 @@ func (s *villagerState) windDownVisitGoalSites53(r *btimpl.Run, w *world, i int,
 			goto atSelect
 		}
 		s.at = villagerSelectDetour21
-		if w.far(i) {
+		if r.Asked(villagerWalk18, 0, w.far(i)) {
 			s.out |= 2
 		}
 	} else {
@@ -9423,7 +9423,7 @@ func (s *villagerState) windDownVisitGoalSites44(r *btimpl.Run, w *world, i int,
 			goto atSelect
 		}
 		s.at = villagerSelectDetour27
-		if w.blocked(i) {
+		if r.Asked(villagerDetour23, 0, w.blocked(i)) {
 			s.out |= 1
 		}
 	} else if s.at == villagerWalk23 {
@@ -9437,7 +9437,7 @@ func (s *villagerState) windDownVisitGoalSites44(r *btimpl.Run, w *world, i int,
 			goto atSelect
 		}
 		s.at = villagerSelectDetour27
-		if w.far(i) {
+		if r.Asked(villagerWalk23, 0, w.far(i)) {
 			s.out |= 2
 		}
 	} else {
@@ -9494,7 +9494,7 @@ func (s *villagerState) windDownVisitGoalSites54(r *btimpl.Run, w *world, i int,
 			goto atSelect
 		}
 		s.at = villagerSelectDetour28
-		if w.blocked(i) {
+		if r.Asked(villagerDetour24, 0, w.blocked(i)) {
 			s.out |= 1
 		}
 	} else if s.at == villagerWalk24 {
@@ -9508,7 +9508,7 @@ func (s *villagerState) windDownVisitGoalSites54(r *btimpl.Run, w *world, i int,
 			goto atSelect
 		}
 		s.at = villagerSelectDetour28
-		if w.far(i) {
+		if r.Asked(villagerWalk24, 0, w.far(i)) {
 			s.out |= 2
 		}
 	} else {
@@ -9565,7 +9565,7 @@ func (s *villagerState) windDownVisitGoalSites45(r *btimpl.Run, w *world, i int,
 			goto atSelect
 		}
 		s.at = villagerSelectDetour34
-		if w.blocked(i) {
+		if r.Asked(villagerDetour29, 0, w.blocked(i)) {
 			s.out |= 1
 		}
 	} else if s.at == villagerWalk29 {
@@ -9579,7 +9579,7 @@ func (s *villagerState) windDownVisitGoalSites45(r *btimpl.Run, w *world, i int,
 			goto atSelect
 		}
 		s.at = villagerSelectDetour34
-		if w.far(i) {
+		if r.Asked(villagerWalk29, 0, w.far(i)) {
 			s.out |= 2
 		}
 	} else {
@@ -9636,7 +9636,7 @@ func (s *villagerState) windDownVisitGoalSites55(r *btimpl.Run, w *world, i int,
 			goto atSelect
 		}
 		s.at = villagerSelectDetour35
-		if w.blocked(i) {
+		if r.Asked(villagerDetour30, 0, w.blocked(i)) {
 			s.out |= 1
 		}
 	} else if s.at == villagerWalk30 {
@@ -9650,7 +9650,7 @@ func (s *villagerState) windDownVisitGoalSites55(r *btimpl.Run, w *world, i int,
 			goto atSelect
 		}
 		s.at = villagerSelectDetour35
-		if w.far(i) {
+		if r.Asked(villagerWalk30, 0, w.far(i)) {
 			s.out |= 2
 		}
 	} else {
@@ -9707,7 +9707,7 @@ func (s *villagerState) windDownVisitGoalSites46(r *btimpl.Run, w *world, i int,
 			goto atSelect
 		}
 		s.at = villagerSelectDetour41
-		if w.blocked(i) {
+		if r.Asked(villagerDetour35, 0, w.blocked(i)) {
 			s.out |= 1
 		}
 	} else if s.at == villagerWalk35 {
@@ -9721,7 +9721,7 @@ func (s *villagerState) windDownVisitGoalSites46(r *btimpl.Run, w *world, i int,
 			goto atSelect
 		}
 		s.at = villagerSelectDetour41
-		if w.far(i) {
+		if r.Asked(villagerWalk35, 0, w.far(i)) {
 			s.out |= 2
 		}
 	} else {
@@ -9778,7 +9778,7 @@ func (s *villagerState) windDownVisitGoalSites56(r *btimpl.Run, w *world, i int,
 			goto atSelect
 		}
 		s.at = villagerSelectDetour42
-		if w.blocked(i) {
+		if r.Asked(villagerDetour36, 0, w.blocked(i)) {
 			s.out |= 1
 		}
 	} else if s.at == villagerWalk36 {
@@ -9792,7 +9792,7 @@ func (s *villagerState) windDownVisitGoalSites56(r *btimpl.Run, w *world, i int,
 			goto atSelect
 		}
 		s.at = villagerSelectDetour42
-		if w.far(i) {
+		if r.Asked(villagerWalk36, 0, w.far(i)) {
 			s.out |= 2
 		}
 	} else {
@@ -9835,7 +9835,7 @@ atSelect:
 
 // recheckSelectDetour5 lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *villagerState) recheckSelectDetour5(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if s.out&2 == 0 || s.at != villagerDetour4 || w.far(i) {
+	if s.out&2 == 0 || s.at != villagerDetour4 || r.Asked(villagerWalk4, 0, w.far(i)) {
 		return
 	}
 	s.out &^= 2
@@ -9843,7 +9843,7 @@ func (s *villagerState) recheckSelectDetour5(r *btimpl.Run, w *world, i int, now
 
 // recheckSelectDetour6 lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *villagerState) recheckSelectDetour6(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if s.out&2 == 0 || s.at != villagerDetour5 || w.far(i) {
+	if s.out&2 == 0 || s.at != villagerDetour5 || r.Asked(villagerWalk5, 0, w.far(i)) {
 		return
 	}
 	s.out &^= 2
@@ -9851,7 +9851,7 @@ func (s *villagerState) recheckSelectDetour6(r *btimpl.Run, w *world, i int, now
 
 // recheckSelectDetour7 lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *villagerState) recheckSelectDetour7(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if s.out&2 == 0 || s.at != villagerDetour6 || w.far(i) {
+	if s.out&2 == 0 || s.at != villagerDetour6 || r.Asked(villagerWalk6, 0, w.far(i)) {
 		return
 	}
 	s.out &^= 2
@@ -9859,7 +9859,7 @@ func (s *villagerState) recheckSelectDetour7(r *btimpl.Run, w *world, i int, now
 
 // recheckSelectDetour12 lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *villagerState) recheckSelectDetour12(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if s.out&2 == 0 || s.at != villagerDetour10 || w.far(i) {
+	if s.out&2 == 0 || s.at != villagerDetour10 || r.Asked(villagerWalk10, 0, w.far(i)) {
 		return
 	}
 	s.out &^= 2
@@ -9867,7 +9867,7 @@ func (s *villagerState) recheckSelectDetour12(r *btimpl.Run, w *world, i int, no
 
 // recheckSelectDetour13 lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *villagerState) recheckSelectDetour13(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if s.out&2 == 0 || s.at != villagerDetour11 || w.far(i) {
+	if s.out&2 == 0 || s.at != villagerDetour11 || r.Asked(villagerWalk11, 0, w.far(i)) {
 		return
 	}
 	s.out &^= 2
@@ -9875,7 +9875,7 @@ func (s *villagerState) recheckSelectDetour13(r *btimpl.Run, w *world, i int, no
 
 // recheckSelectDetour14 lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *villagerState) recheckSelectDetour14(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if s.out&2 == 0 || s.at != villagerDetour12 || w.far(i) {
+	if s.out&2 == 0 || s.at != villagerDetour12 || r.Asked(villagerWalk12, 0, w.far(i)) {
 		return
 	}
 	s.out &^= 2
@@ -9883,7 +9883,7 @@ func (s *villagerState) recheckSelectDetour14(r *btimpl.Run, w *world, i int, no
 
 // recheckSelectDetour19 lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *villagerState) recheckSelectDetour19(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if s.out&2 == 0 || s.at != villagerDetour16 || w.far(i) {
+	if s.out&2 == 0 || s.at != villagerDetour16 || r.Asked(villagerWalk16, 0, w.far(i)) {
 		return
 	}
 	s.out &^= 2
@@ -9891,7 +9891,7 @@ func (s *villagerState) recheckSelectDetour19(r *btimpl.Run, w *world, i int, no
 
 // recheckSelectDetour20 lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *villagerState) recheckSelectDetour20(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if s.out&2 == 0 || s.at != villagerDetour17 || w.far(i) {
+	if s.out&2 == 0 || s.at != villagerDetour17 || r.Asked(villagerWalk17, 0, w.far(i)) {
 		return
 	}
 	s.out &^= 2
@@ -9899,7 +9899,7 @@ func (s *villagerState) recheckSelectDetour20(r *btimpl.Run, w *world, i int, no
 
 // recheckSelectDetour21 lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *villagerState) recheckSelectDetour21(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if s.out&2 == 0 || s.at != villagerDetour18 || w.far(i) {
+	if s.out&2 == 0 || s.at != villagerDetour18 || r.Asked(villagerWalk18, 0, w.far(i)) {
 		return
 	}
 	s.out &^= 2
@@ -9907,7 +9907,7 @@ func (s *villagerState) recheckSelectDetour21(r *btimpl.Run, w *world, i int, no
 
 // recheckSelectDetour26 lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *villagerState) recheckSelectDetour26(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if s.out&2 == 0 || s.at != villagerDetour22 || w.far(i) {
+	if s.out&2 == 0 || s.at != villagerDetour22 || r.Asked(villagerWalk22, 0, w.far(i)) {
 		return
 	}
 	s.out &^= 2
@@ -9915,7 +9915,7 @@ func (s *villagerState) recheckSelectDetour26(r *btimpl.Run, w *world, i int, no
 
 // recheckSelectDetour27 lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *villagerState) recheckSelectDetour27(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if s.out&2 == 0 || s.at != villagerDetour23 || w.far(i) {
+	if s.out&2 == 0 || s.at != villagerDetour23 || r.Asked(villagerWalk23, 0, w.far(i)) {
 		return
 	}
 	s.out &^= 2
@@ -9923,7 +9923,7 @@ func (s *villagerState) recheckSelectDetour27(r *btimpl.Run, w *world, i int, no
 
 // recheckSelectDetour28 lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *villagerState) recheckSelectDetour28(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if s.out&2 == 0 || s.at != villagerDetour24 || w.far(i) {
+	if s.out&2 == 0 || s.at != villagerDetour24 || r.Asked(villagerWalk24, 0, w.far(i)) {
 		return
 	}
 	s.out &^= 2
@@ -9931,7 +9931,7 @@ func (s *villagerState) recheckSelectDetour28(r *btimpl.Run, w *world, i int, no
 
 // recheckSelectDetour33 lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *villagerState) recheckSelectDetour33(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if s.out&2 == 0 || s.at != villagerDetour28 || w.far(i) {
+	if s.out&2 == 0 || s.at != villagerDetour28 || r.Asked(villagerWalk28, 0, w.far(i)) {
 		return
 	}
 	s.out &^= 2
@@ -9939,7 +9939,7 @@ func (s *villagerState) recheckSelectDetour33(r *btimpl.Run, w *world, i int, no
 
 // recheckSelectDetour34 lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *villagerState) recheckSelectDetour34(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if s.out&2 == 0 || s.at != villagerDetour29 || w.far(i) {
+	if s.out&2 == 0 || s.at != villagerDetour29 || r.Asked(villagerWalk29, 0, w.far(i)) {
 		return
 	}
 	s.out &^= 2
@@ -9947,7 +9947,7 @@ func (s *villagerState) recheckSelectDetour34(r *btimpl.Run, w *world, i int, no
 
 // recheckSelectDetour35 lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *villagerState) recheckSelectDetour35(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if s.out&2 == 0 || s.at != villagerDetour30 || w.far(i) {
+	if s.out&2 == 0 || s.at != villagerDetour30 || r.Asked(villagerWalk30, 0, w.far(i)) {
 		return
 	}
 	s.out &^= 2
@@ -9955,7 +9955,7 @@ func (s *villagerState) recheckSelectDetour35(r *btimpl.Run, w *world, i int, no
 
 // recheckSelectDetour40 lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *villagerState) recheckSelectDetour40(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if s.out&2 == 0 || s.at != villagerDetour34 || w.far(i) {
+	if s.out&2 == 0 || s.at != villagerDetour34 || r.Asked(villagerWalk34, 0, w.far(i)) {
 		return
 	}
 	s.out &^= 2
@@ -9963,7 +9963,7 @@ func (s *villagerState) recheckSelectDetour40(r *btimpl.Run, w *world, i int, no
 
 // recheckSelectDetour41 lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *villagerState) recheckSelectDetour41(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if s.out&2 == 0 || s.at != villagerDetour35 || w.far(i) {
+	if s.out&2 == 0 || s.at != villagerDetour35 || r.Asked(villagerWalk35, 0, w.far(i)) {
 		return
 	}
 	s.out &^= 2
@@ -9971,7 +9971,7 @@ func (s *villagerState) recheckSelectDetour41(r *btimpl.Run, w *world, i int, no
 
 // recheckSelectDetour42 lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *villagerState) recheckSelectDetour42(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if s.out&2 == 0 || s.at != villagerDetour36 || w.far(i) {
+	if s.out&2 == 0 || s.at != villagerDetour36 || r.Asked(villagerWalk36, 0, w.far(i)) {
 		return
 	}
 	s.out &^= 2
@@ -14406,7 +14406,7 @@ func (villagerProgram) WindDown(r *btimpl.Run, state btimpl.State, w *world, i i
 			goto atSelect
 		}
 		s.at = villagerSelect
-		if w.wants(i, 0) {
+		if r.Asked(villagerPursue0, 0, w.wants(i, 0)) {
 			s.out3 |= 1
 		}
 	} else if villagerSelectDetour8 <= s.at && s.at <= villagerWork12 {
@@ -14415,7 +14415,7 @@ func (villagerProgram) WindDown(r *btimpl.Run, state btimpl.State, w *world, i i
 			goto atSelect
 		}
 		s.at = villagerSelect
-		if w.wants(i, 1) {
+		if r.Asked(villagerPursue1, 0, w.wants(i, 1)) {
 			s.out3 |= 2
 		}
 	} else if villagerSelectDetour15 <= s.at && s.at <= villagerWork18 {
@@ -14424,7 +14424,7 @@ func (villagerProgram) WindDown(r *btimpl.Run, state btimpl.State, w *world, i i
 			goto atSelect
 		}
 		s.at = villagerSelect
-		if w.wants(i, 2) {
+		if r.Asked(villagerPursue2, 0, w.wants(i, 2)) {
 			s.out3 |= 4
 		}
 	} else if villagerSelectDetour22 <= s.at && s.at <= villagerWork24 {
@@ -14433,7 +14433,7 @@ func (villagerProgram) WindDown(r *btimpl.Run, state btimpl.State, w *world, i i
 			goto atSelect
 		}
 		s.at = villagerSelect
-		if w.wants(i, 3) {
+		if r.Asked(villagerPursue3, 0, w.wants(i, 3)) {
 			s.out3 |= 8
 		}
 	} else if villagerSelectDetour29 <= s.at && s.at <= villagerWork30 {
@@ -14442,7 +14442,7 @@ func (villagerProgram) WindDown(r *btimpl.Run, state btimpl.State, w *world, i i
 			goto atSelect
 		}
 		s.at = villagerSelect
-		if w.wants(i, 4) {
+		if r.Asked(villagerPursue4, 0, w.wants(i, 4)) {
 			s.out3 |= 16
 		}
 	} else if villagerSelectDetour36 <= s.at && s.at <= villagerWork36 {
@@ -14479,303 +14479,303 @@ var villagerShape = btimpl.Shape{
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: villagerSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out3"}}}, Text: "Select => {"},
-		{Row: villagerPursue0, Kind: "@", Name: "@ pursue(0)", When: "when(wants(0))", Parent: villagerSelect, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(wants(0)) => @ pursue(0),"},
+		{Row: villagerPursue0, Kind: "@", Name: "@ pursue(0)", When: "when(wants(0))", Parent: villagerSelect, Flags: btimpl.Grouping | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "wants(0)"}}, Text: "when(wants(0)) => @ pursue(0),"},
 		{Row: villagerSelectDetour, Kind: "Select", Name: "Select", Parent: villagerPursue0, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out2"}}}, Text: "Select => {"},
-		{Row: villagerVisitGoalSites0, Kind: "@", Name: "@ visit(goal*sites + 0)", When: "when(knows(goal*sites + 0))", Parent: villagerSelectDetour, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(knows(goal*sites + 0)) => @ visit(goal*sites + 0),"},
+		{Row: villagerVisitGoalSites0, Kind: "@", Name: "@ visit(goal*sites + 0)", When: "when(knows(goal*sites + 0))", Parent: villagerSelectDetour, Flags: btimpl.Grouping | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "knows(goal * sites + 0)"}}, Text: "when(knows(goal*sites + 0)) => @ visit(goal*sites + 0),"},
 		{Row: villagerSelectDetour2, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites0, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		{Row: villagerDetour, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour2, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
-		{Row: villagerWalk, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour2, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
-		{Row: villagerSequenceWaitNap, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour2, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerDetour, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour2, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "blocked"}}, Text: "when(blocked) => task(detour(site)),"},
+		{Row: villagerWalk, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour2, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "far"}}, Text: "when(far) => task(walk(site)),"},
+		{Row: villagerSequenceWaitNap, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour2, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
 		{Row: villagerWaitNap, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: villagerWake, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap},
 		{Row: villagerWork, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour2, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
-		{Row: villagerVisitGoalSites1, Kind: "@", Name: "@ visit(goal*sites + 1)", When: "when(knows(goal*sites + 1))", Parent: villagerSelectDetour, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(knows(goal*sites + 1)) => @ visit(goal*sites + 1),"},
+		{Row: villagerVisitGoalSites1, Kind: "@", Name: "@ visit(goal*sites + 1)", When: "when(knows(goal*sites + 1))", Parent: villagerSelectDetour, Flags: btimpl.Grouping | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "knows(goal * sites + 1)"}}, Text: "when(knows(goal*sites + 1)) => @ visit(goal*sites + 1),"},
 		{Row: villagerSelectDetour3, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites1, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		{Row: villagerDetour2, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour3, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
-		{Row: villagerWalk2, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour3, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
-		{Row: villagerSequenceWaitNap2, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour3, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerDetour2, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour3, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "blocked"}}, Text: "when(blocked) => task(detour(site)),"},
+		{Row: villagerWalk2, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour3, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "far"}}, Text: "when(far) => task(walk(site)),"},
+		{Row: villagerSequenceWaitNap2, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour3, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
 		{Row: villagerWaitNap2, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap2, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: villagerWake2, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap2},
 		{Row: villagerWork2, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour3, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
-		{Row: villagerVisitGoalSites2, Kind: "@", Name: "@ visit(goal*sites + 2)", When: "when(knows(goal*sites + 2))", Parent: villagerSelectDetour, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(knows(goal*sites + 2)) => @ visit(goal*sites + 2),"},
+		{Row: villagerVisitGoalSites2, Kind: "@", Name: "@ visit(goal*sites + 2)", When: "when(knows(goal*sites + 2))", Parent: villagerSelectDetour, Flags: btimpl.Grouping | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "knows(goal * sites + 2)"}}, Text: "when(knows(goal*sites + 2)) => @ visit(goal*sites + 2),"},
 		{Row: villagerSelectDetour4, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites2, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		{Row: villagerDetour3, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour4, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
-		{Row: villagerWalk3, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour4, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
-		{Row: villagerSequenceWaitNap3, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour4, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerDetour3, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour4, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "blocked"}}, Text: "when(blocked) => task(detour(site)),"},
+		{Row: villagerWalk3, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour4, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "far"}}, Text: "when(far) => task(walk(site)),"},
+		{Row: villagerSequenceWaitNap3, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour4, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
 		{Row: villagerWaitNap3, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap3, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: villagerWake3, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap3},
 		{Row: villagerWork3, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour4, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
-		{Row: villagerVisitGoalSites3, Kind: "@", Name: "@ visit(goal*sites + 3)", When: "when(knows(goal*sites + 3))", Parent: villagerSelectDetour, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(knows(goal*sites + 3)) => @ visit(goal*sites + 3),"},
+		{Row: villagerVisitGoalSites3, Kind: "@", Name: "@ visit(goal*sites + 3)", When: "when(knows(goal*sites + 3))", Parent: villagerSelectDetour, Flags: btimpl.Grouping | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "knows(goal * sites + 3)"}}, Text: "when(knows(goal*sites + 3)) => @ visit(goal*sites + 3),"},
 		{Row: villagerSelectDetour5, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites3, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		{Row: villagerDetour4, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour5, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
-		{Row: villagerWalk4, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour5, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
-		{Row: villagerSequenceWaitNap4, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour5, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerDetour4, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour5, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "blocked"}}, Text: "when(blocked) => task(detour(site)),"},
+		{Row: villagerWalk4, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour5, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "far"}}, Text: "when(far) => task(walk(site)),"},
+		{Row: villagerSequenceWaitNap4, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour5, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
 		{Row: villagerWaitNap4, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap4, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: villagerWake4, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap4},
 		{Row: villagerWork4, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour5, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
-		{Row: villagerVisitGoalSites4, Kind: "@", Name: "@ visit(goal*sites + 4)", When: "when(knows(goal*sites + 4))", Parent: villagerSelectDetour, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(knows(goal*sites + 4)) => @ visit(goal*sites + 4),"},
+		{Row: villagerVisitGoalSites4, Kind: "@", Name: "@ visit(goal*sites + 4)", When: "when(knows(goal*sites + 4))", Parent: villagerSelectDetour, Flags: btimpl.Grouping | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "knows(goal * sites + 4)"}}, Text: "when(knows(goal*sites + 4)) => @ visit(goal*sites + 4),"},
 		{Row: villagerSelectDetour6, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites4, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		{Row: villagerDetour5, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour6, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
-		{Row: villagerWalk5, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour6, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
-		{Row: villagerSequenceWaitNap5, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour6, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerDetour5, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour6, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "blocked"}}, Text: "when(blocked) => task(detour(site)),"},
+		{Row: villagerWalk5, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour6, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "far"}}, Text: "when(far) => task(walk(site)),"},
+		{Row: villagerSequenceWaitNap5, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour6, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
 		{Row: villagerWaitNap5, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap5, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: villagerWake5, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap5},
 		{Row: villagerWork5, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour6, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
 		{Row: villagerVisitGoalSites5, Kind: "@", Name: "@ visit(goal*sites + 5)", Parent: villagerSelectDetour, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "@ visit(goal*sites + 5),"},
 		{Row: villagerSelectDetour7, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites5, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		{Row: villagerDetour6, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour7, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
-		{Row: villagerWalk6, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour7, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
-		{Row: villagerSequenceWaitNap6, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour7, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerDetour6, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour7, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "blocked"}}, Text: "when(blocked) => task(detour(site)),"},
+		{Row: villagerWalk6, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour7, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "far"}}, Text: "when(far) => task(walk(site)),"},
+		{Row: villagerSequenceWaitNap6, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour7, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
 		{Row: villagerWaitNap6, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap6, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: villagerWake6, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap6},
 		{Row: villagerWork6, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour7, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
-		{Row: villagerPursue1, Kind: "@", Name: "@ pursue(1)", When: "when(wants(1))", Parent: villagerSelect, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(wants(1)) => @ pursue(1),"},
+		{Row: villagerPursue1, Kind: "@", Name: "@ pursue(1)", When: "when(wants(1))", Parent: villagerSelect, Flags: btimpl.Grouping | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "wants(1)"}}, Text: "when(wants(1)) => @ pursue(1),"},
 		{Row: villagerSelectDetour8, Kind: "Select", Name: "Select", Parent: villagerPursue1, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out2"}}}, Text: "Select => {"},
-		{Row: villagerVisitGoalSites02, Kind: "@", Name: "@ visit(goal*sites + 0)", When: "when(knows(goal*sites + 0))", Parent: villagerSelectDetour8, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(knows(goal*sites + 0)) => @ visit(goal*sites + 0),"},
+		{Row: villagerVisitGoalSites02, Kind: "@", Name: "@ visit(goal*sites + 0)", When: "when(knows(goal*sites + 0))", Parent: villagerSelectDetour8, Flags: btimpl.Grouping | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "knows(goal * sites + 0)"}}, Text: "when(knows(goal*sites + 0)) => @ visit(goal*sites + 0),"},
 		{Row: villagerSelectDetour9, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites02, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		{Row: villagerDetour7, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour9, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
-		{Row: villagerWalk7, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour9, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
-		{Row: villagerSequenceWaitNap7, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour9, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerDetour7, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour9, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "blocked"}}, Text: "when(blocked) => task(detour(site)),"},
+		{Row: villagerWalk7, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour9, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "far"}}, Text: "when(far) => task(walk(site)),"},
+		{Row: villagerSequenceWaitNap7, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour9, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
 		{Row: villagerWaitNap7, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap7, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: villagerWake7, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap7},
 		{Row: villagerWork7, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour9, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
-		{Row: villagerVisitGoalSites12, Kind: "@", Name: "@ visit(goal*sites + 1)", When: "when(knows(goal*sites + 1))", Parent: villagerSelectDetour8, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(knows(goal*sites + 1)) => @ visit(goal*sites + 1),"},
+		{Row: villagerVisitGoalSites12, Kind: "@", Name: "@ visit(goal*sites + 1)", When: "when(knows(goal*sites + 1))", Parent: villagerSelectDetour8, Flags: btimpl.Grouping | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "knows(goal * sites + 1)"}}, Text: "when(knows(goal*sites + 1)) => @ visit(goal*sites + 1),"},
 		{Row: villagerSelectDetour10, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites12, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		{Row: villagerDetour8, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour10, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
-		{Row: villagerWalk8, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour10, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
-		{Row: villagerSequenceWaitNap8, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour10, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerDetour8, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour10, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "blocked"}}, Text: "when(blocked) => task(detour(site)),"},
+		{Row: villagerWalk8, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour10, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "far"}}, Text: "when(far) => task(walk(site)),"},
+		{Row: villagerSequenceWaitNap8, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour10, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
 		{Row: villagerWaitNap8, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap8, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: villagerWake8, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap8},
 		{Row: villagerWork8, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour10, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
-		{Row: villagerVisitGoalSites22, Kind: "@", Name: "@ visit(goal*sites + 2)", When: "when(knows(goal*sites + 2))", Parent: villagerSelectDetour8, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(knows(goal*sites + 2)) => @ visit(goal*sites + 2),"},
+		{Row: villagerVisitGoalSites22, Kind: "@", Name: "@ visit(goal*sites + 2)", When: "when(knows(goal*sites + 2))", Parent: villagerSelectDetour8, Flags: btimpl.Grouping | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "knows(goal * sites + 2)"}}, Text: "when(knows(goal*sites + 2)) => @ visit(goal*sites + 2),"},
 		{Row: villagerSelectDetour11, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites22, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		{Row: villagerDetour9, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour11, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
-		{Row: villagerWalk9, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour11, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
-		{Row: villagerSequenceWaitNap9, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour11, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerDetour9, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour11, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "blocked"}}, Text: "when(blocked) => task(detour(site)),"},
+		{Row: villagerWalk9, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour11, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "far"}}, Text: "when(far) => task(walk(site)),"},
+		{Row: villagerSequenceWaitNap9, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour11, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
 		{Row: villagerWaitNap9, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap9, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: villagerWake9, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap9},
 		{Row: villagerWork9, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour11, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
-		{Row: villagerVisitGoalSites32, Kind: "@", Name: "@ visit(goal*sites + 3)", When: "when(knows(goal*sites + 3))", Parent: villagerSelectDetour8, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(knows(goal*sites + 3)) => @ visit(goal*sites + 3),"},
+		{Row: villagerVisitGoalSites32, Kind: "@", Name: "@ visit(goal*sites + 3)", When: "when(knows(goal*sites + 3))", Parent: villagerSelectDetour8, Flags: btimpl.Grouping | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "knows(goal * sites + 3)"}}, Text: "when(knows(goal*sites + 3)) => @ visit(goal*sites + 3),"},
 		{Row: villagerSelectDetour12, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites32, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		{Row: villagerDetour10, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour12, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
-		{Row: villagerWalk10, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour12, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
-		{Row: villagerSequenceWaitNap10, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour12, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerDetour10, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour12, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "blocked"}}, Text: "when(blocked) => task(detour(site)),"},
+		{Row: villagerWalk10, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour12, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "far"}}, Text: "when(far) => task(walk(site)),"},
+		{Row: villagerSequenceWaitNap10, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour12, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
 		{Row: villagerWaitNap10, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap10, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: villagerWake10, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap10},
 		{Row: villagerWork10, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour12, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
-		{Row: villagerVisitGoalSites42, Kind: "@", Name: "@ visit(goal*sites + 4)", When: "when(knows(goal*sites + 4))", Parent: villagerSelectDetour8, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(knows(goal*sites + 4)) => @ visit(goal*sites + 4),"},
+		{Row: villagerVisitGoalSites42, Kind: "@", Name: "@ visit(goal*sites + 4)", When: "when(knows(goal*sites + 4))", Parent: villagerSelectDetour8, Flags: btimpl.Grouping | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "knows(goal * sites + 4)"}}, Text: "when(knows(goal*sites + 4)) => @ visit(goal*sites + 4),"},
 		{Row: villagerSelectDetour13, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites42, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		{Row: villagerDetour11, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour13, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
-		{Row: villagerWalk11, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour13, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
-		{Row: villagerSequenceWaitNap11, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour13, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerDetour11, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour13, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "blocked"}}, Text: "when(blocked) => task(detour(site)),"},
+		{Row: villagerWalk11, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour13, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "far"}}, Text: "when(far) => task(walk(site)),"},
+		{Row: villagerSequenceWaitNap11, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour13, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
 		{Row: villagerWaitNap11, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap11, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: villagerWake11, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap11},
 		{Row: villagerWork11, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour13, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
 		{Row: villagerVisitGoalSites52, Kind: "@", Name: "@ visit(goal*sites + 5)", Parent: villagerSelectDetour8, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "@ visit(goal*sites + 5),"},
 		{Row: villagerSelectDetour14, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites52, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		{Row: villagerDetour12, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour14, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
-		{Row: villagerWalk12, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour14, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
-		{Row: villagerSequenceWaitNap12, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour14, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerDetour12, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour14, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "blocked"}}, Text: "when(blocked) => task(detour(site)),"},
+		{Row: villagerWalk12, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour14, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "far"}}, Text: "when(far) => task(walk(site)),"},
+		{Row: villagerSequenceWaitNap12, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour14, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
 		{Row: villagerWaitNap12, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap12, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: villagerWake12, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap12},
 		{Row: villagerWork12, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour14, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
-		{Row: villagerPursue2, Kind: "@", Name: "@ pursue(2)", When: "when(wants(2))", Parent: villagerSelect, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(wants(2)) => @ pursue(2),"},
+		{Row: villagerPursue2, Kind: "@", Name: "@ pursue(2)", When: "when(wants(2))", Parent: villagerSelect, Flags: btimpl.Grouping | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "wants(2)"}}, Text: "when(wants(2)) => @ pursue(2),"},
 		{Row: villagerSelectDetour15, Kind: "Select", Name: "Select", Parent: villagerPursue2, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out2"}}}, Text: "Select => {"},
-		{Row: villagerVisitGoalSites03, Kind: "@", Name: "@ visit(goal*sites + 0)", When: "when(knows(goal*sites + 0))", Parent: villagerSelectDetour15, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(knows(goal*sites + 0)) => @ visit(goal*sites + 0),"},
+		{Row: villagerVisitGoalSites03, Kind: "@", Name: "@ visit(goal*sites + 0)", When: "when(knows(goal*sites + 0))", Parent: villagerSelectDetour15, Flags: btimpl.Grouping | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "knows(goal * sites + 0)"}}, Text: "when(knows(goal*sites + 0)) => @ visit(goal*sites + 0),"},
 		{Row: villagerSelectDetour16, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites03, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		{Row: villagerDetour13, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour16, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
-		{Row: villagerWalk13, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour16, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
-		{Row: villagerSequenceWaitNap13, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour16, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerDetour13, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour16, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "blocked"}}, Text: "when(blocked) => task(detour(site)),"},
+		{Row: villagerWalk13, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour16, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "far"}}, Text: "when(far) => task(walk(site)),"},
+		{Row: villagerSequenceWaitNap13, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour16, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
 		{Row: villagerWaitNap13, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap13, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: villagerWake13, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap13},
 		{Row: villagerWork13, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour16, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
-		{Row: villagerVisitGoalSites13, Kind: "@", Name: "@ visit(goal*sites + 1)", When: "when(knows(goal*sites + 1))", Parent: villagerSelectDetour15, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(knows(goal*sites + 1)) => @ visit(goal*sites + 1),"},
+		{Row: villagerVisitGoalSites13, Kind: "@", Name: "@ visit(goal*sites + 1)", When: "when(knows(goal*sites + 1))", Parent: villagerSelectDetour15, Flags: btimpl.Grouping | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "knows(goal * sites + 1)"}}, Text: "when(knows(goal*sites + 1)) => @ visit(goal*sites + 1),"},
 		{Row: villagerSelectDetour17, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites13, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		{Row: villagerDetour14, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour17, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
-		{Row: villagerWalk14, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour17, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
-		{Row: villagerSequenceWaitNap14, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour17, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerDetour14, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour17, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "blocked"}}, Text: "when(blocked) => task(detour(site)),"},
+		{Row: villagerWalk14, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour17, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "far"}}, Text: "when(far) => task(walk(site)),"},
+		{Row: villagerSequenceWaitNap14, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour17, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
 		{Row: villagerWaitNap14, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap14, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: villagerWake14, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap14},
 		{Row: villagerWork14, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour17, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
-		{Row: villagerVisitGoalSites23, Kind: "@", Name: "@ visit(goal*sites + 2)", When: "when(knows(goal*sites + 2))", Parent: villagerSelectDetour15, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(knows(goal*sites + 2)) => @ visit(goal*sites + 2),"},
+		{Row: villagerVisitGoalSites23, Kind: "@", Name: "@ visit(goal*sites + 2)", When: "when(knows(goal*sites + 2))", Parent: villagerSelectDetour15, Flags: btimpl.Grouping | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "knows(goal * sites + 2)"}}, Text: "when(knows(goal*sites + 2)) => @ visit(goal*sites + 2),"},
 		{Row: villagerSelectDetour18, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites23, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		{Row: villagerDetour15, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour18, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
-		{Row: villagerWalk15, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour18, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
-		{Row: villagerSequenceWaitNap15, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour18, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerDetour15, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour18, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "blocked"}}, Text: "when(blocked) => task(detour(site)),"},
+		{Row: villagerWalk15, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour18, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "far"}}, Text: "when(far) => task(walk(site)),"},
+		{Row: villagerSequenceWaitNap15, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour18, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
 		{Row: villagerWaitNap15, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap15, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: villagerWake15, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap15},
 		{Row: villagerWork15, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour18, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
-		{Row: villagerVisitGoalSites33, Kind: "@", Name: "@ visit(goal*sites + 3)", When: "when(knows(goal*sites + 3))", Parent: villagerSelectDetour15, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(knows(goal*sites + 3)) => @ visit(goal*sites + 3),"},
+		{Row: villagerVisitGoalSites33, Kind: "@", Name: "@ visit(goal*sites + 3)", When: "when(knows(goal*sites + 3))", Parent: villagerSelectDetour15, Flags: btimpl.Grouping | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "knows(goal * sites + 3)"}}, Text: "when(knows(goal*sites + 3)) => @ visit(goal*sites + 3),"},
 		{Row: villagerSelectDetour19, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites33, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		{Row: villagerDetour16, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour19, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
-		{Row: villagerWalk16, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour19, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
-		{Row: villagerSequenceWaitNap16, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour19, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerDetour16, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour19, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "blocked"}}, Text: "when(blocked) => task(detour(site)),"},
+		{Row: villagerWalk16, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour19, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "far"}}, Text: "when(far) => task(walk(site)),"},
+		{Row: villagerSequenceWaitNap16, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour19, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
 		{Row: villagerWaitNap16, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap16, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: villagerWake16, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap16},
 		{Row: villagerWork16, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour19, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
-		{Row: villagerVisitGoalSites43, Kind: "@", Name: "@ visit(goal*sites + 4)", When: "when(knows(goal*sites + 4))", Parent: villagerSelectDetour15, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(knows(goal*sites + 4)) => @ visit(goal*sites + 4),"},
+		{Row: villagerVisitGoalSites43, Kind: "@", Name: "@ visit(goal*sites + 4)", When: "when(knows(goal*sites + 4))", Parent: villagerSelectDetour15, Flags: btimpl.Grouping | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "knows(goal * sites + 4)"}}, Text: "when(knows(goal*sites + 4)) => @ visit(goal*sites + 4),"},
 		{Row: villagerSelectDetour20, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites43, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		{Row: villagerDetour17, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour20, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
-		{Row: villagerWalk17, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour20, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
-		{Row: villagerSequenceWaitNap17, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour20, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerDetour17, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour20, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "blocked"}}, Text: "when(blocked) => task(detour(site)),"},
+		{Row: villagerWalk17, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour20, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "far"}}, Text: "when(far) => task(walk(site)),"},
+		{Row: villagerSequenceWaitNap17, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour20, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
 		{Row: villagerWaitNap17, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap17, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: villagerWake17, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap17},
 		{Row: villagerWork17, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour20, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
 		{Row: villagerVisitGoalSites53, Kind: "@", Name: "@ visit(goal*sites + 5)", Parent: villagerSelectDetour15, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "@ visit(goal*sites + 5),"},
 		{Row: villagerSelectDetour21, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites53, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		{Row: villagerDetour18, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour21, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
-		{Row: villagerWalk18, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour21, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
-		{Row: villagerSequenceWaitNap18, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour21, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerDetour18, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour21, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "blocked"}}, Text: "when(blocked) => task(detour(site)),"},
+		{Row: villagerWalk18, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour21, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "far"}}, Text: "when(far) => task(walk(site)),"},
+		{Row: villagerSequenceWaitNap18, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour21, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
 		{Row: villagerWaitNap18, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap18, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: villagerWake18, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap18},
 		{Row: villagerWork18, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour21, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
-		{Row: villagerPursue3, Kind: "@", Name: "@ pursue(3)", When: "when(wants(3))", Parent: villagerSelect, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(wants(3)) => @ pursue(3),"},
+		{Row: villagerPursue3, Kind: "@", Name: "@ pursue(3)", When: "when(wants(3))", Parent: villagerSelect, Flags: btimpl.Grouping | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "wants(3)"}}, Text: "when(wants(3)) => @ pursue(3),"},
 		{Row: villagerSelectDetour22, Kind: "Select", Name: "Select", Parent: villagerPursue3, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out2"}}}, Text: "Select => {"},
-		{Row: villagerVisitGoalSites04, Kind: "@", Name: "@ visit(goal*sites + 0)", When: "when(knows(goal*sites + 0))", Parent: villagerSelectDetour22, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(knows(goal*sites + 0)) => @ visit(goal*sites + 0),"},
+		{Row: villagerVisitGoalSites04, Kind: "@", Name: "@ visit(goal*sites + 0)", When: "when(knows(goal*sites + 0))", Parent: villagerSelectDetour22, Flags: btimpl.Grouping | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "knows(goal * sites + 0)"}}, Text: "when(knows(goal*sites + 0)) => @ visit(goal*sites + 0),"},
 		{Row: villagerSelectDetour23, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites04, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		{Row: villagerDetour19, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour23, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
-		{Row: villagerWalk19, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour23, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
-		{Row: villagerSequenceWaitNap19, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour23, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerDetour19, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour23, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "blocked"}}, Text: "when(blocked) => task(detour(site)),"},
+		{Row: villagerWalk19, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour23, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "far"}}, Text: "when(far) => task(walk(site)),"},
+		{Row: villagerSequenceWaitNap19, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour23, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
 		{Row: villagerWaitNap19, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap19, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: villagerWake19, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap19},
 		{Row: villagerWork19, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour23, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
-		{Row: villagerVisitGoalSites14, Kind: "@", Name: "@ visit(goal*sites + 1)", When: "when(knows(goal*sites + 1))", Parent: villagerSelectDetour22, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(knows(goal*sites + 1)) => @ visit(goal*sites + 1),"},
+		{Row: villagerVisitGoalSites14, Kind: "@", Name: "@ visit(goal*sites + 1)", When: "when(knows(goal*sites + 1))", Parent: villagerSelectDetour22, Flags: btimpl.Grouping | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "knows(goal * sites + 1)"}}, Text: "when(knows(goal*sites + 1)) => @ visit(goal*sites + 1),"},
 		{Row: villagerSelectDetour24, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites14, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		{Row: villagerDetour20, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour24, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
-		{Row: villagerWalk20, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour24, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
-		{Row: villagerSequenceWaitNap20, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour24, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerDetour20, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour24, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "blocked"}}, Text: "when(blocked) => task(detour(site)),"},
+		{Row: villagerWalk20, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour24, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "far"}}, Text: "when(far) => task(walk(site)),"},
+		{Row: villagerSequenceWaitNap20, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour24, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
 		{Row: villagerWaitNap20, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap20, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: villagerWake20, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap20},
 		{Row: villagerWork20, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour24, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
-		{Row: villagerVisitGoalSites24, Kind: "@", Name: "@ visit(goal*sites + 2)", When: "when(knows(goal*sites + 2))", Parent: villagerSelectDetour22, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(knows(goal*sites + 2)) => @ visit(goal*sites + 2),"},
+		{Row: villagerVisitGoalSites24, Kind: "@", Name: "@ visit(goal*sites + 2)", When: "when(knows(goal*sites + 2))", Parent: villagerSelectDetour22, Flags: btimpl.Grouping | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "knows(goal * sites + 2)"}}, Text: "when(knows(goal*sites + 2)) => @ visit(goal*sites + 2),"},
 		{Row: villagerSelectDetour25, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites24, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		{Row: villagerDetour21, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour25, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
-		{Row: villagerWalk21, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour25, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
-		{Row: villagerSequenceWaitNap21, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour25, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerDetour21, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour25, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "blocked"}}, Text: "when(blocked) => task(detour(site)),"},
+		{Row: villagerWalk21, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour25, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "far"}}, Text: "when(far) => task(walk(site)),"},
+		{Row: villagerSequenceWaitNap21, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour25, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
 		{Row: villagerWaitNap21, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap21, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: villagerWake21, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap21},
 		{Row: villagerWork21, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour25, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
-		{Row: villagerVisitGoalSites34, Kind: "@", Name: "@ visit(goal*sites + 3)", When: "when(knows(goal*sites + 3))", Parent: villagerSelectDetour22, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(knows(goal*sites + 3)) => @ visit(goal*sites + 3),"},
+		{Row: villagerVisitGoalSites34, Kind: "@", Name: "@ visit(goal*sites + 3)", When: "when(knows(goal*sites + 3))", Parent: villagerSelectDetour22, Flags: btimpl.Grouping | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "knows(goal * sites + 3)"}}, Text: "when(knows(goal*sites + 3)) => @ visit(goal*sites + 3),"},
 		{Row: villagerSelectDetour26, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites34, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		{Row: villagerDetour22, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour26, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
-		{Row: villagerWalk22, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour26, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
-		{Row: villagerSequenceWaitNap22, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour26, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerDetour22, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour26, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "blocked"}}, Text: "when(blocked) => task(detour(site)),"},
+		{Row: villagerWalk22, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour26, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "far"}}, Text: "when(far) => task(walk(site)),"},
+		{Row: villagerSequenceWaitNap22, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour26, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
 		{Row: villagerWaitNap22, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap22, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: villagerWake22, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap22},
 		{Row: villagerWork22, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour26, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
-		{Row: villagerVisitGoalSites44, Kind: "@", Name: "@ visit(goal*sites + 4)", When: "when(knows(goal*sites + 4))", Parent: villagerSelectDetour22, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(knows(goal*sites + 4)) => @ visit(goal*sites + 4),"},
+		{Row: villagerVisitGoalSites44, Kind: "@", Name: "@ visit(goal*sites + 4)", When: "when(knows(goal*sites + 4))", Parent: villagerSelectDetour22, Flags: btimpl.Grouping | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "knows(goal * sites + 4)"}}, Text: "when(knows(goal*sites + 4)) => @ visit(goal*sites + 4),"},
 		{Row: villagerSelectDetour27, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites44, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		{Row: villagerDetour23, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour27, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
-		{Row: villagerWalk23, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour27, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
-		{Row: villagerSequenceWaitNap23, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour27, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerDetour23, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour27, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "blocked"}}, Text: "when(blocked) => task(detour(site)),"},
+		{Row: villagerWalk23, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour27, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "far"}}, Text: "when(far) => task(walk(site)),"},
+		{Row: villagerSequenceWaitNap23, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour27, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
 		{Row: villagerWaitNap23, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap23, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: villagerWake23, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap23},
 		{Row: villagerWork23, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour27, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
 		{Row: villagerVisitGoalSites54, Kind: "@", Name: "@ visit(goal*sites + 5)", Parent: villagerSelectDetour22, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "@ visit(goal*sites + 5),"},
 		{Row: villagerSelectDetour28, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites54, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		{Row: villagerDetour24, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour28, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
-		{Row: villagerWalk24, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour28, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
-		{Row: villagerSequenceWaitNap24, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour28, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerDetour24, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour28, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "blocked"}}, Text: "when(blocked) => task(detour(site)),"},
+		{Row: villagerWalk24, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour28, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "far"}}, Text: "when(far) => task(walk(site)),"},
+		{Row: villagerSequenceWaitNap24, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour28, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
 		{Row: villagerWaitNap24, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap24, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: villagerWake24, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap24},
 		{Row: villagerWork24, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour28, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
-		{Row: villagerPursue4, Kind: "@", Name: "@ pursue(4)", When: "when(wants(4))", Parent: villagerSelect, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(wants(4)) => @ pursue(4),"},
+		{Row: villagerPursue4, Kind: "@", Name: "@ pursue(4)", When: "when(wants(4))", Parent: villagerSelect, Flags: btimpl.Grouping | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "wants(4)"}}, Text: "when(wants(4)) => @ pursue(4),"},
 		{Row: villagerSelectDetour29, Kind: "Select", Name: "Select", Parent: villagerPursue4, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out2"}}}, Text: "Select => {"},
-		{Row: villagerVisitGoalSites05, Kind: "@", Name: "@ visit(goal*sites + 0)", When: "when(knows(goal*sites + 0))", Parent: villagerSelectDetour29, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(knows(goal*sites + 0)) => @ visit(goal*sites + 0),"},
+		{Row: villagerVisitGoalSites05, Kind: "@", Name: "@ visit(goal*sites + 0)", When: "when(knows(goal*sites + 0))", Parent: villagerSelectDetour29, Flags: btimpl.Grouping | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "knows(goal * sites + 0)"}}, Text: "when(knows(goal*sites + 0)) => @ visit(goal*sites + 0),"},
 		{Row: villagerSelectDetour30, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites05, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		{Row: villagerDetour25, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour30, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
-		{Row: villagerWalk25, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour30, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
-		{Row: villagerSequenceWaitNap25, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour30, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerDetour25, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour30, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "blocked"}}, Text: "when(blocked) => task(detour(site)),"},
+		{Row: villagerWalk25, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour30, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "far"}}, Text: "when(far) => task(walk(site)),"},
+		{Row: villagerSequenceWaitNap25, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour30, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
 		{Row: villagerWaitNap25, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap25, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: villagerWake25, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap25},
 		{Row: villagerWork25, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour30, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
-		{Row: villagerVisitGoalSites15, Kind: "@", Name: "@ visit(goal*sites + 1)", When: "when(knows(goal*sites + 1))", Parent: villagerSelectDetour29, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(knows(goal*sites + 1)) => @ visit(goal*sites + 1),"},
+		{Row: villagerVisitGoalSites15, Kind: "@", Name: "@ visit(goal*sites + 1)", When: "when(knows(goal*sites + 1))", Parent: villagerSelectDetour29, Flags: btimpl.Grouping | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "knows(goal * sites + 1)"}}, Text: "when(knows(goal*sites + 1)) => @ visit(goal*sites + 1),"},
 		{Row: villagerSelectDetour31, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites15, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		{Row: villagerDetour26, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour31, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
-		{Row: villagerWalk26, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour31, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
-		{Row: villagerSequenceWaitNap26, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour31, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerDetour26, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour31, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "blocked"}}, Text: "when(blocked) => task(detour(site)),"},
+		{Row: villagerWalk26, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour31, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "far"}}, Text: "when(far) => task(walk(site)),"},
+		{Row: villagerSequenceWaitNap26, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour31, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
 		{Row: villagerWaitNap26, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap26, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: villagerWake26, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap26},
 		{Row: villagerWork26, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour31, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
-		{Row: villagerVisitGoalSites25, Kind: "@", Name: "@ visit(goal*sites + 2)", When: "when(knows(goal*sites + 2))", Parent: villagerSelectDetour29, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(knows(goal*sites + 2)) => @ visit(goal*sites + 2),"},
+		{Row: villagerVisitGoalSites25, Kind: "@", Name: "@ visit(goal*sites + 2)", When: "when(knows(goal*sites + 2))", Parent: villagerSelectDetour29, Flags: btimpl.Grouping | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "knows(goal * sites + 2)"}}, Text: "when(knows(goal*sites + 2)) => @ visit(goal*sites + 2),"},
 		{Row: villagerSelectDetour32, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites25, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		{Row: villagerDetour27, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour32, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
-		{Row: villagerWalk27, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour32, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
-		{Row: villagerSequenceWaitNap27, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour32, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerDetour27, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour32, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "blocked"}}, Text: "when(blocked) => task(detour(site)),"},
+		{Row: villagerWalk27, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour32, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "far"}}, Text: "when(far) => task(walk(site)),"},
+		{Row: villagerSequenceWaitNap27, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour32, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
 		{Row: villagerWaitNap27, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap27, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: villagerWake27, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap27},
 		{Row: villagerWork27, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour32, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
-		{Row: villagerVisitGoalSites35, Kind: "@", Name: "@ visit(goal*sites + 3)", When: "when(knows(goal*sites + 3))", Parent: villagerSelectDetour29, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(knows(goal*sites + 3)) => @ visit(goal*sites + 3),"},
+		{Row: villagerVisitGoalSites35, Kind: "@", Name: "@ visit(goal*sites + 3)", When: "when(knows(goal*sites + 3))", Parent: villagerSelectDetour29, Flags: btimpl.Grouping | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "knows(goal * sites + 3)"}}, Text: "when(knows(goal*sites + 3)) => @ visit(goal*sites + 3),"},
 		{Row: villagerSelectDetour33, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites35, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		{Row: villagerDetour28, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour33, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
-		{Row: villagerWalk28, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour33, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
-		{Row: villagerSequenceWaitNap28, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour33, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerDetour28, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour33, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "blocked"}}, Text: "when(blocked) => task(detour(site)),"},
+		{Row: villagerWalk28, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour33, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "far"}}, Text: "when(far) => task(walk(site)),"},
+		{Row: villagerSequenceWaitNap28, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour33, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
 		{Row: villagerWaitNap28, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap28, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: villagerWake28, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap28},
 		{Row: villagerWork28, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour33, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
-		{Row: villagerVisitGoalSites45, Kind: "@", Name: "@ visit(goal*sites + 4)", When: "when(knows(goal*sites + 4))", Parent: villagerSelectDetour29, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(knows(goal*sites + 4)) => @ visit(goal*sites + 4),"},
+		{Row: villagerVisitGoalSites45, Kind: "@", Name: "@ visit(goal*sites + 4)", When: "when(knows(goal*sites + 4))", Parent: villagerSelectDetour29, Flags: btimpl.Grouping | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "knows(goal * sites + 4)"}}, Text: "when(knows(goal*sites + 4)) => @ visit(goal*sites + 4),"},
 		{Row: villagerSelectDetour34, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites45, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		{Row: villagerDetour29, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour34, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
-		{Row: villagerWalk29, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour34, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
-		{Row: villagerSequenceWaitNap29, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour34, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerDetour29, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour34, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "blocked"}}, Text: "when(blocked) => task(detour(site)),"},
+		{Row: villagerWalk29, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour34, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "far"}}, Text: "when(far) => task(walk(site)),"},
+		{Row: villagerSequenceWaitNap29, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour34, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
 		{Row: villagerWaitNap29, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap29, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: villagerWake29, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap29},
 		{Row: villagerWork29, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour34, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
 		{Row: villagerVisitGoalSites55, Kind: "@", Name: "@ visit(goal*sites + 5)", Parent: villagerSelectDetour29, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "@ visit(goal*sites + 5),"},
 		{Row: villagerSelectDetour35, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites55, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		{Row: villagerDetour30, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour35, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
-		{Row: villagerWalk30, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour35, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
-		{Row: villagerSequenceWaitNap30, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour35, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerDetour30, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour35, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "blocked"}}, Text: "when(blocked) => task(detour(site)),"},
+		{Row: villagerWalk30, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour35, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "far"}}, Text: "when(far) => task(walk(site)),"},
+		{Row: villagerSequenceWaitNap30, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour35, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
 		{Row: villagerWaitNap30, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap30, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: villagerWake30, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap30},
 		{Row: villagerWork30, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour35, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
 		{Row: villagerPursue5, Kind: "@", Name: "@ pursue(5)", Parent: villagerSelect, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "@ pursue(5),"},
 		{Row: villagerSelectDetour36, Kind: "Select", Name: "Select", Parent: villagerPursue5, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out2"}}}, Text: "Select => {"},
-		{Row: villagerVisitGoalSites06, Kind: "@", Name: "@ visit(goal*sites + 0)", When: "when(knows(goal*sites + 0))", Parent: villagerSelectDetour36, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(knows(goal*sites + 0)) => @ visit(goal*sites + 0),"},
+		{Row: villagerVisitGoalSites06, Kind: "@", Name: "@ visit(goal*sites + 0)", When: "when(knows(goal*sites + 0))", Parent: villagerSelectDetour36, Flags: btimpl.Grouping | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "knows(goal * sites + 0)"}}, Text: "when(knows(goal*sites + 0)) => @ visit(goal*sites + 0),"},
 		{Row: villagerSelectDetour37, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites06, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		{Row: villagerDetour31, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour37, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
-		{Row: villagerWalk31, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour37, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
-		{Row: villagerSequenceWaitNap31, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour37, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerDetour31, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour37, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "blocked"}}, Text: "when(blocked) => task(detour(site)),"},
+		{Row: villagerWalk31, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour37, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "far"}}, Text: "when(far) => task(walk(site)),"},
+		{Row: villagerSequenceWaitNap31, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour37, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
 		{Row: villagerWaitNap31, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap31, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: villagerWake31, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap31},
 		{Row: villagerWork31, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour37, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
-		{Row: villagerVisitGoalSites16, Kind: "@", Name: "@ visit(goal*sites + 1)", When: "when(knows(goal*sites + 1))", Parent: villagerSelectDetour36, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(knows(goal*sites + 1)) => @ visit(goal*sites + 1),"},
+		{Row: villagerVisitGoalSites16, Kind: "@", Name: "@ visit(goal*sites + 1)", When: "when(knows(goal*sites + 1))", Parent: villagerSelectDetour36, Flags: btimpl.Grouping | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "knows(goal * sites + 1)"}}, Text: "when(knows(goal*sites + 1)) => @ visit(goal*sites + 1),"},
 		{Row: villagerSelectDetour38, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites16, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		{Row: villagerDetour32, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour38, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
-		{Row: villagerWalk32, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour38, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
-		{Row: villagerSequenceWaitNap32, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour38, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerDetour32, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour38, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "blocked"}}, Text: "when(blocked) => task(detour(site)),"},
+		{Row: villagerWalk32, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour38, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "far"}}, Text: "when(far) => task(walk(site)),"},
+		{Row: villagerSequenceWaitNap32, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour38, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
 		{Row: villagerWaitNap32, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap32, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: villagerWake32, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap32},
 		{Row: villagerWork32, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour38, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
-		{Row: villagerVisitGoalSites26, Kind: "@", Name: "@ visit(goal*sites + 2)", When: "when(knows(goal*sites + 2))", Parent: villagerSelectDetour36, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(knows(goal*sites + 2)) => @ visit(goal*sites + 2),"},
+		{Row: villagerVisitGoalSites26, Kind: "@", Name: "@ visit(goal*sites + 2)", When: "when(knows(goal*sites + 2))", Parent: villagerSelectDetour36, Flags: btimpl.Grouping | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "knows(goal * sites + 2)"}}, Text: "when(knows(goal*sites + 2)) => @ visit(goal*sites + 2),"},
 		{Row: villagerSelectDetour39, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites26, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		{Row: villagerDetour33, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour39, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
-		{Row: villagerWalk33, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour39, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
-		{Row: villagerSequenceWaitNap33, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour39, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerDetour33, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour39, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "blocked"}}, Text: "when(blocked) => task(detour(site)),"},
+		{Row: villagerWalk33, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour39, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "far"}}, Text: "when(far) => task(walk(site)),"},
+		{Row: villagerSequenceWaitNap33, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour39, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
 		{Row: villagerWaitNap33, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap33, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: villagerWake33, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap33},
 		{Row: villagerWork33, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour39, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
-		{Row: villagerVisitGoalSites36, Kind: "@", Name: "@ visit(goal*sites + 3)", When: "when(knows(goal*sites + 3))", Parent: villagerSelectDetour36, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(knows(goal*sites + 3)) => @ visit(goal*sites + 3),"},
+		{Row: villagerVisitGoalSites36, Kind: "@", Name: "@ visit(goal*sites + 3)", When: "when(knows(goal*sites + 3))", Parent: villagerSelectDetour36, Flags: btimpl.Grouping | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "knows(goal * sites + 3)"}}, Text: "when(knows(goal*sites + 3)) => @ visit(goal*sites + 3),"},
 		{Row: villagerSelectDetour40, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites36, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		{Row: villagerDetour34, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour40, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
-		{Row: villagerWalk34, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour40, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
-		{Row: villagerSequenceWaitNap34, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour40, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerDetour34, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour40, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "blocked"}}, Text: "when(blocked) => task(detour(site)),"},
+		{Row: villagerWalk34, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour40, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "far"}}, Text: "when(far) => task(walk(site)),"},
+		{Row: villagerSequenceWaitNap34, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour40, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
 		{Row: villagerWaitNap34, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap34, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: villagerWake34, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap34},
 		{Row: villagerWork34, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour40, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
-		{Row: villagerVisitGoalSites46, Kind: "@", Name: "@ visit(goal*sites + 4)", When: "when(knows(goal*sites + 4))", Parent: villagerSelectDetour36, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(knows(goal*sites + 4)) => @ visit(goal*sites + 4),"},
+		{Row: villagerVisitGoalSites46, Kind: "@", Name: "@ visit(goal*sites + 4)", When: "when(knows(goal*sites + 4))", Parent: villagerSelectDetour36, Flags: btimpl.Grouping | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "knows(goal * sites + 4)"}}, Text: "when(knows(goal*sites + 4)) => @ visit(goal*sites + 4),"},
 		{Row: villagerSelectDetour41, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites46, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		{Row: villagerDetour35, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour41, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
-		{Row: villagerWalk35, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour41, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
-		{Row: villagerSequenceWaitNap35, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour41, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerDetour35, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour41, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "blocked"}}, Text: "when(blocked) => task(detour(site)),"},
+		{Row: villagerWalk35, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour41, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "far"}}, Text: "when(far) => task(walk(site)),"},
+		{Row: villagerSequenceWaitNap35, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour41, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
 		{Row: villagerWaitNap35, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap35, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: villagerWake35, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap35},
 		{Row: villagerWork35, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour41, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
 		{Row: villagerVisitGoalSites56, Kind: "@", Name: "@ visit(goal*sites + 5)", Parent: villagerSelectDetour36, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "@ visit(goal*sites + 5),"},
 		{Row: villagerSelectDetour42, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites56, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		{Row: villagerDetour36, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour42, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
-		{Row: villagerWalk36, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour42, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
-		{Row: villagerSequenceWaitNap36, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour42, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerDetour36, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour42, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "blocked"}}, Text: "when(blocked) => task(detour(site)),"},
+		{Row: villagerWalk36, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour42, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "far"}}, Text: "when(far) => task(walk(site)),"},
+		{Row: villagerSequenceWaitNap36, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour42, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
 		{Row: villagerWaitNap36, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap36, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: villagerWake36, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap36},
 		{Row: villagerWork36, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour42, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},

@@ -161,7 +161,7 @@ func (s *guardState) tick(r *btimpl.Run, l *guardLocals, w *keep, agent *guard, 
 		s.out = 0
 	}
 	// when(seesOgre && plugged(Weapon))
-	if !w.seesOgre(agent) || !btimpl.Plugged(r, &s.plugs, "Weapon") {
+	if !r.Asked(guardSocketWeapon, 0, w.seesOgre(agent)) || !r.Asked(guardSocketWeapon, 1, btimpl.Plugged(r, &s.plugs, "Weapon")) {
 		goto atWhenSeesOgrePluggedWeaponNo
 	}
 atWhenSeesOgrePluggedWeaponYes:
@@ -186,7 +186,7 @@ atWhenSeesOgrePluggedWeaponYes:
 	}
 atSocketWeaponYes:
 	if s.at == guardSocketWeapon {
-		if !btimpl.SocketHolds(&s.socket) {
+		if !r.Asked(guardSocketWeapon, 2, btimpl.SocketHolds(&s.socket)) {
 			btimpl.CancelSocket(r, &s.socket, w, agent, now)
 		} else if status = btimpl.TickSocket(r, guardSocketWeapon, &s.plugs, &s.socket, w, agent, now, true); status == bt.Running {
 			if btimpl.SocketHolds(&s.socket) {
@@ -210,7 +210,7 @@ atSocketWeaponEnded:
 		goto atSelect
 	}
 	s.at = 0
-	if w.seesOgre(agent) && btimpl.Plugged(r, &s.plugs, "Weapon") {
+	if r.Asked(guardSocketWeapon, 0, w.seesOgre(agent)) && r.Asked(guardSocketWeapon, 1, btimpl.Plugged(r, &s.plugs, "Weapon")) {
 		s.out |= 1
 	}
 	goto atWhenSeesOgre
@@ -228,7 +228,7 @@ atWhenSeesOgrePluggedWeaponNo:
 	}
 atWhenSeesOgre:
 	// when(seesOgre)
-	if !w.seesOgre(agent) {
+	if !r.Asked(guardSequenceSay, 0, w.seesOgre(agent)) {
 		goto atWhenSeesOgreNo
 	}
 atWhenSeesOgreYes:
@@ -268,7 +268,7 @@ atTaskWalkToRackEnded:
 	if status != bt.Success {
 		r.Count(guardSequenceSay, bt.Failure)
 		s.at = 0
-		if w.seesOgre(agent) {
+		if r.Asked(guardSequenceSay, 0, w.seesOgre(agent)) {
 			s.out |= 2
 		}
 		goto atWhenSeesOgreFailed
@@ -346,7 +346,7 @@ atSelectRunning:
 // stopSelect stops the running branch of Select.
 func (s *guardState) stopSelect(r *btimpl.Run, l *guardLocals, w *keep, agent *guard, now time.Duration) bt.Status {
 	var status bt.Status
-	if s.holdsSocketWeapon() {
+	if r.Asked(guardSelect, 0, s.holdsSocketWeapon()) {
 		if s.at != guardSocketWeapon {
 			return bt.Failure
 		}
@@ -529,7 +529,7 @@ atEnd2:
 
 // recheckSelect lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *guardState) recheckSelect(r *btimpl.Run, l *guardLocals, w *keep, agent *guard, now time.Duration) {
-	if s.out&2 == 0 || s.at != guardSocketWeapon || w.seesOgre(agent) {
+	if s.out&2 == 0 || s.at != guardSocketWeapon || r.Asked(guardSequenceSay, 0, w.seesOgre(agent)) {
 		return
 	}
 	s.out &^= 2
@@ -793,7 +793,7 @@ func (guardProgram) WindDown(r *btimpl.Run, state btimpl.State, w *keep, agent *
 			goto atEnd
 		}
 		s.at = guardSelect
-		if w.seesOgre(agent) && btimpl.Plugged(r, &s.plugs, "Weapon") {
+		if r.Asked(guardSocketWeapon, 0, w.seesOgre(agent)) && r.Asked(guardSocketWeapon, 1, btimpl.Plugged(r, &s.plugs, "Weapon")) {
 			s.out |= 1
 		}
 	} else if guardWalk <= s.at && s.at <= guardBeforeAskForArms {
@@ -808,7 +808,7 @@ func (guardProgram) WindDown(r *btimpl.Run, state btimpl.State, w *keep, agent *
 			if status != bt.Success {
 				r.Count(guardSequenceSay, bt.Failure)
 				s.at = guardSelect
-				if w.seesOgre(agent) {
+				if r.Asked(guardSequenceSay, 0, w.seesOgre(agent)) {
 					s.out |= 2
 				}
 				goto atSelectRunning
@@ -878,9 +878,9 @@ var guardShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/examples/armory", Name: "Guard", Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
-		{Row: guardSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		{Row: guardSocketWeapon, Kind: "Socket", Name: "Socket(Weapon)", When: "when(seesOgre && plugged(Weapon))", Parent: guardSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Weapon"}}, Text: "when(seesOgre && plugged(Weapon)) => Socket(Weapon),"},
-		{Row: guardSequenceSay, Kind: "Sequence", Name: "Sequence", When: "when(seesOgre)", Parent: guardSelect, Flags: btimpl.Repeats | btimpl.MayBeOut, Text: "when(seesOgre) => Sequence => { act(say(\"runs to the rack\")), task(walk{to: rack}), act(askForArms) },"},
+		{Row: guardSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "Select => {"},
+		{Row: guardSocketWeapon, Kind: "Socket", Name: "Socket(Weapon)", When: "when(seesOgre && plugged(Weapon))", Parent: guardSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Weapon"}}, Parts: []btimpl.Part{{Text: "seesOgre", Flags: btimpl.MoreIfYes}, {Text: "plugged(Weapon)"}, {Flags: btimpl.Stops}}, Text: "when(seesOgre && plugged(Weapon)) => Socket(Weapon),"},
+		{Row: guardSequenceSay, Kind: "Sequence", Name: "Sequence", When: "when(seesOgre)", Parent: guardSelect, Flags: btimpl.Repeats | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "seesOgre"}}, Text: "when(seesOgre) => Sequence => { act(say(\"runs to the rack\")), task(walk{to: rack}), act(askForArms) },"},
 		{Row: guardSay, Kind: "act", Name: "act(say(\"runs to the rack\"))", Leaf: "say", Parent: guardSequenceSay, Flags: btimpl.Repeats},
 		{Row: guardWalk, Kind: "task", Name: "task(walk{to: rack})", Parent: guardSequenceSay, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"walk"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"jobStarted"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"walk", "jobStarted"}}}},
 		{Row: guardAskForArms, Kind: "act", Name: "act(askForArms)", Leaf: "askForArms", Parent: guardSequenceSay, Flags: btimpl.Repeats},

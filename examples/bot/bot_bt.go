@@ -199,7 +199,7 @@ atRepeatUntilFailureAgain:
 atWaitUntilHasOrdersMayGoHomeOn:
 	s.askWaitUntilHasOrdersMayGoHomeOn(r, l, agent, now)
 atWaitUntilHasOrdersMayGoHomeOn4:
-	if s.knows&2 == 0 {
+	if !r.Asked(courierWaitUntilHasOrdersMayGoHomeOn, 2, s.knows&2 != 0) {
 		goto atWaitUntilHasOrdersMayGoHomeOn3
 	}
 atWaitUntilHasOrdersMayGoHomeOn2:
@@ -250,7 +250,7 @@ atFallback:
 		s.hooksDue |= 1
 		s.knows &^= 48
 	}
-	if s.knows&16 != 0 && now < s.askAt.Get() {
+	if r.Asked(courierFetch, 0, s.knows&16 != 0 && now < s.askAt.Get()) {
 		s.at = courierFetch
 		goto atTaskFetchEveryPollRunning
 	}
@@ -358,7 +358,7 @@ func (s *courierState) auditWaitUntilHasOrdersMayGoHomeOn(r *btimpl.Run, l *cour
 // askWaitUntilHasOrdersMayGoHomeOn asks the conditions, and remembers their answer, for WaitUntil(hasOrders || mayGoHome, on: news).
 func (s *courierState) askWaitUntilHasOrdersMayGoHomeOn(r *btimpl.Run, l *courierLocals, agent *courier, now time.Duration) {
 	s.knows &^= 7
-	if agent.hasOrders() || agent.mayGoHome() {
+	if r.Asked(courierWaitUntilHasOrdersMayGoHomeOn, 0, agent.hasOrders()) || r.Asked(courierWaitUntilHasOrdersMayGoHomeOn, 1, agent.mayGoHome()) {
 		s.knows |= 2
 		return
 	}
@@ -556,7 +556,7 @@ func (courierProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, 
 			} else if btimpl.Auditing(r) {
 				s.auditWaitUntilHasOrdersMayGoHomeOn(r, l, agent, now)
 			}
-			if s.knows&2 == 0 {
+			if !r.Asked(courierWaitUntilHasOrdersMayGoHomeOn, 2, s.knows&2 != 0) {
 				s.at = courierWaitUntilHasOrdersMayGoHomeOn
 				return r.Running(courierWaitUntilHasOrdersMayGoHomeOn)
 			}
@@ -583,7 +583,7 @@ func (courierProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, 
 						r.Count(courierTimeoutFetch, bt.Failure)
 					} else {
 						// task(fetch, every: poll)
-						if s.knows&16 == 0 || now >= s.askAt.Get() {
+						if !r.Asked(courierFetch, 0, s.knows&16 != 0 && now < s.askAt.Get()) {
 							s.knows &^= 48
 							s.askAt.Set(btimpl.After(now, poll))
 							if status = s.fetch.Tick(agent); status != bt.Running {
@@ -657,14 +657,14 @@ var courierShape = btimpl.Shape{
 		{At: "at"},
 		{Row: courierRepeatUntilFailure, Kind: "RepeatUntilFailure", Name: "RepeatUntilFailure", Flags: btimpl.Rests, Text: "RepeatUntilFailure => {"},
 		{Row: courierSequenceWaitUntilHasOrdersMayGoHomeOn, Kind: "Sequence", Name: "Sequence", Parent: courierRepeatUntilFailure, Flags: btimpl.Implicit | btimpl.Repeats},
-		{Row: courierWaitUntilHasOrdersMayGoHomeOn, Kind: "WaitUntil", Name: "WaitUntil(hasOrders || mayGoHome, on: news)", Parent: courierSequenceWaitUntilHasOrdersMayGoHomeOn, Flags: btimpl.Rests | btimpl.Repeats | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 15, Key: "rh6pac", On: []string{"news"}}}, Text: "WaitUntil(hasOrders || mayGoHome, on: news),"},
+		{Row: courierWaitUntilHasOrdersMayGoHomeOn, Kind: "WaitUntil", Name: "WaitUntil(hasOrders || mayGoHome, on: news)", Parent: courierSequenceWaitUntilHasOrdersMayGoHomeOn, Flags: btimpl.Rests | btimpl.Repeats | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 15, Key: "rh6pac", On: []string{"news"}}}, Parts: []btimpl.Part{{Text: "hasOrders", Flags: btimpl.MoreIfYes | btimpl.MoreIfNo | btimpl.Own}, {Text: "mayGoHome", Flags: btimpl.MoreIfYes | btimpl.MoreIfNo | btimpl.Own}, {Flags: btimpl.Own | btimpl.Recalls}}, Text: "WaitUntil(hasOrders || mayGoHome, on: news),"},
 		{Row: courierHasOrders, Kind: "cond", Name: "cond(hasOrders)", Leaf: "hasOrders", Parent: courierSequenceWaitUntilHasOrdersMayGoHomeOn, Flags: btimpl.Repeats, Text: "cond(hasOrders),"},
 		{Row: courierFallbackFetch, Kind: "Fallback", Name: "Fallback", Parent: courierSequenceWaitUntilHasOrdersMayGoHomeOn, Flags: btimpl.Repeats, Text: "Fallback => {"},
 		{Row: courierSequenceFetch, Kind: "Sequence", Name: "Sequence", Parent: courierFallbackFetch, Flags: btimpl.Repeats, Text: "Sequence => {"},
 		{Row: courierRetryFetch, Kind: "Retry", Name: "Retry(attempts)", Parent: courierSequenceFetch, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "left", Type: btimpl.CountPiece, Fields: []string{"left"}}}, Text: "Retry(attempts) => {"},
 		{Row: courierFallbackFetch2, Kind: "Fallback", Name: "Fallback", Parent: courierRetryFetch, Flags: btimpl.Repeats, Text: "Fallback => {"},
 		{Row: courierTimeoutFetch, Kind: "Timeout", Name: "Timeout(patience)", Parent: courierFallbackFetch2, Flags: btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "Timeout(patience) => { task(fetch, every: poll) },"},
-		{Row: courierFetch, Kind: "task", Name: "task(fetch, every: poll)", Parent: courierTimeoutFetch, Flags: btimpl.Rests | btimpl.Repeats | btimpl.Sleeps | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"fetch"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows", "askAt"}, Mask: 48, Key: "1r2h0pd"}}},
+		{Row: courierFetch, Kind: "task", Name: "task(fetch, every: poll)", Parent: courierTimeoutFetch, Flags: btimpl.Rests | btimpl.Repeats | btimpl.Sleeps | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"fetch"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows", "askAt"}, Mask: 48, Key: "1r2h0pd"}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}},
 		{Row: courierPauseThenTryAgain, Kind: "Fail", Name: "pause, then try again", Parent: courierFallbackFetch2, Flags: btimpl.Named | btimpl.Repeats, Text: "Fail as \"pause, then try again\" => { act(complain), Wait(backoff) },"},
 		{Row: courierSequenceComplain, Kind: "Sequence", Name: "Sequence", Parent: courierPauseThenTryAgain, Flags: btimpl.Implicit | btimpl.Repeats},
 		{Row: courierComplain, Kind: "act", Name: "act(complain)", Leaf: "complain", Parent: courierSequenceComplain, Flags: btimpl.Repeats},

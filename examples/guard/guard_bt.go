@@ -170,7 +170,7 @@ func (s *guardState) tick(r *btimpl.Run, agent *guard, now time.Duration, from i
 		s.out = 0
 	}
 	// when(seesIntruder && loaded)
-	if !agent.seesIntruder() || !agent.loaded() {
+	if !r.Asked(guardSequenceChase, 0, agent.seesIntruder()) || !r.Asked(guardSequenceChase, 1, agent.loaded()) {
 		goto atWhenSeesIntruderLoadedNo
 	}
 atWhenSeesIntruderLoadedYes:
@@ -231,7 +231,7 @@ atWait500ms:
 	goto atEnd
 atWhenSeesIntruderLoadedFailed:
 	s.at = 0
-	if agent.seesIntruder() && agent.loaded() {
+	if r.Asked(guardSequenceChase, 0, agent.seesIntruder()) && r.Asked(guardSequenceChase, 1, agent.loaded()) {
 		s.out |= 1
 	}
 	goto atWhenLowOnAmmo
@@ -246,7 +246,7 @@ atWhenSeesIntruderLoadedNo:
 	}
 atWhenLowOnAmmo:
 	// when(lowOnAmmo)
-	if !agent.lowOnAmmo() {
+	if !r.Asked(guardReload, 0, agent.lowOnAmmo()) {
 		goto atWhenLowOnAmmoNo
 	}
 atWhenLowOnAmmoYes:
@@ -269,7 +269,7 @@ atTaskReloadGracefulEnded:
 		goto atSelect
 	}
 	s.at = 0
-	if agent.lowOnAmmo() {
+	if r.Asked(guardReload, 0, agent.lowOnAmmo()) {
 		s.out |= 2
 	}
 	goto atWhenSuspicious
@@ -284,7 +284,7 @@ atWhenLowOnAmmoNo:
 	}
 atWhenSuspicious:
 	// when(suspicious)
-	if !agent.suspicious() {
+	if !r.Asked(guardSequenceSearch, 0, agent.suspicious()) {
 		goto atWhenSuspiciousNo
 	}
 atWhenSuspiciousYes:
@@ -306,7 +306,7 @@ atTaskSearchEnded:
 	if status != bt.Success {
 		r.Count(guardSequenceSearch, bt.Failure)
 		s.at = 0
-		if agent.suspicious() {
+		if r.Asked(guardSequenceSearch, 0, agent.suspicious()) {
 			s.out |= 4
 		}
 		goto atWhenSuspiciousFailed
@@ -372,7 +372,7 @@ atEnd:
 // stopSelect stops the running branch of Select.
 func (s *guardState) stopSelect(r *btimpl.Run, agent *guard, now time.Duration) bt.Status {
 	var status bt.Status
-	if (s.at < guardAim || s.at > guardBeforeShoot) && s.at != guardReload {
+	if !r.Asked(guardSelect, 0, guardAim <= s.at && s.at <= guardBeforeShoot || s.at == guardReload) {
 		return bt.Failure
 	}
 	if guardChase <= s.at && s.at <= guardWait500ms {
@@ -425,10 +425,10 @@ atActShoot:
 
 // recheckSelect lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *guardState) recheckSelect(r *btimpl.Run, agent *guard, now time.Duration) {
-	if s.out&2 != 0 && guardChase <= s.at && s.at <= guardWait500ms && !agent.lowOnAmmo() {
+	if s.out&2 != 0 && guardChase <= s.at && s.at <= guardWait500ms && !r.Asked(guardReload, 0, agent.lowOnAmmo()) {
 		s.out &^= 2
 	}
-	if s.out&4 == 0 || s.at < guardChase || s.at > guardReload || agent.suspicious() {
+	if s.out&4 == 0 || s.at < guardChase || s.at > guardReload || r.Asked(guardSequenceSearch, 0, agent.suspicious()) {
 		return
 	}
 	s.out &^= 4
@@ -656,7 +656,7 @@ func (guardProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, ag
 			goto atSelect
 		}
 		s.at = guardSelect
-		if agent.seesIntruder() && agent.loaded() {
+		if r.Asked(guardSequenceChase, 0, agent.seesIntruder()) && r.Asked(guardSequenceChase, 1, agent.loaded()) {
 			s.out |= 1
 		}
 	} else if s.at == guardReload {
@@ -665,7 +665,7 @@ func (guardProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, ag
 			goto atSelect
 		}
 		s.at = guardSelect
-		if agent.lowOnAmmo() {
+		if r.Asked(guardReload, 0, agent.lowOnAmmo()) {
 			s.out |= 2
 		}
 	} else if guardSearch <= s.at && s.at <= guardBeforeGiveUp {
@@ -679,7 +679,7 @@ func (guardProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, ag
 			if status != bt.Success {
 				r.Count(guardSequenceSearch, bt.Failure)
 				s.at = guardSelect
-				if agent.suspicious() {
+				if r.Asked(guardSequenceSearch, 0, agent.suspicious()) {
 					s.out |= 4
 				}
 				goto atSelectRunning
@@ -741,16 +741,16 @@ var guardShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/examples/guard", Name: "Guard", Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at"},
-		{Row: guardSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		{Row: guardSequenceChase, Kind: "Sequence", Name: "Sequence", When: "when(seesIntruder && loaded)", Parent: guardSelect, Flags: btimpl.Repeats | btimpl.MayBeOut, Text: "when(seesIntruder && loaded) => Sequence => {"},
+		{Row: guardSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "Select => {"},
+		{Row: guardSequenceChase, Kind: "Sequence", Name: "Sequence", When: "when(seesIntruder && loaded)", Parent: guardSelect, Flags: btimpl.Repeats | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "seesIntruder", Flags: btimpl.MoreIfYes}, {Text: "loaded"}}, Text: "when(seesIntruder && loaded) => Sequence => {"},
 		{Row: guardChase, Kind: "task", Name: "task(chase)", Leaf: "chase", Parent: guardSequenceChase, Flags: btimpl.Rests | btimpl.Repeats, Text: "task(chase),"},
 		{Row: guardCommitAim, Kind: "Commit", Name: "Commit", Parent: guardSequenceChase, Flags: btimpl.Holding | btimpl.Repeats, Text: "Commit => { task(aim), act(shoot) },"},
 		{Row: guardSequenceAim, Kind: "Sequence", Name: "Sequence", Parent: guardCommitAim, Flags: btimpl.Implicit | btimpl.Repeats},
 		{Row: guardAim, Kind: "task", Name: "task(aim)", Leaf: "aim", Parent: guardSequenceAim, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
 		{Row: guardShoot, Kind: "act", Name: "act(shoot)", Leaf: "shoot", Parent: guardSequenceAim, Flags: btimpl.Repeats},
 		{Row: guardWait500ms, Kind: "Wait", Name: "Wait(500ms)", Parent: guardSequenceChase, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "Wait(500ms),"},
-		{Row: guardReload, Kind: "task", Name: "task(reload{}, Graceful)", When: "when(lowOnAmmo)", Parent: guardSelect, Flags: btimpl.Rests | btimpl.Holding | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"reload"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Text: "when(lowOnAmmo) => task(reload{}, Graceful),"},
-		{Row: guardSequenceSearch, Kind: "Sequence", Name: "Sequence", When: "when(suspicious)", Parent: guardSelect, Flags: btimpl.Repeats | btimpl.MayBeOut, Text: "when(suspicious) => Sequence => { task(search), Wait(2s), act(giveUp) },"},
+		{Row: guardReload, Kind: "task", Name: "task(reload{}, Graceful)", When: "when(lowOnAmmo)", Parent: guardSelect, Flags: btimpl.Rests | btimpl.Holding | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"reload"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Parts: []btimpl.Part{{Text: "lowOnAmmo"}}, Text: "when(lowOnAmmo) => task(reload{}, Graceful),"},
+		{Row: guardSequenceSearch, Kind: "Sequence", Name: "Sequence", When: "when(suspicious)", Parent: guardSelect, Flags: btimpl.Repeats | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "suspicious"}}, Text: "when(suspicious) => Sequence => { task(search), Wait(2s), act(giveUp) },"},
 		{Row: guardSearch, Kind: "task", Name: "task(search)", Leaf: "search", Parent: guardSequenceSearch, Flags: btimpl.Rests | btimpl.Repeats},
 		{Row: guardWait2s, Kind: "Wait", Name: "Wait(2s)", Parent: guardSequenceSearch, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: guardGiveUp, Kind: "act", Name: "act(giveUp)", Leaf: "giveUp", Parent: guardSequenceSearch, Flags: btimpl.Repeats},

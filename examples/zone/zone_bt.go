@@ -247,7 +247,7 @@ func (s *meleeState) tick(r *btimpl.Run, l *meleeLocals, w *Zone, agent *Unit, n
 atWhenDeadForceTrue:
 	s.askSequenceWaitRise(r, l, w, agent, now)
 atWhenDeadForceTrueFailed:
-	if s.knows&2 == 0 {
+	if !r.Asked(meleeSequenceWaitRise, 1, s.knows&2 != 0) {
 		goto atWhenDeadForceTrue3
 	}
 atWhenDeadForceTrue2:
@@ -316,7 +316,7 @@ atWhenDeadForceTrue3:
 atWhenStunnedForceTrue:
 	s.askIdle(r, l, w, agent, now)
 atWhenStunnedForceTrueFailed:
-	if s.knows2&2 == 0 {
+	if !r.Asked(meleeIdle, 1, s.knows2&2 != 0) {
 		goto atWhenStunnedForceTrue3
 	}
 atWhenStunnedForceTrue2:
@@ -376,7 +376,7 @@ func (s *meleeState) auditSequenceWaitRise(r *btimpl.Run, l *meleeLocals, w *Zon
 // askSequenceWaitRise asks the conditions, and remembers their answer, for Sequence.
 func (s *meleeState) askSequenceWaitRise(r *btimpl.Run, l *meleeLocals, w *Zone, agent *Unit, now time.Duration) {
 	s.knows &^= 7
-	if agent.Health <= 0 {
+	if r.Asked(meleeSequenceWaitRise, 0, agent.Health <= 0) {
 		s.knows |= 2
 		return
 	}
@@ -434,7 +434,7 @@ func (s *meleeState) auditIdle(r *btimpl.Run, l *meleeLocals, w *Zone, agent *Un
 // askIdle asks the conditions, and remembers their answer, for Idle.
 func (s *meleeState) askIdle(r *btimpl.Run, l *meleeLocals, w *Zone, agent *Unit, now time.Duration) {
 	s.knows2 &^= 7
-	if agent.Stun > 0 {
+	if r.Asked(meleeIdle, 0, agent.Stun > 0) {
 		s.knows2 |= 2
 		return
 	}
@@ -478,7 +478,7 @@ func (s *meleeState) tickSelectSay(r *btimpl.Run, l *meleeLocals, w *Zone, agent
 		s.out = 0
 	}
 	// when(_ := nearestFoe, cooldown(u.Taunts.Pause), every: glan…
-	if now < s.readyAt.Get() {
+	if !r.Asked(meleeRandomSay, 0, now >= s.readyAt.Get()) {
 		goto atWhenNearestFoeCooldownUFailed
 	}
 atWhenNearestFoeCooldownU:
@@ -487,7 +487,7 @@ atWhenNearestFoeCooldownU:
 	}
 atWhenNearestFoeCooldownUFailed:
 	l.value = s.found
-	if now < s.readyAt.Get() || s.knows2&64 == 0 {
+	if now < s.readyAt.Get() || !r.Asked(meleeRandomSay, 2, s.knows2&64 != 0) {
 		s.out &^= 1
 		goto atWhenFoeNearestFoeOn4
 	}
@@ -566,11 +566,11 @@ atWhenNearestFoeCooldownU2:
 		}
 		s.outFor = s.value
 		s.at = 0
-		if now >= s.readyAt.Get() && (s.knows2&32 == 0 && (s.knows2&64 == 0 || s.out&1 == 0) || now >= s.askAt.Get()) {
+		if r.Asked(meleeRandomSay, 0, now >= s.readyAt.Get()) && (s.knows2&32 == 0 && (s.knows2&64 == 0 || s.out&1 == 0) || now >= s.askAt.Get()) {
 			s.askRandomSay(r, l, w, agent, now)
 		}
 		l.value = s.found
-		if now >= s.readyAt.Get() && s.knows2&64 != 0 && l.value == s.outFor {
+		if now >= s.readyAt.Get() && r.Asked(meleeRandomSay, 2, s.knows2&64 != 0) && l.value == s.outFor {
 			s.out |= 1
 		}
 	}
@@ -583,7 +583,7 @@ atWhenFoeNearestFoeOn:
 	s.askBrawlUZUnits(r, l, w, agent, now)
 atWhenFoeNearestFoeOnFailed2:
 	l.foe = s.found2
-	if s.knows3&2 == 0 {
+	if !r.Asked(meleeBrawlUZUnits, 1, s.knows3&2 != 0) {
 		goto atWhenFoeNearestFoeOnFailed
 	}
 atWhenFoeNearestFoeOn2:
@@ -597,7 +597,7 @@ atWhenFoeNearestFoeOn3:
 		s.askBrawlUZUnits(r, l, w, agent, now)
 	}
 	l.foe = s.found2
-	if s.knows3&2 == 0 {
+	if !r.Asked(meleeBrawlUZUnits, 1, s.knows3&2 != 0) {
 		goto atWhenFoeNearestFoeOnFailed
 	}
 atWhenFoeNearestFoeOnFailed3:
@@ -635,7 +635,7 @@ atWhenFoeNearestFoeOnDone:
 		s.askBrawlUZUnits(r, l, w, agent, now)
 	}
 	l.foe = s.found2
-	if s.knows3&2 != 0 && l.foe == s.outFor2 {
+	if r.Asked(meleeBrawlUZUnits, 1, s.knows3&2 != 0) && l.foe == s.outFor2 {
 		s.out |= 2
 	}
 	goto atWhenSignalHelp2
@@ -647,7 +647,7 @@ atWhenFoeNearestFoeOnFailed:
 	}
 atWhenSignalHelp2:
 	// when(signal: Help)
-	if (s.at < meleeFindPath2 || s.at > meleeStepTo2) && s.knows3&8 == 0 {
+	if !r.Asked(meleeAilibTravelUAlarm, 0, meleeFindPath2 <= s.at && s.at <= meleeStepTo2 || s.knows3&8 != 0) {
 		if s.at < meleeFindPath2 || s.at > meleeStepTo2 {
 			goto atIdle
 		}
@@ -774,7 +774,7 @@ func (s *meleeState) askBrawlUZUnits(r *btimpl.Run, l *meleeLocals, w *Zone, age
 	s.knows3 &^= 3
 	s.askAt2.Set(btimpl.After(now, glance))
 	foe, found = w.nearestFoe(agent)
-	if !found {
+	if !btimpl.Found(r, meleeBrawlUZUnits, 0, foe, found) {
 		s.knows3 |= 1
 		return
 	}
@@ -811,7 +811,7 @@ func (s *meleeState) askRandomSay(r *btimpl.Run, l *meleeLocals, w *Zone, agent 
 	s.knows2 &^= 96
 	s.askAt.Set(btimpl.After(now, glance))
 	value2, found = w.nearestFoe(agent)
-	if !found {
+	if !btimpl.Found(r, meleeRandomSay, 1, value2, found) {
 		s.knows2 |= 32
 		return
 	}
@@ -859,7 +859,7 @@ func (s *meleeState) tickBrawlUZUnits(r *btimpl.Run, l *meleeLocals, w *Zone, ag
 	// @ ailib.Near(foe.At)
 	// Switch
 	// when(DistanceTo(goal) <= reach)
-	if !(agent.DistanceTo(w.Units[s.value].At) <= int(1)) {
+	if !r.Asked(meleeStrikeUFoe, 0, btimpl.Shown(r, agent.DistanceTo(w.Units[s.value].At)) <= int(1)) {
 		goto atWhenDistanceToGoalReachNo
 	}
 atWhenDistanceToGoalReachYes:
@@ -1549,7 +1549,7 @@ func (meleeProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Zone, agent *
 			s.askBrawlUZUnits(r, l, w, agent, now)
 		}
 		foe = s.found2
-		if s.knows3&2 != 0 && foe == s.outFor2 {
+		if r.Asked(meleeBrawlUZUnits, 1, s.knows3&2 != 0) && foe == s.outFor2 {
 			s.out |= 2
 		}
 	} else if meleeFindPath2 <= s.at && s.at <= meleeStepTo2 {
@@ -1667,19 +1667,19 @@ var meleeShape = btimpl.Shape{
 		{Row: meleeCreatureU, Kind: "@", Name: "@ creature(u)", Flags: btimpl.Grouping, Text: "@ creature(u) => {"},
 		{Row: meleeAilibMortalDeadU, Kind: "@", Name: "@ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, ri…", Parent: meleeCreatureU, Flags: btimpl.Grouping, Text: "@ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, rise: u.Rise) => { @ branches... }"},
 		{Row: meleeSwitchWaitRise, Kind: "Switch", Name: "Switch", Parent: meleeAilibMortalDeadU, Text: "Switch => {"},
-		{Row: meleeSequenceWaitRise, Kind: "Sequence", Name: "Sequence", When: "when(dead, force: true, on: Hit)", Parent: meleeSwitchWaitRise, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows"}, Mask: 15, Key: "115vn1d", On: []string{"hit"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows"}, Mask: 16}}, Text: "when(dead, force: true, on: Hit) => Sequence => { Wait(rise), act(Respawn) },"},
+		{Row: meleeSequenceWaitRise, Kind: "Sequence", Name: "Sequence", When: "when(dead, force: true, on: Hit)", Parent: meleeSwitchWaitRise, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows"}, Mask: 15, Key: "115vn1d", On: []string{"hit"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows"}, Mask: 16}}, Parts: []btimpl.Part{{Text: "dead", Flags: btimpl.MoreIfYes | btimpl.MoreIfNo}, {Flags: btimpl.Recalls}}, Text: "when(dead, force: true, on: Hit) => Sequence => { Wait(rise), act(Respawn) },"},
 		{Row: meleeWaitRise, Kind: "Wait", Name: "Wait(rise)", Parent: meleeSequenceWaitRise, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: meleeRespawn, Kind: "act", Name: "act(Respawn)", Leaf: "Respawn", Parent: meleeSequenceWaitRise},
-		{Row: meleeIdle, Kind: "Idle", Name: "Idle", When: "when(stunned, force: true, on: Hit, on: Recovered)", Parent: meleeSwitchWaitRise, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows2"}, Mask: 15, Key: "t7x7w4", On: []string{"hit", "recovered"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows2"}, Mask: 16}}, Text: "when(stunned, force: true, on: Hit, on: Recovered) => Idle,"},
+		{Row: meleeIdle, Kind: "Idle", Name: "Idle", When: "when(stunned, force: true, on: Hit, on: Recovered)", Parent: meleeSwitchWaitRise, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows2"}, Mask: 15, Key: "t7x7w4", On: []string{"hit", "recovered"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows2"}, Mask: 16}}, Parts: []btimpl.Part{{Text: "stunned", Flags: btimpl.MoreIfYes | btimpl.MoreIfNo}, {Flags: btimpl.Recalls}}, Text: "when(stunned, force: true, on: Hit, on: Recovered) => Idle,"},
 		{Row: meleeSelectSay, Kind: "Select", Name: "Select", Parent: meleeSwitchWaitRise, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => { @ branches..., Idle },"},
-		{Row: meleeRandomSay, Kind: "Random", Name: "Random(roll)", When: "when(_ := nearestFoe, cooldown(u.Taunts.Pause), every: glan…", Parent: meleeSelectSay, Flags: btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "_", Type: btimpl.VariablePiece, Fields: []string{"value"}}, {Name: "order", Type: btimpl.OrderPiece, Fields: []string{"order", "tried"}}, {Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "length", Type: btimpl.LengthPiece, Fields: []string{"length"}}, {Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows2", "askAt"}, Mask: 96, Key: "zj12ff"}, {Name: "found", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"found"}}, {Name: "out for", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"outFor"}}}, Text: "when(_ := nearestFoe, cooldown(u.Taunts.Pause), every: glance) => Random(roll) => {"},
+		{Row: meleeRandomSay, Kind: "Random", Name: "Random(roll)", When: "when(_ := nearestFoe, cooldown(u.Taunts.Pause), every: glan…", Parent: meleeSelectSay, Flags: btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "_", Type: btimpl.VariablePiece, Fields: []string{"value"}}, {Name: "order", Type: btimpl.OrderPiece, Fields: []string{"order", "tried"}}, {Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "length", Type: btimpl.LengthPiece, Fields: []string{"length"}}, {Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows2", "askAt"}, Mask: 96, Key: "zj12ff"}, {Name: "found", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"found"}}, {Name: "out for", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"outFor"}}}, Parts: []btimpl.Part{{Text: "cooldown(u.Taunts.Pause)", Flags: btimpl.MoreIfYes}, {Text: "_ := nearestFoe", Flags: btimpl.MoreIfYes | btimpl.MoreIfNo}, {Flags: btimpl.Recalls}}, Text: "when(_ := nearestFoe, cooldown(u.Taunts.Pause), every: glance) => Random(roll) => {"},
 		{Row: meleeSay, Kind: "act", Name: "act(say(\"I have eaten bigger heroes!\"))", Leaf: "say", Score: "weight(u.Taunts.Boast)", Parent: meleeRandomSay, Text: "weight(u.Taunts.Boast) => act(say(\"I have eaten bigger heroes!\")),"},
 		{Row: meleeSay2, Kind: "act", Name: "act(say(\"Your boots will be mine!\"))", Leaf: "say", Score: "weight(u.Taunts.Threat)", Parent: meleeRandomSay, Text: "weight(u.Taunts.Threat) => act(say(\"Your boots will be mine!\")),"},
 		{Row: meleeSay3, Kind: "act", Name: "act(say(\"Hrrm.\"))", Leaf: "say", Score: "weight(u.Taunts.Grunt)", Parent: meleeRandomSay, Text: "weight(u.Taunts.Grunt) => act(say(\"Hrrm.\")),"},
-		{Row: meleeBrawlUZUnits, Kind: "@", Name: "@ brawl(u, z.Units[foe])", When: "when(foe := nearestFoe, on: ailib.Hit, every: glance)", Parent: meleeSelectSay, Flags: btimpl.Grouping | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "foe", Type: btimpl.VariablePiece, Fields: []string{"value"}}, {Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows3", "askAt2"}, Mask: 3, Key: "12kwrwy", On: []string{"hit"}}, {Name: "found", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"found2"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows3"}, Mask: 4}, {Name: "out for", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"outFor2"}}}, Text: "when(foe := nearestFoe, on: ailib.Hit, every: glance) => @ brawl(u, z.Units[foe]),"},
+		{Row: meleeBrawlUZUnits, Kind: "@", Name: "@ brawl(u, z.Units[foe])", When: "when(foe := nearestFoe, on: ailib.Hit, every: glance)", Parent: meleeSelectSay, Flags: btimpl.Grouping | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "foe", Type: btimpl.VariablePiece, Fields: []string{"value"}}, {Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows3", "askAt2"}, Mask: 3, Key: "12kwrwy", On: []string{"hit"}}, {Name: "found", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"found2"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows3"}, Mask: 4}, {Name: "out for", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"outFor2"}}}, Parts: []btimpl.Part{{Text: "foe := nearestFoe", Flags: btimpl.MoreIfYes | btimpl.MoreIfNo}, {Flags: btimpl.Recalls}}, Text: "when(foe := nearestFoe, on: ailib.Hit, every: glance) => @ brawl(u, z.Units[foe]),"},
 		{Row: meleeAilibNearFoeAt, Kind: "@", Name: "@ ailib.Near(foe.At)", Parent: meleeBrawlUZUnits, Flags: btimpl.Grouping, Text: "subtree brawl(u, foe *Unit) { @ ailib.Near(foe.At) => { @ strike(u, foe) } }"},
 		{Row: meleeSwitchWaitUSwing, Kind: "Switch", Name: "Switch", Parent: meleeAilibNearFoeAt, Text: "Switch => { when(DistanceTo(goal) <= reach) => @ body, @ Travel(goal) }"},
-		{Row: meleeStrikeUFoe, Kind: "@", Name: "@ strike(u, foe)", When: "when(DistanceTo(goal) <= reach)", Parent: meleeSwitchWaitUSwing, Flags: btimpl.Grouping, Text: "subtree brawl(u, foe *Unit) { @ ailib.Near(foe.At) => { @ strike(u, foe) } }"},
+		{Row: meleeStrikeUFoe, Kind: "@", Name: "@ strike(u, foe)", When: "when(DistanceTo(goal) <= reach)", Parent: meleeSwitchWaitUSwing, Flags: btimpl.Grouping, Parts: []btimpl.Part{{Text: "DistanceTo(goal) <= reach"}}, Text: "subtree brawl(u, foe *Unit) { @ ailib.Near(foe.At) => { @ strike(u, foe) } }"},
 		{Row: meleeSequenceWaitUSwing, Kind: "Sequence", Name: "Sequence", Parent: meleeStrikeUFoe, Flags: btimpl.Implicit, Text: "subtree strike(u, foe *Unit) { Wait(u.Swing), act(hit(foe)) }"},
 		{Row: meleeWaitUSwing, Kind: "Wait", Name: "Wait(u.Swing)", Parent: meleeSequenceWaitUSwing, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: meleeHit, Kind: "act", Name: "act(hit(foe))", Leaf: "hit", Parent: meleeSequenceWaitUSwing},
@@ -1689,7 +1689,7 @@ var meleeShape = btimpl.Shape{
 		{Row: meleeFindPath, Kind: "task", Name: "task(PathTo(goal))", Parent: meleePlan, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"findPath"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
 		{Row: meleeForEachStepTo, Kind: "ForEach", Name: "ForEach(tile := plan.Route)", Parent: meleeSequenceFindPath, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "tile", Type: btimpl.VariablePiece, Fields: []string{"tile"}}, {Name: "taken", Type: btimpl.CountPiece, Fields: []string{"taken"}}, {Name: "the list", Type: btimpl.ValuePiece, Fields: []string{"list"}}}, Text: "ForEach(tile := plan.Route) => { task(StepTo(tile)) },"},
 		{Row: meleeStepTo, Kind: "task", Name: "task(StepTo(tile))", Leaf: "StepTo", Parent: meleeForEachStepTo, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
-		{Row: meleeAilibTravelUAlarm, Kind: "@", Name: "@ ailib.Travel(u.Alarm)", When: "when(signal: Help)", Parent: meleeSelectSay, Flags: btimpl.Grouping, Text: "when(signal: Help) => @ ailib.Travel(u.Alarm),"},
+		{Row: meleeAilibTravelUAlarm, Kind: "@", Name: "@ ailib.Travel(u.Alarm)", When: "when(signal: Help)", Parent: meleeSelectSay, Flags: btimpl.Grouping, Parts: []btimpl.Part{{Text: "signal: \"help\""}}, Text: "when(signal: Help) => @ ailib.Travel(u.Alarm),"},
 		{Row: meleeSequenceFindPath2, Kind: "Sequence", Name: "Sequence", Parent: meleeAilibTravelUAlarm, Flags: btimpl.Implicit, Text: "subtree Travel(goal Tile, patience float64 = 2) {"},
 		{Row: meleePlan2, Kind: "Timeout", Name: "plan := Timeout(patience)", Parent: meleeSequenceFindPath2, Keeps: []btimpl.Piece{{Name: "plan", Type: btimpl.VariablePiece, Life: btimpl.ForLaterSiblings, Fields: []string{"plan"}}, {Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "plan := Timeout(patience) => { task(PathTo(goal)) },"},
 		{Row: meleeFindPath2, Kind: "task", Name: "task(PathTo(goal))", Parent: meleePlan2, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"findPath"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
@@ -1910,7 +1910,7 @@ func (s *casterState) tick(r *btimpl.Run, l *casterLocals, w *Zone, agent *Unit,
 atWhenDeadForceTrue:
 	s.askSequenceWaitRise(r, l, w, agent, now)
 atWhenDeadForceTrueFailed:
-	if s.knows&2 == 0 {
+	if !r.Asked(casterSequenceWaitRise, 1, s.knows&2 != 0) {
 		goto atWhenDeadForceTrue3
 	}
 atWhenDeadForceTrue2:
@@ -1981,7 +1981,7 @@ atWhenDeadForceTrue3:
 atWhenStunnedForceTrue:
 	s.askIdle(r, l, w, agent, now)
 atWhenStunnedForceTrueFailed:
-	if s.knows2&2 == 0 {
+	if !r.Asked(casterIdle, 1, s.knows2&2 != 0) {
 		goto atWhenStunnedForceTrue3
 	}
 atWhenStunnedForceTrue2:
@@ -2018,7 +2018,7 @@ atWhenStunnedForceTrue3:
 atWhenUManaU:
 	s.askSequenceWaitUSpellRest(r, l, w, agent, now)
 atWhenUManaUFailed:
-	if s.knows3&2 == 0 {
+	if !r.Asked(casterSequenceWaitUSpellRest, 1, s.knows3&2 != 0) {
 		goto atWhenUManaU3
 	}
 atWhenUManaU2:
@@ -2075,7 +2075,7 @@ atWhenUManaU4:
 	} else if btimpl.Auditing(r) {
 		s.auditSequenceWaitUSpellRest(r, l, w, agent, now)
 	}
-	if s.knows3&2 != 0 {
+	if r.Asked(casterSequenceWaitUSpellRest, 1, s.knows3&2 != 0) {
 		s.out |= 1
 	}
 	goto atWhenFoeWeakestFoeOn4
@@ -2097,7 +2097,7 @@ atWhenFoeWeakestFoeOn:
 	s.askCastUZUnits(r, l, w, agent, now)
 atWhenFoeWeakestFoeOnFailed2:
 	l.foe = s.found
-	if s.knows3&64 == 0 {
+	if !r.Asked(casterCastUZUnits, 1, s.knows3&64 != 0) {
 		goto atWhenFoeWeakestFoeOnFailed
 	}
 atWhenFoeWeakestFoeOn2:
@@ -2114,7 +2114,7 @@ atWhenFoeWeakestFoeOn3:
 		s.askCastUZUnits(r, l, w, agent, now)
 	}
 	l.foe = s.found
-	if s.knows3&64 == 0 {
+	if !r.Asked(casterCastUZUnits, 1, s.knows3&64 != 0) {
 		goto atWhenFoeWeakestFoeOnFailed
 	}
 atWhenFoeWeakestFoeOnFailed3:
@@ -2158,7 +2158,7 @@ atCommitDone:
 		s.askCastUZUnits(r, l, w, agent, now)
 	}
 	l.foe = s.found
-	if s.knows3&64 != 0 && l.foe == s.outFor {
+	if r.Asked(casterCastUZUnits, 1, s.knows3&64 != 0) && l.foe == s.outFor {
 		s.out |= 2
 	}
 	goto atIdle2
@@ -2215,7 +2215,7 @@ func (s *casterState) auditSequenceWaitRise(r *btimpl.Run, l *casterLocals, w *Z
 // askSequenceWaitRise asks the conditions, and remembers their answer, for Sequence.
 func (s *casterState) askSequenceWaitRise(r *btimpl.Run, l *casterLocals, w *Zone, agent *Unit, now time.Duration) {
 	s.knows &^= 7
-	if agent.Health <= 0 {
+	if r.Asked(casterSequenceWaitRise, 0, agent.Health <= 0) {
 		s.knows |= 2
 		return
 	}
@@ -2243,7 +2243,7 @@ func (s *casterState) cancelSwitchWaitRise(r *btimpl.Run, l *casterLocals, w *Zo
 // stopSwitchWaitRise stops the running branch of Switch.
 func (s *casterState) stopSwitchWaitRise(r *btimpl.Run, l *casterLocals, w *Zone, agent *Unit, now time.Duration) bt.Status {
 	var status bt.Status
-	if s.at < casterWaitDelay || s.at > casterBeforeRelease {
+	if !r.Asked(casterSwitchWaitRise, 0, casterWaitDelay <= s.at && s.at <= casterBeforeRelease) {
 		if casterWaitRise <= s.at && s.at <= casterBeforeRespawn {
 			s.knows &^= 16
 			s.knows &^= 7
@@ -2305,7 +2305,7 @@ func (s *casterState) auditIdle(r *btimpl.Run, l *casterLocals, w *Zone, agent *
 // askIdle asks the conditions, and remembers their answer, for Idle.
 func (s *casterState) askIdle(r *btimpl.Run, l *casterLocals, w *Zone, agent *Unit, now time.Duration) {
 	s.knows2 &^= 7
-	if agent.Stun > 0 {
+	if r.Asked(casterIdle, 0, agent.Stun > 0) {
 		s.knows2 |= 2
 		return
 	}
@@ -2333,7 +2333,7 @@ func (s *casterState) auditSequenceWaitUSpellRest(r *btimpl.Run, l *casterLocals
 // askSequenceWaitUSpellRest asks the conditions, and remembers their answer, for Sequence.
 func (s *casterState) askSequenceWaitUSpellRest(r *btimpl.Run, l *casterLocals, w *Zone, agent *Unit, now time.Duration) {
 	s.knows3 &^= 7
-	if agent.Mana < agent.Spell.Cost {
+	if r.Asked(casterSequenceWaitUSpellRest, 0, btimpl.Shown(r, agent.Mana) < btimpl.Shown(r, agent.Spell.Cost)) {
 		s.knows3 |= 2
 		return
 	}
@@ -2343,7 +2343,7 @@ func (s *casterState) askSequenceWaitUSpellRest(r *btimpl.Run, l *casterLocals, 
 // stopSelectWaitUSpellRest stops the running branch of Select.
 func (s *casterState) stopSelectWaitUSpellRest(r *btimpl.Run, l *casterLocals, w *Zone, agent *Unit, now time.Duration) bt.Status {
 	var status bt.Status
-	if s.at < casterWaitDelay || s.at > casterBeforeRelease {
+	if !r.Asked(casterSelectWaitUSpellRest, 0, casterWaitDelay <= s.at && s.at <= casterBeforeRelease) {
 		if casterWaitUSpellRest <= s.at && s.at <= casterBeforeDrink {
 			s.knows3 &^= 16
 			s.knows3 &^= 7
@@ -2396,7 +2396,7 @@ func (s *casterState) askCastUZUnits(r *btimpl.Run, l *casterLocals, w *Zone, ag
 	s.knows3 &^= 96
 	s.askAt.Set(btimpl.After(now, glance))
 	foe, found = w.weakestFoe(agent)
-	if !found {
+	if !btimpl.Found(r, casterCastUZUnits, 0, foe, found) {
 		s.knows3 |= 32
 		return
 	}
@@ -2449,7 +2449,7 @@ func (s *casterState) recheckSelectWaitUSpellRest(r *btimpl.Run, l *casterLocals
 		s.askCastUZUnits(r, l, w, agent, now)
 	}
 	foe = s.found
-	if s.knows3&64 == 0 {
+	if !r.Asked(casterCastUZUnits, 1, s.knows3&64 != 0) {
 		s.out &^= 2
 		return
 	}
@@ -2504,7 +2504,7 @@ func (s *casterState) windDownSelectWaitUSpellRest(r *btimpl.Run, l *casterLocal
 				s.askCastUZUnits(r, l, w, agent, now)
 			}
 			foe = s.found
-			if s.knows3&64 != 0 && foe == s.outFor {
+			if r.Asked(casterCastUZUnits, 1, s.knows3&64 != 0) && foe == s.outFor {
 				s.out |= 2
 			}
 		}
@@ -2958,16 +2958,16 @@ var casterShape = btimpl.Shape{
 		{At: "at"},
 		{Row: casterCreatureU, Kind: "@", Name: "@ creature(u)", Flags: btimpl.Grouping, Text: "@ creature(u) => {"},
 		{Row: casterAilibMortalDeadU, Kind: "@", Name: "@ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, ri…", Parent: casterCreatureU, Flags: btimpl.Grouping, Text: "@ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, rise: u.Rise) => { @ branches... }"},
-		{Row: casterSwitchWaitRise, Kind: "Switch", Name: "Switch", Parent: casterAilibMortalDeadU, Text: "Switch => {"},
-		{Row: casterSequenceWaitRise, Kind: "Sequence", Name: "Sequence", When: "when(dead, force: true, on: Hit)", Parent: casterSwitchWaitRise, Flags: btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows"}, Mask: 15, Key: "115vn1d", On: []string{"hit"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows"}, Mask: 16}}, Text: "when(dead, force: true, on: Hit) => Sequence => { Wait(rise), act(Respawn) },"},
+		{Row: casterSwitchWaitRise, Kind: "Switch", Name: "Switch", Parent: casterAilibMortalDeadU, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "Switch => {"},
+		{Row: casterSequenceWaitRise, Kind: "Sequence", Name: "Sequence", When: "when(dead, force: true, on: Hit)", Parent: casterSwitchWaitRise, Flags: btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows"}, Mask: 15, Key: "115vn1d", On: []string{"hit"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows"}, Mask: 16}}, Parts: []btimpl.Part{{Text: "dead", Flags: btimpl.MoreIfYes | btimpl.MoreIfNo}, {Flags: btimpl.Recalls}}, Text: "when(dead, force: true, on: Hit) => Sequence => { Wait(rise), act(Respawn) },"},
 		{Row: casterWaitRise, Kind: "Wait", Name: "Wait(rise)", Parent: casterSequenceWaitRise, Flags: btimpl.Rests | btimpl.Repeats | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: casterRespawn, Kind: "act", Name: "act(Respawn)", Leaf: "Respawn", Parent: casterSequenceWaitRise, Flags: btimpl.Repeats},
-		{Row: casterIdle, Kind: "Idle", Name: "Idle", When: "when(stunned, force: true, on: Hit, on: Recovered)", Parent: casterSwitchWaitRise, Flags: btimpl.Rests | btimpl.Repeats | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows2"}, Mask: 15, Key: "t7x7w4", On: []string{"hit", "recovered"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows2"}, Mask: 16}}, Text: "when(stunned, force: true, on: Hit, on: Recovered) => Idle,"},
-		{Row: casterSelectWaitUSpellRest, Kind: "Select", Name: "Select", Parent: casterSwitchWaitRise, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => { @ branches..., Idle },"},
-		{Row: casterSequenceWaitUSpellRest, Kind: "Sequence", Name: "Sequence", When: "when(u.Mana < u.Spell.Cost, on: Spent)", Parent: casterSelectWaitUSpellRest, Flags: btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows3"}, Mask: 15, Key: "16g6gmu", On: []string{"spent"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows3"}, Mask: 16}}, Text: "when(u.Mana < u.Spell.Cost, on: Spent) => Sequence => { Wait(u.Spell.Rest), act(drink) },"},
+		{Row: casterIdle, Kind: "Idle", Name: "Idle", When: "when(stunned, force: true, on: Hit, on: Recovered)", Parent: casterSwitchWaitRise, Flags: btimpl.Rests | btimpl.Repeats | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows2"}, Mask: 15, Key: "t7x7w4", On: []string{"hit", "recovered"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows2"}, Mask: 16}}, Parts: []btimpl.Part{{Text: "stunned", Flags: btimpl.MoreIfYes | btimpl.MoreIfNo}, {Flags: btimpl.Recalls}}, Text: "when(stunned, force: true, on: Hit, on: Recovered) => Idle,"},
+		{Row: casterSelectWaitUSpellRest, Kind: "Select", Name: "Select", Parent: casterSwitchWaitRise, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "Select => { @ branches..., Idle },"},
+		{Row: casterSequenceWaitUSpellRest, Kind: "Sequence", Name: "Sequence", When: "when(u.Mana < u.Spell.Cost, on: Spent)", Parent: casterSelectWaitUSpellRest, Flags: btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows3"}, Mask: 15, Key: "16g6gmu", On: []string{"spent"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows3"}, Mask: 16}}, Parts: []btimpl.Part{{Text: "u.Mana < u.Spell.Cost", Flags: btimpl.MoreIfYes | btimpl.MoreIfNo}, {Flags: btimpl.Recalls}}, Text: "when(u.Mana < u.Spell.Cost, on: Spent) => Sequence => { Wait(u.Spell.Rest), act(drink) },"},
 		{Row: casterWaitUSpellRest, Kind: "Wait", Name: "Wait(u.Spell.Rest)", Parent: casterSequenceWaitUSpellRest, Flags: btimpl.Rests | btimpl.Repeats | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: casterDrink, Kind: "act", Name: "act(drink)", Leaf: "drink", Parent: casterSequenceWaitUSpellRest, Flags: btimpl.Repeats},
-		{Row: casterCastUZUnits, Kind: "@", Name: "@ cast(u, z.Units[foe])", When: "when(foe := weakestFoe, on: ailib.Hit, every: glance)", Parent: casterSelectWaitUSpellRest, Flags: btimpl.Grouping | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "foe", Type: btimpl.VariablePiece, Fields: []string{"foe"}}, {Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows3", "askAt"}, Mask: 96, Key: "1lcyx8j", On: []string{"hit"}}, {Name: "found", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"found"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows3"}, Mask: 128}, {Name: "out for", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"outFor"}}}, Text: "when(foe := weakestFoe, on: ailib.Hit, every: glance) => @ cast(u, z.Units[foe]),"},
+		{Row: casterCastUZUnits, Kind: "@", Name: "@ cast(u, z.Units[foe])", When: "when(foe := weakestFoe, on: ailib.Hit, every: glance)", Parent: casterSelectWaitUSpellRest, Flags: btimpl.Grouping | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "foe", Type: btimpl.VariablePiece, Fields: []string{"foe"}}, {Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows3", "askAt"}, Mask: 96, Key: "1lcyx8j", On: []string{"hit"}}, {Name: "found", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"found"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows3"}, Mask: 128}, {Name: "out for", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"outFor"}}}, Parts: []btimpl.Part{{Text: "foe := weakestFoe", Flags: btimpl.MoreIfYes | btimpl.MoreIfNo}, {Flags: btimpl.Recalls}}, Text: "when(foe := weakestFoe, on: ailib.Hit, every: glance) => @ cast(u, z.Units[foe]),"},
 		{Row: casterSequenceAnnounce, Kind: "Sequence", Name: "Sequence", Parent: casterCastUZUnits, Flags: btimpl.Implicit | btimpl.Repeats, Text: "subtree cast(u, target *Unit) {"},
 		{Row: casterAnnounce, Kind: "act", Name: "act(announce(target))", Leaf: "announce", Parent: casterSequenceAnnounce, Flags: btimpl.Repeats, Text: "act(announce(target)),"},
 		{Row: casterAilibWindUpUSpell, Kind: "@", Name: "@ ailib.WindUp(u.Spell.Time)", Parent: casterSequenceAnnounce, Flags: btimpl.Grouping | btimpl.Repeats, Text: "@ ailib.WindUp(u.Spell.Time) => { act(release(target)) },"},
@@ -3175,7 +3175,7 @@ func (s *healerState) tick(r *btimpl.Run, l *healerLocals, w *Zone, agent *Unit,
 atWhenDeadForceTrue:
 	s.askSequenceWaitRise(r, l, w, agent, now)
 atWhenDeadForceTrueFailed:
-	if s.knows&2 == 0 {
+	if !r.Asked(healerSequenceWaitRise, 1, s.knows&2 != 0) {
 		goto atWhenDeadForceTrue3
 	}
 atWhenDeadForceTrue2:
@@ -3246,7 +3246,7 @@ atWhenDeadForceTrue3:
 atWhenStunnedForceTrue:
 	s.askIdle(r, l, w, agent, now)
 atWhenStunnedForceTrueFailed:
-	if s.knows2&2 == 0 {
+	if !r.Asked(healerIdle, 1, s.knows2&2 != 0) {
 		goto atWhenStunnedForceTrue3
 	}
 atWhenStunnedForceTrue2:
@@ -3274,7 +3274,7 @@ atWhenStunnedForceTrue3:
 		s.out = 0
 	}
 	// when(ally := weakestAlly, percentLeft(z.Units[ally]) < 75, …
-	if now < s.readyAt.Get() {
+	if !r.Asked(healerCastUZUnits, 0, now >= s.readyAt.Get()) {
 		goto atWhenAllyWeakestAllyPercentLeftFailed2
 	}
 atWhenAllyWeakestAllyPercentLeft:
@@ -3283,7 +3283,7 @@ atWhenAllyWeakestAllyPercentLeft:
 	}
 atWhenAllyWeakestAllyPercentLeftFailed2:
 	l.ally = s.found
-	if now < s.readyAt.Get() || s.knows2&64 == 0 {
+	if now < s.readyAt.Get() || !r.Asked(healerCastUZUnits, 3, s.knows2&64 != 0) {
 		goto atWhenAllyWeakestAllyPercentLeftFailed
 	}
 atWhenAllyWeakestAllyPercentLeft2:
@@ -3296,11 +3296,11 @@ atWhenAllyWeakestAllyPercentLeft3:
 		goto atWhenAllyWeakestAllyPercentLeftRunning
 	}
 	s.at = 0
-	if now >= s.readyAt.Get() && (s.knows2&32 == 0 && (s.knows2&64 == 0 || s.out&1 == 0) || now >= s.askAt.Get()) {
+	if r.Asked(healerCastUZUnits, 0, now >= s.readyAt.Get()) && (s.knows2&32 == 0 && (s.knows2&64 == 0 || s.out&1 == 0) || now >= s.askAt.Get()) {
 		s.askCastUZUnits(r, l, w, agent, now)
 	}
 	l.ally = s.found
-	if now < s.readyAt.Get() || s.knows2&64 == 0 {
+	if now < s.readyAt.Get() || !r.Asked(healerCastUZUnits, 3, s.knows2&64 != 0) {
 		goto atWhenAllyWeakestAllyPercentLeftFailed
 	}
 atWhenAllyWeakestAllyPercentLeftFailed3:
@@ -3357,11 +3357,11 @@ atWhenAllyWeakestAllyPercentLeft4:
 	}
 	s.outFor = s.ally
 	s.at = 0
-	if now >= s.readyAt.Get() && (s.knows2&32 == 0 && (s.knows2&64 == 0 || s.out&1 == 0) || now >= s.askAt.Get()) {
+	if r.Asked(healerCastUZUnits, 0, now >= s.readyAt.Get()) && (s.knows2&32 == 0 && (s.knows2&64 == 0 || s.out&1 == 0) || now >= s.askAt.Get()) {
 		s.askCastUZUnits(r, l, w, agent, now)
 	}
 	l.ally = s.found
-	if now >= s.readyAt.Get() && s.knows2&64 != 0 && l.ally == s.outFor {
+	if now >= s.readyAt.Get() && r.Asked(healerCastUZUnits, 3, s.knows2&64 != 0) && l.ally == s.outFor {
 		s.out |= 1
 	}
 	goto atIdle2
@@ -3408,7 +3408,7 @@ func (s *healerState) auditSequenceWaitRise(r *btimpl.Run, l *healerLocals, w *Z
 // askSequenceWaitRise asks the conditions, and remembers their answer, for Sequence.
 func (s *healerState) askSequenceWaitRise(r *btimpl.Run, l *healerLocals, w *Zone, agent *Unit, now time.Duration) {
 	s.knows &^= 7
-	if agent.Health <= 0 {
+	if r.Asked(healerSequenceWaitRise, 0, agent.Health <= 0) {
 		s.knows |= 2
 		return
 	}
@@ -3436,7 +3436,7 @@ func (s *healerState) cancelSwitchWaitRise(r *btimpl.Run, l *healerLocals, w *Zo
 // stopSwitchWaitRise stops the running branch of Switch.
 func (s *healerState) stopSwitchWaitRise(r *btimpl.Run, l *healerLocals, w *Zone, agent *Unit, now time.Duration) bt.Status {
 	var status bt.Status
-	if s.at < healerWaitDelay || s.at > healerBeforeRelease {
+	if !r.Asked(healerSwitchWaitRise, 0, healerWaitDelay <= s.at && s.at <= healerBeforeRelease) {
 		if healerWaitRise <= s.at && s.at <= healerBeforeRespawn {
 			s.knows &^= 16
 			s.knows &^= 7
@@ -3498,7 +3498,7 @@ func (s *healerState) auditIdle(r *btimpl.Run, l *healerLocals, w *Zone, agent *
 // askIdle asks the conditions, and remembers their answer, for Idle.
 func (s *healerState) askIdle(r *btimpl.Run, l *healerLocals, w *Zone, agent *Unit, now time.Duration) {
 	s.knows2 &^= 7
-	if agent.Stun > 0 {
+	if r.Asked(healerIdle, 0, agent.Stun > 0) {
 		s.knows2 |= 2
 		return
 	}
@@ -3512,7 +3512,7 @@ func (s *healerState) askCastUZUnits(r *btimpl.Run, l *healerLocals, w *Zone, ag
 	s.knows2 &^= 96
 	s.askAt.Set(btimpl.After(now, glance))
 	ally, found = w.weakestAlly(agent)
-	if !found || !(percentLeft(w.Units[ally]) < 75) {
+	if !btimpl.Found(r, healerCastUZUnits, 1, ally, found) || !r.Asked(healerCastUZUnits, 2, btimpl.Shown(r, percentLeft(w.Units[ally])) < 75) {
 		s.knows2 |= 32
 		return
 	}
@@ -3523,7 +3523,7 @@ func (s *healerState) askCastUZUnits(r *btimpl.Run, l *healerLocals, w *Zone, ag
 // stopSelectAnnounce stops the running branch of Select.
 func (s *healerState) stopSelectAnnounce(r *btimpl.Run, l *healerLocals, w *Zone, agent *Unit, now time.Duration) bt.Status {
 	var status bt.Status
-	if s.at < healerWaitDelay || s.at > healerBeforeRelease {
+	if !r.Asked(healerSelectAnnounce, 0, healerWaitDelay <= s.at && s.at <= healerBeforeRelease) {
 		if s.at < healerWaitDelay || s.at > healerBeforeRelease {
 			return bt.Failure
 		}
@@ -3625,11 +3625,11 @@ func (s *healerState) windDownSelectAnnounce(r *btimpl.Run, l *healerLocals, w *
 			}
 			s.outFor = s.ally
 			s.at = healerSelectAnnounce
-			if now >= s.readyAt.Get() && (s.knows2&32 == 0 && (s.knows2&64 == 0 || s.out&1 == 0) || now >= s.askAt.Get()) {
+			if r.Asked(healerCastUZUnits, 0, now >= s.readyAt.Get()) && (s.knows2&32 == 0 && (s.knows2&64 == 0 || s.out&1 == 0) || now >= s.askAt.Get()) {
 				s.askCastUZUnits(r, l, w, agent, now)
 			}
 			ally = s.found
-			if now >= s.readyAt.Get() && s.knows2&64 != 0 && ally == s.outFor {
+			if now >= s.readyAt.Get() && r.Asked(healerCastUZUnits, 3, s.knows2&64 != 0) && ally == s.outFor {
 				s.out |= 1
 			}
 		}
@@ -4004,13 +4004,13 @@ var healerShape = btimpl.Shape{
 		{At: "at"},
 		{Row: healerCreatureU, Kind: "@", Name: "@ creature(u)", Flags: btimpl.Grouping, Text: "@ creature(u) => {"},
 		{Row: healerAilibMortalDeadU, Kind: "@", Name: "@ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, ri…", Parent: healerCreatureU, Flags: btimpl.Grouping, Text: "@ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, rise: u.Rise) => { @ branches... }"},
-		{Row: healerSwitchWaitRise, Kind: "Switch", Name: "Switch", Parent: healerAilibMortalDeadU, Text: "Switch => {"},
-		{Row: healerSequenceWaitRise, Kind: "Sequence", Name: "Sequence", When: "when(dead, force: true, on: Hit)", Parent: healerSwitchWaitRise, Flags: btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows"}, Mask: 15, Key: "115vn1d", On: []string{"hit"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows"}, Mask: 16}}, Text: "when(dead, force: true, on: Hit) => Sequence => { Wait(rise), act(Respawn) },"},
+		{Row: healerSwitchWaitRise, Kind: "Switch", Name: "Switch", Parent: healerAilibMortalDeadU, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "Switch => {"},
+		{Row: healerSequenceWaitRise, Kind: "Sequence", Name: "Sequence", When: "when(dead, force: true, on: Hit)", Parent: healerSwitchWaitRise, Flags: btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows"}, Mask: 15, Key: "115vn1d", On: []string{"hit"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows"}, Mask: 16}}, Parts: []btimpl.Part{{Text: "dead", Flags: btimpl.MoreIfYes | btimpl.MoreIfNo}, {Flags: btimpl.Recalls}}, Text: "when(dead, force: true, on: Hit) => Sequence => { Wait(rise), act(Respawn) },"},
 		{Row: healerWaitRise, Kind: "Wait", Name: "Wait(rise)", Parent: healerSequenceWaitRise, Flags: btimpl.Rests | btimpl.Repeats | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: healerRespawn, Kind: "act", Name: "act(Respawn)", Leaf: "Respawn", Parent: healerSequenceWaitRise, Flags: btimpl.Repeats},
-		{Row: healerIdle, Kind: "Idle", Name: "Idle", When: "when(stunned, force: true, on: Hit, on: Recovered)", Parent: healerSwitchWaitRise, Flags: btimpl.Rests | btimpl.Repeats | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows2"}, Mask: 15, Key: "t7x7w4", On: []string{"hit", "recovered"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows2"}, Mask: 16}}, Text: "when(stunned, force: true, on: Hit, on: Recovered) => Idle,"},
-		{Row: healerSelectAnnounce, Kind: "Select", Name: "Select", Parent: healerSwitchWaitRise, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => { @ branches..., Idle },"},
-		{Row: healerCastUZUnits, Kind: "@", Name: "@ cast(u, z.Units[ally])", When: "when(ally := weakestAlly, percentLeft(z.Units[ally]) < 75, …", Parent: healerSelectAnnounce, Flags: btimpl.Grouping | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "ally", Type: btimpl.VariablePiece, Fields: []string{"ally"}}, {Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "length", Type: btimpl.LengthPiece, Fields: []string{"length"}}, {Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows2", "askAt"}, Mask: 96, Key: "1g1ixwm", On: []string{"help"}}, {Name: "found", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"found"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows2"}, Mask: 128}, {Name: "out for", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"outFor"}}}, Text: ") => @ cast(u, z.Units[ally]),"},
+		{Row: healerIdle, Kind: "Idle", Name: "Idle", When: "when(stunned, force: true, on: Hit, on: Recovered)", Parent: healerSwitchWaitRise, Flags: btimpl.Rests | btimpl.Repeats | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows2"}, Mask: 15, Key: "t7x7w4", On: []string{"hit", "recovered"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows2"}, Mask: 16}}, Parts: []btimpl.Part{{Text: "stunned", Flags: btimpl.MoreIfYes | btimpl.MoreIfNo}, {Flags: btimpl.Recalls}}, Text: "when(stunned, force: true, on: Hit, on: Recovered) => Idle,"},
+		{Row: healerSelectAnnounce, Kind: "Select", Name: "Select", Parent: healerSwitchWaitRise, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "Select => { @ branches..., Idle },"},
+		{Row: healerCastUZUnits, Kind: "@", Name: "@ cast(u, z.Units[ally])", When: "when(ally := weakestAlly, percentLeft(z.Units[ally]) < 75, …", Parent: healerSelectAnnounce, Flags: btimpl.Grouping | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "ally", Type: btimpl.VariablePiece, Fields: []string{"ally"}}, {Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "length", Type: btimpl.LengthPiece, Fields: []string{"length"}}, {Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows2", "askAt"}, Mask: 96, Key: "1g1ixwm", On: []string{"help"}}, {Name: "found", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"found"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows2"}, Mask: 128}, {Name: "out for", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"outFor"}}}, Parts: []btimpl.Part{{Text: "cooldown(u.Spell.Rest, after: success)", Flags: btimpl.MoreIfYes}, {Text: "ally := weakestAlly", Flags: btimpl.MoreIfYes | btimpl.MoreIfNo}, {Text: "percentLeft(z.Units[ally]) < 75", Flags: btimpl.MoreIfYes | btimpl.MoreIfNo}, {Flags: btimpl.Recalls}}, Text: ") => @ cast(u, z.Units[ally]),"},
 		{Row: healerSequenceAnnounce, Kind: "Sequence", Name: "Sequence", Parent: healerCastUZUnits, Flags: btimpl.Implicit | btimpl.Repeats, Text: "subtree cast(u, target *Unit) {"},
 		{Row: healerAnnounce, Kind: "act", Name: "act(announce(target))", Leaf: "announce", Parent: healerSequenceAnnounce, Flags: btimpl.Repeats, Text: "act(announce(target)),"},
 		{Row: healerAilibWindUpUSpell, Kind: "@", Name: "@ ailib.WindUp(u.Spell.Time)", Parent: healerSequenceAnnounce, Flags: btimpl.Grouping | btimpl.Repeats, Text: "@ ailib.WindUp(u.Spell.Time) => { act(release(target)) },"},
@@ -4254,7 +4254,7 @@ func (s *bossState) tick(r *btimpl.Run, l *bossLocals, w *Zone, agent *Unit, now
 atWhenDeadForceTrue:
 	s.askSequenceWaitRise(r, l, w, agent, now)
 atWhenDeadForceTrueFailed:
-	if s.knows&2 == 0 {
+	if !r.Asked(bossSequenceWaitRise, 1, s.knows&2 != 0) {
 		goto atWhenDeadForceTrue3
 	}
 atWhenDeadForceTrue2:
@@ -4326,7 +4326,7 @@ atWhenDeadForceTrue3:
 atWhenStunnedForceTrue:
 	s.askIdle(r, l, w, agent, now)
 atWhenStunnedForceTrueFailed:
-	if s.knows2&2 == 0 {
+	if !r.Asked(bossIdle, 1, s.knows2&2 != 0) {
 		goto atWhenStunnedForceTrue3
 	}
 atWhenStunnedForceTrue2:
@@ -4392,7 +4392,7 @@ func (s *bossState) auditSequenceWaitRise(r *btimpl.Run, l *bossLocals, w *Zone,
 // askSequenceWaitRise asks the conditions, and remembers their answer, for Sequence.
 func (s *bossState) askSequenceWaitRise(r *btimpl.Run, l *bossLocals, w *Zone, agent *Unit, now time.Duration) {
 	s.knows &^= 7
-	if agent.Health <= 0 {
+	if r.Asked(bossSequenceWaitRise, 0, agent.Health <= 0) {
 		s.knows |= 2
 		return
 	}
@@ -4420,7 +4420,7 @@ func (s *bossState) cancelSwitchWaitRise(r *btimpl.Run, l *bossLocals, w *Zone, 
 // stopSwitchWaitRise stops the running branch of Switch.
 func (s *bossState) stopSwitchWaitRise(r *btimpl.Run, l *bossLocals, w *Zone, agent *Unit, now time.Duration) bt.Status {
 	var status bt.Status
-	if !s.holdsCustomAnnounce() {
+	if !r.Asked(bossSwitchWaitRise, 0, s.holdsCustomAnnounce()) {
 		if bossWaitRise <= s.at && s.at <= bossBeforeRespawn {
 			s.knows &^= 16
 			s.knows &^= 7
@@ -4485,7 +4485,7 @@ func (s *bossState) auditIdle(r *btimpl.Run, l *bossLocals, w *Zone, agent *Unit
 // askIdle asks the conditions, and remembers their answer, for Idle.
 func (s *bossState) askIdle(r *btimpl.Run, l *bossLocals, w *Zone, agent *Unit, now time.Duration) {
 	s.knows2 &^= 7
-	if agent.Stun > 0 {
+	if r.Asked(bossIdle, 0, agent.Stun > 0) {
 		s.knows2 |= 2
 		return
 	}
@@ -4531,7 +4531,7 @@ func (s *bossState) tickSelectSay(r *btimpl.Run, l *bossLocals, w *Zone, agent *
 		s.out = 0
 	}
 	// when(u.Health < u.Life/2, times: 1, on: ailib.Hit)
-	if s.successes >= 1 {
+	if !r.Asked(bossSay, 0, s.successes < 1) {
 		goto atWhenUHealthUFailed
 	}
 atWhenUHealthU:
@@ -4541,7 +4541,7 @@ atWhenUHealthU:
 		s.auditSay(r, l, w, agent, now)
 	}
 atWhenUHealthUFailed:
-	if s.successes >= 1 || s.knows3&2 == 0 {
+	if s.successes >= 1 || !r.Asked(bossSay, 2, s.knows3&2 != 0) {
 		// when(foe := nearestFoe, on: ailib.Hit, every: glance)
 		if (s.knows3&16 != 0 || s.knows3&32 != 0 && (bossWaitUSwing <= s.at && s.at <= bossStepTo || s.out&2 != 0)) && now < s.askAt.Get() {
 			goto atWhenFoeNearestFoeOnFailed2
@@ -4566,7 +4566,7 @@ atWhenFoeNearestFoeOn:
 	s.askAilibNearZUnits(r, l, w, agent, now)
 atWhenFoeNearestFoeOnFailed2:
 	l.foe = s.found
-	if s.knows3&32 == 0 {
+	if !r.Asked(bossAilibNearZUnits, 1, s.knows3&32 != 0) {
 		goto atWhenFoeNearestFoeOnFailed
 	}
 atWhenFoeNearestFoeOn2:
@@ -4583,7 +4583,7 @@ atWhenFoeNearestFoeOn3:
 		s.askAilibNearZUnits(r, l, w, agent, now)
 	}
 	l.foe = s.found
-	if s.knows3&32 == 0 {
+	if !r.Asked(bossAilibNearZUnits, 1, s.knows3&32 != 0) {
 		goto atWhenFoeNearestFoeOnFailed
 	}
 atWhenFoeNearestFoeOnFailed3:
@@ -4602,7 +4602,7 @@ atWhenFoeNearestFoeOnFailed3:
 	// @ ailib.Near(z.Units[foe].At, reach: 2)
 	// Switch
 	// when(DistanceTo(goal) <= reach)
-	if !(agent.DistanceTo(w.Units[s.foe].At) <= int(2)) {
+	if !r.Asked(bossIfWaitUSwing, 0, btimpl.Shown(r, agent.DistanceTo(w.Units[s.foe].At)) <= int(2)) {
 		goto atWhenDistanceToGoalReachNo
 	}
 atWhenDistanceToGoalReachYes:
@@ -4615,7 +4615,7 @@ atWhenDistanceToGoalReachYes:
 	// If
 	if s.at != bossCustomAnnounce {
 		// when(u.Health >= u.Life/2)
-		if bossWaitUSwing <= s.at && s.at <= bossBeforeHit || agent.Health >= agent.Life/2 {
+		if bossWaitUSwing <= s.at && s.at <= bossBeforeHit || r.Asked(bossStrikeUZUnits, 0, btimpl.Shown(r, agent.Health) >= btimpl.Shown(r, agent.Life/2)) {
 			// @ strike(u, z.Units[foe])
 			// Sequence
 			if s.at == bossBeforeHit {
@@ -4800,7 +4800,7 @@ atWhenFoeNearestFoeOn4:
 		s.askAilibNearZUnits(r, l, w, agent, now)
 	}
 	l.foe = s.found
-	if s.knows3&32 != 0 && l.foe == s.outFor {
+	if r.Asked(bossAilibNearZUnits, 1, s.knows3&32 != 0) && l.foe == s.outFor {
 		s.out |= 2
 	}
 	goto atIdle
@@ -4850,7 +4850,7 @@ func (s *bossState) windDownSelectSay(r *btimpl.Run, l *bossLocals, w *Zone, age
 				s.askAilibNearZUnits(r, l, w, agent, now)
 			}
 			foe = s.found
-			if s.knows3&32 != 0 && foe == s.outFor {
+			if r.Asked(bossAilibNearZUnits, 1, s.knows3&32 != 0) && foe == s.outFor {
 				s.out |= 2
 			}
 		}
@@ -4899,7 +4899,7 @@ func (s *bossState) auditSay(r *btimpl.Run, l *bossLocals, w *Zone, agent *Unit,
 // askSay asks the conditions, and remembers their answer, for act(say("Enough! Now you burn.")).
 func (s *bossState) askSay(r *btimpl.Run, l *bossLocals, w *Zone, agent *Unit, now time.Duration) {
 	s.knows3 &^= 7
-	if agent.Health < agent.Life/2 {
+	if r.Asked(bossSay, 1, btimpl.Shown(r, agent.Health) < btimpl.Shown(r, agent.Life/2)) {
 		s.knows3 |= 2
 		return
 	}
@@ -4909,7 +4909,7 @@ func (s *bossState) askSay(r *btimpl.Run, l *bossLocals, w *Zone, agent *Unit, n
 // stopSelectSay stops the running branch of Select.
 func (s *bossState) stopSelectSay(r *btimpl.Run, l *bossLocals, w *Zone, agent *Unit, now time.Duration) bt.Status {
 	var status bt.Status
-	if !s.holdsCustomAnnounce() {
+	if !r.Asked(bossSelectSay, 0, s.holdsCustomAnnounce()) {
 		if s.at < bossWaitUSwing || s.at > bossStepTo {
 			return bt.Failure
 		}
@@ -4958,7 +4958,7 @@ func (s *bossState) askAilibNearZUnits(r *btimpl.Run, l *bossLocals, w *Zone, ag
 	s.knows3 &^= 48
 	s.askAt.Set(btimpl.After(now, glance))
 	foe, found = w.nearestFoe(agent)
-	if !found {
+	if !btimpl.Found(r, bossAilibNearZUnits, 0, foe, found) {
 		s.knows3 |= 16
 		return
 	}
@@ -4969,7 +4969,7 @@ func (s *bossState) askAilibNearZUnits(r *btimpl.Run, l *bossLocals, w *Zone, ag
 // stopSwitchWaitUSwing stops the running branch of Switch.
 func (s *bossState) stopSwitchWaitUSwing(r *btimpl.Run, l *bossLocals, w *Zone, agent *Unit, now time.Duration) bt.Status {
 	var status bt.Status
-	if !s.holdsCustomAnnounce() {
+	if !r.Asked(bossSwitchWaitUSwing, 0, s.holdsCustomAnnounce()) {
 		if bossWaitUSwing <= s.at && s.at <= bossCustomAnnounce {
 			s.cancelIfWaitUSwing(r, l, w, agent, now)
 			return bt.Failure
@@ -5105,6 +5105,7 @@ func (s *bossState) childrenCustomAnnounce(r *btimpl.Run, l *bossLocals, w *Zone
 	if s.at2 < bossWaitDelay || s.at2 > bossBeforeRelease {
 		return bt.Failure
 	}
+	r.Asked(bossCustomAnnounce, 0, true)
 	// @ cast(u, z.Units[foe])
 	// Sequence
 	// @ ailib.WindUp(u.Spell.Time)
@@ -5398,6 +5399,7 @@ func (s *bossState) childrenCustomAnnounce2(r *btimpl.Run, l *bossLocals, w *Zon
 	if s.at2 < bossWaitDelay || s.at2 > bossBeforeRelease {
 		return bt.Failure
 	}
+	r.Asked(bossCustomAnnounce, 0, true)
 	// @ cast(u, z.Units[foe])
 	// Sequence
 	// @ ailib.WindUp(u.Spell.Time)
@@ -5940,21 +5942,21 @@ var bossShape = btimpl.Shape{
 		{At: "at"},
 		{Row: bossCreatureU, Kind: "@", Name: "@ creature(u)", Flags: btimpl.Grouping, Text: "@ creature(u) => {"},
 		{Row: bossAilibMortalDeadU, Kind: "@", Name: "@ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, ri…", Parent: bossCreatureU, Flags: btimpl.Grouping, Text: "@ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, rise: u.Rise) => { @ branches... }"},
-		{Row: bossSwitchWaitRise, Kind: "Switch", Name: "Switch", Parent: bossAilibMortalDeadU, Text: "Switch => {"},
-		{Row: bossSequenceWaitRise, Kind: "Sequence", Name: "Sequence", When: "when(dead, force: true, on: Hit)", Parent: bossSwitchWaitRise, Flags: btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows"}, Mask: 15, Key: "115vn1d", On: []string{"hit"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows"}, Mask: 16}}, Text: "when(dead, force: true, on: Hit) => Sequence => { Wait(rise), act(Respawn) },"},
+		{Row: bossSwitchWaitRise, Kind: "Switch", Name: "Switch", Parent: bossAilibMortalDeadU, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "Switch => {"},
+		{Row: bossSequenceWaitRise, Kind: "Sequence", Name: "Sequence", When: "when(dead, force: true, on: Hit)", Parent: bossSwitchWaitRise, Flags: btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows"}, Mask: 15, Key: "115vn1d", On: []string{"hit"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows"}, Mask: 16}}, Parts: []btimpl.Part{{Text: "dead", Flags: btimpl.MoreIfYes | btimpl.MoreIfNo}, {Flags: btimpl.Recalls}}, Text: "when(dead, force: true, on: Hit) => Sequence => { Wait(rise), act(Respawn) },"},
 		{Row: bossWaitRise, Kind: "Wait", Name: "Wait(rise)", Parent: bossSequenceWaitRise, Flags: btimpl.Rests | btimpl.Repeats | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: bossRespawn, Kind: "act", Name: "act(Respawn)", Leaf: "Respawn", Parent: bossSequenceWaitRise, Flags: btimpl.Repeats},
-		{Row: bossIdle, Kind: "Idle", Name: "Idle", When: "when(stunned, force: true, on: Hit, on: Recovered)", Parent: bossSwitchWaitRise, Flags: btimpl.Rests | btimpl.Repeats | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows2"}, Mask: 15, Key: "t7x7w4", On: []string{"hit", "recovered"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows2"}, Mask: 16}}, Text: "when(stunned, force: true, on: Hit, on: Recovered) => Idle,"},
-		{Row: bossSelectSay, Kind: "Select", Name: "Select", Parent: bossSwitchWaitRise, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => { @ branches..., Idle },"},
-		{Row: bossSay, Kind: "act", Name: "act(say(\"Enough! Now you burn.\"))", Leaf: "say", When: "when(u.Health < u.Life/2, times: 1, on: ailib.Hit)", Parent: bossSelectSay, Flags: btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "successes", Type: btimpl.CountPiece, Life: btimpl.Lasting, Fields: []string{"successes"}}, {Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows3"}, Mask: 15, Key: "b4fsly", On: []string{"hit"}}}, Text: "when(u.Health < u.Life/2, times: 1, on: ailib.Hit) => act(say(\"Enough! Now you burn.\")),"},
-		{Row: bossAilibNearZUnits, Kind: "@", Name: "@ ailib.Near(z.Units[foe].At, reach: 2)", When: "when(foe := nearestFoe, on: ailib.Hit, every: glance)", Parent: bossSelectSay, Flags: btimpl.Grouping | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "foe", Type: btimpl.VariablePiece, Fields: []string{"foe"}}, {Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows3", "askAt"}, Mask: 48, Key: "12kwrwy", On: []string{"hit"}}, {Name: "found", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"found"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows3"}, Mask: 64}, {Name: "out for", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"outFor"}}}, Text: "when(foe := nearestFoe, on: ailib.Hit, every: glance) => @ ailib.Near(z.Units[foe].At, reach: 2) => {"},
-		{Row: bossSwitchWaitUSwing, Kind: "Switch", Name: "Switch", Parent: bossAilibNearZUnits, Flags: btimpl.Repeats, Text: "Switch => { when(DistanceTo(goal) <= reach) => @ body, @ Travel(goal) }"},
-		{Row: bossIfWaitUSwing, Kind: "If", Name: "If", When: "when(DistanceTo(goal) <= reach)", Parent: bossSwitchWaitUSwing, Flags: btimpl.Repeats, Text: "If => {"},
-		{Row: bossStrikeUZUnits, Kind: "@", Name: "@ strike(u, z.Units[foe])", When: "when(u.Health >= u.Life/2)", Parent: bossIfWaitUSwing, Flags: btimpl.Grouping | btimpl.Repeats, Text: "when(u.Health >= u.Life/2) => @ strike(u, z.Units[foe]),"},
+		{Row: bossIdle, Kind: "Idle", Name: "Idle", When: "when(stunned, force: true, on: Hit, on: Recovered)", Parent: bossSwitchWaitRise, Flags: btimpl.Rests | btimpl.Repeats | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows2"}, Mask: 15, Key: "t7x7w4", On: []string{"hit", "recovered"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows2"}, Mask: 16}}, Parts: []btimpl.Part{{Text: "stunned", Flags: btimpl.MoreIfYes | btimpl.MoreIfNo}, {Flags: btimpl.Recalls}}, Text: "when(stunned, force: true, on: Hit, on: Recovered) => Idle,"},
+		{Row: bossSelectSay, Kind: "Select", Name: "Select", Parent: bossSwitchWaitRise, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "Select => { @ branches..., Idle },"},
+		{Row: bossSay, Kind: "act", Name: "act(say(\"Enough! Now you burn.\"))", Leaf: "say", When: "when(u.Health < u.Life/2, times: 1, on: ailib.Hit)", Parent: bossSelectSay, Flags: btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "successes", Type: btimpl.CountPiece, Life: btimpl.Lasting, Fields: []string{"successes"}}, {Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows3"}, Mask: 15, Key: "b4fsly", On: []string{"hit"}}}, Parts: []btimpl.Part{{Text: "times: 1", Flags: btimpl.MoreIfYes}, {Text: "u.Health < u.Life / 2", Flags: btimpl.MoreIfYes | btimpl.MoreIfNo}, {Flags: btimpl.Recalls}}, Text: "when(u.Health < u.Life/2, times: 1, on: ailib.Hit) => act(say(\"Enough! Now you burn.\")),"},
+		{Row: bossAilibNearZUnits, Kind: "@", Name: "@ ailib.Near(z.Units[foe].At, reach: 2)", When: "when(foe := nearestFoe, on: ailib.Hit, every: glance)", Parent: bossSelectSay, Flags: btimpl.Grouping | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "foe", Type: btimpl.VariablePiece, Fields: []string{"foe"}}, {Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows3", "askAt"}, Mask: 48, Key: "12kwrwy", On: []string{"hit"}}, {Name: "found", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"found"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows3"}, Mask: 64}, {Name: "out for", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"outFor"}}}, Parts: []btimpl.Part{{Text: "foe := nearestFoe", Flags: btimpl.MoreIfYes | btimpl.MoreIfNo}, {Flags: btimpl.Recalls}}, Text: "when(foe := nearestFoe, on: ailib.Hit, every: glance) => @ ailib.Near(z.Units[foe].At, reach: 2) => {"},
+		{Row: bossSwitchWaitUSwing, Kind: "Switch", Name: "Switch", Parent: bossAilibNearZUnits, Flags: btimpl.Repeats, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "Switch => { when(DistanceTo(goal) <= reach) => @ body, @ Travel(goal) }"},
+		{Row: bossIfWaitUSwing, Kind: "If", Name: "If", When: "when(DistanceTo(goal) <= reach)", Parent: bossSwitchWaitUSwing, Flags: btimpl.Repeats, Parts: []btimpl.Part{{Text: "DistanceTo(goal) <= reach"}}, Text: "If => {"},
+		{Row: bossStrikeUZUnits, Kind: "@", Name: "@ strike(u, z.Units[foe])", When: "when(u.Health >= u.Life/2)", Parent: bossIfWaitUSwing, Flags: btimpl.Grouping | btimpl.Repeats, Parts: []btimpl.Part{{Text: "u.Health >= u.Life / 2"}}, Text: "when(u.Health >= u.Life/2) => @ strike(u, z.Units[foe]),"},
 		{Row: bossSequenceWaitUSwing, Kind: "Sequence", Name: "Sequence", Parent: bossStrikeUZUnits, Flags: btimpl.Implicit | btimpl.Repeats, Text: "subtree strike(u, foe *Unit) { Wait(u.Swing), act(hit(foe)) }"},
 		{Row: bossWaitUSwing, Kind: "Wait", Name: "Wait(u.Swing)", Parent: bossSequenceWaitUSwing, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: bossHit, Kind: "act", Name: "act(hit(foe))", Leaf: "hit", Parent: bossSequenceWaitUSwing, Flags: btimpl.Repeats},
-		{Row: bossCustomAnnounce, Kind: "Custom", Name: "Custom(ailib.InTurn)", Leaf: "github.com/btgen/btgen/examples/zone/ailib.", Parent: bossIfWaitUSwing, Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide | btimpl.Sleeps | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"inTurn"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}, {Name: "kept fields", Type: btimpl.ValuePiece, Life: btimpl.Lasting, Fields: []string{"kept"}}, {Name: "keep", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}, Text: "Custom(ailib.InTurn) => { @ cast(u, z.Units[foe]), @ strike(u, z.Units[foe]) },"},
+		{Row: bossCustomAnnounce, Kind: "Custom", Name: "Custom(ailib.InTurn)", Leaf: "github.com/btgen/btgen/examples/zone/ailib.", Parent: bossIfWaitUSwing, Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide | btimpl.Sleeps | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"inTurn"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}, {Name: "kept fields", Type: btimpl.ValuePiece, Life: btimpl.Lasting, Fields: []string{"kept"}}, {Name: "keep", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "Custom(ailib.InTurn) => { @ cast(u, z.Units[foe]), @ strike(u, z.Units[foe]) },"},
 		{Row: bossCastUZUnits, Kind: "@", Name: "@ cast(u, z.Units[foe])", Parent: bossCustomAnnounce, At: "at2", Flags: btimpl.Grouping | btimpl.Repeats},
 		{Row: bossSequenceAnnounce, Kind: "Sequence", Name: "Sequence", Parent: bossCastUZUnits, Flags: btimpl.Implicit | btimpl.Repeats, Text: "subtree cast(u, target *Unit) {"},
 		{Row: bossAnnounce, Kind: "act", Name: "act(announce(target))", Leaf: "announce", Parent: bossSequenceAnnounce, Flags: btimpl.Repeats, Text: "act(announce(target)),"},
@@ -5975,7 +5977,7 @@ var bossShape = btimpl.Shape{
 		{Row: bossStepTo, Kind: "task", Name: "task(StepTo(tile))", Leaf: "StepTo", Parent: bossForEachStepTo, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
 		{Row: bossIdle2, Kind: "Idle", Name: "Idle", Parent: bossSelectSay, Flags: btimpl.Rests | btimpl.Repeats | btimpl.Sleeps, Text: "Select => { @ branches..., Idle },"},
 	},
-	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "41 73 1:6 7 7 7 8 9 0:42 43 1:22 0:44/1:22 0:45 78 78 78 46 46 80 81 82 1:27 27 27 0:82 46 78 78 78 1:22 14 15 15 16 16 9", Calls: "71:19 120:40 2:-13 38:37 5:-13 39:19 4:-13 36:-13 358:28 16:26 19:19 9:19 43:19 36:40 29:37 81:22 12:33 17:31 83:-11 1:-11 57:-10 15:-10 123:40 16:39 37:37 2:37 1:37 36:19 7:18 12:19 6:19 21:16 8:-14 13:-13 45:10 72:-8 15:-8 78:-4 15:-4 88:7 17:5", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "41 73 1:6 7 7 7 8 9 0:42 43 1:22 0:44/1:22 0:45 78 78 78 46 46 80 81 82 1:27 27 27 0:82 46 78 78 78 1:22 14 15 15 16 16 9", Calls: "71:19 120:40 2:-13 38:37 5:-13 39:19 4:-13 36:-13 359:28 16:26 19:19 9:19 43:19 36:40 29:37 82:22 12:33 17:31 83:-11 1:-11 57:-10 15:-10 123:40 16:39 37:37 2:37 1:37 36:19 7:18 12:19 6:19 21:16 8:-14 13:-13 45:10 72:-8 15:-8 78:-4 15:-4 88:7 17:5", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree Guard, as a negative length or count does not.
@@ -6224,7 +6226,7 @@ func (s *guardState) tick(r *btimpl.Run, l *guardLocals, w *Zone, agent *Unit, n
 atWhenDeadForceTrue:
 	s.askSequenceWaitRise(r, l, w, agent, now)
 atWhenDeadForceTrueFailed:
-	if s.knows&2 == 0 {
+	if !r.Asked(guardSequenceWaitRise, 1, s.knows&2 != 0) {
 		goto atWhenDeadForceTrue3
 	}
 atWhenDeadForceTrue2:
@@ -6292,7 +6294,7 @@ atWhenDeadForceTrue3:
 atWhenStunnedForceTrue:
 	s.askIdle(r, l, w, agent, now)
 atWhenStunnedForceTrueFailed:
-	if s.knows2&2 == 0 {
+	if !r.Asked(guardIdle, 1, s.knows2&2 != 0) {
 		goto atWhenStunnedForceTrue3
 	}
 atWhenStunnedForceTrue2:
@@ -6324,7 +6326,7 @@ atWhenFoeNearestFoeOn:
 	s.askSequenceSay(r, l, w, agent, now)
 atWhenFoeNearestFoeOnFailed2:
 	l.foe = s.found
-	if s.knows2&64 == 0 {
+	if !r.Asked(guardSequenceSay, 1, s.knows2&64 != 0) {
 		goto atWhenFoeNearestFoeOnFailed
 	}
 atWhenFoeNearestFoeOn2:
@@ -6341,7 +6343,7 @@ atWhenFoeNearestFoeOn3:
 		s.askSequenceSay(r, l, w, agent, now)
 	}
 	l.foe = s.found
-	if s.knows2&64 == 0 {
+	if !r.Asked(guardSequenceSay, 1, s.knows2&64 != 0) {
 		goto atWhenFoeNearestFoeOnFailed
 	}
 atWhenFoeNearestFoeOnFailed3:
@@ -6541,7 +6543,7 @@ func (s *guardState) auditSequenceWaitRise(r *btimpl.Run, l *guardLocals, w *Zon
 // askSequenceWaitRise asks the conditions, and remembers their answer, for Sequence.
 func (s *guardState) askSequenceWaitRise(r *btimpl.Run, l *guardLocals, w *Zone, agent *Unit, now time.Duration) {
 	s.knows &^= 7
-	if agent.Health <= 0 {
+	if r.Asked(guardSequenceWaitRise, 0, agent.Health <= 0) {
 		s.knows |= 2
 		return
 	}
@@ -6594,7 +6596,7 @@ func (s *guardState) auditIdle(r *btimpl.Run, l *guardLocals, w *Zone, agent *Un
 // askIdle asks the conditions, and remembers their answer, for Idle.
 func (s *guardState) askIdle(r *btimpl.Run, l *guardLocals, w *Zone, agent *Unit, now time.Duration) {
 	s.knows2 &^= 7
-	if agent.Stun > 0 {
+	if r.Asked(guardIdle, 0, agent.Stun > 0) {
 		s.knows2 |= 2
 		return
 	}
@@ -6608,7 +6610,7 @@ func (s *guardState) askSequenceSay(r *btimpl.Run, l *guardLocals, w *Zone, agen
 	s.knows2 &^= 96
 	s.askAt.Set(btimpl.After(now, glance))
 	foe, found = w.nearestFoe(agent)
-	if !found {
+	if !btimpl.Found(r, guardSequenceSay, 0, foe, found) {
 		s.knows2 |= 32
 		return
 	}
@@ -6672,7 +6674,7 @@ atForeverAgain:
 	// @ ailib.Near(foe.At)
 	// Switch
 	// when(DistanceTo(goal) <= reach)
-	if !(agent.DistanceTo(w.Units[s.foe].At) <= int(1)) {
+	if !r.Asked(guardStrikeUFoe, 0, btimpl.Shown(r, agent.DistanceTo(w.Units[s.foe].At)) <= int(1)) {
 		goto atWhenDistanceToGoalReachNo
 	}
 atWhenDistanceToGoalReachYes:
@@ -7521,19 +7523,19 @@ var guardShape = btimpl.Shape{
 		{Row: guardCreatureU, Kind: "@", Name: "@ creature(u)", Flags: btimpl.Grouping, Text: "@ creature(u) => {"},
 		{Row: guardAilibMortalDeadU, Kind: "@", Name: "@ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, ri…", Parent: guardCreatureU, Flags: btimpl.Grouping, Text: "@ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, rise: u.Rise) => { @ branches... }"},
 		{Row: guardSwitchWaitRise, Kind: "Switch", Name: "Switch", Parent: guardAilibMortalDeadU, Text: "Switch => {"},
-		{Row: guardSequenceWaitRise, Kind: "Sequence", Name: "Sequence", When: "when(dead, force: true, on: Hit)", Parent: guardSwitchWaitRise, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows"}, Mask: 15, Key: "115vn1d", On: []string{"hit"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows"}, Mask: 16}}, Text: "when(dead, force: true, on: Hit) => Sequence => { Wait(rise), act(Respawn) },"},
+		{Row: guardSequenceWaitRise, Kind: "Sequence", Name: "Sequence", When: "when(dead, force: true, on: Hit)", Parent: guardSwitchWaitRise, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows"}, Mask: 15, Key: "115vn1d", On: []string{"hit"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows"}, Mask: 16}}, Parts: []btimpl.Part{{Text: "dead", Flags: btimpl.MoreIfYes | btimpl.MoreIfNo}, {Flags: btimpl.Recalls}}, Text: "when(dead, force: true, on: Hit) => Sequence => { Wait(rise), act(Respawn) },"},
 		{Row: guardWaitRise, Kind: "Wait", Name: "Wait(rise)", Parent: guardSequenceWaitRise, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: guardRespawn, Kind: "act", Name: "act(Respawn)", Leaf: "Respawn", Parent: guardSequenceWaitRise},
-		{Row: guardIdle, Kind: "Idle", Name: "Idle", When: "when(stunned, force: true, on: Hit, on: Recovered)", Parent: guardSwitchWaitRise, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows2"}, Mask: 15, Key: "t7x7w4", On: []string{"hit", "recovered"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows2"}, Mask: 16}}, Text: "when(stunned, force: true, on: Hit, on: Recovered) => Idle,"},
+		{Row: guardIdle, Kind: "Idle", Name: "Idle", When: "when(stunned, force: true, on: Hit, on: Recovered)", Parent: guardSwitchWaitRise, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows2"}, Mask: 15, Key: "t7x7w4", On: []string{"hit", "recovered"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows2"}, Mask: 16}}, Parts: []btimpl.Part{{Text: "stunned", Flags: btimpl.MoreIfYes | btimpl.MoreIfNo}, {Flags: btimpl.Recalls}}, Text: "when(stunned, force: true, on: Hit, on: Recovered) => Idle,"},
 		{Row: guardSelectSay, Kind: "Select", Name: "Select", Parent: guardSwitchWaitRise, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => { @ branches..., Idle },"},
-		{Row: guardSequenceSay, Kind: "Sequence", Name: "Sequence", When: "when(foe := nearestFoe, on: ailib.Hit, every: glance)", Parent: guardSelectSay, Keeps: []btimpl.Piece{{Name: "foe", Type: btimpl.VariablePiece, Fields: []string{"foe"}}, {Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows2", "askAt"}, Mask: 96, Key: "12kwrwy", On: []string{"hit"}}, {Name: "found", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"found"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows2"}, Mask: 128}}, Text: "when(foe := nearestFoe, on: ailib.Hit, every: glance) => Sequence => {"},
+		{Row: guardSequenceSay, Kind: "Sequence", Name: "Sequence", When: "when(foe := nearestFoe, on: ailib.Hit, every: glance)", Parent: guardSelectSay, Keeps: []btimpl.Piece{{Name: "foe", Type: btimpl.VariablePiece, Fields: []string{"foe"}}, {Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows2", "askAt"}, Mask: 96, Key: "12kwrwy", On: []string{"hit"}}, {Name: "found", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"found"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows2"}, Mask: 128}}, Parts: []btimpl.Part{{Text: "foe := nearestFoe", Flags: btimpl.MoreIfYes | btimpl.MoreIfNo}, {Flags: btimpl.Recalls}}, Text: "when(foe := nearestFoe, on: ailib.Hit, every: glance) => Sequence => {"},
 		{Row: guardSay, Kind: "act", Name: "act(say(\"Halt, \" + z.Units[foe].Name + \"!\"))", Leaf: "say", Parent: guardSequenceSay, Text: "act(say(\"Halt, \" + z.Units[foe].Name + \"!\")),"},
 		{Row: guardCallForHelp, Kind: "act", Name: "act(callForHelp)", Leaf: "callForHelp", Parent: guardSequenceSay, Text: "act(callForHelp),"},
 		{Row: guardForeverWaitUSwing, Kind: "Forever", Name: "Forever", Parent: guardSequenceSay, Flags: btimpl.Rests, Text: "Forever => { @ brawl(u, z.Units[foe]) },"},
 		{Row: guardBrawlUZUnits, Kind: "@", Name: "@ brawl(u, z.Units[foe])", Parent: guardForeverWaitUSwing, Flags: btimpl.Grouping | btimpl.Repeats},
 		{Row: guardAilibNearFoeAt, Kind: "@", Name: "@ ailib.Near(foe.At)", Parent: guardBrawlUZUnits, Flags: btimpl.Grouping | btimpl.Repeats, Text: "subtree brawl(u, foe *Unit) { @ ailib.Near(foe.At) => { @ strike(u, foe) } }"},
 		{Row: guardSwitchWaitUSwing, Kind: "Switch", Name: "Switch", Parent: guardAilibNearFoeAt, Flags: btimpl.Repeats, Text: "Switch => { when(DistanceTo(goal) <= reach) => @ body, @ Travel(goal) }"},
-		{Row: guardStrikeUFoe, Kind: "@", Name: "@ strike(u, foe)", When: "when(DistanceTo(goal) <= reach)", Parent: guardSwitchWaitUSwing, Flags: btimpl.Grouping | btimpl.Repeats, Text: "subtree brawl(u, foe *Unit) { @ ailib.Near(foe.At) => { @ strike(u, foe) } }"},
+		{Row: guardStrikeUFoe, Kind: "@", Name: "@ strike(u, foe)", When: "when(DistanceTo(goal) <= reach)", Parent: guardSwitchWaitUSwing, Flags: btimpl.Grouping | btimpl.Repeats, Parts: []btimpl.Part{{Text: "DistanceTo(goal) <= reach"}}, Text: "subtree brawl(u, foe *Unit) { @ ailib.Near(foe.At) => { @ strike(u, foe) } }"},
 		{Row: guardSequenceWaitUSwing, Kind: "Sequence", Name: "Sequence", Parent: guardStrikeUFoe, Flags: btimpl.Implicit | btimpl.Repeats, Text: "subtree strike(u, foe *Unit) { Wait(u.Swing), act(hit(foe)) }"},
 		{Row: guardWaitUSwing, Kind: "Wait", Name: "Wait(u.Swing)", Parent: guardSequenceWaitUSwing, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: guardHit, Kind: "act", Name: "act(hit(foe))", Leaf: "hit", Parent: guardSequenceWaitUSwing, Flags: btimpl.Repeats},
@@ -7770,7 +7772,7 @@ func (s *petState) tick(r *btimpl.Run, l *petLocals, w *Zone, agent *Unit, now t
 atWhenDeadForceTrue:
 	s.askSequenceWaitRise(r, l, w, agent, now)
 atWhenDeadForceTrueFailed:
-	if s.knows&2 == 0 {
+	if !r.Asked(petSequenceWaitRise, 1, s.knows&2 != 0) {
 		goto atWhenDeadForceTrue3
 	}
 atWhenDeadForceTrue2:
@@ -7839,7 +7841,7 @@ atWhenDeadForceTrue3:
 atWhenStunnedForceTrue:
 	s.askIdle(r, l, w, agent, now)
 atWhenStunnedForceTrueFailed:
-	if s.knows2&2 == 0 {
+	if !r.Asked(petIdle, 1, s.knows2&2 != 0) {
 		goto atWhenStunnedForceTrue3
 	}
 atWhenStunnedForceTrue2:
@@ -7899,7 +7901,7 @@ func (s *petState) auditSequenceWaitRise(r *btimpl.Run, l *petLocals, w *Zone, a
 // askSequenceWaitRise asks the conditions, and remembers their answer, for Sequence.
 func (s *petState) askSequenceWaitRise(r *btimpl.Run, l *petLocals, w *Zone, agent *Unit, now time.Duration) {
 	s.knows &^= 7
-	if agent.Health <= 0 {
+	if r.Asked(petSequenceWaitRise, 0, agent.Health <= 0) {
 		s.knows |= 2
 		return
 	}
@@ -7952,7 +7954,7 @@ func (s *petState) auditIdle(r *btimpl.Run, l *petLocals, w *Zone, agent *Unit, 
 // askIdle asks the conditions, and remembers their answer, for Idle.
 func (s *petState) askIdle(r *btimpl.Run, l *petLocals, w *Zone, agent *Unit, now time.Duration) {
 	s.knows2 &^= 7
-	if agent.Stun > 0 {
+	if r.Asked(petIdle, 0, agent.Stun > 0) {
 		s.knows2 |= 2
 		return
 	}
@@ -8004,7 +8006,7 @@ func (s *petState) tickSelectWaitUSwing(r *btimpl.Run, l *petLocals, w *Zone, ag
 	}
 	// when(prey := z.nearestFoe(z.Units[u.Owner]))
 	l.prey, found = w.nearestFoe(w.Units[agent.Owner])
-	if !found {
+	if !btimpl.Found(r, petBrawlUZUnits, 0, l.prey, found) {
 		goto atWhenPreyZNearestFoeFailed
 	}
 atWhenPreyZNearestFoeYes:
@@ -8015,7 +8017,7 @@ atWhenPreyZNearestFoe:
 	s.cancelSelectWaitUSwing(r, l, w, agent, now)
 	s.at = 0
 	l.prey, found = w.nearestFoe(w.Units[agent.Owner])
-	if !found {
+	if !btimpl.Found(r, petBrawlUZUnits, 0, l.prey, found) {
 		goto atWhenPreyZNearestFoeFailed
 	}
 atWhenPreyZNearestFoeFailed2:
@@ -8037,7 +8039,7 @@ atBrawlUZUnits:
 	// @ ailib.Near(foe.At)
 	// Switch
 	// when(DistanceTo(goal) <= reach)
-	if !(agent.DistanceTo(w.Units[s.prey].At) <= int(1)) {
+	if !r.Asked(petStrikeUFoe, 0, btimpl.Shown(r, agent.DistanceTo(w.Units[s.prey].At)) <= int(1)) {
 		goto atWhenDistanceToGoalReachNo
 	}
 atWhenDistanceToGoalReachYes:
@@ -8173,7 +8175,7 @@ atSequence:
 atWhenPreyZNearestFoeFailed4:
 	s.outFor = s.prey
 	l.prey, found = w.nearestFoe(w.Units[agent.Owner])
-	if found && l.prey == s.outFor {
+	if btimpl.Found(r, petBrawlUZUnits, 0, l.prey, found) && l.prey == s.outFor {
 		s.out |= 1
 	}
 	goto atWhenPreyZNearestFoeFailed3
@@ -8190,7 +8192,7 @@ atWhenPreyZNearestFoeFailed3:
 	// @ ailib.Near(z.Units[u.Owner].At, reach: 2)
 	// Switch
 	// when(DistanceTo(goal) <= reach)
-	if !(agent.DistanceTo(w.Units[agent.Owner].At) <= int(2)) {
+	if !r.Asked(petIdle2, 0, btimpl.Shown(r, agent.DistanceTo(w.Units[agent.Owner].At)) <= int(2)) {
 		goto atWhenDistanceToGoalReachNo2
 	}
 atWhenDistanceToGoalReachYes2:
@@ -8794,7 +8796,7 @@ func (petProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Zone, agent *Un
 		s.outFor = s.prey
 		s.at = petSelectWaitUSwing
 		prey, found = w.nearestFoe(w.Units[agent.Owner])
-		if found && prey == s.outFor {
+		if btimpl.Found(r, petBrawlUZUnits, 0, prey, found) && prey == s.outFor {
 			s.out |= 1
 		}
 	} else if petIdle2 <= s.at && s.at <= petStepTo2 {
@@ -8914,15 +8916,15 @@ var petShape = btimpl.Shape{
 		{Row: petCreatureU, Kind: "@", Name: "@ creature(u)", Flags: btimpl.Grouping, Text: "@ creature(u) => {"},
 		{Row: petAilibMortalDeadU, Kind: "@", Name: "@ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, ri…", Parent: petCreatureU, Flags: btimpl.Grouping, Text: "@ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, rise: u.Rise) => { @ branches... }"},
 		{Row: petSwitchWaitRise, Kind: "Switch", Name: "Switch", Parent: petAilibMortalDeadU, Text: "Switch => {"},
-		{Row: petSequenceWaitRise, Kind: "Sequence", Name: "Sequence", When: "when(dead, force: true, on: Hit)", Parent: petSwitchWaitRise, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows"}, Mask: 15, Key: "115vn1d", On: []string{"hit"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows"}, Mask: 16}}, Text: "when(dead, force: true, on: Hit) => Sequence => { Wait(rise), act(Respawn) },"},
+		{Row: petSequenceWaitRise, Kind: "Sequence", Name: "Sequence", When: "when(dead, force: true, on: Hit)", Parent: petSwitchWaitRise, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows"}, Mask: 15, Key: "115vn1d", On: []string{"hit"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows"}, Mask: 16}}, Parts: []btimpl.Part{{Text: "dead", Flags: btimpl.MoreIfYes | btimpl.MoreIfNo}, {Flags: btimpl.Recalls}}, Text: "when(dead, force: true, on: Hit) => Sequence => { Wait(rise), act(Respawn) },"},
 		{Row: petWaitRise, Kind: "Wait", Name: "Wait(rise)", Parent: petSequenceWaitRise, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: petRespawn, Kind: "act", Name: "act(Respawn)", Leaf: "Respawn", Parent: petSequenceWaitRise},
-		{Row: petIdle, Kind: "Idle", Name: "Idle", When: "when(stunned, force: true, on: Hit, on: Recovered)", Parent: petSwitchWaitRise, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows2"}, Mask: 15, Key: "t7x7w4", On: []string{"hit", "recovered"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows2"}, Mask: 16}}, Text: "when(stunned, force: true, on: Hit, on: Recovered) => Idle,"},
+		{Row: petIdle, Kind: "Idle", Name: "Idle", When: "when(stunned, force: true, on: Hit, on: Recovered)", Parent: petSwitchWaitRise, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows2"}, Mask: 15, Key: "t7x7w4", On: []string{"hit", "recovered"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows2"}, Mask: 16}}, Parts: []btimpl.Part{{Text: "stunned", Flags: btimpl.MoreIfYes | btimpl.MoreIfNo}, {Flags: btimpl.Recalls}}, Text: "when(stunned, force: true, on: Hit, on: Recovered) => Idle,"},
 		{Row: petSelectWaitUSwing, Kind: "Select", Name: "Select", Parent: petSwitchWaitRise, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => { @ branches..., Idle },"},
-		{Row: petBrawlUZUnits, Kind: "@", Name: "@ brawl(u, z.Units[prey])", When: "when(prey := z.nearestFoe(z.Units[u.Owner]))", Parent: petSelectWaitUSwing, Flags: btimpl.Grouping | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "prey", Type: btimpl.VariablePiece, Fields: []string{"prey"}}, {Name: "out for", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"outFor"}}}, Text: "when(prey := z.nearestFoe(z.Units[u.Owner])) => @ brawl(u, z.Units[prey]),"},
+		{Row: petBrawlUZUnits, Kind: "@", Name: "@ brawl(u, z.Units[prey])", When: "when(prey := z.nearestFoe(z.Units[u.Owner]))", Parent: petSelectWaitUSwing, Flags: btimpl.Grouping | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "prey", Type: btimpl.VariablePiece, Fields: []string{"prey"}}, {Name: "out for", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"outFor"}}}, Parts: []btimpl.Part{{Text: "prey := z.nearestFoe(z.Units[u.Owner])"}}, Text: "when(prey := z.nearestFoe(z.Units[u.Owner])) => @ brawl(u, z.Units[prey]),"},
 		{Row: petAilibNearFoeAt, Kind: "@", Name: "@ ailib.Near(foe.At)", Parent: petBrawlUZUnits, Flags: btimpl.Grouping, Text: "subtree brawl(u, foe *Unit) { @ ailib.Near(foe.At) => { @ strike(u, foe) } }"},
 		{Row: petSwitchWaitUSwing, Kind: "Switch", Name: "Switch", Parent: petAilibNearFoeAt, Text: "Switch => { when(DistanceTo(goal) <= reach) => @ body, @ Travel(goal) }"},
-		{Row: petStrikeUFoe, Kind: "@", Name: "@ strike(u, foe)", When: "when(DistanceTo(goal) <= reach)", Parent: petSwitchWaitUSwing, Flags: btimpl.Grouping, Text: "subtree brawl(u, foe *Unit) { @ ailib.Near(foe.At) => { @ strike(u, foe) } }"},
+		{Row: petStrikeUFoe, Kind: "@", Name: "@ strike(u, foe)", When: "when(DistanceTo(goal) <= reach)", Parent: petSwitchWaitUSwing, Flags: btimpl.Grouping, Parts: []btimpl.Part{{Text: "DistanceTo(goal) <= reach"}}, Text: "subtree brawl(u, foe *Unit) { @ ailib.Near(foe.At) => { @ strike(u, foe) } }"},
 		{Row: petSequenceWaitUSwing, Kind: "Sequence", Name: "Sequence", Parent: petStrikeUFoe, Flags: btimpl.Implicit, Text: "subtree strike(u, foe *Unit) { Wait(u.Swing), act(hit(foe)) }"},
 		{Row: petWaitUSwing, Kind: "Wait", Name: "Wait(u.Swing)", Parent: petSequenceWaitUSwing, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: petHit, Kind: "act", Name: "act(hit(foe))", Leaf: "hit", Parent: petSequenceWaitUSwing},
@@ -8934,7 +8936,7 @@ var petShape = btimpl.Shape{
 		{Row: petStepTo, Kind: "task", Name: "task(StepTo(tile))", Leaf: "StepTo", Parent: petForEachStepTo, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
 		{Row: petAilibNearZUnits, Kind: "@", Name: "@ ailib.Near(z.Units[u.Owner].At, reach: 2)", Parent: petSelectWaitUSwing, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "@ ailib.Near(z.Units[u.Owner].At, reach: 2) => { Idle },"},
 		{Row: petSwitchIdle, Kind: "Switch", Name: "Switch", Parent: petAilibNearZUnits, Text: "Switch => { when(DistanceTo(goal) <= reach) => @ body, @ Travel(goal) }"},
-		{Row: petIdle2, Kind: "Idle", Name: "Idle", When: "when(DistanceTo(goal) <= reach)", Parent: petSwitchIdle, Flags: btimpl.Rests, Text: "@ ailib.Near(z.Units[u.Owner].At, reach: 2) => { Idle },"},
+		{Row: petIdle2, Kind: "Idle", Name: "Idle", When: "when(DistanceTo(goal) <= reach)", Parent: petSwitchIdle, Flags: btimpl.Rests, Parts: []btimpl.Part{{Text: "DistanceTo(goal) <= reach"}}, Text: "@ ailib.Near(z.Units[u.Owner].At, reach: 2) => { Idle },"},
 		{Row: petTravelGoal2, Kind: "@", Name: "@ Travel(goal)", Parent: petSwitchIdle, Flags: btimpl.Grouping, Text: "Switch => { when(DistanceTo(goal) <= reach) => @ body, @ Travel(goal) }"},
 		{Row: petSequenceFindPath2, Kind: "Sequence", Name: "Sequence", Parent: petTravelGoal2, Flags: btimpl.Implicit, Text: "subtree Travel(goal Tile, patience float64 = 2) {"},
 		{Row: petPlan2, Kind: "Timeout", Name: "plan := Timeout(patience)", Parent: petSequenceFindPath2, Keeps: []btimpl.Piece{{Name: "plan", Type: btimpl.VariablePiece, Life: btimpl.ForLaterSiblings, Fields: []string{"plan"}}, {Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "plan := Timeout(patience) => { task(PathTo(goal)) },"},

@@ -168,11 +168,11 @@ func (b *builder) use(w way, x ir.Expr) ir.Expr {
 func (b *builder) set(s ir.Set, ways []way) []way {
 	dst, whole := s.Dst.(*ir.Var)
 	to := func(x ir.Expr, ways []way) []way { return b.block([]ir.Stmt{ir.Set{Dst: dst, X: x}}, ways) }
-	if apply, _ := s.X.(ir.Apply); apply.Func == ir.StatusOf && (!pure(s.X) || readsLocals(s.X)) {
+	if apply, _ := s.X.(ir.Apply); apply.Func == ir.StatusOf && (!pure(s.X) || readsLocals(s.X) || ir.HasNotes(s.X)) {
 		yes, no := b.branch(apply.Args[0], ways)
 		return append(to(ir.StatusConst(bt.Success), yes), to(ir.StatusConst(bt.Failure), no)...)
 	}
-	if whole && dst.Type == ir.BoolType && dst.Slot == ir.Local && !pure(s.X) {
+	if whole && dst.Type == ir.BoolType && dst.Slot == ir.Local && (!pure(s.X) || ir.HasNotes(s.X)) {
 		yes, no := b.branch(s.X, ways)
 		return append(to(ir.Bool(true), yes), to(ir.Bool(false), no)...)
 	}
@@ -260,12 +260,12 @@ func (b *builder) branch(condition ir.Expr, ways []way) (yes, no []way) {
 	}
 	var unknown []way
 	for _, w := range ways {
-		switch c, known := w.facts.reduce(condition).(ir.Const); {
-		case !known:
+		passes, known := w.facts.answer(condition)
+		if !known {
 			unknown = append(unknown, w)
-		case c.Value != 0:
+		} else if w.block.Stmts = append(w.block.Stmts, w.facts.notesOf(condition)...); passes {
 			yes = append(yes, w)
-		default:
+		} else {
 			no = append(no, w)
 		}
 	}

@@ -66,7 +66,7 @@ func (b *builder) call(s ir.Call, ways []way) []way {
 		try.Found = found
 		w.add(try)
 		delete(w.facts, found)
-		yes, no := b.branch(found, []way{w})
+		yes, no := b.branch(noted(s, found), []way{w})
 		yes[0].block.Note, no[0].block.Note = "yes", "no"
 		return append(b.block(s.OnError, no), yes...)
 	}
@@ -74,7 +74,7 @@ func (b *builder) call(s ir.Call, ways []way) []way {
 	blamed := ir.Const{Type: ir.PlaceType, Value: int64(s.Node)}
 	raised, fine := b.branch(ir.Apply{Func: Raised, Args: []ir.Expr{ir.TheRun, blamed, ir.TheAgent, b.Err}}, []way{w})
 	raised[0].block.Note, fine[0].block.Note = "raised", ""
-	return append(b.block(s.OnError, raised), fine...)
+	return append(b.block(s.OnError, raised), b.noteResult(s, fine)...)
 }
 
 func (b *builder) batch(s ir.Call, ways []way) []way {
@@ -97,7 +97,7 @@ func (b *builder) batch(s ir.Call, ways []way) []way {
 			return fine
 		}
 		fine[0].block.Answered = true
-		yes, no := b.branch(answerIs(1), fine)
+		yes, no := b.branch(noted(s, answerIs(1)), fine)
 		return append(b.stmt(ir.Set{Dst: s.Dst, X: ir.Bool(true)}, yes), b.stmt(ir.Set{Dst: s.Dst, X: ir.Bool(false)}, no)...)
 	}
 	if s.Dst == b.Status {

@@ -83,6 +83,8 @@ func (f facts) learn(condition ir.Expr, passed bool) {
 		f.assign(x, ir.Bool(passed))
 	case ir.Not:
 		f.learn(x.X, !passed)
+	case ir.Noted:
+		f.learn(x.X, passed)
 	case ir.Within:
 		if b, ok := f[x.At]; passed && ok {
 			f[x.At] = bounds{lo: max(b.lo, int64(x.Lo)), hi: min(b.hi, int64(x.Hi))}
@@ -132,6 +134,9 @@ func (f facts) reduce(x ir.Expr) ir.Expr {
 		return ir.Index{Array: x.Array, At: f.reduce(x.At)}
 	case ir.Not:
 		return ir.Negate(f.reduce(x.X))
+	case ir.Noted:
+		x.X = f.reduce(x.X)
+		return x
 	case ir.Within:
 		if b, ok := f[x.At]; ok && (b.hi < int64(x.Lo) || b.lo > int64(x.Hi)) {
 			return ir.Bool(false)

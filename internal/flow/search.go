@@ -141,13 +141,14 @@ func (s *search) use(x ir.Expr, t *path) ir.Expr {
 func (s *search) branch(b *Block, t path) ([]ir.Stmt, bool) {
 	condition := s.use(b.If, &t)
 	to := map[bool]*Block{true: b.Yes, false: b.No}
-	if c, known := condition.(ir.Const); known {
-		return s.follow(to[c.Value != 0], t)
+	if passes, known := t.facts.answer(condition); known {
+		t.stmts = append(slices.Clip(t.stmts), t.facts.notesOf(condition)...)
+		return s.follow(to[passes], t)
 	}
 	if f, _ := condition.(ir.Apply); f.Func == ir.Auditing { // an audit takes no routes
 		return s.follow(b.No, t)
 	}
-	likely := s.likely(condition, b, t.facts)
+	likely := s.likely(t.facts.reduce(ir.WithoutNotes(condition)), b, t.facts)
 	for _, passes := range []bool{likely, !likely} {
 		exit := s.exit(to[!passes], t, t.facts.assuming(condition, !passes))
 		if exit == nil {
@@ -247,11 +248,11 @@ func (s *search) batch(call *Batch, after *Block, t path) ([]ir.Stmt, bool) {
 // pastKnown returns the first block from b on that does more than a test whose answer is known.
 func pastKnown(b *Block, known facts) *Block {
 	for len(b.Stmts) == 0 {
-		c, ok := known.reduce(b.If).(ir.Const)
+		passes, ok := known.answer(b.If)
 		if !ok {
 			break
 		}
-		if c.Value != 0 {
+		if passes {
 			b = b.Yes
 		} else {
 			b = b.No

@@ -49,6 +49,8 @@ type (
 		As   Type // what the result is converted to; zero for none
 		// Equals, if not nil, makes a condition of a batch leaf: whether its result is this constant.
 		Equals *dsl.Operand
+		// Shows gives the sides of an operand that Compares to whoever explains the tick, for the next Noted.
+		Shows bool
 
 		Method Method
 		Value  *Var
@@ -197,6 +199,10 @@ func Inspect(x Expr, visit func(Expr)) {
 		Inspect(x.Y, visit)
 	case Within:
 		Inspect(x.At, visit)
+	case Noted:
+		if Inspect(x.X, visit); x.Value != nil {
+			visit(x.Value)
+		}
 	case Eval:
 		Inspect(x.Extra, visit)
 		if x.Method == "" && x.Scope != nil {

@@ -124,6 +124,7 @@ type (
 		Eval
 		Dst     *Var
 		OnError []Stmt
+		Note    Note // of its answer, if it is a part of a condition
 	}
 
 	// Count notes that Node returned Status.

@@ -116,6 +116,7 @@ func (n *node) question(a *answer, c *dsl.Condition, blamed int) {
 	if a.told.slot == nil {
 		return
 	}
+	defer n.unnoted()()
 	missed := block(bit{a.no.slot, a.told.mask | a.doubted.mask}.set(), run(apply(ir.Missed, ir.TheRun, place(blamed), ir.TheAgent, a.no.slot, number(a.doubted.mask))))
 	mute := func(on bool) []ir.Stmt { return run(apply(ir.Mute, ir.TheRun, boolean(on))) }
 	audit := n.proc("audit", false, when(not(a.told.isSet()),
@@ -150,7 +151,7 @@ func (n *node) askOrRecall(a *answer, yesStands ir.Expr, passes, fails []ir.Stmt
 	case a == nil:
 		return n.ask(n.Cond, passes, fails)
 	}
-	return block(a.recall(yesStands), ifElse(a.yes.isSet(), passes, fails))
+	return block(a.recall(yesStands), ifElse(noted(n.ownRecalled, a.yes.isSet()), passes, fails))
 }
 
 // remember makes a task remember that it is running, and returns what wraps a call that may then be left out.
@@ -160,7 +161,7 @@ func (t *userTask) remember() func(call []ir.Stmt) []ir.Stmt {
 	}
 	a, goOn := t.newAnswer(t.Memory, shape.ForRun, false), block(t.rest, set(status, running))
 	t.start, t.beforeCall, t.rest = t.start.then(a.forget()), t.renew(a), block(t.rest, a.no.set())
-	return func(call []ir.Stmt) []ir.Stmt { return ifElse(a.stands(no), goOn, call) }
+	return func(call []ir.Stmt) []ir.Stmt { return ifElse(t.decision(shape.Skips, a.stands(no)), goOn, call) }
 }
 
 // rememberWhen gives a branch the answer of its when, which it forgets when it ends.
@@ -193,7 +194,7 @@ func (n *node) recallWhen(allowed ir.Expr) ([]ir.Stmt, ir.Expr) {
 	if a.value != nil {
 		before = block(before, set(n.found, a.value))
 	}
-	return before, and(allowed, a.yes.isSet())
+	return before, and(ir.WithoutNotes(allowed), noted(n.whenRecalled, a.yes.isSet()))
 }
 
 // noteReads notes the variables that the conditions of a when mention, but for its own.

@@ -26,7 +26,8 @@ func fallible(c *dsl.Condition) bool {
 	return c != nil && (c.Operand != nil && c.Operand.MayFail() || fallible(c.X) || fallible(c.Y))
 }
 
-func (n *node) formula(c *dsl.Condition, sound ir.Expr, onError []ir.Stmt) ([]ir.Stmt, ir.Expr) {
+// part is formula for a condition without operators.
+func (n *node) part(c *dsl.Condition, onError []ir.Stmt) ([]ir.Stmt, ir.Expr) {
 	switch c.Op {
 	case dsl.Ask:
 		return n.value(c.Operand, ir.BoolType, onError)
@@ -39,8 +40,15 @@ func (n *node) formula(c *dsl.Condition, sound ir.Expr, onError []ir.Stmt) ([]ir
 		return before, binary(kind, ir.Equal, ir.Eval{Operand: c.Kind, As: ir.ByteType})
 	case dsl.Found:
 		return n.find(c.Operand, onError)
-	case dsl.Plugged:
-		return nil, apply(ir.Plugged, ir.TheRun, n.plugTable(), ir.Text(c.Key))
+	}
+	return nil, apply(ir.Plugged, ir.TheRun, n.plugTable(), ir.Text(c.Key))
+}
+
+func (n *node) formula(c *dsl.Condition, sound ir.Expr, onError []ir.Stmt) ([]ir.Stmt, ir.Expr) {
+	switch c.Op {
+	case dsl.Ask, dsl.IsKind, dsl.Found, dsl.Plugged:
+		before, x := n.part(c, onError)
+		return n.notePart(c, sound, before, x)
 	case dsl.Not:
 		before, x := n.formula(c.X, sound, onError)
 		return before, not(x)

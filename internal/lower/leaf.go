@@ -80,7 +80,7 @@ func waitUntil(n *node) {
 	wait, recalled, signal := block(n.restHere(), set(status, running)), n.rememberCond(), n.pending(n.Signal)
 	n.windDown = n.askOrRecall(recalled, no, block(signal.clear(), set(status, success)), wait)
 	if n.tick = n.windDown; n.Signal != "" {
-		n.tick, n.windDown = ifElse(signal.isSet(), n.tick, wait), wait
+		n.tick, n.windDown = ifElse(noted(n.ownSignal, signal.isSet()), n.tick, wait), wait
 	}
 	n.tick = n.begin(start{code: recalled.forget()}, n.tick)
 }

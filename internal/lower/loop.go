@@ -41,7 +41,7 @@ func endless(onSuccess, onFailure bt.Status) func(*node) {
 			n.results |= oneOf(bt.Success)
 			n.tick = n.askOrRecall(recalled, child.running(), n.tick, block(
 				set(status, success),
-				only(len(child.cancel) > 0 || !never(child.holds), when(child.running(), stop(child.holds, child.windDown, child.cancel, bt.Success))),
+				only(len(child.cancel) > 0 || !never(child.holds), when(child.running(), n.stop(child.holds, child.windDown, child.cancel, bt.Success))),
 			))
 		}
 		first := start{code: recalled.forget()}

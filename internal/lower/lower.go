@@ -133,6 +133,7 @@ func (l *lowering) node(source *dsl.Node, parent *node, at *ir.Var, v variables)
 	if parent != nil && at != parent.at {
 		n.row().At = at.Name
 	}
+	n.listParts()
 	n.declare()
 	n.lowerChildren(r.children)
 	r.lower(n)
@@ -146,6 +147,9 @@ func (l *lowering) addRow(source *dsl.Node, row shape.Node) int {
 }
 
 func (n *node) lowerChildren(how arrangement) {
+	if how == overlapping {
+		n.row().Flags |= shape.Overlaps
+	}
 	base, most := maps.Clone(n.taken), maps.Clone(n.taken)
 	largest, scope := n.largestChild(), n.scope
 	for k, source := range n.Children {

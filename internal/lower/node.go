@@ -22,6 +22,7 @@ type node struct {
 	out               bit     // says that its Select passes it over
 	recalled          *answer // of its when, if that is remembered
 	variables
+	noting
 
 	results results // what a tick may return
 	span    span    // where "at" may be while it runs
@@ -140,9 +141,9 @@ func (n *node) hold() {
 
 // stop stops a node that runs, which here may be any of a parent's children. It leaves status
 // Running if the node still holds, its result if winding down ended it, and otherwise canceled.
-func stop(holds ir.Expr, windDown, cancel []ir.Stmt, canceled bt.Status) []ir.Stmt {
+func (n *node) stop(holds ir.Expr, windDown, cancel []ir.Stmt, canceled bt.Status) []ir.Stmt {
 	force := block(cancel, set(status, ir.StatusConst(canceled)))
-	return ifElse(holds, block(windDown, when(and(is(bt.Running), not(holds)), force)), force)
+	return ifElse(n.decision(shape.Stops, holds), block(windDown, when(and(is(bt.Running), not(holds)), force)), force)
 }
 
 func (n *node) row() *shape.Node { return &n.Shape.Nodes[n.id] }

@@ -33,7 +33,7 @@ func socket(n *node) {
 	n.tick = block(
 		set(status, failure),
 		when(lookUp(ir.Swapped),
-			when(n.running(), stop(n.holds, n.windDown, n.cancel, bt.Failure)),
+			when(n.running(), n.stop(n.holds, n.windDown, n.cancel, bt.Failure)),
 			when(not(is(bt.Running)), n.load(slot, lookUp(ir.PluggedInto))),
 		),
 		when(not(is(bt.Running)), tick),
@@ -116,7 +116,7 @@ func (n *node) childCallback(asked bool, sleep promise) ir.Expr {
 		}
 		cases[k] = ir.Case{If: binary(index, ir.Equal, number(k)), Body: choose([]ir.Case{
 			on(shape.TickChild, tick),
-			on(shape.StopChild, when(child.running(), stop(child.holds, child.windDown, child.cancel, bt.Failure), when(not(is(bt.Running)), n.clear(child)))),
+			on(shape.StopChild, when(child.running(), n.stop(child.holds, child.windDown, child.cancel, bt.Failure), when(not(is(bt.Running)), n.clear(child)))),
 			on(shape.CancelChild, when(child.running(), child.cancel, n.clear(child))),
 			on(shape.ChildRunning, set(status, apply(ir.StatusOf, child.running()))),
 			on(shape.ChildHolds, set(status, apply(ir.StatusOf, child.holds))),

@@ -141,6 +141,8 @@ func withoutEffects(x ir.Expr) effectless {
 		if x.Method == "" && !x.Operand.Const || x.Method != "" && x.Method != ir.Holds {
 			return effectless{yes, no, x.Node}
 		}
+	case ir.Noted:
+		return withoutEffects(x.X)
 	case ir.Not:
 		inner := withoutEffects(x.X)
 		return effectless{inner.reached, not(inner.value), inner.node}

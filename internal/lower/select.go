@@ -141,7 +141,7 @@ func (s *selector) planStop() {
 	s.held = s.local("held", ir.BoolType)
 	windDown := s.forRunningChild(func(branch *node) []ir.Stmt { return only(!never(branch.holds), branch.windDown, s.forget(branch)) })
 	s.stopRunning = block(
-		do(s.proc("stop", true, set(status, failure), stop(s.holds, windDown, s.cancel, bt.Failure))),
+		do(s.proc("stop", true, set(status, failure), s.stop(s.holds, windDown, s.cancel, bt.Failure))),
 		ifElse(is(bt.Running), set(s.held, yes), block(leave, set(status, failure))),
 	)
 }

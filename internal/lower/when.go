@@ -19,9 +19,9 @@ func (n *node) whenPasses() ([]ir.Stmt, ir.Expr) {
 	if n.When == nil {
 		return nil, yes
 	}
-	allowed := and(n.unspent, n.signaled())
+	allowed := and(noted(n.times, n.unspent), noted(n.whenSignal, n.signaled()))
 	if n.When.Cooldown != nil {
-		allowed = and(allowed, binary(ir.Now, ir.NotLess, n.ready))
+		allowed = and(allowed, noted(n.cooled, binary(ir.Now, ir.NotLess, n.ready)))
 	}
 	switch {
 	case !n.When.Cond.Asks():

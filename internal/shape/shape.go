@@ -33,6 +33,7 @@ type Node struct {
 	At     string // the field that says whether it runs, if that is not its parent's
 	Flags  Flags
 	Keeps  []Piece
+	Parts  []Part
 }
 
 // Flags are facts about a Node.
@@ -51,10 +52,11 @@ const (
 	MayBeOut                     // it has a bit among its parent's Branches
 	Sleeps                       // an agent that rests here may be asleep
 	EndsFirst                    // in a strict tree, it ends by itself after an error of its own, and only then is the tick cut short
+	Overlaps                     // one of its children may start before another is canceled
 )
 
 // FlagNames are the names of the flags, lowest first.
-var FlagNames = []string{"Rests", "Implicit", "Grouping", "Named", "Holding", "AsksHolds", "Repeats", "SideBySide", "MayBeOut", "Sleeps", "EndsFirst"}
+var FlagNames = []string{"Rests", "Implicit", "Grouping", "Named", "Holding", "AsksHolds", "Repeats", "SideBySide", "MayBeOut", "Sleeps", "EndsFirst", "Overlaps"}
 
 // Is reports whether the node has any of these flags.
 func (n *Node) Is(flags Flags) bool { return n.Flags&flags != 0 }

@@ -41,22 +41,29 @@ func (o Outline) String() string {
 		text.WriteString(mark)
 		text.WriteString(strings.Repeat("  ", max(line.Depth, 0)))
 		text.WriteString(label.Node(line.Plugged, line.When, line.Name))
-		if line.Values != "" {
-			text.WriteString(" [" + label.Plain(line.Values) + "]")
-		}
-		if line.Holding {
-			text.WriteString(" [holding]")
-		}
-		if line.Out {
-			text.WriteString(" [out]")
-		}
-		if line.Cooling > 0 {
-			text.WriteString(" [cooling " + line.Cooling.String() + "]")
-		}
-		if line.Successes > 0 {
-			text.WriteString(" [succeeded " + strconv.Itoa(line.Successes) + "×]")
-		}
+		text.WriteString(line.marks())
 		text.WriteByte('\n')
+	}
+	return text.String()
+}
+
+// marks returns what follows the node in a text.
+func (line Line) marks() string {
+	var text strings.Builder
+	if line.Values != "" {
+		text.WriteString(" [" + label.Plain(line.Values) + "]")
+	}
+	if line.Holding {
+		text.WriteString(" [holding]")
+	}
+	if line.Out {
+		text.WriteString(" [out]")
+	}
+	if line.Cooling > 0 {
+		text.WriteString(" [cooling " + line.Cooling.String() + "]")
+	}
+	if line.Successes > 0 {
+		text.WriteString(" [succeeded " + strconv.Itoa(line.Successes) + "×]")
 	}
 	return text.String()
 }

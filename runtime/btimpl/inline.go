@@ -18,6 +18,6 @@ var _ = func(r *Run, c *Chunk, gate *state.Gate, t *Time, job *state.Job, s *Soc
 	job.Poll(now, job.Waits(gate.Skips(now) || gate.Slept()))
 	gate.Sleep(r.Until(0))
 	c.Rest(0, len(c.Answers()))
-	return r.Gathers() && r.Full() && !r.MayNest() && s.Swapped(r.Plugs(plugs), "") &&
+	return r.Asked(0, 0, r.Gathers()) && r.Full() && !r.MayNest() && s.Swapped(r.Plugs(plugs), "") &&
 		gate.Runs() && gate.RunsAgain() && gate.Later(now) && gate.Busy()
 }

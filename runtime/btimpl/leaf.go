@@ -53,7 +53,7 @@ func record[A any](r *Run, node int, agent A, err error) bool {
 	if r.Muted() {
 		return true
 	}
-	if !r.Full() {
+	if r.HearError(node, err); !r.Full() {
 		r.Record(node, agent, 0, err)
 	}
 	r.Stop(node)

@@ -28,6 +28,7 @@ const (
 	Repeats    = shape.Repeats
 	SideBySide = shape.SideBySide
 	MayBeOut   = shape.MayBeOut
+	Overlaps   = shape.Overlaps
 	Sleeps     = shape.Sleeps
 	EndsFirst  = shape.EndsFirst
 )

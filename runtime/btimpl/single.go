@@ -45,7 +45,9 @@ func TickTree[W, A any](t state.Single, w W, agent A, now time.Duration) (status
 	}
 	b := t.Behavior.(*behavior[W, A])
 	r := b.Borrow()
-	r.Audit = t.Audit
+	if r.Audit = t.Audit; t.Heard() {
+		defer engine.Single{Single: t}.Listen(r, now).End()
+	}
 	defer func() {
 		if t.Busy() {
 			Fail(t, r, w, agent, recover())

@@ -23,6 +23,7 @@ type Tree[W, A, S any, P Program] struct {
 
 // TreeState is all that a Tree holds.
 type TreeState[S any, P Program] struct {
+	why   State // first, so that the others need no padding
 	nodes S
 	gate  state.Gate
 }
@@ -47,10 +48,10 @@ func (l *Loaded) Start() {
 // single returns the tree. changes says that the caller may change the state of its nodes.
 func (t *TreeState[S, P]) single(changes bool) engine.Single {
 	var program P
-	return single(&t.gate, program.Behavior(), State(&t.nodes), changes)
+	return single(&t.gate, program.Behavior(), State(&t.nodes), &t.why, changes)
 }
 
-func single(gate *state.Gate, b Behavior, s State, changes bool) engine.Single {
+func single(gate *state.Gate, b Behavior, s State, why *State, changes bool) engine.Single {
 	if b == nil {
 		loaded := (*Loaded)(s)
 		if !changes {
@@ -59,7 +60,7 @@ func single(gate *state.Gate, b Behavior, s State, changes bool) engine.Single {
 		loaded.Start()
 		b, s = loaded.Behavior, loaded.State
 	}
-	return engine.Single{Single: state.Single{Gate: gate, Behavior: b, State: s}}
+	return engine.Single{Single: state.Single{Gate: gate, Behavior: b, State: s, Explanation: why}}
 }
 
 // loaded returns the state of a tree that is made at run time, or nil.

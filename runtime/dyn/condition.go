@@ -27,19 +27,20 @@ func If[W, A any, F ConditionForm[W, A]](condition F) Condition[W, A] {
 		return c.made()
 	}
 	arg := argumentOf[W, A](dsl.ConditionRole, condition)
-	return Condition[W, A]{source: &dsl.Condition{Op: dsl.Ask, Operand: arg.operand}, text: arg.text, faults: arg.faults}
+	return Condition[W, A]{source: &dsl.Condition{Op: dsl.Ask, Operand: arg.operand, Text: arg.text}, text: arg.text, faults: arg.faults}
 }
 
 // IsKind passes for the agents for which kindOf gives kind. name is for traces.
 func IsKind[W, A any, F KindForm[W, A]](kindOf F, kind uint8, name string) Condition[W, A] {
 	arg := argumentOf[W, A](adapt.KindRole, kindOf)
-	source := &dsl.Condition{Op: dsl.IsKind, Operand: arg.operand, Kind: adapt.Kind[W, A](int(kind))}
-	return Condition[W, A]{source: source, text: call("is_kind", strconv.Quote(name)), faults: arg.faults}
+	source := &dsl.Condition{Op: dsl.IsKind, Operand: arg.operand, Kind: adapt.Kind[W, A](int(kind)), Text: call("is_kind", strconv.Quote(name))}
+	return Condition[W, A]{source: source, text: source.Text, faults: arg.faults}
 }
 
 // Plugged passes while something is plugged in under the key of one of the tree's sockets.
 func Plugged[W, A any](key string) Condition[W, A] {
-	return Condition[W, A]{source: &dsl.Condition{Op: dsl.Plugged, Key: key}, text: call("plugged", key), faults: checkKey(key)}
+	source := &dsl.Condition{Op: dsl.Plugged, Key: key, Text: call("plugged", key)}
+	return Condition[W, A]{source: source, text: source.Text, faults: checkKey(key)}
 }
 
 // Cooldown does not pass until length after its branch last ended. It belongs in a [When], by itself or under [And].
@@ -60,7 +61,7 @@ func cooldown[W, A any](length any, key string) Condition[W, A] {
 		arg.text += ", shared: " + key
 	}
 	return Condition[W, A]{
-		source: &dsl.Condition{Op: dsl.Cooled}, cooldown: &dsl.Cooldown{Length: arg.operand, Key: key},
+		source: &dsl.Condition{Op: dsl.Cooled, Text: call("cooldown", arg.text)}, cooldown: &dsl.Cooldown{Length: arg.operand, Key: key},
 		text: call("cooldown", arg.text), faults: arg.faults,
 	}
 }

@@ -69,7 +69,7 @@ func LetResult[W, A, T any](x Var[W, A, T], task Node[W, A]) Node[W, A] {
 // and for the branch. It belongs in a [When], by itself or first under [And].
 func Found[W, A, T any, F ValueForm[W, A, T]](x Var[W, A, T], value F) Condition[W, A] {
 	variable, arg := x.declaration(dsl.FoundRole, valueOf[W, A, T](value))
-	return Condition[W, A]{source: &dsl.Condition{Op: dsl.Found, Operand: arg.operand}, variable: variable, text: arg.text, faults: arg.faults}
+	return Condition[W, A]{source: &dsl.Condition{Op: dsl.Found, Operand: arg.operand, Text: arg.text}, variable: variable, text: arg.text, faults: arg.faults}
 }
 
 // ForEach runs its body once for each element of a list, which it copies when it starts, unless the body fails.

@@ -193,7 +193,7 @@ func (s *lifeState) tick(r *btimpl.Run, l *lifeLocals, w *Pond, i int, now time.
 		s.out = 0
 	}
 	// when(is_kind("frog") && threatWithin(3.0))
-	if uint8(w.speciesOf(i)) != uint8(SpeciesFrog) || !w.threatWithin(i, 3.0) {
+	if !r.Asked(lifeEscape15, 0, w.speciesOf(i) == SpeciesFrog) || !r.Asked(lifeEscape15, 1, w.threatWithin(i, 3.0)) {
 		goto atWhenIsKindFrogNo
 	}
 atWhenIsKindFrogYes:
@@ -232,7 +232,7 @@ atCommitDone:
 	}
 atWhenHungry042:
 	// when(hungry(0.4), cooldown(10s))
-	if now < s.readyAt.Get() {
+	if !r.Asked(lifeTimeoutHunt, 0, now >= s.readyAt.Get()) {
 		goto atWhenHungry04Failed
 	}
 atWhenHungry04:
@@ -242,7 +242,7 @@ atWhenHungry04:
 	w.hungry(btimpl.OneAgent(r, i), btimpl.OneOut[bool](r), 0.4)
 	status = btimpl.Answer(btimpl.OneResult[bool](r))
 atWhenHungry04Called:
-	if status != btimpl.Yes {
+	if !r.Asked(lifeTimeoutHunt, 1, status == btimpl.Yes) {
 		goto atWhenHungry04Failed
 	}
 	if s.out&2 != 0 {
@@ -292,7 +292,7 @@ atWhenHungry044:
 		goto atSelect
 	}
 	s.at = 0
-	if now < s.readyAt.Get() {
+	if !r.Asked(lifeTimeoutHunt, 0, now >= s.readyAt.Get()) {
 		goto atWhenHungry04Failed2
 	}
 	if r.Gathers() {
@@ -301,7 +301,7 @@ atWhenHungry044:
 	w.hungry(btimpl.OneAgent(r, i), btimpl.OneOut[bool](r), 0.4)
 	status = btimpl.Answer(btimpl.OneResult[bool](r))
 atWhenHungry04Called2:
-	if status == btimpl.Yes {
+	if r.Asked(lifeTimeoutHunt, 1, status == btimpl.Yes) {
 		s.out |= 2
 	}
 	goto atWhenHungry04Failed2
@@ -356,7 +356,7 @@ atSelectRunning:
 // stopSelect stops the running branch of Select.
 func (s *lifeState) stopSelect(r *btimpl.Run, l *lifeLocals, w *Pond, i int, now time.Duration) bt.Status {
 	var status bt.Status
-	if s.at != lifeWaitPause {
+	if !r.Asked(lifeSelect, 0, s.at == lifeWaitPause) {
 		if s.at == lifeHunt {
 			s.hooksDue &^= 1
 			s.readyAt.Set(btimpl.After(now, 10*time.Second))
@@ -430,7 +430,7 @@ func (s *lifeState) recheckSelect(r *btimpl.Run, l *lifeLocals, w *Pond, i int, 
 	if s.out&2 == 0 || s.at != lifeWaitPause {
 		return 0
 	}
-	if now < s.readyAt.Get() {
+	if !r.Asked(lifeTimeoutHunt, 0, now >= s.readyAt.Get()) {
 		goto atEnd
 	}
 	if r.Gathers() {
@@ -439,7 +439,7 @@ func (s *lifeState) recheckSelect(r *btimpl.Run, l *lifeLocals, w *Pond, i int, 
 	w.hungry(btimpl.OneAgent(r, i), btimpl.OneOut[bool](r), 0.4)
 	status = btimpl.Answer(btimpl.OneResult[bool](r))
 atEndCalled:
-	if status == btimpl.Yes {
+	if r.Asked(lifeTimeoutHunt, 1, status == btimpl.Yes) {
 		ok = true
 	} else {
 		ok = false
@@ -494,13 +494,13 @@ func lifeAtWaitPause(c *btimpl.Chunk) {
 
 // lifeAtHunt ticks the agents that rest at task(Hunt{tries: 2}).
 func lifeAtHunt(c *btimpl.Chunk) {
-	w, now := btimpl.World[*Pond](c), c.Now
+	r, w, now := &c.Run, btimpl.World[*Pond](c), c.Now
 	for _, i := range c.List {
 		c.Position = i
 		s := btimpl.StateAt[lifeState](c, i)
-		if w.speciesOf(i) == SpeciesFrog && w.threatWithin(i, 3.0) {
+		if r.Asked(lifeEscape15, 0, w.speciesOf(i) == SpeciesFrog) && r.Asked(lifeEscape15, 1, w.threatWithin(i, 3.0)) {
 			lifeResume(c, i, lifeFromWhenIsKindFrogYes, 0)
-		} else if now < s.readyAt.Get() {
+		} else if !r.Asked(lifeTimeoutHunt, 0, now >= s.readyAt.Get()) {
 			*btimpl.LocalsAt[lifeLocals](c, i) = lifeLocals{held: false}
 			lifeResume(c, i, lifeFromWhenHungry04Failed, 0)
 		}
@@ -559,7 +559,7 @@ var lifeRoutes = []btimpl.Route{
 	{Place: lifeWaitPause, Loop: lifeAtWaitPause},
 	{Place: lifeHunt, Legs: []btimpl.Leg{
 		{Loop: lifeAtHunt, Wait: lifeFromWhenHungry04Called, Want: btimpl.Yes, Locals: lifeLocals{held: false}},
-		{Loop: lifeAtHunt2},
+		{Notes: []btimpl.Note{{Node: lifeTimeoutHunt, Part: 1, Yes: true}}, Loop: lifeAtHunt2},
 	}},
 	{Place: lifeSitInTheSun, Loop: lifeAtSitInTheSun},
 }
@@ -617,10 +617,10 @@ func (lifeProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Pond, i int, n
 				goto atSelect
 			}
 			s.at = lifeSelect
-			if now >= s.readyAt.Get() {
+			if r.Asked(lifeTimeoutHunt, 0, now >= s.readyAt.Get()) {
 				w.hungry(btimpl.OneAgent(r, i), btimpl.OneOut[bool](r), 0.4)
 				status = btimpl.Answer(btimpl.OneResult[bool](r))
-				if status == btimpl.Yes {
+				if r.Asked(lifeTimeoutHunt, 1, status == btimpl.Yes) {
 					s.out |= 2
 				}
 			}
@@ -669,13 +669,13 @@ var lifeShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/docs/snippets/language", Name: "Life", Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at"},
-		{Row: lifeSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		{Row: lifeEscape15, Kind: "@", Name: "@ escape(1.5)", When: "when(is_kind(\"frog\") && threatWithin(3.0))", Parent: lifeSelect, Flags: btimpl.Grouping | btimpl.Repeats, Text: "when(is_kind(\"frog\") && threatWithin(3.0)) => @ escape(1.5),"},
+		{Row: lifeSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "Select => {"},
+		{Row: lifeEscape15, Kind: "@", Name: "@ escape(1.5)", When: "when(is_kind(\"frog\") && threatWithin(3.0))", Parent: lifeSelect, Flags: btimpl.Grouping | btimpl.Repeats, Parts: []btimpl.Part{{Text: "is_kind(\"frog\")", Flags: btimpl.MoreIfYes}, {Text: "threatWithin(3.0)"}}, Text: "when(is_kind(\"frog\") && threatWithin(3.0)) => @ escape(1.5),"},
 		{Row: lifeCommitDive, Kind: "Commit", Name: "Commit", Parent: lifeEscape15, Flags: btimpl.Holding | btimpl.Repeats, Text: "Commit => { act(dive), Wait(pause) }"},
 		{Row: lifeSequenceDive, Kind: "Sequence", Name: "Sequence", Parent: lifeCommitDive, Flags: btimpl.Implicit | btimpl.Repeats},
 		{Row: lifeDive, Kind: "act", Name: "act(dive)", Leaf: "dive", Parent: lifeSequenceDive, Flags: btimpl.Repeats},
 		{Row: lifeWaitPause, Kind: "Wait", Name: "Wait(pause)", Parent: lifeSequenceDive, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		{Row: lifeTimeoutHunt, Kind: "Timeout", Name: "Timeout(time.Minute)", When: "when(hungry(0.4), cooldown(10s))", Parent: lifeSelect, Flags: btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}, {Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "when(hungry(0.4), cooldown(10s)) => Timeout(time.Minute) => { task(Hunt{tries: 2}) },"},
+		{Row: lifeTimeoutHunt, Kind: "Timeout", Name: "Timeout(time.Minute)", When: "when(hungry(0.4), cooldown(10s))", Parent: lifeSelect, Flags: btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}, {Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Parts: []btimpl.Part{{Text: "cooldown(10s)", Flags: btimpl.MoreIfYes}, {Text: "hungry(0.4)"}}, Text: "when(hungry(0.4), cooldown(10s)) => Timeout(time.Minute) => { task(Hunt{tries: 2}) },"},
 		{Row: lifeHunt, Kind: "task", Name: "task(Hunt{tries: 2})", Parent: lifeTimeoutHunt, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"hunt"}}}},
 		{Row: lifeSitInTheSun, Kind: "task", Name: "sit in the sun", Leaf: "bask", Parent: lifeSelect, Flags: btimpl.Rests | btimpl.Named | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}, Text: "task(bask, halt: wake) as \"sit in the sun\","},
 	},

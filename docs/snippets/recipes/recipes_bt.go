@@ -130,7 +130,7 @@ func (s *knightState) tick(r *btimpl.Run, l *knightLocals, agent *knight, now ti
 	}
 	// Switch
 	// when(k.health <= 0, force: true)
-	if !(agent.health <= 0) {
+	if !r.Asked(knightFall, 0, btimpl.Shown(r, agent.health) <= 0) {
 		goto atForeverAgain
 	}
 atWhenKHealth0Yes:
@@ -310,8 +310,8 @@ var knightShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/docs/snippets/recipes", Name: "Knight",
 	Nodes: []btimpl.Node{
 		{At: "at"},
-		{Row: knightSwitch, Kind: "Switch", Name: "Switch", Text: "Switch => {"},
-		{Row: knightFall, Kind: "act", Name: "act(fall)", Leaf: "fall", When: "when(k.health <= 0, force: true)", Parent: knightSwitch, Flags: btimpl.Repeats, Text: "when(k.health <= 0, force: true) => act(fall),"},
+		{Row: knightSwitch, Kind: "Switch", Name: "Switch", Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "Switch => {"},
+		{Row: knightFall, Kind: "act", Name: "act(fall)", Leaf: "fall", When: "when(k.health <= 0, force: true)", Parent: knightSwitch, Flags: btimpl.Repeats, Parts: []btimpl.Part{{Text: "k.health <= 0"}}, Text: "when(k.health <= 0, force: true) => act(fall),"},
 		{Row: knightForeverSwing, Kind: "Forever", Name: "Forever", Parent: knightSwitch, Flags: btimpl.Rests | btimpl.Repeats, Text: "Forever => { Commit => { task(swing, halt: dropSword) } },"},
 		{Row: knightCommitSwing, Kind: "Commit", Name: "Commit", Parent: knightForeverSwing, Flags: btimpl.Holding | btimpl.Repeats},
 		{Row: knightSwing, Kind: "task", Name: "task(swing, halt: dropSword)", Leaf: "swing", Parent: knightCommitSwing, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
@@ -444,7 +444,7 @@ func (s *houndState) tick(r *btimpl.Run, l *houndLocals, agent *hound, now time.
 		r.Count(houndHare, bt.Success)
 	}
 atRepeatWhileSeesHareAgain:
-	if agent.sees(s.hare) {
+	if r.Asked(houndRepeatWhileChase, 0, agent.sees(s.hare)) {
 		l.resumed = s.at == houndChase
 		// task(chase(hare))
 		if status = agent.chase(s.hare); status == bt.Running {
@@ -588,7 +588,7 @@ var houndShape = btimpl.Shape{
 		{At: "at"},
 		{Row: houndSequence, Kind: "Sequence", Name: "Sequence", Flags: btimpl.Implicit, Text: "tree Hound(*hound) restarts {"},
 		{Row: houndHare, Kind: ":=", Name: "hare := nearestHare", Leaf: "hare", Parent: houndSequence, Keeps: []btimpl.Piece{{Name: "hare", Type: btimpl.VariablePiece, Life: btimpl.ForLaterSiblings, Fields: []string{"hare"}}}, Text: "hare := nearestHare,"},
-		{Row: houndRepeatWhileChase, Kind: "RepeatWhile", Name: "RepeatWhile(sees(hare))", Parent: houndSequence, Flags: btimpl.Rests, Text: "RepeatWhile(sees(hare)) => { task(chase(hare)) },"},
+		{Row: houndRepeatWhileChase, Kind: "RepeatWhile", Name: "RepeatWhile(sees(hare))", Parent: houndSequence, Flags: btimpl.Rests, Parts: []btimpl.Part{{Text: "sees(hare)", Flags: btimpl.Own}}, Text: "RepeatWhile(sees(hare)) => { task(chase(hare)) },"},
 		{Row: houndChase, Kind: "task", Name: "task(chase(hare))", Leaf: "chase", Parent: houndRepeatWhileChase, Flags: btimpl.Rests | btimpl.Repeats},
 	},
 	Lines: btimpl.Lines{Files: []string{"recipes.bt"}, Nodes: "8 9 10 10", Calls: "36:4 41:4 2:3 16:4 2:3 47:4 3:3 9:2", Here: func() {}},

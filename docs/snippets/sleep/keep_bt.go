@@ -188,7 +188,7 @@ func (s *guardState) tick(r *btimpl.Run, w *Keep, i int, now time.Duration, from
 atWhenHurtOnHit:
 	s.askFlee(r, w, i, now)
 atWhenHurtOnHitFailed:
-	if s.knows&2 == 0 {
+	if !r.Asked(guardFlee, 1, s.knows&2 != 0) {
 		goto atWhenHurtOnHit3
 	}
 atWhenHurtOnHit2:
@@ -222,7 +222,7 @@ atTaskFleeEnded:
 	} else if btimpl.Auditing(r) {
 		s.auditFlee(r, w, i, now)
 	}
-	if s.knows&2 != 0 {
+	if r.Asked(guardFlee, 1, s.knows&2 != 0) {
 		s.out |= 1
 	}
 	goto atWhenSignalAlarm2
@@ -234,7 +234,7 @@ atWhenHurtOnHit3:
 	}
 atWhenSignalAlarm2:
 	// when(signal: Alarm)
-	if s.at != guardRunToGate && s.knows&32 == 0 {
+	if !r.Asked(guardRunToGate, 0, s.at == guardRunToGate || s.knows&32 != 0) {
 		goto atWhenSeesIntruderEvery250ms4
 	}
 atWhenSignalAlarm:
@@ -268,7 +268,7 @@ atWhenSeesIntruderEvery250ms4:
 atWhenSeesIntruderEvery250ms:
 	s.askChase(r, w, i, now)
 atWhenSeesIntruderEvery250msFailed:
-	if s.knows&128 == 0 {
+	if !r.Asked(guardChase, 1, s.knows&128 != 0) {
 		goto atWhenSeesIntruderEvery250ms3
 	}
 atWhenSeesIntruderEvery250ms2:
@@ -295,7 +295,7 @@ atTaskChaseEnded:
 	if s.knows&64 == 0 && (s.knows&128 == 0 || s.out&4 == 0) || now >= s.askAt.Get() {
 		s.askChase(r, w, i, now)
 	}
-	if s.knows&128 != 0 {
+	if r.Asked(guardChase, 1, s.knows&128 != 0) {
 		s.out |= 4
 	}
 	goto atWhenSeesIntruderEvery250msFailed2
@@ -378,7 +378,7 @@ func (s *guardState) auditFlee(r *btimpl.Run, w *Keep, i int, now time.Duration)
 // askFlee asks the conditions, and remembers their answer, for task(flee).
 func (s *guardState) askFlee(r *btimpl.Run, w *Keep, i int, now time.Duration) {
 	s.knows &^= 7
-	if w.hurt(i) {
+	if r.Asked(guardFlee, 0, w.hurt(i)) {
 		s.knows |= 2
 		return
 	}
@@ -403,7 +403,7 @@ func (s *guardState) cancelSelect(r *btimpl.Run, w *Keep, i int, now time.Durati
 func (s *guardState) askChase(r *btimpl.Run, w *Keep, i int, now time.Duration) {
 	s.knows &^= 192
 	s.askAt.Set(btimpl.After(now, 250*time.Millisecond))
-	if w.seesIntruder(i) {
+	if r.Asked(guardChase, 0, w.seesIntruder(i)) {
 		s.knows |= 128
 		return
 	}
@@ -418,7 +418,7 @@ func (s *guardState) recheckSelect(r *btimpl.Run, w *Keep, i int, now time.Durat
 	if s.knows&64 == 0 && (s.knows&128 == 0 || s.out&4 == 0) || now >= s.askAt.Get() {
 		s.askChase(r, w, i, now)
 	}
-	if s.knows&128 != 0 {
+	if r.Asked(guardChase, 1, s.knows&128 != 0) {
 		return
 	}
 	s.out &^= 4
@@ -624,7 +624,7 @@ func (guardProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Keep, i int, 
 		} else if btimpl.Auditing(r) {
 			s.auditFlee(r, w, i, now)
 		}
-		if s.knows&2 != 0 {
+		if r.Asked(guardFlee, 1, s.knows&2 != 0) {
 			s.out |= 1
 		}
 	} else if s.at == guardRunToGate {
@@ -652,7 +652,7 @@ func (guardProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Keep, i int, 
 		if s.knows&64 == 0 && (s.knows&128 == 0 || s.out&4 == 0) || now >= s.askAt.Get() {
 			s.askChase(r, w, i, now)
 		}
-		if s.knows&128 != 0 {
+		if r.Asked(guardChase, 1, s.knows&128 != 0) {
 			s.out |= 4
 		}
 	} else if guardPatrol <= s.at && s.at <= guardWait30s {
@@ -713,9 +713,9 @@ var guardShape = btimpl.Shape{
 	Nodes: []btimpl.Node{
 		{At: "at", Keeps: []btimpl.Piece{{Name: "pending", Type: btimpl.SignalPiece, Life: btimpl.Lasting, Fields: []string{"knows"}, Mask: 32, Key: "alarm"}}},
 		{Row: guardSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		{Row: guardFlee, Kind: "task", Name: "task(flee)", Leaf: "flee", When: "when(hurt, on: Hit)", Parent: guardSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows"}, Mask: 15, Key: "6zeaob", On: []string{"hit"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows"}, Mask: 16}}, Text: "when(hurt, on: Hit) => task(flee),"},
-		{Row: guardRunToGate, Kind: "task", Name: "task(runToGate)", Leaf: "runToGate", When: "when(signal: Alarm)", Parent: guardSelect, Flags: btimpl.Rests, Text: "when(signal: Alarm) => task(runToGate),"},
-		{Row: guardChase, Kind: "task", Name: "task(chase)", Leaf: "chase", When: "when(seesIntruder, every: 250ms)", Parent: guardSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows", "askAt"}, Mask: 192, Key: "1iq2k5z"}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows2"}, Mask: 1}}, Text: "when(seesIntruder, every: 250ms) => task(chase),"},
+		{Row: guardFlee, Kind: "task", Name: "task(flee)", Leaf: "flee", When: "when(hurt, on: Hit)", Parent: guardSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows"}, Mask: 15, Key: "6zeaob", On: []string{"hit"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows"}, Mask: 16}}, Parts: []btimpl.Part{{Text: "hurt", Flags: btimpl.MoreIfYes | btimpl.MoreIfNo}, {Flags: btimpl.Recalls}}, Text: "when(hurt, on: Hit) => task(flee),"},
+		{Row: guardRunToGate, Kind: "task", Name: "task(runToGate)", Leaf: "runToGate", When: "when(signal: Alarm)", Parent: guardSelect, Flags: btimpl.Rests, Parts: []btimpl.Part{{Text: "signal: \"alarm\""}}, Text: "when(signal: Alarm) => task(runToGate),"},
+		{Row: guardChase, Kind: "task", Name: "task(chase)", Leaf: "chase", When: "when(seesIntruder, every: 250ms)", Parent: guardSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows", "askAt"}, Mask: 192, Key: "1iq2k5z"}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows2"}, Mask: 1}}, Parts: []btimpl.Part{{Text: "seesIntruder", Flags: btimpl.MoreIfYes | btimpl.MoreIfNo}, {Flags: btimpl.Recalls}}, Text: "when(seesIntruder, every: 250ms) => task(chase),"},
 		{Row: guardSequencePatrol, Kind: "Sequence", Name: "Sequence", Parent: guardSelect, Flags: btimpl.MayBeOut, Text: "Sequence => { task(patrol), Wait(30s) },"},
 		{Row: guardPatrol, Kind: "task", Name: "task(patrol)", Leaf: "patrol", Parent: guardSequencePatrol, Flags: btimpl.Rests},
 		{Row: guardWait30s, Kind: "Wait", Name: "Wait(30s)", Parent: guardSequencePatrol, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
@@ -857,7 +857,7 @@ func (s *lookoutState) tick(r *btimpl.Run, w *Keep, i int, now time.Duration, fr
 atWhenSeesIntruderEveryUntilMyTurn:
 	s.askChase(r, w, i, now)
 atWhenSeesIntruderEveryUntilMyTurnFailed:
-	if s.knows&2 == 0 {
+	if !r.Asked(lookoutChase, 1, s.knows&2 != 0) {
 		goto atWhenSeesIntruderEveryUntilMyTurn3
 	}
 atWhenSeesIntruderEveryUntilMyTurn2:
@@ -885,7 +885,7 @@ atTaskChaseEnded:
 	if s.knows&1 == 0 && (s.knows&2 == 0 || s.out&1 == 0) || now >= s.askAt.Get() {
 		s.askChase(r, w, i, now)
 	}
-	if s.knows&2 != 0 {
+	if r.Asked(lookoutChase, 1, s.knows&2 != 0) {
 		s.out |= 1
 	}
 	goto atIdle
@@ -912,7 +912,7 @@ func (s *lookoutState) askChase(r *btimpl.Run, w *Keep, i int, now time.Duration
 		return
 	}
 	s.askAt.Set(btimpl.After(now, length))
-	if w.seesIntruder(i) {
+	if r.Asked(lookoutChase, 0, w.seesIntruder(i)) {
 		s.knows |= 2
 		return
 	}
@@ -1030,7 +1030,7 @@ func (lookoutProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Keep, i int
 		if s.knows&1 == 0 && (s.knows&2 == 0 || s.out&1 == 0) || now >= s.askAt.Get() {
 			s.askChase(r, w, i, now)
 		}
-		if s.knows&2 != 0 {
+		if r.Asked(lookoutChase, 1, s.knows&2 != 0) {
 			s.out |= 1
 		}
 	} else if s.at == lookoutIdle {
@@ -1060,7 +1060,7 @@ var lookoutShape = btimpl.Shape{
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: lookoutSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => { when(seesIntruder, every: untilMyTurn) => task(chase), Idle }"},
-		{Row: lookoutChase, Kind: "task", Name: "task(chase)", Leaf: "chase", When: "when(seesIntruder, every: untilMyTurn)", Parent: lookoutSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows", "askAt"}, Mask: 3, Key: "1x98y0y"}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows"}, Mask: 4}}},
+		{Row: lookoutChase, Kind: "task", Name: "task(chase)", Leaf: "chase", When: "when(seesIntruder, every: untilMyTurn)", Parent: lookoutSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows", "askAt"}, Mask: 3, Key: "1x98y0y"}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows"}, Mask: 4}}, Parts: []btimpl.Part{{Text: "seesIntruder", Flags: btimpl.MoreIfYes | btimpl.MoreIfNo}, {Flags: btimpl.Recalls}}},
 		{Row: lookoutIdle, Kind: "Idle", Name: "Idle", Parent: lookoutSelect, Flags: btimpl.Rests | btimpl.Sleeps},
 	},
 	Lines: btimpl.Lines{Files: []string{"keep.bt"}, Nodes: "11 11 11", Calls: "48:2 52:2 51:-2 6:-2 38:2", Here: func() {}},
@@ -1217,7 +1217,7 @@ func (s *clerkState) tick(r *btimpl.Run, w *Keep, i int, now time.Duration, from
 atWhenHurtOnHit:
 	s.askFlee(r, w, i, now)
 atWhenHurtOnHitFailed:
-	if s.knows&2 == 0 {
+	if !r.Asked(clerkFlee, 1, s.knows&2 != 0) {
 		goto atWhenHurtOnHit3
 	}
 atWhenHurtOnHit2:
@@ -1245,7 +1245,7 @@ atTaskFleeEnded:
 	} else if btimpl.Auditing(r) {
 		s.auditFlee(r, w, i, now)
 	}
-	if s.knows&2 != 0 {
+	if r.Asked(clerkFlee, 1, s.knows&2 != 0) {
 		s.out |= 1
 	}
 	goto atWhenHasMailOnMail2
@@ -1267,7 +1267,7 @@ atWhenHasMailOnMail2:
 atWhenHasMailOnMail:
 	s.askAnswerOldest(r, w, i, now)
 atWhenHasMailOnMailFailed:
-	if s.knows2&2 == 0 {
+	if !r.Asked(clerkAnswerOldest, 1, s.knows2&2 != 0) {
 		// Idle
 		s.at = clerkIdle
 		return r.Running(clerkIdle)
@@ -1304,7 +1304,7 @@ func (s *clerkState) auditFlee(r *btimpl.Run, w *Keep, i int, now time.Duration)
 // askFlee asks the conditions, and remembers their answer, for task(flee).
 func (s *clerkState) askFlee(r *btimpl.Run, w *Keep, i int, now time.Duration) {
 	s.knows &^= 7
-	if w.hurt(i) {
+	if r.Asked(clerkFlee, 0, w.hurt(i)) {
 		s.knows |= 2
 		return
 	}
@@ -1332,7 +1332,7 @@ func (s *clerkState) auditAnswerOldest(r *btimpl.Run, w *Keep, i int, now time.D
 // askAnswerOldest asks the conditions, and remembers their answer, for act(answerOldest).
 func (s *clerkState) askAnswerOldest(r *btimpl.Run, w *Keep, i int, now time.Duration) {
 	s.knows2 &^= 7
-	if w.hasMail(i) {
+	if r.Asked(clerkAnswerOldest, 0, w.hasMail(i)) {
 		s.knows2 |= 2
 		return
 	}
@@ -1456,7 +1456,7 @@ func (clerkProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Keep, i int, 
 		} else if btimpl.Auditing(r) {
 			s.auditFlee(r, w, i, now)
 		}
-		if s.knows&2 != 0 {
+		if r.Asked(clerkFlee, 1, s.knows&2 != 0) {
 			s.out |= 1
 		}
 	} else if s.at == clerkIdle {
@@ -1486,8 +1486,8 @@ var clerkShape = btimpl.Shape{
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: clerkSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		{Row: clerkFlee, Kind: "task", Name: "task(flee)", Leaf: "flee", When: "when(hurt, on: Hit)", Parent: clerkSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows"}, Mask: 15, Key: "6zeaob", On: []string{"hit"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows"}, Mask: 16}}, Text: "when(hurt, on: Hit) => task(flee),"},
-		{Row: clerkAnswerOldest, Kind: "act", Name: "act(answerOldest)", Leaf: "answerOldest", When: "when(hasMail, on: Mail)", Parent: clerkSelect, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows2"}, Mask: 15, Key: "1gk3yx9", On: []string{"mail"}}}, Text: "when(hasMail, on: Mail) => act(answerOldest),"},
+		{Row: clerkFlee, Kind: "task", Name: "task(flee)", Leaf: "flee", When: "when(hurt, on: Hit)", Parent: clerkSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows"}, Mask: 15, Key: "6zeaob", On: []string{"hit"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows"}, Mask: 16}}, Parts: []btimpl.Part{{Text: "hurt", Flags: btimpl.MoreIfYes | btimpl.MoreIfNo}, {Flags: btimpl.Recalls}}, Text: "when(hurt, on: Hit) => task(flee),"},
+		{Row: clerkAnswerOldest, Kind: "act", Name: "act(answerOldest)", Leaf: "answerOldest", When: "when(hasMail, on: Mail)", Parent: clerkSelect, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows2"}, Mask: 15, Key: "1gk3yx9", On: []string{"mail"}}}, Parts: []btimpl.Part{{Text: "hasMail", Flags: btimpl.MoreIfYes | btimpl.MoreIfNo}, {Flags: btimpl.Recalls}}, Text: "when(hasMail, on: Mail) => act(answerOldest),"},
 		{Row: clerkIdle, Kind: "Idle", Name: "Idle", Parent: clerkSelect, Flags: btimpl.Rests | btimpl.Sleeps, Text: "Idle,"},
 	},
 	Lines: btimpl.Lines{Files: []string{"keep.bt"}, Nodes: "15 16 17 18", Calls: "51:2 55:2 52:-3 15:-3 13:-2 15:-2 15:3 46:2", Here: func() {}},

@@ -146,7 +146,7 @@ func (s *catState) tick(r *btimpl.Run, agent *cat, now time.Duration, from int, 
 		s.out = 0
 	}
 	// when(seesDog)
-	if !agent.seesDog() {
+	if !r.Asked(catHide, 0, agent.seesDog()) {
 		goto atWhenSeesDogNo
 	}
 atWhenSeesDogYes:
@@ -172,7 +172,7 @@ atTaskHideEnded:
 		goto atSelect
 	}
 	s.at = 0
-	if agent.seesDog() {
+	if r.Asked(catHide, 0, agent.seesDog()) {
 		s.out |= 1
 	}
 	goto atWhenHungry
@@ -180,7 +180,7 @@ atWhenSeesDogNo:
 	s.out &^= 1
 atWhenHungry:
 	// when(hungry)
-	if !agent.hungry() {
+	if !r.Asked(catSequenceWalkTo, 0, agent.hungry()) {
 		goto atWhenHungryNo
 	}
 atWhenHungryYes:
@@ -221,7 +221,7 @@ atCommitDone:
 	}
 atWhenHungryFailed2:
 	s.at = 0
-	if agent.hungry() {
+	if r.Asked(catSequenceWalkTo, 0, agent.hungry()) {
 		s.out |= 2
 	}
 	goto atWhenHungryFailed
@@ -272,7 +272,7 @@ atEnd:
 // stopSelect stops the running branch of Select.
 func (s *catState) stopSelect(r *btimpl.Run, agent *cat, now time.Duration) bt.Status {
 	var status bt.Status
-	if s.at < catChew || s.at > catBeforeSwallow {
+	if !r.Asked(catSelect, 0, catChew <= s.at && s.at <= catBeforeSwallow) {
 		if s.at < catWalkTo || s.at > catBeforeSwallow || s.at != catWalkTo {
 			return bt.Failure
 		}
@@ -325,7 +325,7 @@ atActSwallow:
 
 // recheckSelect lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *catState) recheckSelect(r *btimpl.Run, agent *cat, now time.Duration) {
-	if s.out&2 == 0 || s.at != catHide || agent.hungry() {
+	if s.out&2 == 0 || s.at != catHide || r.Asked(catSequenceWalkTo, 0, agent.hungry()) {
 		return
 	}
 	s.out &^= 2
@@ -481,7 +481,7 @@ func (catProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agen
 			goto atSelect
 		}
 		s.at = catSelect
-		if agent.seesDog() {
+		if r.Asked(catHide, 0, agent.seesDog()) {
 			s.out |= 1
 		}
 	} else if catWalkTo <= s.at && s.at <= catBeforeSwallow {
@@ -494,7 +494,7 @@ func (catProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agen
 			return bt.Running
 		}
 		s.at = catSelect
-		if agent.hungry() {
+		if r.Asked(catSequenceWalkTo, 0, agent.hungry()) {
 			s.out |= 2
 		}
 	} else if s.at == catNap {
@@ -537,9 +537,9 @@ var catShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/docs/snippets/tutorial", Name: "Cat", Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at"},
-		{Row: catSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		{Row: catHide, Kind: "task", Name: "task(hide)", Leaf: "hide", When: "when(seesDog)", Parent: catSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Text: "when(seesDog) => task(hide),"},
-		{Row: catSequenceWalkTo, Kind: "Sequence", Name: "Sequence", When: "when(hungry)", Parent: catSelect, Flags: btimpl.Repeats | btimpl.MayBeOut, Text: "when(hungry) => Sequence => {"},
+		{Row: catSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "Select => {"},
+		{Row: catHide, Kind: "task", Name: "task(hide)", Leaf: "hide", When: "when(seesDog)", Parent: catSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "seesDog"}}, Text: "when(seesDog) => task(hide),"},
+		{Row: catSequenceWalkTo, Kind: "Sequence", Name: "Sequence", When: "when(hungry)", Parent: catSelect, Flags: btimpl.Repeats | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "hungry"}}, Text: "when(hungry) => Sequence => {"},
 		{Row: catWalkTo, Kind: "task", Name: "task(walkTo(bowl), halt: sulk)", Leaf: "walkTo", Parent: catSequenceWalkTo, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "task(walkTo(bowl), halt: sulk),"},
 		{Row: catCommitChew, Kind: "Commit", Name: "Commit", Parent: catSequenceWalkTo, Flags: btimpl.Holding | btimpl.Repeats, Text: "Commit => { Wait(2s) as \"chew\", act(swallow) },"},
 		{Row: catSequenceChew, Kind: "Sequence", Name: "Sequence", Parent: catCommitChew, Flags: btimpl.Implicit | btimpl.Repeats},

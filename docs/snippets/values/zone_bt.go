@@ -202,7 +202,7 @@ func (s *casterState) tick(r *btimpl.Run, w *Zone, i int, now time.Duration, fro
 	// @ ailib.Mortal(rise: z.RespawnTime)
 	// Switch
 	// when(Dead, force: true)
-	if !w.Dead(i) {
+	if !r.Asked(casterSequenceWaitRise, 0, w.Dead(i)) {
 		goto atWhenDeadForceTrueNo
 	}
 atWhenDeadForceTrueYes:
@@ -253,7 +253,7 @@ atWhenDeadForceTrueNo:
 		s.out = 0
 	}
 	// when(health < 0.3, times: 1)
-	if s.successes >= 1 || !(w.health(i) < 0.3) {
+	if !r.Asked(casterCustomSay, 0, s.successes < 1) || !r.Asked(casterCustomSay, 1, btimpl.Shown(r, w.health(i)) < 0.3) {
 		goto atWhenHealth03No
 	}
 atWhenHealth03Yes:
@@ -297,7 +297,7 @@ atCustomAilibRoundRobinEnded:
 	btimpl.StopIfStrict(r)
 	r.Count(casterCustomSay, bt.Failure)
 	s.at = 0
-	if s.successes < 1 && w.health(i) < 0.3 {
+	if r.Asked(casterCustomSay, 0, s.successes < 1) && r.Asked(casterCustomSay, 1, btimpl.Shown(r, w.health(i)) < 0.3) {
 		s.out |= 1
 	}
 	goto atWhenFoeNearestFoeZ3
@@ -312,12 +312,12 @@ atWhenHealth03No:
 	}
 atWhenFoeNearestFoeZ3:
 	// when(foe := nearestFoe, z.Mana[e] >= 20, cooldown(8s, after…
-	if now < s.readyAt.Get() {
+	if !r.Asked(casterSequenceFindPath, 0, now >= s.readyAt.Get()) {
 		goto atWhenFoeNearestFoeZFailed
 	}
 atWhenFoeNearestFoeZ:
 	foe, found = w.nearestFoe(i)
-	if !found || !(w.Mana[i] >= 20) {
+	if !btimpl.Found(r, casterSequenceFindPath, 1, foe, found) || !r.Asked(casterSequenceFindPath, 2, btimpl.Shown(r, w.Mana[i]) >= 20) {
 		goto atWhenFoeNearestFoeZFailed
 	}
 	if s.at < casterFindPath || s.at > casterWait1s || foe == s.foe {
@@ -329,11 +329,11 @@ atWhenFoeNearestFoeZ2:
 		goto atSelectRunning
 	}
 	s.at = 0
-	if now < s.readyAt.Get() {
+	if !r.Asked(casterSequenceFindPath, 0, now >= s.readyAt.Get()) {
 		goto atWhenFoeNearestFoeZFailed
 	}
 	foe, found = w.nearestFoe(i)
-	if !found || !(w.Mana[i] >= 20) {
+	if !btimpl.Found(r, casterSequenceFindPath, 1, foe, found) || !r.Asked(casterSequenceFindPath, 2, btimpl.Shown(r, w.Mana[i]) >= 20) {
 		goto atWhenFoeNearestFoeZFailed
 	}
 atWhenFoeNearestFoeZFailed2:
@@ -428,9 +428,9 @@ atSequence2:
 		goto atSelect
 	}
 	s.at = 0
-	if now >= s.readyAt.Get() {
+	if r.Asked(casterSequenceFindPath, 0, now >= s.readyAt.Get()) {
 		foe, found = w.nearestFoe(i)
-		if found && w.Mana[i] >= 20 && foe == s.outFor {
+		if btimpl.Found(r, casterSequenceFindPath, 1, foe, found) && r.Asked(casterSequenceFindPath, 2, btimpl.Shown(r, w.Mana[i]) >= 20) && foe == s.outFor {
 			s.out |= 2
 		}
 	}
@@ -481,7 +481,7 @@ func (s *casterState) cancelCustomSay(r *btimpl.Run, w *Zone, i int, now time.Du
 // stopSelectSay stops the running branch of Select.
 func (s *casterState) stopSelectSay(r *btimpl.Run, w *Zone, i int, now time.Duration) bt.Status {
 	var status bt.Status
-	if s.at != casterWait1s {
+	if !r.Asked(casterSelectSay, 0, s.at == casterWait1s) {
 		if s.at == casterCustomSay {
 			s.cancelCustomSay(r, w, i, now)
 			return bt.Failure
@@ -585,9 +585,9 @@ func (s *casterState) recheckSelectSay(r *btimpl.Run, w *Zone, i int, now time.D
 	if s.out&2 == 0 || s.at != casterCustomSay {
 		return
 	}
-	if now >= s.readyAt.Get() {
+	if r.Asked(casterSequenceFindPath, 0, now >= s.readyAt.Get()) {
 		foe, found = w.nearestFoe(i)
-		if found && w.Mana[i] >= 20 {
+		if btimpl.Found(r, casterSequenceFindPath, 1, foe, found) && r.Asked(casterSequenceFindPath, 2, btimpl.Shown(r, w.Mana[i]) >= 20) {
 			if s.out&2 == 0 || foe == s.outFor {
 				return
 			}
@@ -875,7 +875,7 @@ func (casterProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Zone, i int,
 		btimpl.StopIfStrict(r)
 		r.Count(casterCustomSay, bt.Failure)
 		s.at = casterSelectSay
-		if s.successes < 1 && w.health(i) < 0.3 {
+		if r.Asked(casterCustomSay, 0, s.successes < 1) && r.Asked(casterCustomSay, 1, btimpl.Shown(r, w.health(i)) < 0.3) {
 			s.out |= 1
 		}
 	} else if casterFindPath <= s.at && s.at <= casterWait1s {
@@ -891,9 +891,9 @@ func (casterProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Zone, i int,
 				goto atSelect
 			}
 			s.at = casterSelectSay
-			if now >= s.readyAt.Get() {
+			if r.Asked(casterSequenceFindPath, 0, now >= s.readyAt.Get()) {
 				foe, found = w.nearestFoe(i)
-				if found && w.Mana[i] >= 20 && foe == s.outFor {
+				if btimpl.Found(r, casterSequenceFindPath, 1, foe, found) && r.Asked(casterSequenceFindPath, 2, btimpl.Shown(r, w.Mana[i]) >= 20) && foe == s.outFor {
 					s.out |= 2
 				}
 			}
@@ -944,15 +944,15 @@ var casterShape = btimpl.Shape{
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: casterAilibMortalRiseZ, Kind: "@", Name: "@ ailib.Mortal(rise: z.RespawnTime)", Flags: btimpl.Grouping, Text: "@ ailib.Mortal(rise: z.RespawnTime) => {"},
-		{Row: casterSwitchWaitRise, Kind: "Switch", Name: "Switch", Parent: casterAilibMortalRiseZ, Text: "Switch => {"},
-		{Row: casterSequenceWaitRise, Kind: "Sequence", Name: "Sequence", When: "when(Dead, force: true)", Parent: casterSwitchWaitRise, Flags: btimpl.Repeats, Text: "when(Dead, force: true) => Sequence => { Wait(rise), act(Respawn) },"},
+		{Row: casterSwitchWaitRise, Kind: "Switch", Name: "Switch", Parent: casterAilibMortalRiseZ, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "Switch => {"},
+		{Row: casterSequenceWaitRise, Kind: "Sequence", Name: "Sequence", When: "when(Dead, force: true)", Parent: casterSwitchWaitRise, Flags: btimpl.Repeats, Parts: []btimpl.Part{{Text: "Dead"}}, Text: "when(Dead, force: true) => Sequence => { Wait(rise), act(Respawn) },"},
 		{Row: casterWaitRise, Kind: "Wait", Name: "Wait(rise)", Parent: casterSequenceWaitRise, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: casterRespawn, Kind: "act", Name: "act(Respawn)", Leaf: "Respawn", Parent: casterSequenceWaitRise, Flags: btimpl.Repeats},
-		{Row: casterSelectSay, Kind: "Select", Name: "Select", Parent: casterSwitchWaitRise, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => { @ branches... },"},
-		{Row: casterCustomSay, Kind: "Custom", Name: "Custom(ailib.RoundRobin)", Leaf: "github.com/btgen/btgen/docs/snippets/values/ailib.", When: "when(health < 0.3, times: 1)", Parent: casterSelectSay, Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide | btimpl.MayBeOut | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"roundRobin"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}, {Name: "kept fields", Type: btimpl.ValuePiece, Life: btimpl.Lasting, Fields: []string{"kept"}}, {Name: "keep", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}, {Name: "successes", Type: btimpl.CountPiece, Life: btimpl.Lasting, Fields: []string{"successes"}}}, Text: "when(health < 0.3, times: 1) => Custom(ailib.RoundRobin) => { act(say(\"Enough!\")), act(say(\"Mercy!\")) },"},
+		{Row: casterSelectSay, Kind: "Select", Name: "Select", Parent: casterSwitchWaitRise, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "Select => { @ branches... },"},
+		{Row: casterCustomSay, Kind: "Custom", Name: "Custom(ailib.RoundRobin)", Leaf: "github.com/btgen/btgen/docs/snippets/values/ailib.", When: "when(health < 0.3, times: 1)", Parent: casterSelectSay, Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide | btimpl.MayBeOut | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"roundRobin"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}, {Name: "kept fields", Type: btimpl.ValuePiece, Life: btimpl.Lasting, Fields: []string{"kept"}}, {Name: "keep", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}, {Name: "successes", Type: btimpl.CountPiece, Life: btimpl.Lasting, Fields: []string{"successes"}}}, Parts: []btimpl.Part{{Text: "times: 1", Flags: btimpl.MoreIfYes}, {Text: "health < 0.3"}}, Text: "when(health < 0.3, times: 1) => Custom(ailib.RoundRobin) => { act(say(\"Enough!\")), act(say(\"Mercy!\")) },"},
 		{Row: casterSay, Kind: "act", Name: "act(say(\"Enough!\"))", Leaf: "say", Parent: casterCustomSay, At: "at2", Flags: btimpl.Repeats},
 		{Row: casterSay2, Kind: "act", Name: "act(say(\"Mercy!\"))", Leaf: "say", Parent: casterCustomSay, At: "at3", Flags: btimpl.Repeats},
-		{Row: casterSequenceFindPath, Kind: "Sequence", Name: "Sequence", When: "when(foe := nearestFoe, z.Mana[e] >= 20, cooldown(8s, after…", Parent: casterSelectSay, Flags: btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "foe", Type: btimpl.VariablePiece, Fields: []string{"foe"}}, {Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "out for", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"outFor"}}}, Text: "when(foe := nearestFoe, z.Mana[e] >= 20, cooldown(8s, after: success)) => Sequence => {"},
+		{Row: casterSequenceFindPath, Kind: "Sequence", Name: "Sequence", When: "when(foe := nearestFoe, z.Mana[e] >= 20, cooldown(8s, after…", Parent: casterSelectSay, Flags: btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "foe", Type: btimpl.VariablePiece, Fields: []string{"foe"}}, {Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "out for", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"outFor"}}}, Parts: []btimpl.Part{{Text: "cooldown(8s, after: success)", Flags: btimpl.MoreIfYes}, {Text: "foe := nearestFoe", Flags: btimpl.MoreIfYes}, {Text: "z.Mana[e] >= 20"}}, Text: "when(foe := nearestFoe, z.Mana[e] >= 20, cooldown(8s, after: success)) => Sequence => {"},
 		{Row: casterPlan, Kind: "Timeout", Name: "plan := Timeout(2s)", Parent: casterSequenceFindPath, Flags: btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "plan", Type: btimpl.VariablePiece, Life: btimpl.ForLaterSiblings, Fields: []string{"plan"}}, {Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "plan := Timeout(2s) => { task(FindPath{To: foe}) },"},
 		{Row: casterFindPath, Kind: "task", Name: "task(FindPath{To: foe})", Parent: casterPlan, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"findPath"}}}},
 		{Row: casterForEachSay, Kind: "ForEach", Name: "ForEach(step := plan.Route)", Parent: casterSequenceFindPath, Flags: btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "step", Type: btimpl.VariablePiece, Fields: []string{"step"}}, {Name: "taken", Type: btimpl.CountPiece, Fields: []string{"taken"}}, {Name: "the list", Type: btimpl.ValuePiece, Fields: []string{"list"}}}, Text: "ForEach(step := plan.Route) => { act(say(\"steps to \" + step)) },"},

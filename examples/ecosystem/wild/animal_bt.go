@@ -238,7 +238,7 @@ atRepeatWhileAliveAgain:
 	w.alive(btimpl.OneAgent(r, i), btimpl.OneOut[bool](r))
 	status = btimpl.Answer(btimpl.OneResult[bool](r))
 atRepeatWhileAliveCalled:
-	if status == btimpl.Yes {
+	if r.Asked(animalRepeatWhile, 0, status == btimpl.Yes) {
 		ok = true
 	} else {
 		ok = false
@@ -259,7 +259,7 @@ atRepeatWhileAliveCalled:
 		s.out = 0
 	}
 	// when(is_kind("prey") && threatened)
-	if uint8(w.speciesOf(i)) != uint8(SpeciesPrey) {
+	if !r.Asked(animalFlee, 0, w.speciesOf(i) == SpeciesPrey) {
 		goto atWhenIsKindPreyFailed
 	}
 atWhenIsKindPreyYes:
@@ -269,7 +269,7 @@ atWhenIsKindPreyYes:
 	w.threatened(btimpl.OneAgent(r, i), btimpl.OneOut[bool](r))
 	status = btimpl.Answer(btimpl.OneResult[bool](r))
 atWhenIsKindPreyCalled:
-	if status != btimpl.Yes {
+	if !r.Asked(animalFlee, 1, status == btimpl.Yes) {
 		goto atWhenIsKindPreyFailed
 	}
 	if s.out&1 != 0 {
@@ -301,7 +301,7 @@ atTaskFleeCalled:
 		goto atSelect
 	}
 	s.at = 0
-	if uint8(w.speciesOf(i)) != uint8(SpeciesPrey) {
+	if !r.Asked(animalFlee, 0, w.speciesOf(i) == SpeciesPrey) {
 		goto atWhenWellFedCooldown2s2
 	}
 	if r.Gathers() {
@@ -310,7 +310,7 @@ atTaskFleeCalled:
 	w.threatened(btimpl.OneAgent(r, i), btimpl.OneOut[bool](r))
 	status = btimpl.Answer(btimpl.OneResult[bool](r))
 atWhenIsKindPreyCalled2:
-	if status == btimpl.Yes {
+	if r.Asked(animalFlee, 1, status == btimpl.Yes) {
 		s.out |= 1
 	}
 	goto atWhenWellFedCooldown2s2
@@ -318,7 +318,7 @@ atWhenIsKindPreyFailed:
 	s.out &^= 1
 atWhenWellFedCooldown2s2:
 	// when(wellFed, cooldown(2s))
-	if now < s.readyAt.Get() {
+	if !r.Asked(animalBreed, 0, now >= s.readyAt.Get()) {
 		goto atWhenWellFedCooldown2sFailed
 	}
 atWhenWellFedCooldown2s:
@@ -328,7 +328,7 @@ atWhenWellFedCooldown2s:
 	w.wellFed(btimpl.OneAgent(r, i), btimpl.OneOut[bool](r))
 	status = btimpl.Answer(btimpl.OneResult[bool](r))
 atWhenWellFedCooldown2sCalled:
-	if status != btimpl.Yes {
+	if !r.Asked(animalBreed, 1, status == btimpl.Yes) {
 		goto atWhenWellFedCooldown2sFailed
 	}
 	if s.out&2 != 0 {
@@ -379,7 +379,7 @@ atWhenWellFedCooldown2s3:
 		goto atSelect
 	}
 	s.at = 0
-	if now < s.readyAt.Get() {
+	if !r.Asked(animalBreed, 0, now >= s.readyAt.Get()) {
 		goto atWhenIsKindPredator
 	}
 	if r.Gathers() {
@@ -388,7 +388,7 @@ atWhenWellFedCooldown2s3:
 	w.wellFed(btimpl.OneAgent(r, i), btimpl.OneOut[bool](r))
 	status = btimpl.Answer(btimpl.OneResult[bool](r))
 atWhenWellFedCooldown2sCalled2:
-	if status == btimpl.Yes {
+	if r.Asked(animalBreed, 1, status == btimpl.Yes) {
 		s.out |= 2
 	}
 	goto atWhenIsKindPredator
@@ -405,7 +405,7 @@ atWhenWellFedCooldown2sDone:
 	s.at = 0
 atWhenIsKindPredator:
 	// when(is_kind("predator"))
-	if uint8(w.speciesOf(i)) != uint8(SpeciesPredator) {
+	if !r.Asked(animalSequenceHunt, 0, w.speciesOf(i) == SpeciesPredator) {
 		goto atWhenIsKindPredatorNo
 	}
 atWhenIsKindPredatorYes:
@@ -432,7 +432,7 @@ atTaskHuntCalled:
 	if status != bt.Success {
 		r.Count(animalSequenceHunt, bt.Failure)
 		s.at = 0
-		if w.speciesOf(i) == SpeciesPredator {
+		if r.Asked(animalSequenceHunt, 0, w.speciesOf(i) == SpeciesPredator) {
 			s.out |= 4
 		}
 		goto atWhenIsKindPredatorFailed
@@ -537,7 +537,7 @@ func (s *animalState) recheckSelectFlee(r *btimpl.Run, l *animalLocals, w *World
 	if s.out&2 == 0 || s.at != animalFlee {
 		goto atEnd
 	}
-	if now < s.readyAt.Get() {
+	if !r.Asked(animalBreed, 0, now >= s.readyAt.Get()) {
 		goto atEnd2
 	}
 	if r.Gathers() {
@@ -546,7 +546,7 @@ func (s *animalState) recheckSelectFlee(r *btimpl.Run, l *animalLocals, w *World
 	w.wellFed(btimpl.OneAgent(r, i), btimpl.OneOut[bool](r))
 	status = btimpl.Answer(btimpl.OneResult[bool](r))
 atEndCalled:
-	if status == btimpl.Yes {
+	if r.Asked(animalBreed, 1, status == btimpl.Yes) {
 		ok = true
 	} else {
 		ok = false
@@ -558,7 +558,7 @@ atEndCalled:
 atEnd2:
 	s.out &^= 2
 atEnd:
-	if s.out&4 == 0 || s.at < animalFlee || s.at > animalBeforeGiveBirth || w.speciesOf(i) == SpeciesPredator {
+	if s.out&4 == 0 || s.at < animalFlee || s.at > animalBeforeGiveBirth || r.Asked(animalSequenceHunt, 0, w.speciesOf(i) == SpeciesPredator) {
 		return 0
 	}
 	s.out &^= 4
@@ -611,12 +611,12 @@ func animalResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 
 // animalAtRepeatWhile ticks the agents that rest at RepeatWhile(alive).
 func animalAtRepeatWhile(c *btimpl.Chunk) {
-	w := btimpl.World[*World](c)
+	r, w := &c.Run, btimpl.World[*World](c)
 	for _, i := range c.List {
 		c.Position = i
 		s := btimpl.StateAt[animalState](c, i)
 		s.out = 0
-		if uint8(w.speciesOf(i)) != uint8(SpeciesPrey) {
+		if !r.Asked(animalFlee, 0, w.speciesOf(i) == SpeciesPrey) {
 			*btimpl.LocalsAt[animalLocals](c, i) = animalLocals{resumed: false}
 			animalResume(c, i, animalFromWhenIsKindPreyFailed, 0)
 		}
@@ -625,10 +625,10 @@ func animalAtRepeatWhile(c *btimpl.Chunk) {
 
 // animalAtFlee ticks the agents that rest at task(flee).
 func animalAtFlee(c *btimpl.Chunk) {
-	w := btimpl.World[*World](c)
+	r, w := &c.Run, btimpl.World[*World](c)
 	for _, i := range c.List {
 		c.Position = i
-		if uint8(w.speciesOf(i)) != uint8(SpeciesPrey) {
+		if !r.Asked(animalFlee, 0, w.speciesOf(i) == SpeciesPrey) {
 			*btimpl.LocalsAt[animalLocals](c, i) = animalLocals{resumed: true}
 			animalResume(c, i, animalFromWhenIsKindPreyFailed, 0)
 		}
@@ -637,14 +637,14 @@ func animalAtFlee(c *btimpl.Chunk) {
 
 // animalAtNest ticks the agents that rest at task(nest, halt: abandonNest).
 func animalAtNest(c *btimpl.Chunk) {
-	w, now := btimpl.World[*World](c), c.Now
+	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
 	for _, i := range c.List {
 		c.Position = i
 		s := btimpl.StateAt[animalState](c, i)
-		if w.speciesOf(i) == SpeciesPrey {
+		if r.Asked(animalFlee, 0, w.speciesOf(i) == SpeciesPrey) {
 			*btimpl.LocalsAt[animalLocals](c, i) = animalLocals{resumed: true}
 			animalResume(c, i, animalFromWhenIsKindPreyYes, 0)
-		} else if now < s.readyAt.Get() {
+		} else if !r.Asked(animalBreed, 0, now >= s.readyAt.Get()) {
 			*btimpl.LocalsAt[animalLocals](c, i) = animalLocals{resumed: true}
 			animalResume(c, i, animalFromWhenWellFedCooldown2sFailed, 0)
 		}
@@ -653,17 +653,17 @@ func animalAtNest(c *btimpl.Chunk) {
 
 // animalAtHunt ticks the agents that rest at task(hunt).
 func animalAtHunt(c *btimpl.Chunk) {
-	w, now := btimpl.World[*World](c), c.Now
+	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
 	for _, i := range c.List {
 		c.Position = i
 		s := btimpl.StateAt[animalState](c, i)
-		if w.speciesOf(i) == SpeciesPrey {
+		if r.Asked(animalFlee, 0, w.speciesOf(i) == SpeciesPrey) {
 			*btimpl.LocalsAt[animalLocals](c, i) = animalLocals{resumed: true}
 			animalResume(c, i, animalFromWhenIsKindPreyYes, 0)
-		} else if now >= s.readyAt.Get() {
+		} else if r.Asked(animalBreed, 0, now >= s.readyAt.Get()) {
 			*btimpl.LocalsAt[animalLocals](c, i) = animalLocals{resumed: true}
 			animalResume(c, i, animalFromWhenWellFedCooldown2s, 0)
-		} else if uint8(w.speciesOf(i)) != uint8(SpeciesPredator) {
+		} else if !r.Asked(animalSequenceHunt, 0, w.speciesOf(i) == SpeciesPredator) {
 			*btimpl.LocalsAt[animalLocals](c, i) = animalLocals{resumed: true}
 			animalResume(c, i, animalFromWhenIsKindPredatorNo, 0)
 		}
@@ -672,17 +672,17 @@ func animalAtHunt(c *btimpl.Chunk) {
 
 // animalAtDigest ticks the agents that rest at digest.
 func animalAtDigest(c *btimpl.Chunk) {
-	w, now := btimpl.World[*World](c), c.Now
+	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
 	for _, i := range c.List {
 		c.Position = i
 		s := btimpl.StateAt[animalState](c, i)
-		if w.speciesOf(i) == SpeciesPrey {
+		if r.Asked(animalFlee, 0, w.speciesOf(i) == SpeciesPrey) {
 			*btimpl.LocalsAt[animalLocals](c, i) = animalLocals{resumed: true}
 			animalResume(c, i, animalFromWhenIsKindPreyYes, 0)
-		} else if now >= s.readyAt.Get() {
+		} else if r.Asked(animalBreed, 0, now >= s.readyAt.Get()) {
 			*btimpl.LocalsAt[animalLocals](c, i) = animalLocals{resumed: true}
 			animalResume(c, i, animalFromWhenWellFedCooldown2s, 0)
-		} else if uint8(w.speciesOf(i)) != uint8(SpeciesPredator) {
+		} else if !r.Asked(animalSequenceHunt, 0, w.speciesOf(i) == SpeciesPredator) {
 			*btimpl.LocalsAt[animalLocals](c, i) = animalLocals{resumed: true}
 			animalResume(c, i, animalFromWhenIsKindPredatorNo, 0)
 		} else if now >= s.deadline.Get() {
@@ -694,17 +694,17 @@ func animalAtDigest(c *btimpl.Chunk) {
 
 // animalAtGraze ticks the agents that rest at task(graze).
 func animalAtGraze(c *btimpl.Chunk) {
-	w, now := btimpl.World[*World](c), c.Now
+	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
 	for _, i := range c.List {
 		c.Position = i
 		s := btimpl.StateAt[animalState](c, i)
-		if w.speciesOf(i) == SpeciesPrey {
+		if r.Asked(animalFlee, 0, w.speciesOf(i) == SpeciesPrey) {
 			*btimpl.LocalsAt[animalLocals](c, i) = animalLocals{resumed: true}
 			animalResume(c, i, animalFromWhenIsKindPreyYes, 0)
-		} else if now >= s.readyAt.Get() {
+		} else if r.Asked(animalBreed, 0, now >= s.readyAt.Get()) {
 			*btimpl.LocalsAt[animalLocals](c, i) = animalLocals{resumed: true}
 			animalResume(c, i, animalFromWhenWellFedCooldown2s, 0)
-		} else if w.speciesOf(i) == SpeciesPredator {
+		} else if r.Asked(animalSequenceHunt, 0, w.speciesOf(i) == SpeciesPredator) {
 			*btimpl.LocalsAt[animalLocals](c, i) = animalLocals{resumed: true}
 			animalResume(c, i, animalFromWhenIsKindPredatorYes, 0)
 		}
@@ -746,31 +746,31 @@ func animalCall(c *btimpl.Chunk, from int) {
 var animalRoutes = []btimpl.Route{
 	{Place: animalRepeatWhile, Legs: []btimpl.Leg{
 		{Wait: animalFromRepeatWhileAliveCalled, Want: btimpl.Yes},
-		{Loop: animalAtRepeatWhile, Wait: animalFromWhenIsKindPreyCalled, Want: btimpl.Yes, Locals: animalLocals{resumed: false}},
-		{Wait: animalFromTaskFleeCalled, Want: bt.Success, Locals: animalLocals{resumed: false}},
+		{Notes: []btimpl.Note{{Node: animalRepeatWhile, Yes: true}}, Loop: animalAtRepeatWhile, Wait: animalFromWhenIsKindPreyCalled, Want: btimpl.Yes, Locals: animalLocals{resumed: false}},
+		{Notes: []btimpl.Note{{Node: animalFlee, Part: 1, Yes: true}}, Wait: animalFromTaskFleeCalled, Want: bt.Success, Locals: animalLocals{resumed: false}},
 		{Counts: []btimpl.Count{{From: animalFlee, To: animalFlee, Status: bt.Success}, {From: animalSelectFlee, To: animalSelectFlee, Status: bt.Success}}},
 	}},
 	{Place: animalFlee, Legs: []btimpl.Leg{
 		{Wait: animalFromRepeatWhileAliveCalled, Want: btimpl.Yes},
-		{Loop: animalAtFlee, Wait: animalFromWhenIsKindPreyCalled, Want: btimpl.Yes, Locals: animalLocals{resumed: true}},
-		{Wait: animalFromTaskFleeCalled, Want: bt.Running, Locals: animalLocals{resumed: true}},
+		{Notes: []btimpl.Note{{Node: animalRepeatWhile, Yes: true}}, Loop: animalAtFlee, Wait: animalFromWhenIsKindPreyCalled, Want: btimpl.Yes, Locals: animalLocals{resumed: true}},
+		{Notes: []btimpl.Note{{Node: animalFlee, Part: 1, Yes: true}}, Wait: animalFromTaskFleeCalled, Want: bt.Running, Locals: animalLocals{resumed: true}},
 	}},
 	{Place: animalNest, Legs: []btimpl.Leg{
 		{Wait: animalFromRepeatWhileAliveCalled, Want: btimpl.Yes},
-		{Loop: animalAtNest, Wait: animalFromWhenWellFedCooldown2sCalled, Want: btimpl.Yes, Locals: animalLocals{resumed: true}},
-		{Wait: animalFromTaskNestHaltAbandonNestCalled, Want: bt.Running, Locals: animalLocals{resumed: true}},
+		{Notes: []btimpl.Note{{Node: animalRepeatWhile, Yes: true}}, Loop: animalAtNest, Wait: animalFromWhenWellFedCooldown2sCalled, Want: btimpl.Yes, Locals: animalLocals{resumed: true}},
+		{Notes: []btimpl.Note{{Node: animalBreed, Part: 1, Yes: true}}, Wait: animalFromTaskNestHaltAbandonNestCalled, Want: bt.Running, Locals: animalLocals{resumed: true}},
 	}},
 	{Place: animalHunt, Legs: []btimpl.Leg{
 		{Wait: animalFromRepeatWhileAliveCalled, Want: btimpl.Yes},
-		{Loop: animalAtHunt, Wait: animalFromTaskHuntCalled, Want: bt.Running, Locals: animalLocals{resumed: true}},
+		{Notes: []btimpl.Note{{Node: animalRepeatWhile, Yes: true}}, Loop: animalAtHunt, Wait: animalFromTaskHuntCalled, Want: bt.Running, Locals: animalLocals{resumed: true}},
 	}},
 	{Place: animalDigest, Legs: []btimpl.Leg{
 		{Wait: animalFromRepeatWhileAliveCalled, Want: btimpl.Yes},
-		{Loop: animalAtDigest},
+		{Notes: []btimpl.Note{{Node: animalRepeatWhile, Yes: true}}, Loop: animalAtDigest},
 	}},
 	{Place: animalGraze, Legs: []btimpl.Leg{
 		{Wait: animalFromRepeatWhileAliveCalled, Want: btimpl.Yes},
-		{Loop: animalAtGraze, Wait: animalFromTaskGrazeCalled, Want: bt.Running, Locals: animalLocals{resumed: true}},
+		{Notes: []btimpl.Note{{Node: animalRepeatWhile, Yes: true}}, Loop: animalAtGraze, Wait: animalFromTaskGrazeCalled, Want: bt.Running, Locals: animalLocals{resumed: true}},
 	}},
 }
 
@@ -809,10 +809,10 @@ func (animalProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int
 				goto atSelect
 			}
 			s.at = animalSelectFlee
-			if w.speciesOf(i) == SpeciesPrey {
+			if r.Asked(animalFlee, 0, w.speciesOf(i) == SpeciesPrey) {
 				w.threatened(btimpl.OneAgent(r, i), btimpl.OneOut[bool](r))
 				status = btimpl.Answer(btimpl.OneResult[bool](r))
-				if status == btimpl.Yes {
+				if r.Asked(animalFlee, 1, status == btimpl.Yes) {
 					s.out |= 1
 				}
 			}
@@ -833,12 +833,12 @@ func (animalProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int
 					s.hooksDue &^= 2
 					s.readyAt.Set(btimpl.After(now, 2*time.Second))
 					s.at = animalSelectFlee
-					if now < s.readyAt.Get() {
+					if !r.Asked(animalBreed, 0, now >= s.readyAt.Get()) {
 						goto atSelectRunning
 					}
 					w.wellFed(btimpl.OneAgent(r, i), btimpl.OneOut[bool](r))
 					status = btimpl.Answer(btimpl.OneResult[bool](r))
-					if status == btimpl.Yes {
+					if r.Asked(animalBreed, 1, status == btimpl.Yes) {
 						s.out |= 2
 					}
 					goto atSelectRunning
@@ -859,7 +859,7 @@ func (animalProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int
 				if status != bt.Success {
 					r.Count(animalSequenceHunt, bt.Failure)
 					s.at = animalSelectFlee
-					if w.speciesOf(i) == SpeciesPredator {
+					if r.Asked(animalSequenceHunt, 0, w.speciesOf(i) == SpeciesPredator) {
 						s.out |= 4
 					}
 					goto atSelectRunning
@@ -920,14 +920,14 @@ var animalShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/examples/ecosystem/wild", Name: "Animal",
 	Nodes: []btimpl.Node{
 		{At: "at"},
-		{Row: animalRepeatWhile, Kind: "RepeatWhile", Name: "RepeatWhile(alive)", Flags: btimpl.Rests, Text: "RepeatWhile(alive) => {"},
+		{Row: animalRepeatWhile, Kind: "RepeatWhile", Name: "RepeatWhile(alive)", Flags: btimpl.Rests, Parts: []btimpl.Part{{Text: "alive", Flags: btimpl.Own}}, Text: "RepeatWhile(alive) => {"},
 		{Row: animalSelectFlee, Kind: "Select", Name: "Select", Parent: animalRepeatWhile, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		{Row: animalFlee, Kind: "task", Name: "task(flee)", Leaf: "flee", When: "when(is_kind(\"prey\") && threatened)", Parent: animalSelectFlee, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Text: "when(is_kind(\"prey\") && threatened) => task(flee),"},
-		{Row: animalBreed, Kind: "@", Name: "@ breed()", When: "when(wellFed, cooldown(2s))", Parent: animalSelectFlee, Flags: btimpl.Grouping | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}, Text: "when(wellFed, cooldown(2s)) => @ breed(),"},
+		{Row: animalFlee, Kind: "task", Name: "task(flee)", Leaf: "flee", When: "when(is_kind(\"prey\") && threatened)", Parent: animalSelectFlee, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "is_kind(\"prey\")", Flags: btimpl.MoreIfYes}, {Text: "threatened"}}, Text: "when(is_kind(\"prey\") && threatened) => task(flee),"},
+		{Row: animalBreed, Kind: "@", Name: "@ breed()", When: "when(wellFed, cooldown(2s))", Parent: animalSelectFlee, Flags: btimpl.Grouping | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}, Parts: []btimpl.Part{{Text: "cooldown(2s)", Flags: btimpl.MoreIfYes}, {Text: "wellFed"}}, Text: "when(wellFed, cooldown(2s)) => @ breed(),"},
 		{Row: animalSequenceNest, Kind: "Sequence", Name: "Sequence", Parent: animalBreed, Flags: btimpl.Repeats, Text: "Sequence => { task(nest, halt: abandonNest), act(giveBirth) }"},
 		{Row: animalNest, Kind: "task", Name: "task(nest, halt: abandonNest)", Leaf: "nest", Parent: animalSequenceNest, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
 		{Row: animalGiveBirth, Kind: "act", Name: "act(giveBirth)", Leaf: "giveBirth", Parent: animalSequenceNest, Flags: btimpl.Repeats},
-		{Row: animalSequenceHunt, Kind: "Sequence", Name: "Sequence", When: "when(is_kind(\"predator\"))", Parent: animalSelectFlee, Flags: btimpl.Repeats | btimpl.MayBeOut, Text: "when(is_kind(\"predator\")) => Sequence => { task(hunt), Wait(300ms) as \"digest\" },"},
+		{Row: animalSequenceHunt, Kind: "Sequence", Name: "Sequence", When: "when(is_kind(\"predator\"))", Parent: animalSelectFlee, Flags: btimpl.Repeats | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "is_kind(\"predator\")"}}, Text: "when(is_kind(\"predator\")) => Sequence => { task(hunt), Wait(300ms) as \"digest\" },"},
 		{Row: animalHunt, Kind: "task", Name: "task(hunt)", Leaf: "hunt", Parent: animalSequenceHunt, Flags: btimpl.Rests | btimpl.Repeats},
 		{Row: animalDigest, Kind: "Wait", Name: "digest", Parent: animalSequenceHunt, Flags: btimpl.Rests | btimpl.Named | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: animalGraze, Kind: "task", Name: "task(graze)", Leaf: "graze", Parent: animalSelectFlee, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Text: "task(graze),"},

@@ -52,6 +52,11 @@ func (s *scope) bindValue(role dsl.Role, x *checked) (*dsl.Operand, *problem) {
 		return nil, unitProblem(x.expr, bad)
 	}
 
+	var shown [2]bool
+	if role == dsl.ConditionRole {
+		shown = s.shownSides(x)
+		operand.Compares = shown[0] || shown[1]
+	}
 	code, p := s.code(x)
 	if p == nil && number && !operand.Const { // a shift such as 1 << n, whose type would depend on where it lands
 		_, p = s.assignTo(x.expr, types.Default(x.Type), f.noun)
@@ -63,7 +68,7 @@ func (s *scope) bindValue(role dsl.Role, x *checked) (*dsl.Operand, *problem) {
 	if call, ok := x.expr.(*ast.CallExpr); ok && s.named(ast.Unparen(call.Fun)) == types.Universe.Lookup("panic") {
 		code = gocode.Join(gocode.Raw("func() { "), code, gocode.Raw(" }()")) // or go vet finds our next line unreachable
 	}
-	bound := &gocode.Operand{Code: code, Convert: r.convert, Unsigned: r.unsigned}
+	bound := &gocode.Operand{Code: code, Convert: r.convert, Unsigned: r.unsigned, Shown: shown}
 	if operand.Ref = bound; operand.Const && (role == dsl.LengthRole || role == dsl.CountRole) {
 		s.nameAmount(role, x, operand, bound)
 	}

@@ -251,6 +251,12 @@ func (f *function) orElse(test *jen.Statement, code []jen.Code) *jen.Statement {
 
 // question writes a condition. Just after a batch leaf that answers yes or no, it uses those words for the status.
 func (l *layout) question(p *placed, condition ir.Expr) jen.Code {
+	if not, ok := condition.(ir.Not); ok && p.Answered {
+		return jen.Op("!").Add(l.question(p, not.X))
+	}
+	if x, ok := condition.(ir.Noted); ok && p.Answered {
+		return l.noted(x, l.question(p, x.X))
+	}
 	if x, ok := condition.(ir.Binary); ok && x.X == ir.Expr(l.Status) && p.Answered {
 		return l.value(l.Status).Op(string(x.Op)).Add(l.impl("Yes"))
 	}

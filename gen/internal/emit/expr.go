@@ -80,6 +80,8 @@ func (f *function) leveled(x ir.Expr) (*jen.Statement, int) {
 		return f.test(x.Predicate), unaryLevel
 	case ir.Eval:
 		return f.eval(x)
+	case ir.Noted:
+		return f.noted(x, f.expr(x.X)), unaryLevel
 	case ir.Apply:
 		if code, level := f.onValues(x); code != nil {
 			return code, level
@@ -278,6 +280,9 @@ func userLevel(code gocode.Code) int {
 // leaf calls a leaf or a method for one agent, or evaluates an expression.
 func (f *function) leaf(x ir.Eval) *jen.Statement {
 	bound := goOperand(x.Operand)
+	if x.Shows {
+		return f.comparison(x)
+	}
 	if x.Method == "" && bound.Form == gocode.Expression {
 		return mark(x).Add(f.scoped(bound.Code, x.Scope))
 	}

@@ -73,8 +73,10 @@ func (t *tree) writeRoute(route *flow.Route, lists bool) jen.Code {
 	fields.add("Place", true, jen.Id(t.places[route.Place]))
 	fields.add("Running", route.Running != route.Place, running)
 	fields.add("Changes", t.Changes(route), jen.True())
-	if len(route.Legs) == 1 && route.Legs[0].Wait == nil || len(route.Legs) == 0 && !lists {
-		fields.add("Loop", true, t.writeLoop(route.Place, append(route.Legs, flow.Leg{})[0].Stmts, lists))
+	if len(route.Legs) == 0 || route.Legs[0].Wait == nil { // an agent that is explained takes the whole tick instead
+		if stmts := append(route.Legs, flow.Leg{})[0].WithoutNotes().Stmts; len(stmts) > 0 || !lists {
+			fields.add("Loop", true, t.writeLoop(route.Place, stmts, lists))
+		}
 		return jen.Values(fields...)
 	}
 	legs := make([]jen.Code, len(route.Legs))
@@ -87,6 +89,8 @@ func (t *tree) writeRoute(route *flow.Route, lists bool) jen.Code {
 
 func (t *tree) writeLeg(at int, leg flow.Leg) jen.Code {
 	var fields literal
+	answers, leg := leg.Answers()
+	fields.add("Notes", len(answers) > 0, t.answers(answers))
 	if counts, only := leg.Counts(); only {
 		list := make([]jen.Code, len(counts))
 		for k, c := range counts {

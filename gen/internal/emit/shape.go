@@ -144,6 +144,7 @@ func (t *tree) row(n shape.Node) (row literal) {
 		pieces[k] = jen.Values(fields...)
 	}
 	row.add("Keeps", len(pieces) > 0, jen.Index().Add(t.impl("Piece")).Values(pieces...))
+	row.add("Parts", len(n.Parts) > 0, t.parts(n.Parts))
 	row.text("Text", n.Text)
 	return row
 }

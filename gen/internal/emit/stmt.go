@@ -53,7 +53,7 @@ func (f *function) stmt(s ir.Stmt) []jen.Code {
 // run evaluates an expression for its effect. A condition may be one, if nothing depends on its answer.
 func (f *function) run(x ir.Expr) jen.Code {
 	switch x := x.(type) {
-	case ir.Apply:
+	case ir.Apply, ir.Noted:
 		return f.expr(x)
 	case ir.Eval:
 		if x.As == 0 {

@@ -265,7 +265,7 @@ func (s *antState) tick(r *btimpl.Run, l *antLocals, w *Colony, i int, now time.
 		s.out = 0
 	}
 	// when(chance(0.1), cooldown(2s))
-	if now < s.readyAt.Get() || !w.chance(i, 0.1) {
+	if !r.Asked(antCommitStep, 0, now >= s.readyAt.Get()) || !r.Asked(antCommitStep, 1, w.chance(i, 0.1)) {
 		goto atWhenChance01No
 	}
 atWhenChance01Yes:
@@ -303,7 +303,7 @@ atCommitDone:
 		goto atSelect
 	}
 	s.at = 0
-	if now >= s.readyAt.Get() && w.chance(i, 0.1) {
+	if r.Asked(antCommitStep, 0, now >= s.readyAt.Get()) && r.Asked(antCommitStep, 1, w.chance(i, 0.1)) {
 		s.out |= 1
 	}
 	goto atWhenChance0002
@@ -323,7 +323,7 @@ atWhenChance01Done2:
 	s.at = 0
 atWhenChance0002:
 	// when(chance(0.002))
-	if !w.chance(i, 0.002) {
+	if !r.Asked(antCommitScout, 0, w.chance(i, 0.002)) {
 		goto atWhenChance0002No
 	}
 atWhenChance0002Yes:
@@ -354,7 +354,7 @@ atCommitDone2:
 		goto atSelect
 	}
 	s.at = 0
-	if w.chance(i, 0.002) {
+	if r.Asked(antCommitScout, 0, w.chance(i, 0.002)) {
 		s.out |= 2
 	}
 	goto atWhenOftenCooldownPause2
@@ -374,7 +374,7 @@ atWhenChance0002Done2:
 	s.at = 0
 atWhenOftenCooldownPause2:
 	// when(often, cooldown(pause))
-	if now < s.readyAt2.Get() {
+	if !r.Asked(antTimeoutStep, 0, now >= s.readyAt2.Get()) {
 		goto atWhenOftenCooldownPauseFailed
 	}
 atWhenOftenCooldownPause:
@@ -390,7 +390,7 @@ atWhenOftenCooldownPauseCalled:
 	if status == btimpl.Erred {
 		goto atWhenOftenCooldownPauseFailed
 	}
-	if status != btimpl.Yes {
+	if !r.Asked(antTimeoutStep, 1, status == btimpl.Yes) {
 		goto atWhenOftenCooldownPauseFailed
 	}
 	if s.out&4 != 0 {
@@ -435,7 +435,7 @@ atWhenOftenCooldownPauseDone2:
 	}
 atWhenOftenCooldownPauseFailed3:
 	s.at = 0
-	if now < s.readyAt2.Get() {
+	if !r.Asked(antTimeoutStep, 0, now >= s.readyAt2.Get()) {
 		goto atWhenOftenCooldownPauseFailed2
 	}
 	if r.Gathers() {
@@ -450,7 +450,7 @@ atWhenOftenCooldownPauseCalled2:
 	if status == btimpl.Erred {
 		goto atWhenOftenCooldownPauseFailed2
 	}
-	if status == btimpl.Yes {
+	if r.Asked(antTimeoutStep, 1, status == btimpl.Yes) {
 		s.out |= 4
 	}
 	goto atWhenOftenCooldownPauseFailed2
@@ -488,7 +488,7 @@ atWhenOftenCooldownPauseFailed2:
 	}
 atSocketToolYes:
 	if s.at2 == antSocketTool {
-		if !btimpl.SocketHolds(&s.socket) {
+		if !r.Asked(antSocketTool, 0, btimpl.SocketHolds(&s.socket)) {
 			btimpl.CancelSocket(r, &s.socket, w, i, now)
 		} else if status = btimpl.TickSocket(r, antSocketTool, &s.plugs, &s.socket, w, i, now, true); status == bt.Running {
 			if btimpl.SocketHolds(&s.socket) {
@@ -652,7 +652,7 @@ func (s *antState) stopSelect(r *btimpl.Run, l *antLocals, w *Colony, i int, now
 	case antFromEndDone2:
 		goto atEndDone2
 	}
-	if (s.at < antStep || s.at > antBeforeRisk) && s.at != antScout && !s.holdsAllStep() && !s.holdsRaceSocketTool() {
+	if !r.Asked(antSelect, 0, antStep <= s.at && s.at <= antBeforeRisk || s.at == antScout || s.holdsAllStep() || s.holdsRaceSocketTool()) {
 		if antStep <= s.at && s.at <= antBeforeRisk {
 			s.cancelCommitStep(r, l, w, i, now)
 			s.hooksDue &^= 4
@@ -1194,13 +1194,13 @@ func (s *antState) recheckSelect(r *btimpl.Run, l *antLocals, w *Colony, i int, 
 	case antFromEndCalled2:
 		goto atEndCalled
 	}
-	if s.out&2 != 0 && antStep <= s.at && s.at <= antBeforeRisk && !w.chance(i, 0.002) {
+	if s.out&2 != 0 && antStep <= s.at && s.at <= antBeforeRisk && !r.Asked(antCommitScout, 0, w.chance(i, 0.002)) {
 		s.out &^= 2
 	}
 	if s.out&4 == 0 || s.at < antStep || s.at > antScout {
 		return 0
 	}
-	if now < s.readyAt2.Get() {
+	if !r.Asked(antTimeoutStep, 0, now >= s.readyAt2.Get()) {
 		goto atEnd
 	}
 	if r.Gathers() {
@@ -1213,7 +1213,7 @@ func (s *antState) recheckSelect(r *btimpl.Run, l *antLocals, w *Colony, i int, 
 	}
 atEndCalled:
 	if status != btimpl.Erred {
-		if status == btimpl.Yes {
+		if r.Asked(antTimeoutStep, 1, status == btimpl.Yes) {
 			ok = true
 		} else {
 			ok = false
@@ -1629,15 +1629,15 @@ func antAtScout(c *btimpl.Chunk) {
 
 // antAtAllStep ticks the agents that rest at All.
 func antAtAllStep(c *btimpl.Chunk) {
-	w, now := btimpl.World[*Colony](c), c.Now
+	r, w, now := &c.Run, btimpl.World[*Colony](c), c.Now
 	for _, i := range c.List {
 		c.Position = i
 		s := btimpl.StateAt[antState](c, i)
-		if now >= s.readyAt.Get() && w.chance(i, 0.1) {
+		if r.Asked(antCommitStep, 0, now >= s.readyAt.Get()) && r.Asked(antCommitStep, 1, w.chance(i, 0.1)) {
 			antResume(c, i, antFromWhenChance01Yes, 0)
-		} else if w.chance(i, 0.002) {
+		} else if r.Asked(antCommitScout, 0, w.chance(i, 0.002)) {
 			antResume(c, i, antFromWhenChance0002Yes, 0)
-		} else if now < s.readyAt2.Get() {
+		} else if !r.Asked(antTimeoutStep, 0, now >= s.readyAt2.Get()) {
 			antResume(c, i, antFromWhenOftenCooldownPauseFailed, 0)
 		}
 	}
@@ -1679,15 +1679,15 @@ func antAtAllStep2(c *btimpl.Chunk) {
 
 // antAtDig ticks the agents that rest at task(dig, halt: abandon).
 func antAtDig(c *btimpl.Chunk) {
-	w, now := btimpl.World[*Colony](c), c.Now
+	r, w, now := &c.Run, btimpl.World[*Colony](c), c.Now
 	for _, i := range c.List {
 		c.Position = i
 		s := btimpl.StateAt[antState](c, i)
-		if now >= s.readyAt.Get() && w.chance(i, 0.1) {
+		if r.Asked(antCommitStep, 0, now >= s.readyAt.Get()) && r.Asked(antCommitStep, 1, w.chance(i, 0.1)) {
 			antResume(c, i, antFromWhenChance01Yes, 0)
-		} else if w.chance(i, 0.002) {
+		} else if r.Asked(antCommitScout, 0, w.chance(i, 0.002)) {
 			antResume(c, i, antFromWhenChance0002Yes, 0)
-		} else if now < s.readyAt2.Get() {
+		} else if !r.Asked(antTimeoutStep, 0, now >= s.readyAt2.Get()) {
 			antResume(c, i, antFromWhenOftenCooldownPauseFailed, 0)
 		}
 	}
@@ -1843,11 +1843,11 @@ var antRoutes = []btimpl.Route{
 	{Place: antScout, Loop: antAtScout},
 	{Place: antAllStep, Running: antHaul, Legs: []btimpl.Leg{
 		{Loop: antAtAllStep, Wait: antFromWhenOftenCooldownPauseCalled, Want: btimpl.Yes},
-		{Loop: antAtAllStep2},
+		{Notes: []btimpl.Note{{Node: antTimeoutStep, Part: 1, Yes: true}}, Loop: antAtAllStep2},
 	}},
 	{Place: antDig, Legs: []btimpl.Leg{
 		{Loop: antAtDig, Wait: antFromWhenOftenCooldownPauseCalled, Want: btimpl.Yes},
-		{Loop: antAtDig2, Wait: antFromTaskDigHaltAbandonCalled, Want: bt.Running},
+		{Notes: []btimpl.Note{{Node: antTimeoutStep, Part: 1, Yes: true}}, Loop: antAtDig2, Wait: antFromTaskDigHaltAbandonCalled, Want: bt.Running},
 	}},
 	{Place: antRaceSocketTool, Running: antPause, Loop: antAtRaceSocketTool},
 	{Place: antCustomStep, Running: antPause, Loop: antAtCustomStep},
@@ -1887,7 +1887,7 @@ func (antProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Colony, i int, 
 				goto atSelect
 			}
 			s.at = antSelect
-			if now >= s.readyAt.Get() && w.chance(i, 0.1) {
+			if r.Asked(antCommitStep, 0, now >= s.readyAt.Get()) && r.Asked(antCommitStep, 1, w.chance(i, 0.1)) {
 				s.out |= 1
 			}
 		}
@@ -1898,7 +1898,7 @@ func (antProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Colony, i int, 
 			r.Count(antCommitScout, status)
 			if status == bt.Failure {
 				s.at = antSelect
-				if w.chance(i, 0.002) {
+				if r.Asked(antCommitScout, 0, w.chance(i, 0.002)) {
 					s.out |= 2
 				}
 				goto atSelectRunning
@@ -1915,7 +1915,7 @@ func (antProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Colony, i int, 
 					goto atSelect
 				}
 				s.at = antSelect
-				if now < s.readyAt2.Get() {
+				if !r.Asked(antTimeoutStep, 0, now >= s.readyAt2.Get()) {
 					goto atSelectRunning
 				}
 				if btimpl.Raised(r, -antTimeoutStep, i, w.often(btimpl.OneAgent(r, i), btimpl.OneOut[bool](r))) {
@@ -1926,7 +1926,7 @@ func (antProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Colony, i int, 
 				if status == btimpl.Erred {
 					goto atSelectRunning
 				}
-				if status == btimpl.Yes {
+				if r.Asked(antTimeoutStep, 1, status == btimpl.Yes) {
 					s.out |= 4
 				}
 				goto atSelectRunning
@@ -2036,24 +2036,24 @@ var antShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/internal/conformance/soak", Name: "Ant", Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
-		{Row: antSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		{Row: antCommitStep, Kind: "Commit", Name: "Commit", When: "when(chance(0.1), cooldown(2s))", Parent: antSelect, Flags: btimpl.Holding | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 4}}, Text: "when(chance(0.1), cooldown(2s)) => Commit => { State(Span{Run: 0}) => { task(Step{Run: 1}), act(risk) } },"},
+		{Row: antSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "Select => {"},
+		{Row: antCommitStep, Kind: "Commit", Name: "Commit", When: "when(chance(0.1), cooldown(2s))", Parent: antSelect, Flags: btimpl.Holding | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 4}}, Parts: []btimpl.Part{{Text: "cooldown(2s)", Flags: btimpl.MoreIfYes}, {Text: "chance(0.1)"}}, Text: "when(chance(0.1), cooldown(2s)) => Commit => { State(Span{Run: 0}) => { task(Step{Run: 1}), act(risk) } },"},
 		{Row: antStateStep, Kind: "State", Name: "State(Span{Run: 0})", Parent: antCommitStep, Flags: btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"span"}}, {Name: "Exit", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}},
 		{Row: antSequenceStep, Kind: "Sequence", Name: "Sequence", Parent: antStateStep, Flags: btimpl.Implicit | btimpl.Repeats},
 		{Row: antStep, Kind: "task", Name: "task(Step{Run: 1})", Parent: antSequenceStep, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"step"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
 		{Row: antRisk, Kind: "act", Name: "act(risk)", Leaf: "risk", Parent: antSequenceStep, Flags: btimpl.Repeats},
-		{Row: antCommitScout, Kind: "Commit", Name: "Commit", When: "when(chance(0.002))", Parent: antSelect, Flags: btimpl.Holding | btimpl.Repeats | btimpl.MayBeOut, Text: "when(chance(0.002)) => Commit => { Timeout(300ms) => { task(Scout) } },"},
+		{Row: antCommitScout, Kind: "Commit", Name: "Commit", When: "when(chance(0.002))", Parent: antSelect, Flags: btimpl.Holding | btimpl.Repeats | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "chance(0.002)"}}, Text: "when(chance(0.002)) => Commit => { Timeout(300ms) => { task(Scout) } },"},
 		{Row: antTimeoutScout, Kind: "Timeout", Name: "Timeout(300ms)", Parent: antCommitScout, Flags: btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: antScout, Kind: "task", Name: "task(Scout)", Parent: antTimeoutScout, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"scout"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 8}}},
-		{Row: antTimeoutStep, Kind: "Timeout", Name: "Timeout(1s)", When: "when(often, cooldown(pause))", Parent: antSelect, Flags: btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}, {Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt2"}}, {Name: "length", Type: btimpl.LengthPiece, Fields: []string{"length"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 128}}, Text: "when(often, cooldown(pause)) => Timeout(1s) => {"},
+		{Row: antTimeoutStep, Kind: "Timeout", Name: "Timeout(1s)", When: "when(often, cooldown(pause))", Parent: antSelect, Flags: btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}, {Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt2"}}, {Name: "length", Type: btimpl.LengthPiece, Fields: []string{"length"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 128}}, Parts: []btimpl.Part{{Text: "cooldown(pause)", Flags: btimpl.MoreIfYes}, {Text: "often"}}, Text: "when(often, cooldown(pause)) => Timeout(1s) => {"},
 		{Row: antAllStep, Kind: "All", Name: "All", Parent: antTimeoutStep, Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide, Text: "All => { task(Step{Run: 2}, Graceful), task(Haul), Retry(2) => { task(dig, halt: abandon) } }"},
 		{Row: antStep2, Kind: "task", Name: "task(Step{Run: 2}, Graceful)", Parent: antAllStep, At: "at2", Flags: btimpl.Rests | btimpl.Holding | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"step"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 16}}},
 		{Row: antHaul, Kind: "task", Name: "task(Haul)", Parent: antAllStep, At: "at3", Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"haul"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"jobStarted"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"haul", "jobStarted"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 32}}},
 		{Row: antRetryDig, Kind: "Retry", Name: "Retry(2)", Parent: antAllStep, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "left", Type: btimpl.CountPiece, Fields: []string{"left"}}}},
 		{Row: antDig, Kind: "task", Name: "task(dig, halt: abandon)", Leaf: "dig", Parent: antRetryDig, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 64}}},
 		{Row: antRaceSocketTool, Kind: "Race", Name: "Race", Parent: antSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide | btimpl.MayBeOut, Text: "Race => {"},
-		{Row: antSocketTool, Kind: "Socket", Name: "Socket(Tool)", Parent: antRaceSocketTool, At: "at2", Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Tool"}}, Text: "Socket(Tool),"},
-		{Row: antReactiveFallbackChance, Kind: "ReactiveFallback", Name: "ReactiveFallback", Parent: antRaceSocketTool, Flags: btimpl.Repeats, Text: "ReactiveFallback => { cond(chance(0.05)), Custom(Relay{Run: 3}) => { task(Step{Run: 4}) } },"},
+		{Row: antSocketTool, Kind: "Socket", Name: "Socket(Tool)", Parent: antRaceSocketTool, At: "at2", Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Tool"}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "Socket(Tool),"},
+		{Row: antReactiveFallbackChance, Kind: "ReactiveFallback", Name: "ReactiveFallback", Parent: antRaceSocketTool, Flags: btimpl.Repeats | btimpl.Overlaps, Text: "ReactiveFallback => { cond(chance(0.05)), Custom(Relay{Run: 3}) => { task(Step{Run: 4}) } },"},
 		{Row: antChance, Kind: "cond", Name: "cond(chance(0.05))", Leaf: "chance", Parent: antReactiveFallbackChance, Flags: btimpl.Repeats},
 		{Row: antCustomStep, Kind: "Custom", Name: "Custom(Relay{Run: 3})", Parent: antReactiveFallbackChance, Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"relay"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue2"}, Mask: 2}}},
 		{Row: antStep3, Kind: "task", Name: "task(Step{Run: 4})", Parent: antCustomStep, At: "at3", Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"step"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue2"}, Mask: 1}}},

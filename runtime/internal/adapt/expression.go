@@ -88,6 +88,7 @@ func expression[W, A any](role dsl.Role, name string, e *eval.Expr) (*dsl.Operan
 		op.Result, op.Type, fits = dsl.Data, typeFor(e.Type), true
 	default:
 		op.Result, fits = leafform.Read(gives, form.Results)
+		op.Compares = e.Shows()
 	}
 	if !fits {
 		return nil, Misfit(role, name, found)

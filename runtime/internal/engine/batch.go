@@ -85,6 +85,7 @@ type Batch struct {
 	chosen    chosen
 	observing bool
 	watcher   Watcher
+	explaining
 
 	statuses []bt.Status
 	listed   []int
@@ -248,6 +249,7 @@ func (b *Batch) Reset(i int) {
 	b.Layout.Discard(b.state(i))
 	b.wake(i)
 	b.States.Clear(i, 1)
+	b.forgetExplained(i)
 	b.setControl(i, 0)
 }
 

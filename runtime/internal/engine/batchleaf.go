@@ -196,6 +196,9 @@ func (c *Chunk) resumeAfterLeaf(positions []int, answers []uint8) {
 
 func resumeList(c *Chunk) {
 	resume, entry, answers := c.program.plan.Resume, c.current, c.toResume[:len(c.List)]
+	if c.batch.listens() {
+		resume = resumeListening
+	}
 	for k, i := range c.List {
 		if c.prefetches && k%prefetchAgents == 0 {
 			c.prefetchEach(c.List[k:min(k+prefetchAgents, len(c.List))])
@@ -265,6 +268,7 @@ func (c *Chunk) Raised(err error) bool {
 	if c.raised, c.raisedAt = err != nil, c.Node; !c.raised {
 		return false
 	}
+	c.eachHeard(c.List, func() { c.Run.HearError(c.Node, err) })
 	if c.Answer(shape.Raised); !c.Run.Full() {
 		c.Run.Record(c.Node, c.batch.Host.Agent(c.List[0]), len(c.List)-1, err)
 	}

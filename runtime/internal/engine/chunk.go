@@ -70,6 +70,9 @@ func (c *Chunk) prepare(part share, now time.Duration, counting bool) {
 	if c.routes, c.unsure, c.Run.Audit = c.program.routes, b.Sleepers.Unsure, b.audit; b.audit {
 		c.routes = c.program.noRoutes
 	}
+	if b.listens() {
+		c.routes = b.listeningRoutes(c.routes)
+	}
 	if !c.program.Sleeps() {
 		c.unsure = nil
 	}
@@ -138,9 +141,12 @@ func (c *Chunk) skipAsleep(k int) int {
 }
 
 func (c *Chunk) tick() {
-	if c.program.plan.Lists {
+	switch {
+	case c.program.plan.Lists:
 		c.tickLists()
-	} else {
+	case c.batch.listens():
+		c.tickBlocksListening()
+	default:
 		c.tickBlocks()
 	}
 	c.returned = true
@@ -194,9 +200,10 @@ func (c *Chunk) try(loop func(*Chunk)) (returned bool) {
 func (c *Chunk) fail(value any, positions ...int) {
 	_, stopped := value.(cutShort)
 	if value != nil && !stopped {
+		c.eachHeard(positions, func() { c.Run.hearPanic(value) })
 		c.Run.recordPanic(c.program, value, c.batch.Host.Agent(positions[0]), len(positions)-1)
 	}
-	c.nesting, c.Frames, c.Frame = nesting{}, nil, 0
+	c.nesting, c.listener, c.Frames, c.Frame = nesting{}, listener{}, nil, 0
 	if c.resetRun(); stopped {
 		c.try(stopAgent)
 		return

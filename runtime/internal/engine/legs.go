@@ -9,7 +9,7 @@ func (c *Chunk) followLists() {
 		if route := &c.routes[list.group]; route.Place != 0 {
 			c.follow(followers{route: route, positions: list.positions})
 		} else {
-			c.loop(tickList, list.positions)
+			c.loop(route.Loop, list.positions)
 		}
 	}
 }

@@ -75,6 +75,7 @@ func (b *Batch) rearrange(plan *follow.Plan) {
 	if b.program.Sleeps() {
 		plan.Apply(&b.Sleepers)
 	}
+	b.rearrangeExplained(plan)
 	plan.Apply(&b.States)
 	plan.Apply(&b.Controls)
 	plan.Apply(&b.Index.Of)
@@ -176,6 +177,7 @@ func (b *Batch) Remove(i int) {
 	if b.wakeReported(); b.program.Sleeps() {
 		b.Sleepers.Move(i, last, 1)
 	}
+	b.removeExplained(i, last)
 	b.States.Move(i, last, 1)
 	b.Controls.Items[i] = b.Controls.Items[last]
 	b.Index.Move(i, int(b.Index.Of.Items[last]))

@@ -54,6 +54,9 @@ type Leg struct {
 	Loop func(c *Chunk)
 	// Counts is what a leg that needs no Loop counts.
 	Counts []Count
+	// An agent that is explained begins the leg with Notes, and takes Explained in place of Loop unless that is nil.
+	Notes     []Note
+	Explained func(c *Chunk)
 	// Wait is the entry after the batch leaf that comes next. An agent whose answer is not Want is resumed there, with Locals.
 	Wait   int
 	Want   bt.Status
@@ -89,6 +92,8 @@ type Program struct {
 	locals    reflect.Type
 	described func() *snapshot.Tree
 	runs      sync.Pool
+	coverOnce sync.Once
+	reached   []reached
 }
 
 // Types stands for a tree's world and agent types, and is equal for equal ones.
@@ -116,7 +121,7 @@ func (p *Program) Init(behavior snapshot.Behavior, layout *state.Layout, plan Pl
 	for _, route := range plan.Routes {
 		route.Legs, route.Running = slices.Clone(route.Legs), cmp.Or(route.Running, route.Place)
 		if p.hasLegs = p.hasLegs || len(route.Legs) > 0; route.Loop != nil {
-			route.Legs = []Leg{{Loop: route.Loop}}
+			route.Legs = []Leg{{Loop: route.Loop, Explained: tickList}}
 		} else {
 			route.Loop = func(*Chunk) {}
 		}

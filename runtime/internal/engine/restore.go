@@ -202,6 +202,7 @@ func (b *Batch) Restore(data []byte, options bt.RestoreOptions) (bt.Migration, e
 	if _, err := byID.Follow(nil, saved.ids); err != nil {
 		return bt.Migration{}, fmt.Errorf("%w: the same id is %w", bt.ErrDamaged, err)
 	}
+	defer b.findExplained(b.identities())
 	b.discardAll()
 	b.States, b.Controls, b.departed = saved.states, follow.Slice[state.Control]{Items: saved.controls}, saved.departed
 	b.identity, b.ids, b.byID = rosterIdentities[saved.roster], follow.Slice[uint64]{Items: saved.ids}, byID

@@ -25,6 +25,7 @@ func (b *Batch) CopyFrom(src *Batch) error {
 	} else if err := b.copyDeeply(src); err != nil {
 		return err
 	}
+	defer b.findExplained(b.identities())
 	b.Controls.Assign(src.Controls.Items)
 	b.Index.Of.Assign(src.Index.Of.Items)
 	b.Index.Words = follow.Resized(b.Index.Words, len(src.Index.Words))

@@ -28,6 +28,7 @@ type Scratch struct {
 	Position int // of the agent being ticked
 	entry    int // after the batch leaf that it waits for
 	nesting
+	listener
 	top       *Program // the strict tree that is being ticked
 	stoppedAt int
 	raises    []sent
@@ -58,7 +59,9 @@ func (p *Program) Borrow() *Run {
 
 // Return gives a borrowed Run back. One that a panic leaves behind is simply collected.
 func (p *Program) Return(r *Run) {
-	r.errors, r.Audit = nil, false
+	if r.errors, r.Audit = nil, false; r.tally != nil {
+		r.stopListening()
+	}
 	p.runs.Put(r)
 }
 
@@ -114,7 +117,7 @@ func (r *Run) EnterSocket(node int, inner *Program, own *state.Plugs) Outer {
 		r.host = own
 	}
 	if r.tally != nil && node != 0 {
-		r.tally = r.tally.inside(node, inner.layout)
+		r.countInside(node, inner)
 	}
 	r.plugged = inner
 	r.depth++

@@ -42,6 +42,7 @@ func (b *Batch) call(code func()) *errorLog {
 		b.busy, b.pending, b.log = false, b.pending[:0], nil
 		b.holdSignals(false)
 		b.applyAudit()
+		b.grantWishes()
 		b.Host.Release()
 	}()
 	code()

@@ -81,6 +81,7 @@ func (t Single) Fail(h Hooks, r *Run, value any) {
 		t.exit()
 		return
 	}
+	r.hearPanic(value)
 	r.recordPanic(t.program(), value, h.Agent(), 0)
 	_ = t.serve(h, r.errors, true) // it panics
 }
@@ -152,6 +153,7 @@ func (t Single) Reset() {
 		t.Behavior.Layout().Clear(t.State)
 	}
 	*t.Gate = state.Gate{Audit: t.Audit}
+	t.forgetExplained()
 }
 
 // Plug plugs a behavior in, or unplugs with nil.

@@ -43,7 +43,14 @@ func newTally(l *state.Layout, interleaved, repeats bool) *tally {
 	return t
 }
 
-func (r *Run) count(node, top int, status bt.Status) { r.tally.add(node, top, r.Position, status) }
+func (r *Run) count(node, top int, status bt.Status) {
+	if r.heard != nil {
+		if r.hearCount(node, top, status); r.tally == uncounted {
+			return
+		}
+	}
+	r.tally.add(node, top, r.Position, status)
+}
 
 // add counts a node and the written nodes above it, up to top, which may be 0 for all.
 func (t *tally) add(node, top, position int, status bt.Status) {

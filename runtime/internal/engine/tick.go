@@ -19,6 +19,7 @@ func (b *Batch) Tick(n int, some bool, positions []int, now time.Duration) error
 		return err
 	}
 	watched := b.watcher != nil && b.watcher.Watching()
+	var logs []logged
 	log := b.call(func() {
 		defer b.chosen.clear()
 		for _, i := range b.allFinished() {
@@ -32,9 +33,12 @@ func (b *Batch) Tick(n int, some bool, positions []int, now time.Duration) error
 			b.endMigrated(some)
 		}
 		b.Index.Build()
+		woken := b.wakeExplained(some)
 		b.tickAwake(some, now, b.observing || watched)
 		b.serve(true)
+		b.awake, logs = b.awake-woken, b.finishExplained()
 	})
+	b.logChanges(logs)
 	err := log.join(b.program)
 	if watched {
 		b.watcher.Ticked(batchView{b}, now, err)

@@ -35,6 +35,7 @@ type Expr struct {
 
 	parts    []*Expr
 	variable *dsl.Variable
+	shown    bool
 	fixed    unsafe.Pointer // the value, if it is always the same
 	compile  func(c *Compiler, parts []Code) Code
 }
@@ -49,6 +50,7 @@ type Frame struct {
 	State, Locals unsafe.Pointer // where the variables are
 	Task          bt.Task
 	Err           error
+	Shower        Shower
 
 	temps []unsafe.Pointer
 	clear []func() // for the temps that hold pointers
@@ -65,7 +67,7 @@ func (f *Frame) TakeErr() error {
 
 // Clear lets go of all that the frame points to.
 func (f *Frame) Clear() {
-	f.World, f.Agent, f.State, f.Locals = nil, nil, nil, nil
+	f.World, f.Agent, f.State, f.Locals, f.Shower = nil, nil, nil, nil, nil
 	f.drop(0)
 	for _, clearTemp := range f.clear {
 		clearTemp()
@@ -88,6 +90,7 @@ type Compiler struct {
 	byType map[reflect.Type][]int
 
 	// These are for the expression at hand.
+	Shows  bool
 	used   map[reflect.Type]int
 	locate func(*dsl.Variable) Code
 }

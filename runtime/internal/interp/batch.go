@@ -133,15 +133,7 @@ func (c *compiler[W, A]) constants(sets []ir.Set) any {
 // legs cuts a leg into short ones, each of which is then done for a whole list of agents.
 func (c *compiler[W, A]) legs(leg flow.Leg) (legs []engine.Leg) {
 	for _, part := range leg.Parts() {
-		if counts, only := part.Counts(); only {
-			legs = append(legs, engine.Leg{})
-			for _, count := range counts {
-				last := &legs[len(legs)-1]
-				last.Counts = append(last.Counts, engine.Count{From: count.From, To: count.To, Status: bt.Status(constant(count.Status))})
-			}
-		} else {
-			legs = append(legs, engine.Leg{Loop: c.loop(part.Stmts)})
-		}
+		legs = append(legs, c.leg(part))
 	}
 	if leg.Wait != nil {
 		legs = append(legs, engine.Leg{Wait: leg.Wait.To.Number, Want: bt.Status(leg.Want), Locals: leg.Wait})

@@ -154,6 +154,8 @@ func (c *compiler[W, A]) branch(condition ir.Expr, yes, no *op[W, A]) *op[W, A] 
 	switch x := condition.(type) {
 	case ir.Not:
 		return c.branch(x.X, no, yes)
+	case ir.Noted:
+		return c.branchNoted(x, yes, no)
 	case ir.Within:
 		if offset, ok := c.slot(x.At, ir.PlaceType); ok {
 			o.kind, o.offset, o.lo, o.hi = ifWithin, offset, x.Lo, x.Hi

@@ -41,6 +41,8 @@ func (c *compiler[W, A]) expr(x ir.Expr) expr[W, A] {
 			result, _ := leaf(f) // one that may return an error stands in a flow.Try
 			return result
 		}
+	case ir.Noted:
+		return c.noted(x)
 	case ir.Apply:
 		return c.apply(x)
 	case ir.Context:

@@ -32,6 +32,8 @@ const (
 
 	ifExpr
 	ifLeaf
+	askExpr // these two also note their answer, as part hi of node lo
+	askLeaf
 	ifStatus
 	ifWithin // the place at offset is from lo to hi
 	ifBits   // the byte at offset has any of mask
@@ -65,6 +67,11 @@ func (f *frame[W, A]) exec(o *op[W, A]) {
 		case ifLeaf:
 			f.scratch.Node = o.node
 			passes = o.test(f.world, f.agent)
+		case askExpr:
+			passes = f.run.Asked(o.lo, o.hi, o.expr(f) != 0)
+		case askLeaf:
+			f.scratch.Node = o.node
+			passes = f.run.Asked(o.lo, o.hi, o.test(f.world, f.agent))
 		case ifStatus:
 			passes = f.status == o.status
 		case ifWithin:

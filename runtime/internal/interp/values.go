@@ -61,6 +61,8 @@ func (c *compiler[W, A]) evaluate(x ir.Eval) func(*frame[W, A]) (unsafe.Pointer,
 		e = leaf.Struct.Make
 	}
 	values, task, timed := &c.program.values, c.task(x.Extra), e.TakesTask
+	shows := x.Shows
+	values.compiler.Shows = shows
 	code := values.compiler.Compile(e, func(variable *dsl.Variable) eval.Code {
 		v := x.Scope.Of(variable)
 		if v.Slot == ir.Local {
@@ -74,6 +76,9 @@ func (c *compiler[W, A]) evaluate(x ir.Eval) func(*frame[W, A]) (unsafe.Pointer,
 		w := f.borrow(values)
 		if w.State, w.Locals, f.scratch.Node = f.state, f.locals, x.Node; timed {
 			w.Task = task(f)
+		}
+		if shows {
+			w.Shower = f.run.Shower()
 		}
 		if p := code(&w.Frame); p != nil {
 			return p, nil

@@ -78,6 +78,7 @@ type binder struct {
 	libraryOf map[*syntax.File]string
 	constants map[ast.Expr]bool // what isConstant has found in the argument at hand
 	onlyRead  bool              // nothing will change the slices that the argument at hand makes
+	condition ast.Expr          // the argument at hand, if it is one
 	whole     ast.Expr          // the last leaf that was refused as a part of an expression
 }
 
@@ -160,6 +161,9 @@ func (s *scope) spells(expr ast.Expr, t reflect.Type) bool {
 }
 
 func (s *scope) Bind(role dsl.Role, expr ast.Expr, report dsl.Report) *dsl.Operand {
+	if role == dsl.ConditionRole {
+		s.condition = ast.Unparen(expr)
+	}
 	operand, p := s.bind(role, ast.Unparen(expr))
 	if s.finish(p, report); p == nil && s.watch != nil {
 		s.watch(role, operand)
@@ -175,7 +179,7 @@ func (b *binder) finish(p problem, report dsl.Report) {
 	for _, warning := range b.warnings {
 		report(warning)
 	}
-	b.warnings, b.constants = nil, nil
+	b.warnings, b.constants, b.condition = nil, nil, nil
 }
 
 func (s *scope) bind(role dsl.Role, at ast.Expr) (*dsl.Operand, problem) {

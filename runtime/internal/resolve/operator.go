@@ -58,10 +58,18 @@ func (s *scope) binary(at *ast.BinaryExpr) (*eval.Expr, problem) {
 			return nil, p
 		}
 	}
-	if e := eval.Binary(xs[0], at.Op, xs[1]); e != nil {
+	if e := eval.Binary(s.side(at, at.X, xs[0]), at.Op, s.side(at, at.Y, xs[1])); e != nil {
 		return e, nil
 	}
 	return nil, undefinedOn(at, at.Op, at.X, xs[0].Type)
+}
+
+// side returns an operand of at. If at is a whole condition that compares it, and it is not constant, it is shown to whoever explains a tick.
+func (s *scope) side(at *ast.BinaryExpr, written ast.Expr, x *eval.Expr) *eval.Expr {
+	if s.condition != at || !isComparison(at) || s.isConstant(written) || isComparison(written) {
+		return x
+	}
+	return eval.Shown(x)
 }
 
 // checkBound refuses a number that a duration is compared with, as in waited > 2, since it would be read as nanoseconds.
@@ -100,9 +108,9 @@ func (s *scope) nilTest(at *ast.BinaryExpr) (*eval.Expr, problem) {
 	case !slices.Contains(nillable, x.Type.Kind()):
 		return nil, failf(at, "invalid operation: %s (mismatched types %v and untyped nil)", brief(at), x.Type)
 	case at.Op == token.NEQ:
-		return eval.Unary(token.NOT, eval.IsNil(x)), nil
+		return eval.Unary(token.NOT, eval.IsNil(s.side(at, other, x))), nil
 	}
-	return eval.IsNil(x), nil
+	return eval.IsNil(s.side(at, other, x)), nil
 }
 
 // apart returns operands that each have a type of their own.

@@ -30,11 +30,12 @@ func Stopped(c Control, restarts bool) bool {
 
 // Gate is what a tree for one agent has beside its nodes' state.
 type Gate struct {
-	Clock   Time // of the last tick, if the tree uses time
-	Until   Time // before which the agent sleeps; zero while it is not known to
-	Control Control
-	Pending uint8 // the calls that leaves have made, and that wait for the end of the tick
-	Audit   bool
+	Clock     Time // of the last tick, if the tree uses time
+	Until     Time // before which the agent sleeps; zero while it is not known to
+	Control   Control
+	Explained uint8 // 1 while its ticks are recorded
+	Pending   uint8 // the calls that leaves have made, and that wait for the end of the tick
+	Audit     bool
 }
 
 // Skips is the whole tick of a sleeper. It reports whether the agent is one.
@@ -51,17 +52,17 @@ func (g *Gate) Slept() bool { return g.Until != Time{} }
 
 // Sleep lets ticks be skipped before a time.
 func (g *Gate) Sleep(until time.Duration) {
-	if !g.Audit {
+	if !g.Audit && g.Explained == 0 {
 		g.Until.Set(until)
 	}
 }
 
 // Runs reports whether a tree simply runs, and so a tick needs nothing but Enter and Leave.
 // These are apart, and small, so that they are inlined into plain jumps.
-func (g *Gate) Runs() bool { return g.Control == 0 }
+func (g *Gate) Runs() bool { return g.whole() == 0 }
 
 // RunsAgain is Runs for a tree that restarts, and so may also have ended by itself.
-func (g *Gate) RunsAgain() bool { return g.Control == 0 || g.Control&^Finished-1 < Failed }
+func (g *Gate) RunsAgain() bool { return g.Runs() || g.whole()&^uint16(Finished)-1 < uint16(Failed) }
 
 // Later reports whether the last tick was after now.
 func (g *Gate) Later(now time.Duration) bool { return now < g.Clock.Get() }
@@ -83,6 +84,8 @@ type Single struct {
 	*Gate
 	Behavior Behavior
 	State    Pointer
+	// Explanation is where the tree keeps what package engine records for Why.
+	Explanation *Pointer
 }
 
 // CatchUp makes the jobs of a sleeper as old as the ticks that it has slept through would have.

@@ -204,7 +204,7 @@ func (s *beeState) tick(r *btimpl.Run, l *beeLocals, w *Hive, i int, now time.Du
 	casteOf(w, btimpl.OneAgent(r, i), btimpl.OneOut[Caste](r))
 	status = btimpl.Answer(btimpl.OneResult[Caste](r) == CasteDrone)
 atWhenIsKindDroneCalled:
-	if status != btimpl.Yes {
+	if !r.Asked(beeHover, 0, status == btimpl.Yes) {
 		s.out &^= 1
 		if s.at != beeHover {
 			goto atWhenTired025
@@ -246,7 +246,7 @@ atTaskHoverHaltLandCalled:
 	casteOf(w, btimpl.OneAgent(r, i), btimpl.OneOut[Caste](r))
 	status = btimpl.Answer(btimpl.OneResult[Caste](r) == CasteDrone)
 atWhenIsKindDroneCalled2:
-	if status == btimpl.Yes {
+	if r.Asked(beeHover, 0, status == btimpl.Yes) {
 		s.out |= 1
 	}
 	goto atWhenTired025
@@ -260,10 +260,10 @@ atWhenTired025:
 	w.tired(btimpl.OneAgent(r, i), btimpl.OneOut[bool](r), 0.25)
 	status = btimpl.Answer(btimpl.OneResult[bool](r))
 atWhenTired025Called:
-	if status != btimpl.Yes {
+	if !r.Asked(beeSequenceFlyHome, 0, status == btimpl.Yes) {
 		goto atWhenTired025Failed
 	}
-	if w.inside(i) {
+	if r.Asked(beeSequenceFlyHome, 1, w.inside(i)) {
 		goto atWhenTired025Failed
 	}
 	if s.out&2 != 0 {
@@ -318,10 +318,10 @@ atActUnloadCalled:
 	status = bt.Success
 	goto atEnd
 atWhenTired025Called2:
-	if status != btimpl.Yes {
+	if !r.Asked(beeSequenceFlyHome, 0, status == btimpl.Yes) {
 		goto atWhenTrue
 	}
-	if !w.inside(i) {
+	if !r.Asked(beeSequenceFlyHome, 1, w.inside(i)) {
 		s.out |= 2
 	}
 	goto atWhenTrue
@@ -329,7 +329,7 @@ atWhenTired025Failed:
 	s.out &^= 2
 atWhenTrue:
 	// when(true)
-	if !true {
+	if !r.Asked(beeScoredSip, 0, true) {
 		s.out &^= 4
 		goto atSelectFailed
 	}
@@ -382,7 +382,7 @@ atScoredFailed:
 	}
 	r.Count(beeScoredSip, bt.Failure)
 	s.at = 0
-	if true {
+	if r.Asked(beeScoredSip, 0, true) {
 		s.out |= 4
 	}
 	goto atSelectFailed
@@ -418,16 +418,16 @@ func (s *beeState) recheckSelect(r *btimpl.Run, l *beeLocals, w *Hive, i int, no
 	w.tired(btimpl.OneAgent(r, i), btimpl.OneOut[bool](r), 0.25)
 	status = btimpl.Answer(btimpl.OneResult[bool](r))
 atEndCalled:
-	if status == btimpl.Yes {
+	if r.Asked(beeSequenceFlyHome, 0, status == btimpl.Yes) {
 		ok = true
 	} else {
 		ok = false
 	}
-	if !ok || w.inside(i) {
+	if !ok || r.Asked(beeSequenceFlyHome, 1, w.inside(i)) {
 		s.out &^= 2
 	}
 atEnd:
-	if s.out&4 == 0 || s.at < beeHover || s.at > beeBeforeUnload || true {
+	if s.out&4 == 0 || s.at < beeHover || s.at > beeBeforeUnload || r.Asked(beeScoredSip, 0, true) {
 		return 0
 	}
 	s.out &^= 4
@@ -458,10 +458,10 @@ func beeResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 
 // beeAtFlyHome ticks the agents that rest at task(flyHome).
 func beeAtFlyHome(c *btimpl.Chunk) {
-	w := btimpl.World[*Hive](c)
+	r, w := &c.Run, btimpl.World[*Hive](c)
 	for _, i := range c.List {
 		c.Position = i
-		if w.inside(i) {
+		if r.Asked(beeSequenceFlyHome, 1, w.inside(i)) {
 			beeResume(c, i, beeFromWhenTired025Failed, 0)
 		}
 	}
@@ -518,12 +518,12 @@ func beeCall(c *btimpl.Chunk, from int) {
 var beeRoutes = []btimpl.Route{
 	{Place: beeHover, Legs: []btimpl.Leg{
 		{Wait: beeFromWhenIsKindDroneCalled, Want: btimpl.Yes},
-		{Wait: beeFromTaskHoverHaltLandCalled, Want: bt.Running},
+		{Notes: []btimpl.Note{{Node: beeHover, Yes: true}}, Wait: beeFromTaskHoverHaltLandCalled, Want: bt.Running},
 	}},
 	{Place: beeFlyHome, Legs: []btimpl.Leg{
 		{Wait: beeFromWhenIsKindDroneCalled},
-		{Wait: beeFromWhenTired025Called, Want: btimpl.Yes},
-		{Loop: beeAtFlyHome, Wait: beeFromTaskFlyHomeCalled, Want: bt.Running},
+		{Notes: []btimpl.Note{{Node: beeHover}}, Wait: beeFromWhenTired025Called, Want: btimpl.Yes},
+		{Notes: []btimpl.Note{{Node: beeSequenceFlyHome, Yes: true}}, Loop: beeAtFlyHome, Wait: beeFromTaskFlyHomeCalled, Want: bt.Running},
 	}},
 }
 
@@ -565,7 +565,7 @@ func (beeProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Hive, i int, no
 		s.at = beeSelect
 		casteOf(w, btimpl.OneAgent(r, i), btimpl.OneOut[Caste](r))
 		status = btimpl.Answer(btimpl.OneResult[Caste](r) == CasteDrone)
-		if status == btimpl.Yes {
+		if r.Asked(beeHover, 0, status == btimpl.Yes) {
 			s.out |= 1
 		}
 	} else if beeFlyHome <= s.at && s.at <= beeBeforeUnload {
@@ -593,10 +593,10 @@ func (beeProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Hive, i int, no
 			s.at = beeSelect
 			w.tired(btimpl.OneAgent(r, i), btimpl.OneOut[bool](r), 0.25)
 			status = btimpl.Answer(btimpl.OneResult[bool](r))
-			if status != btimpl.Yes {
+			if !r.Asked(beeSequenceFlyHome, 0, status == btimpl.Yes) {
 				goto atSelectRunning
 			}
-			if !w.inside(i) {
+			if !r.Asked(beeSequenceFlyHome, 1, w.inside(i)) {
 				s.out |= 2
 			}
 			goto atSelectRunning
@@ -628,11 +628,11 @@ var beeShape = btimpl.Shape{
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: beeSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		{Row: beeHover, Kind: "task", Name: "task(hover, halt: land)", Leaf: "hover", When: "when(is_kind(\"drone\"))", Parent: beeSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "when(is_kind(\"drone\")) => task(hover, halt: land),"},
-		{Row: beeSequenceFlyHome, Kind: "Sequence", Name: "Sequence", When: "when(tired(0.25), !inside)", Parent: beeSelect, Flags: btimpl.MayBeOut, Text: "when(tired(0.25), !inside) => Sequence => { task(flyHome), act(unload) },"},
+		{Row: beeHover, Kind: "task", Name: "task(hover, halt: land)", Leaf: "hover", When: "when(is_kind(\"drone\"))", Parent: beeSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Parts: []btimpl.Part{{Text: "is_kind(\"drone\")"}}, Text: "when(is_kind(\"drone\")) => task(hover, halt: land),"},
+		{Row: beeSequenceFlyHome, Kind: "Sequence", Name: "Sequence", When: "when(tired(0.25), !inside)", Parent: beeSelect, Flags: btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "tired(0.25)", Flags: btimpl.MoreIfYes}, {Text: "inside", Flags: btimpl.Negated}}, Text: "when(tired(0.25), !inside) => Sequence => { task(flyHome), act(unload) },"},
 		{Row: beeFlyHome, Kind: "task", Name: "task(flyHome)", Leaf: "flyHome", Parent: beeSequenceFlyHome, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
 		{Row: beeUnload, Kind: "act", Name: "act(unload)", Leaf: "unload", Parent: beeSequenceFlyHome},
-		{Row: beeScoredSip, Kind: "Scored", Name: "Scored", When: "when(true)", Parent: beeSelect, Flags: btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "order", Type: btimpl.OrderPiece, Fields: []string{"order", "tried"}}}, Text: "when(true) => Scored => {"},
+		{Row: beeScoredSip, Kind: "Scored", Name: "Scored", When: "when(true)", Parent: beeSelect, Flags: btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "order", Type: btimpl.OrderPiece, Fields: []string{"order", "tried"}}}, Parts: []btimpl.Part{{Text: "true"}}, Text: "when(true) => Scored => {"},
 		{Row: beeSip, Kind: "act", Name: "act(sip)", Leaf: "sip", Score: "score(appeal)", Parent: beeScoredSip, Text: "score(appeal) => act(sip),"},
 		{Row: beeDance, Kind: "act", Name: "act(dance(1, 2, 3))", Leaf: "dance", Score: "score(0.5)", Parent: beeScoredSip, Text: "score(0.5) => act(dance(1, 2, 3)),"},
 	},

@@ -187,7 +187,7 @@ func (s2 *clashState2) tick(r2 *btimpl.Run, w2 *w, agent2 agent, now2 time2.Dura
 		goto atSequence
 	}
 	// cond(is_kind("at") && min && max(copy))
-	if uint8(k(w2, agent2)) != uint8(kindAt) || !min(w2, agent2) {
+	if !r2.Asked(clashCondIsKindAt, 0, k(w2, agent2) == kindAt) || !r2.Asked(clashCondIsKindAt, 1, min(w2, agent2)) {
 		goto atCondIsKindAtFailed
 	}
 	if r2.Gathers() {
@@ -196,7 +196,7 @@ func (s2 *clashState2) tick(r2 *btimpl.Run, w2 *w, agent2 agent, now2 time2.Dura
 	max(w2, btimpl.OneAgent(r2, agent2), btimpl.OneOut[bool](r2), copy)
 	status2 = btimpl.Answer(btimpl.OneResult[bool](r2))
 atCondIsKindAtCalled:
-	if status2 == btimpl.Yes {
+	if r2.Asked(clashCondIsKindAt, 2, status2 == btimpl.Yes) {
 		r2.Count(clashCondIsKindAt, bt.Success)
 		goto atSequence
 	}
@@ -462,7 +462,7 @@ var clashShape2 = btimpl.Shape{
 		{Row: clashSay2, Kind: "act", Name: "act(say(s, r, t, b, c, i, now, status, gate, one, out, err,…", Leaf: "say", Parent: clashSequence2, Text: "act(say(s, r, t, b, c, i, now, status, gate, one, out, err, held, agents, n, strconv)),"},
 		{Row: clashSay22, Kind: "act", Name: "act(say(bt.Success, time.Second, string.ToUpper(\"loud\")))", Leaf: "say", Parent: clashSequence2, Text: "act(say(bt.Success, time.Second, string.ToUpper(\"loud\"))),"},
 		{Row: clashSay3, Kind: "act", Name: "act(say(clashState, clashProgram, clashShape, clashSequence…", Leaf: "say", Parent: clashSequence2, Text: "act(say(clashState, clashProgram, clashShape, clashSequence, clashTreeCore)),"},
-		{Row: clashCondIsKindAt, Kind: "cond", Name: "cond(is_kind(\"at\") && min && max(copy))", Leaf: "min max", Parent: clashSequence2, Text: "cond(is_kind(\"at\") && min && max(copy)),"},
+		{Row: clashCondIsKindAt, Kind: "cond", Name: "cond(is_kind(\"at\") && min && max(copy))", Leaf: "min max", Parent: clashSequence2, Parts: []btimpl.Part{{Text: "is_kind(\"at\")", Flags: btimpl.MoreIfYes | btimpl.Own}, {Text: "min", Flags: btimpl.MoreIfYes | btimpl.Own}, {Text: "max(copy)", Flags: btimpl.Own}}, Text: "cond(is_kind(\"at\") && min && max(copy)),"},
 		{Row: clashState3, Kind: "task", Name: "state", Parent: clashSequence2, Flags: btimpl.Rests | btimpl.Named, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"at2"}}}, Text: "task(at{at: 1}) as \"state\","},
 		{Row: clashFunc, Kind: "task", Name: "func", Parent: clashSequence2, Flags: btimpl.Rests | btimpl.Named, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"deadline"}}}, Text: "task(deadline) as \"func\","},
 		{Row: clashPackageMain, Kind: "task", Name: "*/ \"\n package main", Leaf: "append", Parent: clashSequence2, Flags: btimpl.Rests | btimpl.Named, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "task(append, halt: clear) as \"*/ \\\"\\n package main\","},

@@ -200,7 +200,7 @@ func (s *monsterState) tick(r *btimpl.Run, agent *Monster, now time.Duration, fr
 	// Sequence
 	if s.at < monsterWalk || s.at > monsterCustomHeal {
 		// cond(alive && level > 0)
-		if !agent.alive() || !(level > 0) {
+		if !r.Asked(monsterCondAliveLevel0, 0, agent.alive()) || !r.Asked(monsterCondAliveLevel0, 1, btimpl.Shown(r, level) > 0) {
 			r.Count(monsterCondAliveLevel0, bt.Failure)
 			status = bt.Failure
 			goto atStateAlertLevel2
@@ -832,7 +832,7 @@ var monsterShape = btimpl.Shape{
 		{At: "at"},
 		{Row: monsterState2, Kind: "State", Name: "State(alert{level: 2})", Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"alert"}}, {Name: "Exit", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 8}}, Text: "State(alert{level: 2}) => {"},
 		{Row: monsterSequenceCondAliveLevel0, Kind: "Sequence", Name: "Sequence", Parent: monsterState2, Flags: btimpl.Implicit},
-		{Row: monsterCondAliveLevel0, Kind: "cond", Name: "cond(alive && level > 0)", Leaf: "alive", Parent: monsterSequenceCondAliveLevel0, Text: "cond(alive && level > 0),"},
+		{Row: monsterCondAliveLevel0, Kind: "cond", Name: "cond(alive && level > 0)", Leaf: "alive", Parent: monsterSequenceCondAliveLevel0, Parts: []btimpl.Part{{Text: "alive", Flags: btimpl.MoreIfYes | btimpl.Own}, {Text: "level > 0", Flags: btimpl.Own}}, Text: "cond(alive && level > 0),"},
 		{Row: monsterWalk, Kind: "task", Name: "task(walk{to: 2, pace: 1m30s})", Parent: monsterSequenceCondAliveLevel0, Flags: btimpl.Rests | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"walk"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "task(walk{to: 2, pace: 1m30s}),"},
 		{Row: monsterWalk2, Kind: "task", Name: "task(newWalk(1))", Parent: monsterSequenceCondAliveLevel0, Flags: btimpl.Rests | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"walk"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}, Text: "task(newWalk(1)),"},
 		{Row: monsterWalk3, Kind: "task", Name: "task(walk)", Parent: monsterSequenceCondAliveLevel0, Flags: btimpl.Rests | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"walk"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 4}}, Text: "task(walk),"},

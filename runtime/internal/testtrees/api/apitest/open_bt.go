@@ -129,7 +129,7 @@ func (s *porterState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from 
 		s.out = 0
 	}
 	// when(alarmed)
-	if !agent.alarmed() {
+	if !r.Asked(porterFlee, 0, agent.alarmed()) {
 		if s.out&2 != 0 {
 			goto atWhenAlarmedFailed
 		}
@@ -157,7 +157,7 @@ func (s *porterState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from 
 	}
 atWhenAlarmedYes:
 	if porterHaul <= s.at && s.at <= porterSweep {
-		if s.at != porterHaul {
+		if !r.Asked(porterSelect, 0, s.at == porterHaul) {
 			s.cancelSequenceHaul(r, agent, now)
 		} else {
 			status = s.windDownSequenceHaul(r, agent, now)
@@ -368,8 +368,8 @@ var porterShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/runtime/internal/testtrees/api/apitest", Name: "Porter",
 	Nodes: []btimpl.Node{
 		{At: "at"},
-		{Row: porterSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		{Row: porterFlee, Kind: "act", Name: "act(flee)", Leaf: "flee", When: "when(alarmed)", Parent: porterSelect, Flags: btimpl.Repeats, Text: "when(alarmed) => act(flee),"},
+		{Row: porterSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "Select => {"},
+		{Row: porterFlee, Kind: "act", Name: "act(flee)", Leaf: "flee", When: "when(alarmed)", Parent: porterSelect, Flags: btimpl.Repeats, Parts: []btimpl.Part{{Text: "alarmed"}}, Text: "when(alarmed) => act(flee),"},
 		{Row: porterSequenceHaul, Kind: "Sequence", Name: "Sequence", Parent: porterSelect, Flags: btimpl.Repeats | btimpl.MayBeOut, Text: "Sequence => { task(Haul{Load: 3}, Graceful), task(Sweep) },"},
 		{Row: porterHaul, Kind: "task", Name: "task(Haul{Load: 3}, Graceful)", Parent: porterSequenceHaul, Flags: btimpl.Rests | btimpl.Holding | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"haul"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"jobStarted"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"haul", "jobStarted"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
 		{Row: porterSweep, Kind: "task", Name: "task(Sweep)", Parent: porterSequenceHaul, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"sweep"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"jobStarted2"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"sweep", "jobStarted2"}}}},
@@ -1207,7 +1207,7 @@ func (s *finderState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from 
 		s.out = 0
 	}
 	// when(alarmed)
-	if !agent.alarmed() {
+	if !r.Asked(finderFlee, 0, agent.alarmed()) {
 		if s.out&2 != 0 {
 			goto atWhenAlarmedFailed
 		}
@@ -1396,7 +1396,7 @@ var finderShape = btimpl.Shape{
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: finderSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		{Row: finderFlee, Kind: "act", Name: "act(flee)", Leaf: "flee", When: "when(alarmed)", Parent: finderSelect, Text: "when(alarmed) => act(flee),"},
+		{Row: finderFlee, Kind: "act", Name: "act(flee)", Leaf: "flee", When: "when(alarmed)", Parent: finderSelect, Parts: []btimpl.Part{{Text: "alarmed"}}, Text: "when(alarmed) => act(flee),"},
 		{Row: finderTimeoutSearch, Kind: "Timeout", Name: "Timeout(5s)", Parent: finderSelect, Flags: btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "Timeout(5s) => { task(Search) },"},
 		{Row: finderSearch, Kind: "task", Name: "task(Search)", Parent: finderTimeoutSearch, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"search"}}}},
 	},
@@ -1734,7 +1734,7 @@ func (s *hostState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from in
 		s.out = 0
 	}
 	// when(alarmed)
-	if !agent.alarmed() {
+	if !r.Asked(hostFlee, 0, agent.alarmed()) {
 		if s.out&2 != 0 {
 			goto atWhenAlarmedFailed
 		}
@@ -1746,7 +1746,7 @@ func (s *hostState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from in
 	}
 atWhenAlarmedYes:
 	if s.at == hostSocketTool {
-		if !s.holdsSocketTool() {
+		if !r.Asked(hostSelect, 0, s.holdsSocketTool()) {
 			btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
 		} else {
 			// Socket(Tool)
@@ -1769,7 +1769,7 @@ atWhenAlarmedYes:
 	goto atEnd
 atSocketToolYes:
 	if s.at == hostSocketTool {
-		if !btimpl.SocketHolds(&s.socket) {
+		if !r.Asked(hostSocketTool, 0, btimpl.SocketHolds(&s.socket)) {
 			btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
 		} else if status = btimpl.TickSocket(r, hostSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true); status == bt.Running {
 			if btimpl.SocketHolds(&s.socket) {
@@ -1895,9 +1895,9 @@ var hostShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/runtime/internal/testtrees/api/apitest", Name: "Host", Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
-		{Row: hostSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		{Row: hostFlee, Kind: "act", Name: "act(flee)", Leaf: "flee", When: "when(alarmed)", Parent: hostSelect, Flags: btimpl.Repeats, Text: "when(alarmed) => act(flee),"},
-		{Row: hostSocketTool, Kind: "Socket", Name: "Socket(Tool)", Parent: hostSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Tool"}}, Text: "Socket(Tool),"},
+		{Row: hostSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "Select => {"},
+		{Row: hostFlee, Kind: "act", Name: "act(flee)", Leaf: "flee", When: "when(alarmed)", Parent: hostSelect, Flags: btimpl.Repeats, Parts: []btimpl.Part{{Text: "alarmed"}}, Text: "when(alarmed) => act(flee),"},
+		{Row: hostSocketTool, Kind: "Socket", Name: "Socket(Tool)", Parent: hostSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Tool"}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "Socket(Tool),"},
 	},
 	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "30 31 32", Calls: "80:-2 56:2 29:-2", Here: func() {}},
 }
@@ -2005,7 +2005,7 @@ func (s *testerState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from 
 		s.out = 0
 	}
 	// when(plugged(Bit))
-	if !btimpl.Plugged(r, &s.plugs, "Bit") {
+	if !r.Asked(testerSocketBit, 0, btimpl.Plugged(r, &s.plugs, "Bit")) {
 		goto atWhenPluggedBitNo
 	}
 atWhenPluggedBitYes:
@@ -2024,7 +2024,7 @@ atWhenPluggedBitYes:
 	}
 atSocketBitYes:
 	if s.at == testerSocketBit {
-		if !btimpl.SocketHolds(&s.socket) {
+		if !r.Asked(testerSocketBit, 1, btimpl.SocketHolds(&s.socket)) {
 			btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
 		} else if status = btimpl.TickSocket(r, testerSocketBit, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true); status == bt.Running {
 			if btimpl.SocketHolds(&s.socket) {
@@ -2048,7 +2048,7 @@ atSocketBitEnded:
 		goto atEnd
 	}
 	s.at = 0
-	if btimpl.Plugged(r, &s.plugs, "Bit") {
+	if r.Asked(testerSocketBit, 0, btimpl.Plugged(r, &s.plugs, "Bit")) {
 		s.out |= 1
 	}
 	goto atWhenPluggedBitFailed
@@ -2099,7 +2099,7 @@ atEnd:
 // stopSelect stops the running branch of Select.
 func (s *testerState) stopSelect(r *btimpl.Run, agent *Actor, now time.Duration) bt.Status {
 	var status bt.Status
-	if !s.holdsSocketBit() {
+	if !r.Asked(testerSelect, 0, s.holdsSocketBit()) {
 		if s.at == testerSocketBit {
 			btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
 			return bt.Failure
@@ -2229,7 +2229,7 @@ func (testerProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, a
 			goto atEnd
 		}
 		s.at = testerSelect
-		if btimpl.Plugged(r, &s.plugs, "Bit") {
+		if r.Asked(testerSocketBit, 0, btimpl.Plugged(r, &s.plugs, "Bit")) {
 			s.out |= 1
 		}
 	} else if s.at == testerUse {
@@ -2283,8 +2283,8 @@ var testerShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/runtime/internal/testtrees/api/apitest", Name: "Tester", Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
-		{Row: testerSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		{Row: testerSocketBit, Kind: "Socket", Name: "Socket(Bit)", When: "when(plugged(Bit))", Parent: testerSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Bit"}}, Text: "when(plugged(Bit)) => Socket(Bit),"},
+		{Row: testerSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "Select => {"},
+		{Row: testerSocketBit, Kind: "Socket", Name: "Socket(Bit)", When: "when(plugged(Bit))", Parent: testerSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Bit"}}, Parts: []btimpl.Part{{Text: "plugged(Bit)"}, {Flags: btimpl.Stops}}, Text: "when(plugged(Bit)) => Socket(Bit),"},
 		{Row: testerUse, Kind: "task", Name: "task(Use{\"hands\"})", Parent: testerSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "task(Use{\"hands\"}),"},
 	},
 	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "37 38 39", Calls: "25:3 23:3 5:3 52:3 74:3 30:3 7:3 3:3", Here: func() {}},
@@ -3144,7 +3144,7 @@ func (s *flareState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from i
 		s.out = 0
 	}
 	// when(true, cooldown(10s))
-	if now < s.readyAt.Get() || !true {
+	if !r.Asked(flareUse, 0, now >= s.readyAt.Get()) || !r.Asked(flareUse, 1, true) {
 		goto atWhenTrueCooldown10sNo
 	}
 	if s.out&1 != 0 {
@@ -3181,7 +3181,7 @@ atTaskUseFlareEnded:
 		goto atEnd
 	}
 	s.at = 0
-	if now >= s.readyAt.Get() && true {
+	if r.Asked(flareUse, 0, now >= s.readyAt.Get()) && r.Asked(flareUse, 1, true) {
 		s.out |= 1
 	}
 	goto atWhenTrueCooldown10sFailed
@@ -3278,7 +3278,7 @@ func (flareProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, ag
 			return bt.Success
 		}
 		s.at = flareSelect
-		if now >= s.readyAt.Get() && true {
+		if r.Asked(flareUse, 0, now >= s.readyAt.Get()) && r.Asked(flareUse, 1, true) {
 			s.out |= 1
 		}
 	}
@@ -3310,7 +3310,7 @@ var flareShape = btimpl.Shape{
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: flareSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => { when(true, cooldown(10s)) => task(Use{\"flare\"}) }"},
-		{Row: flareUse, Kind: "task", Name: "task(Use{\"flare\"})", When: "when(true, cooldown(10s))", Parent: flareSelect, Flags: btimpl.Rests | btimpl.MayBeOut | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}, {Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}},
+		{Row: flareUse, Kind: "task", Name: "task(Use{\"flare\"})", When: "when(true, cooldown(10s))", Parent: flareSelect, Flags: btimpl.Rests | btimpl.MayBeOut | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}, {Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}, Parts: []btimpl.Part{{Text: "cooldown(10s)", Flags: btimpl.MoreIfYes}, {Text: "true"}}},
 	},
 	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "50 50", Calls: "22:2 12:-2 16:2 5:2 35:2 2:-2 31:2 8:-2 15:2 7:2 3:2 12:-2", Here: func() {}},
 }
@@ -3404,7 +3404,7 @@ func (s *mirrorState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from 
 	}
 atSocketToolYes:
 	if s.at == mirrorSocketTool {
-		if !btimpl.SocketHolds(&s.socket) {
+		if !r.Asked(mirrorSocketTool, 0, btimpl.SocketHolds(&s.socket)) {
 			btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
 		} else if status = btimpl.TickSocket(r, mirrorSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true); status == bt.Running {
 			if btimpl.SocketHolds(&s.socket) {
@@ -3527,7 +3527,7 @@ var mirrorShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/runtime/internal/testtrees/api/apitest", Name: "Mirror",
 	Nodes: []btimpl.Node{
 		{At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
-		{Row: mirrorSocketTool, Kind: "Socket", Name: "Socket(Tool)", Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Tool"}}, Text: "tree Mirror(*Actor) { Socket(Tool) }"},
+		{Row: mirrorSocketTool, Kind: "Socket", Name: "Socket(Tool)", Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Tool"}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "tree Mirror(*Actor) { Socket(Tool) }"},
 	},
 	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "53", Calls: "", Here: func() {}},
 }
@@ -3635,7 +3635,7 @@ func (s *forkState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from in
 	}
 atSocketToolYes:
 	if s.at == forkSocketTool {
-		if !btimpl.SocketHolds(&s.socket) {
+		if !r.Asked(forkSocketTool, 0, btimpl.SocketHolds(&s.socket)) {
 			btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
 		} else if status = btimpl.TickSocket(r, forkSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true); status == bt.Running {
 			if btimpl.SocketHolds(&s.socket) {
@@ -3665,7 +3665,7 @@ atSocketTool:
 	}
 atSocketToolYes2:
 	if s.at == forkSocketTool2 {
-		if !btimpl.SocketHolds(&s.socket2) {
+		if !r.Asked(forkSocketTool2, 0, btimpl.SocketHolds(&s.socket2)) {
 			btimpl.CancelSocket(r, &s.socket2, bt.NoWorld{}, agent, now)
 		} else if status = btimpl.TickSocket(r, forkSocketTool2, &s.plugs, &s.socket2, bt.NoWorld{}, agent, now, true); status == bt.Running {
 			if btimpl.SocketHolds(&s.socket2) {
@@ -3848,8 +3848,8 @@ var forkShape = btimpl.Shape{
 	Nodes: []btimpl.Node{
 		{At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
 		{Row: forkFallback, Kind: "Fallback", Name: "Fallback", Text: "Fallback => { Socket(Tool), Socket(Tool) }"},
-		{Row: forkSocketTool, Kind: "Socket", Name: "Socket(Tool)", Parent: forkFallback, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Tool"}}},
-		{Row: forkSocketTool2, Kind: "Socket", Name: "Socket(Tool)", Parent: forkFallback, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket2"}, Key: "Tool"}}},
+		{Row: forkSocketTool, Kind: "Socket", Name: "Socket(Tool)", Parent: forkFallback, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Tool"}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}},
+		{Row: forkSocketTool2, Kind: "Socket", Name: "Socket(Tool)", Parent: forkFallback, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket2"}, Key: "Tool"}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}},
 	},
 	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "56 56 56", Calls: "", Here: func() {}},
 }
@@ -3995,7 +3995,7 @@ atAll:
 	}
 atSocketToolYes:
 	if s.at == bloomSocketTool {
-		if !btimpl.SocketHolds(&s.socket) {
+		if !r.Asked(bloomSocketTool, 0, btimpl.SocketHolds(&s.socket)) {
 			btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
 		} else if status = btimpl.TickSocket(r, bloomSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true); status == bt.Running {
 			if btimpl.SocketHolds(&s.socket) {
@@ -4033,7 +4033,7 @@ atAllRunning2:
 	if s.at2 != bloomSocketTool2 {
 		goto atSocketTool
 	}
-	if !btimpl.SocketHolds(&s.socket2) {
+	if !r.Asked(bloomSocketTool2, 0, btimpl.SocketHolds(&s.socket2)) {
 		goto atSocketToolNo2
 	}
 	if status = btimpl.TickSocket(r, bloomSocketTool2, &s.plugs, &s.socket2, bt.NoWorld{}, agent, now, true); status != bt.Running {
@@ -4320,8 +4320,8 @@ var bloomShape = btimpl.Shape{
 		{Row: bloomSequence, Kind: "Sequence", Name: "Sequence", Flags: btimpl.Implicit, Text: "tree Bloom(*Actor) { Wait(1s), All => { Socket(Tool), Socket(Tool) } }"},
 		{Row: bloomWait1s, Kind: "Wait", Name: "Wait(1s)", Parent: bloomSequence, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: bloomAllSocketTool, Kind: "All", Name: "All", Parent: bloomSequence, Flags: btimpl.Rests | btimpl.SideBySide | btimpl.Sleeps},
-		{Row: bloomSocketTool, Kind: "Socket", Name: "Socket(Tool)", Parent: bloomAllSocketTool, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Tool"}}},
-		{Row: bloomSocketTool2, Kind: "Socket", Name: "Socket(Tool)", Parent: bloomAllSocketTool, At: "at2", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket2"}, Key: "Tool"}}},
+		{Row: bloomSocketTool, Kind: "Socket", Name: "Socket(Tool)", Parent: bloomAllSocketTool, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Tool"}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}},
+		{Row: bloomSocketTool2, Kind: "Socket", Name: "Socket(Tool)", Parent: bloomAllSocketTool, At: "at2", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket2"}, Key: "Tool"}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}},
 	},
 	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "59 59 59 59 59", Calls: "", Here: func() {}},
 }
@@ -4447,7 +4447,7 @@ func (s *theatreState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from
 		s.out = 0
 	}
 	// when(alarmed)
-	if !agent.alarmed() {
+	if !r.Asked(theatreFlee, 0, agent.alarmed()) {
 		if s.out&2 != 0 {
 			goto atWhenAlarmedFailed
 		}
@@ -4475,7 +4475,7 @@ func (s *theatreState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from
 	}
 atWhenAlarmedYes:
 	if s.at == theatreCustomUse {
-		if !s.holdsCustomUse() {
+		if !r.Asked(theatreSelect, 0, s.holdsCustomUse()) {
 			s.cancelCustomUse(r, agent, now)
 		} else {
 			status = s.windDownCustomUse(r, agent, now)
@@ -4677,6 +4677,7 @@ func (s *theatreState) childrenCustomUse(r *btimpl.Run, agent *Actor, now time.D
 		if s.at3 != theatreUse2 {
 			return bt.Failure
 		}
+		r.Asked(theatreCustomUse, 0, true)
 		status = s.windDownUse2(r, agent, now)
 		if status == bt.Running {
 			if s.at3 == theatreUse2 {
@@ -4786,6 +4787,7 @@ func (s *theatreState) childrenCustomUse2(r *btimpl.Run, agent *Actor, now time.
 		if s.at3 != theatreUse2 {
 			return bt.Failure
 		}
+		r.Asked(theatreCustomUse, 0, true)
 		status = s.windDownUse2(r, agent, now)
 		if status == bt.Running {
 			if s.at3 == theatreUse2 {
@@ -4955,13 +4957,13 @@ var theatreShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/runtime/internal/testtrees/api/apitest", Name: "Theatre", Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at"},
-		{Row: theatreSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		{Row: theatreFlee, Kind: "act", Name: "act(flee)", Leaf: "flee", When: "when(alarmed)", Parent: theatreSelect, Flags: btimpl.Repeats, Text: "when(alarmed) => act(flee),"},
-		{Row: theatreCustomUse, Kind: "Custom", Name: "Custom(Puppet{})", Parent: theatreSelect, Flags: btimpl.Rests | btimpl.AsksHolds | btimpl.Repeats | btimpl.SideBySide | btimpl.MayBeOut | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"puppet"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started3"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 4}}, Text: "Custom(Puppet{}) => { task(Use{\"plain\"}), task(Use{\"graceful\"}, Graceful) },"},
+		{Row: theatreSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "Select => {"},
+		{Row: theatreFlee, Kind: "act", Name: "act(flee)", Leaf: "flee", When: "when(alarmed)", Parent: theatreSelect, Flags: btimpl.Repeats, Parts: []btimpl.Part{{Text: "alarmed"}}, Text: "when(alarmed) => act(flee),"},
+		{Row: theatreCustomUse, Kind: "Custom", Name: "Custom(Puppet{})", Parent: theatreSelect, Flags: btimpl.Rests | btimpl.AsksHolds | btimpl.Repeats | btimpl.SideBySide | btimpl.MayBeOut | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"puppet"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started3"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 4}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "Custom(Puppet{}) => { task(Use{\"plain\"}), task(Use{\"graceful\"}, Graceful) },"},
 		{Row: theatreUse, Kind: "task", Name: "task(Use{\"plain\"})", Parent: theatreCustomUse, At: "at2", Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
 		{Row: theatreUse2, Kind: "task", Name: "task(Use{\"graceful\"}, Graceful)", Parent: theatreCustomUse, At: "at3", Flags: btimpl.Rests | btimpl.Holding | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use2"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started2"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "64 65 66 66 66", Calls: "14:3 14:3 4:5 4:4 60:3 4:-2 30:5 7:5 20:5 12:5 29:4 16:4 16:4 6:4 30:5 12:5 21:5 7:5 3:5 18:4 7:4 3:4 8:4 16:4 18:3 4:5 5:4 14:3 4:5 5:4 15:3 23:3 4:5 5:4 12:2 30:3 4:3 1:3 9:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "64 65 66 66 66", Calls: "14:3 14:3 4:5 4:4 60:3 4:-2 30:5 7:5 20:5 12:5 30:4 16:4 16:4 6:4 30:5 12:5 22:5 7:5 3:5 18:4 7:4 3:4 8:4 16:4 18:3 4:5 5:4 14:3 4:5 5:4 15:3 23:3 4:5 5:4 12:2 30:3 4:3 1:3 9:-2", Here: func() {}},
 }
 
 // SoloTree runs tree Solo for one agent. The zero value is ready to use.
@@ -5352,7 +5354,7 @@ func (s *wrappedState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from
 		s.out = 0
 	}
 	// when(alarmed)
-	if !agent.alarmed() {
+	if !r.Asked(wrappedFlee, 0, agent.alarmed()) {
 		if s.out&2 != 0 {
 			goto atWhenAlarmedFailed
 		}
@@ -5373,7 +5375,7 @@ func (s *wrappedState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from
 	}
 atWhenAlarmedYes:
 	if s.at == wrappedCustomCustomLatheBehavior {
-		if s.holdsCustomCustomLatheBehavior() {
+		if r.Asked(wrappedSelect, 0, s.holdsCustomCustomLatheBehavior()) {
 			status = s.windDownCustomCustomLatheBehavior(r, agent, now)
 			if status == bt.Running {
 				if s.holdsCustomCustomLatheBehavior() {
@@ -5479,7 +5481,7 @@ func (s *wrappedState) childrenCustomCustomLatheBehavior(r *btimpl.Run, agent *A
 	if s.at2 != wrappedCustomLatheBehavior {
 		return bt.Failure
 	}
-	if !s.holdsCustomLatheBehavior() {
+	if !r.Asked(wrappedCustomCustomLatheBehavior, 0, s.holdsCustomLatheBehavior()) {
 		btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
 		status = bt.Failure
 	} else {
@@ -5544,7 +5546,7 @@ func (s *wrappedState) childrenCustomCustomLatheBehavior2(r *btimpl.Run, agent *
 	if s.at2 != wrappedCustomLatheBehavior {
 		return bt.Failure
 	}
-	if !s.holdsCustomLatheBehavior() {
+	if !r.Asked(wrappedCustomCustomLatheBehavior, 0, s.holdsCustomLatheBehavior()) {
 		btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
 		status = bt.Failure
 	} else {
@@ -5666,9 +5668,9 @@ var wrappedShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/runtime/internal/testtrees/api/apitest", Name: "Wrapped", Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
-		{Row: wrappedSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		{Row: wrappedFlee, Kind: "act", Name: "act(flee)", Leaf: "flee", When: "when(alarmed)", Parent: wrappedSelect, Flags: btimpl.Repeats, Text: "when(alarmed) => act(flee),"},
-		{Row: wrappedCustomCustomLatheBehavior, Kind: "Custom", Name: "Custom(Through{})", Parent: wrappedSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"through"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Text: "Custom(Through{}) => { Custom(LatheBehavior()) },"},
+		{Row: wrappedSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "Select => {"},
+		{Row: wrappedFlee, Kind: "act", Name: "act(flee)", Leaf: "flee", When: "when(alarmed)", Parent: wrappedSelect, Flags: btimpl.Repeats, Parts: []btimpl.Part{{Text: "alarmed"}}, Text: "when(alarmed) => act(flee),"},
+		{Row: wrappedCustomCustomLatheBehavior, Kind: "Custom", Name: "Custom(Through{})", Parent: wrappedSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"through"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "Custom(Through{}) => { Custom(LatheBehavior()) },"},
 		{Row: wrappedCustomLatheBehavior, Kind: "Custom", Name: "Custom(LatheBehavior())", Parent: wrappedCustomCustomLatheBehavior, At: "at2", Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}}}},
 	},
 	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "73 74 75 75", Calls: "86:3 4:-2 134:4 29:3 29:2 26:3 3:3 8:-2", Here: func() {}},

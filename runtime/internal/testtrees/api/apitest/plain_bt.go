@@ -124,7 +124,7 @@ func (s *objectState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from 
 		s.out = 0
 	}
 	// when(alarmed, cooldown(10s))
-	if now < s.readyAt.Get() || !agent.alarmed() {
+	if !r.Asked(objectFlee, 0, now >= s.readyAt.Get()) || !r.Asked(objectFlee, 1, agent.alarmed()) {
 		if s.out&2 != 0 {
 			goto atWhenAlarmedCooldown10sFailed
 		}
@@ -278,7 +278,7 @@ var objectShape = btimpl.Shape{
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: objectSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		{Row: objectFlee, Kind: "act", Name: "act(flee)", Leaf: "flee", When: "when(alarmed, cooldown(10s))", Parent: objectSelect, Keeps: []btimpl.Piece{{Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}}, Text: "when(alarmed, cooldown(10s)) => act(flee),"},
+		{Row: objectFlee, Kind: "act", Name: "act(flee)", Leaf: "flee", When: "when(alarmed, cooldown(10s))", Parent: objectSelect, Keeps: []btimpl.Piece{{Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}}, Parts: []btimpl.Part{{Text: "cooldown(10s)", Flags: btimpl.MoreIfYes}, {Text: "alarmed"}}, Text: "when(alarmed, cooldown(10s)) => act(flee),"},
 		{Row: objectStep, Kind: "task", Name: "task(step, halt: halt)", Leaf: "step", Parent: objectSelect, Flags: btimpl.Rests | btimpl.MayBeOut | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "task(step, halt: halt),"},
 	},
 	Lines: btimpl.Lines{Files: []string{"plain.bt"}, Nodes: "4 5 6", Calls: "18:3 25:3 40:3 3:-2 45:2 4:3 13:3 9:-2", Here: func() {}},
@@ -405,7 +405,7 @@ func (s *columnState) tick(r *btimpl.Run, w *World, i int, now time.Duration, fr
 		s.out = 0
 	}
 	// when(alarmed, cooldown(10s))
-	if now < s.readyAt.Get() || !w.alarmed(i) {
+	if !r.Asked(columnFlee, 0, now >= s.readyAt.Get()) || !r.Asked(columnFlee, 1, w.alarmed(i)) {
 		if s.out&2 != 0 {
 			goto atWhenAlarmedCooldown10sFailed
 		}
@@ -559,7 +559,7 @@ var columnShape = btimpl.Shape{
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: columnSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		{Row: columnFlee, Kind: "act", Name: "act(flee)", Leaf: "flee", When: "when(alarmed, cooldown(10s))", Parent: columnSelect, Keeps: []btimpl.Piece{{Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}}, Text: "when(alarmed, cooldown(10s)) => act(flee),"},
+		{Row: columnFlee, Kind: "act", Name: "act(flee)", Leaf: "flee", When: "when(alarmed, cooldown(10s))", Parent: columnSelect, Keeps: []btimpl.Piece{{Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}}, Parts: []btimpl.Part{{Text: "cooldown(10s)", Flags: btimpl.MoreIfYes}, {Text: "alarmed"}}, Text: "when(alarmed, cooldown(10s)) => act(flee),"},
 		{Row: columnStep, Kind: "task", Name: "task(step, halt: halt)", Leaf: "step", Parent: columnSelect, Flags: btimpl.Rests | btimpl.MayBeOut | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "task(step, halt: halt),"},
 	},
 	Lines: btimpl.Lines{Files: []string{"plain.bt"}, Nodes: "11 12 13", Calls: "18:3 25:3 40:3 3:-2 45:2 4:3 13:3 9:-2", Here: func() {}},
@@ -676,7 +676,7 @@ func (s *entityState) tick(r *btimpl.Run, w *World, agent ID, now time.Duration,
 		s.out = 0
 	}
 	// when(isAlarmed, cooldown(10s))
-	if now < s.readyAt.Get() || !isAlarmed(w, agent) {
+	if !r.Asked(entityRunAway, 0, now >= s.readyAt.Get()) || !r.Asked(entityRunAway, 1, isAlarmed(w, agent)) {
 		if s.out&2 != 0 {
 			goto atWhenIsAlarmedCooldown10sFailed
 		}
@@ -830,7 +830,7 @@ var entityShape = btimpl.Shape{
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: entitySelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		{Row: entityRunAway, Kind: "act", Name: "act(runAway)", Leaf: "runAway", When: "when(isAlarmed, cooldown(10s))", Parent: entitySelect, Keeps: []btimpl.Piece{{Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}}, Text: "when(isAlarmed, cooldown(10s)) => act(runAway),"},
+		{Row: entityRunAway, Kind: "act", Name: "act(runAway)", Leaf: "runAway", When: "when(isAlarmed, cooldown(10s))", Parent: entitySelect, Keeps: []btimpl.Piece{{Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}}, Parts: []btimpl.Part{{Text: "cooldown(10s)", Flags: btimpl.MoreIfYes}, {Text: "isAlarmed"}}, Text: "when(isAlarmed, cooldown(10s)) => act(runAway),"},
 		{Row: entityTaskStep, Kind: "task", Name: "task(step)", Leaf: "takeStep", Parent: entitySelect, Flags: btimpl.Rests | btimpl.Named | btimpl.MayBeOut | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "task(takeStep, halt: standStill) as \"task(step)\","},
 	},
 	Lines: btimpl.Lines{Files: []string{"plain.bt"}, Nodes: "18 19 20", Calls: "18:3 25:3 40:3 3:-2 45:2 4:3 13:3 9:-2", Here: func() {}},
@@ -1182,7 +1182,7 @@ func (s *paradeState) tick(r *btimpl.Run, w *World, i int, now time.Duration, fr
 		s.out = 0
 	}
 	// when(alarmed)
-	if !w.alarmed(i) {
+	if !r.Asked(paradeMarch, 0, w.alarmed(i)) {
 		goto atWhenAlarmedNo
 	}
 atWhenAlarmedYes:
@@ -1215,7 +1215,7 @@ atTaskMarchCalled:
 		}
 	}
 	s.at = 0
-	if w.alarmed(i) {
+	if r.Asked(paradeMarch, 0, w.alarmed(i)) {
 		s.out |= 1
 	}
 	goto atWhenAlarmedFailed
@@ -1272,10 +1272,10 @@ func paradeResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 
 // paradeAtMarch ticks the agents that rest at task(march).
 func paradeAtMarch(c *btimpl.Chunk) {
-	w := btimpl.World[*World](c)
+	r, w := &c.Run, btimpl.World[*World](c)
 	for _, i := range c.List {
 		c.Position = i
-		if !w.alarmed(i) {
+		if !r.Asked(paradeMarch, 0, w.alarmed(i)) {
 			paradeResume(c, i, paradeFromWhenAlarmedNo, 0)
 		}
 	}
@@ -1283,10 +1283,10 @@ func paradeAtMarch(c *btimpl.Chunk) {
 
 // paradeAtMarch2 ticks the agents that rest at task(march).
 func paradeAtMarch2(c *btimpl.Chunk) {
-	w := btimpl.World[*World](c)
+	r, w := &c.Run, btimpl.World[*World](c)
 	for _, i := range c.List {
 		c.Position = i
-		if w.alarmed(i) {
+		if r.Asked(paradeMarch, 0, w.alarmed(i)) {
 			paradeResume(c, i, paradeFromWhenAlarmedYes, 0)
 		}
 	}
@@ -1364,7 +1364,7 @@ func (paradeProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int
 			}
 		}
 		s.at = paradeSelect
-		if w.alarmed(i) {
+		if r.Asked(paradeMarch, 0, w.alarmed(i)) {
 			s.out |= 1
 		}
 	} else if s.at == paradeMarch2 {
@@ -1411,7 +1411,7 @@ var paradeShape = btimpl.Shape{
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: paradeSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		{Row: paradeMarch, Kind: "task", Name: "task(march)", Leaf: "march", When: "when(alarmed)", Parent: paradeSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Text: "when(alarmed) => task(march),"},
+		{Row: paradeMarch, Kind: "task", Name: "task(march)", Leaf: "march", When: "when(alarmed)", Parent: paradeSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Parts: []btimpl.Part{{Text: "alarmed"}}, Text: "when(alarmed) => task(march),"},
 		{Row: paradeMarch2, Kind: "task", Name: "task(march)", Leaf: "march", Parent: paradeSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Text: "task(march),"},
 	},
 	Lines: btimpl.Lines{Files: []string{"plain.bt"}, Nodes: "29 30 31", Calls: "45:3 5:-2 17:2 38:3 7:2 16:-2 11:-2 43:3 17:-2 19:2 14:-2", Here: func() {}},
@@ -1579,7 +1579,7 @@ atAllRunning2:
 	if s.at2 != squareSocketBand {
 		goto atSocketBand
 	}
-	if !btimpl.SocketHolds(&s.socket) {
+	if !r.Asked(squareSocketBand, 0, btimpl.SocketHolds(&s.socket)) {
 		goto atSocketBandNo2
 	}
 	if status = btimpl.TickSocket(r, squareSocketBand, &s.plugs, &s.socket, w, i, now, true); status != bt.Running {
@@ -1687,7 +1687,7 @@ func squareAtMarch(c *btimpl.Chunk) {
 			squareResume(c, i, squareFromSocketBand2, 0)
 		} else if s.at2 != squareSocketBand {
 			squareResume(c, i, squareFromSocketBand, 0)
-		} else if !btimpl.SocketHolds(&s.socket) {
+		} else if !r.Asked(squareSocketBand, 0, btimpl.SocketHolds(&s.socket)) {
 			squareResume(c, i, squareFromSocketBandNo2, 0)
 		} else if status := btimpl.TickSocket(r, squareSocketBand, &s.plugs, &s.socket, w, i, now, true); status != bt.Running {
 			squareResume(c, i, squareFromSocketBand, 0)
@@ -1823,7 +1823,7 @@ var squareShape = btimpl.Shape{
 		{At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
 		{Row: squareAll, Kind: "All", Name: "All", Flags: btimpl.Rests | btimpl.SideBySide | btimpl.Sleeps, Text: "All => { task(march), Socket(Band) }"},
 		{Row: squareMarch, Kind: "task", Name: "task(march)", Leaf: "march", Parent: squareAll, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
-		{Row: squareSocketBand, Kind: "Socket", Name: "Socket(Band)", Parent: squareAll, At: "at2", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Band"}}},
+		{Row: squareSocketBand, Kind: "Socket", Name: "Socket(Band)", Parent: squareAll, At: "at2", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Band"}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}},
 	},
 	Lines: btimpl.Lines{Files: []string{"plain.bt"}, Nodes: "36 36 36", Calls: "79:3 39:3 163:3", Here: func() {}},
 }

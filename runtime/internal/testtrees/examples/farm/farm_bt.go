@@ -1029,7 +1029,7 @@ func (s *handState) tick(r *btimpl.Run, agent *Worker, now time.Duration, from i
 		s.out = 0
 	}
 	// when(plugged(Tool))
-	if !btimpl.Plugged(r, &s.plugs, "Tool") {
+	if !r.Asked(handSocketTool, 0, btimpl.Plugged(r, &s.plugs, "Tool")) {
 		goto atWhenPluggedToolNo
 	}
 	if s.out&1 != 0 {
@@ -1041,7 +1041,7 @@ func (s *handState) tick(r *btimpl.Run, agent *Worker, now time.Duration, from i
 	}
 atSocketToolYes:
 	if s.at == handSocketTool {
-		if !btimpl.SocketHolds(&s.socket) {
+		if !r.Asked(handSocketTool, 1, btimpl.SocketHolds(&s.socket)) {
 			btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
 		} else if status = btimpl.TickSocket(r, handSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true); status == bt.Running {
 			if btimpl.SocketHolds(&s.socket) {
@@ -1065,14 +1065,14 @@ atSocketToolEnded:
 		goto atEnd
 	}
 	s.at = 0
-	if btimpl.Plugged(r, &s.plugs, "Tool") {
+	if r.Asked(handSocketTool, 0, btimpl.Plugged(r, &s.plugs, "Tool")) {
 		s.out |= 1
 	}
 	goto atActSayRests
 atWhenPluggedToolNo:
 	s.out &^= 1
 	if s.at == handSocketTool {
-		if !s.holdsSocketTool() {
+		if !r.Asked(handSelect, 0, s.holdsSocketTool()) {
 			btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
 		} else {
 			// Socket(Tool)
@@ -1184,7 +1184,7 @@ func (handProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, age
 			return bt.Success
 		}
 		s.at = handSelect
-		if btimpl.Plugged(r, &s.plugs, "Tool") {
+		if r.Asked(handSocketTool, 0, btimpl.Plugged(r, &s.plugs, "Tool")) {
 			s.out |= 1
 		}
 	}
@@ -1213,8 +1213,8 @@ var handShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/runtime/internal/testtrees/examples/farm", Name: "Hand", Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
-		{Row: handSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		{Row: handSocketTool, Kind: "Socket", Name: "Socket(Tool)", When: "when(plugged(Tool))", Parent: handSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Tool"}}, Text: "when(plugged(Tool)) => Socket(Tool),"},
+		{Row: handSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "Select => {"},
+		{Row: handSocketTool, Kind: "Socket", Name: "Socket(Tool)", When: "when(plugged(Tool))", Parent: handSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Tool"}}, Parts: []btimpl.Part{{Text: "plugged(Tool)"}, {Flags: btimpl.Stops}}, Text: "when(plugged(Tool)) => Socket(Tool),"},
 		{Row: handSay, Kind: "act", Name: "act(say(\"rests\"))", Leaf: "say", Parent: handSelect, Flags: btimpl.Repeats, Text: "act(say(\"rests\")),"},
 	},
 	Lines: btimpl.Lines{Files: []string{"farm.bt"}, Nodes: "12 13 14", Calls: "127:3", Here: func() {}},

@@ -368,7 +368,7 @@ atForEachN2Int2:
 	r.CountUp(valuesNote13, valuesUnwrap3, bt.Success)
 	// If
 	// when(is_kind("painter"))
-	if uint8(w.sortOf(agent)) != uint8(SortPainter) {
+	if !r.Asked(valuesNote14, 0, w.sortOf(agent) == SortPainter) {
 		// Succeed
 		r.CountUp(valuesSucceed, valuesIfNote, bt.Success)
 	} else {
@@ -379,7 +379,7 @@ atForEachN2Int2:
 	// If
 	// when(t := l.thing.(Tag))
 	t2, found = w.thing.(Tag)
-	if found {
+	if btimpl.Found(r, valuesNote15, 0, t2, found) {
 		s.t = t2
 		// act(Note(t))
 		w.Note(agent, s.t)
@@ -389,7 +389,7 @@ atForEachN2Int2:
 	} else {
 		// when(n := l.names["two"])
 		n3, found = w.names["two"]
-		if !found {
+		if !btimpl.Found(r, valuesNote16, 0, n3, found) {
 			r.Count(valuesIfNote2, bt.Failure)
 			status = bt.Failure
 			goto atEnd
@@ -401,7 +401,7 @@ atForEachN2Int2:
 	}
 	// Select
 	// when(true, times: len(corners))
-	if s.successes >= int64(len(corners)) || !true {
+	if !r.Asked(valuesSucceed2, 0, s.successes < int64(len(corners))) || !r.Asked(valuesSucceed2, 1, true) {
 		// Succeed
 		r.CountUp(valuesSucceed3, valuesSelectSucceed, bt.Success)
 		status = bt.Success
@@ -583,13 +583,13 @@ var valuesShape = btimpl.Shape{
 		{Row: valuesUnwrap3, Kind: "@", Name: "@ unwrap(3)", Parent: valuesSequence, Flags: btimpl.Grouping, Text: "@ unwrap(3),"},
 		{Row: valuesNote13, Kind: "act", Name: "act(Note(v.(int)))", Leaf: "Note", Parent: valuesUnwrap3, Text: "subtree unwrap(v any) { act(Note(v.(int))) }"},
 		{Row: valuesIfNote, Kind: "If", Name: "If", Parent: valuesSequence, Text: "If => { when(is_kind(\"painter\")) => act(Note(\"paints\")), Succeed },"},
-		{Row: valuesNote14, Kind: "act", Name: "act(Note(\"paints\"))", Leaf: "Note", When: "when(is_kind(\"painter\"))", Parent: valuesIfNote},
+		{Row: valuesNote14, Kind: "act", Name: "act(Note(\"paints\"))", Leaf: "Note", When: "when(is_kind(\"painter\"))", Parent: valuesIfNote, Parts: []btimpl.Part{{Text: "is_kind(\"painter\")"}}},
 		{Row: valuesSucceed, Kind: "Succeed", Name: "Succeed", Parent: valuesIfNote},
 		{Row: valuesIfNote2, Kind: "If", Name: "If", Parent: valuesSequence, Text: "If => { when(t := l.thing.(Tag)) => act(Note(t)), when(n := l.names[\"two\"]) => act(Note(n)) },"},
-		{Row: valuesNote15, Kind: "act", Name: "act(Note(t))", Leaf: "Note", When: "when(t := l.thing.(Tag))", Parent: valuesIfNote2, Keeps: []btimpl.Piece{{Name: "t", Type: btimpl.VariablePiece, Fields: []string{"t"}}}},
-		{Row: valuesNote16, Kind: "act", Name: "act(Note(n))", Leaf: "Note", When: "when(n := l.names[\"two\"])", Parent: valuesIfNote2, Keeps: []btimpl.Piece{{Name: "n", Type: btimpl.VariablePiece, Fields: []string{"n"}}}},
+		{Row: valuesNote15, Kind: "act", Name: "act(Note(t))", Leaf: "Note", When: "when(t := l.thing.(Tag))", Parent: valuesIfNote2, Keeps: []btimpl.Piece{{Name: "t", Type: btimpl.VariablePiece, Fields: []string{"t"}}}, Parts: []btimpl.Part{{Text: "t := l.thing.(Tag)"}}},
+		{Row: valuesNote16, Kind: "act", Name: "act(Note(n))", Leaf: "Note", When: "when(n := l.names[\"two\"])", Parent: valuesIfNote2, Keeps: []btimpl.Piece{{Name: "n", Type: btimpl.VariablePiece, Fields: []string{"n"}}}, Parts: []btimpl.Part{{Text: "n := l.names[\"two\"]"}}},
 		{Row: valuesSelectSucceed, Kind: "Select", Name: "Select", Parent: valuesSequence, Text: "Select => { when(true, times: len(corners)) => Succeed, Succeed },"},
-		{Row: valuesSucceed2, Kind: "Succeed", Name: "Succeed", When: "when(true, times: len(corners))", Parent: valuesSelectSucceed, Keeps: []btimpl.Piece{{Name: "successes", Type: btimpl.CountPiece, Life: btimpl.Lasting, Fields: []string{"successes"}}}},
+		{Row: valuesSucceed2, Kind: "Succeed", Name: "Succeed", When: "when(true, times: len(corners))", Parent: valuesSelectSucceed, Keeps: []btimpl.Piece{{Name: "successes", Type: btimpl.CountPiece, Life: btimpl.Lasting, Fields: []string{"successes"}}}, Parts: []btimpl.Part{{Text: "times: 2", Flags: btimpl.MoreIfYes}, {Text: "true"}}},
 		{Row: valuesSucceed3, Kind: "Succeed", Name: "Succeed", Parent: valuesSelectSucceed},
 	},
 	Lines: btimpl.Lines{Files: []string{"lab.bt", "tools/tools.bt"}, Nodes: "13 14 15 16 17 18 19 20 21 22 23 24 25 26 27 28 29 30 31 32 33 34 34 35 1:3 0:36 42 37 37 37 38 38 38 39 39 39", Calls: "70:23 15:21 12:19 37:23 12:21 12:19 33:38 5:36 8:-36 6:35 4:-35 5:32 5:-32 4:30 4:28 10:26 10:25 1:25 13:23 2:23 17:21 2:21 17:19 2:19 24:18 4:17 4:16 4:15 4:14 4:13 4:12 4:11 4:10 4:9 4:8 4:7 4:6 4:5 4:4 4:3 4:2", Here: func() {}},
@@ -1451,7 +1451,7 @@ atSequence2:
 	w.below(btimpl.OneAgent(r, agent), btimpl.OneOut[bool](r), w.limit, btimpl.OneOf(r, 1, l.part))
 	status = btimpl.Answer(btimpl.OneResult[bool](r))
 atWhenBelowLLimitCalled:
-	if status != btimpl.Yes {
+	if !r.Asked(callsHaul, 0, status == btimpl.Yes) {
 		// Succeed
 		r.CountUp(callsSucceed, callsIfHaul, bt.Success)
 		goto atScored2
@@ -1852,7 +1852,7 @@ var callsShape = btimpl.Shape{
 		{Row: callsForEachPush, Kind: "ForEach", Name: "ForEach(n := []int{1, 2})", Parent: callsSequence, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "n", Type: btimpl.VariablePiece, Fields: []string{"n"}}, {Name: "taken", Type: btimpl.CountPiece, Fields: []string{"taken"}}, {Name: "the list", Type: btimpl.ValuePiece, Fields: []string{"list"}}}, Text: "ForEach(n := []int{1, 2}) => { task(push(point{n, r.at.area()}, 2)) },"},
 		{Row: callsPush2, Kind: "task", Name: "task(push(point{n, r.at.area()}, 2))", Leaf: "push", Parent: callsForEachPush, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
 		{Row: callsIfHaul, Kind: "If", Name: "If", Parent: callsSequence, Text: "If => { when(below(l.limit, r.id)) => task(haul(target)), Succeed },"},
-		{Row: callsHaul, Kind: "task", Name: "task(haul(target))", Leaf: "haul", When: "when(below(l.limit, r.id))", Parent: callsIfHaul, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
+		{Row: callsHaul, Kind: "task", Name: "task(haul(target))", Leaf: "haul", When: "when(below(l.limit, r.id))", Parent: callsIfHaul, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Parts: []btimpl.Part{{Text: "below(l.limit, r.id)"}}},
 		{Row: callsSucceed, Kind: "Succeed", Name: "Succeed", Parent: callsIfHaul},
 		{Row: callsScoredPush, Kind: "Scored", Name: "Scored", Parent: callsSequence, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "order", Type: btimpl.OrderPiece, Fields: []string{"order", "tried"}}}, Text: "Scored => { score(rate(0.5)) => task(push(r.at, 1)), score(0.7) => task(push(r.at, 3)) },"},
 		{Row: callsPush3, Kind: "task", Name: "task(push(r.at, 1))", Leaf: "push", Score: "score(rate(0.5))", Parent: callsScoredPush, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},

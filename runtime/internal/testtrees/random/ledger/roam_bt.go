@@ -187,7 +187,7 @@ func (s *roamState) tick(r *btimpl.Run, w *World, agent *Agent, now time.Duratio
 		s.out = 0
 	}
 	// when(scared, cooldown(3s), on: Fright)
-	if now < s.readyAt.Get() {
+	if !r.Asked(roamStateUse, 0, now >= s.readyAt.Get()) {
 		goto atWhenScaredCooldown3sFailed
 	}
 atWhenScaredCooldown3s:
@@ -197,7 +197,7 @@ atWhenScaredCooldown3s:
 		s.auditStateUse(r, w, agent, now)
 	}
 atWhenScaredCooldown3sFailed:
-	if now < s.readyAt.Get() || s.knows&8 == 0 {
+	if now < s.readyAt.Get() || !r.Asked(roamStateUse, 2, s.knows&8 != 0) {
 		goto atWhenScaredCooldown3s3
 	}
 atWhenScaredCooldown3s2:
@@ -233,14 +233,14 @@ atWhenScaredCooldown3sDone:
 		goto atSelect
 	}
 	s.at = 0
-	if now >= s.readyAt.Get() {
+	if r.Asked(roamStateUse, 0, now >= s.readyAt.Get()) {
 		if s.knows&4 == 0 && (s.knows&8 == 0 || s.out&1 == 0) {
 			s.askStateUse(r, w, agent, now)
 		} else if btimpl.Auditing(r) {
 			s.auditStateUse(r, w, agent, now)
 		}
 	}
-	if now >= s.readyAt.Get() && s.knows&8 != 0 {
+	if now >= s.readyAt.Get() && r.Asked(roamStateUse, 2, s.knows&8 != 0) {
 		s.out |= 1
 	}
 	goto atWhenSignalCall2
@@ -255,7 +255,7 @@ atWhenScaredCooldown3s3:
 	}
 atWhenSignalCall2:
 	// when(signal: Call)
-	if (s.at < roamRaceHaul || s.at > roamHaul) && s.knows&128 == 0 {
+	if !r.Asked(roamRaceHaul, 0, roamRaceHaul <= s.at && s.at <= roamHaul || s.knows&128 != 0) {
 		if s.at < roamRaceHaul || s.at > roamHaul {
 			goto atWhenHungryEvery2s4
 		}
@@ -350,7 +350,7 @@ atWhenHungryEvery2s4:
 atWhenHungryEvery2s:
 	s.askCustomHaul(r, w, agent, now)
 atWhenHungryEvery2sFailed:
-	if s.knows2&2 == 0 {
+	if !r.Asked(roamCustomHaul, 1, s.knows2&2 != 0) {
 		goto atWhenHungryEvery2s3
 	}
 atWhenHungryEvery2s2:
@@ -415,7 +415,7 @@ atCustomPairEnded:
 	if s.knows2&1 == 0 && (s.knows2&2 == 0 || s.out&4 == 0) || now >= s.askAt2.Get() {
 		s.askCustomHaul(r, w, agent, now)
 	}
-	if s.knows2&2 != 0 {
+	if r.Asked(roamCustomHaul, 1, s.knows2&2 != 0) {
 		s.out |= 4
 	}
 	goto atWhenHungryEvery2sFailed2
@@ -459,7 +459,7 @@ atSequence:
 		s.hooksDue |= 128
 		s.knows2 &^= 24
 	}
-	if s.knows2&8 != 0 && now < s.askAt.Get() {
+	if r.Asked(roamUse2, 0, s.knows2&8 != 0 && now < s.askAt.Get()) {
 		s.at = roamUse2
 		goto atTaskUseGracefulOnRunning
 	}
@@ -530,7 +530,7 @@ func (s *roamState) auditStateUse(r *btimpl.Run, w *World, agent *Agent, now tim
 // askStateUse asks the conditions, and remembers their answer, for State(Stay{}).
 func (s *roamState) askStateUse(r *btimpl.Run, w *World, agent *Agent, now time.Duration) {
 	s.knows &^= 28
-	if scared(w, agent) {
+	if r.Asked(roamStateUse, 1, scared(w, agent)) {
 		s.knows |= 8
 		return
 	}
@@ -540,7 +540,7 @@ func (s *roamState) askStateUse(r *btimpl.Run, w *World, agent *Agent, now time.
 // stopSelect stops the running branch of Select.
 func (s *roamState) stopSelect(r *btimpl.Run, w *World, agent *Agent, now time.Duration) bt.Status {
 	var status bt.Status
-	if !s.holdsCustomHaul() && s.at != roamUse2 {
+	if !r.Asked(roamSelect, 0, s.holdsCustomHaul() || s.at == roamUse2) {
 		if roamUse <= s.at && s.at <= roamMarch {
 			s.cancelStateUse(r, w, agent, now)
 			s.hooksDue &^= 8
@@ -659,7 +659,7 @@ atTaskMarchEvery1s2:
 	if s.at != roamMarch {
 		s.knows &^= 3
 	}
-	if s.knows&1 != 0 && now < s.askAt.Get() {
+	if r.Asked(roamMarch, 0, s.knows&1 != 0 && now < s.askAt.Get()) {
 		s.at = roamMarch
 		goto atTaskMarchEvery1sRunning
 	}
@@ -692,7 +692,7 @@ atStateStay:
 func (s *roamState) askCustomHaul(r *btimpl.Run, w *World, agent *Agent, now time.Duration) {
 	s.knows2 &^= 3
 	s.askAt2.Set(btimpl.After(now, 2*time.Second))
-	if hungry(w, agent) {
+	if r.Asked(roamCustomHaul, 0, hungry(w, agent)) {
 		s.knows2 |= 2
 		return
 	}
@@ -761,7 +761,7 @@ func (s *roamState) childrenCustomHaul(r *btimpl.Run, w *World, agent *Agent, no
 		// Socket(Tool)
 		if btimpl.Swapped(r, &s.plugs, &s.socket, "Tool") {
 			if s.at3 == roamSocketTool {
-				if !btimpl.SocketHolds(&s.socket) {
+				if !r.Asked(roamSocketTool, 0, btimpl.SocketHolds(&s.socket)) {
 					btimpl.CancelSocket(r, &s.socket, w, agent, now)
 				} else if status = btimpl.TickSocket(r, roamSocketTool, &s.plugs, &s.socket, w, agent, now, true); status == bt.Running {
 					if btimpl.SocketHolds(&s.socket) {
@@ -803,7 +803,7 @@ func (s *roamState) childrenCustomHaul(r *btimpl.Run, w *World, agent *Agent, no
 	if s.at3 != roamSocketTool {
 		return bt.Failure
 	}
-	if !s.holdsSocketTool() {
+	if !r.Asked(roamCustomHaul, 2, s.holdsSocketTool()) {
 		btimpl.CancelSocket(r, &s.socket, w, agent, now)
 		status = bt.Failure
 	} else {
@@ -831,7 +831,7 @@ func (s *roamState) recheckSelect(r *btimpl.Run, w *World, agent *Agent, now tim
 	if s.knows2&1 == 0 && (s.knows2&2 == 0 || s.out&4 == 0) || now >= s.askAt2.Get() {
 		s.askCustomHaul(r, w, agent, now)
 	}
-	if s.knows2&2 != 0 {
+	if r.Asked(roamCustomHaul, 1, s.knows2&2 != 0) {
 		return
 	}
 	s.out &^= 4
@@ -1049,7 +1049,7 @@ func (s *roamState) childrenCustomHaul2(r *btimpl.Run, w *World, agent *Agent, n
 	if s.at3 != roamSocketTool {
 		return bt.Failure
 	}
-	if !s.holdsSocketTool() {
+	if !r.Asked(roamCustomHaul, 2, s.holdsSocketTool()) {
 		btimpl.CancelSocket(r, &s.socket, w, agent, now)
 		status = bt.Failure
 	} else {
@@ -1511,7 +1511,7 @@ func (roamProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, agent *
 				return r.Running(roamStateUse)
 			}
 			// task(march, every: 1s)
-			if s.knows&1 == 0 || now >= s.askAt.Get() {
+			if !r.Asked(roamMarch, 0, s.knows&1 != 0 && now < s.askAt.Get()) {
 				s.knows &^= 3
 				s.askAt.Set(btimpl.After(now, 1*time.Second))
 				march(w, btimpl.OneAgent(r, agent), btimpl.OneOut[bt.Status](r))
@@ -1536,14 +1536,14 @@ func (roamProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, agent *
 			goto atSelect
 		}
 		s.at = roamSelect
-		if now >= s.readyAt.Get() {
+		if r.Asked(roamStateUse, 0, now >= s.readyAt.Get()) {
 			if s.knows&4 == 0 && (s.knows&8 == 0 || s.out&1 == 0) {
 				s.askStateUse(r, w, agent, now)
 			} else if btimpl.Auditing(r) {
 				s.auditStateUse(r, w, agent, now)
 			}
 		}
-		if now >= s.readyAt.Get() && s.knows&8 != 0 {
+		if now >= s.readyAt.Get() && r.Asked(roamStateUse, 2, s.knows&8 != 0) {
 			s.out |= 1
 		}
 	} else if roamRaceHaul <= s.at && s.at <= roamHaul {
@@ -1593,7 +1593,7 @@ func (roamProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, agent *
 			if s.knows2&1 == 0 && (s.knows2&2 == 0 || s.out&4 == 0) || now >= s.askAt2.Get() {
 				s.askCustomHaul(r, w, agent, now)
 			}
-			if s.knows2&2 != 0 {
+			if r.Asked(roamCustomHaul, 1, s.knows2&2 != 0) {
 				s.out |= 4
 			}
 		}
@@ -1692,20 +1692,20 @@ var roamShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/runtime/internal/testtrees/random/ledger", Name: "Roam", Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at", Keeps: []btimpl.Piece{{Name: "pending", Type: btimpl.SignalPiece, Life: btimpl.Lasting, Fields: []string{"knows"}, Mask: 128, Key: "call"}, {Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
-		{Row: roamSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		{Row: roamStateUse, Kind: "State", Name: "State(Stay{})", When: "when(scared, cooldown(3s), on: Fright)", Parent: roamSelect, Flags: btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"stay"}}, {Name: "Exit", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 4}, {Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 8}, {Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows"}, Mask: 60, Key: "105en41", On: []string{"fright"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows"}, Mask: 64}}, Text: "when(scared, cooldown(3s), on: Fright) => State(Stay{}) => { task(Use{}, halt: halt), task(march, every: 1s) },"},
+		{Row: roamSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "Select => {"},
+		{Row: roamStateUse, Kind: "State", Name: "State(Stay{})", When: "when(scared, cooldown(3s), on: Fright)", Parent: roamSelect, Flags: btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"stay"}}, {Name: "Exit", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 4}, {Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 8}, {Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows"}, Mask: 60, Key: "105en41", On: []string{"fright"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows"}, Mask: 64}}, Parts: []btimpl.Part{{Text: "cooldown(3s)", Flags: btimpl.MoreIfYes}, {Text: "scared", Flags: btimpl.MoreIfYes | btimpl.MoreIfNo}, {Flags: btimpl.Recalls}}, Text: "when(scared, cooldown(3s), on: Fright) => State(Stay{}) => { task(Use{}, halt: halt), task(march, every: 1s) },"},
 		{Row: roamSequenceUse, Kind: "Sequence", Name: "Sequence", Parent: roamStateUse, Flags: btimpl.Implicit | btimpl.Repeats},
 		{Row: roamUse, Kind: "task", Name: "task(Use{}, halt: halt)", Parent: roamSequenceUse, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}},
-		{Row: roamMarch, Kind: "task", Name: "task(march, every: 1s)", Leaf: "march", Parent: roamSequenceUse, Flags: btimpl.Rests | btimpl.Repeats | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows", "askAt"}, Mask: 3, Key: "13yps9c"}}},
-		{Row: roamRaceHaul, Kind: "Race", Name: "Race", When: "when(signal: Call)", Parent: roamSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide | btimpl.Sleeps, Text: "when(signal: Call) => Race => { task(Haul{}), Wait(4s) },"},
+		{Row: roamMarch, Kind: "task", Name: "task(march, every: 1s)", Leaf: "march", Parent: roamSequenceUse, Flags: btimpl.Rests | btimpl.Repeats | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows", "askAt"}, Mask: 3, Key: "13yps9c"}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}},
+		{Row: roamRaceHaul, Kind: "Race", Name: "Race", When: "when(signal: Call)", Parent: roamSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide | btimpl.Sleeps, Parts: []btimpl.Part{{Text: "signal: \"call\""}}, Text: "when(signal: Call) => Race => { task(Haul{}), Wait(4s) },"},
 		{Row: roamHaul, Kind: "task", Name: "task(Haul{})", Parent: roamRaceHaul, Flags: btimpl.Rests | btimpl.Repeats | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"haul"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"jobStarted"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"haul", "jobStarted"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 16}}},
 		{Row: roamWait4s, Kind: "Wait", Name: "Wait(4s)", Parent: roamRaceHaul, At: "at2", Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		{Row: roamCustomHaul, Kind: "Custom", Name: "Custom(Pair{})", When: "when(hungry, every: 2s)", Parent: roamSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide | btimpl.MayBeOut | btimpl.Sleeps | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"pair"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 64}, {Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows2", "askAt2"}, Mask: 3, Key: "6u048f"}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows2"}, Mask: 4}}, Text: "when(hungry, every: 2s) => Custom(Pair{}) => { task(Haul{}), Socket(Tool) },"},
+		{Row: roamCustomHaul, Kind: "Custom", Name: "Custom(Pair{})", When: "when(hungry, every: 2s)", Parent: roamSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide | btimpl.MayBeOut | btimpl.Sleeps | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"pair"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 64}, {Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows2", "askAt2"}, Mask: 3, Key: "6u048f"}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows2"}, Mask: 4}}, Parts: []btimpl.Part{{Text: "hungry", Flags: btimpl.MoreIfYes | btimpl.MoreIfNo}, {Flags: btimpl.Recalls}, {Flags: btimpl.Stops}}, Text: "when(hungry, every: 2s) => Custom(Pair{}) => { task(Haul{}), Socket(Tool) },"},
 		{Row: roamHaul2, Kind: "task", Name: "task(Haul{})", Parent: roamCustomHaul, At: "at2", Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"haul"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"jobStarted"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"haul", "jobStarted"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 32}}},
-		{Row: roamSocketTool, Kind: "Socket", Name: "Socket(Tool)", Parent: roamCustomHaul, At: "at3", Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Tool"}}},
+		{Row: roamSocketTool, Kind: "Socket", Name: "Socket(Tool)", Parent: roamCustomHaul, At: "at3", Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Tool"}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}},
 		{Row: roamSequenceWait2s, Kind: "Sequence", Name: "Sequence", Parent: roamSelect, Flags: btimpl.Repeats | btimpl.MayBeOut, Text: "Sequence => { Wait(2s), task(Use{}, Graceful, on: Call, every: 1s), Raise(Fright) },"},
 		{Row: roamWait2s, Kind: "Wait", Name: "Wait(2s)", Parent: roamSequenceWait2s, Flags: btimpl.Rests | btimpl.Repeats | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		{Row: roamUse2, Kind: "task", Name: "task(Use{}, Graceful, on: Call, every: 1s)", Parent: roamSequenceWait2s, Flags: btimpl.Rests | btimpl.Holding | btimpl.Repeats | btimpl.Sleeps | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 128}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows2", "askAt"}, Mask: 24, Key: "p7s1x8", On: []string{"call"}}}},
+		{Row: roamUse2, Kind: "task", Name: "task(Use{}, Graceful, on: Call, every: 1s)", Parent: roamSequenceWait2s, Flags: btimpl.Rests | btimpl.Holding | btimpl.Repeats | btimpl.Sleeps | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 128}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows2", "askAt"}, Mask: 24, Key: "p7s1x8", On: []string{"call"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}},
 		{Row: roamRaiseFright, Kind: "Raise", Name: "Raise(Fright)", Parent: roamSequenceWait2s, Flags: btimpl.Repeats},
 	},
 	Lines: btimpl.Lines{Files: []string{"roam.bt"}, Nodes: "2 3 3 3 3 4 4 4 5 5 5 6 6 6 6", Calls: "48:18 8:12 5:13 4:9 12:2 4:4 4:4 47:9 24:9 26:2 12:6 17:4 6:4 44:6 61:12 85:4 294:13 16:13 11:13 23:18 9:12 7:13 8:9 9:2 4:4 2:4 17:18 7:18 32:12 7:13 13:12 93:13 16:13 11:13 9:13 1:13 20:-12 9:2 14:6 23:4 9:4 4:4 1:4 10:2 1:2 91:-2 15:-2 46:18 3:18 11:18 1:18 55:12 7:13 14:12 4:12 1:12 40:9 8:9 32:9 1:9", Here: func() {}},

@@ -266,7 +266,7 @@ func (s *questState) tick(r *btimpl.Run, w *World, i int, now time.Duration, fro
 		s.out = 0
 	}
 	// when(Chance("danger", 4), cooldown(1s, shared: Calm))
-	if now < s.readyAt.Get() || !w.Chance(i, "danger", 4) {
+	if !r.Asked(questTimeoutStep, 0, now >= s.readyAt.Get()) || !r.Asked(questTimeoutStep, 1, w.Chance(i, "danger", 4)) {
 		goto atWhenChanceDanger4No
 	}
 atWhenChanceDanger4Yes:
@@ -295,7 +295,7 @@ atWhenChanceDanger4Done:
 		goto atSelect
 	}
 	s.at = 0
-	if now >= s.readyAt.Get() && w.Chance(i, "danger", 4) {
+	if r.Asked(questTimeoutStep, 0, now >= s.readyAt.Get()) && r.Asked(questTimeoutStep, 1, w.Chance(i, "danger", 4)) {
 		s.out |= 1
 	}
 	goto atWhenMood0Cooldown
@@ -310,7 +310,7 @@ atWhenChanceDanger4No:
 	}
 atWhenMood0Cooldown:
 	// when(Mood(0), cooldown(Length))
-	if now < s.readyAt2.Get() || !w.Mood(i, 0) {
+	if !r.Asked(questScoredStep, 0, now >= s.readyAt2.Get()) || !r.Asked(questScoredStep, 1, w.Mood(i, 0)) {
 		goto atWhenMood0CooldownNo
 	}
 atWhenMood0CooldownYes:
@@ -349,7 +349,7 @@ atWhenMood0CooldownDone:
 	}
 atWhenMood0CooldownFailed:
 	s.at = 0
-	if now >= s.readyAt2.Get() && w.Mood(i, 0) {
+	if r.Asked(questScoredStep, 0, now >= s.readyAt2.Get()) && r.Asked(questScoredStep, 1, w.Mood(i, 0)) {
 		s.out |= 2
 	}
 	goto atWhenMood1
@@ -364,7 +364,7 @@ atWhenMood0CooldownNo:
 	}
 atWhenMood1:
 	// when(Mood(1))
-	if !w.Mood(i, 1) {
+	if !r.Asked(questAllTravel, 0, w.Mood(i, 1)) {
 		goto atWhenMood1No
 	}
 atWhenMood1Yes:
@@ -384,7 +384,7 @@ atWhenMood1Done:
 		goto atSelect2
 	}
 	s.at = 0
-	if w.Mood(i, 1) {
+	if r.Asked(questAllTravel, 0, w.Mood(i, 1)) {
 		s.out |= 4
 	}
 	goto atWhenMood2Cooldown
@@ -399,7 +399,7 @@ atWhenMood1No:
 	}
 atWhenMood2Cooldown:
 	// when(Mood(2), cooldown(300ms, shared: Calm))
-	if now < s.readyAt.Get() || !w.Mood(i, 2) {
+	if !r.Asked(questSequencePray, 0, now >= s.readyAt.Get()) || !r.Asked(questSequencePray, 1, w.Mood(i, 2)) {
 		goto atWhenMood2CooldownNo
 	}
 atWhenMood2CooldownYes:
@@ -452,7 +452,7 @@ atWhenMood2Cooldown2:
 		goto atSelect
 	}
 	s.at = 0
-	if now >= s.readyAt.Get() && w.Mood(i, 2) {
+	if r.Asked(questSequencePray, 0, now >= s.readyAt.Get()) && r.Asked(questSequencePray, 1, w.Mood(i, 2)) {
 		s.out |= 8
 	}
 	goto atWhenMood3
@@ -467,7 +467,7 @@ atWhenMood2CooldownNo:
 	}
 atWhenMood3:
 	// when(Mood(3))
-	if !w.Mood(i, 3) {
+	if !r.Asked(questSocketTool, 0, w.Mood(i, 3)) {
 		goto atWhenMood3No
 	}
 atWhenMood3Yes:
@@ -487,7 +487,7 @@ atWhenMood3Done:
 		goto atSelect2
 	}
 	s.at = 0
-	if w.Mood(i, 3) {
+	if r.Asked(questSocketTool, 0, w.Mood(i, 3)) {
 		s.out |= 16
 	}
 	goto atWhenMood4
@@ -502,7 +502,7 @@ atWhenMood3No:
 	}
 atWhenMood4:
 	// when(Mood(4))
-	if !w.Mood(i, 4) {
+	if !r.Asked(questCustomStep, 0, w.Mood(i, 4)) {
 		goto atWhenMood4No
 	}
 atWhenMood4Yes:
@@ -522,7 +522,7 @@ atWhenMood4Done:
 		goto atSelect2
 	}
 	s.at = 0
-	if w.Mood(i, 4) {
+	if r.Asked(questCustomStep, 0, w.Mood(i, 4)) {
 		s.out |= 32
 	}
 	goto atWhenMood5
@@ -537,7 +537,7 @@ atWhenMood4No:
 	}
 atWhenMood5:
 	// when(Mood(5))
-	if !w.Mood(i, 5) {
+	if !r.Asked(questStateStep, 0, w.Mood(i, 5)) {
 		goto atWhenMood5No
 	}
 atWhenMood5Yes:
@@ -557,7 +557,7 @@ atWhenMood5Done:
 		goto atSelect2
 	}
 	s.at = 0
-	if w.Mood(i, 5) {
+	if r.Asked(questStateStep, 0, w.Mood(i, 5)) {
 		s.out |= 64
 	}
 	goto atWhenMood5Failed
@@ -615,7 +615,7 @@ atEnd:
 // stopSelect stops the running branch of Select.
 func (s *questState) stopSelect(r *btimpl.Run, w *World, i int, now time.Duration) bt.Status {
 	var status bt.Status
-	if !s.holdsSequencePray() && !s.holdsSocketTool() && !s.holdsCustomStep() && !s.holdsCustomErrandBehavior() {
+	if !r.Asked(questSelect, 0, s.holdsSequencePray() || s.holdsSocketTool() || s.holdsCustomStep() || s.holdsCustomErrandBehavior()) {
 		if s.at == questStep {
 			s.hooksDue &^= 1
 			w.Halt(i)
@@ -1060,7 +1060,7 @@ func (s *questState) tickSocketTool(r *btimpl.Run, w *World, i int, now time.Dur
 	}
 atSocketToolYes:
 	if s.at == questSocketTool {
-		if !btimpl.SocketHolds(&s.socket) {
+		if !r.Asked(questSocketTool, 1, btimpl.SocketHolds(&s.socket)) {
 			btimpl.CancelSocket(r, &s.socket, w, i, now)
 		} else if status = btimpl.TickSocket(r, questSocketTool, &s.plugs, &s.socket, w, i, now, true); status == bt.Running {
 			if btimpl.SocketHolds(&s.socket) {
@@ -1236,22 +1236,22 @@ atStateCamp:
 
 // recheckSelect lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *questState) recheckSelect(r *btimpl.Run, w *World, i int, now time.Duration) {
-	if s.out&2 != 0 && s.at == questStep && (now < s.readyAt2.Get() || !w.Mood(i, 0)) {
+	if s.out&2 != 0 && s.at == questStep && (!r.Asked(questScoredStep, 0, now >= s.readyAt2.Get()) || !r.Asked(questScoredStep, 1, w.Mood(i, 0))) {
 		s.out &^= 2
 	}
-	if s.out&4 != 0 && questStep <= s.at && s.at <= questStepAll && !w.Mood(i, 1) {
+	if s.out&4 != 0 && questStep <= s.at && s.at <= questStepAll && !r.Asked(questAllTravel, 0, w.Mood(i, 1)) {
 		s.out &^= 4
 	}
-	if s.out&8 != 0 && questStep <= s.at && s.at <= questBeforeSay && (now < s.readyAt.Get() || !w.Mood(i, 2)) {
+	if s.out&8 != 0 && questStep <= s.at && s.at <= questBeforeSay && (!r.Asked(questSequencePray, 0, now >= s.readyAt.Get()) || !r.Asked(questSequencePray, 1, w.Mood(i, 2))) {
 		s.out &^= 8
 	}
-	if s.out&16 != 0 && questStep <= s.at && s.at <= questStep4 && !w.Mood(i, 3) {
+	if s.out&16 != 0 && questStep <= s.at && s.at <= questStep4 && !r.Asked(questSocketTool, 0, w.Mood(i, 3)) {
 		s.out &^= 16
 	}
-	if s.out&32 != 0 && questStep <= s.at && s.at <= questSocketTool && !w.Mood(i, 4) {
+	if s.out&32 != 0 && questStep <= s.at && s.at <= questSocketTool && !r.Asked(questCustomStep, 0, w.Mood(i, 4)) {
 		s.out &^= 32
 	}
-	if s.out&64 == 0 || s.at < questStep || s.at > questCustomStep || w.Mood(i, 5) {
+	if s.out&64 == 0 || s.at < questStep || s.at > questCustomStep || r.Asked(questStateStep, 0, w.Mood(i, 5)) {
 		return
 	}
 	s.out &^= 64
@@ -1615,13 +1615,13 @@ func questAtStep3(c *btimpl.Chunk) {
 
 // questAtStepAll ticks the agents that rest at task(StepAll("fight")).
 func questAtStepAll(c *btimpl.Chunk) {
-	w, now := btimpl.World[*World](c), c.Now
+	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
 	for _, i := range c.List {
 		c.Position = i
 		s := btimpl.StateAt[questState](c, i)
-		if now >= s.readyAt.Get() && w.Chance(i, "danger", 4) {
+		if r.Asked(questTimeoutStep, 0, now >= s.readyAt.Get()) && r.Asked(questTimeoutStep, 1, w.Chance(i, "danger", 4)) {
 			questResume(c, i, questFromWhenChanceDanger4Yes, 0)
-		} else if now < s.readyAt2.Get() || !w.Mood(i, 0) {
+		} else if !r.Asked(questScoredStep, 0, now >= s.readyAt2.Get()) || !r.Asked(questScoredStep, 1, w.Mood(i, 0)) {
 			questResume(c, i, questFromWhenMood0CooldownNo, 0)
 		} else if s.tried >= 3 {
 			questResume(c, i, questFromScoredFailed2, 0)
@@ -1999,7 +1999,7 @@ func (questProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int,
 			goto atSelect
 		}
 		s.at = questSelect
-		if now >= s.readyAt.Get() && w.Chance(i, "danger", 4) {
+		if r.Asked(questTimeoutStep, 0, now >= s.readyAt.Get()) && r.Asked(questTimeoutStep, 1, w.Chance(i, "danger", 4)) {
 			s.out |= 1
 		}
 	} else if questScoredStep <= s.at && s.at <= questStepAll {
@@ -2063,7 +2063,7 @@ func (questProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int,
 			goto atSelect
 		}
 		s.at = questSelect
-		if now >= s.readyAt2.Get() && w.Mood(i, 0) {
+		if r.Asked(questScoredStep, 0, now >= s.readyAt2.Get()) && r.Asked(questScoredStep, 1, w.Mood(i, 0)) {
 			s.out |= 2
 		}
 	} else if questAllTravel <= s.at && s.at <= questBeforeSay {
@@ -2134,7 +2134,7 @@ func (questProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int,
 	atAllFailed:
 		r.Count(questAllTravel, bt.Failure)
 		s.at = questSelect
-		if w.Mood(i, 1) {
+		if r.Asked(questAllTravel, 0, w.Mood(i, 1)) {
 			s.out |= 4
 		}
 	} else if questPray <= s.at && s.at <= questStep4 {
@@ -2146,7 +2146,7 @@ func (questProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int,
 				goto atSelect
 			}
 			s.at = questSelect
-			if now >= s.readyAt.Get() && w.Mood(i, 2) {
+			if r.Asked(questSequencePray, 0, now >= s.readyAt.Get()) && r.Asked(questSequencePray, 1, w.Mood(i, 2)) {
 				s.out |= 8
 			}
 		}
@@ -2160,7 +2160,7 @@ func (questProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int,
 			goto atSelect
 		}
 		s.at = questSelect
-		if w.Mood(i, 3) {
+		if r.Asked(questSocketTool, 0, w.Mood(i, 3)) {
 			s.out |= 16
 		}
 	} else if s.at == questCustomStep {
@@ -2173,7 +2173,7 @@ func (questProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int,
 			return bt.Running
 		}
 		s.at = questSelect
-		if w.Mood(i, 4) {
+		if r.Asked(questCustomStep, 0, w.Mood(i, 4)) {
 			s.out |= 32
 		}
 	} else if questRandomStep <= s.at && s.at <= questLength {
@@ -2224,7 +2224,7 @@ func (questProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int,
 			goto atSelect
 		}
 		s.at = questSelect
-		if w.Mood(i, 5) {
+		if r.Asked(questStateStep, 0, w.Mood(i, 5)) {
 			s.out |= 64
 		}
 	} else if s.at == questCustomErrandBehavior {
@@ -2320,30 +2320,30 @@ var questShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/runtime/internal/testtrees/saving/quest", Name: "Quest", Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
-		{Row: questSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		{Row: questTimeoutStep, Kind: "Timeout", Name: "Timeout(500ms)", When: "when(Chance(\"danger\", 4), cooldown(1s, shared: Calm))", Parent: questSelect, Flags: btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}, {Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}, Key: "Calm"}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}, Text: "when(Chance(\"danger\", 4), cooldown(1s, shared: Calm)) => Timeout(500ms) => { task(Step(\"flee\"), halt: Halt) },"},
+		{Row: questSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "Select => {"},
+		{Row: questTimeoutStep, Kind: "Timeout", Name: "Timeout(500ms)", When: "when(Chance(\"danger\", 4), cooldown(1s, shared: Calm))", Parent: questSelect, Flags: btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}, {Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}, Key: "Calm"}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}, Parts: []btimpl.Part{{Text: "cooldown(1s, shared: Calm)", Flags: btimpl.MoreIfYes}, {Text: "Chance(\"danger\", 4)"}}, Text: "when(Chance(\"danger\", 4), cooldown(1s, shared: Calm)) => Timeout(500ms) => { task(Step(\"flee\"), halt: Halt) },"},
 		{Row: questStep, Kind: "task", Name: "task(Step(\"flee\"), halt: Halt)", Leaf: "Step", Parent: questTimeoutStep, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
-		{Row: questScoredStep, Kind: "Scored", Name: "Scored", When: "when(Mood(0), cooldown(Length))", Parent: questSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "order", Type: btimpl.OrderPiece, Fields: []string{"order", "tried"}}, {Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt2"}}, {Name: "length", Type: btimpl.LengthPiece, Fields: []string{"length"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 4}}, Text: "when(Mood(0), cooldown(Length)) => Scored => {"},
+		{Row: questScoredStep, Kind: "Scored", Name: "Scored", When: "when(Mood(0), cooldown(Length))", Parent: questSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "order", Type: btimpl.OrderPiece, Fields: []string{"order", "tried"}}, {Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt2"}}, {Name: "length", Type: btimpl.LengthPiece, Fields: []string{"length"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 4}}, Parts: []btimpl.Part{{Text: "cooldown(Length)", Flags: btimpl.MoreIfYes}, {Text: "Mood(0)"}}, Text: "when(Mood(0), cooldown(Length)) => Scored => {"},
 		{Row: questStep2, Kind: "task", Name: "task(Step(\"bribe\"))", Leaf: "Step", Score: "score(Roll(\"a\"))", Parent: questScoredStep, Flags: btimpl.Rests | btimpl.Repeats, Text: "score(Roll(\"a\")) => task(Step(\"bribe\")),"},
 		{Row: questStep3, Kind: "task", Name: "task(Step(\"beg\"))", Leaf: "Step", Score: "score(Roll(\"b\"))", Parent: questScoredStep, Flags: btimpl.Rests | btimpl.Repeats, Text: "score(Roll(\"b\")) => task(Step(\"beg\")),"},
 		{Row: questRetryStepAll, Kind: "Retry", Name: "Retry(3)", Score: "score(Roll(\"c\"))", Parent: questScoredStep, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "left", Type: btimpl.CountPiece, Fields: []string{"left"}}}, Text: "score(Roll(\"c\")) => Retry(3) => { task(StepAll(\"fight\")) },"},
 		{Row: questStepAll, Kind: "task", Name: "task(StepAll(\"fight\"))", Leaf: "StepAll", Parent: questRetryStepAll, Flags: btimpl.Rests | btimpl.Repeats},
-		{Row: questAllTravel, Kind: "All", Name: "All", When: "when(Mood(1))", Parent: questSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide | btimpl.MayBeOut, Text: "when(Mood(1)) => All => {"},
+		{Row: questAllTravel, Kind: "All", Name: "All", When: "when(Mood(1))", Parent: questSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "Mood(1)"}}, Text: "when(Mood(1)) => All => {"},
 		{Row: questTravel, Kind: "task", Name: "task(Travel)", Parent: questAllTravel, At: "at2", Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"travel"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 8}}, Text: "task(Travel),"},
 		{Row: questDig, Kind: "task", Name: "task(Dig)", Parent: questAllTravel, At: "at3", Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"dig"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"jobStarted"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"dig", "jobStarted"}}}, Text: "task(Dig),"},
 		{Row: questRepeatWait200ms, Kind: "Repeat", Name: "Repeat(3)", Parent: questAllTravel, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "left", Type: btimpl.CountPiece, Fields: []string{"left"}}}, Text: "Repeat(3) => { Wait(200ms), act(Say(\"rest\")) },"},
 		{Row: questSequenceWait200ms, Kind: "Sequence", Name: "Sequence", Parent: questRepeatWait200ms, Flags: btimpl.Implicit | btimpl.Repeats},
 		{Row: questWait200ms, Kind: "Wait", Name: "Wait(200ms)", Parent: questSequenceWait200ms, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: questSay, Kind: "act", Name: "act(Say(\"rest\"))", Leaf: "Say", Parent: questSequenceWait200ms, Flags: btimpl.Repeats},
-		{Row: questSequencePray, Kind: "Sequence", Name: "Sequence", When: "when(Mood(2), cooldown(300ms, shared: Calm))", Parent: questSelect, Flags: btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}, Key: "Calm"}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 16}}, Text: "when(Mood(2), cooldown(300ms, shared: Calm)) => Sequence => { task(Pray, Graceful), Commit => { task(Step(\"bow\")) } },"},
+		{Row: questSequencePray, Kind: "Sequence", Name: "Sequence", When: "when(Mood(2), cooldown(300ms, shared: Calm))", Parent: questSelect, Flags: btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}, Key: "Calm"}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 16}}, Parts: []btimpl.Part{{Text: "cooldown(300ms, shared: Calm)", Flags: btimpl.MoreIfYes}, {Text: "Mood(2)"}}, Text: "when(Mood(2), cooldown(300ms, shared: Calm)) => Sequence => { task(Pray, Graceful), Commit => { task(Step(\"bow\")) } },"},
 		{Row: questPray, Kind: "task", Name: "task(Pray, Graceful)", Leaf: "Pray", Parent: questSequencePray, Flags: btimpl.Rests | btimpl.Holding | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
 		{Row: questCommitStep, Kind: "Commit", Name: "Commit", Parent: questSequencePray, Flags: btimpl.Holding | btimpl.Repeats},
 		{Row: questStep4, Kind: "task", Name: "task(Step(\"bow\"))", Leaf: "Step", Parent: questCommitStep, Flags: btimpl.Rests | btimpl.Repeats},
-		{Row: questSocketTool, Kind: "Socket", Name: "Socket(Tool)", When: "when(Mood(3))", Parent: questSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Tool"}}, Text: "when(Mood(3)) => Socket(Tool),"},
-		{Row: questCustomStep, Kind: "Custom", Name: "Custom(Alternate{})", When: "when(Mood(4))", Parent: questSelect, Flags: btimpl.Rests | btimpl.AsksHolds | btimpl.Repeats | btimpl.SideBySide | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"alternate"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started2"}}}, Text: "when(Mood(4)) => Custom(Alternate{}) => { task(Step(\"left\")), task(Travel) },"},
+		{Row: questSocketTool, Kind: "Socket", Name: "Socket(Tool)", When: "when(Mood(3))", Parent: questSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Tool"}}, Parts: []btimpl.Part{{Text: "Mood(3)"}, {Flags: btimpl.Stops}}, Text: "when(Mood(3)) => Socket(Tool),"},
+		{Row: questCustomStep, Kind: "Custom", Name: "Custom(Alternate{})", When: "when(Mood(4))", Parent: questSelect, Flags: btimpl.Rests | btimpl.AsksHolds | btimpl.Repeats | btimpl.SideBySide | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"alternate"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started2"}}}, Parts: []btimpl.Part{{Text: "Mood(4)"}}, Text: "when(Mood(4)) => Custom(Alternate{}) => { task(Step(\"left\")), task(Travel) },"},
 		{Row: questStep5, Kind: "task", Name: "task(Step(\"left\"))", Leaf: "Step", Parent: questCustomStep, At: "at2", Flags: btimpl.Rests | btimpl.Repeats},
 		{Row: questTravel2, Kind: "task", Name: "task(Travel)", Parent: questCustomStep, At: "at3", Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"travel"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 32}}},
-		{Row: questStateStep, Kind: "State", Name: "State(Camp{})", When: "when(Mood(5))", Parent: questSelect, Flags: btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"camp"}}, {Name: "Exit", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 64}}, Text: "when(Mood(5)) => State(Camp{}) => { Random(Roll(\"r\")) => { task(Step(\"cook\")), task(Step(\"sing\")), Wait(Length) } },"},
+		{Row: questStateStep, Kind: "State", Name: "State(Camp{})", When: "when(Mood(5))", Parent: questSelect, Flags: btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"camp"}}, {Name: "Exit", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 64}}, Parts: []btimpl.Part{{Text: "Mood(5)"}}, Text: "when(Mood(5)) => State(Camp{}) => { Random(Roll(\"r\")) => { task(Step(\"cook\")), task(Step(\"sing\")), Wait(Length) } },"},
 		{Row: questRandomStep, Kind: "Random", Name: "Random(Roll(\"r\"))", Parent: questStateStep, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "order", Type: btimpl.OrderPiece, Fields: []string{"order", "tried"}}}},
 		{Row: questStep6, Kind: "task", Name: "task(Step(\"cook\"))", Leaf: "Step", Parent: questRandomStep, Flags: btimpl.Rests | btimpl.Repeats},
 		{Row: questStep7, Kind: "task", Name: "task(Step(\"sing\"))", Leaf: "Step", Parent: questRandomStep, Flags: btimpl.Rests | btimpl.Repeats},
@@ -2822,7 +2822,7 @@ func (s *lanternState) tick(r *btimpl.Run, w *World, i int, now time.Duration, f
 		s.out = 0
 	}
 	// when(Chance("dark", 60), cooldown(2s))
-	if now < s.readyAt.Get() || !w.Chance(i, "dark", 60) {
+	if !r.Asked(lanternPray, 0, now >= s.readyAt.Get()) || !r.Asked(lanternPray, 1, w.Chance(i, "dark", 60)) {
 		goto atWhenChanceDark60No
 	}
 atWhenChanceDark60Yes:
@@ -2856,7 +2856,7 @@ atTaskPrayEnded:
 		goto atWhenChanceDark60
 	}
 	s.at = 0
-	if now >= s.readyAt.Get() && w.Chance(i, "dark", 60) {
+	if r.Asked(lanternPray, 0, now >= s.readyAt.Get()) && r.Asked(lanternPray, 1, w.Chance(i, "dark", 60)) {
 		s.out |= 1
 	}
 	goto atWhenChanceDark60Failed
@@ -2879,7 +2879,7 @@ atWhenChanceDark60Failed:
 	}
 atSocketWickYes:
 	if s.at == lanternSocketWick {
-		if !btimpl.SocketHolds(&s.socket) {
+		if !r.Asked(lanternSocketWick, 0, btimpl.SocketHolds(&s.socket)) {
 			btimpl.CancelSocket(r, &s.socket, w, i, now)
 		} else if status = btimpl.TickSocket(r, lanternSocketWick, &s.plugs, &s.socket, w, i, now, true); status == bt.Running {
 			if btimpl.SocketHolds(&s.socket) {
@@ -2920,7 +2920,7 @@ atEnd:
 // stopSelect stops the running branch of Select.
 func (s *lanternState) stopSelect(r *btimpl.Run, w *World, i int, now time.Duration) bt.Status {
 	var status bt.Status
-	if !s.holdsSocketWick() {
+	if !r.Asked(lanternSelect, 0, s.holdsSocketWick()) {
 		if s.at == lanternPray {
 			s.hooksDue &^= 1
 			s.readyAt.Set(btimpl.After(now, 2*time.Second))
@@ -3050,7 +3050,7 @@ func (lanternProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i in
 			goto atSelect
 		}
 		s.at = lanternSelect
-		if now >= s.readyAt.Get() && w.Chance(i, "dark", 60) {
+		if r.Asked(lanternPray, 0, now >= s.readyAt.Get()) && r.Asked(lanternPray, 1, w.Chance(i, "dark", 60)) {
 			s.out |= 1
 		}
 	} else if s.at == lanternSocketWick {
@@ -3098,9 +3098,9 @@ var lanternShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/runtime/internal/testtrees/saving/quest", Name: "Lantern",
 	Nodes: []btimpl.Node{
 		{At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
-		{Row: lanternSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		{Row: lanternPray, Kind: "task", Name: "task(Pray)", Leaf: "Pray", When: "when(Chance(\"dark\", 60), cooldown(2s))", Parent: lanternSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "when(Chance(\"dark\", 60), cooldown(2s)) => task(Pray),"},
-		{Row: lanternSocketWick, Kind: "Socket", Name: "Socket(Wick)", Parent: lanternSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Wick"}}, Text: "Socket(Wick),"},
+		{Row: lanternSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "Select => {"},
+		{Row: lanternPray, Kind: "task", Name: "task(Pray)", Leaf: "Pray", When: "when(Chance(\"dark\", 60), cooldown(2s))", Parent: lanternSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Parts: []btimpl.Part{{Text: "cooldown(2s)", Flags: btimpl.MoreIfYes}, {Text: "Chance(\"dark\", 60)"}}, Text: "when(Chance(\"dark\", 60), cooldown(2s)) => task(Pray),"},
+		{Row: lanternSocketWick, Kind: "Socket", Name: "Socket(Wick)", Parent: lanternSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Wick"}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "Socket(Wick),"},
 	},
 	Lines: btimpl.Lines{Files: []string{"quest.bt"}, Nodes: "30 31 32", Calls: "52:-2 10:2 42:-2 12:2 2:-2 128:-2 12:2 22:-2", Here: func() {}},
 }
@@ -3908,7 +3908,7 @@ func (s *vigilState) tick(r *btimpl.Run, w *World, i int, now time.Duration, fro
 		s.out = 0
 	}
 	// when(Chance("dawn", 40))
-	if !w.Chance(i, "dawn", 40) {
+	if !r.Asked(vigilSay, 0, w.Chance(i, "dawn", 40)) {
 		if s.out&2 != 0 {
 			goto atWhenChanceDawn40Failed
 		}
@@ -3940,7 +3940,7 @@ func (s *vigilState) tick(r *btimpl.Run, w *World, i int, now time.Duration, fro
 	}
 atWhenChanceDawn40Yes:
 	if vigilAllPray <= s.at && s.at <= vigilStep {
-		if s.holdsAllPray() {
+		if r.Asked(vigilSelect, 0, s.holdsAllPray()) {
 			status = s.windDownAllPray(r, w, i, now)
 			if status == bt.Running {
 				if s.holdsAllPray() {
@@ -4051,7 +4051,7 @@ atAnyRunning:
 	if s.at3 != vigilSocketTool {
 		goto atSocketTool
 	}
-	if !btimpl.SocketHolds(&s.socket) {
+	if !r.Asked(vigilSocketTool, 0, btimpl.SocketHolds(&s.socket)) {
 		goto atSocketToolNo2
 	}
 	if status = btimpl.TickSocket(r, vigilSocketTool, &s.plugs, &s.socket, w, i, now, true); status != bt.Running {
@@ -4550,8 +4550,8 @@ var vigilShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/runtime/internal/testtrees/saving/quest", Name: "Vigil", Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
-		{Row: vigilSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		{Row: vigilSay, Kind: "act", Name: "act(Say(\"dawn\"))", Leaf: "Say", When: "when(Chance(\"dawn\", 40))", Parent: vigilSelect, Flags: btimpl.Repeats, Text: "when(Chance(\"dawn\", 40)) => act(Say(\"dawn\")),"},
+		{Row: vigilSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "Select => {"},
+		{Row: vigilSay, Kind: "act", Name: "act(Say(\"dawn\"))", Leaf: "Say", When: "when(Chance(\"dawn\", 40))", Parent: vigilSelect, Flags: btimpl.Repeats, Parts: []btimpl.Part{{Text: "Chance(\"dawn\", 40)"}}, Text: "when(Chance(\"dawn\", 40)) => act(Say(\"dawn\")),"},
 		{Row: vigilAllPray, Kind: "All", Name: "All", Parent: vigilSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide | btimpl.MayBeOut, Text: "All => {"},
 		{Row: vigilRite, Kind: "@", Name: "@ rite()", Parent: vigilAllPray, Flags: btimpl.Grouping | btimpl.Repeats, Text: "@ rite(),"},
 		{Row: vigilSequencePray, Kind: "Sequence", Name: "Sequence", Parent: vigilRite, Flags: btimpl.Implicit | btimpl.Repeats, Text: "subtree rite() {"},
@@ -4560,7 +4560,7 @@ var vigilShape = btimpl.Shape{
 		{Row: vigilAnyPray, Kind: "Any", Name: "Any", Parent: vigilAllPray, At: "at2", Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide, Text: "Any => { Repeat(2) => { task(Pray, Graceful) }, Socket(Tool) },"},
 		{Row: vigilRepeatPray, Kind: "Repeat", Name: "Repeat(2)", Parent: vigilAnyPray, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "left", Type: btimpl.CountPiece, Fields: []string{"left"}}}},
 		{Row: vigilPray2, Kind: "task", Name: "task(Pray, Graceful)", Leaf: "Pray", Parent: vigilRepeatPray, Flags: btimpl.Rests | btimpl.Holding | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started2"}}}},
-		{Row: vigilSocketTool, Kind: "Socket", Name: "Socket(Tool)", Parent: vigilAnyPray, At: "at3", Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Tool"}}},
+		{Row: vigilSocketTool, Kind: "Socket", Name: "Socket(Tool)", Parent: vigilAnyPray, At: "at3", Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Tool"}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}},
 		{Row: vigilCommitLength, Kind: "Commit", Name: "Commit", Parent: vigilAllPray, At: "at4", Flags: btimpl.Holding | btimpl.Repeats, Text: "Commit => { Wait(Length) },"},
 		{Row: vigilLength, Kind: "Wait", Name: "Wait(Length)", Parent: vigilCommitLength, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 	},

@@ -168,7 +168,7 @@ func (s *guardState) tick(r *btimpl.Run, w *Camp, i int, now time.Duration, from
 atWhenHurtOnHit:
 	s.askWork(r, w, i, now)
 atWhenHurtOnHitFailed:
-	if s.knows&2 == 0 {
+	if !r.Asked(guardWork, 1, s.knows&2 != 0) {
 		goto atWhenHurtOnHit3
 	}
 atWhenHurtOnHit2:
@@ -201,7 +201,7 @@ atTaskWorkFleeHaltEnded:
 	} else if btimpl.Auditing(r) {
 		s.auditWork(r, w, i, now)
 	}
-	if s.knows&2 != 0 {
+	if r.Asked(guardWork, 1, s.knows&2 != 0) {
 		s.out |= 1
 	}
 	goto atWhenSignalAlarm2
@@ -216,7 +216,7 @@ atWhenHurtOnHit3:
 	}
 atWhenSignalAlarm2:
 	// when(signal: Alarm)
-	if s.knows&32 == 0 {
+	if !r.Asked(guardSay, 0, s.knows&32 != 0) {
 		if s.out&4 == 0 {
 			// Sequence
 			if s.at != guardNap {
@@ -283,7 +283,7 @@ func (s *guardState) auditWork(r *btimpl.Run, w *Camp, i int, now time.Duration)
 // askWork asks the conditions, and remembers their answer, for task(work("flee"), halt: say("halt")).
 func (s *guardState) askWork(r *btimpl.Run, w *Camp, i int, now time.Duration) {
 	s.knows &^= 7
-	if w.hurt(i) {
+	if r.Asked(guardWork, 0, w.hurt(i)) {
 		s.knows |= 2
 		return
 	}
@@ -411,7 +411,7 @@ func (guardProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Camp, i int, 
 		} else if btimpl.Auditing(r) {
 			s.auditWork(r, w, i, now)
 		}
-		if s.knows&2 != 0 {
+		if r.Asked(guardWork, 1, s.knows&2 != 0) {
 			s.out |= 1
 		}
 	} else if s.at == guardNap {
@@ -453,8 +453,8 @@ var guardShape = btimpl.Shape{
 	Nodes: []btimpl.Node{
 		{At: "at", Keeps: []btimpl.Piece{{Name: "pending", Type: btimpl.SignalPiece, Life: btimpl.Lasting, Fields: []string{"knows"}, Mask: 32, Key: "alarm"}}},
 		{Row: guardSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		{Row: guardWork, Kind: "task", Name: "task(work(\"flee\"), halt: say(\"halt\"))", Leaf: "work", When: "when(hurt, on: Hit)", Parent: guardSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}, {Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows"}, Mask: 15, Key: "6zeaob", On: []string{"hit"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows"}, Mask: 16}}, Text: "when(hurt, on: Hit) => task(work(\"flee\"), halt: say(\"halt\")),"},
-		{Row: guardSay, Kind: "act", Name: "act(say(\"alarm\"))", Leaf: "say", When: "when(signal: Alarm)", Parent: guardSelect, Text: "when(signal: Alarm) => act(say(\"alarm\")),"},
+		{Row: guardWork, Kind: "task", Name: "task(work(\"flee\"), halt: say(\"halt\"))", Leaf: "work", When: "when(hurt, on: Hit)", Parent: guardSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}, {Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows"}, Mask: 15, Key: "6zeaob", On: []string{"hit"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows"}, Mask: 16}}, Parts: []btimpl.Part{{Text: "hurt", Flags: btimpl.MoreIfYes | btimpl.MoreIfNo}, {Flags: btimpl.Recalls}}, Text: "when(hurt, on: Hit) => task(work(\"flee\"), halt: say(\"halt\")),"},
+		{Row: guardSay, Kind: "act", Name: "act(say(\"alarm\"))", Leaf: "say", When: "when(signal: Alarm)", Parent: guardSelect, Parts: []btimpl.Part{{Text: "signal: \"alarm\""}}, Text: "when(signal: Alarm) => act(say(\"alarm\")),"},
 		{Row: guardSequenceSay, Kind: "Sequence", Name: "Sequence", Parent: guardSelect, Flags: btimpl.MayBeOut, Text: "Sequence => { act(say(\"walk\")), Wait(nap) },"},
 		{Row: guardSay2, Kind: "act", Name: "act(say(\"walk\"))", Leaf: "say", Parent: guardSequenceSay},
 		{Row: guardNap, Kind: "Wait", Name: "Wait(nap)", Parent: guardSequenceSay, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
@@ -589,7 +589,7 @@ func (s *lookoutState) tick(r *btimpl.Run, w *Camp, i int, now time.Duration, fr
 atWhenHurtEvery4s:
 	s.askIdle(r, w, i, now)
 atWhenHurtEvery4sFailed:
-	if s.knows&2 == 0 {
+	if !r.Asked(lookoutIdle, 1, s.knows&2 != 0) {
 		goto atWhenHurtEvery4s3
 	}
 atWhenHurtEvery4s2:
@@ -614,7 +614,7 @@ atWhenHurtEvery4s3:
 func (s *lookoutState) askIdle(r *btimpl.Run, w *Camp, i int, now time.Duration) {
 	s.knows &^= 3
 	s.askAt.Set(btimpl.After(now, 4*time.Second))
-	if w.hurt(i) {
+	if r.Asked(lookoutIdle, 0, w.hurt(i)) {
 		s.knows |= 2
 		return
 	}
@@ -740,7 +740,7 @@ var lookoutShape = btimpl.Shape{
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: lookoutSelect, Kind: "Select", Name: "Select", Text: "Select => { when(hurt, every: 4s) => Idle, Idle }"},
-		{Row: lookoutIdle, Kind: "Idle", Name: "Idle", When: "when(hurt, every: 4s)", Parent: lookoutSelect, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows", "askAt"}, Mask: 3, Key: "152u0p1"}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows"}, Mask: 4}}},
+		{Row: lookoutIdle, Kind: "Idle", Name: "Idle", When: "when(hurt, every: 4s)", Parent: lookoutSelect, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows", "askAt"}, Mask: 3, Key: "152u0p1"}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows"}, Mask: 4}}, Parts: []btimpl.Part{{Text: "hurt", Flags: btimpl.MoreIfYes | btimpl.MoreIfNo}, {Flags: btimpl.Recalls}}},
 		{Row: lookoutIdle2, Kind: "Idle", Name: "Idle", Parent: lookoutSelect, Flags: btimpl.Rests | btimpl.Sleeps},
 	},
 	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "10 10 10", Calls: "129:-2", Here: func() {}},
@@ -860,7 +860,7 @@ func (s *coolingState) tick(r *btimpl.Run, w *Camp, i int, now time.Duration, fr
 	}
 	// Select
 	// when(hurt, cooldown(10s))
-	if now < s.readyAt.Get() || !w.hurt(i) {
+	if !r.Asked(coolingSay, 0, now >= s.readyAt.Get()) || !r.Asked(coolingSay, 1, w.hurt(i)) {
 		// Idle
 		s.at = coolingIdle
 		return r.Running(coolingIdle)
@@ -962,7 +962,7 @@ var coolingShape = btimpl.Shape{
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: coolingSelect, Kind: "Select", Name: "Select", Text: "Select => { when(hurt, cooldown(10s)) => act(say(\"yell\")), Idle }"},
-		{Row: coolingSay, Kind: "act", Name: "act(say(\"yell\"))", Leaf: "say", When: "when(hurt, cooldown(10s))", Parent: coolingSelect, Keeps: []btimpl.Piece{{Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}}},
+		{Row: coolingSay, Kind: "act", Name: "act(say(\"yell\"))", Leaf: "say", When: "when(hurt, cooldown(10s))", Parent: coolingSelect, Keeps: []btimpl.Piece{{Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}}, Parts: []btimpl.Part{{Text: "cooldown(10s)", Flags: btimpl.MoreIfYes}, {Text: "hurt"}}},
 		{Row: coolingIdle, Kind: "Idle", Name: "Idle", Parent: coolingSelect, Flags: btimpl.Rests | btimpl.Sleeps},
 	},
 	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "14 14 14", Calls: "60:-2 38:2 7:-2", Here: func() {}},
@@ -1162,7 +1162,7 @@ atAllRunning3:
 	}
 atWaitUntilSignalAlarm:
 	// WaitUntil(signal: Alarm)
-	if s.knows&1 == 0 {
+	if !r.Asked(threeWaitUntilSignalAlarm, 0, s.knows&1 != 0) {
 		s.at2 = threeWaitUntilSignalAlarm
 		r.CountUp(threeWaitUntilSignalAlarm, threeSequenceWaitUntilSignalAlarm, bt.Running)
 		goto atAllRunning
@@ -1194,7 +1194,7 @@ atTimeout10sRunning:
 		s.hooksDue |= 1
 		s.knows &^= 6
 	}
-	if s.knows&2 != 0 && now < s.askAt.Get() {
+	if r.Asked(threeWork, 0, s.knows&2 != 0 && now < s.askAt.Get()) {
 		s.at3 = threeWork
 		goto atTaskWorkDigHaltRunning
 	}
@@ -1413,7 +1413,7 @@ func (threeProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Camp, i int, 
 			r.Count(threeSucceedWork, bt.Success)
 		} else {
 			// task(work("dig"), halt: say("halt"), every: 4s)
-			if s.knows&2 == 0 || now >= s.askAt.Get() {
+			if !r.Asked(threeWork, 0, s.knows&2 != 0 && now < s.askAt.Get()) {
 				s.knows &^= 6
 				s.askAt.Set(btimpl.After(now, 4*time.Second))
 				if status = w.work(i, "dig"); status != bt.Running {
@@ -1462,11 +1462,11 @@ var threeShape = btimpl.Shape{
 		{Row: threeWait3s, Kind: "Wait", Name: "Wait(3s)", Parent: threeSequenceWait3s, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: threeSay, Kind: "act", Name: "act(say(\"waited\"))", Leaf: "say", Parent: threeSequenceWait3s},
 		{Row: threeSequenceWaitUntilSignalAlarm, Kind: "Sequence", Name: "Sequence", Parent: threeAll, At: "at2", Text: "Sequence => { WaitUntil(signal: Alarm), act(say(\"heard\")) },"},
-		{Row: threeWaitUntilSignalAlarm, Kind: "WaitUntil", Name: "WaitUntil(signal: Alarm)", Parent: threeSequenceWaitUntilSignalAlarm, Flags: btimpl.Rests},
+		{Row: threeWaitUntilSignalAlarm, Kind: "WaitUntil", Name: "WaitUntil(signal: Alarm)", Parent: threeSequenceWaitUntilSignalAlarm, Flags: btimpl.Rests, Parts: []btimpl.Part{{Text: "signal: \"alarm\"", Flags: btimpl.Own}}},
 		{Row: threeSay2, Kind: "act", Name: "act(say(\"heard\"))", Leaf: "say", Parent: threeSequenceWaitUntilSignalAlarm},
 		{Row: threeSucceedWork, Kind: "Succeed", Name: "Succeed", Parent: threeAll, At: "at3", Text: "Succeed => { Timeout(10s) => { task(work(\"dig\"), halt: say(\"halt\"), every: 4s) } },"},
 		{Row: threeTimeoutWork, Kind: "Timeout", Name: "Timeout(10s)", Parent: threeSucceedWork, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline2"}}}},
-		{Row: threeWork, Kind: "task", Name: "task(work(\"dig\"), halt: say(\"halt\"), every: 4s)", Leaf: "work", Parent: threeTimeoutWork, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows", "askAt"}, Mask: 6, Key: "2jxrto"}}},
+		{Row: threeWork, Kind: "task", Name: "task(work(\"dig\"), halt: say(\"halt\"), every: 4s)", Leaf: "work", Parent: threeTimeoutWork, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows", "askAt"}, Mask: 6, Key: "2jxrto"}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}},
 	},
 	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "18 19 19 19 20 20 20 21 21 21", Calls: "25:15 27:15 8:15 76:11 31:11 86:15 14:15 30:11 22:6", Here: func() {}},
 }
@@ -2027,7 +2027,7 @@ func (s *reactiveState) tick(r *btimpl.Run, w *Camp, i int, now time.Duration, f
 	}
 	// ReactiveSequence
 	// cond(!hurt)
-	if !w.hurt(i) {
+	if !r.Asked(reactiveCondHurt, 0, w.hurt(i)) {
 		r.Count(reactiveCondHurt, bt.Success)
 		// Idle
 		s.at = reactiveIdle
@@ -2111,8 +2111,8 @@ var reactiveShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/runtime/internal/testtrees/sleep/camp", Name: "Reactive",
 	Nodes: []btimpl.Node{
 		{At: "at"},
-		{Row: reactiveReactiveSequence, Kind: "ReactiveSequence", Name: "ReactiveSequence", Text: "tree Reactive(*Camp, int) { ReactiveSequence => { cond(!hurt), Idle } }"},
-		{Row: reactiveCondHurt, Kind: "cond", Name: "cond(!hurt)", Leaf: "hurt", Parent: reactiveReactiveSequence},
+		{Row: reactiveReactiveSequence, Kind: "ReactiveSequence", Name: "ReactiveSequence", Flags: btimpl.Overlaps, Text: "tree Reactive(*Camp, int) { ReactiveSequence => { cond(!hurt), Idle } }"},
+		{Row: reactiveCondHurt, Kind: "cond", Name: "cond(!hurt)", Leaf: "hurt", Parent: reactiveReactiveSequence, Parts: []btimpl.Part{{Text: "hurt", Flags: btimpl.Negated | btimpl.Own}}},
 		{Row: reactiveIdle, Kind: "Idle", Name: "Idle", Parent: reactiveReactiveSequence, Flags: btimpl.Rests},
 	},
 	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "31 31 31", Calls: "60:2 28:2", Here: func() {}},
@@ -2245,7 +2245,7 @@ func (s *hostState) tick(r *btimpl.Run, w *Camp, i int, now time.Duration, from 
 atWhenHurtOnHit:
 	s.askIdle(r, w, i, now)
 atWhenHurtOnHitFailed:
-	if s.knows&2 == 0 {
+	if !r.Asked(hostIdle, 1, s.knows&2 != 0) {
 		goto atWhenHurtOnHit3
 	}
 atWhenHurtOnHit2:
@@ -2280,7 +2280,7 @@ atWhenHurtOnHit3:
 	}
 atSocketToolYes:
 	if s.at == hostSocketTool {
-		if !btimpl.SocketHolds(&s.socket) {
+		if !r.Asked(hostSocketTool, 0, btimpl.SocketHolds(&s.socket)) {
 			btimpl.CancelSocket(r, &s.socket, w, i, now)
 		} else if status = btimpl.TickSocket(r, hostSocketTool, &s.plugs, &s.socket, w, i, now, true); status == bt.Running {
 			if btimpl.SocketHolds(&s.socket) {
@@ -2335,7 +2335,7 @@ func (s *hostState) auditIdle(r *btimpl.Run, w *Camp, i int, now time.Duration) 
 // askIdle asks the conditions, and remembers their answer, for Idle.
 func (s *hostState) askIdle(r *btimpl.Run, w *Camp, i int, now time.Duration) {
 	s.knows &^= 7
-	if w.hurt(i) {
+	if r.Asked(hostIdle, 0, w.hurt(i)) {
 		s.knows |= 2
 		return
 	}
@@ -2345,7 +2345,7 @@ func (s *hostState) askIdle(r *btimpl.Run, w *Camp, i int, now time.Duration) {
 // stopSelect stops the running branch of Select.
 func (s *hostState) stopSelect(r *btimpl.Run, w *Camp, i int, now time.Duration) bt.Status {
 	var status bt.Status
-	if !s.holdsSocketTool() {
+	if !r.Asked(hostSelect, 0, s.holdsSocketTool()) {
 		if s.at == hostIdle {
 			s.knows &^= 16
 			s.knows &^= 7
@@ -2528,9 +2528,9 @@ var hostShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/runtime/internal/testtrees/sleep/camp", Name: "Host", Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
-		{Row: hostSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => { when(hurt, on: Hit) => Idle, Socket(Tool), Idle }"},
-		{Row: hostIdle, Kind: "Idle", Name: "Idle", When: "when(hurt, on: Hit)", Parent: hostSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows"}, Mask: 15, Key: "6zeaob", On: []string{"hit"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows"}, Mask: 16}}},
-		{Row: hostSocketTool, Kind: "Socket", Name: "Socket(Tool)", Parent: hostSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Tool"}}},
+		{Row: hostSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "Select => { when(hurt, on: Hit) => Idle, Socket(Tool), Idle }"},
+		{Row: hostIdle, Kind: "Idle", Name: "Idle", When: "when(hurt, on: Hit)", Parent: hostSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows"}, Mask: 15, Key: "6zeaob", On: []string{"hit"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows"}, Mask: 16}}, Parts: []btimpl.Part{{Text: "hurt", Flags: btimpl.MoreIfYes | btimpl.MoreIfNo}, {Flags: btimpl.Recalls}}},
+		{Row: hostSocketTool, Kind: "Socket", Name: "Socket(Tool)", Parent: hostSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Tool"}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}},
 		{Row: hostIdle2, Kind: "Idle", Name: "Idle", Parent: hostSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.Sleeps},
 	},
 	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "34 34 34 34", Calls: "198:-2 15:-2", Here: func() {}},
@@ -2667,7 +2667,7 @@ func (s *sentryState) tick(r *btimpl.Run, w *Camp, i int, now time.Duration, fro
 		goto atSequence
 	}
 	// WaitUntil(signal: Alarm)
-	if s.knows&1 == 0 {
+	if !r.Asked(sentryWaitUntilSignalAlarm, 0, s.knows&1 != 0) {
 		s.at = sentryWaitUntilSignalAlarm
 		return r.Running(sentryWaitUntilSignalAlarm)
 	}
@@ -2817,7 +2817,7 @@ var sentryShape = btimpl.Shape{
 	Nodes: []btimpl.Node{
 		{At: "at", Keeps: []btimpl.Piece{{Name: "pending", Type: btimpl.SignalPiece, Life: btimpl.Lasting, Fields: []string{"knows"}, Mask: 1, Key: "alarm"}}},
 		{Row: sentrySequence, Kind: "Sequence", Name: "Sequence", Flags: btimpl.Implicit, Text: "tree Sentry(*Camp, int) { WaitUntil(signal: Alarm), act(say(\"heard\")), Wait(5s), act(say(\"done\")) }"},
-		{Row: sentryWaitUntilSignalAlarm, Kind: "WaitUntil", Name: "WaitUntil(signal: Alarm)", Parent: sentrySequence, Flags: btimpl.Rests | btimpl.Sleeps},
+		{Row: sentryWaitUntilSignalAlarm, Kind: "WaitUntil", Name: "WaitUntil(signal: Alarm)", Parent: sentrySequence, Flags: btimpl.Rests | btimpl.Sleeps, Parts: []btimpl.Part{{Text: "signal: \"alarm\"", Flags: btimpl.Own}}},
 		{Row: sentrySay, Kind: "act", Name: "act(say(\"heard\"))", Leaf: "say", Parent: sentrySequence},
 		{Row: sentryWait5s, Kind: "Wait", Name: "Wait(5s)", Parent: sentrySequence, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: sentrySay2, Kind: "act", Name: "act(say(\"done\"))", Leaf: "say", Parent: sentrySequence},
@@ -4323,7 +4323,7 @@ func (s *diggerState) tick(r *btimpl.Run, w *Camp, i int, now time.Duration, fro
 		s.dig.Start(w, i)
 		s.knows &^= 3
 	}
-	if s.knows&1 != 0 {
+	if r.Asked(diggerDig, 0, s.knows&1 != 0) {
 		s.at = diggerDig
 		goto atTaskDigOnHitRunning
 	}
@@ -4430,7 +4430,7 @@ func (diggerProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Camp, i int,
 	// Timeout(10s)
 	if now < s.deadline.Get() {
 		// task(Dig{}, on: Hit)
-		if s.knows&1 != 0 {
+		if r.Asked(diggerDig, 0, s.knows&1 != 0) {
 			s.at = diggerDig
 		} else {
 			s.knows &^= 3
@@ -4484,7 +4484,7 @@ var diggerShape = btimpl.Shape{
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: diggerTimeout, Kind: "Timeout", Name: "Timeout(10s)", Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "tree Digger(*Camp, int) { Timeout(10s) => { task(Dig{}, on: Hit) } }"},
-		{Row: diggerDig, Kind: "task", Name: "task(Dig{}, on: Hit)", Parent: diggerTimeout, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"dig"}}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 3, Key: "1cegbgu", On: []string{"hit"}}}},
+		{Row: diggerDig, Kind: "task", Name: "task(Dig{}, on: Hit)", Parent: diggerTimeout, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"dig"}}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 3, Key: "1cegbgu", On: []string{"hit"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}},
 	},
 	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "49 49", Calls: "52:2 105:2 9:2 1:2", Here: func() {}},
 }
@@ -4614,7 +4614,7 @@ func (s *crierState) tick(r *btimpl.Run, w *Camp, i int, now time.Duration, from
 		goto atActSayHeard
 	}
 	// WaitUntil(signal: Alarm)
-	if s.knows&1 == 0 {
+	if !r.Asked(crierWaitUntilSignalAlarm, 0, s.knows&1 != 0) {
 		s.at = crierWaitUntilSignalAlarm
 		return r.Running(crierWaitUntilSignalAlarm)
 	}
@@ -4719,7 +4719,7 @@ var crierShape = btimpl.Shape{
 	Nodes: []btimpl.Node{
 		{At: "at", Keeps: []btimpl.Piece{{Name: "pending", Type: btimpl.SignalPiece, Life: btimpl.Lasting, Fields: []string{"knows"}, Mask: 1, Key: "alarm"}}},
 		{Row: crierSequence, Kind: "Sequence", Name: "Sequence", Flags: btimpl.Implicit, Text: "tree Crier(*Camp, int) restarts { WaitUntil(signal: Alarm), act(say(\"heard\")), act(meddle) }"},
-		{Row: crierWaitUntilSignalAlarm, Kind: "WaitUntil", Name: "WaitUntil(signal: Alarm)", Parent: crierSequence, Flags: btimpl.Rests | btimpl.Sleeps},
+		{Row: crierWaitUntilSignalAlarm, Kind: "WaitUntil", Name: "WaitUntil(signal: Alarm)", Parent: crierSequence, Flags: btimpl.Rests | btimpl.Sleeps, Parts: []btimpl.Part{{Text: "signal: \"alarm\"", Flags: btimpl.Own}}},
 		{Row: crierSay, Kind: "act", Name: "act(say(\"heard\"))", Leaf: "say", Parent: crierSequence},
 		{Row: crierMeddle, Kind: "act", Name: "act(meddle)", Leaf: "meddle", Parent: crierSequence},
 	},
@@ -5174,7 +5174,7 @@ atWhenFoeTargetOn:
 	s.askWork(r, l, w, i, now)
 atWhenFoeTargetOnFailed2:
 	l.foe = s.found
-	if s.knows&2 == 0 {
+	if !r.Asked(hunterWork, 1, s.knows&2 != 0) {
 		goto atWhenFoeTargetOnFailed
 	}
 atWhenFoeTargetOn2:
@@ -5190,7 +5190,7 @@ atWhenFoeTargetOn3:
 		s.auditWork(r, l, w, i, now)
 	}
 	l.foe = s.found
-	if s.knows&2 == 0 {
+	if !r.Asked(hunterWork, 1, s.knows&2 != 0) {
 		goto atWhenFoeTargetOnFailed
 	}
 atWhenFoeTargetOnFailed3:
@@ -5234,7 +5234,7 @@ atTaskWorkFoeEnded:
 		s.auditWork(r, l, w, i, now)
 	}
 	l.foe = s.found
-	if s.knows&2 != 0 && l.foe == s.outFor {
+	if r.Asked(hunterWork, 1, s.knows&2 != 0) && l.foe == s.outFor {
 		s.out |= 1
 	}
 	if s.out&1 == 0 {
@@ -5283,7 +5283,7 @@ func (s *hunterState) askWork(r *btimpl.Run, l *hunterLocals, w *Camp, i int, no
 	var found bool
 	s.knows &^= 7
 	foe, found = w.target(i)
-	if !found {
+	if !btimpl.Found(r, hunterWork, 0, foe, found) {
 		s.knows |= 1
 		return
 	}
@@ -5438,7 +5438,7 @@ func (hunterProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Camp, i int,
 			s.auditWork(r, l, w, i, now)
 		}
 		foe = s.found
-		if s.knows&2 != 0 && foe == s.outFor {
+		if r.Asked(hunterWork, 1, s.knows&2 != 0) && foe == s.outFor {
 			s.out |= 1
 		}
 		if s.out&1 == 0 {
@@ -5474,7 +5474,7 @@ var hunterShape = btimpl.Shape{
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: hunterSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "tree Hunter(*Camp, int) { Select => { when(foe := target, on: Hit) => task(work(foe)), Idle } }"},
-		{Row: hunterWork, Kind: "task", Name: "task(work(foe))", Leaf: "work", When: "when(foe := target, on: Hit)", Parent: hunterSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "foe", Type: btimpl.VariablePiece, Fields: []string{"foe"}}, {Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows"}, Mask: 15, Key: "va6n3r", On: []string{"hit"}}, {Name: "found", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"found"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows"}, Mask: 16}, {Name: "out for", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"outFor"}}}},
+		{Row: hunterWork, Kind: "task", Name: "task(work(foe))", Leaf: "work", When: "when(foe := target, on: Hit)", Parent: hunterSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "foe", Type: btimpl.VariablePiece, Fields: []string{"foe"}}, {Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows"}, Mask: 15, Key: "va6n3r", On: []string{"hit"}}, {Name: "found", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"found"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows"}, Mask: 16}, {Name: "out for", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"outFor"}}}, Parts: []btimpl.Part{{Text: "foe := target", Flags: btimpl.MoreIfYes | btimpl.MoreIfNo}, {Flags: btimpl.Recalls}}},
 		{Row: hunterIdle, Kind: "Idle", Name: "Idle", Parent: hunterSelect, Flags: btimpl.Rests | btimpl.Sleeps},
 	},
 	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "55 55 55", Calls: "63:2 59:2 73:-2 18:-2 56:2", Here: func() {}},
@@ -5637,7 +5637,7 @@ func (s *sensingState) tick(r *btimpl.Run, w *Camp, i int, now time.Duration, fr
 atWaitUntilSeesOnHit:
 	s.askSees(r, w, i, now)
 atWaitUntilSeesOnHitRunning:
-	if s.knows&2 != 0 {
+	if r.Asked(sensingSees, 1, s.knows&2 != 0) {
 		goto atWaitUntilSeesOnHit2
 	}
 	s.at = sensingSees
@@ -5656,7 +5656,7 @@ atTaskWorkInnerHalt:
 	s.hooksDue |= 1
 	s.knows &^= 48
 atTaskWorkInnerHaltRunning:
-	if s.knows&16 != 0 {
+	if r.Asked(sensingWork, 0, s.knows&16 != 0) {
 		s.at2 = sensingWork
 		goto atTaskWorkInnerHaltRunning2
 	}
@@ -5719,7 +5719,7 @@ func (s *sensingState) askSees(r *btimpl.Run, w *Camp, i int, now time.Duration)
 	if btimpl.Raised(r, sensingSees, i, err) {
 		return
 	}
-	if ok {
+	if r.Asked(sensingSees, 0, ok) {
 		s.knows |= 2
 		return
 	}
@@ -5839,7 +5839,7 @@ func (sensingProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Camp, i int
 		} else if btimpl.Auditing(r) {
 			s.auditSees(r, w, i, now)
 		}
-		if s.knows&2 != 0 {
+		if r.Asked(sensingSees, 1, s.knows&2 != 0) {
 			r.Count(sensingSees, bt.Success)
 			s.at = sensingRace
 			if s.at2 == sensingWork {
@@ -5857,7 +5857,7 @@ func (sensingProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Camp, i int
 		return r.Running(sensingRace)
 	}
 	// task(work("inner"), halt: say("halt:inner"), on: Alarm)
-	if s.knows&16 == 0 {
+	if !r.Asked(sensingWork, 0, s.knows&16 != 0) {
 		s.knows &^= 48
 		if status = w.work(i, "inner"); status != bt.Running {
 			s.hooksDue &^= 1
@@ -5894,8 +5894,8 @@ var sensingShape = btimpl.Shape{
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: sensingRace, Kind: "Race", Name: "Race", Flags: btimpl.Rests | btimpl.SideBySide | btimpl.Sleeps, Text: "Race => { WaitUntil(sees, on: Hit), task(work(\"inner\"), halt: say(\"halt:inner\"), on: Alarm) }"},
-		{Row: sensingSees, Kind: "WaitUntil", Name: "WaitUntil(sees, on: Hit)", Parent: sensingRace, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 15, Key: "1xbryju", On: []string{"hit"}}}},
-		{Row: sensingWork, Kind: "task", Name: "task(work(\"inner\"), halt: say(\"halt:inner\"), on: Alarm)", Leaf: "work", Parent: sensingRace, At: "at2", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 48, Key: "1b2jf7n", On: []string{"alarm"}}}},
+		{Row: sensingSees, Kind: "WaitUntil", Name: "WaitUntil(sees, on: Hit)", Parent: sensingRace, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 15, Key: "1xbryju", On: []string{"hit"}}}, Parts: []btimpl.Part{{Text: "sees", Flags: btimpl.MoreIfYes | btimpl.MoreIfNo | btimpl.Own}, {Flags: btimpl.Own | btimpl.Recalls}}},
+		{Row: sensingWork, Kind: "task", Name: "task(work(\"inner\"), halt: say(\"halt:inner\"), on: Alarm)", Leaf: "work", Parent: sensingRace, At: "at2", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 48, Key: "1b2jf7n", On: []string{"alarm"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}},
 	},
 	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "58 58 58", Calls: "18:5 20:5 15:5 129:3 20:3 17:5 16:5", Here: func() {}},
 }
@@ -6045,7 +6045,7 @@ func (s *carefulState) tick(r *btimpl.Run, w *Camp, i int, now time.Duration, fr
 		s.hooksDue |= 1
 		s.knows &^= 3
 	}
-	if s.knows&1 != 0 {
+	if r.Asked(carefulWork, 0, s.knows&1 != 0) {
 		s.at = carefulWork
 		goto atTaskWorkLeftHaltRunning
 	}
@@ -6075,7 +6075,7 @@ atAllRunning3:
 	if s.at2 != carefulSocketTool {
 		goto atSocketTool
 	}
-	if !btimpl.SocketHolds(&s.socket) {
+	if !r.Asked(carefulSocketTool, 0, btimpl.SocketHolds(&s.socket)) {
 		goto atSocketToolNo2
 	}
 	if status = btimpl.TickSocket(r, carefulSocketTool, &s.plugs, &s.socket, w, i, now, true); status != bt.Running {
@@ -6115,7 +6115,7 @@ atTaskWorkRightHalt:
 	s.hooksDue |= 2
 	s.knows &^= 12
 atTaskWorkRightHaltRunning:
-	if s.knows&4 != 0 {
+	if r.Asked(carefulWork2, 0, s.knows&4 != 0) {
 		s.at3 = carefulWork2
 		goto atTaskWorkRightHaltRunning2
 	}
@@ -6312,7 +6312,7 @@ func (carefulProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Camp, i int
 	// All
 	if s.at == carefulWork {
 		// task(work("left"), halt: say("halt:left"), on: Alarm)
-		if s.knows&1 == 0 {
+		if !r.Asked(carefulWork, 0, s.knows&1 != 0) {
 			s.knows &^= 3
 			if status = w.work(i, "left"); status != bt.Running {
 				s.hooksDue &^= 1
@@ -6342,7 +6342,7 @@ atAllRunning:
 	}
 	if s.at3 == carefulWork2 {
 		// task(work("right"), halt: say("halt:right"), on: Alarm)
-		if s.knows&4 == 0 {
+		if !r.Asked(carefulWork2, 0, s.knows&4 != 0) {
 			s.knows &^= 12
 			if status = w.work(i, "right"); status != bt.Running {
 				s.hooksDue &^= 2
@@ -6419,9 +6419,9 @@ var carefulShape = btimpl.Shape{
 	Nodes: []btimpl.Node{
 		{At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
 		{Row: carefulAll, Kind: "All", Name: "All", Flags: btimpl.Rests | btimpl.SideBySide | btimpl.Sleeps, Text: "All => {"},
-		{Row: carefulWork, Kind: "task", Name: "task(work(\"left\"), halt: say(\"halt:left\"), on: Alarm)", Leaf: "work", Parent: carefulAll, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 3, Key: "xs172c", On: []string{"alarm"}}}, Text: "task(work(\"left\"), halt: say(\"halt:left\"), on: Alarm),"},
-		{Row: carefulSocketTool, Kind: "Socket", Name: "Socket(Tool)", Parent: carefulAll, At: "at2", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Tool"}}, Text: "Socket(Tool),"},
-		{Row: carefulWork2, Kind: "task", Name: "task(work(\"right\"), halt: say(\"halt:right\"), on: Alarm)", Leaf: "work", Parent: carefulAll, At: "at3", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 12, Key: "hwnzev", On: []string{"alarm"}}}, Text: "task(work(\"right\"), halt: say(\"halt:right\"), on: Alarm),"},
+		{Row: carefulWork, Kind: "task", Name: "task(work(\"left\"), halt: say(\"halt:left\"), on: Alarm)", Leaf: "work", Parent: carefulAll, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 3, Key: "xs172c", On: []string{"alarm"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}, Text: "task(work(\"left\"), halt: say(\"halt:left\"), on: Alarm),"},
+		{Row: carefulSocketTool, Kind: "Socket", Name: "Socket(Tool)", Parent: carefulAll, At: "at2", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Tool"}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "Socket(Tool),"},
+		{Row: carefulWork2, Kind: "task", Name: "task(work(\"right\"), halt: say(\"halt:right\"), on: Alarm)", Leaf: "work", Parent: carefulAll, At: "at3", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 12, Key: "hwnzev", On: []string{"alarm"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}, Text: "task(work(\"right\"), halt: say(\"halt:right\"), on: Alarm),"},
 	},
 	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "62 63 64 65", Calls: "30:7 5:3 13:7 8:3 23:7 30:3 162:7 8:3 23:7 70:3", Here: func() {}},
 }
@@ -6540,7 +6540,7 @@ func (s *followerState) tick(r *btimpl.Run, w *Camp, agent *Person, now time.Dur
 		goto atActAnswer
 	}
 	// WaitUntil(signal: Alarm)
-	if s.knows&1 == 0 {
+	if !r.Asked(followerWaitUntilSignalAlarm, 0, s.knows&1 != 0) {
 		s.at = followerWaitUntilSignalAlarm
 		return r.Running(followerWaitUntilSignalAlarm)
 	}
@@ -6642,7 +6642,7 @@ var followerShape = btimpl.Shape{
 	Nodes: []btimpl.Node{
 		{At: "at", Keeps: []btimpl.Piece{{Name: "pending", Type: btimpl.SignalPiece, Life: btimpl.Lasting, Fields: []string{"knows"}, Mask: 1, Key: "alarm"}}},
 		{Row: followerSequence, Kind: "Sequence", Name: "Sequence", Flags: btimpl.Implicit, Text: "tree Follower(*Camp, *Person) restarts { WaitUntil(signal: Alarm), act(answer) }"},
-		{Row: followerWaitUntilSignalAlarm, Kind: "WaitUntil", Name: "WaitUntil(signal: Alarm)", Parent: followerSequence, Flags: btimpl.Rests | btimpl.Sleeps},
+		{Row: followerWaitUntilSignalAlarm, Kind: "WaitUntil", Name: "WaitUntil(signal: Alarm)", Parent: followerSequence, Flags: btimpl.Rests | btimpl.Sleeps, Parts: []btimpl.Part{{Text: "signal: \"alarm\"", Flags: btimpl.Own}}},
 		{Row: followerAnswer, Kind: "act", Name: "act(answer)", Leaf: "answer", Parent: followerSequence},
 	},
 	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "69 69 69", Calls: "96:4", Here: func() {}},

@@ -173,7 +173,7 @@ atForeverAgain:
 		s.out = 0
 	}
 	// when(hurt, cooldown(5s))
-	if now < s.readyAt.Get() || !w.hurt(i) {
+	if !r.Asked(guardFlee, 0, now >= s.readyAt.Get()) || !r.Asked(guardFlee, 1, w.hurt(i)) {
 		goto atWhenHurtCooldown5sNo
 	}
 atWhenHurtCooldown5sYes:
@@ -208,7 +208,7 @@ atTaskFleeEnded:
 	}
 atWhenHurtCooldown5s:
 	s.at = 0
-	if now >= s.readyAt.Get() && w.hurt(i) {
+	if r.Asked(guardFlee, 0, now >= s.readyAt.Get()) && r.Asked(guardFlee, 1, w.hurt(i)) {
 		s.out |= 1
 	}
 	goto atWhenAlarmed
@@ -223,7 +223,7 @@ atWhenHurtCooldown5sNo:
 	}
 atWhenAlarmed:
 	// when(alarmed)
-	if !w.alarmed(i) {
+	if !r.Asked(guardAttack, 0, w.alarmed(i)) {
 		goto atWhenAlarmedNo
 	}
 atWhenAlarmedYes:
@@ -274,7 +274,7 @@ atCommitDone:
 	}
 atWhenAlarmedFailed:
 	s.at = 0
-	if w.alarmed(i) {
+	if r.Asked(guardAttack, 0, w.alarmed(i)) {
 		s.out |= 2
 	}
 	goto atWhenPluggedWeapon
@@ -289,7 +289,7 @@ atWhenAlarmedNo:
 	}
 atWhenPluggedWeapon:
 	// when(plugged(Weapon))
-	if !btimpl.Plugged(r, &s.plugs, "Weapon") {
+	if !r.Asked(guardSocketWeapon, 0, btimpl.Plugged(r, &s.plugs, "Weapon")) {
 		goto atWhenPluggedWeaponNo
 	}
 atWhenPluggedWeaponYes:
@@ -302,7 +302,7 @@ atWhenPluggedWeaponYes:
 	}
 atSocketWeaponYes:
 	if s.at == guardSocketWeapon {
-		if !btimpl.SocketHolds(&s.socket) {
+		if !r.Asked(guardSocketWeapon, 1, btimpl.SocketHolds(&s.socket)) {
 			btimpl.CancelSocket(r, &s.socket, w, i, now)
 		} else if status = btimpl.TickSocket(r, guardSocketWeapon, &s.plugs, &s.socket, w, i, now, true); status == bt.Running {
 			if btimpl.SocketHolds(&s.socket) {
@@ -326,7 +326,7 @@ atSocketWeaponEnded:
 		goto atSelect
 	}
 	s.at = 0
-	if btimpl.Plugged(r, &s.plugs, "Weapon") {
+	if r.Asked(guardSocketWeapon, 0, btimpl.Plugged(r, &s.plugs, "Weapon")) {
 		s.out |= 4
 	}
 	goto atWhenPluggedWeaponFailed
@@ -380,7 +380,7 @@ atForever:
 // stopSelectFlee stops the running branch of Select.
 func (s *guardState) stopSelectFlee(r *btimpl.Run, l *guardLocals, w *World, i int, now time.Duration) bt.Status {
 	var status bt.Status
-	if s.at != guardShoot && !s.holdsSocketWeapon() {
+	if !r.Asked(guardSelectFlee, 0, s.at == guardShoot || s.holdsSocketWeapon()) {
 		if s.at == guardFlee {
 			s.hooksDue &^= 1
 			s.readyAt.Set(btimpl.After(now, 5*time.Second))
@@ -442,10 +442,10 @@ atTaskShootEnded:
 
 // recheckSelectFlee lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *guardState) recheckSelectFlee(r *btimpl.Run, l *guardLocals, w *World, i int, now time.Duration) {
-	if s.out&2 != 0 && s.at == guardFlee && !w.alarmed(i) {
+	if s.out&2 != 0 && s.at == guardFlee && !r.Asked(guardAttack, 0, w.alarmed(i)) {
 		s.out &^= 2
 	}
-	if s.out&4 == 0 || s.at < guardFlee || s.at > guardShoot || btimpl.Plugged(r, &s.plugs, "Weapon") {
+	if s.out&4 == 0 || s.at < guardFlee || s.at > guardShoot || r.Asked(guardSocketWeapon, 0, btimpl.Plugged(r, &s.plugs, "Weapon")) {
 		return
 	}
 	s.out &^= 4
@@ -692,7 +692,7 @@ func (guardProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int,
 				goto atSelect
 			}
 			s.at = guardSelectFlee
-			if now >= s.readyAt.Get() && w.hurt(i) {
+			if r.Asked(guardFlee, 0, now >= s.readyAt.Get()) && r.Asked(guardFlee, 1, w.hurt(i)) {
 				s.out |= 1
 			}
 		} else if guardAim <= s.at && s.at <= guardShoot {
@@ -705,7 +705,7 @@ func (guardProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int,
 				goto atForeverRunning
 			}
 			s.at = guardSelectFlee
-			if w.alarmed(i) {
+			if r.Asked(guardAttack, 0, w.alarmed(i)) {
 				s.out |= 2
 			}
 		} else if s.at == guardSocketWeapon {
@@ -718,7 +718,7 @@ func (guardProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int,
 				goto atSelect
 			}
 			s.at = guardSelectFlee
-			if btimpl.Plugged(r, &s.plugs, "Weapon") {
+			if r.Asked(guardSocketWeapon, 0, btimpl.Plugged(r, &s.plugs, "Weapon")) {
 				s.out |= 4
 			}
 		} else if s.at == guardPatrol {
@@ -775,13 +775,13 @@ var guardShape = btimpl.Shape{
 	Nodes: []btimpl.Node{
 		{At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
 		{Row: guardForever, Kind: "Forever", Name: "Forever", Flags: btimpl.Rests, Text: "Forever => {"},
-		{Row: guardSelectFlee, Kind: "Select", Name: "Select", Parent: guardForever, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		{Row: guardFlee, Kind: "task", Name: "task(flee)", Leaf: "flee", When: "when(hurt, cooldown(5s))", Parent: guardSelectFlee, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "when(hurt, cooldown(5s)) => task(flee),"},
-		{Row: guardAttack, Kind: "Sequence", Name: "attack", When: "when(alarmed)", Parent: guardSelectFlee, Flags: btimpl.Named | btimpl.Repeats | btimpl.MayBeOut, Text: "when(alarmed) => Sequence as \"attack\" => { task(aim), Commit => { task(shoot) } },"},
+		{Row: guardSelectFlee, Kind: "Select", Name: "Select", Parent: guardForever, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "Select => {"},
+		{Row: guardFlee, Kind: "task", Name: "task(flee)", Leaf: "flee", When: "when(hurt, cooldown(5s))", Parent: guardSelectFlee, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Parts: []btimpl.Part{{Text: "cooldown(5s)", Flags: btimpl.MoreIfYes}, {Text: "hurt"}}, Text: "when(hurt, cooldown(5s)) => task(flee),"},
+		{Row: guardAttack, Kind: "Sequence", Name: "attack", When: "when(alarmed)", Parent: guardSelectFlee, Flags: btimpl.Named | btimpl.Repeats | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "alarmed"}}, Text: "when(alarmed) => Sequence as \"attack\" => { task(aim), Commit => { task(shoot) } },"},
 		{Row: guardAim, Kind: "task", Name: "task(aim)", Leaf: "aim", Parent: guardAttack, Flags: btimpl.Rests | btimpl.Repeats},
 		{Row: guardCommitShoot, Kind: "Commit", Name: "Commit", Parent: guardAttack, Flags: btimpl.Holding | btimpl.Repeats},
 		{Row: guardShoot, Kind: "task", Name: "task(shoot)", Leaf: "shoot", Parent: guardCommitShoot, Flags: btimpl.Rests | btimpl.Repeats},
-		{Row: guardSocketWeapon, Kind: "Socket", Name: "Socket(Weapon)", When: "when(plugged(Weapon))", Parent: guardSelectFlee, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Weapon"}}, Text: "when(plugged(Weapon)) => Socket(Weapon),"},
+		{Row: guardSocketWeapon, Kind: "Socket", Name: "Socket(Weapon)", When: "when(plugged(Weapon))", Parent: guardSelectFlee, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Weapon"}}, Parts: []btimpl.Part{{Text: "plugged(Weapon)"}, {Flags: btimpl.Stops}}, Text: "when(plugged(Weapon)) => Socket(Weapon),"},
 		{Row: guardPatrol, Kind: "task", Name: "task(patrol)", Leaf: "patrol", Parent: guardSelectFlee, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Text: "task(patrol),"},
 	},
 	Lines: btimpl.Lines{Files: []string{"castle.bt"}, Nodes: "2 3 4 5 5 5 5 6 7", Calls: "61:10 18:-4 13:-3 10:3 44:10 6:-4 3:-3 22:-4 3:-3 13:8 3:-4 3:-3 18:5 4:-4 3:-3 15:3 3:-3 23:3 5:-3 56:5 16:-4 12:8 86:10 70:-4 32:5 19:-4 15:-3 16:3 19:-3", Here: func() {}},
@@ -1175,7 +1175,7 @@ func (s *bowState) tick(r *btimpl.Run, w *World, i int, now time.Duration, from 
 		s.out = 0
 	}
 	// when(true, cooldown(2s))
-	if now < s.readyAt.Get() || !true {
+	if !r.Asked(bowAim, 0, now >= s.readyAt.Get()) || !r.Asked(bowAim, 1, true) {
 		goto atWhenTrueCooldown2sNo
 	}
 atWhenTrueCooldown2sYes:
@@ -1215,7 +1215,7 @@ atWhenTrueCooldown2s:
 		goto atWhenTrueCooldown2s2
 	}
 	s.at = 0
-	if now >= s.readyAt.Get() && true {
+	if r.Asked(bowAim, 0, now >= s.readyAt.Get()) && r.Asked(bowAim, 1, true) {
 		s.out |= 1
 	}
 	goto atWhenTrueCooldown2sFailed
@@ -1238,7 +1238,7 @@ atWhenTrueCooldown2sFailed:
 	}
 atSocketArrowYes:
 	if s.at == bowSocketArrow {
-		if !btimpl.SocketHolds(&s.socket) {
+		if !r.Asked(bowSocketArrow, 0, btimpl.SocketHolds(&s.socket)) {
 			btimpl.CancelSocket(r, &s.socket, w, i, now)
 		} else if status = btimpl.TickSocket(r, bowSocketArrow, &s.plugs, &s.socket, w, i, now, true); status == bt.Running {
 			if btimpl.SocketHolds(&s.socket) {
@@ -1279,7 +1279,7 @@ atEnd:
 // stopSelect stops the running branch of Select.
 func (s *bowState) stopSelect(r *btimpl.Run, w *World, i int, now time.Duration) bt.Status {
 	var status bt.Status
-	if !s.holdsSocketArrow() {
+	if !r.Asked(bowSelect, 0, s.holdsSocketArrow()) {
 		if s.at == bowAim {
 			s.hooksDue &^= 1
 			s.readyAt.Set(btimpl.After(now, 2*time.Second))
@@ -1431,7 +1431,7 @@ func (bowProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int, n
 			goto atSelect
 		}
 		s.at = bowSelect
-		if now >= s.readyAt.Get() && true {
+		if r.Asked(bowAim, 0, now >= s.readyAt.Get()) && r.Asked(bowAim, 1, true) {
 			s.out |= 1
 		}
 	} else if s.at == bowSocketArrow {
@@ -1479,9 +1479,9 @@ var bowShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/runtime/internal/testtrees/views/castle", Name: "Bow",
 	Nodes: []btimpl.Node{
 		{At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
-		{Row: bowSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		{Row: bowAim, Kind: "task", Name: "task(aim)", Leaf: "aim", When: "when(true, cooldown(2s))", Parent: bowSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "when(true, cooldown(2s)) => task(aim),"},
-		{Row: bowSocketArrow, Kind: "Socket", Name: "Socket(Arrow)", Parent: bowSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Arrow"}}, Text: "Socket(Arrow),"},
+		{Row: bowSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "Select => {"},
+		{Row: bowAim, Kind: "task", Name: "task(aim)", Leaf: "aim", When: "when(true, cooldown(2s))", Parent: bowSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Parts: []btimpl.Part{{Text: "cooldown(2s)", Flags: btimpl.MoreIfYes}, {Text: "true"}}, Text: "when(true, cooldown(2s)) => task(aim),"},
+		{Row: bowSocketArrow, Kind: "Socket", Name: "Socket(Arrow)", Parent: bowSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Arrow"}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "Socket(Arrow),"},
 	},
 	Lines: btimpl.Lines{Files: []string{"castle.bt"}, Nodes: "17 18 19", Calls: "52:-2 16:2 43:-2 16:2 3:-2 40:-2 98:-2 21:2 19:-2", Here: func() {}},
 }
@@ -2868,7 +2868,7 @@ func (s *petState) tick(r *btimpl.Run, agent *Dog, now time.Duration, from int, 
 	}
 	// Select
 	// when(tired)
-	if !agent.tired() {
+	if !r.Asked(petSleep, 0, agent.tired()) {
 		goto atWhenTiredNo
 	}
 atWhenTiredYes:
@@ -3001,7 +3001,7 @@ var petShape = btimpl.Shape{
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: petSelect, Kind: "Select", Name: "Select", Text: "Select => {"},
-		{Row: petSleep, Kind: "Wait", Name: "sleep", When: "when(tired)", Parent: petSelect, Flags: btimpl.Rests | btimpl.Named, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "when(tired) => Wait(1h) as \"sleep\","},
+		{Row: petSleep, Kind: "Wait", Name: "sleep", When: "when(tired)", Parent: petSelect, Flags: btimpl.Rests | btimpl.Named, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Wait(1h) as \"sleep\","},
 		{Row: petPlay, Kind: "Wait", Name: "play", Parent: petSelect, Flags: btimpl.Rests | btimpl.Named, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "Wait(1h) as \"play\","},
 	},
 	Lines: btimpl.Lines{Files: []string{"castle.bt"}, Nodes: "45 46 47", Calls: "74:-2 14:-2 48:-2", Here: func() {}},

@@ -244,7 +244,7 @@ atSocketExtra3:
 	if s.at2 != drillSocketExtra {
 		goto atSocketExtra
 	}
-	if !btimpl.SocketHolds(&s.socket) {
+	if !r.Asked(drillSocketExtra, 0, btimpl.SocketHolds(&s.socket)) {
 		goto atSocketExtraNo2
 	}
 	if status = btimpl.TickSocket(r, drillSocketExtra, &s.plugs, &s.socket, w, i, now, true); status != bt.Running {
@@ -690,7 +690,7 @@ var drillShape = btimpl.Shape{
 		{Row: drillInvert1, Kind: "Invert", Name: "Invert", Parent: drillSequence0, Flags: btimpl.Repeats},
 		{Row: drill1, Kind: "task", Name: "1", Leaf: "Roll", Parent: drillInvert1, Flags: btimpl.Rests | btimpl.Named | btimpl.Repeats},
 		{Row: drillRepeatSocketExtra, Kind: "Repeat", Name: "Repeat(2)", Parent: drillAny, At: "at2", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "left", Type: btimpl.CountPiece, Fields: []string{"left2"}}}, Text: "Repeat(2) => { Socket(Extra) },"},
-		{Row: drillSocketExtra, Kind: "Socket", Name: "Socket(Extra)", Parent: drillRepeatSocketExtra, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Extra"}}},
+		{Row: drillSocketExtra, Kind: "Socket", Name: "Socket(Extra)", Parent: drillRepeatSocketExtra, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Extra"}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}},
 		{Row: drillForever2, Kind: "Forever", Name: "Forever", Parent: drillAny, At: "at3", Flags: btimpl.Rests, Text: "Forever => { Fallback => { task(Roll(2)) as \"2\", Commit => { task(Roll(3)) as \"3\" } } },"},
 		{Row: drillFallback2, Kind: "Fallback", Name: "Fallback", Parent: drillForever2, Flags: btimpl.Repeats},
 		{Row: drill2, Kind: "task", Name: "2", Leaf: "Roll", Parent: drillFallback2, Flags: btimpl.Rests | btimpl.Named | btimpl.Repeats},
@@ -951,7 +951,7 @@ atSocketExtra3:
 	if s.at2 != wideDrillSocketExtra {
 		goto atSocketExtra
 	}
-	if !btimpl.SocketHolds(&s.socket) {
+	if !r.Asked(wideDrillSocketExtra, 0, btimpl.SocketHolds(&s.socket)) {
 		goto atSocketExtraNo2
 	}
 	if status = btimpl.TickSocket(r, wideDrillSocketExtra, &s.plugs, &s.socket, w, i, now, true); status != bt.Running {
@@ -1187,7 +1187,7 @@ func wideDrillAt02(c *btimpl.Chunk) {
 			wideDrillResume(c, i, wideDrillFromSocketExtra2, 0)
 		} else if s.at2 != wideDrillSocketExtra {
 			wideDrillResume(c, i, wideDrillFromSocketExtra, 0)
-		} else if !btimpl.SocketHolds(&s.socket) {
+		} else if !r.Asked(wideDrillSocketExtra, 0, btimpl.SocketHolds(&s.socket)) {
 			wideDrillResume(c, i, wideDrillFromSocketExtraNo2, 0)
 		} else if status := btimpl.TickSocket(r, wideDrillSocketExtra, &s.plugs, &s.socket, w, i, now, true); status != bt.Running {
 			wideDrillResume(c, i, wideDrillFromSocketExtra, 0)
@@ -1454,7 +1454,7 @@ var wideDrillShape = btimpl.Shape{
 		{Row: wideDrillInvert1, Kind: "Invert", Name: "Invert", Parent: wideDrillSequence0, Flags: btimpl.Repeats},
 		{Row: wideDrill1, Kind: "task", Name: "1", Leaf: "Roll", Parent: wideDrillInvert1, Flags: btimpl.Rests | btimpl.Named | btimpl.Repeats},
 		{Row: wideDrillRepeatSocketExtra, Kind: "Repeat", Name: "Repeat(2)", Parent: wideDrillAny, At: "at2", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "left", Type: btimpl.CountPiece, Fields: []string{"left2"}}}, Text: "Repeat(2) => { Socket(Extra) },"},
-		{Row: wideDrillSocketExtra, Kind: "Socket", Name: "Socket(Extra)", Parent: wideDrillRepeatSocketExtra, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Extra"}}},
+		{Row: wideDrillSocketExtra, Kind: "Socket", Name: "Socket(Extra)", Parent: wideDrillRepeatSocketExtra, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Extra"}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}},
 		{Row: wideDrillForever2, Kind: "Forever", Name: "Forever", Parent: wideDrillAny, At: "at3", Flags: btimpl.Rests, Text: "Forever => { Fallback => { task(RollAll(2)) as \"2\", Commit => { task(RollAll(3)) as \"3\" } } },"},
 		{Row: wideDrillFallback2, Kind: "Fallback", Name: "Fallback", Parent: wideDrillForever2, Flags: btimpl.Repeats},
 		{Row: wideDrill2, Kind: "task", Name: "2", Leaf: "RollAll", Parent: wideDrillFallback2, Flags: btimpl.Rests | btimpl.Named | btimpl.Repeats},

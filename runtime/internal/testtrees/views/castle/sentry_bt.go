@@ -173,7 +173,7 @@ func (s *sentryState) tick(r *btimpl.Run, w *World, i int, now time.Duration, fr
 atWhenHurtOnHit:
 	s.askFlee(r, w, i, now)
 atWhenHurtOnHitFailed:
-	if s.knows&2 == 0 {
+	if !r.Asked(sentryFlee, 1, s.knows&2 != 0) {
 		goto atWhenHurtOnHit3
 	}
 atWhenHurtOnHit2:
@@ -201,7 +201,7 @@ atTaskFleeEnded:
 	} else if btimpl.Auditing(r) {
 		s.auditFlee(r, w, i, now)
 	}
-	if s.knows&2 != 0 {
+	if r.Asked(sentryFlee, 1, s.knows&2 != 0) {
 		s.out |= 1
 	}
 	goto atWhenSignalAlarm2
@@ -214,7 +214,7 @@ atWhenHurtOnHit3:
 	}
 atWhenSignalAlarm2:
 	// when(signal: Alarm)
-	if s.at != sentryAim && s.knows&32 == 0 {
+	if !r.Asked(sentrySequenceShout, 0, s.at == sentryAim || s.knows&32 != 0) {
 		goto atIdle
 	}
 atWhenSignalAlarm:
@@ -278,7 +278,7 @@ func (s *sentryState) auditFlee(r *btimpl.Run, w *World, i int, now time.Duratio
 // askFlee asks the conditions, and remembers their answer, for task(flee).
 func (s *sentryState) askFlee(r *btimpl.Run, w *World, i int, now time.Duration) {
 	s.knows &^= 7
-	if w.hurt(i) {
+	if r.Asked(sentryFlee, 0, w.hurt(i)) {
 		s.knows |= 2
 		return
 	}
@@ -423,7 +423,7 @@ func (sentryProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int
 		} else if btimpl.Auditing(r) {
 			s.auditFlee(r, w, i, now)
 		}
-		if s.knows&2 != 0 {
+		if r.Asked(sentryFlee, 1, s.knows&2 != 0) {
 			s.out |= 1
 		}
 	} else if s.at == sentryAim {
@@ -474,8 +474,8 @@ var sentryShape = btimpl.Shape{
 	Nodes: []btimpl.Node{
 		{At: "at", Keeps: []btimpl.Piece{{Name: "pending", Type: btimpl.SignalPiece, Life: btimpl.Lasting, Fields: []string{"knows"}, Mask: 32, Key: "alarm"}}},
 		{Row: sentrySelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		{Row: sentryFlee, Kind: "task", Name: "task(flee)", Leaf: "flee", When: "when(hurt, on: Hit)", Parent: sentrySelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows"}, Mask: 15, Key: "6zeaob", On: []string{"hit"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows"}, Mask: 16}}, Text: "when(hurt, on: Hit) => task(flee),"},
-		{Row: sentrySequenceShout, Kind: "Sequence", Name: "Sequence", When: "when(signal: Alarm)", Parent: sentrySelect, Text: "when(signal: Alarm) => Sequence => { act(shout), task(aim) },"},
+		{Row: sentryFlee, Kind: "task", Name: "task(flee)", Leaf: "flee", When: "when(hurt, on: Hit)", Parent: sentrySelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows"}, Mask: 15, Key: "6zeaob", On: []string{"hit"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows"}, Mask: 16}}, Parts: []btimpl.Part{{Text: "hurt", Flags: btimpl.MoreIfYes | btimpl.MoreIfNo}, {Flags: btimpl.Recalls}}, Text: "when(hurt, on: Hit) => task(flee),"},
+		{Row: sentrySequenceShout, Kind: "Sequence", Name: "Sequence", When: "when(signal: Alarm)", Parent: sentrySelect, Parts: []btimpl.Part{{Text: "signal: \"alarm\""}}, Text: "when(signal: Alarm) => Sequence => { act(shout), task(aim) },"},
 		{Row: sentryShout, Kind: "act", Name: "act(shout)", Leaf: "shout", Parent: sentrySequenceShout},
 		{Row: sentryAim, Kind: "task", Name: "task(aim)", Leaf: "aim", Parent: sentrySequenceShout, Flags: btimpl.Rests},
 		{Row: sentryIdle, Kind: "Idle", Name: "Idle", Parent: sentrySelect, Flags: btimpl.Rests | btimpl.Sleeps, Text: "Idle,"},
@@ -642,7 +642,7 @@ atForeverAgain:
 		s.out = 0
 	}
 	// when(hurt)
-	if !w.hurt(i) {
+	if !r.Asked(mageFlee, 0, w.hurt(i)) {
 		goto atWhenHurtNo
 	}
 atWhenHurtYes:
@@ -669,7 +669,7 @@ atTaskFleeEnded:
 	}
 atWhenHurt:
 	s.at = 0
-	if w.hurt(i) {
+	if r.Asked(mageFlee, 0, w.hurt(i)) {
 		s.out |= 1
 	}
 	goto atWhenAlarmedMana20
@@ -677,7 +677,7 @@ atWhenHurtNo:
 	s.out &^= 1
 atWhenAlarmedMana20:
 	// when(alarmed, mana >= 20, cooldown(3s))
-	if now < s.readyAt.Get() || !w.alarmed(i) || !(w.mana(i) >= 20) {
+	if !r.Asked(mageCast, 0, now >= s.readyAt.Get()) || !r.Asked(mageCast, 1, w.alarmed(i)) || !r.Asked(mageCast, 2, btimpl.Shown(r, w.mana(i)) >= 20) {
 		goto atWhenAlarmedMana20No
 	}
 atWhenAlarmedMana20Yes:
@@ -723,7 +723,7 @@ atWhenAlarmedMana202:
 		goto atSelect
 	}
 	s.at = 0
-	if now >= s.readyAt.Get() && w.alarmed(i) && w.mana(i) >= 20 {
+	if r.Asked(mageCast, 0, now >= s.readyAt.Get()) && r.Asked(mageCast, 1, w.alarmed(i)) && r.Asked(mageCast, 2, btimpl.Shown(r, w.mana(i)) >= 20) {
 		s.out |= 2
 	}
 	goto atWhenAlarmedMana20Failed
@@ -773,7 +773,7 @@ atForever:
 
 // recheckSelectFlee lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *mageState) recheckSelectFlee(r *btimpl.Run, l *mageLocals, w *World, i int, now time.Duration) {
-	if s.out&2 == 0 || s.at != mageFlee || now >= s.readyAt.Get() && w.alarmed(i) && w.mana(i) >= 20 {
+	if s.out&2 == 0 || s.at != mageFlee || r.Asked(mageCast, 0, now >= s.readyAt.Get()) && r.Asked(mageCast, 1, w.alarmed(i)) && r.Asked(mageCast, 2, btimpl.Shown(r, w.mana(i)) >= 20) {
 		return
 	}
 	s.out &^= 2
@@ -920,7 +920,7 @@ func (mageProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int, 
 			goto atSelect
 		}
 		s.at = mageSelectFlee
-		if w.hurt(i) {
+		if r.Asked(mageFlee, 0, w.hurt(i)) {
 			s.out |= 1
 		}
 	} else if mageAim <= s.at && s.at <= mageBeforeShout {
@@ -944,7 +944,7 @@ func (mageProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int, 
 			s.hooksDue &^= 1
 			s.readyAt.Set(btimpl.After(now, 3*time.Second))
 			s.at = mageSelectFlee
-			if now >= s.readyAt.Get() && w.alarmed(i) && w.mana(i) >= 20 {
+			if r.Asked(mageCast, 0, now >= s.readyAt.Get()) && r.Asked(mageCast, 1, w.alarmed(i)) && r.Asked(mageCast, 2, btimpl.Shown(r, w.mana(i)) >= 20) {
 				s.out |= 2
 			}
 			goto atSelectRunning
@@ -992,8 +992,8 @@ var mageShape = btimpl.Shape{
 		{At: "at"},
 		{Row: mageForever, Kind: "Forever", Name: "Forever", Flags: btimpl.Rests, Text: "Forever => {"},
 		{Row: mageSelectFlee, Kind: "Select", Name: "Select", Parent: mageForever, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		{Row: mageFlee, Kind: "task", Name: "task(flee)", Leaf: "flee", When: "when(hurt)", Parent: mageSelectFlee, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Text: "when(hurt) => task(flee),"},
-		{Row: mageCast, Kind: "Sequence", Name: "cast", When: "when(alarmed, mana >= 20, cooldown(3s))", Parent: mageSelectFlee, Flags: btimpl.Named | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "when(alarmed, mana >= 20, cooldown(3s)) => Sequence as \"cast\" => { task(aim), act(shout) },"},
+		{Row: mageFlee, Kind: "task", Name: "task(flee)", Leaf: "flee", When: "when(hurt)", Parent: mageSelectFlee, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "hurt"}}, Text: "when(hurt) => task(flee),"},
+		{Row: mageCast, Kind: "Sequence", Name: "cast", When: "when(alarmed, mana >= 20, cooldown(3s))", Parent: mageSelectFlee, Flags: btimpl.Named | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Parts: []btimpl.Part{{Text: "cooldown(3s)", Flags: btimpl.MoreIfYes}, {Text: "alarmed", Flags: btimpl.MoreIfYes}, {Text: "mana >= 20"}}, Text: "when(alarmed, mana >= 20, cooldown(3s)) => Sequence as \"cast\" => { task(aim), act(shout) },"},
 		{Row: mageAim, Kind: "task", Name: "task(aim)", Leaf: "aim", Parent: mageCast, Flags: btimpl.Rests | btimpl.Repeats},
 		{Row: mageShout, Kind: "act", Name: "act(shout)", Leaf: "shout", Parent: mageCast, Flags: btimpl.Repeats},
 		{Row: magePatrol, Kind: "task", Name: "task(patrol)", Leaf: "patrol", Parent: mageSelectFlee, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Text: "task(patrol),"},

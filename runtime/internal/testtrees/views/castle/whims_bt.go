@@ -228,7 +228,7 @@ func (s *fickleState) tick(r *btimpl.Run, l *fickleLocals, w *Whims, i int, now 
 		s.out = 0
 	}
 	// when(Chance(3))
-	if !w.Chance(i, 3) {
+	if !r.Asked(fickleLinger, 0, w.Chance(i, 3)) {
 		goto atWhenChance3No
 	}
 atWhenChance3Yes:
@@ -254,7 +254,7 @@ atTaskLingerEnded:
 		goto atSelect
 	}
 	s.at = 0
-	if w.Chance(i, 3) {
+	if r.Asked(fickleLinger, 0, w.Chance(i, 3)) {
 		s.out |= 1
 	}
 	goto atWhenChance97Chance
@@ -262,7 +262,7 @@ atWhenChance3No:
 	s.out &^= 1
 atWhenChance97Chance:
 	// when(Chance(97) && !Chance(2), cooldown(5s))
-	if now < s.readyAt.Get() || !w.Chance(i, 97) || w.Chance(i, 2) {
+	if !r.Asked(fickleSequenceChance, 0, now >= s.readyAt.Get()) || !r.Asked(fickleSequenceChance, 1, w.Chance(i, 97)) || r.Asked(fickleSequenceChance, 2, w.Chance(i, 2)) {
 		goto atWhenChance97ChanceNo
 	}
 atWhenChance97ChanceYes:
@@ -406,7 +406,7 @@ atWhenChance97Chance2:
 		goto atSelect
 	}
 	s.at = 0
-	if now >= s.readyAt.Get() && w.Chance(i, 97) && !w.Chance(i, 2) {
+	if r.Asked(fickleSequenceChance, 0, now >= s.readyAt.Get()) && r.Asked(fickleSequenceChance, 1, w.Chance(i, 97)) && !r.Asked(fickleSequenceChance, 2, w.Chance(i, 2)) {
 		s.out |= 2
 	}
 	goto atWhenChance97ChanceFailed
@@ -439,7 +439,7 @@ atScoredAgain:
 		goto atScored
 	}
 atRepeatWhileChance95Again:
-	if w.Chance(i, 95) {
+	if r.Asked(fickleRepeatWhileLinger, 0, w.Chance(i, 95)) {
 		l.resumed = s.at == fickleLinger5
 		// task(Linger)
 		if status = w.Linger(i); status == bt.Running {
@@ -514,7 +514,7 @@ atEnd:
 // stopSelect stops the running branch of Select.
 func (s *fickleState) stopSelect(r *btimpl.Run, l *fickleLocals, w *Whims, i int, now time.Duration) bt.Status {
 	var status bt.Status
-	if s.at < fickleRetryLinger || s.at > fickleLinger6 {
+	if !r.Asked(fickleSelect, 0, fickleRetryLinger <= s.at && s.at <= fickleLinger6) {
 		if fickleLinger2 <= s.at && s.at <= fickleWait4s {
 			s.hooksDue &^= 1
 			s.readyAt.Set(btimpl.After(now, 5*time.Second))
@@ -590,7 +590,7 @@ atRetry2Failed:
 
 // recheckSelect lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *fickleState) recheckSelect(r *btimpl.Run, l *fickleLocals, w *Whims, i int, now time.Duration) {
-	if s.out&2 == 0 || s.at != fickleLinger || now >= s.readyAt.Get() && w.Chance(i, 97) && !w.Chance(i, 2) {
+	if s.out&2 == 0 || s.at != fickleLinger || r.Asked(fickleSequenceChance, 0, now >= s.readyAt.Get()) && r.Asked(fickleSequenceChance, 1, w.Chance(i, 97)) && !r.Asked(fickleSequenceChance, 2, w.Chance(i, 2)) {
 		return
 	}
 	s.out &^= 2
@@ -903,7 +903,7 @@ func (fickleProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Whims, i int
 			goto atSelect
 		}
 		s.at = fickleSelect
-		if w.Chance(i, 3) {
+		if r.Asked(fickleLinger, 0, w.Chance(i, 3)) {
 			s.out |= 1
 		}
 	} else if fickleLinger2 <= s.at && s.at <= fickleWait4s {
@@ -988,7 +988,7 @@ func (fickleProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Whims, i int
 			goto atSelect
 		}
 		s.at = fickleSelect
-		if now >= s.readyAt.Get() && w.Chance(i, 97) && !w.Chance(i, 2) {
+		if r.Asked(fickleSequenceChance, 0, now >= s.readyAt.Get()) && r.Asked(fickleSequenceChance, 1, w.Chance(i, 97)) && !r.Asked(fickleSequenceChance, 2, w.Chance(i, 2)) {
 			s.out |= 2
 		}
 	} else if fickleScoredLinger <= s.at && s.at <= fickleLinger6 {
@@ -1035,10 +1035,10 @@ var fickleShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/runtime/internal/testtrees/views/castle", Name: "Fickle", Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at"},
-		{Row: fickleSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		{Row: fickleLinger, Kind: "task", Name: "task(Linger)", Leaf: "Linger", When: "when(Chance(3))", Parent: fickleSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Text: "when(Chance(3)) => task(Linger),"},
-		{Row: fickleSequenceChance, Kind: "Sequence", Name: "Sequence", When: "when(Chance(97) && !Chance(2), cooldown(5s))", Parent: fickleSelect, Flags: btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "when(Chance(97) && !Chance(2), cooldown(5s)) => Sequence => {"},
-		{Row: fickleReactiveFallbackChance, Kind: "ReactiveFallback", Name: "ReactiveFallback", Parent: fickleSequenceChance, Flags: btimpl.Repeats, Text: "ReactiveFallback => {"},
+		{Row: fickleSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "Select => {"},
+		{Row: fickleLinger, Kind: "task", Name: "task(Linger)", Leaf: "Linger", When: "when(Chance(3))", Parent: fickleSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "Chance(3)"}}, Text: "when(Chance(3)) => task(Linger),"},
+		{Row: fickleSequenceChance, Kind: "Sequence", Name: "Sequence", When: "when(Chance(97) && !Chance(2), cooldown(5s))", Parent: fickleSelect, Flags: btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Parts: []btimpl.Part{{Text: "cooldown(5s)", Flags: btimpl.MoreIfYes}, {Text: "Chance(97)", Flags: btimpl.MoreIfYes}, {Text: "Chance(2)", Flags: btimpl.Negated}}, Text: "when(Chance(97) && !Chance(2), cooldown(5s)) => Sequence => {"},
+		{Row: fickleReactiveFallbackChance, Kind: "ReactiveFallback", Name: "ReactiveFallback", Parent: fickleSequenceChance, Flags: btimpl.Repeats | btimpl.Overlaps, Text: "ReactiveFallback => {"},
 		{Row: fickleSequenceChance2, Kind: "Sequence", Name: "Sequence", Parent: fickleReactiveFallbackChance, Flags: btimpl.Repeats, Text: "Sequence => { cond(Chance(20)), cond(Chance(10)) },"},
 		{Row: fickleChance, Kind: "cond", Name: "cond(Chance(20))", Leaf: "Chance", Parent: fickleSequenceChance2, Flags: btimpl.Repeats},
 		{Row: fickleChance2, Kind: "cond", Name: "cond(Chance(10))", Leaf: "Chance", Parent: fickleSequenceChance2, Flags: btimpl.Repeats},
@@ -1052,7 +1052,7 @@ var fickleShape = btimpl.Shape{
 		{Row: fickleLinger4, Kind: "task", Name: "task(Linger)", Leaf: "Linger", Parent: fickleSequenceLinger, Flags: btimpl.Rests | btimpl.Repeats},
 		{Row: fickleWait4s, Kind: "Wait", Name: "Wait(4s)", Parent: fickleSequenceLinger, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: fickleScoredLinger, Kind: "Scored", Name: "Scored", Parent: fickleSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "order", Type: btimpl.OrderPiece, Fields: []string{"order", "tried"}}}, Text: "Scored => {"},
-		{Row: fickleRepeatWhileLinger, Kind: "RepeatWhile", Name: "RepeatWhile(Chance(95))", Score: "score(Taste)", Parent: fickleScoredLinger, Flags: btimpl.Rests | btimpl.Repeats, Text: "score(Taste) => RepeatWhile(Chance(95)) => { task(Linger) },"},
+		{Row: fickleRepeatWhileLinger, Kind: "RepeatWhile", Name: "RepeatWhile(Chance(95))", Score: "score(Taste)", Parent: fickleScoredLinger, Flags: btimpl.Rests | btimpl.Repeats, Parts: []btimpl.Part{{Text: "Chance(95)", Flags: btimpl.Own}}, Text: "score(Taste) => RepeatWhile(Chance(95)) => { task(Linger) },"},
 		{Row: fickleLinger5, Kind: "task", Name: "task(Linger)", Leaf: "Linger", Parent: fickleRepeatWhileLinger, Flags: btimpl.Rests | btimpl.Repeats},
 		{Row: fickleCommitLinger, Kind: "Commit", Name: "Commit", Score: "score(Taste)", Parent: fickleScoredLinger, Flags: btimpl.Holding | btimpl.Repeats, Text: "score(Taste) => Commit => { Retry(2) => { task(Linger, halt: Fidget) } },"},
 		{Row: fickleRetryLinger, Kind: "Retry", Name: "Retry(2)", Parent: fickleCommitLinger, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "left", Type: btimpl.CountPiece, Fields: []string{"left"}}}},

@@ -1,0 +1,16 @@
+package state
+
+// covering has a bit that no Gate has, once every tick is to be listened to.
+var covering uint16
+
+// Cover makes every later tick take the way on which it can be listened to.
+func Cover() { covering = 1 << 15 }
+
+// Covering reports whether Cover has been called.
+func Covering() bool { return covering != 0 }
+
+// Heard reports whether a tick of the tree is to be listened to.
+func (g *Gate) Heard() bool { return uint16(g.Explained)|covering != 0 }
+
+// whole is the gate's Control, with more bits if Heard. It reads the two bytes as one.
+func (g *Gate) whole() uint16 { return uint16(g.Control) | uint16(g.Explained)<<8 | covering }
