@@ -112,6 +112,17 @@ func TestTreesAreRenamedAndRemovedButKeepTheirNumbers(t *testing.T) {
 	c.Title = "New"
 	w.expect("p.json", project(c, b), "wrote new.bt", "removed old.bt", "removed same.bt")
 	w.expect("renamed.json", project(b), "updated same2.bt", "removed new.bt")
+
+	w.expect("p.json", project(sequence("d", "Boss2")), "wrote boss2.bt")
+	w.expect("p.json", project(sequence("d", "Boss")), "wrote boss.bt", "removed boss2.bt")
+}
+
+func TestACopyOfATreeIsNotTakenForIt(t *testing.T) {
+	w := started(t)
+	for _, name := range []string{"Archer", "Zealot"} {
+		w.write(strings.ToLower(name)+".bt", strings.Replace(w.read("guard.bt"), "tree Guard", "tree "+name, 1))
+	}
+	w.expect("p.json", guard(walk), "updated guard.bt", "kept your edits to archer.bt", "kept your edits to zealot.bt")
 }
 
 func TestAPersonsOwnFilesAreWorkedAround(t *testing.T) {

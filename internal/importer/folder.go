@@ -29,6 +29,7 @@ type folder struct {
 type treeFile struct {
 	*stamped
 	tree, source, id string
+	title            string // as a name, without the number that tree may have
 	syntax           *syntax.File
 }
 
@@ -69,11 +70,29 @@ func readFolder(dir string) (*folder, error) {
 	return f, nil
 }
 
+// stampFields returns what readTrees reads.
+func (t *tree) stampFields(source string) []field {
+	fields := []field{{"name", t.name}, {"file", source}, {"id", t.ID}}
+	if t.name != t.baseName() {
+		fields = append(fields, field{"title", t.baseName()})
+	}
+	return fields
+}
+
+// isCopy reports whether a person has given the file's tree another name.
+func (file *treeFile) isCopy() bool {
+	return !slices.ContainsFunc(file.syntax.Trees, func(t *syntax.Tree) bool { return t.Name.Name == file.tree }) &&
+		!slices.ContainsFunc(file.syntax.Subtrees, func(s *syntax.Subtree) bool { return s.Name.Name == file.tree })
+}
+
 // readTrees notes the names that a .bt file takes. Its mistakes are for gen to report.
 func (f *folder) readTrees(name string, text []byte) {
 	file := syntax.Parse(diag.NewSources(), name, text, new(diag.List))
-	if s := readStamp(name, text); s != nil && len(s.fields) == 3 {
+	if s := readStamp(name, text); s != nil && len(s.fields) >= 3 {
 		imported := &treeFile{stamped: s, tree: s.fields[0].value, source: s.fields[1].value, id: s.fields[2].value, syntax: file}
+		if imported.title = imported.tree; len(s.fields) > 3 {
+			imported.title = s.fields[3].value
+		}
 		f.trees = append(f.trees, imported)
 		f.takeTreeName(imported.tree)
 	}
@@ -106,7 +125,11 @@ func (f *folder) takeTreeName(name string) {
 func (f *folder) recognize(p *project) (gone, others []*treeFile) {
 	byID := map[string][]*treeFile{}
 	for _, file := range f.trees {
-		byID[file.id] = append(byID[file.id], file)
+		if file.isCopy() {
+			byID[file.id] = append(byID[file.id], file)
+		} else { // the original comes first
+			byID[file.id] = slices.Insert(byID[file.id], 0, file)
+		}
 	}
 	sources, found := map[string]bool{}, map[*treeFile]bool{}
 	for _, t := range p.trees {
@@ -114,7 +137,7 @@ func (f *folder) recognize(p *project) (gone, others []*treeFile) {
 		files := byID[t.ID]
 		k := slices.IndexFunc(files, func(file *treeFile) bool { return file.source == p.source })
 		if k < 0 && t.ID[0] != '#' {
-			k = slices.IndexFunc(files, func(file *treeFile) bool { return t.suits(file.tree) })
+			k = slices.IndexFunc(files, func(file *treeFile) bool { return file.title == t.baseName() })
 		}
 		if k >= 0 {
 			t.earlier, found[files[k]], sources[files[k].source] = files[k], true, true
@@ -140,18 +163,12 @@ func (t *tree) baseName() string {
 	return exported(t.Title)
 }
 
-// suits reports whether the name could come from the tree's title.
-func (t *tree) suits(name string) bool {
-	number, ok := strings.CutPrefix(name, t.baseName())
-	return ok && strings.Trim(number, "0123456789") == ""
-}
-
 // nameTrees gives each tree a name and a file. One that has them keeps them, unless its title has changed.
 func (f *folder) nameTrees(p *project) {
 	// A name has no underscore, so that of its file is never a build constraint.
 	fileOf := func(name string) string { return strings.ToLower(name) + ".bt" }
 	for _, t := range p.trees {
-		if old := t.earlier; old != nil && (old.edited || t.suits(old.tree)) {
+		if old := t.earlier; old != nil && (old.edited || old.title == t.baseName()) {
 			t.name, t.file = old.tree, old.name
 			continue
 		}

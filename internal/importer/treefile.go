@@ -16,7 +16,7 @@ func (p *Plan) addTree(f *folder, source string, t *tree) error {
 	w := treeWriter{path: filepath.Join(p.dir, t.file), lines: stampHeight}
 	w.tree(t, f.agent)
 	text, err := format.Source(t.file, w.text.Bytes())
-	text, sum := stamp(text, field{"name", t.name}, field{"file", source}, field{"id", t.ID})
+	text, sum := stamp(text, t.stampFields(source)...)
 	if err != nil || len(text) > syntax.MaxSize { // what we write parses, unless it is too large
 		return fmt.Errorf("%v is too large for a .bt file, which may have %d MiB and %d tokens: move some of it to subtrees",
 			t, syntax.MaxSize>>20, syntax.MaxTokens)
