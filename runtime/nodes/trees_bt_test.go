@@ -220,7 +220,7 @@ func (s *pipelineState) childrenCustom(r *btimpl.Run, w *stage, i int, now time.
 			s.hooksDue |= 1
 			s.knows &^= 3
 		}
-		if s.knows&1 != 0 {
+		if r.Asked(pipelineWork, 0, s.knows&1 != 0) {
 			s.at2 = pipelineWork
 		} else {
 			s.knows &^= 3
@@ -278,7 +278,7 @@ func (s *pipelineState) childrenCustom(r *btimpl.Run, w *stage, i int, now time.
 			s.hooksDue |= 2
 			s.knows &^= 12
 		}
-		if s.knows&4 != 0 {
+		if r.Asked(pipelineWork2, 0, s.knows&4 != 0) {
 			s.at3 = pipelineWork2
 		} else {
 			s.knows &^= 12
@@ -338,7 +338,7 @@ func (s *pipelineState) childrenCustom(r *btimpl.Run, w *stage, i int, now time.
 		s.hooksDue |= 4
 		s.knows &^= 48
 	}
-	if s.knows&16 != 0 {
+	if r.Asked(pipelineWork3, 0, s.knows&16 != 0) {
 		s.at4 = pipelineWork3
 	} else {
 		s.knows &^= 48
@@ -405,7 +405,7 @@ func (s *pipelineState) childrenCustom2(r *btimpl.Run, w *stage, i int, now time
 		}
 		// @ work("x")
 		// task(work(name), halt: halt(name), on: poke)
-		if s.knows&1 == 0 {
+		if !r.Asked(pipelineWork, 0, s.knows&1 != 0) {
 			s.knows &^= 3
 			status, err = w.work(i, "x")
 			if btimpl.Raised(r, pipelineWork, i, err) {
@@ -459,7 +459,7 @@ func (s *pipelineState) childrenCustom2(r *btimpl.Run, w *stage, i int, now time
 		}
 		// @ work("y")
 		// task(work(name), halt: halt(name), on: poke)
-		if s.knows&4 == 0 {
+		if !r.Asked(pipelineWork2, 0, s.knows&4 != 0) {
 			s.knows &^= 12
 			status, err = w.work(i, "y")
 			if btimpl.Raised(r, pipelineWork2, i, err) {
@@ -515,7 +515,7 @@ func (s *pipelineState) childrenCustom2(r *btimpl.Run, w *stage, i int, now time
 	}
 	// @ work("z")
 	// task(work(name), halt: halt(name), on: poke)
-	if s.knows&16 == 0 {
+	if !r.Asked(pipelineWork3, 0, s.knows&16 != 0) {
 		s.knows &^= 48
 		status, err = w.work(i, "z")
 		if btimpl.Raised(r, pipelineWork3, i, err) {
@@ -681,11 +681,11 @@ var pipelineShape = btimpl.Shape{
 		{At: "at"},
 		{Row: pipelineCustom, Kind: "Custom", Name: "Custom(nodes.Pipeline{})", Leaf: "github.com/btgen/btgen/runtime/nodes.", Flags: btimpl.Rests | btimpl.SideBySide | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"pipeline"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Text: "Custom(nodes.Pipeline{}) => { @ work(\"x\"), @ work(\"y\"), @ work(\"z\") }"},
 		{Row: pipelineWorkX, Kind: "@", Name: "@ work(\"x\")", Parent: pipelineCustom, At: "at2", Flags: btimpl.Grouping | btimpl.Repeats},
-		{Row: pipelineWork, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: pipelineWorkX, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 3, Key: "18k2gmq", On: []string{"poke"}}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
+		{Row: pipelineWork, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: pipelineWorkX, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 3, Key: "18k2gmq", On: []string{"poke"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
 		{Row: pipelineWorkY, Kind: "@", Name: "@ work(\"y\")", Parent: pipelineCustom, At: "at3", Flags: btimpl.Grouping | btimpl.Repeats, Text: "Custom(nodes.Pipeline{}) => { @ work(\"x\"), @ work(\"y\"), @ work(\"z\") }"},
-		{Row: pipelineWork2, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: pipelineWorkY, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 12, Key: "18k2gmq", On: []string{"poke"}}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
+		{Row: pipelineWork2, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: pipelineWorkY, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 12, Key: "18k2gmq", On: []string{"poke"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
 		{Row: pipelineWorkZ, Kind: "@", Name: "@ work(\"z\")", Parent: pipelineCustom, At: "at4", Flags: btimpl.Grouping | btimpl.Repeats, Text: "Custom(nodes.Pipeline{}) => { @ work(\"x\"), @ work(\"y\"), @ work(\"z\") }"},
-		{Row: pipelineWork3, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: pipelineWorkZ, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 4}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 48, Key: "18k2gmq", On: []string{"poke"}}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
+		{Row: pipelineWork3, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: pipelineWorkZ, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 4}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 48, Key: "18k2gmq", On: []string{"poke"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
 	},
 	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "10 10 7 10 7 10 7", Calls: "22:7 4:5 4:3 12:7 4:5 4:3 9:1 38:1 73:7 11:7 15:7 30:5 11:5 15:5 28:3 11:3 15:3 39:7 14:7 15:7 31:5 14:5 15:5 29:3 14:3 15:3 23:7 4:5 4:3 10:1 3:1", Here: func() {}},
 }
@@ -952,7 +952,7 @@ func (s *rateState) childrenCustom(r *btimpl.Run, w *stage, i int, now time.Dura
 		s.hooksDue |= 4
 		s.knows &^= 12
 	}
-	if s.knows&4 != 0 {
+	if r.Asked(rateWork2, 0, s.knows&4 != 0) {
 		s.at4 = rateWork2
 	} else {
 		s.knows &^= 12
@@ -1083,7 +1083,7 @@ func (s *rateState) childrenCustom2(r *btimpl.Run, w *stage, i int, now time.Dur
 	}
 	// @ work("y")
 	// task(work(name), halt: halt(name), on: poke)
-	if s.knows&4 == 0 {
+	if !r.Asked(rateWork2, 0, s.knows&4 != 0) {
 		s.knows &^= 12
 		status, err = w.work(i, "y")
 		if btimpl.Raised(r, rateWork2, i, err) {
@@ -1150,7 +1150,7 @@ func (s *rateState) childrenCustomWork(r *btimpl.Run, w *stage, i int, now time.
 		s.hooksDue |= 1
 		s.knows &^= 3
 	}
-	if s.knows&1 != 0 {
+	if r.Asked(rateWork, 0, s.knows&1 != 0) {
 		s.at3 = rateWork
 	} else {
 		s.knows &^= 3
@@ -1219,7 +1219,7 @@ func (s *rateState) childrenCustomWork2(r *btimpl.Run, w *stage, i int, now time
 	}
 	// @ work("x")
 	// task(work(name), halt: halt(name), on: poke)
-	if s.knows&1 == 0 {
+	if !r.Asked(rateWork, 0, s.knows&1 != 0) {
 		s.knows &^= 3
 		status, err = w.work(i, "x")
 		if btimpl.Raised(r, rateWork, i, err) {
@@ -1382,9 +1382,9 @@ var rateShape = btimpl.Shape{
 		{Row: rateCustom, Kind: "Custom", Name: "Custom(nodes.Pipeline{})", Leaf: "github.com/btgen/btgen/runtime/nodes.", Flags: btimpl.Rests | btimpl.SideBySide | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"pipeline"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started2"}}}, Text: "Custom(nodes.Pipeline{}) => { Custom(nodes.Rate{Period: 3s}) => { @ work(\"x\") }, @ work(\"y\") }"},
 		{Row: rateCustomWork, Kind: "Custom", Name: "Custom(nodes.Rate{Period: 3s})", Leaf: "github.com/btgen/btgen/runtime/nodes.", Parent: rateCustom, At: "at2", Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"rate"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "fields kept for the parent", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"kept"}}, {Name: "keep", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}},
 		{Row: rateWorkX, Kind: "@", Name: "@ work(\"x\")", Parent: rateCustomWork, At: "at3", Flags: btimpl.Grouping | btimpl.Repeats},
-		{Row: rateWork, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: rateWorkX, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 3, Key: "18k2gmq", On: []string{"poke"}}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
+		{Row: rateWork, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: rateWorkX, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 3, Key: "18k2gmq", On: []string{"poke"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
 		{Row: rateWorkY, Kind: "@", Name: "@ work(\"y\")", Parent: rateCustom, At: "at4", Flags: btimpl.Grouping | btimpl.Repeats, Text: "Custom(nodes.Pipeline{}) => { Custom(nodes.Rate{Period: 3s}) => { @ work(\"x\") }, @ work(\"y\") }"},
-		{Row: rateWork2, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: rateWorkY, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 4}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 12, Key: "18k2gmq", On: []string{"poke"}}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
+		{Row: rateWork2, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: rateWorkY, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 4}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 12, Key: "18k2gmq", On: []string{"poke"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
 	},
 	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "14 14 14 7 14 7", Calls: "22:6 8:4 13:6 12:1 38:1 72:4 11:4 15:4 41:4 14:4 15:4 40:6 11:6 15:6 17:4 15:2 44:4 27:6 14:6 15:6 17:4 15:2 5:2 45:6 13:1 3:1", Here: func() {}},
 }
@@ -1620,7 +1620,7 @@ func (s *rateInLoopState) childrenCustomWork(r *btimpl.Run, l *rateInLoopLocals,
 		s.hooksDue |= 1
 		s.knows &^= 3
 	}
-	if s.knows&1 != 0 {
+	if r.Asked(rateInLoopWork, 0, s.knows&1 != 0) {
 		s.at2 = rateInLoopWork
 	} else {
 		s.knows &^= 3
@@ -1689,7 +1689,7 @@ func (s *rateInLoopState) childrenCustomWork2(r *btimpl.Run, l *rateInLoopLocals
 	}
 	// @ work("x")
 	// task(work(name), halt: halt(name), on: poke)
-	if s.knows&1 == 0 {
+	if !r.Asked(rateInLoopWork, 0, s.knows&1 != 0) {
 		s.knows &^= 3
 		status, err = w.work(i, "x")
 		if btimpl.Raised(r, rateInLoopWork, i, err) {
@@ -1892,7 +1892,7 @@ var rateInLoopShape = btimpl.Shape{
 		{Row: rateInLoopForever, Kind: "Forever", Name: "Forever", Flags: btimpl.Rests, Text: "Forever => { Custom(nodes.Rate{Period: 3s}) => { @ work(\"x\") } }"},
 		{Row: rateInLoopCustomWork, Kind: "Custom", Name: "Custom(nodes.Rate{Period: 3s})", Leaf: "github.com/btgen/btgen/runtime/nodes.", Parent: rateInLoopForever, Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"rate"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "fields kept for the parent", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"kept"}}, {Name: "keep", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}},
 		{Row: rateInLoopWorkX, Kind: "@", Name: "@ work(\"x\")", Parent: rateInLoopCustomWork, At: "at2", Flags: btimpl.Grouping | btimpl.Repeats},
-		{Row: rateInLoopWork, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: rateInLoopWorkX, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 3, Key: "18k2gmq", On: []string{"poke"}}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
+		{Row: rateInLoopWork, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: rateInLoopWorkX, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 3, Key: "18k2gmq", On: []string{"poke"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
 	},
 	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "18 18 18 7", Calls: "24:4 14:4 14:2 50:2 18:4 15:2 4:2 64:4 11:4 15:4 41:4 14:4 15:4 32:4 20:2 5:2", Here: func() {}},
 }
@@ -2106,7 +2106,7 @@ func (s *recoveryState) childrenCustom(r *btimpl.Run, w *stage, i int, now time.
 			s.hooksDue |= 1
 			s.knows &^= 3
 		}
-		if s.knows&1 != 0 {
+		if r.Asked(recoveryWork, 0, s.knows&1 != 0) {
 			s.at2 = recoveryWork
 		} else {
 			s.knows &^= 3
@@ -2166,7 +2166,7 @@ func (s *recoveryState) childrenCustom(r *btimpl.Run, w *stage, i int, now time.
 		s.hooksDue |= 2
 		s.knows &^= 12
 	}
-	if s.knows&4 != 0 {
+	if r.Asked(recoveryWork2, 0, s.knows&4 != 0) {
 		s.at3 = recoveryWork2
 	} else {
 		s.knows &^= 12
@@ -2233,7 +2233,7 @@ func (s *recoveryState) childrenCustom2(r *btimpl.Run, w *stage, i int, now time
 		}
 		// @ work("x")
 		// task(work(name), halt: halt(name), on: poke)
-		if s.knows&1 == 0 {
+		if !r.Asked(recoveryWork, 0, s.knows&1 != 0) {
 			s.knows &^= 3
 			status, err = w.work(i, "x")
 			if btimpl.Raised(r, recoveryWork, i, err) {
@@ -2289,7 +2289,7 @@ func (s *recoveryState) childrenCustom2(r *btimpl.Run, w *stage, i int, now time
 	}
 	// @ work("y")
 	// task(work(name), halt: halt(name), on: poke)
-	if s.knows&4 == 0 {
+	if !r.Asked(recoveryWork2, 0, s.knows&4 != 0) {
 		s.knows &^= 12
 		status, err = w.work(i, "y")
 		if btimpl.Raised(r, recoveryWork2, i, err) {
@@ -2451,9 +2451,9 @@ var recoveryShape = btimpl.Shape{
 		{At: "at"},
 		{Row: recoveryCustom, Kind: "Custom", Name: "Custom(nodes.Recovery{Retries: 2})", Leaf: "github.com/btgen/btgen/runtime/nodes.", Flags: btimpl.Rests | btimpl.SideBySide | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"recovery"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Text: "Custom(nodes.Recovery{Retries: 2}) => { @ work(\"x\"), @ work(\"y\") }"},
 		{Row: recoveryWorkX, Kind: "@", Name: "@ work(\"x\")", Parent: recoveryCustom, At: "at2", Flags: btimpl.Grouping | btimpl.Repeats},
-		{Row: recoveryWork, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: recoveryWorkX, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 3, Key: "18k2gmq", On: []string{"poke"}}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
+		{Row: recoveryWork, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: recoveryWorkX, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 3, Key: "18k2gmq", On: []string{"poke"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
 		{Row: recoveryWorkY, Kind: "@", Name: "@ work(\"y\")", Parent: recoveryCustom, At: "at3", Flags: btimpl.Grouping | btimpl.Repeats, Text: "Custom(nodes.Recovery{Retries: 2}) => { @ work(\"x\"), @ work(\"y\") }"},
-		{Row: recoveryWork2, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: recoveryWorkY, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 12, Key: "18k2gmq", On: []string{"poke"}}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
+		{Row: recoveryWork2, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: recoveryWorkY, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 12, Key: "18k2gmq", On: []string{"poke"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
 	},
 	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "22 22 7 22 7", Calls: "20:5 4:3 12:5 4:3 14:1 42:1 68:5 11:5 15:5 30:3 11:3 15:3 39:5 14:5 15:5 31:3 14:3 15:3 23:5 4:3 18:1 3:1", Here: func() {}},
 }
@@ -2676,7 +2676,7 @@ func (s *roundRobinState) childrenCustom(r *btimpl.Run, w *stage, i int, now tim
 			s.hooksDue |= 1
 			s.knows &^= 3
 		}
-		if s.knows&1 != 0 {
+		if r.Asked(roundRobinWork, 0, s.knows&1 != 0) {
 			s.at2 = roundRobinWork
 		} else {
 			s.knows &^= 3
@@ -2734,7 +2734,7 @@ func (s *roundRobinState) childrenCustom(r *btimpl.Run, w *stage, i int, now tim
 			s.hooksDue |= 2
 			s.knows &^= 12
 		}
-		if s.knows&4 != 0 {
+		if r.Asked(roundRobinWork2, 0, s.knows&4 != 0) {
 			s.at3 = roundRobinWork2
 		} else {
 			s.knows &^= 12
@@ -2794,7 +2794,7 @@ func (s *roundRobinState) childrenCustom(r *btimpl.Run, w *stage, i int, now tim
 		s.hooksDue |= 4
 		s.knows &^= 48
 	}
-	if s.knows&16 != 0 {
+	if r.Asked(roundRobinWork3, 0, s.knows&16 != 0) {
 		s.at4 = roundRobinWork3
 	} else {
 		s.knows &^= 48
@@ -2861,7 +2861,7 @@ func (s *roundRobinState) childrenCustom2(r *btimpl.Run, w *stage, i int, now ti
 		}
 		// @ work("x")
 		// task(work(name), halt: halt(name), on: poke)
-		if s.knows&1 == 0 {
+		if !r.Asked(roundRobinWork, 0, s.knows&1 != 0) {
 			s.knows &^= 3
 			status, err = w.work(i, "x")
 			if btimpl.Raised(r, roundRobinWork, i, err) {
@@ -2915,7 +2915,7 @@ func (s *roundRobinState) childrenCustom2(r *btimpl.Run, w *stage, i int, now ti
 		}
 		// @ work("y")
 		// task(work(name), halt: halt(name), on: poke)
-		if s.knows&4 == 0 {
+		if !r.Asked(roundRobinWork2, 0, s.knows&4 != 0) {
 			s.knows &^= 12
 			status, err = w.work(i, "y")
 			if btimpl.Raised(r, roundRobinWork2, i, err) {
@@ -2971,7 +2971,7 @@ func (s *roundRobinState) childrenCustom2(r *btimpl.Run, w *stage, i int, now ti
 	}
 	// @ work("z")
 	// task(work(name), halt: halt(name), on: poke)
-	if s.knows&16 == 0 {
+	if !r.Asked(roundRobinWork3, 0, s.knows&16 != 0) {
 		s.knows &^= 48
 		status, err = w.work(i, "z")
 		if btimpl.Raised(r, roundRobinWork3, i, err) {
@@ -3154,11 +3154,11 @@ var roundRobinShape = btimpl.Shape{
 		{At: "at"},
 		{Row: roundRobinCustom, Kind: "Custom", Name: "Custom(nodes.RoundRobin{})", Leaf: "github.com/btgen/btgen/runtime/nodes.", Flags: btimpl.Rests | btimpl.SideBySide | btimpl.Sleeps | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"roundRobin"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 8}, {Name: "kept fields", Type: btimpl.ValuePiece, Life: btimpl.Lasting, Fields: []string{"kept"}}, {Name: "keep", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 16}}, Text: "Custom(nodes.RoundRobin{}) => { @ work(\"x\"), @ work(\"y\"), @ work(\"z\") }"},
 		{Row: roundRobinWorkX, Kind: "@", Name: "@ work(\"x\")", Parent: roundRobinCustom, At: "at2", Flags: btimpl.Grouping | btimpl.Repeats},
-		{Row: roundRobinWork, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: roundRobinWorkX, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 3, Key: "18k2gmq", On: []string{"poke"}}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
+		{Row: roundRobinWork, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: roundRobinWorkX, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 3, Key: "18k2gmq", On: []string{"poke"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
 		{Row: roundRobinWorkY, Kind: "@", Name: "@ work(\"y\")", Parent: roundRobinCustom, At: "at3", Flags: btimpl.Grouping | btimpl.Repeats, Text: "Custom(nodes.RoundRobin{}) => { @ work(\"x\"), @ work(\"y\"), @ work(\"z\") }"},
-		{Row: roundRobinWork2, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: roundRobinWorkY, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 12, Key: "18k2gmq", On: []string{"poke"}}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
+		{Row: roundRobinWork2, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: roundRobinWorkY, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 12, Key: "18k2gmq", On: []string{"poke"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
 		{Row: roundRobinWorkZ, Kind: "@", Name: "@ work(\"z\")", Parent: roundRobinCustom, At: "at4", Flags: btimpl.Grouping | btimpl.Repeats, Text: "Custom(nodes.RoundRobin{}) => { @ work(\"x\"), @ work(\"y\"), @ work(\"z\") }"},
-		{Row: roundRobinWork3, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: roundRobinWorkZ, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 4}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 48, Key: "18k2gmq", On: []string{"poke"}}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
+		{Row: roundRobinWork3, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: roundRobinWorkZ, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 4}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 48, Key: "18k2gmq", On: []string{"poke"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
 	},
 	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "26 26 7 26 7 26 7", Calls: "26:1 4:7 4:5 4:3 18:1 3:7 4:5 4:3 9:1 38:1 73:7 11:7 15:7 30:5 11:5 15:5 28:3 11:3 15:3 39:7 14:7 15:7 31:5 14:5 15:5 29:3 14:3 15:3 29:1 3:7 4:5 4:3 10:1 6:1", Here: func() {}},
 }
@@ -3373,7 +3373,7 @@ func (s *noWrapState) childrenCustom(r *btimpl.Run, w *stage, i int, now time.Du
 			s.hooksDue |= 1
 			s.knows &^= 3
 		}
-		if s.knows&1 != 0 {
+		if r.Asked(noWrapWork, 0, s.knows&1 != 0) {
 			s.at2 = noWrapWork
 		} else {
 			s.knows &^= 3
@@ -3433,7 +3433,7 @@ func (s *noWrapState) childrenCustom(r *btimpl.Run, w *stage, i int, now time.Du
 		s.hooksDue |= 2
 		s.knows &^= 12
 	}
-	if s.knows&4 != 0 {
+	if r.Asked(noWrapWork2, 0, s.knows&4 != 0) {
 		s.at3 = noWrapWork2
 	} else {
 		s.knows &^= 12
@@ -3500,7 +3500,7 @@ func (s *noWrapState) childrenCustom2(r *btimpl.Run, w *stage, i int, now time.D
 		}
 		// @ work("x")
 		// task(work(name), halt: halt(name), on: poke)
-		if s.knows&1 == 0 {
+		if !r.Asked(noWrapWork, 0, s.knows&1 != 0) {
 			s.knows &^= 3
 			status, err = w.work(i, "x")
 			if btimpl.Raised(r, noWrapWork, i, err) {
@@ -3556,7 +3556,7 @@ func (s *noWrapState) childrenCustom2(r *btimpl.Run, w *stage, i int, now time.D
 	}
 	// @ work("y")
 	// task(work(name), halt: halt(name), on: poke)
-	if s.knows&4 == 0 {
+	if !r.Asked(noWrapWork2, 0, s.knows&4 != 0) {
 		s.knows &^= 12
 		status, err = w.work(i, "y")
 		if btimpl.Raised(r, noWrapWork2, i, err) {
@@ -3724,9 +3724,9 @@ var noWrapShape = btimpl.Shape{
 		{At: "at"},
 		{Row: noWrapCustom, Kind: "Custom", Name: "Custom(nodes.RoundRobin{NoWrap: true})", Leaf: "github.com/btgen/btgen/runtime/nodes.", Flags: btimpl.Rests | btimpl.SideBySide | btimpl.Sleeps | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"roundRobin"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 4}, {Name: "kept fields", Type: btimpl.ValuePiece, Life: btimpl.Lasting, Fields: []string{"kept"}}, {Name: "keep", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 8}}, Text: "Custom(nodes.RoundRobin{NoWrap: true}) => { @ work(\"x\"), @ work(\"y\") }"},
 		{Row: noWrapWorkX, Kind: "@", Name: "@ work(\"x\")", Parent: noWrapCustom, At: "at2", Flags: btimpl.Grouping | btimpl.Repeats},
-		{Row: noWrapWork, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: noWrapWorkX, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 3, Key: "18k2gmq", On: []string{"poke"}}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
+		{Row: noWrapWork, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: noWrapWorkX, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 3, Key: "18k2gmq", On: []string{"poke"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
 		{Row: noWrapWorkY, Kind: "@", Name: "@ work(\"y\")", Parent: noWrapCustom, At: "at3", Flags: btimpl.Grouping | btimpl.Repeats, Text: "Custom(nodes.RoundRobin{NoWrap: true}) => { @ work(\"x\"), @ work(\"y\") }"},
-		{Row: noWrapWork2, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: noWrapWorkY, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 12, Key: "18k2gmq", On: []string{"poke"}}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
+		{Row: noWrapWork2, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: noWrapWorkY, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 12, Key: "18k2gmq", On: []string{"poke"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
 	},
 	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "30 30 7 30 7", Calls: "24:1 4:5 4:3 18:1 3:5 4:3 9:1 38:1 66:5 11:5 15:5 30:3 11:3 15:3 39:5 14:5 15:5 31:3 14:3 15:3 29:1 3:5 4:3 10:1 6:1", Here: func() {}},
 }
@@ -3941,7 +3941,7 @@ func (s *resumeState) childrenCustom(r *btimpl.Run, w *stage, i int, now time.Du
 			s.hooksDue |= 1
 			s.knows &^= 3
 		}
-		if s.knows&1 != 0 {
+		if r.Asked(resumeWork, 0, s.knows&1 != 0) {
 			s.at2 = resumeWork
 		} else {
 			s.knows &^= 3
@@ -3999,7 +3999,7 @@ func (s *resumeState) childrenCustom(r *btimpl.Run, w *stage, i int, now time.Du
 			s.hooksDue |= 2
 			s.knows &^= 12
 		}
-		if s.knows&4 != 0 {
+		if r.Asked(resumeWork2, 0, s.knows&4 != 0) {
 			s.at3 = resumeWork2
 		} else {
 			s.knows &^= 12
@@ -4059,7 +4059,7 @@ func (s *resumeState) childrenCustom(r *btimpl.Run, w *stage, i int, now time.Du
 		s.hooksDue |= 4
 		s.knows &^= 48
 	}
-	if s.knows&16 != 0 {
+	if r.Asked(resumeWork3, 0, s.knows&16 != 0) {
 		s.at4 = resumeWork3
 	} else {
 		s.knows &^= 48
@@ -4126,7 +4126,7 @@ func (s *resumeState) childrenCustom2(r *btimpl.Run, w *stage, i int, now time.D
 		}
 		// @ work("x")
 		// task(work(name), halt: halt(name), on: poke)
-		if s.knows&1 == 0 {
+		if !r.Asked(resumeWork, 0, s.knows&1 != 0) {
 			s.knows &^= 3
 			status, err = w.work(i, "x")
 			if btimpl.Raised(r, resumeWork, i, err) {
@@ -4180,7 +4180,7 @@ func (s *resumeState) childrenCustom2(r *btimpl.Run, w *stage, i int, now time.D
 		}
 		// @ work("y")
 		// task(work(name), halt: halt(name), on: poke)
-		if s.knows&4 == 0 {
+		if !r.Asked(resumeWork2, 0, s.knows&4 != 0) {
 			s.knows &^= 12
 			status, err = w.work(i, "y")
 			if btimpl.Raised(r, resumeWork2, i, err) {
@@ -4236,7 +4236,7 @@ func (s *resumeState) childrenCustom2(r *btimpl.Run, w *stage, i int, now time.D
 	}
 	// @ work("z")
 	// task(work(name), halt: halt(name), on: poke)
-	if s.knows&16 == 0 {
+	if !r.Asked(resumeWork3, 0, s.knows&16 != 0) {
 		s.knows &^= 48
 		status, err = w.work(i, "z")
 		if btimpl.Raised(r, resumeWork3, i, err) {
@@ -4408,11 +4408,11 @@ var resumeShape = btimpl.Shape{
 		{At: "at"},
 		{Row: resumeCustom, Kind: "Custom", Name: "Custom(nodes.Resume{})", Leaf: "github.com/btgen/btgen/runtime/nodes.", Flags: btimpl.Rests | btimpl.SideBySide | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"resume"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "kept fields", Type: btimpl.ValuePiece, Life: btimpl.Lasting, Fields: []string{"kept"}}, {Name: "keep", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 8}}, Text: "Custom(nodes.Resume{}) => { @ work(\"x\"), @ work(\"y\"), @ work(\"z\") }"},
 		{Row: resumeWorkX, Kind: "@", Name: "@ work(\"x\")", Parent: resumeCustom, At: "at2", Flags: btimpl.Grouping | btimpl.Repeats},
-		{Row: resumeWork, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: resumeWorkX, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 3, Key: "18k2gmq", On: []string{"poke"}}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
+		{Row: resumeWork, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: resumeWorkX, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 3, Key: "18k2gmq", On: []string{"poke"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
 		{Row: resumeWorkY, Kind: "@", Name: "@ work(\"y\")", Parent: resumeCustom, At: "at3", Flags: btimpl.Grouping | btimpl.Repeats, Text: "Custom(nodes.Resume{}) => { @ work(\"x\"), @ work(\"y\"), @ work(\"z\") }"},
-		{Row: resumeWork2, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: resumeWorkY, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 12, Key: "18k2gmq", On: []string{"poke"}}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
+		{Row: resumeWork2, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: resumeWorkY, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 12, Key: "18k2gmq", On: []string{"poke"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
 		{Row: resumeWorkZ, Kind: "@", Name: "@ work(\"z\")", Parent: resumeCustom, At: "at4", Flags: btimpl.Grouping | btimpl.Repeats, Text: "Custom(nodes.Resume{}) => { @ work(\"x\"), @ work(\"y\"), @ work(\"z\") }"},
-		{Row: resumeWork3, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: resumeWorkZ, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 4}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 48, Key: "18k2gmq", On: []string{"poke"}}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
+		{Row: resumeWork3, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: resumeWorkZ, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 4}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 48, Key: "18k2gmq", On: []string{"poke"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
 	},
 	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "34 34 7 34 7 34 7", Calls: "26:7 4:5 4:3 14:7 4:5 4:3 9:1 38:1 73:7 11:7 15:7 30:5 11:5 15:5 28:3 11:3 15:3 39:7 14:7 15:7 31:5 14:5 15:5 29:3 14:3 15:3 25:7 4:5 4:3 10:1 5:1", Here: func() {}},
 }
@@ -4634,7 +4634,7 @@ func (s *quorumState) childrenCustom(r *btimpl.Run, w *stage, i int, now time.Du
 			s.hooksDue |= 1
 			s.knows &^= 3
 		}
-		if s.knows&1 != 0 {
+		if r.Asked(quorumWork, 0, s.knows&1 != 0) {
 			s.at2 = quorumWork
 		} else {
 			s.knows &^= 3
@@ -4692,7 +4692,7 @@ func (s *quorumState) childrenCustom(r *btimpl.Run, w *stage, i int, now time.Du
 			s.hooksDue |= 2
 			s.knows &^= 12
 		}
-		if s.knows&4 != 0 {
+		if r.Asked(quorumWork2, 0, s.knows&4 != 0) {
 			s.at3 = quorumWork2
 		} else {
 			s.knows &^= 12
@@ -4752,7 +4752,7 @@ func (s *quorumState) childrenCustom(r *btimpl.Run, w *stage, i int, now time.Du
 		s.hooksDue |= 4
 		s.knows &^= 48
 	}
-	if s.knows&16 != 0 {
+	if r.Asked(quorumWork3, 0, s.knows&16 != 0) {
 		s.at4 = quorumWork3
 	} else {
 		s.knows &^= 48
@@ -4819,7 +4819,7 @@ func (s *quorumState) childrenCustom2(r *btimpl.Run, w *stage, i int, now time.D
 		}
 		// @ work("x")
 		// task(work(name), halt: halt(name), on: poke)
-		if s.knows&1 == 0 {
+		if !r.Asked(quorumWork, 0, s.knows&1 != 0) {
 			s.knows &^= 3
 			status, err = w.work(i, "x")
 			if btimpl.Raised(r, quorumWork, i, err) {
@@ -4873,7 +4873,7 @@ func (s *quorumState) childrenCustom2(r *btimpl.Run, w *stage, i int, now time.D
 		}
 		// @ work("y")
 		// task(work(name), halt: halt(name), on: poke)
-		if s.knows&4 == 0 {
+		if !r.Asked(quorumWork2, 0, s.knows&4 != 0) {
 			s.knows &^= 12
 			status, err = w.work(i, "y")
 			if btimpl.Raised(r, quorumWork2, i, err) {
@@ -4929,7 +4929,7 @@ func (s *quorumState) childrenCustom2(r *btimpl.Run, w *stage, i int, now time.D
 	}
 	// @ work("z")
 	// task(work(name), halt: halt(name), on: poke)
-	if s.knows&16 == 0 {
+	if !r.Asked(quorumWork3, 0, s.knows&16 != 0) {
 		s.knows &^= 48
 		status, err = w.work(i, "z")
 		if btimpl.Raised(r, quorumWork3, i, err) {
@@ -5106,11 +5106,11 @@ var quorumShape = btimpl.Shape{
 		{At: "at"},
 		{Row: quorumCustom, Kind: "Custom", Name: "Custom(nodes.Quorum{Need: 2})", Leaf: "github.com/btgen/btgen/runtime/nodes.", Flags: btimpl.Rests | btimpl.SideBySide | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"quorum"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Text: "Custom(nodes.Quorum{Need: 2}) => { @ work(\"x\"), @ work(\"y\"), @ work(\"z\") }"},
 		{Row: quorumWorkX, Kind: "@", Name: "@ work(\"x\")", Parent: quorumCustom, At: "at2", Flags: btimpl.Grouping | btimpl.Repeats},
-		{Row: quorumWork, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: quorumWorkX, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 3, Key: "18k2gmq", On: []string{"poke"}}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
+		{Row: quorumWork, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: quorumWorkX, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 3, Key: "18k2gmq", On: []string{"poke"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
 		{Row: quorumWorkY, Kind: "@", Name: "@ work(\"y\")", Parent: quorumCustom, At: "at3", Flags: btimpl.Grouping | btimpl.Repeats, Text: "Custom(nodes.Quorum{Need: 2}) => { @ work(\"x\"), @ work(\"y\"), @ work(\"z\") }"},
-		{Row: quorumWork2, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: quorumWorkY, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 12, Key: "18k2gmq", On: []string{"poke"}}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
+		{Row: quorumWork2, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: quorumWorkY, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 12, Key: "18k2gmq", On: []string{"poke"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
 		{Row: quorumWorkZ, Kind: "@", Name: "@ work(\"z\")", Parent: quorumCustom, At: "at4", Flags: btimpl.Grouping | btimpl.Repeats, Text: "Custom(nodes.Quorum{Need: 2}) => { @ work(\"x\"), @ work(\"y\"), @ work(\"z\") }"},
-		{Row: quorumWork3, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: quorumWorkZ, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 4}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 48, Key: "18k2gmq", On: []string{"poke"}}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
+		{Row: quorumWork3, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: quorumWorkZ, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 4}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 48, Key: "18k2gmq", On: []string{"poke"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
 	},
 	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "38 38 7 38 7 38 7", Calls: "22:7 4:5 4:3 12:7 4:5 4:3 14:1 42:1 75:7 11:7 15:7 30:5 11:5 15:5 28:3 11:3 15:3 39:7 14:7 15:7 31:5 14:5 15:5 29:3 14:3 15:3 23:7 4:5 4:3 18:1 3:1", Here: func() {}},
 }
@@ -5320,7 +5320,7 @@ func (s *joinState) childrenCustom(r *btimpl.Run, w *stage, i int, now time.Dura
 			s.hooksDue |= 1
 			s.knows &^= 3
 		}
-		if s.knows&1 != 0 {
+		if r.Asked(joinWork, 0, s.knows&1 != 0) {
 			s.at2 = joinWork
 		} else {
 			s.knows &^= 3
@@ -5378,7 +5378,7 @@ func (s *joinState) childrenCustom(r *btimpl.Run, w *stage, i int, now time.Dura
 			s.hooksDue |= 2
 			s.knows &^= 12
 		}
-		if s.knows&4 != 0 {
+		if r.Asked(joinWork2, 0, s.knows&4 != 0) {
 			s.at3 = joinWork2
 		} else {
 			s.knows &^= 12
@@ -5438,7 +5438,7 @@ func (s *joinState) childrenCustom(r *btimpl.Run, w *stage, i int, now time.Dura
 		s.hooksDue |= 4
 		s.knows &^= 48
 	}
-	if s.knows&16 != 0 {
+	if r.Asked(joinWork3, 0, s.knows&16 != 0) {
 		s.at4 = joinWork3
 	} else {
 		s.knows &^= 48
@@ -5505,7 +5505,7 @@ func (s *joinState) childrenCustom2(r *btimpl.Run, w *stage, i int, now time.Dur
 		}
 		// @ work("x")
 		// task(work(name), halt: halt(name), on: poke)
-		if s.knows&1 == 0 {
+		if !r.Asked(joinWork, 0, s.knows&1 != 0) {
 			s.knows &^= 3
 			status, err = w.work(i, "x")
 			if btimpl.Raised(r, joinWork, i, err) {
@@ -5559,7 +5559,7 @@ func (s *joinState) childrenCustom2(r *btimpl.Run, w *stage, i int, now time.Dur
 		}
 		// @ work("y")
 		// task(work(name), halt: halt(name), on: poke)
-		if s.knows&4 == 0 {
+		if !r.Asked(joinWork2, 0, s.knows&4 != 0) {
 			s.knows &^= 12
 			status, err = w.work(i, "y")
 			if btimpl.Raised(r, joinWork2, i, err) {
@@ -5615,7 +5615,7 @@ func (s *joinState) childrenCustom2(r *btimpl.Run, w *stage, i int, now time.Dur
 	}
 	// @ work("z")
 	// task(work(name), halt: halt(name), on: poke)
-	if s.knows&16 == 0 {
+	if !r.Asked(joinWork3, 0, s.knows&16 != 0) {
 		s.knows &^= 48
 		status, err = w.work(i, "z")
 		if btimpl.Raised(r, joinWork3, i, err) {
@@ -5781,11 +5781,11 @@ var joinShape = btimpl.Shape{
 		{At: "at"},
 		{Row: joinCustom, Kind: "Custom", Name: "Custom(nodes.Join{})", Leaf: "github.com/btgen/btgen/runtime/nodes.", Flags: btimpl.Rests | btimpl.SideBySide | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"join"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Text: "Custom(nodes.Join{}) => { @ work(\"x\"), @ work(\"y\"), @ work(\"z\") }"},
 		{Row: joinWorkX, Kind: "@", Name: "@ work(\"x\")", Parent: joinCustom, At: "at2", Flags: btimpl.Grouping | btimpl.Repeats},
-		{Row: joinWork, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: joinWorkX, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 3, Key: "18k2gmq", On: []string{"poke"}}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
+		{Row: joinWork, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: joinWorkX, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 3, Key: "18k2gmq", On: []string{"poke"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
 		{Row: joinWorkY, Kind: "@", Name: "@ work(\"y\")", Parent: joinCustom, At: "at3", Flags: btimpl.Grouping | btimpl.Repeats, Text: "Custom(nodes.Join{}) => { @ work(\"x\"), @ work(\"y\"), @ work(\"z\") }"},
-		{Row: joinWork2, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: joinWorkY, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 12, Key: "18k2gmq", On: []string{"poke"}}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
+		{Row: joinWork2, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: joinWorkY, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 12, Key: "18k2gmq", On: []string{"poke"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
 		{Row: joinWorkZ, Kind: "@", Name: "@ work(\"z\")", Parent: joinCustom, At: "at4", Flags: btimpl.Grouping | btimpl.Repeats, Text: "Custom(nodes.Join{}) => { @ work(\"x\"), @ work(\"y\"), @ work(\"z\") }"},
-		{Row: joinWork3, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: joinWorkZ, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 4}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 48, Key: "18k2gmq", On: []string{"poke"}}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
+		{Row: joinWork3, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: joinWorkZ, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 4}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 48, Key: "18k2gmq", On: []string{"poke"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
 	},
 	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "42 42 7 42 7 42 7", Calls: "22:7 4:5 4:3 12:7 4:5 4:3 9:1 38:1 73:7 11:7 15:7 30:5 11:5 15:5 28:3 11:3 15:3 39:7 14:7 15:7 31:5 14:5 15:5 29:3 14:3 15:3 23:7 4:5 4:3 10:1 3:1", Here: func() {}},
 }
@@ -5967,7 +5967,7 @@ func (s *stoppedState) tick(r *btimpl.Run, w *stage, i int, now time.Duration, f
 atWhenAOnPoke:
 	s.askWorkZ(r, w, i, now)
 atWhenAOnPokeFailed:
-	if s.knows&8 == 0 {
+	if !r.Asked(stoppedWorkZ, 1, s.knows&8 != 0) {
 		goto atWhenAOnPoke3
 	}
 atWhenAOnPoke2:
@@ -5991,7 +5991,7 @@ atWorkZ:
 		s.hooksDue |= 1
 		s.knows &^= 3
 	}
-	if s.knows&1 != 0 {
+	if r.Asked(stoppedWork, 0, s.knows&1 != 0) {
 		s.at = stoppedWork
 		goto atTaskWorkNameHaltRunning
 	}
@@ -6024,7 +6024,7 @@ atTaskWorkNameHalt:
 	} else if btimpl.Auditing(r) {
 		s.auditWorkZ(r, w, i, now)
 	}
-	if s.knows&8 != 0 {
+	if r.Asked(stoppedWorkZ, 1, s.knows&8 != 0) {
 		s.out |= 1
 	}
 	goto atWhenAOnPokeFailed2
@@ -6156,7 +6156,7 @@ func (s *stoppedState) auditWorkZ(r *btimpl.Run, w *stage, i int, now time.Durat
 // askWorkZ asks the conditions, and remembers their answer, for @ work("z").
 func (s *stoppedState) askWorkZ(r *btimpl.Run, w *stage, i int, now time.Duration) {
 	s.knows &^= 28
-	if w.a(i) {
+	if r.Asked(stoppedWorkZ, 0, w.a(i)) {
 		s.knows |= 8
 		return
 	}
@@ -6166,7 +6166,7 @@ func (s *stoppedState) askWorkZ(r *btimpl.Run, w *stage, i int, now time.Duratio
 // stopSelect stops the running branch of Select.
 func (s *stoppedState) stopSelect(r *btimpl.Run, w *stage, i int, now time.Duration) bt.Status {
 	var status bt.Status
-	if !s.holdsAllWork() {
+	if !r.Asked(stoppedSelect, 0, s.holdsAllWork()) {
 		if s.at == stoppedWork {
 			s.hooksDue &^= 1
 			w.halt(i, "z")
@@ -6245,7 +6245,7 @@ func (s *stoppedState) childrenCustomWork(r *btimpl.Run, w *stage, i int, now ti
 			s.hooksDue |= 2
 			s.knows2 &^= 3
 		}
-		if s.knows2&1 != 0 {
+		if r.Asked(stoppedWork2, 0, s.knows2&1 != 0) {
 			s.at2 = stoppedWork2
 		} else {
 			s.knows2 &^= 3
@@ -6305,7 +6305,7 @@ func (s *stoppedState) childrenCustomWork(r *btimpl.Run, w *stage, i int, now ti
 		s.hooksDue |= 4
 		s.knows2 &^= 12
 	}
-	if s.knows2&4 != 0 {
+	if r.Asked(stoppedWork3, 0, s.knows2&4 != 0) {
 		s.at3 = stoppedWork3
 	} else {
 		s.knows2 &^= 12
@@ -6350,7 +6350,7 @@ atTaskWorkNameHalt:
 	s.hooksDue |= 8
 	s.knows2 &^= 48
 atTaskWorkNameHalt3:
-	if s.knows2&16 != 0 {
+	if r.Asked(stoppedWork4, 0, s.knows2&16 != 0) {
 		s.at4 = stoppedWork4
 		goto atTaskWorkNameHaltRunning
 	}
@@ -6509,7 +6509,7 @@ func (s *stoppedState) childrenCustomWork2(r *btimpl.Run, w *stage, i int, now t
 		}
 		// @ work("x")
 		// task(work(name), halt: halt(name), on: poke)
-		if s.knows2&1 == 0 {
+		if !r.Asked(stoppedWork2, 0, s.knows2&1 != 0) {
 			s.knows2 &^= 3
 			status, err = w.work(i, "x")
 			if btimpl.Raised(r, stoppedWork2, i, err) {
@@ -6565,7 +6565,7 @@ func (s *stoppedState) childrenCustomWork2(r *btimpl.Run, w *stage, i int, now t
 	}
 	// @ work("y")
 	// task(work(name), halt: halt(name), on: poke)
-	if s.knows2&4 == 0 {
+	if !r.Asked(stoppedWork3, 0, s.knows2&4 != 0) {
 		s.knows2 &^= 12
 		status, err = w.work(i, "y")
 		if btimpl.Raised(r, stoppedWork3, i, err) {
@@ -6842,7 +6842,7 @@ func (stoppedProgram) WindDown(r *btimpl.Run, state btimpl.State, w *stage, i in
 	if s.at == stoppedWork {
 		// @ work("z")
 		// task(work(name), halt: halt(name), on: poke)
-		if s.knows&1 == 0 {
+		if !r.Asked(stoppedWork, 0, s.knows&1 != 0) {
 			s.knows &^= 3
 			status, err = w.work(i, "z")
 			if btimpl.Raised(r, stoppedWork, i, err) {
@@ -6870,7 +6870,7 @@ func (stoppedProgram) WindDown(r *btimpl.Run, state btimpl.State, w *stage, i in
 			} else if btimpl.Auditing(r) {
 				s.auditWorkZ(r, w, i, now)
 			}
-			if s.knows&8 != 0 {
+			if r.Asked(stoppedWorkZ, 1, s.knows&8 != 0) {
 				s.out |= 1
 			}
 			goto atSelectRunning
@@ -6937,18 +6937,18 @@ var stoppedShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/runtime/nodes/_test", Name: "stopped", Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at"},
-		{Row: stoppedSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		{Row: stoppedWorkZ, Kind: "@", Name: "@ work(\"z\")", When: "when(a, on: poke)", Parent: stoppedSelect, Flags: btimpl.Grouping | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows"}, Mask: 60, Key: "ppgobp", On: []string{"poke"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows"}, Mask: 64}}, Text: "when(a, on: poke) => @ work(\"z\"),"},
-		{Row: stoppedWork, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: stoppedWorkZ, Flags: btimpl.Rests | btimpl.Repeats | btimpl.Sleeps | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 3, Key: "18k2gmq", On: []string{"poke"}}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
+		{Row: stoppedSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "Select => {"},
+		{Row: stoppedWorkZ, Kind: "@", Name: "@ work(\"z\")", When: "when(a, on: poke)", Parent: stoppedSelect, Flags: btimpl.Grouping | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows"}, Mask: 60, Key: "ppgobp", On: []string{"poke"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows"}, Mask: 64}}, Parts: []btimpl.Part{{Text: "a", Flags: btimpl.MoreIfYes | btimpl.MoreIfNo}, {Flags: btimpl.Recalls}}, Text: "when(a, on: poke) => @ work(\"z\"),"},
+		{Row: stoppedWork, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: stoppedWorkZ, Flags: btimpl.Rests | btimpl.Repeats | btimpl.Sleeps | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 3, Key: "18k2gmq", On: []string{"poke"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
 		{Row: stoppedAllWork, Kind: "All", Name: "All", Parent: stoppedSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide | btimpl.MayBeOut | btimpl.Sleeps, Text: "All => {"},
 		{Row: stoppedCustomWork, Kind: "Custom", Name: "Custom(nodes.Recovery{Retries: 1})", Leaf: "github.com/btgen/btgen/runtime/nodes.", Parent: stoppedAllWork, Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"recovery"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Text: "Custom(nodes.Recovery{Retries: 1}) => { @ work(\"x\"), @ work(\"y\") },"},
 		{Row: stoppedWorkX, Kind: "@", Name: "@ work(\"x\")", Parent: stoppedCustomWork, At: "at2", Flags: btimpl.Grouping | btimpl.Repeats},
-		{Row: stoppedWork2, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: stoppedWorkX, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows2"}, Mask: 3, Key: "18k2gmq", On: []string{"poke"}}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
+		{Row: stoppedWork2, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: stoppedWorkX, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows2"}, Mask: 3, Key: "18k2gmq", On: []string{"poke"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
 		{Row: stoppedWorkY, Kind: "@", Name: "@ work(\"y\")", Parent: stoppedCustomWork, At: "at3", Flags: btimpl.Grouping | btimpl.Repeats, Text: "Custom(nodes.Recovery{Retries: 1}) => { @ work(\"x\"), @ work(\"y\") },"},
-		{Row: stoppedWork3, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: stoppedWorkY, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 4}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows2"}, Mask: 12, Key: "18k2gmq", On: []string{"poke"}}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
+		{Row: stoppedWork3, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: stoppedWorkY, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 4}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows2"}, Mask: 12, Key: "18k2gmq", On: []string{"poke"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
 		{Row: stoppedCommitWork, Kind: "Commit", Name: "Commit", Parent: stoppedAllWork, At: "at4", Flags: btimpl.Holding | btimpl.Repeats, Text: "Commit => { @ work(\"g\") },"},
 		{Row: stoppedWorkG, Kind: "@", Name: "@ work(\"g\")", Parent: stoppedCommitWork, Flags: btimpl.Grouping | btimpl.Repeats},
-		{Row: stoppedWork4, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: stoppedWorkG, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 8}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows2"}, Mask: 48, Key: "18k2gmq", On: []string{"poke"}}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
+		{Row: stoppedWork4, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: stoppedWorkG, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 8}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows2"}, Mask: 48, Key: "18k2gmq", On: []string{"poke"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
 	},
 	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "46 47 7 48 49 49 7 49 7 50 50 7", Calls: "33:14 4:10 4:8 8:3 57:3 58:6 219:10 11:10 15:10 30:8 11:8 15:8 19:14 16:14 33:10 4:8 15:6 11:10 6:8 25:14 47:10 14:10 15:10 31:8 14:8 15:8 28:3 23:3 13:-2 15:-2 23:14 35:10 4:8 19:6 3:6 60:3", Here: func() {}},
 }
@@ -7201,7 +7201,7 @@ func (s *strictlyState) childrenCustom(r *btimpl.Run, w *stage, i int, now time.
 		s.hooksDue |= 1
 		s.knows &^= 3
 	}
-	if s.knows&1 != 0 {
+	if r.Asked(strictlyWork, 0, s.knows&1 != 0) {
 		s.at2 = strictlyWork
 	} else {
 		s.knows &^= 3
@@ -7330,7 +7330,7 @@ func (s *strictlyState) childrenCustom2(r *btimpl.Run, w *stage, i int, now time
 	}
 	// @ work("z")
 	// task(work(name), halt: halt(name), on: poke)
-	if s.knows&1 == 0 {
+	if !r.Asked(strictlyWork, 0, s.knows&1 != 0) {
 		s.knows &^= 3
 		status, err = w.work(i, "z")
 		if btimpl.Raised(r, strictlyWork, i, err) {
@@ -7543,7 +7543,7 @@ func (s *strictlyState) childrenCustomWork22(r *btimpl.Run, w *stage, i int, now
 			s.hooksDue |= 2
 			s.knows &^= 12
 		}
-		if s.knows&4 != 0 {
+		if r.Asked(strictlyWork2, 0, s.knows&4 != 0) {
 			s.at5 = strictlyWork2
 		} else {
 			s.knows &^= 12
@@ -7603,7 +7603,7 @@ func (s *strictlyState) childrenCustomWork22(r *btimpl.Run, w *stage, i int, now
 		s.hooksDue |= 4
 		s.knows &^= 48
 	}
-	if s.knows&16 != 0 {
+	if r.Asked(strictlyWork3, 0, s.knows&16 != 0) {
 		s.at6 = strictlyWork3
 	} else {
 		s.knows &^= 48
@@ -7670,7 +7670,7 @@ func (s *strictlyState) childrenCustomWork23(r *btimpl.Run, w *stage, i int, now
 		}
 		// @ work("x")
 		// task(work(name), halt: halt(name), on: poke)
-		if s.knows&4 == 0 {
+		if !r.Asked(strictlyWork2, 0, s.knows&4 != 0) {
 			s.knows &^= 12
 			status, err = w.work(i, "x")
 			if btimpl.Raised(r, strictlyWork2, i, err) {
@@ -7726,7 +7726,7 @@ func (s *strictlyState) childrenCustomWork23(r *btimpl.Run, w *stage, i int, now
 	}
 	// @ work("y")
 	// task(work(name), halt: halt(name), on: poke)
-	if s.knows&16 == 0 {
+	if !r.Asked(strictlyWork3, 0, s.knows&16 != 0) {
 		s.knows &^= 48
 		status, err = w.work(i, "y")
 		if btimpl.Raised(r, strictlyWork3, i, err) {
@@ -7903,13 +7903,13 @@ var strictlyShape = btimpl.Shape{
 		{At: "at"},
 		{Row: strictlyCustom, Kind: "Custom", Name: "Custom(nodes.Join{})", Leaf: "github.com/btgen/btgen/runtime/nodes.", Flags: btimpl.Rests | btimpl.SideBySide | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"join"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started3"}}}, Text: "Custom(nodes.Join{}) => {"},
 		{Row: strictlyWorkZ, Kind: "@", Name: "@ work(\"z\")", Parent: strictlyCustom, At: "at2", Flags: btimpl.Grouping | btimpl.Repeats, Text: "@ work(\"z\"),"},
-		{Row: strictlyWork, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: strictlyWorkZ, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 3, Key: "18k2gmq", On: []string{"poke"}}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
+		{Row: strictlyWork, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: strictlyWorkZ, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 3, Key: "18k2gmq", On: []string{"poke"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
 		{Row: strictlyCustomWork, Kind: "Custom", Name: "Custom(behavior3.Limiter{MaxLoop: 1})", Leaf: "github.com/btgen/btgen/runtime/nodes/behavior3.", Parent: strictlyCustom, At: "at3", Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"limiter"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started2"}}, {Name: "kept fields", Type: btimpl.ValuePiece, Life: btimpl.Lasting, Fields: []string{"kept"}}, {Name: "keep", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 8}}, Text: "Custom(behavior3.Limiter{MaxLoop: 1}) => {"},
 		{Row: strictlyCustomWork2, Kind: "Custom", Name: "Custom(nodes.Recovery{Retries: 2})", Leaf: "github.com/btgen/btgen/runtime/nodes.", Parent: strictlyCustomWork, At: "at4", Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"recovery"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Text: "Custom(nodes.Recovery{Retries: 2}) => { @ work(\"x\"), @ work(\"y\") }"},
 		{Row: strictlyWorkX, Kind: "@", Name: "@ work(\"x\")", Parent: strictlyCustomWork2, At: "at5", Flags: btimpl.Grouping | btimpl.Repeats},
-		{Row: strictlyWork2, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: strictlyWorkX, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 12, Key: "18k2gmq", On: []string{"poke"}}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
+		{Row: strictlyWork2, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: strictlyWorkX, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 12, Key: "18k2gmq", On: []string{"poke"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
 		{Row: strictlyWorkY, Kind: "@", Name: "@ work(\"y\")", Parent: strictlyCustomWork2, At: "at6", Flags: btimpl.Grouping | btimpl.Repeats, Text: "Custom(nodes.Recovery{Retries: 2}) => { @ work(\"x\"), @ work(\"y\") }"},
-		{Row: strictlyWork3, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: strictlyWorkY, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 4}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 48, Key: "18k2gmq", On: []string{"poke"}}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
+		{Row: strictlyWork3, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: strictlyWorkY, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 4}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 48, Key: "18k2gmq", On: []string{"poke"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
 	},
 	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "56 57 7 58 59 59 7 59 7", Calls: "28:9 4:7 4:3 15:3 9:1 38:1 85:9 11:9 15:9 30:7 11:7 15:7 39:9 14:9 15:9 31:7 14:7 15:7 23:9 4:7 15:5 43:9 6:7 11:9 4:7 15:5 3:5 62:3 11:3 15:3 28:4 73:3 14:3 15:3 28:4 5:4 50:3 10:1 3:1", Here: func() {}},
 }
@@ -8122,7 +8122,7 @@ func (s *limiterState) childrenCustom(r *btimpl.Run, w *stage, i int, now time.D
 		s.hooksDue |= 1
 		s.knows &^= 3
 	}
-	if s.knows&1 != 0 {
+	if r.Asked(limiterWork, 0, s.knows&1 != 0) {
 		s.at2 = limiterWork
 	} else {
 		s.knows &^= 3
@@ -8191,7 +8191,7 @@ func (s *limiterState) childrenCustom2(r *btimpl.Run, w *stage, i int, now time.
 	}
 	// @ work("x")
 	// task(work(name), halt: halt(name), on: poke)
-	if s.knows&1 == 0 {
+	if !r.Asked(limiterWork, 0, s.knows&1 != 0) {
 		s.knows &^= 3
 		status, err = w.work(i, "x")
 		if btimpl.Raised(r, limiterWork, i, err) {
@@ -8343,7 +8343,7 @@ var limiterShape = btimpl.Shape{
 		{At: "at"},
 		{Row: limiterCustom, Kind: "Custom", Name: "Custom(behavior3.Limiter{MaxLoop: 2})", Leaf: "github.com/btgen/btgen/runtime/nodes/behavior3.", Flags: btimpl.Rests | btimpl.SideBySide | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"limiter"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "kept fields", Type: btimpl.ValuePiece, Life: btimpl.Lasting, Fields: []string{"kept"}}, {Name: "keep", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}, Text: "Custom(behavior3.Limiter{MaxLoop: 2}) => { @ work(\"x\") }"},
 		{Row: limiterWorkX, Kind: "@", Name: "@ work(\"x\")", Parent: limiterCustom, At: "at2", Flags: btimpl.Grouping | btimpl.Repeats},
-		{Row: limiterWork, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: limiterWorkX, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 3, Key: "18k2gmq", On: []string{"poke"}}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
+		{Row: limiterWork, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: limiterWorkX, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 3, Key: "18k2gmq", On: []string{"poke"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
 	},
 	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "65 65 7", Calls: "22:3 14:3 14:1 42:1 60:3 11:3 15:3 41:3 14:3 15:3 27:3 18:1 5:1", Here: func() {}},
 }
@@ -8551,7 +8551,7 @@ func (s *maxTimeState) childrenCustom(r *btimpl.Run, w *stage, i int, now time.D
 		s.hooksDue |= 1
 		s.knows &^= 3
 	}
-	if s.knows&1 != 0 {
+	if r.Asked(maxTimeWork, 0, s.knows&1 != 0) {
 		s.at2 = maxTimeWork
 	} else {
 		s.knows &^= 3
@@ -8620,7 +8620,7 @@ func (s *maxTimeState) childrenCustom2(r *btimpl.Run, w *stage, i int, now time.
 	}
 	// @ work("x")
 	// task(work(name), halt: halt(name), on: poke)
-	if s.knows&1 == 0 {
+	if !r.Asked(maxTimeWork, 0, s.knows&1 != 0) {
 		s.knows &^= 3
 		status, err = w.work(i, "x")
 		if btimpl.Raised(r, maxTimeWork, i, err) {
@@ -8766,7 +8766,7 @@ var maxTimeShape = btimpl.Shape{
 		{At: "at"},
 		{Row: maxTimeCustom, Kind: "Custom", Name: "Custom(behavior3.MaxTime{Limit: 2s})", Leaf: "github.com/btgen/btgen/runtime/nodes/behavior3.", Flags: btimpl.Rests | btimpl.SideBySide | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"maxTime"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Text: "Custom(behavior3.MaxTime{Limit: 2s}) => { @ work(\"x\") }"},
 		{Row: maxTimeWorkX, Kind: "@", Name: "@ work(\"x\")", Parent: maxTimeCustom, At: "at2", Flags: btimpl.Grouping | btimpl.Repeats},
-		{Row: maxTimeWork, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: maxTimeWorkX, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 3, Key: "18k2gmq", On: []string{"poke"}}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
+		{Row: maxTimeWork, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: maxTimeWorkX, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 3, Key: "18k2gmq", On: []string{"poke"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
 	},
 	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "69 69 7", Calls: "18:3 12:3 14:1 42:1 60:3 11:3 15:3 41:3 14:3 15:3 25:3 18:1 3:1", Here: func() {}},
 }
@@ -8974,7 +8974,7 @@ func (s *repeaterState) childrenCustom(r *btimpl.Run, w *stage, i int, now time.
 		s.hooksDue |= 1
 		s.knows &^= 3
 	}
-	if s.knows&1 != 0 {
+	if r.Asked(repeaterWork, 0, s.knows&1 != 0) {
 		s.at2 = repeaterWork
 	} else {
 		s.knows &^= 3
@@ -9043,7 +9043,7 @@ func (s *repeaterState) childrenCustom2(r *btimpl.Run, w *stage, i int, now time
 	}
 	// @ work("x")
 	// task(work(name), halt: halt(name), on: poke)
-	if s.knows&1 == 0 {
+	if !r.Asked(repeaterWork, 0, s.knows&1 != 0) {
 		s.knows &^= 3
 		status, err = w.work(i, "x")
 		if btimpl.Raised(r, repeaterWork, i, err) {
@@ -9189,7 +9189,7 @@ var repeaterShape = btimpl.Shape{
 		{At: "at"},
 		{Row: repeaterCustom, Kind: "Custom", Name: "Custom(behavior3.Repeater{MaxLoop: 3})", Leaf: "github.com/btgen/btgen/runtime/nodes/behavior3.", Flags: btimpl.Rests | btimpl.SideBySide | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"repeater"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Text: "Custom(behavior3.Repeater{MaxLoop: 3}) => { @ work(\"x\") }"},
 		{Row: repeaterWorkX, Kind: "@", Name: "@ work(\"x\")", Parent: repeaterCustom, At: "at2", Flags: btimpl.Grouping | btimpl.Repeats},
-		{Row: repeaterWork, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: repeaterWorkX, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 3, Key: "18k2gmq", On: []string{"poke"}}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
+		{Row: repeaterWork, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: repeaterWorkX, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 3, Key: "18k2gmq", On: []string{"poke"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
 	},
 	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "73 73 7", Calls: "18:3 12:3 14:1 42:1 60:3 11:3 15:3 41:3 14:3 15:3 25:3 18:1 3:1", Here: func() {}},
 }
@@ -9896,7 +9896,7 @@ func (s *navigateState) childrenCustomYes(r *btimpl.Run, w *stage, i int, now ti
 			s.hooksDue |= 8
 			s.knows &^= 48
 		}
-		if s.knows&16 != 0 {
+		if r.Asked(navigateWork3, 0, s.knows&16 != 0) {
 			s.at12 = navigateWork3
 		} else {
 			s.knows &^= 48
@@ -9956,7 +9956,7 @@ func (s *navigateState) childrenCustomYes(r *btimpl.Run, w *stage, i int, now ti
 		s.hooksDue |= 16
 		s.knows &^= 192
 	}
-	if s.knows&64 != 0 {
+	if r.Asked(navigateWork4, 0, s.knows&64 != 0) {
 		s.at13 = navigateWork4
 	} else {
 		s.knows &^= 192
@@ -10157,7 +10157,7 @@ func (s *navigateState) childrenCustomYes2(r *btimpl.Run, w *stage, i int, now t
 		}
 		// @ work("spin")
 		// task(work(name), halt: halt(name), on: poke)
-		if s.knows&16 == 0 {
+		if !r.Asked(navigateWork3, 0, s.knows&16 != 0) {
 			s.knows &^= 48
 			status, err = w.work(i, "spin")
 			if btimpl.Raised(r, navigateWork3, i, err) {
@@ -10213,7 +10213,7 @@ func (s *navigateState) childrenCustomYes2(r *btimpl.Run, w *stage, i int, now t
 	}
 	// @ work("backUp")
 	// task(work(name), halt: halt(name), on: poke)
-	if s.knows&64 == 0 {
+	if !r.Asked(navigateWork4, 0, s.knows&64 != 0) {
 		s.knows &^= 192
 		status, err = w.work(i, "backUp")
 		if btimpl.Raised(r, navigateWork4, i, err) {
@@ -10356,7 +10356,7 @@ func (s *navigateState) childrenCustomWork4(r *btimpl.Run, w *stage, i int, now 
 		s.hooksDue |= 4
 		s.knows &^= 12
 	}
-	if s.knows&4 != 0 {
+	if r.Asked(navigateWork2, 0, s.knows&4 != 0) {
 		s.at8 = navigateWork2
 	} else {
 		s.knows &^= 12
@@ -10496,7 +10496,7 @@ func (s *navigateState) childrenCustomWork42(r *btimpl.Run, w *stage, i int, now
 	}
 	// @ work("follow")
 	// task(work(name), halt: halt(name), on: poke)
-	if s.knows&4 == 0 {
+	if !r.Asked(navigateWork2, 0, s.knows&4 != 0) {
 		s.knows &^= 12
 		status, err = w.work(i, "follow")
 		if btimpl.Raised(r, navigateWork2, i, err) {
@@ -10569,7 +10569,7 @@ func (s *navigateState) childrenCustomWork3(r *btimpl.Run, w *stage, i int, now 
 		s.hooksDue |= 1
 		s.knows &^= 3
 	}
-	if s.knows&1 != 0 {
+	if r.Asked(navigateWork, 0, s.knows&1 != 0) {
 		s.at5 = navigateWork
 	} else {
 		s.knows &^= 3
@@ -10641,7 +10641,7 @@ func (s *navigateState) childrenCustomWork32(r *btimpl.Run, w *stage, i int, now
 	}
 	// @ work("plan")
 	// task(work(name), halt: halt(name), on: poke)
-	if s.knows&1 == 0 {
+	if !r.Asked(navigateWork, 0, s.knows&1 != 0) {
 		s.knows &^= 3
 		status, err = w.work(i, "plan")
 		if btimpl.Raised(r, navigateWork, i, err) {
@@ -10864,20 +10864,20 @@ var navigateShape = btimpl.Shape{
 		{Row: navigateCustomWork2, Kind: "Custom", Name: "Custom(nodes.Rate{Period: 1s})", Leaf: "github.com/btgen/btgen/runtime/nodes.", Parent: navigateCustomWork, At: "at3", Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"rate"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started2"}}, {Name: "fields kept for the parent", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"kept"}}, {Name: "keep", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}, Text: "Custom(nodes.Rate{Period: 1s}) => {"},
 		{Row: navigateCustomWork3, Kind: "Custom", Name: "Custom(nodes.Recovery{Retries: 1})", Leaf: "github.com/btgen/btgen/runtime/nodes.", Parent: navigateCustomWork2, At: "at4", Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"recovery"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Text: "Custom(nodes.Recovery{Retries: 1}) => { @ work(\"plan\"), act(yes(\"clearGlobal\")) }"},
 		{Row: navigateWorkPlan, Kind: "@", Name: "@ work(\"plan\")", Parent: navigateCustomWork3, At: "at5", Flags: btimpl.Grouping | btimpl.Repeats},
-		{Row: navigateWork, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: navigateWorkPlan, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 3, Key: "18k2gmq", On: []string{"poke"}}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
+		{Row: navigateWork, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: navigateWorkPlan, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 3, Key: "18k2gmq", On: []string{"poke"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
 		{Row: navigateYes, Kind: "act", Name: "act(yes(\"clearGlobal\"))", Leaf: "yes", Parent: navigateCustomWork3, At: "at6", Flags: btimpl.Repeats, Text: "Custom(nodes.Recovery{Retries: 1}) => { @ work(\"plan\"), act(yes(\"clearGlobal\")) }"},
 		{Row: navigateCustomWork4, Kind: "Custom", Name: "Custom(nodes.Recovery{Retries: 1})", Leaf: "github.com/btgen/btgen/runtime/nodes.", Parent: navigateCustomWork, At: "at7", Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"recovery2"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started3"}}}, Text: "Custom(nodes.Recovery{Retries: 1}) => { @ work(\"follow\"), act(yes(\"clearLocal\")) },"},
 		{Row: navigateWorkFollow, Kind: "@", Name: "@ work(\"follow\")", Parent: navigateCustomWork4, At: "at8", Flags: btimpl.Grouping | btimpl.Repeats},
-		{Row: navigateWork2, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: navigateWorkFollow, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 4}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 12, Key: "18k2gmq", On: []string{"poke"}}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
+		{Row: navigateWork2, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: navigateWorkFollow, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 4}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 12, Key: "18k2gmq", On: []string{"poke"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
 		{Row: navigateYes2, Kind: "act", Name: "act(yes(\"clearLocal\"))", Leaf: "yes", Parent: navigateCustomWork4, At: "at9", Flags: btimpl.Repeats, Text: "Custom(nodes.Recovery{Retries: 1}) => { @ work(\"follow\"), act(yes(\"clearLocal\")) },"},
-		{Row: navigateReactiveFallbackA, Kind: "ReactiveFallback", Name: "ReactiveFallback", Parent: navigateCustom, At: "at10", Flags: btimpl.Repeats, Text: "ReactiveFallback => {"},
+		{Row: navigateReactiveFallbackA, Kind: "ReactiveFallback", Name: "ReactiveFallback", Parent: navigateCustom, At: "at10", Flags: btimpl.Repeats | btimpl.Overlaps, Text: "ReactiveFallback => {"},
 		{Row: navigateA, Kind: "cond", Name: "cond(a)", Leaf: "a", Parent: navigateReactiveFallbackA, Flags: btimpl.Repeats, Text: "cond(a),"},
 		{Row: navigateCustomYes, Kind: "Custom", Name: "Custom(nodes.RoundRobin{})", Leaf: "github.com/btgen/btgen/runtime/nodes.", Parent: navigateReactiveFallbackA, Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"roundRobin"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started5"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 32}, {Name: "kept fields", Type: btimpl.ValuePiece, Life: btimpl.Lasting, Fields: []string{"kept2"}}, {Name: "keep", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 64}}, Text: "Custom(nodes.RoundRobin{}) => { act(yes(\"clearBoth\")), @ work(\"spin\"), @ work(\"backUp\") },"},
 		{Row: navigateYes3, Kind: "act", Name: "act(yes(\"clearBoth\"))", Leaf: "yes", Parent: navigateCustomYes, At: "at11", Flags: btimpl.Repeats},
 		{Row: navigateWorkSpin, Kind: "@", Name: "@ work(\"spin\")", Parent: navigateCustomYes, At: "at12", Flags: btimpl.Grouping | btimpl.Repeats},
-		{Row: navigateWork3, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: navigateWorkSpin, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 8}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 48, Key: "18k2gmq", On: []string{"poke"}}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
+		{Row: navigateWork3, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: navigateWorkSpin, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 8}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 48, Key: "18k2gmq", On: []string{"poke"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
 		{Row: navigateWorkBackUp, Kind: "@", Name: "@ work(\"backUp\")", Parent: navigateCustomYes, At: "at13", Flags: btimpl.Grouping | btimpl.Repeats, Text: "Custom(nodes.RoundRobin{}) => { act(yes(\"clearBoth\")), @ work(\"spin\"), @ work(\"backUp\") },"},
-		{Row: navigateWork4, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: navigateWorkBackUp, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 16}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 192, Key: "18k2gmq", On: []string{"poke"}}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
+		{Row: navigateWork4, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: navigateWorkBackUp, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 16}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 192, Key: "18k2gmq", On: []string{"poke"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
 	},
 	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "78 79 80 81 81 7 81 83 83 7 83 85 86 87 87 87 7 87 7", Calls: "39:14 4:19 4:17 4:10 8:6 28:1 42:1 107:6 11:6 15:6 44:6 14:6 15:6 10:7 36:10 11:10 15:10 27:6 17:6 12:6 15:4 41:10 14:10 15:10 10:11 21:6 15:4 3:4 9:6 17:6 41:19 11:19 15:19 30:17 11:17 15:17 28:10 17:10 12:10 15:8 17:6 15:3 69:19 14:19 15:19 31:17 14:17 15:17 11:15 20:6 11:10 15:8 3:8 9:10 17:10 18:6 15:3 5:3 50:14 3:19 4:17 10:14 39:10 13:2 42:14 3:19 4:17 9:10 34:14 3:19 4:17 10:14 6:14 11:13 36:10 13:2 3:2 67:1 3:1", Here: func() {}},
 }
