@@ -42,7 +42,7 @@ func main() {
 	flag.IntVar(&o.Zones, "zones", 4, "the number of zones")
 	flag.IntVar(&o.Animals, "animals", 100_000, "the number of animals in each zone at the start")
 	flag.IntVar(&o.Stretches, "stretches", 3, "the number of stretches")
-	flag.IntVar(&o.Steps, "steps", 1000, "the number of steps in a stretch")
+	flag.IntVar(&o.Steps, "steps", 300, "the number of steps in a stretch")
 	flag.Uint64Var(&o.Seed, "seed", 1, "the seed of the world")
 	flag.StringVar(&o.server, "server", "", "the `host:port` of a Temporal server")
 	flag.BoolVar(&o.worker, "worker", false, "work for the server until interrupted, and start no run")

@@ -73,7 +73,7 @@ func TestAKilledWorkersStretchGoesToAnother(t *testing.T) {
 		if len(must(filepath.Glob(folder+"/*/stretch0-zone?-east"))(t)) < plan.Zones {
 			return false
 		}
-		for _, pending := range must(server.Client.DescribeWorkflowExecution(t.Context(), run.GetID(), ""))(t).PendingActivities {
+		for _, pending := range must(server.Client.DescribeWorkflow(t.Context(), run.GetID(), ""))(t).RawResponse.PendingActivities {
 			for _, w := range workers {
 				if pending.State == enums.PENDING_ACTIVITY_STATE_STARTED && strings.HasPrefix(pending.LastWorkerIdentity, fmt.Sprint(w.ID(), "@")) {
 					w.Kill()
@@ -147,7 +147,7 @@ func BenchmarkZones(b *testing.B) {
 	server := testserver.Start(b)
 	startWorker(b, server, b.TempDir())
 	must(runOn(b.Context(), server.Client, Plan{Zones: 1, Animals: 1, Stretches: 1, Steps: 1}))(b) // until the worker is up
-	plan := Plan{Zones: 2, Animals: 100_000, Stretches: 3, Steps: 1000, Seed: 1}
+	plan := Plan{Zones: 2, Animals: 100_000, Stretches: 2, Steps: 300, Seed: 1}
 	var ticking time.Duration
 	for b.Loop() {
 		ticking += must(runOn(b.Context(), server.Client, plan))(b).Ticking

@@ -57,14 +57,12 @@ func Options(address string) client.Options {
 }
 
 // Restart kills the server, and starts another on the same port and database.
-func (s *Server) Restart(t testing.TB) {
+// It returns the processor time that the old one has used.
+func (s *Server) Restart(t testing.TB) time.Duration {
 	t.Helper()
-	s.process.Kill()
-	s.start(t)
+	defer s.start(t)
+	return s.process.Kill()
 }
-
-// Stop kills the server, and returns the processor time that it has used.
-func (s *Server) Stop() time.Duration { return s.process.Kill() }
 
 func (s *Server) start(t testing.TB) {
 	t.Helper()
