@@ -17,7 +17,7 @@ func (f *frame) arguments(node *Node, call *syntax.Call) {
 	case !row.arg.wanted():
 		if len(call.Args) > 0 {
 			f.report(diag.Errorf(call.Args[0].Value.Pos(), "%s takes no arguments", node.Kind).
-				WithFix("%s", withoutArguments(node.Kind)))
+				WithFix("%s", withoutArguments(node.Kind)).WithEdit(call.Name.End(), call.End, ""))
 		}
 	case call.Name.Name != row.name: // is_kind or plugged
 		node.Cond = f.question(node, call.Name, f.values(call.Args))
@@ -201,7 +201,7 @@ func (f *frame) key(expr ast.Expr) string {
 	}
 	d := diag.Errorf(expr.Pos(), "a key is a bare name, such as Weapon")
 	if literal, ok := expr.(*ast.BasicLit); ok && strings.ContainsAny(literal.Value, "\"`") {
-		d.Fix = "remove the quotes"
+		d = d.WithFix("remove the quotes").WithEdit(expr.Pos(), expr.End(), strings.Trim(literal.Value, "\"`"))
 	}
 	f.report(d)
 	return ""

@@ -16,7 +16,10 @@ import (
 // Subtrees that no tree uses have no parameters to bind their leaves to, so only
 // their structure is checked.
 func Check(files []*syntax.File, binder Binder) (map[*syntax.Tree]*Tree, diag.List) {
-	c := newChecker(binder)
+	return newChecker(binder).check(files)
+}
+
+func (c *checker) check(files []*syntax.File) (map[*syntax.Tree]*Tree, diag.List) {
 	home := c.declare(files)
 
 	var tops []top
@@ -73,6 +76,7 @@ type checker struct {
 	imports     map[importName]*declarations
 	variablesIn map[*syntax.Block]map[string]*ast.Ident // see outOfScope
 	measuring   []*subtree                              // the path that measure is on
+	uses        map[*syntax.Node][]Use                  // nil unless it is for Survey
 }
 
 func newChecker(binder Binder) *checker {

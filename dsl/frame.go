@@ -13,7 +13,8 @@ import (
 // build is the state of building one tree.
 type build struct {
 	*checker
-	shallow    bool // subtrees are not put in place
+	decl       *syntax.Tree // nil for a subtree by itself
+	shallow    bool         // subtrees are not put in place
 	failed     bool
 	incomplete bool // a node is missing, so the keys that the tree has are not known
 	sites      map[nodePart]site
@@ -47,7 +48,7 @@ type frame struct {
 }
 
 func newFrame(c *checker, t top) *frame {
-	b := &build{checker: c, sites: map[nodePart]site{}, mentioned: map[*Variable]bool{}, passedBodies: map[*Node]bool{}}
+	b := &build{checker: c, decl: t.decl, sites: map[nodePart]site{}, mentioned: map[*Variable]bool{}, passedBodies: map[*Node]bool{}}
 	f := &frame{build: b, origin: t.origin, scope: unbound{}}
 	if t.decl == nil {
 		f.declareParameters(t.subtree, nil)
@@ -69,7 +70,9 @@ func (f *frame) bindWith(scope Scope) {
 
 // report adds d, with the chain of "@" that led to this body.
 func (f *frame) report(d diag.Diagnostic) {
-	f.failed = f.failed || !d.Warning
+	if f.failed = f.failed || !d.Warning; f.file.BadAt(d.Pos) {
+		return
+	}
 	var chain []*syntax.Node
 	for at := f; at.caller != nil; at = at.caller {
 		chain = append(chain, at.use)
@@ -91,9 +94,13 @@ func (f *frame) mark(node *Node, at part, pos token.Pos) {
 	f.sites[nodePart{node, at}] = site{f, pos}
 }
 
-// reportAt reports d where a part of a finished node was written.
+// reportAt reports d where a part of a finished node was written. The positions of its edits count from there.
 func (b *build) reportAt(node *Node, at part, d diag.Diagnostic) {
 	site := b.sites[nodePart{node, at}]
+	for k := range d.Edits {
+		d.Edits[k].Pos += site.pos
+		d.Edits[k].End += site.pos
+	}
 	site.frame.reportIn(site.pos, d)
 }
 

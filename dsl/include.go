@@ -14,7 +14,8 @@ import (
 func (f *frame) subtree(use *syntax.Node) *Node {
 	if use.Spread.IsValid() {
 		f.report(diag.Errorf(use.Name.Pos(), "%s is not a parameter that takes children", use.Name).
-			WithFix(`remove the "...", or declare it among the subtree's parameters as @%s...`, use.Name))
+			WithFix(`remove the "...", or declare it among the subtree's parameters as @%s...`, use.Name).
+			WithEdit(use.Spread, use.Spread+token.Pos(len("...")), ""))
 		return f.unexpanded(use)
 	}
 	sub := f.included(f.origin, use)
@@ -57,7 +58,7 @@ func (f *frame) reportUnknownSubtree(use *syntax.Node) {
 	d := diag.Errorf(name.Pos(), "unknown subtree %q", name.Name)
 	if use.Package == nil {
 		if !f.home.broken[name.Name] {
-			f.report(f.unknownSubtree(d, name.Name))
+			f.report(f.unknownSubtree(d, use))
 		}
 		return
 	}
@@ -74,9 +75,10 @@ func (f *frame) reportUnknownSubtree(use *syntax.Node) {
 	}
 }
 
-func (f *frame) unknownSubtree(d diag.Diagnostic, name string) diag.Diagnostic {
+func (f *frame) unknownSubtree(d diag.Diagnostic, use *syntax.Node) diag.Diagnostic {
+	name := use.Name.Name
 	if _, isNode := kindsByName[name]; isNode {
-		return d.WithFix("%s is a node: remove the @", name)
+		return d.WithFix("%s is a node: remove the @", name).WithEdit(use.At, use.Name.Pos(), "")
 	}
 	if f.home.treeNames[name] {
 		return d.WithFix("%s is a tree: move its body to a subtree that both can use", name)

@@ -5,6 +5,7 @@ import (
 	"go/token"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/btgen/btgen/dsl/diag"
 	"github.com/btgen/btgen/dsl/syntax"
@@ -12,9 +13,14 @@ import (
 
 // root builds the body of a tree or a subtree.
 func (f *frame) root(title string) *Node {
+	if f.block.Damaged {
+		f.failed, f.incomplete = true, true
+	}
 	nodes := f.body(f.block)
 	if len(nodes) == 0 {
-		f.reportIn(f.block.Open, emptyBody(title))
+		if !f.block.Damaged {
+			f.reportIn(f.block.Open, emptyBody(title))
+		}
 		return f.placeholder(f.block.Open)
 	}
 	return nodes[0]
@@ -57,7 +63,7 @@ func (f *frame) children(block *syntax.Block) []*Node {
 
 // isFirstOfTwoNames reports whether two children are Go's "x, ok := ...".
 func isFirstOfTwoNames(text, next *syntax.Node) bool {
-	if text.Name == nil || text.At.IsValid() || text.Var != nil || text.Guard != nil || text.Block != nil || text.End != text.Name.End() {
+	if text.Name == nil || text.Bad || text.At.IsValid() || text.Var != nil || text.Guard != nil || text.Block != nil || text.End != text.Name.End() {
 		return false
 	}
 	_, isNode := kindsByName[text.Name.Name]
@@ -66,6 +72,9 @@ func isFirstOfTwoNames(text, next *syntax.Node) bool {
 
 // child builds a child, which may stand for a list of them, and returns the frame of the later children.
 func (f *frame) child(text *syntax.Node) (nodes []*Node, later *frame) {
+	if text.Bad {
+		return f.badChild(text)
+	}
 	var node *Node
 	if param := f.parameterOf(text); param == nil {
 		node = f.node(text)
@@ -73,7 +82,7 @@ func (f *frame) child(text *syntax.Node) (nodes []*Node, later *frame) {
 		return nodes, f
 	} else {
 		node = nodes[0]
-		f.guard(node, text.Guard)
+		f.guarded(node, text)
 	}
 	if text.Var != nil && !node.Named && node.Kind != Let {
 		node.Name = shorten(text.Var.Name + " := " + node.Name)
@@ -82,6 +91,18 @@ func (f *frame) child(text *syntax.Node) (nodes []*Node, later *frame) {
 		node.Var, f = f.declare(node, text.Var, valueType(node))
 	}
 	return []*Node{node}, f
+}
+
+// badChild checks the guard and the children of what could not be parsed. Its variables are visible, and have no type.
+func (f *frame) badChild(text *syntax.Node) (nodes []*Node, later *frame) {
+	node := f.placeholder(text.Pos())
+	inner, later := new(*f.guarded(node, text)), new(*f)
+	for _, name := range text.Declared {
+		inner.add(visible{name: name, untyped: true})
+		later.add(visible{name: name, untyped: true})
+	}
+	node.Children = inner.children(text.Block)
+	return []*Node{node}, later
 }
 
 // valueType returns the type of what a node gives to its variable, or nil.
@@ -110,15 +131,15 @@ func (f *frame) node(text *syntax.Node) *Node {
 	switch {
 	case text.Value != nil:
 		node := f.newNode(Let, shorten(text.Var.Name+" := "+shorten(text.Text)), text.Pos())
-		node.Arg = f.guard(node, text.Guard).letValue(node, text)
+		node.Arg = f.guarded(node, text).letValue(node, text)
 		return node
 	case text.At.IsValid():
 		node := f.newNode(Subtree, written(text), text.At)
-		node.Children = []*Node{f.guard(node, text.Guard).subtree(text)}
+		node.Children = []*Node{f.guarded(node, text).subtree(text)}
 		return node
 	}
 	node := f.newNode(f.kind(text), written(text), text.Name.Pos())
-	if f = f.guard(node, text.Guard); node.Kind == ForEach {
+	if f = f.guarded(node, text); node.Kind == ForEach {
 		f = f.each(node, &text.Call)
 	} else if node.Kind.valid() {
 		f.arguments(node, &text.Call)
@@ -163,22 +184,31 @@ func (f *frame) unknownNode(text *syntax.Node) diag.Diagnostic {
 	}
 	d := diag.Errorf(0, "unknown node %q", name)
 	if childParam(f.origin.subtree, name) != nil {
-		return d.WithFix("to use the parameter, write @ %s", name)
+		return d.WithFix("to use the parameter, write @ %s", name).WithEdit(text.Name.Pos(), text.Name.Pos(), "@ ")
 	}
 	if f.home.subtrees[name] != nil {
-		return d.WithFix("to use the subtree, write @ %s", shorten(text.Text))
+		return d.WithFix("to use the subtree, write @ %s", shorten(text.Text)).WithEdit(text.Name.Pos(), text.Name.Pos(), "@ ")
 	}
 	if ours := ourName(name); ours != "" {
 		d.Message += ": use " + ours
+		for _, word := range strings.FieldsFunc(ours, func(r rune) bool { return !unicode.IsLetter(r) }) {
+			if kindsByName[word] != 0 && !strings.Contains(ours, "of a "+word) {
+				d = d.WithEdit(text.Name.Pos(), text.Name.End(), word)
+			}
+		}
 		return d
 	}
 	suggestion := f.nodeNames.suggest(name)
 	switch d.Message += suggestion; {
 	case text.Block != nil && suggestion == "":
 		d.Fix = "if it is a Go type of yours, write Custom(" + shorten(name) + "{}) => { ... }"
+		d = d.WithEdit(text.Name.Pos(), text.End, "Custom("+name+"{})")
 	case text.Block == nil && (suggestion == "" || len(text.Args) == 0 && !text.Name.IsExported()):
 		// A short leaf's name is often near a node's by chance, as eat is near act.
 		d = d.WithFix("if it is a leaf, write task(%s), act(%[1]s) or cond(%[1]s)", shorten(text.Text))
+		for _, leaf := range []Kind{Task, Act, Cond} {
+			d = d.WithEdit(text.Name.Pos(), text.End, leaf.String()+"("+f.file.Text(text.Name.Pos(), text.End)+")")
+		}
 	}
 	return d
 }

@@ -1,6 +1,7 @@
 package dsl
 
 import (
+	"go/token"
 	"slices"
 
 	"github.com/btgen/btgen/dsl/diag"
@@ -137,9 +138,10 @@ func (f *frame) plainUse(text *syntax.Node, param *syntax.ChildParam) bool {
 	d := diag.Errorf(text.At, "%s stands for what the subtree was given, and takes no arguments and no children", text.Name)
 	switch spread := text.Spread.IsValid(); {
 	case spread && !param.Rest:
-		d = diag.Errorf(text.Spread, "%s is one child, not a list", text.Name).WithFix("write @ %s, or declare it as @%[1]s...", text.Name)
+		d = diag.Errorf(text.Spread, "%s is one child, not a list", text.Name).WithFix("write @ %s, or declare it as @%[1]s...", text.Name).
+			WithEdit(text.Name.Pos(), text.Spread+token.Pos(len("...")), text.Name.Name)
 	case !spread && param.Rest:
-		d = diag.Errorf(text.At, "%s is a list of children", text.Name).WithFix("write @ %s...", text.Name)
+		d = diag.Errorf(text.At, "%s is a list of children", text.Name).WithFix("write @ %s...", text.Name).WithEdit(text.Name.End(), text.Name.End(), "...")
 	case text.End != text.Name.End() || text.Block != nil:
 		d.Fix = "write @ " + text.Name.Name + " alone; the parameter hides any subtree of its name"
 	case spread && (text.Guard != nil || text.Var != nil || text.As != nil):

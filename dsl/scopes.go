@@ -2,6 +2,7 @@ package dsl
 
 import (
 	"fmt"
+	"go/token"
 	"iter"
 
 	"github.com/btgen/btgen/dsl/diag"
@@ -126,7 +127,8 @@ func noValue(variable string, from Kind) diag.Diagnostic {
 func (s *scopes) warnOfUnused() {
 	for _, v := range s.declared {
 		if !s.used[v.Variable] && v.Name != "_" {
-			s.report(v.node, v.Variable, diag.Diagnostic{Message: v.Name + " is declared and not used", Fix: "use it, or name it _", Warning: true})
+			s.report(v.node, v.Variable, diag.Diagnostic{Message: v.Name + " is declared and not used", Fix: "use it, or name it _", Warning: true}.
+				WithEdit(0, token.Pos(len(v.Name)), "_"))
 		}
 	}
 }

@@ -2,6 +2,7 @@ package dsl
 
 import (
 	"go/ast"
+	"go/token"
 	"strconv"
 	"strings"
 
@@ -115,7 +116,7 @@ func callsUnknown(message, name string) bool {
 func (f *frame) outOfScope(d diag.Diagnostic, name string) diag.Diagnostic {
 	explain := func(declared *ast.Ident, fix string) diag.Diagnostic {
 		return diag.Diagnostic{
-			Pos: d.Pos, Message: name + " is not in scope here", Fix: fix,
+			Pos: d.Pos, End: d.Pos + token.Pos(len(name)), Message: name + " is not in scope here", Fix: fix,
 			Notes: []diag.Note{{Pos: declared.Pos(), Message: "it is declared here"}},
 		}
 	}
@@ -123,7 +124,7 @@ func (f *frame) outOfScope(d diag.Diagnostic, name string) diag.Diagnostic {
 		return diag.Errorf(d.Pos, "%s takes a child, and is no value", name).WithFix("write @ %s among the nodes", name)
 	}
 	if name == labelForce {
-		return d.WithFix("for the option of a when, write force: true")
+		return d.WithFix("for the option of a when, write force: true").WithEdit(d.Pos, d.Pos+token.Pos(len(name)), "force: true")
 	}
 	if f.variablesIn[f.block] == nil {
 		f.variablesIn[f.block] = map[string]*ast.Ident{}

@@ -7,6 +7,7 @@ import (
 	"go/token"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/agnivade/levenshtein"
 )
@@ -14,10 +15,12 @@ import (
 // Diagnostic is a mistake as a check finds it.
 type Diagnostic struct {
 	Pos     token.Pos // token.NoPos for a tree that was not written as text
+	End     token.Pos // or token.NoPos for the end of the argument or the token that begins at Pos
 	Warning bool
 	Message string
 	Fix     string // may have several lines
 	Notes   []Note // how the check got there, innermost first
+	Edits   []Edit // alternatives, each of which carries out the fix
 }
 
 // Note is a second place that helps to understand a Diagnostic.
@@ -104,13 +107,14 @@ func Nearest(name string, candidates []string) (nearest string) {
 	if len(name) > longest {
 		return ""
 	}
-	best := len([]rune(name))/3 + 2
+	length := utf8.RuneCountInString(name)
+	best := length/3 + 2
 	for _, candidate := range candidates {
-		if len(candidate) > longest {
+		if gap := utf8.RuneCountInString(candidate) - length; len(candidate) > longest || max(gap, -gap) > best {
 			continue
 		}
 		distance := levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(candidate))
-		if distance < len([]rune(name)) && (distance < best || distance == best && nearest != "" && candidate < nearest) {
+		if distance < length && (distance < best || distance == best && nearest != "" && candidate < nearest) {
 			nearest, best = candidate, distance
 		}
 	}

@@ -12,11 +12,13 @@ import (
 // Problem is a Diagnostic with its places resolved.
 type Problem struct {
 	Place
+	Until
 	Warning bool         `json:"warning"`
 	Message string       `json:"message"`
 	Source  string       `json:"source,omitempty"` // the line, shortened if long
 	Fix     string       `json:"fix,omitempty"`
 	Notes   []PlacedNote `json:"notes,omitempty"`
+	Edits   []PlacedEdit `json:"-"`
 
 	caret int // in characters of Source
 }

@@ -83,7 +83,7 @@ func TestPaint(t *testing.T) {
 }
 
 func TestJSON(t *testing.T) {
-	const want = `[{"file":"t.bt","line":1,"column":3,"warning":true,"message":"one\ntwo","source":"a b","fix":"this\nor that",` +
+	const want = `[{"file":"t.bt","line":1,"column":3,"endLine":1,"endColumn":4,"warning":true,"message":"one\ntwo","source":"a b","fix":"this\nor that",` +
 		`"notes":[{"file":"t.bt","line":1,"column":3,"message":"note"}]}]`
 	if got, err := json.Marshal(whole()); string(got) != want {
 		t.Errorf("got %s, %v", got, err)

@@ -28,7 +28,7 @@ func outline(file *syntax.File) (list []string) {
 	var add func(name string, v reflect.Value)
 	add = func(name string, v reflect.Value) {
 		switch kind := v.Kind(); {
-		case name == "Source" || name == "Tokens" || name == "Comments" || name == "file":
+		case name == "Source" || name == "Tokens" || name == "Comments" || name == "file" || name == "ends" || name == "badExprs":
 		case name == "Text":
 			list = append(list, noLayout.Replace(v.String()))
 		case !v.IsValid() || v.IsZero():

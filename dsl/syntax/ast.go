@@ -7,6 +7,7 @@ package syntax
 import (
 	"go/ast"
 	"go/token"
+	"sort"
 	"strings"
 	"time"
 )
@@ -38,7 +39,9 @@ type File struct {
 
 	Tokens, Comments []Token // in order
 
-	file *token.File
+	file     *token.File
+	ends     map[token.Pos]token.Pos // of each whole Go expression, by its start
+	badExprs map[token.Pos]bool
 }
 
 // Token is a token or a comment, as written.
@@ -46,6 +49,25 @@ type Token struct {
 	Pos  token.Pos
 	Text string
 }
+
+// End returns the position just after the token.
+func (t Token) End() token.Pos { return t.Pos + token.Pos(len(t.Text)) }
+
+// TokenAt returns the index of the last token that begins at or before pos, or -1.
+func (f *File) TokenAt(pos token.Pos) int {
+	return sort.Search(len(f.Tokens), func(k int) bool { return f.Tokens[k].Pos > pos }) - 1
+}
+
+// extent returns the end of the expression or else the token that begins at pos, or token.NoPos.
+func (f *File) extent(pos token.Pos) token.Pos {
+	if k := f.TokenAt(pos); k >= 0 && f.Tokens[k].Pos == pos {
+		return max(f.Tokens[k].End(), f.ends[pos])
+	}
+	return token.NoPos
+}
+
+// BadAt reports whether an *ast.BadExpr begins at pos. Its mistake has been reported, so it deserves no other error.
+func (f *File) BadAt(pos token.Pos) bool { return f.badExprs[pos] }
 
 // Pos returns the start of the file.
 func (f *File) Pos() token.Pos { return token.Pos(f.file.Base()) }
@@ -106,8 +128,19 @@ type ChildParam struct {
 
 // Block is: { Children }
 type Block struct {
-	Open, Close token.Pos
+	Open, Close token.Pos // if it is never closed, Close is where the next thing begins
 	Children    []*Node
+	Damaged     bool // it is a declaration's body, and some part of it could not be parsed
+
+	unclosed bool
+}
+
+// End returns the position just after the block.
+func (b *Block) End() token.Pos {
+	if b.unclosed {
+		return b.Close
+	}
+	return b.Close + 1
 }
 
 // Node is: Guard => Var := @ Package.Name(Args)... as "As" => Block
@@ -123,6 +156,27 @@ type Node struct {
 	Spread token.Pos     // of the "..." after the name, or token.NoPos
 	As     *ast.BasicLit // a valid string literal, or nil
 	Block  *Block        // nil without one
+
+	// Bad marks what could not be parsed, which has been reported. Its Name is empty, and says where it begins.
+	// Besides that it has an End, and may have a Guard, a Block, and the names that stand before a ":=" in it.
+	Bad      bool
+	Declared []*ast.Ident
+}
+
+// Range returns where the node begins and ends, with its guard and its block.
+func (n *Node) Range() (from, to token.Pos) {
+	if from = n.Pos(); n.Guard != nil {
+		from = n.Guard.Name.Pos()
+	}
+	switch {
+	case n.Block != nil:
+		return from, n.Block.End()
+	case n.As != nil:
+		return from, n.As.End()
+	case n.Spread.IsValid():
+		return from, max(n.End, n.Spread+token.Pos(len("...")))
+	}
+	return from, n.End
 }
 
 // Pos returns where the node begins, after its guard.
@@ -152,7 +206,7 @@ type Arg struct {
 	Label *ast.Ident // nil without one
 	// Value is a Go expression or a duration literal; see Duration. So is each argument of a
 	// call in it, as in within(800ms), and each element of a composite literal. In a call of
-	// cooldown, "shared: Key" is an *ast.KeyValueExpr.
+	// cooldown, "shared: Key" is an *ast.KeyValueExpr. What could not be parsed is an *ast.BadExpr.
 	Value ast.Expr
 	Text  string // of Value, on one line and without comments
 }

@@ -13,7 +13,8 @@ import (
 // building turns one parsed declaration into the syntax tree.
 type building struct {
 	*parsing
-	broken bool // something in it is missing, so it must not be checked
+	broken  bool // something in it is missing, so it must not be checked
+	damaged bool // it has a bad node or a bad expression
 }
 
 // build adds a declaration to the file, unless it is broken.
@@ -91,7 +92,15 @@ func (b *building) kinds(rule *kindsRule) *Kinds {
 }
 
 func (b *building) missingComma(pos token.Pos) {
-	b.problems.Add(diag.Errorf(pos, "missing comma").WithFix("add a comma here: line breaks separate nothing"))
+	d := diag.Diagnostic{Pos: pos, End: pos, Message: "missing comma", Fix: "add a comma here: line breaks separate nothing"}
+	b.problems.Add(d.WithEdit(pos, pos, ","))
+}
+
+// body is block for that of a declaration.
+func (b *building) body(rule *blockRule) *Block {
+	block := b.block(rule)
+	block.Damaged = b.damaged
+	return block
 }
 
 func (b *building) block(rule *blockRule) *Block {
@@ -103,20 +112,40 @@ func (b *building) block(rule *blockRule) *Block {
 		n := b.node(child)
 		block.Children = append(block.Children, n)
 		if !child.Comma && child.Block == nil && k < len(rule.Children)-1 {
-			end := n.End
-			if n.Spread.IsValid() {
-				end = b.end(child.Spread)
-			}
-			if n.As != nil {
-				end = b.end(child.As)
-			}
+			_, end := n.Range()
 			b.missingComma(end)
 		}
 	}
 	return block
 }
 
+// node returns a bad node in place of one that is broken.
 func (b *building) node(rule *childRule) *Node {
+	outer := b.broken
+	b.broken = false
+	n := b.head(rule)
+	if b.broken {
+		bad := &Node{Bad: true, Guard: n.Guard, Call: Call{Name: &ast.Ident{NamePos: n.Pos()}, End: n.End}}
+		if n.Var != nil {
+			bad.Declared = []*ast.Ident{n.Var}
+		}
+		n, b.damaged = bad, true
+	}
+	n.Block, b.broken = b.block(rule.Block), outer
+	return n
+}
+
+// value is expr for an argument or a variable's value, whose mistakes leave the node whole.
+func (b *building) value(tokens []lexer.Token) ast.Expr {
+	outer := b.broken
+	x := b.expr(tokens)
+	if b.broken = outer; x == nil {
+		return b.bad(b.pos(tokens[0]), b.end(tokens[len(tokens)-1]))
+	}
+	return x
+}
+
+func (b *building) head(rule *childRule) *Node {
 	n := &Node{As: b.literal(rule.As)}
 	if rule.GuardArgs != nil {
 		n.Guard = new(b.call(rule.Guard, rule.GuardArgs))
@@ -127,18 +156,17 @@ func (b *building) node(rule *childRule) *Node {
 	switch {
 	case rule.Let != nil:
 		tokens := rule.Let.value.tokens
+		n.Var, n.End, n.Text = b.variable(rule.Let.name), b.end(tokens[len(tokens)-1]), b.text(tokens)
 		if rule.Block != nil {
 			b.fail(diag.Errorf(b.pos(rule.Let.name), "the value of %s runs on into the next child", rule.Let.name.Value).WithFix(commaAfterLet))
 			return n
 		}
-		n.Var, n.Value = b.variable(rule.Let.name), b.expr(tokens)
-		n.End, n.Text = b.end(tokens[len(tokens)-1]), b.text(tokens)
+		n.Value = b.value(tokens)
 	case rule.At.Value != "":
 		b.use(n, rule)
 	default:
 		n.Call = b.call(rule.Name, rule.Args)
 	}
-	n.Block = b.block(rule.Block)
 	return n
 }
 
@@ -157,7 +185,8 @@ func (b *building) use(n *Node, rule *childRule) {
 		return
 	}
 	if rule.Args != nil || n.Package != nil {
-		b.fail(diag.Errorf(b.pos(rule.Spread), `"..." follows only the name of a parameter that takes children`).WithFix("remove it"))
+		b.fail(diag.Errorf(b.pos(rule.Spread), `"..." follows only the name of a parameter that takes children`).
+			WithFix("remove it").WithEdit(b.pos(rule.Spread), b.end(rule.Spread), ""))
 	}
 	n.Spread, n.Text = b.pos(rule.Spread), n.Text+"..."
 }
@@ -184,7 +213,7 @@ func (b *building) call(name lexer.Token, list *listRule) Call {
 		} else if len(tokens) > 2 && tokens[0].Type == variableToken {
 			arg.Var, tokens = b.variable(tokens[0]), tokens[2:]
 		}
-		arg.Value, arg.Text = b.expr(tokens), b.text(tokens)
+		arg.Value, arg.Text = b.value(tokens), b.text(tokens)
 		c.Args, texts = append(c.Args, arg), append(texts, text)
 	}
 	c.Text += "(" + strings.Join(texts, ", ") + ")"

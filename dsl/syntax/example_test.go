@@ -7,7 +7,7 @@ import (
 	"github.com/btgen/btgen/dsl/syntax"
 )
 
-// A mistake in one declaration does not keep the others from being parsed.
+// A mistake in one place does not keep the rest from being parsed.
 func ExampleParse() {
 	const text = `tree Cat(*Cat) { task(eat), Wait(5s) }
 tree Dog(*Dog) { task(eat); Wait(5s) }`
@@ -26,5 +26,7 @@ tree Dog(*Dog) { task(eat); Wait(5s) }`
 	// Output:
 	// Cat task(eat)
 	// Cat Wait(5s)
+	// Dog task(eat)
+	// Dog Wait(5s)
 	// 2 a semicolon separates nothing here
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"go/token"
 	"slices"
+	"strconv"
 
 	"github.com/alecthomas/participle/v2"
 	"github.com/alecthomas/participle/v2/lexer"
@@ -22,7 +23,8 @@ func (p *parsing) explain(err error, tokens []lexer.Token) diag.Diagnostic {
 	if k == 0 || k == 1 && !slices.Contains(keywords, tokens[0].Value) && tokens[0].Value != "import" {
 		first := tokens[0]
 		if first.Value == "package" {
-			return diag.Errorf(p.pos(first), "a .bt file has no package clause").WithFix("remove it: the file belongs to the Go package in its directory")
+			return diag.Errorf(p.pos(first), "a .bt file has no package clause").WithFix("remove it: the file belongs to the Go package in its directory").
+				WithEdit(p.pos(first), p.end(tokens[min(1, len(tokens)-1)]), "")
 		}
 		if !slices.Contains(keywords, first.Value) && first.Value != "import" {
 			return diag.Errorf(p.pos(first), "expected import, kinds, tree or subtree, found %s%s", quote(first), diag.Suggest(first.Value, keywords))
@@ -43,15 +45,32 @@ func (p *parsing) explain(err error, tokens []lexer.Token) diag.Diagnostic {
 	case depthChange(found) < 0 && open >= 0 && closers[tokens[open].Value] != found.Value:
 		d.Message = fmt.Sprintf("expected %q before %s", closers[tokens[open].Value], quote(found))
 		d.Notes = []diag.Note{{Pos: p.pos(tokens[open]), Message: "to close this " + quote(tokens[open])}}
-		return d
+		return d.WithEdit(p.end(before), p.end(before), closers[tokens[open].Value])
 	case depthChange(found) < 0 && open < 0:
 		return diag.Errorf(d.Pos, "this %s closes nothing", quote(found))
 	case open < 0 || tokens[0].Value == "kinds" || !slices.ContainsFunc(tokens[:k], func(t lexer.Token) bool { return t.Value == "{" }):
 		return d.WithFix("write %s", forms[tokens[0].Value])
 	}
-	d.Fix = fixInBlock(tokens[:k], found)
+	switch d.Fix = fixInBlock(tokens[:k], found); {
+	case d.Fix == arrowBeforeBlock || d.Fix == arrowBeforeNode:
+		return d.WithEdit(d.Pos, d.Pos, "=> ")
+	case d.Fix == arrowBeforeChildren:
+		return d.WithEdit(p.end(before), p.end(found), " =>")
+	case d.Fix == quotedName && found.Type == identToken:
+		return d.WithEdit(d.Pos, p.end(found), strconv.Quote(found.Value))
+	case found.Value == "=" && token.IsIdentifier(before.Value):
+		return d.WithEdit(d.Pos, p.end(found), ":=").WithEdit(d.Pos, p.end(found), "=>")
+	}
 	return d
 }
+
+// The fixes that have an edit.
+const (
+	arrowBeforeNode     = "write => and then the node"
+	arrowBeforeBlock    = "write => before the block"
+	arrowBeforeChildren = "write => before a node's children"
+	quotedName          = `write the name in quotes: as "name"`
+)
 
 // fixInBlock returns what to write in place of a token that cannot follow the others among nodes, or "".
 func fixInBlock(tokens []lexer.Token, found lexer.Token) string {
@@ -77,7 +96,7 @@ func fixInBlock(tokens []lexer.Token, found lexer.Token) string {
 	case isGuard && before == ")" && (found.Value == "," || found.Value == "}"):
 		return "write => and a node after a when or a score; a condition by itself is cond(...)"
 	case isGuard && before == ")":
-		return "write => and then the node"
+		return arrowBeforeNode
 	case isGuard && found.Type == identToken:
 		return "a node has one guard: write when(a && b), or put a Select in between"
 	case before == "=>" && slices.Contains([]string{"else", "default", "otherwise", "_"}, head):
@@ -85,13 +104,13 @@ func fixInBlock(tokens []lexer.Token, found lexer.Token) string {
 	case before == "=>":
 		return "a node's children go in braces: Node => { child }"
 	case found.Value == "{":
-		return "write => before the block"
+		return arrowBeforeBlock
 	case before == "as" && found.Type != stringToken:
-		return `write the name in quotes: as "name"`
+		return quotedName
 	case before == "as":
 		return `the name goes before the block: Node as "name" => { child }`
 	case found.Value == ":" || found.Value == "=":
-		return "write => before a node's children"
+		return arrowBeforeChildren
 	case found.Value == "!":
 		return "write cond(!condition), or Invert => { node }"
 	}
@@ -119,7 +138,7 @@ var forms = map[string]string{
 var closers = map[string]string{"(": ")", "[": "]", "{": "}"}
 
 func semicolon(pos token.Pos) diag.Diagnostic {
-	return diag.Errorf(pos, "a semicolon separates nothing here").WithFix("write a comma between children and between arguments")
+	return diag.Errorf(pos, "a semicolon separates nothing here").WithFix("write a comma between children and between arguments").WithEdit(pos, pos+1, ",")
 }
 
 // unclosed returns the index of the innermost bracket that is open at the end of tokens, or -1.

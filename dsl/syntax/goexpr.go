@@ -21,6 +21,7 @@ func durationStandIn(written string) string { return `"` + strings.Repeat(" ", l
 
 // expr parses a Go expression or type. It returns nil after reporting a mistake.
 func (b *building) expr(tokens []lexer.Token) ast.Expr {
+	b.ends[b.pos(tokens[0])] = b.end(tokens[len(tokens)-1])
 	return b.parseGo("", tokens[0], tokens[len(tokens)-1])
 }
 
@@ -49,7 +50,7 @@ func (b *building) explainGo(err *scanner.Error, start token.Pos, text string) d
 	case strings.HasPrefix(text[err.Pos.Offset:], ";"):
 		return semicolon(at)
 	case strings.HasSuffix(err.Msg, "found 'range'"):
-		return diag.Errorf(at, "a tree has no range").WithFix("leave it out: ForEach(x := list) gives x each element")
+		return diag.Errorf(at, "a tree has no range").WithFix("leave it out: ForEach(x := list) gives x each element").WithEdit(at, at+token.Pos(len("range")), "")
 	case strings.HasPrefix(text[err.Pos.Offset:], ":="):
 		return diag.Errorf(at, `":=" cannot stand inside an expression`).
 			WithFix("write one name before it and a whole expression after it, and a comma between children")
@@ -60,7 +61,8 @@ func (b *building) explainGo(err *scanner.Error, start token.Pos, text string) d
 		}
 		return d
 	case strings.HasPrefix(err.Msg, "expected '=='"):
-		return diag.Errorf(at, `"=" cannot stand in an argument`).WithFix("write == to compare, or a colon after a label, as in halt: hook")
+		return diag.Errorf(at, `"=" cannot stand in an argument`).WithFix("write == to compare, or a colon after a label, as in halt: hook").
+			WithEdit(at, at+1, "==").WithEdit(at, at+1, ":")
 	case b.labels[at]:
 		return misplacedLabel(at)
 	case b.durations[at] != "":

@@ -15,7 +15,7 @@ func (b *building) tree(rule *treeRule) *Tree {
 	options := map[string]*bool{"restarts": &t.Restarts, "strict": &t.Strict, "loadable": &t.Loadable}
 	for _, word := range rule.Options {
 		if *options[word.Value] {
-			b.fail(diag.Errorf(b.pos(word), "%s is given twice", word.Value).WithFix("remove it"))
+			b.fail(diag.Errorf(b.pos(word), "%s is given twice", word.Value).WithFix("remove it").WithEdit(b.pos(word), b.end(word), ""))
 		}
 		*options[word.Value] = true
 	}
@@ -35,7 +35,7 @@ func (b *building) tree(rule *treeRule) *Tree {
 		b.fail(diag.Errorf(b.pos(rule.Types.Open), "one of the tree's parameters has a name, and the other has none").
 			WithFix("name both or neither; _ will do for one that is not used"))
 	}
-	t.Body = b.block(rule.Body)
+	t.Body = b.body(rule.Body)
 	return t
 }
 
@@ -84,7 +84,7 @@ func (b *building) subtree(rule *subtreeRule) *Subtree {
 	if s.Params = b.params(rule.Params); s.Params != nil {
 		b.placeDefaults(s, defaults)
 	}
-	s.Body = b.block(rule.Body)
+	s.Body = b.body(rule.Body)
 	return s
 }
 

@@ -4,6 +4,7 @@ import (
 	"go/build/constraint"
 	"go/token"
 	"regexp"
+	"strconv"
 	"strings"
 	"time"
 	"unicode"
@@ -25,6 +26,9 @@ const (
 // participle has no limit of its own, and a stack overflow cannot be recovered from.
 const maxBrackets = 2*MaxNesting + 2
 
+// maxErrors is where a flood of mistakes ends the work on a file.
+const maxErrors = 100 * diag.Max
+
 // lexing turns go/scanner's tokens into the language's.
 type lexing struct {
 	*parsing
@@ -36,7 +40,7 @@ type lexing struct {
 func (p *parsing) lex() []lexer.Token {
 	l := &lexing{parsing: p}
 	s := newGoScanner(p.Source)
-	for p.problems.Errors() <= 100*diag.Max {
+	for p.problems.Errors() <= maxErrors {
 		at, tok, text := s.next()
 		switch {
 		case tok == token.EOF:
@@ -101,7 +105,12 @@ func (l *lexing) report(at int, d diag.Diagnostic) {
 	l.problems.Add(d)
 }
 
-// spoil reports a mistake that leaves its declaration not worth parsing.
+// replacing returns d with an edit that puts text in place of some bytes.
+func (l *lexing) replacing(d diag.Diagnostic, at, size int, text string) diag.Diagnostic {
+	return d.WithEdit(l.file.Pos(at), l.file.Pos(at+size), text)
+}
+
+// spoil reports a mistake that leaves its node, or else its declaration, not worth parsing.
 func (l *lexing) spoil(at int, d diag.Diagnostic) {
 	l.report(at, d)
 	l.damage = append(l.damage, at)
@@ -117,12 +126,13 @@ func (l *lexing) token(at int, tok token.Token, text, complaint string) (end int
 		text = "=>"
 	case strings.HasPrefix(rest, "->"):
 		text = "->"
-		l.spoil(at, diag.Errorf(0, `"->" is not the arrow`).WithFix("write =>"))
+		l.spoil(at, l.replacing(diag.Errorf(0, `"->" is not the arrow`).WithFix("write =>"), at, len(text), "=>"))
 	case text == "@":
 	case tok == token.INT || tok == token.FLOAT:
 		text = l.number(at, text, complaint)
 	case complaint == "illegal rune literal":
-		l.spoil(at, diag.Errorf(0, "single quotes hold one character").WithFix(`write text in double quotes: "text"`))
+		d := diag.Errorf(0, "single quotes hold one character").WithFix(`write text in double quotes: "text"`)
+		l.spoil(at, l.replacing(d, at, len(text), strconv.Quote(strings.Trim(text, "'"))))
 	case complaint != "":
 		l.spoil(at, diag.Errorf(0, "%s", complaint))
 	case tok == token.IDENT || tok.IsKeyword():
@@ -174,18 +184,20 @@ func (l *lexing) illegal(at int) (end int) {
 	r, size := utf8.DecodeRuneInString(rest)
 	switch {
 	case r == '#':
-		l.report(at, diag.Errorf(0, `"#" does not begin a comment`).WithFix("write //"))
+		l.report(at, l.replacing(diag.Errorf(0, `"#" does not begin a comment`).WithFix("write //"), at, size, "//"))
 		line, _, _ := strings.Cut(rest, "\n")
 		return at + len(line)
 	case strings.ContainsRune(curlyQuotes, r):
-		l.spoil(at, diag.Errorf(0, "%q is a curly quote", r).WithFix(`write a straight one: "`))
+		d := diag.Errorf(0, "%q is a curly quote", r).WithFix(`write a straight one: "`)
 		if n := strings.IndexAny(rest[size:], curlyQuotes+"\n"); n >= 0 && rest[size+n] != '\n' {
+			l.spoil(at, l.replacing(d, at, size+n+size, `"`+rest[size:size+n]+`"`))
 			return at + size + n + size
 		}
+		l.spoil(at, l.replacing(d, at, size, `"`))
 	case r == '\u00a0':
-		l.report(at, diag.Errorf(0, "this is a no-break space, %U", r).WithFix("write a plain space"))
+		l.report(at, l.replacing(diag.Errorf(0, "this is a no-break space, %U", r).WithFix("write a plain space"), at, size, " "))
 	case unicode.IsSpace(r) || unicode.Is(unicode.Cf, r):
-		l.report(at, diag.Errorf(0, "this is an invisible character, %U", r).WithFix("write a plain space, or nothing"))
+		l.report(at, l.replacing(diag.Errorf(0, "this is an invisible character, %U", r).WithFix("write a plain space, or nothing"), at, size, " "))
 	default:
 		l.spoil(at, diag.Errorf(0, "unexpected character %#U", r))
 	}

@@ -26,7 +26,7 @@ type parsing struct {
 }
 
 // Parse parses a file, adds it to sources and adds its mistakes to problems.
-// It returns the declarations that it could parse.
+// It returns the declarations whose headers it could parse. See [Node.Bad] and [Arg.Value] for mistakes in their bodies.
 func Parse(sources *diag.Sources, name string, data []byte, problems *diag.List) *File {
 	p := begin(sources, name, data, problems)
 	tokens := p.lex()
@@ -34,7 +34,7 @@ func Parse(sources *diag.Sources, name string, data []byte, problems *diag.List)
 		return p.File
 	}
 	for len(tokens) > 0 {
-		n := declarationLength(tokens)
+		n := p.declarationLength(tokens)
 		p.declaration(tokens[:n])
 		tokens = tokens[n:]
 	}
@@ -48,6 +48,8 @@ func begin(sources *diag.Sources, name string, data []byte, problems *diag.List)
 		File: &File{Name: name, Source: text, file: sources.Add(name, text)}, problems: problems,
 		flat: []byte(text), durations: map[token.Pos]string{}, labels: map[token.Pos]bool{},
 	}
+	p.ends, p.badExprs = map[token.Pos]token.Pos{}, map[token.Pos]bool{}
+	sources.SetExtent(p.file, p.File.extent)
 	if refusal.Message != "" {
 		refusal.Pos = p.Pos()
 		problems.Add(refusal)
@@ -84,13 +86,16 @@ func (p *parsing) end(t lexer.Token) token.Pos { return p.file.Pos(t.Pos.Offset 
 
 // declarationLength finds where the first declaration ends, however wrong it is inside.
 // participle stops at its first error, so each declaration is parsed by itself.
-func declarationLength(tokens []lexer.Token) int {
+func (p *parsing) declarationLength(tokens []lexer.Token) int {
 	depth := 0
 	for k, t := range tokens {
 		if k > 0 && (t.Value == "import" || declaredName(tokens[k:]) != nil) {
 			return k
 		}
-		if depth += depthChange(t); depth == 0 && t.Value == "}" && (k+1 == len(tokens) || tokens[k+1].Type == identToken) {
+		if depth += braceChange(t); depth != 0 || t.Value != "}" || k+1 == len(tokens) || tokens[k+1].Type != identToken {
+			continue
+		}
+		if !p.startsLine(tokens, k+1) || p.indent(tokens[k+1]) <= p.indent(tokens[0]) { // or else a brace is out of place
 			return k + 1
 		}
 	}
@@ -108,17 +113,27 @@ func declaredName(tokens []lexer.Token) *lexer.Token {
 var keywords = []string{"tree", "subtree", "kinds"}
 
 func (p *parsing) declaration(tokens []lexer.Token) {
-	last := tokens[len(tokens)-1]
-	k, _ := slices.BinarySearch(p.damage, tokens[0].Pos.Offset)
-	if damaged := k < len(p.damage) && p.damage[k] <= last.Pos.Offset; !damaged && p.declarationFits(tokens) {
-		parsed, err := parseDeclaration(tokens)
-		if err != nil {
-			p.problems.Add(p.explain(err, tokens))
-		} else if p.build(parsed) {
-			return
-		}
+	if p.declarationFits(tokens) && p.parseOrRecover(tokens) {
+		return
 	}
 	if len(tokens) > 1 && slices.Contains(keywords, tokens[0].Value) && tokens[1].Type == identToken {
 		p.Broken = append(p.Broken, p.ident(tokens[1]))
 	}
+}
+
+// parseOrRecover reports whether it could add the declaration to the file.
+func (p *parsing) parseOrRecover(tokens []lexer.Token) bool {
+	if p.damagedBetween(tokens[0].Pos.Offset, tokens[len(tokens)-1].Pos.Offset) {
+		return p.recoverDeclaration(tokens)
+	}
+	parsed, err := parseDeclaration(tokens)
+	if err == nil {
+		return p.build(parsed)
+	}
+	before := p.problems.Errors()
+	added := p.recoverDeclaration(tokens)
+	if p.problems.Errors() == before && !p.damagedBetween(tokens[0].Pos.Offset, p.file.Offset(p.tokenAfter(tokens[len(tokens)-1]))-1) {
+		p.problems.Add(p.explain(err, tokens))
+	}
+	return added
 }

@@ -169,7 +169,7 @@ func TestHostileInputIsRefusedBriefly(t *testing.T) {
 }
 
 func TestABrokenDeclarationKeepsItsName(t *testing.T) {
-	file, _, _ := parse("subtree a() { Wait(1 }\nsubtree b() { Wait(1) }")
+	file, _, _ := parse("subtree a(x) { Wait(1 }\nsubtree b() { Wait(1) }")
 	if len(file.Broken) != 1 || file.Broken[0].Name != "a" || len(file.Subtrees) != 1 {
 		t.Errorf("broken %v, parsed %d", file.Broken, len(file.Subtrees))
 	}

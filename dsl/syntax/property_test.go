@@ -95,6 +95,9 @@ func checkLexer(t *testing.T, text string) {
 func checkProblems(t *testing.T, file *syntax.File, problems diag.Problems) {
 	lines := strings.Split(file.Source, "\n")
 	for _, p := range problems[:min(len(problems), diag.Max)] {
+		if p.EndLine < p.Line || p.EndLine > len(lines) || p.EndLine == p.Line && p.EndColumn < p.Column {
+			t.Fatalf("%q: %q ends at %d:%d", file.Source, p.Message, p.EndLine, p.EndColumn)
+		}
 		if p.Line < 1 || p.Line > len(lines) || p.Column < 1 || p.Column > 1+utf8.RuneCountInString(lines[p.Line-1]) {
 			t.Fatalf("%q has no place %d:%d for %q", file.Source, p.Line, p.Column, p.Message)
 		}
@@ -111,7 +114,7 @@ func checkParser(t *testing.T, text string) {
 	if len(file.Broken) > 0 && !problems.Failed() {
 		t.Fatalf("%q: %v is broken, but there is no error", text, file.Broken)
 	}
-	p := positions{t, file}
+	p := positions{t, file, problems.Failed()}
 	for _, spec := range file.Imports {
 		p.node(spec)
 	}
@@ -142,8 +145,9 @@ func checkParser(t *testing.T, text string) {
 }
 
 type positions struct {
-	t    *testing.T
-	file *syntax.File
+	t      *testing.T
+	file   *syntax.File
+	failed bool
 }
 
 func (p positions) at(pos token.Pos, want string) {
@@ -167,16 +171,36 @@ func (p positions) node(roots ...ast.Node) {
 					p.t.Fatalf("%q: %s has no value", p.file.Source, n.Value)
 				}
 			case *ast.BadExpr:
-				p.t.Fatalf("%q has a bad expression", p.file.Source)
+				if !p.failed || !p.file.BadAt(n.Pos()) {
+					p.t.Fatalf("%q has a bad expression that nobody knows of", p.file.Source)
+				}
 			}
 		}
 	}
 }
 
 func (p positions) block(b *syntax.Block) {
-	p.at(b.Open, "{")
-	p.at(b.Close, "}")
+	if !p.failed || p.file.Text(b.Open, b.Open+2) != "=>" {
+		p.at(b.Open, "{")
+	}
+	if !p.failed || b.End() > b.Close {
+		p.at(b.Close, "}")
+	}
+	end := b.Open
 	for _, n := range b.Children {
+		from, to := n.Range()
+		if from < end || to < from || to > b.Close {
+			p.t.Fatalf("%q: %q is not between its neighbours", p.file.Source, n.Text)
+		}
+		if end = to; n.Bad {
+			if !p.failed {
+				p.t.Fatalf("%q has a bad node, but no error", p.file.Source)
+			}
+			if n.Block != nil {
+				p.block(n.Block)
+			}
+			continue
+		}
 		if n.Guard != nil {
 			p.call(n.Guard)
 		}

@@ -4,12 +4,15 @@ import (
 	"errors"
 	"fmt"
 	"go/ast"
+	"go/build/constraint"
 	"go/token"
 	"go/types"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/btgen/btgen/dsl/diag"
+	"github.com/btgen/btgen/dsl/syntax"
 )
 
 // explain turns an error of go/types into a problem, in the tree's terms where they say more.
@@ -23,7 +26,7 @@ func (s *scope) explain(expr ast.Expr, info *types.Info, err error) *problem {
 	if typeErr.Pos < expr.Pos() || typeErr.Pos > expr.End() {
 		return p
 	}
-	p.pos = typeErr.Pos
+	p.pos, p.end = typeErr.Pos, blamedEnd(expr, typeErr.Pos, message)
 
 	here := func(node ast.Expr) bool { return node.Pos() == p.pos }
 	for node := range ast.Preorder(expr) {
@@ -43,6 +46,18 @@ func (s *scope) explain(expr ast.Expr, info *types.Info, err error) *problem {
 	return p
 }
 
+// blamedEnd returns the end of the largest part of expr that begins at pos and that a message quotes, or else of the smallest.
+func blamedEnd(expr ast.Expr, pos token.Pos, message string) (end token.Pos) {
+	for node := range ast.Preorder(expr) {
+		if part, ok := node.(ast.Expr); ok && part.Pos() == pos {
+			if end = endOf(part); strings.Contains(message, types.ExprString(part)) {
+				break
+			}
+		}
+	}
+	return end
+}
+
 func (s *scope) explainSelector(p *problem, selector *ast.SelectorExpr) {
 	if !strings.HasPrefix(p.message, "undefined: ") {
 		return
@@ -53,7 +68,7 @@ func (s *scope) explainSelector(p *problem, selector *ast.SelectorExpr) {
 		p.message += diag.Suggest(selector.Sel.Name, slices.DeleteFunc(pkg.Imported().Scope().Names(), unexported))
 	case p.message != "undefined: "+brief(selector.X) || selector.Pos() != p.pos:
 	case s.hasMethod(selector.Sel):
-		p.fixf("a leaf gets the tree's parameters by itself: write %s alone", selector.Sel.Name)
+		p.fixf("a leaf gets the tree's parameters by itself: write %s alone", selector.Sel.Name).edit(selector.Pos(), selector.End(), selector.Sel.Name)
 	case s.hasField(selector.Sel):
 		p.fixf("%s", s.throughHeader(selector.Sel.Name))
 	case selector.Sel.IsExported():
@@ -95,11 +110,14 @@ func (s *scope) suggestField(p *problem, literal *ast.CompositeLit, t types.Type
 func (s *scope) suggest(p *problem, name string, leaf bool) *problem {
 	for _, pkg := range s.file.pkg.Types.Imports() {
 		if pkg.Name() == name && !leaf {
-			return p.fixf("add import %q to this file", pkg.Path())
+			return s.addImport(p, pkg.Path())
 		}
 	}
 	if s.params != nil {
 		if field, _, _ := types.LookupFieldOrMethod(s.params[0], false, s.pkg.Types, name); field != nil && !leaf {
+			if first := s.firstParameter(); first != "" {
+				p.edit(p.pos, p.pos+token.Pos(len(name)), first+"."+name)
+			}
 			return p.fixf("%s", s.throughHeader(name))
 		}
 	}
@@ -121,12 +139,39 @@ func (s *scope) suggest(p *problem, name string, leaf bool) *problem {
 	return p
 }
 
-// throughHeader says how to reach a field, or a method that is no leaf, of the tree's first parameter.
-func (s *scope) throughHeader(member string) string {
+// addImport says to import a package, before the first declaration of the file that p is in.
+func (s *scope) addImport(p *problem, path string) *problem {
+	for source := range s.files {
+		if s.files[source] != s.file {
+			continue
+		}
+		at, gap := source.Pos(), "\n\n"
+		if source.Tokens[0].Text == "import" {
+			at, gap = source.Tokens[0].Pos, "\n"
+		} else if k := slices.IndexFunc(source.Comments, func(c syntax.Token) bool { return constraint.IsGoBuild(c.Text) }); k >= 0 {
+			at = source.Comments[k].End()
+			p.edit(at, at, "\n\nimport "+strconv.Quote(path))
+			break
+		}
+		p.edit(at, at, "import "+strconv.Quote(path)+gap)
+	}
+	return p.fixf("add import %q to this file", path)
+}
+
+// firstParameter returns the name that the tree's first parameter has here, or "".
+func (s *scope) firstParameter() string {
 	for l := s.locals; l != nil; l = l.outer {
 		if s.arguments[l.object].what == treeParameter && l.object.Type() == s.params[0] {
-			return "write " + l.object.Name() + "." + member
+			return l.object.Name()
 		}
+	}
+	return ""
+}
+
+// throughHeader says how to reach a field, or a method that is no leaf, of the tree's first parameter.
+func (s *scope) throughHeader(member string) string {
+	if first := s.firstParameter(); first != "" {
+		return "write " + first + "." + member
 	}
 	return fmt.Sprintf("name the parameters in the tree's header, as in (x %s), and write x.%s there; a subtree gets it as an argument", s.spell(s.params[0]), member)
 }

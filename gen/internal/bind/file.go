@@ -62,7 +62,7 @@ func (b *Binder) newFile(pkg *load.Package, source *syntax.File, report dsl.Repo
 func (f *file) newBlock() block {
 	const groupSize = 256
 	if f.group == nil || f.next == f.group.End() {
-		f.next = token.Pos(f.pkg.Fset.AddFile("", -1, groupSize).Base())
+		f.next = f.pkg.Reserve(groupSize)
 		f.group = types.NewScope(f.pkg.Types.Scope(), f.next, f.next+groupSize, "imports")
 		for _, name := range f.imports {
 			f.group.Insert(name)

@@ -201,7 +201,7 @@ func (r *rewriter) staysFunction(c *callee, want types.Type) bool {
 	}
 	if fits && oneResult && value != nil && !c.batch {
 		r.warn(failf(c.name, "%s is passed as a function here, and is not called", brief(c.name)).
-			fixf("write %s() to pass its result", brief(c.name)))
+			fixf("write %s() to pass its result", brief(c.name)).edit(c.name.Pos(), c.name.End(), types.ExprString(c.name)+"()"))
 	}
 	return fits
 }

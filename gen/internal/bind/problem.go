@@ -15,17 +15,37 @@ import (
 
 // problem is a list of errors that have not been reported yet, since a better explanation may replace them. nil is none.
 type problem struct {
-	pos          token.Pos
+	pos, end     token.Pos
 	message, fix string // no message for what follows from an error that has been reported
+	edits        []diag.Edit
 	next         *problem
 }
 
 func failf(at ast.Node, format string, args ...any) *problem {
-	return &problem{pos: at.Pos(), message: fmt.Sprintf(format, args...)}
+	return &problem{pos: at.Pos(), end: endOf(at), message: fmt.Sprintf(format, args...)}
 }
 
 func unitProblem(at ast.Node, p *units.Problem) *problem {
-	return &problem{pos: at.Pos(), message: p.Message, fix: p.Fix}
+	found := failf(at, "%s", p.Message).fixf("%s", p.Fix)
+	if words := strings.Fields(p.Fix); len(words) > 1 && words[0] == "write" && found.end.IsValid() {
+		found.edit(found.pos, found.end, words[1])
+	}
+	return found
+}
+
+// endOf returns token.NoPos for a node that ends with a stand-in, whose name is not as long as its text.
+func endOf(at ast.Node) token.Pos {
+	for node := range ast.Preorder(at) {
+		if name, ok := node.(*ast.Ident); ok && name.End() == at.End() && strings.Contains(name.Name, serialMark) {
+			return token.NoPos
+		}
+	}
+	return at.End()
+}
+
+func (p *problem) edit(pos, end token.Pos, text string) *problem {
+	p.edits = append(p.edits, diag.Edit{Pos: pos, End: end, Text: text})
+	return p
 }
 
 func (p *problem) fixf(format string, args ...any) *problem {
@@ -48,7 +68,7 @@ func (p *problem) report(to dsl.Report, notes ...diag.Note) bool {
 		return false
 	}
 	if p.next.report(to, notes...); p.message != "" {
-		to(diag.Diagnostic{Pos: p.pos, Message: withoutSerials(p.message), Fix: withoutSerials(p.fix), Notes: notes})
+		to(diag.Diagnostic{Pos: p.pos, End: p.end, Message: withoutSerials(p.message), Fix: withoutSerials(p.fix), Notes: notes, Edits: p.edits})
 	}
 	return true
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"go/ast"
+	"go/token"
 	"go/types"
 	"strings"
 )
@@ -55,3 +56,6 @@ func (p *Package) Cause(object types.Object) string {
 	}
 	return cause
 }
+
+// Reserve returns the first of some positions that belong to no file.
+func (p *Package) Reserve(count int) token.Pos { return p.loader.Sources.Reserve(count) }
