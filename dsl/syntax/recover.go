@@ -129,7 +129,11 @@ func (r *recovery) children(open lexer.Token) []*Node {
 	}
 
 	var nodes []*Node
-	if !r.damagedBetween(r.tokens[from-1].Pos.Offset+1, r.file.Offset(r.end(head[len(head)-1]))-1) {
+	end := r.end(head[len(head)-1])
+	if !piece.opens && head[len(head)-1].Value != "," { // the lexer may have dropped what follows
+		end = r.tokenAfter(head[len(head)-1])
+	}
+	if !r.damagedBetween(r.file.Offset(r.end(r.tokens[from-1])), r.file.Offset(end)-1) {
 		rule, err := r.parseHead(head, piece.opens)
 		switch {
 		case piece.unclosed >= 0:
