@@ -58,7 +58,7 @@ func title(old, replacement string) string {
 	case old == "":
 		return "Add " + replacement
 	case replacement == "":
-		return "Remove " + harmless(old)
+		return "Remove " + Printable(old)
 	}
 	return "Change to " + replacement
 }
