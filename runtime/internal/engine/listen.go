@@ -36,15 +36,15 @@ func (r *Run) Explains() bool { return r.tally != nil && r.recorder != nil }
 // Asked notes the answer of one of a node's shape.Parts, and returns it.
 func (r *Run) Asked(node, part int, yes bool) bool {
 	if r.tally != nil {
-		return r.asked(node, part, yes)
+		r.asked(node, part, yes)
 	}
 	return yes
 }
 
 //go:noinline
-func (r *Run) asked(node, part int, yes bool) bool {
+func (r *Run) asked(node, part int, yes bool) {
 	if r.heard == nil {
-		return yes
+		return
 	}
 	if covering() {
 		r.innermostHeard().coverPart(node, part, yes)
@@ -52,7 +52,6 @@ func (r *Run) asked(node, part int, yes bool) bool {
 	if r.recorder != nil {
 		r.recorder.asked(r.depth, node, part, yes)
 	}
-	return yes
 }
 
 // Shower returns who takes the values that are compared, or nil.
