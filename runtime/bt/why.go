@@ -1,6 +1,7 @@
 package bt
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -76,16 +77,8 @@ func (w Why) String() string {
 			mark = "> "
 		}
 		write(mark, step.Depth, label.Node(step.Plugged, step.When, step.Name)+": "+step.Summary()+step.marks())
-		asked := map[string]bool{}
-		for _, answer := range step.Answers {
-			again := ""
-			if asked[answer.Text] {
-				again = "again, "
-			}
-			asked[answer.Text] = true
-			for _, line := range answer.lines() {
-				write("  ", step.Depth+1, "? "+again+line)
-			}
+		for _, line := range step.questions() {
+			write("  ", step.Depth+1, "? "+line)
 		}
 	}
 	return text.String()
@@ -102,12 +95,8 @@ func note(before, text, after string) string {
 // Summary says in a few words what happened to the node, without its Answers.
 func (s Step) Summary() string {
 	var said []string
-	if len(s.Results) > 0 {
-		results := make([]string, len(s.Results))
-		for k, status := range s.Results {
-			results[k] = status.String()
-		}
-		said = append(said, strings.Join(results, ", then "))
+	if events := s.events(); len(events) > 0 {
+		said = append(said, strings.Join(events, ", then "))
 	}
 	if s.Remembered {
 		said = append(said, "remembered")
@@ -118,11 +107,8 @@ func (s Step) Summary() string {
 	if s.CutShort {
 		said = append(said, "cut short")
 	}
-	switch because := note(" because of ", s.For.Name, ""); {
-	case s.Stopped:
-		said = append(said, "stopped"+because)
-	case s.Stopping:
-		said = append(said, "asked to stop"+because)
+	if s.Stopping && !s.Stopped {
+		said = append(said, "asked to stop"+note(" because of ", s.For.Name, ""))
 	}
 	switch {
 	case s.Out && s.Cause.ID != "":
@@ -135,11 +121,46 @@ func (s Step) Summary() string {
 	return strings.Join(said, "; ")
 }
 
+// events has the results, and a cancel among them. That came last, unless the node has started again.
+func (s Step) events() (events []string) {
+	for _, status := range s.Results {
+		events = append(events, status.String())
+	}
+	if !s.Stopped {
+		return events
+	}
+	at := len(events)
+	if at > 0 && (s.Running || s.Results[at-1] != Running) {
+		at--
+	}
+	return slices.Insert(events, at, "stopped"+note(" because of ", s.For.Name, ""))
+}
+
 // marks are those of the Outline, but for what the Summary says.
 func (s Step) marks() string {
 	line := s.Line
 	line.Out = false
 	return line.marks()
+}
+
+// questions has the lines of all the Answers.
+func (s Step) questions() (all []string) {
+	before := map[string][]string{}
+	for _, answer := range s.Answers {
+		lines := answer.lines()
+		switch earlier, again := before[answer.Text]; {
+		case !again:
+			all = append(all, lines...)
+		case slices.Equal(lines, earlier):
+			all = append(all, "again, the same")
+		default:
+			for _, line := range lines {
+				all = append(all, "again, "+line)
+			}
+		}
+		before[answer.Text] = lines
+	}
+	return all
 }
 
 // String returns the answer without its Parts, as in "mana >= 20: no, 7".

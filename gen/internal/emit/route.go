@@ -75,7 +75,7 @@ func (t *tree) writeRoute(route *flow.Route, lists bool) jen.Code {
 	fields.add("Changes", t.Changes(route), jen.True())
 	if len(route.Legs) == 0 || route.Legs[0].Wait == nil { // an agent that is explained takes the whole tick instead
 		if stmts := append(route.Legs, flow.Leg{})[0].WithoutNotes().Stmts; len(stmts) > 0 || !lists {
-			fields.add("Loop", true, t.writeLoop(route.Place, stmts, lists))
+			fields.add("Loop", true, t.writeLoop(route.Place, stmts, lists, false))
 		}
 		return jen.Values(fields...)
 	}
@@ -97,8 +97,11 @@ func (t *tree) writeLeg(at int, leg flow.Leg) jen.Code {
 			list[k] = jen.Values(jen.Id("From").Op(":").Id(t.places[c.From]), jen.Id("To").Op(":").Id(t.places[c.To]), jen.Id("Status").Op(":").Add(t.constant(c.Status.(ir.Const))))
 		}
 		fields.add("Counts", len(list) > 0, jen.Index().Add(t.impl("Count")).Values(list...))
-	} else {
-		fields.add("Loop", true, t.writeLoop(at, leg.Stmts, true))
+	} else if plain := leg.WithoutNotes(); len(plain.Stmts) > 0 {
+		fields.add("Loop", true, t.writeLoop(at, plain.Stmts, true, false))
+	}
+	if leg.HasNotes() { // here the whole tick will not do, since it would put the agent elsewhere in the list of a batch leaf
+		fields.add("Explained", true, t.writeLoop(at, leg.Stmts, true, true))
 	}
 	if leg.Wait != nil {
 		fields.add("Wait", true, jen.Id(t.entries[leg.Wait.To.Number]))
@@ -121,8 +124,12 @@ func (f *function) locals(exit *flow.Exit) jen.Code {
 }
 
 // writeLoop writes a function that does statements for each agent of a chunk, and returns its name.
-func (t *tree) writeLoop(at int, stmts []ir.Stmt, lists bool) jen.Code {
-	f, name := t.newFunction(nil), t.global(t.prefix+"At"+t.labels[at])
+func (t *tree) writeLoop(at int, stmts []ir.Stmt, lists, explained bool) jen.Code {
+	verb, does := "At", " ticks the agents"
+	if explained {
+		verb, does = "ExplainAt", " ticks, with notes for Why, agents"
+	}
+	f, name := t.newFunction(nil), t.global(t.prefix+verb+t.labels[at])
 	body := f.chain(stmts)
 	body = slices.Concat(f.agentHead(), f.declarations(), body)
 	var loop *jen.Statement
@@ -137,7 +144,7 @@ func (t *tree) writeLoop(at int, stmts []ir.Stmt, lists bool) jen.Code {
 		loop = jen.For(t.id("word").Op(":=").Add(t.id("c")).Dot("Word"), t.id("word").Op("!=").Lit(0), t.id("word").Op("&=").Add(t.id("word")).Op("-").Lit(1))
 		body = slices.Insert(body, 0, jen.Code(enter))
 	}
-	t.declare(name+" ticks the agents that rest at "+t.cite(at)+".", jen.Func().Id(name).Params(t.chunkParameter()).Block(append(f.chunkHead(), loop.Block(body...))...))
+	t.declare(name+does+" that rest at "+t.cite(at)+".", jen.Func().Id(name).Params(t.chunkParameter()).Block(append(f.chunkHead(), loop.Block(body...))...))
 	return jen.Id(name)
 }
 

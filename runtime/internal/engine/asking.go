@@ -30,7 +30,7 @@ func (r *recorder) asked(depth, node, k int, yes bool) {
 		v.remembered = yes
 		return
 	case part.Is(shape.Stops) && yes && v.socket() != nil:
-		r.askToStop(v, v)
+		r.askToStop(v, v.swap(r.now))
 		return
 	case part.Is(shape.Stops):
 		v.asksToStop = yes

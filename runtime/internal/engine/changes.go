@@ -98,8 +98,10 @@ func (r *recorder) log(logger *slog.Logger, agent string) {
 		}
 		add("agent", agent)
 		attrs = append(attrs, slog.Duration("now", r.now))
-		subject, failure := bt.Cause{}, c.cause.Error
+		subject, failure := bt.Cause{Source: c.cause.Source}, c.cause.Error
 		switch {
+		case c.what == stopped:
+			subject, failure = c.visit.itself(r.now), ""
 		case c.asking != nil:
 			subject, failure = c.visit.guard(r.now), c.asking.err
 		case c.visit != nil:

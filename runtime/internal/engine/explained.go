@@ -194,8 +194,8 @@ func (b *Batch) wakeExplained(some bool) (woken int) {
 // logged is the changes of one agent's tick.
 type logged struct {
 	*recorder
-	logger   *slog.Logger
-	position int
+	logger *slog.Logger
+	agent  string
 }
 
 // finishExplained keeps the records of a tick, and returns what is to be logged.
@@ -206,7 +206,7 @@ func (b *Batch) finishExplained() (logs []logged) {
 			continue
 		}
 		if e.last = e.recorder.finish(b.Controls.Items[e.position], e.last); len(e.recorder.changes) > 0 {
-			logs = append(logs, logged{e.recorder, e.logger, e.position})
+			logs = append(logs, logged{e.recorder, e.logger, batchView{b}.Name(e.position)})
 		}
 		e.recorder = nil
 	}
@@ -214,8 +214,8 @@ func (b *Batch) finishExplained() (logs []logged) {
 }
 
 // logChanges comes when the tick has ended, so it is on the caller's goroutine and in the order of positions.
-func (b *Batch) logChanges(logs []logged) {
+func logChanges(logs []logged) {
 	for _, l := range logs {
-		l.log(l.logger, batchView{b}.Name(l.position))
+		l.log(l.logger, l.agent)
 	}
 }

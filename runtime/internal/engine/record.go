@@ -136,6 +136,13 @@ func (v *visit) branch(now time.Duration) bt.Cause {
 	return cause
 }
 
+// swap returns a socket as a cause, when it is given another tree.
+func (v *visit) swap(now time.Duration) bt.Cause {
+	cause := v.itself(now)
+	cause.Name = "a swap in " + cause.Name
+	return cause
+}
+
 // guard returns the node's when or score as a cause.
 func (v *visit) guard(now time.Duration) bt.Cause {
 	n := v.row()

@@ -79,7 +79,7 @@ func (r *recorder) enterSocket(depth, node int, l *state.Layout) {
 	inner := r.pluggedInto(v, l)
 	for _, other := range v.plugged {
 		if other != inner {
-			r.stop(other, 1, len(other.Nodes)-1, v.itself(r.now))
+			r.stop(other, 1, len(other.Nodes)-1, v.swap(r.now))
 		}
 	}
 	r.inside = append(r.inside[:depth+1], inner)
@@ -100,22 +100,26 @@ func (r *recorder) enter(v *visit) *visit {
 		}
 		if parent.child = node; parent.asksToStop {
 			parent.asksToStop = false
-			r.askToStop(written, parent)
+			r.askToStop(written, parent.stopsFor(written, r.now))
 		}
 	}
 	return v
 }
 
-// askToStop notes that a node is ticked while its parent wants it stopped.
-func (r *recorder) askToStop(v, parent *visit) {
-	switch asked := parent.lastAsked; asked {
+// stopsFor returns why a node asks a child to stop: for the when that it has just asked, or else of its own accord.
+func (v *visit) stopsFor(child *visit, now time.Duration) bt.Cause {
+	switch v.lastAsked {
 	case nil:
-		v.stopFor = parent.itself(r.now)
-	case v:
-		v.stopFor = v.guard(r.now)
-	default:
-		v.stopFor = asked.branch(r.now)
+		return v.itself(now)
+	case child:
+		return child.guard(now)
 	}
+	return v.lastAsked.branch(now)
+}
+
+// askToStop notes that a node is ticked while it is wanted stopped.
+func (r *recorder) askToStop(v *visit, cause bt.Cause) {
+	v.stopFor = cause
 	if before := v.earlier(); !v.stopping && (before == nil || !before.stopping || !before.running) {
 		r.changed(change{what: askedToStop, visit: v, cause: v.stopFor})
 	}

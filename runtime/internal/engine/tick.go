@@ -38,7 +38,7 @@ func (b *Batch) Tick(n int, some bool, positions []int, now time.Duration) error
 		b.serve(true)
 		b.awake, logs = b.awake-woken, b.finishExplained()
 	})
-	b.logChanges(logs)
+	logChanges(logs)
 	err := log.join(b.program)
 	if watched {
 		b.watcher.Ticked(batchView{b}, now, err)

@@ -69,6 +69,9 @@ func (s *scope) side(at *ast.BinaryExpr, written ast.Expr, x *eval.Expr) *eval.E
 	if s.condition != at || !isComparison(at) || s.isConstant(written) || isComparison(written) {
 		return x
 	}
+	if shift, ok := ast.Unparen(written).(*ast.BinaryExpr); ok && (shift.Op == token.SHL || shift.Op == token.SHR) && s.isConstant(shift.X) {
+		return x // like a comparison it has no type of its own, so generated code cannot show it
+	}
 	return eval.Shown(x)
 }
 
