@@ -494,6 +494,21 @@ func lifeAtWaitPause(c *btimpl.Chunk) {
 
 // lifeAtHunt ticks the agents that rest at task(Hunt{tries: 2}).
 func lifeAtHunt(c *btimpl.Chunk) {
+	w, now := btimpl.World[*Pond](c), c.Now
+	for _, i := range c.List {
+		c.Position = i
+		s := btimpl.StateAt[lifeState](c, i)
+		if w.speciesOf(i) == SpeciesFrog && w.threatWithin(i, 3.0) {
+			lifeResume(c, i, lifeFromWhenIsKindFrogYes, 0)
+		} else if now < s.readyAt.Get() {
+			*btimpl.LocalsAt[lifeLocals](c, i) = lifeLocals{held: false}
+			lifeResume(c, i, lifeFromWhenHungry04Failed, 0)
+		}
+	}
+}
+
+// lifeExplainAtHunt ticks, with notes for Why, agents that rest at task(Hunt{tries: 2}).
+func lifeExplainAtHunt(c *btimpl.Chunk) {
 	r, w, now := &c.Run, btimpl.World[*Pond](c), c.Now
 	for _, i := range c.List {
 		c.Position = i
@@ -558,7 +573,7 @@ func lifeCall(c *btimpl.Chunk, from int) {
 var lifeRoutes = []btimpl.Route{
 	{Place: lifeWaitPause, Loop: lifeAtWaitPause},
 	{Place: lifeHunt, Legs: []btimpl.Leg{
-		{Loop: lifeAtHunt, Wait: lifeFromWhenHungry04Called, Want: btimpl.Yes, Locals: lifeLocals{held: false}},
+		{Loop: lifeAtHunt, Explained: lifeExplainAtHunt, Wait: lifeFromWhenHungry04Called, Want: btimpl.Yes, Locals: lifeLocals{held: false}},
 		{Notes: []btimpl.Note{{Node: lifeTimeoutHunt, Part: 1, Yes: true}}, Loop: lifeAtHunt2},
 	}},
 	{Place: lifeSitInTheSun, Loop: lifeAtSitInTheSun},
@@ -679,5 +694,5 @@ var lifeShape = btimpl.Shape{
 		{Row: lifeHunt, Kind: "task", Name: "task(Hunt{tries: 2})", Parent: lifeTimeoutHunt, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"hunt"}}}},
 		{Row: lifeSitInTheSun, Kind: "task", Name: "sit in the sun", Leaf: "bask", Parent: lifeSelect, Flags: btimpl.Rests | btimpl.Named | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}, Text: "task(bask, halt: wake) as \"sit in the sun\","},
 	},
-	Lines: btimpl.Lines{Files: []string{"pond.bt"}, Nodes: "6 7 14 14 14 14 8 8 9", Calls: "25:9 28:9 8:-7 13:8 55:-7 2:-7 2:-7 12:9 5:-2 13:8 18:-2 15:-2 47:-7 34:5 13:9 23:9 43:9 25:-7 27:8 2:8 30:-7 46:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"pond.bt"}, Nodes: "6 7 14 14 14 14 8 8 9", Calls: "25:9 28:9 8:-7 13:8 55:-7 2:-7 2:-7 12:9 5:-2 13:8 18:-2 15:-2 15:-2 47:-7 34:5 13:9 23:9 43:9 25:-7 27:8 2:8 30:-7 46:-2", Here: func() {}},
 }

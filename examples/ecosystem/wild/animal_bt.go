@@ -611,6 +611,20 @@ func animalResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 
 // animalAtRepeatWhile ticks the agents that rest at RepeatWhile(alive).
 func animalAtRepeatWhile(c *btimpl.Chunk) {
+	w := btimpl.World[*World](c)
+	for _, i := range c.List {
+		c.Position = i
+		s := btimpl.StateAt[animalState](c, i)
+		s.out = 0
+		if uint8(w.speciesOf(i)) != uint8(SpeciesPrey) {
+			*btimpl.LocalsAt[animalLocals](c, i) = animalLocals{resumed: false}
+			animalResume(c, i, animalFromWhenIsKindPreyFailed, 0)
+		}
+	}
+}
+
+// animalExplainAtRepeatWhile ticks, with notes for Why, agents that rest at RepeatWhile(alive).
+func animalExplainAtRepeatWhile(c *btimpl.Chunk) {
 	r, w := &c.Run, btimpl.World[*World](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -625,6 +639,18 @@ func animalAtRepeatWhile(c *btimpl.Chunk) {
 
 // animalAtFlee ticks the agents that rest at task(flee).
 func animalAtFlee(c *btimpl.Chunk) {
+	w := btimpl.World[*World](c)
+	for _, i := range c.List {
+		c.Position = i
+		if uint8(w.speciesOf(i)) != uint8(SpeciesPrey) {
+			*btimpl.LocalsAt[animalLocals](c, i) = animalLocals{resumed: true}
+			animalResume(c, i, animalFromWhenIsKindPreyFailed, 0)
+		}
+	}
+}
+
+// animalExplainAtFlee ticks, with notes for Why, agents that rest at task(flee).
+func animalExplainAtFlee(c *btimpl.Chunk) {
 	r, w := &c.Run, btimpl.World[*World](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -637,6 +663,22 @@ func animalAtFlee(c *btimpl.Chunk) {
 
 // animalAtNest ticks the agents that rest at task(nest, halt: abandonNest).
 func animalAtNest(c *btimpl.Chunk) {
+	w, now := btimpl.World[*World](c), c.Now
+	for _, i := range c.List {
+		c.Position = i
+		s := btimpl.StateAt[animalState](c, i)
+		if w.speciesOf(i) == SpeciesPrey {
+			*btimpl.LocalsAt[animalLocals](c, i) = animalLocals{resumed: true}
+			animalResume(c, i, animalFromWhenIsKindPreyYes, 0)
+		} else if now < s.readyAt.Get() {
+			*btimpl.LocalsAt[animalLocals](c, i) = animalLocals{resumed: true}
+			animalResume(c, i, animalFromWhenWellFedCooldown2sFailed, 0)
+		}
+	}
+}
+
+// animalExplainAtNest ticks, with notes for Why, agents that rest at task(nest, halt: abandonNest).
+func animalExplainAtNest(c *btimpl.Chunk) {
 	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
 	for _, i := range c.List {
 		c.Position = i
@@ -653,6 +695,25 @@ func animalAtNest(c *btimpl.Chunk) {
 
 // animalAtHunt ticks the agents that rest at task(hunt).
 func animalAtHunt(c *btimpl.Chunk) {
+	w, now := btimpl.World[*World](c), c.Now
+	for _, i := range c.List {
+		c.Position = i
+		s := btimpl.StateAt[animalState](c, i)
+		if w.speciesOf(i) == SpeciesPrey {
+			*btimpl.LocalsAt[animalLocals](c, i) = animalLocals{resumed: true}
+			animalResume(c, i, animalFromWhenIsKindPreyYes, 0)
+		} else if now >= s.readyAt.Get() {
+			*btimpl.LocalsAt[animalLocals](c, i) = animalLocals{resumed: true}
+			animalResume(c, i, animalFromWhenWellFedCooldown2s, 0)
+		} else if uint8(w.speciesOf(i)) != uint8(SpeciesPredator) {
+			*btimpl.LocalsAt[animalLocals](c, i) = animalLocals{resumed: true}
+			animalResume(c, i, animalFromWhenIsKindPredatorNo, 0)
+		}
+	}
+}
+
+// animalExplainAtHunt ticks, with notes for Why, agents that rest at task(hunt).
+func animalExplainAtHunt(c *btimpl.Chunk) {
 	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
 	for _, i := range c.List {
 		c.Position = i
@@ -672,6 +733,28 @@ func animalAtHunt(c *btimpl.Chunk) {
 
 // animalAtDigest ticks the agents that rest at digest.
 func animalAtDigest(c *btimpl.Chunk) {
+	w, now := btimpl.World[*World](c), c.Now
+	for _, i := range c.List {
+		c.Position = i
+		s := btimpl.StateAt[animalState](c, i)
+		if w.speciesOf(i) == SpeciesPrey {
+			*btimpl.LocalsAt[animalLocals](c, i) = animalLocals{resumed: true}
+			animalResume(c, i, animalFromWhenIsKindPreyYes, 0)
+		} else if now >= s.readyAt.Get() {
+			*btimpl.LocalsAt[animalLocals](c, i) = animalLocals{resumed: true}
+			animalResume(c, i, animalFromWhenWellFedCooldown2s, 0)
+		} else if uint8(w.speciesOf(i)) != uint8(SpeciesPredator) {
+			*btimpl.LocalsAt[animalLocals](c, i) = animalLocals{resumed: true}
+			animalResume(c, i, animalFromWhenIsKindPredatorNo, 0)
+		} else if now >= s.deadline.Get() {
+			*btimpl.LocalsAt[animalLocals](c, i) = animalLocals{resumed: true}
+			animalResume(c, i, animalFromDigest, 0)
+		}
+	}
+}
+
+// animalExplainAtDigest ticks, with notes for Why, agents that rest at digest.
+func animalExplainAtDigest(c *btimpl.Chunk) {
 	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
 	for _, i := range c.List {
 		c.Position = i
@@ -694,6 +777,25 @@ func animalAtDigest(c *btimpl.Chunk) {
 
 // animalAtGraze ticks the agents that rest at task(graze).
 func animalAtGraze(c *btimpl.Chunk) {
+	w, now := btimpl.World[*World](c), c.Now
+	for _, i := range c.List {
+		c.Position = i
+		s := btimpl.StateAt[animalState](c, i)
+		if w.speciesOf(i) == SpeciesPrey {
+			*btimpl.LocalsAt[animalLocals](c, i) = animalLocals{resumed: true}
+			animalResume(c, i, animalFromWhenIsKindPreyYes, 0)
+		} else if now >= s.readyAt.Get() {
+			*btimpl.LocalsAt[animalLocals](c, i) = animalLocals{resumed: true}
+			animalResume(c, i, animalFromWhenWellFedCooldown2s, 0)
+		} else if w.speciesOf(i) == SpeciesPredator {
+			*btimpl.LocalsAt[animalLocals](c, i) = animalLocals{resumed: true}
+			animalResume(c, i, animalFromWhenIsKindPredatorYes, 0)
+		}
+	}
+}
+
+// animalExplainAtGraze ticks, with notes for Why, agents that rest at task(graze).
+func animalExplainAtGraze(c *btimpl.Chunk) {
 	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
 	for _, i := range c.List {
 		c.Position = i
@@ -746,31 +848,31 @@ func animalCall(c *btimpl.Chunk, from int) {
 var animalRoutes = []btimpl.Route{
 	{Place: animalRepeatWhile, Legs: []btimpl.Leg{
 		{Wait: animalFromRepeatWhileAliveCalled, Want: btimpl.Yes},
-		{Notes: []btimpl.Note{{Node: animalRepeatWhile, Yes: true}}, Loop: animalAtRepeatWhile, Wait: animalFromWhenIsKindPreyCalled, Want: btimpl.Yes, Locals: animalLocals{resumed: false}},
+		{Notes: []btimpl.Note{{Node: animalRepeatWhile, Yes: true}}, Loop: animalAtRepeatWhile, Explained: animalExplainAtRepeatWhile, Wait: animalFromWhenIsKindPreyCalled, Want: btimpl.Yes, Locals: animalLocals{resumed: false}},
 		{Notes: []btimpl.Note{{Node: animalFlee, Part: 1, Yes: true}}, Wait: animalFromTaskFleeCalled, Want: bt.Success, Locals: animalLocals{resumed: false}},
 		{Counts: []btimpl.Count{{From: animalFlee, To: animalFlee, Status: bt.Success}, {From: animalSelectFlee, To: animalSelectFlee, Status: bt.Success}}},
 	}},
 	{Place: animalFlee, Legs: []btimpl.Leg{
 		{Wait: animalFromRepeatWhileAliveCalled, Want: btimpl.Yes},
-		{Notes: []btimpl.Note{{Node: animalRepeatWhile, Yes: true}}, Loop: animalAtFlee, Wait: animalFromWhenIsKindPreyCalled, Want: btimpl.Yes, Locals: animalLocals{resumed: true}},
+		{Notes: []btimpl.Note{{Node: animalRepeatWhile, Yes: true}}, Loop: animalAtFlee, Explained: animalExplainAtFlee, Wait: animalFromWhenIsKindPreyCalled, Want: btimpl.Yes, Locals: animalLocals{resumed: true}},
 		{Notes: []btimpl.Note{{Node: animalFlee, Part: 1, Yes: true}}, Wait: animalFromTaskFleeCalled, Want: bt.Running, Locals: animalLocals{resumed: true}},
 	}},
 	{Place: animalNest, Legs: []btimpl.Leg{
 		{Wait: animalFromRepeatWhileAliveCalled, Want: btimpl.Yes},
-		{Notes: []btimpl.Note{{Node: animalRepeatWhile, Yes: true}}, Loop: animalAtNest, Wait: animalFromWhenWellFedCooldown2sCalled, Want: btimpl.Yes, Locals: animalLocals{resumed: true}},
+		{Notes: []btimpl.Note{{Node: animalRepeatWhile, Yes: true}}, Loop: animalAtNest, Explained: animalExplainAtNest, Wait: animalFromWhenWellFedCooldown2sCalled, Want: btimpl.Yes, Locals: animalLocals{resumed: true}},
 		{Notes: []btimpl.Note{{Node: animalBreed, Part: 1, Yes: true}}, Wait: animalFromTaskNestHaltAbandonNestCalled, Want: bt.Running, Locals: animalLocals{resumed: true}},
 	}},
 	{Place: animalHunt, Legs: []btimpl.Leg{
 		{Wait: animalFromRepeatWhileAliveCalled, Want: btimpl.Yes},
-		{Notes: []btimpl.Note{{Node: animalRepeatWhile, Yes: true}}, Loop: animalAtHunt, Wait: animalFromTaskHuntCalled, Want: bt.Running, Locals: animalLocals{resumed: true}},
+		{Notes: []btimpl.Note{{Node: animalRepeatWhile, Yes: true}}, Loop: animalAtHunt, Explained: animalExplainAtHunt, Wait: animalFromTaskHuntCalled, Want: bt.Running, Locals: animalLocals{resumed: true}},
 	}},
 	{Place: animalDigest, Legs: []btimpl.Leg{
 		{Wait: animalFromRepeatWhileAliveCalled, Want: btimpl.Yes},
-		{Notes: []btimpl.Note{{Node: animalRepeatWhile, Yes: true}}, Loop: animalAtDigest},
+		{Notes: []btimpl.Note{{Node: animalRepeatWhile, Yes: true}}, Loop: animalAtDigest, Explained: animalExplainAtDigest},
 	}},
 	{Place: animalGraze, Legs: []btimpl.Leg{
 		{Wait: animalFromRepeatWhileAliveCalled, Want: btimpl.Yes},
-		{Notes: []btimpl.Note{{Node: animalRepeatWhile, Yes: true}}, Loop: animalAtGraze, Wait: animalFromTaskGrazeCalled, Want: bt.Running, Locals: animalLocals{resumed: true}},
+		{Notes: []btimpl.Note{{Node: animalRepeatWhile, Yes: true}}, Loop: animalAtGraze, Explained: animalExplainAtGraze, Wait: animalFromTaskGrazeCalled, Want: bt.Running, Locals: animalLocals{resumed: true}},
 	}},
 }
 
@@ -932,5 +1034,5 @@ var animalShape = btimpl.Shape{
 		{Row: animalDigest, Kind: "Wait", Name: "digest", Parent: animalSequenceHunt, Flags: btimpl.Rests | btimpl.Named | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: animalGraze, Kind: "task", Name: "task(graze)", Leaf: "graze", Parent: animalSelectFlee, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Text: "task(graze),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"animal.bt"}, Nodes: "5 6 7 8 16 16 16 9 9 9 10", Calls: "30:6 26:13 17:-9 9:10 14:-4 15:6 11:-3 1:-3 9:3 62:-4 2:13 2:10 2:-4 2:8 2:6 2:-4 2:-3 2:3 2:-3 2:1 2:6 12:-9 6:-3 16:-9 6:-3 13:-9 6:-3 16:-3 13:-3 12:-3 38:6 20:-9 15:-4 83:13 28:-9 12:10 15:-9 20:-4 17:8 19:6 24:-4 18:-3 6:-3 12:3 23:-3 7:-3 24:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"animal.bt"}, Nodes: "5 6 7 8 16 16 16 9 9 9 10", Calls: "30:6 26:13 17:-9 9:10 14:-4 15:6 11:-3 1:-3 9:3 62:-4 2:13 2:10 2:-4 2:8 2:6 2:-4 2:-3 2:3 2:-3 2:1 2:6 12:-9 6:-3 13:-9 6:-3 16:-9 6:-3 16:-9 6:-3 13:-9 6:-3 13:-9 6:-3 16:-3 16:-3 13:-3 12:-3 12:-3 14:-3 38:6 20:-9 15:-4 83:13 28:-9 12:10 15:-9 20:-4 17:8 19:6 24:-4 18:-3 6:-3 12:3 23:-3 7:-3 24:1", Here: func() {}},
 }

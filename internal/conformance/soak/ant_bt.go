@@ -1629,6 +1629,22 @@ func antAtScout(c *btimpl.Chunk) {
 
 // antAtAllStep ticks the agents that rest at All.
 func antAtAllStep(c *btimpl.Chunk) {
+	w, now := btimpl.World[*Colony](c), c.Now
+	for _, i := range c.List {
+		c.Position = i
+		s := btimpl.StateAt[antState](c, i)
+		if now >= s.readyAt.Get() && w.chance(i, 0.1) {
+			antResume(c, i, antFromWhenChance01Yes, 0)
+		} else if w.chance(i, 0.002) {
+			antResume(c, i, antFromWhenChance0002Yes, 0)
+		} else if now < s.readyAt2.Get() {
+			antResume(c, i, antFromWhenOftenCooldownPauseFailed, 0)
+		}
+	}
+}
+
+// antExplainAtAllStep ticks, with notes for Why, agents that rest at All.
+func antExplainAtAllStep(c *btimpl.Chunk) {
 	r, w, now := &c.Run, btimpl.World[*Colony](c), c.Now
 	for _, i := range c.List {
 		c.Position = i
@@ -1679,6 +1695,22 @@ func antAtAllStep2(c *btimpl.Chunk) {
 
 // antAtDig ticks the agents that rest at task(dig, halt: abandon).
 func antAtDig(c *btimpl.Chunk) {
+	w, now := btimpl.World[*Colony](c), c.Now
+	for _, i := range c.List {
+		c.Position = i
+		s := btimpl.StateAt[antState](c, i)
+		if now >= s.readyAt.Get() && w.chance(i, 0.1) {
+			antResume(c, i, antFromWhenChance01Yes, 0)
+		} else if w.chance(i, 0.002) {
+			antResume(c, i, antFromWhenChance0002Yes, 0)
+		} else if now < s.readyAt2.Get() {
+			antResume(c, i, antFromWhenOftenCooldownPauseFailed, 0)
+		}
+	}
+}
+
+// antExplainAtDig ticks, with notes for Why, agents that rest at task(dig, halt: abandon).
+func antExplainAtDig(c *btimpl.Chunk) {
 	r, w, now := &c.Run, btimpl.World[*Colony](c), c.Now
 	for _, i := range c.List {
 		c.Position = i
@@ -1842,11 +1874,11 @@ var antRoutes = []btimpl.Route{
 	{Place: antStep, Loop: antAtStep},
 	{Place: antScout, Loop: antAtScout},
 	{Place: antAllStep, Running: antHaul, Legs: []btimpl.Leg{
-		{Loop: antAtAllStep, Wait: antFromWhenOftenCooldownPauseCalled, Want: btimpl.Yes},
+		{Loop: antAtAllStep, Explained: antExplainAtAllStep, Wait: antFromWhenOftenCooldownPauseCalled, Want: btimpl.Yes},
 		{Notes: []btimpl.Note{{Node: antTimeoutStep, Part: 1, Yes: true}}, Loop: antAtAllStep2},
 	}},
 	{Place: antDig, Legs: []btimpl.Leg{
-		{Loop: antAtDig, Wait: antFromWhenOftenCooldownPauseCalled, Want: btimpl.Yes},
+		{Loop: antAtDig, Explained: antExplainAtDig, Wait: antFromWhenOftenCooldownPauseCalled, Want: btimpl.Yes},
 		{Notes: []btimpl.Note{{Node: antTimeoutStep, Part: 1, Yes: true}}, Loop: antAtDig2, Wait: antFromTaskDigHaltAbandonCalled, Want: bt.Running},
 	}},
 	{Place: antRaceSocketTool, Running: antPause, Loop: antAtRaceSocketTool},
@@ -2059,7 +2091,7 @@ var antShape = btimpl.Shape{
 		{Row: antStep3, Kind: "task", Name: "task(Step{Run: 4})", Parent: antCustomStep, At: "at3", Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"step"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue2"}, Mask: 1}}},
 		{Row: antPause, Kind: "Wait", Name: "Wait(pause)", Parent: antRaceSocketTool, At: "at4", Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "Wait(pause),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"ant.bt"}, Nodes: "2 3 3 3 3 3 4 4 4 5 6 6 6 6 6 8 9 10 10 10 10 11", Calls: "61:26 4:27 9:19 4:16 4:14 4:10 8:3 4:5 43:-11 20:-8 11:-2 54:-11 2:-11 2:19 7:-11 2:19 29:26 6:25 13:-8 2:-2 30:-8 2:-2 30:14 23:-8 2:-2 25:14 23:-8 2:-2 16:10 5:-8 2:-2 18:5 3:-2 53:27 11:27 8:27 15:27 23:19 38:16 4:14 13:10 6:3 3:5 41:26 3:27 9:26 27:16 5:14 44:19 13:16 19:14 11:14 37:-11 12:-8 11:26 3:27 26:27 12:27 6:27 1:27 6:27 15:27 42:16 5:14 43:19 29:16 16:16 1:16 24:14 16:14 6:14 1:14 70:10 16:10 8:10 1:10 25:3 5:7 12:5 16:5 6:5 1:5 13:3 1:3 166:29 35:26 3:27 22:26 7:26 1:26 6:25 76:-11 29:-11 31:-11 27:-8 31:-8 20:-2 38:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"ant.bt"}, Nodes: "2 3 3 3 3 3 4 4 4 5 6 6 6 6 6 8 9 10 10 10 10 11", Calls: "61:26 4:27 9:19 4:16 4:14 4:10 8:3 4:5 43:-11 20:-8 11:-2 54:-11 2:-11 2:19 7:-11 2:19 29:26 6:25 13:-8 2:-2 30:-8 2:-2 30:14 23:-8 2:-2 14:-8 2:-2 25:14 23:-8 2:-2 14:-8 2:-2 16:10 5:-8 2:-2 18:5 3:-2 53:27 11:27 8:27 15:27 23:19 38:16 4:14 13:10 6:3 3:5 41:26 3:27 9:26 27:16 5:14 44:19 13:16 19:14 11:14 37:-11 12:-8 11:26 3:27 26:27 12:27 6:27 1:27 6:27 15:27 42:16 5:14 43:19 29:16 16:16 1:16 24:14 16:14 6:14 1:14 70:10 16:10 8:10 1:10 25:3 5:7 12:5 16:5 6:5 1:5 13:3 1:3 166:29 35:26 3:27 22:26 7:26 1:26 6:25 76:-11 29:-11 31:-11 27:-8 31:-8 20:-2 38:-2", Here: func() {}},
 }
 
 // PickTree runs tree Pick for one agent. The zero value is ready to use.

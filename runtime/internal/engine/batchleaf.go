@@ -208,6 +208,7 @@ func resumeList(c *Chunk) {
 			answer = 0 // no status either, but not taken for one of ours
 		}
 		if c.Position = i; c.raised {
+			c.eachHeard(c.List[k:k+1], func() { c.Run.Stop(c.raisedAt) })
 			c.Run.Stop(c.raisedAt)
 		}
 		resume(c, i, entry, answer)

@@ -458,6 +458,17 @@ func beeResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 
 // beeAtFlyHome ticks the agents that rest at task(flyHome).
 func beeAtFlyHome(c *btimpl.Chunk) {
+	w := btimpl.World[*Hive](c)
+	for _, i := range c.List {
+		c.Position = i
+		if w.inside(i) {
+			beeResume(c, i, beeFromWhenTired025Failed, 0)
+		}
+	}
+}
+
+// beeExplainAtFlyHome ticks, with notes for Why, agents that rest at task(flyHome).
+func beeExplainAtFlyHome(c *btimpl.Chunk) {
 	r, w := &c.Run, btimpl.World[*Hive](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -523,7 +534,7 @@ var beeRoutes = []btimpl.Route{
 	{Place: beeFlyHome, Legs: []btimpl.Leg{
 		{Wait: beeFromWhenIsKindDroneCalled},
 		{Notes: []btimpl.Note{{Node: beeHover}}, Wait: beeFromWhenTired025Called, Want: btimpl.Yes},
-		{Notes: []btimpl.Note{{Node: beeSequenceFlyHome, Yes: true}}, Loop: beeAtFlyHome, Wait: beeFromTaskFlyHomeCalled, Want: bt.Running},
+		{Notes: []btimpl.Note{{Node: beeSequenceFlyHome, Yes: true}}, Loop: beeAtFlyHome, Explained: beeExplainAtFlyHome, Wait: beeFromTaskFlyHomeCalled, Want: bt.Running},
 	}},
 }
 
@@ -636,5 +647,5 @@ var beeShape = btimpl.Shape{
 		{Row: beeSip, Kind: "act", Name: "act(sip)", Leaf: "sip", Score: "score(appeal)", Parent: beeScoredSip, Text: "score(appeal) => act(sip),"},
 		{Row: beeDance, Kind: "act", Name: "act(dance(1, 2, 3))", Leaf: "dance", Score: "score(0.5)", Parent: beeScoredSip, Text: "score(0.5) => act(dance(1, 2, 3)),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"hive.bt"}, Nodes: "6 7 8 8 8 9 10 11", Calls: "23:2 17:-3 5:-3 19:4 9:-2 12:2 41:-3 2:9 6:-8 3:-3 2:6 2:4 7:-3 2:2 5:-2 3:2 5:-2 12:-3 34:-7 4:-3 8:-3 33:-7 16:9 16:8 5:-9 4:-8 12:-7 8:-3 9:6 8:-3 24:4 17:-3 6:-3 14:-2 17:2 13:2 12:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"hive.bt"}, Nodes: "6 7 8 8 8 9 10 11", Calls: "23:2 17:-3 5:-3 19:4 9:-2 12:2 41:-3 2:9 6:-8 3:-3 2:6 2:4 7:-3 2:2 5:-2 3:2 5:-2 12:-3 11:-3 34:-7 4:-3 8:-3 33:-7 16:9 16:8 5:-9 4:-8 12:-7 8:-3 9:6 8:-3 24:4 17:-3 6:-3 14:-2 17:2 13:2 12:-2", Here: func() {}},
 }

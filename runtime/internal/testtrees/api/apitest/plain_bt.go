@@ -1272,6 +1272,17 @@ func paradeResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 
 // paradeAtMarch ticks the agents that rest at task(march).
 func paradeAtMarch(c *btimpl.Chunk) {
+	w := btimpl.World[*World](c)
+	for _, i := range c.List {
+		c.Position = i
+		if !w.alarmed(i) {
+			paradeResume(c, i, paradeFromWhenAlarmedNo, 0)
+		}
+	}
+}
+
+// paradeExplainAtMarch ticks, with notes for Why, agents that rest at task(march).
+func paradeExplainAtMarch(c *btimpl.Chunk) {
 	r, w := &c.Run, btimpl.World[*World](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -1283,6 +1294,17 @@ func paradeAtMarch(c *btimpl.Chunk) {
 
 // paradeAtMarch2 ticks the agents that rest at task(march).
 func paradeAtMarch2(c *btimpl.Chunk) {
+	w := btimpl.World[*World](c)
+	for _, i := range c.List {
+		c.Position = i
+		if w.alarmed(i) {
+			paradeResume(c, i, paradeFromWhenAlarmedYes, 0)
+		}
+	}
+}
+
+// paradeExplainAtMarch2 ticks, with notes for Why, agents that rest at task(march).
+func paradeExplainAtMarch2(c *btimpl.Chunk) {
 	r, w := &c.Run, btimpl.World[*World](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -1316,10 +1338,10 @@ func paradeCall(c *btimpl.Chunk, from int) {
 // paradeRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
 var paradeRoutes = []btimpl.Route{
 	{Place: paradeMarch, Legs: []btimpl.Leg{
-		{Loop: paradeAtMarch, Wait: paradeFromTaskMarchCalled, Want: bt.Running},
+		{Loop: paradeAtMarch, Explained: paradeExplainAtMarch, Wait: paradeFromTaskMarchCalled, Want: bt.Running},
 	}},
 	{Place: paradeMarch2, Legs: []btimpl.Leg{
-		{Loop: paradeAtMarch2, Wait: paradeFromTaskMarchCalled2, Want: bt.Running},
+		{Loop: paradeAtMarch2, Explained: paradeExplainAtMarch2, Wait: paradeFromTaskMarchCalled2, Want: bt.Running},
 	}},
 }
 
@@ -1414,7 +1436,7 @@ var paradeShape = btimpl.Shape{
 		{Row: paradeMarch, Kind: "task", Name: "task(march)", Leaf: "march", When: "when(alarmed)", Parent: paradeSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Parts: []btimpl.Part{{Text: "alarmed"}}, Text: "when(alarmed) => task(march),"},
 		{Row: paradeMarch2, Kind: "task", Name: "task(march)", Leaf: "march", Parent: paradeSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Text: "task(march),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"plain.bt"}, Nodes: "29 30 31", Calls: "45:3 5:-2 17:2 38:3 7:2 16:-2 11:-2 43:3 17:-2 19:2 14:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"plain.bt"}, Nodes: "29 30 31", Calls: "45:3 5:-2 17:2 38:3 7:2 16:-2 11:-2 11:-2 11:-2 43:3 17:-2 19:2 14:-2", Here: func() {}},
 }
 
 // SquareTree runs tree Square for one agent. The zero value is ready to use.
@@ -1687,6 +1709,29 @@ func squareAtMarch(c *btimpl.Chunk) {
 			squareResume(c, i, squareFromSocketBand2, 0)
 		} else if s.at2 != squareSocketBand {
 			squareResume(c, i, squareFromSocketBand, 0)
+		} else if !btimpl.SocketHolds(&s.socket) {
+			squareResume(c, i, squareFromSocketBandNo2, 0)
+		} else if status := btimpl.TickSocket(r, squareSocketBand, &s.plugs, &s.socket, w, i, now, true); status != bt.Running {
+			squareResume(c, i, squareFromSocketBand, 0)
+		} else if !btimpl.SocketHolds(&s.socket) {
+			squareResume(c, i, squareFromSocketBandNo, 0)
+		}
+	}
+}
+
+// squareExplainAtMarch ticks, with notes for Why, agents that rest at task(march).
+func squareExplainAtMarch(c *btimpl.Chunk) {
+	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
+	for _, i := range c.List {
+		c.Position = i
+		s := btimpl.StateAt[squareState](c, i)
+		r.Count(squareMarch, bt.Running)
+		if s.at2 < squareBeforeSocketBand || s.at2 > squareSocketBand {
+			squareResume(c, i, squareFromAllRunning, 0)
+		} else if !btimpl.Swapped(r, &s.plugs, &s.socket, "Band") {
+			squareResume(c, i, squareFromSocketBand2, 0)
+		} else if s.at2 != squareSocketBand {
+			squareResume(c, i, squareFromSocketBand, 0)
 		} else if !r.Asked(squareSocketBand, 0, btimpl.SocketHolds(&s.socket)) {
 			squareResume(c, i, squareFromSocketBandNo2, 0)
 		} else if status := btimpl.TickSocket(r, squareSocketBand, &s.plugs, &s.socket, w, i, now, true); status != bt.Running {
@@ -1716,7 +1761,7 @@ var squareRoutes = []btimpl.Route{
 	{Place: squareAll, Running: squareSocketBand, Loop: squareAtAll},
 	{Place: squareMarch, Running: squareSocketBand, Legs: []btimpl.Leg{
 		{Wait: squareFromTaskMarchCalled, Want: bt.Running},
-		{Loop: squareAtMarch},
+		{Loop: squareAtMarch, Explained: squareExplainAtMarch},
 	}},
 }
 
@@ -1825,5 +1870,5 @@ var squareShape = btimpl.Shape{
 		{Row: squareMarch, Kind: "task", Name: "task(march)", Leaf: "march", Parent: squareAll, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
 		{Row: squareSocketBand, Kind: "Socket", Name: "Socket(Band)", Parent: squareAll, At: "at2", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Band"}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"plain.bt"}, Nodes: "36 36 36", Calls: "79:3 39:3 163:3", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"plain.bt"}, Nodes: "36 36 36", Calls: "79:3 39:3 186:3", Here: func() {}},
 }

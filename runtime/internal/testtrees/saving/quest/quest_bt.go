@@ -1615,6 +1615,30 @@ func questAtStep3(c *btimpl.Chunk) {
 
 // questAtStepAll ticks the agents that rest at task(StepAll("fight")).
 func questAtStepAll(c *btimpl.Chunk) {
+	w, now := btimpl.World[*World](c), c.Now
+	for _, i := range c.List {
+		c.Position = i
+		s := btimpl.StateAt[questState](c, i)
+		if now >= s.readyAt.Get() && w.Chance(i, "danger", 4) {
+			questResume(c, i, questFromWhenChanceDanger4Yes, 0)
+		} else if now < s.readyAt2.Get() || !w.Mood(i, 0) {
+			questResume(c, i, questFromWhenMood0CooldownNo, 0)
+		} else if s.tried >= 3 {
+			questResume(c, i, questFromScoredFailed2, 0)
+		} else if s.order[s.tried] == 0 {
+			questResume(c, i, questFromTaskStepBribe, 0)
+		} else if s.order[s.tried] == 1 {
+			questResume(c, i, questFromTaskStepBeg, 0)
+		} else if s.order[s.tried] != 2 {
+			questResume(c, i, questFromScoredFailed, 0)
+		} else if s.left <= 0 {
+			questResume(c, i, questFromRetry3Failed, 0)
+		}
+	}
+}
+
+// questExplainAtStepAll ticks, with notes for Why, agents that rest at task(StepAll("fight")).
+func questExplainAtStepAll(c *btimpl.Chunk) {
 	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
 	for _, i := range c.List {
 		c.Position = i
@@ -1939,7 +1963,7 @@ var questRoutes = []btimpl.Route{
 	{Place: questStep2, Loop: questAtStep2},
 	{Place: questStep3, Loop: questAtStep3},
 	{Place: questStepAll, Legs: []btimpl.Leg{
-		{Loop: questAtStepAll, Wait: questFromTaskStepAllFightCalled, Want: bt.Running},
+		{Loop: questAtStepAll, Explained: questExplainAtStepAll, Wait: questFromTaskStepAllFightCalled, Want: bt.Running},
 	}},
 	{Place: questAllTravel, Running: questDig, Loop: questAtAllTravel},
 	{Place: questWait200ms, Loop: questAtWait200ms},
@@ -2350,7 +2374,7 @@ var questShape = btimpl.Shape{
 		{Row: questLength, Kind: "Wait", Name: "Wait(Length)", Parent: questRandomStep, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: questCustomErrandBehavior, Kind: "Custom", Name: "Custom(ErrandBehavior())", Parent: questSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket2"}}}, Text: "Custom(ErrandBehavior()),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"quest.bt"}, Nodes: "5 6 6 7 8 9 10 10 12 13 14 15 15 15 15 17 17 17 17 18 19 19 19 20 20 20 20 20 21", Calls: "48:26 25:29 4:28 9:11 12:3 28:-29 6:29 19:32 18:31 8:-26 13:-25 14:-20 12:-9 31:11 28:11 5:11 7:-4 25:6 20:8 12:5 7:-2 13:3 5:3 52:8 13:-29 2:-26 2:-25 2:-20 2:-9 2:-4 2:-2 22:-29 2:-26 2:-25 2:-20 2:-9 2:-4 2:-2 12:32 8:-29 2:-26 2:-25 2:-20 2:-9 2:-4 2:-2 12:31 6:-29 2:-26 2:-25 2:-20 2:-9 2:-4 2:-2 18:26 4:-26 2:-25 2:-20 2:-9 2:-4 2:-2 16:-25 2:-20 2:-9 2:-4 2:-2 12:24 2:-20 2:-9 2:-4 2:-2 12:21 2:-20 2:-9 2:-4 2:-2 28:11 6:-9 2:-4 2:-2 21:11 6:-9 2:-4 2:-2 22:-4 2:-2 12:6 8:-4 2:-2 12:5 6:-4 2:-2 12:3 4:-2 46:28 16:28 16:28 6:28 36:27 26:28 7:28 3:28 8:28 16:28 38:27 15:28 15:11 11:28 13:26 26:21 12:-29 3:-26 3:-25 3:-20 3:-9 3:-4 7:29 32:33 14:32 14:31 15:30 9:29 1:29 33:28 14:26 3:26 58:24 29:19 35:11 14:13 25:11 8:11 3:11 72:8 25:6 14:5 9:-7 1:-6 1:-5 38:3 13:3 29:29 29:3 44:29 29:3 42:34 19:-29 20:-29 15:-26 20:-26 15:-25 20:-25 15:-20 27:21 26:-20 15:-9 20:-9 15:-4 23:-4 16:-4 15:-2 29:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"quest.bt"}, Nodes: "5 6 6 7 8 9 10 10 12 13 14 15 15 15 15 17 17 17 17 18 19 19 19 20 20 20 20 20 21", Calls: "48:26 25:29 4:28 9:11 12:3 28:-29 6:29 19:32 18:31 8:-26 13:-25 14:-20 12:-9 31:11 28:11 5:11 7:-4 25:6 20:8 12:5 7:-2 13:3 5:3 52:8 13:-29 2:-26 2:-25 2:-20 2:-9 2:-4 2:-2 22:-29 2:-26 2:-25 2:-20 2:-9 2:-4 2:-2 12:32 8:-29 2:-26 2:-25 2:-20 2:-9 2:-4 2:-2 12:31 6:-29 2:-26 2:-25 2:-20 2:-9 2:-4 2:-2 18:26 4:-26 2:-25 2:-20 2:-9 2:-4 2:-2 16:-25 2:-20 2:-9 2:-4 2:-2 12:24 2:-20 2:-9 2:-4 2:-2 12:21 2:-20 2:-9 2:-4 2:-2 28:11 6:-9 2:-4 2:-2 21:11 6:-9 2:-4 2:-2 22:-4 2:-2 22:-4 2:-2 12:6 8:-4 2:-2 12:5 6:-4 2:-2 12:3 4:-2 46:28 16:28 16:28 6:28 36:27 26:28 7:28 3:28 8:28 16:28 38:27 15:28 15:11 11:28 13:26 26:21 12:-29 3:-26 3:-25 3:-20 3:-9 3:-4 7:29 32:33 14:32 14:31 15:30 9:29 1:29 33:28 14:26 3:26 58:24 29:19 35:11 14:13 25:11 8:11 3:11 72:8 25:6 14:5 9:-7 1:-6 1:-5 38:3 13:3 29:29 29:3 44:29 29:3 42:34 19:-29 20:-29 15:-26 20:-26 15:-25 20:-25 15:-20 27:21 26:-20 15:-9 20:-9 15:-4 23:-4 16:-4 15:-2 29:-2", Here: func() {}},
 }
 
 // ErrandTree runs tree Errand for one agent. The zero value is ready to use.

@@ -1187,6 +1187,38 @@ func wideDrillAt02(c *btimpl.Chunk) {
 			wideDrillResume(c, i, wideDrillFromSocketExtra2, 0)
 		} else if s.at2 != wideDrillSocketExtra {
 			wideDrillResume(c, i, wideDrillFromSocketExtra, 0)
+		} else if !btimpl.SocketHolds(&s.socket) {
+			wideDrillResume(c, i, wideDrillFromSocketExtraNo2, 0)
+		} else if status := btimpl.TickSocket(r, wideDrillSocketExtra, &s.plugs, &s.socket, w, i, now, true); status != bt.Running {
+			wideDrillResume(c, i, wideDrillFromSocketExtra, 0)
+		} else if !btimpl.SocketHolds(&s.socket) {
+			wideDrillResume(c, i, wideDrillFromSocketExtraNo, 0)
+		} else {
+			r.CountUp(wideDrillSocketExtra, wideDrillRepeatSocketExtra, bt.Running)
+			if wideDrillBeforeForever2 <= s.at3 && s.at3 <= wideDrill3 {
+				wideDrillResume(c, i, wideDrillFromForeverAgain, 0)
+			}
+		}
+	}
+}
+
+// wideDrillExplainAt0 ticks, with notes for Why, agents that rest at 0.
+func wideDrillExplainAt0(c *btimpl.Chunk) {
+	r, w, now := &c.Run, btimpl.World[*Dice](c), c.Now
+	for _, i := range c.List {
+		c.Position = i
+		s := btimpl.StateAt[wideDrillState](c, i)
+		r.CountUp(wideDrill0, wideDrillRetry, bt.Running)
+		if s.at2 < wideDrillBeforeRepeatSocketExtra || s.at2 > wideDrillSocketExtra {
+			wideDrillResume(c, i, wideDrillFromAnyRunning, 0)
+		} else if s.at2 < wideDrillRepeatSocketExtra || s.at2 > wideDrillSocketExtra {
+			wideDrillResume(c, i, wideDrillFromRepeat2, 0)
+		} else if s.left2 <= 0 {
+			wideDrillResume(c, i, wideDrillFromRepeat22, 0)
+		} else if !btimpl.Swapped(r, &s.plugs, &s.socket, "Extra") {
+			wideDrillResume(c, i, wideDrillFromSocketExtra2, 0)
+		} else if s.at2 != wideDrillSocketExtra {
+			wideDrillResume(c, i, wideDrillFromSocketExtra, 0)
 		} else if !r.Asked(wideDrillSocketExtra, 0, btimpl.SocketHolds(&s.socket)) {
 			wideDrillResume(c, i, wideDrillFromSocketExtraNo2, 0)
 		} else if status := btimpl.TickSocket(r, wideDrillSocketExtra, &s.plugs, &s.socket, w, i, now, true); status != bt.Running {
@@ -1258,7 +1290,7 @@ var wideDrillRoutes = []btimpl.Route{
 	{Place: wideDrillAny, Loop: wideDrillAtAny},
 	{Place: wideDrill0, Running: wideDrillAny, Legs: []btimpl.Leg{
 		{Loop: wideDrillAt0, Wait: wideDrillFrom0Called, Want: bt.Running},
-		{Loop: wideDrillAt02},
+		{Loop: wideDrillAt02, Explained: wideDrillExplainAt0},
 	}},
 	{Place: wideDrill1, Running: wideDrillAny, Loop: wideDrillAt1},
 }
@@ -1461,7 +1493,7 @@ var wideDrillShape = btimpl.Shape{
 		{Row: wideDrillCommit3, Kind: "Commit", Name: "Commit", Parent: wideDrillFallback2, Flags: btimpl.Holding | btimpl.Repeats},
 		{Row: wideDrill3, Kind: "task", Name: "3", Leaf: "RollAll", Parent: wideDrillCommit3, Flags: btimpl.Rests | btimpl.Named | btimpl.Repeats},
 	},
-	Lines: btimpl.Lines{Files: []string{"drill.bt"}, Nodes: "13 14 14 14 14 14 15 15 16 16 16 16 16", Calls: "82:15 68:8 17:5 45:18 2:15 2:5 35:8 148:18 55:15 107:8 15:5", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"drill.bt"}, Nodes: "13 14 14 14 14 14 15 15 16 16 16 16 16", Calls: "82:15 68:8 17:5 45:18 2:15 2:5 35:8 180:18 55:15 107:8 15:5", Here: func() {}},
 }
 
 // ShortTree runs tree Short for one agent. The zero value is ready to use.
