@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"sync"
 	"testing"
 	"time"
 
@@ -134,6 +135,21 @@ func TestTimeAndSignals(t *testing.T) {
 			if longest := len(slices.MaxFunc(runs, func(a, b []*history.HistoryEvent) int { return len(a) - len(b) })); longest > 3*maxEvents {
 				t.Errorf("one of %d runs has %d events", len(runs), longest)
 			}
+		},
+		"the last tick runs once while signals pour in": func(t *trial) {
+			t.start(`WaitUntil(signal: Stop), act(say("last")), act(dawdle)`, tree{})
+			t.signal(testtrees.Stop)
+			var senders sync.WaitGroup
+			for range 3 {
+				senders.Go(func() {
+					for t.client.SignalWorkflow(t.Context(), t.Name(), "", "noise", nil) == nil {
+						time.Sleep(20 * time.Millisecond)
+					}
+				})
+			}
+			t.wantEnd(bt.Succeeded, "last")
+			senders.Wait()
+			t.wantCalls("last", 1)
 		},
 		"a job that began in an earlier run can be canceled": func(t *trial) {
 			t.start(`Race => { `+countPings+`, task(Work{Name: "slow"}), WaitUntil(signal: Stop) }, Idle`, tree{MaxEvents: 1})

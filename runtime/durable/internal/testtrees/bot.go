@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/btgen/btgen/runtime/bt"
 	"github.com/btgen/btgen/runtime/dyn"
@@ -112,6 +113,7 @@ var Names = dyn.Registry[*Base, *Bot]{
 	"Shift": dyn.Struct(Shift{}), "Work": dyn.Struct(Work{}), "Listen": dyn.Struct(Listen{}), "Search": dyn.Struct(Search{}),
 	"counted":  func(_ *Base, bot *Bot) int { return bot.Count },
 	"overload": func(_ *Base, bot *Bot) { bot.Load = strings.Repeat("x", 2<<20) },
+	"dawdle":   func(*Base, *Bot) { time.Sleep(200 * time.Millisecond) },
 	"explode":  func(*Base, *Bot) { panic("bang") },
 	"stumble":  func(*Base, *Bot) error { return errors.New("a stone") },
 	"poll": func(base *Base, bot *Bot) bt.Status {
