@@ -2,6 +2,7 @@ package engine
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/btgen/btgen/internal/shape"
@@ -129,7 +130,11 @@ func (r *recorder) askToStop(v *visit, cause bt.Cause) {
 // stop notes that whatever runs from one row to another has been canceled. A branch that was not wanted anyway keeps that as its cause.
 func (r *recorder) stop(t *treeRecord, first, last int, cause bt.Cause) {
 	for _, v := range t.visits[first : last+1] {
-		if v == nil || !v.running {
+		if v == nil {
+			continue
+		}
+		if !v.running {
+			r.stopPlugged(v, cause) // a socket's first tick may have been cut short
 			continue
 		}
 		if !v.unwanted {
@@ -145,10 +150,14 @@ func (r *recorder) stop(t *treeRecord, first, last int, cause bt.Cause) {
 // stopBelow is stop for all that is below a node.
 func (r *recorder) stopBelow(v *visit, cause bt.Cause) {
 	r.stop(v.tree, v.node+1, v.tree.Nodes[v.node].Last, cause)
+	r.stopPlugged(v, cause)
+	v.child = 0
+}
+
+func (r *recorder) stopPlugged(v *visit, cause bt.Cause) {
 	for _, inner := range v.plugged {
 		r.stop(inner, 1, len(inner.Nodes)-1, cause)
 	}
-	v.child = 0
 }
 
 func (r *recorder) returned(depth, node int, status bt.Status) {
@@ -181,7 +190,11 @@ func (r *recorder) returned(depth, node int, status bt.Status) {
 
 // failed notes where a node's failure began: with that of the child which has returned last, or else with itself.
 func (r *recorder) failed(v, latest *visit) {
-	if v.cause = v.itself(r.now); v.err == "" && latest.last() == bt.Failure {
+	switch v.cause = v.itself(r.now); {
+	case v.err != "":
+	case len(v.plugged) > 0 && r.cutShort(v.plugged[len(v.plugged)-1]):
+		v.cause = r.lastError
+	case latest.last() == bt.Failure:
 		v.cause = latest.cause
 	}
 	if v.row().Is(shape.MayBeOut) {
@@ -217,7 +230,7 @@ func (r *recorder) finish(control state.Control, before *record) *record {
 	r.endAsking(false)
 	top := r.top.visits[0]
 	if r.status = Status(control); control&state.Outcome == state.Failed {
-		if r.cause = r.lastError; top.latest.last() == bt.Failure && control&state.Broken == 0 && !r.cutShort() {
+		if r.cause = r.lastError; top.latest.last() == bt.Failure && control&state.Broken == 0 && !r.cutShort(r.top) {
 			r.cause = top.latest.cause
 		}
 	}
@@ -231,8 +244,10 @@ func (r *recorder) finish(control state.Control, before *record) *record {
 	return r.record
 }
 
-// cutShort reports whether an error has ended the tick of a strict tree.
-func (r *recorder) cutShort() bool { return r.top.Shape.Strict && r.lastError.Error != "" }
+// cutShort reports whether an error has ended the tick of a tree, because that is strict.
+func (r *recorder) cutShort(t *treeRecord) bool {
+	return t.Shape.Strict && r.lastError.Error != "" && strings.HasPrefix(r.lastError.ID, t.site.prefix)
+}
 
 // findStopped finds the nodes below one that runs which no longer do, though nothing in the tick has shown that.
 func (r *recorder) findStopped(v *visit, cause bt.Cause) {
