@@ -3,6 +3,7 @@ package engine
 import (
 	"log/slog"
 	"slices"
+	"sort"
 
 	"github.com/btgen/btgen/runtime/bt"
 	"github.com/btgen/btgen/runtime/internal/follow"
@@ -30,8 +31,9 @@ type wish struct {
 }
 
 // explainedFrom returns the index of the first agent at position i or later, and whether it is at i.
+// It reads only positions, since workers write the rest.
 func (x *explaining) explainedFrom(i int) (int, bool) {
-	return slices.BinarySearchFunc(x.explained, i, func(e explained, i int) int { return e.position - i })
+	return sort.Find(len(x.explained), func(k int) int { return i - x.explained[k].position })
 }
 
 // changeExplanation does so at once or, from a leaf, when the tick ends.
