@@ -29,7 +29,7 @@ type restored[W, A any] struct {
 
 func (t *registered[W, A]) restore(s saved) (a *restored[W, A], migration bt.Migration, err error) {
 	a = &restored[W, A]{registered: t}
-	if a.agent, err = decodeAgent[A](s.Agent); err != nil {
+	if a.agent, err = decodeAgent[A](s.Agent, s.Tree == nil); err != nil {
 		return nil, migration, err
 	}
 	_, loaded := btimpl.Parts(&a.tree)

@@ -1,6 +1,7 @@
 package durable
 
 import (
+	"bytes"
 	"encoding"
 	"encoding/json"
 	"fmt"
@@ -8,9 +9,14 @@ import (
 )
 
 // decodeAgent returns the agent that data describes. With no data it is the zero value, or a pointer to one.
-func decodeAgent[A any](data json.RawMessage) (agent A, err error) {
+// An unknown field is a mistake in a workflow's input, but in saved data it is one that a deploy has removed.
+func decodeAgent[A any](data json.RawMessage, isInput bool) (agent A, err error) {
 	if len(data) > 0 {
-		if err := json.Unmarshal(data, &agent); err != nil {
+		decoder := json.NewDecoder(bytes.NewReader(data))
+		if isInput {
+			decoder.DisallowUnknownFields()
+		}
+		if err := decoder.Decode(&agent); err != nil {
 			return agent, fmt.Errorf("the agent's data is no %T: %w", agent, err)
 		}
 	}

@@ -1,6 +1,7 @@
 package durable_test
 
 import (
+	"context"
 	"strings"
 	"testing"
 
@@ -10,6 +11,8 @@ import (
 	"github.com/btgen/btgen/runtime/bt"
 	"github.com/btgen/btgen/runtime/durable"
 	"github.com/btgen/btgen/runtime/durable/internal/testtrees"
+	"github.com/btgen/btgen/runtime/dyn"
+	"github.com/btgen/btgen/runtime/internal/state"
 )
 
 // elsewhere sends the agent's jobs to a task queue that a deploy leaves alone.
@@ -23,6 +26,16 @@ func (t *trial) startJobWorker(body string) {
 	check(t, durable.Register(w, tree{Behavior: load(t, body), Jobs: []durable.Job{durable.Handle(t.work)}}))
 	check(t, w.Start())
 	t.Cleanup(w.Stop)
+}
+
+// fetching returns a tree that is one job of type J.
+func fetching[J any, PJ interface {
+	*J
+	state.Jobber
+}](t *trial, run func(context.Context, *J) error) tree {
+	program, err := dyn.Registry[*testtrees.Base, *bot]{"Fetch": dyn.Struct(*new(J))}.Load("test.bt", []byte(`tree Test(*Base, *Bot) { task(Fetch) }`))
+	check(t, err)
+	return tree{Behavior: program.Behavior(), Jobs: []durable.Job{durable.Handle[J, PJ](run)}}
 }
 
 func TestDeploys(t *testing.T) {
@@ -63,6 +76,34 @@ func TestDeploys(t *testing.T) {
 			t.awaitCalls("began slow one", 1)
 			t.deploy(`act(say("new"))`, tree{Jobs: []durable.Job{}})
 			t.wantEnd(bt.Succeeded, "new")
+		},
+		"a job whose fields have changed starts anew": func(t *trial) {
+			{
+				type Fetch struct{ bt.Job }
+				t.start("", fetching(t, func(ctx context.Context, _ *Fetch) error { return t.work(ctx, &work{Name: "slow"}) }))
+			}
+			t.awaitCalls("began slow", 1)
+			type Fetch struct {
+				bt.Job
+				Found int
+			}
+			t.deploy("", fetching(t, func(context.Context, *Fetch) error { t.base.Note("new"); return nil }))
+			t.wantEnd(bt.Succeeded)
+			t.wantCalls("new", 1)
+		},
+		"a plugged tree migrates too": func(t *trial) {
+			plugged := func(body string) tree {
+				options := t.elsewhere()
+				options.Plugs = map[string]bt.Behavior[*testtrees.Base, *bot]{"tool": load(t, body)}
+				return options
+			}
+			t.startJobWorker(`Idle`)
+			t.start(`Socket(tool)`, plugged(one+`, act(say("old"))`))
+			t.awaitCalls("began slow one", 1)
+			t.deploy(`Socket(tool)`, plugged(`act(say("skipped")), `+one+`, act(say("new"))`))
+			close(t.release)
+			t.wantEnd(bt.Succeeded, "slow one succeeded 2", "new")
+			t.wantCalls("began slow one", 1)
 		},
 		"an older worker leaves an agent alone, and loses no signal": func(t *trial) {
 			const body = `act(say("new")), Repeat(2) => { WaitUntil(signal: Ping), act(count) }`

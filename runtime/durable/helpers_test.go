@@ -85,13 +85,15 @@ func (t *trial) work(ctx context.Context, job *work) error {
 // workerOptions make a change of workers and a cancellation quick.
 var workerOptions = worker.Options{StickyScheduleToStartTimeout: time.Second, MaxHeartbeatThrottleInterval: 100 * time.Millisecond}
 
-// deploy replaces the worker with one that runs this body.
+// deploy replaces the worker with one that runs this body, or the Behavior in options.
 func (t *trial) deploy(body string, options tree) {
 	t.Helper()
 	if t.worker != nil {
 		t.worker.Stop()
 	}
-	options.Behavior, options.World = load(t, body), t.base
+	if options.World = t.base; options.Behavior == nil {
+		options.Behavior = load(t, body)
+	}
 	if options.Jobs == nil {
 		options.Jobs = []durable.Job{durable.Handle(t.work)}
 	}

@@ -3,6 +3,7 @@ package durable_test
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"sync"
 	"testing"
@@ -204,11 +205,10 @@ func TestFaults(t *testing.T) {
 		"no period": fails(`Forever => { act(count) }`, "give it a Period"),
 		"wrong input": func(t *trial) {
 			t.deploy(`Idle`, tree{})
-			t.startWith("a string")
-			if _, err := t.wait(); err == nil {
-				t.Fatal("no error")
-			} else {
-				t.wantText(err.Error(), "the agent's data is no *testtrees.Bot")
+			for want, input := range map[string]any{"cannot unmarshal string": "a string", `unknown field "Cuont"`: map[string]int{"Cuont": 1}} {
+				t.startWith(input)
+				_, err := t.wait()
+				t.wantText(fmt.Sprint(err), "the agent's data is no *testtrees.Bot", want)
 			}
 		},
 	})
