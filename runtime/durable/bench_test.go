@@ -16,7 +16,7 @@ import (
 // Each agent wants a decision as soon as a timer can fire, which is more than the server can give.
 // The rate is that of a window in which all agents run. Processor times are those of whole processes.
 func BenchmarkDecisions(b *testing.B) {
-	const agents, window = 500, 6 * time.Second
+	const agents, window = 800, 5 * time.Second
 	for workers := 1; workers <= 2; workers++ {
 		b.Run(fmt.Sprint("workers=", workers), func(b *testing.B) {
 			server := testserver.Start(b)

@@ -144,10 +144,10 @@ func TestBadFlagsAreRefused(t *testing.T) {
 // One worker advances one zone at a time, so all of the run that is not a step is lost to it:
 // loading, saving, crossing, and waiting for Temporal.
 func BenchmarkZones(b *testing.B) {
-	server := testserver.Start(b)
-	startWorker(b, server, b.TempDir())
+	server, folder := testserver.Start(b), b.TempDir()
+	startWorker(b, server, folder)
 	must(runOn(b.Context(), server.Client, Plan{Zones: 1, Animals: 1, Stretches: 1, Steps: 1}))(b) // until the worker is up
-	plan := Plan{Zones: 2, Animals: 100_000, Stretches: 2, Steps: 300, Seed: 1}
+	plan := Plan{Zones: 1, Animals: 100_000, Stretches: 4, Steps: 300, Seed: 1}
 	var ticking time.Duration
 	for b.Loop() {
 		ticking += must(runOn(b.Context(), server.Client, plan))(b).Ticking
@@ -156,4 +156,19 @@ func BenchmarkZones(b *testing.B) {
 	b.ReportMetric(ticking.Seconds()*1000/stretches, "ticking-ms/stretch")
 	b.ReportMetric((b.Elapsed()-ticking).Seconds()*1000/stretches, "other-ms/stretch")
 	b.ReportMetric(100*(1-ticking.Seconds()/b.Elapsed().Seconds()), "%-not-ticking")
+	var stored int64
+	for _, name := range must(filepath.Glob(folder + "/*/stretch3-*"))(b) {
+		stored += must(os.Stat(name))(b).Size()
+	}
+	b.ReportMetric(float64(stored)/1e6/float64(b.N*plan.Zones), "MB/stretch")
+}
+
+// The zones are all but empty, so this is the time that one workflow takes to hand out and collect its activities.
+func BenchmarkMostZones(b *testing.B) {
+	server := testserver.Start(b)
+	testserver.Spawn(b, "-server", server.Address, "-worker", "-store", b.TempDir(), "-slots=100")
+	for b.Loop() {
+		must(runOn(b.Context(), server.Client, Plan{Zones: mostZones, Animals: 1, Stretches: 1, Steps: 1}))(b)
+	}
+	b.ReportMetric(b.Elapsed().Seconds()/float64(2*b.N), "s/stretch") // counting at the end is a second round
 }
