@@ -21,6 +21,7 @@ func Check(files []*syntax.File, binder Binder) (map[*syntax.Tree]*Tree, diag.Li
 
 func (c *checker) check(files []*syntax.File) (map[*syntax.Tree]*Tree, diag.List) {
 	home := c.declare(files)
+	home.brokenKinds = home.brokenKinds || c.partial
 
 	var tops []top
 	for _, file := range files {
@@ -77,6 +78,7 @@ type checker struct {
 	variablesIn map[*syntax.Block]map[string]*ast.Ident // see outOfScope
 	measuring   []*subtree                              // the path that measure is on
 	uses        map[*syntax.Node][]Use                  // nil unless it is for Survey
+	partial     bool                                    // see SurveyAlone
 }
 
 func newChecker(binder Binder) *checker {

@@ -57,7 +57,7 @@ func (f *frame) reportUnknownSubtree(use *syntax.Node) {
 	name := use.Name
 	d := diag.Errorf(name.Pos(), "unknown subtree %q", name.Name)
 	if use.Package == nil {
-		if !f.home.broken[name.Name] {
+		if !f.home.broken[name.Name] && !f.partial {
 			f.report(f.unknownSubtree(d, use))
 		}
 		return

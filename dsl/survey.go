@@ -26,7 +26,17 @@ type Use struct {
 
 // Survey is [Check] for an editor, which also wants to know what each node can see.
 func Survey(files []*syntax.File, binder Binder) Findings {
+	return newChecker(binder).survey(files)
+}
+
+// SurveyAlone is [Survey] for a file whose companions are not known. They may declare any subtree and any kind.
+func SurveyAlone(file *syntax.File, binder Binder) Findings {
 	c := newChecker(binder)
+	c.partial = true
+	return c.survey([]*syntax.File{file})
+}
+
+func (c *checker) survey(files []*syntax.File) Findings {
 	c.uses = map[*syntax.Node][]Use{}
 	trees, problems := c.check(files)
 	return Findings{trees, problems, c.uses}

@@ -113,6 +113,7 @@ func (g *generator) generate(pkg *load.Package) error {
 		if err != nil {
 			return err
 		}
+		pkg.CheckOutputs()
 		for k, file := range pkg.Files {
 			if !pkg.Generates(file) {
 				continue
@@ -121,9 +122,6 @@ func (g *generator) generate(pkg *load.Package) error {
 			switch {
 			case err != nil:
 				return err
-			case !load.Replaceable(change.Old):
-				pkg.Problems.Add(diag.Errorf(file.Pos(), "this file would become %s, which btgen did not write", change.Path).
-					WithFix("rename one of them"))
 			case outputs != nil && !bytes.Equal(load.Normalize(change.Old), outputs[k]):
 				change.New = outputs[k]
 				changes = append(changes, change)

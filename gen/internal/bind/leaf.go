@@ -166,8 +166,15 @@ func resultsOf(fn *types.Func) (value types.Type, fallible, ok bool) {
 	return value, fallible, count <= 1
 }
 
-// bindLeaf binds a callee that takes the tree's parameters.
-func (s *scope) bindLeaf(f form, c *callee) (*dsl.Operand, *problem) {
+// leafFit is how a leaf fills a role.
+type leafFit struct {
+	result
+	fallible, takesTask bool
+	out                 types.Type // the element of a batch leaf's out slice, or nil
+}
+
+// fitLeaf takes from c.rest the parameters that the tree fills by itself, and reports whether the signature fits.
+func (s *scope) fitLeaf(f form, c *callee) (leafFit, bool) {
 	value, fallible, ok := resultsOf(c.fn)
 	task := s.runtimeType("Task")
 	if c.batch {
@@ -184,24 +191,30 @@ func (s *scope) bindLeaf(f form, c *callee) (*dsl.Operand, *problem) {
 		}
 	}
 	r, fits := s.read(f, value)
-	if !ok || !fits || c.batch && !f.batch || takesTask && !f.task || fallible && f.infallible || c.generic() || out == nil && s.strayOut(c) {
+	refused := c.batch && !f.batch || takesTask && !f.task || fallible && f.infallible || c.generic() || out == nil && s.strayOut(c)
+	return leafFit{r, fallible, takesTask, out}, ok && fits && !refused
+}
+
+// bindLeaf binds a callee that takes the tree's parameters.
+func (s *scope) bindLeaf(f form, c *callee) (*dsl.Operand, *problem) {
+	r, fits := s.fitLeaf(f, c)
+	if !fits {
 		return nil, s.misfit(f, c)
 	}
-
 	bound, p := s.calleeOperand(c)
 	if p != nil {
 		return nil, p
 	}
 	bound.Convert, bound.Unsigned = r.convert, r.unsigned
-	if out != nil {
-		if bound.Type, p = s.typeCode(c.name, out); p != nil {
+	if r.out != nil {
+		if bound.Type, p = s.typeCode(c.name, r.out); p != nil {
 			return nil, p
 		}
 	}
 	if p := s.leafArguments(c, bound); p != nil {
 		return nil, p
 	}
-	return &dsl.Operand{Name: c.fn.Name(), Result: r.kind, Batch: c.batch, Fallible: fallible, TakesTask: takesTask, Ref: bound}, nil
+	return &dsl.Operand{Name: c.fn.Name(), Result: r.kind, Batch: c.batch, Fallible: r.fallible, TakesTask: r.takesTask, Ref: bound}, nil
 }
 
 // calleeOperand returns how a leaf is called, without its arguments.
@@ -241,7 +254,8 @@ func (s *scope) misfit(f form, c *callee) *problem {
 	case invalid(c.fn.Signature()):
 		return s.broken(c.name, name, c.fn)
 	case c.call == nil && !c.method && c.fn.Signature().Params().Len() == 0 && !c.generic():
-		return p.fixf("it does not take the tree's parameters, so call it as plain Go: %s()", types.ExprString(c.name))
+		return p.fixf("it does not take the tree's parameters, so call it as plain Go: %s()", types.ExprString(c.name)).
+			edit(c.name.End(), c.name.End(), "()")
 	case f.results == nil:
 		return p.fixf("want %s", f.values)
 	case c.generic():

@@ -36,7 +36,7 @@ func (b *Binder) checkNames(report dsl.Report) {
 			d.Message += "which Go has a meaning for"
 		case pos.IsValid():
 			d.Message += "which the package already has"
-			d.Notes = []diag.Note{{Pos: pos, Message: name + " is here"}}
+			d.Notes = []diag.Note{{Pos: b.pkg.WithLine(pos), Message: name + " is here"}}
 		default:
 			origins[name], b.public[name] = from, true
 			return

@@ -8,6 +8,9 @@ import (
 	"go/token"
 	"go/types"
 	"strings"
+	"sync"
+
+	"github.com/btgen/btgen/dsl/diag"
 )
 
 // check sets Types, once. Errors in the user's Go matter only where a tree meets them.
@@ -15,6 +18,17 @@ func (p *Package) check() {
 	if p.Types != nil {
 		return
 	}
+	name := checkedName{p.Path, p.tested != nil}
+	if p.checked = p.loader.Cache.checked[name]; p.Types == nil {
+		p.checkDeclarations()
+		p.loader.Cache.checked[name] = p.checked
+	}
+	if p.resetScope(); p.stubErr != nil {
+		p.Problems.Add(diag.Errorf(p.Files[0].Pos(), "%v", p.stubErr))
+	}
+}
+
+func (p *Package) checkDeclarations() {
 	p.checking = true
 	defer func() { p.checking = false }()
 	p.collectNames()
@@ -26,6 +40,10 @@ func (p *Package) check() {
 	config.IgnoreFuncBodies = true
 	p.stubFiles = p.stubs()
 	p.Types, _ = config.Check(p.Path, p.Fset, append(p.compiledFiles(), p.stubFiles...), nil)
+	for _, name := range p.Types.Scope().Names() {
+		p.objects = append(p.objects, p.Types.Scope().Lookup(name))
+	}
+	p.gobFaults = sync.OnceValue(p.findGobFaults)
 }
 
 // checkBodies checks the package anew, whole and with these outputs, as far as its errors allow.

@@ -12,11 +12,23 @@ import (
 // CheckGob reports the structs that encoding/gob would save without their fields, if the package imports it.
 // A struct that embeds a tree gets the tree's MarshalBinary, which gob takes for that of the whole.
 func (p *Package) CheckGob() {
+	for _, fault := range p.gobFaults() {
+		p.Problems.Add(diag.Errorf(p.WithLine(fault.field.Pos()), "%s embeds %s, so encoding/gob would save the tree and lose the other fields", fault.owner, fault.field.Name()).
+			WithFix("give the field a name, or give the struct GobEncode and GobDecode methods"))
+	}
+}
+
+type gobFault struct {
+	owner string
+	field *types.Var
+}
+
+func (p *Package) findGobFaults() (faults []gobFault) {
 	files := p.compiledFiles()
 	if !slices.ContainsFunc(files, func(file *ast.File) bool {
 		return slices.ContainsFunc(file.Imports, func(spec *ast.ImportSpec) bool { return ImportPath(spec) == "encoding/gob" })
 	}) {
-		return
+		return nil
 	}
 	info := p.checkBodies(p.stubFiles) // a struct may be declared inside a function
 	for _, file := range files {
@@ -30,12 +42,12 @@ func (p *Package) CheckGob() {
 				t, name = info.Defs[spec.Name].Type(), spec.Name.Name
 			}
 			if field := savedAlone(t); field != nil {
-				p.Problems.Add(diag.Errorf(p.WithLine(field.Pos()), "%s embeds %s, so encoding/gob would save the tree and lose the other fields", name, field.Name()).
-					WithFix("give the field a name, or give the struct GobEncode and GobDecode methods"))
+				faults = append(faults, gobFault{name, field})
 			}
 			return true
 		})
 	}
+	return faults
 }
 
 // savedAlone returns the embedded field from which a struct of several fields gets a tree's MarshalBinary, or nil.

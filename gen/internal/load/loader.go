@@ -12,12 +12,8 @@ import (
 	"errors"
 	"fmt"
 	"go/build"
-	"go/importer"
 	"go/types"
-	"io"
 	"maps"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -40,35 +36,42 @@ type Config struct {
 	Sources *diag.Sources
 	// Show returns the name that diagnostics give a file.
 	Show func(path string) string
+
+	Cache   *Cache            // may be nil
+	Unsaved map[string][]byte // text in place of the files at these absolute paths, which need not exist
+	// DespiteErrors gives types to a package whose Go files have syntax errors too, as far as they could be parsed.
+	DespiteErrors bool
 }
 
 type loader struct {
 	Config
-	target   build.Context
-	listed   map[string]*packages.Package // nil for a path that was asked for in vain
-	sources  map[string]*Package          // the packages that are checked from source
-	parsed   map[string]*Package          // those, and the ones that are only searched for declarations
-	compiled types.Importer
+	target  build.Context
+	listed  map[string]*packages.Package // nil for a path that was asked for in vain
+	sources map[string]*Package          // the packages that are checked from source
+	parsed  map[string]*Package          // those, and the ones that are only searched for declarations
 }
 
 // Load returns a package for each directory, followed by those of its tests that have trees.
 // One with errors in its files, or without a .bt file in this build, has no types.
 func Load(ctx context.Context, config Config) ([]*Package, error) {
 	l := &loader{Config: config, listed: map[string]*packages.Package{}, sources: map[string]*Package{}, parsed: map[string]*Package{}}
-	l.compiled = importer.ForCompiler(l.Sources.FileSet, "gc", func(path string) (io.ReadCloser, error) { return os.Open(l.listed[path].ExportFile) })
+	if l.Cache == nil {
+		l.Cache = NewCache(l.Sources.FileSet)
+	}
+	l.Cache.unsaved = l.Unsaved
 	var err error
-	if l.target, err = l.buildContext(ctx); err != nil {
+	if l.target, err = ask(ctx, &l.Cache.target, func() (build.Context, error) { return l.buildContext(ctx) }); err != nil {
 		return nil, err
 	}
 	var all []*Package
 	for _, dir := range l.Dirs {
-		pkg, err := l.read(l.Module.importPath(dir), dir)
+		pkg, err := l.read(l.Module.ImportPath(dir), dir)
 		if err != nil {
 			return nil, err
 		}
 		all = append(append(all, pkg), pkg.tests...)
 	}
-	wanted := slices.DeleteFunc(slices.Clone(all), func(p *Package) bool { return len(p.Files) == 0 || p.unreadable })
+	wanted := slices.DeleteFunc(slices.Clone(all), func(p *Package) bool { return len(p.Files) == 0 || p.unreadable && !l.DespiteErrors })
 	if len(wanted) == 0 {
 		return all, nil
 	}
@@ -78,6 +81,7 @@ func Load(ctx context.Context, config Config) ([]*Package, error) {
 	if err := l.listImports(ctx); err != nil {
 		return nil, err
 	}
+	l.Cache.keepTypesOf(l.sources)
 	runtime, err := l.Import(emit.RuntimePath)
 	if err != nil {
 		return nil, fmt.Errorf("generated code needs %s: %w", emit.RuntimePath, err)
@@ -105,10 +109,7 @@ func (l *loader) listImports(ctx context.Context) error {
 		if err != nil || len(missing) == 0 {
 			return err
 		}
-		roots, err := packages.Load(&packages.Config{
-			Context: ctx, Dir: l.Module.Dir, Env: append(os.Environ(), l.system()...), BuildFlags: tagFlags(l.Tags),
-			Mode: packages.NeedName | packages.NeedFiles | packages.NeedImports | packages.NeedDeps | packages.NeedExportFile | packages.NeedModule,
-		}, missing...)
+		roots, err := l.list(ctx, missing)
 		if err != nil {
 			return err
 		}
@@ -117,6 +118,7 @@ func (l *loader) listImports(ctx context.Context) error {
 		}
 		for pkg := range packages.Postorder(roots) {
 			l.listed[pkg.ID], all = pkg, append(all, pkg)
+			l.Cache.note(pkg)
 		}
 		if err := l.readSources(all); err != nil {
 			return err
@@ -153,7 +155,7 @@ func (l *loader) missing() ([]string, error) {
 			continue
 		}
 		dir := l.Module.dirOf(path)
-		if dir == "" || !hasTrees(dir) {
+		if dir == "" || !l.Cache.hasTrees(dir) {
 			missing[path] = true
 			continue
 		}
@@ -172,17 +174,15 @@ func isImportPath(path string) bool {
 		!slices.Contains([]string{"C", "unsafe", "all", "cmd", "std", "tool", "work"}, path)
 }
 
-func hasTrees(dir string) bool {
-	entries, _ := os.ReadDir(dir) // the go command reports a directory that cannot be read
-	return slices.ContainsFunc(entries, func(entry os.DirEntry) bool { return filepath.Ext(entry.Name()) == SourceSuffix })
-}
-
 // needsSource reports whether a package's compiled form is missing or may predate what will be generated.
 func (l *loader) needsSource(pkg *packages.Package) bool {
 	switch {
 	case pkg.Dir == "" || pkg.Module == nil:
 		return false
-	case (pkg.Module.Main || l.treesImport(pkg.ID)) && hasTrees(pkg.Dir), pkg.ExportFile == "" && len(pkg.GoFiles) > 0:
+	case (pkg.Module.Main || l.treesImport(pkg.ID)) && l.Cache.hasTrees(pkg.Dir), pkg.ExportFile == "" && len(pkg.GoFiles) > 0:
+		return true
+	case l.Cache.edited[pkg.Dir] || l.Cache.hasUnsavedGo(pkg.Dir):
+		l.Cache.edited[pkg.Dir] = true
 		return true
 	}
 	for _, imported := range pkg.Imports {
@@ -205,7 +205,7 @@ func (l *loader) Import(path string) (*types.Package, error) {
 		source.check()
 		return source.Types, nil
 	case listed != nil && listed.ExportFile != "":
-		return l.compiled.Import(path)
+		return l.Cache.compiled.Import(path)
 	case listed != nil && len(listed.Errors) > 0:
 		return nil, errors.New(strings.Join(strings.Fields(listed.Errors[0].Msg), " "))
 	}

@@ -4,12 +4,10 @@ import (
 	"cmp"
 	"errors"
 	"go/ast"
-	"go/parser"
 	"go/scanner"
 	"go/token"
 	"go/types"
 	"io/fs"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -30,21 +28,13 @@ type Package struct {
 	Problems diag.List
 	Unparsed diag.List // those of the Problems that the parser found in .bt files
 
-	Fset                 *token.FileSet
-	Types, Runtime, Time *types.Package
-
-	// Declared and Imported are those of emit.Package.
-	Declared, Imported map[string]bool
-	// Taken says where the user's files of this build, tests included, declare or import
-	// a name, and Stubbed which names are generated. Both write a method as Type.Method.
-	Taken   map[string]token.Pos
-	Stubbed map[string]bool
+	Fset          *token.FileSet
+	Runtime, Time *types.Package
+	checked
 
 	loader     *loader
 	goFiles    []goFile
-	stubFiles  []*ast.File
 	imports    []string
-	typeErrors []types.Error
 	unreadable bool // a Go file of this build has a syntax error, and may hide any declaration
 	checking   bool
 
@@ -102,22 +92,16 @@ func (l *loader) parse(importPath, dir string) (*Package, error) {
 	if pkg := l.parsed[importPath]; pkg != nil {
 		return pkg, nil
 	}
-	entries, err := os.ReadDir(dir)
+	names, err := l.Cache.list(dir)
 	if err != nil {
 		return nil, err
 	}
-	var names []string
 	present, built := map[string]bool{}, map[string]bool{} // of sources, by the names of their outputs
-	for _, entry := range entries {
-		if name := entry.Name(); !entry.IsDir() && !Ignored(name) {
-			names = append(names, name)
-		}
-	}
 
 	p := &Package{Dir: dir, Path: importPath, Fset: l.Sources.FileSet, loader: l, outputs: map[string][]byte{}}
 	for _, name := range names {
 		if filepath.Ext(name) == SourceSuffix {
-			text, err := syntax.ReadFile(filepath.Join(dir, name))
+			text, err := l.Cache.read(dir, name)
 			if err != nil {
 				return nil, err
 			}
@@ -128,7 +112,7 @@ func (l *loader) parse(importPath, dir string) (*Package, error) {
 		if filepath.Ext(name) != ".go" {
 			continue
 		}
-		text, err := os.ReadFile(filepath.Join(dir, name))
+		text, err := l.Cache.read(dir, name)
 		mayBeOutput := MayBeOutput(name)
 		switch {
 		case mayBeOutput && errors.Is(err, fs.ErrNotExist): // another run has just removed it
@@ -217,18 +201,13 @@ func (l *loader) builds(name string, text []byte) bool {
 }
 
 func (p *Package) readGo(name string, text []byte) {
-	built := p.loader.builds(name, text)
-	file, err := parser.ParseFile(p.Fset, p.loader.Show(filepath.Join(p.Dir, name)), text, parser.SkipObjectResolution)
-	if usesCgo(file) {
-		built = built && p.loader.target.CgoEnabled
-	}
-	test := strings.HasSuffix(name, "_test.go")
-	if list, ok := errors.AsType[scanner.ErrorList](err); ok && built {
-		p.unreadable, p.testsUnreadable = p.unreadable || !test, true
-		p.problemsOf(test).Add(diag.Errorf(p.quote(file, text, list[0].Pos.Offset), "%s", list[0].Msg))
+	file := p.loader.parseGo(p.Dir, name, text)
+	if list, ok := errors.AsType[scanner.ErrorList](file.err); ok && file.built {
+		p.unreadable, p.testsUnreadable = p.unreadable || !file.test, true
+		p.problemsOf(file.test).Add(diag.Errorf(p.quote(file.File, text, list[0].Pos.Offset), "%s", list[0].Msg))
 	}
 	if file.Name.Name != "" {
-		p.goFiles = append(p.goFiles, goFile{file, name, text, built, test})
+		p.goFiles = append(p.goFiles, file.goFile)
 	}
 }
 

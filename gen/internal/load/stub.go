@@ -60,9 +60,7 @@ func (p *Package) Outline(tree func(*syntax.File, *syntax.Tree) emit.Tree) *emit
 func (p *Package) stubs() []*ast.File {
 	p.Stubbed = map[string]bool{}
 	outputs, err := emit.Drafts(p.Outline(p.emptyTree))
-	if err != nil {
-		p.Problems.Add(diag.Errorf(p.Files[0].Pos(), "%v", err))
-	}
+	p.stubErr = err
 	var files []*ast.File
 	for _, text := range outputs {
 		file, _ := parser.ParseFile(p.Fset, stubName, text, parser.SkipObjectResolution) // a header that is no type is reported when it is bound

@@ -42,8 +42,8 @@ func ModuleOf(dir string) (Module, error) {
 	}
 }
 
-// importPath holds for a directory without Go files too, which the go command cannot list.
-func (m Module) importPath(dir string) string {
+// ImportPath holds for a directory without Go files too, which the go command cannot list.
+func (m Module) ImportPath(dir string) string {
 	return path.Join(m.Path, filepath.ToSlash(strings.TrimPrefix(dir, m.Dir)))
 }
 
