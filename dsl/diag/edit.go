@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"unicode"
 )
 
 // Edit is a fix that a program can carry out: Text takes the place of a part of a .bt file.
@@ -51,7 +52,12 @@ func (s *Sources) edits(d Diagnostic) (placed []PlacedEdit) {
 }
 
 func title(old, replacement string) string {
-	shown := func(text string) string { return fmt.Sprintf("%.60s", strings.Join(strings.Fields(text), " ")) }
+	shown := func(text string) string {
+		if text = strings.Join(strings.Fields(text), " "); strings.ContainsFunc(text, unicode.IsLetter) || text == "" || text[0] == '"' {
+			return fmt.Sprintf("%.60s", text)
+		}
+		return fmt.Sprintf("%.60q", text)
+	}
 	switch old, replacement = shown(old), shown(replacement); {
 	case old == "" && replacement == "":
 		return "Write a plain space"

@@ -57,7 +57,7 @@ The exit code is 0 on success, 1 for errors in the input and 2 for wrong usage.`
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(genCommand(), checkCommand(), fmtCommand(), graphCommand(), initCommand(), importCommand())
+	root.AddCommand(genCommand(), checkCommand(), fmtCommand(), graphCommand(), initCommand(), lspCommand(), importCommand())
 	return root
 }
 

@@ -115,10 +115,7 @@ func (s *scope) suggest(p *problem, name string, leaf bool) *problem {
 	}
 	if s.params != nil {
 		if field, _, _ := types.LookupFieldOrMethod(s.params[0], false, s.pkg.Types, name); field != nil && !leaf {
-			if first := s.firstParameter(); first != "" {
-				p.edit(p.pos, p.pos+token.Pos(len(name)), first+"."+name)
-			}
-			return p.fixf("%s", s.throughHeader(name))
+			return s.fixThroughHeader(p, name)
 		}
 	}
 	switch file, test := s.pkg.Elsewhere(name); {
@@ -166,6 +163,14 @@ func (s *scope) firstParameter() string {
 		}
 	}
 	return ""
+}
+
+// fixThroughHeader is for a problem at the bare name of a member.
+func (s *scope) fixThroughHeader(p *problem, member string) *problem {
+	if first := s.firstParameter(); first != "" {
+		p.edit(p.pos, p.pos+token.Pos(len(member)), first+"."+member)
+	}
+	return p.fixf("%s", s.throughHeader(member))
 }
 
 // throughHeader says how to reach a field, or a method that is no leaf, of the tree's first parameter.

@@ -96,13 +96,12 @@ func (s *scope) methodCallee(name *ast.Ident, call *ast.CallExpr) (*callee, *pro
 // method finds a method of the first parameter, or says why a member with this name is none.
 func (s *scope) method(name *ast.Ident) (*types.Func, *problem) {
 	first := s.params[0]
-	object, index, needsPointer := types.LookupFieldOrMethod(first, false, s.pkg.Types, name.Name)
+	object, index, needsPointer := s.pkg.Member(first, name.Name)
 	switch object := object.(type) {
 	case *types.Func:
 		return object, nil
 	case *types.Var:
-		return nil, failf(name, "%s is a field of %s, and a leaf is a function or a method", name.Name, s.spell(first)).
-			fixf("%s", s.throughHeader(name.Name))
+		return nil, s.fixThroughHeader(failf(name, "%s is a field of %s, and a leaf is a function or a method", name.Name, s.spell(first)), name.Name)
 	}
 	switch {
 	case index != nil:

@@ -33,7 +33,7 @@ func (v View) Header() []types.Type {
 
 // Stub returns Go declarations that make a use right, or "". qualify names the packages that they need.
 func (v View) Stub(m Missing, qualify types.Qualifier) string {
-	if v.Header() == nil {
+	if v.Header() == nil || v.s.hasField(leadingName(m.Use)) {
 		return ""
 	}
 	w := &stubWriter{View: v, qualify: qualify}
@@ -52,6 +52,15 @@ func (v View) Stub(m Missing, qualify types.Qualifier) string {
 		return w.structure(name, m.Role, nil)
 	}
 	return w.leaf(name, m, nil)
+}
+
+func leadingName(use ast.Expr) *ast.Ident {
+	for node := range ast.Preorder(use) {
+		if name, ok := node.(*ast.Ident); ok {
+			return name
+		}
+	}
+	return ast.NewIdent("_")
 }
 
 type stubWriter struct {

@@ -229,6 +229,7 @@ type checked struct {
 	stubErr    error
 	typeErrors []types.Error
 	objects    []types.Object
+	members    map[member]types.Object
 	gobFaults  func() []gobFault
 }
 

@@ -43,7 +43,7 @@ func (p *Package) checkDeclarations() {
 	for _, name := range p.Types.Scope().Names() {
 		p.objects = append(p.objects, p.Types.Scope().Lookup(name))
 	}
-	p.gobFaults = sync.OnceValue(p.findGobFaults)
+	p.gobFaults, p.members = sync.OnceValue(p.findGobFaults), map[member]types.Object{}
 }
 
 // checkBodies checks the package anew, whole and with these outputs, as far as its errors allow.
@@ -77,3 +77,29 @@ func (p *Package) Cause(object types.Object) string {
 
 // Reserve returns the first of some positions that belong to no file.
 func (p *Package) Reserve(count int) token.Pos { return p.loader.Sources.Reserve(count) }
+
+// member is a field or a method of a declared type, or of a pointer to it.
+type member struct {
+	of      *types.TypeName
+	pointer bool
+	name    string
+}
+
+// Member is types.LookupFieldOrMethod for a value that is not addressable. That reads through
+// all the methods of a type, and a world may have thousands, so what it finds is kept.
+func (p *Package) Member(t types.Type, name string) (object types.Object, index []int, needsPointer bool) {
+	key, base := member{name: name}, t
+	if pointer, ok := t.(*types.Pointer); ok {
+		key.pointer, base = true, pointer.Elem()
+	}
+	if named, ok := base.(*types.Named); ok && named.TypeArgs() == nil {
+		key.of = named.Obj()
+	}
+	if object := p.members[key]; object != nil {
+		return object, nil, false
+	}
+	if object, index, needsPointer = types.LookupFieldOrMethod(t, false, p.Types, name); object != nil && key.of != nil {
+		p.members[key] = object
+	}
+	return object, index, needsPointer
+}
