@@ -288,19 +288,12 @@ atActRespawn:
 atWhenDeadForceTrue4:
 	s.knows &^= 16
 	s.knows &^= 7
-	if status != bt.Failure {
-		r.CountUp(meleeSwitchWaitRise, meleeCreatureU, bt.Success)
-		goto atEnd
-	}
-	s.at = 0
-	if s.knows&1 == 0 {
-		s.askSequenceWaitRise(r, l, w, agent, now)
+	if status == bt.Failure {
+		s.at = 0
 		goto atSwitchFailed
 	}
-	if btimpl.Auditing(r) {
-		s.auditSequenceWaitRise(r, l, w, agent, now)
-	}
-	goto atSwitchFailed
+	r.CountUp(meleeSwitchWaitRise, meleeCreatureU, bt.Success)
+	goto atEnd
 atWhenDeadForceTrue3:
 	if meleeWaitRise <= s.at && s.at <= meleeBeforeRespawn {
 		s.cancelSwitchWaitRise(r, l, w, agent, now)
@@ -1697,7 +1690,7 @@ var meleeShape = btimpl.Shape{
 		{Row: meleeStepTo2, Kind: "task", Name: "task(StepTo(tile))", Leaf: "StepTo", Parent: meleeForEachStepTo2, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
 		{Row: meleeIdle2, Kind: "Idle", Name: "Idle", Parent: meleeSelectSay, Flags: btimpl.Rests | btimpl.Sleeps, Text: "Select => { @ branches..., Idle },"},
 	},
-	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "7 73 1:6 7 7 7 8 9 0:8 9 10 11 13 76 1:22 0:76/1:22 0:78 78 78 1:22 14 15 15 16 16 0:14 1:14 15 15 16 16 9", Calls: "108:35 24:32 51:28 24:25 141:35 42:32 43:28 2:-17 43:25 5:-17 43:-17 204:28 16:27 37:25 2:25 1:25 19:21 18:19 15:-17 49:-10 1:-10 36:-14 1:-14 42:35 16:34 37:32 2:32 1:32 129:13 7:12 7:11 12:10 7:-13 1:-12 1:-11 9:-10 67:-8 15:-8 43:-4 15:-4 79:7 17:5", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "7 73 1:6 7 7 7 8 9 0:8 9 10 11 13 76 1:22 0:76/1:22 0:78 78 78 1:22 14 15 15 16 16 0:14 1:14 15 15 16 16 9", Calls: "108:35 24:32 51:28 24:25 141:35 42:32 43:28 2:-17 43:25 5:-17 43:-17 204:28 16:27 37:25 2:25 1:25 19:21 18:19 15:-17 49:-10 1:-10 36:-14 1:-14 42:35 16:34 37:32 2:32 1:32 129:13 7:12 7:11 12:10 7:-13 1:-12 1:-11 9:-10 67:-8 15:-8 43:-4 15:-4 72:7 17:5", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree Caster, as a negative length or count does not.
@@ -1956,11 +1949,6 @@ atWhenDeadForceTrue4:
 		goto atEnd
 	}
 	s.at = 0
-	if s.knows&1 == 0 {
-		s.askSequenceWaitRise(r, l, w, agent, now)
-	} else if btimpl.Auditing(r) {
-		s.auditSequenceWaitRise(r, l, w, agent, now)
-	}
 	r.CountUp(casterSwitchWaitRise, casterCreatureU, bt.Failure)
 	goto atEnd
 atWhenDeadForceTrue3:
@@ -2977,7 +2965,7 @@ var casterShape = btimpl.Shape{
 		{Row: casterRelease, Kind: "act", Name: "act(release(target))", Leaf: "release", Parent: casterSequenceWaitDelay, Flags: btimpl.Repeats, Text: "@ ailib.WindUp(u.Spell.Time) => { act(release(target)) },"},
 		{Row: casterIdle2, Kind: "Idle", Name: "Idle", Parent: casterSelectWaitUSpellRest, Flags: btimpl.Rests | btimpl.Repeats | btimpl.Sleeps, Text: "Select => { @ branches..., Idle },"},
 	},
-	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "20 73 1:6 7 7 7 8 9 0:21 21 21 22 80 81 82 1:27 27 27 0:82 1:9", Calls: "543:22 17:20 22:-14 1:-14 61:-10 15:-10 13:-8 15:-8 75:-4 15:-4 66:16 74:13 18:11 97:7 17:5", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "20 73 1:6 7 7 7 8 9 0:21 21 21 22 80 81 82 1:27 27 27 0:82 1:9", Calls: "543:22 17:20 22:-14 1:-14 61:-10 15:-10 13:-8 15:-8 75:-4 15:-4 66:16 74:13 18:11 92:7 17:5", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree Healer, as a negative length or count does not.
@@ -3221,11 +3209,6 @@ atWhenDeadForceTrue4:
 		goto atEnd
 	}
 	s.at = 0
-	if s.knows&1 == 0 {
-		s.askSequenceWaitRise(r, l, w, agent, now)
-	} else if btimpl.Auditing(r) {
-		s.auditSequenceWaitRise(r, l, w, agent, now)
-	}
 	r.CountUp(healerSwitchWaitRise, healerCreatureU, bt.Failure)
 	goto atEnd
 atWhenDeadForceTrue3:
@@ -4020,7 +4003,7 @@ var healerShape = btimpl.Shape{
 		{Row: healerRelease, Kind: "act", Name: "act(release(target))", Leaf: "release", Parent: healerSequenceWaitDelay, Flags: btimpl.Repeats, Text: "@ ailib.WindUp(u.Spell.Time) => { act(release(target)) },"},
 		{Row: healerIdle2, Kind: "Idle", Name: "Idle", Parent: healerSelectAnnounce, Flags: btimpl.Rests | btimpl.Repeats | btimpl.Sleeps, Text: "Select => { @ branches..., Idle },"},
 	},
-	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "28 73 1:6 7 7 7 8 9 0:35/29 80 81 82 1:27 27 27 0:82 1:9", Calls: "428:18 17:16 63:-10 1:-10 1:-10 12:-8 15:-8 75:-4 15:-4 63:12 15:-10 105:7 17:5", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "28 73 1:6 7 7 7 8 9 0:35/29 80 81 82 1:27 27 27 0:82 1:9", Calls: "428:18 17:16 63:-10 1:-10 1:-10 12:-8 15:-8 75:-4 15:-4 63:12 15:-10 100:7 17:5", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree Boss, as a negative length or count does not.
@@ -4295,19 +4278,12 @@ atActRespawn:
 atWhenDeadForceTrue4:
 	s.knows &^= 16
 	s.knows &^= 7
-	if status != bt.Failure {
-		r.CountUp(bossSwitchWaitRise, bossCreatureU, bt.Success)
-		goto atEnd
-	}
-	s.at = 0
-	if s.knows&1 == 0 {
-		s.askSequenceWaitRise(r, l, w, agent, now)
+	if status == bt.Failure {
+		s.at = 0
 		goto atSwitchFailed
 	}
-	if btimpl.Auditing(r) {
-		s.auditSequenceWaitRise(r, l, w, agent, now)
-	}
-	goto atSwitchFailed
+	r.CountUp(bossSwitchWaitRise, bossCreatureU, bt.Success)
+	goto atEnd
 atWhenDeadForceTrue3:
 	if bossWaitRise <= s.at && s.at <= bossBeforeRespawn {
 		status = s.stopSwitchWaitRise(r, l, w, agent, now)
@@ -5977,7 +5953,7 @@ var bossShape = btimpl.Shape{
 		{Row: bossStepTo, Kind: "task", Name: "task(StepTo(tile))", Leaf: "StepTo", Parent: bossForEachStepTo, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
 		{Row: bossIdle2, Kind: "Idle", Name: "Idle", Parent: bossSelectSay, Flags: btimpl.Rests | btimpl.Repeats | btimpl.Sleeps, Text: "Select => { @ branches..., Idle },"},
 	},
-	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "41 73 1:6 7 7 7 8 9 0:42 43 1:22 0:44/1:22 0:45 78 78 78 46 46 80 81 82 1:27 27 27 0:82 46 78 78 78 1:22 14 15 15 16 16 9", Calls: "71:19 120:40 2:-13 38:37 5:-13 39:19 4:-13 36:-13 359:28 16:26 19:19 9:19 43:19 36:40 29:37 82:22 12:33 17:31 83:-11 1:-11 57:-10 15:-10 123:40 16:39 37:37 2:37 1:37 36:19 7:18 12:19 6:19 21:16 8:-14 13:-13 45:10 72:-8 15:-8 78:-4 15:-4 88:7 17:5", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "41 73 1:6 7 7 7 8 9 0:42 43 1:22 0:44/1:22 0:45 78 78 78 46 46 80 81 82 1:27 27 27 0:82 46 78 78 78 1:22 14 15 15 16 16 9", Calls: "71:19 120:40 2:-13 38:37 5:-13 39:19 4:-13 36:-13 359:28 16:26 19:19 9:19 43:19 36:40 29:37 82:22 12:33 17:31 83:-11 1:-11 57:-10 15:-10 123:40 16:39 37:37 2:37 1:37 36:19 7:18 12:19 6:19 21:16 8:-14 13:-13 45:10 72:-8 15:-8 78:-4 15:-4 81:7 17:5", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree Guard, as a negative length or count does not.
@@ -6272,11 +6248,6 @@ atWhenDeadForceTrue4:
 		goto atEnd
 	}
 	s.at = 0
-	if s.knows&1 == 0 {
-		s.askSequenceWaitRise(r, l, w, agent, now)
-	} else if btimpl.Auditing(r) {
-		s.auditSequenceWaitRise(r, l, w, agent, now)
-	}
 	r.CountUp(guardSwitchWaitRise, guardCreatureU, bt.Failure)
 	goto atEnd
 atWhenDeadForceTrue3:
@@ -7556,7 +7527,7 @@ var guardShape = btimpl.Shape{
 		{Row: guardWait1s, Kind: "Wait", Name: "Wait(1s)", Parent: guardSequenceFindPath2, Flags: btimpl.Rests | btimpl.Repeats | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "ForEach(post := u.Route) => { @ ailib.Travel(post), Wait(1s) },"},
 		{Row: guardIdle2, Kind: "Idle", Name: "Idle", Parent: guardSelectSay, Flags: btimpl.Rests | btimpl.Sleeps, Text: "Select => { @ branches..., Idle },"},
 	},
-	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "54 73 1:6 7 7 7 8 9 0:55 56 57 58 58 76 1:22 0:76/1:22 0:78 78 78 1:22 14 15 15 16 16 0:60 60 60 1:14 15 15 16 16 0:60 1:9", Calls: "131:37 24:34 45:28 24:25 133:37 33:34 35:28 3:-17 36:25 7:-17 36:-17 32:21 10:19 4:-17 216:28 16:27 37:25 2:25 1:25 24:21 18:19 15:-17 10:12 4:11 51:-10 1:-10 12:-8 15:-8 38:-4 15:-4 62:37 15:36 36:34 2:34 1:34 32:29 119:7 17:5", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "54 73 1:6 7 7 7 8 9 0:55 56 57 58 58 76 1:22 0:76/1:22 0:78 78 78 1:22 14 15 15 16 16 0:60 60 60 1:14 15 15 16 16 0:60 1:9", Calls: "131:37 24:34 45:28 24:25 133:37 33:34 35:28 3:-17 36:25 7:-17 36:-17 32:21 10:19 4:-17 216:28 16:27 37:25 2:25 1:25 24:21 18:19 15:-17 10:12 4:11 51:-10 1:-10 12:-8 15:-8 38:-4 15:-4 62:37 15:36 36:34 2:34 1:34 32:29 114:7 17:5", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree Pet, as a negative length or count does not.
@@ -7813,19 +7784,12 @@ atActRespawn:
 atWhenDeadForceTrue4:
 	s.knows &^= 16
 	s.knows &^= 7
-	if status != bt.Failure {
-		r.CountUp(petSwitchWaitRise, petCreatureU, bt.Success)
-		goto atEnd
-	}
-	s.at = 0
-	if s.knows&1 == 0 {
-		s.askSequenceWaitRise(r, l, w, agent, now)
+	if status == bt.Failure {
+		s.at = 0
 		goto atSwitchFailed
 	}
-	if btimpl.Auditing(r) {
-		s.auditSequenceWaitRise(r, l, w, agent, now)
-	}
-	goto atSwitchFailed
+	r.CountUp(petSwitchWaitRise, petCreatureU, bt.Success)
+	goto atEnd
 atWhenDeadForceTrue3:
 	if petWaitRise <= s.at && s.at <= petBeforeRespawn {
 		s.cancelSwitchWaitRise(r, l, w, agent, now)
@@ -8945,7 +8909,7 @@ var petShape = btimpl.Shape{
 		{Row: petStepTo2, Kind: "task", Name: "task(StepTo(tile))", Leaf: "StepTo", Parent: petForEachStepTo2, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
 		{Row: petIdle3, Kind: "Idle", Name: "Idle", Parent: petSelectWaitUSwing, Flags: btimpl.Rests, Text: "Select => { @ branches..., Idle },"},
 	},
-	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "66 73 1:6 7 7 7 8 9 0:67 76 1:22 0:76/1:22 0:78 78 78 1:22 14 15 15 16 16 0:68 1:22 0:68/1:22 22 14 15 15 16 16 9", Calls: "100:34 24:31 26:-10 29:24 24:21 102:34 2:-27 4:-10 28:31 5:-27 4:-10 26:-27 4:-10 24:24 2:-13 5:-10 28:21 5:-13 5:-10 28:-13 5:-10 189:34 16:33 37:31 2:31 1:31 28:-27 18:-10 27:24 16:23 37:21 2:21 1:21 19:17 18:15 15:-13 23:-10 11:-10 51:-8 15:-8 38:-4 15:-4 79:7 17:5", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "66 73 1:6 7 7 7 8 9 0:67 76 1:22 0:76/1:22 0:78 78 78 1:22 14 15 15 16 16 0:68 1:22 0:68/1:22 22 14 15 15 16 16 9", Calls: "100:34 24:31 26:-10 29:24 24:21 102:34 2:-27 4:-10 28:31 5:-27 4:-10 26:-27 4:-10 24:24 2:-13 5:-10 28:21 5:-13 5:-10 28:-13 5:-10 189:34 16:33 37:31 2:31 1:31 28:-27 18:-10 27:24 16:23 37:21 2:21 1:21 19:17 18:15 15:-13 23:-10 11:-10 51:-8 15:-8 38:-4 15:-4 72:7 17:5", Here: func() {}},
 }
 
 // MeleeRegistry returns a new registry of all that this package's trees with these parameters use.

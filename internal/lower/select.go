@@ -105,7 +105,7 @@ func (s *selector) assignOutBits() {
 func (s *selector) putOut(branch *node) []ir.Stmt {
 	out := branch.out
 	if out.slot == nil { // nothing depends on the answer, unless that is remembered
-		if branch.recalled == nil || branch.When.Signal != "" {
+		if s.open != nil || branch.recalled == nil || branch.When.Signal != "" {
 			return nil
 		}
 		return branch.askWhen(nil, nil)

@@ -132,39 +132,6 @@ func (f *function) binary(x ir.Binary) (*jen.Statement, int) {
 	return code, level
 }
 
-// addTerms adds the terms of a chain of && or of ||. Ranges may share a bound, and go vet objects to one that is tested twice.
-func addTerms(terms []ir.Expr, op ir.Op, x ir.Expr) []ir.Expr {
-	switch x := x.(type) {
-	case ir.Within:
-		return addTerms(terms, op, inside(x))
-	case ir.Not:
-		if within, ok := x.X.(ir.Within); ok {
-			return addTerms(terms, op, outside(within))
-		}
-		if chain, ok := x.X.(ir.Binary); ok && levels[chain.Op] <= andLevel && chain.Op != op {
-			return addTerms(addTerms(terms, op, ir.Negate(chain.X)), op, ir.Negate(chain.Y))
-		}
-	case ir.Binary:
-		if x.Op == op {
-			return addTerms(addTerms(terms, op, x.X), op, x.Y)
-		}
-		if isPlain(x.X) && isPlain(x.Y) && slices.Contains(terms, ir.Expr(x)) {
-			return terms
-		}
-	}
-	return append(terms, x)
-}
-
-func isPlain(x ir.Expr) bool {
-	switch x := x.(type) {
-	case *ir.Var, ir.Const:
-		return true
-	case ir.Binary:
-		return isPlain(x.X) && isPlain(x.Y)
-	}
-	return false
-}
-
 func (f *function) context(c ir.Context) *jen.Statement {
 	switch c {
 	case ir.TheRun:

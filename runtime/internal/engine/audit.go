@@ -33,3 +33,18 @@ func (l *errorLog) confirm() {
 	}
 	l.suspects = nil
 }
+
+// SetAudit turns the audit on or off. While it is on, nobody sleeps.
+func (b *Batch) SetAudit(on bool) {
+	b.nextAudit = on
+	if !b.busy {
+		b.applyAudit()
+	}
+}
+
+func (b *Batch) applyAudit() {
+	if b.audit != b.nextAudit && b.program != nil {
+		b.wakeAll()
+	}
+	b.audit = b.nextAudit
+}

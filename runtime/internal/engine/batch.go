@@ -79,6 +79,7 @@ type Batch struct {
 
 	quiet            *Run // for finding out who sleeps
 	awake            int
+	debt             int // see putToSleep
 	audit, nextAudit bool
 
 	pool      pool

@@ -22,13 +22,22 @@ type blocks struct {
 // so that the user's columns are read nearly in order.
 func (c *Chunk) tickBlocks() {
 	b := c.batch
-	for c.blocks = (blocks{byPlace: b.Layout.ByPlace, groups: b.Index.Of.Items, controls: b.Controls.Items}); !c.try(tickRestOfBlocks); {
-		rest := c.Word & (math.MaxUint64 << (c.Position - c.Base + 1))
-		c.Word &^= rest
-		c.pending |= rest
-		c.endLoop()
+	if c.blocks = (blocks{byPlace: b.Layout.ByPlace, groups: b.Index.Of.Items, controls: b.Controls.Items}); c.sparse() {
+		c.tickAwake()
+	} else {
+		for !c.try(tickRestOfBlocks) {
+			c.pending |= c.cutLoop()
+		}
 	}
 	c.blocks = blocks{}
+}
+
+// cutLoop ends a loop that a panic has cut short, and returns the agents that it has not reached.
+func (c *Chunk) cutLoop() uint64 {
+	later := c.Word & (math.MaxUint64 << (c.Position - c.Base + 1))
+	c.Word &^= later
+	c.endLoop()
+	return later
 }
 
 // tickRestOfBlocks ticks the agents in c.pending, and then the rest of the chunk's share.
@@ -36,9 +45,6 @@ func tickRestOfBlocks(c *Chunk) {
 	x, routes := &c.batch.Index, c.routes
 	for ; c.pending != 0 || c.share.lo < c.share.hi; c.pending = 0 {
 		if c.pending == 0 {
-			if c.share.lo = c.skipAsleep(c.share.lo); c.share.lo >= c.share.hi {
-				return
-			}
 			block, pending := c.block(c.share.lo)
 			c.Base, c.pending = block*state.Block, pending
 			c.visited += bits.OnesCount64(pending &^ x.Words[block*x.Width+len(routes)])
@@ -57,9 +63,6 @@ func tickRestOfBlocks(c *Chunk) {
 			c.Word, c.group, c.left, c.rested = word, group, c.left[:0], 0
 			if routes[group].Loop(c); c.tally != nil || c.unsure != nil {
 				c.endLoop()
-			}
-			if c.pending == 0 {
-				break
 			}
 		}
 	}

@@ -38,6 +38,8 @@ type Chunk struct {
 	left     []int // the agents that the current loop has resumed, in order
 	finished []int
 	sorter   sorter
+	turns    []turn
+	next     int // among them
 	blocks
 	waiting
 

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"math/bits"
 	"unsafe"
 
 	"github.com/btgen/btgen/runtime/internal/state"
@@ -31,6 +32,15 @@ func (c *Chunk) prefetchEach(positions []int) {
 		if sum += *(*byte)(b.States.At(i)) + b.Controls.Items[i] + byte(b.Index.Of.Items[i]); c.LocalsSize > 0 {
 			sum += *(*byte)(unsafe.Add(c.Locals, uintptr(i)*c.LocalsSize))
 		}
+	}
+	c.prefetched = sum
+}
+
+// prefetchTurns reads the state of the first agent of each turn.
+func (c *Chunk) prefetchTurns() {
+	states, sum := &c.batch.States, byte(0)
+	for _, t := range c.turns {
+		sum += *(*byte)(states.At(int(t.block)*state.Block + bits.TrailingZeros64(t.word)))
 	}
 	c.prefetched = sum
 }

@@ -118,6 +118,7 @@ func (p *Program) Init(behavior snapshot.Behavior, layout *state.Layout, plan Pl
 	for group, place := range layout.Places {
 		p.maySleep[group] = group == state.General || layout.Shape.Nodes[place].Is(shape.Sleeps)
 	}
+	p.maySleep[layout.Idle] = true
 	for _, route := range plan.Routes {
 		route.Legs, route.Running = slices.Clone(route.Legs), cmp.Or(route.Running, route.Place)
 		if p.hasLegs = p.hasLegs || len(route.Legs) > 0; route.Loop != nil {

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"encoding/binary"
 	"math"
 	"math/bits"
 	"time"
@@ -82,28 +83,43 @@ const fewDeadlines = 4
 
 // wakeSpan is wakeDue for one span, and returns its new time.
 func (b *Batch) wakeSpan(span int, now time.Duration) time.Duration {
-	soonest, since, deadlines := state.Never, b.Sleepers.Spans[span], b.Layout.Deadlines
-	unread := len(deadlines) > fewDeadlines || len(b.Layout.Sockets) > 0
-	for first, word := b.sleepersOf(span); word != 0; word &= word - 1 {
-		i := first + bits.TrailingZeros64(word)
-		s, passed, until := b.States.At(i), unread, state.Never
-		for k := 0; k < len(deadlines) && !passed; k++ {
-			// A time before the span's own means nothing to a sleeper.
-			if deadline := (*state.Time)(unsafe.Add(s, deadlines[k])).Get(); deadline > now {
-				until = min(until, deadline)
-			} else {
-				passed = deadline >= since
-			}
+	first, asleep := b.sleepersOf(span)
+	soonest := state.Never
+	b.debt += looksPerSpan
+	if l := b.Layout; len(l.Deadlines) <= fewDeadlines && len(l.Sockets) == 0 {
+		var passed uint64
+		for _, offset := range l.Deadlines {
+			column := unsafe.Add(b.States.At(first), offset)
+			some, next := scanTimes(column, b.States.Size, asleep, b.Sleepers.Spans[span], now)
+			passed, soonest = passed|some, min(soonest, next)
 		}
-		if passed {
-			if until = b.until(i, now); until <= now {
-				b.wake(i)
-				continue
-			}
+		asleep &= passed
+	}
+	for ; asleep != 0; asleep &= asleep - 1 {
+		i := first + bits.TrailingZeros64(asleep)
+		b.debt++
+		if until := b.until(i, now); until <= now {
+			b.wake(i)
+		} else {
+			soonest = min(soonest, until)
 		}
-		soonest = min(soonest, until)
 	}
 	return soonest
+}
+
+// scanTimes reads those of some times, size bytes apart, that have a bit in word. It returns the bits of those from since to now, and the first after now.
+// Any time before since means nothing to a sleeper.
+func scanTimes(times state.Pointer, size uintptr, word uint64, since, now time.Duration) (passed uint64, next time.Duration) {
+	// Counted from just after now, later times are small, and those that have just passed wrap around to the largest.
+	origin := state.Rank(now) + 1
+	recent, least := state.Rank(since)-origin, state.Rank(state.Never)-origin
+	for ; word != 0; word &= word - 1 {
+		ahead := binary.LittleEndian.Uint64((*state.Time)(unsafe.Add(times, uintptr(bits.TrailingZeros64(word))*size))[:]) - origin
+		if least = min(least, ahead); ahead >= recent {
+			passed |= word & -word
+		}
+	}
+	return passed, now + 1 + time.Duration(least)
 }
 
 // until returns the time before which the agent at position i is asleep.
@@ -117,17 +133,36 @@ func (b *Batch) until(i int, now time.Duration) time.Duration {
 	return b.program.until(b.quiet, b.States.At(i), now)
 }
 
+// Falling asleep and waking cost as much as dozens of ticks of an agent that only waits. So that short sleeps cannot make a large batch
+// slower than polling, it keeps an account of that work, in looks at one agent, and of what sleep has saved. In debt it puts nobody to sleep.
+const (
+	looksPerSpan      = 2
+	skipsPerLook      = 24
+	agentsPerFreeLook = 512 // on every tick, so that it tries again
+	mostDebt          = 16  // for each agent, so that a passing rush does not count
+	smallBatch        = 4096
+)
+
 // putToSleep follows a tick. It looks only at those for whom something has changed, since the others are as awake as they were.
 func (b *Batch) putToSleep(some bool, now time.Duration) {
-	s := &b.Sleepers
+	s, n := &b.Sleepers, b.Len()
+	skipped := n - b.awake
+	if some {
+		skipped = b.chosen.count - b.awake
+	}
+	if b.debt = max(0, b.debt-skipped/skipsPerLook-n/agentsPerFreeLook); n <= smallBatch {
+		b.debt = 0
+	} else if b.debt > mostDebt*n {
+		return
+	}
 	for k, stirring := range s.Stirring {
-		for ; stirring != 0; stirring &= stirring - 1 {
-			block := k*state.Block + bits.TrailingZeros64(stirring)
-			if block < len(s.Unsure) && s.Unsure[block] == 0 {
-				continue
-			}
-			if block >= len(s.Unsure) || b.putBlockToSleep(block, some, now) {
-				s.Stirring[k] &^= stirring & -stirring
+		if stirring == 0 {
+			continue
+		}
+		first := k * state.Block
+		for block, unsure := range s.Unsure[first:min(first+state.Block, len(s.Unsure))] {
+			if unsure != 0 && b.putBlockToSleep(first+block, some, now) {
+				s.Stirring[k] &^= 1 << (uint(block) % state.Block)
 			}
 		}
 	}
@@ -135,103 +170,20 @@ func (b *Batch) putToSleep(some bool, now time.Duration) {
 
 // putBlockToSleep reports whether all of the block is then asleep.
 func (b *Batch) putBlockToSleep(block int, some bool, now time.Duration) bool {
-	s := &b.Sleepers
+	s, groups, maySleep := &b.Sleepers, b.Index.Of.Items[block*state.Block:], b.program.maySleep
 	word := s.Unsure[block] &^ s.Asleep[block]
 	if some {
 		word &= b.chosen.words[block]
 	}
 	for s.Unsure[block] &^= word; word != 0; word &= word - 1 {
-		i := block*state.Block + bits.TrailingZeros64(word)
-		if until := b.until(i, now); until > now {
-			s.Sleep(i, until)
+		k := bits.TrailingZeros64(word)
+		if !maySleep[groups[k]] || groups[k] == state.General && b.Controls.Items[block*state.Block+k] != 0 {
+			continue
+		}
+		b.debt++
+		if until := b.until(block*state.Block+k, now); until > now {
+			s.Sleep(block*state.Block+k, until)
 		}
 	}
 	return s.Asleep[block] == s.Agents(block)
-}
-
-// Due returns the earliest time at which a tick could do anything, if there is one.
-func (b *Batch) Due() (time.Duration, bool) {
-	last := lastTick(b.Clocks.Latest)
-	switch {
-	case b.program == nil:
-		return 0, false
-	case b.busy || len(b.departed) > 0:
-		return last, true
-	case !b.program.Sleeps() || b.audit:
-		for _, group := range b.Index.Of.Items {
-			if int(group) != b.Layout.Idle {
-				return last, true
-			}
-		}
-		return 0, false
-	}
-	b.wakeReported()
-	s, soonest := &b.Sleepers, state.Never
-	for block := s.NextStirring(0); block < len(s.Asleep); block = s.NextStirring(block + 1) {
-		for word := s.Agents(block) &^ s.Asleep[block]; word != 0; word &= word - 1 {
-			i := block*state.Block + bits.TrailingZeros64(word)
-			if soonest = min(soonest, b.until(i, b.Clocks.Of(i).Get())); soonest == math.MinInt64 {
-				return last, true
-			}
-		}
-	}
-	return dueAt(min(soonest, b.firstToWake()), last)
-}
-
-// firstToWake returns the first deadline of a sleeper. It corrects the times of spans that are too early, as far as it must.
-func (b *Batch) firstToWake() time.Duration {
-	s, first := &b.Sleepers, state.Never
-	for k := range s.Wide {
-		if s.Wide[k] >= first {
-			continue
-		}
-		s.Wide[k] = state.Never
-		for span := k * state.Span; span < min((k+1)*state.Span, len(s.Spans)); span++ {
-			if s.Spans[span] < first {
-				s.Spans[span] = state.Never
-				for base, word := b.sleepersOf(span); word != 0; word &= word - 1 {
-					i := base + bits.TrailingZeros64(word)
-					s.Spans[span] = min(s.Spans[span], b.until(i, b.Clocks.Of(i).Get()))
-				}
-			}
-			s.Wide[k], first = min(s.Wide[k], s.Spans[span]), min(first, s.Spans[span])
-		}
-	}
-	s.Soonest = first
-	return first
-}
-
-// Awake returns how many agents the last tick had to visit.
-func (b *Batch) Awake() int { return b.awake }
-
-// countAwake returns how many agents a tick that is about to begin has to visit.
-func (b *Batch) countAwake(some bool) (n int) {
-	s, groups := &b.Sleepers, b.Index.Of.Items
-	for block := s.NextStirring(0); block < len(s.Asleep); block = s.NextStirring(block + 1) {
-		word := s.Agents(block) &^ s.Asleep[block]
-		if some {
-			word &= b.chosen.words[block]
-		}
-		for ; word != 0; word &= word - 1 {
-			if int(groups[block*state.Block+bits.TrailingZeros64(word)]) != b.Layout.Idle {
-				n++
-			}
-		}
-	}
-	return n
-}
-
-// SetAudit turns the audit on or off. While it is on, nobody sleeps.
-func (b *Batch) SetAudit(on bool) {
-	b.nextAudit = on
-	if !b.busy {
-		b.applyAudit()
-	}
-}
-
-func (b *Batch) applyAudit() {
-	if b.audit != b.nextAudit && b.program != nil {
-		b.wakeAll()
-	}
-	b.audit = b.nextAudit
 }

@@ -50,11 +50,13 @@ func (b *Batch) Tick(n int, some bool, positions []int, now time.Duration) error
 // tickAwake ticks those who are awake. To count what sleepers return it ticks them too, which does nothing else.
 func (b *Batch) tickAwake(some bool, now time.Duration, counting bool) {
 	sleeps := b.program.Sleeps() && !b.audit
+	awake := -1
 	if sleeps && counting {
-		awake := b.countAwake(some)
-		defer func() { b.awake = awake }()
+		awake = b.countAwake(some)
 	}
-	b.pool.tick(b, share{some: some, awake: sleeps && !counting}, now, counting)
+	if b.pool.tick(b, share{some: some, awake: sleeps && !counting}, now, counting); awake >= 0 {
+		b.awake = awake
+	}
 	if sleeps {
 		b.putToSleep(some, now)
 	}

@@ -82,7 +82,10 @@ func stretch[K comparable](a, b []K) int {
 	n := min(len(a), len(b))
 	a, b = a[:n], b[:n]
 	k := 0
-	for k+32 <= n && *(*[32]K)(a[k:]) == *(*[32]K)(b[k:]) { // arrays compare as memory where they can
+	for k+2048 <= n && *(*[2048]K)(a[k:]) == *(*[2048]K)(b[k:]) { // arrays compare as memory where they can
+		k += 2048
+	}
+	for k+32 <= n && *(*[32]K)(a[k:]) == *(*[32]K)(b[k:]) {
 		k += 32
 	}
 	for k < n && a[k] == b[k] {

@@ -1,6 +1,7 @@
 package state
 
 import (
+	"encoding/binary"
 	"time"
 )
 
@@ -40,10 +41,11 @@ type Gate struct {
 
 // Skips is the whole tick of a sleeper. It reports whether the agent is one.
 func (g *Gate) Skips(now time.Duration) bool {
-	if now >= g.Until.Get() || now < g.Clock.Get() {
+	rank := Rank(now)
+	if rank >= binary.LittleEndian.Uint64(g.Until[:]) || rank < binary.LittleEndian.Uint64(g.Clock[:]) {
 		return false
 	}
-	g.Clock.Set(now)
+	binary.LittleEndian.PutUint64(g.Clock[:], rank)
 	return true
 }
 

@@ -103,7 +103,7 @@ func (s *Sleepers) Resize(n int) {
 		s.Asleep[blocks-1] &= s.Agents(blocks - 1)
 		s.Unsure[blocks-1] &= s.Agents(blocks - 1)
 	}
-	for block := old / Block; n > old && block < blocks; block++ {
+	for block := min(old, max(n-1, 0)) / Block; block < blocks; block++ {
 		s.Stirring[block/Block] |= bitOf(block)
 	}
 }

@@ -13,4 +13,7 @@ type Time [8]byte
 func (t *Time) Get() time.Duration { return time.Duration(binary.LittleEndian.Uint64(t[:]) ^ 1<<63) }
 
 // Set stores a moment.
-func (t *Time) Set(d time.Duration) { binary.LittleEndian.PutUint64(t[:], uint64(d)^1<<63) }
+func (t *Time) Set(d time.Duration) { binary.LittleEndian.PutUint64(t[:], Rank(d)) }
+
+// Rank returns the number that a Time holds for a moment. Later moments have larger ones.
+func Rank(d time.Duration) uint64 { return uint64(d) ^ 1<<63 }
