@@ -8973,7 +8973,7 @@ func MeleeRegistry() dyn.Registry[*Zone, *Unit] {
 			},
 		}),
 	}, dynimpl.Package{
-		Methods: []string{"Respawn", "StepTo", "announce", "callForHelp", "drink", "hit", "nearestFoe", "release", "roll", "say", "weakestAlly", "weakestFoe"},
+		Methods: []string{"DistanceTo", "PathTo", "Respawn", "StepTo", "announce", "callForHelp", "drink", "hit", "nearestFoe", "release", "roll", "say", "weakestAlly", "weakestFoe"},
 		Packages: map[string]string{
 			"github.com/btgen/btgen/examples/zone/ailib": "ailib",
 		},

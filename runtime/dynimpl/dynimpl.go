@@ -20,7 +20,7 @@ import (
 
 // Package is what a registry knows beside its names.
 type Package struct {
-	Methods  []string            // the names that stand for methods of the tree's first parameter
+	Methods  []string            // the names of the leaves that are methods
 	Others   []string            // the trees in Files that have other parameters
 	Packages map[string]string   // the name of each package that the trees use, by path
 	Kinds    map[string][]string // the names of each kinds declaration

@@ -26,9 +26,6 @@ func (r *registry) entry(u use) gocode.Code {
 		if header.World == nil {
 			header.World = header.Agent
 		}
-		if u.pkg == nil {
-			r.out.Methods = append(r.out.Methods, u.name)
-		}
 		r.addCaller(withReceiver(u.leaf.fn, r.params[0]))
 		return methodExpression(header.World, u.leaf.fn)
 	case object.Pkg() == nil:

@@ -186,6 +186,9 @@ func (r *registry) add(u use) {
 		if code := r.entry(u); code != nil {
 			r.out.Names[key] = code
 		}
+		if u.leaf != nil {
+			r.out.Methods = append(r.out.Methods, key)
+		}
 	}
 }
 

@@ -29,6 +29,7 @@ type Expr struct {
 	Errs      bool // the error may be one that a function returns
 	Optional  bool // it may give no value, without an error
 	TakesTask bool // it reads Frame.Task
+	OfTree    bool // it reads the world, or is PerAgent
 	PerAgent  bool // it reads the agent or a variable
 	Calls     bool // it calls a function
 	Addressed bool // its value is in the program's own memory, as a field behind a pointer is
@@ -151,7 +152,7 @@ func newExpr(t reflect.Type, compile func(*Compiler, []Code) Code, parts ...*Exp
 	for _, part := range parts {
 		e.Size += part.Size
 		e.Fallible, e.Errs, e.TakesTask = e.Fallible || part.Fallible, e.Errs || part.Errs, e.TakesTask || part.TakesTask
-		e.PerAgent, e.Calls = e.PerAgent || part.PerAgent, e.Calls || part.Calls
+		e.OfTree, e.PerAgent, e.Calls = e.OfTree || part.OfTree, e.PerAgent || part.PerAgent, e.Calls || part.Calls
 	}
 	return e
 }
@@ -176,12 +177,16 @@ func Fixed(v reflect.Value) *Expr {
 }
 
 // World is the tree's world, which has type t.
-func World(t reflect.Type) *Expr { return plain(t, func(f *Frame) unsafe.Pointer { return f.World }) }
+func World(t reflect.Type) *Expr {
+	e := plain(t, func(f *Frame) unsafe.Pointer { return f.World })
+	e.OfTree = true
+	return e
+}
 
 // Agent is the agent, which has type t.
 func Agent(t reflect.Type) *Expr {
 	e := plain(t, func(f *Frame) unsafe.Pointer { return f.Agent })
-	e.PerAgent = true
+	e.OfTree, e.PerAgent = true, true
 	return e
 }
 
@@ -203,7 +208,7 @@ func Task() *Expr {
 // Variable reads a variable, whose Type.Ref is a reflect.Type.
 func Variable(v *dsl.Variable) *Expr {
 	e := newExpr(v.Type.Ref.(reflect.Type), func(c *Compiler, _ []Code) Code { return c.locate(v) })
-	e.variable, e.PerAgent = v, true
+	e.variable, e.OfTree, e.PerAgent = v, true, true
 	return e
 }
 

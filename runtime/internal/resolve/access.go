@@ -105,7 +105,7 @@ func (s *scope) index(at *ast.IndexExpr, optional bool) (*eval.Expr, problem) {
 	}
 	switch x.Type.Kind() {
 	case reflect.Map:
-		key, p := s.assign(at.Index, parameter{x.Type.Key(), "key of " + brief(at.X), "map index"})
+		key, p := s.assignElement(at.Index, parameter{x.Type.Key(), "key of " + brief(at.X), "map index"})
 		if p != nil {
 			return nil, p
 		}

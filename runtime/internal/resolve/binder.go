@@ -74,12 +74,13 @@ type binder struct {
 	unknowns int
 	warnings []diag.Diagnostic // not yet reported
 
-	libraries map[string]*dsl.Library // by registered name
-	libraryOf map[*syntax.File]string
-	constants map[ast.Expr]bool // what isConstant has found in the argument at hand
-	onlyRead  bool              // nothing will change the slices that the argument at hand makes
-	condition ast.Expr          // the argument at hand, if it is one
-	whole     ast.Expr          // the last leaf that was refused as a part of an expression
+	libraries  map[string]*dsl.Library // by registered name
+	libraryOf  map[*syntax.File]string
+	constants  map[ast.Expr]bool // what isConstant has found in the argument at hand
+	onlyRead   bool              // nothing will change the slices that the argument at hand makes
+	anyUnit    bool              // see allowNanoseconds
+	argumentAt ast.Expr          // the argument at hand, unless it gives a variable its value
+	whole      ast.Expr          // the last leaf that was refused as a part of an expression
 }
 
 // New returns the binder for trees whose world and agent are W and A.
@@ -183,6 +184,9 @@ func (b *binder) finish(p problem, report dsl.Report) {
 }
 
 func (s *scope) bind(role dsl.Role, at ast.Expr) (*dsl.Operand, problem) {
+	if s.argumentAt = at; adapt.Declares(role) {
+		s.argumentAt = nil
+	}
 	head := at
 	if call, ok := at.(*ast.CallExpr); ok {
 		head = ast.Unparen(call.Fun)

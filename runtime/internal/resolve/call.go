@@ -54,7 +54,7 @@ func (s *scope) call(call *ast.CallExpr) (value, problem) {
 	case isType:
 		return computed(s.conversion(t, call))
 	case takesArg || isFunction(v.held):
-		return s.callRegistered(v.held, call)
+		return s.callRegistered(v, call)
 	case isOverloads(v.held):
 		return computed(s.instanceCall(v.held.(Overloads), call))
 	case !found && name != "" && s.knows(name):
@@ -84,6 +84,7 @@ func (s *scope) valueCall(call *ast.CallExpr) (*eval.Expr, problem) {
 	if f.Type.Kind() != reflect.Func {
 		return nil, failf(call, "cannot call %s (value of type %v): it is not a function", brief(call.Fun), f.Type)
 	}
+	defer s.allowNanoseconds()()
 	args, p := s.varyingArguments(f.Type, 0, call)
 	if p != nil {
 		return nil, p
@@ -101,7 +102,8 @@ func (b *binder) plainResults(t reflect.Type) eval.Results {
 }
 
 // callRegistered returns a call of a function or an adapt.ArgLeaf. A leaf without arguments stands for itself.
-func (s *scope) callRegistered(held any, call *ast.CallExpr) (value, problem) {
+func (s *scope) callRegistered(v value, call *ast.CallExpr) (value, problem) {
+	held := v.held
 	var caller eval.Caller
 	if l, ok := held.(adapt.ArgLeaf); ok {
 		var factory any
@@ -119,10 +121,10 @@ func (s *scope) callRegistered(held any, call *ast.CallExpr) (value, problem) {
 	signature, isLeaf := s.signature(f.Type())
 	switch {
 	case isLeaf && len(call.Args) == 0 && (signature.Batch || len(signature.Rest) == 0):
-		return value{held: held}, nil
+		return value{held: held, method: v.method}, nil
 	case f.IsNil():
 		return value{}, failf(call, "cannot call %s: it is nil", brief(call.Fun))
-	case !isLeaf || s.trusted && s.passesAll(f.Type(), call): // or it could act for another agent
+	case !isLeaf || s.trusted && !v.method && s.passesAll(f.Type(), call): // or it could act for another agent
 		return computed(s.goCall(f.Value, call))
 	case signature.Batch:
 		return s.batchCall(f, signature, call)
@@ -135,8 +137,15 @@ func (s *scope) passesAll(t reflect.Type, call *ast.CallExpr) bool {
 	if !t.IsVariadic() || len(call.Args) < t.NumIn()-1 {
 		return len(call.Args) == t.NumIn()
 	}
-	first, p := s.part(call.Args[0])
-	return p == nil && first.Type.AssignableTo(t.In(0)) && s.generated != nil && !s.isConstant(call.Args[0])
+	if s.generated == nil {
+		return false
+	}
+	if s.argumentAt == call {
+		first, _ := s.lookUp(s.nameOf(call.Args[0]))
+		return first.header
+	}
+	_, p := s.assign(call.Args[0], parameter{t: t.In(0)})
+	return p == nil
 }
 
 // made returns what a maker makes of the written arguments.
@@ -258,7 +267,11 @@ func (s *scope) arguments(t reflect.Type, supplied int, call *ast.CallExpr) (val
 	}
 	for k, at := range call.Args {
 		target := argumentOf(name, k, parameterType(t, supplied+k, call.Ellipsis.IsValid()))
-		v, p := s.assign(at, target)
+		assign := s.assign
+		if k >= fixed {
+			assign = s.assignElement
+		}
+		v, p := assign(at, target)
 		if p != nil {
 			return nil, nil, p
 		}

@@ -62,10 +62,6 @@ func (b *binder) valueOf(held any) value {
 			return value{constant: held.Value, typ: b.basic(held.Type)}
 		}
 		return value{constant: held.Value, typ: types.Typ[held.Untyped]}
-	case Overloads:
-		if len(held) == 1 {
-			return value{held: held[0]}
-		}
 	}
 	v, goValue := value{held: held}, reflect.ValueOf(held)
 	if held == nil || b.basic(goValue.Type()) == nil {

@@ -37,7 +37,7 @@ type Generated struct {
 	Value bt.Single // a new XTree of it
 
 	Files    fs.FS               // the package's .bt files, as they were generated
-	Methods  []string            // the names that stand for methods of the trees' first parameter
+	Methods  []string            // the names of the leaves that are methods
 	Others   []string            // the trees in them that have other parameters
 	Packages map[string]string   // the name of each package that the trees use, by path
 	Kinds    map[string][]string // the names of each kinds declaration, in the order of their constants
@@ -168,6 +168,21 @@ func (s *scope) embedded(role dsl.Role, e *eval.Expr, at ast.Expr) (value, probl
 	return value{held: e}, nil
 }
 
+// allowNanoseconds lets a bare number be a duration, until the result is called, for the places where the generator does.
+func (b *binder) allowNanoseconds() (restore func()) {
+	before := b.anyUnit
+	b.anyUnit = b.generated != nil
+	return func() { b.anyUnit = before }
+}
+
+// assignElement is assign for such a place: one that is no parameter and no field.
+func (s *scope) assignElement(at ast.Expr, target parameter) (value, problem) {
+	if s.isConstant(at) {
+		defer s.allowNanoseconds()()
+	}
+	return s.assign(at, target)
+}
+
 // kindIndex returns the number that the Go code has for a kind, wherever the text lists it now.
 func (s *scope) kindIndex(kinds *syntax.Kinds, index int) (int, problem) {
 	if s.generated == nil {
@@ -197,6 +212,7 @@ func (s *scope) instanceCall(instances Overloads, call *ast.CallExpr) (best *eva
 			own[k] = x.Type
 		}
 	}
+	defer s.allowNanoseconds()()
 	most := -1
 	for _, instance := range instances {
 		f := reflect.ValueOf(instance)

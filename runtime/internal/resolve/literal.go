@@ -126,7 +126,7 @@ func (s *scope) listLiteral(t reflect.Type, literal *ast.CompositeLit) (value, p
 		if at == nil {
 			continue
 		}
-		if values[k], p = s.assign(at, parameter{t.Elem(), "element of " + t.String(), t.Kind().String() + " literal"}); p != nil {
+		if values[k], p = s.assignElement(at, parameter{t.Elem(), "element of " + t.String(), t.Kind().String() + " literal"}); p != nil {
 			return value{}, p
 		}
 	}
@@ -162,11 +162,11 @@ func (s *scope) mapLiteral(t reflect.Type, literal *ast.CompositeLit) (*eval.Exp
 		if !ok {
 			return nil, failf(element, "missing key in map literal")
 		}
-		key, p := s.assign(pair.Key, parameter{t.Key(), "key of " + t.String(), "map literal"})
+		key, p := s.assignElement(pair.Key, parameter{t.Key(), "key of " + t.String(), "map literal"})
 		if p != nil {
 			return nil, p
 		}
-		v, p := s.assign(pair.Value, parameter{t.Elem(), "element of " + t.String(), "map literal"})
+		v, p := s.assignElement(pair.Value, parameter{t.Elem(), "element of " + t.String(), "map literal"})
 		if p != nil {
 			return nil, p
 		}

@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/types"
 	"reflect"
+	"slices"
 	"strconv"
 	"time"
 
@@ -69,17 +70,22 @@ func (s *scope) lookUp(name string) (value, bool) {
 	if l := s.local(name); l != nil {
 		return l.value, true
 	}
-	held, ok := s.registered[s.libraryOf[s.file]+"."+name] // a library's own names come first
-	if !ok {
-		held, ok = s.registered[name]
+	key := name
+	if library := s.libraryOf[s.file]; library != "" {
+		if _, own := s.registered[library+"."+name]; own { // a library's own names come first
+			key = library + "." + name
+		}
 	}
+	held, ok := s.registered[key]
 	if _, isLibrary := held.(Library); isLibrary {
 		return value{}, false
 	}
 	if !ok {
 		held, ok = standard[name]
 	}
-	return s.valueOf(held), ok && name != ""
+	v := s.valueOf(held)
+	v.method = s.generated != nil && slices.Contains(s.generated.Methods, key)
+	return v, ok && name != ""
 }
 
 func (s *scope) knows(name string) bool {

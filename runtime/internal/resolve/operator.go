@@ -53,7 +53,7 @@ func (s *scope) binary(at *ast.BinaryExpr) (*eval.Expr, problem) {
 			return nil, p
 		}
 	}
-	if isComparison(at) && xs[0].Type == durationType {
+	if isComparison(at) && xs[0].Type == durationType && (s.generated == nil || xs[0].OfTree || xs[1].OfTree) {
 		if p := cmp.Or(s.checkBound(at.X, at.Y), s.checkBound(at.Y, at.X)); p != nil {
 			return nil, p
 		}

@@ -53,8 +53,8 @@ func (s *scope) argument(at ast.Expr, target parameter) (value, problem) {
 	if p != nil && isOperandOf(s.whole, at) {
 		return value{deferred: true}, nil
 	}
-	if p == nil && s.generated != nil && isFixed(v) && reflect.TypeOf(v.held) != target.t && !isFunction(v.held) {
-		v = value{held: passed(v, target.t)} // so that it has the parameter's type wherever it is used
+	if p == nil && s.generated != nil && isFixed(v) && (reflect.TypeOf(v.held) != target.t || isFunction(v.held)) {
+		v = value{held: passed(v, target.t)} // so that it is a value of the parameter's type wherever it is used
 	}
 	return v, p
 }

@@ -24,6 +24,7 @@ type value struct {
 	held any
 
 	header   bool // it is the world or the agent
+	method   bool // it is a leaf that Go would not know by this name, and so is always called as a leaf
 	deferred bool // it is a parameter whose argument can only be a whole operand
 }
 
@@ -91,12 +92,14 @@ func (s *scope) named(v value, at ast.Expr) (value, problem) {
 	switch {
 	case v.header && !s.trusted:
 		return v, untrusted(at, "the names in its header")
+	case isOverloads(v.held) && len(v.held.(Overloads)) == 1:
+		return value{held: eval.Fixed(reflect.ValueOf(v.held.(Overloads)[0]))}, nil
 	case isOverloads(v.held):
 		return v, failf(at, "%s is generic, and needs its type arguments", brief(at))
 	case v.deferred:
 		return v, s.notPart(at, "stands for a batch leaf or a leaf that takes a bt.Task")
 	case takesArg || s.isFactory(v.held):
-		return s.callRegistered(v.held, &ast.CallExpr{Fun: at})
+		return s.callRegistered(v, &ast.CallExpr{Fun: at})
 	}
 	return v, nil
 }
@@ -168,7 +171,7 @@ func (s *scope) assignValue(v value, expr ast.Expr, target parameter) (value, pr
 func (s *scope) assignConstant(expr ast.Expr, v value, target parameter) (value, problem) {
 	var bad *units.Problem
 	switch to := (value{typ: s.basic(target.t)}); {
-	case target.t == durationType && v.is(types.IsUntyped) && v.is(types.IsNumeric):
+	case target.t == durationType && !s.anyUnit && v.is(types.IsUntyped) && v.is(types.IsNumeric):
 		bad = units.BareNumber(v.constant, target.name)
 	case target.t != durationType && to.is(types.IsNumeric) && v.typ == s.basic(durationType):
 		bad = units.DurationAsNumber(v.constant, target.name, target.t.String())

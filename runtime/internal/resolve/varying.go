@@ -23,7 +23,7 @@ func (s *scope) varies(v value, at ast.Expr, t reflect.Type) bool {
 	}
 	f := reflect.TypeOf(v.held)
 	signature, isLeaf := s.signature(f)
-	if !isLeaf || !f.AssignableTo(t) {
+	if !isLeaf || v.method || !f.AssignableTo(t) {
 		return isLeaf
 	}
 	if t.Kind() != reflect.Interface || signature.Batch || signature.Timed || len(signature.Rest) > 0 || f.NumOut() == 0 {

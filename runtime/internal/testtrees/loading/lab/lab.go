@@ -2,9 +2,11 @@
 package lab
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/btgen/btgen/runtime/bt"
@@ -61,6 +63,7 @@ const (
 
 var (
 	counter int
+	delay   time.Duration
 	corners [2]point
 	errJam  = errors.New("jammed")
 )
@@ -151,4 +154,13 @@ func (l *Lab) haul(robots []*Robot, _ []bt.Task, loads []point) bt.Status {
 	return bt.Success
 }
 
-func tidy(*Robot) {}
+func (l *Lab) count(r *Robot, values ...any) { l.Note(r, len(values)) }
+
+func odd(_ *Lab, r *Robot) bool            { return r.id%2 == 1 }
+func most[T cmp.Ordered](a T, rest ...T) T { return max(a, slices.Max(rest)) }
+
+func tidy(*Robot)                          {}
+func meet(r *Robot, others ...*Robot)      { r.at.x = 10*r.at.x + len(others) }
+func crowd(_ *Robot, others ...*Robot) int { return len(others) }
+func (r *Robot) move(x, y int)             { r.at.y += 10*x + y }
+func (r *Robot) follow(others ...*Robot)   { r.id += len(others) }

@@ -148,6 +148,10 @@ const (
 	valuesActRAtGrow
 	valuesActLNoteR
 	valuesNote10
+	valuesNote11
+	valuesCount
+	valuesAskOdd
+	valuesNote12
 	valuesClose
 	valuesSpoil
 	valuesWalk
@@ -157,17 +161,17 @@ const (
 	valuesWalk3
 	valuesBeforeForEachNote
 	valuesForEachNote
-	valuesNote11
-	valuesToolsInspectToolsWrench
-	valuesNote12
-	valuesUnwrap3
 	valuesNote13
-	valuesIfNote
+	valuesToolsInspectToolsWrench
 	valuesNote14
+	valuesUnwrap3
+	valuesNote15
+	valuesIfNote
+	valuesNote16
 	valuesSucceed
 	valuesIfNote2
-	valuesNote15
-	valuesNote16
+	valuesNote17
+	valuesNote18
 	valuesSelectSucceed
 	valuesSucceed2
 	valuesSucceed3
@@ -257,13 +261,29 @@ func (s *valuesState) tick(r *btimpl.Run, w *Lab, agent *Robot, now time.Duratio
 																w.Note(agent)
 																r.Count(valuesNote10, bt.Success)
 																if s.at < valuesWalk || s.at > valuesBeforeForEachNote {
-																	// act(close)
-																	w.close(agent)
-																	r.Count(valuesClose, bt.Success)
+																	// act(Note(sortOf, l == nil, l.failure.Error(), most(r.id, 7)…
+																	w.Note(agent, w.sortOf(agent), w == nil, w.failure.Error(), most(agent.id, 7), []time.Duration{5}, first(pause, 1), delay > 5, w.names[""])
+																	r.Count(valuesNote11, bt.Success)
 																	if s.at < valuesWalk || s.at > valuesBeforeForEachNote {
-																		// act(spoil([]int{1}))
-																		w.spoil(agent, []int{1})
-																		r.Count(valuesSpoil, bt.Success)
+																		// act(count(l, 1))
+																		w.count(agent, w, 1)
+																		r.Count(valuesCount, bt.Success)
+																		if s.at < valuesWalk || s.at > valuesBeforeForEachNote {
+																			// @ ask(odd)
+																			// act(Note(f(nil, &Robot{id: 1})))
+																			w.Note(agent, odd(nil, &Robot{id: 1}))
+																			r.CountUp(valuesNote12, valuesAskOdd, bt.Success)
+																			if s.at < valuesWalk || s.at > valuesBeforeForEachNote {
+																				// act(close)
+																				w.close(agent)
+																				r.Count(valuesClose, bt.Success)
+																				if s.at < valuesWalk || s.at > valuesBeforeForEachNote {
+																					// act(spoil([]int{1}))
+																					w.spoil(agent, []int{1})
+																					r.Count(valuesSpoil, bt.Success)
+																				}
+																			}
+																		}
 																	}
 																}
 															}
@@ -351,7 +371,7 @@ atForEachN2IntAgain:
 	s.taken++
 	// act(Note(n))
 	w.Note(agent, s.n)
-	r.Count(valuesNote11, bt.Success)
+	r.Count(valuesNote13, bt.Success)
 	if s.taken < int64(len(s.list)) {
 		goto atForEachN2IntAgain
 	}
@@ -361,11 +381,11 @@ atForEachN2Int2:
 	// @ tools.Inspect(tools.Wrench{Size: r.id})
 	// act(Note(tool.Size, Double(Spare), Wear(1, 2), Tag()))
 	w.Note(agent, tools2.Wrench{Size: agent.id}.Size, tools2.Double(tools2.Spare), agent.Wear(1, 2), agent.Tag())
-	r.CountUp(valuesNote12, valuesToolsInspectToolsWrench, bt.Success)
+	r.CountUp(valuesNote14, valuesToolsInspectToolsWrench, bt.Success)
 	// @ unwrap(3)
 	// act(Note(v.(int)))
 	w.Note(agent, any(3).(int))
-	r.CountUp(valuesNote13, valuesUnwrap3, bt.Success)
+	r.CountUp(valuesNote15, valuesUnwrap3, bt.Success)
 	// If
 	// when(is_kind("painter"))
 	if !r.Asked(valuesNote14, 0, w.sortOf(agent) == SortPainter) {
@@ -374,7 +394,7 @@ atForEachN2Int2:
 	} else {
 		// act(Note("paints"))
 		w.Note(agent, "paints")
-		r.CountUp(valuesNote14, valuesIfNote, bt.Success)
+		r.CountUp(valuesNote16, valuesIfNote, bt.Success)
 	}
 	// If
 	// when(t := l.thing.(Tag))
@@ -383,7 +403,7 @@ atForEachN2Int2:
 		s.t = t2
 		// act(Note(t))
 		w.Note(agent, s.t)
-		r.Count(valuesNote15, bt.Success)
+		r.Count(valuesNote17, bt.Success)
 		btimpl.Clear(&s.t)
 		r.Count(valuesIfNote2, bt.Success)
 	} else {
@@ -397,7 +417,7 @@ atForEachN2Int2:
 		s.n = n3
 		// act(Note(n))
 		w.Note(agent, s.n)
-		r.CountUp(valuesNote16, valuesIfNote2, bt.Success)
+		r.CountUp(valuesNote18, valuesIfNote2, bt.Success)
 	}
 	// Select
 	// when(true, times: len(corners))
@@ -571,28 +591,32 @@ var valuesShape = btimpl.Shape{
 		{Row: valuesActRAtGrow, Kind: "act", Name: "act(r.at.grow(1))", Parent: valuesSequence, Text: "act(r.at.grow(1)),"},
 		{Row: valuesActLNoteR, Kind: "act", Name: "act(l.Note(r, \"by way of the world\"))", Parent: valuesSequence, Text: "act(l.Note(r, \"by way of the world\")),"},
 		{Row: valuesNote10, Kind: "act", Name: "act(Note)", Leaf: "Note", Parent: valuesSequence, Text: "act(Note),"},
+		{Row: valuesNote11, Kind: "act", Name: "act(Note(sortOf, l == nil, l.failure.Error(), most(r.id, 7)…", Leaf: "Note", Parent: valuesSequence, Text: "act(Note(sortOf, l == nil, l.failure.Error(), most(r.id, 7), []time.Duration{5}, first(pause, 1), delay > 5, l.names[\"\"])),"},
+		{Row: valuesCount, Kind: "act", Name: "act(count(l, 1))", Leaf: "count", Parent: valuesSequence, Text: "act(count(l, 1)),"},
+		{Row: valuesAskOdd, Kind: "@", Name: "@ ask(odd)", Parent: valuesSequence, Flags: btimpl.Grouping, Text: "@ ask(odd),"},
+		{Row: valuesNote12, Kind: "act", Name: "act(Note(f(nil, &Robot{id: 1})))", Leaf: "Note", Parent: valuesAskOdd, Text: "subtree ask(f func(*Lab, *Robot) bool) { act(Note(f(nil, &Robot{id: 1}))) }"},
 		{Row: valuesClose, Kind: "act", Name: "act(close)", Leaf: "close", Parent: valuesSequence, Text: "act(close),"},
 		{Row: valuesSpoil, Kind: "act", Name: "act(spoil([]int{1}))", Leaf: "spoil", Parent: valuesSequence, Text: "act(spoil([]int{1})),"},
 		{Row: valuesWalk, Kind: "task", Name: "task(walk{stops: route{{1, 1}}})", Parent: valuesSequence, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"walk"}}}, Text: "task(walk{stops: route{{1, 1}}}),"},
 		{Row: valuesWalk2, Kind: "task", Name: "task(walk)", Parent: valuesSequence, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"walk"}}}, Text: "task(walk),"},
 		{Row: valuesWalk3, Kind: "task", Name: "task(errand)", Parent: valuesSequence, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"walk"}}}, Text: "task(errand),"},
 		{Row: valuesForEachNote, Kind: "ForEach", Name: "ForEach(n := [2]int{r.id, 5})", Parent: valuesSequence, Keeps: []btimpl.Piece{{Name: "n", Type: btimpl.VariablePiece, Fields: []string{"n"}}, {Name: "taken", Type: btimpl.CountPiece, Fields: []string{"taken"}}, {Name: "the list", Type: btimpl.ValuePiece, Fields: []string{"list"}}}, Text: "ForEach(n := [2]int{r.id, 5}) => { act(Note(n)) },"},
-		{Row: valuesNote11, Kind: "act", Name: "act(Note(n))", Leaf: "Note", Parent: valuesForEachNote, Flags: btimpl.Repeats},
+		{Row: valuesNote13, Kind: "act", Name: "act(Note(n))", Leaf: "Note", Parent: valuesForEachNote, Flags: btimpl.Repeats},
 		{Row: valuesToolsInspectToolsWrench, Kind: "@", Name: "@ tools.Inspect(tools.Wrench{Size: r.id})", Parent: valuesSequence, Flags: btimpl.Grouping, Text: "@ tools.Inspect(tools.Wrench{Size: r.id}),"},
-		{Row: valuesNote12, Kind: "act", Name: "act(Note(tool.Size, Double(Spare), Wear(1, 2), Tag()))", Leaf: "Note", Parent: valuesToolsInspectToolsWrench, Text: "act(Note(tool.Size, Double(Spare), Wear(1, 2), Tag())),"},
+		{Row: valuesNote14, Kind: "act", Name: "act(Note(tool.Size, Double(Spare), Wear(1, 2), Tag()))", Leaf: "Note", Parent: valuesToolsInspectToolsWrench, Text: "act(Note(tool.Size, Double(Spare), Wear(1, 2), Tag())),"},
 		{Row: valuesUnwrap3, Kind: "@", Name: "@ unwrap(3)", Parent: valuesSequence, Flags: btimpl.Grouping, Text: "@ unwrap(3),"},
-		{Row: valuesNote13, Kind: "act", Name: "act(Note(v.(int)))", Leaf: "Note", Parent: valuesUnwrap3, Text: "subtree unwrap(v any) { act(Note(v.(int))) }"},
+		{Row: valuesNote15, Kind: "act", Name: "act(Note(v.(int)))", Leaf: "Note", Parent: valuesUnwrap3, Text: "subtree unwrap(v any) { act(Note(v.(int))) }"},
 		{Row: valuesIfNote, Kind: "If", Name: "If", Parent: valuesSequence, Text: "If => { when(is_kind(\"painter\")) => act(Note(\"paints\")), Succeed },"},
-		{Row: valuesNote14, Kind: "act", Name: "act(Note(\"paints\"))", Leaf: "Note", When: "when(is_kind(\"painter\"))", Parent: valuesIfNote, Parts: []btimpl.Part{{Text: "is_kind(\"painter\")"}}},
+		{Row: valuesNote16, Kind: "act", Name: "act(Note(\"paints\"))", Leaf: "Note", When: "when(is_kind(\"painter\"))", Parent: valuesIfNote},
 		{Row: valuesSucceed, Kind: "Succeed", Name: "Succeed", Parent: valuesIfNote},
 		{Row: valuesIfNote2, Kind: "If", Name: "If", Parent: valuesSequence, Text: "If => { when(t := l.thing.(Tag)) => act(Note(t)), when(n := l.names[\"two\"]) => act(Note(n)) },"},
-		{Row: valuesNote15, Kind: "act", Name: "act(Note(t))", Leaf: "Note", When: "when(t := l.thing.(Tag))", Parent: valuesIfNote2, Keeps: []btimpl.Piece{{Name: "t", Type: btimpl.VariablePiece, Fields: []string{"t"}}}, Parts: []btimpl.Part{{Text: "t := l.thing.(Tag)"}}},
-		{Row: valuesNote16, Kind: "act", Name: "act(Note(n))", Leaf: "Note", When: "when(n := l.names[\"two\"])", Parent: valuesIfNote2, Keeps: []btimpl.Piece{{Name: "n", Type: btimpl.VariablePiece, Fields: []string{"n"}}}, Parts: []btimpl.Part{{Text: "n := l.names[\"two\"]"}}},
+		{Row: valuesNote17, Kind: "act", Name: "act(Note(t))", Leaf: "Note", When: "when(t := l.thing.(Tag))", Parent: valuesIfNote2, Keeps: []btimpl.Piece{{Name: "t", Type: btimpl.VariablePiece, Fields: []string{"t"}}}},
+		{Row: valuesNote18, Kind: "act", Name: "act(Note(n))", Leaf: "Note", When: "when(n := l.names[\"two\"])", Parent: valuesIfNote2, Keeps: []btimpl.Piece{{Name: "n", Type: btimpl.VariablePiece, Fields: []string{"n"}}}},
 		{Row: valuesSelectSucceed, Kind: "Select", Name: "Select", Parent: valuesSequence, Text: "Select => { when(true, times: len(corners)) => Succeed, Succeed },"},
 		{Row: valuesSucceed2, Kind: "Succeed", Name: "Succeed", When: "when(true, times: len(corners))", Parent: valuesSelectSucceed, Keeps: []btimpl.Piece{{Name: "successes", Type: btimpl.CountPiece, Life: btimpl.Lasting, Fields: []string{"successes"}}}, Parts: []btimpl.Part{{Text: "times: 2", Flags: btimpl.MoreIfYes}, {Text: "true"}}},
 		{Row: valuesSucceed3, Kind: "Succeed", Name: "Succeed", Parent: valuesSelectSucceed},
 	},
-	Lines: btimpl.Lines{Files: []string{"lab.bt", "tools/tools.bt"}, Nodes: "13 14 15 16 17 18 19 20 21 22 23 24 25 26 27 28 29 30 31 32 33 34 34 35 1:3 0:36 42 37 37 37 38 38 38 39 39 39", Calls: "70:23 15:21 12:19 37:23 12:21 12:19 33:38 5:36 8:-36 6:35 4:-35 5:32 5:-32 4:30 4:28 10:26 10:25 1:25 13:23 2:23 17:21 2:21 17:19 2:19 24:18 4:17 4:16 4:15 4:14 4:13 4:12 4:11 4:10 4:9 4:8 4:7 4:6 4:5 4:4 4:3 4:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"lab.bt", "tools/tools.bt"}, Nodes: "13 14 15 16 17 18 19 20 21 22 23 24 25 26 27 28 29 30 31 47 32 33 34 35 36 37 37 38 1:3 0:39 45 40 40 40 41 41 41 42 42 42", Calls: "74:27 15:25 12:23 37:27 12:25 12:23 33:42 5:40 8:-40 6:39 4:-39 5:36 5:-36 4:34 4:32 10:30 10:29 1:29 13:27 2:27 17:25 2:25 17:23 2:23 27:22 4:21 4:20 5:18 4:17 4:16 4:15 4:14 4:13 4:12 4:11 4:10 4:9 4:8 4:7 4:6 4:5 4:4 4:3 4:2", Here: func() {}},
 }
 
 // BehaviorsTree runs tree Behaviors for one agent. The zero value is ready to use.
@@ -948,7 +972,7 @@ var behaviorsShape = btimpl.Shape{
 		{Row: behaviorsSucceedCustomMind, Kind: "Succeed", Name: "Succeed", Parent: behaviorsSequence, Text: "Succeed => { Custom(mind) },"},
 		{Row: behaviorsCustomMind, Kind: "Custom", Name: "Custom(mind)", Parent: behaviorsSucceedCustomMind, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket3"}}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"lab.bt"}, Nodes: "44 45 46 47 47", Calls: "211:7 7:7 15:4 17:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"lab.bt"}, Nodes: "49 50 51 52 52", Calls: "211:7 7:7 15:4 17:2", Here: func() {}},
 }
 
 // HelperTree runs tree Helper for one agent. The zero value is ready to use.
@@ -1167,7 +1191,7 @@ var helperShape = btimpl.Shape{
 		{Row: helperNote, Kind: "act", Name: "act(Note(\"helps\"))", Leaf: "Note", Parent: helperSequence},
 		{Row: helperWaitTimeSecond, Kind: "Wait", Name: "Wait(time.Second)", Parent: helperSequence, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"lab.bt"}, Nodes: "50 50 50", Calls: "111:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"lab.bt"}, Nodes: "55 55 55", Calls: "111:2", Here: func() {}},
 }
 
 // CallsTree runs tree Calls for one agent. The zero value is ready to use.
@@ -1858,11 +1882,13 @@ var callsShape = btimpl.Shape{
 		{Row: callsPush3, Kind: "task", Name: "task(push(r.at, 1))", Leaf: "push", Score: "score(rate(0.5))", Parent: callsScoredPush, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
 		{Row: callsPush4, Kind: "task", Name: "task(push(r.at, 3))", Leaf: "push", Score: "score(0.7)", Parent: callsScoredPush, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"lab.bt"}, Nodes: "53 54 55 56 57 57 58 58 58 59 59 59", Calls: "59:15 14:14 17:10 1:10 29:7 18:4 43:-14 3:10 12:-10 20:15 25:14 22:7 17:4 46:15 22:14 11:-15 11:-14 23:10 4:10 13:-10 4:-10 36:7 16:6 23:4 16:3 8:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"lab.bt"}, Nodes: "58 59 60 61 62 62 63 63 63 64 64 64", Calls: "59:15 14:14 17:10 1:10 29:7 18:4 43:-14 3:10 12:-10 20:15 25:14 22:7 17:4 46:15 22:14 11:-15 11:-14 23:10 4:10 13:-10 4:-10 36:7 16:6 23:4 16:3 8:2", Here: func() {}},
 }
 
 // AloneTree runs tree Alone for one agent. The zero value is ready to use.
 // It also has the methods of [btimpl.Tree].
+//
+// In Alone, any function that takes a robot first is a leaf.
 type AloneTree struct {
 	aloneTreeCore `json:"AloneTree"`
 }
@@ -1872,7 +1898,7 @@ type aloneTreeCore = btimpl.Tree[bt.NoWorld, *Robot, aloneState, aloneProgram]
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *AloneTree) Tick(agent *Robot, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.aloneTreeCore)
-	if !gate.Runs() {
+	if !gate.RunsAgain() {
 		return btimpl.TickTree(t.Btgen(), bt.NoWorld{}, agent, now)
 	}
 	gate.Enter()
@@ -1901,6 +1927,8 @@ func (t *AloneTree) Restart(agent *Robot) {
 
 // AloneBatch runs tree Alone for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
+//
+// In Alone, any function that takes a robot first is a leaf.
 type AloneBatch struct {
 	aloneBatchCore `json:"AloneBatch"`
 }
@@ -1940,14 +1968,32 @@ type aloneState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	aloneTidy = iota + 1
+	aloneSequence = iota + 1
+	aloneTidy
+	aloneMeet
+	aloneActMeetRR
+	aloneActRMoveCrowd
+	aloneFollow
 )
 
 // tick is the tree, for one agent.
 func (s *aloneState) tick(r *btimpl.Run, agent *Robot, now time.Duration) bt.Status {
+	// Sequence
 	// act(tidy)
 	tidy(agent)
 	r.Count(aloneTidy, bt.Success)
+	// act(meet(&Robot{id: 5}))
+	meet(agent, &Robot{id: 5})
+	r.Count(aloneMeet, bt.Success)
+	// act(meet(r, r))
+	meet(agent, agent)
+	r.Count(aloneActMeetRR, bt.Success)
+	// act(r.move(crowd(r, r), crowd()))
+	agent.move(crowd(agent, agent), crowd(agent))
+	r.Count(aloneActRMoveCrowd, bt.Success)
+	// act(follow(r, r))
+	agent.follow(agent, agent)
+	r.Count(aloneFollow, bt.Success)
 	return bt.Success
 }
 
@@ -1996,38 +2042,46 @@ func (aloneProgram) Holds(state btimpl.State) bool {
 
 // aloneShape describes the tree, for errors, traces, counts and saving.
 var aloneShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/internal/testtrees/loading/lab", Name: "Alone",
+	Package: "github.com/btgen/btgen/runtime/internal/testtrees/loading/lab", Name: "Alone", Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at"},
-		{Row: aloneTidy, Kind: "act", Name: "act(tidy)", Leaf: "tidy", Text: "tree Alone(*Robot) loadable { act(tidy) }"},
+		{Row: aloneSequence, Kind: "Sequence", Name: "Sequence", Flags: btimpl.Implicit, Text: "tree Alone(r *Robot) restarts loadable {"},
+		{Row: aloneTidy, Kind: "act", Name: "act(tidy)", Leaf: "tidy", Parent: aloneSequence, Text: "act(tidy),"},
+		{Row: aloneMeet, Kind: "act", Name: "act(meet(&Robot{id: 5}))", Leaf: "meet", Parent: aloneSequence, Text: "act(meet(&Robot{id: 5})),"},
+		{Row: aloneActMeetRR, Kind: "act", Name: "act(meet(r, r))", Parent: aloneSequence, Text: "act(meet(r, r)),"},
+		{Row: aloneActRMoveCrowd, Kind: "act", Name: "act(r.move(crowd(r, r), crowd()))", Parent: aloneSequence, Text: "act(r.move(crowd(r, r), crowd())),"},
+		{Row: aloneFollow, Kind: "act", Name: "act(follow(r, r))", Leaf: "follow", Parent: aloneSequence, Text: "act(follow(r, r)),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"lab.bt"}, Nodes: "62", Calls: "55:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"lab.bt"}, Nodes: "68 69 70 71 72 73", Calls: "60:6 3:5 3:4 3:3 3:2", Here: func() {}},
 }
 
 // ValuesRegistry returns a new registry of all that this package's trees with these parameters use.
 // It loads their files, and edits of them, and trusts that text as it would Go code.
 func ValuesRegistry() dyn.Registry[*Lab, *Robot] {
 	return dynimpl.For("Values", new(ValuesTree), dynimpl.Registry(dyn.Registry[*Lab, *Robot]{
-		"HelperBehavior": HelperBehavior,
-		"Lab":            dynimpl.Type[Lab](),
-		"Note":           (*Lab).Note,
-		"Robot":          dynimpl.Type[Robot](),
-		"SortPainter":    SortPainter,
-		"Tag":            dynimpl.Type[Tag](),
-		"Wear":           func(_ *Lab, receiver *Robot, x0 ...int) int { return receiver.Wear(x0...) },
-		"adder":          adder,
-		"aim":            (*Lab).aim,
-		"apply":          apply,
-		"below":          (*Lab).below,
-		"bump":           (*Lab).bump,
-		"close":          (*Lab).close,
-		"corners":        dynimpl.Var(&corners),
-		"counter":        dynimpl.Var(&counter),
-		"errJam":         dynimpl.Var(&errJam),
-		"errand":         (*Lab).errand,
-		"errors.Is":      errors.Is,
-		"exact":          dynimpl.Typed(exact),
-		"flagged":        (*Lab).flagged,
+		"HelperBehavior":          HelperBehavior,
+		"Lab":                     dynimpl.Type[Lab](),
+		"Note":                    (*Lab).Note,
+		"Robot":                   dynimpl.Type[Robot](),
+		"SortPainter":             SortPainter,
+		"Tag":                     dynimpl.Type[Tag](),
+		"Wear":                    func(_ *Lab, receiver *Robot, x0 ...int) int { return receiver.Wear(x0...) },
+		"adder":                   adder,
+		"aim":                     (*Lab).aim,
+		"apply":                   apply,
+		"below":                   (*Lab).below,
+		"bump":                    (*Lab).bump,
+		"close":                   (*Lab).close,
+		"corners":                 dynimpl.Var(&corners),
+		"count":                   (*Lab).count,
+		"counter":                 dynimpl.Var(&counter),
+		"delay":                   dynimpl.Var(&delay),
+		"errJam":                  dynimpl.Var(&errJam),
+		"errand":                  (*Lab).errand,
+		"errors.Is":               errors.Is,
+		"exact":                   dynimpl.Typed(exact),
+		"flagged":                 (*Lab).flagged,
+		"func(*Lab, *Robot) bool": dynimpl.Type[func(*Lab, *Robot) bool](),
 		"github.com/btgen/btgen/runtime/internal/testtrees/loading/other/tools.Spare": dynimpl.Int(tools.Spare),
 		"github.com/btgen/btgen/runtime/internal/testtrees/loading/tools/v2.Double":   tools2.Double,
 		"github.com/btgen/btgen/runtime/internal/testtrees/loading/tools/v2.Spare":    dynimpl.Int(tools2.Spare),
@@ -2041,6 +2095,7 @@ func ValuesRegistry() dyn.Registry[*Lab, *Robot] {
 		"math.Pi":         dynimpl.Fraction(math.Pi, "314159265358979323846264338327950288419716939937510582097494459", "100000000000000000000000000000000000000000000000000000000000000"),
 		"mind":            (*Lab).mind,
 		"near":            (*Lab).near,
+		"odd":             odd,
 		"pair[int]":       dynimpl.Type[pair[int]](),
 		"pause":           pause,
 		"point":           dynimpl.Type[point](),
@@ -2055,13 +2110,16 @@ func ValuesRegistry() dyn.Registry[*Lab, *Robot] {
 		"sum":             sum,
 		"tenth":           dynimpl.Float(tenth),
 		"third":           dynimpl.Fraction(third, "1", "3"),
+		"time.Duration":   dynimpl.Type[time.Duration](),
 		"time.Second":     time.Second,
 		"walk":            dynimpl.Type[walk](),
+		".Error":          dynimpl.Overloads{error.Error},
 		".area":           dynimpl.Overloads{shape.area, point.area},
 		".check":          dynimpl.Overloads{(*Lab).check},
 		".grow":           dynimpl.Overloads{(*point).grow},
 		".second":         dynimpl.Overloads{(pair[int]).second},
-		"first":           dynimpl.Overloads{first[int], first[float64], first[any]},
+		"first":           dynimpl.Overloads{first[int], first[float64], first[any], first[time.Duration]},
+		"most":            dynimpl.Overloads{most[int]},
 		"slices.Contains": dynimpl.Overloads{slices.Contains[[]int, int]},
 		"zero[string]":    dynimpl.Overloads{zero[string]},
 		"github.com/btgen/btgen/runtime/internal/testtrees/loading/tools/v2": dynimpl.Library(dynimpl.Files{
@@ -2073,7 +2131,7 @@ func ValuesRegistry() dyn.Registry[*Lab, *Robot] {
 			},
 		}),
 	}, dynimpl.Package{
-		Methods: []string{"Note", "aim", "below", "bump", "close", "errand", "flagged", "haul", "masked", "mind", "near", "push", "rate", "sortOf", "spoil"},
+		Methods: []string{"Note", "Wear", "aim", "below", "bump", "close", "count", "errand", "flagged", "github.com/btgen/btgen/runtime/internal/testtrees/loading/tools/v2.Tag", "haul", "masked", "mind", "near", "push", "rate", "sortOf", "spoil"},
 		Others:  []string{"Alone"},
 		Packages: map[string]string{
 			"errors": "errors",
@@ -2126,6 +2184,18 @@ func ValuesRegistry() dyn.Registry[*Lab, *Robot] {
 			dynimpl.Call(func(f func(*Lab, *Robot, flag), at dynimpl.Addresses) {
 				f(*(**Lab)(at[0]), *(**Robot)(at[1]), *(*flag)(at[2]))
 			}),
+			dynimpl.Call(func(f func(*Lab, *Robot) Sort, at dynimpl.Addresses) {
+				*(*Sort)(at[2]) = f(*(**Lab)(at[0]), *(**Robot)(at[1]))
+			}),
+			dynimpl.Call(func(f func(int, ...int) int, at dynimpl.Addresses) {
+				*(*int)(at[2]) = f(*(*int)(at[0]), *(*[]int)(at[1])...)
+			}),
+			dynimpl.Call(func(f func(time.Duration, time.Duration) time.Duration, at dynimpl.Addresses) {
+				*(*time.Duration)(at[2]) = f(*(*time.Duration)(at[0]), *(*time.Duration)(at[1]))
+			}),
+			dynimpl.Call(func(f func(*Lab, *Robot) bool, at dynimpl.Addresses) {
+				*(*bool)(at[2]) = f(*(**Lab)(at[0]), *(**Robot)(at[1]))
+			}),
 			dynimpl.Call(func(f func(*Lab, *Robot, []int), at dynimpl.Addresses) {
 				f(*(**Lab)(at[0]), *(**Robot)(at[1]), *(*[]int)(at[2]))
 			}),
@@ -2134,9 +2204,6 @@ func ValuesRegistry() dyn.Registry[*Lab, *Robot] {
 			}),
 			dynimpl.Call(func(f func(int) int, at dynimpl.Addresses) {
 				*(*int)(at[1]) = f(*(*int)(at[0]))
-			}),
-			dynimpl.Call(func(f func(*Lab, *Robot) Sort, at dynimpl.Addresses) {
-				*(*Sort)(at[2]) = f(*(**Lab)(at[0]), *(**Robot)(at[1]))
 			}),
 			dynimpl.Call(func(f func() bt.Behavior[*Lab, *Robot], at dynimpl.Addresses) {
 				*(*bt.Behavior[*Lab, *Robot])(at[0]) = f()
@@ -2180,102 +2247,8 @@ func ValuesRegistry() dyn.Registry[*Lab, *Robot] {
 			dynimpl.Call(func(f func(*point, int), at dynimpl.Addresses) {
 				f(*(**point)(at[0]), *(*int)(at[1]))
 			}),
-		},
-		Files: dynimpl.Files{
-			"lab.bt": {
-				"import (",
-				"    \"errors\"",
-				"    \"math\"",
-				"    \"slices\"",
-				"    \"time\"",
-				"",
-				"    others \"github.com/btgen/btgen/runtime/internal/testtrees/loading/other/tools\"",
-				"    \"github.com/btgen/btgen/runtime/internal/testtrees/loading/tools/v2\"",
-				")",
-				"",
-				"kinds Sort(sortOf) { welder, painter }",
-				"",
-				"tree Values(l *Lab, r *Robot) restarts loadable {",
-				"    act(Note(seven/2.0, tenth*3, third*3, exact*3, uint64(huge), letter, letter+1, greeting[1:3], math.Pi/180, pause)),",
-				"    act(bump),",
-				"    act(Note(counter, *(&counter), others.Spare, tools.Spare, Tag(\"x\"), SortPainter)),",
-				"    act(Note(l.numbers[1:], l.numbers[:r.id], cap(l.numbers[1:2:3]), l.grid[1:], l.numbers[4:4], len(l.grid))),",
-				"    act(Note([3]int{r.id}, [...]string{2: \"c\", \"d\"}, []int{2: r.id}, map[string]point{\"a\": {1, r.id}}, *[]*point{{y: 2}}[0], []int{})),",
-				"    act(Note(l.thing.(point).x, l.thing.(shape).area(), l.shape.area(), r.at.area(), pair[int]{1, r.id}.second(), struct{ n int }{1})),",
-				"    act(Note([]byte(greeting), string(rune(letter+r.id)), route([]point{r.at}), [2]int(l.numbers), (*point)(nil), any(1), uintptr(3))),",
-				"    act(Note(l.twice(r.id), adder(r.id)(1), apply(r.at.area), point.area(r.at), l.check() == nil, errors.Is(l.check(), errJam))),",
-				"    act(Note(slices.Contains(l.numbers, r.id), first(1, 2), first(1.5, 2), first(l.thing, 2), first(r.id, 2), zero[string]())),",
-				"    act(Note(l.flags&(1<<r.id), 1<<r.id+1, sum(), sum(1, 2), sum(l.numbers...), sum(l, r, 1), l.numbers[1.0])),",
-				"    act(masked(1 << r.id)),",
-				"    act(flagged(r.id > 0 && !(r.id > 1))),",
-				"    act(r.at.grow(1)),",
-				"    act(l.Note(r, \"by way of the world\")),",
-				"    act(Note),",
-				"    act(close),",
-				"    act(spoil([]int{1})),",
-				"    task(walk{stops: route{{1, 1}}}),",
-				"    task(walk),",
-				"    task(errand),",
-				"    ForEach(n := [2]int{r.id, 5}) => { act(Note(n)) },",
-				"    @ tools.Inspect(tools.Wrench{Size: r.id}),",
-				"    @ unwrap(3),",
-				"    If => { when(is_kind(\"painter\")) => act(Note(\"paints\")), Succeed },",
-				"    If => { when(t := l.thing.(Tag)) => act(Note(t)), when(n := l.names[\"two\"]) => act(Note(n)) },",
-				"    Select => { when(true, times: len(corners)) => Succeed, Succeed },",
-				"}",
-				"",
-				"subtree unwrap(v any) { act(Note(v.(int))) }",
-				"",
-				"tree Behaviors(l *Lab, r *Robot) restarts loadable {",
-				"    Custom(l.brain),",
-				"    Custom(HelperBehavior()),",
-				"    Succeed => { Custom(mind) },",
-				"}",
-				"",
-				"tree Helper(*Lab, *Robot) { act(Note(\"helps\")), Wait(time.Second) }",
-				"",
-				"// Calls has leaves of many forms, and makes no value that needs memory.",
-				"tree Calls(l *Lab, r *Robot) restarts loadable {",
-				"    cond(near(point{r.id, 1}, 100, greeting)),",
-				"    target := aim(r.at, point{1, 2}, l.grid, 2s, greeting),",
-				"    task(push(target, 0.5)),",
-				"    ForEach(n := []int{1, 2}) => { task(push(point{n, r.at.area()}, 2)) },",
-				"    If => { when(below(l.limit, r.id)) => task(haul(target)), Succeed },",
-				"    Scored => { score(rate(0.5)) => task(push(r.at, 1)), score(0.7) => task(push(r.at, 3)) },",
-				"}",
-				"",
-				"tree Alone(*Robot) loadable { act(tidy) }",
-			},
-		},
-	}))
-}
-
-// BehaviorsRegistry returns a new registry of all that this package's trees with these parameters use.
-// It loads their files, and edits of them, and trusts that text as it would Go code.
-func BehaviorsRegistry() dyn.Registry[*Lab, *Robot] {
-	return dynimpl.For("Behaviors", new(BehaviorsTree), ValuesRegistry())
-}
-
-// CallsRegistry returns a new registry of all that this package's trees with these parameters use.
-// It loads their files, and edits of them, and trusts that text as it would Go code.
-func CallsRegistry() dyn.Registry[*Lab, *Robot] {
-	return dynimpl.For("Calls", new(CallsTree), ValuesRegistry())
-}
-
-// AloneRegistry returns a new registry of all that this package's trees with these parameters use.
-// It loads their files, and edits of them, and trusts that text as it would Go code.
-func AloneRegistry() dyn.Registry[bt.NoWorld, *Robot] {
-	return dynimpl.For("Alone", new(AloneTree), dynimpl.Registry(dyn.Registry[bt.NoWorld, *Robot]{
-		"Robot": dynimpl.Type[Robot](),
-		"tidy":  tidy,
-	}, dynimpl.Package{
-		Others: []string{"Values", "Behaviors", "Helper", "Calls"},
-		Kinds: map[string][]string{
-			"Sort": {"welder", "painter"},
-		},
-		Callers: []dynimpl.Caller{
-			dynimpl.Call(func(f func(*Robot), at dynimpl.Addresses) {
-				f(*(**Robot)(at[0]))
+			dynimpl.Call(func(f func(error) string, at dynimpl.Addresses) {
+				*(*string)(at[1]) = f(*(*error)(at[0]))
 			}),
 		},
 		Files: dynimpl.Files{
@@ -2308,6 +2281,9 @@ func AloneRegistry() dyn.Registry[bt.NoWorld, *Robot] {
 				"    act(r.at.grow(1)),",
 				"    act(l.Note(r, \"by way of the world\")),",
 				"    act(Note),",
+				"    act(Note(sortOf, l == nil, l.failure.Error(), most(r.id, 7), []time.Duration{5}, first(pause, 1), delay > 5, l.names[\"\"])),",
+				"    act(count(l, 1)),",
+				"    @ ask(odd),",
 				"    act(close),",
 				"    act(spoil([]int{1})),",
 				"    task(walk{stops: route{{1, 1}}}),",
@@ -2322,6 +2298,8 @@ func AloneRegistry() dyn.Registry[bt.NoWorld, *Robot] {
 				"}",
 				"",
 				"subtree unwrap(v any) { act(Note(v.(int))) }",
+				"",
+				"subtree ask(f func(*Lab, *Robot) bool) { act(Note(f(nil, &Robot{id: 1}))) }",
 				"",
 				"tree Behaviors(l *Lab, r *Robot) restarts loadable {",
 				"    Custom(l.brain),",
@@ -2341,7 +2319,137 @@ func AloneRegistry() dyn.Registry[bt.NoWorld, *Robot] {
 				"    Scored => { score(rate(0.5)) => task(push(r.at, 1)), score(0.7) => task(push(r.at, 3)) },",
 				"}",
 				"",
-				"tree Alone(*Robot) loadable { act(tidy) }",
+				"// In Alone, any function that takes a robot first is a leaf.",
+				"tree Alone(r *Robot) restarts loadable {",
+				"    act(tidy),",
+				"    act(meet(&Robot{id: 5})),",
+				"    act(meet(r, r)),",
+				"    act(r.move(crowd(r, r), crowd())),",
+				"    act(follow(r, r)),",
+				"}",
+			},
+		},
+	}))
+}
+
+// BehaviorsRegistry returns a new registry of all that this package's trees with these parameters use.
+// It loads their files, and edits of them, and trusts that text as it would Go code.
+func BehaviorsRegistry() dyn.Registry[*Lab, *Robot] {
+	return dynimpl.For("Behaviors", new(BehaviorsTree), ValuesRegistry())
+}
+
+// CallsRegistry returns a new registry of all that this package's trees with these parameters use.
+// It loads their files, and edits of them, and trusts that text as it would Go code.
+func CallsRegistry() dyn.Registry[*Lab, *Robot] {
+	return dynimpl.For("Calls", new(CallsTree), ValuesRegistry())
+}
+
+// AloneRegistry returns a new registry of all that this package's trees with these parameters use.
+// It loads their files, and edits of them, and trusts that text as it would Go code.
+func AloneRegistry() dyn.Registry[bt.NoWorld, *Robot] {
+	return dynimpl.For("Alone", new(AloneTree), dynimpl.Registry(dyn.Registry[bt.NoWorld, *Robot]{
+		"Robot":  dynimpl.Type[Robot](),
+		"crowd":  crowd,
+		"follow": (*Robot).follow,
+		"meet":   meet,
+		"move":   (*Robot).move,
+		"tidy":   tidy,
+	}, dynimpl.Package{
+		Methods: []string{"follow", "move"},
+		Others:  []string{"Values", "Behaviors", "Helper", "Calls"},
+		Kinds: map[string][]string{
+			"Sort": {"welder", "painter"},
+		},
+		Callers: []dynimpl.Caller{
+			dynimpl.Call(func(f func(*Robot), at dynimpl.Addresses) {
+				f(*(**Robot)(at[0]))
+			}),
+			dynimpl.Call(func(f func(*Robot, ...*Robot), at dynimpl.Addresses) {
+				f(*(**Robot)(at[0]), *(*[]*Robot)(at[1])...)
+			}),
+			dynimpl.Call(func(f func(*Robot, ...*Robot) int, at dynimpl.Addresses) {
+				*(*int)(at[2]) = f(*(**Robot)(at[0]), *(*[]*Robot)(at[1])...)
+			}),
+			dynimpl.Call(func(f func(*Robot, int, int), at dynimpl.Addresses) {
+				f(*(**Robot)(at[0]), *(*int)(at[1]), *(*int)(at[2]))
+			}),
+		},
+		Files: dynimpl.Files{
+			"lab.bt": {
+				"import (",
+				"    \"errors\"",
+				"    \"math\"",
+				"    \"slices\"",
+				"    \"time\"",
+				"",
+				"    others \"github.com/btgen/btgen/runtime/internal/testtrees/loading/other/tools\"",
+				"    \"github.com/btgen/btgen/runtime/internal/testtrees/loading/tools/v2\"",
+				")",
+				"",
+				"kinds Sort(sortOf) { welder, painter }",
+				"",
+				"tree Values(l *Lab, r *Robot) restarts loadable {",
+				"    act(Note(seven/2.0, tenth*3, third*3, exact*3, uint64(huge), letter, letter+1, greeting[1:3], math.Pi/180, pause)),",
+				"    act(bump),",
+				"    act(Note(counter, *(&counter), others.Spare, tools.Spare, Tag(\"x\"), SortPainter)),",
+				"    act(Note(l.numbers[1:], l.numbers[:r.id], cap(l.numbers[1:2:3]), l.grid[1:], l.numbers[4:4], len(l.grid))),",
+				"    act(Note([3]int{r.id}, [...]string{2: \"c\", \"d\"}, []int{2: r.id}, map[string]point{\"a\": {1, r.id}}, *[]*point{{y: 2}}[0], []int{})),",
+				"    act(Note(l.thing.(point).x, l.thing.(shape).area(), l.shape.area(), r.at.area(), pair[int]{1, r.id}.second(), struct{ n int }{1})),",
+				"    act(Note([]byte(greeting), string(rune(letter+r.id)), route([]point{r.at}), [2]int(l.numbers), (*point)(nil), any(1), uintptr(3))),",
+				"    act(Note(l.twice(r.id), adder(r.id)(1), apply(r.at.area), point.area(r.at), l.check() == nil, errors.Is(l.check(), errJam))),",
+				"    act(Note(slices.Contains(l.numbers, r.id), first(1, 2), first(1.5, 2), first(l.thing, 2), first(r.id, 2), zero[string]())),",
+				"    act(Note(l.flags&(1<<r.id), 1<<r.id+1, sum(), sum(1, 2), sum(l.numbers...), sum(l, r, 1), l.numbers[1.0])),",
+				"    act(masked(1 << r.id)),",
+				"    act(flagged(r.id > 0 && !(r.id > 1))),",
+				"    act(r.at.grow(1)),",
+				"    act(l.Note(r, \"by way of the world\")),",
+				"    act(Note),",
+				"    act(Note(sortOf, l == nil, l.failure.Error(), most(r.id, 7), []time.Duration{5}, first(pause, 1), delay > 5, l.names[\"\"])),",
+				"    act(count(l, 1)),",
+				"    @ ask(odd),",
+				"    act(close),",
+				"    act(spoil([]int{1})),",
+				"    task(walk{stops: route{{1, 1}}}),",
+				"    task(walk),",
+				"    task(errand),",
+				"    ForEach(n := [2]int{r.id, 5}) => { act(Note(n)) },",
+				"    @ tools.Inspect(tools.Wrench{Size: r.id}),",
+				"    @ unwrap(3),",
+				"    If => { when(is_kind(\"painter\")) => act(Note(\"paints\")), Succeed },",
+				"    If => { when(t := l.thing.(Tag)) => act(Note(t)), when(n := l.names[\"two\"]) => act(Note(n)) },",
+				"    Select => { when(true, times: len(corners)) => Succeed, Succeed },",
+				"}",
+				"",
+				"subtree unwrap(v any) { act(Note(v.(int))) }",
+				"",
+				"subtree ask(f func(*Lab, *Robot) bool) { act(Note(f(nil, &Robot{id: 1}))) }",
+				"",
+				"tree Behaviors(l *Lab, r *Robot) restarts loadable {",
+				"    Custom(l.brain),",
+				"    Custom(HelperBehavior()),",
+				"    Succeed => { Custom(mind) },",
+				"}",
+				"",
+				"tree Helper(*Lab, *Robot) { act(Note(\"helps\")), Wait(time.Second) }",
+				"",
+				"// Calls has leaves of many forms, and makes no value that needs memory.",
+				"tree Calls(l *Lab, r *Robot) restarts loadable {",
+				"    cond(near(point{r.id, 1}, 100, greeting)),",
+				"    target := aim(r.at, point{1, 2}, l.grid, 2s, greeting),",
+				"    task(push(target, 0.5)),",
+				"    ForEach(n := []int{1, 2}) => { task(push(point{n, r.at.area()}, 2)) },",
+				"    If => { when(below(l.limit, r.id)) => task(haul(target)), Succeed },",
+				"    Scored => { score(rate(0.5)) => task(push(r.at, 1)), score(0.7) => task(push(r.at, 3)) },",
+				"}",
+				"",
+				"// In Alone, any function that takes a robot first is a leaf.",
+				"tree Alone(r *Robot) restarts loadable {",
+				"    act(tidy),",
+				"    act(meet(&Robot{id: 5})),",
+				"    act(meet(r, r)),",
+				"    act(r.move(crowd(r, r), crowd())),",
+				"    act(follow(r, r)),",
+				"}",
 			},
 		},
 	}))

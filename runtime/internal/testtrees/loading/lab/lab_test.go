@@ -11,6 +11,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/btgen/btgen/runtime/bt"
 	"github.com/btgen/btgen/runtime/dyn"
 )
 
@@ -74,8 +75,13 @@ func TestOwnFilesMeanWhatTheyDoInGo(t *testing.T) {
 
 func TestLoadFindsTheRegistrysTree(t *testing.T) {
 	program, err := AloneRegistry().Load("lab.bt", []byte(ownText(t)))
-	if err != nil || program.Name() != "Alone" {
-		t.Errorf("got %v, %v", program, err)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var got, want Robot
+	_, err = new(dyn.NewTree(program)).Tick(bt.NoWorld{}, &got, 0)
+	if _, _ = new(AloneTree).Tick(&want, 0); err != nil || got != want || want.id != 2 {
+		t.Errorf("got %#v and %v, want %#v", got, err, want)
 	}
 }
 
@@ -122,7 +128,7 @@ func TestWhatWouldPanicIsAnError(t *testing.T) {
 
 func TestEditsThatNeedANewBuildAreRefused(t *testing.T) {
 	for text, want := range map[string]string{
-		`tree Edit(*Lab, *Robot) { act(tidy) }`:                                          `unknown leaf "tidy"`,
+		`tree Edit(*Lab, *Robot) { act(meet) }`:                                          `unknown leaf "meet"`,
 		`tree Edit(*Lab, *Robot) { act(Note(first("a", "b") + zero[int]())) }`:           `undefined: zero`,
 		`import "slices" tree Edit(*Lab, *Robot) { cond(slices.Contains([]bool{}, 1)) }`: `cannot use`,
 		`kinds Sort(sortOf) { cook } tree Edit(*Lab, *Robot) { is_kind("cook") }`:        `the program has no kind cook`,
