@@ -62,6 +62,14 @@ func (s *scope) noteLeaf(c *callee) {
 	if c.batch && c.rest.variadic != nil {
 		u.refuse(c.name, "call the variadic batch leaf %s", c.fn.Name()).fixf("give it a slice in place of the ...")
 	}
+	for param := range c.fn.Signature().Params().Variables() {
+		if param == c.rest.variadic {
+			param = elementOf(param)
+		}
+		if hasInfo(param.Type(), types.IsComplex) { // to which a plain number may be passed
+			u.refuse(c.name, "pass a complex number to %s", c.fn.Name())
+		}
+	}
 	if c.method {
 		u.names = append(u.names, use{at: c.name, name: c.fn.Name(), what: c.fn, leaf: c, library: s.library()})
 	} else {

@@ -36,7 +36,7 @@ func Operand[W, A any](role dsl.Role, name string, v any) (*dsl.Operand, *diag.D
 		}
 		return op, misfit
 	case *eval.Expr:
-		if !HoldsStruct(role) || x.Type == nil || x.Type.Kind() != reflect.Struct || x.Optional || x.TakesTask {
+		if !HoldsStruct(role) || x.Type == nil || x.Type.Kind() != reflect.Struct || x.Optional || x.TakesTask || isBehavior[W, A](role, x) {
 			return expression[W, A](role, name, x)
 		}
 		v = Computed[W, A](x)

@@ -72,7 +72,7 @@ func expression[W, A any](role dsl.Role, name string, e *eval.Expr) (*dsl.Operan
 	case e.Errs && form.Infallible:
 		found = hookErrs
 	case Declares(role) && e.Type == nil:
-	case role == dsl.CustomRole && e.Type != nil && e.Type.AssignableTo(reflect.TypeFor[bt.Behavior[W, A]]()):
+	case isBehavior[W, A](role, e):
 		op.Ref = &interp.Leaf[W, A]{Text: name, Expr: eval.Convert(reflect.TypeFor[bt.AnyBehavior](), e)}
 		op.Name, op.Result, fits = "", dsl.Behavior, true
 	case role == dsl.FoundRole && !e.Refuses:
@@ -94,6 +94,10 @@ func expression[W, A any](role dsl.Role, name string, e *eval.Expr) (*dsl.Operan
 		return nil, Misfit(role, name, found)
 	}
 	return op, nil
+}
+
+func isBehavior[W, A any](role dsl.Role, e *eval.Expr) bool {
+	return role == dsl.CustomRole && e.Type != nil && e.Type.AssignableTo(reflect.TypeFor[bt.Behavior[W, A]]())
 }
 
 // declared returns what gives a variable its value: a leaf without written arguments, or a value as it is.

@@ -133,7 +133,7 @@ var qualifier = regexp.MustCompile(`[\pL\pN_./-]*\.`)
 func (b *binder) Tree(file *syntax.File, tree *syntax.Tree, report dsl.Report) dsl.Scope {
 	s := &scope{binder: b, file: file}
 	written := slices.DeleteFunc([]ast.Expr{tree.World, tree.Agent}, func(x ast.Expr) bool { return x == nil })
-	if slices.EqualFunc(written, b.parameters, s.spells) {
+	if slices.EqualFunc(written, b.parameters, s.spells) || slices.EqualFunc(written, []reflect.Type{b.world, b.agent}, s.spells) {
 		return s.withHeader(tree.WorldName, eval.World(b.world)).withHeader(tree.AgentName, eval.Agent(b.agent))
 	}
 	var want []string

@@ -18,7 +18,7 @@ var standard = func() map[string]any {
 	names := map[string]any{
 		"time.Duration": durationType, "time.Nanosecond": time.Nanosecond, "time.Microsecond": time.Microsecond,
 		"time.Millisecond": time.Millisecond, "time.Second": time.Second, "time.Minute": time.Minute, "time.Hour": time.Hour,
-		"bt.Status": reflect.TypeFor[bt.Status](), "bt.Success": bt.Success, "bt.Failure": bt.Failure, "bt.Running": bt.Running,
+		"bt.NoWorld": reflect.TypeFor[bt.NoWorld](), "bt.Status": reflect.TypeFor[bt.Status](), "bt.Success": bt.Success, "bt.Failure": bt.Failure, "bt.Running": bt.Running,
 		"byte": reflect.TypeFor[byte](), "rune": reflect.TypeFor[rune](), "any": reflect.TypeFor[any](), "error": errorType, "nil": nil,
 	}
 	for _, zero := range []any{

@@ -43,6 +43,7 @@ type (
 	shape       interface{ area() int }
 	pair[T any] struct{ a, b T }
 	flag        bool
+	wrapped     struct{ bt.Behavior[*Lab, *Robot] }
 	route       []point
 )
 

@@ -85,6 +85,12 @@ func TestLoadFindsTheRegistrysTree(t *testing.T) {
 	}
 }
 
+func TestAHeaderMaySpellOutThatItHasNoWorld(t *testing.T) {
+	if programs, err := SpelledRegistry().LoadFS(os.DirFS("."), "*.bt"); err != nil || len(programs) != 1 {
+		t.Errorf("got %v, %v", programs, err)
+	}
+}
+
 func TestLeavesOfAnyFormAllocateNothing(t *testing.T) {
 	if raceDetector {
 		t.Skip("pools drop their items at random")
