@@ -3,13 +3,17 @@ package main
 import (
 	"errors"
 	"fmt"
+	"os"
 	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
 
 	"github.com/btgen/btgen/examples/zone/ailib"
+	"github.com/btgen/btgen/runtime/bttest"
 )
+
+func TestMain(m *testing.M) { os.Exit(bttest.Cover(m)) }
 
 // In a bubble the clock waits for every search, so each run is the same.
 func TestThePlayerGetsThrough(t *testing.T) {
