@@ -80,6 +80,7 @@ type binder struct {
 	onlyRead   bool              // nothing will change the slices that the argument at hand makes
 	anyUnit    bool              // see allowNanoseconds
 	argumentAt ast.Expr          // the argument at hand, unless it gives a variable its value
+	condition  ast.Expr          // the argument at hand, if it is one
 	whole      ast.Expr          // the last leaf that was refused as a part of an expression
 }
 

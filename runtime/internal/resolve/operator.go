@@ -66,7 +66,7 @@ func (s *scope) binary(at *ast.BinaryExpr) (*eval.Expr, problem) {
 
 // side returns an operand of at. If at is a whole condition that compares it, and it is not constant, it is shown to whoever explains a tick.
 func (s *scope) side(at *ast.BinaryExpr, written ast.Expr, x *eval.Expr) *eval.Expr {
-	if s.condition != at || !isComparison(at) || s.isConstant(written) || isComparison(written) {
+	if s.condition != at || !isComparison(at) || s.isConstant(written) || isUntypedBool(written) || s.isUntypedShift(written) {
 		return x
 	}
 	if shift, ok := ast.Unparen(written).(*ast.BinaryExpr); ok && (shift.Op == token.SHL || shift.Op == token.SHR) && s.isConstant(shift.X) {

@@ -388,7 +388,7 @@ atForEachN2Int2:
 	r.CountUp(valuesNote15, valuesUnwrap3, bt.Success)
 	// If
 	// when(is_kind("painter"))
-	if !r.Asked(valuesNote14, 0, w.sortOf(agent) == SortPainter) {
+	if !r.Asked(valuesNote16, 0, w.sortOf(agent) == SortPainter) {
 		// Succeed
 		r.CountUp(valuesSucceed, valuesIfNote, bt.Success)
 	} else {
@@ -399,7 +399,7 @@ atForEachN2Int2:
 	// If
 	// when(t := l.thing.(Tag))
 	t2, found = w.thing.(Tag)
-	if btimpl.Found(r, valuesNote15, 0, t2, found) {
+	if btimpl.Found(r, valuesNote17, 0, t2, found) {
 		s.t = t2
 		// act(Note(t))
 		w.Note(agent, s.t)
@@ -409,7 +409,7 @@ atForEachN2Int2:
 	} else {
 		// when(n := l.names["two"])
 		n3, found = w.names["two"]
-		if !btimpl.Found(r, valuesNote16, 0, n3, found) {
+		if !btimpl.Found(r, valuesNote18, 0, n3, found) {
 			r.Count(valuesIfNote2, bt.Failure)
 			status = bt.Failure
 			goto atEnd
@@ -607,16 +607,16 @@ var valuesShape = btimpl.Shape{
 		{Row: valuesUnwrap3, Kind: "@", Name: "@ unwrap(3)", Parent: valuesSequence, Flags: btimpl.Grouping, Text: "@ unwrap(3),"},
 		{Row: valuesNote15, Kind: "act", Name: "act(Note(v.(int)))", Leaf: "Note", Parent: valuesUnwrap3, Text: "subtree unwrap(v any) { act(Note(v.(int))) }"},
 		{Row: valuesIfNote, Kind: "If", Name: "If", Parent: valuesSequence, Text: "If => { when(is_kind(\"painter\")) => act(Note(\"paints\")), Succeed },"},
-		{Row: valuesNote16, Kind: "act", Name: "act(Note(\"paints\"))", Leaf: "Note", When: "when(is_kind(\"painter\"))", Parent: valuesIfNote},
+		{Row: valuesNote16, Kind: "act", Name: "act(Note(\"paints\"))", Leaf: "Note", When: "when(is_kind(\"painter\"))", Parent: valuesIfNote, Parts: []btimpl.Part{{Text: "is_kind(\"painter\")"}}},
 		{Row: valuesSucceed, Kind: "Succeed", Name: "Succeed", Parent: valuesIfNote},
 		{Row: valuesIfNote2, Kind: "If", Name: "If", Parent: valuesSequence, Text: "If => { when(t := l.thing.(Tag)) => act(Note(t)), when(n := l.names[\"two\"]) => act(Note(n)) },"},
-		{Row: valuesNote17, Kind: "act", Name: "act(Note(t))", Leaf: "Note", When: "when(t := l.thing.(Tag))", Parent: valuesIfNote2, Keeps: []btimpl.Piece{{Name: "t", Type: btimpl.VariablePiece, Fields: []string{"t"}}}},
-		{Row: valuesNote18, Kind: "act", Name: "act(Note(n))", Leaf: "Note", When: "when(n := l.names[\"two\"])", Parent: valuesIfNote2, Keeps: []btimpl.Piece{{Name: "n", Type: btimpl.VariablePiece, Fields: []string{"n"}}}},
+		{Row: valuesNote17, Kind: "act", Name: "act(Note(t))", Leaf: "Note", When: "when(t := l.thing.(Tag))", Parent: valuesIfNote2, Keeps: []btimpl.Piece{{Name: "t", Type: btimpl.VariablePiece, Fields: []string{"t"}}}, Parts: []btimpl.Part{{Text: "t := l.thing.(Tag)"}}},
+		{Row: valuesNote18, Kind: "act", Name: "act(Note(n))", Leaf: "Note", When: "when(n := l.names[\"two\"])", Parent: valuesIfNote2, Keeps: []btimpl.Piece{{Name: "n", Type: btimpl.VariablePiece, Fields: []string{"n"}}}, Parts: []btimpl.Part{{Text: "n := l.names[\"two\"]"}}},
 		{Row: valuesSelectSucceed, Kind: "Select", Name: "Select", Parent: valuesSequence, Text: "Select => { when(true, times: len(corners)) => Succeed, Succeed },"},
 		{Row: valuesSucceed2, Kind: "Succeed", Name: "Succeed", When: "when(true, times: len(corners))", Parent: valuesSelectSucceed, Keeps: []btimpl.Piece{{Name: "successes", Type: btimpl.CountPiece, Life: btimpl.Lasting, Fields: []string{"successes"}}}, Parts: []btimpl.Part{{Text: "times: 2", Flags: btimpl.MoreIfYes}, {Text: "true"}}},
 		{Row: valuesSucceed3, Kind: "Succeed", Name: "Succeed", Parent: valuesSelectSucceed},
 	},
-	Lines: btimpl.Lines{Files: []string{"lab.bt", "tools/tools.bt"}, Nodes: "13 14 15 16 17 18 19 20 21 22 23 24 25 26 27 28 29 30 31 47 32 33 34 35 36 37 37 38 1:3 0:39 45 40 40 40 41 41 41 42 42 42", Calls: "74:27 15:25 12:23 37:27 12:25 12:23 33:42 5:40 8:-40 6:39 4:-39 5:36 5:-36 4:34 4:32 10:30 10:29 1:29 13:27 2:27 17:25 2:25 17:23 2:23 27:22 4:21 4:20 5:18 4:17 4:16 4:15 4:14 4:13 4:12 4:11 4:10 4:9 4:8 4:7 4:6 4:5 4:4 4:3 4:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"lab.bt", "tools/tools.bt"}, Nodes: "14 15 16 17 18 19 20 21 22 23 24 25 26 27 28 29 30 31 32 48 33 34 35 36 37 38 38 39 1:3 0:40 46 41 41 41 42 42 42 43 43 43", Calls: "74:27 15:25 12:23 37:27 12:25 12:23 33:42 5:40 8:-40 6:39 4:-39 5:36 5:-36 4:34 4:32 10:30 10:29 1:29 13:27 2:27 17:25 2:25 17:23 2:23 27:22 4:21 4:20 5:18 4:17 4:16 4:15 4:14 4:13 4:12 4:11 4:10 4:9 4:8 4:7 4:6 4:5 4:4 4:3 4:2", Here: func() {}},
 }
 
 // BehaviorsTree runs tree Behaviors for one agent. The zero value is ready to use.
@@ -681,6 +681,7 @@ type behaviorsState struct {
 	plugs   btimpl.Plugs
 	socket2 btimpl.Socket
 	socket3 btimpl.Socket
+	socket4 btimpl.Socket
 	at      uint8
 }
 
@@ -691,6 +692,8 @@ const (
 	behaviorsCustomLBrain
 	behaviorsBeforeCustomHelperBehavior
 	behaviorsCustomHelperBehavior
+	behaviorsBeforeCustomWrappedLBrain
+	behaviorsCustomWrappedLBrain
 	behaviorsBeforeSucceedCustomMind
 	behaviorsSucceedCustomMind
 	behaviorsCustomMind
@@ -700,6 +703,7 @@ const (
 const (
 	behaviorsFromCustomLBrainEnded = iota + 1
 	behaviorsFromCustomHelperBehaviorEnded
+	behaviorsFromCustomWrappedLBrainEnded
 	behaviorsFromCustomMindEnded
 )
 
@@ -713,6 +717,8 @@ func (s *behaviorsState) tick(r *btimpl.Run, w *Lab, agent *Robot, now time.Dura
 		goto atCustomLBrainEnded
 	case behaviorsFromCustomHelperBehaviorEnded:
 		goto atCustomHelperBehaviorEnded
+	case behaviorsFromCustomWrappedLBrainEnded:
+		goto atCustomWrappedLBrainEnded
 	case behaviorsFromCustomMindEnded:
 		goto atCustomMindEnded
 	}
@@ -734,8 +740,8 @@ atCustomLBrainEnded:
 		goto atEnd
 	}
 atSequence:
-	if behaviorsBeforeSucceedCustomMind <= s.at && s.at <= behaviorsCustomMind {
-		goto atSucceed
+	if behaviorsBeforeCustomWrappedLBrain <= s.at && s.at <= behaviorsCustomMind {
+		goto atSequence2
 	}
 	// Custom(HelperBehavior())
 	if s.at != behaviorsCustomHelperBehavior {
@@ -747,6 +753,23 @@ atSequence:
 	}
 atCustomHelperBehaviorEnded:
 	r.Count(behaviorsCustomHelperBehavior, status)
+	if status != bt.Success {
+		goto atEnd
+	}
+atSequence2:
+	if behaviorsBeforeSucceedCustomMind <= s.at && s.at <= behaviorsCustomMind {
+		goto atSucceed
+	}
+	// Custom(wrapped{l.brain})
+	if s.at != behaviorsCustomWrappedLBrain {
+		btimpl.Load(r, &s.plugs, &s.socket3, bt.Behavior[*Lab, *Robot](wrapped{w.brain}))
+	}
+	if status = btimpl.TickSocket(r, behaviorsCustomWrappedLBrain, &s.plugs, &s.socket3, w, agent, now, false); status == bt.Running {
+		s.at = behaviorsCustomWrappedLBrain
+		return r.Running(behaviorsCustomWrappedLBrain)
+	}
+atCustomWrappedLBrainEnded:
+	r.Count(behaviorsCustomWrappedLBrain, status)
 	if status != bt.Success {
 		goto atEnd
 	}
@@ -762,9 +785,9 @@ atSucceed:
 			goto atEnd
 		}
 		behavior = part
-		btimpl.Load(r, &s.plugs, &s.socket3, behavior)
+		btimpl.Load(r, &s.plugs, &s.socket4, behavior)
 	}
-	if status = btimpl.TickSocket(r, behaviorsCustomMind, &s.plugs, &s.socket3, w, agent, now, false); status == bt.Running {
+	if status = btimpl.TickSocket(r, behaviorsCustomMind, &s.plugs, &s.socket4, w, agent, now, false); status == bt.Running {
 		s.at = behaviorsCustomMind
 		return r.Running(behaviorsCustomMind)
 	}
@@ -783,10 +806,18 @@ func (s *behaviorsState) quietSequence(r *btimpl.Run, now time.Duration) bt.Stat
 	if behaviorsCustomLBrain <= s.at && s.at <= behaviorsCustomMind {
 		// Sequence
 		if behaviorsBeforeCustomHelperBehavior <= s.at && s.at <= behaviorsCustomMind {
-			if behaviorsBeforeSucceedCustomMind <= s.at && s.at <= behaviorsCustomMind {
-				if s.at == behaviorsCustomMind {
-					// Succeed
-					// Custom(mind)
+			if behaviorsBeforeCustomWrappedLBrain <= s.at && s.at <= behaviorsCustomMind {
+				if behaviorsBeforeSucceedCustomMind <= s.at && s.at <= behaviorsCustomMind {
+					if s.at == behaviorsCustomMind {
+						// Succeed
+						// Custom(mind)
+						status = btimpl.SocketWaits(r, &s.plugs, &s.socket4, now)
+						if status == bt.Running {
+							return bt.Running
+						}
+					}
+				} else if s.at == behaviorsCustomWrappedLBrain {
+					// Custom(wrapped{l.brain})
 					status = btimpl.SocketWaits(r, &s.plugs, &s.socket3, now)
 					if status == bt.Running {
 						return bt.Running
@@ -845,13 +876,25 @@ func behaviorsAtCustomHelperBehavior(c *btimpl.Chunk) {
 	}
 }
 
+// behaviorsAtCustomWrappedLBrain ticks the agents that rest at Custom(wrapped{l.brain}).
+func behaviorsAtCustomWrappedLBrain(c *btimpl.Chunk) {
+	r, w, now := &c.Run, btimpl.World[*Lab](c), c.Now
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
+		s, agent := btimpl.StateAt[behaviorsState](c, i), btimpl.AgentAt[*Robot](c, i)
+		if status := btimpl.TickSocket(r, behaviorsCustomWrappedLBrain, &s.plugs, &s.socket3, w, agent, now, false); status != bt.Running {
+			behaviorsResume(c, i, behaviorsFromCustomWrappedLBrainEnded, status)
+		}
+	}
+}
+
 // behaviorsAtCustomMind ticks the agents that rest at Custom(mind).
 func behaviorsAtCustomMind(c *btimpl.Chunk) {
 	r, w, now := &c.Run, btimpl.World[*Lab](c), c.Now
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
 		s, agent := btimpl.StateAt[behaviorsState](c, i), btimpl.AgentAt[*Robot](c, i)
-		if status := btimpl.TickSocket(r, behaviorsCustomMind, &s.plugs, &s.socket3, w, agent, now, false); status != bt.Running {
+		if status := btimpl.TickSocket(r, behaviorsCustomMind, &s.plugs, &s.socket4, w, agent, now, false); status != bt.Running {
 			behaviorsResume(c, i, behaviorsFromCustomMindEnded, status)
 		}
 	}
@@ -861,6 +904,7 @@ func behaviorsAtCustomMind(c *btimpl.Chunk) {
 var behaviorsRoutes = []btimpl.Route{
 	{Place: behaviorsCustomLBrain, Loop: behaviorsAtCustomLBrain},
 	{Place: behaviorsCustomHelperBehavior, Loop: behaviorsAtCustomHelperBehavior},
+	{Place: behaviorsCustomWrappedLBrain, Loop: behaviorsAtCustomWrappedLBrain},
 	{Place: behaviorsCustomMind, Loop: behaviorsAtCustomMind},
 }
 
@@ -907,6 +951,16 @@ func (behaviorsProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Lab, agen
 		}
 		r.Count(behaviorsCustomHelperBehavior, status)
 		if status == bt.Success {
+			s.at = behaviorsBeforeCustomWrappedLBrain
+			return bt.Running
+		}
+	} else if s.at == behaviorsCustomWrappedLBrain {
+		// Custom(wrapped{l.brain})
+		if status = btimpl.TickSocket(r, behaviorsCustomWrappedLBrain, &s.plugs, &s.socket3, w, agent, now, true); status == bt.Running {
+			return r.Running(behaviorsCustomWrappedLBrain)
+		}
+		r.Count(behaviorsCustomWrappedLBrain, status)
+		if status == bt.Success {
 			s.at = behaviorsBeforeSucceedCustomMind
 			return bt.Running
 		}
@@ -916,7 +970,7 @@ func (behaviorsProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Lab, agen
 		}
 		// Succeed
 		// Custom(mind)
-		if status = btimpl.TickSocket(r, behaviorsCustomMind, &s.plugs, &s.socket3, w, agent, now, true); status == bt.Running {
+		if status = btimpl.TickSocket(r, behaviorsCustomMind, &s.plugs, &s.socket4, w, agent, now, true); status == bt.Running {
 			return r.Running(behaviorsCustomMind)
 		}
 		r.Count(behaviorsCustomMind, status)
@@ -933,6 +987,7 @@ func (behaviorsProgram) Cancel(r *btimpl.Run, state btimpl.State, w *Lab, agent 
 	btimpl.CancelSocket(r, &s.socket, w, agent, now)
 	btimpl.CancelSocket(r, &s.socket2, w, agent, now)
 	btimpl.CancelSocket(r, &s.socket3, w, agent, now)
+	btimpl.CancelSocket(r, &s.socket4, w, agent, now)
 	s.at = 0
 }
 
@@ -943,7 +998,7 @@ func (behaviorsProgram) Holds(state btimpl.State) bool {
 
 // holdsSequence reports whether Sequence holds.
 func (s *behaviorsState) holdsSequence() bool {
-	return s.holdsCustomLBrain() || s.holdsCustomHelperBehavior() || s.holdsCustomMind()
+	return s.holdsCustomLBrain() || s.holdsCustomHelperBehavior() || s.holdsCustomWrappedLBrain() || s.holdsCustomMind()
 }
 
 // holdsCustomLBrain reports whether Custom(l.brain) holds.
@@ -956,9 +1011,14 @@ func (s *behaviorsState) holdsCustomHelperBehavior() bool {
 	return s.at == behaviorsCustomHelperBehavior && btimpl.SocketHolds(&s.socket2)
 }
 
+// holdsCustomWrappedLBrain reports whether Custom(wrapped{l.brain}) holds.
+func (s *behaviorsState) holdsCustomWrappedLBrain() bool {
+	return s.at == behaviorsCustomWrappedLBrain && btimpl.SocketHolds(&s.socket3)
+}
+
 // holdsCustomMind reports whether Custom(mind) holds.
 func (s *behaviorsState) holdsCustomMind() bool {
-	return s.at == behaviorsCustomMind && btimpl.SocketHolds(&s.socket3)
+	return s.at == behaviorsCustomMind && btimpl.SocketHolds(&s.socket4)
 }
 
 // behaviorsShape describes the tree, for errors, traces, counts and saving.
@@ -969,10 +1029,195 @@ var behaviorsShape = btimpl.Shape{
 		{Row: behaviorsSequence, Kind: "Sequence", Name: "Sequence", Flags: btimpl.Implicit, Text: "tree Behaviors(l *Lab, r *Robot) restarts loadable {"},
 		{Row: behaviorsCustomLBrain, Kind: "Custom", Name: "Custom(l.brain)", Parent: behaviorsSequence, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}}}, Text: "Custom(l.brain),"},
 		{Row: behaviorsCustomHelperBehavior, Kind: "Custom", Name: "Custom(HelperBehavior())", Parent: behaviorsSequence, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket2"}}}, Text: "Custom(HelperBehavior()),"},
+		{Row: behaviorsCustomWrappedLBrain, Kind: "Custom", Name: "Custom(wrapped{l.brain})", Parent: behaviorsSequence, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket3"}}}, Text: "Custom(wrapped{l.brain}),"},
 		{Row: behaviorsSucceedCustomMind, Kind: "Succeed", Name: "Succeed", Parent: behaviorsSequence, Text: "Succeed => { Custom(mind) },"},
-		{Row: behaviorsCustomMind, Kind: "Custom", Name: "Custom(mind)", Parent: behaviorsSucceedCustomMind, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket3"}}}},
+		{Row: behaviorsCustomMind, Kind: "Custom", Name: "Custom(mind)", Parent: behaviorsSucceedCustomMind, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket4"}}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"lab.bt"}, Nodes: "49 50 51 52 52", Calls: "211:7 7:7 15:4 17:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"lab.bt"}, Nodes: "50 51 52 53 54 54", Calls: "249:9 7:9 15:6 17:4 17:2", Here: func() {}},
+}
+
+// SpelledTree runs tree Spelled for one agent. The zero value is ready to use.
+// It also has the methods of [btimpl.Tree].
+type SpelledTree struct {
+	spelledTreeCore `json:"SpelledTree"`
+}
+
+type spelledTreeCore = btimpl.Tree[bt.NoWorld, int, spelledState, spelledProgram]
+
+// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
+func (t *SpelledTree) Tick(w bt.NoWorld, i int, now time.Duration) (bt.Status, error) {
+	gate, s := btimpl.Parts(&t.spelledTreeCore)
+	if gate.Skips(now) {
+		return bt.Running, nil
+	}
+	if !gate.Runs() {
+		return btimpl.TickTree(t.Btgen(), w, i, now)
+	}
+	gate.Enter()
+	r := &btimpl.Run{}
+	defer func() {
+		if gate.Busy() {
+			btimpl.Fail(t.Btgen(), r, w, i, recover())
+		}
+	}()
+	status := s.tick(r, w, i, now)
+	if btimpl.Unsettled(gate, r) {
+		return btimpl.Settle(t.Btgen(), r, w, i, status)
+	}
+	if s.at == spelledIdle {
+		gate.Sleep(r.Until(s.quietIdle(r, now)))
+	}
+	return btimpl.Leave(gate, status), nil
+}
+
+// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
+func (t *SpelledTree) Cancel(w bt.NoWorld, i int) {
+	btimpl.CancelTree(t.Btgen(), w, i)
+}
+
+// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
+func (t *SpelledTree) Restart(w bt.NoWorld, i int) {
+	btimpl.RestartTree(t.Btgen(), w, i)
+}
+
+// SpelledBatch runs tree Spelled for a whole population. The zero value is ready to use.
+// It also has the methods of [btimpl.Batch].
+type SpelledBatch struct {
+	spelledBatchCore `json:"SpelledBatch"`
+}
+
+type spelledBatchCore = btimpl.Batch[bt.NoWorld, int, spelledProgram]
+
+// Tick ticks agents 0 to n-1 at time now, and returns any errors of their leaves.
+func (b *SpelledBatch) Tick(w bt.NoWorld, n2 int, now time.Duration) error {
+	return btimpl.TickCount(btimpl.Core(&b.spelledBatchCore), w, n2, now)
+}
+
+// TickSome is Tick for the agents at these positions only.
+func (b *SpelledBatch) TickSome(w bt.NoWorld, n2 int, positions []int, now time.Duration) error {
+	return btimpl.TickSomeCount(btimpl.Core(&b.spelledBatchCore), w, n2, positions, now)
+}
+
+// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
+func (b *SpelledBatch) Cancel(w bt.NoWorld, i int) {
+	btimpl.CancelAgent[int](btimpl.Core(&b.spelledBatchCore), w, i)
+}
+
+// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
+func (b *SpelledBatch) Restart(w bt.NoWorld, i int) {
+	btimpl.RestartAgent[int](btimpl.Core(&b.spelledBatchCore), w, i)
+}
+
+// Remove cancels agent i, and moves the last agent into its place.
+func (b *SpelledBatch) Remove(w bt.NoWorld, i int) {
+	btimpl.Remove(btimpl.Core(&b.spelledBatchCore), w, i)
+}
+
+// Spawn appends k new agents.
+func (b *SpelledBatch) Spawn(k int) {
+	btimpl.Core(&b.spelledBatchCore).Spawn(k)
+}
+
+// SpelledBehavior returns the tree, to be plugged into a socket or given to Custom.
+func SpelledBehavior() bt.Behavior[bt.NoWorld, int] {
+	return spelledProgram{}.Behavior().(bt.Behavior[bt.NoWorld, int])
+}
+
+// spelledState is all that one agent remembers. Nodes that never run together share fields.
+type spelledState struct {
+	at uint8
+}
+
+// The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
+// A node is running when "at" is that node or one below it. Otherwise a tick starts it.
+const (
+	spelledIdle = iota + 1
+)
+
+// tick is the tree, for one agent.
+func (s *spelledState) tick(r *btimpl.Run, w bt.NoWorld, i int, now time.Duration) bt.Status {
+	// Idle
+	s.at = spelledIdle
+	return r.Running(spelledIdle)
+}
+
+// quietIdle returns bt.Running if a tick would do nothing in Idle.
+func (s *spelledState) quietIdle(r *btimpl.Run, now time.Duration) bt.Status {
+	if s.at != spelledIdle {
+		return 0
+	}
+	// Idle
+	return bt.Running
+}
+
+// spelledResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
+func spelledResume(c *btimpl.Chunk, i, from int, status bt.Status) {
+	r, w, now := &c.Run, btimpl.World[bt.NoWorld](c), c.Now
+	s := btimpl.StateAt[spelledState](c, i)
+	if status = s.tick(r, w, i, now); status == bt.Running {
+		c.Rest(i, int(s.at))
+	} else {
+		c.Done(i, status)
+	}
+}
+
+// spelledAtIdle ticks the agents that rest at Idle.
+func spelledAtIdle(c *btimpl.Chunk) {
+	for word := c.Word; word != 0; word &= word - 1 {
+		c.Enter(word)
+	}
+}
+
+// spelledRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
+var spelledRoutes = []btimpl.Route{
+	{Place: spelledIdle, Loop: spelledAtIdle},
+}
+
+// Plan tells a batch how to run the tree.
+func (spelledProgram) Plan() btimpl.Plan {
+	return btimpl.Plan{Resume: spelledResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+		return (*spelledState)(state).quietIdle(r, now)
+	}, Routes: spelledRoutes}
+}
+
+// spelledProgram is the tree's code, as the runtime calls it.
+type spelledProgram struct{}
+
+//go:noinline
+func (spelledProgram) Behavior() btimpl.Behavior {
+	return btimpl.Define[bt.NoWorld, int, spelledState](&spelledShape, spelledProgram{})
+}
+
+func (spelledProgram) Tick(r *btimpl.Run, state btimpl.State, w bt.NoWorld, i int, now time.Duration) bt.Status {
+	return (*spelledState)(state).tick(r, w, i, now)
+}
+
+// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
+func (spelledProgram) WindDown(r *btimpl.Run, state btimpl.State, w bt.NoWorld, i int, now time.Duration) bt.Status {
+	s := (*spelledState)(state)
+	// Idle
+	s.at = spelledIdle
+	return r.Running(spelledIdle)
+}
+
+// Cancel runs the hooks that are due.
+func (spelledProgram) Cancel(r *btimpl.Run, state btimpl.State, w bt.NoWorld, i int, now time.Duration) {
+	s := (*spelledState)(state)
+	s.at = 0
+}
+
+func (spelledProgram) Holds(state btimpl.State) bool {
+	return false
+}
+
+// spelledShape describes the tree, for errors, traces, counts and saving.
+var spelledShape = btimpl.Shape{
+	Package: "github.com/btgen/btgen/runtime/internal/testtrees/loading/lab", Name: "Spelled",
+	Nodes: []btimpl.Node{
+		{At: "at"},
+		{Row: spelledIdle, Kind: "Idle", Name: "Idle", Flags: btimpl.Rests | btimpl.Sleeps, Text: "tree Spelled(bt.NoWorld, int) loadable { Idle }"},
+	},
+	Lines: btimpl.Lines{Files: []string{"lab.bt"}, Nodes: "57", Calls: "", Here: func() {}},
 }
 
 // HelperTree runs tree Helper for one agent. The zero value is ready to use.
@@ -1191,7 +1436,7 @@ var helperShape = btimpl.Shape{
 		{Row: helperNote, Kind: "act", Name: "act(Note(\"helps\"))", Leaf: "Note", Parent: helperSequence},
 		{Row: helperWaitTimeSecond, Kind: "Wait", Name: "Wait(time.Second)", Parent: helperSequence, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"lab.bt"}, Nodes: "55 55 55", Calls: "111:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"lab.bt"}, Nodes: "59 59 59", Calls: "111:2", Here: func() {}},
 }
 
 // CallsTree runs tree Calls for one agent. The zero value is ready to use.
@@ -1882,7 +2127,7 @@ var callsShape = btimpl.Shape{
 		{Row: callsPush3, Kind: "task", Name: "task(push(r.at, 1))", Leaf: "push", Score: "score(rate(0.5))", Parent: callsScoredPush, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
 		{Row: callsPush4, Kind: "task", Name: "task(push(r.at, 3))", Leaf: "push", Score: "score(0.7)", Parent: callsScoredPush, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"lab.bt"}, Nodes: "58 59 60 61 62 62 63 63 63 64 64 64", Calls: "59:15 14:14 17:10 1:10 29:7 18:4 43:-14 3:10 12:-10 20:15 25:14 22:7 17:4 46:15 22:14 11:-15 11:-14 23:10 4:10 13:-10 4:-10 36:7 16:6 23:4 16:3 8:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"lab.bt"}, Nodes: "62 63 64 65 66 66 67 67 67 68 68 68", Calls: "59:15 14:14 17:10 1:10 29:7 18:4 43:-14 3:10 12:-10 20:15 25:14 22:7 17:4 46:15 22:14 11:-15 11:-14 23:10 4:10 13:-10 4:-10 36:7 16:6 23:4 16:3 8:2", Here: func() {}},
 }
 
 // AloneTree runs tree Alone for one agent. The zero value is ready to use.
@@ -2052,7 +2297,190 @@ var aloneShape = btimpl.Shape{
 		{Row: aloneActRMoveCrowd, Kind: "act", Name: "act(r.move(crowd(r, r), crowd()))", Parent: aloneSequence, Text: "act(r.move(crowd(r, r), crowd())),"},
 		{Row: aloneFollow, Kind: "act", Name: "act(follow(r, r))", Leaf: "follow", Parent: aloneSequence, Text: "act(follow(r, r)),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"lab.bt"}, Nodes: "68 69 70 71 72 73", Calls: "60:6 3:5 3:4 3:3 3:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"lab.bt"}, Nodes: "72 73 74 75 76 77", Calls: "60:6 3:5 3:4 3:3 3:2", Here: func() {}},
+}
+
+// ComparesTree runs tree Compares for one agent. The zero value is ready to use.
+// It also has the methods of [btimpl.Tree].
+//
+// Compares has conditions whose values Why shows.
+type ComparesTree struct {
+	comparesTreeCore `json:"ComparesTree"`
+}
+
+type comparesTreeCore = btimpl.Tree[*Lab, *Robot, comparesState, comparesProgram]
+
+// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
+func (t *ComparesTree) Tick(w *Lab, agent *Robot, now time.Duration) (bt.Status, error) {
+	gate, s := btimpl.Parts(&t.comparesTreeCore)
+	if !gate.Runs() {
+		return btimpl.TickTree(t.Btgen(), w, agent, now)
+	}
+	gate.Enter()
+	r := &btimpl.Run{}
+	defer func() {
+		if gate.Busy() {
+			btimpl.Fail(t.Btgen(), r, w, agent, recover())
+		}
+	}()
+	status := s.tick(r, w, agent, now)
+	if btimpl.Unsettled(gate, r) {
+		return btimpl.Settle(t.Btgen(), r, w, agent, status)
+	}
+	return btimpl.Leave(gate, status), nil
+}
+
+// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
+func (t *ComparesTree) Cancel(w *Lab, agent *Robot) {
+	btimpl.CancelTree(t.Btgen(), w, agent)
+}
+
+// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
+func (t *ComparesTree) Restart(w *Lab, agent *Robot) {
+	btimpl.RestartTree(t.Btgen(), w, agent)
+}
+
+// ComparesBatch runs tree Compares for a whole population. The zero value is ready to use.
+// It also has the methods of [btimpl.Batch].
+//
+// Compares has conditions whose values Why shows.
+type ComparesBatch struct {
+	comparesBatchCore `json:"ComparesBatch"`
+}
+
+type comparesBatchCore = btimpl.Batch[*Lab, *Robot, comparesProgram]
+
+// Tick ticks each of the agents at time now, and returns any errors of their leaves.
+func (b *ComparesBatch) Tick(w *Lab, agents []*Robot, now time.Duration) error {
+	return btimpl.TickAgents(btimpl.Core(&b.comparesBatchCore), w, agents, now)
+}
+
+// TickSome is Tick for the agents at these positions only.
+func (b *ComparesBatch) TickSome(w *Lab, agents []*Robot, positions []int, now time.Duration) error {
+	return btimpl.TickSomeAgents(btimpl.Core(&b.comparesBatchCore), w, agents, positions, now)
+}
+
+// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
+func (b *ComparesBatch) Cancel(w *Lab, i int) {
+	btimpl.CancelAgent[*Robot](btimpl.Core(&b.comparesBatchCore), w, i)
+}
+
+// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
+func (b *ComparesBatch) Restart(w *Lab, i int) {
+	btimpl.RestartAgent[*Robot](btimpl.Core(&b.comparesBatchCore), w, i)
+}
+
+// ComparesBehavior returns the tree, to be plugged into a socket or given to Custom.
+func ComparesBehavior() bt.Behavior[*Lab, *Robot] {
+	return comparesProgram{}.Behavior().(bt.Behavior[*Lab, *Robot])
+}
+
+// comparesState is all that one agent remembers. Nodes that never run together share fields.
+type comparesState struct {
+	at uint8
+}
+
+// The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
+// A node is running when "at" is that node or one below it. Otherwise a tick starts it.
+const (
+	comparesSequence = iota + 1
+	comparesCondCounterSevenL
+	comparesCondLenCornersLen
+	comparesLeast2RAt
+	comparesSequenceCond
+	comparesCond
+	comparesCond2
+)
+
+// tick is the tree, for one agent.
+func (s *comparesState) tick(r *btimpl.Run, w *Lab, agent *Robot, now time.Duration) bt.Status {
+	// Sequence
+	// cond(counter < seven, l.flags&(1<<r.id) != 0, 1<<r.id < l.f…
+	if !r.Asked(comparesCondCounterSevenL, 0, btimpl.Shown(r, counter) < seven) || !r.Asked(comparesCondCounterSevenL, 1, btimpl.Shown(r, w.flags&(1<<agent.id)) != 0) || !r.Asked(comparesCondCounterSevenL, 2, 1<<agent.id < btimpl.Shown(r, w.flags)) || !r.Asked(comparesCondCounterSevenL, 3, btimpl.Shown(r, w.thing) == btimpl.Shown(r, point{2, 3})) || !r.Asked(comparesCondCounterSevenL, 4, btimpl.Shown(r, w.failure) != nil) || !r.Asked(comparesCondCounterSevenL, 5, btimpl.Shown(r, agent.friend) == nil) {
+		r.Count(comparesCondCounterSevenL, bt.Failure)
+		return bt.Failure
+	}
+	r.Count(comparesCondCounterSevenL, bt.Success)
+	// cond(len(corners) == len(l.numbers[2:]), sortOf != SortPain…
+	if !r.Asked(comparesCondLenCornersLen, 0, len(corners) == btimpl.Shown(r, len(w.numbers[2:]))) || !r.Asked(comparesCondLenCornersLen, 1, btimpl.Shown(r, w.sortOf(agent)) != SortPainter) || !r.Asked(comparesCondLenCornersLen, 2, btimpl.Shown(r, w.limit) > third) || !r.Asked(comparesCondLenCornersLen, 3, btimpl.Shown(r, greeting[:2]) == "he") || !r.Asked(comparesCondLenCornersLen, 4, btimpl.Shown(r, first(agent.id, 1)) == 0) {
+		r.Count(comparesCondLenCornersLen, bt.Failure)
+		return bt.Failure
+	}
+	r.Count(comparesCondLenCornersLen, bt.Success)
+	// @ least(2, r.at.area() + 5)
+	// Sequence
+	// cond(low < n)
+	if !r.Asked(comparesCond, 0, int(2) < btimpl.Shown(r, (agent.at.area()+5))) {
+		r.CountUp(comparesCond, comparesLeast2RAt, bt.Failure)
+		return bt.Failure
+	}
+	r.Count(comparesCond, bt.Success)
+	// cond(low > 1)
+	if int(2) > 1 {
+		r.CountUp(comparesCond2, comparesLeast2RAt, bt.Success)
+		return bt.Success
+	}
+	r.CountUp(comparesCond2, comparesLeast2RAt, bt.Failure)
+	return bt.Failure
+}
+
+// comparesResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
+func comparesResume(c *btimpl.Chunk, i, from int, status bt.Status) {
+	r, w, now := &c.Run, btimpl.World[*Lab](c), c.Now
+	s, agent := btimpl.StateAt[comparesState](c, i), btimpl.AgentAt[*Robot](c, i)
+	if status = s.tick(r, w, agent, now); status == bt.Running {
+		c.Rest(i, int(s.at))
+	} else {
+		c.Done(i, status)
+	}
+}
+
+// Plan tells a batch how to run the tree.
+func (comparesProgram) Plan() btimpl.Plan {
+	return btimpl.Plan{Resume: comparesResume}
+}
+
+// comparesProgram is the tree's code, as the runtime calls it.
+type comparesProgram struct{}
+
+//go:noinline
+func (comparesProgram) Behavior() btimpl.Behavior {
+	return btimpl.Define[*Lab, *Robot, comparesState](&comparesShape, comparesProgram{})
+}
+
+func (comparesProgram) Tick(r *btimpl.Run, state btimpl.State, w *Lab, agent *Robot, now time.Duration) bt.Status {
+	return (*comparesState)(state).tick(r, w, agent, now)
+}
+
+// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
+func (comparesProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Lab, agent *Robot, now time.Duration) bt.Status {
+	return bt.Failure
+}
+
+// Cancel runs the hooks that are due.
+func (comparesProgram) Cancel(r *btimpl.Run, state btimpl.State, w *Lab, agent *Robot, now time.Duration) {
+	s := (*comparesState)(state)
+	s.at = 0
+}
+
+func (comparesProgram) Holds(state btimpl.State) bool {
+	return false
+}
+
+// comparesShape describes the tree, for errors, traces, counts and saving.
+var comparesShape = btimpl.Shape{
+	Package: "github.com/btgen/btgen/runtime/internal/testtrees/loading/lab", Name: "Compares",
+	Nodes: []btimpl.Node{
+		{At: "at"},
+		{Row: comparesSequence, Kind: "Sequence", Name: "Sequence", Flags: btimpl.Implicit, Text: "tree Compares(l *Lab, r *Robot) loadable {"},
+		{Row: comparesCondCounterSevenL, Kind: "cond", Name: "cond(counter < seven, l.flags&(1<<r.id) != 0, 1<<r.id < l.f…", Parent: comparesSequence, Parts: []btimpl.Part{{Text: "counter < seven", Flags: btimpl.MoreIfYes | btimpl.Own}, {Text: "l.flags & (1 << r.id) != 0", Flags: btimpl.MoreIfYes | btimpl.Own}, {Text: "1 << r.id < l.flags", Flags: btimpl.MoreIfYes | btimpl.Own}, {Text: "l.thing == point{…}", Flags: btimpl.MoreIfYes | btimpl.Own}, {Text: "l.failure != nil", Flags: btimpl.MoreIfYes | btimpl.Own}, {Text: "r.friend == nil", Flags: btimpl.Own}}, Text: "cond(counter < seven, l.flags&(1<<r.id) != 0, 1<<r.id < l.flags, l.thing == point{2, 3}, l.failure != nil, r.friend == nil),"},
+		{Row: comparesCondLenCornersLen, Kind: "cond", Name: "cond(len(corners) == len(l.numbers[2:]), sortOf != SortPain…", Parent: comparesSequence, Parts: []btimpl.Part{{Text: "len(corners) == len(l.numbers[2:])", Flags: btimpl.MoreIfYes | btimpl.Own}, {Text: "sortOf != SortPainter", Flags: btimpl.MoreIfYes | btimpl.Own}, {Text: "l.limit > third", Flags: btimpl.MoreIfYes | btimpl.Own}, {Text: "greeting[:2] == \"he\"", Flags: btimpl.MoreIfYes | btimpl.Own}, {Text: "first(r.id, 1) == 0", Flags: btimpl.Own}}, Text: "cond(len(corners) == len(l.numbers[2:]), sortOf != SortPainter, l.limit > third, greeting[:2] == \"he\", first(r.id, 1) == 0),"},
+		{Row: comparesLeast2RAt, Kind: "@", Name: "@ least(2, r.at.area() + 5)", Parent: comparesSequence, Flags: btimpl.Grouping, Text: "@ least(2, r.at.area() + 5),"},
+		{Row: comparesSequenceCond, Kind: "Sequence", Name: "Sequence", Parent: comparesLeast2RAt, Flags: btimpl.Implicit, Text: "subtree least(low, n int) { cond(low < n), cond(low > 1) }"},
+		{Row: comparesCond, Kind: "cond", Name: "cond(low < n)", Parent: comparesSequenceCond, Parts: []btimpl.Part{{Text: "low < n", Flags: btimpl.Own}}},
+		{Row: comparesCond2, Kind: "cond", Name: "cond(low > 1)", Parent: comparesSequenceCond},
+	},
+	Lines: btimpl.Lines{Files: []string{"lab.bt"}, Nodes: "81 82 83 84 87 87 87", Calls: "64:7 6:6 8:3 6:2", Here: func() {}},
 }
 
 // ValuesRegistry returns a new registry of all that this package's trees with these parameters use.
@@ -2113,6 +2541,7 @@ func ValuesRegistry() dyn.Registry[*Lab, *Robot] {
 		"time.Duration":   dynimpl.Type[time.Duration](),
 		"time.Second":     time.Second,
 		"walk":            dynimpl.Type[walk](),
+		"wrapped":         dynimpl.Type[wrapped](),
 		".Error":          dynimpl.Overloads{error.Error},
 		".area":           dynimpl.Overloads{shape.area, point.area},
 		".check":          dynimpl.Overloads{(*Lab).check},
@@ -2132,7 +2561,7 @@ func ValuesRegistry() dyn.Registry[*Lab, *Robot] {
 		}),
 	}, dynimpl.Package{
 		Methods: []string{"Note", "Wear", "aim", "below", "bump", "close", "count", "errand", "flagged", "github.com/btgen/btgen/runtime/internal/testtrees/loading/tools/v2.Tag", "haul", "masked", "mind", "near", "push", "rate", "sortOf", "spoil"},
-		Others:  []string{"Alone"},
+		Others:  []string{"Spelled", "Alone"},
 		Packages: map[string]string{
 			"errors": "errors",
 			"github.com/btgen/btgen/runtime/internal/testtrees/loading/other/tools": "tools",
@@ -2259,6 +2688,7 @@ func ValuesRegistry() dyn.Registry[*Lab, *Robot] {
 				"    \"slices\"",
 				"    \"time\"",
 				"",
+				"    \"github.com/btgen/btgen/runtime/bt\"",
 				"    others \"github.com/btgen/btgen/runtime/internal/testtrees/loading/other/tools\"",
 				"    \"github.com/btgen/btgen/runtime/internal/testtrees/loading/tools/v2\"",
 				")",
@@ -2304,8 +2734,11 @@ func ValuesRegistry() dyn.Registry[*Lab, *Robot] {
 				"tree Behaviors(l *Lab, r *Robot) restarts loadable {",
 				"    Custom(l.brain),",
 				"    Custom(HelperBehavior()),",
+				"    Custom(wrapped{l.brain}),",
 				"    Succeed => { Custom(mind) },",
 				"}",
+				"",
+				"tree Spelled(bt.NoWorld, int) loadable { Idle }",
 				"",
 				"tree Helper(*Lab, *Robot) { act(Note(\"helps\")), Wait(time.Second) }",
 				"",
@@ -2327,6 +2760,15 @@ func ValuesRegistry() dyn.Registry[*Lab, *Robot] {
 				"    act(r.move(crowd(r, r), crowd())),",
 				"    act(follow(r, r)),",
 				"}",
+				"",
+				"// Compares has conditions whose values Why shows.",
+				"tree Compares(l *Lab, r *Robot) loadable {",
+				"    cond(counter < seven, l.flags&(1<<r.id) != 0, 1<<r.id < l.flags, l.thing == point{2, 3}, l.failure != nil, r.friend == nil),",
+				"    cond(len(corners) == len(l.numbers[2:]), sortOf != SortPainter, l.limit > third, greeting[:2] == \"he\", first(r.id, 1) == 0),",
+				"    @ least(2, r.at.area() + 5),",
+				"}",
+				"",
+				"subtree least(low, n int) { cond(low < n), cond(low > 1) }",
 			},
 		},
 	}))
@@ -2336,6 +2778,113 @@ func ValuesRegistry() dyn.Registry[*Lab, *Robot] {
 // It loads their files, and edits of them, and trusts that text as it would Go code.
 func BehaviorsRegistry() dyn.Registry[*Lab, *Robot] {
 	return dynimpl.For("Behaviors", new(BehaviorsTree), ValuesRegistry())
+}
+
+// SpelledRegistry returns a new registry of all that this package's trees with these parameters use.
+// It loads their files, and edits of them, and trusts that text as it would Go code.
+func SpelledRegistry() dyn.Registry[bt.NoWorld, int] {
+	return dynimpl.For("Spelled", new(SpelledTree), dynimpl.Registry(dyn.Registry[bt.NoWorld, int]{
+		"bt.NoWorld": dynimpl.Type[bt.NoWorld](),
+	}, dynimpl.Package{
+		Others: []string{"Values", "Behaviors", "Helper", "Calls", "Alone", "Compares"},
+		Packages: map[string]string{
+			"github.com/btgen/btgen/runtime/bt": "bt",
+		},
+		Kinds: map[string][]string{
+			"Sort": {"welder", "painter"},
+		},
+		Files: dynimpl.Files{
+			"lab.bt": {
+				"import (",
+				"    \"errors\"",
+				"    \"math\"",
+				"    \"slices\"",
+				"    \"time\"",
+				"",
+				"    \"github.com/btgen/btgen/runtime/bt\"",
+				"    others \"github.com/btgen/btgen/runtime/internal/testtrees/loading/other/tools\"",
+				"    \"github.com/btgen/btgen/runtime/internal/testtrees/loading/tools/v2\"",
+				")",
+				"",
+				"kinds Sort(sortOf) { welder, painter }",
+				"",
+				"tree Values(l *Lab, r *Robot) restarts loadable {",
+				"    act(Note(seven/2.0, tenth*3, third*3, exact*3, uint64(huge), letter, letter+1, greeting[1:3], math.Pi/180, pause)),",
+				"    act(bump),",
+				"    act(Note(counter, *(&counter), others.Spare, tools.Spare, Tag(\"x\"), SortPainter)),",
+				"    act(Note(l.numbers[1:], l.numbers[:r.id], cap(l.numbers[1:2:3]), l.grid[1:], l.numbers[4:4], len(l.grid))),",
+				"    act(Note([3]int{r.id}, [...]string{2: \"c\", \"d\"}, []int{2: r.id}, map[string]point{\"a\": {1, r.id}}, *[]*point{{y: 2}}[0], []int{})),",
+				"    act(Note(l.thing.(point).x, l.thing.(shape).area(), l.shape.area(), r.at.area(), pair[int]{1, r.id}.second(), struct{ n int }{1})),",
+				"    act(Note([]byte(greeting), string(rune(letter+r.id)), route([]point{r.at}), [2]int(l.numbers), (*point)(nil), any(1), uintptr(3))),",
+				"    act(Note(l.twice(r.id), adder(r.id)(1), apply(r.at.area), point.area(r.at), l.check() == nil, errors.Is(l.check(), errJam))),",
+				"    act(Note(slices.Contains(l.numbers, r.id), first(1, 2), first(1.5, 2), first(l.thing, 2), first(r.id, 2), zero[string]())),",
+				"    act(Note(l.flags&(1<<r.id), 1<<r.id+1, sum(), sum(1, 2), sum(l.numbers...), sum(l, r, 1), l.numbers[1.0])),",
+				"    act(masked(1 << r.id)),",
+				"    act(flagged(r.id > 0 && !(r.id > 1))),",
+				"    act(r.at.grow(1)),",
+				"    act(l.Note(r, \"by way of the world\")),",
+				"    act(Note),",
+				"    act(Note(sortOf, l == nil, l.failure.Error(), most(r.id, 7), []time.Duration{5}, first(pause, 1), delay > 5, l.names[\"\"])),",
+				"    act(count(l, 1)),",
+				"    @ ask(odd),",
+				"    act(close),",
+				"    act(spoil([]int{1})),",
+				"    task(walk{stops: route{{1, 1}}}),",
+				"    task(walk),",
+				"    task(errand),",
+				"    ForEach(n := [2]int{r.id, 5}) => { act(Note(n)) },",
+				"    @ tools.Inspect(tools.Wrench{Size: r.id}),",
+				"    @ unwrap(3),",
+				"    If => { when(is_kind(\"painter\")) => act(Note(\"paints\")), Succeed },",
+				"    If => { when(t := l.thing.(Tag)) => act(Note(t)), when(n := l.names[\"two\"]) => act(Note(n)) },",
+				"    Select => { when(true, times: len(corners)) => Succeed, Succeed },",
+				"}",
+				"",
+				"subtree unwrap(v any) { act(Note(v.(int))) }",
+				"",
+				"subtree ask(f func(*Lab, *Robot) bool) { act(Note(f(nil, &Robot{id: 1}))) }",
+				"",
+				"tree Behaviors(l *Lab, r *Robot) restarts loadable {",
+				"    Custom(l.brain),",
+				"    Custom(HelperBehavior()),",
+				"    Custom(wrapped{l.brain}),",
+				"    Succeed => { Custom(mind) },",
+				"}",
+				"",
+				"tree Spelled(bt.NoWorld, int) loadable { Idle }",
+				"",
+				"tree Helper(*Lab, *Robot) { act(Note(\"helps\")), Wait(time.Second) }",
+				"",
+				"// Calls has leaves of many forms, and makes no value that needs memory.",
+				"tree Calls(l *Lab, r *Robot) restarts loadable {",
+				"    cond(near(point{r.id, 1}, 100, greeting)),",
+				"    target := aim(r.at, point{1, 2}, l.grid, 2s, greeting),",
+				"    task(push(target, 0.5)),",
+				"    ForEach(n := []int{1, 2}) => { task(push(point{n, r.at.area()}, 2)) },",
+				"    If => { when(below(l.limit, r.id)) => task(haul(target)), Succeed },",
+				"    Scored => { score(rate(0.5)) => task(push(r.at, 1)), score(0.7) => task(push(r.at, 3)) },",
+				"}",
+				"",
+				"// In Alone, any function that takes a robot first is a leaf.",
+				"tree Alone(r *Robot) restarts loadable {",
+				"    act(tidy),",
+				"    act(meet(&Robot{id: 5})),",
+				"    act(meet(r, r)),",
+				"    act(r.move(crowd(r, r), crowd())),",
+				"    act(follow(r, r)),",
+				"}",
+				"",
+				"// Compares has conditions whose values Why shows.",
+				"tree Compares(l *Lab, r *Robot) loadable {",
+				"    cond(counter < seven, l.flags&(1<<r.id) != 0, 1<<r.id < l.flags, l.thing == point{2, 3}, l.failure != nil, r.friend == nil),",
+				"    cond(len(corners) == len(l.numbers[2:]), sortOf != SortPainter, l.limit > third, greeting[:2] == \"he\", first(r.id, 1) == 0),",
+				"    @ least(2, r.at.area() + 5),",
+				"}",
+				"",
+				"subtree least(low, n int) { cond(low < n), cond(low > 1) }",
+			},
+		},
+	}))
 }
 
 // CallsRegistry returns a new registry of all that this package's trees with these parameters use.
@@ -2356,7 +2905,7 @@ func AloneRegistry() dyn.Registry[bt.NoWorld, *Robot] {
 		"tidy":   tidy,
 	}, dynimpl.Package{
 		Methods: []string{"follow", "move"},
-		Others:  []string{"Values", "Behaviors", "Helper", "Calls"},
+		Others:  []string{"Values", "Behaviors", "Spelled", "Helper", "Calls", "Compares"},
 		Kinds: map[string][]string{
 			"Sort": {"welder", "painter"},
 		},
@@ -2382,6 +2931,7 @@ func AloneRegistry() dyn.Registry[bt.NoWorld, *Robot] {
 				"    \"slices\"",
 				"    \"time\"",
 				"",
+				"    \"github.com/btgen/btgen/runtime/bt\"",
 				"    others \"github.com/btgen/btgen/runtime/internal/testtrees/loading/other/tools\"",
 				"    \"github.com/btgen/btgen/runtime/internal/testtrees/loading/tools/v2\"",
 				")",
@@ -2427,8 +2977,11 @@ func AloneRegistry() dyn.Registry[bt.NoWorld, *Robot] {
 				"tree Behaviors(l *Lab, r *Robot) restarts loadable {",
 				"    Custom(l.brain),",
 				"    Custom(HelperBehavior()),",
+				"    Custom(wrapped{l.brain}),",
 				"    Succeed => { Custom(mind) },",
 				"}",
+				"",
+				"tree Spelled(bt.NoWorld, int) loadable { Idle }",
 				"",
 				"tree Helper(*Lab, *Robot) { act(Note(\"helps\")), Wait(time.Second) }",
 				"",
@@ -2450,7 +3003,22 @@ func AloneRegistry() dyn.Registry[bt.NoWorld, *Robot] {
 				"    act(r.move(crowd(r, r), crowd())),",
 				"    act(follow(r, r)),",
 				"}",
+				"",
+				"// Compares has conditions whose values Why shows.",
+				"tree Compares(l *Lab, r *Robot) loadable {",
+				"    cond(counter < seven, l.flags&(1<<r.id) != 0, 1<<r.id < l.flags, l.thing == point{2, 3}, l.failure != nil, r.friend == nil),",
+				"    cond(len(corners) == len(l.numbers[2:]), sortOf != SortPainter, l.limit > third, greeting[:2] == \"he\", first(r.id, 1) == 0),",
+				"    @ least(2, r.at.area() + 5),",
+				"}",
+				"",
+				"subtree least(low, n int) { cond(low < n), cond(low > 1) }",
 			},
 		},
 	}))
+}
+
+// ComparesRegistry returns a new registry of all that this package's trees with these parameters use.
+// It loads their files, and edits of them, and trusts that text as it would Go code.
+func ComparesRegistry() dyn.Registry[*Lab, *Robot] {
+	return dynimpl.For("Compares", new(ComparesTree), ValuesRegistry())
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/btgen/btgen/runtime/bt"
+	"github.com/btgen/btgen/runtime/bttest"
 	"github.com/btgen/btgen/runtime/dyn"
 )
 
@@ -70,6 +71,18 @@ func TestOwnFilesMeanWhatTheyDoInGo(t *testing.T) {
 		if name == "Values" && !slices.Contains(want, "2: int(2)") {
 			t.Errorf("Values did not get to its end:\n%s", strings.Join(want, "\n"))
 		}
+	}
+}
+
+func TestWhyIsTheSameOnceLoaded(t *testing.T) {
+	for _, names := range []dyn.Registry[*Lab, *Robot]{ComparesRegistry(), ValuesRegistry(), CallsRegistry()} {
+		bttest.Agree(t, func(t testing.TB) []string {
+			l, robots := newLab()
+			run := bttest.New(t, names, l, robots[0])
+			run.Tick()
+			run.WantStatus(bt.Success)
+			return l.log
+		})
 	}
 }
 
