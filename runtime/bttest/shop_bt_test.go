@@ -740,6 +740,22 @@ func clerkAtBill(c *btimpl.Chunk) {
 
 // clerkAtCustomSweep ticks the agents that rest at Custom(ailib.InTurn).
 func clerkAtCustomSweep(c *btimpl.Chunk) {
+	now := c.Now
+	for _, i := range c.List {
+		c.Position = i
+		s := btimpl.StateAt[clerkState](c, i)
+		if s.knows&1 == 0 {
+			clerkResume(c, i, clerkFromWhenAlarmedOnBell, 0)
+		} else if s.knows&2 != 0 {
+			clerkResume(c, i, clerkFromWhenAlarmedOnBell2, 0)
+		} else if now >= s.readyAt.Get() {
+			clerkResume(c, i, clerkFromWhenBuyerNextBuyerPrice, 0)
+		}
+	}
+}
+
+// clerkExplainAtCustomSweep ticks, with notes for Why, agents that rest at Custom(ailib.InTurn).
+func clerkExplainAtCustomSweep(c *btimpl.Chunk) {
 	r, now := &c.Run, c.Now
 	for _, i := range c.List {
 		c.Position = i
@@ -774,6 +790,22 @@ func clerkAtCustomSweep2(c *btimpl.Chunk) {
 
 // clerkAtIdle ticks the agents that rest at Idle.
 func clerkAtIdle(c *btimpl.Chunk) {
+	now := c.Now
+	for _, i := range c.List {
+		c.Position = i
+		s := btimpl.StateAt[clerkState](c, i)
+		if s.knows&1 == 0 {
+			clerkResume(c, i, clerkFromWhenAlarmedOnBell, 0)
+		} else if s.knows&2 != 0 {
+			clerkResume(c, i, clerkFromWhenAlarmedOnBell2, 0)
+		} else if now >= s.readyAt.Get() {
+			clerkResume(c, i, clerkFromWhenBuyerNextBuyerPrice, 0)
+		}
+	}
+}
+
+// clerkExplainAtIdle ticks, with notes for Why, agents that rest at Idle.
+func clerkExplainAtIdle(c *btimpl.Chunk) {
 	r, now := &c.Run, c.Now
 	for _, i := range c.List {
 		c.Position = i
@@ -806,11 +838,11 @@ var clerkRoutes = []btimpl.Route{
 	{Place: clerkHide, Loop: clerkAtHide},
 	{Place: clerkBill, Loop: clerkAtBill},
 	{Place: clerkCustomSweep, Legs: []btimpl.Leg{
-		{Loop: clerkAtCustomSweep, Wait: clerkFromWhenDusty3Called, Want: btimpl.Yes},
+		{Loop: clerkAtCustomSweep, Explained: clerkExplainAtCustomSweep, Wait: clerkFromWhenDusty3Called, Want: btimpl.Yes},
 		{Notes: []btimpl.Note{{Node: clerkCustomSweep, Yes: true}}, Loop: clerkAtCustomSweep2},
 	}},
 	{Place: clerkIdle, Legs: []btimpl.Leg{
-		{Loop: clerkAtIdle, Wait: clerkFromWhenDusty3Called},
+		{Loop: clerkAtIdle, Explained: clerkExplainAtIdle, Wait: clerkFromWhenDusty3Called},
 		{Notes: []btimpl.Note{{Node: clerkCustomSweep}}},
 	}},
 }
@@ -995,7 +1027,7 @@ var clerkShape = btimpl.Shape{
 		{Row: clerkRest, Kind: "act", Name: "act(rest)", Leaf: "rest", Parent: clerkCustomSweep, At: "at3", Flags: btimpl.Repeats},
 		{Row: clerkIdle, Kind: "Idle", Name: "Idle", Parent: clerkSelect, Flags: btimpl.Rests, Text: "Idle,"},
 	},
-	Lines: btimpl.Lines{Files: []string{"shop_test.bt"}, Nodes: "4 5 5 6 7 8 9 11 11 11 12", Calls: "32:9 8:6 8:2 4:3 22:-9 10:9 14:9 7:-4 1:-4 14:6 5:6 22:2 6:3 45:-9 2:-9 2:-9 32:9 30:6 4:-4 3:-4 21:3 98:-9 16:-4 1:-4 46:10 8:11 18:9 13:6 8:2 2:3 11:-2 15:-2 31:-9 13:9 16:9 6:9 19:-9 15:-4 1:-4 20:8 10:6 8:6 3:6 1:6 8:5 13:-4 18:-4 1:-4 12:-4 1:-4 29:2 9:3 7:2 1:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"shop_test.bt"}, Nodes: "4 5 5 6 7 8 9 11 11 11 12", Calls: "32:9 8:6 8:2 4:3 22:-9 10:9 14:9 7:-4 1:-4 14:6 5:6 22:2 6:3 45:-9 2:-9 2:-9 48:9 46:6 4:-4 3:-4 21:3 98:-9 16:-4 1:-4 46:10 8:11 18:9 13:6 8:2 2:3 11:-2 15:-2 31:-9 13:9 16:9 6:9 19:-9 15:-4 1:-4 20:8 10:6 8:6 3:6 1:6 8:5 13:-4 18:-4 1:-4 12:-4 1:-4 29:2 9:3 7:2 1:2", Here: func() {}},
 }
 
 // CatTree runs tree Cat for one agent. The zero value is ready to use.
