@@ -36,6 +36,8 @@ func (n *node) modify(asked bool) bt.Status {
 	case shape.State, shape.Use, shape.Socket, shape.Custom:
 		if n.Kind == shape.Custom && !n.Generic {
 			n.agent.stir(Busy)
+		} else if n.Kind == shape.Socket && asked {
+			n.agent.stir(Unsure)
 		}
 		return n.children[0].tick(asked)
 	}
