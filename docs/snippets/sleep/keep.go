@@ -11,7 +11,11 @@ import (
 //go:generate go tool btgen gen
 
 // The signals.
-const Hit, Alarm, Mail bt.Signal = "hit", "alarm", "mail"
+const (
+	Hit   bt.Signal = "hit"
+	Alarm bt.Signal = "alarm"
+	Mail  bt.Signal = "mail"
+)
 
 // Keep is the world.
 type Keep struct {

@@ -190,7 +190,7 @@ func (way batchWay) check(m Implementation, script *play.Script, want whys) erro
 	case way.workers == 1 && !slices.Equal(got.order, plain.order):
 		return fmt.Errorf("the agents' calls came in the order\n%v, and without Explain\n%v", got.order, plain.order)
 	case !slices.Equal(got.sleep, plain.sleep):
-		return fmt.Errorf("Awake and Due were\n%v, and without Explain\n%v", got.sleep, plain.sleep)
+		return fmt.Errorf("the results of Awake and Due were\n%v, and without Explain\n%v", got.sleep, plain.sleep)
 	}
 	return want.differs(got.whys)
 }

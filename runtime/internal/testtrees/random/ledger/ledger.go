@@ -12,7 +12,10 @@ import (
 //go:generate go tool btgen gen
 
 // The signals.
-const Fright, Call bt.Signal = "fright", "call"
+const (
+	Fright bt.Signal = "fright"
+	Call   bt.Signal = "call"
+)
 
 // World is read by leaves, which write only to their own Agent.
 type World struct {

@@ -12,7 +12,10 @@ import (
 //go:generate go tool btgen gen
 
 // The signals.
-const Hit, Alarm bt.Signal = "hit", "alarm"
+const (
+	Hit   bt.Signal = "hit"
+	Alarm bt.Signal = "alarm"
+)
 
 // Camp is the world. Each leaf writes only to its own agent.
 type Camp struct {
