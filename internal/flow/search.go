@@ -107,6 +107,9 @@ func (s *search) step(stmt ir.Stmt, t *path) bool {
 		stmt.Status = t.facts.reduce(stmt.Status)
 		t.add(stmt)
 	case ir.Run:
+		if f, _ := stmt.X.(ir.Apply); f.Func == ir.StopIfStrict { // it must follow its error with no other agent in between
+			return false
+		}
 		t.add(ir.Run{X: s.use(stmt.X, t)})
 	case Try:
 		stmt.Eval = s.use(stmt.Eval, t).(ir.Eval)

@@ -504,9 +504,7 @@ func (s *casterState) stopSelectSay(r *btimpl.Run, w *Zone, i int, now time.Dura
 			s.outFor = s.foe
 		}
 		btimpl.Clear(&s.foe)
-	}
-	btimpl.Clear(&s.outFor)
-	if status != bt.Running {
+		btimpl.Clear(&s.outFor)
 		return status
 	}
 	if s.at == casterWait1s {
@@ -963,5 +961,5 @@ var casterShape = btimpl.Shape{
 		{Row: casterWait1s, Kind: "Wait", Name: "Wait(1s)", Parent: casterSequenceSay, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: casterIdle, Kind: "Idle", Name: "Idle", Parent: casterSelectSay, Flags: btimpl.Rests | btimpl.Repeats, Text: "Idle,"},
 	},
-	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "4 1:5 6 6 6 7 0:5 5 5 6 7 7 8 8 9 9 9 9 11", Calls: "45:8 25:-11 1:-11 17:-8 11:8 8:8 62:-8 2:-3 17:-11 3:-11 5:-8 2:-3 15:13 6:-11 3:-11 5:-8 2:-3 17:8 4:-8 2:-3 14:-3 63:13 47:-11 1:-11 25:19 14:10 8:9 66:8 43:-11 1:-11 32:16 9:15 26:13 2:13 27:-11 1:-11 15:-11 1:-11 19:-8 11:8 10:8 6:8 17:-8 10:6 18:4 23:-3", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "4 1:5 6 6 6 7 0:5 5 5 6 7 7 8 8 9 9 9 9 11", Calls: "45:8 25:-11 1:-11 17:-8 11:8 8:8 62:-8 2:-3 17:-11 3:-11 5:-8 2:-3 15:13 6:-11 3:-11 5:-8 2:-3 17:8 4:-8 2:-3 14:-3 63:13 47:-11 1:-11 25:19 14:10 8:9 64:8 43:-11 1:-11 32:16 9:15 26:13 2:13 27:-11 1:-11 15:-11 1:-11 19:-8 11:8 10:8 6:8 17:-8 10:6 18:4 23:-3", Here: func() {}},
 }

@@ -2194,7 +2194,6 @@ const (
 	pickFromTaskStepRun5Raised = iota + 1
 	pickFromTaskStepRun5
 	pickFromTaskStepRun5Ended
-	pickFromTaskStepRun52
 	pickFromTaskStepRun5Failed
 )
 
@@ -2214,8 +2213,6 @@ func (s *pickState) tick(r *btimpl.Run, l *pickLocals, w *Colony, i int, now tim
 		goto atTaskStepRun5
 	case pickFromTaskStepRun5Ended:
 		goto atTaskStepRun5Ended
-	case pickFromTaskStepRun52:
-		goto atTaskStepRun52
 	case pickFromTaskStepRun5Failed:
 		goto atTaskStepRun5Failed
 	}
@@ -2240,21 +2237,19 @@ atForeverAgain:
 	}
 atTaskStepRun5Raised:
 	status = bt.Failure
-	goto atTaskStepRun53
+	goto atTaskStepRun52
 atTaskStepRun5:
 	s.at = pickStep
 	return r.Running(pickStep)
 atTaskStepRun5Ended:
 	status = btimpl.Checked(r, pickStep, i, status)
-atTaskStepRun53:
+atTaskStepRun52:
 	s.hooksDue &^= 1
 	s.step.End(w, i, bt.Outcome(status))
-	if status == bt.Failure {
-		goto atTaskStepRun5Failed
+	if status != bt.Failure {
+		r.Count(pickStep, bt.Success)
+		goto atForever
 	}
-atTaskStepRun52:
-	r.Count(pickStep, bt.Success)
-	goto atForever
 atTaskStepRun5Failed:
 	btimpl.StopIfStrict(r)
 	r.Count(pickStep, bt.Failure)
@@ -2303,12 +2298,11 @@ func pickAtForever(c *btimpl.Chunk) {
 				status = btimpl.Checked(r, pickStep, i, status)
 				s.hooksDue &^= 1
 				s.step.End(w, i, bt.Outcome(status))
-				if status != bt.Failure {
+				if status == bt.Failure {
 					*btimpl.LocalsAt[pickLocals](c, i) = pickLocals{resumed: false}
-					pickResume(c, i, pickFromTaskStepRun52, 0)
+					pickResume(c, i, pickFromTaskStepRun5Failed, 0)
 				} else {
-					btimpl.StopIfStrict(r)
-					r.Count(pickStep, bt.Failure)
+					r.Count(pickStep, bt.Success)
 				}
 			}
 		}
@@ -2410,7 +2404,7 @@ var pickShape = btimpl.Shape{
 		{Row: pickForever, Kind: "Forever", Name: "Forever", Flags: btimpl.Rests, Text: "tree Pick(*Colony, int) { Forever => { task(Step{Run: 5}, Graceful) } }"},
 		{Row: pickStep, Kind: "task", Name: "task(Step{Run: 5}, Graceful)", Parent: pickForever, Flags: btimpl.Rests | btimpl.Holding | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"step"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"ant.bt"}, Nodes: "16 16", Calls: "18:2 17:2 10:2 42:2 21:2 9:2 6:2 1:2 38:2 17:2 6:2 1:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"ant.bt"}, Nodes: "16 16", Calls: "18:2 17:2 10:2 42:2 20:2 9:2 6:2 1:2 36:2 17:2 6:2 1:2", Here: func() {}},
 }
 
 // SpadeTree runs tree Spade for one agent. The zero value is ready to use.

@@ -61,7 +61,7 @@ func tickRestOfBlocks(c *Chunk) {
 			}
 			c.pending &^= word // an agent that moves to a later group has had its tick
 			c.Word, c.group, c.left, c.rested = word, group, c.left[:0], 0
-			if routes[group].Loop(c); c.tally != nil || c.unsure != nil {
+			if routes[group].Loop(c); c.tally != nil || c.unsure != nil && (c.rested != 0 || routes[group].Changes) {
 				c.endLoop()
 			}
 		}
@@ -77,7 +77,9 @@ func (c *Chunk) endLoop() {
 		c.rested = c.Word
 	}
 	if c.rested != 0 && c.unsure != nil {
-		c.unsure[uint(c.Base)/state.Block] |= c.rested
+		for _, group := range c.program.sleepGroups {
+			c.unsure[uint(c.Base)/state.Block] |= c.rested & c.row[group]
+		}
 	}
 }
 

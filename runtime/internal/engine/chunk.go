@@ -157,11 +157,13 @@ func (c *Chunk) tick() {
 // Done notes what the tick of the agent at position i has returned.
 func (c *Chunk) Done(i int, status bt.Status) {
 	c.left = append(c.left, i)
-	c.changed(i)
 	switch b := c.batch; status {
 	case bt.Running:
 		b.Controls.Items[i] = 0
-		b.Index.Move(i, b.Layout.Resting(b.States.At(i)))
+		group := b.Layout.Resting(b.States.At(i))
+		if b.Index.Move(i, group); c.unsure != nil && c.program.maySleep[group] {
+			c.changed(i)
+		}
 	case shape.Waiting:
 		c.Run.StopIfStrict()
 		c.enqueue(i, c.entry)
@@ -178,10 +180,10 @@ func (c *Chunk) changed(i int) {
 }
 
 func (c *Chunk) end(i int, control state.Control) {
-	c.changed(i)
 	b, group := c.batch, state.General
 	if state.Stopped(control, b.Layout.Shape.Restarts) {
 		group = b.Layout.Idle
+		c.changed(i)
 	}
 	b.Controls.Items[i], c.finished = control, append(c.finished, i)
 	b.Index.Move(i, group)

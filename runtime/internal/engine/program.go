@@ -85,15 +85,16 @@ type Program struct {
 	types    Types
 	blame    func(noted int) (node int)
 
-	routes    []Route // by group
-	noRoutes  []Route // the same for an audit, in which every agent has the whole tick
-	maySleep  []bool  // by group
-	hasLegs   bool    // some route is more than a Loop, or agents wait for batch leaves
-	locals    reflect.Type
-	described func() *snapshot.Tree
-	runs      sync.Pool
-	coverOnce sync.Once
-	reached   []reached
+	routes      []Route // by group
+	noRoutes    []Route // the same for an audit, in which every agent has the whole tick
+	maySleep    []bool  // by group
+	sleepGroups []int   // the groups of the places that are flagged shape.Sleeps
+	hasLegs     bool    // some route is more than a Loop, or agents wait for batch leaves
+	locals      reflect.Type
+	described   func() *snapshot.Tree
+	runs        sync.Pool
+	coverOnce   sync.Once
+	reached     []reached
 }
 
 // Types stands for a tree's world and agent types, and is equal for equal ones.
@@ -117,6 +118,9 @@ func (p *Program) Init(behavior snapshot.Behavior, layout *state.Layout, plan Pl
 	p.noRoutes, p.maySleep = slices.Clone(p.routes), make([]bool, layout.Idle+1)
 	for group, place := range layout.Places {
 		p.maySleep[group] = group == state.General || layout.Shape.Nodes[place].Is(shape.Sleeps)
+		if layout.Shape.Nodes[place].Is(shape.Sleeps) {
+			p.sleepGroups = append(p.sleepGroups, group)
+		}
 	}
 	p.maySleep[layout.Idle] = true
 	for _, route := range plan.Routes {
