@@ -128,15 +128,16 @@ func aroundInList(loop, hear func(*Chunk)) func(*Chunk) {
 	return func(c *Chunk) {
 		whole := c.List
 		defer func() { c.List = whole }()
-		for rest, n := whole, 0; len(rest) > 0; rest = rest[n:] {
-			if n, _ = slices.BinarySearch(rest, c.batch.nextHeard(rest[0])); n == 0 {
-				n, c.List = 1, rest[:1]
+		for rest := whole; len(rest) > 0; {
+			n, _ := slices.BinarySearch(rest, c.batch.nextHeard(rest[0]))
+			if c.List = rest[:max(n, 1)]; n == 0 {
 				c.listen(rest[0])
 				hear(c)
 				c.Run.stopListening()
-			} else if c.List = rest[:n]; loop != nil {
+			} else if loop != nil {
 				loop(c)
 			}
+			rest = rest[max(n, 1):]
 		}
 	}
 }
