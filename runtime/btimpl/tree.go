@@ -23,9 +23,9 @@ type Tree[W, A, S any, P Program] struct {
 
 // TreeState is all that a Tree holds.
 type TreeState[S any, P Program] struct {
-	why   State // first, so that the others need no padding
-	nodes S
+	why   State //nolint:unused // what gate.Explanation finds, so it must come just before that
 	gate  state.Gate
+	nodes S
 }
 
 // Loaded is the S of a tree whose Program gives nil, since it is made at run time.
@@ -48,10 +48,10 @@ func (l *Loaded) Start() {
 // single returns the tree. changes says that the caller may change the state of its nodes.
 func (t *TreeState[S, P]) single(changes bool) engine.Single {
 	var program P
-	return single(&t.gate, program.Behavior(), State(&t.nodes), &t.why, changes)
+	return single(&t.gate, program.Behavior(), State(&t.nodes), changes)
 }
 
-func single(gate *state.Gate, b Behavior, s State, why *State, changes bool) engine.Single {
+func single(gate *state.Gate, b Behavior, s State, changes bool) engine.Single {
 	if b == nil {
 		loaded := (*Loaded)(s)
 		if !changes {
@@ -60,7 +60,7 @@ func single(gate *state.Gate, b Behavior, s State, why *State, changes bool) eng
 		loaded.Start()
 		b, s = loaded.Behavior, loaded.State
 	}
-	return engine.Single{Single: state.Single{Gate: gate, Behavior: b, State: s, Explanation: why}}
+	return engine.Single{Single: state.Single{Gate: gate, Behavior: b, State: s}}
 }
 
 // loaded returns the state of a tree that is made at run time, or nil.

@@ -33,9 +33,6 @@ func (b *Batch[W, A, P]) LogChanges(i int, logger *slog.Logger) {
 	b.BtgenState.get().LogChanges(i, logger)
 }
 
-// Explanation returns where a tree keeps what it explains. It is for package dyn.
-func Explanation[W, A, S any, P Program](t *Tree[W, A, S, P]) *State { return &t.BtgenState.why }
-
 // Shown returns a side of a comparison, and shows it to whoever explains the tick.
 func Shown[T any](r *Run, value T) T {
 	if r.Counting != 0 {

@@ -36,8 +36,7 @@ func (t *Tree[W, A]) Tick(w W, agent A, now time.Duration) (bt.Status, error) {
 	if loaded.State == nil {
 		loaded.Start()
 	}
-	single := state.Single{Gate: gate, Behavior: loaded.Behavior, State: loaded.State, Explanation: btimpl.Explanation(&t.treeCore)}
-	return btimpl.TickTree(single, w, agent, now)
+	return btimpl.TickTree(state.Single{Gate: gate, Behavior: loaded.Behavior, State: loaded.State}, w, agent, now)
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.

@@ -19,21 +19,21 @@ func (e *explanation) wanted() bool { return e.toUser || e.toWatcher || e.logger
 
 // explanation returns a copy of the tree's. The tree's own never changes, since a copy of the tree shares it.
 func (t Single) explanation() explanation {
-	if *t.Explanation == nil {
+	if *t.Explanation() == nil {
 		return explanation{}
 	}
-	return *(*explanation)(*t.Explanation)
+	return *(*explanation)(*t.Explanation())
 }
 
 // changeExplanation keeps the tree awake while it has one, since only a tick can tell a tick. Due does not go by that.
 func (t Single) changeExplanation(change func(*explanation)) {
 	e := t.explanation()
 	if change(&e); !e.wanted() {
-		*t.Explanation, t.Explained = nil, 0
+		*t.Explanation(), t.Explained = nil, 0
 		return
 	}
 	t.Wake()
-	*t.Explanation, t.Explained = state.Pointer(new(e)), 1
+	*t.Explanation(), t.Explained = state.Pointer(new(e)), 1
 }
 
 // Explain says whether ticks are recorded for the user.

@@ -86,8 +86,6 @@ type Single struct {
 	*Gate
 	Behavior Behavior
 	State    Pointer
-	// Explanation is where the tree keeps what package engine records for Why.
-	Explanation *Pointer
 }
 
 // CatchUp makes the jobs of a sleeper as old as the ticks that it has slept through would have.
