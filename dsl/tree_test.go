@@ -29,10 +29,10 @@ func TestCheckedForm(t *testing.T) {
 		GuardSource: guarded,
 		When: &dsl.When{
 			Text: "when(!a || plugged(Gun), cooldown(2s))",
-			Cond: &dsl.Condition{Op: dsl.And, Y: &dsl.Condition{Op: dsl.Cooled}, X: &dsl.Condition{
+			Cond: &dsl.Condition{Op: dsl.And, Y: &dsl.Condition{Op: dsl.Cooled, Text: "cooldown(2s)"}, X: &dsl.Condition{
 				Op: dsl.Or,
-				X:  &dsl.Condition{Op: dsl.Not, X: &dsl.Condition{Op: dsl.Ask, Operand: &dsl.Operand{Name: "a"}}},
-				Y:  &dsl.Condition{Op: dsl.Plugged, Key: "Gun"},
+				X:  &dsl.Condition{Op: dsl.Not, X: &dsl.Condition{Op: dsl.Ask, Operand: &dsl.Operand{Name: "a"}, Text: "a"}},
+				Y:  &dsl.Condition{Op: dsl.Plugged, Key: "Gun", Text: "plugged(Gun)"},
 			}},
 			Cooldown: &dsl.Cooldown{Length: &dsl.Operand{Const: true, Length: 2 * time.Second}},
 		},

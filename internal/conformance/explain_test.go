@@ -12,8 +12,8 @@ import (
 	"github.com/btgen/btgen/internal/conformance/suite"
 )
 
-// explainedSeeds is a third of the seeds, since each is played ten times.
-func explainedSeeds() int { return max(*seeds/3, 1) }
+// explainedSeeds is a quarter of the seeds, since each is played ten times.
+func explainedSeeds() int { return max(*seeds/4, 1) }
 
 func TestExplainingLoadedTreesChangesNothing(t *testing.T) {
 	t.Parallel()

@@ -49,6 +49,21 @@ func show[T any](r *Run, value T) T {
 	return value
 }
 
+// ShownText is Shown for a string. It shows a copy, so that one which the comparison makes can stay on the stack.
+func ShownText[T ~string](r *Run, text T) T {
+	if r.Counting != 0 {
+		showText(r, text)
+	}
+	return text
+}
+
+//go:noinline
+func showText[T ~string](r *Run, text T) {
+	if r.Explains() {
+		r.Show(T([]byte(text)))
+	}
+}
+
 // Found is Run.Asked for a part that gives a variable its value.
 func Found[T any](r *Run, node, part int, value T, found bool) bool {
 	if r.Counting != 0 {

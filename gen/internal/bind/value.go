@@ -52,10 +52,10 @@ func (s *scope) bindValue(role dsl.Role, x *checked) (*dsl.Operand, *problem) {
 		return nil, unitProblem(x.expr, bad)
 	}
 
-	var shown [2]bool
+	var shown [2]gocode.Showing
 	if role == dsl.ConditionRole {
 		shown = s.shownSides(x)
-		operand.Compares = shown[0] || shown[1]
+		operand.Compares = shown[0] != "" || shown[1] != ""
 	}
 	code, p := s.code(x)
 	if p == nil && number && !operand.Const { // a shift such as 1 << n, whose type would depend on where it lands

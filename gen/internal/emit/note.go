@@ -22,10 +22,10 @@ func (f *function) noted(x ir.Noted, answer jen.Code) *jen.Statement {
 func (f *function) comparison(x ir.Eval) *jen.Statement {
 	bound := goOperand(x.Operand)
 	side := func(k int, code gocode.Code) jen.Code {
-		if !bound.Shown[k] {
+		if bound.Shown[k] == "" {
 			return f.scoped(code, x.Scope)
 		}
-		return f.impl("Shown").Call(f.use("r"), f.scoped(code, x.Scope))
+		return f.impl(string(bound.Shown[k])).Call(f.use("r"), f.scoped(code, x.Scope))
 	}
 	left, op, right := bound.Code.Sides()
 	return mark(x).Add(side(0, left)).Op(op.String()).Add(side(1, right))

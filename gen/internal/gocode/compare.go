@@ -7,6 +7,15 @@ import (
 	"strings"
 )
 
+// Showing is the function of package btimpl that shows a side of a comparison, or "" for none.
+type Showing string
+
+// The functions.
+const (
+	ShowValue Showing = "Shown"
+	ShowText  Showing = "ShownText"
+)
+
 // Sides cuts a comparison at its operator. For other code the operator is token.ILLEGAL.
 func (c Code) Sides() (left Code, op token.Token, right Code) {
 	depth := 0

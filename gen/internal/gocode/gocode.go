@@ -105,8 +105,8 @@ type Operand struct {
 	Convert bool
 	// Unsigned marks an integer result that may not fit in an int64.
 	Unsigned bool
-	// Shown says which Sides of a comparison are shown to whoever explains a tick.
-	Shown [2]bool
+	// Shown says how the Sides of a comparison are shown to whoever explains a tick.
+	Shown [2]Showing
 
 	// Bare has the methods of a struct that leave out the tree's parameters.
 	Bare []ir.Method

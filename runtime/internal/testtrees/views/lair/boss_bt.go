@@ -798,7 +798,7 @@ func (s *sidesState) tick(r *btimpl.Run, agent *Dragon, now time.Duration) bt.St
 	var err error
 	// Sequence
 	// cond(d.Health > d.Mana, 3 < d.Health, d.Prey != nil, nil ==…
-	if r.Asked(sidesCondDHealthD, 0, btimpl.Shown(r, agent.Health) > btimpl.Shown(r, agent.Mana)) && r.Asked(sidesCondDHealthD, 1, 3 < btimpl.Shown(r, agent.Health)) && r.Asked(sidesCondDHealthD, 2, btimpl.Shown(r, agent.Prey) != nil) && r.Asked(sidesCondDHealthD, 3, nil == btimpl.Shown(r, agent.Hoard)) && r.Asked(sidesCondDHealthD, 4, btimpl.Shown(r, agent.Mood) != Furious) && r.Asked(sidesCondDHealthD, 5, btimpl.Shown(r, agent.Waited) < (2*time.Second)) && r.Asked(sidesCondDHealthD, 6, btimpl.Shown(r, agent.Name+"<") != "==") && r.Asked(sidesCondDHealthD, 7, 1<<agent.Mana < btimpl.Shown(r, int64(agent.Health))) && r.Asked(sidesCondDHealthD, 8, (agent.Mana < 1) == btimpl.Shown(r, agent.Angry)) {
+	if r.Asked(sidesCondDHealthD, 0, btimpl.Shown(r, agent.Health) > btimpl.Shown(r, agent.Mana)) && r.Asked(sidesCondDHealthD, 1, 3 < btimpl.Shown(r, agent.Health)) && r.Asked(sidesCondDHealthD, 2, btimpl.Shown(r, agent.Prey) != nil) && r.Asked(sidesCondDHealthD, 3, nil == btimpl.Shown(r, agent.Hoard)) && r.Asked(sidesCondDHealthD, 4, btimpl.Shown(r, agent.Mood) != Furious) && r.Asked(sidesCondDHealthD, 5, btimpl.Shown(r, agent.Waited) < (2*time.Second)) && r.Asked(sidesCondDHealthD, 6, btimpl.ShownText(r, agent.Name+"<") != "==") && r.Asked(sidesCondDHealthD, 7, 1<<agent.Mana < btimpl.Shown(r, int64(agent.Health))) && r.Asked(sidesCondDHealthD, 8, (agent.Mana < 1) == btimpl.Shown(r, agent.Angry)) {
 		part, err = agent.gold()
 		if !btimpl.Raised(r, sidesCondDHealthD, agent, err) {
 			if r.Asked(sidesCondDHealthD, 9, btimpl.Shown(r, part) > btimpl.Shown(r, agent.Mana)) {

@@ -56,3 +56,17 @@ Sides at 0s: success
 	must(t, err)
 	expect(t, loaded.Why().String(), generated.Why().String())
 }
+
+func TestSidesAreNotAllocatedUnlessTheyAreShown(t *testing.T) {
+	d := &Dragon{Name: "Smaug", Health: 1000, Mana: 2, Prey: &Dragon{}}
+	var tree SidesTree
+	allocations := testing.AllocsPerRun(5, func() {
+		tree = SidesTree{}
+		if status, err := tree.Tick(d, 0); status != bt.Success {
+			t.Fatal(status, err)
+		}
+	})
+	if allocations != 0 {
+		t.Errorf("a tick allocates %v times", allocations)
+	}
+}
