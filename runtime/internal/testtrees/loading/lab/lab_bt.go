@@ -2402,7 +2402,7 @@ func (s *comparesState) tick(r *btimpl.Run, w *Lab, agent *Robot, now time.Durat
 	}
 	r.Count(comparesCondCounterSevenL, bt.Success)
 	// cond(len(corners) == len(l.numbers[2:]), sortOf != SortPain…
-	if !r.Asked(comparesCondLenCornersLen, 0, len(corners) == btimpl.Shown(r, len(w.numbers[2:]))) || !r.Asked(comparesCondLenCornersLen, 1, btimpl.Shown(r, w.sortOf(agent)) != SortPainter) || !r.Asked(comparesCondLenCornersLen, 2, btimpl.Shown(r, w.limit) > third) || !r.Asked(comparesCondLenCornersLen, 3, btimpl.Shown(r, greeting[:2]) == "he") || !r.Asked(comparesCondLenCornersLen, 4, btimpl.Shown(r, first(agent.id, 1)) == 0) {
+	if !r.Asked(comparesCondLenCornersLen, 0, len(corners) == btimpl.Shown(r, len(w.numbers[2:]))) || !r.Asked(comparesCondLenCornersLen, 1, btimpl.Shown(r, w.sortOf(agent)) != SortPainter) || !r.Asked(comparesCondLenCornersLen, 2, btimpl.Shown(r, w.limit) > third) || !r.Asked(comparesCondLenCornersLen, 3, btimpl.ShownText(r, greeting[:2]) == "he") || !r.Asked(comparesCondLenCornersLen, 4, btimpl.Shown(r, first(agent.id, 1)) == 0) {
 		r.Count(comparesCondLenCornersLen, bt.Failure)
 		return bt.Failure
 	}
