@@ -26,16 +26,16 @@ type Shop struct {
 
 func (s *Shop) did(what string) { s.log = append(s.log, what) }
 
-func (s *Shop) alarmed(int) bool                  { return s.alarm }
-func (s *Shop) hide(int) bt.Status                { return bt.Running }
-func (s *Shop) emerge(int)                        { s.did("emerge") }
-func (s *Shop) nextBuyer(int) (Buyer, bool)       { return 1, s.buyers }
-func (s *Shop) price(int, Buyer) float32          { return 5 }
-func (s *Shop) patience(int) time.Duration        { return time.Minute }
-func (s *Shop) greet(int, Buyer, ...string)       { s.did("greet") }
-func (s *Shop) charge(_, sum int) error           { s.did(fmt.Sprint("charge ", sum)); return nil }
-func (s *Shop) dusty(_ []int, _ []bool, days int) {}
-func (s *Shop) rest([]int)                        { s.did("rest") }
+func (s *Shop) alarmed(int) bool            { return s.alarm }
+func (s *Shop) hide(int) bt.Status          { return bt.Running }
+func (s *Shop) emerge(int)                  { s.did("emerge") }
+func (s *Shop) nextBuyer(int) (Buyer, bool) { return 1, s.buyers }
+func (s *Shop) price(int, Buyer) float32    { return 5 }
+func (s *Shop) patience(int) time.Duration  { return time.Minute }
+func (s *Shop) greet(int, Buyer, ...string) { s.did("greet") }
+func (s *Shop) charge(_, sum int) error     { s.did(fmt.Sprint("charge ", sum)); return nil }
+func (s *Shop) dusty([]int, []bool, int)    {}
+func (s *Shop) rest([]int)                  { s.did("rest") }
 
 type Hiding struct{}
 

@@ -150,8 +150,8 @@ func isConstantOf(v reflect.Value, t reflect.Type) bool {
 		if !eval.IsNumber(t) || t == statusType || t == reflect.TypeFor[time.Duration]() && !v.IsZero() {
 			return false
 		}
-		as, real := v.Convert(t), reflect.TypeFor[float64]()
-		return eval.IsFloat(t) || as.Convert(real).Float() == v.Convert(real).Float()
+		as, float := v.Convert(t), reflect.TypeFor[float64]()
+		return eval.IsFloat(t) || as.Convert(float).Float() == v.Convert(float).Float()
 	}
 	return false
 }

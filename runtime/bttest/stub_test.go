@@ -47,7 +47,7 @@ func TestAFunctionStandsInUntilUnstub(t *testing.T) {
 	c, shop := newClerk(t)
 	shop.buyers = true
 	c.Stub("patience", 0)
-	c.Stub("charge", func(s *Shop, _, sum int) error { s.did("free"); return nil })
+	c.Stub("charge", func(s *Shop, _, _ int) error { s.did("free"); return nil })
 	c.Stub("Tally")
 	c.Tick()
 	c.Unstub("charge")
