@@ -17,7 +17,7 @@ type leafError struct {
 	Message string `json:"message"`
 }
 
-func newMishap(e *bt.Error) leafError {
+func newLeafError(e *bt.Error) leafError {
 	return leafError{label.Plain(e.Node), label.Plain(e.Source), label.Plain(e.Err.Error())}
 }
 
@@ -48,7 +48,7 @@ func addFaults(faults []fault, t tick) []fault {
 		faults = slices.Clone(faults)
 	}
 	for _, e := range t.errors {
-		next := fault{newMishap(e), t.now, 1 + e.Others}
+		next := fault{newLeafError(e), t.now, 1 + e.Others}
 		if k := slices.IndexFunc(faults, func(f fault) bool { return f.Node == next.Node && f.Source == next.Source }); k >= 0 {
 			next.Times += faults[k].Times
 			faults[k] = next

@@ -63,7 +63,7 @@ func (f *feed) Ticked(view engine.View, now time.Duration, err error) {
 	for _, v := range viewers {
 		v.ticked(t, &f.trails, f.single)
 	}
-	f.trails.prune(viewers)
+	f.trails.prune(t, viewers)
 
 	last := f.latest.Load()
 	f.latest.Store(&snapshot{

@@ -55,8 +55,10 @@ type Probe struct{ feed *feed }
 
 // Record shows the tree after a tick at time now that returned err. Call it on the goroutine that ticks t.
 func (p *Probe) Record(t bt.Single, now time.Duration, err error) {
-	if p.feed.Watching() {
+	if was := p.feed.active; p.feed.Watching() {
 		p.feed.Ticked(engine.ViewOf(t.Btgen()), now, err)
+	} else if was {
+		engine.ViewOf(t.Btgen()).Explain(0, false)
 	}
 }
 

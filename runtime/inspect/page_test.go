@@ -93,7 +93,7 @@ func doing(m moment) string {
 
 func equal[T any](t *testing.T, what string, got, want T) {
 	t.Helper()
-	if diff := cmp.Diff(want, got, cmp.AllowUnexported(row{}, mark{}, fault{})); diff != "" {
+	if diff := cmp.Diff(want, got, cmp.AllowUnexported(row{}, mark{}, moment{}, fault{})); diff != "" {
 		t.Errorf("%s: -want +got:\n%s", what, diff)
 	}
 }

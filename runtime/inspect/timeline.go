@@ -46,7 +46,7 @@ func (s *timeline) continued(t tick, agent pin) *timeline {
 			next.Move = now.Move
 		}
 	}
-	if now.Number = next.Current.Number; s == nil || now.Move != nil || !now.same(next.Current) {
+	if now.Number = next.Current.Number; s == nil || now.changedFrom(next.Current) {
 		now.Number++
 		next.Changes = append(next.Changes[max(0, len(next.Changes)+1-maxChanges):], now)
 	}

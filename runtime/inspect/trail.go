@@ -14,6 +14,13 @@ type trail struct {
 func (a *trail) record(t tick) {
 	a.locate(t)
 	a.timeline = a.timeline.continued(t, a.pin)
+	a.explain(t, true)
+}
+
+func (a *trail) explain(t tick, on bool) {
+	if a.position != gone {
+		t.Explain(a.position, on)
+	}
 }
 
 // trails is the agents that are followed in one tree, with the one that was last in use at the end.
@@ -39,7 +46,7 @@ func (all *trails) at(t tick, position int) *trail {
 }
 
 // prune keeps the trails that are in use, and the spare ones that were in use last.
-func (all *trails) prune(viewers []*viewer) {
+func (all *trails) prune(t tick, viewers []*viewer) {
 	var used, spare trails
 	for _, a := range *all {
 		if slices.ContainsFunc(viewers, func(v *viewer) bool { return v.followed == a }) {
@@ -48,5 +55,8 @@ func (all *trails) prune(viewers []*viewer) {
 			spare = append(spare, a)
 		}
 	}
-	*all = slices.Concat(spare[max(0, len(spare)-spareTrails):], used)
+	for ; len(spare) > spareTrails; spare = spare[1:] {
+		spare[0].explain(t, false)
+	}
+	*all = slices.Concat(spare, used)
 }

@@ -165,4 +165,5 @@ func TestOnlyAFewAgentsAreFollowedAfterThePageHasTurnedAway(t *testing.T) {
 		followed = append(followed, a.position)
 	}
 	equal(t, "followed", followed, []int{15, 16, 17, 18, 19})
+	equal(t, "the last explained tick of one that is no longer followed", g.guards.Why(14), bt.Why{})
 }

@@ -46,21 +46,31 @@ func TestTheEcosystem(t *testing.T) {
 	p.click(row(4))
 	p.shows("#node-text", "when(wellFed, cooldown(2s)) => @ breed(),")
 	p.has("#found", "e.querySelectorAll('.chip').length", "12")
+	p.click(row(7))
+	p.shows(".chosen .label", "act(giveBirth)")
+	p.has("#found", "e.querySelectorAll('.chip').length", "12")
 	if *screenshot != "" {
 		p.photograph(*screenshot)
 	}
 }
 
-// photograph waits for an animal with a long history and a cooldown, and takes a picture of the page.
+// photograph waits for an animal that has stopped fleeing while it has a cooldown, and takes a picture of that change.
 func (p *tab) photograph(path string) {
-	p.do(chromedp.EmulateViewport(1400, 620, chromedp.EmulateScale(2)))
+	p.do(chromedp.EmulateViewport(1400, 700, chromedp.EmulateScale(2)))
 	p.setScheme("dark")
 	count := func(selector string) int { return len(p.each(selector, "e")) }
-	for position := 0; count("#changes li") < 12 || count("#aside .cooling") == 0; time.Sleep(50 * time.Millisecond) {
+	const stopped = "#changes li:first-child:has(.stopped):has(.part.no) button"
+	for position := 0; ; time.Sleep(50 * time.Millisecond) {
 		if count("#agent-state .running") == 0 {
 			position += 4321
 			p.follow(position % 50_000)
 			p.shows("#agent-name", "Agent "+strconv.Itoa(position%50_000))
+		}
+		if count("#changes li") >= 8 && len(p.each(stopped, "e.click()")) > 0 {
+			if count("#aside .cooling") > 0 && count(row(3)+" .stopped") > 0 {
+				break
+			}
+			p.click("#live")
 		}
 	}
 	p.each(":focus", "e.blur()")

@@ -42,7 +42,7 @@ class AgentView {
     const past = following.frozen || !following.confirmed;
     fill($("agent-when"), [past, moment.now, moment.state, seen], () =>
       [`${past ? "as it was at" : "at"} ${clock(moment.now)}`, ...spaced([following.frozen && moment.state !== seen && tag(moment.state)])]);
-    setText($("result-heading"), past ? `At ${clock(moment.now)}` : "This agent");
+    setText($("result-heading"), following.frozen ? `At ${clock(moment.explained ?? moment.now)}` : "This agent");
     this.drawMoment(moment);
   }
 

@@ -62,6 +62,7 @@ class HistoryView {
   makeItem(change, previous) {
     const lines = causes(change, previous);
     if (lines.length > maxCauses) lines.splice(maxCauses - 1, Infinity, [remark(`and ${lines.length - maxCauses + 1} more`)]);
+    if (change.number === 1) lines.push([remark("first seen")]);
     const doing = tips(change).map((mark) => mark.name).join(" + ");
     const button = element("button", "line",
       element("span", "time", clock(change.now)),

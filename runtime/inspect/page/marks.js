@@ -6,7 +6,7 @@ const meanings = {
   running: "The node was ticked and is not done, so it goes on in the next tick.",
   succeeded: "The node ended with success in this tick.",
   failed: "The node ended with failure in this tick.",
-  skipped: "Its when did not pass, so the branch did not start.",
+  skipped: "Its when was asked, and the branch did not run: the when did not pass, the branch is out, or another came first.",
   stopped: "It was running, and was canceled before it ended.",
   stopping: "It has been asked to stop, and runs on until it is ready to.",
   holding: "It must not be interrupted now, as under a Commit. A parent that wants it stopped waits.",
@@ -42,43 +42,51 @@ function resultOf(mark) {
   if (mark.running) return mark.stopping ? "stopping" : "running";
   if (endings(mark).length > 0) return endings(mark).at(-1);
   if (mark.stopped) return "stopped";
-  return mark.answers?.some((answer) => !answer.yes) ? "skipped" : "";
-}
-
-// partsOf returns the parts of a node's conditions that were asked. An answer without parts stands for itself.
-function partsOf(answer) {
-  if (!answer.parts) return [answer];
-  return answer.parts.map((part) => ({ ...part, remembered: part.remembered || answer.remembered }));
-}
-
-function partItem({ text, yes, values = [], remembered, error }) {
-  const said = [error ? `error, ${error}` : yes ? "yes" : "no", ...values].join(", ");
-  return element("span", `part ${yes ? "yes" : "no"}`,
-    element("bdi", "", text), ": ", element("b", "", element("bdi", "", said)), remembered && " ", remembered && tag("remembered"));
+  return mark.answers && !mark.results ? "skipped" : "";
 }
 
 const remark = (...words) => element("span", "remark", ...words);
 const nodeName = (name) => element("bdi", "named", name);
 
+function partItem({ text, yes, values, remembered, error }) {
+  const said = error ? `error, ${error}` : [yes ? "yes" : "no", values?.join(" and ")].filter(Boolean).join(", ");
+  return element("span", `part ${yes ? "yes" : "no"}`,
+    element("bdi", "", text), ": ", element("b", "", element("bdi", "", said)), ...spaced([remembered && tag("remembered")]));
+}
+
+// partItems shows the parts of a condition that were asked, and the whole where those do not say it all.
+function partItems(answer) {
+  const parts = answer.parts ?? [];
+  const told = parts.length > 0 && !answer.error && (!answer.remembered || parts.some((part) => part.remembered));
+  return [...parts, ...(told ? [] : [answer])].map(partItem);
+}
+
+// answerItems leaves out an asking that went just as the one before.
+function answerItems(answers = []) {
+  return answers.filter((answer, k) => JSON.stringify(answer) !== JSON.stringify(answers[k - 1]))
+    .flatMap((answer, k) => [k > 0 && remark("then"), ...partItems(answer)]);
+}
+
 // stopReason says for whom a node was stopped.
-function stopReason(mark) {
-  if (!mark.for) return null;
-  return mark.for.id === mark.id ? remark("by its own when") : remark(mark.for.above ? "by " : "for ", nodeName(mark.for.name));
+function stopReason({ id, when, for: reason }) {
+  if (!reason) return null;
+  return reason.id === id && reason.name === when ? remark("by its when") : remark("because of ", nodeName(reason.name));
 }
 
 // failureReason says where a failure began, unless that was at the node itself just now.
 function failureReason({ id, out, cause }) {
   if (!cause || (!out && cause.id === id)) return null;
-  return remark(out ? `since ${clock(cause.at)}, when ` : "since ", nodeName(cause.name), " failed", cause.error && `: ${cause.error}`);
+  return remark(out ? `since ${clock(cause.at)}, when ` : "because ", nodeName(cause.name), " failed", cause.error && `: ${cause.error}`);
 }
 
 // whyItems tells all of what a tick asked and did at a node, beyond the one word of resultOf.
 function whyItems(mark) {
-  const earlier = [...(mark.stopped && mark.running ? ["stopped"] : []), ...(mark.results ?? [])];
+  const results = mark.results ?? [];
   return [
-    ...(mark.answers ?? []).flatMap(partsOf).map(partItem),
-    earlier.length > 1 && remark(earlier.length > 4 ? `ticked ${mark.results.length} times` : earlier.join(", then ")),
+    ...answerItems(mark.answers),
+    results.length > 1 && remark(results.length > 3 ? `ticked many times, and ${results.at(-1)} last` : results.join(", then ")),
     mark.remembered && tag("remembered"),
+    mark.stopped && resultOf(mark) !== "stopped" && tag("stopped"),
     stopReason(mark),
     ...stateTags(mark),
     failureReason(mark),
@@ -105,43 +113,3 @@ function innermost(marks, test) {
 
 // tips returns the running nodes that have no running child: what the agent is doing.
 const tips = (moment) => innermost(moment.marks ?? [], (mark) => mark.running);
-
-// causes returns a line for each node that tells how a change came about, given the change before it.
-function causes(change, previous) {
-  const marks = change.marks ?? [];
-  const before = new Map(previous?.marks?.map((mark) => [mark.id, mark]));
-  const ended = new Set(innermost(marks, (mark) => endings(mark).length > 0));
-  const held = new Set(innermost(marks, (mark) => mark.holding));
-  const lines = [];
-  let stoppedDepth = Infinity; // of the stopped node that we are below
-  for (const mark of marks) {
-    const was = before.get(mark.id) ?? {};
-    if (mark.depth <= stoppedDepth) stoppedDepth = Infinity;
-    const stopped = (mark.stopped || (mark.stopping && !was.stopping)) && stoppedDepth === Infinity;
-    if (stopped) stoppedDepth = mark.depth;
-    const started = previous && mark.when && !was.running && mark.answers?.some((answer) => answer.yes) && mark.results;
-    const tags = [
-      started && !ended.has(mark) && tag("running", "started"),
-      stopped && tag(mark.stopped ? "stopped" : "stopping"),
-      ended.has(mark) && tag(endings(mark).at(-1)),
-      held.has(mark) && !was.holding && tag("holding"),
-      mark.out && !was.out && tag("out"),
-      mark.cooling && !was.cooling && tag("cooling"),
-      was.out && !mark.out && remark("no longer out"),
-      was.cooling && !mark.cooling && remark("cooled down"),
-    ].filter(Boolean);
-    if (tags.length === 0) continue;
-    // Only the parts that decided: those that agree with the whole answer.
-    const decided = (mark.answers ?? []).filter((answer) => (answer.yes ? started : stopped || ended.has(mark)))
-      .flatMap((answer) => partsOf(answer).filter((part) => answer.yes || !part.yes));
-    lines.push([nodeName(mark.name), ...spaced([...tags, stopped && decided.length === 0 && stopReason(mark), ...decided.map(partItem)])]);
-  }
-  // A node whose only mark has run out has no mark now.
-  const now = new Set(marks.map((mark) => mark.id));
-  for (const was of before.values()) {
-    if (!now.has(was.id) && was.cooling && change.state !== "gone") lines.push([nodeName(was.name), " ", remark("cooled down")]);
-  }
-  for (const error of change.errors ?? []) lines.push([nodeName(error.node), ...spaced([tag("error"), remark(error.message)])]);
-  if (change.move) lines.push([remark(`moved from position ${change.move.from} to ${change.move.to}`)]);
-  return lines;
-}

@@ -122,7 +122,7 @@ class TreeView {
       const failed = failedAt(moment, node);
       line.classList.toggle("runs", Boolean(mark.running));
       fill(result, resultOf(mark), (word) => [word && tag(word)]);
-      fill(notes, [mark, failed], () => spaced([...whyItems(mark), failed && tag("error")]));
+      fill(notes, [mark, failed], () => spaced([...whyItems(mark), (failed || mark.error) && tag("error"), mark.error && remark(mark.error)]));
     }
   }
 }

@@ -26,6 +26,9 @@ type View interface {
 	// Counts is the batch's Counts, whether or not Observe is on.
 	Counts() []bt.Count
 	Outline(i int) bt.Outline
+	// Explain says whether Why is to tell the agent's later ticks, whatever the user has said. A batch forgets that once a tick is not watched.
+	Explain(i int, on bool)
+	Why(i int) bt.Why
 	Outcome(i int) bt.Outcome
 	Paused(i int) bool
 	// Asleep reports whether the next tick will pass the agent over unless something wakes it.
@@ -56,8 +59,24 @@ func Watch(p *state.Population, w Watcher) View {
 	if b.program == nil {
 		panic(ErrNoProgram)
 	}
-	b.watcher = w
+	b.StopExplainingToWatcher()
+	b.watcher = &watch{Watcher: w, batch: b}
 	return batchView{b}
+}
+
+// watch stops a batch from explaining to a watcher that has stopped watching.
+type watch struct {
+	Watcher
+	batch *Batch
+	on    bool
+}
+
+func (w *watch) Watching() bool {
+	was := w.on
+	if w.on = w.Watcher.Watching(); was && !w.on {
+		w.batch.StopExplainingToWatcher()
+	}
+	return w.on
 }
 
 type batchView struct{ *Batch }
@@ -67,7 +86,8 @@ func (s batchView) Counts() []bt.Count       { return s.counts() }
 func (s batchView) Paused(i int) bool        { return s.Control(i)&state.Paused != 0 }
 func (s batchView) Agent(i int) any          { return s.Host.Agent(i) }
 
-func (s batchView) Asleep(i int) bool { return s.Sleepers.Has(i) }
+func (s batchView) Explain(i int, on bool) { s.ExplainToWatcher(i, on) }
+func (s batchView) Asleep(i int) bool      { return s.Sleepers.Has(i) }
 
 func (s batchView) CountAsleep() (n int) {
 	if !s.pool.chunks[0].share.some {
@@ -157,6 +177,9 @@ func (s singleView) Numbered() bool         { return true }
 func (s singleView) IDs() []uint64          { return nil }
 func (s singleView) Key(int) any            { return nil }
 func (s singleView) Find(any) int           { return -1 }
+
+func (s singleView) Explain(_ int, on bool) { Single{Single: s.Single}.ExplainToWatcher(on) }
+func (s singleView) Why(int) bt.Why         { return Single{Single: s.Single}.Why() }
 
 func (s singleView) Asleep(int) bool {
 	due, wakes := Single{Single: s.Single}.Due()
