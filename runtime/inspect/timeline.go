@@ -6,7 +6,11 @@ import (
 	"github.com/btgen/btgen/runtime/internal/label"
 )
 
-const maxChanges = 500
+const (
+	maxChanges = 500
+	// marksAtOnce keeps an answer under a megabyte or so. The whole history of a large tree could take longer to arrive than a page waits.
+	marksAtOnce = 5000
+)
 
 // timeline is what an agent has done since it was picked.
 type timeline struct {
@@ -73,13 +77,20 @@ func (s *timeline) identify(t tick, agent pin) {
 	}
 }
 
-// since returns the timeline without the changes that a page has already.
+// since returns the timeline with only the next changes that a page lacks.
 func (s *timeline) since(pin string, number int) *timeline {
-	if s == nil || s.Pin != pin {
-		return s
+	if s == nil {
+		return nil
 	}
 	rest := *s
-	missing := s.Current.Number - min(max(number, 0), s.Current.Number)
-	rest.Changes = s.Changes[max(0, len(s.Changes)-missing):]
+	if s.Pin == pin {
+		missing := s.Current.Number - min(max(number, 0), s.Current.Number)
+		rest.Changes = s.Changes[max(0, len(s.Changes)-missing):]
+	}
+	end := 0
+	for marks := 0; end < len(rest.Changes) && marks < marksAtOnce; end++ {
+		marks += len(rest.Changes[end].Marks)
+	}
+	rest.Changes = rest.Changes[:end]
 	return &rest
 }

@@ -51,6 +51,18 @@ func TestHistoryKeepsTheLastChanges(t *testing.T) {
 	equal(t, "the first and the last", []int{changes[0].Number, changes[len(changes)-1].Number}, []int{2*maxChanges + 1, 3 * maxChanges})
 }
 
+func TestALargeHistoryIsSentInParts(t *testing.T) {
+	whole := timeline{Pin: "P", Current: moment{Number: 30}}
+	for number := 11; number <= 30; number++ {
+		whole.Changes = append(whole.Changes, moment{Number: number, Marks: make([]mark, marksAtOnce/8)})
+	}
+	var parts [][2]int
+	for part := whole.since("", 25); len(part.Changes) > 0; part = whole.since("P", parts[len(parts)-1][1]) {
+		parts = append(parts, [2]int{part.Changes[0].Number, part.Changes[len(part.Changes)-1].Number})
+	}
+	equal(t, "the first and the last of each part", parts, [][2]int{{11, 18}, {19, 26}, {27, 30}})
+}
+
 func TestAPageThatChangesTreesGetsAWholeHistory(t *testing.T) {
 	g := newGarrison(1)
 	var swords castle.SwordBatch

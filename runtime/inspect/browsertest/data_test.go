@@ -6,6 +6,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/chromedp"
+
 	"github.com/btgen/btgen/runtime/bt"
 	"github.com/btgen/btgen/runtime/dyn"
 	"github.com/btgen/btgen/runtime/internal/testtrees/views/castle"
@@ -17,6 +19,7 @@ func load(t *testing.T, body string) *dyn.Program[*castle.World, int] {
 	t.Helper()
 	loaded, err := dyn.Registry[*castle.World, int]{
 		"march": march,
+		"hurt":  func(w *castle.World, i int) bool { return (*w)[i].Hurt },
 		"is":    dyn.WithArg(func(_ *castle.World, i, wanted int) bool { return i == wanted }),
 	}.Load("data.bt", []byte("tree Data(*World, int) {\n"+body+"\n}"))
 	if err != nil {
@@ -50,8 +53,25 @@ func TestATreeOf500NodesWith100000Agents(t *testing.T) {
 	p.shows(".chosen .label, #node-source", "leg 80", "data.bt:83")
 	p.has(".chosen", inView, "true")
 
+	p.do(chromedp.Reload())
+	p.shows(".chosen .label, #agent-name", "leg 80", "Agent 80")
+	p.has(".chosen", inView, "true")
+
 	p.enter("#filter", "leg 77")
 	p.shows("#rows .label", "Select", "when(is(77)) => Sequence", "leg 77", "Wait(1s)", "Wait(2s)") // all of its source line
+}
+
+// Its 500 changes have 100 answers each, which is more than one request brings.
+func TestALargeHistoryComesBackWhole(t *testing.T) {
+	g, world := start(t), make(castle.World, 1)
+	g.add("large", dyn.NewBatch(load(t, "Select => {\n"+strings.Repeat("when(is(1)) => task(march),\n", 100)+"when(hurt) => task(march) as \"flee\", task(march) }")), world)
+	p := open(t, g.url+"#agent=0")
+	p.shows("#history-place", "1 change")
+	for range 600 {
+		g.later(func() { world[0].Hurt = !world[0].Hurt })
+	}
+	p.do(chromedp.Reload())
+	p.shows("#changes li:is(:first-child, :last-child) .time, #history-place", "500 changes", "600.00s", "101.00s")
 }
 
 func TestATreeThatIsReloaded(t *testing.T) {

@@ -52,10 +52,12 @@ class HistoryView {
     }
     changes.forEach((change, k) => {
       if (!this.items.has(change)) this.items.set(change, list.insertBefore(this.makeItem(change, changes[k - 1]), list.firstChild));
-      const item = this.items.get(change);
-      item.classList.toggle("shown", change === shown);
-      item.firstChild.ariaCurrent = change === shown ? "true" : null;
     });
+    for (const item of [list.querySelector(".shown"), this.items.get(shown)].filter(Boolean)) {
+      const isShown = item === this.items.get(shown);
+      item.classList.toggle("shown", isShown);
+      item.firstChild.ariaCurrent = isShown ? "true" : null;
+    }
     if (hadFocus && !list.contains(document.activeElement)) buttonsOf(list).at(-1)?.focus({ preventScroll: true });
   }
 

@@ -104,7 +104,7 @@ class Page {
       this.hurry = false;
       await this.poll();
       this.draw();
-      if (this.hurry) continue;
+      if (this.hurry || this.tree.following.behind) continue;
       await new Promise((resolve) => {
         this.wake = resolve;
         setTimeout(resolve, this.problem ? retryMs : pollMs);

@@ -45,7 +45,12 @@ class Following {
 
   get query() {
     const { agent, pin } = this.pending ?? { agent: "", pin: this.timeline?.pin ?? "" };
-    return { agent, pin, choice: this.choices, timeline: this.timeline?.pin ?? "", since: this.timeline?.current.number ?? 0 };
+    return { agent, pin, choice: this.choices, timeline: this.timeline?.pin ?? "", since: this.changes.at(-1)?.number ?? 0 };
+  }
+
+  // behind is true while a long history is still on its way.
+  get behind() {
+    return this.confirmed && this.changes.at(-1)?.number < this.timeline.current.number;
   }
 
   // take adds what a tick has seen, and returns the pending choice if that is now answered.
@@ -60,7 +65,8 @@ class Following {
     this.confirmed = Boolean(timeline) && timeline.pin === this.timeline?.pin;
     if (this.confirmed) {
       this.timeline = timeline;
-      if (timeline.changes.length > 0) this.changes = [...this.changes, ...timeline.changes].slice(-maxChanges);
+      const joins = timeline.changes[0]?.number === this.changes.at(-1)?.number + 1;
+      if (timeline.changes.length > 0) this.changes = [...(joins ? this.changes : []), ...timeline.changes].slice(-maxChanges);
     }
     if (answered || this.confirmed) this.lost = Boolean(this.timeline) && !this.confirmed;
     return settled;

@@ -79,11 +79,13 @@ class TreeView {
   }
 
   drawChosen(id) {
+    const before = $("rows").querySelector(".chosen");
     for (const { node, line, button } of this.rows) {
       line.classList.toggle("chosen", node.id === id);
       button.ariaCurrent = node.id === id ? "true" : null;
     }
-    $("rows").querySelector(".chosen")?.scrollIntoView({ block: "nearest" });
+    const chosen = $("rows").querySelector(".chosen");
+    if (chosen !== before) chosen?.scrollIntoView({ block: "nearest" });
   }
 
   // reveal brings the chosen row into view, and reports whether the filter allows that.
