@@ -59,7 +59,7 @@ func TestScrubbingTheHistory(t *testing.T) {
 	g.add("guards", new(castle.GuardBatch), world)
 	p := open(t, g.url)
 	p.follow(0)
-	p.shows("#changes li", "0.00s task(patrol)")
+	p.shows("#changes li", "0.00s task(patrol) first seen")
 
 	// Each lasts for one tick, much less than the time between two requests.
 	g.later(

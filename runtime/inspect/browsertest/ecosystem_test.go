@@ -67,12 +67,14 @@ func (p *tab) photograph(path string) {
 			p.shows("#agent-name", "Agent "+strconv.Itoa(position%50_000))
 		}
 		if count("#changes li") >= 8 && len(p.each(stopped, "e.click()")) > 0 {
-			if count("#aside .cooling") > 0 && count(row(3)+" .stopped") > 0 {
+			if count("#aside .cooling") > 0 && count(row(3)+":has(.stopped) .part.no") > 0 {
 				break
 			}
 			p.click("#live")
 		}
 	}
+	p.click(row(3))
+	p.has("#found", "e.querySelectorAll('.chip').length", "12")
 	p.each(":focus", "e.blur()")
 	if err := os.WriteFile(path, run(p, chromedp.CaptureScreenshot()), 0o666); err != nil {
 		p.Fatal(err)

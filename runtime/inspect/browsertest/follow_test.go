@@ -43,7 +43,7 @@ func TestAMoveIsTold(t *testing.T) {
 	p.follow(4518)
 	p.shows("#agent-name", "Agent 4518")
 	g.later(func() { guards.remove(2458) })
-	p.shows("#agent-name, #agent-where, #agent-news, .cause", "Agent 4518", "position 2458",
+	p.shows("#agent-name, #agent-where, #agent-news, "+lastCauses, "Agent 4518", "position 2458",
 		"At 1.00s it moved from position 4518 to 2458, since another agent was removed.", "moved from position 4518 to 2458")
 
 	for _, shown := range []int{4518, 2458} {

@@ -32,7 +32,7 @@ func followMage(t *testing.T) (*program, *tab, *castle.Soldier) {
 func TestAChangeShowsItsCause(t *testing.T) {
 	g, p, me := followMage(t)
 	g.later(func() { me.Hurt = true })
-	p.shows(lastCauses, "task(flee) started hurt: yes", "task(patrol) stopped because of task(flee)")
+	p.shows(lastCauses, "task(flee) started hurt: yes", "task(patrol) stopped by task(flee)")
 
 	// Both of these turn flee into patrol.
 	g.later(func() { me.Hurt = false })
@@ -44,6 +44,8 @@ func TestAChangeShowsItsCause(t *testing.T) {
 	p.shows("#result-heading", "At 2.00s")
 	p.tells(3, "hurt: no by its when | stopped")
 	p.tells(7, "| running")
+	p.click("#changes li:nth-child(3)")
+	p.tells(7, "stopped by task(flee) | stopped")
 	p.click("#changes li:nth-child(2)")
 	p.shows("#changes .shown .cause", "task(flee) succeeded")
 	p.has(row(3)+" .result", shownText, "succeeded")
@@ -90,7 +92,7 @@ func TestARememberedAnswerIsMarked(t *testing.T) {
 	p.tells(2, "when(hurt, on: Hit): no remembered | skipped")
 	p.shows("#summary", "100 agents · 100 asleep · 1.00s")
 	g.later(func() { sentries.Signal(7, castle.Hit) })
-	p.shows(lastCauses, "task(flee) started hurt: yes", "Idle stopped because of task(flee)")
+	p.shows(lastCauses, "task(flee) started hurt: yes", "Idle stopped by task(flee)")
 }
 
 func TestASingleTreeSaysWhereItFailed(t *testing.T) {
@@ -107,5 +109,5 @@ func TestASingleTreeSaysWhereItFailed(t *testing.T) {
 	p.shows("#path .tip", "task(aim)")
 	g.later(func() { world[0].Aim = bt.Failure }, func() {})
 	p.shows("#agent-state, "+lastCauses, "failed", "task(aim) failed")
-	p.tells(1, "because task(aim) failed | failed")
+	p.tells(1, "failed at task(aim) | failed")
 }

@@ -67,16 +67,17 @@ function answerItems(answers = []) {
     .flatMap((answer, k) => [k > 0 && remark("then"), ...partItems(answer)]);
 }
 
-// stopReason says for whom a node was stopped.
-function stopReason({ id, when, for: reason }) {
+// stopReason says what stopped a node. lead comes first, for where no tag beside it says that it was stopped.
+function stopReason({ id, when, for: reason }, lead = "") {
   if (!reason) return null;
-  return reason.id === id && reason.name === when ? remark("by its when") : remark("because of ", nodeName(reason.name));
+  return reason.id === id && reason.name === when ? remark("by its when") : remark(lead, "by ", nodeName(reason.name));
 }
 
 // failureReason says where a failure began, unless that was at the node itself just now.
 function failureReason({ id, out, cause }) {
   if (!cause || (!out && cause.id === id)) return null;
-  return remark(out ? `since ${clock(cause.at)}, when ` : "because ", nodeName(cause.name), " failed", cause.error && `: ${cause.error}`);
+  const words = out ? [`since ${clock(cause.at)}, when `, nodeName(cause.name), " failed"] : ["failed at ", nodeName(cause.name)];
+  return remark(...words, cause.error && `: ${cause.error}`);
 }
 
 // whyItems tells all of what a tick asked and did at a node, beyond the one word of resultOf.
@@ -87,7 +88,7 @@ function whyItems(mark) {
     results.length > 1 && remark(results.length > 3 ? `ticked many times, and ${results.at(-1)} last` : results.join(", then ")),
     mark.remembered && tag("remembered"),
     mark.stopped && resultOf(mark) !== "stopped" && tag("stopped"),
-    stopReason(mark),
+    stopReason(mark, mark.stopped ? "stopped " : "asked to stop "),
     ...stateTags(mark),
     failureReason(mark),
   ];

@@ -24,6 +24,8 @@ class TreeView {
   draw({ rows, filter, node, state, following }) {
     const next = { rows, filter, node, counts: state.counts, moment: following.moment };
     const changed = (part) => rows !== this.drawn.rows || next[part] !== this.drawn[part];
+    // Following an agent gives each when another line, which would push the chosen row away.
+    const keepsInView = Boolean(next.moment) !== Boolean(this.drawn.moment) && this.chosenInView();
     if (changed("rows")) this.setRows(rows);
     if (changed("filter")) this.drawFilter(filter);
     if (changed("counts")) this.drawCounts(next.counts ?? []);
@@ -31,6 +33,7 @@ class TreeView {
     if (changed("node")) this.drawChosen(node);
     this.drawn = next;
     this.fit();
+    if (keepsInView) this.scrollToChosen();
   }
 
   // fit leaves the names about 300 pixels beside the other columns, or else a line of their own.
@@ -84,8 +87,18 @@ class TreeView {
       line.classList.toggle("chosen", node.id === id);
       button.ariaCurrent = node.id === id ? "true" : null;
     }
-    const chosen = $("rows").querySelector(".chosen");
-    if (chosen !== before) chosen?.scrollIntoView({ block: "nearest" });
+    if ($("rows").querySelector(".chosen") !== before) this.scrollToChosen();
+  }
+
+  chosenInView() {
+    const row = $("rows").querySelector(".chosen")?.getBoundingClientRect();
+    return Boolean(row) && row.bottom > $("filter").getBoundingClientRect().bottom + 10 && row.top < $("tree").getBoundingClientRect().bottom;
+  }
+
+  // scrollToChosen moves only the table, and only if it must.
+  scrollToChosen() {
+    const line = $("rows").querySelector(".chosen:not([hidden])");
+    if (line && !this.chosenInView()) $("tree").scrollTop += line.getBoundingClientRect().top - $("tree").getBoundingClientRect().top - $("tree").clientHeight / 2;
   }
 
   // reveal brings the chosen row into view, and reports whether the filter allows that.
