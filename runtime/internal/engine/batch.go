@@ -70,12 +70,12 @@ type Batch struct {
 	unsure    bool
 	anyEnding bool
 
-	mu           sync.Mutex // guards what leaves on several goroutines add to, and the indexes of Find
-	pending      []positioned
-	sent         []sent
-	broadcasts   []string
-	holdsSignals bool
-	log          *errorLog
+	mu         sync.Mutex // guards what leaves on several goroutines add to, and the indexes of Find
+	pending    []positioned
+	sent       []sent
+	broadcasts []string
+	holds      int // see holdSignals
+	log        *errorLog
 
 	quiet            *Run // for finding out who sleeps
 	awake            int

@@ -74,7 +74,7 @@ func (p *pool) collect(b *Batch) {
 		b.log, b.finished = b.log.merge(c.Run.errors), append(b.finished, c.finished...)
 		c.Run.errors, c.finished, c.States, c.Agents = nil, c.finished[:0], nil, nil
 		c.gatherer.Release(c.Run.One)
-		if b.awake += c.visited; len(c.raises) > 0 && b.holdsSignals {
+		if b.awake += c.visited; len(c.raises) > 0 && b.holds > 0 {
 			b.mu.Lock()
 			b.sent = append(b.sent, c.raises...)
 			b.mu.Unlock()

@@ -34,13 +34,11 @@ func (b *Batch) Ask(i int, q Request) {
 // call runs code that may call leaves and hooks, and returns what went wrong in them.
 func (b *Batch) call(code func()) *errorLog {
 	b.busy = true
-	if b.Layout.Listens() {
-		b.holdSignals(true)
-	}
+	b.holdSignals()
 	b.Exposed.Store(true)
 	defer func() { // also if a leaf ends the goroutine
 		b.busy, b.pending, b.log = false, b.pending[:0], nil
-		b.holdSignals(false)
+		b.releaseSignals()
 		b.applyAudit()
 		b.grantWishes()
 		b.Host.Release()

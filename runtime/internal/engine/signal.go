@@ -31,7 +31,7 @@ func (b *Batch) Signal(i int, signal string) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	switch s := (sent{i, signal}); {
-	case !b.holdsSignals:
+	case b.holds == 0:
 		b.deliver(s)
 	case i != Everyone:
 		b.sent = append(b.sent, s)
@@ -40,20 +40,31 @@ func (b *Batch) Signal(i int, signal string) {
 	}
 }
 
-// holdSignals makes signals wait while leaves may run, or delivers those that have.
-func (b *Batch) holdSignals(hold bool) {
-	if !hold && !b.holdsSignals {
+// holdSignals makes signals wait, until releaseSignals has been called as often.
+func (b *Batch) holdSignals() {
+	if b.Layout.Listens() {
+		b.mu.Lock()
+		b.holds++
+		b.mu.Unlock()
+	}
+}
+
+// releaseSignals delivers the signals that have waited.
+func (b *Batch) releaseSignals() {
+	if b.holds == 0 {
 		return
 	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	for _, s := range b.sent {
-		b.deliver(s)
+		if s.position < b.Len() { // or another goroutine sent it while the agent was leaving
+			b.deliver(s)
+		}
 	}
 	for _, signal := range b.broadcasts {
 		b.deliver(sent{Everyone, signal})
 	}
-	b.holdsSignals, b.sent, b.broadcasts = hold, b.sent[:0], b.broadcasts[:0]
+	b.holds, b.sent, b.broadcasts = b.holds-1, b.sent[:0], b.broadcasts[:0]
 }
 
 func (b *Batch) deliver(s sent) {

@@ -13,6 +13,8 @@ import (
 
 // Tick ticks n agents, whom the host has been given, or with some only those at these positions.
 func (b *Batch) Tick(n int, some bool, positions []int, now time.Duration) error {
+	b.holdSignals() // also those of a batch that ticks on another goroutine
+	defer b.releaseSignals()
 	if err := b.prepare(n, some, positions, now); err != nil {
 		b.chosen.clear()
 		b.Host.Release()
