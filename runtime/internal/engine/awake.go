@@ -10,7 +10,7 @@ import (
 // Where most agents sleep, those who are awake lie far apart, and each would wait for memory in turn. So a chunk first lists
 // the turns in many blocks, which takes hardly a branch, and then takes them. Their order is that of tickRestOfBlocks.
 
-// turn is the agents of one block and group that are awake.
+// turn is some agents of one block.
 type turn struct {
 	word         uint64
 	block, group int32

@@ -15,6 +15,9 @@ const fewPerGroup = 2
 // tickLists is tickBlocks for a tree whose loops take lists.
 func (c *Chunk) tickLists() {
 	stretch := min(maxStretch, max(minStretch, blocksPerGroup*len(c.routes)))
+	if c.program.Sleeps() { // few in a stretch may be awake, and each list has its price
+		stretch = max(stretch, state.Block)
+	}
 	// A batch leaf is called once, for the lists of all stretches, so those cannot share their room.
 	held, gathers, s := c.share.hi-c.share.lo, c.program.gathers(), &c.sorter
 	if !gathers {

@@ -26,12 +26,17 @@ type groupList struct {
 
 func (c *Chunk) listFromIndex(lo, hi int) {
 	x, s := &c.batch.Index, &c.sorter
-	room := s.positions
+	room, turns := s.positions, slices.Grow(c.turns[:0], hi-lo)
+	for k := lo; k < hi; k++ {
+		if block, pending := c.block(k); pending != 0 {
+			turns = append(turns, turn{word: pending, block: int32(block)})
+		}
+	}
+	c.turns = turns
 	for group := range c.routes {
-		n := 0
-		for k := lo; k < hi; k++ {
-			block, pending := c.block(k)
-			n = appendBits(room, n, x.Words[block*x.Width+group]&pending, block*state.Block)
+		n, words, width := 0, x.Words[group:], x.Width
+		for _, t := range turns {
+			n = appendBits(room, n, words[int(t.block)*width]&t.word, int(t.block)*state.Block)
 		}
 		if n > 0 {
 			s.lists, room = append(s.lists, groupList{group, room[:n:n]}), room[n:]
