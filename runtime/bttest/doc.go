@@ -7,3 +7,5 @@
 // [Agree] checks that the generated tree does the same as the loaded one, and [Cover] records which
 // parts of the .bt files a package's tests reach.
 package bttest
+
+//go:generate go tool btgen gen

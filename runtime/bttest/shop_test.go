@@ -12,8 +12,6 @@ import (
 	"github.com/btgen/btgen/runtime/bttest"
 )
 
-//go:generate go tool btgen gen
-
 const Bell bt.Signal = "bell"
 
 type Buyer int
