@@ -2,10 +2,12 @@ package camp
 
 import (
 	"errors"
+	"slices"
 	"testing"
 	"time"
 
 	"github.com/btgen/btgen/runtime/bt"
+	"github.com/btgen/btgen/runtime/dyn"
 )
 
 func TestAnErrorInAPluggedTreeEndsAStrictHost(t *testing.T) {
@@ -82,4 +84,21 @@ func TestASignalOutlivesThePanicOfItsSender(t *testing.T) {
 		r.tick(2)
 		r.due(never)
 	})
+}
+
+// The interpreter takes a list of agents through their route in several passes, which an error must not span.
+func TestAStrictErrorEndsOnlyItsOwnAgent(t *testing.T) {
+	program, err := dyn.Registry[[]bt.Status, int]{
+		"work": func(results []bt.Status, i int) (bt.Status, error) { return results[i], nil },
+		"halt": func([]bt.Status, []int) {},
+	}.Load("t.bt", []byte(`tree T([]Status, int) strict { Forever => { task(work, halt: halt) } }`))
+	check(t, err)
+	b := dyn.NewBatch(program)
+	check(t, b.Tick([]bt.Status{bt.Failure, bt.Failure, bt.Failure}, 3, 0))
+	if err := b.Tick([]bt.Status{bt.Failure, 0, bt.Failure}, 3, 0); !errors.Is(err, bt.ErrStatus) {
+		t.Errorf("the error is %v", err)
+	}
+	if got := b.Statuses(); !slices.Equal(got, []bt.Status{bt.Running, bt.Failure, bt.Running}) {
+		t.Errorf("the statuses are %v", got)
+	}
 }
