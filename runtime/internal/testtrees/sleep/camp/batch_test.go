@@ -242,3 +242,33 @@ func TestLeavesFindOthersFromAnyWorker(t *testing.T) {
 		r.tick(1, want...)
 	})
 }
+
+// A tick in which few are awake finds them in another way than one in which many are.
+func TestFewAwakeAmongManyWhileSomePanic(t *testing.T) {
+	const n = 9000
+	for _, workers := range []int{1, 3} {
+		inBatches(t, "Crier", n, func(r *rig) {
+			dice, broken := rand.New(rand.NewPCG(uint64(workers), 0)), map[int]bool{}
+			r.batch.SetWorkers(workers)
+			r.camp.Meddle = func(i int) {
+				if i%50 == 7 {
+					panic("oops")
+				}
+			}
+			r.warm(0)
+			for _, signals := range []int{1, 30, 300, 6000, 1000, 30, 0, 0} {
+				want := make([]string, n)
+				for range signals {
+					i := dice.IntN(n)
+					if r.Signal(i, Alarm); !broken[i] {
+						want[i], broken[i] = "heard", i%50 == 7
+					}
+				}
+				r.surviving(func() { check(r.T, r.tickAt(0)) })
+				r.did(want...)
+			}
+			r.awake(0)
+			r.due(never)
+		})
+	}
+}

@@ -188,6 +188,18 @@ func (r *rig) warm(at float64) {
 	r.forgetCalls()
 }
 
+// surviving runs f, and reports whether a leaf panicked in it.
+func (r *rig) surviving(f func()) (panicked bool) {
+	defer func() {
+		value := recover()
+		if _, panicked = value.(*bt.Panic); value != nil && !panicked {
+			panic(value)
+		}
+	}()
+	f()
+	return false
+}
+
 func (r *rig) forgetCalls() {
 	for _, p := range r.camp.People {
 		p.Log = nil

@@ -70,14 +70,9 @@ func TestASignalOutlivesThePanicOfItsSender(t *testing.T) {
 			}
 		}
 		r.Signal(0, Alarm)
-		func() {
-			defer func() {
-				if _, ok := recover().(*bt.Panic); !ok {
-					r.Error("the tick did not panic")
-				}
-			}()
-			r.warm(0)
-		}()
+		if !r.surviving(func() { r.warm(0) }) {
+			r.Error("the tick did not panic")
+		}
 		r.did("heard")
 		r.Signal(0, Alarm)
 		r.tick(1, "", "heard")
