@@ -7,7 +7,8 @@ import (
 	"github.com/btgen/btgen/bench/internal/measure"
 )
 
-const citizens = 5000
+// So small a batch never puts sleep off, and Awake is exact.
+const citizens = 4000
 
 // awakeAfter returns the share of the citizens that the last tick of a case visits.
 func awakeAfter(t *testing.T, ticks int, wrap func(implementation) measure.Case) float64 {
