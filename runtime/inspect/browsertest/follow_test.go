@@ -95,3 +95,16 @@ func TestTheHistoryGoesOnBehindOtherTabs(t *testing.T) {
 	p.each(".tab:nth-child(1)", "e.click()")
 	p.shows("#agent-state, #changes .label", "running", "task(patrol)", "task(flee)", "task(patrol)")
 }
+
+func TestAPageThatIsLeftLetsGoOfItsAgent(t *testing.T) {
+	g := start(t)
+	guards := g.addCrowd("guards", 2)
+	p := open(t, g.url+"#agent=1")
+	p.tells(4, "alarmed: no | skipped")
+	p.do(chromedp.Navigate("about:blank"))
+	for explained, deadline := true, time.Now().Add(*patience); explained; time.Sleep(100 * time.Millisecond) {
+		if g.change(func() { explained = guards.Why(1).Status != 0 }); time.Now().After(deadline) {
+			t.Fatal("the agent is still explained")
+		}
+	}
+}

@@ -65,7 +65,7 @@ func openBusy(t *testing.T) (*program, *tab) {
 
 func TestNothingIsCutOrLostInANarrowWindow(t *testing.T) {
 	g, p := openBusy(t)
-	for _, width := range []int64{1280, 360, 600} {
+	for _, width := range []int64{1280, 910, 730, 360, 600} {
 		p.do(chromedp.EmulateViewport(width, 720))
 		p.wantTidy()
 		p.has(".tab", inView, "true", "true", "true", "true", "true")

@@ -178,11 +178,11 @@ func (s singleView) IDs() []uint64          { return nil }
 func (s singleView) Key(int) any            { return nil }
 func (s singleView) Find(any) int           { return -1 }
 
-func (s singleView) Explain(_ int, on bool) { Single{Single: s.Single}.ExplainToWatcher(on) }
-func (s singleView) Why(int) bt.Why         { return Single{Single: s.Single}.Why() }
+func (s singleView) Explain(_ int, on bool) { Single(s).ExplainToWatcher(on) }
+func (s singleView) Why(int) bt.Why         { return Single(s).Why() }
 
 func (s singleView) Asleep(int) bool {
-	due, wakes := Single{Single: s.Single}.Due()
+	due, wakes := Single(s).Due()
 	return !wakes || due > s.Clock.Get()
 }
 
