@@ -45,13 +45,13 @@ func (t *ByIDTree) Tick(w *world, i int, now time.Duration) (bt.Status, error) {
 		}
 	}()
 	status := s.tick(r, w, i, now, 0, 0)
-	if btimpl.Unsettled(gate, r) {
+	if r.Unsettled(gate) {
 		return btimpl.Settle(t.Btgen(), r, w, i, status)
 	}
 	if s.at == byIDWaitSeason {
 		gate.Sleep(r.Until(s.quietSequence(r, now)))
 	}
-	return btimpl.Leave(gate, status), nil
+	return r.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -293,13 +293,13 @@ func (t *ByValueTree) Tick(w *world, agent uint64, now time.Duration) (bt.Status
 		}
 	}()
 	status := s.tick(r, w, agent, now, 0, 0)
-	if btimpl.Unsettled(gate, r) {
+	if r.Unsettled(gate) {
 		return btimpl.Settle(t.Btgen(), r, w, agent, status)
 	}
 	if s.at == byValueWaitSeason {
 		gate.Sleep(r.Until(s.quietSequence(r, now)))
 	}
-	return btimpl.Leave(gate, status), nil
+	return r.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.

@@ -48,10 +48,10 @@ func (t *RaiderTree) Tick(w *camp, i int, now time.Duration) (bt.Status, error) 
 		}
 	}()
 	status := s.tick(r, new(raiderLocals), w, i, now, 0, 0)
-	if btimpl.Unsettled(gate, r) {
+	if r.Unsettled(gate) {
 		return btimpl.Settle(t.Btgen(), r, w, i, status)
 	}
-	return btimpl.Leave(gate, status), nil
+	return r.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.

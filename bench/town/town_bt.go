@@ -44,13 +44,13 @@ func (t *CitizenTree) Tick(w *Town, i int, now time.Duration) (bt.Status, error)
 		}
 	}()
 	status := s.tick(r, w, i, now, 0, 0)
-	if btimpl.Unsettled(gate, r) {
+	if r.Unsettled(gate) {
 		return btimpl.Settle(t.Btgen(), r, w, i, status)
 	}
 	if s.at == citizenRest {
 		gate.Sleep(r.Until(s.quietSelect(r, now)))
 	}
-	return btimpl.Leave(gate, status), nil
+	return r.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.

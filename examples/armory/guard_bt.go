@@ -924,13 +924,13 @@ func (t *CrossbowTree) Tick(w *keep, agent *guard, now time.Duration) (bt.Status
 		}
 	}()
 	status := s.tick(r, w, agent, now, 0, 0)
-	if btimpl.Unsettled(gate, r) {
+	if r.Unsettled(gate) {
 		return btimpl.Settle(t.Btgen(), r, w, agent, status)
 	}
 	if s.at == crossbowWind {
 		gate.Sleep(r.Until(s.quietSequence(r, now)))
 	}
-	return btimpl.Leave(gate, status), nil
+	return r.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -1151,13 +1151,13 @@ func (t *SwordTree) Tick(w *keep, agent *guard, now time.Duration) (bt.Status, e
 		}
 	}()
 	status := s.tick(r, w, agent, now, 0, 0)
-	if btimpl.Unsettled(gate, r) {
+	if r.Unsettled(gate) {
 		return btimpl.Settle(t.Btgen(), r, w, agent, status)
 	}
 	if swordCharge <= s.at && s.at <= swordWait1s {
 		gate.Sleep(r.Until(s.quietSequence(r, now)))
 	}
-	return btimpl.Leave(gate, status), nil
+	return r.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.

@@ -49,13 +49,13 @@ func (t *CourierTree) Tick(agent *courier, now time.Duration) (bt.Status, error)
 		}
 	}()
 	status := s.tick(r, new(courierLocals), agent, now, 0, 0)
-	if btimpl.Unsettled(gate, r) {
+	if r.Unsettled(gate) {
 		return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, agent, status)
 	}
 	if courierWaitUntilHasOrdersMayGoHomeOn <= s.at && s.at <= courierBackoff {
 		gate.Sleep(r.Until(s.quietRepeatUntilFailure(r, now)))
 	}
-	return btimpl.Leave(gate, status), nil
+	return r.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.

@@ -35,10 +35,10 @@ func (t *GuardTree) Tick(agent *guard, now time.Duration) (bt.Status, error) {
 		}
 	}()
 	status := s.tick(r, agent, now, 0, 0)
-	if btimpl.Unsettled(gate, r) {
+	if r.Unsettled(gate) {
 		return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, agent, status)
 	}
-	return btimpl.Leave(gate, status), nil
+	return r.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.

@@ -54,13 +54,13 @@ func (t *MeleeTree) Tick(w *Zone, agent *Unit, now time.Duration) (bt.Status, er
 		}
 	}()
 	status := s.tick(r, new(meleeLocals), w, agent, now, 0, 0)
-	if btimpl.Unsettled(gate, r) {
+	if r.Unsettled(gate) {
 		return btimpl.Settle(t.Btgen(), r, w, agent, status)
 	}
 	if meleeWaitRise <= s.at && s.at <= meleeIdle2 {
 		gate.Sleep(r.Until(s.quietCreatureU(r, now)))
 	}
-	return btimpl.Leave(gate, status), nil
+	return r.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -1731,13 +1731,13 @@ func (t *CasterTree) Tick(w *Zone, agent *Unit, now time.Duration) (bt.Status, e
 		}
 	}()
 	status := s.tick(r, new(casterLocals), w, agent, now, 0, 0)
-	if btimpl.Unsettled(gate, r) {
+	if r.Unsettled(gate) {
 		return btimpl.Settle(t.Btgen(), r, w, agent, status)
 	}
 	if casterWaitRise <= s.at && s.at <= casterIdle2 {
 		gate.Sleep(r.Until(s.quietCreatureU(r, now)))
 	}
-	return btimpl.Leave(gate, status), nil
+	return r.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -3006,13 +3006,13 @@ func (t *HealerTree) Tick(w *Zone, agent *Unit, now time.Duration) (bt.Status, e
 		}
 	}()
 	status := s.tick(r, new(healerLocals), w, agent, now, 0, 0)
-	if btimpl.Unsettled(gate, r) {
+	if r.Unsettled(gate) {
 		return btimpl.Settle(t.Btgen(), r, w, agent, status)
 	}
 	if healerWaitRise <= s.at && s.at <= healerIdle2 {
 		gate.Sleep(r.Until(s.quietCreatureU(r, now)))
 	}
-	return btimpl.Leave(gate, status), nil
+	return r.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -4043,13 +4043,13 @@ func (t *BossTree) Tick(w *Zone, agent *Unit, now time.Duration) (bt.Status, err
 		}
 	}()
 	status := s.tick(r, new(bossLocals), w, agent, now, 0, 0)
-	if btimpl.Unsettled(gate, r) {
+	if r.Unsettled(gate) {
 		return btimpl.Settle(t.Btgen(), r, w, agent, status)
 	}
 	if bossWaitRise <= s.at && s.at <= bossIdle2 {
 		gate.Sleep(r.Until(s.quietCreatureU(r, now)))
 	}
-	return btimpl.Leave(gate, status), nil
+	return r.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -5993,13 +5993,13 @@ func (t *GuardTree) Tick(w *Zone, agent *Unit, now time.Duration) (bt.Status, er
 		}
 	}()
 	status := s.tick(r, new(guardLocals), w, agent, now, 0, 0)
-	if btimpl.Unsettled(gate, r) {
+	if r.Unsettled(gate) {
 		return btimpl.Settle(t.Btgen(), r, w, agent, status)
 	}
 	if guardWaitRise <= s.at && s.at <= guardIdle2 {
 		gate.Sleep(r.Until(s.quietCreatureU(r, now)))
 	}
-	return btimpl.Leave(gate, status), nil
+	return r.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -7565,13 +7565,13 @@ func (t *PetTree) Tick(w *Zone, agent *Unit, now time.Duration) (bt.Status, erro
 		}
 	}()
 	status := s.tick(r, new(petLocals), w, agent, now, 0, 0)
-	if btimpl.Unsettled(gate, r) {
+	if r.Unsettled(gate) {
 		return btimpl.Settle(t.Btgen(), r, w, agent, status)
 	}
 	if petWaitRise <= s.at && s.at <= petIdle {
 		gate.Sleep(r.Until(s.quietCreatureU(r, now)))
 	}
-	return btimpl.Leave(gate, status), nil
+	return r.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.

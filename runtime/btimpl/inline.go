@@ -16,8 +16,8 @@ var _ = func(r *Run, c *Chunk, gate *state.Gate, t *Time, job *state.Job, s *Soc
 	gate.Enter()
 	gate.EnterAt(now)
 	job.Poll(now, job.Waits(gate.Skips(now) || gate.Slept()))
-	gate.Sleep(r.Until(0))
+	gate.Sleep(r.Until(r.Leave(gate, 0)))
 	c.Rest(0, len(c.Answers()))
 	return r.Asked(0, 0, r.Gathers()) && r.Full() && !r.MayNest() && s.Swapped(r.Plugs(plugs), "") &&
-		gate.Runs() && gate.RunsAgain() && gate.Later(now) && gate.Busy()
+		gate.Runs() && gate.RunsAgain() && gate.Later(now) && gate.Busy() && r.Unsettled(gate)
 }

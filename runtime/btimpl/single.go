@@ -14,8 +14,8 @@ import (
 //	gate.Enter()
 //	defer func() { if gate.Busy() { Fail(tree, &r, w, agent, recover()) } }()
 //	status := ...
-//	if Unsettled(gate, &r) { return Settle(tree, &r, w, agent, status) }
-//	return Leave(gate, status), nil
+//	if r.Unsettled(gate) { return Settle(tree, &r, w, agent, status) }
+//	return r.Leave(gate, status), nil
 //
 // so that a tick in which nothing unusual happens makes no call into the runtime.
 
@@ -57,20 +57,14 @@ func TickTree[W, A any](t state.Single, w W, agent A, now time.Duration) (status
 		b.code.Cancel(r, t.State, w, agent, now)
 	}
 	status = b.code.Tick(r, t.State, w, agent, now)
-	if (engine.Single{Single: t}).TakeRaised(r); Unsettled(t.Gate, r) {
+	if (engine.Single{Single: t}).TakeRaised(r); r.Unsettled(t.Gate) {
 		status, err = Settle(t, r, w, agent, status)
-	} else if Leave(t.Gate, status) == bt.Running && b.Sleeps() {
+	} else if r.Leave(t.Gate, status) == bt.Running && b.Sleeps() {
 		engine.Single{Single: t}.Sleep(r, now)
 	}
 	b.Return(r)
 	return status, err
 }
-
-// Unsettled reports whether a tick has left errors, or calls that its leaves have made.
-func Unsettled(gate *state.Gate, r *Run) bool { return engine.Unsettled(gate, r) }
-
-// Leave ends a tick that has not, and returns its status.
-func Leave(gate *state.Gate, status bt.Status) bt.Status { return engine.Leave(gate, status) }
 
 // Settle ends a tick that is unsettled.
 //

@@ -38,13 +38,13 @@ func (t *RoundTree) Tick(agent *Courier, now time.Duration) (bt.Status, error) {
 		}
 	}()
 	status := s.tick(r, agent, now, 0, 0)
-	if btimpl.Unsettled(gate, r) {
+	if r.Unsettled(gate) {
 		return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, agent, status)
 	}
 	if s.at == roundRest {
 		gate.Sleep(r.Until(s.quietSequence(r, now)))
 	}
-	return btimpl.Leave(gate, status), nil
+	return r.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -313,10 +313,10 @@ func (t *NewRoundTree) Tick(agent *Courier, now time.Duration) (bt.Status, error
 		}
 	}()
 	status := s.tick(r, agent, now, 0, 0)
-	if btimpl.Unsettled(gate, r) {
+	if r.Unsettled(gate) {
 		return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, agent, status)
 	}
-	return btimpl.Leave(gate, status), nil
+	return r.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.

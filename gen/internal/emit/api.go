@@ -85,9 +85,9 @@ func (f *function) quickTick(alias string, slow jen.Code) []jen.Code {
 		f.id("r").Op(":=").Op("&").Add(f.impl("Run")).Values(room...),
 		jen.Defer().Func().Params().Block(jen.If(gate("Busy")).Block(f.withTree("Fail", f.id("r"), jen.Recover()))).Call(),
 		f.id("status").Op(":=").Add(f.fromTop(f.id("s"))),
-		jen.If(f.impl("Unsettled").Call(f.id("gate"), f.id("r"))).Block(jen.Return(f.withTree("Settle", f.id("r"), f.id("status")))),
+		jen.If(f.id("r").Dot("Unsettled").Call(f.id("gate"))).Block(jen.Return(f.withTree("Settle", f.id("r"), f.id("status")))),
 		sleep,
-		jen.Return(f.impl("Leave").Call(f.id("gate"), f.id("status")), jen.Nil()),
+		jen.Return(f.id("r").Dot("Leave").Call(f.id("gate"), f.id("status")), jen.Nil()),
 	}
 }
 

@@ -55,10 +55,10 @@ func (t Single) Begin(now time.Duration) (begun bool, status bt.Status, err erro
 }
 
 // Unsettled reports whether a tick has left errors, or calls that its leaves have made.
-func Unsettled(g *state.Gate, r *Run) bool { return g.Pending != 0 || r.errors != nil }
+func (r *Run) Unsettled(g *state.Gate) bool { return g.Pending != 0 || r.errors != nil }
 
 // Leave ends a tick that has not, and returns its status.
-func Leave(g *state.Gate, status bt.Status) bt.Status {
+func (*Run) Leave(g *state.Gate, status bt.Status) bt.Status {
 	if g.Control = 0; status != bt.Running {
 		g.Control = state.Finished | state.Control(status)
 	}

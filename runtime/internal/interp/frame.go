@@ -46,7 +46,7 @@ func enter[W, A any](r *engine.Run) *frame[W, A] {
 func newFrame[W, A any](r *engine.Run) *frame[W, A] {
 	f := &frame[W, A]{run: r, scratch: r.Scratch, results: make([]Word, 1)}
 	f.server.Call = func(call shape.ChildCall, child int64) bt.Status {
-		*f.local(f.params[0]), *f.local(f.params[1]) = Word(call), Word(child)
+		*f.local(f.params[0]), *f.local(f.params[1]) = Word(call), child
 		node := f.scratch.Node
 		f.run.Alone++
 		f.exec(f.children)

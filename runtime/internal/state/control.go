@@ -67,14 +67,16 @@ func (g *Gate) Runs() bool { return g.whole() == 0 }
 func (g *Gate) RunsAgain() bool { return g.Runs() || g.whole()&^uint16(Finished)-1 < uint16(Failed) }
 
 // Later reports whether the last tick was after now.
-func (g *Gate) Later(now time.Duration) bool { return now < g.Clock.Get() }
+func (g *Gate) Later(now time.Duration) bool {
+	return Rank(now) < binary.LittleEndian.Uint64(g.Clock[:])
+}
 
 // Enter begins a tick.
 func (g *Gate) Enter() { g.Control = Busy }
 
 // EnterAt is Enter for a tree that uses time.
 func (g *Gate) EnterAt(now time.Duration) {
-	g.Clock.Set(now)
+	binary.LittleEndian.PutUint64(g.Clock[:], Rank(now))
 	g.Control = Busy
 }
 

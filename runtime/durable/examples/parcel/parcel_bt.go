@@ -45,13 +45,13 @@ func (t *DeliveryTree) Tick(agent *Parcel, now time.Duration) (bt.Status, error)
 		}
 	}()
 	status := s.tick(r, agent, now, 0, 0)
-	if btimpl.Unsettled(gate, r) {
+	if r.Unsettled(gate) {
 		return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, agent, status)
 	}
 	if deliveryBooking <= s.at && s.at <= deliveryWaitUntilSignalDelivered {
 		gate.Sleep(r.Until(s.quietSelect(r, now)))
 	}
-	return btimpl.Leave(gate, status), nil
+	return r.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.

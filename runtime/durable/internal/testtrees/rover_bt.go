@@ -49,13 +49,13 @@ func (t *RoverTree) Tick(w *Base, agent *Bot, now time.Duration) (bt.Status, err
 		}
 	}()
 	status := s.tick(r, w, agent, now, 0, 0)
-	if btimpl.Unsettled(gate, r) {
+	if r.Unsettled(gate) {
 		return btimpl.Settle(t.Btgen(), r, w, agent, status)
 	}
 	if roverRace <= s.at && s.at <= roverWaitUntilSignalStop {
 		gate.Sleep(r.Until(s.quietRace(r, now)))
 	}
-	return btimpl.Leave(gate, status), nil
+	return r.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.

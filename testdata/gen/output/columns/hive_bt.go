@@ -57,10 +57,10 @@ func (t *BeeTree) Tick(w *Hive, i int, now time.Duration) (bt.Status, error) {
 		}
 	}()
 	status := s.tick(r, new(beeLocals), w, i, now, 0, 0)
-	if btimpl.Unsettled(gate, r) {
+	if r.Unsettled(gate) {
 		return btimpl.Settle(t.Btgen(), r, w, i, status)
 	}
-	return btimpl.Leave(gate, status), nil
+	return r.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.

@@ -60,10 +60,10 @@ func (t2 *ClashTree) Tick(w2 *w, agent2 agent, now2 time2.Duration) (bt.Status, 
 		}
 	}()
 	status2 := s2.tick(r2, w2, agent2, now2, 0, 0)
-	if btimpl.Unsettled(gate2, r2) {
+	if r2.Unsettled(gate2) {
 		return btimpl.Settle(t2.Btgen(), r2, w2, agent2, status2)
 	}
-	return btimpl.Leave(gate2, status2), nil
+	return r2.Leave(gate2, status2), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.

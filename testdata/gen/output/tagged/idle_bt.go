@@ -40,13 +40,13 @@ func (t *IdleTree) Tick(i int, now time.Duration) (bt.Status, error) {
 		}
 	}()
 	status := s.tick(r, i, now, 0, 0)
-	if btimpl.Unsettled(gate, r) {
+	if r.Unsettled(gate) {
 		return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, i, status)
 	}
 	if s.at == idleWait1s {
 		gate.Sleep(r.Until(s.quietWait1s(r, now)))
 	}
-	return btimpl.Leave(gate, status), nil
+	return r.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.

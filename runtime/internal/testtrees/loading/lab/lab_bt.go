@@ -69,10 +69,10 @@ func (t *ValuesTree) Tick(w *Lab, agent *Robot, now time.Duration) (bt.Status, e
 		}
 	}()
 	status := s.tick(r, w, agent, now, 0, 0)
-	if btimpl.Unsettled(gate, r) {
+	if r.Unsettled(gate) {
 		return btimpl.Settle(t.Btgen(), r, w, agent, status)
 	}
-	return btimpl.Leave(gate, status), nil
+	return r.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -1061,13 +1061,13 @@ func (t *SpelledTree) Tick(w bt.NoWorld, i int, now time.Duration) (bt.Status, e
 		}
 	}()
 	status := s.tick(r, w, i, now)
-	if btimpl.Unsettled(gate, r) {
+	if r.Unsettled(gate) {
 		return btimpl.Settle(t.Btgen(), r, w, i, status)
 	}
 	if s.at == spelledIdle {
 		gate.Sleep(r.Until(s.quietIdle(r, now)))
 	}
-	return btimpl.Leave(gate, status), nil
+	return r.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -1245,13 +1245,13 @@ func (t *HelperTree) Tick(w *Lab, agent *Robot, now time.Duration) (bt.Status, e
 		}
 	}()
 	status := s.tick(r, w, agent, now, 0, 0)
-	if btimpl.Unsettled(gate, r) {
+	if r.Unsettled(gate) {
 		return btimpl.Settle(t.Btgen(), r, w, agent, status)
 	}
 	if s.at == helperWaitTimeSecond {
 		gate.Sleep(r.Until(s.quietSequence(r, now)))
 	}
-	return btimpl.Leave(gate, status), nil
+	return r.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -1464,10 +1464,10 @@ func (t *CallsTree) Tick(w *Lab, agent *Robot, now time.Duration) (bt.Status, er
 		}
 	}()
 	status := s.tick(r, new(callsLocals), w, agent, now, 0, 0)
-	if btimpl.Unsettled(gate, r) {
+	if r.Unsettled(gate) {
 		return btimpl.Settle(t.Btgen(), r, w, agent, status)
 	}
-	return btimpl.Leave(gate, status), nil
+	return r.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -2154,10 +2154,10 @@ func (t *AloneTree) Tick(agent *Robot, now time.Duration) (bt.Status, error) {
 		}
 	}()
 	status := s.tick(r, agent, now)
-	if btimpl.Unsettled(gate, r) {
+	if r.Unsettled(gate) {
 		return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, agent, status)
 	}
-	return btimpl.Leave(gate, status), nil
+	return r.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -2324,10 +2324,10 @@ func (t *ComparesTree) Tick(w *Lab, agent *Robot, now time.Duration) (bt.Status,
 		}
 	}()
 	status := s.tick(r, w, agent, now)
-	if btimpl.Unsettled(gate, r) {
+	if r.Unsettled(gate) {
 		return btimpl.Settle(t.Btgen(), r, w, agent, status)
 	}
-	return btimpl.Leave(gate, status), nil
+	return r.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.

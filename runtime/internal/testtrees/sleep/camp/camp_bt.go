@@ -45,13 +45,13 @@ func (t *GuardTree) Tick(w *Camp, i int, now time.Duration) (bt.Status, error) {
 		}
 	}()
 	status := s.tick(r, w, i, now, 0, 0)
-	if btimpl.Unsettled(gate, r) {
+	if r.Unsettled(gate) {
 		return btimpl.Settle(t.Btgen(), r, w, i, status)
 	}
 	if s.at == guardNap {
 		gate.Sleep(r.Until(s.quietSelect(r, now)))
 	}
-	return btimpl.Leave(gate, status), nil
+	return r.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -487,13 +487,13 @@ func (t *LookoutTree) Tick(w *Camp, i int, now time.Duration) (bt.Status, error)
 		}
 	}()
 	status := s.tick(r, w, i, now, 0, 0)
-	if btimpl.Unsettled(gate, r) {
+	if r.Unsettled(gate) {
 		return btimpl.Settle(t.Btgen(), r, w, i, status)
 	}
 	if lookoutIdle <= s.at && s.at <= lookoutIdle2 {
 		gate.Sleep(r.Until(s.quietSelect(r, now)))
 	}
-	return btimpl.Leave(gate, status), nil
+	return r.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -771,13 +771,13 @@ func (t *CoolingTree) Tick(w *Camp, i int, now time.Duration) (bt.Status, error)
 		}
 	}()
 	status := s.tick(r, w, i, now, 0, 0)
-	if btimpl.Unsettled(gate, r) {
+	if r.Unsettled(gate) {
 		return btimpl.Settle(t.Btgen(), r, w, i, status)
 	}
 	if s.at == coolingIdle {
 		gate.Sleep(r.Until(s.quietSelect(r, now)))
 	}
-	return btimpl.Leave(gate, status), nil
+	return r.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -999,13 +999,13 @@ func (t *ThreeTree) Tick(w *Camp, i int, now time.Duration) (bt.Status, error) {
 		}
 	}()
 	status := s.tick(r, w, i, now, 0, 0)
-	if btimpl.Unsettled(gate, r) {
+	if r.Unsettled(gate) {
 		return btimpl.Settle(t.Btgen(), r, w, i, status)
 	}
 	if threeAll <= s.at && s.at <= threeWait3s {
 		gate.Sleep(r.Until(s.quietAll(r, now)))
 	}
-	return btimpl.Leave(gate, status), nil
+	return r.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -1496,13 +1496,13 @@ func (t *RhythmTree) Tick(w *Camp, i int, now time.Duration) (bt.Status, error) 
 		}
 	}()
 	status := s.tick(r, w, i, now, 0, 0)
-	if btimpl.Unsettled(gate, r) {
+	if r.Unsettled(gate) {
 		return btimpl.Settle(t.Btgen(), r, w, i, status)
 	}
 	if s.at == rhythmRetry {
 		gate.Sleep(r.Until(s.quietRetry(r, now)))
 	}
-	return btimpl.Leave(gate, status), nil
+	return r.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -1732,13 +1732,13 @@ func (t *BeatTree) Tick(w *Camp, i int, now time.Duration) (bt.Status, error) {
 		}
 	}()
 	status := s.tick(r, w, i, now, 0, 0)
-	if btimpl.Unsettled(gate, r) {
+	if r.Unsettled(gate) {
 		return btimpl.Settle(t.Btgen(), r, w, i, status)
 	}
 	if s.at == beatEvery {
 		gate.Sleep(r.Until(s.quietEvery(r, now)))
 	}
-	return btimpl.Leave(gate, status), nil
+	return r.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -1942,10 +1942,10 @@ func (t *ReactiveTree) Tick(w *Camp, i int, now time.Duration) (bt.Status, error
 		}
 	}()
 	status := s.tick(r, w, i, now, 0, 0)
-	if btimpl.Unsettled(gate, r) {
+	if r.Unsettled(gate) {
 		return btimpl.Settle(t.Btgen(), r, w, i, status)
 	}
-	return btimpl.Leave(gate, status), nil
+	return r.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -2567,13 +2567,13 @@ func (t *SentryTree) Tick(w *Camp, i int, now time.Duration) (bt.Status, error) 
 		}
 	}()
 	status := s.tick(r, w, i, now, 0, 0)
-	if btimpl.Unsettled(gate, r) {
+	if r.Unsettled(gate) {
 		return btimpl.Settle(t.Btgen(), r, w, i, status)
 	}
 	if sentryWaitUntilSignalAlarm <= s.at && s.at <= sentryWait5s {
 		gate.Sleep(r.Until(s.quietSequence(r, now)))
 	}
-	return btimpl.Leave(gate, status), nil
+	return r.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -2847,10 +2847,10 @@ func (t *ToilerTree) Tick(w *Camp, i int, now time.Duration) (bt.Status, error) 
 		}
 	}()
 	status := s.tick(r, w, i, now, 0, 0)
-	if btimpl.Unsettled(gate, r) {
+	if r.Unsettled(gate) {
 		return btimpl.Settle(t.Btgen(), r, w, i, status)
 	}
-	return btimpl.Leave(gate, status), nil
+	return r.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -3259,13 +3259,13 @@ func (t *DozerTree) Tick(w *Camp, i int, now time.Duration) (bt.Status, error) {
 		}
 	}()
 	status := s.tick(r, w, i, now, 0, 0)
-	if btimpl.Unsettled(gate, r) {
+	if r.Unsettled(gate) {
 		return btimpl.Settle(t.Btgen(), r, w, i, status)
 	}
 	if s.at == dozerCustom {
 		gate.Sleep(r.Until(s.quietCustom(r, now)))
 	}
-	return btimpl.Leave(gate, status), nil
+	return r.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -3610,13 +3610,13 @@ func (t *FidgetTree) Tick(w *Camp, i int, now time.Duration) (bt.Status, error) 
 		}
 	}()
 	status := s.tick(r, w, i, now, 0, 0)
-	if btimpl.Unsettled(gate, r) {
+	if r.Unsettled(gate) {
 		return btimpl.Settle(t.Btgen(), r, w, i, status)
 	}
 	if s.at == fidgetCustom {
 		gate.Sleep(r.Until(s.quietCustom(r, now)))
 	}
-	return btimpl.Leave(gate, status), nil
+	return r.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -3941,13 +3941,13 @@ func (t *HaulerTree) Tick(w *Camp, i int, now time.Duration) (bt.Status, error) 
 		}
 	}()
 	status := s.tick(r, w, i, now, 0, 0)
-	if btimpl.Unsettled(gate, r) {
+	if r.Unsettled(gate) {
 		return btimpl.Settle(t.Btgen(), r, w, i, status)
 	}
 	if haulerHaul <= s.at && s.at <= haulerIdle {
 		gate.Sleep(r.Until(s.quietSequence(r, now)))
 	}
-	return btimpl.Leave(gate, status), nil
+	return r.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -4218,13 +4218,13 @@ func (t *DiggerTree) Tick(w *Camp, i int, now time.Duration) (bt.Status, error) 
 		}
 	}()
 	status := s.tick(r, w, i, now, 0, 0)
-	if btimpl.Unsettled(gate, r) {
+	if r.Unsettled(gate) {
 		return btimpl.Settle(t.Btgen(), r, w, i, status)
 	}
 	if s.at == diggerDig {
 		gate.Sleep(r.Until(s.quietTimeout(r, now)))
 	}
-	return btimpl.Leave(gate, status), nil
+	return r.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -4520,13 +4520,13 @@ func (t *CrierTree) Tick(w *Camp, i int, now time.Duration) (bt.Status, error) {
 		}
 	}()
 	status := s.tick(r, w, i, now, 0, 0)
-	if btimpl.Unsettled(gate, r) {
+	if r.Unsettled(gate) {
 		return btimpl.Settle(t.Btgen(), r, w, i, status)
 	}
 	if s.at == crierWaitUntilSignalAlarm {
 		gate.Sleep(r.Until(s.quietSequence(r, now)))
 	}
-	return btimpl.Leave(gate, status), nil
+	return r.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -4751,13 +4751,13 @@ func (t *NapperTree) Tick(w *Camp, i int, now time.Duration) (bt.Status, error) 
 		}
 	}()
 	status := s.tick(r, new(napperLocals), w, i, now, 0, 0)
-	if btimpl.Unsettled(gate, r) {
+	if r.Unsettled(gate) {
 		return btimpl.Settle(t.Btgen(), r, w, i, status)
 	}
 	if s.at == napperNap {
 		gate.Sleep(r.Until(s.quietForever(r, now)))
 	}
-	return btimpl.Leave(gate, status), nil
+	return r.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -5051,13 +5051,13 @@ func (t *HunterTree) Tick(w *Camp, i int, now time.Duration) (bt.Status, error) 
 		}
 	}()
 	status := s.tick(r, new(hunterLocals), w, i, now, 0, 0)
-	if btimpl.Unsettled(gate, r) {
+	if r.Unsettled(gate) {
 		return btimpl.Settle(t.Btgen(), r, w, i, status)
 	}
 	if s.at == hunterIdle {
 		gate.Sleep(r.Until(s.quietSelect(r, now)))
 	}
-	return btimpl.Leave(gate, status), nil
+	return r.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -5512,13 +5512,13 @@ func (t *SensingTree) Tick(w *Camp, i int, now time.Duration) (bt.Status, error)
 		}
 	}()
 	status := s.tick(r, w, i, now, 0, 0)
-	if btimpl.Unsettled(gate, r) {
+	if r.Unsettled(gate) {
 		return btimpl.Settle(t.Btgen(), r, w, i, status)
 	}
 	if sensingRace <= s.at && s.at <= sensingSees {
 		gate.Sleep(r.Until(s.quietRace(r, now)))
 	}
-	return btimpl.Leave(gate, status), nil
+	return r.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -6457,13 +6457,13 @@ func (t *FollowerTree) Tick(w *Camp, agent *Person, now time.Duration) (bt.Statu
 		}
 	}()
 	status := s.tick(r, w, agent, now, 0, 0)
-	if btimpl.Unsettled(gate, r) {
+	if r.Unsettled(gate) {
 		return btimpl.Settle(t.Btgen(), r, w, agent, status)
 	}
 	if s.at == followerWaitUntilSignalAlarm {
 		gate.Sleep(r.Until(s.quietSequence(r, now)))
 	}
-	return btimpl.Leave(gate, status), nil
+	return r.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.

@@ -1518,10 +1518,10 @@ func (t *ShortTree) Tick(w *Dice, i int, now time.Duration) (bt.Status, error) {
 		}
 	}()
 	status := s.tick(r, w, i, now, 0, 0)
-	if btimpl.Unsettled(gate, r) {
+	if r.Unsettled(gate) {
 		return btimpl.Settle(t.Btgen(), r, w, i, status)
 	}
-	return btimpl.Leave(gate, status), nil
+	return r.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -1711,10 +1711,10 @@ func (t *LongTree) Tick(w *Dice, i int, now time.Duration) (bt.Status, error) {
 		}
 	}()
 	status := s.tick(r, w, i, now, 0, 0)
-	if btimpl.Unsettled(gate, r) {
+	if r.Unsettled(gate) {
 		return btimpl.Settle(t.Btgen(), r, w, i, status)
 	}
-	return btimpl.Leave(gate, status), nil
+	return r.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
