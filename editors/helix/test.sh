@@ -35,5 +35,5 @@ terminal send-keys g d
 await "a definition in Go, and the stub" "func (p *Pond) bask(i int) bt.Status {"
 terminal send-keys g a /1s Enter c
 await "signature help" "Wait(length)"
-terminal send-keys 2s Escape g e o subt
+terminal send-keys 2s Right Right Right Enter subt
 await "completion" "keyword"

@@ -28,7 +28,7 @@ async function start(dir) {
   try {
     const progress = { location: vscode.ProgressLocation.Window, title: "Building btgen" };
     const tool = await vscode.window.withProgress(progress, () => Tool.find(dir));
-    const server = new Server(tool, (uri) => moduleOf(uri) === dir, log);
+    const server = new Server(tool, (uri) => moduleOf(uri) === dir, async (uri) => (await moduleFor(uri))?.server, log);
     await server.start();
     return { tool, server };
   } catch (error) {

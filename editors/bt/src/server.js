@@ -8,15 +8,21 @@ class Server {
   #unsaved = new Set(); // the Go documents that the server has open
 
   // A selector cannot leave out the modules inside a module, so owns says which files are this server's.
-  constructor(tool, owns, log) {
+  // serverFor finds the one for another file.
+  constructor(tool, owns, serverFor, log) {
     const ours = (params) => !params?.textDocument || isGo(params.textDocument.uri) || owns(vscode.Uri.parse(params.textDocument.uri));
+    // VS Code merges most answers, but asks only one formatter of an extension.
+    const elsewhere = async (type, params, token) => {
+      const owner = (type.method ?? type) === "textDocument/formatting" && (await serverFor(vscode.Uri.parse(params.textDocument.uri)));
+      return owner ? owner.#client.sendRequest(type, params, token) : null;
+    };
     const watcher = vscode.workspace.createFileSystemWatcher("**/{*.go,*.bt,go.mod,go.sum,go.work}");
     this.#client = new LanguageClient("btgen", "btgen", tool.command("lsp"), {
       documentSelector: ["file", "untitled"].map((scheme) => ({ scheme, language: "bt" })),
       outputChannel: log,
       synchronize: { fileEvents: watcher },
       middleware: {
-        sendRequest: (type, params, token, next) => (ours(params) ? next(type, params, token) : Promise.resolve(null)),
+        sendRequest: (type, params, token, next) => (ours(params) ? next(type, params, token) : elsewhere(type, params, token)),
         sendNotification: (type, next, params) => (ours(params) ? next(type, params) : Promise.resolve()),
       },
     });
