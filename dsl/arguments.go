@@ -16,8 +16,11 @@ func (f *frame) arguments(node *Node, call *syntax.Call) {
 	switch {
 	case !row.arg.wanted():
 		if len(call.Args) > 0 {
-			f.report(diag.Errorf(call.Args[0].Value.Pos(), "%s takes no arguments", node.Kind).
-				WithFix("%s", withoutArguments(node.Kind)).WithEdit(call.Name.End(), call.End, ""))
+			d := diag.Errorf(call.Args[0].Value.Pos(), "%s takes no arguments", node.Kind).WithFix("%s", withoutArguments(node.Kind))
+			if node.Kind != If && node.Kind != Switch { // whose condition is to be moved
+				d = d.WithEdit(call.Name.End(), call.End, "")
+			}
+			f.report(d)
 		}
 	case call.Name.Name != row.name: // is_kind or plugged
 		node.Cond = f.question(node, call.Name, f.values(call.Args))

@@ -89,6 +89,9 @@ func (f *frame) unknownSubtree(d diag.Diagnostic, use *syntax.Node) diag.Diagnos
 	suggestion := f.home.subtreeNames.suggest(name)
 	if d.Message += suggestion; suggestion == "" {
 		d = d.WithFix("declare it in a .bt file of this package: subtree %s() { ... }", name)
+		if end := f.file.Pos() + token.Pos(len(f.file.Source)); len(use.Args) == 0 && use.Block == nil {
+			d = d.WithEdit(end, end, "\nsubtree "+name+"() { Succeed }\n")
+		}
 		if len(f.file.Imports) > 0 && token.IsExported(name) {
 			d.Fix += "; for one of a library, write @ pkg." + name
 		}

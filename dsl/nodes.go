@@ -202,7 +202,7 @@ func (f *frame) unknownNode(text *syntax.Node) diag.Diagnostic {
 	switch d.Message += suggestion; {
 	case text.Block != nil && suggestion == "":
 		d.Fix = "if it is a Go type of yours, write Custom(" + shorten(name) + "{}) => { ... }"
-		d = d.WithEdit(text.Name.Pos(), text.End, "Custom("+name+"{})")
+		d = d.WithEdit(text.Name.Pos(), text.End, "Custom("+name+"{"+strings.TrimSuffix(strings.TrimPrefix(text.Text[len(name):], "("), ")")+"})")
 	case text.Block == nil && (suggestion == "" || len(text.Args) == 0 && !text.Name.IsExported()):
 		// A short leaf's name is often near a node's by chance, as eat is near act.
 		d = d.WithFix("if it is a leaf, write task(%s), act(%[1]s) or cond(%[1]s)", shorten(text.Text))

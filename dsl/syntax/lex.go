@@ -38,7 +38,9 @@ type lexing struct {
 
 // lex returns the file's tokens, or none if it is past a limit or has a flood of mistakes.
 func (p *parsing) lex() []lexer.Token {
-	l := &lexing{parsing: p}
+	room := min(len(p.Source)/3, MaxTokens) // enough for text as people write it
+	l := &lexing{parsing: p, tokens: make([]lexer.Token, 0, room)}
+	p.Tokens = make([]Token, 0, room)
 	s := newGoScanner(p.Source)
 	for p.problems.Errors() <= maxErrors {
 		at, tok, text := s.next()

@@ -49,7 +49,7 @@ func begin(sources *diag.Sources, name string, data []byte, problems *diag.List)
 		flat: []byte(text), durations: map[token.Pos]string{}, labels: map[token.Pos]bool{},
 	}
 	p.ends, p.badExprs = map[token.Pos]token.Pos{}, map[token.Pos]bool{}
-	sources.SetExtent(p.file, p.File.extent)
+	sources.SetExtent(p.file, p.extent)
 	if refusal.Message != "" {
 		refusal.Pos = p.Pos()
 		problems.Add(refusal)

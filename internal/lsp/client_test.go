@@ -35,10 +35,10 @@ type client struct {
 	news      chan struct{}
 }
 
-// module writes the files of an archive into a new module, whose path has a space and other scripts in it.
-func module(t testing.TB, archive string) string {
+// game writes the files of game.txtar into a new module, whose path has a space and other scripts in it.
+func game(t testing.TB) string {
 	t.Helper()
-	parsed, err := txtar.ParseFile(filepath.Join("testdata", archive))
+	parsed, err := txtar.ParseFile("testdata/game.txtar")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -20,7 +20,7 @@ var update = flag.Bool("update", false, "rewrite the golden files")
 // Each archive of testdata/requests is named after a request. Its files come in pairs: text for t.bt of the
 // module in game.txtar, and the answers at each ‸ in it. They must not depend on how the text is saved.
 func TestRequests(t *testing.T) {
-	c := start(t, module(t, "game.txtar"))
+	c := start(t, game(t))
 	paths, _ := filepath.Glob("testdata/requests/*.txtar")
 	for _, path := range paths {
 		archive, err := txtar.ParseFile(path)

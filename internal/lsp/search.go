@@ -219,5 +219,5 @@ func (s *search) isMeant(ident *ast.Ident, stack []ast.Node, bare bool, qualifie
 	case *ast.FuncDecl:
 		return embedded
 	}
-	return bare && ident.Obj == nil //nolint:staticcheck // within one file, the parser does know what is declared locally
+	return bare && ident.Obj == nil // or else the file declares it, locally
 }

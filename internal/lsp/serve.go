@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"io"
 	"log"
+	"os"
 	"runtime/debug"
 	"slices"
 	"sync"
@@ -33,6 +34,10 @@ const pollEvery = time.Second
 
 // Serve talks to one client until it says to exit or hangs up. Doing so without a shutdown request is an error.
 func Serve(ctx context.Context, in io.Reader, out io.Writer, config Config) error {
+	if os.Getenv("GOGC") == "" {
+		// A check leaves about as much garbage as there is live data, so by default each keystroke would pay for a collection.
+		defer debug.SetGCPercent(debug.SetGCPercent(300))
+	}
 	s := &server{Config: config, log: log.New(config.Log, "", 0), workspace: newWorkspace(config.Build), arrived: make(chan struct{}, 1)}
 	stream := jsonrpc2.NewBufferedStream(pipes{in, out}, jsonrpc2.VSCodeObjectCodec{})
 	s.conn = jsonrpc2.NewConn(ctx, stream, s, jsonrpc2.SetLogger(s.log))

@@ -15,11 +15,11 @@ import (
 	"github.com/btgen/btgen/internal/usermodule"
 )
 
-func (c *client) labels(name, text string) string {
+func (c *client) labels(text string) string {
 	before, after, _ := strings.Cut(text, "‸")
-	c.set(name, before+after)
+	c.set(tried, before+after)
 	var labels []string
-	for _, item := range ask[completionList](c, "textDocument/completion", c.at(name, positionAfter(before))).Items {
+	for _, item := range ask[completionList](c, "textDocument/completion", c.at(tried, positionAfter(before))).Items {
 		labels = append(labels, item.Label)
 	}
 	return strings.Join(labels, " ")
@@ -32,7 +32,7 @@ func (c *client) changedOnDisk(name, text string) {
 
 func TestProblemsFollowOtherFiles(t *testing.T) {
 	t.Parallel()
-	c := start(t, module(t, "game.txtar"))
+	c := start(t, game(t))
 	c.write("rules/rules.go", "package rules\n\nconst Open = 1\n")
 	c.set(tried, `import ("example.com/game/lib"; "example.com/game/rules")
 		tree T(*World, int) { act(drink), cond(rules.Open), @ lib.Nap() }`)
@@ -60,7 +60,7 @@ func TestProblemsFollowOtherFiles(t *testing.T) {
 	c.expect(tried, "undefined: rules.Open")
 	c.changedOnDisk("rules/rules.go", c.texts["rules/rules.go"])
 	c.close("rules/rules.go")
-	if got := c.labels(tried, `import "example.com/game/rules"`+"\ntree T(int) { cond(rules.‸) }"); got != "Shut" {
+	if got := c.labels(`import "example.com/game/rules"`+"\ntree T(int) { cond(rules.‸) }"); got != "Shut" {
 		t.Errorf("after saving, the package has %q", got)
 	}
 	c.expect(tried, "expected selector")
@@ -70,7 +70,7 @@ func TestProblemsFollowOtherFiles(t *testing.T) {
 
 func TestAPackageThatDoesNotCompile(t *testing.T) {
 	t.Parallel()
-	c := start(t, module(t, "game.txtar"))
+	c := start(t, game(t))
 	c.write("wrong.go", "package game\n\nfunc hunt(w *World, i int) bool { return missing }\n\nfunc odd(w *World, i int) Absent\n")
 	c.set(tried, "tree T(*World, int) { cond(hunt), cond(odd) }")
 	c.expect(tried, "the type of odd is unknown")
@@ -81,7 +81,7 @@ func TestAPackageThatDoesNotCompile(t *testing.T) {
 	if got := c.problems("wrong.go"); len(got) != 1 || marked(c.texts["wrong.go"], got[0].Range) != "var «😀» = 1" {
 		t.Errorf("the Go file has %+v", got)
 	}
-	if got := c.labels(tried, "tree T(*World, int) { task(ch‸) }"); got != "chase" {
+	if got := c.labels("tree T(*World, int) { task(ch‸) }"); got != "chase" {
 		t.Errorf("completion gives %q", got)
 	}
 }
@@ -94,7 +94,7 @@ func TestFilesWithoutAPackage(t *testing.T) {
 	const text = "tree T(int) { act(eat), Race, @ rest(), @ lib.Nap() }"
 	c.set(tried, text)
 	c.expect(tried, "Race needs a child", "not in a Go module")
-	if got := c.labels(tried, "tree T(int) { @ ‸ }"); got != "rest" {
+	if got := c.labels("tree T(int) { @ ‸ }"); got != "rest" {
 		t.Errorf("completion gives %q", got)
 	}
 
@@ -142,7 +142,7 @@ func TestAWorkspaceOfModules(t *testing.T) {
 // Each text is checked with what the ones before it have left in the cache, and by the command afresh.
 func TestProblemsAreThoseOfCheck(t *testing.T) {
 	t.Parallel()
-	c := start(t, module(t, "game.txtar"))
+	c := start(t, game(t))
 	c.write("t_test.bt", "tree Tested(*World, int) { cond(Limit) }")
 	for _, text := range []string{
 		"tree T(*World, int) { Wait(800ms), cond(health > 1 +), task(hungry), @ rest() }",
@@ -175,7 +175,7 @@ func TestProblemsAreThoseOfCheck(t *testing.T) {
 
 func TestRenamingATreeRenamesItsGo(t *testing.T) {
 	t.Parallel()
-	c := start(t, module(t, "game.txtar"))
+	c := start(t, game(t))
 	c.set("shared.bt", c.textOf(c.uri("shared.bt")))
 	at := c.at("shared.bt", position{5, len("tree G")})
 	at["newName"] = "Sentry"
@@ -190,7 +190,7 @@ func TestRenamingATreeRenamesItsGo(t *testing.T) {
 }
 
 func TestEditsDoNotRunTheGoCommand(t *testing.T) {
-	c := start(t, module(t, "game.txtar"))
+	c := start(t, game(t))
 	c.set(tried, "tree T(*World, int) { act(drink) }")
 	c.expect(tried, "drink")
 	t.Setenv("PATH", "")
@@ -208,7 +208,7 @@ func codeOf(err error) int64 {
 
 func TestCanceledRequests(t *testing.T) {
 	t.Parallel()
-	c := start(t, module(t, "game.txtar"))
+	c := start(t, game(t))
 	c.set(tried, "tree T(*World, int) { act(drink) }")
 	// These are sent while Go is loaded, which takes far longer. The first may be what loads it.
 	var waiters []jsonrpc2.Waiter

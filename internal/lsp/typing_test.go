@@ -3,14 +3,18 @@ package lsp
 import (
 	"flag"
 	"fmt"
-	"io/fs"
-	"os"
+	"math/rand/v2"
 	"path/filepath"
+	"regexp"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
+	"golang.org/x/tools/txtar"
+
 	"github.com/btgen/btgen/dsl/syntax"
+	"github.com/btgen/btgen/gen"
 )
 
 var thorough = flag.Bool("thorough", false, "try every half-typed text and not a sample, and make 10,000 edits and not 500")
@@ -21,12 +25,13 @@ func TestHalfTypedExamples(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	names, _ := fs.Glob(os.DirFS(root), "*/*.bt")
-	deeper, _ := fs.Glob(os.DirFS(root), "*/*/*.bt")
-	if !*thorough {
-		names, deeper = []string{"zone/zone.bt"}, nil
+	names := []string{filepath.Join("zone", "zone.bt")}
+	if *thorough {
+		if names, err = gen.Find(root, []string{"./..."}); err != nil {
+			t.Fatal(err)
+		}
 	}
-	for _, name := range append(names, deeper...) {
+	for _, name := range names {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			c := start(t, root)
@@ -54,6 +59,40 @@ func TestHalfTypedExamples(t *testing.T) {
 	}
 }
 
+// A slip in an import would run the go command.
+var leftOut = regexp.MustCompile("import .*|‸")
+
+func TestRandomSlips(t *testing.T) {
+	t.Parallel()
+	c := start(t, game(t))
+	var texts []string
+	paths, _ := filepath.Glob("testdata/requests/*.txtar")
+	for _, path := range paths {
+		archive, err := txtar.ParseFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for pair := range slices.Chunk(archive.Files, 2) {
+			texts = append(texts, leftOut.ReplaceAllString(string(pair[0].Data), ""))
+		}
+	}
+	pieces := strings.Split("( ) { } [ ] , ; : := = => @ . ... ! && \" ` /* // \n $ 1s 😀 _ w x tree subtree kinds as when( task( cooldown( is_kind( Walk{ lib. func", " ")
+	seeds := uint64(300)
+	if *thorough {
+		seeds = 3000
+	}
+	for seed := range seeds {
+		random := rand.New(rand.NewPCG(seed, 0))
+		text, at := []rune(texts[random.IntN(len(texts))]), 0
+		for range 1 + random.IntN(3) {
+			piece := []rune(pieces[random.IntN(len(pieces))])
+			from := random.IntN(len(text))
+			text, at = slices.Replace(text, from, min(len(text), from+random.IntN(3)), piece...), from+len(piece)
+		}
+		c.askEverything(tried, `import "example.com/game/lib"`+"\n"+string(text[:at]), string(text[at:]), int(seed))
+	}
+}
+
 func around(file *syntax.File, t syntax.Token) (before, after string) {
 	return file.Text(file.Pos(), t.Pos), file.Source[t.End()-file.Pos():]
 }
@@ -73,7 +112,7 @@ func (c *client) askEverything(name, before, after string, turn int) {
 }
 
 func TestMemoryStaysFlat(t *testing.T) {
-	c := start(t, module(t, "game.txtar"))
+	c := start(t, game(t))
 	edits := 500
 	if *thorough {
 		edits = 10_000
@@ -84,7 +123,7 @@ func TestMemoryStaysFlat(t *testing.T) {
 			if k%50 == 0 {
 				c.set("more.go", fmt.Sprintf("package game\n\nfunc leaf%d(*World, int) {}\n%s", k, strings.Repeat("var _ = 1\n", 100)))
 			}
-			c.labels(tried, fmt.Sprintf("tree T%d(*World, int) { x%d := health, Wait(%[2]dms), cond(health > %[2]d), act(no%[2]d), task(‸) }", k/20, k))
+			c.labels(fmt.Sprintf("tree T%d(*World, int) { x%d := health, Wait(%[2]dms), cond(health > %[2]d), act(no%[2]d), task(‸) }", k/20, k))
 			c.problems(tried)
 		}
 		runtime.GC()

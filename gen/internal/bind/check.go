@@ -31,7 +31,8 @@ func (s *scope) checkFor(expr ast.Expr, want types.Type) (*checked, *problem) {
 	}
 	r := &rewriter{scope: s}
 	if !steps && s.leafIn(ast.Unparen(expr)) == nil {
-		if x, p := s.checkPlain(expr); p == nil {
+		// This usually fails, and explaining why would search the package for names like those of the leaves.
+		if x, p := s.checkWith(expr, func(ast.Expr, *types.Info, error) *problem { return &problem{} }); p == nil {
 			r.warnOnly = true
 			r.expr(expr, want)
 			return x, nil
@@ -58,7 +59,9 @@ func (s *scope) survey(expr ast.Expr) (leaves, steps bool) {
 }
 
 // checkPlain type-checks an expression as Go.
-func (s *scope) checkPlain(expr ast.Expr) (*checked, *problem) {
+func (s *scope) checkPlain(expr ast.Expr) (*checked, *problem) { return s.checkWith(expr, s.explain) }
+
+func (s *scope) checkWith(expr ast.Expr, explain func(ast.Expr, *types.Info, error) *problem) (*checked, *problem) {
 	s.reveal(expr)
 	x := &checked{expr: s.withLiterals(expr), info: &types.Info{
 		Types:      map[ast.Expr]types.TypeAndValue{},
@@ -67,7 +70,7 @@ func (s *scope) checkPlain(expr ast.Expr) (*checked, *problem) {
 		Instances:  map[*ast.Ident]types.Instance{},
 	}}
 	if err := types.CheckExpr(s.pkg.Fset, s.file.pkg.Types, s.pos, x.expr, x.info); err != nil {
-		return nil, s.explain(x.expr, x.info, err)
+		return nil, explain(x.expr, x.info, err)
 	}
 	// go/types is silent about whatever follows from an error elsewhere.
 	for node := range ast.Preorder(x.expr) {

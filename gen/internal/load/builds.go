@@ -1,6 +1,7 @@
 package load
 
 import (
+	"bytes"
 	"go/ast"
 	"go/parser"
 	"go/scanner"
@@ -70,6 +71,11 @@ func generatedNames(file *syntax.File) (names []string) {
 
 // Elsewhere returns a file that declares a name, if all that do are tests or in other builds.
 func (p *Package) Elsewhere(name string) (file string, test bool) {
+	// Listing the declarers is slow, and an editor asks about a half-typed name on every keystroke.
+	mayDeclare := func(file goFile) bool { return (!file.built || file.test) && bytes.Contains(file.text, []byte(name)) }
+	if p.declaredBy == nil && len(p.outside) == 0 && !slices.ContainsFunc(p.goFiles, mayDeclare) {
+		return "", false
+	}
 	files := p.declarers()[name]
 	if len(files) == 0 || slices.ContainsFunc(files, func(d declarer) bool { return d.built && !d.test }) {
 		return "", false
@@ -127,6 +133,7 @@ func (p *Package) lacksNames() bool {
 		}
 	}
 	for _, pkg := range p.neighbors() {
+		pkg.declarers() // for so many names, the list is quicker than a search of the text
 		for name := range names {
 			if where, test := pkg.Elsewhere(name); where != "" && !test {
 				return true
