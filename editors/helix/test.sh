@@ -24,7 +24,7 @@ await() {
 
 # Go's own settings stay where they are.
 terminal new-session -d -x 160 -y 40 -c "$PWD/../.." \
-	env GOENV="$(go env GOENV)" XDG_CONFIG_HOME="$home" hx --log "$home/log" editors/testdata/pond.bt:4:31
+	env GOENV="$(go env GOENV)" XDG_CONFIG_HOME="$home" hx --log "$home/log" editors/testdata/pond.bt:4:36
 await "a problem" 'unknown leaf "bask"'
 terminal send-keys Space a
 await "a code action" "Declare bask in pond.go"

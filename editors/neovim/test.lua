@@ -75,10 +75,12 @@ local answer = client:request_sync("textDocument/completion", vim.lsp.util.make_
 local items = answer.result.items
 assert(#items == 1 and items[1].label == "hunt", vim.inspect(items))
 vim.lsp.util.apply_text_edits({ items[1].textEdit }, tree, client.offset_encoding)
-await("completion", function() return has(tree, '"🐸", task(hunt),')() and #marked() == 0 end)
+await("completion", function() return has(tree, "{ task(hunt), @")() and #marked() == 0 end)
 
+local formatted = text(tree)
+vim.cmd("%left")
 vim.lsp.buf.format({ timeout_ms = 60000 })
-await("formatting", has(tree, '"🐸",\n        task(hunt),'))
+await("formatting", function() return text(tree) == formatted end)
 
 client:stop()
 await("the end of the server", function() return #vim.lsp.get_clients() == 0 end)

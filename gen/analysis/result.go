@@ -66,7 +66,9 @@ func (r *Result) check(pkg *load.Package) {
 	pkg.CheckGob()
 	findings := dsl.Survey(pkg.Files, binder)
 	if !pkg.Unreadable() && !pkg.FollowsErrors() {
-		pkg.Problems.Merge(findings.Problems)
+		if pkg.Problems.Merge(findings.Problems); pkg.Problems.Errors() == 0 {
+			binder.Package(findings.Trees) // which finds what keeps a loadable tree from loading
+		}
 		r.problems.Merge(pkg.Problems)
 	}
 	r.add(File{Findings: &findings, Siblings: pkg.Files, pkg: pkg, binder: binder})

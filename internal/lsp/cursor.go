@@ -141,7 +141,7 @@ func (c *cursor) nodeHasEnded() bool {
 		return false
 	}
 	last := c.head[len(c.head)-1]
-	return last.Text == "," || c.word.Text != "as" && endsOperand(last.Text) && strings.Contains(c.Text(last.End(), c.word.Pos), "\n")
+	return last.Text == "," || c.word.Text != "as" && endsOperand(last.Text) && strings.Contains(c.Text(min(last.End(), c.word.Pos), c.word.Pos), "\n")
 }
 
 func (c *cursor) inBody() bool { return c.tree != nil || c.subtree != nil }

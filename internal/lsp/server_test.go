@@ -148,6 +148,7 @@ func TestProblemsAreThoseOfCheck(t *testing.T) {
 		"tree T(*World, int) { Wait(800ms), cond(health > 1 +), task(hungry), @ rest() }",
 		"tree T(*World, int) { x := health, cond(within(800ms, Point{})), cond(health > true) }",
 		"kinds Size(sizeOf) { small }\ntree U(*Unit) { cond(is_kind(\"small\")), Custom(TBehavior()) }",
+		"tree T(w *World, i int) loadable { cond(len(append(w.Units, Unit{})) > 1) }",
 		"tree T(*World, int) { x := health }",
 	} {
 		c.set(tried, text)
