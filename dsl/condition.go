@@ -22,7 +22,7 @@ func (f *frame) conditions(node *Node, call *syntax.Call) {
 		args = f.options(args, append(f.memoryOptions(node, call, &node.Memory), signal)...)
 	}
 	values := f.values(args)
-	if len(values) == 0 && !takesSignal {
+	if len(values) == 0 && !takesSignal && node.Memory == nil {
 		f.report(missingArgument(call.Name, node.Kind.row().usage))
 	}
 	for _, arg := range values {

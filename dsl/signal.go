@@ -6,6 +6,7 @@ import (
 	"go/constant"
 	"go/types"
 	"slices"
+	"strings"
 
 	"github.com/btgen/btgen/dsl/diag"
 	"github.com/btgen/btgen/dsl/syntax"
@@ -22,17 +23,32 @@ func (f *frame) signal(expr ast.Expr) Signal {
 	case value == nil && f.blind():
 		return Signal(types.ExprString(expr))
 	case value == nil || value.Kind() != constant.String:
-		name := "Alarm"
-		if ident, ok := expr.(*ast.Ident); ok {
-			name = ident.Name
-		}
-		f.report(diag.Errorf(expr.Pos(), "a signal is a constant of type bt.Signal, and %s is none", shorten(types.ExprString(expr))).
-			WithFix("declare it in Go, as in const %s bt.Signal = %[1]q", name))
+		f.report(f.noSignal(expr))
 		return ""
 	case constant.StringVal(value) == "":
 		f.report(diag.Errorf(expr.Pos(), "a signal cannot be the empty string").WithFix("give it a name: snapshots save it by that"))
 	}
 	return Signal(constant.StringVal(value))
+}
+
+// noSignal says why an expression names no signal.
+func (f *frame) noSignal(expr ast.Expr) diag.Diagnostic {
+	d := diag.Errorf(expr.Pos(), "a signal is a constant of type bt.Signal, and %s is none", shorten(types.ExprString(expr)))
+	name, ok := expr.(*ast.Ident)
+	if !ok {
+		return d.WithFix(`declare one in Go, as in const Alarm bt.Signal = "alarm"`)
+	}
+	if v := f.visible.find(name.Name); v != nil && v.argument != nil {
+		return d.WithFix("give the subtree a constant for %s", name)
+	}
+	d = d.WithFix("declare it in Go, as in const %s bt.Signal = %[1]q", name.Name)
+	f.scope.Bind(ValueRole, expr, func(unknown diag.Diagnostic) {
+		if _, suggestion, found := strings.Cut(unknown.Message, ": did you mean"); found && callsUnknown(unknown.Message, name.Name) {
+			d = unknown
+			d.Message = fmt.Sprintf("unknown signal %q: did you mean%s", name.Name, suggestion)
+		}
+	})
+	return d
 }
 
 // memoryOptions returns on and every, which fill in a Memory.

@@ -94,6 +94,9 @@ func (f *frame) noVariable(arg *syntax.Arg) bool {
 // explaining returns a Report for the binder, which says more when an unknown name in exprs is a variable out of scope.
 func (f *frame) explaining(exprs ...ast.Expr) Report {
 	return func(d diag.Diagnostic) {
+		if name, isSignal := strings.CutSuffix(d.Message, " does not fit as a condition: it has type bt.Signal"); isSignal {
+			d = d.WithFix("to wait for the signal, write signal: %s", name)
+		}
 		for _, expr := range exprs {
 			if expr == nil || d.Pos < expr.Pos() || d.Pos >= expr.End() {
 				continue

@@ -13,6 +13,8 @@ import (
 	"github.com/btgen/btgen/dsl/diag"
 )
 
+var headerWords = []string{"restarts", "strict", "loadable"}
+
 // explain words participle's error in the language's own terms.
 func (p *parsing) explain(err error, tokens []lexer.Token) diag.Diagnostic {
 	var failure participle.Error
@@ -48,6 +50,9 @@ func (p *parsing) explain(err error, tokens []lexer.Token) diag.Diagnostic {
 		return d.WithEdit(p.end(before), p.end(before), closers[tokens[open].Value])
 	case depthChange(found) < 0 && open < 0:
 		return diag.Errorf(d.Pos, "this %s closes nothing", quote(found))
+	case open < 0 && tokens[0].Value == "tree" && diag.Nearest(found.Value, headerWords) != "":
+		d.Message += diag.Suggest(found.Value, headerWords)
+		return d.WithEdit(d.Pos, p.end(found), diag.Nearest(found.Value, headerWords))
 	case open < 0 || tokens[0].Value == "kinds" || !slices.ContainsFunc(tokens[:k], func(t lexer.Token) bool { return t.Value == "{" }):
 		return d.WithFix("write %s", forms[tokens[0].Value])
 	}
