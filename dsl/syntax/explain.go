@@ -61,6 +61,8 @@ func (p *parsing) explain(err error, tokens []lexer.Token) diag.Diagnostic {
 		return d.WithEdit(d.Pos, d.Pos, "=> ")
 	case d.Fix == arrowBeforeChildren:
 		return d.WithEdit(p.end(before), p.end(found), " =>")
+	case before.Value == "=>" && slices.Contains(elseWords, tokens[k-2].Value):
+		return d.WithEdit(p.pos(tokens[k-2]), d.Pos, "")
 	case d.Fix == quotedName && found.Type == identToken:
 		return d.WithEdit(d.Pos, p.end(found), strconv.Quote(found.Value))
 	case found.Value == "=" && token.IsIdentifier(before.Value):
@@ -104,7 +106,7 @@ func fixInBlock(tokens []lexer.Token, found lexer.Token) string {
 		return arrowBeforeNode
 	case isGuard && found.Type == identToken:
 		return "a node has one guard: write when(a && b), or put a Select in between"
-	case before == "=>" && slices.Contains([]string{"else", "default", "otherwise", "_"}, head):
+	case before == "=>" && slices.Contains(elseWords, head):
 		return "leave out " + head + " =>: the last branch needs no when"
 	case before == "=>":
 		return "a node's children go in braces: Node => { child }"
@@ -130,6 +132,8 @@ func lastCall(tokens []lexer.Token) string {
 	}
 	return tokens[max(last, 0)].Value
 }
+
+var elseWords = []string{"else", "default", "otherwise", "_"}
 
 var guards = []string{"when", "score", "weight"}
 

@@ -56,8 +56,10 @@ func (b *building) explainGo(err *scanner.Error, start token.Pos, text string) d
 			WithFix("write one name before it and a whole expression after it, and a comma between children")
 	case strings.HasPrefix(err.Msg, "expected 'EOF'"):
 		d := diag.Errorf(at, "missing comma or operator before this")
-		if wordOperator.MatchString(text) {
-			d.Fix = "the operators are Go's: &&, || and !"
+		if found := wordOperator.FindStringSubmatchIndex(text); found != nil {
+			from, to := found[4], found[5]
+			d = d.WithFix("the operators are Go's: &&, || and !").
+				WithEdit(start+token.Pos(from), start+token.Pos(to), map[string]string{"and": "&&", "or": "||", "not": "!"}[text[from:to]])
 		}
 		return d
 	case strings.HasPrefix(err.Msg, "expected '=='"):

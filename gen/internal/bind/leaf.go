@@ -1,6 +1,7 @@
 package bind
 
 import (
+	"cmp"
 	"go/ast"
 	"go/types"
 	"slices"
@@ -108,10 +109,13 @@ func (s *scope) method(name *ast.Ident) (*types.Func, *problem) {
 		return nil, failf(name, "%s is ambiguous: %s gets it from more than one embedded field", name.Name, s.spell(first))
 	case needsPointer:
 		return nil, failf(name, "%s is a method of *%s, but the tree takes a copy", name.Name, s.spell(first)).
-			fixf("write *%s in the tree's header", s.spell(first))
+			fixf("write *%s in the tree's header", s.spell(first)).edit(s.firstType().Pos(), s.firstType().Pos(), "*")
 	}
 	return nil, nil
 }
+
+// firstType returns the first type of the tree's header, as it is written.
+func (h *header) firstType() ast.Expr { return cmp.Or(h.tree.World, h.tree.Agent) }
 
 func (h *header) newCallee(fn *types.Func, method bool, name ast.Expr, call *ast.CallExpr) *callee {
 	c := &callee{fn: fn, method: method, name: name, call: call}

@@ -33,8 +33,11 @@ func (v View) Header() []types.Type {
 
 // Stub returns Go declarations that make a use right, or "". qualify names the packages that they need.
 func (v View) Stub(m Missing, qualify types.Qualifier) string {
-	if v.Header() == nil || v.s.hasField(leadingName(m.Use)) {
+	if v.Header() == nil {
 		return ""
+	}
+	if member, _, _ := types.LookupFieldOrMethod(v.s.params[0], true, v.s.pkg.Types, leadingName(m.Use).Name); member != nil {
+		return "" // it is there, and is used wrongly
 	}
 	w := &stubWriter{View: v, qualify: qualify}
 	w.chooseNames(m.Like)
