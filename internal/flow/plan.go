@@ -13,6 +13,9 @@ const (
 	maxInPlace = 200
 	// tiny procedures are written out at each use, since a call would be no shorter.
 	tiny = 3
+	// small procedures, such as the ticks of leaves, are taken in even past maxInPlace if they have one use. That
+	// is only reached under a node with dozens of children, where a function for each would double the code.
+	small = 16
 )
 
 // plan decides which procedures become functions. The others are written in place.
@@ -97,7 +100,7 @@ func (p *plan) place(proc *ir.Proc) {
 	slices.SortStableFunc(run, func(a, b *ir.Proc) int { return cmp.Compare(p.sizes[a], p.sizes[b]) })
 	for _, callee := range run {
 		extra, apart := p.sizes[callee]-1, callee.Alone && !proc.Alone && p.batches[callee]
-		if callee.Rare || apart || p.sizes[callee] > tiny && (p.uses[callee] > 1 || size+extra > maxInPlace) {
+		if callee.Rare || apart || p.sizes[callee] > tiny && (p.uses[callee] > 1 || p.sizes[callee] > small && size+extra > maxInPlace) {
 			p.isFunction[callee] = true
 		} else {
 			size += extra

@@ -153,8 +153,10 @@ const (
 // The entries: where the tick of an agent in a batch can be taken up halfway.
 const (
 	questFromTaskStepAllFightCalled = iota + 1
+	questFromEndDone
 	questFromWhenChanceDanger4Yes
-	questFromWhenChanceDanger4Done
+	questFromTaskStepFleeHaltEnded
+	questFromTimeout500ms
 	questFromWhenChanceDanger4No
 	questFromWhenMood0CooldownYes
 	questFromWhenMood0CooldownDone
@@ -170,14 +172,12 @@ const (
 	questFromWhenMood3Done
 	questFromWhenMood3No
 	questFromWhenMood4Yes
-	questFromWhenMood4Done
+	questFromCustomAlternateEnded
 	questFromWhenMood4No
 	questFromWhenMood5Yes
 	questFromWhenMood5Done
 	questFromWhenMood5No
 	questFromCustomErrandBehaviorEnded
-	questFromTaskStepFleeHaltEnded
-	questFromTimeout500ms
 	questFromTaskStepBribe
 	questFromTaskStepBribeEnded
 	questFromScored
@@ -198,7 +198,6 @@ const (
 	questFromTaskStepBowEnded
 	questFromSocketToolYes
 	questFromSocketToolEnded
-	questFromCustomAlternateEnded
 	questFromTaskStepCook
 	questFromTaskStepCookEnded
 	questFromRandomRollR
@@ -212,12 +211,31 @@ const (
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
 func (s *questState) tick(r *btimpl.Run, w *World, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	switch from {
+	case questFromEndDone:
+		goto atEndDone
+	}
+	if status = s.tickSelect(r, w, i, now, 0, 0); status == btimpl.Waiting {
+		return status
+	}
+atEndDone:
+	if status == bt.Running {
+		return bt.Running
+	}
+	s.at = 0
+	return status
+}
+
+// tickSelect ticks Select. A batch may take it up halfway, at the entry from.
+func (s *questState) tickSelect(r *btimpl.Run, w *World, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	var length time.Duration
 	switch from {
 	case questFromWhenChanceDanger4Yes:
 		goto atWhenChanceDanger4Yes
-	case questFromWhenChanceDanger4Done:
-		goto atWhenChanceDanger4Done
+	case questFromTaskStepFleeHaltEnded:
+		goto atTaskStepFleeHaltEnded
+	case questFromTimeout500ms:
+		goto atTimeout500ms
 	case questFromWhenChanceDanger4No:
 		goto atWhenChanceDanger4No
 	case questFromWhenMood0CooldownYes:
@@ -248,8 +266,8 @@ func (s *questState) tick(r *btimpl.Run, w *World, i int, now time.Duration, fro
 		goto atWhenMood3No
 	case questFromWhenMood4Yes:
 		goto atWhenMood4Yes
-	case questFromWhenMood4Done:
-		goto atWhenMood4Done
+	case questFromCustomAlternateEnded:
+		goto atCustomAlternateEnded
 	case questFromWhenMood4No:
 		goto atWhenMood4No
 	case questFromWhenMood5Yes:
@@ -280,15 +298,39 @@ atWhenChanceDanger4Yes:
 		}
 		s.at = 0
 	} else if s.at == questStep {
-		goto atWhenChanceDanger4Failed
+		goto atTimeout500ms2
 	}
 	s.hooksDue |= 2
-atWhenChanceDanger4Failed:
-	status = s.tickTimeoutStep(r, w, i, now, 0, 0)
-atWhenChanceDanger4Done:
-	if status == bt.Running {
+atTimeout500ms2:
+	// Timeout(500ms)
+	if s.at != questStep {
+		s.deadline.Set(btimpl.After(now, 500*time.Millisecond))
+	}
+	if now >= s.deadline.Get() {
+		goto atTimeout500ms
+	}
+	// task(Step("flee"), halt: Halt)
+	if s.at != questStep {
+		s.hooksDue |= 1
+	}
+	if status = w.Step(i, "flee"); status == bt.Running {
+		s.at = questStep
+		r.CountUp(questStep, questTimeoutStep, bt.Running)
 		goto atSelectRunning2
 	}
+atTaskStepFleeHaltEnded:
+	s.hooksDue &^= 1
+	status = btimpl.Ended(r, questStep, i, status)
+	r.Count(questTimeoutStep, status)
+	goto atWhenChanceDanger4
+atTimeout500ms:
+	if s.at == questStep {
+		s.hooksDue &^= 1
+		w.Halt(i)
+	}
+	r.Count(questTimeoutStep, bt.Failure)
+	status = bt.Failure
+atWhenChanceDanger4:
 	s.hooksDue &^= 2
 	s.readyAt.Set(btimpl.After(now, 1*time.Second))
 	if status != bt.Failure {
@@ -516,10 +558,34 @@ atWhenMood4Yes:
 		}
 		s.at = 0
 	}
-	status = s.tickCustomStep(r, w, i, now, 0, 0)
-atWhenMood4Done:
+	// Custom(Alternate{})
+	if s.at != questCustomStep {
+		s.at2 = 0
+		s.at3 = 0
+		s.started2.Set(now)
+		s.alternate = Alternate{}
+	}
+	s.promised = 0
+	if status = s.alternate.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started2.Get(), s.at != questCustomStep, false), 2, func(op btimpl.ChildCall, child int64) (status bt.Status) {
+		r.Alone++
+		status = s.childrenCustomStep(r, w, i, now, op, child)
+		r.Alone--
+		return status
+	})); status == bt.Running {
+		s.at = questCustomStep
+		r.Count(questCustomStep, bt.Running)
+		goto atSelectRunning2
+	}
+atCustomAlternateEnded:
+	status = btimpl.Checked(r, questCustomStep, i, status)
+	if s.at3 == questTravel2 {
+		s.hooksDue &^= 32
+		s.travel.End(w, i, bt.Canceled)
+		s.travel = Travel{}
+	}
+	r.Count(questCustomStep, status)
 	if status != bt.Failure {
-		goto atSelect2
+		goto atSelect
 	}
 	s.at = 0
 	if r.Asked(questCustomStep, 0, w.Mood(i, 4)) {
@@ -603,12 +669,61 @@ atSelectRunning:
 	return r.Running(questSelect)
 atSelect:
 	r.Count(questSelect, bt.Success)
-	goto atEnd
+	return bt.Success
 atSelectFailed:
 	r.Count(questSelect, bt.Failure)
-	status = bt.Failure
-atEnd:
-	s.at = 0
+	return bt.Failure
+}
+
+// windDownSequencePray ticks, while it is asked to stop, Sequence.
+func (s *questState) windDownSequencePray(r *btimpl.Run, w *World, i int, now time.Duration) bt.Status {
+	var status bt.Status
+	// Sequence
+	if s.at == questPray {
+		// task(Pray, Graceful)
+		if status = w.Pray(i, bt.NewTask(now, s.started.Get(), false, true)); status == bt.Running {
+			r.CountUp(questPray, questSequencePray, bt.Running)
+			return bt.Running
+		}
+		status = btimpl.Ended(r, questPray, i, status)
+		if status != bt.Success {
+			r.Count(questSequencePray, bt.Failure)
+			return bt.Failure
+		}
+		s.at = questBeforeCommitStep
+	} else if s.at == questStep4 {
+		// Commit
+		status = s.tickStep4(r, w, i, now, 0, 0)
+		r.Count(questCommitStep, status)
+		r.Count(questSequencePray, status)
+		return status
+	}
+	r.Count(questSequencePray, bt.Running)
+	return bt.Running
+}
+
+// windDownCustomStep ticks, while it is asked to stop, Custom(Alternate{}).
+func (s *questState) windDownCustomStep(r *btimpl.Run, w *World, i int, now time.Duration) bt.Status {
+	var status bt.Status
+	// Custom(Alternate{})
+	s.promised = 0
+	if status = s.alternate.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started2.Get(), false, true), 2, func(op btimpl.ChildCall, child int64) (status bt.Status) {
+		r.Alone++
+		status = s.childrenCustomStep2(r, w, i, now, op, child)
+		r.Alone--
+		return status
+	})); status == bt.Running {
+		s.at = questCustomStep
+		r.Count(questCustomStep, bt.Running)
+		return bt.Running
+	}
+	status = btimpl.Checked(r, questCustomStep, i, status)
+	if s.at3 == questTravel2 {
+		s.hooksDue &^= 32
+		s.travel.End(w, i, bt.Canceled)
+		s.travel = Travel{}
+	}
+	r.Count(questCustomStep, status)
 	return status
 }
 
@@ -727,44 +842,6 @@ func (s *questState) stopSelect(r *btimpl.Run, w *World, i int, now time.Duratio
 		return bt.Failure
 	}
 	btimpl.CancelSocket(r, &s.socket2, w, i, now)
-	return bt.Failure
-}
-
-// tickTimeoutStep ticks Timeout(500ms). A batch may take it up halfway, at the entry from.
-func (s *questState) tickTimeoutStep(r *btimpl.Run, w *World, i int, now time.Duration, from int, status bt.Status) bt.Status {
-	switch from {
-	case questFromTaskStepFleeHaltEnded:
-		goto atTaskStepFleeHaltEnded
-	case questFromTimeout500ms:
-		goto atTimeout500ms
-	}
-	// Timeout(500ms)
-	if s.at != questStep {
-		s.deadline.Set(btimpl.After(now, 500*time.Millisecond))
-	}
-	if now >= s.deadline.Get() {
-		goto atTimeout500ms
-	}
-	// task(Step("flee"), halt: Halt)
-	if s.at != questStep {
-		s.hooksDue |= 1
-	}
-	if status = w.Step(i, "flee"); status == bt.Running {
-		s.at = questStep
-		r.CountUp(questStep, questTimeoutStep, bt.Running)
-		return bt.Running
-	}
-atTaskStepFleeHaltEnded:
-	s.hooksDue &^= 1
-	status = btimpl.Ended(r, questStep, i, status)
-	r.Count(questTimeoutStep, status)
-	return status
-atTimeout500ms:
-	if s.at == questStep {
-		s.hooksDue &^= 1
-		w.Halt(i)
-	}
-	r.Count(questTimeoutStep, bt.Failure)
 	return bt.Failure
 }
 
@@ -1083,38 +1160,98 @@ atSocketToolRunning:
 	return bt.Running
 }
 
-// tickCustomStep ticks Custom(Alternate{}). A batch may take it up halfway, at the entry from.
-func (s *questState) tickCustomStep(r *btimpl.Run, w *World, i int, now time.Duration, from int, status bt.Status) bt.Status {
-	switch from {
-	case questFromCustomAlternateEnded:
-		goto atCustomAlternateEnded
+// childrenCustomStep serves the bt.Children of Custom(Alternate{}).
+func (s *questState) childrenCustomStep(r *btimpl.Run, w *World, i int, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
+	var status bt.Status
+	if op == btimpl.SleepUntil {
+		s.promised = 1
+		s.sleepsUntil.Set(btimpl.Promise(r, child))
+		return bt.Failure
 	}
-	// Custom(Alternate{})
-	if s.at != questCustomStep {
-		s.at2 = 0
-		s.at3 = 0
-		s.started2.Set(now)
-		s.alternate = Alternate{}
-	}
-	s.promised = 0
-	if status = s.alternate.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started2.Get(), s.at != questCustomStep, false), 2, func(op btimpl.ChildCall, child int64) (status bt.Status) {
-		r.Alone++
-		status = s.childrenCustomStep(r, w, i, now, op, child)
-		r.Alone--
+	if child == 0 {
+		if op == btimpl.TickChild {
+			// task(Step("left"))
+			if status = w.Step(i, "left"); status == bt.Running {
+				s.at2 = questStep5
+				r.Count(questStep5, bt.Running)
+				return bt.Running
+			}
+			status = btimpl.Ended(r, questStep5, i, status)
+			s.at2 = 0
+			return status
+		}
+		if op == btimpl.StopChild {
+			if s.at2 != questStep5 {
+				return bt.Failure
+			}
+			s.at2 = 0
+			return bt.Failure
+		}
+		if op == btimpl.CancelChild {
+			if s.at2 != questStep5 {
+				return bt.Failure
+			}
+			s.at2 = 0
+			return bt.Failure
+		}
+		if op != btimpl.ChildRunning {
+			return bt.Failure
+		}
+		status = bt.StatusOf(s.at2 == questStep5)
 		return status
-	})); status == bt.Running {
-		s.at = questCustomStep
-		r.Count(questCustomStep, bt.Running)
-		return bt.Running
 	}
-atCustomAlternateEnded:
-	status = btimpl.Checked(r, questCustomStep, i, status)
-	if s.at3 == questTravel2 {
+	if child != 1 {
+		return bt.Failure
+	}
+	if op != btimpl.TickChild {
+		if op == btimpl.StopChild {
+			if s.at3 != questTravel2 {
+				return bt.Failure
+			}
+			s.hooksDue &^= 32
+			s.travel.End(w, i, bt.Canceled)
+			s.travel = Travel{}
+			s.at3 = 0
+			return bt.Failure
+		}
+		if op != btimpl.CancelChild {
+			if op != btimpl.ChildRunning {
+				return bt.Failure
+			}
+			status = bt.StatusOf(s.at3 == questTravel2)
+			return status
+		}
+		if s.at3 != questTravel2 {
+			return bt.Failure
+		}
 		s.hooksDue &^= 32
 		s.travel.End(w, i, bt.Canceled)
 		s.travel = Travel{}
+		s.at3 = 0
+		return bt.Failure
 	}
-	r.Count(questCustomStep, status)
+	// task(Travel)
+	if s.at3 != questTravel2 {
+		s.started.Set(now)
+		s.travel = Travel{}
+		s.hooksDue |= 32
+	}
+	if status = s.travel.Tick(w, i, bt.NewTask(now, s.started.Get(), s.at3 != questTravel2, false)); status == bt.Running {
+		s.at3 = questTravel2
+		r.Count(questTravel2, bt.Running)
+		return bt.Running
+	}
+	status = btimpl.Checked(r, questTravel2, i, status)
+	s.hooksDue &^= 32
+	s.travel.End(w, i, bt.Outcome(status))
+	s.travel = Travel{}
+	if status != bt.Failure {
+		r.Count(questTravel2, bt.Success)
+	} else {
+		btimpl.StopIfStrict(r)
+		r.Count(questTravel2, bt.Failure)
+	}
+	s.at3 = 0
 	return status
 }
 
@@ -1257,176 +1394,6 @@ func (s *questState) recheckSelect(r *btimpl.Run, w *World, i int, now time.Dura
 	s.out &^= 64
 }
 
-// windDownSequencePray ticks, while it is asked to stop, Sequence.
-func (s *questState) windDownSequencePray(r *btimpl.Run, w *World, i int, now time.Duration) bt.Status {
-	var status bt.Status
-	// Sequence
-	if s.at == questPray {
-		// task(Pray, Graceful)
-		if status = w.Pray(i, bt.NewTask(now, s.started.Get(), false, true)); status == bt.Running {
-			r.CountUp(questPray, questSequencePray, bt.Running)
-			return bt.Running
-		}
-		status = btimpl.Ended(r, questPray, i, status)
-		if status != bt.Success {
-			r.Count(questSequencePray, bt.Failure)
-			return bt.Failure
-		}
-		s.at = questBeforeCommitStep
-	} else if s.at == questStep4 {
-		// Commit
-		status = s.tickStep4(r, w, i, now, 0, 0)
-		r.Count(questCommitStep, status)
-		r.Count(questSequencePray, status)
-		return status
-	}
-	r.Count(questSequencePray, bt.Running)
-	return bt.Running
-}
-
-// windDownCustomStep ticks, while it is asked to stop, Custom(Alternate{}).
-func (s *questState) windDownCustomStep(r *btimpl.Run, w *World, i int, now time.Duration) bt.Status {
-	var status bt.Status
-	// Custom(Alternate{})
-	s.promised = 0
-	if status = s.alternate.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started2.Get(), false, true), 2, func(op btimpl.ChildCall, child int64) (status bt.Status) {
-		r.Alone++
-		status = s.childrenCustomStep2(r, w, i, now, op, child)
-		r.Alone--
-		return status
-	})); status == bt.Running {
-		s.at = questCustomStep
-		r.Count(questCustomStep, bt.Running)
-		return bt.Running
-	}
-	status = btimpl.Checked(r, questCustomStep, i, status)
-	if s.at3 == questTravel2 {
-		s.hooksDue &^= 32
-		s.travel.End(w, i, bt.Canceled)
-		s.travel = Travel{}
-	}
-	r.Count(questCustomStep, status)
-	return status
-}
-
-// cancelAllTravel cancels All.
-func (s *questState) cancelAllTravel(r *btimpl.Run, w *World, i int, now time.Duration) {
-	if s.at2 == questTravel {
-		s.hooksDue &^= 8
-		s.travel.End(w, i, bt.Canceled)
-		s.travel = Travel{}
-	}
-	if s.at3 != questDig {
-		return
-	}
-	s.dig = Dig{}
-}
-
-// cancelCustomStep cancels Custom(Alternate{}).
-func (s *questState) cancelCustomStep(r *btimpl.Run, w *World, i int, now time.Duration) {
-	if s.at3 != questTravel2 {
-		return
-	}
-	s.hooksDue &^= 32
-	s.travel.End(w, i, bt.Canceled)
-	s.travel = Travel{}
-}
-
-// childrenCustomStep serves the bt.Children of Custom(Alternate{}).
-func (s *questState) childrenCustomStep(r *btimpl.Run, w *World, i int, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
-	var status bt.Status
-	if op == btimpl.SleepUntil {
-		s.promised = 1
-		s.sleepsUntil.Set(btimpl.Promise(r, child))
-		return bt.Failure
-	}
-	if child == 0 {
-		if op == btimpl.TickChild {
-			// task(Step("left"))
-			if status = w.Step(i, "left"); status == bt.Running {
-				s.at2 = questStep5
-				r.Count(questStep5, bt.Running)
-				return bt.Running
-			}
-			status = btimpl.Ended(r, questStep5, i, status)
-			s.at2 = 0
-			return status
-		}
-		if op == btimpl.StopChild {
-			if s.at2 != questStep5 {
-				return bt.Failure
-			}
-			s.at2 = 0
-			return bt.Failure
-		}
-		if op == btimpl.CancelChild {
-			if s.at2 != questStep5 {
-				return bt.Failure
-			}
-			s.at2 = 0
-			return bt.Failure
-		}
-		if op != btimpl.ChildRunning {
-			return bt.Failure
-		}
-		status = bt.StatusOf(s.at2 == questStep5)
-		return status
-	}
-	if child != 1 {
-		return bt.Failure
-	}
-	if op != btimpl.TickChild {
-		if op == btimpl.StopChild {
-			if s.at3 != questTravel2 {
-				return bt.Failure
-			}
-			s.hooksDue &^= 32
-			s.travel.End(w, i, bt.Canceled)
-			s.travel = Travel{}
-			s.at3 = 0
-			return bt.Failure
-		}
-		if op != btimpl.CancelChild {
-			if op != btimpl.ChildRunning {
-				return bt.Failure
-			}
-			status = bt.StatusOf(s.at3 == questTravel2)
-			return status
-		}
-		if s.at3 != questTravel2 {
-			return bt.Failure
-		}
-		s.hooksDue &^= 32
-		s.travel.End(w, i, bt.Canceled)
-		s.travel = Travel{}
-		s.at3 = 0
-		return bt.Failure
-	}
-	// task(Travel)
-	if s.at3 != questTravel2 {
-		s.started.Set(now)
-		s.travel = Travel{}
-		s.hooksDue |= 32
-	}
-	if status = s.travel.Tick(w, i, bt.NewTask(now, s.started.Get(), s.at3 != questTravel2, false)); status == bt.Running {
-		s.at3 = questTravel2
-		r.Count(questTravel2, bt.Running)
-		return bt.Running
-	}
-	status = btimpl.Checked(r, questTravel2, i, status)
-	s.hooksDue &^= 32
-	s.travel.End(w, i, bt.Outcome(status))
-	s.travel = Travel{}
-	if status != bt.Failure {
-		r.Count(questTravel2, bt.Success)
-	} else {
-		btimpl.StopIfStrict(r)
-		r.Count(questTravel2, bt.Failure)
-	}
-	s.at3 = 0
-	return status
-}
-
 // childrenCustomStep2 serves the bt.Children of Custom(Alternate{}).
 func (s *questState) childrenCustomStep2(r *btimpl.Run, w *World, i int, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
 	var status bt.Status
@@ -1521,12 +1488,35 @@ func (s *questState) childrenCustomStep2(r *btimpl.Run, w *World, i int, now tim
 	return bt.Failure
 }
 
+// cancelAllTravel cancels All.
+func (s *questState) cancelAllTravel(r *btimpl.Run, w *World, i int, now time.Duration) {
+	if s.at2 == questTravel {
+		s.hooksDue &^= 8
+		s.travel.End(w, i, bt.Canceled)
+		s.travel = Travel{}
+	}
+	if s.at3 != questDig {
+		return
+	}
+	s.dig = Dig{}
+}
+
+// cancelCustomStep cancels Custom(Alternate{}).
+func (s *questState) cancelCustomStep(r *btimpl.Run, w *World, i int, now time.Duration) {
+	if s.at3 != questTravel2 {
+		return
+	}
+	s.hooksDue &^= 32
+	s.travel.End(w, i, bt.Canceled)
+	s.travel = Travel{}
+}
+
 // resume finishes the function that an entry is in, and then each of its callers.
 func (s *questState) resume(r *btimpl.Run, w *World, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	for {
 		switch from {
-		case questFromTaskStepFleeHaltEnded, questFromTimeout500ms:
-			status, from = s.tickTimeoutStep(r, w, i, now, from, status), questFromWhenChanceDanger4Done
+		case questFromWhenChanceDanger4Yes, questFromTaskStepFleeHaltEnded, questFromTimeout500ms, questFromWhenChanceDanger4No, questFromWhenMood0CooldownYes, questFromWhenMood0CooldownDone, questFromWhenMood0CooldownNo, questFromWhenMood1Yes, questFromWhenMood1Done, questFromWhenMood1No, questFromWhenMood2CooldownYes, questFromTaskPrayGracefulEnded, questFromCommitDone, questFromWhenMood2CooldownNo, questFromWhenMood3Yes, questFromWhenMood3Done, questFromWhenMood3No, questFromWhenMood4Yes, questFromCustomAlternateEnded, questFromWhenMood4No, questFromWhenMood5Yes, questFromWhenMood5Done, questFromWhenMood5No, questFromCustomErrandBehaviorEnded:
+			status, from = s.tickSelect(r, w, i, now, from, status), questFromEndDone
 		case questFromTaskStepBribe, questFromTaskStepBribeEnded, questFromScored, questFromTaskStepBeg, questFromTaskStepBegEnded, questFromScored2, questFromTaskStepAllFightCalled, questFromRetry3Failed, questFromScoredFailed, questFromScoredFailed2:
 			status, from = s.tickScoredStep(r, w, i, now, from, status), questFromWhenMood0CooldownDone
 		case questFromTaskTravel, questFromTaskTravelEnded, questFromAllRunning, questFromTaskDig, questFromTaskDigEnded, questFromAllRunning2, questFromWait200ms, questFromRepeat3:
@@ -1535,8 +1525,6 @@ func (s *questState) resume(r *btimpl.Run, w *World, i int, now time.Duration, f
 			status, from = s.tickStep4(r, w, i, now, from, status), questFromCommitDone
 		case questFromSocketToolYes, questFromSocketToolEnded:
 			status, from = s.tickSocketTool(r, w, i, now, from, status), questFromWhenMood3Done
-		case questFromCustomAlternateEnded:
-			status, from = s.tickCustomStep(r, w, i, now, from, status), questFromWhenMood4Done
 		case questFromTaskStepCook, questFromTaskStepCookEnded, questFromRandomRollR, questFromTaskStepSing, questFromTaskStepSingEnded, questFromRandomRollR2, questFromWaitLength, questFromRandomRollRFailed, questFromRandomRollRFailed2:
 			status, from = s.tickStateStep(r, w, i, now, from, status), questFromWhenMood5Done
 		default:
@@ -2374,7 +2362,7 @@ var questShape = btimpl.Shape{
 		{Row: questLength, Kind: "Wait", Name: "Wait(Length)", Parent: questRandomStep, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: questCustomErrandBehavior, Kind: "Custom", Name: "Custom(ErrandBehavior())", Parent: questSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket2"}}}, Text: "Custom(ErrandBehavior()),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"quest.bt"}, Nodes: "5 6 6 7 8 9 10 10 12 13 14 15 15 15 15 17 17 17 17 18 19 19 19 20 20 20 20 20 21", Calls: "48:26 25:29 4:28 9:11 12:3 28:-29 6:29 19:32 18:31 8:-26 13:-25 14:-20 12:-9 31:11 28:11 5:11 7:-4 25:6 20:8 12:5 7:-2 13:3 5:3 52:8 13:-29 2:-26 2:-25 2:-20 2:-9 2:-4 2:-2 22:-29 2:-26 2:-25 2:-20 2:-9 2:-4 2:-2 12:32 8:-29 2:-26 2:-25 2:-20 2:-9 2:-4 2:-2 12:31 6:-29 2:-26 2:-25 2:-20 2:-9 2:-4 2:-2 18:26 4:-26 2:-25 2:-20 2:-9 2:-4 2:-2 16:-25 2:-20 2:-9 2:-4 2:-2 12:24 2:-20 2:-9 2:-4 2:-2 12:21 2:-20 2:-9 2:-4 2:-2 28:11 6:-9 2:-4 2:-2 21:11 6:-9 2:-4 2:-2 22:-4 2:-2 22:-4 2:-2 12:6 8:-4 2:-2 12:5 6:-4 2:-2 12:3 4:-2 46:28 16:28 16:28 6:28 36:27 26:28 7:28 3:28 8:28 16:28 38:27 15:28 15:11 11:28 13:26 26:21 12:-29 3:-26 3:-25 3:-20 3:-9 3:-4 7:29 32:33 14:32 14:31 15:30 9:29 1:29 33:28 14:26 3:26 58:24 29:19 35:11 14:13 25:11 8:11 3:11 72:8 25:6 14:5 9:-7 1:-6 1:-5 38:3 13:3 29:29 29:3 44:29 29:3 42:34 19:-29 20:-29 15:-26 20:-26 15:-25 20:-25 15:-20 27:21 26:-20 15:-9 20:-9 15:-4 23:-4 16:-4 15:-2 29:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"quest.bt"}, Nodes: "5 6 6 7 8 9 10 10 12 13 14 15 15 15 15 17 17 17 17 18 19 19 19 20 20 20 20 20 21", Calls: "48:26 25:29 4:28 9:11 12:3 28:-29 6:29 19:32 18:31 8:-26 13:-25 14:-20 12:-9 31:11 28:11 5:11 7:-4 25:6 20:8 12:5 7:-2 13:3 5:3 52:8 13:-29 2:-26 2:-25 2:-20 2:-9 2:-4 2:-2 22:-29 2:-26 2:-25 2:-20 2:-9 2:-4 2:-2 12:32 8:-29 2:-26 2:-25 2:-20 2:-9 2:-4 2:-2 12:31 6:-29 2:-26 2:-25 2:-20 2:-9 2:-4 2:-2 18:26 4:-26 2:-25 2:-20 2:-9 2:-4 2:-2 16:-25 2:-20 2:-9 2:-4 2:-2 12:24 2:-20 2:-9 2:-4 2:-2 12:21 2:-20 2:-9 2:-4 2:-2 28:11 6:-9 2:-4 2:-2 21:11 6:-9 2:-4 2:-2 22:-4 2:-2 22:-4 2:-2 12:6 8:-4 2:-2 12:5 6:-4 2:-2 12:3 4:-2 42:28 15:11 10:28 16:28 16:28 6:28 36:27 20:-29 3:-26 3:-25 3:-20 3:-9 3:-4 7:29 32:33 14:32 14:31 15:30 9:29 1:29 38:28 7:28 3:28 8:28 16:28 38:27 58:24 29:19 35:11 14:13 25:11 8:11 3:11 72:8 25:6 14:5 9:-7 1:-6 1:-5 42:29 29:3 44:29 29:3 13:28 13:26 26:21 39:34 19:-29 20:-29 15:-26 8:28 14:26 3:26 19:-26 15:-25 20:-25 15:-20 27:21 26:-20 15:-9 20:-9 15:-4 23:-4 16:-4 15:-2 11:3 13:3 29:-2", Here: func() {}},
 }
 
 // ErrandTree runs tree Errand for one agent. The zero value is ready to use.
