@@ -5,6 +5,7 @@ import (
 	"go/constant"
 	"go/token"
 	"go/types"
+	"strconv"
 	"strings"
 
 	"github.com/btgen/btgen/dsl/diag"
@@ -102,7 +103,11 @@ func (f *frame) isKind(word *ast.Ident, arg ast.Expr) *Condition {
 		if f.blind() && !literal { // it may be a constant
 			return &Condition{Op: IsKind, Operand: &Operand{}, Kind: &Operand{}}
 		}
-		f.report(diag.Errorf(arg.Pos(), "is_kind takes a constant string").WithFix(`write the kind's name in quotes, as in is_kind("prey")`))
+		d := diag.Errorf(arg.Pos(), "is_kind takes a constant string").WithFix(`write the kind's name in quotes, as in is_kind("prey")`)
+		if name, ok := arg.(*ast.Ident); ok {
+			d = d.WithEdit(arg.Pos(), arg.End(), strconv.Quote(name.Name))
+		}
+		f.report(d)
 		return nil
 	}
 	name := constant.StringVal(text)

@@ -72,7 +72,7 @@ func (f *frame) force(expr ast.Expr) bool {
 		return constant.BoolVal(value)
 	}
 	if value != nil || !f.blind() {
-		f.report(diag.Errorf(expr.Pos(), "force takes a constant that is true or false").WithFix("write force: true"))
+		f.report(diag.Errorf(expr.Pos(), "force takes a constant that is true or false").WithFix("write force: true").WithEdit(expr.Pos(), expr.End(), "true"))
 	}
 	return false
 }
@@ -108,7 +108,7 @@ func (f *frame) cooldown(node *Node, name *ast.Ident, written []ast.Expr) *Coold
 		option{labelAfter, func(value ast.Expr) {
 			if word, ok := value.(*ast.Ident); !ok || word.Name != afterSuccess {
 				f.report(diag.Errorf(value.Pos(), "after takes only the word %s", afterSuccess).
-					WithFix("write after: success, or leave it out to cool down however the branch ends"))
+					WithFix("write after: success, or leave it out to cool down however the branch ends").WithEdit(value.Pos(), value.End(), afterSuccess))
 			}
 			cooldown.AfterSuccess, understood = true, understood+1
 		}},

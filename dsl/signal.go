@@ -6,6 +6,7 @@ import (
 	"go/constant"
 	"go/types"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/btgen/btgen/dsl/diag"
@@ -43,9 +44,14 @@ func (f *frame) noSignal(expr ast.Expr) diag.Diagnostic {
 	}
 	d = d.WithFix("declare it in Go, as in const %s bt.Signal = %[1]q", name.Name)
 	f.scope.Bind(ValueRole, expr, func(unknown diag.Diagnostic) {
-		if _, suggestion, found := strings.Cut(unknown.Message, ": did you mean"); found && callsUnknown(unknown.Message, name.Name) {
+		_, suggestion, _ := strings.Cut(unknown.Message, ": did you mean ")
+		meant, err := strconv.Unquote(strings.TrimSuffix(suggestion, "?"))
+		if err != nil || !callsUnknown(unknown.Message, name.Name) {
+			return
+		}
+		if value := f.scope.Constant(&ast.Ident{NamePos: name.Pos(), Name: meant}); value != nil && value.Kind() == constant.String {
 			d = unknown
-			d.Message = fmt.Sprintf("unknown signal %q: did you mean%s", name.Name, suggestion)
+			d.Message = fmt.Sprintf("unknown signal %q: did you mean %q?", name.Name, meant)
 		}
 	})
 	return d

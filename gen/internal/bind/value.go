@@ -107,7 +107,7 @@ func (s *scope) wrongValue(role dsl.Role, x *checked) *problem {
 		}
 	case *types.Basic:
 		if literal, ok := x.expr.(*ast.BasicLit); ok && literal.Kind == token.STRING {
-			p.fixf("remove the quotes")
+			p.fixf("remove the quotes").edit(literal.Pos(), literal.End(), literal.Value[1:len(literal.Value)-1])
 		}
 		if role == dsl.LengthRole && t.Kind() == types.Int64 {
 			p.fixf("its unit is unknown, so convert it to time.Duration, or to float64 if it is in seconds")

@@ -2407,7 +2407,7 @@ func (s *comparesState) tick(r *btimpl.Run, w *Lab, agent *Robot, now time.Durat
 		return bt.Failure
 	}
 	r.Count(comparesCondLenCornersLen, bt.Success)
-	// @ least(2, r.at.area() + 5)
+	// @ least(2, r.at.area()+5)
 	// Sequence
 	// cond(low < n)
 	if !r.Asked(comparesCond, 0, int(2) < btimpl.Shown(r, (agent.at.area()+5))) {
@@ -2475,7 +2475,7 @@ var comparesShape = btimpl.Shape{
 		{Row: comparesSequence, Kind: "Sequence", Name: "Sequence", Flags: btimpl.Implicit, Text: "tree Compares(l *Lab, r *Robot) loadable {"},
 		{Row: comparesCondCounterSevenL, Kind: "cond", Name: "cond(counter < seven, l.flags&(1<<r.id) != 0, 1<<r.id < l.f…", Parent: comparesSequence, Parts: []btimpl.Part{{Text: "counter < seven", Flags: btimpl.MoreIfYes | btimpl.Own}, {Text: "l.flags & (1 << r.id) != 0", Flags: btimpl.MoreIfYes | btimpl.Own}, {Text: "1 << r.id < l.flags", Flags: btimpl.MoreIfYes | btimpl.Own}, {Text: "l.thing == point{…}", Flags: btimpl.MoreIfYes | btimpl.Own}, {Text: "l.failure != nil", Flags: btimpl.MoreIfYes | btimpl.Own}, {Text: "r.friend == nil", Flags: btimpl.Own}}, Text: "cond(counter < seven, l.flags&(1<<r.id) != 0, 1<<r.id < l.flags, l.thing == point{2, 3}, l.failure != nil, r.friend == nil),"},
 		{Row: comparesCondLenCornersLen, Kind: "cond", Name: "cond(len(corners) == len(l.numbers[2:]), sortOf != SortPain…", Parent: comparesSequence, Parts: []btimpl.Part{{Text: "len(corners) == len(l.numbers[2:])", Flags: btimpl.MoreIfYes | btimpl.Own}, {Text: "sortOf != SortPainter", Flags: btimpl.MoreIfYes | btimpl.Own}, {Text: "l.limit > third", Flags: btimpl.MoreIfYes | btimpl.Own}, {Text: "greeting[:2] == \"he\"", Flags: btimpl.MoreIfYes | btimpl.Own}, {Text: "first(r.id, 1) == 0", Flags: btimpl.Own}}, Text: "cond(len(corners) == len(l.numbers[2:]), sortOf != SortPainter, l.limit > third, greeting[:2] == \"he\", first(r.id, 1) == 0),"},
-		{Row: comparesLeast2RAt, Kind: "@", Name: "@ least(2, r.at.area() + 5)", Parent: comparesSequence, Flags: btimpl.Grouping, Text: "@ least(2, r.at.area() + 5),"},
+		{Row: comparesLeast2RAt, Kind: "@", Name: "@ least(2, r.at.area()+5)", Parent: comparesSequence, Flags: btimpl.Grouping, Text: "@ least(2, r.at.area()+5),"},
 		{Row: comparesSequenceCond, Kind: "Sequence", Name: "Sequence", Parent: comparesLeast2RAt, Flags: btimpl.Implicit, Text: "subtree least(low, n int) { cond(low < n), cond(low > 1) }"},
 		{Row: comparesCond, Kind: "cond", Name: "cond(low < n)", Parent: comparesSequenceCond, Parts: []btimpl.Part{{Text: "low < n", Flags: btimpl.Own}}},
 		{Row: comparesCond2, Kind: "cond", Name: "cond(low > 1)", Parent: comparesSequenceCond},
@@ -2765,7 +2765,7 @@ func ValuesRegistry() dyn.Registry[*Lab, *Robot] {
 				"tree Compares(l *Lab, r *Robot) loadable {",
 				"    cond(counter < seven, l.flags&(1<<r.id) != 0, 1<<r.id < l.flags, l.thing == point{2, 3}, l.failure != nil, r.friend == nil),",
 				"    cond(len(corners) == len(l.numbers[2:]), sortOf != SortPainter, l.limit > third, greeting[:2] == \"he\", first(r.id, 1) == 0),",
-				"    @ least(2, r.at.area() + 5),",
+				"    @ least(2, r.at.area()+5),",
 				"}",
 				"",
 				"subtree least(low, n int) { cond(low < n), cond(low > 1) }",
@@ -2878,7 +2878,7 @@ func SpelledRegistry() dyn.Registry[bt.NoWorld, int] {
 				"tree Compares(l *Lab, r *Robot) loadable {",
 				"    cond(counter < seven, l.flags&(1<<r.id) != 0, 1<<r.id < l.flags, l.thing == point{2, 3}, l.failure != nil, r.friend == nil),",
 				"    cond(len(corners) == len(l.numbers[2:]), sortOf != SortPainter, l.limit > third, greeting[:2] == \"he\", first(r.id, 1) == 0),",
-				"    @ least(2, r.at.area() + 5),",
+				"    @ least(2, r.at.area()+5),",
 				"}",
 				"",
 				"subtree least(low, n int) { cond(low < n), cond(low > 1) }",
@@ -3008,7 +3008,7 @@ func AloneRegistry() dyn.Registry[bt.NoWorld, *Robot] {
 				"tree Compares(l *Lab, r *Robot) loadable {",
 				"    cond(counter < seven, l.flags&(1<<r.id) != 0, 1<<r.id < l.flags, l.thing == point{2, 3}, l.failure != nil, r.friend == nil),",
 				"    cond(len(corners) == len(l.numbers[2:]), sortOf != SortPainter, l.limit > third, greeting[:2] == \"he\", first(r.id, 1) == 0),",
-				"    @ least(2, r.at.area() + 5),",
+				"    @ least(2, r.at.area()+5),",
 				"}",
 				"",
 				"subtree least(low, n int) { cond(low < n), cond(low > 1) }",
