@@ -56,7 +56,7 @@ func (t *Town) Scared(i int) bool { return t.Fright[i] > 0 }
 func (t *Town) Looks(i int) bool {
 	seen := uint64(i)
 	if t.tick >= Settled {
-		for range 26 {
+		for range 31 {
 			seen = noise.Mix(seen)
 		}
 	}
