@@ -139,7 +139,9 @@ func (s *selector) planStop() {
 	}
 	s.markRepeats() // a branch that ends as it winds down may start again at once
 	s.held = s.local("held", ir.BoolType)
-	windDown := s.forRunningChild(func(branch *node) []ir.Stmt { return only(!never(branch.holds), branch.windDown, when(not(is(bt.Running)), s.forget(branch))) })
+	windDown := s.forRunningChild(func(branch *node) []ir.Stmt {
+		return only(!never(branch.holds), branch.windDown, when(not(is(bt.Running)), s.forget(branch)))
+	})
 	s.stopRunning = block(
 		do(s.proc("stop", true, set(status, failure), s.stop(s.holds, windDown, s.cancel, bt.Failure))),
 		ifElse(is(bt.Running), set(s.held, yes), block(leave, set(status, failure))),

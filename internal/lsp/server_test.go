@@ -60,7 +60,7 @@ func TestProblemsFollowOtherFiles(t *testing.T) {
 	c.expect(tried, "undefined: rules.Open")
 	c.changedOnDisk("rules/rules.go", c.texts["rules/rules.go"])
 	c.close("rules/rules.go")
-	if got := c.labels(`import "example.com/game/rules"`+"\ntree T(int) { cond(rules.‸) }"); got != "Shut" {
+	if got := c.labels(`import "example.com/game/rules"` + "\ntree T(int) { cond(rules.‸) }"); got != "Shut" {
 		t.Errorf("after saving, the package has %q", got)
 	}
 	c.expect(tried, "expected selector")
