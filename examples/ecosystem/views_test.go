@@ -15,6 +15,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"strings"
 	"testing"
 	"time"
 
@@ -66,12 +67,15 @@ func TestTheInspectorIsServedOnLoopback(t *testing.T) {
 	}
 
 	var state struct {
-		Viewer        string
+		Trees         []string
 		Ticks, Agents int
 		Counts        [][3]int
 	}
-	for ; state.Ticks == 0; time.Sleep(wild.StepTime) {
-		response, err := http.Get(address + "?state&viewer=" + state.Viewer)
+	for tries := 0; state.Ticks == 0; tries++ {
+		if time.Sleep(wild.StepTime); tries == 300 {
+			t.Fatalf("no tick was counted: %+v", state)
+		}
+		response, err := http.Get(address + "?state&page=test&tree=" + strings.Join(state.Trees, ""))
 		if err != nil {
 			t.Fatal(err)
 		}
