@@ -128,6 +128,7 @@ type meleeState struct {
 	order    [3]uint8
 	tried    uint8
 	readyAt  btimpl.Time
+	hooksDue uint8
 	askAt    btimpl.Time
 	started  btimpl.Time
 	knows3   uint8
@@ -501,6 +502,7 @@ atWhenNearestFoeCooldownU2:
 			status = bt.Failure
 		} else {
 			s.length = length
+			s.hooksDue |= 1
 			// Random(roll)
 			s.tried = 0
 			scores[0] = btimpl.Weight(r, -meleeSay, agent, agent.Taunts.Boast)
@@ -551,6 +553,7 @@ atWhenNearestFoeCooldownU2:
 			r.Count(meleeRandomSay, bt.Failure)
 			status = bt.Failure
 		atWhenNearestFoeCooldownU3:
+			s.hooksDue &^= 1
 			s.readyAt.Set(btimpl.After(now, s.length))
 		}
 		s.knows2 &^= 96
@@ -1633,6 +1636,10 @@ func (meleeProgram) Cancel(r *btimpl.Run, state btimpl.State, w *Zone, agent *Un
 		s.knows2 &^= 16
 		s.knows2 &^= 7
 	}
+	if s.hooksDue&1 != 0 {
+		s.hooksDue &^= 1
+		s.readyAt.Set(btimpl.After(now, s.length))
+	}
 	if s.knows3&4 != 0 {
 		s.knows3 &^= 4
 		s.knows3 &^= 3
@@ -1665,7 +1672,7 @@ var meleeShape = btimpl.Shape{
 		{Row: meleeRespawn, Kind: "act", Name: "act(Respawn)", Leaf: "Respawn", Parent: meleeSequenceWaitRise},
 		{Row: meleeIdle, Kind: "Idle", Name: "Idle", When: "when(stunned, force: true, on: Hit, on: Recovered)", Parent: meleeSwitchWaitRise, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows2"}, Mask: 15, Key: "t7x7w4", On: []string{"hit", "recovered"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows2"}, Mask: 16}}, Parts: []btimpl.Part{{Text: "stunned", Flags: btimpl.MoreIfYes | btimpl.MoreIfNo}, {Flags: btimpl.Recalls}}, Text: "when(stunned, force: true, on: Hit, on: Recovered) => Idle,"},
 		{Row: meleeSelectSay, Kind: "Select", Name: "Select", Parent: meleeSwitchWaitRise, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => { @ branches..., Idle },"},
-		{Row: meleeRandomSay, Kind: "Random", Name: "Random(roll)", When: "when(_ := nearestFoe, cooldown(u.Taunts.Pause), every: glan…", Parent: meleeSelectSay, Flags: btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "_", Type: btimpl.VariablePiece, Fields: []string{"value"}}, {Name: "order", Type: btimpl.OrderPiece, Fields: []string{"order", "tried"}}, {Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "length", Type: btimpl.LengthPiece, Fields: []string{"length"}}, {Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows2", "askAt"}, Mask: 96, Key: "zj12ff"}, {Name: "found", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"found"}}, {Name: "out for", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"outFor"}}}, Parts: []btimpl.Part{{Text: "cooldown(u.Taunts.Pause)", Flags: btimpl.MoreIfYes}, {Text: "_ := nearestFoe", Flags: btimpl.MoreIfYes | btimpl.MoreIfNo}, {Flags: btimpl.Recalls}}, Text: "when(_ := nearestFoe, cooldown(u.Taunts.Pause), every: glance) => Random(roll) => {"},
+		{Row: meleeRandomSay, Kind: "Random", Name: "Random(roll)", When: "when(_ := nearestFoe, cooldown(u.Taunts.Pause), every: glan…", Parent: meleeSelectSay, Flags: btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "_", Type: btimpl.VariablePiece, Fields: []string{"value"}}, {Name: "order", Type: btimpl.OrderPiece, Fields: []string{"order", "tried"}}, {Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "length", Type: btimpl.LengthPiece, Fields: []string{"length"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}, {Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows2", "askAt"}, Mask: 96, Key: "zj12ff"}, {Name: "found", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"found"}}, {Name: "out for", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"outFor"}}}, Parts: []btimpl.Part{{Text: "cooldown(u.Taunts.Pause)", Flags: btimpl.MoreIfYes}, {Text: "_ := nearestFoe", Flags: btimpl.MoreIfYes | btimpl.MoreIfNo}, {Flags: btimpl.Recalls}}, Text: "when(_ := nearestFoe, cooldown(u.Taunts.Pause), every: glance) => Random(roll) => {"},
 		{Row: meleeSay, Kind: "act", Name: "act(say(\"I have eaten bigger heroes!\"))", Leaf: "say", Score: "weight(u.Taunts.Boast)", Parent: meleeRandomSay, Text: "weight(u.Taunts.Boast) => act(say(\"I have eaten bigger heroes!\")),"},
 		{Row: meleeSay2, Kind: "act", Name: "act(say(\"Your boots will be mine!\"))", Leaf: "say", Score: "weight(u.Taunts.Threat)", Parent: meleeRandomSay, Text: "weight(u.Taunts.Threat) => act(say(\"Your boots will be mine!\")),"},
 		{Row: meleeSay3, Kind: "act", Name: "act(say(\"Hrrm.\"))", Leaf: "say", Score: "weight(u.Taunts.Grunt)", Parent: meleeRandomSay, Text: "weight(u.Taunts.Grunt) => act(say(\"Hrrm.\")),"},
@@ -1690,7 +1697,7 @@ var meleeShape = btimpl.Shape{
 		{Row: meleeStepTo2, Kind: "task", Name: "task(StepTo(tile))", Leaf: "StepTo", Parent: meleeForEachStepTo2, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
 		{Row: meleeIdle2, Kind: "Idle", Name: "Idle", Parent: meleeSelectSay, Flags: btimpl.Rests | btimpl.Sleeps, Text: "Select => { @ branches..., Idle },"},
 	},
-	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "7 73 1:6 7 7 7 8 9 0:8 9 10 11 13 76 1:22 0:76/1:22 0:78 78 78 1:22 14 15 15 16 16 0:14 1:14 15 15 16 16 9", Calls: "108:35 24:32 51:28 24:25 141:35 42:32 43:28 2:-17 43:25 5:-17 43:-17 204:28 16:27 37:25 2:25 1:25 19:21 18:19 15:-17 49:-10 1:-10 36:-14 1:-14 42:35 16:34 37:32 2:32 1:32 129:13 7:12 7:11 12:10 7:-13 1:-12 1:-11 9:-10 67:-8 15:-8 43:-4 15:-4 72:7 17:5", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "7 73 1:6 7 7 7 8 9 0:8 9 10 11 13 76 1:22 0:76/1:22 0:78 78 78 1:22 14 15 15 16 16 0:14 1:14 15 15 16 16 9", Calls: "112:35 24:32 51:28 24:25 141:35 42:32 43:28 2:-17 43:25 5:-17 43:-17 204:28 16:27 37:25 2:25 1:25 19:21 18:19 15:-17 49:-10 1:-10 36:-14 1:-14 42:35 16:34 37:32 2:32 1:32 130:13 7:12 7:11 12:10 7:-13 1:-12 1:-11 10:-10 67:-8 15:-8 43:-4 15:-4 72:7 17:5", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree Caster, as a negative length or count does not.

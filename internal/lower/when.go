@@ -98,7 +98,7 @@ func (n *node) coolDown() {
 		n.atEnd(when(n.returned(bt.Success), end.code), nil)
 		return
 	}
-	if n.runs() {
+	if n.runs() || n.may(bt.Failure) || len(n.children) > 0 { // an error may cut a strict tick short inside it
 		end = n.hook(shape.CooldownHook, end.code)
 	}
 	read, cool := read.then(end.set()), end.run()
