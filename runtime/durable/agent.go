@@ -61,12 +61,12 @@ func (a *restored[W, A]) ended() bool {
 func (a *restored[W, A]) decide(q question) (d decision, err error) {
 	d = decision{Saved: q.Saved, Orders: map[int]order{}, MaxEvents: a.MaxEvents}
 	s := &d.Saved
-	runs := a.takeReports(q)
+	runs := a.takeReport(q)
 	if q.Cancel {
 		s.Due, err = nil, a.cancel()
 	} else {
-		for _, signal := range q.Signals {
-			a.tree.Signal(bt.Signal(signal))
+		if q.Letter.Signal != "" {
+			a.tree.Signal(bt.Signal(q.Letter.Signal))
 		}
 		err = a.tick(s, q.Now)
 	}
@@ -96,21 +96,20 @@ func (a *restored[W, A]) decide(q question) (d decision, err error) {
 	return d, nil
 }
 
-// takeReports gives jobs their reports, and returns the runs of those that have an activity.
-func (a *restored[W, A]) takeReports(q question) map[liveJob]run {
+// takeReport gives a job its report, and returns the runs of those that have an activity.
+func (a *restored[W, A]) takeReport(q question) map[liveJob]run {
 	jobs := liveJobs(a.tree.Btgen())
 	runs := pair(jobs, q.Saved.Runs)
 	for _, job := range jobs {
-		for _, r := range q.Reports {
-			if r.Number != runs[job].Number {
-				continue
-			}
-			if delete(runs, job); r.Outdated { // if this tree still wants it, it gets a new run
-				break
-			}
-			if err := job.take(r); err != nil {
-				a.errs = append(a.errs, err)
-			}
+		r := q.Letter.Report
+		if r == nil || r.Number != runs[job].Number {
+			continue
+		}
+		if delete(runs, job); r.Outdated { // if this tree still wants it, it gets a new run
+			continue
+		}
+		if err := job.take(*r); err != nil {
+			a.errs = append(a.errs, err)
 		}
 	}
 	return runs

@@ -12,19 +12,15 @@ type child struct {
 	Number   int
 	ID       string
 	Canceled bool `json:",omitempty"`
+
+	end workflow.Future // nil if an earlier run of the agent's workflow started it
 }
 
-// collectReports drops those of jobs that the tree has canceled.
-func (r *agentRun) collectReports() {
-	for reports := workflow.GetSignalChannel(r.ctx, reportSignal); ; {
-		var next report
-		if !reports.ReceiveAsync(&next) {
-			return
-		}
-		if k := slices.IndexFunc(r.Children, func(c child) bool { return c.ID == next.From }); k >= 0 {
-			next.Number = r.Children[k].Number
-			r.Inbox.Reports, r.Children = append(r.Inbox.Reports, next), slices.Delete(r.Children, k, k+1)
-		}
+// takeReport drops that of a job which the tree has canceled.
+func (r *agentRun) takeReport(next report) {
+	if k := slices.IndexFunc(r.Children, func(c child) bool { return c.ID == next.From }); k >= 0 {
+		next.Number = r.Children[k].Number
+		r.Letters, r.Children = append(r.Letters, letter{Report: &next}), slices.Delete(r.Children, k, k+1)
 	}
 }
 
@@ -44,7 +40,7 @@ func (r *agentRun) followRuns(d decision) {
 	}
 	r.Children = kept
 
-	numbers, starts := workflow.DeterministicKeys(d.Orders), map[int]workflow.Future{}
+	numbers, starts := workflow.DeterministicKeys(d.Orders), map[int]workflow.ChildWorkflowFuture{}
 	for _, number := range numbers {
 		starts[number] = r.start(d.Orders[number])
 	}
@@ -53,10 +49,10 @@ func (r *agentRun) followRuns(d decision) {
 	}
 	for _, number := range numbers {
 		var started workflow.Execution
-		if err := starts[number].Get(r.ctx, &started); err != nil {
-			r.Inbox.Reports = append(r.Inbox.Reports, report{Number: number, Error: err.Error()})
+		if err := starts[number].GetChildWorkflowExecution().Get(r.ctx, &started); err != nil {
+			r.Letters = append(r.Letters, letter{Report: &report{Number: number, Error: err.Error()}})
 		} else {
-			r.Children = append(r.Children, child{Number: number, ID: started.ID})
+			r.Children = append(r.Children, child{Number: number, ID: started.ID, end: starts[number]})
 		}
 	}
 	if len(cancels)+len(starts) > 0 {
@@ -65,10 +61,10 @@ func (r *agentRun) followRuns(d decision) {
 	}
 }
 
-func (r *agentRun) start(o order) workflow.Future {
+func (r *agentRun) start(o order) workflow.ChildWorkflowFuture {
 	ctx := workflow.WithChildOptions(r.ctx, workflow.ChildWorkflowOptions{
 		ParentClosePolicy: enums.PARENT_CLOSE_POLICY_ABANDON, // continuing as new closes the parent too
 		StaticSummary:     o.Type,
 	})
-	return workflow.ExecuteChildWorkflow(ctx, r.name+jobSuffix, workflow.GetInfo(ctx).WorkflowExecution.ID, o).GetChildWorkflowExecution()
+	return workflow.ExecuteChildWorkflow(ctx, r.name+jobSuffix, workflow.GetInfo(ctx).WorkflowExecution.ID, o)
 }

@@ -31,11 +31,10 @@ type saved struct {
 
 // A question is what has woken an agent.
 type question struct {
-	Saved   saved
-	Now     time.Duration
-	Signals []string
-	Reports []report
-	Cancel  bool
+	Saved  saved
+	Now    time.Duration
+	Letter letter // or none
+	Cancel bool
 }
 
 // A decision is all that the workflow learns of the tree and its options.

@@ -7,13 +7,26 @@ import (
 	"go.temporal.io/sdk/workflow"
 )
 
-// An inbox holds what has come for an agent and has not reached its tree.
-type inbox struct {
-	Signals map[string]int // how often each was sent
-	Reports []report
+// A letter is a signal for the tree or else a job's report. Each gets a tick of its own, so
+// an agent whose letters have queued up does what it would have done had they come one by one.
+type letter struct {
+	Signal string  `json:",omitempty"`
+	Report *report `json:",omitempty"`
 }
 
-func (in *inbox) empty() bool { return len(in.Signals) == 0 && len(in.Reports) == 0 }
+// size returns about how many bytes a letter takes in a message.
+func (l letter) size() int {
+	if r := l.Report; r != nil {
+		return 80 + len(r.From) + len(r.Value) + len(r.Error)
+	}
+	return len(`{"Signal":""},`) + len(l.Signal)
+}
+
+// A delivery is the Temporal signals that came with one workflow task.
+type delivery struct {
+	after  int // they are the first in the history after this event
+	byName map[string][]letter
+}
 
 // signalsWaiting returns the names of the Temporal signals that have not been received, in no fixed order.
 func signalsWaiting(ctx workflow.Context) []string {
@@ -21,33 +34,50 @@ func signalsWaiting(ctx workflow.Context) []string {
 	return slices.DeleteFunc(workflow.GetUnhandledSignalNames(ctx), func(name string) bool { return strings.HasPrefix(name, "__temporal_") })
 }
 
-func (in *inbox) collectSignals(ctx workflow.Context) {
-	if in.Signals == nil {
-		in.Signals = map[string]int{}
+// keepReceiving receives signals while the agent is busy, so that those which came apart stay apart.
+func (r *agentRun) keepReceiving(ctx workflow.Context) {
+	for workflow.Await(ctx, func() bool { return len(signalsWaiting(ctx)) > 0 }) == nil {
+		r.receive(ctx)
 	}
+}
+
+func (r *agentRun) receive(ctx workflow.Context) {
+	d := delivery{r.received, map[string][]letter{}}
 	for _, name := range signalsWaiting(ctx) {
-		for name != reportSignal && workflow.GetSignalChannel(ctx, name).ReceiveAsync(nil) {
-			in.Signals[name]++
+		for channel := workflow.GetSignalChannel(ctx, name); channel.Len() > 0; {
+			if name != reportSignal {
+				channel.ReceiveAsync(nil)
+				d.byName[name] = append(d.byName[name], letter{Signal: name})
+			} else if next := new(report); channel.ReceiveAsync(next) {
+				d.byName[name] = append(d.byName[name], letter{Report: next})
+			}
 		}
+	}
+	if r.received = workflow.GetInfo(ctx).GetCurrentHistoryLength(); len(d.byName) > 0 {
+		r.deliveries = append(r.deliveries, d)
 	}
 }
 
-// nextSignals returns those for the next tick. To a tree, twice is the same as once, so a repeated one waits for another tick.
-func (in *inbox) nextSignals() []string { return workflow.DeterministicKeys(in.Signals) }
-
-// remove takes out what has reached the tree.
-func (in *inbox) remove(q question) {
-	for _, name := range q.Signals {
-		if in.Signals[name]--; in.Signals[name] == 0 {
-			delete(in.Signals, name)
+// collect takes in all that has come from outside. What comes after a cancellation is dropped.
+func (r *agentRun) collect() {
+	for r.receive(r.ctx); len(r.deliveries) > 0 && !r.Canceled; r.receive(r.ctx) {
+		d := r.deliveries[0]
+		r.deliveries = r.deliveries[1:]
+		for _, l := range r.inOrder(d) {
+			if l.Report != nil {
+				r.takeReport(*l.Report)
+			} else {
+				r.Letters = append(r.Letters, l)
+			}
 		}
 	}
-	in.Reports = in.Reports[len(q.Reports):]
+	r.deliveries, r.Canceled = nil, r.Canceled || r.outer.Err() != nil
+	r.collectLost()
 }
 
-func (in *inbox) reportBytes() (n int) {
-	for _, r := range in.Reports {
-		n += len(r.From) + len(r.Value) + len(r.Error)
+func (r *agentRun) letterBytes() (n int) {
+	for _, l := range r.Letters {
+		n += l.size()
 	}
 	return n
 }

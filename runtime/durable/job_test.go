@@ -7,11 +7,13 @@ import (
 	"testing"
 	"time"
 
+	"go.temporal.io/api/enums/v1"
 	"go.temporal.io/sdk/temporal"
 	"go.temporal.io/sdk/workflow"
 
 	"github.com/btgen/btgen/runtime/bt"
 	"github.com/btgen/btgen/runtime/durable"
+	"github.com/btgen/btgen/runtime/durable/internal/testserver"
 	"github.com/btgen/btgen/runtime/durable/internal/testtrees"
 )
 
@@ -21,6 +23,13 @@ func (t *trial) failing(err error) durable.Job {
 		_ = t.work(ctx, job)
 		return err
 	})
+}
+
+// terminateJob terminates the workflow of the agent's first job, which is named slow.
+func (t *trial) terminateJob() {
+	t.awaitCalls("began slow", 1)
+	first := eventsOf(histories(t, t.client, t.Name()), enums.EVENT_TYPE_START_CHILD_WORKFLOW_EXECUTION_INITIATED)[0]
+	check(t, t.client.TerminateWorkflow(t.Context(), first.GetStartChildWorkflowExecutionInitiatedEventAttributes().WorkflowId, "", "by hand"))
 }
 
 func only(job durable.Job) tree { return tree{Jobs: []durable.Job{job}} }
@@ -95,6 +104,28 @@ func TestJobs(t *testing.T) {
 			})))
 			t.wantEnd(bt.Failed, "a failed 0")
 			t.wantText(t.status().LastError, "the result cannot be saved", "MaxBytes is 1048576")
+		},
+		"a job whose workflow is terminated fails": func(t *trial) {
+			t.start(`task(Work{Name: "slow"})`, tree{})
+			t.terminateJob()
+			t.wantEnd(bt.Failed, "slow failed 0")
+			t.wantText(t.status().LastError, "job testtrees.Work: its workflow has ended with no result", "erminated")
+			t.awaitCalls("stopped slow", 1)
+		},
+		"so does one that began in an earlier run, and no other": func(t *trial) {
+			t.start(`All => { Succeed => { task(Work{Name: "slow"}) }, Sequence => { WaitUntil(signal: Go), task(Work{Name: "slower"}) } }`, tree{MaxEvents: 1})
+			t.awaitCalls("began slow", 1)
+			t.signal(testtrees.Go)
+			t.awaitCalls("began slower", 1)
+			t.signal(testtrees.Ping)
+			testserver.Await(t, "no job is of this run", func() bool {
+				runs := histories(t, t.client, t.Name())
+				return len(eventsOf(runs[len(runs)-1:], enums.EVENT_TYPE_START_CHILD_WORKFLOW_EXECUTION_INITIATED)) == 0
+			})
+			t.terminateJob()
+			t.awaitCalls("slow failed 0", 1)
+			close(t.release)
+			t.wantEnd(bt.Succeeded, "slow failed 0", "slower succeeded 1")
 		},
 		"a plugged tree has jobs and signals": func(t *trial) {
 			tool := load(t, `WaitUntil(signal: Go), task(Work{Name: "a"})`)

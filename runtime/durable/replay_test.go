@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+	"time"
 
 	"go.temporal.io/api/enums/v1"
 	"go.temporal.io/api/history/v1"
@@ -47,8 +48,11 @@ func TestRecordedHistoriesReplayWithAnyTree(t *testing.T) {
 }
 
 func recordHistories(t *trial) {
-	t.start(`Timeout(1h) => { Race => { task(Work{Name: "slow"}), WaitUntil(signal: Go) } }, task(Work{Name: "a"})`, tree{MaxEvents: 10})
+	t.startWith(&bot{})
+	t.signal(testtrees.Ping, testtrees.Home) // whose order is looked up
+	t.deploy(`Timeout(1h) => { Race => { task(Work{Name: "slow"}), WaitUntil(signal: Go) } }, task(Work{Name: "a"})`, tree{MaxEvents: 10})
 	t.awaitCalls("began slow", 1)
+	time.Sleep(8 * time.Second) // for a roll call
 	t.signal(testtrees.Go)
 	t.wantEnd(bt.Succeeded, "slow canceled 0", "a succeeded 1")
 	runs := histories(t, t.client, t.Name())

@@ -65,13 +65,15 @@ func Register[W, A any](r Registry, tree Tree[W, A]) error {
 	}
 	r.RegisterWorkflowWithOptions(t.agentWorkflow, workflow.RegisterOptions{Name: t.Name})
 	r.RegisterActivityWithOptions(t.decisionActivity, activity.RegisterOptions{Name: t.Name + decisionSuffix})
+	r.RegisterActivityWithOptions(orderActivity, activity.RegisterOptions{Name: t.Name + orderSuffix})
+	r.RegisterActivityWithOptions(rollCallActivity, activity.RegisterOptions{Name: t.Name + rollCallSuffix})
 	r.RegisterWorkflowWithOptions(t.jobs.jobWorkflow, workflow.RegisterOptions{Name: t.Name + jobSuffix})
 	r.RegisterActivityWithOptions(t.jobs.jobActivity, activity.RegisterOptions{Name: t.Name + jobSuffix})
 	return nil
 }
 
 // These follow a tree's name in the types of its activities, and of its jobs' workflows.
-const decisionSuffix, jobSuffix = ".decide", ".job"
+const decisionSuffix, orderSuffix, rollCallSuffix, jobSuffix = ".decide", ".order", ".check", ".job"
 
 // registered is a Tree with its defaults filled in.
 type registered[W, A any] struct {

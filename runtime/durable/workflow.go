@@ -3,6 +3,7 @@ package durable
 import (
 	"cmp"
 	"encoding/json"
+	"slices"
 	"time"
 
 	"go.temporal.io/sdk/temporal"
@@ -24,8 +25,9 @@ const faultType = "durable.Fault"
 type progress struct {
 	Began    time.Time
 	Saved    saved
-	Inbox    inbox
+	Letters  []letter // that have come, and have not reached the tree
 	Children []child
+	RollCall rollCall
 	Canceled bool
 	Stall    stall
 }
@@ -55,6 +57,9 @@ type agentRun struct {
 	// unsent is about how many bytes of decisions the server has yet to get. It gets them when the workflow next waits for it.
 	unsent int
 	alarm  alarm
+
+	deliveries []delivery // that have not been collected
+	received   int        // the length of the history when signals were last received
 }
 
 // agentWorkflow gets only the agent's data from whoever starts it.
@@ -67,12 +72,16 @@ func (t *registered[W, A]) agentWorkflow(ctx workflow.Context, agent json.RawMes
 	if err := workflow.SetQueryHandler(ctx, statusQuery, func() (Status[json.RawMessage], error) { return t.status(r.progress), nil }); err != nil {
 		return nil, err
 	}
+	workflow.Go(r.ctx, r.keepReceiving)
 	for {
 		r.sleep()
 		if r.mustContinue() {
+			r.planRollCall()
 			return nil, workflow.NewContinueAsNewError(r.ctx, r.name, nil, r.progress)
 		}
-		if d, ok := r.decide(); ok && (d.Outcome != 0 || d.Fault != "") {
+		if r.isPast(r.nextRollCall()) {
+			r.callRoll()
+		} else if d, ok := r.decide(); ok && (d.Outcome != 0 || d.Fault != "") {
 			return r.end(d)
 		}
 	}
@@ -80,21 +89,23 @@ func (t *registered[W, A]) agentWorkflow(ctx workflow.Context, agent json.RawMes
 
 func (r *agentRun) now() time.Duration { return workflow.Now(r.ctx).Sub(r.Began) }
 
-// collect takes in all that has come from outside.
-func (r *agentRun) collect() {
-	r.Canceled = r.Canceled || r.outer.Err() != nil
-	r.Inbox.collectSignals(r.ctx)
-	r.collectReports()
-}
+func (r *agentRun) isPast(due *time.Duration) bool { return due != nil && *due <= r.time() }
 
-// sleep returns once there is something to decide.
+// sleep returns once there is something to decide, or a roll call is due.
 func (r *agentRun) sleep() {
 	for {
-		if r.collect(); r.Canceled || !r.Inbox.empty() || r.Saved.Due != nil && *r.Saved.Due <= r.time() {
+		r.collect()
+		due := r.Saved.Due
+		if call := r.nextRollCall(); due == nil || call != nil && *call < *due {
+			due = call
+		}
+		if r.Canceled || len(r.Letters) > 0 || r.isPast(due) {
 			return
 		}
-		r.alarm.set(r.ctx, r.Saved.Due, r.now())
-		_ = workflow.Await(r.ctx, func() bool { return r.alarm.rang() || r.outer.Err() != nil || len(signalsWaiting(r.ctx)) > 0 })
+		r.alarm.set(r.ctx, due, r.now())
+		_ = workflow.Await(r.ctx, func() bool {
+			return r.alarm.rang() || r.outer.Err() != nil || len(r.deliveries) > 0 || slices.ContainsFunc(r.Children, child.ended)
+		})
 		r.unsent = 0
 	}
 }
@@ -127,7 +138,7 @@ func (r *agentRun) mustContinue() bool {
 	}
 	r.send()
 	r.collect()
-	return r.Inbox.reportBytes() <= spareBytes // larger ones go into the tree first
+	return r.letterBytes() <= spareBytes // more go into the tree first
 }
 
 // decide has a decision made, and starts and cancels jobs to match. If none could be made, it waits a while.
@@ -135,7 +146,10 @@ func (r *agentRun) decide() (d decision, ok bool) {
 	if r.unsent > spareBytes {
 		r.send()
 	}
-	q := question{Saved: r.Saved, Now: r.time(), Signals: r.Inbox.nextSignals(), Reports: r.Inbox.Reports, Cancel: r.Canceled}
+	q, rest := question{Saved: r.Saved, Now: r.time(), Cancel: r.Canceled}, r.Letters
+	if len(rest) > 0 {
+		q.Letter, q.Cancel, rest = rest[0], false, rest[1:]
+	}
 	ctx := workflow.WithLocalActivityOptions(r.ctx, workflow.LocalActivityOptions{
 		StartToCloseTimeout: mostDecisionTime,
 		RetryPolicy:         &temporal.RetryPolicy{MaximumAttempts: 1}, // the pauses here can continue as new
@@ -147,8 +161,7 @@ func (r *agentRun) decide() (d decision, ok bool) {
 		r.maxEvents, r.unsent = cmp.Or(r.maxEvents, defaultMaxEvents), 0
 		return d, false
 	}
-	r.Inbox.remove(q)
-	r.Stall, r.maxEvents = stall{}, d.MaxEvents
+	r.Letters, r.Stall, r.maxEvents = rest, stall{}, d.MaxEvents
 	r.unsent += d.size()
 	if d.Fault == "" {
 		r.Saved = d.Saved
