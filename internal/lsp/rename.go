@@ -35,8 +35,7 @@ func (c *cursor) renamed() (mention, error) {
 		return m, fmt.Errorf("%s is generated: rename %s", m.name, c.generatedBy(m.symbol).name)
 	case m.kind == goSymbol:
 		return m, fmt.Errorf("%s is Go's, and only what .bt files declare can be renamed here", m.name)
-	case m.kind == socketSymbol || m.kind == cooldownSymbol:
-		return m, fmt.Errorf("%s is a key, which Go code, libraries and snapshots may know by its text", m.name)
+	case m.isKey():
 	case !ok:
 		return m, fmt.Errorf("%s is not declared", m.name)
 	case declared.Text != m.name:
@@ -84,6 +83,9 @@ func (s *search) conflict(name string) error {
 	declaration := slices.IndexFunc(s.found, func(r reference) bool { return r.declares })
 	if s.broken != "" {
 		return fmt.Errorf("%s has a syntax error, which may hide a use of %s", filepath.Base(s.broken), s.target.name)
+	}
+	if s.target.isKey() {
+		return s.obstacle
 	}
 	if declaration < 0 {
 		return fmt.Errorf("%s is declared outside this workspace", s.target.name)

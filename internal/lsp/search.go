@@ -24,8 +24,9 @@ type search struct {
 	generated map[string]string // see generatedNames
 	names     map[string]string // see packageNames
 
-	found  []reference
-	broken string // a file with a syntax error that may hide one
+	found    []reference
+	broken   string // a file with a syntax error that may hide one
+	obstacle error  // to renaming a key
 }
 
 type reference struct {
@@ -69,6 +70,9 @@ func (c *cursor) search(ctx context.Context, target symbol, renamed string) (*se
 		s.generated = generatedNames(file, target, renamed)
 	}
 	paths, err := s.paths(ctx)
+	if err == nil && target.isKey() {
+		return s, s.searchKey(ctx, paths, renamed)
+	}
 	for _, path := range paths {
 		if err = ctx.Err(); err != nil {
 			break
@@ -101,19 +105,17 @@ func (s *search) paths(ctx context.Context) ([]string, error) {
 	}
 	roots := []string{s.folder.dir}
 	exported := slices.ContainsFunc(append(slices.Collect(maps.Keys(s.generated)), cmp.Or(s.target.owner, s.target.name)), token.IsExported)
-	deep := exported && s.target.kind < socketSymbol && analysis.ImportPath(s.folder.dir) != s.folder.dir
+	deep := (exported || s.target.isKey()) && s.inModule()
 	if deep {
-		list := exec.CommandContext(ctx, "go", "list", "-m", "-f", "{{.Dir}}")
-		list.Dir = s.folder.dir
-		out, err := list.Output()
+		modules, err := s.goList(ctx, "-m", "-f", "{{.Dir}}")
 		if err != nil {
-			return nil, cmp.Or(ctx.Err(), err)
+			return nil, err
 		}
-		roots = append(roots, strings.Split(lineEnds.Replace(strings.TrimSpace(string(out))), "\n")...)
+		roots = append(roots, modules...)
 	}
 	found := map[string]bool{}
 	consider := func(path string) {
-		if isTreeFile(path) || len(s.generated) > 0 && filepath.Ext(path) == ".go" {
+		if isTreeFile(path) || (len(s.generated) > 0 || s.target.isKey()) && filepath.Ext(path) == ".go" {
 			found[path] = true
 		}
 	}
@@ -139,6 +141,21 @@ func (s *search) paths(ctx context.Context) ([]string, error) {
 		}
 	}
 	return slices.Sorted(maps.Keys(found)), nil
+}
+
+func (s *search) inModule() bool {
+	return filepath.IsAbs(s.folder.dir) && analysis.ImportPath(s.folder.dir) != s.folder.dir
+}
+
+// goList returns the lines that go list prints.
+func (s *search) goList(ctx context.Context, args ...string) ([]string, error) {
+	list := exec.CommandContext(ctx, "go", append([]string{"list"}, args...)...)
+	list.Dir = s.folder.dir
+	out, err := list.Output()
+	if err != nil {
+		return nil, cmp.Or(ctx.Err(), err)
+	}
+	return strings.FieldsFunc(string(out), func(r rune) bool { return r == '\n' || r == '\r' }), nil
 }
 
 func isPassedOver(dir string) bool {
