@@ -44,6 +44,9 @@ type leaf struct {
 	// prepare checks what Stub was given, and returns it as a step. It is nil for a method that cannot be stubbed alone.
 	prepare func(answer any) (step, error)
 	script  []step // empty unless it is stubbed
+
+	instances []*function // of a function: several if it is generic
+	called    *function   // the one that a step stands in for
 }
 
 // A step stands in for one call.
@@ -78,14 +81,23 @@ func intercept[W, A any](names dyn.Registry[W, A], home string) *leaves {
 	all := &leaves{home: home, byName: map[string]*leaf{}}
 	functions := map[string][]*function{} // by the name that their operands have
 	for name, held := range names {
-		f := reflect.ValueOf(held)
-		if !resolve.IsName(name) || f.Kind() != reflect.Func || f.IsNil() {
+		instances, generic := held.(resolve.Overloads)
+		if f := reflect.ValueOf(held); !resolve.IsName(name) || !generic && (f.Kind() != reflect.Func || f.IsNil()) {
 			continue
+		} else if !generic {
+			instances = resolve.Overloads{held}
 		}
-		fn := newFunction[W, A](name, f)
-		own := name[strings.LastIndex(name, ".")+1:]
-		all.byName[name], functions[own] = &fn.leaf, append(functions[own], fn)
-		names[name] = reflect.MakeFunc(f.Type(), func(args []reflect.Value) []reflect.Value { return fn.call(all, args) }).Interface()
+		l, own := &leaf{name: name}, name[strings.LastIndex(name, ".")+1:]
+		all.byName[name], l.prepare = l, l.step
+		var wrapped resolve.Overloads
+		for _, instance := range instances {
+			fn := newFunction[W, A](l, reflect.ValueOf(instance))
+			l.instances, functions[own] = append(l.instances, fn), append(functions[own], fn)
+			wrapped = append(wrapped, reflect.MakeFunc(fn.real.Type(), func(args []reflect.Value) []reflect.Value { return fn.call(all, args) }).Interface())
+		}
+		if names[name] = wrapped[0]; generic {
+			names[name] = wrapped
+		}
 	}
 	names[resolve.WatchKey] = resolve.Watch(func(role dsl.Role, op *dsl.Operand) {
 		if op.Struct != nil {
@@ -101,7 +113,7 @@ func intercept[W, A any](names dyn.Registry[W, A], home string) *leaves {
 
 // function is a leaf that is a function or a method, or any other function that a tree calls.
 type function struct {
-	leaf
+	*leaf
 	real    reflect.Value
 	results eval.Results
 
@@ -110,9 +122,8 @@ type function struct {
 	fills   bool // the argument before those is an out slice
 }
 
-func newFunction[W, A any](name string, f reflect.Value) *function {
-	fn := &function{leaf: leaf{name: name}, real: f}
-	fn.prepare = fn.step
+func newFunction[W, A any](l *leaf, f reflect.Value) *function {
+	fn := &function{leaf: l, real: f}
 	fn.results, _ = eval.ResultsOf(f.Type())
 	signature, isLeaf := adapt.SignatureOf[W, A](f.Type())
 	if isLeaf {
@@ -148,7 +159,8 @@ func (fn *function) call(all *leaves, args []reflect.Value) []reflect.Value {
 			written[k] = reflect.AppendSlice(reflect.Zero(arg.Type()), arg)
 		}
 	}
-	if all.note(&fn.leaf, written...); len(fn.script) > 0 {
+	if all.note(fn.leaf, written...); len(fn.script) > 0 {
+		fn.called = fn
 		return fn.next()(args)
 	}
 	return calling(fn.real)(args)

@@ -1249,6 +1249,149 @@ var catShape = btimpl.Shape{
 	Lines: btimpl.Lines{Files: []string{"shop_test.bt"}, Nodes: "16 16 16", Calls: "111:2", Here: func() {}},
 }
 
+// ScalesTree runs tree Scales for one agent. The zero value is ready to use.
+// It also has the methods of [btimpl.Tree].
+type ScalesTree struct {
+	scalesTreeCore `json:"ScalesTree"`
+}
+
+type scalesTreeCore = btimpl.Tree[bt.NoWorld, *Scale, scalesState, scalesProgram]
+
+// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
+func (t *ScalesTree) Tick(agent *Scale, now time.Duration) (bt.Status, error) {
+	gate, s := btimpl.Parts(&t.scalesTreeCore)
+	if !gate.Runs() {
+		return btimpl.TickTree(t.Btgen(), bt.NoWorld{}, agent, now)
+	}
+	gate.Enter()
+	r := &btimpl.Run{}
+	defer func() {
+		if gate.Busy() {
+			btimpl.Fail(t.Btgen(), r, bt.NoWorld{}, agent, recover())
+		}
+	}()
+	status := s.tick(r, agent, now)
+	if r.Unsettled(gate) {
+		return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, agent, status)
+	}
+	return r.Leave(gate, status), nil
+}
+
+// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
+func (t *ScalesTree) Cancel(agent *Scale) {
+	btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent)
+}
+
+// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
+func (t *ScalesTree) Restart(agent *Scale) {
+	btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent)
+}
+
+// ScalesBatch runs tree Scales for a whole population. The zero value is ready to use.
+// It also has the methods of [btimpl.Batch].
+type ScalesBatch struct {
+	scalesBatchCore `json:"ScalesBatch"`
+}
+
+type scalesBatchCore = btimpl.Batch[bt.NoWorld, *Scale, scalesProgram]
+
+// Tick ticks each of the agents at time now, and returns any errors of their leaves.
+func (b *ScalesBatch) Tick(agents []*Scale, now time.Duration) error {
+	return btimpl.TickAgents(btimpl.Core(&b.scalesBatchCore), bt.NoWorld{}, agents, now)
+}
+
+// TickSome is Tick for the agents at these positions only.
+func (b *ScalesBatch) TickSome(agents []*Scale, positions []int, now time.Duration) error {
+	return btimpl.TickSomeAgents(btimpl.Core(&b.scalesBatchCore), bt.NoWorld{}, agents, positions, now)
+}
+
+// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
+func (b *ScalesBatch) Cancel(i int) {
+	btimpl.CancelAgent[*Scale](btimpl.Core(&b.scalesBatchCore), bt.NoWorld{}, i)
+}
+
+// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
+func (b *ScalesBatch) Restart(i int) {
+	btimpl.RestartAgent[*Scale](btimpl.Core(&b.scalesBatchCore), bt.NoWorld{}, i)
+}
+
+// ScalesBehavior returns the tree, to be plugged into a socket or given to Custom.
+func ScalesBehavior() bt.Behavior[bt.NoWorld, *Scale] {
+	return scalesProgram{}.Behavior().(bt.Behavior[bt.NoWorld, *Scale])
+}
+
+// scalesState is all that one agent remembers. Nodes that never run together share fields.
+type scalesState struct {
+	at uint8
+}
+
+// The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
+// A node is running when "at" is that node or one below it. Otherwise a tick starts it.
+const (
+	scalesShow = iota + 1
+)
+
+// tick is the tree, for one agent.
+func (s *scalesState) tick(r *btimpl.Run, agent *Scale, now time.Duration) bt.Status {
+	// act(show(larger(1, 2), larger(0.5, 1.5), larger("a", "b")))
+	agent.show(larger(1, 2), larger(0.5, 1.5), larger("a", "b"))
+	r.Count(scalesShow, bt.Success)
+	return bt.Success
+}
+
+// scalesResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
+func scalesResume(c *btimpl.Chunk, i, from int, status bt.Status) {
+	r, now := &c.Run, c.Now
+	s, agent := btimpl.StateAt[scalesState](c, i), btimpl.AgentAt[*Scale](c, i)
+	if status = s.tick(r, agent, now); status == bt.Running {
+		c.Rest(i, int(s.at))
+	} else {
+		c.Done(i, status)
+	}
+}
+
+// Plan tells a batch how to run the tree.
+func (scalesProgram) Plan() btimpl.Plan {
+	return btimpl.Plan{Resume: scalesResume}
+}
+
+// scalesProgram is the tree's code, as the runtime calls it.
+type scalesProgram struct{}
+
+//go:noinline
+func (scalesProgram) Behavior() btimpl.Behavior {
+	return btimpl.Define[bt.NoWorld, *Scale, scalesState](&scalesShape, scalesProgram{})
+}
+
+func (scalesProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Scale, now time.Duration) bt.Status {
+	return (*scalesState)(state).tick(r, agent, now)
+}
+
+// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
+func (scalesProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Scale, now time.Duration) bt.Status {
+	return bt.Failure
+}
+
+// Cancel runs the hooks that are due.
+func (scalesProgram) Cancel(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Scale, now time.Duration) {
+	s := (*scalesState)(state)
+	s.at = 0
+}
+
+func (scalesProgram) Holds(state btimpl.State) bool {
+	return false
+}
+
+// scalesShape describes the tree, for errors, traces, counts and saving.
+var scalesShape = btimpl.Shape{
+	Package: "github.com/btgen/btgen/runtime/bttest/_test", Name: "Scales",
+	Nodes: []btimpl.Node{
+		{At: "at"},
+		{Row: scalesShow, Kind: "act", Name: "act(show(larger(1, 2), larger(0.5, 1.5), larger(\"a\", \"b\")))", Leaf: "show", Text: "tree Scales(*Scale) loadable { act(show(larger(1, 2), larger(0.5, 1.5), larger(\"a\", \"b\"))) }"},
+	},
+	Lines: btimpl.Lines{Files: []string{"shop_test.bt"}, Nodes: "18", Calls: "55:1", Here: func() {}},
+}
+
 // ClerkRegistry returns a new registry of all that this package's trees with these parameters use.
 // It loads their files, and edits of them, and trusts that text as it would Go code.
 func ClerkRegistry() dyn.Registry[*Shop, int] {
@@ -1271,7 +1414,7 @@ func ClerkRegistry() dyn.Registry[*Shop, int] {
 		"rest":         (*Shop).rest,
 	}, dynimpl.Package{
 		Methods: []string{"alarmed", "charge", "dusty", "emerge", "greet", "hide", "nextBuyer", "patience", "price", "rest"},
-		Others:  []string{"Cat"},
+		Others:  []string{"Cat", "Scales"},
 		Packages: map[string]string{
 			"github.com/btgen/btgen/examples/zone/ailib": "ailib",
 		},
@@ -1325,6 +1468,8 @@ func ClerkRegistry() dyn.Registry[*Shop, int] {
 				"}",
 				"",
 				"tree Cat(*Pet) loadable { act(purr), Wait(1s) }",
+				"",
+				"tree Scales(*Scale) loadable { act(show(larger(1, 2), larger(0.5, 1.5), larger(\"a\", \"b\"))) }",
 			},
 		},
 	}))
@@ -1338,7 +1483,7 @@ func CatRegistry() dyn.Registry[bt.NoWorld, *Pet] {
 		"purr": (*Pet).purr,
 	}, dynimpl.Package{
 		Methods: []string{"purr"},
-		Others:  []string{"Clerk"},
+		Others:  []string{"Clerk", "Scales"},
 		Callers: []dynimpl.Caller{
 			dynimpl.Call(func(f func(*Pet), at dynimpl.Addresses) {
 				f(*(**Pet)(at[0]))
@@ -1362,6 +1507,57 @@ func CatRegistry() dyn.Registry[bt.NoWorld, *Pet] {
 				"}",
 				"",
 				"tree Cat(*Pet) loadable { act(purr), Wait(1s) }",
+				"",
+				"tree Scales(*Scale) loadable { act(show(larger(1, 2), larger(0.5, 1.5), larger(\"a\", \"b\"))) }",
+			},
+		},
+	}))
+}
+
+// ScalesRegistry returns a new registry of all that this package's trees with these parameters use.
+// It loads their files, and edits of them, and trusts that text as it would Go code.
+func ScalesRegistry() dyn.Registry[bt.NoWorld, *Scale] {
+	return dynimpl.For("Scales", new(ScalesTree), dynimpl.Registry(dyn.Registry[bt.NoWorld, *Scale]{
+		"Scale":  dynimpl.Type[Scale](),
+		"show":   (*Scale).show,
+		"larger": dynimpl.Overloads{larger[int], larger[float64], larger[string]},
+	}, dynimpl.Package{
+		Methods: []string{"show"},
+		Others:  []string{"Clerk", "Cat"},
+		Callers: []dynimpl.Caller{
+			dynimpl.Call(func(f func(*Scale, int, float64, string), at dynimpl.Addresses) {
+				f(*(**Scale)(at[0]), *(*int)(at[1]), *(*float64)(at[2]), *(*string)(at[3]))
+			}),
+			dynimpl.Call(func(f func(int, int) int, at dynimpl.Addresses) {
+				*(*int)(at[2]) = f(*(*int)(at[0]), *(*int)(at[1]))
+			}),
+			dynimpl.Call(func(f func(float64, float64) float64, at dynimpl.Addresses) {
+				*(*float64)(at[2]) = f(*(*float64)(at[0]), *(*float64)(at[1]))
+			}),
+			dynimpl.Call(func(f func(string, string) string, at dynimpl.Addresses) {
+				*(*string)(at[2]) = f(*(*string)(at[0]), *(*string)(at[1]))
+			}),
+		},
+		Files: dynimpl.Files{
+			"shop_test.bt": {
+				"import \"github.com/btgen/btgen/examples/zone/ailib\"",
+				"",
+				"tree Clerk(*Shop, int) loadable {",
+				"    Select => {",
+				"        when(alarmed, on: Bell) => State(Hiding) => { task(hide, halt: emerge) },",
+				"        when(buyer := nextBuyer, price(buyer) < 10.5, cooldown(patience)) => Sequence as \"serve\" => {",
+				"            act(greet(buyer, \"hello\", \"there\")),",
+				"            bill := task(Tally{Items: 2}),",
+				"            act(charge(bill.Sum)),",
+				"        },",
+				"        when(dusty(3)) => Custom(ailib.InTurn) => { task(Sweep), act(rest) },",
+				"        Idle,",
+				"    }",
+				"}",
+				"",
+				"tree Cat(*Pet) loadable { act(purr), Wait(1s) }",
+				"",
+				"tree Scales(*Scale) loadable { act(show(larger(1, 2), larger(0.5, 1.5), larger(\"a\", \"b\"))) }",
 			},
 		},
 	}))

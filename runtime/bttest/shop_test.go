@@ -1,6 +1,7 @@
 package bttest_test
 
 import (
+	"cmp"
 	"fmt"
 	"runtime"
 	"slices"
@@ -57,6 +58,12 @@ type Sweep struct{ bt.Job }
 type Pet struct{ purrs int }
 
 func (p *Pet) purr() { p.purrs++ }
+
+type Scale struct{}
+
+func (*Scale) show(int, float64, string) {}
+
+func larger[T cmp.Ordered](a, b T) T { return max(a, b) }
 
 type clerk = *bttest.Run[*Shop, int]
 

@@ -72,8 +72,22 @@ func (r *Run[W, A]) find(name string) *leaf {
 	return l
 }
 
-// step returns what gives an answer in the function's place.
-func (fn *function) step(answer any) (step, error) {
+// step returns what gives an answer in a function's place. An instance of a generic one that it does not fit is called for real.
+func (l *leaf) step(answer any) (_ step, err error) {
+	steps, fits := map[*function]step{}, false
+	for _, fn := range l.instances {
+		if steps[fn], err = fn.giving(answer); err != nil {
+			steps[fn] = calling(fn.real)
+		}
+		fits = fits || err == nil
+	}
+	if !fits {
+		return nil, err
+	}
+	return func(args []reflect.Value) []reflect.Value { return steps[l.called](args) }, nil
+}
+
+func (fn *function) giving(answer any) (step, error) {
 	t := fn.real.Type()
 	if f := reflect.ValueOf(answer); f.Kind() == reflect.Func && !f.IsNil() && f.Type().AssignableTo(t) {
 		return calling(f), nil

@@ -149,3 +149,14 @@ func TestAnswersThatDoNotFitAreRefused(t *testing.T) {
 		wantFailure(t, func(t testing.TB) { c, _ := newClerk(t); stub(c) }, want)
 	}
 }
+
+func TestAGenericFunctionIsStubbedWhereTheAnswerFits(t *testing.T) {
+	s := bttest.New(t, ScalesRegistry(), bt.NoWorld{}, new(Scale))
+	s.Stub("larger", 7, 8, 9)
+	s.Tick()
+	s.WantCalls(`show(7, 8, "b")`)
+	s.WantCalled("larger", 3)
+	wantFailure(t, func(t testing.TB) {
+		bttest.New(t, ScalesRegistry(), bt.NoWorld{}, new(Scale)).Stub("larger", true)
+	}, "true (bool) is no answer")
+}
