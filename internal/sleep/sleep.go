@@ -37,6 +37,8 @@ func restsByItself(n *dsl.Node) bool {
 	return n.Kind.IsLeaf() || n.Kind == dsl.Custom || n.Delay != nil || slices.Contains(loops, n.Kind)
 }
 
+const noPromise = " has not called Sleep"
+
 type explainer struct {
 	*ir.Program
 	rest flow.Rest
@@ -52,6 +54,10 @@ func (e explainer) text() string {
 	}
 	if n := e.Nodes[e.rest.Node]; e.rest.Sleeps && (n.Kind == dsl.Socket || n.Kind == dsl.Custom && n.Arg.Result == dsl.Behavior) {
 		reasons = append(reasons, "the tree in it is awake")
+	}
+	// A custom node may well have called Sleep, so it is blamed only if nothing else is.
+	if sure := slices.DeleteFunc(slices.Clone(reasons), func(r string) bool { return strings.HasSuffix(r, noPromise) }); !e.rest.Sleeps && len(sure) > 0 {
+		reasons = sure
 	}
 	switch all := strings.Join(reasons, "; "); {
 	case e.rest.Sleeps && all == "":
@@ -75,7 +81,7 @@ func (e explainer) reason(wake ir.Wake) string {
 		return fmt.Sprintf("%s at %s is asked", n.When.Text, n.GuardSource)
 	case wake.Node < 0 || n.Memory != nil:
 	case n.Kind == dsl.Custom:
-		return e.name(id) + " has not called Sleep"
+		return e.name(id) + noPromise
 	case n.Kind == dsl.Task:
 		return e.name(id) + " is called"
 	case n.Cond != nil:
