@@ -1,6 +1,12 @@
 package dsl
 
-import "strings"
+import (
+	"regexp"
+	"strings"
+
+	"github.com/btgen/btgen/dsl/diag"
+	"github.com/btgen/btgen/dsl/syntax"
+)
 
 const (
 	fromNodes     = ", from github.com/btgen/btgen/runtime/nodes"
@@ -84,4 +90,26 @@ func ourName(foreign string) string {
 		}
 	}
 	return ""
+}
+
+// proposal finds a node that a hint proposes: a custom one up to the value of its field, or else a name.
+var proposal = regexp.MustCompile(`(?:^|,? or |, |threshold )(Custom\([\w.]+\{(?:\w+: )?|\w+)`)
+
+// withOurs adds an edit for each node that a hint proposes. What follows a semicolon is a warning, and
+// a spelling of several nodes is left to the user, since a part of it would compile and do something else.
+func withOurs(d diag.Diagnostic, foreign *syntax.Node, hint string) diag.Diagnostic {
+	if hint, _, _ = strings.Cut(hint, ";"); strings.Contains(hint, "=>") {
+		return d
+	}
+	for _, found := range proposal.FindAllStringSubmatch(hint, -1) {
+		switch ours, name := found[1], foreign.Name; {
+		case kindsByName[ours] != 0:
+			d = d.WithEdit(name.Pos(), name.End(), ours)
+		case strings.HasSuffix(ours, ": ") && len(foreign.Args) == 1:
+			d = d.WithEdit(name.Pos(), foreign.End, ours+foreign.Args[0].Text+"})")
+		case strings.HasPrefix(ours, "Custom("): // any value is the user's to write
+			d = d.WithEdit(name.Pos(), foreign.End, ours+"})")
+		}
+	}
+	return d
 }

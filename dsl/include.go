@@ -128,7 +128,7 @@ func (f *frame) subtreeArguments(use *syntax.Node, sub *subtree) (args []ast.Exp
 			refuse(unknownParameter(arg.Label, sub, params))
 		case k >= len(args):
 			if placed {
-				refuse(diag.Errorf(use.Name.Pos(), "subtree %s takes %s, not %d", use.Name, counted(len(params), "argument", "arguments"), len(use.Args)))
+				refuse(wrongArgumentCount(use, len(params)))
 			}
 		case args[k] != nil:
 			refuse(diag.Errorf(arg.Label.Pos(), "%s is given twice", arg.Label).WithFix("remove one of the two"))
@@ -136,16 +136,27 @@ func (f *frame) subtreeArguments(use *syntax.Node, sub *subtree) (args []ast.Exp
 			args[k] = arg.Value
 		}
 	}
-	for k, param := range params {
-		switch {
-		case !placed || args[k] != nil || sub.Defaults[param] != nil:
-		case named || len(sub.Defaults) > 0:
-			refuse(diag.Errorf(use.Name.Pos(), "subtree %s needs an argument for %s, which has no default", use.Name, param).WithFix("add %s: value", param))
-		default:
-			refuse(diag.Errorf(use.Name.Pos(), "subtree %s takes %s, not %d", use.Name, counted(len(params), "argument", "arguments"), len(use.Args)))
+	var missing []*ast.Field
+	k := 0
+	for _, field := range sub.Params.List {
+		for _, name := range field.Names {
+			if k++; args[k-1] == nil && sub.Defaults[name] == nil {
+				missing = append(missing, &ast.Field{Names: []*ast.Ident{name}, Type: field.Type})
+			}
 		}
 	}
+	switch {
+	case !placed || len(missing) == 0:
+	case slices.ContainsFunc(missing, func(param *ast.Field) bool { return param.Names[0].Name == "_" }): // which no label can name
+		refuse(wrongArgumentCount(use, len(params)))
+	default:
+		refuse(f.missingArguments(use, missing))
+	}
 	return args, ok && placed
+}
+
+func wrongArgumentCount(use *syntax.Node, want int) diag.Diagnostic {
+	return diag.Errorf(use.Name.Pos(), "subtree %s takes %s, not %d", use.Name, counted(want, "argument", "arguments"), len(use.Args))
 }
 
 func unknownParameter(label *ast.Ident, sub *subtree, params []*ast.Ident) diag.Diagnostic {

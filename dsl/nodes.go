@@ -5,7 +5,6 @@ import (
 	"go/token"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/btgen/btgen/dsl/diag"
 	"github.com/btgen/btgen/dsl/syntax"
@@ -191,12 +190,7 @@ func (f *frame) unknownNode(text *syntax.Node) diag.Diagnostic {
 	}
 	if ours := ourName(name); ours != "" {
 		d.Message += ": use " + ours
-		for _, word := range strings.FieldsFunc(ours, func(r rune) bool { return !unicode.IsLetter(r) }) {
-			if kindsByName[word] != 0 && !strings.Contains(ours, "of a "+word) {
-				d = d.WithEdit(text.Name.Pos(), text.Name.End(), word)
-			}
-		}
-		return d
+		return withOurs(d, text, ours)
 	}
 	suggestion := f.nodeNames.suggest(name)
 	switch d.Message += suggestion; {

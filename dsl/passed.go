@@ -88,7 +88,7 @@ func wrongChildCount(use *syntax.Node, sub *subtree, want, got int) diag.Diagnos
 	if got > want {
 		return d.WithFix("%s", inSequence)
 	}
-	return d.WithFix("give a node for @%s in the block: => { ... }", sub.Children[got].Name)
+	return withChildren(d, use, want-got).WithFix("give a node for @%s in the block: => { ... }", sub.Children[got].Name)
 }
 
 // flatten returns a block's children with each "@ name..." replaced by those that it stands for, if that is known.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"go/ast"
 	"go/constant"
+	"go/token"
 	"go/types"
 	"slices"
 	"strconv"
@@ -82,10 +83,17 @@ func (r *rules) memory(node *Node, memory *Memory, answers bool) {
 		return
 	}
 	r.constant(node, memory.Every, LengthRole)
-	if memory == node.Memory && node.Arg != nil && node.Arg.Struct != nil && node.Arg.Struct.Job {
+	switch {
+	case memory != node.Memory || node.Arg == nil || node.Arg.Struct == nil:
+	case node.Arg.Struct.Job:
 		r.report(node, memory, diag.Diagnostic{
 			Message: "on and every mean nothing to a job, which is never called and sleeps until its report",
 			Fix:     "remove them", Warning: true,
+		})
+	case node.Arg.Struct.Work && memory.Every == nil:
+		r.report(node, memory, diag.Diagnostic{
+			Message: "blocking work sends no signal when it ends, so with on: alone this task may never see its result",
+			Fix:     "add every: with the time between polls, or remove on:", Warning: true,
 		})
 	}
 	if !answers {
@@ -106,4 +114,19 @@ func (m *Memory) every() *Operand {
 		return nil
 	}
 	return m.Every
+}
+
+// mayBeSignal reports whether the name at pos is a whole argument of a when or a WaitUntil, where signal: may stand.
+func (f *frame) mayBeSignal(pos token.Pos, name string) bool {
+	tokens := f.file.Tokens
+	first, last := f.file.TokenAt(pos), f.file.TokenAt(pos+token.Pos(len(name))-1)
+	if first < 1 || last < first || last+1 >= len(tokens) || !strings.Contains("(,", tokens[first-1].Text) || !strings.Contains(",)", tokens[last+1].Text) {
+		return false
+	}
+	for k, depth := first-1, 0; k > 0; k-- {
+		if depth += strings.Count(")", tokens[k].Text) - strings.Count("(", tokens[k].Text); depth < 0 {
+			return tokens[k-1].Text == "when" || tokens[k-1].Text == WaitUntil.String()
+		}
+	}
+	return false
 }

@@ -96,6 +96,9 @@ func (f *frame) explaining(exprs ...ast.Expr) Report {
 	return func(d diag.Diagnostic) {
 		if name, isSignal := strings.CutSuffix(d.Message, " does not fit as a condition: it has type bt.Signal"); isSignal {
 			d = d.WithFix("to wait for the signal, write signal: %s", name)
+			if f.mayBeSignal(d.Pos, name) {
+				d = d.WithEdit(d.Pos, d.Pos, labelSignal+": ")
+			}
 		}
 		for _, expr := range exprs {
 			if expr == nil || d.Pos < expr.Pos() || d.Pos >= expr.End() {

@@ -54,7 +54,7 @@ func (s *Sources) edits(d Diagnostic) (placed []PlacedEdit) {
 func title(old, replacement string) string {
 	shown := func(text string) string {
 		if text = strings.Join(strings.Fields(text), " "); strings.ContainsFunc(text, unicode.IsLetter) || text == "" || text[0] == '"' {
-			return fmt.Sprintf("%.60s", text)
+			return fmt.Sprintf("%.60s", strings.TrimPrefix(text, ", "))
 		}
 		return fmt.Sprintf("%.60q", text)
 	}

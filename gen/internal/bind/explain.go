@@ -106,6 +106,14 @@ func (s *scope) suggestField(p *problem, literal *ast.CompositeLit, t types.Type
 	p.message += diag.Suggest(brief(pair.Key), known)
 }
 
+// usualImports are the packages that a tree may need though its package's Go does not.
+var usualImports = map[string]string{
+	"time":      "time",
+	"bt":        "github.com/btgen/btgen/runtime/bt",
+	"nodes":     "github.com/btgen/btgen/runtime/nodes",
+	"behavior3": "github.com/btgen/btgen/runtime/nodes/behavior3",
+}
+
 // suggest adds what may have been meant to the problem with a name that is not declared.
 func (s *scope) suggest(p *problem, name string, leaf bool) *problem {
 	for _, pkg := range s.file.pkg.Types.Imports() {
@@ -117,6 +125,9 @@ func (s *scope) suggest(p *problem, name string, leaf bool) *problem {
 		if field, _, _ := types.LookupFieldOrMethod(s.params[0], false, s.pkg.Types, name); field != nil && !leaf {
 			return s.fixThroughHeader(p, name)
 		}
+	}
+	if path := usualImports[name]; path != "" && !leaf {
+		return s.addImport(p, path)
 	}
 	switch file, test := s.pkg.Elsewhere(name); {
 	case test:

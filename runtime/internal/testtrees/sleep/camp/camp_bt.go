@@ -4285,6 +4285,7 @@ type diggerState struct {
 	dig      Dig
 	at       uint8
 	knows    uint8
+	askAt    btimpl.Time
 	deadline btimpl.Time
 }
 
@@ -4317,18 +4318,19 @@ func (s *diggerState) tick(r *btimpl.Run, w *Camp, i int, now time.Duration, fro
 	if now >= s.deadline.Get() {
 		goto atTimeout10s
 	}
-	// task(Dig{}, on: Hit)
+	// task(Dig{}, on: Hit, every: 1h)
 	if s.at != diggerDig {
 		s.dig = Dig{}
 		s.dig.Start(w, i)
 		s.knows &^= 3
 	}
-	if r.Asked(diggerDig, 0, s.knows&1 != 0) {
+	if r.Asked(diggerDig, 0, s.knows&1 != 0 && now < s.askAt.Get()) {
 		s.at = diggerDig
 		goto atTaskDigOnHitRunning
 	}
 atTaskDigOnHit:
 	s.knows &^= 3
+	s.askAt.Set(btimpl.After(now, 1*time.Hour))
 	status, err = s.dig.Tick(w, i)
 	if btimpl.Raised(r, diggerDig, i, err) {
 		status = bt.Failure
@@ -4364,8 +4366,8 @@ func (s *diggerState) quietTimeout(r *btimpl.Run, now time.Duration) bt.Status {
 	if s.at == diggerDig {
 		// Timeout(10s)
 		if btimpl.Before(r, now, s.deadline.Get()) {
-			// task(Dig{}, on: Hit)
-			if s.knows&1 != 0 {
+			// task(Dig{}, on: Hit, every: 1h)
+			if s.knows&1 != 0 && btimpl.Before(r, now, s.askAt.Get()) {
 				return bt.Running
 			}
 		}
@@ -4384,7 +4386,7 @@ func diggerResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	}
 }
 
-// diggerAtDig ticks the agents that rest at task(Dig{}, on: Hit).
+// diggerAtDig ticks the agents that rest at task(Dig{}, on: Hit, every: 1h).
 func diggerAtDig(c *btimpl.Chunk) {
 	now := c.Now
 	for word := c.Word; word != 0; word &= word - 1 {
@@ -4392,7 +4394,7 @@ func diggerAtDig(c *btimpl.Chunk) {
 		s := btimpl.StateAt[diggerState](c, i)
 		if now >= s.deadline.Get() {
 			diggerResume(c, i, diggerFromTimeout10s, 0)
-		} else if s.knows&1 == 0 {
+		} else if s.knows&1 == 0 || now >= s.askAt.Get() {
 			diggerResume(c, i, diggerFromTaskDigOnHit, 0)
 		}
 	}
@@ -4429,11 +4431,12 @@ func (diggerProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Camp, i int,
 	var err error
 	// Timeout(10s)
 	if now < s.deadline.Get() {
-		// task(Dig{}, on: Hit)
-		if r.Asked(diggerDig, 0, s.knows&1 != 0) {
+		// task(Dig{}, on: Hit, every: 1h)
+		if r.Asked(diggerDig, 0, s.knows&1 != 0 && now < s.askAt.Get()) {
 			s.at = diggerDig
 		} else {
 			s.knows &^= 3
+			s.askAt.Set(btimpl.After(now, 1*time.Hour))
 			status, err = s.dig.Tick(w, i)
 			if btimpl.Raised(r, diggerDig, i, err) {
 				status = bt.Failure
@@ -4483,10 +4486,10 @@ var diggerShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/runtime/internal/testtrees/sleep/camp", Name: "Digger",
 	Nodes: []btimpl.Node{
 		{At: "at"},
-		{Row: diggerTimeout, Kind: "Timeout", Name: "Timeout(10s)", Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "tree Digger(*Camp, int) { Timeout(10s) => { task(Dig{}, on: Hit) } }"},
-		{Row: diggerDig, Kind: "task", Name: "task(Dig{}, on: Hit)", Parent: diggerTimeout, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"dig"}}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 3, Key: "1cegbgu", On: []string{"hit"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}},
+		{Row: diggerTimeout, Kind: "Timeout", Name: "Timeout(10s)", Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "tree Digger(*Camp, int) { Timeout(10s) => { task(Dig{}, on: Hit, every: 1h) } }"},
+		{Row: diggerDig, Kind: "task", Name: "task(Dig{}, on: Hit, every: 1h)", Parent: diggerTimeout, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"dig"}}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows", "askAt"}, Mask: 3, Key: "7klx2r", On: []string{"hit"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "49 49", Calls: "52:2 105:2 9:2 1:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "49 49", Calls: "52:2 106:2 10:2 1:2", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree Crier, as a negative length or count does not.
