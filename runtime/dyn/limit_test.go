@@ -3,6 +3,7 @@ package dyn_test
 import (
 	"errors"
 	"testing"
+	"time"
 
 	"github.com/btgen/btgen/runtime/bt"
 	"github.com/btgen/btgen/runtime/dyn"
@@ -45,6 +46,26 @@ func TestTheLimitOfStepsIsForEachAgentAndEachTick(t *testing.T) {
 			t.Errorf("got %v", b.Status(5))
 		}
 	}
+}
+
+func TestTheLimitOfStepsHoldsForAnAgentThatStaysAtItsPlace(t *testing.T) {
+	eachRunner(t, load(t, "Custom(Last) => { Sequence => { Wait(1s), Repeat(200000) => { Succeed } } }"), func(t *testing.T, _ *lab, r runner) {
+		r.expect(t, bt.Running)
+		if status, err := r.tick(time.Second); status != bt.Failure || !errors.Is(err, dyn.ErrTooManySteps) {
+			t.Errorf("got %v and %v", status, err)
+		}
+	})
+}
+
+func TestTheStepsOfAPluggedTreeDoNotAddUpOverTicks(t *testing.T) {
+	inner := load(t, "ReactiveSequence => { Repeat(10000) => { act(ping) }, task(idle) }")
+	eachRunner(t, load(t, "Socket(Hand)"), func(t *testing.T, l *lab, r runner) {
+		l.quiet = true
+		r.plug(inner.Behavior())
+		for range 12 {
+			r.expect(t, bt.Running)
+		}
+	})
 }
 
 func TestTreesAndBatchesWithoutAProgramGiveAnError(t *testing.T) {

@@ -13,7 +13,7 @@ import (
 // Program is a tree that has passed the checks. It never changes, and any number
 // of agents and goroutines may run it at once.
 type Program[W, A any] struct {
-	behavior bt.Behavior[W, A]
+	compiled *interp.Program[W, A]
 	warnings diag.Problems
 }
 
@@ -22,21 +22,24 @@ func compile[W, A any](tree *dsl.Tree, warnings diag.Problems) *Program[W, A] {
 }
 
 // Name returns the tree's name.
-func (p *Program[W, A]) Name() string { return p.behavior.Name() }
+func (p *Program[W, A]) Name() string { return p.Behavior().Name() }
 
 // Warnings returns what the checks found doubtful, though not wrong, in the files or the nodes that p was made from.
 func (p *Program[W, A]) Warnings() diag.Problems { return p.warnings }
 
 // Behavior returns the tree, to be plugged into a socket or given to Custom.
 // It is the same behavior at each call.
-func (p *Program[W, A]) Behavior() bt.Behavior[W, A] { return p.behavior }
+func (p *Program[W, A]) Behavior() bt.Behavior[W, A] {
+	behavior, _ := p.code().(bt.Behavior[W, A])
+	return behavior
+}
 
 // code returns the behavior as the runtime takes it, or nil if there is no program.
 func (p *Program[W, A]) code() btimpl.Behavior {
-	if p == nil || p.behavior == nil {
+	if p == nil || p.compiled == nil {
 		return nil
 	}
-	return p.behavior.(btimpl.Behavior)
+	return p.compiled.Behavior
 }
 
 // perValue is the btimpl.Program of trees and batches that each have their own.

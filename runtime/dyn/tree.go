@@ -6,6 +6,7 @@ import (
 
 	"github.com/btgen/btgen/runtime/bt"
 	"github.com/btgen/btgen/runtime/btimpl"
+	"github.com/btgen/btgen/runtime/internal/interp"
 	"github.com/btgen/btgen/runtime/internal/state"
 )
 
@@ -35,6 +36,9 @@ func (t *Tree[W, A]) Tick(w W, agent A, now time.Duration) (bt.Status, error) {
 	gate, loaded := btimpl.Parts(&t.treeCore)
 	if loaded.State == nil {
 		loaded.Start()
+	}
+	if p, plain := btimpl.CodeOf[W, A](loaded).(*interp.Program[W, A]); plain { // a strict tree's is wrapped
+		return p.TickTree(gate, loaded.State, w, agent, now)
 	}
 	return btimpl.TickTree(state.Single{Gate: gate, Behavior: loaded.Behavior, State: loaded.State}, w, agent, now)
 }

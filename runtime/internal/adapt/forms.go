@@ -104,9 +104,9 @@ func effect[W, A any](f any) *dsl.Operand {
 	to := form[W, A, nothing]{result: dsl.Nothing, word: func(nothing) interp.Word { return 0 }}
 	switch f := f.(type) {
 	case func(W, A):
-		return to.call(false, func(w W, a A, _ bt.Task) (interp.Word, error) { f(w, a); return 0, nil })
+		return to.operand(false, &interp.Leaf[W, A]{Act: f, Call: func(w W, a A, _ bt.Task) (interp.Word, error) { f(w, a); return 0, nil }})
 	case func(A):
-		return to.call(false, func(_ W, a A, _ bt.Task) (interp.Word, error) { f(a); return 0, nil })
+		return effect[W, A](func(_ W, a A) { f(a) })
 	case func(W, A) error:
 		return to.call(true, func(w W, a A, _ bt.Task) (interp.Word, error) { return 0, f(w, a) })
 	case func(A) error:

@@ -132,7 +132,7 @@ func (c *compiler[W, A]) batchLeafForOne(s *flow.Batch, next *op[W, A]) *op[W, A
 
 // batchLeafForAll calls a batch leaf for the agents of a chunk that wait for it.
 func (c *compiler[W, A]) batchLeafForAll(s *flow.Batch) func(*frame[W, A], *engine.Chunk) {
-	call, task, answer, size := c.batchCall(s.Eval), c.task(s.Extra), c.answer(s), c.size
+	call, task, answer, size := c.batchCall(s.Eval), c.task(s.Extra), c.answer(s), c.program.size
 	return func(f *frame[W, A], chunk *engine.Chunk) {
 		var tasks []bt.Task
 		if s.Extra != nil {

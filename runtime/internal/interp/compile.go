@@ -5,32 +5,34 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"time"
 
 	"github.com/btgen/btgen/internal/flow"
 	"github.com/btgen/btgen/internal/ir"
-	"github.com/btgen/btgen/internal/shape"
 	"github.com/btgen/btgen/runtime/bt"
 )
 
 // compiler turns one graph into instructions.
 type compiler[W, A any] struct {
 	*flow.Graph
-	program    *program[W, A]
+	program    *Program[W, A]
 	offsets    []uintptr // by slot
-	size       uintptr   // of a state
 	locals     map[*ir.Var]int
 	data       map[*ir.Var]*dataLocal
 	blocks     map[*flow.Block]*op[W, A]
 	predicates map[*ir.Predicate]expr[W, A]
-	end        *op[W, A]
+	end, stay  *op[W, A]
 }
 
 // stepsLocal holds the steps that an agent has taken, while it waits for a batch leaf.
 const stepsLocal = 0
 
+const allBits = math.MaxUint8
+
 func newCompiler[W, A any](g *flow.Graph, offsets []uintptr, size uintptr) *compiler[W, A] {
 	return &compiler[W, A]{
-		Graph: g, program: &program[W, A]{width: stepsLocal + 1}, offsets: offsets, size: size, end: &op[W, A]{kind: returnOp},
+		Graph: g, program: &Program[W, A]{size: size, width: stepsLocal + 1}, offsets: offsets,
+		end: &op[W, A]{kind: returnOp}, stay: &op[W, A]{kind: stayOp},
 		locals: map[*ir.Var]int{}, data: map[*ir.Var]*dataLocal{}, blocks: map[*flow.Block]*op[W, A]{}, predicates: map[*ir.Predicate]expr[W, A]{},
 	}
 }
@@ -106,6 +108,9 @@ func (c *compiler[W, A]) stmt(s ir.Stmt, next *op[W, A]) *op[W, A] {
 	case ir.Set:
 		return c.set(s, next)
 	case ir.Run:
+		if x, ok := s.X.(ir.Eval); ok && x.Method == "" && leafOf[W, A](x.Operand).Act != nil {
+			return &op[W, A]{kind: actLeaf, node: x.Node, act: leafOf[W, A](x.Operand).Act, next: next}
+		}
 		return &op[W, A]{kind: doOp, expr: c.expr(s.X), next: next}
 	case flow.Count:
 		status, _ := s.Status.(ir.Const)
@@ -117,7 +122,7 @@ func (c *compiler[W, A]) stmt(s ir.Stmt, next *op[W, A]) *op[W, A] {
 	case *flow.Invoke:
 		return c.invoke(s, next)
 	case *flow.Exit:
-		return c.branch(s.If, c.exit(s), next)
+		return c.branch(s.If, &op[W, A]{kind: leaveOp, next: c.exit(s)}, next)
 	}
 	panic(fmt.Sprintf("interp: unknown statement %T", s))
 }
@@ -129,7 +134,7 @@ func (c *compiler[W, A]) invoke(s *flow.Invoke, next *op[W, A]) *op[W, A] {
 	}
 	switch {
 	case s.Waits:
-		call := &op[W, A]{kind: invokeOp, other: start, next: &op[W, A]{kind: ifStatus, status: shape.Waiting, next: c.end, other: next}}
+		call := c.invokeWaiting(start, next)
 		if s.Func.Back == nil {
 			return call
 		}
@@ -156,6 +161,11 @@ func (c *compiler[W, A]) branch(condition ir.Expr, yes, no *op[W, A]) *op[W, A] 
 		return c.branch(x.X, no, yes)
 	case ir.Noted:
 		return c.branchNoted(x, yes, no)
+	case *ir.Var:
+		if offset, ok := c.byteSlot(x); ok {
+			o.kind, o.offset, o.mask = ifBits, offset, allBits
+			return o
+		}
 	case ir.Within:
 		if offset, ok := c.slot(x.At, ir.PlaceType); ok {
 			o.kind, o.offset, o.lo, o.hi = ifWithin, offset, x.Lo, x.Hi
@@ -205,7 +215,7 @@ func (c *compiler[W, A]) comparison(x ir.Binary, o *op[W, A]) bool {
 		o.kind, o.status = ifStatus, bt.Status(right.Value)
 		return true
 	}
-	subject, mask := x.X, uint8(math.MaxUint8)
+	subject, mask := x.X, uint8(allBits)
 	if masked, ok := subject.(ir.Binary); ok && masked.Op == ir.BitAnd {
 		subject, mask = masked.X, uint8(masked.Y.(ir.Const).Value)
 	}
@@ -235,15 +245,53 @@ func (c *compiler[W, A]) set(s ir.Set, next *op[W, A]) *op[W, A] {
 		if offset, ok := c.slot(s.Dst, ir.PlaceType); ok {
 			return &op[W, A]{kind: setPlace, offset: offset, lo: int(x.Value), next: next}
 		}
+		if offset, ok := c.byteSlot(s.Dst); ok {
+			return &op[W, A]{kind: setByte, offset: offset, bits: uint8(x.Value), next: next}
+		}
 	case ir.Binary:
-		if offset, ok := c.slot(s.Dst, ir.ByteType); ok && x.X == s.Dst && x.Op == ir.BitAndNot {
-			return &op[W, A]{kind: maskByte, offset: offset, mask: ^uint8(x.Y.(ir.Const).Value), next: next}
+		operand, isConst := x.Y.(ir.Const)
+		offset, ok := c.byteSlot(s.Dst)
+		switch ok = ok && isConst && x.X == s.Dst; {
+		case ok && x.Op == ir.BitAndNot:
+			return &op[W, A]{kind: setByte, offset: offset, mask: ^uint8(operand.Value), next: next}
+		case ok && x.Op == ir.BitOr:
+			return &op[W, A]{kind: setByte, offset: offset, mask: allBits, bits: uint8(operand.Value), next: next}
 		}
 	case ir.Eval:
 		if leaf := leafOf[W, A](x.Operand); leaf.Tick != nil && s.Dst == ir.Expr(c.Status) {
-			return &op[W, A]{kind: tickLeaf, node: x.Node, tick: leaf.Tick, next: next}
+			return thenTest(&op[W, A]{kind: tickLeaf, node: x.Node, tick: leaf.Tick}, next)
+		}
+	case ir.Apply:
+		if x.Func == ir.Checked && s.Dst == ir.Expr(c.Status) && x.Args[3] == s.Dst {
+			return &op[W, A]{kind: ifEnded, next: next, other: c.assign(s, next)}
+		}
+		if offset, ok := c.slot(s.Dst, ir.TimeType); ok && x.Func == ir.After && x.Args[0] == ir.Expr(ir.Now) {
+			if length, known := x.Args[1].(ir.Const); known {
+				return &op[W, A]{kind: setDeadline, offset: offset, length: time.Duration(length.Value), next: next}
+			}
 		}
 	}
+	return c.assign(s, next)
+}
+
+// assign is set for any value that fits a Word.
+func (c *compiler[W, A]) assign(s ir.Set, next *op[W, A]) *op[W, A] {
 	store, value := c.store(s.Dst), c.expr(s.X)
 	return &op[W, A]{kind: doOp, next: next, expr: func(f *frame[W, A]) Word { store(f, value(f)); return 0 }}
+}
+
+// thenTest has an instruction that sets the status go on at next, and do that itself if it is a test of the status.
+func thenTest[W, A any](o, next *op[W, A]) *op[W, A] {
+	if o.next, o.other = next, next; next.kind == ifStatus {
+		o.status, o.next, o.other = next.status, next.next, next.other
+	}
+	return o
+}
+
+// byteSlot returns the offset of x, if it is a slot of one byte.
+func (c *compiler[W, A]) byteSlot(x ir.Expr) (uintptr, bool) {
+	if offset, ok := c.slot(x, ir.BoolType); ok {
+		return offset, true
+	}
+	return c.slot(x, ir.ByteType)
 }

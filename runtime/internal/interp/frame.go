@@ -1,7 +1,6 @@
 package interp
 
 import (
-	"time"
 	"unsafe"
 
 	"github.com/btgen/btgen/internal/shape"
@@ -12,18 +11,14 @@ import (
 
 // frame is the memory of one call into a program. A Run has one for each depth of sockets.
 type frame[W, A any] struct {
+	cursor[W, A]
 	run     *engine.Run
 	scratch *engine.Scratch
 	chunk   *engine.Chunk // in a batch
 
-	world     W
-	agent     A
-	now       time.Duration
-	state     state.Pointer
 	locals    state.Pointer // to words: own, or in a batch the chunk's
 	own       []Word
 	workspace *workspace // nil until an expression needs it
-	status    bt.Status
 	err       error
 
 	limited, exhausted bool // see withinLimit
@@ -45,6 +40,7 @@ func enter[W, A any](r *engine.Run) *frame[W, A] {
 
 func newFrame[W, A any](r *engine.Run) *frame[W, A] {
 	f := &frame[W, A]{run: r, scratch: r.Scratch, results: make([]Word, 1)}
+	f.frame = f
 	f.server.Call = func(call shape.ChildCall, child int64) bt.Status {
 		*f.local(f.params[0]), *f.local(f.params[1]) = Word(call), child
 		node := f.scratch.Node

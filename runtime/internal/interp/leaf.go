@@ -41,9 +41,10 @@ type Leaf[W, A any] struct {
 	Behavior  bt.Behavior[W, A]
 	Struct    *Struct[W, A]
 
-	// Test and Tick, if set, do what Call does, with one call less.
+	// Test, Tick and Act, if set, do what Call does, with one call less.
 	Test func(W, A) bool
 	Tick func(W, A) bt.Status
+	Act  func(W, A)
 }
 
 func (l *Leaf[W, A]) String() string { return l.Text }

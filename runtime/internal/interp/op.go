@@ -2,8 +2,10 @@ package interp
 
 import (
 	"cmp"
+	"time"
 
 	"github.com/btgen/btgen/runtime/bt"
+	"github.com/btgen/btgen/runtime/btimpl"
 	"github.com/btgen/btgen/runtime/internal/state"
 )
 
@@ -11,92 +13,165 @@ import (
 type op[W, A any] struct {
 	kind        opKind
 	status      bt.Status
-	mask        uint8
+	mask, bits  uint8
 	next, other *op[W, A] // other follows a test that fails
 	node        int
 	offset      uintptr // of a slot
 	lo, hi      int
 
-	test func(W, A) bool
-	tick func(W, A) bt.Status
-	expr expr[W, A]
+	test   func(W, A) bool
+	tick   func(W, A) bt.Status
+	act    func(W, A)
+	expr   expr[W, A]
+	length time.Duration
 }
 
 type opKind uint8
 
 const (
 	returnOp opKind = iota
-	doOp            // evaluates expr
-	invokeOp        // runs other, and then next
-	limitOp         // cuts a tick short that has taken too many steps
+	stayOp          // returns Running, at the end of a route
+	leaveOp         // stops where an agent of a batch leaves its route. Its tick goes on at next
 
+	// These need a frame.
+	doOp     // evaluates expr
+	invokeOp // runs other, and then next
+	limitOp  // cuts a tick short that has taken too many steps
 	ifExpr
-	ifLeaf
-	askExpr // these two also note their answer, as part hi of node lo
+	askExpr // this and askLeaf also note their answer, as part hi of node lo
+
 	askLeaf
+	ifLeaf
+	tickLeaf // sets the status, and then tests it as ifStatus does
+	actLeaf
 	ifStatus
+	ifEnded  // the status is Success or Failure
 	ifWithin // the place at offset is from lo to hi
 	ifBits   // the byte at offset has any of mask
 	ifBefore // now is before the time at offset
 
-	tickLeaf
 	setStatus
-	setPlace  // to lo
-	maskByte  // keeps only the bits of mask
-	countNode // from node up to hi, with status or, if that is 0, the frame's
+	setPlace    // to lo
+	setByte     // keeps the bits of mask, and adds bits
+	setDeadline // to length after now
+	countNode   // from node up to hi, with status or, if that is 0, the cursor's
 )
 
-// exec runs instructions, up to a returnOp.
-func (f *frame[W, A]) exec(o *op[W, A]) {
+// cursor is what instructions work on. It is a part of a frame, except in a single tree's tick. That
+// begins with one on the stack, since getting a frame takes longer than most such ticks do.
+type cursor[W, A any] struct {
+	world  W
+	agent  A
+	now    time.Duration
+	state  state.Pointer
+	status bt.Status
+	frame  *frame[W, A]
+	node   int // whose leaf is being called, while there is no frame
+}
+
+// calling notes whom to blame for a panic.
+func (c *cursor[W, A]) calling(node int) {
+	if c.frame == nil {
+		c.node = node
+	} else {
+		c.frame.scratch.Node = node
+	}
+}
+
+// then returns the instruction after a test.
+func (o *op[W, A]) then(passes bool) *op[W, A] {
+	if passes {
+		return o.next
+	}
+	return o.other
+}
+
+// exec runs instructions, and returns the one at which it has stopped: an end, or one that needs a frame if there is none.
+func (c *cursor[W, A]) exec(o *op[W, A]) *op[W, A] {
 	for {
-		passes := true
 		switch o.kind {
-		case returnOp:
-			return
+		case returnOp, leaveOp:
+			return o
+		case stayOp:
+			c.status = bt.Running
+			return o
 		case doOp:
-			o.expr(f)
-		case invokeOp:
-			f.exec(o.other)
-		case limitOp:
-			if f.scratch.Steps++; f.scratch.Steps > MaxSteps && f.limited {
-				f.exhausted = true
-				panic(exhausted{o.node})
+			if c.frame == nil {
+				return o
 			}
+			o.expr(c.frame)
+		case invokeOp:
+			if c.frame == nil {
+				return o
+			}
+			c.exec(o.other)
+		case limitOp:
+			if c.frame == nil {
+				return o
+			}
+			c.frame.step(o.node)
 		case ifExpr:
-			passes = o.expr(f) != 0
-		case ifLeaf:
-			f.scratch.Node = o.node
-			passes = o.test(f.world, f.agent)
+			if c.frame == nil {
+				return o
+			}
+			o = o.then(o.expr(c.frame) != 0)
+			continue
 		case askExpr:
-			passes = f.run.Asked(o.lo, o.hi, o.expr(f) != 0)
+			if c.frame == nil {
+				return o
+			}
+			o = o.then(c.frame.run.Asked(o.lo, o.hi, o.expr(c.frame) != 0))
+			continue
 		case askLeaf:
-			f.scratch.Node = o.node
-			passes = f.run.Asked(o.lo, o.hi, o.test(f.world, f.agent))
-		case ifStatus:
-			passes = f.status == o.status
-		case ifWithin:
-			passes = uint(int(*field[uint32](f.state, o.offset))-o.lo) <= uint(o.hi-o.lo)
-		case ifBits:
-			passes = *field[uint8](f.state, o.offset)&o.mask != 0
-		case ifBefore:
-			passes = f.now < field[state.Time](f.state, o.offset).Get()
+			c.calling(o.node)
+			passes := o.test(c.world, c.agent)
+			if c.frame != nil {
+				c.frame.run.Asked(o.lo, o.hi, passes)
+			}
+			o = o.then(passes)
+			continue
+		case ifLeaf:
+			c.calling(o.node)
+			o = o.then(o.test(c.world, c.agent))
+			continue
 		case tickLeaf:
-			f.scratch.Node = o.node
-			f.status = o.tick(f.world, f.agent)
+			c.calling(o.node)
+			c.status = o.tick(c.world, c.agent)
+			o = o.then(c.status == o.status)
+			continue
+		case actLeaf:
+			c.calling(o.node)
+			o.act(c.world, c.agent)
+		case ifStatus:
+			o = o.then(c.status == o.status)
+			continue
+		case ifEnded:
+			o = o.then(c.status == bt.Success || c.status == bt.Failure)
+			continue
+		case ifWithin:
+			o = o.then(uint(int(*field[uint32](c.state, o.offset))-o.lo) <= uint(o.hi-o.lo))
+			continue
+		case ifBits:
+			o = o.then(*field[uint8](c.state, o.offset)&o.mask != 0)
+			continue
+		case ifBefore:
+			o = o.then(c.now < field[state.Time](c.state, o.offset).Get())
+			continue
 		case setStatus:
-			f.status = o.status
+			c.status = o.status
 		case setPlace:
-			*field[uint32](f.state, o.offset) = uint32(o.lo)
-		case maskByte:
-			*field[uint8](f.state, o.offset) &= o.mask
+			*field[uint32](c.state, o.offset) = uint32(o.lo)
+		case setByte:
+			b := field[uint8](c.state, o.offset)
+			*b = *b&o.mask | o.bits
+		case setDeadline:
+			field[state.Time](c.state, o.offset).Set(btimpl.After(c.now, o.length))
 		case countNode:
-			f.scratch.Steps++
-			f.run.CountUp(o.node, o.hi, cmp.Or(o.status, f.status))
+			if f := c.frame; f != nil {
+				f.scratch.Steps++
+				f.run.CountUp(o.node, o.hi, cmp.Or(o.status, c.status))
+			}
 		}
-		if passes {
-			o = o.next
-		} else {
-			o = o.other
-		}
+		o = o.next
 	}
 }

@@ -24,30 +24,26 @@ const MaxSteps = 100_000
 // ErrTooManySteps is the cause of the error of a tick that goes past MaxSteps.
 var ErrTooManySteps = fmt.Errorf("one tick took more than %d steps, so the tree was canceled", MaxSteps)
 
-// program is a btimpl.Code. Any number of trees and goroutines may use it at once.
-type program[W, A any] struct {
+// Program is a compiled tree, and a btimpl.Code. Any number of trees and goroutines may use it at once.
+type Program[W, A any] struct {
+	Behavior btimpl.Behavior
+	engine   *engine.Program // which that embeds
+
 	tick, windDown, cancel, quiet *op[W, A]
 	holds                         expr[W, A]
 	entries                       []entry[W, A] // by number; the first is the top of the tick
 	width                         int           // how many words its locals take
-	mayRunLong                    bool
+	starts                        []*op[W, A]   // by place: its route, or the top of the tick
+	at, size                      uintptr       // where a state has its place, and its size
+	mayRunLong, restarts          bool
 	values
 
 	plan   engine.Plan
 	frames sync.Pool // for Holds, which has no Run
 }
 
-// entry is where a tick can be taken up.
-type entry[W, A any] struct {
-	op *op[W, A]
-	// after is the entry at which the function's caller goes on. If it is 0, the local at back has that, unless the function is the tick.
-	after, back int
-	inTick      bool
-	call        func(*frame[W, A], *engine.Chunk) // of the batch leaf before it, if any
-}
-
 // New compiles a program whose operands all refer to a *Leaf[W, A].
-func New[W, A any](source *ir.Program) bt.Behavior[W, A] {
+func New[W, A any](source *ir.Program) *Program[W, A] {
 	layout, offsets := newLayout[W, A](source)
 	c := newCompiler[W, A](flow.New(source), offsets, layout.Type.Size())
 	p := c.program
@@ -59,29 +55,47 @@ func New[W, A any](source *ir.Program) bt.Behavior[W, A] {
 		}
 	}
 	c.compileEntries()
+	c.compileStarts()
 	c.compilePlan()
-	return btimpl.NewBehavior(layout, p, p.plan, func(noted int) int { return noted })
+	p.Behavior = btimpl.NewBehavior(layout, p, p.plan, func(noted int) int { return noted }).(btimpl.Behavior)
+	p.engine, p.restarts = engine.ProgramOf(p.Behavior), source.Shape.Restarts
+	return p
 }
 
 // Plan is part of btimpl.Code.
-func (p *program[W, A]) Plan() engine.Plan { return p.plan }
+func (p *Program[W, A]) Plan() engine.Plan { return p.plan }
 
 // Tick is part of btimpl.Code.
-func (p *program[W, A]) Tick(r *engine.Run, s state.Pointer, w W, agent A, now time.Duration) bt.Status {
+func (p *Program[W, A]) Tick(r *engine.Run, s state.Pointer, w W, agent A, now time.Duration) bt.Status {
+	if r.Counting == 0 && !r.Audit {
+		return p.runOne(p.start(s), r, s, w, agent, now)
+	}
 	return p.runOne(p.tick, r, s, w, agent, now)
 }
 
 // WindDown is part of btimpl.Code.
-func (p *program[W, A]) WindDown(r *engine.Run, s state.Pointer, w W, agent A, now time.Duration) bt.Status {
+func (p *Program[W, A]) WindDown(r *engine.Run, s state.Pointer, w W, agent A, now time.Duration) bt.Status {
 	return p.runOne(p.windDown, r, s, w, agent, now)
 }
 
 // Cancel is part of btimpl.Code.
-func (p *program[W, A]) Cancel(r *engine.Run, s state.Pointer, w W, agent A, now time.Duration) {
+func (p *Program[W, A]) Cancel(r *engine.Run, s state.Pointer, w W, agent A, now time.Duration) {
 	p.runOne(p.cancel, r, s, w, agent, now)
 }
 
-func (p *program[W, A]) runOne(start *op[W, A], r *engine.Run, s state.Pointer, w W, agent A, now time.Duration) bt.Status {
+func (p *Program[W, A]) runOne(start *op[W, A], r *engine.Run, s state.Pointer, w W, agent A, now time.Duration) bt.Status {
+	f := p.enter(r, s, w, agent, now)
+	if start == p.cancel || start == p.quiet {
+		f.exec(start)
+	} else {
+		p.run(f, start)
+	}
+	f.leave()
+	return f.status
+}
+
+// enter returns a frame for one agent.
+func (p *Program[W, A]) enter(r *engine.Run, s state.Pointer, w W, agent A, now time.Duration) *frame[W, A] {
 	f := enter[W, A](r)
 	if len(f.own) < p.width {
 		f.own = make([]Word, p.width)
@@ -93,17 +107,18 @@ func (p *program[W, A]) runOne(start *op[W, A], r *engine.Run, s state.Pointer, 
 	if r.Frame == 1 {
 		r.Steps = 0
 	}
-	if p.mayRunLong && start != p.cancel && start != p.quiet {
-		p.withinLimit(f, func() { f.exec(start) })
-	} else {
-		f.exec(start)
-	}
-	f.leave()
-	return f.status
+	return f
 }
 
-// withinLimit runs code that may take too many steps. If it does, it is cut short, and the tree is canceled and fails.
-func (p *program[W, A]) withinLimit(f *frame[W, A], code func()) {
+// run is exec, within MaxSteps. Past those it cancels the tree, which fails, and returns nil.
+func (p *Program[W, A]) run(f *frame[W, A], start *op[W, A]) *op[W, A] {
+	if p.mayRunLong {
+		return p.withinLimit(f, start)
+	}
+	return f.exec(start)
+}
+
+func (p *Program[W, A]) withinLimit(f *frame[W, A], start *op[W, A]) *op[W, A] {
 	alone := f.run.Alone
 	f.limited = true
 	defer func() {
@@ -115,14 +130,22 @@ func (p *program[W, A]) withinLimit(f *frame[W, A], code func()) {
 		f.exec(p.cancel)
 		f.status, f.run.Alone = bt.Failure, alone
 	}()
-	code()
+	return f.exec(start)
+}
+
+// step counts a step of a node's, and leaves the tick if that is one too many.
+func (f *frame[W, A]) step(node int) {
+	if f.scratch.Steps++; f.scratch.Steps > MaxSteps && f.limited {
+		f.exhausted = true
+		panic(exhausted{node})
+	}
 }
 
 // exhausted is the panic that leaves a tick from any depth, through the user's custom nodes too.
 type exhausted struct{ node int }
 
 // Holds is part of btimpl.Code.
-func (p *program[W, A]) Holds(s state.Pointer) bool {
+func (p *Program[W, A]) Holds(s state.Pointer) bool {
 	f, ok := p.frames.Get().(*frame[W, A])
 	if !ok {
 		f = &frame[W, A]{scratch: new(engine.Scratch)}

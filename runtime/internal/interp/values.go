@@ -144,7 +144,7 @@ func (c *compiler[W, A]) tryData(s flow.Try) func(*frame[W, A]) {
 type batchCall[W, A any] func(f *frame[W, A], room unsafe.Pointer, agents []A, tasks []bt.Task, positions []int) error
 
 func (c *compiler[W, A]) batchCall(x ir.Eval) batchCall[W, A] {
-	leaf, size := leafOf[W, A](x.Operand), c.size
+	leaf, size := leafOf[W, A](x.Operand), c.program.size
 	if leaf.Gathering == nil {
 		return func(f *frame[W, A], room unsafe.Pointer, agents []A, tasks []bt.Task, _ []int) error {
 			return leaf.Batch(room, f.world, agents, tasks, f.results[:len(agents)])
