@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"reflect"
 	"strings"
+	"unsafe"
 
 	"github.com/btgen/btgen/dsl"
 	"github.com/btgen/btgen/internal/ir"
@@ -16,6 +17,7 @@ import (
 type node[W, A any] struct {
 	all *leaves
 	*leaf
+	at   func(unsafe.Pointer) any
 	real map[ir.Method]interp.Method[W, A]
 
 	running any  // a pointer to the struct, while it runs
@@ -27,7 +29,7 @@ type node[W, A any] struct {
 func interceptStruct[W, A any](all *leaves, role dsl.Role, op *dsl.Operand) {
 	s := op.Ref.(*interp.Leaf[W, A]).Struct
 	t := reflect.TypeOf(s.At(nil)).Elem()
-	n := &node[W, A]{all: all, leaf: all.structLeaf(t, role), real: s.Methods}
+	n := &node[W, A]{all: all, leaf: all.structLeaf(t, role), at: s.At, real: s.Methods}
 	start, end := ir.Start, ir.End
 	if role == dsl.StateRole {
 		start, end = ir.Enter, ir.Exit
@@ -126,14 +128,14 @@ func (n *node[W, A]) noteMethod(name ir.Method, args ...reflect.Value) {
 }
 
 func (n *node[W, A]) start(name ir.Method, s *dsl.Struct) interp.Method[W, A] {
-	return func(pointer any, w W, agent A, extra interp.Extra) (result interp.Word, err error) {
+	return func(p unsafe.Pointer, w W, agent A, extra interp.Extra) (result interp.Word, err error) {
 		n.noteMethod(name)
-		n.running, n.started, n.last, result = pointer, len(n.script) == 0, nil, interp.BoolWord(true)
+		n.running, n.started, n.last, result = n.at(p), len(n.script) == 0, nil, interp.BoolWord(true)
 		switch {
 		case !n.started && s.Job:
 			n.report()
 		case n.started && n.real[name] != nil:
-			result, err = n.real[name](pointer, w, agent, extra)
+			result, err = n.real[name](p, w, agent, extra)
 		}
 		if err != nil || s.StartRefuses && result == interp.BoolWord(false) { // so it has no End
 			n.running, n.started = nil, false
@@ -142,24 +144,24 @@ func (n *node[W, A]) start(name ir.Method, s *dsl.Struct) interp.Method[W, A] {
 	}
 }
 
-func (n *node[W, A]) tick(pointer any, w W, agent A, extra interp.Extra) (interp.Word, error) {
+func (n *node[W, A]) tick(p unsafe.Pointer, w W, agent A, extra interp.Extra) (interp.Word, error) {
 	if n.stubbed() {
-		status, err := n.answer(pointer)
+		status, err := n.answer(n.at(p))
 		return interp.Word(status), err
 	}
 	n.all.note(n.leaf)
-	return n.real[ir.Tick](pointer, w, agent, extra)
+	return n.real[ir.Tick](p, w, agent, extra)
 }
 
-func (n *node[W, A]) holds(pointer any, w W, agent A, extra interp.Extra) (interp.Word, error) {
+func (n *node[W, A]) holds(p unsafe.Pointer, w W, agent A, extra interp.Extra) (interp.Word, error) {
 	if n.stubbed() {
 		return interp.BoolWord(false), nil
 	}
-	return n.real[ir.Holds](pointer, w, agent, extra)
+	return n.real[ir.Holds](p, w, agent, extra)
 }
 
 func (n *node[W, A]) end(name ir.Method) interp.Method[W, A] {
-	return func(pointer any, w W, agent A, extra interp.Extra) (interp.Word, error) {
+	return func(p unsafe.Pointer, w W, agent A, extra interp.Extra) (interp.Word, error) {
 		if name == ir.End {
 			n.noteMethod(name, reflect.ValueOf(extra.Outcome))
 		} else {
@@ -167,7 +169,7 @@ func (n *node[W, A]) end(name ir.Method) interp.Method[W, A] {
 		}
 		due := n.started || n.running == nil && len(n.script) == 0 // a run that was restored had no start
 		if n.running, n.started, n.last = nil, false, nil; due && n.real[name] != nil {
-			return n.real[name](pointer, w, agent, extra)
+			return n.real[name](p, w, agent, extra)
 		}
 		return 0, nil
 	}

@@ -79,7 +79,7 @@ func CallLeaf[W, A any](name string, f Function, written []*eval.Expr) *eval.Exp
 		args = args[1:]
 	}
 	call := f.call(append(args, written...))
-	call.Leaf = name
+	call.Leaf, call.Func, call.Args = name, f.Value, written
 	return call
 }
 

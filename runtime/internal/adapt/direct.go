@@ -8,6 +8,7 @@ import (
 
 	"github.com/btgen/btgen/runtime/bt"
 	"github.com/btgen/btgen/runtime/internal/eval"
+	"github.com/btgen/btgen/runtime/internal/interp"
 )
 
 // A type switch cannot know the program's own types. But Go passes two types in the same way if they
@@ -43,17 +44,19 @@ func scalarLayout(t reflect.Type) string {
 }
 
 // callers makes the callers of the leaves that give or take one type.
-type callers interface {
+type callers[W, A any] interface {
 	giving(f reflect.Value, results eval.Results) eval.Caller
 	taking(f reflect.Value, results eval.Results, timed bool) eval.Caller
+	byAddress(f reflect.Value, gives bool) func(W, A, unsafe.Pointer) uint8
+	bound(f reflect.Value, argument unsafe.Pointer) func(W, A) bt.Status
 }
 
 // callersFor returns nil for a type that is passed like none of the usual ones.
-func callersFor[W, A any](t reflect.Type) callers {
+func callersFor[W, A any](t reflect.Type) callers[W, A] {
 	if t == reflect.TypeFor[A]() {
 		return like[W, A, A]{}
 	}
-	return map[string]callers{
+	return map[string]callers[W, A]{
 		"i1": like[W, A, int8]{}, "i2": like[W, A, int16]{}, "i4": like[W, A, int32]{}, "i8": like[W, A, int64]{},
 		"f4": like[W, A, float32]{}, "f8": like[W, A, float64]{},
 		"ptr": like[W, A, unsafe.Pointer]{}, "string": like[W, A, string]{}, "slice": like[W, A, []byte]{},
@@ -80,6 +83,28 @@ func direct[W, A any](f reflect.Value, s Signature) eval.Caller {
 		}
 	}
 	return nil
+}
+
+// withShortcut lets the interpreter call the leaf in an expression by itself, if that has one argument, which is a constant or a variable.
+func withShortcut[W, A any](leaf *interp.Leaf[W, A]) *interp.Leaf[W, A] {
+	e := leaf.Expr
+	if len(e.Args) != 1 || e.Refuses || e.TakesTask || e.Func.Type().IsVariadic() || e.Type != nil && layout(e.Type) != "i1" {
+		return leaf
+	}
+	c := callersFor[W, A](e.Func.Type().In(e.Func.Type().NumIn() - 1))
+	switch fixed, variable := e.Args[0].Place(); {
+	case c == nil:
+	case variable != nil:
+		leaf.With, leaf.Variable = c.byAddress(e.Func, e.Type != nil), variable
+	case fixed != nil && e.Type == nil:
+		act := c.byAddress(e.Func, false)
+		leaf.Act = func(w W, a A) { act(w, a, fixed) }
+	case fixed != nil && e.Type.Kind() == reflect.Bool:
+		leaf.Test = as[func(W, A) bool](reflect.ValueOf(c.bound(e.Func, fixed)))
+	case fixed != nil:
+		leaf.Tick = c.bound(e.Func, fixed)
+	}
+	return leaf
 }
 
 // as returns f under a signature that Go calls in the same way. A bt.NoWorld takes no room in a call.
@@ -139,6 +164,20 @@ func (like[W, A, T]) taking(leaf reflect.Value, results eval.Results, timed bool
 		return takingAndGiving[W, A, T, float64](leaf, results)
 	}
 	return nil
+}
+
+func (like[W, A, T]) byAddress(leaf reflect.Value, gives bool) func(W, A, unsafe.Pointer) uint8 {
+	if gives {
+		f := as[func(W, A, T) uint8](leaf)
+		return func(w W, a A, x unsafe.Pointer) uint8 { return f(w, a, *(*T)(x)) }
+	}
+	f := as[func(W, A, T)](leaf)
+	return func(w W, a A, x unsafe.Pointer) uint8 { f(w, a, *(*T)(x)); return 0 }
+}
+
+func (like[W, A, T]) bound(leaf reflect.Value, argument unsafe.Pointer) func(W, A) bt.Status {
+	f, x := as[func(W, A, T) bt.Status](leaf), *(*T)(argument)
+	return func(w W, a A) bt.Status { return f(w, a, x) }
 }
 
 func takingAndGiving[W, A, X, R any](leaf reflect.Value, results eval.Results) eval.Caller {

@@ -41,7 +41,7 @@ func evaluating[W, A any](e *eval.Expr, name string) *dsl.Operand {
 	return &dsl.Operand{
 		Name: e.Leaf, Reads: e.Reads(), Optional: e.Optional, TakesTask: e.TakesTask,
 		Fallible: e.Fallible,
-		Ref:      &interp.Leaf[W, A]{Text: name, Expr: e},
+		Ref:      withShortcut(&interp.Leaf[W, A]{Text: name, Expr: e}),
 	}
 }
 

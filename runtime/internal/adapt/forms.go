@@ -1,6 +1,7 @@
 package adapt
 
 import (
+	"reflect"
 	"unsafe"
 
 	"github.com/btgen/btgen/dsl"
@@ -17,7 +18,7 @@ func plain[W, A, R any](f any) func(W, A) R {
 	case func(W, A) R:
 		return f
 	case func(A) R:
-		return func(_ W, a A) R { return f(a) }
+		return as[func(W, A) R](reflect.ValueOf(f))
 	}
 	return nil
 }
@@ -106,7 +107,7 @@ func effect[W, A any](f any) *dsl.Operand {
 	case func(W, A):
 		return to.operand(false, &interp.Leaf[W, A]{Act: f, Call: func(w W, a A, _ bt.Task) (interp.Word, error) { f(w, a); return 0, nil }})
 	case func(A):
-		return effect[W, A](func(_ W, a A) { f(a) })
+		return effect[W, A](as[func(W, A)](reflect.ValueOf(f)))
 	case func(W, A) error:
 		return to.call(true, func(w W, a A, _ bt.Task) (interp.Word, error) { return 0, f(w, a) })
 	case func(A) error:

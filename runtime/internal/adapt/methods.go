@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"unsafe"
 
 	"github.com/btgen/btgen/dsl"
 	"github.com/btgen/btgen/internal/ir"
@@ -28,9 +29,9 @@ type methods[W, A any] struct {
 
 // has records the method if the struct has the signature that I gives it.
 func has[I, W, A any](m methods[W, A], name ir.Method, call func(I, W, A, extra) (word, error)) bool {
-	_, ok := m.sample.(I)
+	sample, ok := m.sample.(I)
 	if ok {
-		m.Methods[name] = func(pointer any, w W, a A, x extra) (word, error) { return call(pointer.(I), w, a, x) }
+		m.Methods[name] = func(p unsafe.Pointer, w W, a A, x extra) (word, error) { return call(pointingAt(sample, p), w, a, x) }
 	}
 	return ok
 }

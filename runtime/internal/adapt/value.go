@@ -99,7 +99,8 @@ func structOperand[W, A any](role dsl.Role, v Value) (*dsl.Operand, error) {
 	if err := findEmbedded(t, op.Struct, true); err != nil {
 		return nil, err
 	}
-	s := &interp.Struct[W, A]{At: pointerLike(sample), Renew: v.renew, Methods: map[ir.Method]interp.Method[W, A]{}}
+	s := &interp.Struct[W, A]{Renew: v.renew, Methods: map[ir.Method]interp.Method[W, A]{}}
+	s.At = func(p unsafe.Pointer) any { return pointingAt(sample, p) }
 	if s.Make = v.computed; s.Make != nil && s.Make.Fallible {
 		s.Make = eval.Variable(addStep[W, A](op, s.Make))
 	} else if s.Make != nil {
@@ -112,13 +113,10 @@ func structOperand[W, A any](role dsl.Role, v Value) (*dsl.Operand, error) {
 	return op, nil
 }
 
-// pointerLike returns a function that gives an address the type of another pointer.
-func pointerLike(sample any) func(unsafe.Pointer) any {
-	return func(p unsafe.Pointer) any {
-		pointer := sample
-		(*[2]unsafe.Pointer)(unsafe.Pointer(&pointer))[1] = p // an interface is a type and then the pointer
-		return pointer
-	}
+// pointingAt takes an interface that holds a pointer, and returns it with another address.
+func pointingAt[I any](pointer I, p unsafe.Pointer) I {
+	(*[2]unsafe.Pointer)(unsafe.Pointer(&pointer))[1] = p // an interface is a type and then the pointer
+	return pointer
 }
 
 var jobType = reflect.TypeFor[bt.Job]()

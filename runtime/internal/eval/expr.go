@@ -20,9 +20,11 @@ import (
 
 // Expr is an expression for one agent. It never changes, and may be a part of many others.
 type Expr struct {
-	Type reflect.Type // nil for a call without a result
-	Leaf string       // the name of the leaf, if it is a call of one
-	Size int          // how many parts it has, counting each use
+	Type reflect.Type  // nil for a call without a result
+	Leaf string        // the name of the leaf, if it is a call of one
+	Func reflect.Value // and the leaf itself
+	Args []*Expr       // and its written arguments
+	Size int           // how many parts it has, counting each use
 
 	Fallible  bool // it may give an error
 	Refuses   bool // its own last result, and not just that of a part, is a bool or an error
@@ -66,9 +68,9 @@ func (f *Frame) TakeErr() error {
 	return err
 }
 
-// Clear lets go of all that the frame points to.
+// Clear lets go of all that the frame points to, but for the room of the world and the agent.
 func (f *Frame) Clear() {
-	f.World, f.Agent, f.State, f.Locals, f.Shower = nil, nil, nil, nil, nil
+	f.State, f.Locals, f.Shower = nil, nil, nil
 	f.drop(0)
 	for _, clearTemp := range f.clear {
 		clearTemp()
@@ -211,6 +213,9 @@ func Variable(v *dsl.Variable) *Expr {
 	e.variable, e.OfTree, e.PerAgent = v, true, true
 	return e
 }
+
+// Place returns where the value of e is to be found without evaluating it: at an address, in a variable, or neither.
+func (e *Expr) Place() (fixed unsafe.Pointer, variable *dsl.Variable) { return e.fixed, e.variable }
 
 // Reads returns the variables that e reads.
 func (e *Expr) Reads() []*dsl.Variable { return e.appendReads(nil) }

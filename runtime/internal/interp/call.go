@@ -37,13 +37,13 @@ func (c *compiler[W, A]) leaf(x ir.Eval) func(*frame[W, A]) (Word, error) {
 func becomesFloat(x ir.Eval) bool { return x.As == ir.FloatType && x.Operand.Result != dsl.Float }
 
 func (c *compiler[W, A]) method(x ir.Eval, method Method[W, A]) func(*frame[W, A]) (Word, error) {
-	value := c.object(x.Value)
+	offset := c.offset(x.Value)
 	apply, _ := x.Extra.(ir.Apply)
 	if apply.Func != ir.NewChildren {
 		extra := c.extra(x.Extra)
 		return func(f *frame[W, A]) (Word, error) {
 			f.scratch.Node = x.Node
-			return method(value(f), f.world, f.agent, extra(f))
+			return method(unsafe.Add(f.state, offset), f.world, f.agent, extra(f))
 		}
 	}
 	task, count, fn := c.task(apply.Args[0]), constant(apply.Args[1]), c.FuncOf(apply.Args[2].(ir.Callback).Proc)
@@ -52,7 +52,7 @@ func (c *compiler[W, A]) method(x ir.Eval, method Method[W, A]) func(*frame[W, A
 	return func(f *frame[W, A]) (Word, error) {
 		outer, outerParams, outerCount := f.children, f.params, f.server.Count
 		f.children, f.params, f.server.Count, f.scratch.Node = children, params, count, x.Node
-		result, err := method(value(f), f.world, f.agent, Extra{Children: bt.Children(state.NewChildren(task(f), &f.server))})
+		result, err := method(unsafe.Add(f.state, offset), f.world, f.agent, Extra{Children: bt.Children(state.NewChildren(task(f), &f.server))})
 		f.children, f.params, f.server.Count = outer, outerParams, outerCount
 		return result, err
 	}
@@ -82,6 +82,14 @@ func (c *compiler[W, A]) extra(x ir.Expr) func(*frame[W, A]) Extra {
 func (c *compiler[W, A]) try(s flow.Try, next *op[W, A]) *op[W, A] {
 	if s.As == ir.DataType || s.As == ir.BehaviorType {
 		return do(c.tryData(s), next)
+	}
+	if s.Dst == nil || s.Dst == c.Status {
+		if call := c.directCall(s.Eval, leafOf[W, A](s.Operand)); call != nil {
+			if s.Dst == nil {
+				return &op[W, A]{kind: actCall, node: s.Node, call: call, next: next}
+			}
+			return thenTest(&op[W, A]{kind: tickCall, node: s.Node, call: call}, next)
+		}
 	}
 	leaf, store := c.leaf(s.Eval), func(*frame[W, A], Word) {}
 	if s.Dst != nil {

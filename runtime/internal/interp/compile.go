@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"time"
 
 	"github.com/btgen/btgen/internal/flow"
 	"github.com/btgen/btgen/internal/ir"
@@ -108,8 +107,9 @@ func (c *compiler[W, A]) stmt(s ir.Stmt, next *op[W, A]) *op[W, A] {
 	case ir.Set:
 		return c.set(s, next)
 	case ir.Run:
-		if x, ok := s.X.(ir.Eval); ok && x.Method == "" && leafOf[W, A](x.Operand).Act != nil {
-			return &op[W, A]{kind: actLeaf, node: x.Node, act: leafOf[W, A](x.Operand).Act, next: next}
+		if o := c.direct(s.X, actLeaf, actCall); o != nil {
+			o.next = next
+			return o
 		}
 		return &op[W, A]{kind: doOp, expr: c.expr(s.X), next: next}
 	case flow.Count:
@@ -172,9 +172,14 @@ func (c *compiler[W, A]) branch(condition ir.Expr, yes, no *op[W, A]) *op[W, A] 
 			return o
 		}
 	case ir.Eval:
-		if o.test = c.plainTest(x); o.test != nil {
-			o.kind, o.node = ifLeaf, x.Node
-			return o
+		if call := c.direct(x, ifLeaf, ifCall); call != nil {
+			call.next, call.other = yes, no
+			return call
+		}
+	case ir.Apply:
+		if x.Func == flow.Raised {
+			o.kind, o.expr = ifExpr, c.expr(x)
+			return &op[W, A]{kind: ifErr, next: o, other: no}
 		}
 	case ir.Binary:
 		switch x.Op {
@@ -191,14 +196,6 @@ func (c *compiler[W, A]) branch(condition ir.Expr, yes, no *op[W, A]) *op[W, A] 
 	}
 	o.kind, o.expr = ifExpr, c.expr(condition)
 	return o
-}
-
-// plainTest returns a condition's function, if that needs only the world and the agent.
-func (c *compiler[W, A]) plainTest(x ir.Eval) func(W, A) bool {
-	if x.Method != "" {
-		return nil
-	}
-	return leafOf[W, A](x.Operand).Test
 }
 
 // comparison makes o an instruction for x, if there is a kind for it.
@@ -224,74 +221,4 @@ func (c *compiler[W, A]) comparison(x ir.Binary, o *op[W, A]) bool {
 		o.kind, o.offset, o.mask, o.next, o.other = ifBits, offset, mask, o.other, o.next
 	}
 	return ok
-}
-
-func (c *compiler[W, A]) set(s ir.Set, next *op[W, A]) *op[W, A] {
-	if dst, ok := s.Dst.(*ir.Var); ok && isData(dst) {
-		return do(c.setData(dst, s.X), next)
-	}
-	switch x := s.X.(type) {
-	case *ir.Var:
-		if s.Dst == s.X {
-			return next
-		}
-	case ir.Const:
-		if element, ok := s.Dst.(ir.Index); ok && element.Array.Type == ir.FloatType && x.Type != ir.FloatType {
-			s.X = ir.Const{Type: ir.FloatType, Value: FloatWord(float64(x.Value))}
-		}
-		if s.Dst == ir.Expr(c.Status) {
-			return &op[W, A]{kind: setStatus, status: bt.Status(x.Value), next: next}
-		}
-		if offset, ok := c.slot(s.Dst, ir.PlaceType); ok {
-			return &op[W, A]{kind: setPlace, offset: offset, lo: int(x.Value), next: next}
-		}
-		if offset, ok := c.byteSlot(s.Dst); ok {
-			return &op[W, A]{kind: setByte, offset: offset, bits: uint8(x.Value), next: next}
-		}
-	case ir.Binary:
-		operand, isConst := x.Y.(ir.Const)
-		offset, ok := c.byteSlot(s.Dst)
-		switch ok = ok && isConst && x.X == s.Dst; {
-		case ok && x.Op == ir.BitAndNot:
-			return &op[W, A]{kind: setByte, offset: offset, mask: ^uint8(operand.Value), next: next}
-		case ok && x.Op == ir.BitOr:
-			return &op[W, A]{kind: setByte, offset: offset, mask: allBits, bits: uint8(operand.Value), next: next}
-		}
-	case ir.Eval:
-		if leaf := leafOf[W, A](x.Operand); leaf.Tick != nil && s.Dst == ir.Expr(c.Status) {
-			return thenTest(&op[W, A]{kind: tickLeaf, node: x.Node, tick: leaf.Tick}, next)
-		}
-	case ir.Apply:
-		if x.Func == ir.Checked && s.Dst == ir.Expr(c.Status) && x.Args[3] == s.Dst {
-			return &op[W, A]{kind: ifEnded, next: next, other: c.assign(s, next)}
-		}
-		if offset, ok := c.slot(s.Dst, ir.TimeType); ok && x.Func == ir.After && x.Args[0] == ir.Expr(ir.Now) {
-			if length, known := x.Args[1].(ir.Const); known {
-				return &op[W, A]{kind: setDeadline, offset: offset, length: time.Duration(length.Value), next: next}
-			}
-		}
-	}
-	return c.assign(s, next)
-}
-
-// assign is set for any value that fits a Word.
-func (c *compiler[W, A]) assign(s ir.Set, next *op[W, A]) *op[W, A] {
-	store, value := c.store(s.Dst), c.expr(s.X)
-	return &op[W, A]{kind: doOp, next: next, expr: func(f *frame[W, A]) Word { store(f, value(f)); return 0 }}
-}
-
-// thenTest has an instruction that sets the status go on at next, and do that itself if it is a test of the status.
-func thenTest[W, A any](o, next *op[W, A]) *op[W, A] {
-	if o.next, o.other = next, next; next.kind == ifStatus {
-		o.status, o.next, o.other = next.status, next.next, next.other
-	}
-	return o
-}
-
-// byteSlot returns the offset of x, if it is a slot of one byte.
-func (c *compiler[W, A]) byteSlot(x ir.Expr) (uintptr, bool) {
-	if offset, ok := c.slot(x, ir.BoolType); ok {
-		return offset, true
-	}
-	return c.slot(x, ir.ByteType)
 }

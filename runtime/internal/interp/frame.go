@@ -18,8 +18,7 @@ type frame[W, A any] struct {
 
 	locals    state.Pointer // to words: own, or in a batch the chunk's
 	own       []Word
-	workspace *workspace // nil until an expression needs it
-	err       error
+	workspace *workspace // nil until an expression needs it, and then kept if the Run is the program's own
 
 	limited, exhausted bool // see withinLimit
 
@@ -57,8 +56,7 @@ func newFrame[W, A any](r *engine.Run) *frame[W, A] {
 func (f *frame[W, A]) leave() {
 	f.world, f.agent, f.state = *new(W), *new(A), nil
 	if f.workspace != nil {
-		f.workspace.giveBack()
-		f.workspace = nil
+		f.workspace.clear()
 	}
 	f.scratch.Frame--
 }

@@ -41,10 +41,13 @@ type Leaf[W, A any] struct {
 	Behavior  bt.Behavior[W, A]
 	Struct    *Struct[W, A]
 
-	// Test, Tick and Act, if set, do what Call does, with one call less.
+	// Test, Tick and Act, if set, do what Call or Expr does, with fewer calls.
 	Test func(W, A) bool
 	Tick func(W, A) bt.Status
 	Act  func(W, A)
+	// With, if set, is the leaf that Expr calls with just Variable. It takes that by address, and gives a bool or a status.
+	With     func(W, A, unsafe.Pointer) uint8
+	Variable *dsl.Variable
 }
 
 func (l *Leaf[W, A]) String() string { return l.Text }
@@ -67,7 +70,7 @@ type Struct[W, A any] struct {
 }
 
 // Method calls a method of a Struct.
-type Method[W, A any] func(pointer any, w W, agent A, extra Extra) (Word, error)
+type Method[W, A any] func(address unsafe.Pointer, w W, agent A, extra Extra) (Word, error)
 
 // Extra has whichever of these a leaf or a method takes after the tree's parameters.
 type Extra struct {

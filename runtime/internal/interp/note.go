@@ -25,14 +25,14 @@ func (c *compiler[W, A]) noted(x ir.Noted) expr[W, A] {
 	}
 }
 
-// branchNoted is branch for a condition with a note. The commonest, a leaf or an expression, needs no further instruction for it.
+// branchNoted is branch for a condition with a note.
 func (c *compiler[W, A]) branchNoted(x ir.Noted, yes, no *op[W, A]) *op[W, A] {
-	if _, calls := x.X.(ir.Eval); calls {
-		o := c.branch(x.X, yes, no)
-		o.kind, o.lo, o.hi = map[opKind]opKind{ifLeaf: askLeaf, ifExpr: askExpr}[o.kind], x.Node, x.Part
-		return o
+	if x.Value != nil {
+		return &op[W, A]{kind: ifExpr, expr: c.noted(x), next: yes, other: no}
 	}
-	return &op[W, A]{kind: ifExpr, expr: c.noted(x), next: yes, other: no}
+	return c.branch(x.X,
+		&op[W, A]{kind: noteAnswer, node: x.Node, lo: x.Part, bits: 1, next: yes},
+		&op[W, A]{kind: noteAnswer, node: x.Node, lo: x.Part, next: no})
 }
 
 // leg compiles a part of a route's leg twice, so that only an agent who is explained pays for its notes.

@@ -22,6 +22,7 @@ type op[W, A any] struct {
 	test   func(W, A) bool
 	tick   func(W, A) bt.Status
 	act    func(W, A)
+	call   directCall[W, A]
 	expr   expr[W, A]
 	length time.Duration
 }
@@ -38,12 +39,15 @@ const (
 	invokeOp // runs other, and then next
 	limitOp  // cuts a tick short that has taken too many steps
 	ifExpr
-	askExpr // this and askLeaf also note their answer, as part hi of node lo
+	tickExpr // sets the status, and then tests it as ifStatus does
 
-	askLeaf
 	ifLeaf
-	tickLeaf // sets the status, and then tests it as ifStatus does
+	tickLeaf
 	actLeaf
+	ifCall // these three do the same by way of call
+	tickCall
+	actCall
+	ifErr
 	ifStatus
 	ifEnded  // the status is Success or Failure
 	ifWithin // the place at offset is from lo to hi
@@ -54,6 +58,7 @@ const (
 	setPlace    // to lo
 	setByte     // keeps the bits of mask, and adds bits
 	setDeadline // to length after now
+	noteAnswer  // of part lo of node, which is yes if bits is 1
 	countNode   // from node up to hi, with status or, if that is 0, the cursor's
 )
 
@@ -65,6 +70,7 @@ type cursor[W, A any] struct {
 	now    time.Duration
 	state  state.Pointer
 	status bt.Status
+	err    error // of the last call
 	frame  *frame[W, A]
 	node   int // whose leaf is being called, while there is no frame
 }
@@ -84,6 +90,12 @@ func (o *op[W, A]) then(passes bool) *op[W, A] {
 		return o.next
 	}
 	return o.other
+}
+
+func (c *cursor[W, A]) call(o *op[W, A]) (result Word) {
+	c.calling(o.node)
+	result, c.err = o.call(c.state, c.world, c.agent, c.now)
+	return result
 }
 
 // exec runs instructions, and returns the one at which it has stopped: an end, or one that needs a frame if there is none.
@@ -116,19 +128,12 @@ func (c *cursor[W, A]) exec(o *op[W, A]) *op[W, A] {
 			}
 			o = o.then(o.expr(c.frame) != 0)
 			continue
-		case askExpr:
+		case tickExpr:
 			if c.frame == nil {
 				return o
 			}
-			o = o.then(c.frame.run.Asked(o.lo, o.hi, o.expr(c.frame) != 0))
-			continue
-		case askLeaf:
-			c.calling(o.node)
-			passes := o.test(c.world, c.agent)
-			if c.frame != nil {
-				c.frame.run.Asked(o.lo, o.hi, passes)
-			}
-			o = o.then(passes)
+			c.status = bt.Status(o.expr(c.frame))
+			o = o.then(c.status == o.status)
 			continue
 		case ifLeaf:
 			c.calling(o.node)
@@ -142,6 +147,18 @@ func (c *cursor[W, A]) exec(o *op[W, A]) *op[W, A] {
 		case actLeaf:
 			c.calling(o.node)
 			o.act(c.world, c.agent)
+		case ifCall:
+			o = o.then(c.call(o) != 0)
+			continue
+		case tickCall:
+			c.status = bt.Status(c.call(o))
+			o = o.then(c.status == o.status)
+			continue
+		case actCall:
+			c.call(o)
+		case ifErr:
+			o = o.then(c.err != nil)
+			continue
 		case ifStatus:
 			o = o.then(c.status == o.status)
 			continue
@@ -166,6 +183,10 @@ func (c *cursor[W, A]) exec(o *op[W, A]) *op[W, A] {
 			*b = *b&o.mask | o.bits
 		case setDeadline:
 			field[state.Time](c.state, o.offset).Set(btimpl.After(c.now, o.length))
+		case noteAnswer:
+			if c.frame != nil {
+				c.frame.run.Asked(o.node, o.lo, o.bits != 0)
+			}
 		case countNode:
 			if f := c.frame; f != nil {
 				f.scratch.Steps++

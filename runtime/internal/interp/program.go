@@ -91,6 +91,7 @@ func (p *Program[W, A]) runOne(start *op[W, A], r *engine.Run, s state.Pointer, 
 		p.run(f, start)
 	}
 	f.leave()
+	f.giveBack()
 	return f.status
 }
 

@@ -40,7 +40,7 @@ func (p *Program[W, A]) single(gate *state.Gate, s state.Pointer) state.Single {
 func (p *Program[W, A]) finishTree(gate *state.Gate, c *cursor[W, A], rest *op[W, A]) (status bt.Status, err error) {
 	r := p.engine.Borrow()
 	f := p.enter(r, c.state, c.world, c.agent, c.now)
-	f.status, c.frame = c.status, f
+	f.status, f.err, c.frame = c.status, c.err, f
 	p.run(f, rest)
 	f.leave()
 	t := engine.Single{Single: p.single(gate, c.state)}

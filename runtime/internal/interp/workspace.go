@@ -52,22 +52,34 @@ func (v *values) release(locals unsafe.Pointer) {
 	}
 }
 
-// borrow returns the frame's workspace, which leave gives back.
+// borrow returns the frame's workspace.
 func (f *frame[W, A]) borrow(v *values) *workspace {
-	if f.workspace != nil && f.workspace.owner == v {
-		return f.workspace
+	if f.workspace == nil || f.workspace.owner != v {
+		f.workspace = v.take(unsafe.Pointer(&f.world), unsafe.Pointer(&f.agent))
 	}
+	return f.workspace
+}
+
+func (v *values) take(world, agent unsafe.Pointer) *workspace {
 	w, ok := v.spare.Get().(*workspace)
 	if !ok {
 		w = &workspace{owner: v, own: reflect.New(v.locals).UnsafePointer()}
 		v.compiler.Prepare(&w.Frame)
 	}
-	w.World, w.Agent, f.workspace = unsafe.Pointer(&f.world), unsafe.Pointer(&f.agent), w
+	w.World, w.Agent = world, agent
 	return w
 }
 
-func (w *workspace) giveBack() {
+// clear lets go of the user's values.
+func (w *workspace) clear() {
 	w.Clear()
 	w.owner.release(w.own)
-	w.owner.spare.Put(w)
+}
+
+// giveBack follows leave in a frame that may serve another program next.
+func (f *frame[W, A]) giveBack() {
+	if w := f.workspace; w != nil {
+		w.World, w.Agent, f.workspace = nil, nil, nil
+		w.owner.spare.Put(w)
+	}
 }
