@@ -12,15 +12,27 @@ import (
 // Its field Task is the node's own.
 type Children state.Children[Task, Status]
 
+// call must stay small enough to be inlined into the methods, and those into the user's Tick.
 func (c Children) call(call shape.ChildCall, k int) Status {
-	if uint(k) >= uint(c.Len()) {
-		noSuchChild(c.Len(), k)
+	server := state.Children[Task, Status](c).Server()
+	if server == nil {
+		panic(noSuchChild{0, k})
 	}
-	return state.Children[Task, Status](c).Server().Call(call, int64(k))
+	if uint(k) >= uint(server.Count) {
+		panic(noSuchChild{server.Count, k})
+	}
+	return serve(server.Call, call, k)
 }
 
-func noSuchChild(count, k int) {
-	panic(fmt.Sprintf("bt: a custom node with %d children asked for child %d", count, k))
+// serve exists because Go's inliner charges far less for calling a parameter than a field.
+func serve(server func(shape.ChildCall, int64) Status, call shape.ChildCall, k int) Status {
+	return server(call, int64(k))
+}
+
+type noSuchChild struct{ count, k int }
+
+func (e noSuchChild) Error() string {
+	return fmt.Sprintf("bt: a custom node with %d children asked for child %d", e.count, e.k)
 }
 
 // Len returns the number of children.
