@@ -21,81 +21,31 @@ type Gatherer interface {
 	Release(one state.Pointer)
 }
 
-// waiting holds the agents that wait for batch leaves, and the arguments of the current call.
-type waiting struct {
-	queues   []queue  // by entry
-	nonEmpty []uint64 // a bit for each of them
-	// links holds the lists of the queues, and one of the links that are free. They are used from
-	// the start, so that they stay in cache. The first is not used: 0 ends a list.
-	links []link
-	free  int32
-
+// leafCall is the current call of a batch leaf, and room for its arguments.
+type leafCall struct {
 	current  int // the entry
 	raised   bool
 	raisedAt int // the node
-	taken    []followers
-	called   []int
-	leaving  []int   // those of them whom their answer takes off a route
-	toResume []uint8 // the answers of the agents in List, while they are resumed
-	answers  []uint8
+
+	called   []int // the followers, and then the agents that have slots
+	onRoutes int   // how many are followers
+	// answers has those of the called, and then again those of the followers who leave their routes.
+	answers []uint8
+	// resuming has the slots of the agents that are to be resumed. Their answers are those from onRoutes on.
+	resuming []int32
+	resumed  int // how many have been
+
 	numbers  []uint64
 	tasks    []bt.Task
 	gatherer Gatherer
 	copied   []int // under the race detector, what int agents' leaves are given
 }
 
-type link struct{ position, next int32 }
-
-// queue is the agents that wait for one batch leaf: those on routes, and a linked list of the others.
-type queue struct {
-	followers   []followers
-	first, tail int32
-}
-
-func (w *waiting) prepare(p *Program, agents int) {
-	if cap(w.links) <= agents {
-		w.links = make([]link, 1, agents+agents/8+1)
+// prepare makes room for calls with so many agents.
+func (l *leafCall) prepare(agents int) {
+	if room := agents + agents/8; cap(l.called) < agents {
+		l.called, l.resuming, l.answers = make([]int, 0, room), make([]int32, 0, room), make([]uint8, 2*room+8)
 	}
-	if w.links, w.free = w.links[:1], 0; w.queues == nil {
-		entries := p.plan.Calls[len(p.plan.Calls)-1].Last + 1
-		w.queues, w.nonEmpty = make([]queue, entries), make([]uint64, (entries+63)/64)
-	}
-}
-
-func (w *waiting) queueAt(entry int) *queue {
-	w.nonEmpty[uint(entry)/64] |= 1 << (uint(entry) % 64)
-	return &w.queues[entry]
-}
-
-func (w *waiting) enqueue(i, entry int) {
-	q, at := &w.queues[entry], w.free
-	if at == 0 {
-		at, w.links = int32(len(w.links)), w.links[:len(w.links)+1]
-	} else {
-		w.free = w.links[at].next
-	}
-	if w.links[at] = (link{position: int32(i)}); q.first == 0 {
-		w.queueAt(entry).first = at
-	} else {
-		w.links[q.tail].next = at
-	}
-	q.tail = at
-}
-
-// dequeue appends the agents of a queue's linked list, and frees its links.
-func (w *waiting) dequeue(positions []int, q *queue) []int {
-	for at := q.first; at != 0; at = w.links[at].next {
-		positions = append(positions, int(w.links[at].position))
-	}
-	if q.first != 0 {
-		w.links[q.tail].next, w.free = w.free, q.first
-	}
-	return positions
-}
-
-func (w *waiting) enqueueAll(f followers, entry int) {
-	q := w.queueAt(entry)
-	q.followers = append(q.followers, f)
 }
 
 // callLeaves calls the first batch leaf that has agents waiting, until none has.
@@ -110,120 +60,82 @@ func (c *Chunk) callLeaves() {
 }
 
 func (c *Chunk) callLeaf(entry int) {
-	q := &c.queues[entry]
-	if n := c.batch.Len(); len(c.answers) < n {
-		c.called, c.answers = make([]int, 0, n+n/8), make([]uint8, n+n/8)
+	q := &c.byEntry[entry]
+	lists := c.takeQueue(q)
+	c.current, c.resumed, c.List = entry, 0, c.called
+	if clear(c.answers[:len(c.called)]); c.tryCall(q.call) {
+		c.followAfterLeaf(lists)
+		for c.resumed < len(c.resuming) && !c.try(resumeRest) {
+			c.resumed = slices.Index(c.resuming, int32(c.Slot)) + 1
+		}
 	}
-	c.current, c.taken, c.called = entry, append(c.taken[:0], q.followers...), c.called[:0]
-	for _, f := range c.taken {
-		c.called = append(c.called, f.positions...)
-	}
-	onRoutes := len(c.called)
-	c.called = c.dequeue(c.called, q)
-	*q = queue{followers: q.followers[:0]}
-	clear(c.answers[:len(c.called)])
-	if c.List = c.called; !c.tryCall() {
-		c.called = c.called[:0]
-		return
-	}
-	answers := c.answers
-	for _, f := range c.taken {
-		n := len(f.positions)
-		f.positions = c.split(f, answers[:n])
-		f.leg, answers = f.leg+1, answers[n:]
-		c.follow(f)
-	}
-	c.resumeAfterLeaf(c.called[onRoutes:], answers)
 	c.called = c.called[:0]
 }
 
+// takeQueue moves the agents of a queue to c.called, and returns the first of its followers.
+func (c *Chunk) takeQueue(q *queue) (lists *followers) {
+	called := c.called[:cap(c.called)]
+	lists, c.onRoutes = q.dequeueLists(called)
+	n := q.dequeue(c.slots, c.resuming[:cap(c.resuming)], called[c.onRoutes:])
+	c.called = c.called[:c.onRoutes+n]
+	c.resuming = c.resuming[:n]
+	return lists
+}
+
 // tryCall calls the current batch leaf, and reports whether it returned. If not, it has cost all its agents.
-func (c *Chunk) tryCall() (returned bool) {
+func (c *Chunk) tryCall(call func(*Chunk, int)) (returned bool) {
 	defer func() {
 		if !returned {
 			c.fail(recover(), c.called...)
 		}
 	}()
-	calls := c.program.plan.Calls
-	k, _ := slices.BinarySearchFunc(calls, c.current, func(calls Calls, entry int) int { return calls.Last - entry })
-	if calls[k].Call(c, c.current); raceDetector {
+	if call(c, c.current); raceDetector {
 		c.checkOrder()
 	}
 	return true
 }
 
-// split resumes the followers whose answer is not the one that their route needs, and returns the others.
-func (c *Chunk) split(f followers, answers []uint8) []int {
-	leg, list, kept := &f.route.Legs[f.leg], f.positions, 0
-	c.leaving = c.leaving[:0]
-	for k := 0; ; k++ {
-		n := leading(answers[k:], uint8(leg.Want))
-		if kept < k {
-			copy(list[kept:], list[k:k+n])
-		}
-		if kept, k = kept+n, k+n; k == len(list) {
-			break
-		}
-		answers[len(c.leaving)], c.leaving = answers[k], append(c.leaving, list[k])
-	}
-	if leg.Locals != nil && len(c.leaving) > 0 {
-		c.batch.pool.locals.Fill(c.leaving, leg.locals)
-	}
-	c.resumeAfterLeaf(c.leaving, answers)
-	return list[:kept]
-}
-
-// leading returns how many answers, from the first on, are want.
-func leading(answers []uint8, want uint8) (n int) {
-	for eight := uint64(want) * 0x0101010101010101; n+8 <= len(answers); n += 8 {
-		if differs := binary.LittleEndian.Uint64(answers[n:]) ^ eight; differs != 0 {
-			return n + bits.TrailingZeros64(differs)/8
-		}
-	}
-	for n < len(answers) && answers[n] == want {
-		n++
-	}
-	return n
-}
-
-// resumeAfterLeaf resumes agents, each with its answer from the current batch leaf.
-func (c *Chunk) resumeAfterLeaf(positions []int, answers []uint8) {
-	for c.List, c.toResume, c.left = positions, answers, c.left[:0]; len(c.List) > 0 && !c.try(resumeList); {
-		k := slices.Index(c.List, c.Position) + 1
-		c.List, c.toResume = c.List[k:], c.toResume[k:]
-	}
-}
-
-func resumeList(c *Chunk) {
-	resume, entry, answers := c.program.plan.Resume, c.current, c.toResume[:len(c.List)]
-	if c.batch.listens() {
+// resumeRest resumes the agents of the current call that have slots, each with its answer.
+func resumeRest(c *Chunk) {
+	resume := c.program.plan.Resume
+	if c.raised {
+		resume = resumeRaised
+	} else if c.batch.listens() {
 		resume = resumeListening
 	}
-	for k, i := range c.List {
-		if c.prefetches && k%prefetchAgents == 0 {
-			c.prefetchEach(c.List[k:min(k+prefetchAgents, len(c.List))])
+	c.left = c.left[:0]
+	slots := c.resuming[c.resumed:]
+	answers := c.answers[c.onRoutes+c.resumed:][:len(slots)]
+	for k, slot := range slots {
+		if k%prefetchAgents == 0 && c.prefetches {
+			c.prefetchEach(slots[k:min(k+prefetchAgents, len(slots))])
 		}
-		answer := bt.Status(answers[k])
-		if answer >= shape.Raised && !c.raised {
+		i, answer := int(c.slots[slot].position), bt.Status(answers[k])
+		if answer >= shape.Raised {
 			answer = 0 // no status either, but not taken for one of ours
 		}
-		if c.Position = i; c.raised {
-			c.eachHeard(c.List[k:k+1], func() { c.Run.Stop(c.raisedAt) })
-			c.Run.Stop(c.raisedAt)
-		}
-		resume(c, i, entry, answer)
+		c.Position, c.Slot = i, int(slot)
+		resume(c, i, c.current, answer)
 	}
+}
+
+// resumeRaised is Plan.Resume after a batch leaf that has returned an error.
+func resumeRaised(c *Chunk, i, entry int, _ bt.Status) {
+	c.eachHeard([]int{i}, func() { c.Run.Stop(c.raisedAt) })
+	c.Run.Stop(c.raisedAt)
+	resumeListening(c, i, entry, shape.Raised)
 }
 
 // abandon takes out the agents that were waiting when a leaf ended the goroutine, since they are halfway through a tick.
 func (c *Chunk) abandon() {
 	halfway := slices.Clone(c.called)
-	for k := range c.queues {
-		halfway = c.dequeue(halfway, &c.queues[k])
+	for k := range c.byEntry {
+		c.takeQueue(&c.byEntry[k])
+		halfway = append(halfway, c.called[c.onRoutes:]...)
 	}
 	slices.Sort(halfway)
 	c.fail(nil, slices.DeleteFunc(slices.Compact(halfway), func(i int) bool { return c.batch.Controls.Items[i]&state.Finished != 0 })...)
-	c.waiting = waiting{gatherer: c.gatherer}
+	c.queues, c.leafCall = queues{}, leafCall{gatherer: c.gatherer}
 }
 
 // Called returns the first of the agents that the current batch leaf, which is a node's, is called for.
@@ -244,23 +156,21 @@ func (c *Chunk) Answers() []uint8 { return c.answers[:len(c.List):len(c.List)] }
 
 // Numbers returns the first of eight cleared bytes for each.
 func (c *Chunk) Numbers() state.Pointer {
-	c.numbers = follow.Resized(c.numbers, max(len(c.numbers), len(c.answers)))
+	c.numbers = follow.Resized(c.numbers, max(len(c.numbers), cap(c.called)))
 	clear(c.numbers[:len(c.List)])
 	return state.Pointer(&c.numbers[0])
 }
 
 // Tasks returns room for a task for each.
 func (c *Chunk) Tasks() []bt.Task {
-	c.tasks = follow.Resized(c.tasks, max(len(c.tasks), len(c.answers)))
+	c.tasks = follow.Resized(c.tasks, max(len(c.tasks), cap(c.called)))
 	return c.tasks[:len(c.List):len(c.List)]
 }
 
 // Answer gives all of them one answer.
 func (c *Chunk) Answer(status bt.Status) {
-	answers := c.Answers()
-	answers[0] = uint8(status)
-	for n := 1; n < len(answers); n *= 2 {
-		copy(answers[n:], answers[:n])
+	for n, answers := 0, c.answers; n < len(c.List); n += 8 {
+		binary.LittleEndian.PutUint64(answers[n:n+8], uint64(status)*eachByte)
 	}
 }
 

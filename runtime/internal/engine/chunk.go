@@ -28,6 +28,8 @@ type Chunk struct {
 	// Locals holds the kept locals, which for the agent at position i are LocalsSize*i bytes on.
 	Locals     state.Pointer
 	LocalsSize uintptr
+	// Slot is that of the agent being ticked or, if it has not yet had to wait, the next free one.
+	Slot int
 
 	batch    *Batch
 	program  *Program
@@ -41,7 +43,9 @@ type Chunk struct {
 	turns    []turn
 	next     int // among them
 	blocks
-	waiting
+	queues
+	leafCall
+	followers []followers
 
 	prefetches bool
 	prefetched byte // the sum of what was read, so that the reads are not optimized away
@@ -82,7 +86,9 @@ func (c *Chunk) prepare(part share, now time.Duration, counting bool) {
 	c.World, c.Agents, c.States = b.Host.World(), b.Agents, b.States.Base
 	if c.program.gathers() {
 		c.Locals, c.LocalsSize = b.pool.locals.Base, b.pool.locals.Size
-		c.waiting.prepare(c.program, (part.hi-part.lo)*state.Block)
+		agents := min(b.Len(), (part.hi-part.lo)*state.Block)
+		c.queues.prepare(c.program, agents)
+		c.leafCall.prepare(agents)
 	}
 	switch {
 	case !counting:
@@ -107,7 +113,7 @@ func (c *Chunk) resetRun() {
 
 func (c *Chunk) trim() {
 	c.left, c.finished, c.List, c.sorter, c.Locals = nil, nil, nil, sorter{}, c.ownLocals()
-	c.waiting = waiting{gatherer: c.batch.Host.NewGatherer()}
+	c.followers, c.queues, c.leafCall = nil, queues{}, leafCall{gatherer: c.batch.Host.NewGatherer()}
 	c.Frames, c.raises = nil, nil
 	c.tally.trim()
 }
@@ -156,19 +162,30 @@ func (c *Chunk) tick() {
 
 // Done notes what the tick of the agent at position i has returned.
 func (c *Chunk) Done(i int, status bt.Status) {
-	c.left = append(c.left, i)
-	switch b := c.batch; status {
-	case bt.Running:
-		b.Controls.Items[i] = 0
-		group := b.Layout.Resting(b.States.At(i))
-		if b.Index.Move(i, group); c.unsure != nil && c.program.maySleep[group] {
-			c.changed(i)
-		}
-	case shape.Waiting:
-		c.Run.StopIfStrict()
-		c.enqueue(i, c.entry)
-	default:
+	if status != shape.Waiting {
+		c.settle(i, status)
+		return
+	}
+	c.Run.StopIfStrict()
+	slot := c.Slot
+	if slot == len(c.slots) { // it comes from a loop
+		c.takeSlot(i)
+		c.left, c.Slot = append(c.left, i), slot+1
+	}
+	c.enqueue(int32(slot), c.entry)
+}
+
+// settle is Done for an agent whose tick is over.
+func (c *Chunk) settle(i int, status bt.Status) {
+	b := c.batch
+	if c.left = append(c.left, i); status != bt.Running {
 		c.end(i, state.Finished|state.Control(status))
+		return
+	}
+	b.Controls.Items[i] = 0
+	group := b.Layout.Resting(b.States.At(i))
+	if b.Index.Move(i, group); c.unsure != nil && c.program.maySleep[group] {
+		c.changed(i)
 	}
 }
 

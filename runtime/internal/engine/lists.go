@@ -26,6 +26,7 @@ func (c *Chunk) tickLists() {
 	if room := held * state.Block; len(s.all) < room {
 		s.all = make([]int, room+room/8)
 	}
+	c.followers = c.followers[:0]
 	for lo := c.share.lo; lo < c.share.hi; lo += stretch {
 		hi := min(lo+stretch, c.share.hi)
 		if c.skipAsleep(lo) >= hi {
@@ -33,6 +34,11 @@ func (c *Chunk) tickLists() {
 		}
 		if s.lists, s.positions = s.lists[:0], s.all; gathers {
 			s.positions = s.all[(lo-c.share.lo)*state.Block:]
+		} else {
+			c.followers = c.followers[:0]
+		}
+		if c.batch.listens() {
+			c.routes = c.routesFor(lo, hi)
 		}
 		switch {
 		case c.batch.Index.Width > 0:

@@ -26,9 +26,10 @@ func (c *Chunk) prefetchBlock() {
 }
 
 // prefetchEach reads what is kept for some agents that are about to be resumed.
-func (c *Chunk) prefetchEach(positions []int) {
+func (c *Chunk) prefetchEach(slots []int32) {
 	b, sum := c.batch, byte(0)
-	for _, i := range positions {
+	for _, slot := range slots {
+		i := int(c.slots[slot].position)
 		if sum += *(*byte)(b.States.At(i)) + b.Controls.Items[i] + byte(b.Index.Of.Items[i]); c.LocalsSize > 0 {
 			sum += *(*byte)(unsafe.Add(c.Locals, uintptr(i)*c.LocalsSize))
 		}

@@ -62,6 +62,7 @@ type Leg struct {
 	Want   bt.Status
 	Locals any
 
+	next   *Leg
 	locals state.Pointer // to a copy of Locals
 }
 
@@ -137,6 +138,7 @@ func (p *Program) Init(behavior snapshot.Behavior, layout *state.Layout, plan Pl
 				route.Legs[k].locals = locals.UnsafePointer()
 			}
 		}
+		linkLegs(route.Legs)
 		group, _ := slices.BinarySearch(layout.Places, route.Place)
 		p.routes[group] = route
 	}

@@ -34,20 +34,23 @@ func (c *Chunk) listFromIndex(lo, hi int) {
 	}
 	c.turns = turns
 	for group := range c.routes {
-		n, words, width := 0, x.Words[group:], x.Width
-		for _, t := range turns {
-			n = appendBits(room, n, words[int(t.block)*width]&t.word, int(t.block)*state.Block)
-		}
+		n := listWords(room, turns, x.Words[group:], x.Width)
 		if n > 0 {
 			s.lists, room = append(s.lists, groupList{group, room[:n:n]}), room[n:]
 		}
 	}
 }
 
-func appendBits(list []int, n int, word uint64, base int) int {
-	for ; word != 0; word &= word - 1 {
-		list[n] = base + bits.TrailingZeros64(word)
-		n++
+// listWords lists the agents of some turns that have a bit in their block's word. Inlined, its loop would run out of registers.
+//
+//go:noinline
+func listWords(list []int, turns []turn, words []uint64, width int) (n int) {
+	for _, t := range turns {
+		base := int(t.block) * state.Block
+		for word := words[int(t.block)*width] & t.word; word != 0; word &= word - 1 {
+			list[n] = base + bits.TrailingZeros64(word)
+			n++
+		}
 	}
 	return n
 }

@@ -40,6 +40,7 @@ func (b *Batch) listeningRoutes(plain []Route) []Route {
 		}
 		running := route.Running
 		route.Legs = append(route.Legs, Leg{Loop: aroundInList(nil, func(c *Chunk) { c.Run.hearCount(running, 0, bt.Running) })})
+		linkLegs(route.Legs)
 	}
 	b.plainRoutes, b.explainedRoutes = plain, routes
 	return routes
@@ -129,7 +130,7 @@ func aroundInList(loop, hear func(*Chunk)) func(*Chunk) {
 		whole := c.List
 		defer func() { c.List = whole }()
 		for rest := whole; len(rest) > 0; {
-			n, _ := slices.BinarySearch(rest, c.batch.nextHeard(rest[0]))
+			n := c.batch.unheard(rest)
 			if c.List = rest[:max(n, 1)]; n == 0 {
 				c.listen(rest[0])
 				hear(c)
@@ -140,6 +141,24 @@ func aroundInList(loop, hear func(*Chunk)) func(*Chunk) {
 			rest = rest[max(n, 1):]
 		}
 	}
+}
+
+// unheard returns a number of leading positions to which the tick does not listen. It is 0 only if it listens to the first.
+func (b *Batch) unheard(positions []int) (n int) {
+	for heard := b.nextHeard(positions[0]); n < len(positions) && positions[0] <= positions[n] && positions[n] < heard; {
+		n++
+	}
+	return n
+}
+
+// routesFor returns the routes for the tick's blocks from lo up to hi, which are the plain ones if it listens to none of their agents.
+func (c *Chunk) routesFor(lo, hi int) []Route {
+	first, _ := c.block(lo)
+	last, _ := c.block(hi - 1)
+	if c.batch.nextHeard(first*state.Block) < min((last+1)*state.Block, c.batch.Len()) {
+		return c.batch.explainedRoutes
+	}
+	return c.batch.plainRoutes
 }
 
 // resumeListening is Plan.Resume for a tick that listens to some agents.

@@ -62,14 +62,12 @@ func (c *Column) Copy(to int, src *Column, from, n int) {
 	}
 }
 
-// Fill assigns one value to some positions. Several goroutines may call it at once.
-func (c *Column) Fill(positions []int, value Pointer) {
-	for _, i := range positions {
-		if c.pointers {
-			reflect.NewAt(c.slice.Elem(), c.At(i)).Elem().Set(reflect.NewAt(c.slice.Elem(), value).Elem())
-		} else {
-			copy(c.bytes(i, 1), unsafe.Slice((*byte)(value), c.Size))
-		}
+// Set assigns value i. Several goroutines may call it at once.
+func (c *Column) Set(i int, value Pointer) {
+	if c.pointers {
+		reflect.NewAt(c.slice.Elem(), c.At(i)).Elem().Set(reflect.NewAt(c.slice.Elem(), value).Elem())
+	} else {
+		copy(c.bytes(i, 1), unsafe.Slice((*byte)(value), c.Size))
 	}
 }
 
