@@ -42,14 +42,10 @@ func (t *BoxerTree) Tick(w *ring, i int, now time.Duration) (bt.Status, error) {
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *BoxerTree) Cancel(w *ring, i int) {
-	btimpl.CancelTree(t.Btgen(), w, i)
-}
+func (t *BoxerTree) Cancel(w *ring, i int) { btimpl.CancelTree(t.Btgen(), w, i) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *BoxerTree) Restart(w *ring, i int) {
-	btimpl.RestartTree(t.Btgen(), w, i)
-}
+func (t *BoxerTree) Restart(w *ring, i int) { btimpl.RestartTree(t.Btgen(), w, i) }
 
 // BoxerBatch runs tree Boxer for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -80,14 +76,10 @@ func (b *BoxerBatch) Restart(w *ring, i int) {
 }
 
 // Remove cancels agent i, and moves the last agent into its place.
-func (b *BoxerBatch) Remove(w *ring, i int) {
-	btimpl.Remove(btimpl.Core(&b.boxerBatchCore), w, i)
-}
+func (b *BoxerBatch) Remove(w *ring, i int) { btimpl.Remove(btimpl.Core(&b.boxerBatchCore), w, i) }
 
 // Spawn appends k new agents.
-func (b *BoxerBatch) Spawn(k int) {
-	btimpl.Core(&b.boxerBatchCore).Spawn(k)
-}
+func (b *BoxerBatch) Spawn(k int) { btimpl.Core(&b.boxerBatchCore).Spawn(k) }
 
 // BoxerBehavior returns the tree, to be plugged into a socket or given to Custom.
 func BoxerBehavior() bt.Behavior[*ring, int] {
@@ -165,6 +157,18 @@ func (s *boxerState) tick(r *btimpl.Run, w *ring, i int, now time.Duration, from
 	if s.at < boxerSelect || s.at > boxerStepIn {
 		s.out = 0
 	}
+	if r.WindingDown {
+		if s.at == boxerCover {
+			goto atTaskCover
+		}
+		if boxerWindUp <= s.at && s.at <= boxerStepBack {
+			goto atSequenceWindUp
+		}
+		if boxerFeint <= s.at && s.at <= boxerStepIn {
+			goto atSequenceFeint
+		}
+		goto atSelectWindsDown
+	}
 	// when(dazed)
 	if !r.Asked(boxerCover, 0, w.dazed(i)) {
 		goto atWhenDazedNo
@@ -173,6 +177,7 @@ atWhenDazedYes:
 	if s.out&1 != 0 {
 		goto atWhenInReach
 	}
+atTaskCover:
 	// task(cover)
 	if status = w.cover(i); status == bt.Running {
 		s.at = boxerCover
@@ -180,13 +185,15 @@ atWhenDazedYes:
 		goto atSelectRunning
 	}
 atTaskCoverEnded:
-	status = btimpl.Ended(r, boxerCover, i, status)
-	if status != bt.Failure {
+	if status = btimpl.Ended(r, boxerCover, i, status); status != bt.Failure {
 		goto atSelect
 	}
 	s.at = 0
 	if r.Asked(boxerCover, 0, w.dazed(i)) {
 		s.out |= 1
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
 	}
 	goto atWhenInReach
 atWhenDazedNo:
@@ -200,9 +207,13 @@ atWhenInReachYes:
 	if s.out&2 != 0 {
 		goto atWhenInReachFailed
 	}
+atSequenceWindUp:
 	// Sequence
+	if r.WindingDown && (s.at == boxerBeforeFallbackPunch || s.at == boxerBeforeStepBack) {
+		goto atSequenceWindUpRunning
+	}
 	if boxerBeforeFallbackPunch <= s.at && s.at <= boxerStepBack {
-		goto atSequence
+		goto atSequenceWindUp2
 	}
 	// task(windUp)
 	if status = w.windUp(i); status == bt.Running {
@@ -211,15 +222,21 @@ atWhenInReachYes:
 		goto atSelectRunning
 	}
 atTaskWindUpEnded:
-	status = btimpl.Ended(r, boxerWindUp, i, status)
-	if status != bt.Success {
-		goto atSequenceFailed
+	if btimpl.Ended(r, boxerWindUp, i, status) != bt.Success {
+		goto atSequenceWindUpFailed
 	}
-atSequence:
+	if r.WindingDown {
+		s.at = boxerBeforeFallbackPunch
+		goto atSequenceWindUpRunning
+	}
+atSequenceWindUp2:
 	if boxerBeforeStepBack <= s.at && s.at <= boxerStepBack {
 		goto atTaskStepBack
 	}
 	// Fallback
+	if r.WindingDown && s.at == boxerBeforeStumble {
+		goto atFallbackPunchRunning
+	}
 	if boxerBeforeStumble <= s.at && s.at <= boxerStumble {
 		goto atTaskStumble
 	}
@@ -230,23 +247,33 @@ atSequence:
 		goto atSelectRunning
 	}
 atTaskPunchEnded:
-	status = btimpl.Ended(r, boxerPunch, i, status)
-	if status != bt.Failure {
+	if btimpl.Ended(r, boxerPunch, i, status) != bt.Failure {
 		r.Count(boxerFallbackPunch, bt.Success)
-		goto atTaskStepBack
+		goto atSequenceWindUp3
+	}
+	if r.WindingDown {
+		s.at = boxerBeforeStumble
+		goto atFallbackPunchRunning
 	}
 atTaskStumble:
 	// task(stumble)
-	if status = w.stumble(i); status == bt.Running {
-		s.at = boxerStumble
-		r.CountUp(boxerStumble, boxerSequenceWindUp, bt.Running)
-		goto atSelectRunning
+	if status = w.stumble(i); status != bt.Running {
+		goto atTaskStumbleEnded
 	}
+	s.at = boxerStumble
+	r.CountUp(boxerStumble, boxerSequenceWindUp, bt.Running)
+	goto atSelectRunning
+atFallbackPunchRunning:
+	return r.CountUp(boxerFallbackPunch, boxerSelect, bt.Running)
 atTaskStumbleEnded:
 	status = btimpl.Ended(r, boxerStumble, i, status)
-	r.Count(boxerFallbackPunch, status)
-	if status != bt.Success {
-		goto atSequenceFailed
+	if r.Count(boxerFallbackPunch, status) != bt.Success {
+		goto atSequenceWindUpFailed
+	}
+atSequenceWindUp3:
+	if r.WindingDown {
+		s.at = boxerBeforeStepBack
+		goto atSequenceWindUpRunning
 	}
 atTaskStepBack:
 	// task(stepBack)
@@ -256,19 +283,23 @@ atTaskStepBack:
 	s.at = boxerStepBack
 	r.CountUp(boxerStepBack, boxerSequenceWindUp, bt.Running)
 	goto atSelectRunning
-atSequenceFailed:
+atSequenceWindUpRunning:
+	return r.CountUp(boxerSequenceWindUp, boxerSelect, bt.Running)
+atSequenceWindUpFailed:
 	r.Count(boxerSequenceWindUp, bt.Failure)
 	goto atWhenInReachFailed2
 atTaskStepBackEnded:
 	status = btimpl.Ended(r, boxerStepBack, i, status)
-	r.Count(boxerSequenceWindUp, status)
-	if status != bt.Failure {
+	if r.Count(boxerSequenceWindUp, status) != bt.Failure {
 		goto atSelect
 	}
 atWhenInReachFailed2:
 	s.at = 0
 	if r.Asked(boxerSequenceWindUp, 0, w.inReach(i)) {
 		s.out |= 2
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
 	}
 	goto atWhenInReachFailed
 atWhenInReachNo:
@@ -277,7 +308,11 @@ atWhenInReachFailed:
 	if s.out&4 != 0 {
 		goto atSelectFailed
 	}
+atSequenceFeint:
 	// Sequence
+	if r.WindingDown && s.at == boxerBeforeStepIn {
+		goto atSequenceFeintRunning
+	}
 	if boxerBeforeStepIn <= s.at && s.at <= boxerStepIn {
 		goto atTaskStepIn
 	}
@@ -288,39 +323,50 @@ atWhenInReachFailed:
 		goto atSelectRunning
 	}
 atTaskFeintEnded:
-	status = btimpl.Ended(r, boxerFeint, i, status)
-	if status != bt.Success {
+	if btimpl.Ended(r, boxerFeint, i, status) != bt.Success {
 		r.Count(boxerSequenceFeint, bt.Failure)
 		goto atWhenInReachFailed3
 	}
+	if r.WindingDown {
+		s.at = boxerBeforeStepIn
+		goto atSequenceFeintRunning
+	}
 atTaskStepIn:
 	// task(stepIn)
-	if status = w.stepIn(i); status == bt.Running {
-		s.at = boxerStepIn
-		r.CountUp(boxerStepIn, boxerSequenceFeint, bt.Running)
-		goto atSelectRunning
+	if status = w.stepIn(i); status != bt.Running {
+		goto atTaskStepInEnded
 	}
+	s.at = boxerStepIn
+	r.CountUp(boxerStepIn, boxerSequenceFeint, bt.Running)
+	goto atSelectRunning
+atSequenceFeintRunning:
+	return r.CountUp(boxerSequenceFeint, boxerSelect, bt.Running)
 atTaskStepInEnded:
 	status = btimpl.Ended(r, boxerStepIn, i, status)
-	r.Count(boxerSequenceFeint, status)
-	if status != bt.Failure {
+	if r.Count(boxerSequenceFeint, status) != bt.Failure {
 		goto atSelect
 	}
 atWhenInReachFailed3:
 	s.at = 0
 	s.out |= 4
-	goto atSelectFailed
+	if !r.WindingDown {
+		goto atSelectFailed
+	}
+atSelectWindsDown:
+	// Select winds down
+	s.at = boxerSelect
+	goto atSelectRunning2
 atSelectRunning:
-	if s.out != 0 {
+	if s.out != 0 && !r.WindingDown {
 		s.recheckSelect(r, w, i, now)
 	}
-	return r.Running(boxerSelect)
+atSelectRunning2:
+	return r.Count(boxerSelect, bt.Running)
 atSelect:
 	r.Count(boxerSelect, bt.Success)
 	goto atEnd
 atSelectFailed:
-	r.Count(boxerSelect, bt.Failure)
-	status = bt.Failure
+	status = r.Count(boxerSelect, bt.Failure)
 atEnd:
 	s.at = 0
 	return status
@@ -476,119 +522,10 @@ func (boxerProgram) Tick(r *btimpl.Run, state btimpl.State, w *ring, i int, now 
 	return (*boxerState)(state).tick(r, w, i, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (boxerProgram) WindDown(r *btimpl.Run, state btimpl.State, w *ring, i int, now time.Duration) bt.Status {
-	s := (*boxerState)(state)
-	var status bt.Status
-	// Select
-	if s.at == boxerCover {
-		// task(cover)
-		if status = w.cover(i); status == bt.Running {
-			return r.Running(boxerCover)
-		}
-		status = btimpl.Ended(r, boxerCover, i, status)
-		if status != bt.Failure {
-			goto atSelect
-		}
-		s.at = boxerSelect
-		if r.Asked(boxerCover, 0, w.dazed(i)) {
-			s.out |= 1
-		}
-	} else if boxerWindUp <= s.at && s.at <= boxerStepBack {
-		// Sequence
-		if s.at == boxerWindUp {
-			// task(windUp)
-			if status = w.windUp(i); status == bt.Running {
-				return r.Running(boxerWindUp)
-			}
-			status = btimpl.Ended(r, boxerWindUp, i, status)
-			if status != bt.Success {
-				goto atSequenceFailed
-			}
-			s.at = boxerBeforeFallbackPunch
-		} else if boxerPunch <= s.at && s.at <= boxerStumble {
-			// Fallback
-			if s.at == boxerPunch {
-				// task(punch)
-				if status = w.punch(i); status == bt.Running {
-					return r.Running(boxerPunch)
-				}
-				status = btimpl.Ended(r, boxerPunch, i, status)
-				if status != bt.Failure {
-					r.Count(boxerFallbackPunch, bt.Success)
-					goto atSequence
-				}
-				s.at = boxerBeforeStumble
-			} else if s.at == boxerStumble {
-				// task(stumble)
-				if status = w.stumble(i); status == bt.Running {
-					return r.Running(boxerStumble)
-				}
-				status = btimpl.Ended(r, boxerStumble, i, status)
-				r.Count(boxerFallbackPunch, status)
-				if status == bt.Success {
-					goto atSequence
-				}
-				goto atSequenceFailed
-			}
-			return r.Running(boxerFallbackPunch)
-		atSequence:
-			s.at = boxerBeforeStepBack
-		} else if s.at == boxerStepBack {
-			// task(stepBack)
-			if status = w.stepBack(i); status == bt.Running {
-				return r.Running(boxerStepBack)
-			}
-			status = btimpl.Ended(r, boxerStepBack, i, status)
-			r.Count(boxerSequenceWindUp, status)
-			if status == bt.Failure {
-				goto atSelectFailed
-			}
-			goto atSelect
-		}
-		return r.Running(boxerSequenceWindUp)
-	atSequenceFailed:
-		r.Count(boxerSequenceWindUp, bt.Failure)
-	atSelectFailed:
-		s.at = boxerSelect
-		if r.Asked(boxerSequenceWindUp, 0, w.inReach(i)) {
-			s.out |= 2
-		}
-	} else if boxerFeint <= s.at && s.at <= boxerStepIn {
-		// Sequence
-		if s.at == boxerFeint {
-			// task(feint)
-			if status = w.feint(i); status == bt.Running {
-				return r.Running(boxerFeint)
-			}
-			status = btimpl.Ended(r, boxerFeint, i, status)
-			if status != bt.Success {
-				r.Count(boxerSequenceFeint, bt.Failure)
-				goto atSelectFailed2
-			}
-			s.at = boxerBeforeStepIn
-		} else if s.at == boxerStepIn {
-			// task(stepIn)
-			if status = w.stepIn(i); status == bt.Running {
-				return r.Running(boxerStepIn)
-			}
-			status = btimpl.Ended(r, boxerStepIn, i, status)
-			r.Count(boxerSequenceFeint, status)
-			if status == bt.Failure {
-				goto atSelectFailed2
-			}
-			goto atSelect
-		}
-		return r.Running(boxerSequenceFeint)
-	atSelectFailed2:
-		s.at = boxerSelect
-		s.out |= 4
-	}
-	return r.Running(boxerSelect)
-atSelect:
-	r.Count(boxerSelect, bt.Success)
-	s.at = 0
-	return bt.Success
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*boxerState)(state).tick(r, w, i, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -597,9 +534,7 @@ func (boxerProgram) Cancel(r *btimpl.Run, state btimpl.State, w *ring, i int, no
 	s.at = 0
 }
 
-func (boxerProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (boxerProgram) Holds(state btimpl.State) bool { return false }
 
 // boxerShape describes the tree, for errors, traces, counts and saving.
 var boxerShape = btimpl.Shape{
@@ -618,5 +553,5 @@ var boxerShape = btimpl.Shape{
 		{Row: boxerFeint, Kind: "task", Name: "task(feint)", Leaf: "feint", Parent: boxerSequenceFeint, Flags: btimpl.Rests},
 		{Row: boxerStepIn, Kind: "task", Name: "task(stepIn)", Leaf: "stepIn", Parent: boxerSequenceFeint, Flags: btimpl.Rests},
 	},
-	Lines: btimpl.Lines{Files: []string{"boxer.bt"}, Nodes: "2 3 4 5 6 6 6 7 9 9 9", Calls: "49:15 11:13 7:-3 15:11 15:9 11:7 12:4 7:-2 8:2 41:15 2:-3 2:-2 11:13 2:-3 2:-2 11:11 2:-3 2:-2 11:9 2:-3 2:-2 11:7 2:-3 2:-2 11:4 2:-3 2:-2 11:2 2:-2 22:-3 33:15 13:13 15:-3 17:11 13:9 13:7 19:4 12:-3 8:-2 11:2 8:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"boxer.bt"}, Nodes: "2 3 4 5 6 6 6 7 9 9 9", Calls: "65:15 2:-3 2:-2 11:13 2:-3 2:-2 11:11 2:-3 2:-2 11:9 2:-3 2:-2 11:7 2:-3 2:-2 11:4 2:-3 2:-2 11:2 2:-2 22:-3 41:15 16:13 22:-3 18:11 20:9 16:7 25:4 16:-3 11:-2 10:2 9:-2", Here: func() {}},
 }

@@ -55,14 +55,10 @@ func (t *ByIDTree) Tick(w *world, i int, now time.Duration) (bt.Status, error) {
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *ByIDTree) Cancel(w *world, i int) {
-	btimpl.CancelTree(t.Btgen(), w, i)
-}
+func (t *ByIDTree) Cancel(w *world, i int) { btimpl.CancelTree(t.Btgen(), w, i) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *ByIDTree) Restart(w *world, i int) {
-	btimpl.RestartTree(t.Btgen(), w, i)
-}
+func (t *ByIDTree) Restart(w *world, i int) { btimpl.RestartTree(t.Btgen(), w, i) }
 
 // ByIDBatch runs tree ByID for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -93,14 +89,10 @@ func (b *ByIDBatch) Restart(w *world, i int) {
 }
 
 // Remove cancels agent i, and moves the last agent into its place.
-func (b *ByIDBatch) Remove(w *world, i int) {
-	btimpl.Remove(btimpl.Core(&b.byIDBatchCore), w, i)
-}
+func (b *ByIDBatch) Remove(w *world, i int) { btimpl.Remove(btimpl.Core(&b.byIDBatchCore), w, i) }
 
 // Spawn appends k new agents.
-func (b *ByIDBatch) Spawn(k int) {
-	btimpl.Core(&b.byIDBatchCore).Spawn(k)
-}
+func (b *ByIDBatch) Spawn(k int) { btimpl.Core(&b.byIDBatchCore).Spawn(k) }
 
 // ByIDBehavior returns the tree, to be plugged into a socket or given to Custom.
 func ByIDBehavior() bt.Behavior[*world, int] {
@@ -135,6 +127,9 @@ func (s *byIDState) tick(r *btimpl.Run, w *world, i int, now time.Duration, from
 		goto atWaitSeason
 	}
 	// Sequence
+	if r.WindingDown && s.at == byIDBeforeRipenAt {
+		return bt.Running
+	}
 	if s.at == byIDBeforeRipenAt {
 		goto atActRipenAt
 	}
@@ -144,19 +139,21 @@ func (s *byIDState) tick(r *btimpl.Run, w *world, i int, now time.Duration, from
 	}
 	if now < s.deadline.Get() {
 		s.at = byIDWaitSeason
-		return r.Running(byIDWaitSeason)
+		return r.Count(byIDWaitSeason, bt.Running)
 	}
 atWaitSeason:
 	r.Count(byIDWaitSeason, bt.Success)
+	if r.WindingDown {
+		s.at = byIDBeforeRipenAt
+		return bt.Running
+	}
 atActRipenAt:
 	// act(ripenAt)
 	err = w.ripenAt(i)
 	if btimpl.Raised(r, byIDRipenAt, i, err) {
-		r.Count(byIDRipenAt, bt.Failure)
-		status = bt.Failure
+		status = r.Count(byIDRipenAt, bt.Failure)
 	} else {
-		r.Count(byIDRipenAt, bt.Success)
-		status = bt.Success
+		status = r.Count(byIDRipenAt, bt.Success)
 	}
 	s.at = 0
 	return status
@@ -223,20 +220,10 @@ func (byIDProgram) Tick(r *btimpl.Run, state btimpl.State, w *world, i int, now 
 	return (*byIDState)(state).tick(r, w, i, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (byIDProgram) WindDown(r *btimpl.Run, state btimpl.State, w *world, i int, now time.Duration) bt.Status {
-	s := (*byIDState)(state)
-	// Sequence
-	if s.at != byIDWaitSeason {
-		return bt.Running
-	}
-	// Wait(season)
-	if now < s.deadline.Get() {
-		return r.Running(byIDWaitSeason)
-	}
-	r.Count(byIDWaitSeason, bt.Success)
-	s.at = byIDBeforeRipenAt
-	return bt.Running
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*byIDState)(state).tick(r, w, i, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -245,9 +232,7 @@ func (byIDProgram) Cancel(r *btimpl.Run, state btimpl.State, w *world, i int, no
 	s.at = 0
 }
 
-func (byIDProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (byIDProgram) Holds(state btimpl.State) bool { return false }
 
 // byIDShape describes the tree, for errors, traces, counts and saving.
 var byIDShape = btimpl.Shape{
@@ -258,7 +243,7 @@ var byIDShape = btimpl.Shape{
 		{Row: byIDWaitSeason, Kind: "Wait", Name: "Wait(season)", Parent: byIDSequence, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: byIDRipenAt, Kind: "act", Name: "act(ripenAt)", Leaf: "ripenAt", Parent: byIDSequence},
 	},
-	Lines: btimpl.Lines{Files: []string{"follow.bt"}, Nodes: "3 3 3", Calls: "108:4 10:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"follow.bt"}, Nodes: "3 3 3", Calls: "94:4 14:2", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree ByValue, as a negative length or count does not.
@@ -303,14 +288,10 @@ func (t *ByValueTree) Tick(w *world, agent uint64, now time.Duration) (bt.Status
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *ByValueTree) Cancel(w *world, agent uint64) {
-	btimpl.CancelTree(t.Btgen(), w, agent)
-}
+func (t *ByValueTree) Cancel(w *world, agent uint64) { btimpl.CancelTree(t.Btgen(), w, agent) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *ByValueTree) Restart(w *world, agent uint64) {
-	btimpl.RestartTree(t.Btgen(), w, agent)
-}
+func (t *ByValueTree) Restart(w *world, agent uint64) { btimpl.RestartTree(t.Btgen(), w, agent) }
 
 // ByValueBatch runs tree ByValue for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -373,6 +354,9 @@ func (s *byValueState) tick(r *btimpl.Run, w *world, agent uint64, now time.Dura
 		goto atWaitSeason
 	}
 	// Sequence
+	if r.WindingDown && s.at == byValueBeforeRipen {
+		return bt.Running
+	}
 	if s.at == byValueBeforeRipen {
 		goto atActRipen
 	}
@@ -382,19 +366,21 @@ func (s *byValueState) tick(r *btimpl.Run, w *world, agent uint64, now time.Dura
 	}
 	if now < s.deadline.Get() {
 		s.at = byValueWaitSeason
-		return r.Running(byValueWaitSeason)
+		return r.Count(byValueWaitSeason, bt.Running)
 	}
 atWaitSeason:
 	r.Count(byValueWaitSeason, bt.Success)
+	if r.WindingDown {
+		s.at = byValueBeforeRipen
+		return bt.Running
+	}
 atActRipen:
 	// act(ripen)
 	err = w.ripen(agent)
 	if btimpl.Raised(r, byValueRipen, agent, err) {
-		r.Count(byValueRipen, bt.Failure)
-		status = bt.Failure
+		status = r.Count(byValueRipen, bt.Failure)
 	} else {
-		r.Count(byValueRipen, bt.Success)
-		status = bt.Success
+		status = r.Count(byValueRipen, bt.Success)
 	}
 	s.at = 0
 	return status
@@ -461,20 +447,10 @@ func (byValueProgram) Tick(r *btimpl.Run, state btimpl.State, w *world, agent ui
 	return (*byValueState)(state).tick(r, w, agent, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (byValueProgram) WindDown(r *btimpl.Run, state btimpl.State, w *world, agent uint64, now time.Duration) bt.Status {
-	s := (*byValueState)(state)
-	// Sequence
-	if s.at != byValueWaitSeason {
-		return bt.Running
-	}
-	// Wait(season)
-	if now < s.deadline.Get() {
-		return r.Running(byValueWaitSeason)
-	}
-	r.Count(byValueWaitSeason, bt.Success)
-	s.at = byValueBeforeRipen
-	return bt.Running
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*byValueState)(state).tick(r, w, agent, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -483,9 +459,7 @@ func (byValueProgram) Cancel(r *btimpl.Run, state btimpl.State, w *world, agent 
 	s.at = 0
 }
 
-func (byValueProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (byValueProgram) Holds(state btimpl.State) bool { return false }
 
 // byValueShape describes the tree, for errors, traces, counts and saving.
 var byValueShape = btimpl.Shape{
@@ -496,5 +470,5 @@ var byValueShape = btimpl.Shape{
 		{Row: byValueWaitSeason, Kind: "Wait", Name: "Wait(season)", Parent: byValueSequence, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: byValueRipen, Kind: "act", Name: "act(ripen)", Leaf: "ripen", Parent: byValueSequence},
 	},
-	Lines: btimpl.Lines{Files: []string{"follow.bt"}, Nodes: "5 5 5", Calls: "108:4 10:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"follow.bt"}, Nodes: "5 5 5", Calls: "94:4 14:2", Here: func() {}},
 }

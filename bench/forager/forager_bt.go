@@ -51,14 +51,10 @@ func (t *ForagerTree) Tick(w *meadow, i int, now time.Duration) (bt.Status, erro
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *ForagerTree) Cancel(w *meadow, i int) {
-	btimpl.CancelTree(t.Btgen(), w, i)
-}
+func (t *ForagerTree) Cancel(w *meadow, i int) { btimpl.CancelTree(t.Btgen(), w, i) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *ForagerTree) Restart(w *meadow, i int) {
-	btimpl.RestartTree(t.Btgen(), w, i)
-}
+func (t *ForagerTree) Restart(w *meadow, i int) { btimpl.RestartTree(t.Btgen(), w, i) }
 
 // ForagerBatch runs tree Forager for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -94,9 +90,7 @@ func (b *ForagerBatch) Remove(w *meadow, i int) {
 }
 
 // Spawn appends k new agents.
-func (b *ForagerBatch) Spawn(k int) {
-	btimpl.Core(&b.foragerBatchCore).Spawn(k)
-}
+func (b *ForagerBatch) Spawn(k int) { btimpl.Core(&b.foragerBatchCore).Spawn(k) }
 
 // ForagerBehavior returns the tree, to be plugged into a socket or given to Custom.
 func ForagerBehavior() bt.Behavior[*meadow, int] {
@@ -132,7 +126,7 @@ const (
 	foragerFromTaskFleeEnded
 	foragerFromWhenThreatenedNo
 	foragerFromWhenHungryCooldownDigestionYes
-	foragerFromTimeoutPatience
+	foragerFromTimeoutWalk
 	foragerFromTaskWalkEnded
 	foragerFromWhenHungryCooldownDigestionNo
 	foragerFromTaskWanderEnded
@@ -149,8 +143,8 @@ func (s *foragerState) tick(r *btimpl.Run, w *meadow, i int, now time.Duration, 
 		goto atWhenThreatenedNo
 	case foragerFromWhenHungryCooldownDigestionYes:
 		goto atWhenHungryCooldownDigestionYes
-	case foragerFromTimeoutPatience:
-		goto atTimeoutPatience
+	case foragerFromTimeoutWalk:
+		goto atTimeoutWalk
 	case foragerFromTaskWalkEnded:
 		goto atTaskWalkEnded
 	case foragerFromWhenHungryCooldownDigestionNo:
@@ -162,6 +156,18 @@ func (s *foragerState) tick(r *btimpl.Run, w *meadow, i int, now time.Duration, 
 	if s.at < foragerSelect || s.at > foragerWander {
 		s.out = 0
 	}
+	if r.WindingDown {
+		if s.at == foragerFlee {
+			goto atTaskFlee
+		}
+		if foragerWalk <= s.at && s.at <= foragerBeforeEat {
+			goto atSequenceFindFood
+		}
+		if s.at == foragerWander {
+			goto atTaskWander
+		}
+		goto atSelectWindsDown
+	}
 	// when(threatened)
 	if !r.Asked(foragerFlee, 0, w.threatened(i)) {
 		goto atWhenThreatenedNo
@@ -171,10 +177,9 @@ atWhenThreatenedYes:
 		goto atWhenHungryCooldownDigestion
 	}
 	if foragerWalk <= s.at && s.at <= foragerBeforeEat {
-		s.hooksDue &^= 1
-		s.readyAt.Set(btimpl.After(now, digestion))
-		s.at = 0
+		s.cancelSelect(r, w, i, now)
 	}
+atTaskFlee:
 	// task(flee)
 	if status = w.flee(i); status == bt.Running {
 		s.at = foragerFlee
@@ -182,13 +187,15 @@ atWhenThreatenedYes:
 		goto atSelectRunning
 	}
 atTaskFleeEnded:
-	status = btimpl.Ended(r, foragerFlee, i, status)
-	if status != bt.Failure {
+	if status = btimpl.Ended(r, foragerFlee, i, status); status != bt.Failure {
 		goto atSelect
 	}
 	s.at = 0
 	if r.Asked(foragerFlee, 0, w.threatened(i)) {
 		s.out |= 1
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
 	}
 	goto atWhenHungryCooldownDigestion
 atWhenThreatenedNo:
@@ -205,12 +212,15 @@ atWhenHungryCooldownDigestionYes:
 	if s.at < foragerWalk || s.at > foragerBeforeEat {
 		s.hooksDue |= 1
 	}
+atSequenceFindFood:
 	// Sequence
+	if r.WindingDown && s.at == foragerBeforeEat {
+		goto atSequenceFindFoodRunning
+	}
 	if s.at < foragerWalk || s.at > foragerBeforeEat {
 		// act(findFood)
 		if !w.findFood(i) {
-			r.CountUp(foragerFindFood, foragerSequenceFindFood, bt.Failure)
-			status = bt.Failure
+			status = r.CountUp(foragerFindFood, foragerSequenceFindFood, bt.Failure)
 			goto atWhenHungryCooldownDigestion2
 		}
 		r.Count(foragerFindFood, bt.Success)
@@ -231,22 +241,26 @@ atWhenHungryCooldownDigestionYes:
 		r.CountUp(foragerWalk, foragerSequenceFindFood, bt.Running)
 		goto atSelectRunning
 	}
-atTimeoutPatience:
-	r.CountUp(foragerTimeoutWalk, foragerSequenceFindFood, bt.Failure)
-	status = bt.Failure
+atTimeoutWalk:
+	status = r.CountUp(foragerTimeoutWalk, foragerSequenceFindFood, bt.Failure)
 	goto atWhenHungryCooldownDigestion2
 atTaskWalkEnded:
 	status = btimpl.Ended(r, foragerWalk, i, status)
-	r.Count(foragerTimeoutWalk, status)
-	if status != bt.Success {
+	if r.Count(foragerTimeoutWalk, status) != bt.Success {
 		r.Count(foragerSequenceFindFood, bt.Failure)
 		goto atWhenHungryCooldownDigestion2
+	}
+	if r.WindingDown {
+		s.at = foragerBeforeEat
+		goto atSequenceFindFoodRunning
 	}
 atActEat:
 	// act(eat)
 	w.eat(i)
-	r.CountUp(foragerEat, foragerSequenceFindFood, bt.Success)
-	status = bt.Success
+	status = r.CountUp(foragerEat, foragerSequenceFindFood, bt.Success)
+	goto atWhenHungryCooldownDigestion2
+atSequenceFindFoodRunning:
+	return r.CountUp(foragerSequenceFindFood, foragerSelect, bt.Running)
 atWhenHungryCooldownDigestion2:
 	s.hooksDue &^= 1
 	s.readyAt.Set(btimpl.After(now, digestion))
@@ -257,18 +271,20 @@ atWhenHungryCooldownDigestion2:
 	if r.Asked(foragerSequenceFindFood, 0, now >= s.readyAt.Get()) && r.Asked(foragerSequenceFindFood, 1, w.hungry(i)) {
 		s.out |= 2
 	}
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
 	goto atWhenHungryCooldownDigestionFailed
 atWhenHungryCooldownDigestionNo:
 	s.out &^= 2
 	if foragerWalk <= s.at && s.at <= foragerBeforeEat {
-		s.hooksDue &^= 1
-		s.readyAt.Set(btimpl.After(now, digestion))
-		s.at = 0
+		s.cancelSelect(r, w, i, now)
 	}
 atWhenHungryCooldownDigestionFailed:
 	if s.out&4 != 0 {
 		goto atSelectFailed
 	}
+atTaskWander:
 	// task(wander)
 	if status = w.wander(i); status == bt.Running {
 		s.at = foragerWander
@@ -276,27 +292,41 @@ atWhenHungryCooldownDigestionFailed:
 		goto atSelectRunning
 	}
 atTaskWanderEnded:
-	status = btimpl.Ended(r, foragerWander, i, status)
-	if status != bt.Failure {
+	if status = btimpl.Ended(r, foragerWander, i, status); status != bt.Failure {
 		goto atSelect
 	}
 	s.at = 0
 	s.out |= 4
-	goto atSelectFailed
+	if !r.WindingDown {
+		goto atSelectFailed
+	}
+atSelectWindsDown:
+	// Select winds down
+	s.at = foragerSelect
+	goto atSelectRunning2
 atSelectRunning:
-	if s.out != 0 {
+	if s.out != 0 && !r.WindingDown {
 		s.recheckSelect(r, w, i, now)
 	}
-	return r.Running(foragerSelect)
+atSelectRunning2:
+	return r.Count(foragerSelect, bt.Running)
 atSelect:
 	r.Count(foragerSelect, bt.Success)
 	goto atEnd
 atSelectFailed:
-	r.Count(foragerSelect, bt.Failure)
-	status = bt.Failure
+	status = r.Count(foragerSelect, bt.Failure)
 atEnd:
 	s.at = 0
 	return status
+}
+
+// cancelSelect cancels Select.
+func (s *foragerState) cancelSelect(r *btimpl.Run, w *meadow, i int, now time.Duration) {
+	if foragerWalk <= s.at && s.at <= foragerBeforeEat {
+		s.hooksDue &^= 1
+		s.readyAt.Set(btimpl.After(now, digestion))
+	}
+	s.at = 0
 }
 
 // recheckSelect lets out branches back in whose when no longer passes, below the running branch of Select.
@@ -342,7 +372,7 @@ func foragerAtWalk(c *btimpl.Chunk) {
 		} else if now < s.readyAt.Get() || !w.hungry(i) {
 			foragerResume(c, i, foragerFromWhenHungryCooldownDigestionNo, 0)
 		} else if now >= s.deadline.Get() {
-			foragerResume(c, i, foragerFromTimeoutPatience, 0)
+			foragerResume(c, i, foragerFromTimeoutWalk, 0)
 		} else if status := w.walk(i); status != bt.Running {
 			foragerResume(c, i, foragerFromTaskWalkEnded, status)
 		}
@@ -389,71 +419,10 @@ func (foragerProgram) Tick(r *btimpl.Run, state btimpl.State, w *meadow, i int, 
 	return (*foragerState)(state).tick(r, w, i, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (foragerProgram) WindDown(r *btimpl.Run, state btimpl.State, w *meadow, i int, now time.Duration) bt.Status {
-	s := (*foragerState)(state)
-	var status bt.Status
-	// Select
-	if s.at == foragerFlee {
-		// task(flee)
-		if status = w.flee(i); status == bt.Running {
-			return r.Running(foragerFlee)
-		}
-		status = btimpl.Ended(r, foragerFlee, i, status)
-		if status != bt.Failure {
-			goto atSelect
-		}
-		s.at = foragerSelect
-		if r.Asked(foragerFlee, 0, w.threatened(i)) {
-			s.out |= 1
-		}
-	} else if foragerWalk <= s.at && s.at <= foragerBeforeEat {
-		// Sequence
-		if s.at == foragerWalk {
-			// Timeout(patience)
-			if now >= s.deadline.Get() {
-				r.CountUp(foragerTimeoutWalk, foragerSequenceFindFood, bt.Failure)
-			} else {
-				// task(walk)
-				if status = w.walk(i); status == bt.Running {
-					return r.Running(foragerWalk)
-				}
-				status = btimpl.Ended(r, foragerWalk, i, status)
-				r.Count(foragerTimeoutWalk, status)
-				if status == bt.Success {
-					s.at = foragerBeforeEat
-					goto atSequenceRunning
-				}
-				r.Count(foragerSequenceFindFood, bt.Failure)
-			}
-			s.hooksDue &^= 1
-			s.readyAt.Set(btimpl.After(now, digestion))
-			s.at = foragerSelect
-			if r.Asked(foragerSequenceFindFood, 0, now >= s.readyAt.Get()) && r.Asked(foragerSequenceFindFood, 1, w.hungry(i)) {
-				s.out |= 2
-			}
-			goto atSelectRunning
-		}
-	atSequenceRunning:
-		return r.Running(foragerSequenceFindFood)
-	} else if s.at == foragerWander {
-		// task(wander)
-		if status = w.wander(i); status == bt.Running {
-			return r.Running(foragerWander)
-		}
-		status = btimpl.Ended(r, foragerWander, i, status)
-		if status != bt.Failure {
-			goto atSelect
-		}
-		s.at = foragerSelect
-		s.out |= 4
-	}
-atSelectRunning:
-	return r.Running(foragerSelect)
-atSelect:
-	r.Count(foragerSelect, bt.Success)
-	s.at = 0
-	return bt.Success
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*foragerState)(state).tick(r, w, i, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -466,9 +435,7 @@ func (foragerProgram) Cancel(r *btimpl.Run, state btimpl.State, w *meadow, i int
 	s.at = 0
 }
 
-func (foragerProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (foragerProgram) Holds(state btimpl.State) bool { return false }
 
 // foragerShape describes the tree, for errors, traces, counts and saving.
 var foragerShape = btimpl.Shape{
@@ -484,5 +451,5 @@ var foragerShape = btimpl.Shape{
 		{Row: foragerEat, Kind: "act", Name: "act(eat)", Leaf: "eat", Parent: foragerSequenceFindFood, Text: "act(eat),"},
 		{Row: foragerWander, Kind: "task", Name: "task(wander)", Leaf: "wander", Parent: foragerSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(wander),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"forager.bt"}, Nodes: "2 3 4 5 6 6 7 9", Calls: "23:-3 23:9 9:-3 2:-3 12:6 11:-2 8:2 37:9 2:-3 2:-2 12:6 4:-3 2:-2 12:2 2:-2 22:-3 31:9 8:-3 8:-3 5:-3 5:8 20:6 4:5 12:4 13:-3 8:-2 11:2 4:-3 9:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"forager.bt"}, Nodes: "2 3 4 5 6 6 7 9", Calls: "21:-3 41:9 2:-3 2:-2 12:6 4:-3 2:-2 12:2 2:-2 22:-3 7:-3 38:9 18:-3 5:-3 7:8 22:6 4:5 11:4 17:-3 11:-2 10:2 12:-2", Here: func() {}},
 }

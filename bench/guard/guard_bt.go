@@ -49,14 +49,10 @@ func (t *GuardTree) Tick(w *World, i int, now time.Duration) (bt.Status, error) 
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *GuardTree) Cancel(w *World, i int) {
-	btimpl.CancelTree(t.Btgen(), w, i)
-}
+func (t *GuardTree) Cancel(w *World, i int) { btimpl.CancelTree(t.Btgen(), w, i) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *GuardTree) Restart(w *World, i int) {
-	btimpl.RestartTree(t.Btgen(), w, i)
-}
+func (t *GuardTree) Restart(w *World, i int) { btimpl.RestartTree(t.Btgen(), w, i) }
 
 // GuardBatch runs tree Guard for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -87,14 +83,10 @@ func (b *GuardBatch) Restart(w *World, i int) {
 }
 
 // Remove cancels agent i, and moves the last agent into its place.
-func (b *GuardBatch) Remove(w *World, i int) {
-	btimpl.Remove(btimpl.Core(&b.guardBatchCore), w, i)
-}
+func (b *GuardBatch) Remove(w *World, i int) { btimpl.Remove(btimpl.Core(&b.guardBatchCore), w, i) }
 
 // Spawn appends k new agents.
-func (b *GuardBatch) Spawn(k int) {
-	btimpl.Core(&b.guardBatchCore).Spawn(k)
-}
+func (b *GuardBatch) Spawn(k int) { btimpl.Core(&b.guardBatchCore).Spawn(k) }
 
 // GuardBehavior returns the tree, to be plugged into a socket or given to Custom.
 func GuardBehavior() bt.Behavior[*World, int] {
@@ -167,6 +159,21 @@ func (s *guardState) tick(r *btimpl.Run, w *World, i int, now time.Duration, fro
 	if s.at < guardSelect || s.at > guardPatrol {
 		s.out = 0
 	}
+	if r.WindingDown {
+		if s.at == guardFlee {
+			goto atTaskFlee
+		}
+		if guardChase <= s.at && s.at <= guardWaitRecoil {
+			goto atSequenceChase
+		}
+		if s.at == guardSearch {
+			goto atTaskSearch
+		}
+		if s.at == guardPatrol {
+			goto atTaskPatrol
+		}
+		goto atSelectWindsDown
+	}
 	// when(Hurt)
 	if !r.Asked(guardFlee, 0, w.Hurt(i)) {
 		goto atWhenHurtNo
@@ -175,6 +182,7 @@ atWhenHurtYes:
 	if s.out&1 != 0 {
 		goto atWhenSees
 	}
+atTaskFlee:
 	// task(Flee)
 	if status = w.Flee(i); status == bt.Running {
 		s.at = guardFlee
@@ -182,13 +190,15 @@ atWhenHurtYes:
 		goto atSelectRunning
 	}
 atTaskFleeEnded:
-	status = btimpl.Ended(r, guardFlee, i, status)
-	if status != bt.Failure {
+	if status = btimpl.Ended(r, guardFlee, i, status); status != bt.Failure {
 		goto atSelect
 	}
 	s.at = 0
 	if r.Asked(guardFlee, 0, w.Hurt(i)) {
 		s.out |= 1
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
 	}
 	goto atWhenSees
 atWhenHurtNo:
@@ -202,9 +212,13 @@ atWhenSeesYes:
 	if s.out&2 != 0 {
 		goto atWhenRemembers
 	}
+atSequenceChase:
 	// Sequence
+	if r.WindingDown && s.at == guardBeforeShoot {
+		goto atSequenceChaseRunning
+	}
 	if guardBeforeShoot <= s.at && s.at <= guardWaitRecoil {
-		goto atSequence
+		goto atSequenceChase2
 	}
 	// task(Chase)
 	if status = w.Chase(i); status == bt.Running {
@@ -213,16 +227,22 @@ atWhenSeesYes:
 		goto atSelectRunning
 	}
 atTaskChaseEnded:
-	status = btimpl.Ended(r, guardChase, i, status)
-	if status != bt.Success {
+	if btimpl.Ended(r, guardChase, i, status) != bt.Success {
 		r.Count(guardSequenceChase, bt.Failure)
 		s.at = 0
 		if r.Asked(guardSequenceChase, 0, w.Sees(i)) {
 			s.out |= 2
 		}
+		if r.WindingDown {
+			goto atSelectWindsDown
+		}
 		goto atWhenRemembers
 	}
-atSequence:
+	if r.WindingDown {
+		s.at = guardBeforeShoot
+		goto atSequenceChaseRunning
+	}
+atSequenceChase2:
 	if s.at != guardWaitRecoil {
 		// act(Shoot)
 		w.Shoot(i)
@@ -238,9 +258,10 @@ atSequence:
 		goto atSelectRunning
 	}
 atWaitRecoil:
-	r.CountUp(guardWaitRecoil, guardSelect, bt.Success)
-	status = bt.Success
+	status = r.CountUp(guardWaitRecoil, guardSelect, bt.Success)
 	goto atEnd
+atSequenceChaseRunning:
+	return r.CountUp(guardSequenceChase, guardSelect, bt.Running)
 atWhenSeesNo:
 	s.out &^= 2
 atWhenRemembers:
@@ -252,6 +273,7 @@ atWhenRemembersYes:
 	if s.out&4 != 0 {
 		goto atWhenRemembersFailed
 	}
+atTaskSearch:
 	// task(Search)
 	if status = w.Search(i); status == bt.Running {
 		s.at = guardSearch
@@ -259,13 +281,15 @@ atWhenRemembersYes:
 		goto atSelectRunning
 	}
 atTaskSearchEnded:
-	status = btimpl.Ended(r, guardSearch, i, status)
-	if status != bt.Failure {
+	if status = btimpl.Ended(r, guardSearch, i, status); status != bt.Failure {
 		goto atSelect
 	}
 	s.at = 0
 	if r.Asked(guardSearch, 0, w.Remembers(i)) {
 		s.out |= 4
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
 	}
 	goto atWhenRemembersFailed
 atWhenRemembersNo:
@@ -274,6 +298,7 @@ atWhenRemembersFailed:
 	if s.out&8 != 0 {
 		goto atSelectFailed
 	}
+atTaskPatrol:
 	// task(Patrol)
 	if status = w.Patrol(i); status == bt.Running {
 		s.at = guardPatrol
@@ -281,24 +306,29 @@ atWhenRemembersFailed:
 		goto atSelectRunning
 	}
 atTaskPatrolEnded:
-	status = btimpl.Ended(r, guardPatrol, i, status)
-	if status != bt.Failure {
+	if status = btimpl.Ended(r, guardPatrol, i, status); status != bt.Failure {
 		goto atSelect
 	}
 	s.at = 0
 	s.out |= 8
-	goto atSelectFailed
+	if !r.WindingDown {
+		goto atSelectFailed
+	}
+atSelectWindsDown:
+	// Select winds down
+	s.at = guardSelect
+	goto atSelectRunning2
 atSelectRunning:
-	if s.out != 0 {
+	if s.out != 0 && !r.WindingDown {
 		s.recheckSelect(r, w, i, now)
 	}
-	return r.Running(guardSelect)
+atSelectRunning2:
+	return r.Count(guardSelect, bt.Running)
 atSelect:
 	r.Count(guardSelect, bt.Success)
 	goto atEnd
 atSelectFailed:
-	r.Count(guardSelect, bt.Failure)
-	status = bt.Failure
+	status = r.Count(guardSelect, bt.Failure)
 atEnd:
 	s.at = 0
 	return status
@@ -430,82 +460,10 @@ func (guardProgram) Tick(r *btimpl.Run, state btimpl.State, w *World, i int, now
 	return (*guardState)(state).tick(r, w, i, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (guardProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) bt.Status {
-	s := (*guardState)(state)
-	var status bt.Status
-	// Select
-	if s.at == guardFlee {
-		// task(Flee)
-		if status = w.Flee(i); status == bt.Running {
-			return r.Running(guardFlee)
-		}
-		status = btimpl.Ended(r, guardFlee, i, status)
-		if status != bt.Failure {
-			goto atSelect
-		}
-		s.at = guardSelect
-		if r.Asked(guardFlee, 0, w.Hurt(i)) {
-			s.out |= 1
-		}
-	} else if guardChase <= s.at && s.at <= guardWaitRecoil {
-		// Sequence
-		if s.at == guardChase {
-			// task(Chase)
-			if status = w.Chase(i); status == bt.Running {
-				return r.Running(guardChase)
-			}
-			status = btimpl.Ended(r, guardChase, i, status)
-			if status != bt.Success {
-				r.Count(guardSequenceChase, bt.Failure)
-				s.at = guardSelect
-				if r.Asked(guardSequenceChase, 0, w.Sees(i)) {
-					s.out |= 2
-				}
-				goto atSelectRunning
-			}
-			s.at = guardBeforeShoot
-		} else if s.at == guardWaitRecoil {
-			// Wait(Recoil)
-			if now < s.deadline.Get() {
-				return r.Running(guardWaitRecoil)
-			}
-			r.CountUp(guardWaitRecoil, guardSelect, bt.Success)
-			goto atEnd
-		}
-		return r.Running(guardSequenceChase)
-	} else if s.at == guardSearch {
-		// task(Search)
-		if status = w.Search(i); status == bt.Running {
-			return r.Running(guardSearch)
-		}
-		status = btimpl.Ended(r, guardSearch, i, status)
-		if status != bt.Failure {
-			goto atSelect
-		}
-		s.at = guardSelect
-		if r.Asked(guardSearch, 0, w.Remembers(i)) {
-			s.out |= 4
-		}
-	} else if s.at == guardPatrol {
-		// task(Patrol)
-		if status = w.Patrol(i); status == bt.Running {
-			return r.Running(guardPatrol)
-		}
-		status = btimpl.Ended(r, guardPatrol, i, status)
-		if status != bt.Failure {
-			goto atSelect
-		}
-		s.at = guardSelect
-		s.out |= 8
-	}
-atSelectRunning:
-	return r.Running(guardSelect)
-atSelect:
-	r.Count(guardSelect, bt.Success)
-atEnd:
-	s.at = 0
-	return bt.Success
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*guardState)(state).tick(r, w, i, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -514,9 +472,7 @@ func (guardProgram) Cancel(r *btimpl.Run, state btimpl.State, w *World, i int, n
 	s.at = 0
 }
 
-func (guardProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (guardProgram) Holds(state btimpl.State) bool { return false }
 
 // guardShape describes the tree, for errors, traces, counts and saving.
 var guardShape = btimpl.Shape{
@@ -532,5 +488,5 @@ var guardShape = btimpl.Shape{
 		{Row: guardSearch, Kind: "task", Name: "task(Search)", Leaf: "Search", When: "when(Remembers)", Parent: guardSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "Remembers"}}, Text: "when(Remembers) => task(Search),"},
 		{Row: guardPatrol, Kind: "task", Name: "task(Patrol)", Leaf: "Patrol", Parent: guardSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(Patrol),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"guard.bt"}, Nodes: "2 3 4 4 4 4 5 6", Calls: "43:9 5:-8 8:8 17:-3 7:4 7:-2 8:2 39:9 2:-8 2:-3 2:-2 11:8 2:-8 2:-3 2:-2 13:-3 2:-2 12:4 2:-3 2:-2 11:2 2:-2 22:-8 3:-3 31:9 11:-8 11:8 8:-8 15:7 5:6 8:-3 10:4 12:-3 8:-2 11:2 8:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"guard.bt"}, Nodes: "2 3 4 4 4 4 5 6", Calls: "60:9 2:-8 2:-3 2:-2 11:8 2:-8 2:-3 2:-2 13:-3 2:-2 12:4 2:-3 2:-2 11:2 2:-2 22:-8 3:-3 36:9 15:-8 10:8 9:-8 16:7 5:6 15:-3 9:4 16:-3 11:-2 10:2 9:-2", Here: func() {}},
 }

@@ -49,14 +49,10 @@ func (t *MonsterTree) Tick(agent *monster, now time.Duration) (bt.Status, error)
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *MonsterTree) Cancel(agent *monster) {
-	btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent)
-}
+func (t *MonsterTree) Cancel(agent *monster) { btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *MonsterTree) Restart(agent *monster) {
-	btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent)
-}
+func (t *MonsterTree) Restart(agent *monster) { btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent) }
 
 // MonsterBatch runs tree Monster for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -132,16 +128,16 @@ const (
 	monsterFromTaskRetreatEnded
 	monsterFromWhenWoundedNo
 	monsterFromWhenAngryYes
-	monsterFromSequence
-	monsterFromScored
+	monsterFromSequenceInReach
+	monsterFromScoredInReach
 	monsterFromTaskApproachHaltBrakeEnded
 	monsterFromTaskRoarLeftRoarTicks
 	monsterFromTaskRoarLeftRoarTicksEnded
-	monsterFromAllRunning
-	monsterFromTimeoutPatience
-	monsterFromScored2
-	monsterFromCommitDone
-	monsterFromScoredFailed
+	monsterFromAllApproachRunning
+	monsterFromTimeoutApproach
+	monsterFromScoredInReach2
+	monsterFromTaskSwingLeftSwingTicksDone
+	monsterFromScoredInReachFailed
 	monsterFromWhenAngryNo
 	monsterFromTaskGrazeLeftGrazeTicksEnded
 	monsterFromTaskSwingLeftSwingTicksEnded
@@ -159,26 +155,26 @@ func (s *monsterState) tick(r *btimpl.Run, agent *monster, now time.Duration, fr
 		goto atWhenWoundedNo
 	case monsterFromWhenAngryYes:
 		goto atWhenAngryYes
-	case monsterFromSequence:
-		goto atSequence
-	case monsterFromScored:
-		goto atScored
+	case monsterFromSequenceInReach:
+		goto atSequenceInReach
+	case monsterFromScoredInReach:
+		goto atScoredInReach
 	case monsterFromTaskApproachHaltBrakeEnded:
 		goto atTaskApproachHaltBrakeEnded
 	case monsterFromTaskRoarLeftRoarTicks:
 		goto atTaskRoarLeftRoarTicks
 	case monsterFromTaskRoarLeftRoarTicksEnded:
 		goto atTaskRoarLeftRoarTicksEnded
-	case monsterFromAllRunning:
-		goto atAllRunning
-	case monsterFromTimeoutPatience:
-		goto atTimeoutPatience
-	case monsterFromScored2:
-		goto atScored2
-	case monsterFromCommitDone:
-		goto atCommitDone
-	case monsterFromScoredFailed:
-		goto atScoredFailed
+	case monsterFromAllApproachRunning:
+		goto atAllApproachRunning
+	case monsterFromTimeoutApproach:
+		goto atTimeoutApproach
+	case monsterFromScoredInReach2:
+		goto atScoredInReach2
+	case monsterFromTaskSwingLeftSwingTicksDone:
+		goto atTaskSwingLeftSwingTicksDone
+	case monsterFromScoredInReachFailed:
+		goto atScoredInReachFailed
 	case monsterFromWhenAngryNo:
 		goto atWhenAngryNo
 	case monsterFromTaskGrazeLeftGrazeTicksEnded:
@@ -188,6 +184,18 @@ func (s *monsterState) tick(r *btimpl.Run, agent *monster, now time.Duration, fr
 	if s.at < monsterSelect || s.at > monsterGraze {
 		s.out = 0
 	}
+	if r.WindingDown {
+		if s.at == monsterRetreat {
+			goto atTaskRetreat
+		}
+		if monsterScoredInReach <= s.at && s.at <= monsterApproach {
+			goto atScoredInReach3
+		}
+		if s.at == monsterGraze {
+			goto atTaskGrazeLeftGrazeTicks
+		}
+		goto atSelectWindsDown
+	}
 	// when(wounded)
 	if !r.Asked(monsterRetreat, 0, agent.wounded()) {
 		goto atWhenWoundedNo
@@ -196,13 +204,10 @@ atWhenWoundedYes:
 	if s.out&1 != 0 {
 		goto atWhenAngry
 	}
-	if monsterScoredInReach <= s.at && s.at <= monsterGraze {
-		status = s.stopSelect(r, agent, now)
-		if status == bt.Running {
-			goto atSelectRunning
-		}
-		s.at = 0
+	if monsterSwing <= s.at && s.at <= monsterGraze && s.stopSelect(r, agent, now) == bt.Running {
+		goto atSelectRunning
 	}
+atTaskRetreat:
 	// task(retreat)
 	if status = agent.retreat(); status == bt.Running {
 		s.at = monsterRetreat
@@ -210,13 +215,15 @@ atWhenWoundedYes:
 		goto atSelectRunning2
 	}
 atTaskRetreatEnded:
-	status = btimpl.Ended(r, monsterRetreat, agent, status)
-	if status != bt.Failure {
+	if status = btimpl.Ended(r, monsterRetreat, agent, status); status != bt.Failure {
 		goto atSelect
 	}
 	s.at = 0
 	if r.Asked(monsterRetreat, 0, agent.wounded()) {
 		s.out |= 1
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
 	}
 	goto atWhenAngry
 atWhenWoundedNo:
@@ -230,17 +237,17 @@ atWhenAngryYes:
 	if s.out&2 != 0 {
 		goto atWhenAngryFailed
 	}
-	if s.at == monsterGraze {
-		status = s.stopSelect(r, agent, now)
-		if status == bt.Running {
-			goto atSelectRunning
-		}
-		s.at = 0
+	if s.at == monsterGraze && s.stopSelect(r, agent, now) == bt.Running {
+		goto atSelectRunning
 	}
+atScoredInReach3:
 	// Scored
+	if r.WindingDown && s.at == monsterScoredInReach {
+		goto atScoredInReachRunning
+	}
 	if monsterScoredInReach <= s.at && s.at <= monsterApproach {
 		if s.tried >= 3 {
-			goto atScoredFailed
+			goto atScoredInReachFailed
 		}
 	} else {
 		s.tried = 0
@@ -249,42 +256,41 @@ atWhenAngryYes:
 		scores[2] = btimpl.NoScore()
 		btimpl.Rank(s.order[:], scores[:])
 	}
-atScoredAgain:
+atScoredInReachAgain:
 	if s.order[s.tried] != 0 {
-		goto atScored
+		goto atScoredInReach
 	}
-atSequence:
+atSequenceInReach:
 	// Sequence
 	if s.at != monsterSwing {
 		// cond(inReach)
 		if !agent.inReach() {
 			r.CountUp(monsterInReach, monsterSequenceInReach, bt.Failure)
-			goto atScoredFailed2
+			goto atScoredInReachFailed2
 		}
 		r.Count(monsterInReach, bt.Success)
 	}
 	// Commit
 	status = s.tickSwing(r, agent, now, 0, 0)
-	goto atCommitDone
-atScored:
+	goto atTaskSwingLeftSwingTicksDone
+atScoredInReach:
 	if s.order[s.tried] != 1 {
-		goto atScored2
+		goto atScoredInReach2
 	}
 	// Timeout(patience)
 	if s.at < monsterAllApproach || s.at > monsterApproach {
 		s.deadline.Set(btimpl.After(now, patience))
 	}
 	if now >= s.deadline.Get() {
-		goto atTimeoutPatience
+		goto atTimeoutApproach
 	}
 	// All
-	if monsterAllApproach <= s.at && s.at <= monsterApproach {
-		if s.at < monsterBeforeApproach || s.at > monsterApproach {
-			goto atAllRunning2
-		}
-	} else {
+	if s.at < monsterAllApproach || s.at > monsterApproach {
 		s.at = monsterBeforeApproach
 		s.at2 = monsterBeforeRoar
+	}
+	if s.at < monsterBeforeApproach || s.at > monsterApproach || s.at != monsterApproach && r.WindingDown {
+		goto atAllApproachRunning2
 	}
 	// task(approach, halt: brake)
 	if s.at != monsterApproach {
@@ -293,7 +299,7 @@ atScored:
 	if status = agent.approach(); status == bt.Running {
 		s.at = monsterApproach
 		r.Count(monsterApproach, bt.Running)
-		goto atAllRunning2
+		goto atAllApproachRunning2
 	}
 atTaskApproachHaltBrakeEnded:
 	s.hooksDue &^= 1
@@ -304,11 +310,11 @@ atTaskApproachHaltBrakeEnded:
 			s.hooksDue &^= 2
 			s.roar.End(agent, bt.Canceled)
 		}
-		goto atAllFailed
+		goto atAllApproachFailed
 	}
-atAllRunning2:
-	if s.at2 < monsterBeforeRoar || s.at2 > monsterRoar {
-		goto atAllRunning
+atAllApproachRunning2:
+	if s.at2 < monsterBeforeRoar || s.at2 > monsterRoar || s.at2 != monsterRoar && r.WindingDown {
+		goto atAllApproachRunning
 	}
 	// task(roar{left: roarTicks})
 	if s.at2 == monsterRoar {
@@ -339,99 +345,104 @@ atTaskRoarLeftRoarTicksEnded:
 			s.hooksDue &^= 1
 			agent.brake()
 		}
-		goto atAllFailed
+		goto atAllApproachFailed
 	}
-atAllRunning:
+atAllApproachRunning:
 	if monsterBeforeApproach <= s.at && s.at <= monsterApproach || monsterBeforeRoar <= s.at2 && s.at2 <= monsterRoar {
 		r.CountUp(monsterAllApproach, monsterScoredInReach, bt.Running)
 		goto atSelectRunning2
 	}
-	r.CountUp(monsterAllApproach, monsterSelect, bt.Success)
-	status = bt.Success
+	status = r.CountUp(monsterAllApproach, monsterSelect, bt.Success)
 	goto atEnd
-atAllFailed:
+atAllApproachFailed:
 	r.CountUp(monsterAllApproach, monsterTimeoutApproach, bt.Failure)
-	goto atScoredFailed2
-atTimeoutPatience:
+	goto atScoredInReachFailed2
+atTimeoutApproach:
 	if monsterAllApproach <= s.at && s.at <= monsterApproach {
 		s.cancelAllApproach(r, agent, now)
 	}
 	r.Count(monsterTimeoutApproach, bt.Failure)
-	goto atScoredFailed2
-atScored2:
+	goto atScoredInReachFailed2
+atScoredInReach2:
 	if s.order[s.tried] != 2 {
-		goto atScoredFailed2
+		goto atScoredInReachFailed2
 	}
 	// act(giveUp)
 	agent.giveUp()
-	r.CountUp(monsterGiveUp, monsterSelect, bt.Success)
-	status = bt.Success
+	status = r.CountUp(monsterGiveUp, monsterSelect, bt.Success)
 	goto atEnd
-atCommitDone:
-	r.Count(monsterCommitSwing, status)
-	r.Count(monsterSequenceInReach, status)
-	if status != bt.Failure {
-		r.Count(monsterScoredInReach, status)
-		if status == bt.Running {
+atTaskSwingLeftSwingTicksDone:
+	if r.CountUp(monsterCommitSwing, monsterSequenceInReach, status) != bt.Failure {
+		if r.Count(monsterScoredInReach, status) == bt.Running {
 			goto atSelectRunning2
 		}
 		goto atSelect
 	}
-atScoredFailed2:
+atScoredInReachFailed2:
 	s.tried++
-	if s.tried < 3 {
-		goto atScoredAgain
+	if !r.WindingDown || s.tried >= 3 {
+		if s.tried < 3 {
+			goto atScoredInReachAgain
+		}
+		goto atScoredInReachFailed
 	}
-atScoredFailed:
+	s.at = monsterScoredInReach
+atScoredInReachRunning:
+	return r.CountUp(monsterScoredInReach, monsterSelect, bt.Running)
+atScoredInReachFailed:
 	r.Count(monsterScoredInReach, bt.Failure)
 	s.at = 0
 	if r.Asked(monsterScoredInReach, 0, agent.angry()) {
 		s.out |= 2
 	}
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
 	goto atWhenAngryFailed
 atWhenAngryNo:
 	s.out &^= 2
-	if monsterScoredInReach <= s.at && s.at <= monsterApproach {
-		status = s.stopSelect(r, agent, now)
-		if status == bt.Running {
-			goto atSelectRunning
-		}
-		s.at = 0
+	if monsterSwing <= s.at && s.at <= monsterApproach && s.stopSelect(r, agent, now) == bt.Running {
+		goto atSelectRunning
 	}
 atWhenAngryFailed:
 	if s.out&4 != 0 {
 		goto atSelectFailed
 	}
+atTaskGrazeLeftGrazeTicks:
 	// task(graze{left: grazeTicks}, Graceful)
 	if s.at != monsterGraze {
 		s.started.Set(now)
 		s.graze = graze{left: grazeTicks}
 	}
-	if status = s.graze.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != monsterGraze, false)); status == bt.Running {
+	if status = s.graze.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != monsterGraze, r.WindingDown)); status == bt.Running {
 		s.at = monsterGraze
 		r.Count(monsterGraze, bt.Running)
 		goto atSelectRunning2
 	}
 atTaskGrazeLeftGrazeTicksEnded:
-	status = btimpl.Ended(r, monsterGraze, agent, status)
-	if status != bt.Failure {
+	if status = btimpl.Ended(r, monsterGraze, agent, status); status != bt.Failure {
 		goto atSelect
 	}
 	s.at = 0
 	s.out |= 4
-	goto atSelectFailed
+	if !r.WindingDown {
+		goto atSelectFailed
+	}
+atSelectWindsDown:
+	// Select winds down
+	s.at = monsterSelect
+	goto atSelectRunning
 atSelectRunning2:
-	if s.out != 0 {
+	if s.out != 0 && !r.WindingDown {
 		s.recheckSelect(r, agent, now)
 	}
 atSelectRunning:
-	return r.Running(monsterSelect)
+	return r.Count(monsterSelect, bt.Running)
 atSelect:
 	r.Count(monsterSelect, bt.Success)
 	goto atEnd
 atSelectFailed:
-	r.Count(monsterSelect, bt.Failure)
-	status = bt.Failure
+	status = r.Count(monsterSelect, bt.Failure)
 atEnd:
 	s.at = 0
 	return status
@@ -440,32 +451,147 @@ atEnd:
 // stopSelect stops the running branch of Select.
 func (s *monsterState) stopSelect(r *btimpl.Run, agent *monster, now time.Duration) bt.Status {
 	var status bt.Status
-	if !r.Asked(monsterSelect, 0, s.at == monsterSwing || s.at == monsterGraze) {
-		if s.at < monsterScoredInReach || s.at > monsterApproach || s.at < monsterAllApproach {
-			return bt.Failure
+	if r.Asked(monsterSelect, 0, s.at == monsterSwing || s.at == monsterGraze) {
+		if s.at != monsterSwing {
+			if s.at != monsterGraze {
+				status = bt.Failure
+				goto atEnd
+			}
+			// task(graze{left: grazeTicks}, Graceful)
+			if status = s.graze.Tick(agent, bt.NewTask(now, s.started.Get(), false, true)); status == bt.Running {
+				return r.Count(monsterGraze, bt.Running)
+			}
+			status = btimpl.Ended(r, monsterGraze, agent, status)
+			goto atEnd
 		}
-		s.cancelAllApproach(r, agent, now)
-		return bt.Failure
-	}
-	if monsterScoredInReach <= s.at && s.at <= monsterApproach {
-		status = s.windDownScoredInReach(r, agent, now)
-	} else {
-		if s.at != monsterGraze {
-			return bt.Failure
+		// Scored
+		if s.tried >= 3 {
+			goto atScoredInReachFailed
 		}
-		status = s.windDownGraze(r, agent, now)
+	atScoredInReachAgain:
+		if s.order[s.tried] == 0 {
+			// Sequence
+			if s.at != monsterSwing {
+				// cond(inReach)
+				if !agent.inReach() {
+					r.CountUp(monsterInReach, monsterSequenceInReach, bt.Failure)
+					goto atScoredInReachFailed2
+				}
+				r.Count(monsterInReach, bt.Success)
+			}
+			// Commit
+			status = s.tickSwing(r, agent, now, 0, 0)
+			if r.CountUp(monsterCommitSwing, monsterSequenceInReach, status) != bt.Failure {
+				if r.Count(monsterScoredInReach, status) != bt.Running {
+					goto atEnd
+				}
+				if s.at != monsterSwing && s.at != monsterGraze {
+					goto atEnd2
+				}
+				return bt.Running
+			}
+		} else if s.order[s.tried] == 1 {
+			// Timeout(patience)
+			if s.at < monsterAllApproach || s.at > monsterApproach {
+				s.deadline.Set(btimpl.After(now, patience))
+			}
+			if now < s.deadline.Get() {
+				// All
+				if s.at < monsterAllApproach || s.at > monsterApproach {
+					s.at = monsterBeforeApproach
+					s.at2 = monsterBeforeRoar
+				} else {
+					if monsterBeforeApproach <= s.at && s.at <= monsterApproach && s.at == monsterApproach {
+						// task(approach, halt: brake)
+						if status = agent.approach(); status == bt.Running {
+							r.Count(monsterApproach, bt.Running)
+						} else {
+							s.hooksDue &^= 1
+							status = btimpl.Ended(r, monsterApproach, agent, status)
+							s.at = monsterAllApproach
+							if status != bt.Success {
+								if s.at2 == monsterRoar {
+									s.hooksDue &^= 2
+									s.roar.End(agent, bt.Canceled)
+								}
+								goto atAllApproachFailed
+							}
+						}
+					}
+					if monsterBeforeRoar <= s.at2 && s.at2 <= monsterRoar && s.at2 == monsterRoar {
+						// task(roar{left: roarTicks})
+						if status = s.roar.Tick(agent); status == bt.Running {
+							r.CountUp(monsterRoar, monsterScoredInReach, bt.Running)
+							goto atEnd3
+						}
+						status = btimpl.Checked(r, monsterRoar, agent, status)
+						s.hooksDue &^= 2
+						s.roar.End(agent, bt.Outcome(status))
+						if status != bt.Failure {
+							r.Count(monsterRoar, bt.Success)
+						} else {
+							btimpl.StopIfStrict(r)
+							r.Count(monsterRoar, bt.Failure)
+						}
+						s.at2 = 0
+						if status != bt.Success {
+							if s.at == monsterApproach {
+								s.hooksDue &^= 1
+								agent.brake()
+							}
+							goto atAllApproachFailed
+						}
+					}
+					if monsterBeforeApproach <= s.at && s.at <= monsterApproach || monsterBeforeRoar <= s.at2 && s.at2 <= monsterRoar {
+						goto atAllApproachRunning
+					}
+					status = r.CountUp(monsterAllApproach, monsterScoredInReach, bt.Success)
+					goto atEnd
+				atAllApproachFailed:
+					r.CountUp(monsterAllApproach, monsterTimeoutApproach, bt.Failure)
+					goto atScoredInReachFailed2
+				}
+			atAllApproachRunning:
+				r.CountUp(monsterAllApproach, monsterScoredInReach, bt.Running)
+				goto atEnd3
+			} else {
+				if monsterAllApproach <= s.at && s.at <= monsterApproach {
+					s.cancelAllApproach(r, agent, now)
+				}
+				r.Count(monsterTimeoutApproach, bt.Failure)
+			}
+		} else if s.order[s.tried] == 2 {
+			// act(giveUp)
+			agent.giveUp()
+			status = r.CountUp(monsterGiveUp, monsterScoredInReach, bt.Success)
+			goto atEnd
+		}
+	atScoredInReachFailed2:
+		s.tried++
+		if s.tried < 3 {
+			s.at = monsterScoredInReach
+			r.Count(monsterScoredInReach, bt.Running)
+			goto atEnd4
+		}
+		if s.tried < 3 {
+			goto atScoredInReachAgain
+		}
+	atScoredInReachFailed:
+		status = r.Count(monsterScoredInReach, bt.Failure)
+		goto atEnd
 	}
-	if status != bt.Running {
-		return status
+atEnd2:
+	if s.at < monsterAllApproach || s.at > monsterApproach {
+		goto atEnd4
 	}
-	if s.at == monsterSwing || s.at == monsterGraze {
-		return bt.Running
-	}
-	if s.at < monsterScoredInReach || s.at > monsterApproach || s.at < monsterAllApproach {
-		return bt.Failure
-	}
+atEnd3:
 	s.cancelAllApproach(r, agent, now)
-	return bt.Failure
+atEnd4:
+	s.at = 0
+	status = bt.Failure
+atEnd:
+	s.at = 0
+	return status
 }
 
 // tickSwing ticks task(swing{left: swingTicks}). A batch may take it up halfway, at the entry from.
@@ -481,12 +607,10 @@ func (s *monsterState) tickSwing(r *btimpl.Run, agent *monster, now time.Duratio
 	}
 	if status = s.swing.Tick(agent); status == bt.Running {
 		s.at = monsterSwing
-		r.Count(monsterSwing, bt.Running)
-		return bt.Running
+		return r.Count(monsterSwing, bt.Running)
 	}
 atTaskSwingLeftSwingTicksEnded:
-	status = btimpl.Ended(r, monsterSwing, agent, status)
-	return status
+	return btimpl.Ended(r, monsterSwing, agent, status)
 }
 
 // cancelAllApproach cancels All.
@@ -510,122 +634,15 @@ func (s *monsterState) recheckSelect(r *btimpl.Run, agent *monster, now time.Dur
 	s.out &^= 2
 }
 
-// windDownScoredInReach ticks, while it is asked to stop, Scored.
-func (s *monsterState) windDownScoredInReach(r *btimpl.Run, agent *monster, now time.Duration) bt.Status {
-	var status bt.Status
-	// Scored
-	if s.at == monsterSwing {
-		// Sequence
-		// Commit
-		status = s.tickSwing(r, agent, now, 0, 0)
-		r.Count(monsterCommitSwing, status)
-		r.Count(monsterSequenceInReach, status)
-		if status != bt.Failure {
-			r.Count(monsterScoredInReach, status)
-			return status
-		}
-	} else {
-		if s.at < monsterAllApproach || s.at > monsterApproach {
-			goto atScoredRunning
-		}
-		// Timeout(patience)
-		if now >= s.deadline.Get() {
-			s.cancelAllApproach(r, agent, now)
-			r.Count(monsterTimeoutApproach, bt.Failure)
-		} else {
-			// All
-			if s.at == monsterApproach {
-				// task(approach, halt: brake)
-				if status = agent.approach(); status == bt.Running {
-					r.Count(monsterApproach, bt.Running)
-				} else {
-					s.hooksDue &^= 1
-					status = btimpl.Ended(r, monsterApproach, agent, status)
-					s.at = monsterAllApproach
-					if status != bt.Success {
-						if s.at2 == monsterRoar {
-							s.hooksDue &^= 2
-							s.roar.End(agent, bt.Canceled)
-						}
-						goto atAllFailed
-					}
-				}
-			}
-			if s.at2 == monsterRoar {
-				// task(roar{left: roarTicks})
-				if status = s.roar.Tick(agent); status == bt.Running {
-					r.CountUp(monsterRoar, monsterScoredInReach, bt.Running)
-					return bt.Running
-				}
-				status = btimpl.Checked(r, monsterRoar, agent, status)
-				s.hooksDue &^= 2
-				s.roar.End(agent, bt.Outcome(status))
-				if status != bt.Failure {
-					r.Count(monsterRoar, bt.Success)
-				} else {
-					btimpl.StopIfStrict(r)
-					r.Count(monsterRoar, bt.Failure)
-				}
-				s.at2 = 0
-				if status != bt.Success {
-					if s.at == monsterApproach {
-						s.hooksDue &^= 1
-						agent.brake()
-					}
-					goto atAllFailed
-				}
-			}
-			if monsterBeforeApproach <= s.at && s.at <= monsterApproach || monsterBeforeRoar <= s.at2 && s.at2 <= monsterRoar {
-				r.CountUp(monsterAllApproach, monsterScoredInReach, bt.Running)
-				return bt.Running
-			}
-			r.CountUp(monsterAllApproach, monsterScoredInReach, bt.Success)
-			return bt.Success
-		atAllFailed:
-			r.CountUp(monsterAllApproach, monsterTimeoutApproach, bt.Failure)
-		}
-	}
-	s.tried++
-	if s.tried >= 3 {
-		r.Count(monsterScoredInReach, bt.Failure)
-		return bt.Failure
-	}
-	s.at = monsterScoredInReach
-atScoredRunning:
-	r.Count(monsterScoredInReach, bt.Running)
-	return bt.Running
-}
-
-// windDownGraze ticks, while it is asked to stop, task(graze{left: grazeTicks}, Graceful).
-func (s *monsterState) windDownGraze(r *btimpl.Run, agent *monster, now time.Duration) bt.Status {
-	var status bt.Status
-	// task(graze{left: grazeTicks}, Graceful)
-	if status = s.graze.Tick(agent, bt.NewTask(now, s.started.Get(), false, true)); status == bt.Running {
-		s.at = monsterGraze
-		r.Count(monsterGraze, bt.Running)
-		return bt.Running
-	}
-	status = btimpl.Ended(r, monsterGraze, agent, status)
-	return status
-}
-
-// resume finishes the function that an entry is in, and then each of its callers.
-func (s *monsterState) resume(r *btimpl.Run, agent *monster, now time.Duration, from int, status bt.Status) bt.Status {
-	for {
-		switch from {
-		case monsterFromTaskSwingLeftSwingTicksEnded:
-			status, from = s.tickSwing(r, agent, now, from, status), monsterFromCommitDone
-		default:
-			return s.tick(r, agent, now, from, status)
-		}
-	}
-}
-
 // monsterResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
 func monsterResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, now := &c.Run, c.Now
 	s, agent := btimpl.StateAt[monsterState](c, i), btimpl.AgentAt[*monster](c, i)
-	if status = s.resume(r, agent, now, from, status); status == bt.Running && s.out == 0 {
+	switch from {
+	case monsterFromTaskSwingLeftSwingTicksEnded:
+		status, from = s.tickSwing(r, agent, now, from, status), monsterFromTaskSwingLeftSwingTicksDone
+	}
+	if status = s.tick(r, agent, now, from, status); status == bt.Running && s.out == 0 {
 		c.Rest(i, int(s.at))
 	} else {
 		c.Done(i, status)
@@ -655,9 +672,9 @@ func monsterAtSwing(c *btimpl.Chunk) {
 		} else if !agent.angry() {
 			monsterResume(c, i, monsterFromWhenAngryNo, 0)
 		} else if s.tried >= 3 {
-			monsterResume(c, i, monsterFromScoredFailed, 0)
+			monsterResume(c, i, monsterFromScoredInReachFailed, 0)
 		} else if s.order[s.tried] != 0 {
-			monsterResume(c, i, monsterFromScored, 0)
+			monsterResume(c, i, monsterFromScoredInReach, 0)
 		} else if status := s.swing.Tick(agent); status != bt.Running {
 			monsterResume(c, i, monsterFromTaskSwingLeftSwingTicksEnded, status)
 		}
@@ -675,15 +692,15 @@ func monsterAtAllApproach(c *btimpl.Chunk) {
 		} else if !agent.angry() {
 			monsterResume(c, i, monsterFromWhenAngryNo, 0)
 		} else if s.tried >= 3 {
-			monsterResume(c, i, monsterFromScoredFailed, 0)
+			monsterResume(c, i, monsterFromScoredInReachFailed, 0)
 		} else if s.order[s.tried] == 0 {
-			monsterResume(c, i, monsterFromSequence, 0)
+			monsterResume(c, i, monsterFromSequenceInReach, 0)
 		} else if s.order[s.tried] != 1 {
-			monsterResume(c, i, monsterFromScored2, 0)
+			monsterResume(c, i, monsterFromScoredInReach2, 0)
 		} else if now >= s.deadline.Get() {
-			monsterResume(c, i, monsterFromTimeoutPatience, 0)
+			monsterResume(c, i, monsterFromTimeoutApproach, 0)
 		} else if s.at2 < monsterBeforeRoar || s.at2 > monsterRoar {
-			monsterResume(c, i, monsterFromAllRunning, 0)
+			monsterResume(c, i, monsterFromAllApproachRunning, 0)
 		} else if s.at2 != monsterRoar {
 			monsterResume(c, i, monsterFromTaskRoarLeftRoarTicks, 0)
 		} else if status := s.roar.Tick(agent); status != bt.Running {
@@ -703,19 +720,19 @@ func monsterAtApproach(c *btimpl.Chunk) {
 		} else if !agent.angry() {
 			monsterResume(c, i, monsterFromWhenAngryNo, 0)
 		} else if s.tried >= 3 {
-			monsterResume(c, i, monsterFromScoredFailed, 0)
+			monsterResume(c, i, monsterFromScoredInReachFailed, 0)
 		} else if s.order[s.tried] == 0 {
-			monsterResume(c, i, monsterFromSequence, 0)
+			monsterResume(c, i, monsterFromSequenceInReach, 0)
 		} else if s.order[s.tried] != 1 {
-			monsterResume(c, i, monsterFromScored2, 0)
+			monsterResume(c, i, monsterFromScoredInReach2, 0)
 		} else if now >= s.deadline.Get() {
-			monsterResume(c, i, monsterFromTimeoutPatience, 0)
+			monsterResume(c, i, monsterFromTimeoutApproach, 0)
 		} else if status := agent.approach(); status != bt.Running {
 			monsterResume(c, i, monsterFromTaskApproachHaltBrakeEnded, status)
 		} else {
 			r.Count(monsterApproach, bt.Running)
 			if s.at2 < monsterBeforeRoar || s.at2 > monsterRoar {
-				monsterResume(c, i, monsterFromAllRunning, 0)
+				monsterResume(c, i, monsterFromAllApproachRunning, 0)
 			} else if s.at2 != monsterRoar {
 				monsterResume(c, i, monsterFromTaskRoarLeftRoarTicks, 0)
 			} else if status := s.roar.Tick(agent); status != bt.Running {
@@ -767,57 +784,10 @@ func (monsterProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agen
 	return (*monsterState)(state).tick(r, agent, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (monsterProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *monster, now time.Duration) bt.Status {
-	s := (*monsterState)(state)
-	var status bt.Status
-	// Select
-	if s.at == monsterRetreat {
-		// task(retreat)
-		if status = agent.retreat(); status == bt.Running {
-			return r.Running(monsterRetreat)
-		}
-		status = btimpl.Ended(r, monsterRetreat, agent, status)
-		if status != bt.Failure {
-			r.Count(monsterSelect, bt.Success)
-			goto atEnd
-		}
-		s.at = monsterSelect
-		if r.Asked(monsterRetreat, 0, agent.wounded()) {
-			s.out |= 1
-		}
-	} else {
-		if monsterScoredInReach <= s.at && s.at <= monsterApproach {
-			status = s.windDownScoredInReach(r, agent, now)
-			if status == bt.Failure {
-				s.at = monsterSelect
-				if r.Asked(monsterScoredInReach, 0, agent.angry()) {
-					s.out |= 2
-				}
-				goto atSelectRunning
-			}
-		} else {
-			if s.at != monsterGraze {
-				goto atSelectRunning
-			}
-			status = s.windDownGraze(r, agent, now)
-			if status == bt.Failure {
-				s.at = monsterSelect
-				s.out |= 4
-				goto atSelectRunning
-			}
-		}
-		r.Count(monsterSelect, status)
-		if status != bt.Running {
-			goto atEnd
-		}
-		return bt.Running
-	}
-atSelectRunning:
-	return r.Running(monsterSelect)
-atEnd:
-	s.at = 0
-	return bt.Success
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*monsterState)(state).tick(r, agent, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -836,11 +806,6 @@ func (monsterProgram) Cancel(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, ag
 
 func (monsterProgram) Holds(state btimpl.State) bool {
 	s := (*monsterState)(state)
-	return s.holdsSelect()
-}
-
-// holdsSelect reports whether Select holds.
-func (s *monsterState) holdsSelect() bool {
 	return s.at == monsterSwing || s.at == monsterGraze
 }
 
@@ -863,5 +828,5 @@ var monsterShape = btimpl.Shape{
 		{Row: monsterGiveUp, Kind: "act", Name: "act(giveUp)", Leaf: "giveUp", Parent: monsterScoredInReach, Flags: btimpl.Repeats, Text: "act(giveUp),"},
 		{Row: monsterGraze, Kind: "task", Name: "task(graze{left: grazeTicks}, Graceful)", Parent: monsterSelect, Flags: btimpl.Rests | btimpl.Holding | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"graze"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Text: "task(graze{left: grazeTicks}, Graceful),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"monster.bt"}, Nodes: "2 3 4 5 6 7 7 9 10 10 10 12 14", Calls: "34:13 4:11 34:-3 8:-2 9:2 39:15 2:-3 2:-2 13:13 8:11 10:-3 2:-2 12:13 14:-3 2:-2 12:7 6:-3 2:-2 11:2 2:-2 37:15 30:11 11:13 6:13 8:13 9:11 32:-3 5:13 6:11 14:7 2:7 1:7 69:15 2:15 20:-3 22:14 26:11 11:13 8:13 3:13 13:13 12:11 18:8 15:5 12:-8 1:-4 21:-3 8:-2 11:2 15:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"monster.bt"}, Nodes: "2 3 4 5 6 7 7 9 10 10 10 12 14", Calls: "29:13 4:11 43:15 2:-3 2:-2 13:13 8:11 10:-3 2:-2 12:13 14:-3 2:-2 12:7 6:-3 2:-2 11:2 2:-2 26:-3 5:13 6:11 12:7 2:7 1:7 40:14 25:11 11:13 6:13 8:13 9:11 10:8 20:5 15:15 44:15 2:15 20:-3 24:14 25:11 11:13 8:13 3:13 13:13 12:11 17:8 15:5 12:-8 1:-4 21:-3 11:-2 10:2 12:-2", Here: func() {}},
 }

@@ -50,14 +50,10 @@ func (t *OneJobTree) Tick(w *guard.World, i int, now time.Duration) (bt.Status, 
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *OneJobTree) Cancel(w *guard.World, i int) {
-	btimpl.CancelTree(t.Btgen(), w, i)
-}
+func (t *OneJobTree) Cancel(w *guard.World, i int) { btimpl.CancelTree(t.Btgen(), w, i) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *OneJobTree) Restart(w *guard.World, i int) {
-	btimpl.RestartTree(t.Btgen(), w, i)
-}
+func (t *OneJobTree) Restart(w *guard.World, i int) { btimpl.RestartTree(t.Btgen(), w, i) }
 
 // OneJobBatch runs tree OneJob for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -93,9 +89,7 @@ func (b *OneJobBatch) Remove(w *guard.World, i int) {
 }
 
 // Spawn appends k new agents.
-func (b *OneJobBatch) Spawn(k int) {
-	btimpl.Core(&b.oneJobBatchCore).Spawn(k)
-}
+func (b *OneJobBatch) Spawn(k int) { btimpl.Core(&b.oneJobBatchCore).Spawn(k) }
 
 // OneJobBehavior returns the tree, to be plugged into a socket or given to Custom.
 func OneJobBehavior() bt.Behavior[*guard.World, int] {
@@ -171,6 +165,21 @@ func (s *oneJobState) tick(r *btimpl.Run, w *guard.World, i int, now time.Durati
 	if s.at < oneJobSelect || s.at > oneJobPatrolling {
 		s.out = 0
 	}
+	if r.WindingDown {
+		if s.at == oneJobFlee {
+			goto atTaskFlee
+		}
+		if oneJobChase <= s.at && s.at <= oneJobWaitGuardRecoil {
+			goto atFight
+		}
+		if s.at == oneJobSearch {
+			goto atTaskSearch
+		}
+		if s.at == oneJobPatrolling {
+			goto atTaskPatrolling
+		}
+		goto atSelectWindsDown
+	}
 	// when(Hurt)
 	if !r.Asked(oneJobFlee, 0, w.Hurt(i)) {
 		goto atWhenHurtNo
@@ -183,6 +192,7 @@ atWhenHurtYes:
 		s.patrolling = patrolling{}
 		s.at = 0
 	}
+atTaskFlee:
 	// task(Flee)
 	if status = w.Flee(i); status == bt.Running {
 		s.at = oneJobFlee
@@ -190,13 +200,15 @@ atWhenHurtYes:
 		goto atSelectRunning
 	}
 atTaskFleeEnded:
-	status = btimpl.Ended(r, oneJobFlee, i, status)
-	if status != bt.Failure {
+	if status = btimpl.Ended(r, oneJobFlee, i, status); status != bt.Failure {
 		goto atSelect
 	}
 	s.at = 0
 	if r.Asked(oneJobFlee, 0, w.Hurt(i)) {
 		s.out |= 1
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
 	}
 	goto atWhenSees
 atWhenHurtNo:
@@ -214,10 +226,14 @@ atWhenSeesYes:
 		s.patrolling = patrolling{}
 		s.at = 0
 	}
+atFight:
 	// @ fight()
 	// Sequence
+	if r.WindingDown && s.at == oneJobBeforeShoot {
+		goto atFightRunning
+	}
 	if oneJobBeforeShoot <= s.at && s.at <= oneJobWaitGuardRecoil {
-		goto atSequence
+		goto atSequenceChase
 	}
 	// task(Chase)
 	if status = w.Chase(i); status == bt.Running {
@@ -226,16 +242,22 @@ atWhenSeesYes:
 		goto atSelectRunning
 	}
 atTaskChaseEnded:
-	status = btimpl.Ended(r, oneJobChase, i, status)
-	if status != bt.Success {
+	if btimpl.Ended(r, oneJobChase, i, status) != bt.Success {
 		r.Count(oneJobFight, bt.Failure)
 		s.at = 0
 		if r.Asked(oneJobFight, 0, w.Sees(i)) {
 			s.out |= 2
 		}
+		if r.WindingDown {
+			goto atSelectWindsDown
+		}
 		goto atWhenRemembers
 	}
-atSequence:
+	if r.WindingDown {
+		s.at = oneJobBeforeShoot
+		goto atFightRunning
+	}
+atSequenceChase:
 	if s.at != oneJobWaitGuardRecoil {
 		// act(Shoot)
 		w.Shoot(i)
@@ -251,9 +273,10 @@ atSequence:
 		goto atSelectRunning
 	}
 atWaitGuardRecoil:
-	r.CountUp(oneJobWaitGuardRecoil, oneJobSelect, bt.Success)
-	status = bt.Success
+	status = r.CountUp(oneJobWaitGuardRecoil, oneJobSelect, bt.Success)
 	goto atEnd
+atFightRunning:
+	return r.CountUp(oneJobFight, oneJobSelect, bt.Running)
 atWhenSeesNo:
 	s.out &^= 2
 atWhenRemembers:
@@ -269,6 +292,7 @@ atWhenRemembersYes:
 		s.patrolling = patrolling{}
 		s.at = 0
 	}
+atTaskSearch:
 	// task(Search)
 	if status = w.Search(i); status == bt.Running {
 		s.at = oneJobSearch
@@ -276,13 +300,15 @@ atWhenRemembersYes:
 		goto atSelectRunning
 	}
 atTaskSearchEnded:
-	status = btimpl.Ended(r, oneJobSearch, i, status)
-	if status != bt.Failure {
+	if status = btimpl.Ended(r, oneJobSearch, i, status); status != bt.Failure {
 		goto atSelect
 	}
 	s.at = 0
 	if r.Asked(oneJobSearch, 0, w.Remembers(i)) {
 		s.out |= 4
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
 	}
 	goto atWhenRemembersFailed
 atWhenRemembersNo:
@@ -291,6 +317,7 @@ atWhenRemembersFailed:
 	if s.out&8 != 0 {
 		goto atSelectFailed
 	}
+atTaskPatrolling:
 	// task(patrolling)
 	if s.at != oneJobPatrolling {
 		s.jobStarted.Set(now)
@@ -303,24 +330,29 @@ atWhenRemembersFailed:
 	}
 atTaskPatrollingEnded:
 	s.patrolling = patrolling{}
-	r.Count(oneJobPatrolling, status)
-	if status != bt.Failure {
+	if r.Count(oneJobPatrolling, status) != bt.Failure {
 		goto atSelect
 	}
 	s.at = 0
 	s.out |= 8
-	goto atSelectFailed
+	if !r.WindingDown {
+		goto atSelectFailed
+	}
+atSelectWindsDown:
+	// Select winds down
+	s.at = oneJobSelect
+	goto atSelectRunning2
 atSelectRunning:
-	if s.out != 0 {
+	if s.out != 0 && !r.WindingDown {
 		s.recheckSelect(r, w, i, now)
 	}
-	return r.Running(oneJobSelect)
+atSelectRunning2:
+	return r.Count(oneJobSelect, bt.Running)
 atSelect:
 	r.Count(oneJobSelect, bt.Success)
 	goto atEnd
 atSelectFailed:
-	r.Count(oneJobSelect, bt.Failure)
-	status = bt.Failure
+	status = r.Count(oneJobSelect, bt.Failure)
 atEnd:
 	s.at = 0
 	return status
@@ -453,84 +485,10 @@ func (oneJobProgram) Tick(r *btimpl.Run, state btimpl.State, w *guard.World, i i
 	return (*oneJobState)(state).tick(r, w, i, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (oneJobProgram) WindDown(r *btimpl.Run, state btimpl.State, w *guard.World, i int, now time.Duration) bt.Status {
-	s := (*oneJobState)(state)
-	var status bt.Status
-	// Select
-	if s.at == oneJobFlee {
-		// task(Flee)
-		if status = w.Flee(i); status == bt.Running {
-			return r.Running(oneJobFlee)
-		}
-		status = btimpl.Ended(r, oneJobFlee, i, status)
-		if status != bt.Failure {
-			goto atSelect
-		}
-		s.at = oneJobSelect
-		if r.Asked(oneJobFlee, 0, w.Hurt(i)) {
-			s.out |= 1
-		}
-	} else if oneJobChase <= s.at && s.at <= oneJobWaitGuardRecoil {
-		// @ fight()
-		// Sequence
-		if s.at == oneJobChase {
-			// task(Chase)
-			if status = w.Chase(i); status == bt.Running {
-				return r.Running(oneJobChase)
-			}
-			status = btimpl.Ended(r, oneJobChase, i, status)
-			if status != bt.Success {
-				r.Count(oneJobFight, bt.Failure)
-				s.at = oneJobSelect
-				if r.Asked(oneJobFight, 0, w.Sees(i)) {
-					s.out |= 2
-				}
-				goto atSelectRunning
-			}
-			s.at = oneJobBeforeShoot
-		} else if s.at == oneJobWaitGuardRecoil {
-			// Wait(guard.Recoil)
-			if now < s.deadline.Get() {
-				return r.Running(oneJobWaitGuardRecoil)
-			}
-			r.CountUp(oneJobWaitGuardRecoil, oneJobSelect, bt.Success)
-			goto atEnd
-		}
-		return r.Running(oneJobFight)
-	} else if s.at == oneJobSearch {
-		// task(Search)
-		if status = w.Search(i); status == bt.Running {
-			return r.Running(oneJobSearch)
-		}
-		status = btimpl.Ended(r, oneJobSearch, i, status)
-		if status != bt.Failure {
-			goto atSelect
-		}
-		s.at = oneJobSelect
-		if r.Asked(oneJobSearch, 0, w.Remembers(i)) {
-			s.out |= 4
-		}
-	} else if s.at == oneJobPatrolling {
-		// task(patrolling)
-		if status = btimpl.PollJob(btimpl.JobOf(&s.patrolling), bt.NewTask(now, s.jobStarted.Get(), false, false)); status == bt.Running {
-			return r.Running(oneJobPatrolling)
-		}
-		s.patrolling = patrolling{}
-		r.Count(oneJobPatrolling, status)
-		if status != bt.Failure {
-			goto atSelect
-		}
-		s.at = oneJobSelect
-		s.out |= 8
-	}
-atSelectRunning:
-	return r.Running(oneJobSelect)
-atSelect:
-	r.Count(oneJobSelect, bt.Success)
-atEnd:
-	s.at = 0
-	return bt.Success
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*oneJobState)(state).tick(r, w, i, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -540,9 +498,7 @@ func (oneJobProgram) Cancel(r *btimpl.Run, state btimpl.State, w *guard.World, i
 	s.at = 0
 }
 
-func (oneJobProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (oneJobProgram) Holds(state btimpl.State) bool { return false }
 
 // oneJobShape describes the tree, for errors, traces, counts and saving.
 var oneJobShape = btimpl.Shape{
@@ -559,7 +515,7 @@ var oneJobShape = btimpl.Shape{
 		{Row: oneJobSearch, Kind: "task", Name: "task(Search)", Leaf: "Search", When: "when(Remembers)", Parent: oneJobSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "Remembers"}}, Text: "when(Remembers) => task(Search),"},
 		{Row: oneJobPatrolling, Kind: "task", Name: "task(patrolling)", Parent: oneJobSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"patrolling"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"jobStarted"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"patrolling", "jobStarted"}}}, Text: "task(patrolling),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "6 7 8 45 45 45 45 9 10", Calls: "51:-9 8:9 17:-3 7:5 8:-2 8:2 41:-9 2:-3 2:-2 12:9 2:-9 2:-3 2:-2 13:-3 2:-2 12:5 2:-3 2:-2 11:2 2:-2 22:-9 3:-3 34:10 13:-9 11:9 12:-9 15:8 5:7 8:-3 10:5 17:-3 8:-2 11:2 12:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "6 7 8 45 45 45 45 9 10", Calls: "64:-9 2:-3 2:-2 12:9 2:-9 2:-3 2:-2 13:-3 2:-2 12:5 2:-3 2:-2 11:2 2:-2 22:-9 3:-3 39:10 17:-9 10:9 13:-9 16:8 5:7 15:-3 9:5 21:-3 11:-2 10:2 13:-2", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree ThreeJobs, as a negative length or count does not.
@@ -598,14 +554,10 @@ func (t *ThreeJobsTree) Tick(w *guard.World, i int, now time.Duration) (bt.Statu
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *ThreeJobsTree) Cancel(w *guard.World, i int) {
-	btimpl.CancelTree(t.Btgen(), w, i)
-}
+func (t *ThreeJobsTree) Cancel(w *guard.World, i int) { btimpl.CancelTree(t.Btgen(), w, i) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *ThreeJobsTree) Restart(w *guard.World, i int) {
-	btimpl.RestartTree(t.Btgen(), w, i)
-}
+func (t *ThreeJobsTree) Restart(w *guard.World, i int) { btimpl.RestartTree(t.Btgen(), w, i) }
 
 // ThreeJobsBatch runs tree ThreeJobs for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -641,9 +593,7 @@ func (b *ThreeJobsBatch) Remove(w *guard.World, i int) {
 }
 
 // Spawn appends k new agents.
-func (b *ThreeJobsBatch) Spawn(k int) {
-	btimpl.Core(&b.threeJobsBatchCore).Spawn(k)
-}
+func (b *ThreeJobsBatch) Spawn(k int) { btimpl.Core(&b.threeJobsBatchCore).Spawn(k) }
 
 // ThreeJobsBehavior returns the tree, to be plugged into a socket or given to Custom.
 func ThreeJobsBehavior() bt.Behavior[*guard.World, int] {
@@ -723,6 +673,21 @@ func (s *threeJobsState) tick(r *btimpl.Run, w *guard.World, i int, now time.Dur
 	if s.at < threeJobsSelect || s.at > threeJobsPatrolling {
 		s.out = 0
 	}
+	if r.WindingDown {
+		if s.at == threeJobsFleeing {
+			goto atTaskFleeing
+		}
+		if threeJobsChase <= s.at && s.at <= threeJobsWaitGuardRecoil {
+			goto atFight
+		}
+		if s.at == threeJobsSearching {
+			goto atTaskSearching
+		}
+		if s.at == threeJobsPatrolling {
+			goto atTaskPatrolling
+		}
+		goto atSelectWindsDown
+	}
 	// when(Hurt)
 	if !r.Asked(threeJobsFleeing, 0, w.Hurt(i)) {
 		goto atWhenHurtNo
@@ -733,8 +698,8 @@ atWhenHurtYes:
 	}
 	if threeJobsSearching <= s.at && s.at <= threeJobsPatrolling {
 		s.cancelSelect(r, w, i, now)
-		s.at = 0
 	}
+atTaskFleeing:
 	// task(fleeing)
 	if s.at != threeJobsFleeing {
 		s.jobStarted.Set(now)
@@ -747,20 +712,21 @@ atWhenHurtYes:
 	}
 atTaskFleeingEnded:
 	s.fleeing = fleeing{}
-	r.Count(threeJobsFleeing, status)
-	if status != bt.Failure {
+	if r.Count(threeJobsFleeing, status) != bt.Failure {
 		goto atSelect
 	}
 	s.at = 0
 	if r.Asked(threeJobsFleeing, 0, w.Hurt(i)) {
 		s.out |= 1
 	}
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
 	goto atWhenSees
 atWhenHurtNo:
 	s.out &^= 1
 	if s.at == threeJobsFleeing {
 		s.cancelSelect(r, w, i, now)
-		s.at = 0
 	}
 atWhenSees:
 	// when(Sees)
@@ -773,12 +739,15 @@ atWhenSeesYes:
 	}
 	if threeJobsSearching <= s.at && s.at <= threeJobsPatrolling {
 		s.cancelSelect(r, w, i, now)
-		s.at = 0
 	}
+atFight:
 	// @ fight()
 	// Sequence
+	if r.WindingDown && s.at == threeJobsBeforeShoot {
+		goto atFightRunning
+	}
 	if threeJobsBeforeShoot <= s.at && s.at <= threeJobsWaitGuardRecoil {
-		goto atSequence
+		goto atSequenceChase
 	}
 	// task(Chase)
 	if status = w.Chase(i); status == bt.Running {
@@ -787,16 +756,22 @@ atWhenSeesYes:
 		goto atSelectRunning
 	}
 atTaskChaseEnded:
-	status = btimpl.Ended(r, threeJobsChase, i, status)
-	if status != bt.Success {
+	if btimpl.Ended(r, threeJobsChase, i, status) != bt.Success {
 		r.Count(threeJobsFight, bt.Failure)
 		s.at = 0
 		if r.Asked(threeJobsFight, 0, w.Sees(i)) {
 			s.out |= 2
 		}
+		if r.WindingDown {
+			goto atSelectWindsDown
+		}
 		goto atWhenRemembers
 	}
-atSequence:
+	if r.WindingDown {
+		s.at = threeJobsBeforeShoot
+		goto atFightRunning
+	}
+atSequenceChase:
 	if s.at != threeJobsWaitGuardRecoil {
 		// act(Shoot)
 		w.Shoot(i)
@@ -812,9 +787,10 @@ atSequence:
 		goto atSelectRunning
 	}
 atWaitGuardRecoil:
-	r.CountUp(threeJobsWaitGuardRecoil, threeJobsSelect, bt.Success)
-	status = bt.Success
+	status = r.CountUp(threeJobsWaitGuardRecoil, threeJobsSelect, bt.Success)
 	goto atEnd
+atFightRunning:
+	return r.CountUp(threeJobsFight, threeJobsSelect, bt.Running)
 atWhenSeesNo:
 	s.out &^= 2
 atWhenRemembers:
@@ -828,8 +804,8 @@ atWhenRemembersYes:
 	}
 	if s.at == threeJobsPatrolling {
 		s.cancelSelect(r, w, i, now)
-		s.at = 0
 	}
+atTaskSearching:
 	// task(searching)
 	if s.at != threeJobsSearching {
 		s.jobStarted2.Set(now)
@@ -842,25 +818,27 @@ atWhenRemembersYes:
 	}
 atTaskSearchingEnded:
 	s.searching = searching{}
-	r.Count(threeJobsSearching, status)
-	if status != bt.Failure {
+	if r.Count(threeJobsSearching, status) != bt.Failure {
 		goto atSelect
 	}
 	s.at = 0
 	if r.Asked(threeJobsSearching, 0, w.Remembers(i)) {
 		s.out |= 4
 	}
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
 	goto atWhenRemembersFailed
 atWhenRemembersNo:
 	s.out &^= 4
 	if s.at == threeJobsSearching {
 		s.cancelSelect(r, w, i, now)
-		s.at = 0
 	}
 atWhenRemembersFailed:
 	if s.out&8 != 0 {
 		goto atSelectFailed
 	}
+atTaskPatrolling:
 	// task(patrolling)
 	if s.at != threeJobsPatrolling {
 		s.jobStarted3.Set(now)
@@ -873,24 +851,29 @@ atWhenRemembersFailed:
 	}
 atTaskPatrollingEnded:
 	s.patrolling = patrolling{}
-	r.Count(threeJobsPatrolling, status)
-	if status != bt.Failure {
+	if r.Count(threeJobsPatrolling, status) != bt.Failure {
 		goto atSelect
 	}
 	s.at = 0
 	s.out |= 8
-	goto atSelectFailed
+	if !r.WindingDown {
+		goto atSelectFailed
+	}
+atSelectWindsDown:
+	// Select winds down
+	s.at = threeJobsSelect
+	goto atSelectRunning2
 atSelectRunning:
-	if s.out != 0 {
+	if s.out != 0 && !r.WindingDown {
 		s.recheckSelect(r, w, i, now)
 	}
-	return r.Running(threeJobsSelect)
+atSelectRunning2:
+	return r.Count(threeJobsSelect, bt.Running)
 atSelect:
 	r.Count(threeJobsSelect, bt.Success)
 	goto atEnd
 atSelectFailed:
-	r.Count(threeJobsSelect, bt.Failure)
-	status = bt.Failure
+	status = r.Count(threeJobsSelect, bt.Failure)
 atEnd:
 	s.at = 0
 	return status
@@ -900,16 +883,12 @@ atEnd:
 func (s *threeJobsState) cancelSelect(r *btimpl.Run, w *guard.World, i int, now time.Duration) {
 	if s.at == threeJobsFleeing {
 		s.fleeing = fleeing{}
-		return
-	}
-	if s.at == threeJobsSearching {
+	} else if s.at == threeJobsSearching {
 		s.searching = searching{}
-		return
+	} else if s.at == threeJobsPatrolling {
+		s.patrolling = patrolling{}
 	}
-	if s.at != threeJobsPatrolling {
-		return
-	}
-	s.patrolling = patrolling{}
+	s.at = 0
 }
 
 // recheckSelect lets out branches back in whose when no longer passes, below the running branch of Select.
@@ -1041,86 +1020,10 @@ func (threeJobsProgram) Tick(r *btimpl.Run, state btimpl.State, w *guard.World, 
 	return (*threeJobsState)(state).tick(r, w, i, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (threeJobsProgram) WindDown(r *btimpl.Run, state btimpl.State, w *guard.World, i int, now time.Duration) bt.Status {
-	s := (*threeJobsState)(state)
-	var status bt.Status
-	// Select
-	if s.at == threeJobsFleeing {
-		// task(fleeing)
-		if status = btimpl.PollJob(btimpl.JobOf(&s.fleeing), bt.NewTask(now, s.jobStarted.Get(), false, false)); status == bt.Running {
-			return r.Running(threeJobsFleeing)
-		}
-		s.fleeing = fleeing{}
-		r.Count(threeJobsFleeing, status)
-		if status != bt.Failure {
-			goto atSelect
-		}
-		s.at = threeJobsSelect
-		if r.Asked(threeJobsFleeing, 0, w.Hurt(i)) {
-			s.out |= 1
-		}
-	} else if threeJobsChase <= s.at && s.at <= threeJobsWaitGuardRecoil {
-		// @ fight()
-		// Sequence
-		if s.at == threeJobsChase {
-			// task(Chase)
-			if status = w.Chase(i); status == bt.Running {
-				return r.Running(threeJobsChase)
-			}
-			status = btimpl.Ended(r, threeJobsChase, i, status)
-			if status != bt.Success {
-				r.Count(threeJobsFight, bt.Failure)
-				s.at = threeJobsSelect
-				if r.Asked(threeJobsFight, 0, w.Sees(i)) {
-					s.out |= 2
-				}
-				goto atSelectRunning
-			}
-			s.at = threeJobsBeforeShoot
-		} else if s.at == threeJobsWaitGuardRecoil {
-			// Wait(guard.Recoil)
-			if now < s.deadline.Get() {
-				return r.Running(threeJobsWaitGuardRecoil)
-			}
-			r.CountUp(threeJobsWaitGuardRecoil, threeJobsSelect, bt.Success)
-			goto atEnd
-		}
-		return r.Running(threeJobsFight)
-	} else if s.at == threeJobsSearching {
-		// task(searching)
-		if status = btimpl.PollJob(btimpl.JobOf(&s.searching), bt.NewTask(now, s.jobStarted2.Get(), false, false)); status == bt.Running {
-			return r.Running(threeJobsSearching)
-		}
-		s.searching = searching{}
-		r.Count(threeJobsSearching, status)
-		if status != bt.Failure {
-			goto atSelect
-		}
-		s.at = threeJobsSelect
-		if r.Asked(threeJobsSearching, 0, w.Remembers(i)) {
-			s.out |= 4
-		}
-	} else if s.at == threeJobsPatrolling {
-		// task(patrolling)
-		if status = btimpl.PollJob(btimpl.JobOf(&s.patrolling), bt.NewTask(now, s.jobStarted3.Get(), false, false)); status == bt.Running {
-			return r.Running(threeJobsPatrolling)
-		}
-		s.patrolling = patrolling{}
-		r.Count(threeJobsPatrolling, status)
-		if status != bt.Failure {
-			goto atSelect
-		}
-		s.at = threeJobsSelect
-		s.out |= 8
-	}
-atSelectRunning:
-	return r.Running(threeJobsSelect)
-atSelect:
-	r.Count(threeJobsSelect, bt.Success)
-atEnd:
-	s.at = 0
-	return bt.Success
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*threeJobsState)(state).tick(r, w, i, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -1132,9 +1035,7 @@ func (threeJobsProgram) Cancel(r *btimpl.Run, state btimpl.State, w *guard.World
 	s.at = 0
 }
 
-func (threeJobsProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (threeJobsProgram) Holds(state btimpl.State) bool { return false }
 
 // threeJobsShape describes the tree, for errors, traces, counts and saving.
 var threeJobsShape = btimpl.Shape{
@@ -1151,7 +1052,7 @@ var threeJobsShape = btimpl.Shape{
 		{Row: threeJobsSearching, Kind: "task", Name: "task(searching)", When: "when(Remembers)", Parent: threeJobsSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"searching"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"jobStarted2"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"searching", "jobStarted2"}}}, Parts: []btimpl.Part{{Text: "Remembers"}}, Text: "when(Remembers) => task(searching),"},
 		{Row: threeJobsPatrolling, Kind: "task", Name: "task(patrolling)", Parent: threeJobsSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"patrolling"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"jobStarted3"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"patrolling", "jobStarted3"}}}, Text: "task(patrolling),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "15 16 17 45 45 45 45 18 19", Calls: "53:-9 26:-3 7:5 8:-2 50:-9 2:-3 2:-2 14:-9 2:-3 2:-2 14:-3 2:-2 12:5 2:-3 2:-2 13:-2 23:-9 3:-3 50:10 17:-9 14:9 14:-9 15:8 5:7 8:-3 10:5 17:-3 12:-2 14:2 14:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "15 16 17 45 45 45 45 18 19", Calls: "66:-9 2:-3 2:-2 14:-9 2:-3 2:-2 14:-3 2:-2 12:5 2:-3 2:-2 13:-2 23:-9 3:-3 51:10 20:-9 13:9 14:-9 16:8 5:7 15:-3 9:5 20:-3 14:-2 13:2 14:-2", Here: func() {}},
 }
 
 // ArmedTree runs tree Armed for one agent. The zero value is ready to use.
@@ -1168,14 +1069,10 @@ func (t *ArmedTree) Tick(w *guard.World, i int, now time.Duration) (bt.Status, e
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *ArmedTree) Cancel(w *guard.World, i int) {
-	btimpl.CancelTree(t.Btgen(), w, i)
-}
+func (t *ArmedTree) Cancel(w *guard.World, i int) { btimpl.CancelTree(t.Btgen(), w, i) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *ArmedTree) Restart(w *guard.World, i int) {
-	btimpl.RestartTree(t.Btgen(), w, i)
-}
+func (t *ArmedTree) Restart(w *guard.World, i int) { btimpl.RestartTree(t.Btgen(), w, i) }
 
 // ArmedBatch runs tree Armed for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -1211,9 +1108,7 @@ func (b *ArmedBatch) Remove(w *guard.World, i int) {
 }
 
 // Spawn appends k new agents.
-func (b *ArmedBatch) Spawn(k int) {
-	btimpl.Core(&b.armedBatchCore).Spawn(k)
-}
+func (b *ArmedBatch) Spawn(k int) { btimpl.Core(&b.armedBatchCore).Spawn(k) }
 
 // ArmedBehavior returns the tree, to be plugged into a socket or given to Custom.
 func ArmedBehavior() bt.Behavior[*guard.World, int] {
@@ -1283,6 +1178,21 @@ func (s *armedState) tick(r *btimpl.Run, w *guard.World, i int, now time.Duratio
 	if s.at < armedSelect || s.at > armedPatrol {
 		s.out = 0
 	}
+	if r.WindingDown {
+		if s.at == armedFlee {
+			goto atTaskFlee
+		}
+		if s.at == armedSocketTree {
+			goto atSocketTree
+		}
+		if s.at == armedSearch {
+			goto atTaskSearch
+		}
+		if s.at == armedPatrol {
+			goto atTaskPatrol
+		}
+		goto atSelectWindsDown
+	}
 	// when(Hurt)
 	if !r.Asked(armedFlee, 0, w.Hurt(i)) {
 		goto atWhenHurtNo
@@ -1291,13 +1201,10 @@ atWhenHurtYes:
 	if s.out&1 != 0 {
 		goto atWhenSees
 	}
-	if s.at == armedSocketTree {
-		status = s.stopSelect(r, w, i, now)
-		if status == bt.Running {
-			goto atSelectRunning
-		}
-		s.at = 0
+	if s.at == armedSocketTree && s.stopSelect(r, w, i, now) == bt.Running {
+		goto atSelectRunning
 	}
+atTaskFlee:
 	// task(Flee)
 	if status = w.Flee(i); status == bt.Running {
 		s.at = armedFlee
@@ -1305,13 +1212,15 @@ atWhenHurtYes:
 		goto atSelectRunning2
 	}
 atTaskFleeEnded:
-	status = btimpl.Ended(r, armedFlee, i, status)
-	if status != bt.Failure {
+	if status = btimpl.Ended(r, armedFlee, i, status); status != bt.Failure {
 		goto atSelect
 	}
 	s.at = 0
 	if r.Asked(armedFlee, 0, w.Hurt(i)) {
 		s.out |= 1
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
 	}
 	goto atWhenSees
 atWhenHurtNo:
@@ -1325,24 +1234,27 @@ atWhenSeesYes:
 	if s.out&2 != 0 {
 		goto atWhenRemembers
 	}
+atSocketTree:
 	// Socket(Tree)
-	if !btimpl.Swapped(r, &s.plugs, &s.socket, "Tree") {
-		goto atSocketTree
+	if r.WindingDown || !btimpl.Swapped(r, &s.plugs, &s.socket, "Tree") {
+		goto atSocketTree2
 	}
 atSocketTreeYes:
 	if s.at == armedSocketTree {
-		if !r.Asked(armedSocketTree, 1, btimpl.SocketHolds(&s.socket)) {
-			btimpl.CancelSocket(r, &s.socket, w, i, now)
-		} else if status = btimpl.TickSocket(r, armedSocketTree, &s.plugs, &s.socket, w, i, now, true); status == bt.Running {
+		if r.Asked(armedSocketTree, 1, btimpl.SocketHolds(&s.socket)) {
+			if btimpl.TickSocket(r, armedSocketTree, &s.plugs, &s.socket, w, i, now, true) != bt.Running {
+				goto atSocketTree3
+			}
 			if btimpl.SocketHolds(&s.socket) {
 				goto atSocketTreeRunning
 			}
-			btimpl.CancelSocket(r, &s.socket, w, i, now)
 		}
+		btimpl.CancelSocket(r, &s.socket, w, i, now)
 	}
+atSocketTree3:
 	btimpl.Load(r, &s.plugs, &s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Tree"))
-atSocketTree:
-	if status = btimpl.TickSocket(r, armedSocketTree, &s.plugs, &s.socket, w, i, now, false); status != bt.Running {
+atSocketTree2:
+	if status = btimpl.TickSocket(r, armedSocketTree, &s.plugs, &s.socket, w, i, now, r.WindingDown); status != bt.Running {
 		goto atSocketTreeEnded
 	}
 	s.at = armedSocketTree
@@ -1350,23 +1262,21 @@ atSocketTreeRunning:
 	r.Count(armedSocketTree, bt.Running)
 	goto atSelectRunning2
 atSocketTreeEnded:
-	r.Count(armedSocketTree, status)
-	if status != bt.Failure {
+	if r.Count(armedSocketTree, status) != bt.Failure {
 		goto atSelect
 	}
 	s.at = 0
 	if r.Asked(armedSocketTree, 0, w.Sees(i)) {
 		s.out |= 2
 	}
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
 	goto atWhenRemembers
 atWhenSeesNo:
 	s.out &^= 2
-	if s.at == armedSocketTree {
-		status = s.stopSelect(r, w, i, now)
-		if status == bt.Running {
-			goto atSelectRunning
-		}
-		s.at = 0
+	if s.at == armedSocketTree && s.stopSelect(r, w, i, now) == bt.Running {
+		goto atSelectRunning
 	}
 atWhenRemembers:
 	// when(Remembers)
@@ -1377,6 +1287,7 @@ atWhenRemembersYes:
 	if s.out&4 != 0 {
 		goto atWhenRemembersFailed
 	}
+atTaskSearch:
 	// task(Search)
 	if status = w.Search(i); status == bt.Running {
 		s.at = armedSearch
@@ -1384,13 +1295,15 @@ atWhenRemembersYes:
 		goto atSelectRunning2
 	}
 atTaskSearchEnded:
-	status = btimpl.Ended(r, armedSearch, i, status)
-	if status != bt.Failure {
+	if status = btimpl.Ended(r, armedSearch, i, status); status != bt.Failure {
 		goto atSelect
 	}
 	s.at = 0
 	if r.Asked(armedSearch, 0, w.Remembers(i)) {
 		s.out |= 4
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
 	}
 	goto atWhenRemembersFailed
 atWhenRemembersNo:
@@ -1399,6 +1312,7 @@ atWhenRemembersFailed:
 	if s.out&8 != 0 {
 		goto atSelectFailed
 	}
+atTaskPatrol:
 	// task(Patrol)
 	if status = w.Patrol(i); status == bt.Running {
 		s.at = armedPatrol
@@ -1406,25 +1320,29 @@ atWhenRemembersFailed:
 		goto atSelectRunning2
 	}
 atTaskPatrolEnded:
-	status = btimpl.Ended(r, armedPatrol, i, status)
-	if status != bt.Failure {
+	if status = btimpl.Ended(r, armedPatrol, i, status); status != bt.Failure {
 		goto atSelect
 	}
 	s.at = 0
 	s.out |= 8
-	goto atSelectFailed
+	if !r.WindingDown {
+		goto atSelectFailed
+	}
+atSelectWindsDown:
+	// Select winds down
+	s.at = armedSelect
+	goto atSelectRunning
 atSelectRunning2:
-	if s.out != 0 {
+	if s.out != 0 && !r.WindingDown {
 		s.recheckSelect(r, w, i, now)
 	}
 atSelectRunning:
-	return r.Running(armedSelect)
+	return r.Count(armedSelect, bt.Running)
 atSelect:
 	r.Count(armedSelect, bt.Success)
 	goto atEnd
 atSelectFailed:
-	r.Count(armedSelect, bt.Failure)
-	status = bt.Failure
+	status = r.Count(armedSelect, bt.Failure)
 atEnd:
 	s.at = 0
 	return status
@@ -1433,27 +1351,30 @@ atEnd:
 // stopSelect stops the running branch of Select.
 func (s *armedState) stopSelect(r *btimpl.Run, w *guard.World, i int, now time.Duration) bt.Status {
 	var status bt.Status
-	if !r.Asked(armedSelect, 0, s.holdsSocketTree()) {
+	if r.Asked(armedSelect, 0, s.holdsSocketTree()) {
 		if s.at != armedSocketTree {
-			return bt.Failure
+			status = bt.Failure
+			goto atEnd
 		}
-		btimpl.CancelSocket(r, &s.socket, w, i, now)
-		return bt.Failure
-	}
-	if s.at != armedSocketTree {
-		return bt.Failure
-	}
-	// Socket(Tree)
-	if status = btimpl.TickSocket(r, armedSocketTree, &s.plugs, &s.socket, w, i, now, true); status != bt.Running {
-		r.Count(armedSocketTree, status)
-		return status
-	}
-	r.Count(armedSocketTree, bt.Running)
-	if s.holdsSocketTree() {
-		return bt.Running
+		// Socket(Tree)
+		if status = btimpl.TickSocket(r, armedSocketTree, &s.plugs, &s.socket, w, i, now, true); status != bt.Running {
+			r.Count(armedSocketTree, status)
+			goto atEnd
+		}
+		r.Count(armedSocketTree, bt.Running)
+		if s.holdsSocketTree() {
+			return bt.Running
+		}
+	} else if s.at != armedSocketTree {
+		goto atEnd2
 	}
 	btimpl.CancelSocket(r, &s.socket, w, i, now)
-	return bt.Failure
+atEnd2:
+	s.at = 0
+	status = bt.Failure
+atEnd:
+	s.at = 0
+	return status
 }
 
 // recheckSelect lets out branches back in whose when no longer passes, below the running branch of Select.
@@ -1568,67 +1489,10 @@ func (armedProgram) Tick(r *btimpl.Run, state btimpl.State, w *guard.World, i in
 	return (*armedState)(state).tick(r, w, i, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (armedProgram) WindDown(r *btimpl.Run, state btimpl.State, w *guard.World, i int, now time.Duration) bt.Status {
-	s := (*armedState)(state)
-	var status bt.Status
-	// Select
-	if s.at == armedFlee {
-		// task(Flee)
-		if status = w.Flee(i); status == bt.Running {
-			return r.Running(armedFlee)
-		}
-		status = btimpl.Ended(r, armedFlee, i, status)
-		if status != bt.Failure {
-			goto atSelect
-		}
-		s.at = armedSelect
-		if r.Asked(armedFlee, 0, w.Hurt(i)) {
-			s.out |= 1
-		}
-	} else if s.at == armedSocketTree {
-		// Socket(Tree)
-		if status = btimpl.TickSocket(r, armedSocketTree, &s.plugs, &s.socket, w, i, now, true); status == bt.Running {
-			return r.Running(armedSocketTree)
-		}
-		r.Count(armedSocketTree, status)
-		if status != bt.Failure {
-			goto atSelect
-		}
-		s.at = armedSelect
-		if r.Asked(armedSocketTree, 0, w.Sees(i)) {
-			s.out |= 2
-		}
-	} else if s.at == armedSearch {
-		// task(Search)
-		if status = w.Search(i); status == bt.Running {
-			return r.Running(armedSearch)
-		}
-		status = btimpl.Ended(r, armedSearch, i, status)
-		if status != bt.Failure {
-			goto atSelect
-		}
-		s.at = armedSelect
-		if r.Asked(armedSearch, 0, w.Remembers(i)) {
-			s.out |= 4
-		}
-	} else if s.at == armedPatrol {
-		// task(Patrol)
-		if status = w.Patrol(i); status == bt.Running {
-			return r.Running(armedPatrol)
-		}
-		status = btimpl.Ended(r, armedPatrol, i, status)
-		if status != bt.Failure {
-			goto atSelect
-		}
-		s.at = armedSelect
-		s.out |= 8
-	}
-	return r.Running(armedSelect)
-atSelect:
-	r.Count(armedSelect, bt.Success)
-	s.at = 0
-	return bt.Success
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*armedState)(state).tick(r, w, i, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -1659,7 +1523,7 @@ var armedShape = btimpl.Shape{
 		{Row: armedSearch, Kind: "task", Name: "task(Search)", Leaf: "Search", When: "when(Remembers)", Parent: armedSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "Remembers"}}, Text: "when(Remembers) => task(Search),"},
 		{Row: armedPatrol, Kind: "task", Name: "task(Patrol)", Leaf: "Patrol", Parent: armedSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Text: "task(Patrol),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "24 25 26 27 28", Calls: "45:5 5:-4 8:4 5:-3 13:-2 8:2 38:5 2:-4 2:-3 2:-2 11:4 2:-4 2:-3 2:-2 15:-3 2:-2 12:2 2:-2 22:-4 3:-3 58:5 11:-4 11:4 8:-4 15:-3 37:-3 8:-2 11:2 15:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "24 25 26 27 28", Calls: "65:5 2:-4 2:-3 2:-2 11:4 2:-4 2:-3 2:-2 15:-3 2:-2 12:2 2:-2 22:-4 3:-3 65:5 15:-4 10:4 9:-4 14:-3 39:-3 11:-2 10:2 12:-2", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree Weapon, as a negative length or count does not.
@@ -1704,14 +1568,10 @@ func (t *WeaponTree) Tick(w *guard.World, i int, now time.Duration) (bt.Status, 
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *WeaponTree) Cancel(w *guard.World, i int) {
-	btimpl.CancelTree(t.Btgen(), w, i)
-}
+func (t *WeaponTree) Cancel(w *guard.World, i int) { btimpl.CancelTree(t.Btgen(), w, i) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *WeaponTree) Restart(w *guard.World, i int) {
-	btimpl.RestartTree(t.Btgen(), w, i)
-}
+func (t *WeaponTree) Restart(w *guard.World, i int) { btimpl.RestartTree(t.Btgen(), w, i) }
 
 // WeaponBatch runs tree Weapon for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -1747,9 +1607,7 @@ func (b *WeaponBatch) Remove(w *guard.World, i int) {
 }
 
 // Spawn appends k new agents.
-func (b *WeaponBatch) Spawn(k int) {
-	btimpl.Core(&b.weaponBatchCore).Spawn(k)
-}
+func (b *WeaponBatch) Spawn(k int) { btimpl.Core(&b.weaponBatchCore).Spawn(k) }
 
 // WeaponBehavior returns the tree, to be plugged into a socket or given to Custom.
 func WeaponBehavior() bt.Behavior[*guard.World, int] {
@@ -1789,21 +1647,27 @@ func (s *weaponState) tick(r *btimpl.Run, w *guard.World, i int, now time.Durati
 	}
 	// @ fight()
 	// Sequence
+	if r.WindingDown && s.at == weaponBeforeShoot {
+		goto atFightRunning
+	}
 	if weaponBeforeShoot <= s.at && s.at <= weaponWaitGuardRecoil {
-		goto atSequence
+		goto atSequenceChase
 	}
 	// task(Chase)
 	if status = w.Chase(i); status == bt.Running {
 		s.at = weaponChase
-		return r.Running(weaponChase)
+		return r.CountUp(weaponChase, weaponFight, bt.Running)
 	}
 atTaskChaseEnded:
-	status = btimpl.Ended(r, weaponChase, i, status)
-	if status != bt.Success {
+	if status = btimpl.Ended(r, weaponChase, i, status); status != bt.Success {
 		r.Count(weaponFight, bt.Failure)
 		goto atEnd
 	}
-atSequence:
+	if r.WindingDown {
+		s.at = weaponBeforeShoot
+		goto atFightRunning
+	}
+atSequenceChase:
 	if s.at != weaponWaitGuardRecoil {
 		// act(Shoot)
 		w.Shoot(i)
@@ -1815,11 +1679,13 @@ atSequence:
 	}
 	if now < s.deadline.Get() {
 		s.at = weaponWaitGuardRecoil
-		return r.Running(weaponWaitGuardRecoil)
+		return r.CountUp(weaponWaitGuardRecoil, weaponFight, bt.Running)
 	}
 atWaitGuardRecoil:
-	r.CountUp(weaponWaitGuardRecoil, weaponFight, bt.Success)
-	status = bt.Success
+	status = r.CountUp(weaponWaitGuardRecoil, weaponFight, bt.Success)
+	goto atEnd
+atFightRunning:
+	return r.Count(weaponFight, bt.Running)
 atEnd:
 	s.at = 0
 	return status
@@ -1899,36 +1765,10 @@ func (weaponProgram) Tick(r *btimpl.Run, state btimpl.State, w *guard.World, i i
 	return (*weaponState)(state).tick(r, w, i, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (weaponProgram) WindDown(r *btimpl.Run, state btimpl.State, w *guard.World, i int, now time.Duration) bt.Status {
-	s := (*weaponState)(state)
-	var status bt.Status
-	// @ fight()
-	// Sequence
-	if s.at == weaponChase {
-		// task(Chase)
-		if status = w.Chase(i); status == bt.Running {
-			return r.Running(weaponChase)
-		}
-		status = btimpl.Ended(r, weaponChase, i, status)
-		if status != bt.Success {
-			r.Count(weaponFight, bt.Failure)
-			goto atEnd
-		}
-		s.at = weaponBeforeShoot
-	} else if s.at == weaponWaitGuardRecoil {
-		// Wait(guard.Recoil)
-		if now < s.deadline.Get() {
-			return r.Running(weaponWaitGuardRecoil)
-		}
-		r.CountUp(weaponWaitGuardRecoil, weaponFight, bt.Success)
-		status = bt.Success
-		goto atEnd
-	}
-	return r.Running(weaponFight)
-atEnd:
-	s.at = 0
-	return status
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*weaponState)(state).tick(r, w, i, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -1937,9 +1777,7 @@ func (weaponProgram) Cancel(r *btimpl.Run, state btimpl.State, w *guard.World, i
 	s.at = 0
 }
 
-func (weaponProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (weaponProgram) Holds(state btimpl.State) bool { return false }
 
 // weaponShape describes the tree, for errors, traces, counts and saving.
 var weaponShape = btimpl.Shape{
@@ -1952,7 +1790,7 @@ var weaponShape = btimpl.Shape{
 		{Row: weaponShoot, Kind: "act", Name: "act(Shoot)", Leaf: "Shoot", Parent: weaponSequenceChase},
 		{Row: weaponWaitGuardRecoil, Kind: "Wait", Name: "Wait(guard.Recoil)", Parent: weaponSequenceChase, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "32 45 45 45 45", Calls: "45:3 51:3 45:6 5:5 13:3", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "32 45 45 45 45", Calls: "68:3 47:6 5:5 16:3", Here: func() {}},
 }
 
 // ShellTree runs tree Shell for one agent. The zero value is ready to use.
@@ -1969,14 +1807,10 @@ func (t *ShellTree) Tick(w *guard.World, i int, now time.Duration) (bt.Status, e
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *ShellTree) Cancel(w *guard.World, i int) {
-	btimpl.CancelTree(t.Btgen(), w, i)
-}
+func (t *ShellTree) Cancel(w *guard.World, i int) { btimpl.CancelTree(t.Btgen(), w, i) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *ShellTree) Restart(w *guard.World, i int) {
-	btimpl.RestartTree(t.Btgen(), w, i)
-}
+func (t *ShellTree) Restart(w *guard.World, i int) { btimpl.RestartTree(t.Btgen(), w, i) }
 
 // ShellBatch runs tree Shell for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -2012,9 +1846,7 @@ func (b *ShellBatch) Remove(w *guard.World, i int) {
 }
 
 // Spawn appends k new agents.
-func (b *ShellBatch) Spawn(k int) {
-	btimpl.Core(&b.shellBatchCore).Spawn(k)
-}
+func (b *ShellBatch) Spawn(k int) { btimpl.Core(&b.shellBatchCore).Spawn(k) }
 
 // ShellBehavior returns the tree, to be plugged into a socket or given to Custom.
 func ShellBehavior() bt.Behavior[*guard.World, int] {
@@ -2049,28 +1881,30 @@ func (s *shellState) tick(r *btimpl.Run, w *guard.World, i int, now time.Duratio
 		goto atSocketTreeEnded
 	}
 	// Socket(Tree)
-	if !btimpl.Swapped(r, &s.plugs, &s.socket, "Tree") {
+	if r.WindingDown || !btimpl.Swapped(r, &s.plugs, &s.socket, "Tree") {
 		goto atSocketTree
 	}
 atSocketTreeYes:
 	if s.at == shellSocketTree {
-		if !r.Asked(shellSocketTree, 0, btimpl.SocketHolds(&s.socket)) {
-			btimpl.CancelSocket(r, &s.socket, w, i, now)
-		} else if status = btimpl.TickSocket(r, shellSocketTree, &s.plugs, &s.socket, w, i, now, true); status == bt.Running {
+		if r.Asked(shellSocketTree, 0, btimpl.SocketHolds(&s.socket)) {
+			if btimpl.TickSocket(r, shellSocketTree, &s.plugs, &s.socket, w, i, now, true) != bt.Running {
+				goto atSocketTree2
+			}
 			if btimpl.SocketHolds(&s.socket) {
 				goto atSocketTreeRunning
 			}
-			btimpl.CancelSocket(r, &s.socket, w, i, now)
 		}
+		btimpl.CancelSocket(r, &s.socket, w, i, now)
 	}
+atSocketTree2:
 	btimpl.Load(r, &s.plugs, &s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Tree"))
 atSocketTree:
-	if status = btimpl.TickSocket(r, shellSocketTree, &s.plugs, &s.socket, w, i, now, false); status != bt.Running {
+	if status = btimpl.TickSocket(r, shellSocketTree, &s.plugs, &s.socket, w, i, now, r.WindingDown); status != bt.Running {
 		goto atSocketTreeEnded
 	}
 	s.at = shellSocketTree
 atSocketTreeRunning:
-	return r.Running(shellSocketTree)
+	return r.Count(shellSocketTree, bt.Running)
 atSocketTreeEnded:
 	r.Count(shellSocketTree, status)
 	s.at = 0
@@ -2141,18 +1975,10 @@ func (shellProgram) Tick(r *btimpl.Run, state btimpl.State, w *guard.World, i in
 	return (*shellState)(state).tick(r, w, i, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (shellProgram) WindDown(r *btimpl.Run, state btimpl.State, w *guard.World, i int, now time.Duration) bt.Status {
-	s := (*shellState)(state)
-	var status bt.Status
-	// Socket(Tree)
-	if status = btimpl.TickSocket(r, shellSocketTree, &s.plugs, &s.socket, w, i, now, true); status == bt.Running {
-		s.at = shellSocketTree
-		return r.Running(shellSocketTree)
-	}
-	r.Count(shellSocketTree, status)
-	s.at = 0
-	return status
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*shellState)(state).tick(r, w, i, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -2164,11 +1990,6 @@ func (shellProgram) Cancel(r *btimpl.Run, state btimpl.State, w *guard.World, i 
 
 func (shellProgram) Holds(state btimpl.State) bool {
 	s := (*shellState)(state)
-	return s.holdsSocketTree()
-}
-
-// holdsSocketTree reports whether Socket(Tree) holds.
-func (s *shellState) holdsSocketTree() bool {
 	return s.at == shellSocketTree && btimpl.SocketHolds(&s.socket)
 }
 
@@ -2218,14 +2039,10 @@ func (t *WrappedTree) Tick(w *guard.World, i int, now time.Duration) (bt.Status,
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *WrappedTree) Cancel(w *guard.World, i int) {
-	btimpl.CancelTree(t.Btgen(), w, i)
-}
+func (t *WrappedTree) Cancel(w *guard.World, i int) { btimpl.CancelTree(t.Btgen(), w, i) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *WrappedTree) Restart(w *guard.World, i int) {
-	btimpl.RestartTree(t.Btgen(), w, i)
-}
+func (t *WrappedTree) Restart(w *guard.World, i int) { btimpl.RestartTree(t.Btgen(), w, i) }
 
 // WrappedBatch runs tree Wrapped for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -2261,9 +2078,7 @@ func (b *WrappedBatch) Remove(w *guard.World, i int) {
 }
 
 // Spawn appends k new agents.
-func (b *WrappedBatch) Spawn(k int) {
-	btimpl.Core(&b.wrappedBatchCore).Spawn(k)
-}
+func (b *WrappedBatch) Spawn(k int) { btimpl.Core(&b.wrappedBatchCore).Spawn(k) }
 
 // WrappedBehavior returns the tree, to be plugged into a socket or given to Custom.
 func WrappedBehavior() bt.Behavior[*guard.World, int] {
@@ -2304,7 +2119,7 @@ const (
 	wrappedFromTaskFleeEnded
 	wrappedFromWhenHurtNo
 	wrappedFromWhenSeesYes
-	wrappedFromCustomThroughEnded
+	wrappedFromCustomChaseEnded
 	wrappedFromWhenSeesNo
 	wrappedFromWhenRemembersYes
 	wrappedFromTaskSearchEnded
@@ -2323,8 +2138,8 @@ func (s *wrappedState) tick(r *btimpl.Run, w *guard.World, i int, now time.Durat
 		goto atWhenHurtNo
 	case wrappedFromWhenSeesYes:
 		goto atWhenSeesYes
-	case wrappedFromCustomThroughEnded:
-		goto atCustomThroughEnded
+	case wrappedFromCustomChaseEnded:
+		goto atCustomChaseEnded
 	case wrappedFromWhenSeesNo:
 		goto atWhenSeesNo
 	case wrappedFromWhenRemembersYes:
@@ -2340,6 +2155,21 @@ func (s *wrappedState) tick(r *btimpl.Run, w *guard.World, i int, now time.Durat
 	if s.at < wrappedSelect || s.at > wrappedPatrol {
 		s.out = 0
 	}
+	if r.WindingDown {
+		if s.at == wrappedFlee {
+			goto atTaskFlee
+		}
+		if s.at == wrappedCustomChase {
+			goto atCustomChase
+		}
+		if s.at == wrappedSearch {
+			goto atTaskSearch
+		}
+		if s.at == wrappedPatrol {
+			goto atTaskPatrol
+		}
+		goto atSelectWindsDown
+	}
 	// when(Hurt)
 	if !r.Asked(wrappedFlee, 0, w.Hurt(i)) {
 		goto atWhenHurtNo
@@ -2348,6 +2178,7 @@ atWhenHurtYes:
 	if s.out&1 != 0 {
 		goto atWhenSees
 	}
+atTaskFlee:
 	// task(Flee)
 	if status = w.Flee(i); status == bt.Running {
 		s.at = wrappedFlee
@@ -2355,13 +2186,15 @@ atWhenHurtYes:
 		goto atSelectRunning
 	}
 atTaskFleeEnded:
-	status = btimpl.Ended(r, wrappedFlee, i, status)
-	if status != bt.Failure {
+	if status = btimpl.Ended(r, wrappedFlee, i, status); status != bt.Failure {
 		goto atSelect
 	}
 	s.at = 0
 	if r.Asked(wrappedFlee, 0, w.Hurt(i)) {
 		s.out |= 1
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
 	}
 	goto atWhenSees
 atWhenHurtNo:
@@ -2375,6 +2208,7 @@ atWhenSeesYes:
 	if s.out&2 != 0 {
 		goto atWhenRemembers
 	}
+atCustomChase:
 	// Custom(through{})
 	if s.at != wrappedCustomChase {
 		s.at2 = 0
@@ -2382,21 +2216,23 @@ atWhenSeesYes:
 		s.through = through{}
 	}
 	s.promised = 0
-	if status = s.through.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != wrappedCustomChase, false), 1, func(op btimpl.ChildCall, child int64) bt.Status {
+	if status = s.through.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != wrappedCustomChase, r.WindingDown), 1, func(op btimpl.ChildCall, child int64) bt.Status {
 		return s.childrenCustomChase(r, w, i, now, op, child)
 	})); status == bt.Running {
 		s.at = wrappedCustomChase
 		r.Count(wrappedCustomChase, bt.Running)
 		goto atSelectRunning
 	}
-atCustomThroughEnded:
-	status = btimpl.Ended(r, wrappedCustomChase, i, status)
-	if status != bt.Failure {
+atCustomChaseEnded:
+	if status = btimpl.Ended(r, wrappedCustomChase, i, status); status != bt.Failure {
 		goto atSelect
 	}
 	s.at = 0
 	if r.Asked(wrappedCustomChase, 0, w.Sees(i)) {
 		s.out |= 2
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
 	}
 	goto atWhenRemembers
 atWhenSeesNo:
@@ -2410,6 +2246,7 @@ atWhenRemembersYes:
 	if s.out&4 != 0 {
 		goto atWhenRemembersFailed
 	}
+atTaskSearch:
 	// task(Search)
 	if status = w.Search(i); status == bt.Running {
 		s.at = wrappedSearch
@@ -2417,13 +2254,15 @@ atWhenRemembersYes:
 		goto atSelectRunning
 	}
 atTaskSearchEnded:
-	status = btimpl.Ended(r, wrappedSearch, i, status)
-	if status != bt.Failure {
+	if status = btimpl.Ended(r, wrappedSearch, i, status); status != bt.Failure {
 		goto atSelect
 	}
 	s.at = 0
 	if r.Asked(wrappedSearch, 0, w.Remembers(i)) {
 		s.out |= 4
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
 	}
 	goto atWhenRemembersFailed
 atWhenRemembersNo:
@@ -2432,6 +2271,7 @@ atWhenRemembersFailed:
 	if s.out&8 != 0 {
 		goto atSelectFailed
 	}
+atTaskPatrol:
 	// task(Patrol)
 	if status = w.Patrol(i); status == bt.Running {
 		s.at = wrappedPatrol
@@ -2439,24 +2279,29 @@ atWhenRemembersFailed:
 		goto atSelectRunning
 	}
 atTaskPatrolEnded:
-	status = btimpl.Ended(r, wrappedPatrol, i, status)
-	if status != bt.Failure {
+	if status = btimpl.Ended(r, wrappedPatrol, i, status); status != bt.Failure {
 		goto atSelect
 	}
 	s.at = 0
 	s.out |= 8
-	goto atSelectFailed
+	if !r.WindingDown {
+		goto atSelectFailed
+	}
+atSelectWindsDown:
+	// Select winds down
+	s.at = wrappedSelect
+	goto atSelectRunning2
 atSelectRunning:
-	if s.out != 0 {
+	if s.out != 0 && !r.WindingDown {
 		s.recheckSelect(r, w, i, now)
 	}
-	return r.Running(wrappedSelect)
+atSelectRunning2:
+	return r.Count(wrappedSelect, bt.Running)
 atSelect:
 	r.Count(wrappedSelect, bt.Success)
 	goto atEnd
 atSelectFailed:
-	r.Count(wrappedSelect, bt.Failure)
-	status = bt.Failure
+	status = r.Count(wrappedSelect, bt.Failure)
 atEnd:
 	s.at = 0
 	return status
@@ -2466,7 +2311,11 @@ atEnd:
 func (s *wrappedState) childrenCustomChase(r *btimpl.Run, w *guard.World, i int, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
 	var status bt.Status
 	if op == btimpl.SleepUntil {
-		s.promised = 1
+		if r.WindingDown {
+			s.promised = 2
+		} else {
+			s.promised = 1
+		}
 		s.sleepsUntil.Set(btimpl.Promise(r, child))
 		return bt.Failure
 	}
@@ -2474,60 +2323,59 @@ func (s *wrappedState) childrenCustomChase(r *btimpl.Run, w *guard.World, i int,
 		return bt.Failure
 	}
 	if op != btimpl.TickChild {
-		if op == btimpl.StopChild {
-			if s.at2 < wrappedChase || s.at2 > wrappedWaitGuardRecoil {
-				return bt.Failure
-			}
-			s.at2 = 0
+		if s.at2 < wrappedChase || s.at2 > wrappedWaitGuardRecoil {
 			return bt.Failure
 		}
-		if op == btimpl.CancelChild {
-			if s.at2 < wrappedChase || s.at2 > wrappedWaitGuardRecoil {
-				return bt.Failure
-			}
-			s.at2 = 0
+		if op == btimpl.ChildRunning {
+			return bt.Success
+		}
+		if op == btimpl.ChildHolds {
 			return bt.Failure
 		}
-		if op != btimpl.ChildRunning {
-			return bt.Failure
-		}
-		status = bt.StatusOf(wrappedChase <= s.at2 && s.at2 <= wrappedWaitGuardRecoil)
-		return status
+		s.at2 = 0
+		return bt.Failure
+	}
+	if (s.at2 < wrappedChase || s.at2 > wrappedWaitGuardRecoil) && r.WindingDown {
+		return bt.Running
 	}
 	// @ fight()
 	// Sequence
-	if s.at2 < wrappedBeforeShoot || s.at2 > wrappedWaitGuardRecoil {
-		// task(Chase)
-		if status = w.Chase(i); status == bt.Running {
-			s.at2 = wrappedChase
-			r.CountUp(wrappedChase, wrappedFight, bt.Running)
-			return bt.Running
+	if !r.WindingDown || s.at2 != wrappedBeforeShoot {
+		if s.at2 < wrappedBeforeShoot || s.at2 > wrappedWaitGuardRecoil {
+			// task(Chase)
+			if status = w.Chase(i); status == bt.Running {
+				s.at2 = wrappedChase
+				return r.CountUp(wrappedChase, wrappedFight, bt.Running)
+			}
+			if status = btimpl.Ended(r, wrappedChase, i, status); status != bt.Success {
+				r.Count(wrappedFight, bt.Failure)
+				goto atEnd
+			}
+			if r.WindingDown {
+				s.at2 = wrappedBeforeShoot
+				goto atFightRunning
+			}
 		}
-		status = btimpl.Ended(r, wrappedChase, i, status)
-		if status != bt.Success {
-			r.Count(wrappedFight, bt.Failure)
-			goto atEnd
+		if s.at2 != wrappedWaitGuardRecoil {
+			// act(Shoot)
+			w.Shoot(i)
+			r.Count(wrappedShoot, bt.Success)
 		}
+		// Wait(guard.Recoil)
+		if s.at2 != wrappedWaitGuardRecoil {
+			s.deadline.Set(btimpl.After(now, guard.Recoil))
+		}
+		if now < s.deadline.Get() {
+			s.at2 = wrappedWaitGuardRecoil
+			return r.CountUp(wrappedWaitGuardRecoil, wrappedFight, bt.Running)
+		}
+		status = r.CountUp(wrappedWaitGuardRecoil, wrappedFight, bt.Success)
+	atEnd:
+		s.at2 = 0
+		return status
 	}
-	if s.at2 != wrappedWaitGuardRecoil {
-		// act(Shoot)
-		w.Shoot(i)
-		r.Count(wrappedShoot, bt.Success)
-	}
-	// Wait(guard.Recoil)
-	if s.at2 != wrappedWaitGuardRecoil {
-		s.deadline.Set(btimpl.After(now, guard.Recoil))
-	}
-	if now < s.deadline.Get() {
-		s.at2 = wrappedWaitGuardRecoil
-		r.CountUp(wrappedWaitGuardRecoil, wrappedFight, bt.Running)
-		return bt.Running
-	}
-	r.CountUp(wrappedWaitGuardRecoil, wrappedFight, bt.Success)
-	status = bt.Success
-atEnd:
-	s.at2 = 0
-	return status
+atFightRunning:
+	return r.Count(wrappedFight, bt.Running)
 }
 
 // recheckSelect lets out branches back in whose when no longer passes, below the running branch of Select.
@@ -2539,72 +2387,6 @@ func (s *wrappedState) recheckSelect(r *btimpl.Run, w *guard.World, i int, now t
 		return
 	}
 	s.out &^= 4
-}
-
-// childrenCustomChase2 serves the bt.Children of Custom(through{}).
-func (s *wrappedState) childrenCustomChase2(r *btimpl.Run, w *guard.World, i int, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
-	var status bt.Status
-	if op == btimpl.SleepUntil {
-		s.promised = 2
-		s.sleepsUntil.Set(btimpl.Promise(r, child))
-		return bt.Failure
-	}
-	if child != 0 {
-		return bt.Failure
-	}
-	if op != btimpl.TickChild {
-		if op == btimpl.StopChild {
-			if s.at2 < wrappedChase || s.at2 > wrappedWaitGuardRecoil {
-				return bt.Failure
-			}
-			s.at2 = 0
-			return bt.Failure
-		}
-		if op == btimpl.CancelChild {
-			if s.at2 < wrappedChase || s.at2 > wrappedWaitGuardRecoil {
-				return bt.Failure
-			}
-			s.at2 = 0
-			return bt.Failure
-		}
-		if op != btimpl.ChildRunning {
-			return bt.Failure
-		}
-		status = bt.StatusOf(wrappedChase <= s.at2 && s.at2 <= wrappedWaitGuardRecoil)
-		return status
-	}
-	if s.at2 < wrappedChase || s.at2 > wrappedWaitGuardRecoil {
-		return bt.Running
-	}
-	// @ fight()
-	// Sequence
-	if s.at2 == wrappedChase {
-		// task(Chase)
-		if status = w.Chase(i); status == bt.Running {
-			r.CountUp(wrappedChase, wrappedFight, bt.Running)
-			return bt.Running
-		}
-		status = btimpl.Ended(r, wrappedChase, i, status)
-		if status != bt.Success {
-			r.Count(wrappedFight, bt.Failure)
-			goto atEnd
-		}
-		s.at2 = wrappedBeforeShoot
-	} else if s.at2 == wrappedWaitGuardRecoil {
-		// Wait(guard.Recoil)
-		if now < s.deadline.Get() {
-			r.CountUp(wrappedWaitGuardRecoil, wrappedFight, bt.Running)
-			return bt.Running
-		}
-		r.CountUp(wrappedWaitGuardRecoil, wrappedFight, bt.Success)
-		status = bt.Success
-		goto atEnd
-	}
-	r.Count(wrappedFight, bt.Running)
-	return bt.Running
-atEnd:
-	s.at2 = 0
-	return status
 }
 
 // wrappedResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
@@ -2646,7 +2428,7 @@ func wrappedAtCustomChase(c *btimpl.Chunk) {
 			if status := s.through.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, false), 1, func(op btimpl.ChildCall, child int64) bt.Status {
 				return s.childrenCustomChase(r, w, i, now, op, child)
 			})); status != bt.Running {
-				wrappedResume(c, i, wrappedFromCustomThroughEnded, status)
+				wrappedResume(c, i, wrappedFromCustomChaseEnded, status)
 			}
 		}
 	}
@@ -2711,71 +2493,10 @@ func (wrappedProgram) Tick(r *btimpl.Run, state btimpl.State, w *guard.World, i 
 	return (*wrappedState)(state).tick(r, w, i, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (wrappedProgram) WindDown(r *btimpl.Run, state btimpl.State, w *guard.World, i int, now time.Duration) bt.Status {
-	s := (*wrappedState)(state)
-	var status bt.Status
-	// Select
-	if s.at == wrappedFlee {
-		// task(Flee)
-		if status = w.Flee(i); status == bt.Running {
-			return r.Running(wrappedFlee)
-		}
-		status = btimpl.Ended(r, wrappedFlee, i, status)
-		if status != bt.Failure {
-			goto atSelect
-		}
-		s.at = wrappedSelect
-		if r.Asked(wrappedFlee, 0, w.Hurt(i)) {
-			s.out |= 1
-		}
-	} else if s.at == wrappedCustomChase {
-		// Custom(through{})
-		s.promised = 0
-		if status = s.through.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, true), 1, func(op btimpl.ChildCall, child int64) bt.Status {
-			return s.childrenCustomChase2(r, w, i, now, op, child)
-		})); status == bt.Running {
-			s.at = wrappedCustomChase
-			return r.Running(wrappedCustomChase)
-		}
-		status = btimpl.Ended(r, wrappedCustomChase, i, status)
-		if status != bt.Failure {
-			goto atSelect
-		}
-		s.at = wrappedSelect
-		if r.Asked(wrappedCustomChase, 0, w.Sees(i)) {
-			s.out |= 2
-		}
-	} else if s.at == wrappedSearch {
-		// task(Search)
-		if status = w.Search(i); status == bt.Running {
-			return r.Running(wrappedSearch)
-		}
-		status = btimpl.Ended(r, wrappedSearch, i, status)
-		if status != bt.Failure {
-			goto atSelect
-		}
-		s.at = wrappedSelect
-		if r.Asked(wrappedSearch, 0, w.Remembers(i)) {
-			s.out |= 4
-		}
-	} else if s.at == wrappedPatrol {
-		// task(Patrol)
-		if status = w.Patrol(i); status == bt.Running {
-			return r.Running(wrappedPatrol)
-		}
-		status = btimpl.Ended(r, wrappedPatrol, i, status)
-		if status != bt.Failure {
-			goto atSelect
-		}
-		s.at = wrappedSelect
-		s.out |= 8
-	}
-	return r.Running(wrappedSelect)
-atSelect:
-	r.Count(wrappedSelect, bt.Success)
-	s.at = 0
-	return bt.Success
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*wrappedState)(state).tick(r, w, i, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -2784,9 +2505,7 @@ func (wrappedProgram) Cancel(r *btimpl.Run, state btimpl.State, w *guard.World, 
 	s.at = 0
 }
 
-func (wrappedProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (wrappedProgram) Holds(state btimpl.State) bool { return false }
 
 // wrappedShape describes the tree, for errors, traces, counts and saving.
 var wrappedShape = btimpl.Shape{
@@ -2804,5 +2523,5 @@ var wrappedShape = btimpl.Shape{
 		{Row: wrappedSearch, Kind: "task", Name: "task(Search)", Leaf: "Search", When: "when(Remembers)", Parent: wrappedSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "Remembers"}}, Text: "when(Remembers) => task(Search),"},
 		{Row: wrappedPatrol, Kind: "task", Name: "task(Patrol)", Leaf: "Patrol", Parent: wrappedSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(Patrol),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "37 38 39 39 45 45 45 45 40 41", Calls: "43:11 5:-10 8:10 5:-3 11:3 6:-2 8:2 38:11 2:-10 2:-3 2:-2 11:10 2:-10 2:-3 2:-2 14:3 4:-3 2:-2 12:2 2:-2 43:6 45:-10 3:-3 16:9 5:8 13:6 65:11 11:-10 11:10 8:-10 8:-3 13:3 3:3 11:-3 8:-2 11:2 8:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "37 38 39 39 45 45 45 45 40 41", Calls: "61:11 2:-10 2:-3 2:-2 11:10 2:-10 2:-3 2:-2 14:3 4:-3 2:-2 12:2 2:-2 22:-10 3:-3 17:9 5:8 15:6 70:11 15:-10 10:10 9:-10 11:-3 12:3 3:3 12:-3 11:-2 10:2 9:-2", Here: func() {}},
 }

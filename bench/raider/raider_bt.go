@@ -55,14 +55,10 @@ func (t *RaiderTree) Tick(w *camp, i int, now time.Duration) (bt.Status, error) 
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *RaiderTree) Cancel(w *camp, i int) {
-	btimpl.CancelTree(t.Btgen(), w, i)
-}
+func (t *RaiderTree) Cancel(w *camp, i int) { btimpl.CancelTree(t.Btgen(), w, i) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *RaiderTree) Restart(w *camp, i int) {
-	btimpl.RestartTree(t.Btgen(), w, i)
-}
+func (t *RaiderTree) Restart(w *camp, i int) { btimpl.RestartTree(t.Btgen(), w, i) }
 
 // RaiderBatch runs tree Raider for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -93,14 +89,10 @@ func (b *RaiderBatch) Restart(w *camp, i int) {
 }
 
 // Remove cancels agent i, and moves the last agent into its place.
-func (b *RaiderBatch) Remove(w *camp, i int) {
-	btimpl.Remove(btimpl.Core(&b.raiderBatchCore), w, i)
-}
+func (b *RaiderBatch) Remove(w *camp, i int) { btimpl.Remove(btimpl.Core(&b.raiderBatchCore), w, i) }
 
 // Spawn appends k new agents.
-func (b *RaiderBatch) Spawn(k int) {
-	btimpl.Core(&b.raiderBatchCore).Spawn(k)
-}
+func (b *RaiderBatch) Spawn(k int) { btimpl.Core(&b.raiderBatchCore).Spawn(k) }
 
 // RaiderBehavior returns the tree, to be plugged into a socket or given to Custom.
 func RaiderBehavior() bt.Behavior[*camp, int] {
@@ -149,11 +141,12 @@ const (
 const (
 	raiderFromWhenDeadForceTrueYes = iota + 1
 	raiderFromWaitRise
-	raiderFromWhenDeadForceTrueNo
+	raiderFromSelectApproach
+	raiderFromSelectApproachDone
 	raiderFromWhenFoeTargetCYes
 	raiderFromWhenFoeTargetC
 	raiderFromTaskApproachFoeEnded
-	raiderFromCommitDone
+	raiderFromSequenceWaitDelayDone
 	raiderFromWhenFoeTargetCFailed
 	raiderFromTaskWalkToStopEnded
 	raiderFromWaitPause
@@ -167,44 +160,40 @@ type raiderLocals struct {
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
 func (s *raiderState) tick(r *btimpl.Run, l *raiderLocals, w *camp, i int, now time.Duration, from int, status bt.Status) bt.Status {
-	var found bool
 	switch from {
 	case raiderFromWhenDeadForceTrueYes:
 		goto atWhenDeadForceTrueYes
 	case raiderFromWaitRise:
 		goto atWaitRise
-	case raiderFromWhenDeadForceTrueNo:
-		goto atWhenDeadForceTrueNo
-	case raiderFromWhenFoeTargetCYes:
-		goto atWhenFoeTargetCYes
-	case raiderFromWhenFoeTargetC:
-		goto atWhenFoeTargetC
-	case raiderFromTaskApproachFoeEnded:
-		goto atTaskApproachFoeEnded
-	case raiderFromCommitDone:
-		goto atCommitDone
-	case raiderFromWhenFoeTargetCFailed:
-		goto atWhenFoeTargetCFailed
-	case raiderFromTaskWalkToStopEnded:
-		goto atTaskWalkToStopEnded
-	case raiderFromWaitPause:
-		goto atWaitPause
+	case raiderFromSelectApproach:
+		goto atSelectApproach
+	case raiderFromSelectApproachDone:
+		goto atSelectApproachDone
 	}
 	// @ tactics.Mortal(dead: c.raiders[i].health <= 0, rise: resp…
 	// Switch
+	if r.WindingDown {
+		if raiderWaitRise <= s.at && s.at <= raiderBeforeRespawn {
+			goto atSequenceWaitRise
+		}
+		if raiderSelectApproach <= s.at && s.at <= raiderWaitPause {
+			goto atSelectApproach
+		}
+		goto atWhenDeadForceTrueFailed
+	}
 	// when(dead, force: true)
 	if !r.Asked(raiderSequenceWaitRise, 0, w.raiders[i].health <= 0) {
-		goto atWhenDeadForceTrueNo
+		goto atSelectApproach
 	}
 atWhenDeadForceTrueYes:
 	if raiderSelectApproach <= s.at && s.at <= raiderWaitPause {
-		if raiderForEachWalkTo <= s.at && s.at <= raiderWaitPause {
-			btimpl.Empty(&s.list)
-		}
-		btimpl.Clear(&s.outFor)
-		s.at = 0
+		s.cancelSwitchWaitRise(r, l, w, i, now)
 	}
+atSequenceWaitRise:
 	// Sequence
+	if r.WindingDown && s.at == raiderBeforeRespawn {
+		goto atSequenceWaitRiseRunning
+	}
 	if s.at == raiderBeforeRespawn {
 		goto atActRespawn
 	}
@@ -214,20 +203,81 @@ atWhenDeadForceTrueYes:
 	}
 	if now < s.deadline.Get() {
 		s.at = raiderWaitRise
-		return r.Running(raiderWaitRise)
+		return r.CountUp(raiderWaitRise, raiderTacticsMortalDeadC, bt.Running)
 	}
 atWaitRise:
 	r.Count(raiderWaitRise, bt.Success)
+	if r.WindingDown {
+		s.at = raiderBeforeRespawn
+		goto atSequenceWaitRiseRunning
+	}
 atActRespawn:
 	// act(Respawn)
 	w.Respawn(i)
-	r.CountUp(raiderRespawn, raiderTacticsMortalDeadC, bt.Success)
-	status = bt.Success
+	status = r.CountUp(raiderRespawn, raiderTacticsMortalDeadC, bt.Success)
 	goto atEnd
-atWhenDeadForceTrueNo:
+atSequenceWaitRiseRunning:
+	return r.CountUp(raiderSequenceWaitRise, raiderTacticsMortalDeadC, bt.Running)
+atSelectApproach:
+	status = s.tickSelectApproach(r, l, w, i, now, 0, 0)
+atSelectApproachDone:
+	if status != bt.Failure {
+		if r.CountUp(raiderSwitchWaitRise, raiderTacticsMortalDeadC, status) != bt.Running {
+			goto atEnd
+		}
+		return bt.Running
+	}
+	s.at = 0
+atWhenDeadForceTrueFailed:
+	status = r.CountUp(raiderSwitchWaitRise, raiderTacticsMortalDeadC, bt.Failure)
+atEnd:
+	s.at = 0
+	return status
+}
+
+// cancelSwitchWaitRise cancels Switch.
+func (s *raiderState) cancelSwitchWaitRise(r *btimpl.Run, l *raiderLocals, w *camp, i int, now time.Duration) {
+	if raiderSelectApproach <= s.at && s.at <= raiderWaitPause {
+		if raiderForEachWalkTo <= s.at && s.at <= raiderWaitPause {
+			btimpl.Empty(&s.list)
+		}
+		s.at = 0
+		btimpl.Clear(&s.outFor)
+	}
+	s.at = 0
+}
+
+// tickSelectApproach ticks Select. A batch may take it up halfway, at the entry from.
+func (s *raiderState) tickSelectApproach(r *btimpl.Run, l *raiderLocals, w *camp, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	var found bool
+	switch from {
+	case raiderFromWhenFoeTargetCYes:
+		goto atWhenFoeTargetCYes
+	case raiderFromWhenFoeTargetC:
+		goto atWhenFoeTargetC
+	case raiderFromTaskApproachFoeEnded:
+		goto atTaskApproachFoeEnded
+	case raiderFromSequenceWaitDelayDone:
+		goto atSequenceWaitDelayDone
+	case raiderFromWhenFoeTargetCFailed:
+		goto atWhenFoeTargetCFailed
+	case raiderFromTaskWalkToStopEnded:
+		goto atTaskWalkToStopEnded
+	case raiderFromWaitPause:
+		goto atWaitPause
+	}
 	// Select
 	if s.at < raiderSelectApproach || s.at > raiderWaitPause {
 		s.out = 0
+	}
+	if r.WindingDown {
+		if raiderApproach <= s.at && s.at <= raiderBeforeBurn {
+			goto atSequenceApproach
+		}
+		if raiderForEachWalkTo <= s.at && s.at <= raiderWaitPause {
+			goto atForEachWalkTo
+		}
+		goto atSelectWindsDown
 	}
 	// when(foe := target, c.raiders[i].mana >= cost)
 	l.foe, found = w.target(i)
@@ -242,11 +292,9 @@ atWhenFoeTargetCYes:
 		goto atWhenFoeTargetCFailed2
 	}
 atWhenFoeTargetC:
-	status = s.stopSelectApproach(r, l, w, i, now)
-	if status == bt.Running {
-		goto atWhenFoeTargetCRunning
+	if s.stopSelectApproach(r, l, w, i, now) == bt.Running {
+		goto atSelectApproachRunning
 	}
-	s.at = 0
 	l.foe, found = w.target(i)
 	if !btimpl.Found(r, raiderSequenceApproach, 0, l.foe, found) || !r.Asked(raiderSequenceApproach, 1, btimpl.Shown(r, w.raiders[i].mana) >= cost) {
 		goto atWhenFoeTargetCFailed
@@ -260,45 +308,45 @@ atWhenFoeTargetCFailed2:
 	}
 	if raiderForEachWalkTo <= s.at && s.at <= raiderWaitPause {
 		status = s.stopSelectApproach(r, l, w, i, now)
-		if status != bt.Running {
-			s.at = 0
-			goto atWhenFoeTargetC2
-		}
 	}
-	if raiderApproach <= s.at && s.at <= raiderBeforeBurn {
-		goto atSequence
+	if s.at < raiderApproach || s.at > raiderBeforeBurn {
+		s.foe = l.foe
 	}
-atWhenFoeTargetC2:
-	s.foe = l.foe
-atSequence:
+atSequenceApproach:
 	// Sequence
+	if r.WindingDown && s.at == raiderBeforeTacticsWindUpCastTime {
+		goto atSequenceApproachRunning
+	}
 	if raiderBeforeTacticsWindUpCastTime <= s.at && s.at <= raiderBeforeBurn {
 		goto atTacticsWindUpCastTime
 	}
 	// task(approach(foe))
 	if status = w.approach(i, s.foe); status == bt.Running {
 		s.at = raiderApproach
-		return r.Running(raiderApproach)
+		return r.CountUp(raiderApproach, raiderSelectApproach, bt.Running)
 	}
 atTaskApproachFoeEnded:
-	status = btimpl.Ended(r, raiderApproach, i, status)
-	if status != bt.Success {
+	if btimpl.Ended(r, raiderApproach, i, status) != bt.Success {
 		r.Count(raiderSequenceApproach, bt.Failure)
 		goto atWhenFoeTargetCFailed4
+	}
+	if r.WindingDown {
+		s.at = raiderBeforeTacticsWindUpCastTime
+		goto atSequenceApproachRunning
 	}
 atTacticsWindUpCastTime:
 	// @ tactics.WindUp(castTime)
 	// Commit
 	status = s.tickSequenceWaitDelay(r, l, w, i, now, 0, 0)
-atCommitDone:
-	r.Count(raiderCommitWaitDelay, status)
-	r.Count(raiderTacticsWindUpCastTime, status)
-	r.Count(raiderSequenceApproach, status)
-	if status == bt.Running {
-		goto atWhenFoeTargetCRunning
+	goto atSequenceWaitDelayDone
+atSequenceApproachRunning:
+	return r.CountUp(raiderSequenceApproach, raiderSelectApproach, bt.Running)
+atSequenceWaitDelayDone:
+	if r.CountUp(raiderCommitWaitDelay, raiderSequenceApproach, status) == bt.Running {
+		goto atSelectApproachRunning
 	}
 	if status != bt.Failure {
-		goto atWhenFoeTargetC3
+		goto atSelectApproach
 	}
 atWhenFoeTargetCFailed4:
 	s.outFor = s.foe
@@ -307,21 +355,21 @@ atWhenFoeTargetCFailed4:
 	if btimpl.Found(r, raiderSequenceApproach, 0, l.foe, found) && r.Asked(raiderSequenceApproach, 1, btimpl.Shown(r, w.raiders[i].mana) >= cost) && l.foe == s.outFor {
 		s.out |= 1
 	}
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
 	goto atWhenFoeTargetCFailed3
 atWhenFoeTargetCFailed:
 	s.out &^= 1
-	if raiderApproach <= s.at && s.at <= raiderBeforeBurn {
-		status = s.stopSelectApproach(r, l, w, i, now)
-		if status == bt.Running {
-			goto atWhenFoeTargetCRunning
-		}
-		s.at = 0
+	if raiderWaitDelay <= s.at && s.at <= raiderBeforeBurn && s.stopSelectApproach(r, l, w, i, now) == bt.Running {
+		goto atSelectApproachRunning
 	}
 atWhenFoeTargetCFailed3:
 	if s.out&2 != 0 {
 		status = bt.Failure
-		goto atWhenFoeTargetC3
+		goto atSelectApproach
 	}
+atForEachWalkTo:
 	// ForEach(stop := route)
 	if s.at < raiderForEachWalkTo || s.at > raiderWaitPause {
 		btimpl.Fill(&s.list, w.route(i))
@@ -329,27 +377,36 @@ atWhenFoeTargetCFailed3:
 	}
 	if (s.at < raiderWalkTo || s.at > raiderWaitPause) && s.taken >= int64(len(s.list)) {
 		status = bt.Success
-		goto atForEachStopRoute
+		goto atForEachWalkTo2
 	}
 	status = bt.Success
-atForEachStopRouteAgain:
+atForEachWalkToAgain:
+	if (s.at < raiderWalkTo || s.at > raiderWaitPause) && r.WindingDown {
+		goto atForEachWalkToRunning
+	}
 	if s.at < raiderWalkTo || s.at > raiderWaitPause {
 		s.stop = s.list[s.taken]
 		s.taken++
 	}
 	// Sequence
+	if r.WindingDown && s.at == raiderBeforeWaitPause {
+		goto atForEachWalkToRunning
+	}
 	if raiderBeforeWaitPause <= s.at && s.at <= raiderWaitPause {
 		goto atWaitPause2
 	}
 	// task(walkTo(stop))
 	if status = w.walkTo(i, s.stop); status == bt.Running {
 		s.at = raiderWalkTo
-		return r.Running(raiderWalkTo)
+		return r.CountUp(raiderWalkTo, raiderSelectApproach, bt.Running)
 	}
 atTaskWalkToStopEnded:
-	status = btimpl.Ended(r, raiderWalkTo, i, status)
-	if status != bt.Success {
-		goto atForEachStopRoute
+	if status = btimpl.Ended(r, raiderWalkTo, i, status); status != bt.Success {
+		goto atForEachWalkTo2
+	}
+	if r.WindingDown {
+		s.at = raiderBeforeWaitPause
+		goto atForEachWalkToRunning
 	}
 atWaitPause2:
 	// Wait(pause)
@@ -358,64 +415,60 @@ atWaitPause2:
 	}
 	if now < s.deadline.Get() {
 		s.at = raiderWaitPause
-		return r.Running(raiderWaitPause)
+		return r.CountUp(raiderWaitPause, raiderSelectApproach, bt.Running)
 	}
 atWaitPause:
 	r.Count(raiderWaitPause, bt.Success)
 	s.at = raiderForEachWalkTo
 	if s.taken < int64(len(s.list)) {
-		goto atForEachStopRouteAgain
+		goto atForEachWalkToAgain
 	}
-atForEachStopRoute:
+	goto atForEachWalkTo2
+atForEachWalkToRunning:
+	return r.CountUp(raiderForEachWalkTo, raiderSelectApproach, bt.Running)
+atForEachWalkTo2:
 	btimpl.Empty(&s.list)
-	r.Count(raiderForEachWalkTo, status)
-	if status == bt.Failure {
-		s.at = 0
-		s.out |= 2
+	if r.Count(raiderForEachWalkTo, status) != bt.Failure {
+		goto atSelectApproach
 	}
-	goto atWhenFoeTargetC3
-atWhenFoeTargetCRunning:
-	return r.Running(raiderSelectApproach)
-atWhenFoeTargetC3:
-	btimpl.Clear(&s.outFor)
-	r.Count(raiderSelectApproach, status)
-	if status != bt.Failure {
-		r.CountUp(raiderSwitchWaitRise, raiderTacticsMortalDeadC, bt.Success)
-	} else {
-		s.at = 0
-		r.CountUp(raiderSwitchWaitRise, raiderTacticsMortalDeadC, bt.Failure)
-	}
-atEnd:
 	s.at = 0
-	return status
+	s.out |= 2
+	if !r.WindingDown {
+		goto atSelectApproach
+	}
+atSelectWindsDown:
+	// Select winds down
+	s.at = raiderSelectApproach
+	goto atSelectApproachRunning
+atSelectApproach:
+	btimpl.Clear(&s.outFor)
+	return r.Count(raiderSelectApproach, status)
+atSelectApproachRunning:
+	return r.Count(raiderSelectApproach, bt.Running)
 }
 
 // stopSelectApproach stops the running branch of Select.
 func (s *raiderState) stopSelectApproach(r *btimpl.Run, l *raiderLocals, w *camp, i int, now time.Duration) bt.Status {
 	var status bt.Status
-	if !r.Asked(raiderSelectApproach, 0, raiderWaitDelay <= s.at && s.at <= raiderBeforeBurn) {
-		if s.at < raiderForEachWalkTo || s.at > raiderWaitPause {
-			return bt.Failure
+	if r.Asked(raiderSelectApproach, 0, raiderWaitDelay <= s.at && s.at <= raiderBeforeBurn) {
+		if status = s.windDownSequenceApproach(r, l, w, i, now); status != bt.Running {
+			if status == bt.Failure {
+				s.outFor = s.foe
+			}
+			goto atEnd
 		}
+		if raiderWaitDelay <= s.at && s.at <= raiderBeforeBurn {
+			return bt.Running
+		}
+	}
+	if raiderForEachWalkTo <= s.at && s.at <= raiderWaitPause {
 		btimpl.Empty(&s.list)
-		return bt.Failure
 	}
-	status = s.windDownSequenceApproach(r, l, w, i, now)
-	if status != bt.Running {
-		if status != bt.Failure {
-			return bt.Success
-		}
-		s.outFor = s.foe
-		return bt.Failure
-	}
-	if raiderWaitDelay <= s.at && s.at <= raiderBeforeBurn {
-		return bt.Running
-	}
-	if s.at < raiderForEachWalkTo || s.at > raiderWaitPause {
-		return bt.Failure
-	}
-	btimpl.Empty(&s.list)
-	return bt.Failure
+	s.at = 0
+	status = bt.Failure
+atEnd:
+	s.at = 0
+	return status
 }
 
 // tickSequenceWaitDelay ticks Sequence. A batch may take it up halfway, at the entry from.
@@ -434,53 +487,48 @@ func (s *raiderState) tickSequenceWaitDelay(r *btimpl.Run, l *raiderLocals, w *c
 	}
 	if now < s.deadline.Get() {
 		s.at = raiderWaitDelay
-		r.Count(raiderWaitDelay, bt.Running)
-		return bt.Running
+		return r.Count(raiderWaitDelay, bt.Running)
 	}
 atWaitDelay:
 	r.Count(raiderWaitDelay, bt.Success)
 atActBurnFoe:
 	// act(burn(foe))
 	w.burn(i, s.foe)
-	r.Count(raiderBurn, bt.Success)
-	return bt.Success
+	return r.Count(raiderBurn, bt.Success)
 }
 
-// windDownSequenceApproach ticks, while it is asked to stop, Sequence.
+// windDownSequenceApproach winds down Sequence.
 func (s *raiderState) windDownSequenceApproach(r *btimpl.Run, l *raiderLocals, w *camp, i int, now time.Duration) bt.Status {
 	var status bt.Status
 	// Sequence
-	if s.at == raiderApproach {
+	if s.at != raiderBeforeTacticsWindUpCastTime {
+		if raiderBeforeTacticsWindUpCastTime <= s.at && s.at <= raiderBeforeBurn {
+			// @ tactics.WindUp(castTime)
+			// Commit
+			status = s.tickSequenceWaitDelay(r, l, w, i, now, 0, 0)
+			return r.CountUp(raiderCommitWaitDelay, raiderSequenceApproach, status)
+		}
 		// task(approach(foe))
 		if status = w.approach(i, s.foe); status == bt.Running {
-			r.CountUp(raiderApproach, raiderSequenceApproach, bt.Running)
-			return bt.Running
+			s.at = raiderApproach
+			return r.CountUp(raiderApproach, raiderSequenceApproach, bt.Running)
 		}
-		status = btimpl.Ended(r, raiderApproach, i, status)
-		if status != bt.Success {
-			r.Count(raiderSequenceApproach, bt.Failure)
-			return bt.Failure
+		if btimpl.Ended(r, raiderApproach, i, status) != bt.Success {
+			return r.Count(raiderSequenceApproach, bt.Failure)
 		}
 		s.at = raiderBeforeTacticsWindUpCastTime
-	} else if raiderWaitDelay <= s.at && s.at <= raiderBeforeBurn {
-		// @ tactics.WindUp(castTime)
-		// Commit
-		status = s.tickSequenceWaitDelay(r, l, w, i, now, 0, 0)
-		r.Count(raiderCommitWaitDelay, status)
-		r.Count(raiderTacticsWindUpCastTime, status)
-		r.Count(raiderSequenceApproach, status)
-		return status
 	}
-	r.Count(raiderSequenceApproach, bt.Running)
-	return bt.Running
+	return r.Count(raiderSequenceApproach, bt.Running)
 }
 
 // resume finishes the function that an entry is in, and then each of its callers.
 func (s *raiderState) resume(r *btimpl.Run, l *raiderLocals, w *camp, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	for {
 		switch from {
+		case raiderFromWhenFoeTargetCYes, raiderFromWhenFoeTargetC, raiderFromTaskApproachFoeEnded, raiderFromSequenceWaitDelayDone, raiderFromWhenFoeTargetCFailed, raiderFromTaskWalkToStopEnded, raiderFromWaitPause:
+			status, from = s.tickSelectApproach(r, l, w, i, now, from, status), raiderFromSelectApproachDone
 		case raiderFromWaitDelay:
-			status, from = s.tickSequenceWaitDelay(r, l, w, i, now, from, status), raiderFromCommitDone
+			status, from = s.tickSequenceWaitDelay(r, l, w, i, now, from, status), raiderFromSequenceWaitDelayDone
 		default:
 			return s.tick(r, l, w, i, now, from, status)
 		}
@@ -505,7 +553,7 @@ func raiderAtWaitRise(c *btimpl.Chunk) {
 		i := c.Enter(word)
 		s := btimpl.StateAt[raiderState](c, i)
 		if !(w.raiders[i].health <= 0) {
-			raiderResume(c, i, raiderFromWhenDeadForceTrueNo, 0)
+			raiderResume(c, i, raiderFromSelectApproach, 0)
 		} else if now >= s.deadline.Get() {
 			raiderResume(c, i, raiderFromWaitRise, 0)
 		}
@@ -632,93 +680,10 @@ func (raiderProgram) Tick(r *btimpl.Run, state btimpl.State, w *camp, i int, now
 	return (*raiderState)(state).tick(r, new(raiderLocals), w, i, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (raiderProgram) WindDown(r *btimpl.Run, state btimpl.State, w *camp, i int, now time.Duration) bt.Status {
-	s := (*raiderState)(state)
-	l := new(raiderLocals)
-	var status bt.Status
-	var foe2 foe
-	var found bool
-	// @ tactics.Mortal(dead: c.raiders[i].health <= 0, rise: resp…
-	// Switch
-	if raiderWaitRise <= s.at && s.at <= raiderBeforeRespawn {
-		// Sequence
-		if s.at != raiderWaitRise {
-			return r.Running(raiderSequenceWaitRise)
-		}
-		// Wait(rise)
-		if now < s.deadline.Get() {
-			return r.Running(raiderWaitRise)
-		}
-		r.Count(raiderWaitRise, bt.Success)
-		s.at = raiderBeforeRespawn
-		return r.Running(raiderSequenceWaitRise)
-	}
-	if s.at < raiderSelectApproach || s.at > raiderWaitPause {
-		return r.Running(raiderSwitchWaitRise)
-	}
-	// Select
-	if raiderApproach <= s.at && s.at <= raiderBeforeBurn {
-		status = s.windDownSequenceApproach(r, l, w, i, now)
-		if status != bt.Running {
-			if status != bt.Failure {
-				goto atSelect
-			}
-			s.outFor = s.foe
-			s.at = raiderSelectApproach
-			foe2, found = w.target(i)
-			if btimpl.Found(r, raiderSequenceApproach, 0, foe2, found) && r.Asked(raiderSequenceApproach, 1, btimpl.Shown(r, w.raiders[i].mana) >= cost) && foe2 == s.outFor {
-				s.out |= 1
-			}
-		}
-	} else if raiderForEachWalkTo <= s.at && s.at <= raiderWaitPause {
-		// ForEach(stop := route)
-		if raiderWalkTo <= s.at && s.at <= raiderWaitPause {
-			// Sequence
-			if s.at == raiderWalkTo {
-				// task(walkTo(stop))
-				if status = w.walkTo(i, s.stop); status == bt.Running {
-					return r.Running(raiderWalkTo)
-				}
-				status = btimpl.Ended(r, raiderWalkTo, i, status)
-				if status == bt.Success {
-					s.at = raiderBeforeWaitPause
-					goto atForEachStopRouteRunning
-				}
-			} else {
-				if s.at != raiderWaitPause {
-					goto atForEachStopRouteRunning
-				}
-				// Wait(pause)
-				if now < s.deadline.Get() {
-					return r.Running(raiderWaitPause)
-				}
-				r.Count(raiderWaitPause, bt.Success)
-				s.at = raiderForEachWalkTo
-				if s.taken < int64(len(s.list)) {
-					goto atForEachStopRouteRunning
-				}
-				status = bt.Success
-			}
-			btimpl.Empty(&s.list)
-			r.Count(raiderForEachWalkTo, status)
-			if status != bt.Failure {
-				goto atSelect
-			}
-			s.at = raiderSelectApproach
-			s.out |= 2
-			goto atSelectRunning
-		}
-	atForEachStopRouteRunning:
-		return r.Running(raiderForEachWalkTo)
-	}
-atSelectRunning:
-	return r.Running(raiderSelectApproach)
-atSelect:
-	btimpl.Clear(&s.outFor)
-	r.CountUp(raiderSelectApproach, raiderTacticsMortalDeadC, bt.Success)
-	s.at = 0
-	return bt.Success
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*raiderState)(state).tick(r, new(raiderLocals), w, i, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -757,5 +722,5 @@ var raiderShape = btimpl.Shape{
 		{Row: raiderWalkTo, Kind: "task", Name: "task(walkTo(stop))", Leaf: "walkTo", Parent: raiderSequenceWalkTo, Flags: btimpl.Rests | btimpl.Repeats},
 		{Row: raiderWaitPause, Kind: "Wait", Name: "Wait(pause)", Parent: raiderSequenceWalkTo, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"raider.bt", "tactics/tactics.bt"}, Nodes: "4 1:5 6 6 6 7 0:5 6 7 1:13 13 13 0:7 9 9 9 9", Calls: "80:19 10:-8 1:-8 71:-8 3:-3 15:19 4:-8 3:-3 19:-8 3:-8 3:-3 15:9 4:-8 3:-8 3:-3 16:-3 52:9 11:16 11:14 76:21 12:19 18:17 20:-8 1:-8 27:9 28:-8 1:-8 12:-8 5:-8 10:6 10:4 17:-3", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"raider.bt", "tactics/tactics.bt"}, Nodes: "4 1:5 6 6 6 7 0:5 6 7 1:13 13 13 0:7 9 9 9 9", Calls: "79:-8 3:-3 15:19 4:-8 3:-3 19:-8 3:-8 3:-3 15:9 4:-8 3:-8 3:-3 16:-3 43:9 16:16 10:14 72:21 15:19 24:17 20:-8 1:-8 30:9 25:-8 1:-8 10:-8 5:-8 67:6 14:4 17:-3", Here: func() {}},
 }

@@ -43,14 +43,10 @@ func (t *DroneTree) Tick(w *world, i int, now time.Duration) (bt.Status, error) 
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *DroneTree) Cancel(w *world, i int) {
-	btimpl.CancelTree(t.Btgen(), w, i)
-}
+func (t *DroneTree) Cancel(w *world, i int) { btimpl.CancelTree(t.Btgen(), w, i) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *DroneTree) Restart(w *world, i int) {
-	btimpl.RestartTree(t.Btgen(), w, i)
-}
+func (t *DroneTree) Restart(w *world, i int) { btimpl.RestartTree(t.Btgen(), w, i) }
 
 // DroneBatch runs tree Drone for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -81,14 +77,10 @@ func (b *DroneBatch) Restart(w *world, i int) {
 }
 
 // Remove cancels agent i, and moves the last agent into its place.
-func (b *DroneBatch) Remove(w *world, i int) {
-	btimpl.Remove(btimpl.Core(&b.droneBatchCore), w, i)
-}
+func (b *DroneBatch) Remove(w *world, i int) { btimpl.Remove(btimpl.Core(&b.droneBatchCore), w, i) }
 
 // Spawn appends k new agents.
-func (b *DroneBatch) Spawn(k int) {
-	btimpl.Core(&b.droneBatchCore).Spawn(k)
-}
+func (b *DroneBatch) Spawn(k int) { btimpl.Core(&b.droneBatchCore).Spawn(k) }
 
 // DroneBehavior returns the tree, to be plugged into a socket or given to Custom.
 func DroneBehavior() bt.Behavior[*world, int] {
@@ -133,10 +125,10 @@ const (
 	droneFromTaskDeliverCalled
 	droneFromTaskGatherHaltSpillCalled
 	droneFromEndCalled2
-	droneFromReactiveSequenceDone
+	droneFromReactiveSequenceLowDone
 	droneFromReactiveFallbackDone
 	droneFromEndDone
-	droneFromEndDone2
+	droneFromEndCalled3
 )
 
 // droneLocals is what a tick needs at an entry, beside the state.
@@ -153,6 +145,7 @@ type droneLocals struct {
 func (s *droneState) tick(r *btimpl.Run, l *droneLocals, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	var reached uint8
 	var reached2 uint8
+	var was uint8
 	switch from {
 	case droneFromCondThreatenedCalled:
 		goto atCondThreatenedCalled
@@ -166,8 +159,8 @@ func (s *droneState) tick(r *btimpl.Run, l *droneLocals, w *world, i int, now ti
 		goto atTaskFlyHomeCalled
 	case droneFromTaskChargeHaltUnplugCalled:
 		goto atTaskChargeHaltUnplugCalled
-	case droneFromReactiveSequenceDone:
-		goto atReactiveSequenceDone
+	case droneFromReactiveSequenceLowDone:
+		goto atReactiveSequenceLowDone
 	case droneFromCondLoadedCalled:
 		goto atCondLoadedCalled
 	case droneFromTaskDeliverCalled:
@@ -178,8 +171,24 @@ func (s *droneState) tick(r *btimpl.Run, l *droneLocals, w *world, i int, now ti
 		goto atReactiveFallbackDone
 	}
 	// ReactiveFallback
+	if r.WindingDown && s.at == droneReactiveFallback {
+		return r.Count(droneReactiveFallback, bt.Running)
+	}
 	l.was = s.at
+	if r.WindingDown && droneReactiveSequenceLow <= l.was && l.was <= droneGather {
+		if l.was < droneDeliver || l.was > droneGather {
+			goto atReactiveFallbackFailed
+		}
+		if l.was == droneGather {
+			goto atReactiveFallbackFailed2
+		}
+		goto atReactiveFallbackFailed3
+	}
 	// ReactiveSequence
+	l.was2 = s.at
+	if r.WindingDown && l.was2 == droneEvade {
+		goto atTaskEvade
+	}
 	// cond(threatened)
 	if r.Gathers() {
 		return r.Wait(droneFromCondThreatenedCalled)
@@ -189,9 +198,10 @@ func (s *droneState) tick(r *btimpl.Run, l *droneLocals, w *world, i int, now ti
 atCondThreatenedCalled:
 	if status != btimpl.Yes {
 		r.CountUp(droneThreatened, droneReactiveSequenceThreatened, bt.Failure)
-		goto atReactiveFallbackFailed
+		goto atReactiveFallbackFailed4
 	}
 	r.Count(droneThreatened, bt.Success)
+atTaskEvade:
 	// task(evade)
 	if r.Gathers() {
 		return r.Wait(droneFromTaskEvadeCalled)
@@ -205,15 +215,30 @@ atTaskEvadeCalled:
 		goto atReactiveFallback
 	}
 	status = btimpl.Ended(r, droneEvade, i, status)
-	r.Count(droneReactiveSequenceThreatened, status)
-	if status != bt.Failure {
+	if r.Count(droneReactiveSequenceThreatened, status) != bt.Failure {
 		reached = droneEvade
+		goto atReactiveFallback
+	}
+atReactiveFallbackFailed4:
+	if r.WindingDown {
+		s.at = droneReactiveFallback
+		reached = droneEvade
+		status = bt.Running
 		goto atReactiveFallback
 	}
 atReactiveFallbackFailed:
 	s.at = l.was
 	// ReactiveSequence
+	if r.WindingDown && s.at == droneReactiveSequenceLow {
+		r.Count(droneReactiveSequenceLow, bt.Running)
+		reached = droneCharge
+		status = bt.Running
+		goto atReactiveFallback
+	}
 	l.was2 = s.at
+	if r.WindingDown && droneFlyHome <= l.was2 && l.was2 <= droneCharge {
+		goto atReactiveSequenceLow
+	}
 	// cond(low(reserve))
 	if r.Gathers() {
 		return r.Wait(droneFromCondLowReserveCalled)
@@ -225,10 +250,22 @@ atCondLowReserveCalled:
 		r.Count(droneLow, bt.Failure)
 		reached2 = 0
 		status = bt.Failure
-		goto atReactiveSequence
+		goto atReactiveSequenceLow2
 	}
 	r.Count(droneLow, bt.Success)
+	if !r.WindingDown {
+		goto atReactiveFallbackHome
+	}
+atReactiveSequenceLow:
+	if l.was2 == droneCharge {
+		goto atReactiveSequenceLow3
+	}
+atReactiveFallbackHome:
 	// ReactiveFallback
+	was = s.at
+	if r.WindingDown && was == droneFlyHome {
+		goto atTaskFlyHome
+	}
 	// cond(home)
 	if r.Gathers() {
 		return r.Wait(droneFromCondHomeCalled)
@@ -238,9 +275,10 @@ atCondLowReserveCalled:
 atCondHomeCalled:
 	if status == btimpl.Yes {
 		r.CountUp(droneHome, droneReactiveFallbackHome, bt.Success)
-		goto atReactiveSequence2
+		goto atReactiveSequenceLow4
 	}
 	r.Count(droneHome, bt.Failure)
+atTaskFlyHome:
 	// task(flyHome)
 	if r.Gathers() {
 		return r.Wait(droneFromTaskFlyHomeCalled)
@@ -251,15 +289,21 @@ atTaskFlyHomeCalled:
 		s.at = droneFlyHome
 		r.CountUp(droneFlyHome, droneReactiveFallbackHome, bt.Running)
 		reached2 = droneFlyHome
-		goto atReactiveSequence
+		goto atReactiveSequenceLow2
 	}
 	status = btimpl.Ended(r, droneFlyHome, i, status)
-	r.Count(droneReactiveFallbackHome, status)
-	if status != bt.Success {
+	if r.Count(droneReactiveFallbackHome, status) != bt.Success {
 		reached2 = droneFlyHome
-		goto atReactiveSequence
+		goto atReactiveSequenceLow2
 	}
-atReactiveSequence2:
+atReactiveSequenceLow4:
+	if r.WindingDown {
+		s.at = droneReactiveSequenceLow
+		reached2 = droneFlyHome
+		status = bt.Running
+		goto atReactiveSequenceLow2
+	}
+atReactiveSequenceLow3:
 	s.at = l.was2
 	// task(charge, halt: unplug)
 	if s.at != droneCharge {
@@ -280,9 +324,9 @@ atTaskChargeHaltUnplugCalled:
 		status = btimpl.Ended(r, droneCharge, i, status)
 		reached2 = droneCharge
 	}
-atReactiveSequence:
+atReactiveSequenceLow2:
 	if l.was2 <= reached2 || l.was2 != droneCharge {
-		goto atReactiveSequence3
+		goto atReactiveSequenceLow5
 	}
 	l.takenOver = s.at
 	s.at = droneCharge
@@ -290,17 +334,27 @@ atReactiveSequence:
 	if status = s.overtakeReactiveSequenceLow(r, l, w, i, now, 0, 0); status == btimpl.Waiting {
 		return status
 	}
-atReactiveSequenceDone:
+atReactiveSequenceLowDone:
 	status = l.result
 	s.at = l.takenOver
-atReactiveSequence3:
-	r.Count(droneReactiveSequenceLow, status)
-	if status != bt.Failure {
+atReactiveSequenceLow5:
+	if r.Count(droneReactiveSequenceLow, status) != bt.Failure {
 		reached = droneCharge
 		goto atReactiveFallback
 	}
+	if r.WindingDown {
+		s.at = droneReactiveFallback
+		reached = droneCharge
+		status = bt.Running
+		goto atReactiveFallback
+	}
+atReactiveFallbackFailed3:
 	s.at = l.was
 	// ReactiveSequence
+	l.was2 = s.at
+	if r.WindingDown && l.was2 == droneDeliver {
+		goto atTaskDeliver
+	}
 	// cond(loaded)
 	if r.Gathers() {
 		return r.Wait(droneFromCondLoadedCalled)
@@ -310,9 +364,10 @@ atReactiveSequence3:
 atCondLoadedCalled:
 	if status != btimpl.Yes {
 		r.CountUp(droneLoaded, droneReactiveSequenceLoaded, bt.Failure)
-		goto atReactiveFallbackFailed2
+		goto atReactiveFallbackFailed5
 	}
 	r.Count(droneLoaded, bt.Success)
+atTaskDeliver:
 	// task(deliver)
 	if r.Gathers() {
 		return r.Wait(droneFromTaskDeliverCalled)
@@ -327,9 +382,15 @@ atTaskDeliverCalled:
 		goto atReactiveFallback
 	}
 	status = btimpl.Ended(r, droneDeliver, i, status)
-	r.Count(droneReactiveSequenceLoaded, status)
-	if status != bt.Failure {
+	if r.Count(droneReactiveSequenceLoaded, status) != bt.Failure {
 		reached = droneDeliver
+		goto atReactiveFallback
+	}
+atReactiveFallbackFailed5:
+	if r.WindingDown {
+		s.at = droneReactiveFallback
+		reached = droneDeliver
+		status = bt.Running
 		goto atReactiveFallback
 	}
 atReactiveFallbackFailed2:
@@ -366,8 +427,7 @@ atReactiveFallbackDone:
 	status = l.result
 	s.at = l.takenOver2
 atReactiveFallback2:
-	r.Count(droneReactiveFallback, status)
-	if status == bt.Running {
+	if r.Count(droneReactiveFallback, status) == bt.Running {
 		return bt.Running
 	}
 	s.at = 0
@@ -394,12 +454,15 @@ atEndDone:
 // overtakeReactiveFallback cancels the child that another has taken over from, in ReactiveFallback. A batch may take it up halfway, at the entry from.
 func (s *droneState) overtakeReactiveFallback(r *btimpl.Run, l *droneLocals, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	switch from {
-	case droneFromEndDone2:
-		goto atEndDone
-	case droneFromEndCalled2:
+	case droneFromEndCalled3, droneFromEndCalled2:
 		goto atEndCalled
 	}
-	if s.at < droneReactiveSequenceLow || s.at > droneCharge {
+	if s.at == droneCharge {
+		l.back = droneFromEndCalled3
+		if status = s.cancelCharge(r, l, w, i, now, 0, 0); status == btimpl.Waiting {
+			return status
+		}
+	} else {
 		if s.at != droneGather {
 			return 0
 		}
@@ -408,17 +471,7 @@ func (s *droneState) overtakeReactiveFallback(r *btimpl.Run, l *droneLocals, w *
 			return r.Wait(droneFromEndCalled2)
 		}
 		w.spill(btimpl.OneAgent(r, i))
-		goto atEndCalled
 	}
-	if s.at != droneCharge {
-		return 0
-	}
-	l.back = droneFromEndDone2
-	if status = s.cancelCharge(r, l, w, i, now, 0, 0); status == btimpl.Waiting {
-		return status
-	}
-atEndDone:
-	return 0
 atEndCalled:
 	return 0
 }
@@ -443,8 +496,8 @@ func (s *droneState) resume(r *btimpl.Run, l *droneLocals, w *world, i int, now 
 	for {
 		switch from {
 		case droneFromEndDone:
-			status, from = s.overtakeReactiveSequenceLow(r, l, w, i, now, from, status), droneFromReactiveSequenceDone
-		case droneFromEndDone2, droneFromEndCalled2:
+			status, from = s.overtakeReactiveSequenceLow(r, l, w, i, now, from, status), droneFromReactiveSequenceLowDone
+		case droneFromEndCalled3, droneFromEndCalled2:
 			status, from = s.overtakeReactiveFallback(r, l, w, i, now, from, status), droneFromReactiveFallbackDone
 		case droneFromEndCalled:
 			status, from = s.cancelCharge(r, l, w, i, now, from, status), int(l.back)
@@ -542,89 +595,10 @@ func (droneProgram) Tick(r *btimpl.Run, state btimpl.State, w *world, i int, now
 	return (*droneState)(state).tick(r, new(droneLocals), w, i, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (droneProgram) WindDown(r *btimpl.Run, state btimpl.State, w *world, i int, now time.Duration) bt.Status {
-	s := (*droneState)(state)
-	var status bt.Status
-	// ReactiveFallback
-	if s.at == droneEvade {
-		// ReactiveSequence
-		// task(evade)
-		status = w.evade(btimpl.OneAgent(r, i))
-		if status == bt.Running {
-			return r.Running(droneEvade)
-		}
-		status = btimpl.Ended(r, droneEvade, i, status)
-		r.Count(droneReactiveSequenceThreatened, status)
-		if status != bt.Failure {
-			goto atReactiveFallback
-		}
-		s.at = droneReactiveFallback
-	} else if droneReactiveSequenceLow <= s.at && s.at <= droneCharge {
-		// ReactiveSequence
-		if s.at == droneFlyHome {
-			// ReactiveFallback
-			// task(flyHome)
-			status = w.flyHome(btimpl.OneAgent(r, i))
-			if status == bt.Running {
-				return r.Running(droneFlyHome)
-			}
-			status = btimpl.Ended(r, droneFlyHome, i, status)
-			r.Count(droneReactiveFallbackHome, status)
-			if status != bt.Success {
-				r.Count(droneReactiveSequenceLow, bt.Failure)
-				goto atReactiveFallbackFailed
-			}
-			s.at = droneReactiveSequenceLow
-		} else if s.at == droneCharge {
-			// task(charge, halt: unplug)
-			w.charge(btimpl.OneAgent(r, i), btimpl.OneOut[bt.Status](r))
-			status = btimpl.OneResult[bt.Status](r)
-			if status == bt.Running {
-				return r.Running(droneCharge)
-			}
-			s.hooksDue &^= 1
-			status = btimpl.Ended(r, droneCharge, i, status)
-			r.Count(droneReactiveSequenceLow, status)
-			if status == bt.Failure {
-				goto atReactiveFallbackFailed
-			}
-			goto atReactiveFallback
-		}
-		return r.Running(droneReactiveSequenceLow)
-	atReactiveFallbackFailed:
-		s.at = droneReactiveFallback
-	} else if s.at == droneDeliver {
-		// ReactiveSequence
-		// task(deliver)
-		w.deliver(btimpl.OneAgent(r, i), btimpl.OneOut[bt.Status](r))
-		status = btimpl.OneResult[bt.Status](r)
-		if status == bt.Running {
-			return r.Running(droneDeliver)
-		}
-		status = btimpl.Ended(r, droneDeliver, i, status)
-		r.Count(droneReactiveSequenceLoaded, status)
-		if status != bt.Failure {
-			goto atReactiveFallback
-		}
-		s.at = droneReactiveFallback
-	} else if s.at == droneGather {
-		// task(gather, halt: spill)
-		status = w.gather(btimpl.OneAgent(r, i))
-		if status == bt.Running {
-			return r.Running(droneGather)
-		}
-		s.hooksDue &^= 2
-		status = btimpl.Ended(r, droneGather, i, status)
-		r.Count(droneReactiveFallback, status)
-		goto atEnd
-	}
-	return r.Running(droneReactiveFallback)
-atReactiveFallback:
-	r.Count(droneReactiveFallback, bt.Success)
-atEnd:
-	s.at = 0
-	return status
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*droneState)(state).tick(r, new(droneLocals), w, i, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -641,9 +615,7 @@ func (droneProgram) Cancel(r *btimpl.Run, state btimpl.State, w *world, i int, n
 	s.at = 0
 }
 
-func (droneProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (droneProgram) Holds(state btimpl.State) bool { return false }
 
 // droneShape describes the tree, for errors, traces, counts and saving.
 var droneShape = btimpl.Shape{
@@ -665,5 +637,5 @@ var droneShape = btimpl.Shape{
 		{Row: droneDeliver, Kind: "task", Name: "task(deliver)", Leaf: "deliver", Parent: droneReactiveSequenceLoaded, Flags: btimpl.Rests},
 		{Row: droneGather, Kind: "task", Name: "task(gather, halt: spill)", Leaf: "gather", Parent: droneReactiveFallback, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}, Text: "task(gather, halt: spill),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"swarm.bt"}, Nodes: "2 3 3 3 4 5 6 6 6 7 9 9 9 10", Calls: "29:14 4:10 22:14 13:13 19:10 13:9 15:4 61:14 2:14 2:13 2:12 2:10 2:9 2:8 2:6 2:4 2:3 2:10 36:10 26:14 66:14 24:13 12:12 37:10 23:9 12:8 15:6 22:4 12:3", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"swarm.bt"}, Nodes: "2 3 3 3 4 5 6 6 6 7 9 9 9 10", Calls: "27:14 4:10 64:14 2:14 2:13 2:12 2:10 2:9 2:8 2:6 2:4 2:3 2:10 36:10 16:14 68:14 30:13 13:12 47:10 29:9 13:8 27:6 37:4 13:3", Here: func() {}},
 }

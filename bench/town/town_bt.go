@@ -54,14 +54,10 @@ func (t *CitizenTree) Tick(w *Town, i int, now time.Duration) (bt.Status, error)
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *CitizenTree) Cancel(w *Town, i int) {
-	btimpl.CancelTree(t.Btgen(), w, i)
-}
+func (t *CitizenTree) Cancel(w *Town, i int) { btimpl.CancelTree(t.Btgen(), w, i) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *CitizenTree) Restart(w *Town, i int) {
-	btimpl.RestartTree(t.Btgen(), w, i)
-}
+func (t *CitizenTree) Restart(w *Town, i int) { btimpl.RestartTree(t.Btgen(), w, i) }
 
 // CitizenBatch runs tree Citizen for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -92,14 +88,10 @@ func (b *CitizenBatch) Restart(w *Town, i int) {
 }
 
 // Remove cancels agent i, and moves the last agent into its place.
-func (b *CitizenBatch) Remove(w *Town, i int) {
-	btimpl.Remove(btimpl.Core(&b.citizenBatchCore), w, i)
-}
+func (b *CitizenBatch) Remove(w *Town, i int) { btimpl.Remove(btimpl.Core(&b.citizenBatchCore), w, i) }
 
 // Spawn appends k new agents.
-func (b *CitizenBatch) Spawn(k int) {
-	btimpl.Core(&b.citizenBatchCore).Spawn(k)
-}
+func (b *CitizenBatch) Spawn(k int) { btimpl.Core(&b.citizenBatchCore).Spawn(k) }
 
 // CitizenBehavior returns the tree, to be plugged into a socket or given to Custom.
 func CitizenBehavior() bt.Behavior[*Town, int] {
@@ -157,6 +149,15 @@ func (s *citizenState) tick(r *btimpl.Run, w *Town, i int, now time.Duration, fr
 	if s.at < citizenSelect || s.at > citizenRest {
 		s.out = 0
 	}
+	if r.WindingDown {
+		if s.at == citizenHide {
+			goto atTaskHide
+		}
+		if citizenWalk <= s.at && s.at <= citizenRest {
+			goto atSequencePickErrand
+		}
+		goto atSelectWindsDown
+	}
 	// when(Scared, on: Fear)
 	if s.knows&1 != 0 || s.knows&2 != 0 && (s.at == citizenHide || s.out&1 != 0) {
 		if btimpl.Auditing(r) {
@@ -177,10 +178,11 @@ atWhenScaredOnFear2:
 	if s.at != citizenHide {
 		s.knows |= 16
 	}
+atTaskHide:
 	// task(Hide)
 	if status = w.Hide(i); status == bt.Running {
 		s.at = citizenHide
-		return r.Running(citizenHide)
+		return r.CountUp(citizenHide, citizenSelect, bt.Running)
 	}
 atTaskHideEnded:
 	status = btimpl.Ended(r, citizenHide, i, status)
@@ -199,6 +201,9 @@ atTaskHideEnded:
 	if r.Asked(citizenHide, 1, s.knows&2 != 0) {
 		s.out |= 1
 	}
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
 	goto atWhenScaredOnFearFailed2
 atWhenScaredOnFear3:
 	s.out &^= 1
@@ -209,9 +214,13 @@ atWhenScaredOnFear3:
 	}
 atWhenScaredOnFearFailed2:
 	if s.out&2 != 0 {
-		goto atWhenScaredOnFearFailed3
+		goto atSelectFailed
 	}
+atSequencePickErrand:
 	// Sequence
+	if r.WindingDown && s.at == citizenBeforeRest {
+		goto atSequencePickErrandRunning
+	}
 	if s.at < citizenWalk || s.at > citizenRest {
 		// act(PickErrand)
 		w.PickErrand(i)
@@ -223,13 +232,16 @@ atWhenScaredOnFearFailed2:
 	// task(Walk)
 	if status = w.Walk(i); status == bt.Running {
 		s.at = citizenWalk
-		return r.Running(citizenWalk)
+		return r.CountUp(citizenWalk, citizenSelect, bt.Running)
 	}
 atTaskWalkEnded:
-	status = btimpl.Ended(r, citizenWalk, i, status)
-	if status != bt.Success {
+	if btimpl.Ended(r, citizenWalk, i, status) != bt.Success {
 		r.Count(citizenSequencePickErrand, bt.Failure)
-		goto atWhenScaredOnFearFailed4
+		goto atWhenScaredOnFearFailed3
+	}
+	if r.WindingDown {
+		s.at = citizenBeforeRest
+		goto atSequencePickErrandRunning
 	}
 atWaitRest2:
 	// Wait(Rest)
@@ -238,24 +250,31 @@ atWaitRest2:
 		if length < 0 {
 			btimpl.BadAmount(r, citizenRest, i)
 			r.CountUp(citizenRest, citizenSequencePickErrand, bt.Failure)
-			goto atWhenScaredOnFearFailed4
+			goto atWhenScaredOnFearFailed3
 		}
 		s.deadline.Set(btimpl.After(now, length))
 	}
 	if now < s.deadline.Get() {
 		s.at = citizenRest
-		return r.Running(citizenRest)
+		return r.CountUp(citizenRest, citizenSelect, bt.Running)
 	}
 atWaitRest:
-	r.CountUp(citizenRest, citizenSelect, bt.Success)
-	status = bt.Success
+	status = r.CountUp(citizenRest, citizenSelect, bt.Success)
 	goto atEnd
-atWhenScaredOnFearFailed4:
+atSequencePickErrandRunning:
+	return r.CountUp(citizenSequencePickErrand, citizenSelect, bt.Running)
+atWhenScaredOnFearFailed3:
 	s.at = 0
 	s.out |= 2
-atWhenScaredOnFearFailed3:
-	r.Count(citizenSelect, bt.Failure)
-	status = bt.Failure
+	if !r.WindingDown {
+		goto atSelectFailed
+	}
+atSelectWindsDown:
+	// Select winds down
+	s.at = citizenSelect
+	return r.Count(citizenSelect, bt.Running)
+atSelectFailed:
+	status = r.Count(citizenSelect, bt.Failure)
 atEnd:
 	s.at = 0
 	return status
@@ -402,62 +421,10 @@ func (citizenProgram) Tick(r *btimpl.Run, state btimpl.State, w *Town, i int, no
 	return (*citizenState)(state).tick(r, w, i, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (citizenProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Town, i int, now time.Duration) bt.Status {
-	s := (*citizenState)(state)
-	var status bt.Status
-	// Select
-	if s.at == citizenHide {
-		// task(Hide)
-		if status = w.Hide(i); status == bt.Running {
-			return r.Running(citizenHide)
-		}
-		status = btimpl.Ended(r, citizenHide, i, status)
-		s.knows &^= 16
-		s.knows &^= 7
-		if status != bt.Failure {
-			r.Count(citizenSelect, bt.Success)
-			goto atEnd
-		}
-		s.at = citizenSelect
-		if s.knows&1 == 0 && (s.knows&2 == 0 || s.out&1 == 0) {
-			s.askHide(r, w, i, now)
-		} else if btimpl.Auditing(r) {
-			s.auditHide(r, w, i, now)
-		}
-		if r.Asked(citizenHide, 1, s.knows&2 != 0) {
-			s.out |= 1
-		}
-	} else if citizenWalk <= s.at && s.at <= citizenRest {
-		// Sequence
-		if s.at == citizenWalk {
-			// task(Walk)
-			if status = w.Walk(i); status == bt.Running {
-				return r.Running(citizenWalk)
-			}
-			status = btimpl.Ended(r, citizenWalk, i, status)
-			if status != bt.Success {
-				r.Count(citizenSequencePickErrand, bt.Failure)
-				s.at = citizenSelect
-				s.out |= 2
-				goto atSelectRunning
-			}
-			s.at = citizenBeforeRest
-		} else if s.at == citizenRest {
-			// Wait(Rest)
-			if now < s.deadline.Get() {
-				return r.Running(citizenRest)
-			}
-			r.CountUp(citizenRest, citizenSelect, bt.Success)
-			goto atEnd
-		}
-		return r.Running(citizenSequencePickErrand)
-	}
-atSelectRunning:
-	return r.Running(citizenSelect)
-atEnd:
-	s.at = 0
-	return bt.Success
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*citizenState)(state).tick(r, w, i, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -470,9 +437,7 @@ func (citizenProgram) Cancel(r *btimpl.Run, state btimpl.State, w *Town, i int, 
 	s.at = 0
 }
 
-func (citizenProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (citizenProgram) Holds(state btimpl.State) bool { return false }
 
 // citizenShape describes the tree, for errors, traces, counts and saving.
 var citizenShape = btimpl.Shape{
@@ -486,5 +451,5 @@ var citizenShape = btimpl.Shape{
 		{Row: citizenWalk, Kind: "task", Name: "task(Walk)", Leaf: "Walk", Parent: citizenSequencePickErrand, Flags: btimpl.Rests},
 		{Row: citizenRest, Kind: "Wait", Name: "Wait(Rest)", Parent: citizenSequencePickErrand, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"town.bt"}, Nodes: "2 3 4 4 4 4", Calls: "54:5 23:2 55:5 16:2 56:-2 15:-2 33:7 13:5 7:4 36:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"town.bt"}, Nodes: "2 3 4 4 4 4", Calls: "78:5 16:2 56:-2 15:-2 40:7 16:5 7:4 43:2", Here: func() {}},
 }

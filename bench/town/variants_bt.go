@@ -56,14 +56,10 @@ func (t *WatchfulTree) Tick(w *Town, i int, now time.Duration) (bt.Status, error
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *WatchfulTree) Cancel(w *Town, i int) {
-	btimpl.CancelTree(t.Btgen(), w, i)
-}
+func (t *WatchfulTree) Cancel(w *Town, i int) { btimpl.CancelTree(t.Btgen(), w, i) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *WatchfulTree) Restart(w *Town, i int) {
-	btimpl.RestartTree(t.Btgen(), w, i)
-}
+func (t *WatchfulTree) Restart(w *Town, i int) { btimpl.RestartTree(t.Btgen(), w, i) }
 
 // WatchfulBatch runs tree Watchful for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -101,9 +97,7 @@ func (b *WatchfulBatch) Remove(w *Town, i int) {
 }
 
 // Spawn appends k new agents.
-func (b *WatchfulBatch) Spawn(k int) {
-	btimpl.Core(&b.watchfulBatchCore).Spawn(k)
-}
+func (b *WatchfulBatch) Spawn(k int) { btimpl.Core(&b.watchfulBatchCore).Spawn(k) }
 
 // WatchfulBehavior returns the tree, to be plugged into a socket or given to Custom.
 func WatchfulBehavior() bt.Behavior[*Town, int] {
@@ -161,6 +155,15 @@ func (s *watchfulState) tick(r *btimpl.Run, w *Town, i int, now time.Duration, f
 	if s.at < watchfulSelect || s.at > watchfulRest {
 		s.out = 0
 	}
+	if r.WindingDown {
+		if s.at == watchfulHide {
+			goto atTaskHide
+		}
+		if watchfulWalk <= s.at && s.at <= watchfulRest {
+			goto atSequencePickErrand
+		}
+		goto atSelectWindsDown
+	}
 	// when(Looks, on: Fear)
 	if s.knows&1 != 0 || s.knows&2 != 0 && (s.at == watchfulHide || s.out&1 != 0) {
 		if btimpl.Auditing(r) {
@@ -181,10 +184,11 @@ atWhenLooksOnFear2:
 	if s.at != watchfulHide {
 		s.knows |= 16
 	}
+atTaskHide:
 	// task(Hide)
 	if status = w.Hide(i); status == bt.Running {
 		s.at = watchfulHide
-		return r.Running(watchfulHide)
+		return r.CountUp(watchfulHide, watchfulSelect, bt.Running)
 	}
 atTaskHideEnded:
 	status = btimpl.Ended(r, watchfulHide, i, status)
@@ -203,6 +207,9 @@ atTaskHideEnded:
 	if r.Asked(watchfulHide, 1, s.knows&2 != 0) {
 		s.out |= 1
 	}
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
 	goto atWhenLooksOnFearFailed2
 atWhenLooksOnFear3:
 	s.out &^= 1
@@ -213,9 +220,13 @@ atWhenLooksOnFear3:
 	}
 atWhenLooksOnFearFailed2:
 	if s.out&2 != 0 {
-		goto atWhenLooksOnFearFailed3
+		goto atSelectFailed
 	}
+atSequencePickErrand:
 	// Sequence
+	if r.WindingDown && s.at == watchfulBeforeRest {
+		goto atSequencePickErrandRunning
+	}
 	if s.at < watchfulWalk || s.at > watchfulRest {
 		// act(PickErrand)
 		w.PickErrand(i)
@@ -227,13 +238,16 @@ atWhenLooksOnFearFailed2:
 	// task(Walk)
 	if status = w.Walk(i); status == bt.Running {
 		s.at = watchfulWalk
-		return r.Running(watchfulWalk)
+		return r.CountUp(watchfulWalk, watchfulSelect, bt.Running)
 	}
 atTaskWalkEnded:
-	status = btimpl.Ended(r, watchfulWalk, i, status)
-	if status != bt.Success {
+	if btimpl.Ended(r, watchfulWalk, i, status) != bt.Success {
 		r.Count(watchfulSequencePickErrand, bt.Failure)
-		goto atWhenLooksOnFearFailed4
+		goto atWhenLooksOnFearFailed3
+	}
+	if r.WindingDown {
+		s.at = watchfulBeforeRest
+		goto atSequencePickErrandRunning
 	}
 atWaitRest2:
 	// Wait(Rest)
@@ -242,24 +256,31 @@ atWaitRest2:
 		if length < 0 {
 			btimpl.BadAmount(r, watchfulRest, i)
 			r.CountUp(watchfulRest, watchfulSequencePickErrand, bt.Failure)
-			goto atWhenLooksOnFearFailed4
+			goto atWhenLooksOnFearFailed3
 		}
 		s.deadline.Set(btimpl.After(now, length))
 	}
 	if now < s.deadline.Get() {
 		s.at = watchfulRest
-		return r.Running(watchfulRest)
+		return r.CountUp(watchfulRest, watchfulSelect, bt.Running)
 	}
 atWaitRest:
-	r.CountUp(watchfulRest, watchfulSelect, bt.Success)
-	status = bt.Success
+	status = r.CountUp(watchfulRest, watchfulSelect, bt.Success)
 	goto atEnd
-atWhenLooksOnFearFailed4:
+atSequencePickErrandRunning:
+	return r.CountUp(watchfulSequencePickErrand, watchfulSelect, bt.Running)
+atWhenLooksOnFearFailed3:
 	s.at = 0
 	s.out |= 2
-atWhenLooksOnFearFailed3:
-	r.Count(watchfulSelect, bt.Failure)
-	status = bt.Failure
+	if !r.WindingDown {
+		goto atSelectFailed
+	}
+atSelectWindsDown:
+	// Select winds down
+	s.at = watchfulSelect
+	return r.Count(watchfulSelect, bt.Running)
+atSelectFailed:
+	status = r.Count(watchfulSelect, bt.Failure)
 atEnd:
 	s.at = 0
 	return status
@@ -406,62 +427,10 @@ func (watchfulProgram) Tick(r *btimpl.Run, state btimpl.State, w *Town, i int, n
 	return (*watchfulState)(state).tick(r, w, i, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (watchfulProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Town, i int, now time.Duration) bt.Status {
-	s := (*watchfulState)(state)
-	var status bt.Status
-	// Select
-	if s.at == watchfulHide {
-		// task(Hide)
-		if status = w.Hide(i); status == bt.Running {
-			return r.Running(watchfulHide)
-		}
-		status = btimpl.Ended(r, watchfulHide, i, status)
-		s.knows &^= 16
-		s.knows &^= 7
-		if status != bt.Failure {
-			r.Count(watchfulSelect, bt.Success)
-			goto atEnd
-		}
-		s.at = watchfulSelect
-		if s.knows&1 == 0 && (s.knows&2 == 0 || s.out&1 == 0) {
-			s.askHide(r, w, i, now)
-		} else if btimpl.Auditing(r) {
-			s.auditHide(r, w, i, now)
-		}
-		if r.Asked(watchfulHide, 1, s.knows&2 != 0) {
-			s.out |= 1
-		}
-	} else if watchfulWalk <= s.at && s.at <= watchfulRest {
-		// Sequence
-		if s.at == watchfulWalk {
-			// task(Walk)
-			if status = w.Walk(i); status == bt.Running {
-				return r.Running(watchfulWalk)
-			}
-			status = btimpl.Ended(r, watchfulWalk, i, status)
-			if status != bt.Success {
-				r.Count(watchfulSequencePickErrand, bt.Failure)
-				s.at = watchfulSelect
-				s.out |= 2
-				goto atSelectRunning
-			}
-			s.at = watchfulBeforeRest
-		} else if s.at == watchfulRest {
-			// Wait(Rest)
-			if now < s.deadline.Get() {
-				return r.Running(watchfulRest)
-			}
-			r.CountUp(watchfulRest, watchfulSelect, bt.Success)
-			goto atEnd
-		}
-		return r.Running(watchfulSequencePickErrand)
-	}
-atSelectRunning:
-	return r.Running(watchfulSelect)
-atEnd:
-	s.at = 0
-	return bt.Success
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*watchfulState)(state).tick(r, w, i, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -474,9 +443,7 @@ func (watchfulProgram) Cancel(r *btimpl.Run, state btimpl.State, w *Town, i int,
 	s.at = 0
 }
 
-func (watchfulProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (watchfulProgram) Holds(state btimpl.State) bool { return false }
 
 // watchfulShape describes the tree, for errors, traces, counts and saving.
 var watchfulShape = btimpl.Shape{
@@ -490,7 +457,7 @@ var watchfulShape = btimpl.Shape{
 		{Row: watchfulWalk, Kind: "task", Name: "task(Walk)", Leaf: "Walk", Parent: watchfulSequencePickErrand, Flags: btimpl.Rests},
 		{Row: watchfulRest, Kind: "Wait", Name: "Wait(Rest)", Parent: watchfulSequencePickErrand, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"variants.bt"}, Nodes: "3 4 5 5 5 5", Calls: "54:5 23:2 55:5 16:2 56:-2 15:-2 33:7 13:5 7:4 36:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"variants.bt"}, Nodes: "3 4 5 5 5 5", Calls: "78:5 16:2 56:-2 15:-2 40:7 16:5 7:4 43:2", Here: func() {}},
 }
 
 // SleeplessTree runs tree Sleepless for one agent. The zero value is ready to use.
@@ -524,14 +491,10 @@ func (t *SleeplessTree) Tick(w *Town, i int, now time.Duration) (bt.Status, erro
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *SleeplessTree) Cancel(w *Town, i int) {
-	btimpl.CancelTree(t.Btgen(), w, i)
-}
+func (t *SleeplessTree) Cancel(w *Town, i int) { btimpl.CancelTree(t.Btgen(), w, i) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *SleeplessTree) Restart(w *Town, i int) {
-	btimpl.RestartTree(t.Btgen(), w, i)
-}
+func (t *SleeplessTree) Restart(w *Town, i int) { btimpl.RestartTree(t.Btgen(), w, i) }
 
 // SleeplessBatch runs tree Sleepless for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -569,9 +532,7 @@ func (b *SleeplessBatch) Remove(w *Town, i int) {
 }
 
 // Spawn appends k new agents.
-func (b *SleeplessBatch) Spawn(k int) {
-	btimpl.Core(&b.sleeplessBatchCore).Spawn(k)
-}
+func (b *SleeplessBatch) Spawn(k int) { btimpl.Core(&b.sleeplessBatchCore).Spawn(k) }
 
 // SleeplessBehavior returns the tree, to be plugged into a socket or given to Custom.
 func SleeplessBehavior() bt.Behavior[*Town, int] {
@@ -625,6 +586,15 @@ func (s *sleeplessState) tick(r *btimpl.Run, w *Town, i int, now time.Duration, 
 	if s.at < sleeplessSelect || s.at > sleeplessRest {
 		s.out = 0
 	}
+	if r.WindingDown {
+		if s.at == sleeplessHide {
+			goto atTaskHide
+		}
+		if sleeplessWalk <= s.at && s.at <= sleeplessRest {
+			goto atSequencePickErrand
+		}
+		goto atSelectWindsDown
+	}
 	// when(Scared)
 	if !r.Asked(sleeplessHide, 0, w.Scared(i)) {
 		goto atWhenScaredNo
@@ -633,14 +603,14 @@ atWhenScaredYes:
 	if s.out&1 != 0 {
 		goto atWhenScaredFailed
 	}
+atTaskHide:
 	// task(Hide)
 	if status = w.Hide(i); status == bt.Running {
 		s.at = sleeplessHide
-		return r.Running(sleeplessHide)
+		return r.CountUp(sleeplessHide, sleeplessSelect, bt.Running)
 	}
 atTaskHideEnded:
-	status = btimpl.Ended(r, sleeplessHide, i, status)
-	if status != bt.Failure {
+	if status = btimpl.Ended(r, sleeplessHide, i, status); status != bt.Failure {
 		r.Count(sleeplessSelect, bt.Success)
 		goto atEnd
 	}
@@ -648,14 +618,21 @@ atTaskHideEnded:
 	if r.Asked(sleeplessHide, 0, w.Scared(i)) {
 		s.out |= 1
 	}
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
 	goto atWhenScaredFailed
 atWhenScaredNo:
 	s.out &^= 1
 atWhenScaredFailed:
 	if s.out&2 != 0 {
-		goto atWhenScaredFailed2
+		goto atSelectFailed
 	}
+atSequencePickErrand:
 	// Sequence
+	if r.WindingDown && s.at == sleeplessBeforeRest {
+		goto atSequencePickErrandRunning
+	}
 	if s.at < sleeplessWalk || s.at > sleeplessRest {
 		// act(PickErrand)
 		w.PickErrand(i)
@@ -667,13 +644,16 @@ atWhenScaredFailed:
 	// task(Walk)
 	if status = w.Walk(i); status == bt.Running {
 		s.at = sleeplessWalk
-		return r.Running(sleeplessWalk)
+		return r.CountUp(sleeplessWalk, sleeplessSelect, bt.Running)
 	}
 atTaskWalkEnded:
-	status = btimpl.Ended(r, sleeplessWalk, i, status)
-	if status != bt.Success {
+	if btimpl.Ended(r, sleeplessWalk, i, status) != bt.Success {
 		r.Count(sleeplessSequencePickErrand, bt.Failure)
-		goto atWhenScaredFailed3
+		goto atWhenScaredFailed2
+	}
+	if r.WindingDown {
+		s.at = sleeplessBeforeRest
+		goto atSequencePickErrandRunning
 	}
 atWaitRest2:
 	// Wait(Rest)
@@ -682,24 +662,31 @@ atWaitRest2:
 		if length < 0 {
 			btimpl.BadAmount(r, sleeplessRest, i)
 			r.CountUp(sleeplessRest, sleeplessSequencePickErrand, bt.Failure)
-			goto atWhenScaredFailed3
+			goto atWhenScaredFailed2
 		}
 		s.deadline.Set(btimpl.After(now, length))
 	}
 	if now < s.deadline.Get() {
 		s.at = sleeplessRest
-		return r.Running(sleeplessRest)
+		return r.CountUp(sleeplessRest, sleeplessSelect, bt.Running)
 	}
 atWaitRest:
-	r.CountUp(sleeplessRest, sleeplessSelect, bt.Success)
-	status = bt.Success
+	status = r.CountUp(sleeplessRest, sleeplessSelect, bt.Success)
 	goto atEnd
-atWhenScaredFailed3:
+atSequencePickErrandRunning:
+	return r.CountUp(sleeplessSequencePickErrand, sleeplessSelect, bt.Running)
+atWhenScaredFailed2:
 	s.at = 0
 	s.out |= 2
-atWhenScaredFailed2:
-	r.Count(sleeplessSelect, bt.Failure)
-	status = bt.Failure
+	if !r.WindingDown {
+		goto atSelectFailed
+	}
+atSelectWindsDown:
+	// Select winds down
+	s.at = sleeplessSelect
+	return r.Count(sleeplessSelect, bt.Running)
+atSelectFailed:
+	status = r.Count(sleeplessSelect, bt.Failure)
 atEnd:
 	s.at = 0
 	return status
@@ -780,55 +767,10 @@ func (sleeplessProgram) Tick(r *btimpl.Run, state btimpl.State, w *Town, i int, 
 	return (*sleeplessState)(state).tick(r, w, i, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (sleeplessProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Town, i int, now time.Duration) bt.Status {
-	s := (*sleeplessState)(state)
-	var status bt.Status
-	// Select
-	if s.at == sleeplessHide {
-		// task(Hide)
-		if status = w.Hide(i); status == bt.Running {
-			return r.Running(sleeplessHide)
-		}
-		status = btimpl.Ended(r, sleeplessHide, i, status)
-		if status != bt.Failure {
-			r.Count(sleeplessSelect, bt.Success)
-			goto atEnd
-		}
-		s.at = sleeplessSelect
-		if r.Asked(sleeplessHide, 0, w.Scared(i)) {
-			s.out |= 1
-		}
-	} else if sleeplessWalk <= s.at && s.at <= sleeplessRest {
-		// Sequence
-		if s.at == sleeplessWalk {
-			// task(Walk)
-			if status = w.Walk(i); status == bt.Running {
-				return r.Running(sleeplessWalk)
-			}
-			status = btimpl.Ended(r, sleeplessWalk, i, status)
-			if status != bt.Success {
-				r.Count(sleeplessSequencePickErrand, bt.Failure)
-				s.at = sleeplessSelect
-				s.out |= 2
-				goto atSelectRunning
-			}
-			s.at = sleeplessBeforeRest
-		} else if s.at == sleeplessRest {
-			// Wait(Rest)
-			if now < s.deadline.Get() {
-				return r.Running(sleeplessRest)
-			}
-			r.CountUp(sleeplessRest, sleeplessSelect, bt.Success)
-			goto atEnd
-		}
-		return r.Running(sleeplessSequencePickErrand)
-	}
-atSelectRunning:
-	return r.Running(sleeplessSelect)
-atEnd:
-	s.at = 0
-	return bt.Success
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*sleeplessState)(state).tick(r, w, i, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -837,9 +779,7 @@ func (sleeplessProgram) Cancel(r *btimpl.Run, state btimpl.State, w *Town, i int
 	s.at = 0
 }
 
-func (sleeplessProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (sleeplessProgram) Holds(state btimpl.State) bool { return false }
 
 // sleeplessShape describes the tree, for errors, traces, counts and saving.
 var sleeplessShape = btimpl.Shape{
@@ -853,7 +793,7 @@ var sleeplessShape = btimpl.Shape{
 		{Row: sleeplessWalk, Kind: "task", Name: "task(Walk)", Leaf: "Walk", Parent: sleeplessSequencePickErrand, Flags: btimpl.Rests},
 		{Row: sleeplessRest, Kind: "Wait", Name: "Wait(Rest)", Parent: sleeplessSequencePickErrand, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"variants.bt"}, Nodes: "11 12 13 13 13 13", Calls: "50:5 7:-2 9:2 39:-2 12:5 2:-2 11:2 2:-2 43:7 13:5 7:4 13:-2 11:2 8:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"variants.bt"}, Nodes: "11 12 13 13 13 13", Calls: "58:-2 12:5 2:-2 11:2 2:-2 50:7 16:5 7:4 20:-2 10:2 9:-2", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree Resident, as a negative length or count does not.
@@ -899,14 +839,10 @@ func (t *ResidentTree) Tick(w *Town, agent uint64, now time.Duration) (bt.Status
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *ResidentTree) Cancel(w *Town, agent uint64) {
-	btimpl.CancelTree(t.Btgen(), w, agent)
-}
+func (t *ResidentTree) Cancel(w *Town, agent uint64) { btimpl.CancelTree(t.Btgen(), w, agent) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *ResidentTree) Restart(w *Town, agent uint64) {
-	btimpl.RestartTree(t.Btgen(), w, agent)
-}
+func (t *ResidentTree) Restart(w *Town, agent uint64) { btimpl.RestartTree(t.Btgen(), w, agent) }
 
 // ResidentBatch runs tree Resident for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -994,6 +930,15 @@ func (s *residentState) tick(r *btimpl.Run, w *Town, agent uint64, now time.Dura
 	if s.at < residentSelect || s.at > residentWaitTRestInt {
 		s.out = 0
 	}
+	if r.WindingDown {
+		if s.at == residentTaskTHideInt {
+			goto atTaskTHideInt
+		}
+		if residentTaskTWalkInt <= s.at && s.at <= residentWaitTRestInt {
+			goto atSequenceActTPickErrandInt
+		}
+		goto atSelectWindsDown
+	}
 	// when(t.Scared(int(id)), on: Fear)
 	if s.knows&1 != 0 || s.knows&2 != 0 && (s.at == residentTaskTHideInt || s.out&1 != 0) {
 		if btimpl.Auditing(r) {
@@ -1014,10 +959,11 @@ atWhenTScaredInt2:
 	if s.at != residentTaskTHideInt {
 		s.knows |= 16
 	}
+atTaskTHideInt:
 	// task(t.Hide(int(id)))
 	if status = w.Hide(int(agent)); status == bt.Running {
 		s.at = residentTaskTHideInt
-		return r.Running(residentTaskTHideInt)
+		return r.CountUp(residentTaskTHideInt, residentSelect, bt.Running)
 	}
 atTaskTHideIntEnded:
 	status = btimpl.Ended(r, residentTaskTHideInt, agent, status)
@@ -1036,6 +982,9 @@ atTaskTHideIntEnded:
 	if r.Asked(residentTaskTHideInt, 1, s.knows&2 != 0) {
 		s.out |= 1
 	}
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
 	goto atWhenTScaredIntFailed2
 atWhenTScaredInt3:
 	s.out &^= 1
@@ -1046,9 +995,13 @@ atWhenTScaredInt3:
 	}
 atWhenTScaredIntFailed2:
 	if s.out&2 != 0 {
-		goto atWhenTScaredIntFailed3
+		goto atSelectFailed
 	}
+atSequenceActTPickErrandInt:
 	// Sequence
+	if r.WindingDown && s.at == residentBeforeWaitTRestInt {
+		goto atSequenceActTPickErrandIntRunning
+	}
 	if s.at < residentTaskTWalkInt || s.at > residentWaitTRestInt {
 		// act(t.PickErrand(int(id)))
 		w.PickErrand(int(agent))
@@ -1060,13 +1013,16 @@ atWhenTScaredIntFailed2:
 	// task(t.Walk(int(id)))
 	if status = w.Walk(int(agent)); status == bt.Running {
 		s.at = residentTaskTWalkInt
-		return r.Running(residentTaskTWalkInt)
+		return r.CountUp(residentTaskTWalkInt, residentSelect, bt.Running)
 	}
 atTaskTWalkIntEnded:
-	status = btimpl.Ended(r, residentTaskTWalkInt, agent, status)
-	if status != bt.Success {
+	if btimpl.Ended(r, residentTaskTWalkInt, agent, status) != bt.Success {
 		r.Count(residentSequenceActTPickErrandInt, bt.Failure)
-		goto atWhenTScaredIntFailed4
+		goto atWhenTScaredIntFailed3
+	}
+	if r.WindingDown {
+		s.at = residentBeforeWaitTRestInt
+		goto atSequenceActTPickErrandIntRunning
 	}
 atWaitTRestInt2:
 	// Wait(t.Rest(int(id)))
@@ -1075,24 +1031,31 @@ atWaitTRestInt2:
 		if length < 0 {
 			btimpl.BadAmount(r, residentWaitTRestInt, agent)
 			r.CountUp(residentWaitTRestInt, residentSequenceActTPickErrandInt, bt.Failure)
-			goto atWhenTScaredIntFailed4
+			goto atWhenTScaredIntFailed3
 		}
 		s.deadline.Set(btimpl.After(now, length))
 	}
 	if now < s.deadline.Get() {
 		s.at = residentWaitTRestInt
-		return r.Running(residentWaitTRestInt)
+		return r.CountUp(residentWaitTRestInt, residentSelect, bt.Running)
 	}
 atWaitTRestInt:
-	r.CountUp(residentWaitTRestInt, residentSelect, bt.Success)
-	status = bt.Success
+	status = r.CountUp(residentWaitTRestInt, residentSelect, bt.Success)
 	goto atEnd
-atWhenTScaredIntFailed4:
+atSequenceActTPickErrandIntRunning:
+	return r.CountUp(residentSequenceActTPickErrandInt, residentSelect, bt.Running)
+atWhenTScaredIntFailed3:
 	s.at = 0
 	s.out |= 2
-atWhenTScaredIntFailed3:
-	r.Count(residentSelect, bt.Failure)
-	status = bt.Failure
+	if !r.WindingDown {
+		goto atSelectFailed
+	}
+atSelectWindsDown:
+	// Select winds down
+	s.at = residentSelect
+	return r.Count(residentSelect, bt.Running)
+atSelectFailed:
+	status = r.Count(residentSelect, bt.Failure)
 atEnd:
 	s.at = 0
 	return status
@@ -1239,62 +1202,10 @@ func (residentProgram) Tick(r *btimpl.Run, state btimpl.State, w *Town, agent ui
 	return (*residentState)(state).tick(r, w, agent, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (residentProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Town, agent uint64, now time.Duration) bt.Status {
-	s := (*residentState)(state)
-	var status bt.Status
-	// Select
-	if s.at == residentTaskTHideInt {
-		// task(t.Hide(int(id)))
-		if status = w.Hide(int(agent)); status == bt.Running {
-			return r.Running(residentTaskTHideInt)
-		}
-		status = btimpl.Ended(r, residentTaskTHideInt, agent, status)
-		s.knows &^= 16
-		s.knows &^= 7
-		if status != bt.Failure {
-			r.Count(residentSelect, bt.Success)
-			goto atEnd
-		}
-		s.at = residentSelect
-		if s.knows&1 == 0 && (s.knows&2 == 0 || s.out&1 == 0) {
-			s.askTaskTHideInt(r, w, agent, now)
-		} else if btimpl.Auditing(r) {
-			s.auditTaskTHideInt(r, w, agent, now)
-		}
-		if r.Asked(residentTaskTHideInt, 1, s.knows&2 != 0) {
-			s.out |= 1
-		}
-	} else if residentTaskTWalkInt <= s.at && s.at <= residentWaitTRestInt {
-		// Sequence
-		if s.at == residentTaskTWalkInt {
-			// task(t.Walk(int(id)))
-			if status = w.Walk(int(agent)); status == bt.Running {
-				return r.Running(residentTaskTWalkInt)
-			}
-			status = btimpl.Ended(r, residentTaskTWalkInt, agent, status)
-			if status != bt.Success {
-				r.Count(residentSequenceActTPickErrandInt, bt.Failure)
-				s.at = residentSelect
-				s.out |= 2
-				goto atSelectRunning
-			}
-			s.at = residentBeforeWaitTRestInt
-		} else if s.at == residentWaitTRestInt {
-			// Wait(t.Rest(int(id)))
-			if now < s.deadline.Get() {
-				return r.Running(residentWaitTRestInt)
-			}
-			r.CountUp(residentWaitTRestInt, residentSelect, bt.Success)
-			goto atEnd
-		}
-		return r.Running(residentSequenceActTPickErrandInt)
-	}
-atSelectRunning:
-	return r.Running(residentSelect)
-atEnd:
-	s.at = 0
-	return bt.Success
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*residentState)(state).tick(r, w, agent, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -1307,9 +1218,7 @@ func (residentProgram) Cancel(r *btimpl.Run, state btimpl.State, w *Town, agent 
 	s.at = 0
 }
 
-func (residentProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (residentProgram) Holds(state btimpl.State) bool { return false }
 
 // residentShape describes the tree, for errors, traces, counts and saving.
 var residentShape = btimpl.Shape{
@@ -1323,5 +1232,5 @@ var residentShape = btimpl.Shape{
 		{Row: residentTaskTWalkInt, Kind: "task", Name: "task(t.Walk(int(id)))", Parent: residentSequenceActTPickErrandInt, Flags: btimpl.Rests},
 		{Row: residentWaitTRestInt, Kind: "Wait", Name: "Wait(t.Rest(int(id)))", Parent: residentSequenceActTPickErrandInt, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"variants.bt"}, Nodes: "19 20 21 21 21 21", Calls: "54:5 23:2 55:5 16:2 56:-2 15:-2 33:7 13:5 7:4 36:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"variants.bt"}, Nodes: "19 20 21 21 21 21", Calls: "78:5 16:2 56:-2 15:-2 40:7 16:5 7:4 43:2", Here: func() {}},
 }

@@ -58,14 +58,10 @@ func (t *TraderTree) Tick(w *market, agent entity, now time.Duration) (bt.Status
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *TraderTree) Cancel(w *market, agent entity) {
-	btimpl.CancelTree(t.Btgen(), w, agent)
-}
+func (t *TraderTree) Cancel(w *market, agent entity) { btimpl.CancelTree(t.Btgen(), w, agent) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *TraderTree) Restart(w *market, agent entity) {
-	btimpl.RestartTree(t.Btgen(), w, agent)
-}
+func (t *TraderTree) Restart(w *market, agent entity) { btimpl.RestartTree(t.Btgen(), w, agent) }
 
 // TraderBatch runs tree Trader for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -133,7 +129,7 @@ const (
 	traderFromTaskTravelRaised
 	traderFromTaskTravelEnded
 	traderFromTaskHaggleEnded
-	traderFromRetryOffersFailed
+	traderFromRetryHaggleFailed
 	traderFromWaitRest
 )
 
@@ -149,8 +145,8 @@ func (s *traderState) tick(r *btimpl.Run, w *market, agent entity, now time.Dura
 		goto atTaskTravelEnded
 	case traderFromTaskHaggleEnded:
 		goto atTaskHaggleEnded
-	case traderFromRetryOffersFailed:
-		goto atRetryOffersFailed
+	case traderFromRetryHaggleFailed:
+		goto atRetryHaggleFailed
 	case traderFromWaitRest:
 		goto atWaitRest
 	}
@@ -158,53 +154,68 @@ func (s *traderState) tick(r *btimpl.Run, w *market, agent entity, now time.Dura
 	if s.at < traderSelect || s.at > traderWaitRest {
 		s.out = 0
 	}
-	// when(cheated, cooldown(grudge))
-	if !r.Asked(traderComplain, 0, now >= s.readyAt.Get()) || !r.Asked(traderComplain, 1, w.cheated(agent)) {
-		if s.out&2 != 0 {
-			goto atWhenCheatedCooldownGrudgeFailed
-		}
-		// Sequence
+	if r.WindingDown {
 		if s.at < traderTravel || s.at > traderWaitRest {
-			// act(pickStall)
-			w.pickStall(agent)
-			r.Count(traderPickStall, bt.Success)
+			goto atSelectWindsDown
 		}
-		if traderBeforeFallbackHaggle <= s.at && s.at <= traderWaitRest {
-			goto atSequence
+	} else {
+		// when(cheated, cooldown(grudge))
+		if r.Asked(traderComplain, 0, now >= s.readyAt.Get()) && r.Asked(traderComplain, 1, w.cheated(agent)) {
+			goto atWhenCheatedCooldownGrudgeYes
 		}
-		// task(travel)
-		status, err = w.travel(agent)
-		if btimpl.Raised(r, traderTravel, agent, err) {
-			goto atTaskTravelRaised
+		if s.out&2 != 0 {
+			goto atSelectFailed
 		}
-		if status != bt.Running {
-			goto atTaskTravelEnded
-		}
-		s.at = traderTravel
-		return r.Running(traderTravel)
 	}
+	// Sequence
+	if r.WindingDown && (s.at == traderBeforeFallbackHaggle || s.at == traderBeforeWaitRest) {
+		goto atSequencePickStallRunning
+	}
+	if s.at < traderTravel || s.at > traderWaitRest {
+		// act(pickStall)
+		w.pickStall(agent)
+		r.Count(traderPickStall, bt.Success)
+	}
+	if traderBeforeFallbackHaggle <= s.at && s.at <= traderWaitRest {
+		goto atSequencePickStall
+	}
+	// task(travel)
+	status, err = w.travel(agent)
+	if btimpl.Raised(r, traderTravel, agent, err) {
+		goto atTaskTravelRaised
+	}
+	if status != bt.Running {
+		goto atTaskTravelEnded
+	}
+	s.at = traderTravel
+	return r.CountUp(traderTravel, traderSelect, bt.Running)
 atWhenCheatedCooldownGrudgeYes:
 	// act(complain)
 	w.complain(agent)
 	r.Count(traderComplain, bt.Success)
 	s.readyAt.Set(btimpl.After(now, grudge))
-	r.Count(traderSelect, bt.Success)
-	status = bt.Success
+	status = r.Count(traderSelect, bt.Success)
 	goto atEnd
 atTaskTravelRaised:
 	r.CountUp(traderTravel, traderSequencePickStall, bt.Failure)
-	goto atWhenCheatedCooldownGrudgeFailed2
+	goto atWhenCheatedCooldownGrudgeFailed
 atTaskTravelEnded:
-	status = btimpl.Ended(r, traderTravel, agent, status)
-	if status != bt.Success {
+	if btimpl.Ended(r, traderTravel, agent, status) != bt.Success {
 		r.Count(traderSequencePickStall, bt.Failure)
-		goto atWhenCheatedCooldownGrudgeFailed2
+		goto atWhenCheatedCooldownGrudgeFailed
 	}
-atSequence:
+	if r.WindingDown {
+		s.at = traderBeforeFallbackHaggle
+		goto atSequencePickStallRunning
+	}
+atSequencePickStall:
 	if traderBeforeWaitRest <= s.at && s.at <= traderWaitRest {
 		goto atWaitRest2
 	}
 	// Fallback
+	if r.WindingDown && s.at == traderBeforeWalkAway {
+		goto atFallbackHaggleRunning
+	}
 	if s.at == traderBeforeWalkAway {
 		goto atActWalkAway
 	}
@@ -213,31 +224,46 @@ atSequence:
 		s.left = int64(offers)
 	}
 	if s.left <= 0 {
-		goto atRetryOffersFailed
+		goto atRetryHaggleFailed
 	}
-atTaskHaggle:
+atRetryHaggleAgain:
+	if s.at != traderHaggle && r.WindingDown {
+		s.at = traderRetryHaggle
+		return r.CountUp(traderRetryHaggle, traderSelect, bt.Running)
+	}
 	// task(haggle)
 	if status = w.haggle(agent); status == bt.Running {
 		s.at = traderHaggle
-		return r.Running(traderHaggle)
+		return r.CountUp(traderHaggle, traderSelect, bt.Running)
 	}
 atTaskHaggleEnded:
-	status = btimpl.Ended(r, traderHaggle, agent, status)
-	if status != bt.Failure {
+	if btimpl.Ended(r, traderHaggle, agent, status) != bt.Failure {
 		r.CountUp(traderRetryHaggle, traderFallbackHaggle, bt.Success)
-		goto atWaitRest2
+		goto atSequencePickStall2
 	}
 	s.left--
 	s.at = traderRetryHaggle
 	if s.left > 0 {
-		goto atTaskHaggle
+		goto atRetryHaggleAgain
 	}
-atRetryOffersFailed:
+atRetryHaggleFailed:
 	r.Count(traderRetryHaggle, bt.Failure)
+	if r.WindingDown {
+		s.at = traderBeforeWalkAway
+		goto atFallbackHaggleRunning
+	}
 atActWalkAway:
 	// act(walkAway)
 	w.walkAway(agent)
 	r.CountUp(traderWalkAway, traderFallbackHaggle, bt.Success)
+	goto atSequencePickStall2
+atFallbackHaggleRunning:
+	return r.CountUp(traderFallbackHaggle, traderSelect, bt.Running)
+atSequencePickStall2:
+	if r.WindingDown {
+		s.at = traderBeforeWaitRest
+		goto atSequencePickStallRunning
+	}
 atWaitRest2:
 	// Wait(rest)
 	if s.at != traderWaitRest {
@@ -245,18 +271,25 @@ atWaitRest2:
 	}
 	if now < s.deadline.Get() {
 		s.at = traderWaitRest
-		return r.Running(traderWaitRest)
+		return r.CountUp(traderWaitRest, traderSelect, bt.Running)
 	}
 atWaitRest:
-	r.CountUp(traderWaitRest, traderSelect, bt.Success)
-	status = bt.Success
+	status = r.CountUp(traderWaitRest, traderSelect, bt.Success)
 	goto atEnd
-atWhenCheatedCooldownGrudgeFailed2:
+atSequencePickStallRunning:
+	return r.CountUp(traderSequencePickStall, traderSelect, bt.Running)
+atWhenCheatedCooldownGrudgeFailed:
 	s.at = 0
 	s.out |= 2
-atWhenCheatedCooldownGrudgeFailed:
-	r.Count(traderSelect, bt.Failure)
-	status = bt.Failure
+	if !r.WindingDown {
+		goto atSelectFailed
+	}
+atSelectWindsDown:
+	// Select winds down
+	s.at = traderSelect
+	return r.Count(traderSelect, bt.Running)
+atSelectFailed:
+	status = r.Count(traderSelect, bt.Failure)
 atEnd:
 	s.at = 0
 	return status
@@ -321,7 +354,7 @@ func traderAtHaggle(c *btimpl.Chunk) {
 		if now >= s.readyAt.Get() && w.cheated(agent) {
 			traderResume(c, i, traderFromWhenCheatedCooldownGrudgeYes, 0)
 		} else if s.left <= 0 {
-			traderResume(c, i, traderFromRetryOffersFailed, 0)
+			traderResume(c, i, traderFromRetryHaggleFailed, 0)
 		} else if status := w.haggle(agent); status != bt.Running {
 			traderResume(c, i, traderFromTaskHaggleEnded, status)
 		}
@@ -368,76 +401,10 @@ func (traderProgram) Tick(r *btimpl.Run, state btimpl.State, w *market, agent en
 	return (*traderState)(state).tick(r, w, agent, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (traderProgram) WindDown(r *btimpl.Run, state btimpl.State, w *market, agent entity, now time.Duration) bt.Status {
-	s := (*traderState)(state)
-	var status bt.Status
-	var err error
-	// Select
-	if traderTravel <= s.at && s.at <= traderWaitRest {
-		// Sequence
-		if s.at == traderTravel {
-			// task(travel)
-			status, err = w.travel(agent)
-			if btimpl.Raised(r, traderTravel, agent, err) {
-				r.CountUp(traderTravel, traderSequencePickStall, bt.Failure)
-			} else {
-				if status == bt.Running {
-					return r.Running(traderTravel)
-				}
-				status = btimpl.Ended(r, traderTravel, agent, status)
-				if status == bt.Success {
-					s.at = traderBeforeFallbackHaggle
-					goto atSequenceRunning
-				}
-				r.Count(traderSequencePickStall, bt.Failure)
-			}
-			s.at = traderSelect
-			s.out |= 2
-			goto atSelectRunning
-		} else {
-			if traderRetryHaggle <= s.at && s.at <= traderBeforeWalkAway {
-				// Fallback
-				if s.at < traderRetryHaggle || s.at > traderHaggle {
-					return r.Running(traderFallbackHaggle)
-				}
-				// Retry(offers)
-				if s.at == traderHaggle {
-					// task(haggle)
-					if status = w.haggle(agent); status == bt.Running {
-						return r.Running(traderHaggle)
-					}
-					status = btimpl.Ended(r, traderHaggle, agent, status)
-					if status != bt.Failure {
-						r.CountUp(traderRetryHaggle, traderFallbackHaggle, bt.Success)
-						s.at = traderBeforeWaitRest
-						return r.Running(traderSequencePickStall)
-					}
-					s.left--
-					s.at = traderRetryHaggle
-					if s.left <= 0 {
-						r.Count(traderRetryHaggle, bt.Failure)
-						s.at = traderBeforeWalkAway
-						return r.Running(traderFallbackHaggle)
-					}
-				}
-				return r.Running(traderRetryHaggle)
-			}
-			if s.at == traderWaitRest {
-				// Wait(rest)
-				if now < s.deadline.Get() {
-					return r.Running(traderWaitRest)
-				}
-				r.CountUp(traderWaitRest, traderSelect, bt.Success)
-				s.at = 0
-				return bt.Success
-			}
-		}
-	atSequenceRunning:
-		return r.Running(traderSequencePickStall)
-	}
-atSelectRunning:
-	return r.Running(traderSelect)
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*traderState)(state).tick(r, w, agent, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -446,9 +413,7 @@ func (traderProgram) Cancel(r *btimpl.Run, state btimpl.State, w *market, agent 
 	s.at = 0
 }
 
-func (traderProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (traderProgram) Holds(state btimpl.State) bool { return false }
 
 // traderShape describes the tree, for errors, traces, counts and saving.
 var traderShape = btimpl.Shape{
@@ -466,5 +431,5 @@ var traderShape = btimpl.Shape{
 		{Row: traderWalkAway, Kind: "act", Name: "act(walkAway)", Leaf: "walkAway", Parent: traderFallbackHaggle},
 		{Row: traderWaitRest, Kind: "Wait", Name: "Wait(rest)", Parent: traderSequencePickStall, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "Wait(rest),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"trader.bt"}, Nodes: "2 3 4 5 6 7 7 7 7 8", Calls: "62:9 26:5 44:-2 12:9 4:-2 16:5 3:-2 58:13 5:11 19:9 7:8 23:-2 2:2 12:5 7:4 7:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"trader.bt"}, Nodes: "2 3 4 5 6 7 7 7 7 8", Calls: "64:-2 12:9 4:-2 16:5 3:-2 65:13 13:11 22:9 11:8 28:-2 2:2 11:5 7:4 13:-2", Here: func() {}},
 }

@@ -51,14 +51,10 @@ func (t *VillagerTree) Tick(w *world, i int, now time.Duration) (bt.Status, erro
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *VillagerTree) Cancel(w *world, i int) {
-	btimpl.CancelTree(t.Btgen(), w, i)
-}
+func (t *VillagerTree) Cancel(w *world, i int) { btimpl.CancelTree(t.Btgen(), w, i) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *VillagerTree) Restart(w *world, i int) {
-	btimpl.RestartTree(t.Btgen(), w, i)
-}
+func (t *VillagerTree) Restart(w *world, i int) { btimpl.RestartTree(t.Btgen(), w, i) }
 
 // VillagerBatch runs tree Villager for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -96,9 +92,7 @@ func (b *VillagerBatch) Remove(w *world, i int) {
 }
 
 // Spawn appends k new agents.
-func (b *VillagerBatch) Spawn(k int) {
-	btimpl.Core(&b.villagerBatchCore).Spawn(k)
-}
+func (b *VillagerBatch) Spawn(k int) { btimpl.Core(&b.villagerBatchCore).Spawn(k) }
 
 // VillagerBehavior returns the tree, to be plugged into a socket or given to Custom.
 func VillagerBehavior() bt.Behavior[*world, int] {
@@ -459,21 +453,21 @@ const (
 // The entries: where the tick of an agent in a batch can be taken up halfway.
 const (
 	villagerFromWhenWants0Yes = iota + 1
-	villagerFromWhenWants0Done
+	villagerFromPursue0Done
 	villagerFromWhenWants0No
 	villagerFromWhenWants1Yes
-	villagerFromWhenWants1Done
+	villagerFromPursue1Done
 	villagerFromWhenWants1No
 	villagerFromWhenWants2Yes
-	villagerFromWhenWants2Done
+	villagerFromPursue2Done
 	villagerFromWhenWants2No
 	villagerFromWhenWants3Yes
-	villagerFromWhenWants3Done
+	villagerFromPursue3Done
 	villagerFromWhenWants3No
 	villagerFromWhenWants4Yes
-	villagerFromWhenWants4Done
+	villagerFromPursue4Done
 	villagerFromWhenWants4No
-	villagerFromWhenWants4Done2
+	villagerFromPursue5Done
 	villagerFromWhenKnowsGoalSitesYes
 	villagerFromWhenBlockedYes
 	villagerFromTaskDetourSiteEnded
@@ -481,264 +475,276 @@ const (
 	villagerFromWhenFarYes
 	villagerFromTaskWalkSiteEnded
 	villagerFromWhenFarNo
-	villagerFromWhenTiredYes
+	villagerFromSequenceWaitNap
 	villagerFromWaitNap
 	villagerFromWhenTiredNo
 	villagerFromTaskWorkSiteEnded
 	villagerFromWhenKnowsGoalSitesNo
 	villagerFromWhenKnowsGoalSitesYes2
+	villagerFromVisitGoalSites1Done
+	villagerFromWhenKnowsGoalSitesNo2
+	villagerFromWhenKnowsGoalSitesYes3
+	villagerFromVisitGoalSites2Done
+	villagerFromWhenKnowsGoalSitesNo3
+	villagerFromWhenKnowsGoalSitesYes4
+	villagerFromVisitGoalSites3Done
+	villagerFromWhenKnowsGoalSitesNo4
+	villagerFromWhenKnowsGoalSitesYes5
+	villagerFromVisitGoalSites4Done
+	villagerFromWhenKnowsGoalSitesNo5
+	villagerFromVisitGoalSites5Done
+	villagerFromWhenKnowsGoalSitesYes6
 	villagerFromWhenBlockedYes2
 	villagerFromTaskDetourSiteEnded2
 	villagerFromWhenBlockedNo2
 	villagerFromWhenFarYes2
 	villagerFromTaskWalkSiteEnded2
 	villagerFromWhenFarNo2
-	villagerFromWhenTiredYes2
+	villagerFromSequenceWaitNap7
 	villagerFromWaitNap2
 	villagerFromWhenTiredNo2
 	villagerFromTaskWorkSiteEnded2
-	villagerFromWhenKnowsGoalSitesNo2
-	villagerFromWhenKnowsGoalSitesYes3
+	villagerFromWhenKnowsGoalSitesNo6
+	villagerFromWhenKnowsGoalSitesYes7
+	villagerFromVisitGoalSites12Done
+	villagerFromWhenKnowsGoalSitesNo7
+	villagerFromWhenKnowsGoalSitesYes8
+	villagerFromVisitGoalSites22Done
+	villagerFromWhenKnowsGoalSitesNo8
+	villagerFromWhenKnowsGoalSitesYes9
+	villagerFromVisitGoalSites32Done
+	villagerFromWhenKnowsGoalSitesNo9
+	villagerFromWhenKnowsGoalSitesYes10
+	villagerFromVisitGoalSites42Done
+	villagerFromWhenKnowsGoalSitesNo10
+	villagerFromVisitGoalSites52Done
+	villagerFromWhenKnowsGoalSitesYes11
 	villagerFromWhenBlockedYes3
 	villagerFromTaskDetourSiteEnded3
 	villagerFromWhenBlockedNo3
 	villagerFromWhenFarYes3
 	villagerFromTaskWalkSiteEnded3
 	villagerFromWhenFarNo3
-	villagerFromWhenTiredYes3
+	villagerFromSequenceWaitNap13
 	villagerFromWaitNap3
 	villagerFromWhenTiredNo3
 	villagerFromTaskWorkSiteEnded3
-	villagerFromWhenKnowsGoalSitesNo3
-	villagerFromWhenKnowsGoalSitesYes4
-	villagerFromWhenKnowsGoalSitesDone
-	villagerFromWhenKnowsGoalSitesNo4
-	villagerFromWhenKnowsGoalSitesYes5
-	villagerFromWhenKnowsGoalSitesDone2
-	villagerFromWhenKnowsGoalSitesNo5
-	villagerFromWhenKnowsGoalSitesDone3
-	villagerFromWhenKnowsGoalSitesYes6
+	villagerFromWhenKnowsGoalSitesNo11
+	villagerFromWhenKnowsGoalSitesYes12
+	villagerFromVisitGoalSites13Done
+	villagerFromWhenKnowsGoalSitesNo12
+	villagerFromWhenKnowsGoalSitesYes13
+	villagerFromVisitGoalSites23Done
+	villagerFromWhenKnowsGoalSitesNo13
+	villagerFromWhenKnowsGoalSitesYes14
+	villagerFromVisitGoalSites33Done
+	villagerFromWhenKnowsGoalSitesNo14
+	villagerFromWhenKnowsGoalSitesYes15
+	villagerFromVisitGoalSites43Done
+	villagerFromWhenKnowsGoalSitesNo15
+	villagerFromVisitGoalSites53Done
+	villagerFromWhenKnowsGoalSitesYes16
 	villagerFromWhenBlockedYes4
 	villagerFromTaskDetourSiteEnded4
 	villagerFromWhenBlockedNo4
 	villagerFromWhenFarYes4
 	villagerFromTaskWalkSiteEnded4
 	villagerFromWhenFarNo4
-	villagerFromWhenTiredYes4
+	villagerFromSequenceWaitNap19
 	villagerFromWaitNap4
 	villagerFromWhenTiredNo4
 	villagerFromTaskWorkSiteEnded4
-	villagerFromWhenKnowsGoalSitesNo6
-	villagerFromWhenKnowsGoalSitesYes7
+	villagerFromWhenKnowsGoalSitesNo16
+	villagerFromWhenKnowsGoalSitesYes17
+	villagerFromVisitGoalSites14Done
+	villagerFromWhenKnowsGoalSitesNo17
+	villagerFromWhenKnowsGoalSitesYes18
+	villagerFromVisitGoalSites24Done
+	villagerFromWhenKnowsGoalSitesNo18
+	villagerFromWhenKnowsGoalSitesYes19
+	villagerFromVisitGoalSites34Done
+	villagerFromWhenKnowsGoalSitesNo19
+	villagerFromWhenKnowsGoalSitesYes20
+	villagerFromVisitGoalSites44Done
+	villagerFromWhenKnowsGoalSitesNo20
+	villagerFromVisitGoalSites54Done
+	villagerFromWhenKnowsGoalSitesYes21
 	villagerFromWhenBlockedYes5
 	villagerFromTaskDetourSiteEnded5
 	villagerFromWhenBlockedNo5
 	villagerFromWhenFarYes5
 	villagerFromTaskWalkSiteEnded5
 	villagerFromWhenFarNo5
-	villagerFromWhenTiredYes5
+	villagerFromSequenceWaitNap25
 	villagerFromWaitNap5
 	villagerFromWhenTiredNo5
 	villagerFromTaskWorkSiteEnded5
-	villagerFromWhenKnowsGoalSitesNo7
-	villagerFromWhenKnowsGoalSitesYes8
+	villagerFromWhenKnowsGoalSitesNo21
+	villagerFromWhenKnowsGoalSitesYes22
+	villagerFromVisitGoalSites15Done
+	villagerFromWhenKnowsGoalSitesNo22
+	villagerFromWhenKnowsGoalSitesYes23
+	villagerFromVisitGoalSites25Done
+	villagerFromWhenKnowsGoalSitesNo23
+	villagerFromWhenKnowsGoalSitesYes24
+	villagerFromVisitGoalSites35Done
+	villagerFromWhenKnowsGoalSitesNo24
+	villagerFromWhenKnowsGoalSitesYes25
+	villagerFromVisitGoalSites45Done
+	villagerFromWhenKnowsGoalSitesNo25
+	villagerFromVisitGoalSites55Done
+	villagerFromWhenKnowsGoalSitesYes26
 	villagerFromWhenBlockedYes6
 	villagerFromTaskDetourSiteEnded6
 	villagerFromWhenBlockedNo6
 	villagerFromWhenFarYes6
 	villagerFromTaskWalkSiteEnded6
 	villagerFromWhenFarNo6
-	villagerFromWhenTiredYes6
+	villagerFromSequenceWaitNap31
 	villagerFromWaitNap6
 	villagerFromWhenTiredNo6
 	villagerFromTaskWorkSiteEnded6
-	villagerFromWhenKnowsGoalSitesNo8
-	villagerFromWhenKnowsGoalSitesYes9
-	villagerFromWhenKnowsGoalSitesDone4
-	villagerFromWhenKnowsGoalSitesNo9
-	villagerFromWhenKnowsGoalSitesYes10
-	villagerFromWhenKnowsGoalSitesDone5
-	villagerFromWhenKnowsGoalSitesNo10
-	villagerFromWhenKnowsGoalSitesDone6
-	villagerFromWhenKnowsGoalSitesYes11
+	villagerFromWhenKnowsGoalSitesNo26
+	villagerFromWhenKnowsGoalSitesYes27
+	villagerFromVisitGoalSites16Done
+	villagerFromWhenKnowsGoalSitesNo27
+	villagerFromWhenKnowsGoalSitesYes28
+	villagerFromVisitGoalSites26Done
+	villagerFromWhenKnowsGoalSitesNo28
+	villagerFromWhenKnowsGoalSitesYes29
+	villagerFromVisitGoalSites36Done
+	villagerFromWhenKnowsGoalSitesNo29
+	villagerFromWhenKnowsGoalSitesYes30
+	villagerFromVisitGoalSites46Done
+	villagerFromWhenKnowsGoalSitesNo30
+	villagerFromVisitGoalSites56Done
 	villagerFromWhenBlockedYes7
 	villagerFromTaskDetourSiteEnded7
 	villagerFromWhenBlockedNo7
 	villagerFromWhenFarYes7
 	villagerFromTaskWalkSiteEnded7
 	villagerFromWhenFarNo7
-	villagerFromWhenTiredYes7
+	villagerFromSequenceWaitNap2
 	villagerFromWaitNap7
 	villagerFromWhenTiredNo7
 	villagerFromTaskWorkSiteEnded7
-	villagerFromWhenKnowsGoalSitesNo11
-	villagerFromWhenKnowsGoalSitesYes12
 	villagerFromWhenBlockedYes8
 	villagerFromTaskDetourSiteEnded8
 	villagerFromWhenBlockedNo8
 	villagerFromWhenFarYes8
 	villagerFromTaskWalkSiteEnded8
 	villagerFromWhenFarNo8
-	villagerFromWhenTiredYes8
+	villagerFromSequenceWaitNap3
 	villagerFromWaitNap8
 	villagerFromWhenTiredNo8
 	villagerFromTaskWorkSiteEnded8
-	villagerFromWhenKnowsGoalSitesNo12
-	villagerFromWhenKnowsGoalSitesYes13
 	villagerFromWhenBlockedYes9
 	villagerFromTaskDetourSiteEnded9
 	villagerFromWhenBlockedNo9
 	villagerFromWhenFarYes9
 	villagerFromTaskWalkSiteEnded9
 	villagerFromWhenFarNo9
-	villagerFromWhenTiredYes9
+	villagerFromSequenceWaitNap4
 	villagerFromWaitNap9
 	villagerFromWhenTiredNo9
 	villagerFromTaskWorkSiteEnded9
-	villagerFromWhenKnowsGoalSitesNo13
-	villagerFromWhenKnowsGoalSitesYes14
-	villagerFromWhenKnowsGoalSitesDone7
-	villagerFromWhenKnowsGoalSitesNo14
-	villagerFromWhenKnowsGoalSitesYes15
-	villagerFromWhenKnowsGoalSitesDone8
-	villagerFromWhenKnowsGoalSitesNo15
-	villagerFromWhenKnowsGoalSitesDone9
-	villagerFromWhenKnowsGoalSitesYes16
 	villagerFromWhenBlockedYes10
 	villagerFromTaskDetourSiteEnded10
 	villagerFromWhenBlockedNo10
 	villagerFromWhenFarYes10
 	villagerFromTaskWalkSiteEnded10
 	villagerFromWhenFarNo10
-	villagerFromWhenTiredYes10
+	villagerFromSequenceWaitNap5
 	villagerFromWaitNap10
 	villagerFromWhenTiredNo10
 	villagerFromTaskWorkSiteEnded10
-	villagerFromWhenKnowsGoalSitesNo16
-	villagerFromWhenKnowsGoalSitesYes17
 	villagerFromWhenBlockedYes11
 	villagerFromTaskDetourSiteEnded11
 	villagerFromWhenBlockedNo11
 	villagerFromWhenFarYes11
 	villagerFromTaskWalkSiteEnded11
 	villagerFromWhenFarNo11
-	villagerFromWhenTiredYes11
+	villagerFromSequenceWaitNap6
 	villagerFromWaitNap11
 	villagerFromWhenTiredNo11
 	villagerFromTaskWorkSiteEnded11
-	villagerFromWhenKnowsGoalSitesNo17
-	villagerFromWhenKnowsGoalSitesYes18
 	villagerFromWhenBlockedYes12
 	villagerFromTaskDetourSiteEnded12
 	villagerFromWhenBlockedNo12
 	villagerFromWhenFarYes12
 	villagerFromTaskWalkSiteEnded12
 	villagerFromWhenFarNo12
-	villagerFromWhenTiredYes12
+	villagerFromSequenceWaitNap8
 	villagerFromWaitNap12
 	villagerFromWhenTiredNo12
 	villagerFromTaskWorkSiteEnded12
-	villagerFromWhenKnowsGoalSitesNo18
-	villagerFromWhenKnowsGoalSitesYes19
-	villagerFromWhenKnowsGoalSitesDone10
-	villagerFromWhenKnowsGoalSitesNo19
-	villagerFromWhenKnowsGoalSitesYes20
-	villagerFromWhenKnowsGoalSitesDone11
-	villagerFromWhenKnowsGoalSitesNo20
-	villagerFromWhenKnowsGoalSitesDone12
-	villagerFromWhenKnowsGoalSitesYes21
 	villagerFromWhenBlockedYes13
 	villagerFromTaskDetourSiteEnded13
 	villagerFromWhenBlockedNo13
 	villagerFromWhenFarYes13
 	villagerFromTaskWalkSiteEnded13
 	villagerFromWhenFarNo13
-	villagerFromWhenTiredYes13
+	villagerFromSequenceWaitNap9
 	villagerFromWaitNap13
 	villagerFromWhenTiredNo13
 	villagerFromTaskWorkSiteEnded13
-	villagerFromWhenKnowsGoalSitesNo21
-	villagerFromWhenKnowsGoalSitesYes22
 	villagerFromWhenBlockedYes14
 	villagerFromTaskDetourSiteEnded14
 	villagerFromWhenBlockedNo14
 	villagerFromWhenFarYes14
 	villagerFromTaskWalkSiteEnded14
 	villagerFromWhenFarNo14
-	villagerFromWhenTiredYes14
+	villagerFromSequenceWaitNap10
 	villagerFromWaitNap14
 	villagerFromWhenTiredNo14
 	villagerFromTaskWorkSiteEnded14
-	villagerFromWhenKnowsGoalSitesNo22
-	villagerFromWhenKnowsGoalSitesYes23
 	villagerFromWhenBlockedYes15
 	villagerFromTaskDetourSiteEnded15
 	villagerFromWhenBlockedNo15
 	villagerFromWhenFarYes15
 	villagerFromTaskWalkSiteEnded15
 	villagerFromWhenFarNo15
-	villagerFromWhenTiredYes15
+	villagerFromSequenceWaitNap11
 	villagerFromWaitNap15
 	villagerFromWhenTiredNo15
 	villagerFromTaskWorkSiteEnded15
-	villagerFromWhenKnowsGoalSitesNo23
-	villagerFromWhenKnowsGoalSitesYes24
-	villagerFromWhenKnowsGoalSitesDone13
-	villagerFromWhenKnowsGoalSitesNo24
-	villagerFromWhenKnowsGoalSitesYes25
-	villagerFromWhenKnowsGoalSitesDone14
-	villagerFromWhenKnowsGoalSitesNo25
-	villagerFromWhenKnowsGoalSitesDone15
-	villagerFromWhenKnowsGoalSitesYes26
 	villagerFromWhenBlockedYes16
 	villagerFromTaskDetourSiteEnded16
 	villagerFromWhenBlockedNo16
 	villagerFromWhenFarYes16
 	villagerFromTaskWalkSiteEnded16
 	villagerFromWhenFarNo16
-	villagerFromWhenTiredYes16
+	villagerFromSequenceWaitNap12
 	villagerFromWaitNap16
 	villagerFromWhenTiredNo16
 	villagerFromTaskWorkSiteEnded16
-	villagerFromWhenKnowsGoalSitesNo26
-	villagerFromWhenKnowsGoalSitesYes27
 	villagerFromWhenBlockedYes17
 	villagerFromTaskDetourSiteEnded17
 	villagerFromWhenBlockedNo17
 	villagerFromWhenFarYes17
 	villagerFromTaskWalkSiteEnded17
 	villagerFromWhenFarNo17
-	villagerFromWhenTiredYes17
+	villagerFromSequenceWaitNap14
 	villagerFromWaitNap17
 	villagerFromWhenTiredNo17
 	villagerFromTaskWorkSiteEnded17
-	villagerFromWhenKnowsGoalSitesNo27
-	villagerFromWhenKnowsGoalSitesYes28
 	villagerFromWhenBlockedYes18
 	villagerFromTaskDetourSiteEnded18
 	villagerFromWhenBlockedNo18
 	villagerFromWhenFarYes18
 	villagerFromTaskWalkSiteEnded18
 	villagerFromWhenFarNo18
-	villagerFromWhenTiredYes18
+	villagerFromSequenceWaitNap15
 	villagerFromWaitNap18
 	villagerFromWhenTiredNo18
 	villagerFromTaskWorkSiteEnded18
-	villagerFromWhenKnowsGoalSitesNo28
-	villagerFromWhenKnowsGoalSitesYes29
-	villagerFromWhenKnowsGoalSitesDone16
-	villagerFromWhenKnowsGoalSitesNo29
-	villagerFromWhenKnowsGoalSitesYes30
-	villagerFromWhenKnowsGoalSitesDone17
-	villagerFromWhenKnowsGoalSitesNo30
-	villagerFromWhenKnowsGoalSitesDone18
 	villagerFromWhenBlockedYes19
 	villagerFromTaskDetourSiteEnded19
 	villagerFromWhenBlockedNo19
 	villagerFromWhenFarYes19
 	villagerFromTaskWalkSiteEnded19
 	villagerFromWhenFarNo19
-	villagerFromWhenTiredYes19
+	villagerFromSequenceWaitNap16
 	villagerFromWaitNap19
 	villagerFromWhenTiredNo19
 	villagerFromTaskWorkSiteEnded19
@@ -748,7 +754,7 @@ const (
 	villagerFromWhenFarYes20
 	villagerFromTaskWalkSiteEnded20
 	villagerFromWhenFarNo20
-	villagerFromWhenTiredYes20
+	villagerFromSequenceWaitNap17
 	villagerFromWaitNap20
 	villagerFromWhenTiredNo20
 	villagerFromTaskWorkSiteEnded20
@@ -758,7 +764,7 @@ const (
 	villagerFromWhenFarYes21
 	villagerFromTaskWalkSiteEnded21
 	villagerFromWhenFarNo21
-	villagerFromWhenTiredYes21
+	villagerFromSequenceWaitNap18
 	villagerFromWaitNap21
 	villagerFromWhenTiredNo21
 	villagerFromTaskWorkSiteEnded21
@@ -768,7 +774,7 @@ const (
 	villagerFromWhenFarYes22
 	villagerFromTaskWalkSiteEnded22
 	villagerFromWhenFarNo22
-	villagerFromWhenTiredYes22
+	villagerFromSequenceWaitNap20
 	villagerFromWaitNap22
 	villagerFromWhenTiredNo22
 	villagerFromTaskWorkSiteEnded22
@@ -778,7 +784,7 @@ const (
 	villagerFromWhenFarYes23
 	villagerFromTaskWalkSiteEnded23
 	villagerFromWhenFarNo23
-	villagerFromWhenTiredYes23
+	villagerFromSequenceWaitNap21
 	villagerFromWaitNap23
 	villagerFromWhenTiredNo23
 	villagerFromTaskWorkSiteEnded23
@@ -788,7 +794,7 @@ const (
 	villagerFromWhenFarYes24
 	villagerFromTaskWalkSiteEnded24
 	villagerFromWhenFarNo24
-	villagerFromWhenTiredYes24
+	villagerFromSequenceWaitNap22
 	villagerFromWaitNap24
 	villagerFromWhenTiredNo24
 	villagerFromTaskWorkSiteEnded24
@@ -798,7 +804,7 @@ const (
 	villagerFromWhenFarYes25
 	villagerFromTaskWalkSiteEnded25
 	villagerFromWhenFarNo25
-	villagerFromWhenTiredYes25
+	villagerFromSequenceWaitNap23
 	villagerFromWaitNap25
 	villagerFromWhenTiredNo25
 	villagerFromTaskWorkSiteEnded25
@@ -808,7 +814,7 @@ const (
 	villagerFromWhenFarYes26
 	villagerFromTaskWalkSiteEnded26
 	villagerFromWhenFarNo26
-	villagerFromWhenTiredYes26
+	villagerFromSequenceWaitNap24
 	villagerFromWaitNap26
 	villagerFromWhenTiredNo26
 	villagerFromTaskWorkSiteEnded26
@@ -818,7 +824,7 @@ const (
 	villagerFromWhenFarYes27
 	villagerFromTaskWalkSiteEnded27
 	villagerFromWhenFarNo27
-	villagerFromWhenTiredYes27
+	villagerFromSequenceWaitNap26
 	villagerFromWaitNap27
 	villagerFromWhenTiredNo27
 	villagerFromTaskWorkSiteEnded27
@@ -828,7 +834,7 @@ const (
 	villagerFromWhenFarYes28
 	villagerFromTaskWalkSiteEnded28
 	villagerFromWhenFarNo28
-	villagerFromWhenTiredYes28
+	villagerFromSequenceWaitNap27
 	villagerFromWaitNap28
 	villagerFromWhenTiredNo28
 	villagerFromTaskWorkSiteEnded28
@@ -838,7 +844,7 @@ const (
 	villagerFromWhenFarYes29
 	villagerFromTaskWalkSiteEnded29
 	villagerFromWhenFarNo29
-	villagerFromWhenTiredYes29
+	villagerFromSequenceWaitNap28
 	villagerFromWaitNap29
 	villagerFromWhenTiredNo29
 	villagerFromTaskWorkSiteEnded29
@@ -848,7 +854,7 @@ const (
 	villagerFromWhenFarYes30
 	villagerFromTaskWalkSiteEnded30
 	villagerFromWhenFarNo30
-	villagerFromWhenTiredYes30
+	villagerFromSequenceWaitNap29
 	villagerFromWaitNap30
 	villagerFromWhenTiredNo30
 	villagerFromTaskWorkSiteEnded30
@@ -858,7 +864,7 @@ const (
 	villagerFromWhenFarYes31
 	villagerFromTaskWalkSiteEnded31
 	villagerFromWhenFarNo31
-	villagerFromWhenTiredYes31
+	villagerFromSequenceWaitNap30
 	villagerFromWaitNap31
 	villagerFromWhenTiredNo31
 	villagerFromTaskWorkSiteEnded31
@@ -868,7 +874,7 @@ const (
 	villagerFromWhenFarYes32
 	villagerFromTaskWalkSiteEnded32
 	villagerFromWhenFarNo32
-	villagerFromWhenTiredYes32
+	villagerFromSequenceWaitNap32
 	villagerFromWaitNap32
 	villagerFromWhenTiredNo32
 	villagerFromTaskWorkSiteEnded32
@@ -878,7 +884,7 @@ const (
 	villagerFromWhenFarYes33
 	villagerFromTaskWalkSiteEnded33
 	villagerFromWhenFarNo33
-	villagerFromWhenTiredYes33
+	villagerFromSequenceWaitNap33
 	villagerFromWaitNap33
 	villagerFromWhenTiredNo33
 	villagerFromTaskWorkSiteEnded33
@@ -888,7 +894,7 @@ const (
 	villagerFromWhenFarYes34
 	villagerFromTaskWalkSiteEnded34
 	villagerFromWhenFarNo34
-	villagerFromWhenTiredYes34
+	villagerFromSequenceWaitNap34
 	villagerFromWaitNap34
 	villagerFromWhenTiredNo34
 	villagerFromTaskWorkSiteEnded34
@@ -898,7 +904,7 @@ const (
 	villagerFromWhenFarYes35
 	villagerFromTaskWalkSiteEnded35
 	villagerFromWhenFarNo35
-	villagerFromWhenTiredYes35
+	villagerFromSequenceWaitNap35
 	villagerFromWaitNap35
 	villagerFromWhenTiredNo35
 	villagerFromTaskWorkSiteEnded35
@@ -908,7 +914,7 @@ const (
 	villagerFromWhenFarYes36
 	villagerFromTaskWalkSiteEnded36
 	villagerFromWhenFarNo36
-	villagerFromWhenTiredYes36
+	villagerFromSequenceWaitNap36
 	villagerFromWaitNap36
 	villagerFromWhenTiredNo36
 	villagerFromTaskWorkSiteEnded36
@@ -919,40 +925,61 @@ func (s *villagerState) tick(r *btimpl.Run, w *world, i int, now time.Duration, 
 	switch from {
 	case villagerFromWhenWants0Yes:
 		goto atWhenWants0Yes
-	case villagerFromWhenWants0Done:
-		goto atWhenWants0Done
+	case villagerFromPursue0Done:
+		goto atPursue0Done
 	case villagerFromWhenWants0No:
 		goto atWhenWants0No
 	case villagerFromWhenWants1Yes:
 		goto atWhenWants1Yes
-	case villagerFromWhenWants1Done:
-		goto atWhenWants1Done
+	case villagerFromPursue1Done:
+		goto atPursue1Done
 	case villagerFromWhenWants1No:
 		goto atWhenWants1No
 	case villagerFromWhenWants2Yes:
 		goto atWhenWants2Yes
-	case villagerFromWhenWants2Done:
-		goto atWhenWants2Done
+	case villagerFromPursue2Done:
+		goto atPursue2Done
 	case villagerFromWhenWants2No:
 		goto atWhenWants2No
 	case villagerFromWhenWants3Yes:
 		goto atWhenWants3Yes
-	case villagerFromWhenWants3Done:
-		goto atWhenWants3Done
+	case villagerFromPursue3Done:
+		goto atPursue3Done
 	case villagerFromWhenWants3No:
 		goto atWhenWants3No
 	case villagerFromWhenWants4Yes:
 		goto atWhenWants4Yes
-	case villagerFromWhenWants4Done:
-		goto atWhenWants4Done
+	case villagerFromPursue4Done:
+		goto atPursue4Done
 	case villagerFromWhenWants4No:
 		goto atWhenWants4No
-	case villagerFromWhenWants4Done2:
-		goto atWhenWants4Done2
+	case villagerFromPursue5Done:
+		goto atPursue5Done
 	}
 	// Select
 	if s.at < villagerSelect || s.at > villagerWork36 {
 		s.out3 = 0
+	}
+	if r.WindingDown {
+		if villagerSelectDetour <= s.at && s.at <= villagerWork6 {
+			goto atPursue0
+		}
+		if villagerSelectDetour8 <= s.at && s.at <= villagerWork12 {
+			goto atPursue1
+		}
+		if villagerSelectDetour15 <= s.at && s.at <= villagerWork18 {
+			goto atPursue2
+		}
+		if villagerSelectDetour22 <= s.at && s.at <= villagerWork24 {
+			goto atPursue3
+		}
+		if villagerSelectDetour29 <= s.at && s.at <= villagerWork30 {
+			goto atPursue4
+		}
+		if villagerSelectDetour36 <= s.at && s.at <= villagerWork36 {
+			goto atPursue5
+		}
+		goto atSelectWindsDown
 	}
 	// when(wants(0))
 	if !r.Asked(villagerPursue0, 0, w.wants(i, 0)) {
@@ -962,14 +989,18 @@ atWhenWants0Yes:
 	if s.out3&1 != 0 {
 		goto atWhenWants1
 	}
+atPursue0:
 	status = s.tickPursue0(r, w, i, now, 0, 0)
-atWhenWants0Done:
+atPursue0Done:
 	if status != bt.Failure {
 		goto atSelect
 	}
 	s.at = 0
 	if r.Asked(villagerPursue0, 0, w.wants(i, 0)) {
 		s.out3 |= 1
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
 	}
 	goto atWhenWants1
 atWhenWants0No:
@@ -983,14 +1014,18 @@ atWhenWants1Yes:
 	if s.out3&2 != 0 {
 		goto atWhenWants2
 	}
+atPursue1:
 	status = s.tickPursue1(r, w, i, now, 0, 0)
-atWhenWants1Done:
+atPursue1Done:
 	if status != bt.Failure {
 		goto atSelect
 	}
 	s.at = 0
 	if r.Asked(villagerPursue1, 0, w.wants(i, 1)) {
 		s.out3 |= 2
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
 	}
 	goto atWhenWants2
 atWhenWants1No:
@@ -1004,14 +1039,18 @@ atWhenWants2Yes:
 	if s.out3&4 != 0 {
 		goto atWhenWants3
 	}
+atPursue2:
 	status = s.tickPursue2(r, w, i, now, 0, 0)
-atWhenWants2Done:
+atPursue2Done:
 	if status != bt.Failure {
 		goto atSelect
 	}
 	s.at = 0
 	if r.Asked(villagerPursue2, 0, w.wants(i, 2)) {
 		s.out3 |= 4
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
 	}
 	goto atWhenWants3
 atWhenWants2No:
@@ -1025,14 +1064,18 @@ atWhenWants3Yes:
 	if s.out3&8 != 0 {
 		goto atWhenWants4
 	}
+atPursue3:
 	status = s.tickPursue3(r, w, i, now, 0, 0)
-atWhenWants3Done:
+atPursue3Done:
 	if status != bt.Failure {
 		goto atSelect
 	}
 	s.at = 0
 	if r.Asked(villagerPursue3, 0, w.wants(i, 3)) {
 		s.out3 |= 8
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
 	}
 	goto atWhenWants4
 atWhenWants3No:
@@ -1046,14 +1089,18 @@ atWhenWants4Yes:
 	if s.out3&16 != 0 {
 		goto atWhenWants4Failed
 	}
+atPursue4:
 	status = s.tickPursue4(r, w, i, now, 0, 0)
-atWhenWants4Done:
+atPursue4Done:
 	if status != bt.Failure {
 		goto atSelect
 	}
 	s.at = 0
 	if r.Asked(villagerPursue4, 0, w.wants(i, 4)) {
 		s.out3 |= 16
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
 	}
 	goto atWhenWants4Failed
 atWhenWants4No:
@@ -1062,25 +1109,33 @@ atWhenWants4Failed:
 	if s.out3&32 != 0 {
 		goto atSelectFailed
 	}
+atPursue5:
 	status = s.tickPursue5(r, w, i, now, 0, 0)
-atWhenWants4Done2:
-	if status == bt.Failure {
-		s.at = 0
-		s.out3 |= 32
+atPursue5Done:
+	if status != bt.Failure {
+		goto atSelect
+	}
+	s.at = 0
+	s.out3 |= 32
+	if !r.WindingDown {
 		goto atSelectFailed
 	}
+atSelectWindsDown:
+	// Select winds down
+	s.at = villagerSelect
+	goto atSelectRunning
 atSelect:
 	if status != bt.Running {
 		r.Count(villagerSelect, bt.Success)
 		goto atEnd
 	}
-	if s.out3 != 0 {
+	if s.out3 != 0 && !r.WindingDown {
 		s.recheckSelect(r, w, i, now)
 	}
-	return r.Running(villagerSelect)
+atSelectRunning:
+	return r.Count(villagerSelect, bt.Running)
 atSelectFailed:
-	r.Count(villagerSelect, bt.Failure)
-	status = bt.Failure
+	status = r.Count(villagerSelect, bt.Failure)
 atEnd:
 	s.at = 0
 	return status
@@ -1103,8 +1158,8 @@ func (s *villagerState) tickPursue0(r *btimpl.Run, w *world, i int, now time.Dur
 		goto atTaskWalkSiteEnded
 	case villagerFromWhenFarNo:
 		goto atWhenFarNo
-	case villagerFromWhenTiredYes:
-		goto atWhenTiredYes
+	case villagerFromSequenceWaitNap:
+		goto atSequenceWaitNap
 	case villagerFromWaitNap:
 		goto atWaitNap
 	case villagerFromWhenTiredNo:
@@ -1115,71 +1170,56 @@ func (s *villagerState) tickPursue0(r *btimpl.Run, w *world, i int, now time.Dur
 		goto atWhenKnowsGoalSitesNo
 	case villagerFromWhenKnowsGoalSitesYes2:
 		goto atWhenKnowsGoalSitesYes2
-	case villagerFromWhenBlockedYes2:
-		goto atWhenBlockedYes2
-	case villagerFromTaskDetourSiteEnded2:
-		goto atTaskDetourSiteEnded2
-	case villagerFromWhenBlockedNo2:
-		goto atWhenBlockedNo2
-	case villagerFromWhenFarYes2:
-		goto atWhenFarYes2
-	case villagerFromTaskWalkSiteEnded2:
-		goto atTaskWalkSiteEnded2
-	case villagerFromWhenFarNo2:
-		goto atWhenFarNo2
-	case villagerFromWhenTiredYes2:
-		goto atWhenTiredYes2
-	case villagerFromWaitNap2:
-		goto atWaitNap2
-	case villagerFromWhenTiredNo2:
-		goto atWhenTiredNo2
-	case villagerFromTaskWorkSiteEnded2:
-		goto atTaskWorkSiteEnded2
+	case villagerFromVisitGoalSites1Done:
+		goto atVisitGoalSites1Done
 	case villagerFromWhenKnowsGoalSitesNo2:
 		goto atWhenKnowsGoalSitesNo2
 	case villagerFromWhenKnowsGoalSitesYes3:
 		goto atWhenKnowsGoalSitesYes3
-	case villagerFromWhenBlockedYes3:
-		goto atWhenBlockedYes3
-	case villagerFromTaskDetourSiteEnded3:
-		goto atTaskDetourSiteEnded3
-	case villagerFromWhenBlockedNo3:
-		goto atWhenBlockedNo3
-	case villagerFromWhenFarYes3:
-		goto atWhenFarYes3
-	case villagerFromTaskWalkSiteEnded3:
-		goto atTaskWalkSiteEnded3
-	case villagerFromWhenFarNo3:
-		goto atWhenFarNo3
-	case villagerFromWhenTiredYes3:
-		goto atWhenTiredYes3
-	case villagerFromWaitNap3:
-		goto atWaitNap3
-	case villagerFromWhenTiredNo3:
-		goto atWhenTiredNo3
-	case villagerFromTaskWorkSiteEnded3:
-		goto atTaskWorkSiteEnded3
+	case villagerFromVisitGoalSites2Done:
+		goto atVisitGoalSites2Done
 	case villagerFromWhenKnowsGoalSitesNo3:
 		goto atWhenKnowsGoalSitesNo3
 	case villagerFromWhenKnowsGoalSitesYes4:
 		goto atWhenKnowsGoalSitesYes4
-	case villagerFromWhenKnowsGoalSitesDone:
-		goto atWhenKnowsGoalSitesDone
+	case villagerFromVisitGoalSites3Done:
+		goto atVisitGoalSites3Done
 	case villagerFromWhenKnowsGoalSitesNo4:
 		goto atWhenKnowsGoalSitesNo4
 	case villagerFromWhenKnowsGoalSitesYes5:
 		goto atWhenKnowsGoalSitesYes5
-	case villagerFromWhenKnowsGoalSitesDone2:
-		goto atWhenKnowsGoalSitesDone2
+	case villagerFromVisitGoalSites4Done:
+		goto atVisitGoalSites4Done
 	case villagerFromWhenKnowsGoalSitesNo5:
 		goto atWhenKnowsGoalSitesNo5
-	case villagerFromWhenKnowsGoalSitesDone3:
-		goto atWhenKnowsGoalSitesDone3
+	case villagerFromVisitGoalSites5Done:
+		goto atVisitGoalSites5Done
 	}
 	// @ pursue(0)
 	// Select
 	if s.at < villagerSelectDetour || s.at > villagerWork6 {
 		s.out2 = 0
+	}
+	if r.WindingDown {
+		if villagerSelectDetour2 <= s.at && s.at <= villagerWork {
+			goto atVisitGoalSites0
+		}
+		if villagerSelectDetour3 <= s.at && s.at <= villagerWork2 {
+			goto atVisitGoalSites1
+		}
+		if villagerSelectDetour4 <= s.at && s.at <= villagerWork3 {
+			goto atVisitGoalSites2
+		}
+		if villagerSelectDetour5 <= s.at && s.at <= villagerWork4 {
+			goto atVisitGoalSites3
+		}
+		if villagerSelectDetour6 <= s.at && s.at <= villagerWork5 {
+			goto atVisitGoalSites4
+		}
+		if villagerSelectDetour7 <= s.at && s.at <= villagerWork6 {
+			goto atVisitGoalSites5
+		}
+		goto atSelectWindsDown
 	}
 	// when(knows(goal*sites + 0))
 	if !r.Asked(villagerVisitGoalSites0, 0, w.knows(i, int(0)*sites+0)) {
@@ -1189,10 +1229,26 @@ atWhenKnowsGoalSitesYes:
 	if s.out2&1 != 0 {
 		goto atWhenKnowsGoalSites
 	}
+atVisitGoalSites0:
 	// @ visit(goal*sites + 0)
 	// Select
 	if s.at < villagerSelectDetour2 || s.at > villagerWork {
 		s.out = 0
+	}
+	if r.WindingDown {
+		if s.at == villagerDetour {
+			goto atTaskDetourSite
+		}
+		if s.at == villagerWalk {
+			goto atTaskWalkSite
+		}
+		if villagerWaitNap <= s.at && s.at <= villagerBeforeWake {
+			goto atSequenceWaitNap
+		}
+		if s.at == villagerWork {
+			goto atTaskWorkSite
+		}
+		goto atSelectWindsDown2
 	}
 	// when(blocked)
 	if !r.Asked(villagerDetour, 0, w.blocked(i)) {
@@ -1202,20 +1258,23 @@ atWhenBlockedYes:
 	if s.out&1 != 0 {
 		goto atWhenFar
 	}
+atTaskDetourSite:
 	// task(detour(site))
 	if status = w.detour(i, int(0)*sites+0); status == bt.Running {
 		s.at = villagerDetour
 		r.Count(villagerDetour, bt.Running)
-		goto atSelectRunning
+		goto atSelectDetour2Running
 	}
 atTaskDetourSiteEnded:
-	status = btimpl.Ended(r, villagerDetour, i, status)
-	if status != bt.Failure {
-		goto atSelect
+	if btimpl.Ended(r, villagerDetour, i, status) != bt.Failure {
+		goto atSelectDetour2
 	}
 	s.at = 0
 	if r.Asked(villagerDetour, 0, w.blocked(i)) {
 		s.out |= 1
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown2
 	}
 	goto atWhenFar
 atWhenBlockedNo:
@@ -1229,20 +1288,23 @@ atWhenFarYes:
 	if s.out&2 != 0 {
 		goto atWhenTired
 	}
+atTaskWalkSite:
 	// task(walk(site))
 	if status = w.walk(i, int(0)*sites+0); status == bt.Running {
 		s.at = villagerWalk
 		r.Count(villagerWalk, bt.Running)
-		goto atSelectRunning
+		goto atSelectDetour2Running
 	}
 atTaskWalkSiteEnded:
-	status = btimpl.Ended(r, villagerWalk, i, status)
-	if status != bt.Failure {
-		goto atSelect
+	if btimpl.Ended(r, villagerWalk, i, status) != bt.Failure {
+		goto atSelectDetour2
 	}
 	s.at = 0
 	if r.Asked(villagerWalk, 0, w.far(i)) {
 		s.out |= 2
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown2
 	}
 	goto atWhenTired
 atWhenFarNo:
@@ -1252,8 +1314,11 @@ atWhenTired:
 	if !r.Asked(villagerSequenceWaitNap, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
-atWhenTiredYes:
+atSequenceWaitNap:
 	// Sequence
+	if r.WindingDown && s.at == villagerBeforeWake {
+		goto atSequenceWaitNapRunning
+	}
 	if s.at == villagerBeforeWake {
 		goto atActWakeSite
 	}
@@ -1264,43 +1329,54 @@ atWhenTiredYes:
 	if now < s.deadline.Get() {
 		s.at = villagerWaitNap
 		r.CountUp(villagerWaitNap, villagerSequenceWaitNap, bt.Running)
-		goto atSelectRunning
+		goto atSelectDetour2Running
 	}
 atWaitNap:
 	r.Count(villagerWaitNap, bt.Success)
+	if r.WindingDown {
+		s.at = villagerBeforeWake
+		goto atSequenceWaitNapRunning
+	}
 atActWakeSite:
 	// act(wake(site))
 	w.wake(i, int(0)*sites+0)
-	r.CountUp(villagerWake, villagerPursue0, bt.Success)
-	return bt.Success
+	return r.CountUp(villagerWake, villagerPursue0, bt.Success)
+atSequenceWaitNapRunning:
+	return r.CountUp(villagerSequenceWaitNap, villagerPursue0, bt.Running)
 atWhenTiredNo:
 	if s.out&8 != 0 {
-		goto atSelectFailed
+		goto atSelectDetour2Failed
 	}
+atTaskWorkSite:
 	// task(work(site))
 	if status = w.work(i, int(0)*sites+0); status == bt.Running {
 		s.at = villagerWork
 		r.Count(villagerWork, bt.Running)
-		goto atSelectRunning
+		goto atSelectDetour2Running
 	}
 atTaskWorkSiteEnded:
-	status = btimpl.Ended(r, villagerWork, i, status)
-	if status != bt.Failure {
-		goto atSelect
+	if btimpl.Ended(r, villagerWork, i, status) != bt.Failure {
+		goto atSelectDetour2
 	}
 	s.at = 0
 	s.out |= 8
-	goto atSelectFailed
-atSelectRunning:
-	if s.out != 0 {
+	if !r.WindingDown {
+		goto atSelectDetour2Failed
+	}
+atSelectWindsDown2:
+	// Select winds down
+	s.at = villagerSelectDetour2
+	goto atSelectDetour2Running2
+atSelectDetour2Running:
+	if s.out != 0 && !r.WindingDown {
 		s.recheckSelectDetour2(r, w, i, now)
 	}
+atSelectDetour2Running2:
 	r.CountUp(villagerSelectDetour2, villagerVisitGoalSites0, bt.Running)
-	goto atSelectRunning2
-atSelect:
-	r.CountUp(villagerSelectDetour2, villagerPursue0, bt.Success)
-	return bt.Success
-atSelectFailed:
+	goto atSelectDetourRunning
+atSelectDetour2:
+	return r.CountUp(villagerSelectDetour2, villagerPursue0, bt.Success)
+atSelectDetour2Failed:
 	r.CountUp(villagerSelectDetour2, villagerVisitGoalSites0, bt.Failure)
 	s.at = 0
 	if r.Asked(villagerVisitGoalSites0, 0, w.knows(i, int(0)*sites+0)) {
@@ -1318,122 +1394,18 @@ atWhenKnowsGoalSitesYes2:
 	if s.out2&2 != 0 {
 		goto atWhenKnowsGoalSites2
 	}
-	// @ visit(goal*sites + 1)
-	// Select
-	if s.at < villagerSelectDetour3 || s.at > villagerWork2 {
-		s.out = 0
-	}
-	// when(blocked)
-	if !r.Asked(villagerDetour2, 0, w.blocked(i)) {
-		goto atWhenBlockedNo2
-	}
-atWhenBlockedYes2:
-	if s.out&1 != 0 {
-		goto atWhenFar2
-	}
-	// task(detour(site))
-	if status = w.detour(i, int(0)*sites+1); status == bt.Running {
-		s.at = villagerDetour2
-		r.Count(villagerDetour2, bt.Running)
-		goto atSelectRunning3
-	}
-atTaskDetourSiteEnded2:
-	status = btimpl.Ended(r, villagerDetour2, i, status)
+atVisitGoalSites1:
+	status = s.tickVisitGoalSites1(r, w, i, now, 0, 0)
+atVisitGoalSites1Done:
 	if status != bt.Failure {
-		goto atSelect2
+		goto atSelectDetour
 	}
-	s.at = 0
-	if r.Asked(villagerDetour2, 0, w.blocked(i)) {
-		s.out |= 1
-	}
-	goto atWhenFar2
-atWhenBlockedNo2:
-	s.out &^= 1
-atWhenFar2:
-	// when(far)
-	if !r.Asked(villagerWalk2, 0, w.far(i)) {
-		goto atWhenFarNo2
-	}
-atWhenFarYes2:
-	if s.out&2 != 0 {
-		goto atWhenTired2
-	}
-	// task(walk(site))
-	if status = w.walk(i, int(0)*sites+1); status == bt.Running {
-		s.at = villagerWalk2
-		r.Count(villagerWalk2, bt.Running)
-		goto atSelectRunning3
-	}
-atTaskWalkSiteEnded2:
-	status = btimpl.Ended(r, villagerWalk2, i, status)
-	if status != bt.Failure {
-		goto atSelect2
-	}
-	s.at = 0
-	if r.Asked(villagerWalk2, 0, w.far(i)) {
-		s.out |= 2
-	}
-	goto atWhenTired2
-atWhenFarNo2:
-	s.out &^= 2
-atWhenTired2:
-	// when(tired)
-	if !r.Asked(villagerSequenceWaitNap2, 0, w.tired(i)) {
-		goto atWhenTiredNo2
-	}
-atWhenTiredYes2:
-	// Sequence
-	if s.at == villagerBeforeWake2 {
-		goto atActWakeSite2
-	}
-	// Wait(nap)
-	if s.at != villagerWaitNap2 {
-		s.deadline.Set(btimpl.After(now, nap))
-	}
-	if now < s.deadline.Get() {
-		s.at = villagerWaitNap2
-		r.CountUp(villagerWaitNap2, villagerSequenceWaitNap2, bt.Running)
-		goto atSelectRunning3
-	}
-atWaitNap2:
-	r.Count(villagerWaitNap2, bt.Success)
-atActWakeSite2:
-	// act(wake(site))
-	w.wake(i, int(0)*sites+1)
-	r.CountUp(villagerWake2, villagerPursue0, bt.Success)
-	return bt.Success
-atWhenTiredNo2:
-	if s.out&8 != 0 {
-		goto atSelectFailed2
-	}
-	// task(work(site))
-	if status = w.work(i, int(0)*sites+1); status == bt.Running {
-		s.at = villagerWork2
-		r.Count(villagerWork2, bt.Running)
-		goto atSelectRunning3
-	}
-atTaskWorkSiteEnded2:
-	status = btimpl.Ended(r, villagerWork2, i, status)
-	if status != bt.Failure {
-		goto atSelect2
-	}
-	s.at = 0
-	s.out |= 8
-	goto atSelectFailed2
-atSelectRunning3:
-	if s.out != 0 {
-		s.recheckSelectDetour3(r, w, i, now)
-	}
-	r.CountUp(villagerSelectDetour3, villagerVisitGoalSites1, bt.Running)
-	goto atSelectRunning2
-atSelect2:
-	r.CountUp(villagerSelectDetour3, villagerPursue0, bt.Success)
-	return bt.Success
-atSelectFailed2:
-	r.CountUp(villagerSelectDetour3, villagerVisitGoalSites1, bt.Failure)
 	s.at = 0
 	if r.Asked(villagerVisitGoalSites1, 0, w.knows(i, int(0)*sites+1)) {
 		s.out2 |= 2
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
 	}
 	goto atWhenKnowsGoalSites2
 atWhenKnowsGoalSitesNo2:
@@ -1447,122 +1419,18 @@ atWhenKnowsGoalSitesYes3:
 	if s.out2&4 != 0 {
 		goto atWhenKnowsGoalSites3
 	}
-	// @ visit(goal*sites + 2)
-	// Select
-	if s.at < villagerSelectDetour4 || s.at > villagerWork3 {
-		s.out = 0
-	}
-	// when(blocked)
-	if !r.Asked(villagerDetour3, 0, w.blocked(i)) {
-		goto atWhenBlockedNo3
-	}
-atWhenBlockedYes3:
-	if s.out&1 != 0 {
-		goto atWhenFar3
-	}
-	// task(detour(site))
-	if status = w.detour(i, int(0)*sites+2); status == bt.Running {
-		s.at = villagerDetour3
-		r.Count(villagerDetour3, bt.Running)
-		goto atSelectRunning4
-	}
-atTaskDetourSiteEnded3:
-	status = btimpl.Ended(r, villagerDetour3, i, status)
+atVisitGoalSites2:
+	status = s.tickVisitGoalSites2(r, w, i, now, 0, 0)
+atVisitGoalSites2Done:
 	if status != bt.Failure {
-		goto atSelect3
+		goto atSelectDetour
 	}
-	s.at = 0
-	if r.Asked(villagerDetour3, 0, w.blocked(i)) {
-		s.out |= 1
-	}
-	goto atWhenFar3
-atWhenBlockedNo3:
-	s.out &^= 1
-atWhenFar3:
-	// when(far)
-	if !r.Asked(villagerWalk3, 0, w.far(i)) {
-		goto atWhenFarNo3
-	}
-atWhenFarYes3:
-	if s.out&2 != 0 {
-		goto atWhenTired3
-	}
-	// task(walk(site))
-	if status = w.walk(i, int(0)*sites+2); status == bt.Running {
-		s.at = villagerWalk3
-		r.Count(villagerWalk3, bt.Running)
-		goto atSelectRunning4
-	}
-atTaskWalkSiteEnded3:
-	status = btimpl.Ended(r, villagerWalk3, i, status)
-	if status != bt.Failure {
-		goto atSelect3
-	}
-	s.at = 0
-	if r.Asked(villagerWalk3, 0, w.far(i)) {
-		s.out |= 2
-	}
-	goto atWhenTired3
-atWhenFarNo3:
-	s.out &^= 2
-atWhenTired3:
-	// when(tired)
-	if !r.Asked(villagerSequenceWaitNap3, 0, w.tired(i)) {
-		goto atWhenTiredNo3
-	}
-atWhenTiredYes3:
-	// Sequence
-	if s.at == villagerBeforeWake3 {
-		goto atActWakeSite3
-	}
-	// Wait(nap)
-	if s.at != villagerWaitNap3 {
-		s.deadline.Set(btimpl.After(now, nap))
-	}
-	if now < s.deadline.Get() {
-		s.at = villagerWaitNap3
-		r.CountUp(villagerWaitNap3, villagerSequenceWaitNap3, bt.Running)
-		goto atSelectRunning4
-	}
-atWaitNap3:
-	r.Count(villagerWaitNap3, bt.Success)
-atActWakeSite3:
-	// act(wake(site))
-	w.wake(i, int(0)*sites+2)
-	r.CountUp(villagerWake3, villagerPursue0, bt.Success)
-	return bt.Success
-atWhenTiredNo3:
-	if s.out&8 != 0 {
-		goto atSelectFailed3
-	}
-	// task(work(site))
-	if status = w.work(i, int(0)*sites+2); status == bt.Running {
-		s.at = villagerWork3
-		r.Count(villagerWork3, bt.Running)
-		goto atSelectRunning4
-	}
-atTaskWorkSiteEnded3:
-	status = btimpl.Ended(r, villagerWork3, i, status)
-	if status != bt.Failure {
-		goto atSelect3
-	}
-	s.at = 0
-	s.out |= 8
-	goto atSelectFailed3
-atSelectRunning4:
-	if s.out != 0 {
-		s.recheckSelectDetour4(r, w, i, now)
-	}
-	r.CountUp(villagerSelectDetour4, villagerVisitGoalSites2, bt.Running)
-	goto atSelectRunning2
-atSelect3:
-	r.CountUp(villagerSelectDetour4, villagerPursue0, bt.Success)
-	return bt.Success
-atSelectFailed3:
-	r.CountUp(villagerSelectDetour4, villagerVisitGoalSites2, bt.Failure)
 	s.at = 0
 	if r.Asked(villagerVisitGoalSites2, 0, w.knows(i, int(0)*sites+2)) {
 		s.out2 |= 4
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
 	}
 	goto atWhenKnowsGoalSites3
 atWhenKnowsGoalSitesNo3:
@@ -1576,14 +1444,18 @@ atWhenKnowsGoalSitesYes4:
 	if s.out2&8 != 0 {
 		goto atWhenKnowsGoalSites4
 	}
+atVisitGoalSites3:
 	status = s.tickVisitGoalSites3(r, w, i, now, 0, 0)
-atWhenKnowsGoalSitesDone:
+atVisitGoalSites3Done:
 	if status != bt.Failure {
-		goto atSelect4
+		goto atSelectDetour
 	}
 	s.at = 0
 	if r.Asked(villagerVisitGoalSites3, 0, w.knows(i, int(0)*sites+3)) {
 		s.out2 |= 8
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
 	}
 	goto atWhenKnowsGoalSites4
 atWhenKnowsGoalSitesNo4:
@@ -1597,43 +1469,53 @@ atWhenKnowsGoalSitesYes5:
 	if s.out2&16 != 0 {
 		goto atWhenKnowsGoalSitesFailed
 	}
+atVisitGoalSites4:
 	status = s.tickVisitGoalSites4(r, w, i, now, 0, 0)
-atWhenKnowsGoalSitesDone2:
+atVisitGoalSites4Done:
 	if status != bt.Failure {
-		goto atSelect4
+		goto atSelectDetour
 	}
 	s.at = 0
 	if r.Asked(villagerVisitGoalSites4, 0, w.knows(i, int(0)*sites+4)) {
 		s.out2 |= 16
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
 	}
 	goto atWhenKnowsGoalSitesFailed
 atWhenKnowsGoalSitesNo5:
 	s.out2 &^= 16
 atWhenKnowsGoalSitesFailed:
 	if s.out2&32 != 0 {
-		goto atSelectFailed4
+		goto atSelectDetourFailed
 	}
+atVisitGoalSites5:
 	status = s.tickVisitGoalSites5(r, w, i, now, 0, 0)
-atWhenKnowsGoalSitesDone3:
-	if status == bt.Failure {
-		s.at = 0
-		s.out2 |= 32
-		goto atSelectFailed4
+atVisitGoalSites5Done:
+	if status != bt.Failure {
+		goto atSelectDetour
 	}
-atSelect4:
+	s.at = 0
+	s.out2 |= 32
+	if !r.WindingDown {
+		goto atSelectDetourFailed
+	}
+atSelectWindsDown:
+	// Select winds down
+	s.at = villagerSelectDetour
+	goto atSelectDetourRunning2
+atSelectDetour:
 	if status != bt.Running {
-		r.CountUp(villagerSelectDetour, villagerPursue0, bt.Success)
-		return bt.Success
+		return r.CountUp(villagerSelectDetour, villagerPursue0, bt.Success)
 	}
-atSelectRunning2:
-	if s.out2 != 0 {
+atSelectDetourRunning:
+	if s.out2 != 0 && !r.WindingDown {
 		s.recheckSelectDetour(r, w, i, now)
 	}
-	r.CountUp(villagerSelectDetour, villagerPursue0, bt.Running)
-	return bt.Running
-atSelectFailed4:
-	r.CountUp(villagerSelectDetour, villagerPursue0, bt.Failure)
-	return bt.Failure
+atSelectDetourRunning2:
+	return r.CountUp(villagerSelectDetour, villagerPursue0, bt.Running)
+atSelectDetourFailed:
+	return r.CountUp(villagerSelectDetour, villagerPursue0, bt.Failure)
 }
 
 // tickPursue1 ticks @ pursue(1). A batch may take it up halfway, at the entry from.
@@ -1641,95 +1523,80 @@ func (s *villagerState) tickPursue1(r *btimpl.Run, w *world, i int, now time.Dur
 	switch from {
 	case villagerFromWhenKnowsGoalSitesYes6:
 		goto atWhenKnowsGoalSitesYes
-	case villagerFromWhenBlockedYes4:
+	case villagerFromWhenBlockedYes2:
 		goto atWhenBlockedYes
-	case villagerFromTaskDetourSiteEnded4:
+	case villagerFromTaskDetourSiteEnded2:
 		goto atTaskDetourSiteEnded
-	case villagerFromWhenBlockedNo4:
+	case villagerFromWhenBlockedNo2:
 		goto atWhenBlockedNo
-	case villagerFromWhenFarYes4:
+	case villagerFromWhenFarYes2:
 		goto atWhenFarYes
-	case villagerFromTaskWalkSiteEnded4:
+	case villagerFromTaskWalkSiteEnded2:
 		goto atTaskWalkSiteEnded
-	case villagerFromWhenFarNo4:
+	case villagerFromWhenFarNo2:
 		goto atWhenFarNo
-	case villagerFromWhenTiredYes4:
-		goto atWhenTiredYes
-	case villagerFromWaitNap4:
+	case villagerFromSequenceWaitNap7:
+		goto atSequenceWaitNap7
+	case villagerFromWaitNap2:
 		goto atWaitNap
-	case villagerFromWhenTiredNo4:
+	case villagerFromWhenTiredNo2:
 		goto atWhenTiredNo
-	case villagerFromTaskWorkSiteEnded4:
+	case villagerFromTaskWorkSiteEnded2:
 		goto atTaskWorkSiteEnded
 	case villagerFromWhenKnowsGoalSitesNo6:
 		goto atWhenKnowsGoalSitesNo
 	case villagerFromWhenKnowsGoalSitesYes7:
 		goto atWhenKnowsGoalSitesYes2
-	case villagerFromWhenBlockedYes5:
-		goto atWhenBlockedYes2
-	case villagerFromTaskDetourSiteEnded5:
-		goto atTaskDetourSiteEnded2
-	case villagerFromWhenBlockedNo5:
-		goto atWhenBlockedNo2
-	case villagerFromWhenFarYes5:
-		goto atWhenFarYes2
-	case villagerFromTaskWalkSiteEnded5:
-		goto atTaskWalkSiteEnded2
-	case villagerFromWhenFarNo5:
-		goto atWhenFarNo2
-	case villagerFromWhenTiredYes5:
-		goto atWhenTiredYes2
-	case villagerFromWaitNap5:
-		goto atWaitNap2
-	case villagerFromWhenTiredNo5:
-		goto atWhenTiredNo2
-	case villagerFromTaskWorkSiteEnded5:
-		goto atTaskWorkSiteEnded2
+	case villagerFromVisitGoalSites12Done:
+		goto atVisitGoalSites12Done
 	case villagerFromWhenKnowsGoalSitesNo7:
 		goto atWhenKnowsGoalSitesNo2
 	case villagerFromWhenKnowsGoalSitesYes8:
 		goto atWhenKnowsGoalSitesYes3
-	case villagerFromWhenBlockedYes6:
-		goto atWhenBlockedYes3
-	case villagerFromTaskDetourSiteEnded6:
-		goto atTaskDetourSiteEnded3
-	case villagerFromWhenBlockedNo6:
-		goto atWhenBlockedNo3
-	case villagerFromWhenFarYes6:
-		goto atWhenFarYes3
-	case villagerFromTaskWalkSiteEnded6:
-		goto atTaskWalkSiteEnded3
-	case villagerFromWhenFarNo6:
-		goto atWhenFarNo3
-	case villagerFromWhenTiredYes6:
-		goto atWhenTiredYes3
-	case villagerFromWaitNap6:
-		goto atWaitNap3
-	case villagerFromWhenTiredNo6:
-		goto atWhenTiredNo3
-	case villagerFromTaskWorkSiteEnded6:
-		goto atTaskWorkSiteEnded3
+	case villagerFromVisitGoalSites22Done:
+		goto atVisitGoalSites22Done
 	case villagerFromWhenKnowsGoalSitesNo8:
 		goto atWhenKnowsGoalSitesNo3
 	case villagerFromWhenKnowsGoalSitesYes9:
 		goto atWhenKnowsGoalSitesYes4
-	case villagerFromWhenKnowsGoalSitesDone4:
-		goto atWhenKnowsGoalSitesDone
+	case villagerFromVisitGoalSites32Done:
+		goto atVisitGoalSites32Done
 	case villagerFromWhenKnowsGoalSitesNo9:
 		goto atWhenKnowsGoalSitesNo4
 	case villagerFromWhenKnowsGoalSitesYes10:
 		goto atWhenKnowsGoalSitesYes5
-	case villagerFromWhenKnowsGoalSitesDone5:
-		goto atWhenKnowsGoalSitesDone2
+	case villagerFromVisitGoalSites42Done:
+		goto atVisitGoalSites42Done
 	case villagerFromWhenKnowsGoalSitesNo10:
 		goto atWhenKnowsGoalSitesNo5
-	case villagerFromWhenKnowsGoalSitesDone6:
-		goto atWhenKnowsGoalSitesDone3
+	case villagerFromVisitGoalSites52Done:
+		goto atVisitGoalSites52Done
 	}
 	// @ pursue(1)
 	// Select
 	if s.at < villagerSelectDetour8 || s.at > villagerWork12 {
 		s.out2 = 0
+	}
+	if r.WindingDown {
+		if villagerSelectDetour9 <= s.at && s.at <= villagerWork7 {
+			goto atVisitGoalSites02
+		}
+		if villagerSelectDetour10 <= s.at && s.at <= villagerWork8 {
+			goto atVisitGoalSites12
+		}
+		if villagerSelectDetour11 <= s.at && s.at <= villagerWork9 {
+			goto atVisitGoalSites22
+		}
+		if villagerSelectDetour12 <= s.at && s.at <= villagerWork10 {
+			goto atVisitGoalSites32
+		}
+		if villagerSelectDetour13 <= s.at && s.at <= villagerWork11 {
+			goto atVisitGoalSites42
+		}
+		if villagerSelectDetour14 <= s.at && s.at <= villagerWork12 {
+			goto atVisitGoalSites52
+		}
+		goto atSelectWindsDown
 	}
 	// when(knows(goal*sites + 0))
 	if !r.Asked(villagerVisitGoalSites02, 0, w.knows(i, int(1)*sites+0)) {
@@ -1739,10 +1606,26 @@ atWhenKnowsGoalSitesYes:
 	if s.out2&1 != 0 {
 		goto atWhenKnowsGoalSites
 	}
+atVisitGoalSites02:
 	// @ visit(goal*sites + 0)
 	// Select
 	if s.at < villagerSelectDetour9 || s.at > villagerWork7 {
 		s.out = 0
+	}
+	if r.WindingDown {
+		if s.at == villagerDetour7 {
+			goto atTaskDetourSite
+		}
+		if s.at == villagerWalk7 {
+			goto atTaskWalkSite
+		}
+		if villagerWaitNap7 <= s.at && s.at <= villagerBeforeWake7 {
+			goto atSequenceWaitNap7
+		}
+		if s.at == villagerWork7 {
+			goto atTaskWorkSite
+		}
+		goto atSelectWindsDown2
 	}
 	// when(blocked)
 	if !r.Asked(villagerDetour7, 0, w.blocked(i)) {
@@ -1752,20 +1635,23 @@ atWhenBlockedYes:
 	if s.out&1 != 0 {
 		goto atWhenFar
 	}
+atTaskDetourSite:
 	// task(detour(site))
 	if status = w.detour(i, int(1)*sites+0); status == bt.Running {
 		s.at = villagerDetour7
 		r.Count(villagerDetour7, bt.Running)
-		goto atSelectRunning
+		goto atSelectDetour9Running
 	}
 atTaskDetourSiteEnded:
-	status = btimpl.Ended(r, villagerDetour7, i, status)
-	if status != bt.Failure {
-		goto atSelect
+	if btimpl.Ended(r, villagerDetour7, i, status) != bt.Failure {
+		goto atSelectDetour9
 	}
 	s.at = 0
 	if r.Asked(villagerDetour7, 0, w.blocked(i)) {
 		s.out |= 1
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown2
 	}
 	goto atWhenFar
 atWhenBlockedNo:
@@ -1779,20 +1665,23 @@ atWhenFarYes:
 	if s.out&2 != 0 {
 		goto atWhenTired
 	}
+atTaskWalkSite:
 	// task(walk(site))
 	if status = w.walk(i, int(1)*sites+0); status == bt.Running {
 		s.at = villagerWalk7
 		r.Count(villagerWalk7, bt.Running)
-		goto atSelectRunning
+		goto atSelectDetour9Running
 	}
 atTaskWalkSiteEnded:
-	status = btimpl.Ended(r, villagerWalk7, i, status)
-	if status != bt.Failure {
-		goto atSelect
+	if btimpl.Ended(r, villagerWalk7, i, status) != bt.Failure {
+		goto atSelectDetour9
 	}
 	s.at = 0
 	if r.Asked(villagerWalk7, 0, w.far(i)) {
 		s.out |= 2
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown2
 	}
 	goto atWhenTired
 atWhenFarNo:
@@ -1802,8 +1691,11 @@ atWhenTired:
 	if !r.Asked(villagerSequenceWaitNap7, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
-atWhenTiredYes:
+atSequenceWaitNap7:
 	// Sequence
+	if r.WindingDown && s.at == villagerBeforeWake7 {
+		goto atSequenceWaitNap7Running
+	}
 	if s.at == villagerBeforeWake7 {
 		goto atActWakeSite
 	}
@@ -1814,43 +1706,54 @@ atWhenTiredYes:
 	if now < s.deadline.Get() {
 		s.at = villagerWaitNap7
 		r.CountUp(villagerWaitNap7, villagerSequenceWaitNap7, bt.Running)
-		goto atSelectRunning
+		goto atSelectDetour9Running
 	}
 atWaitNap:
 	r.Count(villagerWaitNap7, bt.Success)
+	if r.WindingDown {
+		s.at = villagerBeforeWake7
+		goto atSequenceWaitNap7Running
+	}
 atActWakeSite:
 	// act(wake(site))
 	w.wake(i, int(1)*sites+0)
-	r.CountUp(villagerWake7, villagerPursue1, bt.Success)
-	return bt.Success
+	return r.CountUp(villagerWake7, villagerPursue1, bt.Success)
+atSequenceWaitNap7Running:
+	return r.CountUp(villagerSequenceWaitNap7, villagerPursue1, bt.Running)
 atWhenTiredNo:
 	if s.out&8 != 0 {
-		goto atSelectFailed
+		goto atSelectDetour9Failed
 	}
+atTaskWorkSite:
 	// task(work(site))
 	if status = w.work(i, int(1)*sites+0); status == bt.Running {
 		s.at = villagerWork7
 		r.Count(villagerWork7, bt.Running)
-		goto atSelectRunning
+		goto atSelectDetour9Running
 	}
 atTaskWorkSiteEnded:
-	status = btimpl.Ended(r, villagerWork7, i, status)
-	if status != bt.Failure {
-		goto atSelect
+	if btimpl.Ended(r, villagerWork7, i, status) != bt.Failure {
+		goto atSelectDetour9
 	}
 	s.at = 0
 	s.out |= 8
-	goto atSelectFailed
-atSelectRunning:
-	if s.out != 0 {
+	if !r.WindingDown {
+		goto atSelectDetour9Failed
+	}
+atSelectWindsDown2:
+	// Select winds down
+	s.at = villagerSelectDetour9
+	goto atSelectDetour9Running2
+atSelectDetour9Running:
+	if s.out != 0 && !r.WindingDown {
 		s.recheckSelectDetour9(r, w, i, now)
 	}
+atSelectDetour9Running2:
 	r.CountUp(villagerSelectDetour9, villagerVisitGoalSites02, bt.Running)
-	goto atSelectRunning2
-atSelect:
-	r.CountUp(villagerSelectDetour9, villagerPursue1, bt.Success)
-	return bt.Success
-atSelectFailed:
+	goto atSelectDetour8Running
+atSelectDetour9:
+	return r.CountUp(villagerSelectDetour9, villagerPursue1, bt.Success)
+atSelectDetour9Failed:
 	r.CountUp(villagerSelectDetour9, villagerVisitGoalSites02, bt.Failure)
 	s.at = 0
 	if r.Asked(villagerVisitGoalSites02, 0, w.knows(i, int(1)*sites+0)) {
@@ -1868,122 +1771,18 @@ atWhenKnowsGoalSitesYes2:
 	if s.out2&2 != 0 {
 		goto atWhenKnowsGoalSites2
 	}
-	// @ visit(goal*sites + 1)
-	// Select
-	if s.at < villagerSelectDetour10 || s.at > villagerWork8 {
-		s.out = 0
-	}
-	// when(blocked)
-	if !r.Asked(villagerDetour8, 0, w.blocked(i)) {
-		goto atWhenBlockedNo2
-	}
-atWhenBlockedYes2:
-	if s.out&1 != 0 {
-		goto atWhenFar2
-	}
-	// task(detour(site))
-	if status = w.detour(i, int(1)*sites+1); status == bt.Running {
-		s.at = villagerDetour8
-		r.Count(villagerDetour8, bt.Running)
-		goto atSelectRunning3
-	}
-atTaskDetourSiteEnded2:
-	status = btimpl.Ended(r, villagerDetour8, i, status)
+atVisitGoalSites12:
+	status = s.tickVisitGoalSites12(r, w, i, now, 0, 0)
+atVisitGoalSites12Done:
 	if status != bt.Failure {
-		goto atSelect2
+		goto atSelectDetour8
 	}
-	s.at = 0
-	if r.Asked(villagerDetour8, 0, w.blocked(i)) {
-		s.out |= 1
-	}
-	goto atWhenFar2
-atWhenBlockedNo2:
-	s.out &^= 1
-atWhenFar2:
-	// when(far)
-	if !r.Asked(villagerWalk8, 0, w.far(i)) {
-		goto atWhenFarNo2
-	}
-atWhenFarYes2:
-	if s.out&2 != 0 {
-		goto atWhenTired2
-	}
-	// task(walk(site))
-	if status = w.walk(i, int(1)*sites+1); status == bt.Running {
-		s.at = villagerWalk8
-		r.Count(villagerWalk8, bt.Running)
-		goto atSelectRunning3
-	}
-atTaskWalkSiteEnded2:
-	status = btimpl.Ended(r, villagerWalk8, i, status)
-	if status != bt.Failure {
-		goto atSelect2
-	}
-	s.at = 0
-	if r.Asked(villagerWalk8, 0, w.far(i)) {
-		s.out |= 2
-	}
-	goto atWhenTired2
-atWhenFarNo2:
-	s.out &^= 2
-atWhenTired2:
-	// when(tired)
-	if !r.Asked(villagerSequenceWaitNap8, 0, w.tired(i)) {
-		goto atWhenTiredNo2
-	}
-atWhenTiredYes2:
-	// Sequence
-	if s.at == villagerBeforeWake8 {
-		goto atActWakeSite2
-	}
-	// Wait(nap)
-	if s.at != villagerWaitNap8 {
-		s.deadline.Set(btimpl.After(now, nap))
-	}
-	if now < s.deadline.Get() {
-		s.at = villagerWaitNap8
-		r.CountUp(villagerWaitNap8, villagerSequenceWaitNap8, bt.Running)
-		goto atSelectRunning3
-	}
-atWaitNap2:
-	r.Count(villagerWaitNap8, bt.Success)
-atActWakeSite2:
-	// act(wake(site))
-	w.wake(i, int(1)*sites+1)
-	r.CountUp(villagerWake8, villagerPursue1, bt.Success)
-	return bt.Success
-atWhenTiredNo2:
-	if s.out&8 != 0 {
-		goto atSelectFailed2
-	}
-	// task(work(site))
-	if status = w.work(i, int(1)*sites+1); status == bt.Running {
-		s.at = villagerWork8
-		r.Count(villagerWork8, bt.Running)
-		goto atSelectRunning3
-	}
-atTaskWorkSiteEnded2:
-	status = btimpl.Ended(r, villagerWork8, i, status)
-	if status != bt.Failure {
-		goto atSelect2
-	}
-	s.at = 0
-	s.out |= 8
-	goto atSelectFailed2
-atSelectRunning3:
-	if s.out != 0 {
-		s.recheckSelectDetour10(r, w, i, now)
-	}
-	r.CountUp(villagerSelectDetour10, villagerVisitGoalSites12, bt.Running)
-	goto atSelectRunning2
-atSelect2:
-	r.CountUp(villagerSelectDetour10, villagerPursue1, bt.Success)
-	return bt.Success
-atSelectFailed2:
-	r.CountUp(villagerSelectDetour10, villagerVisitGoalSites12, bt.Failure)
 	s.at = 0
 	if r.Asked(villagerVisitGoalSites12, 0, w.knows(i, int(1)*sites+1)) {
 		s.out2 |= 2
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
 	}
 	goto atWhenKnowsGoalSites2
 atWhenKnowsGoalSitesNo2:
@@ -1997,122 +1796,18 @@ atWhenKnowsGoalSitesYes3:
 	if s.out2&4 != 0 {
 		goto atWhenKnowsGoalSites3
 	}
-	// @ visit(goal*sites + 2)
-	// Select
-	if s.at < villagerSelectDetour11 || s.at > villagerWork9 {
-		s.out = 0
-	}
-	// when(blocked)
-	if !r.Asked(villagerDetour9, 0, w.blocked(i)) {
-		goto atWhenBlockedNo3
-	}
-atWhenBlockedYes3:
-	if s.out&1 != 0 {
-		goto atWhenFar3
-	}
-	// task(detour(site))
-	if status = w.detour(i, int(1)*sites+2); status == bt.Running {
-		s.at = villagerDetour9
-		r.Count(villagerDetour9, bt.Running)
-		goto atSelectRunning4
-	}
-atTaskDetourSiteEnded3:
-	status = btimpl.Ended(r, villagerDetour9, i, status)
+atVisitGoalSites22:
+	status = s.tickVisitGoalSites22(r, w, i, now, 0, 0)
+atVisitGoalSites22Done:
 	if status != bt.Failure {
-		goto atSelect3
+		goto atSelectDetour8
 	}
-	s.at = 0
-	if r.Asked(villagerDetour9, 0, w.blocked(i)) {
-		s.out |= 1
-	}
-	goto atWhenFar3
-atWhenBlockedNo3:
-	s.out &^= 1
-atWhenFar3:
-	// when(far)
-	if !r.Asked(villagerWalk9, 0, w.far(i)) {
-		goto atWhenFarNo3
-	}
-atWhenFarYes3:
-	if s.out&2 != 0 {
-		goto atWhenTired3
-	}
-	// task(walk(site))
-	if status = w.walk(i, int(1)*sites+2); status == bt.Running {
-		s.at = villagerWalk9
-		r.Count(villagerWalk9, bt.Running)
-		goto atSelectRunning4
-	}
-atTaskWalkSiteEnded3:
-	status = btimpl.Ended(r, villagerWalk9, i, status)
-	if status != bt.Failure {
-		goto atSelect3
-	}
-	s.at = 0
-	if r.Asked(villagerWalk9, 0, w.far(i)) {
-		s.out |= 2
-	}
-	goto atWhenTired3
-atWhenFarNo3:
-	s.out &^= 2
-atWhenTired3:
-	// when(tired)
-	if !r.Asked(villagerSequenceWaitNap9, 0, w.tired(i)) {
-		goto atWhenTiredNo3
-	}
-atWhenTiredYes3:
-	// Sequence
-	if s.at == villagerBeforeWake9 {
-		goto atActWakeSite3
-	}
-	// Wait(nap)
-	if s.at != villagerWaitNap9 {
-		s.deadline.Set(btimpl.After(now, nap))
-	}
-	if now < s.deadline.Get() {
-		s.at = villagerWaitNap9
-		r.CountUp(villagerWaitNap9, villagerSequenceWaitNap9, bt.Running)
-		goto atSelectRunning4
-	}
-atWaitNap3:
-	r.Count(villagerWaitNap9, bt.Success)
-atActWakeSite3:
-	// act(wake(site))
-	w.wake(i, int(1)*sites+2)
-	r.CountUp(villagerWake9, villagerPursue1, bt.Success)
-	return bt.Success
-atWhenTiredNo3:
-	if s.out&8 != 0 {
-		goto atSelectFailed3
-	}
-	// task(work(site))
-	if status = w.work(i, int(1)*sites+2); status == bt.Running {
-		s.at = villagerWork9
-		r.Count(villagerWork9, bt.Running)
-		goto atSelectRunning4
-	}
-atTaskWorkSiteEnded3:
-	status = btimpl.Ended(r, villagerWork9, i, status)
-	if status != bt.Failure {
-		goto atSelect3
-	}
-	s.at = 0
-	s.out |= 8
-	goto atSelectFailed3
-atSelectRunning4:
-	if s.out != 0 {
-		s.recheckSelectDetour11(r, w, i, now)
-	}
-	r.CountUp(villagerSelectDetour11, villagerVisitGoalSites22, bt.Running)
-	goto atSelectRunning2
-atSelect3:
-	r.CountUp(villagerSelectDetour11, villagerPursue1, bt.Success)
-	return bt.Success
-atSelectFailed3:
-	r.CountUp(villagerSelectDetour11, villagerVisitGoalSites22, bt.Failure)
 	s.at = 0
 	if r.Asked(villagerVisitGoalSites22, 0, w.knows(i, int(1)*sites+2)) {
 		s.out2 |= 4
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
 	}
 	goto atWhenKnowsGoalSites3
 atWhenKnowsGoalSitesNo3:
@@ -2126,14 +1821,18 @@ atWhenKnowsGoalSitesYes4:
 	if s.out2&8 != 0 {
 		goto atWhenKnowsGoalSites4
 	}
+atVisitGoalSites32:
 	status = s.tickVisitGoalSites32(r, w, i, now, 0, 0)
-atWhenKnowsGoalSitesDone:
+atVisitGoalSites32Done:
 	if status != bt.Failure {
-		goto atSelect4
+		goto atSelectDetour8
 	}
 	s.at = 0
 	if r.Asked(villagerVisitGoalSites32, 0, w.knows(i, int(1)*sites+3)) {
 		s.out2 |= 8
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
 	}
 	goto atWhenKnowsGoalSites4
 atWhenKnowsGoalSitesNo4:
@@ -2147,43 +1846,53 @@ atWhenKnowsGoalSitesYes5:
 	if s.out2&16 != 0 {
 		goto atWhenKnowsGoalSitesFailed
 	}
+atVisitGoalSites42:
 	status = s.tickVisitGoalSites42(r, w, i, now, 0, 0)
-atWhenKnowsGoalSitesDone2:
+atVisitGoalSites42Done:
 	if status != bt.Failure {
-		goto atSelect4
+		goto atSelectDetour8
 	}
 	s.at = 0
 	if r.Asked(villagerVisitGoalSites42, 0, w.knows(i, int(1)*sites+4)) {
 		s.out2 |= 16
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
 	}
 	goto atWhenKnowsGoalSitesFailed
 atWhenKnowsGoalSitesNo5:
 	s.out2 &^= 16
 atWhenKnowsGoalSitesFailed:
 	if s.out2&32 != 0 {
-		goto atSelectFailed4
+		goto atSelectDetour8Failed
 	}
+atVisitGoalSites52:
 	status = s.tickVisitGoalSites52(r, w, i, now, 0, 0)
-atWhenKnowsGoalSitesDone3:
-	if status == bt.Failure {
-		s.at = 0
-		s.out2 |= 32
-		goto atSelectFailed4
+atVisitGoalSites52Done:
+	if status != bt.Failure {
+		goto atSelectDetour8
 	}
-atSelect4:
+	s.at = 0
+	s.out2 |= 32
+	if !r.WindingDown {
+		goto atSelectDetour8Failed
+	}
+atSelectWindsDown:
+	// Select winds down
+	s.at = villagerSelectDetour8
+	goto atSelectDetour8Running2
+atSelectDetour8:
 	if status != bt.Running {
-		r.CountUp(villagerSelectDetour8, villagerPursue1, bt.Success)
-		return bt.Success
+		return r.CountUp(villagerSelectDetour8, villagerPursue1, bt.Success)
 	}
-atSelectRunning2:
-	if s.out2 != 0 {
+atSelectDetour8Running:
+	if s.out2 != 0 && !r.WindingDown {
 		s.recheckSelectDetour8(r, w, i, now)
 	}
-	r.CountUp(villagerSelectDetour8, villagerPursue1, bt.Running)
-	return bt.Running
-atSelectFailed4:
-	r.CountUp(villagerSelectDetour8, villagerPursue1, bt.Failure)
-	return bt.Failure
+atSelectDetour8Running2:
+	return r.CountUp(villagerSelectDetour8, villagerPursue1, bt.Running)
+atSelectDetour8Failed:
+	return r.CountUp(villagerSelectDetour8, villagerPursue1, bt.Failure)
 }
 
 // tickPursue2 ticks @ pursue(2). A batch may take it up halfway, at the entry from.
@@ -2191,95 +1900,80 @@ func (s *villagerState) tickPursue2(r *btimpl.Run, w *world, i int, now time.Dur
 	switch from {
 	case villagerFromWhenKnowsGoalSitesYes11:
 		goto atWhenKnowsGoalSitesYes
-	case villagerFromWhenBlockedYes7:
+	case villagerFromWhenBlockedYes3:
 		goto atWhenBlockedYes
-	case villagerFromTaskDetourSiteEnded7:
+	case villagerFromTaskDetourSiteEnded3:
 		goto atTaskDetourSiteEnded
-	case villagerFromWhenBlockedNo7:
+	case villagerFromWhenBlockedNo3:
 		goto atWhenBlockedNo
-	case villagerFromWhenFarYes7:
+	case villagerFromWhenFarYes3:
 		goto atWhenFarYes
-	case villagerFromTaskWalkSiteEnded7:
+	case villagerFromTaskWalkSiteEnded3:
 		goto atTaskWalkSiteEnded
-	case villagerFromWhenFarNo7:
+	case villagerFromWhenFarNo3:
 		goto atWhenFarNo
-	case villagerFromWhenTiredYes7:
-		goto atWhenTiredYes
-	case villagerFromWaitNap7:
+	case villagerFromSequenceWaitNap13:
+		goto atSequenceWaitNap13
+	case villagerFromWaitNap3:
 		goto atWaitNap
-	case villagerFromWhenTiredNo7:
+	case villagerFromWhenTiredNo3:
 		goto atWhenTiredNo
-	case villagerFromTaskWorkSiteEnded7:
+	case villagerFromTaskWorkSiteEnded3:
 		goto atTaskWorkSiteEnded
 	case villagerFromWhenKnowsGoalSitesNo11:
 		goto atWhenKnowsGoalSitesNo
 	case villagerFromWhenKnowsGoalSitesYes12:
 		goto atWhenKnowsGoalSitesYes2
-	case villagerFromWhenBlockedYes8:
-		goto atWhenBlockedYes2
-	case villagerFromTaskDetourSiteEnded8:
-		goto atTaskDetourSiteEnded2
-	case villagerFromWhenBlockedNo8:
-		goto atWhenBlockedNo2
-	case villagerFromWhenFarYes8:
-		goto atWhenFarYes2
-	case villagerFromTaskWalkSiteEnded8:
-		goto atTaskWalkSiteEnded2
-	case villagerFromWhenFarNo8:
-		goto atWhenFarNo2
-	case villagerFromWhenTiredYes8:
-		goto atWhenTiredYes2
-	case villagerFromWaitNap8:
-		goto atWaitNap2
-	case villagerFromWhenTiredNo8:
-		goto atWhenTiredNo2
-	case villagerFromTaskWorkSiteEnded8:
-		goto atTaskWorkSiteEnded2
+	case villagerFromVisitGoalSites13Done:
+		goto atVisitGoalSites13Done
 	case villagerFromWhenKnowsGoalSitesNo12:
 		goto atWhenKnowsGoalSitesNo2
 	case villagerFromWhenKnowsGoalSitesYes13:
 		goto atWhenKnowsGoalSitesYes3
-	case villagerFromWhenBlockedYes9:
-		goto atWhenBlockedYes3
-	case villagerFromTaskDetourSiteEnded9:
-		goto atTaskDetourSiteEnded3
-	case villagerFromWhenBlockedNo9:
-		goto atWhenBlockedNo3
-	case villagerFromWhenFarYes9:
-		goto atWhenFarYes3
-	case villagerFromTaskWalkSiteEnded9:
-		goto atTaskWalkSiteEnded3
-	case villagerFromWhenFarNo9:
-		goto atWhenFarNo3
-	case villagerFromWhenTiredYes9:
-		goto atWhenTiredYes3
-	case villagerFromWaitNap9:
-		goto atWaitNap3
-	case villagerFromWhenTiredNo9:
-		goto atWhenTiredNo3
-	case villagerFromTaskWorkSiteEnded9:
-		goto atTaskWorkSiteEnded3
+	case villagerFromVisitGoalSites23Done:
+		goto atVisitGoalSites23Done
 	case villagerFromWhenKnowsGoalSitesNo13:
 		goto atWhenKnowsGoalSitesNo3
 	case villagerFromWhenKnowsGoalSitesYes14:
 		goto atWhenKnowsGoalSitesYes4
-	case villagerFromWhenKnowsGoalSitesDone7:
-		goto atWhenKnowsGoalSitesDone
+	case villagerFromVisitGoalSites33Done:
+		goto atVisitGoalSites33Done
 	case villagerFromWhenKnowsGoalSitesNo14:
 		goto atWhenKnowsGoalSitesNo4
 	case villagerFromWhenKnowsGoalSitesYes15:
 		goto atWhenKnowsGoalSitesYes5
-	case villagerFromWhenKnowsGoalSitesDone8:
-		goto atWhenKnowsGoalSitesDone2
+	case villagerFromVisitGoalSites43Done:
+		goto atVisitGoalSites43Done
 	case villagerFromWhenKnowsGoalSitesNo15:
 		goto atWhenKnowsGoalSitesNo5
-	case villagerFromWhenKnowsGoalSitesDone9:
-		goto atWhenKnowsGoalSitesDone3
+	case villagerFromVisitGoalSites53Done:
+		goto atVisitGoalSites53Done
 	}
 	// @ pursue(2)
 	// Select
 	if s.at < villagerSelectDetour15 || s.at > villagerWork18 {
 		s.out2 = 0
+	}
+	if r.WindingDown {
+		if villagerSelectDetour16 <= s.at && s.at <= villagerWork13 {
+			goto atVisitGoalSites03
+		}
+		if villagerSelectDetour17 <= s.at && s.at <= villagerWork14 {
+			goto atVisitGoalSites13
+		}
+		if villagerSelectDetour18 <= s.at && s.at <= villagerWork15 {
+			goto atVisitGoalSites23
+		}
+		if villagerSelectDetour19 <= s.at && s.at <= villagerWork16 {
+			goto atVisitGoalSites33
+		}
+		if villagerSelectDetour20 <= s.at && s.at <= villagerWork17 {
+			goto atVisitGoalSites43
+		}
+		if villagerSelectDetour21 <= s.at && s.at <= villagerWork18 {
+			goto atVisitGoalSites53
+		}
+		goto atSelectWindsDown
 	}
 	// when(knows(goal*sites + 0))
 	if !r.Asked(villagerVisitGoalSites03, 0, w.knows(i, int(2)*sites+0)) {
@@ -2289,10 +1983,26 @@ atWhenKnowsGoalSitesYes:
 	if s.out2&1 != 0 {
 		goto atWhenKnowsGoalSites
 	}
+atVisitGoalSites03:
 	// @ visit(goal*sites + 0)
 	// Select
 	if s.at < villagerSelectDetour16 || s.at > villagerWork13 {
 		s.out = 0
+	}
+	if r.WindingDown {
+		if s.at == villagerDetour13 {
+			goto atTaskDetourSite
+		}
+		if s.at == villagerWalk13 {
+			goto atTaskWalkSite
+		}
+		if villagerWaitNap13 <= s.at && s.at <= villagerBeforeWake13 {
+			goto atSequenceWaitNap13
+		}
+		if s.at == villagerWork13 {
+			goto atTaskWorkSite
+		}
+		goto atSelectWindsDown2
 	}
 	// when(blocked)
 	if !r.Asked(villagerDetour13, 0, w.blocked(i)) {
@@ -2302,20 +2012,23 @@ atWhenBlockedYes:
 	if s.out&1 != 0 {
 		goto atWhenFar
 	}
+atTaskDetourSite:
 	// task(detour(site))
 	if status = w.detour(i, int(2)*sites+0); status == bt.Running {
 		s.at = villagerDetour13
 		r.Count(villagerDetour13, bt.Running)
-		goto atSelectRunning
+		goto atSelectDetour16Running
 	}
 atTaskDetourSiteEnded:
-	status = btimpl.Ended(r, villagerDetour13, i, status)
-	if status != bt.Failure {
-		goto atSelect
+	if btimpl.Ended(r, villagerDetour13, i, status) != bt.Failure {
+		goto atSelectDetour16
 	}
 	s.at = 0
 	if r.Asked(villagerDetour13, 0, w.blocked(i)) {
 		s.out |= 1
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown2
 	}
 	goto atWhenFar
 atWhenBlockedNo:
@@ -2329,20 +2042,23 @@ atWhenFarYes:
 	if s.out&2 != 0 {
 		goto atWhenTired
 	}
+atTaskWalkSite:
 	// task(walk(site))
 	if status = w.walk(i, int(2)*sites+0); status == bt.Running {
 		s.at = villagerWalk13
 		r.Count(villagerWalk13, bt.Running)
-		goto atSelectRunning
+		goto atSelectDetour16Running
 	}
 atTaskWalkSiteEnded:
-	status = btimpl.Ended(r, villagerWalk13, i, status)
-	if status != bt.Failure {
-		goto atSelect
+	if btimpl.Ended(r, villagerWalk13, i, status) != bt.Failure {
+		goto atSelectDetour16
 	}
 	s.at = 0
 	if r.Asked(villagerWalk13, 0, w.far(i)) {
 		s.out |= 2
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown2
 	}
 	goto atWhenTired
 atWhenFarNo:
@@ -2352,8 +2068,11 @@ atWhenTired:
 	if !r.Asked(villagerSequenceWaitNap13, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
-atWhenTiredYes:
+atSequenceWaitNap13:
 	// Sequence
+	if r.WindingDown && s.at == villagerBeforeWake13 {
+		goto atSequenceWaitNap13Running
+	}
 	if s.at == villagerBeforeWake13 {
 		goto atActWakeSite
 	}
@@ -2364,43 +2083,54 @@ atWhenTiredYes:
 	if now < s.deadline.Get() {
 		s.at = villagerWaitNap13
 		r.CountUp(villagerWaitNap13, villagerSequenceWaitNap13, bt.Running)
-		goto atSelectRunning
+		goto atSelectDetour16Running
 	}
 atWaitNap:
 	r.Count(villagerWaitNap13, bt.Success)
+	if r.WindingDown {
+		s.at = villagerBeforeWake13
+		goto atSequenceWaitNap13Running
+	}
 atActWakeSite:
 	// act(wake(site))
 	w.wake(i, int(2)*sites+0)
-	r.CountUp(villagerWake13, villagerPursue2, bt.Success)
-	return bt.Success
+	return r.CountUp(villagerWake13, villagerPursue2, bt.Success)
+atSequenceWaitNap13Running:
+	return r.CountUp(villagerSequenceWaitNap13, villagerPursue2, bt.Running)
 atWhenTiredNo:
 	if s.out&8 != 0 {
-		goto atSelectFailed
+		goto atSelectDetour16Failed
 	}
+atTaskWorkSite:
 	// task(work(site))
 	if status = w.work(i, int(2)*sites+0); status == bt.Running {
 		s.at = villagerWork13
 		r.Count(villagerWork13, bt.Running)
-		goto atSelectRunning
+		goto atSelectDetour16Running
 	}
 atTaskWorkSiteEnded:
-	status = btimpl.Ended(r, villagerWork13, i, status)
-	if status != bt.Failure {
-		goto atSelect
+	if btimpl.Ended(r, villagerWork13, i, status) != bt.Failure {
+		goto atSelectDetour16
 	}
 	s.at = 0
 	s.out |= 8
-	goto atSelectFailed
-atSelectRunning:
-	if s.out != 0 {
+	if !r.WindingDown {
+		goto atSelectDetour16Failed
+	}
+atSelectWindsDown2:
+	// Select winds down
+	s.at = villagerSelectDetour16
+	goto atSelectDetour16Running2
+atSelectDetour16Running:
+	if s.out != 0 && !r.WindingDown {
 		s.recheckSelectDetour16(r, w, i, now)
 	}
+atSelectDetour16Running2:
 	r.CountUp(villagerSelectDetour16, villagerVisitGoalSites03, bt.Running)
-	goto atSelectRunning2
-atSelect:
-	r.CountUp(villagerSelectDetour16, villagerPursue2, bt.Success)
-	return bt.Success
-atSelectFailed:
+	goto atSelectDetour15Running
+atSelectDetour16:
+	return r.CountUp(villagerSelectDetour16, villagerPursue2, bt.Success)
+atSelectDetour16Failed:
 	r.CountUp(villagerSelectDetour16, villagerVisitGoalSites03, bt.Failure)
 	s.at = 0
 	if r.Asked(villagerVisitGoalSites03, 0, w.knows(i, int(2)*sites+0)) {
@@ -2418,122 +2148,18 @@ atWhenKnowsGoalSitesYes2:
 	if s.out2&2 != 0 {
 		goto atWhenKnowsGoalSites2
 	}
-	// @ visit(goal*sites + 1)
-	// Select
-	if s.at < villagerSelectDetour17 || s.at > villagerWork14 {
-		s.out = 0
-	}
-	// when(blocked)
-	if !r.Asked(villagerDetour14, 0, w.blocked(i)) {
-		goto atWhenBlockedNo2
-	}
-atWhenBlockedYes2:
-	if s.out&1 != 0 {
-		goto atWhenFar2
-	}
-	// task(detour(site))
-	if status = w.detour(i, int(2)*sites+1); status == bt.Running {
-		s.at = villagerDetour14
-		r.Count(villagerDetour14, bt.Running)
-		goto atSelectRunning3
-	}
-atTaskDetourSiteEnded2:
-	status = btimpl.Ended(r, villagerDetour14, i, status)
+atVisitGoalSites13:
+	status = s.tickVisitGoalSites13(r, w, i, now, 0, 0)
+atVisitGoalSites13Done:
 	if status != bt.Failure {
-		goto atSelect2
+		goto atSelectDetour15
 	}
-	s.at = 0
-	if r.Asked(villagerDetour14, 0, w.blocked(i)) {
-		s.out |= 1
-	}
-	goto atWhenFar2
-atWhenBlockedNo2:
-	s.out &^= 1
-atWhenFar2:
-	// when(far)
-	if !r.Asked(villagerWalk14, 0, w.far(i)) {
-		goto atWhenFarNo2
-	}
-atWhenFarYes2:
-	if s.out&2 != 0 {
-		goto atWhenTired2
-	}
-	// task(walk(site))
-	if status = w.walk(i, int(2)*sites+1); status == bt.Running {
-		s.at = villagerWalk14
-		r.Count(villagerWalk14, bt.Running)
-		goto atSelectRunning3
-	}
-atTaskWalkSiteEnded2:
-	status = btimpl.Ended(r, villagerWalk14, i, status)
-	if status != bt.Failure {
-		goto atSelect2
-	}
-	s.at = 0
-	if r.Asked(villagerWalk14, 0, w.far(i)) {
-		s.out |= 2
-	}
-	goto atWhenTired2
-atWhenFarNo2:
-	s.out &^= 2
-atWhenTired2:
-	// when(tired)
-	if !r.Asked(villagerSequenceWaitNap14, 0, w.tired(i)) {
-		goto atWhenTiredNo2
-	}
-atWhenTiredYes2:
-	// Sequence
-	if s.at == villagerBeforeWake14 {
-		goto atActWakeSite2
-	}
-	// Wait(nap)
-	if s.at != villagerWaitNap14 {
-		s.deadline.Set(btimpl.After(now, nap))
-	}
-	if now < s.deadline.Get() {
-		s.at = villagerWaitNap14
-		r.CountUp(villagerWaitNap14, villagerSequenceWaitNap14, bt.Running)
-		goto atSelectRunning3
-	}
-atWaitNap2:
-	r.Count(villagerWaitNap14, bt.Success)
-atActWakeSite2:
-	// act(wake(site))
-	w.wake(i, int(2)*sites+1)
-	r.CountUp(villagerWake14, villagerPursue2, bt.Success)
-	return bt.Success
-atWhenTiredNo2:
-	if s.out&8 != 0 {
-		goto atSelectFailed2
-	}
-	// task(work(site))
-	if status = w.work(i, int(2)*sites+1); status == bt.Running {
-		s.at = villagerWork14
-		r.Count(villagerWork14, bt.Running)
-		goto atSelectRunning3
-	}
-atTaskWorkSiteEnded2:
-	status = btimpl.Ended(r, villagerWork14, i, status)
-	if status != bt.Failure {
-		goto atSelect2
-	}
-	s.at = 0
-	s.out |= 8
-	goto atSelectFailed2
-atSelectRunning3:
-	if s.out != 0 {
-		s.recheckSelectDetour17(r, w, i, now)
-	}
-	r.CountUp(villagerSelectDetour17, villagerVisitGoalSites13, bt.Running)
-	goto atSelectRunning2
-atSelect2:
-	r.CountUp(villagerSelectDetour17, villagerPursue2, bt.Success)
-	return bt.Success
-atSelectFailed2:
-	r.CountUp(villagerSelectDetour17, villagerVisitGoalSites13, bt.Failure)
 	s.at = 0
 	if r.Asked(villagerVisitGoalSites13, 0, w.knows(i, int(2)*sites+1)) {
 		s.out2 |= 2
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
 	}
 	goto atWhenKnowsGoalSites2
 atWhenKnowsGoalSitesNo2:
@@ -2547,122 +2173,18 @@ atWhenKnowsGoalSitesYes3:
 	if s.out2&4 != 0 {
 		goto atWhenKnowsGoalSites3
 	}
-	// @ visit(goal*sites + 2)
-	// Select
-	if s.at < villagerSelectDetour18 || s.at > villagerWork15 {
-		s.out = 0
-	}
-	// when(blocked)
-	if !r.Asked(villagerDetour15, 0, w.blocked(i)) {
-		goto atWhenBlockedNo3
-	}
-atWhenBlockedYes3:
-	if s.out&1 != 0 {
-		goto atWhenFar3
-	}
-	// task(detour(site))
-	if status = w.detour(i, int(2)*sites+2); status == bt.Running {
-		s.at = villagerDetour15
-		r.Count(villagerDetour15, bt.Running)
-		goto atSelectRunning4
-	}
-atTaskDetourSiteEnded3:
-	status = btimpl.Ended(r, villagerDetour15, i, status)
+atVisitGoalSites23:
+	status = s.tickVisitGoalSites23(r, w, i, now, 0, 0)
+atVisitGoalSites23Done:
 	if status != bt.Failure {
-		goto atSelect3
+		goto atSelectDetour15
 	}
-	s.at = 0
-	if r.Asked(villagerDetour15, 0, w.blocked(i)) {
-		s.out |= 1
-	}
-	goto atWhenFar3
-atWhenBlockedNo3:
-	s.out &^= 1
-atWhenFar3:
-	// when(far)
-	if !r.Asked(villagerWalk15, 0, w.far(i)) {
-		goto atWhenFarNo3
-	}
-atWhenFarYes3:
-	if s.out&2 != 0 {
-		goto atWhenTired3
-	}
-	// task(walk(site))
-	if status = w.walk(i, int(2)*sites+2); status == bt.Running {
-		s.at = villagerWalk15
-		r.Count(villagerWalk15, bt.Running)
-		goto atSelectRunning4
-	}
-atTaskWalkSiteEnded3:
-	status = btimpl.Ended(r, villagerWalk15, i, status)
-	if status != bt.Failure {
-		goto atSelect3
-	}
-	s.at = 0
-	if r.Asked(villagerWalk15, 0, w.far(i)) {
-		s.out |= 2
-	}
-	goto atWhenTired3
-atWhenFarNo3:
-	s.out &^= 2
-atWhenTired3:
-	// when(tired)
-	if !r.Asked(villagerSequenceWaitNap15, 0, w.tired(i)) {
-		goto atWhenTiredNo3
-	}
-atWhenTiredYes3:
-	// Sequence
-	if s.at == villagerBeforeWake15 {
-		goto atActWakeSite3
-	}
-	// Wait(nap)
-	if s.at != villagerWaitNap15 {
-		s.deadline.Set(btimpl.After(now, nap))
-	}
-	if now < s.deadline.Get() {
-		s.at = villagerWaitNap15
-		r.CountUp(villagerWaitNap15, villagerSequenceWaitNap15, bt.Running)
-		goto atSelectRunning4
-	}
-atWaitNap3:
-	r.Count(villagerWaitNap15, bt.Success)
-atActWakeSite3:
-	// act(wake(site))
-	w.wake(i, int(2)*sites+2)
-	r.CountUp(villagerWake15, villagerPursue2, bt.Success)
-	return bt.Success
-atWhenTiredNo3:
-	if s.out&8 != 0 {
-		goto atSelectFailed3
-	}
-	// task(work(site))
-	if status = w.work(i, int(2)*sites+2); status == bt.Running {
-		s.at = villagerWork15
-		r.Count(villagerWork15, bt.Running)
-		goto atSelectRunning4
-	}
-atTaskWorkSiteEnded3:
-	status = btimpl.Ended(r, villagerWork15, i, status)
-	if status != bt.Failure {
-		goto atSelect3
-	}
-	s.at = 0
-	s.out |= 8
-	goto atSelectFailed3
-atSelectRunning4:
-	if s.out != 0 {
-		s.recheckSelectDetour18(r, w, i, now)
-	}
-	r.CountUp(villagerSelectDetour18, villagerVisitGoalSites23, bt.Running)
-	goto atSelectRunning2
-atSelect3:
-	r.CountUp(villagerSelectDetour18, villagerPursue2, bt.Success)
-	return bt.Success
-atSelectFailed3:
-	r.CountUp(villagerSelectDetour18, villagerVisitGoalSites23, bt.Failure)
 	s.at = 0
 	if r.Asked(villagerVisitGoalSites23, 0, w.knows(i, int(2)*sites+2)) {
 		s.out2 |= 4
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
 	}
 	goto atWhenKnowsGoalSites3
 atWhenKnowsGoalSitesNo3:
@@ -2676,14 +2198,18 @@ atWhenKnowsGoalSitesYes4:
 	if s.out2&8 != 0 {
 		goto atWhenKnowsGoalSites4
 	}
+atVisitGoalSites33:
 	status = s.tickVisitGoalSites33(r, w, i, now, 0, 0)
-atWhenKnowsGoalSitesDone:
+atVisitGoalSites33Done:
 	if status != bt.Failure {
-		goto atSelect4
+		goto atSelectDetour15
 	}
 	s.at = 0
 	if r.Asked(villagerVisitGoalSites33, 0, w.knows(i, int(2)*sites+3)) {
 		s.out2 |= 8
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
 	}
 	goto atWhenKnowsGoalSites4
 atWhenKnowsGoalSitesNo4:
@@ -2697,43 +2223,53 @@ atWhenKnowsGoalSitesYes5:
 	if s.out2&16 != 0 {
 		goto atWhenKnowsGoalSitesFailed
 	}
+atVisitGoalSites43:
 	status = s.tickVisitGoalSites43(r, w, i, now, 0, 0)
-atWhenKnowsGoalSitesDone2:
+atVisitGoalSites43Done:
 	if status != bt.Failure {
-		goto atSelect4
+		goto atSelectDetour15
 	}
 	s.at = 0
 	if r.Asked(villagerVisitGoalSites43, 0, w.knows(i, int(2)*sites+4)) {
 		s.out2 |= 16
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
 	}
 	goto atWhenKnowsGoalSitesFailed
 atWhenKnowsGoalSitesNo5:
 	s.out2 &^= 16
 atWhenKnowsGoalSitesFailed:
 	if s.out2&32 != 0 {
-		goto atSelectFailed4
+		goto atSelectDetour15Failed
 	}
+atVisitGoalSites53:
 	status = s.tickVisitGoalSites53(r, w, i, now, 0, 0)
-atWhenKnowsGoalSitesDone3:
-	if status == bt.Failure {
-		s.at = 0
-		s.out2 |= 32
-		goto atSelectFailed4
+atVisitGoalSites53Done:
+	if status != bt.Failure {
+		goto atSelectDetour15
 	}
-atSelect4:
+	s.at = 0
+	s.out2 |= 32
+	if !r.WindingDown {
+		goto atSelectDetour15Failed
+	}
+atSelectWindsDown:
+	// Select winds down
+	s.at = villagerSelectDetour15
+	goto atSelectDetour15Running2
+atSelectDetour15:
 	if status != bt.Running {
-		r.CountUp(villagerSelectDetour15, villagerPursue2, bt.Success)
-		return bt.Success
+		return r.CountUp(villagerSelectDetour15, villagerPursue2, bt.Success)
 	}
-atSelectRunning2:
-	if s.out2 != 0 {
+atSelectDetour15Running:
+	if s.out2 != 0 && !r.WindingDown {
 		s.recheckSelectDetour15(r, w, i, now)
 	}
-	r.CountUp(villagerSelectDetour15, villagerPursue2, bt.Running)
-	return bt.Running
-atSelectFailed4:
-	r.CountUp(villagerSelectDetour15, villagerPursue2, bt.Failure)
-	return bt.Failure
+atSelectDetour15Running2:
+	return r.CountUp(villagerSelectDetour15, villagerPursue2, bt.Running)
+atSelectDetour15Failed:
+	return r.CountUp(villagerSelectDetour15, villagerPursue2, bt.Failure)
 }
 
 // tickPursue3 ticks @ pursue(3). A batch may take it up halfway, at the entry from.
@@ -2741,95 +2277,80 @@ func (s *villagerState) tickPursue3(r *btimpl.Run, w *world, i int, now time.Dur
 	switch from {
 	case villagerFromWhenKnowsGoalSitesYes16:
 		goto atWhenKnowsGoalSitesYes
-	case villagerFromWhenBlockedYes10:
+	case villagerFromWhenBlockedYes4:
 		goto atWhenBlockedYes
-	case villagerFromTaskDetourSiteEnded10:
+	case villagerFromTaskDetourSiteEnded4:
 		goto atTaskDetourSiteEnded
-	case villagerFromWhenBlockedNo10:
+	case villagerFromWhenBlockedNo4:
 		goto atWhenBlockedNo
-	case villagerFromWhenFarYes10:
+	case villagerFromWhenFarYes4:
 		goto atWhenFarYes
-	case villagerFromTaskWalkSiteEnded10:
+	case villagerFromTaskWalkSiteEnded4:
 		goto atTaskWalkSiteEnded
-	case villagerFromWhenFarNo10:
+	case villagerFromWhenFarNo4:
 		goto atWhenFarNo
-	case villagerFromWhenTiredYes10:
-		goto atWhenTiredYes
-	case villagerFromWaitNap10:
+	case villagerFromSequenceWaitNap19:
+		goto atSequenceWaitNap19
+	case villagerFromWaitNap4:
 		goto atWaitNap
-	case villagerFromWhenTiredNo10:
+	case villagerFromWhenTiredNo4:
 		goto atWhenTiredNo
-	case villagerFromTaskWorkSiteEnded10:
+	case villagerFromTaskWorkSiteEnded4:
 		goto atTaskWorkSiteEnded
 	case villagerFromWhenKnowsGoalSitesNo16:
 		goto atWhenKnowsGoalSitesNo
 	case villagerFromWhenKnowsGoalSitesYes17:
 		goto atWhenKnowsGoalSitesYes2
-	case villagerFromWhenBlockedYes11:
-		goto atWhenBlockedYes2
-	case villagerFromTaskDetourSiteEnded11:
-		goto atTaskDetourSiteEnded2
-	case villagerFromWhenBlockedNo11:
-		goto atWhenBlockedNo2
-	case villagerFromWhenFarYes11:
-		goto atWhenFarYes2
-	case villagerFromTaskWalkSiteEnded11:
-		goto atTaskWalkSiteEnded2
-	case villagerFromWhenFarNo11:
-		goto atWhenFarNo2
-	case villagerFromWhenTiredYes11:
-		goto atWhenTiredYes2
-	case villagerFromWaitNap11:
-		goto atWaitNap2
-	case villagerFromWhenTiredNo11:
-		goto atWhenTiredNo2
-	case villagerFromTaskWorkSiteEnded11:
-		goto atTaskWorkSiteEnded2
+	case villagerFromVisitGoalSites14Done:
+		goto atVisitGoalSites14Done
 	case villagerFromWhenKnowsGoalSitesNo17:
 		goto atWhenKnowsGoalSitesNo2
 	case villagerFromWhenKnowsGoalSitesYes18:
 		goto atWhenKnowsGoalSitesYes3
-	case villagerFromWhenBlockedYes12:
-		goto atWhenBlockedYes3
-	case villagerFromTaskDetourSiteEnded12:
-		goto atTaskDetourSiteEnded3
-	case villagerFromWhenBlockedNo12:
-		goto atWhenBlockedNo3
-	case villagerFromWhenFarYes12:
-		goto atWhenFarYes3
-	case villagerFromTaskWalkSiteEnded12:
-		goto atTaskWalkSiteEnded3
-	case villagerFromWhenFarNo12:
-		goto atWhenFarNo3
-	case villagerFromWhenTiredYes12:
-		goto atWhenTiredYes3
-	case villagerFromWaitNap12:
-		goto atWaitNap3
-	case villagerFromWhenTiredNo12:
-		goto atWhenTiredNo3
-	case villagerFromTaskWorkSiteEnded12:
-		goto atTaskWorkSiteEnded3
+	case villagerFromVisitGoalSites24Done:
+		goto atVisitGoalSites24Done
 	case villagerFromWhenKnowsGoalSitesNo18:
 		goto atWhenKnowsGoalSitesNo3
 	case villagerFromWhenKnowsGoalSitesYes19:
 		goto atWhenKnowsGoalSitesYes4
-	case villagerFromWhenKnowsGoalSitesDone10:
-		goto atWhenKnowsGoalSitesDone
+	case villagerFromVisitGoalSites34Done:
+		goto atVisitGoalSites34Done
 	case villagerFromWhenKnowsGoalSitesNo19:
 		goto atWhenKnowsGoalSitesNo4
 	case villagerFromWhenKnowsGoalSitesYes20:
 		goto atWhenKnowsGoalSitesYes5
-	case villagerFromWhenKnowsGoalSitesDone11:
-		goto atWhenKnowsGoalSitesDone2
+	case villagerFromVisitGoalSites44Done:
+		goto atVisitGoalSites44Done
 	case villagerFromWhenKnowsGoalSitesNo20:
 		goto atWhenKnowsGoalSitesNo5
-	case villagerFromWhenKnowsGoalSitesDone12:
-		goto atWhenKnowsGoalSitesDone3
+	case villagerFromVisitGoalSites54Done:
+		goto atVisitGoalSites54Done
 	}
 	// @ pursue(3)
 	// Select
 	if s.at < villagerSelectDetour22 || s.at > villagerWork24 {
 		s.out2 = 0
+	}
+	if r.WindingDown {
+		if villagerSelectDetour23 <= s.at && s.at <= villagerWork19 {
+			goto atVisitGoalSites04
+		}
+		if villagerSelectDetour24 <= s.at && s.at <= villagerWork20 {
+			goto atVisitGoalSites14
+		}
+		if villagerSelectDetour25 <= s.at && s.at <= villagerWork21 {
+			goto atVisitGoalSites24
+		}
+		if villagerSelectDetour26 <= s.at && s.at <= villagerWork22 {
+			goto atVisitGoalSites34
+		}
+		if villagerSelectDetour27 <= s.at && s.at <= villagerWork23 {
+			goto atVisitGoalSites44
+		}
+		if villagerSelectDetour28 <= s.at && s.at <= villagerWork24 {
+			goto atVisitGoalSites54
+		}
+		goto atSelectWindsDown
 	}
 	// when(knows(goal*sites + 0))
 	if !r.Asked(villagerVisitGoalSites04, 0, w.knows(i, int(3)*sites+0)) {
@@ -2839,10 +2360,26 @@ atWhenKnowsGoalSitesYes:
 	if s.out2&1 != 0 {
 		goto atWhenKnowsGoalSites
 	}
+atVisitGoalSites04:
 	// @ visit(goal*sites + 0)
 	// Select
 	if s.at < villagerSelectDetour23 || s.at > villagerWork19 {
 		s.out = 0
+	}
+	if r.WindingDown {
+		if s.at == villagerDetour19 {
+			goto atTaskDetourSite
+		}
+		if s.at == villagerWalk19 {
+			goto atTaskWalkSite
+		}
+		if villagerWaitNap19 <= s.at && s.at <= villagerBeforeWake19 {
+			goto atSequenceWaitNap19
+		}
+		if s.at == villagerWork19 {
+			goto atTaskWorkSite
+		}
+		goto atSelectWindsDown2
 	}
 	// when(blocked)
 	if !r.Asked(villagerDetour19, 0, w.blocked(i)) {
@@ -2852,20 +2389,23 @@ atWhenBlockedYes:
 	if s.out&1 != 0 {
 		goto atWhenFar
 	}
+atTaskDetourSite:
 	// task(detour(site))
 	if status = w.detour(i, int(3)*sites+0); status == bt.Running {
 		s.at = villagerDetour19
 		r.Count(villagerDetour19, bt.Running)
-		goto atSelectRunning
+		goto atSelectDetour23Running
 	}
 atTaskDetourSiteEnded:
-	status = btimpl.Ended(r, villagerDetour19, i, status)
-	if status != bt.Failure {
-		goto atSelect
+	if btimpl.Ended(r, villagerDetour19, i, status) != bt.Failure {
+		goto atSelectDetour23
 	}
 	s.at = 0
 	if r.Asked(villagerDetour19, 0, w.blocked(i)) {
 		s.out |= 1
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown2
 	}
 	goto atWhenFar
 atWhenBlockedNo:
@@ -2879,20 +2419,23 @@ atWhenFarYes:
 	if s.out&2 != 0 {
 		goto atWhenTired
 	}
+atTaskWalkSite:
 	// task(walk(site))
 	if status = w.walk(i, int(3)*sites+0); status == bt.Running {
 		s.at = villagerWalk19
 		r.Count(villagerWalk19, bt.Running)
-		goto atSelectRunning
+		goto atSelectDetour23Running
 	}
 atTaskWalkSiteEnded:
-	status = btimpl.Ended(r, villagerWalk19, i, status)
-	if status != bt.Failure {
-		goto atSelect
+	if btimpl.Ended(r, villagerWalk19, i, status) != bt.Failure {
+		goto atSelectDetour23
 	}
 	s.at = 0
 	if r.Asked(villagerWalk19, 0, w.far(i)) {
 		s.out |= 2
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown2
 	}
 	goto atWhenTired
 atWhenFarNo:
@@ -2902,8 +2445,11 @@ atWhenTired:
 	if !r.Asked(villagerSequenceWaitNap19, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
-atWhenTiredYes:
+atSequenceWaitNap19:
 	// Sequence
+	if r.WindingDown && s.at == villagerBeforeWake19 {
+		goto atSequenceWaitNap19Running
+	}
 	if s.at == villagerBeforeWake19 {
 		goto atActWakeSite
 	}
@@ -2914,43 +2460,54 @@ atWhenTiredYes:
 	if now < s.deadline.Get() {
 		s.at = villagerWaitNap19
 		r.CountUp(villagerWaitNap19, villagerSequenceWaitNap19, bt.Running)
-		goto atSelectRunning
+		goto atSelectDetour23Running
 	}
 atWaitNap:
 	r.Count(villagerWaitNap19, bt.Success)
+	if r.WindingDown {
+		s.at = villagerBeforeWake19
+		goto atSequenceWaitNap19Running
+	}
 atActWakeSite:
 	// act(wake(site))
 	w.wake(i, int(3)*sites+0)
-	r.CountUp(villagerWake19, villagerPursue3, bt.Success)
-	return bt.Success
+	return r.CountUp(villagerWake19, villagerPursue3, bt.Success)
+atSequenceWaitNap19Running:
+	return r.CountUp(villagerSequenceWaitNap19, villagerPursue3, bt.Running)
 atWhenTiredNo:
 	if s.out&8 != 0 {
-		goto atSelectFailed
+		goto atSelectDetour23Failed
 	}
+atTaskWorkSite:
 	// task(work(site))
 	if status = w.work(i, int(3)*sites+0); status == bt.Running {
 		s.at = villagerWork19
 		r.Count(villagerWork19, bt.Running)
-		goto atSelectRunning
+		goto atSelectDetour23Running
 	}
 atTaskWorkSiteEnded:
-	status = btimpl.Ended(r, villagerWork19, i, status)
-	if status != bt.Failure {
-		goto atSelect
+	if btimpl.Ended(r, villagerWork19, i, status) != bt.Failure {
+		goto atSelectDetour23
 	}
 	s.at = 0
 	s.out |= 8
-	goto atSelectFailed
-atSelectRunning:
-	if s.out != 0 {
+	if !r.WindingDown {
+		goto atSelectDetour23Failed
+	}
+atSelectWindsDown2:
+	// Select winds down
+	s.at = villagerSelectDetour23
+	goto atSelectDetour23Running2
+atSelectDetour23Running:
+	if s.out != 0 && !r.WindingDown {
 		s.recheckSelectDetour23(r, w, i, now)
 	}
+atSelectDetour23Running2:
 	r.CountUp(villagerSelectDetour23, villagerVisitGoalSites04, bt.Running)
-	goto atSelectRunning2
-atSelect:
-	r.CountUp(villagerSelectDetour23, villagerPursue3, bt.Success)
-	return bt.Success
-atSelectFailed:
+	goto atSelectDetour22Running
+atSelectDetour23:
+	return r.CountUp(villagerSelectDetour23, villagerPursue3, bt.Success)
+atSelectDetour23Failed:
 	r.CountUp(villagerSelectDetour23, villagerVisitGoalSites04, bt.Failure)
 	s.at = 0
 	if r.Asked(villagerVisitGoalSites04, 0, w.knows(i, int(3)*sites+0)) {
@@ -2968,122 +2525,18 @@ atWhenKnowsGoalSitesYes2:
 	if s.out2&2 != 0 {
 		goto atWhenKnowsGoalSites2
 	}
-	// @ visit(goal*sites + 1)
-	// Select
-	if s.at < villagerSelectDetour24 || s.at > villagerWork20 {
-		s.out = 0
-	}
-	// when(blocked)
-	if !r.Asked(villagerDetour20, 0, w.blocked(i)) {
-		goto atWhenBlockedNo2
-	}
-atWhenBlockedYes2:
-	if s.out&1 != 0 {
-		goto atWhenFar2
-	}
-	// task(detour(site))
-	if status = w.detour(i, int(3)*sites+1); status == bt.Running {
-		s.at = villagerDetour20
-		r.Count(villagerDetour20, bt.Running)
-		goto atSelectRunning3
-	}
-atTaskDetourSiteEnded2:
-	status = btimpl.Ended(r, villagerDetour20, i, status)
+atVisitGoalSites14:
+	status = s.tickVisitGoalSites14(r, w, i, now, 0, 0)
+atVisitGoalSites14Done:
 	if status != bt.Failure {
-		goto atSelect2
+		goto atSelectDetour22
 	}
-	s.at = 0
-	if r.Asked(villagerDetour20, 0, w.blocked(i)) {
-		s.out |= 1
-	}
-	goto atWhenFar2
-atWhenBlockedNo2:
-	s.out &^= 1
-atWhenFar2:
-	// when(far)
-	if !r.Asked(villagerWalk20, 0, w.far(i)) {
-		goto atWhenFarNo2
-	}
-atWhenFarYes2:
-	if s.out&2 != 0 {
-		goto atWhenTired2
-	}
-	// task(walk(site))
-	if status = w.walk(i, int(3)*sites+1); status == bt.Running {
-		s.at = villagerWalk20
-		r.Count(villagerWalk20, bt.Running)
-		goto atSelectRunning3
-	}
-atTaskWalkSiteEnded2:
-	status = btimpl.Ended(r, villagerWalk20, i, status)
-	if status != bt.Failure {
-		goto atSelect2
-	}
-	s.at = 0
-	if r.Asked(villagerWalk20, 0, w.far(i)) {
-		s.out |= 2
-	}
-	goto atWhenTired2
-atWhenFarNo2:
-	s.out &^= 2
-atWhenTired2:
-	// when(tired)
-	if !r.Asked(villagerSequenceWaitNap20, 0, w.tired(i)) {
-		goto atWhenTiredNo2
-	}
-atWhenTiredYes2:
-	// Sequence
-	if s.at == villagerBeforeWake20 {
-		goto atActWakeSite2
-	}
-	// Wait(nap)
-	if s.at != villagerWaitNap20 {
-		s.deadline.Set(btimpl.After(now, nap))
-	}
-	if now < s.deadline.Get() {
-		s.at = villagerWaitNap20
-		r.CountUp(villagerWaitNap20, villagerSequenceWaitNap20, bt.Running)
-		goto atSelectRunning3
-	}
-atWaitNap2:
-	r.Count(villagerWaitNap20, bt.Success)
-atActWakeSite2:
-	// act(wake(site))
-	w.wake(i, int(3)*sites+1)
-	r.CountUp(villagerWake20, villagerPursue3, bt.Success)
-	return bt.Success
-atWhenTiredNo2:
-	if s.out&8 != 0 {
-		goto atSelectFailed2
-	}
-	// task(work(site))
-	if status = w.work(i, int(3)*sites+1); status == bt.Running {
-		s.at = villagerWork20
-		r.Count(villagerWork20, bt.Running)
-		goto atSelectRunning3
-	}
-atTaskWorkSiteEnded2:
-	status = btimpl.Ended(r, villagerWork20, i, status)
-	if status != bt.Failure {
-		goto atSelect2
-	}
-	s.at = 0
-	s.out |= 8
-	goto atSelectFailed2
-atSelectRunning3:
-	if s.out != 0 {
-		s.recheckSelectDetour24(r, w, i, now)
-	}
-	r.CountUp(villagerSelectDetour24, villagerVisitGoalSites14, bt.Running)
-	goto atSelectRunning2
-atSelect2:
-	r.CountUp(villagerSelectDetour24, villagerPursue3, bt.Success)
-	return bt.Success
-atSelectFailed2:
-	r.CountUp(villagerSelectDetour24, villagerVisitGoalSites14, bt.Failure)
 	s.at = 0
 	if r.Asked(villagerVisitGoalSites14, 0, w.knows(i, int(3)*sites+1)) {
 		s.out2 |= 2
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
 	}
 	goto atWhenKnowsGoalSites2
 atWhenKnowsGoalSitesNo2:
@@ -3097,122 +2550,18 @@ atWhenKnowsGoalSitesYes3:
 	if s.out2&4 != 0 {
 		goto atWhenKnowsGoalSites3
 	}
-	// @ visit(goal*sites + 2)
-	// Select
-	if s.at < villagerSelectDetour25 || s.at > villagerWork21 {
-		s.out = 0
-	}
-	// when(blocked)
-	if !r.Asked(villagerDetour21, 0, w.blocked(i)) {
-		goto atWhenBlockedNo3
-	}
-atWhenBlockedYes3:
-	if s.out&1 != 0 {
-		goto atWhenFar3
-	}
-	// task(detour(site))
-	if status = w.detour(i, int(3)*sites+2); status == bt.Running {
-		s.at = villagerDetour21
-		r.Count(villagerDetour21, bt.Running)
-		goto atSelectRunning4
-	}
-atTaskDetourSiteEnded3:
-	status = btimpl.Ended(r, villagerDetour21, i, status)
+atVisitGoalSites24:
+	status = s.tickVisitGoalSites24(r, w, i, now, 0, 0)
+atVisitGoalSites24Done:
 	if status != bt.Failure {
-		goto atSelect3
+		goto atSelectDetour22
 	}
-	s.at = 0
-	if r.Asked(villagerDetour21, 0, w.blocked(i)) {
-		s.out |= 1
-	}
-	goto atWhenFar3
-atWhenBlockedNo3:
-	s.out &^= 1
-atWhenFar3:
-	// when(far)
-	if !r.Asked(villagerWalk21, 0, w.far(i)) {
-		goto atWhenFarNo3
-	}
-atWhenFarYes3:
-	if s.out&2 != 0 {
-		goto atWhenTired3
-	}
-	// task(walk(site))
-	if status = w.walk(i, int(3)*sites+2); status == bt.Running {
-		s.at = villagerWalk21
-		r.Count(villagerWalk21, bt.Running)
-		goto atSelectRunning4
-	}
-atTaskWalkSiteEnded3:
-	status = btimpl.Ended(r, villagerWalk21, i, status)
-	if status != bt.Failure {
-		goto atSelect3
-	}
-	s.at = 0
-	if r.Asked(villagerWalk21, 0, w.far(i)) {
-		s.out |= 2
-	}
-	goto atWhenTired3
-atWhenFarNo3:
-	s.out &^= 2
-atWhenTired3:
-	// when(tired)
-	if !r.Asked(villagerSequenceWaitNap21, 0, w.tired(i)) {
-		goto atWhenTiredNo3
-	}
-atWhenTiredYes3:
-	// Sequence
-	if s.at == villagerBeforeWake21 {
-		goto atActWakeSite3
-	}
-	// Wait(nap)
-	if s.at != villagerWaitNap21 {
-		s.deadline.Set(btimpl.After(now, nap))
-	}
-	if now < s.deadline.Get() {
-		s.at = villagerWaitNap21
-		r.CountUp(villagerWaitNap21, villagerSequenceWaitNap21, bt.Running)
-		goto atSelectRunning4
-	}
-atWaitNap3:
-	r.Count(villagerWaitNap21, bt.Success)
-atActWakeSite3:
-	// act(wake(site))
-	w.wake(i, int(3)*sites+2)
-	r.CountUp(villagerWake21, villagerPursue3, bt.Success)
-	return bt.Success
-atWhenTiredNo3:
-	if s.out&8 != 0 {
-		goto atSelectFailed3
-	}
-	// task(work(site))
-	if status = w.work(i, int(3)*sites+2); status == bt.Running {
-		s.at = villagerWork21
-		r.Count(villagerWork21, bt.Running)
-		goto atSelectRunning4
-	}
-atTaskWorkSiteEnded3:
-	status = btimpl.Ended(r, villagerWork21, i, status)
-	if status != bt.Failure {
-		goto atSelect3
-	}
-	s.at = 0
-	s.out |= 8
-	goto atSelectFailed3
-atSelectRunning4:
-	if s.out != 0 {
-		s.recheckSelectDetour25(r, w, i, now)
-	}
-	r.CountUp(villagerSelectDetour25, villagerVisitGoalSites24, bt.Running)
-	goto atSelectRunning2
-atSelect3:
-	r.CountUp(villagerSelectDetour25, villagerPursue3, bt.Success)
-	return bt.Success
-atSelectFailed3:
-	r.CountUp(villagerSelectDetour25, villagerVisitGoalSites24, bt.Failure)
 	s.at = 0
 	if r.Asked(villagerVisitGoalSites24, 0, w.knows(i, int(3)*sites+2)) {
 		s.out2 |= 4
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
 	}
 	goto atWhenKnowsGoalSites3
 atWhenKnowsGoalSitesNo3:
@@ -3226,14 +2575,18 @@ atWhenKnowsGoalSitesYes4:
 	if s.out2&8 != 0 {
 		goto atWhenKnowsGoalSites4
 	}
+atVisitGoalSites34:
 	status = s.tickVisitGoalSites34(r, w, i, now, 0, 0)
-atWhenKnowsGoalSitesDone:
+atVisitGoalSites34Done:
 	if status != bt.Failure {
-		goto atSelect4
+		goto atSelectDetour22
 	}
 	s.at = 0
 	if r.Asked(villagerVisitGoalSites34, 0, w.knows(i, int(3)*sites+3)) {
 		s.out2 |= 8
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
 	}
 	goto atWhenKnowsGoalSites4
 atWhenKnowsGoalSitesNo4:
@@ -3247,43 +2600,53 @@ atWhenKnowsGoalSitesYes5:
 	if s.out2&16 != 0 {
 		goto atWhenKnowsGoalSitesFailed
 	}
+atVisitGoalSites44:
 	status = s.tickVisitGoalSites44(r, w, i, now, 0, 0)
-atWhenKnowsGoalSitesDone2:
+atVisitGoalSites44Done:
 	if status != bt.Failure {
-		goto atSelect4
+		goto atSelectDetour22
 	}
 	s.at = 0
 	if r.Asked(villagerVisitGoalSites44, 0, w.knows(i, int(3)*sites+4)) {
 		s.out2 |= 16
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
 	}
 	goto atWhenKnowsGoalSitesFailed
 atWhenKnowsGoalSitesNo5:
 	s.out2 &^= 16
 atWhenKnowsGoalSitesFailed:
 	if s.out2&32 != 0 {
-		goto atSelectFailed4
+		goto atSelectDetour22Failed
 	}
+atVisitGoalSites54:
 	status = s.tickVisitGoalSites54(r, w, i, now, 0, 0)
-atWhenKnowsGoalSitesDone3:
-	if status == bt.Failure {
-		s.at = 0
-		s.out2 |= 32
-		goto atSelectFailed4
+atVisitGoalSites54Done:
+	if status != bt.Failure {
+		goto atSelectDetour22
 	}
-atSelect4:
+	s.at = 0
+	s.out2 |= 32
+	if !r.WindingDown {
+		goto atSelectDetour22Failed
+	}
+atSelectWindsDown:
+	// Select winds down
+	s.at = villagerSelectDetour22
+	goto atSelectDetour22Running2
+atSelectDetour22:
 	if status != bt.Running {
-		r.CountUp(villagerSelectDetour22, villagerPursue3, bt.Success)
-		return bt.Success
+		return r.CountUp(villagerSelectDetour22, villagerPursue3, bt.Success)
 	}
-atSelectRunning2:
-	if s.out2 != 0 {
+atSelectDetour22Running:
+	if s.out2 != 0 && !r.WindingDown {
 		s.recheckSelectDetour22(r, w, i, now)
 	}
-	r.CountUp(villagerSelectDetour22, villagerPursue3, bt.Running)
-	return bt.Running
-atSelectFailed4:
-	r.CountUp(villagerSelectDetour22, villagerPursue3, bt.Failure)
-	return bt.Failure
+atSelectDetour22Running2:
+	return r.CountUp(villagerSelectDetour22, villagerPursue3, bt.Running)
+atSelectDetour22Failed:
+	return r.CountUp(villagerSelectDetour22, villagerPursue3, bt.Failure)
 }
 
 // tickPursue4 ticks @ pursue(4). A batch may take it up halfway, at the entry from.
@@ -3291,95 +2654,80 @@ func (s *villagerState) tickPursue4(r *btimpl.Run, w *world, i int, now time.Dur
 	switch from {
 	case villagerFromWhenKnowsGoalSitesYes21:
 		goto atWhenKnowsGoalSitesYes
-	case villagerFromWhenBlockedYes13:
+	case villagerFromWhenBlockedYes5:
 		goto atWhenBlockedYes
-	case villagerFromTaskDetourSiteEnded13:
+	case villagerFromTaskDetourSiteEnded5:
 		goto atTaskDetourSiteEnded
-	case villagerFromWhenBlockedNo13:
+	case villagerFromWhenBlockedNo5:
 		goto atWhenBlockedNo
-	case villagerFromWhenFarYes13:
+	case villagerFromWhenFarYes5:
 		goto atWhenFarYes
-	case villagerFromTaskWalkSiteEnded13:
+	case villagerFromTaskWalkSiteEnded5:
 		goto atTaskWalkSiteEnded
-	case villagerFromWhenFarNo13:
+	case villagerFromWhenFarNo5:
 		goto atWhenFarNo
-	case villagerFromWhenTiredYes13:
-		goto atWhenTiredYes
-	case villagerFromWaitNap13:
+	case villagerFromSequenceWaitNap25:
+		goto atSequenceWaitNap25
+	case villagerFromWaitNap5:
 		goto atWaitNap
-	case villagerFromWhenTiredNo13:
+	case villagerFromWhenTiredNo5:
 		goto atWhenTiredNo
-	case villagerFromTaskWorkSiteEnded13:
+	case villagerFromTaskWorkSiteEnded5:
 		goto atTaskWorkSiteEnded
 	case villagerFromWhenKnowsGoalSitesNo21:
 		goto atWhenKnowsGoalSitesNo
 	case villagerFromWhenKnowsGoalSitesYes22:
 		goto atWhenKnowsGoalSitesYes2
-	case villagerFromWhenBlockedYes14:
-		goto atWhenBlockedYes2
-	case villagerFromTaskDetourSiteEnded14:
-		goto atTaskDetourSiteEnded2
-	case villagerFromWhenBlockedNo14:
-		goto atWhenBlockedNo2
-	case villagerFromWhenFarYes14:
-		goto atWhenFarYes2
-	case villagerFromTaskWalkSiteEnded14:
-		goto atTaskWalkSiteEnded2
-	case villagerFromWhenFarNo14:
-		goto atWhenFarNo2
-	case villagerFromWhenTiredYes14:
-		goto atWhenTiredYes2
-	case villagerFromWaitNap14:
-		goto atWaitNap2
-	case villagerFromWhenTiredNo14:
-		goto atWhenTiredNo2
-	case villagerFromTaskWorkSiteEnded14:
-		goto atTaskWorkSiteEnded2
+	case villagerFromVisitGoalSites15Done:
+		goto atVisitGoalSites15Done
 	case villagerFromWhenKnowsGoalSitesNo22:
 		goto atWhenKnowsGoalSitesNo2
 	case villagerFromWhenKnowsGoalSitesYes23:
 		goto atWhenKnowsGoalSitesYes3
-	case villagerFromWhenBlockedYes15:
-		goto atWhenBlockedYes3
-	case villagerFromTaskDetourSiteEnded15:
-		goto atTaskDetourSiteEnded3
-	case villagerFromWhenBlockedNo15:
-		goto atWhenBlockedNo3
-	case villagerFromWhenFarYes15:
-		goto atWhenFarYes3
-	case villagerFromTaskWalkSiteEnded15:
-		goto atTaskWalkSiteEnded3
-	case villagerFromWhenFarNo15:
-		goto atWhenFarNo3
-	case villagerFromWhenTiredYes15:
-		goto atWhenTiredYes3
-	case villagerFromWaitNap15:
-		goto atWaitNap3
-	case villagerFromWhenTiredNo15:
-		goto atWhenTiredNo3
-	case villagerFromTaskWorkSiteEnded15:
-		goto atTaskWorkSiteEnded3
+	case villagerFromVisitGoalSites25Done:
+		goto atVisitGoalSites25Done
 	case villagerFromWhenKnowsGoalSitesNo23:
 		goto atWhenKnowsGoalSitesNo3
 	case villagerFromWhenKnowsGoalSitesYes24:
 		goto atWhenKnowsGoalSitesYes4
-	case villagerFromWhenKnowsGoalSitesDone13:
-		goto atWhenKnowsGoalSitesDone
+	case villagerFromVisitGoalSites35Done:
+		goto atVisitGoalSites35Done
 	case villagerFromWhenKnowsGoalSitesNo24:
 		goto atWhenKnowsGoalSitesNo4
 	case villagerFromWhenKnowsGoalSitesYes25:
 		goto atWhenKnowsGoalSitesYes5
-	case villagerFromWhenKnowsGoalSitesDone14:
-		goto atWhenKnowsGoalSitesDone2
+	case villagerFromVisitGoalSites45Done:
+		goto atVisitGoalSites45Done
 	case villagerFromWhenKnowsGoalSitesNo25:
 		goto atWhenKnowsGoalSitesNo5
-	case villagerFromWhenKnowsGoalSitesDone15:
-		goto atWhenKnowsGoalSitesDone3
+	case villagerFromVisitGoalSites55Done:
+		goto atVisitGoalSites55Done
 	}
 	// @ pursue(4)
 	// Select
 	if s.at < villagerSelectDetour29 || s.at > villagerWork30 {
 		s.out2 = 0
+	}
+	if r.WindingDown {
+		if villagerSelectDetour30 <= s.at && s.at <= villagerWork25 {
+			goto atVisitGoalSites05
+		}
+		if villagerSelectDetour31 <= s.at && s.at <= villagerWork26 {
+			goto atVisitGoalSites15
+		}
+		if villagerSelectDetour32 <= s.at && s.at <= villagerWork27 {
+			goto atVisitGoalSites25
+		}
+		if villagerSelectDetour33 <= s.at && s.at <= villagerWork28 {
+			goto atVisitGoalSites35
+		}
+		if villagerSelectDetour34 <= s.at && s.at <= villagerWork29 {
+			goto atVisitGoalSites45
+		}
+		if villagerSelectDetour35 <= s.at && s.at <= villagerWork30 {
+			goto atVisitGoalSites55
+		}
+		goto atSelectWindsDown
 	}
 	// when(knows(goal*sites + 0))
 	if !r.Asked(villagerVisitGoalSites05, 0, w.knows(i, int(4)*sites+0)) {
@@ -3389,10 +2737,26 @@ atWhenKnowsGoalSitesYes:
 	if s.out2&1 != 0 {
 		goto atWhenKnowsGoalSites
 	}
+atVisitGoalSites05:
 	// @ visit(goal*sites + 0)
 	// Select
 	if s.at < villagerSelectDetour30 || s.at > villagerWork25 {
 		s.out = 0
+	}
+	if r.WindingDown {
+		if s.at == villagerDetour25 {
+			goto atTaskDetourSite
+		}
+		if s.at == villagerWalk25 {
+			goto atTaskWalkSite
+		}
+		if villagerWaitNap25 <= s.at && s.at <= villagerBeforeWake25 {
+			goto atSequenceWaitNap25
+		}
+		if s.at == villagerWork25 {
+			goto atTaskWorkSite
+		}
+		goto atSelectWindsDown2
 	}
 	// when(blocked)
 	if !r.Asked(villagerDetour25, 0, w.blocked(i)) {
@@ -3402,20 +2766,23 @@ atWhenBlockedYes:
 	if s.out&1 != 0 {
 		goto atWhenFar
 	}
+atTaskDetourSite:
 	// task(detour(site))
 	if status = w.detour(i, int(4)*sites+0); status == bt.Running {
 		s.at = villagerDetour25
 		r.Count(villagerDetour25, bt.Running)
-		goto atSelectRunning
+		goto atSelectDetour30Running
 	}
 atTaskDetourSiteEnded:
-	status = btimpl.Ended(r, villagerDetour25, i, status)
-	if status != bt.Failure {
-		goto atSelect
+	if btimpl.Ended(r, villagerDetour25, i, status) != bt.Failure {
+		goto atSelectDetour30
 	}
 	s.at = 0
 	if r.Asked(villagerDetour25, 0, w.blocked(i)) {
 		s.out |= 1
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown2
 	}
 	goto atWhenFar
 atWhenBlockedNo:
@@ -3429,20 +2796,23 @@ atWhenFarYes:
 	if s.out&2 != 0 {
 		goto atWhenTired
 	}
+atTaskWalkSite:
 	// task(walk(site))
 	if status = w.walk(i, int(4)*sites+0); status == bt.Running {
 		s.at = villagerWalk25
 		r.Count(villagerWalk25, bt.Running)
-		goto atSelectRunning
+		goto atSelectDetour30Running
 	}
 atTaskWalkSiteEnded:
-	status = btimpl.Ended(r, villagerWalk25, i, status)
-	if status != bt.Failure {
-		goto atSelect
+	if btimpl.Ended(r, villagerWalk25, i, status) != bt.Failure {
+		goto atSelectDetour30
 	}
 	s.at = 0
 	if r.Asked(villagerWalk25, 0, w.far(i)) {
 		s.out |= 2
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown2
 	}
 	goto atWhenTired
 atWhenFarNo:
@@ -3452,8 +2822,11 @@ atWhenTired:
 	if !r.Asked(villagerSequenceWaitNap25, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
-atWhenTiredYes:
+atSequenceWaitNap25:
 	// Sequence
+	if r.WindingDown && s.at == villagerBeforeWake25 {
+		goto atSequenceWaitNap25Running
+	}
 	if s.at == villagerBeforeWake25 {
 		goto atActWakeSite
 	}
@@ -3464,43 +2837,54 @@ atWhenTiredYes:
 	if now < s.deadline.Get() {
 		s.at = villagerWaitNap25
 		r.CountUp(villagerWaitNap25, villagerSequenceWaitNap25, bt.Running)
-		goto atSelectRunning
+		goto atSelectDetour30Running
 	}
 atWaitNap:
 	r.Count(villagerWaitNap25, bt.Success)
+	if r.WindingDown {
+		s.at = villagerBeforeWake25
+		goto atSequenceWaitNap25Running
+	}
 atActWakeSite:
 	// act(wake(site))
 	w.wake(i, int(4)*sites+0)
-	r.CountUp(villagerWake25, villagerPursue4, bt.Success)
-	return bt.Success
+	return r.CountUp(villagerWake25, villagerPursue4, bt.Success)
+atSequenceWaitNap25Running:
+	return r.CountUp(villagerSequenceWaitNap25, villagerPursue4, bt.Running)
 atWhenTiredNo:
 	if s.out&8 != 0 {
-		goto atSelectFailed
+		goto atSelectDetour30Failed
 	}
+atTaskWorkSite:
 	// task(work(site))
 	if status = w.work(i, int(4)*sites+0); status == bt.Running {
 		s.at = villagerWork25
 		r.Count(villagerWork25, bt.Running)
-		goto atSelectRunning
+		goto atSelectDetour30Running
 	}
 atTaskWorkSiteEnded:
-	status = btimpl.Ended(r, villagerWork25, i, status)
-	if status != bt.Failure {
-		goto atSelect
+	if btimpl.Ended(r, villagerWork25, i, status) != bt.Failure {
+		goto atSelectDetour30
 	}
 	s.at = 0
 	s.out |= 8
-	goto atSelectFailed
-atSelectRunning:
-	if s.out != 0 {
+	if !r.WindingDown {
+		goto atSelectDetour30Failed
+	}
+atSelectWindsDown2:
+	// Select winds down
+	s.at = villagerSelectDetour30
+	goto atSelectDetour30Running2
+atSelectDetour30Running:
+	if s.out != 0 && !r.WindingDown {
 		s.recheckSelectDetour30(r, w, i, now)
 	}
+atSelectDetour30Running2:
 	r.CountUp(villagerSelectDetour30, villagerVisitGoalSites05, bt.Running)
-	goto atSelectRunning2
-atSelect:
-	r.CountUp(villagerSelectDetour30, villagerPursue4, bt.Success)
-	return bt.Success
-atSelectFailed:
+	goto atSelectDetour29Running
+atSelectDetour30:
+	return r.CountUp(villagerSelectDetour30, villagerPursue4, bt.Success)
+atSelectDetour30Failed:
 	r.CountUp(villagerSelectDetour30, villagerVisitGoalSites05, bt.Failure)
 	s.at = 0
 	if r.Asked(villagerVisitGoalSites05, 0, w.knows(i, int(4)*sites+0)) {
@@ -3518,122 +2902,18 @@ atWhenKnowsGoalSitesYes2:
 	if s.out2&2 != 0 {
 		goto atWhenKnowsGoalSites2
 	}
-	// @ visit(goal*sites + 1)
-	// Select
-	if s.at < villagerSelectDetour31 || s.at > villagerWork26 {
-		s.out = 0
-	}
-	// when(blocked)
-	if !r.Asked(villagerDetour26, 0, w.blocked(i)) {
-		goto atWhenBlockedNo2
-	}
-atWhenBlockedYes2:
-	if s.out&1 != 0 {
-		goto atWhenFar2
-	}
-	// task(detour(site))
-	if status = w.detour(i, int(4)*sites+1); status == bt.Running {
-		s.at = villagerDetour26
-		r.Count(villagerDetour26, bt.Running)
-		goto atSelectRunning3
-	}
-atTaskDetourSiteEnded2:
-	status = btimpl.Ended(r, villagerDetour26, i, status)
+atVisitGoalSites15:
+	status = s.tickVisitGoalSites15(r, w, i, now, 0, 0)
+atVisitGoalSites15Done:
 	if status != bt.Failure {
-		goto atSelect2
+		goto atSelectDetour29
 	}
-	s.at = 0
-	if r.Asked(villagerDetour26, 0, w.blocked(i)) {
-		s.out |= 1
-	}
-	goto atWhenFar2
-atWhenBlockedNo2:
-	s.out &^= 1
-atWhenFar2:
-	// when(far)
-	if !r.Asked(villagerWalk26, 0, w.far(i)) {
-		goto atWhenFarNo2
-	}
-atWhenFarYes2:
-	if s.out&2 != 0 {
-		goto atWhenTired2
-	}
-	// task(walk(site))
-	if status = w.walk(i, int(4)*sites+1); status == bt.Running {
-		s.at = villagerWalk26
-		r.Count(villagerWalk26, bt.Running)
-		goto atSelectRunning3
-	}
-atTaskWalkSiteEnded2:
-	status = btimpl.Ended(r, villagerWalk26, i, status)
-	if status != bt.Failure {
-		goto atSelect2
-	}
-	s.at = 0
-	if r.Asked(villagerWalk26, 0, w.far(i)) {
-		s.out |= 2
-	}
-	goto atWhenTired2
-atWhenFarNo2:
-	s.out &^= 2
-atWhenTired2:
-	// when(tired)
-	if !r.Asked(villagerSequenceWaitNap26, 0, w.tired(i)) {
-		goto atWhenTiredNo2
-	}
-atWhenTiredYes2:
-	// Sequence
-	if s.at == villagerBeforeWake26 {
-		goto atActWakeSite2
-	}
-	// Wait(nap)
-	if s.at != villagerWaitNap26 {
-		s.deadline.Set(btimpl.After(now, nap))
-	}
-	if now < s.deadline.Get() {
-		s.at = villagerWaitNap26
-		r.CountUp(villagerWaitNap26, villagerSequenceWaitNap26, bt.Running)
-		goto atSelectRunning3
-	}
-atWaitNap2:
-	r.Count(villagerWaitNap26, bt.Success)
-atActWakeSite2:
-	// act(wake(site))
-	w.wake(i, int(4)*sites+1)
-	r.CountUp(villagerWake26, villagerPursue4, bt.Success)
-	return bt.Success
-atWhenTiredNo2:
-	if s.out&8 != 0 {
-		goto atSelectFailed2
-	}
-	// task(work(site))
-	if status = w.work(i, int(4)*sites+1); status == bt.Running {
-		s.at = villagerWork26
-		r.Count(villagerWork26, bt.Running)
-		goto atSelectRunning3
-	}
-atTaskWorkSiteEnded2:
-	status = btimpl.Ended(r, villagerWork26, i, status)
-	if status != bt.Failure {
-		goto atSelect2
-	}
-	s.at = 0
-	s.out |= 8
-	goto atSelectFailed2
-atSelectRunning3:
-	if s.out != 0 {
-		s.recheckSelectDetour31(r, w, i, now)
-	}
-	r.CountUp(villagerSelectDetour31, villagerVisitGoalSites15, bt.Running)
-	goto atSelectRunning2
-atSelect2:
-	r.CountUp(villagerSelectDetour31, villagerPursue4, bt.Success)
-	return bt.Success
-atSelectFailed2:
-	r.CountUp(villagerSelectDetour31, villagerVisitGoalSites15, bt.Failure)
 	s.at = 0
 	if r.Asked(villagerVisitGoalSites15, 0, w.knows(i, int(4)*sites+1)) {
 		s.out2 |= 2
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
 	}
 	goto atWhenKnowsGoalSites2
 atWhenKnowsGoalSitesNo2:
@@ -3647,122 +2927,18 @@ atWhenKnowsGoalSitesYes3:
 	if s.out2&4 != 0 {
 		goto atWhenKnowsGoalSites3
 	}
-	// @ visit(goal*sites + 2)
-	// Select
-	if s.at < villagerSelectDetour32 || s.at > villagerWork27 {
-		s.out = 0
-	}
-	// when(blocked)
-	if !r.Asked(villagerDetour27, 0, w.blocked(i)) {
-		goto atWhenBlockedNo3
-	}
-atWhenBlockedYes3:
-	if s.out&1 != 0 {
-		goto atWhenFar3
-	}
-	// task(detour(site))
-	if status = w.detour(i, int(4)*sites+2); status == bt.Running {
-		s.at = villagerDetour27
-		r.Count(villagerDetour27, bt.Running)
-		goto atSelectRunning4
-	}
-atTaskDetourSiteEnded3:
-	status = btimpl.Ended(r, villagerDetour27, i, status)
+atVisitGoalSites25:
+	status = s.tickVisitGoalSites25(r, w, i, now, 0, 0)
+atVisitGoalSites25Done:
 	if status != bt.Failure {
-		goto atSelect3
+		goto atSelectDetour29
 	}
-	s.at = 0
-	if r.Asked(villagerDetour27, 0, w.blocked(i)) {
-		s.out |= 1
-	}
-	goto atWhenFar3
-atWhenBlockedNo3:
-	s.out &^= 1
-atWhenFar3:
-	// when(far)
-	if !r.Asked(villagerWalk27, 0, w.far(i)) {
-		goto atWhenFarNo3
-	}
-atWhenFarYes3:
-	if s.out&2 != 0 {
-		goto atWhenTired3
-	}
-	// task(walk(site))
-	if status = w.walk(i, int(4)*sites+2); status == bt.Running {
-		s.at = villagerWalk27
-		r.Count(villagerWalk27, bt.Running)
-		goto atSelectRunning4
-	}
-atTaskWalkSiteEnded3:
-	status = btimpl.Ended(r, villagerWalk27, i, status)
-	if status != bt.Failure {
-		goto atSelect3
-	}
-	s.at = 0
-	if r.Asked(villagerWalk27, 0, w.far(i)) {
-		s.out |= 2
-	}
-	goto atWhenTired3
-atWhenFarNo3:
-	s.out &^= 2
-atWhenTired3:
-	// when(tired)
-	if !r.Asked(villagerSequenceWaitNap27, 0, w.tired(i)) {
-		goto atWhenTiredNo3
-	}
-atWhenTiredYes3:
-	// Sequence
-	if s.at == villagerBeforeWake27 {
-		goto atActWakeSite3
-	}
-	// Wait(nap)
-	if s.at != villagerWaitNap27 {
-		s.deadline.Set(btimpl.After(now, nap))
-	}
-	if now < s.deadline.Get() {
-		s.at = villagerWaitNap27
-		r.CountUp(villagerWaitNap27, villagerSequenceWaitNap27, bt.Running)
-		goto atSelectRunning4
-	}
-atWaitNap3:
-	r.Count(villagerWaitNap27, bt.Success)
-atActWakeSite3:
-	// act(wake(site))
-	w.wake(i, int(4)*sites+2)
-	r.CountUp(villagerWake27, villagerPursue4, bt.Success)
-	return bt.Success
-atWhenTiredNo3:
-	if s.out&8 != 0 {
-		goto atSelectFailed3
-	}
-	// task(work(site))
-	if status = w.work(i, int(4)*sites+2); status == bt.Running {
-		s.at = villagerWork27
-		r.Count(villagerWork27, bt.Running)
-		goto atSelectRunning4
-	}
-atTaskWorkSiteEnded3:
-	status = btimpl.Ended(r, villagerWork27, i, status)
-	if status != bt.Failure {
-		goto atSelect3
-	}
-	s.at = 0
-	s.out |= 8
-	goto atSelectFailed3
-atSelectRunning4:
-	if s.out != 0 {
-		s.recheckSelectDetour32(r, w, i, now)
-	}
-	r.CountUp(villagerSelectDetour32, villagerVisitGoalSites25, bt.Running)
-	goto atSelectRunning2
-atSelect3:
-	r.CountUp(villagerSelectDetour32, villagerPursue4, bt.Success)
-	return bt.Success
-atSelectFailed3:
-	r.CountUp(villagerSelectDetour32, villagerVisitGoalSites25, bt.Failure)
 	s.at = 0
 	if r.Asked(villagerVisitGoalSites25, 0, w.knows(i, int(4)*sites+2)) {
 		s.out2 |= 4
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
 	}
 	goto atWhenKnowsGoalSites3
 atWhenKnowsGoalSitesNo3:
@@ -3776,14 +2952,18 @@ atWhenKnowsGoalSitesYes4:
 	if s.out2&8 != 0 {
 		goto atWhenKnowsGoalSites4
 	}
+atVisitGoalSites35:
 	status = s.tickVisitGoalSites35(r, w, i, now, 0, 0)
-atWhenKnowsGoalSitesDone:
+atVisitGoalSites35Done:
 	if status != bt.Failure {
-		goto atSelect4
+		goto atSelectDetour29
 	}
 	s.at = 0
 	if r.Asked(villagerVisitGoalSites35, 0, w.knows(i, int(4)*sites+3)) {
 		s.out2 |= 8
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
 	}
 	goto atWhenKnowsGoalSites4
 atWhenKnowsGoalSitesNo4:
@@ -3797,43 +2977,53 @@ atWhenKnowsGoalSitesYes5:
 	if s.out2&16 != 0 {
 		goto atWhenKnowsGoalSitesFailed
 	}
+atVisitGoalSites45:
 	status = s.tickVisitGoalSites45(r, w, i, now, 0, 0)
-atWhenKnowsGoalSitesDone2:
+atVisitGoalSites45Done:
 	if status != bt.Failure {
-		goto atSelect4
+		goto atSelectDetour29
 	}
 	s.at = 0
 	if r.Asked(villagerVisitGoalSites45, 0, w.knows(i, int(4)*sites+4)) {
 		s.out2 |= 16
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
 	}
 	goto atWhenKnowsGoalSitesFailed
 atWhenKnowsGoalSitesNo5:
 	s.out2 &^= 16
 atWhenKnowsGoalSitesFailed:
 	if s.out2&32 != 0 {
-		goto atSelectFailed4
+		goto atSelectDetour29Failed
 	}
+atVisitGoalSites55:
 	status = s.tickVisitGoalSites55(r, w, i, now, 0, 0)
-atWhenKnowsGoalSitesDone3:
-	if status == bt.Failure {
-		s.at = 0
-		s.out2 |= 32
-		goto atSelectFailed4
+atVisitGoalSites55Done:
+	if status != bt.Failure {
+		goto atSelectDetour29
 	}
-atSelect4:
+	s.at = 0
+	s.out2 |= 32
+	if !r.WindingDown {
+		goto atSelectDetour29Failed
+	}
+atSelectWindsDown:
+	// Select winds down
+	s.at = villagerSelectDetour29
+	goto atSelectDetour29Running2
+atSelectDetour29:
 	if status != bt.Running {
-		r.CountUp(villagerSelectDetour29, villagerPursue4, bt.Success)
-		return bt.Success
+		return r.CountUp(villagerSelectDetour29, villagerPursue4, bt.Success)
 	}
-atSelectRunning2:
-	if s.out2 != 0 {
+atSelectDetour29Running:
+	if s.out2 != 0 && !r.WindingDown {
 		s.recheckSelectDetour29(r, w, i, now)
 	}
-	r.CountUp(villagerSelectDetour29, villagerPursue4, bt.Running)
-	return bt.Running
-atSelectFailed4:
-	r.CountUp(villagerSelectDetour29, villagerPursue4, bt.Failure)
-	return bt.Failure
+atSelectDetour29Running2:
+	return r.CountUp(villagerSelectDetour29, villagerPursue4, bt.Running)
+atSelectDetour29Failed:
+	return r.CountUp(villagerSelectDetour29, villagerPursue4, bt.Failure)
 }
 
 // tickPursue5 ticks @ pursue(5). A batch may take it up halfway, at the entry from.
@@ -3841,95 +3031,80 @@ func (s *villagerState) tickPursue5(r *btimpl.Run, w *world, i int, now time.Dur
 	switch from {
 	case villagerFromWhenKnowsGoalSitesYes26:
 		goto atWhenKnowsGoalSitesYes
-	case villagerFromWhenBlockedYes16:
+	case villagerFromWhenBlockedYes6:
 		goto atWhenBlockedYes
-	case villagerFromTaskDetourSiteEnded16:
+	case villagerFromTaskDetourSiteEnded6:
 		goto atTaskDetourSiteEnded
-	case villagerFromWhenBlockedNo16:
+	case villagerFromWhenBlockedNo6:
 		goto atWhenBlockedNo
-	case villagerFromWhenFarYes16:
+	case villagerFromWhenFarYes6:
 		goto atWhenFarYes
-	case villagerFromTaskWalkSiteEnded16:
+	case villagerFromTaskWalkSiteEnded6:
 		goto atTaskWalkSiteEnded
-	case villagerFromWhenFarNo16:
+	case villagerFromWhenFarNo6:
 		goto atWhenFarNo
-	case villagerFromWhenTiredYes16:
-		goto atWhenTiredYes
-	case villagerFromWaitNap16:
+	case villagerFromSequenceWaitNap31:
+		goto atSequenceWaitNap31
+	case villagerFromWaitNap6:
 		goto atWaitNap
-	case villagerFromWhenTiredNo16:
+	case villagerFromWhenTiredNo6:
 		goto atWhenTiredNo
-	case villagerFromTaskWorkSiteEnded16:
+	case villagerFromTaskWorkSiteEnded6:
 		goto atTaskWorkSiteEnded
 	case villagerFromWhenKnowsGoalSitesNo26:
 		goto atWhenKnowsGoalSitesNo
 	case villagerFromWhenKnowsGoalSitesYes27:
 		goto atWhenKnowsGoalSitesYes2
-	case villagerFromWhenBlockedYes17:
-		goto atWhenBlockedYes2
-	case villagerFromTaskDetourSiteEnded17:
-		goto atTaskDetourSiteEnded2
-	case villagerFromWhenBlockedNo17:
-		goto atWhenBlockedNo2
-	case villagerFromWhenFarYes17:
-		goto atWhenFarYes2
-	case villagerFromTaskWalkSiteEnded17:
-		goto atTaskWalkSiteEnded2
-	case villagerFromWhenFarNo17:
-		goto atWhenFarNo2
-	case villagerFromWhenTiredYes17:
-		goto atWhenTiredYes2
-	case villagerFromWaitNap17:
-		goto atWaitNap2
-	case villagerFromWhenTiredNo17:
-		goto atWhenTiredNo2
-	case villagerFromTaskWorkSiteEnded17:
-		goto atTaskWorkSiteEnded2
+	case villagerFromVisitGoalSites16Done:
+		goto atVisitGoalSites16Done
 	case villagerFromWhenKnowsGoalSitesNo27:
 		goto atWhenKnowsGoalSitesNo2
 	case villagerFromWhenKnowsGoalSitesYes28:
 		goto atWhenKnowsGoalSitesYes3
-	case villagerFromWhenBlockedYes18:
-		goto atWhenBlockedYes3
-	case villagerFromTaskDetourSiteEnded18:
-		goto atTaskDetourSiteEnded3
-	case villagerFromWhenBlockedNo18:
-		goto atWhenBlockedNo3
-	case villagerFromWhenFarYes18:
-		goto atWhenFarYes3
-	case villagerFromTaskWalkSiteEnded18:
-		goto atTaskWalkSiteEnded3
-	case villagerFromWhenFarNo18:
-		goto atWhenFarNo3
-	case villagerFromWhenTiredYes18:
-		goto atWhenTiredYes3
-	case villagerFromWaitNap18:
-		goto atWaitNap3
-	case villagerFromWhenTiredNo18:
-		goto atWhenTiredNo3
-	case villagerFromTaskWorkSiteEnded18:
-		goto atTaskWorkSiteEnded3
+	case villagerFromVisitGoalSites26Done:
+		goto atVisitGoalSites26Done
 	case villagerFromWhenKnowsGoalSitesNo28:
 		goto atWhenKnowsGoalSitesNo3
 	case villagerFromWhenKnowsGoalSitesYes29:
 		goto atWhenKnowsGoalSitesYes4
-	case villagerFromWhenKnowsGoalSitesDone16:
-		goto atWhenKnowsGoalSitesDone
+	case villagerFromVisitGoalSites36Done:
+		goto atVisitGoalSites36Done
 	case villagerFromWhenKnowsGoalSitesNo29:
 		goto atWhenKnowsGoalSitesNo4
 	case villagerFromWhenKnowsGoalSitesYes30:
 		goto atWhenKnowsGoalSitesYes5
-	case villagerFromWhenKnowsGoalSitesDone17:
-		goto atWhenKnowsGoalSitesDone2
+	case villagerFromVisitGoalSites46Done:
+		goto atVisitGoalSites46Done
 	case villagerFromWhenKnowsGoalSitesNo30:
 		goto atWhenKnowsGoalSitesNo5
-	case villagerFromWhenKnowsGoalSitesDone18:
-		goto atWhenKnowsGoalSitesDone3
+	case villagerFromVisitGoalSites56Done:
+		goto atVisitGoalSites56Done
 	}
 	// @ pursue(5)
 	// Select
 	if s.at < villagerSelectDetour36 || s.at > villagerWork36 {
 		s.out2 = 0
+	}
+	if r.WindingDown {
+		if villagerSelectDetour37 <= s.at && s.at <= villagerWork31 {
+			goto atVisitGoalSites06
+		}
+		if villagerSelectDetour38 <= s.at && s.at <= villagerWork32 {
+			goto atVisitGoalSites16
+		}
+		if villagerSelectDetour39 <= s.at && s.at <= villagerWork33 {
+			goto atVisitGoalSites26
+		}
+		if villagerSelectDetour40 <= s.at && s.at <= villagerWork34 {
+			goto atVisitGoalSites36
+		}
+		if villagerSelectDetour41 <= s.at && s.at <= villagerWork35 {
+			goto atVisitGoalSites46
+		}
+		if villagerSelectDetour42 <= s.at && s.at <= villagerWork36 {
+			goto atVisitGoalSites56
+		}
+		goto atSelectWindsDown
 	}
 	// when(knows(goal*sites + 0))
 	if !r.Asked(villagerVisitGoalSites06, 0, w.knows(i, int(5)*sites+0)) {
@@ -3939,10 +3114,26 @@ atWhenKnowsGoalSitesYes:
 	if s.out2&1 != 0 {
 		goto atWhenKnowsGoalSites
 	}
+atVisitGoalSites06:
 	// @ visit(goal*sites + 0)
 	// Select
 	if s.at < villagerSelectDetour37 || s.at > villagerWork31 {
 		s.out = 0
+	}
+	if r.WindingDown {
+		if s.at == villagerDetour31 {
+			goto atTaskDetourSite
+		}
+		if s.at == villagerWalk31 {
+			goto atTaskWalkSite
+		}
+		if villagerWaitNap31 <= s.at && s.at <= villagerBeforeWake31 {
+			goto atSequenceWaitNap31
+		}
+		if s.at == villagerWork31 {
+			goto atTaskWorkSite
+		}
+		goto atSelectWindsDown2
 	}
 	// when(blocked)
 	if !r.Asked(villagerDetour31, 0, w.blocked(i)) {
@@ -3952,20 +3143,23 @@ atWhenBlockedYes:
 	if s.out&1 != 0 {
 		goto atWhenFar
 	}
+atTaskDetourSite:
 	// task(detour(site))
 	if status = w.detour(i, int(5)*sites+0); status == bt.Running {
 		s.at = villagerDetour31
 		r.Count(villagerDetour31, bt.Running)
-		goto atSelectRunning
+		goto atSelectDetour37Running
 	}
 atTaskDetourSiteEnded:
-	status = btimpl.Ended(r, villagerDetour31, i, status)
-	if status != bt.Failure {
-		goto atSelect
+	if btimpl.Ended(r, villagerDetour31, i, status) != bt.Failure {
+		goto atSelectDetour37
 	}
 	s.at = 0
 	if r.Asked(villagerDetour31, 0, w.blocked(i)) {
 		s.out |= 1
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown2
 	}
 	goto atWhenFar
 atWhenBlockedNo:
@@ -3979,20 +3173,23 @@ atWhenFarYes:
 	if s.out&2 != 0 {
 		goto atWhenTired
 	}
+atTaskWalkSite:
 	// task(walk(site))
 	if status = w.walk(i, int(5)*sites+0); status == bt.Running {
 		s.at = villagerWalk31
 		r.Count(villagerWalk31, bt.Running)
-		goto atSelectRunning
+		goto atSelectDetour37Running
 	}
 atTaskWalkSiteEnded:
-	status = btimpl.Ended(r, villagerWalk31, i, status)
-	if status != bt.Failure {
-		goto atSelect
+	if btimpl.Ended(r, villagerWalk31, i, status) != bt.Failure {
+		goto atSelectDetour37
 	}
 	s.at = 0
 	if r.Asked(villagerWalk31, 0, w.far(i)) {
 		s.out |= 2
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown2
 	}
 	goto atWhenTired
 atWhenFarNo:
@@ -4002,8 +3199,11 @@ atWhenTired:
 	if !r.Asked(villagerSequenceWaitNap31, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
-atWhenTiredYes:
+atSequenceWaitNap31:
 	// Sequence
+	if r.WindingDown && s.at == villagerBeforeWake31 {
+		goto atSequenceWaitNap31Running
+	}
 	if s.at == villagerBeforeWake31 {
 		goto atActWakeSite
 	}
@@ -4014,43 +3214,54 @@ atWhenTiredYes:
 	if now < s.deadline.Get() {
 		s.at = villagerWaitNap31
 		r.CountUp(villagerWaitNap31, villagerSequenceWaitNap31, bt.Running)
-		goto atSelectRunning
+		goto atSelectDetour37Running
 	}
 atWaitNap:
 	r.Count(villagerWaitNap31, bt.Success)
+	if r.WindingDown {
+		s.at = villagerBeforeWake31
+		goto atSequenceWaitNap31Running
+	}
 atActWakeSite:
 	// act(wake(site))
 	w.wake(i, int(5)*sites+0)
-	r.CountUp(villagerWake31, villagerPursue5, bt.Success)
-	return bt.Success
+	return r.CountUp(villagerWake31, villagerPursue5, bt.Success)
+atSequenceWaitNap31Running:
+	return r.CountUp(villagerSequenceWaitNap31, villagerPursue5, bt.Running)
 atWhenTiredNo:
 	if s.out&8 != 0 {
-		goto atSelectFailed
+		goto atSelectDetour37Failed
 	}
+atTaskWorkSite:
 	// task(work(site))
 	if status = w.work(i, int(5)*sites+0); status == bt.Running {
 		s.at = villagerWork31
 		r.Count(villagerWork31, bt.Running)
-		goto atSelectRunning
+		goto atSelectDetour37Running
 	}
 atTaskWorkSiteEnded:
-	status = btimpl.Ended(r, villagerWork31, i, status)
-	if status != bt.Failure {
-		goto atSelect
+	if btimpl.Ended(r, villagerWork31, i, status) != bt.Failure {
+		goto atSelectDetour37
 	}
 	s.at = 0
 	s.out |= 8
-	goto atSelectFailed
-atSelectRunning:
-	if s.out != 0 {
+	if !r.WindingDown {
+		goto atSelectDetour37Failed
+	}
+atSelectWindsDown2:
+	// Select winds down
+	s.at = villagerSelectDetour37
+	goto atSelectDetour37Running2
+atSelectDetour37Running:
+	if s.out != 0 && !r.WindingDown {
 		s.recheckSelectDetour37(r, w, i, now)
 	}
+atSelectDetour37Running2:
 	r.CountUp(villagerSelectDetour37, villagerVisitGoalSites06, bt.Running)
-	goto atSelectRunning2
-atSelect:
-	r.CountUp(villagerSelectDetour37, villagerPursue5, bt.Success)
-	return bt.Success
-atSelectFailed:
+	goto atSelectDetour36Running
+atSelectDetour37:
+	return r.CountUp(villagerSelectDetour37, villagerPursue5, bt.Success)
+atSelectDetour37Failed:
 	r.CountUp(villagerSelectDetour37, villagerVisitGoalSites06, bt.Failure)
 	s.at = 0
 	if r.Asked(villagerVisitGoalSites06, 0, w.knows(i, int(5)*sites+0)) {
@@ -4068,122 +3279,18 @@ atWhenKnowsGoalSitesYes2:
 	if s.out2&2 != 0 {
 		goto atWhenKnowsGoalSites2
 	}
-	// @ visit(goal*sites + 1)
-	// Select
-	if s.at < villagerSelectDetour38 || s.at > villagerWork32 {
-		s.out = 0
-	}
-	// when(blocked)
-	if !r.Asked(villagerDetour32, 0, w.blocked(i)) {
-		goto atWhenBlockedNo2
-	}
-atWhenBlockedYes2:
-	if s.out&1 != 0 {
-		goto atWhenFar2
-	}
-	// task(detour(site))
-	if status = w.detour(i, int(5)*sites+1); status == bt.Running {
-		s.at = villagerDetour32
-		r.Count(villagerDetour32, bt.Running)
-		goto atSelectRunning3
-	}
-atTaskDetourSiteEnded2:
-	status = btimpl.Ended(r, villagerDetour32, i, status)
+atVisitGoalSites16:
+	status = s.tickVisitGoalSites16(r, w, i, now, 0, 0)
+atVisitGoalSites16Done:
 	if status != bt.Failure {
-		goto atSelect2
+		goto atSelectDetour36
 	}
-	s.at = 0
-	if r.Asked(villagerDetour32, 0, w.blocked(i)) {
-		s.out |= 1
-	}
-	goto atWhenFar2
-atWhenBlockedNo2:
-	s.out &^= 1
-atWhenFar2:
-	// when(far)
-	if !r.Asked(villagerWalk32, 0, w.far(i)) {
-		goto atWhenFarNo2
-	}
-atWhenFarYes2:
-	if s.out&2 != 0 {
-		goto atWhenTired2
-	}
-	// task(walk(site))
-	if status = w.walk(i, int(5)*sites+1); status == bt.Running {
-		s.at = villagerWalk32
-		r.Count(villagerWalk32, bt.Running)
-		goto atSelectRunning3
-	}
-atTaskWalkSiteEnded2:
-	status = btimpl.Ended(r, villagerWalk32, i, status)
-	if status != bt.Failure {
-		goto atSelect2
-	}
-	s.at = 0
-	if r.Asked(villagerWalk32, 0, w.far(i)) {
-		s.out |= 2
-	}
-	goto atWhenTired2
-atWhenFarNo2:
-	s.out &^= 2
-atWhenTired2:
-	// when(tired)
-	if !r.Asked(villagerSequenceWaitNap32, 0, w.tired(i)) {
-		goto atWhenTiredNo2
-	}
-atWhenTiredYes2:
-	// Sequence
-	if s.at == villagerBeforeWake32 {
-		goto atActWakeSite2
-	}
-	// Wait(nap)
-	if s.at != villagerWaitNap32 {
-		s.deadline.Set(btimpl.After(now, nap))
-	}
-	if now < s.deadline.Get() {
-		s.at = villagerWaitNap32
-		r.CountUp(villagerWaitNap32, villagerSequenceWaitNap32, bt.Running)
-		goto atSelectRunning3
-	}
-atWaitNap2:
-	r.Count(villagerWaitNap32, bt.Success)
-atActWakeSite2:
-	// act(wake(site))
-	w.wake(i, int(5)*sites+1)
-	r.CountUp(villagerWake32, villagerPursue5, bt.Success)
-	return bt.Success
-atWhenTiredNo2:
-	if s.out&8 != 0 {
-		goto atSelectFailed2
-	}
-	// task(work(site))
-	if status = w.work(i, int(5)*sites+1); status == bt.Running {
-		s.at = villagerWork32
-		r.Count(villagerWork32, bt.Running)
-		goto atSelectRunning3
-	}
-atTaskWorkSiteEnded2:
-	status = btimpl.Ended(r, villagerWork32, i, status)
-	if status != bt.Failure {
-		goto atSelect2
-	}
-	s.at = 0
-	s.out |= 8
-	goto atSelectFailed2
-atSelectRunning3:
-	if s.out != 0 {
-		s.recheckSelectDetour38(r, w, i, now)
-	}
-	r.CountUp(villagerSelectDetour38, villagerVisitGoalSites16, bt.Running)
-	goto atSelectRunning2
-atSelect2:
-	r.CountUp(villagerSelectDetour38, villagerPursue5, bt.Success)
-	return bt.Success
-atSelectFailed2:
-	r.CountUp(villagerSelectDetour38, villagerVisitGoalSites16, bt.Failure)
 	s.at = 0
 	if r.Asked(villagerVisitGoalSites16, 0, w.knows(i, int(5)*sites+1)) {
 		s.out2 |= 2
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
 	}
 	goto atWhenKnowsGoalSites2
 atWhenKnowsGoalSitesNo2:
@@ -4197,122 +3304,18 @@ atWhenKnowsGoalSitesYes3:
 	if s.out2&4 != 0 {
 		goto atWhenKnowsGoalSites3
 	}
-	// @ visit(goal*sites + 2)
-	// Select
-	if s.at < villagerSelectDetour39 || s.at > villagerWork33 {
-		s.out = 0
-	}
-	// when(blocked)
-	if !r.Asked(villagerDetour33, 0, w.blocked(i)) {
-		goto atWhenBlockedNo3
-	}
-atWhenBlockedYes3:
-	if s.out&1 != 0 {
-		goto atWhenFar3
-	}
-	// task(detour(site))
-	if status = w.detour(i, int(5)*sites+2); status == bt.Running {
-		s.at = villagerDetour33
-		r.Count(villagerDetour33, bt.Running)
-		goto atSelectRunning4
-	}
-atTaskDetourSiteEnded3:
-	status = btimpl.Ended(r, villagerDetour33, i, status)
+atVisitGoalSites26:
+	status = s.tickVisitGoalSites26(r, w, i, now, 0, 0)
+atVisitGoalSites26Done:
 	if status != bt.Failure {
-		goto atSelect3
+		goto atSelectDetour36
 	}
-	s.at = 0
-	if r.Asked(villagerDetour33, 0, w.blocked(i)) {
-		s.out |= 1
-	}
-	goto atWhenFar3
-atWhenBlockedNo3:
-	s.out &^= 1
-atWhenFar3:
-	// when(far)
-	if !r.Asked(villagerWalk33, 0, w.far(i)) {
-		goto atWhenFarNo3
-	}
-atWhenFarYes3:
-	if s.out&2 != 0 {
-		goto atWhenTired3
-	}
-	// task(walk(site))
-	if status = w.walk(i, int(5)*sites+2); status == bt.Running {
-		s.at = villagerWalk33
-		r.Count(villagerWalk33, bt.Running)
-		goto atSelectRunning4
-	}
-atTaskWalkSiteEnded3:
-	status = btimpl.Ended(r, villagerWalk33, i, status)
-	if status != bt.Failure {
-		goto atSelect3
-	}
-	s.at = 0
-	if r.Asked(villagerWalk33, 0, w.far(i)) {
-		s.out |= 2
-	}
-	goto atWhenTired3
-atWhenFarNo3:
-	s.out &^= 2
-atWhenTired3:
-	// when(tired)
-	if !r.Asked(villagerSequenceWaitNap33, 0, w.tired(i)) {
-		goto atWhenTiredNo3
-	}
-atWhenTiredYes3:
-	// Sequence
-	if s.at == villagerBeforeWake33 {
-		goto atActWakeSite3
-	}
-	// Wait(nap)
-	if s.at != villagerWaitNap33 {
-		s.deadline.Set(btimpl.After(now, nap))
-	}
-	if now < s.deadline.Get() {
-		s.at = villagerWaitNap33
-		r.CountUp(villagerWaitNap33, villagerSequenceWaitNap33, bt.Running)
-		goto atSelectRunning4
-	}
-atWaitNap3:
-	r.Count(villagerWaitNap33, bt.Success)
-atActWakeSite3:
-	// act(wake(site))
-	w.wake(i, int(5)*sites+2)
-	r.CountUp(villagerWake33, villagerPursue5, bt.Success)
-	return bt.Success
-atWhenTiredNo3:
-	if s.out&8 != 0 {
-		goto atSelectFailed3
-	}
-	// task(work(site))
-	if status = w.work(i, int(5)*sites+2); status == bt.Running {
-		s.at = villagerWork33
-		r.Count(villagerWork33, bt.Running)
-		goto atSelectRunning4
-	}
-atTaskWorkSiteEnded3:
-	status = btimpl.Ended(r, villagerWork33, i, status)
-	if status != bt.Failure {
-		goto atSelect3
-	}
-	s.at = 0
-	s.out |= 8
-	goto atSelectFailed3
-atSelectRunning4:
-	if s.out != 0 {
-		s.recheckSelectDetour39(r, w, i, now)
-	}
-	r.CountUp(villagerSelectDetour39, villagerVisitGoalSites26, bt.Running)
-	goto atSelectRunning2
-atSelect3:
-	r.CountUp(villagerSelectDetour39, villagerPursue5, bt.Success)
-	return bt.Success
-atSelectFailed3:
-	r.CountUp(villagerSelectDetour39, villagerVisitGoalSites26, bt.Failure)
 	s.at = 0
 	if r.Asked(villagerVisitGoalSites26, 0, w.knows(i, int(5)*sites+2)) {
 		s.out2 |= 4
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
 	}
 	goto atWhenKnowsGoalSites3
 atWhenKnowsGoalSitesNo3:
@@ -4326,14 +3329,18 @@ atWhenKnowsGoalSitesYes4:
 	if s.out2&8 != 0 {
 		goto atWhenKnowsGoalSites4
 	}
+atVisitGoalSites36:
 	status = s.tickVisitGoalSites36(r, w, i, now, 0, 0)
-atWhenKnowsGoalSitesDone:
+atVisitGoalSites36Done:
 	if status != bt.Failure {
-		goto atSelect4
+		goto atSelectDetour36
 	}
 	s.at = 0
 	if r.Asked(villagerVisitGoalSites36, 0, w.knows(i, int(5)*sites+3)) {
 		s.out2 |= 8
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
 	}
 	goto atWhenKnowsGoalSites4
 atWhenKnowsGoalSitesNo4:
@@ -4347,43 +3354,53 @@ atWhenKnowsGoalSitesYes5:
 	if s.out2&16 != 0 {
 		goto atWhenKnowsGoalSitesFailed
 	}
+atVisitGoalSites46:
 	status = s.tickVisitGoalSites46(r, w, i, now, 0, 0)
-atWhenKnowsGoalSitesDone2:
+atVisitGoalSites46Done:
 	if status != bt.Failure {
-		goto atSelect4
+		goto atSelectDetour36
 	}
 	s.at = 0
 	if r.Asked(villagerVisitGoalSites46, 0, w.knows(i, int(5)*sites+4)) {
 		s.out2 |= 16
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
 	}
 	goto atWhenKnowsGoalSitesFailed
 atWhenKnowsGoalSitesNo5:
 	s.out2 &^= 16
 atWhenKnowsGoalSitesFailed:
 	if s.out2&32 != 0 {
-		goto atSelectFailed4
+		goto atSelectDetour36Failed
 	}
+atVisitGoalSites56:
 	status = s.tickVisitGoalSites56(r, w, i, now, 0, 0)
-atWhenKnowsGoalSitesDone3:
-	if status == bt.Failure {
-		s.at = 0
-		s.out2 |= 32
-		goto atSelectFailed4
+atVisitGoalSites56Done:
+	if status != bt.Failure {
+		goto atSelectDetour36
 	}
-atSelect4:
+	s.at = 0
+	s.out2 |= 32
+	if !r.WindingDown {
+		goto atSelectDetour36Failed
+	}
+atSelectWindsDown:
+	// Select winds down
+	s.at = villagerSelectDetour36
+	goto atSelectDetour36Running2
+atSelectDetour36:
 	if status != bt.Running {
-		r.CountUp(villagerSelectDetour36, villagerPursue5, bt.Success)
-		return bt.Success
+		return r.CountUp(villagerSelectDetour36, villagerPursue5, bt.Success)
 	}
-atSelectRunning2:
-	if s.out2 != 0 {
+atSelectDetour36Running:
+	if s.out2 != 0 && !r.WindingDown {
 		s.recheckSelectDetour36(r, w, i, now)
 	}
-	r.CountUp(villagerSelectDetour36, villagerPursue5, bt.Running)
-	return bt.Running
-atSelectFailed4:
-	r.CountUp(villagerSelectDetour36, villagerPursue5, bt.Failure)
-	return bt.Failure
+atSelectDetour36Running2:
+	return r.CountUp(villagerSelectDetour36, villagerPursue5, bt.Running)
+atSelectDetour36Failed:
+	return r.CountUp(villagerSelectDetour36, villagerPursue5, bt.Failure)
 }
 
 // recheckSelect lets out branches back in whose when no longer passes, below the running branch of Select.
@@ -4403,1818 +3420,6 @@ func (s *villagerState) recheckSelect(r *btimpl.Run, w *world, i int, now time.D
 	s.out3 &^= 16
 }
 
-// windDownPursue0 ticks, while it is asked to stop, @ pursue(0).
-func (s *villagerState) windDownPursue0(r *btimpl.Run, w *world, i int, now time.Duration) bt.Status {
-	var status bt.Status
-	// @ pursue(0)
-	// Select
-	if villagerSelectDetour2 <= s.at && s.at <= villagerWork {
-		// @ visit(goal*sites + 0)
-		// Select
-		if s.at == villagerDetour {
-			// task(detour(site))
-			if status = w.detour(i, int(0)*sites+0); status == bt.Running {
-				r.CountUp(villagerDetour, villagerPursue0, bt.Running)
-				return bt.Running
-			}
-			status = btimpl.Ended(r, villagerDetour, i, status)
-			if status != bt.Failure {
-				goto atSelect
-			}
-			s.at = villagerSelectDetour2
-			if r.Asked(villagerDetour, 0, w.blocked(i)) {
-				s.out |= 1
-			}
-		} else if s.at == villagerWalk {
-			// task(walk(site))
-			if status = w.walk(i, int(0)*sites+0); status == bt.Running {
-				r.CountUp(villagerWalk, villagerPursue0, bt.Running)
-				return bt.Running
-			}
-			status = btimpl.Ended(r, villagerWalk, i, status)
-			if status != bt.Failure {
-				goto atSelect
-			}
-			s.at = villagerSelectDetour2
-			if r.Asked(villagerWalk, 0, w.far(i)) {
-				s.out |= 2
-			}
-		} else {
-			if villagerWaitNap <= s.at && s.at <= villagerBeforeWake {
-				// Sequence
-				if s.at != villagerWaitNap {
-					r.CountUp(villagerSequenceWaitNap, villagerPursue0, bt.Running)
-					return bt.Running
-				}
-				// Wait(nap)
-				if now < s.deadline.Get() {
-					r.CountUp(villagerWaitNap, villagerPursue0, bt.Running)
-					return bt.Running
-				}
-				r.Count(villagerWaitNap, bt.Success)
-				s.at = villagerBeforeWake
-				r.CountUp(villagerSequenceWaitNap, villagerPursue0, bt.Running)
-				return bt.Running
-			}
-			if s.at == villagerWork {
-				// task(work(site))
-				if status = w.work(i, int(0)*sites+0); status == bt.Running {
-					r.CountUp(villagerWork, villagerPursue0, bt.Running)
-					return bt.Running
-				}
-				status = btimpl.Ended(r, villagerWork, i, status)
-				if status != bt.Failure {
-					goto atSelect
-				}
-				s.at = villagerSelectDetour2
-				s.out |= 8
-			}
-		}
-		r.CountUp(villagerSelectDetour2, villagerPursue0, bt.Running)
-		return bt.Running
-	atSelect:
-		r.CountUp(villagerSelectDetour2, villagerPursue0, bt.Success)
-		return bt.Success
-	}
-	if villagerSelectDetour3 <= s.at && s.at <= villagerWork2 {
-		// @ visit(goal*sites + 1)
-		// Select
-		if s.at == villagerDetour2 {
-			// task(detour(site))
-			if status = w.detour(i, int(0)*sites+1); status == bt.Running {
-				r.CountUp(villagerDetour2, villagerPursue0, bt.Running)
-				return bt.Running
-			}
-			status = btimpl.Ended(r, villagerDetour2, i, status)
-			if status != bt.Failure {
-				goto atSelect2
-			}
-			s.at = villagerSelectDetour3
-			if r.Asked(villagerDetour2, 0, w.blocked(i)) {
-				s.out |= 1
-			}
-		} else if s.at == villagerWalk2 {
-			// task(walk(site))
-			if status = w.walk(i, int(0)*sites+1); status == bt.Running {
-				r.CountUp(villagerWalk2, villagerPursue0, bt.Running)
-				return bt.Running
-			}
-			status = btimpl.Ended(r, villagerWalk2, i, status)
-			if status != bt.Failure {
-				goto atSelect2
-			}
-			s.at = villagerSelectDetour3
-			if r.Asked(villagerWalk2, 0, w.far(i)) {
-				s.out |= 2
-			}
-		} else {
-			if villagerWaitNap2 <= s.at && s.at <= villagerBeforeWake2 {
-				// Sequence
-				if s.at != villagerWaitNap2 {
-					r.CountUp(villagerSequenceWaitNap2, villagerPursue0, bt.Running)
-					return bt.Running
-				}
-				// Wait(nap)
-				if now < s.deadline.Get() {
-					r.CountUp(villagerWaitNap2, villagerPursue0, bt.Running)
-					return bt.Running
-				}
-				r.Count(villagerWaitNap2, bt.Success)
-				s.at = villagerBeforeWake2
-				r.CountUp(villagerSequenceWaitNap2, villagerPursue0, bt.Running)
-				return bt.Running
-			}
-			if s.at == villagerWork2 {
-				// task(work(site))
-				if status = w.work(i, int(0)*sites+1); status == bt.Running {
-					r.CountUp(villagerWork2, villagerPursue0, bt.Running)
-					return bt.Running
-				}
-				status = btimpl.Ended(r, villagerWork2, i, status)
-				if status != bt.Failure {
-					goto atSelect2
-				}
-				s.at = villagerSelectDetour3
-				s.out |= 8
-			}
-		}
-		r.CountUp(villagerSelectDetour3, villagerPursue0, bt.Running)
-		return bt.Running
-	atSelect2:
-		r.CountUp(villagerSelectDetour3, villagerPursue0, bt.Success)
-		return bt.Success
-	}
-	if villagerSelectDetour4 <= s.at && s.at <= villagerWork3 {
-		// @ visit(goal*sites + 2)
-		// Select
-		if s.at == villagerDetour3 {
-			// task(detour(site))
-			if status = w.detour(i, int(0)*sites+2); status == bt.Running {
-				r.CountUp(villagerDetour3, villagerPursue0, bt.Running)
-				return bt.Running
-			}
-			status = btimpl.Ended(r, villagerDetour3, i, status)
-			if status != bt.Failure {
-				goto atSelect3
-			}
-			s.at = villagerSelectDetour4
-			if r.Asked(villagerDetour3, 0, w.blocked(i)) {
-				s.out |= 1
-			}
-		} else if s.at == villagerWalk3 {
-			// task(walk(site))
-			if status = w.walk(i, int(0)*sites+2); status == bt.Running {
-				r.CountUp(villagerWalk3, villagerPursue0, bt.Running)
-				return bt.Running
-			}
-			status = btimpl.Ended(r, villagerWalk3, i, status)
-			if status != bt.Failure {
-				goto atSelect3
-			}
-			s.at = villagerSelectDetour4
-			if r.Asked(villagerWalk3, 0, w.far(i)) {
-				s.out |= 2
-			}
-		} else {
-			if villagerWaitNap3 <= s.at && s.at <= villagerBeforeWake3 {
-				// Sequence
-				if s.at != villagerWaitNap3 {
-					r.CountUp(villagerSequenceWaitNap3, villagerPursue0, bt.Running)
-					return bt.Running
-				}
-				// Wait(nap)
-				if now < s.deadline.Get() {
-					r.CountUp(villagerWaitNap3, villagerPursue0, bt.Running)
-					return bt.Running
-				}
-				r.Count(villagerWaitNap3, bt.Success)
-				s.at = villagerBeforeWake3
-				r.CountUp(villagerSequenceWaitNap3, villagerPursue0, bt.Running)
-				return bt.Running
-			}
-			if s.at == villagerWork3 {
-				// task(work(site))
-				if status = w.work(i, int(0)*sites+2); status == bt.Running {
-					r.CountUp(villagerWork3, villagerPursue0, bt.Running)
-					return bt.Running
-				}
-				status = btimpl.Ended(r, villagerWork3, i, status)
-				if status != bt.Failure {
-					goto atSelect3
-				}
-				s.at = villagerSelectDetour4
-				s.out |= 8
-			}
-		}
-		r.CountUp(villagerSelectDetour4, villagerPursue0, bt.Running)
-		return bt.Running
-	atSelect3:
-		r.CountUp(villagerSelectDetour4, villagerPursue0, bt.Success)
-		return bt.Success
-	}
-	if s.at < villagerSelectDetour5 || s.at > villagerWork4 {
-		if villagerSelectDetour6 <= s.at && s.at <= villagerWork5 {
-			status = s.windDownVisitGoalSites4(r, w, i, now)
-			if status != bt.Failure {
-				goto atSelect4
-			}
-			s.at = villagerSelectDetour
-			if r.Asked(villagerVisitGoalSites4, 0, w.knows(i, int(0)*sites+4)) {
-				s.out2 |= 16
-			}
-		} else if villagerSelectDetour7 <= s.at && s.at <= villagerWork6 {
-			status = s.windDownVisitGoalSites5(r, w, i, now)
-			if status != bt.Failure {
-				goto atSelect4
-			}
-			s.at = villagerSelectDetour
-			s.out2 |= 32
-		}
-		r.CountUp(villagerSelectDetour, villagerPursue0, bt.Running)
-		return bt.Running
-	atSelect4:
-		r.Count(villagerSelectDetour, status)
-		r.Count(villagerPursue0, status)
-		return status
-	}
-	// @ visit(goal*sites + 3)
-	// Select
-	if s.at == villagerDetour4 {
-		// task(detour(site))
-		if status = w.detour(i, int(0)*sites+3); status == bt.Running {
-			r.CountUp(villagerDetour4, villagerPursue0, bt.Running)
-			return bt.Running
-		}
-		status = btimpl.Ended(r, villagerDetour4, i, status)
-		if status != bt.Failure {
-			goto atSelect5
-		}
-		s.at = villagerSelectDetour5
-		if r.Asked(villagerDetour4, 0, w.blocked(i)) {
-			s.out |= 1
-		}
-	} else if s.at == villagerWalk4 {
-		// task(walk(site))
-		if status = w.walk(i, int(0)*sites+3); status == bt.Running {
-			r.CountUp(villagerWalk4, villagerPursue0, bt.Running)
-			return bt.Running
-		}
-		status = btimpl.Ended(r, villagerWalk4, i, status)
-		if status != bt.Failure {
-			goto atSelect5
-		}
-		s.at = villagerSelectDetour5
-		if r.Asked(villagerWalk4, 0, w.far(i)) {
-			s.out |= 2
-		}
-	} else {
-		if villagerWaitNap4 <= s.at && s.at <= villagerBeforeWake4 {
-			// Sequence
-			if s.at != villagerWaitNap4 {
-				r.CountUp(villagerSequenceWaitNap4, villagerPursue0, bt.Running)
-				return bt.Running
-			}
-			// Wait(nap)
-			if now < s.deadline.Get() {
-				r.CountUp(villagerWaitNap4, villagerPursue0, bt.Running)
-				return bt.Running
-			}
-			r.Count(villagerWaitNap4, bt.Success)
-			s.at = villagerBeforeWake4
-			r.CountUp(villagerSequenceWaitNap4, villagerPursue0, bt.Running)
-			return bt.Running
-		}
-		if s.at == villagerWork4 {
-			// task(work(site))
-			if status = w.work(i, int(0)*sites+3); status == bt.Running {
-				r.CountUp(villagerWork4, villagerPursue0, bt.Running)
-				return bt.Running
-			}
-			status = btimpl.Ended(r, villagerWork4, i, status)
-			if status != bt.Failure {
-				goto atSelect5
-			}
-			s.at = villagerSelectDetour5
-			s.out |= 8
-		}
-	}
-	r.CountUp(villagerSelectDetour5, villagerPursue0, bt.Running)
-	return bt.Running
-atSelect5:
-	r.CountUp(villagerSelectDetour5, villagerPursue0, bt.Success)
-	return bt.Success
-}
-
-// windDownPursue1 ticks, while it is asked to stop, @ pursue(1).
-func (s *villagerState) windDownPursue1(r *btimpl.Run, w *world, i int, now time.Duration) bt.Status {
-	var status bt.Status
-	// @ pursue(1)
-	// Select
-	if villagerSelectDetour9 <= s.at && s.at <= villagerWork7 {
-		// @ visit(goal*sites + 0)
-		// Select
-		if s.at == villagerDetour7 {
-			// task(detour(site))
-			if status = w.detour(i, int(1)*sites+0); status == bt.Running {
-				r.CountUp(villagerDetour7, villagerPursue1, bt.Running)
-				return bt.Running
-			}
-			status = btimpl.Ended(r, villagerDetour7, i, status)
-			if status != bt.Failure {
-				goto atSelect
-			}
-			s.at = villagerSelectDetour9
-			if r.Asked(villagerDetour7, 0, w.blocked(i)) {
-				s.out |= 1
-			}
-		} else if s.at == villagerWalk7 {
-			// task(walk(site))
-			if status = w.walk(i, int(1)*sites+0); status == bt.Running {
-				r.CountUp(villagerWalk7, villagerPursue1, bt.Running)
-				return bt.Running
-			}
-			status = btimpl.Ended(r, villagerWalk7, i, status)
-			if status != bt.Failure {
-				goto atSelect
-			}
-			s.at = villagerSelectDetour9
-			if r.Asked(villagerWalk7, 0, w.far(i)) {
-				s.out |= 2
-			}
-		} else {
-			if villagerWaitNap7 <= s.at && s.at <= villagerBeforeWake7 {
-				// Sequence
-				if s.at != villagerWaitNap7 {
-					r.CountUp(villagerSequenceWaitNap7, villagerPursue1, bt.Running)
-					return bt.Running
-				}
-				// Wait(nap)
-				if now < s.deadline.Get() {
-					r.CountUp(villagerWaitNap7, villagerPursue1, bt.Running)
-					return bt.Running
-				}
-				r.Count(villagerWaitNap7, bt.Success)
-				s.at = villagerBeforeWake7
-				r.CountUp(villagerSequenceWaitNap7, villagerPursue1, bt.Running)
-				return bt.Running
-			}
-			if s.at == villagerWork7 {
-				// task(work(site))
-				if status = w.work(i, int(1)*sites+0); status == bt.Running {
-					r.CountUp(villagerWork7, villagerPursue1, bt.Running)
-					return bt.Running
-				}
-				status = btimpl.Ended(r, villagerWork7, i, status)
-				if status != bt.Failure {
-					goto atSelect
-				}
-				s.at = villagerSelectDetour9
-				s.out |= 8
-			}
-		}
-		r.CountUp(villagerSelectDetour9, villagerPursue1, bt.Running)
-		return bt.Running
-	atSelect:
-		r.CountUp(villagerSelectDetour9, villagerPursue1, bt.Success)
-		return bt.Success
-	}
-	if villagerSelectDetour10 <= s.at && s.at <= villagerWork8 {
-		// @ visit(goal*sites + 1)
-		// Select
-		if s.at == villagerDetour8 {
-			// task(detour(site))
-			if status = w.detour(i, int(1)*sites+1); status == bt.Running {
-				r.CountUp(villagerDetour8, villagerPursue1, bt.Running)
-				return bt.Running
-			}
-			status = btimpl.Ended(r, villagerDetour8, i, status)
-			if status != bt.Failure {
-				goto atSelect2
-			}
-			s.at = villagerSelectDetour10
-			if r.Asked(villagerDetour8, 0, w.blocked(i)) {
-				s.out |= 1
-			}
-		} else if s.at == villagerWalk8 {
-			// task(walk(site))
-			if status = w.walk(i, int(1)*sites+1); status == bt.Running {
-				r.CountUp(villagerWalk8, villagerPursue1, bt.Running)
-				return bt.Running
-			}
-			status = btimpl.Ended(r, villagerWalk8, i, status)
-			if status != bt.Failure {
-				goto atSelect2
-			}
-			s.at = villagerSelectDetour10
-			if r.Asked(villagerWalk8, 0, w.far(i)) {
-				s.out |= 2
-			}
-		} else {
-			if villagerWaitNap8 <= s.at && s.at <= villagerBeforeWake8 {
-				// Sequence
-				if s.at != villagerWaitNap8 {
-					r.CountUp(villagerSequenceWaitNap8, villagerPursue1, bt.Running)
-					return bt.Running
-				}
-				// Wait(nap)
-				if now < s.deadline.Get() {
-					r.CountUp(villagerWaitNap8, villagerPursue1, bt.Running)
-					return bt.Running
-				}
-				r.Count(villagerWaitNap8, bt.Success)
-				s.at = villagerBeforeWake8
-				r.CountUp(villagerSequenceWaitNap8, villagerPursue1, bt.Running)
-				return bt.Running
-			}
-			if s.at == villagerWork8 {
-				// task(work(site))
-				if status = w.work(i, int(1)*sites+1); status == bt.Running {
-					r.CountUp(villagerWork8, villagerPursue1, bt.Running)
-					return bt.Running
-				}
-				status = btimpl.Ended(r, villagerWork8, i, status)
-				if status != bt.Failure {
-					goto atSelect2
-				}
-				s.at = villagerSelectDetour10
-				s.out |= 8
-			}
-		}
-		r.CountUp(villagerSelectDetour10, villagerPursue1, bt.Running)
-		return bt.Running
-	atSelect2:
-		r.CountUp(villagerSelectDetour10, villagerPursue1, bt.Success)
-		return bt.Success
-	}
-	if villagerSelectDetour11 <= s.at && s.at <= villagerWork9 {
-		// @ visit(goal*sites + 2)
-		// Select
-		if s.at == villagerDetour9 {
-			// task(detour(site))
-			if status = w.detour(i, int(1)*sites+2); status == bt.Running {
-				r.CountUp(villagerDetour9, villagerPursue1, bt.Running)
-				return bt.Running
-			}
-			status = btimpl.Ended(r, villagerDetour9, i, status)
-			if status != bt.Failure {
-				goto atSelect3
-			}
-			s.at = villagerSelectDetour11
-			if r.Asked(villagerDetour9, 0, w.blocked(i)) {
-				s.out |= 1
-			}
-		} else if s.at == villagerWalk9 {
-			// task(walk(site))
-			if status = w.walk(i, int(1)*sites+2); status == bt.Running {
-				r.CountUp(villagerWalk9, villagerPursue1, bt.Running)
-				return bt.Running
-			}
-			status = btimpl.Ended(r, villagerWalk9, i, status)
-			if status != bt.Failure {
-				goto atSelect3
-			}
-			s.at = villagerSelectDetour11
-			if r.Asked(villagerWalk9, 0, w.far(i)) {
-				s.out |= 2
-			}
-		} else {
-			if villagerWaitNap9 <= s.at && s.at <= villagerBeforeWake9 {
-				// Sequence
-				if s.at != villagerWaitNap9 {
-					r.CountUp(villagerSequenceWaitNap9, villagerPursue1, bt.Running)
-					return bt.Running
-				}
-				// Wait(nap)
-				if now < s.deadline.Get() {
-					r.CountUp(villagerWaitNap9, villagerPursue1, bt.Running)
-					return bt.Running
-				}
-				r.Count(villagerWaitNap9, bt.Success)
-				s.at = villagerBeforeWake9
-				r.CountUp(villagerSequenceWaitNap9, villagerPursue1, bt.Running)
-				return bt.Running
-			}
-			if s.at == villagerWork9 {
-				// task(work(site))
-				if status = w.work(i, int(1)*sites+2); status == bt.Running {
-					r.CountUp(villagerWork9, villagerPursue1, bt.Running)
-					return bt.Running
-				}
-				status = btimpl.Ended(r, villagerWork9, i, status)
-				if status != bt.Failure {
-					goto atSelect3
-				}
-				s.at = villagerSelectDetour11
-				s.out |= 8
-			}
-		}
-		r.CountUp(villagerSelectDetour11, villagerPursue1, bt.Running)
-		return bt.Running
-	atSelect3:
-		r.CountUp(villagerSelectDetour11, villagerPursue1, bt.Success)
-		return bt.Success
-	}
-	if s.at < villagerSelectDetour12 || s.at > villagerWork10 {
-		if villagerSelectDetour13 <= s.at && s.at <= villagerWork11 {
-			status = s.windDownVisitGoalSites42(r, w, i, now)
-			if status != bt.Failure {
-				goto atSelect4
-			}
-			s.at = villagerSelectDetour8
-			if r.Asked(villagerVisitGoalSites42, 0, w.knows(i, int(1)*sites+4)) {
-				s.out2 |= 16
-			}
-		} else if villagerSelectDetour14 <= s.at && s.at <= villagerWork12 {
-			status = s.windDownVisitGoalSites52(r, w, i, now)
-			if status != bt.Failure {
-				goto atSelect4
-			}
-			s.at = villagerSelectDetour8
-			s.out2 |= 32
-		}
-		r.CountUp(villagerSelectDetour8, villagerPursue1, bt.Running)
-		return bt.Running
-	atSelect4:
-		r.Count(villagerSelectDetour8, status)
-		r.Count(villagerPursue1, status)
-		return status
-	}
-	// @ visit(goal*sites + 3)
-	// Select
-	if s.at == villagerDetour10 {
-		// task(detour(site))
-		if status = w.detour(i, int(1)*sites+3); status == bt.Running {
-			r.CountUp(villagerDetour10, villagerPursue1, bt.Running)
-			return bt.Running
-		}
-		status = btimpl.Ended(r, villagerDetour10, i, status)
-		if status != bt.Failure {
-			goto atSelect5
-		}
-		s.at = villagerSelectDetour12
-		if r.Asked(villagerDetour10, 0, w.blocked(i)) {
-			s.out |= 1
-		}
-	} else if s.at == villagerWalk10 {
-		// task(walk(site))
-		if status = w.walk(i, int(1)*sites+3); status == bt.Running {
-			r.CountUp(villagerWalk10, villagerPursue1, bt.Running)
-			return bt.Running
-		}
-		status = btimpl.Ended(r, villagerWalk10, i, status)
-		if status != bt.Failure {
-			goto atSelect5
-		}
-		s.at = villagerSelectDetour12
-		if r.Asked(villagerWalk10, 0, w.far(i)) {
-			s.out |= 2
-		}
-	} else {
-		if villagerWaitNap10 <= s.at && s.at <= villagerBeforeWake10 {
-			// Sequence
-			if s.at != villagerWaitNap10 {
-				r.CountUp(villagerSequenceWaitNap10, villagerPursue1, bt.Running)
-				return bt.Running
-			}
-			// Wait(nap)
-			if now < s.deadline.Get() {
-				r.CountUp(villagerWaitNap10, villagerPursue1, bt.Running)
-				return bt.Running
-			}
-			r.Count(villagerWaitNap10, bt.Success)
-			s.at = villagerBeforeWake10
-			r.CountUp(villagerSequenceWaitNap10, villagerPursue1, bt.Running)
-			return bt.Running
-		}
-		if s.at == villagerWork10 {
-			// task(work(site))
-			if status = w.work(i, int(1)*sites+3); status == bt.Running {
-				r.CountUp(villagerWork10, villagerPursue1, bt.Running)
-				return bt.Running
-			}
-			status = btimpl.Ended(r, villagerWork10, i, status)
-			if status != bt.Failure {
-				goto atSelect5
-			}
-			s.at = villagerSelectDetour12
-			s.out |= 8
-		}
-	}
-	r.CountUp(villagerSelectDetour12, villagerPursue1, bt.Running)
-	return bt.Running
-atSelect5:
-	r.CountUp(villagerSelectDetour12, villagerPursue1, bt.Success)
-	return bt.Success
-}
-
-// windDownPursue2 ticks, while it is asked to stop, @ pursue(2).
-func (s *villagerState) windDownPursue2(r *btimpl.Run, w *world, i int, now time.Duration) bt.Status {
-	var status bt.Status
-	// @ pursue(2)
-	// Select
-	if villagerSelectDetour16 <= s.at && s.at <= villagerWork13 {
-		// @ visit(goal*sites + 0)
-		// Select
-		if s.at == villagerDetour13 {
-			// task(detour(site))
-			if status = w.detour(i, int(2)*sites+0); status == bt.Running {
-				r.CountUp(villagerDetour13, villagerPursue2, bt.Running)
-				return bt.Running
-			}
-			status = btimpl.Ended(r, villagerDetour13, i, status)
-			if status != bt.Failure {
-				goto atSelect
-			}
-			s.at = villagerSelectDetour16
-			if r.Asked(villagerDetour13, 0, w.blocked(i)) {
-				s.out |= 1
-			}
-		} else if s.at == villagerWalk13 {
-			// task(walk(site))
-			if status = w.walk(i, int(2)*sites+0); status == bt.Running {
-				r.CountUp(villagerWalk13, villagerPursue2, bt.Running)
-				return bt.Running
-			}
-			status = btimpl.Ended(r, villagerWalk13, i, status)
-			if status != bt.Failure {
-				goto atSelect
-			}
-			s.at = villagerSelectDetour16
-			if r.Asked(villagerWalk13, 0, w.far(i)) {
-				s.out |= 2
-			}
-		} else {
-			if villagerWaitNap13 <= s.at && s.at <= villagerBeforeWake13 {
-				// Sequence
-				if s.at != villagerWaitNap13 {
-					r.CountUp(villagerSequenceWaitNap13, villagerPursue2, bt.Running)
-					return bt.Running
-				}
-				// Wait(nap)
-				if now < s.deadline.Get() {
-					r.CountUp(villagerWaitNap13, villagerPursue2, bt.Running)
-					return bt.Running
-				}
-				r.Count(villagerWaitNap13, bt.Success)
-				s.at = villagerBeforeWake13
-				r.CountUp(villagerSequenceWaitNap13, villagerPursue2, bt.Running)
-				return bt.Running
-			}
-			if s.at == villagerWork13 {
-				// task(work(site))
-				if status = w.work(i, int(2)*sites+0); status == bt.Running {
-					r.CountUp(villagerWork13, villagerPursue2, bt.Running)
-					return bt.Running
-				}
-				status = btimpl.Ended(r, villagerWork13, i, status)
-				if status != bt.Failure {
-					goto atSelect
-				}
-				s.at = villagerSelectDetour16
-				s.out |= 8
-			}
-		}
-		r.CountUp(villagerSelectDetour16, villagerPursue2, bt.Running)
-		return bt.Running
-	atSelect:
-		r.CountUp(villagerSelectDetour16, villagerPursue2, bt.Success)
-		return bt.Success
-	}
-	if villagerSelectDetour17 <= s.at && s.at <= villagerWork14 {
-		// @ visit(goal*sites + 1)
-		// Select
-		if s.at == villagerDetour14 {
-			// task(detour(site))
-			if status = w.detour(i, int(2)*sites+1); status == bt.Running {
-				r.CountUp(villagerDetour14, villagerPursue2, bt.Running)
-				return bt.Running
-			}
-			status = btimpl.Ended(r, villagerDetour14, i, status)
-			if status != bt.Failure {
-				goto atSelect2
-			}
-			s.at = villagerSelectDetour17
-			if r.Asked(villagerDetour14, 0, w.blocked(i)) {
-				s.out |= 1
-			}
-		} else if s.at == villagerWalk14 {
-			// task(walk(site))
-			if status = w.walk(i, int(2)*sites+1); status == bt.Running {
-				r.CountUp(villagerWalk14, villagerPursue2, bt.Running)
-				return bt.Running
-			}
-			status = btimpl.Ended(r, villagerWalk14, i, status)
-			if status != bt.Failure {
-				goto atSelect2
-			}
-			s.at = villagerSelectDetour17
-			if r.Asked(villagerWalk14, 0, w.far(i)) {
-				s.out |= 2
-			}
-		} else {
-			if villagerWaitNap14 <= s.at && s.at <= villagerBeforeWake14 {
-				// Sequence
-				if s.at != villagerWaitNap14 {
-					r.CountUp(villagerSequenceWaitNap14, villagerPursue2, bt.Running)
-					return bt.Running
-				}
-				// Wait(nap)
-				if now < s.deadline.Get() {
-					r.CountUp(villagerWaitNap14, villagerPursue2, bt.Running)
-					return bt.Running
-				}
-				r.Count(villagerWaitNap14, bt.Success)
-				s.at = villagerBeforeWake14
-				r.CountUp(villagerSequenceWaitNap14, villagerPursue2, bt.Running)
-				return bt.Running
-			}
-			if s.at == villagerWork14 {
-				// task(work(site))
-				if status = w.work(i, int(2)*sites+1); status == bt.Running {
-					r.CountUp(villagerWork14, villagerPursue2, bt.Running)
-					return bt.Running
-				}
-				status = btimpl.Ended(r, villagerWork14, i, status)
-				if status != bt.Failure {
-					goto atSelect2
-				}
-				s.at = villagerSelectDetour17
-				s.out |= 8
-			}
-		}
-		r.CountUp(villagerSelectDetour17, villagerPursue2, bt.Running)
-		return bt.Running
-	atSelect2:
-		r.CountUp(villagerSelectDetour17, villagerPursue2, bt.Success)
-		return bt.Success
-	}
-	if villagerSelectDetour18 <= s.at && s.at <= villagerWork15 {
-		// @ visit(goal*sites + 2)
-		// Select
-		if s.at == villagerDetour15 {
-			// task(detour(site))
-			if status = w.detour(i, int(2)*sites+2); status == bt.Running {
-				r.CountUp(villagerDetour15, villagerPursue2, bt.Running)
-				return bt.Running
-			}
-			status = btimpl.Ended(r, villagerDetour15, i, status)
-			if status != bt.Failure {
-				goto atSelect3
-			}
-			s.at = villagerSelectDetour18
-			if r.Asked(villagerDetour15, 0, w.blocked(i)) {
-				s.out |= 1
-			}
-		} else if s.at == villagerWalk15 {
-			// task(walk(site))
-			if status = w.walk(i, int(2)*sites+2); status == bt.Running {
-				r.CountUp(villagerWalk15, villagerPursue2, bt.Running)
-				return bt.Running
-			}
-			status = btimpl.Ended(r, villagerWalk15, i, status)
-			if status != bt.Failure {
-				goto atSelect3
-			}
-			s.at = villagerSelectDetour18
-			if r.Asked(villagerWalk15, 0, w.far(i)) {
-				s.out |= 2
-			}
-		} else {
-			if villagerWaitNap15 <= s.at && s.at <= villagerBeforeWake15 {
-				// Sequence
-				if s.at != villagerWaitNap15 {
-					r.CountUp(villagerSequenceWaitNap15, villagerPursue2, bt.Running)
-					return bt.Running
-				}
-				// Wait(nap)
-				if now < s.deadline.Get() {
-					r.CountUp(villagerWaitNap15, villagerPursue2, bt.Running)
-					return bt.Running
-				}
-				r.Count(villagerWaitNap15, bt.Success)
-				s.at = villagerBeforeWake15
-				r.CountUp(villagerSequenceWaitNap15, villagerPursue2, bt.Running)
-				return bt.Running
-			}
-			if s.at == villagerWork15 {
-				// task(work(site))
-				if status = w.work(i, int(2)*sites+2); status == bt.Running {
-					r.CountUp(villagerWork15, villagerPursue2, bt.Running)
-					return bt.Running
-				}
-				status = btimpl.Ended(r, villagerWork15, i, status)
-				if status != bt.Failure {
-					goto atSelect3
-				}
-				s.at = villagerSelectDetour18
-				s.out |= 8
-			}
-		}
-		r.CountUp(villagerSelectDetour18, villagerPursue2, bt.Running)
-		return bt.Running
-	atSelect3:
-		r.CountUp(villagerSelectDetour18, villagerPursue2, bt.Success)
-		return bt.Success
-	}
-	if s.at < villagerSelectDetour19 || s.at > villagerWork16 {
-		if villagerSelectDetour20 <= s.at && s.at <= villagerWork17 {
-			status = s.windDownVisitGoalSites43(r, w, i, now)
-			if status != bt.Failure {
-				goto atSelect4
-			}
-			s.at = villagerSelectDetour15
-			if r.Asked(villagerVisitGoalSites43, 0, w.knows(i, int(2)*sites+4)) {
-				s.out2 |= 16
-			}
-		} else if villagerSelectDetour21 <= s.at && s.at <= villagerWork18 {
-			status = s.windDownVisitGoalSites53(r, w, i, now)
-			if status != bt.Failure {
-				goto atSelect4
-			}
-			s.at = villagerSelectDetour15
-			s.out2 |= 32
-		}
-		r.CountUp(villagerSelectDetour15, villagerPursue2, bt.Running)
-		return bt.Running
-	atSelect4:
-		r.Count(villagerSelectDetour15, status)
-		r.Count(villagerPursue2, status)
-		return status
-	}
-	// @ visit(goal*sites + 3)
-	// Select
-	if s.at == villagerDetour16 {
-		// task(detour(site))
-		if status = w.detour(i, int(2)*sites+3); status == bt.Running {
-			r.CountUp(villagerDetour16, villagerPursue2, bt.Running)
-			return bt.Running
-		}
-		status = btimpl.Ended(r, villagerDetour16, i, status)
-		if status != bt.Failure {
-			goto atSelect5
-		}
-		s.at = villagerSelectDetour19
-		if r.Asked(villagerDetour16, 0, w.blocked(i)) {
-			s.out |= 1
-		}
-	} else if s.at == villagerWalk16 {
-		// task(walk(site))
-		if status = w.walk(i, int(2)*sites+3); status == bt.Running {
-			r.CountUp(villagerWalk16, villagerPursue2, bt.Running)
-			return bt.Running
-		}
-		status = btimpl.Ended(r, villagerWalk16, i, status)
-		if status != bt.Failure {
-			goto atSelect5
-		}
-		s.at = villagerSelectDetour19
-		if r.Asked(villagerWalk16, 0, w.far(i)) {
-			s.out |= 2
-		}
-	} else {
-		if villagerWaitNap16 <= s.at && s.at <= villagerBeforeWake16 {
-			// Sequence
-			if s.at != villagerWaitNap16 {
-				r.CountUp(villagerSequenceWaitNap16, villagerPursue2, bt.Running)
-				return bt.Running
-			}
-			// Wait(nap)
-			if now < s.deadline.Get() {
-				r.CountUp(villagerWaitNap16, villagerPursue2, bt.Running)
-				return bt.Running
-			}
-			r.Count(villagerWaitNap16, bt.Success)
-			s.at = villagerBeforeWake16
-			r.CountUp(villagerSequenceWaitNap16, villagerPursue2, bt.Running)
-			return bt.Running
-		}
-		if s.at == villagerWork16 {
-			// task(work(site))
-			if status = w.work(i, int(2)*sites+3); status == bt.Running {
-				r.CountUp(villagerWork16, villagerPursue2, bt.Running)
-				return bt.Running
-			}
-			status = btimpl.Ended(r, villagerWork16, i, status)
-			if status != bt.Failure {
-				goto atSelect5
-			}
-			s.at = villagerSelectDetour19
-			s.out |= 8
-		}
-	}
-	r.CountUp(villagerSelectDetour19, villagerPursue2, bt.Running)
-	return bt.Running
-atSelect5:
-	r.CountUp(villagerSelectDetour19, villagerPursue2, bt.Success)
-	return bt.Success
-}
-
-// windDownPursue3 ticks, while it is asked to stop, @ pursue(3).
-func (s *villagerState) windDownPursue3(r *btimpl.Run, w *world, i int, now time.Duration) bt.Status {
-	var status bt.Status
-	// @ pursue(3)
-	// Select
-	if villagerSelectDetour23 <= s.at && s.at <= villagerWork19 {
-		// @ visit(goal*sites + 0)
-		// Select
-		if s.at == villagerDetour19 {
-			// task(detour(site))
-			if status = w.detour(i, int(3)*sites+0); status == bt.Running {
-				r.CountUp(villagerDetour19, villagerPursue3, bt.Running)
-				return bt.Running
-			}
-			status = btimpl.Ended(r, villagerDetour19, i, status)
-			if status != bt.Failure {
-				goto atSelect
-			}
-			s.at = villagerSelectDetour23
-			if r.Asked(villagerDetour19, 0, w.blocked(i)) {
-				s.out |= 1
-			}
-		} else if s.at == villagerWalk19 {
-			// task(walk(site))
-			if status = w.walk(i, int(3)*sites+0); status == bt.Running {
-				r.CountUp(villagerWalk19, villagerPursue3, bt.Running)
-				return bt.Running
-			}
-			status = btimpl.Ended(r, villagerWalk19, i, status)
-			if status != bt.Failure {
-				goto atSelect
-			}
-			s.at = villagerSelectDetour23
-			if r.Asked(villagerWalk19, 0, w.far(i)) {
-				s.out |= 2
-			}
-		} else {
-			if villagerWaitNap19 <= s.at && s.at <= villagerBeforeWake19 {
-				// Sequence
-				if s.at != villagerWaitNap19 {
-					r.CountUp(villagerSequenceWaitNap19, villagerPursue3, bt.Running)
-					return bt.Running
-				}
-				// Wait(nap)
-				if now < s.deadline.Get() {
-					r.CountUp(villagerWaitNap19, villagerPursue3, bt.Running)
-					return bt.Running
-				}
-				r.Count(villagerWaitNap19, bt.Success)
-				s.at = villagerBeforeWake19
-				r.CountUp(villagerSequenceWaitNap19, villagerPursue3, bt.Running)
-				return bt.Running
-			}
-			if s.at == villagerWork19 {
-				// task(work(site))
-				if status = w.work(i, int(3)*sites+0); status == bt.Running {
-					r.CountUp(villagerWork19, villagerPursue3, bt.Running)
-					return bt.Running
-				}
-				status = btimpl.Ended(r, villagerWork19, i, status)
-				if status != bt.Failure {
-					goto atSelect
-				}
-				s.at = villagerSelectDetour23
-				s.out |= 8
-			}
-		}
-		r.CountUp(villagerSelectDetour23, villagerPursue3, bt.Running)
-		return bt.Running
-	atSelect:
-		r.CountUp(villagerSelectDetour23, villagerPursue3, bt.Success)
-		return bt.Success
-	}
-	if villagerSelectDetour24 <= s.at && s.at <= villagerWork20 {
-		// @ visit(goal*sites + 1)
-		// Select
-		if s.at == villagerDetour20 {
-			// task(detour(site))
-			if status = w.detour(i, int(3)*sites+1); status == bt.Running {
-				r.CountUp(villagerDetour20, villagerPursue3, bt.Running)
-				return bt.Running
-			}
-			status = btimpl.Ended(r, villagerDetour20, i, status)
-			if status != bt.Failure {
-				goto atSelect2
-			}
-			s.at = villagerSelectDetour24
-			if r.Asked(villagerDetour20, 0, w.blocked(i)) {
-				s.out |= 1
-			}
-		} else if s.at == villagerWalk20 {
-			// task(walk(site))
-			if status = w.walk(i, int(3)*sites+1); status == bt.Running {
-				r.CountUp(villagerWalk20, villagerPursue3, bt.Running)
-				return bt.Running
-			}
-			status = btimpl.Ended(r, villagerWalk20, i, status)
-			if status != bt.Failure {
-				goto atSelect2
-			}
-			s.at = villagerSelectDetour24
-			if r.Asked(villagerWalk20, 0, w.far(i)) {
-				s.out |= 2
-			}
-		} else {
-			if villagerWaitNap20 <= s.at && s.at <= villagerBeforeWake20 {
-				// Sequence
-				if s.at != villagerWaitNap20 {
-					r.CountUp(villagerSequenceWaitNap20, villagerPursue3, bt.Running)
-					return bt.Running
-				}
-				// Wait(nap)
-				if now < s.deadline.Get() {
-					r.CountUp(villagerWaitNap20, villagerPursue3, bt.Running)
-					return bt.Running
-				}
-				r.Count(villagerWaitNap20, bt.Success)
-				s.at = villagerBeforeWake20
-				r.CountUp(villagerSequenceWaitNap20, villagerPursue3, bt.Running)
-				return bt.Running
-			}
-			if s.at == villagerWork20 {
-				// task(work(site))
-				if status = w.work(i, int(3)*sites+1); status == bt.Running {
-					r.CountUp(villagerWork20, villagerPursue3, bt.Running)
-					return bt.Running
-				}
-				status = btimpl.Ended(r, villagerWork20, i, status)
-				if status != bt.Failure {
-					goto atSelect2
-				}
-				s.at = villagerSelectDetour24
-				s.out |= 8
-			}
-		}
-		r.CountUp(villagerSelectDetour24, villagerPursue3, bt.Running)
-		return bt.Running
-	atSelect2:
-		r.CountUp(villagerSelectDetour24, villagerPursue3, bt.Success)
-		return bt.Success
-	}
-	if villagerSelectDetour25 <= s.at && s.at <= villagerWork21 {
-		// @ visit(goal*sites + 2)
-		// Select
-		if s.at == villagerDetour21 {
-			// task(detour(site))
-			if status = w.detour(i, int(3)*sites+2); status == bt.Running {
-				r.CountUp(villagerDetour21, villagerPursue3, bt.Running)
-				return bt.Running
-			}
-			status = btimpl.Ended(r, villagerDetour21, i, status)
-			if status != bt.Failure {
-				goto atSelect3
-			}
-			s.at = villagerSelectDetour25
-			if r.Asked(villagerDetour21, 0, w.blocked(i)) {
-				s.out |= 1
-			}
-		} else if s.at == villagerWalk21 {
-			// task(walk(site))
-			if status = w.walk(i, int(3)*sites+2); status == bt.Running {
-				r.CountUp(villagerWalk21, villagerPursue3, bt.Running)
-				return bt.Running
-			}
-			status = btimpl.Ended(r, villagerWalk21, i, status)
-			if status != bt.Failure {
-				goto atSelect3
-			}
-			s.at = villagerSelectDetour25
-			if r.Asked(villagerWalk21, 0, w.far(i)) {
-				s.out |= 2
-			}
-		} else {
-			if villagerWaitNap21 <= s.at && s.at <= villagerBeforeWake21 {
-				// Sequence
-				if s.at != villagerWaitNap21 {
-					r.CountUp(villagerSequenceWaitNap21, villagerPursue3, bt.Running)
-					return bt.Running
-				}
-				// Wait(nap)
-				if now < s.deadline.Get() {
-					r.CountUp(villagerWaitNap21, villagerPursue3, bt.Running)
-					return bt.Running
-				}
-				r.Count(villagerWaitNap21, bt.Success)
-				s.at = villagerBeforeWake21
-				r.CountUp(villagerSequenceWaitNap21, villagerPursue3, bt.Running)
-				return bt.Running
-			}
-			if s.at == villagerWork21 {
-				// task(work(site))
-				if status = w.work(i, int(3)*sites+2); status == bt.Running {
-					r.CountUp(villagerWork21, villagerPursue3, bt.Running)
-					return bt.Running
-				}
-				status = btimpl.Ended(r, villagerWork21, i, status)
-				if status != bt.Failure {
-					goto atSelect3
-				}
-				s.at = villagerSelectDetour25
-				s.out |= 8
-			}
-		}
-		r.CountUp(villagerSelectDetour25, villagerPursue3, bt.Running)
-		return bt.Running
-	atSelect3:
-		r.CountUp(villagerSelectDetour25, villagerPursue3, bt.Success)
-		return bt.Success
-	}
-	if s.at < villagerSelectDetour26 || s.at > villagerWork22 {
-		if villagerSelectDetour27 <= s.at && s.at <= villagerWork23 {
-			status = s.windDownVisitGoalSites44(r, w, i, now)
-			if status != bt.Failure {
-				goto atSelect4
-			}
-			s.at = villagerSelectDetour22
-			if r.Asked(villagerVisitGoalSites44, 0, w.knows(i, int(3)*sites+4)) {
-				s.out2 |= 16
-			}
-		} else if villagerSelectDetour28 <= s.at && s.at <= villagerWork24 {
-			status = s.windDownVisitGoalSites54(r, w, i, now)
-			if status != bt.Failure {
-				goto atSelect4
-			}
-			s.at = villagerSelectDetour22
-			s.out2 |= 32
-		}
-		r.CountUp(villagerSelectDetour22, villagerPursue3, bt.Running)
-		return bt.Running
-	atSelect4:
-		r.Count(villagerSelectDetour22, status)
-		r.Count(villagerPursue3, status)
-		return status
-	}
-	// @ visit(goal*sites + 3)
-	// Select
-	if s.at == villagerDetour22 {
-		// task(detour(site))
-		if status = w.detour(i, int(3)*sites+3); status == bt.Running {
-			r.CountUp(villagerDetour22, villagerPursue3, bt.Running)
-			return bt.Running
-		}
-		status = btimpl.Ended(r, villagerDetour22, i, status)
-		if status != bt.Failure {
-			goto atSelect5
-		}
-		s.at = villagerSelectDetour26
-		if r.Asked(villagerDetour22, 0, w.blocked(i)) {
-			s.out |= 1
-		}
-	} else if s.at == villagerWalk22 {
-		// task(walk(site))
-		if status = w.walk(i, int(3)*sites+3); status == bt.Running {
-			r.CountUp(villagerWalk22, villagerPursue3, bt.Running)
-			return bt.Running
-		}
-		status = btimpl.Ended(r, villagerWalk22, i, status)
-		if status != bt.Failure {
-			goto atSelect5
-		}
-		s.at = villagerSelectDetour26
-		if r.Asked(villagerWalk22, 0, w.far(i)) {
-			s.out |= 2
-		}
-	} else {
-		if villagerWaitNap22 <= s.at && s.at <= villagerBeforeWake22 {
-			// Sequence
-			if s.at != villagerWaitNap22 {
-				r.CountUp(villagerSequenceWaitNap22, villagerPursue3, bt.Running)
-				return bt.Running
-			}
-			// Wait(nap)
-			if now < s.deadline.Get() {
-				r.CountUp(villagerWaitNap22, villagerPursue3, bt.Running)
-				return bt.Running
-			}
-			r.Count(villagerWaitNap22, bt.Success)
-			s.at = villagerBeforeWake22
-			r.CountUp(villagerSequenceWaitNap22, villagerPursue3, bt.Running)
-			return bt.Running
-		}
-		if s.at == villagerWork22 {
-			// task(work(site))
-			if status = w.work(i, int(3)*sites+3); status == bt.Running {
-				r.CountUp(villagerWork22, villagerPursue3, bt.Running)
-				return bt.Running
-			}
-			status = btimpl.Ended(r, villagerWork22, i, status)
-			if status != bt.Failure {
-				goto atSelect5
-			}
-			s.at = villagerSelectDetour26
-			s.out |= 8
-		}
-	}
-	r.CountUp(villagerSelectDetour26, villagerPursue3, bt.Running)
-	return bt.Running
-atSelect5:
-	r.CountUp(villagerSelectDetour26, villagerPursue3, bt.Success)
-	return bt.Success
-}
-
-// windDownPursue4 ticks, while it is asked to stop, @ pursue(4).
-func (s *villagerState) windDownPursue4(r *btimpl.Run, w *world, i int, now time.Duration) bt.Status {
-	var status bt.Status
-	// @ pursue(4)
-	// Select
-	if villagerSelectDetour30 <= s.at && s.at <= villagerWork25 {
-		// @ visit(goal*sites + 0)
-		// Select
-		if s.at == villagerDetour25 {
-			// task(detour(site))
-			if status = w.detour(i, int(4)*sites+0); status == bt.Running {
-				r.CountUp(villagerDetour25, villagerPursue4, bt.Running)
-				return bt.Running
-			}
-			status = btimpl.Ended(r, villagerDetour25, i, status)
-			if status != bt.Failure {
-				goto atSelect
-			}
-			s.at = villagerSelectDetour30
-			if r.Asked(villagerDetour25, 0, w.blocked(i)) {
-				s.out |= 1
-			}
-		} else if s.at == villagerWalk25 {
-			// task(walk(site))
-			if status = w.walk(i, int(4)*sites+0); status == bt.Running {
-				r.CountUp(villagerWalk25, villagerPursue4, bt.Running)
-				return bt.Running
-			}
-			status = btimpl.Ended(r, villagerWalk25, i, status)
-			if status != bt.Failure {
-				goto atSelect
-			}
-			s.at = villagerSelectDetour30
-			if r.Asked(villagerWalk25, 0, w.far(i)) {
-				s.out |= 2
-			}
-		} else {
-			if villagerWaitNap25 <= s.at && s.at <= villagerBeforeWake25 {
-				// Sequence
-				if s.at != villagerWaitNap25 {
-					r.CountUp(villagerSequenceWaitNap25, villagerPursue4, bt.Running)
-					return bt.Running
-				}
-				// Wait(nap)
-				if now < s.deadline.Get() {
-					r.CountUp(villagerWaitNap25, villagerPursue4, bt.Running)
-					return bt.Running
-				}
-				r.Count(villagerWaitNap25, bt.Success)
-				s.at = villagerBeforeWake25
-				r.CountUp(villagerSequenceWaitNap25, villagerPursue4, bt.Running)
-				return bt.Running
-			}
-			if s.at == villagerWork25 {
-				// task(work(site))
-				if status = w.work(i, int(4)*sites+0); status == bt.Running {
-					r.CountUp(villagerWork25, villagerPursue4, bt.Running)
-					return bt.Running
-				}
-				status = btimpl.Ended(r, villagerWork25, i, status)
-				if status != bt.Failure {
-					goto atSelect
-				}
-				s.at = villagerSelectDetour30
-				s.out |= 8
-			}
-		}
-		r.CountUp(villagerSelectDetour30, villagerPursue4, bt.Running)
-		return bt.Running
-	atSelect:
-		r.CountUp(villagerSelectDetour30, villagerPursue4, bt.Success)
-		return bt.Success
-	}
-	if villagerSelectDetour31 <= s.at && s.at <= villagerWork26 {
-		// @ visit(goal*sites + 1)
-		// Select
-		if s.at == villagerDetour26 {
-			// task(detour(site))
-			if status = w.detour(i, int(4)*sites+1); status == bt.Running {
-				r.CountUp(villagerDetour26, villagerPursue4, bt.Running)
-				return bt.Running
-			}
-			status = btimpl.Ended(r, villagerDetour26, i, status)
-			if status != bt.Failure {
-				goto atSelect2
-			}
-			s.at = villagerSelectDetour31
-			if r.Asked(villagerDetour26, 0, w.blocked(i)) {
-				s.out |= 1
-			}
-		} else if s.at == villagerWalk26 {
-			// task(walk(site))
-			if status = w.walk(i, int(4)*sites+1); status == bt.Running {
-				r.CountUp(villagerWalk26, villagerPursue4, bt.Running)
-				return bt.Running
-			}
-			status = btimpl.Ended(r, villagerWalk26, i, status)
-			if status != bt.Failure {
-				goto atSelect2
-			}
-			s.at = villagerSelectDetour31
-			if r.Asked(villagerWalk26, 0, w.far(i)) {
-				s.out |= 2
-			}
-		} else {
-			if villagerWaitNap26 <= s.at && s.at <= villagerBeforeWake26 {
-				// Sequence
-				if s.at != villagerWaitNap26 {
-					r.CountUp(villagerSequenceWaitNap26, villagerPursue4, bt.Running)
-					return bt.Running
-				}
-				// Wait(nap)
-				if now < s.deadline.Get() {
-					r.CountUp(villagerWaitNap26, villagerPursue4, bt.Running)
-					return bt.Running
-				}
-				r.Count(villagerWaitNap26, bt.Success)
-				s.at = villagerBeforeWake26
-				r.CountUp(villagerSequenceWaitNap26, villagerPursue4, bt.Running)
-				return bt.Running
-			}
-			if s.at == villagerWork26 {
-				// task(work(site))
-				if status = w.work(i, int(4)*sites+1); status == bt.Running {
-					r.CountUp(villagerWork26, villagerPursue4, bt.Running)
-					return bt.Running
-				}
-				status = btimpl.Ended(r, villagerWork26, i, status)
-				if status != bt.Failure {
-					goto atSelect2
-				}
-				s.at = villagerSelectDetour31
-				s.out |= 8
-			}
-		}
-		r.CountUp(villagerSelectDetour31, villagerPursue4, bt.Running)
-		return bt.Running
-	atSelect2:
-		r.CountUp(villagerSelectDetour31, villagerPursue4, bt.Success)
-		return bt.Success
-	}
-	if villagerSelectDetour32 <= s.at && s.at <= villagerWork27 {
-		// @ visit(goal*sites + 2)
-		// Select
-		if s.at == villagerDetour27 {
-			// task(detour(site))
-			if status = w.detour(i, int(4)*sites+2); status == bt.Running {
-				r.CountUp(villagerDetour27, villagerPursue4, bt.Running)
-				return bt.Running
-			}
-			status = btimpl.Ended(r, villagerDetour27, i, status)
-			if status != bt.Failure {
-				goto atSelect3
-			}
-			s.at = villagerSelectDetour32
-			if r.Asked(villagerDetour27, 0, w.blocked(i)) {
-				s.out |= 1
-			}
-		} else if s.at == villagerWalk27 {
-			// task(walk(site))
-			if status = w.walk(i, int(4)*sites+2); status == bt.Running {
-				r.CountUp(villagerWalk27, villagerPursue4, bt.Running)
-				return bt.Running
-			}
-			status = btimpl.Ended(r, villagerWalk27, i, status)
-			if status != bt.Failure {
-				goto atSelect3
-			}
-			s.at = villagerSelectDetour32
-			if r.Asked(villagerWalk27, 0, w.far(i)) {
-				s.out |= 2
-			}
-		} else {
-			if villagerWaitNap27 <= s.at && s.at <= villagerBeforeWake27 {
-				// Sequence
-				if s.at != villagerWaitNap27 {
-					r.CountUp(villagerSequenceWaitNap27, villagerPursue4, bt.Running)
-					return bt.Running
-				}
-				// Wait(nap)
-				if now < s.deadline.Get() {
-					r.CountUp(villagerWaitNap27, villagerPursue4, bt.Running)
-					return bt.Running
-				}
-				r.Count(villagerWaitNap27, bt.Success)
-				s.at = villagerBeforeWake27
-				r.CountUp(villagerSequenceWaitNap27, villagerPursue4, bt.Running)
-				return bt.Running
-			}
-			if s.at == villagerWork27 {
-				// task(work(site))
-				if status = w.work(i, int(4)*sites+2); status == bt.Running {
-					r.CountUp(villagerWork27, villagerPursue4, bt.Running)
-					return bt.Running
-				}
-				status = btimpl.Ended(r, villagerWork27, i, status)
-				if status != bt.Failure {
-					goto atSelect3
-				}
-				s.at = villagerSelectDetour32
-				s.out |= 8
-			}
-		}
-		r.CountUp(villagerSelectDetour32, villagerPursue4, bt.Running)
-		return bt.Running
-	atSelect3:
-		r.CountUp(villagerSelectDetour32, villagerPursue4, bt.Success)
-		return bt.Success
-	}
-	if s.at < villagerSelectDetour33 || s.at > villagerWork28 {
-		if villagerSelectDetour34 <= s.at && s.at <= villagerWork29 {
-			status = s.windDownVisitGoalSites45(r, w, i, now)
-			if status != bt.Failure {
-				goto atSelect4
-			}
-			s.at = villagerSelectDetour29
-			if r.Asked(villagerVisitGoalSites45, 0, w.knows(i, int(4)*sites+4)) {
-				s.out2 |= 16
-			}
-		} else if villagerSelectDetour35 <= s.at && s.at <= villagerWork30 {
-			status = s.windDownVisitGoalSites55(r, w, i, now)
-			if status != bt.Failure {
-				goto atSelect4
-			}
-			s.at = villagerSelectDetour29
-			s.out2 |= 32
-		}
-		r.CountUp(villagerSelectDetour29, villagerPursue4, bt.Running)
-		return bt.Running
-	atSelect4:
-		r.Count(villagerSelectDetour29, status)
-		r.Count(villagerPursue4, status)
-		return status
-	}
-	// @ visit(goal*sites + 3)
-	// Select
-	if s.at == villagerDetour28 {
-		// task(detour(site))
-		if status = w.detour(i, int(4)*sites+3); status == bt.Running {
-			r.CountUp(villagerDetour28, villagerPursue4, bt.Running)
-			return bt.Running
-		}
-		status = btimpl.Ended(r, villagerDetour28, i, status)
-		if status != bt.Failure {
-			goto atSelect5
-		}
-		s.at = villagerSelectDetour33
-		if r.Asked(villagerDetour28, 0, w.blocked(i)) {
-			s.out |= 1
-		}
-	} else if s.at == villagerWalk28 {
-		// task(walk(site))
-		if status = w.walk(i, int(4)*sites+3); status == bt.Running {
-			r.CountUp(villagerWalk28, villagerPursue4, bt.Running)
-			return bt.Running
-		}
-		status = btimpl.Ended(r, villagerWalk28, i, status)
-		if status != bt.Failure {
-			goto atSelect5
-		}
-		s.at = villagerSelectDetour33
-		if r.Asked(villagerWalk28, 0, w.far(i)) {
-			s.out |= 2
-		}
-	} else {
-		if villagerWaitNap28 <= s.at && s.at <= villagerBeforeWake28 {
-			// Sequence
-			if s.at != villagerWaitNap28 {
-				r.CountUp(villagerSequenceWaitNap28, villagerPursue4, bt.Running)
-				return bt.Running
-			}
-			// Wait(nap)
-			if now < s.deadline.Get() {
-				r.CountUp(villagerWaitNap28, villagerPursue4, bt.Running)
-				return bt.Running
-			}
-			r.Count(villagerWaitNap28, bt.Success)
-			s.at = villagerBeforeWake28
-			r.CountUp(villagerSequenceWaitNap28, villagerPursue4, bt.Running)
-			return bt.Running
-		}
-		if s.at == villagerWork28 {
-			// task(work(site))
-			if status = w.work(i, int(4)*sites+3); status == bt.Running {
-				r.CountUp(villagerWork28, villagerPursue4, bt.Running)
-				return bt.Running
-			}
-			status = btimpl.Ended(r, villagerWork28, i, status)
-			if status != bt.Failure {
-				goto atSelect5
-			}
-			s.at = villagerSelectDetour33
-			s.out |= 8
-		}
-	}
-	r.CountUp(villagerSelectDetour33, villagerPursue4, bt.Running)
-	return bt.Running
-atSelect5:
-	r.CountUp(villagerSelectDetour33, villagerPursue4, bt.Success)
-	return bt.Success
-}
-
-// windDownPursue5 ticks, while it is asked to stop, @ pursue(5).
-func (s *villagerState) windDownPursue5(r *btimpl.Run, w *world, i int, now time.Duration) bt.Status {
-	var status bt.Status
-	// @ pursue(5)
-	// Select
-	if villagerSelectDetour37 <= s.at && s.at <= villagerWork31 {
-		// @ visit(goal*sites + 0)
-		// Select
-		if s.at == villagerDetour31 {
-			// task(detour(site))
-			if status = w.detour(i, int(5)*sites+0); status == bt.Running {
-				r.CountUp(villagerDetour31, villagerPursue5, bt.Running)
-				return bt.Running
-			}
-			status = btimpl.Ended(r, villagerDetour31, i, status)
-			if status != bt.Failure {
-				goto atSelect
-			}
-			s.at = villagerSelectDetour37
-			if r.Asked(villagerDetour31, 0, w.blocked(i)) {
-				s.out |= 1
-			}
-		} else if s.at == villagerWalk31 {
-			// task(walk(site))
-			if status = w.walk(i, int(5)*sites+0); status == bt.Running {
-				r.CountUp(villagerWalk31, villagerPursue5, bt.Running)
-				return bt.Running
-			}
-			status = btimpl.Ended(r, villagerWalk31, i, status)
-			if status != bt.Failure {
-				goto atSelect
-			}
-			s.at = villagerSelectDetour37
-			if r.Asked(villagerWalk31, 0, w.far(i)) {
-				s.out |= 2
-			}
-		} else {
-			if villagerWaitNap31 <= s.at && s.at <= villagerBeforeWake31 {
-				// Sequence
-				if s.at != villagerWaitNap31 {
-					r.CountUp(villagerSequenceWaitNap31, villagerPursue5, bt.Running)
-					return bt.Running
-				}
-				// Wait(nap)
-				if now < s.deadline.Get() {
-					r.CountUp(villagerWaitNap31, villagerPursue5, bt.Running)
-					return bt.Running
-				}
-				r.Count(villagerWaitNap31, bt.Success)
-				s.at = villagerBeforeWake31
-				r.CountUp(villagerSequenceWaitNap31, villagerPursue5, bt.Running)
-				return bt.Running
-			}
-			if s.at == villagerWork31 {
-				// task(work(site))
-				if status = w.work(i, int(5)*sites+0); status == bt.Running {
-					r.CountUp(villagerWork31, villagerPursue5, bt.Running)
-					return bt.Running
-				}
-				status = btimpl.Ended(r, villagerWork31, i, status)
-				if status != bt.Failure {
-					goto atSelect
-				}
-				s.at = villagerSelectDetour37
-				s.out |= 8
-			}
-		}
-		r.CountUp(villagerSelectDetour37, villagerPursue5, bt.Running)
-		return bt.Running
-	atSelect:
-		r.CountUp(villagerSelectDetour37, villagerPursue5, bt.Success)
-		return bt.Success
-	}
-	if villagerSelectDetour38 <= s.at && s.at <= villagerWork32 {
-		// @ visit(goal*sites + 1)
-		// Select
-		if s.at == villagerDetour32 {
-			// task(detour(site))
-			if status = w.detour(i, int(5)*sites+1); status == bt.Running {
-				r.CountUp(villagerDetour32, villagerPursue5, bt.Running)
-				return bt.Running
-			}
-			status = btimpl.Ended(r, villagerDetour32, i, status)
-			if status != bt.Failure {
-				goto atSelect2
-			}
-			s.at = villagerSelectDetour38
-			if r.Asked(villagerDetour32, 0, w.blocked(i)) {
-				s.out |= 1
-			}
-		} else if s.at == villagerWalk32 {
-			// task(walk(site))
-			if status = w.walk(i, int(5)*sites+1); status == bt.Running {
-				r.CountUp(villagerWalk32, villagerPursue5, bt.Running)
-				return bt.Running
-			}
-			status = btimpl.Ended(r, villagerWalk32, i, status)
-			if status != bt.Failure {
-				goto atSelect2
-			}
-			s.at = villagerSelectDetour38
-			if r.Asked(villagerWalk32, 0, w.far(i)) {
-				s.out |= 2
-			}
-		} else {
-			if villagerWaitNap32 <= s.at && s.at <= villagerBeforeWake32 {
-				// Sequence
-				if s.at != villagerWaitNap32 {
-					r.CountUp(villagerSequenceWaitNap32, villagerPursue5, bt.Running)
-					return bt.Running
-				}
-				// Wait(nap)
-				if now < s.deadline.Get() {
-					r.CountUp(villagerWaitNap32, villagerPursue5, bt.Running)
-					return bt.Running
-				}
-				r.Count(villagerWaitNap32, bt.Success)
-				s.at = villagerBeforeWake32
-				r.CountUp(villagerSequenceWaitNap32, villagerPursue5, bt.Running)
-				return bt.Running
-			}
-			if s.at == villagerWork32 {
-				// task(work(site))
-				if status = w.work(i, int(5)*sites+1); status == bt.Running {
-					r.CountUp(villagerWork32, villagerPursue5, bt.Running)
-					return bt.Running
-				}
-				status = btimpl.Ended(r, villagerWork32, i, status)
-				if status != bt.Failure {
-					goto atSelect2
-				}
-				s.at = villagerSelectDetour38
-				s.out |= 8
-			}
-		}
-		r.CountUp(villagerSelectDetour38, villagerPursue5, bt.Running)
-		return bt.Running
-	atSelect2:
-		r.CountUp(villagerSelectDetour38, villagerPursue5, bt.Success)
-		return bt.Success
-	}
-	if villagerSelectDetour39 <= s.at && s.at <= villagerWork33 {
-		// @ visit(goal*sites + 2)
-		// Select
-		if s.at == villagerDetour33 {
-			// task(detour(site))
-			if status = w.detour(i, int(5)*sites+2); status == bt.Running {
-				r.CountUp(villagerDetour33, villagerPursue5, bt.Running)
-				return bt.Running
-			}
-			status = btimpl.Ended(r, villagerDetour33, i, status)
-			if status != bt.Failure {
-				goto atSelect3
-			}
-			s.at = villagerSelectDetour39
-			if r.Asked(villagerDetour33, 0, w.blocked(i)) {
-				s.out |= 1
-			}
-		} else if s.at == villagerWalk33 {
-			// task(walk(site))
-			if status = w.walk(i, int(5)*sites+2); status == bt.Running {
-				r.CountUp(villagerWalk33, villagerPursue5, bt.Running)
-				return bt.Running
-			}
-			status = btimpl.Ended(r, villagerWalk33, i, status)
-			if status != bt.Failure {
-				goto atSelect3
-			}
-			s.at = villagerSelectDetour39
-			if r.Asked(villagerWalk33, 0, w.far(i)) {
-				s.out |= 2
-			}
-		} else {
-			if villagerWaitNap33 <= s.at && s.at <= villagerBeforeWake33 {
-				// Sequence
-				if s.at != villagerWaitNap33 {
-					r.CountUp(villagerSequenceWaitNap33, villagerPursue5, bt.Running)
-					return bt.Running
-				}
-				// Wait(nap)
-				if now < s.deadline.Get() {
-					r.CountUp(villagerWaitNap33, villagerPursue5, bt.Running)
-					return bt.Running
-				}
-				r.Count(villagerWaitNap33, bt.Success)
-				s.at = villagerBeforeWake33
-				r.CountUp(villagerSequenceWaitNap33, villagerPursue5, bt.Running)
-				return bt.Running
-			}
-			if s.at == villagerWork33 {
-				// task(work(site))
-				if status = w.work(i, int(5)*sites+2); status == bt.Running {
-					r.CountUp(villagerWork33, villagerPursue5, bt.Running)
-					return bt.Running
-				}
-				status = btimpl.Ended(r, villagerWork33, i, status)
-				if status != bt.Failure {
-					goto atSelect3
-				}
-				s.at = villagerSelectDetour39
-				s.out |= 8
-			}
-		}
-		r.CountUp(villagerSelectDetour39, villagerPursue5, bt.Running)
-		return bt.Running
-	atSelect3:
-		r.CountUp(villagerSelectDetour39, villagerPursue5, bt.Success)
-		return bt.Success
-	}
-	if s.at < villagerSelectDetour40 || s.at > villagerWork34 {
-		if villagerSelectDetour41 <= s.at && s.at <= villagerWork35 {
-			status = s.windDownVisitGoalSites46(r, w, i, now)
-			if status != bt.Failure {
-				goto atSelect4
-			}
-			s.at = villagerSelectDetour36
-			if r.Asked(villagerVisitGoalSites46, 0, w.knows(i, int(5)*sites+4)) {
-				s.out2 |= 16
-			}
-		} else if villagerSelectDetour42 <= s.at && s.at <= villagerWork36 {
-			status = s.windDownVisitGoalSites56(r, w, i, now)
-			if status != bt.Failure {
-				goto atSelect4
-			}
-			s.at = villagerSelectDetour36
-			s.out2 |= 32
-		}
-		r.CountUp(villagerSelectDetour36, villagerPursue5, bt.Running)
-		return bt.Running
-	atSelect4:
-		r.Count(villagerSelectDetour36, status)
-		r.Count(villagerPursue5, status)
-		return status
-	}
-	// @ visit(goal*sites + 3)
-	// Select
-	if s.at == villagerDetour34 {
-		// task(detour(site))
-		if status = w.detour(i, int(5)*sites+3); status == bt.Running {
-			r.CountUp(villagerDetour34, villagerPursue5, bt.Running)
-			return bt.Running
-		}
-		status = btimpl.Ended(r, villagerDetour34, i, status)
-		if status != bt.Failure {
-			goto atSelect5
-		}
-		s.at = villagerSelectDetour40
-		if r.Asked(villagerDetour34, 0, w.blocked(i)) {
-			s.out |= 1
-		}
-	} else if s.at == villagerWalk34 {
-		// task(walk(site))
-		if status = w.walk(i, int(5)*sites+3); status == bt.Running {
-			r.CountUp(villagerWalk34, villagerPursue5, bt.Running)
-			return bt.Running
-		}
-		status = btimpl.Ended(r, villagerWalk34, i, status)
-		if status != bt.Failure {
-			goto atSelect5
-		}
-		s.at = villagerSelectDetour40
-		if r.Asked(villagerWalk34, 0, w.far(i)) {
-			s.out |= 2
-		}
-	} else {
-		if villagerWaitNap34 <= s.at && s.at <= villagerBeforeWake34 {
-			// Sequence
-			if s.at != villagerWaitNap34 {
-				r.CountUp(villagerSequenceWaitNap34, villagerPursue5, bt.Running)
-				return bt.Running
-			}
-			// Wait(nap)
-			if now < s.deadline.Get() {
-				r.CountUp(villagerWaitNap34, villagerPursue5, bt.Running)
-				return bt.Running
-			}
-			r.Count(villagerWaitNap34, bt.Success)
-			s.at = villagerBeforeWake34
-			r.CountUp(villagerSequenceWaitNap34, villagerPursue5, bt.Running)
-			return bt.Running
-		}
-		if s.at == villagerWork34 {
-			// task(work(site))
-			if status = w.work(i, int(5)*sites+3); status == bt.Running {
-				r.CountUp(villagerWork34, villagerPursue5, bt.Running)
-				return bt.Running
-			}
-			status = btimpl.Ended(r, villagerWork34, i, status)
-			if status != bt.Failure {
-				goto atSelect5
-			}
-			s.at = villagerSelectDetour40
-			s.out |= 8
-		}
-	}
-	r.CountUp(villagerSelectDetour40, villagerPursue5, bt.Running)
-	return bt.Running
-atSelect5:
-	r.CountUp(villagerSelectDetour40, villagerPursue5, bt.Success)
-	return bt.Success
-}
-
 // recheckSelectDetour2 lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *villagerState) recheckSelectDetour2(r *btimpl.Run, w *world, i int, now time.Duration) {
 	if s.out&2 == 0 || s.at != villagerDetour || r.Asked(villagerWalk, 0, w.far(i)) {
@@ -6223,50 +3428,395 @@ func (s *villagerState) recheckSelectDetour2(r *btimpl.Run, w *world, i int, now
 	s.out &^= 2
 }
 
-// recheckSelectDetour3 lets out branches back in whose when no longer passes, below the running branch of Select.
-func (s *villagerState) recheckSelectDetour3(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if s.out&2 == 0 || s.at != villagerDetour2 || r.Asked(villagerWalk2, 0, w.far(i)) {
-		return
+// tickVisitGoalSites1 ticks @ visit(goal*sites + 1). A batch may take it up halfway, at the entry from.
+func (s *villagerState) tickVisitGoalSites1(r *btimpl.Run, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	switch from {
+	case villagerFromWhenBlockedYes7:
+		goto atWhenBlockedYes
+	case villagerFromTaskDetourSiteEnded7:
+		goto atTaskDetourSiteEnded
+	case villagerFromWhenBlockedNo7:
+		goto atWhenBlockedNo
+	case villagerFromWhenFarYes7:
+		goto atWhenFarYes
+	case villagerFromTaskWalkSiteEnded7:
+		goto atTaskWalkSiteEnded
+	case villagerFromWhenFarNo7:
+		goto atWhenFarNo
+	case villagerFromSequenceWaitNap2:
+		goto atSequenceWaitNap2
+	case villagerFromWaitNap7:
+		goto atWaitNap
+	case villagerFromWhenTiredNo7:
+		goto atWhenTiredNo
+	case villagerFromTaskWorkSiteEnded7:
+		goto atTaskWorkSiteEnded
 	}
+	// @ visit(goal*sites + 1)
+	// Select
+	if s.at < villagerSelectDetour3 || s.at > villagerWork2 {
+		s.out = 0
+	}
+	if r.WindingDown {
+		if s.at == villagerDetour2 {
+			goto atTaskDetourSite
+		}
+		if s.at == villagerWalk2 {
+			goto atTaskWalkSite
+		}
+		if villagerWaitNap2 <= s.at && s.at <= villagerBeforeWake2 {
+			goto atSequenceWaitNap2
+		}
+		if s.at == villagerWork2 {
+			goto atTaskWorkSite
+		}
+		goto atSelectWindsDown
+	}
+	// when(blocked)
+	if !r.Asked(villagerDetour2, 0, w.blocked(i)) {
+		goto atWhenBlockedNo
+	}
+atWhenBlockedYes:
+	if s.out&1 != 0 {
+		goto atWhenFar
+	}
+atTaskDetourSite:
+	// task(detour(site))
+	if status = w.detour(i, int(0)*sites+1); status == bt.Running {
+		s.at = villagerDetour2
+		r.Count(villagerDetour2, bt.Running)
+		goto atSelectDetour3Running
+	}
+atTaskDetourSiteEnded:
+	if btimpl.Ended(r, villagerDetour2, i, status) != bt.Failure {
+		goto atSelectDetour3
+	}
+	s.at = 0
+	if r.Asked(villagerDetour2, 0, w.blocked(i)) {
+		s.out |= 1
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
+	goto atWhenFar
+atWhenBlockedNo:
+	s.out &^= 1
+atWhenFar:
+	// when(far)
+	if !r.Asked(villagerWalk2, 0, w.far(i)) {
+		goto atWhenFarNo
+	}
+atWhenFarYes:
+	if s.out&2 != 0 {
+		goto atWhenTired
+	}
+atTaskWalkSite:
+	// task(walk(site))
+	if status = w.walk(i, int(0)*sites+1); status == bt.Running {
+		s.at = villagerWalk2
+		r.Count(villagerWalk2, bt.Running)
+		goto atSelectDetour3Running
+	}
+atTaskWalkSiteEnded:
+	if btimpl.Ended(r, villagerWalk2, i, status) != bt.Failure {
+		goto atSelectDetour3
+	}
+	s.at = 0
+	if r.Asked(villagerWalk2, 0, w.far(i)) {
+		s.out |= 2
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
+	goto atWhenTired
+atWhenFarNo:
 	s.out &^= 2
+atWhenTired:
+	// when(tired)
+	if !r.Asked(villagerSequenceWaitNap2, 0, w.tired(i)) {
+		goto atWhenTiredNo
+	}
+atSequenceWaitNap2:
+	// Sequence
+	if r.WindingDown && s.at == villagerBeforeWake2 {
+		goto atSequenceWaitNap2Running
+	}
+	if s.at == villagerBeforeWake2 {
+		goto atActWakeSite
+	}
+	// Wait(nap)
+	if s.at != villagerWaitNap2 {
+		s.deadline.Set(btimpl.After(now, nap))
+	}
+	if now < s.deadline.Get() {
+		s.at = villagerWaitNap2
+		r.CountUp(villagerWaitNap2, villagerSequenceWaitNap2, bt.Running)
+		goto atSelectDetour3Running
+	}
+atWaitNap:
+	r.Count(villagerWaitNap2, bt.Success)
+	if r.WindingDown {
+		s.at = villagerBeforeWake2
+		goto atSequenceWaitNap2Running
+	}
+atActWakeSite:
+	// act(wake(site))
+	w.wake(i, int(0)*sites+1)
+	return r.CountUp(villagerWake2, villagerVisitGoalSites1, bt.Success)
+atSequenceWaitNap2Running:
+	return r.CountUp(villagerSequenceWaitNap2, villagerVisitGoalSites1, bt.Running)
+atWhenTiredNo:
+	if s.out&8 != 0 {
+		goto atSelectDetour3Failed
+	}
+atTaskWorkSite:
+	// task(work(site))
+	if status = w.work(i, int(0)*sites+1); status == bt.Running {
+		s.at = villagerWork2
+		r.Count(villagerWork2, bt.Running)
+		goto atSelectDetour3Running
+	}
+atTaskWorkSiteEnded:
+	if btimpl.Ended(r, villagerWork2, i, status) != bt.Failure {
+		goto atSelectDetour3
+	}
+	s.at = 0
+	s.out |= 8
+	if !r.WindingDown {
+		goto atSelectDetour3Failed
+	}
+atSelectWindsDown:
+	// Select winds down
+	s.at = villagerSelectDetour3
+	goto atSelectDetour3Running2
+atSelectDetour3Running:
+	if s.out != 0 && !r.WindingDown {
+		s.recheckSelectDetour3(r, w, i, now)
+	}
+atSelectDetour3Running2:
+	return r.CountUp(villagerSelectDetour3, villagerVisitGoalSites1, bt.Running)
+atSelectDetour3:
+	return r.CountUp(villagerSelectDetour3, villagerVisitGoalSites1, bt.Success)
+atSelectDetour3Failed:
+	return r.CountUp(villagerSelectDetour3, villagerVisitGoalSites1, bt.Failure)
 }
 
-// recheckSelectDetour4 lets out branches back in whose when no longer passes, below the running branch of Select.
-func (s *villagerState) recheckSelectDetour4(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if s.out&2 == 0 || s.at != villagerDetour3 || r.Asked(villagerWalk3, 0, w.far(i)) {
-		return
+// tickVisitGoalSites2 ticks @ visit(goal*sites + 2). A batch may take it up halfway, at the entry from.
+func (s *villagerState) tickVisitGoalSites2(r *btimpl.Run, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	switch from {
+	case villagerFromWhenBlockedYes8:
+		goto atWhenBlockedYes
+	case villagerFromTaskDetourSiteEnded8:
+		goto atTaskDetourSiteEnded
+	case villagerFromWhenBlockedNo8:
+		goto atWhenBlockedNo
+	case villagerFromWhenFarYes8:
+		goto atWhenFarYes
+	case villagerFromTaskWalkSiteEnded8:
+		goto atTaskWalkSiteEnded
+	case villagerFromWhenFarNo8:
+		goto atWhenFarNo
+	case villagerFromSequenceWaitNap3:
+		goto atSequenceWaitNap3
+	case villagerFromWaitNap8:
+		goto atWaitNap
+	case villagerFromWhenTiredNo8:
+		goto atWhenTiredNo
+	case villagerFromTaskWorkSiteEnded8:
+		goto atTaskWorkSiteEnded
 	}
+	// @ visit(goal*sites + 2)
+	// Select
+	if s.at < villagerSelectDetour4 || s.at > villagerWork3 {
+		s.out = 0
+	}
+	if r.WindingDown {
+		if s.at == villagerDetour3 {
+			goto atTaskDetourSite
+		}
+		if s.at == villagerWalk3 {
+			goto atTaskWalkSite
+		}
+		if villagerWaitNap3 <= s.at && s.at <= villagerBeforeWake3 {
+			goto atSequenceWaitNap3
+		}
+		if s.at == villagerWork3 {
+			goto atTaskWorkSite
+		}
+		goto atSelectWindsDown
+	}
+	// when(blocked)
+	if !r.Asked(villagerDetour3, 0, w.blocked(i)) {
+		goto atWhenBlockedNo
+	}
+atWhenBlockedYes:
+	if s.out&1 != 0 {
+		goto atWhenFar
+	}
+atTaskDetourSite:
+	// task(detour(site))
+	if status = w.detour(i, int(0)*sites+2); status == bt.Running {
+		s.at = villagerDetour3
+		r.Count(villagerDetour3, bt.Running)
+		goto atSelectDetour4Running
+	}
+atTaskDetourSiteEnded:
+	if btimpl.Ended(r, villagerDetour3, i, status) != bt.Failure {
+		goto atSelectDetour4
+	}
+	s.at = 0
+	if r.Asked(villagerDetour3, 0, w.blocked(i)) {
+		s.out |= 1
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
+	goto atWhenFar
+atWhenBlockedNo:
+	s.out &^= 1
+atWhenFar:
+	// when(far)
+	if !r.Asked(villagerWalk3, 0, w.far(i)) {
+		goto atWhenFarNo
+	}
+atWhenFarYes:
+	if s.out&2 != 0 {
+		goto atWhenTired
+	}
+atTaskWalkSite:
+	// task(walk(site))
+	if status = w.walk(i, int(0)*sites+2); status == bt.Running {
+		s.at = villagerWalk3
+		r.Count(villagerWalk3, bt.Running)
+		goto atSelectDetour4Running
+	}
+atTaskWalkSiteEnded:
+	if btimpl.Ended(r, villagerWalk3, i, status) != bt.Failure {
+		goto atSelectDetour4
+	}
+	s.at = 0
+	if r.Asked(villagerWalk3, 0, w.far(i)) {
+		s.out |= 2
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
+	goto atWhenTired
+atWhenFarNo:
 	s.out &^= 2
+atWhenTired:
+	// when(tired)
+	if !r.Asked(villagerSequenceWaitNap3, 0, w.tired(i)) {
+		goto atWhenTiredNo
+	}
+atSequenceWaitNap3:
+	// Sequence
+	if r.WindingDown && s.at == villagerBeforeWake3 {
+		goto atSequenceWaitNap3Running
+	}
+	if s.at == villagerBeforeWake3 {
+		goto atActWakeSite
+	}
+	// Wait(nap)
+	if s.at != villagerWaitNap3 {
+		s.deadline.Set(btimpl.After(now, nap))
+	}
+	if now < s.deadline.Get() {
+		s.at = villagerWaitNap3
+		r.CountUp(villagerWaitNap3, villagerSequenceWaitNap3, bt.Running)
+		goto atSelectDetour4Running
+	}
+atWaitNap:
+	r.Count(villagerWaitNap3, bt.Success)
+	if r.WindingDown {
+		s.at = villagerBeforeWake3
+		goto atSequenceWaitNap3Running
+	}
+atActWakeSite:
+	// act(wake(site))
+	w.wake(i, int(0)*sites+2)
+	return r.CountUp(villagerWake3, villagerVisitGoalSites2, bt.Success)
+atSequenceWaitNap3Running:
+	return r.CountUp(villagerSequenceWaitNap3, villagerVisitGoalSites2, bt.Running)
+atWhenTiredNo:
+	if s.out&8 != 0 {
+		goto atSelectDetour4Failed
+	}
+atTaskWorkSite:
+	// task(work(site))
+	if status = w.work(i, int(0)*sites+2); status == bt.Running {
+		s.at = villagerWork3
+		r.Count(villagerWork3, bt.Running)
+		goto atSelectDetour4Running
+	}
+atTaskWorkSiteEnded:
+	if btimpl.Ended(r, villagerWork3, i, status) != bt.Failure {
+		goto atSelectDetour4
+	}
+	s.at = 0
+	s.out |= 8
+	if !r.WindingDown {
+		goto atSelectDetour4Failed
+	}
+atSelectWindsDown:
+	// Select winds down
+	s.at = villagerSelectDetour4
+	goto atSelectDetour4Running2
+atSelectDetour4Running:
+	if s.out != 0 && !r.WindingDown {
+		s.recheckSelectDetour4(r, w, i, now)
+	}
+atSelectDetour4Running2:
+	return r.CountUp(villagerSelectDetour4, villagerVisitGoalSites2, bt.Running)
+atSelectDetour4:
+	return r.CountUp(villagerSelectDetour4, villagerVisitGoalSites2, bt.Success)
+atSelectDetour4Failed:
+	return r.CountUp(villagerSelectDetour4, villagerVisitGoalSites2, bt.Failure)
 }
 
 // tickVisitGoalSites3 ticks @ visit(goal*sites + 3). A batch may take it up halfway, at the entry from.
 func (s *villagerState) tickVisitGoalSites3(r *btimpl.Run, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	switch from {
-	case villagerFromWhenBlockedYes19:
+	case villagerFromWhenBlockedYes9:
 		goto atWhenBlockedYes
-	case villagerFromTaskDetourSiteEnded19:
+	case villagerFromTaskDetourSiteEnded9:
 		goto atTaskDetourSiteEnded
-	case villagerFromWhenBlockedNo19:
+	case villagerFromWhenBlockedNo9:
 		goto atWhenBlockedNo
-	case villagerFromWhenFarYes19:
+	case villagerFromWhenFarYes9:
 		goto atWhenFarYes
-	case villagerFromTaskWalkSiteEnded19:
+	case villagerFromTaskWalkSiteEnded9:
 		goto atTaskWalkSiteEnded
-	case villagerFromWhenFarNo19:
+	case villagerFromWhenFarNo9:
 		goto atWhenFarNo
-	case villagerFromWhenTiredYes19:
-		goto atWhenTiredYes
-	case villagerFromWaitNap19:
+	case villagerFromSequenceWaitNap4:
+		goto atSequenceWaitNap4
+	case villagerFromWaitNap9:
 		goto atWaitNap
-	case villagerFromWhenTiredNo19:
+	case villagerFromWhenTiredNo9:
 		goto atWhenTiredNo
-	case villagerFromTaskWorkSiteEnded19:
+	case villagerFromTaskWorkSiteEnded9:
 		goto atTaskWorkSiteEnded
 	}
 	// @ visit(goal*sites + 3)
 	// Select
 	if s.at < villagerSelectDetour5 || s.at > villagerWork4 {
 		s.out = 0
+	}
+	if r.WindingDown {
+		if s.at == villagerDetour4 {
+			goto atTaskDetourSite
+		}
+		if s.at == villagerWalk4 {
+			goto atTaskWalkSite
+		}
+		if villagerWaitNap4 <= s.at && s.at <= villagerBeforeWake4 {
+			goto atSequenceWaitNap4
+		}
+		if s.at == villagerWork4 {
+			goto atTaskWorkSite
+		}
+		goto atSelectWindsDown
 	}
 	// when(blocked)
 	if !r.Asked(villagerDetour4, 0, w.blocked(i)) {
@@ -6276,20 +3826,23 @@ atWhenBlockedYes:
 	if s.out&1 != 0 {
 		goto atWhenFar
 	}
+atTaskDetourSite:
 	// task(detour(site))
 	if status = w.detour(i, int(0)*sites+3); status == bt.Running {
 		s.at = villagerDetour4
 		r.Count(villagerDetour4, bt.Running)
-		goto atSelectRunning
+		goto atSelectDetour5Running
 	}
 atTaskDetourSiteEnded:
-	status = btimpl.Ended(r, villagerDetour4, i, status)
-	if status != bt.Failure {
-		goto atSelect
+	if btimpl.Ended(r, villagerDetour4, i, status) != bt.Failure {
+		goto atSelectDetour5
 	}
 	s.at = 0
 	if r.Asked(villagerDetour4, 0, w.blocked(i)) {
 		s.out |= 1
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
 	}
 	goto atWhenFar
 atWhenBlockedNo:
@@ -6303,20 +3856,23 @@ atWhenFarYes:
 	if s.out&2 != 0 {
 		goto atWhenTired
 	}
+atTaskWalkSite:
 	// task(walk(site))
 	if status = w.walk(i, int(0)*sites+3); status == bt.Running {
 		s.at = villagerWalk4
 		r.Count(villagerWalk4, bt.Running)
-		goto atSelectRunning
+		goto atSelectDetour5Running
 	}
 atTaskWalkSiteEnded:
-	status = btimpl.Ended(r, villagerWalk4, i, status)
-	if status != bt.Failure {
-		goto atSelect
+	if btimpl.Ended(r, villagerWalk4, i, status) != bt.Failure {
+		goto atSelectDetour5
 	}
 	s.at = 0
 	if r.Asked(villagerWalk4, 0, w.far(i)) {
 		s.out |= 2
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
 	}
 	goto atWhenTired
 atWhenFarNo:
@@ -6326,8 +3882,11 @@ atWhenTired:
 	if !r.Asked(villagerSequenceWaitNap4, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
-atWhenTiredYes:
+atSequenceWaitNap4:
 	// Sequence
+	if r.WindingDown && s.at == villagerBeforeWake4 {
+		goto atSequenceWaitNap4Running
+	}
 	if s.at == villagerBeforeWake4 {
 		goto atActWakeSite
 	}
@@ -6338,75 +3897,99 @@ atWhenTiredYes:
 	if now < s.deadline.Get() {
 		s.at = villagerWaitNap4
 		r.CountUp(villagerWaitNap4, villagerSequenceWaitNap4, bt.Running)
-		goto atSelectRunning
+		goto atSelectDetour5Running
 	}
 atWaitNap:
 	r.Count(villagerWaitNap4, bt.Success)
+	if r.WindingDown {
+		s.at = villagerBeforeWake4
+		goto atSequenceWaitNap4Running
+	}
 atActWakeSite:
 	// act(wake(site))
 	w.wake(i, int(0)*sites+3)
-	r.CountUp(villagerWake4, villagerVisitGoalSites3, bt.Success)
-	return bt.Success
+	return r.CountUp(villagerWake4, villagerVisitGoalSites3, bt.Success)
+atSequenceWaitNap4Running:
+	return r.CountUp(villagerSequenceWaitNap4, villagerVisitGoalSites3, bt.Running)
 atWhenTiredNo:
 	if s.out&8 != 0 {
-		goto atSelectFailed
+		goto atSelectDetour5Failed
 	}
+atTaskWorkSite:
 	// task(work(site))
 	if status = w.work(i, int(0)*sites+3); status == bt.Running {
 		s.at = villagerWork4
 		r.Count(villagerWork4, bt.Running)
-		goto atSelectRunning
+		goto atSelectDetour5Running
 	}
 atTaskWorkSiteEnded:
-	status = btimpl.Ended(r, villagerWork4, i, status)
-	if status != bt.Failure {
-		goto atSelect
+	if btimpl.Ended(r, villagerWork4, i, status) != bt.Failure {
+		goto atSelectDetour5
 	}
 	s.at = 0
 	s.out |= 8
-	goto atSelectFailed
-atSelectRunning:
-	if s.out != 0 {
+	if !r.WindingDown {
+		goto atSelectDetour5Failed
+	}
+atSelectWindsDown:
+	// Select winds down
+	s.at = villagerSelectDetour5
+	goto atSelectDetour5Running2
+atSelectDetour5Running:
+	if s.out != 0 && !r.WindingDown {
 		s.recheckSelectDetour5(r, w, i, now)
 	}
-	r.CountUp(villagerSelectDetour5, villagerVisitGoalSites3, bt.Running)
-	return bt.Running
-atSelect:
-	r.CountUp(villagerSelectDetour5, villagerVisitGoalSites3, bt.Success)
-	return bt.Success
-atSelectFailed:
-	r.CountUp(villagerSelectDetour5, villagerVisitGoalSites3, bt.Failure)
-	return bt.Failure
+atSelectDetour5Running2:
+	return r.CountUp(villagerSelectDetour5, villagerVisitGoalSites3, bt.Running)
+atSelectDetour5:
+	return r.CountUp(villagerSelectDetour5, villagerVisitGoalSites3, bt.Success)
+atSelectDetour5Failed:
+	return r.CountUp(villagerSelectDetour5, villagerVisitGoalSites3, bt.Failure)
 }
 
 // tickVisitGoalSites4 ticks @ visit(goal*sites + 4). A batch may take it up halfway, at the entry from.
 func (s *villagerState) tickVisitGoalSites4(r *btimpl.Run, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	switch from {
-	case villagerFromWhenBlockedYes20:
+	case villagerFromWhenBlockedYes10:
 		goto atWhenBlockedYes
-	case villagerFromTaskDetourSiteEnded20:
+	case villagerFromTaskDetourSiteEnded10:
 		goto atTaskDetourSiteEnded
-	case villagerFromWhenBlockedNo20:
+	case villagerFromWhenBlockedNo10:
 		goto atWhenBlockedNo
-	case villagerFromWhenFarYes20:
+	case villagerFromWhenFarYes10:
 		goto atWhenFarYes
-	case villagerFromTaskWalkSiteEnded20:
+	case villagerFromTaskWalkSiteEnded10:
 		goto atTaskWalkSiteEnded
-	case villagerFromWhenFarNo20:
+	case villagerFromWhenFarNo10:
 		goto atWhenFarNo
-	case villagerFromWhenTiredYes20:
-		goto atWhenTiredYes
-	case villagerFromWaitNap20:
+	case villagerFromSequenceWaitNap5:
+		goto atSequenceWaitNap5
+	case villagerFromWaitNap10:
 		goto atWaitNap
-	case villagerFromWhenTiredNo20:
+	case villagerFromWhenTiredNo10:
 		goto atWhenTiredNo
-	case villagerFromTaskWorkSiteEnded20:
+	case villagerFromTaskWorkSiteEnded10:
 		goto atTaskWorkSiteEnded
 	}
 	// @ visit(goal*sites + 4)
 	// Select
 	if s.at < villagerSelectDetour6 || s.at > villagerWork5 {
 		s.out = 0
+	}
+	if r.WindingDown {
+		if s.at == villagerDetour5 {
+			goto atTaskDetourSite
+		}
+		if s.at == villagerWalk5 {
+			goto atTaskWalkSite
+		}
+		if villagerWaitNap5 <= s.at && s.at <= villagerBeforeWake5 {
+			goto atSequenceWaitNap5
+		}
+		if s.at == villagerWork5 {
+			goto atTaskWorkSite
+		}
+		goto atSelectWindsDown
 	}
 	// when(blocked)
 	if !r.Asked(villagerDetour5, 0, w.blocked(i)) {
@@ -6416,20 +3999,23 @@ atWhenBlockedYes:
 	if s.out&1 != 0 {
 		goto atWhenFar
 	}
+atTaskDetourSite:
 	// task(detour(site))
 	if status = w.detour(i, int(0)*sites+4); status == bt.Running {
 		s.at = villagerDetour5
 		r.Count(villagerDetour5, bt.Running)
-		goto atSelectRunning
+		goto atSelectDetour6Running
 	}
 atTaskDetourSiteEnded:
-	status = btimpl.Ended(r, villagerDetour5, i, status)
-	if status != bt.Failure {
-		goto atSelect
+	if btimpl.Ended(r, villagerDetour5, i, status) != bt.Failure {
+		goto atSelectDetour6
 	}
 	s.at = 0
 	if r.Asked(villagerDetour5, 0, w.blocked(i)) {
 		s.out |= 1
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
 	}
 	goto atWhenFar
 atWhenBlockedNo:
@@ -6443,20 +4029,23 @@ atWhenFarYes:
 	if s.out&2 != 0 {
 		goto atWhenTired
 	}
+atTaskWalkSite:
 	// task(walk(site))
 	if status = w.walk(i, int(0)*sites+4); status == bt.Running {
 		s.at = villagerWalk5
 		r.Count(villagerWalk5, bt.Running)
-		goto atSelectRunning
+		goto atSelectDetour6Running
 	}
 atTaskWalkSiteEnded:
-	status = btimpl.Ended(r, villagerWalk5, i, status)
-	if status != bt.Failure {
-		goto atSelect
+	if btimpl.Ended(r, villagerWalk5, i, status) != bt.Failure {
+		goto atSelectDetour6
 	}
 	s.at = 0
 	if r.Asked(villagerWalk5, 0, w.far(i)) {
 		s.out |= 2
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
 	}
 	goto atWhenTired
 atWhenFarNo:
@@ -6466,8 +4055,11 @@ atWhenTired:
 	if !r.Asked(villagerSequenceWaitNap5, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
-atWhenTiredYes:
+atSequenceWaitNap5:
 	// Sequence
+	if r.WindingDown && s.at == villagerBeforeWake5 {
+		goto atSequenceWaitNap5Running
+	}
 	if s.at == villagerBeforeWake5 {
 		goto atActWakeSite
 	}
@@ -6478,75 +4070,99 @@ atWhenTiredYes:
 	if now < s.deadline.Get() {
 		s.at = villagerWaitNap5
 		r.CountUp(villagerWaitNap5, villagerSequenceWaitNap5, bt.Running)
-		goto atSelectRunning
+		goto atSelectDetour6Running
 	}
 atWaitNap:
 	r.Count(villagerWaitNap5, bt.Success)
+	if r.WindingDown {
+		s.at = villagerBeforeWake5
+		goto atSequenceWaitNap5Running
+	}
 atActWakeSite:
 	// act(wake(site))
 	w.wake(i, int(0)*sites+4)
-	r.CountUp(villagerWake5, villagerVisitGoalSites4, bt.Success)
-	return bt.Success
+	return r.CountUp(villagerWake5, villagerVisitGoalSites4, bt.Success)
+atSequenceWaitNap5Running:
+	return r.CountUp(villagerSequenceWaitNap5, villagerVisitGoalSites4, bt.Running)
 atWhenTiredNo:
 	if s.out&8 != 0 {
-		goto atSelectFailed
+		goto atSelectDetour6Failed
 	}
+atTaskWorkSite:
 	// task(work(site))
 	if status = w.work(i, int(0)*sites+4); status == bt.Running {
 		s.at = villagerWork5
 		r.Count(villagerWork5, bt.Running)
-		goto atSelectRunning
+		goto atSelectDetour6Running
 	}
 atTaskWorkSiteEnded:
-	status = btimpl.Ended(r, villagerWork5, i, status)
-	if status != bt.Failure {
-		goto atSelect
+	if btimpl.Ended(r, villagerWork5, i, status) != bt.Failure {
+		goto atSelectDetour6
 	}
 	s.at = 0
 	s.out |= 8
-	goto atSelectFailed
-atSelectRunning:
-	if s.out != 0 {
+	if !r.WindingDown {
+		goto atSelectDetour6Failed
+	}
+atSelectWindsDown:
+	// Select winds down
+	s.at = villagerSelectDetour6
+	goto atSelectDetour6Running2
+atSelectDetour6Running:
+	if s.out != 0 && !r.WindingDown {
 		s.recheckSelectDetour6(r, w, i, now)
 	}
-	r.CountUp(villagerSelectDetour6, villagerVisitGoalSites4, bt.Running)
-	return bt.Running
-atSelect:
-	r.CountUp(villagerSelectDetour6, villagerVisitGoalSites4, bt.Success)
-	return bt.Success
-atSelectFailed:
-	r.CountUp(villagerSelectDetour6, villagerVisitGoalSites4, bt.Failure)
-	return bt.Failure
+atSelectDetour6Running2:
+	return r.CountUp(villagerSelectDetour6, villagerVisitGoalSites4, bt.Running)
+atSelectDetour6:
+	return r.CountUp(villagerSelectDetour6, villagerVisitGoalSites4, bt.Success)
+atSelectDetour6Failed:
+	return r.CountUp(villagerSelectDetour6, villagerVisitGoalSites4, bt.Failure)
 }
 
 // tickVisitGoalSites5 ticks @ visit(goal*sites + 5). A batch may take it up halfway, at the entry from.
 func (s *villagerState) tickVisitGoalSites5(r *btimpl.Run, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	switch from {
-	case villagerFromWhenBlockedYes21:
+	case villagerFromWhenBlockedYes11:
 		goto atWhenBlockedYes
-	case villagerFromTaskDetourSiteEnded21:
+	case villagerFromTaskDetourSiteEnded11:
 		goto atTaskDetourSiteEnded
-	case villagerFromWhenBlockedNo21:
+	case villagerFromWhenBlockedNo11:
 		goto atWhenBlockedNo
-	case villagerFromWhenFarYes21:
+	case villagerFromWhenFarYes11:
 		goto atWhenFarYes
-	case villagerFromTaskWalkSiteEnded21:
+	case villagerFromTaskWalkSiteEnded11:
 		goto atTaskWalkSiteEnded
-	case villagerFromWhenFarNo21:
+	case villagerFromWhenFarNo11:
 		goto atWhenFarNo
-	case villagerFromWhenTiredYes21:
-		goto atWhenTiredYes
-	case villagerFromWaitNap21:
+	case villagerFromSequenceWaitNap6:
+		goto atSequenceWaitNap6
+	case villagerFromWaitNap11:
 		goto atWaitNap
-	case villagerFromWhenTiredNo21:
+	case villagerFromWhenTiredNo11:
 		goto atWhenTiredNo
-	case villagerFromTaskWorkSiteEnded21:
+	case villagerFromTaskWorkSiteEnded11:
 		goto atTaskWorkSiteEnded
 	}
 	// @ visit(goal*sites + 5)
 	// Select
 	if s.at < villagerSelectDetour7 || s.at > villagerWork6 {
 		s.out = 0
+	}
+	if r.WindingDown {
+		if s.at == villagerDetour6 {
+			goto atTaskDetourSite
+		}
+		if s.at == villagerWalk6 {
+			goto atTaskWalkSite
+		}
+		if villagerWaitNap6 <= s.at && s.at <= villagerBeforeWake6 {
+			goto atSequenceWaitNap6
+		}
+		if s.at == villagerWork6 {
+			goto atTaskWorkSite
+		}
+		goto atSelectWindsDown
 	}
 	// when(blocked)
 	if !r.Asked(villagerDetour6, 0, w.blocked(i)) {
@@ -6556,20 +4172,23 @@ atWhenBlockedYes:
 	if s.out&1 != 0 {
 		goto atWhenFar
 	}
+atTaskDetourSite:
 	// task(detour(site))
 	if status = w.detour(i, int(0)*sites+5); status == bt.Running {
 		s.at = villagerDetour6
 		r.Count(villagerDetour6, bt.Running)
-		goto atSelectRunning
+		goto atSelectDetour7Running
 	}
 atTaskDetourSiteEnded:
-	status = btimpl.Ended(r, villagerDetour6, i, status)
-	if status != bt.Failure {
-		goto atSelect
+	if btimpl.Ended(r, villagerDetour6, i, status) != bt.Failure {
+		goto atSelectDetour7
 	}
 	s.at = 0
 	if r.Asked(villagerDetour6, 0, w.blocked(i)) {
 		s.out |= 1
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
 	}
 	goto atWhenFar
 atWhenBlockedNo:
@@ -6583,20 +4202,23 @@ atWhenFarYes:
 	if s.out&2 != 0 {
 		goto atWhenTired
 	}
+atTaskWalkSite:
 	// task(walk(site))
 	if status = w.walk(i, int(0)*sites+5); status == bt.Running {
 		s.at = villagerWalk6
 		r.Count(villagerWalk6, bt.Running)
-		goto atSelectRunning
+		goto atSelectDetour7Running
 	}
 atTaskWalkSiteEnded:
-	status = btimpl.Ended(r, villagerWalk6, i, status)
-	if status != bt.Failure {
-		goto atSelect
+	if btimpl.Ended(r, villagerWalk6, i, status) != bt.Failure {
+		goto atSelectDetour7
 	}
 	s.at = 0
 	if r.Asked(villagerWalk6, 0, w.far(i)) {
 		s.out |= 2
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
 	}
 	goto atWhenTired
 atWhenFarNo:
@@ -6606,8 +4228,11 @@ atWhenTired:
 	if !r.Asked(villagerSequenceWaitNap6, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
-atWhenTiredYes:
+atSequenceWaitNap6:
 	// Sequence
+	if r.WindingDown && s.at == villagerBeforeWake6 {
+		goto atSequenceWaitNap6Running
+	}
 	if s.at == villagerBeforeWake6 {
 		goto atActWakeSite
 	}
@@ -6618,45 +4243,54 @@ atWhenTiredYes:
 	if now < s.deadline.Get() {
 		s.at = villagerWaitNap6
 		r.CountUp(villagerWaitNap6, villagerSequenceWaitNap6, bt.Running)
-		goto atSelectRunning
+		goto atSelectDetour7Running
 	}
 atWaitNap:
 	r.Count(villagerWaitNap6, bt.Success)
+	if r.WindingDown {
+		s.at = villagerBeforeWake6
+		goto atSequenceWaitNap6Running
+	}
 atActWakeSite:
 	// act(wake(site))
 	w.wake(i, int(0)*sites+5)
-	r.CountUp(villagerWake6, villagerVisitGoalSites5, bt.Success)
-	return bt.Success
+	return r.CountUp(villagerWake6, villagerVisitGoalSites5, bt.Success)
+atSequenceWaitNap6Running:
+	return r.CountUp(villagerSequenceWaitNap6, villagerVisitGoalSites5, bt.Running)
 atWhenTiredNo:
 	if s.out&8 != 0 {
-		goto atSelectFailed
+		goto atSelectDetour7Failed
 	}
+atTaskWorkSite:
 	// task(work(site))
 	if status = w.work(i, int(0)*sites+5); status == bt.Running {
 		s.at = villagerWork6
 		r.Count(villagerWork6, bt.Running)
-		goto atSelectRunning
+		goto atSelectDetour7Running
 	}
 atTaskWorkSiteEnded:
-	status = btimpl.Ended(r, villagerWork6, i, status)
-	if status != bt.Failure {
-		goto atSelect
+	if btimpl.Ended(r, villagerWork6, i, status) != bt.Failure {
+		goto atSelectDetour7
 	}
 	s.at = 0
 	s.out |= 8
-	goto atSelectFailed
-atSelectRunning:
-	if s.out != 0 {
+	if !r.WindingDown {
+		goto atSelectDetour7Failed
+	}
+atSelectWindsDown:
+	// Select winds down
+	s.at = villagerSelectDetour7
+	goto atSelectDetour7Running2
+atSelectDetour7Running:
+	if s.out != 0 && !r.WindingDown {
 		s.recheckSelectDetour7(r, w, i, now)
 	}
-	r.CountUp(villagerSelectDetour7, villagerVisitGoalSites5, bt.Running)
-	return bt.Running
-atSelect:
-	r.CountUp(villagerSelectDetour7, villagerVisitGoalSites5, bt.Success)
-	return bt.Success
-atSelectFailed:
-	r.CountUp(villagerSelectDetour7, villagerVisitGoalSites5, bt.Failure)
-	return bt.Failure
+atSelectDetour7Running2:
+	return r.CountUp(villagerSelectDetour7, villagerVisitGoalSites5, bt.Running)
+atSelectDetour7:
+	return r.CountUp(villagerSelectDetour7, villagerVisitGoalSites5, bt.Success)
+atSelectDetour7Failed:
+	return r.CountUp(villagerSelectDetour7, villagerVisitGoalSites5, bt.Failure)
 }
 
 // recheckSelectDetour lets out branches back in whose when no longer passes, below the running branch of Select.
@@ -6684,50 +4318,395 @@ func (s *villagerState) recheckSelectDetour9(r *btimpl.Run, w *world, i int, now
 	s.out &^= 2
 }
 
-// recheckSelectDetour10 lets out branches back in whose when no longer passes, below the running branch of Select.
-func (s *villagerState) recheckSelectDetour10(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if s.out&2 == 0 || s.at != villagerDetour8 || r.Asked(villagerWalk8, 0, w.far(i)) {
-		return
+// tickVisitGoalSites12 ticks @ visit(goal*sites + 1). A batch may take it up halfway, at the entry from.
+func (s *villagerState) tickVisitGoalSites12(r *btimpl.Run, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	switch from {
+	case villagerFromWhenBlockedYes12:
+		goto atWhenBlockedYes
+	case villagerFromTaskDetourSiteEnded12:
+		goto atTaskDetourSiteEnded
+	case villagerFromWhenBlockedNo12:
+		goto atWhenBlockedNo
+	case villagerFromWhenFarYes12:
+		goto atWhenFarYes
+	case villagerFromTaskWalkSiteEnded12:
+		goto atTaskWalkSiteEnded
+	case villagerFromWhenFarNo12:
+		goto atWhenFarNo
+	case villagerFromSequenceWaitNap8:
+		goto atSequenceWaitNap8
+	case villagerFromWaitNap12:
+		goto atWaitNap
+	case villagerFromWhenTiredNo12:
+		goto atWhenTiredNo
+	case villagerFromTaskWorkSiteEnded12:
+		goto atTaskWorkSiteEnded
 	}
+	// @ visit(goal*sites + 1)
+	// Select
+	if s.at < villagerSelectDetour10 || s.at > villagerWork8 {
+		s.out = 0
+	}
+	if r.WindingDown {
+		if s.at == villagerDetour8 {
+			goto atTaskDetourSite
+		}
+		if s.at == villagerWalk8 {
+			goto atTaskWalkSite
+		}
+		if villagerWaitNap8 <= s.at && s.at <= villagerBeforeWake8 {
+			goto atSequenceWaitNap8
+		}
+		if s.at == villagerWork8 {
+			goto atTaskWorkSite
+		}
+		goto atSelectWindsDown
+	}
+	// when(blocked)
+	if !r.Asked(villagerDetour8, 0, w.blocked(i)) {
+		goto atWhenBlockedNo
+	}
+atWhenBlockedYes:
+	if s.out&1 != 0 {
+		goto atWhenFar
+	}
+atTaskDetourSite:
+	// task(detour(site))
+	if status = w.detour(i, int(1)*sites+1); status == bt.Running {
+		s.at = villagerDetour8
+		r.Count(villagerDetour8, bt.Running)
+		goto atSelectDetour10Running
+	}
+atTaskDetourSiteEnded:
+	if btimpl.Ended(r, villagerDetour8, i, status) != bt.Failure {
+		goto atSelectDetour10
+	}
+	s.at = 0
+	if r.Asked(villagerDetour8, 0, w.blocked(i)) {
+		s.out |= 1
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
+	goto atWhenFar
+atWhenBlockedNo:
+	s.out &^= 1
+atWhenFar:
+	// when(far)
+	if !r.Asked(villagerWalk8, 0, w.far(i)) {
+		goto atWhenFarNo
+	}
+atWhenFarYes:
+	if s.out&2 != 0 {
+		goto atWhenTired
+	}
+atTaskWalkSite:
+	// task(walk(site))
+	if status = w.walk(i, int(1)*sites+1); status == bt.Running {
+		s.at = villagerWalk8
+		r.Count(villagerWalk8, bt.Running)
+		goto atSelectDetour10Running
+	}
+atTaskWalkSiteEnded:
+	if btimpl.Ended(r, villagerWalk8, i, status) != bt.Failure {
+		goto atSelectDetour10
+	}
+	s.at = 0
+	if r.Asked(villagerWalk8, 0, w.far(i)) {
+		s.out |= 2
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
+	goto atWhenTired
+atWhenFarNo:
 	s.out &^= 2
+atWhenTired:
+	// when(tired)
+	if !r.Asked(villagerSequenceWaitNap8, 0, w.tired(i)) {
+		goto atWhenTiredNo
+	}
+atSequenceWaitNap8:
+	// Sequence
+	if r.WindingDown && s.at == villagerBeforeWake8 {
+		goto atSequenceWaitNap8Running
+	}
+	if s.at == villagerBeforeWake8 {
+		goto atActWakeSite
+	}
+	// Wait(nap)
+	if s.at != villagerWaitNap8 {
+		s.deadline.Set(btimpl.After(now, nap))
+	}
+	if now < s.deadline.Get() {
+		s.at = villagerWaitNap8
+		r.CountUp(villagerWaitNap8, villagerSequenceWaitNap8, bt.Running)
+		goto atSelectDetour10Running
+	}
+atWaitNap:
+	r.Count(villagerWaitNap8, bt.Success)
+	if r.WindingDown {
+		s.at = villagerBeforeWake8
+		goto atSequenceWaitNap8Running
+	}
+atActWakeSite:
+	// act(wake(site))
+	w.wake(i, int(1)*sites+1)
+	return r.CountUp(villagerWake8, villagerVisitGoalSites12, bt.Success)
+atSequenceWaitNap8Running:
+	return r.CountUp(villagerSequenceWaitNap8, villagerVisitGoalSites12, bt.Running)
+atWhenTiredNo:
+	if s.out&8 != 0 {
+		goto atSelectDetour10Failed
+	}
+atTaskWorkSite:
+	// task(work(site))
+	if status = w.work(i, int(1)*sites+1); status == bt.Running {
+		s.at = villagerWork8
+		r.Count(villagerWork8, bt.Running)
+		goto atSelectDetour10Running
+	}
+atTaskWorkSiteEnded:
+	if btimpl.Ended(r, villagerWork8, i, status) != bt.Failure {
+		goto atSelectDetour10
+	}
+	s.at = 0
+	s.out |= 8
+	if !r.WindingDown {
+		goto atSelectDetour10Failed
+	}
+atSelectWindsDown:
+	// Select winds down
+	s.at = villagerSelectDetour10
+	goto atSelectDetour10Running2
+atSelectDetour10Running:
+	if s.out != 0 && !r.WindingDown {
+		s.recheckSelectDetour10(r, w, i, now)
+	}
+atSelectDetour10Running2:
+	return r.CountUp(villagerSelectDetour10, villagerVisitGoalSites12, bt.Running)
+atSelectDetour10:
+	return r.CountUp(villagerSelectDetour10, villagerVisitGoalSites12, bt.Success)
+atSelectDetour10Failed:
+	return r.CountUp(villagerSelectDetour10, villagerVisitGoalSites12, bt.Failure)
 }
 
-// recheckSelectDetour11 lets out branches back in whose when no longer passes, below the running branch of Select.
-func (s *villagerState) recheckSelectDetour11(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if s.out&2 == 0 || s.at != villagerDetour9 || r.Asked(villagerWalk9, 0, w.far(i)) {
-		return
+// tickVisitGoalSites22 ticks @ visit(goal*sites + 2). A batch may take it up halfway, at the entry from.
+func (s *villagerState) tickVisitGoalSites22(r *btimpl.Run, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	switch from {
+	case villagerFromWhenBlockedYes13:
+		goto atWhenBlockedYes
+	case villagerFromTaskDetourSiteEnded13:
+		goto atTaskDetourSiteEnded
+	case villagerFromWhenBlockedNo13:
+		goto atWhenBlockedNo
+	case villagerFromWhenFarYes13:
+		goto atWhenFarYes
+	case villagerFromTaskWalkSiteEnded13:
+		goto atTaskWalkSiteEnded
+	case villagerFromWhenFarNo13:
+		goto atWhenFarNo
+	case villagerFromSequenceWaitNap9:
+		goto atSequenceWaitNap9
+	case villagerFromWaitNap13:
+		goto atWaitNap
+	case villagerFromWhenTiredNo13:
+		goto atWhenTiredNo
+	case villagerFromTaskWorkSiteEnded13:
+		goto atTaskWorkSiteEnded
 	}
+	// @ visit(goal*sites + 2)
+	// Select
+	if s.at < villagerSelectDetour11 || s.at > villagerWork9 {
+		s.out = 0
+	}
+	if r.WindingDown {
+		if s.at == villagerDetour9 {
+			goto atTaskDetourSite
+		}
+		if s.at == villagerWalk9 {
+			goto atTaskWalkSite
+		}
+		if villagerWaitNap9 <= s.at && s.at <= villagerBeforeWake9 {
+			goto atSequenceWaitNap9
+		}
+		if s.at == villagerWork9 {
+			goto atTaskWorkSite
+		}
+		goto atSelectWindsDown
+	}
+	// when(blocked)
+	if !r.Asked(villagerDetour9, 0, w.blocked(i)) {
+		goto atWhenBlockedNo
+	}
+atWhenBlockedYes:
+	if s.out&1 != 0 {
+		goto atWhenFar
+	}
+atTaskDetourSite:
+	// task(detour(site))
+	if status = w.detour(i, int(1)*sites+2); status == bt.Running {
+		s.at = villagerDetour9
+		r.Count(villagerDetour9, bt.Running)
+		goto atSelectDetour11Running
+	}
+atTaskDetourSiteEnded:
+	if btimpl.Ended(r, villagerDetour9, i, status) != bt.Failure {
+		goto atSelectDetour11
+	}
+	s.at = 0
+	if r.Asked(villagerDetour9, 0, w.blocked(i)) {
+		s.out |= 1
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
+	goto atWhenFar
+atWhenBlockedNo:
+	s.out &^= 1
+atWhenFar:
+	// when(far)
+	if !r.Asked(villagerWalk9, 0, w.far(i)) {
+		goto atWhenFarNo
+	}
+atWhenFarYes:
+	if s.out&2 != 0 {
+		goto atWhenTired
+	}
+atTaskWalkSite:
+	// task(walk(site))
+	if status = w.walk(i, int(1)*sites+2); status == bt.Running {
+		s.at = villagerWalk9
+		r.Count(villagerWalk9, bt.Running)
+		goto atSelectDetour11Running
+	}
+atTaskWalkSiteEnded:
+	if btimpl.Ended(r, villagerWalk9, i, status) != bt.Failure {
+		goto atSelectDetour11
+	}
+	s.at = 0
+	if r.Asked(villagerWalk9, 0, w.far(i)) {
+		s.out |= 2
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
+	goto atWhenTired
+atWhenFarNo:
 	s.out &^= 2
+atWhenTired:
+	// when(tired)
+	if !r.Asked(villagerSequenceWaitNap9, 0, w.tired(i)) {
+		goto atWhenTiredNo
+	}
+atSequenceWaitNap9:
+	// Sequence
+	if r.WindingDown && s.at == villagerBeforeWake9 {
+		goto atSequenceWaitNap9Running
+	}
+	if s.at == villagerBeforeWake9 {
+		goto atActWakeSite
+	}
+	// Wait(nap)
+	if s.at != villagerWaitNap9 {
+		s.deadline.Set(btimpl.After(now, nap))
+	}
+	if now < s.deadline.Get() {
+		s.at = villagerWaitNap9
+		r.CountUp(villagerWaitNap9, villagerSequenceWaitNap9, bt.Running)
+		goto atSelectDetour11Running
+	}
+atWaitNap:
+	r.Count(villagerWaitNap9, bt.Success)
+	if r.WindingDown {
+		s.at = villagerBeforeWake9
+		goto atSequenceWaitNap9Running
+	}
+atActWakeSite:
+	// act(wake(site))
+	w.wake(i, int(1)*sites+2)
+	return r.CountUp(villagerWake9, villagerVisitGoalSites22, bt.Success)
+atSequenceWaitNap9Running:
+	return r.CountUp(villagerSequenceWaitNap9, villagerVisitGoalSites22, bt.Running)
+atWhenTiredNo:
+	if s.out&8 != 0 {
+		goto atSelectDetour11Failed
+	}
+atTaskWorkSite:
+	// task(work(site))
+	if status = w.work(i, int(1)*sites+2); status == bt.Running {
+		s.at = villagerWork9
+		r.Count(villagerWork9, bt.Running)
+		goto atSelectDetour11Running
+	}
+atTaskWorkSiteEnded:
+	if btimpl.Ended(r, villagerWork9, i, status) != bt.Failure {
+		goto atSelectDetour11
+	}
+	s.at = 0
+	s.out |= 8
+	if !r.WindingDown {
+		goto atSelectDetour11Failed
+	}
+atSelectWindsDown:
+	// Select winds down
+	s.at = villagerSelectDetour11
+	goto atSelectDetour11Running2
+atSelectDetour11Running:
+	if s.out != 0 && !r.WindingDown {
+		s.recheckSelectDetour11(r, w, i, now)
+	}
+atSelectDetour11Running2:
+	return r.CountUp(villagerSelectDetour11, villagerVisitGoalSites22, bt.Running)
+atSelectDetour11:
+	return r.CountUp(villagerSelectDetour11, villagerVisitGoalSites22, bt.Success)
+atSelectDetour11Failed:
+	return r.CountUp(villagerSelectDetour11, villagerVisitGoalSites22, bt.Failure)
 }
 
 // tickVisitGoalSites32 ticks @ visit(goal*sites + 3). A batch may take it up halfway, at the entry from.
 func (s *villagerState) tickVisitGoalSites32(r *btimpl.Run, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	switch from {
-	case villagerFromWhenBlockedYes22:
+	case villagerFromWhenBlockedYes14:
 		goto atWhenBlockedYes
-	case villagerFromTaskDetourSiteEnded22:
+	case villagerFromTaskDetourSiteEnded14:
 		goto atTaskDetourSiteEnded
-	case villagerFromWhenBlockedNo22:
+	case villagerFromWhenBlockedNo14:
 		goto atWhenBlockedNo
-	case villagerFromWhenFarYes22:
+	case villagerFromWhenFarYes14:
 		goto atWhenFarYes
-	case villagerFromTaskWalkSiteEnded22:
+	case villagerFromTaskWalkSiteEnded14:
 		goto atTaskWalkSiteEnded
-	case villagerFromWhenFarNo22:
+	case villagerFromWhenFarNo14:
 		goto atWhenFarNo
-	case villagerFromWhenTiredYes22:
-		goto atWhenTiredYes
-	case villagerFromWaitNap22:
+	case villagerFromSequenceWaitNap10:
+		goto atSequenceWaitNap10
+	case villagerFromWaitNap14:
 		goto atWaitNap
-	case villagerFromWhenTiredNo22:
+	case villagerFromWhenTiredNo14:
 		goto atWhenTiredNo
-	case villagerFromTaskWorkSiteEnded22:
+	case villagerFromTaskWorkSiteEnded14:
 		goto atTaskWorkSiteEnded
 	}
 	// @ visit(goal*sites + 3)
 	// Select
 	if s.at < villagerSelectDetour12 || s.at > villagerWork10 {
 		s.out = 0
+	}
+	if r.WindingDown {
+		if s.at == villagerDetour10 {
+			goto atTaskDetourSite
+		}
+		if s.at == villagerWalk10 {
+			goto atTaskWalkSite
+		}
+		if villagerWaitNap10 <= s.at && s.at <= villagerBeforeWake10 {
+			goto atSequenceWaitNap10
+		}
+		if s.at == villagerWork10 {
+			goto atTaskWorkSite
+		}
+		goto atSelectWindsDown
 	}
 	// when(blocked)
 	if !r.Asked(villagerDetour10, 0, w.blocked(i)) {
@@ -6737,20 +4716,23 @@ atWhenBlockedYes:
 	if s.out&1 != 0 {
 		goto atWhenFar
 	}
+atTaskDetourSite:
 	// task(detour(site))
 	if status = w.detour(i, int(1)*sites+3); status == bt.Running {
 		s.at = villagerDetour10
 		r.Count(villagerDetour10, bt.Running)
-		goto atSelectRunning
+		goto atSelectDetour12Running
 	}
 atTaskDetourSiteEnded:
-	status = btimpl.Ended(r, villagerDetour10, i, status)
-	if status != bt.Failure {
-		goto atSelect
+	if btimpl.Ended(r, villagerDetour10, i, status) != bt.Failure {
+		goto atSelectDetour12
 	}
 	s.at = 0
 	if r.Asked(villagerDetour10, 0, w.blocked(i)) {
 		s.out |= 1
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
 	}
 	goto atWhenFar
 atWhenBlockedNo:
@@ -6764,20 +4746,23 @@ atWhenFarYes:
 	if s.out&2 != 0 {
 		goto atWhenTired
 	}
+atTaskWalkSite:
 	// task(walk(site))
 	if status = w.walk(i, int(1)*sites+3); status == bt.Running {
 		s.at = villagerWalk10
 		r.Count(villagerWalk10, bt.Running)
-		goto atSelectRunning
+		goto atSelectDetour12Running
 	}
 atTaskWalkSiteEnded:
-	status = btimpl.Ended(r, villagerWalk10, i, status)
-	if status != bt.Failure {
-		goto atSelect
+	if btimpl.Ended(r, villagerWalk10, i, status) != bt.Failure {
+		goto atSelectDetour12
 	}
 	s.at = 0
 	if r.Asked(villagerWalk10, 0, w.far(i)) {
 		s.out |= 2
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
 	}
 	goto atWhenTired
 atWhenFarNo:
@@ -6787,8 +4772,11 @@ atWhenTired:
 	if !r.Asked(villagerSequenceWaitNap10, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
-atWhenTiredYes:
+atSequenceWaitNap10:
 	// Sequence
+	if r.WindingDown && s.at == villagerBeforeWake10 {
+		goto atSequenceWaitNap10Running
+	}
 	if s.at == villagerBeforeWake10 {
 		goto atActWakeSite
 	}
@@ -6799,75 +4787,99 @@ atWhenTiredYes:
 	if now < s.deadline.Get() {
 		s.at = villagerWaitNap10
 		r.CountUp(villagerWaitNap10, villagerSequenceWaitNap10, bt.Running)
-		goto atSelectRunning
+		goto atSelectDetour12Running
 	}
 atWaitNap:
 	r.Count(villagerWaitNap10, bt.Success)
+	if r.WindingDown {
+		s.at = villagerBeforeWake10
+		goto atSequenceWaitNap10Running
+	}
 atActWakeSite:
 	// act(wake(site))
 	w.wake(i, int(1)*sites+3)
-	r.CountUp(villagerWake10, villagerVisitGoalSites32, bt.Success)
-	return bt.Success
+	return r.CountUp(villagerWake10, villagerVisitGoalSites32, bt.Success)
+atSequenceWaitNap10Running:
+	return r.CountUp(villagerSequenceWaitNap10, villagerVisitGoalSites32, bt.Running)
 atWhenTiredNo:
 	if s.out&8 != 0 {
-		goto atSelectFailed
+		goto atSelectDetour12Failed
 	}
+atTaskWorkSite:
 	// task(work(site))
 	if status = w.work(i, int(1)*sites+3); status == bt.Running {
 		s.at = villagerWork10
 		r.Count(villagerWork10, bt.Running)
-		goto atSelectRunning
+		goto atSelectDetour12Running
 	}
 atTaskWorkSiteEnded:
-	status = btimpl.Ended(r, villagerWork10, i, status)
-	if status != bt.Failure {
-		goto atSelect
+	if btimpl.Ended(r, villagerWork10, i, status) != bt.Failure {
+		goto atSelectDetour12
 	}
 	s.at = 0
 	s.out |= 8
-	goto atSelectFailed
-atSelectRunning:
-	if s.out != 0 {
+	if !r.WindingDown {
+		goto atSelectDetour12Failed
+	}
+atSelectWindsDown:
+	// Select winds down
+	s.at = villagerSelectDetour12
+	goto atSelectDetour12Running2
+atSelectDetour12Running:
+	if s.out != 0 && !r.WindingDown {
 		s.recheckSelectDetour12(r, w, i, now)
 	}
-	r.CountUp(villagerSelectDetour12, villagerVisitGoalSites32, bt.Running)
-	return bt.Running
-atSelect:
-	r.CountUp(villagerSelectDetour12, villagerVisitGoalSites32, bt.Success)
-	return bt.Success
-atSelectFailed:
-	r.CountUp(villagerSelectDetour12, villagerVisitGoalSites32, bt.Failure)
-	return bt.Failure
+atSelectDetour12Running2:
+	return r.CountUp(villagerSelectDetour12, villagerVisitGoalSites32, bt.Running)
+atSelectDetour12:
+	return r.CountUp(villagerSelectDetour12, villagerVisitGoalSites32, bt.Success)
+atSelectDetour12Failed:
+	return r.CountUp(villagerSelectDetour12, villagerVisitGoalSites32, bt.Failure)
 }
 
 // tickVisitGoalSites42 ticks @ visit(goal*sites + 4). A batch may take it up halfway, at the entry from.
 func (s *villagerState) tickVisitGoalSites42(r *btimpl.Run, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	switch from {
-	case villagerFromWhenBlockedYes23:
+	case villagerFromWhenBlockedYes15:
 		goto atWhenBlockedYes
-	case villagerFromTaskDetourSiteEnded23:
+	case villagerFromTaskDetourSiteEnded15:
 		goto atTaskDetourSiteEnded
-	case villagerFromWhenBlockedNo23:
+	case villagerFromWhenBlockedNo15:
 		goto atWhenBlockedNo
-	case villagerFromWhenFarYes23:
+	case villagerFromWhenFarYes15:
 		goto atWhenFarYes
-	case villagerFromTaskWalkSiteEnded23:
+	case villagerFromTaskWalkSiteEnded15:
 		goto atTaskWalkSiteEnded
-	case villagerFromWhenFarNo23:
+	case villagerFromWhenFarNo15:
 		goto atWhenFarNo
-	case villagerFromWhenTiredYes23:
-		goto atWhenTiredYes
-	case villagerFromWaitNap23:
+	case villagerFromSequenceWaitNap11:
+		goto atSequenceWaitNap11
+	case villagerFromWaitNap15:
 		goto atWaitNap
-	case villagerFromWhenTiredNo23:
+	case villagerFromWhenTiredNo15:
 		goto atWhenTiredNo
-	case villagerFromTaskWorkSiteEnded23:
+	case villagerFromTaskWorkSiteEnded15:
 		goto atTaskWorkSiteEnded
 	}
 	// @ visit(goal*sites + 4)
 	// Select
 	if s.at < villagerSelectDetour13 || s.at > villagerWork11 {
 		s.out = 0
+	}
+	if r.WindingDown {
+		if s.at == villagerDetour11 {
+			goto atTaskDetourSite
+		}
+		if s.at == villagerWalk11 {
+			goto atTaskWalkSite
+		}
+		if villagerWaitNap11 <= s.at && s.at <= villagerBeforeWake11 {
+			goto atSequenceWaitNap11
+		}
+		if s.at == villagerWork11 {
+			goto atTaskWorkSite
+		}
+		goto atSelectWindsDown
 	}
 	// when(blocked)
 	if !r.Asked(villagerDetour11, 0, w.blocked(i)) {
@@ -6877,20 +4889,23 @@ atWhenBlockedYes:
 	if s.out&1 != 0 {
 		goto atWhenFar
 	}
+atTaskDetourSite:
 	// task(detour(site))
 	if status = w.detour(i, int(1)*sites+4); status == bt.Running {
 		s.at = villagerDetour11
 		r.Count(villagerDetour11, bt.Running)
-		goto atSelectRunning
+		goto atSelectDetour13Running
 	}
 atTaskDetourSiteEnded:
-	status = btimpl.Ended(r, villagerDetour11, i, status)
-	if status != bt.Failure {
-		goto atSelect
+	if btimpl.Ended(r, villagerDetour11, i, status) != bt.Failure {
+		goto atSelectDetour13
 	}
 	s.at = 0
 	if r.Asked(villagerDetour11, 0, w.blocked(i)) {
 		s.out |= 1
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
 	}
 	goto atWhenFar
 atWhenBlockedNo:
@@ -6904,20 +4919,23 @@ atWhenFarYes:
 	if s.out&2 != 0 {
 		goto atWhenTired
 	}
+atTaskWalkSite:
 	// task(walk(site))
 	if status = w.walk(i, int(1)*sites+4); status == bt.Running {
 		s.at = villagerWalk11
 		r.Count(villagerWalk11, bt.Running)
-		goto atSelectRunning
+		goto atSelectDetour13Running
 	}
 atTaskWalkSiteEnded:
-	status = btimpl.Ended(r, villagerWalk11, i, status)
-	if status != bt.Failure {
-		goto atSelect
+	if btimpl.Ended(r, villagerWalk11, i, status) != bt.Failure {
+		goto atSelectDetour13
 	}
 	s.at = 0
 	if r.Asked(villagerWalk11, 0, w.far(i)) {
 		s.out |= 2
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
 	}
 	goto atWhenTired
 atWhenFarNo:
@@ -6927,8 +4945,11 @@ atWhenTired:
 	if !r.Asked(villagerSequenceWaitNap11, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
-atWhenTiredYes:
+atSequenceWaitNap11:
 	// Sequence
+	if r.WindingDown && s.at == villagerBeforeWake11 {
+		goto atSequenceWaitNap11Running
+	}
 	if s.at == villagerBeforeWake11 {
 		goto atActWakeSite
 	}
@@ -6939,75 +4960,99 @@ atWhenTiredYes:
 	if now < s.deadline.Get() {
 		s.at = villagerWaitNap11
 		r.CountUp(villagerWaitNap11, villagerSequenceWaitNap11, bt.Running)
-		goto atSelectRunning
+		goto atSelectDetour13Running
 	}
 atWaitNap:
 	r.Count(villagerWaitNap11, bt.Success)
+	if r.WindingDown {
+		s.at = villagerBeforeWake11
+		goto atSequenceWaitNap11Running
+	}
 atActWakeSite:
 	// act(wake(site))
 	w.wake(i, int(1)*sites+4)
-	r.CountUp(villagerWake11, villagerVisitGoalSites42, bt.Success)
-	return bt.Success
+	return r.CountUp(villagerWake11, villagerVisitGoalSites42, bt.Success)
+atSequenceWaitNap11Running:
+	return r.CountUp(villagerSequenceWaitNap11, villagerVisitGoalSites42, bt.Running)
 atWhenTiredNo:
 	if s.out&8 != 0 {
-		goto atSelectFailed
+		goto atSelectDetour13Failed
 	}
+atTaskWorkSite:
 	// task(work(site))
 	if status = w.work(i, int(1)*sites+4); status == bt.Running {
 		s.at = villagerWork11
 		r.Count(villagerWork11, bt.Running)
-		goto atSelectRunning
+		goto atSelectDetour13Running
 	}
 atTaskWorkSiteEnded:
-	status = btimpl.Ended(r, villagerWork11, i, status)
-	if status != bt.Failure {
-		goto atSelect
+	if btimpl.Ended(r, villagerWork11, i, status) != bt.Failure {
+		goto atSelectDetour13
 	}
 	s.at = 0
 	s.out |= 8
-	goto atSelectFailed
-atSelectRunning:
-	if s.out != 0 {
+	if !r.WindingDown {
+		goto atSelectDetour13Failed
+	}
+atSelectWindsDown:
+	// Select winds down
+	s.at = villagerSelectDetour13
+	goto atSelectDetour13Running2
+atSelectDetour13Running:
+	if s.out != 0 && !r.WindingDown {
 		s.recheckSelectDetour13(r, w, i, now)
 	}
-	r.CountUp(villagerSelectDetour13, villagerVisitGoalSites42, bt.Running)
-	return bt.Running
-atSelect:
-	r.CountUp(villagerSelectDetour13, villagerVisitGoalSites42, bt.Success)
-	return bt.Success
-atSelectFailed:
-	r.CountUp(villagerSelectDetour13, villagerVisitGoalSites42, bt.Failure)
-	return bt.Failure
+atSelectDetour13Running2:
+	return r.CountUp(villagerSelectDetour13, villagerVisitGoalSites42, bt.Running)
+atSelectDetour13:
+	return r.CountUp(villagerSelectDetour13, villagerVisitGoalSites42, bt.Success)
+atSelectDetour13Failed:
+	return r.CountUp(villagerSelectDetour13, villagerVisitGoalSites42, bt.Failure)
 }
 
 // tickVisitGoalSites52 ticks @ visit(goal*sites + 5). A batch may take it up halfway, at the entry from.
 func (s *villagerState) tickVisitGoalSites52(r *btimpl.Run, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	switch from {
-	case villagerFromWhenBlockedYes24:
+	case villagerFromWhenBlockedYes16:
 		goto atWhenBlockedYes
-	case villagerFromTaskDetourSiteEnded24:
+	case villagerFromTaskDetourSiteEnded16:
 		goto atTaskDetourSiteEnded
-	case villagerFromWhenBlockedNo24:
+	case villagerFromWhenBlockedNo16:
 		goto atWhenBlockedNo
-	case villagerFromWhenFarYes24:
+	case villagerFromWhenFarYes16:
 		goto atWhenFarYes
-	case villagerFromTaskWalkSiteEnded24:
+	case villagerFromTaskWalkSiteEnded16:
 		goto atTaskWalkSiteEnded
-	case villagerFromWhenFarNo24:
+	case villagerFromWhenFarNo16:
 		goto atWhenFarNo
-	case villagerFromWhenTiredYes24:
-		goto atWhenTiredYes
-	case villagerFromWaitNap24:
+	case villagerFromSequenceWaitNap12:
+		goto atSequenceWaitNap12
+	case villagerFromWaitNap16:
 		goto atWaitNap
-	case villagerFromWhenTiredNo24:
+	case villagerFromWhenTiredNo16:
 		goto atWhenTiredNo
-	case villagerFromTaskWorkSiteEnded24:
+	case villagerFromTaskWorkSiteEnded16:
 		goto atTaskWorkSiteEnded
 	}
 	// @ visit(goal*sites + 5)
 	// Select
 	if s.at < villagerSelectDetour14 || s.at > villagerWork12 {
 		s.out = 0
+	}
+	if r.WindingDown {
+		if s.at == villagerDetour12 {
+			goto atTaskDetourSite
+		}
+		if s.at == villagerWalk12 {
+			goto atTaskWalkSite
+		}
+		if villagerWaitNap12 <= s.at && s.at <= villagerBeforeWake12 {
+			goto atSequenceWaitNap12
+		}
+		if s.at == villagerWork12 {
+			goto atTaskWorkSite
+		}
+		goto atSelectWindsDown
 	}
 	// when(blocked)
 	if !r.Asked(villagerDetour12, 0, w.blocked(i)) {
@@ -7017,20 +5062,23 @@ atWhenBlockedYes:
 	if s.out&1 != 0 {
 		goto atWhenFar
 	}
+atTaskDetourSite:
 	// task(detour(site))
 	if status = w.detour(i, int(1)*sites+5); status == bt.Running {
 		s.at = villagerDetour12
 		r.Count(villagerDetour12, bt.Running)
-		goto atSelectRunning
+		goto atSelectDetour14Running
 	}
 atTaskDetourSiteEnded:
-	status = btimpl.Ended(r, villagerDetour12, i, status)
-	if status != bt.Failure {
-		goto atSelect
+	if btimpl.Ended(r, villagerDetour12, i, status) != bt.Failure {
+		goto atSelectDetour14
 	}
 	s.at = 0
 	if r.Asked(villagerDetour12, 0, w.blocked(i)) {
 		s.out |= 1
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
 	}
 	goto atWhenFar
 atWhenBlockedNo:
@@ -7044,20 +5092,23 @@ atWhenFarYes:
 	if s.out&2 != 0 {
 		goto atWhenTired
 	}
+atTaskWalkSite:
 	// task(walk(site))
 	if status = w.walk(i, int(1)*sites+5); status == bt.Running {
 		s.at = villagerWalk12
 		r.Count(villagerWalk12, bt.Running)
-		goto atSelectRunning
+		goto atSelectDetour14Running
 	}
 atTaskWalkSiteEnded:
-	status = btimpl.Ended(r, villagerWalk12, i, status)
-	if status != bt.Failure {
-		goto atSelect
+	if btimpl.Ended(r, villagerWalk12, i, status) != bt.Failure {
+		goto atSelectDetour14
 	}
 	s.at = 0
 	if r.Asked(villagerWalk12, 0, w.far(i)) {
 		s.out |= 2
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
 	}
 	goto atWhenTired
 atWhenFarNo:
@@ -7067,8 +5118,11 @@ atWhenTired:
 	if !r.Asked(villagerSequenceWaitNap12, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
-atWhenTiredYes:
+atSequenceWaitNap12:
 	// Sequence
+	if r.WindingDown && s.at == villagerBeforeWake12 {
+		goto atSequenceWaitNap12Running
+	}
 	if s.at == villagerBeforeWake12 {
 		goto atActWakeSite
 	}
@@ -7079,45 +5133,54 @@ atWhenTiredYes:
 	if now < s.deadline.Get() {
 		s.at = villagerWaitNap12
 		r.CountUp(villagerWaitNap12, villagerSequenceWaitNap12, bt.Running)
-		goto atSelectRunning
+		goto atSelectDetour14Running
 	}
 atWaitNap:
 	r.Count(villagerWaitNap12, bt.Success)
+	if r.WindingDown {
+		s.at = villagerBeforeWake12
+		goto atSequenceWaitNap12Running
+	}
 atActWakeSite:
 	// act(wake(site))
 	w.wake(i, int(1)*sites+5)
-	r.CountUp(villagerWake12, villagerVisitGoalSites52, bt.Success)
-	return bt.Success
+	return r.CountUp(villagerWake12, villagerVisitGoalSites52, bt.Success)
+atSequenceWaitNap12Running:
+	return r.CountUp(villagerSequenceWaitNap12, villagerVisitGoalSites52, bt.Running)
 atWhenTiredNo:
 	if s.out&8 != 0 {
-		goto atSelectFailed
+		goto atSelectDetour14Failed
 	}
+atTaskWorkSite:
 	// task(work(site))
 	if status = w.work(i, int(1)*sites+5); status == bt.Running {
 		s.at = villagerWork12
 		r.Count(villagerWork12, bt.Running)
-		goto atSelectRunning
+		goto atSelectDetour14Running
 	}
 atTaskWorkSiteEnded:
-	status = btimpl.Ended(r, villagerWork12, i, status)
-	if status != bt.Failure {
-		goto atSelect
+	if btimpl.Ended(r, villagerWork12, i, status) != bt.Failure {
+		goto atSelectDetour14
 	}
 	s.at = 0
 	s.out |= 8
-	goto atSelectFailed
-atSelectRunning:
-	if s.out != 0 {
+	if !r.WindingDown {
+		goto atSelectDetour14Failed
+	}
+atSelectWindsDown:
+	// Select winds down
+	s.at = villagerSelectDetour14
+	goto atSelectDetour14Running2
+atSelectDetour14Running:
+	if s.out != 0 && !r.WindingDown {
 		s.recheckSelectDetour14(r, w, i, now)
 	}
-	r.CountUp(villagerSelectDetour14, villagerVisitGoalSites52, bt.Running)
-	return bt.Running
-atSelect:
-	r.CountUp(villagerSelectDetour14, villagerVisitGoalSites52, bt.Success)
-	return bt.Success
-atSelectFailed:
-	r.CountUp(villagerSelectDetour14, villagerVisitGoalSites52, bt.Failure)
-	return bt.Failure
+atSelectDetour14Running2:
+	return r.CountUp(villagerSelectDetour14, villagerVisitGoalSites52, bt.Running)
+atSelectDetour14:
+	return r.CountUp(villagerSelectDetour14, villagerVisitGoalSites52, bt.Success)
+atSelectDetour14Failed:
+	return r.CountUp(villagerSelectDetour14, villagerVisitGoalSites52, bt.Failure)
 }
 
 // recheckSelectDetour8 lets out branches back in whose when no longer passes, below the running branch of Select.
@@ -7145,50 +5208,395 @@ func (s *villagerState) recheckSelectDetour16(r *btimpl.Run, w *world, i int, no
 	s.out &^= 2
 }
 
-// recheckSelectDetour17 lets out branches back in whose when no longer passes, below the running branch of Select.
-func (s *villagerState) recheckSelectDetour17(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if s.out&2 == 0 || s.at != villagerDetour14 || r.Asked(villagerWalk14, 0, w.far(i)) {
-		return
+// tickVisitGoalSites13 ticks @ visit(goal*sites + 1). A batch may take it up halfway, at the entry from.
+func (s *villagerState) tickVisitGoalSites13(r *btimpl.Run, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	switch from {
+	case villagerFromWhenBlockedYes17:
+		goto atWhenBlockedYes
+	case villagerFromTaskDetourSiteEnded17:
+		goto atTaskDetourSiteEnded
+	case villagerFromWhenBlockedNo17:
+		goto atWhenBlockedNo
+	case villagerFromWhenFarYes17:
+		goto atWhenFarYes
+	case villagerFromTaskWalkSiteEnded17:
+		goto atTaskWalkSiteEnded
+	case villagerFromWhenFarNo17:
+		goto atWhenFarNo
+	case villagerFromSequenceWaitNap14:
+		goto atSequenceWaitNap14
+	case villagerFromWaitNap17:
+		goto atWaitNap
+	case villagerFromWhenTiredNo17:
+		goto atWhenTiredNo
+	case villagerFromTaskWorkSiteEnded17:
+		goto atTaskWorkSiteEnded
 	}
+	// @ visit(goal*sites + 1)
+	// Select
+	if s.at < villagerSelectDetour17 || s.at > villagerWork14 {
+		s.out = 0
+	}
+	if r.WindingDown {
+		if s.at == villagerDetour14 {
+			goto atTaskDetourSite
+		}
+		if s.at == villagerWalk14 {
+			goto atTaskWalkSite
+		}
+		if villagerWaitNap14 <= s.at && s.at <= villagerBeforeWake14 {
+			goto atSequenceWaitNap14
+		}
+		if s.at == villagerWork14 {
+			goto atTaskWorkSite
+		}
+		goto atSelectWindsDown
+	}
+	// when(blocked)
+	if !r.Asked(villagerDetour14, 0, w.blocked(i)) {
+		goto atWhenBlockedNo
+	}
+atWhenBlockedYes:
+	if s.out&1 != 0 {
+		goto atWhenFar
+	}
+atTaskDetourSite:
+	// task(detour(site))
+	if status = w.detour(i, int(2)*sites+1); status == bt.Running {
+		s.at = villagerDetour14
+		r.Count(villagerDetour14, bt.Running)
+		goto atSelectDetour17Running
+	}
+atTaskDetourSiteEnded:
+	if btimpl.Ended(r, villagerDetour14, i, status) != bt.Failure {
+		goto atSelectDetour17
+	}
+	s.at = 0
+	if r.Asked(villagerDetour14, 0, w.blocked(i)) {
+		s.out |= 1
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
+	goto atWhenFar
+atWhenBlockedNo:
+	s.out &^= 1
+atWhenFar:
+	// when(far)
+	if !r.Asked(villagerWalk14, 0, w.far(i)) {
+		goto atWhenFarNo
+	}
+atWhenFarYes:
+	if s.out&2 != 0 {
+		goto atWhenTired
+	}
+atTaskWalkSite:
+	// task(walk(site))
+	if status = w.walk(i, int(2)*sites+1); status == bt.Running {
+		s.at = villagerWalk14
+		r.Count(villagerWalk14, bt.Running)
+		goto atSelectDetour17Running
+	}
+atTaskWalkSiteEnded:
+	if btimpl.Ended(r, villagerWalk14, i, status) != bt.Failure {
+		goto atSelectDetour17
+	}
+	s.at = 0
+	if r.Asked(villagerWalk14, 0, w.far(i)) {
+		s.out |= 2
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
+	goto atWhenTired
+atWhenFarNo:
 	s.out &^= 2
+atWhenTired:
+	// when(tired)
+	if !r.Asked(villagerSequenceWaitNap14, 0, w.tired(i)) {
+		goto atWhenTiredNo
+	}
+atSequenceWaitNap14:
+	// Sequence
+	if r.WindingDown && s.at == villagerBeforeWake14 {
+		goto atSequenceWaitNap14Running
+	}
+	if s.at == villagerBeforeWake14 {
+		goto atActWakeSite
+	}
+	// Wait(nap)
+	if s.at != villagerWaitNap14 {
+		s.deadline.Set(btimpl.After(now, nap))
+	}
+	if now < s.deadline.Get() {
+		s.at = villagerWaitNap14
+		r.CountUp(villagerWaitNap14, villagerSequenceWaitNap14, bt.Running)
+		goto atSelectDetour17Running
+	}
+atWaitNap:
+	r.Count(villagerWaitNap14, bt.Success)
+	if r.WindingDown {
+		s.at = villagerBeforeWake14
+		goto atSequenceWaitNap14Running
+	}
+atActWakeSite:
+	// act(wake(site))
+	w.wake(i, int(2)*sites+1)
+	return r.CountUp(villagerWake14, villagerVisitGoalSites13, bt.Success)
+atSequenceWaitNap14Running:
+	return r.CountUp(villagerSequenceWaitNap14, villagerVisitGoalSites13, bt.Running)
+atWhenTiredNo:
+	if s.out&8 != 0 {
+		goto atSelectDetour17Failed
+	}
+atTaskWorkSite:
+	// task(work(site))
+	if status = w.work(i, int(2)*sites+1); status == bt.Running {
+		s.at = villagerWork14
+		r.Count(villagerWork14, bt.Running)
+		goto atSelectDetour17Running
+	}
+atTaskWorkSiteEnded:
+	if btimpl.Ended(r, villagerWork14, i, status) != bt.Failure {
+		goto atSelectDetour17
+	}
+	s.at = 0
+	s.out |= 8
+	if !r.WindingDown {
+		goto atSelectDetour17Failed
+	}
+atSelectWindsDown:
+	// Select winds down
+	s.at = villagerSelectDetour17
+	goto atSelectDetour17Running2
+atSelectDetour17Running:
+	if s.out != 0 && !r.WindingDown {
+		s.recheckSelectDetour17(r, w, i, now)
+	}
+atSelectDetour17Running2:
+	return r.CountUp(villagerSelectDetour17, villagerVisitGoalSites13, bt.Running)
+atSelectDetour17:
+	return r.CountUp(villagerSelectDetour17, villagerVisitGoalSites13, bt.Success)
+atSelectDetour17Failed:
+	return r.CountUp(villagerSelectDetour17, villagerVisitGoalSites13, bt.Failure)
 }
 
-// recheckSelectDetour18 lets out branches back in whose when no longer passes, below the running branch of Select.
-func (s *villagerState) recheckSelectDetour18(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if s.out&2 == 0 || s.at != villagerDetour15 || r.Asked(villagerWalk15, 0, w.far(i)) {
-		return
+// tickVisitGoalSites23 ticks @ visit(goal*sites + 2). A batch may take it up halfway, at the entry from.
+func (s *villagerState) tickVisitGoalSites23(r *btimpl.Run, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	switch from {
+	case villagerFromWhenBlockedYes18:
+		goto atWhenBlockedYes
+	case villagerFromTaskDetourSiteEnded18:
+		goto atTaskDetourSiteEnded
+	case villagerFromWhenBlockedNo18:
+		goto atWhenBlockedNo
+	case villagerFromWhenFarYes18:
+		goto atWhenFarYes
+	case villagerFromTaskWalkSiteEnded18:
+		goto atTaskWalkSiteEnded
+	case villagerFromWhenFarNo18:
+		goto atWhenFarNo
+	case villagerFromSequenceWaitNap15:
+		goto atSequenceWaitNap15
+	case villagerFromWaitNap18:
+		goto atWaitNap
+	case villagerFromWhenTiredNo18:
+		goto atWhenTiredNo
+	case villagerFromTaskWorkSiteEnded18:
+		goto atTaskWorkSiteEnded
 	}
+	// @ visit(goal*sites + 2)
+	// Select
+	if s.at < villagerSelectDetour18 || s.at > villagerWork15 {
+		s.out = 0
+	}
+	if r.WindingDown {
+		if s.at == villagerDetour15 {
+			goto atTaskDetourSite
+		}
+		if s.at == villagerWalk15 {
+			goto atTaskWalkSite
+		}
+		if villagerWaitNap15 <= s.at && s.at <= villagerBeforeWake15 {
+			goto atSequenceWaitNap15
+		}
+		if s.at == villagerWork15 {
+			goto atTaskWorkSite
+		}
+		goto atSelectWindsDown
+	}
+	// when(blocked)
+	if !r.Asked(villagerDetour15, 0, w.blocked(i)) {
+		goto atWhenBlockedNo
+	}
+atWhenBlockedYes:
+	if s.out&1 != 0 {
+		goto atWhenFar
+	}
+atTaskDetourSite:
+	// task(detour(site))
+	if status = w.detour(i, int(2)*sites+2); status == bt.Running {
+		s.at = villagerDetour15
+		r.Count(villagerDetour15, bt.Running)
+		goto atSelectDetour18Running
+	}
+atTaskDetourSiteEnded:
+	if btimpl.Ended(r, villagerDetour15, i, status) != bt.Failure {
+		goto atSelectDetour18
+	}
+	s.at = 0
+	if r.Asked(villagerDetour15, 0, w.blocked(i)) {
+		s.out |= 1
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
+	goto atWhenFar
+atWhenBlockedNo:
+	s.out &^= 1
+atWhenFar:
+	// when(far)
+	if !r.Asked(villagerWalk15, 0, w.far(i)) {
+		goto atWhenFarNo
+	}
+atWhenFarYes:
+	if s.out&2 != 0 {
+		goto atWhenTired
+	}
+atTaskWalkSite:
+	// task(walk(site))
+	if status = w.walk(i, int(2)*sites+2); status == bt.Running {
+		s.at = villagerWalk15
+		r.Count(villagerWalk15, bt.Running)
+		goto atSelectDetour18Running
+	}
+atTaskWalkSiteEnded:
+	if btimpl.Ended(r, villagerWalk15, i, status) != bt.Failure {
+		goto atSelectDetour18
+	}
+	s.at = 0
+	if r.Asked(villagerWalk15, 0, w.far(i)) {
+		s.out |= 2
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
+	goto atWhenTired
+atWhenFarNo:
 	s.out &^= 2
+atWhenTired:
+	// when(tired)
+	if !r.Asked(villagerSequenceWaitNap15, 0, w.tired(i)) {
+		goto atWhenTiredNo
+	}
+atSequenceWaitNap15:
+	// Sequence
+	if r.WindingDown && s.at == villagerBeforeWake15 {
+		goto atSequenceWaitNap15Running
+	}
+	if s.at == villagerBeforeWake15 {
+		goto atActWakeSite
+	}
+	// Wait(nap)
+	if s.at != villagerWaitNap15 {
+		s.deadline.Set(btimpl.After(now, nap))
+	}
+	if now < s.deadline.Get() {
+		s.at = villagerWaitNap15
+		r.CountUp(villagerWaitNap15, villagerSequenceWaitNap15, bt.Running)
+		goto atSelectDetour18Running
+	}
+atWaitNap:
+	r.Count(villagerWaitNap15, bt.Success)
+	if r.WindingDown {
+		s.at = villagerBeforeWake15
+		goto atSequenceWaitNap15Running
+	}
+atActWakeSite:
+	// act(wake(site))
+	w.wake(i, int(2)*sites+2)
+	return r.CountUp(villagerWake15, villagerVisitGoalSites23, bt.Success)
+atSequenceWaitNap15Running:
+	return r.CountUp(villagerSequenceWaitNap15, villagerVisitGoalSites23, bt.Running)
+atWhenTiredNo:
+	if s.out&8 != 0 {
+		goto atSelectDetour18Failed
+	}
+atTaskWorkSite:
+	// task(work(site))
+	if status = w.work(i, int(2)*sites+2); status == bt.Running {
+		s.at = villagerWork15
+		r.Count(villagerWork15, bt.Running)
+		goto atSelectDetour18Running
+	}
+atTaskWorkSiteEnded:
+	if btimpl.Ended(r, villagerWork15, i, status) != bt.Failure {
+		goto atSelectDetour18
+	}
+	s.at = 0
+	s.out |= 8
+	if !r.WindingDown {
+		goto atSelectDetour18Failed
+	}
+atSelectWindsDown:
+	// Select winds down
+	s.at = villagerSelectDetour18
+	goto atSelectDetour18Running2
+atSelectDetour18Running:
+	if s.out != 0 && !r.WindingDown {
+		s.recheckSelectDetour18(r, w, i, now)
+	}
+atSelectDetour18Running2:
+	return r.CountUp(villagerSelectDetour18, villagerVisitGoalSites23, bt.Running)
+atSelectDetour18:
+	return r.CountUp(villagerSelectDetour18, villagerVisitGoalSites23, bt.Success)
+atSelectDetour18Failed:
+	return r.CountUp(villagerSelectDetour18, villagerVisitGoalSites23, bt.Failure)
 }
 
 // tickVisitGoalSites33 ticks @ visit(goal*sites + 3). A batch may take it up halfway, at the entry from.
 func (s *villagerState) tickVisitGoalSites33(r *btimpl.Run, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	switch from {
-	case villagerFromWhenBlockedYes25:
+	case villagerFromWhenBlockedYes19:
 		goto atWhenBlockedYes
-	case villagerFromTaskDetourSiteEnded25:
+	case villagerFromTaskDetourSiteEnded19:
 		goto atTaskDetourSiteEnded
-	case villagerFromWhenBlockedNo25:
+	case villagerFromWhenBlockedNo19:
 		goto atWhenBlockedNo
-	case villagerFromWhenFarYes25:
+	case villagerFromWhenFarYes19:
 		goto atWhenFarYes
-	case villagerFromTaskWalkSiteEnded25:
+	case villagerFromTaskWalkSiteEnded19:
 		goto atTaskWalkSiteEnded
-	case villagerFromWhenFarNo25:
+	case villagerFromWhenFarNo19:
 		goto atWhenFarNo
-	case villagerFromWhenTiredYes25:
-		goto atWhenTiredYes
-	case villagerFromWaitNap25:
+	case villagerFromSequenceWaitNap16:
+		goto atSequenceWaitNap16
+	case villagerFromWaitNap19:
 		goto atWaitNap
-	case villagerFromWhenTiredNo25:
+	case villagerFromWhenTiredNo19:
 		goto atWhenTiredNo
-	case villagerFromTaskWorkSiteEnded25:
+	case villagerFromTaskWorkSiteEnded19:
 		goto atTaskWorkSiteEnded
 	}
 	// @ visit(goal*sites + 3)
 	// Select
 	if s.at < villagerSelectDetour19 || s.at > villagerWork16 {
 		s.out = 0
+	}
+	if r.WindingDown {
+		if s.at == villagerDetour16 {
+			goto atTaskDetourSite
+		}
+		if s.at == villagerWalk16 {
+			goto atTaskWalkSite
+		}
+		if villagerWaitNap16 <= s.at && s.at <= villagerBeforeWake16 {
+			goto atSequenceWaitNap16
+		}
+		if s.at == villagerWork16 {
+			goto atTaskWorkSite
+		}
+		goto atSelectWindsDown
 	}
 	// when(blocked)
 	if !r.Asked(villagerDetour16, 0, w.blocked(i)) {
@@ -7198,20 +5606,23 @@ atWhenBlockedYes:
 	if s.out&1 != 0 {
 		goto atWhenFar
 	}
+atTaskDetourSite:
 	// task(detour(site))
 	if status = w.detour(i, int(2)*sites+3); status == bt.Running {
 		s.at = villagerDetour16
 		r.Count(villagerDetour16, bt.Running)
-		goto atSelectRunning
+		goto atSelectDetour19Running
 	}
 atTaskDetourSiteEnded:
-	status = btimpl.Ended(r, villagerDetour16, i, status)
-	if status != bt.Failure {
-		goto atSelect
+	if btimpl.Ended(r, villagerDetour16, i, status) != bt.Failure {
+		goto atSelectDetour19
 	}
 	s.at = 0
 	if r.Asked(villagerDetour16, 0, w.blocked(i)) {
 		s.out |= 1
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
 	}
 	goto atWhenFar
 atWhenBlockedNo:
@@ -7225,20 +5636,23 @@ atWhenFarYes:
 	if s.out&2 != 0 {
 		goto atWhenTired
 	}
+atTaskWalkSite:
 	// task(walk(site))
 	if status = w.walk(i, int(2)*sites+3); status == bt.Running {
 		s.at = villagerWalk16
 		r.Count(villagerWalk16, bt.Running)
-		goto atSelectRunning
+		goto atSelectDetour19Running
 	}
 atTaskWalkSiteEnded:
-	status = btimpl.Ended(r, villagerWalk16, i, status)
-	if status != bt.Failure {
-		goto atSelect
+	if btimpl.Ended(r, villagerWalk16, i, status) != bt.Failure {
+		goto atSelectDetour19
 	}
 	s.at = 0
 	if r.Asked(villagerWalk16, 0, w.far(i)) {
 		s.out |= 2
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
 	}
 	goto atWhenTired
 atWhenFarNo:
@@ -7248,8 +5662,11 @@ atWhenTired:
 	if !r.Asked(villagerSequenceWaitNap16, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
-atWhenTiredYes:
+atSequenceWaitNap16:
 	// Sequence
+	if r.WindingDown && s.at == villagerBeforeWake16 {
+		goto atSequenceWaitNap16Running
+	}
 	if s.at == villagerBeforeWake16 {
 		goto atActWakeSite
 	}
@@ -7260,75 +5677,99 @@ atWhenTiredYes:
 	if now < s.deadline.Get() {
 		s.at = villagerWaitNap16
 		r.CountUp(villagerWaitNap16, villagerSequenceWaitNap16, bt.Running)
-		goto atSelectRunning
+		goto atSelectDetour19Running
 	}
 atWaitNap:
 	r.Count(villagerWaitNap16, bt.Success)
+	if r.WindingDown {
+		s.at = villagerBeforeWake16
+		goto atSequenceWaitNap16Running
+	}
 atActWakeSite:
 	// act(wake(site))
 	w.wake(i, int(2)*sites+3)
-	r.CountUp(villagerWake16, villagerVisitGoalSites33, bt.Success)
-	return bt.Success
+	return r.CountUp(villagerWake16, villagerVisitGoalSites33, bt.Success)
+atSequenceWaitNap16Running:
+	return r.CountUp(villagerSequenceWaitNap16, villagerVisitGoalSites33, bt.Running)
 atWhenTiredNo:
 	if s.out&8 != 0 {
-		goto atSelectFailed
+		goto atSelectDetour19Failed
 	}
+atTaskWorkSite:
 	// task(work(site))
 	if status = w.work(i, int(2)*sites+3); status == bt.Running {
 		s.at = villagerWork16
 		r.Count(villagerWork16, bt.Running)
-		goto atSelectRunning
+		goto atSelectDetour19Running
 	}
 atTaskWorkSiteEnded:
-	status = btimpl.Ended(r, villagerWork16, i, status)
-	if status != bt.Failure {
-		goto atSelect
+	if btimpl.Ended(r, villagerWork16, i, status) != bt.Failure {
+		goto atSelectDetour19
 	}
 	s.at = 0
 	s.out |= 8
-	goto atSelectFailed
-atSelectRunning:
-	if s.out != 0 {
+	if !r.WindingDown {
+		goto atSelectDetour19Failed
+	}
+atSelectWindsDown:
+	// Select winds down
+	s.at = villagerSelectDetour19
+	goto atSelectDetour19Running2
+atSelectDetour19Running:
+	if s.out != 0 && !r.WindingDown {
 		s.recheckSelectDetour19(r, w, i, now)
 	}
-	r.CountUp(villagerSelectDetour19, villagerVisitGoalSites33, bt.Running)
-	return bt.Running
-atSelect:
-	r.CountUp(villagerSelectDetour19, villagerVisitGoalSites33, bt.Success)
-	return bt.Success
-atSelectFailed:
-	r.CountUp(villagerSelectDetour19, villagerVisitGoalSites33, bt.Failure)
-	return bt.Failure
+atSelectDetour19Running2:
+	return r.CountUp(villagerSelectDetour19, villagerVisitGoalSites33, bt.Running)
+atSelectDetour19:
+	return r.CountUp(villagerSelectDetour19, villagerVisitGoalSites33, bt.Success)
+atSelectDetour19Failed:
+	return r.CountUp(villagerSelectDetour19, villagerVisitGoalSites33, bt.Failure)
 }
 
 // tickVisitGoalSites43 ticks @ visit(goal*sites + 4). A batch may take it up halfway, at the entry from.
 func (s *villagerState) tickVisitGoalSites43(r *btimpl.Run, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	switch from {
-	case villagerFromWhenBlockedYes26:
+	case villagerFromWhenBlockedYes20:
 		goto atWhenBlockedYes
-	case villagerFromTaskDetourSiteEnded26:
+	case villagerFromTaskDetourSiteEnded20:
 		goto atTaskDetourSiteEnded
-	case villagerFromWhenBlockedNo26:
+	case villagerFromWhenBlockedNo20:
 		goto atWhenBlockedNo
-	case villagerFromWhenFarYes26:
+	case villagerFromWhenFarYes20:
 		goto atWhenFarYes
-	case villagerFromTaskWalkSiteEnded26:
+	case villagerFromTaskWalkSiteEnded20:
 		goto atTaskWalkSiteEnded
-	case villagerFromWhenFarNo26:
+	case villagerFromWhenFarNo20:
 		goto atWhenFarNo
-	case villagerFromWhenTiredYes26:
-		goto atWhenTiredYes
-	case villagerFromWaitNap26:
+	case villagerFromSequenceWaitNap17:
+		goto atSequenceWaitNap17
+	case villagerFromWaitNap20:
 		goto atWaitNap
-	case villagerFromWhenTiredNo26:
+	case villagerFromWhenTiredNo20:
 		goto atWhenTiredNo
-	case villagerFromTaskWorkSiteEnded26:
+	case villagerFromTaskWorkSiteEnded20:
 		goto atTaskWorkSiteEnded
 	}
 	// @ visit(goal*sites + 4)
 	// Select
 	if s.at < villagerSelectDetour20 || s.at > villagerWork17 {
 		s.out = 0
+	}
+	if r.WindingDown {
+		if s.at == villagerDetour17 {
+			goto atTaskDetourSite
+		}
+		if s.at == villagerWalk17 {
+			goto atTaskWalkSite
+		}
+		if villagerWaitNap17 <= s.at && s.at <= villagerBeforeWake17 {
+			goto atSequenceWaitNap17
+		}
+		if s.at == villagerWork17 {
+			goto atTaskWorkSite
+		}
+		goto atSelectWindsDown
 	}
 	// when(blocked)
 	if !r.Asked(villagerDetour17, 0, w.blocked(i)) {
@@ -7338,20 +5779,23 @@ atWhenBlockedYes:
 	if s.out&1 != 0 {
 		goto atWhenFar
 	}
+atTaskDetourSite:
 	// task(detour(site))
 	if status = w.detour(i, int(2)*sites+4); status == bt.Running {
 		s.at = villagerDetour17
 		r.Count(villagerDetour17, bt.Running)
-		goto atSelectRunning
+		goto atSelectDetour20Running
 	}
 atTaskDetourSiteEnded:
-	status = btimpl.Ended(r, villagerDetour17, i, status)
-	if status != bt.Failure {
-		goto atSelect
+	if btimpl.Ended(r, villagerDetour17, i, status) != bt.Failure {
+		goto atSelectDetour20
 	}
 	s.at = 0
 	if r.Asked(villagerDetour17, 0, w.blocked(i)) {
 		s.out |= 1
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
 	}
 	goto atWhenFar
 atWhenBlockedNo:
@@ -7365,20 +5809,23 @@ atWhenFarYes:
 	if s.out&2 != 0 {
 		goto atWhenTired
 	}
+atTaskWalkSite:
 	// task(walk(site))
 	if status = w.walk(i, int(2)*sites+4); status == bt.Running {
 		s.at = villagerWalk17
 		r.Count(villagerWalk17, bt.Running)
-		goto atSelectRunning
+		goto atSelectDetour20Running
 	}
 atTaskWalkSiteEnded:
-	status = btimpl.Ended(r, villagerWalk17, i, status)
-	if status != bt.Failure {
-		goto atSelect
+	if btimpl.Ended(r, villagerWalk17, i, status) != bt.Failure {
+		goto atSelectDetour20
 	}
 	s.at = 0
 	if r.Asked(villagerWalk17, 0, w.far(i)) {
 		s.out |= 2
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
 	}
 	goto atWhenTired
 atWhenFarNo:
@@ -7388,8 +5835,11 @@ atWhenTired:
 	if !r.Asked(villagerSequenceWaitNap17, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
-atWhenTiredYes:
+atSequenceWaitNap17:
 	// Sequence
+	if r.WindingDown && s.at == villagerBeforeWake17 {
+		goto atSequenceWaitNap17Running
+	}
 	if s.at == villagerBeforeWake17 {
 		goto atActWakeSite
 	}
@@ -7400,75 +5850,99 @@ atWhenTiredYes:
 	if now < s.deadline.Get() {
 		s.at = villagerWaitNap17
 		r.CountUp(villagerWaitNap17, villagerSequenceWaitNap17, bt.Running)
-		goto atSelectRunning
+		goto atSelectDetour20Running
 	}
 atWaitNap:
 	r.Count(villagerWaitNap17, bt.Success)
+	if r.WindingDown {
+		s.at = villagerBeforeWake17
+		goto atSequenceWaitNap17Running
+	}
 atActWakeSite:
 	// act(wake(site))
 	w.wake(i, int(2)*sites+4)
-	r.CountUp(villagerWake17, villagerVisitGoalSites43, bt.Success)
-	return bt.Success
+	return r.CountUp(villagerWake17, villagerVisitGoalSites43, bt.Success)
+atSequenceWaitNap17Running:
+	return r.CountUp(villagerSequenceWaitNap17, villagerVisitGoalSites43, bt.Running)
 atWhenTiredNo:
 	if s.out&8 != 0 {
-		goto atSelectFailed
+		goto atSelectDetour20Failed
 	}
+atTaskWorkSite:
 	// task(work(site))
 	if status = w.work(i, int(2)*sites+4); status == bt.Running {
 		s.at = villagerWork17
 		r.Count(villagerWork17, bt.Running)
-		goto atSelectRunning
+		goto atSelectDetour20Running
 	}
 atTaskWorkSiteEnded:
-	status = btimpl.Ended(r, villagerWork17, i, status)
-	if status != bt.Failure {
-		goto atSelect
+	if btimpl.Ended(r, villagerWork17, i, status) != bt.Failure {
+		goto atSelectDetour20
 	}
 	s.at = 0
 	s.out |= 8
-	goto atSelectFailed
-atSelectRunning:
-	if s.out != 0 {
+	if !r.WindingDown {
+		goto atSelectDetour20Failed
+	}
+atSelectWindsDown:
+	// Select winds down
+	s.at = villagerSelectDetour20
+	goto atSelectDetour20Running2
+atSelectDetour20Running:
+	if s.out != 0 && !r.WindingDown {
 		s.recheckSelectDetour20(r, w, i, now)
 	}
-	r.CountUp(villagerSelectDetour20, villagerVisitGoalSites43, bt.Running)
-	return bt.Running
-atSelect:
-	r.CountUp(villagerSelectDetour20, villagerVisitGoalSites43, bt.Success)
-	return bt.Success
-atSelectFailed:
-	r.CountUp(villagerSelectDetour20, villagerVisitGoalSites43, bt.Failure)
-	return bt.Failure
+atSelectDetour20Running2:
+	return r.CountUp(villagerSelectDetour20, villagerVisitGoalSites43, bt.Running)
+atSelectDetour20:
+	return r.CountUp(villagerSelectDetour20, villagerVisitGoalSites43, bt.Success)
+atSelectDetour20Failed:
+	return r.CountUp(villagerSelectDetour20, villagerVisitGoalSites43, bt.Failure)
 }
 
 // tickVisitGoalSites53 ticks @ visit(goal*sites + 5). A batch may take it up halfway, at the entry from.
 func (s *villagerState) tickVisitGoalSites53(r *btimpl.Run, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	switch from {
-	case villagerFromWhenBlockedYes27:
+	case villagerFromWhenBlockedYes21:
 		goto atWhenBlockedYes
-	case villagerFromTaskDetourSiteEnded27:
+	case villagerFromTaskDetourSiteEnded21:
 		goto atTaskDetourSiteEnded
-	case villagerFromWhenBlockedNo27:
+	case villagerFromWhenBlockedNo21:
 		goto atWhenBlockedNo
-	case villagerFromWhenFarYes27:
+	case villagerFromWhenFarYes21:
 		goto atWhenFarYes
-	case villagerFromTaskWalkSiteEnded27:
+	case villagerFromTaskWalkSiteEnded21:
 		goto atTaskWalkSiteEnded
-	case villagerFromWhenFarNo27:
+	case villagerFromWhenFarNo21:
 		goto atWhenFarNo
-	case villagerFromWhenTiredYes27:
-		goto atWhenTiredYes
-	case villagerFromWaitNap27:
+	case villagerFromSequenceWaitNap18:
+		goto atSequenceWaitNap18
+	case villagerFromWaitNap21:
 		goto atWaitNap
-	case villagerFromWhenTiredNo27:
+	case villagerFromWhenTiredNo21:
 		goto atWhenTiredNo
-	case villagerFromTaskWorkSiteEnded27:
+	case villagerFromTaskWorkSiteEnded21:
 		goto atTaskWorkSiteEnded
 	}
 	// @ visit(goal*sites + 5)
 	// Select
 	if s.at < villagerSelectDetour21 || s.at > villagerWork18 {
 		s.out = 0
+	}
+	if r.WindingDown {
+		if s.at == villagerDetour18 {
+			goto atTaskDetourSite
+		}
+		if s.at == villagerWalk18 {
+			goto atTaskWalkSite
+		}
+		if villagerWaitNap18 <= s.at && s.at <= villagerBeforeWake18 {
+			goto atSequenceWaitNap18
+		}
+		if s.at == villagerWork18 {
+			goto atTaskWorkSite
+		}
+		goto atSelectWindsDown
 	}
 	// when(blocked)
 	if !r.Asked(villagerDetour18, 0, w.blocked(i)) {
@@ -7478,20 +5952,23 @@ atWhenBlockedYes:
 	if s.out&1 != 0 {
 		goto atWhenFar
 	}
+atTaskDetourSite:
 	// task(detour(site))
 	if status = w.detour(i, int(2)*sites+5); status == bt.Running {
 		s.at = villagerDetour18
 		r.Count(villagerDetour18, bt.Running)
-		goto atSelectRunning
+		goto atSelectDetour21Running
 	}
 atTaskDetourSiteEnded:
-	status = btimpl.Ended(r, villagerDetour18, i, status)
-	if status != bt.Failure {
-		goto atSelect
+	if btimpl.Ended(r, villagerDetour18, i, status) != bt.Failure {
+		goto atSelectDetour21
 	}
 	s.at = 0
 	if r.Asked(villagerDetour18, 0, w.blocked(i)) {
 		s.out |= 1
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
 	}
 	goto atWhenFar
 atWhenBlockedNo:
@@ -7505,20 +5982,23 @@ atWhenFarYes:
 	if s.out&2 != 0 {
 		goto atWhenTired
 	}
+atTaskWalkSite:
 	// task(walk(site))
 	if status = w.walk(i, int(2)*sites+5); status == bt.Running {
 		s.at = villagerWalk18
 		r.Count(villagerWalk18, bt.Running)
-		goto atSelectRunning
+		goto atSelectDetour21Running
 	}
 atTaskWalkSiteEnded:
-	status = btimpl.Ended(r, villagerWalk18, i, status)
-	if status != bt.Failure {
-		goto atSelect
+	if btimpl.Ended(r, villagerWalk18, i, status) != bt.Failure {
+		goto atSelectDetour21
 	}
 	s.at = 0
 	if r.Asked(villagerWalk18, 0, w.far(i)) {
 		s.out |= 2
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
 	}
 	goto atWhenTired
 atWhenFarNo:
@@ -7528,8 +6008,11 @@ atWhenTired:
 	if !r.Asked(villagerSequenceWaitNap18, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
-atWhenTiredYes:
+atSequenceWaitNap18:
 	// Sequence
+	if r.WindingDown && s.at == villagerBeforeWake18 {
+		goto atSequenceWaitNap18Running
+	}
 	if s.at == villagerBeforeWake18 {
 		goto atActWakeSite
 	}
@@ -7540,45 +6023,54 @@ atWhenTiredYes:
 	if now < s.deadline.Get() {
 		s.at = villagerWaitNap18
 		r.CountUp(villagerWaitNap18, villagerSequenceWaitNap18, bt.Running)
-		goto atSelectRunning
+		goto atSelectDetour21Running
 	}
 atWaitNap:
 	r.Count(villagerWaitNap18, bt.Success)
+	if r.WindingDown {
+		s.at = villagerBeforeWake18
+		goto atSequenceWaitNap18Running
+	}
 atActWakeSite:
 	// act(wake(site))
 	w.wake(i, int(2)*sites+5)
-	r.CountUp(villagerWake18, villagerVisitGoalSites53, bt.Success)
-	return bt.Success
+	return r.CountUp(villagerWake18, villagerVisitGoalSites53, bt.Success)
+atSequenceWaitNap18Running:
+	return r.CountUp(villagerSequenceWaitNap18, villagerVisitGoalSites53, bt.Running)
 atWhenTiredNo:
 	if s.out&8 != 0 {
-		goto atSelectFailed
+		goto atSelectDetour21Failed
 	}
+atTaskWorkSite:
 	// task(work(site))
 	if status = w.work(i, int(2)*sites+5); status == bt.Running {
 		s.at = villagerWork18
 		r.Count(villagerWork18, bt.Running)
-		goto atSelectRunning
+		goto atSelectDetour21Running
 	}
 atTaskWorkSiteEnded:
-	status = btimpl.Ended(r, villagerWork18, i, status)
-	if status != bt.Failure {
-		goto atSelect
+	if btimpl.Ended(r, villagerWork18, i, status) != bt.Failure {
+		goto atSelectDetour21
 	}
 	s.at = 0
 	s.out |= 8
-	goto atSelectFailed
-atSelectRunning:
-	if s.out != 0 {
+	if !r.WindingDown {
+		goto atSelectDetour21Failed
+	}
+atSelectWindsDown:
+	// Select winds down
+	s.at = villagerSelectDetour21
+	goto atSelectDetour21Running2
+atSelectDetour21Running:
+	if s.out != 0 && !r.WindingDown {
 		s.recheckSelectDetour21(r, w, i, now)
 	}
-	r.CountUp(villagerSelectDetour21, villagerVisitGoalSites53, bt.Running)
-	return bt.Running
-atSelect:
-	r.CountUp(villagerSelectDetour21, villagerVisitGoalSites53, bt.Success)
-	return bt.Success
-atSelectFailed:
-	r.CountUp(villagerSelectDetour21, villagerVisitGoalSites53, bt.Failure)
-	return bt.Failure
+atSelectDetour21Running2:
+	return r.CountUp(villagerSelectDetour21, villagerVisitGoalSites53, bt.Running)
+atSelectDetour21:
+	return r.CountUp(villagerSelectDetour21, villagerVisitGoalSites53, bt.Success)
+atSelectDetour21Failed:
+	return r.CountUp(villagerSelectDetour21, villagerVisitGoalSites53, bt.Failure)
 }
 
 // recheckSelectDetour15 lets out branches back in whose when no longer passes, below the running branch of Select.
@@ -7606,50 +6098,395 @@ func (s *villagerState) recheckSelectDetour23(r *btimpl.Run, w *world, i int, no
 	s.out &^= 2
 }
 
-// recheckSelectDetour24 lets out branches back in whose when no longer passes, below the running branch of Select.
-func (s *villagerState) recheckSelectDetour24(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if s.out&2 == 0 || s.at != villagerDetour20 || r.Asked(villagerWalk20, 0, w.far(i)) {
-		return
+// tickVisitGoalSites14 ticks @ visit(goal*sites + 1). A batch may take it up halfway, at the entry from.
+func (s *villagerState) tickVisitGoalSites14(r *btimpl.Run, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	switch from {
+	case villagerFromWhenBlockedYes22:
+		goto atWhenBlockedYes
+	case villagerFromTaskDetourSiteEnded22:
+		goto atTaskDetourSiteEnded
+	case villagerFromWhenBlockedNo22:
+		goto atWhenBlockedNo
+	case villagerFromWhenFarYes22:
+		goto atWhenFarYes
+	case villagerFromTaskWalkSiteEnded22:
+		goto atTaskWalkSiteEnded
+	case villagerFromWhenFarNo22:
+		goto atWhenFarNo
+	case villagerFromSequenceWaitNap20:
+		goto atSequenceWaitNap20
+	case villagerFromWaitNap22:
+		goto atWaitNap
+	case villagerFromWhenTiredNo22:
+		goto atWhenTiredNo
+	case villagerFromTaskWorkSiteEnded22:
+		goto atTaskWorkSiteEnded
 	}
+	// @ visit(goal*sites + 1)
+	// Select
+	if s.at < villagerSelectDetour24 || s.at > villagerWork20 {
+		s.out = 0
+	}
+	if r.WindingDown {
+		if s.at == villagerDetour20 {
+			goto atTaskDetourSite
+		}
+		if s.at == villagerWalk20 {
+			goto atTaskWalkSite
+		}
+		if villagerWaitNap20 <= s.at && s.at <= villagerBeforeWake20 {
+			goto atSequenceWaitNap20
+		}
+		if s.at == villagerWork20 {
+			goto atTaskWorkSite
+		}
+		goto atSelectWindsDown
+	}
+	// when(blocked)
+	if !r.Asked(villagerDetour20, 0, w.blocked(i)) {
+		goto atWhenBlockedNo
+	}
+atWhenBlockedYes:
+	if s.out&1 != 0 {
+		goto atWhenFar
+	}
+atTaskDetourSite:
+	// task(detour(site))
+	if status = w.detour(i, int(3)*sites+1); status == bt.Running {
+		s.at = villagerDetour20
+		r.Count(villagerDetour20, bt.Running)
+		goto atSelectDetour24Running
+	}
+atTaskDetourSiteEnded:
+	if btimpl.Ended(r, villagerDetour20, i, status) != bt.Failure {
+		goto atSelectDetour24
+	}
+	s.at = 0
+	if r.Asked(villagerDetour20, 0, w.blocked(i)) {
+		s.out |= 1
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
+	goto atWhenFar
+atWhenBlockedNo:
+	s.out &^= 1
+atWhenFar:
+	// when(far)
+	if !r.Asked(villagerWalk20, 0, w.far(i)) {
+		goto atWhenFarNo
+	}
+atWhenFarYes:
+	if s.out&2 != 0 {
+		goto atWhenTired
+	}
+atTaskWalkSite:
+	// task(walk(site))
+	if status = w.walk(i, int(3)*sites+1); status == bt.Running {
+		s.at = villagerWalk20
+		r.Count(villagerWalk20, bt.Running)
+		goto atSelectDetour24Running
+	}
+atTaskWalkSiteEnded:
+	if btimpl.Ended(r, villagerWalk20, i, status) != bt.Failure {
+		goto atSelectDetour24
+	}
+	s.at = 0
+	if r.Asked(villagerWalk20, 0, w.far(i)) {
+		s.out |= 2
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
+	goto atWhenTired
+atWhenFarNo:
 	s.out &^= 2
+atWhenTired:
+	// when(tired)
+	if !r.Asked(villagerSequenceWaitNap20, 0, w.tired(i)) {
+		goto atWhenTiredNo
+	}
+atSequenceWaitNap20:
+	// Sequence
+	if r.WindingDown && s.at == villagerBeforeWake20 {
+		goto atSequenceWaitNap20Running
+	}
+	if s.at == villagerBeforeWake20 {
+		goto atActWakeSite
+	}
+	// Wait(nap)
+	if s.at != villagerWaitNap20 {
+		s.deadline.Set(btimpl.After(now, nap))
+	}
+	if now < s.deadline.Get() {
+		s.at = villagerWaitNap20
+		r.CountUp(villagerWaitNap20, villagerSequenceWaitNap20, bt.Running)
+		goto atSelectDetour24Running
+	}
+atWaitNap:
+	r.Count(villagerWaitNap20, bt.Success)
+	if r.WindingDown {
+		s.at = villagerBeforeWake20
+		goto atSequenceWaitNap20Running
+	}
+atActWakeSite:
+	// act(wake(site))
+	w.wake(i, int(3)*sites+1)
+	return r.CountUp(villagerWake20, villagerVisitGoalSites14, bt.Success)
+atSequenceWaitNap20Running:
+	return r.CountUp(villagerSequenceWaitNap20, villagerVisitGoalSites14, bt.Running)
+atWhenTiredNo:
+	if s.out&8 != 0 {
+		goto atSelectDetour24Failed
+	}
+atTaskWorkSite:
+	// task(work(site))
+	if status = w.work(i, int(3)*sites+1); status == bt.Running {
+		s.at = villagerWork20
+		r.Count(villagerWork20, bt.Running)
+		goto atSelectDetour24Running
+	}
+atTaskWorkSiteEnded:
+	if btimpl.Ended(r, villagerWork20, i, status) != bt.Failure {
+		goto atSelectDetour24
+	}
+	s.at = 0
+	s.out |= 8
+	if !r.WindingDown {
+		goto atSelectDetour24Failed
+	}
+atSelectWindsDown:
+	// Select winds down
+	s.at = villagerSelectDetour24
+	goto atSelectDetour24Running2
+atSelectDetour24Running:
+	if s.out != 0 && !r.WindingDown {
+		s.recheckSelectDetour24(r, w, i, now)
+	}
+atSelectDetour24Running2:
+	return r.CountUp(villagerSelectDetour24, villagerVisitGoalSites14, bt.Running)
+atSelectDetour24:
+	return r.CountUp(villagerSelectDetour24, villagerVisitGoalSites14, bt.Success)
+atSelectDetour24Failed:
+	return r.CountUp(villagerSelectDetour24, villagerVisitGoalSites14, bt.Failure)
 }
 
-// recheckSelectDetour25 lets out branches back in whose when no longer passes, below the running branch of Select.
-func (s *villagerState) recheckSelectDetour25(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if s.out&2 == 0 || s.at != villagerDetour21 || r.Asked(villagerWalk21, 0, w.far(i)) {
-		return
+// tickVisitGoalSites24 ticks @ visit(goal*sites + 2). A batch may take it up halfway, at the entry from.
+func (s *villagerState) tickVisitGoalSites24(r *btimpl.Run, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	switch from {
+	case villagerFromWhenBlockedYes23:
+		goto atWhenBlockedYes
+	case villagerFromTaskDetourSiteEnded23:
+		goto atTaskDetourSiteEnded
+	case villagerFromWhenBlockedNo23:
+		goto atWhenBlockedNo
+	case villagerFromWhenFarYes23:
+		goto atWhenFarYes
+	case villagerFromTaskWalkSiteEnded23:
+		goto atTaskWalkSiteEnded
+	case villagerFromWhenFarNo23:
+		goto atWhenFarNo
+	case villagerFromSequenceWaitNap21:
+		goto atSequenceWaitNap21
+	case villagerFromWaitNap23:
+		goto atWaitNap
+	case villagerFromWhenTiredNo23:
+		goto atWhenTiredNo
+	case villagerFromTaskWorkSiteEnded23:
+		goto atTaskWorkSiteEnded
 	}
+	// @ visit(goal*sites + 2)
+	// Select
+	if s.at < villagerSelectDetour25 || s.at > villagerWork21 {
+		s.out = 0
+	}
+	if r.WindingDown {
+		if s.at == villagerDetour21 {
+			goto atTaskDetourSite
+		}
+		if s.at == villagerWalk21 {
+			goto atTaskWalkSite
+		}
+		if villagerWaitNap21 <= s.at && s.at <= villagerBeforeWake21 {
+			goto atSequenceWaitNap21
+		}
+		if s.at == villagerWork21 {
+			goto atTaskWorkSite
+		}
+		goto atSelectWindsDown
+	}
+	// when(blocked)
+	if !r.Asked(villagerDetour21, 0, w.blocked(i)) {
+		goto atWhenBlockedNo
+	}
+atWhenBlockedYes:
+	if s.out&1 != 0 {
+		goto atWhenFar
+	}
+atTaskDetourSite:
+	// task(detour(site))
+	if status = w.detour(i, int(3)*sites+2); status == bt.Running {
+		s.at = villagerDetour21
+		r.Count(villagerDetour21, bt.Running)
+		goto atSelectDetour25Running
+	}
+atTaskDetourSiteEnded:
+	if btimpl.Ended(r, villagerDetour21, i, status) != bt.Failure {
+		goto atSelectDetour25
+	}
+	s.at = 0
+	if r.Asked(villagerDetour21, 0, w.blocked(i)) {
+		s.out |= 1
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
+	goto atWhenFar
+atWhenBlockedNo:
+	s.out &^= 1
+atWhenFar:
+	// when(far)
+	if !r.Asked(villagerWalk21, 0, w.far(i)) {
+		goto atWhenFarNo
+	}
+atWhenFarYes:
+	if s.out&2 != 0 {
+		goto atWhenTired
+	}
+atTaskWalkSite:
+	// task(walk(site))
+	if status = w.walk(i, int(3)*sites+2); status == bt.Running {
+		s.at = villagerWalk21
+		r.Count(villagerWalk21, bt.Running)
+		goto atSelectDetour25Running
+	}
+atTaskWalkSiteEnded:
+	if btimpl.Ended(r, villagerWalk21, i, status) != bt.Failure {
+		goto atSelectDetour25
+	}
+	s.at = 0
+	if r.Asked(villagerWalk21, 0, w.far(i)) {
+		s.out |= 2
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
+	goto atWhenTired
+atWhenFarNo:
 	s.out &^= 2
+atWhenTired:
+	// when(tired)
+	if !r.Asked(villagerSequenceWaitNap21, 0, w.tired(i)) {
+		goto atWhenTiredNo
+	}
+atSequenceWaitNap21:
+	// Sequence
+	if r.WindingDown && s.at == villagerBeforeWake21 {
+		goto atSequenceWaitNap21Running
+	}
+	if s.at == villagerBeforeWake21 {
+		goto atActWakeSite
+	}
+	// Wait(nap)
+	if s.at != villagerWaitNap21 {
+		s.deadline.Set(btimpl.After(now, nap))
+	}
+	if now < s.deadline.Get() {
+		s.at = villagerWaitNap21
+		r.CountUp(villagerWaitNap21, villagerSequenceWaitNap21, bt.Running)
+		goto atSelectDetour25Running
+	}
+atWaitNap:
+	r.Count(villagerWaitNap21, bt.Success)
+	if r.WindingDown {
+		s.at = villagerBeforeWake21
+		goto atSequenceWaitNap21Running
+	}
+atActWakeSite:
+	// act(wake(site))
+	w.wake(i, int(3)*sites+2)
+	return r.CountUp(villagerWake21, villagerVisitGoalSites24, bt.Success)
+atSequenceWaitNap21Running:
+	return r.CountUp(villagerSequenceWaitNap21, villagerVisitGoalSites24, bt.Running)
+atWhenTiredNo:
+	if s.out&8 != 0 {
+		goto atSelectDetour25Failed
+	}
+atTaskWorkSite:
+	// task(work(site))
+	if status = w.work(i, int(3)*sites+2); status == bt.Running {
+		s.at = villagerWork21
+		r.Count(villagerWork21, bt.Running)
+		goto atSelectDetour25Running
+	}
+atTaskWorkSiteEnded:
+	if btimpl.Ended(r, villagerWork21, i, status) != bt.Failure {
+		goto atSelectDetour25
+	}
+	s.at = 0
+	s.out |= 8
+	if !r.WindingDown {
+		goto atSelectDetour25Failed
+	}
+atSelectWindsDown:
+	// Select winds down
+	s.at = villagerSelectDetour25
+	goto atSelectDetour25Running2
+atSelectDetour25Running:
+	if s.out != 0 && !r.WindingDown {
+		s.recheckSelectDetour25(r, w, i, now)
+	}
+atSelectDetour25Running2:
+	return r.CountUp(villagerSelectDetour25, villagerVisitGoalSites24, bt.Running)
+atSelectDetour25:
+	return r.CountUp(villagerSelectDetour25, villagerVisitGoalSites24, bt.Success)
+atSelectDetour25Failed:
+	return r.CountUp(villagerSelectDetour25, villagerVisitGoalSites24, bt.Failure)
 }
 
 // tickVisitGoalSites34 ticks @ visit(goal*sites + 3). A batch may take it up halfway, at the entry from.
 func (s *villagerState) tickVisitGoalSites34(r *btimpl.Run, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	switch from {
-	case villagerFromWhenBlockedYes28:
+	case villagerFromWhenBlockedYes24:
 		goto atWhenBlockedYes
-	case villagerFromTaskDetourSiteEnded28:
+	case villagerFromTaskDetourSiteEnded24:
 		goto atTaskDetourSiteEnded
-	case villagerFromWhenBlockedNo28:
+	case villagerFromWhenBlockedNo24:
 		goto atWhenBlockedNo
-	case villagerFromWhenFarYes28:
+	case villagerFromWhenFarYes24:
 		goto atWhenFarYes
-	case villagerFromTaskWalkSiteEnded28:
+	case villagerFromTaskWalkSiteEnded24:
 		goto atTaskWalkSiteEnded
-	case villagerFromWhenFarNo28:
+	case villagerFromWhenFarNo24:
 		goto atWhenFarNo
-	case villagerFromWhenTiredYes28:
-		goto atWhenTiredYes
-	case villagerFromWaitNap28:
+	case villagerFromSequenceWaitNap22:
+		goto atSequenceWaitNap22
+	case villagerFromWaitNap24:
 		goto atWaitNap
-	case villagerFromWhenTiredNo28:
+	case villagerFromWhenTiredNo24:
 		goto atWhenTiredNo
-	case villagerFromTaskWorkSiteEnded28:
+	case villagerFromTaskWorkSiteEnded24:
 		goto atTaskWorkSiteEnded
 	}
 	// @ visit(goal*sites + 3)
 	// Select
 	if s.at < villagerSelectDetour26 || s.at > villagerWork22 {
 		s.out = 0
+	}
+	if r.WindingDown {
+		if s.at == villagerDetour22 {
+			goto atTaskDetourSite
+		}
+		if s.at == villagerWalk22 {
+			goto atTaskWalkSite
+		}
+		if villagerWaitNap22 <= s.at && s.at <= villagerBeforeWake22 {
+			goto atSequenceWaitNap22
+		}
+		if s.at == villagerWork22 {
+			goto atTaskWorkSite
+		}
+		goto atSelectWindsDown
 	}
 	// when(blocked)
 	if !r.Asked(villagerDetour22, 0, w.blocked(i)) {
@@ -7659,20 +6496,23 @@ atWhenBlockedYes:
 	if s.out&1 != 0 {
 		goto atWhenFar
 	}
+atTaskDetourSite:
 	// task(detour(site))
 	if status = w.detour(i, int(3)*sites+3); status == bt.Running {
 		s.at = villagerDetour22
 		r.Count(villagerDetour22, bt.Running)
-		goto atSelectRunning
+		goto atSelectDetour26Running
 	}
 atTaskDetourSiteEnded:
-	status = btimpl.Ended(r, villagerDetour22, i, status)
-	if status != bt.Failure {
-		goto atSelect
+	if btimpl.Ended(r, villagerDetour22, i, status) != bt.Failure {
+		goto atSelectDetour26
 	}
 	s.at = 0
 	if r.Asked(villagerDetour22, 0, w.blocked(i)) {
 		s.out |= 1
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
 	}
 	goto atWhenFar
 atWhenBlockedNo:
@@ -7686,20 +6526,23 @@ atWhenFarYes:
 	if s.out&2 != 0 {
 		goto atWhenTired
 	}
+atTaskWalkSite:
 	// task(walk(site))
 	if status = w.walk(i, int(3)*sites+3); status == bt.Running {
 		s.at = villagerWalk22
 		r.Count(villagerWalk22, bt.Running)
-		goto atSelectRunning
+		goto atSelectDetour26Running
 	}
 atTaskWalkSiteEnded:
-	status = btimpl.Ended(r, villagerWalk22, i, status)
-	if status != bt.Failure {
-		goto atSelect
+	if btimpl.Ended(r, villagerWalk22, i, status) != bt.Failure {
+		goto atSelectDetour26
 	}
 	s.at = 0
 	if r.Asked(villagerWalk22, 0, w.far(i)) {
 		s.out |= 2
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
 	}
 	goto atWhenTired
 atWhenFarNo:
@@ -7709,8 +6552,11 @@ atWhenTired:
 	if !r.Asked(villagerSequenceWaitNap22, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
-atWhenTiredYes:
+atSequenceWaitNap22:
 	// Sequence
+	if r.WindingDown && s.at == villagerBeforeWake22 {
+		goto atSequenceWaitNap22Running
+	}
 	if s.at == villagerBeforeWake22 {
 		goto atActWakeSite
 	}
@@ -7721,75 +6567,99 @@ atWhenTiredYes:
 	if now < s.deadline.Get() {
 		s.at = villagerWaitNap22
 		r.CountUp(villagerWaitNap22, villagerSequenceWaitNap22, bt.Running)
-		goto atSelectRunning
+		goto atSelectDetour26Running
 	}
 atWaitNap:
 	r.Count(villagerWaitNap22, bt.Success)
+	if r.WindingDown {
+		s.at = villagerBeforeWake22
+		goto atSequenceWaitNap22Running
+	}
 atActWakeSite:
 	// act(wake(site))
 	w.wake(i, int(3)*sites+3)
-	r.CountUp(villagerWake22, villagerVisitGoalSites34, bt.Success)
-	return bt.Success
+	return r.CountUp(villagerWake22, villagerVisitGoalSites34, bt.Success)
+atSequenceWaitNap22Running:
+	return r.CountUp(villagerSequenceWaitNap22, villagerVisitGoalSites34, bt.Running)
 atWhenTiredNo:
 	if s.out&8 != 0 {
-		goto atSelectFailed
+		goto atSelectDetour26Failed
 	}
+atTaskWorkSite:
 	// task(work(site))
 	if status = w.work(i, int(3)*sites+3); status == bt.Running {
 		s.at = villagerWork22
 		r.Count(villagerWork22, bt.Running)
-		goto atSelectRunning
+		goto atSelectDetour26Running
 	}
 atTaskWorkSiteEnded:
-	status = btimpl.Ended(r, villagerWork22, i, status)
-	if status != bt.Failure {
-		goto atSelect
+	if btimpl.Ended(r, villagerWork22, i, status) != bt.Failure {
+		goto atSelectDetour26
 	}
 	s.at = 0
 	s.out |= 8
-	goto atSelectFailed
-atSelectRunning:
-	if s.out != 0 {
+	if !r.WindingDown {
+		goto atSelectDetour26Failed
+	}
+atSelectWindsDown:
+	// Select winds down
+	s.at = villagerSelectDetour26
+	goto atSelectDetour26Running2
+atSelectDetour26Running:
+	if s.out != 0 && !r.WindingDown {
 		s.recheckSelectDetour26(r, w, i, now)
 	}
-	r.CountUp(villagerSelectDetour26, villagerVisitGoalSites34, bt.Running)
-	return bt.Running
-atSelect:
-	r.CountUp(villagerSelectDetour26, villagerVisitGoalSites34, bt.Success)
-	return bt.Success
-atSelectFailed:
-	r.CountUp(villagerSelectDetour26, villagerVisitGoalSites34, bt.Failure)
-	return bt.Failure
+atSelectDetour26Running2:
+	return r.CountUp(villagerSelectDetour26, villagerVisitGoalSites34, bt.Running)
+atSelectDetour26:
+	return r.CountUp(villagerSelectDetour26, villagerVisitGoalSites34, bt.Success)
+atSelectDetour26Failed:
+	return r.CountUp(villagerSelectDetour26, villagerVisitGoalSites34, bt.Failure)
 }
 
 // tickVisitGoalSites44 ticks @ visit(goal*sites + 4). A batch may take it up halfway, at the entry from.
 func (s *villagerState) tickVisitGoalSites44(r *btimpl.Run, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	switch from {
-	case villagerFromWhenBlockedYes29:
+	case villagerFromWhenBlockedYes25:
 		goto atWhenBlockedYes
-	case villagerFromTaskDetourSiteEnded29:
+	case villagerFromTaskDetourSiteEnded25:
 		goto atTaskDetourSiteEnded
-	case villagerFromWhenBlockedNo29:
+	case villagerFromWhenBlockedNo25:
 		goto atWhenBlockedNo
-	case villagerFromWhenFarYes29:
+	case villagerFromWhenFarYes25:
 		goto atWhenFarYes
-	case villagerFromTaskWalkSiteEnded29:
+	case villagerFromTaskWalkSiteEnded25:
 		goto atTaskWalkSiteEnded
-	case villagerFromWhenFarNo29:
+	case villagerFromWhenFarNo25:
 		goto atWhenFarNo
-	case villagerFromWhenTiredYes29:
-		goto atWhenTiredYes
-	case villagerFromWaitNap29:
+	case villagerFromSequenceWaitNap23:
+		goto atSequenceWaitNap23
+	case villagerFromWaitNap25:
 		goto atWaitNap
-	case villagerFromWhenTiredNo29:
+	case villagerFromWhenTiredNo25:
 		goto atWhenTiredNo
-	case villagerFromTaskWorkSiteEnded29:
+	case villagerFromTaskWorkSiteEnded25:
 		goto atTaskWorkSiteEnded
 	}
 	// @ visit(goal*sites + 4)
 	// Select
 	if s.at < villagerSelectDetour27 || s.at > villagerWork23 {
 		s.out = 0
+	}
+	if r.WindingDown {
+		if s.at == villagerDetour23 {
+			goto atTaskDetourSite
+		}
+		if s.at == villagerWalk23 {
+			goto atTaskWalkSite
+		}
+		if villagerWaitNap23 <= s.at && s.at <= villagerBeforeWake23 {
+			goto atSequenceWaitNap23
+		}
+		if s.at == villagerWork23 {
+			goto atTaskWorkSite
+		}
+		goto atSelectWindsDown
 	}
 	// when(blocked)
 	if !r.Asked(villagerDetour23, 0, w.blocked(i)) {
@@ -7799,20 +6669,23 @@ atWhenBlockedYes:
 	if s.out&1 != 0 {
 		goto atWhenFar
 	}
+atTaskDetourSite:
 	// task(detour(site))
 	if status = w.detour(i, int(3)*sites+4); status == bt.Running {
 		s.at = villagerDetour23
 		r.Count(villagerDetour23, bt.Running)
-		goto atSelectRunning
+		goto atSelectDetour27Running
 	}
 atTaskDetourSiteEnded:
-	status = btimpl.Ended(r, villagerDetour23, i, status)
-	if status != bt.Failure {
-		goto atSelect
+	if btimpl.Ended(r, villagerDetour23, i, status) != bt.Failure {
+		goto atSelectDetour27
 	}
 	s.at = 0
 	if r.Asked(villagerDetour23, 0, w.blocked(i)) {
 		s.out |= 1
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
 	}
 	goto atWhenFar
 atWhenBlockedNo:
@@ -7826,20 +6699,23 @@ atWhenFarYes:
 	if s.out&2 != 0 {
 		goto atWhenTired
 	}
+atTaskWalkSite:
 	// task(walk(site))
 	if status = w.walk(i, int(3)*sites+4); status == bt.Running {
 		s.at = villagerWalk23
 		r.Count(villagerWalk23, bt.Running)
-		goto atSelectRunning
+		goto atSelectDetour27Running
 	}
 atTaskWalkSiteEnded:
-	status = btimpl.Ended(r, villagerWalk23, i, status)
-	if status != bt.Failure {
-		goto atSelect
+	if btimpl.Ended(r, villagerWalk23, i, status) != bt.Failure {
+		goto atSelectDetour27
 	}
 	s.at = 0
 	if r.Asked(villagerWalk23, 0, w.far(i)) {
 		s.out |= 2
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
 	}
 	goto atWhenTired
 atWhenFarNo:
@@ -7849,8 +6725,11 @@ atWhenTired:
 	if !r.Asked(villagerSequenceWaitNap23, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
-atWhenTiredYes:
+atSequenceWaitNap23:
 	// Sequence
+	if r.WindingDown && s.at == villagerBeforeWake23 {
+		goto atSequenceWaitNap23Running
+	}
 	if s.at == villagerBeforeWake23 {
 		goto atActWakeSite
 	}
@@ -7861,75 +6740,99 @@ atWhenTiredYes:
 	if now < s.deadline.Get() {
 		s.at = villagerWaitNap23
 		r.CountUp(villagerWaitNap23, villagerSequenceWaitNap23, bt.Running)
-		goto atSelectRunning
+		goto atSelectDetour27Running
 	}
 atWaitNap:
 	r.Count(villagerWaitNap23, bt.Success)
+	if r.WindingDown {
+		s.at = villagerBeforeWake23
+		goto atSequenceWaitNap23Running
+	}
 atActWakeSite:
 	// act(wake(site))
 	w.wake(i, int(3)*sites+4)
-	r.CountUp(villagerWake23, villagerVisitGoalSites44, bt.Success)
-	return bt.Success
+	return r.CountUp(villagerWake23, villagerVisitGoalSites44, bt.Success)
+atSequenceWaitNap23Running:
+	return r.CountUp(villagerSequenceWaitNap23, villagerVisitGoalSites44, bt.Running)
 atWhenTiredNo:
 	if s.out&8 != 0 {
-		goto atSelectFailed
+		goto atSelectDetour27Failed
 	}
+atTaskWorkSite:
 	// task(work(site))
 	if status = w.work(i, int(3)*sites+4); status == bt.Running {
 		s.at = villagerWork23
 		r.Count(villagerWork23, bt.Running)
-		goto atSelectRunning
+		goto atSelectDetour27Running
 	}
 atTaskWorkSiteEnded:
-	status = btimpl.Ended(r, villagerWork23, i, status)
-	if status != bt.Failure {
-		goto atSelect
+	if btimpl.Ended(r, villagerWork23, i, status) != bt.Failure {
+		goto atSelectDetour27
 	}
 	s.at = 0
 	s.out |= 8
-	goto atSelectFailed
-atSelectRunning:
-	if s.out != 0 {
+	if !r.WindingDown {
+		goto atSelectDetour27Failed
+	}
+atSelectWindsDown:
+	// Select winds down
+	s.at = villagerSelectDetour27
+	goto atSelectDetour27Running2
+atSelectDetour27Running:
+	if s.out != 0 && !r.WindingDown {
 		s.recheckSelectDetour27(r, w, i, now)
 	}
-	r.CountUp(villagerSelectDetour27, villagerVisitGoalSites44, bt.Running)
-	return bt.Running
-atSelect:
-	r.CountUp(villagerSelectDetour27, villagerVisitGoalSites44, bt.Success)
-	return bt.Success
-atSelectFailed:
-	r.CountUp(villagerSelectDetour27, villagerVisitGoalSites44, bt.Failure)
-	return bt.Failure
+atSelectDetour27Running2:
+	return r.CountUp(villagerSelectDetour27, villagerVisitGoalSites44, bt.Running)
+atSelectDetour27:
+	return r.CountUp(villagerSelectDetour27, villagerVisitGoalSites44, bt.Success)
+atSelectDetour27Failed:
+	return r.CountUp(villagerSelectDetour27, villagerVisitGoalSites44, bt.Failure)
 }
 
 // tickVisitGoalSites54 ticks @ visit(goal*sites + 5). A batch may take it up halfway, at the entry from.
 func (s *villagerState) tickVisitGoalSites54(r *btimpl.Run, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	switch from {
-	case villagerFromWhenBlockedYes30:
+	case villagerFromWhenBlockedYes26:
 		goto atWhenBlockedYes
-	case villagerFromTaskDetourSiteEnded30:
+	case villagerFromTaskDetourSiteEnded26:
 		goto atTaskDetourSiteEnded
-	case villagerFromWhenBlockedNo30:
+	case villagerFromWhenBlockedNo26:
 		goto atWhenBlockedNo
-	case villagerFromWhenFarYes30:
+	case villagerFromWhenFarYes26:
 		goto atWhenFarYes
-	case villagerFromTaskWalkSiteEnded30:
+	case villagerFromTaskWalkSiteEnded26:
 		goto atTaskWalkSiteEnded
-	case villagerFromWhenFarNo30:
+	case villagerFromWhenFarNo26:
 		goto atWhenFarNo
-	case villagerFromWhenTiredYes30:
-		goto atWhenTiredYes
-	case villagerFromWaitNap30:
+	case villagerFromSequenceWaitNap24:
+		goto atSequenceWaitNap24
+	case villagerFromWaitNap26:
 		goto atWaitNap
-	case villagerFromWhenTiredNo30:
+	case villagerFromWhenTiredNo26:
 		goto atWhenTiredNo
-	case villagerFromTaskWorkSiteEnded30:
+	case villagerFromTaskWorkSiteEnded26:
 		goto atTaskWorkSiteEnded
 	}
 	// @ visit(goal*sites + 5)
 	// Select
 	if s.at < villagerSelectDetour28 || s.at > villagerWork24 {
 		s.out = 0
+	}
+	if r.WindingDown {
+		if s.at == villagerDetour24 {
+			goto atTaskDetourSite
+		}
+		if s.at == villagerWalk24 {
+			goto atTaskWalkSite
+		}
+		if villagerWaitNap24 <= s.at && s.at <= villagerBeforeWake24 {
+			goto atSequenceWaitNap24
+		}
+		if s.at == villagerWork24 {
+			goto atTaskWorkSite
+		}
+		goto atSelectWindsDown
 	}
 	// when(blocked)
 	if !r.Asked(villagerDetour24, 0, w.blocked(i)) {
@@ -7939,20 +6842,23 @@ atWhenBlockedYes:
 	if s.out&1 != 0 {
 		goto atWhenFar
 	}
+atTaskDetourSite:
 	// task(detour(site))
 	if status = w.detour(i, int(3)*sites+5); status == bt.Running {
 		s.at = villagerDetour24
 		r.Count(villagerDetour24, bt.Running)
-		goto atSelectRunning
+		goto atSelectDetour28Running
 	}
 atTaskDetourSiteEnded:
-	status = btimpl.Ended(r, villagerDetour24, i, status)
-	if status != bt.Failure {
-		goto atSelect
+	if btimpl.Ended(r, villagerDetour24, i, status) != bt.Failure {
+		goto atSelectDetour28
 	}
 	s.at = 0
 	if r.Asked(villagerDetour24, 0, w.blocked(i)) {
 		s.out |= 1
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
 	}
 	goto atWhenFar
 atWhenBlockedNo:
@@ -7966,20 +6872,23 @@ atWhenFarYes:
 	if s.out&2 != 0 {
 		goto atWhenTired
 	}
+atTaskWalkSite:
 	// task(walk(site))
 	if status = w.walk(i, int(3)*sites+5); status == bt.Running {
 		s.at = villagerWalk24
 		r.Count(villagerWalk24, bt.Running)
-		goto atSelectRunning
+		goto atSelectDetour28Running
 	}
 atTaskWalkSiteEnded:
-	status = btimpl.Ended(r, villagerWalk24, i, status)
-	if status != bt.Failure {
-		goto atSelect
+	if btimpl.Ended(r, villagerWalk24, i, status) != bt.Failure {
+		goto atSelectDetour28
 	}
 	s.at = 0
 	if r.Asked(villagerWalk24, 0, w.far(i)) {
 		s.out |= 2
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
 	}
 	goto atWhenTired
 atWhenFarNo:
@@ -7989,8 +6898,11 @@ atWhenTired:
 	if !r.Asked(villagerSequenceWaitNap24, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
-atWhenTiredYes:
+atSequenceWaitNap24:
 	// Sequence
+	if r.WindingDown && s.at == villagerBeforeWake24 {
+		goto atSequenceWaitNap24Running
+	}
 	if s.at == villagerBeforeWake24 {
 		goto atActWakeSite
 	}
@@ -8001,45 +6913,54 @@ atWhenTiredYes:
 	if now < s.deadline.Get() {
 		s.at = villagerWaitNap24
 		r.CountUp(villagerWaitNap24, villagerSequenceWaitNap24, bt.Running)
-		goto atSelectRunning
+		goto atSelectDetour28Running
 	}
 atWaitNap:
 	r.Count(villagerWaitNap24, bt.Success)
+	if r.WindingDown {
+		s.at = villagerBeforeWake24
+		goto atSequenceWaitNap24Running
+	}
 atActWakeSite:
 	// act(wake(site))
 	w.wake(i, int(3)*sites+5)
-	r.CountUp(villagerWake24, villagerVisitGoalSites54, bt.Success)
-	return bt.Success
+	return r.CountUp(villagerWake24, villagerVisitGoalSites54, bt.Success)
+atSequenceWaitNap24Running:
+	return r.CountUp(villagerSequenceWaitNap24, villagerVisitGoalSites54, bt.Running)
 atWhenTiredNo:
 	if s.out&8 != 0 {
-		goto atSelectFailed
+		goto atSelectDetour28Failed
 	}
+atTaskWorkSite:
 	// task(work(site))
 	if status = w.work(i, int(3)*sites+5); status == bt.Running {
 		s.at = villagerWork24
 		r.Count(villagerWork24, bt.Running)
-		goto atSelectRunning
+		goto atSelectDetour28Running
 	}
 atTaskWorkSiteEnded:
-	status = btimpl.Ended(r, villagerWork24, i, status)
-	if status != bt.Failure {
-		goto atSelect
+	if btimpl.Ended(r, villagerWork24, i, status) != bt.Failure {
+		goto atSelectDetour28
 	}
 	s.at = 0
 	s.out |= 8
-	goto atSelectFailed
-atSelectRunning:
-	if s.out != 0 {
+	if !r.WindingDown {
+		goto atSelectDetour28Failed
+	}
+atSelectWindsDown:
+	// Select winds down
+	s.at = villagerSelectDetour28
+	goto atSelectDetour28Running2
+atSelectDetour28Running:
+	if s.out != 0 && !r.WindingDown {
 		s.recheckSelectDetour28(r, w, i, now)
 	}
-	r.CountUp(villagerSelectDetour28, villagerVisitGoalSites54, bt.Running)
-	return bt.Running
-atSelect:
-	r.CountUp(villagerSelectDetour28, villagerVisitGoalSites54, bt.Success)
-	return bt.Success
-atSelectFailed:
-	r.CountUp(villagerSelectDetour28, villagerVisitGoalSites54, bt.Failure)
-	return bt.Failure
+atSelectDetour28Running2:
+	return r.CountUp(villagerSelectDetour28, villagerVisitGoalSites54, bt.Running)
+atSelectDetour28:
+	return r.CountUp(villagerSelectDetour28, villagerVisitGoalSites54, bt.Success)
+atSelectDetour28Failed:
+	return r.CountUp(villagerSelectDetour28, villagerVisitGoalSites54, bt.Failure)
 }
 
 // recheckSelectDetour22 lets out branches back in whose when no longer passes, below the running branch of Select.
@@ -8067,50 +6988,395 @@ func (s *villagerState) recheckSelectDetour30(r *btimpl.Run, w *world, i int, no
 	s.out &^= 2
 }
 
-// recheckSelectDetour31 lets out branches back in whose when no longer passes, below the running branch of Select.
-func (s *villagerState) recheckSelectDetour31(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if s.out&2 == 0 || s.at != villagerDetour26 || r.Asked(villagerWalk26, 0, w.far(i)) {
-		return
+// tickVisitGoalSites15 ticks @ visit(goal*sites + 1). A batch may take it up halfway, at the entry from.
+func (s *villagerState) tickVisitGoalSites15(r *btimpl.Run, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	switch from {
+	case villagerFromWhenBlockedYes27:
+		goto atWhenBlockedYes
+	case villagerFromTaskDetourSiteEnded27:
+		goto atTaskDetourSiteEnded
+	case villagerFromWhenBlockedNo27:
+		goto atWhenBlockedNo
+	case villagerFromWhenFarYes27:
+		goto atWhenFarYes
+	case villagerFromTaskWalkSiteEnded27:
+		goto atTaskWalkSiteEnded
+	case villagerFromWhenFarNo27:
+		goto atWhenFarNo
+	case villagerFromSequenceWaitNap26:
+		goto atSequenceWaitNap26
+	case villagerFromWaitNap27:
+		goto atWaitNap
+	case villagerFromWhenTiredNo27:
+		goto atWhenTiredNo
+	case villagerFromTaskWorkSiteEnded27:
+		goto atTaskWorkSiteEnded
 	}
+	// @ visit(goal*sites + 1)
+	// Select
+	if s.at < villagerSelectDetour31 || s.at > villagerWork26 {
+		s.out = 0
+	}
+	if r.WindingDown {
+		if s.at == villagerDetour26 {
+			goto atTaskDetourSite
+		}
+		if s.at == villagerWalk26 {
+			goto atTaskWalkSite
+		}
+		if villagerWaitNap26 <= s.at && s.at <= villagerBeforeWake26 {
+			goto atSequenceWaitNap26
+		}
+		if s.at == villagerWork26 {
+			goto atTaskWorkSite
+		}
+		goto atSelectWindsDown
+	}
+	// when(blocked)
+	if !r.Asked(villagerDetour26, 0, w.blocked(i)) {
+		goto atWhenBlockedNo
+	}
+atWhenBlockedYes:
+	if s.out&1 != 0 {
+		goto atWhenFar
+	}
+atTaskDetourSite:
+	// task(detour(site))
+	if status = w.detour(i, int(4)*sites+1); status == bt.Running {
+		s.at = villagerDetour26
+		r.Count(villagerDetour26, bt.Running)
+		goto atSelectDetour31Running
+	}
+atTaskDetourSiteEnded:
+	if btimpl.Ended(r, villagerDetour26, i, status) != bt.Failure {
+		goto atSelectDetour31
+	}
+	s.at = 0
+	if r.Asked(villagerDetour26, 0, w.blocked(i)) {
+		s.out |= 1
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
+	goto atWhenFar
+atWhenBlockedNo:
+	s.out &^= 1
+atWhenFar:
+	// when(far)
+	if !r.Asked(villagerWalk26, 0, w.far(i)) {
+		goto atWhenFarNo
+	}
+atWhenFarYes:
+	if s.out&2 != 0 {
+		goto atWhenTired
+	}
+atTaskWalkSite:
+	// task(walk(site))
+	if status = w.walk(i, int(4)*sites+1); status == bt.Running {
+		s.at = villagerWalk26
+		r.Count(villagerWalk26, bt.Running)
+		goto atSelectDetour31Running
+	}
+atTaskWalkSiteEnded:
+	if btimpl.Ended(r, villagerWalk26, i, status) != bt.Failure {
+		goto atSelectDetour31
+	}
+	s.at = 0
+	if r.Asked(villagerWalk26, 0, w.far(i)) {
+		s.out |= 2
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
+	goto atWhenTired
+atWhenFarNo:
 	s.out &^= 2
+atWhenTired:
+	// when(tired)
+	if !r.Asked(villagerSequenceWaitNap26, 0, w.tired(i)) {
+		goto atWhenTiredNo
+	}
+atSequenceWaitNap26:
+	// Sequence
+	if r.WindingDown && s.at == villagerBeforeWake26 {
+		goto atSequenceWaitNap26Running
+	}
+	if s.at == villagerBeforeWake26 {
+		goto atActWakeSite
+	}
+	// Wait(nap)
+	if s.at != villagerWaitNap26 {
+		s.deadline.Set(btimpl.After(now, nap))
+	}
+	if now < s.deadline.Get() {
+		s.at = villagerWaitNap26
+		r.CountUp(villagerWaitNap26, villagerSequenceWaitNap26, bt.Running)
+		goto atSelectDetour31Running
+	}
+atWaitNap:
+	r.Count(villagerWaitNap26, bt.Success)
+	if r.WindingDown {
+		s.at = villagerBeforeWake26
+		goto atSequenceWaitNap26Running
+	}
+atActWakeSite:
+	// act(wake(site))
+	w.wake(i, int(4)*sites+1)
+	return r.CountUp(villagerWake26, villagerVisitGoalSites15, bt.Success)
+atSequenceWaitNap26Running:
+	return r.CountUp(villagerSequenceWaitNap26, villagerVisitGoalSites15, bt.Running)
+atWhenTiredNo:
+	if s.out&8 != 0 {
+		goto atSelectDetour31Failed
+	}
+atTaskWorkSite:
+	// task(work(site))
+	if status = w.work(i, int(4)*sites+1); status == bt.Running {
+		s.at = villagerWork26
+		r.Count(villagerWork26, bt.Running)
+		goto atSelectDetour31Running
+	}
+atTaskWorkSiteEnded:
+	if btimpl.Ended(r, villagerWork26, i, status) != bt.Failure {
+		goto atSelectDetour31
+	}
+	s.at = 0
+	s.out |= 8
+	if !r.WindingDown {
+		goto atSelectDetour31Failed
+	}
+atSelectWindsDown:
+	// Select winds down
+	s.at = villagerSelectDetour31
+	goto atSelectDetour31Running2
+atSelectDetour31Running:
+	if s.out != 0 && !r.WindingDown {
+		s.recheckSelectDetour31(r, w, i, now)
+	}
+atSelectDetour31Running2:
+	return r.CountUp(villagerSelectDetour31, villagerVisitGoalSites15, bt.Running)
+atSelectDetour31:
+	return r.CountUp(villagerSelectDetour31, villagerVisitGoalSites15, bt.Success)
+atSelectDetour31Failed:
+	return r.CountUp(villagerSelectDetour31, villagerVisitGoalSites15, bt.Failure)
 }
 
-// recheckSelectDetour32 lets out branches back in whose when no longer passes, below the running branch of Select.
-func (s *villagerState) recheckSelectDetour32(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if s.out&2 == 0 || s.at != villagerDetour27 || r.Asked(villagerWalk27, 0, w.far(i)) {
-		return
+// tickVisitGoalSites25 ticks @ visit(goal*sites + 2). A batch may take it up halfway, at the entry from.
+func (s *villagerState) tickVisitGoalSites25(r *btimpl.Run, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	switch from {
+	case villagerFromWhenBlockedYes28:
+		goto atWhenBlockedYes
+	case villagerFromTaskDetourSiteEnded28:
+		goto atTaskDetourSiteEnded
+	case villagerFromWhenBlockedNo28:
+		goto atWhenBlockedNo
+	case villagerFromWhenFarYes28:
+		goto atWhenFarYes
+	case villagerFromTaskWalkSiteEnded28:
+		goto atTaskWalkSiteEnded
+	case villagerFromWhenFarNo28:
+		goto atWhenFarNo
+	case villagerFromSequenceWaitNap27:
+		goto atSequenceWaitNap27
+	case villagerFromWaitNap28:
+		goto atWaitNap
+	case villagerFromWhenTiredNo28:
+		goto atWhenTiredNo
+	case villagerFromTaskWorkSiteEnded28:
+		goto atTaskWorkSiteEnded
 	}
+	// @ visit(goal*sites + 2)
+	// Select
+	if s.at < villagerSelectDetour32 || s.at > villagerWork27 {
+		s.out = 0
+	}
+	if r.WindingDown {
+		if s.at == villagerDetour27 {
+			goto atTaskDetourSite
+		}
+		if s.at == villagerWalk27 {
+			goto atTaskWalkSite
+		}
+		if villagerWaitNap27 <= s.at && s.at <= villagerBeforeWake27 {
+			goto atSequenceWaitNap27
+		}
+		if s.at == villagerWork27 {
+			goto atTaskWorkSite
+		}
+		goto atSelectWindsDown
+	}
+	// when(blocked)
+	if !r.Asked(villagerDetour27, 0, w.blocked(i)) {
+		goto atWhenBlockedNo
+	}
+atWhenBlockedYes:
+	if s.out&1 != 0 {
+		goto atWhenFar
+	}
+atTaskDetourSite:
+	// task(detour(site))
+	if status = w.detour(i, int(4)*sites+2); status == bt.Running {
+		s.at = villagerDetour27
+		r.Count(villagerDetour27, bt.Running)
+		goto atSelectDetour32Running
+	}
+atTaskDetourSiteEnded:
+	if btimpl.Ended(r, villagerDetour27, i, status) != bt.Failure {
+		goto atSelectDetour32
+	}
+	s.at = 0
+	if r.Asked(villagerDetour27, 0, w.blocked(i)) {
+		s.out |= 1
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
+	goto atWhenFar
+atWhenBlockedNo:
+	s.out &^= 1
+atWhenFar:
+	// when(far)
+	if !r.Asked(villagerWalk27, 0, w.far(i)) {
+		goto atWhenFarNo
+	}
+atWhenFarYes:
+	if s.out&2 != 0 {
+		goto atWhenTired
+	}
+atTaskWalkSite:
+	// task(walk(site))
+	if status = w.walk(i, int(4)*sites+2); status == bt.Running {
+		s.at = villagerWalk27
+		r.Count(villagerWalk27, bt.Running)
+		goto atSelectDetour32Running
+	}
+atTaskWalkSiteEnded:
+	if btimpl.Ended(r, villagerWalk27, i, status) != bt.Failure {
+		goto atSelectDetour32
+	}
+	s.at = 0
+	if r.Asked(villagerWalk27, 0, w.far(i)) {
+		s.out |= 2
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
+	goto atWhenTired
+atWhenFarNo:
 	s.out &^= 2
+atWhenTired:
+	// when(tired)
+	if !r.Asked(villagerSequenceWaitNap27, 0, w.tired(i)) {
+		goto atWhenTiredNo
+	}
+atSequenceWaitNap27:
+	// Sequence
+	if r.WindingDown && s.at == villagerBeforeWake27 {
+		goto atSequenceWaitNap27Running
+	}
+	if s.at == villagerBeforeWake27 {
+		goto atActWakeSite
+	}
+	// Wait(nap)
+	if s.at != villagerWaitNap27 {
+		s.deadline.Set(btimpl.After(now, nap))
+	}
+	if now < s.deadline.Get() {
+		s.at = villagerWaitNap27
+		r.CountUp(villagerWaitNap27, villagerSequenceWaitNap27, bt.Running)
+		goto atSelectDetour32Running
+	}
+atWaitNap:
+	r.Count(villagerWaitNap27, bt.Success)
+	if r.WindingDown {
+		s.at = villagerBeforeWake27
+		goto atSequenceWaitNap27Running
+	}
+atActWakeSite:
+	// act(wake(site))
+	w.wake(i, int(4)*sites+2)
+	return r.CountUp(villagerWake27, villagerVisitGoalSites25, bt.Success)
+atSequenceWaitNap27Running:
+	return r.CountUp(villagerSequenceWaitNap27, villagerVisitGoalSites25, bt.Running)
+atWhenTiredNo:
+	if s.out&8 != 0 {
+		goto atSelectDetour32Failed
+	}
+atTaskWorkSite:
+	// task(work(site))
+	if status = w.work(i, int(4)*sites+2); status == bt.Running {
+		s.at = villagerWork27
+		r.Count(villagerWork27, bt.Running)
+		goto atSelectDetour32Running
+	}
+atTaskWorkSiteEnded:
+	if btimpl.Ended(r, villagerWork27, i, status) != bt.Failure {
+		goto atSelectDetour32
+	}
+	s.at = 0
+	s.out |= 8
+	if !r.WindingDown {
+		goto atSelectDetour32Failed
+	}
+atSelectWindsDown:
+	// Select winds down
+	s.at = villagerSelectDetour32
+	goto atSelectDetour32Running2
+atSelectDetour32Running:
+	if s.out != 0 && !r.WindingDown {
+		s.recheckSelectDetour32(r, w, i, now)
+	}
+atSelectDetour32Running2:
+	return r.CountUp(villagerSelectDetour32, villagerVisitGoalSites25, bt.Running)
+atSelectDetour32:
+	return r.CountUp(villagerSelectDetour32, villagerVisitGoalSites25, bt.Success)
+atSelectDetour32Failed:
+	return r.CountUp(villagerSelectDetour32, villagerVisitGoalSites25, bt.Failure)
 }
 
 // tickVisitGoalSites35 ticks @ visit(goal*sites + 3). A batch may take it up halfway, at the entry from.
 func (s *villagerState) tickVisitGoalSites35(r *btimpl.Run, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	switch from {
-	case villagerFromWhenBlockedYes31:
+	case villagerFromWhenBlockedYes29:
 		goto atWhenBlockedYes
-	case villagerFromTaskDetourSiteEnded31:
+	case villagerFromTaskDetourSiteEnded29:
 		goto atTaskDetourSiteEnded
-	case villagerFromWhenBlockedNo31:
+	case villagerFromWhenBlockedNo29:
 		goto atWhenBlockedNo
-	case villagerFromWhenFarYes31:
+	case villagerFromWhenFarYes29:
 		goto atWhenFarYes
-	case villagerFromTaskWalkSiteEnded31:
+	case villagerFromTaskWalkSiteEnded29:
 		goto atTaskWalkSiteEnded
-	case villagerFromWhenFarNo31:
+	case villagerFromWhenFarNo29:
 		goto atWhenFarNo
-	case villagerFromWhenTiredYes31:
-		goto atWhenTiredYes
-	case villagerFromWaitNap31:
+	case villagerFromSequenceWaitNap28:
+		goto atSequenceWaitNap28
+	case villagerFromWaitNap29:
 		goto atWaitNap
-	case villagerFromWhenTiredNo31:
+	case villagerFromWhenTiredNo29:
 		goto atWhenTiredNo
-	case villagerFromTaskWorkSiteEnded31:
+	case villagerFromTaskWorkSiteEnded29:
 		goto atTaskWorkSiteEnded
 	}
 	// @ visit(goal*sites + 3)
 	// Select
 	if s.at < villagerSelectDetour33 || s.at > villagerWork28 {
 		s.out = 0
+	}
+	if r.WindingDown {
+		if s.at == villagerDetour28 {
+			goto atTaskDetourSite
+		}
+		if s.at == villagerWalk28 {
+			goto atTaskWalkSite
+		}
+		if villagerWaitNap28 <= s.at && s.at <= villagerBeforeWake28 {
+			goto atSequenceWaitNap28
+		}
+		if s.at == villagerWork28 {
+			goto atTaskWorkSite
+		}
+		goto atSelectWindsDown
 	}
 	// when(blocked)
 	if !r.Asked(villagerDetour28, 0, w.blocked(i)) {
@@ -8120,20 +7386,23 @@ atWhenBlockedYes:
 	if s.out&1 != 0 {
 		goto atWhenFar
 	}
+atTaskDetourSite:
 	// task(detour(site))
 	if status = w.detour(i, int(4)*sites+3); status == bt.Running {
 		s.at = villagerDetour28
 		r.Count(villagerDetour28, bt.Running)
-		goto atSelectRunning
+		goto atSelectDetour33Running
 	}
 atTaskDetourSiteEnded:
-	status = btimpl.Ended(r, villagerDetour28, i, status)
-	if status != bt.Failure {
-		goto atSelect
+	if btimpl.Ended(r, villagerDetour28, i, status) != bt.Failure {
+		goto atSelectDetour33
 	}
 	s.at = 0
 	if r.Asked(villagerDetour28, 0, w.blocked(i)) {
 		s.out |= 1
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
 	}
 	goto atWhenFar
 atWhenBlockedNo:
@@ -8147,20 +7416,23 @@ atWhenFarYes:
 	if s.out&2 != 0 {
 		goto atWhenTired
 	}
+atTaskWalkSite:
 	// task(walk(site))
 	if status = w.walk(i, int(4)*sites+3); status == bt.Running {
 		s.at = villagerWalk28
 		r.Count(villagerWalk28, bt.Running)
-		goto atSelectRunning
+		goto atSelectDetour33Running
 	}
 atTaskWalkSiteEnded:
-	status = btimpl.Ended(r, villagerWalk28, i, status)
-	if status != bt.Failure {
-		goto atSelect
+	if btimpl.Ended(r, villagerWalk28, i, status) != bt.Failure {
+		goto atSelectDetour33
 	}
 	s.at = 0
 	if r.Asked(villagerWalk28, 0, w.far(i)) {
 		s.out |= 2
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
 	}
 	goto atWhenTired
 atWhenFarNo:
@@ -8170,8 +7442,11 @@ atWhenTired:
 	if !r.Asked(villagerSequenceWaitNap28, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
-atWhenTiredYes:
+atSequenceWaitNap28:
 	// Sequence
+	if r.WindingDown && s.at == villagerBeforeWake28 {
+		goto atSequenceWaitNap28Running
+	}
 	if s.at == villagerBeforeWake28 {
 		goto atActWakeSite
 	}
@@ -8182,75 +7457,99 @@ atWhenTiredYes:
 	if now < s.deadline.Get() {
 		s.at = villagerWaitNap28
 		r.CountUp(villagerWaitNap28, villagerSequenceWaitNap28, bt.Running)
-		goto atSelectRunning
+		goto atSelectDetour33Running
 	}
 atWaitNap:
 	r.Count(villagerWaitNap28, bt.Success)
+	if r.WindingDown {
+		s.at = villagerBeforeWake28
+		goto atSequenceWaitNap28Running
+	}
 atActWakeSite:
 	// act(wake(site))
 	w.wake(i, int(4)*sites+3)
-	r.CountUp(villagerWake28, villagerVisitGoalSites35, bt.Success)
-	return bt.Success
+	return r.CountUp(villagerWake28, villagerVisitGoalSites35, bt.Success)
+atSequenceWaitNap28Running:
+	return r.CountUp(villagerSequenceWaitNap28, villagerVisitGoalSites35, bt.Running)
 atWhenTiredNo:
 	if s.out&8 != 0 {
-		goto atSelectFailed
+		goto atSelectDetour33Failed
 	}
+atTaskWorkSite:
 	// task(work(site))
 	if status = w.work(i, int(4)*sites+3); status == bt.Running {
 		s.at = villagerWork28
 		r.Count(villagerWork28, bt.Running)
-		goto atSelectRunning
+		goto atSelectDetour33Running
 	}
 atTaskWorkSiteEnded:
-	status = btimpl.Ended(r, villagerWork28, i, status)
-	if status != bt.Failure {
-		goto atSelect
+	if btimpl.Ended(r, villagerWork28, i, status) != bt.Failure {
+		goto atSelectDetour33
 	}
 	s.at = 0
 	s.out |= 8
-	goto atSelectFailed
-atSelectRunning:
-	if s.out != 0 {
+	if !r.WindingDown {
+		goto atSelectDetour33Failed
+	}
+atSelectWindsDown:
+	// Select winds down
+	s.at = villagerSelectDetour33
+	goto atSelectDetour33Running2
+atSelectDetour33Running:
+	if s.out != 0 && !r.WindingDown {
 		s.recheckSelectDetour33(r, w, i, now)
 	}
-	r.CountUp(villagerSelectDetour33, villagerVisitGoalSites35, bt.Running)
-	return bt.Running
-atSelect:
-	r.CountUp(villagerSelectDetour33, villagerVisitGoalSites35, bt.Success)
-	return bt.Success
-atSelectFailed:
-	r.CountUp(villagerSelectDetour33, villagerVisitGoalSites35, bt.Failure)
-	return bt.Failure
+atSelectDetour33Running2:
+	return r.CountUp(villagerSelectDetour33, villagerVisitGoalSites35, bt.Running)
+atSelectDetour33:
+	return r.CountUp(villagerSelectDetour33, villagerVisitGoalSites35, bt.Success)
+atSelectDetour33Failed:
+	return r.CountUp(villagerSelectDetour33, villagerVisitGoalSites35, bt.Failure)
 }
 
 // tickVisitGoalSites45 ticks @ visit(goal*sites + 4). A batch may take it up halfway, at the entry from.
 func (s *villagerState) tickVisitGoalSites45(r *btimpl.Run, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	switch from {
-	case villagerFromWhenBlockedYes32:
+	case villagerFromWhenBlockedYes30:
 		goto atWhenBlockedYes
-	case villagerFromTaskDetourSiteEnded32:
+	case villagerFromTaskDetourSiteEnded30:
 		goto atTaskDetourSiteEnded
-	case villagerFromWhenBlockedNo32:
+	case villagerFromWhenBlockedNo30:
 		goto atWhenBlockedNo
-	case villagerFromWhenFarYes32:
+	case villagerFromWhenFarYes30:
 		goto atWhenFarYes
-	case villagerFromTaskWalkSiteEnded32:
+	case villagerFromTaskWalkSiteEnded30:
 		goto atTaskWalkSiteEnded
-	case villagerFromWhenFarNo32:
+	case villagerFromWhenFarNo30:
 		goto atWhenFarNo
-	case villagerFromWhenTiredYes32:
-		goto atWhenTiredYes
-	case villagerFromWaitNap32:
+	case villagerFromSequenceWaitNap29:
+		goto atSequenceWaitNap29
+	case villagerFromWaitNap30:
 		goto atWaitNap
-	case villagerFromWhenTiredNo32:
+	case villagerFromWhenTiredNo30:
 		goto atWhenTiredNo
-	case villagerFromTaskWorkSiteEnded32:
+	case villagerFromTaskWorkSiteEnded30:
 		goto atTaskWorkSiteEnded
 	}
 	// @ visit(goal*sites + 4)
 	// Select
 	if s.at < villagerSelectDetour34 || s.at > villagerWork29 {
 		s.out = 0
+	}
+	if r.WindingDown {
+		if s.at == villagerDetour29 {
+			goto atTaskDetourSite
+		}
+		if s.at == villagerWalk29 {
+			goto atTaskWalkSite
+		}
+		if villagerWaitNap29 <= s.at && s.at <= villagerBeforeWake29 {
+			goto atSequenceWaitNap29
+		}
+		if s.at == villagerWork29 {
+			goto atTaskWorkSite
+		}
+		goto atSelectWindsDown
 	}
 	// when(blocked)
 	if !r.Asked(villagerDetour29, 0, w.blocked(i)) {
@@ -8260,20 +7559,23 @@ atWhenBlockedYes:
 	if s.out&1 != 0 {
 		goto atWhenFar
 	}
+atTaskDetourSite:
 	// task(detour(site))
 	if status = w.detour(i, int(4)*sites+4); status == bt.Running {
 		s.at = villagerDetour29
 		r.Count(villagerDetour29, bt.Running)
-		goto atSelectRunning
+		goto atSelectDetour34Running
 	}
 atTaskDetourSiteEnded:
-	status = btimpl.Ended(r, villagerDetour29, i, status)
-	if status != bt.Failure {
-		goto atSelect
+	if btimpl.Ended(r, villagerDetour29, i, status) != bt.Failure {
+		goto atSelectDetour34
 	}
 	s.at = 0
 	if r.Asked(villagerDetour29, 0, w.blocked(i)) {
 		s.out |= 1
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
 	}
 	goto atWhenFar
 atWhenBlockedNo:
@@ -8287,20 +7589,23 @@ atWhenFarYes:
 	if s.out&2 != 0 {
 		goto atWhenTired
 	}
+atTaskWalkSite:
 	// task(walk(site))
 	if status = w.walk(i, int(4)*sites+4); status == bt.Running {
 		s.at = villagerWalk29
 		r.Count(villagerWalk29, bt.Running)
-		goto atSelectRunning
+		goto atSelectDetour34Running
 	}
 atTaskWalkSiteEnded:
-	status = btimpl.Ended(r, villagerWalk29, i, status)
-	if status != bt.Failure {
-		goto atSelect
+	if btimpl.Ended(r, villagerWalk29, i, status) != bt.Failure {
+		goto atSelectDetour34
 	}
 	s.at = 0
 	if r.Asked(villagerWalk29, 0, w.far(i)) {
 		s.out |= 2
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
 	}
 	goto atWhenTired
 atWhenFarNo:
@@ -8310,8 +7615,11 @@ atWhenTired:
 	if !r.Asked(villagerSequenceWaitNap29, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
-atWhenTiredYes:
+atSequenceWaitNap29:
 	// Sequence
+	if r.WindingDown && s.at == villagerBeforeWake29 {
+		goto atSequenceWaitNap29Running
+	}
 	if s.at == villagerBeforeWake29 {
 		goto atActWakeSite
 	}
@@ -8322,75 +7630,99 @@ atWhenTiredYes:
 	if now < s.deadline.Get() {
 		s.at = villagerWaitNap29
 		r.CountUp(villagerWaitNap29, villagerSequenceWaitNap29, bt.Running)
-		goto atSelectRunning
+		goto atSelectDetour34Running
 	}
 atWaitNap:
 	r.Count(villagerWaitNap29, bt.Success)
+	if r.WindingDown {
+		s.at = villagerBeforeWake29
+		goto atSequenceWaitNap29Running
+	}
 atActWakeSite:
 	// act(wake(site))
 	w.wake(i, int(4)*sites+4)
-	r.CountUp(villagerWake29, villagerVisitGoalSites45, bt.Success)
-	return bt.Success
+	return r.CountUp(villagerWake29, villagerVisitGoalSites45, bt.Success)
+atSequenceWaitNap29Running:
+	return r.CountUp(villagerSequenceWaitNap29, villagerVisitGoalSites45, bt.Running)
 atWhenTiredNo:
 	if s.out&8 != 0 {
-		goto atSelectFailed
+		goto atSelectDetour34Failed
 	}
+atTaskWorkSite:
 	// task(work(site))
 	if status = w.work(i, int(4)*sites+4); status == bt.Running {
 		s.at = villagerWork29
 		r.Count(villagerWork29, bt.Running)
-		goto atSelectRunning
+		goto atSelectDetour34Running
 	}
 atTaskWorkSiteEnded:
-	status = btimpl.Ended(r, villagerWork29, i, status)
-	if status != bt.Failure {
-		goto atSelect
+	if btimpl.Ended(r, villagerWork29, i, status) != bt.Failure {
+		goto atSelectDetour34
 	}
 	s.at = 0
 	s.out |= 8
-	goto atSelectFailed
-atSelectRunning:
-	if s.out != 0 {
+	if !r.WindingDown {
+		goto atSelectDetour34Failed
+	}
+atSelectWindsDown:
+	// Select winds down
+	s.at = villagerSelectDetour34
+	goto atSelectDetour34Running2
+atSelectDetour34Running:
+	if s.out != 0 && !r.WindingDown {
 		s.recheckSelectDetour34(r, w, i, now)
 	}
-	r.CountUp(villagerSelectDetour34, villagerVisitGoalSites45, bt.Running)
-	return bt.Running
-atSelect:
-	r.CountUp(villagerSelectDetour34, villagerVisitGoalSites45, bt.Success)
-	return bt.Success
-atSelectFailed:
-	r.CountUp(villagerSelectDetour34, villagerVisitGoalSites45, bt.Failure)
-	return bt.Failure
+atSelectDetour34Running2:
+	return r.CountUp(villagerSelectDetour34, villagerVisitGoalSites45, bt.Running)
+atSelectDetour34:
+	return r.CountUp(villagerSelectDetour34, villagerVisitGoalSites45, bt.Success)
+atSelectDetour34Failed:
+	return r.CountUp(villagerSelectDetour34, villagerVisitGoalSites45, bt.Failure)
 }
 
 // tickVisitGoalSites55 ticks @ visit(goal*sites + 5). A batch may take it up halfway, at the entry from.
 func (s *villagerState) tickVisitGoalSites55(r *btimpl.Run, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	switch from {
-	case villagerFromWhenBlockedYes33:
+	case villagerFromWhenBlockedYes31:
 		goto atWhenBlockedYes
-	case villagerFromTaskDetourSiteEnded33:
+	case villagerFromTaskDetourSiteEnded31:
 		goto atTaskDetourSiteEnded
-	case villagerFromWhenBlockedNo33:
+	case villagerFromWhenBlockedNo31:
 		goto atWhenBlockedNo
-	case villagerFromWhenFarYes33:
+	case villagerFromWhenFarYes31:
 		goto atWhenFarYes
-	case villagerFromTaskWalkSiteEnded33:
+	case villagerFromTaskWalkSiteEnded31:
 		goto atTaskWalkSiteEnded
-	case villagerFromWhenFarNo33:
+	case villagerFromWhenFarNo31:
 		goto atWhenFarNo
-	case villagerFromWhenTiredYes33:
-		goto atWhenTiredYes
-	case villagerFromWaitNap33:
+	case villagerFromSequenceWaitNap30:
+		goto atSequenceWaitNap30
+	case villagerFromWaitNap31:
 		goto atWaitNap
-	case villagerFromWhenTiredNo33:
+	case villagerFromWhenTiredNo31:
 		goto atWhenTiredNo
-	case villagerFromTaskWorkSiteEnded33:
+	case villagerFromTaskWorkSiteEnded31:
 		goto atTaskWorkSiteEnded
 	}
 	// @ visit(goal*sites + 5)
 	// Select
 	if s.at < villagerSelectDetour35 || s.at > villagerWork30 {
 		s.out = 0
+	}
+	if r.WindingDown {
+		if s.at == villagerDetour30 {
+			goto atTaskDetourSite
+		}
+		if s.at == villagerWalk30 {
+			goto atTaskWalkSite
+		}
+		if villagerWaitNap30 <= s.at && s.at <= villagerBeforeWake30 {
+			goto atSequenceWaitNap30
+		}
+		if s.at == villagerWork30 {
+			goto atTaskWorkSite
+		}
+		goto atSelectWindsDown
 	}
 	// when(blocked)
 	if !r.Asked(villagerDetour30, 0, w.blocked(i)) {
@@ -8400,20 +7732,23 @@ atWhenBlockedYes:
 	if s.out&1 != 0 {
 		goto atWhenFar
 	}
+atTaskDetourSite:
 	// task(detour(site))
 	if status = w.detour(i, int(4)*sites+5); status == bt.Running {
 		s.at = villagerDetour30
 		r.Count(villagerDetour30, bt.Running)
-		goto atSelectRunning
+		goto atSelectDetour35Running
 	}
 atTaskDetourSiteEnded:
-	status = btimpl.Ended(r, villagerDetour30, i, status)
-	if status != bt.Failure {
-		goto atSelect
+	if btimpl.Ended(r, villagerDetour30, i, status) != bt.Failure {
+		goto atSelectDetour35
 	}
 	s.at = 0
 	if r.Asked(villagerDetour30, 0, w.blocked(i)) {
 		s.out |= 1
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
 	}
 	goto atWhenFar
 atWhenBlockedNo:
@@ -8427,20 +7762,23 @@ atWhenFarYes:
 	if s.out&2 != 0 {
 		goto atWhenTired
 	}
+atTaskWalkSite:
 	// task(walk(site))
 	if status = w.walk(i, int(4)*sites+5); status == bt.Running {
 		s.at = villagerWalk30
 		r.Count(villagerWalk30, bt.Running)
-		goto atSelectRunning
+		goto atSelectDetour35Running
 	}
 atTaskWalkSiteEnded:
-	status = btimpl.Ended(r, villagerWalk30, i, status)
-	if status != bt.Failure {
-		goto atSelect
+	if btimpl.Ended(r, villagerWalk30, i, status) != bt.Failure {
+		goto atSelectDetour35
 	}
 	s.at = 0
 	if r.Asked(villagerWalk30, 0, w.far(i)) {
 		s.out |= 2
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
 	}
 	goto atWhenTired
 atWhenFarNo:
@@ -8450,8 +7788,11 @@ atWhenTired:
 	if !r.Asked(villagerSequenceWaitNap30, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
-atWhenTiredYes:
+atSequenceWaitNap30:
 	// Sequence
+	if r.WindingDown && s.at == villagerBeforeWake30 {
+		goto atSequenceWaitNap30Running
+	}
 	if s.at == villagerBeforeWake30 {
 		goto atActWakeSite
 	}
@@ -8462,45 +7803,54 @@ atWhenTiredYes:
 	if now < s.deadline.Get() {
 		s.at = villagerWaitNap30
 		r.CountUp(villagerWaitNap30, villagerSequenceWaitNap30, bt.Running)
-		goto atSelectRunning
+		goto atSelectDetour35Running
 	}
 atWaitNap:
 	r.Count(villagerWaitNap30, bt.Success)
+	if r.WindingDown {
+		s.at = villagerBeforeWake30
+		goto atSequenceWaitNap30Running
+	}
 atActWakeSite:
 	// act(wake(site))
 	w.wake(i, int(4)*sites+5)
-	r.CountUp(villagerWake30, villagerVisitGoalSites55, bt.Success)
-	return bt.Success
+	return r.CountUp(villagerWake30, villagerVisitGoalSites55, bt.Success)
+atSequenceWaitNap30Running:
+	return r.CountUp(villagerSequenceWaitNap30, villagerVisitGoalSites55, bt.Running)
 atWhenTiredNo:
 	if s.out&8 != 0 {
-		goto atSelectFailed
+		goto atSelectDetour35Failed
 	}
+atTaskWorkSite:
 	// task(work(site))
 	if status = w.work(i, int(4)*sites+5); status == bt.Running {
 		s.at = villagerWork30
 		r.Count(villagerWork30, bt.Running)
-		goto atSelectRunning
+		goto atSelectDetour35Running
 	}
 atTaskWorkSiteEnded:
-	status = btimpl.Ended(r, villagerWork30, i, status)
-	if status != bt.Failure {
-		goto atSelect
+	if btimpl.Ended(r, villagerWork30, i, status) != bt.Failure {
+		goto atSelectDetour35
 	}
 	s.at = 0
 	s.out |= 8
-	goto atSelectFailed
-atSelectRunning:
-	if s.out != 0 {
+	if !r.WindingDown {
+		goto atSelectDetour35Failed
+	}
+atSelectWindsDown:
+	// Select winds down
+	s.at = villagerSelectDetour35
+	goto atSelectDetour35Running2
+atSelectDetour35Running:
+	if s.out != 0 && !r.WindingDown {
 		s.recheckSelectDetour35(r, w, i, now)
 	}
-	r.CountUp(villagerSelectDetour35, villagerVisitGoalSites55, bt.Running)
-	return bt.Running
-atSelect:
-	r.CountUp(villagerSelectDetour35, villagerVisitGoalSites55, bt.Success)
-	return bt.Success
-atSelectFailed:
-	r.CountUp(villagerSelectDetour35, villagerVisitGoalSites55, bt.Failure)
-	return bt.Failure
+atSelectDetour35Running2:
+	return r.CountUp(villagerSelectDetour35, villagerVisitGoalSites55, bt.Running)
+atSelectDetour35:
+	return r.CountUp(villagerSelectDetour35, villagerVisitGoalSites55, bt.Success)
+atSelectDetour35Failed:
+	return r.CountUp(villagerSelectDetour35, villagerVisitGoalSites55, bt.Failure)
 }
 
 // recheckSelectDetour29 lets out branches back in whose when no longer passes, below the running branch of Select.
@@ -8528,20 +7878,350 @@ func (s *villagerState) recheckSelectDetour37(r *btimpl.Run, w *world, i int, no
 	s.out &^= 2
 }
 
-// recheckSelectDetour38 lets out branches back in whose when no longer passes, below the running branch of Select.
-func (s *villagerState) recheckSelectDetour38(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if s.out&2 == 0 || s.at != villagerDetour32 || r.Asked(villagerWalk32, 0, w.far(i)) {
-		return
+// tickVisitGoalSites16 ticks @ visit(goal*sites + 1). A batch may take it up halfway, at the entry from.
+func (s *villagerState) tickVisitGoalSites16(r *btimpl.Run, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	switch from {
+	case villagerFromWhenBlockedYes32:
+		goto atWhenBlockedYes
+	case villagerFromTaskDetourSiteEnded32:
+		goto atTaskDetourSiteEnded
+	case villagerFromWhenBlockedNo32:
+		goto atWhenBlockedNo
+	case villagerFromWhenFarYes32:
+		goto atWhenFarYes
+	case villagerFromTaskWalkSiteEnded32:
+		goto atTaskWalkSiteEnded
+	case villagerFromWhenFarNo32:
+		goto atWhenFarNo
+	case villagerFromSequenceWaitNap32:
+		goto atSequenceWaitNap32
+	case villagerFromWaitNap32:
+		goto atWaitNap
+	case villagerFromWhenTiredNo32:
+		goto atWhenTiredNo
+	case villagerFromTaskWorkSiteEnded32:
+		goto atTaskWorkSiteEnded
 	}
+	// @ visit(goal*sites + 1)
+	// Select
+	if s.at < villagerSelectDetour38 || s.at > villagerWork32 {
+		s.out = 0
+	}
+	if r.WindingDown {
+		if s.at == villagerDetour32 {
+			goto atTaskDetourSite
+		}
+		if s.at == villagerWalk32 {
+			goto atTaskWalkSite
+		}
+		if villagerWaitNap32 <= s.at && s.at <= villagerBeforeWake32 {
+			goto atSequenceWaitNap32
+		}
+		if s.at == villagerWork32 {
+			goto atTaskWorkSite
+		}
+		goto atSelectWindsDown
+	}
+	// when(blocked)
+	if !r.Asked(villagerDetour32, 0, w.blocked(i)) {
+		goto atWhenBlockedNo
+	}
+atWhenBlockedYes:
+	if s.out&1 != 0 {
+		goto atWhenFar
+	}
+atTaskDetourSite:
+	// task(detour(site))
+	if status = w.detour(i, int(5)*sites+1); status == bt.Running {
+		s.at = villagerDetour32
+		r.Count(villagerDetour32, bt.Running)
+		goto atSelectDetour38Running
+	}
+atTaskDetourSiteEnded:
+	if btimpl.Ended(r, villagerDetour32, i, status) != bt.Failure {
+		goto atSelectDetour38
+	}
+	s.at = 0
+	if r.Asked(villagerDetour32, 0, w.blocked(i)) {
+		s.out |= 1
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
+	goto atWhenFar
+atWhenBlockedNo:
+	s.out &^= 1
+atWhenFar:
+	// when(far)
+	if !r.Asked(villagerWalk32, 0, w.far(i)) {
+		goto atWhenFarNo
+	}
+atWhenFarYes:
+	if s.out&2 != 0 {
+		goto atWhenTired
+	}
+atTaskWalkSite:
+	// task(walk(site))
+	if status = w.walk(i, int(5)*sites+1); status == bt.Running {
+		s.at = villagerWalk32
+		r.Count(villagerWalk32, bt.Running)
+		goto atSelectDetour38Running
+	}
+atTaskWalkSiteEnded:
+	if btimpl.Ended(r, villagerWalk32, i, status) != bt.Failure {
+		goto atSelectDetour38
+	}
+	s.at = 0
+	if r.Asked(villagerWalk32, 0, w.far(i)) {
+		s.out |= 2
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
+	goto atWhenTired
+atWhenFarNo:
 	s.out &^= 2
+atWhenTired:
+	// when(tired)
+	if !r.Asked(villagerSequenceWaitNap32, 0, w.tired(i)) {
+		goto atWhenTiredNo
+	}
+atSequenceWaitNap32:
+	// Sequence
+	if r.WindingDown && s.at == villagerBeforeWake32 {
+		goto atSequenceWaitNap32Running
+	}
+	if s.at == villagerBeforeWake32 {
+		goto atActWakeSite
+	}
+	// Wait(nap)
+	if s.at != villagerWaitNap32 {
+		s.deadline.Set(btimpl.After(now, nap))
+	}
+	if now < s.deadline.Get() {
+		s.at = villagerWaitNap32
+		r.CountUp(villagerWaitNap32, villagerSequenceWaitNap32, bt.Running)
+		goto atSelectDetour38Running
+	}
+atWaitNap:
+	r.Count(villagerWaitNap32, bt.Success)
+	if r.WindingDown {
+		s.at = villagerBeforeWake32
+		goto atSequenceWaitNap32Running
+	}
+atActWakeSite:
+	// act(wake(site))
+	w.wake(i, int(5)*sites+1)
+	return r.CountUp(villagerWake32, villagerVisitGoalSites16, bt.Success)
+atSequenceWaitNap32Running:
+	return r.CountUp(villagerSequenceWaitNap32, villagerVisitGoalSites16, bt.Running)
+atWhenTiredNo:
+	if s.out&8 != 0 {
+		goto atSelectDetour38Failed
+	}
+atTaskWorkSite:
+	// task(work(site))
+	if status = w.work(i, int(5)*sites+1); status == bt.Running {
+		s.at = villagerWork32
+		r.Count(villagerWork32, bt.Running)
+		goto atSelectDetour38Running
+	}
+atTaskWorkSiteEnded:
+	if btimpl.Ended(r, villagerWork32, i, status) != bt.Failure {
+		goto atSelectDetour38
+	}
+	s.at = 0
+	s.out |= 8
+	if !r.WindingDown {
+		goto atSelectDetour38Failed
+	}
+atSelectWindsDown:
+	// Select winds down
+	s.at = villagerSelectDetour38
+	goto atSelectDetour38Running2
+atSelectDetour38Running:
+	if s.out != 0 && !r.WindingDown {
+		s.recheckSelectDetour38(r, w, i, now)
+	}
+atSelectDetour38Running2:
+	return r.CountUp(villagerSelectDetour38, villagerVisitGoalSites16, bt.Running)
+atSelectDetour38:
+	return r.CountUp(villagerSelectDetour38, villagerVisitGoalSites16, bt.Success)
+atSelectDetour38Failed:
+	return r.CountUp(villagerSelectDetour38, villagerVisitGoalSites16, bt.Failure)
 }
 
-// recheckSelectDetour39 lets out branches back in whose when no longer passes, below the running branch of Select.
-func (s *villagerState) recheckSelectDetour39(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if s.out&2 == 0 || s.at != villagerDetour33 || r.Asked(villagerWalk33, 0, w.far(i)) {
-		return
+// tickVisitGoalSites26 ticks @ visit(goal*sites + 2). A batch may take it up halfway, at the entry from.
+func (s *villagerState) tickVisitGoalSites26(r *btimpl.Run, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	switch from {
+	case villagerFromWhenBlockedYes33:
+		goto atWhenBlockedYes
+	case villagerFromTaskDetourSiteEnded33:
+		goto atTaskDetourSiteEnded
+	case villagerFromWhenBlockedNo33:
+		goto atWhenBlockedNo
+	case villagerFromWhenFarYes33:
+		goto atWhenFarYes
+	case villagerFromTaskWalkSiteEnded33:
+		goto atTaskWalkSiteEnded
+	case villagerFromWhenFarNo33:
+		goto atWhenFarNo
+	case villagerFromSequenceWaitNap33:
+		goto atSequenceWaitNap33
+	case villagerFromWaitNap33:
+		goto atWaitNap
+	case villagerFromWhenTiredNo33:
+		goto atWhenTiredNo
+	case villagerFromTaskWorkSiteEnded33:
+		goto atTaskWorkSiteEnded
 	}
+	// @ visit(goal*sites + 2)
+	// Select
+	if s.at < villagerSelectDetour39 || s.at > villagerWork33 {
+		s.out = 0
+	}
+	if r.WindingDown {
+		if s.at == villagerDetour33 {
+			goto atTaskDetourSite
+		}
+		if s.at == villagerWalk33 {
+			goto atTaskWalkSite
+		}
+		if villagerWaitNap33 <= s.at && s.at <= villagerBeforeWake33 {
+			goto atSequenceWaitNap33
+		}
+		if s.at == villagerWork33 {
+			goto atTaskWorkSite
+		}
+		goto atSelectWindsDown
+	}
+	// when(blocked)
+	if !r.Asked(villagerDetour33, 0, w.blocked(i)) {
+		goto atWhenBlockedNo
+	}
+atWhenBlockedYes:
+	if s.out&1 != 0 {
+		goto atWhenFar
+	}
+atTaskDetourSite:
+	// task(detour(site))
+	if status = w.detour(i, int(5)*sites+2); status == bt.Running {
+		s.at = villagerDetour33
+		r.Count(villagerDetour33, bt.Running)
+		goto atSelectDetour39Running
+	}
+atTaskDetourSiteEnded:
+	if btimpl.Ended(r, villagerDetour33, i, status) != bt.Failure {
+		goto atSelectDetour39
+	}
+	s.at = 0
+	if r.Asked(villagerDetour33, 0, w.blocked(i)) {
+		s.out |= 1
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
+	goto atWhenFar
+atWhenBlockedNo:
+	s.out &^= 1
+atWhenFar:
+	// when(far)
+	if !r.Asked(villagerWalk33, 0, w.far(i)) {
+		goto atWhenFarNo
+	}
+atWhenFarYes:
+	if s.out&2 != 0 {
+		goto atWhenTired
+	}
+atTaskWalkSite:
+	// task(walk(site))
+	if status = w.walk(i, int(5)*sites+2); status == bt.Running {
+		s.at = villagerWalk33
+		r.Count(villagerWalk33, bt.Running)
+		goto atSelectDetour39Running
+	}
+atTaskWalkSiteEnded:
+	if btimpl.Ended(r, villagerWalk33, i, status) != bt.Failure {
+		goto atSelectDetour39
+	}
+	s.at = 0
+	if r.Asked(villagerWalk33, 0, w.far(i)) {
+		s.out |= 2
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
+	goto atWhenTired
+atWhenFarNo:
 	s.out &^= 2
+atWhenTired:
+	// when(tired)
+	if !r.Asked(villagerSequenceWaitNap33, 0, w.tired(i)) {
+		goto atWhenTiredNo
+	}
+atSequenceWaitNap33:
+	// Sequence
+	if r.WindingDown && s.at == villagerBeforeWake33 {
+		goto atSequenceWaitNap33Running
+	}
+	if s.at == villagerBeforeWake33 {
+		goto atActWakeSite
+	}
+	// Wait(nap)
+	if s.at != villagerWaitNap33 {
+		s.deadline.Set(btimpl.After(now, nap))
+	}
+	if now < s.deadline.Get() {
+		s.at = villagerWaitNap33
+		r.CountUp(villagerWaitNap33, villagerSequenceWaitNap33, bt.Running)
+		goto atSelectDetour39Running
+	}
+atWaitNap:
+	r.Count(villagerWaitNap33, bt.Success)
+	if r.WindingDown {
+		s.at = villagerBeforeWake33
+		goto atSequenceWaitNap33Running
+	}
+atActWakeSite:
+	// act(wake(site))
+	w.wake(i, int(5)*sites+2)
+	return r.CountUp(villagerWake33, villagerVisitGoalSites26, bt.Success)
+atSequenceWaitNap33Running:
+	return r.CountUp(villagerSequenceWaitNap33, villagerVisitGoalSites26, bt.Running)
+atWhenTiredNo:
+	if s.out&8 != 0 {
+		goto atSelectDetour39Failed
+	}
+atTaskWorkSite:
+	// task(work(site))
+	if status = w.work(i, int(5)*sites+2); status == bt.Running {
+		s.at = villagerWork33
+		r.Count(villagerWork33, bt.Running)
+		goto atSelectDetour39Running
+	}
+atTaskWorkSiteEnded:
+	if btimpl.Ended(r, villagerWork33, i, status) != bt.Failure {
+		goto atSelectDetour39
+	}
+	s.at = 0
+	s.out |= 8
+	if !r.WindingDown {
+		goto atSelectDetour39Failed
+	}
+atSelectWindsDown:
+	// Select winds down
+	s.at = villagerSelectDetour39
+	goto atSelectDetour39Running2
+atSelectDetour39Running:
+	if s.out != 0 && !r.WindingDown {
+		s.recheckSelectDetour39(r, w, i, now)
+	}
+atSelectDetour39Running2:
+	return r.CountUp(villagerSelectDetour39, villagerVisitGoalSites26, bt.Running)
+atSelectDetour39:
+	return r.CountUp(villagerSelectDetour39, villagerVisitGoalSites26, bt.Success)
+atSelectDetour39Failed:
+	return r.CountUp(villagerSelectDetour39, villagerVisitGoalSites26, bt.Failure)
 }
 
 // tickVisitGoalSites36 ticks @ visit(goal*sites + 3). A batch may take it up halfway, at the entry from.
@@ -8559,8 +8239,8 @@ func (s *villagerState) tickVisitGoalSites36(r *btimpl.Run, w *world, i int, now
 		goto atTaskWalkSiteEnded
 	case villagerFromWhenFarNo34:
 		goto atWhenFarNo
-	case villagerFromWhenTiredYes34:
-		goto atWhenTiredYes
+	case villagerFromSequenceWaitNap34:
+		goto atSequenceWaitNap34
 	case villagerFromWaitNap34:
 		goto atWaitNap
 	case villagerFromWhenTiredNo34:
@@ -8573,6 +8253,21 @@ func (s *villagerState) tickVisitGoalSites36(r *btimpl.Run, w *world, i int, now
 	if s.at < villagerSelectDetour40 || s.at > villagerWork34 {
 		s.out = 0
 	}
+	if r.WindingDown {
+		if s.at == villagerDetour34 {
+			goto atTaskDetourSite
+		}
+		if s.at == villagerWalk34 {
+			goto atTaskWalkSite
+		}
+		if villagerWaitNap34 <= s.at && s.at <= villagerBeforeWake34 {
+			goto atSequenceWaitNap34
+		}
+		if s.at == villagerWork34 {
+			goto atTaskWorkSite
+		}
+		goto atSelectWindsDown
+	}
 	// when(blocked)
 	if !r.Asked(villagerDetour34, 0, w.blocked(i)) {
 		goto atWhenBlockedNo
@@ -8581,20 +8276,23 @@ atWhenBlockedYes:
 	if s.out&1 != 0 {
 		goto atWhenFar
 	}
+atTaskDetourSite:
 	// task(detour(site))
 	if status = w.detour(i, int(5)*sites+3); status == bt.Running {
 		s.at = villagerDetour34
 		r.Count(villagerDetour34, bt.Running)
-		goto atSelectRunning
+		goto atSelectDetour40Running
 	}
 atTaskDetourSiteEnded:
-	status = btimpl.Ended(r, villagerDetour34, i, status)
-	if status != bt.Failure {
-		goto atSelect
+	if btimpl.Ended(r, villagerDetour34, i, status) != bt.Failure {
+		goto atSelectDetour40
 	}
 	s.at = 0
 	if r.Asked(villagerDetour34, 0, w.blocked(i)) {
 		s.out |= 1
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
 	}
 	goto atWhenFar
 atWhenBlockedNo:
@@ -8608,20 +8306,23 @@ atWhenFarYes:
 	if s.out&2 != 0 {
 		goto atWhenTired
 	}
+atTaskWalkSite:
 	// task(walk(site))
 	if status = w.walk(i, int(5)*sites+3); status == bt.Running {
 		s.at = villagerWalk34
 		r.Count(villagerWalk34, bt.Running)
-		goto atSelectRunning
+		goto atSelectDetour40Running
 	}
 atTaskWalkSiteEnded:
-	status = btimpl.Ended(r, villagerWalk34, i, status)
-	if status != bt.Failure {
-		goto atSelect
+	if btimpl.Ended(r, villagerWalk34, i, status) != bt.Failure {
+		goto atSelectDetour40
 	}
 	s.at = 0
 	if r.Asked(villagerWalk34, 0, w.far(i)) {
 		s.out |= 2
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
 	}
 	goto atWhenTired
 atWhenFarNo:
@@ -8631,8 +8332,11 @@ atWhenTired:
 	if !r.Asked(villagerSequenceWaitNap34, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
-atWhenTiredYes:
+atSequenceWaitNap34:
 	// Sequence
+	if r.WindingDown && s.at == villagerBeforeWake34 {
+		goto atSequenceWaitNap34Running
+	}
 	if s.at == villagerBeforeWake34 {
 		goto atActWakeSite
 	}
@@ -8643,45 +8347,54 @@ atWhenTiredYes:
 	if now < s.deadline.Get() {
 		s.at = villagerWaitNap34
 		r.CountUp(villagerWaitNap34, villagerSequenceWaitNap34, bt.Running)
-		goto atSelectRunning
+		goto atSelectDetour40Running
 	}
 atWaitNap:
 	r.Count(villagerWaitNap34, bt.Success)
+	if r.WindingDown {
+		s.at = villagerBeforeWake34
+		goto atSequenceWaitNap34Running
+	}
 atActWakeSite:
 	// act(wake(site))
 	w.wake(i, int(5)*sites+3)
-	r.CountUp(villagerWake34, villagerVisitGoalSites36, bt.Success)
-	return bt.Success
+	return r.CountUp(villagerWake34, villagerVisitGoalSites36, bt.Success)
+atSequenceWaitNap34Running:
+	return r.CountUp(villagerSequenceWaitNap34, villagerVisitGoalSites36, bt.Running)
 atWhenTiredNo:
 	if s.out&8 != 0 {
-		goto atSelectFailed
+		goto atSelectDetour40Failed
 	}
+atTaskWorkSite:
 	// task(work(site))
 	if status = w.work(i, int(5)*sites+3); status == bt.Running {
 		s.at = villagerWork34
 		r.Count(villagerWork34, bt.Running)
-		goto atSelectRunning
+		goto atSelectDetour40Running
 	}
 atTaskWorkSiteEnded:
-	status = btimpl.Ended(r, villagerWork34, i, status)
-	if status != bt.Failure {
-		goto atSelect
+	if btimpl.Ended(r, villagerWork34, i, status) != bt.Failure {
+		goto atSelectDetour40
 	}
 	s.at = 0
 	s.out |= 8
-	goto atSelectFailed
-atSelectRunning:
-	if s.out != 0 {
+	if !r.WindingDown {
+		goto atSelectDetour40Failed
+	}
+atSelectWindsDown:
+	// Select winds down
+	s.at = villagerSelectDetour40
+	goto atSelectDetour40Running2
+atSelectDetour40Running:
+	if s.out != 0 && !r.WindingDown {
 		s.recheckSelectDetour40(r, w, i, now)
 	}
-	r.CountUp(villagerSelectDetour40, villagerVisitGoalSites36, bt.Running)
-	return bt.Running
-atSelect:
-	r.CountUp(villagerSelectDetour40, villagerVisitGoalSites36, bt.Success)
-	return bt.Success
-atSelectFailed:
-	r.CountUp(villagerSelectDetour40, villagerVisitGoalSites36, bt.Failure)
-	return bt.Failure
+atSelectDetour40Running2:
+	return r.CountUp(villagerSelectDetour40, villagerVisitGoalSites36, bt.Running)
+atSelectDetour40:
+	return r.CountUp(villagerSelectDetour40, villagerVisitGoalSites36, bt.Success)
+atSelectDetour40Failed:
+	return r.CountUp(villagerSelectDetour40, villagerVisitGoalSites36, bt.Failure)
 }
 
 // tickVisitGoalSites46 ticks @ visit(goal*sites + 4). A batch may take it up halfway, at the entry from.
@@ -8699,8 +8412,8 @@ func (s *villagerState) tickVisitGoalSites46(r *btimpl.Run, w *world, i int, now
 		goto atTaskWalkSiteEnded
 	case villagerFromWhenFarNo35:
 		goto atWhenFarNo
-	case villagerFromWhenTiredYes35:
-		goto atWhenTiredYes
+	case villagerFromSequenceWaitNap35:
+		goto atSequenceWaitNap35
 	case villagerFromWaitNap35:
 		goto atWaitNap
 	case villagerFromWhenTiredNo35:
@@ -8713,6 +8426,21 @@ func (s *villagerState) tickVisitGoalSites46(r *btimpl.Run, w *world, i int, now
 	if s.at < villagerSelectDetour41 || s.at > villagerWork35 {
 		s.out = 0
 	}
+	if r.WindingDown {
+		if s.at == villagerDetour35 {
+			goto atTaskDetourSite
+		}
+		if s.at == villagerWalk35 {
+			goto atTaskWalkSite
+		}
+		if villagerWaitNap35 <= s.at && s.at <= villagerBeforeWake35 {
+			goto atSequenceWaitNap35
+		}
+		if s.at == villagerWork35 {
+			goto atTaskWorkSite
+		}
+		goto atSelectWindsDown
+	}
 	// when(blocked)
 	if !r.Asked(villagerDetour35, 0, w.blocked(i)) {
 		goto atWhenBlockedNo
@@ -8721,20 +8449,23 @@ atWhenBlockedYes:
 	if s.out&1 != 0 {
 		goto atWhenFar
 	}
+atTaskDetourSite:
 	// task(detour(site))
 	if status = w.detour(i, int(5)*sites+4); status == bt.Running {
 		s.at = villagerDetour35
 		r.Count(villagerDetour35, bt.Running)
-		goto atSelectRunning
+		goto atSelectDetour41Running
 	}
 atTaskDetourSiteEnded:
-	status = btimpl.Ended(r, villagerDetour35, i, status)
-	if status != bt.Failure {
-		goto atSelect
+	if btimpl.Ended(r, villagerDetour35, i, status) != bt.Failure {
+		goto atSelectDetour41
 	}
 	s.at = 0
 	if r.Asked(villagerDetour35, 0, w.blocked(i)) {
 		s.out |= 1
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
 	}
 	goto atWhenFar
 atWhenBlockedNo:
@@ -8748,20 +8479,23 @@ atWhenFarYes:
 	if s.out&2 != 0 {
 		goto atWhenTired
 	}
+atTaskWalkSite:
 	// task(walk(site))
 	if status = w.walk(i, int(5)*sites+4); status == bt.Running {
 		s.at = villagerWalk35
 		r.Count(villagerWalk35, bt.Running)
-		goto atSelectRunning
+		goto atSelectDetour41Running
 	}
 atTaskWalkSiteEnded:
-	status = btimpl.Ended(r, villagerWalk35, i, status)
-	if status != bt.Failure {
-		goto atSelect
+	if btimpl.Ended(r, villagerWalk35, i, status) != bt.Failure {
+		goto atSelectDetour41
 	}
 	s.at = 0
 	if r.Asked(villagerWalk35, 0, w.far(i)) {
 		s.out |= 2
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
 	}
 	goto atWhenTired
 atWhenFarNo:
@@ -8771,8 +8505,11 @@ atWhenTired:
 	if !r.Asked(villagerSequenceWaitNap35, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
-atWhenTiredYes:
+atSequenceWaitNap35:
 	// Sequence
+	if r.WindingDown && s.at == villagerBeforeWake35 {
+		goto atSequenceWaitNap35Running
+	}
 	if s.at == villagerBeforeWake35 {
 		goto atActWakeSite
 	}
@@ -8783,45 +8520,54 @@ atWhenTiredYes:
 	if now < s.deadline.Get() {
 		s.at = villagerWaitNap35
 		r.CountUp(villagerWaitNap35, villagerSequenceWaitNap35, bt.Running)
-		goto atSelectRunning
+		goto atSelectDetour41Running
 	}
 atWaitNap:
 	r.Count(villagerWaitNap35, bt.Success)
+	if r.WindingDown {
+		s.at = villagerBeforeWake35
+		goto atSequenceWaitNap35Running
+	}
 atActWakeSite:
 	// act(wake(site))
 	w.wake(i, int(5)*sites+4)
-	r.CountUp(villagerWake35, villagerVisitGoalSites46, bt.Success)
-	return bt.Success
+	return r.CountUp(villagerWake35, villagerVisitGoalSites46, bt.Success)
+atSequenceWaitNap35Running:
+	return r.CountUp(villagerSequenceWaitNap35, villagerVisitGoalSites46, bt.Running)
 atWhenTiredNo:
 	if s.out&8 != 0 {
-		goto atSelectFailed
+		goto atSelectDetour41Failed
 	}
+atTaskWorkSite:
 	// task(work(site))
 	if status = w.work(i, int(5)*sites+4); status == bt.Running {
 		s.at = villagerWork35
 		r.Count(villagerWork35, bt.Running)
-		goto atSelectRunning
+		goto atSelectDetour41Running
 	}
 atTaskWorkSiteEnded:
-	status = btimpl.Ended(r, villagerWork35, i, status)
-	if status != bt.Failure {
-		goto atSelect
+	if btimpl.Ended(r, villagerWork35, i, status) != bt.Failure {
+		goto atSelectDetour41
 	}
 	s.at = 0
 	s.out |= 8
-	goto atSelectFailed
-atSelectRunning:
-	if s.out != 0 {
+	if !r.WindingDown {
+		goto atSelectDetour41Failed
+	}
+atSelectWindsDown:
+	// Select winds down
+	s.at = villagerSelectDetour41
+	goto atSelectDetour41Running2
+atSelectDetour41Running:
+	if s.out != 0 && !r.WindingDown {
 		s.recheckSelectDetour41(r, w, i, now)
 	}
-	r.CountUp(villagerSelectDetour41, villagerVisitGoalSites46, bt.Running)
-	return bt.Running
-atSelect:
-	r.CountUp(villagerSelectDetour41, villagerVisitGoalSites46, bt.Success)
-	return bt.Success
-atSelectFailed:
-	r.CountUp(villagerSelectDetour41, villagerVisitGoalSites46, bt.Failure)
-	return bt.Failure
+atSelectDetour41Running2:
+	return r.CountUp(villagerSelectDetour41, villagerVisitGoalSites46, bt.Running)
+atSelectDetour41:
+	return r.CountUp(villagerSelectDetour41, villagerVisitGoalSites46, bt.Success)
+atSelectDetour41Failed:
+	return r.CountUp(villagerSelectDetour41, villagerVisitGoalSites46, bt.Failure)
 }
 
 // tickVisitGoalSites56 ticks @ visit(goal*sites + 5). A batch may take it up halfway, at the entry from.
@@ -8839,8 +8585,8 @@ func (s *villagerState) tickVisitGoalSites56(r *btimpl.Run, w *world, i int, now
 		goto atTaskWalkSiteEnded
 	case villagerFromWhenFarNo36:
 		goto atWhenFarNo
-	case villagerFromWhenTiredYes36:
-		goto atWhenTiredYes
+	case villagerFromSequenceWaitNap36:
+		goto atSequenceWaitNap36
 	case villagerFromWaitNap36:
 		goto atWaitNap
 	case villagerFromWhenTiredNo36:
@@ -8853,6 +8599,21 @@ func (s *villagerState) tickVisitGoalSites56(r *btimpl.Run, w *world, i int, now
 	if s.at < villagerSelectDetour42 || s.at > villagerWork36 {
 		s.out = 0
 	}
+	if r.WindingDown {
+		if s.at == villagerDetour36 {
+			goto atTaskDetourSite
+		}
+		if s.at == villagerWalk36 {
+			goto atTaskWalkSite
+		}
+		if villagerWaitNap36 <= s.at && s.at <= villagerBeforeWake36 {
+			goto atSequenceWaitNap36
+		}
+		if s.at == villagerWork36 {
+			goto atTaskWorkSite
+		}
+		goto atSelectWindsDown
+	}
 	// when(blocked)
 	if !r.Asked(villagerDetour36, 0, w.blocked(i)) {
 		goto atWhenBlockedNo
@@ -8861,20 +8622,23 @@ atWhenBlockedYes:
 	if s.out&1 != 0 {
 		goto atWhenFar
 	}
+atTaskDetourSite:
 	// task(detour(site))
 	if status = w.detour(i, int(5)*sites+5); status == bt.Running {
 		s.at = villagerDetour36
 		r.Count(villagerDetour36, bt.Running)
-		goto atSelectRunning
+		goto atSelectDetour42Running
 	}
 atTaskDetourSiteEnded:
-	status = btimpl.Ended(r, villagerDetour36, i, status)
-	if status != bt.Failure {
-		goto atSelect
+	if btimpl.Ended(r, villagerDetour36, i, status) != bt.Failure {
+		goto atSelectDetour42
 	}
 	s.at = 0
 	if r.Asked(villagerDetour36, 0, w.blocked(i)) {
 		s.out |= 1
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
 	}
 	goto atWhenFar
 atWhenBlockedNo:
@@ -8888,20 +8652,23 @@ atWhenFarYes:
 	if s.out&2 != 0 {
 		goto atWhenTired
 	}
+atTaskWalkSite:
 	// task(walk(site))
 	if status = w.walk(i, int(5)*sites+5); status == bt.Running {
 		s.at = villagerWalk36
 		r.Count(villagerWalk36, bt.Running)
-		goto atSelectRunning
+		goto atSelectDetour42Running
 	}
 atTaskWalkSiteEnded:
-	status = btimpl.Ended(r, villagerWalk36, i, status)
-	if status != bt.Failure {
-		goto atSelect
+	if btimpl.Ended(r, villagerWalk36, i, status) != bt.Failure {
+		goto atSelectDetour42
 	}
 	s.at = 0
 	if r.Asked(villagerWalk36, 0, w.far(i)) {
 		s.out |= 2
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
 	}
 	goto atWhenTired
 atWhenFarNo:
@@ -8911,8 +8678,11 @@ atWhenTired:
 	if !r.Asked(villagerSequenceWaitNap36, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
-atWhenTiredYes:
+atSequenceWaitNap36:
 	// Sequence
+	if r.WindingDown && s.at == villagerBeforeWake36 {
+		goto atSequenceWaitNap36Running
+	}
 	if s.at == villagerBeforeWake36 {
 		goto atActWakeSite
 	}
@@ -8923,45 +8693,54 @@ atWhenTiredYes:
 	if now < s.deadline.Get() {
 		s.at = villagerWaitNap36
 		r.CountUp(villagerWaitNap36, villagerSequenceWaitNap36, bt.Running)
-		goto atSelectRunning
+		goto atSelectDetour42Running
 	}
 atWaitNap:
 	r.Count(villagerWaitNap36, bt.Success)
+	if r.WindingDown {
+		s.at = villagerBeforeWake36
+		goto atSequenceWaitNap36Running
+	}
 atActWakeSite:
 	// act(wake(site))
 	w.wake(i, int(5)*sites+5)
-	r.CountUp(villagerWake36, villagerVisitGoalSites56, bt.Success)
-	return bt.Success
+	return r.CountUp(villagerWake36, villagerVisitGoalSites56, bt.Success)
+atSequenceWaitNap36Running:
+	return r.CountUp(villagerSequenceWaitNap36, villagerVisitGoalSites56, bt.Running)
 atWhenTiredNo:
 	if s.out&8 != 0 {
-		goto atSelectFailed
+		goto atSelectDetour42Failed
 	}
+atTaskWorkSite:
 	// task(work(site))
 	if status = w.work(i, int(5)*sites+5); status == bt.Running {
 		s.at = villagerWork36
 		r.Count(villagerWork36, bt.Running)
-		goto atSelectRunning
+		goto atSelectDetour42Running
 	}
 atTaskWorkSiteEnded:
-	status = btimpl.Ended(r, villagerWork36, i, status)
-	if status != bt.Failure {
-		goto atSelect
+	if btimpl.Ended(r, villagerWork36, i, status) != bt.Failure {
+		goto atSelectDetour42
 	}
 	s.at = 0
 	s.out |= 8
-	goto atSelectFailed
-atSelectRunning:
-	if s.out != 0 {
+	if !r.WindingDown {
+		goto atSelectDetour42Failed
+	}
+atSelectWindsDown:
+	// Select winds down
+	s.at = villagerSelectDetour42
+	goto atSelectDetour42Running2
+atSelectDetour42Running:
+	if s.out != 0 && !r.WindingDown {
 		s.recheckSelectDetour42(r, w, i, now)
 	}
-	r.CountUp(villagerSelectDetour42, villagerVisitGoalSites56, bt.Running)
-	return bt.Running
-atSelect:
-	r.CountUp(villagerSelectDetour42, villagerVisitGoalSites56, bt.Success)
-	return bt.Success
-atSelectFailed:
-	r.CountUp(villagerSelectDetour42, villagerVisitGoalSites56, bt.Failure)
-	return bt.Failure
+atSelectDetour42Running2:
+	return r.CountUp(villagerSelectDetour42, villagerVisitGoalSites56, bt.Running)
+atSelectDetour42:
+	return r.CountUp(villagerSelectDetour42, villagerVisitGoalSites56, bt.Success)
+atSelectDetour42Failed:
+	return r.CountUp(villagerSelectDetour42, villagerVisitGoalSites56, bt.Failure)
 }
 
 // recheckSelectDetour36 lets out branches back in whose when no longer passes, below the running branch of Select.
@@ -8981,856 +8760,20 @@ func (s *villagerState) recheckSelectDetour36(r *btimpl.Run, w *world, i int, no
 	s.out2 &^= 16
 }
 
-// windDownVisitGoalSites4 ticks, while it is asked to stop, @ visit(goal*sites + 4).
-func (s *villagerState) windDownVisitGoalSites4(r *btimpl.Run, w *world, i int, now time.Duration) bt.Status {
-	var status bt.Status
-	// @ visit(goal*sites + 4)
-	// Select
-	if s.at == villagerDetour5 {
-		// task(detour(site))
-		if status = w.detour(i, int(0)*sites+4); status == bt.Running {
-			r.CountUp(villagerDetour5, villagerVisitGoalSites4, bt.Running)
-			return bt.Running
-		}
-		status = btimpl.Ended(r, villagerDetour5, i, status)
-		if status != bt.Failure {
-			goto atSelect
-		}
-		s.at = villagerSelectDetour6
-		if r.Asked(villagerDetour5, 0, w.blocked(i)) {
-			s.out |= 1
-		}
-	} else if s.at == villagerWalk5 {
-		// task(walk(site))
-		if status = w.walk(i, int(0)*sites+4); status == bt.Running {
-			r.CountUp(villagerWalk5, villagerVisitGoalSites4, bt.Running)
-			return bt.Running
-		}
-		status = btimpl.Ended(r, villagerWalk5, i, status)
-		if status != bt.Failure {
-			goto atSelect
-		}
-		s.at = villagerSelectDetour6
-		if r.Asked(villagerWalk5, 0, w.far(i)) {
-			s.out |= 2
-		}
-	} else {
-		if villagerWaitNap5 <= s.at && s.at <= villagerBeforeWake5 {
-			// Sequence
-			if s.at != villagerWaitNap5 {
-				r.CountUp(villagerSequenceWaitNap5, villagerVisitGoalSites4, bt.Running)
-				return bt.Running
-			}
-			// Wait(nap)
-			if now < s.deadline.Get() {
-				r.CountUp(villagerWaitNap5, villagerVisitGoalSites4, bt.Running)
-				return bt.Running
-			}
-			r.Count(villagerWaitNap5, bt.Success)
-			s.at = villagerBeforeWake5
-			r.CountUp(villagerSequenceWaitNap5, villagerVisitGoalSites4, bt.Running)
-			return bt.Running
-		}
-		if s.at == villagerWork5 {
-			// task(work(site))
-			if status = w.work(i, int(0)*sites+4); status == bt.Running {
-				r.CountUp(villagerWork5, villagerVisitGoalSites4, bt.Running)
-				return bt.Running
-			}
-			status = btimpl.Ended(r, villagerWork5, i, status)
-			if status != bt.Failure {
-				goto atSelect
-			}
-			s.at = villagerSelectDetour6
-			s.out |= 8
-		}
+// recheckSelectDetour3 lets out branches back in whose when no longer passes, below the running branch of Select.
+func (s *villagerState) recheckSelectDetour3(r *btimpl.Run, w *world, i int, now time.Duration) {
+	if s.out&2 == 0 || s.at != villagerDetour2 || r.Asked(villagerWalk2, 0, w.far(i)) {
+		return
 	}
-	r.CountUp(villagerSelectDetour6, villagerVisitGoalSites4, bt.Running)
-	return bt.Running
-atSelect:
-	r.CountUp(villagerSelectDetour6, villagerVisitGoalSites4, bt.Success)
-	return bt.Success
+	s.out &^= 2
 }
 
-// windDownVisitGoalSites5 ticks, while it is asked to stop, @ visit(goal*sites + 5).
-func (s *villagerState) windDownVisitGoalSites5(r *btimpl.Run, w *world, i int, now time.Duration) bt.Status {
-	var status bt.Status
-	// @ visit(goal*sites + 5)
-	// Select
-	if s.at == villagerDetour6 {
-		// task(detour(site))
-		if status = w.detour(i, int(0)*sites+5); status == bt.Running {
-			r.CountUp(villagerDetour6, villagerVisitGoalSites5, bt.Running)
-			return bt.Running
-		}
-		status = btimpl.Ended(r, villagerDetour6, i, status)
-		if status != bt.Failure {
-			goto atSelect
-		}
-		s.at = villagerSelectDetour7
-		if r.Asked(villagerDetour6, 0, w.blocked(i)) {
-			s.out |= 1
-		}
-	} else if s.at == villagerWalk6 {
-		// task(walk(site))
-		if status = w.walk(i, int(0)*sites+5); status == bt.Running {
-			r.CountUp(villagerWalk6, villagerVisitGoalSites5, bt.Running)
-			return bt.Running
-		}
-		status = btimpl.Ended(r, villagerWalk6, i, status)
-		if status != bt.Failure {
-			goto atSelect
-		}
-		s.at = villagerSelectDetour7
-		if r.Asked(villagerWalk6, 0, w.far(i)) {
-			s.out |= 2
-		}
-	} else {
-		if villagerWaitNap6 <= s.at && s.at <= villagerBeforeWake6 {
-			// Sequence
-			if s.at != villagerWaitNap6 {
-				r.CountUp(villagerSequenceWaitNap6, villagerVisitGoalSites5, bt.Running)
-				return bt.Running
-			}
-			// Wait(nap)
-			if now < s.deadline.Get() {
-				r.CountUp(villagerWaitNap6, villagerVisitGoalSites5, bt.Running)
-				return bt.Running
-			}
-			r.Count(villagerWaitNap6, bt.Success)
-			s.at = villagerBeforeWake6
-			r.CountUp(villagerSequenceWaitNap6, villagerVisitGoalSites5, bt.Running)
-			return bt.Running
-		}
-		if s.at == villagerWork6 {
-			// task(work(site))
-			if status = w.work(i, int(0)*sites+5); status == bt.Running {
-				r.CountUp(villagerWork6, villagerVisitGoalSites5, bt.Running)
-				return bt.Running
-			}
-			status = btimpl.Ended(r, villagerWork6, i, status)
-			if status != bt.Failure {
-				goto atSelect
-			}
-			s.at = villagerSelectDetour7
-			s.out |= 8
-		}
+// recheckSelectDetour4 lets out branches back in whose when no longer passes, below the running branch of Select.
+func (s *villagerState) recheckSelectDetour4(r *btimpl.Run, w *world, i int, now time.Duration) {
+	if s.out&2 == 0 || s.at != villagerDetour3 || r.Asked(villagerWalk3, 0, w.far(i)) {
+		return
 	}
-	r.CountUp(villagerSelectDetour7, villagerVisitGoalSites5, bt.Running)
-	return bt.Running
-atSelect:
-	r.CountUp(villagerSelectDetour7, villagerVisitGoalSites5, bt.Success)
-	return bt.Success
-}
-
-// windDownVisitGoalSites42 ticks, while it is asked to stop, @ visit(goal*sites + 4).
-func (s *villagerState) windDownVisitGoalSites42(r *btimpl.Run, w *world, i int, now time.Duration) bt.Status {
-	var status bt.Status
-	// @ visit(goal*sites + 4)
-	// Select
-	if s.at == villagerDetour11 {
-		// task(detour(site))
-		if status = w.detour(i, int(1)*sites+4); status == bt.Running {
-			r.CountUp(villagerDetour11, villagerVisitGoalSites42, bt.Running)
-			return bt.Running
-		}
-		status = btimpl.Ended(r, villagerDetour11, i, status)
-		if status != bt.Failure {
-			goto atSelect
-		}
-		s.at = villagerSelectDetour13
-		if r.Asked(villagerDetour11, 0, w.blocked(i)) {
-			s.out |= 1
-		}
-	} else if s.at == villagerWalk11 {
-		// task(walk(site))
-		if status = w.walk(i, int(1)*sites+4); status == bt.Running {
-			r.CountUp(villagerWalk11, villagerVisitGoalSites42, bt.Running)
-			return bt.Running
-		}
-		status = btimpl.Ended(r, villagerWalk11, i, status)
-		if status != bt.Failure {
-			goto atSelect
-		}
-		s.at = villagerSelectDetour13
-		if r.Asked(villagerWalk11, 0, w.far(i)) {
-			s.out |= 2
-		}
-	} else {
-		if villagerWaitNap11 <= s.at && s.at <= villagerBeforeWake11 {
-			// Sequence
-			if s.at != villagerWaitNap11 {
-				r.CountUp(villagerSequenceWaitNap11, villagerVisitGoalSites42, bt.Running)
-				return bt.Running
-			}
-			// Wait(nap)
-			if now < s.deadline.Get() {
-				r.CountUp(villagerWaitNap11, villagerVisitGoalSites42, bt.Running)
-				return bt.Running
-			}
-			r.Count(villagerWaitNap11, bt.Success)
-			s.at = villagerBeforeWake11
-			r.CountUp(villagerSequenceWaitNap11, villagerVisitGoalSites42, bt.Running)
-			return bt.Running
-		}
-		if s.at == villagerWork11 {
-			// task(work(site))
-			if status = w.work(i, int(1)*sites+4); status == bt.Running {
-				r.CountUp(villagerWork11, villagerVisitGoalSites42, bt.Running)
-				return bt.Running
-			}
-			status = btimpl.Ended(r, villagerWork11, i, status)
-			if status != bt.Failure {
-				goto atSelect
-			}
-			s.at = villagerSelectDetour13
-			s.out |= 8
-		}
-	}
-	r.CountUp(villagerSelectDetour13, villagerVisitGoalSites42, bt.Running)
-	return bt.Running
-atSelect:
-	r.CountUp(villagerSelectDetour13, villagerVisitGoalSites42, bt.Success)
-	return bt.Success
-}
-
-// windDownVisitGoalSites52 ticks, while it is asked to stop, @ visit(goal*sites + 5).
-func (s *villagerState) windDownVisitGoalSites52(r *btimpl.Run, w *world, i int, now time.Duration) bt.Status {
-	var status bt.Status
-	// @ visit(goal*sites + 5)
-	// Select
-	if s.at == villagerDetour12 {
-		// task(detour(site))
-		if status = w.detour(i, int(1)*sites+5); status == bt.Running {
-			r.CountUp(villagerDetour12, villagerVisitGoalSites52, bt.Running)
-			return bt.Running
-		}
-		status = btimpl.Ended(r, villagerDetour12, i, status)
-		if status != bt.Failure {
-			goto atSelect
-		}
-		s.at = villagerSelectDetour14
-		if r.Asked(villagerDetour12, 0, w.blocked(i)) {
-			s.out |= 1
-		}
-	} else if s.at == villagerWalk12 {
-		// task(walk(site))
-		if status = w.walk(i, int(1)*sites+5); status == bt.Running {
-			r.CountUp(villagerWalk12, villagerVisitGoalSites52, bt.Running)
-			return bt.Running
-		}
-		status = btimpl.Ended(r, villagerWalk12, i, status)
-		if status != bt.Failure {
-			goto atSelect
-		}
-		s.at = villagerSelectDetour14
-		if r.Asked(villagerWalk12, 0, w.far(i)) {
-			s.out |= 2
-		}
-	} else {
-		if villagerWaitNap12 <= s.at && s.at <= villagerBeforeWake12 {
-			// Sequence
-			if s.at != villagerWaitNap12 {
-				r.CountUp(villagerSequenceWaitNap12, villagerVisitGoalSites52, bt.Running)
-				return bt.Running
-			}
-			// Wait(nap)
-			if now < s.deadline.Get() {
-				r.CountUp(villagerWaitNap12, villagerVisitGoalSites52, bt.Running)
-				return bt.Running
-			}
-			r.Count(villagerWaitNap12, bt.Success)
-			s.at = villagerBeforeWake12
-			r.CountUp(villagerSequenceWaitNap12, villagerVisitGoalSites52, bt.Running)
-			return bt.Running
-		}
-		if s.at == villagerWork12 {
-			// task(work(site))
-			if status = w.work(i, int(1)*sites+5); status == bt.Running {
-				r.CountUp(villagerWork12, villagerVisitGoalSites52, bt.Running)
-				return bt.Running
-			}
-			status = btimpl.Ended(r, villagerWork12, i, status)
-			if status != bt.Failure {
-				goto atSelect
-			}
-			s.at = villagerSelectDetour14
-			s.out |= 8
-		}
-	}
-	r.CountUp(villagerSelectDetour14, villagerVisitGoalSites52, bt.Running)
-	return bt.Running
-atSelect:
-	r.CountUp(villagerSelectDetour14, villagerVisitGoalSites52, bt.Success)
-	return bt.Success
-}
-
-// windDownVisitGoalSites43 ticks, while it is asked to stop, @ visit(goal*sites + 4).
-func (s *villagerState) windDownVisitGoalSites43(r *btimpl.Run, w *world, i int, now time.Duration) bt.Status {
-	var status bt.Status
-	// @ visit(goal*sites + 4)
-	// Select
-	if s.at == villagerDetour17 {
-		// task(detour(site))
-		if status = w.detour(i, int(2)*sites+4); status == bt.Running {
-			r.CountUp(villagerDetour17, villagerVisitGoalSites43, bt.Running)
-			return bt.Running
-		}
-		status = btimpl.Ended(r, villagerDetour17, i, status)
-		if status != bt.Failure {
-			goto atSelect
-		}
-		s.at = villagerSelectDetour20
-		if r.Asked(villagerDetour17, 0, w.blocked(i)) {
-			s.out |= 1
-		}
-	} else if s.at == villagerWalk17 {
-		// task(walk(site))
-		if status = w.walk(i, int(2)*sites+4); status == bt.Running {
-			r.CountUp(villagerWalk17, villagerVisitGoalSites43, bt.Running)
-			return bt.Running
-		}
-		status = btimpl.Ended(r, villagerWalk17, i, status)
-		if status != bt.Failure {
-			goto atSelect
-		}
-		s.at = villagerSelectDetour20
-		if r.Asked(villagerWalk17, 0, w.far(i)) {
-			s.out |= 2
-		}
-	} else {
-		if villagerWaitNap17 <= s.at && s.at <= villagerBeforeWake17 {
-			// Sequence
-			if s.at != villagerWaitNap17 {
-				r.CountUp(villagerSequenceWaitNap17, villagerVisitGoalSites43, bt.Running)
-				return bt.Running
-			}
-			// Wait(nap)
-			if now < s.deadline.Get() {
-				r.CountUp(villagerWaitNap17, villagerVisitGoalSites43, bt.Running)
-				return bt.Running
-			}
-			r.Count(villagerWaitNap17, bt.Success)
-			s.at = villagerBeforeWake17
-			r.CountUp(villagerSequenceWaitNap17, villagerVisitGoalSites43, bt.Running)
-			return bt.Running
-		}
-		if s.at == villagerWork17 {
-			// task(work(site))
-			if status = w.work(i, int(2)*sites+4); status == bt.Running {
-				r.CountUp(villagerWork17, villagerVisitGoalSites43, bt.Running)
-				return bt.Running
-			}
-			status = btimpl.Ended(r, villagerWork17, i, status)
-			if status != bt.Failure {
-				goto atSelect
-			}
-			s.at = villagerSelectDetour20
-			s.out |= 8
-		}
-	}
-	r.CountUp(villagerSelectDetour20, villagerVisitGoalSites43, bt.Running)
-	return bt.Running
-atSelect:
-	r.CountUp(villagerSelectDetour20, villagerVisitGoalSites43, bt.Success)
-	return bt.Success
-}
-
-// windDownVisitGoalSites53 ticks, while it is asked to stop, @ visit(goal*sites + 5).
-func (s *villagerState) windDownVisitGoalSites53(r *btimpl.Run, w *world, i int, now time.Duration) bt.Status {
-	var status bt.Status
-	// @ visit(goal*sites + 5)
-	// Select
-	if s.at == villagerDetour18 {
-		// task(detour(site))
-		if status = w.detour(i, int(2)*sites+5); status == bt.Running {
-			r.CountUp(villagerDetour18, villagerVisitGoalSites53, bt.Running)
-			return bt.Running
-		}
-		status = btimpl.Ended(r, villagerDetour18, i, status)
-		if status != bt.Failure {
-			goto atSelect
-		}
-		s.at = villagerSelectDetour21
-		if r.Asked(villagerDetour18, 0, w.blocked(i)) {
-			s.out |= 1
-		}
-	} else if s.at == villagerWalk18 {
-		// task(walk(site))
-		if status = w.walk(i, int(2)*sites+5); status == bt.Running {
-			r.CountUp(villagerWalk18, villagerVisitGoalSites53, bt.Running)
-			return bt.Running
-		}
-		status = btimpl.Ended(r, villagerWalk18, i, status)
-		if status != bt.Failure {
-			goto atSelect
-		}
-		s.at = villagerSelectDetour21
-		if r.Asked(villagerWalk18, 0, w.far(i)) {
-			s.out |= 2
-		}
-	} else {
-		if villagerWaitNap18 <= s.at && s.at <= villagerBeforeWake18 {
-			// Sequence
-			if s.at != villagerWaitNap18 {
-				r.CountUp(villagerSequenceWaitNap18, villagerVisitGoalSites53, bt.Running)
-				return bt.Running
-			}
-			// Wait(nap)
-			if now < s.deadline.Get() {
-				r.CountUp(villagerWaitNap18, villagerVisitGoalSites53, bt.Running)
-				return bt.Running
-			}
-			r.Count(villagerWaitNap18, bt.Success)
-			s.at = villagerBeforeWake18
-			r.CountUp(villagerSequenceWaitNap18, villagerVisitGoalSites53, bt.Running)
-			return bt.Running
-		}
-		if s.at == villagerWork18 {
-			// task(work(site))
-			if status = w.work(i, int(2)*sites+5); status == bt.Running {
-				r.CountUp(villagerWork18, villagerVisitGoalSites53, bt.Running)
-				return bt.Running
-			}
-			status = btimpl.Ended(r, villagerWork18, i, status)
-			if status != bt.Failure {
-				goto atSelect
-			}
-			s.at = villagerSelectDetour21
-			s.out |= 8
-		}
-	}
-	r.CountUp(villagerSelectDetour21, villagerVisitGoalSites53, bt.Running)
-	return bt.Running
-atSelect:
-	r.CountUp(villagerSelectDetour21, villagerVisitGoalSites53, bt.Success)
-	return bt.Success
-}
-
-// windDownVisitGoalSites44 ticks, while it is asked to stop, @ visit(goal*sites + 4).
-func (s *villagerState) windDownVisitGoalSites44(r *btimpl.Run, w *world, i int, now time.Duration) bt.Status {
-	var status bt.Status
-	// @ visit(goal*sites + 4)
-	// Select
-	if s.at == villagerDetour23 {
-		// task(detour(site))
-		if status = w.detour(i, int(3)*sites+4); status == bt.Running {
-			r.CountUp(villagerDetour23, villagerVisitGoalSites44, bt.Running)
-			return bt.Running
-		}
-		status = btimpl.Ended(r, villagerDetour23, i, status)
-		if status != bt.Failure {
-			goto atSelect
-		}
-		s.at = villagerSelectDetour27
-		if r.Asked(villagerDetour23, 0, w.blocked(i)) {
-			s.out |= 1
-		}
-	} else if s.at == villagerWalk23 {
-		// task(walk(site))
-		if status = w.walk(i, int(3)*sites+4); status == bt.Running {
-			r.CountUp(villagerWalk23, villagerVisitGoalSites44, bt.Running)
-			return bt.Running
-		}
-		status = btimpl.Ended(r, villagerWalk23, i, status)
-		if status != bt.Failure {
-			goto atSelect
-		}
-		s.at = villagerSelectDetour27
-		if r.Asked(villagerWalk23, 0, w.far(i)) {
-			s.out |= 2
-		}
-	} else {
-		if villagerWaitNap23 <= s.at && s.at <= villagerBeforeWake23 {
-			// Sequence
-			if s.at != villagerWaitNap23 {
-				r.CountUp(villagerSequenceWaitNap23, villagerVisitGoalSites44, bt.Running)
-				return bt.Running
-			}
-			// Wait(nap)
-			if now < s.deadline.Get() {
-				r.CountUp(villagerWaitNap23, villagerVisitGoalSites44, bt.Running)
-				return bt.Running
-			}
-			r.Count(villagerWaitNap23, bt.Success)
-			s.at = villagerBeforeWake23
-			r.CountUp(villagerSequenceWaitNap23, villagerVisitGoalSites44, bt.Running)
-			return bt.Running
-		}
-		if s.at == villagerWork23 {
-			// task(work(site))
-			if status = w.work(i, int(3)*sites+4); status == bt.Running {
-				r.CountUp(villagerWork23, villagerVisitGoalSites44, bt.Running)
-				return bt.Running
-			}
-			status = btimpl.Ended(r, villagerWork23, i, status)
-			if status != bt.Failure {
-				goto atSelect
-			}
-			s.at = villagerSelectDetour27
-			s.out |= 8
-		}
-	}
-	r.CountUp(villagerSelectDetour27, villagerVisitGoalSites44, bt.Running)
-	return bt.Running
-atSelect:
-	r.CountUp(villagerSelectDetour27, villagerVisitGoalSites44, bt.Success)
-	return bt.Success
-}
-
-// windDownVisitGoalSites54 ticks, while it is asked to stop, @ visit(goal*sites + 5).
-func (s *villagerState) windDownVisitGoalSites54(r *btimpl.Run, w *world, i int, now time.Duration) bt.Status {
-	var status bt.Status
-	// @ visit(goal*sites + 5)
-	// Select
-	if s.at == villagerDetour24 {
-		// task(detour(site))
-		if status = w.detour(i, int(3)*sites+5); status == bt.Running {
-			r.CountUp(villagerDetour24, villagerVisitGoalSites54, bt.Running)
-			return bt.Running
-		}
-		status = btimpl.Ended(r, villagerDetour24, i, status)
-		if status != bt.Failure {
-			goto atSelect
-		}
-		s.at = villagerSelectDetour28
-		if r.Asked(villagerDetour24, 0, w.blocked(i)) {
-			s.out |= 1
-		}
-	} else if s.at == villagerWalk24 {
-		// task(walk(site))
-		if status = w.walk(i, int(3)*sites+5); status == bt.Running {
-			r.CountUp(villagerWalk24, villagerVisitGoalSites54, bt.Running)
-			return bt.Running
-		}
-		status = btimpl.Ended(r, villagerWalk24, i, status)
-		if status != bt.Failure {
-			goto atSelect
-		}
-		s.at = villagerSelectDetour28
-		if r.Asked(villagerWalk24, 0, w.far(i)) {
-			s.out |= 2
-		}
-	} else {
-		if villagerWaitNap24 <= s.at && s.at <= villagerBeforeWake24 {
-			// Sequence
-			if s.at != villagerWaitNap24 {
-				r.CountUp(villagerSequenceWaitNap24, villagerVisitGoalSites54, bt.Running)
-				return bt.Running
-			}
-			// Wait(nap)
-			if now < s.deadline.Get() {
-				r.CountUp(villagerWaitNap24, villagerVisitGoalSites54, bt.Running)
-				return bt.Running
-			}
-			r.Count(villagerWaitNap24, bt.Success)
-			s.at = villagerBeforeWake24
-			r.CountUp(villagerSequenceWaitNap24, villagerVisitGoalSites54, bt.Running)
-			return bt.Running
-		}
-		if s.at == villagerWork24 {
-			// task(work(site))
-			if status = w.work(i, int(3)*sites+5); status == bt.Running {
-				r.CountUp(villagerWork24, villagerVisitGoalSites54, bt.Running)
-				return bt.Running
-			}
-			status = btimpl.Ended(r, villagerWork24, i, status)
-			if status != bt.Failure {
-				goto atSelect
-			}
-			s.at = villagerSelectDetour28
-			s.out |= 8
-		}
-	}
-	r.CountUp(villagerSelectDetour28, villagerVisitGoalSites54, bt.Running)
-	return bt.Running
-atSelect:
-	r.CountUp(villagerSelectDetour28, villagerVisitGoalSites54, bt.Success)
-	return bt.Success
-}
-
-// windDownVisitGoalSites45 ticks, while it is asked to stop, @ visit(goal*sites + 4).
-func (s *villagerState) windDownVisitGoalSites45(r *btimpl.Run, w *world, i int, now time.Duration) bt.Status {
-	var status bt.Status
-	// @ visit(goal*sites + 4)
-	// Select
-	if s.at == villagerDetour29 {
-		// task(detour(site))
-		if status = w.detour(i, int(4)*sites+4); status == bt.Running {
-			r.CountUp(villagerDetour29, villagerVisitGoalSites45, bt.Running)
-			return bt.Running
-		}
-		status = btimpl.Ended(r, villagerDetour29, i, status)
-		if status != bt.Failure {
-			goto atSelect
-		}
-		s.at = villagerSelectDetour34
-		if r.Asked(villagerDetour29, 0, w.blocked(i)) {
-			s.out |= 1
-		}
-	} else if s.at == villagerWalk29 {
-		// task(walk(site))
-		if status = w.walk(i, int(4)*sites+4); status == bt.Running {
-			r.CountUp(villagerWalk29, villagerVisitGoalSites45, bt.Running)
-			return bt.Running
-		}
-		status = btimpl.Ended(r, villagerWalk29, i, status)
-		if status != bt.Failure {
-			goto atSelect
-		}
-		s.at = villagerSelectDetour34
-		if r.Asked(villagerWalk29, 0, w.far(i)) {
-			s.out |= 2
-		}
-	} else {
-		if villagerWaitNap29 <= s.at && s.at <= villagerBeforeWake29 {
-			// Sequence
-			if s.at != villagerWaitNap29 {
-				r.CountUp(villagerSequenceWaitNap29, villagerVisitGoalSites45, bt.Running)
-				return bt.Running
-			}
-			// Wait(nap)
-			if now < s.deadline.Get() {
-				r.CountUp(villagerWaitNap29, villagerVisitGoalSites45, bt.Running)
-				return bt.Running
-			}
-			r.Count(villagerWaitNap29, bt.Success)
-			s.at = villagerBeforeWake29
-			r.CountUp(villagerSequenceWaitNap29, villagerVisitGoalSites45, bt.Running)
-			return bt.Running
-		}
-		if s.at == villagerWork29 {
-			// task(work(site))
-			if status = w.work(i, int(4)*sites+4); status == bt.Running {
-				r.CountUp(villagerWork29, villagerVisitGoalSites45, bt.Running)
-				return bt.Running
-			}
-			status = btimpl.Ended(r, villagerWork29, i, status)
-			if status != bt.Failure {
-				goto atSelect
-			}
-			s.at = villagerSelectDetour34
-			s.out |= 8
-		}
-	}
-	r.CountUp(villagerSelectDetour34, villagerVisitGoalSites45, bt.Running)
-	return bt.Running
-atSelect:
-	r.CountUp(villagerSelectDetour34, villagerVisitGoalSites45, bt.Success)
-	return bt.Success
-}
-
-// windDownVisitGoalSites55 ticks, while it is asked to stop, @ visit(goal*sites + 5).
-func (s *villagerState) windDownVisitGoalSites55(r *btimpl.Run, w *world, i int, now time.Duration) bt.Status {
-	var status bt.Status
-	// @ visit(goal*sites + 5)
-	// Select
-	if s.at == villagerDetour30 {
-		// task(detour(site))
-		if status = w.detour(i, int(4)*sites+5); status == bt.Running {
-			r.CountUp(villagerDetour30, villagerVisitGoalSites55, bt.Running)
-			return bt.Running
-		}
-		status = btimpl.Ended(r, villagerDetour30, i, status)
-		if status != bt.Failure {
-			goto atSelect
-		}
-		s.at = villagerSelectDetour35
-		if r.Asked(villagerDetour30, 0, w.blocked(i)) {
-			s.out |= 1
-		}
-	} else if s.at == villagerWalk30 {
-		// task(walk(site))
-		if status = w.walk(i, int(4)*sites+5); status == bt.Running {
-			r.CountUp(villagerWalk30, villagerVisitGoalSites55, bt.Running)
-			return bt.Running
-		}
-		status = btimpl.Ended(r, villagerWalk30, i, status)
-		if status != bt.Failure {
-			goto atSelect
-		}
-		s.at = villagerSelectDetour35
-		if r.Asked(villagerWalk30, 0, w.far(i)) {
-			s.out |= 2
-		}
-	} else {
-		if villagerWaitNap30 <= s.at && s.at <= villagerBeforeWake30 {
-			// Sequence
-			if s.at != villagerWaitNap30 {
-				r.CountUp(villagerSequenceWaitNap30, villagerVisitGoalSites55, bt.Running)
-				return bt.Running
-			}
-			// Wait(nap)
-			if now < s.deadline.Get() {
-				r.CountUp(villagerWaitNap30, villagerVisitGoalSites55, bt.Running)
-				return bt.Running
-			}
-			r.Count(villagerWaitNap30, bt.Success)
-			s.at = villagerBeforeWake30
-			r.CountUp(villagerSequenceWaitNap30, villagerVisitGoalSites55, bt.Running)
-			return bt.Running
-		}
-		if s.at == villagerWork30 {
-			// task(work(site))
-			if status = w.work(i, int(4)*sites+5); status == bt.Running {
-				r.CountUp(villagerWork30, villagerVisitGoalSites55, bt.Running)
-				return bt.Running
-			}
-			status = btimpl.Ended(r, villagerWork30, i, status)
-			if status != bt.Failure {
-				goto atSelect
-			}
-			s.at = villagerSelectDetour35
-			s.out |= 8
-		}
-	}
-	r.CountUp(villagerSelectDetour35, villagerVisitGoalSites55, bt.Running)
-	return bt.Running
-atSelect:
-	r.CountUp(villagerSelectDetour35, villagerVisitGoalSites55, bt.Success)
-	return bt.Success
-}
-
-// windDownVisitGoalSites46 ticks, while it is asked to stop, @ visit(goal*sites + 4).
-func (s *villagerState) windDownVisitGoalSites46(r *btimpl.Run, w *world, i int, now time.Duration) bt.Status {
-	var status bt.Status
-	// @ visit(goal*sites + 4)
-	// Select
-	if s.at == villagerDetour35 {
-		// task(detour(site))
-		if status = w.detour(i, int(5)*sites+4); status == bt.Running {
-			r.CountUp(villagerDetour35, villagerVisitGoalSites46, bt.Running)
-			return bt.Running
-		}
-		status = btimpl.Ended(r, villagerDetour35, i, status)
-		if status != bt.Failure {
-			goto atSelect
-		}
-		s.at = villagerSelectDetour41
-		if r.Asked(villagerDetour35, 0, w.blocked(i)) {
-			s.out |= 1
-		}
-	} else if s.at == villagerWalk35 {
-		// task(walk(site))
-		if status = w.walk(i, int(5)*sites+4); status == bt.Running {
-			r.CountUp(villagerWalk35, villagerVisitGoalSites46, bt.Running)
-			return bt.Running
-		}
-		status = btimpl.Ended(r, villagerWalk35, i, status)
-		if status != bt.Failure {
-			goto atSelect
-		}
-		s.at = villagerSelectDetour41
-		if r.Asked(villagerWalk35, 0, w.far(i)) {
-			s.out |= 2
-		}
-	} else {
-		if villagerWaitNap35 <= s.at && s.at <= villagerBeforeWake35 {
-			// Sequence
-			if s.at != villagerWaitNap35 {
-				r.CountUp(villagerSequenceWaitNap35, villagerVisitGoalSites46, bt.Running)
-				return bt.Running
-			}
-			// Wait(nap)
-			if now < s.deadline.Get() {
-				r.CountUp(villagerWaitNap35, villagerVisitGoalSites46, bt.Running)
-				return bt.Running
-			}
-			r.Count(villagerWaitNap35, bt.Success)
-			s.at = villagerBeforeWake35
-			r.CountUp(villagerSequenceWaitNap35, villagerVisitGoalSites46, bt.Running)
-			return bt.Running
-		}
-		if s.at == villagerWork35 {
-			// task(work(site))
-			if status = w.work(i, int(5)*sites+4); status == bt.Running {
-				r.CountUp(villagerWork35, villagerVisitGoalSites46, bt.Running)
-				return bt.Running
-			}
-			status = btimpl.Ended(r, villagerWork35, i, status)
-			if status != bt.Failure {
-				goto atSelect
-			}
-			s.at = villagerSelectDetour41
-			s.out |= 8
-		}
-	}
-	r.CountUp(villagerSelectDetour41, villagerVisitGoalSites46, bt.Running)
-	return bt.Running
-atSelect:
-	r.CountUp(villagerSelectDetour41, villagerVisitGoalSites46, bt.Success)
-	return bt.Success
-}
-
-// windDownVisitGoalSites56 ticks, while it is asked to stop, @ visit(goal*sites + 5).
-func (s *villagerState) windDownVisitGoalSites56(r *btimpl.Run, w *world, i int, now time.Duration) bt.Status {
-	var status bt.Status
-	// @ visit(goal*sites + 5)
-	// Select
-	if s.at == villagerDetour36 {
-		// task(detour(site))
-		if status = w.detour(i, int(5)*sites+5); status == bt.Running {
-			r.CountUp(villagerDetour36, villagerVisitGoalSites56, bt.Running)
-			return bt.Running
-		}
-		status = btimpl.Ended(r, villagerDetour36, i, status)
-		if status != bt.Failure {
-			goto atSelect
-		}
-		s.at = villagerSelectDetour42
-		if r.Asked(villagerDetour36, 0, w.blocked(i)) {
-			s.out |= 1
-		}
-	} else if s.at == villagerWalk36 {
-		// task(walk(site))
-		if status = w.walk(i, int(5)*sites+5); status == bt.Running {
-			r.CountUp(villagerWalk36, villagerVisitGoalSites56, bt.Running)
-			return bt.Running
-		}
-		status = btimpl.Ended(r, villagerWalk36, i, status)
-		if status != bt.Failure {
-			goto atSelect
-		}
-		s.at = villagerSelectDetour42
-		if r.Asked(villagerWalk36, 0, w.far(i)) {
-			s.out |= 2
-		}
-	} else {
-		if villagerWaitNap36 <= s.at && s.at <= villagerBeforeWake36 {
-			// Sequence
-			if s.at != villagerWaitNap36 {
-				r.CountUp(villagerSequenceWaitNap36, villagerVisitGoalSites56, bt.Running)
-				return bt.Running
-			}
-			// Wait(nap)
-			if now < s.deadline.Get() {
-				r.CountUp(villagerWaitNap36, villagerVisitGoalSites56, bt.Running)
-				return bt.Running
-			}
-			r.Count(villagerWaitNap36, bt.Success)
-			s.at = villagerBeforeWake36
-			r.CountUp(villagerSequenceWaitNap36, villagerVisitGoalSites56, bt.Running)
-			return bt.Running
-		}
-		if s.at == villagerWork36 {
-			// task(work(site))
-			if status = w.work(i, int(5)*sites+5); status == bt.Running {
-				r.CountUp(villagerWork36, villagerVisitGoalSites56, bt.Running)
-				return bt.Running
-			}
-			status = btimpl.Ended(r, villagerWork36, i, status)
-			if status != bt.Failure {
-				goto atSelect
-			}
-			s.at = villagerSelectDetour42
-			s.out |= 8
-		}
-	}
-	r.CountUp(villagerSelectDetour42, villagerVisitGoalSites56, bt.Running)
-	return bt.Running
-atSelect:
-	r.CountUp(villagerSelectDetour42, villagerVisitGoalSites56, bt.Success)
-	return bt.Success
+	s.out &^= 2
 }
 
 // recheckSelectDetour5 lets out branches back in whose when no longer passes, below the running branch of Select.
@@ -9852,6 +8795,22 @@ func (s *villagerState) recheckSelectDetour6(r *btimpl.Run, w *world, i int, now
 // recheckSelectDetour7 lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *villagerState) recheckSelectDetour7(r *btimpl.Run, w *world, i int, now time.Duration) {
 	if s.out&2 == 0 || s.at != villagerDetour6 || r.Asked(villagerWalk6, 0, w.far(i)) {
+		return
+	}
+	s.out &^= 2
+}
+
+// recheckSelectDetour10 lets out branches back in whose when no longer passes, below the running branch of Select.
+func (s *villagerState) recheckSelectDetour10(r *btimpl.Run, w *world, i int, now time.Duration) {
+	if s.out&2 == 0 || s.at != villagerDetour8 || r.Asked(villagerWalk8, 0, w.far(i)) {
+		return
+	}
+	s.out &^= 2
+}
+
+// recheckSelectDetour11 lets out branches back in whose when no longer passes, below the running branch of Select.
+func (s *villagerState) recheckSelectDetour11(r *btimpl.Run, w *world, i int, now time.Duration) {
+	if s.out&2 == 0 || s.at != villagerDetour9 || r.Asked(villagerWalk9, 0, w.far(i)) {
 		return
 	}
 	s.out &^= 2
@@ -9881,6 +8840,22 @@ func (s *villagerState) recheckSelectDetour14(r *btimpl.Run, w *world, i int, no
 	s.out &^= 2
 }
 
+// recheckSelectDetour17 lets out branches back in whose when no longer passes, below the running branch of Select.
+func (s *villagerState) recheckSelectDetour17(r *btimpl.Run, w *world, i int, now time.Duration) {
+	if s.out&2 == 0 || s.at != villagerDetour14 || r.Asked(villagerWalk14, 0, w.far(i)) {
+		return
+	}
+	s.out &^= 2
+}
+
+// recheckSelectDetour18 lets out branches back in whose when no longer passes, below the running branch of Select.
+func (s *villagerState) recheckSelectDetour18(r *btimpl.Run, w *world, i int, now time.Duration) {
+	if s.out&2 == 0 || s.at != villagerDetour15 || r.Asked(villagerWalk15, 0, w.far(i)) {
+		return
+	}
+	s.out &^= 2
+}
+
 // recheckSelectDetour19 lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *villagerState) recheckSelectDetour19(r *btimpl.Run, w *world, i int, now time.Duration) {
 	if s.out&2 == 0 || s.at != villagerDetour16 || r.Asked(villagerWalk16, 0, w.far(i)) {
@@ -9900,6 +8875,22 @@ func (s *villagerState) recheckSelectDetour20(r *btimpl.Run, w *world, i int, no
 // recheckSelectDetour21 lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *villagerState) recheckSelectDetour21(r *btimpl.Run, w *world, i int, now time.Duration) {
 	if s.out&2 == 0 || s.at != villagerDetour18 || r.Asked(villagerWalk18, 0, w.far(i)) {
+		return
+	}
+	s.out &^= 2
+}
+
+// recheckSelectDetour24 lets out branches back in whose when no longer passes, below the running branch of Select.
+func (s *villagerState) recheckSelectDetour24(r *btimpl.Run, w *world, i int, now time.Duration) {
+	if s.out&2 == 0 || s.at != villagerDetour20 || r.Asked(villagerWalk20, 0, w.far(i)) {
+		return
+	}
+	s.out &^= 2
+}
+
+// recheckSelectDetour25 lets out branches back in whose when no longer passes, below the running branch of Select.
+func (s *villagerState) recheckSelectDetour25(r *btimpl.Run, w *world, i int, now time.Duration) {
+	if s.out&2 == 0 || s.at != villagerDetour21 || r.Asked(villagerWalk21, 0, w.far(i)) {
 		return
 	}
 	s.out &^= 2
@@ -9929,6 +8920,22 @@ func (s *villagerState) recheckSelectDetour28(r *btimpl.Run, w *world, i int, no
 	s.out &^= 2
 }
 
+// recheckSelectDetour31 lets out branches back in whose when no longer passes, below the running branch of Select.
+func (s *villagerState) recheckSelectDetour31(r *btimpl.Run, w *world, i int, now time.Duration) {
+	if s.out&2 == 0 || s.at != villagerDetour26 || r.Asked(villagerWalk26, 0, w.far(i)) {
+		return
+	}
+	s.out &^= 2
+}
+
+// recheckSelectDetour32 lets out branches back in whose when no longer passes, below the running branch of Select.
+func (s *villagerState) recheckSelectDetour32(r *btimpl.Run, w *world, i int, now time.Duration) {
+	if s.out&2 == 0 || s.at != villagerDetour27 || r.Asked(villagerWalk27, 0, w.far(i)) {
+		return
+	}
+	s.out &^= 2
+}
+
 // recheckSelectDetour33 lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *villagerState) recheckSelectDetour33(r *btimpl.Run, w *world, i int, now time.Duration) {
 	if s.out&2 == 0 || s.at != villagerDetour28 || r.Asked(villagerWalk28, 0, w.far(i)) {
@@ -9948,6 +8955,22 @@ func (s *villagerState) recheckSelectDetour34(r *btimpl.Run, w *world, i int, no
 // recheckSelectDetour35 lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *villagerState) recheckSelectDetour35(r *btimpl.Run, w *world, i int, now time.Duration) {
 	if s.out&2 == 0 || s.at != villagerDetour30 || r.Asked(villagerWalk30, 0, w.far(i)) {
+		return
+	}
+	s.out &^= 2
+}
+
+// recheckSelectDetour38 lets out branches back in whose when no longer passes, below the running branch of Select.
+func (s *villagerState) recheckSelectDetour38(r *btimpl.Run, w *world, i int, now time.Duration) {
+	if s.out&2 == 0 || s.at != villagerDetour32 || r.Asked(villagerWalk32, 0, w.far(i)) {
+		return
+	}
+	s.out &^= 2
+}
+
+// recheckSelectDetour39 lets out branches back in whose when no longer passes, below the running branch of Select.
+func (s *villagerState) recheckSelectDetour39(r *btimpl.Run, w *world, i int, now time.Duration) {
+	if s.out&2 == 0 || s.at != villagerDetour33 || r.Asked(villagerWalk33, 0, w.far(i)) {
 		return
 	}
 	s.out &^= 2
@@ -9981,54 +9004,78 @@ func (s *villagerState) recheckSelectDetour42(r *btimpl.Run, w *world, i int, no
 func (s *villagerState) resume(r *btimpl.Run, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	for {
 		switch from {
-		case villagerFromWhenKnowsGoalSitesYes, villagerFromWhenBlockedYes, villagerFromTaskDetourSiteEnded, villagerFromWhenBlockedNo, villagerFromWhenFarYes, villagerFromTaskWalkSiteEnded, villagerFromWhenFarNo, villagerFromWhenTiredYes, villagerFromWaitNap, villagerFromWhenTiredNo, villagerFromTaskWorkSiteEnded, villagerFromWhenKnowsGoalSitesNo, villagerFromWhenKnowsGoalSitesYes2, villagerFromWhenBlockedYes2, villagerFromTaskDetourSiteEnded2, villagerFromWhenBlockedNo2, villagerFromWhenFarYes2, villagerFromTaskWalkSiteEnded2, villagerFromWhenFarNo2, villagerFromWhenTiredYes2, villagerFromWaitNap2, villagerFromWhenTiredNo2, villagerFromTaskWorkSiteEnded2, villagerFromWhenKnowsGoalSitesNo2, villagerFromWhenKnowsGoalSitesYes3, villagerFromWhenBlockedYes3, villagerFromTaskDetourSiteEnded3, villagerFromWhenBlockedNo3, villagerFromWhenFarYes3, villagerFromTaskWalkSiteEnded3, villagerFromWhenFarNo3, villagerFromWhenTiredYes3, villagerFromWaitNap3, villagerFromWhenTiredNo3, villagerFromTaskWorkSiteEnded3, villagerFromWhenKnowsGoalSitesNo3, villagerFromWhenKnowsGoalSitesYes4, villagerFromWhenKnowsGoalSitesDone, villagerFromWhenKnowsGoalSitesNo4, villagerFromWhenKnowsGoalSitesYes5, villagerFromWhenKnowsGoalSitesDone2, villagerFromWhenKnowsGoalSitesNo5, villagerFromWhenKnowsGoalSitesDone3:
-			status, from = s.tickPursue0(r, w, i, now, from, status), villagerFromWhenWants0Done
-		case villagerFromWhenKnowsGoalSitesYes6, villagerFromWhenBlockedYes4, villagerFromTaskDetourSiteEnded4, villagerFromWhenBlockedNo4, villagerFromWhenFarYes4, villagerFromTaskWalkSiteEnded4, villagerFromWhenFarNo4, villagerFromWhenTiredYes4, villagerFromWaitNap4, villagerFromWhenTiredNo4, villagerFromTaskWorkSiteEnded4, villagerFromWhenKnowsGoalSitesNo6, villagerFromWhenKnowsGoalSitesYes7, villagerFromWhenBlockedYes5, villagerFromTaskDetourSiteEnded5, villagerFromWhenBlockedNo5, villagerFromWhenFarYes5, villagerFromTaskWalkSiteEnded5, villagerFromWhenFarNo5, villagerFromWhenTiredYes5, villagerFromWaitNap5, villagerFromWhenTiredNo5, villagerFromTaskWorkSiteEnded5, villagerFromWhenKnowsGoalSitesNo7, villagerFromWhenKnowsGoalSitesYes8, villagerFromWhenBlockedYes6, villagerFromTaskDetourSiteEnded6, villagerFromWhenBlockedNo6, villagerFromWhenFarYes6, villagerFromTaskWalkSiteEnded6, villagerFromWhenFarNo6, villagerFromWhenTiredYes6, villagerFromWaitNap6, villagerFromWhenTiredNo6, villagerFromTaskWorkSiteEnded6, villagerFromWhenKnowsGoalSitesNo8, villagerFromWhenKnowsGoalSitesYes9, villagerFromWhenKnowsGoalSitesDone4, villagerFromWhenKnowsGoalSitesNo9, villagerFromWhenKnowsGoalSitesYes10, villagerFromWhenKnowsGoalSitesDone5, villagerFromWhenKnowsGoalSitesNo10, villagerFromWhenKnowsGoalSitesDone6:
-			status, from = s.tickPursue1(r, w, i, now, from, status), villagerFromWhenWants1Done
-		case villagerFromWhenKnowsGoalSitesYes11, villagerFromWhenBlockedYes7, villagerFromTaskDetourSiteEnded7, villagerFromWhenBlockedNo7, villagerFromWhenFarYes7, villagerFromTaskWalkSiteEnded7, villagerFromWhenFarNo7, villagerFromWhenTiredYes7, villagerFromWaitNap7, villagerFromWhenTiredNo7, villagerFromTaskWorkSiteEnded7, villagerFromWhenKnowsGoalSitesNo11, villagerFromWhenKnowsGoalSitesYes12, villagerFromWhenBlockedYes8, villagerFromTaskDetourSiteEnded8, villagerFromWhenBlockedNo8, villagerFromWhenFarYes8, villagerFromTaskWalkSiteEnded8, villagerFromWhenFarNo8, villagerFromWhenTiredYes8, villagerFromWaitNap8, villagerFromWhenTiredNo8, villagerFromTaskWorkSiteEnded8, villagerFromWhenKnowsGoalSitesNo12, villagerFromWhenKnowsGoalSitesYes13, villagerFromWhenBlockedYes9, villagerFromTaskDetourSiteEnded9, villagerFromWhenBlockedNo9, villagerFromWhenFarYes9, villagerFromTaskWalkSiteEnded9, villagerFromWhenFarNo9, villagerFromWhenTiredYes9, villagerFromWaitNap9, villagerFromWhenTiredNo9, villagerFromTaskWorkSiteEnded9, villagerFromWhenKnowsGoalSitesNo13, villagerFromWhenKnowsGoalSitesYes14, villagerFromWhenKnowsGoalSitesDone7, villagerFromWhenKnowsGoalSitesNo14, villagerFromWhenKnowsGoalSitesYes15, villagerFromWhenKnowsGoalSitesDone8, villagerFromWhenKnowsGoalSitesNo15, villagerFromWhenKnowsGoalSitesDone9:
-			status, from = s.tickPursue2(r, w, i, now, from, status), villagerFromWhenWants2Done
-		case villagerFromWhenKnowsGoalSitesYes16, villagerFromWhenBlockedYes10, villagerFromTaskDetourSiteEnded10, villagerFromWhenBlockedNo10, villagerFromWhenFarYes10, villagerFromTaskWalkSiteEnded10, villagerFromWhenFarNo10, villagerFromWhenTiredYes10, villagerFromWaitNap10, villagerFromWhenTiredNo10, villagerFromTaskWorkSiteEnded10, villagerFromWhenKnowsGoalSitesNo16, villagerFromWhenKnowsGoalSitesYes17, villagerFromWhenBlockedYes11, villagerFromTaskDetourSiteEnded11, villagerFromWhenBlockedNo11, villagerFromWhenFarYes11, villagerFromTaskWalkSiteEnded11, villagerFromWhenFarNo11, villagerFromWhenTiredYes11, villagerFromWaitNap11, villagerFromWhenTiredNo11, villagerFromTaskWorkSiteEnded11, villagerFromWhenKnowsGoalSitesNo17, villagerFromWhenKnowsGoalSitesYes18, villagerFromWhenBlockedYes12, villagerFromTaskDetourSiteEnded12, villagerFromWhenBlockedNo12, villagerFromWhenFarYes12, villagerFromTaskWalkSiteEnded12, villagerFromWhenFarNo12, villagerFromWhenTiredYes12, villagerFromWaitNap12, villagerFromWhenTiredNo12, villagerFromTaskWorkSiteEnded12, villagerFromWhenKnowsGoalSitesNo18, villagerFromWhenKnowsGoalSitesYes19, villagerFromWhenKnowsGoalSitesDone10, villagerFromWhenKnowsGoalSitesNo19, villagerFromWhenKnowsGoalSitesYes20, villagerFromWhenKnowsGoalSitesDone11, villagerFromWhenKnowsGoalSitesNo20, villagerFromWhenKnowsGoalSitesDone12:
-			status, from = s.tickPursue3(r, w, i, now, from, status), villagerFromWhenWants3Done
-		case villagerFromWhenKnowsGoalSitesYes21, villagerFromWhenBlockedYes13, villagerFromTaskDetourSiteEnded13, villagerFromWhenBlockedNo13, villagerFromWhenFarYes13, villagerFromTaskWalkSiteEnded13, villagerFromWhenFarNo13, villagerFromWhenTiredYes13, villagerFromWaitNap13, villagerFromWhenTiredNo13, villagerFromTaskWorkSiteEnded13, villagerFromWhenKnowsGoalSitesNo21, villagerFromWhenKnowsGoalSitesYes22, villagerFromWhenBlockedYes14, villagerFromTaskDetourSiteEnded14, villagerFromWhenBlockedNo14, villagerFromWhenFarYes14, villagerFromTaskWalkSiteEnded14, villagerFromWhenFarNo14, villagerFromWhenTiredYes14, villagerFromWaitNap14, villagerFromWhenTiredNo14, villagerFromTaskWorkSiteEnded14, villagerFromWhenKnowsGoalSitesNo22, villagerFromWhenKnowsGoalSitesYes23, villagerFromWhenBlockedYes15, villagerFromTaskDetourSiteEnded15, villagerFromWhenBlockedNo15, villagerFromWhenFarYes15, villagerFromTaskWalkSiteEnded15, villagerFromWhenFarNo15, villagerFromWhenTiredYes15, villagerFromWaitNap15, villagerFromWhenTiredNo15, villagerFromTaskWorkSiteEnded15, villagerFromWhenKnowsGoalSitesNo23, villagerFromWhenKnowsGoalSitesYes24, villagerFromWhenKnowsGoalSitesDone13, villagerFromWhenKnowsGoalSitesNo24, villagerFromWhenKnowsGoalSitesYes25, villagerFromWhenKnowsGoalSitesDone14, villagerFromWhenKnowsGoalSitesNo25, villagerFromWhenKnowsGoalSitesDone15:
-			status, from = s.tickPursue4(r, w, i, now, from, status), villagerFromWhenWants4Done
-		case villagerFromWhenKnowsGoalSitesYes26, villagerFromWhenBlockedYes16, villagerFromTaskDetourSiteEnded16, villagerFromWhenBlockedNo16, villagerFromWhenFarYes16, villagerFromTaskWalkSiteEnded16, villagerFromWhenFarNo16, villagerFromWhenTiredYes16, villagerFromWaitNap16, villagerFromWhenTiredNo16, villagerFromTaskWorkSiteEnded16, villagerFromWhenKnowsGoalSitesNo26, villagerFromWhenKnowsGoalSitesYes27, villagerFromWhenBlockedYes17, villagerFromTaskDetourSiteEnded17, villagerFromWhenBlockedNo17, villagerFromWhenFarYes17, villagerFromTaskWalkSiteEnded17, villagerFromWhenFarNo17, villagerFromWhenTiredYes17, villagerFromWaitNap17, villagerFromWhenTiredNo17, villagerFromTaskWorkSiteEnded17, villagerFromWhenKnowsGoalSitesNo27, villagerFromWhenKnowsGoalSitesYes28, villagerFromWhenBlockedYes18, villagerFromTaskDetourSiteEnded18, villagerFromWhenBlockedNo18, villagerFromWhenFarYes18, villagerFromTaskWalkSiteEnded18, villagerFromWhenFarNo18, villagerFromWhenTiredYes18, villagerFromWaitNap18, villagerFromWhenTiredNo18, villagerFromTaskWorkSiteEnded18, villagerFromWhenKnowsGoalSitesNo28, villagerFromWhenKnowsGoalSitesYes29, villagerFromWhenKnowsGoalSitesDone16, villagerFromWhenKnowsGoalSitesNo29, villagerFromWhenKnowsGoalSitesYes30, villagerFromWhenKnowsGoalSitesDone17, villagerFromWhenKnowsGoalSitesNo30, villagerFromWhenKnowsGoalSitesDone18:
-			status, from = s.tickPursue5(r, w, i, now, from, status), villagerFromWhenWants4Done2
-		case villagerFromWhenBlockedYes19, villagerFromTaskDetourSiteEnded19, villagerFromWhenBlockedNo19, villagerFromWhenFarYes19, villagerFromTaskWalkSiteEnded19, villagerFromWhenFarNo19, villagerFromWhenTiredYes19, villagerFromWaitNap19, villagerFromWhenTiredNo19, villagerFromTaskWorkSiteEnded19:
-			status, from = s.tickVisitGoalSites3(r, w, i, now, from, status), villagerFromWhenKnowsGoalSitesDone
-		case villagerFromWhenBlockedYes20, villagerFromTaskDetourSiteEnded20, villagerFromWhenBlockedNo20, villagerFromWhenFarYes20, villagerFromTaskWalkSiteEnded20, villagerFromWhenFarNo20, villagerFromWhenTiredYes20, villagerFromWaitNap20, villagerFromWhenTiredNo20, villagerFromTaskWorkSiteEnded20:
-			status, from = s.tickVisitGoalSites4(r, w, i, now, from, status), villagerFromWhenKnowsGoalSitesDone2
-		case villagerFromWhenBlockedYes21, villagerFromTaskDetourSiteEnded21, villagerFromWhenBlockedNo21, villagerFromWhenFarYes21, villagerFromTaskWalkSiteEnded21, villagerFromWhenFarNo21, villagerFromWhenTiredYes21, villagerFromWaitNap21, villagerFromWhenTiredNo21, villagerFromTaskWorkSiteEnded21:
-			status, from = s.tickVisitGoalSites5(r, w, i, now, from, status), villagerFromWhenKnowsGoalSitesDone3
-		case villagerFromWhenBlockedYes22, villagerFromTaskDetourSiteEnded22, villagerFromWhenBlockedNo22, villagerFromWhenFarYes22, villagerFromTaskWalkSiteEnded22, villagerFromWhenFarNo22, villagerFromWhenTiredYes22, villagerFromWaitNap22, villagerFromWhenTiredNo22, villagerFromTaskWorkSiteEnded22:
-			status, from = s.tickVisitGoalSites32(r, w, i, now, from, status), villagerFromWhenKnowsGoalSitesDone4
-		case villagerFromWhenBlockedYes23, villagerFromTaskDetourSiteEnded23, villagerFromWhenBlockedNo23, villagerFromWhenFarYes23, villagerFromTaskWalkSiteEnded23, villagerFromWhenFarNo23, villagerFromWhenTiredYes23, villagerFromWaitNap23, villagerFromWhenTiredNo23, villagerFromTaskWorkSiteEnded23:
-			status, from = s.tickVisitGoalSites42(r, w, i, now, from, status), villagerFromWhenKnowsGoalSitesDone5
-		case villagerFromWhenBlockedYes24, villagerFromTaskDetourSiteEnded24, villagerFromWhenBlockedNo24, villagerFromWhenFarYes24, villagerFromTaskWalkSiteEnded24, villagerFromWhenFarNo24, villagerFromWhenTiredYes24, villagerFromWaitNap24, villagerFromWhenTiredNo24, villagerFromTaskWorkSiteEnded24:
-			status, from = s.tickVisitGoalSites52(r, w, i, now, from, status), villagerFromWhenKnowsGoalSitesDone6
-		case villagerFromWhenBlockedYes25, villagerFromTaskDetourSiteEnded25, villagerFromWhenBlockedNo25, villagerFromWhenFarYes25, villagerFromTaskWalkSiteEnded25, villagerFromWhenFarNo25, villagerFromWhenTiredYes25, villagerFromWaitNap25, villagerFromWhenTiredNo25, villagerFromTaskWorkSiteEnded25:
-			status, from = s.tickVisitGoalSites33(r, w, i, now, from, status), villagerFromWhenKnowsGoalSitesDone7
-		case villagerFromWhenBlockedYes26, villagerFromTaskDetourSiteEnded26, villagerFromWhenBlockedNo26, villagerFromWhenFarYes26, villagerFromTaskWalkSiteEnded26, villagerFromWhenFarNo26, villagerFromWhenTiredYes26, villagerFromWaitNap26, villagerFromWhenTiredNo26, villagerFromTaskWorkSiteEnded26:
-			status, from = s.tickVisitGoalSites43(r, w, i, now, from, status), villagerFromWhenKnowsGoalSitesDone8
-		case villagerFromWhenBlockedYes27, villagerFromTaskDetourSiteEnded27, villagerFromWhenBlockedNo27, villagerFromWhenFarYes27, villagerFromTaskWalkSiteEnded27, villagerFromWhenFarNo27, villagerFromWhenTiredYes27, villagerFromWaitNap27, villagerFromWhenTiredNo27, villagerFromTaskWorkSiteEnded27:
-			status, from = s.tickVisitGoalSites53(r, w, i, now, from, status), villagerFromWhenKnowsGoalSitesDone9
-		case villagerFromWhenBlockedYes28, villagerFromTaskDetourSiteEnded28, villagerFromWhenBlockedNo28, villagerFromWhenFarYes28, villagerFromTaskWalkSiteEnded28, villagerFromWhenFarNo28, villagerFromWhenTiredYes28, villagerFromWaitNap28, villagerFromWhenTiredNo28, villagerFromTaskWorkSiteEnded28:
-			status, from = s.tickVisitGoalSites34(r, w, i, now, from, status), villagerFromWhenKnowsGoalSitesDone10
-		case villagerFromWhenBlockedYes29, villagerFromTaskDetourSiteEnded29, villagerFromWhenBlockedNo29, villagerFromWhenFarYes29, villagerFromTaskWalkSiteEnded29, villagerFromWhenFarNo29, villagerFromWhenTiredYes29, villagerFromWaitNap29, villagerFromWhenTiredNo29, villagerFromTaskWorkSiteEnded29:
-			status, from = s.tickVisitGoalSites44(r, w, i, now, from, status), villagerFromWhenKnowsGoalSitesDone11
-		case villagerFromWhenBlockedYes30, villagerFromTaskDetourSiteEnded30, villagerFromWhenBlockedNo30, villagerFromWhenFarYes30, villagerFromTaskWalkSiteEnded30, villagerFromWhenFarNo30, villagerFromWhenTiredYes30, villagerFromWaitNap30, villagerFromWhenTiredNo30, villagerFromTaskWorkSiteEnded30:
-			status, from = s.tickVisitGoalSites54(r, w, i, now, from, status), villagerFromWhenKnowsGoalSitesDone12
-		case villagerFromWhenBlockedYes31, villagerFromTaskDetourSiteEnded31, villagerFromWhenBlockedNo31, villagerFromWhenFarYes31, villagerFromTaskWalkSiteEnded31, villagerFromWhenFarNo31, villagerFromWhenTiredYes31, villagerFromWaitNap31, villagerFromWhenTiredNo31, villagerFromTaskWorkSiteEnded31:
-			status, from = s.tickVisitGoalSites35(r, w, i, now, from, status), villagerFromWhenKnowsGoalSitesDone13
-		case villagerFromWhenBlockedYes32, villagerFromTaskDetourSiteEnded32, villagerFromWhenBlockedNo32, villagerFromWhenFarYes32, villagerFromTaskWalkSiteEnded32, villagerFromWhenFarNo32, villagerFromWhenTiredYes32, villagerFromWaitNap32, villagerFromWhenTiredNo32, villagerFromTaskWorkSiteEnded32:
-			status, from = s.tickVisitGoalSites45(r, w, i, now, from, status), villagerFromWhenKnowsGoalSitesDone14
-		case villagerFromWhenBlockedYes33, villagerFromTaskDetourSiteEnded33, villagerFromWhenBlockedNo33, villagerFromWhenFarYes33, villagerFromTaskWalkSiteEnded33, villagerFromWhenFarNo33, villagerFromWhenTiredYes33, villagerFromWaitNap33, villagerFromWhenTiredNo33, villagerFromTaskWorkSiteEnded33:
-			status, from = s.tickVisitGoalSites55(r, w, i, now, from, status), villagerFromWhenKnowsGoalSitesDone15
-		case villagerFromWhenBlockedYes34, villagerFromTaskDetourSiteEnded34, villagerFromWhenBlockedNo34, villagerFromWhenFarYes34, villagerFromTaskWalkSiteEnded34, villagerFromWhenFarNo34, villagerFromWhenTiredYes34, villagerFromWaitNap34, villagerFromWhenTiredNo34, villagerFromTaskWorkSiteEnded34:
-			status, from = s.tickVisitGoalSites36(r, w, i, now, from, status), villagerFromWhenKnowsGoalSitesDone16
-		case villagerFromWhenBlockedYes35, villagerFromTaskDetourSiteEnded35, villagerFromWhenBlockedNo35, villagerFromWhenFarYes35, villagerFromTaskWalkSiteEnded35, villagerFromWhenFarNo35, villagerFromWhenTiredYes35, villagerFromWaitNap35, villagerFromWhenTiredNo35, villagerFromTaskWorkSiteEnded35:
-			status, from = s.tickVisitGoalSites46(r, w, i, now, from, status), villagerFromWhenKnowsGoalSitesDone17
-		case villagerFromWhenBlockedYes36, villagerFromTaskDetourSiteEnded36, villagerFromWhenBlockedNo36, villagerFromWhenFarYes36, villagerFromTaskWalkSiteEnded36, villagerFromWhenFarNo36, villagerFromWhenTiredYes36, villagerFromWaitNap36, villagerFromWhenTiredNo36, villagerFromTaskWorkSiteEnded36:
-			status, from = s.tickVisitGoalSites56(r, w, i, now, from, status), villagerFromWhenKnowsGoalSitesDone18
+		case villagerFromWhenKnowsGoalSitesYes, villagerFromWhenBlockedYes, villagerFromTaskDetourSiteEnded, villagerFromWhenBlockedNo, villagerFromWhenFarYes, villagerFromTaskWalkSiteEnded, villagerFromWhenFarNo, villagerFromSequenceWaitNap, villagerFromWaitNap, villagerFromWhenTiredNo, villagerFromTaskWorkSiteEnded, villagerFromWhenKnowsGoalSitesNo, villagerFromWhenKnowsGoalSitesYes2, villagerFromVisitGoalSites1Done, villagerFromWhenKnowsGoalSitesNo2, villagerFromWhenKnowsGoalSitesYes3, villagerFromVisitGoalSites2Done, villagerFromWhenKnowsGoalSitesNo3, villagerFromWhenKnowsGoalSitesYes4, villagerFromVisitGoalSites3Done, villagerFromWhenKnowsGoalSitesNo4, villagerFromWhenKnowsGoalSitesYes5, villagerFromVisitGoalSites4Done, villagerFromWhenKnowsGoalSitesNo5, villagerFromVisitGoalSites5Done:
+			status, from = s.tickPursue0(r, w, i, now, from, status), villagerFromPursue0Done
+		case villagerFromWhenKnowsGoalSitesYes6, villagerFromWhenBlockedYes2, villagerFromTaskDetourSiteEnded2, villagerFromWhenBlockedNo2, villagerFromWhenFarYes2, villagerFromTaskWalkSiteEnded2, villagerFromWhenFarNo2, villagerFromSequenceWaitNap7, villagerFromWaitNap2, villagerFromWhenTiredNo2, villagerFromTaskWorkSiteEnded2, villagerFromWhenKnowsGoalSitesNo6, villagerFromWhenKnowsGoalSitesYes7, villagerFromVisitGoalSites12Done, villagerFromWhenKnowsGoalSitesNo7, villagerFromWhenKnowsGoalSitesYes8, villagerFromVisitGoalSites22Done, villagerFromWhenKnowsGoalSitesNo8, villagerFromWhenKnowsGoalSitesYes9, villagerFromVisitGoalSites32Done, villagerFromWhenKnowsGoalSitesNo9, villagerFromWhenKnowsGoalSitesYes10, villagerFromVisitGoalSites42Done, villagerFromWhenKnowsGoalSitesNo10, villagerFromVisitGoalSites52Done:
+			status, from = s.tickPursue1(r, w, i, now, from, status), villagerFromPursue1Done
+		case villagerFromWhenKnowsGoalSitesYes11, villagerFromWhenBlockedYes3, villagerFromTaskDetourSiteEnded3, villagerFromWhenBlockedNo3, villagerFromWhenFarYes3, villagerFromTaskWalkSiteEnded3, villagerFromWhenFarNo3, villagerFromSequenceWaitNap13, villagerFromWaitNap3, villagerFromWhenTiredNo3, villagerFromTaskWorkSiteEnded3, villagerFromWhenKnowsGoalSitesNo11, villagerFromWhenKnowsGoalSitesYes12, villagerFromVisitGoalSites13Done, villagerFromWhenKnowsGoalSitesNo12, villagerFromWhenKnowsGoalSitesYes13, villagerFromVisitGoalSites23Done, villagerFromWhenKnowsGoalSitesNo13, villagerFromWhenKnowsGoalSitesYes14, villagerFromVisitGoalSites33Done, villagerFromWhenKnowsGoalSitesNo14, villagerFromWhenKnowsGoalSitesYes15, villagerFromVisitGoalSites43Done, villagerFromWhenKnowsGoalSitesNo15, villagerFromVisitGoalSites53Done:
+			status, from = s.tickPursue2(r, w, i, now, from, status), villagerFromPursue2Done
+		case villagerFromWhenKnowsGoalSitesYes16, villagerFromWhenBlockedYes4, villagerFromTaskDetourSiteEnded4, villagerFromWhenBlockedNo4, villagerFromWhenFarYes4, villagerFromTaskWalkSiteEnded4, villagerFromWhenFarNo4, villagerFromSequenceWaitNap19, villagerFromWaitNap4, villagerFromWhenTiredNo4, villagerFromTaskWorkSiteEnded4, villagerFromWhenKnowsGoalSitesNo16, villagerFromWhenKnowsGoalSitesYes17, villagerFromVisitGoalSites14Done, villagerFromWhenKnowsGoalSitesNo17, villagerFromWhenKnowsGoalSitesYes18, villagerFromVisitGoalSites24Done, villagerFromWhenKnowsGoalSitesNo18, villagerFromWhenKnowsGoalSitesYes19, villagerFromVisitGoalSites34Done, villagerFromWhenKnowsGoalSitesNo19, villagerFromWhenKnowsGoalSitesYes20, villagerFromVisitGoalSites44Done, villagerFromWhenKnowsGoalSitesNo20, villagerFromVisitGoalSites54Done:
+			status, from = s.tickPursue3(r, w, i, now, from, status), villagerFromPursue3Done
+		case villagerFromWhenKnowsGoalSitesYes21, villagerFromWhenBlockedYes5, villagerFromTaskDetourSiteEnded5, villagerFromWhenBlockedNo5, villagerFromWhenFarYes5, villagerFromTaskWalkSiteEnded5, villagerFromWhenFarNo5, villagerFromSequenceWaitNap25, villagerFromWaitNap5, villagerFromWhenTiredNo5, villagerFromTaskWorkSiteEnded5, villagerFromWhenKnowsGoalSitesNo21, villagerFromWhenKnowsGoalSitesYes22, villagerFromVisitGoalSites15Done, villagerFromWhenKnowsGoalSitesNo22, villagerFromWhenKnowsGoalSitesYes23, villagerFromVisitGoalSites25Done, villagerFromWhenKnowsGoalSitesNo23, villagerFromWhenKnowsGoalSitesYes24, villagerFromVisitGoalSites35Done, villagerFromWhenKnowsGoalSitesNo24, villagerFromWhenKnowsGoalSitesYes25, villagerFromVisitGoalSites45Done, villagerFromWhenKnowsGoalSitesNo25, villagerFromVisitGoalSites55Done:
+			status, from = s.tickPursue4(r, w, i, now, from, status), villagerFromPursue4Done
+		case villagerFromWhenKnowsGoalSitesYes26, villagerFromWhenBlockedYes6, villagerFromTaskDetourSiteEnded6, villagerFromWhenBlockedNo6, villagerFromWhenFarYes6, villagerFromTaskWalkSiteEnded6, villagerFromWhenFarNo6, villagerFromSequenceWaitNap31, villagerFromWaitNap6, villagerFromWhenTiredNo6, villagerFromTaskWorkSiteEnded6, villagerFromWhenKnowsGoalSitesNo26, villagerFromWhenKnowsGoalSitesYes27, villagerFromVisitGoalSites16Done, villagerFromWhenKnowsGoalSitesNo27, villagerFromWhenKnowsGoalSitesYes28, villagerFromVisitGoalSites26Done, villagerFromWhenKnowsGoalSitesNo28, villagerFromWhenKnowsGoalSitesYes29, villagerFromVisitGoalSites36Done, villagerFromWhenKnowsGoalSitesNo29, villagerFromWhenKnowsGoalSitesYes30, villagerFromVisitGoalSites46Done, villagerFromWhenKnowsGoalSitesNo30, villagerFromVisitGoalSites56Done:
+			status, from = s.tickPursue5(r, w, i, now, from, status), villagerFromPursue5Done
+		case villagerFromWhenBlockedYes7, villagerFromTaskDetourSiteEnded7, villagerFromWhenBlockedNo7, villagerFromWhenFarYes7, villagerFromTaskWalkSiteEnded7, villagerFromWhenFarNo7, villagerFromSequenceWaitNap2, villagerFromWaitNap7, villagerFromWhenTiredNo7, villagerFromTaskWorkSiteEnded7:
+			status, from = s.tickVisitGoalSites1(r, w, i, now, from, status), villagerFromVisitGoalSites1Done
+		case villagerFromWhenBlockedYes8, villagerFromTaskDetourSiteEnded8, villagerFromWhenBlockedNo8, villagerFromWhenFarYes8, villagerFromTaskWalkSiteEnded8, villagerFromWhenFarNo8, villagerFromSequenceWaitNap3, villagerFromWaitNap8, villagerFromWhenTiredNo8, villagerFromTaskWorkSiteEnded8:
+			status, from = s.tickVisitGoalSites2(r, w, i, now, from, status), villagerFromVisitGoalSites2Done
+		case villagerFromWhenBlockedYes9, villagerFromTaskDetourSiteEnded9, villagerFromWhenBlockedNo9, villagerFromWhenFarYes9, villagerFromTaskWalkSiteEnded9, villagerFromWhenFarNo9, villagerFromSequenceWaitNap4, villagerFromWaitNap9, villagerFromWhenTiredNo9, villagerFromTaskWorkSiteEnded9:
+			status, from = s.tickVisitGoalSites3(r, w, i, now, from, status), villagerFromVisitGoalSites3Done
+		case villagerFromWhenBlockedYes10, villagerFromTaskDetourSiteEnded10, villagerFromWhenBlockedNo10, villagerFromWhenFarYes10, villagerFromTaskWalkSiteEnded10, villagerFromWhenFarNo10, villagerFromSequenceWaitNap5, villagerFromWaitNap10, villagerFromWhenTiredNo10, villagerFromTaskWorkSiteEnded10:
+			status, from = s.tickVisitGoalSites4(r, w, i, now, from, status), villagerFromVisitGoalSites4Done
+		case villagerFromWhenBlockedYes11, villagerFromTaskDetourSiteEnded11, villagerFromWhenBlockedNo11, villagerFromWhenFarYes11, villagerFromTaskWalkSiteEnded11, villagerFromWhenFarNo11, villagerFromSequenceWaitNap6, villagerFromWaitNap11, villagerFromWhenTiredNo11, villagerFromTaskWorkSiteEnded11:
+			status, from = s.tickVisitGoalSites5(r, w, i, now, from, status), villagerFromVisitGoalSites5Done
+		case villagerFromWhenBlockedYes12, villagerFromTaskDetourSiteEnded12, villagerFromWhenBlockedNo12, villagerFromWhenFarYes12, villagerFromTaskWalkSiteEnded12, villagerFromWhenFarNo12, villagerFromSequenceWaitNap8, villagerFromWaitNap12, villagerFromWhenTiredNo12, villagerFromTaskWorkSiteEnded12:
+			status, from = s.tickVisitGoalSites12(r, w, i, now, from, status), villagerFromVisitGoalSites12Done
+		case villagerFromWhenBlockedYes13, villagerFromTaskDetourSiteEnded13, villagerFromWhenBlockedNo13, villagerFromWhenFarYes13, villagerFromTaskWalkSiteEnded13, villagerFromWhenFarNo13, villagerFromSequenceWaitNap9, villagerFromWaitNap13, villagerFromWhenTiredNo13, villagerFromTaskWorkSiteEnded13:
+			status, from = s.tickVisitGoalSites22(r, w, i, now, from, status), villagerFromVisitGoalSites22Done
+		case villagerFromWhenBlockedYes14, villagerFromTaskDetourSiteEnded14, villagerFromWhenBlockedNo14, villagerFromWhenFarYes14, villagerFromTaskWalkSiteEnded14, villagerFromWhenFarNo14, villagerFromSequenceWaitNap10, villagerFromWaitNap14, villagerFromWhenTiredNo14, villagerFromTaskWorkSiteEnded14:
+			status, from = s.tickVisitGoalSites32(r, w, i, now, from, status), villagerFromVisitGoalSites32Done
+		case villagerFromWhenBlockedYes15, villagerFromTaskDetourSiteEnded15, villagerFromWhenBlockedNo15, villagerFromWhenFarYes15, villagerFromTaskWalkSiteEnded15, villagerFromWhenFarNo15, villagerFromSequenceWaitNap11, villagerFromWaitNap15, villagerFromWhenTiredNo15, villagerFromTaskWorkSiteEnded15:
+			status, from = s.tickVisitGoalSites42(r, w, i, now, from, status), villagerFromVisitGoalSites42Done
+		case villagerFromWhenBlockedYes16, villagerFromTaskDetourSiteEnded16, villagerFromWhenBlockedNo16, villagerFromWhenFarYes16, villagerFromTaskWalkSiteEnded16, villagerFromWhenFarNo16, villagerFromSequenceWaitNap12, villagerFromWaitNap16, villagerFromWhenTiredNo16, villagerFromTaskWorkSiteEnded16:
+			status, from = s.tickVisitGoalSites52(r, w, i, now, from, status), villagerFromVisitGoalSites52Done
+		case villagerFromWhenBlockedYes17, villagerFromTaskDetourSiteEnded17, villagerFromWhenBlockedNo17, villagerFromWhenFarYes17, villagerFromTaskWalkSiteEnded17, villagerFromWhenFarNo17, villagerFromSequenceWaitNap14, villagerFromWaitNap17, villagerFromWhenTiredNo17, villagerFromTaskWorkSiteEnded17:
+			status, from = s.tickVisitGoalSites13(r, w, i, now, from, status), villagerFromVisitGoalSites13Done
+		case villagerFromWhenBlockedYes18, villagerFromTaskDetourSiteEnded18, villagerFromWhenBlockedNo18, villagerFromWhenFarYes18, villagerFromTaskWalkSiteEnded18, villagerFromWhenFarNo18, villagerFromSequenceWaitNap15, villagerFromWaitNap18, villagerFromWhenTiredNo18, villagerFromTaskWorkSiteEnded18:
+			status, from = s.tickVisitGoalSites23(r, w, i, now, from, status), villagerFromVisitGoalSites23Done
+		case villagerFromWhenBlockedYes19, villagerFromTaskDetourSiteEnded19, villagerFromWhenBlockedNo19, villagerFromWhenFarYes19, villagerFromTaskWalkSiteEnded19, villagerFromWhenFarNo19, villagerFromSequenceWaitNap16, villagerFromWaitNap19, villagerFromWhenTiredNo19, villagerFromTaskWorkSiteEnded19:
+			status, from = s.tickVisitGoalSites33(r, w, i, now, from, status), villagerFromVisitGoalSites33Done
+		case villagerFromWhenBlockedYes20, villagerFromTaskDetourSiteEnded20, villagerFromWhenBlockedNo20, villagerFromWhenFarYes20, villagerFromTaskWalkSiteEnded20, villagerFromWhenFarNo20, villagerFromSequenceWaitNap17, villagerFromWaitNap20, villagerFromWhenTiredNo20, villagerFromTaskWorkSiteEnded20:
+			status, from = s.tickVisitGoalSites43(r, w, i, now, from, status), villagerFromVisitGoalSites43Done
+		case villagerFromWhenBlockedYes21, villagerFromTaskDetourSiteEnded21, villagerFromWhenBlockedNo21, villagerFromWhenFarYes21, villagerFromTaskWalkSiteEnded21, villagerFromWhenFarNo21, villagerFromSequenceWaitNap18, villagerFromWaitNap21, villagerFromWhenTiredNo21, villagerFromTaskWorkSiteEnded21:
+			status, from = s.tickVisitGoalSites53(r, w, i, now, from, status), villagerFromVisitGoalSites53Done
+		case villagerFromWhenBlockedYes22, villagerFromTaskDetourSiteEnded22, villagerFromWhenBlockedNo22, villagerFromWhenFarYes22, villagerFromTaskWalkSiteEnded22, villagerFromWhenFarNo22, villagerFromSequenceWaitNap20, villagerFromWaitNap22, villagerFromWhenTiredNo22, villagerFromTaskWorkSiteEnded22:
+			status, from = s.tickVisitGoalSites14(r, w, i, now, from, status), villagerFromVisitGoalSites14Done
+		case villagerFromWhenBlockedYes23, villagerFromTaskDetourSiteEnded23, villagerFromWhenBlockedNo23, villagerFromWhenFarYes23, villagerFromTaskWalkSiteEnded23, villagerFromWhenFarNo23, villagerFromSequenceWaitNap21, villagerFromWaitNap23, villagerFromWhenTiredNo23, villagerFromTaskWorkSiteEnded23:
+			status, from = s.tickVisitGoalSites24(r, w, i, now, from, status), villagerFromVisitGoalSites24Done
+		case villagerFromWhenBlockedYes24, villagerFromTaskDetourSiteEnded24, villagerFromWhenBlockedNo24, villagerFromWhenFarYes24, villagerFromTaskWalkSiteEnded24, villagerFromWhenFarNo24, villagerFromSequenceWaitNap22, villagerFromWaitNap24, villagerFromWhenTiredNo24, villagerFromTaskWorkSiteEnded24:
+			status, from = s.tickVisitGoalSites34(r, w, i, now, from, status), villagerFromVisitGoalSites34Done
+		case villagerFromWhenBlockedYes25, villagerFromTaskDetourSiteEnded25, villagerFromWhenBlockedNo25, villagerFromWhenFarYes25, villagerFromTaskWalkSiteEnded25, villagerFromWhenFarNo25, villagerFromSequenceWaitNap23, villagerFromWaitNap25, villagerFromWhenTiredNo25, villagerFromTaskWorkSiteEnded25:
+			status, from = s.tickVisitGoalSites44(r, w, i, now, from, status), villagerFromVisitGoalSites44Done
+		case villagerFromWhenBlockedYes26, villagerFromTaskDetourSiteEnded26, villagerFromWhenBlockedNo26, villagerFromWhenFarYes26, villagerFromTaskWalkSiteEnded26, villagerFromWhenFarNo26, villagerFromSequenceWaitNap24, villagerFromWaitNap26, villagerFromWhenTiredNo26, villagerFromTaskWorkSiteEnded26:
+			status, from = s.tickVisitGoalSites54(r, w, i, now, from, status), villagerFromVisitGoalSites54Done
+		case villagerFromWhenBlockedYes27, villagerFromTaskDetourSiteEnded27, villagerFromWhenBlockedNo27, villagerFromWhenFarYes27, villagerFromTaskWalkSiteEnded27, villagerFromWhenFarNo27, villagerFromSequenceWaitNap26, villagerFromWaitNap27, villagerFromWhenTiredNo27, villagerFromTaskWorkSiteEnded27:
+			status, from = s.tickVisitGoalSites15(r, w, i, now, from, status), villagerFromVisitGoalSites15Done
+		case villagerFromWhenBlockedYes28, villagerFromTaskDetourSiteEnded28, villagerFromWhenBlockedNo28, villagerFromWhenFarYes28, villagerFromTaskWalkSiteEnded28, villagerFromWhenFarNo28, villagerFromSequenceWaitNap27, villagerFromWaitNap28, villagerFromWhenTiredNo28, villagerFromTaskWorkSiteEnded28:
+			status, from = s.tickVisitGoalSites25(r, w, i, now, from, status), villagerFromVisitGoalSites25Done
+		case villagerFromWhenBlockedYes29, villagerFromTaskDetourSiteEnded29, villagerFromWhenBlockedNo29, villagerFromWhenFarYes29, villagerFromTaskWalkSiteEnded29, villagerFromWhenFarNo29, villagerFromSequenceWaitNap28, villagerFromWaitNap29, villagerFromWhenTiredNo29, villagerFromTaskWorkSiteEnded29:
+			status, from = s.tickVisitGoalSites35(r, w, i, now, from, status), villagerFromVisitGoalSites35Done
+		case villagerFromWhenBlockedYes30, villagerFromTaskDetourSiteEnded30, villagerFromWhenBlockedNo30, villagerFromWhenFarYes30, villagerFromTaskWalkSiteEnded30, villagerFromWhenFarNo30, villagerFromSequenceWaitNap29, villagerFromWaitNap30, villagerFromWhenTiredNo30, villagerFromTaskWorkSiteEnded30:
+			status, from = s.tickVisitGoalSites45(r, w, i, now, from, status), villagerFromVisitGoalSites45Done
+		case villagerFromWhenBlockedYes31, villagerFromTaskDetourSiteEnded31, villagerFromWhenBlockedNo31, villagerFromWhenFarYes31, villagerFromTaskWalkSiteEnded31, villagerFromWhenFarNo31, villagerFromSequenceWaitNap30, villagerFromWaitNap31, villagerFromWhenTiredNo31, villagerFromTaskWorkSiteEnded31:
+			status, from = s.tickVisitGoalSites55(r, w, i, now, from, status), villagerFromVisitGoalSites55Done
+		case villagerFromWhenBlockedYes32, villagerFromTaskDetourSiteEnded32, villagerFromWhenBlockedNo32, villagerFromWhenFarYes32, villagerFromTaskWalkSiteEnded32, villagerFromWhenFarNo32, villagerFromSequenceWaitNap32, villagerFromWaitNap32, villagerFromWhenTiredNo32, villagerFromTaskWorkSiteEnded32:
+			status, from = s.tickVisitGoalSites16(r, w, i, now, from, status), villagerFromVisitGoalSites16Done
+		case villagerFromWhenBlockedYes33, villagerFromTaskDetourSiteEnded33, villagerFromWhenBlockedNo33, villagerFromWhenFarYes33, villagerFromTaskWalkSiteEnded33, villagerFromWhenFarNo33, villagerFromSequenceWaitNap33, villagerFromWaitNap33, villagerFromWhenTiredNo33, villagerFromTaskWorkSiteEnded33:
+			status, from = s.tickVisitGoalSites26(r, w, i, now, from, status), villagerFromVisitGoalSites26Done
+		case villagerFromWhenBlockedYes34, villagerFromTaskDetourSiteEnded34, villagerFromWhenBlockedNo34, villagerFromWhenFarYes34, villagerFromTaskWalkSiteEnded34, villagerFromWhenFarNo34, villagerFromSequenceWaitNap34, villagerFromWaitNap34, villagerFromWhenTiredNo34, villagerFromTaskWorkSiteEnded34:
+			status, from = s.tickVisitGoalSites36(r, w, i, now, from, status), villagerFromVisitGoalSites36Done
+		case villagerFromWhenBlockedYes35, villagerFromTaskDetourSiteEnded35, villagerFromWhenBlockedNo35, villagerFromWhenFarYes35, villagerFromTaskWalkSiteEnded35, villagerFromWhenFarNo35, villagerFromSequenceWaitNap35, villagerFromWaitNap35, villagerFromWhenTiredNo35, villagerFromTaskWorkSiteEnded35:
+			status, from = s.tickVisitGoalSites46(r, w, i, now, from, status), villagerFromVisitGoalSites46Done
+		case villagerFromWhenBlockedYes36, villagerFromTaskDetourSiteEnded36, villagerFromWhenBlockedNo36, villagerFromWhenFarYes36, villagerFromTaskWalkSiteEnded36, villagerFromWhenFarNo36, villagerFromSequenceWaitNap36, villagerFromWaitNap36, villagerFromWhenTiredNo36, villagerFromTaskWorkSiteEnded36:
+			status, from = s.tickVisitGoalSites56(r, w, i, now, from, status), villagerFromVisitGoalSites56Done
 		default:
 			return s.tick(r, w, i, now, from, status)
 		}
@@ -10114,7 +9161,7 @@ func villagerAtWork(c *btimpl.Chunk) {
 		} else if w.far(i) {
 			villagerResume(c, i, villagerFromWhenFarYes, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredYes, 0)
+			villagerResume(c, i, villagerFromSequenceWaitNap, 0)
 		} else if status := w.work(i, int(0)*sites+0); status != bt.Running {
 			villagerResume(c, i, villagerFromTaskWorkSiteEnded, status)
 		}
@@ -10133,9 +9180,9 @@ func villagerAtDetour2(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(0)*sites+1) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo2, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo2, 0)
+			villagerResume(c, i, villagerFromWhenBlockedNo7, 0)
 		} else if status := w.detour(i, int(0)*sites+1); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded2, status)
+			villagerResume(c, i, villagerFromTaskDetourSiteEnded7, status)
 		}
 	}
 }
@@ -10152,11 +9199,11 @@ func villagerAtWalk2(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(0)*sites+1) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo2, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes2, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes7, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo2, 0)
+			villagerResume(c, i, villagerFromWhenFarNo7, 0)
 		} else if status := w.walk(i, int(0)*sites+1); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded2, status)
+			villagerResume(c, i, villagerFromTaskWalkSiteEnded7, status)
 		}
 	}
 }
@@ -10174,13 +9221,13 @@ func villagerAtWaitNap2(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(0)*sites+1) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo2, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes2, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes7, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes2, 0)
+			villagerResume(c, i, villagerFromWhenFarYes7, 0)
 		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo2, 0)
+			villagerResume(c, i, villagerFromWhenTiredNo7, 0)
 		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap2, 0)
+			villagerResume(c, i, villagerFromWaitNap7, 0)
 		}
 	}
 }
@@ -10197,13 +9244,13 @@ func villagerAtWork2(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(0)*sites+1) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo2, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes2, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes7, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes2, 0)
+			villagerResume(c, i, villagerFromWhenFarYes7, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredYes2, 0)
+			villagerResume(c, i, villagerFromSequenceWaitNap2, 0)
 		} else if status := w.work(i, int(0)*sites+1); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded2, status)
+			villagerResume(c, i, villagerFromTaskWorkSiteEnded7, status)
 		}
 	}
 }
@@ -10222,9 +9269,9 @@ func villagerAtDetour3(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(0)*sites+2) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo3, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo3, 0)
+			villagerResume(c, i, villagerFromWhenBlockedNo8, 0)
 		} else if status := w.detour(i, int(0)*sites+2); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded3, status)
+			villagerResume(c, i, villagerFromTaskDetourSiteEnded8, status)
 		}
 	}
 }
@@ -10243,11 +9290,11 @@ func villagerAtWalk3(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(0)*sites+2) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo3, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes3, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes8, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo3, 0)
+			villagerResume(c, i, villagerFromWhenFarNo8, 0)
 		} else if status := w.walk(i, int(0)*sites+2); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded3, status)
+			villagerResume(c, i, villagerFromTaskWalkSiteEnded8, status)
 		}
 	}
 }
@@ -10267,13 +9314,13 @@ func villagerAtWaitNap3(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(0)*sites+2) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo3, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes3, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes8, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes3, 0)
+			villagerResume(c, i, villagerFromWhenFarYes8, 0)
 		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo3, 0)
+			villagerResume(c, i, villagerFromWhenTiredNo8, 0)
 		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap3, 0)
+			villagerResume(c, i, villagerFromWaitNap8, 0)
 		}
 	}
 }
@@ -10292,13 +9339,13 @@ func villagerAtWork3(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(0)*sites+2) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo3, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes3, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes8, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes3, 0)
+			villagerResume(c, i, villagerFromWhenFarYes8, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredYes3, 0)
+			villagerResume(c, i, villagerFromSequenceWaitNap3, 0)
 		} else if status := w.work(i, int(0)*sites+2); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded3, status)
+			villagerResume(c, i, villagerFromTaskWorkSiteEnded8, status)
 		}
 	}
 }
@@ -10319,9 +9366,9 @@ func villagerAtDetour4(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(0)*sites+3) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo4, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo19, 0)
+			villagerResume(c, i, villagerFromWhenBlockedNo9, 0)
 		} else if status := w.detour(i, int(0)*sites+3); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded19, status)
+			villagerResume(c, i, villagerFromTaskDetourSiteEnded9, status)
 		}
 	}
 }
@@ -10342,11 +9389,11 @@ func villagerAtWalk4(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(0)*sites+3) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo4, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes19, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes9, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo19, 0)
+			villagerResume(c, i, villagerFromWhenFarNo9, 0)
 		} else if status := w.walk(i, int(0)*sites+3); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded19, status)
+			villagerResume(c, i, villagerFromTaskWalkSiteEnded9, status)
 		}
 	}
 }
@@ -10368,13 +9415,13 @@ func villagerAtWaitNap4(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(0)*sites+3) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo4, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes19, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes9, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes19, 0)
+			villagerResume(c, i, villagerFromWhenFarYes9, 0)
 		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo19, 0)
+			villagerResume(c, i, villagerFromWhenTiredNo9, 0)
 		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap19, 0)
+			villagerResume(c, i, villagerFromWaitNap9, 0)
 		}
 	}
 }
@@ -10395,13 +9442,13 @@ func villagerAtWork4(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(0)*sites+3) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo4, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes19, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes9, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes19, 0)
+			villagerResume(c, i, villagerFromWhenFarYes9, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredYes19, 0)
+			villagerResume(c, i, villagerFromSequenceWaitNap4, 0)
 		} else if status := w.work(i, int(0)*sites+3); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded19, status)
+			villagerResume(c, i, villagerFromTaskWorkSiteEnded9, status)
 		}
 	}
 }
@@ -10424,9 +9471,9 @@ func villagerAtDetour5(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(0)*sites+4) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo5, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo20, 0)
+			villagerResume(c, i, villagerFromWhenBlockedNo10, 0)
 		} else if status := w.detour(i, int(0)*sites+4); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded20, status)
+			villagerResume(c, i, villagerFromTaskDetourSiteEnded10, status)
 		}
 	}
 }
@@ -10449,11 +9496,11 @@ func villagerAtWalk5(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(0)*sites+4) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo5, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes20, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes10, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo20, 0)
+			villagerResume(c, i, villagerFromWhenFarNo10, 0)
 		} else if status := w.walk(i, int(0)*sites+4); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded20, status)
+			villagerResume(c, i, villagerFromTaskWalkSiteEnded10, status)
 		}
 	}
 }
@@ -10477,13 +9524,13 @@ func villagerAtWaitNap5(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(0)*sites+4) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo5, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes20, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes10, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes20, 0)
+			villagerResume(c, i, villagerFromWhenFarYes10, 0)
 		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo20, 0)
+			villagerResume(c, i, villagerFromWhenTiredNo10, 0)
 		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap20, 0)
+			villagerResume(c, i, villagerFromWaitNap10, 0)
 		}
 	}
 }
@@ -10506,13 +9553,13 @@ func villagerAtWork5(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(0)*sites+4) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo5, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes20, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes10, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes20, 0)
+			villagerResume(c, i, villagerFromWhenFarYes10, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredYes20, 0)
+			villagerResume(c, i, villagerFromSequenceWaitNap5, 0)
 		} else if status := w.work(i, int(0)*sites+4); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded20, status)
+			villagerResume(c, i, villagerFromTaskWorkSiteEnded10, status)
 		}
 	}
 }
@@ -10535,9 +9582,9 @@ func villagerAtDetour6(c *btimpl.Chunk) {
 		} else if w.knows(i, int(0)*sites+4) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes5, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo21, 0)
+			villagerResume(c, i, villagerFromWhenBlockedNo11, 0)
 		} else if status := w.detour(i, int(0)*sites+5); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded21, status)
+			villagerResume(c, i, villagerFromTaskDetourSiteEnded11, status)
 		}
 	}
 }
@@ -10560,11 +9607,11 @@ func villagerAtWalk6(c *btimpl.Chunk) {
 		} else if w.knows(i, int(0)*sites+4) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes5, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes21, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes11, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo21, 0)
+			villagerResume(c, i, villagerFromWhenFarNo11, 0)
 		} else if status := w.walk(i, int(0)*sites+5); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded21, status)
+			villagerResume(c, i, villagerFromTaskWalkSiteEnded11, status)
 		}
 	}
 }
@@ -10588,13 +9635,13 @@ func villagerAtWaitNap6(c *btimpl.Chunk) {
 		} else if w.knows(i, int(0)*sites+4) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes5, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes21, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes11, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes21, 0)
+			villagerResume(c, i, villagerFromWhenFarYes11, 0)
 		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo21, 0)
+			villagerResume(c, i, villagerFromWhenTiredNo11, 0)
 		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap21, 0)
+			villagerResume(c, i, villagerFromWaitNap11, 0)
 		}
 	}
 }
@@ -10617,13 +9664,13 @@ func villagerAtWork6(c *btimpl.Chunk) {
 		} else if w.knows(i, int(0)*sites+4) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes5, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes21, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes11, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes21, 0)
+			villagerResume(c, i, villagerFromWhenFarYes11, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredYes21, 0)
+			villagerResume(c, i, villagerFromSequenceWaitNap6, 0)
 		} else if status := w.work(i, int(0)*sites+5); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded21, status)
+			villagerResume(c, i, villagerFromTaskWorkSiteEnded11, status)
 		}
 	}
 }
@@ -10640,9 +9687,9 @@ func villagerAtDetour7(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(1)*sites+0) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo6, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo4, 0)
+			villagerResume(c, i, villagerFromWhenBlockedNo2, 0)
 		} else if status := w.detour(i, int(1)*sites+0); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded4, status)
+			villagerResume(c, i, villagerFromTaskDetourSiteEnded2, status)
 		}
 	}
 }
@@ -10659,11 +9706,11 @@ func villagerAtWalk7(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(1)*sites+0) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo6, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes4, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes2, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo4, 0)
+			villagerResume(c, i, villagerFromWhenFarNo2, 0)
 		} else if status := w.walk(i, int(1)*sites+0); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded4, status)
+			villagerResume(c, i, villagerFromTaskWalkSiteEnded2, status)
 		}
 	}
 }
@@ -10681,13 +9728,13 @@ func villagerAtWaitNap7(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(1)*sites+0) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo6, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes4, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes2, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes4, 0)
+			villagerResume(c, i, villagerFromWhenFarYes2, 0)
 		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo4, 0)
+			villagerResume(c, i, villagerFromWhenTiredNo2, 0)
 		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap4, 0)
+			villagerResume(c, i, villagerFromWaitNap2, 0)
 		}
 	}
 }
@@ -10704,13 +9751,13 @@ func villagerAtWork7(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(1)*sites+0) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo6, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes4, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes2, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes4, 0)
+			villagerResume(c, i, villagerFromWhenFarYes2, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredYes4, 0)
+			villagerResume(c, i, villagerFromSequenceWaitNap7, 0)
 		} else if status := w.work(i, int(1)*sites+0); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded4, status)
+			villagerResume(c, i, villagerFromTaskWorkSiteEnded2, status)
 		}
 	}
 }
@@ -10729,9 +9776,9 @@ func villagerAtDetour8(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(1)*sites+1) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo7, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo5, 0)
+			villagerResume(c, i, villagerFromWhenBlockedNo12, 0)
 		} else if status := w.detour(i, int(1)*sites+1); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded5, status)
+			villagerResume(c, i, villagerFromTaskDetourSiteEnded12, status)
 		}
 	}
 }
@@ -10750,11 +9797,11 @@ func villagerAtWalk8(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(1)*sites+1) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo7, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes5, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes12, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo5, 0)
+			villagerResume(c, i, villagerFromWhenFarNo12, 0)
 		} else if status := w.walk(i, int(1)*sites+1); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded5, status)
+			villagerResume(c, i, villagerFromTaskWalkSiteEnded12, status)
 		}
 	}
 }
@@ -10774,13 +9821,13 @@ func villagerAtWaitNap8(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(1)*sites+1) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo7, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes5, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes12, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes5, 0)
+			villagerResume(c, i, villagerFromWhenFarYes12, 0)
 		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo5, 0)
+			villagerResume(c, i, villagerFromWhenTiredNo12, 0)
 		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap5, 0)
+			villagerResume(c, i, villagerFromWaitNap12, 0)
 		}
 	}
 }
@@ -10799,13 +9846,13 @@ func villagerAtWork8(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(1)*sites+1) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo7, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes5, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes12, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes5, 0)
+			villagerResume(c, i, villagerFromWhenFarYes12, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredYes5, 0)
+			villagerResume(c, i, villagerFromSequenceWaitNap8, 0)
 		} else if status := w.work(i, int(1)*sites+1); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded5, status)
+			villagerResume(c, i, villagerFromTaskWorkSiteEnded12, status)
 		}
 	}
 }
@@ -10826,9 +9873,9 @@ func villagerAtDetour9(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(1)*sites+2) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo8, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo6, 0)
+			villagerResume(c, i, villagerFromWhenBlockedNo13, 0)
 		} else if status := w.detour(i, int(1)*sites+2); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded6, status)
+			villagerResume(c, i, villagerFromTaskDetourSiteEnded13, status)
 		}
 	}
 }
@@ -10849,11 +9896,11 @@ func villagerAtWalk9(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(1)*sites+2) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo8, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes6, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes13, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo6, 0)
+			villagerResume(c, i, villagerFromWhenFarNo13, 0)
 		} else if status := w.walk(i, int(1)*sites+2); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded6, status)
+			villagerResume(c, i, villagerFromTaskWalkSiteEnded13, status)
 		}
 	}
 }
@@ -10875,13 +9922,13 @@ func villagerAtWaitNap9(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(1)*sites+2) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo8, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes6, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes13, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes6, 0)
+			villagerResume(c, i, villagerFromWhenFarYes13, 0)
 		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo6, 0)
+			villagerResume(c, i, villagerFromWhenTiredNo13, 0)
 		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap6, 0)
+			villagerResume(c, i, villagerFromWaitNap13, 0)
 		}
 	}
 }
@@ -10902,13 +9949,13 @@ func villagerAtWork9(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(1)*sites+2) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo8, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes6, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes13, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes6, 0)
+			villagerResume(c, i, villagerFromWhenFarYes13, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredYes6, 0)
+			villagerResume(c, i, villagerFromSequenceWaitNap9, 0)
 		} else if status := w.work(i, int(1)*sites+2); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded6, status)
+			villagerResume(c, i, villagerFromTaskWorkSiteEnded13, status)
 		}
 	}
 }
@@ -10931,9 +9978,9 @@ func villagerAtDetour10(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(1)*sites+3) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo9, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo22, 0)
+			villagerResume(c, i, villagerFromWhenBlockedNo14, 0)
 		} else if status := w.detour(i, int(1)*sites+3); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded22, status)
+			villagerResume(c, i, villagerFromTaskDetourSiteEnded14, status)
 		}
 	}
 }
@@ -10956,11 +10003,11 @@ func villagerAtWalk10(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(1)*sites+3) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo9, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes22, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes14, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo22, 0)
+			villagerResume(c, i, villagerFromWhenFarNo14, 0)
 		} else if status := w.walk(i, int(1)*sites+3); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded22, status)
+			villagerResume(c, i, villagerFromTaskWalkSiteEnded14, status)
 		}
 	}
 }
@@ -10984,13 +10031,13 @@ func villagerAtWaitNap10(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(1)*sites+3) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo9, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes22, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes14, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes22, 0)
+			villagerResume(c, i, villagerFromWhenFarYes14, 0)
 		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo22, 0)
+			villagerResume(c, i, villagerFromWhenTiredNo14, 0)
 		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap22, 0)
+			villagerResume(c, i, villagerFromWaitNap14, 0)
 		}
 	}
 }
@@ -11013,13 +10060,13 @@ func villagerAtWork10(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(1)*sites+3) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo9, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes22, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes14, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes22, 0)
+			villagerResume(c, i, villagerFromWhenFarYes14, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredYes22, 0)
+			villagerResume(c, i, villagerFromSequenceWaitNap10, 0)
 		} else if status := w.work(i, int(1)*sites+3); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded22, status)
+			villagerResume(c, i, villagerFromTaskWorkSiteEnded14, status)
 		}
 	}
 }
@@ -11044,9 +10091,9 @@ func villagerAtDetour11(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(1)*sites+4) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo10, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo23, 0)
+			villagerResume(c, i, villagerFromWhenBlockedNo15, 0)
 		} else if status := w.detour(i, int(1)*sites+4); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded23, status)
+			villagerResume(c, i, villagerFromTaskDetourSiteEnded15, status)
 		}
 	}
 }
@@ -11071,11 +10118,11 @@ func villagerAtWalk11(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(1)*sites+4) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo10, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes23, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes15, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo23, 0)
+			villagerResume(c, i, villagerFromWhenFarNo15, 0)
 		} else if status := w.walk(i, int(1)*sites+4); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded23, status)
+			villagerResume(c, i, villagerFromTaskWalkSiteEnded15, status)
 		}
 	}
 }
@@ -11101,13 +10148,13 @@ func villagerAtWaitNap11(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(1)*sites+4) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo10, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes23, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes15, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes23, 0)
+			villagerResume(c, i, villagerFromWhenFarYes15, 0)
 		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo23, 0)
+			villagerResume(c, i, villagerFromWhenTiredNo15, 0)
 		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap23, 0)
+			villagerResume(c, i, villagerFromWaitNap15, 0)
 		}
 	}
 }
@@ -11132,13 +10179,13 @@ func villagerAtWork11(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(1)*sites+4) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo10, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes23, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes15, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes23, 0)
+			villagerResume(c, i, villagerFromWhenFarYes15, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredYes23, 0)
+			villagerResume(c, i, villagerFromSequenceWaitNap11, 0)
 		} else if status := w.work(i, int(1)*sites+4); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded23, status)
+			villagerResume(c, i, villagerFromTaskWorkSiteEnded15, status)
 		}
 	}
 }
@@ -11163,9 +10210,9 @@ func villagerAtDetour12(c *btimpl.Chunk) {
 		} else if w.knows(i, int(1)*sites+4) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes10, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo24, 0)
+			villagerResume(c, i, villagerFromWhenBlockedNo16, 0)
 		} else if status := w.detour(i, int(1)*sites+5); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded24, status)
+			villagerResume(c, i, villagerFromTaskDetourSiteEnded16, status)
 		}
 	}
 }
@@ -11190,11 +10237,11 @@ func villagerAtWalk12(c *btimpl.Chunk) {
 		} else if w.knows(i, int(1)*sites+4) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes10, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes24, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes16, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo24, 0)
+			villagerResume(c, i, villagerFromWhenFarNo16, 0)
 		} else if status := w.walk(i, int(1)*sites+5); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded24, status)
+			villagerResume(c, i, villagerFromTaskWalkSiteEnded16, status)
 		}
 	}
 }
@@ -11220,13 +10267,13 @@ func villagerAtWaitNap12(c *btimpl.Chunk) {
 		} else if w.knows(i, int(1)*sites+4) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes10, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes24, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes16, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes24, 0)
+			villagerResume(c, i, villagerFromWhenFarYes16, 0)
 		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo24, 0)
+			villagerResume(c, i, villagerFromWhenTiredNo16, 0)
 		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap24, 0)
+			villagerResume(c, i, villagerFromWaitNap16, 0)
 		}
 	}
 }
@@ -11251,13 +10298,13 @@ func villagerAtWork12(c *btimpl.Chunk) {
 		} else if w.knows(i, int(1)*sites+4) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes10, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes24, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes16, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes24, 0)
+			villagerResume(c, i, villagerFromWhenFarYes16, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredYes24, 0)
+			villagerResume(c, i, villagerFromSequenceWaitNap12, 0)
 		} else if status := w.work(i, int(1)*sites+5); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded24, status)
+			villagerResume(c, i, villagerFromTaskWorkSiteEnded16, status)
 		}
 	}
 }
@@ -11276,9 +10323,9 @@ func villagerAtDetour13(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(2)*sites+0) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo11, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo7, 0)
+			villagerResume(c, i, villagerFromWhenBlockedNo3, 0)
 		} else if status := w.detour(i, int(2)*sites+0); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded7, status)
+			villagerResume(c, i, villagerFromTaskDetourSiteEnded3, status)
 		}
 	}
 }
@@ -11297,11 +10344,11 @@ func villagerAtWalk13(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(2)*sites+0) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo11, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes7, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes3, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo7, 0)
+			villagerResume(c, i, villagerFromWhenFarNo3, 0)
 		} else if status := w.walk(i, int(2)*sites+0); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded7, status)
+			villagerResume(c, i, villagerFromTaskWalkSiteEnded3, status)
 		}
 	}
 }
@@ -11321,13 +10368,13 @@ func villagerAtWaitNap13(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(2)*sites+0) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo11, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes7, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes3, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes7, 0)
+			villagerResume(c, i, villagerFromWhenFarYes3, 0)
 		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo7, 0)
+			villagerResume(c, i, villagerFromWhenTiredNo3, 0)
 		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap7, 0)
+			villagerResume(c, i, villagerFromWaitNap3, 0)
 		}
 	}
 }
@@ -11346,13 +10393,13 @@ func villagerAtWork13(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(2)*sites+0) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo11, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes7, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes3, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes7, 0)
+			villagerResume(c, i, villagerFromWhenFarYes3, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredYes7, 0)
+			villagerResume(c, i, villagerFromSequenceWaitNap13, 0)
 		} else if status := w.work(i, int(2)*sites+0); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded7, status)
+			villagerResume(c, i, villagerFromTaskWorkSiteEnded3, status)
 		}
 	}
 }
@@ -11373,9 +10420,9 @@ func villagerAtDetour14(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(2)*sites+1) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo12, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo8, 0)
+			villagerResume(c, i, villagerFromWhenBlockedNo17, 0)
 		} else if status := w.detour(i, int(2)*sites+1); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded8, status)
+			villagerResume(c, i, villagerFromTaskDetourSiteEnded17, status)
 		}
 	}
 }
@@ -11396,11 +10443,11 @@ func villagerAtWalk14(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(2)*sites+1) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo12, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes8, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes17, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo8, 0)
+			villagerResume(c, i, villagerFromWhenFarNo17, 0)
 		} else if status := w.walk(i, int(2)*sites+1); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded8, status)
+			villagerResume(c, i, villagerFromTaskWalkSiteEnded17, status)
 		}
 	}
 }
@@ -11422,13 +10469,13 @@ func villagerAtWaitNap14(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(2)*sites+1) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo12, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes8, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes17, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes8, 0)
+			villagerResume(c, i, villagerFromWhenFarYes17, 0)
 		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo8, 0)
+			villagerResume(c, i, villagerFromWhenTiredNo17, 0)
 		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap8, 0)
+			villagerResume(c, i, villagerFromWaitNap17, 0)
 		}
 	}
 }
@@ -11449,13 +10496,13 @@ func villagerAtWork14(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(2)*sites+1) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo12, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes8, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes17, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes8, 0)
+			villagerResume(c, i, villagerFromWhenFarYes17, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredYes8, 0)
+			villagerResume(c, i, villagerFromSequenceWaitNap14, 0)
 		} else if status := w.work(i, int(2)*sites+1); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded8, status)
+			villagerResume(c, i, villagerFromTaskWorkSiteEnded17, status)
 		}
 	}
 }
@@ -11478,9 +10525,9 @@ func villagerAtDetour15(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(2)*sites+2) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo13, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo9, 0)
+			villagerResume(c, i, villagerFromWhenBlockedNo18, 0)
 		} else if status := w.detour(i, int(2)*sites+2); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded9, status)
+			villagerResume(c, i, villagerFromTaskDetourSiteEnded18, status)
 		}
 	}
 }
@@ -11503,11 +10550,11 @@ func villagerAtWalk15(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(2)*sites+2) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo13, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes9, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes18, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo9, 0)
+			villagerResume(c, i, villagerFromWhenFarNo18, 0)
 		} else if status := w.walk(i, int(2)*sites+2); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded9, status)
+			villagerResume(c, i, villagerFromTaskWalkSiteEnded18, status)
 		}
 	}
 }
@@ -11531,13 +10578,13 @@ func villagerAtWaitNap15(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(2)*sites+2) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo13, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes9, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes18, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes9, 0)
+			villagerResume(c, i, villagerFromWhenFarYes18, 0)
 		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo9, 0)
+			villagerResume(c, i, villagerFromWhenTiredNo18, 0)
 		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap9, 0)
+			villagerResume(c, i, villagerFromWaitNap18, 0)
 		}
 	}
 }
@@ -11560,13 +10607,13 @@ func villagerAtWork15(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(2)*sites+2) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo13, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes9, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes18, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes9, 0)
+			villagerResume(c, i, villagerFromWhenFarYes18, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredYes9, 0)
+			villagerResume(c, i, villagerFromSequenceWaitNap15, 0)
 		} else if status := w.work(i, int(2)*sites+2); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded9, status)
+			villagerResume(c, i, villagerFromTaskWorkSiteEnded18, status)
 		}
 	}
 }
@@ -11591,9 +10638,9 @@ func villagerAtDetour16(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(2)*sites+3) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo14, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo25, 0)
+			villagerResume(c, i, villagerFromWhenBlockedNo19, 0)
 		} else if status := w.detour(i, int(2)*sites+3); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded25, status)
+			villagerResume(c, i, villagerFromTaskDetourSiteEnded19, status)
 		}
 	}
 }
@@ -11618,11 +10665,11 @@ func villagerAtWalk16(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(2)*sites+3) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo14, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes25, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes19, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo25, 0)
+			villagerResume(c, i, villagerFromWhenFarNo19, 0)
 		} else if status := w.walk(i, int(2)*sites+3); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded25, status)
+			villagerResume(c, i, villagerFromTaskWalkSiteEnded19, status)
 		}
 	}
 }
@@ -11648,13 +10695,13 @@ func villagerAtWaitNap16(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(2)*sites+3) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo14, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes25, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes19, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes25, 0)
+			villagerResume(c, i, villagerFromWhenFarYes19, 0)
 		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo25, 0)
+			villagerResume(c, i, villagerFromWhenTiredNo19, 0)
 		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap25, 0)
+			villagerResume(c, i, villagerFromWaitNap19, 0)
 		}
 	}
 }
@@ -11679,13 +10726,13 @@ func villagerAtWork16(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(2)*sites+3) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo14, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes25, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes19, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes25, 0)
+			villagerResume(c, i, villagerFromWhenFarYes19, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredYes25, 0)
+			villagerResume(c, i, villagerFromSequenceWaitNap16, 0)
 		} else if status := w.work(i, int(2)*sites+3); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded25, status)
+			villagerResume(c, i, villagerFromTaskWorkSiteEnded19, status)
 		}
 	}
 }
@@ -11712,9 +10759,9 @@ func villagerAtDetour17(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(2)*sites+4) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo15, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo26, 0)
+			villagerResume(c, i, villagerFromWhenBlockedNo20, 0)
 		} else if status := w.detour(i, int(2)*sites+4); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded26, status)
+			villagerResume(c, i, villagerFromTaskDetourSiteEnded20, status)
 		}
 	}
 }
@@ -11741,11 +10788,11 @@ func villagerAtWalk17(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(2)*sites+4) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo15, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes26, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes20, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo26, 0)
+			villagerResume(c, i, villagerFromWhenFarNo20, 0)
 		} else if status := w.walk(i, int(2)*sites+4); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded26, status)
+			villagerResume(c, i, villagerFromTaskWalkSiteEnded20, status)
 		}
 	}
 }
@@ -11773,13 +10820,13 @@ func villagerAtWaitNap17(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(2)*sites+4) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo15, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes26, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes20, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes26, 0)
+			villagerResume(c, i, villagerFromWhenFarYes20, 0)
 		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo26, 0)
+			villagerResume(c, i, villagerFromWhenTiredNo20, 0)
 		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap26, 0)
+			villagerResume(c, i, villagerFromWaitNap20, 0)
 		}
 	}
 }
@@ -11806,13 +10853,13 @@ func villagerAtWork17(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(2)*sites+4) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo15, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes26, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes20, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes26, 0)
+			villagerResume(c, i, villagerFromWhenFarYes20, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredYes26, 0)
+			villagerResume(c, i, villagerFromSequenceWaitNap17, 0)
 		} else if status := w.work(i, int(2)*sites+4); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded26, status)
+			villagerResume(c, i, villagerFromTaskWorkSiteEnded20, status)
 		}
 	}
 }
@@ -11839,9 +10886,9 @@ func villagerAtDetour18(c *btimpl.Chunk) {
 		} else if w.knows(i, int(2)*sites+4) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes15, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo27, 0)
+			villagerResume(c, i, villagerFromWhenBlockedNo21, 0)
 		} else if status := w.detour(i, int(2)*sites+5); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded27, status)
+			villagerResume(c, i, villagerFromTaskDetourSiteEnded21, status)
 		}
 	}
 }
@@ -11868,11 +10915,11 @@ func villagerAtWalk18(c *btimpl.Chunk) {
 		} else if w.knows(i, int(2)*sites+4) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes15, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes27, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes21, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo27, 0)
+			villagerResume(c, i, villagerFromWhenFarNo21, 0)
 		} else if status := w.walk(i, int(2)*sites+5); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded27, status)
+			villagerResume(c, i, villagerFromTaskWalkSiteEnded21, status)
 		}
 	}
 }
@@ -11900,13 +10947,13 @@ func villagerAtWaitNap18(c *btimpl.Chunk) {
 		} else if w.knows(i, int(2)*sites+4) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes15, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes27, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes21, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes27, 0)
+			villagerResume(c, i, villagerFromWhenFarYes21, 0)
 		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo27, 0)
+			villagerResume(c, i, villagerFromWhenTiredNo21, 0)
 		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap27, 0)
+			villagerResume(c, i, villagerFromWaitNap21, 0)
 		}
 	}
 }
@@ -11933,13 +10980,13 @@ func villagerAtWork18(c *btimpl.Chunk) {
 		} else if w.knows(i, int(2)*sites+4) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes15, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes27, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes21, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes27, 0)
+			villagerResume(c, i, villagerFromWhenFarYes21, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredYes27, 0)
+			villagerResume(c, i, villagerFromSequenceWaitNap18, 0)
 		} else if status := w.work(i, int(2)*sites+5); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded27, status)
+			villagerResume(c, i, villagerFromTaskWorkSiteEnded21, status)
 		}
 	}
 }
@@ -11960,9 +11007,9 @@ func villagerAtDetour19(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(3)*sites+0) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo16, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo10, 0)
+			villagerResume(c, i, villagerFromWhenBlockedNo4, 0)
 		} else if status := w.detour(i, int(3)*sites+0); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded10, status)
+			villagerResume(c, i, villagerFromTaskDetourSiteEnded4, status)
 		}
 	}
 }
@@ -11983,11 +11030,11 @@ func villagerAtWalk19(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(3)*sites+0) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo16, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes10, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes4, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo10, 0)
+			villagerResume(c, i, villagerFromWhenFarNo4, 0)
 		} else if status := w.walk(i, int(3)*sites+0); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded10, status)
+			villagerResume(c, i, villagerFromTaskWalkSiteEnded4, status)
 		}
 	}
 }
@@ -12009,13 +11056,13 @@ func villagerAtWaitNap19(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(3)*sites+0) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo16, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes10, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes4, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes10, 0)
+			villagerResume(c, i, villagerFromWhenFarYes4, 0)
 		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo10, 0)
+			villagerResume(c, i, villagerFromWhenTiredNo4, 0)
 		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap10, 0)
+			villagerResume(c, i, villagerFromWaitNap4, 0)
 		}
 	}
 }
@@ -12036,13 +11083,13 @@ func villagerAtWork19(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(3)*sites+0) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo16, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes10, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes4, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes10, 0)
+			villagerResume(c, i, villagerFromWhenFarYes4, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredYes10, 0)
+			villagerResume(c, i, villagerFromSequenceWaitNap19, 0)
 		} else if status := w.work(i, int(3)*sites+0); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded10, status)
+			villagerResume(c, i, villagerFromTaskWorkSiteEnded4, status)
 		}
 	}
 }
@@ -12065,9 +11112,9 @@ func villagerAtDetour20(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(3)*sites+1) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo17, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo11, 0)
+			villagerResume(c, i, villagerFromWhenBlockedNo22, 0)
 		} else if status := w.detour(i, int(3)*sites+1); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded11, status)
+			villagerResume(c, i, villagerFromTaskDetourSiteEnded22, status)
 		}
 	}
 }
@@ -12090,11 +11137,11 @@ func villagerAtWalk20(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(3)*sites+1) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo17, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes11, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes22, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo11, 0)
+			villagerResume(c, i, villagerFromWhenFarNo22, 0)
 		} else if status := w.walk(i, int(3)*sites+1); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded11, status)
+			villagerResume(c, i, villagerFromTaskWalkSiteEnded22, status)
 		}
 	}
 }
@@ -12118,13 +11165,13 @@ func villagerAtWaitNap20(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(3)*sites+1) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo17, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes11, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes22, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes11, 0)
+			villagerResume(c, i, villagerFromWhenFarYes22, 0)
 		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo11, 0)
+			villagerResume(c, i, villagerFromWhenTiredNo22, 0)
 		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap11, 0)
+			villagerResume(c, i, villagerFromWaitNap22, 0)
 		}
 	}
 }
@@ -12147,13 +11194,13 @@ func villagerAtWork20(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(3)*sites+1) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo17, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes11, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes22, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes11, 0)
+			villagerResume(c, i, villagerFromWhenFarYes22, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredYes11, 0)
+			villagerResume(c, i, villagerFromSequenceWaitNap20, 0)
 		} else if status := w.work(i, int(3)*sites+1); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded11, status)
+			villagerResume(c, i, villagerFromTaskWorkSiteEnded22, status)
 		}
 	}
 }
@@ -12178,9 +11225,9 @@ func villagerAtDetour21(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(3)*sites+2) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo18, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo12, 0)
+			villagerResume(c, i, villagerFromWhenBlockedNo23, 0)
 		} else if status := w.detour(i, int(3)*sites+2); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded12, status)
+			villagerResume(c, i, villagerFromTaskDetourSiteEnded23, status)
 		}
 	}
 }
@@ -12205,11 +11252,11 @@ func villagerAtWalk21(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(3)*sites+2) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo18, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes12, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes23, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo12, 0)
+			villagerResume(c, i, villagerFromWhenFarNo23, 0)
 		} else if status := w.walk(i, int(3)*sites+2); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded12, status)
+			villagerResume(c, i, villagerFromTaskWalkSiteEnded23, status)
 		}
 	}
 }
@@ -12235,13 +11282,13 @@ func villagerAtWaitNap21(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(3)*sites+2) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo18, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes12, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes23, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes12, 0)
+			villagerResume(c, i, villagerFromWhenFarYes23, 0)
 		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo12, 0)
+			villagerResume(c, i, villagerFromWhenTiredNo23, 0)
 		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap12, 0)
+			villagerResume(c, i, villagerFromWaitNap23, 0)
 		}
 	}
 }
@@ -12266,13 +11313,13 @@ func villagerAtWork21(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(3)*sites+2) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo18, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes12, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes23, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes12, 0)
+			villagerResume(c, i, villagerFromWhenFarYes23, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredYes12, 0)
+			villagerResume(c, i, villagerFromSequenceWaitNap21, 0)
 		} else if status := w.work(i, int(3)*sites+2); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded12, status)
+			villagerResume(c, i, villagerFromTaskWorkSiteEnded23, status)
 		}
 	}
 }
@@ -12299,9 +11346,9 @@ func villagerAtDetour22(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(3)*sites+3) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo19, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo28, 0)
+			villagerResume(c, i, villagerFromWhenBlockedNo24, 0)
 		} else if status := w.detour(i, int(3)*sites+3); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded28, status)
+			villagerResume(c, i, villagerFromTaskDetourSiteEnded24, status)
 		}
 	}
 }
@@ -12328,11 +11375,11 @@ func villagerAtWalk22(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(3)*sites+3) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo19, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes28, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes24, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo28, 0)
+			villagerResume(c, i, villagerFromWhenFarNo24, 0)
 		} else if status := w.walk(i, int(3)*sites+3); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded28, status)
+			villagerResume(c, i, villagerFromTaskWalkSiteEnded24, status)
 		}
 	}
 }
@@ -12360,13 +11407,13 @@ func villagerAtWaitNap22(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(3)*sites+3) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo19, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes28, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes24, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes28, 0)
+			villagerResume(c, i, villagerFromWhenFarYes24, 0)
 		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo28, 0)
+			villagerResume(c, i, villagerFromWhenTiredNo24, 0)
 		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap28, 0)
+			villagerResume(c, i, villagerFromWaitNap24, 0)
 		}
 	}
 }
@@ -12393,13 +11440,13 @@ func villagerAtWork22(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(3)*sites+3) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo19, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes28, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes24, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes28, 0)
+			villagerResume(c, i, villagerFromWhenFarYes24, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredYes28, 0)
+			villagerResume(c, i, villagerFromSequenceWaitNap22, 0)
 		} else if status := w.work(i, int(3)*sites+3); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded28, status)
+			villagerResume(c, i, villagerFromTaskWorkSiteEnded24, status)
 		}
 	}
 }
@@ -12428,9 +11475,9 @@ func villagerAtDetour23(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(3)*sites+4) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo20, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo29, 0)
+			villagerResume(c, i, villagerFromWhenBlockedNo25, 0)
 		} else if status := w.detour(i, int(3)*sites+4); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded29, status)
+			villagerResume(c, i, villagerFromTaskDetourSiteEnded25, status)
 		}
 	}
 }
@@ -12459,11 +11506,11 @@ func villagerAtWalk23(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(3)*sites+4) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo20, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes29, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes25, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo29, 0)
+			villagerResume(c, i, villagerFromWhenFarNo25, 0)
 		} else if status := w.walk(i, int(3)*sites+4); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded29, status)
+			villagerResume(c, i, villagerFromTaskWalkSiteEnded25, status)
 		}
 	}
 }
@@ -12493,13 +11540,13 @@ func villagerAtWaitNap23(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(3)*sites+4) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo20, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes29, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes25, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes29, 0)
+			villagerResume(c, i, villagerFromWhenFarYes25, 0)
 		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo29, 0)
+			villagerResume(c, i, villagerFromWhenTiredNo25, 0)
 		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap29, 0)
+			villagerResume(c, i, villagerFromWaitNap25, 0)
 		}
 	}
 }
@@ -12528,13 +11575,13 @@ func villagerAtWork23(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(3)*sites+4) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo20, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes29, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes25, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes29, 0)
+			villagerResume(c, i, villagerFromWhenFarYes25, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredYes29, 0)
+			villagerResume(c, i, villagerFromSequenceWaitNap23, 0)
 		} else if status := w.work(i, int(3)*sites+4); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded29, status)
+			villagerResume(c, i, villagerFromTaskWorkSiteEnded25, status)
 		}
 	}
 }
@@ -12563,9 +11610,9 @@ func villagerAtDetour24(c *btimpl.Chunk) {
 		} else if w.knows(i, int(3)*sites+4) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes20, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo30, 0)
+			villagerResume(c, i, villagerFromWhenBlockedNo26, 0)
 		} else if status := w.detour(i, int(3)*sites+5); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded30, status)
+			villagerResume(c, i, villagerFromTaskDetourSiteEnded26, status)
 		}
 	}
 }
@@ -12594,11 +11641,11 @@ func villagerAtWalk24(c *btimpl.Chunk) {
 		} else if w.knows(i, int(3)*sites+4) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes20, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes30, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes26, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo30, 0)
+			villagerResume(c, i, villagerFromWhenFarNo26, 0)
 		} else if status := w.walk(i, int(3)*sites+5); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded30, status)
+			villagerResume(c, i, villagerFromTaskWalkSiteEnded26, status)
 		}
 	}
 }
@@ -12628,13 +11675,13 @@ func villagerAtWaitNap24(c *btimpl.Chunk) {
 		} else if w.knows(i, int(3)*sites+4) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes20, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes30, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes26, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes30, 0)
+			villagerResume(c, i, villagerFromWhenFarYes26, 0)
 		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo30, 0)
+			villagerResume(c, i, villagerFromWhenTiredNo26, 0)
 		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap30, 0)
+			villagerResume(c, i, villagerFromWaitNap26, 0)
 		}
 	}
 }
@@ -12663,13 +11710,13 @@ func villagerAtWork24(c *btimpl.Chunk) {
 		} else if w.knows(i, int(3)*sites+4) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes20, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes30, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes26, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes30, 0)
+			villagerResume(c, i, villagerFromWhenFarYes26, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredYes30, 0)
+			villagerResume(c, i, villagerFromSequenceWaitNap24, 0)
 		} else if status := w.work(i, int(3)*sites+5); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded30, status)
+			villagerResume(c, i, villagerFromTaskWorkSiteEnded26, status)
 		}
 	}
 }
@@ -12692,9 +11739,9 @@ func villagerAtDetour25(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(4)*sites+0) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo21, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo13, 0)
+			villagerResume(c, i, villagerFromWhenBlockedNo5, 0)
 		} else if status := w.detour(i, int(4)*sites+0); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded13, status)
+			villagerResume(c, i, villagerFromTaskDetourSiteEnded5, status)
 		}
 	}
 }
@@ -12717,11 +11764,11 @@ func villagerAtWalk25(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(4)*sites+0) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo21, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes13, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes5, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo13, 0)
+			villagerResume(c, i, villagerFromWhenFarNo5, 0)
 		} else if status := w.walk(i, int(4)*sites+0); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded13, status)
+			villagerResume(c, i, villagerFromTaskWalkSiteEnded5, status)
 		}
 	}
 }
@@ -12745,13 +11792,13 @@ func villagerAtWaitNap25(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(4)*sites+0) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo21, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes13, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes5, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes13, 0)
+			villagerResume(c, i, villagerFromWhenFarYes5, 0)
 		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo13, 0)
+			villagerResume(c, i, villagerFromWhenTiredNo5, 0)
 		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap13, 0)
+			villagerResume(c, i, villagerFromWaitNap5, 0)
 		}
 	}
 }
@@ -12774,13 +11821,13 @@ func villagerAtWork25(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(4)*sites+0) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo21, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes13, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes5, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes13, 0)
+			villagerResume(c, i, villagerFromWhenFarYes5, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredYes13, 0)
+			villagerResume(c, i, villagerFromSequenceWaitNap25, 0)
 		} else if status := w.work(i, int(4)*sites+0); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded13, status)
+			villagerResume(c, i, villagerFromTaskWorkSiteEnded5, status)
 		}
 	}
 }
@@ -12805,9 +11852,9 @@ func villagerAtDetour26(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(4)*sites+1) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo22, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo14, 0)
+			villagerResume(c, i, villagerFromWhenBlockedNo27, 0)
 		} else if status := w.detour(i, int(4)*sites+1); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded14, status)
+			villagerResume(c, i, villagerFromTaskDetourSiteEnded27, status)
 		}
 	}
 }
@@ -12832,11 +11879,11 @@ func villagerAtWalk26(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(4)*sites+1) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo22, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes14, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes27, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo14, 0)
+			villagerResume(c, i, villagerFromWhenFarNo27, 0)
 		} else if status := w.walk(i, int(4)*sites+1); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded14, status)
+			villagerResume(c, i, villagerFromTaskWalkSiteEnded27, status)
 		}
 	}
 }
@@ -12862,13 +11909,13 @@ func villagerAtWaitNap26(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(4)*sites+1) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo22, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes14, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes27, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes14, 0)
+			villagerResume(c, i, villagerFromWhenFarYes27, 0)
 		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo14, 0)
+			villagerResume(c, i, villagerFromWhenTiredNo27, 0)
 		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap14, 0)
+			villagerResume(c, i, villagerFromWaitNap27, 0)
 		}
 	}
 }
@@ -12893,13 +11940,13 @@ func villagerAtWork26(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(4)*sites+1) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo22, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes14, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes27, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes14, 0)
+			villagerResume(c, i, villagerFromWhenFarYes27, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredYes14, 0)
+			villagerResume(c, i, villagerFromSequenceWaitNap26, 0)
 		} else if status := w.work(i, int(4)*sites+1); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded14, status)
+			villagerResume(c, i, villagerFromTaskWorkSiteEnded27, status)
 		}
 	}
 }
@@ -12926,9 +11973,9 @@ func villagerAtDetour27(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(4)*sites+2) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo23, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo15, 0)
+			villagerResume(c, i, villagerFromWhenBlockedNo28, 0)
 		} else if status := w.detour(i, int(4)*sites+2); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded15, status)
+			villagerResume(c, i, villagerFromTaskDetourSiteEnded28, status)
 		}
 	}
 }
@@ -12955,11 +12002,11 @@ func villagerAtWalk27(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(4)*sites+2) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo23, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes15, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes28, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo15, 0)
+			villagerResume(c, i, villagerFromWhenFarNo28, 0)
 		} else if status := w.walk(i, int(4)*sites+2); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded15, status)
+			villagerResume(c, i, villagerFromTaskWalkSiteEnded28, status)
 		}
 	}
 }
@@ -12987,13 +12034,13 @@ func villagerAtWaitNap27(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(4)*sites+2) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo23, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes15, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes28, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes15, 0)
+			villagerResume(c, i, villagerFromWhenFarYes28, 0)
 		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo15, 0)
+			villagerResume(c, i, villagerFromWhenTiredNo28, 0)
 		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap15, 0)
+			villagerResume(c, i, villagerFromWaitNap28, 0)
 		}
 	}
 }
@@ -13020,13 +12067,13 @@ func villagerAtWork27(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(4)*sites+2) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo23, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes15, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes28, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes15, 0)
+			villagerResume(c, i, villagerFromWhenFarYes28, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredYes15, 0)
+			villagerResume(c, i, villagerFromSequenceWaitNap27, 0)
 		} else if status := w.work(i, int(4)*sites+2); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded15, status)
+			villagerResume(c, i, villagerFromTaskWorkSiteEnded28, status)
 		}
 	}
 }
@@ -13055,9 +12102,9 @@ func villagerAtDetour28(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(4)*sites+3) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo24, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo31, 0)
+			villagerResume(c, i, villagerFromWhenBlockedNo29, 0)
 		} else if status := w.detour(i, int(4)*sites+3); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded31, status)
+			villagerResume(c, i, villagerFromTaskDetourSiteEnded29, status)
 		}
 	}
 }
@@ -13086,11 +12133,11 @@ func villagerAtWalk28(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(4)*sites+3) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo24, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes31, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes29, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo31, 0)
+			villagerResume(c, i, villagerFromWhenFarNo29, 0)
 		} else if status := w.walk(i, int(4)*sites+3); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded31, status)
+			villagerResume(c, i, villagerFromTaskWalkSiteEnded29, status)
 		}
 	}
 }
@@ -13120,13 +12167,13 @@ func villagerAtWaitNap28(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(4)*sites+3) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo24, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes31, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes29, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes31, 0)
+			villagerResume(c, i, villagerFromWhenFarYes29, 0)
 		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo31, 0)
+			villagerResume(c, i, villagerFromWhenTiredNo29, 0)
 		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap31, 0)
+			villagerResume(c, i, villagerFromWaitNap29, 0)
 		}
 	}
 }
@@ -13155,13 +12202,13 @@ func villagerAtWork28(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(4)*sites+3) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo24, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes31, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes29, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes31, 0)
+			villagerResume(c, i, villagerFromWhenFarYes29, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredYes31, 0)
+			villagerResume(c, i, villagerFromSequenceWaitNap28, 0)
 		} else if status := w.work(i, int(4)*sites+3); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded31, status)
+			villagerResume(c, i, villagerFromTaskWorkSiteEnded29, status)
 		}
 	}
 }
@@ -13192,9 +12239,9 @@ func villagerAtDetour29(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(4)*sites+4) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo25, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo32, 0)
+			villagerResume(c, i, villagerFromWhenBlockedNo30, 0)
 		} else if status := w.detour(i, int(4)*sites+4); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded32, status)
+			villagerResume(c, i, villagerFromTaskDetourSiteEnded30, status)
 		}
 	}
 }
@@ -13225,11 +12272,11 @@ func villagerAtWalk29(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(4)*sites+4) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo25, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes32, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes30, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo32, 0)
+			villagerResume(c, i, villagerFromWhenFarNo30, 0)
 		} else if status := w.walk(i, int(4)*sites+4); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded32, status)
+			villagerResume(c, i, villagerFromTaskWalkSiteEnded30, status)
 		}
 	}
 }
@@ -13261,13 +12308,13 @@ func villagerAtWaitNap29(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(4)*sites+4) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo25, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes32, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes30, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes32, 0)
+			villagerResume(c, i, villagerFromWhenFarYes30, 0)
 		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo32, 0)
+			villagerResume(c, i, villagerFromWhenTiredNo30, 0)
 		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap32, 0)
+			villagerResume(c, i, villagerFromWaitNap30, 0)
 		}
 	}
 }
@@ -13298,13 +12345,13 @@ func villagerAtWork29(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(4)*sites+4) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo25, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes32, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes30, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes32, 0)
+			villagerResume(c, i, villagerFromWhenFarYes30, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredYes32, 0)
+			villagerResume(c, i, villagerFromSequenceWaitNap29, 0)
 		} else if status := w.work(i, int(4)*sites+4); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded32, status)
+			villagerResume(c, i, villagerFromTaskWorkSiteEnded30, status)
 		}
 	}
 }
@@ -13335,9 +12382,9 @@ func villagerAtDetour30(c *btimpl.Chunk) {
 		} else if w.knows(i, int(4)*sites+4) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes25, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo33, 0)
+			villagerResume(c, i, villagerFromWhenBlockedNo31, 0)
 		} else if status := w.detour(i, int(4)*sites+5); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded33, status)
+			villagerResume(c, i, villagerFromTaskDetourSiteEnded31, status)
 		}
 	}
 }
@@ -13368,11 +12415,11 @@ func villagerAtWalk30(c *btimpl.Chunk) {
 		} else if w.knows(i, int(4)*sites+4) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes25, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes33, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes31, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo33, 0)
+			villagerResume(c, i, villagerFromWhenFarNo31, 0)
 		} else if status := w.walk(i, int(4)*sites+5); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded33, status)
+			villagerResume(c, i, villagerFromTaskWalkSiteEnded31, status)
 		}
 	}
 }
@@ -13404,13 +12451,13 @@ func villagerAtWaitNap30(c *btimpl.Chunk) {
 		} else if w.knows(i, int(4)*sites+4) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes25, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes33, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes31, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes33, 0)
+			villagerResume(c, i, villagerFromWhenFarYes31, 0)
 		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo33, 0)
+			villagerResume(c, i, villagerFromWhenTiredNo31, 0)
 		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap33, 0)
+			villagerResume(c, i, villagerFromWaitNap31, 0)
 		}
 	}
 }
@@ -13441,13 +12488,13 @@ func villagerAtWork30(c *btimpl.Chunk) {
 		} else if w.knows(i, int(4)*sites+4) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes25, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes33, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes31, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes33, 0)
+			villagerResume(c, i, villagerFromWhenFarYes31, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredYes33, 0)
+			villagerResume(c, i, villagerFromSequenceWaitNap30, 0)
 		} else if status := w.work(i, int(4)*sites+5); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded33, status)
+			villagerResume(c, i, villagerFromTaskWorkSiteEnded31, status)
 		}
 	}
 }
@@ -13470,9 +12517,9 @@ func villagerAtDetour31(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(5)*sites+0) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo26, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo16, 0)
+			villagerResume(c, i, villagerFromWhenBlockedNo6, 0)
 		} else if status := w.detour(i, int(5)*sites+0); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded16, status)
+			villagerResume(c, i, villagerFromTaskDetourSiteEnded6, status)
 		}
 	}
 }
@@ -13495,11 +12542,11 @@ func villagerAtWalk31(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(5)*sites+0) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo26, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes16, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes6, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo16, 0)
+			villagerResume(c, i, villagerFromWhenFarNo6, 0)
 		} else if status := w.walk(i, int(5)*sites+0); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded16, status)
+			villagerResume(c, i, villagerFromTaskWalkSiteEnded6, status)
 		}
 	}
 }
@@ -13523,13 +12570,13 @@ func villagerAtWaitNap31(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(5)*sites+0) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo26, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes16, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes6, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes16, 0)
+			villagerResume(c, i, villagerFromWhenFarYes6, 0)
 		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo16, 0)
+			villagerResume(c, i, villagerFromWhenTiredNo6, 0)
 		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap16, 0)
+			villagerResume(c, i, villagerFromWaitNap6, 0)
 		}
 	}
 }
@@ -13552,13 +12599,13 @@ func villagerAtWork31(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(5)*sites+0) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo26, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes16, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes6, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes16, 0)
+			villagerResume(c, i, villagerFromWhenFarYes6, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredYes16, 0)
+			villagerResume(c, i, villagerFromSequenceWaitNap31, 0)
 		} else if status := w.work(i, int(5)*sites+0); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded16, status)
+			villagerResume(c, i, villagerFromTaskWorkSiteEnded6, status)
 		}
 	}
 }
@@ -13583,9 +12630,9 @@ func villagerAtDetour32(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(5)*sites+1) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo27, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo17, 0)
+			villagerResume(c, i, villagerFromWhenBlockedNo32, 0)
 		} else if status := w.detour(i, int(5)*sites+1); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded17, status)
+			villagerResume(c, i, villagerFromTaskDetourSiteEnded32, status)
 		}
 	}
 }
@@ -13610,11 +12657,11 @@ func villagerAtWalk32(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(5)*sites+1) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo27, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes17, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes32, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo17, 0)
+			villagerResume(c, i, villagerFromWhenFarNo32, 0)
 		} else if status := w.walk(i, int(5)*sites+1); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded17, status)
+			villagerResume(c, i, villagerFromTaskWalkSiteEnded32, status)
 		}
 	}
 }
@@ -13640,13 +12687,13 @@ func villagerAtWaitNap32(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(5)*sites+1) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo27, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes17, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes32, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes17, 0)
+			villagerResume(c, i, villagerFromWhenFarYes32, 0)
 		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo17, 0)
+			villagerResume(c, i, villagerFromWhenTiredNo32, 0)
 		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap17, 0)
+			villagerResume(c, i, villagerFromWaitNap32, 0)
 		}
 	}
 }
@@ -13671,13 +12718,13 @@ func villagerAtWork32(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(5)*sites+1) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo27, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes17, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes32, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes17, 0)
+			villagerResume(c, i, villagerFromWhenFarYes32, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredYes17, 0)
+			villagerResume(c, i, villagerFromSequenceWaitNap32, 0)
 		} else if status := w.work(i, int(5)*sites+1); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded17, status)
+			villagerResume(c, i, villagerFromTaskWorkSiteEnded32, status)
 		}
 	}
 }
@@ -13704,9 +12751,9 @@ func villagerAtDetour33(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(5)*sites+2) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo28, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo18, 0)
+			villagerResume(c, i, villagerFromWhenBlockedNo33, 0)
 		} else if status := w.detour(i, int(5)*sites+2); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded18, status)
+			villagerResume(c, i, villagerFromTaskDetourSiteEnded33, status)
 		}
 	}
 }
@@ -13733,11 +12780,11 @@ func villagerAtWalk33(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(5)*sites+2) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo28, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes18, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes33, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo18, 0)
+			villagerResume(c, i, villagerFromWhenFarNo33, 0)
 		} else if status := w.walk(i, int(5)*sites+2); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded18, status)
+			villagerResume(c, i, villagerFromTaskWalkSiteEnded33, status)
 		}
 	}
 }
@@ -13765,13 +12812,13 @@ func villagerAtWaitNap33(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(5)*sites+2) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo28, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes18, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes33, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes18, 0)
+			villagerResume(c, i, villagerFromWhenFarYes33, 0)
 		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo18, 0)
+			villagerResume(c, i, villagerFromWhenTiredNo33, 0)
 		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap18, 0)
+			villagerResume(c, i, villagerFromWaitNap33, 0)
 		}
 	}
 }
@@ -13798,13 +12845,13 @@ func villagerAtWork33(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(5)*sites+2) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo28, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes18, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes33, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes18, 0)
+			villagerResume(c, i, villagerFromWhenFarYes33, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredYes18, 0)
+			villagerResume(c, i, villagerFromSequenceWaitNap33, 0)
 		} else if status := w.work(i, int(5)*sites+2); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded18, status)
+			villagerResume(c, i, villagerFromTaskWorkSiteEnded33, status)
 		}
 	}
 }
@@ -13937,7 +12984,7 @@ func villagerAtWork34(c *btimpl.Chunk) {
 		} else if w.far(i) {
 			villagerResume(c, i, villagerFromWhenFarYes34, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredYes34, 0)
+			villagerResume(c, i, villagerFromSequenceWaitNap34, 0)
 		} else if status := w.work(i, int(5)*sites+3); status != bt.Running {
 			villagerResume(c, i, villagerFromTaskWorkSiteEnded34, status)
 		}
@@ -14080,7 +13127,7 @@ func villagerAtWork35(c *btimpl.Chunk) {
 		} else if w.far(i) {
 			villagerResume(c, i, villagerFromWhenFarYes35, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredYes35, 0)
+			villagerResume(c, i, villagerFromSequenceWaitNap35, 0)
 		} else if status := w.work(i, int(5)*sites+4); status != bt.Running {
 			villagerResume(c, i, villagerFromTaskWorkSiteEnded35, status)
 		}
@@ -14223,7 +13270,7 @@ func villagerAtWork36(c *btimpl.Chunk) {
 		} else if w.far(i) {
 			villagerResume(c, i, villagerFromWhenFarYes36, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredYes36, 0)
+			villagerResume(c, i, villagerFromSequenceWaitNap36, 0)
 		} else if status := w.work(i, int(5)*sites+5); status != bt.Running {
 			villagerResume(c, i, villagerFromTaskWorkSiteEnded36, status)
 		}
@@ -14395,72 +13442,10 @@ func (villagerProgram) Tick(r *btimpl.Run, state btimpl.State, w *world, i int, 
 	return (*villagerState)(state).tick(r, w, i, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (villagerProgram) WindDown(r *btimpl.Run, state btimpl.State, w *world, i int, now time.Duration) bt.Status {
-	s := (*villagerState)(state)
-	var status bt.Status
-	// Select
-	if villagerSelectDetour <= s.at && s.at <= villagerWork6 {
-		status = s.windDownPursue0(r, w, i, now)
-		if status != bt.Failure {
-			goto atSelect
-		}
-		s.at = villagerSelect
-		if r.Asked(villagerPursue0, 0, w.wants(i, 0)) {
-			s.out3 |= 1
-		}
-	} else if villagerSelectDetour8 <= s.at && s.at <= villagerWork12 {
-		status = s.windDownPursue1(r, w, i, now)
-		if status != bt.Failure {
-			goto atSelect
-		}
-		s.at = villagerSelect
-		if r.Asked(villagerPursue1, 0, w.wants(i, 1)) {
-			s.out3 |= 2
-		}
-	} else if villagerSelectDetour15 <= s.at && s.at <= villagerWork18 {
-		status = s.windDownPursue2(r, w, i, now)
-		if status != bt.Failure {
-			goto atSelect
-		}
-		s.at = villagerSelect
-		if r.Asked(villagerPursue2, 0, w.wants(i, 2)) {
-			s.out3 |= 4
-		}
-	} else if villagerSelectDetour22 <= s.at && s.at <= villagerWork24 {
-		status = s.windDownPursue3(r, w, i, now)
-		if status != bt.Failure {
-			goto atSelect
-		}
-		s.at = villagerSelect
-		if r.Asked(villagerPursue3, 0, w.wants(i, 3)) {
-			s.out3 |= 8
-		}
-	} else if villagerSelectDetour29 <= s.at && s.at <= villagerWork30 {
-		status = s.windDownPursue4(r, w, i, now)
-		if status != bt.Failure {
-			goto atSelect
-		}
-		s.at = villagerSelect
-		if r.Asked(villagerPursue4, 0, w.wants(i, 4)) {
-			s.out3 |= 16
-		}
-	} else if villagerSelectDetour36 <= s.at && s.at <= villagerWork36 {
-		status = s.windDownPursue5(r, w, i, now)
-		if status != bt.Failure {
-			goto atSelect
-		}
-		s.at = villagerSelect
-		s.out3 |= 32
-	}
-	return r.Running(villagerSelect)
-atSelect:
-	r.Count(villagerSelect, status)
-	if status == bt.Running {
-		return bt.Running
-	}
-	s.at = 0
-	return bt.Success
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*villagerState)(state).tick(r, w, i, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -14469,9 +13454,7 @@ func (villagerProgram) Cancel(r *btimpl.Run, state btimpl.State, w *world, i int
 	s.at = 0
 }
 
-func (villagerProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (villagerProgram) Holds(state btimpl.State) bool { return false }
 
 // villagerShape describes the tree, for errors, traces, counts and saving.
 var villagerShape = btimpl.Shape{
@@ -14780,5 +13763,5 @@ var villagerShape = btimpl.Shape{
 		{Row: villagerWake36, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap36},
 		{Row: villagerWork36, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour42, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"wide.bt"}, Nodes: "3 4 14 15 25 26 27 28 28 28 29 16 25 26 27 28 28 28 29 17 25 26 27 28 28 28 29 18 25 26 27 28 28 28 29 19 25 26 27 28 28 28 29 20 25 26 27 28 28 28 29 5 14 15 25 26 27 28 28 28 29 16 25 26 27 28 28 28 29 17 25 26 27 28 28 28 29 18 25 26 27 28 28 28 29 19 25 26 27 28 28 28 29 20 25 26 27 28 28 28 29 6 14 15 25 26 27 28 28 28 29 16 25 26 27 28 28 28 29 17 25 26 27 28 28 28 29 18 25 26 27 28 28 28 29 19 25 26 27 28 28 28 29 20 25 26 27 28 28 28 29 7 14 15 25 26 27 28 28 28 29 16 25 26 27 28 28 28 29 17 25 26 27 28 28 28 29 18 25 26 27 28 28 28 29 19 25 26 27 28 28 28 29 20 25 26 27 28 28 28 29 8 14 15 25 26 27 28 28 28 29 16 25 26 27 28 28 28 29 17 25 26 27 28 28 28 29 18 25 26 27 28 28 28 29 19 25 26 27 28 28 28 29 20 25 26 27 28 28 28 29 9 14 15 25 26 27 28 28 28 29 16 25 26 27 28 28 28 29 17 25 26 27 28 28 28 29 18 25 26 27 28 28 28 29 19 25 26 27 28 28 28 29 20 25 26 27 28 28 28 29", Calls: "338:-226 9:-170 9:-114 9:-58 9:-2 182:337 2:-333 2:-332 2:-331 2:-320 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 13:-333 2:-332 2:-331 2:-320 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 12:332 2:-332 2:-331 2:-320 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:331 2:-331 2:-320 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:328 2:-324 2:-323 2:-322 2:-320 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 13:-324 2:-323 2:-322 2:-320 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 12:323 2:-323 2:-322 2:-320 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:322 2:-322 2:-320 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:319 2:-315 2:-314 2:-313 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 13:-315 2:-314 2:-313 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 12:314 2:-314 2:-313 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:313 2:-313 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:310 2:-306 2:-305 2:-304 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 13:-306 2:-305 2:-304 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 12:305 2:-305 2:-304 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:304 2:-304 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:301 2:-297 2:-296 2:-295 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 13:-297 2:-296 2:-295 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 12:296 2:-296 2:-295 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:295 2:-295 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:292 2:-288 2:-287 2:-286 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 13:-288 2:-287 2:-286 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 12:287 2:-287 2:-286 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:286 2:-286 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:281 2:-277 2:-276 2:-275 2:-264 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 13:-277 2:-276 2:-275 2:-264 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 12:276 2:-276 2:-275 2:-264 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:275 2:-275 2:-264 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:272 2:-268 2:-267 2:-266 2:-264 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 13:-268 2:-267 2:-266 2:-264 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 12:267 2:-267 2:-266 2:-264 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:266 2:-266 2:-264 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:263 2:-259 2:-258 2:-257 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 13:-259 2:-258 2:-257 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 12:258 2:-258 2:-257 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:257 2:-257 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:254 2:-250 2:-249 2:-248 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 13:-250 2:-249 2:-248 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 12:249 2:-249 2:-248 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:248 2:-248 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:245 2:-241 2:-240 2:-239 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 13:-241 2:-240 2:-239 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 12:240 2:-240 2:-239 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:239 2:-239 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:236 2:-232 2:-231 2:-230 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 13:-232 2:-231 2:-230 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 12:231 2:-231 2:-230 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:230 2:-230 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:225 2:-221 2:-220 2:-219 2:-208 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 13:-221 2:-220 2:-219 2:-208 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 12:220 2:-220 2:-219 2:-208 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 11:219 2:-219 2:-208 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 11:216 2:-212 2:-211 2:-210 2:-208 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 13:-212 2:-211 2:-210 2:-208 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 12:211 2:-211 2:-210 2:-208 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 11:210 2:-210 2:-208 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 11:207 2:-203 2:-202 2:-201 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 13:-203 2:-202 2:-201 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 12:202 2:-202 2:-201 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 11:201 2:-201 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 11:198 2:-194 2:-193 2:-192 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 13:-194 2:-193 2:-192 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 12:193 2:-193 2:-192 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 11:192 2:-192 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 11:189 2:-185 2:-184 2:-183 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 13:-185 2:-184 2:-183 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 12:184 2:-184 2:-183 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 11:183 2:-183 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 11:180 2:-176 2:-175 2:-174 2:-172 2:-170 2:-114 2:-58 2:-2 13:-176 2:-175 2:-174 2:-172 2:-170 2:-114 2:-58 2:-2 12:175 2:-175 2:-174 2:-172 2:-170 2:-114 2:-58 2:-2 11:174 2:-174 2:-172 2:-170 2:-114 2:-58 2:-2 11:169 2:-165 2:-164 2:-163 2:-152 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 13:-165 2:-164 2:-163 2:-152 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 12:164 2:-164 2:-163 2:-152 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 11:163 2:-163 2:-152 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 11:160 2:-156 2:-155 2:-154 2:-152 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 13:-156 2:-155 2:-154 2:-152 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 12:155 2:-155 2:-154 2:-152 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 11:154 2:-154 2:-152 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 11:151 2:-147 2:-146 2:-145 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 13:-147 2:-146 2:-145 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 12:146 2:-146 2:-145 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 11:145 2:-145 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 11:142 2:-138 2:-137 2:-136 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 13:-138 2:-137 2:-136 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 12:137 2:-137 2:-136 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 11:136 2:-136 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 11:133 2:-129 2:-128 2:-127 2:-125 2:-116 2:-114 2:-58 2:-2 13:-129 2:-128 2:-127 2:-125 2:-116 2:-114 2:-58 2:-2 12:128 2:-128 2:-127 2:-125 2:-116 2:-114 2:-58 2:-2 11:127 2:-127 2:-125 2:-116 2:-114 2:-58 2:-2 11:124 2:-120 2:-119 2:-118 2:-116 2:-114 2:-58 2:-2 13:-120 2:-119 2:-118 2:-116 2:-114 2:-58 2:-2 12:119 2:-119 2:-118 2:-116 2:-114 2:-58 2:-2 11:118 2:-118 2:-116 2:-114 2:-58 2:-2 11:113 2:-109 2:-108 2:-107 2:-96 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 13:-109 2:-108 2:-107 2:-96 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 12:108 2:-108 2:-107 2:-96 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 11:107 2:-107 2:-96 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 11:104 2:-100 2:-99 2:-98 2:-96 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 13:-100 2:-99 2:-98 2:-96 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 12:99 2:-99 2:-98 2:-96 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 11:98 2:-98 2:-96 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 11:95 2:-91 2:-90 2:-89 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 13:-91 2:-90 2:-89 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 12:90 2:-90 2:-89 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 11:89 2:-89 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 11:86 2:-82 2:-81 2:-80 2:-78 2:-69 2:-60 2:-58 2:-2 13:-82 2:-81 2:-80 2:-78 2:-69 2:-60 2:-58 2:-2 12:81 2:-81 2:-80 2:-78 2:-69 2:-60 2:-58 2:-2 11:80 2:-80 2:-78 2:-69 2:-60 2:-58 2:-2 11:77 2:-73 2:-72 2:-71 2:-69 2:-60 2:-58 2:-2 13:-73 2:-72 2:-71 2:-69 2:-60 2:-58 2:-2 12:72 2:-72 2:-71 2:-69 2:-60 2:-58 2:-2 11:71 2:-71 2:-69 2:-60 2:-58 2:-2 11:68 2:-64 2:-63 2:-62 2:-60 2:-58 2:-2 13:-64 2:-63 2:-62 2:-60 2:-58 2:-2 12:63 2:-63 2:-62 2:-60 2:-58 2:-2 11:62 2:-62 2:-60 2:-58 2:-2 11:57 2:-53 2:-52 2:-51 2:-40 2:-31 2:-22 2:-13 2:-4 2:-2 13:-53 2:-52 2:-51 2:-40 2:-31 2:-22 2:-13 2:-4 2:-2 12:52 2:-52 2:-51 2:-40 2:-31 2:-22 2:-13 2:-4 2:-2 11:51 2:-51 2:-40 2:-31 2:-22 2:-13 2:-4 2:-2 11:48 2:-44 2:-43 2:-42 2:-40 2:-31 2:-22 2:-13 2:-4 2:-2 13:-44 2:-43 2:-42 2:-40 2:-31 2:-22 2:-13 2:-4 2:-2 12:43 2:-43 2:-42 2:-40 2:-31 2:-22 2:-13 2:-4 2:-2 11:42 2:-42 2:-40 2:-31 2:-22 2:-13 2:-4 2:-2 11:39 2:-35 2:-34 2:-33 2:-31 2:-22 2:-13 2:-4 2:-2 13:-35 2:-34 2:-33 2:-31 2:-22 2:-13 2:-4 2:-2 12:34 2:-34 2:-33 2:-31 2:-22 2:-13 2:-4 2:-2 11:33 2:-33 2:-31 2:-22 2:-13 2:-4 2:-2 11:30 2:-26 2:-25 2:-24 2:-22 2:-13 2:-4 2:-2 13:-26 2:-25 2:-24 2:-22 2:-13 2:-4 2:-2 12:25 2:-25 2:-24 2:-22 2:-13 2:-4 2:-2 11:24 2:-24 2:-22 2:-13 2:-4 2:-2 11:21 2:-17 2:-16 2:-15 2:-13 2:-4 2:-2 13:-17 2:-16 2:-15 2:-13 2:-4 2:-2 12:16 2:-16 2:-15 2:-13 2:-4 2:-2 11:15 2:-15 2:-13 2:-4 2:-2 11:12 2:-8 2:-7 2:-6 2:-4 2:-2 13:-8 2:-7 2:-6 2:-4 2:-2 12:7 2:-7 2:-6 2:-4 2:-2 11:6 2:-6 2:-4 2:-2 76:-332 8:-323 8:-314 8:-276 8:-267 8:-258 8:-220 8:-211 8:-202 8:-164 8:-155 8:-146 8:-108 8:-99 8:-90 8:-52 8:-43 8:-34 21:337 22:-332 9:332 5:-331 9:331 26:328 22:-323 9:323 5:-322 9:322 26:281 22:-276 9:276 5:-275 9:275 26:272 22:-267 9:267 5:-266 9:266 26:225 22:-220 9:220 5:-219 9:219 26:216 22:-211 9:211 5:-210 9:210 26:169 22:-164 9:164 5:-163 9:163 26:160 22:-155 9:155 5:-154 9:154 26:113 22:-108 9:108 5:-107 9:107 26:104 22:-99 9:99 5:-98 9:98 26:57 22:-52 9:52 5:-51 9:51 26:48 22:-43 9:43 5:-42 9:42 13:-320 3:-311 3:-302 3:-293 29:337 8:336 11:334 10:-333 8:-332 11:332 8:-332 8:-331 11:331 8:-331 57:328 8:327 11:325 10:-324 8:-323 11:323 8:-323 8:-322 11:322 8:-322 57:319 8:318 11:316 10:-315 8:-314 11:314 8:-314 8:-313 11:313 8:-313 36:-305 8:-296 8:-287 8:-264 3:-255 3:-246 3:-237 29:281 8:280 11:278 10:-277 8:-276 11:276 8:-276 8:-275 11:275 8:-275 57:272 8:271 11:269 10:-268 8:-267 11:267 8:-267 8:-266 11:266 8:-266 57:263 8:262 11:260 10:-259 8:-258 11:258 8:-258 8:-257 11:257 8:-257 36:-249 8:-240 8:-231 8:-208 3:-199 3:-190 3:-181 29:225 8:224 11:222 10:-221 8:-220 11:220 8:-220 8:-219 11:219 8:-219 57:216 8:215 11:213 10:-212 8:-211 11:211 8:-211 8:-210 11:210 8:-210 57:207 8:206 11:204 10:-203 8:-202 11:202 8:-202 8:-201 11:201 8:-201 36:-193 8:-184 8:-175 8:-152 3:-143 3:-134 3:-125 29:169 8:168 11:166 10:-165 8:-164 11:164 8:-164 8:-163 11:163 8:-163 57:160 8:159 11:157 10:-156 8:-155 11:155 8:-155 8:-154 11:154 8:-154 57:151 8:150 11:148 10:-147 8:-146 11:146 8:-146 8:-145 11:145 8:-145 36:-137 8:-128 8:-119 8:-96 3:-87 3:-78 3:-69 29:113 8:112 11:110 10:-109 8:-108 11:108 8:-108 8:-107 11:107 8:-107 57:104 8:103 11:101 10:-100 8:-99 11:99 8:-99 8:-98 11:98 8:-98 57:95 8:94 11:92 10:-91 8:-90 11:90 8:-90 8:-89 11:89 8:-89 36:-81 8:-72 8:-63 8:-40 3:-31 3:-22 3:-13 29:57 8:56 11:54 10:-53 8:-52 11:52 8:-52 8:-51 11:51 8:-51 57:48 8:47 11:45 10:-44 8:-43 11:43 8:-43 8:-42 11:42 8:-42 57:39 8:38 11:36 10:-35 8:-34 11:34 8:-34 8:-33 11:33 8:-33 36:-25 8:-16 8:-7 21:319 22:-314 9:314 5:-313 9:313 22:-320 25:310 22:-305 9:305 5:-304 9:304 23:301 22:-296 9:296 5:-295 9:295 23:292 22:-287 9:287 5:-286 9:286 29:263 22:-258 9:258 5:-257 9:257 22:-264 25:254 22:-249 9:249 5:-248 9:248 23:245 22:-240 9:240 5:-239 9:239 23:236 22:-231 9:231 5:-230 9:230 29:207 22:-202 9:202 5:-201 9:201 22:-208 25:198 22:-193 9:193 5:-192 9:192 23:189 22:-184 9:184 5:-183 9:183 23:180 22:-175 9:175 5:-174 9:174 29:151 22:-146 9:146 5:-145 9:145 22:-152 25:142 22:-137 9:137 5:-136 9:136 23:133 22:-128 9:128 5:-127 9:127 23:124 22:-119 9:119 5:-118 9:118 29:95 22:-90 9:90 5:-89 9:89 22:-96 25:86 22:-81 9:81 5:-80 9:80 23:77 22:-72 9:72 5:-71 9:71 23:68 22:-63 9:63 5:-62 9:62 29:39 22:-34 9:34 5:-33 9:33 22:-40 25:30 22:-25 9:25 5:-24 9:24 23:21 22:-16 9:16 5:-15 9:15 23:12 22:-7 9:7 5:-6 9:6 16:-226 3:-170 3:-114 3:-58 35:-320 13:-320 8:-311 13:-311 8:-302 25:310 8:309 11:307 10:-306 8:-305 11:305 8:-305 8:-304 11:304 8:-304 13:-302 8:-293 25:301 8:300 11:298 10:-297 8:-296 11:296 8:-296 8:-295 11:295 8:-295 13:-293 8:-284 25:292 8:291 11:289 10:-288 8:-287 11:287 8:-287 8:-286 11:286 8:-286 13:-284 129:-264 13:-264 8:-255 13:-255 8:-246 25:254 8:253 11:251 10:-250 8:-249 11:249 8:-249 8:-248 11:248 8:-248 13:-246 8:-237 25:245 8:244 11:242 10:-241 8:-240 11:240 8:-240 8:-239 11:239 8:-239 13:-237 8:-228 25:236 8:235 11:233 10:-232 8:-231 11:231 8:-231 8:-230 11:230 8:-230 13:-228 129:-208 13:-208 8:-199 13:-199 8:-190 25:198 8:197 11:195 10:-194 8:-193 11:193 8:-193 8:-192 11:192 8:-192 13:-190 8:-181 25:189 8:188 11:186 10:-185 8:-184 11:184 8:-184 8:-183 11:183 8:-183 13:-181 8:-172 25:180 8:179 11:177 10:-176 8:-175 11:175 8:-175 8:-174 11:174 8:-174 13:-172 129:-152 13:-152 8:-143 13:-143 8:-134 25:142 8:141 11:139 10:-138 8:-137 11:137 8:-137 8:-136 11:136 8:-136 13:-134 8:-125 25:133 8:132 11:130 10:-129 8:-128 11:128 8:-128 8:-127 11:127 8:-127 13:-125 8:-116 25:124 8:123 11:121 10:-120 8:-119 11:119 8:-119 8:-118 11:118 8:-118 13:-116 129:-96 13:-96 8:-87 13:-87 8:-78 25:86 8:85 11:83 10:-82 8:-81 11:81 8:-81 8:-80 11:80 8:-80 13:-78 8:-69 25:77 8:76 11:74 10:-73 8:-72 11:72 8:-72 8:-71 11:71 8:-71 13:-69 8:-60 25:68 8:67 11:65 10:-64 8:-63 11:63 8:-63 8:-62 11:62 8:-62 13:-60 129:-40 13:-40 8:-31 13:-31 8:-22 25:30 8:29 11:27 10:-26 8:-25 11:25 8:-25 8:-24 11:24 8:-24 13:-22 8:-13 25:21 8:20 11:18 10:-17 8:-16 11:16 8:-16 8:-15 11:15 8:-15 13:-13 8:-4 25:12 8:11 11:9 10:-8 8:-7 11:7 8:-7 8:-6 11:6 8:-6 13:-4 130:-226 13:-226 8:-170 13:-170 8:-114 13:-114 8:-58 13:-58 8:-2 13:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"wide.bt"}, Nodes: "3 4 14 15 25 26 27 28 28 28 29 16 25 26 27 28 28 28 29 17 25 26 27 28 28 28 29 18 25 26 27 28 28 28 29 19 25 26 27 28 28 28 29 20 25 26 27 28 28 28 29 5 14 15 25 26 27 28 28 28 29 16 25 26 27 28 28 28 29 17 25 26 27 28 28 28 29 18 25 26 27 28 28 28 29 19 25 26 27 28 28 28 29 20 25 26 27 28 28 28 29 6 14 15 25 26 27 28 28 28 29 16 25 26 27 28 28 28 29 17 25 26 27 28 28 28 29 18 25 26 27 28 28 28 29 19 25 26 27 28 28 28 29 20 25 26 27 28 28 28 29 7 14 15 25 26 27 28 28 28 29 16 25 26 27 28 28 28 29 17 25 26 27 28 28 28 29 18 25 26 27 28 28 28 29 19 25 26 27 28 28 28 29 20 25 26 27 28 28 28 29 8 14 15 25 26 27 28 28 28 29 16 25 26 27 28 28 28 29 17 25 26 27 28 28 28 29 18 25 26 27 28 28 28 29 19 25 26 27 28 28 28 29 20 25 26 27 28 28 28 29 9 14 15 25 26 27 28 28 28 29 16 25 26 27 28 28 28 29 17 25 26 27 28 28 28 29 18 25 26 27 28 28 28 29 19 25 26 27 28 28 28 29 20 25 26 27 28 28 28 29", Calls: "492:337 2:-333 2:-332 2:-331 2:-320 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 13:-333 2:-332 2:-331 2:-320 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 12:332 2:-332 2:-331 2:-320 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:331 2:-331 2:-320 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:328 2:-324 2:-323 2:-322 2:-320 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 13:-324 2:-323 2:-322 2:-320 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 12:323 2:-323 2:-322 2:-320 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:322 2:-322 2:-320 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:319 2:-315 2:-314 2:-313 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 13:-315 2:-314 2:-313 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 12:314 2:-314 2:-313 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:313 2:-313 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:310 2:-306 2:-305 2:-304 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 13:-306 2:-305 2:-304 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 12:305 2:-305 2:-304 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:304 2:-304 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:301 2:-297 2:-296 2:-295 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 13:-297 2:-296 2:-295 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 12:296 2:-296 2:-295 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:295 2:-295 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:292 2:-288 2:-287 2:-286 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 13:-288 2:-287 2:-286 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 12:287 2:-287 2:-286 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:286 2:-286 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:281 2:-277 2:-276 2:-275 2:-264 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 13:-277 2:-276 2:-275 2:-264 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 12:276 2:-276 2:-275 2:-264 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:275 2:-275 2:-264 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:272 2:-268 2:-267 2:-266 2:-264 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 13:-268 2:-267 2:-266 2:-264 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 12:267 2:-267 2:-266 2:-264 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:266 2:-266 2:-264 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:263 2:-259 2:-258 2:-257 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 13:-259 2:-258 2:-257 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 12:258 2:-258 2:-257 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:257 2:-257 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:254 2:-250 2:-249 2:-248 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 13:-250 2:-249 2:-248 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 12:249 2:-249 2:-248 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:248 2:-248 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:245 2:-241 2:-240 2:-239 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 13:-241 2:-240 2:-239 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 12:240 2:-240 2:-239 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:239 2:-239 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:236 2:-232 2:-231 2:-230 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 13:-232 2:-231 2:-230 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 12:231 2:-231 2:-230 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:230 2:-230 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:225 2:-221 2:-220 2:-219 2:-208 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 13:-221 2:-220 2:-219 2:-208 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 12:220 2:-220 2:-219 2:-208 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 11:219 2:-219 2:-208 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 11:216 2:-212 2:-211 2:-210 2:-208 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 13:-212 2:-211 2:-210 2:-208 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 12:211 2:-211 2:-210 2:-208 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 11:210 2:-210 2:-208 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 11:207 2:-203 2:-202 2:-201 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 13:-203 2:-202 2:-201 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 12:202 2:-202 2:-201 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 11:201 2:-201 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 11:198 2:-194 2:-193 2:-192 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 13:-194 2:-193 2:-192 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 12:193 2:-193 2:-192 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 11:192 2:-192 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 11:189 2:-185 2:-184 2:-183 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 13:-185 2:-184 2:-183 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 12:184 2:-184 2:-183 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 11:183 2:-183 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 11:180 2:-176 2:-175 2:-174 2:-172 2:-170 2:-114 2:-58 2:-2 13:-176 2:-175 2:-174 2:-172 2:-170 2:-114 2:-58 2:-2 12:175 2:-175 2:-174 2:-172 2:-170 2:-114 2:-58 2:-2 11:174 2:-174 2:-172 2:-170 2:-114 2:-58 2:-2 11:169 2:-165 2:-164 2:-163 2:-152 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 13:-165 2:-164 2:-163 2:-152 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 12:164 2:-164 2:-163 2:-152 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 11:163 2:-163 2:-152 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 11:160 2:-156 2:-155 2:-154 2:-152 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 13:-156 2:-155 2:-154 2:-152 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 12:155 2:-155 2:-154 2:-152 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 11:154 2:-154 2:-152 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 11:151 2:-147 2:-146 2:-145 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 13:-147 2:-146 2:-145 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 12:146 2:-146 2:-145 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 11:145 2:-145 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 11:142 2:-138 2:-137 2:-136 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 13:-138 2:-137 2:-136 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 12:137 2:-137 2:-136 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 11:136 2:-136 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 11:133 2:-129 2:-128 2:-127 2:-125 2:-116 2:-114 2:-58 2:-2 13:-129 2:-128 2:-127 2:-125 2:-116 2:-114 2:-58 2:-2 12:128 2:-128 2:-127 2:-125 2:-116 2:-114 2:-58 2:-2 11:127 2:-127 2:-125 2:-116 2:-114 2:-58 2:-2 11:124 2:-120 2:-119 2:-118 2:-116 2:-114 2:-58 2:-2 13:-120 2:-119 2:-118 2:-116 2:-114 2:-58 2:-2 12:119 2:-119 2:-118 2:-116 2:-114 2:-58 2:-2 11:118 2:-118 2:-116 2:-114 2:-58 2:-2 11:113 2:-109 2:-108 2:-107 2:-96 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 13:-109 2:-108 2:-107 2:-96 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 12:108 2:-108 2:-107 2:-96 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 11:107 2:-107 2:-96 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 11:104 2:-100 2:-99 2:-98 2:-96 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 13:-100 2:-99 2:-98 2:-96 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 12:99 2:-99 2:-98 2:-96 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 11:98 2:-98 2:-96 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 11:95 2:-91 2:-90 2:-89 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 13:-91 2:-90 2:-89 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 12:90 2:-90 2:-89 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 11:89 2:-89 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 11:86 2:-82 2:-81 2:-80 2:-78 2:-69 2:-60 2:-58 2:-2 13:-82 2:-81 2:-80 2:-78 2:-69 2:-60 2:-58 2:-2 12:81 2:-81 2:-80 2:-78 2:-69 2:-60 2:-58 2:-2 11:80 2:-80 2:-78 2:-69 2:-60 2:-58 2:-2 11:77 2:-73 2:-72 2:-71 2:-69 2:-60 2:-58 2:-2 13:-73 2:-72 2:-71 2:-69 2:-60 2:-58 2:-2 12:72 2:-72 2:-71 2:-69 2:-60 2:-58 2:-2 11:71 2:-71 2:-69 2:-60 2:-58 2:-2 11:68 2:-64 2:-63 2:-62 2:-60 2:-58 2:-2 13:-64 2:-63 2:-62 2:-60 2:-58 2:-2 12:63 2:-63 2:-62 2:-60 2:-58 2:-2 11:62 2:-62 2:-60 2:-58 2:-2 11:57 2:-53 2:-52 2:-51 2:-40 2:-31 2:-22 2:-13 2:-4 2:-2 13:-53 2:-52 2:-51 2:-40 2:-31 2:-22 2:-13 2:-4 2:-2 12:52 2:-52 2:-51 2:-40 2:-31 2:-22 2:-13 2:-4 2:-2 11:51 2:-51 2:-40 2:-31 2:-22 2:-13 2:-4 2:-2 11:48 2:-44 2:-43 2:-42 2:-40 2:-31 2:-22 2:-13 2:-4 2:-2 13:-44 2:-43 2:-42 2:-40 2:-31 2:-22 2:-13 2:-4 2:-2 12:43 2:-43 2:-42 2:-40 2:-31 2:-22 2:-13 2:-4 2:-2 11:42 2:-42 2:-40 2:-31 2:-22 2:-13 2:-4 2:-2 11:39 2:-35 2:-34 2:-33 2:-31 2:-22 2:-13 2:-4 2:-2 13:-35 2:-34 2:-33 2:-31 2:-22 2:-13 2:-4 2:-2 12:34 2:-34 2:-33 2:-31 2:-22 2:-13 2:-4 2:-2 11:33 2:-33 2:-31 2:-22 2:-13 2:-4 2:-2 11:30 2:-26 2:-25 2:-24 2:-22 2:-13 2:-4 2:-2 13:-26 2:-25 2:-24 2:-22 2:-13 2:-4 2:-2 12:25 2:-25 2:-24 2:-22 2:-13 2:-4 2:-2 11:24 2:-24 2:-22 2:-13 2:-4 2:-2 11:21 2:-17 2:-16 2:-15 2:-13 2:-4 2:-2 13:-17 2:-16 2:-15 2:-13 2:-4 2:-2 12:16 2:-16 2:-15 2:-13 2:-4 2:-2 11:15 2:-15 2:-13 2:-4 2:-2 11:12 2:-8 2:-7 2:-6 2:-4 2:-2 13:-8 2:-7 2:-6 2:-4 2:-2 12:7 2:-7 2:-6 2:-4 2:-2 11:6 2:-6 2:-4 2:-2 100:-332 8:-323 8:-314 8:-305 8:-296 8:-276 8:-267 8:-258 8:-249 8:-240 8:-220 8:-211 8:-202 8:-193 8:-184 8:-164 8:-155 8:-146 8:-137 8:-128 8:-108 8:-99 8:-90 8:-81 8:-72 8:-52 8:-43 8:-34 8:-25 8:-16 8:-320 3:-311 3:-302 3:-293 32:337 10:336 15:334 13:-333 11:-332 10:332 9:-332 11:-331 10:331 9:-331 75:328 10:327 15:325 13:-324 11:-323 10:323 9:-323 11:-322 10:322 9:-322 75:319 10:318 15:316 13:-315 11:-314 10:314 9:-314 11:-313 10:313 9:-313 75:310 10:309 15:307 13:-306 11:-305 10:305 9:-305 11:-304 10:304 9:-304 75:301 10:300 15:298 13:-297 11:-296 10:296 9:-296 11:-295 10:295 9:-295 51:-287 8:-264 3:-255 3:-246 3:-237 32:281 10:280 15:278 13:-277 11:-276 10:276 9:-276 11:-275 10:275 9:-275 75:272 10:271 15:269 13:-268 11:-267 10:267 9:-267 11:-266 10:266 9:-266 75:263 10:262 15:260 13:-259 11:-258 10:258 9:-258 11:-257 10:257 9:-257 75:254 10:253 15:251 13:-250 11:-249 10:249 9:-249 11:-248 10:248 9:-248 75:245 10:244 15:242 13:-241 11:-240 10:240 9:-240 11:-239 10:239 9:-239 51:-231 8:-208 3:-199 3:-190 3:-181 32:225 10:224 15:222 13:-221 11:-220 10:220 9:-220 11:-219 10:219 9:-219 75:216 10:215 15:213 13:-212 11:-211 10:211 9:-211 11:-210 10:210 9:-210 75:207 10:206 15:204 13:-203 11:-202 10:202 9:-202 11:-201 10:201 9:-201 75:198 10:197 15:195 13:-194 11:-193 10:193 9:-193 11:-192 10:192 9:-192 75:189 10:188 15:186 13:-185 11:-184 10:184 9:-184 11:-183 10:183 9:-183 51:-175 8:-152 3:-143 3:-134 3:-125 32:169 10:168 15:166 13:-165 11:-164 10:164 9:-164 11:-163 10:163 9:-163 75:160 10:159 15:157 13:-156 11:-155 10:155 9:-155 11:-154 10:154 9:-154 75:151 10:150 15:148 13:-147 11:-146 10:146 9:-146 11:-145 10:145 9:-145 75:142 10:141 15:139 13:-138 11:-137 10:137 9:-137 11:-136 10:136 9:-136 75:133 10:132 15:130 13:-129 11:-128 10:128 9:-128 11:-127 10:127 9:-127 51:-119 8:-96 3:-87 3:-78 3:-69 32:113 10:112 15:110 13:-109 11:-108 10:108 9:-108 11:-107 10:107 9:-107 75:104 10:103 15:101 13:-100 11:-99 10:99 9:-99 11:-98 10:98 9:-98 75:95 10:94 15:92 13:-91 11:-90 10:90 9:-90 11:-89 10:89 9:-89 75:86 10:85 15:83 13:-82 11:-81 10:81 9:-81 11:-80 10:80 9:-80 75:77 10:76 15:74 13:-73 11:-72 10:72 9:-72 11:-71 10:71 9:-71 51:-63 8:-40 3:-31 3:-22 3:-13 32:57 10:56 15:54 13:-53 11:-52 10:52 9:-52 11:-51 10:51 9:-51 75:48 10:47 15:45 13:-44 11:-43 10:43 9:-43 11:-42 10:42 9:-42 75:39 10:38 15:36 13:-35 11:-34 10:34 9:-34 11:-33 10:33 9:-33 75:30 10:29 15:27 13:-26 11:-25 10:25 9:-25 11:-24 10:24 9:-24 75:21 10:20 15:18 13:-17 11:-16 10:16 9:-16 11:-15 10:15 9:-15 51:-7 8:-226 3:-170 3:-114 3:-58 44:-320 14:-320 11:-311 14:-311 11:-302 14:-302 11:-293 14:-293 8:-284 30:292 10:291 15:289 13:-288 11:-287 10:287 9:-287 11:-286 10:286 9:-286 29:-284 123:-264 14:-264 11:-255 14:-255 11:-246 14:-246 11:-237 14:-237 8:-228 30:236 10:235 15:233 13:-232 11:-231 10:231 9:-231 11:-230 10:230 9:-230 29:-228 123:-208 14:-208 11:-199 14:-199 11:-190 14:-190 11:-181 14:-181 8:-172 30:180 10:179 15:177 13:-176 11:-175 10:175 9:-175 11:-174 10:174 9:-174 29:-172 123:-152 14:-152 11:-143 14:-143 11:-134 14:-134 11:-125 14:-125 8:-116 30:124 10:123 15:121 13:-120 11:-119 10:119 9:-119 11:-118 10:118 9:-118 29:-116 123:-96 14:-96 11:-87 14:-87 11:-78 14:-78 11:-69 14:-69 8:-60 30:68 10:67 15:65 13:-64 11:-63 10:63 9:-63 11:-62 10:62 9:-62 29:-60 123:-40 14:-40 11:-31 14:-31 11:-22 14:-22 11:-13 14:-13 8:-4 30:12 10:11 15:9 13:-8 11:-7 10:7 9:-7 11:-6 10:6 9:-6 29:-4 126:-226 14:-226 11:-170 14:-170 11:-114 14:-114 11:-58 14:-58 11:-2 14:-2", Here: func() {}},
 }

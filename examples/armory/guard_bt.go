@@ -29,14 +29,10 @@ func (t *GuardTree) Tick(w *keep, agent *guard, now time.Duration) (bt.Status, e
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *GuardTree) Cancel(w *keep, agent *guard) {
-	btimpl.CancelTree(t.Btgen(), w, agent)
-}
+func (t *GuardTree) Cancel(w *keep, agent *guard) { btimpl.CancelTree(t.Btgen(), w, agent) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *GuardTree) Restart(w *keep, agent *guard) {
-	btimpl.RestartTree(t.Btgen(), w, agent)
-}
+func (t *GuardTree) Restart(w *keep, agent *guard) { btimpl.RestartTree(t.Btgen(), w, agent) }
 
 // GuardBatch runs tree Guard for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -128,7 +124,7 @@ const (
 	guardFromWhenSeesOgreYes
 	guardFromTaskWalkToRackEnded
 	guardFromWhenSeesOgreNo
-	guardFromCustomAlternateEnded
+	guardFromCustomSetOutEnded
 )
 
 // guardLocals is what a tick needs at an entry, beside the state.
@@ -153,12 +149,27 @@ func (s *guardState) tick(r *btimpl.Run, l *guardLocals, w *keep, agent *guard, 
 		goto atTaskWalkToRackEnded
 	case guardFromWhenSeesOgreNo:
 		goto atWhenSeesOgreNo
-	case guardFromCustomAlternateEnded:
-		goto atCustomAlternateEnded
+	case guardFromCustomSetOutEnded:
+		goto atCustomSetOutEnded
 	}
 	// Select
 	if s.at < guardSelect || s.at > guardCustomSetOut {
 		s.out = 0
+	}
+	if r.WindingDown {
+		if s.at == guardSocketWeapon {
+			goto atWhenSeesOgrePluggedWeaponEnded
+		}
+		if guardWalk <= s.at && s.at <= guardBeforeAskForArms {
+			l.held = false
+			goto atSequenceSay
+		}
+		if s.at == guardCustomSetOut {
+			l.held = false
+			goto atCustomSetOut
+		}
+		l.held = false
+		goto atSelectWindsDown
 	}
 	// when(seesOgre && plugged(Weapon))
 	if !r.Asked(guardSocketWeapon, 0, w.seesOgre(agent)) || !r.Asked(guardSocketWeapon, 1, btimpl.Plugged(r, &s.plugs, "Weapon")) {
@@ -166,38 +177,35 @@ func (s *guardState) tick(r *btimpl.Run, l *guardLocals, w *keep, agent *guard, 
 	}
 atWhenSeesOgrePluggedWeaponYes:
 	if s.out&1 != 0 {
-		l.held = false
-		goto atWhenSeesOgre
+		goto atWhenSeesOgrePluggedWeaponEnded2
 	}
-	if s.at < guardWalk || s.at > guardCustomSetOut {
-		l.held = false
-	} else {
-		status = s.stopSelect(r, l, w, agent, now)
-		if status == bt.Running {
-			l.held = true
-		} else {
-			s.at = 0
-			l.held = false
-		}
-	}
-	// Socket(Weapon)
-	if !btimpl.Swapped(r, &s.plugs, &s.socket, "Weapon") {
+	if guardWalk <= s.at && s.at <= guardCustomSetOut && s.stopSelect(r, l, w, agent, now) == bt.Running {
+		l.held = true
 		goto atSocketWeapon
+	}
+atWhenSeesOgrePluggedWeaponEnded:
+	l.held = false
+atSocketWeapon:
+	// Socket(Weapon)
+	if r.WindingDown || !btimpl.Swapped(r, &s.plugs, &s.socket, "Weapon") {
+		goto atSocketWeapon2
 	}
 atSocketWeaponYes:
 	if s.at == guardSocketWeapon {
-		if !r.Asked(guardSocketWeapon, 2, btimpl.SocketHolds(&s.socket)) {
-			btimpl.CancelSocket(r, &s.socket, w, agent, now)
-		} else if status = btimpl.TickSocket(r, guardSocketWeapon, &s.plugs, &s.socket, w, agent, now, true); status == bt.Running {
+		if r.Asked(guardSocketWeapon, 2, btimpl.SocketHolds(&s.socket)) {
+			if status = btimpl.TickSocket(r, guardSocketWeapon, &s.plugs, &s.socket, w, agent, now, true); status != bt.Running {
+				goto atSocketWeapon3
+			}
 			if btimpl.SocketHolds(&s.socket) {
 				goto atSocketWeaponRunning
 			}
-			btimpl.CancelSocket(r, &s.socket, w, agent, now)
 		}
+		btimpl.CancelSocket(r, &s.socket, w, agent, now)
 	}
+atSocketWeapon3:
 	btimpl.Load(r, &s.plugs, &s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Weapon"))
-atSocketWeapon:
-	if status = btimpl.TickSocket(r, guardSocketWeapon, &s.plugs, &s.socket, w, agent, now, false); status != bt.Running {
+atSocketWeapon2:
+	if status = btimpl.TickSocket(r, guardSocketWeapon, &s.plugs, &s.socket, w, agent, now, r.WindingDown); status != bt.Running {
 		goto atSocketWeaponEnded
 	}
 	s.at = guardSocketWeapon
@@ -205,27 +213,24 @@ atSocketWeaponRunning:
 	r.Count(guardSocketWeapon, bt.Running)
 	goto atSelect
 atSocketWeaponEnded:
-	r.Count(guardSocketWeapon, status)
-	if status != bt.Failure {
+	if r.Count(guardSocketWeapon, status) != bt.Failure {
 		goto atSelect
 	}
 	s.at = 0
 	if r.Asked(guardSocketWeapon, 0, w.seesOgre(agent)) && r.Asked(guardSocketWeapon, 1, btimpl.Plugged(r, &s.plugs, "Weapon")) {
 		s.out |= 1
 	}
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
 	goto atWhenSeesOgre
 atWhenSeesOgrePluggedWeaponNo:
 	s.out &^= 1
-	if s.at != guardSocketWeapon {
-		l.held = false
-	} else {
-		status = s.stopSelect(r, l, w, agent, now)
-		if status == bt.Running {
-			goto atSelectRunning
-		}
-		s.at = 0
-		l.held = false
+	if s.at == guardSocketWeapon && s.stopSelect(r, l, w, agent, now) == bt.Running {
+		goto atSelectRunning
 	}
+atWhenSeesOgrePluggedWeaponEnded2:
+	l.held = false
 atWhenSeesOgre:
 	// when(seesOgre)
 	if !r.Asked(guardSequenceSay, 0, w.seesOgre(agent)) {
@@ -235,15 +240,14 @@ atWhenSeesOgreYes:
 	if s.out&2 != 0 {
 		goto atWhenSeesOgreFailed
 	}
-	if s.at == guardCustomSetOut {
-		status = s.stopSelect(r, l, w, agent, now)
-		if status == bt.Running {
-			l.held = true
-		} else {
-			s.at = 0
-		}
+	if s.at == guardCustomSetOut && s.stopSelect(r, l, w, agent, now) == bt.Running {
+		l.held = true
 	}
+atSequenceSay:
 	// Sequence
+	if r.WindingDown && s.at == guardBeforeAskForArms {
+		goto atSequenceSayRunning
+	}
 	if s.at < guardWalk || s.at > guardBeforeAskForArms {
 		// act(say("runs to the rack"))
 		w.say(agent, "runs to the rack")
@@ -264,35 +268,40 @@ atWhenSeesOgreYes:
 	}
 atTaskWalkToRackEnded:
 	s.walk = walk{}
-	r.Count(guardWalk, status)
-	if status != bt.Success {
+	if r.Count(guardWalk, status) != bt.Success {
 		r.Count(guardSequenceSay, bt.Failure)
 		s.at = 0
 		if r.Asked(guardSequenceSay, 0, w.seesOgre(agent)) {
 			s.out |= 2
 		}
+		if r.WindingDown {
+			goto atSelectWindsDown
+		}
 		goto atWhenSeesOgreFailed
+	}
+	if r.WindingDown {
+		s.at = guardBeforeAskForArms
+		goto atSequenceSayRunning
 	}
 atActAskForArms:
 	// act(askForArms)
 	w.askForArms(agent)
-	r.CountUp(guardAskForArms, guardSequenceSay, bt.Success)
-	status = bt.Success
+	status = r.CountUp(guardAskForArms, guardSequenceSay, bt.Success)
+	goto atSelect
+atSequenceSayRunning:
+	status = r.Count(guardSequenceSay, bt.Running)
 	goto atSelect
 atWhenSeesOgreNo:
 	s.out &^= 2
-	if guardWalk <= s.at && s.at <= guardBeforeAskForArms {
-		status = s.stopSelect(r, l, w, agent, now)
-		if status == bt.Running {
-			goto atSelectRunning
-		}
-		s.at = 0
+	if s.at == guardWalk && s.stopSelect(r, l, w, agent, now) == bt.Running {
+		goto atSelectRunning
 	}
 atWhenSeesOgreFailed:
 	if s.out&4 != 0 {
 		status = bt.Failure
 		goto atSelect
 	}
+atCustomSetOut:
 	// Custom(alternate{})
 	if s.at != guardCustomSetOut {
 		s.at2 = 0
@@ -302,45 +311,51 @@ atWhenSeesOgreFailed:
 		s.hooksDue |= 1
 	}
 	s.promised = 0
-	if status = s.alternate.Tick(w, agent, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != guardCustomSetOut, false), 2, func(op btimpl.ChildCall, child int64) bt.Status {
+	if status = s.alternate.Tick(w, agent, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != guardCustomSetOut, r.WindingDown), 2, func(op btimpl.ChildCall, child int64) bt.Status {
 		return s.childrenCustomSetOut(r, l, w, agent, now, op, child)
 	})); status == bt.Running {
 		s.at = guardCustomSetOut
 		r.Count(guardCustomSetOut, bt.Running)
 		goto atSelect
 	}
-atCustomAlternateEnded:
+atCustomSetOutEnded:
 	status = btimpl.Checked(r, guardCustomSetOut, agent, status)
-	if guardWalk2 <= s.at2 && s.at2 <= guardWait1s && s.at2 == guardWalk2 {
+	if s.at2 == guardWalk2 {
 		s.walk = walk{}
 	}
-	if guardWalk3 <= s.at3 && s.at3 <= guardWait1s2 && s.at3 == guardWalk3 {
+	if s.at3 == guardWalk3 {
 		s.walk2 = walk{}
 	}
 	s.hooksDue &^= 1
 	s.alternate.End(w, agent, bt.Outcome(status))
 	if status != bt.Failure {
 		r.Count(guardCustomSetOut, bt.Success)
-	} else {
-		btimpl.StopIfStrict(r)
-		r.Count(guardCustomSetOut, bt.Failure)
-		s.at = 0
-		s.out |= 4
+		goto atSelect
 	}
+	btimpl.StopIfStrict(r)
+	r.Count(guardCustomSetOut, bt.Failure)
+	s.at = 0
+	s.out |= 4
+	if !r.WindingDown {
+		goto atSelect
+	}
+atSelectWindsDown:
+	// Select winds down
+	s.at = guardSelect
+	status = bt.Running
 atSelect:
 	if l.held || status != bt.Running {
-		r.Count(guardSelect, status)
-		if status == bt.Running {
+		if r.Count(guardSelect, status) == bt.Running {
 			return bt.Running
 		}
 		s.at = 0
 		return status
 	}
-	if s.out != 0 {
+	if s.out != 0 && !r.WindingDown {
 		s.recheckSelect(r, l, w, agent, now)
 	}
 atSelectRunning:
-	return r.Running(guardSelect)
+	return r.Count(guardSelect, bt.Running)
 }
 
 // stopSelect stops the running branch of Select.
@@ -348,66 +363,66 @@ func (s *guardState) stopSelect(r *btimpl.Run, l *guardLocals, w *keep, agent *g
 	var status bt.Status
 	if r.Asked(guardSelect, 0, s.holdsSocketWeapon()) {
 		if s.at != guardSocketWeapon {
-			return bt.Failure
+			status = bt.Failure
+			goto atEnd
 		}
 		// Socket(Weapon)
 		if status = btimpl.TickSocket(r, guardSocketWeapon, &s.plugs, &s.socket, w, agent, now, true); status != bt.Running {
 			r.Count(guardSocketWeapon, status)
-			return status
+			goto atEnd
 		}
 		r.Count(guardSocketWeapon, bt.Running)
 		if s.holdsSocketWeapon() {
 			return bt.Running
 		}
-		btimpl.CancelSocket(r, &s.socket, w, agent, now)
-		return bt.Failure
-	}
-	if s.at == guardSocketWeapon {
-		btimpl.CancelSocket(r, &s.socket, w, agent, now)
-		return bt.Failure
-	}
-	if guardWalk <= s.at && s.at <= guardBeforeAskForArms {
-		if s.at != guardWalk {
-			return bt.Failure
+	} else if s.at != guardSocketWeapon {
+		if s.at == guardWalk {
+			s.walk = walk{}
+			goto atEnd2
 		}
-		s.walk = walk{}
-		return bt.Failure
+		if s.at != guardCustomSetOut {
+			goto atEnd2
+		}
+		if s.at2 == guardWalk2 {
+			s.walk = walk{}
+		}
+		if s.at3 == guardWalk3 {
+			s.walk2 = walk{}
+		}
+		s.hooksDue &^= 1
+		s.alternate.End(w, agent, bt.Canceled)
+		goto atEnd2
 	}
-	if s.at != guardCustomSetOut {
-		return bt.Failure
-	}
-	s.cancelCustomSetOut(r, l, w, agent, now)
-	return bt.Failure
+	btimpl.CancelSocket(r, &s.socket, w, agent, now)
+atEnd2:
+	s.at = 0
+	status = bt.Failure
+atEnd:
+	s.at = 0
+	return status
 }
 
 // childrenCustomSetOut serves the bt.Children of Custom(alternate{}).
 func (s *guardState) childrenCustomSetOut(r *btimpl.Run, l *guardLocals, w *keep, agent *guard, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
 	var status bt.Status
 	if op == btimpl.SleepUntil {
-		s.promised = 1
+		if r.WindingDown {
+			s.promised = 2
+		} else {
+			s.promised = 1
+		}
 		s.sleepsUntil.Set(btimpl.Promise(r, child))
 		return bt.Failure
 	}
 	if child == 0 {
 		if op != btimpl.TickChild {
-			if op == btimpl.StopChild {
-				if s.at2 < guardWalk2 || s.at2 > guardWait1s {
-					return bt.Failure
-				}
-				if s.at2 == guardWalk2 {
-					s.walk = walk{}
-				}
-				s.at2 = 0
+			if s.at2 < guardWalk2 || s.at2 > guardWait1s {
 				return bt.Failure
 			}
-			if op != btimpl.CancelChild {
-				if op != btimpl.ChildRunning {
-					return bt.Failure
-				}
-				status = bt.StatusOf(guardWalk2 <= s.at2 && s.at2 <= guardWait1s)
-				return status
+			if op == btimpl.ChildRunning {
+				return bt.Success
 			}
-			if s.at2 < guardWalk2 || s.at2 > guardWait1s {
+			if op == btimpl.ChildHolds {
 				return bt.Failure
 			}
 			if s.at2 == guardWalk2 {
@@ -416,68 +431,64 @@ func (s *guardState) childrenCustomSetOut(r *btimpl.Run, l *guardLocals, w *keep
 			s.at2 = 0
 			return bt.Failure
 		}
-		// @ patrol("the west wall", 0)
-		// Sequence
-		if s.at2 < guardWalk2 || s.at2 > guardWait1s {
-			// act(setOut(route))
-			w.setOut(agent, "the west wall")
-			r.Count(guardSetOut, bt.Success)
-		}
-		if s.at2 < guardBeforeWait1s || s.at2 > guardWait1s {
-			// task(walk{to: end})
-			if s.at2 != guardWalk2 {
-				s.jobStarted.Set(now)
-				s.walk = walk{to: 0}
-			}
-			if status = btimpl.PollJob(btimpl.JobOf(&s.walk), bt.NewTask(now, s.jobStarted.Get(), s.at2 != guardWalk2, false)); status == bt.Running {
-				s.at2 = guardWalk2
-				r.CountUp(guardWalk2, guardPatrolTheWestWall, bt.Running)
-				return bt.Running
-			}
-			s.walk = walk{}
-			r.Count(guardWalk2, status)
-			if status != bt.Success {
-				r.Count(guardPatrolTheWestWall, bt.Failure)
-				goto atEnd
-			}
-		}
-		// Wait(1s)
-		if s.at2 != guardWait1s {
-			s.deadline.Set(btimpl.After(now, 1*time.Second))
-		}
-		if now < s.deadline.Get() {
-			s.at2 = guardWait1s
-			r.CountUp(guardWait1s, guardPatrolTheWestWall, bt.Running)
+		if (s.at2 < guardWalk2 || s.at2 > guardWait1s) && r.WindingDown {
 			return bt.Running
 		}
-		r.CountUp(guardWait1s, guardPatrolTheWestWall, bt.Success)
-		status = bt.Success
-	atEnd:
-		s.at2 = 0
-		return status
+		// @ patrol("the west wall", 0)
+		// Sequence
+		if !r.WindingDown || s.at2 != guardBeforeWait1s {
+			if s.at2 < guardWalk2 || s.at2 > guardWait1s {
+				// act(setOut(route))
+				w.setOut(agent, "the west wall")
+				r.Count(guardSetOut, bt.Success)
+			}
+			if s.at2 < guardBeforeWait1s || s.at2 > guardWait1s {
+				// task(walk{to: end})
+				if s.at2 != guardWalk2 {
+					s.jobStarted.Set(now)
+					s.walk = walk{to: 0}
+				}
+				if status = btimpl.PollJob(btimpl.JobOf(&s.walk), bt.NewTask(now, s.jobStarted.Get(), s.at2 != guardWalk2, false)); status == bt.Running {
+					s.at2 = guardWalk2
+					return r.CountUp(guardWalk2, guardPatrolTheWestWall, bt.Running)
+				}
+				s.walk = walk{}
+				if r.Count(guardWalk2, status) != bt.Success {
+					r.Count(guardPatrolTheWestWall, bt.Failure)
+					goto atEnd
+				}
+				if r.WindingDown {
+					s.at2 = guardBeforeWait1s
+					goto atPatrolTheWestWallRunning
+				}
+			}
+			// Wait(1s)
+			if s.at2 != guardWait1s {
+				s.deadline.Set(btimpl.After(now, 1*time.Second))
+			}
+			if now < s.deadline.Get() {
+				s.at2 = guardWait1s
+				return r.CountUp(guardWait1s, guardPatrolTheWestWall, bt.Running)
+			}
+			status = r.CountUp(guardWait1s, guardPatrolTheWestWall, bt.Success)
+		atEnd:
+			s.at2 = 0
+			return status
+		}
+	atPatrolTheWestWallRunning:
+		return r.Count(guardPatrolTheWestWall, bt.Running)
 	}
 	if child != 1 {
 		return bt.Failure
 	}
 	if op != btimpl.TickChild {
-		if op == btimpl.StopChild {
-			if s.at3 < guardWalk3 || s.at3 > guardWait1s2 {
-				return bt.Failure
-			}
-			if s.at3 == guardWalk3 {
-				s.walk2 = walk{}
-			}
-			s.at3 = 0
+		if s.at3 < guardWalk3 || s.at3 > guardWait1s2 {
 			return bt.Failure
 		}
-		if op != btimpl.CancelChild {
-			if op != btimpl.ChildRunning {
-				return bt.Failure
-			}
-			status = bt.StatusOf(guardWalk3 <= s.at3 && s.at3 <= guardWait1s2)
-			return status
+		if op == btimpl.ChildRunning {
+			return bt.Success
 		}
-		if s.at3 < guardWalk3 || s.at3 > guardWait1s2 {
+		if op == btimpl.ChildHolds {
 			return bt.Failure
 		}
 		if s.at3 == guardWalk3 {
@@ -486,45 +497,52 @@ func (s *guardState) childrenCustomSetOut(r *btimpl.Run, l *guardLocals, w *keep
 		s.at3 = 0
 		return bt.Failure
 	}
-	// @ patrol("the east wall", 8)
-	// Sequence
-	if s.at3 < guardWalk3 || s.at3 > guardWait1s2 {
-		// act(setOut(route))
-		w.setOut(agent, "the east wall")
-		r.Count(guardSetOut2, bt.Success)
-	}
-	if s.at3 < guardBeforeWait1s2 || s.at3 > guardWait1s2 {
-		// task(walk{to: end})
-		if s.at3 != guardWalk3 {
-			s.jobStarted2.Set(now)
-			s.walk2 = walk{to: 8}
-		}
-		if status = btimpl.PollJob(btimpl.JobOf(&s.walk2), bt.NewTask(now, s.jobStarted2.Get(), s.at3 != guardWalk3, false)); status == bt.Running {
-			s.at3 = guardWalk3
-			r.CountUp(guardWalk3, guardPatrolTheEastWall, bt.Running)
-			return bt.Running
-		}
-		s.walk2 = walk{}
-		r.Count(guardWalk3, status)
-		if status != bt.Success {
-			r.Count(guardPatrolTheEastWall, bt.Failure)
-			goto atEnd2
-		}
-	}
-	// Wait(1s)
-	if s.at3 != guardWait1s2 {
-		s.deadline2.Set(btimpl.After(now, 1*time.Second))
-	}
-	if now < s.deadline2.Get() {
-		s.at3 = guardWait1s2
-		r.CountUp(guardWait1s2, guardPatrolTheEastWall, bt.Running)
+	if (s.at3 < guardWalk3 || s.at3 > guardWait1s2) && r.WindingDown {
 		return bt.Running
 	}
-	r.CountUp(guardWait1s2, guardPatrolTheEastWall, bt.Success)
-	status = bt.Success
-atEnd2:
-	s.at3 = 0
-	return status
+	// @ patrol("the east wall", 8)
+	// Sequence
+	if !r.WindingDown || s.at3 != guardBeforeWait1s2 {
+		if s.at3 < guardWalk3 || s.at3 > guardWait1s2 {
+			// act(setOut(route))
+			w.setOut(agent, "the east wall")
+			r.Count(guardSetOut2, bt.Success)
+		}
+		if s.at3 < guardBeforeWait1s2 || s.at3 > guardWait1s2 {
+			// task(walk{to: end})
+			if s.at3 != guardWalk3 {
+				s.jobStarted2.Set(now)
+				s.walk2 = walk{to: 8}
+			}
+			if status = btimpl.PollJob(btimpl.JobOf(&s.walk2), bt.NewTask(now, s.jobStarted2.Get(), s.at3 != guardWalk3, false)); status == bt.Running {
+				s.at3 = guardWalk3
+				return r.CountUp(guardWalk3, guardPatrolTheEastWall, bt.Running)
+			}
+			s.walk2 = walk{}
+			if r.Count(guardWalk3, status) != bt.Success {
+				r.Count(guardPatrolTheEastWall, bt.Failure)
+				goto atEnd2
+			}
+			if r.WindingDown {
+				s.at3 = guardBeforeWait1s2
+				goto atPatrolTheEastWallRunning
+			}
+		}
+		// Wait(1s)
+		if s.at3 != guardWait1s2 {
+			s.deadline2.Set(btimpl.After(now, 1*time.Second))
+		}
+		if now < s.deadline2.Get() {
+			s.at3 = guardWait1s2
+			return r.CountUp(guardWait1s2, guardPatrolTheEastWall, bt.Running)
+		}
+		status = r.CountUp(guardWait1s2, guardPatrolTheEastWall, bt.Success)
+	atEnd2:
+		s.at3 = 0
+		return status
+	}
+atPatrolTheEastWallRunning:
+	return r.Count(guardPatrolTheEastWall, bt.Running)
 }
 
 // recheckSelect lets out branches back in whose when no longer passes, below the running branch of Select.
@@ -533,153 +551,6 @@ func (s *guardState) recheckSelect(r *btimpl.Run, l *guardLocals, w *keep, agent
 		return
 	}
 	s.out &^= 2
-}
-
-// childrenCustomSetOut2 serves the bt.Children of Custom(alternate{}).
-func (s *guardState) childrenCustomSetOut2(r *btimpl.Run, l *guardLocals, w *keep, agent *guard, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
-	var status bt.Status
-	if op == btimpl.SleepUntil {
-		s.promised = 2
-		s.sleepsUntil.Set(btimpl.Promise(r, child))
-		return bt.Failure
-	}
-	if child == 0 {
-		if op != btimpl.TickChild {
-			if op == btimpl.StopChild {
-				if s.at2 < guardWalk2 || s.at2 > guardWait1s {
-					return bt.Failure
-				}
-				if s.at2 == guardWalk2 {
-					s.walk = walk{}
-				}
-				s.at2 = 0
-				return bt.Failure
-			}
-			if op != btimpl.CancelChild {
-				if op != btimpl.ChildRunning {
-					return bt.Failure
-				}
-				status = bt.StatusOf(guardWalk2 <= s.at2 && s.at2 <= guardWait1s)
-				return status
-			}
-			if s.at2 < guardWalk2 || s.at2 > guardWait1s {
-				return bt.Failure
-			}
-			if s.at2 == guardWalk2 {
-				s.walk = walk{}
-			}
-			s.at2 = 0
-			return bt.Failure
-		}
-		if s.at2 < guardWalk2 || s.at2 > guardWait1s {
-			return bt.Running
-		}
-		// @ patrol("the west wall", 0)
-		// Sequence
-		if s.at2 == guardWalk2 {
-			// task(walk{to: end})
-			if status = btimpl.PollJob(btimpl.JobOf(&s.walk), bt.NewTask(now, s.jobStarted.Get(), false, false)); status == bt.Running {
-				r.CountUp(guardWalk2, guardPatrolTheWestWall, bt.Running)
-				return bt.Running
-			}
-			s.walk = walk{}
-			r.Count(guardWalk2, status)
-			if status != bt.Success {
-				r.Count(guardPatrolTheWestWall, bt.Failure)
-				goto atEnd
-			}
-			s.at2 = guardBeforeWait1s
-		} else if s.at2 == guardWait1s {
-			// Wait(1s)
-			if now < s.deadline.Get() {
-				r.CountUp(guardWait1s, guardPatrolTheWestWall, bt.Running)
-				return bt.Running
-			}
-			r.CountUp(guardWait1s, guardPatrolTheWestWall, bt.Success)
-			status = bt.Success
-			goto atEnd
-		}
-		r.Count(guardPatrolTheWestWall, bt.Running)
-		return bt.Running
-	atEnd:
-		s.at2 = 0
-		return status
-	}
-	if child != 1 {
-		return bt.Failure
-	}
-	if op != btimpl.TickChild {
-		if op == btimpl.StopChild {
-			if s.at3 < guardWalk3 || s.at3 > guardWait1s2 {
-				return bt.Failure
-			}
-			if s.at3 == guardWalk3 {
-				s.walk2 = walk{}
-			}
-			s.at3 = 0
-			return bt.Failure
-		}
-		if op != btimpl.CancelChild {
-			if op != btimpl.ChildRunning {
-				return bt.Failure
-			}
-			status = bt.StatusOf(guardWalk3 <= s.at3 && s.at3 <= guardWait1s2)
-			return status
-		}
-		if s.at3 < guardWalk3 || s.at3 > guardWait1s2 {
-			return bt.Failure
-		}
-		if s.at3 == guardWalk3 {
-			s.walk2 = walk{}
-		}
-		s.at3 = 0
-		return bt.Failure
-	}
-	if s.at3 < guardWalk3 || s.at3 > guardWait1s2 {
-		return bt.Running
-	}
-	// @ patrol("the east wall", 8)
-	// Sequence
-	if s.at3 == guardWalk3 {
-		// task(walk{to: end})
-		if status = btimpl.PollJob(btimpl.JobOf(&s.walk2), bt.NewTask(now, s.jobStarted2.Get(), false, false)); status == bt.Running {
-			r.CountUp(guardWalk3, guardPatrolTheEastWall, bt.Running)
-			return bt.Running
-		}
-		s.walk2 = walk{}
-		r.Count(guardWalk3, status)
-		if status != bt.Success {
-			r.Count(guardPatrolTheEastWall, bt.Failure)
-			goto atEnd2
-		}
-		s.at3 = guardBeforeWait1s2
-	} else if s.at3 == guardWait1s2 {
-		// Wait(1s)
-		if now < s.deadline2.Get() {
-			r.CountUp(guardWait1s2, guardPatrolTheEastWall, bt.Running)
-			return bt.Running
-		}
-		r.CountUp(guardWait1s2, guardPatrolTheEastWall, bt.Success)
-		status = bt.Success
-		goto atEnd2
-	}
-	r.Count(guardPatrolTheEastWall, bt.Running)
-	return bt.Running
-atEnd2:
-	s.at3 = 0
-	return status
-}
-
-// cancelCustomSetOut cancels Custom(alternate{}).
-func (s *guardState) cancelCustomSetOut(r *btimpl.Run, l *guardLocals, w *keep, agent *guard, now time.Duration) {
-	if guardWalk2 <= s.at2 && s.at2 <= guardWait1s && s.at2 == guardWalk2 {
-		s.walk = walk{}
-	}
-	if guardWalk3 <= s.at3 && s.at3 <= guardWait1s2 && s.at3 == guardWalk3 {
-		s.walk2 = walk{}
-	}
-	s.hooksDue &^= 1
-	s.alternate.End(w, agent, bt.Canceled)
 }
 
 // guardResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
@@ -746,7 +617,7 @@ func guardAtCustomSetOut(c *btimpl.Chunk) {
 				return s.childrenCustomSetOut(r, l, w, agent, now, op, child)
 			})); status != bt.Running {
 				*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{held: false}
-				guardResume(c, i, guardFromCustomAlternateEnded, status)
+				guardResume(c, i, guardFromCustomSetOutEnded, status)
 			}
 		}
 	}
@@ -776,78 +647,10 @@ func (guardProgram) Tick(r *btimpl.Run, state btimpl.State, w *keep, agent *guar
 	return (*guardState)(state).tick(r, new(guardLocals), w, agent, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (guardProgram) WindDown(r *btimpl.Run, state btimpl.State, w *keep, agent *guard, now time.Duration) bt.Status {
-	s := (*guardState)(state)
-	l := new(guardLocals)
-	var status bt.Status
-	// Select
-	if s.at == guardSocketWeapon {
-		// Socket(Weapon)
-		if status = btimpl.TickSocket(r, guardSocketWeapon, &s.plugs, &s.socket, w, agent, now, true); status == bt.Running {
-			return r.Running(guardSocketWeapon)
-		}
-		r.Count(guardSocketWeapon, status)
-		if status != bt.Failure {
-			r.Count(guardSelect, bt.Success)
-			goto atEnd
-		}
-		s.at = guardSelect
-		if r.Asked(guardSocketWeapon, 0, w.seesOgre(agent)) && r.Asked(guardSocketWeapon, 1, btimpl.Plugged(r, &s.plugs, "Weapon")) {
-			s.out |= 1
-		}
-	} else if guardWalk <= s.at && s.at <= guardBeforeAskForArms {
-		// Sequence
-		if s.at == guardWalk {
-			// task(walk{to: rack})
-			if status = btimpl.PollJob(btimpl.JobOf(&s.walk), bt.NewTask(now, s.jobStarted.Get(), false, false)); status == bt.Running {
-				return r.Running(guardWalk)
-			}
-			s.walk = walk{}
-			r.Count(guardWalk, status)
-			if status != bt.Success {
-				r.Count(guardSequenceSay, bt.Failure)
-				s.at = guardSelect
-				if r.Asked(guardSequenceSay, 0, w.seesOgre(agent)) {
-					s.out |= 2
-				}
-				goto atSelectRunning
-			}
-			s.at = guardBeforeAskForArms
-		}
-		return r.Running(guardSequenceSay)
-	} else if s.at == guardCustomSetOut {
-		// Custom(alternate{})
-		s.promised = 0
-		if status = s.alternate.Tick(w, agent, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, true), 2, func(op btimpl.ChildCall, child int64) bt.Status {
-			return s.childrenCustomSetOut2(r, l, w, agent, now, op, child)
-		})); status == bt.Running {
-			s.at = guardCustomSetOut
-			return r.Running(guardCustomSetOut)
-		}
-		status = btimpl.Checked(r, guardCustomSetOut, agent, status)
-		if guardWalk2 <= s.at2 && s.at2 <= guardWait1s && s.at2 == guardWalk2 {
-			s.walk = walk{}
-		}
-		if guardWalk3 <= s.at3 && s.at3 <= guardWait1s2 && s.at3 == guardWalk3 {
-			s.walk2 = walk{}
-		}
-		s.hooksDue &^= 1
-		s.alternate.End(w, agent, bt.Outcome(status))
-		if status != bt.Failure {
-			r.CountUp(guardCustomSetOut, guardSelect, bt.Success)
-			goto atEnd
-		}
-		btimpl.StopIfStrict(r)
-		r.Count(guardCustomSetOut, bt.Failure)
-		s.at = guardSelect
-		s.out |= 4
-	}
-atSelectRunning:
-	return r.Running(guardSelect)
-atEnd:
-	s.at = 0
-	return bt.Success
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*guardState)(state).tick(r, new(guardLocals), w, agent, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -896,7 +699,7 @@ var guardShape = btimpl.Shape{
 		{Row: guardWalk3, Kind: "task", Name: "task(walk{to: end})", Parent: guardSequenceSetOut2, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"walk2"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"jobStarted2"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"walk2", "jobStarted2"}}}, Text: "task(walk{to: end}),"},
 		{Row: guardWait1s2, Kind: "Wait", Name: "Wait(1s)", Parent: guardSequenceSetOut2, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline2"}}}, Text: "Wait(1s),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"guard.bt"}, Nodes: "3 4 5 5 5 5 6 7 13 14 15 16 8 13 14 15 16", Calls: "40:8 23:8 14:8 11:-3 15:-2 51:8 5:-3 2:-2 16:-3 2:-2 18:-2 20:8 150:-3 32:18 7:17 63:12 7:11 102:8 16:8 4:8 23:7 7:-3 13:5 9:4 18:-3 18:-2 49:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"guard.bt"}, Nodes: "3 4 5 5 5 5 6 7 13 14 15 16 8 13 14 15 16", Calls: "40:8 46:8 5:-3 2:-2 16:-3 2:-2 18:-2 23:-3 35:18 7:17 59:12 7:11 49:8 63:8 16:8 4:8 22:7 14:-3 12:5 9:4 17:-3 16:-2 45:-2", Here: func() {}},
 }
 
 // CrossbowTree runs tree Crossbow for one agent. The zero value is ready to use.
@@ -934,14 +737,10 @@ func (t *CrossbowTree) Tick(w *keep, agent *guard, now time.Duration) (bt.Status
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *CrossbowTree) Cancel(w *keep, agent *guard) {
-	btimpl.CancelTree(t.Btgen(), w, agent)
-}
+func (t *CrossbowTree) Cancel(w *keep, agent *guard) { btimpl.CancelTree(t.Btgen(), w, agent) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *CrossbowTree) Restart(w *keep, agent *guard) {
-	btimpl.RestartTree(t.Btgen(), w, agent)
-}
+func (t *CrossbowTree) Restart(w *keep, agent *guard) { btimpl.RestartTree(t.Btgen(), w, agent) }
 
 // CrossbowBatch runs tree Crossbow for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -1013,9 +812,9 @@ func (s *crossbowState) tick(r *btimpl.Run, w *keep, agent *guard, now time.Dura
 		s.jobStarted.Set(now)
 		s.wind = wind{turns: 5}
 	}
-	if status = btimpl.PollJob(btimpl.JobOf(&s.wind), bt.NewTask(now, s.jobStarted.Get(), s.at != crossbowWind, false)); status == bt.Running {
+	if status = btimpl.PollJob(btimpl.JobOf(&s.wind), bt.NewTask(now, s.jobStarted.Get(), s.at != crossbowWind, r.WindingDown)); status == bt.Running {
 		s.at = crossbowWind
-		return r.Running(crossbowWind)
+		return r.Count(crossbowWind, bt.Running)
 	}
 atTaskWindTurns5Ended:
 	s.wind = wind{}
@@ -1026,11 +825,10 @@ atTaskWindTurns5Ended:
 
 // quietSequence returns bt.Running if a tick would do nothing in Sequence.
 func (s *crossbowState) quietSequence(r *btimpl.Run, now time.Duration) bt.Status {
-	var status bt.Status
 	if s.at == crossbowWind {
 		// Sequence
 		// task(wind{turns: 5}, Graceful)
-		if status = btimpl.JobWaits(btimpl.JobOf(&s.wind), false); status == bt.Running {
+		if btimpl.JobWaits(btimpl.JobOf(&s.wind), false) == bt.Running {
 			return bt.Running
 		}
 	}
@@ -1084,22 +882,10 @@ func (crossbowProgram) Tick(r *btimpl.Run, state btimpl.State, w *keep, agent *g
 	return (*crossbowState)(state).tick(r, w, agent, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (crossbowProgram) WindDown(r *btimpl.Run, state btimpl.State, w *keep, agent *guard, now time.Duration) bt.Status {
-	s := (*crossbowState)(state)
-	var status bt.Status
-	// Sequence
-	if s.at != crossbowWind {
-		return bt.Running
-	}
-	// task(wind{turns: 5}, Graceful)
-	if status = btimpl.PollJob(btimpl.JobOf(&s.wind), bt.NewTask(now, s.jobStarted.Get(), false, true)); status == bt.Running {
-		return r.Running(crossbowWind)
-	}
-	s.wind = wind{}
-	r.Count(crossbowWind, status)
-	s.at = 0
-	return status
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*crossbowState)(state).tick(r, w, agent, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -1123,7 +909,7 @@ var crossbowShape = btimpl.Shape{
 		{Row: crossbowHit, Kind: "act", Name: "act(hit(\"shoots a bolt\", 4))", Leaf: "hit", Parent: crossbowSequence, Text: "act(hit(\"shoots a bolt\", 4)),"},
 		{Row: crossbowWind, Kind: "task", Name: "task(wind{turns: 5}, Graceful)", Parent: crossbowSequence, Flags: btimpl.Rests | btimpl.Holding | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"wind"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"jobStarted"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"wind", "jobStarted"}}}, Text: "task(wind{turns: 5}, Graceful),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"guard.bt"}, Nodes: "19 20 21", Calls: "112:3 6:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"guard.bt"}, Nodes: "19 20 21", Calls: "99:3 6:2", Here: func() {}},
 }
 
 // SwordTree runs tree Sword for one agent. The zero value is ready to use.
@@ -1161,14 +947,10 @@ func (t *SwordTree) Tick(w *keep, agent *guard, now time.Duration) (bt.Status, e
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *SwordTree) Cancel(w *keep, agent *guard) {
-	btimpl.CancelTree(t.Btgen(), w, agent)
-}
+func (t *SwordTree) Cancel(w *keep, agent *guard) { btimpl.CancelTree(t.Btgen(), w, agent) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *SwordTree) Restart(w *keep, agent *guard) {
-	btimpl.RestartTree(t.Btgen(), w, agent)
-}
+func (t *SwordTree) Restart(w *keep, agent *guard) { btimpl.RestartTree(t.Btgen(), w, agent) }
 
 // SwordBatch runs tree Sword for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -1227,7 +1009,6 @@ const (
 // The entries: where the tick of an agent in a batch can be taken up halfway.
 const (
 	swordFromTaskChargeEnded = iota + 1
-	swordFromCommitDone
 	swordFromWait1s
 )
 
@@ -1236,12 +1017,15 @@ func (s *swordState) tick(r *btimpl.Run, w *keep, agent *guard, now time.Duratio
 	switch from {
 	case swordFromTaskChargeEnded:
 		goto atTaskChargeEnded
-	case swordFromCommitDone:
-		goto atCommitDone
+	case swordFromWait1s:
+		goto atWait1s
 	}
 	// Sequence
+	if r.WindingDown && s.at == swordBeforeCommitWait1s {
+		return bt.Running
+	}
 	if swordBeforeCommitWait1s <= s.at && s.at <= swordBeforeHit {
-		goto atCommit
+		goto atCommitWait1s
 	}
 	// task(charge)
 	if s.at != swordCharge {
@@ -1250,33 +1034,19 @@ func (s *swordState) tick(r *btimpl.Run, w *keep, agent *guard, now time.Duratio
 	}
 	if status = btimpl.PollJob(btimpl.JobOf(&s.charge), bt.NewTask(now, s.jobStarted.Get(), s.at != swordCharge, false)); status == bt.Running {
 		s.at = swordCharge
-		return r.Running(swordCharge)
+		return r.Count(swordCharge, bt.Running)
 	}
 atTaskChargeEnded:
 	s.charge = charge{}
-	r.Count(swordCharge, status)
-	if status != bt.Success {
+	if r.Count(swordCharge, status) != bt.Success {
 		goto atEnd
 	}
-atCommit:
-	// Commit
-	status = s.tickSequenceWait1s(r, w, agent, now, 0, 0)
-atCommitDone:
-	r.Count(swordCommitWait1s, status)
-	if status == bt.Running {
+	if r.WindingDown {
+		s.at = swordBeforeCommitWait1s
 		return bt.Running
 	}
-atEnd:
-	s.at = 0
-	return status
-}
-
-// tickSequenceWait1s ticks Sequence. A batch may take it up halfway, at the entry from.
-func (s *swordState) tickSequenceWait1s(r *btimpl.Run, w *keep, agent *guard, now time.Duration, from int, status bt.Status) bt.Status {
-	switch from {
-	case swordFromWait1s:
-		goto atWait1s
-	}
+atCommitWait1s:
+	// Commit
 	// Sequence
 	if s.at == swordBeforeHit {
 		goto atActHitSwingsThe
@@ -1287,21 +1057,21 @@ func (s *swordState) tickSequenceWait1s(r *btimpl.Run, w *keep, agent *guard, no
 	}
 	if now < s.deadline.Get() {
 		s.at = swordWait1s
-		r.Count(swordWait1s, bt.Running)
-		return bt.Running
+		return r.CountUp(swordWait1s, swordCommitWait1s, bt.Running)
 	}
 atWait1s:
 	r.Count(swordWait1s, bt.Success)
 atActHitSwingsThe:
 	// act(hit("swings the sword", 6))
 	w.hit(agent, "swings the sword", 6)
-	r.Count(swordHit, bt.Success)
-	return bt.Success
+	status = r.CountUp(swordHit, swordCommitWait1s, bt.Success)
+atEnd:
+	s.at = 0
+	return status
 }
 
 // quietSequence returns bt.Running if a tick would do nothing in Sequence.
 func (s *swordState) quietSequence(r *btimpl.Run, now time.Duration) bt.Status {
-	var status bt.Status
 	if swordCharge <= s.at && s.at <= swordBeforeHit {
 		// Sequence
 		if swordBeforeCommitWait1s <= s.at && s.at <= swordBeforeHit {
@@ -1317,7 +1087,7 @@ func (s *swordState) quietSequence(r *btimpl.Run, now time.Duration) bt.Status {
 			}
 		} else if s.at == swordCharge {
 			// task(charge)
-			if status = btimpl.JobWaits(btimpl.JobOf(&s.charge), false); status == bt.Running {
+			if btimpl.JobWaits(btimpl.JobOf(&s.charge), false) == bt.Running {
 				return bt.Running
 			}
 		}
@@ -1325,23 +1095,11 @@ func (s *swordState) quietSequence(r *btimpl.Run, now time.Duration) bt.Status {
 	return 0
 }
 
-// resume finishes the function that an entry is in, and then each of its callers.
-func (s *swordState) resume(r *btimpl.Run, w *keep, agent *guard, now time.Duration, from int, status bt.Status) bt.Status {
-	for {
-		switch from {
-		case swordFromWait1s:
-			status, from = s.tickSequenceWait1s(r, w, agent, now, from, status), swordFromCommitDone
-		default:
-			return s.tick(r, w, agent, now, from, status)
-		}
-	}
-}
-
 // swordResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
 func swordResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*keep](c), c.Now
 	s, agent := btimpl.StateAt[swordState](c, i), btimpl.AgentAt[*guard](c, i)
-	if status = s.resume(r, w, agent, now, from, status); status == bt.Running {
+	if status = s.tick(r, w, agent, now, from, status); status == bt.Running {
 		c.Rest(i, int(s.at))
 	} else {
 		c.Done(i, status)
@@ -1397,35 +1155,10 @@ func (swordProgram) Tick(r *btimpl.Run, state btimpl.State, w *keep, agent *guar
 	return (*swordState)(state).tick(r, w, agent, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (swordProgram) WindDown(r *btimpl.Run, state btimpl.State, w *keep, agent *guard, now time.Duration) bt.Status {
-	s := (*swordState)(state)
-	var status bt.Status
-	// Sequence
-	if s.at == swordCharge {
-		// task(charge)
-		if status = btimpl.PollJob(btimpl.JobOf(&s.charge), bt.NewTask(now, s.jobStarted.Get(), false, false)); status == bt.Running {
-			return r.Running(swordCharge)
-		}
-		s.charge = charge{}
-		r.Count(swordCharge, status)
-		if status == bt.Success {
-			s.at = swordBeforeCommitWait1s
-			return bt.Running
-		}
-	} else {
-		if s.at < swordWait1s || s.at > swordBeforeHit {
-			return bt.Running
-		}
-		// Commit
-		status = s.tickSequenceWait1s(r, w, agent, now, 0, 0)
-		r.Count(swordCommitWait1s, status)
-		if status == bt.Running {
-			return bt.Running
-		}
-	}
-	s.at = 0
-	return status
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*swordState)(state).tick(r, w, agent, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -1452,5 +1185,5 @@ var swordShape = btimpl.Shape{
 		{Row: swordWait1s, Kind: "Wait", Name: "Wait(1s)", Parent: swordSequenceWait1s, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: swordHit, Kind: "act", Name: "act(hit(\"swings the sword\", 6))", Leaf: "hit", Parent: swordSequenceWait1s},
 	},
-	Lines: btimpl.Lines{Files: []string{"guard.bt"}, Nodes: "24 25 26 26 26 26", Calls: "158:8 48:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"guard.bt"}, Nodes: "24 25 26 26 26 26", Calls: "122:8 33:2", Here: func() {}},
 }

@@ -59,14 +59,10 @@ func (t *CourierTree) Tick(agent *courier, now time.Duration) (bt.Status, error)
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *CourierTree) Cancel(agent *courier) {
-	btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent)
-}
+func (t *CourierTree) Cancel(agent *courier) { btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *CourierTree) Restart(agent *courier) {
-	btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent)
-}
+func (t *CourierTree) Restart(agent *courier) { btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent) }
 
 // CourierBatch runs tree Courier for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -142,12 +138,12 @@ const (
 	courierFromWaitUntilHasOrdersMayGoHomeOn = iota + 1
 	courierFromWaitUntilHasOrdersMayGoHomeOn2
 	courierFromWaitUntilHasOrdersMayGoHomeOn3
-	courierFromFallback
-	courierFromTaskFetchEveryPoll
-	courierFromTimeoutPatience
-	courierFromWaitBackoff
-	courierFromRetryAttemptsFailed
 	courierFromCondHasOrdersNo
+	courierFromRetryFetchAgain
+	courierFromTaskFetchEveryPoll
+	courierFromTimeoutFetch
+	courierFromWaitBackoff
+	courierFromRetryFetchFailed
 )
 
 // courierLocals is what a tick needs at an entry, beside the state.
@@ -166,25 +162,39 @@ func (s *courierState) tick(r *btimpl.Run, l *courierLocals, agent *courier, now
 		goto atWaitUntilHasOrdersMayGoHomeOn2
 	case courierFromWaitUntilHasOrdersMayGoHomeOn3:
 		goto atWaitUntilHasOrdersMayGoHomeOn3
-	case courierFromFallback:
-		goto atFallback
-	case courierFromTaskFetchEveryPoll:
-		goto atTaskFetchEveryPoll
-	case courierFromTimeoutPatience:
-		goto atTimeoutPatience
-	case courierFromWaitBackoff:
-		goto atWaitBackoff
-	case courierFromRetryAttemptsFailed:
-		goto atRetryAttemptsFailed
 	case courierFromCondHasOrdersNo:
 		goto atCondHasOrdersNo
+	case courierFromRetryFetchAgain:
+		goto atRetryFetchAgain
+	case courierFromTaskFetchEveryPoll:
+		goto atTaskFetchEveryPoll
+	case courierFromTimeoutFetch:
+		goto atTimeoutFetch
+	case courierFromWaitBackoff:
+		goto atWaitBackoff
+	case courierFromRetryFetchFailed:
+		goto atRetryFetchFailed
 	}
 	// RepeatUntilFailure
+	status = bt.Running
 atRepeatUntilFailureAgain:
-	l.resumed = courierWaitUntilHasOrdersMayGoHomeOn <= s.at && s.at <= courierBeforeGiveUp
+	if !r.WindingDown {
+		l.resumed = courierWaitUntilHasOrdersMayGoHomeOn <= s.at && s.at <= courierBeforeGiveUp
+	} else {
+		if s.at < courierWaitUntilHasOrdersMayGoHomeOn || s.at > courierBeforeGiveUp {
+			if r.Count(courierRepeatUntilFailure, status) != bt.Running {
+				goto atEnd
+			}
+			return bt.Running
+		}
+		l.resumed = true
+	}
 	// Sequence
+	if r.WindingDown && s.at == courierBeforeHasOrders {
+		goto atRepeatUntilFailureRunning
+	}
 	if courierBeforeHasOrders <= s.at && s.at <= courierBeforeGiveUp {
-		goto atSequence
+		goto atSequenceWaitUntilHasOrdersMayGoHomeOn
 	}
 	// WaitUntil(hasOrders || mayGoHome, on: news)
 	if s.at != courierWaitUntilHasOrdersMayGoHomeOn {
@@ -199,16 +209,19 @@ atRepeatUntilFailureAgain:
 atWaitUntilHasOrdersMayGoHomeOn:
 	s.askWaitUntilHasOrdersMayGoHomeOn(r, l, agent, now)
 atWaitUntilHasOrdersMayGoHomeOn4:
-	if !r.Asked(courierWaitUntilHasOrdersMayGoHomeOn, 2, s.knows&2 != 0) {
+	if r.Asked(courierWaitUntilHasOrdersMayGoHomeOn, 2, s.knows&2 != 0) {
 		goto atWaitUntilHasOrdersMayGoHomeOn3
 	}
 atWaitUntilHasOrdersMayGoHomeOn2:
-	r.Count(courierWaitUntilHasOrdersMayGoHomeOn, bt.Success)
-	goto atSequence
-atWaitUntilHasOrdersMayGoHomeOn3:
 	s.at = courierWaitUntilHasOrdersMayGoHomeOn
-	return r.Running(courierWaitUntilHasOrdersMayGoHomeOn)
-atSequence:
+	return r.CountUp(courierWaitUntilHasOrdersMayGoHomeOn, courierRepeatUntilFailure, bt.Running)
+atWaitUntilHasOrdersMayGoHomeOn3:
+	r.Count(courierWaitUntilHasOrdersMayGoHomeOn, bt.Success)
+	if r.WindingDown {
+		s.at = courierBeforeHasOrders
+		goto atRepeatUntilFailureRunning
+	}
+atSequenceWaitUntilHasOrdersMayGoHomeOn:
 	if s.at < courierRetryFetch || s.at > courierBeforeGiveUp {
 		// cond(hasOrders)
 		if !agent.hasOrders() {
@@ -217,10 +230,16 @@ atSequence:
 		r.Count(courierHasOrders, bt.Success)
 	}
 	// Fallback
+	if r.WindingDown && s.at == courierBeforeGiveUp {
+		goto atFallbackFetchRunning
+	}
 	if s.at == courierBeforeGiveUp {
 		goto atActGiveUp
 	}
 	// Sequence
+	if r.WindingDown && s.at == courierBeforeDeliver {
+		goto atSequenceFetchRunning
+	}
 	if s.at == courierBeforeDeliver {
 		goto atActDeliver
 	}
@@ -228,11 +247,23 @@ atSequence:
 	if s.at < courierRetryFetch || s.at > courierBackoff {
 		s.left = int64(attempts)
 	}
-	if s.left <= 0 {
-		goto atRetryAttemptsFailed
+	if s.left > 0 {
+		goto atRetryFetchAgain
 	}
-atFallback:
+	goto atRetryFetchFailed
+atCondHasOrdersNo:
+	r.Count(courierHasOrders, bt.Failure)
+	status = r.Count(courierRepeatUntilFailure, bt.Success)
+	goto atEnd
+atRetryFetchAgain:
+	if (s.at < courierFetch || s.at > courierBackoff) && r.WindingDown {
+		s.at = courierRetryFetch
+		return r.CountUp(courierRetryFetch, courierRepeatUntilFailure, bt.Running)
+	}
 	// Fallback
+	if r.WindingDown && s.at == courierBeforePauseThenTryAgain {
+		goto atFallbackFetch2Running
+	}
 	if courierBeforePauseThenTryAgain <= s.at && s.at <= courierBackoff {
 		goto atPauseThenTryAgain
 	}
@@ -241,7 +272,7 @@ atFallback:
 		s.deadline.Set(btimpl.After(now, patience))
 	}
 	if now >= s.deadline.Get() {
-		goto atTimeoutPatience
+		goto atTimeoutFetch
 	}
 	// task(fetch, every: poll)
 	if s.at != courierFetch {
@@ -263,23 +294,35 @@ atTaskFetchEveryPoll:
 		s.fetch.End(agent, bt.Outcome(status))
 		btimpl.EndWork(&s.fetch)
 		s.fetch = fetch{}
-		if status != bt.Failure {
-			r.CountUp(courierFetch, courierRetryFetch, bt.Success)
+		if status == bt.Failure {
+			btimpl.StopIfStrict(r)
+			r.CountUp(courierFetch, courierTimeoutFetch, bt.Failure)
+			goto atFallbackFetch2Failed
+		}
+		r.CountUp(courierFetch, courierRetryFetch, bt.Success)
+		if !r.WindingDown {
 			goto atActDeliver
 		}
-		btimpl.StopIfStrict(r)
-		r.CountUp(courierFetch, courierTimeoutFetch, bt.Failure)
-		goto atPauseThenTryAgain
+		s.at = courierBeforeDeliver
+		goto atSequenceFetchRunning
 	}
 	s.at = courierFetch
 	s.knows |= 16
 atTaskFetchEveryPollRunning:
-	return r.Running(courierFetch)
-atTimeoutPatience:
+	return r.CountUp(courierFetch, courierRepeatUntilFailure, bt.Running)
+atTimeoutFetch:
 	if s.at == courierFetch {
-		s.cancelFetch(r, l, agent, now)
+		s.hooksDue &^= 1
+		s.fetch.End(agent, bt.Canceled)
+		btimpl.EndWork(&s.fetch)
+		s.fetch = fetch{}
 	}
 	r.Count(courierTimeoutFetch, bt.Failure)
+atFallbackFetch2Failed:
+	if r.WindingDown {
+		s.at = courierBeforePauseThenTryAgain
+		goto atFallbackFetch2Running
+	}
 atPauseThenTryAgain:
 	// pause, then try again
 	// Sequence
@@ -294,47 +337,59 @@ atPauseThenTryAgain:
 		if length < 0 {
 			btimpl.BadAmount(r, courierBackoff, agent)
 			r.CountUp(courierBackoff, courierFallbackFetch2, bt.Failure)
-			goto atRetryAttemptsFailed2
+			goto atRetryFetchFailed2
 		}
 		s.deadline.Set(btimpl.After(now, length))
 	}
 	if now < s.deadline.Get() {
 		s.at = courierBackoff
-		return r.Running(courierBackoff)
+		return r.CountUp(courierBackoff, courierRepeatUntilFailure, bt.Running)
 	}
 atWaitBackoff:
 	r.Count(courierBackoff, bt.Success)
 	r.CountUp(courierPauseThenTryAgain, courierFallbackFetch2, bt.Failure)
-atRetryAttemptsFailed2:
+	goto atRetryFetchFailed2
+atFallbackFetch2Running:
+	return r.CountUp(courierFallbackFetch2, courierRepeatUntilFailure, bt.Running)
+atRetryFetchFailed2:
 	s.left--
 	s.at = courierRetryFetch
 	if s.left > 0 {
-		goto atFallback
+		goto atRetryFetchAgain
 	}
-atRetryAttemptsFailed:
-	r.CountUp(courierRetryFetch, courierSequenceFetch, bt.Failure)
-	goto atActGiveUp
+	goto atRetryFetchFailed
 atActDeliver:
 	// act(deliver)
 	agent.deliver()
 	r.CountUp(courierDeliver, courierFallbackFetch, bt.Success)
 	goto atRepeatUntilFailure
+atSequenceFetchRunning:
+	return r.CountUp(courierSequenceFetch, courierRepeatUntilFailure, bt.Running)
+atRetryFetchFailed:
+	r.CountUp(courierRetryFetch, courierSequenceFetch, bt.Failure)
+	if r.WindingDown {
+		s.at = courierBeforeGiveUp
+		goto atFallbackFetchRunning
+	}
 atActGiveUp:
 	// act(giveUp)
 	agent.giveUp()
 	r.CountUp(courierGiveUp, courierFallbackFetch, bt.Success)
+	goto atRepeatUntilFailure
+atFallbackFetchRunning:
+	return r.CountUp(courierFallbackFetch, courierRepeatUntilFailure, bt.Running)
 atRepeatUntilFailure:
 	s.at = courierRepeatUntilFailure
 	again = l.resumed
 	if again {
+		status = bt.Running
 		goto atRepeatUntilFailureAgain
 	}
-	return r.Running(courierRepeatUntilFailure)
-atCondHasOrdersNo:
-	r.Count(courierHasOrders, bt.Failure)
-	r.Count(courierRepeatUntilFailure, bt.Success)
+atRepeatUntilFailureRunning:
+	return r.Count(courierRepeatUntilFailure, bt.Running)
+atEnd:
 	s.at = 0
-	return bt.Success
+	return status
 }
 
 // auditWaitUntilHasOrdersMayGoHomeOn compares the remembered answer with a new one, for WaitUntil(hasOrders || mayGoHome, on: news).
@@ -363,14 +418,6 @@ func (s *courierState) askWaitUntilHasOrdersMayGoHomeOn(r *btimpl.Run, l *courie
 		return
 	}
 	s.knows |= 1
-}
-
-// cancelFetch cancels task(fetch, every: poll).
-func (s *courierState) cancelFetch(r *btimpl.Run, l *courierLocals, agent *courier, now time.Duration) {
-	s.hooksDue &^= 1
-	s.fetch.End(agent, bt.Canceled)
-	btimpl.EndWork(&s.fetch)
-	s.fetch = fetch{}
 }
 
 // quietRepeatUntilFailure returns bt.Running if a tick would do nothing in RepeatUntilFailure.
@@ -443,7 +490,7 @@ func courierAtRepeatUntilFailure(c *btimpl.Chunk) {
 			*btimpl.LocalsAt[courierLocals](c, i) = courierLocals{resumed: false}
 			courierResume(c, i, courierFromWaitUntilHasOrdersMayGoHomeOn, 0)
 		} else if s.knows&2 == 0 {
-			courierResume(c, i, courierFromWaitUntilHasOrdersMayGoHomeOn3, 0)
+			courierResume(c, i, courierFromWaitUntilHasOrdersMayGoHomeOn2, 0)
 		} else {
 			r.Count(courierWaitUntilHasOrdersMayGoHomeOn, bt.Success)
 			if !agent.hasOrders() {
@@ -453,7 +500,7 @@ func courierAtRepeatUntilFailure(c *btimpl.Chunk) {
 				s.left = int64(attempts)
 				if s.left > 0 {
 					*btimpl.LocalsAt[courierLocals](c, i) = courierLocals{resumed: false}
-					courierResume(c, i, courierFromFallback, 0)
+					courierResume(c, i, courierFromRetryFetchAgain, 0)
 				} else {
 					r.CountUp(courierRetryFetch, courierSequenceFetch, bt.Failure)
 					agent.giveUp()
@@ -474,7 +521,7 @@ func courierAtWaitUntilHasOrdersMayGoHomeOn(c *btimpl.Chunk) {
 			courierResume(c, i, courierFromWaitUntilHasOrdersMayGoHomeOn, 0)
 		} else if s.knows&2 != 0 {
 			*btimpl.LocalsAt[courierLocals](c, i) = courierLocals{resumed: true}
-			courierResume(c, i, courierFromWaitUntilHasOrdersMayGoHomeOn2, 0)
+			courierResume(c, i, courierFromWaitUntilHasOrdersMayGoHomeOn3, 0)
 		}
 	}
 }
@@ -487,10 +534,10 @@ func courierAtFetch(c *btimpl.Chunk) {
 		s := btimpl.StateAt[courierState](c, i)
 		if s.left <= 0 {
 			*btimpl.LocalsAt[courierLocals](c, i) = courierLocals{resumed: true}
-			courierResume(c, i, courierFromRetryAttemptsFailed, 0)
+			courierResume(c, i, courierFromRetryFetchFailed, 0)
 		} else if now >= s.deadline.Get() {
 			*btimpl.LocalsAt[courierLocals](c, i) = courierLocals{resumed: true}
-			courierResume(c, i, courierFromTimeoutPatience, 0)
+			courierResume(c, i, courierFromTimeoutFetch, 0)
 		} else if s.knows&16 == 0 || now >= s.askAt.Get() {
 			*btimpl.LocalsAt[courierLocals](c, i) = courierLocals{resumed: true}
 			courierResume(c, i, courierFromTaskFetchEveryPoll, 0)
@@ -506,7 +553,7 @@ func courierAtBackoff(c *btimpl.Chunk) {
 		s := btimpl.StateAt[courierState](c, i)
 		if s.left <= 0 {
 			*btimpl.LocalsAt[courierLocals](c, i) = courierLocals{resumed: true}
-			courierResume(c, i, courierFromRetryAttemptsFailed, 0)
+			courierResume(c, i, courierFromRetryFetchFailed, 0)
 		} else if now >= s.deadline.Get() {
 			*btimpl.LocalsAt[courierLocals](c, i) = courierLocals{resumed: true}
 			courierResume(c, i, courierFromWaitBackoff, 0)
@@ -541,97 +588,10 @@ func (courierProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agen
 	return (*courierState)(state).tick(r, new(courierLocals), agent, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (courierProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *courier, now time.Duration) bt.Status {
-	s := (*courierState)(state)
-	l := new(courierLocals)
-	var status bt.Status
-	// RepeatUntilFailure
-	if courierWaitUntilHasOrdersMayGoHomeOn <= s.at && s.at <= courierBeforeGiveUp {
-		// Sequence
-		if s.at == courierWaitUntilHasOrdersMayGoHomeOn {
-			// WaitUntil(hasOrders || mayGoHome, on: news)
-			if s.knows&1 == 0 {
-				s.askWaitUntilHasOrdersMayGoHomeOn(r, l, agent, now)
-			} else if btimpl.Auditing(r) {
-				s.auditWaitUntilHasOrdersMayGoHomeOn(r, l, agent, now)
-			}
-			if !r.Asked(courierWaitUntilHasOrdersMayGoHomeOn, 2, s.knows&2 != 0) {
-				s.at = courierWaitUntilHasOrdersMayGoHomeOn
-				return r.Running(courierWaitUntilHasOrdersMayGoHomeOn)
-			}
-			r.Count(courierWaitUntilHasOrdersMayGoHomeOn, bt.Success)
-			s.at = courierBeforeHasOrders
-			return r.Running(courierRepeatUntilFailure)
-		}
-		if courierRetryFetch <= s.at && s.at <= courierBeforeGiveUp {
-			// Fallback
-			if s.at < courierRetryFetch || s.at > courierBeforeDeliver {
-				return r.Running(courierFallbackFetch)
-			}
-			// Sequence
-			if s.at < courierRetryFetch || s.at > courierBackoff {
-				return r.Running(courierSequenceFetch)
-			}
-			// Retry(attempts)
-			if courierFetch <= s.at && s.at <= courierBackoff {
-				// Fallback
-				if s.at == courierFetch {
-					// Timeout(patience)
-					if now >= s.deadline.Get() {
-						s.cancelFetch(r, l, agent, now)
-						r.Count(courierTimeoutFetch, bt.Failure)
-					} else {
-						// task(fetch, every: poll)
-						if !r.Asked(courierFetch, 0, s.knows&16 != 0 && now < s.askAt.Get()) {
-							s.knows &^= 48
-							s.askAt.Set(btimpl.After(now, poll))
-							if status = s.fetch.Tick(agent); status != bt.Running {
-								status = btimpl.Checked(r, courierFetch, agent, status)
-								s.hooksDue &^= 1
-								s.fetch.End(agent, bt.Outcome(status))
-								btimpl.EndWork(&s.fetch)
-								s.fetch = fetch{}
-								if status == bt.Failure {
-									btimpl.StopIfStrict(r)
-									r.CountUp(courierFetch, courierTimeoutFetch, bt.Failure)
-									goto atFallbackFailed
-								}
-								r.CountUp(courierFetch, courierRetryFetch, bt.Success)
-								s.at = courierBeforeDeliver
-								return r.Running(courierSequenceFetch)
-							}
-							s.knows |= 16
-						}
-						return r.Running(courierFetch)
-					}
-				atFallbackFailed:
-					s.at = courierBeforePauseThenTryAgain
-				} else if s.at == courierBackoff {
-					// pause, then try again
-					// Sequence
-					// Wait(backoff)
-					if now < s.deadline.Get() {
-						return r.Running(courierBackoff)
-					}
-					r.Count(courierBackoff, bt.Success)
-					r.CountUp(courierPauseThenTryAgain, courierFallbackFetch2, bt.Failure)
-					s.left--
-					s.at = courierRetryFetch
-					if s.left > 0 {
-						goto atRetryAttemptsRunning
-					}
-					r.CountUp(courierRetryFetch, courierSequenceFetch, bt.Failure)
-					s.at = courierBeforeGiveUp
-					return r.Running(courierFallbackFetch)
-				}
-				return r.Running(courierFallbackFetch2)
-			}
-		atRetryAttemptsRunning:
-			return r.Running(courierRetryFetch)
-		}
-	}
-	return r.Running(courierRepeatUntilFailure)
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*courierState)(state).tick(r, new(courierLocals), agent, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -646,9 +606,7 @@ func (courierProgram) Cancel(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, ag
 	s.at = 0
 }
 
-func (courierProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (courierProgram) Holds(state btimpl.State) bool { return false }
 
 // courierShape describes the tree, for errors, traces, counts and saving.
 var courierShape = btimpl.Shape{
@@ -672,5 +630,5 @@ var courierShape = btimpl.Shape{
 		{Row: courierDeliver, Kind: "act", Name: "act(deliver)", Leaf: "deliver", Parent: courierSequenceFetch, Flags: btimpl.Repeats, Text: "act(deliver),"},
 		{Row: courierGiveUp, Kind: "act", Name: "act(giveUp)", Leaf: "giveUp", Parent: courierFallbackFetch, Flags: btimpl.Repeats, Text: "act(giveUp),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"bot.bt"}, Nodes: "2 2 3 4 5 6 7 8 9 9 10 10 10 10 13 15", Calls: "33:11 50:11 3:11 1:11 129:20 6:8 4:5 78:11 10:3 15:3 22:20 5:18 26:16 5:15 25:11 3:11 1:11 10:11 1:11 7:10 12:8 15:5", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"bot.bt"}, Nodes: "2 2 3 4 5 6 7 8 9 9 10 10 10 10 13 15", Calls: "31:11 96:20 6:8 4:5 80:3 15:3 25:20 13:18 27:16 5:15 15:11 22:11 3:11 1:11 10:11 1:11 7:10 24:8 21:5", Here: func() {}},
 }

@@ -42,14 +42,10 @@ func (t *GuardTree) Tick(agent *guard, now time.Duration) (bt.Status, error) {
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *GuardTree) Cancel(agent *guard) {
-	btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent)
-}
+func (t *GuardTree) Cancel(agent *guard) { btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *GuardTree) Restart(agent *guard) {
-	btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent)
-}
+func (t *GuardTree) Restart(agent *guard) { btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent) }
 
 // GuardBatch runs tree Guard for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -121,7 +117,7 @@ const (
 const (
 	guardFromWhenSeesIntruderLoadedYes = iota + 1
 	guardFromTaskChaseEnded
-	guardFromCommitDone
+	guardFromSequenceAimDone
 	guardFromWait500ms
 	guardFromWhenSeesIntruderLoadedNo
 	guardFromWhenLowOnAmmoYes
@@ -142,8 +138,8 @@ func (s *guardState) tick(r *btimpl.Run, agent *guard, now time.Duration, from i
 		goto atWhenSeesIntruderLoadedYes
 	case guardFromTaskChaseEnded:
 		goto atTaskChaseEnded
-	case guardFromCommitDone:
-		goto atCommitDone
+	case guardFromSequenceAimDone:
+		goto atSequenceAimDone
 	case guardFromWait500ms:
 		goto atWait500ms
 	case guardFromWhenSeesIntruderLoadedNo:
@@ -169,6 +165,21 @@ func (s *guardState) tick(r *btimpl.Run, agent *guard, now time.Duration, from i
 	if s.at < guardSelect || s.at > guardPatrol {
 		s.out = 0
 	}
+	if r.WindingDown {
+		if guardChase <= s.at && s.at <= guardWait500ms {
+			goto atSequenceChase
+		}
+		if s.at == guardReload {
+			goto atTaskReloadGraceful
+		}
+		if guardSearch <= s.at && s.at <= guardBeforeGiveUp {
+			goto atSequenceSearch
+		}
+		if s.at == guardPatrol {
+			goto atTaskPatrol
+		}
+		goto atSelectWindsDown
+	}
 	// when(seesIntruder && loaded)
 	if !r.Asked(guardSequenceChase, 0, agent.seesIntruder()) || !r.Asked(guardSequenceChase, 1, agent.loaded()) {
 		goto atWhenSeesIntruderLoadedNo
@@ -177,16 +188,16 @@ atWhenSeesIntruderLoadedYes:
 	if s.out&1 != 0 {
 		goto atWhenLowOnAmmo
 	}
-	if s.at == guardReload {
-		status = s.stopSelect(r, agent, now)
-		if status == bt.Running {
-			goto atSelectRunning
-		}
-		s.at = 0
+	if s.at == guardReload && s.stopSelect(r, agent, now) == bt.Running {
+		goto atSelectRunning
 	}
+atSequenceChase:
 	// Sequence
+	if r.WindingDown && (s.at == guardBeforeCommitAim || s.at == guardBeforeWait500ms) {
+		goto atSequenceChaseRunning
+	}
 	if guardBeforeCommitAim <= s.at && s.at <= guardWait500ms {
-		goto atSequence
+		goto atSequenceChase2
 	}
 	// task(chase)
 	if status = agent.chase(); status == bt.Running {
@@ -195,25 +206,30 @@ atWhenSeesIntruderLoadedYes:
 		goto atSelectRunning2
 	}
 atTaskChaseEnded:
-	status = btimpl.Ended(r, guardChase, agent, status)
-	if status != bt.Success {
+	if btimpl.Ended(r, guardChase, agent, status) != bt.Success {
 		r.Count(guardSequenceChase, bt.Failure)
 		goto atWhenSeesIntruderLoadedFailed
 	}
-atSequence:
+	if r.WindingDown {
+		s.at = guardBeforeCommitAim
+		goto atSequenceChaseRunning
+	}
+atSequenceChase2:
 	if guardBeforeWait500ms <= s.at && s.at <= guardWait500ms {
 		goto atWait500ms2
 	}
 	// Commit
 	status = s.tickSequenceAim(r, agent, now, 0, 0)
-atCommitDone:
-	r.Count(guardCommitAim, status)
-	if status != bt.Success {
-		r.Count(guardSequenceChase, status)
-		if status == bt.Failure {
+atSequenceAimDone:
+	if r.Count(guardCommitAim, status) != bt.Success {
+		if r.Count(guardSequenceChase, status) == bt.Failure {
 			goto atWhenSeesIntruderLoadedFailed
 		}
 		goto atSelectRunning2
+	}
+	if r.WindingDown {
+		s.at = guardBeforeWait500ms
+		goto atSequenceChaseRunning
 	}
 atWait500ms2:
 	// Wait(500ms)
@@ -226,23 +242,23 @@ atWait500ms2:
 		goto atSelectRunning2
 	}
 atWait500ms:
-	r.CountUp(guardWait500ms, guardSelect, bt.Success)
-	status = bt.Success
+	status = r.CountUp(guardWait500ms, guardSelect, bt.Success)
 	goto atEnd
+atSequenceChaseRunning:
+	return r.CountUp(guardSequenceChase, guardSelect, bt.Running)
 atWhenSeesIntruderLoadedFailed:
 	s.at = 0
 	if r.Asked(guardSequenceChase, 0, agent.seesIntruder()) && r.Asked(guardSequenceChase, 1, agent.loaded()) {
 		s.out |= 1
 	}
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
 	goto atWhenLowOnAmmo
 atWhenSeesIntruderLoadedNo:
 	s.out &^= 1
-	if guardChase <= s.at && s.at <= guardWait500ms {
-		status = s.stopSelect(r, agent, now)
-		if status == bt.Running {
-			goto atSelectRunning
-		}
-		s.at = 0
+	if guardAim <= s.at && s.at <= guardBeforeShoot && s.stopSelect(r, agent, now) == bt.Running {
+		goto atSelectRunning
 	}
 atWhenLowOnAmmo:
 	// when(lowOnAmmo)
@@ -253,34 +269,33 @@ atWhenLowOnAmmoYes:
 	if s.out&2 != 0 {
 		goto atWhenSuspicious
 	}
+atTaskReloadGraceful:
 	// task(reload{}, Graceful)
 	if s.at != guardReload {
 		s.started.Set(now)
 		s.reload = reload{}
 	}
-	if status = s.reload.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != guardReload, false)); status == bt.Running {
+	if status = s.reload.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != guardReload, r.WindingDown)); status == bt.Running {
 		s.at = guardReload
 		r.Count(guardReload, bt.Running)
 		goto atSelectRunning2
 	}
 atTaskReloadGracefulEnded:
-	status = btimpl.Ended(r, guardReload, agent, status)
-	if status != bt.Failure {
+	if status = btimpl.Ended(r, guardReload, agent, status); status != bt.Failure {
 		goto atSelect
 	}
 	s.at = 0
 	if r.Asked(guardReload, 0, agent.lowOnAmmo()) {
 		s.out |= 2
 	}
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
 	goto atWhenSuspicious
 atWhenLowOnAmmoNo:
 	s.out &^= 2
-	if s.at == guardReload {
-		status = s.stopSelect(r, agent, now)
-		if status == bt.Running {
-			goto atSelectRunning
-		}
-		s.at = 0
+	if s.at == guardReload && s.stopSelect(r, agent, now) == bt.Running {
+		goto atSelectRunning
 	}
 atWhenSuspicious:
 	// when(suspicious)
@@ -291,9 +306,13 @@ atWhenSuspiciousYes:
 	if s.out&4 != 0 {
 		goto atWhenSuspiciousFailed
 	}
+atSequenceSearch:
 	// Sequence
+	if r.WindingDown && (s.at == guardBeforeWait2s || s.at == guardBeforeGiveUp) {
+		goto atSequenceSearchRunning
+	}
 	if guardBeforeWait2s <= s.at && s.at <= guardBeforeGiveUp {
-		goto atSequence2
+		goto atSequenceSearch2
 	}
 	// task(search)
 	if status = agent.search(); status == bt.Running {
@@ -302,16 +321,22 @@ atWhenSuspiciousYes:
 		goto atSelectRunning2
 	}
 atTaskSearchEnded:
-	status = btimpl.Ended(r, guardSearch, agent, status)
-	if status != bt.Success {
+	if btimpl.Ended(r, guardSearch, agent, status) != bt.Success {
 		r.Count(guardSequenceSearch, bt.Failure)
 		s.at = 0
 		if r.Asked(guardSequenceSearch, 0, agent.suspicious()) {
 			s.out |= 4
 		}
+		if r.WindingDown {
+			goto atSelectWindsDown
+		}
 		goto atWhenSuspiciousFailed
 	}
-atSequence2:
+	if r.WindingDown {
+		s.at = guardBeforeWait2s
+		goto atSequenceSearchRunning
+	}
+atSequenceSearch2:
 	if s.at == guardBeforeGiveUp {
 		goto atActGiveUp
 	}
@@ -326,18 +351,24 @@ atSequence2:
 	}
 atWait2s:
 	r.Count(guardWait2s, bt.Success)
+	if r.WindingDown {
+		s.at = guardBeforeGiveUp
+		goto atSequenceSearchRunning
+	}
 atActGiveUp:
 	// act(giveUp)
 	agent.giveUp()
-	r.CountUp(guardGiveUp, guardSelect, bt.Success)
-	status = bt.Success
+	status = r.CountUp(guardGiveUp, guardSelect, bt.Success)
 	goto atEnd
+atSequenceSearchRunning:
+	return r.CountUp(guardSequenceSearch, guardSelect, bt.Running)
 atWhenSuspiciousNo:
 	s.out &^= 4
 atWhenSuspiciousFailed:
 	if s.out&8 != 0 {
 		goto atSelectFailed
 	}
+atTaskPatrol:
 	// task(patrol)
 	if status = agent.patrol(); status == bt.Running {
 		s.at = guardPatrol
@@ -345,25 +376,29 @@ atWhenSuspiciousFailed:
 		goto atSelectRunning2
 	}
 atTaskPatrolEnded:
-	status = btimpl.Ended(r, guardPatrol, agent, status)
-	if status != bt.Failure {
+	if status = btimpl.Ended(r, guardPatrol, agent, status); status != bt.Failure {
 		goto atSelect
 	}
 	s.at = 0
 	s.out |= 8
-	goto atSelectFailed
+	if !r.WindingDown {
+		goto atSelectFailed
+	}
+atSelectWindsDown:
+	// Select winds down
+	s.at = guardSelect
+	goto atSelectRunning
 atSelectRunning2:
-	if s.out != 0 {
+	if s.out != 0 && !r.WindingDown {
 		s.recheckSelect(r, agent, now)
 	}
 atSelectRunning:
-	return r.Running(guardSelect)
+	return r.Count(guardSelect, bt.Running)
 atSelect:
 	r.Count(guardSelect, bt.Success)
 	goto atEnd
 atSelectFailed:
-	r.Count(guardSelect, bt.Failure)
-	status = bt.Failure
+	status = r.Count(guardSelect, bt.Failure)
 atEnd:
 	s.at = 0
 	return status
@@ -372,24 +407,36 @@ atEnd:
 // stopSelect stops the running branch of Select.
 func (s *guardState) stopSelect(r *btimpl.Run, agent *guard, now time.Duration) bt.Status {
 	var status bt.Status
-	if !r.Asked(guardSelect, 0, guardAim <= s.at && s.at <= guardBeforeShoot || s.at == guardReload) {
-		return bt.Failure
-	}
-	if guardChase <= s.at && s.at <= guardWait500ms {
-		status = s.windDownSequenceChase(r, agent, now)
-	} else {
-		if s.at != guardReload {
-			return bt.Failure
+	if r.Asked(guardSelect, 0, guardAim <= s.at && s.at <= guardBeforeShoot || s.at == guardReload) {
+		if guardAim <= s.at && s.at <= guardBeforeShoot {
+			// Sequence
+			// Commit
+			status = s.tickSequenceAim(r, agent, now, 0, 0)
+			if r.Count(guardCommitAim, status) == bt.Success {
+				s.at = guardBeforeWait500ms
+				r.Count(guardSequenceChase, bt.Running)
+				status = bt.Failure
+				goto atEnd
+			}
+			if r.Count(guardSequenceChase, status) != bt.Running {
+				goto atEnd
+			}
+			if guardAim <= s.at && s.at <= guardBeforeShoot || s.at == guardReload {
+				return bt.Running
+			}
+		} else if s.at == guardReload {
+			// task(reload{}, Graceful)
+			if status = s.reload.Tick(agent, bt.NewTask(now, s.started.Get(), false, true)); status == bt.Running {
+				return r.Count(guardReload, bt.Running)
+			}
+			status = btimpl.Ended(r, guardReload, agent, status)
+			goto atEnd
 		}
-		status = s.windDownReload(r, agent, now)
 	}
-	if status != bt.Running {
-		return status
-	}
-	if guardAim <= s.at && s.at <= guardBeforeShoot || s.at == guardReload {
-		return bt.Running
-	}
-	return bt.Failure
+	status = bt.Failure
+atEnd:
+	s.at = 0
+	return status
 }
 
 // tickSequenceAim ticks Sequence. A batch may take it up halfway, at the entry from.
@@ -408,19 +455,16 @@ func (s *guardState) tickSequenceAim(r *btimpl.Run, agent *guard, now time.Durat
 	}
 	if status = agent.aim(bt.NewTask(now, s.started.Get(), s.at != guardAim, false)); status == bt.Running {
 		s.at = guardAim
-		r.Count(guardAim, bt.Running)
-		return bt.Running
+		return r.Count(guardAim, bt.Running)
 	}
 atTaskAimEnded:
-	status = btimpl.Ended(r, guardAim, agent, status)
-	if status != bt.Success {
+	if btimpl.Ended(r, guardAim, agent, status) != bt.Success {
 		return bt.Failure
 	}
 atActShoot:
 	// act(shoot)
 	agent.shoot()
-	r.Count(guardShoot, bt.Success)
-	return bt.Success
+	return r.Count(guardShoot, bt.Success)
 }
 
 // recheckSelect lets out branches back in whose when no longer passes, below the running branch of Select.
@@ -434,74 +478,15 @@ func (s *guardState) recheckSelect(r *btimpl.Run, agent *guard, now time.Duratio
 	s.out &^= 4
 }
 
-// windDownSequenceChase ticks, while it is asked to stop, Sequence.
-func (s *guardState) windDownSequenceChase(r *btimpl.Run, agent *guard, now time.Duration) bt.Status {
-	var status bt.Status
-	// Sequence
-	if s.at == guardChase {
-		// task(chase)
-		if status = agent.chase(); status == bt.Running {
-			r.CountUp(guardChase, guardSequenceChase, bt.Running)
-			return bt.Running
-		}
-		status = btimpl.Ended(r, guardChase, agent, status)
-		if status != bt.Success {
-			r.Count(guardSequenceChase, bt.Failure)
-			return bt.Failure
-		}
-		s.at = guardBeforeCommitAim
-	} else if guardAim <= s.at && s.at <= guardBeforeShoot {
-		// Commit
-		status = s.tickSequenceAim(r, agent, now, 0, 0)
-		r.Count(guardCommitAim, status)
-		if status != bt.Success {
-			r.Count(guardSequenceChase, status)
-			return status
-		}
-		s.at = guardBeforeWait500ms
-	} else if s.at == guardWait500ms {
-		// Wait(500ms)
-		if now < s.deadline.Get() {
-			r.CountUp(guardWait500ms, guardSequenceChase, bt.Running)
-			return bt.Running
-		}
-		r.CountUp(guardWait500ms, guardSequenceChase, bt.Success)
-		return bt.Success
-	}
-	r.Count(guardSequenceChase, bt.Running)
-	return bt.Running
-}
-
-// windDownReload ticks, while it is asked to stop, task(reload{}, Graceful).
-func (s *guardState) windDownReload(r *btimpl.Run, agent *guard, now time.Duration) bt.Status {
-	var status bt.Status
-	// task(reload{}, Graceful)
-	if status = s.reload.Tick(agent, bt.NewTask(now, s.started.Get(), false, true)); status == bt.Running {
-		s.at = guardReload
-		r.Count(guardReload, bt.Running)
-		return bt.Running
-	}
-	status = btimpl.Ended(r, guardReload, agent, status)
-	return status
-}
-
-// resume finishes the function that an entry is in, and then each of its callers.
-func (s *guardState) resume(r *btimpl.Run, agent *guard, now time.Duration, from int, status bt.Status) bt.Status {
-	for {
-		switch from {
-		case guardFromTaskAimEnded:
-			status, from = s.tickSequenceAim(r, agent, now, from, status), guardFromCommitDone
-		default:
-			return s.tick(r, agent, now, from, status)
-		}
-	}
-}
-
 // guardResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
 func guardResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, now := &c.Run, c.Now
 	s, agent := btimpl.StateAt[guardState](c, i), btimpl.AgentAt[*guard](c, i)
-	if status = s.resume(r, agent, now, from, status); status == bt.Running && s.out == 0 {
+	switch from {
+	case guardFromTaskAimEnded:
+		status, from = s.tickSequenceAim(r, agent, now, from, status), guardFromSequenceAimDone
+	}
+	if status = s.tick(r, agent, now, from, status); status == bt.Running && s.out == 0 {
 		c.Rest(i, int(s.at))
 	} else {
 		c.Done(i, status)
@@ -645,79 +630,10 @@ func (guardProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent 
 	return (*guardState)(state).tick(r, agent, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (guardProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *guard, now time.Duration) bt.Status {
-	s := (*guardState)(state)
-	var status bt.Status
-	// Select
-	if guardChase <= s.at && s.at <= guardWait500ms {
-		status = s.windDownSequenceChase(r, agent, now)
-		if status != bt.Failure {
-			goto atSelect
-		}
-		s.at = guardSelect
-		if r.Asked(guardSequenceChase, 0, agent.seesIntruder()) && r.Asked(guardSequenceChase, 1, agent.loaded()) {
-			s.out |= 1
-		}
-	} else if s.at == guardReload {
-		status = s.windDownReload(r, agent, now)
-		if status != bt.Failure {
-			goto atSelect
-		}
-		s.at = guardSelect
-		if r.Asked(guardReload, 0, agent.lowOnAmmo()) {
-			s.out |= 2
-		}
-	} else if guardSearch <= s.at && s.at <= guardBeforeGiveUp {
-		// Sequence
-		if s.at == guardSearch {
-			// task(search)
-			if status = agent.search(); status == bt.Running {
-				return r.Running(guardSearch)
-			}
-			status = btimpl.Ended(r, guardSearch, agent, status)
-			if status != bt.Success {
-				r.Count(guardSequenceSearch, bt.Failure)
-				s.at = guardSelect
-				if r.Asked(guardSequenceSearch, 0, agent.suspicious()) {
-					s.out |= 4
-				}
-				goto atSelectRunning
-			}
-			s.at = guardBeforeWait2s
-		} else if s.at == guardWait2s {
-			// Wait(2s)
-			if now < s.deadline.Get() {
-				return r.Running(guardWait2s)
-			}
-			r.Count(guardWait2s, bt.Success)
-			s.at = guardBeforeGiveUp
-			return r.Running(guardSequenceSearch)
-		}
-		return r.Running(guardSequenceSearch)
-	} else if s.at == guardPatrol {
-		// task(patrol)
-		if status = agent.patrol(); status == bt.Running {
-			return r.Running(guardPatrol)
-		}
-		status = btimpl.Ended(r, guardPatrol, agent, status)
-		if status != bt.Failure {
-			r.Count(guardSelect, bt.Success)
-			goto atEnd
-		}
-		s.at = guardSelect
-		s.out |= 8
-	}
-atSelectRunning:
-	return r.Running(guardSelect)
-atSelect:
-	r.Count(guardSelect, status)
-	if status == bt.Running {
-		return bt.Running
-	}
-atEnd:
-	s.at = 0
-	return bt.Success
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*guardState)(state).tick(r, agent, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -728,11 +644,6 @@ func (guardProgram) Cancel(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agen
 
 func (guardProgram) Holds(state btimpl.State) bool {
 	s := (*guardState)(state)
-	return s.holdsSelect()
-}
-
-// holdsSelect reports whether Select holds.
-func (s *guardState) holdsSelect() bool {
 	return guardAim <= s.at && s.at <= guardBeforeShoot || s.at == guardReload
 }
 
@@ -756,5 +667,5 @@ var guardShape = btimpl.Shape{
 		{Row: guardGiveUp, Kind: "act", Name: "act(giveUp)", Leaf: "giveUp", Parent: guardSequenceSearch, Flags: btimpl.Repeats},
 		{Row: guardPatrol, Kind: "task", Name: "task(patrol)", Leaf: "patrol", Parent: guardSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Text: "task(patrol),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"guard.bt"}, Nodes: "2 3 4 5 5 5 5 6 8 9 9 9 9 10", Calls: "59:19 18:-13 7:14 7:-12 9:-2 45:19 2:-13 2:-12 2:-2 13:-13 2:-12 2:-2 12:14 2:-13 2:-12 2:-2 11:12 2:-12 2:-2 14:-2 12:7 2:-2 12:3 2:-2 37:12 36:3 12:-13 3:-12 7:9 12:7 67:19 11:18 22:-13 10:14 12:-13 15:-12 11:12 2:12 10:-12 15:-2 42:3 19:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"guard.bt"}, Nodes: "2 3 4 5 5 5 5 6 8 9 9 9 9 10", Calls: "71:19 2:-13 2:-12 2:-2 13:-13 2:-12 2:-2 12:14 2:-13 2:-12 2:-2 11:12 2:-12 2:-2 14:-2 12:7 2:-2 12:3 2:-2 26:-13 3:-12 6:9 10:7 27:12 56:19 13:18 33:-13 9:14 16:-13 14:-12 10:12 2:12 11:-12 14:-2 48:3 19:-2", Here: func() {}},
 }

@@ -31,14 +31,10 @@ func (t *NavigateTree) Tick(agent *robot, now time.Duration) (bt.Status, error) 
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *NavigateTree) Cancel(agent *robot) {
-	btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent)
-}
+func (t *NavigateTree) Cancel(agent *robot) { btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *NavigateTree) Restart(agent *robot) {
-	btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent)
-}
+func (t *NavigateTree) Restart(agent *robot) { btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent) }
 
 // NavigateBatch runs tree Navigate for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -155,6 +151,15 @@ func (s *navigateState) tick(r *btimpl.Run, agent *robot, now time.Duration, fro
 	if s.at < navigateSelect || s.at > navigateReachTheGoal {
 		s.out = 0
 	}
+	if r.WindingDown {
+		if s.at == navigateGiveWay {
+			goto atGiveWay
+		}
+		if s.at == navigateReachTheGoal {
+			goto atReachTheGoal
+		}
+		goto atSelectWindsDown
+	}
 	// when(personNear)
 	ok, err = agent.personNear()
 	if btimpl.Raised(r, -navigateGiveWay, agent, err) || !r.Asked(navigateGiveWay, 0, ok) {
@@ -162,21 +167,17 @@ func (s *navigateState) tick(r *btimpl.Run, agent *robot, now time.Duration, fro
 	}
 atWhenPersonNear:
 	if s.at == navigateReachTheGoal {
-		if s.at2 == navigateNavigate {
-			s.cancelNavigate(r, agent, now)
-		}
-		if s.at6 == navigateRecover {
-			s.cancelRecover(r, agent, now)
-		}
-		s.at = 0
+		s.cancelSelect(r, agent, now)
 	}
+atGiveWay:
 	// give way
 	s.at = navigateGiveWay
-	return r.Running(navigateGiveWay)
+	return r.CountUp(navigateGiveWay, navigateSelect, bt.Running)
 atWhenPersonNearFailed:
 	if s.out&2 != 0 {
-		goto atWhenPersonNearFailed2
+		goto atSelectFailed
 	}
+atReachTheGoal:
 	// reach the goal
 	if s.at != navigateReachTheGoal {
 		s.at2 = 0
@@ -185,7 +186,7 @@ atWhenPersonNearFailed:
 		s.recovery = nodes.Recovery{Retries: 6}
 	}
 	s.promised4 = 0
-	status, err = s.recovery.Tick(btimpl.NewChildren(bt.NewTask(now, s.started5.Get(), s.at != navigateReachTheGoal, false), 2, func(op btimpl.ChildCall, child int64) bt.Status {
+	status, err = s.recovery.Tick(btimpl.NewChildren(bt.NewTask(now, s.started5.Get(), s.at != navigateReachTheGoal, r.WindingDown), 2, func(op btimpl.ChildCall, child int64) bt.Status {
 		return s.childrenReachTheGoal(r, agent, now, op, child)
 	}))
 	if !btimpl.Raised(r, navigateReachTheGoal, agent, err) {
@@ -193,32 +194,169 @@ atWhenPersonNearFailed:
 			goto atReachTheGoalEnded
 		}
 		s.at = navigateReachTheGoal
-		return r.Running(navigateReachTheGoal)
+		return r.CountUp(navigateReachTheGoal, navigateSelect, bt.Running)
 	}
 atReachTheGoalRaised:
 	status = bt.Failure
-	goto atReachTheGoal
+	goto atReachTheGoal2
 atReachTheGoalEnded:
 	status = btimpl.Checked(r, navigateReachTheGoal, agent, status)
-atReachTheGoal:
+atReachTheGoal2:
 	if s.at2 == navigateNavigate {
 		s.cancelNavigate(r, agent, now)
 	}
 	if s.at6 == navigateRecover {
 		s.cancelRecover(r, agent, now)
 	}
-	r.Count(navigateReachTheGoal, status)
-	if status != bt.Failure {
+	if r.Count(navigateReachTheGoal, status) != bt.Failure {
 		r.Count(navigateSelect, bt.Success)
 		goto atEnd
 	}
 	s.at = 0
 	s.out |= 2
-atWhenPersonNearFailed2:
-	r.Count(navigateSelect, bt.Failure)
-	status = bt.Failure
+	if !r.WindingDown {
+		goto atSelectFailed
+	}
+atSelectWindsDown:
+	// Select winds down
+	s.at = navigateSelect
+	return r.Count(navigateSelect, bt.Running)
+atSelectFailed:
+	status = r.Count(navigateSelect, bt.Failure)
 atEnd:
 	s.at = 0
+	return status
+}
+
+// cancelSelect cancels Select.
+func (s *navigateState) cancelSelect(r *btimpl.Run, agent *robot, now time.Duration) {
+	if s.at == navigateReachTheGoal {
+		if s.at2 == navigateNavigate {
+			s.cancelNavigate(r, agent, now)
+		}
+		if s.at6 == navigateRecover {
+			s.cancelRecover(r, agent, now)
+		}
+	}
+	s.at = 0
+}
+
+// childrenReachTheGoal serves the bt.Children of reach the goal.
+func (s *navigateState) childrenReachTheGoal(r *btimpl.Run, agent *robot, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
+	var status bt.Status
+	if op == btimpl.SleepUntil {
+		if r.WindingDown {
+			s.promised4 = 2
+		} else {
+			s.promised4 = 1
+		}
+		s.sleepsUntil4.Set(btimpl.Promise(r, child))
+		return bt.Failure
+	}
+	if child == 0 {
+		if op != btimpl.TickChild {
+			if s.at2 != navigateNavigate {
+				return bt.Failure
+			}
+			if op == btimpl.ChildRunning {
+				return bt.Success
+			}
+			if op == btimpl.ChildHolds {
+				return bt.Failure
+			}
+			s.cancelNavigate(r, agent, now)
+			s.at2 = 0
+			return bt.Failure
+		}
+		if s.at2 != navigateNavigate && r.WindingDown {
+			return bt.Running
+		}
+		// navigate
+		if s.at2 != navigateNavigate {
+			s.at3 = 0
+			s.at5 = 0
+			s.started2.Set(now)
+			s.pipeline = nodes.Pipeline{}
+		}
+		s.promised2 = 0
+		if status = s.pipeline.Tick(btimpl.NewChildren(bt.NewTask(now, s.started2.Get(), s.at2 != navigateNavigate, r.WindingDown), 2, func(op2 btimpl.ChildCall, child2 int64) bt.Status {
+			return s.childrenNavigate(r, agent, now, op2, child2)
+		})); status == bt.Running {
+			s.at2 = navigateNavigate
+			return r.Count(navigateNavigate, bt.Running)
+		}
+		status = btimpl.Checked(r, navigateNavigate, agent, status)
+		if s.at3 == navigateOnceASecond {
+			s.hooksDue &^= 1
+			btimpl.CopyKept(&s.kept, &s.rate, true)
+		}
+		if s.at5 == navigateFollow {
+			s.hooksDue &^= 2
+			agent.brake()
+		}
+		s.kept = nodes.Rate{}
+		r.Count(navigateNavigate, status)
+		s.at2 = 0
+		return status
+	}
+	if child != 1 {
+		return bt.Failure
+	}
+	if op != btimpl.TickChild {
+		if s.at6 != navigateRecover {
+			return bt.Failure
+		}
+		if op == btimpl.ChildRunning {
+			return bt.Success
+		}
+		if op == btimpl.ChildHolds {
+			return bt.Failure
+		}
+		s.cancelRecover(r, agent, now)
+		s.at6 = 0
+		return bt.Failure
+	}
+	if s.at6 != navigateRecover && r.WindingDown {
+		return bt.Running
+	}
+	// recover
+	if s.at6 != navigateRecover {
+		s.at8 = 0
+		s.at9 = 0
+		s.at10 = 0
+		s.started4.Set(now)
+		s.roundRobin = nodes.RoundRobin{}
+		btimpl.CopyKept(&s.roundRobin, &s.kept2, false)
+		s.hooksDue |= 32
+		s.hooksDue |= 16
+	}
+	s.promised3 = 0
+	if status = s.roundRobin.Tick(btimpl.NewChildren(bt.NewTask(now, s.started4.Get(), s.at6 != navigateRecover, r.WindingDown), 4, func(op3 btimpl.ChildCall, child3 int64) bt.Status {
+		return s.childrenRecover(r, agent, now, op3, child3)
+	})); status == bt.Running {
+		s.at6 = navigateRecover
+		return r.Count(navigateRecover, bt.Running)
+	}
+	status = btimpl.Checked(r, navigateRecover, agent, status)
+	if s.at8 == navigateSpin {
+		s.hooksDue &^= 4
+		agent.brake()
+	}
+	if s.at10 == navigateBackUp {
+		s.hooksDue &^= 8
+		agent.brake()
+	}
+	s.hooksDue &^= 16
+	s.roundRobin.End(bt.Outcome(status))
+	s.hooksDue &^= 32
+	btimpl.CopyKept(&s.kept2, &s.roundRobin, false)
+	if status != bt.Failure {
+		r.Count(navigateRecover, bt.Success)
+	} else {
+		btimpl.StopIfStrict(r)
+		r.Count(navigateRecover, bt.Failure)
+	}
+	s.at6 = 0
 	return status
 }
 
@@ -251,260 +389,16 @@ func (s *navigateState) cancelRecover(r *btimpl.Run, agent *robot, now time.Dura
 	btimpl.CopyKept(&s.kept2, &s.roundRobin, false)
 }
 
-// childrenReachTheGoal serves the bt.Children of reach the goal.
-func (s *navigateState) childrenReachTheGoal(r *btimpl.Run, agent *robot, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
-	var status bt.Status
-	if op == btimpl.SleepUntil {
-		s.promised4 = 1
-		s.sleepsUntil4.Set(btimpl.Promise(r, child))
-		return bt.Failure
-	}
-	if child == 0 {
-		if op != btimpl.TickChild {
-			if op == btimpl.StopChild {
-				if s.at2 != navigateNavigate {
-					return bt.Failure
-				}
-				s.cancelNavigate(r, agent, now)
-				s.at2 = 0
-				return bt.Failure
-			}
-			if op != btimpl.CancelChild {
-				if op != btimpl.ChildRunning {
-					return bt.Failure
-				}
-				status = bt.StatusOf(s.at2 == navigateNavigate)
-				return status
-			}
-			if s.at2 != navigateNavigate {
-				return bt.Failure
-			}
-			s.cancelNavigate(r, agent, now)
-			s.at2 = 0
-			return bt.Failure
-		}
-		// navigate
-		if s.at2 != navigateNavigate {
-			s.at3 = 0
-			s.at5 = 0
-			s.started2.Set(now)
-			s.pipeline = nodes.Pipeline{}
-		}
-		s.promised2 = 0
-		if status = s.pipeline.Tick(btimpl.NewChildren(bt.NewTask(now, s.started2.Get(), s.at2 != navigateNavigate, false), 2, func(op2 btimpl.ChildCall, child2 int64) bt.Status {
-			return s.childrenNavigate(r, agent, now, op2, child2)
-		})); status == bt.Running {
-			s.at2 = navigateNavigate
-			r.Count(navigateNavigate, bt.Running)
-			return bt.Running
-		}
-		status = btimpl.Checked(r, navigateNavigate, agent, status)
-		if s.at3 == navigateOnceASecond {
-			s.hooksDue &^= 1
-			btimpl.CopyKept(&s.kept, &s.rate, true)
-		}
-		if s.at5 == navigateFollow {
-			s.hooksDue &^= 2
-			agent.brake()
-		}
-		s.kept = nodes.Rate{}
-		r.Count(navigateNavigate, status)
-		s.at2 = 0
-		return status
-	}
-	if child != 1 {
-		return bt.Failure
-	}
-	if op != btimpl.TickChild {
-		if op == btimpl.StopChild {
-			if s.at6 != navigateRecover {
-				return bt.Failure
-			}
-			s.cancelRecover(r, agent, now)
-			s.at6 = 0
-			return bt.Failure
-		}
-		if op != btimpl.CancelChild {
-			if op != btimpl.ChildRunning {
-				return bt.Failure
-			}
-			status = bt.StatusOf(s.at6 == navigateRecover)
-			return status
-		}
-		if s.at6 != navigateRecover {
-			return bt.Failure
-		}
-		s.cancelRecover(r, agent, now)
-		s.at6 = 0
-		return bt.Failure
-	}
-	// recover
-	if s.at6 != navigateRecover {
-		s.at8 = 0
-		s.at9 = 0
-		s.at10 = 0
-		s.started4.Set(now)
-		s.roundRobin = nodes.RoundRobin{}
-		btimpl.CopyKept(&s.roundRobin, &s.kept2, false)
-		s.hooksDue |= 32
-		s.hooksDue |= 16
-	}
-	s.promised3 = 0
-	if status = s.roundRobin.Tick(btimpl.NewChildren(bt.NewTask(now, s.started4.Get(), s.at6 != navigateRecover, false), 4, func(op3 btimpl.ChildCall, child3 int64) bt.Status {
-		return s.childrenRecover(r, agent, now, op3, child3)
-	})); status == bt.Running {
-		s.at6 = navigateRecover
-		r.Count(navigateRecover, bt.Running)
-		return bt.Running
-	}
-	status = btimpl.Checked(r, navigateRecover, agent, status)
-	if s.at8 == navigateSpin {
-		s.hooksDue &^= 4
-		agent.brake()
-	}
-	if s.at10 == navigateBackUp {
-		s.hooksDue &^= 8
-		agent.brake()
-	}
-	s.hooksDue &^= 16
-	s.roundRobin.End(bt.Outcome(status))
-	s.hooksDue &^= 32
-	btimpl.CopyKept(&s.kept2, &s.roundRobin, false)
-	if status != bt.Failure {
-		r.Count(navigateRecover, bt.Success)
-	} else {
-		btimpl.StopIfStrict(r)
-		r.Count(navigateRecover, bt.Failure)
-	}
-	s.at6 = 0
-	return status
-}
-
-// childrenReachTheGoal2 serves the bt.Children of reach the goal.
-func (s *navigateState) childrenReachTheGoal2(r *btimpl.Run, agent *robot, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
-	var status bt.Status
-	if op == btimpl.SleepUntil {
-		s.promised4 = 2
-		s.sleepsUntil4.Set(btimpl.Promise(r, child))
-		return bt.Failure
-	}
-	if child == 0 {
-		if op != btimpl.TickChild {
-			if op == btimpl.StopChild {
-				if s.at2 != navigateNavigate {
-					return bt.Failure
-				}
-				s.cancelNavigate(r, agent, now)
-				s.at2 = 0
-				return bt.Failure
-			}
-			if op != btimpl.CancelChild {
-				if op != btimpl.ChildRunning {
-					return bt.Failure
-				}
-				status = bt.StatusOf(s.at2 == navigateNavigate)
-				return status
-			}
-			if s.at2 != navigateNavigate {
-				return bt.Failure
-			}
-			s.cancelNavigate(r, agent, now)
-			s.at2 = 0
-			return bt.Failure
-		}
-		if s.at2 != navigateNavigate {
-			return bt.Running
-		}
-		// navigate
-		s.promised2 = 0
-		if status = s.pipeline.Tick(btimpl.NewChildren(bt.NewTask(now, s.started2.Get(), false, true), 2, func(op2 btimpl.ChildCall, child2 int64) bt.Status {
-			return s.childrenNavigate2(r, agent, now, op2, child2)
-		})); status == bt.Running {
-			s.at2 = navigateNavigate
-			r.Count(navigateNavigate, bt.Running)
-			return bt.Running
-		}
-		status = btimpl.Checked(r, navigateNavigate, agent, status)
-		if s.at3 == navigateOnceASecond {
-			s.hooksDue &^= 1
-			btimpl.CopyKept(&s.kept, &s.rate, true)
-		}
-		if s.at5 == navigateFollow {
-			s.hooksDue &^= 2
-			agent.brake()
-		}
-		s.kept = nodes.Rate{}
-		r.Count(navigateNavigate, status)
-		s.at2 = 0
-		return status
-	}
-	if child != 1 {
-		return bt.Failure
-	}
-	if op != btimpl.TickChild {
-		if op == btimpl.StopChild {
-			if s.at6 != navigateRecover {
-				return bt.Failure
-			}
-			s.cancelRecover(r, agent, now)
-			s.at6 = 0
-			return bt.Failure
-		}
-		if op != btimpl.CancelChild {
-			if op != btimpl.ChildRunning {
-				return bt.Failure
-			}
-			status = bt.StatusOf(s.at6 == navigateRecover)
-			return status
-		}
-		if s.at6 != navigateRecover {
-			return bt.Failure
-		}
-		s.cancelRecover(r, agent, now)
-		s.at6 = 0
-		return bt.Failure
-	}
-	if s.at6 != navigateRecover {
-		return bt.Running
-	}
-	// recover
-	s.promised3 = 0
-	if status = s.roundRobin.Tick(btimpl.NewChildren(bt.NewTask(now, s.started4.Get(), false, true), 4, func(op3 btimpl.ChildCall, child3 int64) bt.Status {
-		return s.childrenRecover2(r, agent, now, op3, child3)
-	})); status == bt.Running {
-		s.at6 = navigateRecover
-		r.Count(navigateRecover, bt.Running)
-		return bt.Running
-	}
-	status = btimpl.Checked(r, navigateRecover, agent, status)
-	if s.at8 == navigateSpin {
-		s.hooksDue &^= 4
-		agent.brake()
-	}
-	if s.at10 == navigateBackUp {
-		s.hooksDue &^= 8
-		agent.brake()
-	}
-	s.hooksDue &^= 16
-	s.roundRobin.End(bt.Outcome(status))
-	s.hooksDue &^= 32
-	btimpl.CopyKept(&s.kept2, &s.roundRobin, false)
-	if status != bt.Failure {
-		r.Count(navigateRecover, bt.Success)
-	} else {
-		btimpl.StopIfStrict(r)
-		r.Count(navigateRecover, bt.Failure)
-	}
-	s.at6 = 0
-	return status
-}
-
 // childrenNavigate serves the bt.Children of navigate.
 func (s *navigateState) childrenNavigate(r *btimpl.Run, agent *robot, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
 	var status bt.Status
 	var err error
 	if op == btimpl.SleepUntil {
-		s.promised2 = 1
+		if r.WindingDown {
+			s.promised2 = 2
+		} else {
+			s.promised2 = 1
+		}
 		s.sleepsUntil2.Set(btimpl.Promise(r, child))
 		return bt.Failure
 	}
@@ -512,23 +406,14 @@ func (s *navigateState) childrenNavigate(r *btimpl.Run, agent *robot, now time.D
 		if child != 1 {
 			return bt.Failure
 		}
-		if op == btimpl.TickChild {
-			// task(follow, halt: brake)
+		if op != btimpl.TickChild {
 			if s.at5 != navigateFollow {
-				s.hooksDue |= 2
+				return bt.Failure
 			}
-			if status = agent.follow(); status == bt.Running {
-				s.at5 = navigateFollow
-				r.Count(navigateFollow, bt.Running)
-				return bt.Running
+			if op == btimpl.ChildRunning {
+				return bt.Success
 			}
-			s.hooksDue &^= 2
-			status = btimpl.Ended(r, navigateFollow, agent, status)
-			s.at5 = 0
-			return status
-		}
-		if op == btimpl.StopChild {
-			if s.at5 != navigateFollow {
+			if op == btimpl.ChildHolds {
 				return bt.Failure
 			}
 			s.hooksDue &^= 2
@@ -536,45 +421,39 @@ func (s *navigateState) childrenNavigate(r *btimpl.Run, agent *robot, now time.D
 			s.at5 = 0
 			return bt.Failure
 		}
-		if op != btimpl.CancelChild {
-			if op != btimpl.ChildRunning {
-				return bt.Failure
-			}
-			status = bt.StatusOf(s.at5 == navigateFollow)
-			return status
+		if s.at5 != navigateFollow && r.WindingDown {
+			return bt.Running
 		}
+		// task(follow, halt: brake)
 		if s.at5 != navigateFollow {
-			return bt.Failure
+			s.hooksDue |= 2
+		}
+		if status = agent.follow(); status == bt.Running {
+			s.at5 = navigateFollow
+			return r.Count(navigateFollow, bt.Running)
 		}
 		s.hooksDue &^= 2
-		agent.brake()
+		status = btimpl.Ended(r, navigateFollow, agent, status)
 		s.at5 = 0
-		return bt.Failure
+		return status
 	}
 	if op != btimpl.TickChild {
-		if op == btimpl.StopChild {
-			if s.at3 != navigateOnceASecond {
-				return bt.Failure
-			}
-			s.hooksDue &^= 1
-			btimpl.CopyKept(&s.kept, &s.rate, true)
-			s.at3 = 0
+		if s.at3 != navigateOnceASecond {
 			return bt.Failure
 		}
-		if op != btimpl.CancelChild {
-			if op != btimpl.ChildRunning {
-				return bt.Failure
-			}
-			status = bt.StatusOf(s.at3 == navigateOnceASecond)
-			return status
+		if op == btimpl.ChildRunning {
+			return bt.Success
 		}
-		if s.at3 != navigateOnceASecond {
+		if op == btimpl.ChildHolds {
 			return bt.Failure
 		}
 		s.hooksDue &^= 1
 		btimpl.CopyKept(&s.kept, &s.rate, true)
 		s.at3 = 0
 		return bt.Failure
+	}
+	if s.at3 != navigateOnceASecond && r.WindingDown {
+		return bt.Running
 	}
 	// once a second
 	if s.at3 != navigateOnceASecond {
@@ -584,7 +463,7 @@ func (s *navigateState) childrenNavigate(r *btimpl.Run, agent *robot, now time.D
 		s.hooksDue |= 1
 	}
 	s.promised = 0
-	status, err = s.rate.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at3 != navigateOnceASecond, false), 1, func(op2 btimpl.ChildCall, child2 int64) bt.Status {
+	status, err = s.rate.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at3 != navigateOnceASecond, r.WindingDown), 1, func(op2 btimpl.ChildCall, child2 int64) bt.Status {
 		return s.childrenOnceASecond(r, agent, now, op2, child2)
 	}))
 	if btimpl.Raised(r, navigateOnceASecond, agent, err) {
@@ -592,8 +471,7 @@ func (s *navigateState) childrenNavigate(r *btimpl.Run, agent *robot, now time.D
 	} else {
 		if status == bt.Running {
 			s.at3 = navigateOnceASecond
-			r.Count(navigateOnceASecond, bt.Running)
-			return bt.Running
+			return r.Count(navigateOnceASecond, bt.Running)
 		}
 		status = btimpl.Checked(r, navigateOnceASecond, agent, status)
 	}
@@ -608,7 +486,11 @@ func (s *navigateState) childrenNavigate(r *btimpl.Run, agent *robot, now time.D
 func (s *navigateState) childrenRecover(r *btimpl.Run, agent *robot, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
 	var status bt.Status
 	if op == btimpl.SleepUntil {
-		s.promised3 = 1
+		if r.WindingDown {
+			s.promised3 = 2
+		} else {
+			s.promised3 = 1
+		}
 		s.sleepsUntil3.Set(btimpl.Promise(r, child))
 		return bt.Failure
 	}
@@ -616,337 +498,86 @@ func (s *navigateState) childrenRecover(r *btimpl.Run, agent *robot, now time.Du
 		if op != btimpl.TickChild {
 			return bt.Failure
 		}
-		// act(forgetObstacles)
-		agent.forgetObstacles()
-		r.Count(navigateForgetObstacles, bt.Success)
-		return bt.Success
-	}
-	if child == 1 {
-		if op == btimpl.TickChild {
-			// task(spin, halt: brake)
-			if s.at8 != navigateSpin {
-				s.started3.Set(now)
-				s.hooksDue |= 4
-			}
-			if status = agent.spin(bt.NewTask(now, s.started3.Get(), s.at8 != navigateSpin, false)); status == bt.Running {
-				s.at8 = navigateSpin
-				r.Count(navigateSpin, bt.Running)
-				return bt.Running
-			}
-			s.hooksDue &^= 4
-			status = btimpl.Ended(r, navigateSpin, agent, status)
-			s.at8 = 0
-			return status
-		}
-		if op == btimpl.StopChild {
-			if s.at8 != navigateSpin {
-				return bt.Failure
-			}
-			s.hooksDue &^= 4
-			agent.brake()
-			s.at8 = 0
-			return bt.Failure
-		}
-		if op != btimpl.CancelChild {
-			if op != btimpl.ChildRunning {
-				return bt.Failure
-			}
-			status = bt.StatusOf(s.at8 == navigateSpin)
-			return status
-		}
-		if s.at8 != navigateSpin {
-			return bt.Failure
-		}
-		s.hooksDue &^= 4
-		agent.brake()
-		s.at8 = 0
-		return bt.Failure
-	}
-	if child == 2 {
-		if op == btimpl.TickChild {
-			// Wait(2s)
-			if s.at9 != navigateWait2s {
-				s.deadline.Set(btimpl.After(now, 2*time.Second))
-			}
-			if now < s.deadline.Get() {
-				s.at9 = navigateWait2s
-				r.Count(navigateWait2s, bt.Running)
-				return bt.Running
-			}
-			r.Count(navigateWait2s, bt.Success)
-			s.at9 = 0
-			return bt.Success
-		}
-		if op == btimpl.StopChild {
-			if s.at9 != navigateWait2s {
-				return bt.Failure
-			}
-			s.at9 = 0
-			return bt.Failure
-		}
-		if op == btimpl.CancelChild {
-			if s.at9 != navigateWait2s {
-				return bt.Failure
-			}
-			s.at9 = 0
-			return bt.Failure
-		}
-		if op != btimpl.ChildRunning {
-			return bt.Failure
-		}
-		status = bt.StatusOf(s.at9 == navigateWait2s)
-		return status
-	}
-	if child != 3 {
-		return bt.Failure
-	}
-	if op == btimpl.TickChild {
-		// task(backUp, halt: brake)
-		if s.at10 != navigateBackUp {
-			s.hooksDue |= 8
-		}
-		if status = agent.backUp(); status == bt.Running {
-			s.at10 = navigateBackUp
-			r.Count(navigateBackUp, bt.Running)
+		if r.WindingDown {
 			return bt.Running
 		}
-		s.hooksDue &^= 8
-		status = btimpl.Ended(r, navigateBackUp, agent, status)
-		s.at10 = 0
-		return status
+		// act(forgetObstacles)
+		agent.forgetObstacles()
+		return r.Count(navigateForgetObstacles, bt.Success)
 	}
-	if op == btimpl.StopChild {
-		if s.at10 != navigateBackUp {
-			return bt.Failure
-		}
-		s.hooksDue &^= 8
-		agent.brake()
-		s.at10 = 0
-		return bt.Failure
-	}
-	if op != btimpl.CancelChild {
-		if op != btimpl.ChildRunning {
-			return bt.Failure
-		}
-		status = bt.StatusOf(s.at10 == navigateBackUp)
-		return status
-	}
-	if s.at10 != navigateBackUp {
-		return bt.Failure
-	}
-	s.hooksDue &^= 8
-	agent.brake()
-	s.at10 = 0
-	return bt.Failure
-}
-
-// childrenNavigate2 serves the bt.Children of navigate.
-func (s *navigateState) childrenNavigate2(r *btimpl.Run, agent *robot, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
-	var status bt.Status
-	var err error
-	if op == btimpl.SleepUntil {
-		s.promised2 = 2
-		s.sleepsUntil2.Set(btimpl.Promise(r, child))
-		return bt.Failure
-	}
-	if child != 0 {
-		if child != 1 {
-			return bt.Failure
-		}
-		if op == btimpl.TickChild {
-			if s.at5 != navigateFollow {
-				return bt.Running
-			}
-			// task(follow, halt: brake)
-			if status = agent.follow(); status == bt.Running {
-				r.Count(navigateFollow, bt.Running)
-				return bt.Running
-			}
-			s.hooksDue &^= 2
-			status = btimpl.Ended(r, navigateFollow, agent, status)
-			s.at5 = 0
-			return status
-		}
-		if op == btimpl.StopChild {
-			if s.at5 != navigateFollow {
+	if child == 1 {
+		if op != btimpl.TickChild {
+			if s.at8 != navigateSpin {
 				return bt.Failure
 			}
-			s.hooksDue &^= 2
+			if op == btimpl.ChildRunning {
+				return bt.Success
+			}
+			if op == btimpl.ChildHolds {
+				return bt.Failure
+			}
+			s.hooksDue &^= 4
 			agent.brake()
-			s.at5 = 0
+			s.at8 = 0
 			return bt.Failure
 		}
-		if op != btimpl.CancelChild {
-			if op != btimpl.ChildRunning {
+		if s.at8 != navigateSpin && r.WindingDown {
+			return bt.Running
+		}
+		// task(spin, halt: brake)
+		if s.at8 != navigateSpin {
+			s.started3.Set(now)
+			s.hooksDue |= 4
+		}
+		if status = agent.spin(bt.NewTask(now, s.started3.Get(), s.at8 != navigateSpin, false)); status == bt.Running {
+			s.at8 = navigateSpin
+			return r.Count(navigateSpin, bt.Running)
+		}
+		s.hooksDue &^= 4
+		status = btimpl.Ended(r, navigateSpin, agent, status)
+		s.at8 = 0
+		return status
+	}
+	if child == 2 {
+		if op != btimpl.TickChild {
+			if s.at9 != navigateWait2s {
 				return bt.Failure
 			}
-			status = bt.StatusOf(s.at5 == navigateFollow)
-			return status
-		}
-		if s.at5 != navigateFollow {
+			if op == btimpl.ChildRunning {
+				return bt.Success
+			}
+			if op == btimpl.ChildHolds {
+				return bt.Failure
+			}
+			s.at9 = 0
 			return bt.Failure
 		}
-		s.hooksDue &^= 2
-		agent.brake()
-		s.at5 = 0
+		if s.at9 != navigateWait2s && r.WindingDown {
+			return bt.Running
+		}
+		// Wait(2s)
+		if s.at9 != navigateWait2s {
+			s.deadline.Set(btimpl.After(now, 2*time.Second))
+		}
+		if now < s.deadline.Get() {
+			s.at9 = navigateWait2s
+			return r.Count(navigateWait2s, bt.Running)
+		}
+		r.Count(navigateWait2s, bt.Success)
+		s.at9 = 0
+		return bt.Success
+	}
+	if child != 3 {
 		return bt.Failure
 	}
 	if op != btimpl.TickChild {
-		if op == btimpl.StopChild {
-			if s.at3 != navigateOnceASecond {
-				return bt.Failure
-			}
-			s.hooksDue &^= 1
-			btimpl.CopyKept(&s.kept, &s.rate, true)
-			s.at3 = 0
+		if s.at10 != navigateBackUp {
 			return bt.Failure
 		}
-		if op != btimpl.CancelChild {
-			if op != btimpl.ChildRunning {
-				return bt.Failure
-			}
-			status = bt.StatusOf(s.at3 == navigateOnceASecond)
-			return status
-		}
-		if s.at3 != navigateOnceASecond {
-			return bt.Failure
-		}
-		s.hooksDue &^= 1
-		btimpl.CopyKept(&s.kept, &s.rate, true)
-		s.at3 = 0
-		return bt.Failure
-	}
-	if s.at3 != navigateOnceASecond {
-		return bt.Running
-	}
-	// once a second
-	s.promised = 0
-	status, err = s.rate.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, true), 1, func(op2 btimpl.ChildCall, child2 int64) bt.Status {
-		return s.childrenOnceASecond2(r, agent, now, op2, child2)
-	}))
-	if btimpl.Raised(r, navigateOnceASecond, agent, err) {
-		status = bt.Failure
-	} else {
-		if status == bt.Running {
-			s.at3 = navigateOnceASecond
-			r.Count(navigateOnceASecond, bt.Running)
-			return bt.Running
-		}
-		status = btimpl.Checked(r, navigateOnceASecond, agent, status)
-	}
-	s.hooksDue &^= 1
-	btimpl.CopyKept(&s.kept, &s.rate, true)
-	r.Count(navigateOnceASecond, status)
-	s.at3 = 0
-	return status
-}
-
-// childrenRecover2 serves the bt.Children of recover.
-func (s *navigateState) childrenRecover2(r *btimpl.Run, agent *robot, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
-	var status bt.Status
-	if op == btimpl.SleepUntil {
-		s.promised3 = 2
-		s.sleepsUntil3.Set(btimpl.Promise(r, child))
-		return bt.Failure
-	}
-	if child == 0 {
-		if op == btimpl.TickChild {
-			return bt.Running
-		}
-		return bt.Failure
-	}
-	if child == 1 {
-		if op == btimpl.TickChild {
-			if s.at8 != navigateSpin {
-				return bt.Running
-			}
-			// task(spin, halt: brake)
-			if status = agent.spin(bt.NewTask(now, s.started3.Get(), false, false)); status == bt.Running {
-				r.Count(navigateSpin, bt.Running)
-				return bt.Running
-			}
-			s.hooksDue &^= 4
-			status = btimpl.Ended(r, navigateSpin, agent, status)
-			s.at8 = 0
-			return status
-		}
-		if op == btimpl.StopChild {
-			if s.at8 != navigateSpin {
-				return bt.Failure
-			}
-			s.hooksDue &^= 4
-			agent.brake()
-			s.at8 = 0
-			return bt.Failure
-		}
-		if op != btimpl.CancelChild {
-			if op != btimpl.ChildRunning {
-				return bt.Failure
-			}
-			status = bt.StatusOf(s.at8 == navigateSpin)
-			return status
-		}
-		if s.at8 != navigateSpin {
-			return bt.Failure
-		}
-		s.hooksDue &^= 4
-		agent.brake()
-		s.at8 = 0
-		return bt.Failure
-	}
-	if child == 2 {
-		if op == btimpl.TickChild {
-			if s.at9 != navigateWait2s {
-				return bt.Running
-			}
-			// Wait(2s)
-			if now < s.deadline.Get() {
-				r.Count(navigateWait2s, bt.Running)
-				return bt.Running
-			}
-			r.Count(navigateWait2s, bt.Success)
-			s.at9 = 0
+		if op == btimpl.ChildRunning {
 			return bt.Success
 		}
-		if op == btimpl.StopChild {
-			if s.at9 != navigateWait2s {
-				return bt.Failure
-			}
-			s.at9 = 0
-			return bt.Failure
-		}
-		if op == btimpl.CancelChild {
-			if s.at9 != navigateWait2s {
-				return bt.Failure
-			}
-			s.at9 = 0
-			return bt.Failure
-		}
-		if op != btimpl.ChildRunning {
-			return bt.Failure
-		}
-		status = bt.StatusOf(s.at9 == navigateWait2s)
-		return status
-	}
-	if child != 3 {
-		return bt.Failure
-	}
-	if op == btimpl.TickChild {
-		if s.at10 != navigateBackUp {
-			return bt.Running
-		}
-		// task(backUp, halt: brake)
-		if status = agent.backUp(); status == bt.Running {
-			r.Count(navigateBackUp, bt.Running)
-			return bt.Running
-		}
-		s.hooksDue &^= 8
-		status = btimpl.Ended(r, navigateBackUp, agent, status)
-		s.at10 = 0
-		return status
-	}
-	if op == btimpl.StopChild {
-		if s.at10 != navigateBackUp {
+		if op == btimpl.ChildHolds {
 			return bt.Failure
 		}
 		s.hooksDue &^= 8
@@ -954,52 +585,45 @@ func (s *navigateState) childrenRecover2(r *btimpl.Run, agent *robot, now time.D
 		s.at10 = 0
 		return bt.Failure
 	}
-	if op != btimpl.CancelChild {
-		if op != btimpl.ChildRunning {
-			return bt.Failure
-		}
-		status = bt.StatusOf(s.at10 == navigateBackUp)
-		return status
+	if s.at10 != navigateBackUp && r.WindingDown {
+		return bt.Running
 	}
+	// task(backUp, halt: brake)
 	if s.at10 != navigateBackUp {
-		return bt.Failure
+		s.hooksDue |= 8
+	}
+	if status = agent.backUp(); status == bt.Running {
+		s.at10 = navigateBackUp
+		return r.Count(navigateBackUp, bt.Running)
 	}
 	s.hooksDue &^= 8
-	agent.brake()
+	status = btimpl.Ended(r, navigateBackUp, agent, status)
 	s.at10 = 0
-	return bt.Failure
+	return status
 }
 
 // childrenOnceASecond serves the bt.Children of once a second.
 func (s *navigateState) childrenOnceASecond(r *btimpl.Run, agent *robot, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
 	if op == btimpl.SleepUntil {
-		s.promised = 1
+		if r.WindingDown {
+			s.promised = 2
+		} else {
+			s.promised = 1
+		}
 		s.sleepsUntil.Set(btimpl.Promise(r, child))
 		return bt.Failure
 	}
 	if child != 0 || op != btimpl.TickChild {
 		return bt.Failure
 	}
-	// act(plan)
-	if agent.plan() {
-		r.Count(navigatePlan, bt.Success)
-		return bt.Success
-	}
-	r.Count(navigatePlan, bt.Failure)
-	return bt.Failure
-}
-
-// childrenOnceASecond2 serves the bt.Children of once a second.
-func (s *navigateState) childrenOnceASecond2(r *btimpl.Run, agent *robot, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
-	if op == btimpl.SleepUntil {
-		s.promised = 2
-		s.sleepsUntil.Set(btimpl.Promise(r, child))
-		return bt.Failure
-	}
-	if child == 0 && op == btimpl.TickChild {
+	if r.WindingDown {
 		return bt.Running
 	}
-	return bt.Failure
+	// act(plan)
+	if agent.plan() {
+		return r.Count(navigatePlan, bt.Success)
+	}
+	return r.Count(navigatePlan, bt.Failure)
 }
 
 // navigateResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
@@ -1081,47 +705,10 @@ func (navigateProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, age
 	return (*navigateState)(state).tick(r, agent, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (navigateProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *robot, now time.Duration) bt.Status {
-	s := (*navigateState)(state)
-	var status bt.Status
-	var err error
-	// Select
-	if s.at == navigateGiveWay {
-		// give way
-		return r.Running(navigateGiveWay)
-	}
-	if s.at == navigateReachTheGoal {
-		// reach the goal
-		s.promised4 = 0
-		status, err = s.recovery.Tick(btimpl.NewChildren(bt.NewTask(now, s.started5.Get(), false, true), 2, func(op btimpl.ChildCall, child int64) bt.Status {
-			return s.childrenReachTheGoal2(r, agent, now, op, child)
-		}))
-		if btimpl.Raised(r, navigateReachTheGoal, agent, err) {
-			status = bt.Failure
-		} else {
-			if status == bt.Running {
-				s.at = navigateReachTheGoal
-				return r.Running(navigateReachTheGoal)
-			}
-			status = btimpl.Checked(r, navigateReachTheGoal, agent, status)
-		}
-		if s.at2 == navigateNavigate {
-			s.cancelNavigate(r, agent, now)
-		}
-		if s.at6 == navigateRecover {
-			s.cancelRecover(r, agent, now)
-		}
-		r.Count(navigateReachTheGoal, status)
-		if status != bt.Failure {
-			r.Count(navigateSelect, bt.Success)
-			s.at = 0
-			return bt.Success
-		}
-		s.at = navigateSelect
-		s.out |= 2
-	}
-	return r.Running(navigateSelect)
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*navigateState)(state).tick(r, agent, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -1155,9 +742,7 @@ func (navigateProgram) Cancel(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, a
 	s.at = 0
 }
 
-func (navigateProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (navigateProgram) Holds(state btimpl.State) bool { return false }
 
 // navigateShape describes the tree, for errors, traces, counts and saving.
 var navigateShape = btimpl.Shape{
@@ -1177,5 +762,5 @@ var navigateShape = btimpl.Shape{
 		{Row: navigateWait2s, Kind: "Wait", Name: "Wait(2s)", Parent: navigateRecover, At: "at9", Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "Wait(2s),"},
 		{Row: navigateBackUp, Kind: "task", Name: "task(backUp, halt: brake)", Leaf: "backUp", Parent: navigateRecover, At: "at10", Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 8}}, Text: "task(backUp, halt: brake),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"robot.bt"}, Nodes: "6 7 8 9 10 10 11 13 14 15 16 17", Calls: "32:8 4:12 4:10 4:7 39:3 48:3 7:-2 18:-2 40:6 16:12 15:12 14:12 46:10 15:10 14:10 40:5 34:7 15:7 14:7 23:12 15:12 15:12 47:10 15:10 15:10 11:9 33:5 5:5 32:7 15:7 15:7 31:8 3:12 4:10 10:8 38:7 14:4 50:8 3:12 4:10 10:8 6:8 39:7 14:4 3:4 42:8 3:12 4:10 9:7 45:3 3:3 26:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"robot.bt"}, Nodes: "6 7 8 9 10 10 11 13 14 15 16 17", Calls: "30:8 4:12 4:10 4:7 50:3 7:-2 18:-2 25:6 28:12 11:12 52:10 12:10 15:9 39:5 5:5 30:7 11:7 33:8 3:12 4:10 9:7 21:8 3:12 4:10 9:8 6:8 33:7 13:4 3:4 90:3 3:3 22:-2", Here: func() {}},
 }

@@ -64,14 +64,10 @@ func (t *MeleeTree) Tick(w *Zone, agent *Unit, now time.Duration) (bt.Status, er
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *MeleeTree) Cancel(w *Zone, agent *Unit) {
-	btimpl.CancelTree(t.Btgen(), w, agent)
-}
+func (t *MeleeTree) Cancel(w *Zone, agent *Unit) { btimpl.CancelTree(t.Btgen(), w, agent) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *MeleeTree) Restart(w *Zone, agent *Unit) {
-	btimpl.RestartTree(t.Btgen(), w, agent)
-}
+func (t *MeleeTree) Restart(w *Zone, agent *Unit) { btimpl.RestartTree(t.Btgen(), w, agent) }
 
 // MeleeBatch runs tree Melee for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -186,25 +182,25 @@ const (
 	meleeFromWhenStunnedForceTrue
 	meleeFromWhenStunnedForceTrue2
 	meleeFromWhenStunnedForceTrue3
-	meleeFromWhenStunnedForceTrueDone
+	meleeFromSelectSayDone
 	meleeFromWhenNearestFoeCooldownU
 	meleeFromWhenNearestFoeCooldownU2
 	meleeFromWhenFoeNearestFoeOn
 	meleeFromWhenFoeNearestFoeOn2
 	meleeFromWhenFoeNearestFoeOn3
-	meleeFromWhenFoeNearestFoeOnDone
+	meleeFromBrawlUZUnitsDone
 	meleeFromWhenFoeNearestFoeOnFailed
 	meleeFromWhenSignalHelp
 	meleeFromTaskPathToGoalRaised
 	meleeFromTaskPathToGoalEnded
-	meleeFromPlanTimeoutPatience
+	meleeFromPlan2
 	meleeFromTaskStepToTileEnded
 	meleeFromWhenDistanceToGoalReachYes
 	meleeFromWaitUSwing
-	meleeFromWhenDistanceToGoalReachNo
+	meleeFromTravelGoal
 	meleeFromTaskPathToGoalRaised2
 	meleeFromTaskPathToGoalEnded2
-	meleeFromPlanTimeoutPatience2
+	meleeFromPlan
 	meleeFromTaskStepToTileEnded2
 )
 
@@ -232,12 +228,24 @@ func (s *meleeState) tick(r *btimpl.Run, l *meleeLocals, w *Zone, agent *Unit, n
 		goto atWhenStunnedForceTrue2
 	case meleeFromWhenStunnedForceTrue3:
 		goto atWhenStunnedForceTrue3
-	case meleeFromWhenStunnedForceTrueDone:
-		goto atWhenStunnedForceTrueDone
+	case meleeFromSelectSayDone:
+		goto atSelectSayDone
 	}
 	// @ creature(u)
 	// @ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, ri…
 	// Switch
+	if r.WindingDown {
+		if meleeWaitRise <= s.at && s.at <= meleeBeforeRespawn {
+			goto atSequenceWaitRise
+		}
+		if s.at == meleeIdle {
+			goto atIdle
+		}
+		if meleeSelectSay <= s.at && s.at <= meleeIdle2 {
+			goto atSelectSay
+		}
+		goto atSwitchWaitRiseFailed
+	}
 	// when(dead, force: true, on: Hit)
 	if s.knows&1 != 0 || s.knows&2 != 0 && meleeWaitRise <= s.at && s.at <= meleeBeforeRespawn {
 		if btimpl.Auditing(r) {
@@ -254,13 +262,15 @@ atWhenDeadForceTrueFailed:
 atWhenDeadForceTrue2:
 	if meleeIdle <= s.at && s.at <= meleeIdle2 {
 		s.cancelSwitchWaitRise(r, l, w, agent, now)
-		s.at = 0
-	} else if meleeWaitRise <= s.at && s.at <= meleeBeforeRespawn {
-		goto atSequence
 	}
-	s.knows |= 16
-atSequence:
+	if s.at < meleeWaitRise || s.at > meleeBeforeRespawn {
+		s.knows |= 16
+	}
+atSequenceWaitRise:
 	// Sequence
+	if r.WindingDown && s.at == meleeBeforeRespawn {
+		goto atSequenceWaitRiseRunning
+	}
 	if s.at == meleeBeforeRespawn {
 		goto atActRespawn
 	}
@@ -269,36 +279,39 @@ atSequence:
 		length = btimpl.Seconds(agent.Rise)
 		if length < 0 {
 			btimpl.BadAmount(r, meleeWaitRise, agent)
-			r.CountUp(meleeWaitRise, meleeSequenceWaitRise, bt.Failure)
-			status = bt.Failure
+			status = r.CountUp(meleeWaitRise, meleeSequenceWaitRise, bt.Failure)
 			goto atWhenDeadForceTrue4
 		}
 		s.deadline.Set(btimpl.After(now, length))
 	}
 	if now < s.deadline.Get() {
 		s.at = meleeWaitRise
-		return r.Running(meleeWaitRise)
+		return r.CountUp(meleeWaitRise, meleeCreatureU, bt.Running)
 	}
 atWaitRise:
 	r.Count(meleeWaitRise, bt.Success)
+	if r.WindingDown {
+		s.at = meleeBeforeRespawn
+		goto atSequenceWaitRiseRunning
+	}
 atActRespawn:
 	// act(Respawn)
 	w.Respawn(agent)
-	r.CountUp(meleeRespawn, meleeSequenceWaitRise, bt.Success)
-	status = bt.Success
+	status = r.CountUp(meleeRespawn, meleeSequenceWaitRise, bt.Success)
+	goto atWhenDeadForceTrue4
+atSequenceWaitRiseRunning:
+	return r.CountUp(meleeSequenceWaitRise, meleeCreatureU, bt.Running)
 atWhenDeadForceTrue4:
 	s.knows &^= 16
 	s.knows &^= 7
 	if status == bt.Failure {
-		s.at = 0
-		goto atSwitchFailed
+		goto atWhenStunnedForceTrue4
 	}
 	r.CountUp(meleeSwitchWaitRise, meleeCreatureU, bt.Success)
 	goto atEnd
 atWhenDeadForceTrue3:
 	if meleeWaitRise <= s.at && s.at <= meleeBeforeRespawn {
 		s.cancelSwitchWaitRise(r, l, w, agent, now)
-		s.at = 0
 	}
 	// when(stunned, force: true, on: Hit, on: Recovered)
 	if s.knows2&1 != 0 || s.knows2&2 != 0 && s.at == meleeIdle {
@@ -316,34 +329,31 @@ atWhenStunnedForceTrueFailed:
 atWhenStunnedForceTrue2:
 	if meleeSelectSay <= s.at && s.at <= meleeIdle2 {
 		s.cancelSwitchWaitRise(r, l, w, agent, now)
-		s.at = 0
-	} else if s.at == meleeIdle {
-		goto atIdle
 	}
-	s.knows2 |= 16
+	if s.at != meleeIdle {
+		s.knows2 |= 16
+	}
 atIdle:
 	// Idle
 	s.at = meleeIdle
-	return r.Running(meleeIdle)
+	return r.CountUp(meleeIdle, meleeCreatureU, bt.Running)
 atWhenStunnedForceTrue3:
 	if s.at == meleeIdle {
 		s.cancelSwitchWaitRise(r, l, w, agent, now)
-		s.at = 0
 	}
+atSelectSay:
 	status = s.tickSelectSay(r, l, w, agent, now, 0, 0)
-atWhenStunnedForceTrueDone:
+atSelectSayDone:
 	if status != bt.Failure {
-		r.Count(meleeSwitchWaitRise, status)
-		r.Count(meleeAilibMortalDeadU, status)
-		r.Count(meleeCreatureU, status)
-		if status != bt.Running {
+		if r.CountUp(meleeSwitchWaitRise, meleeCreatureU, status) != bt.Running {
 			goto atEnd
 		}
 		return bt.Running
 	}
+atWhenStunnedForceTrue4:
 	s.at = 0
-atSwitchFailed:
-	r.CountUp(meleeSwitchWaitRise, meleeCreatureU, bt.Failure)
+atSwitchWaitRiseFailed:
+	status = r.CountUp(meleeSwitchWaitRise, meleeCreatureU, bt.Failure)
 atEnd:
 	s.at = 0
 	return status
@@ -382,29 +392,17 @@ func (s *meleeState) cancelSwitchWaitRise(r *btimpl.Run, l *meleeLocals, w *Zone
 	if meleeWaitRise <= s.at && s.at <= meleeBeforeRespawn {
 		s.knows &^= 16
 		s.knows &^= 7
-		return
-	}
-	if s.at == meleeIdle {
+	} else if s.at == meleeIdle {
 		s.knows2 &^= 16
 		s.knows2 &^= 7
-		return
+	} else if meleeSelectSay <= s.at && s.at <= meleeIdle2 {
+		s.cancelSelectSay(r, l, w, agent, now)
+		btimpl.Clear(&s.found)
+		btimpl.Clear(&s.found2)
+		btimpl.Clear(&s.outFor)
+		btimpl.Clear(&s.outFor2)
 	}
-	if s.at < meleeSelectSay || s.at > meleeIdle2 {
-		return
-	}
-	if meleeWaitUSwing <= s.at && s.at <= meleeStepTo {
-		if meleeFindPath <= s.at && s.at <= meleeStepTo {
-			s.cancelTravelGoal(r, l, w, agent, now)
-		}
-		s.knows3 &^= 4
-		s.knows3 &^= 3
-	} else if meleeFindPath2 <= s.at && s.at <= meleeStepTo2 {
-		s.cancelAilibTravelUAlarm(r, l, w, agent, now)
-	}
-	btimpl.Clear(&s.found)
-	btimpl.Clear(&s.found2)
-	btimpl.Clear(&s.outFor)
-	btimpl.Clear(&s.outFor2)
+	s.at = 0
 }
 
 // auditIdle compares the remembered answer with a new one, for Idle.
@@ -452,8 +450,8 @@ func (s *meleeState) tickSelectSay(r *btimpl.Run, l *meleeLocals, w *Zone, agent
 		goto atWhenFoeNearestFoeOn2
 	case meleeFromWhenFoeNearestFoeOn3:
 		goto atWhenFoeNearestFoeOn3
-	case meleeFromWhenFoeNearestFoeOnDone:
-		goto atWhenFoeNearestFoeOnDone
+	case meleeFromBrawlUZUnitsDone:
+		goto atBrawlUZUnitsDone
 	case meleeFromWhenFoeNearestFoeOnFailed:
 		goto atWhenFoeNearestFoeOnFailed
 	case meleeFromWhenSignalHelp:
@@ -462,14 +460,26 @@ func (s *meleeState) tickSelectSay(r *btimpl.Run, l *meleeLocals, w *Zone, agent
 		goto atTaskPathToGoalRaised
 	case meleeFromTaskPathToGoalEnded:
 		goto atTaskPathToGoalEnded
-	case meleeFromPlanTimeoutPatience:
-		goto atPlanTimeoutPatience
+	case meleeFromPlan2:
+		goto atPlan2
 	case meleeFromTaskStepToTileEnded:
 		goto atTaskStepToTileEnded
 	}
 	// Select
 	if s.at < meleeSelectSay || s.at > meleeIdle2 {
 		s.out = 0
+	}
+	if r.WindingDown {
+		if meleeWaitUSwing <= s.at && s.at <= meleeStepTo {
+			goto atBrawlUZUnits
+		}
+		if meleeFindPath2 <= s.at && s.at <= meleeStepTo2 {
+			goto atAilibTravelUAlarm
+		}
+		if s.at == meleeIdle2 {
+			goto atIdle
+		}
+		goto atSelectWindsDown
 	}
 	// when(_ := nearestFoe, cooldown(u.Taunts.Pause), every: glan…
 	if !r.Asked(meleeRandomSay, 0, now >= s.readyAt.Get()) {
@@ -492,14 +502,12 @@ atWhenNearestFoeCooldownU2:
 	if s.out&1 == 0 {
 		if meleeWaitUSwing <= s.at && s.at <= meleeStepTo2 {
 			s.cancelSelectSay(r, l, w, agent, now)
-			s.at = 0
 		}
 		s.value = l.value
 		length = btimpl.Seconds(agent.Taunts.Pause)
 		if length < 0 {
 			btimpl.BadAmount(r, -meleeRandomSay, agent)
-			r.Count(meleeRandomSay, bt.Failure)
-			status = bt.Failure
+			status = r.Count(meleeRandomSay, bt.Failure)
 		} else {
 			s.length = length
 			s.hooksDue |= 1
@@ -511,54 +519,50 @@ atWhenNearestFoeCooldownU2:
 			s.tried = btimpl.WeightlessFirst(s.order[:], scores[:])
 			drawn = s.tried
 			if drawn >= 2 {
-				goto atRandomRollFailed
+				goto atRandomSayFailed
 			}
-		atRandomRollAgain:
+		atRandomSayAgain:
 			btimpl.Draw(s.order[:], scores[:], drawn, w.roll(agent))
 			drawn++
 			if drawn < 2 {
-				goto atRandomRollAgain
+				goto atRandomSayAgain
 			}
-		atRandomRollFailed:
+		atRandomSayFailed:
 			if s.tried >= 3 {
-				goto atRandomRollFailed2
+				goto atRandomSayFailed2
 			}
-		atRandomRollAgain2:
+		atRandomSayAgain2:
 			if s.order[s.tried] == 0 {
 				// act(say("I have eaten bigger heroes!"))
 				w.say(agent, "I have eaten bigger heroes!")
-				r.CountUp(meleeSay, meleeRandomSay, bt.Success)
-				status = bt.Success
+				status = r.CountUp(meleeSay, meleeRandomSay, bt.Success)
 				goto atWhenNearestFoeCooldownU3
 			}
 			if s.order[s.tried] == 1 {
 				// act(say("Your boots will be mine!"))
 				w.say(agent, "Your boots will be mine!")
-				r.CountUp(meleeSay2, meleeRandomSay, bt.Success)
-				status = bt.Success
+				status = r.CountUp(meleeSay2, meleeRandomSay, bt.Success)
 				goto atWhenNearestFoeCooldownU3
 			}
 			if s.order[s.tried] == 2 {
 				// act(say("Hrrm."))
 				w.say(agent, "Hrrm.")
-				r.CountUp(meleeSay3, meleeRandomSay, bt.Success)
-				status = bt.Success
+				status = r.CountUp(meleeSay3, meleeRandomSay, bt.Success)
 				goto atWhenNearestFoeCooldownU3
 			}
 			s.tried++
 			if s.tried < 3 {
-				goto atRandomRollAgain2
+				goto atRandomSayAgain2
 			}
-		atRandomRollFailed2:
-			r.Count(meleeRandomSay, bt.Failure)
-			status = bt.Failure
+		atRandomSayFailed2:
+			status = r.Count(meleeRandomSay, bt.Failure)
 		atWhenNearestFoeCooldownU3:
 			s.hooksDue &^= 1
 			s.readyAt.Set(btimpl.After(now, s.length))
 		}
 		s.knows2 &^= 96
 		if status != bt.Failure {
-			goto atSelect
+			goto atSelectSay
 		}
 		s.outFor = s.value
 		s.at = 0
@@ -588,8 +592,7 @@ atWhenFoeNearestFoeOn2:
 	}
 atWhenFoeNearestFoeOn3:
 	s.cancelSelectSay(r, l, w, agent, now)
-	s.at = 0
-	if s.knows3&1 == 0 && (s.knows3&2 == 0 || s.out&2 == 0) || now >= s.askAt2.Get() {
+	if s.knows3&1 == 0 && (s.knows3&2 == 0 || (s.at < meleeWaitUSwing || s.at > meleeStepTo) && s.out&2 == 0) || now >= s.askAt2.Get() {
 		s.askBrawlUZUnits(r, l, w, agent, now)
 	}
 	l.foe = s.found2
@@ -605,25 +608,23 @@ atWhenFoeNearestFoeOnFailed3:
 	}
 	if meleeFindPath2 <= s.at && s.at <= meleeStepTo2 {
 		s.cancelSelectSay(r, l, w, agent, now)
-		s.at = 0
-	} else if meleeWaitUSwing <= s.at && s.at <= meleeStepTo {
-		goto atWhenFoeNearestFoeOnFailed4
 	}
-	s.value = l.foe
 	if s.at < meleeWaitUSwing || s.at > meleeStepTo {
-		s.knows3 |= 4
+		s.value = l.foe
+		if s.at < meleeWaitUSwing || s.at > meleeStepTo {
+			s.knows3 |= 4
+		}
 	}
-atWhenFoeNearestFoeOnFailed4:
+atBrawlUZUnits:
 	status = s.tickBrawlUZUnits(r, l, w, agent, now, 0, 0)
-atWhenFoeNearestFoeOnDone:
+atBrawlUZUnitsDone:
 	if status == bt.Running {
-		r.Count(meleeSelectSay, bt.Running)
-		return bt.Running
+		goto atSelectSayRunning
 	}
 	s.knows3 &^= 4
 	s.knows3 &^= 3
 	if status != bt.Failure {
-		goto atSelect
+		goto atSelectSay
 	}
 	s.outFor2 = s.value
 	s.at = 0
@@ -634,38 +635,42 @@ atWhenFoeNearestFoeOnDone:
 	if r.Asked(meleeBrawlUZUnits, 1, s.knows3&2 != 0) && l.foe == s.outFor2 {
 		s.out |= 2
 	}
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
 	goto atWhenSignalHelp2
 atWhenFoeNearestFoeOnFailed:
 	s.out &^= 2
 	if meleeWaitUSwing <= s.at && s.at <= meleeStepTo {
 		s.cancelSelectSay(r, l, w, agent, now)
-		s.at = 0
 	}
 atWhenSignalHelp2:
 	// when(signal: Help)
 	if !r.Asked(meleeAilibTravelUAlarm, 0, meleeFindPath2 <= s.at && s.at <= meleeStepTo2 || s.knows3&8 != 0) {
-		if s.at < meleeFindPath2 || s.at > meleeStepTo2 {
-			goto atIdle
+		if meleeFindPath2 <= s.at && s.at <= meleeStepTo2 {
+			s.cancelSelectSay(r, l, w, agent, now)
 		}
-		s.cancelSelectSay(r, l, w, agent, now)
-		s.at = 0
 		goto atIdle
 	}
 atWhenSignalHelp:
 	if s.at < meleeFindPath2 || s.at > meleeStepTo2 {
 		s.knows3 &^= 8
 	}
+atAilibTravelUAlarm:
 	// @ ailib.Travel(u.Alarm)
 	// Sequence
+	if r.WindingDown && s.at == meleeBeforeForEachStepTo2 {
+		goto atAilibTravelUAlarmRunning
+	}
 	if meleeBeforeForEachStepTo2 <= s.at && s.at <= meleeStepTo2 {
-		goto atForEachTilePlanRoute
+		goto atForEachStepTo2
 	}
 	// plan := Timeout(patience)
 	if s.at != meleeFindPath2 {
 		s.deadline.Set(btimpl.After(now, 2*time.Second))
 	}
 	if now >= s.deadline.Get() {
-		goto atPlanTimeoutPatience
+		goto atPlan2
 	}
 	// task(PathTo(goal))
 	if s.at != meleeFindPath2 {
@@ -679,8 +684,7 @@ atWhenSignalHelp:
 			goto atTaskPathToGoalEnded
 		}
 		s.at = meleeFindPath2
-		r.CountUp(meleeFindPath2, meleeSelectSay, bt.Running)
-		return bt.Running
+		return r.CountUp(meleeFindPath2, meleeSelectSay, bt.Running)
 	}
 atTaskPathToGoalRaised:
 	status = bt.Failure
@@ -691,23 +695,25 @@ atTaskPathToGoalEnded:
 		s.plan = s.findPath
 	}
 	goto atTaskPathToGoal
-atPlanTimeoutPatience:
+atPlan2:
 	if s.at == meleeFindPath2 {
 		btimpl.EndWork(&s.findPath)
 		s.findPath = FindPath{}
 	}
-	r.Count(meleePlan2, bt.Failure)
-	status = bt.Failure
-	goto atSequence
+	status = r.Count(meleePlan2, bt.Failure)
+	goto atSequenceFindPath2
 atTaskPathToGoal:
 	btimpl.EndWork(&s.findPath)
 	s.findPath = FindPath{}
 	r.Count(meleeFindPath2, status)
-	r.Count(meleePlan2, status)
-	if status != bt.Success {
-		goto atSequence
+	if r.Count(meleePlan2, status) != bt.Success {
+		goto atSequenceFindPath2
 	}
-atForEachTilePlanRoute:
+	if r.WindingDown {
+		s.at = meleeBeforeForEachStepTo2
+		goto atAilibTravelUAlarmRunning
+	}
+atForEachStepTo2:
 	// ForEach(tile := plan.Route)
 	if s.at < meleeForEachStepTo2 || s.at > meleeStepTo2 {
 		btimpl.Fill(&s.list, s.plan.Route)
@@ -715,9 +721,12 @@ atForEachTilePlanRoute:
 	}
 	if s.at != meleeStepTo2 && s.taken >= int64(len(s.list)) {
 		status = bt.Success
-		goto atForEachTilePlanRoute2
+		goto atForEachStepTo22
 	}
-atForEachTilePlanRouteAgain:
+atForEachStepTo2Again:
+	if s.at != meleeStepTo2 && r.WindingDown {
+		return r.CountUp(meleeForEachStepTo2, meleeSelectSay, bt.Running)
+	}
 	if s.at != meleeStepTo2 {
 		s.tile = s.list[s.taken]
 		s.taken++
@@ -728,76 +737,64 @@ atForEachTilePlanRouteAgain:
 	}
 	if status = w.StepTo(agent, bt.NewTask(now, s.started.Get(), s.at != meleeStepTo2, false), s.tile); status == bt.Running {
 		s.at = meleeStepTo2
-		r.CountUp(meleeStepTo2, meleeSelectSay, bt.Running)
-		return bt.Running
+		return r.CountUp(meleeStepTo2, meleeSelectSay, bt.Running)
 	}
 atTaskStepToTileEnded:
-	status = btimpl.Ended(r, meleeStepTo2, agent, status)
-	if status == bt.Success {
+	if status = btimpl.Ended(r, meleeStepTo2, agent, status); status == bt.Success {
 		s.at = meleeForEachStepTo2
 		if s.taken < int64(len(s.list)) {
-			goto atForEachTilePlanRouteAgain
+			goto atForEachStepTo2Again
 		}
 	}
-atForEachTilePlanRoute2:
+atForEachStepTo22:
 	btimpl.Empty(&s.list)
 	r.Count(meleeForEachStepTo2, status)
-atSequence:
+	goto atSequenceFindPath2
+atAilibTravelUAlarmRunning:
+	return r.CountUp(meleeAilibTravelUAlarm, meleeSelectSay, bt.Running)
+atSequenceFindPath2:
 	btimpl.Clear(&s.plan)
-	r.Count(meleeAilibTravelUAlarm, status)
-	if status != bt.Failure {
-		goto atSelect
+	if r.Count(meleeAilibTravelUAlarm, status) != bt.Failure {
+		goto atSelectSay
 	}
 	s.at = 0
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
 atIdle:
 	// Idle
 	s.at = meleeIdle2
-	r.CountUp(meleeIdle2, meleeSelectSay, bt.Running)
-	return bt.Running
-atSelect:
+	return r.CountUp(meleeIdle2, meleeSelectSay, bt.Running)
+atSelectWindsDown:
+	// Select winds down
+	s.at = meleeSelectSay
+	goto atSelectSayRunning
+atSelectSay:
 	btimpl.Clear(&s.found)
 	btimpl.Clear(&s.found2)
 	btimpl.Clear(&s.outFor)
 	btimpl.Clear(&s.outFor2)
-	r.Count(meleeSelectSay, bt.Success)
-	return bt.Success
+	return r.Count(meleeSelectSay, bt.Success)
+atSelectSayRunning:
+	return r.Count(meleeSelectSay, bt.Running)
 }
 
-// askBrawlUZUnits asks the conditions, and remembers their answer, for @ brawl(u, z.Units[foe]).
-func (s *meleeState) askBrawlUZUnits(r *btimpl.Run, l *meleeLocals, w *Zone, agent *Unit, now time.Duration) {
-	var foe ID
-	var found bool
-	s.knows3 &^= 3
-	s.askAt2.Set(btimpl.After(now, glance))
-	foe, found = w.nearestFoe(agent)
-	if !btimpl.Found(r, meleeBrawlUZUnits, 0, foe, found) {
-		s.knows3 |= 1
-		return
+// cancelSelectSay cancels Select.
+func (s *meleeState) cancelSelectSay(r *btimpl.Run, l *meleeLocals, w *Zone, agent *Unit, now time.Duration) {
+	if meleeWaitUSwing <= s.at && s.at <= meleeStepTo {
+		s.cancelSwitchWaitUSwing(r, l, w, agent, now)
+		s.knows3 &^= 4
+		s.knows3 &^= 3
+	} else if meleeFindPath2 <= s.at && s.at <= meleeStepTo2 {
+		if s.at == meleeFindPath2 {
+			btimpl.EndWork(&s.findPath)
+			s.findPath = FindPath{}
+		} else if meleeForEachStepTo2 <= s.at && s.at <= meleeStepTo2 {
+			btimpl.Empty(&s.list)
+		}
+		btimpl.Clear(&s.plan)
 	}
-	s.knows3 |= 2
-	s.found2 = foe
-}
-
-// cancelTravelGoal cancels @ Travel(goal).
-func (s *meleeState) cancelTravelGoal(r *btimpl.Run, l *meleeLocals, w *Zone, agent *Unit, now time.Duration) {
-	if s.at == meleeFindPath {
-		btimpl.EndWork(&s.findPath)
-		s.findPath = FindPath{}
-	} else if meleeForEachStepTo <= s.at && s.at <= meleeStepTo {
-		btimpl.Empty(&s.list)
-	}
-	btimpl.Clear(&s.plan)
-}
-
-// cancelAilibTravelUAlarm cancels @ ailib.Travel(u.Alarm).
-func (s *meleeState) cancelAilibTravelUAlarm(r *btimpl.Run, l *meleeLocals, w *Zone, agent *Unit, now time.Duration) {
-	if s.at == meleeFindPath2 {
-		btimpl.EndWork(&s.findPath)
-		s.findPath = FindPath{}
-	} else if meleeForEachStepTo2 <= s.at && s.at <= meleeStepTo2 {
-		btimpl.Empty(&s.list)
-	}
-	btimpl.Clear(&s.plan)
+	s.at = 0
 }
 
 // askRandomSay asks the conditions, and remembers their answer, for Random(roll).
@@ -815,20 +812,19 @@ func (s *meleeState) askRandomSay(r *btimpl.Run, l *meleeLocals, w *Zone, agent 
 	s.found = value2
 }
 
-// cancelSelectSay cancels Select.
-func (s *meleeState) cancelSelectSay(r *btimpl.Run, l *meleeLocals, w *Zone, agent *Unit, now time.Duration) {
-	if s.at < meleeWaitUSwing || s.at > meleeStepTo {
-		if s.at < meleeFindPath2 || s.at > meleeStepTo2 {
-			return
-		}
-		s.cancelAilibTravelUAlarm(r, l, w, agent, now)
+// askBrawlUZUnits asks the conditions, and remembers their answer, for @ brawl(u, z.Units[foe]).
+func (s *meleeState) askBrawlUZUnits(r *btimpl.Run, l *meleeLocals, w *Zone, agent *Unit, now time.Duration) {
+	var foe ID
+	var found bool
+	s.knows3 &^= 3
+	s.askAt2.Set(btimpl.After(now, glance))
+	foe, found = w.nearestFoe(agent)
+	if !btimpl.Found(r, meleeBrawlUZUnits, 0, foe, found) {
+		s.knows3 |= 1
 		return
 	}
-	if meleeFindPath <= s.at && s.at <= meleeStepTo {
-		s.cancelTravelGoal(r, l, w, agent, now)
-	}
-	s.knows3 &^= 4
-	s.knows3 &^= 3
+	s.knows3 |= 2
+	s.found2 = foe
 }
 
 // tickBrawlUZUnits ticks @ brawl(u, z.Units[foe]). A batch may take it up halfway, at the entry from.
@@ -840,31 +836,43 @@ func (s *meleeState) tickBrawlUZUnits(r *btimpl.Run, l *meleeLocals, w *Zone, ag
 		goto atWhenDistanceToGoalReachYes
 	case meleeFromWaitUSwing:
 		goto atWaitUSwing
-	case meleeFromWhenDistanceToGoalReachNo:
-		goto atWhenDistanceToGoalReachNo
+	case meleeFromTravelGoal:
+		goto atTravelGoal
 	case meleeFromTaskPathToGoalRaised2:
 		goto atTaskPathToGoalRaised
 	case meleeFromTaskPathToGoalEnded2:
 		goto atTaskPathToGoalEnded
-	case meleeFromPlanTimeoutPatience2:
-		goto atPlanTimeoutPatience
+	case meleeFromPlan:
+		goto atPlan
 	case meleeFromTaskStepToTileEnded2:
 		goto atTaskStepToTileEnded
 	}
 	// @ brawl(u, z.Units[foe])
 	// @ ailib.Near(foe.At)
 	// Switch
+	if r.WindingDown {
+		if meleeWaitUSwing <= s.at && s.at <= meleeBeforeHit {
+			goto atStrikeUFoe
+		}
+		if meleeFindPath <= s.at && s.at <= meleeStepTo {
+			goto atTravelGoal
+		}
+		goto atWhenDistanceToGoalReachFailed
+	}
 	// when(DistanceTo(goal) <= reach)
 	if !r.Asked(meleeStrikeUFoe, 0, btimpl.Shown(r, agent.DistanceTo(w.Units[s.value].At)) <= int(1)) {
-		goto atWhenDistanceToGoalReachNo
+		goto atTravelGoal
 	}
 atWhenDistanceToGoalReachYes:
 	if meleeFindPath <= s.at && s.at <= meleeStepTo {
-		s.cancelTravelGoal(r, l, w, agent, now)
-		s.at = 0
+		s.cancelSwitchWaitUSwing(r, l, w, agent, now)
 	}
+atStrikeUFoe:
 	// @ strike(u, foe)
 	// Sequence
+	if r.WindingDown && s.at == meleeBeforeHit {
+		goto atStrikeUFoeRunning
+	}
 	if s.at == meleeBeforeHit {
 		goto atActHitFoe
 	}
@@ -881,28 +889,35 @@ atWhenDistanceToGoalReachYes:
 	}
 	if now < s.deadline.Get() {
 		s.at = meleeWaitUSwing
-		r.CountUp(meleeWaitUSwing, meleeBrawlUZUnits, bt.Running)
-		return bt.Running
+		return r.CountUp(meleeWaitUSwing, meleeBrawlUZUnits, bt.Running)
 	}
 atWaitUSwing:
 	r.Count(meleeWaitUSwing, bt.Success)
+	if r.WindingDown {
+		s.at = meleeBeforeHit
+		goto atStrikeUFoeRunning
+	}
 atActHitFoe:
 	// act(hit(foe))
 	w.hit(agent, w.Units[s.value])
-	r.CountUp(meleeHit, meleeBrawlUZUnits, bt.Success)
-	return bt.Success
-atWhenDistanceToGoalReachNo:
+	return r.CountUp(meleeHit, meleeBrawlUZUnits, bt.Success)
+atStrikeUFoeRunning:
+	return r.CountUp(meleeStrikeUFoe, meleeBrawlUZUnits, bt.Running)
+atTravelGoal:
 	// @ Travel(goal)
 	// Sequence
+	if r.WindingDown && s.at == meleeBeforeForEachStepTo {
+		goto atTravelGoalRunning
+	}
 	if meleeBeforeForEachStepTo <= s.at && s.at <= meleeStepTo {
-		goto atForEachTilePlanRoute
+		goto atForEachStepTo
 	}
 	// plan := Timeout(patience)
 	if s.at != meleeFindPath {
 		s.deadline.Set(btimpl.After(now, 2*time.Second))
 	}
 	if now >= s.deadline.Get() {
-		goto atPlanTimeoutPatience
+		goto atPlan
 	}
 	// task(PathTo(goal))
 	if s.at != meleeFindPath {
@@ -916,8 +931,7 @@ atWhenDistanceToGoalReachNo:
 			goto atTaskPathToGoalEnded
 		}
 		s.at = meleeFindPath
-		r.CountUp(meleeFindPath, meleeBrawlUZUnits, bt.Running)
-		return bt.Running
+		return r.CountUp(meleeFindPath, meleeBrawlUZUnits, bt.Running)
 	}
 atTaskPathToGoalRaised:
 	status = bt.Failure
@@ -928,23 +942,25 @@ atTaskPathToGoalEnded:
 		s.plan = s.findPath
 	}
 	goto atTaskPathToGoal
-atPlanTimeoutPatience:
+atPlan:
 	if s.at == meleeFindPath {
 		btimpl.EndWork(&s.findPath)
 		s.findPath = FindPath{}
 	}
-	r.Count(meleePlan, bt.Failure)
-	status = bt.Failure
-	goto atSequence
+	status = r.Count(meleePlan, bt.Failure)
+	goto atSequenceFindPath
 atTaskPathToGoal:
 	btimpl.EndWork(&s.findPath)
 	s.findPath = FindPath{}
 	r.Count(meleeFindPath, status)
-	r.Count(meleePlan, status)
-	if status != bt.Success {
-		goto atSequence
+	if r.Count(meleePlan, status) != bt.Success {
+		goto atSequenceFindPath
 	}
-atForEachTilePlanRoute:
+	if r.WindingDown {
+		s.at = meleeBeforeForEachStepTo
+		goto atTravelGoalRunning
+	}
+atForEachStepTo:
 	// ForEach(tile := plan.Route)
 	if s.at < meleeForEachStepTo || s.at > meleeStepTo {
 		btimpl.Fill(&s.list, s.plan.Route)
@@ -952,9 +968,12 @@ atForEachTilePlanRoute:
 	}
 	if s.at != meleeStepTo && s.taken >= int64(len(s.list)) {
 		status = bt.Success
-		goto atForEachTilePlanRoute2
+		goto atForEachStepTo2
 	}
-atForEachTilePlanRouteAgain:
+atForEachStepToAgain:
+	if s.at != meleeStepTo && r.WindingDown {
+		return r.CountUp(meleeForEachStepTo, meleeBrawlUZUnits, bt.Running)
+	}
 	if s.at != meleeStepTo {
 		s.tile = s.list[s.taken]
 		s.taken++
@@ -965,35 +984,47 @@ atForEachTilePlanRouteAgain:
 	}
 	if status = w.StepTo(agent, bt.NewTask(now, s.started.Get(), s.at != meleeStepTo, false), s.tile); status == bt.Running {
 		s.at = meleeStepTo
-		r.CountUp(meleeStepTo, meleeBrawlUZUnits, bt.Running)
-		return bt.Running
+		return r.CountUp(meleeStepTo, meleeBrawlUZUnits, bt.Running)
 	}
 atTaskStepToTileEnded:
-	status = btimpl.Ended(r, meleeStepTo, agent, status)
-	if status == bt.Success {
+	if status = btimpl.Ended(r, meleeStepTo, agent, status); status == bt.Success {
 		s.at = meleeForEachStepTo
 		if s.taken < int64(len(s.list)) {
-			goto atForEachTilePlanRouteAgain
+			goto atForEachStepToAgain
 		}
 	}
-atForEachTilePlanRoute2:
+atForEachStepTo2:
 	btimpl.Empty(&s.list)
 	r.Count(meleeForEachStepTo, status)
-atSequence:
+	goto atSequenceFindPath
+atTravelGoalRunning:
+	return r.CountUp(meleeTravelGoal, meleeBrawlUZUnits, bt.Running)
+atSequenceFindPath:
 	btimpl.Clear(&s.plan)
-	r.Count(meleeTravelGoal, status)
-	if status != bt.Failure {
-		r.CountUp(meleeSwitchWaitUSwing, meleeBrawlUZUnits, bt.Success)
-		return bt.Success
+	if r.Count(meleeTravelGoal, status) != bt.Failure {
+		return r.CountUp(meleeSwitchWaitUSwing, meleeBrawlUZUnits, bt.Success)
 	}
 	s.at = 0
-	r.CountUp(meleeSwitchWaitUSwing, meleeBrawlUZUnits, bt.Failure)
-	return bt.Failure
+atWhenDistanceToGoalReachFailed:
+	return r.CountUp(meleeSwitchWaitUSwing, meleeBrawlUZUnits, bt.Failure)
+}
+
+// cancelSwitchWaitUSwing cancels Switch.
+func (s *meleeState) cancelSwitchWaitUSwing(r *btimpl.Run, l *meleeLocals, w *Zone, agent *Unit, now time.Duration) {
+	if meleeFindPath <= s.at && s.at <= meleeStepTo {
+		if s.at == meleeFindPath {
+			btimpl.EndWork(&s.findPath)
+			s.findPath = FindPath{}
+		} else if meleeForEachStepTo <= s.at && s.at <= meleeStepTo {
+			btimpl.Empty(&s.list)
+		}
+		btimpl.Clear(&s.plan)
+	}
+	s.at = 0
 }
 
 // quietCreatureU returns bt.Running if a tick would do nothing in @ creature(u).
 func (s *meleeState) quietCreatureU(r *btimpl.Run, now time.Duration) bt.Status {
-	var status bt.Status
 	if meleeWaitRise <= s.at && s.at <= meleeIdle2 {
 		// @ creature(u)
 		// @ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, ri…
@@ -1018,11 +1049,8 @@ func (s *meleeState) quietCreatureU(r *btimpl.Run, now time.Duration) bt.Status 
 							// Idle
 							return bt.Running
 						}
-					} else if s.at != meleeIdle {
-						status = s.quietSelectSay(r, now)
-						if status == bt.Running {
-							return bt.Running
-						}
+					} else if s.at != meleeIdle && s.quietSelectSay(r, now) == bt.Running {
+						return bt.Running
 					}
 				}
 			}
@@ -1045,10 +1073,7 @@ func (s *meleeState) quietSelectSay(r *btimpl.Run, now time.Duration) bt.Status 
 		}
 		value2 = s.found
 		if !btimpl.Before(r, now, s.readyAt.Get()) && s.knows2&64 != 0 {
-			if s.out&1 != 0 && !(value2 == s.outFor) {
-				goto atAwake
-			}
-			if s.out&1 == 0 {
+			if s.out&1 != 0 && !(value2 == s.outFor) || s.out&1 == 0 {
 				goto atAwake
 			}
 		} else if s.out&1 != 0 {
@@ -1058,10 +1083,7 @@ func (s *meleeState) quietSelectSay(r *btimpl.Run, now time.Duration) bt.Status 
 		if (s.knows3&1 != 0 || s.knows3&2 != 0 && (meleeWaitUSwing <= s.at && s.at <= meleeStepTo || s.out&2 != 0)) && btimpl.Before(r, now, s.askAt2.Get()) {
 			foe = s.found2
 			if s.knows3&2 != 0 {
-				if meleeWaitUSwing <= s.at && s.at <= meleeStepTo || s.out&2 != 0 && !(foe == s.outFor2) {
-					goto atAwake
-				}
-				if s.out&2 == 0 {
+				if meleeWaitUSwing <= s.at && s.at <= meleeStepTo || s.out&2 != 0 && !(foe == s.outFor2) || s.out&2 == 0 {
 					goto atAwake
 				}
 			} else if s.out&2 != 0 || meleeWaitUSwing <= s.at && s.at <= meleeStepTo {
@@ -1082,10 +1104,10 @@ atAwake:
 func (s *meleeState) resume(r *btimpl.Run, l *meleeLocals, w *Zone, agent *Unit, now time.Duration, from int, status bt.Status) bt.Status {
 	for {
 		switch from {
-		case meleeFromWhenNearestFoeCooldownU, meleeFromWhenNearestFoeCooldownU2, meleeFromWhenFoeNearestFoeOn, meleeFromWhenFoeNearestFoeOn2, meleeFromWhenFoeNearestFoeOn3, meleeFromWhenFoeNearestFoeOnDone, meleeFromWhenFoeNearestFoeOnFailed, meleeFromWhenSignalHelp, meleeFromTaskPathToGoalRaised, meleeFromTaskPathToGoalEnded, meleeFromPlanTimeoutPatience, meleeFromTaskStepToTileEnded:
-			status, from = s.tickSelectSay(r, l, w, agent, now, from, status), meleeFromWhenStunnedForceTrueDone
-		case meleeFromWhenDistanceToGoalReachYes, meleeFromWaitUSwing, meleeFromWhenDistanceToGoalReachNo, meleeFromTaskPathToGoalRaised2, meleeFromTaskPathToGoalEnded2, meleeFromPlanTimeoutPatience2, meleeFromTaskStepToTileEnded2:
-			status, from = s.tickBrawlUZUnits(r, l, w, agent, now, from, status), meleeFromWhenFoeNearestFoeOnDone
+		case meleeFromWhenNearestFoeCooldownU, meleeFromWhenNearestFoeCooldownU2, meleeFromWhenFoeNearestFoeOn, meleeFromWhenFoeNearestFoeOn2, meleeFromWhenFoeNearestFoeOn3, meleeFromBrawlUZUnitsDone, meleeFromWhenFoeNearestFoeOnFailed, meleeFromWhenSignalHelp, meleeFromTaskPathToGoalRaised, meleeFromTaskPathToGoalEnded, meleeFromPlan2, meleeFromTaskStepToTileEnded:
+			status, from = s.tickSelectSay(r, l, w, agent, now, from, status), meleeFromSelectSayDone
+		case meleeFromWhenDistanceToGoalReachYes, meleeFromWaitUSwing, meleeFromTravelGoal, meleeFromTaskPathToGoalRaised2, meleeFromTaskPathToGoalEnded2, meleeFromPlan, meleeFromTaskStepToTileEnded2:
+			status, from = s.tickBrawlUZUnits(r, l, w, agent, now, from, status), meleeFromBrawlUZUnitsDone
 		default:
 			return s.tick(r, l, w, agent, now, from, status)
 		}
@@ -1168,7 +1190,7 @@ func meleeAtWaitUSwing(c *btimpl.Chunk) {
 				} else if !(foe == s.value) {
 					meleeResume(c, i, meleeFromWhenFoeNearestFoeOn3, 0)
 				} else if !(agent.DistanceTo(w.Units[s.value].At) <= int(1)) {
-					meleeResume(c, i, meleeFromWhenDistanceToGoalReachNo, 0)
+					meleeResume(c, i, meleeFromTravelGoal, 0)
 				} else if now >= s.deadline.Get() {
 					meleeResume(c, i, meleeFromWaitUSwing, 0)
 				}
@@ -1213,7 +1235,7 @@ func meleeAtFindPath(c *btimpl.Chunk) {
 				} else if agent.DistanceTo(w.Units[s.value].At) <= int(1) {
 					meleeResume(c, i, meleeFromWhenDistanceToGoalReachYes, 0)
 				} else if now >= s.deadline.Get() {
-					meleeResume(c, i, meleeFromPlanTimeoutPatience2, 0)
+					meleeResume(c, i, meleeFromPlan, 0)
 				} else {
 					status, err = s.findPath.Tick(w, agent, bt.NewTask(now, s.started.Get(), false, false))
 					if btimpl.Raised(r, meleeFindPath, agent, err) {
@@ -1301,7 +1323,7 @@ func meleeAtFindPath2(c *btimpl.Chunk) {
 					*btimpl.LocalsAt[meleeLocals](c, i) = meleeLocals{foe: foe}
 					meleeResume(c, i, meleeFromWhenFoeNearestFoeOn2, 0)
 				} else if now >= s.deadline.Get() {
-					meleeResume(c, i, meleeFromPlanTimeoutPatience, 0)
+					meleeResume(c, i, meleeFromPlan2, 0)
 				} else {
 					status, err = s.findPath.Tick(w, agent, bt.NewTask(now, s.started.Get(), false, false))
 					if btimpl.Raised(r, meleeFindPath2, agent, err) {
@@ -1422,207 +1444,10 @@ func (meleeProgram) Tick(r *btimpl.Run, state btimpl.State, w *Zone, agent *Unit
 	return (*meleeState)(state).tick(r, new(meleeLocals), w, agent, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (meleeProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Zone, agent *Unit, now time.Duration) bt.Status {
-	s := (*meleeState)(state)
-	l := new(meleeLocals)
-	var status bt.Status
-	var err error
-	var foe ID
-	// @ creature(u)
-	// @ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, ri…
-	// Switch
-	if meleeWaitRise <= s.at && s.at <= meleeBeforeRespawn {
-		// Sequence
-		if s.at != meleeWaitRise {
-			return r.Running(meleeSequenceWaitRise)
-		}
-		// Wait(rise)
-		if now < s.deadline.Get() {
-			return r.Running(meleeWaitRise)
-		}
-		r.Count(meleeWaitRise, bt.Success)
-		s.at = meleeBeforeRespawn
-		return r.Running(meleeSequenceWaitRise)
-	}
-	if s.at == meleeIdle {
-		// Idle
-		return r.Running(meleeIdle)
-	}
-	if s.at < meleeSelectSay || s.at > meleeIdle2 {
-		return r.Running(meleeSwitchWaitRise)
-	}
-	// Select
-	if meleeWaitUSwing <= s.at && s.at <= meleeStepTo {
-		// @ brawl(u, z.Units[foe])
-		// @ ailib.Near(foe.At)
-		// Switch
-		if meleeWaitUSwing <= s.at && s.at <= meleeBeforeHit {
-			// @ strike(u, foe)
-			// Sequence
-			if s.at != meleeWaitUSwing {
-				return r.Running(meleeStrikeUFoe)
-			}
-			// Wait(u.Swing)
-			if now < s.deadline.Get() {
-				return r.Running(meleeWaitUSwing)
-			}
-			r.Count(meleeWaitUSwing, bt.Success)
-			s.at = meleeBeforeHit
-			return r.Running(meleeStrikeUFoe)
-		}
-		if s.at < meleeFindPath || s.at > meleeStepTo {
-			return r.Running(meleeSwitchWaitUSwing)
-		}
-		// @ Travel(goal)
-		// Sequence
-		if s.at == meleeFindPath {
-			// plan := Timeout(patience)
-			if now >= s.deadline.Get() {
-				btimpl.EndWork(&s.findPath)
-				s.findPath = FindPath{}
-				r.Count(meleePlan, bt.Failure)
-				status = bt.Failure
-				goto atSequence
-			}
-			// task(PathTo(goal))
-			status, err = s.findPath.Tick(w, agent, bt.NewTask(now, s.started.Get(), false, false))
-			if btimpl.Raised(r, meleeFindPath, agent, err) {
-				status = bt.Failure
-			} else {
-				if status == bt.Running {
-					return r.Running(meleeFindPath)
-				}
-				if status = btimpl.Checked(r, meleeFindPath, agent, status); status == bt.Success {
-					btimpl.EndWork(&s.findPath)
-					s.plan = s.findPath
-				}
-			}
-			btimpl.EndWork(&s.findPath)
-			s.findPath = FindPath{}
-			r.Count(meleeFindPath, status)
-			r.Count(meleePlan, status)
-			if status != bt.Success {
-				goto atSequence
-			}
-			s.at = meleeBeforeForEachStepTo
-		} else if meleeForEachStepTo <= s.at && s.at <= meleeStepTo {
-			// ForEach(tile := plan.Route)
-			if s.at == meleeStepTo {
-				// task(StepTo(tile))
-				if status = w.StepTo(agent, bt.NewTask(now, s.started.Get(), false, false), s.tile); status == bt.Running {
-					return r.Running(meleeStepTo)
-				}
-				status = btimpl.Ended(r, meleeStepTo, agent, status)
-				if status == bt.Success {
-					s.at = meleeForEachStepTo
-					if s.taken < int64(len(s.list)) {
-						goto atForEachTilePlanRouteRunning
-					}
-				}
-				btimpl.Empty(&s.list)
-				r.Count(meleeForEachStepTo, status)
-				goto atSequence
-			}
-		atForEachTilePlanRouteRunning:
-			return r.Running(meleeForEachStepTo)
-		}
-		return r.Running(meleeTravelGoal)
-	atSequence:
-		btimpl.Clear(&s.plan)
-		r.Count(meleeTravelGoal, status)
-		r.Count(meleeSwitchWaitUSwing, status)
-		r.Count(meleeAilibNearFoeAt, status)
-		r.Count(meleeBrawlUZUnits, status)
-		s.knows3 &^= 4
-		s.knows3 &^= 3
-		if status != bt.Failure {
-			goto atSelect
-		}
-		s.outFor2 = s.value
-		s.at = meleeSelectSay
-		if s.knows3&1 == 0 && (s.knows3&2 == 0 || s.out&2 == 0) || now >= s.askAt2.Get() {
-			s.askBrawlUZUnits(r, l, w, agent, now)
-		}
-		foe = s.found2
-		if r.Asked(meleeBrawlUZUnits, 1, s.knows3&2 != 0) && foe == s.outFor2 {
-			s.out |= 2
-		}
-	} else if meleeFindPath2 <= s.at && s.at <= meleeStepTo2 {
-		// @ ailib.Travel(u.Alarm)
-		// Sequence
-		if s.at == meleeFindPath2 {
-			// plan := Timeout(patience)
-			if now >= s.deadline.Get() {
-				btimpl.EndWork(&s.findPath)
-				s.findPath = FindPath{}
-				r.Count(meleePlan2, bt.Failure)
-				status = bt.Failure
-				goto atSequence2
-			}
-			// task(PathTo(goal))
-			status, err = s.findPath.Tick(w, agent, bt.NewTask(now, s.started.Get(), false, false))
-			if btimpl.Raised(r, meleeFindPath2, agent, err) {
-				status = bt.Failure
-			} else {
-				if status == bt.Running {
-					return r.Running(meleeFindPath2)
-				}
-				if status = btimpl.Checked(r, meleeFindPath2, agent, status); status == bt.Success {
-					btimpl.EndWork(&s.findPath)
-					s.plan = s.findPath
-				}
-			}
-			btimpl.EndWork(&s.findPath)
-			s.findPath = FindPath{}
-			r.Count(meleeFindPath2, status)
-			r.Count(meleePlan2, status)
-			if status != bt.Success {
-				goto atSequence2
-			}
-			s.at = meleeBeforeForEachStepTo2
-		} else if meleeForEachStepTo2 <= s.at && s.at <= meleeStepTo2 {
-			// ForEach(tile := plan.Route)
-			if s.at == meleeStepTo2 {
-				// task(StepTo(tile))
-				if status = w.StepTo(agent, bt.NewTask(now, s.started.Get(), false, false), s.tile); status == bt.Running {
-					return r.Running(meleeStepTo2)
-				}
-				status = btimpl.Ended(r, meleeStepTo2, agent, status)
-				if status == bt.Success {
-					s.at = meleeForEachStepTo2
-					if s.taken < int64(len(s.list)) {
-						goto atForEachTilePlanRouteRunning2
-					}
-				}
-				btimpl.Empty(&s.list)
-				r.Count(meleeForEachStepTo2, status)
-				goto atSequence2
-			}
-		atForEachTilePlanRouteRunning2:
-			return r.Running(meleeForEachStepTo2)
-		}
-		return r.Running(meleeAilibTravelUAlarm)
-	atSequence2:
-		btimpl.Clear(&s.plan)
-		r.Count(meleeAilibTravelUAlarm, status)
-		if status != bt.Failure {
-			goto atSelect
-		}
-		s.at = meleeSelectSay
-	} else if s.at == meleeIdle2 {
-		// Idle
-		return r.Running(meleeIdle2)
-	}
-	return r.Running(meleeSelectSay)
-atSelect:
-	btimpl.Clear(&s.found)
-	btimpl.Clear(&s.found2)
-	btimpl.Clear(&s.outFor)
-	btimpl.Clear(&s.outFor2)
-	r.CountUp(meleeSelectSay, meleeCreatureU, bt.Success)
-	s.at = 0
-	return bt.Success
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*meleeState)(state).tick(r, new(meleeLocals), w, agent, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -1655,9 +1480,7 @@ func (meleeProgram) Cancel(r *btimpl.Run, state btimpl.State, w *Zone, agent *Un
 	s.at = 0
 }
 
-func (meleeProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (meleeProgram) Holds(state btimpl.State) bool { return false }
 
 // meleeShape describes the tree, for errors, traces, counts and saving.
 var meleeShape = btimpl.Shape{
@@ -1697,7 +1520,7 @@ var meleeShape = btimpl.Shape{
 		{Row: meleeStepTo2, Kind: "task", Name: "task(StepTo(tile))", Leaf: "StepTo", Parent: meleeForEachStepTo2, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
 		{Row: meleeIdle2, Kind: "Idle", Name: "Idle", Parent: meleeSelectSay, Flags: btimpl.Rests | btimpl.Sleeps, Text: "Select => { @ branches..., Idle },"},
 	},
-	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "7 73 1:6 7 7 7 8 9 0:8 9 10 11 13 76 1:22 0:76/1:22 0:78 78 78 1:22 14 15 15 16 16 0:14 1:14 15 15 16 16 9", Calls: "112:35 24:32 51:28 24:25 141:35 42:32 43:28 2:-17 43:25 5:-17 43:-17 204:28 16:27 37:25 2:25 1:25 19:21 18:19 15:-17 49:-10 1:-10 36:-14 1:-14 42:35 16:34 37:32 2:32 1:32 130:13 7:12 7:11 12:10 7:-13 1:-12 1:-11 10:-10 67:-8 15:-8 43:-4 15:-4 72:7 17:5", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "7 73 1:6 7 7 7 8 9 0:8 9 10 11 13 76 1:22 0:76/1:22 0:78 78 78 1:22 14 15 15 16 16 0:14 1:14 15 15 16 16 9", Calls: "153:35 42:32 43:28 2:-17 43:25 5:-17 43:-17 207:28 19:27 38:25 2:25 1:25 23:21 21:19 18:-17 42:-14 1:-14 14:-10 1:-10 67:35 19:34 38:32 2:32 1:32 129:13 6:12 6:11 12:10 7:-13 1:-12 1:-11 9:-10 78:-8 15:-8 31:-4 15:-4 69:7 20:5", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree Caster, as a negative length or count does not.
@@ -1748,14 +1571,10 @@ func (t *CasterTree) Tick(w *Zone, agent *Unit, now time.Duration) (bt.Status, e
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *CasterTree) Cancel(w *Zone, agent *Unit) {
-	btimpl.CancelTree(t.Btgen(), w, agent)
-}
+func (t *CasterTree) Cancel(w *Zone, agent *Unit) { btimpl.CancelTree(t.Btgen(), w, agent) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *CasterTree) Restart(w *Zone, agent *Unit) {
-	btimpl.RestartTree(t.Btgen(), w, agent)
-}
+func (t *CasterTree) Restart(w *Zone, agent *Unit) { btimpl.RestartTree(t.Btgen(), w, agent) }
 
 // CasterBatch runs tree Caster for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -1850,7 +1669,7 @@ const (
 	casterFromWhenFoeWeakestFoeOn
 	casterFromWhenFoeWeakestFoeOn2
 	casterFromWhenFoeWeakestFoeOn3
-	casterFromCommitDone
+	casterFromSequenceWaitDelayDone
 	casterFromWhenFoeWeakestFoeOnFailed
 	casterFromWaitDelay
 )
@@ -1892,14 +1711,26 @@ func (s *casterState) tick(r *btimpl.Run, l *casterLocals, w *Zone, agent *Unit,
 		goto atWhenFoeWeakestFoeOn2
 	case casterFromWhenFoeWeakestFoeOn3:
 		goto atWhenFoeWeakestFoeOn3
-	case casterFromCommitDone:
-		goto atCommitDone
+	case casterFromSequenceWaitDelayDone:
+		goto atSequenceWaitDelayDone
 	case casterFromWhenFoeWeakestFoeOnFailed:
 		goto atWhenFoeWeakestFoeOnFailed
 	}
 	// @ creature(u)
 	// @ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, ri…
 	// Switch
+	if r.WindingDown {
+		if casterWaitRise <= s.at && s.at <= casterBeforeRespawn {
+			goto atSequenceWaitRise
+		}
+		if s.at == casterIdle {
+			goto atIdle
+		}
+		if casterSelectWaitUSpellRest <= s.at && s.at <= casterIdle2 {
+			goto atSelectWaitUSpellRest
+		}
+		goto atSwitchWaitRiseFailed
+	}
 	// when(dead, force: true, on: Hit)
 	if s.knows&1 != 0 || s.knows&2 != 0 && casterWaitRise <= s.at && s.at <= casterBeforeRespawn {
 		if btimpl.Auditing(r) {
@@ -1916,13 +1747,15 @@ atWhenDeadForceTrueFailed:
 atWhenDeadForceTrue2:
 	if casterIdle <= s.at && s.at <= casterIdle2 {
 		s.cancelSwitchWaitRise(r, l, w, agent, now)
-		s.at = 0
-	} else if casterWaitRise <= s.at && s.at <= casterBeforeRespawn {
-		goto atSequence
 	}
-	s.knows |= 16
-atSequence:
+	if s.at < casterWaitRise || s.at > casterBeforeRespawn {
+		s.knows |= 16
+	}
+atSequenceWaitRise:
 	// Sequence
+	if r.WindingDown && s.at == casterBeforeRespawn {
+		goto atSequenceWaitRiseRunning
+	}
 	if s.at == casterBeforeRespawn {
 		goto atActRespawn
 	}
@@ -1931,40 +1764,40 @@ atSequence:
 		length = btimpl.Seconds(agent.Rise)
 		if length < 0 {
 			btimpl.BadAmount(r, casterWaitRise, agent)
-			r.CountUp(casterWaitRise, casterSequenceWaitRise, bt.Failure)
-			status = bt.Failure
+			status = r.CountUp(casterWaitRise, casterSequenceWaitRise, bt.Failure)
 			goto atWhenDeadForceTrue4
 		}
 		s.deadline.Set(btimpl.After(now, length))
 	}
 	if now < s.deadline.Get() {
 		s.at = casterWaitRise
-		return r.Running(casterWaitRise)
+		return r.CountUp(casterWaitRise, casterCreatureU, bt.Running)
 	}
 atWaitRise:
 	r.Count(casterWaitRise, bt.Success)
+	if r.WindingDown {
+		s.at = casterBeforeRespawn
+		goto atSequenceWaitRiseRunning
+	}
 atActRespawn:
 	// act(Respawn)
 	w.Respawn(agent)
-	r.CountUp(casterRespawn, casterSequenceWaitRise, bt.Success)
-	status = bt.Success
+	status = r.CountUp(casterRespawn, casterSequenceWaitRise, bt.Success)
+	goto atWhenDeadForceTrue4
+atSequenceWaitRiseRunning:
+	return r.CountUp(casterSequenceWaitRise, casterCreatureU, bt.Running)
 atWhenDeadForceTrue4:
 	s.knows &^= 16
 	s.knows &^= 7
-	if status != bt.Failure {
-		r.CountUp(casterSwitchWaitRise, casterCreatureU, bt.Success)
-		goto atEnd
+	if status == bt.Failure {
+		s.at = 0
+		goto atSwitchWaitRiseFailed
 	}
-	s.at = 0
-	r.CountUp(casterSwitchWaitRise, casterCreatureU, bt.Failure)
+	r.CountUp(casterSwitchWaitRise, casterCreatureU, bt.Success)
 	goto atEnd
 atWhenDeadForceTrue3:
-	if casterWaitRise <= s.at && s.at <= casterBeforeRespawn {
-		status = s.stopSwitchWaitRise(r, l, w, agent, now)
-		if status == bt.Running {
-			goto atSwitchRunning
-		}
-		s.at = 0
+	if casterWaitRise <= s.at && s.at <= casterBeforeRespawn && s.stopSwitchWaitRise(r, l, w, agent, now) == bt.Running {
+		goto atSwitchWaitRiseRunning
 	}
 	// when(stunned, force: true, on: Hit, on: Recovered)
 	if s.knows2&1 != 0 || s.knows2&2 != 0 && s.at == casterIdle {
@@ -1982,26 +1815,34 @@ atWhenStunnedForceTrueFailed:
 atWhenStunnedForceTrue2:
 	if casterSelectWaitUSpellRest <= s.at && s.at <= casterIdle2 {
 		s.cancelSwitchWaitRise(r, l, w, agent, now)
-		s.at = 0
-	} else if s.at == casterIdle {
-		goto atIdle
 	}
-	s.knows2 |= 16
+	if s.at != casterIdle {
+		s.knows2 |= 16
+	}
 atIdle:
 	// Idle
 	s.at = casterIdle
-	return r.Running(casterIdle)
+	return r.CountUp(casterIdle, casterCreatureU, bt.Running)
 atWhenStunnedForceTrue3:
-	if s.at == casterIdle {
-		status = s.stopSwitchWaitRise(r, l, w, agent, now)
-		if status == bt.Running {
-			goto atSwitchRunning
-		}
-		s.at = 0
+	if s.at == casterIdle && s.stopSwitchWaitRise(r, l, w, agent, now) == bt.Running {
+		goto atSwitchWaitRiseRunning
 	}
+atSelectWaitUSpellRest:
 	// Select
 	if s.at < casterSelectWaitUSpellRest || s.at > casterIdle2 {
 		s.out = 0
+	}
+	if r.WindingDown {
+		if casterWaitUSpellRest <= s.at && s.at <= casterBeforeDrink {
+			goto atSequenceWaitUSpellRest
+		}
+		if casterWaitDelay <= s.at && s.at <= casterBeforeRelease {
+			goto atCastUZUnits
+		}
+		if s.at == casterIdle2 {
+			goto atIdle2
+		}
+		goto atSelectWindsDown
 	}
 	// when(u.Mana < u.Spell.Cost, on: Spent)
 	if s.knows3&1 != 0 || s.knows3&2 != 0 && (casterWaitUSpellRest <= s.at && s.at <= casterBeforeDrink || s.out&1 != 0) {
@@ -2020,18 +1861,17 @@ atWhenUManaU2:
 	if s.out&1 != 0 {
 		goto atWhenFoeWeakestFoeOn4
 	}
-	if casterWaitDelay <= s.at && s.at <= casterBeforeRelease {
-		status = s.stopSelectWaitUSpellRest(r, l, w, agent, now)
-		if status == bt.Running {
-			goto atSelectRunning
-		}
-		s.at = 0
-	} else if casterWaitUSpellRest <= s.at && s.at <= casterBeforeDrink {
-		goto atSequence2
+	if casterWaitDelay <= s.at && s.at <= casterBeforeRelease && s.stopSelectWaitUSpellRest(r, l, w, agent, now) == bt.Running {
+		goto atSelectWaitUSpellRestRunning
 	}
-	s.knows3 |= 16
-atSequence2:
+	if s.at < casterWaitUSpellRest || s.at > casterBeforeDrink {
+		s.knows3 |= 16
+	}
+atSequenceWaitUSpellRest:
 	// Sequence
+	if r.WindingDown && s.at == casterBeforeDrink {
+		goto atSequenceWaitUSpellRestRunning
+	}
 	if s.at == casterBeforeDrink {
 		goto atActDrink
 	}
@@ -2040,8 +1880,7 @@ atSequence2:
 		length = btimpl.Seconds(agent.Spell.Rest)
 		if length < 0 {
 			btimpl.BadAmount(r, casterWaitUSpellRest, agent)
-			r.CountUp(casterWaitUSpellRest, casterSequenceWaitUSpellRest, bt.Failure)
-			status = bt.Failure
+			status = r.CountUp(casterWaitUSpellRest, casterSequenceWaitUSpellRest, bt.Failure)
 			goto atWhenUManaU4
 		}
 		s.deadline.Set(btimpl.After(now, length))
@@ -2049,20 +1888,26 @@ atSequence2:
 	if now < s.deadline.Get() {
 		s.at = casterWaitUSpellRest
 		r.CountUp(casterWaitUSpellRest, casterSequenceWaitUSpellRest, bt.Running)
-		goto atSelectRunning2
+		goto atSelectWaitUSpellRestRunning2
 	}
 atWaitUSpellRest:
 	r.Count(casterWaitUSpellRest, bt.Success)
+	if r.WindingDown {
+		s.at = casterBeforeDrink
+		goto atSequenceWaitUSpellRestRunning
+	}
 atActDrink:
 	// act(drink)
 	w.drink(agent)
-	r.CountUp(casterDrink, casterSequenceWaitUSpellRest, bt.Success)
-	status = bt.Success
+	status = r.CountUp(casterDrink, casterSequenceWaitUSpellRest, bt.Success)
+	goto atWhenUManaU4
+atSequenceWaitUSpellRestRunning:
+	return r.CountUp(casterSequenceWaitUSpellRest, casterCreatureU, bt.Running)
 atWhenUManaU4:
 	s.knows3 &^= 16
 	s.knows3 &^= 7
 	if status != bt.Failure {
-		goto atSelect
+		goto atSelectWaitUSpellRest2
 	}
 	s.at = 0
 	if s.knows3&1 == 0 && (s.knows3&2 == 0 || s.out&1 == 0) {
@@ -2073,15 +1918,14 @@ atWhenUManaU4:
 	if r.Asked(casterSequenceWaitUSpellRest, 1, s.knows3&2 != 0) {
 		s.out |= 1
 	}
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
 	goto atWhenFoeWeakestFoeOn4
 atWhenUManaU3:
 	s.out &^= 1
-	if casterWaitUSpellRest <= s.at && s.at <= casterBeforeDrink {
-		status = s.stopSelectWaitUSpellRest(r, l, w, agent, now)
-		if status == bt.Running {
-			goto atSelectRunning
-		}
-		s.at = 0
+	if casterWaitUSpellRest <= s.at && s.at <= casterBeforeDrink && s.stopSelectWaitUSpellRest(r, l, w, agent, now) == bt.Running {
+		goto atSelectWaitUSpellRestRunning
 	}
 atWhenFoeWeakestFoeOn4:
 	// when(foe := weakestFoe, on: ailib.Hit, every: glance)
@@ -2100,12 +1944,10 @@ atWhenFoeWeakestFoeOn2:
 		goto atWhenFoeWeakestFoeOnFailed3
 	}
 atWhenFoeWeakestFoeOn3:
-	status = s.stopSelectWaitUSpellRest(r, l, w, agent, now)
-	if status == bt.Running {
-		goto atSelectRunning
+	if s.stopSelectWaitUSpellRest(r, l, w, agent, now) == bt.Running {
+		goto atSelectWaitUSpellRestRunning
 	}
-	s.at = 0
-	if s.knows3&32 == 0 && (s.knows3&64 == 0 || s.out&2 == 0) || now >= s.askAt.Get() {
+	if s.knows3&32 == 0 && (s.knows3&64 == 0 || (s.at < casterWaitDelay || s.at > casterBeforeRelease) && s.out&2 == 0) || now >= s.askAt.Get() {
 		s.askCastUZUnits(r, l, w, agent, now)
 	}
 	l.foe = s.found
@@ -2125,6 +1967,7 @@ atWhenFoeWeakestFoeOnFailed3:
 			s.knows3 |= 128
 		}
 	}
+atCastUZUnits:
 	// @ cast(u, z.Units[foe])
 	// Sequence
 	if s.at < casterWaitDelay || s.at > casterBeforeRelease {
@@ -2135,17 +1978,14 @@ atWhenFoeWeakestFoeOnFailed3:
 	// @ ailib.WindUp(u.Spell.Time)
 	// Commit
 	status = s.tickSequenceWaitDelay(r, l, w, agent, now, 0, 0)
-atCommitDone:
-	r.Count(casterCommitWaitDelay, status)
-	r.Count(casterAilibWindUpUSpell, status)
-	r.Count(casterCastUZUnits, status)
-	if status == bt.Running {
-		goto atSelectRunning2
+atSequenceWaitDelayDone:
+	if r.CountUp(casterCommitWaitDelay, casterCastUZUnits, status) == bt.Running {
+		goto atSelectWaitUSpellRestRunning2
 	}
 	s.knows3 &^= 128
 	s.knows3 &^= 96
 	if status != bt.Failure {
-		goto atSelect
+		goto atSelectWaitUSpellRest2
 	}
 	s.outFor = s.foe
 	s.at = 0
@@ -2156,34 +1996,40 @@ atCommitDone:
 	if r.Asked(casterCastUZUnits, 1, s.knows3&64 != 0) && l.foe == s.outFor {
 		s.out |= 2
 	}
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
 	goto atIdle2
 atWhenFoeWeakestFoeOnFailed:
 	s.out &^= 2
-	if casterWaitDelay <= s.at && s.at <= casterBeforeRelease {
-		status = s.stopSelectWaitUSpellRest(r, l, w, agent, now)
-		if status == bt.Running {
-			goto atSelectRunning
-		}
-		s.at = 0
+	if casterWaitDelay <= s.at && s.at <= casterBeforeRelease && s.stopSelectWaitUSpellRest(r, l, w, agent, now) == bt.Running {
+		goto atSelectWaitUSpellRestRunning
 	}
 atIdle2:
 	// Idle
 	s.at = casterIdle2
 	r.Count(casterIdle2, bt.Running)
-atSelectRunning2:
-	if s.out != 0 {
+	goto atSelectWaitUSpellRestRunning2
+atSelectWindsDown:
+	// Select winds down
+	s.at = casterSelectWaitUSpellRest
+	goto atSelectWaitUSpellRestRunning
+atSelectWaitUSpellRestRunning2:
+	if s.out != 0 && !r.WindingDown {
 		s.recheckSelectWaitUSpellRest(r, l, w, agent, now)
 	}
-	goto atSelectRunning
-atSelect:
+	goto atSelectWaitUSpellRestRunning
+atSelectWaitUSpellRest2:
 	btimpl.Clear(&s.found)
 	btimpl.Clear(&s.outFor)
 	r.CountUp(casterSelectWaitUSpellRest, casterCreatureU, bt.Success)
 	goto atEnd
-atSelectRunning:
-	return r.Running(casterSelectWaitUSpellRest)
-atSwitchRunning:
-	return r.Running(casterSwitchWaitRise)
+atSelectWaitUSpellRestRunning:
+	return r.CountUp(casterSelectWaitUSpellRest, casterCreatureU, bt.Running)
+atSwitchWaitRiseRunning:
+	return r.CountUp(casterSwitchWaitRise, casterCreatureU, bt.Running)
+atSwitchWaitRiseFailed:
+	status = r.CountUp(casterSwitchWaitRise, casterCreatureU, bt.Failure)
 atEnd:
 	s.at = 0
 	return status
@@ -2222,61 +2068,54 @@ func (s *casterState) cancelSwitchWaitRise(r *btimpl.Run, l *casterLocals, w *Zo
 	if casterWaitRise <= s.at && s.at <= casterBeforeRespawn {
 		s.knows &^= 16
 		s.knows &^= 7
-		return
-	}
-	if s.at == casterIdle {
+	} else if s.at == casterIdle {
 		s.knows2 &^= 16
 		s.knows2 &^= 7
-		return
+	} else if casterSelectWaitUSpellRest <= s.at && s.at <= casterIdle2 {
+		s.cancelSelectWaitUSpellRest(r, l, w, agent, now)
+		btimpl.Clear(&s.found)
+		btimpl.Clear(&s.outFor)
 	}
-	if s.at < casterSelectWaitUSpellRest || s.at > casterIdle2 {
-		return
-	}
-	s.cancelSelectWaitUSpellRest(r, l, w, agent, now)
+	s.at = 0
 }
 
 // stopSwitchWaitRise stops the running branch of Switch.
 func (s *casterState) stopSwitchWaitRise(r *btimpl.Run, l *casterLocals, w *Zone, agent *Unit, now time.Duration) bt.Status {
 	var status bt.Status
-	if !r.Asked(casterSwitchWaitRise, 0, casterWaitDelay <= s.at && s.at <= casterBeforeRelease) {
-		if casterWaitRise <= s.at && s.at <= casterBeforeRespawn {
-			s.knows &^= 16
-			s.knows &^= 7
-			return bt.Failure
+	var foe ID
+	if r.Asked(casterSwitchWaitRise, 0, casterWaitDelay <= s.at && s.at <= casterBeforeRelease) {
+		// Select
+		if status = s.windDownCastUZUnits(r, l, w, agent, now); status != bt.Running {
+			s.knows3 &^= 128
+			s.knows3 &^= 96
+			if status != bt.Failure {
+				btimpl.Clear(&s.found)
+				btimpl.Clear(&s.outFor)
+				r.Count(casterSelectWaitUSpellRest, bt.Success)
+				goto atEnd
+			}
+			s.outFor = s.foe
+			s.at = 0
+			if s.knows3&32 == 0 && (s.knows3&64 == 0 || s.out&2 == 0) || now >= s.askAt.Get() {
+				s.askCastUZUnits(r, l, w, agent, now)
+			}
+			foe = s.found
+			if r.Asked(casterCastUZUnits, 1, s.knows3&64 != 0) && foe == s.outFor {
+				s.out |= 2
+			}
+			// Select winds down
+			s.at = casterSelectWaitUSpellRest
 		}
-		if s.at == casterIdle {
-			s.knows2 &^= 16
-			s.knows2 &^= 7
-			return bt.Failure
+		r.Count(casterSelectWaitUSpellRest, bt.Running)
+		if casterWaitDelay <= s.at && s.at <= casterBeforeRelease {
+			return bt.Running
 		}
-		if s.at < casterSelectWaitUSpellRest || s.at > casterIdle2 {
-			return bt.Failure
-		}
-		s.cancelSelectWaitUSpellRest(r, l, w, agent, now)
-		return bt.Failure
 	}
-	status = s.windDownSelectWaitUSpellRest(r, l, w, agent, now)
-	if status != bt.Running {
-		return status
-	}
-	if casterWaitDelay <= s.at && s.at <= casterBeforeRelease {
-		return bt.Running
-	}
-	if casterWaitRise <= s.at && s.at <= casterBeforeRespawn {
-		s.knows &^= 16
-		s.knows &^= 7
-		return bt.Failure
-	}
-	if s.at == casterIdle {
-		s.knows2 &^= 16
-		s.knows2 &^= 7
-		return bt.Failure
-	}
-	if s.at < casterSelectWaitUSpellRest || s.at > casterIdle2 {
-		return bt.Failure
-	}
-	s.cancelSelectWaitUSpellRest(r, l, w, agent, now)
-	return bt.Failure
+	s.cancelSwitchWaitRise(r, l, w, agent, now)
+	status = bt.Failure
+atEnd:
+	s.at = 0
+	return status
 }
 
 // auditIdle compares the remembered answer with a new one, for Idle.
@@ -2338,50 +2177,24 @@ func (s *casterState) askSequenceWaitUSpellRest(r *btimpl.Run, l *casterLocals, 
 // stopSelectWaitUSpellRest stops the running branch of Select.
 func (s *casterState) stopSelectWaitUSpellRest(r *btimpl.Run, l *casterLocals, w *Zone, agent *Unit, now time.Duration) bt.Status {
 	var status bt.Status
-	if !r.Asked(casterSelectWaitUSpellRest, 0, casterWaitDelay <= s.at && s.at <= casterBeforeRelease) {
-		if casterWaitUSpellRest <= s.at && s.at <= casterBeforeDrink {
-			s.knows3 &^= 16
-			s.knows3 &^= 7
-			return bt.Failure
+	if r.Asked(casterSelectWaitUSpellRest, 0, casterWaitDelay <= s.at && s.at <= casterBeforeRelease) {
+		if status = s.windDownCastUZUnits(r, l, w, agent, now); status != bt.Running {
+			s.knows3 &^= 128
+			s.knows3 &^= 96
+			if status == bt.Failure {
+				s.outFor = s.foe
+			}
+			goto atEnd
 		}
-		if s.at < casterWaitDelay || s.at > casterBeforeRelease {
-			return bt.Failure
+		if casterWaitDelay <= s.at && s.at <= casterBeforeRelease {
+			return bt.Running
 		}
-		s.knows3 &^= 128
-		s.knows3 &^= 96
-		return bt.Failure
 	}
-	// @ cast(u, z.Units[foe])
-	// Sequence
-	// @ ailib.WindUp(u.Spell.Time)
-	// Commit
-	status = s.tickSequenceWaitDelay(r, l, w, agent, now, 0, 0)
-	r.Count(casterCommitWaitDelay, status)
-	r.Count(casterAilibWindUpUSpell, status)
-	r.Count(casterCastUZUnits, status)
-	if status != bt.Running {
-		s.knows3 &^= 128
-		s.knows3 &^= 96
-		if status != bt.Failure {
-			return bt.Success
-		}
-		s.outFor = s.foe
-		return bt.Failure
-	}
-	if casterWaitDelay <= s.at && s.at <= casterBeforeRelease {
-		return bt.Running
-	}
-	if casterWaitUSpellRest <= s.at && s.at <= casterBeforeDrink {
-		s.knows3 &^= 16
-		s.knows3 &^= 7
-		return bt.Failure
-	}
-	if s.at < casterWaitDelay || s.at > casterBeforeRelease {
-		return bt.Failure
-	}
-	s.knows3 &^= 128
-	s.knows3 &^= 96
-	return bt.Failure
+	s.cancelSelectWaitUSpellRest(r, l, w, agent, now)
+	status = bt.Failure
+atEnd:
+	s.at = 0
+	return status
 }
 
 // askCastUZUnits asks the conditions, and remembers their answer, for @ cast(u, z.Units[foe]).
@@ -2415,23 +2228,20 @@ func (s *casterState) tickSequenceWaitDelay(r *btimpl.Run, l *casterLocals, w *Z
 		length = btimpl.Seconds(agent.Spell.Time)
 		if length < 0 {
 			btimpl.BadAmount(r, casterWaitDelay, agent)
-			r.Count(casterWaitDelay, bt.Failure)
-			return bt.Failure
+			return r.Count(casterWaitDelay, bt.Failure)
 		}
 		s.deadline.Set(btimpl.After(now, length))
 	}
 	if now < s.deadline.Get() {
 		s.at = casterWaitDelay
-		r.Count(casterWaitDelay, bt.Running)
-		return bt.Running
+		return r.Count(casterWaitDelay, bt.Running)
 	}
 atWaitDelay:
 	r.Count(casterWaitDelay, bt.Success)
 atActReleaseTarget:
 	// act(release(target))
 	w.release(agent, w.Units[s.foe])
-	r.Count(casterRelease, bt.Success)
-	return bt.Success
+	return r.Count(casterRelease, bt.Success)
 }
 
 // recheckSelectWaitUSpellRest lets out branches back in whose when no longer passes, below the running branch of Select.
@@ -2454,64 +2264,6 @@ func (s *casterState) recheckSelectWaitUSpellRest(r *btimpl.Run, l *casterLocals
 	s.out &^= 2
 }
 
-// windDownSelectWaitUSpellRest ticks, while it is asked to stop, Select.
-func (s *casterState) windDownSelectWaitUSpellRest(r *btimpl.Run, l *casterLocals, w *Zone, agent *Unit, now time.Duration) bt.Status {
-	var status bt.Status
-	var foe ID
-	// Select
-	if casterWaitUSpellRest <= s.at && s.at <= casterBeforeDrink {
-		// Sequence
-		if s.at != casterWaitUSpellRest {
-			r.CountUp(casterSequenceWaitUSpellRest, casterSelectWaitUSpellRest, bt.Running)
-			return bt.Running
-		}
-		// Wait(u.Spell.Rest)
-		if now < s.deadline.Get() {
-			r.CountUp(casterWaitUSpellRest, casterSelectWaitUSpellRest, bt.Running)
-			return bt.Running
-		}
-		r.Count(casterWaitUSpellRest, bt.Success)
-		s.at = casterBeforeDrink
-		r.CountUp(casterSequenceWaitUSpellRest, casterSelectWaitUSpellRest, bt.Running)
-		return bt.Running
-	}
-	if casterWaitDelay <= s.at && s.at <= casterBeforeRelease {
-		// @ cast(u, z.Units[foe])
-		// Sequence
-		// @ ailib.WindUp(u.Spell.Time)
-		// Commit
-		status = s.tickSequenceWaitDelay(r, l, w, agent, now, 0, 0)
-		r.Count(casterCommitWaitDelay, status)
-		r.Count(casterAilibWindUpUSpell, status)
-		r.Count(casterCastUZUnits, status)
-		if status != bt.Running {
-			s.knows3 &^= 128
-			s.knows3 &^= 96
-			if status != bt.Failure {
-				btimpl.Clear(&s.found)
-				btimpl.Clear(&s.outFor)
-				r.Count(casterSelectWaitUSpellRest, bt.Success)
-				return bt.Success
-			}
-			s.outFor = s.foe
-			s.at = casterSelectWaitUSpellRest
-			if s.knows3&32 == 0 && (s.knows3&64 == 0 || s.out&2 == 0) || now >= s.askAt.Get() {
-				s.askCastUZUnits(r, l, w, agent, now)
-			}
-			foe = s.found
-			if r.Asked(casterCastUZUnits, 1, s.knows3&64 != 0) && foe == s.outFor {
-				s.out |= 2
-			}
-		}
-	} else if s.at == casterIdle2 {
-		// Idle
-		r.CountUp(casterIdle2, casterSelectWaitUSpellRest, bt.Running)
-		return bt.Running
-	}
-	r.Count(casterSelectWaitUSpellRest, bt.Running)
-	return bt.Running
-}
-
 // cancelSelectWaitUSpellRest cancels Select.
 func (s *casterState) cancelSelectWaitUSpellRest(r *btimpl.Run, l *casterLocals, w *Zone, agent *Unit, now time.Duration) {
 	if casterWaitUSpellRest <= s.at && s.at <= casterBeforeDrink {
@@ -2521,13 +2273,27 @@ func (s *casterState) cancelSelectWaitUSpellRest(r *btimpl.Run, l *casterLocals,
 		s.knows3 &^= 128
 		s.knows3 &^= 96
 	}
-	btimpl.Clear(&s.found)
-	btimpl.Clear(&s.outFor)
+	s.at = 0
+}
+
+// windDownCastUZUnits winds down @ cast(u, z.Units[foe]).
+func (s *casterState) windDownCastUZUnits(r *btimpl.Run, l *casterLocals, w *Zone, agent *Unit, now time.Duration) bt.Status {
+	var status bt.Status
+	// @ cast(u, z.Units[foe])
+	// Sequence
+	if s.at < casterWaitDelay || s.at > casterBeforeRelease {
+		// act(announce(target))
+		w.announce(agent, w.Units[s.foe])
+		r.Count(casterAnnounce, bt.Success)
+	}
+	// @ ailib.WindUp(u.Spell.Time)
+	// Commit
+	status = s.tickSequenceWaitDelay(r, l, w, agent, now, 0, 0)
+	return r.CountUp(casterCommitWaitDelay, casterCastUZUnits, status)
 }
 
 // quietCreatureU returns bt.Running if a tick would do nothing in @ creature(u).
 func (s *casterState) quietCreatureU(r *btimpl.Run, now time.Duration) bt.Status {
-	var status bt.Status
 	if casterWaitRise <= s.at && s.at <= casterIdle2 {
 		// @ creature(u)
 		// @ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, ri…
@@ -2552,11 +2318,8 @@ func (s *casterState) quietCreatureU(r *btimpl.Run, now time.Duration) bt.Status
 							// Idle
 							return bt.Running
 						}
-					} else if s.at != casterIdle {
-						status = s.quietSelectWaitUSpellRest(r, now)
-						if status == bt.Running {
-							return bt.Running
-						}
+					} else if s.at != casterIdle && s.quietSelectWaitUSpellRest(r, now) == bt.Running {
+						return bt.Running
 					}
 				}
 			}
@@ -2567,7 +2330,6 @@ func (s *casterState) quietCreatureU(r *btimpl.Run, now time.Duration) bt.Status
 
 // quietSelectWaitUSpellRest returns bt.Running if a tick would do nothing in Select.
 func (s *casterState) quietSelectWaitUSpellRest(r *btimpl.Run, now time.Duration) bt.Status {
-	var status bt.Status
 	var foe ID
 	if casterSelectWaitUSpellRest <= s.at && s.at <= casterIdle2 {
 		// Select
@@ -2576,8 +2338,7 @@ func (s *casterState) quietSelectWaitUSpellRest(r *btimpl.Run, now time.Duration
 			if s.knows3&2 != 0 {
 				if s.out&1 == 0 {
 					if casterWaitDelay <= s.at && s.at <= casterBeforeRelease {
-						status = s.quietSelectWaitUSpellRest2(r, now)
-						if status != bt.Running {
+						if s.quietSelectWaitUSpellRest2(r, now) != bt.Running {
 							goto atAwake
 						}
 						return bt.Running
@@ -2591,7 +2352,7 @@ func (s *casterState) quietSelectWaitUSpellRest(r *btimpl.Run, now time.Duration
 					}
 					// Wait(u.Spell.Rest)
 					if btimpl.Before(r, now, s.deadline.Get()) {
-						goto atSelectRunning
+						goto atSelectWaitUSpellRestRunning
 					}
 					goto atAwake
 				}
@@ -2605,8 +2366,7 @@ func (s *casterState) quietSelectWaitUSpellRest(r *btimpl.Run, now time.Duration
 			foe = s.found
 			if s.knows3&64 != 0 {
 				if casterWaitDelay <= s.at && s.at <= casterBeforeRelease && !(foe == s.foe) {
-					status = s.quietSelectWaitUSpellRest2(r, now)
-					if status != bt.Running {
+					if s.quietSelectWaitUSpellRest2(r, now) != bt.Running {
 						goto atAwake
 					}
 					return bt.Running
@@ -2622,19 +2382,17 @@ func (s *casterState) quietSelectWaitUSpellRest(r *btimpl.Run, now time.Duration
 					// Sequence
 					// @ ailib.WindUp(u.Spell.Time)
 					// Commit
-					status = s.quietSequenceWaitDelay(r, now)
-					if status != bt.Running {
+					if s.quietSequenceWaitDelay(r, now) != bt.Running {
 						goto atAwake
 					}
-					goto atSelectRunning
+					goto atSelectWaitUSpellRestRunning
 				}
 			} else {
 				if s.out&2 != 0 {
 					goto atAwake
 				}
 				if casterWaitDelay <= s.at && s.at <= casterBeforeRelease {
-					status = s.quietSelectWaitUSpellRest2(r, now)
-					if status != bt.Running {
+					if s.quietSelectWaitUSpellRest2(r, now) != bt.Running {
 						goto atAwake
 					}
 					return bt.Running
@@ -2643,7 +2401,7 @@ func (s *casterState) quietSelectWaitUSpellRest(r *btimpl.Run, now time.Duration
 			if s.at != casterIdle2 {
 				goto atAwake
 			}
-		atSelectRunning:
+		atSelectWaitUSpellRestRunning:
 			if s.out == 0 || s.out&2 == 0 || s.at < casterWaitUSpellRest || s.at > casterBeforeDrink {
 				return bt.Running
 			}
@@ -2665,14 +2423,12 @@ atAwake:
 
 // quietCastUZUnits returns bt.Running if a tick would do nothing in @ cast(u, z.Units[foe]).
 func (s *casterState) quietCastUZUnits(r *btimpl.Run, now time.Duration) bt.Status {
-	var status bt.Status
-	// @ cast(u, z.Units[foe])
-	// Sequence
 	if casterWaitDelay <= s.at && s.at <= casterBeforeRelease {
+		// @ cast(u, z.Units[foe])
+		// Sequence
 		// @ ailib.WindUp(u.Spell.Time)
 		// Commit
-		status = s.quietSequenceWaitDelay(r, now)
-		if status == bt.Running {
+		if s.quietSequenceWaitDelay(r, now) == bt.Running {
 			return bt.Running
 		}
 	}
@@ -2705,23 +2461,15 @@ func (s *casterState) quietSequenceWaitDelay(r *btimpl.Run, now time.Duration) b
 	return 0
 }
 
-// resume finishes the function that an entry is in, and then each of its callers.
-func (s *casterState) resume(r *btimpl.Run, l *casterLocals, w *Zone, agent *Unit, now time.Duration, from int, status bt.Status) bt.Status {
-	for {
-		switch from {
-		case casterFromWaitDelay:
-			status, from = s.tickSequenceWaitDelay(r, l, w, agent, now, from, status), casterFromCommitDone
-		default:
-			return s.tick(r, l, w, agent, now, from, status)
-		}
-	}
-}
-
 // casterResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
 func casterResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*Zone](c), c.Now
 	s, l, agent := btimpl.StateAt[casterState](c, i), btimpl.LocalsAt[casterLocals](c, i), btimpl.AgentAt[*Unit](c, i)
-	if status = s.resume(r, l, w, agent, now, from, status); status == bt.Running && s.out == 0 {
+	switch from {
+	case casterFromWaitDelay:
+		status, from = s.tickSequenceWaitDelay(r, l, w, agent, now, from, status), casterFromSequenceWaitDelayDone
+	}
+	if status = s.tick(r, l, w, agent, now, from, status); status == bt.Running && s.out == 0 {
 		c.Rest(i, int(s.at))
 	} else {
 		c.Done(i, status)
@@ -2878,43 +2626,10 @@ func (casterProgram) Tick(r *btimpl.Run, state btimpl.State, w *Zone, agent *Uni
 	return (*casterState)(state).tick(r, new(casterLocals), w, agent, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (casterProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Zone, agent *Unit, now time.Duration) bt.Status {
-	s := (*casterState)(state)
-	l := new(casterLocals)
-	var status bt.Status
-	// @ creature(u)
-	// @ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, ri…
-	// Switch
-	if casterWaitRise <= s.at && s.at <= casterBeforeRespawn {
-		// Sequence
-		if s.at != casterWaitRise {
-			return r.Running(casterSequenceWaitRise)
-		}
-		// Wait(rise)
-		if now < s.deadline.Get() {
-			return r.Running(casterWaitRise)
-		}
-		r.Count(casterWaitRise, bt.Success)
-		s.at = casterBeforeRespawn
-		return r.Running(casterSequenceWaitRise)
-	}
-	if s.at == casterIdle {
-		// Idle
-		return r.Running(casterIdle)
-	}
-	if s.at < casterSelectWaitUSpellRest || s.at > casterIdle2 {
-		return r.Running(casterSwitchWaitRise)
-	}
-	status = s.windDownSelectWaitUSpellRest(r, l, w, agent, now)
-	r.Count(casterSwitchWaitRise, status)
-	r.Count(casterAilibMortalDeadU, status)
-	r.Count(casterCreatureU, status)
-	if status == bt.Running {
-		return bt.Running
-	}
-	s.at = 0
-	return status
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*casterState)(state).tick(r, new(casterLocals), w, agent, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -2972,7 +2687,7 @@ var casterShape = btimpl.Shape{
 		{Row: casterRelease, Kind: "act", Name: "act(release(target))", Leaf: "release", Parent: casterSequenceWaitDelay, Flags: btimpl.Repeats, Text: "@ ailib.WindUp(u.Spell.Time) => { act(release(target)) },"},
 		{Row: casterIdle2, Kind: "Idle", Name: "Idle", Parent: casterSelectWaitUSpellRest, Flags: btimpl.Rests | btimpl.Repeats | btimpl.Sleeps, Text: "Select => { @ branches..., Idle },"},
 	},
-	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "20 73 1:6 7 7 7 8 9 0:21 21 21 22 80 81 82 1:27 27 27 0:82 1:9", Calls: "543:22 17:20 22:-14 1:-14 61:-10 15:-10 13:-8 15:-8 75:-4 15:-4 66:16 74:13 18:11 92:7 17:5", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "20 73 1:6 7 7 7 8 9 0:21 21 21 22 80 81 82 1:27 27 27 0:82 1:9", Calls: "404:16 43:22 15:20 22:-14 1:-14 35:-10 15:-10 13:-8 15:-8 68:-4 15:-4 69:16 74:13 21:11 96:7 20:5", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree Healer, as a negative length or count does not.
@@ -3023,14 +2738,10 @@ func (t *HealerTree) Tick(w *Zone, agent *Unit, now time.Duration) (bt.Status, e
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *HealerTree) Cancel(w *Zone, agent *Unit) {
-	btimpl.CancelTree(t.Btgen(), w, agent)
-}
+func (t *HealerTree) Cancel(w *Zone, agent *Unit) { btimpl.CancelTree(t.Btgen(), w, agent) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *HealerTree) Restart(w *Zone, agent *Unit) {
-	btimpl.RestartTree(t.Btgen(), w, agent)
-}
+func (t *HealerTree) Restart(w *Zone, agent *Unit) { btimpl.RestartTree(t.Btgen(), w, agent) }
 
 // HealerBatch runs tree Healer for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -3118,7 +2829,7 @@ const (
 	healerFromWhenAllyWeakestAllyPercentLeft
 	healerFromWhenAllyWeakestAllyPercentLeft2
 	healerFromWhenAllyWeakestAllyPercentLeft3
-	healerFromCommitDone
+	healerFromSequenceWaitDelayDone
 	healerFromWhenAllyWeakestAllyPercentLeftFailed
 	healerFromWaitDelay
 )
@@ -3152,14 +2863,26 @@ func (s *healerState) tick(r *btimpl.Run, l *healerLocals, w *Zone, agent *Unit,
 		goto atWhenAllyWeakestAllyPercentLeft2
 	case healerFromWhenAllyWeakestAllyPercentLeft3:
 		goto atWhenAllyWeakestAllyPercentLeft3
-	case healerFromCommitDone:
-		goto atCommitDone
+	case healerFromSequenceWaitDelayDone:
+		goto atSequenceWaitDelayDone
 	case healerFromWhenAllyWeakestAllyPercentLeftFailed:
 		goto atWhenAllyWeakestAllyPercentLeftFailed
 	}
 	// @ creature(u)
 	// @ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, ri…
 	// Switch
+	if r.WindingDown {
+		if healerWaitRise <= s.at && s.at <= healerBeforeRespawn {
+			goto atSequenceWaitRise
+		}
+		if s.at == healerIdle {
+			goto atIdle
+		}
+		if healerSelectAnnounce <= s.at && s.at <= healerIdle2 {
+			goto atSelectAnnounce
+		}
+		goto atSwitchWaitRiseFailed
+	}
 	// when(dead, force: true, on: Hit)
 	if s.knows&1 != 0 || s.knows&2 != 0 && healerWaitRise <= s.at && s.at <= healerBeforeRespawn {
 		if btimpl.Auditing(r) {
@@ -3176,13 +2899,15 @@ atWhenDeadForceTrueFailed:
 atWhenDeadForceTrue2:
 	if healerIdle <= s.at && s.at <= healerIdle2 {
 		s.cancelSwitchWaitRise(r, l, w, agent, now)
-		s.at = 0
-	} else if healerWaitRise <= s.at && s.at <= healerBeforeRespawn {
-		goto atSequence
 	}
-	s.knows |= 16
-atSequence:
+	if s.at < healerWaitRise || s.at > healerBeforeRespawn {
+		s.knows |= 16
+	}
+atSequenceWaitRise:
 	// Sequence
+	if r.WindingDown && s.at == healerBeforeRespawn {
+		goto atSequenceWaitRiseRunning
+	}
 	if s.at == healerBeforeRespawn {
 		goto atActRespawn
 	}
@@ -3191,40 +2916,40 @@ atSequence:
 		length = btimpl.Seconds(agent.Rise)
 		if length < 0 {
 			btimpl.BadAmount(r, healerWaitRise, agent)
-			r.CountUp(healerWaitRise, healerSequenceWaitRise, bt.Failure)
-			status = bt.Failure
+			status = r.CountUp(healerWaitRise, healerSequenceWaitRise, bt.Failure)
 			goto atWhenDeadForceTrue4
 		}
 		s.deadline.Set(btimpl.After(now, length))
 	}
 	if now < s.deadline.Get() {
 		s.at = healerWaitRise
-		return r.Running(healerWaitRise)
+		return r.CountUp(healerWaitRise, healerCreatureU, bt.Running)
 	}
 atWaitRise:
 	r.Count(healerWaitRise, bt.Success)
+	if r.WindingDown {
+		s.at = healerBeforeRespawn
+		goto atSequenceWaitRiseRunning
+	}
 atActRespawn:
 	// act(Respawn)
 	w.Respawn(agent)
-	r.CountUp(healerRespawn, healerSequenceWaitRise, bt.Success)
-	status = bt.Success
+	status = r.CountUp(healerRespawn, healerSequenceWaitRise, bt.Success)
+	goto atWhenDeadForceTrue4
+atSequenceWaitRiseRunning:
+	return r.CountUp(healerSequenceWaitRise, healerCreatureU, bt.Running)
 atWhenDeadForceTrue4:
 	s.knows &^= 16
 	s.knows &^= 7
-	if status != bt.Failure {
-		r.CountUp(healerSwitchWaitRise, healerCreatureU, bt.Success)
-		goto atEnd
+	if status == bt.Failure {
+		s.at = 0
+		goto atSwitchWaitRiseFailed
 	}
-	s.at = 0
-	r.CountUp(healerSwitchWaitRise, healerCreatureU, bt.Failure)
+	r.CountUp(healerSwitchWaitRise, healerCreatureU, bt.Success)
 	goto atEnd
 atWhenDeadForceTrue3:
-	if healerWaitRise <= s.at && s.at <= healerBeforeRespawn {
-		status = s.stopSwitchWaitRise(r, l, w, agent, now)
-		if status == bt.Running {
-			goto atSwitchRunning
-		}
-		s.at = 0
+	if healerWaitRise <= s.at && s.at <= healerBeforeRespawn && s.stopSwitchWaitRise(r, l, w, agent, now) == bt.Running {
+		goto atSwitchWaitRiseRunning
 	}
 	// when(stunned, force: true, on: Hit, on: Recovered)
 	if s.knows2&1 != 0 || s.knows2&2 != 0 && s.at == healerIdle {
@@ -3242,26 +2967,31 @@ atWhenStunnedForceTrueFailed:
 atWhenStunnedForceTrue2:
 	if healerSelectAnnounce <= s.at && s.at <= healerIdle2 {
 		s.cancelSwitchWaitRise(r, l, w, agent, now)
-		s.at = 0
-	} else if s.at == healerIdle {
-		goto atIdle
 	}
-	s.knows2 |= 16
+	if s.at != healerIdle {
+		s.knows2 |= 16
+	}
 atIdle:
 	// Idle
 	s.at = healerIdle
-	return r.Running(healerIdle)
+	return r.CountUp(healerIdle, healerCreatureU, bt.Running)
 atWhenStunnedForceTrue3:
-	if s.at == healerIdle {
-		status = s.stopSwitchWaitRise(r, l, w, agent, now)
-		if status == bt.Running {
-			goto atSwitchRunning
-		}
-		s.at = 0
+	if s.at == healerIdle && s.stopSwitchWaitRise(r, l, w, agent, now) == bt.Running {
+		goto atSwitchWaitRiseRunning
 	}
+atSelectAnnounce:
 	// Select
 	if s.at < healerSelectAnnounce || s.at > healerIdle2 {
 		s.out = 0
+	}
+	if r.WindingDown {
+		if healerWaitDelay <= s.at && s.at <= healerBeforeRelease {
+			goto atCastUZUnits
+		}
+		if s.at == healerIdle2 {
+			goto atIdle2
+		}
+		goto atSelectWindsDown
 	}
 	// when(ally := weakestAlly, percentLeft(z.Units[ally]) < 75, …
 	if !r.Asked(healerCastUZUnits, 0, now >= s.readyAt.Get()) {
@@ -3281,12 +3011,10 @@ atWhenAllyWeakestAllyPercentLeft2:
 		goto atWhenAllyWeakestAllyPercentLeftFailed3
 	}
 atWhenAllyWeakestAllyPercentLeft3:
-	status = s.stopSelectAnnounce(r, l, w, agent, now)
-	if status == bt.Running {
-		goto atWhenAllyWeakestAllyPercentLeftRunning
+	if s.stopSelectAnnounce(r, l, w, agent, now) == bt.Running {
+		goto atSelectAnnounceRunning
 	}
-	s.at = 0
-	if r.Asked(healerCastUZUnits, 0, now >= s.readyAt.Get()) && (s.knows2&32 == 0 && (s.knows2&64 == 0 || s.out&1 == 0) || now >= s.askAt.Get()) {
+	if r.Asked(healerCastUZUnits, 0, now >= s.readyAt.Get()) && (s.knows2&32 == 0 && (s.knows2&64 == 0 || (s.at < healerWaitDelay || s.at > healerBeforeRelease) && s.out&1 == 0) || now >= s.askAt.Get()) {
 		s.askCastUZUnits(r, l, w, agent, now)
 	}
 	l.ally = s.found
@@ -3308,14 +3036,14 @@ atWhenAllyWeakestAllyPercentLeftFailed3:
 				length = btimpl.Seconds(agent.Spell.Rest)
 				if length < 0 {
 					btimpl.BadAmount(r, -healerCastUZUnits, agent)
-					r.Count(healerCastUZUnits, bt.Failure)
-					status = bt.Failure
+					status = r.Count(healerCastUZUnits, bt.Failure)
 					goto atWhenAllyWeakestAllyPercentLeft4
 				}
 				s.length = length
 			}
 		}
 	}
+atCastUZUnits:
 	// @ cast(u, z.Units[ally])
 	// Sequence
 	if s.at < healerWaitDelay || s.at > healerBeforeRelease {
@@ -3326,12 +3054,9 @@ atWhenAllyWeakestAllyPercentLeftFailed3:
 	// @ ailib.WindUp(u.Spell.Time)
 	// Commit
 	status = s.tickSequenceWaitDelay(r, l, w, agent, now, 0, 0)
-atCommitDone:
-	r.Count(healerCommitWaitDelay, status)
-	r.Count(healerAilibWindUpUSpell, status)
-	r.Count(healerCastUZUnits, status)
-	if status == bt.Running {
-		goto atWhenAllyWeakestAllyPercentLeftRunning
+atSequenceWaitDelayDone:
+	if r.CountUp(healerCommitWaitDelay, healerCastUZUnits, status) == bt.Running {
+		goto atSelectAnnounceRunning
 	}
 	if status == bt.Success {
 		s.readyAt.Set(btimpl.After(now, s.length))
@@ -3354,24 +3079,28 @@ atWhenAllyWeakestAllyPercentLeft4:
 	if now >= s.readyAt.Get() && r.Asked(healerCastUZUnits, 3, s.knows2&64 != 0) && l.ally == s.outFor {
 		s.out |= 1
 	}
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
 	goto atIdle2
 atWhenAllyWeakestAllyPercentLeftFailed:
 	s.out &^= 1
-	if healerWaitDelay <= s.at && s.at <= healerBeforeRelease {
-		status = s.stopSelectAnnounce(r, l, w, agent, now)
-		if status == bt.Running {
-			goto atWhenAllyWeakestAllyPercentLeftRunning
-		}
-		s.at = 0
+	if healerWaitDelay <= s.at && s.at <= healerBeforeRelease && s.stopSelectAnnounce(r, l, w, agent, now) == bt.Running {
+		goto atSelectAnnounceRunning
 	}
 atIdle2:
 	// Idle
 	s.at = healerIdle2
-	return r.Running(healerIdle2)
-atWhenAllyWeakestAllyPercentLeftRunning:
-	return r.Running(healerSelectAnnounce)
-atSwitchRunning:
-	return r.Running(healerSwitchWaitRise)
+	return r.CountUp(healerIdle2, healerCreatureU, bt.Running)
+atSelectWindsDown:
+	// Select winds down
+	s.at = healerSelectAnnounce
+atSelectAnnounceRunning:
+	return r.CountUp(healerSelectAnnounce, healerCreatureU, bt.Running)
+atSwitchWaitRiseRunning:
+	return r.CountUp(healerSwitchWaitRise, healerCreatureU, bt.Running)
+atSwitchWaitRiseFailed:
+	status = r.CountUp(healerSwitchWaitRise, healerCreatureU, bt.Failure)
 atEnd:
 	s.at = 0
 	return status
@@ -3410,61 +3139,57 @@ func (s *healerState) cancelSwitchWaitRise(r *btimpl.Run, l *healerLocals, w *Zo
 	if healerWaitRise <= s.at && s.at <= healerBeforeRespawn {
 		s.knows &^= 16
 		s.knows &^= 7
-		return
-	}
-	if s.at == healerIdle {
+	} else if s.at == healerIdle {
 		s.knows2 &^= 16
 		s.knows2 &^= 7
-		return
+	} else if healerSelectAnnounce <= s.at && s.at <= healerIdle2 {
+		s.cancelSelectAnnounce(r, l, w, agent, now)
+		btimpl.Clear(&s.found)
+		btimpl.Clear(&s.outFor)
 	}
-	if s.at < healerSelectAnnounce || s.at > healerIdle2 {
-		return
-	}
-	s.cancelSelectAnnounce(r, l, w, agent, now)
+	s.at = 0
 }
 
 // stopSwitchWaitRise stops the running branch of Switch.
 func (s *healerState) stopSwitchWaitRise(r *btimpl.Run, l *healerLocals, w *Zone, agent *Unit, now time.Duration) bt.Status {
 	var status bt.Status
-	if !r.Asked(healerSwitchWaitRise, 0, healerWaitDelay <= s.at && s.at <= healerBeforeRelease) {
-		if healerWaitRise <= s.at && s.at <= healerBeforeRespawn {
-			s.knows &^= 16
-			s.knows &^= 7
-			return bt.Failure
+	var ally ID
+	if r.Asked(healerSwitchWaitRise, 0, healerWaitDelay <= s.at && s.at <= healerBeforeRelease) {
+		// Select
+		if status = s.windDownCastUZUnits(r, l, w, agent, now); status != bt.Running {
+			if status == bt.Success {
+				s.readyAt.Set(btimpl.After(now, s.length))
+			}
+			s.knows2 &^= 128
+			s.knows2 &^= 96
+			if status != bt.Failure {
+				btimpl.Clear(&s.found)
+				btimpl.Clear(&s.outFor)
+				r.Count(healerSelectAnnounce, bt.Success)
+				goto atEnd
+			}
+			s.outFor = s.ally
+			s.at = 0
+			if r.Asked(healerCastUZUnits, 0, now >= s.readyAt.Get()) && (s.knows2&32 == 0 && (s.knows2&64 == 0 || s.out&1 == 0) || now >= s.askAt.Get()) {
+				s.askCastUZUnits(r, l, w, agent, now)
+			}
+			ally = s.found
+			if now >= s.readyAt.Get() && r.Asked(healerCastUZUnits, 3, s.knows2&64 != 0) && ally == s.outFor {
+				s.out |= 1
+			}
+			// Select winds down
+			s.at = healerSelectAnnounce
 		}
-		if s.at == healerIdle {
-			s.knows2 &^= 16
-			s.knows2 &^= 7
-			return bt.Failure
+		r.Count(healerSelectAnnounce, bt.Running)
+		if healerWaitDelay <= s.at && s.at <= healerBeforeRelease {
+			return bt.Running
 		}
-		if s.at < healerSelectAnnounce || s.at > healerIdle2 {
-			return bt.Failure
-		}
-		s.cancelSelectAnnounce(r, l, w, agent, now)
-		return bt.Failure
 	}
-	status = s.windDownSelectAnnounce(r, l, w, agent, now)
-	if status != bt.Running {
-		return status
-	}
-	if healerWaitDelay <= s.at && s.at <= healerBeforeRelease {
-		return bt.Running
-	}
-	if healerWaitRise <= s.at && s.at <= healerBeforeRespawn {
-		s.knows &^= 16
-		s.knows &^= 7
-		return bt.Failure
-	}
-	if s.at == healerIdle {
-		s.knows2 &^= 16
-		s.knows2 &^= 7
-		return bt.Failure
-	}
-	if s.at < healerSelectAnnounce || s.at > healerIdle2 {
-		return bt.Failure
-	}
-	s.cancelSelectAnnounce(r, l, w, agent, now)
-	return bt.Failure
+	s.cancelSwitchWaitRise(r, l, w, agent, now)
+	status = bt.Failure
+atEnd:
+	s.at = 0
+	return status
 }
 
 // auditIdle compares the remembered answer with a new one, for Idle.
@@ -3513,43 +3238,27 @@ func (s *healerState) askCastUZUnits(r *btimpl.Run, l *healerLocals, w *Zone, ag
 // stopSelectAnnounce stops the running branch of Select.
 func (s *healerState) stopSelectAnnounce(r *btimpl.Run, l *healerLocals, w *Zone, agent *Unit, now time.Duration) bt.Status {
 	var status bt.Status
-	if !r.Asked(healerSelectAnnounce, 0, healerWaitDelay <= s.at && s.at <= healerBeforeRelease) {
-		if s.at < healerWaitDelay || s.at > healerBeforeRelease {
-			return bt.Failure
+	if r.Asked(healerSelectAnnounce, 0, healerWaitDelay <= s.at && s.at <= healerBeforeRelease) {
+		if status = s.windDownCastUZUnits(r, l, w, agent, now); status != bt.Running {
+			if status == bt.Success {
+				s.readyAt.Set(btimpl.After(now, s.length))
+			}
+			s.knows2 &^= 128
+			s.knows2 &^= 96
+			if status == bt.Failure {
+				s.outFor = s.ally
+			}
+			goto atEnd
 		}
-		s.knows2 &^= 128
-		s.knows2 &^= 96
-		return bt.Failure
-	}
-	// @ cast(u, z.Units[ally])
-	// Sequence
-	// @ ailib.WindUp(u.Spell.Time)
-	// Commit
-	status = s.tickSequenceWaitDelay(r, l, w, agent, now, 0, 0)
-	r.Count(healerCommitWaitDelay, status)
-	r.Count(healerAilibWindUpUSpell, status)
-	r.Count(healerCastUZUnits, status)
-	if status == bt.Running {
 		if healerWaitDelay <= s.at && s.at <= healerBeforeRelease {
 			return bt.Running
 		}
-		if s.at < healerWaitDelay || s.at > healerBeforeRelease {
-			return bt.Failure
-		}
-		s.knows2 &^= 128
-		s.knows2 &^= 96
-		return bt.Failure
 	}
-	if status == bt.Success {
-		s.readyAt.Set(btimpl.After(now, s.length))
-	}
-	s.knows2 &^= 128
-	s.knows2 &^= 96
-	if status != bt.Failure {
-		return bt.Success
-	}
-	s.outFor = s.ally
-	return bt.Failure
+	s.cancelSelectAnnounce(r, l, w, agent, now)
+	status = bt.Failure
+atEnd:
+	s.at = 0
+	return status
 }
 
 // tickSequenceWaitDelay ticks Sequence. A batch may take it up halfway, at the entry from.
@@ -3568,68 +3277,20 @@ func (s *healerState) tickSequenceWaitDelay(r *btimpl.Run, l *healerLocals, w *Z
 		length = btimpl.Seconds(agent.Spell.Time)
 		if length < 0 {
 			btimpl.BadAmount(r, healerWaitDelay, agent)
-			r.Count(healerWaitDelay, bt.Failure)
-			return bt.Failure
+			return r.Count(healerWaitDelay, bt.Failure)
 		}
 		s.deadline.Set(btimpl.After(now, length))
 	}
 	if now < s.deadline.Get() {
 		s.at = healerWaitDelay
-		r.Count(healerWaitDelay, bt.Running)
-		return bt.Running
+		return r.Count(healerWaitDelay, bt.Running)
 	}
 atWaitDelay:
 	r.Count(healerWaitDelay, bt.Success)
 atActReleaseTarget:
 	// act(release(target))
 	w.release(agent, w.Units[s.ally])
-	r.Count(healerRelease, bt.Success)
-	return bt.Success
-}
-
-// windDownSelectAnnounce ticks, while it is asked to stop, Select.
-func (s *healerState) windDownSelectAnnounce(r *btimpl.Run, l *healerLocals, w *Zone, agent *Unit, now time.Duration) bt.Status {
-	var status bt.Status
-	var ally ID
-	// Select
-	if healerWaitDelay <= s.at && s.at <= healerBeforeRelease {
-		// @ cast(u, z.Units[ally])
-		// Sequence
-		// @ ailib.WindUp(u.Spell.Time)
-		// Commit
-		status = s.tickSequenceWaitDelay(r, l, w, agent, now, 0, 0)
-		r.Count(healerCommitWaitDelay, status)
-		r.Count(healerAilibWindUpUSpell, status)
-		r.Count(healerCastUZUnits, status)
-		if status != bt.Running {
-			if status == bt.Success {
-				s.readyAt.Set(btimpl.After(now, s.length))
-			}
-			s.knows2 &^= 128
-			s.knows2 &^= 96
-			if status != bt.Failure {
-				btimpl.Clear(&s.found)
-				btimpl.Clear(&s.outFor)
-				r.Count(healerSelectAnnounce, bt.Success)
-				return bt.Success
-			}
-			s.outFor = s.ally
-			s.at = healerSelectAnnounce
-			if r.Asked(healerCastUZUnits, 0, now >= s.readyAt.Get()) && (s.knows2&32 == 0 && (s.knows2&64 == 0 || s.out&1 == 0) || now >= s.askAt.Get()) {
-				s.askCastUZUnits(r, l, w, agent, now)
-			}
-			ally = s.found
-			if now >= s.readyAt.Get() && r.Asked(healerCastUZUnits, 3, s.knows2&64 != 0) && ally == s.outFor {
-				s.out |= 1
-			}
-		}
-	} else if s.at == healerIdle2 {
-		// Idle
-		r.CountUp(healerIdle2, healerSelectAnnounce, bt.Running)
-		return bt.Running
-	}
-	r.Count(healerSelectAnnounce, bt.Running)
-	return bt.Running
+	return r.Count(healerRelease, bt.Success)
 }
 
 // cancelSelectAnnounce cancels Select.
@@ -3638,13 +3299,36 @@ func (s *healerState) cancelSelectAnnounce(r *btimpl.Run, l *healerLocals, w *Zo
 		s.knows2 &^= 128
 		s.knows2 &^= 96
 	}
-	btimpl.Clear(&s.found)
-	btimpl.Clear(&s.outFor)
+	s.at = 0
+}
+
+// windDownCastUZUnits winds down @ cast(u, z.Units[ally]).
+func (s *healerState) windDownCastUZUnits(r *btimpl.Run, l *healerLocals, w *Zone, agent *Unit, now time.Duration) bt.Status {
+	var status bt.Status
+	// @ cast(u, z.Units[ally])
+	// Sequence
+	if s.at < healerWaitDelay || s.at > healerBeforeRelease {
+		// act(announce(target))
+		w.announce(agent, w.Units[s.ally])
+		r.Count(healerAnnounce, bt.Success)
+	}
+	// @ ailib.WindUp(u.Spell.Time)
+	// Commit
+	status = s.tickSequenceWaitDelay(r, l, w, agent, now, 0, 0)
+	return r.CountUp(healerCommitWaitDelay, healerCastUZUnits, status)
 }
 
 // quietCreatureU returns bt.Running if a tick would do nothing in @ creature(u).
 func (s *healerState) quietCreatureU(r *btimpl.Run, now time.Duration) bt.Status {
-	var status bt.Status
+	if s.quietCreatureU2(r, now) != bt.Running {
+		return 0
+	}
+	return bt.Running
+}
+
+// quietCreatureU2 returns bt.Running if a tick would do nothing in @ creature(u).
+func (s *healerState) quietCreatureU2(r *btimpl.Run, now time.Duration) bt.Status {
+	var ally ID
 	if healerWaitRise <= s.at && s.at <= healerIdle2 {
 		// @ creature(u)
 		// @ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, ri…
@@ -3669,9 +3353,51 @@ func (s *healerState) quietCreatureU(r *btimpl.Run, now time.Duration) bt.Status
 							// Idle
 							return bt.Running
 						}
-					} else if s.at != healerIdle {
-						status = s.quietSelectAnnounce(r, now)
-						if status == bt.Running {
+					} else if s.at != healerIdle && healerSelectAnnounce <= s.at && s.at <= healerIdle2 {
+						// Select
+						// when(ally := weakestAlly, percentLeft(z.Units[ally]) < 75, …
+						if !btimpl.Before(r, now, s.readyAt.Get()) {
+							if s.knows2&32 == 0 && (s.knows2&64 == 0 || (s.at < healerWaitDelay || s.at > healerBeforeRelease) && s.out&1 == 0) || !btimpl.Before(r, now, s.askAt.Get()) {
+								goto atAwake
+							}
+						}
+						ally = s.found
+						if !btimpl.Before(r, now, s.readyAt.Get()) && s.knows2&64 != 0 {
+							if healerWaitDelay <= s.at && s.at <= healerBeforeRelease && !(ally == s.ally) {
+								if s.quietSelectAnnounce(r, now) != bt.Running {
+									goto atAwake
+								}
+								return bt.Running
+							}
+							if s.out&1 != 0 && !(ally == s.outFor) {
+								goto atAwake
+							}
+							if s.out&1 == 0 {
+								if s.at < healerWaitDelay || s.at > healerBeforeRelease {
+									goto atAwake
+								}
+								// @ cast(u, z.Units[ally])
+								// Sequence
+								// @ ailib.WindUp(u.Spell.Time)
+								// Commit
+								if s.quietSequenceWaitDelay(r, now) != bt.Running {
+									goto atAwake
+								}
+								return bt.Running
+							}
+						} else {
+							if s.out&1 != 0 {
+								goto atAwake
+							}
+							if healerWaitDelay <= s.at && s.at <= healerBeforeRelease {
+								if s.quietSelectAnnounce(r, now) != bt.Running {
+									goto atAwake
+								}
+								return bt.Running
+							}
+						}
+						if s.at == healerIdle2 {
+							// Idle
 							return bt.Running
 						}
 					}
@@ -3679,86 +3405,12 @@ func (s *healerState) quietCreatureU(r *btimpl.Run, now time.Duration) bt.Status
 			}
 		}
 	}
+atAwake:
 	return 0
 }
 
 // quietSelectAnnounce returns bt.Running if a tick would do nothing in Select.
 func (s *healerState) quietSelectAnnounce(r *btimpl.Run, now time.Duration) bt.Status {
-	var ally ID
-	var status bt.Status
-	if healerSelectAnnounce <= s.at && s.at <= healerIdle2 {
-		// Select
-		// when(ally := weakestAlly, percentLeft(z.Units[ally]) < 75, …
-		if !btimpl.Before(r, now, s.readyAt.Get()) {
-			if s.knows2&32 == 0 && (s.knows2&64 == 0 || (s.at < healerWaitDelay || s.at > healerBeforeRelease) && s.out&1 == 0) || !btimpl.Before(r, now, s.askAt.Get()) {
-				goto atAwake
-			}
-		}
-		ally = s.found
-		if !btimpl.Before(r, now, s.readyAt.Get()) && s.knows2&64 != 0 {
-			if healerWaitDelay <= s.at && s.at <= healerBeforeRelease && !(ally == s.ally) {
-				status = s.quietSelectAnnounce2(r, now)
-				if status != bt.Running {
-					goto atAwake
-				}
-				return bt.Running
-			}
-			if s.out&1 != 0 && !(ally == s.outFor) {
-				goto atAwake
-			}
-			if s.out&1 == 0 {
-				if s.at < healerWaitDelay || s.at > healerBeforeRelease {
-					goto atAwake
-				}
-				// @ cast(u, z.Units[ally])
-				// Sequence
-				// @ ailib.WindUp(u.Spell.Time)
-				// Commit
-				status = s.quietSequenceWaitDelay(r, now)
-				if status != bt.Running {
-					goto atAwake
-				}
-				return bt.Running
-			}
-		} else {
-			if s.out&1 != 0 {
-				goto atAwake
-			}
-			if healerWaitDelay <= s.at && s.at <= healerBeforeRelease {
-				status = s.quietSelectAnnounce2(r, now)
-				if status != bt.Running {
-					goto atAwake
-				}
-				return bt.Running
-			}
-		}
-		if s.at == healerIdle2 {
-			// Idle
-			return bt.Running
-		}
-	}
-atAwake:
-	return 0
-}
-
-// quietCastUZUnits returns bt.Running if a tick would do nothing in @ cast(u, z.Units[ally]).
-func (s *healerState) quietCastUZUnits(r *btimpl.Run, now time.Duration) bt.Status {
-	var status bt.Status
-	// @ cast(u, z.Units[ally])
-	// Sequence
-	if healerWaitDelay <= s.at && s.at <= healerBeforeRelease {
-		// @ ailib.WindUp(u.Spell.Time)
-		// Commit
-		status = s.quietSequenceWaitDelay(r, now)
-		if status == bt.Running {
-			return bt.Running
-		}
-	}
-	return 0
-}
-
-// quietSelectAnnounce2 returns bt.Running if a tick would do nothing in Select.
-func (s *healerState) quietSelectAnnounce2(r *btimpl.Run, now time.Duration) bt.Status {
 	var status bt.Status
 	if healerWaitDelay <= s.at && s.at <= healerBeforeRelease {
 		status = s.quietCastUZUnits(r, now)
@@ -3783,23 +3435,29 @@ func (s *healerState) quietSequenceWaitDelay(r *btimpl.Run, now time.Duration) b
 	return 0
 }
 
-// resume finishes the function that an entry is in, and then each of its callers.
-func (s *healerState) resume(r *btimpl.Run, l *healerLocals, w *Zone, agent *Unit, now time.Duration, from int, status bt.Status) bt.Status {
-	for {
-		switch from {
-		case healerFromWaitDelay:
-			status, from = s.tickSequenceWaitDelay(r, l, w, agent, now, from, status), healerFromCommitDone
-		default:
-			return s.tick(r, l, w, agent, now, from, status)
+// quietCastUZUnits returns bt.Running if a tick would do nothing in @ cast(u, z.Units[ally]).
+func (s *healerState) quietCastUZUnits(r *btimpl.Run, now time.Duration) bt.Status {
+	if healerWaitDelay <= s.at && s.at <= healerBeforeRelease {
+		// @ cast(u, z.Units[ally])
+		// Sequence
+		// @ ailib.WindUp(u.Spell.Time)
+		// Commit
+		if s.quietSequenceWaitDelay(r, now) == bt.Running {
+			return bt.Running
 		}
 	}
+	return 0
 }
 
 // healerResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
 func healerResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*Zone](c), c.Now
 	s, l, agent := btimpl.StateAt[healerState](c, i), btimpl.LocalsAt[healerLocals](c, i), btimpl.AgentAt[*Unit](c, i)
-	if status = s.resume(r, l, w, agent, now, from, status); status == bt.Running && s.out == 0 {
+	switch from {
+	case healerFromWaitDelay:
+		status, from = s.tickSequenceWaitDelay(r, l, w, agent, now, from, status), healerFromSequenceWaitDelayDone
+	}
+	if status = s.tick(r, l, w, agent, now, from, status); status == bt.Running && s.out == 0 {
 		c.Rest(i, int(s.at))
 	} else {
 		c.Done(i, status)
@@ -3923,43 +3581,10 @@ func (healerProgram) Tick(r *btimpl.Run, state btimpl.State, w *Zone, agent *Uni
 	return (*healerState)(state).tick(r, new(healerLocals), w, agent, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (healerProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Zone, agent *Unit, now time.Duration) bt.Status {
-	s := (*healerState)(state)
-	l := new(healerLocals)
-	var status bt.Status
-	// @ creature(u)
-	// @ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, ri…
-	// Switch
-	if healerWaitRise <= s.at && s.at <= healerBeforeRespawn {
-		// Sequence
-		if s.at != healerWaitRise {
-			return r.Running(healerSequenceWaitRise)
-		}
-		// Wait(rise)
-		if now < s.deadline.Get() {
-			return r.Running(healerWaitRise)
-		}
-		r.Count(healerWaitRise, bt.Success)
-		s.at = healerBeforeRespawn
-		return r.Running(healerSequenceWaitRise)
-	}
-	if s.at == healerIdle {
-		// Idle
-		return r.Running(healerIdle)
-	}
-	if s.at < healerSelectAnnounce || s.at > healerIdle2 {
-		return r.Running(healerSwitchWaitRise)
-	}
-	status = s.windDownSelectAnnounce(r, l, w, agent, now)
-	r.Count(healerSwitchWaitRise, status)
-	r.Count(healerAilibMortalDeadU, status)
-	r.Count(healerCreatureU, status)
-	if status == bt.Running {
-		return bt.Running
-	}
-	s.at = 0
-	return status
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*healerState)(state).tick(r, new(healerLocals), w, agent, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -4010,7 +3635,7 @@ var healerShape = btimpl.Shape{
 		{Row: healerRelease, Kind: "act", Name: "act(release(target))", Leaf: "release", Parent: healerSequenceWaitDelay, Flags: btimpl.Repeats, Text: "@ ailib.WindUp(u.Spell.Time) => { act(release(target)) },"},
 		{Row: healerIdle2, Kind: "Idle", Name: "Idle", Parent: healerSelectAnnounce, Flags: btimpl.Rests | btimpl.Repeats | btimpl.Sleeps, Text: "Select => { @ branches..., Idle },"},
 	},
-	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "28 73 1:6 7 7 7 8 9 0:35/29 80 81 82 1:27 27 27 0:82 1:9", Calls: "428:18 17:16 63:-10 1:-10 1:-10 12:-8 15:-8 75:-4 15:-4 63:12 15:-10 100:7 17:5", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "28 73 1:6 7 7 7 8 9 0:35/29 80 81 82 1:27 27 27 0:82 1:9", Calls: "326:12 20:18 15:16 47:-10 1:-10 1:-10 12:-8 15:-8 71:-4 15:-4 64:12 15:-10 100:7 20:5", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree Boss, as a negative length or count does not.
@@ -4060,14 +3685,10 @@ func (t *BossTree) Tick(w *Zone, agent *Unit, now time.Duration) (bt.Status, err
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *BossTree) Cancel(w *Zone, agent *Unit) {
-	btimpl.CancelTree(t.Btgen(), w, agent)
-}
+func (t *BossTree) Cancel(w *Zone, agent *Unit) { btimpl.CancelTree(t.Btgen(), w, agent) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *BossTree) Restart(w *Zone, agent *Unit) {
-	btimpl.RestartTree(t.Btgen(), w, agent)
-}
+func (t *BossTree) Restart(w *Zone, agent *Unit) { btimpl.RestartTree(t.Btgen(), w, agent) }
 
 // BossBatch runs tree Boss for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -4188,7 +3809,7 @@ const (
 	bossFromWhenStunnedForceTrue
 	bossFromWhenStunnedForceTrue2
 	bossFromWhenStunnedForceTrue3
-	bossFromWhenStunnedForceTrueDone
+	bossFromSelectSayDone
 	bossFromWhenUHealthU
 	bossFromWhenUHealthU2
 	bossFromWhenFoeNearestFoeOn
@@ -4196,11 +3817,11 @@ const (
 	bossFromWhenFoeNearestFoeOn3
 	bossFromWhenDistanceToGoalReachYes
 	bossFromWaitUSwing
-	bossFromCustomAilibInTurnEnded
+	bossFromCustomAnnounceEnded
 	bossFromWhenDistanceToGoalReachNo
 	bossFromTaskPathToGoalRaised
 	bossFromTaskPathToGoalEnded
-	bossFromPlanTimeoutPatience
+	bossFromPlan
 	bossFromTaskStepToTileEnded
 	bossFromWhenFoeNearestFoeOnFailed
 )
@@ -4228,12 +3849,24 @@ func (s *bossState) tick(r *btimpl.Run, l *bossLocals, w *Zone, agent *Unit, now
 		goto atWhenStunnedForceTrue2
 	case bossFromWhenStunnedForceTrue3:
 		goto atWhenStunnedForceTrue3
-	case bossFromWhenStunnedForceTrueDone:
-		goto atWhenStunnedForceTrueDone
+	case bossFromSelectSayDone:
+		goto atSelectSayDone
 	}
 	// @ creature(u)
 	// @ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, ri…
 	// Switch
+	if r.WindingDown {
+		if bossWaitRise <= s.at && s.at <= bossBeforeRespawn {
+			goto atSequenceWaitRise
+		}
+		if s.at == bossIdle {
+			goto atIdle
+		}
+		if bossSelectSay <= s.at && s.at <= bossIdle2 {
+			goto atSelectSay
+		}
+		goto atSwitchWaitRiseFailed
+	}
 	// when(dead, force: true, on: Hit)
 	if s.knows&1 != 0 || s.knows&2 != 0 && bossWaitRise <= s.at && s.at <= bossBeforeRespawn {
 		if btimpl.Auditing(r) {
@@ -4250,13 +3883,15 @@ atWhenDeadForceTrueFailed:
 atWhenDeadForceTrue2:
 	if bossIdle <= s.at && s.at <= bossIdle2 {
 		s.cancelSwitchWaitRise(r, l, w, agent, now)
-		s.at = 0
-	} else if bossWaitRise <= s.at && s.at <= bossBeforeRespawn {
-		goto atSequence
 	}
-	s.knows |= 16
-atSequence:
+	if s.at < bossWaitRise || s.at > bossBeforeRespawn {
+		s.knows |= 16
+	}
+atSequenceWaitRise:
 	// Sequence
+	if r.WindingDown && s.at == bossBeforeRespawn {
+		goto atSequenceWaitRiseRunning
+	}
 	if s.at == bossBeforeRespawn {
 		goto atActRespawn
 	}
@@ -4265,39 +3900,39 @@ atSequence:
 		length = btimpl.Seconds(agent.Rise)
 		if length < 0 {
 			btimpl.BadAmount(r, bossWaitRise, agent)
-			r.CountUp(bossWaitRise, bossSequenceWaitRise, bt.Failure)
-			status = bt.Failure
+			status = r.CountUp(bossWaitRise, bossSequenceWaitRise, bt.Failure)
 			goto atWhenDeadForceTrue4
 		}
 		s.deadline.Set(btimpl.After(now, length))
 	}
 	if now < s.deadline.Get() {
 		s.at = bossWaitRise
-		return r.Running(bossWaitRise)
+		return r.CountUp(bossWaitRise, bossCreatureU, bt.Running)
 	}
 atWaitRise:
 	r.Count(bossWaitRise, bt.Success)
+	if r.WindingDown {
+		s.at = bossBeforeRespawn
+		goto atSequenceWaitRiseRunning
+	}
 atActRespawn:
 	// act(Respawn)
 	w.Respawn(agent)
-	r.CountUp(bossRespawn, bossSequenceWaitRise, bt.Success)
-	status = bt.Success
+	status = r.CountUp(bossRespawn, bossSequenceWaitRise, bt.Success)
+	goto atWhenDeadForceTrue4
+atSequenceWaitRiseRunning:
+	return r.CountUp(bossSequenceWaitRise, bossCreatureU, bt.Running)
 atWhenDeadForceTrue4:
 	s.knows &^= 16
 	s.knows &^= 7
 	if status == bt.Failure {
-		s.at = 0
-		goto atSwitchFailed
+		goto atWhenStunnedForceTrue4
 	}
 	r.CountUp(bossSwitchWaitRise, bossCreatureU, bt.Success)
 	goto atEnd
 atWhenDeadForceTrue3:
-	if bossWaitRise <= s.at && s.at <= bossBeforeRespawn {
-		status = s.stopSwitchWaitRise(r, l, w, agent, now)
-		if status == bt.Running {
-			goto atSwitchRunning
-		}
-		s.at = 0
+	if bossWaitRise <= s.at && s.at <= bossBeforeRespawn && s.stopSwitchWaitRise(r, l, w, agent, now) == bt.Running {
+		goto atSwitchWaitRiseRunning
 	}
 	// when(stunned, force: true, on: Hit, on: Recovered)
 	if s.knows2&1 != 0 || s.knows2&2 != 0 && s.at == bossIdle {
@@ -4315,40 +3950,34 @@ atWhenStunnedForceTrueFailed:
 atWhenStunnedForceTrue2:
 	if bossSelectSay <= s.at && s.at <= bossIdle2 {
 		s.cancelSwitchWaitRise(r, l, w, agent, now)
-		s.at = 0
-	} else if s.at == bossIdle {
-		goto atIdle
 	}
-	s.knows2 |= 16
+	if s.at != bossIdle {
+		s.knows2 |= 16
+	}
 atIdle:
 	// Idle
 	s.at = bossIdle
-	return r.Running(bossIdle)
+	return r.CountUp(bossIdle, bossCreatureU, bt.Running)
 atWhenStunnedForceTrue3:
-	if s.at == bossIdle {
-		status = s.stopSwitchWaitRise(r, l, w, agent, now)
-		if status == bt.Running {
-			goto atSwitchRunning
-		}
-		s.at = 0
+	if s.at == bossIdle && s.stopSwitchWaitRise(r, l, w, agent, now) == bt.Running {
+		goto atSwitchWaitRiseRunning
 	}
+atSelectSay:
 	status = s.tickSelectSay(r, l, w, agent, now, 0, 0)
-atWhenStunnedForceTrueDone:
-	if status == bt.Failure {
-		s.at = 0
-		goto atSwitchFailed
+atSelectSayDone:
+	if status != bt.Failure {
+		if r.CountUp(bossSwitchWaitRise, bossCreatureU, status) != bt.Running {
+			goto atEnd
+		}
+		return bt.Running
 	}
-	r.Count(bossSwitchWaitRise, status)
-	r.Count(bossAilibMortalDeadU, status)
-	r.Count(bossCreatureU, status)
-	if status != bt.Running {
-		goto atEnd
-	}
-	return bt.Running
-atSwitchRunning:
-	return r.Running(bossSwitchWaitRise)
-atSwitchFailed:
-	r.CountUp(bossSwitchWaitRise, bossCreatureU, bt.Failure)
+atWhenStunnedForceTrue4:
+	s.at = 0
+	goto atSwitchWaitRiseFailed
+atSwitchWaitRiseRunning:
+	return r.CountUp(bossSwitchWaitRise, bossCreatureU, bt.Running)
+atSwitchWaitRiseFailed:
+	status = r.CountUp(bossSwitchWaitRise, bossCreatureU, bt.Failure)
 atEnd:
 	s.at = 0
 	return status
@@ -4387,64 +4016,67 @@ func (s *bossState) cancelSwitchWaitRise(r *btimpl.Run, l *bossLocals, w *Zone, 
 	if bossWaitRise <= s.at && s.at <= bossBeforeRespawn {
 		s.knows &^= 16
 		s.knows &^= 7
-		return
-	}
-	if s.at == bossIdle {
+	} else if s.at == bossIdle {
 		s.knows2 &^= 16
 		s.knows2 &^= 7
-		return
+	} else if bossSelectSay <= s.at && s.at <= bossIdle2 {
+		s.cancelSelectSay(r, l, w, agent, now)
+		btimpl.Clear(&s.found)
+		btimpl.Clear(&s.outFor)
 	}
-	if s.at < bossSelectSay || s.at > bossIdle2 {
-		return
-	}
-	s.cancelSelectSay(r, l, w, agent, now)
+	s.at = 0
 }
 
 // stopSwitchWaitRise stops the running branch of Switch.
 func (s *bossState) stopSwitchWaitRise(r *btimpl.Run, l *bossLocals, w *Zone, agent *Unit, now time.Duration) bt.Status {
 	var status bt.Status
-	if !r.Asked(bossSwitchWaitRise, 0, s.holdsCustomAnnounce()) {
-		if bossWaitRise <= s.at && s.at <= bossBeforeRespawn {
-			s.knows &^= 16
-			s.knows &^= 7
-			return bt.Failure
-		}
-		if s.at == bossIdle {
-			s.knows2 &^= 16
-			s.knows2 &^= 7
-			return bt.Failure
-		}
+	var foe ID
+	if r.Asked(bossSwitchWaitRise, 0, s.holdsCustomAnnounce()) {
 		if s.at < bossSelectSay || s.at > bossIdle2 {
-			return bt.Failure
+			goto atEndDone
 		}
-		s.cancelSelectSay(r, l, w, agent, now)
-		return bt.Failure
+		// Select
+		if bossWaitUSwing <= s.at && s.at <= bossStepTo {
+			if status = s.windDownAilibNearZUnits(r, l, w, agent, now); status == bt.Running {
+				goto atSelectSayRunning
+			}
+			s.knows3 &^= 64
+			s.knows3 &^= 48
+			if status != bt.Failure {
+				btimpl.Clear(&s.found)
+				btimpl.Clear(&s.outFor)
+				r.Count(bossSelectSay, bt.Success)
+				goto atEnd
+			}
+			s.outFor = s.foe
+			s.at = 0
+			if s.knows3&16 == 0 && (s.knows3&32 == 0 || s.out&2 == 0) || now >= s.askAt.Get() {
+				s.askAilibNearZUnits(r, l, w, agent, now)
+			}
+			foe = s.found
+			if r.Asked(bossAilibNearZUnits, 1, s.knows3&32 != 0) && foe == s.outFor {
+				s.out |= 2
+			}
+		} else if s.at == bossIdle2 {
+			// Idle
+			r.CountUp(bossIdle2, bossSelectSay, bt.Running)
+			goto atEnd2
+		}
+		// Select winds down
+		s.at = bossSelectSay
+	atSelectSayRunning:
+		r.Count(bossSelectSay, bt.Running)
+		if s.holdsCustomAnnounce() {
+			return bt.Running
+		}
 	}
-	if s.at < bossSelectSay || s.at > bossIdle2 {
-		return bt.Failure
-	}
-	status = s.windDownSelectSay(r, l, w, agent, now)
-	if status != bt.Running {
-		return status
-	}
-	if s.holdsCustomAnnounce() {
-		return bt.Running
-	}
-	if bossWaitRise <= s.at && s.at <= bossBeforeRespawn {
-		s.knows &^= 16
-		s.knows &^= 7
-		return bt.Failure
-	}
-	if s.at == bossIdle {
-		s.knows2 &^= 16
-		s.knows2 &^= 7
-		return bt.Failure
-	}
-	if s.at < bossSelectSay || s.at > bossIdle2 {
-		return bt.Failure
-	}
-	s.cancelSelectSay(r, l, w, agent, now)
-	return bt.Failure
+atEnd2:
+	s.cancelSwitchWaitRise(r, l, w, agent, now)
+atEndDone:
+	status = bt.Failure
+atEnd:
+	s.at = 0
+	return status
 }
 
 // auditIdle compares the remembered answer with a new one, for Idle.
@@ -4494,16 +4126,16 @@ func (s *bossState) tickSelectSay(r *btimpl.Run, l *bossLocals, w *Zone, agent *
 		goto atWhenDistanceToGoalReachYes
 	case bossFromWaitUSwing:
 		goto atWaitUSwing
-	case bossFromCustomAilibInTurnEnded:
-		goto atCustomAilibInTurnEnded
+	case bossFromCustomAnnounceEnded:
+		goto atCustomAnnounceEnded
 	case bossFromWhenDistanceToGoalReachNo:
 		goto atWhenDistanceToGoalReachNo
 	case bossFromTaskPathToGoalRaised:
 		goto atTaskPathToGoalRaised
 	case bossFromTaskPathToGoalEnded:
 		goto atTaskPathToGoalEnded
-	case bossFromPlanTimeoutPatience:
-		goto atPlanTimeoutPatience
+	case bossFromPlan:
+		goto atPlan
 	case bossFromTaskStepToTileEnded:
 		goto atTaskStepToTileEnded
 	case bossFromWhenFoeNearestFoeOnFailed:
@@ -4512,6 +4144,15 @@ func (s *bossState) tickSelectSay(r *btimpl.Run, l *bossLocals, w *Zone, agent *
 	// Select
 	if s.at < bossSelectSay || s.at > bossIdle2 {
 		s.out = 0
+	}
+	if r.WindingDown {
+		if bossWaitUSwing <= s.at && s.at <= bossStepTo {
+			goto atAilibNearZUnits
+		}
+		if s.at == bossIdle2 {
+			goto atIdle
+		}
+		goto atSelectWindsDown
 	}
 	// when(u.Health < u.Life/2, times: 1, on: ailib.Hit)
 	if !r.Asked(bossSay, 0, s.successes < 1) {
@@ -4532,19 +4173,15 @@ atWhenUHealthUFailed:
 		goto atWhenFoeNearestFoeOn
 	}
 atWhenUHealthU2:
-	if bossWaitUSwing <= s.at && s.at <= bossStepTo {
-		status = s.stopSelectSay(r, l, w, agent, now)
-		if status == bt.Running {
-			goto atSelectRunning
-		}
-		s.at = 0
+	if bossWaitUSwing <= s.at && s.at <= bossStepTo && s.stopSelectSay(r, l, w, agent, now) == bt.Running {
+		goto atSelectSayRunning
 	}
 	// act(say("Enough! Now you burn."))
 	w.say(agent, "Enough! Now you burn.")
 	r.Count(bossSay, bt.Success)
 	s.successes++
 	s.knows3 &^= 7
-	goto atSelect
+	goto atSelectSay
 atWhenFoeNearestFoeOn:
 	s.askAilibNearZUnits(r, l, w, agent, now)
 atWhenFoeNearestFoeOnFailed2:
@@ -4557,12 +4194,10 @@ atWhenFoeNearestFoeOn2:
 		goto atWhenFoeNearestFoeOnFailed3
 	}
 atWhenFoeNearestFoeOn3:
-	status = s.stopSelectSay(r, l, w, agent, now)
-	if status == bt.Running {
-		goto atSelectRunning
+	if s.stopSelectSay(r, l, w, agent, now) == bt.Running {
+		goto atSelectSayRunning
 	}
-	s.at = 0
-	if s.knows3&16 == 0 && (s.knows3&32 == 0 || s.out&2 == 0) || now >= s.askAt.Get() {
+	if s.knows3&16 == 0 && (s.knows3&32 == 0 || (s.at < bossWaitUSwing || s.at > bossStepTo) && s.out&2 == 0) || now >= s.askAt.Get() {
 		s.askAilibNearZUnits(r, l, w, agent, now)
 	}
 	l.foe = s.found
@@ -4582,8 +4217,18 @@ atWhenFoeNearestFoeOnFailed3:
 			s.knows3 |= 64
 		}
 	}
+atAilibNearZUnits:
 	// @ ailib.Near(z.Units[foe].At, reach: 2)
 	// Switch
+	if r.WindingDown {
+		if bossWaitUSwing <= s.at && s.at <= bossCustomAnnounce {
+			goto atIfWaitUSwing
+		}
+		if bossFindPath <= s.at && s.at <= bossStepTo {
+			goto atTravelGoal
+		}
+		goto atWhenDistanceToGoalReachFailed
+	}
 	// when(DistanceTo(goal) <= reach)
 	if !r.Asked(bossIfWaitUSwing, 0, btimpl.Shown(r, agent.DistanceTo(w.Units[s.foe].At)) <= int(2)) {
 		goto atWhenDistanceToGoalReachNo
@@ -4591,16 +4236,17 @@ atWhenFoeNearestFoeOnFailed3:
 atWhenDistanceToGoalReachYes:
 	if bossFindPath <= s.at && s.at <= bossStepTo {
 		status = s.stopSwitchWaitUSwing(r, l, w, agent, now)
-		if status != bt.Running {
-			s.at = 0
-		}
 	}
+atIfWaitUSwing:
 	// If
 	if s.at != bossCustomAnnounce {
 		// when(u.Health >= u.Life/2)
 		if bossWaitUSwing <= s.at && s.at <= bossBeforeHit || r.Asked(bossStrikeUZUnits, 0, btimpl.Shown(r, agent.Health) >= btimpl.Shown(r, agent.Life/2)) {
 			// @ strike(u, z.Units[foe])
 			// Sequence
+			if r.WindingDown && s.at == bossBeforeHit {
+				goto atStrikeUZUnitsRunning
+			}
 			if s.at == bossBeforeHit {
 				goto atActHitFoe
 			}
@@ -4610,7 +4256,7 @@ atWhenDistanceToGoalReachYes:
 				if length < 0 {
 					btimpl.BadAmount(r, bossWaitUSwing, agent)
 					r.CountUp(bossWaitUSwing, bossIfWaitUSwing, bt.Failure)
-					goto atWhenDistanceToGoalReachFailed
+					goto atWhenDistanceToGoalReach
 				}
 				s.deadline.Set(btimpl.After(now, length))
 			}
@@ -4618,8 +4264,7 @@ atWhenDistanceToGoalReachYes:
 				goto atWaitUSwing
 			}
 			s.at = bossWaitUSwing
-			r.CountUp(bossWaitUSwing, bossSelectSay, bt.Running)
-			return bt.Running
+			return r.CountUp(bossWaitUSwing, bossSelectSay, bt.Running)
 		}
 	}
 	// Custom(ailib.InTurn)
@@ -4633,23 +4278,27 @@ atWhenDistanceToGoalReachYes:
 		s.hooksDue |= 1
 	}
 	s.promised = 0
-	if status = s.inTurn.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != bossCustomAnnounce, false), 2, func(op btimpl.ChildCall, child int64) bt.Status {
+	if status = s.inTurn.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != bossCustomAnnounce, r.WindingDown), 2, func(op btimpl.ChildCall, child int64) bt.Status {
 		return s.childrenCustomAnnounce(r, l, w, agent, now, op, child)
 	})); status != bt.Running {
-		goto atCustomAilibInTurnEnded
+		goto atCustomAnnounceEnded
 	}
 	s.at = bossCustomAnnounce
-	r.CountUp(bossCustomAnnounce, bossSelectSay, bt.Running)
-	return bt.Running
+	return r.CountUp(bossCustomAnnounce, bossSelectSay, bt.Running)
 atWaitUSwing:
 	r.Count(bossWaitUSwing, bt.Success)
+	if r.WindingDown {
+		s.at = bossBeforeHit
+		goto atStrikeUZUnitsRunning
+	}
 atActHitFoe:
 	// act(hit(foe))
 	w.hit(agent, w.Units[s.foe])
-	r.CountUp(bossHit, bossAilibNearZUnits, bt.Success)
-	status = bt.Success
+	status = r.CountUp(bossHit, bossAilibNearZUnits, bt.Success)
 	goto atWhenFoeNearestFoeOn4
-atCustomAilibInTurnEnded:
+atStrikeUZUnitsRunning:
+	return r.CountUp(bossStrikeUZUnits, bossSelectSay, bt.Running)
+atCustomAnnounceEnded:
 	status = btimpl.Checked(r, bossCustomAnnounce, agent, status)
 	s.hooksDue &^= 1
 	s.inTurn.End(bt.Outcome(status))
@@ -4661,29 +4310,26 @@ atCustomAilibInTurnEnded:
 	}
 	btimpl.StopIfStrict(r)
 	r.CountUp(bossCustomAnnounce, bossIfWaitUSwing, bt.Failure)
-atWhenDistanceToGoalReachFailed:
-	s.at = 0
-	goto atWhenDistanceToGoalReachFailed2
+	goto atWhenDistanceToGoalReach
 atWhenDistanceToGoalReachNo:
-	if bossWaitUSwing <= s.at && s.at <= bossCustomAnnounce {
-		status = s.stopSwitchWaitUSwing(r, l, w, agent, now)
-		if status == bt.Running {
-			r.CountUp(bossSwitchWaitUSwing, bossSelectSay, bt.Running)
-			return bt.Running
-		}
-		s.at = 0
+	if bossWaitUSwing <= s.at && s.at <= bossCustomAnnounce && s.stopSwitchWaitUSwing(r, l, w, agent, now) == bt.Running {
+		return r.CountUp(bossSwitchWaitUSwing, bossSelectSay, bt.Running)
 	}
+atTravelGoal:
 	// @ Travel(goal)
 	// Sequence
+	if r.WindingDown && s.at == bossBeforeForEachStepTo {
+		goto atTravelGoalRunning
+	}
 	if bossBeforeForEachStepTo <= s.at && s.at <= bossStepTo {
-		goto atForEachTilePlanRoute
+		goto atForEachStepTo
 	}
 	// plan := Timeout(patience)
 	if s.at != bossFindPath {
 		s.deadline.Set(btimpl.After(now, 2*time.Second))
 	}
 	if now >= s.deadline.Get() {
-		goto atPlanTimeoutPatience
+		goto atPlan
 	}
 	// task(PathTo(goal))
 	if s.at != bossFindPath {
@@ -4697,8 +4343,7 @@ atWhenDistanceToGoalReachNo:
 			goto atTaskPathToGoalEnded
 		}
 		s.at = bossFindPath
-		r.CountUp(bossFindPath, bossSelectSay, bt.Running)
-		return bt.Running
+		return r.CountUp(bossFindPath, bossSelectSay, bt.Running)
 	}
 atTaskPathToGoalRaised:
 	status = bt.Failure
@@ -4709,23 +4354,25 @@ atTaskPathToGoalEnded:
 		s.plan = s.findPath
 	}
 	goto atTaskPathToGoal
-atPlanTimeoutPatience:
+atPlan:
 	if s.at == bossFindPath {
 		btimpl.EndWork(&s.findPath)
 		s.findPath = FindPath{}
 	}
-	r.Count(bossPlan, bt.Failure)
-	status = bt.Failure
-	goto atSequence
+	status = r.Count(bossPlan, bt.Failure)
+	goto atSequenceFindPath
 atTaskPathToGoal:
 	btimpl.EndWork(&s.findPath)
 	s.findPath = FindPath{}
 	r.Count(bossFindPath, status)
-	r.Count(bossPlan, status)
-	if status != bt.Success {
-		goto atSequence
+	if r.Count(bossPlan, status) != bt.Success {
+		goto atSequenceFindPath
 	}
-atForEachTilePlanRoute:
+	if r.WindingDown {
+		s.at = bossBeforeForEachStepTo
+		goto atTravelGoalRunning
+	}
+atForEachStepTo:
 	// ForEach(tile := plan.Route)
 	if s.at < bossForEachStepTo || s.at > bossStepTo {
 		btimpl.Fill(&s.list, s.plan.Route)
@@ -4733,9 +4380,12 @@ atForEachTilePlanRoute:
 	}
 	if s.at != bossStepTo && s.taken >= int64(len(s.list)) {
 		status = bt.Success
-		goto atForEachTilePlanRoute2
+		goto atForEachStepTo2
 	}
-atForEachTilePlanRouteAgain:
+atForEachStepToAgain:
+	if s.at != bossStepTo && r.WindingDown {
+		return r.CountUp(bossForEachStepTo, bossSelectSay, bt.Running)
+	}
 	if s.at != bossStepTo {
 		s.tile = s.list[s.taken]
 		s.taken++
@@ -4746,36 +4396,36 @@ atForEachTilePlanRouteAgain:
 	}
 	if status = w.StepTo(agent, bt.NewTask(now, s.started.Get(), s.at != bossStepTo, false), s.tile); status == bt.Running {
 		s.at = bossStepTo
-		r.CountUp(bossStepTo, bossSelectSay, bt.Running)
-		return bt.Running
+		return r.CountUp(bossStepTo, bossSelectSay, bt.Running)
 	}
 atTaskStepToTileEnded:
-	status = btimpl.Ended(r, bossStepTo, agent, status)
-	if status == bt.Success {
+	if status = btimpl.Ended(r, bossStepTo, agent, status); status == bt.Success {
 		s.at = bossForEachStepTo
 		if s.taken < int64(len(s.list)) {
-			goto atForEachTilePlanRouteAgain
+			goto atForEachStepToAgain
 		}
 	}
-atForEachTilePlanRoute2:
+atForEachStepTo2:
 	btimpl.Empty(&s.list)
 	r.Count(bossForEachStepTo, status)
-atSequence:
+	goto atSequenceFindPath
+atTravelGoalRunning:
+	return r.CountUp(bossTravelGoal, bossSelectSay, bt.Running)
+atSequenceFindPath:
 	btimpl.Clear(&s.plan)
-	r.Count(bossTravelGoal, status)
-	if status != bt.Failure {
+	if r.Count(bossTravelGoal, status) != bt.Failure {
 		r.CountUp(bossSwitchWaitUSwing, bossAilibNearZUnits, bt.Success)
 		goto atWhenFoeNearestFoeOn4
 	}
+atWhenDistanceToGoalReach:
 	s.at = 0
-atWhenDistanceToGoalReachFailed2:
-	r.CountUp(bossSwitchWaitUSwing, bossAilibNearZUnits, bt.Failure)
-	status = bt.Failure
+atWhenDistanceToGoalReachFailed:
+	status = r.CountUp(bossSwitchWaitUSwing, bossAilibNearZUnits, bt.Failure)
 atWhenFoeNearestFoeOn4:
 	s.knows3 &^= 64
 	s.knows3 &^= 48
 	if status != bt.Failure {
-		goto atSelect
+		goto atSelectSay
 	}
 	s.outFor = s.foe
 	s.at = 0
@@ -4786,79 +4436,153 @@ atWhenFoeNearestFoeOn4:
 	if r.Asked(bossAilibNearZUnits, 1, s.knows3&32 != 0) && l.foe == s.outFor {
 		s.out |= 2
 	}
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
 	goto atIdle
 atWhenFoeNearestFoeOnFailed:
 	s.out &^= 2
-	if bossWaitUSwing <= s.at && s.at <= bossStepTo {
-		status = s.stopSelectSay(r, l, w, agent, now)
-		if status == bt.Running {
-			goto atSelectRunning
-		}
-		s.at = 0
+	if bossWaitUSwing <= s.at && s.at <= bossStepTo && s.stopSelectSay(r, l, w, agent, now) == bt.Running {
+		goto atSelectSayRunning
 	}
 atIdle:
 	// Idle
 	s.at = bossIdle2
-	r.CountUp(bossIdle2, bossSelectSay, bt.Running)
-	return bt.Running
-atSelect:
+	return r.CountUp(bossIdle2, bossSelectSay, bt.Running)
+atSelectWindsDown:
+	// Select winds down
+	s.at = bossSelectSay
+	goto atSelectSayRunning
+atSelectSay:
 	btimpl.Clear(&s.found)
 	btimpl.Clear(&s.outFor)
-	r.Count(bossSelectSay, bt.Success)
-	return bt.Success
-atSelectRunning:
-	r.Count(bossSelectSay, bt.Running)
-	return bt.Running
-}
-
-// windDownSelectSay ticks, while it is asked to stop, Select.
-func (s *bossState) windDownSelectSay(r *btimpl.Run, l *bossLocals, w *Zone, agent *Unit, now time.Duration) bt.Status {
-	var status bt.Status
-	var foe ID
-	// Select
-	if bossWaitUSwing <= s.at && s.at <= bossStepTo {
-		status = s.windDownAilibNearZUnits(r, l, w, agent, now)
-		if status != bt.Running {
-			s.knows3 &^= 64
-			s.knows3 &^= 48
-			if status != bt.Failure {
-				btimpl.Clear(&s.found)
-				btimpl.Clear(&s.outFor)
-				r.Count(bossSelectSay, bt.Success)
-				return bt.Success
-			}
-			s.outFor = s.foe
-			s.at = bossSelectSay
-			if s.knows3&16 == 0 && (s.knows3&32 == 0 || s.out&2 == 0) || now >= s.askAt.Get() {
-				s.askAilibNearZUnits(r, l, w, agent, now)
-			}
-			foe = s.found
-			if r.Asked(bossAilibNearZUnits, 1, s.knows3&32 != 0) && foe == s.outFor {
-				s.out |= 2
-			}
-		}
-	} else if s.at == bossIdle2 {
-		// Idle
-		r.CountUp(bossIdle2, bossSelectSay, bt.Running)
-		return bt.Running
-	}
-	r.Count(bossSelectSay, bt.Running)
-	return bt.Running
+	return r.Count(bossSelectSay, bt.Success)
+atSelectSayRunning:
+	return r.Count(bossSelectSay, bt.Running)
 }
 
 // cancelSelectSay cancels Select.
 func (s *bossState) cancelSelectSay(r *btimpl.Run, l *bossLocals, w *Zone, agent *Unit, now time.Duration) {
 	if bossWaitUSwing <= s.at && s.at <= bossStepTo {
-		if bossWaitUSwing <= s.at && s.at <= bossCustomAnnounce {
-			s.cancelIfWaitUSwing(r, l, w, agent, now)
-		} else if bossFindPath <= s.at && s.at <= bossStepTo {
-			s.cancelTravelGoal(r, l, w, agent, now)
-		}
+		s.cancelSwitchWaitUSwing(r, l, w, agent, now)
 		s.knows3 &^= 64
 		s.knows3 &^= 48
 	}
-	btimpl.Clear(&s.found)
-	btimpl.Clear(&s.outFor)
+	s.at = 0
+}
+
+// windDownAilibNearZUnits winds down @ ailib.Near(z.Units[foe].At, reach: 2).
+func (s *bossState) windDownAilibNearZUnits(r *btimpl.Run, l *bossLocals, w *Zone, agent *Unit, now time.Duration) bt.Status {
+	var status bt.Status
+	var err error
+	// @ ailib.Near(z.Units[foe].At, reach: 2)
+	// Switch
+	if bossWaitUSwing <= s.at && s.at <= bossCustomAnnounce {
+		if status = s.windDownIfWaitUSwing(r, l, w, agent, now); status != bt.Failure {
+			return r.CountUp(bossSwitchWaitUSwing, bossAilibNearZUnits, status)
+		}
+	} else {
+		if s.at < bossFindPath || s.at > bossStepTo {
+			goto atSwitchWaitUSwingFailed
+		}
+		// @ Travel(goal)
+		// Sequence
+		if s.at != bossBeforeForEachStepTo {
+			if bossBeforeForEachStepTo <= s.at && s.at <= bossStepTo {
+				// ForEach(tile := plan.Route)
+				if s.at < bossForEachStepTo || s.at > bossStepTo {
+					btimpl.Fill(&s.list, s.plan.Route)
+					s.taken = 0
+				}
+				if s.at != bossStepTo && s.taken >= int64(len(s.list)) {
+					status = bt.Success
+					goto atForEachStepTo
+				}
+			atForEachStepToAgain:
+				if s.at != bossStepTo {
+					return r.CountUp(bossForEachStepTo, bossAilibNearZUnits, bt.Running)
+				}
+				// task(StepTo(tile))
+				if status = w.StepTo(agent, bt.NewTask(now, s.started.Get(), false, false), s.tile); status == bt.Running {
+					return r.CountUp(bossStepTo, bossAilibNearZUnits, bt.Running)
+				}
+				if status = btimpl.Ended(r, bossStepTo, agent, status); status == bt.Success {
+					s.at = bossForEachStepTo
+					if s.taken < int64(len(s.list)) {
+						goto atForEachStepToAgain
+					}
+				}
+			atForEachStepTo:
+				btimpl.Empty(&s.list)
+				r.Count(bossForEachStepTo, status)
+			} else {
+				// plan := Timeout(patience)
+				if s.at != bossFindPath {
+					s.deadline.Set(btimpl.After(now, 2*time.Second))
+				}
+				if now < s.deadline.Get() {
+					// task(PathTo(goal))
+					if s.at != bossFindPath {
+						s.started.Set(now)
+						s.findPath = agent.PathTo(w.Units[s.foe].At)
+						s.findPath.Start(w, agent)
+					}
+					status, err = s.findPath.Tick(w, agent, bt.NewTask(now, s.started.Get(), s.at != bossFindPath, false))
+					if btimpl.Raised(r, bossFindPath, agent, err) {
+						status = bt.Failure
+					} else {
+						if status == bt.Running {
+							s.at = bossFindPath
+							return r.CountUp(bossFindPath, bossAilibNearZUnits, bt.Running)
+						}
+						if status = btimpl.Checked(r, bossFindPath, agent, status); status == bt.Success {
+							btimpl.EndWork(&s.findPath)
+							s.plan = s.findPath
+						}
+					}
+					btimpl.EndWork(&s.findPath)
+					s.findPath = FindPath{}
+					r.Count(bossFindPath, status)
+					if r.Count(bossPlan, status) == bt.Success {
+						s.at = bossBeforeForEachStepTo
+						goto atTravelGoalRunning
+					}
+				} else {
+					if s.at == bossFindPath {
+						btimpl.EndWork(&s.findPath)
+						s.findPath = FindPath{}
+					}
+					status = r.Count(bossPlan, bt.Failure)
+				}
+			}
+			btimpl.Clear(&s.plan)
+			if r.Count(bossTravelGoal, status) == bt.Failure {
+				goto atSwitchWaitUSwing
+			}
+			return r.CountUp(bossSwitchWaitUSwing, bossAilibNearZUnits, bt.Success)
+		}
+	atTravelGoalRunning:
+		return r.CountUp(bossTravelGoal, bossAilibNearZUnits, bt.Running)
+	}
+atSwitchWaitUSwing:
+	s.at = 0
+atSwitchWaitUSwingFailed:
+	return r.CountUp(bossSwitchWaitUSwing, bossAilibNearZUnits, bt.Failure)
+}
+
+// askAilibNearZUnits asks the conditions, and remembers their answer, for @ ailib.Near(z.Units[foe].At, reach: 2).
+func (s *bossState) askAilibNearZUnits(r *btimpl.Run, l *bossLocals, w *Zone, agent *Unit, now time.Duration) {
+	var foe ID
+	var found bool
+	s.knows3 &^= 48
+	s.askAt.Set(btimpl.After(now, glance))
+	foe, found = w.nearestFoe(agent)
+	if !btimpl.Found(r, bossAilibNearZUnits, 0, foe, found) {
+		s.knows3 |= 16
+		return
+	}
+	s.knows3 |= 32
+	s.found = foe
 }
 
 // auditSay compares the remembered answer with a new one, for act(say("Enough! Now you burn.")).
@@ -4892,96 +4616,50 @@ func (s *bossState) askSay(r *btimpl.Run, l *bossLocals, w *Zone, agent *Unit, n
 // stopSelectSay stops the running branch of Select.
 func (s *bossState) stopSelectSay(r *btimpl.Run, l *bossLocals, w *Zone, agent *Unit, now time.Duration) bt.Status {
 	var status bt.Status
-	if !r.Asked(bossSelectSay, 0, s.holdsCustomAnnounce()) {
+	if r.Asked(bossSelectSay, 0, s.holdsCustomAnnounce()) {
 		if s.at < bossWaitUSwing || s.at > bossStepTo {
-			return bt.Failure
+			goto atEndDone
 		}
-		if bossWaitUSwing <= s.at && s.at <= bossCustomAnnounce {
-			s.cancelIfWaitUSwing(r, l, w, agent, now)
-		} else if bossFindPath <= s.at && s.at <= bossStepTo {
-			s.cancelTravelGoal(r, l, w, agent, now)
+		if status = s.windDownAilibNearZUnits(r, l, w, agent, now); status != bt.Running {
+			s.knows3 &^= 64
+			s.knows3 &^= 48
+			if status == bt.Failure {
+				s.outFor = s.foe
+			}
+			goto atEnd
 		}
-		s.knows3 &^= 64
-		s.knows3 &^= 48
-		return bt.Failure
-	}
-	if s.at < bossWaitUSwing || s.at > bossStepTo {
-		return bt.Failure
-	}
-	status = s.windDownAilibNearZUnits(r, l, w, agent, now)
-	if status != bt.Running {
-		s.knows3 &^= 64
-		s.knows3 &^= 48
-		if status != bt.Failure {
-			return bt.Success
+		if s.holdsCustomAnnounce() {
+			return bt.Running
 		}
-		s.outFor = s.foe
-		return bt.Failure
 	}
-	if s.holdsCustomAnnounce() {
-		return bt.Running
-	}
-	if s.at < bossWaitUSwing || s.at > bossStepTo {
-		return bt.Failure
-	}
-	if bossWaitUSwing <= s.at && s.at <= bossCustomAnnounce {
-		s.cancelIfWaitUSwing(r, l, w, agent, now)
-	} else if bossFindPath <= s.at && s.at <= bossStepTo {
-		s.cancelTravelGoal(r, l, w, agent, now)
-	}
-	s.knows3 &^= 64
-	s.knows3 &^= 48
-	return bt.Failure
-}
-
-// askAilibNearZUnits asks the conditions, and remembers their answer, for @ ailib.Near(z.Units[foe].At, reach: 2).
-func (s *bossState) askAilibNearZUnits(r *btimpl.Run, l *bossLocals, w *Zone, agent *Unit, now time.Duration) {
-	var foe ID
-	var found bool
-	s.knows3 &^= 48
-	s.askAt.Set(btimpl.After(now, glance))
-	foe, found = w.nearestFoe(agent)
-	if !btimpl.Found(r, bossAilibNearZUnits, 0, foe, found) {
-		s.knows3 |= 16
-		return
-	}
-	s.knows3 |= 32
-	s.found = foe
+	s.cancelSelectSay(r, l, w, agent, now)
+atEndDone:
+	status = bt.Failure
+atEnd:
+	s.at = 0
+	return status
 }
 
 // stopSwitchWaitUSwing stops the running branch of Switch.
 func (s *bossState) stopSwitchWaitUSwing(r *btimpl.Run, l *bossLocals, w *Zone, agent *Unit, now time.Duration) bt.Status {
 	var status bt.Status
-	if !r.Asked(bossSwitchWaitUSwing, 0, s.holdsCustomAnnounce()) {
-		if bossWaitUSwing <= s.at && s.at <= bossCustomAnnounce {
-			s.cancelIfWaitUSwing(r, l, w, agent, now)
-			return bt.Failure
+	if r.Asked(bossSwitchWaitUSwing, 0, s.holdsCustomAnnounce()) {
+		if s.at < bossWaitUSwing || s.at > bossCustomAnnounce {
+			goto atEndDone
 		}
-		if s.at < bossFindPath || s.at > bossStepTo {
-			return bt.Failure
+		if status = s.windDownIfWaitUSwing(r, l, w, agent, now); status != bt.Running {
+			goto atEnd
 		}
-		s.cancelTravelGoal(r, l, w, agent, now)
-		return bt.Failure
+		if s.holdsCustomAnnounce() {
+			return bt.Running
+		}
 	}
-	if s.at < bossWaitUSwing || s.at > bossCustomAnnounce {
-		return bt.Failure
-	}
-	status = s.windDownIfWaitUSwing(r, l, w, agent, now)
-	if status != bt.Running {
-		return status
-	}
-	if s.holdsCustomAnnounce() {
-		return bt.Running
-	}
-	if bossWaitUSwing <= s.at && s.at <= bossCustomAnnounce {
-		s.cancelIfWaitUSwing(r, l, w, agent, now)
-		return bt.Failure
-	}
-	if s.at < bossFindPath || s.at > bossStepTo {
-		return bt.Failure
-	}
-	s.cancelTravelGoal(r, l, w, agent, now)
-	return bt.Failure
+	s.cancelSwitchWaitUSwing(r, l, w, agent, now)
+atEndDone:
+	status = bt.Failure
+atEnd:
+	s.at = 0
+	return status
 }
 
 // childrenCustomAnnounce serves the bt.Children of Custom(ailib.InTurn).
@@ -4989,265 +4667,180 @@ func (s *bossState) childrenCustomAnnounce(r *btimpl.Run, l *bossLocals, w *Zone
 	var status bt.Status
 	var length time.Duration
 	if op == btimpl.SleepUntil {
-		s.promised = 1
+		if r.WindingDown {
+			s.promised = 2
+		} else {
+			s.promised = 1
+		}
 		s.sleepsUntil.Set(btimpl.Promise(r, child))
 		return bt.Failure
 	}
-	if child != 0 {
-		if child != 1 {
-			return bt.Failure
-		}
-		if op != btimpl.TickChild {
-			if op == btimpl.StopChild {
-				if s.at3 < bossWaitUSwing2 || s.at3 > bossBeforeHit2 {
-					return bt.Failure
-				}
-				s.at3 = 0
-				return bt.Failure
+	if child == 0 {
+		if op == btimpl.TickChild {
+			if (s.at2 < bossWaitDelay || s.at2 > bossBeforeRelease) && r.WindingDown {
+				return bt.Running
 			}
-			if op == btimpl.CancelChild {
-				if s.at3 < bossWaitUSwing2 || s.at3 > bossBeforeHit2 {
-					return bt.Failure
-				}
-				s.at3 = 0
-				return bt.Failure
+			// @ cast(u, z.Units[foe])
+			// Sequence
+			if s.at2 < bossWaitDelay || s.at2 > bossBeforeRelease {
+				// act(announce(target))
+				w.announce(agent, w.Units[s.foe])
+				r.Count(bossAnnounce, bt.Success)
 			}
-			if op != btimpl.ChildRunning {
-				return bt.Failure
+			// @ ailib.WindUp(u.Spell.Time)
+			// Commit
+			status = s.tickSequenceWaitDelay(r, l, w, agent, now)
+			if r.CountUp(bossCommitWaitDelay, bossCastUZUnits, status) == bt.Running {
+				return bt.Running
 			}
-			status = bt.StatusOf(bossWaitUSwing2 <= s.at3 && s.at3 <= bossBeforeHit2)
+			s.at2 = 0
 			return status
 		}
-		// @ strike(u, z.Units[foe])
-		// Sequence
+		if s.at2 < bossWaitDelay || s.at2 > bossBeforeRelease {
+			return bt.Failure
+		}
+		if op == btimpl.ChildRunning || op == btimpl.ChildHolds {
+			return bt.Success
+		}
+		if op != btimpl.StopChild {
+			s.at2 = 0
+			return bt.Failure
+		}
+		r.Asked(bossCustomAnnounce, 0, true)
+		if status = s.windDownCastUZUnits(r, l, w, agent, now); status == bt.Running {
+			if bossWaitDelay <= s.at2 && s.at2 <= bossBeforeRelease {
+				return bt.Running
+			}
+			status = bt.Failure
+		}
+		s.at2 = 0
+		return status
+	}
+	if child != 1 {
+		return bt.Failure
+	}
+	if op != btimpl.TickChild {
+		if s.at3 < bossWaitUSwing2 || s.at3 > bossBeforeHit2 {
+			return bt.Failure
+		}
+		if op == btimpl.ChildRunning {
+			return bt.Success
+		}
+		if op == btimpl.ChildHolds {
+			return bt.Failure
+		}
+		s.at3 = 0
+		return bt.Failure
+	}
+	if (s.at3 < bossWaitUSwing2 || s.at3 > bossBeforeHit2) && r.WindingDown {
+		return bt.Running
+	}
+	// @ strike(u, z.Units[foe])
+	// Sequence
+	if !r.WindingDown || s.at3 != bossBeforeHit2 {
 		if s.at3 != bossBeforeHit2 {
 			// Wait(u.Swing)
 			if s.at3 != bossWaitUSwing2 {
 				length = btimpl.Seconds(agent.Swing)
 				if length < 0 {
 					btimpl.BadAmount(r, bossWaitUSwing2, agent)
-					r.CountUp(bossWaitUSwing2, bossStrikeUZUnits2, bt.Failure)
-					status = bt.Failure
+					status = r.CountUp(bossWaitUSwing2, bossStrikeUZUnits2, bt.Failure)
 					goto atEnd
 				}
 				s.deadline2.Set(btimpl.After(now, length))
 			}
 			if now < s.deadline2.Get() {
 				s.at3 = bossWaitUSwing2
-				r.CountUp(bossWaitUSwing2, bossStrikeUZUnits2, bt.Running)
-				return bt.Running
+				return r.CountUp(bossWaitUSwing2, bossStrikeUZUnits2, bt.Running)
 			}
 			r.Count(bossWaitUSwing2, bt.Success)
+			if r.WindingDown {
+				s.at3 = bossBeforeHit2
+				goto atStrikeUZUnits2Running
+			}
 		}
 		// act(hit(foe))
 		w.hit(agent, w.Units[s.foe])
-		r.CountUp(bossHit2, bossStrikeUZUnits2, bt.Success)
-		status = bt.Success
+		status = r.CountUp(bossHit2, bossStrikeUZUnits2, bt.Success)
 	atEnd:
 		s.at3 = 0
 		return status
 	}
-	if op == btimpl.TickChild {
-		// @ cast(u, z.Units[foe])
-		// Sequence
-		if s.at2 < bossWaitDelay || s.at2 > bossBeforeRelease {
-			// act(announce(target))
-			w.announce(agent, w.Units[s.foe])
-			r.Count(bossAnnounce, bt.Success)
-		}
-		// @ ailib.WindUp(u.Spell.Time)
-		// Commit
-		status = s.tickSequenceWaitDelay(r, l, w, agent, now)
-		r.Count(bossCommitWaitDelay, status)
-		r.Count(bossAilibWindUpUSpell, status)
-		r.Count(bossCastUZUnits, status)
-		if status == bt.Running {
-			return bt.Running
-		}
-		s.at2 = 0
-		return status
-	}
-	if op != btimpl.StopChild {
-		if op == btimpl.CancelChild {
-			if s.at2 < bossWaitDelay || s.at2 > bossBeforeRelease {
-				return bt.Failure
-			}
-			s.at2 = 0
-			return bt.Failure
-		}
-		if op == btimpl.ChildRunning {
-			status = bt.StatusOf(bossWaitDelay <= s.at2 && s.at2 <= bossBeforeRelease)
-			return status
-		}
-		if op != btimpl.ChildHolds {
-			return bt.Failure
-		}
-		status = bt.StatusOf(bossWaitDelay <= s.at2 && s.at2 <= bossBeforeRelease)
-		return status
-	}
-	if s.at2 < bossWaitDelay || s.at2 > bossBeforeRelease {
-		return bt.Failure
-	}
-	r.Asked(bossCustomAnnounce, 0, true)
-	// @ cast(u, z.Units[foe])
-	// Sequence
-	// @ ailib.WindUp(u.Spell.Time)
-	// Commit
-	status = s.tickSequenceWaitDelay(r, l, w, agent, now)
-	r.Count(bossCommitWaitDelay, status)
-	r.Count(bossAilibWindUpUSpell, status)
-	r.Count(bossCastUZUnits, status)
-	if status == bt.Running {
-		if bossWaitDelay <= s.at2 && s.at2 <= bossBeforeRelease {
-			return bt.Running
-		}
-		status = bt.Failure
-	}
-	s.at2 = 0
-	return status
+atStrikeUZUnits2Running:
+	return r.Count(bossStrikeUZUnits2, bt.Running)
 }
 
-// windDownAilibNearZUnits ticks, while it is asked to stop, @ ailib.Near(z.Units[foe].At, reach: 2).
-func (s *bossState) windDownAilibNearZUnits(r *btimpl.Run, l *bossLocals, w *Zone, agent *Unit, now time.Duration) bt.Status {
-	var status bt.Status
-	var err error
-	// @ ailib.Near(z.Units[foe].At, reach: 2)
-	// Switch
-	if bossWaitUSwing <= s.at && s.at <= bossCustomAnnounce {
-		status = s.windDownIfWaitUSwing(r, l, w, agent, now)
-		r.Count(bossSwitchWaitUSwing, status)
-		r.Count(bossAilibNearZUnits, status)
-		return status
-	}
-	if s.at < bossFindPath || s.at > bossStepTo {
-		r.CountUp(bossSwitchWaitUSwing, bossAilibNearZUnits, bt.Running)
-		return bt.Running
-	}
-	// @ Travel(goal)
-	// Sequence
-	if s.at == bossFindPath {
-		// plan := Timeout(patience)
-		if now >= s.deadline.Get() {
+// cancelSwitchWaitUSwing cancels Switch.
+func (s *bossState) cancelSwitchWaitUSwing(r *btimpl.Run, l *bossLocals, w *Zone, agent *Unit, now time.Duration) {
+	if s.at == bossCustomAnnounce {
+		s.hooksDue &^= 1
+		s.inTurn.End(bt.Canceled)
+		s.hooksDue &^= 2
+		s.kept.Next = s.inTurn.Next
+	} else if bossFindPath <= s.at && s.at <= bossStepTo {
+		if s.at == bossFindPath {
 			btimpl.EndWork(&s.findPath)
 			s.findPath = FindPath{}
-			r.Count(bossPlan, bt.Failure)
-			status = bt.Failure
-		} else {
-			// task(PathTo(goal))
-			status, err = s.findPath.Tick(w, agent, bt.NewTask(now, s.started.Get(), false, false))
-			if btimpl.Raised(r, bossFindPath, agent, err) {
-				status = bt.Failure
-			} else {
-				if status == bt.Running {
-					r.CountUp(bossFindPath, bossAilibNearZUnits, bt.Running)
-					return bt.Running
-				}
-				if status = btimpl.Checked(r, bossFindPath, agent, status); status == bt.Success {
-					btimpl.EndWork(&s.findPath)
-					s.plan = s.findPath
-				}
-			}
-			btimpl.EndWork(&s.findPath)
-			s.findPath = FindPath{}
-			r.Count(bossFindPath, status)
-			r.Count(bossPlan, status)
-			if status == bt.Success {
-				s.at = bossBeforeForEachStepTo
-				goto atTravelGoalRunning
-			}
-		}
-	} else {
-		if s.at < bossForEachStepTo || s.at > bossStepTo {
-			goto atTravelGoalRunning
-		}
-		// ForEach(tile := plan.Route)
-		if s.at == bossStepTo {
-			// task(StepTo(tile))
-			if status = w.StepTo(agent, bt.NewTask(now, s.started.Get(), false, false), s.tile); status == bt.Running {
-				r.CountUp(bossStepTo, bossAilibNearZUnits, bt.Running)
-				return bt.Running
-			}
-			status = btimpl.Ended(r, bossStepTo, agent, status)
-			if status == bt.Success {
-				s.at = bossForEachStepTo
-				if s.taken < int64(len(s.list)) {
-					goto atForEachTilePlanRouteRunning
-				}
-			}
+		} else if bossForEachStepTo <= s.at && s.at <= bossStepTo {
 			btimpl.Empty(&s.list)
-			r.Count(bossForEachStepTo, status)
-			goto atSequence
 		}
-	atForEachTilePlanRouteRunning:
-		r.CountUp(bossForEachStepTo, bossAilibNearZUnits, bt.Running)
-		return bt.Running
+		btimpl.Clear(&s.plan)
 	}
-atSequence:
-	btimpl.Clear(&s.plan)
-	r.Count(bossTravelGoal, status)
-	r.Count(bossSwitchWaitUSwing, status)
-	r.Count(bossAilibNearZUnits, status)
-	return status
-atTravelGoalRunning:
-	r.CountUp(bossTravelGoal, bossAilibNearZUnits, bt.Running)
-	return bt.Running
+	s.at = 0
 }
 
-// cancelIfWaitUSwing cancels If.
-func (s *bossState) cancelIfWaitUSwing(r *btimpl.Run, l *bossLocals, w *Zone, agent *Unit, now time.Duration) {
-	if s.at != bossCustomAnnounce {
-		return
-	}
-	s.hooksDue &^= 1
-	s.inTurn.End(bt.Canceled)
-	s.hooksDue &^= 2
-	s.kept.Next = s.inTurn.Next
-}
-
-// cancelTravelGoal cancels @ Travel(goal).
-func (s *bossState) cancelTravelGoal(r *btimpl.Run, l *bossLocals, w *Zone, agent *Unit, now time.Duration) {
-	if s.at == bossFindPath {
-		btimpl.EndWork(&s.findPath)
-		s.findPath = FindPath{}
-	} else if bossForEachStepTo <= s.at && s.at <= bossStepTo {
-		btimpl.Empty(&s.list)
-	}
-	btimpl.Clear(&s.plan)
-}
-
-// windDownIfWaitUSwing ticks, while it is asked to stop, If.
+// windDownIfWaitUSwing winds down If.
 func (s *bossState) windDownIfWaitUSwing(r *btimpl.Run, l *bossLocals, w *Zone, agent *Unit, now time.Duration) bt.Status {
+	var length time.Duration
 	var status bt.Status
 	// If
-	if bossWaitUSwing <= s.at && s.at <= bossBeforeHit {
-		// @ strike(u, z.Units[foe])
-		// Sequence
-		if s.at != bossWaitUSwing {
-			r.CountUp(bossStrikeUZUnits, bossIfWaitUSwing, bt.Running)
-			return bt.Running
-		}
-		// Wait(u.Swing)
-		if now < s.deadline.Get() {
-			r.CountUp(bossWaitUSwing, bossIfWaitUSwing, bt.Running)
-			return bt.Running
-		}
-		r.Count(bossWaitUSwing, bt.Success)
-		s.at = bossBeforeHit
-		r.CountUp(bossStrikeUZUnits, bossIfWaitUSwing, bt.Running)
-		return bt.Running
-	}
 	if s.at != bossCustomAnnounce {
-		r.Count(bossIfWaitUSwing, bt.Running)
-		return bt.Running
+		// when(u.Health >= u.Life/2)
+		if bossWaitUSwing <= s.at && s.at <= bossBeforeHit || r.Asked(bossStrikeUZUnits, 0, btimpl.Shown(r, agent.Health) >= btimpl.Shown(r, agent.Life/2)) {
+			// @ strike(u, z.Units[foe])
+			// Sequence
+			if s.at == bossBeforeHit {
+				return r.CountUp(bossStrikeUZUnits, bossIfWaitUSwing, bt.Running)
+			}
+			if s.at == bossBeforeHit {
+				// act(hit(foe))
+				w.hit(agent, w.Units[s.foe])
+				return r.CountUp(bossHit, bossIfWaitUSwing, bt.Success)
+			}
+			// Wait(u.Swing)
+			if s.at != bossWaitUSwing {
+				length = btimpl.Seconds(agent.Swing)
+				if length < 0 {
+					btimpl.BadAmount(r, bossWaitUSwing, agent)
+					return r.CountUp(bossWaitUSwing, bossIfWaitUSwing, bt.Failure)
+				}
+				s.deadline.Set(btimpl.After(now, length))
+			}
+			if now < s.deadline.Get() {
+				s.at = bossWaitUSwing
+				return r.CountUp(bossWaitUSwing, bossIfWaitUSwing, bt.Running)
+			}
+			r.Count(bossWaitUSwing, bt.Success)
+			s.at = bossBeforeHit
+			return r.CountUp(bossStrikeUZUnits, bossIfWaitUSwing, bt.Running)
+		}
 	}
 	// Custom(ailib.InTurn)
+	if s.at != bossCustomAnnounce {
+		s.at2 = 0
+		s.at3 = 0
+		s.started.Set(now)
+		s.inTurn = ailib.InTurn{}
+		s.inTurn.Next = s.kept.Next
+		s.hooksDue |= 2
+		s.hooksDue |= 1
+	}
 	s.promised = 0
-	if status = s.inTurn.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, true), 2, func(op btimpl.ChildCall, child int64) bt.Status {
+	if status = s.inTurn.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != bossCustomAnnounce, true), 2, func(op btimpl.ChildCall, child int64) bt.Status {
 		return s.childrenCustomAnnounce2(r, l, w, agent, now, op, child)
 	})); status == bt.Running {
 		s.at = bossCustomAnnounce
-		r.CountUp(bossCustomAnnounce, bossIfWaitUSwing, bt.Running)
-		return bt.Running
+		return r.CountUp(bossCustomAnnounce, bossIfWaitUSwing, bt.Running)
 	}
 	status = btimpl.Checked(r, bossCustomAnnounce, agent, status)
 	s.hooksDue &^= 1
@@ -5255,12 +4848,10 @@ func (s *bossState) windDownIfWaitUSwing(r *btimpl.Run, l *bossLocals, w *Zone, 
 	s.hooksDue &^= 2
 	s.kept.Next = s.inTurn.Next
 	if status != bt.Failure {
-		r.CountUp(bossCustomAnnounce, bossIfWaitUSwing, bt.Success)
-		return bt.Success
+		return r.CountUp(bossCustomAnnounce, bossIfWaitUSwing, bt.Success)
 	}
 	btimpl.StopIfStrict(r)
-	r.CountUp(bossCustomAnnounce, bossIfWaitUSwing, bt.Failure)
-	return bt.Failure
+	return r.CountUp(bossCustomAnnounce, bossIfWaitUSwing, bt.Failure)
 }
 
 // tickSequenceWaitDelay ticks Sequence.
@@ -5273,153 +4864,135 @@ func (s *bossState) tickSequenceWaitDelay(r *btimpl.Run, l *bossLocals, w *Zone,
 			length = btimpl.Seconds(agent.Spell.Time)
 			if length < 0 {
 				btimpl.BadAmount(r, bossWaitDelay, agent)
-				r.Count(bossWaitDelay, bt.Failure)
-				return bt.Failure
+				return r.Count(bossWaitDelay, bt.Failure)
 			}
 			s.deadline.Set(btimpl.After(now, length))
 		}
 		if now < s.deadline.Get() {
 			s.at2 = bossWaitDelay
-			r.Count(bossWaitDelay, bt.Running)
-			return bt.Running
+			return r.Count(bossWaitDelay, bt.Running)
 		}
 		r.Count(bossWaitDelay, bt.Success)
 	}
 	// act(release(target))
 	w.release(agent, w.Units[s.foe])
-	r.Count(bossRelease, bt.Success)
-	return bt.Success
+	return r.Count(bossRelease, bt.Success)
+}
+
+// windDownCastUZUnits winds down @ cast(u, z.Units[foe]).
+func (s *bossState) windDownCastUZUnits(r *btimpl.Run, l *bossLocals, w *Zone, agent *Unit, now time.Duration) bt.Status {
+	var status bt.Status
+	// @ cast(u, z.Units[foe])
+	// Sequence
+	if s.at2 < bossWaitDelay || s.at2 > bossBeforeRelease {
+		// act(announce(target))
+		w.announce(agent, w.Units[s.foe])
+		r.Count(bossAnnounce, bt.Success)
+	}
+	// @ ailib.WindUp(u.Spell.Time)
+	// Commit
+	status = s.tickSequenceWaitDelay(r, l, w, agent, now)
+	return r.CountUp(bossCommitWaitDelay, bossCastUZUnits, status)
 }
 
 // childrenCustomAnnounce2 serves the bt.Children of Custom(ailib.InTurn).
 func (s *bossState) childrenCustomAnnounce2(r *btimpl.Run, l *bossLocals, w *Zone, agent *Unit, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
 	var status bt.Status
+	var length time.Duration
 	if op == btimpl.SleepUntil {
 		s.promised = 2
 		s.sleepsUntil.Set(btimpl.Promise(r, child))
 		return bt.Failure
 	}
-	if child != 0 {
-		if child != 1 {
-			return bt.Failure
-		}
-		if op != btimpl.TickChild {
-			if op == btimpl.StopChild {
-				if s.at3 < bossWaitUSwing2 || s.at3 > bossBeforeHit2 {
-					return bt.Failure
-				}
-				s.at3 = 0
-				return bt.Failure
+	if child == 0 {
+		if op == btimpl.TickChild {
+			if s.at2 < bossWaitDelay || s.at2 > bossBeforeRelease {
+				return bt.Running
 			}
-			if op == btimpl.CancelChild {
-				if s.at3 < bossWaitUSwing2 || s.at3 > bossBeforeHit2 {
-					return bt.Failure
-				}
-				s.at3 = 0
-				return bt.Failure
+			if status = s.windDownCastUZUnits(r, l, w, agent, now); status == bt.Running {
+				return bt.Running
 			}
-			if op != btimpl.ChildRunning {
-				return bt.Failure
-			}
-			status = bt.StatusOf(bossWaitUSwing2 <= s.at3 && s.at3 <= bossBeforeHit2)
+			s.at2 = 0
 			return status
 		}
-		if s.at3 < bossWaitUSwing2 || s.at3 > bossBeforeHit2 {
-			return bt.Running
-		}
-		// @ strike(u, z.Units[foe])
-		// Sequence
-		if s.at3 != bossWaitUSwing2 {
-			r.Count(bossStrikeUZUnits2, bt.Running)
-			return bt.Running
-		}
-		// Wait(u.Swing)
-		if now < s.deadline2.Get() {
-			r.CountUp(bossWaitUSwing2, bossStrikeUZUnits2, bt.Running)
-			return bt.Running
-		}
-		r.Count(bossWaitUSwing2, bt.Success)
-		s.at3 = bossBeforeHit2
-		r.Count(bossStrikeUZUnits2, bt.Running)
-		return bt.Running
-	}
-	if op == btimpl.TickChild {
 		if s.at2 < bossWaitDelay || s.at2 > bossBeforeRelease {
-			return bt.Running
+			return bt.Failure
 		}
-		// @ cast(u, z.Units[foe])
-		// Sequence
-		// @ ailib.WindUp(u.Spell.Time)
-		// Commit
-		status = s.tickSequenceWaitDelay(r, l, w, agent, now)
-		r.Count(bossCommitWaitDelay, status)
-		r.Count(bossAilibWindUpUSpell, status)
-		r.Count(bossCastUZUnits, status)
-		if status == bt.Running {
-			return bt.Running
+		if op == btimpl.ChildRunning || op == btimpl.ChildHolds {
+			return bt.Success
+		}
+		if op != btimpl.StopChild {
+			s.at2 = 0
+			return bt.Failure
+		}
+		r.Asked(bossCustomAnnounce, 0, true)
+		if status = s.windDownCastUZUnits(r, l, w, agent, now); status == bt.Running {
+			if bossWaitDelay <= s.at2 && s.at2 <= bossBeforeRelease {
+				return bt.Running
+			}
+			status = bt.Failure
 		}
 		s.at2 = 0
 		return status
 	}
-	if op != btimpl.StopChild {
-		if op == btimpl.CancelChild {
-			if s.at2 < bossWaitDelay || s.at2 > bossBeforeRelease {
-				return bt.Failure
-			}
-			s.at2 = 0
+	if child != 1 {
+		return bt.Failure
+	}
+	if op != btimpl.TickChild {
+		if s.at3 < bossWaitUSwing2 || s.at3 > bossBeforeHit2 {
 			return bt.Failure
 		}
 		if op == btimpl.ChildRunning {
-			status = bt.StatusOf(bossWaitDelay <= s.at2 && s.at2 <= bossBeforeRelease)
-			return status
+			return bt.Success
 		}
-		if op != btimpl.ChildHolds {
+		if op == btimpl.ChildHolds {
 			return bt.Failure
 		}
-		status = bt.StatusOf(bossWaitDelay <= s.at2 && s.at2 <= bossBeforeRelease)
-		return status
-	}
-	if s.at2 < bossWaitDelay || s.at2 > bossBeforeRelease {
+		s.at3 = 0
 		return bt.Failure
 	}
-	r.Asked(bossCustomAnnounce, 0, true)
-	// @ cast(u, z.Units[foe])
-	// Sequence
-	// @ ailib.WindUp(u.Spell.Time)
-	// Commit
-	status = s.tickSequenceWaitDelay(r, l, w, agent, now)
-	r.Count(bossCommitWaitDelay, status)
-	r.Count(bossAilibWindUpUSpell, status)
-	r.Count(bossCastUZUnits, status)
-	if status == bt.Running {
-		if bossWaitDelay <= s.at2 && s.at2 <= bossBeforeRelease {
-			return bt.Running
-		}
-		status = bt.Failure
+	if s.at3 < bossWaitUSwing2 || s.at3 > bossBeforeHit2 {
+		return bt.Running
 	}
-	s.at2 = 0
+	// @ strike(u, z.Units[foe])
+	// Sequence
+	if s.at3 == bossBeforeHit2 {
+		return r.Count(bossStrikeUZUnits2, bt.Running)
+	}
+	if s.at3 == bossBeforeHit2 {
+		// act(hit(foe))
+		w.hit(agent, w.Units[s.foe])
+		status = r.CountUp(bossHit2, bossStrikeUZUnits2, bt.Success)
+	} else {
+		// Wait(u.Swing)
+		if s.at3 != bossWaitUSwing2 {
+			length = btimpl.Seconds(agent.Swing)
+			if length < 0 {
+				btimpl.BadAmount(r, bossWaitUSwing2, agent)
+				status = r.CountUp(bossWaitUSwing2, bossStrikeUZUnits2, bt.Failure)
+				goto atEnd
+			}
+			s.deadline2.Set(btimpl.After(now, length))
+		}
+		if now < s.deadline2.Get() {
+			s.at3 = bossWaitUSwing2
+			return r.CountUp(bossWaitUSwing2, bossStrikeUZUnits2, bt.Running)
+		}
+		r.Count(bossWaitUSwing2, bt.Success)
+		s.at3 = bossBeforeHit2
+		return r.Count(bossStrikeUZUnits2, bt.Running)
+	}
+atEnd:
+	s.at3 = 0
 	return status
 }
 
 // quietCreatureU returns bt.Running if a tick would do nothing in @ creature(u).
 func (s *bossState) quietCreatureU(r *btimpl.Run, now time.Duration) bt.Status {
-	var status bt.Status
+	var foe ID
 	if bossWaitRise <= s.at && s.at <= bossIdle2 {
 		// @ creature(u)
 		// @ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, ri…
-		status = s.quietSwitchWaitRise(r, now)
-		if status == bt.Running {
-			return bt.Running
-		}
-	}
-	return 0
-}
-
-// quietSwitchWaitRise returns bt.Running if a tick would do nothing in Switch.
-func (s *bossState) quietSwitchWaitRise(r *btimpl.Run, now time.Duration) bt.Status {
-	var status bt.Status
-	var foe ID
-	if bossWaitRise <= s.at && s.at <= bossIdle2 {
 		// Switch
 		// when(dead, force: true, on: Hit)
 		if s.knows&1 != 0 || s.knows&2 != 0 && bossWaitRise <= s.at && s.at <= bossBeforeRespawn {
@@ -5446,11 +5019,8 @@ func (s *bossState) quietSwitchWaitRise(r *btimpl.Run, now time.Duration) bt.Sta
 						// when(u.Health < u.Life/2, times: 1, on: ailib.Hit)
 						if s.successes >= 1 || s.knows3&1 != 0 {
 							if s.successes < 1 && s.knows3&2 != 0 {
-								if bossWaitUSwing <= s.at && s.at <= bossStepTo {
-									status = s.quietSelectSay(r, now)
-									if status == bt.Running {
-										return bt.Running
-									}
+								if bossWaitUSwing <= s.at && s.at <= bossStepTo && s.quietSelectSay(r, now) == bt.Running {
+									return bt.Running
 								}
 							} else {
 								// when(foe := nearestFoe, on: ailib.Hit, every: glance)
@@ -5458,16 +5028,12 @@ func (s *bossState) quietSwitchWaitRise(r *btimpl.Run, now time.Duration) bt.Sta
 									foe = s.found
 									if s.knows3&32 != 0 {
 										if bossWaitUSwing <= s.at && s.at <= bossStepTo && !(foe == s.foe) {
-											status = s.quietSelectSay(r, now)
-											if status != bt.Running {
+											if s.quietSelectSay(r, now) != bt.Running {
 												goto atAwake
 											}
 											return bt.Running
 										}
-										if s.out&2 != 0 && !(foe == s.outFor) {
-											goto atAwake
-										}
-										if s.out&2 == 0 {
+										if s.out&2 != 0 && !(foe == s.outFor) || s.out&2 == 0 {
 											goto atAwake
 										}
 									} else {
@@ -5475,8 +5041,7 @@ func (s *bossState) quietSwitchWaitRise(r *btimpl.Run, now time.Duration) bt.Sta
 											goto atAwake
 										}
 										if bossWaitUSwing <= s.at && s.at <= bossStepTo {
-											status = s.quietSelectSay(r, now)
-											if status != bt.Running {
+											if s.quietSelectSay(r, now) != bt.Running {
 												goto atAwake
 											}
 											return bt.Running
@@ -5512,12 +5077,10 @@ func (s *bossState) quietSelectSay(r *btimpl.Run, now time.Duration) bt.Status {
 
 // quietAilibNearZUnits returns bt.Running if a tick would do nothing in @ ailib.Near(z.Units[foe].At, reach: 2).
 func (s *bossState) quietAilibNearZUnits(r *btimpl.Run, now time.Duration) bt.Status {
-	var status bt.Status
-	// @ ailib.Near(z.Units[foe].At, reach: 2)
-	// Switch
-	if bossWaitUSwing <= s.at && s.at <= bossCustomAnnounce {
-		status = s.quietIfWaitUSwing(r, now)
-		if status == bt.Running {
+	if bossWaitUSwing <= s.at && s.at <= bossStepTo {
+		// @ ailib.Near(z.Units[foe].At, reach: 2)
+		// Switch
+		if bossWaitUSwing <= s.at && s.at <= bossCustomAnnounce && s.quietIfWaitUSwing(r, now) == bt.Running {
 			return bt.Running
 		}
 	}
@@ -5526,35 +5089,36 @@ func (s *bossState) quietAilibNearZUnits(r *btimpl.Run, now time.Duration) bt.St
 
 // quietIfWaitUSwing returns bt.Running if a tick would do nothing in If.
 func (s *bossState) quietIfWaitUSwing(r *btimpl.Run, now time.Duration) bt.Status {
-	// If
-	if (s.at < bossWaitUSwing || s.at > bossBeforeHit) && s.at == bossCustomAnnounce {
-		// Custom(ailib.InTurn)
-		if s.promised == 2 && btimpl.Before(r, now, s.sleepsUntil.Get()) {
-			if bossWaitDelay <= s.at2 && s.at2 <= bossBeforeRelease {
-				// @ cast(u, z.Units[foe])
-				// Sequence
-				// @ ailib.WindUp(u.Spell.Time)
-				// Commit
-				// Sequence
-				if s.at2 == bossBeforeRelease || s.at2 != bossWaitDelay {
-					goto atAwake
+	if bossWaitUSwing <= s.at && s.at <= bossCustomAnnounce {
+		// If
+		if s.at == bossCustomAnnounce {
+			// Custom(ailib.InTurn)
+			if s.promised == 2 && btimpl.Before(r, now, s.sleepsUntil.Get()) {
+				if bossWaitDelay <= s.at2 && s.at2 <= bossBeforeRelease {
+					// @ cast(u, z.Units[foe])
+					// Sequence
+					// @ ailib.WindUp(u.Spell.Time)
+					// Commit
+					if s.quietSequenceWaitDelay(r, now) != bt.Running {
+						goto atAwake
+					}
 				}
-				// Wait(delay)
-				if !btimpl.Before(r, now, s.deadline.Get()) {
-					goto atAwake
+				if bossWaitUSwing2 <= s.at3 && s.at3 <= bossBeforeHit2 {
+					// @ strike(u, z.Units[foe])
+					// Sequence
+					if s.at3 != bossBeforeHit2 {
+						if s.at3 == bossBeforeHit2 || s.at3 != bossWaitUSwing2 {
+							goto atAwake
+						}
+						// Wait(u.Swing)
+						if !btimpl.Before(r, now, s.deadline2.Get()) {
+							goto atAwake
+						}
+					}
 				}
-			}
-			if s.at3 < bossWaitUSwing2 || s.at3 > bossBeforeHit2 {
-				return bt.Running
-			}
-			// @ strike(u, z.Units[foe])
-			// Sequence
-			if s.at3 != bossWaitUSwing2 {
-				return bt.Running
-			}
-			// Wait(u.Swing)
-			if btimpl.Before(r, now, s.deadline2.Get()) {
-				return bt.Running
+				if s.at == bossCustomAnnounce {
+					return bt.Running
+				}
 			}
 		}
 	}
@@ -5562,23 +5126,29 @@ atAwake:
 	return 0
 }
 
-// resume finishes the function that an entry is in, and then each of its callers.
-func (s *bossState) resume(r *btimpl.Run, l *bossLocals, w *Zone, agent *Unit, now time.Duration, from int, status bt.Status) bt.Status {
-	for {
-		switch from {
-		case bossFromWhenUHealthU, bossFromWhenUHealthU2, bossFromWhenFoeNearestFoeOn, bossFromWhenFoeNearestFoeOn2, bossFromWhenFoeNearestFoeOn3, bossFromWhenDistanceToGoalReachYes, bossFromWaitUSwing, bossFromCustomAilibInTurnEnded, bossFromWhenDistanceToGoalReachNo, bossFromTaskPathToGoalRaised, bossFromTaskPathToGoalEnded, bossFromPlanTimeoutPatience, bossFromTaskStepToTileEnded, bossFromWhenFoeNearestFoeOnFailed:
-			status, from = s.tickSelectSay(r, l, w, agent, now, from, status), bossFromWhenStunnedForceTrueDone
-		default:
-			return s.tick(r, l, w, agent, now, from, status)
+// quietSequenceWaitDelay returns bt.Running if a tick would do nothing in Sequence.
+func (s *bossState) quietSequenceWaitDelay(r *btimpl.Run, now time.Duration) bt.Status {
+	if bossWaitDelay <= s.at2 && s.at2 <= bossBeforeRelease {
+		// Sequence
+		if s.at2 != bossBeforeRelease && s.at2 == bossWaitDelay {
+			// Wait(delay)
+			if btimpl.Before(r, now, s.deadline.Get()) {
+				return bt.Running
+			}
 		}
 	}
+	return 0
 }
 
 // bossResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
 func bossResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*Zone](c), c.Now
 	s, l, agent := btimpl.StateAt[bossState](c, i), btimpl.LocalsAt[bossLocals](c, i), btimpl.AgentAt[*Unit](c, i)
-	if status = s.resume(r, l, w, agent, now, from, status); status == bt.Running && s.out == 0 {
+	switch from {
+	case bossFromWhenUHealthU, bossFromWhenUHealthU2, bossFromWhenFoeNearestFoeOn, bossFromWhenFoeNearestFoeOn2, bossFromWhenFoeNearestFoeOn3, bossFromWhenDistanceToGoalReachYes, bossFromWaitUSwing, bossFromCustomAnnounceEnded, bossFromWhenDistanceToGoalReachNo, bossFromTaskPathToGoalRaised, bossFromTaskPathToGoalEnded, bossFromPlan, bossFromTaskStepToTileEnded, bossFromWhenFoeNearestFoeOnFailed:
+		status, from = s.tickSelectSay(r, l, w, agent, now, from, status), bossFromSelectSayDone
+	}
+	if status = s.tick(r, l, w, agent, now, from, status); status == bt.Running && s.out == 0 {
 		c.Rest(i, int(s.at))
 	} else {
 		c.Done(i, status)
@@ -5688,7 +5258,7 @@ func bossAtCustomAnnounce(c *btimpl.Chunk) {
 				if status := s.inTurn.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, false), 2, func(op btimpl.ChildCall, child int64) bt.Status {
 					return s.childrenCustomAnnounce(r, l, w, agent, now, op, child)
 				})); status != bt.Running {
-					bossResume(c, i, bossFromCustomAilibInTurnEnded, status)
+					bossResume(c, i, bossFromCustomAnnounceEnded, status)
 				}
 			}
 		}
@@ -5727,7 +5297,7 @@ func bossAtFindPath(c *btimpl.Chunk) {
 			} else if agent.DistanceTo(w.Units[s.foe].At) <= int(2) {
 				bossResume(c, i, bossFromWhenDistanceToGoalReachYes, 0)
 			} else if now >= s.deadline.Get() {
-				bossResume(c, i, bossFromPlanTimeoutPatience, 0)
+				bossResume(c, i, bossFromPlan, 0)
 			} else {
 				status, err = s.findPath.Tick(w, agent, bt.NewTask(now, s.started.Get(), false, false))
 				if btimpl.Raised(r, bossFindPath, agent, err) {
@@ -5837,43 +5407,10 @@ func (bossProgram) Tick(r *btimpl.Run, state btimpl.State, w *Zone, agent *Unit,
 	return (*bossState)(state).tick(r, new(bossLocals), w, agent, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (bossProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Zone, agent *Unit, now time.Duration) bt.Status {
-	s := (*bossState)(state)
-	l := new(bossLocals)
-	var status bt.Status
-	// @ creature(u)
-	// @ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, ri…
-	// Switch
-	if bossWaitRise <= s.at && s.at <= bossBeforeRespawn {
-		// Sequence
-		if s.at != bossWaitRise {
-			return r.Running(bossSequenceWaitRise)
-		}
-		// Wait(rise)
-		if now < s.deadline.Get() {
-			return r.Running(bossWaitRise)
-		}
-		r.Count(bossWaitRise, bt.Success)
-		s.at = bossBeforeRespawn
-		return r.Running(bossSequenceWaitRise)
-	}
-	if s.at == bossIdle {
-		// Idle
-		return r.Running(bossIdle)
-	}
-	if s.at < bossSelectSay || s.at > bossIdle2 {
-		return r.Running(bossSwitchWaitRise)
-	}
-	status = s.windDownSelectSay(r, l, w, agent, now)
-	r.Count(bossSwitchWaitRise, status)
-	r.Count(bossAilibMortalDeadU, status)
-	r.Count(bossCreatureU, status)
-	if status == bt.Running {
-		return bt.Running
-	}
-	s.at = 0
-	return status
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*bossState)(state).tick(r, new(bossLocals), w, agent, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -5960,7 +5497,7 @@ var bossShape = btimpl.Shape{
 		{Row: bossStepTo, Kind: "task", Name: "task(StepTo(tile))", Leaf: "StepTo", Parent: bossForEachStepTo, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
 		{Row: bossIdle2, Kind: "Idle", Name: "Idle", Parent: bossSelectSay, Flags: btimpl.Rests | btimpl.Repeats | btimpl.Sleeps, Text: "Select => { @ branches..., Idle },"},
 	},
-	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "41 73 1:6 7 7 7 8 9 0:42 43 1:22 0:44/1:22 0:45 78 78 78 46 46 80 81 82 1:27 27 27 0:82 46 78 78 78 1:22 14 15 15 16 16 9", Calls: "71:19 120:40 2:-13 38:37 5:-13 39:19 4:-13 36:-13 359:28 16:26 19:19 9:19 43:19 36:40 29:37 82:22 12:33 17:31 83:-11 1:-11 57:-10 15:-10 123:40 16:39 37:37 2:37 1:37 36:19 7:18 12:19 6:19 21:16 8:-14 13:-13 45:10 72:-8 15:-8 78:-4 15:-4 81:7 17:5", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "41 73 1:6 7 7 7 8 9 0:42 43 1:22 0:44/1:22 0:45 78 78 78 46 46 80 81 82 1:27 27 27 0:82 46 78 78 78 1:22 14 15 15 16 16 9", Calls: "71:19 87:40 2:-13 38:37 5:-13 39:19 4:-13 36:-13 249:31 5:33 75:22 11:28 14:26 17:19 8:19 6:19 21:16 5:18 8:-14 22:19 14:33 19:31 57:22 78:-10 15:-10 15:-11 1:-11 48:37 2:37 1:37 21:40 12:39 97:40 19:39 38:37 2:37 1:37 33:19 8:18 15:19 6:19 20:16 11:-14 11:-13 53:10 77:-8 15:-8 81:-4 15:-4 72:7 20:5", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree Guard, as a negative length or count does not.
@@ -6010,14 +5547,10 @@ func (t *GuardTree) Tick(w *Zone, agent *Unit, now time.Duration) (bt.Status, er
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *GuardTree) Cancel(w *Zone, agent *Unit) {
-	btimpl.CancelTree(t.Btgen(), w, agent)
-}
+func (t *GuardTree) Cancel(w *Zone, agent *Unit) { btimpl.CancelTree(t.Btgen(), w, agent) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *GuardTree) Restart(w *Zone, agent *Unit) {
-	btimpl.RestartTree(t.Btgen(), w, agent)
-}
+func (t *GuardTree) Restart(w *Zone, agent *Unit) { btimpl.RestartTree(t.Btgen(), w, agent) }
 
 // GuardBatch runs tree Guard for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -6132,21 +5665,21 @@ const (
 	guardFromWhenFoeNearestFoeOn
 	guardFromWhenFoeNearestFoeOn2
 	guardFromWhenFoeNearestFoeOn3
-	guardFromWhenFoeNearestFoeOnDone
+	guardFromSequenceSayDone
 	guardFromWhenFoeNearestFoeOnFailed
 	guardFromTaskPathToGoalRaised
 	guardFromTaskPathToGoalEnded
-	guardFromPlanTimeoutPatience
+	guardFromPlan2
 	guardFromTaskStepToTileEnded
 	guardFromWait1s
 	guardFromWhenDistanceToGoalReachYes
 	guardFromWaitUSwing
 	guardFromWaitUSwing2
 	guardFromWaitUSwing3
-	guardFromWhenDistanceToGoalReachNo
+	guardFromTravelGoal
 	guardFromTaskPathToGoalRaised2
 	guardFromTaskPathToGoalEnded2
-	guardFromPlanTimeoutPatience2
+	guardFromPlan
 	guardFromTaskStepToTileEnded2
 )
 
@@ -6181,16 +5714,16 @@ func (s *guardState) tick(r *btimpl.Run, l *guardLocals, w *Zone, agent *Unit, n
 		goto atWhenFoeNearestFoeOn2
 	case guardFromWhenFoeNearestFoeOn3:
 		goto atWhenFoeNearestFoeOn3
-	case guardFromWhenFoeNearestFoeOnDone:
-		goto atWhenFoeNearestFoeOnDone
+	case guardFromSequenceSayDone:
+		goto atSequenceSayDone
 	case guardFromWhenFoeNearestFoeOnFailed:
 		goto atWhenFoeNearestFoeOnFailed
 	case guardFromTaskPathToGoalRaised:
 		goto atTaskPathToGoalRaised
 	case guardFromTaskPathToGoalEnded:
 		goto atTaskPathToGoalEnded
-	case guardFromPlanTimeoutPatience:
-		goto atPlanTimeoutPatience
+	case guardFromPlan2:
+		goto atPlan2
 	case guardFromTaskStepToTileEnded:
 		goto atTaskStepToTileEnded
 	case guardFromWait1s:
@@ -6199,6 +5732,18 @@ func (s *guardState) tick(r *btimpl.Run, l *guardLocals, w *Zone, agent *Unit, n
 	// @ creature(u)
 	// @ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, ri…
 	// Switch
+	if r.WindingDown {
+		if guardWaitRise <= s.at && s.at <= guardBeforeRespawn {
+			goto atSequenceWaitRise
+		}
+		if s.at == guardIdle {
+			goto atIdle
+		}
+		if guardSelectSay <= s.at && s.at <= guardIdle2 {
+			goto atSelectSay
+		}
+		goto atSwitchWaitRiseFailed
+	}
 	// when(dead, force: true, on: Hit)
 	if s.knows&1 != 0 || s.knows&2 != 0 && guardWaitRise <= s.at && s.at <= guardBeforeRespawn {
 		if btimpl.Auditing(r) {
@@ -6215,13 +5760,15 @@ atWhenDeadForceTrueFailed:
 atWhenDeadForceTrue2:
 	if guardIdle <= s.at && s.at <= guardIdle2 {
 		s.cancelSwitchWaitRise(r, l, w, agent, now)
-		s.at = 0
-	} else if guardWaitRise <= s.at && s.at <= guardBeforeRespawn {
-		goto atSequence
 	}
-	s.knows |= 16
-atSequence:
+	if s.at < guardWaitRise || s.at > guardBeforeRespawn {
+		s.knows |= 16
+	}
+atSequenceWaitRise:
 	// Sequence
+	if r.WindingDown && s.at == guardBeforeRespawn {
+		goto atSequenceWaitRiseRunning
+	}
 	if s.at == guardBeforeRespawn {
 		goto atActRespawn
 	}
@@ -6230,37 +5777,40 @@ atSequence:
 		length = btimpl.Seconds(agent.Rise)
 		if length < 0 {
 			btimpl.BadAmount(r, guardWaitRise, agent)
-			r.CountUp(guardWaitRise, guardSequenceWaitRise, bt.Failure)
-			status = bt.Failure
+			status = r.CountUp(guardWaitRise, guardSequenceWaitRise, bt.Failure)
 			goto atWhenDeadForceTrue4
 		}
 		s.deadline.Set(btimpl.After(now, length))
 	}
 	if now < s.deadline.Get() {
 		s.at = guardWaitRise
-		return r.Running(guardWaitRise)
+		return r.CountUp(guardWaitRise, guardCreatureU, bt.Running)
 	}
 atWaitRise:
 	r.Count(guardWaitRise, bt.Success)
+	if r.WindingDown {
+		s.at = guardBeforeRespawn
+		goto atSequenceWaitRiseRunning
+	}
 atActRespawn:
 	// act(Respawn)
 	w.Respawn(agent)
-	r.CountUp(guardRespawn, guardSequenceWaitRise, bt.Success)
-	status = bt.Success
+	status = r.CountUp(guardRespawn, guardSequenceWaitRise, bt.Success)
+	goto atWhenDeadForceTrue4
+atSequenceWaitRiseRunning:
+	return r.CountUp(guardSequenceWaitRise, guardCreatureU, bt.Running)
 atWhenDeadForceTrue4:
 	s.knows &^= 16
 	s.knows &^= 7
-	if status != bt.Failure {
-		r.CountUp(guardSwitchWaitRise, guardCreatureU, bt.Success)
-		goto atEnd
+	if status == bt.Failure {
+		s.at = 0
+		goto atSwitchWaitRiseFailed
 	}
-	s.at = 0
-	r.CountUp(guardSwitchWaitRise, guardCreatureU, bt.Failure)
+	r.CountUp(guardSwitchWaitRise, guardCreatureU, bt.Success)
 	goto atEnd
 atWhenDeadForceTrue3:
 	if guardWaitRise <= s.at && s.at <= guardBeforeRespawn {
 		s.cancelSwitchWaitRise(r, l, w, agent, now)
-		s.at = 0
 	}
 	// when(stunned, force: true, on: Hit, on: Recovered)
 	if s.knows2&1 != 0 || s.knows2&2 != 0 && s.at == guardIdle {
@@ -6278,84 +5828,99 @@ atWhenStunnedForceTrueFailed:
 atWhenStunnedForceTrue2:
 	if guardSelectSay <= s.at && s.at <= guardIdle2 {
 		s.cancelSwitchWaitRise(r, l, w, agent, now)
-		s.at = 0
-	} else if s.at == guardIdle {
-		goto atIdle
 	}
-	s.knows2 |= 16
+	if s.at != guardIdle {
+		s.knows2 |= 16
+	}
 atIdle:
 	// Idle
 	s.at = guardIdle
-	return r.Running(guardIdle)
+	return r.CountUp(guardIdle, guardCreatureU, bt.Running)
 atWhenStunnedForceTrue3:
 	if s.at == guardIdle {
 		s.cancelSwitchWaitRise(r, l, w, agent, now)
-		s.at = 0
 	}
+atSelectSay:
 	// Select
 	if s.at < guardSelectSay || s.at > guardIdle2 {
 		s.out = 0
 	}
+	if r.WindingDown {
+		if guardForeverWaitUSwing <= s.at && s.at <= guardStepTo {
+			goto atSequenceSay
+		}
+		goto atWhenFoeNearestFoeOnFailed2
+	}
 	// when(foe := nearestFoe, on: ailib.Hit, every: glance)
 	if (s.knows2&32 != 0 || s.knows2&64 != 0 && guardForeverWaitUSwing <= s.at && s.at <= guardStepTo) && now < s.askAt.Get() {
-		goto atWhenFoeNearestFoeOnFailed2
+		goto atWhenFoeNearestFoeOnFailed3
 	}
 atWhenFoeNearestFoeOn:
 	s.askSequenceSay(r, l, w, agent, now)
-atWhenFoeNearestFoeOnFailed2:
+atWhenFoeNearestFoeOnFailed3:
 	l.foe = s.found
 	if !r.Asked(guardSequenceSay, 1, s.knows2&64 != 0) {
 		goto atWhenFoeNearestFoeOnFailed
 	}
 atWhenFoeNearestFoeOn2:
 	if s.at < guardForeverWaitUSwing || s.at > guardStepTo {
-		goto atWhenFoeNearestFoeOnFailed3
+		goto atWhenFoeNearestFoeOnFailed4
 	}
 	if l.foe == s.foe {
-		goto atWhenFoeNearestFoeOnFailed4
+		goto atSequenceSay
 	}
 atWhenFoeNearestFoeOn3:
 	s.cancelSelectSay(r, l, w, agent, now)
-	s.at = 0
-	if s.knows2&32 == 0 || now >= s.askAt.Get() {
+	if s.knows2&32 == 0 && (s.knows2&64 == 0 || s.at < guardForeverWaitUSwing || s.at > guardStepTo) || now >= s.askAt.Get() {
 		s.askSequenceSay(r, l, w, agent, now)
 	}
 	l.foe = s.found
 	if !r.Asked(guardSequenceSay, 1, s.knows2&64 != 0) {
 		goto atWhenFoeNearestFoeOnFailed
 	}
-atWhenFoeNearestFoeOnFailed3:
+atWhenFoeNearestFoeOnFailed4:
 	if guardForEachFindPath <= s.at && s.at <= guardWait1s {
 		s.cancelSelectSay(r, l, w, agent, now)
-		s.at = 0
-	} else if guardForeverWaitUSwing <= s.at && s.at <= guardStepTo {
-		goto atWhenFoeNearestFoeOnFailed4
 	}
-	s.foe = l.foe
 	if s.at < guardForeverWaitUSwing || s.at > guardStepTo {
-		s.knows2 |= 128
+		s.foe = l.foe
+		if s.at < guardForeverWaitUSwing || s.at > guardStepTo {
+			s.knows2 |= 128
+		}
 	}
-atWhenFoeNearestFoeOnFailed4:
+atSequenceSay:
 	status = s.tickSequenceSay(r, l, w, agent, now, 0, 0)
-atWhenFoeNearestFoeOnDone:
+atSequenceSayDone:
 	if status == bt.Running {
-		return r.Running(guardSelectSay)
+		goto atSelectSayRunning
 	}
 	s.knows2 &^= 128
 	s.knows2 &^= 96
-	if status == bt.Failure {
-		goto atWhenFoeNearestFoeOnFailed5
+	if status != bt.Failure {
+		goto atSelectSay2
 	}
-	goto atSelect
+	if r.WindingDown {
+		goto atWhenFoeNearestFoeOnFailed2
+	}
+	goto atWhenFoeNearestFoeOnFailed5
 atWhenFoeNearestFoeOnFailed:
 	if guardForeverWaitUSwing <= s.at && s.at <= guardStepTo {
 		s.cancelSelectSay(r, l, w, agent, now)
-		s.at = 0
 	}
+	goto atWhenFoeNearestFoeOnFailed5
+atWhenFoeNearestFoeOnFailed2:
+	if guardForEachFindPath <= s.at && s.at <= guardWait1s {
+		goto atForEachFindPath
+	}
+	if s.at == guardIdle2 {
+		goto atIdle2
+	}
+	goto atSelectWindsDown
 atWhenFoeNearestFoeOnFailed5:
 	if s.out&2 != 0 {
 		goto atIdle2
 	}
+atForEachFindPath:
 	// ForEach(post := u.Route)
 	if s.at < guardForEachFindPath || s.at > guardWait1s {
 		btimpl.Fill(&s.list2, agent.Route)
@@ -6363,29 +5928,38 @@ atWhenFoeNearestFoeOnFailed5:
 	}
 	if (s.at < guardFindPath2 || s.at > guardWait1s) && s.taken2 >= int64(len(s.list2)) {
 		status = bt.Success
-		goto atForEachPostURoute
+		goto atForEachFindPath2
 	}
 	status = bt.Success
-atForEachPostURouteAgain:
+atForEachFindPathAgain:
+	if (s.at < guardFindPath2 || s.at > guardWait1s) && r.WindingDown {
+		goto atForEachFindPathRunning
+	}
 	if s.at < guardFindPath2 || s.at > guardWait1s {
 		s.tile = s.list2[s.taken2]
 		s.taken2++
 	}
 	// Sequence
+	if r.WindingDown && s.at == guardBeforeWait1s {
+		goto atForEachFindPathRunning
+	}
 	if guardBeforeWait1s <= s.at && s.at <= guardWait1s {
 		goto atWait1s2
 	}
 	// @ ailib.Travel(post)
 	// Sequence
+	if r.WindingDown && s.at == guardBeforeForEachStepTo2 {
+		goto atAilibTravelPostRunning
+	}
 	if guardBeforeForEachStepTo2 <= s.at && s.at <= guardStepTo2 {
-		goto atForEachTilePlanRoute
+		goto atForEachStepTo2
 	}
 	// plan := Timeout(patience)
 	if s.at != guardFindPath2 {
 		s.deadline.Set(btimpl.After(now, 2*time.Second))
 	}
 	if now >= s.deadline.Get() {
-		goto atPlanTimeoutPatience
+		goto atPlan2
 	}
 	// task(PathTo(goal))
 	if s.at != guardFindPath2 {
@@ -6399,7 +5973,7 @@ atForEachPostURouteAgain:
 			goto atTaskPathToGoalEnded
 		}
 		s.at = guardFindPath2
-		return r.Running(guardFindPath2)
+		return r.CountUp(guardFindPath2, guardCreatureU, bt.Running)
 	}
 atTaskPathToGoalRaised:
 	status = bt.Failure
@@ -6410,32 +5984,37 @@ atTaskPathToGoalEnded:
 		s.plan = s.findPath
 	}
 	goto atTaskPathToGoal
-atPlanTimeoutPatience:
+atPlan2:
 	if s.at == guardFindPath2 {
 		btimpl.EndWork(&s.findPath)
 		s.findPath = FindPath{}
 	}
-	r.Count(guardPlan2, bt.Failure)
-	status = bt.Failure
-	goto atSequence2
+	status = r.Count(guardPlan2, bt.Failure)
+	goto atSequenceFindPath3
 atTaskPathToGoal:
 	btimpl.EndWork(&s.findPath)
 	s.findPath = FindPath{}
 	r.Count(guardFindPath2, status)
-	r.Count(guardPlan2, status)
-	if status != bt.Success {
-		goto atSequence2
+	if r.Count(guardPlan2, status) != bt.Success {
+		goto atSequenceFindPath3
 	}
-atForEachTilePlanRoute:
+	if r.WindingDown {
+		s.at = guardBeforeForEachStepTo2
+		goto atAilibTravelPostRunning
+	}
+atForEachStepTo2:
 	// ForEach(tile := plan.Route)
 	if s.at < guardForEachStepTo2 || s.at > guardStepTo2 {
 		btimpl.Fill(&s.list, s.plan.Route)
 		s.taken = 0
 	}
 	if s.at != guardStepTo2 && s.taken >= int64(len(s.list)) {
-		goto atForEachTilePlanRoute2
+		goto atForEachStepTo22
 	}
-atForEachTilePlanRouteAgain:
+atForEachStepTo2Again:
+	if s.at != guardStepTo2 && r.WindingDown {
+		return r.CountUp(guardForEachStepTo2, guardCreatureU, bt.Running)
+	}
 	if s.at != guardStepTo2 {
 		s.tile2 = s.list[s.taken]
 		s.taken++
@@ -6446,24 +6025,29 @@ atForEachTilePlanRouteAgain:
 	}
 	if status = w.StepTo(agent, bt.NewTask(now, s.started.Get(), s.at != guardStepTo2, false), s.tile2); status == bt.Running {
 		s.at = guardStepTo2
-		return r.Running(guardStepTo2)
+		return r.CountUp(guardStepTo2, guardCreatureU, bt.Running)
 	}
 atTaskStepToTileEnded:
-	status = btimpl.Ended(r, guardStepTo2, agent, status)
-	if status == bt.Success {
+	if status = btimpl.Ended(r, guardStepTo2, agent, status); status == bt.Success {
 		s.at = guardForEachStepTo2
 		if s.taken < int64(len(s.list)) {
-			goto atForEachTilePlanRouteAgain
+			goto atForEachStepTo2Again
 		}
 	}
-atForEachTilePlanRoute2:
+atForEachStepTo22:
 	btimpl.Empty(&s.list)
 	r.Count(guardForEachStepTo2, status)
-atSequence2:
+	goto atSequenceFindPath3
+atAilibTravelPostRunning:
+	return r.CountUp(guardAilibTravelPost, guardCreatureU, bt.Running)
+atSequenceFindPath3:
 	btimpl.Clear(&s.plan)
-	r.Count(guardAilibTravelPost, status)
-	if status != bt.Success {
-		goto atForEachPostURoute
+	if r.Count(guardAilibTravelPost, status) != bt.Success {
+		goto atForEachFindPath2
+	}
+	if r.WindingDown {
+		s.at = guardBeforeWait1s
+		goto atForEachFindPathRunning
 	}
 atWait1s2:
 	// Wait(1s)
@@ -6472,29 +6056,43 @@ atWait1s2:
 	}
 	if now < s.deadline.Get() {
 		s.at = guardWait1s
-		return r.Running(guardWait1s)
+		return r.CountUp(guardWait1s, guardCreatureU, bt.Running)
 	}
 atWait1s:
 	r.Count(guardWait1s, bt.Success)
 	s.at = guardForEachFindPath
 	if s.taken2 < int64(len(s.list2)) {
-		goto atForEachPostURouteAgain
+		goto atForEachFindPathAgain
 	}
-atForEachPostURoute:
+	goto atForEachFindPath2
+atForEachFindPathRunning:
+	return r.CountUp(guardForEachFindPath, guardCreatureU, bt.Running)
+atForEachFindPath2:
 	btimpl.Empty(&s.list2)
-	r.Count(guardForEachFindPath, status)
-	if status != bt.Failure {
-		goto atSelect
+	if r.Count(guardForEachFindPath, status) != bt.Failure {
+		goto atSelectSay2
 	}
 	s.at = 0
 	s.out |= 2
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
 atIdle2:
 	// Idle
 	s.at = guardIdle2
-	return r.Running(guardIdle2)
-atSelect:
+	return r.CountUp(guardIdle2, guardCreatureU, bt.Running)
+atSelectWindsDown:
+	// Select winds down
+	s.at = guardSelectSay
+	goto atSelectSayRunning
+atSelectSay2:
 	btimpl.Clear(&s.found)
 	r.CountUp(guardSelectSay, guardCreatureU, bt.Success)
+	goto atEnd
+atSelectSayRunning:
+	return r.CountUp(guardSelectSay, guardCreatureU, bt.Running)
+atSwitchWaitRiseFailed:
+	status = r.CountUp(guardSwitchWaitRise, guardCreatureU, bt.Failure)
 atEnd:
 	s.at = 0
 	return status
@@ -6533,24 +6131,14 @@ func (s *guardState) cancelSwitchWaitRise(r *btimpl.Run, l *guardLocals, w *Zone
 	if guardWaitRise <= s.at && s.at <= guardBeforeRespawn {
 		s.knows &^= 16
 		s.knows &^= 7
-		return
-	}
-	if s.at == guardIdle {
+	} else if s.at == guardIdle {
 		s.knows2 &^= 16
 		s.knows2 &^= 7
-		return
+	} else if guardSelectSay <= s.at && s.at <= guardIdle2 {
+		s.cancelSelectSay(r, l, w, agent, now)
+		btimpl.Clear(&s.found)
 	}
-	if s.at < guardSelectSay || s.at > guardIdle2 {
-		return
-	}
-	if guardForeverWaitUSwing <= s.at && s.at <= guardStepTo {
-		s.cancelSequenceSay(r, l, w, agent, now)
-		s.knows2 &^= 128
-		s.knows2 &^= 96
-	} else if guardForEachFindPath <= s.at && s.at <= guardWait1s {
-		s.cancelForEachFindPath(r, l, w, agent, now)
-	}
-	btimpl.Clear(&s.found)
+	s.at = 0
 }
 
 // auditIdle compares the remembered answer with a new one, for Idle.
@@ -6599,15 +6187,24 @@ func (s *guardState) askSequenceSay(r *btimpl.Run, l *guardLocals, w *Zone, agen
 // cancelSelectSay cancels Select.
 func (s *guardState) cancelSelectSay(r *btimpl.Run, l *guardLocals, w *Zone, agent *Unit, now time.Duration) {
 	if guardForeverWaitUSwing <= s.at && s.at <= guardStepTo {
-		s.cancelSequenceSay(r, l, w, agent, now)
+		if guardWaitUSwing <= s.at && s.at <= guardStepTo {
+			s.cancelSwitchWaitUSwing(r, l, w, agent, now)
+		}
 		s.knows2 &^= 128
 		s.knows2 &^= 96
-		return
+	} else if guardForEachFindPath <= s.at && s.at <= guardWait1s {
+		if guardFindPath2 <= s.at && s.at <= guardStepTo2 {
+			if s.at == guardFindPath2 {
+				btimpl.EndWork(&s.findPath)
+				s.findPath = FindPath{}
+			} else if guardForEachStepTo2 <= s.at && s.at <= guardStepTo2 {
+				btimpl.Empty(&s.list)
+			}
+			btimpl.Clear(&s.plan)
+		}
+		btimpl.Empty(&s.list2)
 	}
-	if s.at < guardForEachFindPath || s.at > guardWait1s {
-		return
-	}
-	s.cancelForEachFindPath(r, l, w, agent, now)
+	s.at = 0
 }
 
 // tickSequenceSay ticks Sequence. A batch may take it up halfway, at the entry from.
@@ -6624,14 +6221,14 @@ func (s *guardState) tickSequenceSay(r *btimpl.Run, l *guardLocals, w *Zone, age
 		goto atWaitUSwing2
 	case guardFromWaitUSwing3:
 		goto atWaitUSwing3
-	case guardFromWhenDistanceToGoalReachNo:
-		goto atWhenDistanceToGoalReachNo
+	case guardFromTravelGoal:
+		goto atTravelGoal
 	case guardFromTaskPathToGoalRaised2:
 		goto atTaskPathToGoalRaised
 	case guardFromTaskPathToGoalEnded2:
 		goto atTaskPathToGoalEnded
-	case guardFromPlanTimeoutPatience2:
-		goto atPlanTimeoutPatience
+	case guardFromPlan:
+		goto atPlan
 	case guardFromTaskStepToTileEnded2:
 		goto atTaskStepToTileEnded
 	}
@@ -6646,22 +6243,43 @@ func (s *guardState) tickSequenceSay(r *btimpl.Run, l *guardLocals, w *Zone, age
 			r.Count(guardCallForHelp, bt.Success)
 		}
 	}
-atForeverAgain:
-	l.resumed = guardWaitUSwing <= s.at && s.at <= guardStepTo
+	// Forever
+	status = bt.Running
+atForeverWaitUSwingAgain:
+	if !r.WindingDown {
+		l.resumed = guardWaitUSwing <= s.at && s.at <= guardStepTo
+	} else {
+		if s.at < guardWaitUSwing || s.at > guardStepTo {
+			return r.CountUp(guardForeverWaitUSwing, guardSequenceSay, status)
+		}
+		l.resumed = true
+	}
 	// @ brawl(u, z.Units[foe])
 	// @ ailib.Near(foe.At)
 	// Switch
+	if r.WindingDown {
+		if guardWaitUSwing <= s.at && s.at <= guardBeforeHit {
+			goto atStrikeUFoe
+		}
+		if guardFindPath <= s.at && s.at <= guardStepTo {
+			goto atTravelGoal
+		}
+		goto atWhenDistanceToGoalReachFailed
+	}
 	// when(DistanceTo(goal) <= reach)
 	if !r.Asked(guardStrikeUFoe, 0, btimpl.Shown(r, agent.DistanceTo(w.Units[s.foe].At)) <= int(1)) {
-		goto atWhenDistanceToGoalReachNo
+		goto atTravelGoal
 	}
 atWhenDistanceToGoalReachYes:
 	if guardFindPath <= s.at && s.at <= guardStepTo {
-		s.cancelTravelGoal(r, l, w, agent, now)
-		s.at = 0
+		s.cancelSwitchWaitUSwing(r, l, w, agent, now)
 	}
+atStrikeUFoe:
 	// @ strike(u, foe)
 	// Sequence
+	if r.WindingDown && s.at == guardBeforeHit {
+		goto atStrikeUFoeRunning
+	}
 	if s.at == guardBeforeHit {
 		goto atActHitFoe
 	}
@@ -6673,38 +6291,45 @@ atWhenDistanceToGoalReachYes:
 		}
 		s.deadline.Set(btimpl.After(now, length))
 	}
-	if now < s.deadline.Get() {
+	if now >= s.deadline.Get() {
 		goto atWaitUSwing2
 	}
 atWaitUSwing:
-	r.Count(guardWaitUSwing, bt.Success)
-	goto atActHitFoe
-atWaitUSwing2:
 	s.at = guardWaitUSwing
-	r.CountUp(guardWaitUSwing, guardSequenceSay, bt.Running)
-	return bt.Running
+	return r.CountUp(guardWaitUSwing, guardSequenceSay, bt.Running)
+atWaitUSwing2:
+	r.Count(guardWaitUSwing, bt.Success)
+	if r.WindingDown {
+		s.at = guardBeforeHit
+		goto atStrikeUFoeRunning
+	}
 atActHitFoe:
 	// act(hit(foe))
 	w.hit(agent, w.Units[s.foe])
 	r.CountUp(guardHit, guardBrawlUZUnits, bt.Success)
-	goto atForever
+	goto atForeverWaitUSwing
+atStrikeUFoeRunning:
+	return r.CountUp(guardStrikeUFoe, guardSequenceSay, bt.Running)
 atWaitUSwing3:
 	btimpl.BadAmount(r, guardWaitUSwing, agent)
 	r.CountUp(guardWaitUSwing, guardBrawlUZUnits, bt.Failure)
 	s.at = 0
-	goto atForever
-atWhenDistanceToGoalReachNo:
+	goto atForeverWaitUSwing
+atTravelGoal:
 	// @ Travel(goal)
 	// Sequence
+	if r.WindingDown && s.at == guardBeforeForEachStepTo {
+		goto atTravelGoalRunning
+	}
 	if guardBeforeForEachStepTo <= s.at && s.at <= guardStepTo {
-		goto atForEachTilePlanRoute
+		goto atForEachStepTo
 	}
 	// plan := Timeout(patience)
 	if s.at != guardFindPath {
 		s.deadline.Set(btimpl.After(now, 2*time.Second))
 	}
 	if now >= s.deadline.Get() {
-		goto atPlanTimeoutPatience
+		goto atPlan
 	}
 	// task(PathTo(goal))
 	if s.at != guardFindPath {
@@ -6718,8 +6343,7 @@ atWhenDistanceToGoalReachNo:
 			goto atTaskPathToGoalEnded
 		}
 		s.at = guardFindPath
-		r.CountUp(guardFindPath, guardSequenceSay, bt.Running)
-		return bt.Running
+		return r.CountUp(guardFindPath, guardSequenceSay, bt.Running)
 	}
 atTaskPathToGoalRaised:
 	status = bt.Failure
@@ -6730,23 +6354,25 @@ atTaskPathToGoalEnded:
 		s.plan = s.findPath
 	}
 	goto atTaskPathToGoal
-atPlanTimeoutPatience:
+atPlan:
 	if s.at == guardFindPath {
 		btimpl.EndWork(&s.findPath)
 		s.findPath = FindPath{}
 	}
-	r.Count(guardPlan, bt.Failure)
-	status = bt.Failure
-	goto atSequence
+	status = r.Count(guardPlan, bt.Failure)
+	goto atSequenceFindPath
 atTaskPathToGoal:
 	btimpl.EndWork(&s.findPath)
 	s.findPath = FindPath{}
 	r.Count(guardFindPath, status)
-	r.Count(guardPlan, status)
-	if status != bt.Success {
-		goto atSequence
+	if r.Count(guardPlan, status) != bt.Success {
+		goto atSequenceFindPath
 	}
-atForEachTilePlanRoute:
+	if r.WindingDown {
+		s.at = guardBeforeForEachStepTo
+		goto atTravelGoalRunning
+	}
+atForEachStepTo:
 	// ForEach(tile := plan.Route)
 	if s.at < guardForEachStepTo || s.at > guardStepTo {
 		btimpl.Fill(&s.list, s.plan.Route)
@@ -6754,9 +6380,12 @@ atForEachTilePlanRoute:
 	}
 	if s.at != guardStepTo && s.taken >= int64(len(s.list)) {
 		status = bt.Success
-		goto atForEachTilePlanRoute2
+		goto atForEachStepTo2
 	}
-atForEachTilePlanRouteAgain:
+atForEachStepToAgain:
+	if s.at != guardStepTo && r.WindingDown {
+		return r.CountUp(guardForEachStepTo, guardSequenceSay, bt.Running)
+	}
 	if s.at != guardStepTo {
 		s.tile = s.list[s.taken]
 		s.taken++
@@ -6767,75 +6396,56 @@ atForEachTilePlanRouteAgain:
 	}
 	if status = w.StepTo(agent, bt.NewTask(now, s.started.Get(), s.at != guardStepTo, false), s.tile); status == bt.Running {
 		s.at = guardStepTo
-		r.CountUp(guardStepTo, guardSequenceSay, bt.Running)
-		return bt.Running
+		return r.CountUp(guardStepTo, guardSequenceSay, bt.Running)
 	}
 atTaskStepToTileEnded:
-	status = btimpl.Ended(r, guardStepTo, agent, status)
-	if status == bt.Success {
+	if status = btimpl.Ended(r, guardStepTo, agent, status); status == bt.Success {
 		s.at = guardForEachStepTo
 		if s.taken < int64(len(s.list)) {
-			goto atForEachTilePlanRouteAgain
+			goto atForEachStepToAgain
 		}
 	}
-atForEachTilePlanRoute2:
+atForEachStepTo2:
 	btimpl.Empty(&s.list)
 	r.Count(guardForEachStepTo, status)
-atSequence:
+	goto atSequenceFindPath
+atTravelGoalRunning:
+	return r.CountUp(guardTravelGoal, guardSequenceSay, bt.Running)
+atSequenceFindPath:
 	btimpl.Clear(&s.plan)
-	r.Count(guardTravelGoal, status)
-	if status != bt.Failure {
+	if r.Count(guardTravelGoal, status) != bt.Failure {
 		r.CountUp(guardSwitchWaitUSwing, guardBrawlUZUnits, bt.Success)
-	} else {
-		s.at = 0
-		r.CountUp(guardSwitchWaitUSwing, guardBrawlUZUnits, bt.Failure)
+		goto atForeverWaitUSwing
 	}
-atForever:
+	s.at = 0
+atWhenDistanceToGoalReachFailed:
+	r.CountUp(guardSwitchWaitUSwing, guardBrawlUZUnits, bt.Failure)
+atForeverWaitUSwing:
 	s.at = guardForeverWaitUSwing
 	again = l.resumed
-	if again {
-		goto atForeverAgain
+	if !again {
+		return r.CountUp(guardForeverWaitUSwing, guardSequenceSay, bt.Running)
 	}
-	r.CountUp(guardForeverWaitUSwing, guardSequenceSay, bt.Running)
-	return bt.Running
+	status = bt.Running
+	goto atForeverWaitUSwingAgain
 }
 
-// cancelSequenceSay cancels Sequence.
-func (s *guardState) cancelSequenceSay(r *btimpl.Run, l *guardLocals, w *Zone, agent *Unit, now time.Duration) {
-	if s.at < guardForeverWaitUSwing || s.at > guardStepTo || s.at < guardWaitUSwing || s.at < guardFindPath {
-		return
-	}
-	s.cancelTravelGoal(r, l, w, agent, now)
-}
-
-// cancelForEachFindPath cancels ForEach(post := u.Route).
-func (s *guardState) cancelForEachFindPath(r *btimpl.Run, l *guardLocals, w *Zone, agent *Unit, now time.Duration) {
-	if guardFindPath2 <= s.at && s.at <= guardWait1s && s.at <= guardStepTo2 {
-		if s.at == guardFindPath2 {
+// cancelSwitchWaitUSwing cancels Switch.
+func (s *guardState) cancelSwitchWaitUSwing(r *btimpl.Run, l *guardLocals, w *Zone, agent *Unit, now time.Duration) {
+	if guardFindPath <= s.at && s.at <= guardStepTo {
+		if s.at == guardFindPath {
 			btimpl.EndWork(&s.findPath)
 			s.findPath = FindPath{}
-		} else if guardForEachStepTo2 <= s.at && s.at <= guardStepTo2 {
+		} else if guardForEachStepTo <= s.at && s.at <= guardStepTo {
 			btimpl.Empty(&s.list)
 		}
 		btimpl.Clear(&s.plan)
 	}
-	btimpl.Empty(&s.list2)
-}
-
-// cancelTravelGoal cancels @ Travel(goal).
-func (s *guardState) cancelTravelGoal(r *btimpl.Run, l *guardLocals, w *Zone, agent *Unit, now time.Duration) {
-	if s.at == guardFindPath {
-		btimpl.EndWork(&s.findPath)
-		s.findPath = FindPath{}
-	} else if guardForEachStepTo <= s.at && s.at <= guardStepTo {
-		btimpl.Empty(&s.list)
-	}
-	btimpl.Clear(&s.plan)
+	s.at = 0
 }
 
 // quietCreatureU returns bt.Running if a tick would do nothing in @ creature(u).
 func (s *guardState) quietCreatureU(r *btimpl.Run, now time.Duration) bt.Status {
-	var status bt.Status
 	if guardWaitRise <= s.at && s.at <= guardIdle2 {
 		// @ creature(u)
 		// @ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, ri…
@@ -6860,11 +6470,8 @@ func (s *guardState) quietCreatureU(r *btimpl.Run, now time.Duration) bt.Status 
 							// Idle
 							return bt.Running
 						}
-					} else if s.at != guardIdle {
-						status = s.quietSelectSay(r, now)
-						if status == bt.Running {
-							return bt.Running
-						}
+					} else if s.at != guardIdle && s.quietSelectSay(r, now) == bt.Running {
+						return bt.Running
 					}
 				}
 			}
@@ -6901,23 +6508,15 @@ func (s *guardState) quietSelectSay(r *btimpl.Run, now time.Duration) bt.Status 
 	return 0
 }
 
-// resume finishes the function that an entry is in, and then each of its callers.
-func (s *guardState) resume(r *btimpl.Run, l *guardLocals, w *Zone, agent *Unit, now time.Duration, from int, status bt.Status) bt.Status {
-	for {
-		switch from {
-		case guardFromWhenDistanceToGoalReachYes, guardFromWaitUSwing, guardFromWaitUSwing2, guardFromWaitUSwing3, guardFromWhenDistanceToGoalReachNo, guardFromTaskPathToGoalRaised2, guardFromTaskPathToGoalEnded2, guardFromPlanTimeoutPatience2, guardFromTaskStepToTileEnded2:
-			status, from = s.tickSequenceSay(r, l, w, agent, now, from, status), guardFromWhenFoeNearestFoeOnDone
-		default:
-			return s.tick(r, l, w, agent, now, from, status)
-		}
-	}
-}
-
 // guardResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
 func guardResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*Zone](c), c.Now
 	s, l, agent := btimpl.StateAt[guardState](c, i), btimpl.LocalsAt[guardLocals](c, i), btimpl.AgentAt[*Unit](c, i)
-	if status = s.resume(r, l, w, agent, now, from, status); status == bt.Running && s.out == 0 {
+	switch from {
+	case guardFromWhenDistanceToGoalReachYes, guardFromWaitUSwing, guardFromWaitUSwing2, guardFromWaitUSwing3, guardFromTravelGoal, guardFromTaskPathToGoalRaised2, guardFromTaskPathToGoalEnded2, guardFromPlan, guardFromTaskStepToTileEnded2:
+		status, from = s.tickSequenceSay(r, l, w, agent, now, from, status), guardFromSequenceSayDone
+	}
+	if status = s.tick(r, l, w, agent, now, from, status); status == bt.Running && s.out == 0 {
 		c.Rest(i, int(s.at))
 	} else {
 		c.Done(i, status)
@@ -6983,7 +6582,7 @@ func guardAtForeverWaitUSwing(c *btimpl.Chunk) {
 				guardResume(c, i, guardFromWhenFoeNearestFoeOn3, 0)
 			} else if !(agent.DistanceTo(w.Units[s.foe].At) <= int(1)) {
 				*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: false}
-				guardResume(c, i, guardFromWhenDistanceToGoalReachNo, 0)
+				guardResume(c, i, guardFromTravelGoal, 0)
 			} else {
 				length = btimpl.Seconds(agent.Swing)
 				if length < 0 {
@@ -6992,7 +6591,7 @@ func guardAtForeverWaitUSwing(c *btimpl.Chunk) {
 				} else {
 					s.deadline.Set(btimpl.After(now, length))
 					if now < s.deadline.Get() {
-						guardResume(c, i, guardFromWaitUSwing2, 0)
+						guardResume(c, i, guardFromWaitUSwing, 0)
 					} else {
 						r.Count(guardWaitUSwing, bt.Success)
 						w.hit(agent, w.Units[s.foe])
@@ -7029,10 +6628,10 @@ func guardAtWaitUSwing(c *btimpl.Chunk) {
 				guardResume(c, i, guardFromWhenFoeNearestFoeOn3, 0)
 			} else if !(agent.DistanceTo(w.Units[s.foe].At) <= int(1)) {
 				*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
-				guardResume(c, i, guardFromWhenDistanceToGoalReachNo, 0)
+				guardResume(c, i, guardFromTravelGoal, 0)
 			} else if now >= s.deadline.Get() {
 				*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
-				guardResume(c, i, guardFromWaitUSwing, 0)
+				guardResume(c, i, guardFromWaitUSwing2, 0)
 			}
 		}
 	}
@@ -7068,7 +6667,7 @@ func guardAtFindPath(c *btimpl.Chunk) {
 				guardResume(c, i, guardFromWhenDistanceToGoalReachYes, 0)
 			} else if now >= s.deadline.Get() {
 				*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
-				guardResume(c, i, guardFromPlanTimeoutPatience2, 0)
+				guardResume(c, i, guardFromPlan, 0)
 			} else {
 				status, err = s.findPath.Tick(w, agent, bt.NewTask(now, s.started.Get(), false, false))
 				if btimpl.Raised(r, guardFindPath, agent, err) {
@@ -7142,7 +6741,7 @@ func guardAtFindPath2(c *btimpl.Chunk) {
 				*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{foe: foe}
 				guardResume(c, i, guardFromWhenFoeNearestFoeOn2, 0)
 			} else if now >= s.deadline.Get() {
-				guardResume(c, i, guardFromPlanTimeoutPatience, 0)
+				guardResume(c, i, guardFromPlan2, 0)
 			} else {
 				status, err = s.findPath.Tick(w, agent, bt.NewTask(now, s.started.Get(), false, false))
 				if btimpl.Raised(r, guardFindPath2, agent, err) {
@@ -7245,224 +6844,10 @@ func (guardProgram) Tick(r *btimpl.Run, state btimpl.State, w *Zone, agent *Unit
 	return (*guardState)(state).tick(r, new(guardLocals), w, agent, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (guardProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Zone, agent *Unit, now time.Duration) bt.Status {
-	s := (*guardState)(state)
-	var status bt.Status
-	var err error
-	// @ creature(u)
-	// @ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, ri…
-	// Switch
-	if guardWaitRise <= s.at && s.at <= guardBeforeRespawn {
-		// Sequence
-		if s.at != guardWaitRise {
-			return r.Running(guardSequenceWaitRise)
-		}
-		// Wait(rise)
-		if now < s.deadline.Get() {
-			return r.Running(guardWaitRise)
-		}
-		r.Count(guardWaitRise, bt.Success)
-		s.at = guardBeforeRespawn
-		return r.Running(guardSequenceWaitRise)
-	}
-	if s.at == guardIdle {
-		// Idle
-		return r.Running(guardIdle)
-	}
-	if s.at < guardSelectSay || s.at > guardIdle2 {
-		return r.Running(guardSwitchWaitRise)
-	}
-	// Select
-	if guardForeverWaitUSwing <= s.at && s.at <= guardStepTo {
-		// Sequence
-		// Forever
-		if guardWaitUSwing <= s.at && s.at <= guardStepTo {
-			// @ brawl(u, z.Units[foe])
-			// @ ailib.Near(foe.At)
-			// Switch
-			if guardWaitUSwing <= s.at && s.at <= guardBeforeHit {
-				// @ strike(u, foe)
-				// Sequence
-				if s.at != guardWaitUSwing {
-					return r.Running(guardStrikeUFoe)
-				}
-				// Wait(u.Swing)
-				if now < s.deadline.Get() {
-					return r.Running(guardWaitUSwing)
-				}
-				r.Count(guardWaitUSwing, bt.Success)
-				s.at = guardBeforeHit
-				return r.Running(guardStrikeUFoe)
-			}
-			if s.at < guardFindPath || s.at > guardStepTo {
-				return r.Running(guardSwitchWaitUSwing)
-			}
-			// @ Travel(goal)
-			// Sequence
-			if s.at == guardFindPath {
-				// plan := Timeout(patience)
-				if now >= s.deadline.Get() {
-					btimpl.EndWork(&s.findPath)
-					s.findPath = FindPath{}
-					r.Count(guardPlan, bt.Failure)
-					status = bt.Failure
-					goto atSequence
-				}
-				// task(PathTo(goal))
-				status, err = s.findPath.Tick(w, agent, bt.NewTask(now, s.started.Get(), false, false))
-				if btimpl.Raised(r, guardFindPath, agent, err) {
-					status = bt.Failure
-				} else {
-					if status == bt.Running {
-						return r.Running(guardFindPath)
-					}
-					if status = btimpl.Checked(r, guardFindPath, agent, status); status == bt.Success {
-						btimpl.EndWork(&s.findPath)
-						s.plan = s.findPath
-					}
-				}
-				btimpl.EndWork(&s.findPath)
-				s.findPath = FindPath{}
-				r.Count(guardFindPath, status)
-				r.Count(guardPlan, status)
-				if status != bt.Success {
-					goto atSequence
-				}
-				s.at = guardBeforeForEachStepTo
-			} else if guardForEachStepTo <= s.at && s.at <= guardStepTo {
-				// ForEach(tile := plan.Route)
-				if s.at == guardStepTo {
-					// task(StepTo(tile))
-					if status = w.StepTo(agent, bt.NewTask(now, s.started.Get(), false, false), s.tile); status == bt.Running {
-						return r.Running(guardStepTo)
-					}
-					status = btimpl.Ended(r, guardStepTo, agent, status)
-					if status == bt.Success {
-						s.at = guardForEachStepTo
-						if s.taken < int64(len(s.list)) {
-							goto atForEachTilePlanRouteRunning
-						}
-					}
-					btimpl.Empty(&s.list)
-					r.Count(guardForEachStepTo, status)
-					goto atSequence
-				}
-			atForEachTilePlanRouteRunning:
-				return r.Running(guardForEachStepTo)
-			}
-			return r.Running(guardTravelGoal)
-		atSequence:
-			btimpl.Clear(&s.plan)
-			r.Count(guardTravelGoal, status)
-			r.Count(guardSwitchWaitUSwing, status)
-			r.Count(guardAilibNearFoeAt, status)
-			r.Count(guardBrawlUZUnits, status)
-			s.at = guardForeverWaitUSwing
-		}
-		return r.Running(guardForeverWaitUSwing)
-	}
-	if guardForEachFindPath <= s.at && s.at <= guardWait1s {
-		// ForEach(post := u.Route)
-		if guardFindPath2 <= s.at && s.at <= guardWait1s {
-			// Sequence
-			if guardFindPath2 <= s.at && s.at <= guardStepTo2 {
-				// @ ailib.Travel(post)
-				// Sequence
-				if s.at == guardFindPath2 {
-					// plan := Timeout(patience)
-					if now >= s.deadline.Get() {
-						btimpl.EndWork(&s.findPath)
-						s.findPath = FindPath{}
-						r.Count(guardPlan2, bt.Failure)
-						status = bt.Failure
-						goto atSequence2
-					}
-					// task(PathTo(goal))
-					status, err = s.findPath.Tick(w, agent, bt.NewTask(now, s.started.Get(), false, false))
-					if btimpl.Raised(r, guardFindPath2, agent, err) {
-						status = bt.Failure
-					} else {
-						if status == bt.Running {
-							return r.Running(guardFindPath2)
-						}
-						if status = btimpl.Checked(r, guardFindPath2, agent, status); status == bt.Success {
-							btimpl.EndWork(&s.findPath)
-							s.plan = s.findPath
-						}
-					}
-					btimpl.EndWork(&s.findPath)
-					s.findPath = FindPath{}
-					r.Count(guardFindPath2, status)
-					r.Count(guardPlan2, status)
-					if status != bt.Success {
-						goto atSequence2
-					}
-					s.at = guardBeforeForEachStepTo2
-				} else if guardForEachStepTo2 <= s.at && s.at <= guardStepTo2 {
-					// ForEach(tile := plan.Route)
-					if s.at == guardStepTo2 {
-						// task(StepTo(tile))
-						if status = w.StepTo(agent, bt.NewTask(now, s.started.Get(), false, false), s.tile2); status == bt.Running {
-							return r.Running(guardStepTo2)
-						}
-						status = btimpl.Ended(r, guardStepTo2, agent, status)
-						if status == bt.Success {
-							s.at = guardForEachStepTo2
-							if s.taken < int64(len(s.list)) {
-								goto atForEachTilePlanRouteRunning2
-							}
-						}
-						btimpl.Empty(&s.list)
-						r.Count(guardForEachStepTo2, status)
-						goto atSequence2
-					}
-				atForEachTilePlanRouteRunning2:
-					return r.Running(guardForEachStepTo2)
-				}
-				return r.Running(guardAilibTravelPost)
-			atSequence2:
-				btimpl.Clear(&s.plan)
-				r.Count(guardAilibTravelPost, status)
-				if status == bt.Success {
-					s.at = guardBeforeWait1s
-					goto atForEachPostURouteRunning
-				}
-			} else {
-				if s.at != guardWait1s {
-					goto atForEachPostURouteRunning
-				}
-				// Wait(1s)
-				if now < s.deadline.Get() {
-					return r.Running(guardWait1s)
-				}
-				r.Count(guardWait1s, bt.Success)
-				s.at = guardForEachFindPath
-				if s.taken2 < int64(len(s.list2)) {
-					goto atForEachPostURouteRunning
-				}
-				status = bt.Success
-			}
-			btimpl.Empty(&s.list2)
-			r.Count(guardForEachFindPath, status)
-			if status == bt.Failure {
-				s.at = guardSelectSay
-				s.out |= 2
-				goto atSelectRunning
-			}
-			btimpl.Clear(&s.found)
-			r.CountUp(guardSelectSay, guardCreatureU, bt.Success)
-			s.at = 0
-			return bt.Success
-		}
-	atForEachPostURouteRunning:
-		return r.Running(guardForEachFindPath)
-	} else if s.at == guardIdle2 {
-		// Idle
-		return r.Running(guardIdle2)
-	}
-atSelectRunning:
-	return r.Running(guardSelectSay)
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*guardState)(state).tick(r, new(guardLocals), w, agent, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -7489,9 +6874,7 @@ func (guardProgram) Cancel(r *btimpl.Run, state btimpl.State, w *Zone, agent *Un
 	s.at = 0
 }
 
-func (guardProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (guardProgram) Holds(state btimpl.State) bool { return false }
 
 // guardShape describes the tree, for errors, traces, counts and saving.
 var guardShape = btimpl.Shape{
@@ -7534,7 +6917,7 @@ var guardShape = btimpl.Shape{
 		{Row: guardWait1s, Kind: "Wait", Name: "Wait(1s)", Parent: guardSequenceFindPath2, Flags: btimpl.Rests | btimpl.Repeats | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "ForEach(post := u.Route) => { @ ailib.Travel(post), Wait(1s) },"},
 		{Row: guardIdle2, Kind: "Idle", Name: "Idle", Parent: guardSelectSay, Flags: btimpl.Rests | btimpl.Sleeps, Text: "Select => { @ branches..., Idle },"},
 	},
-	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "54 73 1:6 7 7 7 8 9 0:55 56 57 58 58 76 1:22 0:76/1:22 0:78 78 78 1:22 14 15 15 16 16 0:60 60 60 1:14 15 15 16 16 0:60 1:9", Calls: "131:37 24:34 45:28 24:25 133:37 33:34 35:28 3:-17 36:25 7:-17 36:-17 32:21 10:19 4:-17 216:28 16:27 37:25 2:25 1:25 24:21 18:19 15:-17 10:12 4:11 51:-10 1:-10 12:-8 15:-8 38:-4 15:-4 62:37 15:36 36:34 2:34 1:34 32:29 114:7 17:5", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "54 73 1:6 7 7 7 8 9 0:55 56 57 58 58 76 1:22 0:76/1:22 0:78 78 78 1:22 14 15 15 16 16 0:60 60 60 1:14 15 15 16 16 0:60 1:9", Calls: "141:37 33:34 35:28 3:-17 36:25 7:-17 36:-17 32:21 10:19 4:-17 186:28 19:27 38:25 2:25 1:25 29:21 20:19 18:-17 28:12 4:11 60:-10 1:-10 12:-8 15:-8 28:-4 15:-4 81:37 18:36 38:34 2:34 1:34 41:29 129:7 20:5", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree Pet, as a negative length or count does not.
@@ -7582,14 +6965,10 @@ func (t *PetTree) Tick(w *Zone, agent *Unit, now time.Duration) (bt.Status, erro
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *PetTree) Cancel(w *Zone, agent *Unit) {
-	btimpl.CancelTree(t.Btgen(), w, agent)
-}
+func (t *PetTree) Cancel(w *Zone, agent *Unit) { btimpl.CancelTree(t.Btgen(), w, agent) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *PetTree) Restart(w *Zone, agent *Unit) {
-	btimpl.RestartTree(t.Btgen(), w, agent)
-}
+func (t *PetTree) Restart(w *Zone, agent *Unit) { btimpl.RestartTree(t.Btgen(), w, agent) }
 
 // PetBatch runs tree Pet for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -7692,22 +7071,23 @@ const (
 	petFromWhenStunnedForceTrue
 	petFromWhenStunnedForceTrue2
 	petFromWhenStunnedForceTrue3
-	petFromWhenStunnedForceTrueDone
+	petFromSelectWaitUSwingDone
 	petFromWhenPreyZNearestFoeYes
 	petFromWhenPreyZNearestFoe
+	petFromBrawlUZUnitsDone
+	petFromWhenPreyZNearestFoeFailed
 	petFromWhenDistanceToGoalReachYes
-	petFromWaitUSwing
-	petFromWhenDistanceToGoalReachNo
+	petFromTravelGoal2
 	petFromTaskPathToGoalRaised
 	petFromTaskPathToGoalEnded
-	petFromPlanTimeoutPatience
+	petFromPlan2
 	petFromTaskStepToTileEnded
-	petFromWhenPreyZNearestFoeFailed
 	petFromWhenDistanceToGoalReachYes2
-	petFromWhenDistanceToGoalReachNo2
+	petFromWaitUSwing
+	petFromTravelGoal
 	petFromTaskPathToGoalRaised2
 	petFromTaskPathToGoalEnded2
-	petFromPlanTimeoutPatience2
+	petFromPlan
 	petFromTaskStepToTileEnded2
 )
 
@@ -7734,12 +7114,24 @@ func (s *petState) tick(r *btimpl.Run, l *petLocals, w *Zone, agent *Unit, now t
 		goto atWhenStunnedForceTrue2
 	case petFromWhenStunnedForceTrue3:
 		goto atWhenStunnedForceTrue3
-	case petFromWhenStunnedForceTrueDone:
-		goto atWhenStunnedForceTrueDone
+	case petFromSelectWaitUSwingDone:
+		goto atSelectWaitUSwingDone
 	}
 	// @ creature(u)
 	// @ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, ri…
 	// Switch
+	if r.WindingDown {
+		if petWaitRise <= s.at && s.at <= petBeforeRespawn {
+			goto atSequenceWaitRise
+		}
+		if s.at == petIdle {
+			goto atIdle
+		}
+		if petSelectWaitUSwing <= s.at && s.at <= petIdle3 {
+			goto atSelectWaitUSwing
+		}
+		goto atSwitchWaitRiseFailed
+	}
 	// when(dead, force: true, on: Hit)
 	if s.knows&1 != 0 || s.knows&2 != 0 && petWaitRise <= s.at && s.at <= petBeforeRespawn {
 		if btimpl.Auditing(r) {
@@ -7756,13 +7148,15 @@ atWhenDeadForceTrueFailed:
 atWhenDeadForceTrue2:
 	if petIdle <= s.at && s.at <= petIdle3 {
 		s.cancelSwitchWaitRise(r, l, w, agent, now)
-		s.at = 0
-	} else if petWaitRise <= s.at && s.at <= petBeforeRespawn {
-		goto atSequence
 	}
-	s.knows |= 16
-atSequence:
+	if s.at < petWaitRise || s.at > petBeforeRespawn {
+		s.knows |= 16
+	}
+atSequenceWaitRise:
 	// Sequence
+	if r.WindingDown && s.at == petBeforeRespawn {
+		goto atSequenceWaitRiseRunning
+	}
 	if s.at == petBeforeRespawn {
 		goto atActRespawn
 	}
@@ -7771,36 +7165,39 @@ atSequence:
 		length = btimpl.Seconds(agent.Rise)
 		if length < 0 {
 			btimpl.BadAmount(r, petWaitRise, agent)
-			r.CountUp(petWaitRise, petSequenceWaitRise, bt.Failure)
-			status = bt.Failure
+			status = r.CountUp(petWaitRise, petSequenceWaitRise, bt.Failure)
 			goto atWhenDeadForceTrue4
 		}
 		s.deadline.Set(btimpl.After(now, length))
 	}
 	if now < s.deadline.Get() {
 		s.at = petWaitRise
-		return r.Running(petWaitRise)
+		return r.CountUp(petWaitRise, petCreatureU, bt.Running)
 	}
 atWaitRise:
 	r.Count(petWaitRise, bt.Success)
+	if r.WindingDown {
+		s.at = petBeforeRespawn
+		goto atSequenceWaitRiseRunning
+	}
 atActRespawn:
 	// act(Respawn)
 	w.Respawn(agent)
-	r.CountUp(petRespawn, petSequenceWaitRise, bt.Success)
-	status = bt.Success
+	status = r.CountUp(petRespawn, petSequenceWaitRise, bt.Success)
+	goto atWhenDeadForceTrue4
+atSequenceWaitRiseRunning:
+	return r.CountUp(petSequenceWaitRise, petCreatureU, bt.Running)
 atWhenDeadForceTrue4:
 	s.knows &^= 16
 	s.knows &^= 7
 	if status == bt.Failure {
-		s.at = 0
-		goto atSwitchFailed
+		goto atWhenStunnedForceTrue4
 	}
 	r.CountUp(petSwitchWaitRise, petCreatureU, bt.Success)
 	goto atEnd
 atWhenDeadForceTrue3:
 	if petWaitRise <= s.at && s.at <= petBeforeRespawn {
 		s.cancelSwitchWaitRise(r, l, w, agent, now)
-		s.at = 0
 	}
 	// when(stunned, force: true, on: Hit, on: Recovered)
 	if s.knows2&1 != 0 || s.knows2&2 != 0 && s.at == petIdle {
@@ -7818,34 +7215,31 @@ atWhenStunnedForceTrueFailed:
 atWhenStunnedForceTrue2:
 	if petSelectWaitUSwing <= s.at && s.at <= petIdle3 {
 		s.cancelSwitchWaitRise(r, l, w, agent, now)
-		s.at = 0
-	} else if s.at == petIdle {
-		goto atIdle
 	}
-	s.knows2 |= 16
+	if s.at != petIdle {
+		s.knows2 |= 16
+	}
 atIdle:
 	// Idle
 	s.at = petIdle
-	return r.Running(petIdle)
+	return r.CountUp(petIdle, petCreatureU, bt.Running)
 atWhenStunnedForceTrue3:
 	if s.at == petIdle {
 		s.cancelSwitchWaitRise(r, l, w, agent, now)
-		s.at = 0
 	}
+atSelectWaitUSwing:
 	status = s.tickSelectWaitUSwing(r, l, w, agent, now, 0, 0)
-atWhenStunnedForceTrueDone:
+atSelectWaitUSwingDone:
 	if status != bt.Failure {
-		r.Count(petSwitchWaitRise, status)
-		r.Count(petAilibMortalDeadU, status)
-		r.Count(petCreatureU, status)
-		if status != bt.Running {
+		if r.CountUp(petSwitchWaitRise, petCreatureU, status) != bt.Running {
 			goto atEnd
 		}
 		return bt.Running
 	}
+atWhenStunnedForceTrue4:
 	s.at = 0
-atSwitchFailed:
-	r.CountUp(petSwitchWaitRise, petCreatureU, bt.Failure)
+atSwitchWaitRiseFailed:
+	status = r.CountUp(petSwitchWaitRise, petCreatureU, bt.Failure)
 atEnd:
 	s.at = 0
 	return status
@@ -7884,24 +7278,14 @@ func (s *petState) cancelSwitchWaitRise(r *btimpl.Run, l *petLocals, w *Zone, ag
 	if petWaitRise <= s.at && s.at <= petBeforeRespawn {
 		s.knows &^= 16
 		s.knows &^= 7
-		return
-	}
-	if s.at == petIdle {
+	} else if s.at == petIdle {
 		s.knows2 &^= 16
 		s.knows2 &^= 7
-		return
+	} else if petSelectWaitUSwing <= s.at && s.at <= petIdle3 {
+		s.cancelSelectWaitUSwing(r, l, w, agent, now)
+		btimpl.Clear(&s.outFor)
 	}
-	if s.at < petSelectWaitUSwing || s.at > petIdle3 {
-		return
-	}
-	if petWaitUSwing <= s.at && s.at <= petStepTo {
-		if petFindPath <= s.at && s.at <= petStepTo {
-			s.cancelTravelGoal(r, l, w, agent, now)
-		}
-	} else if petIdle2 <= s.at && s.at <= petStepTo2 && petFindPath2 <= s.at {
-		s.cancelTravelGoal2(r, l, w, agent, now)
-	}
-	btimpl.Clear(&s.outFor)
+	s.at = 0
 }
 
 // auditIdle compares the remembered answer with a new one, for Idle.
@@ -7935,45 +7319,44 @@ func (s *petState) askIdle(r *btimpl.Run, l *petLocals, w *Zone, agent *Unit, no
 // tickSelectWaitUSwing ticks Select. A batch may take it up halfway, at the entry from.
 func (s *petState) tickSelectWaitUSwing(r *btimpl.Run, l *petLocals, w *Zone, agent *Unit, now time.Duration, from int, status bt.Status) bt.Status {
 	var found bool
-	var length time.Duration
 	var err error
 	switch from {
 	case petFromWhenPreyZNearestFoeYes:
 		goto atWhenPreyZNearestFoeYes
 	case petFromWhenPreyZNearestFoe:
 		goto atWhenPreyZNearestFoe
+	case petFromBrawlUZUnitsDone:
+		goto atBrawlUZUnitsDone
+	case petFromWhenPreyZNearestFoeFailed:
+		goto atWhenPreyZNearestFoeFailed
 	case petFromWhenDistanceToGoalReachYes:
 		goto atWhenDistanceToGoalReachYes
-	case petFromWaitUSwing:
-		goto atWaitUSwing
-	case petFromWhenDistanceToGoalReachNo:
-		goto atWhenDistanceToGoalReachNo
+	case petFromTravelGoal2:
+		goto atTravelGoal2
 	case petFromTaskPathToGoalRaised:
 		goto atTaskPathToGoalRaised
 	case petFromTaskPathToGoalEnded:
 		goto atTaskPathToGoalEnded
-	case petFromPlanTimeoutPatience:
-		goto atPlanTimeoutPatience
+	case petFromPlan2:
+		goto atPlan2
 	case petFromTaskStepToTileEnded:
 		goto atTaskStepToTileEnded
-	case petFromWhenPreyZNearestFoeFailed:
-		goto atWhenPreyZNearestFoeFailed
-	case petFromWhenDistanceToGoalReachYes2:
-		goto atWhenDistanceToGoalReachYes2
-	case petFromWhenDistanceToGoalReachNo2:
-		goto atWhenDistanceToGoalReachNo2
-	case petFromTaskPathToGoalRaised2:
-		goto atTaskPathToGoalRaised2
-	case petFromTaskPathToGoalEnded2:
-		goto atTaskPathToGoalEnded2
-	case petFromPlanTimeoutPatience2:
-		goto atPlanTimeoutPatience2
-	case petFromTaskStepToTileEnded2:
-		goto atTaskStepToTileEnded2
 	}
 	// Select
 	if s.at < petSelectWaitUSwing || s.at > petIdle3 {
 		s.out = 0
+	}
+	if r.WindingDown {
+		if petWaitUSwing <= s.at && s.at <= petStepTo {
+			goto atBrawlUZUnits
+		}
+		if petIdle2 <= s.at && s.at <= petStepTo2 {
+			goto atAilibNearZUnits
+		}
+		if s.at == petIdle3 {
+			goto atIdle
+		}
+		goto atSelectWindsDown
 	}
 	// when(prey := z.nearestFoe(z.Units[u.Owner]))
 	l.prey, found = w.nearestFoe(w.Units[agent.Owner])
@@ -7986,7 +7369,6 @@ atWhenPreyZNearestFoeYes:
 	}
 atWhenPreyZNearestFoe:
 	s.cancelSelectWaitUSwing(r, l, w, agent, now)
-	s.at = 0
 	l.prey, found = w.nearestFoe(w.Units[agent.Owner])
 	if !btimpl.Found(r, petBrawlUZUnits, 0, l.prey, found) {
 		goto atWhenPreyZNearestFoeFailed
@@ -8000,26 +7382,243 @@ atWhenPreyZNearestFoeFailed2:
 	}
 	if petIdle2 <= s.at && s.at <= petStepTo2 {
 		s.cancelSelectWaitUSwing(r, l, w, agent, now)
-		s.at = 0
-	} else if petWaitUSwing <= s.at && s.at <= petStepTo {
-		goto atBrawlUZUnits
 	}
-	s.prey = l.prey
+	if s.at < petWaitUSwing || s.at > petStepTo {
+		s.prey = l.prey
+	}
 atBrawlUZUnits:
+	status = s.tickBrawlUZUnits(r, l, w, agent, now, 0, 0)
+atBrawlUZUnitsDone:
+	if status == bt.Running {
+		goto atSelectWaitUSwingRunning
+	}
+	if status != bt.Failure {
+		goto atSelectWaitUSwing
+	}
+	s.outFor = s.prey
+	s.at = 0
+	l.prey, found = w.nearestFoe(w.Units[agent.Owner])
+	if btimpl.Found(r, petBrawlUZUnits, 0, l.prey, found) && l.prey == s.outFor {
+		s.out |= 1
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
+	goto atWhenPreyZNearestFoeFailed3
+atWhenPreyZNearestFoeFailed:
+	s.out &^= 1
+	if petWaitUSwing <= s.at && s.at <= petStepTo {
+		s.cancelSelectWaitUSwing(r, l, w, agent, now)
+	}
+atWhenPreyZNearestFoeFailed3:
+	if s.out&2 != 0 {
+		goto atIdle
+	}
+atAilibNearZUnits:
+	// @ ailib.Near(z.Units[u.Owner].At, reach: 2)
+	// Switch
+	if r.WindingDown {
+		if s.at == petIdle2 {
+			goto atIdle2
+		}
+		if petFindPath2 <= s.at && s.at <= petStepTo2 {
+			goto atTravelGoal2
+		}
+		goto atWhenDistanceToGoalReachFailed
+	}
+	// when(DistanceTo(goal) <= reach)
+	if !r.Asked(petIdle2, 0, btimpl.Shown(r, agent.DistanceTo(w.Units[agent.Owner].At)) <= int(2)) {
+		goto atTravelGoal2
+	}
+atWhenDistanceToGoalReachYes:
+	if petFindPath2 <= s.at && s.at <= petStepTo2 {
+		s.cancelSwitchIdle(r, l, w, agent, now)
+	}
+atIdle2:
+	// Idle
+	s.at = petIdle2
+	return r.CountUp(petIdle2, petSelectWaitUSwing, bt.Running)
+atTravelGoal2:
+	// @ Travel(goal)
+	// Sequence
+	if r.WindingDown && s.at == petBeforeForEachStepTo2 {
+		goto atTravelGoal2Running
+	}
+	if petBeforeForEachStepTo2 <= s.at && s.at <= petStepTo2 {
+		goto atForEachStepTo2
+	}
+	// plan := Timeout(patience)
+	if s.at != petFindPath2 {
+		s.deadline.Set(btimpl.After(now, 2*time.Second))
+	}
+	if now >= s.deadline.Get() {
+		goto atPlan2
+	}
+	// task(PathTo(goal))
+	if s.at != petFindPath2 {
+		s.started.Set(now)
+		s.findPath = agent.PathTo(w.Units[agent.Owner].At)
+		s.findPath.Start(w, agent)
+	}
+	status, err = s.findPath.Tick(w, agent, bt.NewTask(now, s.started.Get(), s.at != petFindPath2, false))
+	if !btimpl.Raised(r, petFindPath2, agent, err) {
+		if status != bt.Running {
+			goto atTaskPathToGoalEnded
+		}
+		s.at = petFindPath2
+		return r.CountUp(petFindPath2, petSelectWaitUSwing, bt.Running)
+	}
+atTaskPathToGoalRaised:
+	status = bt.Failure
+	goto atTaskPathToGoal
+atTaskPathToGoalEnded:
+	if status = btimpl.Checked(r, petFindPath2, agent, status); status == bt.Success {
+		btimpl.EndWork(&s.findPath)
+		s.plan = s.findPath
+	}
+	goto atTaskPathToGoal
+atPlan2:
+	if s.at == petFindPath2 {
+		btimpl.EndWork(&s.findPath)
+		s.findPath = FindPath{}
+	}
+	status = r.Count(petPlan2, bt.Failure)
+	goto atSequenceFindPath2
+atTaskPathToGoal:
+	btimpl.EndWork(&s.findPath)
+	s.findPath = FindPath{}
+	r.Count(petFindPath2, status)
+	if r.Count(petPlan2, status) != bt.Success {
+		goto atSequenceFindPath2
+	}
+	if r.WindingDown {
+		s.at = petBeforeForEachStepTo2
+		goto atTravelGoal2Running
+	}
+atForEachStepTo2:
+	// ForEach(tile := plan.Route)
+	if s.at < petForEachStepTo2 || s.at > petStepTo2 {
+		btimpl.Fill(&s.list, s.plan.Route)
+		s.taken = 0
+	}
+	if s.at != petStepTo2 && s.taken >= int64(len(s.list)) {
+		status = bt.Success
+		goto atForEachStepTo22
+	}
+atForEachStepTo2Again:
+	if s.at != petStepTo2 && r.WindingDown {
+		return r.CountUp(petForEachStepTo2, petSelectWaitUSwing, bt.Running)
+	}
+	if s.at != petStepTo2 {
+		s.tile = s.list[s.taken]
+		s.taken++
+	}
+	// task(StepTo(tile))
+	if s.at != petStepTo2 {
+		s.started.Set(now)
+	}
+	if status = w.StepTo(agent, bt.NewTask(now, s.started.Get(), s.at != petStepTo2, false), s.tile); status == bt.Running {
+		s.at = petStepTo2
+		return r.CountUp(petStepTo2, petSelectWaitUSwing, bt.Running)
+	}
+atTaskStepToTileEnded:
+	if status = btimpl.Ended(r, petStepTo2, agent, status); status == bt.Success {
+		s.at = petForEachStepTo2
+		if s.taken < int64(len(s.list)) {
+			goto atForEachStepTo2Again
+		}
+	}
+atForEachStepTo22:
+	btimpl.Empty(&s.list)
+	r.Count(petForEachStepTo2, status)
+	goto atSequenceFindPath2
+atTravelGoal2Running:
+	return r.CountUp(petTravelGoal2, petSelectWaitUSwing, bt.Running)
+atSequenceFindPath2:
+	btimpl.Clear(&s.plan)
+	if r.Count(petTravelGoal2, status) != bt.Failure {
+		r.CountUp(petSwitchIdle, petAilibNearZUnits, bt.Success)
+		goto atSelectWaitUSwing
+	}
+	s.at = 0
+atWhenDistanceToGoalReachFailed:
+	r.CountUp(petSwitchIdle, petAilibNearZUnits, bt.Failure)
+	s.at = 0
+	s.out |= 2
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
+atIdle:
+	// Idle
+	s.at = petIdle3
+	return r.CountUp(petIdle3, petSelectWaitUSwing, bt.Running)
+atSelectWindsDown:
+	// Select winds down
+	s.at = petSelectWaitUSwing
+	goto atSelectWaitUSwingRunning
+atSelectWaitUSwing:
+	btimpl.Clear(&s.outFor)
+	return r.Count(petSelectWaitUSwing, bt.Success)
+atSelectWaitUSwingRunning:
+	return r.Count(petSelectWaitUSwing, bt.Running)
+}
+
+// cancelSelectWaitUSwing cancels Select.
+func (s *petState) cancelSelectWaitUSwing(r *btimpl.Run, l *petLocals, w *Zone, agent *Unit, now time.Duration) {
+	if petWaitUSwing <= s.at && s.at <= petStepTo {
+		s.cancelSwitchWaitUSwing(r, l, w, agent, now)
+	} else if petIdle2 <= s.at && s.at <= petStepTo2 {
+		s.cancelSwitchIdle(r, l, w, agent, now)
+	}
+	s.at = 0
+}
+
+// tickBrawlUZUnits ticks @ brawl(u, z.Units[prey]). A batch may take it up halfway, at the entry from.
+func (s *petState) tickBrawlUZUnits(r *btimpl.Run, l *petLocals, w *Zone, agent *Unit, now time.Duration, from int, status bt.Status) bt.Status {
+	var length time.Duration
+	var err error
+	switch from {
+	case petFromWhenDistanceToGoalReachYes2:
+		goto atWhenDistanceToGoalReachYes
+	case petFromWaitUSwing:
+		goto atWaitUSwing
+	case petFromTravelGoal:
+		goto atTravelGoal
+	case petFromTaskPathToGoalRaised2:
+		goto atTaskPathToGoalRaised
+	case petFromTaskPathToGoalEnded2:
+		goto atTaskPathToGoalEnded
+	case petFromPlan:
+		goto atPlan
+	case petFromTaskStepToTileEnded2:
+		goto atTaskStepToTileEnded
+	}
 	// @ brawl(u, z.Units[prey])
 	// @ ailib.Near(foe.At)
 	// Switch
+	if r.WindingDown {
+		if petWaitUSwing <= s.at && s.at <= petBeforeHit {
+			goto atStrikeUFoe
+		}
+		if petFindPath <= s.at && s.at <= petStepTo {
+			goto atTravelGoal
+		}
+		goto atWhenDistanceToGoalReachFailed
+	}
 	// when(DistanceTo(goal) <= reach)
 	if !r.Asked(petStrikeUFoe, 0, btimpl.Shown(r, agent.DistanceTo(w.Units[s.prey].At)) <= int(1)) {
-		goto atWhenDistanceToGoalReachNo
+		goto atTravelGoal
 	}
 atWhenDistanceToGoalReachYes:
 	if petFindPath <= s.at && s.at <= petStepTo {
-		s.cancelTravelGoal(r, l, w, agent, now)
-		s.at = 0
+		s.cancelSwitchWaitUSwing(r, l, w, agent, now)
 	}
+atStrikeUFoe:
 	// @ strike(u, foe)
 	// Sequence
+	if r.WindingDown && s.at == petBeforeHit {
+		goto atStrikeUFoeRunning
+	}
 	if s.at == petBeforeHit {
 		goto atActHitFoe
 	}
@@ -8030,34 +7629,41 @@ atWhenDistanceToGoalReachYes:
 			btimpl.BadAmount(r, petWaitUSwing, agent)
 			r.CountUp(petWaitUSwing, petBrawlUZUnits, bt.Failure)
 			s.at = 0
-			goto atWhenPreyZNearestFoeFailed4
+			return bt.Failure
 		}
 		s.deadline.Set(btimpl.After(now, length))
 	}
 	if now < s.deadline.Get() {
 		s.at = petWaitUSwing
-		r.CountUp(petWaitUSwing, petSelectWaitUSwing, bt.Running)
-		return bt.Running
+		return r.CountUp(petWaitUSwing, petBrawlUZUnits, bt.Running)
 	}
 atWaitUSwing:
 	r.Count(petWaitUSwing, bt.Success)
+	if r.WindingDown {
+		s.at = petBeforeHit
+		goto atStrikeUFoeRunning
+	}
 atActHitFoe:
 	// act(hit(foe))
 	w.hit(agent, w.Units[s.prey])
-	r.CountUp(petHit, petBrawlUZUnits, bt.Success)
-	goto atSelect
-atWhenDistanceToGoalReachNo:
+	return r.CountUp(petHit, petBrawlUZUnits, bt.Success)
+atStrikeUFoeRunning:
+	return r.CountUp(petStrikeUFoe, petBrawlUZUnits, bt.Running)
+atTravelGoal:
 	// @ Travel(goal)
 	// Sequence
+	if r.WindingDown && s.at == petBeforeForEachStepTo {
+		goto atTravelGoalRunning
+	}
 	if petBeforeForEachStepTo <= s.at && s.at <= petStepTo {
-		goto atForEachTilePlanRoute
+		goto atForEachStepTo
 	}
 	// plan := Timeout(patience)
 	if s.at != petFindPath {
 		s.deadline.Set(btimpl.After(now, 2*time.Second))
 	}
 	if now >= s.deadline.Get() {
-		goto atPlanTimeoutPatience
+		goto atPlan
 	}
 	// task(PathTo(goal))
 	if s.at != petFindPath {
@@ -8071,8 +7677,7 @@ atWhenDistanceToGoalReachNo:
 			goto atTaskPathToGoalEnded
 		}
 		s.at = petFindPath
-		r.CountUp(petFindPath, petSelectWaitUSwing, bt.Running)
-		return bt.Running
+		return r.CountUp(petFindPath, petBrawlUZUnits, bt.Running)
 	}
 atTaskPathToGoalRaised:
 	status = bt.Failure
@@ -8083,23 +7688,25 @@ atTaskPathToGoalEnded:
 		s.plan = s.findPath
 	}
 	goto atTaskPathToGoal
-atPlanTimeoutPatience:
+atPlan:
 	if s.at == petFindPath {
 		btimpl.EndWork(&s.findPath)
 		s.findPath = FindPath{}
 	}
-	r.Count(petPlan, bt.Failure)
-	status = bt.Failure
-	goto atSequence
+	status = r.Count(petPlan, bt.Failure)
+	goto atSequenceFindPath
 atTaskPathToGoal:
 	btimpl.EndWork(&s.findPath)
 	s.findPath = FindPath{}
 	r.Count(petFindPath, status)
-	r.Count(petPlan, status)
-	if status != bt.Success {
-		goto atSequence
+	if r.Count(petPlan, status) != bt.Success {
+		goto atSequenceFindPath
 	}
-atForEachTilePlanRoute:
+	if r.WindingDown {
+		s.at = petBeforeForEachStepTo
+		goto atTravelGoalRunning
+	}
+atForEachStepTo:
 	// ForEach(tile := plan.Route)
 	if s.at < petForEachStepTo || s.at > petStepTo {
 		btimpl.Fill(&s.list, s.plan.Route)
@@ -8107,9 +7714,12 @@ atForEachTilePlanRoute:
 	}
 	if s.at != petStepTo && s.taken >= int64(len(s.list)) {
 		status = bt.Success
-		goto atForEachTilePlanRoute2
+		goto atForEachStepTo2
 	}
-atForEachTilePlanRouteAgain:
+atForEachStepToAgain:
+	if s.at != petStepTo && r.WindingDown {
+		return r.CountUp(petForEachStepTo, petBrawlUZUnits, bt.Running)
+	}
 	if s.at != petStepTo {
 		s.tile = s.list[s.taken]
 		s.taken++
@@ -8120,224 +7730,64 @@ atForEachTilePlanRouteAgain:
 	}
 	if status = w.StepTo(agent, bt.NewTask(now, s.started.Get(), s.at != petStepTo, false), s.tile); status == bt.Running {
 		s.at = petStepTo
-		r.CountUp(petStepTo, petSelectWaitUSwing, bt.Running)
-		return bt.Running
+		return r.CountUp(petStepTo, petBrawlUZUnits, bt.Running)
 	}
 atTaskStepToTileEnded:
-	status = btimpl.Ended(r, petStepTo, agent, status)
-	if status == bt.Success {
+	if status = btimpl.Ended(r, petStepTo, agent, status); status == bt.Success {
 		s.at = petForEachStepTo
 		if s.taken < int64(len(s.list)) {
-			goto atForEachTilePlanRouteAgain
+			goto atForEachStepToAgain
 		}
 	}
-atForEachTilePlanRoute2:
+atForEachStepTo2:
 	btimpl.Empty(&s.list)
 	r.Count(petForEachStepTo, status)
-atSequence:
+	goto atSequenceFindPath
+atTravelGoalRunning:
+	return r.CountUp(petTravelGoal, petBrawlUZUnits, bt.Running)
+atSequenceFindPath:
 	btimpl.Clear(&s.plan)
-	r.Count(petTravelGoal, status)
-	if status != bt.Failure {
-		r.CountUp(petSwitchWaitUSwing, petBrawlUZUnits, bt.Success)
-		goto atSelect
+	if r.Count(petTravelGoal, status) != bt.Failure {
+		return r.CountUp(petSwitchWaitUSwing, petBrawlUZUnits, bt.Success)
 	}
 	s.at = 0
-	r.CountUp(petSwitchWaitUSwing, petBrawlUZUnits, bt.Failure)
-atWhenPreyZNearestFoeFailed4:
-	s.outFor = s.prey
-	l.prey, found = w.nearestFoe(w.Units[agent.Owner])
-	if btimpl.Found(r, petBrawlUZUnits, 0, l.prey, found) && l.prey == s.outFor {
-		s.out |= 1
-	}
-	goto atWhenPreyZNearestFoeFailed3
-atWhenPreyZNearestFoeFailed:
-	s.out &^= 1
-	if petWaitUSwing <= s.at && s.at <= petStepTo {
-		s.cancelSelectWaitUSwing(r, l, w, agent, now)
-		s.at = 0
-	}
-atWhenPreyZNearestFoeFailed3:
-	if s.out&2 != 0 {
-		goto atIdle
-	}
-	// @ ailib.Near(z.Units[u.Owner].At, reach: 2)
-	// Switch
-	// when(DistanceTo(goal) <= reach)
-	if !r.Asked(petIdle2, 0, btimpl.Shown(r, agent.DistanceTo(w.Units[agent.Owner].At)) <= int(2)) {
-		goto atWhenDistanceToGoalReachNo2
-	}
-atWhenDistanceToGoalReachYes2:
+atWhenDistanceToGoalReachFailed:
+	return r.CountUp(petSwitchWaitUSwing, petBrawlUZUnits, bt.Failure)
+}
+
+// cancelSwitchIdle cancels Switch.
+func (s *petState) cancelSwitchIdle(r *btimpl.Run, l *petLocals, w *Zone, agent *Unit, now time.Duration) {
 	if petFindPath2 <= s.at && s.at <= petStepTo2 {
-		s.cancelTravelGoal2(r, l, w, agent, now)
-		s.at = 0
-	}
-	// Idle
-	s.at = petIdle2
-	r.CountUp(petIdle2, petSelectWaitUSwing, bt.Running)
-	return bt.Running
-atWhenDistanceToGoalReachNo2:
-	// @ Travel(goal)
-	// Sequence
-	if petBeforeForEachStepTo2 <= s.at && s.at <= petStepTo2 {
-		goto atForEachTilePlanRoute3
-	}
-	// plan := Timeout(patience)
-	if s.at != petFindPath2 {
-		s.deadline.Set(btimpl.After(now, 2*time.Second))
-	}
-	if now >= s.deadline.Get() {
-		goto atPlanTimeoutPatience2
-	}
-	// task(PathTo(goal))
-	if s.at != petFindPath2 {
-		s.started.Set(now)
-		s.findPath = agent.PathTo(w.Units[agent.Owner].At)
-		s.findPath.Start(w, agent)
-	}
-	status, err = s.findPath.Tick(w, agent, bt.NewTask(now, s.started.Get(), s.at != petFindPath2, false))
-	if !btimpl.Raised(r, petFindPath2, agent, err) {
-		if status != bt.Running {
-			goto atTaskPathToGoalEnded2
+		if s.at == petFindPath2 {
+			btimpl.EndWork(&s.findPath)
+			s.findPath = FindPath{}
+		} else if petForEachStepTo2 <= s.at && s.at <= petStepTo2 {
+			btimpl.Empty(&s.list)
 		}
-		s.at = petFindPath2
-		r.CountUp(petFindPath2, petSelectWaitUSwing, bt.Running)
-		return bt.Running
-	}
-atTaskPathToGoalRaised2:
-	status = bt.Failure
-	goto atTaskPathToGoal2
-atTaskPathToGoalEnded2:
-	if status = btimpl.Checked(r, petFindPath2, agent, status); status == bt.Success {
-		btimpl.EndWork(&s.findPath)
-		s.plan = s.findPath
-	}
-	goto atTaskPathToGoal2
-atPlanTimeoutPatience2:
-	if s.at == petFindPath2 {
-		btimpl.EndWork(&s.findPath)
-		s.findPath = FindPath{}
-	}
-	r.Count(petPlan2, bt.Failure)
-	status = bt.Failure
-	goto atSequence2
-atTaskPathToGoal2:
-	btimpl.EndWork(&s.findPath)
-	s.findPath = FindPath{}
-	r.Count(petFindPath2, status)
-	r.Count(petPlan2, status)
-	if status != bt.Success {
-		goto atSequence2
-	}
-atForEachTilePlanRoute3:
-	// ForEach(tile := plan.Route)
-	if s.at < petForEachStepTo2 || s.at > petStepTo2 {
-		btimpl.Fill(&s.list, s.plan.Route)
-		s.taken = 0
-	}
-	if s.at != petStepTo2 && s.taken >= int64(len(s.list)) {
-		status = bt.Success
-		goto atForEachTilePlanRoute4
-	}
-atForEachTilePlanRouteAgain2:
-	if s.at != petStepTo2 {
-		s.tile = s.list[s.taken]
-		s.taken++
-	}
-	// task(StepTo(tile))
-	if s.at != petStepTo2 {
-		s.started.Set(now)
-	}
-	if status = w.StepTo(agent, bt.NewTask(now, s.started.Get(), s.at != petStepTo2, false), s.tile); status == bt.Running {
-		s.at = petStepTo2
-		r.CountUp(petStepTo2, petSelectWaitUSwing, bt.Running)
-		return bt.Running
-	}
-atTaskStepToTileEnded2:
-	status = btimpl.Ended(r, petStepTo2, agent, status)
-	if status == bt.Success {
-		s.at = petForEachStepTo2
-		if s.taken < int64(len(s.list)) {
-			goto atForEachTilePlanRouteAgain2
-		}
-	}
-atForEachTilePlanRoute4:
-	btimpl.Empty(&s.list)
-	r.Count(petForEachStepTo2, status)
-atSequence2:
-	btimpl.Clear(&s.plan)
-	r.Count(petTravelGoal2, status)
-	if status != bt.Failure {
-		r.CountUp(petSwitchIdle, petAilibNearZUnits, bt.Success)
-		goto atSelect
+		btimpl.Clear(&s.plan)
 	}
 	s.at = 0
-	r.CountUp(petSwitchIdle, petAilibNearZUnits, bt.Failure)
-	s.out |= 2
-atIdle:
-	// Idle
-	s.at = petIdle3
-	r.CountUp(petIdle3, petSelectWaitUSwing, bt.Running)
-	return bt.Running
-atSelect:
-	btimpl.Clear(&s.outFor)
-	r.Count(petSelectWaitUSwing, bt.Success)
-	return bt.Success
 }
 
-// cancelTravelGoal cancels @ Travel(goal).
-func (s *petState) cancelTravelGoal(r *btimpl.Run, l *petLocals, w *Zone, agent *Unit, now time.Duration) {
-	if s.at == petFindPath {
-		btimpl.EndWork(&s.findPath)
-		s.findPath = FindPath{}
-	} else if petForEachStepTo <= s.at && s.at <= petStepTo {
-		btimpl.Empty(&s.list)
-	}
-	btimpl.Clear(&s.plan)
-}
-
-// cancelTravelGoal2 cancels @ Travel(goal).
-func (s *petState) cancelTravelGoal2(r *btimpl.Run, l *petLocals, w *Zone, agent *Unit, now time.Duration) {
-	if s.at == petFindPath2 {
-		btimpl.EndWork(&s.findPath)
-		s.findPath = FindPath{}
-	} else if petForEachStepTo2 <= s.at && s.at <= petStepTo2 {
-		btimpl.Empty(&s.list)
-	}
-	btimpl.Clear(&s.plan)
-}
-
-// cancelSelectWaitUSwing cancels Select.
-func (s *petState) cancelSelectWaitUSwing(r *btimpl.Run, l *petLocals, w *Zone, agent *Unit, now time.Duration) {
-	if petWaitUSwing <= s.at && s.at <= petStepTo {
-		if s.at < petFindPath || s.at > petStepTo {
-			return
+// cancelSwitchWaitUSwing cancels Switch.
+func (s *petState) cancelSwitchWaitUSwing(r *btimpl.Run, l *petLocals, w *Zone, agent *Unit, now time.Duration) {
+	if petFindPath <= s.at && s.at <= petStepTo {
+		if s.at == petFindPath {
+			btimpl.EndWork(&s.findPath)
+			s.findPath = FindPath{}
+		} else if petForEachStepTo <= s.at && s.at <= petStepTo {
+			btimpl.Empty(&s.list)
 		}
-		s.cancelTravelGoal(r, l, w, agent, now)
-		return
+		btimpl.Clear(&s.plan)
 	}
-	if s.at < petIdle2 || s.at > petStepTo2 || s.at < petFindPath2 {
-		return
-	}
-	s.cancelTravelGoal2(r, l, w, agent, now)
+	s.at = 0
 }
 
 // quietCreatureU returns bt.Running if a tick would do nothing in @ creature(u).
 func (s *petState) quietCreatureU(r *btimpl.Run, now time.Duration) bt.Status {
-	var status bt.Status
 	if petWaitRise <= s.at && s.at <= petIdle3 {
 		// @ creature(u)
 		// @ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, ri…
-		status = s.quietSwitchWaitRise(r, now)
-		if status == bt.Running {
-			return bt.Running
-		}
-	}
-	return 0
-}
-
-// quietSwitchWaitRise returns bt.Running if a tick would do nothing in Switch.
-func (s *petState) quietSwitchWaitRise(r *btimpl.Run, now time.Duration) bt.Status {
-	if petWaitRise <= s.at && s.at <= petIdle3 {
 		// Switch
 		// when(dead, force: true, on: Hit)
 		if s.knows&1 != 0 || s.knows&2 != 0 && petWaitRise <= s.at && s.at <= petBeforeRespawn {
@@ -8367,8 +7817,10 @@ func (s *petState) quietSwitchWaitRise(r *btimpl.Run, now time.Duration) bt.Stat
 func (s *petState) resume(r *btimpl.Run, l *petLocals, w *Zone, agent *Unit, now time.Duration, from int, status bt.Status) bt.Status {
 	for {
 		switch from {
-		case petFromWhenPreyZNearestFoeYes, petFromWhenPreyZNearestFoe, petFromWhenDistanceToGoalReachYes, petFromWaitUSwing, petFromWhenDistanceToGoalReachNo, petFromTaskPathToGoalRaised, petFromTaskPathToGoalEnded, petFromPlanTimeoutPatience, petFromTaskStepToTileEnded, petFromWhenPreyZNearestFoeFailed, petFromWhenDistanceToGoalReachYes2, petFromWhenDistanceToGoalReachNo2, petFromTaskPathToGoalRaised2, petFromTaskPathToGoalEnded2, petFromPlanTimeoutPatience2, petFromTaskStepToTileEnded2:
-			status, from = s.tickSelectWaitUSwing(r, l, w, agent, now, from, status), petFromWhenStunnedForceTrueDone
+		case petFromWhenPreyZNearestFoeYes, petFromWhenPreyZNearestFoe, petFromBrawlUZUnitsDone, petFromWhenPreyZNearestFoeFailed, petFromWhenDistanceToGoalReachYes, petFromTravelGoal2, petFromTaskPathToGoalRaised, petFromTaskPathToGoalEnded, petFromPlan2, petFromTaskStepToTileEnded:
+			status, from = s.tickSelectWaitUSwing(r, l, w, agent, now, from, status), petFromSelectWaitUSwingDone
+		case petFromWhenDistanceToGoalReachYes2, petFromWaitUSwing, petFromTravelGoal, petFromTaskPathToGoalRaised2, petFromTaskPathToGoalEnded2, petFromPlan, petFromTaskStepToTileEnded2:
+			status, from = s.tickBrawlUZUnits(r, l, w, agent, now, from, status), petFromBrawlUZUnitsDone
 		default:
 			return s.tick(r, l, w, agent, now, from, status)
 		}
@@ -8442,7 +7894,7 @@ func petAtWaitUSwing(c *btimpl.Chunk) {
 			} else if !(prey == s.prey) {
 				petResume(c, i, petFromWhenPreyZNearestFoe, 0)
 			} else if !(agent.DistanceTo(w.Units[s.prey].At) <= int(1)) {
-				petResume(c, i, petFromWhenDistanceToGoalReachNo, 0)
+				petResume(c, i, petFromTravelGoal, 0)
 			} else if now >= s.deadline.Get() {
 				petResume(c, i, petFromWaitUSwing, 0)
 			}
@@ -8475,15 +7927,15 @@ func petAtFindPath(c *btimpl.Chunk) {
 			} else if !(prey == s.prey) {
 				petResume(c, i, petFromWhenPreyZNearestFoe, 0)
 			} else if agent.DistanceTo(w.Units[s.prey].At) <= int(1) {
-				petResume(c, i, petFromWhenDistanceToGoalReachYes, 0)
+				petResume(c, i, petFromWhenDistanceToGoalReachYes2, 0)
 			} else if now >= s.deadline.Get() {
-				petResume(c, i, petFromPlanTimeoutPatience, 0)
+				petResume(c, i, petFromPlan, 0)
 			} else {
 				status, err = s.findPath.Tick(w, agent, bt.NewTask(now, s.started.Get(), false, false))
 				if btimpl.Raised(r, petFindPath, agent, err) {
-					petResume(c, i, petFromTaskPathToGoalRaised, 0)
+					petResume(c, i, petFromTaskPathToGoalRaised2, 0)
 				} else if status != bt.Running {
-					petResume(c, i, petFromTaskPathToGoalEnded, status)
+					petResume(c, i, petFromTaskPathToGoalEnded2, status)
 				}
 			}
 		}
@@ -8513,9 +7965,9 @@ func petAtStepTo(c *btimpl.Chunk) {
 			} else if !(prey == s.prey) {
 				petResume(c, i, petFromWhenPreyZNearestFoe, 0)
 			} else if agent.DistanceTo(w.Units[s.prey].At) <= int(1) {
-				petResume(c, i, petFromWhenDistanceToGoalReachYes, 0)
+				petResume(c, i, petFromWhenDistanceToGoalReachYes2, 0)
 			} else if status := w.StepTo(agent, bt.NewTask(now, s.started.Get(), false, false), s.tile); status != bt.Running {
-				petResume(c, i, petFromTaskStepToTileEnded, status)
+				petResume(c, i, petFromTaskStepToTileEnded2, status)
 			}
 		}
 	}
@@ -8543,7 +7995,7 @@ func petAtIdle2(c *btimpl.Chunk) {
 				*btimpl.LocalsAt[petLocals](c, i) = petLocals{prey: prey}
 				petResume(c, i, petFromWhenPreyZNearestFoeYes, 0)
 			} else if !(agent.DistanceTo(w.Units[agent.Owner].At) <= int(2)) {
-				petResume(c, i, petFromWhenDistanceToGoalReachNo2, 0)
+				petResume(c, i, petFromTravelGoal2, 0)
 			}
 		}
 	}
@@ -8573,15 +8025,15 @@ func petAtFindPath2(c *btimpl.Chunk) {
 				*btimpl.LocalsAt[petLocals](c, i) = petLocals{prey: prey}
 				petResume(c, i, petFromWhenPreyZNearestFoeYes, 0)
 			} else if agent.DistanceTo(w.Units[agent.Owner].At) <= int(2) {
-				petResume(c, i, petFromWhenDistanceToGoalReachYes2, 0)
+				petResume(c, i, petFromWhenDistanceToGoalReachYes, 0)
 			} else if now >= s.deadline.Get() {
-				petResume(c, i, petFromPlanTimeoutPatience2, 0)
+				petResume(c, i, petFromPlan2, 0)
 			} else {
 				status, err = s.findPath.Tick(w, agent, bt.NewTask(now, s.started.Get(), false, false))
 				if btimpl.Raised(r, petFindPath2, agent, err) {
-					petResume(c, i, petFromTaskPathToGoalRaised2, 0)
+					petResume(c, i, petFromTaskPathToGoalRaised, 0)
 				} else if status != bt.Running {
-					petResume(c, i, petFromTaskPathToGoalEnded2, status)
+					petResume(c, i, petFromTaskPathToGoalEnded, status)
 				}
 			}
 		}
@@ -8610,9 +8062,9 @@ func petAtStepTo2(c *btimpl.Chunk) {
 				*btimpl.LocalsAt[petLocals](c, i) = petLocals{prey: prey}
 				petResume(c, i, petFromWhenPreyZNearestFoeYes, 0)
 			} else if agent.DistanceTo(w.Units[agent.Owner].At) <= int(2) {
-				petResume(c, i, petFromWhenDistanceToGoalReachYes2, 0)
+				petResume(c, i, petFromWhenDistanceToGoalReachYes, 0)
 			} else if status := w.StepTo(agent, bt.NewTask(now, s.started.Get(), false, false), s.tile); status != bt.Running {
-				petResume(c, i, petFromTaskStepToTileEnded2, status)
+				petResume(c, i, petFromTaskStepToTileEnded, status)
 			}
 		}
 	}
@@ -8649,211 +8101,10 @@ func (petProgram) Tick(r *btimpl.Run, state btimpl.State, w *Zone, agent *Unit, 
 	return (*petState)(state).tick(r, new(petLocals), w, agent, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (petProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Zone, agent *Unit, now time.Duration) bt.Status {
-	s := (*petState)(state)
-	var status bt.Status
-	var err error
-	var prey ID
-	var found bool
-	// @ creature(u)
-	// @ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, ri…
-	// Switch
-	if petWaitRise <= s.at && s.at <= petBeforeRespawn {
-		// Sequence
-		if s.at != petWaitRise {
-			return r.Running(petSequenceWaitRise)
-		}
-		// Wait(rise)
-		if now < s.deadline.Get() {
-			return r.Running(petWaitRise)
-		}
-		r.Count(petWaitRise, bt.Success)
-		s.at = petBeforeRespawn
-		return r.Running(petSequenceWaitRise)
-	}
-	if s.at == petIdle {
-		// Idle
-		return r.Running(petIdle)
-	}
-	if s.at < petSelectWaitUSwing || s.at > petIdle3 {
-		return r.Running(petSwitchWaitRise)
-	}
-	// Select
-	if petWaitUSwing <= s.at && s.at <= petStepTo {
-		// @ brawl(u, z.Units[prey])
-		// @ ailib.Near(foe.At)
-		// Switch
-		if petWaitUSwing <= s.at && s.at <= petBeforeHit {
-			// @ strike(u, foe)
-			// Sequence
-			if s.at != petWaitUSwing {
-				return r.Running(petStrikeUFoe)
-			}
-			// Wait(u.Swing)
-			if now < s.deadline.Get() {
-				return r.Running(petWaitUSwing)
-			}
-			r.Count(petWaitUSwing, bt.Success)
-			s.at = petBeforeHit
-			return r.Running(petStrikeUFoe)
-		}
-		if s.at < petFindPath || s.at > petStepTo {
-			return r.Running(petSwitchWaitUSwing)
-		}
-		// @ Travel(goal)
-		// Sequence
-		if s.at == petFindPath {
-			// plan := Timeout(patience)
-			if now >= s.deadline.Get() {
-				btimpl.EndWork(&s.findPath)
-				s.findPath = FindPath{}
-				r.Count(petPlan, bt.Failure)
-				status = bt.Failure
-				goto atSequence
-			}
-			// task(PathTo(goal))
-			status, err = s.findPath.Tick(w, agent, bt.NewTask(now, s.started.Get(), false, false))
-			if btimpl.Raised(r, petFindPath, agent, err) {
-				status = bt.Failure
-			} else {
-				if status == bt.Running {
-					return r.Running(petFindPath)
-				}
-				if status = btimpl.Checked(r, petFindPath, agent, status); status == bt.Success {
-					btimpl.EndWork(&s.findPath)
-					s.plan = s.findPath
-				}
-			}
-			btimpl.EndWork(&s.findPath)
-			s.findPath = FindPath{}
-			r.Count(petFindPath, status)
-			r.Count(petPlan, status)
-			if status != bt.Success {
-				goto atSequence
-			}
-			s.at = petBeforeForEachStepTo
-		} else if petForEachStepTo <= s.at && s.at <= petStepTo {
-			// ForEach(tile := plan.Route)
-			if s.at == petStepTo {
-				// task(StepTo(tile))
-				if status = w.StepTo(agent, bt.NewTask(now, s.started.Get(), false, false), s.tile); status == bt.Running {
-					return r.Running(petStepTo)
-				}
-				status = btimpl.Ended(r, petStepTo, agent, status)
-				if status == bt.Success {
-					s.at = petForEachStepTo
-					if s.taken < int64(len(s.list)) {
-						goto atForEachTilePlanRouteRunning
-					}
-				}
-				btimpl.Empty(&s.list)
-				r.Count(petForEachStepTo, status)
-				goto atSequence
-			}
-		atForEachTilePlanRouteRunning:
-			return r.Running(petForEachStepTo)
-		}
-		return r.Running(petTravelGoal)
-	atSequence:
-		btimpl.Clear(&s.plan)
-		r.Count(petTravelGoal, status)
-		r.Count(petSwitchWaitUSwing, status)
-		r.Count(petAilibNearFoeAt, status)
-		r.Count(petBrawlUZUnits, status)
-		if status != bt.Failure {
-			goto atSelect
-		}
-		s.outFor = s.prey
-		s.at = petSelectWaitUSwing
-		prey, found = w.nearestFoe(w.Units[agent.Owner])
-		if btimpl.Found(r, petBrawlUZUnits, 0, prey, found) && prey == s.outFor {
-			s.out |= 1
-		}
-	} else if petIdle2 <= s.at && s.at <= petStepTo2 {
-		// @ ailib.Near(z.Units[u.Owner].At, reach: 2)
-		// Switch
-		if s.at == petIdle2 {
-			// Idle
-			return r.Running(petIdle2)
-		}
-		if s.at < petFindPath2 || s.at > petStepTo2 {
-			return r.Running(petSwitchIdle)
-		}
-		// @ Travel(goal)
-		// Sequence
-		if s.at == petFindPath2 {
-			// plan := Timeout(patience)
-			if now >= s.deadline.Get() {
-				btimpl.EndWork(&s.findPath)
-				s.findPath = FindPath{}
-				r.Count(petPlan2, bt.Failure)
-				status = bt.Failure
-				goto atSequence2
-			}
-			// task(PathTo(goal))
-			status, err = s.findPath.Tick(w, agent, bt.NewTask(now, s.started.Get(), false, false))
-			if btimpl.Raised(r, petFindPath2, agent, err) {
-				status = bt.Failure
-			} else {
-				if status == bt.Running {
-					return r.Running(petFindPath2)
-				}
-				if status = btimpl.Checked(r, petFindPath2, agent, status); status == bt.Success {
-					btimpl.EndWork(&s.findPath)
-					s.plan = s.findPath
-				}
-			}
-			btimpl.EndWork(&s.findPath)
-			s.findPath = FindPath{}
-			r.Count(petFindPath2, status)
-			r.Count(petPlan2, status)
-			if status != bt.Success {
-				goto atSequence2
-			}
-			s.at = petBeforeForEachStepTo2
-		} else if petForEachStepTo2 <= s.at && s.at <= petStepTo2 {
-			// ForEach(tile := plan.Route)
-			if s.at == petStepTo2 {
-				// task(StepTo(tile))
-				if status = w.StepTo(agent, bt.NewTask(now, s.started.Get(), false, false), s.tile); status == bt.Running {
-					return r.Running(petStepTo2)
-				}
-				status = btimpl.Ended(r, petStepTo2, agent, status)
-				if status == bt.Success {
-					s.at = petForEachStepTo2
-					if s.taken < int64(len(s.list)) {
-						goto atForEachTilePlanRouteRunning2
-					}
-				}
-				btimpl.Empty(&s.list)
-				r.Count(petForEachStepTo2, status)
-				goto atSequence2
-			}
-		atForEachTilePlanRouteRunning2:
-			return r.Running(petForEachStepTo2)
-		}
-		return r.Running(petTravelGoal2)
-	atSequence2:
-		btimpl.Clear(&s.plan)
-		r.Count(petTravelGoal2, status)
-		r.Count(petSwitchIdle, status)
-		r.Count(petAilibNearZUnits, status)
-		if status != bt.Failure {
-			goto atSelect
-		}
-		s.at = petSelectWaitUSwing
-		s.out |= 2
-	} else if s.at == petIdle3 {
-		// Idle
-		return r.Running(petIdle3)
-	}
-	return r.Running(petSelectWaitUSwing)
-atSelect:
-	btimpl.Clear(&s.outFor)
-	r.CountUp(petSelectWaitUSwing, petCreatureU, bt.Success)
-	s.at = 0
-	return bt.Success
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*petState)(state).tick(r, new(petLocals), w, agent, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -8875,9 +8126,7 @@ func (petProgram) Cancel(r *btimpl.Run, state btimpl.State, w *Zone, agent *Unit
 	s.at = 0
 }
 
-func (petProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (petProgram) Holds(state btimpl.State) bool { return false }
 
 // petShape describes the tree, for errors, traces, counts and saving.
 var petShape = btimpl.Shape{
@@ -8916,7 +8165,7 @@ var petShape = btimpl.Shape{
 		{Row: petStepTo2, Kind: "task", Name: "task(StepTo(tile))", Leaf: "StepTo", Parent: petForEachStepTo2, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
 		{Row: petIdle3, Kind: "Idle", Name: "Idle", Parent: petSelectWaitUSwing, Flags: btimpl.Rests, Text: "Select => { @ branches..., Idle },"},
 	},
-	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "66 73 1:6 7 7 7 8 9 0:67 76 1:22 0:76/1:22 0:78 78 78 1:22 14 15 15 16 16 0:68 1:22 0:68/1:22 22 14 15 15 16 16 9", Calls: "100:34 24:31 26:-10 29:24 24:21 102:34 2:-27 4:-10 28:31 5:-27 4:-10 26:-27 4:-10 24:24 2:-13 5:-10 28:21 5:-13 5:-10 28:-13 5:-10 189:34 16:33 37:31 2:31 1:31 28:-27 18:-10 27:24 16:23 37:21 2:21 1:21 19:17 18:15 15:-13 23:-10 11:-10 51:-8 15:-8 38:-4 15:-4 72:7 17:5", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "66 73 1:6 7 7 7 8 9 0:67 76 1:22 0:76/1:22 0:78 78 78 1:22 14 15 15 16 16 0:68 1:22 0:68/1:22 22 14 15 15 16 16 9", Calls: "102:34 2:-27 4:-10 28:31 5:-27 4:-10 26:-27 4:-10 24:24 2:-13 5:-10 28:21 5:-13 5:-10 28:-13 5:-10 160:24 19:23 38:21 2:21 1:21 23:17 21:15 18:-13 89:34 19:33 38:31 2:31 1:31 30:-27 30:-10 28:-10 10:-10 50:-8 15:-8 28:-4 15:-4 69:7 20:5", Here: func() {}},
 }
 
 // MeleeRegistry returns a new registry of all that this package's trees with these parameters use.

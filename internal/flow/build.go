@@ -110,7 +110,7 @@ func (b *builder) stmt(s ir.Stmt, ways []way) (after []way) {
 		b.title = string(s)
 		w := b.join(ways)
 		if len(w.block.Stmts) == 0 && w.block.Note != "yes" && w.block.Note != "no" {
-			w.block.Title, w.block.Note = b.title, ""
+			w.block.Node, w.block.Title, w.block.Note = b.node, b.title, ""
 		}
 		w.add(s)
 		return []way{w}
@@ -205,7 +205,7 @@ func (b *builder) count(node int, ways []way) (after []way) {
 		status := w.facts.reduce(b.Status)
 		last, n := lastCount(w.block)
 		switch {
-		case last != nil && (*last).(Count).Status == status && b.Shape.WrittenParent((*last).(Count).To) == node && isConst(status):
+		case last != nil && b.extends((*last).(Count), node, status):
 			*last, after = Count{From: (*last).(Count).From, To: node, Status: status}, append(after, w)
 		case 0 < n && n < maxCounts:
 			w.add(Count{From: node, To: node, Status: status})
@@ -226,6 +226,11 @@ func (b *builder) count(node int, ways []way) (after []way) {
 		after = append(after, w)
 	}
 	return after
+}
+
+// extends reports whether a node's count can be made a part of the one before it. That of a leaf is better joined with its check.
+func (b *builder) extends(before Count, node int, status ir.Expr) bool {
+	return before.Status == status && b.Shape.WrittenParent(before.To) == node && (isConst(status) || len(b.Nodes[before.From].Children) > 0)
 }
 
 // lastCount returns the last of the Counts with which a block ends, and how many they are.

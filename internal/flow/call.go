@@ -13,9 +13,12 @@ var found = &ir.Var{Name: "found", Type: ir.BoolType, Slot: ir.Local, Serial: -1
 
 // aroundAnswer keeps the status over code that uses it for an answer. Most often it
 // is known or not needed, and then both assignments are dropped.
-func (b *builder) aroundAnswer(ways []way, code func(way) []way) []way {
+func (b *builder) aroundAnswer(ways []way, code func(way) []way) (after []way) {
 	w := b.join(b.stmt(ir.Set{Dst: savedStatus, X: b.Status}, []way{b.join(ways)}))
-	return b.block([]ir.Stmt{ir.Set{Dst: b.Status, X: savedStatus}}, code(w))
+	for _, w := range code(w) { // one at a time, or they would be joined for it
+		after = append(after, b.stmt(ir.Set{Dst: b.Status, X: savedStatus}, []way{w})...)
+	}
+	return after
 }
 
 // endWith ends a way's block with a statement that may change the status, and returns the way after it.
@@ -50,7 +53,16 @@ func (b *builder) do(proc *ir.Proc, ways []way) []way {
 		}
 		return []way{after}
 	}
-	if call.Waits && !proc.Result {
+	if proc.Result { // the blocks around the call are named after its node
+		defer func(title string, node int) { b.title, b.node = title, node }(b.title, b.node)
+		b.title, b.node = b.Shape.Nodes[proc.Node].Name, proc.Node
+		w := b.join(ways)
+		if len(ways) > 1 {
+			w.block.Note = ""
+		}
+		return invoke(w)
+	}
+	if call.Waits {
 		return b.aroundAnswer(ways, invoke)
 	}
 	return invoke(b.join(ways))

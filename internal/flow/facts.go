@@ -67,7 +67,7 @@ func (f facts) assign(v *ir.Var, x ir.Expr) (needless bool) {
 }
 
 func (f facts) forgetSlots() {
-	maps.DeleteFunc(f, func(v *ir.Var, _ bounds) bool { return v.Slot != ir.Local })
+	maps.DeleteFunc(f, func(v *ir.Var, _ bounds) bool { return v.Slot >= 0 })
 }
 
 // assuming returns the facts where a condition has passed, or has not.
@@ -230,7 +230,7 @@ func pure(x ir.Expr) bool {
 	effects := false
 	ir.Inspect(x, func(x ir.Expr) {
 		switch x := x.(type) {
-		case ir.Eval:
+		case ir.Eval, Counted, Returned:
 			effects = true
 		case ir.Test:
 			effects = effects || !pure(x.X)

@@ -14,8 +14,9 @@ import "github.com/btgen/btgen/internal/ir"
 // Graph is the code of one tree.
 type Graph struct {
 	*ir.Program
-	Funcs                  []*Func // callers before callees
-	Tick, WindDown, Cancel *Func
+	Funcs        []*Func // callers before callees
+	Tick, Cancel *Func
+	WindDown     *Func // nil as in the program
 	// Quiet is nil for a tree in which no agent can sleep. Otherwise the places where one can are flagged shape.Sleeps.
 	Quiet *Func
 	// Entries are numbered from 1. Those after batch leaves come first, in the order that a batch calls them.
@@ -131,9 +132,12 @@ const Raised ir.Func = "Raised"
 // New returns the graph of a program.
 func New(program *ir.Program) *Graph {
 	g := newGraph(program)
-	p := newPlan(program.Tick, program.WindDown, program.Cancel)
+	roots := []*ir.Proc{program.Tick, program.Cancel}
+	if g.Tick, g.Cancel = g.function(program.Tick), g.function(program.Cancel); program.WindDown != nil {
+		g.WindDown, roots = g.function(program.WindDown), append(roots, program.WindDown)
+	}
+	p := newPlan(roots...)
 	p.gather(program.Tick)
-	g.Tick, g.WindDown, g.Cancel = g.function(program.Tick), g.function(program.WindDown), g.function(program.Cancel)
 	g.buildFrom(0, p)
 	g.enterAfterBatchLeaves()
 	g.findRoutes()

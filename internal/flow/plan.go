@@ -10,7 +10,7 @@ import (
 const (
 	// maxInPlace is the most statements that a function takes in from its procedures. Go compiles
 	// large functions slowly, and stops inlining leaves into them.
-	maxInPlace = 200
+	maxInPlace = 260
 	// tiny procedures are written out at each use, since a call would be no shorter.
 	tiny = 3
 	// small procedures, such as the ticks of leaves, are taken in even past maxInPlace if they have one use. That

@@ -27,7 +27,7 @@ type path struct {
 }
 
 func newSearch(g *Graph, place int, goals []goal) *search {
-	s := &search{Graph: g, fixed: facts{g.At: exactly(int64(place))}, distance: map[*Block]int{}}
+	s := &search{Graph: g, fixed: facts{g.At: exactly(int64(place)), ir.WindingDown: exactly(0)}, distance: map[*Block]int{}}
 	for _, field := range g.Shape.BranchFields(place) {
 		s.fixed[g.slots[field]] = bounds{}
 	}

@@ -31,6 +31,7 @@ func (f *Func) simplify(g *Graph) {
 		changed = f.skipEmpty()
 	}
 	f.dropUnreached()
+	f.mergeTwins()
 }
 
 func (f *Func) dropUnreached() {
@@ -137,44 +138,42 @@ func doesSomething(s ir.Stmt) bool {
 	return !comment
 }
 
-// joinTests makes one test, with && or ||, of two in a row that can lead to the same block.
-func (f *Func) joinTests() {
-	sources := map[*Block]int{}
-	for _, e := range f.Entries {
-		sources[e.Block]++
+// mergeTwins keeps only the last of several blocks that make the same few assignments and counts, and then go the same way.
+// Those that do nothing but return are left, since a jump is no shorter, unless the tick may be taken up there.
+func (f *Func) mergeTwins() {
+	type twin struct {
+		stmts  [maxCounts + 1]ir.Stmt
+		next   *Block
+		result ir.Expr
+	}
+	kept, instead := map[twin]*Block{}, map[*Block]*Block{}
+	afterCall := map[*Block]bool{}
+	for _, b := range f.Blocks {
+		switch b.last().(type) {
+		case *Batch, *Invoke:
+			afterCall[b.Yes] = f.Waits
+		}
+	}
+	for _, b := range slices.Backward(f.Blocks[1:]) {
+		key := twin{next: cmp.Or(instead[b.Yes], b.Yes), result: b.Result}
+		if b.If != nil || b.wake != nil || len(b.Stmts) > len(key.stmts) || slices.ContainsFunc(b.Stmts, isInvolved) ||
+			b.Yes == nil && len(b.Stmts) < 2 && !afterCall[b] {
+			continue
+		}
+		copy(key.stmts[:], b.Stmts)
+		kept[key] = cmp.Or(kept[key], b)
+		instead[b] = kept[key]
 	}
 	for _, b := range f.Blocks {
-		for _, next := range b.Next() {
-			sources[next]++
-		}
-	}
-	// absorb joins b with its Yes, if that is only a test that has b's No as one of its ways out.
-	// A line of Go may call the leaves of only one node, so that a panic can be traced to that.
-	absorb := func(b *Block) bool {
-		second := b.Yes
-		if sources[second] > 1 || len(second.Stmts) > 0 || second.If == nil || second.Answered || !pure(b.If) && !pure(second.If) {
-			return false
-		}
-		if alike(second.Yes, b.No) {
-			second.invert()
-		}
-		if !alike(second.No, b.No) {
-			return false
-		}
-		if second.No == b.No {
-			sources[b.No]--
-		}
-		b.If, b.Yes = ir.Binary{X: b.If, Op: ir.And, Y: second.If}, second.Yes
-		return true
-	}
-	for _, b := range slices.Backward(f.Blocks) {
-		if b.If != nil && !b.Answered && !absorb(b) {
-			if b.invert(); !absorb(b) {
-				b.invert()
-			}
-		}
+		b.Yes, b.No = cmp.Or(instead[b.Yes], b.Yes), cmp.Or(instead[b.No], b.No)
 	}
 	f.dropUnreached()
 }
 
-func (b *Block) invert() { b.If, b.Yes, b.No = ir.Negate(b.If), b.No, b.Yes }
+// isInvolved reports whether a statement is more than a count or the assignment of a constant.
+func isInvolved(s ir.Stmt) bool {
+	_, counts := s.(Count)
+	set, _ := s.(ir.Set)
+	_, whole := set.Dst.(*ir.Var)
+	return !counts && (!whole || !isConst(set.X))
+}

@@ -20,8 +20,10 @@ type Program struct {
 	// Status is the one local that all procedures share. A node's tick leaves its result there.
 	Status *Var
 
-	Tick, WindDown, Cancel *Proc // Cancel also ends what a panic or a migration has left started
-	Holds                  Expr
+	Tick, Cancel *Proc // Cancel also ends what a panic or a migration has left started
+	// WindDown is the tick of a tree that runs and is asked to stop. If it is nil, that is Tick with WindingDown set.
+	WindDown *Proc
+	Holds    Expr
 	// Quiet is Tick with all effects left out. It leaves Running if a tick would do nothing.
 	Quiet *Proc
 
@@ -50,14 +52,20 @@ type Var struct {
 	Name   string // a slot's is unique among the slots
 	Type   Type
 	Len    int          // above zero for an array
-	Slot   int          // the index in Program.Slots, or Local
+	Slot   int          // the index in Program.Slots, or Local, or Given
 	Serial int          // tells a local from others of its name
 	Value  *dsl.Operand // for ValueType, an operand of that struct type
 	Of     *dsl.Type    // for DataType and ListType
 }
 
-// Local is the Slot of a Var that is not part of the state.
-const Local = -1
+// The Slots of the Vars that are not part of the state.
+const (
+	Local = -1
+	Given = -2 // it is set before the tick, which never changes it
+)
+
+// WindingDown says that the tree runs and is asked to stop, so that nothing new may start.
+var WindingDown = &Var{Name: "windingDown", Type: BoolType, Slot: Given}
 
 // Type is the type of a Var or an expression.
 type Type uint8

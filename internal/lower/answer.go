@@ -155,13 +155,16 @@ func (n *node) askOrRecall(a *answer, yesStands ir.Expr, passes, fails []ir.Stmt
 }
 
 // remember makes a task remember that it is running, and returns what wraps a call that may then be left out.
-func (t *userTask) remember() func(call []ir.Stmt) []ir.Stmt {
+// A task that is interrupted is always called.
+func (t *userTask) remember(interrupted ir.Expr) func(call []ir.Stmt) []ir.Stmt {
 	if t.Memory == nil || t.isJob() {
 		return func(call []ir.Stmt) []ir.Stmt { return call }
 	}
 	a, goOn := t.newAnswer(t.Memory, shape.ForRun, false), block(t.rest, set(status, running))
 	t.start, t.beforeCall, t.rest = t.start.then(a.forget()), t.renew(a), block(t.rest, a.no.set())
-	return func(call []ir.Stmt) []ir.Stmt { return ifElse(t.decision(shape.Skips, a.stands(no)), goOn, call) }
+	return func(call []ir.Stmt) []ir.Stmt {
+		return ifElse(and(not(interrupted), t.decision(shape.Skips, a.stands(no))), goOn, call)
+	}
 }
 
 // rememberWhen gives a branch the answer of its when, which it forgets when it ends.

@@ -13,6 +13,8 @@ import (
 var (
 	status = &ir.Var{Name: "status", Type: ir.StatusType, Slot: ir.Local}
 
+	windingDown ir.Expr = ir.WindingDown
+
 	yes, no = ir.Bool(true), ir.Bool(false)
 	nowhere = place(0)
 

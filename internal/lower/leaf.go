@@ -71,24 +71,20 @@ func wait(n *node) {
 	}
 	rest := n.restHere()
 	deadline, start := n.deadline()
-	n.windDown = ifElse(binary(ir.Now, ir.Less, deadline), block(rest, set(status, running)), set(status, success))
-	n.tick = n.begin(start, n.windDown)
+	n.tick = n.begin(start, ifElse(binary(ir.Now, ir.Less, deadline), block(rest, set(status, running)), set(status, success)))
 }
 
 func waitUntil(n *node) {
 	n.results = oneOf(bt.Success)
 	wait, recalled, signal := block(n.restHere(), set(status, running)), n.rememberCond(), n.pending(n.Signal)
-	n.windDown = n.askOrRecall(recalled, no, block(signal.clear(), set(status, success)), wait)
-	if n.tick = n.windDown; n.Signal != "" {
-		n.tick, n.windDown = ifElse(noted(n.ownSignal, signal.isSet()), n.tick, wait), wait
+	n.tick = n.askOrRecall(recalled, no, block(signal.clear(), set(status, success)), wait)
+	if n.Signal != "" {
+		n.tick = ifElse(and(not(windingDown), noted(n.ownSignal, signal.isSet())), n.tick, wait)
 	}
 	n.tick = n.begin(start{code: recalled.forget()}, n.tick)
 }
 
-func idle(n *node) {
-	n.tick = block(n.restHere(), set(status, running))
-	n.windDown = n.tick
-}
+func idle(n *node) { n.tick = block(n.restHere(), set(status, running)) }
 
 func task(n *node) {
 	t := n.newTask(n.Arg.TakesTask || n.Arg.Struct != nil && n.Arg.Struct.Job)
@@ -96,11 +92,9 @@ func task(n *node) {
 		n.hold()
 	}
 	n.cancel = block(t.halt.run(), t.end(canceled))
-	unlessRecalled := t.remember()
-	n.tick = n.begin(t.start, unlessRecalled(t.tick(t.info(n.starting(), false), nil)))
-	if n.windDown = t.tick(t.info(no, n.Graceful), nil); !n.Graceful {
-		n.windDown = unlessRecalled(n.windDown)
-	}
+	interrupted := and(boolean(n.Graceful), windingDown)
+	unlessRecalled := t.remember(interrupted)
+	n.tick = n.begin(t.start, unlessRecalled(t.tick(t.info(interrupted), nil)))
 	t.endFirst()
 }
 
@@ -165,11 +159,11 @@ func (t *userTask) keepJob() {
 }
 
 // info returns the bt.Task, or nil if the task takes none.
-func (t *userTask) info(first ir.Expr, interrupted bool) ir.Expr {
+func (t *userTask) info(interrupted ir.Expr) ir.Expr {
 	if t.started == nil {
 		return nil
 	}
-	return apply(ir.NewTask, ir.Now, t.started, first, boolean(interrupted))
+	return apply(ir.NewTask, ir.Now, t.started, t.starting(), interrupted)
 }
 
 // tick calls the task. If that ends it, beforeEnd runs, and then its End.

@@ -29,39 +29,39 @@ func endless(onSuccess, onFailure bt.Status) func(*node) {
 				{If: and(boolean(onFailure != bt.Failure), child.returned(bt.Failure)), Body: set(status, ir.StatusConst(onFailure))},
 			}, nil)
 		}
-		n.windDownChild(func(*node) []ir.Stmt { return ended(between) })
+		var stop []ir.Stmt
+		if n.Cond != nil {
+			n.results |= oneOf(bt.Success)
+			stop = only(len(child.cancel) > 0 || !never(child.holds), when(child.running(), n.stop(child.holds, child.windDown(), child.cancel, bt.Success)))
+		}
 
 		// The next run begins at once only after one that began on an earlier tick.
 		resumed := n.local("resumed", ir.BoolType)
-		n.tick = block(child.tick, ended(between))
+		turn := block(child.tick, ended(between))
 		if child.runs() {
-			n.tick = block(set(resumed, child.running()), child.tick, ended(block(between, set(again, resumed))))
-		}
-		if n.Cond != nil {
-			n.results |= oneOf(bt.Success)
-			n.tick = n.askOrRecall(recalled, child.running(), n.tick, block(
-				set(status, success),
-				only(len(child.cancel) > 0 || !never(child.holds), when(child.running(), n.stop(child.holds, child.windDown, child.cancel, bt.Success))),
-			))
+			turn = block(set(resumed, child.running()), child.tick, ended(block(between, set(again, resumed))))
 		}
 		first := start{code: recalled.forget()}
-		if n.Kind == dsl.Every {
-			first = n.onBeats(between)
-		}
+		n.tick = n.ifChosen(child, turn, func(choose []ir.Stmt) []ir.Stmt {
+			choose = n.askOrRecall(recalled, child.running(), choose, block(set(status, success), stop))
+			if n.Kind == dsl.Every {
+				first, choose = n.onBeats(choose, between)
+			}
+			return choose
+		})
 		if child.runs() {
-			n.tick = block(set(status, running), set(again, yes), loop(again, set(again, no), n.tick))
+			n.tick = block(set(again, yes), loop(again, set(again, no), n.tick))
 		}
-		n.tick = n.begin(first, n.tick)
+		n.tick = n.begin(first, set(status, running), n.tick)
 	}
 }
 
-// onBeats lets the tick of an Every start its child only at or after a beat, and otherwise wait.
-func (n *node) onBeats(wait []ir.Stmt) start {
+// onBeats lets an Every start its child only at or after a beat, and otherwise wait.
+func (n *node) onBeats(goOn, wait []ir.Stmt) (start, []ir.Stmt) {
 	child, beat := n.children[0], n.keepTime("beat")
 	period, read := n.length(n.Arg, "period")
-	n.tick = ifElse(and(child.starting(), binary(ir.Now, ir.Less, beat)), wait,
-		block(when(child.starting(), set(beat, apply(ir.NextBeat, beat, period, ir.Now))), n.tick))
-	return read.then(set(beat, ir.Now))
+	return read.then(set(beat, ir.Now)), ifElse(and(child.starting(), binary(ir.Now, ir.Less, beat)), wait,
+		block(when(child.starting(), set(beat, apply(ir.NextBeat, beat, period, ir.Now))), goOn))
 }
 
 // counted lowers Repeat and Retry, which run their child again after goOn.
@@ -78,16 +78,17 @@ func counted(goOn bt.Status) func(*node) {
 			ranOnce = block(ranOnce, n.restHere())
 		}
 		first := n.amount(n.Arg, ir.CountType, func(count ir.Expr) []ir.Stmt { return set(left, count) })
-		waiting, wait := no, []ir.Stmt(nil)
+		waiting := n.holdsBack(child)
 		if n.Delay != nil {
 			retryAt := n.keepTime("retryAt")
 			delay, read := n.length(n.Delay, "delay")
 			first, ranOnce = first.and(read).then(set(retryAt, ir.Now)), block(ranOnce, set(retryAt, apply(ir.After, ir.Now, delay)))
-			waiting, wait = and(child.starting(), binary(ir.Now, ir.Less, retryAt)), block(n.restHere(), set(status, running))
+			waiting = and(child.starting(), or(windingDown, binary(ir.Now, ir.Less, retryAt)))
 		}
-		n.windDownChild(func(*node) []ir.Stmt {
-			return when(child.returned(goOn), ranOnce, when(more, set(status, running)))
-		})
+		var wait []ir.Stmt
+		if n.runs() {
+			wait = block(n.restHere(), set(status, running))
+		}
 		n.tick = n.begin(first,
 			set(status, ir.StatusConst(goOn)),
 			loop(and(is(goOn), more), ifElse(waiting, wait, block(child.tick, when(child.returned(goOn), ranOnce)))),

@@ -1,8 +1,8 @@
 // Package lower says what each kind of node means, by turning a checked tree into an ir.Program.
 // It is the only place that does: the emitters and the interpreter know the lowered form alone.
 //
-// Each node becomes up to four things: how it ticks, how it ticks while asked to stop, how it is
-// canceled, and when it holds. When an agent sleeps follows from its tick: see quiet.go.
+// Each node becomes up to three things: how it ticks, how it is canceled, and when it holds. The tick also
+// serves while the node is asked to stop: see winddown.go. When an agent sleeps follows from it: see quiet.go.
 //
 // No node stores which of its children runs. One slot, "at", holds the number of the node where
 // the agent rests. Nodes are numbered parents first, so a node runs exactly when "at" is in its
@@ -87,10 +87,20 @@ type lowering struct {
 	sizes map[*dsl.Node]int
 	remembering
 	quieting
+	fixedProcs map[fixedKey]*ir.Proc
 }
 
-// Tree lowers a checked tree.
+// Tree lowers a checked tree to the code that takes the fewest steps: no part of it looks at ir.WindingDown.
 func Tree(tree *dsl.Tree) *ir.Program {
+	l := lowerTree(tree)
+	l.Tick, l.WindDown = l.fixing(false).proc(l.Tick), l.fixing(true).proc(l.Tick)
+	return l.Program
+}
+
+// Short lowers a checked tree to the shortest code, in which the tick also winds the whole tree down.
+func Short(tree *dsl.Tree) *ir.Program { return lowerTree(tree).Program }
+
+func lowerTree(tree *dsl.Tree) *lowering {
 	l := &lowering{
 		Program: &ir.Program{
 			Shape:  &shape.Tree{Name: tree.Name, Restarts: tree.Restarts, Strict: tree.Strict, Nodes: []shape.Node{{Name: tree.Name}}},
@@ -101,21 +111,17 @@ func Tree(tree *dsl.Tree) *ir.Program {
 		sizes:       map[*dsl.Node]int{},
 		remembering: newRemembering(),
 		quieting:    newQuieting(),
+		fixedProcs:  map[fixedKey]*ir.Proc{},
 	}
 	l.At = l.slot(ir.Var{Name: "at", Type: ir.PlaceType})
 	l.Shape.Nodes[0].At = l.At.Name
 	root := l.node(tree.Root, nil, l.At, variables{})
 
-	leave := when(root.mayEndRunning(), set(l.At, nowhere))
-	l.Tick = root.proc("tick", true, root.tick, leave)
-	l.WindDown = root.proc("windDown", true, set(status, failure))
-	if root.runs() {
-		l.WindDown = root.proc("windDown", true, root.windDown, leave)
-	}
+	l.Tick = root.proc("tick", true, root.tick, when(root.mayEndRunning(), set(l.At, nowhere)))
 	l.Cancel = l.cancelAll(root)
 	l.Holds = root.holds
-	l.Quiet = l.quietProc(l.Tick)
-	return l.Program
+	l.Quiet = l.fixing(false).proc(l.quietProc(l.Tick))
+	return l
 }
 
 // node lowers the children of a node and then the node. at is the slot that says whether it runs.

@@ -31,8 +31,7 @@ func translate(onSuccess, onFailure bt.Status) func(*node) {
 				cases = append(cases, ir.Case{If: child.returned(from), Body: set(status, ir.StatusConst(to))})
 			}
 		}
-		after := choose(cases, nil)
-		n.tick, n.windDown = block(child.tick, after), block(child.windDown, after)
+		n.tick = block(child.tick, choose(cases, nil))
 	}
 }
 
@@ -41,17 +40,14 @@ func timeout(n *node) {
 	n.inherit()
 	n.results |= oneOf(bt.Failure)
 	deadline, start := n.deadline()
-	unlessLate := func(tick []ir.Stmt) []ir.Stmt {
-		return ifElse(binary(ir.Now, ir.Less, deadline), tick, block(child.cancelIfRunning(), set(status, failure)))
-	}
-	n.tick, n.windDown = n.begin(start, unlessLate(child.tick)), unlessLate(child.windDown)
+	n.tick = n.begin(start, ifElse(binary(ir.Now, ir.Less, deadline), child.tick, block(child.cancelIfRunning(), set(status, failure))))
 }
 
 func commit(n *node) {
 	child := n.wrap()
 	n.inherit()
 	n.hold()
-	n.tick, n.windDown = child.tick, child.tick
+	n.tick = n.fixing(false).block(child.tick)
 }
 
 func state(n *node) {
@@ -61,8 +57,6 @@ func state(n *node) {
 	leave := n.hook(string(ir.Exit), run(value.method(ir.Exit, nil)))
 	enter := value.open(ir.Enter)
 	exit := block(leave.run(), value.release())
-	ifEnded := when(not(child.returned(bt.Running)), exit)
-	n.tick = n.begin(enter.then(leave.set()), child.tick, ifEnded)
-	n.windDown = block(child.windDown, ifEnded)
+	n.tick = n.begin(enter.then(leave.set()), child.tick, when(not(child.returned(bt.Running)), exit))
 	n.cancel = block(child.cancel, exit)
 }

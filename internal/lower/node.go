@@ -27,11 +27,10 @@ type node struct {
 	results results // what a tick may return
 	span    span    // where "at" may be while it runs
 
-	tick     []ir.Stmt // leaves its result in status
-	windDown []ir.Stmt // the same for a node that runs and is asked to stop
-	cancel   []ir.Stmt // for a node that runs; empty if nothing need be called
-	abandon  []ir.Stmt // runs the hooks that are due in it and below it, whether or not it seems to run
-	holds    ir.Expr   // false while it does not run
+	tick    []ir.Stmt // leaves its result in status
+	cancel  []ir.Stmt // for a node that runs; empty if nothing need be called
+	abandon []ir.Stmt // runs the hooks that are due in it and below it, whether or not it seems to run
+	holds   ir.Expr   // false while it does not run
 }
 
 // results is a set of statuses.
@@ -74,31 +73,6 @@ func (n *node) inherit(except ...bt.Status) {
 	}
 }
 
-// span is a range of places. The zero value is empty.
-type span struct{ lo, hi int }
-
-func (s span) empty() bool { return s.lo == 0 }
-
-func (s span) join(t span) span {
-	switch {
-	case s.empty():
-		return t
-	case t.empty():
-		return s
-	}
-	return span{min(s.lo, t.lo), max(s.hi, t.hi)}
-}
-
-func (s span) has(at *ir.Var) ir.Expr {
-	if s.empty() {
-		return no
-	}
-	return ir.Within{At: at, Lo: s.lo, Hi: s.hi}
-}
-
-// reach is the node's span with the gap before it.
-func (n *node) reach() span { return n.span.join(span{n.gap, n.gap}) }
-
 // restHere lets the agent rest at the node itself, and returns the code that makes it.
 func (n *node) restHere() []ir.Stmt {
 	n.span = n.span.join(span{n.id, n.id})
@@ -110,16 +84,14 @@ func (n *node) restHere() []ir.Stmt {
 func (n *node) running() ir.Expr  { return n.span.has(n.at) }
 func (n *node) starting() ir.Expr { return not(n.running()) }
 
-func (n *node) cancelIfRunning() []ir.Stmt { return when(n.running(), n.cancel) }
+func (n *node) cancelIfRunning() []ir.Stmt { return when(n.canceling().has(n.at), n.cancel) }
 
-// forRunningChild runs the code for whichever child runs, among children that run one at a time.
-func (n *node) forRunningChild(code func(*node) []ir.Stmt) []ir.Stmt {
+// forChildAt runs the code for whichever child "at" is in a span of, among children that run one at a time.
+func (n *node) forChildAt(where func(*node) span, code func(*node) []ir.Stmt) []ir.Stmt {
 	var cases []ir.Case
 	for _, child := range n.children {
-		if child.runs() {
-			if body := code(child); len(body) > 0 {
-				cases = append(cases, ir.Case{If: child.running(), Body: body})
-			}
+		if body := code(child); len(body) > 0 {
+			cases = append(cases, ir.Case{If: where(child).has(n.at), Body: body})
 		}
 	}
 	return choose(cases, nil)
@@ -127,7 +99,7 @@ func (n *node) forRunningChild(code func(*node) []ir.Stmt) []ir.Stmt {
 
 // followChildren cancels and holds as children do that run one at a time.
 func (n *node) followChildren() {
-	n.cancel = n.forRunningChild(func(child *node) []ir.Stmt { return child.cancel })
+	n.cancel = n.forChildAt((*node).canceling, func(child *node) []ir.Stmt { return child.cancel })
 	for _, child := range n.children {
 		n.holds = or(n.holds, child.holds)
 	}
@@ -142,8 +114,12 @@ func (n *node) hold() {
 // stop stops a node that runs, which here may be any of a parent's children. It leaves status
 // Running if the node still holds, its result if winding down ended it, and otherwise canceled.
 func (n *node) stop(holds ir.Expr, windDown, cancel []ir.Stmt, canceled bt.Status) []ir.Stmt {
-	force := block(cancel, set(status, ir.StatusConst(canceled)))
-	return ifElse(n.decision(shape.Stops, holds), block(windDown, when(and(is(bt.Running), not(holds)), force)), force)
+	force := n.local("force", ir.BoolType)
+	return block(
+		set(force, yes),
+		when(n.decision(shape.Stops, holds), windDown, when(or(not(is(bt.Running)), holds), set(force, no))),
+		when(force, cancel, set(status, ir.StatusConst(canceled))),
+	)
 }
 
 func (n *node) row() *shape.Node { return &n.Shape.Nodes[n.id] }
@@ -161,7 +137,6 @@ func (n *node) finish() {
 	title := n.title(n.Name)
 	tick := n.proc("tick", true, title, n.tick, n.count())
 	n.tick, n.starts[tick] = do(tick), n.starting()
-	n.windDown = do(n.proc("windDown", true, title, n.windDown, n.count()))
 	if !n.runs() {
 		n.cancel = nil
 	}
@@ -195,9 +170,16 @@ func (n *node) title(text string) []ir.Stmt {
 	return []ir.Stmt{ir.Comment(text)}
 }
 
+// titled returns a part of the node's tick under a title of its own.
+func (n *node) titled(text string, code []ir.Stmt) []ir.Stmt {
+	part := n.proc("tick", false, n.title(text), code)
+	n.standIns[part] = code
+	return do(part)
+}
+
 var procDocs = map[string]string{
 	"tick":     "ticks",
-	"windDown": "ticks, while it is asked to stop,",
+	"windDown": "winds down",
 	"cancel":   "cancels",
 	"abandon":  "runs the hooks that are due in",
 	"overtake": "cancels the child that another has taken over from, in",

@@ -24,19 +24,19 @@ func ordered(arrange func(n *node, order, tried *ir.Var) []ir.Stmt) func(*node) 
 		n.keepIn(shape.Piece{Name: "order", Type: shape.Order}, order, tried)
 		more := binary(tried, ir.Less, number(len(n.children)))
 
-		n.windDownChild(func(*node) []ir.Stmt { return nil })
+		var wait []ir.Stmt
 		if n.runs() {
-			n.windDown = append(n.windDown, when(is(bt.Failure), add(tried, ir.Plus, 1), when(more, n.restHere(), set(status, running)))...)
+			wait = when(and(windingDown, more), n.restHere(), set(status, running))
 		}
 
 		cases := make([]ir.Case, len(n.children))
 		for k, child := range n.children {
 			cases[k] = ir.Case{If: binary(ir.Index{Array: order, At: tried}, ir.Equal, number(k)), Body: child.tick}
 		}
-		n.tick = block(
+		n.tick = n.unlessWaiting(
 			when(n.starting(), set(tried, number(0)), arrange(n, order, tried)),
 			set(status, failure),
-			loop(and(is(bt.Failure), more), choose(cases, nil), when(is(bt.Failure), add(tried, ir.Plus, 1))),
+			loop(and(is(bt.Failure), more), choose(cases, nil), when(is(bt.Failure), add(tried, ir.Plus, 1), wait)),
 		)
 	}
 }

@@ -24,27 +24,23 @@ func sideBySide(goOn bt.Status) func(*node) {
 		for _, child := range n.children {
 			line = append(line, set(child.at, place(child.gap))...)
 		}
-		n.tick = block(
-			only(n.runs(), when(n.starting(), line)),
-			n.tickSideBySide(goOn, func(child *node) ([]ir.Stmt, ir.Expr) { return child.tick, or(boolean(!n.runs()), child.unfinished()) }),
-		)
-		n.windDown = n.tickSideBySide(goOn, func(child *node) ([]ir.Stmt, ir.Expr) { return child.windDown, child.running() })
+		n.tick = block(only(n.runs(), when(n.starting(), line)), n.tickSideBySide(goOn))
 	}
 }
 
 // unfinished tests whether a child of a parallel node runs, or has yet to start.
 func (n *node) unfinished() ir.Expr { return n.reach().has(n.at) }
 
-// tickSideBySide ticks each child with the code that turn returns for it, if the condition passes.
-func (n *node) tickSideBySide(goOn bt.Status, turn func(*node) ([]ir.Stmt, ir.Expr)) []ir.Stmt {
+// tickSideBySide ticks each child that has not ended.
+func (n *node) tickSideBySide(goOn bt.Status) []ir.Stmt {
 	// Status stays Running until a child settles the node.
 	var steps chain
 	steps.add(true, set(status, running))
 	anyLeft := no
 	for _, child := range n.children {
-		tick, due := turn(child)
+		due := or(boolean(!n.runs()), and(child.unfinished(), not(n.holdsBack(child))))
 		steps.add(child.results&^oneOf(bt.Running, goOn) == 0, when(due,
-			tick,
+			child.tick,
 			when(and(boolean(n.runs()), not(child.returned(bt.Running))), n.clear(child)),
 			when(child.returned(goOn), set(status, running)),
 		))

@@ -101,8 +101,8 @@ func (q *quieting) quietSet(s ir.Set) []ir.Stmt {
 		return q.quietCall(leaf)
 	case f.Func == ir.PollJob:
 		return set(status, apply(ir.JobWaits, f.Args[0], f.Args[1].(ir.Apply).Args[3]))
-	case f.Func == ir.TickSocket && never(f.Args[7]):
-		return set(status, apply(ir.SocketWaits, ir.TheRun, f.Args[2], f.Args[3], ir.Now))
+	case f.Func == ir.TickSocket:
+		return ifElse(f.Args[7], wake(0), set(status, apply(ir.SocketWaits, ir.TheRun, f.Args[2], f.Args[3], ir.Now)))
 	case !whole:
 		return wake(0)
 	case dst.Slot == ir.Local:

@@ -19,29 +19,29 @@ type selector struct {
 	// stopRunning stops the running branch. Status is Failure before it, and Running after it if the branch holds.
 	stopRunning []ir.Stmt
 	held        *ir.Var
+	// waits says that the Select is winding down and has no branch left that runs. It is nil if that cannot be.
+	waits *ir.Var
 }
 
 func selectNode(n *node) {
 	s := &selector{node: n, outFor: map[*node]*ir.Var{}}
 	s.assignOutBits()
 	s.follow()
-	n.windDownChild(func(branch *node) []ir.Stmt {
-		if !branch.may(bt.Failure) {
-			return nil
-		}
-		return when(is(bt.Failure), n.restHere(), s.putOut(branch), set(status, running))
-	})
+	var wait []ir.Stmt
+	if slices.ContainsFunc(n.children, func(branch *node) bool { return branch.runs() && branch.may(bt.Failure) }) {
+		s.waits = n.local("waits", ir.BoolType)
+		wait = when(s.waits, n.titled(n.Name+" winds down", n.restHere()))
+	}
 	var allIn []ir.Stmt
 	for _, out := range s.outs {
 		allIn = append(allIn, set(out, number(0))...)
 	}
-	n.tick = block(when(n.starting(), allIn), s.goDown(), s.recheckOut())
+	n.tick = block(when(n.starting(), allIn), s.goDown(), wait, s.recheckOut())
 }
 
 func switchNode(n *node) {
 	s := &selector{node: n, open: n.local("open", ir.BoolType)}
 	s.follow()
-	n.windDownChild(func(*node) []ir.Stmt { return nil })
 	n.tick = block(set(s.open, yes), s.goDown())
 }
 
@@ -69,7 +69,15 @@ func (s *selector) goDown() []ir.Stmt {
 			steps.add(false, s.branch(k))
 		}
 	}
-	return steps.while(bt.Failure)
+	if s.waits == nil {
+		return steps.while(bt.Failure)
+	}
+	steps.add(false, s.waitIfWindingDown())
+	return block(set(s.waits, no), steps.while(bt.Failure))
+}
+
+func (s *selector) waitIfWindingDown() []ir.Stmt {
+	return only(s.waits != nil, when(windingDown, set(s.waits, yes), set(status, running)))
 }
 
 // assignOutBits gives a bit to each branch that can fail, if the Select can outlast that tick.
@@ -133,28 +141,30 @@ func (s *selector) backIn(branch *node) []ir.Stmt {
 
 func (s *selector) planStop() {
 	leave := set(s.at, nowhere)
-	if s.cancelRunning = block(do(s.proc("cancel", false, s.cancel)), leave); never(s.holds) {
+	s.cancelRunning = leave
+	if len(s.cancel) > 0 {
+		s.cancel = do(s.proc("cancel", false, s.cancel, leave))
+		s.cancelRunning = s.cancel
+	}
+	if never(s.holds) {
 		s.stopRunning = s.cancelRunning
 		return
 	}
 	s.markRepeats() // a branch that ends as it winds down may start again at once
 	s.held = s.local("held", ir.BoolType)
-	windDown := s.forRunningChild(func(branch *node) []ir.Stmt {
-		return only(!never(branch.holds), branch.windDown, when(not(is(bt.Running)), s.forget(branch)))
+	windDown := s.forChildAt((*node).holding, func(branch *node) []ir.Stmt {
+		return only(!never(branch.holds), branch.windDown(), when(not(is(bt.Running)), s.forget(branch)))
 	})
 	s.stopRunning = block(
-		do(s.proc("stop", true, set(status, failure), s.stop(s.holds, windDown, s.cancel, bt.Failure))),
-		ifElse(is(bt.Running), set(s.held, yes), block(leave, set(status, failure))),
+		do(s.proc("stop", true, set(status, failure), s.stop(s.holds, windDown, s.cancel, bt.Failure), when(not(is(bt.Running)), leave))),
+		ifElse(is(bt.Running), set(s.held, yes), set(status, failure)),
 	)
 }
 
 // stopping returns the span of those branches that take any code to stop, and whether one may hold.
 func stopping(branches []*node) (s span, mayHold bool) {
 	for _, branch := range branches {
-		if len(branch.cancel) > 0 || !never(branch.holds) {
-			s = s.join(branch.span)
-		}
-		mayHold = mayHold || !never(branch.holds)
+		s, mayHold = s.join(branch.canceling()).join(branch.holding()), mayHold || !never(branch.holds)
 	}
 	return s, mayHold
 }
@@ -162,8 +172,24 @@ func stopping(branches []*node) (s span, mayHold bool) {
 // branch is the step for one branch. It leaves status Failure to go on down.
 func (s *selector) branch(k int) []ir.Stmt {
 	branch := s.children[k]
-	out := branch.out
+	turn := block(
+		branch.tick,
+		only(s.open != nil, set(s.open, no)),
+		when(branch.returned(bt.Failure), only(s.runs(), set(s.at, nowhere)), s.putOut(branch), only(branch.runs(), s.waitIfWindingDown())),
+	)
 	own, _ := stopping(s.children[k : k+1])
+	unwanted := s.local("unwanted", ir.BoolType)
+	return block(
+		set(unwanted, no),
+		s.ifChosen(branch, turn, func(choose []ir.Stmt) []ir.Stmt { return s.consider(k, choose, set(unwanted, yes)) }),
+		when(unwanted, s.letIn(branch), when(own.has(s.at), s.stopRunning)),
+	)
+}
+
+// consider asks the when of a branch. If that passes, it stops what runs below, and runs choose if it is then the branch's turn.
+func (s *selector) consider(k int, choose, unwanted []ir.Stmt) []ir.Stmt {
+	branch := s.children[k]
+	out := branch.out
 	below, mayHold := stopping(s.children[k+1:])
 	makeWay := s.stopRunning
 	if branch.When != nil && branch.When.Force {
@@ -171,18 +197,12 @@ func (s *selector) branch(k int) []ir.Stmt {
 	}
 	wanted := block(
 		when(below.has(s.at), makeWay),
-		when(and(or(boolean(!mayHold), is(bt.Failure)), or(boolean(below.empty()), branch.signaled())),
-			branch.bind(),
-			branch.tick,
-			only(s.open != nil, set(s.open, no)),
-			when(branch.returned(bt.Failure), only(s.runs(), set(s.at, nowhere)), s.putOut(branch)),
-		),
+		when(and(or(boolean(!mayHold), is(bt.Failure)), or(boolean(below.empty()), branch.signaled())), branch.bind(), choose),
 	)
 	code := block(s.backIn(branch), when(not(out.isSet()), wanted))
 	if branch.When == nil {
 		return code
 	}
-	unwanted := block(s.letIn(branch), when(own.has(s.at), s.stopRunning))
 	if branch.bound == nil || !branch.runs() {
 		return block(branch.title(branch.When.Text), branch.askWhen(code, unwanted))
 	}
@@ -213,7 +233,7 @@ func (s *selector) recheckOut() []ir.Stmt {
 	for _, out := range s.outs {
 		due = or(due, binary(out, ir.NotEqual, number(0)))
 	}
-	if due = and(is(bt.Running), due); s.held != nil {
+	if due = and(is(bt.Running), and(due, not(windingDown))); s.held != nil {
 		due = and(not(s.held), due)
 	}
 	recheck := s.proc("recheck", false, code)

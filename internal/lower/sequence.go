@@ -20,21 +20,17 @@ func sequence(goOn bt.Status) func(*node) {
 		later := n.laterSpans()
 		var steps chain
 		steps.add(true, set(status, ir.StatusConst(goOn)))
+		inGap := no
 		for k, child := range n.children {
-			steps.add(child.results == oneOf(goOn), when(not(later[k+1].has(n.at)), child.tickIfWanted(nil)))
-		}
-		n.tick = steps.while(goOn)
-
-		next := map[*node]*node{}
-		for k := 1; k < len(n.children); k++ {
-			next[n.children[k-1]] = n.children[k]
-		}
-		n.windDownChild(func(child *node) []ir.Stmt {
-			if next[child] == nil {
-				return nil
+			var wait []ir.Stmt
+			if child.runs() && k+1 < len(n.children) {
+				gap := n.children[k+1].gap
+				wait = when(and(child.returned(goOn), windingDown), set(n.at, place(gap)), set(status, running))
+				inGap = or(inGap, span{gap, gap}.has(n.at))
 			}
-			return when(child.returned(goOn), set(n.at, place(next[child].gap)), set(status, running))
-		})
+			steps.add(child.results == oneOf(goOn), when(not(later[k+1].has(n.at)), child.tickIfWanted(wait)))
+		}
+		n.tick = ifElse(and(windingDown, inGap), set(status, running), steps.while(goOn))
 	}
 }
 
@@ -43,7 +39,6 @@ func ifNode(n *node) {
 	n.inherit()
 	n.results |= oneOf(bt.Failure)
 	n.followBranches()
-	n.windDownChild(func(*node) []ir.Stmt { return nil })
 
 	open, later := n.local("open", ir.BoolType), n.laterSpans()
 	n.tick = block(set(status, failure), set(open, yes))
@@ -87,26 +82,18 @@ func (n *node) tickIfWanted(after []ir.Stmt) []ir.Stmt {
 	)
 }
 
-// windDownChild winds the node down by winding down whichever child runs, and then running after.
-// With none running it is waiting to start one, and goes on waiting.
-func (n *node) windDownChild(after func(child *node) []ir.Stmt) {
-	n.windDown = block(set(status, running), n.forRunningChild(func(child *node) []ir.Stmt {
-		return block(child.windDown, after(child))
-	}))
-}
-
 // reactive lowers ReactiveSequence and ReactiveFallback, which go on to the next child after goOn.
 func reactive(goOn bt.Status) func(*node) {
 	return func(n *node) {
 		n.inherit(goOn)
 		n.results |= oneOf(goOn)
 		n.followChildren()
-		n.windDownChild(func(child *node) []ir.Stmt {
-			if child == n.children[len(n.children)-1] {
-				return nil
+		waitAfter := map[*node][]ir.Stmt{}
+		for _, child := range n.children[:max(len(n.children)-1, 0)] {
+			if child.runs() {
+				waitAfter[child] = when(and(child.returned(goOn), windingDown), n.restHere(), set(status, running))
 			}
-			return when(child.returned(goOn), n.restHere(), set(status, running))
-		})
+		}
 
 		// An earlier child overwrites "at", so "was" keeps the place of the running one until its turn.
 		// If the tick does not reach that far, another child has taken over.
@@ -127,12 +114,13 @@ func reactive(goOn bt.Status) func(*node) {
 				only(child.runs() && child.span.lo > later[0].lo, set(n.at, was)),
 				only(child.runs() && !overtaken.empty(), set(reached, place(child.span.hi))),
 				child.tick,
+				waitAfter[child],
 			)
-			steps.add(child.results == oneOf(goOn), when(not(and(and(boolean(mayHold), held), later[k+1].has(was))), step))
+			steps.add(child.results == oneOf(goOn), when(not(and(or(windingDown, and(boolean(mayHold), held)), later[k+1].has(was))), step))
 		}
 		cancel, now := n.proc("overtake", false, n.cancel), n.local("takenOver", ir.PlaceType)
 		cancel.Rare = true
-		n.tick = block(
+		n.tick = n.unlessWaiting(
 			steps.while(goOn),
 			when(and(binary(was, ir.Greater, reached), overtaken.has(was)), set(now, n.at), set(n.at, was), do(cancel), set(n.at, now)),
 		)

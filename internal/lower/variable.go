@@ -48,8 +48,7 @@ func (n *node) declare() {
 
 // atEnd adds code that runs however the node's run ends, after all else.
 func (n *node) atEnd(ended, canceled []ir.Stmt) {
-	ifEnded := when(not(n.returned(bt.Running)), ended)
-	n.tick, n.windDown = block(n.tick, ifEnded), block(n.windDown, ifEnded)
+	n.tick = block(n.tick, when(not(n.returned(bt.Running)), ended))
 	n.cancel = only(n.runs(), n.cancel, canceled)
 }
 
@@ -112,16 +111,13 @@ func forEach(n *node) {
 	read, length, take := n.elements(taken)
 	more := binary(taken, ir.Less, length)
 
-	n.windDownChild(func(*node) []ir.Stmt {
-		return when(child.returned(bt.Success), between, when(more, set(status, running)))
-	})
 	n.tick = n.begin(read.then(set(taken, number(0))),
 		set(status, success),
-		loop(and(is(bt.Success), or(child.running(), more)),
+		loop(and(is(bt.Success), or(child.running(), more)), ifElse(n.holdsBack(child), set(status, running), block(
 			when(child.starting(), take, n.forgetReaders(n.Each), add(taken, ir.Plus, 1)),
 			child.tick,
 			when(child.returned(bt.Success), between),
-		),
+		))),
 	)
 }
 

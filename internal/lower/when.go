@@ -102,8 +102,6 @@ func (n *node) coolDown() {
 		end = n.hook(shape.CooldownHook, end.code)
 	}
 	read, cool := read.then(end.set()), end.run()
-	ifEnded := when(not(n.returned(bt.Running)), cool)
-	n.tick = n.begin(read, n.tick, ifEnded)
-	n.windDown = block(n.windDown, ifEnded)
+	n.tick = n.begin(read, n.tick, when(not(n.returned(bt.Running)), cool))
 	n.cancel = only(n.runs(), n.cancel, cool)
 }

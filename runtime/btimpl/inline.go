@@ -10,7 +10,7 @@ import (
 // The compiler gives generated code the body of a method from an internal package, to inline,
 // only if this package has inlined it too. So this calls each that a tick needs. It never runs.
 var _ = func(r *Run, c *Chunk, p *engine.Program, gate *state.Gate, t *Time, job *state.Job, s *Socket, plugs *Plugs, now time.Duration) bool {
-	r.Count(0, r.Running(0))
+	r.Count(0, 0)
 	r.CountUp(0, 0, r.Wait(c.Enter(0)))
 	r.LeaveSocket(r.EnterSocket(0, nil, plugs), 0)
 	t.Set(t.Get())

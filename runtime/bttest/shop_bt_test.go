@@ -52,14 +52,10 @@ func (t *ClerkTree) Tick(w *Shop, i int, now time.Duration) (bt.Status, error) {
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *ClerkTree) Cancel(w *Shop, i int) {
-	btimpl.CancelTree(t.Btgen(), w, i)
-}
+func (t *ClerkTree) Cancel(w *Shop, i int) { btimpl.CancelTree(t.Btgen(), w, i) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *ClerkTree) Restart(w *Shop, i int) {
-	btimpl.RestartTree(t.Btgen(), w, i)
-}
+func (t *ClerkTree) Restart(w *Shop, i int) { btimpl.RestartTree(t.Btgen(), w, i) }
 
 // ClerkBatch runs tree Clerk for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -90,14 +86,10 @@ func (b *ClerkBatch) Restart(w *Shop, i int) {
 }
 
 // Remove cancels agent i, and moves the last agent into its place.
-func (b *ClerkBatch) Remove(w *Shop, i int) {
-	btimpl.Remove(btimpl.Core(&b.clerkBatchCore), w, i)
-}
+func (b *ClerkBatch) Remove(w *Shop, i int) { btimpl.Remove(btimpl.Core(&b.clerkBatchCore), w, i) }
 
 // Spawn appends k new agents.
-func (b *ClerkBatch) Spawn(k int) {
-	btimpl.Core(&b.clerkBatchCore).Spawn(k)
-}
+func (b *ClerkBatch) Spawn(k int) { btimpl.Core(&b.clerkBatchCore).Spawn(k) }
 
 // ClerkBehavior returns the tree, to be plugged into a socket or given to Custom.
 func ClerkBehavior() bt.Behavior[*Shop, int] {
@@ -158,7 +150,7 @@ const (
 	clerkFromWhenBuyerNextBuyerPrice2
 	clerkFromBillTaskTallyItemsEnded
 	clerkFromWhenBuyerNextBuyerPriceFailed
-	clerkFromCustomAilibInTurnEnded
+	clerkFromCustomSweepEnded
 	clerkFromSelectRunning
 )
 
@@ -187,8 +179,8 @@ func (s *clerkState) tick(r *btimpl.Run, w *Shop, i int, now time.Duration, from
 		goto atWhenBuyerNextBuyerPriceFailed
 	case clerkFromWhenDusty3Called:
 		goto atWhenDusty3Called
-	case clerkFromCustomAilibInTurnEnded:
-		goto atCustomAilibInTurnEnded
+	case clerkFromCustomSweepEnded:
+		goto atCustomSweepEnded
 	case clerkFromWhenDusty3Called2:
 		goto atWhenDusty3Called2
 	case clerkFromSelectRunning:
@@ -197,6 +189,21 @@ func (s *clerkState) tick(r *btimpl.Run, w *Shop, i int, now time.Duration, from
 	// Select
 	if s.at < clerkSelect || s.at > clerkIdle {
 		s.out = 0
+	}
+	if r.WindingDown {
+		if s.at == clerkHide {
+			goto atStateHide
+		}
+		if clerkBill <= s.at && s.at <= clerkBeforeCharge {
+			goto atServe
+		}
+		if s.at == clerkCustomSweep {
+			goto atCustomSweep
+		}
+		if s.at == clerkIdle {
+			goto atIdle
+		}
+		goto atSelectWindsDown
 	}
 	// when(alarmed, on: Bell)
 	if s.knows&1 != 0 || s.knows&2 != 0 && (s.at == clerkHide || s.out&1 != 0) {
@@ -217,12 +224,11 @@ atWhenAlarmedOnBell2:
 	}
 	if clerkBill <= s.at && s.at <= clerkCustomSweep {
 		s.cancelSelect(r, w, i, now)
-		s.at = 0
-	} else if s.at == clerkHide {
-		goto atStateHiding
 	}
-	s.knows |= 16
-atStateHiding:
+	if s.at != clerkHide {
+		s.knows |= 16
+	}
+atStateHide:
 	// State(Hiding)
 	if s.at != clerkHide {
 		s.hiding = Hiding{}
@@ -258,12 +264,14 @@ atTaskHideHaltEmergeEnded:
 	if r.Asked(clerkStateHide, 1, s.knows&2 != 0) {
 		s.out |= 1
 	}
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
 	goto atWhenBuyerNextBuyerPrice3
 atWhenAlarmedOnBell3:
 	s.out &^= 1
 	if s.at == clerkHide {
 		s.cancelSelect(r, w, i, now)
-		s.at = 0
 	}
 atWhenBuyerNextBuyerPrice3:
 	// when(buyer := nextBuyer, price(buyer) < 10.5, cooldown(pati…
@@ -280,7 +288,6 @@ atWhenBuyerNextBuyerPrice:
 	}
 atWhenBuyerNextBuyerPrice2:
 	s.cancelSelect(r, w, i, now)
-	s.at = 0
 	if !r.Asked(clerkServe, 0, now >= s.readyAt.Get()) {
 		goto atWhenBuyerNextBuyerPriceFailed
 	}
@@ -297,23 +304,25 @@ atWhenBuyerNextBuyerPriceFailed2:
 	}
 	if s.at == clerkCustomSweep {
 		s.cancelSelect(r, w, i, now)
-		s.at = 0
-	} else if clerkBill <= s.at && s.at <= clerkBeforeCharge {
-		goto atServe
 	}
-	s.buyer = buyer
 	if s.at < clerkBill || s.at > clerkBeforeCharge {
-		length = w.patience(i)
-		if length < 0 {
-			btimpl.BadAmount(r, -clerkServe, i)
-			r.Count(clerkServe, bt.Failure)
-			goto atWhenBuyerNextBuyerPriceFailed3
+		s.buyer = buyer
+		if s.at < clerkBill || s.at > clerkBeforeCharge {
+			length = w.patience(i)
+			if length < 0 {
+				btimpl.BadAmount(r, -clerkServe, i)
+				r.Count(clerkServe, bt.Failure)
+				goto atWhenBuyerNextBuyerPriceFailed3
+			}
+			s.length = length
+			s.hooksDue |= 8
 		}
-		s.length = length
-		s.hooksDue |= 8
 	}
 atServe:
 	// serve
+	if r.WindingDown && s.at == clerkBeforeCharge {
+		goto atServeRunning
+	}
 	if s.at < clerkBill || s.at > clerkBeforeCharge {
 		// act(greet(buyer, "hello", "there"))
 		w.greet(i, s.buyer, "hello", "there")
@@ -344,16 +353,21 @@ atBillTaskTallyItemsEnded:
 	}
 	s.bill = s.tally
 	r.Count(clerkBill, bt.Success)
+	if r.WindingDown {
+		s.at = clerkBeforeCharge
+		goto atServeRunning
+	}
 atActChargeBillSum:
 	// act(charge(bill.Sum))
 	err = w.charge(i, s.bill.Sum)
 	if btimpl.Raised(r, clerkCharge, i, err) {
-		r.CountUp(clerkCharge, clerkServe, bt.Failure)
-		status = bt.Failure
-	} else {
-		r.CountUp(clerkCharge, clerkServe, bt.Success)
-		status = bt.Success
+		status = r.CountUp(clerkCharge, clerkServe, bt.Failure)
+		goto atWhenBuyerNextBuyerPrice4
 	}
+	status = r.CountUp(clerkCharge, clerkServe, bt.Success)
+	goto atWhenBuyerNextBuyerPrice4
+atServeRunning:
+	return r.CountUp(clerkServe, clerkSelect, bt.Running)
 atWhenBuyerNextBuyerPrice4:
 	s.hooksDue &^= 8
 	s.readyAt.Set(btimpl.After(now, s.length))
@@ -363,19 +377,20 @@ atWhenBuyerNextBuyerPrice4:
 atWhenBuyerNextBuyerPriceFailed3:
 	s.outFor = s.buyer
 	s.at = 0
-	if !r.Asked(clerkServe, 0, now >= s.readyAt.Get()) {
-		goto atWhenDusty3
+	if r.Asked(clerkServe, 0, now >= s.readyAt.Get()) {
+		buyer, found = w.nextBuyer(i)
+		if btimpl.Found(r, clerkServe, 1, buyer, found) && r.Asked(clerkServe, 2, btimpl.Shown(r, w.price(i, buyer)) < 10.5) && buyer == s.outFor {
+			s.out |= 2
+		}
 	}
-	buyer, found = w.nextBuyer(i)
-	if btimpl.Found(r, clerkServe, 1, buyer, found) && r.Asked(clerkServe, 2, btimpl.Shown(r, w.price(i, buyer)) < 10.5) && buyer == s.outFor {
-		s.out |= 2
+	if r.WindingDown {
+		goto atSelectWindsDown
 	}
 	goto atWhenDusty3
 atWhenBuyerNextBuyerPriceFailed:
 	s.out &^= 2
 	if clerkBill <= s.at && s.at <= clerkBeforeCharge {
 		s.cancelSelect(r, w, i, now)
-		s.at = 0
 	}
 atWhenDusty3:
 	// when(dusty(3))
@@ -387,16 +402,15 @@ atWhenDusty3:
 atWhenDusty3Called:
 	if !r.Asked(clerkCustomSweep, 0, status == btimpl.Yes) {
 		s.out &^= 4
-		if s.at != clerkCustomSweep {
-			goto atIdle
+		if s.at == clerkCustomSweep {
+			s.cancelSelect(r, w, i, now)
 		}
-		s.cancelSelect(r, w, i, now)
-		s.at = 0
 		goto atIdle
 	}
 	if s.out&4 != 0 {
 		goto atIdle
 	}
+atCustomSweep:
 	// Custom(ailib.InTurn)
 	if s.at != clerkCustomSweep {
 		s.at2 = 0
@@ -407,7 +421,7 @@ atWhenDusty3Called:
 		s.hooksDue |= 16
 	}
 	s.promised = 0
-	if status = s.inTurn.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != clerkCustomSweep, false), 2, func(op btimpl.ChildCall, child int64) (status bt.Status) {
+	if status = s.inTurn.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != clerkCustomSweep, r.WindingDown), 2, func(op btimpl.ChildCall, child int64) (status bt.Status) {
 		r.Alone++
 		status = s.childrenCustomSweep(r, w, i, now, op, child)
 		r.Alone--
@@ -417,7 +431,7 @@ atWhenDusty3Called:
 		r.Count(clerkCustomSweep, bt.Running)
 		goto atSelectRunning2
 	}
-atCustomAilibInTurnEnded:
+atCustomSweepEnded:
 	status = btimpl.Checked(r, clerkCustomSweep, i, status)
 	if s.at2 == clerkSweep {
 		s.sweep = Sweep{}
@@ -442,18 +456,26 @@ atWhenDusty3Called2:
 	if r.Asked(clerkCustomSweep, 0, status == btimpl.Yes) {
 		s.out |= 4
 	}
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
 atIdle:
 	// Idle
 	s.at = clerkIdle
 	r.Count(clerkIdle, bt.Running)
+	goto atSelectRunning2
+atSelectWindsDown:
+	// Select winds down
+	s.at = clerkSelect
+	goto atSelectRunning
 atSelectRunning2:
-	if s.out != 0 {
+	if s.out != 0 && !r.WindingDown {
 		if status = s.recheckSelect(r, w, i, now, 0, 0); status == btimpl.Waiting {
 			return status
 		}
 	}
 atSelectRunning:
-	return r.Running(clerkSelect)
+	return r.Count(clerkSelect, bt.Running)
 atSelect:
 	btimpl.Clear(&s.outFor)
 	r.Count(clerkSelect, bt.Success)
@@ -498,34 +520,34 @@ func (s *clerkState) cancelSelect(r *btimpl.Run, w *Shop, i int, now time.Durati
 		s.hiding.Exit(w, i)
 		s.knows &^= 16
 		s.knows &^= 7
-		return
-	}
-	if clerkBill <= s.at && s.at <= clerkBeforeCharge {
+	} else if clerkBill <= s.at && s.at <= clerkBeforeCharge {
 		if s.at == clerkBill {
 			s.hooksDue &^= 4
 			s.tally.End(w, i, bt.Canceled)
 		}
 		s.hooksDue &^= 8
 		s.readyAt.Set(btimpl.After(now, s.length))
-		return
+	} else if s.at == clerkCustomSweep {
+		if s.at2 == clerkSweep {
+			s.sweep = Sweep{}
+		}
+		s.hooksDue &^= 16
+		s.inTurn.End(bt.Canceled)
+		s.hooksDue &^= 32
+		s.kept.Next = s.inTurn.Next
 	}
-	if s.at != clerkCustomSweep {
-		return
-	}
-	if s.at2 == clerkSweep {
-		s.sweep = Sweep{}
-	}
-	s.hooksDue &^= 16
-	s.inTurn.End(bt.Canceled)
-	s.hooksDue &^= 32
-	s.kept.Next = s.inTurn.Next
+	s.at = 0
 }
 
 // childrenCustomSweep serves the bt.Children of Custom(ailib.InTurn).
 func (s *clerkState) childrenCustomSweep(r *btimpl.Run, w *Shop, i int, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
 	var status bt.Status
 	if op == btimpl.SleepUntil {
-		s.promised = 1
+		if r.WindingDown {
+			s.promised = 2
+		} else {
+			s.promised = 1
+		}
 		s.sleepsUntil.Set(btimpl.Promise(r, child))
 		return bt.Failure
 	}
@@ -533,55 +555,49 @@ func (s *clerkState) childrenCustomSweep(r *btimpl.Run, w *Shop, i int, now time
 		if child != 1 || op != btimpl.TickChild {
 			return bt.Failure
 		}
-		// act(rest)
-		w.rest(btimpl.OneAgent(r, i))
-		r.Count(clerkRest, bt.Success)
-		return bt.Success
-	}
-	if op == btimpl.TickChild {
-		// task(Sweep)
-		if s.at2 != clerkSweep {
-			s.jobStarted.Set(now)
-			s.sweep = Sweep{}
-		}
-		if status = btimpl.PollJob(btimpl.JobOf(&s.sweep), bt.NewTask(now, s.jobStarted.Get(), s.at2 != clerkSweep, false)); status == bt.Running {
-			s.at2 = clerkSweep
-			r.Count(clerkSweep, bt.Running)
+		if r.WindingDown {
 			return bt.Running
 		}
-		s.sweep = Sweep{}
-		r.Count(clerkSweep, status)
-		s.at2 = 0
-		return status
+		// act(rest)
+		w.rest(btimpl.OneAgent(r, i))
+		return r.Count(clerkRest, bt.Success)
 	}
-	if op == btimpl.StopChild {
+	if op != btimpl.TickChild {
 		if s.at2 != clerkSweep {
 			return bt.Failure
 		}
+		if op == btimpl.ChildRunning {
+			return bt.Success
+		}
+		if op == btimpl.ChildHolds {
+			return bt.Failure
+		}
 		s.sweep = Sweep{}
 		s.at2 = 0
 		return bt.Failure
 	}
-	if op != btimpl.CancelChild {
-		if op != btimpl.ChildRunning {
-			return bt.Failure
-		}
-		status = bt.StatusOf(s.at2 == clerkSweep)
-		return status
+	if s.at2 != clerkSweep && r.WindingDown {
+		return bt.Running
 	}
+	// task(Sweep)
 	if s.at2 != clerkSweep {
-		return bt.Failure
+		s.jobStarted.Set(now)
+		s.sweep = Sweep{}
+	}
+	if status = btimpl.PollJob(btimpl.JobOf(&s.sweep), bt.NewTask(now, s.jobStarted.Get(), s.at2 != clerkSweep, false)); status == bt.Running {
+		s.at2 = clerkSweep
+		return r.Count(clerkSweep, bt.Running)
 	}
 	s.sweep = Sweep{}
+	r.Count(clerkSweep, status)
 	s.at2 = 0
-	return bt.Failure
+	return status
 }
 
 // recheckSelect lets out branches back in whose when no longer passes, below the running branch of Select. A batch may take it up halfway, at the entry from.
 func (s *clerkState) recheckSelect(r *btimpl.Run, w *Shop, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	var buyer Buyer
 	var found bool
-	var ok bool
 	switch from {
 	case clerkFromEndCalled:
 		goto atEndCalled
@@ -609,66 +625,10 @@ atEnd:
 	status = btimpl.Answer(btimpl.OneResult[bool](r))
 atEndCalled:
 	if r.Asked(clerkCustomSweep, 0, status == btimpl.Yes) {
-		ok = true
-	} else {
-		ok = false
-	}
-	if ok {
 		return 0
 	}
 	s.out &^= 4
 	return 0
-}
-
-// childrenCustomSweep2 serves the bt.Children of Custom(ailib.InTurn).
-func (s *clerkState) childrenCustomSweep2(r *btimpl.Run, w *Shop, i int, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
-	var status bt.Status
-	if op == btimpl.SleepUntil {
-		s.promised = 2
-		s.sleepsUntil.Set(btimpl.Promise(r, child))
-		return bt.Failure
-	}
-	if child != 0 {
-		if child == 1 && op == btimpl.TickChild {
-			return bt.Running
-		}
-		return bt.Failure
-	}
-	if op == btimpl.TickChild {
-		if s.at2 != clerkSweep {
-			return bt.Running
-		}
-		// task(Sweep)
-		if status = btimpl.PollJob(btimpl.JobOf(&s.sweep), bt.NewTask(now, s.jobStarted.Get(), false, false)); status == bt.Running {
-			r.Count(clerkSweep, bt.Running)
-			return bt.Running
-		}
-		s.sweep = Sweep{}
-		r.Count(clerkSweep, status)
-		s.at2 = 0
-		return status
-	}
-	if op == btimpl.StopChild {
-		if s.at2 != clerkSweep {
-			return bt.Failure
-		}
-		s.sweep = Sweep{}
-		s.at2 = 0
-		return bt.Failure
-	}
-	if op != btimpl.CancelChild {
-		if op != btimpl.ChildRunning {
-			return bt.Failure
-		}
-		status = bt.StatusOf(s.at2 == clerkSweep)
-		return status
-	}
-	if s.at2 != clerkSweep {
-		return bt.Failure
-	}
-	s.sweep = Sweep{}
-	s.at2 = 0
-	return bt.Failure
 }
 
 // resume finishes the function that an entry is in, and then each of its callers.
@@ -783,7 +743,7 @@ func clerkAtCustomSweep2(c *btimpl.Chunk) {
 			r.Alone--
 			return status
 		})); status != bt.Running {
-			clerkResume(c, i, clerkFromCustomAilibInTurnEnded, status)
+			clerkResume(c, i, clerkFromCustomSweepEnded, status)
 		}
 	}
 }
@@ -864,110 +824,10 @@ func (clerkProgram) Tick(r *btimpl.Run, state btimpl.State, w *Shop, i int, now 
 	return (*clerkState)(state).tick(r, w, i, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (clerkProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Shop, i int, now time.Duration) bt.Status {
-	s := (*clerkState)(state)
-	var status bt.Status
-	var buyer Buyer
-	var found bool
-	// Select
-	if s.at == clerkHide {
-		// State(Hiding)
-		// task(hide, halt: emerge)
-		if status = w.hide(i); status == bt.Running {
-			return r.Running(clerkHide)
-		}
-		s.hooksDue &^= 1
-		status = btimpl.Ended(r, clerkHide, i, status)
-		s.hooksDue &^= 2
-		s.hiding.Exit(w, i)
-		r.Count(clerkStateHide, status)
-		s.knows &^= 16
-		s.knows &^= 7
-		if status != bt.Failure {
-			goto atSelect
-		}
-		s.at = clerkSelect
-		if s.knows&1 == 0 && (s.knows&2 == 0 || s.out&1 == 0) {
-			s.askStateHide(r, w, i, now)
-		} else if btimpl.Auditing(r) {
-			s.auditStateHide(r, w, i, now)
-		}
-		if r.Asked(clerkStateHide, 1, s.knows&2 != 0) {
-			s.out |= 1
-		}
-	} else if clerkBill <= s.at && s.at <= clerkBeforeCharge {
-		// serve
-		if s.at != clerkBill {
-			return r.Running(clerkServe)
-		}
-		// bill := task(Tally{Items: 2})
-		if status = s.tally.Tick(w, i); status == bt.Running {
-			return r.Running(clerkBill)
-		}
-		status = btimpl.Checked(r, clerkBill, i, status)
-		s.hooksDue &^= 4
-		s.tally.End(w, i, bt.Outcome(status))
-		if status == bt.Success {
-			s.bill = s.tally
-			r.Count(clerkBill, bt.Success)
-			s.at = clerkBeforeCharge
-			return r.Running(clerkServe)
-		}
-		btimpl.StopIfStrict(r)
-		r.CountUp(clerkBill, clerkServe, bt.Failure)
-		s.hooksDue &^= 8
-		s.readyAt.Set(btimpl.After(now, s.length))
-		s.outFor = s.buyer
-		s.at = clerkSelect
-		if r.Asked(clerkServe, 0, now >= s.readyAt.Get()) {
-			buyer, found = w.nextBuyer(i)
-			if btimpl.Found(r, clerkServe, 1, buyer, found) && r.Asked(clerkServe, 2, btimpl.Shown(r, w.price(i, buyer)) < 10.5) && buyer == s.outFor {
-				s.out |= 2
-			}
-		}
-	} else if s.at == clerkCustomSweep {
-		// Custom(ailib.InTurn)
-		s.promised = 0
-		if status = s.inTurn.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, true), 2, func(op btimpl.ChildCall, child int64) (status bt.Status) {
-			r.Alone++
-			status = s.childrenCustomSweep2(r, w, i, now, op, child)
-			r.Alone--
-			return status
-		})); status == bt.Running {
-			s.at = clerkCustomSweep
-			return r.Running(clerkCustomSweep)
-		}
-		status = btimpl.Checked(r, clerkCustomSweep, i, status)
-		if s.at2 == clerkSweep {
-			s.sweep = Sweep{}
-		}
-		s.hooksDue &^= 16
-		s.inTurn.End(bt.Outcome(status))
-		s.hooksDue &^= 32
-		s.kept.Next = s.inTurn.Next
-		if status != bt.Failure {
-			r.Count(clerkCustomSweep, bt.Success)
-			goto atSelect
-		}
-		btimpl.StopIfStrict(r)
-		r.Count(clerkCustomSweep, bt.Failure)
-		s.at = clerkSelect
-		w.dusty(btimpl.OneAgent(r, i), btimpl.OneOut[bool](r), 3)
-		status = btimpl.Answer(btimpl.OneResult[bool](r))
-		if r.Asked(clerkCustomSweep, 0, status == btimpl.Yes) {
-			s.out |= 4
-		}
-	} else if s.at == clerkIdle {
-		// Idle
-		return r.Running(clerkIdle)
-	}
-	return r.Running(clerkSelect)
-atSelect:
-	btimpl.Clear(&s.outFor)
-	r.Count(clerkSelect, bt.Success)
-	s.at = 0
-	return bt.Success
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*clerkState)(state).tick(r, w, i, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -1006,9 +866,7 @@ func (clerkProgram) Cancel(r *btimpl.Run, state btimpl.State, w *Shop, i int, no
 	s.at = 0
 }
 
-func (clerkProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (clerkProgram) Holds(state btimpl.State) bool { return false }
 
 // clerkShape describes the tree, for errors, traces, counts and saving.
 var clerkShape = btimpl.Shape{
@@ -1027,7 +885,7 @@ var clerkShape = btimpl.Shape{
 		{Row: clerkRest, Kind: "act", Name: "act(rest)", Leaf: "rest", Parent: clerkCustomSweep, At: "at3", Flags: btimpl.Repeats},
 		{Row: clerkIdle, Kind: "Idle", Name: "Idle", Parent: clerkSelect, Flags: btimpl.Rests, Text: "Idle,"},
 	},
-	Lines: btimpl.Lines{Files: []string{"shop_test.bt"}, Nodes: "4 5 5 6 7 8 9 11 11 11 12", Calls: "32:9 8:6 8:2 4:3 22:-9 10:9 14:9 7:-4 1:-4 14:6 5:6 22:2 6:3 45:-9 2:-9 2:-9 48:9 46:6 4:-4 3:-4 21:3 98:-9 16:-4 1:-4 46:10 8:11 18:9 13:6 8:2 2:3 11:-2 15:-2 31:-9 13:9 16:9 6:9 19:-9 15:-4 1:-4 20:8 10:6 8:6 3:6 1:6 8:5 13:-4 18:-4 1:-4 12:-4 1:-4 29:2 9:3 7:2 1:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"shop_test.bt"}, Nodes: "4 5 5 6 7 8 9 11 11 11 12", Calls: "30:9 8:6 8:2 4:3 46:-9 2:-9 2:-9 48:9 46:6 4:-4 3:-4 21:3 42:-9 16:-4 1:-4 22:10 23:11 27:9 9:6 6:2 2:3 11:-2 15:-2 39:-9 13:9 16:9 6:9 18:-9 18:-4 1:-4 19:8 14:6 8:6 3:6 1:6 8:5 17:-4 16:-4 1:-4 11:-4 1:-4 31:2 9:3 7:2 1:2", Here: func() {}},
 }
 
 // CatTree runs tree Cat for one agent. The zero value is ready to use.
@@ -1065,14 +923,10 @@ func (t *CatTree) Tick(agent *Pet, now time.Duration) (bt.Status, error) {
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *CatTree) Cancel(agent *Pet) {
-	btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent)
-}
+func (t *CatTree) Cancel(agent *Pet) { btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *CatTree) Restart(agent *Pet) {
-	btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent)
-}
+func (t *CatTree) Restart(agent *Pet) { btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent) }
 
 // CatBatch runs tree Cat for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -1144,7 +998,7 @@ func (s *catState) tick(r *btimpl.Run, agent *Pet, now time.Duration, from int, 
 	}
 	if now < s.deadline.Get() {
 		s.at = catWait1s
-		return r.Running(catWait1s)
+		return r.Count(catWait1s, bt.Running)
 	}
 atWait1s:
 	r.Count(catWait1s, bt.Success)
@@ -1211,20 +1065,10 @@ func (catProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *P
 	return (*catState)(state).tick(r, agent, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (catProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Pet, now time.Duration) bt.Status {
-	s := (*catState)(state)
-	// Sequence
-	if s.at != catWait1s {
-		return bt.Running
-	}
-	// Wait(1s)
-	if now < s.deadline.Get() {
-		return r.Running(catWait1s)
-	}
-	r.Count(catWait1s, bt.Success)
-	s.at = 0
-	return bt.Success
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*catState)(state).tick(r, agent, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -1233,9 +1077,7 @@ func (catProgram) Cancel(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent 
 	s.at = 0
 }
 
-func (catProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (catProgram) Holds(state btimpl.State) bool { return false }
 
 // catShape describes the tree, for errors, traces, counts and saving.
 var catShape = btimpl.Shape{
@@ -1246,7 +1088,7 @@ var catShape = btimpl.Shape{
 		{Row: catPurr, Kind: "act", Name: "act(purr)", Leaf: "purr", Parent: catSequence},
 		{Row: catWait1s, Kind: "Wait", Name: "Wait(1s)", Parent: catSequence, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"shop_test.bt"}, Nodes: "16 16 16", Calls: "111:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"shop_test.bt"}, Nodes: "16 16 16", Calls: "99:2", Here: func() {}},
 }
 
 // ScalesTree runs tree Scales for one agent. The zero value is ready to use.
@@ -1278,14 +1120,10 @@ func (t *ScalesTree) Tick(agent *Scale, now time.Duration) (bt.Status, error) {
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *ScalesTree) Cancel(agent *Scale) {
-	btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent)
-}
+func (t *ScalesTree) Cancel(agent *Scale) { btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *ScalesTree) Restart(agent *Scale) {
-	btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent)
-}
+func (t *ScalesTree) Restart(agent *Scale) { btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent) }
 
 // ScalesBatch runs tree Scales for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -1335,8 +1173,7 @@ const (
 func (s *scalesState) tick(r *btimpl.Run, agent *Scale, now time.Duration) bt.Status {
 	// act(show(larger(1, 2), larger(0.5, 1.5), larger("a", "b")))
 	agent.show(larger(1, 2), larger(0.5, 1.5), larger("a", "b"))
-	r.Count(scalesShow, bt.Success)
-	return bt.Success
+	return r.Count(scalesShow, bt.Success)
 }
 
 // scalesResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
@@ -1367,9 +1204,10 @@ func (scalesProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent
 	return (*scalesState)(state).tick(r, agent, now)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (scalesProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Scale, now time.Duration) bt.Status {
-	return bt.Failure
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*scalesState)(state).tick(r, agent, now)
 }
 
 // Cancel runs the hooks that are due.
@@ -1378,9 +1216,7 @@ func (scalesProgram) Cancel(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, age
 	s.at = 0
 }
 
-func (scalesProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (scalesProgram) Holds(state btimpl.State) bool { return false }
 
 // scalesShape describes the tree, for errors, traces, counts and saving.
 var scalesShape = btimpl.Shape{
@@ -1389,7 +1225,7 @@ var scalesShape = btimpl.Shape{
 		{At: "at"},
 		{Row: scalesShow, Kind: "act", Name: "act(show(larger(1, 2), larger(0.5, 1.5), larger(\"a\", \"b\")))", Leaf: "show", Text: "tree Scales(*Scale) loadable { act(show(larger(1, 2), larger(0.5, 1.5), larger(\"a\", \"b\"))) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"shop_test.bt"}, Nodes: "18", Calls: "55:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"shop_test.bt"}, Nodes: "18", Calls: "53:1", Here: func() {}},
 }
 
 // ClerkRegistry returns a new registry of all that this package's trees with these parameters use.

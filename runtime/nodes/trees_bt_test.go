@@ -56,14 +56,10 @@ func (t *pipelineTree) Tick(w *stage, i int, now time.Duration) (bt.Status, erro
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *pipelineTree) Cancel(w *stage, i int) {
-	btimpl.CancelTree(t.Btgen(), w, i)
-}
+func (t *pipelineTree) Cancel(w *stage, i int) { btimpl.CancelTree(t.Btgen(), w, i) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *pipelineTree) Restart(w *stage, i int) {
-	btimpl.RestartTree(t.Btgen(), w, i)
-}
+func (t *pipelineTree) Restart(w *stage, i int) { btimpl.RestartTree(t.Btgen(), w, i) }
 
 // pipelineBatch runs tree pipeline for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -99,9 +95,7 @@ func (b *pipelineBatch) Remove(w *stage, i int) {
 }
 
 // Spawn appends k new agents.
-func (b *pipelineBatch) Spawn(k int) {
-	btimpl.Core(&b.pipelineBatchCore).Spawn(k)
-}
+func (b *pipelineBatch) Spawn(k int) { btimpl.Core(&b.pipelineBatchCore).Spawn(k) }
 
 // pipelineBehavior returns the tree, to be plugged into a socket or given to Custom.
 func pipelineBehavior() bt.Behavior[*stage, int] {
@@ -136,14 +130,14 @@ const (
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
 const (
-	pipelineFromCustomNodesPipelineEnded = iota + 1
+	pipelineFromCustomEnded = iota + 1
 )
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
 func (s *pipelineState) tick(r *btimpl.Run, w *stage, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	switch from {
-	case pipelineFromCustomNodesPipelineEnded:
-		goto atCustomNodesPipelineEnded
+	case pipelineFromCustomEnded:
+		goto atCustomEnded
 	}
 	// Custom(nodes.Pipeline{})
 	if s.at != pipelineCustom {
@@ -154,13 +148,13 @@ func (s *pipelineState) tick(r *btimpl.Run, w *stage, i int, now time.Duration, 
 		s.pipeline = nodes.Pipeline{}
 	}
 	s.promised = 0
-	if status = s.pipeline.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != pipelineCustom, false), 3, func(op btimpl.ChildCall, child int64) bt.Status {
+	if status = s.pipeline.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != pipelineCustom, r.WindingDown), 3, func(op btimpl.ChildCall, child int64) bt.Status {
 		return s.childrenCustom(r, w, i, now, op, child)
 	})); status == bt.Running {
 		s.at = pipelineCustom
-		return r.Running(pipelineCustom)
+		return r.Count(pipelineCustom, bt.Running)
 	}
-atCustomNodesPipelineEnded:
+atCustomEnded:
 	status = btimpl.Checked(r, pipelineCustom, i, status)
 	if s.at2 == pipelineWork {
 		s.hooksDue &^= 1
@@ -184,35 +178,32 @@ func (s *pipelineState) childrenCustom(r *btimpl.Run, w *stage, i int, now time.
 	var status bt.Status
 	var err error
 	if op == btimpl.SleepUntil {
-		s.promised = 1
+		if r.WindingDown {
+			s.promised = 2
+		} else {
+			s.promised = 1
+		}
 		s.sleepsUntil.Set(btimpl.Promise(r, child))
 		return bt.Failure
 	}
 	if child == 0 {
 		if op != btimpl.TickChild {
-			if op == btimpl.StopChild {
-				if s.at2 != pipelineWork {
-					return bt.Failure
-				}
-				s.hooksDue &^= 1
-				w.halt(i, "x")
-				s.at2 = 0
+			if s.at2 != pipelineWork {
 				return bt.Failure
 			}
-			if op != btimpl.CancelChild {
-				if op != btimpl.ChildRunning {
-					return bt.Failure
-				}
-				status = bt.StatusOf(s.at2 == pipelineWork)
-				return status
+			if op == btimpl.ChildRunning {
+				return bt.Success
 			}
-			if s.at2 != pipelineWork {
+			if op == btimpl.ChildHolds {
 				return bt.Failure
 			}
 			s.hooksDue &^= 1
 			w.halt(i, "x")
 			s.at2 = 0
 			return bt.Failure
+		}
+		if s.at2 != pipelineWork && r.WindingDown {
+			return bt.Running
 		}
 		// @ work("x")
 		// task(work(name), halt: halt(name), on: poke)
@@ -243,34 +234,26 @@ func (s *pipelineState) childrenCustom(r *btimpl.Run, w *stage, i int, now time.
 			return status
 		}
 	atTaskWorkNameHaltRunning:
-		r.CountUp(pipelineWork, pipelineWorkX, bt.Running)
-		return bt.Running
+		return r.CountUp(pipelineWork, pipelineWorkX, bt.Running)
 	}
 	if child == 1 {
 		if op != btimpl.TickChild {
-			if op == btimpl.StopChild {
-				if s.at3 != pipelineWork2 {
-					return bt.Failure
-				}
-				s.hooksDue &^= 2
-				w.halt(i, "y")
-				s.at3 = 0
+			if s.at3 != pipelineWork2 {
 				return bt.Failure
 			}
-			if op != btimpl.CancelChild {
-				if op != btimpl.ChildRunning {
-					return bt.Failure
-				}
-				status = bt.StatusOf(s.at3 == pipelineWork2)
-				return status
+			if op == btimpl.ChildRunning {
+				return bt.Success
 			}
-			if s.at3 != pipelineWork2 {
+			if op == btimpl.ChildHolds {
 				return bt.Failure
 			}
 			s.hooksDue &^= 2
 			w.halt(i, "y")
 			s.at3 = 0
 			return bt.Failure
+		}
+		if s.at3 != pipelineWork2 && r.WindingDown {
+			return bt.Running
 		}
 		// @ work("y")
 		// task(work(name), halt: halt(name), on: poke)
@@ -301,36 +284,28 @@ func (s *pipelineState) childrenCustom(r *btimpl.Run, w *stage, i int, now time.
 			return status
 		}
 	atTaskWorkNameHaltRunning2:
-		r.CountUp(pipelineWork2, pipelineWorkY, bt.Running)
-		return bt.Running
+		return r.CountUp(pipelineWork2, pipelineWorkY, bt.Running)
 	}
 	if child != 2 {
 		return bt.Failure
 	}
 	if op != btimpl.TickChild {
-		if op == btimpl.StopChild {
-			if s.at4 != pipelineWork3 {
-				return bt.Failure
-			}
-			s.hooksDue &^= 4
-			w.halt(i, "z")
-			s.at4 = 0
+		if s.at4 != pipelineWork3 {
 			return bt.Failure
 		}
-		if op != btimpl.CancelChild {
-			if op != btimpl.ChildRunning {
-				return bt.Failure
-			}
-			status = bt.StatusOf(s.at4 == pipelineWork3)
-			return status
+		if op == btimpl.ChildRunning {
+			return bt.Success
 		}
-		if s.at4 != pipelineWork3 {
+		if op == btimpl.ChildHolds {
 			return bt.Failure
 		}
 		s.hooksDue &^= 4
 		w.halt(i, "z")
 		s.at4 = 0
 		return bt.Failure
+	}
+	if s.at4 != pipelineWork3 && r.WindingDown {
+		return bt.Running
 	}
 	// @ work("z")
 	// task(work(name), halt: halt(name), on: poke)
@@ -361,182 +336,7 @@ func (s *pipelineState) childrenCustom(r *btimpl.Run, w *stage, i int, now time.
 		return status
 	}
 atTaskWorkNameHaltRunning3:
-	r.CountUp(pipelineWork3, pipelineWorkZ, bt.Running)
-	return bt.Running
-}
-
-// childrenCustom2 serves the bt.Children of Custom(nodes.Pipeline{}).
-func (s *pipelineState) childrenCustom2(r *btimpl.Run, w *stage, i int, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
-	var status bt.Status
-	var err error
-	if op == btimpl.SleepUntil {
-		s.promised = 2
-		s.sleepsUntil.Set(btimpl.Promise(r, child))
-		return bt.Failure
-	}
-	if child == 0 {
-		if op != btimpl.TickChild {
-			if op == btimpl.StopChild {
-				if s.at2 != pipelineWork {
-					return bt.Failure
-				}
-				s.hooksDue &^= 1
-				w.halt(i, "x")
-				s.at2 = 0
-				return bt.Failure
-			}
-			if op != btimpl.CancelChild {
-				if op != btimpl.ChildRunning {
-					return bt.Failure
-				}
-				status = bt.StatusOf(s.at2 == pipelineWork)
-				return status
-			}
-			if s.at2 != pipelineWork {
-				return bt.Failure
-			}
-			s.hooksDue &^= 1
-			w.halt(i, "x")
-			s.at2 = 0
-			return bt.Failure
-		}
-		if s.at2 != pipelineWork {
-			return bt.Running
-		}
-		// @ work("x")
-		// task(work(name), halt: halt(name), on: poke)
-		if !r.Asked(pipelineWork, 0, s.knows&1 != 0) {
-			s.knows &^= 3
-			status, err = w.work(i, "x")
-			if btimpl.Raised(r, pipelineWork, i, err) {
-				status = bt.Failure
-			} else if status == bt.Running {
-				s.knows |= 1
-				goto atTaskWorkNameHaltRunning
-			}
-			s.hooksDue &^= 1
-			if status = btimpl.Checked(r, pipelineWork, i, status); status != bt.Failure {
-				r.CountUp(pipelineWork, pipelineWorkX, bt.Success)
-			} else {
-				btimpl.StopIfStrict(r)
-				r.CountUp(pipelineWork, pipelineWorkX, bt.Failure)
-			}
-			s.at2 = 0
-			return status
-		}
-	atTaskWorkNameHaltRunning:
-		r.CountUp(pipelineWork, pipelineWorkX, bt.Running)
-		return bt.Running
-	}
-	if child == 1 {
-		if op != btimpl.TickChild {
-			if op == btimpl.StopChild {
-				if s.at3 != pipelineWork2 {
-					return bt.Failure
-				}
-				s.hooksDue &^= 2
-				w.halt(i, "y")
-				s.at3 = 0
-				return bt.Failure
-			}
-			if op != btimpl.CancelChild {
-				if op != btimpl.ChildRunning {
-					return bt.Failure
-				}
-				status = bt.StatusOf(s.at3 == pipelineWork2)
-				return status
-			}
-			if s.at3 != pipelineWork2 {
-				return bt.Failure
-			}
-			s.hooksDue &^= 2
-			w.halt(i, "y")
-			s.at3 = 0
-			return bt.Failure
-		}
-		if s.at3 != pipelineWork2 {
-			return bt.Running
-		}
-		// @ work("y")
-		// task(work(name), halt: halt(name), on: poke)
-		if !r.Asked(pipelineWork2, 0, s.knows&4 != 0) {
-			s.knows &^= 12
-			status, err = w.work(i, "y")
-			if btimpl.Raised(r, pipelineWork2, i, err) {
-				status = bt.Failure
-			} else if status == bt.Running {
-				s.knows |= 4
-				goto atTaskWorkNameHaltRunning2
-			}
-			s.hooksDue &^= 2
-			if status = btimpl.Checked(r, pipelineWork2, i, status); status != bt.Failure {
-				r.CountUp(pipelineWork2, pipelineWorkY, bt.Success)
-			} else {
-				btimpl.StopIfStrict(r)
-				r.CountUp(pipelineWork2, pipelineWorkY, bt.Failure)
-			}
-			s.at3 = 0
-			return status
-		}
-	atTaskWorkNameHaltRunning2:
-		r.CountUp(pipelineWork2, pipelineWorkY, bt.Running)
-		return bt.Running
-	}
-	if child != 2 {
-		return bt.Failure
-	}
-	if op != btimpl.TickChild {
-		if op == btimpl.StopChild {
-			if s.at4 != pipelineWork3 {
-				return bt.Failure
-			}
-			s.hooksDue &^= 4
-			w.halt(i, "z")
-			s.at4 = 0
-			return bt.Failure
-		}
-		if op != btimpl.CancelChild {
-			if op != btimpl.ChildRunning {
-				return bt.Failure
-			}
-			status = bt.StatusOf(s.at4 == pipelineWork3)
-			return status
-		}
-		if s.at4 != pipelineWork3 {
-			return bt.Failure
-		}
-		s.hooksDue &^= 4
-		w.halt(i, "z")
-		s.at4 = 0
-		return bt.Failure
-	}
-	if s.at4 != pipelineWork3 {
-		return bt.Running
-	}
-	// @ work("z")
-	// task(work(name), halt: halt(name), on: poke)
-	if !r.Asked(pipelineWork3, 0, s.knows&16 != 0) {
-		s.knows &^= 48
-		status, err = w.work(i, "z")
-		if btimpl.Raised(r, pipelineWork3, i, err) {
-			status = bt.Failure
-		} else if status == bt.Running {
-			s.knows |= 16
-			goto atTaskWorkNameHaltRunning3
-		}
-		s.hooksDue &^= 4
-		if status = btimpl.Checked(r, pipelineWork3, i, status); status != bt.Failure {
-			r.CountUp(pipelineWork3, pipelineWorkZ, bt.Success)
-		} else {
-			btimpl.StopIfStrict(r)
-			r.CountUp(pipelineWork3, pipelineWorkZ, bt.Failure)
-		}
-		s.at4 = 0
-		return status
-	}
-atTaskWorkNameHaltRunning3:
-	r.CountUp(pipelineWork3, pipelineWorkZ, bt.Running)
-	return bt.Running
+	return r.CountUp(pipelineWork3, pipelineWorkZ, bt.Running)
 }
 
 // quietCustom returns bt.Running if a tick would do nothing in Custom(nodes.Pipeline{}).
@@ -593,7 +393,7 @@ func pipelineAtCustom(c *btimpl.Chunk) {
 		if status := s.pipeline.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, false), 3, func(op btimpl.ChildCall, child int64) bt.Status {
 			return s.childrenCustom(r, w, i, now, op, child)
 		})); status != bt.Running {
-			pipelineResume(c, i, pipelineFromCustomNodesPipelineEnded, status)
+			pipelineResume(c, i, pipelineFromCustomEnded, status)
 		}
 	}
 }
@@ -622,34 +422,10 @@ func (pipelineProgram) Tick(r *btimpl.Run, state btimpl.State, w *stage, i int, 
 	return (*pipelineState)(state).tick(r, w, i, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (pipelineProgram) WindDown(r *btimpl.Run, state btimpl.State, w *stage, i int, now time.Duration) bt.Status {
-	s := (*pipelineState)(state)
-	var status bt.Status
-	// Custom(nodes.Pipeline{})
-	s.promised = 0
-	if status = s.pipeline.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, true), 3, func(op btimpl.ChildCall, child int64) bt.Status {
-		return s.childrenCustom2(r, w, i, now, op, child)
-	})); status == bt.Running {
-		s.at = pipelineCustom
-		return r.Running(pipelineCustom)
-	}
-	status = btimpl.Checked(r, pipelineCustom, i, status)
-	if s.at2 == pipelineWork {
-		s.hooksDue &^= 1
-		w.halt(i, "x")
-	}
-	if s.at3 == pipelineWork2 {
-		s.hooksDue &^= 2
-		w.halt(i, "y")
-	}
-	if s.at4 == pipelineWork3 {
-		s.hooksDue &^= 4
-		w.halt(i, "z")
-	}
-	r.Count(pipelineCustom, status)
-	s.at = 0
-	return status
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*pipelineState)(state).tick(r, w, i, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -670,9 +446,7 @@ func (pipelineProgram) Cancel(r *btimpl.Run, state btimpl.State, w *stage, i int
 	s.at = 0
 }
 
-func (pipelineProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (pipelineProgram) Holds(state btimpl.State) bool { return false }
 
 // pipelineShape describes the tree, for errors, traces, counts and saving.
 var pipelineShape = btimpl.Shape{
@@ -687,7 +461,7 @@ var pipelineShape = btimpl.Shape{
 		{Row: pipelineWorkZ, Kind: "@", Name: "@ work(\"z\")", Parent: pipelineCustom, At: "at4", Flags: btimpl.Grouping | btimpl.Repeats, Text: "Custom(nodes.Pipeline{}) => { @ work(\"x\"), @ work(\"y\"), @ work(\"z\") }"},
 		{Row: pipelineWork3, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: pipelineWorkZ, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 4}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 48, Key: "18k2gmq", On: []string{"poke"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "10 10 7 10 7 10 7", Calls: "22:7 4:5 4:3 12:7 4:5 4:3 9:1 38:1 73:7 11:7 15:7 30:5 11:5 15:5 28:3 11:3 15:3 39:7 14:7 15:7 31:5 14:5 15:5 29:3 14:3 15:3 23:7 4:5 4:3 10:1 3:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "10 10 7 10 7 10 7", Calls: "20:7 4:5 4:3 43:1 73:7 17:7 35:5 17:5 33:3 17:3 32:7 4:5 4:3 10:1 3:1", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree rate, as a negative length or count does not.
@@ -731,14 +505,10 @@ func (t *rateTree) Tick(w *stage, i int, now time.Duration) (bt.Status, error) {
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *rateTree) Cancel(w *stage, i int) {
-	btimpl.CancelTree(t.Btgen(), w, i)
-}
+func (t *rateTree) Cancel(w *stage, i int) { btimpl.CancelTree(t.Btgen(), w, i) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *rateTree) Restart(w *stage, i int) {
-	btimpl.RestartTree(t.Btgen(), w, i)
-}
+func (t *rateTree) Restart(w *stage, i int) { btimpl.RestartTree(t.Btgen(), w, i) }
 
 // rateBatch runs tree rate for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -769,14 +539,10 @@ func (b *rateBatch) Restart(w *stage, i int) {
 }
 
 // Remove cancels agent i, and moves the last agent into its place.
-func (b *rateBatch) Remove(w *stage, i int) {
-	btimpl.Remove(btimpl.Core(&b.rateBatchCore), w, i)
-}
+func (b *rateBatch) Remove(w *stage, i int) { btimpl.Remove(btimpl.Core(&b.rateBatchCore), w, i) }
 
 // Spawn appends k new agents.
-func (b *rateBatch) Spawn(k int) {
-	btimpl.Core(&b.rateBatchCore).Spawn(k)
-}
+func (b *rateBatch) Spawn(k int) { btimpl.Core(&b.rateBatchCore).Spawn(k) }
 
 // rateBehavior returns the tree, to be plugged into a socket or given to Custom.
 func rateBehavior() bt.Behavior[*stage, int] {
@@ -815,14 +581,14 @@ const (
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
 const (
-	rateFromCustomNodesPipelineEnded = iota + 1
+	rateFromCustomEnded = iota + 1
 )
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
 func (s *rateState) tick(r *btimpl.Run, w *stage, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	switch from {
-	case rateFromCustomNodesPipelineEnded:
-		goto atCustomNodesPipelineEnded
+	case rateFromCustomEnded:
+		goto atCustomEnded
 	}
 	// Custom(nodes.Pipeline{})
 	if s.at != rateCustom {
@@ -832,13 +598,13 @@ func (s *rateState) tick(r *btimpl.Run, w *stage, i int, now time.Duration, from
 		s.pipeline = nodes.Pipeline{}
 	}
 	s.promised2 = 0
-	if status = s.pipeline.Tick(btimpl.NewChildren(bt.NewTask(now, s.started2.Get(), s.at != rateCustom, false), 2, func(op btimpl.ChildCall, child int64) bt.Status {
+	if status = s.pipeline.Tick(btimpl.NewChildren(bt.NewTask(now, s.started2.Get(), s.at != rateCustom, r.WindingDown), 2, func(op btimpl.ChildCall, child int64) bt.Status {
 		return s.childrenCustom(r, w, i, now, op, child)
 	})); status == bt.Running {
 		s.at = rateCustom
-		return r.Running(rateCustom)
+		return r.Count(rateCustom, bt.Running)
 	}
-atCustomNodesPipelineEnded:
+atCustomEnded:
 	status = btimpl.Checked(r, rateCustom, i, status)
 	if s.at2 == rateCustomWork {
 		s.cancelCustomWork(r, w, i, now)
@@ -858,33 +624,31 @@ func (s *rateState) childrenCustom(r *btimpl.Run, w *stage, i int, now time.Dura
 	var status bt.Status
 	var err error
 	if op == btimpl.SleepUntil {
-		s.promised2 = 1
+		if r.WindingDown {
+			s.promised2 = 2
+		} else {
+			s.promised2 = 1
+		}
 		s.sleepsUntil2.Set(btimpl.Promise(r, child))
 		return bt.Failure
 	}
 	if child == 0 {
 		if op != btimpl.TickChild {
-			if op == btimpl.StopChild {
-				if s.at2 != rateCustomWork {
-					return bt.Failure
-				}
-				s.cancelCustomWork(r, w, i, now)
-				s.at2 = 0
+			if s.at2 != rateCustomWork {
 				return bt.Failure
 			}
-			if op != btimpl.CancelChild {
-				if op != btimpl.ChildRunning {
-					return bt.Failure
-				}
-				status = bt.StatusOf(s.at2 == rateCustomWork)
-				return status
+			if op == btimpl.ChildRunning {
+				return bt.Success
 			}
-			if s.at2 != rateCustomWork {
+			if op == btimpl.ChildHolds {
 				return bt.Failure
 			}
 			s.cancelCustomWork(r, w, i, now)
 			s.at2 = 0
 			return bt.Failure
+		}
+		if s.at2 != rateCustomWork && r.WindingDown {
+			return bt.Running
 		}
 		// Custom(nodes.Rate{Period: 3s})
 		if s.at2 != rateCustomWork {
@@ -895,7 +659,7 @@ func (s *rateState) childrenCustom(r *btimpl.Run, w *stage, i int, now time.Dura
 			s.hooksDue |= 2
 		}
 		s.promised = 0
-		status, err = s.rate.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at2 != rateCustomWork, false), 1, func(op2 btimpl.ChildCall, child2 int64) bt.Status {
+		status, err = s.rate.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at2 != rateCustomWork, r.WindingDown), 1, func(op2 btimpl.ChildCall, child2 int64) bt.Status {
 			return s.childrenCustomWork(r, w, i, now, op2, child2)
 		}))
 		if btimpl.Raised(r, rateCustomWork, i, err) {
@@ -903,8 +667,7 @@ func (s *rateState) childrenCustom(r *btimpl.Run, w *stage, i int, now time.Dura
 		} else {
 			if status == bt.Running {
 				s.at2 = rateCustomWork
-				r.Count(rateCustomWork, bt.Running)
-				return bt.Running
+				return r.Count(rateCustomWork, bt.Running)
 			}
 			status = btimpl.Checked(r, rateCustomWork, i, status)
 		}
@@ -922,29 +685,22 @@ func (s *rateState) childrenCustom(r *btimpl.Run, w *stage, i int, now time.Dura
 		return bt.Failure
 	}
 	if op != btimpl.TickChild {
-		if op == btimpl.StopChild {
-			if s.at4 != rateWork2 {
-				return bt.Failure
-			}
-			s.hooksDue &^= 4
-			w.halt(i, "y")
-			s.at4 = 0
+		if s.at4 != rateWork2 {
 			return bt.Failure
 		}
-		if op != btimpl.CancelChild {
-			if op != btimpl.ChildRunning {
-				return bt.Failure
-			}
-			status = bt.StatusOf(s.at4 == rateWork2)
-			return status
+		if op == btimpl.ChildRunning {
+			return bt.Success
 		}
-		if s.at4 != rateWork2 {
+		if op == btimpl.ChildHolds {
 			return bt.Failure
 		}
 		s.hooksDue &^= 4
 		w.halt(i, "y")
 		s.at4 = 0
 		return bt.Failure
+	}
+	if s.at4 != rateWork2 && r.WindingDown {
+		return bt.Running
 	}
 	// @ work("y")
 	// task(work(name), halt: halt(name), on: poke)
@@ -975,8 +731,7 @@ func (s *rateState) childrenCustom(r *btimpl.Run, w *stage, i int, now time.Dura
 		return status
 	}
 atTaskWorkNameHaltRunning:
-	r.CountUp(rateWork2, rateWorkY, bt.Running)
-	return bt.Running
+	return r.CountUp(rateWork2, rateWorkY, bt.Running)
 }
 
 // cancelCustomWork cancels Custom(nodes.Rate{Period: 3s}).
@@ -989,130 +744,16 @@ func (s *rateState) cancelCustomWork(r *btimpl.Run, w *stage, i int, now time.Du
 	btimpl.CopyKept(&s.kept, &s.rate, true)
 }
 
-// childrenCustom2 serves the bt.Children of Custom(nodes.Pipeline{}).
-func (s *rateState) childrenCustom2(r *btimpl.Run, w *stage, i int, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
-	var status bt.Status
-	var err error
-	if op == btimpl.SleepUntil {
-		s.promised2 = 2
-		s.sleepsUntil2.Set(btimpl.Promise(r, child))
-		return bt.Failure
-	}
-	if child == 0 {
-		if op != btimpl.TickChild {
-			if op == btimpl.StopChild {
-				if s.at2 != rateCustomWork {
-					return bt.Failure
-				}
-				s.cancelCustomWork(r, w, i, now)
-				s.at2 = 0
-				return bt.Failure
-			}
-			if op != btimpl.CancelChild {
-				if op != btimpl.ChildRunning {
-					return bt.Failure
-				}
-				status = bt.StatusOf(s.at2 == rateCustomWork)
-				return status
-			}
-			if s.at2 != rateCustomWork {
-				return bt.Failure
-			}
-			s.cancelCustomWork(r, w, i, now)
-			s.at2 = 0
-			return bt.Failure
-		}
-		if s.at2 != rateCustomWork {
-			return bt.Running
-		}
-		// Custom(nodes.Rate{Period: 3s})
-		s.promised = 0
-		status, err = s.rate.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, true), 1, func(op2 btimpl.ChildCall, child2 int64) bt.Status {
-			return s.childrenCustomWork2(r, w, i, now, op2, child2)
-		}))
-		if btimpl.Raised(r, rateCustomWork, i, err) {
-			status = bt.Failure
-		} else {
-			if status == bt.Running {
-				s.at2 = rateCustomWork
-				r.Count(rateCustomWork, bt.Running)
-				return bt.Running
-			}
-			status = btimpl.Checked(r, rateCustomWork, i, status)
-		}
-		if s.at3 == rateWork {
-			s.hooksDue &^= 1
-			w.halt(i, "x")
-		}
-		s.hooksDue &^= 2
-		btimpl.CopyKept(&s.kept, &s.rate, true)
-		r.Count(rateCustomWork, status)
-		s.at2 = 0
-		return status
-	}
-	if child != 1 {
-		return bt.Failure
-	}
-	if op != btimpl.TickChild {
-		if op == btimpl.StopChild {
-			if s.at4 != rateWork2 {
-				return bt.Failure
-			}
-			s.hooksDue &^= 4
-			w.halt(i, "y")
-			s.at4 = 0
-			return bt.Failure
-		}
-		if op != btimpl.CancelChild {
-			if op != btimpl.ChildRunning {
-				return bt.Failure
-			}
-			status = bt.StatusOf(s.at4 == rateWork2)
-			return status
-		}
-		if s.at4 != rateWork2 {
-			return bt.Failure
-		}
-		s.hooksDue &^= 4
-		w.halt(i, "y")
-		s.at4 = 0
-		return bt.Failure
-	}
-	if s.at4 != rateWork2 {
-		return bt.Running
-	}
-	// @ work("y")
-	// task(work(name), halt: halt(name), on: poke)
-	if !r.Asked(rateWork2, 0, s.knows&4 != 0) {
-		s.knows &^= 12
-		status, err = w.work(i, "y")
-		if btimpl.Raised(r, rateWork2, i, err) {
-			status = bt.Failure
-		} else if status == bt.Running {
-			s.knows |= 4
-			goto atTaskWorkNameHaltRunning
-		}
-		s.hooksDue &^= 4
-		if status = btimpl.Checked(r, rateWork2, i, status); status != bt.Failure {
-			r.CountUp(rateWork2, rateWorkY, bt.Success)
-		} else {
-			btimpl.StopIfStrict(r)
-			r.CountUp(rateWork2, rateWorkY, bt.Failure)
-		}
-		s.at4 = 0
-		return status
-	}
-atTaskWorkNameHaltRunning:
-	r.CountUp(rateWork2, rateWorkY, bt.Running)
-	return bt.Running
-}
-
 // childrenCustomWork serves the bt.Children of Custom(nodes.Rate{Period: 3s}).
 func (s *rateState) childrenCustomWork(r *btimpl.Run, w *stage, i int, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
 	var status bt.Status
 	var err error
 	if op == btimpl.SleepUntil {
-		s.promised = 1
+		if r.WindingDown {
+			s.promised = 2
+		} else {
+			s.promised = 1
+		}
 		s.sleepsUntil.Set(btimpl.Promise(r, child))
 		return bt.Failure
 	}
@@ -1120,29 +761,22 @@ func (s *rateState) childrenCustomWork(r *btimpl.Run, w *stage, i int, now time.
 		return bt.Failure
 	}
 	if op != btimpl.TickChild {
-		if op == btimpl.StopChild {
-			if s.at3 != rateWork {
-				return bt.Failure
-			}
-			s.hooksDue &^= 1
-			w.halt(i, "x")
-			s.at3 = 0
+		if s.at3 != rateWork {
 			return bt.Failure
 		}
-		if op != btimpl.CancelChild {
-			if op != btimpl.ChildRunning {
-				return bt.Failure
-			}
-			status = bt.StatusOf(s.at3 == rateWork)
-			return status
+		if op == btimpl.ChildRunning {
+			return bt.Success
 		}
-		if s.at3 != rateWork {
+		if op == btimpl.ChildHolds {
 			return bt.Failure
 		}
 		s.hooksDue &^= 1
 		w.halt(i, "x")
 		s.at3 = 0
 		return bt.Failure
+	}
+	if s.at3 != rateWork && r.WindingDown {
+		return bt.Running
 	}
 	// @ work("x")
 	// task(work(name), halt: halt(name), on: poke)
@@ -1173,74 +807,7 @@ func (s *rateState) childrenCustomWork(r *btimpl.Run, w *stage, i int, now time.
 		return status
 	}
 atTaskWorkNameHaltRunning:
-	r.CountUp(rateWork, rateWorkX, bt.Running)
-	return bt.Running
-}
-
-// childrenCustomWork2 serves the bt.Children of Custom(nodes.Rate{Period: 3s}).
-func (s *rateState) childrenCustomWork2(r *btimpl.Run, w *stage, i int, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
-	var status bt.Status
-	var err error
-	if op == btimpl.SleepUntil {
-		s.promised = 2
-		s.sleepsUntil.Set(btimpl.Promise(r, child))
-		return bt.Failure
-	}
-	if child != 0 {
-		return bt.Failure
-	}
-	if op != btimpl.TickChild {
-		if op == btimpl.StopChild {
-			if s.at3 != rateWork {
-				return bt.Failure
-			}
-			s.hooksDue &^= 1
-			w.halt(i, "x")
-			s.at3 = 0
-			return bt.Failure
-		}
-		if op != btimpl.CancelChild {
-			if op != btimpl.ChildRunning {
-				return bt.Failure
-			}
-			status = bt.StatusOf(s.at3 == rateWork)
-			return status
-		}
-		if s.at3 != rateWork {
-			return bt.Failure
-		}
-		s.hooksDue &^= 1
-		w.halt(i, "x")
-		s.at3 = 0
-		return bt.Failure
-	}
-	if s.at3 != rateWork {
-		return bt.Running
-	}
-	// @ work("x")
-	// task(work(name), halt: halt(name), on: poke)
-	if !r.Asked(rateWork, 0, s.knows&1 != 0) {
-		s.knows &^= 3
-		status, err = w.work(i, "x")
-		if btimpl.Raised(r, rateWork, i, err) {
-			status = bt.Failure
-		} else if status == bt.Running {
-			s.knows |= 1
-			goto atTaskWorkNameHaltRunning
-		}
-		s.hooksDue &^= 1
-		if status = btimpl.Checked(r, rateWork, i, status); status != bt.Failure {
-			r.CountUp(rateWork, rateWorkX, bt.Success)
-		} else {
-			btimpl.StopIfStrict(r)
-			r.CountUp(rateWork, rateWorkX, bt.Failure)
-		}
-		s.at3 = 0
-		return status
-	}
-atTaskWorkNameHaltRunning:
-	r.CountUp(rateWork, rateWorkX, bt.Running)
-	return bt.Running
+	return r.CountUp(rateWork, rateWorkX, bt.Running)
 }
 
 // quietCustom returns bt.Running if a tick would do nothing in Custom(nodes.Pipeline{}).
@@ -1296,7 +863,7 @@ func rateAtCustom(c *btimpl.Chunk) {
 		if status := s.pipeline.Tick(btimpl.NewChildren(bt.NewTask(now, s.started2.Get(), false, false), 2, func(op btimpl.ChildCall, child int64) bt.Status {
 			return s.childrenCustom(r, w, i, now, op, child)
 		})); status != bt.Running {
-			rateResume(c, i, rateFromCustomNodesPipelineEnded, status)
+			rateResume(c, i, rateFromCustomEnded, status)
 		}
 	}
 }
@@ -1325,30 +892,10 @@ func (rateProgram) Tick(r *btimpl.Run, state btimpl.State, w *stage, i int, now 
 	return (*rateState)(state).tick(r, w, i, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (rateProgram) WindDown(r *btimpl.Run, state btimpl.State, w *stage, i int, now time.Duration) bt.Status {
-	s := (*rateState)(state)
-	var status bt.Status
-	// Custom(nodes.Pipeline{})
-	s.promised2 = 0
-	if status = s.pipeline.Tick(btimpl.NewChildren(bt.NewTask(now, s.started2.Get(), false, true), 2, func(op btimpl.ChildCall, child int64) bt.Status {
-		return s.childrenCustom2(r, w, i, now, op, child)
-	})); status == bt.Running {
-		s.at = rateCustom
-		return r.Running(rateCustom)
-	}
-	status = btimpl.Checked(r, rateCustom, i, status)
-	if s.at2 == rateCustomWork {
-		s.cancelCustomWork(r, w, i, now)
-	}
-	if s.at4 == rateWork2 {
-		s.hooksDue &^= 4
-		w.halt(i, "y")
-	}
-	s.kept = nodes.Rate{}
-	r.Count(rateCustom, status)
-	s.at = 0
-	return status
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*rateState)(state).tick(r, w, i, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -1370,9 +917,7 @@ func (rateProgram) Cancel(r *btimpl.Run, state btimpl.State, w *stage, i int, no
 	s.at = 0
 }
 
-func (rateProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (rateProgram) Holds(state btimpl.State) bool { return false }
 
 // rateShape describes the tree, for errors, traces, counts and saving.
 var rateShape = btimpl.Shape{
@@ -1386,7 +931,7 @@ var rateShape = btimpl.Shape{
 		{Row: rateWorkY, Kind: "@", Name: "@ work(\"y\")", Parent: rateCustom, At: "at4", Flags: btimpl.Grouping | btimpl.Repeats, Text: "Custom(nodes.Pipeline{}) => { Custom(nodes.Rate{Period: 3s}) => { @ work(\"x\") }, @ work(\"y\") }"},
 		{Row: rateWork2, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: rateWorkY, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 4}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 12, Key: "18k2gmq", On: []string{"poke"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "14 14 14 7 14 7", Calls: "22:6 8:4 13:6 12:1 38:1 72:4 11:4 15:4 41:4 14:4 15:4 40:6 11:6 15:6 17:4 15:2 44:4 27:6 14:6 15:6 17:4 15:2 5:2 45:6 13:1 3:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "14 14 14 7 14 7", Calls: "20:6 8:4 43:1 72:4 17:4 33:4 26:6 17:6 22:4 14:2 5:2 43:6 13:1 3:1", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree rateInLoop, as a negative length or count does not.
@@ -1430,14 +975,10 @@ func (t *rateInLoopTree) Tick(w *stage, i int, now time.Duration) (bt.Status, er
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *rateInLoopTree) Cancel(w *stage, i int) {
-	btimpl.CancelTree(t.Btgen(), w, i)
-}
+func (t *rateInLoopTree) Cancel(w *stage, i int) { btimpl.CancelTree(t.Btgen(), w, i) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *rateInLoopTree) Restart(w *stage, i int) {
-	btimpl.RestartTree(t.Btgen(), w, i)
-}
+func (t *rateInLoopTree) Restart(w *stage, i int) { btimpl.RestartTree(t.Btgen(), w, i) }
 
 // rateInLoopBatch runs tree rateInLoop for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -1473,9 +1014,7 @@ func (b *rateInLoopBatch) Remove(w *stage, i int) {
 }
 
 // Spawn appends k new agents.
-func (b *rateInLoopBatch) Spawn(k int) {
-	btimpl.Core(&b.rateInLoopBatchCore).Spawn(k)
-}
+func (b *rateInLoopBatch) Spawn(k int) { btimpl.Core(&b.rateInLoopBatchCore).Spawn(k) }
 
 // rateInLoopBehavior returns the tree, to be plugged into a socket or given to Custom.
 func rateInLoopBehavior() bt.Behavior[*stage, int] {
@@ -1506,10 +1045,10 @@ const (
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
 const (
-	rateInLoopFromCustomNodesRatePeriodRaised = iota + 1
-	rateInLoopFromCustomNodesRatePeriod
-	rateInLoopFromCustomNodesRatePeriodEnded
-	rateInLoopFromCustomNodesRatePeriod2
+	rateInLoopFromCustomWorkRaised = iota + 1
+	rateInLoopFromCustomWork
+	rateInLoopFromCustomWorkEnded
+	rateInLoopFromCustomWork2
 )
 
 // rateInLoopLocals is what a tick needs at an entry, beside the state.
@@ -1522,18 +1061,26 @@ func (s *rateInLoopState) tick(r *btimpl.Run, l *rateInLoopLocals, w *stage, i i
 	var err error
 	var again bool
 	switch from {
-	case rateInLoopFromCustomNodesRatePeriodRaised:
-		goto atCustomNodesRatePeriodRaised
-	case rateInLoopFromCustomNodesRatePeriod:
-		goto atCustomNodesRatePeriod
-	case rateInLoopFromCustomNodesRatePeriodEnded:
-		goto atCustomNodesRatePeriodEnded
-	case rateInLoopFromCustomNodesRatePeriod2:
-		goto atCustomNodesRatePeriod2
+	case rateInLoopFromCustomWorkRaised:
+		goto atCustomWorkRaised
+	case rateInLoopFromCustomWork:
+		goto atCustomWork
+	case rateInLoopFromCustomWorkEnded:
+		goto atCustomWorkEnded
+	case rateInLoopFromCustomWork2:
+		goto atCustomWork2
 	}
 	// Forever
+	status = bt.Running
 atForeverAgain:
-	l.resumed = s.at == rateInLoopCustomWork
+	if !r.WindingDown {
+		l.resumed = s.at == rateInLoopCustomWork
+	} else {
+		if s.at != rateInLoopCustomWork {
+			return r.Count(rateInLoopForever, status)
+		}
+		l.resumed = true
+	}
 	// Custom(nodes.Rate{Period: 3s})
 	if s.at != rateInLoopCustomWork {
 		s.at2 = 0
@@ -1543,38 +1090,39 @@ atForeverAgain:
 		s.hooksDue |= 2
 	}
 	s.promised = 0
-	status, err = s.rate.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != rateInLoopCustomWork, false), 1, func(op btimpl.ChildCall, child int64) bt.Status {
+	status, err = s.rate.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != rateInLoopCustomWork, r.WindingDown), 1, func(op btimpl.ChildCall, child int64) bt.Status {
 		return s.childrenCustomWork(r, l, w, i, now, op, child)
 	}))
 	if !btimpl.Raised(r, rateInLoopCustomWork, i, err) {
 		if status == bt.Running {
-			goto atCustomNodesRatePeriod
+			goto atCustomWork
 		}
-		goto atCustomNodesRatePeriodEnded
+		goto atCustomWorkEnded
 	}
-atCustomNodesRatePeriodRaised:
+atCustomWorkRaised:
 	status = bt.Failure
-	goto atCustomNodesRatePeriod3
-atCustomNodesRatePeriod:
+	goto atCustomWork3
+atCustomWork:
 	s.at = rateInLoopCustomWork
-	return r.Running(rateInLoopCustomWork)
-atCustomNodesRatePeriodEnded:
+	return r.CountUp(rateInLoopCustomWork, rateInLoopForever, bt.Running)
+atCustomWorkEnded:
 	status = btimpl.Checked(r, rateInLoopCustomWork, i, status)
-atCustomNodesRatePeriod3:
+atCustomWork3:
 	if s.at2 == rateInLoopWork {
 		s.hooksDue &^= 1
 		w.halt(i, "x")
 	}
-atCustomNodesRatePeriod2:
+atCustomWork2:
 	s.hooksDue &^= 2
 	btimpl.CopyKept(&s.kept, &s.rate, true)
 	r.Count(rateInLoopCustomWork, status)
 	s.at = rateInLoopForever
 	again = l.resumed
-	if again {
-		goto atForeverAgain
+	if !again {
+		return r.Count(rateInLoopForever, bt.Running)
 	}
-	return r.Running(rateInLoopForever)
+	status = bt.Running
+	goto atForeverAgain
 }
 
 // childrenCustomWork serves the bt.Children of Custom(nodes.Rate{Period: 3s}).
@@ -1582,7 +1130,11 @@ func (s *rateInLoopState) childrenCustomWork(r *btimpl.Run, l *rateInLoopLocals,
 	var status bt.Status
 	var err error
 	if op == btimpl.SleepUntil {
-		s.promised = 1
+		if r.WindingDown {
+			s.promised = 2
+		} else {
+			s.promised = 1
+		}
 		s.sleepsUntil.Set(btimpl.Promise(r, child))
 		return bt.Failure
 	}
@@ -1590,29 +1142,22 @@ func (s *rateInLoopState) childrenCustomWork(r *btimpl.Run, l *rateInLoopLocals,
 		return bt.Failure
 	}
 	if op != btimpl.TickChild {
-		if op == btimpl.StopChild {
-			if s.at2 != rateInLoopWork {
-				return bt.Failure
-			}
-			s.hooksDue &^= 1
-			w.halt(i, "x")
-			s.at2 = 0
+		if s.at2 != rateInLoopWork {
 			return bt.Failure
 		}
-		if op != btimpl.CancelChild {
-			if op != btimpl.ChildRunning {
-				return bt.Failure
-			}
-			status = bt.StatusOf(s.at2 == rateInLoopWork)
-			return status
+		if op == btimpl.ChildRunning {
+			return bt.Success
 		}
-		if s.at2 != rateInLoopWork {
+		if op == btimpl.ChildHolds {
 			return bt.Failure
 		}
 		s.hooksDue &^= 1
 		w.halt(i, "x")
 		s.at2 = 0
 		return bt.Failure
+	}
+	if s.at2 != rateInLoopWork && r.WindingDown {
+		return bt.Running
 	}
 	// @ work("x")
 	// task(work(name), halt: halt(name), on: poke)
@@ -1643,74 +1188,7 @@ func (s *rateInLoopState) childrenCustomWork(r *btimpl.Run, l *rateInLoopLocals,
 		return status
 	}
 atTaskWorkNameHaltRunning:
-	r.CountUp(rateInLoopWork, rateInLoopWorkX, bt.Running)
-	return bt.Running
-}
-
-// childrenCustomWork2 serves the bt.Children of Custom(nodes.Rate{Period: 3s}).
-func (s *rateInLoopState) childrenCustomWork2(r *btimpl.Run, l *rateInLoopLocals, w *stage, i int, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
-	var status bt.Status
-	var err error
-	if op == btimpl.SleepUntil {
-		s.promised = 2
-		s.sleepsUntil.Set(btimpl.Promise(r, child))
-		return bt.Failure
-	}
-	if child != 0 {
-		return bt.Failure
-	}
-	if op != btimpl.TickChild {
-		if op == btimpl.StopChild {
-			if s.at2 != rateInLoopWork {
-				return bt.Failure
-			}
-			s.hooksDue &^= 1
-			w.halt(i, "x")
-			s.at2 = 0
-			return bt.Failure
-		}
-		if op != btimpl.CancelChild {
-			if op != btimpl.ChildRunning {
-				return bt.Failure
-			}
-			status = bt.StatusOf(s.at2 == rateInLoopWork)
-			return status
-		}
-		if s.at2 != rateInLoopWork {
-			return bt.Failure
-		}
-		s.hooksDue &^= 1
-		w.halt(i, "x")
-		s.at2 = 0
-		return bt.Failure
-	}
-	if s.at2 != rateInLoopWork {
-		return bt.Running
-	}
-	// @ work("x")
-	// task(work(name), halt: halt(name), on: poke)
-	if !r.Asked(rateInLoopWork, 0, s.knows&1 != 0) {
-		s.knows &^= 3
-		status, err = w.work(i, "x")
-		if btimpl.Raised(r, rateInLoopWork, i, err) {
-			status = bt.Failure
-		} else if status == bt.Running {
-			s.knows |= 1
-			goto atTaskWorkNameHaltRunning
-		}
-		s.hooksDue &^= 1
-		if status = btimpl.Checked(r, rateInLoopWork, i, status); status != bt.Failure {
-			r.CountUp(rateInLoopWork, rateInLoopWorkX, bt.Success)
-		} else {
-			btimpl.StopIfStrict(r)
-			r.CountUp(rateInLoopWork, rateInLoopWorkX, bt.Failure)
-		}
-		s.at2 = 0
-		return status
-	}
-atTaskWorkNameHaltRunning:
-	r.CountUp(rateInLoopWork, rateInLoopWorkX, bt.Running)
-	return bt.Running
+	return r.CountUp(rateInLoopWork, rateInLoopWorkX, bt.Running)
 }
 
 // quietForever returns bt.Running if a tick would do nothing in Forever.
@@ -1764,14 +1242,14 @@ func rateInLoopAtForever(c *btimpl.Chunk) {
 		}))
 		if btimpl.Raised(r, rateInLoopCustomWork, i, err) {
 			*btimpl.LocalsAt[rateInLoopLocals](c, i) = rateInLoopLocals{resumed: false}
-			rateInLoopResume(c, i, rateInLoopFromCustomNodesRatePeriodRaised, 0)
+			rateInLoopResume(c, i, rateInLoopFromCustomWorkRaised, 0)
 		} else if status == bt.Running {
-			rateInLoopResume(c, i, rateInLoopFromCustomNodesRatePeriod, 0)
+			rateInLoopResume(c, i, rateInLoopFromCustomWork, 0)
 		} else {
 			status = btimpl.Checked(r, rateInLoopCustomWork, i, status)
 			if s.at2 != rateInLoopWork {
 				*btimpl.LocalsAt[rateInLoopLocals](c, i) = rateInLoopLocals{resumed: false}
-				rateInLoopResume(c, i, rateInLoopFromCustomNodesRatePeriod2, status)
+				rateInLoopResume(c, i, rateInLoopFromCustomWork2, status)
 			} else {
 				s.hooksDue &^= 1
 				w.halt(i, "x")
@@ -1797,10 +1275,10 @@ func rateInLoopAtCustomWork(c *btimpl.Chunk) {
 		}))
 		if btimpl.Raised(r, rateInLoopCustomWork, i, err) {
 			*btimpl.LocalsAt[rateInLoopLocals](c, i) = rateInLoopLocals{resumed: true}
-			rateInLoopResume(c, i, rateInLoopFromCustomNodesRatePeriodRaised, 0)
+			rateInLoopResume(c, i, rateInLoopFromCustomWorkRaised, 0)
 		} else if status != bt.Running {
 			*btimpl.LocalsAt[rateInLoopLocals](c, i) = rateInLoopLocals{resumed: true}
-			rateInLoopResume(c, i, rateInLoopFromCustomNodesRatePeriodEnded, status)
+			rateInLoopResume(c, i, rateInLoopFromCustomWorkEnded, status)
 		}
 	}
 }
@@ -1830,39 +1308,10 @@ func (rateInLoopProgram) Tick(r *btimpl.Run, state btimpl.State, w *stage, i int
 	return (*rateInLoopState)(state).tick(r, new(rateInLoopLocals), w, i, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (rateInLoopProgram) WindDown(r *btimpl.Run, state btimpl.State, w *stage, i int, now time.Duration) bt.Status {
-	s := (*rateInLoopState)(state)
-	l := new(rateInLoopLocals)
-	var status bt.Status
-	var err error
-	// Forever
-	if s.at != rateInLoopCustomWork {
-		return r.Running(rateInLoopForever)
-	}
-	// Custom(nodes.Rate{Period: 3s})
-	s.promised = 0
-	status, err = s.rate.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, true), 1, func(op btimpl.ChildCall, child int64) bt.Status {
-		return s.childrenCustomWork2(r, l, w, i, now, op, child)
-	}))
-	if btimpl.Raised(r, rateInLoopCustomWork, i, err) {
-		status = bt.Failure
-	} else {
-		if status == bt.Running {
-			s.at = rateInLoopCustomWork
-			return r.Running(rateInLoopCustomWork)
-		}
-		status = btimpl.Checked(r, rateInLoopCustomWork, i, status)
-	}
-	if s.at2 == rateInLoopWork {
-		s.hooksDue &^= 1
-		w.halt(i, "x")
-	}
-	s.hooksDue &^= 2
-	btimpl.CopyKept(&s.kept, &s.rate, true)
-	r.Count(rateInLoopCustomWork, status)
-	s.at = rateInLoopForever
-	return r.Running(rateInLoopForever)
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*rateInLoopState)(state).tick(r, new(rateInLoopLocals), w, i, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -1880,9 +1329,7 @@ func (rateInLoopProgram) Cancel(r *btimpl.Run, state btimpl.State, w *stage, i i
 	s.at = 0
 }
 
-func (rateInLoopProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (rateInLoopProgram) Holds(state btimpl.State) bool { return false }
 
 // rateInLoopShape describes the tree, for errors, traces, counts and saving.
 var rateInLoopShape = btimpl.Shape{
@@ -1894,7 +1341,7 @@ var rateInLoopShape = btimpl.Shape{
 		{Row: rateInLoopWorkX, Kind: "@", Name: "@ work(\"x\")", Parent: rateInLoopCustomWork, At: "at2", Flags: btimpl.Grouping | btimpl.Repeats},
 		{Row: rateInLoopWork, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: rateInLoopWorkX, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 3, Key: "18k2gmq", On: []string{"poke"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "18 18 18 7", Calls: "24:4 14:4 14:2 50:2 18:4 15:2 4:2 64:4 11:4 15:4 41:4 14:4 15:4 32:4 20:2 5:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "18 18 18 7", Calls: "22:4 49:2 18:4 15:2 4:2 64:4 17:4 42:4 20:2 5:2", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree recovery, as a negative length or count does not.
@@ -1938,14 +1385,10 @@ func (t *recoveryTree) Tick(w *stage, i int, now time.Duration) (bt.Status, erro
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *recoveryTree) Cancel(w *stage, i int) {
-	btimpl.CancelTree(t.Btgen(), w, i)
-}
+func (t *recoveryTree) Cancel(w *stage, i int) { btimpl.CancelTree(t.Btgen(), w, i) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *recoveryTree) Restart(w *stage, i int) {
-	btimpl.RestartTree(t.Btgen(), w, i)
-}
+func (t *recoveryTree) Restart(w *stage, i int) { btimpl.RestartTree(t.Btgen(), w, i) }
 
 // recoveryBatch runs tree recovery for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -1981,9 +1424,7 @@ func (b *recoveryBatch) Remove(w *stage, i int) {
 }
 
 // Spawn appends k new agents.
-func (b *recoveryBatch) Spawn(k int) {
-	btimpl.Core(&b.recoveryBatchCore).Spawn(k)
-}
+func (b *recoveryBatch) Spawn(k int) { btimpl.Core(&b.recoveryBatchCore).Spawn(k) }
 
 // recoveryBehavior returns the tree, to be plugged into a socket or given to Custom.
 func recoveryBehavior() bt.Behavior[*stage, int] {
@@ -2015,18 +1456,18 @@ const (
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
 const (
-	recoveryFromCustomNodesRecoveryRetriesRaised = iota + 1
-	recoveryFromCustomNodesRecoveryRetriesEnded
+	recoveryFromCustomRaised = iota + 1
+	recoveryFromCustomEnded
 )
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
 func (s *recoveryState) tick(r *btimpl.Run, w *stage, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	var err error
 	switch from {
-	case recoveryFromCustomNodesRecoveryRetriesRaised:
-		goto atCustomNodesRecoveryRetriesRaised
-	case recoveryFromCustomNodesRecoveryRetriesEnded:
-		goto atCustomNodesRecoveryRetriesEnded
+	case recoveryFromCustomRaised:
+		goto atCustomRaised
+	case recoveryFromCustomEnded:
+		goto atCustomEnded
 	}
 	// Custom(nodes.Recovery{Retries: 2})
 	if s.at != recoveryCustom {
@@ -2036,22 +1477,22 @@ func (s *recoveryState) tick(r *btimpl.Run, w *stage, i int, now time.Duration, 
 		s.recovery = nodes.Recovery{Retries: 2}
 	}
 	s.promised = 0
-	status, err = s.recovery.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != recoveryCustom, false), 2, func(op btimpl.ChildCall, child int64) bt.Status {
+	status, err = s.recovery.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != recoveryCustom, r.WindingDown), 2, func(op btimpl.ChildCall, child int64) bt.Status {
 		return s.childrenCustom(r, w, i, now, op, child)
 	}))
 	if !btimpl.Raised(r, recoveryCustom, i, err) {
 		if status != bt.Running {
-			goto atCustomNodesRecoveryRetriesEnded
+			goto atCustomEnded
 		}
 		s.at = recoveryCustom
-		return r.Running(recoveryCustom)
+		return r.Count(recoveryCustom, bt.Running)
 	}
-atCustomNodesRecoveryRetriesRaised:
+atCustomRaised:
 	status = bt.Failure
-	goto atCustomNodesRecoveryRetries
-atCustomNodesRecoveryRetriesEnded:
+	goto atCustom
+atCustomEnded:
 	status = btimpl.Checked(r, recoveryCustom, i, status)
-atCustomNodesRecoveryRetries:
+atCustom:
 	if s.at2 == recoveryWork {
 		s.hooksDue &^= 1
 		w.halt(i, "x")
@@ -2070,35 +1511,32 @@ func (s *recoveryState) childrenCustom(r *btimpl.Run, w *stage, i int, now time.
 	var status bt.Status
 	var err error
 	if op == btimpl.SleepUntil {
-		s.promised = 1
+		if r.WindingDown {
+			s.promised = 2
+		} else {
+			s.promised = 1
+		}
 		s.sleepsUntil.Set(btimpl.Promise(r, child))
 		return bt.Failure
 	}
 	if child == 0 {
 		if op != btimpl.TickChild {
-			if op == btimpl.StopChild {
-				if s.at2 != recoveryWork {
-					return bt.Failure
-				}
-				s.hooksDue &^= 1
-				w.halt(i, "x")
-				s.at2 = 0
+			if s.at2 != recoveryWork {
 				return bt.Failure
 			}
-			if op != btimpl.CancelChild {
-				if op != btimpl.ChildRunning {
-					return bt.Failure
-				}
-				status = bt.StatusOf(s.at2 == recoveryWork)
-				return status
+			if op == btimpl.ChildRunning {
+				return bt.Success
 			}
-			if s.at2 != recoveryWork {
+			if op == btimpl.ChildHolds {
 				return bt.Failure
 			}
 			s.hooksDue &^= 1
 			w.halt(i, "x")
 			s.at2 = 0
 			return bt.Failure
+		}
+		if s.at2 != recoveryWork && r.WindingDown {
+			return bt.Running
 		}
 		// @ work("x")
 		// task(work(name), halt: halt(name), on: poke)
@@ -2129,36 +1567,28 @@ func (s *recoveryState) childrenCustom(r *btimpl.Run, w *stage, i int, now time.
 			return status
 		}
 	atTaskWorkNameHaltRunning:
-		r.CountUp(recoveryWork, recoveryWorkX, bt.Running)
-		return bt.Running
+		return r.CountUp(recoveryWork, recoveryWorkX, bt.Running)
 	}
 	if child != 1 {
 		return bt.Failure
 	}
 	if op != btimpl.TickChild {
-		if op == btimpl.StopChild {
-			if s.at3 != recoveryWork2 {
-				return bt.Failure
-			}
-			s.hooksDue &^= 2
-			w.halt(i, "y")
-			s.at3 = 0
+		if s.at3 != recoveryWork2 {
 			return bt.Failure
 		}
-		if op != btimpl.CancelChild {
-			if op != btimpl.ChildRunning {
-				return bt.Failure
-			}
-			status = bt.StatusOf(s.at3 == recoveryWork2)
-			return status
+		if op == btimpl.ChildRunning {
+			return bt.Success
 		}
-		if s.at3 != recoveryWork2 {
+		if op == btimpl.ChildHolds {
 			return bt.Failure
 		}
 		s.hooksDue &^= 2
 		w.halt(i, "y")
 		s.at3 = 0
 		return bt.Failure
+	}
+	if s.at3 != recoveryWork2 && r.WindingDown {
+		return bt.Running
 	}
 	// @ work("y")
 	// task(work(name), halt: halt(name), on: poke)
@@ -2189,128 +1619,7 @@ func (s *recoveryState) childrenCustom(r *btimpl.Run, w *stage, i int, now time.
 		return status
 	}
 atTaskWorkNameHaltRunning2:
-	r.CountUp(recoveryWork2, recoveryWorkY, bt.Running)
-	return bt.Running
-}
-
-// childrenCustom2 serves the bt.Children of Custom(nodes.Recovery{Retries: 2}).
-func (s *recoveryState) childrenCustom2(r *btimpl.Run, w *stage, i int, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
-	var status bt.Status
-	var err error
-	if op == btimpl.SleepUntil {
-		s.promised = 2
-		s.sleepsUntil.Set(btimpl.Promise(r, child))
-		return bt.Failure
-	}
-	if child == 0 {
-		if op != btimpl.TickChild {
-			if op == btimpl.StopChild {
-				if s.at2 != recoveryWork {
-					return bt.Failure
-				}
-				s.hooksDue &^= 1
-				w.halt(i, "x")
-				s.at2 = 0
-				return bt.Failure
-			}
-			if op != btimpl.CancelChild {
-				if op != btimpl.ChildRunning {
-					return bt.Failure
-				}
-				status = bt.StatusOf(s.at2 == recoveryWork)
-				return status
-			}
-			if s.at2 != recoveryWork {
-				return bt.Failure
-			}
-			s.hooksDue &^= 1
-			w.halt(i, "x")
-			s.at2 = 0
-			return bt.Failure
-		}
-		if s.at2 != recoveryWork {
-			return bt.Running
-		}
-		// @ work("x")
-		// task(work(name), halt: halt(name), on: poke)
-		if !r.Asked(recoveryWork, 0, s.knows&1 != 0) {
-			s.knows &^= 3
-			status, err = w.work(i, "x")
-			if btimpl.Raised(r, recoveryWork, i, err) {
-				status = bt.Failure
-			} else if status == bt.Running {
-				s.knows |= 1
-				goto atTaskWorkNameHaltRunning
-			}
-			s.hooksDue &^= 1
-			if status = btimpl.Checked(r, recoveryWork, i, status); status != bt.Failure {
-				r.CountUp(recoveryWork, recoveryWorkX, bt.Success)
-			} else {
-				btimpl.StopIfStrict(r)
-				r.CountUp(recoveryWork, recoveryWorkX, bt.Failure)
-			}
-			s.at2 = 0
-			return status
-		}
-	atTaskWorkNameHaltRunning:
-		r.CountUp(recoveryWork, recoveryWorkX, bt.Running)
-		return bt.Running
-	}
-	if child != 1 {
-		return bt.Failure
-	}
-	if op != btimpl.TickChild {
-		if op == btimpl.StopChild {
-			if s.at3 != recoveryWork2 {
-				return bt.Failure
-			}
-			s.hooksDue &^= 2
-			w.halt(i, "y")
-			s.at3 = 0
-			return bt.Failure
-		}
-		if op != btimpl.CancelChild {
-			if op != btimpl.ChildRunning {
-				return bt.Failure
-			}
-			status = bt.StatusOf(s.at3 == recoveryWork2)
-			return status
-		}
-		if s.at3 != recoveryWork2 {
-			return bt.Failure
-		}
-		s.hooksDue &^= 2
-		w.halt(i, "y")
-		s.at3 = 0
-		return bt.Failure
-	}
-	if s.at3 != recoveryWork2 {
-		return bt.Running
-	}
-	// @ work("y")
-	// task(work(name), halt: halt(name), on: poke)
-	if !r.Asked(recoveryWork2, 0, s.knows&4 != 0) {
-		s.knows &^= 12
-		status, err = w.work(i, "y")
-		if btimpl.Raised(r, recoveryWork2, i, err) {
-			status = bt.Failure
-		} else if status == bt.Running {
-			s.knows |= 4
-			goto atTaskWorkNameHaltRunning2
-		}
-		s.hooksDue &^= 2
-		if status = btimpl.Checked(r, recoveryWork2, i, status); status != bt.Failure {
-			r.CountUp(recoveryWork2, recoveryWorkY, bt.Success)
-		} else {
-			btimpl.StopIfStrict(r)
-			r.CountUp(recoveryWork2, recoveryWorkY, bt.Failure)
-		}
-		s.at3 = 0
-		return status
-	}
-atTaskWorkNameHaltRunning2:
-	r.CountUp(recoveryWork2, recoveryWorkY, bt.Running)
-	return bt.Running
+	return r.CountUp(recoveryWork2, recoveryWorkY, bt.Running)
 }
 
 // quietCustom returns bt.Running if a tick would do nothing in Custom(nodes.Recovery{Retries: 2}).
@@ -2363,9 +1672,9 @@ func recoveryAtCustom(c *btimpl.Chunk) {
 			return s.childrenCustom(r, w, i, now, op, child)
 		}))
 		if btimpl.Raised(r, recoveryCustom, i, err) {
-			recoveryResume(c, i, recoveryFromCustomNodesRecoveryRetriesRaised, 0)
+			recoveryResume(c, i, recoveryFromCustomRaised, 0)
 		} else if status != bt.Running {
-			recoveryResume(c, i, recoveryFromCustomNodesRecoveryRetriesEnded, status)
+			recoveryResume(c, i, recoveryFromCustomEnded, status)
 		}
 	}
 }
@@ -2394,36 +1703,10 @@ func (recoveryProgram) Tick(r *btimpl.Run, state btimpl.State, w *stage, i int, 
 	return (*recoveryState)(state).tick(r, w, i, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (recoveryProgram) WindDown(r *btimpl.Run, state btimpl.State, w *stage, i int, now time.Duration) bt.Status {
-	s := (*recoveryState)(state)
-	var status bt.Status
-	var err error
-	// Custom(nodes.Recovery{Retries: 2})
-	s.promised = 0
-	status, err = s.recovery.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, true), 2, func(op btimpl.ChildCall, child int64) bt.Status {
-		return s.childrenCustom2(r, w, i, now, op, child)
-	}))
-	if btimpl.Raised(r, recoveryCustom, i, err) {
-		status = bt.Failure
-	} else {
-		if status == bt.Running {
-			s.at = recoveryCustom
-			return r.Running(recoveryCustom)
-		}
-		status = btimpl.Checked(r, recoveryCustom, i, status)
-	}
-	if s.at2 == recoveryWork {
-		s.hooksDue &^= 1
-		w.halt(i, "x")
-	}
-	if s.at3 == recoveryWork2 {
-		s.hooksDue &^= 2
-		w.halt(i, "y")
-	}
-	r.Count(recoveryCustom, status)
-	s.at = 0
-	return status
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*recoveryState)(state).tick(r, w, i, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -2440,9 +1723,7 @@ func (recoveryProgram) Cancel(r *btimpl.Run, state btimpl.State, w *stage, i int
 	s.at = 0
 }
 
-func (recoveryProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (recoveryProgram) Holds(state btimpl.State) bool { return false }
 
 // recoveryShape describes the tree, for errors, traces, counts and saving.
 var recoveryShape = btimpl.Shape{
@@ -2455,7 +1736,7 @@ var recoveryShape = btimpl.Shape{
 		{Row: recoveryWorkY, Kind: "@", Name: "@ work(\"y\")", Parent: recoveryCustom, At: "at3", Flags: btimpl.Grouping | btimpl.Repeats, Text: "Custom(nodes.Recovery{Retries: 2}) => { @ work(\"x\"), @ work(\"y\") }"},
 		{Row: recoveryWork2, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: recoveryWorkY, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 12, Key: "18k2gmq", On: []string{"poke"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "22 22 7 22 7", Calls: "20:5 4:3 12:5 4:3 14:1 42:1 68:5 11:5 15:5 30:3 11:3 15:3 39:5 14:5 15:5 31:3 14:3 15:3 23:5 4:3 18:1 3:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "22 22 7 22 7", Calls: "18:5 4:3 46:1 68:5 17:5 35:3 17:3 32:5 4:3 18:1 3:1", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree roundRobin, as a negative length or count does not.
@@ -2499,14 +1780,10 @@ func (t *roundRobinTree) Tick(w *stage, i int, now time.Duration) (bt.Status, er
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *roundRobinTree) Cancel(w *stage, i int) {
-	btimpl.CancelTree(t.Btgen(), w, i)
-}
+func (t *roundRobinTree) Cancel(w *stage, i int) { btimpl.CancelTree(t.Btgen(), w, i) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *roundRobinTree) Restart(w *stage, i int) {
-	btimpl.RestartTree(t.Btgen(), w, i)
-}
+func (t *roundRobinTree) Restart(w *stage, i int) { btimpl.RestartTree(t.Btgen(), w, i) }
 
 // roundRobinBatch runs tree roundRobin for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -2542,9 +1819,7 @@ func (b *roundRobinBatch) Remove(w *stage, i int) {
 }
 
 // Spawn appends k new agents.
-func (b *roundRobinBatch) Spawn(k int) {
-	btimpl.Core(&b.roundRobinBatchCore).Spawn(k)
-}
+func (b *roundRobinBatch) Spawn(k int) { btimpl.Core(&b.roundRobinBatchCore).Spawn(k) }
 
 // roundRobinBehavior returns the tree, to be plugged into a socket or given to Custom.
 func roundRobinBehavior() bt.Behavior[*stage, int] {
@@ -2580,14 +1855,14 @@ const (
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
 const (
-	roundRobinFromCustomNodesRoundRobinEnded = iota + 1
+	roundRobinFromCustomEnded = iota + 1
 )
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
 func (s *roundRobinState) tick(r *btimpl.Run, w *stage, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	switch from {
-	case roundRobinFromCustomNodesRoundRobinEnded:
-		goto atCustomNodesRoundRobinEnded
+	case roundRobinFromCustomEnded:
+		goto atCustomEnded
 	}
 	// Custom(nodes.RoundRobin{})
 	if s.at != roundRobinCustom {
@@ -2601,13 +1876,13 @@ func (s *roundRobinState) tick(r *btimpl.Run, w *stage, i int, now time.Duration
 		s.hooksDue |= 8
 	}
 	s.promised = 0
-	if status = s.roundRobin.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != roundRobinCustom, false), 3, func(op btimpl.ChildCall, child int64) bt.Status {
+	if status = s.roundRobin.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != roundRobinCustom, r.WindingDown), 3, func(op btimpl.ChildCall, child int64) bt.Status {
 		return s.childrenCustom(r, w, i, now, op, child)
 	})); status == bt.Running {
 		s.at = roundRobinCustom
-		return r.Running(roundRobinCustom)
+		return r.Count(roundRobinCustom, bt.Running)
 	}
-atCustomNodesRoundRobinEnded:
+atCustomEnded:
 	status = btimpl.Checked(r, roundRobinCustom, i, status)
 	if s.at2 == roundRobinWork {
 		s.hooksDue &^= 1
@@ -2640,35 +1915,32 @@ func (s *roundRobinState) childrenCustom(r *btimpl.Run, w *stage, i int, now tim
 	var status bt.Status
 	var err error
 	if op == btimpl.SleepUntil {
-		s.promised = 1
+		if r.WindingDown {
+			s.promised = 2
+		} else {
+			s.promised = 1
+		}
 		s.sleepsUntil.Set(btimpl.Promise(r, child))
 		return bt.Failure
 	}
 	if child == 0 {
 		if op != btimpl.TickChild {
-			if op == btimpl.StopChild {
-				if s.at2 != roundRobinWork {
-					return bt.Failure
-				}
-				s.hooksDue &^= 1
-				w.halt(i, "x")
-				s.at2 = 0
+			if s.at2 != roundRobinWork {
 				return bt.Failure
 			}
-			if op != btimpl.CancelChild {
-				if op != btimpl.ChildRunning {
-					return bt.Failure
-				}
-				status = bt.StatusOf(s.at2 == roundRobinWork)
-				return status
+			if op == btimpl.ChildRunning {
+				return bt.Success
 			}
-			if s.at2 != roundRobinWork {
+			if op == btimpl.ChildHolds {
 				return bt.Failure
 			}
 			s.hooksDue &^= 1
 			w.halt(i, "x")
 			s.at2 = 0
 			return bt.Failure
+		}
+		if s.at2 != roundRobinWork && r.WindingDown {
+			return bt.Running
 		}
 		// @ work("x")
 		// task(work(name), halt: halt(name), on: poke)
@@ -2699,34 +1971,26 @@ func (s *roundRobinState) childrenCustom(r *btimpl.Run, w *stage, i int, now tim
 			return status
 		}
 	atTaskWorkNameHaltRunning:
-		r.CountUp(roundRobinWork, roundRobinWorkX, bt.Running)
-		return bt.Running
+		return r.CountUp(roundRobinWork, roundRobinWorkX, bt.Running)
 	}
 	if child == 1 {
 		if op != btimpl.TickChild {
-			if op == btimpl.StopChild {
-				if s.at3 != roundRobinWork2 {
-					return bt.Failure
-				}
-				s.hooksDue &^= 2
-				w.halt(i, "y")
-				s.at3 = 0
+			if s.at3 != roundRobinWork2 {
 				return bt.Failure
 			}
-			if op != btimpl.CancelChild {
-				if op != btimpl.ChildRunning {
-					return bt.Failure
-				}
-				status = bt.StatusOf(s.at3 == roundRobinWork2)
-				return status
+			if op == btimpl.ChildRunning {
+				return bt.Success
 			}
-			if s.at3 != roundRobinWork2 {
+			if op == btimpl.ChildHolds {
 				return bt.Failure
 			}
 			s.hooksDue &^= 2
 			w.halt(i, "y")
 			s.at3 = 0
 			return bt.Failure
+		}
+		if s.at3 != roundRobinWork2 && r.WindingDown {
+			return bt.Running
 		}
 		// @ work("y")
 		// task(work(name), halt: halt(name), on: poke)
@@ -2757,36 +2021,28 @@ func (s *roundRobinState) childrenCustom(r *btimpl.Run, w *stage, i int, now tim
 			return status
 		}
 	atTaskWorkNameHaltRunning2:
-		r.CountUp(roundRobinWork2, roundRobinWorkY, bt.Running)
-		return bt.Running
+		return r.CountUp(roundRobinWork2, roundRobinWorkY, bt.Running)
 	}
 	if child != 2 {
 		return bt.Failure
 	}
 	if op != btimpl.TickChild {
-		if op == btimpl.StopChild {
-			if s.at4 != roundRobinWork3 {
-				return bt.Failure
-			}
-			s.hooksDue &^= 4
-			w.halt(i, "z")
-			s.at4 = 0
+		if s.at4 != roundRobinWork3 {
 			return bt.Failure
 		}
-		if op != btimpl.CancelChild {
-			if op != btimpl.ChildRunning {
-				return bt.Failure
-			}
-			status = bt.StatusOf(s.at4 == roundRobinWork3)
-			return status
+		if op == btimpl.ChildRunning {
+			return bt.Success
 		}
-		if s.at4 != roundRobinWork3 {
+		if op == btimpl.ChildHolds {
 			return bt.Failure
 		}
 		s.hooksDue &^= 4
 		w.halt(i, "z")
 		s.at4 = 0
 		return bt.Failure
+	}
+	if s.at4 != roundRobinWork3 && r.WindingDown {
+		return bt.Running
 	}
 	// @ work("z")
 	// task(work(name), halt: halt(name), on: poke)
@@ -2817,182 +2073,7 @@ func (s *roundRobinState) childrenCustom(r *btimpl.Run, w *stage, i int, now tim
 		return status
 	}
 atTaskWorkNameHaltRunning3:
-	r.CountUp(roundRobinWork3, roundRobinWorkZ, bt.Running)
-	return bt.Running
-}
-
-// childrenCustom2 serves the bt.Children of Custom(nodes.RoundRobin{}).
-func (s *roundRobinState) childrenCustom2(r *btimpl.Run, w *stage, i int, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
-	var status bt.Status
-	var err error
-	if op == btimpl.SleepUntil {
-		s.promised = 2
-		s.sleepsUntil.Set(btimpl.Promise(r, child))
-		return bt.Failure
-	}
-	if child == 0 {
-		if op != btimpl.TickChild {
-			if op == btimpl.StopChild {
-				if s.at2 != roundRobinWork {
-					return bt.Failure
-				}
-				s.hooksDue &^= 1
-				w.halt(i, "x")
-				s.at2 = 0
-				return bt.Failure
-			}
-			if op != btimpl.CancelChild {
-				if op != btimpl.ChildRunning {
-					return bt.Failure
-				}
-				status = bt.StatusOf(s.at2 == roundRobinWork)
-				return status
-			}
-			if s.at2 != roundRobinWork {
-				return bt.Failure
-			}
-			s.hooksDue &^= 1
-			w.halt(i, "x")
-			s.at2 = 0
-			return bt.Failure
-		}
-		if s.at2 != roundRobinWork {
-			return bt.Running
-		}
-		// @ work("x")
-		// task(work(name), halt: halt(name), on: poke)
-		if !r.Asked(roundRobinWork, 0, s.knows&1 != 0) {
-			s.knows &^= 3
-			status, err = w.work(i, "x")
-			if btimpl.Raised(r, roundRobinWork, i, err) {
-				status = bt.Failure
-			} else if status == bt.Running {
-				s.knows |= 1
-				goto atTaskWorkNameHaltRunning
-			}
-			s.hooksDue &^= 1
-			if status = btimpl.Checked(r, roundRobinWork, i, status); status != bt.Failure {
-				r.CountUp(roundRobinWork, roundRobinWorkX, bt.Success)
-			} else {
-				btimpl.StopIfStrict(r)
-				r.CountUp(roundRobinWork, roundRobinWorkX, bt.Failure)
-			}
-			s.at2 = 0
-			return status
-		}
-	atTaskWorkNameHaltRunning:
-		r.CountUp(roundRobinWork, roundRobinWorkX, bt.Running)
-		return bt.Running
-	}
-	if child == 1 {
-		if op != btimpl.TickChild {
-			if op == btimpl.StopChild {
-				if s.at3 != roundRobinWork2 {
-					return bt.Failure
-				}
-				s.hooksDue &^= 2
-				w.halt(i, "y")
-				s.at3 = 0
-				return bt.Failure
-			}
-			if op != btimpl.CancelChild {
-				if op != btimpl.ChildRunning {
-					return bt.Failure
-				}
-				status = bt.StatusOf(s.at3 == roundRobinWork2)
-				return status
-			}
-			if s.at3 != roundRobinWork2 {
-				return bt.Failure
-			}
-			s.hooksDue &^= 2
-			w.halt(i, "y")
-			s.at3 = 0
-			return bt.Failure
-		}
-		if s.at3 != roundRobinWork2 {
-			return bt.Running
-		}
-		// @ work("y")
-		// task(work(name), halt: halt(name), on: poke)
-		if !r.Asked(roundRobinWork2, 0, s.knows&4 != 0) {
-			s.knows &^= 12
-			status, err = w.work(i, "y")
-			if btimpl.Raised(r, roundRobinWork2, i, err) {
-				status = bt.Failure
-			} else if status == bt.Running {
-				s.knows |= 4
-				goto atTaskWorkNameHaltRunning2
-			}
-			s.hooksDue &^= 2
-			if status = btimpl.Checked(r, roundRobinWork2, i, status); status != bt.Failure {
-				r.CountUp(roundRobinWork2, roundRobinWorkY, bt.Success)
-			} else {
-				btimpl.StopIfStrict(r)
-				r.CountUp(roundRobinWork2, roundRobinWorkY, bt.Failure)
-			}
-			s.at3 = 0
-			return status
-		}
-	atTaskWorkNameHaltRunning2:
-		r.CountUp(roundRobinWork2, roundRobinWorkY, bt.Running)
-		return bt.Running
-	}
-	if child != 2 {
-		return bt.Failure
-	}
-	if op != btimpl.TickChild {
-		if op == btimpl.StopChild {
-			if s.at4 != roundRobinWork3 {
-				return bt.Failure
-			}
-			s.hooksDue &^= 4
-			w.halt(i, "z")
-			s.at4 = 0
-			return bt.Failure
-		}
-		if op != btimpl.CancelChild {
-			if op != btimpl.ChildRunning {
-				return bt.Failure
-			}
-			status = bt.StatusOf(s.at4 == roundRobinWork3)
-			return status
-		}
-		if s.at4 != roundRobinWork3 {
-			return bt.Failure
-		}
-		s.hooksDue &^= 4
-		w.halt(i, "z")
-		s.at4 = 0
-		return bt.Failure
-	}
-	if s.at4 != roundRobinWork3 {
-		return bt.Running
-	}
-	// @ work("z")
-	// task(work(name), halt: halt(name), on: poke)
-	if !r.Asked(roundRobinWork3, 0, s.knows&16 != 0) {
-		s.knows &^= 48
-		status, err = w.work(i, "z")
-		if btimpl.Raised(r, roundRobinWork3, i, err) {
-			status = bt.Failure
-		} else if status == bt.Running {
-			s.knows |= 16
-			goto atTaskWorkNameHaltRunning3
-		}
-		s.hooksDue &^= 4
-		if status = btimpl.Checked(r, roundRobinWork3, i, status); status != bt.Failure {
-			r.CountUp(roundRobinWork3, roundRobinWorkZ, bt.Success)
-		} else {
-			btimpl.StopIfStrict(r)
-			r.CountUp(roundRobinWork3, roundRobinWorkZ, bt.Failure)
-		}
-		s.at4 = 0
-		return status
-	}
-atTaskWorkNameHaltRunning3:
-	r.CountUp(roundRobinWork3, roundRobinWorkZ, bt.Running)
-	return bt.Running
+	return r.CountUp(roundRobinWork3, roundRobinWorkZ, bt.Running)
 }
 
 // quietCustom returns bt.Running if a tick would do nothing in Custom(nodes.RoundRobin{}).
@@ -3049,7 +2130,7 @@ func roundRobinAtCustom(c *btimpl.Chunk) {
 		if status := s.roundRobin.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, false), 3, func(op btimpl.ChildCall, child int64) bt.Status {
 			return s.childrenCustom(r, w, i, now, op, child)
 		})); status != bt.Running {
-			roundRobinResume(c, i, roundRobinFromCustomNodesRoundRobinEnded, status)
+			roundRobinResume(c, i, roundRobinFromCustomEnded, status)
 		}
 	}
 }
@@ -3078,43 +2159,10 @@ func (roundRobinProgram) Tick(r *btimpl.Run, state btimpl.State, w *stage, i int
 	return (*roundRobinState)(state).tick(r, w, i, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (roundRobinProgram) WindDown(r *btimpl.Run, state btimpl.State, w *stage, i int, now time.Duration) bt.Status {
-	s := (*roundRobinState)(state)
-	var status bt.Status
-	// Custom(nodes.RoundRobin{})
-	s.promised = 0
-	if status = s.roundRobin.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, true), 3, func(op btimpl.ChildCall, child int64) bt.Status {
-		return s.childrenCustom2(r, w, i, now, op, child)
-	})); status == bt.Running {
-		s.at = roundRobinCustom
-		return r.Running(roundRobinCustom)
-	}
-	status = btimpl.Checked(r, roundRobinCustom, i, status)
-	if s.at2 == roundRobinWork {
-		s.hooksDue &^= 1
-		w.halt(i, "x")
-	}
-	if s.at3 == roundRobinWork2 {
-		s.hooksDue &^= 2
-		w.halt(i, "y")
-	}
-	if s.at4 == roundRobinWork3 {
-		s.hooksDue &^= 4
-		w.halt(i, "z")
-	}
-	s.hooksDue &^= 8
-	s.roundRobin.End(bt.Outcome(status))
-	s.hooksDue &^= 16
-	btimpl.CopyKept(&s.kept, &s.roundRobin, false)
-	if status != bt.Failure {
-		r.Count(roundRobinCustom, bt.Success)
-	} else {
-		btimpl.StopIfStrict(r)
-		r.Count(roundRobinCustom, bt.Failure)
-	}
-	s.at = 0
-	return status
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*roundRobinState)(state).tick(r, w, i, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -3143,9 +2191,7 @@ func (roundRobinProgram) Cancel(r *btimpl.Run, state btimpl.State, w *stage, i i
 	s.at = 0
 }
 
-func (roundRobinProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (roundRobinProgram) Holds(state btimpl.State) bool { return false }
 
 // roundRobinShape describes the tree, for errors, traces, counts and saving.
 var roundRobinShape = btimpl.Shape{
@@ -3160,7 +2206,7 @@ var roundRobinShape = btimpl.Shape{
 		{Row: roundRobinWorkZ, Kind: "@", Name: "@ work(\"z\")", Parent: roundRobinCustom, At: "at4", Flags: btimpl.Grouping | btimpl.Repeats, Text: "Custom(nodes.RoundRobin{}) => { @ work(\"x\"), @ work(\"y\"), @ work(\"z\") }"},
 		{Row: roundRobinWork3, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: roundRobinWorkZ, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 4}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 48, Key: "18k2gmq", On: []string{"poke"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "26 26 7 26 7 26 7", Calls: "26:1 4:7 4:5 4:3 18:1 3:7 4:5 4:3 9:1 38:1 73:7 11:7 15:7 30:5 11:5 15:5 28:3 11:3 15:3 39:7 14:7 15:7 31:5 14:5 15:5 29:3 14:3 15:3 29:1 3:7 4:5 4:3 10:1 6:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "26 26 7 26 7 26 7", Calls: "24:1 4:7 4:5 4:3 43:1 73:7 17:7 35:5 17:5 33:3 17:3 38:1 3:7 4:5 4:3 10:1 6:1", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree noWrap, as a negative length or count does not.
@@ -3204,14 +2250,10 @@ func (t *noWrapTree) Tick(w *stage, i int, now time.Duration) (bt.Status, error)
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *noWrapTree) Cancel(w *stage, i int) {
-	btimpl.CancelTree(t.Btgen(), w, i)
-}
+func (t *noWrapTree) Cancel(w *stage, i int) { btimpl.CancelTree(t.Btgen(), w, i) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *noWrapTree) Restart(w *stage, i int) {
-	btimpl.RestartTree(t.Btgen(), w, i)
-}
+func (t *noWrapTree) Restart(w *stage, i int) { btimpl.RestartTree(t.Btgen(), w, i) }
 
 // noWrapBatch runs tree noWrap for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -3242,14 +2284,10 @@ func (b *noWrapBatch) Restart(w *stage, i int) {
 }
 
 // Remove cancels agent i, and moves the last agent into its place.
-func (b *noWrapBatch) Remove(w *stage, i int) {
-	btimpl.Remove(btimpl.Core(&b.noWrapBatchCore), w, i)
-}
+func (b *noWrapBatch) Remove(w *stage, i int) { btimpl.Remove(btimpl.Core(&b.noWrapBatchCore), w, i) }
 
 // Spawn appends k new agents.
-func (b *noWrapBatch) Spawn(k int) {
-	btimpl.Core(&b.noWrapBatchCore).Spawn(k)
-}
+func (b *noWrapBatch) Spawn(k int) { btimpl.Core(&b.noWrapBatchCore).Spawn(k) }
 
 // noWrapBehavior returns the tree, to be plugged into a socket or given to Custom.
 func noWrapBehavior() bt.Behavior[*stage, int] {
@@ -3282,14 +2320,14 @@ const (
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
 const (
-	noWrapFromCustomNodesRoundRobinNoWrapEnded = iota + 1
+	noWrapFromCustomEnded = iota + 1
 )
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
 func (s *noWrapState) tick(r *btimpl.Run, w *stage, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	switch from {
-	case noWrapFromCustomNodesRoundRobinNoWrapEnded:
-		goto atCustomNodesRoundRobinNoWrapEnded
+	case noWrapFromCustomEnded:
+		goto atCustomEnded
 	}
 	// Custom(nodes.RoundRobin{NoWrap: true})
 	if s.at != noWrapCustom {
@@ -3302,13 +2340,13 @@ func (s *noWrapState) tick(r *btimpl.Run, w *stage, i int, now time.Duration, fr
 		s.hooksDue |= 4
 	}
 	s.promised = 0
-	if status = s.roundRobin.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != noWrapCustom, false), 2, func(op btimpl.ChildCall, child int64) bt.Status {
+	if status = s.roundRobin.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != noWrapCustom, r.WindingDown), 2, func(op btimpl.ChildCall, child int64) bt.Status {
 		return s.childrenCustom(r, w, i, now, op, child)
 	})); status == bt.Running {
 		s.at = noWrapCustom
-		return r.Running(noWrapCustom)
+		return r.Count(noWrapCustom, bt.Running)
 	}
-atCustomNodesRoundRobinNoWrapEnded:
+atCustomEnded:
 	status = btimpl.Checked(r, noWrapCustom, i, status)
 	if s.at2 == noWrapWork {
 		s.hooksDue &^= 1
@@ -3337,35 +2375,32 @@ func (s *noWrapState) childrenCustom(r *btimpl.Run, w *stage, i int, now time.Du
 	var status bt.Status
 	var err error
 	if op == btimpl.SleepUntil {
-		s.promised = 1
+		if r.WindingDown {
+			s.promised = 2
+		} else {
+			s.promised = 1
+		}
 		s.sleepsUntil.Set(btimpl.Promise(r, child))
 		return bt.Failure
 	}
 	if child == 0 {
 		if op != btimpl.TickChild {
-			if op == btimpl.StopChild {
-				if s.at2 != noWrapWork {
-					return bt.Failure
-				}
-				s.hooksDue &^= 1
-				w.halt(i, "x")
-				s.at2 = 0
+			if s.at2 != noWrapWork {
 				return bt.Failure
 			}
-			if op != btimpl.CancelChild {
-				if op != btimpl.ChildRunning {
-					return bt.Failure
-				}
-				status = bt.StatusOf(s.at2 == noWrapWork)
-				return status
+			if op == btimpl.ChildRunning {
+				return bt.Success
 			}
-			if s.at2 != noWrapWork {
+			if op == btimpl.ChildHolds {
 				return bt.Failure
 			}
 			s.hooksDue &^= 1
 			w.halt(i, "x")
 			s.at2 = 0
 			return bt.Failure
+		}
+		if s.at2 != noWrapWork && r.WindingDown {
+			return bt.Running
 		}
 		// @ work("x")
 		// task(work(name), halt: halt(name), on: poke)
@@ -3396,36 +2431,28 @@ func (s *noWrapState) childrenCustom(r *btimpl.Run, w *stage, i int, now time.Du
 			return status
 		}
 	atTaskWorkNameHaltRunning:
-		r.CountUp(noWrapWork, noWrapWorkX, bt.Running)
-		return bt.Running
+		return r.CountUp(noWrapWork, noWrapWorkX, bt.Running)
 	}
 	if child != 1 {
 		return bt.Failure
 	}
 	if op != btimpl.TickChild {
-		if op == btimpl.StopChild {
-			if s.at3 != noWrapWork2 {
-				return bt.Failure
-			}
-			s.hooksDue &^= 2
-			w.halt(i, "y")
-			s.at3 = 0
+		if s.at3 != noWrapWork2 {
 			return bt.Failure
 		}
-		if op != btimpl.CancelChild {
-			if op != btimpl.ChildRunning {
-				return bt.Failure
-			}
-			status = bt.StatusOf(s.at3 == noWrapWork2)
-			return status
+		if op == btimpl.ChildRunning {
+			return bt.Success
 		}
-		if s.at3 != noWrapWork2 {
+		if op == btimpl.ChildHolds {
 			return bt.Failure
 		}
 		s.hooksDue &^= 2
 		w.halt(i, "y")
 		s.at3 = 0
 		return bt.Failure
+	}
+	if s.at3 != noWrapWork2 && r.WindingDown {
+		return bt.Running
 	}
 	// @ work("y")
 	// task(work(name), halt: halt(name), on: poke)
@@ -3456,128 +2483,7 @@ func (s *noWrapState) childrenCustom(r *btimpl.Run, w *stage, i int, now time.Du
 		return status
 	}
 atTaskWorkNameHaltRunning2:
-	r.CountUp(noWrapWork2, noWrapWorkY, bt.Running)
-	return bt.Running
-}
-
-// childrenCustom2 serves the bt.Children of Custom(nodes.RoundRobin{NoWrap: true}).
-func (s *noWrapState) childrenCustom2(r *btimpl.Run, w *stage, i int, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
-	var status bt.Status
-	var err error
-	if op == btimpl.SleepUntil {
-		s.promised = 2
-		s.sleepsUntil.Set(btimpl.Promise(r, child))
-		return bt.Failure
-	}
-	if child == 0 {
-		if op != btimpl.TickChild {
-			if op == btimpl.StopChild {
-				if s.at2 != noWrapWork {
-					return bt.Failure
-				}
-				s.hooksDue &^= 1
-				w.halt(i, "x")
-				s.at2 = 0
-				return bt.Failure
-			}
-			if op != btimpl.CancelChild {
-				if op != btimpl.ChildRunning {
-					return bt.Failure
-				}
-				status = bt.StatusOf(s.at2 == noWrapWork)
-				return status
-			}
-			if s.at2 != noWrapWork {
-				return bt.Failure
-			}
-			s.hooksDue &^= 1
-			w.halt(i, "x")
-			s.at2 = 0
-			return bt.Failure
-		}
-		if s.at2 != noWrapWork {
-			return bt.Running
-		}
-		// @ work("x")
-		// task(work(name), halt: halt(name), on: poke)
-		if !r.Asked(noWrapWork, 0, s.knows&1 != 0) {
-			s.knows &^= 3
-			status, err = w.work(i, "x")
-			if btimpl.Raised(r, noWrapWork, i, err) {
-				status = bt.Failure
-			} else if status == bt.Running {
-				s.knows |= 1
-				goto atTaskWorkNameHaltRunning
-			}
-			s.hooksDue &^= 1
-			if status = btimpl.Checked(r, noWrapWork, i, status); status != bt.Failure {
-				r.CountUp(noWrapWork, noWrapWorkX, bt.Success)
-			} else {
-				btimpl.StopIfStrict(r)
-				r.CountUp(noWrapWork, noWrapWorkX, bt.Failure)
-			}
-			s.at2 = 0
-			return status
-		}
-	atTaskWorkNameHaltRunning:
-		r.CountUp(noWrapWork, noWrapWorkX, bt.Running)
-		return bt.Running
-	}
-	if child != 1 {
-		return bt.Failure
-	}
-	if op != btimpl.TickChild {
-		if op == btimpl.StopChild {
-			if s.at3 != noWrapWork2 {
-				return bt.Failure
-			}
-			s.hooksDue &^= 2
-			w.halt(i, "y")
-			s.at3 = 0
-			return bt.Failure
-		}
-		if op != btimpl.CancelChild {
-			if op != btimpl.ChildRunning {
-				return bt.Failure
-			}
-			status = bt.StatusOf(s.at3 == noWrapWork2)
-			return status
-		}
-		if s.at3 != noWrapWork2 {
-			return bt.Failure
-		}
-		s.hooksDue &^= 2
-		w.halt(i, "y")
-		s.at3 = 0
-		return bt.Failure
-	}
-	if s.at3 != noWrapWork2 {
-		return bt.Running
-	}
-	// @ work("y")
-	// task(work(name), halt: halt(name), on: poke)
-	if !r.Asked(noWrapWork2, 0, s.knows&4 != 0) {
-		s.knows &^= 12
-		status, err = w.work(i, "y")
-		if btimpl.Raised(r, noWrapWork2, i, err) {
-			status = bt.Failure
-		} else if status == bt.Running {
-			s.knows |= 4
-			goto atTaskWorkNameHaltRunning2
-		}
-		s.hooksDue &^= 2
-		if status = btimpl.Checked(r, noWrapWork2, i, status); status != bt.Failure {
-			r.CountUp(noWrapWork2, noWrapWorkY, bt.Success)
-		} else {
-			btimpl.StopIfStrict(r)
-			r.CountUp(noWrapWork2, noWrapWorkY, bt.Failure)
-		}
-		s.at3 = 0
-		return status
-	}
-atTaskWorkNameHaltRunning2:
-	r.CountUp(noWrapWork2, noWrapWorkY, bt.Running)
-	return bt.Running
+	return r.CountUp(noWrapWork2, noWrapWorkY, bt.Running)
 }
 
 // quietCustom returns bt.Running if a tick would do nothing in Custom(nodes.RoundRobin{NoWrap: true}).
@@ -3627,7 +2533,7 @@ func noWrapAtCustom(c *btimpl.Chunk) {
 		if status := s.roundRobin.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, false), 2, func(op btimpl.ChildCall, child int64) bt.Status {
 			return s.childrenCustom(r, w, i, now, op, child)
 		})); status != bt.Running {
-			noWrapResume(c, i, noWrapFromCustomNodesRoundRobinNoWrapEnded, status)
+			noWrapResume(c, i, noWrapFromCustomEnded, status)
 		}
 	}
 }
@@ -3656,39 +2562,10 @@ func (noWrapProgram) Tick(r *btimpl.Run, state btimpl.State, w *stage, i int, no
 	return (*noWrapState)(state).tick(r, w, i, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (noWrapProgram) WindDown(r *btimpl.Run, state btimpl.State, w *stage, i int, now time.Duration) bt.Status {
-	s := (*noWrapState)(state)
-	var status bt.Status
-	// Custom(nodes.RoundRobin{NoWrap: true})
-	s.promised = 0
-	if status = s.roundRobin.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, true), 2, func(op btimpl.ChildCall, child int64) bt.Status {
-		return s.childrenCustom2(r, w, i, now, op, child)
-	})); status == bt.Running {
-		s.at = noWrapCustom
-		return r.Running(noWrapCustom)
-	}
-	status = btimpl.Checked(r, noWrapCustom, i, status)
-	if s.at2 == noWrapWork {
-		s.hooksDue &^= 1
-		w.halt(i, "x")
-	}
-	if s.at3 == noWrapWork2 {
-		s.hooksDue &^= 2
-		w.halt(i, "y")
-	}
-	s.hooksDue &^= 4
-	s.roundRobin.End(bt.Outcome(status))
-	s.hooksDue &^= 8
-	btimpl.CopyKept(&s.kept, &s.roundRobin, false)
-	if status != bt.Failure {
-		r.Count(noWrapCustom, bt.Success)
-	} else {
-		btimpl.StopIfStrict(r)
-		r.Count(noWrapCustom, bt.Failure)
-	}
-	s.at = 0
-	return status
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*noWrapState)(state).tick(r, w, i, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -3713,9 +2590,7 @@ func (noWrapProgram) Cancel(r *btimpl.Run, state btimpl.State, w *stage, i int, 
 	s.at = 0
 }
 
-func (noWrapProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (noWrapProgram) Holds(state btimpl.State) bool { return false }
 
 // noWrapShape describes the tree, for errors, traces, counts and saving.
 var noWrapShape = btimpl.Shape{
@@ -3728,7 +2603,7 @@ var noWrapShape = btimpl.Shape{
 		{Row: noWrapWorkY, Kind: "@", Name: "@ work(\"y\")", Parent: noWrapCustom, At: "at3", Flags: btimpl.Grouping | btimpl.Repeats, Text: "Custom(nodes.RoundRobin{NoWrap: true}) => { @ work(\"x\"), @ work(\"y\") }"},
 		{Row: noWrapWork2, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: noWrapWorkY, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 12, Key: "18k2gmq", On: []string{"poke"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "30 30 7 30 7", Calls: "24:1 4:5 4:3 18:1 3:5 4:3 9:1 38:1 66:5 11:5 15:5 30:3 11:3 15:3 39:5 14:5 15:5 31:3 14:3 15:3 29:1 3:5 4:3 10:1 6:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "30 30 7 30 7", Calls: "22:1 4:5 4:3 43:1 66:5 17:5 35:3 17:3 38:1 3:5 4:3 10:1 6:1", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree resume, as a negative length or count does not.
@@ -3772,14 +2647,10 @@ func (t *resumeTree) Tick(w *stage, i int, now time.Duration) (bt.Status, error)
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *resumeTree) Cancel(w *stage, i int) {
-	btimpl.CancelTree(t.Btgen(), w, i)
-}
+func (t *resumeTree) Cancel(w *stage, i int) { btimpl.CancelTree(t.Btgen(), w, i) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *resumeTree) Restart(w *stage, i int) {
-	btimpl.RestartTree(t.Btgen(), w, i)
-}
+func (t *resumeTree) Restart(w *stage, i int) { btimpl.RestartTree(t.Btgen(), w, i) }
 
 // resumeBatch runs tree resume for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -3810,14 +2681,10 @@ func (b *resumeBatch) Restart(w *stage, i int) {
 }
 
 // Remove cancels agent i, and moves the last agent into its place.
-func (b *resumeBatch) Remove(w *stage, i int) {
-	btimpl.Remove(btimpl.Core(&b.resumeBatchCore), w, i)
-}
+func (b *resumeBatch) Remove(w *stage, i int) { btimpl.Remove(btimpl.Core(&b.resumeBatchCore), w, i) }
 
 // Spawn appends k new agents.
-func (b *resumeBatch) Spawn(k int) {
-	btimpl.Core(&b.resumeBatchCore).Spawn(k)
-}
+func (b *resumeBatch) Spawn(k int) { btimpl.Core(&b.resumeBatchCore).Spawn(k) }
 
 // resumeBehavior returns the tree, to be plugged into a socket or given to Custom.
 func resumeBehavior() bt.Behavior[*stage, int] {
@@ -3853,14 +2720,14 @@ const (
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
 const (
-	resumeFromCustomNodesResumeEnded = iota + 1
+	resumeFromCustomEnded = iota + 1
 )
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
 func (s *resumeState) tick(r *btimpl.Run, w *stage, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	switch from {
-	case resumeFromCustomNodesResumeEnded:
-		goto atCustomNodesResumeEnded
+	case resumeFromCustomEnded:
+		goto atCustomEnded
 	}
 	// Custom(nodes.Resume{})
 	if s.at != resumeCustom {
@@ -3873,13 +2740,13 @@ func (s *resumeState) tick(r *btimpl.Run, w *stage, i int, now time.Duration, fr
 		s.hooksDue |= 8
 	}
 	s.promised = 0
-	if status = s.resume.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != resumeCustom, false), 3, func(op btimpl.ChildCall, child int64) bt.Status {
+	if status = s.resume.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != resumeCustom, r.WindingDown), 3, func(op btimpl.ChildCall, child int64) bt.Status {
 		return s.childrenCustom(r, w, i, now, op, child)
 	})); status == bt.Running {
 		s.at = resumeCustom
-		return r.Running(resumeCustom)
+		return r.Count(resumeCustom, bt.Running)
 	}
-atCustomNodesResumeEnded:
+atCustomEnded:
 	status = btimpl.Checked(r, resumeCustom, i, status)
 	if s.at2 == resumeWork {
 		s.hooksDue &^= 1
@@ -3905,35 +2772,32 @@ func (s *resumeState) childrenCustom(r *btimpl.Run, w *stage, i int, now time.Du
 	var status bt.Status
 	var err error
 	if op == btimpl.SleepUntil {
-		s.promised = 1
+		if r.WindingDown {
+			s.promised = 2
+		} else {
+			s.promised = 1
+		}
 		s.sleepsUntil.Set(btimpl.Promise(r, child))
 		return bt.Failure
 	}
 	if child == 0 {
 		if op != btimpl.TickChild {
-			if op == btimpl.StopChild {
-				if s.at2 != resumeWork {
-					return bt.Failure
-				}
-				s.hooksDue &^= 1
-				w.halt(i, "x")
-				s.at2 = 0
+			if s.at2 != resumeWork {
 				return bt.Failure
 			}
-			if op != btimpl.CancelChild {
-				if op != btimpl.ChildRunning {
-					return bt.Failure
-				}
-				status = bt.StatusOf(s.at2 == resumeWork)
-				return status
+			if op == btimpl.ChildRunning {
+				return bt.Success
 			}
-			if s.at2 != resumeWork {
+			if op == btimpl.ChildHolds {
 				return bt.Failure
 			}
 			s.hooksDue &^= 1
 			w.halt(i, "x")
 			s.at2 = 0
 			return bt.Failure
+		}
+		if s.at2 != resumeWork && r.WindingDown {
+			return bt.Running
 		}
 		// @ work("x")
 		// task(work(name), halt: halt(name), on: poke)
@@ -3964,34 +2828,26 @@ func (s *resumeState) childrenCustom(r *btimpl.Run, w *stage, i int, now time.Du
 			return status
 		}
 	atTaskWorkNameHaltRunning:
-		r.CountUp(resumeWork, resumeWorkX, bt.Running)
-		return bt.Running
+		return r.CountUp(resumeWork, resumeWorkX, bt.Running)
 	}
 	if child == 1 {
 		if op != btimpl.TickChild {
-			if op == btimpl.StopChild {
-				if s.at3 != resumeWork2 {
-					return bt.Failure
-				}
-				s.hooksDue &^= 2
-				w.halt(i, "y")
-				s.at3 = 0
+			if s.at3 != resumeWork2 {
 				return bt.Failure
 			}
-			if op != btimpl.CancelChild {
-				if op != btimpl.ChildRunning {
-					return bt.Failure
-				}
-				status = bt.StatusOf(s.at3 == resumeWork2)
-				return status
+			if op == btimpl.ChildRunning {
+				return bt.Success
 			}
-			if s.at3 != resumeWork2 {
+			if op == btimpl.ChildHolds {
 				return bt.Failure
 			}
 			s.hooksDue &^= 2
 			w.halt(i, "y")
 			s.at3 = 0
 			return bt.Failure
+		}
+		if s.at3 != resumeWork2 && r.WindingDown {
+			return bt.Running
 		}
 		// @ work("y")
 		// task(work(name), halt: halt(name), on: poke)
@@ -4022,36 +2878,28 @@ func (s *resumeState) childrenCustom(r *btimpl.Run, w *stage, i int, now time.Du
 			return status
 		}
 	atTaskWorkNameHaltRunning2:
-		r.CountUp(resumeWork2, resumeWorkY, bt.Running)
-		return bt.Running
+		return r.CountUp(resumeWork2, resumeWorkY, bt.Running)
 	}
 	if child != 2 {
 		return bt.Failure
 	}
 	if op != btimpl.TickChild {
-		if op == btimpl.StopChild {
-			if s.at4 != resumeWork3 {
-				return bt.Failure
-			}
-			s.hooksDue &^= 4
-			w.halt(i, "z")
-			s.at4 = 0
+		if s.at4 != resumeWork3 {
 			return bt.Failure
 		}
-		if op != btimpl.CancelChild {
-			if op != btimpl.ChildRunning {
-				return bt.Failure
-			}
-			status = bt.StatusOf(s.at4 == resumeWork3)
-			return status
+		if op == btimpl.ChildRunning {
+			return bt.Success
 		}
-		if s.at4 != resumeWork3 {
+		if op == btimpl.ChildHolds {
 			return bt.Failure
 		}
 		s.hooksDue &^= 4
 		w.halt(i, "z")
 		s.at4 = 0
 		return bt.Failure
+	}
+	if s.at4 != resumeWork3 && r.WindingDown {
+		return bt.Running
 	}
 	// @ work("z")
 	// task(work(name), halt: halt(name), on: poke)
@@ -4082,182 +2930,7 @@ func (s *resumeState) childrenCustom(r *btimpl.Run, w *stage, i int, now time.Du
 		return status
 	}
 atTaskWorkNameHaltRunning3:
-	r.CountUp(resumeWork3, resumeWorkZ, bt.Running)
-	return bt.Running
-}
-
-// childrenCustom2 serves the bt.Children of Custom(nodes.Resume{}).
-func (s *resumeState) childrenCustom2(r *btimpl.Run, w *stage, i int, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
-	var status bt.Status
-	var err error
-	if op == btimpl.SleepUntil {
-		s.promised = 2
-		s.sleepsUntil.Set(btimpl.Promise(r, child))
-		return bt.Failure
-	}
-	if child == 0 {
-		if op != btimpl.TickChild {
-			if op == btimpl.StopChild {
-				if s.at2 != resumeWork {
-					return bt.Failure
-				}
-				s.hooksDue &^= 1
-				w.halt(i, "x")
-				s.at2 = 0
-				return bt.Failure
-			}
-			if op != btimpl.CancelChild {
-				if op != btimpl.ChildRunning {
-					return bt.Failure
-				}
-				status = bt.StatusOf(s.at2 == resumeWork)
-				return status
-			}
-			if s.at2 != resumeWork {
-				return bt.Failure
-			}
-			s.hooksDue &^= 1
-			w.halt(i, "x")
-			s.at2 = 0
-			return bt.Failure
-		}
-		if s.at2 != resumeWork {
-			return bt.Running
-		}
-		// @ work("x")
-		// task(work(name), halt: halt(name), on: poke)
-		if !r.Asked(resumeWork, 0, s.knows&1 != 0) {
-			s.knows &^= 3
-			status, err = w.work(i, "x")
-			if btimpl.Raised(r, resumeWork, i, err) {
-				status = bt.Failure
-			} else if status == bt.Running {
-				s.knows |= 1
-				goto atTaskWorkNameHaltRunning
-			}
-			s.hooksDue &^= 1
-			if status = btimpl.Checked(r, resumeWork, i, status); status != bt.Failure {
-				r.CountUp(resumeWork, resumeWorkX, bt.Success)
-			} else {
-				btimpl.StopIfStrict(r)
-				r.CountUp(resumeWork, resumeWorkX, bt.Failure)
-			}
-			s.at2 = 0
-			return status
-		}
-	atTaskWorkNameHaltRunning:
-		r.CountUp(resumeWork, resumeWorkX, bt.Running)
-		return bt.Running
-	}
-	if child == 1 {
-		if op != btimpl.TickChild {
-			if op == btimpl.StopChild {
-				if s.at3 != resumeWork2 {
-					return bt.Failure
-				}
-				s.hooksDue &^= 2
-				w.halt(i, "y")
-				s.at3 = 0
-				return bt.Failure
-			}
-			if op != btimpl.CancelChild {
-				if op != btimpl.ChildRunning {
-					return bt.Failure
-				}
-				status = bt.StatusOf(s.at3 == resumeWork2)
-				return status
-			}
-			if s.at3 != resumeWork2 {
-				return bt.Failure
-			}
-			s.hooksDue &^= 2
-			w.halt(i, "y")
-			s.at3 = 0
-			return bt.Failure
-		}
-		if s.at3 != resumeWork2 {
-			return bt.Running
-		}
-		// @ work("y")
-		// task(work(name), halt: halt(name), on: poke)
-		if !r.Asked(resumeWork2, 0, s.knows&4 != 0) {
-			s.knows &^= 12
-			status, err = w.work(i, "y")
-			if btimpl.Raised(r, resumeWork2, i, err) {
-				status = bt.Failure
-			} else if status == bt.Running {
-				s.knows |= 4
-				goto atTaskWorkNameHaltRunning2
-			}
-			s.hooksDue &^= 2
-			if status = btimpl.Checked(r, resumeWork2, i, status); status != bt.Failure {
-				r.CountUp(resumeWork2, resumeWorkY, bt.Success)
-			} else {
-				btimpl.StopIfStrict(r)
-				r.CountUp(resumeWork2, resumeWorkY, bt.Failure)
-			}
-			s.at3 = 0
-			return status
-		}
-	atTaskWorkNameHaltRunning2:
-		r.CountUp(resumeWork2, resumeWorkY, bt.Running)
-		return bt.Running
-	}
-	if child != 2 {
-		return bt.Failure
-	}
-	if op != btimpl.TickChild {
-		if op == btimpl.StopChild {
-			if s.at4 != resumeWork3 {
-				return bt.Failure
-			}
-			s.hooksDue &^= 4
-			w.halt(i, "z")
-			s.at4 = 0
-			return bt.Failure
-		}
-		if op != btimpl.CancelChild {
-			if op != btimpl.ChildRunning {
-				return bt.Failure
-			}
-			status = bt.StatusOf(s.at4 == resumeWork3)
-			return status
-		}
-		if s.at4 != resumeWork3 {
-			return bt.Failure
-		}
-		s.hooksDue &^= 4
-		w.halt(i, "z")
-		s.at4 = 0
-		return bt.Failure
-	}
-	if s.at4 != resumeWork3 {
-		return bt.Running
-	}
-	// @ work("z")
-	// task(work(name), halt: halt(name), on: poke)
-	if !r.Asked(resumeWork3, 0, s.knows&16 != 0) {
-		s.knows &^= 48
-		status, err = w.work(i, "z")
-		if btimpl.Raised(r, resumeWork3, i, err) {
-			status = bt.Failure
-		} else if status == bt.Running {
-			s.knows |= 16
-			goto atTaskWorkNameHaltRunning3
-		}
-		s.hooksDue &^= 4
-		if status = btimpl.Checked(r, resumeWork3, i, status); status != bt.Failure {
-			r.CountUp(resumeWork3, resumeWorkZ, bt.Success)
-		} else {
-			btimpl.StopIfStrict(r)
-			r.CountUp(resumeWork3, resumeWorkZ, bt.Failure)
-		}
-		s.at4 = 0
-		return status
-	}
-atTaskWorkNameHaltRunning3:
-	r.CountUp(resumeWork3, resumeWorkZ, bt.Running)
-	return bt.Running
+	return r.CountUp(resumeWork3, resumeWorkZ, bt.Running)
 }
 
 // quietCustom returns bt.Running if a tick would do nothing in Custom(nodes.Resume{}).
@@ -4314,7 +2987,7 @@ func resumeAtCustom(c *btimpl.Chunk) {
 		if status := s.resume.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, false), 3, func(op btimpl.ChildCall, child int64) bt.Status {
 			return s.childrenCustom(r, w, i, now, op, child)
 		})); status != bt.Running {
-			resumeResume(c, i, resumeFromCustomNodesResumeEnded, status)
+			resumeResume(c, i, resumeFromCustomEnded, status)
 		}
 	}
 }
@@ -4343,36 +3016,10 @@ func (resumeProgram) Tick(r *btimpl.Run, state btimpl.State, w *stage, i int, no
 	return (*resumeState)(state).tick(r, w, i, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (resumeProgram) WindDown(r *btimpl.Run, state btimpl.State, w *stage, i int, now time.Duration) bt.Status {
-	s := (*resumeState)(state)
-	var status bt.Status
-	// Custom(nodes.Resume{})
-	s.promised = 0
-	if status = s.resume.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, true), 3, func(op btimpl.ChildCall, child int64) bt.Status {
-		return s.childrenCustom2(r, w, i, now, op, child)
-	})); status == bt.Running {
-		s.at = resumeCustom
-		return r.Running(resumeCustom)
-	}
-	status = btimpl.Checked(r, resumeCustom, i, status)
-	if s.at2 == resumeWork {
-		s.hooksDue &^= 1
-		w.halt(i, "x")
-	}
-	if s.at3 == resumeWork2 {
-		s.hooksDue &^= 2
-		w.halt(i, "y")
-	}
-	if s.at4 == resumeWork3 {
-		s.hooksDue &^= 4
-		w.halt(i, "z")
-	}
-	s.hooksDue &^= 8
-	btimpl.CopyKept(&s.kept, &s.resume, false)
-	r.Count(resumeCustom, status)
-	s.at = 0
-	return status
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*resumeState)(state).tick(r, w, i, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -4397,9 +3044,7 @@ func (resumeProgram) Cancel(r *btimpl.Run, state btimpl.State, w *stage, i int, 
 	s.at = 0
 }
 
-func (resumeProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (resumeProgram) Holds(state btimpl.State) bool { return false }
 
 // resumeShape describes the tree, for errors, traces, counts and saving.
 var resumeShape = btimpl.Shape{
@@ -4414,7 +3059,7 @@ var resumeShape = btimpl.Shape{
 		{Row: resumeWorkZ, Kind: "@", Name: "@ work(\"z\")", Parent: resumeCustom, At: "at4", Flags: btimpl.Grouping | btimpl.Repeats, Text: "Custom(nodes.Resume{}) => { @ work(\"x\"), @ work(\"y\"), @ work(\"z\") }"},
 		{Row: resumeWork3, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: resumeWorkZ, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 4}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 48, Key: "18k2gmq", On: []string{"poke"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "34 34 7 34 7 34 7", Calls: "26:7 4:5 4:3 14:7 4:5 4:3 9:1 38:1 73:7 11:7 15:7 30:5 11:5 15:5 28:3 11:3 15:3 39:7 14:7 15:7 31:5 14:5 15:5 29:3 14:3 15:3 25:7 4:5 4:3 10:1 5:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "34 34 7 34 7 34 7", Calls: "24:7 4:5 4:3 43:1 73:7 17:7 35:5 17:5 33:3 17:3 34:7 4:5 4:3 10:1 5:1", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree quorum, as a negative length or count does not.
@@ -4458,14 +3103,10 @@ func (t *quorumTree) Tick(w *stage, i int, now time.Duration) (bt.Status, error)
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *quorumTree) Cancel(w *stage, i int) {
-	btimpl.CancelTree(t.Btgen(), w, i)
-}
+func (t *quorumTree) Cancel(w *stage, i int) { btimpl.CancelTree(t.Btgen(), w, i) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *quorumTree) Restart(w *stage, i int) {
-	btimpl.RestartTree(t.Btgen(), w, i)
-}
+func (t *quorumTree) Restart(w *stage, i int) { btimpl.RestartTree(t.Btgen(), w, i) }
 
 // quorumBatch runs tree quorum for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -4496,14 +3137,10 @@ func (b *quorumBatch) Restart(w *stage, i int) {
 }
 
 // Remove cancels agent i, and moves the last agent into its place.
-func (b *quorumBatch) Remove(w *stage, i int) {
-	btimpl.Remove(btimpl.Core(&b.quorumBatchCore), w, i)
-}
+func (b *quorumBatch) Remove(w *stage, i int) { btimpl.Remove(btimpl.Core(&b.quorumBatchCore), w, i) }
 
 // Spawn appends k new agents.
-func (b *quorumBatch) Spawn(k int) {
-	btimpl.Core(&b.quorumBatchCore).Spawn(k)
-}
+func (b *quorumBatch) Spawn(k int) { btimpl.Core(&b.quorumBatchCore).Spawn(k) }
 
 // quorumBehavior returns the tree, to be plugged into a socket or given to Custom.
 func quorumBehavior() bt.Behavior[*stage, int] {
@@ -4538,18 +3175,18 @@ const (
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
 const (
-	quorumFromCustomNodesQuorumNeedRaised = iota + 1
-	quorumFromCustomNodesQuorumNeedEnded
+	quorumFromCustomRaised = iota + 1
+	quorumFromCustomEnded
 )
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
 func (s *quorumState) tick(r *btimpl.Run, w *stage, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	var err error
 	switch from {
-	case quorumFromCustomNodesQuorumNeedRaised:
-		goto atCustomNodesQuorumNeedRaised
-	case quorumFromCustomNodesQuorumNeedEnded:
-		goto atCustomNodesQuorumNeedEnded
+	case quorumFromCustomRaised:
+		goto atCustomRaised
+	case quorumFromCustomEnded:
+		goto atCustomEnded
 	}
 	// Custom(nodes.Quorum{Need: 2})
 	if s.at != quorumCustom {
@@ -4560,22 +3197,22 @@ func (s *quorumState) tick(r *btimpl.Run, w *stage, i int, now time.Duration, fr
 		s.quorum = nodes.Quorum{Need: 2}
 	}
 	s.promised = 0
-	status, err = s.quorum.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != quorumCustom, false), 3, func(op btimpl.ChildCall, child int64) bt.Status {
+	status, err = s.quorum.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != quorumCustom, r.WindingDown), 3, func(op btimpl.ChildCall, child int64) bt.Status {
 		return s.childrenCustom(r, w, i, now, op, child)
 	}))
 	if !btimpl.Raised(r, quorumCustom, i, err) {
 		if status != bt.Running {
-			goto atCustomNodesQuorumNeedEnded
+			goto atCustomEnded
 		}
 		s.at = quorumCustom
-		return r.Running(quorumCustom)
+		return r.Count(quorumCustom, bt.Running)
 	}
-atCustomNodesQuorumNeedRaised:
+atCustomRaised:
 	status = bt.Failure
-	goto atCustomNodesQuorumNeed
-atCustomNodesQuorumNeedEnded:
+	goto atCustom
+atCustomEnded:
 	status = btimpl.Checked(r, quorumCustom, i, status)
-atCustomNodesQuorumNeed:
+atCustom:
 	if s.at2 == quorumWork {
 		s.hooksDue &^= 1
 		w.halt(i, "x")
@@ -4598,35 +3235,32 @@ func (s *quorumState) childrenCustom(r *btimpl.Run, w *stage, i int, now time.Du
 	var status bt.Status
 	var err error
 	if op == btimpl.SleepUntil {
-		s.promised = 1
+		if r.WindingDown {
+			s.promised = 2
+		} else {
+			s.promised = 1
+		}
 		s.sleepsUntil.Set(btimpl.Promise(r, child))
 		return bt.Failure
 	}
 	if child == 0 {
 		if op != btimpl.TickChild {
-			if op == btimpl.StopChild {
-				if s.at2 != quorumWork {
-					return bt.Failure
-				}
-				s.hooksDue &^= 1
-				w.halt(i, "x")
-				s.at2 = 0
+			if s.at2 != quorumWork {
 				return bt.Failure
 			}
-			if op != btimpl.CancelChild {
-				if op != btimpl.ChildRunning {
-					return bt.Failure
-				}
-				status = bt.StatusOf(s.at2 == quorumWork)
-				return status
+			if op == btimpl.ChildRunning {
+				return bt.Success
 			}
-			if s.at2 != quorumWork {
+			if op == btimpl.ChildHolds {
 				return bt.Failure
 			}
 			s.hooksDue &^= 1
 			w.halt(i, "x")
 			s.at2 = 0
 			return bt.Failure
+		}
+		if s.at2 != quorumWork && r.WindingDown {
+			return bt.Running
 		}
 		// @ work("x")
 		// task(work(name), halt: halt(name), on: poke)
@@ -4657,34 +3291,26 @@ func (s *quorumState) childrenCustom(r *btimpl.Run, w *stage, i int, now time.Du
 			return status
 		}
 	atTaskWorkNameHaltRunning:
-		r.CountUp(quorumWork, quorumWorkX, bt.Running)
-		return bt.Running
+		return r.CountUp(quorumWork, quorumWorkX, bt.Running)
 	}
 	if child == 1 {
 		if op != btimpl.TickChild {
-			if op == btimpl.StopChild {
-				if s.at3 != quorumWork2 {
-					return bt.Failure
-				}
-				s.hooksDue &^= 2
-				w.halt(i, "y")
-				s.at3 = 0
+			if s.at3 != quorumWork2 {
 				return bt.Failure
 			}
-			if op != btimpl.CancelChild {
-				if op != btimpl.ChildRunning {
-					return bt.Failure
-				}
-				status = bt.StatusOf(s.at3 == quorumWork2)
-				return status
+			if op == btimpl.ChildRunning {
+				return bt.Success
 			}
-			if s.at3 != quorumWork2 {
+			if op == btimpl.ChildHolds {
 				return bt.Failure
 			}
 			s.hooksDue &^= 2
 			w.halt(i, "y")
 			s.at3 = 0
 			return bt.Failure
+		}
+		if s.at3 != quorumWork2 && r.WindingDown {
+			return bt.Running
 		}
 		// @ work("y")
 		// task(work(name), halt: halt(name), on: poke)
@@ -4715,36 +3341,28 @@ func (s *quorumState) childrenCustom(r *btimpl.Run, w *stage, i int, now time.Du
 			return status
 		}
 	atTaskWorkNameHaltRunning2:
-		r.CountUp(quorumWork2, quorumWorkY, bt.Running)
-		return bt.Running
+		return r.CountUp(quorumWork2, quorumWorkY, bt.Running)
 	}
 	if child != 2 {
 		return bt.Failure
 	}
 	if op != btimpl.TickChild {
-		if op == btimpl.StopChild {
-			if s.at4 != quorumWork3 {
-				return bt.Failure
-			}
-			s.hooksDue &^= 4
-			w.halt(i, "z")
-			s.at4 = 0
+		if s.at4 != quorumWork3 {
 			return bt.Failure
 		}
-		if op != btimpl.CancelChild {
-			if op != btimpl.ChildRunning {
-				return bt.Failure
-			}
-			status = bt.StatusOf(s.at4 == quorumWork3)
-			return status
+		if op == btimpl.ChildRunning {
+			return bt.Success
 		}
-		if s.at4 != quorumWork3 {
+		if op == btimpl.ChildHolds {
 			return bt.Failure
 		}
 		s.hooksDue &^= 4
 		w.halt(i, "z")
 		s.at4 = 0
 		return bt.Failure
+	}
+	if s.at4 != quorumWork3 && r.WindingDown {
+		return bt.Running
 	}
 	// @ work("z")
 	// task(work(name), halt: halt(name), on: poke)
@@ -4775,182 +3393,7 @@ func (s *quorumState) childrenCustom(r *btimpl.Run, w *stage, i int, now time.Du
 		return status
 	}
 atTaskWorkNameHaltRunning3:
-	r.CountUp(quorumWork3, quorumWorkZ, bt.Running)
-	return bt.Running
-}
-
-// childrenCustom2 serves the bt.Children of Custom(nodes.Quorum{Need: 2}).
-func (s *quorumState) childrenCustom2(r *btimpl.Run, w *stage, i int, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
-	var status bt.Status
-	var err error
-	if op == btimpl.SleepUntil {
-		s.promised = 2
-		s.sleepsUntil.Set(btimpl.Promise(r, child))
-		return bt.Failure
-	}
-	if child == 0 {
-		if op != btimpl.TickChild {
-			if op == btimpl.StopChild {
-				if s.at2 != quorumWork {
-					return bt.Failure
-				}
-				s.hooksDue &^= 1
-				w.halt(i, "x")
-				s.at2 = 0
-				return bt.Failure
-			}
-			if op != btimpl.CancelChild {
-				if op != btimpl.ChildRunning {
-					return bt.Failure
-				}
-				status = bt.StatusOf(s.at2 == quorumWork)
-				return status
-			}
-			if s.at2 != quorumWork {
-				return bt.Failure
-			}
-			s.hooksDue &^= 1
-			w.halt(i, "x")
-			s.at2 = 0
-			return bt.Failure
-		}
-		if s.at2 != quorumWork {
-			return bt.Running
-		}
-		// @ work("x")
-		// task(work(name), halt: halt(name), on: poke)
-		if !r.Asked(quorumWork, 0, s.knows&1 != 0) {
-			s.knows &^= 3
-			status, err = w.work(i, "x")
-			if btimpl.Raised(r, quorumWork, i, err) {
-				status = bt.Failure
-			} else if status == bt.Running {
-				s.knows |= 1
-				goto atTaskWorkNameHaltRunning
-			}
-			s.hooksDue &^= 1
-			if status = btimpl.Checked(r, quorumWork, i, status); status != bt.Failure {
-				r.CountUp(quorumWork, quorumWorkX, bt.Success)
-			} else {
-				btimpl.StopIfStrict(r)
-				r.CountUp(quorumWork, quorumWorkX, bt.Failure)
-			}
-			s.at2 = 0
-			return status
-		}
-	atTaskWorkNameHaltRunning:
-		r.CountUp(quorumWork, quorumWorkX, bt.Running)
-		return bt.Running
-	}
-	if child == 1 {
-		if op != btimpl.TickChild {
-			if op == btimpl.StopChild {
-				if s.at3 != quorumWork2 {
-					return bt.Failure
-				}
-				s.hooksDue &^= 2
-				w.halt(i, "y")
-				s.at3 = 0
-				return bt.Failure
-			}
-			if op != btimpl.CancelChild {
-				if op != btimpl.ChildRunning {
-					return bt.Failure
-				}
-				status = bt.StatusOf(s.at3 == quorumWork2)
-				return status
-			}
-			if s.at3 != quorumWork2 {
-				return bt.Failure
-			}
-			s.hooksDue &^= 2
-			w.halt(i, "y")
-			s.at3 = 0
-			return bt.Failure
-		}
-		if s.at3 != quorumWork2 {
-			return bt.Running
-		}
-		// @ work("y")
-		// task(work(name), halt: halt(name), on: poke)
-		if !r.Asked(quorumWork2, 0, s.knows&4 != 0) {
-			s.knows &^= 12
-			status, err = w.work(i, "y")
-			if btimpl.Raised(r, quorumWork2, i, err) {
-				status = bt.Failure
-			} else if status == bt.Running {
-				s.knows |= 4
-				goto atTaskWorkNameHaltRunning2
-			}
-			s.hooksDue &^= 2
-			if status = btimpl.Checked(r, quorumWork2, i, status); status != bt.Failure {
-				r.CountUp(quorumWork2, quorumWorkY, bt.Success)
-			} else {
-				btimpl.StopIfStrict(r)
-				r.CountUp(quorumWork2, quorumWorkY, bt.Failure)
-			}
-			s.at3 = 0
-			return status
-		}
-	atTaskWorkNameHaltRunning2:
-		r.CountUp(quorumWork2, quorumWorkY, bt.Running)
-		return bt.Running
-	}
-	if child != 2 {
-		return bt.Failure
-	}
-	if op != btimpl.TickChild {
-		if op == btimpl.StopChild {
-			if s.at4 != quorumWork3 {
-				return bt.Failure
-			}
-			s.hooksDue &^= 4
-			w.halt(i, "z")
-			s.at4 = 0
-			return bt.Failure
-		}
-		if op != btimpl.CancelChild {
-			if op != btimpl.ChildRunning {
-				return bt.Failure
-			}
-			status = bt.StatusOf(s.at4 == quorumWork3)
-			return status
-		}
-		if s.at4 != quorumWork3 {
-			return bt.Failure
-		}
-		s.hooksDue &^= 4
-		w.halt(i, "z")
-		s.at4 = 0
-		return bt.Failure
-	}
-	if s.at4 != quorumWork3 {
-		return bt.Running
-	}
-	// @ work("z")
-	// task(work(name), halt: halt(name), on: poke)
-	if !r.Asked(quorumWork3, 0, s.knows&16 != 0) {
-		s.knows &^= 48
-		status, err = w.work(i, "z")
-		if btimpl.Raised(r, quorumWork3, i, err) {
-			status = bt.Failure
-		} else if status == bt.Running {
-			s.knows |= 16
-			goto atTaskWorkNameHaltRunning3
-		}
-		s.hooksDue &^= 4
-		if status = btimpl.Checked(r, quorumWork3, i, status); status != bt.Failure {
-			r.CountUp(quorumWork3, quorumWorkZ, bt.Success)
-		} else {
-			btimpl.StopIfStrict(r)
-			r.CountUp(quorumWork3, quorumWorkZ, bt.Failure)
-		}
-		s.at4 = 0
-		return status
-	}
-atTaskWorkNameHaltRunning3:
-	r.CountUp(quorumWork3, quorumWorkZ, bt.Running)
-	return bt.Running
+	return r.CountUp(quorumWork3, quorumWorkZ, bt.Running)
 }
 
 // quietCustom returns bt.Running if a tick would do nothing in Custom(nodes.Quorum{Need: 2}).
@@ -5010,9 +3453,9 @@ func quorumAtCustom(c *btimpl.Chunk) {
 			return s.childrenCustom(r, w, i, now, op, child)
 		}))
 		if btimpl.Raised(r, quorumCustom, i, err) {
-			quorumResume(c, i, quorumFromCustomNodesQuorumNeedRaised, 0)
+			quorumResume(c, i, quorumFromCustomRaised, 0)
 		} else if status != bt.Running {
-			quorumResume(c, i, quorumFromCustomNodesQuorumNeedEnded, status)
+			quorumResume(c, i, quorumFromCustomEnded, status)
 		}
 	}
 }
@@ -5041,40 +3484,10 @@ func (quorumProgram) Tick(r *btimpl.Run, state btimpl.State, w *stage, i int, no
 	return (*quorumState)(state).tick(r, w, i, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (quorumProgram) WindDown(r *btimpl.Run, state btimpl.State, w *stage, i int, now time.Duration) bt.Status {
-	s := (*quorumState)(state)
-	var status bt.Status
-	var err error
-	// Custom(nodes.Quorum{Need: 2})
-	s.promised = 0
-	status, err = s.quorum.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, true), 3, func(op btimpl.ChildCall, child int64) bt.Status {
-		return s.childrenCustom2(r, w, i, now, op, child)
-	}))
-	if btimpl.Raised(r, quorumCustom, i, err) {
-		status = bt.Failure
-	} else {
-		if status == bt.Running {
-			s.at = quorumCustom
-			return r.Running(quorumCustom)
-		}
-		status = btimpl.Checked(r, quorumCustom, i, status)
-	}
-	if s.at2 == quorumWork {
-		s.hooksDue &^= 1
-		w.halt(i, "x")
-	}
-	if s.at3 == quorumWork2 {
-		s.hooksDue &^= 2
-		w.halt(i, "y")
-	}
-	if s.at4 == quorumWork3 {
-		s.hooksDue &^= 4
-		w.halt(i, "z")
-	}
-	r.Count(quorumCustom, status)
-	s.at = 0
-	return status
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*quorumState)(state).tick(r, w, i, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -5095,9 +3508,7 @@ func (quorumProgram) Cancel(r *btimpl.Run, state btimpl.State, w *stage, i int, 
 	s.at = 0
 }
 
-func (quorumProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (quorumProgram) Holds(state btimpl.State) bool { return false }
 
 // quorumShape describes the tree, for errors, traces, counts and saving.
 var quorumShape = btimpl.Shape{
@@ -5112,7 +3523,7 @@ var quorumShape = btimpl.Shape{
 		{Row: quorumWorkZ, Kind: "@", Name: "@ work(\"z\")", Parent: quorumCustom, At: "at4", Flags: btimpl.Grouping | btimpl.Repeats, Text: "Custom(nodes.Quorum{Need: 2}) => { @ work(\"x\"), @ work(\"y\"), @ work(\"z\") }"},
 		{Row: quorumWork3, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: quorumWorkZ, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 4}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 48, Key: "18k2gmq", On: []string{"poke"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "38 38 7 38 7 38 7", Calls: "22:7 4:5 4:3 12:7 4:5 4:3 14:1 42:1 75:7 11:7 15:7 30:5 11:5 15:5 28:3 11:3 15:3 39:7 14:7 15:7 31:5 14:5 15:5 29:3 14:3 15:3 23:7 4:5 4:3 18:1 3:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "38 38 7 38 7 38 7", Calls: "20:7 4:5 4:3 46:1 75:7 17:7 35:5 17:5 33:3 17:3 32:7 4:5 4:3 18:1 3:1", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree join, as a negative length or count does not.
@@ -5156,14 +3567,10 @@ func (t *joinTree) Tick(w *stage, i int, now time.Duration) (bt.Status, error) {
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *joinTree) Cancel(w *stage, i int) {
-	btimpl.CancelTree(t.Btgen(), w, i)
-}
+func (t *joinTree) Cancel(w *stage, i int) { btimpl.CancelTree(t.Btgen(), w, i) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *joinTree) Restart(w *stage, i int) {
-	btimpl.RestartTree(t.Btgen(), w, i)
-}
+func (t *joinTree) Restart(w *stage, i int) { btimpl.RestartTree(t.Btgen(), w, i) }
 
 // joinBatch runs tree join for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -5194,14 +3601,10 @@ func (b *joinBatch) Restart(w *stage, i int) {
 }
 
 // Remove cancels agent i, and moves the last agent into its place.
-func (b *joinBatch) Remove(w *stage, i int) {
-	btimpl.Remove(btimpl.Core(&b.joinBatchCore), w, i)
-}
+func (b *joinBatch) Remove(w *stage, i int) { btimpl.Remove(btimpl.Core(&b.joinBatchCore), w, i) }
 
 // Spawn appends k new agents.
-func (b *joinBatch) Spawn(k int) {
-	btimpl.Core(&b.joinBatchCore).Spawn(k)
-}
+func (b *joinBatch) Spawn(k int) { btimpl.Core(&b.joinBatchCore).Spawn(k) }
 
 // joinBehavior returns the tree, to be plugged into a socket or given to Custom.
 func joinBehavior() bt.Behavior[*stage, int] {
@@ -5236,14 +3639,14 @@ const (
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
 const (
-	joinFromCustomNodesJoinEnded = iota + 1
+	joinFromCustomEnded = iota + 1
 )
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
 func (s *joinState) tick(r *btimpl.Run, w *stage, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	switch from {
-	case joinFromCustomNodesJoinEnded:
-		goto atCustomNodesJoinEnded
+	case joinFromCustomEnded:
+		goto atCustomEnded
 	}
 	// Custom(nodes.Join{})
 	if s.at != joinCustom {
@@ -5254,13 +3657,13 @@ func (s *joinState) tick(r *btimpl.Run, w *stage, i int, now time.Duration, from
 		s.join = nodes.Join{}
 	}
 	s.promised = 0
-	if status = s.join.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != joinCustom, false), 3, func(op btimpl.ChildCall, child int64) bt.Status {
+	if status = s.join.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != joinCustom, r.WindingDown), 3, func(op btimpl.ChildCall, child int64) bt.Status {
 		return s.childrenCustom(r, w, i, now, op, child)
 	})); status == bt.Running {
 		s.at = joinCustom
-		return r.Running(joinCustom)
+		return r.Count(joinCustom, bt.Running)
 	}
-atCustomNodesJoinEnded:
+atCustomEnded:
 	status = btimpl.Checked(r, joinCustom, i, status)
 	if s.at2 == joinWork {
 		s.hooksDue &^= 1
@@ -5284,35 +3687,32 @@ func (s *joinState) childrenCustom(r *btimpl.Run, w *stage, i int, now time.Dura
 	var status bt.Status
 	var err error
 	if op == btimpl.SleepUntil {
-		s.promised = 1
+		if r.WindingDown {
+			s.promised = 2
+		} else {
+			s.promised = 1
+		}
 		s.sleepsUntil.Set(btimpl.Promise(r, child))
 		return bt.Failure
 	}
 	if child == 0 {
 		if op != btimpl.TickChild {
-			if op == btimpl.StopChild {
-				if s.at2 != joinWork {
-					return bt.Failure
-				}
-				s.hooksDue &^= 1
-				w.halt(i, "x")
-				s.at2 = 0
+			if s.at2 != joinWork {
 				return bt.Failure
 			}
-			if op != btimpl.CancelChild {
-				if op != btimpl.ChildRunning {
-					return bt.Failure
-				}
-				status = bt.StatusOf(s.at2 == joinWork)
-				return status
+			if op == btimpl.ChildRunning {
+				return bt.Success
 			}
-			if s.at2 != joinWork {
+			if op == btimpl.ChildHolds {
 				return bt.Failure
 			}
 			s.hooksDue &^= 1
 			w.halt(i, "x")
 			s.at2 = 0
 			return bt.Failure
+		}
+		if s.at2 != joinWork && r.WindingDown {
+			return bt.Running
 		}
 		// @ work("x")
 		// task(work(name), halt: halt(name), on: poke)
@@ -5343,34 +3743,26 @@ func (s *joinState) childrenCustom(r *btimpl.Run, w *stage, i int, now time.Dura
 			return status
 		}
 	atTaskWorkNameHaltRunning:
-		r.CountUp(joinWork, joinWorkX, bt.Running)
-		return bt.Running
+		return r.CountUp(joinWork, joinWorkX, bt.Running)
 	}
 	if child == 1 {
 		if op != btimpl.TickChild {
-			if op == btimpl.StopChild {
-				if s.at3 != joinWork2 {
-					return bt.Failure
-				}
-				s.hooksDue &^= 2
-				w.halt(i, "y")
-				s.at3 = 0
+			if s.at3 != joinWork2 {
 				return bt.Failure
 			}
-			if op != btimpl.CancelChild {
-				if op != btimpl.ChildRunning {
-					return bt.Failure
-				}
-				status = bt.StatusOf(s.at3 == joinWork2)
-				return status
+			if op == btimpl.ChildRunning {
+				return bt.Success
 			}
-			if s.at3 != joinWork2 {
+			if op == btimpl.ChildHolds {
 				return bt.Failure
 			}
 			s.hooksDue &^= 2
 			w.halt(i, "y")
 			s.at3 = 0
 			return bt.Failure
+		}
+		if s.at3 != joinWork2 && r.WindingDown {
+			return bt.Running
 		}
 		// @ work("y")
 		// task(work(name), halt: halt(name), on: poke)
@@ -5401,36 +3793,28 @@ func (s *joinState) childrenCustom(r *btimpl.Run, w *stage, i int, now time.Dura
 			return status
 		}
 	atTaskWorkNameHaltRunning2:
-		r.CountUp(joinWork2, joinWorkY, bt.Running)
-		return bt.Running
+		return r.CountUp(joinWork2, joinWorkY, bt.Running)
 	}
 	if child != 2 {
 		return bt.Failure
 	}
 	if op != btimpl.TickChild {
-		if op == btimpl.StopChild {
-			if s.at4 != joinWork3 {
-				return bt.Failure
-			}
-			s.hooksDue &^= 4
-			w.halt(i, "z")
-			s.at4 = 0
+		if s.at4 != joinWork3 {
 			return bt.Failure
 		}
-		if op != btimpl.CancelChild {
-			if op != btimpl.ChildRunning {
-				return bt.Failure
-			}
-			status = bt.StatusOf(s.at4 == joinWork3)
-			return status
+		if op == btimpl.ChildRunning {
+			return bt.Success
 		}
-		if s.at4 != joinWork3 {
+		if op == btimpl.ChildHolds {
 			return bt.Failure
 		}
 		s.hooksDue &^= 4
 		w.halt(i, "z")
 		s.at4 = 0
 		return bt.Failure
+	}
+	if s.at4 != joinWork3 && r.WindingDown {
+		return bt.Running
 	}
 	// @ work("z")
 	// task(work(name), halt: halt(name), on: poke)
@@ -5461,182 +3845,7 @@ func (s *joinState) childrenCustom(r *btimpl.Run, w *stage, i int, now time.Dura
 		return status
 	}
 atTaskWorkNameHaltRunning3:
-	r.CountUp(joinWork3, joinWorkZ, bt.Running)
-	return bt.Running
-}
-
-// childrenCustom2 serves the bt.Children of Custom(nodes.Join{}).
-func (s *joinState) childrenCustom2(r *btimpl.Run, w *stage, i int, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
-	var status bt.Status
-	var err error
-	if op == btimpl.SleepUntil {
-		s.promised = 2
-		s.sleepsUntil.Set(btimpl.Promise(r, child))
-		return bt.Failure
-	}
-	if child == 0 {
-		if op != btimpl.TickChild {
-			if op == btimpl.StopChild {
-				if s.at2 != joinWork {
-					return bt.Failure
-				}
-				s.hooksDue &^= 1
-				w.halt(i, "x")
-				s.at2 = 0
-				return bt.Failure
-			}
-			if op != btimpl.CancelChild {
-				if op != btimpl.ChildRunning {
-					return bt.Failure
-				}
-				status = bt.StatusOf(s.at2 == joinWork)
-				return status
-			}
-			if s.at2 != joinWork {
-				return bt.Failure
-			}
-			s.hooksDue &^= 1
-			w.halt(i, "x")
-			s.at2 = 0
-			return bt.Failure
-		}
-		if s.at2 != joinWork {
-			return bt.Running
-		}
-		// @ work("x")
-		// task(work(name), halt: halt(name), on: poke)
-		if !r.Asked(joinWork, 0, s.knows&1 != 0) {
-			s.knows &^= 3
-			status, err = w.work(i, "x")
-			if btimpl.Raised(r, joinWork, i, err) {
-				status = bt.Failure
-			} else if status == bt.Running {
-				s.knows |= 1
-				goto atTaskWorkNameHaltRunning
-			}
-			s.hooksDue &^= 1
-			if status = btimpl.Checked(r, joinWork, i, status); status != bt.Failure {
-				r.CountUp(joinWork, joinWorkX, bt.Success)
-			} else {
-				btimpl.StopIfStrict(r)
-				r.CountUp(joinWork, joinWorkX, bt.Failure)
-			}
-			s.at2 = 0
-			return status
-		}
-	atTaskWorkNameHaltRunning:
-		r.CountUp(joinWork, joinWorkX, bt.Running)
-		return bt.Running
-	}
-	if child == 1 {
-		if op != btimpl.TickChild {
-			if op == btimpl.StopChild {
-				if s.at3 != joinWork2 {
-					return bt.Failure
-				}
-				s.hooksDue &^= 2
-				w.halt(i, "y")
-				s.at3 = 0
-				return bt.Failure
-			}
-			if op != btimpl.CancelChild {
-				if op != btimpl.ChildRunning {
-					return bt.Failure
-				}
-				status = bt.StatusOf(s.at3 == joinWork2)
-				return status
-			}
-			if s.at3 != joinWork2 {
-				return bt.Failure
-			}
-			s.hooksDue &^= 2
-			w.halt(i, "y")
-			s.at3 = 0
-			return bt.Failure
-		}
-		if s.at3 != joinWork2 {
-			return bt.Running
-		}
-		// @ work("y")
-		// task(work(name), halt: halt(name), on: poke)
-		if !r.Asked(joinWork2, 0, s.knows&4 != 0) {
-			s.knows &^= 12
-			status, err = w.work(i, "y")
-			if btimpl.Raised(r, joinWork2, i, err) {
-				status = bt.Failure
-			} else if status == bt.Running {
-				s.knows |= 4
-				goto atTaskWorkNameHaltRunning2
-			}
-			s.hooksDue &^= 2
-			if status = btimpl.Checked(r, joinWork2, i, status); status != bt.Failure {
-				r.CountUp(joinWork2, joinWorkY, bt.Success)
-			} else {
-				btimpl.StopIfStrict(r)
-				r.CountUp(joinWork2, joinWorkY, bt.Failure)
-			}
-			s.at3 = 0
-			return status
-		}
-	atTaskWorkNameHaltRunning2:
-		r.CountUp(joinWork2, joinWorkY, bt.Running)
-		return bt.Running
-	}
-	if child != 2 {
-		return bt.Failure
-	}
-	if op != btimpl.TickChild {
-		if op == btimpl.StopChild {
-			if s.at4 != joinWork3 {
-				return bt.Failure
-			}
-			s.hooksDue &^= 4
-			w.halt(i, "z")
-			s.at4 = 0
-			return bt.Failure
-		}
-		if op != btimpl.CancelChild {
-			if op != btimpl.ChildRunning {
-				return bt.Failure
-			}
-			status = bt.StatusOf(s.at4 == joinWork3)
-			return status
-		}
-		if s.at4 != joinWork3 {
-			return bt.Failure
-		}
-		s.hooksDue &^= 4
-		w.halt(i, "z")
-		s.at4 = 0
-		return bt.Failure
-	}
-	if s.at4 != joinWork3 {
-		return bt.Running
-	}
-	// @ work("z")
-	// task(work(name), halt: halt(name), on: poke)
-	if !r.Asked(joinWork3, 0, s.knows&16 != 0) {
-		s.knows &^= 48
-		status, err = w.work(i, "z")
-		if btimpl.Raised(r, joinWork3, i, err) {
-			status = bt.Failure
-		} else if status == bt.Running {
-			s.knows |= 16
-			goto atTaskWorkNameHaltRunning3
-		}
-		s.hooksDue &^= 4
-		if status = btimpl.Checked(r, joinWork3, i, status); status != bt.Failure {
-			r.CountUp(joinWork3, joinWorkZ, bt.Success)
-		} else {
-			btimpl.StopIfStrict(r)
-			r.CountUp(joinWork3, joinWorkZ, bt.Failure)
-		}
-		s.at4 = 0
-		return status
-	}
-atTaskWorkNameHaltRunning3:
-	r.CountUp(joinWork3, joinWorkZ, bt.Running)
-	return bt.Running
+	return r.CountUp(joinWork3, joinWorkZ, bt.Running)
 }
 
 // quietCustom returns bt.Running if a tick would do nothing in Custom(nodes.Join{}).
@@ -5693,7 +3902,7 @@ func joinAtCustom(c *btimpl.Chunk) {
 		if status := s.join.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, false), 3, func(op btimpl.ChildCall, child int64) bt.Status {
 			return s.childrenCustom(r, w, i, now, op, child)
 		})); status != bt.Running {
-			joinResume(c, i, joinFromCustomNodesJoinEnded, status)
+			joinResume(c, i, joinFromCustomEnded, status)
 		}
 	}
 }
@@ -5722,34 +3931,10 @@ func (joinProgram) Tick(r *btimpl.Run, state btimpl.State, w *stage, i int, now 
 	return (*joinState)(state).tick(r, w, i, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (joinProgram) WindDown(r *btimpl.Run, state btimpl.State, w *stage, i int, now time.Duration) bt.Status {
-	s := (*joinState)(state)
-	var status bt.Status
-	// Custom(nodes.Join{})
-	s.promised = 0
-	if status = s.join.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, true), 3, func(op btimpl.ChildCall, child int64) bt.Status {
-		return s.childrenCustom2(r, w, i, now, op, child)
-	})); status == bt.Running {
-		s.at = joinCustom
-		return r.Running(joinCustom)
-	}
-	status = btimpl.Checked(r, joinCustom, i, status)
-	if s.at2 == joinWork {
-		s.hooksDue &^= 1
-		w.halt(i, "x")
-	}
-	if s.at3 == joinWork2 {
-		s.hooksDue &^= 2
-		w.halt(i, "y")
-	}
-	if s.at4 == joinWork3 {
-		s.hooksDue &^= 4
-		w.halt(i, "z")
-	}
-	r.Count(joinCustom, status)
-	s.at = 0
-	return status
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*joinState)(state).tick(r, w, i, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -5770,9 +3955,7 @@ func (joinProgram) Cancel(r *btimpl.Run, state btimpl.State, w *stage, i int, no
 	s.at = 0
 }
 
-func (joinProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (joinProgram) Holds(state btimpl.State) bool { return false }
 
 // joinShape describes the tree, for errors, traces, counts and saving.
 var joinShape = btimpl.Shape{
@@ -5787,7 +3970,7 @@ var joinShape = btimpl.Shape{
 		{Row: joinWorkZ, Kind: "@", Name: "@ work(\"z\")", Parent: joinCustom, At: "at4", Flags: btimpl.Grouping | btimpl.Repeats, Text: "Custom(nodes.Join{}) => { @ work(\"x\"), @ work(\"y\"), @ work(\"z\") }"},
 		{Row: joinWork3, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: joinWorkZ, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 4}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 48, Key: "18k2gmq", On: []string{"poke"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "42 42 7 42 7 42 7", Calls: "22:7 4:5 4:3 12:7 4:5 4:3 9:1 38:1 73:7 11:7 15:7 30:5 11:5 15:5 28:3 11:3 15:3 39:7 14:7 15:7 31:5 14:5 15:5 29:3 14:3 15:3 23:7 4:5 4:3 10:1 3:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "42 42 7 42 7 42 7", Calls: "20:7 4:5 4:3 43:1 73:7 17:7 35:5 17:5 33:3 17:3 32:7 4:5 4:3 10:1 3:1", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree stopped, as a negative length or count does not.
@@ -5831,14 +4014,10 @@ func (t *stoppedTree) Tick(w *stage, i int, now time.Duration) (bt.Status, error
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *stoppedTree) Cancel(w *stage, i int) {
-	btimpl.CancelTree(t.Btgen(), w, i)
-}
+func (t *stoppedTree) Cancel(w *stage, i int) { btimpl.CancelTree(t.Btgen(), w, i) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *stoppedTree) Restart(w *stage, i int) {
-	btimpl.RestartTree(t.Btgen(), w, i)
-}
+func (t *stoppedTree) Restart(w *stage, i int) { btimpl.RestartTree(t.Btgen(), w, i) }
 
 // stoppedBatch runs tree stopped for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -5869,14 +4048,10 @@ func (b *stoppedBatch) Restart(w *stage, i int) {
 }
 
 // Remove cancels agent i, and moves the last agent into its place.
-func (b *stoppedBatch) Remove(w *stage, i int) {
-	btimpl.Remove(btimpl.Core(&b.stoppedBatchCore), w, i)
-}
+func (b *stoppedBatch) Remove(w *stage, i int) { btimpl.Remove(btimpl.Core(&b.stoppedBatchCore), w, i) }
 
 // Spawn appends k new agents.
-func (b *stoppedBatch) Spawn(k int) {
-	btimpl.Core(&b.stoppedBatchCore).Spawn(k)
-}
+func (b *stoppedBatch) Spawn(k int) { btimpl.Core(&b.stoppedBatchCore).Spawn(k) }
 
 // stoppedBehavior returns the tree, to be plugged into a socket or given to Custom.
 func stoppedBehavior() bt.Behavior[*stage, int] {
@@ -5924,10 +4099,10 @@ const (
 	stoppedFromWhenAOnPoke2
 	stoppedFromTaskWorkNameHalt
 	stoppedFromWhenAOnPoke3
-	stoppedFromCustomNodesRecoveryRetriesRaised
-	stoppedFromCustomNodesRecoveryRetriesEnded
-	stoppedFromCommitDone
-	stoppedFromAllRunning
+	stoppedFromCustomWorkRaised
+	stoppedFromCustomWorkEnded
+	stoppedFromWorkGDone
+	stoppedFromAllWorkRunning
 	stoppedFromTaskWorkNameHalt2
 	stoppedFromTaskWorkNameHalt3
 )
@@ -5944,18 +4119,27 @@ func (s *stoppedState) tick(r *btimpl.Run, w *stage, i int, now time.Duration, f
 		goto atTaskWorkNameHalt
 	case stoppedFromWhenAOnPoke3:
 		goto atWhenAOnPoke3
-	case stoppedFromCustomNodesRecoveryRetriesRaised:
-		goto atCustomNodesRecoveryRetriesRaised
-	case stoppedFromCustomNodesRecoveryRetriesEnded:
-		goto atCustomNodesRecoveryRetriesEnded
-	case stoppedFromCommitDone:
-		goto atCommitDone
-	case stoppedFromAllRunning:
-		goto atAllRunning
+	case stoppedFromCustomWorkRaised:
+		goto atCustomWorkRaised
+	case stoppedFromCustomWorkEnded:
+		goto atCustomWorkEnded
+	case stoppedFromWorkGDone:
+		goto atWorkGDone
+	case stoppedFromAllWorkRunning:
+		goto atAllWorkRunning
 	}
 	// Select
 	if s.at < stoppedSelect || s.at > stoppedCustomWork {
 		s.out = 0
+	}
+	if r.WindingDown {
+		if s.at == stoppedWork {
+			goto atWorkZ
+		}
+		if stoppedAllWork <= s.at && s.at <= stoppedCustomWork {
+			goto atAllWork
+		}
+		goto atSelectWindsDown
 	}
 	// when(a, on: poke)
 	if s.knows&4 != 0 || s.knows&8 != 0 && (s.at == stoppedWork || s.out&1 != 0) {
@@ -5974,16 +4158,12 @@ atWhenAOnPoke2:
 	if s.out&1 != 0 {
 		goto atWhenAOnPokeFailed2
 	}
-	if stoppedAllWork <= s.at && s.at <= stoppedCustomWork {
-		status = s.stopSelect(r, w, i, now)
-		if status == bt.Running {
-			goto atWhenAOnPokeRunning
-		}
-		s.at = 0
-	} else if s.at == stoppedWork {
-		goto atWorkZ
+	if stoppedAllWork <= s.at && s.at <= stoppedCustomWork && s.stopSelect(r, w, i, now) == bt.Running {
+		goto atSelectRunning
 	}
-	s.knows |= 64
+	if s.at != stoppedWork {
+		s.knows |= 64
+	}
 atWorkZ:
 	// @ work("z")
 	// task(work(name), halt: halt(name), on: poke)
@@ -6027,30 +4207,29 @@ atTaskWorkNameHalt:
 	if r.Asked(stoppedWorkZ, 1, s.knows&8 != 0) {
 		s.out |= 1
 	}
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
 	goto atWhenAOnPokeFailed2
 atTaskWorkNameHaltRunning:
-	return r.Running(stoppedWork)
+	return r.CountUp(stoppedWork, stoppedSelect, bt.Running)
 atWhenAOnPoke3:
 	s.out &^= 1
-	if s.at == stoppedWork {
-		status = s.stopSelect(r, w, i, now)
-		if status == bt.Running {
-			goto atWhenAOnPokeRunning
-		}
-		s.at = 0
+	if s.at == stoppedWork && s.stopSelect(r, w, i, now) == bt.Running {
+		goto atSelectRunning
 	}
 atWhenAOnPokeFailed2:
 	if s.out&2 != 0 {
-		goto atWhenAOnPokeFailed3
+		goto atSelectFailed
 	}
+atAllWork:
 	// All
-	if stoppedAllWork <= s.at && s.at <= stoppedCustomWork {
-		if s.at < stoppedBeforeCustomWork || s.at > stoppedCustomWork {
-			goto atAllRunning2
-		}
-	} else {
+	if s.at < stoppedAllWork || s.at > stoppedCustomWork {
 		s.at = stoppedBeforeCustomWork
 		s.at4 = stoppedBeforeCommitWork
+	}
+	if s.at < stoppedBeforeCustomWork || s.at > stoppedCustomWork || s.at != stoppedCustomWork && r.WindingDown {
+		goto atAllWorkRunning2
 	}
 	// Custom(nodes.Recovery{Retries: 1})
 	if s.at != stoppedCustomWork {
@@ -6060,23 +4239,23 @@ atWhenAOnPokeFailed2:
 		s.recovery = nodes.Recovery{Retries: 1}
 	}
 	s.promised = 0
-	status, err = s.recovery.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != stoppedCustomWork, false), 2, func(op btimpl.ChildCall, child int64) bt.Status {
+	status, err = s.recovery.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != stoppedCustomWork, r.WindingDown), 2, func(op btimpl.ChildCall, child int64) bt.Status {
 		return s.childrenCustomWork(r, w, i, now, op, child)
 	}))
 	if !btimpl.Raised(r, stoppedCustomWork, i, err) {
 		if status != bt.Running {
-			goto atCustomNodesRecoveryRetriesEnded
+			goto atCustomWorkEnded
 		}
 		s.at = stoppedCustomWork
 		r.Count(stoppedCustomWork, bt.Running)
-		goto atAllRunning2
+		goto atAllWorkRunning2
 	}
-atCustomNodesRecoveryRetriesRaised:
+atCustomWorkRaised:
 	status = bt.Failure
-	goto atCustomNodesRecoveryRetries
-atCustomNodesRecoveryRetriesEnded:
+	goto atCustomWork
+atCustomWorkEnded:
 	status = btimpl.Checked(r, stoppedCustomWork, i, status)
-atCustomNodesRecoveryRetries:
+atCustomWork:
 	if s.at2 == stoppedWork2 {
 		s.hooksDue &^= 2
 		w.halt(i, "x")
@@ -6088,48 +4267,50 @@ atCustomNodesRecoveryRetries:
 	r.Count(stoppedCustomWork, status)
 	s.at = stoppedAllWork
 	if status != bt.Success {
-		goto atAllFailed
+		goto atAllWorkFailed
 	}
-atAllRunning2:
-	if s.at4 < stoppedBeforeCommitWork || s.at4 > stoppedWork4 {
-		goto atAllRunning
+atAllWorkRunning2:
+	if s.at4 < stoppedBeforeCommitWork || s.at4 > stoppedWork4 || s.at4 != stoppedWork4 && r.WindingDown {
+		goto atAllWorkRunning
 	}
 	// Commit
 	status = s.tickWorkG(r, w, i, now, 0, 0)
-atCommitDone:
-	r.Count(stoppedCommitWork, status)
-	if status != bt.Running {
+atWorkGDone:
+	if r.Count(stoppedCommitWork, status) != bt.Running {
 		s.at4 = 0
 		if status != bt.Success {
 			if s.at != stoppedCustomWork {
-				goto atAllFailed2
+				goto atAllWorkFailed2
 			}
 			s.cancelCustomWork(r, w, i, now)
-			goto atAllFailed
+			goto atAllWorkFailed
 		}
 	}
-atAllRunning:
+atAllWorkRunning:
 	if stoppedBeforeCustomWork <= s.at && s.at <= stoppedCustomWork || stoppedBeforeCommitWork <= s.at4 && s.at4 <= stoppedWork4 {
-		return r.Running(stoppedAllWork)
+		return r.CountUp(stoppedAllWork, stoppedSelect, bt.Running)
 	}
-	r.CountUp(stoppedAllWork, stoppedSelect, bt.Success)
-	status = bt.Success
+	status = r.CountUp(stoppedAllWork, stoppedSelect, bt.Success)
 	goto atEnd
-atAllFailed:
+atAllWorkFailed:
 	if s.at4 == stoppedWork4 {
 		s.hooksDue &^= 8
 		w.halt(i, "g")
 	}
-atAllFailed2:
+atAllWorkFailed2:
 	r.Count(stoppedAllWork, bt.Failure)
 	s.at = 0
 	s.out |= 2
-atWhenAOnPokeFailed3:
-	r.Count(stoppedSelect, bt.Failure)
-	status = bt.Failure
-	goto atEnd
-atWhenAOnPokeRunning:
-	return r.Running(stoppedSelect)
+	if !r.WindingDown {
+		goto atSelectFailed
+	}
+atSelectWindsDown:
+	// Select winds down
+	s.at = stoppedSelect
+atSelectRunning:
+	return r.Count(stoppedSelect, bt.Running)
+atSelectFailed:
+	status = r.Count(stoppedSelect, bt.Failure)
 atEnd:
 	s.at = 0
 	return status
@@ -6166,42 +4347,96 @@ func (s *stoppedState) askWorkZ(r *btimpl.Run, w *stage, i int, now time.Duratio
 // stopSelect stops the running branch of Select.
 func (s *stoppedState) stopSelect(r *btimpl.Run, w *stage, i int, now time.Duration) bt.Status {
 	var status bt.Status
-	if !r.Asked(stoppedSelect, 0, s.holdsAllWork()) {
-		if s.at == stoppedWork {
-			s.hooksDue &^= 1
-			w.halt(i, "z")
-			s.knows &^= 64
-			s.knows &^= 28
-			return bt.Failure
-		}
+	var err error
+	if r.Asked(stoppedSelect, 0, s.holdsAllWork()) {
 		if s.at < stoppedAllWork || s.at > stoppedCustomWork {
-			return bt.Failure
+			status = bt.Failure
+			goto atEnd
 		}
-		s.cancelAllWork(r, w, i, now)
-		return bt.Failure
-	}
-	if s.at < stoppedAllWork || s.at > stoppedCustomWork {
-		return bt.Failure
-	}
-	status = s.windDownAllWork(r, w, i, now)
-	if status != bt.Running {
-		return status
-	}
-	if s.holdsAllWork() {
+		// All
+		if stoppedBeforeCustomWork <= s.at && s.at <= stoppedCustomWork && s.at == stoppedCustomWork {
+			// Custom(nodes.Recovery{Retries: 1})
+			s.promised = 0
+			status, err = s.recovery.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, true), 2, func(op btimpl.ChildCall, child int64) bt.Status {
+				return s.childrenCustomWork2(r, w, i, now, op, child)
+			}))
+			if btimpl.Raised(r, stoppedCustomWork, i, err) {
+				status = bt.Failure
+			} else {
+				if status == bt.Running {
+					s.at = stoppedCustomWork
+					r.Count(stoppedCustomWork, bt.Running)
+					goto atAllWorkRunning
+				}
+				status = btimpl.Checked(r, stoppedCustomWork, i, status)
+			}
+			if s.at2 == stoppedWork2 {
+				s.hooksDue &^= 2
+				w.halt(i, "x")
+			}
+			if s.at3 == stoppedWork3 {
+				s.hooksDue &^= 4
+				w.halt(i, "y")
+			}
+			r.Count(stoppedCustomWork, status)
+			s.at = stoppedAllWork
+			if status != bt.Success {
+				goto atAllWorkFailed
+			}
+		}
+	atAllWorkRunning:
+		if stoppedBeforeCommitWork <= s.at4 && s.at4 <= stoppedWork4 && s.at4 == stoppedWork4 {
+			// Commit
+			status = s.tickWorkG(r, w, i, now, 0, 0)
+			if r.Count(stoppedCommitWork, status) != bt.Running {
+				s.at4 = 0
+				if status != bt.Success {
+					if s.at != stoppedCustomWork {
+						goto atAllWorkFailed2
+					}
+					s.cancelCustomWork(r, w, i, now)
+					goto atAllWorkFailed
+				}
+			}
+		}
+		if (s.at < stoppedBeforeCustomWork || s.at > stoppedCustomWork) && (s.at4 < stoppedBeforeCommitWork || s.at4 > stoppedWork4) {
+			status = r.Count(stoppedAllWork, bt.Success)
+			goto atEnd
+		}
+		r.Count(stoppedAllWork, bt.Running)
+		if !s.holdsAllWork() {
+			goto atEnd2
+		}
 		return bt.Running
+	atAllWorkFailed:
+		if s.at4 == stoppedWork4 {
+			s.hooksDue &^= 8
+			w.halt(i, "g")
+		}
+	atAllWorkFailed2:
+		r.Count(stoppedAllWork, bt.Failure)
+		goto atEnd
 	}
+atEnd2:
 	if s.at == stoppedWork {
 		s.hooksDue &^= 1
 		w.halt(i, "z")
 		s.knows &^= 64
 		s.knows &^= 28
-		return bt.Failure
+	} else if stoppedAllWork <= s.at && s.at <= stoppedCustomWork {
+		if s.at == stoppedCustomWork {
+			s.cancelCustomWork(r, w, i, now)
+		}
+		if s.at4 == stoppedWork4 {
+			s.hooksDue &^= 8
+			w.halt(i, "g")
+		}
 	}
-	if s.at < stoppedAllWork || s.at > stoppedCustomWork {
-		return bt.Failure
-	}
-	s.cancelAllWork(r, w, i, now)
-	return bt.Failure
+	s.at = 0
+	status = bt.Failure
+atEnd:
+	s.at = 0
+	return status
 }
 
 // childrenCustomWork serves the bt.Children of Custom(nodes.Recovery{Retries: 1}).
@@ -6209,35 +4444,32 @@ func (s *stoppedState) childrenCustomWork(r *btimpl.Run, w *stage, i int, now ti
 	var status bt.Status
 	var err error
 	if op == btimpl.SleepUntil {
-		s.promised = 1
+		if r.WindingDown {
+			s.promised = 2
+		} else {
+			s.promised = 1
+		}
 		s.sleepsUntil.Set(btimpl.Promise(r, child))
 		return bt.Failure
 	}
 	if child == 0 {
 		if op != btimpl.TickChild {
-			if op == btimpl.StopChild {
-				if s.at2 != stoppedWork2 {
-					return bt.Failure
-				}
-				s.hooksDue &^= 2
-				w.halt(i, "x")
-				s.at2 = 0
+			if s.at2 != stoppedWork2 {
 				return bt.Failure
 			}
-			if op != btimpl.CancelChild {
-				if op != btimpl.ChildRunning {
-					return bt.Failure
-				}
-				status = bt.StatusOf(s.at2 == stoppedWork2)
-				return status
+			if op == btimpl.ChildRunning {
+				return bt.Success
 			}
-			if s.at2 != stoppedWork2 {
+			if op == btimpl.ChildHolds {
 				return bt.Failure
 			}
 			s.hooksDue &^= 2
 			w.halt(i, "x")
 			s.at2 = 0
 			return bt.Failure
+		}
+		if s.at2 != stoppedWork2 && r.WindingDown {
+			return bt.Running
 		}
 		// @ work("x")
 		// task(work(name), halt: halt(name), on: poke)
@@ -6268,36 +4500,28 @@ func (s *stoppedState) childrenCustomWork(r *btimpl.Run, w *stage, i int, now ti
 			return status
 		}
 	atTaskWorkNameHaltRunning:
-		r.CountUp(stoppedWork2, stoppedWorkX, bt.Running)
-		return bt.Running
+		return r.CountUp(stoppedWork2, stoppedWorkX, bt.Running)
 	}
 	if child != 1 {
 		return bt.Failure
 	}
 	if op != btimpl.TickChild {
-		if op == btimpl.StopChild {
-			if s.at3 != stoppedWork3 {
-				return bt.Failure
-			}
-			s.hooksDue &^= 4
-			w.halt(i, "y")
-			s.at3 = 0
+		if s.at3 != stoppedWork3 {
 			return bt.Failure
 		}
-		if op != btimpl.CancelChild {
-			if op != btimpl.ChildRunning {
-				return bt.Failure
-			}
-			status = bt.StatusOf(s.at3 == stoppedWork3)
-			return status
+		if op == btimpl.ChildRunning {
+			return bt.Success
 		}
-		if s.at3 != stoppedWork3 {
+		if op == btimpl.ChildHolds {
 			return bt.Failure
 		}
 		s.hooksDue &^= 4
 		w.halt(i, "y")
 		s.at3 = 0
 		return bt.Failure
+	}
+	if s.at3 != stoppedWork3 && r.WindingDown {
+		return bt.Running
 	}
 	// @ work("y")
 	// task(work(name), halt: halt(name), on: poke)
@@ -6328,8 +4552,7 @@ func (s *stoppedState) childrenCustomWork(r *btimpl.Run, w *stage, i int, now ti
 		return status
 	}
 atTaskWorkNameHaltRunning2:
-	r.CountUp(stoppedWork3, stoppedWorkY, bt.Running)
-	return bt.Running
+	return r.CountUp(stoppedWork3, stoppedWorkY, bt.Running)
 }
 
 // tickWorkG ticks @ work("g"). A batch may take it up halfway, at the entry from.
@@ -6365,16 +4588,13 @@ atTaskWorkNameHalt2:
 		goto atTaskWorkNameHaltRunning
 	}
 	s.hooksDue &^= 8
-	if status = btimpl.Checked(r, stoppedWork4, i, status); status != bt.Failure {
-		r.CountUp(stoppedWork4, stoppedWorkG, bt.Success)
-		return bt.Success
+	if btimpl.Checked(r, stoppedWork4, i, status) != bt.Failure {
+		return r.CountUp(stoppedWork4, stoppedWorkG, bt.Success)
 	}
 	btimpl.StopIfStrict(r)
-	r.CountUp(stoppedWork4, stoppedWorkG, bt.Failure)
-	return bt.Failure
+	return r.CountUp(stoppedWork4, stoppedWorkG, bt.Failure)
 atTaskWorkNameHaltRunning:
-	r.CountUp(stoppedWork4, stoppedWorkG, bt.Running)
-	return bt.Running
+	return r.CountUp(stoppedWork4, stoppedWorkG, bt.Running)
 }
 
 // cancelCustomWork cancels Custom(nodes.Recovery{Retries: 1}).
@@ -6390,85 +4610,6 @@ func (s *stoppedState) cancelCustomWork(r *btimpl.Run, w *stage, i int, now time
 	w.halt(i, "y")
 }
 
-// windDownAllWork ticks, while it is asked to stop, All.
-func (s *stoppedState) windDownAllWork(r *btimpl.Run, w *stage, i int, now time.Duration) bt.Status {
-	var status bt.Status
-	var err error
-	// All
-	if s.at == stoppedCustomWork {
-		// Custom(nodes.Recovery{Retries: 1})
-		s.promised = 0
-		status, err = s.recovery.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, true), 2, func(op btimpl.ChildCall, child int64) bt.Status {
-			return s.childrenCustomWork2(r, w, i, now, op, child)
-		}))
-		if btimpl.Raised(r, stoppedCustomWork, i, err) {
-			status = bt.Failure
-		} else {
-			if status == bt.Running {
-				s.at = stoppedCustomWork
-				r.Count(stoppedCustomWork, bt.Running)
-				goto atAllRunning
-			}
-			status = btimpl.Checked(r, stoppedCustomWork, i, status)
-		}
-		if s.at2 == stoppedWork2 {
-			s.hooksDue &^= 2
-			w.halt(i, "x")
-		}
-		if s.at3 == stoppedWork3 {
-			s.hooksDue &^= 4
-			w.halt(i, "y")
-		}
-		r.Count(stoppedCustomWork, status)
-		s.at = stoppedAllWork
-		if status != bt.Success {
-			goto atAllFailed
-		}
-	}
-atAllRunning:
-	if s.at4 == stoppedWork4 {
-		// Commit
-		status = s.tickWorkG(r, w, i, now, 0, 0)
-		r.Count(stoppedCommitWork, status)
-		if status != bt.Running {
-			s.at4 = 0
-			if status != bt.Success {
-				if s.at != stoppedCustomWork {
-					goto atAllFailed2
-				}
-				s.cancelCustomWork(r, w, i, now)
-				goto atAllFailed
-			}
-		}
-	}
-	if stoppedBeforeCustomWork <= s.at && s.at <= stoppedCustomWork || stoppedBeforeCommitWork <= s.at4 && s.at4 <= stoppedWork4 {
-		r.Count(stoppedAllWork, bt.Running)
-		return bt.Running
-	}
-	r.Count(stoppedAllWork, bt.Success)
-	return bt.Success
-atAllFailed:
-	if s.at4 == stoppedWork4 {
-		s.hooksDue &^= 8
-		w.halt(i, "g")
-	}
-atAllFailed2:
-	r.Count(stoppedAllWork, bt.Failure)
-	return bt.Failure
-}
-
-// cancelAllWork cancels All.
-func (s *stoppedState) cancelAllWork(r *btimpl.Run, w *stage, i int, now time.Duration) {
-	if s.at == stoppedCustomWork {
-		s.cancelCustomWork(r, w, i, now)
-	}
-	if s.at4 != stoppedWork4 {
-		return
-	}
-	s.hooksDue &^= 8
-	w.halt(i, "g")
-}
-
 // childrenCustomWork2 serves the bt.Children of Custom(nodes.Recovery{Retries: 1}).
 func (s *stoppedState) childrenCustomWork2(r *btimpl.Run, w *stage, i int, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
 	var status bt.Status
@@ -6480,23 +4621,13 @@ func (s *stoppedState) childrenCustomWork2(r *btimpl.Run, w *stage, i int, now t
 	}
 	if child == 0 {
 		if op != btimpl.TickChild {
-			if op == btimpl.StopChild {
-				if s.at2 != stoppedWork2 {
-					return bt.Failure
-				}
-				s.hooksDue &^= 2
-				w.halt(i, "x")
-				s.at2 = 0
+			if s.at2 != stoppedWork2 {
 				return bt.Failure
 			}
-			if op != btimpl.CancelChild {
-				if op != btimpl.ChildRunning {
-					return bt.Failure
-				}
-				status = bt.StatusOf(s.at2 == stoppedWork2)
-				return status
+			if op == btimpl.ChildRunning {
+				return bt.Success
 			}
-			if s.at2 != stoppedWork2 {
+			if op == btimpl.ChildHolds {
 				return bt.Failure
 			}
 			s.hooksDue &^= 2
@@ -6529,30 +4660,19 @@ func (s *stoppedState) childrenCustomWork2(r *btimpl.Run, w *stage, i int, now t
 			return status
 		}
 	atTaskWorkNameHaltRunning:
-		r.CountUp(stoppedWork2, stoppedWorkX, bt.Running)
-		return bt.Running
+		return r.CountUp(stoppedWork2, stoppedWorkX, bt.Running)
 	}
 	if child != 1 {
 		return bt.Failure
 	}
 	if op != btimpl.TickChild {
-		if op == btimpl.StopChild {
-			if s.at3 != stoppedWork3 {
-				return bt.Failure
-			}
-			s.hooksDue &^= 4
-			w.halt(i, "y")
-			s.at3 = 0
+		if s.at3 != stoppedWork3 {
 			return bt.Failure
 		}
-		if op != btimpl.CancelChild {
-			if op != btimpl.ChildRunning {
-				return bt.Failure
-			}
-			status = bt.StatusOf(s.at3 == stoppedWork3)
-			return status
+		if op == btimpl.ChildRunning {
+			return bt.Success
 		}
-		if s.at3 != stoppedWork3 {
+		if op == btimpl.ChildHolds {
 			return bt.Failure
 		}
 		s.hooksDue &^= 4
@@ -6585,13 +4705,11 @@ func (s *stoppedState) childrenCustomWork2(r *btimpl.Run, w *stage, i int, now t
 		return status
 	}
 atTaskWorkNameHaltRunning2:
-	r.CountUp(stoppedWork3, stoppedWorkY, bt.Running)
-	return bt.Running
+	return r.CountUp(stoppedWork3, stoppedWorkY, bt.Running)
 }
 
 // quietSelect returns bt.Running if a tick would do nothing in Select.
 func (s *stoppedState) quietSelect(r *btimpl.Run, now time.Duration) bt.Status {
-	var status bt.Status
 	if stoppedSelect <= s.at && s.at <= stoppedCustomWork {
 		// Select
 		// when(a, on: poke)
@@ -6599,8 +4717,7 @@ func (s *stoppedState) quietSelect(r *btimpl.Run, now time.Duration) bt.Status {
 			if s.knows&8 != 0 {
 				if s.out&1 == 0 {
 					if stoppedAllWork <= s.at && s.at <= stoppedCustomWork {
-						status = s.quietSelect2(r, now)
-						if status != bt.Running {
+						if s.quietSelect2(r, now) != bt.Running {
 							goto atAwake
 						}
 						return bt.Running
@@ -6648,8 +4765,7 @@ func (s *stoppedState) quietSelect(r *btimpl.Run, now time.Duration) bt.Status {
 						goto atAwake
 					}
 					// Commit
-					status = s.quietWorkG(r, now)
-					if status != bt.Running {
+					if s.quietWorkG(r, now) != bt.Running {
 						goto atAwake
 					}
 				}
@@ -6665,10 +4781,9 @@ atAwake:
 
 // quietSelect2 returns bt.Running if a tick would do nothing in Select.
 func (s *stoppedState) quietSelect2(r *btimpl.Run, now time.Duration) bt.Status {
-	var status bt.Status
 	if s.holdsAllWork() && stoppedAllWork <= s.at && s.at <= stoppedCustomWork {
 		// All
-		if s.at == stoppedCustomWork {
+		if stoppedBeforeCustomWork <= s.at && s.at <= stoppedCustomWork && s.at == stoppedCustomWork {
 			// Custom(nodes.Recovery{Retries: 1})
 			if s.promised != 2 || !btimpl.Before(r, now, s.sleepsUntil.Get()) {
 				goto atAwake
@@ -6688,10 +4803,9 @@ func (s *stoppedState) quietSelect2(r *btimpl.Run, now time.Duration) bt.Status 
 				}
 			}
 		}
-		if s.at4 == stoppedWork4 {
+		if stoppedBeforeCommitWork <= s.at4 && s.at4 <= stoppedWork4 && s.at4 == stoppedWork4 {
 			// Commit
-			status = s.quietWorkG(r, now)
-			if status != bt.Running {
+			if s.quietWorkG(r, now) != bt.Running {
 				goto atAwake
 			}
 		}
@@ -6715,23 +4829,15 @@ func (s *stoppedState) quietWorkG(r *btimpl.Run, now time.Duration) bt.Status {
 	return 0
 }
 
-// resume finishes the function that an entry is in, and then each of its callers.
-func (s *stoppedState) resume(r *btimpl.Run, w *stage, i int, now time.Duration, from int, status bt.Status) bt.Status {
-	for {
-		switch from {
-		case stoppedFromTaskWorkNameHalt2, stoppedFromTaskWorkNameHalt3:
-			status, from = s.tickWorkG(r, w, i, now, from, status), stoppedFromCommitDone
-		default:
-			return s.tick(r, w, i, now, from, status)
-		}
-	}
-}
-
 // stoppedResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
 func stoppedResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*stage](c), c.Now
 	s := btimpl.StateAt[stoppedState](c, i)
-	if status = s.resume(r, w, i, now, from, status); status == bt.Running && s.out == 0 {
+	switch from {
+	case stoppedFromTaskWorkNameHalt2, stoppedFromTaskWorkNameHalt3:
+		status, from = s.tickWorkG(r, w, i, now, from, status), stoppedFromWorkGDone
+	}
+	if status = s.tick(r, w, i, now, from, status); status == bt.Running && s.out == 0 {
 		c.Rest(i, int(s.at))
 	} else {
 		c.Done(i, status)
@@ -6763,7 +4869,7 @@ func stoppedAtAllWork(c *btimpl.Chunk) {
 		} else if s.knows&8 != 0 {
 			stoppedResume(c, i, stoppedFromWhenAOnPoke2, 0)
 		} else if s.at4 < stoppedBeforeCommitWork || s.at4 > stoppedWork4 {
-			stoppedResume(c, i, stoppedFromAllRunning, 0)
+			stoppedResume(c, i, stoppedFromAllWorkRunning, 0)
 		} else if s.at4 != stoppedWork4 {
 			stoppedResume(c, i, stoppedFromTaskWorkNameHalt2, 0)
 		} else if s.knows2&16 == 0 {
@@ -6790,13 +4896,13 @@ func stoppedAtCustomWork(c *btimpl.Chunk) {
 				return s.childrenCustomWork(r, w, i, now, op, child)
 			}))
 			if btimpl.Raised(r, stoppedCustomWork, i, err) {
-				stoppedResume(c, i, stoppedFromCustomNodesRecoveryRetriesRaised, 0)
+				stoppedResume(c, i, stoppedFromCustomWorkRaised, 0)
 			} else if status != bt.Running {
-				stoppedResume(c, i, stoppedFromCustomNodesRecoveryRetriesEnded, status)
+				stoppedResume(c, i, stoppedFromCustomWorkEnded, status)
 			} else {
 				r.Count(stoppedCustomWork, bt.Running)
 				if s.at4 < stoppedBeforeCommitWork || s.at4 > stoppedWork4 {
-					stoppedResume(c, i, stoppedFromAllRunning, 0)
+					stoppedResume(c, i, stoppedFromAllWorkRunning, 0)
 				} else if s.at4 != stoppedWork4 {
 					stoppedResume(c, i, stoppedFromTaskWorkNameHalt2, 0)
 				} else if s.knows2&16 == 0 {
@@ -6833,67 +4939,10 @@ func (stoppedProgram) Tick(r *btimpl.Run, state btimpl.State, w *stage, i int, n
 	return (*stoppedState)(state).tick(r, w, i, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (stoppedProgram) WindDown(r *btimpl.Run, state btimpl.State, w *stage, i int, now time.Duration) bt.Status {
-	s := (*stoppedState)(state)
-	var status bt.Status
-	var err error
-	// Select
-	if s.at == stoppedWork {
-		// @ work("z")
-		// task(work(name), halt: halt(name), on: poke)
-		if !r.Asked(stoppedWork, 0, s.knows&1 != 0) {
-			s.knows &^= 3
-			status, err = w.work(i, "z")
-			if btimpl.Raised(r, stoppedWork, i, err) {
-				status = bt.Failure
-			} else if status == bt.Running {
-				s.knows |= 1
-				goto atTaskWorkNameHaltRunning
-			}
-			s.hooksDue &^= 1
-			if status = btimpl.Checked(r, stoppedWork, i, status); status != bt.Failure {
-				r.CountUp(stoppedWork, stoppedWorkZ, bt.Success)
-			} else {
-				btimpl.StopIfStrict(r)
-				r.CountUp(stoppedWork, stoppedWorkZ, bt.Failure)
-			}
-			s.knows &^= 64
-			s.knows &^= 28
-			if status != bt.Failure {
-				r.Count(stoppedSelect, bt.Success)
-				goto atEnd
-			}
-			s.at = stoppedSelect
-			if s.knows&4 == 0 && (s.knows&8 == 0 || s.out&1 == 0) {
-				s.askWorkZ(r, w, i, now)
-			} else if btimpl.Auditing(r) {
-				s.auditWorkZ(r, w, i, now)
-			}
-			if r.Asked(stoppedWorkZ, 1, s.knows&8 != 0) {
-				s.out |= 1
-			}
-			goto atSelectRunning
-		}
-	atTaskWorkNameHaltRunning:
-		return r.Running(stoppedWork)
-	} else if stoppedAllWork <= s.at && s.at <= stoppedCustomWork {
-		status = s.windDownAllWork(r, w, i, now)
-		if status != bt.Failure {
-			r.Count(stoppedSelect, status)
-			if status != bt.Running {
-				goto atEnd
-			}
-			return bt.Running
-		}
-		s.at = stoppedSelect
-		s.out |= 2
-	}
-atSelectRunning:
-	return r.Running(stoppedSelect)
-atEnd:
-	s.at = 0
-	return bt.Success
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*stoppedState)(state).tick(r, w, i, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -6950,7 +4999,7 @@ var stoppedShape = btimpl.Shape{
 		{Row: stoppedWorkG, Kind: "@", Name: "@ work(\"g\")", Parent: stoppedCommitWork, Flags: btimpl.Grouping | btimpl.Repeats},
 		{Row: stoppedWork4, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: stoppedWorkG, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 8}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows2"}, Mask: 48, Key: "18k2gmq", On: []string{"poke"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "46 47 7 48 49 49 7 49 7 50 50 7", Calls: "33:14 4:10 4:8 8:3 57:3 58:6 219:10 11:10 15:10 30:8 11:8 15:8 19:14 16:14 33:10 4:8 15:6 11:10 6:8 25:14 47:10 14:10 15:10 31:8 14:8 15:8 28:3 23:3 13:-2 15:-2 23:14 35:10 4:8 19:6 3:6 60:3", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "46 47 7 48 49 49 7 49 7 50 50 7", Calls: "33:14 4:10 4:8 8:3 58:6 205:10 11:10 34:8 11:8 24:10 6:8 22:14 46:10 17:10 35:8 17:8 35:14 9:3 9:14 35:10 4:8 15:6 20:-2 15:-2 27:14 33:10 4:8 19:6 3:6 59:3", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree strictly, as a negative length or count does not.
@@ -6973,14 +5022,10 @@ func (t *strictlyTree) Tick(w *stage, i int, now time.Duration) (bt.Status, erro
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *strictlyTree) Cancel(w *stage, i int) {
-	btimpl.CancelTree(t.Btgen(), w, i)
-}
+func (t *strictlyTree) Cancel(w *stage, i int) { btimpl.CancelTree(t.Btgen(), w, i) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *strictlyTree) Restart(w *stage, i int) {
-	btimpl.RestartTree(t.Btgen(), w, i)
-}
+func (t *strictlyTree) Restart(w *stage, i int) { btimpl.RestartTree(t.Btgen(), w, i) }
 
 // strictlyBatch runs tree strictly for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -7016,9 +5061,7 @@ func (b *strictlyBatch) Remove(w *stage, i int) {
 }
 
 // Spawn appends k new agents.
-func (b *strictlyBatch) Spawn(k int) {
-	btimpl.Core(&b.strictlyBatchCore).Spawn(k)
-}
+func (b *strictlyBatch) Spawn(k int) { btimpl.Core(&b.strictlyBatchCore).Spawn(k) }
 
 // strictlyBehavior returns the tree, to be plugged into a socket or given to Custom.
 func strictlyBehavior() bt.Behavior[*stage, int] {
@@ -7066,14 +5109,14 @@ const (
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
 const (
-	strictlyFromCustomNodesJoinEnded = iota + 1
+	strictlyFromCustomEnded = iota + 1
 )
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
 func (s *strictlyState) tick(r *btimpl.Run, w *stage, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	switch from {
-	case strictlyFromCustomNodesJoinEnded:
-		goto atCustomNodesJoinEnded
+	case strictlyFromCustomEnded:
+		goto atCustomEnded
 	}
 	// Custom(nodes.Join{})
 	if s.at != strictlyCustom {
@@ -7083,13 +5126,13 @@ func (s *strictlyState) tick(r *btimpl.Run, w *stage, i int, now time.Duration, 
 		s.join = nodes.Join{}
 	}
 	s.promised3 = 0
-	if status = s.join.Tick(btimpl.NewChildren(bt.NewTask(now, s.started3.Get(), s.at != strictlyCustom, false), 2, func(op btimpl.ChildCall, child int64) bt.Status {
+	if status = s.join.Tick(btimpl.NewChildren(bt.NewTask(now, s.started3.Get(), s.at != strictlyCustom, r.WindingDown), 2, func(op btimpl.ChildCall, child int64) bt.Status {
 		return s.childrenCustom(r, w, i, now, op, child)
 	})); status == bt.Running {
 		s.at = strictlyCustom
-		return r.Running(strictlyCustom)
+		return r.Count(strictlyCustom, bt.Running)
 	}
-atCustomNodesJoinEnded:
+atCustomEnded:
 	status = btimpl.Checked(r, strictlyCustom, i, status)
 	if s.at2 == strictlyWork {
 		s.hooksDue &^= 1
@@ -7108,7 +5151,11 @@ func (s *strictlyState) childrenCustom(r *btimpl.Run, w *stage, i int, now time.
 	var status bt.Status
 	var err error
 	if op == btimpl.SleepUntil {
-		s.promised3 = 1
+		if r.WindingDown {
+			s.promised3 = 2
+		} else {
+			s.promised3 = 1
+		}
 		s.sleepsUntil3.Set(btimpl.Promise(r, child))
 		return bt.Failure
 	}
@@ -7117,27 +5164,21 @@ func (s *strictlyState) childrenCustom(r *btimpl.Run, w *stage, i int, now time.
 			return bt.Failure
 		}
 		if op != btimpl.TickChild {
-			if op == btimpl.StopChild {
-				if s.at3 != strictlyCustomWork {
-					return bt.Failure
-				}
-				s.cancelCustomWork(r, w, i, now)
-				s.at3 = 0
+			if s.at3 != strictlyCustomWork {
 				return bt.Failure
 			}
-			if op != btimpl.CancelChild {
-				if op != btimpl.ChildRunning {
-					return bt.Failure
-				}
-				status = bt.StatusOf(s.at3 == strictlyCustomWork)
-				return status
+			if op == btimpl.ChildRunning {
+				return bt.Success
 			}
-			if s.at3 != strictlyCustomWork {
+			if op == btimpl.ChildHolds {
 				return bt.Failure
 			}
 			s.cancelCustomWork(r, w, i, now)
 			s.at3 = 0
 			return bt.Failure
+		}
+		if s.at3 != strictlyCustomWork && r.WindingDown {
+			return bt.Running
 		}
 		// Custom(behavior3.Limiter{MaxLoop: 1})
 		if s.at3 != strictlyCustomWork {
@@ -7148,7 +5189,7 @@ func (s *strictlyState) childrenCustom(r *btimpl.Run, w *stage, i int, now time.
 			s.hooksDue |= 8
 		}
 		s.promised2 = 0
-		status, err = s.limiter.Tick(btimpl.NewChildren(bt.NewTask(now, s.started2.Get(), s.at3 != strictlyCustomWork, false), 1, func(op2 btimpl.ChildCall, child2 int64) bt.Status {
+		status, err = s.limiter.Tick(btimpl.NewChildren(bt.NewTask(now, s.started2.Get(), s.at3 != strictlyCustomWork, r.WindingDown), 1, func(op2 btimpl.ChildCall, child2 int64) bt.Status {
 			return s.childrenCustomWork(r, w, i, now, op2, child2)
 		}))
 		if btimpl.Raised(r, strictlyCustomWork, i, err) {
@@ -7156,8 +5197,7 @@ func (s *strictlyState) childrenCustom(r *btimpl.Run, w *stage, i int, now time.
 		} else {
 			if status == bt.Running {
 				s.at3 = strictlyCustomWork
-				r.Count(strictlyCustomWork, bt.Running)
-				return bt.Running
+				return r.Count(strictlyCustomWork, bt.Running)
 			}
 			status = btimpl.Checked(r, strictlyCustomWork, i, status)
 		}
@@ -7171,29 +5211,22 @@ func (s *strictlyState) childrenCustom(r *btimpl.Run, w *stage, i int, now time.
 		return status
 	}
 	if op != btimpl.TickChild {
-		if op == btimpl.StopChild {
-			if s.at2 != strictlyWork {
-				return bt.Failure
-			}
-			s.hooksDue &^= 1
-			w.halt(i, "z")
-			s.at2 = 0
+		if s.at2 != strictlyWork {
 			return bt.Failure
 		}
-		if op != btimpl.CancelChild {
-			if op != btimpl.ChildRunning {
-				return bt.Failure
-			}
-			status = bt.StatusOf(s.at2 == strictlyWork)
-			return status
+		if op == btimpl.ChildRunning {
+			return bt.Success
 		}
-		if s.at2 != strictlyWork {
+		if op == btimpl.ChildHolds {
 			return bt.Failure
 		}
 		s.hooksDue &^= 1
 		w.halt(i, "z")
 		s.at2 = 0
 		return bt.Failure
+	}
+	if s.at2 != strictlyWork && r.WindingDown {
+		return bt.Running
 	}
 	// @ work("z")
 	// task(work(name), halt: halt(name), on: poke)
@@ -7224,8 +5257,7 @@ func (s *strictlyState) childrenCustom(r *btimpl.Run, w *stage, i int, now time.
 		return status
 	}
 atTaskWorkNameHaltRunning:
-	r.CountUp(strictlyWork, strictlyWorkZ, bt.Running)
-	return bt.Running
+	return r.CountUp(strictlyWork, strictlyWorkZ, bt.Running)
 }
 
 // cancelCustomWork cancels Custom(behavior3.Limiter{MaxLoop: 1}).
@@ -7237,129 +5269,16 @@ func (s *strictlyState) cancelCustomWork(r *btimpl.Run, w *stage, i int, now tim
 	btimpl.CopyKept(&s.kept, &s.limiter, false)
 }
 
-// childrenCustom2 serves the bt.Children of Custom(nodes.Join{}).
-func (s *strictlyState) childrenCustom2(r *btimpl.Run, w *stage, i int, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
-	var status bt.Status
-	var err error
-	if op == btimpl.SleepUntil {
-		s.promised3 = 2
-		s.sleepsUntil3.Set(btimpl.Promise(r, child))
-		return bt.Failure
-	}
-	if child != 0 {
-		if child != 1 {
-			return bt.Failure
-		}
-		if op != btimpl.TickChild {
-			if op == btimpl.StopChild {
-				if s.at3 != strictlyCustomWork {
-					return bt.Failure
-				}
-				s.cancelCustomWork(r, w, i, now)
-				s.at3 = 0
-				return bt.Failure
-			}
-			if op != btimpl.CancelChild {
-				if op != btimpl.ChildRunning {
-					return bt.Failure
-				}
-				status = bt.StatusOf(s.at3 == strictlyCustomWork)
-				return status
-			}
-			if s.at3 != strictlyCustomWork {
-				return bt.Failure
-			}
-			s.cancelCustomWork(r, w, i, now)
-			s.at3 = 0
-			return bt.Failure
-		}
-		if s.at3 != strictlyCustomWork {
-			return bt.Running
-		}
-		// Custom(behavior3.Limiter{MaxLoop: 1})
-		s.promised2 = 0
-		status, err = s.limiter.Tick(btimpl.NewChildren(bt.NewTask(now, s.started2.Get(), false, true), 1, func(op2 btimpl.ChildCall, child2 int64) bt.Status {
-			return s.childrenCustomWork2(r, w, i, now, op2, child2)
-		}))
-		if btimpl.Raised(r, strictlyCustomWork, i, err) {
-			status = bt.Failure
-		} else {
-			if status == bt.Running {
-				s.at3 = strictlyCustomWork
-				r.Count(strictlyCustomWork, bt.Running)
-				return bt.Running
-			}
-			status = btimpl.Checked(r, strictlyCustomWork, i, status)
-		}
-		if s.at4 == strictlyCustomWork2 {
-			s.cancelCustomWork2(r, w, i, now)
-		}
-		s.hooksDue &^= 8
-		btimpl.CopyKept(&s.kept, &s.limiter, false)
-		r.Count(strictlyCustomWork, status)
-		s.at3 = 0
-		return status
-	}
-	if op != btimpl.TickChild {
-		if op == btimpl.StopChild {
-			if s.at2 != strictlyWork {
-				return bt.Failure
-			}
-			s.hooksDue &^= 1
-			w.halt(i, "z")
-			s.at2 = 0
-			return bt.Failure
-		}
-		if op != btimpl.CancelChild {
-			if op != btimpl.ChildRunning {
-				return bt.Failure
-			}
-			status = bt.StatusOf(s.at2 == strictlyWork)
-			return status
-		}
-		if s.at2 != strictlyWork {
-			return bt.Failure
-		}
-		s.hooksDue &^= 1
-		w.halt(i, "z")
-		s.at2 = 0
-		return bt.Failure
-	}
-	if s.at2 != strictlyWork {
-		return bt.Running
-	}
-	// @ work("z")
-	// task(work(name), halt: halt(name), on: poke)
-	if !r.Asked(strictlyWork, 0, s.knows&1 != 0) {
-		s.knows &^= 3
-		status, err = w.work(i, "z")
-		if btimpl.Raised(r, strictlyWork, i, err) {
-			status = bt.Failure
-		} else if status == bt.Running {
-			s.knows |= 1
-			goto atTaskWorkNameHaltRunning
-		}
-		s.hooksDue &^= 1
-		if status = btimpl.Checked(r, strictlyWork, i, status); status != bt.Failure {
-			r.CountUp(strictlyWork, strictlyWorkZ, bt.Success)
-		} else {
-			btimpl.StopIfStrict(r)
-			r.CountUp(strictlyWork, strictlyWorkZ, bt.Failure)
-		}
-		s.at2 = 0
-		return status
-	}
-atTaskWorkNameHaltRunning:
-	r.CountUp(strictlyWork, strictlyWorkZ, bt.Running)
-	return bt.Running
-}
-
 // childrenCustomWork serves the bt.Children of Custom(behavior3.Limiter{MaxLoop: 1}).
 func (s *strictlyState) childrenCustomWork(r *btimpl.Run, w *stage, i int, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
 	var status bt.Status
 	var err error
 	if op == btimpl.SleepUntil {
-		s.promised2 = 1
+		if r.WindingDown {
+			s.promised2 = 2
+		} else {
+			s.promised2 = 1
+		}
 		s.sleepsUntil2.Set(btimpl.Promise(r, child))
 		return bt.Failure
 	}
@@ -7367,27 +5286,21 @@ func (s *strictlyState) childrenCustomWork(r *btimpl.Run, w *stage, i int, now t
 		return bt.Failure
 	}
 	if op != btimpl.TickChild {
-		if op == btimpl.StopChild {
-			if s.at4 != strictlyCustomWork2 {
-				return bt.Failure
-			}
-			s.cancelCustomWork2(r, w, i, now)
-			s.at4 = 0
+		if s.at4 != strictlyCustomWork2 {
 			return bt.Failure
 		}
-		if op != btimpl.CancelChild {
-			if op != btimpl.ChildRunning {
-				return bt.Failure
-			}
-			status = bt.StatusOf(s.at4 == strictlyCustomWork2)
-			return status
+		if op == btimpl.ChildRunning {
+			return bt.Success
 		}
-		if s.at4 != strictlyCustomWork2 {
+		if op == btimpl.ChildHolds {
 			return bt.Failure
 		}
 		s.cancelCustomWork2(r, w, i, now)
 		s.at4 = 0
 		return bt.Failure
+	}
+	if s.at4 != strictlyCustomWork2 && r.WindingDown {
+		return bt.Running
 	}
 	// Custom(nodes.Recovery{Retries: 2})
 	if s.at4 != strictlyCustomWork2 {
@@ -7397,16 +5310,15 @@ func (s *strictlyState) childrenCustomWork(r *btimpl.Run, w *stage, i int, now t
 		s.recovery = nodes.Recovery{Retries: 2}
 	}
 	s.promised = 0
-	status, err = s.recovery.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at4 != strictlyCustomWork2, false), 2, func(op2 btimpl.ChildCall, child2 int64) bt.Status {
-		return s.childrenCustomWork22(r, w, i, now, op2, child2)
+	status, err = s.recovery.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at4 != strictlyCustomWork2, r.WindingDown), 2, func(op2 btimpl.ChildCall, child2 int64) bt.Status {
+		return s.childrenCustomWork2(r, w, i, now, op2, child2)
 	}))
 	if btimpl.Raised(r, strictlyCustomWork2, i, err) {
 		status = bt.Failure
 	} else {
 		if status == bt.Running {
 			s.at4 = strictlyCustomWork2
-			r.Count(strictlyCustomWork2, bt.Running)
-			return bt.Running
+			return r.Count(strictlyCustomWork2, bt.Running)
 		}
 		status = btimpl.Checked(r, strictlyCustomWork2, i, status)
 	}
@@ -7436,106 +5348,37 @@ func (s *strictlyState) cancelCustomWork2(r *btimpl.Run, w *stage, i int, now ti
 	w.halt(i, "y")
 }
 
-// childrenCustomWork2 serves the bt.Children of Custom(behavior3.Limiter{MaxLoop: 1}).
+// childrenCustomWork2 serves the bt.Children of Custom(nodes.Recovery{Retries: 2}).
 func (s *strictlyState) childrenCustomWork2(r *btimpl.Run, w *stage, i int, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
 	var status bt.Status
 	var err error
 	if op == btimpl.SleepUntil {
-		s.promised2 = 2
-		s.sleepsUntil2.Set(btimpl.Promise(r, child))
-		return bt.Failure
-	}
-	if child != 0 {
-		return bt.Failure
-	}
-	if op != btimpl.TickChild {
-		if op == btimpl.StopChild {
-			if s.at4 != strictlyCustomWork2 {
-				return bt.Failure
-			}
-			s.cancelCustomWork2(r, w, i, now)
-			s.at4 = 0
-			return bt.Failure
+		if r.WindingDown {
+			s.promised = 2
+		} else {
+			s.promised = 1
 		}
-		if op != btimpl.CancelChild {
-			if op != btimpl.ChildRunning {
-				return bt.Failure
-			}
-			status = bt.StatusOf(s.at4 == strictlyCustomWork2)
-			return status
-		}
-		if s.at4 != strictlyCustomWork2 {
-			return bt.Failure
-		}
-		s.cancelCustomWork2(r, w, i, now)
-		s.at4 = 0
-		return bt.Failure
-	}
-	if s.at4 != strictlyCustomWork2 {
-		return bt.Running
-	}
-	// Custom(nodes.Recovery{Retries: 2})
-	s.promised = 0
-	status, err = s.recovery.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, true), 2, func(op2 btimpl.ChildCall, child2 int64) bt.Status {
-		return s.childrenCustomWork23(r, w, i, now, op2, child2)
-	}))
-	if btimpl.Raised(r, strictlyCustomWork2, i, err) {
-		status = bt.Failure
-	} else {
-		if status == bt.Running {
-			s.at4 = strictlyCustomWork2
-			r.Count(strictlyCustomWork2, bt.Running)
-			return bt.Running
-		}
-		status = btimpl.Checked(r, strictlyCustomWork2, i, status)
-	}
-	if s.at5 == strictlyWork2 {
-		s.hooksDue &^= 2
-		w.halt(i, "x")
-	}
-	if s.at6 == strictlyWork3 {
-		s.hooksDue &^= 4
-		w.halt(i, "y")
-	}
-	r.Count(strictlyCustomWork2, status)
-	s.at4 = 0
-	return status
-}
-
-// childrenCustomWork22 serves the bt.Children of Custom(nodes.Recovery{Retries: 2}).
-func (s *strictlyState) childrenCustomWork22(r *btimpl.Run, w *stage, i int, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
-	var status bt.Status
-	var err error
-	if op == btimpl.SleepUntil {
-		s.promised = 1
 		s.sleepsUntil.Set(btimpl.Promise(r, child))
 		return bt.Failure
 	}
 	if child == 0 {
 		if op != btimpl.TickChild {
-			if op == btimpl.StopChild {
-				if s.at5 != strictlyWork2 {
-					return bt.Failure
-				}
-				s.hooksDue &^= 2
-				w.halt(i, "x")
-				s.at5 = 0
+			if s.at5 != strictlyWork2 {
 				return bt.Failure
 			}
-			if op != btimpl.CancelChild {
-				if op != btimpl.ChildRunning {
-					return bt.Failure
-				}
-				status = bt.StatusOf(s.at5 == strictlyWork2)
-				return status
+			if op == btimpl.ChildRunning {
+				return bt.Success
 			}
-			if s.at5 != strictlyWork2 {
+			if op == btimpl.ChildHolds {
 				return bt.Failure
 			}
 			s.hooksDue &^= 2
 			w.halt(i, "x")
 			s.at5 = 0
 			return bt.Failure
+		}
+		if s.at5 != strictlyWork2 && r.WindingDown {
+			return bt.Running
 		}
 		// @ work("x")
 		// task(work(name), halt: halt(name), on: poke)
@@ -7566,36 +5409,28 @@ func (s *strictlyState) childrenCustomWork22(r *btimpl.Run, w *stage, i int, now
 			return status
 		}
 	atTaskWorkNameHaltRunning:
-		r.CountUp(strictlyWork2, strictlyWorkX, bt.Running)
-		return bt.Running
+		return r.CountUp(strictlyWork2, strictlyWorkX, bt.Running)
 	}
 	if child != 1 {
 		return bt.Failure
 	}
 	if op != btimpl.TickChild {
-		if op == btimpl.StopChild {
-			if s.at6 != strictlyWork3 {
-				return bt.Failure
-			}
-			s.hooksDue &^= 4
-			w.halt(i, "y")
-			s.at6 = 0
+		if s.at6 != strictlyWork3 {
 			return bt.Failure
 		}
-		if op != btimpl.CancelChild {
-			if op != btimpl.ChildRunning {
-				return bt.Failure
-			}
-			status = bt.StatusOf(s.at6 == strictlyWork3)
-			return status
+		if op == btimpl.ChildRunning {
+			return bt.Success
 		}
-		if s.at6 != strictlyWork3 {
+		if op == btimpl.ChildHolds {
 			return bt.Failure
 		}
 		s.hooksDue &^= 4
 		w.halt(i, "y")
 		s.at6 = 0
 		return bt.Failure
+	}
+	if s.at6 != strictlyWork3 && r.WindingDown {
+		return bt.Running
 	}
 	// @ work("y")
 	// task(work(name), halt: halt(name), on: poke)
@@ -7626,128 +5461,7 @@ func (s *strictlyState) childrenCustomWork22(r *btimpl.Run, w *stage, i int, now
 		return status
 	}
 atTaskWorkNameHaltRunning2:
-	r.CountUp(strictlyWork3, strictlyWorkY, bt.Running)
-	return bt.Running
-}
-
-// childrenCustomWork23 serves the bt.Children of Custom(nodes.Recovery{Retries: 2}).
-func (s *strictlyState) childrenCustomWork23(r *btimpl.Run, w *stage, i int, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
-	var status bt.Status
-	var err error
-	if op == btimpl.SleepUntil {
-		s.promised = 2
-		s.sleepsUntil.Set(btimpl.Promise(r, child))
-		return bt.Failure
-	}
-	if child == 0 {
-		if op != btimpl.TickChild {
-			if op == btimpl.StopChild {
-				if s.at5 != strictlyWork2 {
-					return bt.Failure
-				}
-				s.hooksDue &^= 2
-				w.halt(i, "x")
-				s.at5 = 0
-				return bt.Failure
-			}
-			if op != btimpl.CancelChild {
-				if op != btimpl.ChildRunning {
-					return bt.Failure
-				}
-				status = bt.StatusOf(s.at5 == strictlyWork2)
-				return status
-			}
-			if s.at5 != strictlyWork2 {
-				return bt.Failure
-			}
-			s.hooksDue &^= 2
-			w.halt(i, "x")
-			s.at5 = 0
-			return bt.Failure
-		}
-		if s.at5 != strictlyWork2 {
-			return bt.Running
-		}
-		// @ work("x")
-		// task(work(name), halt: halt(name), on: poke)
-		if !r.Asked(strictlyWork2, 0, s.knows&4 != 0) {
-			s.knows &^= 12
-			status, err = w.work(i, "x")
-			if btimpl.Raised(r, strictlyWork2, i, err) {
-				status = bt.Failure
-			} else if status == bt.Running {
-				s.knows |= 4
-				goto atTaskWorkNameHaltRunning
-			}
-			s.hooksDue &^= 2
-			if status = btimpl.Checked(r, strictlyWork2, i, status); status != bt.Failure {
-				r.CountUp(strictlyWork2, strictlyWorkX, bt.Success)
-			} else {
-				btimpl.StopIfStrict(r)
-				r.CountUp(strictlyWork2, strictlyWorkX, bt.Failure)
-			}
-			s.at5 = 0
-			return status
-		}
-	atTaskWorkNameHaltRunning:
-		r.CountUp(strictlyWork2, strictlyWorkX, bt.Running)
-		return bt.Running
-	}
-	if child != 1 {
-		return bt.Failure
-	}
-	if op != btimpl.TickChild {
-		if op == btimpl.StopChild {
-			if s.at6 != strictlyWork3 {
-				return bt.Failure
-			}
-			s.hooksDue &^= 4
-			w.halt(i, "y")
-			s.at6 = 0
-			return bt.Failure
-		}
-		if op != btimpl.CancelChild {
-			if op != btimpl.ChildRunning {
-				return bt.Failure
-			}
-			status = bt.StatusOf(s.at6 == strictlyWork3)
-			return status
-		}
-		if s.at6 != strictlyWork3 {
-			return bt.Failure
-		}
-		s.hooksDue &^= 4
-		w.halt(i, "y")
-		s.at6 = 0
-		return bt.Failure
-	}
-	if s.at6 != strictlyWork3 {
-		return bt.Running
-	}
-	// @ work("y")
-	// task(work(name), halt: halt(name), on: poke)
-	if !r.Asked(strictlyWork3, 0, s.knows&16 != 0) {
-		s.knows &^= 48
-		status, err = w.work(i, "y")
-		if btimpl.Raised(r, strictlyWork3, i, err) {
-			status = bt.Failure
-		} else if status == bt.Running {
-			s.knows |= 16
-			goto atTaskWorkNameHaltRunning2
-		}
-		s.hooksDue &^= 4
-		if status = btimpl.Checked(r, strictlyWork3, i, status); status != bt.Failure {
-			r.CountUp(strictlyWork3, strictlyWorkY, bt.Success)
-		} else {
-			btimpl.StopIfStrict(r)
-			r.CountUp(strictlyWork3, strictlyWorkY, bt.Failure)
-		}
-		s.at6 = 0
-		return status
-	}
-atTaskWorkNameHaltRunning2:
-	r.CountUp(strictlyWork3, strictlyWorkY, bt.Running)
-	return bt.Running
+	return r.CountUp(strictlyWork3, strictlyWorkY, bt.Running)
 }
 
 // quietCustom returns bt.Running if a tick would do nothing in Custom(nodes.Join{}).
@@ -7816,7 +5530,7 @@ func strictlyAtCustom(c *btimpl.Chunk) {
 		if status := s.join.Tick(btimpl.NewChildren(bt.NewTask(now, s.started3.Get(), false, false), 2, func(op btimpl.ChildCall, child int64) bt.Status {
 			return s.childrenCustom(r, w, i, now, op, child)
 		})); status != bt.Running {
-			strictlyResume(c, i, strictlyFromCustomNodesJoinEnded, status)
+			strictlyResume(c, i, strictlyFromCustomEnded, status)
 		}
 	}
 }
@@ -7845,29 +5559,10 @@ func (strictlyProgram) Tick(r *btimpl.Run, state btimpl.State, w *stage, i int, 
 	return (*strictlyState)(state).tick(r, w, i, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (strictlyProgram) WindDown(r *btimpl.Run, state btimpl.State, w *stage, i int, now time.Duration) bt.Status {
-	s := (*strictlyState)(state)
-	var status bt.Status
-	// Custom(nodes.Join{})
-	s.promised3 = 0
-	if status = s.join.Tick(btimpl.NewChildren(bt.NewTask(now, s.started3.Get(), false, true), 2, func(op btimpl.ChildCall, child int64) bt.Status {
-		return s.childrenCustom2(r, w, i, now, op, child)
-	})); status == bt.Running {
-		s.at = strictlyCustom
-		return r.Running(strictlyCustom)
-	}
-	status = btimpl.Checked(r, strictlyCustom, i, status)
-	if s.at2 == strictlyWork {
-		s.hooksDue &^= 1
-		w.halt(i, "z")
-	}
-	if s.at3 == strictlyCustomWork {
-		s.cancelCustomWork(r, w, i, now)
-	}
-	r.Count(strictlyCustom, status)
-	s.at = 0
-	return status
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*strictlyState)(state).tick(r, w, i, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -7892,9 +5587,7 @@ func (strictlyProgram) Cancel(r *btimpl.Run, state btimpl.State, w *stage, i int
 	s.at = 0
 }
 
-func (strictlyProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (strictlyProgram) Holds(state btimpl.State) bool { return false }
 
 // strictlyShape describes the tree, for errors, traces, counts and saving.
 var strictlyShape = btimpl.Shape{
@@ -7911,7 +5604,7 @@ var strictlyShape = btimpl.Shape{
 		{Row: strictlyWorkY, Kind: "@", Name: "@ work(\"y\")", Parent: strictlyCustomWork2, At: "at6", Flags: btimpl.Grouping | btimpl.Repeats, Text: "Custom(nodes.Recovery{Retries: 2}) => { @ work(\"x\"), @ work(\"y\") }"},
 		{Row: strictlyWork3, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: strictlyWorkY, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 4}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 48, Key: "18k2gmq", On: []string{"poke"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "56 57 7 58 59 59 7 59 7", Calls: "28:9 4:7 4:3 15:3 9:1 38:1 85:9 11:9 15:9 30:7 11:7 15:7 39:9 14:9 15:9 31:7 14:7 15:7 23:9 4:7 15:5 43:9 6:7 11:9 4:7 15:5 3:5 62:3 11:3 15:3 28:4 73:3 14:3 15:3 28:4 5:4 50:3 10:1 3:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "56 57 7 58 59 59 7 59 7", Calls: "26:9 4:7 4:3 43:1 85:9 17:9 35:7 17:7 28:9 6:7 11:9 4:7 14:5 3:5 69:3 17:3 32:4 5:4 48:3 10:1 3:1", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree limiter, as a negative length or count does not.
@@ -7955,14 +5648,10 @@ func (t *limiterTree) Tick(w *stage, i int, now time.Duration) (bt.Status, error
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *limiterTree) Cancel(w *stage, i int) {
-	btimpl.CancelTree(t.Btgen(), w, i)
-}
+func (t *limiterTree) Cancel(w *stage, i int) { btimpl.CancelTree(t.Btgen(), w, i) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *limiterTree) Restart(w *stage, i int) {
-	btimpl.RestartTree(t.Btgen(), w, i)
-}
+func (t *limiterTree) Restart(w *stage, i int) { btimpl.RestartTree(t.Btgen(), w, i) }
 
 // limiterBatch runs tree limiter for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -7993,14 +5682,10 @@ func (b *limiterBatch) Restart(w *stage, i int) {
 }
 
 // Remove cancels agent i, and moves the last agent into its place.
-func (b *limiterBatch) Remove(w *stage, i int) {
-	btimpl.Remove(btimpl.Core(&b.limiterBatchCore), w, i)
-}
+func (b *limiterBatch) Remove(w *stage, i int) { btimpl.Remove(btimpl.Core(&b.limiterBatchCore), w, i) }
 
 // Spawn appends k new agents.
-func (b *limiterBatch) Spawn(k int) {
-	btimpl.Core(&b.limiterBatchCore).Spawn(k)
-}
+func (b *limiterBatch) Spawn(k int) { btimpl.Core(&b.limiterBatchCore).Spawn(k) }
 
 // limiterBehavior returns the tree, to be plugged into a socket or given to Custom.
 func limiterBehavior() bt.Behavior[*stage, int] {
@@ -8030,18 +5715,18 @@ const (
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
 const (
-	limiterFromCustomBehavior3LimiterMaxLoopRaised = iota + 1
-	limiterFromCustomBehavior3LimiterMaxLoopEnded
+	limiterFromCustomRaised = iota + 1
+	limiterFromCustomEnded
 )
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
 func (s *limiterState) tick(r *btimpl.Run, w *stage, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	var err error
 	switch from {
-	case limiterFromCustomBehavior3LimiterMaxLoopRaised:
-		goto atCustomBehavior3LimiterMaxLoopRaised
-	case limiterFromCustomBehavior3LimiterMaxLoopEnded:
-		goto atCustomBehavior3LimiterMaxLoopEnded
+	case limiterFromCustomRaised:
+		goto atCustomRaised
+	case limiterFromCustomEnded:
+		goto atCustomEnded
 	}
 	// Custom(behavior3.Limiter{MaxLoop: 2})
 	if s.at != limiterCustom {
@@ -8052,22 +5737,22 @@ func (s *limiterState) tick(r *btimpl.Run, w *stage, i int, now time.Duration, f
 		s.hooksDue |= 2
 	}
 	s.promised = 0
-	status, err = s.limiter.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != limiterCustom, false), 1, func(op btimpl.ChildCall, child int64) bt.Status {
+	status, err = s.limiter.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != limiterCustom, r.WindingDown), 1, func(op btimpl.ChildCall, child int64) bt.Status {
 		return s.childrenCustom(r, w, i, now, op, child)
 	}))
 	if !btimpl.Raised(r, limiterCustom, i, err) {
 		if status != bt.Running {
-			goto atCustomBehavior3LimiterMaxLoopEnded
+			goto atCustomEnded
 		}
 		s.at = limiterCustom
-		return r.Running(limiterCustom)
+		return r.Count(limiterCustom, bt.Running)
 	}
-atCustomBehavior3LimiterMaxLoopRaised:
+atCustomRaised:
 	status = bt.Failure
-	goto atCustomBehavior3LimiterMaxLoop
-atCustomBehavior3LimiterMaxLoopEnded:
+	goto atCustom
+atCustomEnded:
 	status = btimpl.Checked(r, limiterCustom, i, status)
-atCustomBehavior3LimiterMaxLoop:
+atCustom:
 	if s.at2 == limiterWork {
 		s.hooksDue &^= 1
 		w.halt(i, "x")
@@ -8084,7 +5769,11 @@ func (s *limiterState) childrenCustom(r *btimpl.Run, w *stage, i int, now time.D
 	var status bt.Status
 	var err error
 	if op == btimpl.SleepUntil {
-		s.promised = 1
+		if r.WindingDown {
+			s.promised = 2
+		} else {
+			s.promised = 1
+		}
 		s.sleepsUntil.Set(btimpl.Promise(r, child))
 		return bt.Failure
 	}
@@ -8092,29 +5781,22 @@ func (s *limiterState) childrenCustom(r *btimpl.Run, w *stage, i int, now time.D
 		return bt.Failure
 	}
 	if op != btimpl.TickChild {
-		if op == btimpl.StopChild {
-			if s.at2 != limiterWork {
-				return bt.Failure
-			}
-			s.hooksDue &^= 1
-			w.halt(i, "x")
-			s.at2 = 0
+		if s.at2 != limiterWork {
 			return bt.Failure
 		}
-		if op != btimpl.CancelChild {
-			if op != btimpl.ChildRunning {
-				return bt.Failure
-			}
-			status = bt.StatusOf(s.at2 == limiterWork)
-			return status
+		if op == btimpl.ChildRunning {
+			return bt.Success
 		}
-		if s.at2 != limiterWork {
+		if op == btimpl.ChildHolds {
 			return bt.Failure
 		}
 		s.hooksDue &^= 1
 		w.halt(i, "x")
 		s.at2 = 0
 		return bt.Failure
+	}
+	if s.at2 != limiterWork && r.WindingDown {
+		return bt.Running
 	}
 	// @ work("x")
 	// task(work(name), halt: halt(name), on: poke)
@@ -8145,74 +5827,7 @@ func (s *limiterState) childrenCustom(r *btimpl.Run, w *stage, i int, now time.D
 		return status
 	}
 atTaskWorkNameHaltRunning:
-	r.CountUp(limiterWork, limiterWorkX, bt.Running)
-	return bt.Running
-}
-
-// childrenCustom2 serves the bt.Children of Custom(behavior3.Limiter{MaxLoop: 2}).
-func (s *limiterState) childrenCustom2(r *btimpl.Run, w *stage, i int, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
-	var status bt.Status
-	var err error
-	if op == btimpl.SleepUntil {
-		s.promised = 2
-		s.sleepsUntil.Set(btimpl.Promise(r, child))
-		return bt.Failure
-	}
-	if child != 0 {
-		return bt.Failure
-	}
-	if op != btimpl.TickChild {
-		if op == btimpl.StopChild {
-			if s.at2 != limiterWork {
-				return bt.Failure
-			}
-			s.hooksDue &^= 1
-			w.halt(i, "x")
-			s.at2 = 0
-			return bt.Failure
-		}
-		if op != btimpl.CancelChild {
-			if op != btimpl.ChildRunning {
-				return bt.Failure
-			}
-			status = bt.StatusOf(s.at2 == limiterWork)
-			return status
-		}
-		if s.at2 != limiterWork {
-			return bt.Failure
-		}
-		s.hooksDue &^= 1
-		w.halt(i, "x")
-		s.at2 = 0
-		return bt.Failure
-	}
-	if s.at2 != limiterWork {
-		return bt.Running
-	}
-	// @ work("x")
-	// task(work(name), halt: halt(name), on: poke)
-	if !r.Asked(limiterWork, 0, s.knows&1 != 0) {
-		s.knows &^= 3
-		status, err = w.work(i, "x")
-		if btimpl.Raised(r, limiterWork, i, err) {
-			status = bt.Failure
-		} else if status == bt.Running {
-			s.knows |= 1
-			goto atTaskWorkNameHaltRunning
-		}
-		s.hooksDue &^= 1
-		if status = btimpl.Checked(r, limiterWork, i, status); status != bt.Failure {
-			r.CountUp(limiterWork, limiterWorkX, bt.Success)
-		} else {
-			btimpl.StopIfStrict(r)
-			r.CountUp(limiterWork, limiterWorkX, bt.Failure)
-		}
-		s.at2 = 0
-		return status
-	}
-atTaskWorkNameHaltRunning:
-	r.CountUp(limiterWork, limiterWorkX, bt.Running)
-	return bt.Running
+	return r.CountUp(limiterWork, limiterWorkX, bt.Running)
 }
 
 // quietCustom returns bt.Running if a tick would do nothing in Custom(behavior3.Limiter{MaxLoop: 2}).
@@ -8257,9 +5872,9 @@ func limiterAtCustom(c *btimpl.Chunk) {
 			return s.childrenCustom(r, w, i, now, op, child)
 		}))
 		if btimpl.Raised(r, limiterCustom, i, err) {
-			limiterResume(c, i, limiterFromCustomBehavior3LimiterMaxLoopRaised, 0)
+			limiterResume(c, i, limiterFromCustomRaised, 0)
 		} else if status != bt.Running {
-			limiterResume(c, i, limiterFromCustomBehavior3LimiterMaxLoopEnded, status)
+			limiterResume(c, i, limiterFromCustomEnded, status)
 		}
 	}
 }
@@ -8288,34 +5903,10 @@ func (limiterProgram) Tick(r *btimpl.Run, state btimpl.State, w *stage, i int, n
 	return (*limiterState)(state).tick(r, w, i, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (limiterProgram) WindDown(r *btimpl.Run, state btimpl.State, w *stage, i int, now time.Duration) bt.Status {
-	s := (*limiterState)(state)
-	var status bt.Status
-	var err error
-	// Custom(behavior3.Limiter{MaxLoop: 2})
-	s.promised = 0
-	status, err = s.limiter.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, true), 1, func(op btimpl.ChildCall, child int64) bt.Status {
-		return s.childrenCustom2(r, w, i, now, op, child)
-	}))
-	if btimpl.Raised(r, limiterCustom, i, err) {
-		status = bt.Failure
-	} else {
-		if status == bt.Running {
-			s.at = limiterCustom
-			return r.Running(limiterCustom)
-		}
-		status = btimpl.Checked(r, limiterCustom, i, status)
-	}
-	if s.at2 == limiterWork {
-		s.hooksDue &^= 1
-		w.halt(i, "x")
-	}
-	s.hooksDue &^= 2
-	btimpl.CopyKept(&s.kept, &s.limiter, false)
-	r.Count(limiterCustom, status)
-	s.at = 0
-	return status
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*limiterState)(state).tick(r, w, i, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -8332,9 +5923,7 @@ func (limiterProgram) Cancel(r *btimpl.Run, state btimpl.State, w *stage, i int,
 	s.at = 0
 }
 
-func (limiterProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (limiterProgram) Holds(state btimpl.State) bool { return false }
 
 // limiterShape describes the tree, for errors, traces, counts and saving.
 var limiterShape = btimpl.Shape{
@@ -8345,7 +5934,7 @@ var limiterShape = btimpl.Shape{
 		{Row: limiterWorkX, Kind: "@", Name: "@ work(\"x\")", Parent: limiterCustom, At: "at2", Flags: btimpl.Grouping | btimpl.Repeats},
 		{Row: limiterWork, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: limiterWorkX, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 3, Key: "18k2gmq", On: []string{"poke"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "65 65 7", Calls: "22:3 14:3 14:1 42:1 60:3 11:3 15:3 41:3 14:3 15:3 27:3 18:1 5:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "65 65 7", Calls: "20:3 46:1 60:3 17:3 36:3 18:1 5:1", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree maxTime, as a negative length or count does not.
@@ -8389,14 +5978,10 @@ func (t *maxTimeTree) Tick(w *stage, i int, now time.Duration) (bt.Status, error
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *maxTimeTree) Cancel(w *stage, i int) {
-	btimpl.CancelTree(t.Btgen(), w, i)
-}
+func (t *maxTimeTree) Cancel(w *stage, i int) { btimpl.CancelTree(t.Btgen(), w, i) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *maxTimeTree) Restart(w *stage, i int) {
-	btimpl.RestartTree(t.Btgen(), w, i)
-}
+func (t *maxTimeTree) Restart(w *stage, i int) { btimpl.RestartTree(t.Btgen(), w, i) }
 
 // maxTimeBatch runs tree maxTime for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -8427,14 +6012,10 @@ func (b *maxTimeBatch) Restart(w *stage, i int) {
 }
 
 // Remove cancels agent i, and moves the last agent into its place.
-func (b *maxTimeBatch) Remove(w *stage, i int) {
-	btimpl.Remove(btimpl.Core(&b.maxTimeBatchCore), w, i)
-}
+func (b *maxTimeBatch) Remove(w *stage, i int) { btimpl.Remove(btimpl.Core(&b.maxTimeBatchCore), w, i) }
 
 // Spawn appends k new agents.
-func (b *maxTimeBatch) Spawn(k int) {
-	btimpl.Core(&b.maxTimeBatchCore).Spawn(k)
-}
+func (b *maxTimeBatch) Spawn(k int) { btimpl.Core(&b.maxTimeBatchCore).Spawn(k) }
 
 // maxTimeBehavior returns the tree, to be plugged into a socket or given to Custom.
 func maxTimeBehavior() bt.Behavior[*stage, int] {
@@ -8463,18 +6044,18 @@ const (
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
 const (
-	maxTimeFromCustomBehavior3MaxTimeLimitRaised = iota + 1
-	maxTimeFromCustomBehavior3MaxTimeLimitEnded
+	maxTimeFromCustomRaised = iota + 1
+	maxTimeFromCustomEnded
 )
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
 func (s *maxTimeState) tick(r *btimpl.Run, w *stage, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	var err error
 	switch from {
-	case maxTimeFromCustomBehavior3MaxTimeLimitRaised:
-		goto atCustomBehavior3MaxTimeLimitRaised
-	case maxTimeFromCustomBehavior3MaxTimeLimitEnded:
-		goto atCustomBehavior3MaxTimeLimitEnded
+	case maxTimeFromCustomRaised:
+		goto atCustomRaised
+	case maxTimeFromCustomEnded:
+		goto atCustomEnded
 	}
 	// Custom(behavior3.MaxTime{Limit: 2s})
 	if s.at != maxTimeCustom {
@@ -8483,22 +6064,22 @@ func (s *maxTimeState) tick(r *btimpl.Run, w *stage, i int, now time.Duration, f
 		s.maxTime = behavior3.MaxTime{Limit: 2 * time.Second}
 	}
 	s.promised = 0
-	status, err = s.maxTime.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != maxTimeCustom, false), 1, func(op btimpl.ChildCall, child int64) bt.Status {
+	status, err = s.maxTime.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != maxTimeCustom, r.WindingDown), 1, func(op btimpl.ChildCall, child int64) bt.Status {
 		return s.childrenCustom(r, w, i, now, op, child)
 	}))
 	if !btimpl.Raised(r, maxTimeCustom, i, err) {
 		if status != bt.Running {
-			goto atCustomBehavior3MaxTimeLimitEnded
+			goto atCustomEnded
 		}
 		s.at = maxTimeCustom
-		return r.Running(maxTimeCustom)
+		return r.Count(maxTimeCustom, bt.Running)
 	}
-atCustomBehavior3MaxTimeLimitRaised:
+atCustomRaised:
 	status = bt.Failure
-	goto atCustomBehavior3MaxTimeLimit
-atCustomBehavior3MaxTimeLimitEnded:
+	goto atCustom
+atCustomEnded:
 	status = btimpl.Checked(r, maxTimeCustom, i, status)
-atCustomBehavior3MaxTimeLimit:
+atCustom:
 	if s.at2 == maxTimeWork {
 		s.hooksDue &^= 1
 		w.halt(i, "x")
@@ -8513,7 +6094,11 @@ func (s *maxTimeState) childrenCustom(r *btimpl.Run, w *stage, i int, now time.D
 	var status bt.Status
 	var err error
 	if op == btimpl.SleepUntil {
-		s.promised = 1
+		if r.WindingDown {
+			s.promised = 2
+		} else {
+			s.promised = 1
+		}
 		s.sleepsUntil.Set(btimpl.Promise(r, child))
 		return bt.Failure
 	}
@@ -8521,29 +6106,22 @@ func (s *maxTimeState) childrenCustom(r *btimpl.Run, w *stage, i int, now time.D
 		return bt.Failure
 	}
 	if op != btimpl.TickChild {
-		if op == btimpl.StopChild {
-			if s.at2 != maxTimeWork {
-				return bt.Failure
-			}
-			s.hooksDue &^= 1
-			w.halt(i, "x")
-			s.at2 = 0
+		if s.at2 != maxTimeWork {
 			return bt.Failure
 		}
-		if op != btimpl.CancelChild {
-			if op != btimpl.ChildRunning {
-				return bt.Failure
-			}
-			status = bt.StatusOf(s.at2 == maxTimeWork)
-			return status
+		if op == btimpl.ChildRunning {
+			return bt.Success
 		}
-		if s.at2 != maxTimeWork {
+		if op == btimpl.ChildHolds {
 			return bt.Failure
 		}
 		s.hooksDue &^= 1
 		w.halt(i, "x")
 		s.at2 = 0
 		return bt.Failure
+	}
+	if s.at2 != maxTimeWork && r.WindingDown {
+		return bt.Running
 	}
 	// @ work("x")
 	// task(work(name), halt: halt(name), on: poke)
@@ -8574,74 +6152,7 @@ func (s *maxTimeState) childrenCustom(r *btimpl.Run, w *stage, i int, now time.D
 		return status
 	}
 atTaskWorkNameHaltRunning:
-	r.CountUp(maxTimeWork, maxTimeWorkX, bt.Running)
-	return bt.Running
-}
-
-// childrenCustom2 serves the bt.Children of Custom(behavior3.MaxTime{Limit: 2s}).
-func (s *maxTimeState) childrenCustom2(r *btimpl.Run, w *stage, i int, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
-	var status bt.Status
-	var err error
-	if op == btimpl.SleepUntil {
-		s.promised = 2
-		s.sleepsUntil.Set(btimpl.Promise(r, child))
-		return bt.Failure
-	}
-	if child != 0 {
-		return bt.Failure
-	}
-	if op != btimpl.TickChild {
-		if op == btimpl.StopChild {
-			if s.at2 != maxTimeWork {
-				return bt.Failure
-			}
-			s.hooksDue &^= 1
-			w.halt(i, "x")
-			s.at2 = 0
-			return bt.Failure
-		}
-		if op != btimpl.CancelChild {
-			if op != btimpl.ChildRunning {
-				return bt.Failure
-			}
-			status = bt.StatusOf(s.at2 == maxTimeWork)
-			return status
-		}
-		if s.at2 != maxTimeWork {
-			return bt.Failure
-		}
-		s.hooksDue &^= 1
-		w.halt(i, "x")
-		s.at2 = 0
-		return bt.Failure
-	}
-	if s.at2 != maxTimeWork {
-		return bt.Running
-	}
-	// @ work("x")
-	// task(work(name), halt: halt(name), on: poke)
-	if !r.Asked(maxTimeWork, 0, s.knows&1 != 0) {
-		s.knows &^= 3
-		status, err = w.work(i, "x")
-		if btimpl.Raised(r, maxTimeWork, i, err) {
-			status = bt.Failure
-		} else if status == bt.Running {
-			s.knows |= 1
-			goto atTaskWorkNameHaltRunning
-		}
-		s.hooksDue &^= 1
-		if status = btimpl.Checked(r, maxTimeWork, i, status); status != bt.Failure {
-			r.CountUp(maxTimeWork, maxTimeWorkX, bt.Success)
-		} else {
-			btimpl.StopIfStrict(r)
-			r.CountUp(maxTimeWork, maxTimeWorkX, bt.Failure)
-		}
-		s.at2 = 0
-		return status
-	}
-atTaskWorkNameHaltRunning:
-	r.CountUp(maxTimeWork, maxTimeWorkX, bt.Running)
-	return bt.Running
+	return r.CountUp(maxTimeWork, maxTimeWorkX, bt.Running)
 }
 
 // quietCustom returns bt.Running if a tick would do nothing in Custom(behavior3.MaxTime{Limit: 2s}).
@@ -8686,9 +6197,9 @@ func maxTimeAtCustom(c *btimpl.Chunk) {
 			return s.childrenCustom(r, w, i, now, op, child)
 		}))
 		if btimpl.Raised(r, maxTimeCustom, i, err) {
-			maxTimeResume(c, i, maxTimeFromCustomBehavior3MaxTimeLimitRaised, 0)
+			maxTimeResume(c, i, maxTimeFromCustomRaised, 0)
 		} else if status != bt.Running {
-			maxTimeResume(c, i, maxTimeFromCustomBehavior3MaxTimeLimitEnded, status)
+			maxTimeResume(c, i, maxTimeFromCustomEnded, status)
 		}
 	}
 }
@@ -8717,32 +6228,10 @@ func (maxTimeProgram) Tick(r *btimpl.Run, state btimpl.State, w *stage, i int, n
 	return (*maxTimeState)(state).tick(r, w, i, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (maxTimeProgram) WindDown(r *btimpl.Run, state btimpl.State, w *stage, i int, now time.Duration) bt.Status {
-	s := (*maxTimeState)(state)
-	var status bt.Status
-	var err error
-	// Custom(behavior3.MaxTime{Limit: 2s})
-	s.promised = 0
-	status, err = s.maxTime.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, true), 1, func(op btimpl.ChildCall, child int64) bt.Status {
-		return s.childrenCustom2(r, w, i, now, op, child)
-	}))
-	if btimpl.Raised(r, maxTimeCustom, i, err) {
-		status = bt.Failure
-	} else {
-		if status == bt.Running {
-			s.at = maxTimeCustom
-			return r.Running(maxTimeCustom)
-		}
-		status = btimpl.Checked(r, maxTimeCustom, i, status)
-	}
-	if s.at2 == maxTimeWork {
-		s.hooksDue &^= 1
-		w.halt(i, "x")
-	}
-	r.Count(maxTimeCustom, status)
-	s.at = 0
-	return status
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*maxTimeState)(state).tick(r, w, i, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -8755,9 +6244,7 @@ func (maxTimeProgram) Cancel(r *btimpl.Run, state btimpl.State, w *stage, i int,
 	s.at = 0
 }
 
-func (maxTimeProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (maxTimeProgram) Holds(state btimpl.State) bool { return false }
 
 // maxTimeShape describes the tree, for errors, traces, counts and saving.
 var maxTimeShape = btimpl.Shape{
@@ -8768,7 +6255,7 @@ var maxTimeShape = btimpl.Shape{
 		{Row: maxTimeWorkX, Kind: "@", Name: "@ work(\"x\")", Parent: maxTimeCustom, At: "at2", Flags: btimpl.Grouping | btimpl.Repeats},
 		{Row: maxTimeWork, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: maxTimeWorkX, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 3, Key: "18k2gmq", On: []string{"poke"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "69 69 7", Calls: "18:3 12:3 14:1 42:1 60:3 11:3 15:3 41:3 14:3 15:3 25:3 18:1 3:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "69 69 7", Calls: "16:3 46:1 60:3 17:3 34:3 18:1 3:1", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree repeater, as a negative length or count does not.
@@ -8812,14 +6299,10 @@ func (t *repeaterTree) Tick(w *stage, i int, now time.Duration) (bt.Status, erro
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *repeaterTree) Cancel(w *stage, i int) {
-	btimpl.CancelTree(t.Btgen(), w, i)
-}
+func (t *repeaterTree) Cancel(w *stage, i int) { btimpl.CancelTree(t.Btgen(), w, i) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *repeaterTree) Restart(w *stage, i int) {
-	btimpl.RestartTree(t.Btgen(), w, i)
-}
+func (t *repeaterTree) Restart(w *stage, i int) { btimpl.RestartTree(t.Btgen(), w, i) }
 
 // repeaterBatch runs tree repeater for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -8855,9 +6338,7 @@ func (b *repeaterBatch) Remove(w *stage, i int) {
 }
 
 // Spawn appends k new agents.
-func (b *repeaterBatch) Spawn(k int) {
-	btimpl.Core(&b.repeaterBatchCore).Spawn(k)
-}
+func (b *repeaterBatch) Spawn(k int) { btimpl.Core(&b.repeaterBatchCore).Spawn(k) }
 
 // repeaterBehavior returns the tree, to be plugged into a socket or given to Custom.
 func repeaterBehavior() bt.Behavior[*stage, int] {
@@ -8886,18 +6367,18 @@ const (
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
 const (
-	repeaterFromCustomBehavior3RepeaterMaxLoopRaised = iota + 1
-	repeaterFromCustomBehavior3RepeaterMaxLoopEnded
+	repeaterFromCustomRaised = iota + 1
+	repeaterFromCustomEnded
 )
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
 func (s *repeaterState) tick(r *btimpl.Run, w *stage, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	var err error
 	switch from {
-	case repeaterFromCustomBehavior3RepeaterMaxLoopRaised:
-		goto atCustomBehavior3RepeaterMaxLoopRaised
-	case repeaterFromCustomBehavior3RepeaterMaxLoopEnded:
-		goto atCustomBehavior3RepeaterMaxLoopEnded
+	case repeaterFromCustomRaised:
+		goto atCustomRaised
+	case repeaterFromCustomEnded:
+		goto atCustomEnded
 	}
 	// Custom(behavior3.Repeater{MaxLoop: 3})
 	if s.at != repeaterCustom {
@@ -8906,22 +6387,22 @@ func (s *repeaterState) tick(r *btimpl.Run, w *stage, i int, now time.Duration, 
 		s.repeater = behavior3.Repeater{MaxLoop: 3}
 	}
 	s.promised = 0
-	status, err = s.repeater.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != repeaterCustom, false), 1, func(op btimpl.ChildCall, child int64) bt.Status {
+	status, err = s.repeater.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != repeaterCustom, r.WindingDown), 1, func(op btimpl.ChildCall, child int64) bt.Status {
 		return s.childrenCustom(r, w, i, now, op, child)
 	}))
 	if !btimpl.Raised(r, repeaterCustom, i, err) {
 		if status != bt.Running {
-			goto atCustomBehavior3RepeaterMaxLoopEnded
+			goto atCustomEnded
 		}
 		s.at = repeaterCustom
-		return r.Running(repeaterCustom)
+		return r.Count(repeaterCustom, bt.Running)
 	}
-atCustomBehavior3RepeaterMaxLoopRaised:
+atCustomRaised:
 	status = bt.Failure
-	goto atCustomBehavior3RepeaterMaxLoop
-atCustomBehavior3RepeaterMaxLoopEnded:
+	goto atCustom
+atCustomEnded:
 	status = btimpl.Checked(r, repeaterCustom, i, status)
-atCustomBehavior3RepeaterMaxLoop:
+atCustom:
 	if s.at2 == repeaterWork {
 		s.hooksDue &^= 1
 		w.halt(i, "x")
@@ -8936,7 +6417,11 @@ func (s *repeaterState) childrenCustom(r *btimpl.Run, w *stage, i int, now time.
 	var status bt.Status
 	var err error
 	if op == btimpl.SleepUntil {
-		s.promised = 1
+		if r.WindingDown {
+			s.promised = 2
+		} else {
+			s.promised = 1
+		}
 		s.sleepsUntil.Set(btimpl.Promise(r, child))
 		return bt.Failure
 	}
@@ -8944,29 +6429,22 @@ func (s *repeaterState) childrenCustom(r *btimpl.Run, w *stage, i int, now time.
 		return bt.Failure
 	}
 	if op != btimpl.TickChild {
-		if op == btimpl.StopChild {
-			if s.at2 != repeaterWork {
-				return bt.Failure
-			}
-			s.hooksDue &^= 1
-			w.halt(i, "x")
-			s.at2 = 0
+		if s.at2 != repeaterWork {
 			return bt.Failure
 		}
-		if op != btimpl.CancelChild {
-			if op != btimpl.ChildRunning {
-				return bt.Failure
-			}
-			status = bt.StatusOf(s.at2 == repeaterWork)
-			return status
+		if op == btimpl.ChildRunning {
+			return bt.Success
 		}
-		if s.at2 != repeaterWork {
+		if op == btimpl.ChildHolds {
 			return bt.Failure
 		}
 		s.hooksDue &^= 1
 		w.halt(i, "x")
 		s.at2 = 0
 		return bt.Failure
+	}
+	if s.at2 != repeaterWork && r.WindingDown {
+		return bt.Running
 	}
 	// @ work("x")
 	// task(work(name), halt: halt(name), on: poke)
@@ -8997,74 +6475,7 @@ func (s *repeaterState) childrenCustom(r *btimpl.Run, w *stage, i int, now time.
 		return status
 	}
 atTaskWorkNameHaltRunning:
-	r.CountUp(repeaterWork, repeaterWorkX, bt.Running)
-	return bt.Running
-}
-
-// childrenCustom2 serves the bt.Children of Custom(behavior3.Repeater{MaxLoop: 3}).
-func (s *repeaterState) childrenCustom2(r *btimpl.Run, w *stage, i int, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
-	var status bt.Status
-	var err error
-	if op == btimpl.SleepUntil {
-		s.promised = 2
-		s.sleepsUntil.Set(btimpl.Promise(r, child))
-		return bt.Failure
-	}
-	if child != 0 {
-		return bt.Failure
-	}
-	if op != btimpl.TickChild {
-		if op == btimpl.StopChild {
-			if s.at2 != repeaterWork {
-				return bt.Failure
-			}
-			s.hooksDue &^= 1
-			w.halt(i, "x")
-			s.at2 = 0
-			return bt.Failure
-		}
-		if op != btimpl.CancelChild {
-			if op != btimpl.ChildRunning {
-				return bt.Failure
-			}
-			status = bt.StatusOf(s.at2 == repeaterWork)
-			return status
-		}
-		if s.at2 != repeaterWork {
-			return bt.Failure
-		}
-		s.hooksDue &^= 1
-		w.halt(i, "x")
-		s.at2 = 0
-		return bt.Failure
-	}
-	if s.at2 != repeaterWork {
-		return bt.Running
-	}
-	// @ work("x")
-	// task(work(name), halt: halt(name), on: poke)
-	if !r.Asked(repeaterWork, 0, s.knows&1 != 0) {
-		s.knows &^= 3
-		status, err = w.work(i, "x")
-		if btimpl.Raised(r, repeaterWork, i, err) {
-			status = bt.Failure
-		} else if status == bt.Running {
-			s.knows |= 1
-			goto atTaskWorkNameHaltRunning
-		}
-		s.hooksDue &^= 1
-		if status = btimpl.Checked(r, repeaterWork, i, status); status != bt.Failure {
-			r.CountUp(repeaterWork, repeaterWorkX, bt.Success)
-		} else {
-			btimpl.StopIfStrict(r)
-			r.CountUp(repeaterWork, repeaterWorkX, bt.Failure)
-		}
-		s.at2 = 0
-		return status
-	}
-atTaskWorkNameHaltRunning:
-	r.CountUp(repeaterWork, repeaterWorkX, bt.Running)
-	return bt.Running
+	return r.CountUp(repeaterWork, repeaterWorkX, bt.Running)
 }
 
 // quietCustom returns bt.Running if a tick would do nothing in Custom(behavior3.Repeater{MaxLoop: 3}).
@@ -9109,9 +6520,9 @@ func repeaterAtCustom(c *btimpl.Chunk) {
 			return s.childrenCustom(r, w, i, now, op, child)
 		}))
 		if btimpl.Raised(r, repeaterCustom, i, err) {
-			repeaterResume(c, i, repeaterFromCustomBehavior3RepeaterMaxLoopRaised, 0)
+			repeaterResume(c, i, repeaterFromCustomRaised, 0)
 		} else if status != bt.Running {
-			repeaterResume(c, i, repeaterFromCustomBehavior3RepeaterMaxLoopEnded, status)
+			repeaterResume(c, i, repeaterFromCustomEnded, status)
 		}
 	}
 }
@@ -9140,32 +6551,10 @@ func (repeaterProgram) Tick(r *btimpl.Run, state btimpl.State, w *stage, i int, 
 	return (*repeaterState)(state).tick(r, w, i, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (repeaterProgram) WindDown(r *btimpl.Run, state btimpl.State, w *stage, i int, now time.Duration) bt.Status {
-	s := (*repeaterState)(state)
-	var status bt.Status
-	var err error
-	// Custom(behavior3.Repeater{MaxLoop: 3})
-	s.promised = 0
-	status, err = s.repeater.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, true), 1, func(op btimpl.ChildCall, child int64) bt.Status {
-		return s.childrenCustom2(r, w, i, now, op, child)
-	}))
-	if btimpl.Raised(r, repeaterCustom, i, err) {
-		status = bt.Failure
-	} else {
-		if status == bt.Running {
-			s.at = repeaterCustom
-			return r.Running(repeaterCustom)
-		}
-		status = btimpl.Checked(r, repeaterCustom, i, status)
-	}
-	if s.at2 == repeaterWork {
-		s.hooksDue &^= 1
-		w.halt(i, "x")
-	}
-	r.Count(repeaterCustom, status)
-	s.at = 0
-	return status
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*repeaterState)(state).tick(r, w, i, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -9178,9 +6567,7 @@ func (repeaterProgram) Cancel(r *btimpl.Run, state btimpl.State, w *stage, i int
 	s.at = 0
 }
 
-func (repeaterProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (repeaterProgram) Holds(state btimpl.State) bool { return false }
 
 // repeaterShape describes the tree, for errors, traces, counts and saving.
 var repeaterShape = btimpl.Shape{
@@ -9191,7 +6578,7 @@ var repeaterShape = btimpl.Shape{
 		{Row: repeaterWorkX, Kind: "@", Name: "@ work(\"x\")", Parent: repeaterCustom, At: "at2", Flags: btimpl.Grouping | btimpl.Repeats},
 		{Row: repeaterWork, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: repeaterWorkX, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 3, Key: "18k2gmq", On: []string{"poke"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "73 73 7", Calls: "18:3 12:3 14:1 42:1 60:3 11:3 15:3 41:3 14:3 15:3 25:3 18:1 3:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "73 73 7", Calls: "16:3 46:1 60:3 17:3 34:3 18:1 3:1", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree navigate, as a negative length or count does not.
@@ -9237,14 +6624,10 @@ func (t *navigateTree) Tick(w *stage, i int, now time.Duration) (bt.Status, erro
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *navigateTree) Cancel(w *stage, i int) {
-	btimpl.CancelTree(t.Btgen(), w, i)
-}
+func (t *navigateTree) Cancel(w *stage, i int) { btimpl.CancelTree(t.Btgen(), w, i) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *navigateTree) Restart(w *stage, i int) {
-	btimpl.RestartTree(t.Btgen(), w, i)
-}
+func (t *navigateTree) Restart(w *stage, i int) { btimpl.RestartTree(t.Btgen(), w, i) }
 
 // navigateBatch runs tree navigate for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -9282,9 +6665,7 @@ func (b *navigateBatch) Remove(w *stage, i int) {
 }
 
 // Spawn appends k new agents.
-func (b *navigateBatch) Spawn(k int) {
-	btimpl.Core(&b.navigateBatchCore).Spawn(k)
-}
+func (b *navigateBatch) Spawn(k int) { btimpl.Core(&b.navigateBatchCore).Spawn(k) }
 
 // navigateBehavior returns the tree, to be plugged into a socket or given to Custom.
 func navigateBehavior() bt.Behavior[*stage, int] {
@@ -9362,18 +6743,18 @@ const (
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
 const (
-	navigateFromCustomNodesRecoveryRetriesRaised = iota + 1
-	navigateFromCustomNodesRecoveryRetriesEnded
+	navigateFromCustomRaised = iota + 1
+	navigateFromCustomEnded
 )
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
 func (s *navigateState) tick(r *btimpl.Run, w *stage, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	var err error
 	switch from {
-	case navigateFromCustomNodesRecoveryRetriesRaised:
-		goto atCustomNodesRecoveryRetriesRaised
-	case navigateFromCustomNodesRecoveryRetriesEnded:
-		goto atCustomNodesRecoveryRetriesEnded
+	case navigateFromCustomRaised:
+		goto atCustomRaised
+	case navigateFromCustomEnded:
+		goto atCustomEnded
 	}
 	// Custom(nodes.Recovery{Retries: 3})
 	if s.at != navigateCustom {
@@ -9383,22 +6764,22 @@ func (s *navigateState) tick(r *btimpl.Run, w *stage, i int, now time.Duration, 
 		s.recovery3 = nodes.Recovery{Retries: 3}
 	}
 	s.promised6 = 0
-	status, err = s.recovery3.Tick(btimpl.NewChildren(bt.NewTask(now, s.started6.Get(), s.at != navigateCustom, false), 2, func(op btimpl.ChildCall, child int64) bt.Status {
+	status, err = s.recovery3.Tick(btimpl.NewChildren(bt.NewTask(now, s.started6.Get(), s.at != navigateCustom, r.WindingDown), 2, func(op btimpl.ChildCall, child int64) bt.Status {
 		return s.childrenCustom(r, w, i, now, op, child)
 	}))
 	if !btimpl.Raised(r, navigateCustom, i, err) {
 		if status != bt.Running {
-			goto atCustomNodesRecoveryRetriesEnded
+			goto atCustomEnded
 		}
 		s.at = navigateCustom
-		return r.Running(navigateCustom)
+		return r.Count(navigateCustom, bt.Running)
 	}
-atCustomNodesRecoveryRetriesRaised:
+atCustomRaised:
 	status = bt.Failure
-	goto atCustomNodesRecoveryRetries
-atCustomNodesRecoveryRetriesEnded:
+	goto atCustom
+atCustomEnded:
 	status = btimpl.Checked(r, navigateCustom, i, status)
-atCustomNodesRecoveryRetries:
+atCustom:
 	if s.at2 == navigateCustomWork {
 		s.cancelCustomWork(r, w, i, now)
 	}
@@ -9417,33 +6798,31 @@ func (s *navigateState) childrenCustom(r *btimpl.Run, w *stage, i int, now time.
 	var reached uint8
 	var takenOver uint8
 	if op == btimpl.SleepUntil {
-		s.promised6 = 1
+		if r.WindingDown {
+			s.promised6 = 2
+		} else {
+			s.promised6 = 1
+		}
 		s.sleepsUntil6.Set(btimpl.Promise(r, child))
 		return bt.Failure
 	}
 	if child == 0 {
 		if op != btimpl.TickChild {
-			if op == btimpl.StopChild {
-				if s.at2 != navigateCustomWork {
-					return bt.Failure
-				}
-				s.cancelCustomWork(r, w, i, now)
-				s.at2 = 0
+			if s.at2 != navigateCustomWork {
 				return bt.Failure
 			}
-			if op != btimpl.CancelChild {
-				if op != btimpl.ChildRunning {
-					return bt.Failure
-				}
-				status = bt.StatusOf(s.at2 == navigateCustomWork)
-				return status
+			if op == btimpl.ChildRunning {
+				return bt.Success
 			}
-			if s.at2 != navigateCustomWork {
+			if op == btimpl.ChildHolds {
 				return bt.Failure
 			}
 			s.cancelCustomWork(r, w, i, now)
 			s.at2 = 0
 			return bt.Failure
+		}
+		if s.at2 != navigateCustomWork && r.WindingDown {
+			return bt.Running
 		}
 		// Custom(nodes.Pipeline{})
 		if s.at2 != navigateCustomWork {
@@ -9453,12 +6832,11 @@ func (s *navigateState) childrenCustom(r *btimpl.Run, w *stage, i int, now time.
 			s.pipeline = nodes.Pipeline{}
 		}
 		s.promised4 = 0
-		if status = s.pipeline.Tick(btimpl.NewChildren(bt.NewTask(now, s.started4.Get(), s.at2 != navigateCustomWork, false), 2, func(op2 btimpl.ChildCall, child2 int64) bt.Status {
+		if status = s.pipeline.Tick(btimpl.NewChildren(bt.NewTask(now, s.started4.Get(), s.at2 != navigateCustomWork, r.WindingDown), 2, func(op2 btimpl.ChildCall, child2 int64) bt.Status {
 			return s.childrenCustomWork(r, w, i, now, op2, child2)
 		})); status == bt.Running {
 			s.at2 = navigateCustomWork
-			r.Count(navigateCustomWork, bt.Running)
-			return bt.Running
+			return r.Count(navigateCustomWork, bt.Running)
 		}
 		status = btimpl.Checked(r, navigateCustomWork, i, status)
 		if s.at3 == navigateCustomWork2 {
@@ -9477,86 +6855,82 @@ func (s *navigateState) childrenCustom(r *btimpl.Run, w *stage, i int, now time.
 		return bt.Failure
 	}
 	if op != btimpl.TickChild {
-		if op == btimpl.StopChild {
-			if s.at10 != navigateCustomYes {
-				return bt.Failure
-			}
-			s.cancelCustomYes(r, w, i, now)
-			s.at10 = 0
+		if s.at10 != navigateCustomYes {
 			return bt.Failure
 		}
-		if op != btimpl.CancelChild {
-			if op != btimpl.ChildRunning {
-				return bt.Failure
-			}
-			status = bt.StatusOf(s.at10 == navigateCustomYes)
-			return status
+		if op == btimpl.ChildRunning {
+			return bt.Success
 		}
-		if s.at10 != navigateCustomYes {
+		if op == btimpl.ChildHolds {
 			return bt.Failure
 		}
 		s.cancelCustomYes(r, w, i, now)
 		s.at10 = 0
 		return bt.Failure
 	}
+	if s.at10 != navigateCustomYes && r.WindingDown {
+		return bt.Running
+	}
 	// ReactiveFallback
 	was = s.at10
-	// cond(a)
-	if w.a(i) {
-		r.Count(navigateA, bt.Success)
-		reached = 0
-		status = bt.Success
-	} else {
-		r.Count(navigateA, bt.Failure)
-		// Custom(nodes.RoundRobin{})
-		if s.at10 != navigateCustomYes {
-			s.at12 = 0
-			s.at13 = 0
-			s.started5.Set(now)
-			s.roundRobin = nodes.RoundRobin{}
-			btimpl.CopyKept(&s.roundRobin, &s.kept2, false)
-			s.hooksDue |= 64
-			s.hooksDue |= 32
+	if !r.WindingDown || was != navigateCustomYes {
+		// cond(a)
+		if w.a(i) {
+			r.Count(navigateA, bt.Success)
+			reached = 0
+			status = bt.Success
+			goto atReactiveFallbackA
 		}
-		s.promised5 = 0
-		if status = s.roundRobin.Tick(btimpl.NewChildren(bt.NewTask(now, s.started5.Get(), s.at10 != navigateCustomYes, false), 3, func(op3 btimpl.ChildCall, child3 int64) bt.Status {
-			return s.childrenCustomYes(r, w, i, now, op3, child3)
-		})); status == bt.Running {
-			s.at10 = navigateCustomYes
-			r.Count(navigateCustomYes, bt.Running)
+		r.Count(navigateA, bt.Failure)
+	}
+	// Custom(nodes.RoundRobin{})
+	if s.at10 != navigateCustomYes {
+		s.at12 = 0
+		s.at13 = 0
+		s.started5.Set(now)
+		s.roundRobin = nodes.RoundRobin{}
+		btimpl.CopyKept(&s.roundRobin, &s.kept2, false)
+		s.hooksDue |= 64
+		s.hooksDue |= 32
+	}
+	s.promised5 = 0
+	if status = s.roundRobin.Tick(btimpl.NewChildren(bt.NewTask(now, s.started5.Get(), s.at10 != navigateCustomYes, r.WindingDown), 3, func(op3 btimpl.ChildCall, child3 int64) bt.Status {
+		return s.childrenCustomYes(r, w, i, now, op3, child3)
+	})); status == bt.Running {
+		s.at10 = navigateCustomYes
+		r.Count(navigateCustomYes, bt.Running)
+		reached = navigateCustomYes
+	} else {
+		status = btimpl.Checked(r, navigateCustomYes, i, status)
+		if s.at12 == navigateWork3 {
+			s.hooksDue &^= 8
+			w.halt(i, "spin")
+		}
+		if s.at13 == navigateWork4 {
+			s.hooksDue &^= 16
+			w.halt(i, "backUp")
+		}
+		s.hooksDue &^= 32
+		s.roundRobin.End(bt.Outcome(status))
+		s.hooksDue &^= 64
+		btimpl.CopyKept(&s.kept2, &s.roundRobin, false)
+		if status != bt.Failure {
+			r.Count(navigateCustomYes, bt.Success)
 			reached = navigateCustomYes
 		} else {
-			status = btimpl.Checked(r, navigateCustomYes, i, status)
-			if s.at12 == navigateWork3 {
-				s.hooksDue &^= 8
-				w.halt(i, "spin")
-			}
-			if s.at13 == navigateWork4 {
-				s.hooksDue &^= 16
-				w.halt(i, "backUp")
-			}
-			s.hooksDue &^= 32
-			s.roundRobin.End(bt.Outcome(status))
-			s.hooksDue &^= 64
-			btimpl.CopyKept(&s.kept2, &s.roundRobin, false)
-			if status != bt.Failure {
-				r.Count(navigateCustomYes, bt.Success)
-				reached = navigateCustomYes
-			} else {
-				btimpl.StopIfStrict(r)
-				r.Count(navigateCustomYes, bt.Failure)
-				reached = navigateCustomYes
-			}
+			btimpl.StopIfStrict(r)
+			r.Count(navigateCustomYes, bt.Failure)
+			reached = navigateCustomYes
 		}
 	}
+atReactiveFallbackA:
 	if was > reached && was == navigateCustomYes {
 		takenOver = s.at10
 		s.at10 = navigateCustomYes
 		s.overtakeReactiveFallbackA(r, w, i, now)
 		s.at10 = takenOver
 	}
-	r.Count(navigateReactiveFallbackA, status)
-	if status == bt.Running {
+	if r.Count(navigateReactiveFallbackA, status) == bt.Running {
 		return bt.Running
 	}
 	s.at10 = 0
@@ -9591,157 +6965,36 @@ func (s *navigateState) cancelCustomYes(r *btimpl.Run, w *stage, i int, now time
 	btimpl.CopyKept(&s.kept2, &s.roundRobin, false)
 }
 
-// childrenCustom2 serves the bt.Children of Custom(nodes.Recovery{Retries: 3}).
-func (s *navigateState) childrenCustom2(r *btimpl.Run, w *stage, i int, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
-	var status bt.Status
-	if op == btimpl.SleepUntil {
-		s.promised6 = 2
-		s.sleepsUntil6.Set(btimpl.Promise(r, child))
-		return bt.Failure
-	}
-	if child == 0 {
-		if op != btimpl.TickChild {
-			if op == btimpl.StopChild {
-				if s.at2 != navigateCustomWork {
-					return bt.Failure
-				}
-				s.cancelCustomWork(r, w, i, now)
-				s.at2 = 0
-				return bt.Failure
-			}
-			if op != btimpl.CancelChild {
-				if op != btimpl.ChildRunning {
-					return bt.Failure
-				}
-				status = bt.StatusOf(s.at2 == navigateCustomWork)
-				return status
-			}
-			if s.at2 != navigateCustomWork {
-				return bt.Failure
-			}
-			s.cancelCustomWork(r, w, i, now)
-			s.at2 = 0
-			return bt.Failure
-		}
-		if s.at2 != navigateCustomWork {
-			return bt.Running
-		}
-		// Custom(nodes.Pipeline{})
-		s.promised4 = 0
-		if status = s.pipeline.Tick(btimpl.NewChildren(bt.NewTask(now, s.started4.Get(), false, true), 2, func(op2 btimpl.ChildCall, child2 int64) bt.Status {
-			return s.childrenCustomWork2(r, w, i, now, op2, child2)
-		})); status == bt.Running {
-			s.at2 = navigateCustomWork
-			r.Count(navigateCustomWork, bt.Running)
-			return bt.Running
-		}
-		status = btimpl.Checked(r, navigateCustomWork, i, status)
-		if s.at3 == navigateCustomWork2 {
-			s.cancelCustomWork2(r, w, i, now)
-		}
-		if s.at7 == navigateCustomWork4 && s.at8 == navigateWork2 {
-			s.hooksDue &^= 4
-			w.halt(i, "follow")
-		}
-		s.kept = nodes.Rate{}
-		r.Count(navigateCustomWork, status)
-		s.at2 = 0
-		return status
-	}
-	if child != 1 {
-		return bt.Failure
-	}
-	if op != btimpl.TickChild {
-		if op == btimpl.StopChild {
-			if s.at10 != navigateCustomYes {
-				return bt.Failure
-			}
-			s.cancelCustomYes(r, w, i, now)
-			s.at10 = 0
-			return bt.Failure
-		}
-		if op != btimpl.CancelChild {
-			if op != btimpl.ChildRunning {
-				return bt.Failure
-			}
-			status = bt.StatusOf(s.at10 == navigateCustomYes)
-			return status
-		}
-		if s.at10 != navigateCustomYes {
-			return bt.Failure
-		}
-		s.cancelCustomYes(r, w, i, now)
-		s.at10 = 0
-		return bt.Failure
-	}
-	if s.at10 != navigateCustomYes {
-		return bt.Running
-	}
-	// ReactiveFallback
-	// Custom(nodes.RoundRobin{})
-	s.promised5 = 0
-	if status = s.roundRobin.Tick(btimpl.NewChildren(bt.NewTask(now, s.started5.Get(), false, true), 3, func(op3 btimpl.ChildCall, child3 int64) bt.Status {
-		return s.childrenCustomYes2(r, w, i, now, op3, child3)
-	})); status == bt.Running {
-		s.at10 = navigateCustomYes
-		r.CountUp(navigateCustomYes, navigateReactiveFallbackA, bt.Running)
-		return bt.Running
-	}
-	status = btimpl.Checked(r, navigateCustomYes, i, status)
-	if s.at12 == navigateWork3 {
-		s.hooksDue &^= 8
-		w.halt(i, "spin")
-	}
-	if s.at13 == navigateWork4 {
-		s.hooksDue &^= 16
-		w.halt(i, "backUp")
-	}
-	s.hooksDue &^= 32
-	s.roundRobin.End(bt.Outcome(status))
-	s.hooksDue &^= 64
-	btimpl.CopyKept(&s.kept2, &s.roundRobin, false)
-	if status != bt.Failure {
-		r.CountUp(navigateCustomYes, navigateReactiveFallbackA, bt.Success)
-	} else {
-		btimpl.StopIfStrict(r)
-		r.CountUp(navigateCustomYes, navigateReactiveFallbackA, bt.Failure)
-	}
-	s.at10 = 0
-	return status
-}
-
 // childrenCustomWork serves the bt.Children of Custom(nodes.Pipeline{}).
 func (s *navigateState) childrenCustomWork(r *btimpl.Run, w *stage, i int, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
 	var status bt.Status
 	var err error
 	if op == btimpl.SleepUntil {
-		s.promised4 = 1
+		if r.WindingDown {
+			s.promised4 = 2
+		} else {
+			s.promised4 = 1
+		}
 		s.sleepsUntil4.Set(btimpl.Promise(r, child))
 		return bt.Failure
 	}
 	if child == 0 {
 		if op != btimpl.TickChild {
-			if op == btimpl.StopChild {
-				if s.at3 != navigateCustomWork2 {
-					return bt.Failure
-				}
-				s.cancelCustomWork2(r, w, i, now)
-				s.at3 = 0
+			if s.at3 != navigateCustomWork2 {
 				return bt.Failure
 			}
-			if op != btimpl.CancelChild {
-				if op != btimpl.ChildRunning {
-					return bt.Failure
-				}
-				status = bt.StatusOf(s.at3 == navigateCustomWork2)
-				return status
+			if op == btimpl.ChildRunning {
+				return bt.Success
 			}
-			if s.at3 != navigateCustomWork2 {
+			if op == btimpl.ChildHolds {
 				return bt.Failure
 			}
 			s.cancelCustomWork2(r, w, i, now)
 			s.at3 = 0
 			return bt.Failure
+		}
+		if s.at3 != navigateCustomWork2 && r.WindingDown {
+			return bt.Running
 		}
 		// Custom(nodes.Rate{Period: 1s})
 		if s.at3 != navigateCustomWork2 {
@@ -9752,16 +7005,15 @@ func (s *navigateState) childrenCustomWork(r *btimpl.Run, w *stage, i int, now t
 			s.hooksDue |= 2
 		}
 		s.promised2 = 0
-		status, err = s.rate.Tick(btimpl.NewChildren(bt.NewTask(now, s.started2.Get(), s.at3 != navigateCustomWork2, false), 1, func(op2 btimpl.ChildCall, child2 int64) bt.Status {
-			return s.childrenCustomWork22(r, w, i, now, op2, child2)
+		status, err = s.rate.Tick(btimpl.NewChildren(bt.NewTask(now, s.started2.Get(), s.at3 != navigateCustomWork2, r.WindingDown), 1, func(op2 btimpl.ChildCall, child2 int64) bt.Status {
+			return s.childrenCustomWork2(r, w, i, now, op2, child2)
 		}))
 		if btimpl.Raised(r, navigateCustomWork2, i, err) {
 			status = bt.Failure
 		} else {
 			if status == bt.Running {
 				s.at3 = navigateCustomWork2
-				r.Count(navigateCustomWork2, bt.Running)
-				return bt.Running
+				return r.Count(navigateCustomWork2, bt.Running)
 			}
 			status = btimpl.Checked(r, navigateCustomWork2, i, status)
 		}
@@ -9779,25 +7031,13 @@ func (s *navigateState) childrenCustomWork(r *btimpl.Run, w *stage, i int, now t
 		return bt.Failure
 	}
 	if op != btimpl.TickChild {
-		if op == btimpl.StopChild {
-			if s.at7 != navigateCustomWork4 {
-				return bt.Failure
-			}
-			if s.at8 == navigateWork2 {
-				s.hooksDue &^= 4
-				w.halt(i, "follow")
-			}
-			s.at7 = 0
+		if s.at7 != navigateCustomWork4 {
 			return bt.Failure
 		}
-		if op != btimpl.CancelChild {
-			if op != btimpl.ChildRunning {
-				return bt.Failure
-			}
-			status = bt.StatusOf(s.at7 == navigateCustomWork4)
-			return status
+		if op == btimpl.ChildRunning {
+			return bt.Success
 		}
-		if s.at7 != navigateCustomWork4 {
+		if op == btimpl.ChildHolds {
 			return bt.Failure
 		}
 		if s.at8 == navigateWork2 {
@@ -9807,6 +7047,9 @@ func (s *navigateState) childrenCustomWork(r *btimpl.Run, w *stage, i int, now t
 		s.at7 = 0
 		return bt.Failure
 	}
+	if s.at7 != navigateCustomWork4 && r.WindingDown {
+		return bt.Running
+	}
 	// Custom(nodes.Recovery{Retries: 1})
 	if s.at7 != navigateCustomWork4 {
 		s.at8 = 0
@@ -9814,7 +7057,7 @@ func (s *navigateState) childrenCustomWork(r *btimpl.Run, w *stage, i int, now t
 		s.recovery2 = nodes.Recovery{Retries: 1}
 	}
 	s.promised3 = 0
-	status, err = s.recovery2.Tick(btimpl.NewChildren(bt.NewTask(now, s.started3.Get(), s.at7 != navigateCustomWork4, false), 2, func(op3 btimpl.ChildCall, child3 int64) bt.Status {
+	status, err = s.recovery2.Tick(btimpl.NewChildren(bt.NewTask(now, s.started3.Get(), s.at7 != navigateCustomWork4, r.WindingDown), 2, func(op3 btimpl.ChildCall, child3 int64) bt.Status {
 		return s.childrenCustomWork4(r, w, i, now, op3, child3)
 	}))
 	if btimpl.Raised(r, navigateCustomWork4, i, err) {
@@ -9822,8 +7065,7 @@ func (s *navigateState) childrenCustomWork(r *btimpl.Run, w *stage, i int, now t
 	} else {
 		if status == bt.Running {
 			s.at7 = navigateCustomWork4
-			r.Count(navigateCustomWork4, bt.Running)
-			return bt.Running
+			return r.Count(navigateCustomWork4, bt.Running)
 		}
 		status = btimpl.Checked(r, navigateCustomWork4, i, status)
 	}
@@ -9851,7 +7093,11 @@ func (s *navigateState) childrenCustomYes(r *btimpl.Run, w *stage, i int, now ti
 	var status bt.Status
 	var err error
 	if op == btimpl.SleepUntil {
-		s.promised5 = 1
+		if r.WindingDown {
+			s.promised5 = 2
+		} else {
+			s.promised5 = 1
+		}
 		s.sleepsUntil5.Set(btimpl.Promise(r, child))
 		return bt.Failure
 	}
@@ -9859,36 +7105,31 @@ func (s *navigateState) childrenCustomYes(r *btimpl.Run, w *stage, i int, now ti
 		if op != btimpl.TickChild {
 			return bt.Failure
 		}
+		if r.WindingDown {
+			return bt.Running
+		}
 		// act(yes("clearBoth"))
 		w.yes(i, "clearBoth")
-		r.Count(navigateYes3, bt.Success)
-		return bt.Success
+		return r.Count(navigateYes3, bt.Success)
 	}
 	if child == 1 {
 		if op != btimpl.TickChild {
-			if op == btimpl.StopChild {
-				if s.at12 != navigateWork3 {
-					return bt.Failure
-				}
-				s.hooksDue &^= 8
-				w.halt(i, "spin")
-				s.at12 = 0
+			if s.at12 != navigateWork3 {
 				return bt.Failure
 			}
-			if op != btimpl.CancelChild {
-				if op != btimpl.ChildRunning {
-					return bt.Failure
-				}
-				status = bt.StatusOf(s.at12 == navigateWork3)
-				return status
+			if op == btimpl.ChildRunning {
+				return bt.Success
 			}
-			if s.at12 != navigateWork3 {
+			if op == btimpl.ChildHolds {
 				return bt.Failure
 			}
 			s.hooksDue &^= 8
 			w.halt(i, "spin")
 			s.at12 = 0
 			return bt.Failure
+		}
+		if s.at12 != navigateWork3 && r.WindingDown {
+			return bt.Running
 		}
 		// @ work("spin")
 		// task(work(name), halt: halt(name), on: poke)
@@ -9919,36 +7160,28 @@ func (s *navigateState) childrenCustomYes(r *btimpl.Run, w *stage, i int, now ti
 			return status
 		}
 	atTaskWorkNameHaltRunning:
-		r.CountUp(navigateWork3, navigateWorkSpin, bt.Running)
-		return bt.Running
+		return r.CountUp(navigateWork3, navigateWorkSpin, bt.Running)
 	}
 	if child != 2 {
 		return bt.Failure
 	}
 	if op != btimpl.TickChild {
-		if op == btimpl.StopChild {
-			if s.at13 != navigateWork4 {
-				return bt.Failure
-			}
-			s.hooksDue &^= 16
-			w.halt(i, "backUp")
-			s.at13 = 0
+		if s.at13 != navigateWork4 {
 			return bt.Failure
 		}
-		if op != btimpl.CancelChild {
-			if op != btimpl.ChildRunning {
-				return bt.Failure
-			}
-			status = bt.StatusOf(s.at13 == navigateWork4)
-			return status
+		if op == btimpl.ChildRunning {
+			return bt.Success
 		}
-		if s.at13 != navigateWork4 {
+		if op == btimpl.ChildHolds {
 			return bt.Failure
 		}
 		s.hooksDue &^= 16
 		w.halt(i, "backUp")
 		s.at13 = 0
 		return bt.Failure
+	}
+	if s.at13 != navigateWork4 && r.WindingDown {
+		return bt.Running
 	}
 	// @ work("backUp")
 	// task(work(name), halt: halt(name), on: poke)
@@ -9979,8 +7212,7 @@ func (s *navigateState) childrenCustomYes(r *btimpl.Run, w *stage, i int, now ti
 		return status
 	}
 atTaskWorkNameHaltRunning2:
-	r.CountUp(navigateWork4, navigateWorkBackUp, bt.Running)
-	return bt.Running
+	return r.CountUp(navigateWork4, navigateWorkBackUp, bt.Running)
 }
 
 // overtakeReactiveFallbackA cancels the child that another has taken over from, in ReactiveFallback.
@@ -9991,258 +7223,16 @@ func (s *navigateState) overtakeReactiveFallbackA(r *btimpl.Run, w *stage, i int
 	s.cancelCustomYes(r, w, i, now)
 }
 
-// childrenCustomWork2 serves the bt.Children of Custom(nodes.Pipeline{}).
+// childrenCustomWork2 serves the bt.Children of Custom(nodes.Rate{Period: 1s}).
 func (s *navigateState) childrenCustomWork2(r *btimpl.Run, w *stage, i int, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
 	var status bt.Status
 	var err error
 	if op == btimpl.SleepUntil {
-		s.promised4 = 2
-		s.sleepsUntil4.Set(btimpl.Promise(r, child))
-		return bt.Failure
-	}
-	if child == 0 {
-		if op != btimpl.TickChild {
-			if op == btimpl.StopChild {
-				if s.at3 != navigateCustomWork2 {
-					return bt.Failure
-				}
-				s.cancelCustomWork2(r, w, i, now)
-				s.at3 = 0
-				return bt.Failure
-			}
-			if op != btimpl.CancelChild {
-				if op != btimpl.ChildRunning {
-					return bt.Failure
-				}
-				status = bt.StatusOf(s.at3 == navigateCustomWork2)
-				return status
-			}
-			if s.at3 != navigateCustomWork2 {
-				return bt.Failure
-			}
-			s.cancelCustomWork2(r, w, i, now)
-			s.at3 = 0
-			return bt.Failure
-		}
-		if s.at3 != navigateCustomWork2 {
-			return bt.Running
-		}
-		// Custom(nodes.Rate{Period: 1s})
-		s.promised2 = 0
-		status, err = s.rate.Tick(btimpl.NewChildren(bt.NewTask(now, s.started2.Get(), false, true), 1, func(op2 btimpl.ChildCall, child2 int64) bt.Status {
-			return s.childrenCustomWork23(r, w, i, now, op2, child2)
-		}))
-		if btimpl.Raised(r, navigateCustomWork2, i, err) {
-			status = bt.Failure
+		if r.WindingDown {
+			s.promised2 = 2
 		} else {
-			if status == bt.Running {
-				s.at3 = navigateCustomWork2
-				r.Count(navigateCustomWork2, bt.Running)
-				return bt.Running
-			}
-			status = btimpl.Checked(r, navigateCustomWork2, i, status)
+			s.promised2 = 1
 		}
-		if s.at4 == navigateCustomWork3 && s.at5 == navigateWork {
-			s.hooksDue &^= 1
-			w.halt(i, "plan")
-		}
-		s.hooksDue &^= 2
-		btimpl.CopyKept(&s.kept, &s.rate, true)
-		r.Count(navigateCustomWork2, status)
-		s.at3 = 0
-		return status
-	}
-	if child != 1 {
-		return bt.Failure
-	}
-	if op == btimpl.TickChild {
-		if s.at7 != navigateCustomWork4 {
-			return bt.Running
-		}
-		// Custom(nodes.Recovery{Retries: 1})
-		s.promised3 = 0
-		status, err = s.recovery2.Tick(btimpl.NewChildren(bt.NewTask(now, s.started3.Get(), false, true), 2, func(op3 btimpl.ChildCall, child3 int64) bt.Status {
-			return s.childrenCustomWork42(r, w, i, now, op3, child3)
-		}))
-		if btimpl.Raised(r, navigateCustomWork4, i, err) {
-			status = bt.Failure
-		} else {
-			if status == bt.Running {
-				s.at7 = navigateCustomWork4
-				r.Count(navigateCustomWork4, bt.Running)
-				return bt.Running
-			}
-			status = btimpl.Checked(r, navigateCustomWork4, i, status)
-		}
-		if s.at8 == navigateWork2 {
-			s.hooksDue &^= 4
-			w.halt(i, "follow")
-		}
-		r.Count(navigateCustomWork4, status)
-		s.at7 = 0
-		return status
-	}
-	if op == btimpl.StopChild {
-		if s.at7 != navigateCustomWork4 {
-			return bt.Failure
-		}
-		if s.at8 == navigateWork2 {
-			s.hooksDue &^= 4
-			w.halt(i, "follow")
-		}
-		s.at7 = 0
-		return bt.Failure
-	}
-	if op != btimpl.CancelChild {
-		if op != btimpl.ChildRunning {
-			return bt.Failure
-		}
-		status = bt.StatusOf(s.at7 == navigateCustomWork4)
-		return status
-	}
-	if s.at7 != navigateCustomWork4 {
-		return bt.Failure
-	}
-	if s.at8 == navigateWork2 {
-		s.hooksDue &^= 4
-		w.halt(i, "follow")
-	}
-	s.at7 = 0
-	return bt.Failure
-}
-
-// childrenCustomYes2 serves the bt.Children of Custom(nodes.RoundRobin{}).
-func (s *navigateState) childrenCustomYes2(r *btimpl.Run, w *stage, i int, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
-	var status bt.Status
-	var err error
-	if op == btimpl.SleepUntil {
-		s.promised5 = 2
-		s.sleepsUntil5.Set(btimpl.Promise(r, child))
-		return bt.Failure
-	}
-	if child == 0 {
-		if op == btimpl.TickChild {
-			return bt.Running
-		}
-		return bt.Failure
-	}
-	if child == 1 {
-		if op != btimpl.TickChild {
-			if op == btimpl.StopChild {
-				if s.at12 != navigateWork3 {
-					return bt.Failure
-				}
-				s.hooksDue &^= 8
-				w.halt(i, "spin")
-				s.at12 = 0
-				return bt.Failure
-			}
-			if op != btimpl.CancelChild {
-				if op != btimpl.ChildRunning {
-					return bt.Failure
-				}
-				status = bt.StatusOf(s.at12 == navigateWork3)
-				return status
-			}
-			if s.at12 != navigateWork3 {
-				return bt.Failure
-			}
-			s.hooksDue &^= 8
-			w.halt(i, "spin")
-			s.at12 = 0
-			return bt.Failure
-		}
-		if s.at12 != navigateWork3 {
-			return bt.Running
-		}
-		// @ work("spin")
-		// task(work(name), halt: halt(name), on: poke)
-		if !r.Asked(navigateWork3, 0, s.knows&16 != 0) {
-			s.knows &^= 48
-			status, err = w.work(i, "spin")
-			if btimpl.Raised(r, navigateWork3, i, err) {
-				status = bt.Failure
-			} else if status == bt.Running {
-				s.knows |= 16
-				goto atTaskWorkNameHaltRunning
-			}
-			s.hooksDue &^= 8
-			if status = btimpl.Checked(r, navigateWork3, i, status); status != bt.Failure {
-				r.CountUp(navigateWork3, navigateWorkSpin, bt.Success)
-			} else {
-				btimpl.StopIfStrict(r)
-				r.CountUp(navigateWork3, navigateWorkSpin, bt.Failure)
-			}
-			s.at12 = 0
-			return status
-		}
-	atTaskWorkNameHaltRunning:
-		r.CountUp(navigateWork3, navigateWorkSpin, bt.Running)
-		return bt.Running
-	}
-	if child != 2 {
-		return bt.Failure
-	}
-	if op != btimpl.TickChild {
-		if op == btimpl.StopChild {
-			if s.at13 != navigateWork4 {
-				return bt.Failure
-			}
-			s.hooksDue &^= 16
-			w.halt(i, "backUp")
-			s.at13 = 0
-			return bt.Failure
-		}
-		if op != btimpl.CancelChild {
-			if op != btimpl.ChildRunning {
-				return bt.Failure
-			}
-			status = bt.StatusOf(s.at13 == navigateWork4)
-			return status
-		}
-		if s.at13 != navigateWork4 {
-			return bt.Failure
-		}
-		s.hooksDue &^= 16
-		w.halt(i, "backUp")
-		s.at13 = 0
-		return bt.Failure
-	}
-	if s.at13 != navigateWork4 {
-		return bt.Running
-	}
-	// @ work("backUp")
-	// task(work(name), halt: halt(name), on: poke)
-	if !r.Asked(navigateWork4, 0, s.knows&64 != 0) {
-		s.knows &^= 192
-		status, err = w.work(i, "backUp")
-		if btimpl.Raised(r, navigateWork4, i, err) {
-			status = bt.Failure
-		} else if status == bt.Running {
-			s.knows |= 64
-			goto atTaskWorkNameHaltRunning2
-		}
-		s.hooksDue &^= 16
-		if status = btimpl.Checked(r, navigateWork4, i, status); status != bt.Failure {
-			r.CountUp(navigateWork4, navigateWorkBackUp, bt.Success)
-		} else {
-			btimpl.StopIfStrict(r)
-			r.CountUp(navigateWork4, navigateWorkBackUp, bt.Failure)
-		}
-		s.at13 = 0
-		return status
-	}
-atTaskWorkNameHaltRunning2:
-	r.CountUp(navigateWork4, navigateWorkBackUp, bt.Running)
-	return bt.Running
-}
-
-// childrenCustomWork22 serves the bt.Children of Custom(nodes.Rate{Period: 1s}).
-func (s *navigateState) childrenCustomWork22(r *btimpl.Run, w *stage, i int, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
-	var status bt.Status
-	var err error
-	if op == btimpl.SleepUntil {
-		s.promised2 = 1
 		s.sleepsUntil2.Set(btimpl.Promise(r, child))
 		return bt.Failure
 	}
@@ -10250,25 +7240,13 @@ func (s *navigateState) childrenCustomWork22(r *btimpl.Run, w *stage, i int, now
 		return bt.Failure
 	}
 	if op != btimpl.TickChild {
-		if op == btimpl.StopChild {
-			if s.at4 != navigateCustomWork3 {
-				return bt.Failure
-			}
-			if s.at5 == navigateWork {
-				s.hooksDue &^= 1
-				w.halt(i, "plan")
-			}
-			s.at4 = 0
+		if s.at4 != navigateCustomWork3 {
 			return bt.Failure
 		}
-		if op != btimpl.CancelChild {
-			if op != btimpl.ChildRunning {
-				return bt.Failure
-			}
-			status = bt.StatusOf(s.at4 == navigateCustomWork3)
-			return status
+		if op == btimpl.ChildRunning {
+			return bt.Success
 		}
-		if s.at4 != navigateCustomWork3 {
+		if op == btimpl.ChildHolds {
 			return bt.Failure
 		}
 		if s.at5 == navigateWork {
@@ -10278,6 +7256,9 @@ func (s *navigateState) childrenCustomWork22(r *btimpl.Run, w *stage, i int, now
 		s.at4 = 0
 		return bt.Failure
 	}
+	if s.at4 != navigateCustomWork3 && r.WindingDown {
+		return bt.Running
+	}
 	// Custom(nodes.Recovery{Retries: 1})
 	if s.at4 != navigateCustomWork3 {
 		s.at5 = 0
@@ -10285,7 +7266,7 @@ func (s *navigateState) childrenCustomWork22(r *btimpl.Run, w *stage, i int, now
 		s.recovery = nodes.Recovery{Retries: 1}
 	}
 	s.promised = 0
-	status, err = s.recovery.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at4 != navigateCustomWork3, false), 2, func(op2 btimpl.ChildCall, child2 int64) bt.Status {
+	status, err = s.recovery.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at4 != navigateCustomWork3, r.WindingDown), 2, func(op2 btimpl.ChildCall, child2 int64) bt.Status {
 		return s.childrenCustomWork3(r, w, i, now, op2, child2)
 	}))
 	if btimpl.Raised(r, navigateCustomWork3, i, err) {
@@ -10293,8 +7274,7 @@ func (s *navigateState) childrenCustomWork22(r *btimpl.Run, w *stage, i int, now
 	} else {
 		if status == bt.Running {
 			s.at4 = navigateCustomWork3
-			r.Count(navigateCustomWork3, bt.Running)
-			return bt.Running
+			return r.Count(navigateCustomWork3, bt.Running)
 		}
 		status = btimpl.Checked(r, navigateCustomWork3, i, status)
 	}
@@ -10312,7 +7292,11 @@ func (s *navigateState) childrenCustomWork4(r *btimpl.Run, w *stage, i int, now 
 	var status bt.Status
 	var err error
 	if op == btimpl.SleepUntil {
-		s.promised3 = 1
+		if r.WindingDown {
+			s.promised3 = 2
+		} else {
+			s.promised3 = 1
+		}
 		s.sleepsUntil3.Set(btimpl.Promise(r, child))
 		return bt.Failure
 	}
@@ -10320,35 +7304,30 @@ func (s *navigateState) childrenCustomWork4(r *btimpl.Run, w *stage, i int, now 
 		if child != 1 || op != btimpl.TickChild {
 			return bt.Failure
 		}
+		if r.WindingDown {
+			return bt.Running
+		}
 		// act(yes("clearLocal"))
 		w.yes(i, "clearLocal")
-		r.Count(navigateYes2, bt.Success)
-		return bt.Success
+		return r.Count(navigateYes2, bt.Success)
 	}
 	if op != btimpl.TickChild {
-		if op == btimpl.StopChild {
-			if s.at8 != navigateWork2 {
-				return bt.Failure
-			}
-			s.hooksDue &^= 4
-			w.halt(i, "follow")
-			s.at8 = 0
+		if s.at8 != navigateWork2 {
 			return bt.Failure
 		}
-		if op != btimpl.CancelChild {
-			if op != btimpl.ChildRunning {
-				return bt.Failure
-			}
-			status = bt.StatusOf(s.at8 == navigateWork2)
-			return status
+		if op == btimpl.ChildRunning {
+			return bt.Success
 		}
-		if s.at8 != navigateWork2 {
+		if op == btimpl.ChildHolds {
 			return bt.Failure
 		}
 		s.hooksDue &^= 4
 		w.halt(i, "follow")
 		s.at8 = 0
 		return bt.Failure
+	}
+	if s.at8 != navigateWork2 && r.WindingDown {
+		return bt.Running
 	}
 	// @ work("follow")
 	// task(work(name), halt: halt(name), on: poke)
@@ -10379,145 +7358,7 @@ func (s *navigateState) childrenCustomWork4(r *btimpl.Run, w *stage, i int, now 
 		return status
 	}
 atTaskWorkNameHaltRunning:
-	r.CountUp(navigateWork2, navigateWorkFollow, bt.Running)
-	return bt.Running
-}
-
-// childrenCustomWork23 serves the bt.Children of Custom(nodes.Rate{Period: 1s}).
-func (s *navigateState) childrenCustomWork23(r *btimpl.Run, w *stage, i int, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
-	var status bt.Status
-	var err error
-	if op == btimpl.SleepUntil {
-		s.promised2 = 2
-		s.sleepsUntil2.Set(btimpl.Promise(r, child))
-		return bt.Failure
-	}
-	if child != 0 {
-		return bt.Failure
-	}
-	if op == btimpl.TickChild {
-		if s.at4 != navigateCustomWork3 {
-			return bt.Running
-		}
-		// Custom(nodes.Recovery{Retries: 1})
-		s.promised = 0
-		status, err = s.recovery.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, true), 2, func(op2 btimpl.ChildCall, child2 int64) bt.Status {
-			return s.childrenCustomWork32(r, w, i, now, op2, child2)
-		}))
-		if btimpl.Raised(r, navigateCustomWork3, i, err) {
-			status = bt.Failure
-		} else {
-			if status == bt.Running {
-				s.at4 = navigateCustomWork3
-				r.Count(navigateCustomWork3, bt.Running)
-				return bt.Running
-			}
-			status = btimpl.Checked(r, navigateCustomWork3, i, status)
-		}
-		if s.at5 == navigateWork {
-			s.hooksDue &^= 1
-			w.halt(i, "plan")
-		}
-		r.Count(navigateCustomWork3, status)
-		s.at4 = 0
-		return status
-	}
-	if op == btimpl.StopChild {
-		if s.at4 != navigateCustomWork3 {
-			return bt.Failure
-		}
-		if s.at5 == navigateWork {
-			s.hooksDue &^= 1
-			w.halt(i, "plan")
-		}
-		s.at4 = 0
-		return bt.Failure
-	}
-	if op != btimpl.CancelChild {
-		if op != btimpl.ChildRunning {
-			return bt.Failure
-		}
-		status = bt.StatusOf(s.at4 == navigateCustomWork3)
-		return status
-	}
-	if s.at4 != navigateCustomWork3 {
-		return bt.Failure
-	}
-	if s.at5 == navigateWork {
-		s.hooksDue &^= 1
-		w.halt(i, "plan")
-	}
-	s.at4 = 0
-	return bt.Failure
-}
-
-// childrenCustomWork42 serves the bt.Children of Custom(nodes.Recovery{Retries: 1}).
-func (s *navigateState) childrenCustomWork42(r *btimpl.Run, w *stage, i int, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
-	var status bt.Status
-	var err error
-	if op == btimpl.SleepUntil {
-		s.promised3 = 2
-		s.sleepsUntil3.Set(btimpl.Promise(r, child))
-		return bt.Failure
-	}
-	if child != 0 {
-		if child == 1 && op == btimpl.TickChild {
-			return bt.Running
-		}
-		return bt.Failure
-	}
-	if op != btimpl.TickChild {
-		if op == btimpl.StopChild {
-			if s.at8 != navigateWork2 {
-				return bt.Failure
-			}
-			s.hooksDue &^= 4
-			w.halt(i, "follow")
-			s.at8 = 0
-			return bt.Failure
-		}
-		if op != btimpl.CancelChild {
-			if op != btimpl.ChildRunning {
-				return bt.Failure
-			}
-			status = bt.StatusOf(s.at8 == navigateWork2)
-			return status
-		}
-		if s.at8 != navigateWork2 {
-			return bt.Failure
-		}
-		s.hooksDue &^= 4
-		w.halt(i, "follow")
-		s.at8 = 0
-		return bt.Failure
-	}
-	if s.at8 != navigateWork2 {
-		return bt.Running
-	}
-	// @ work("follow")
-	// task(work(name), halt: halt(name), on: poke)
-	if !r.Asked(navigateWork2, 0, s.knows&4 != 0) {
-		s.knows &^= 12
-		status, err = w.work(i, "follow")
-		if btimpl.Raised(r, navigateWork2, i, err) {
-			status = bt.Failure
-		} else if status == bt.Running {
-			s.knows |= 4
-			goto atTaskWorkNameHaltRunning
-		}
-		s.hooksDue &^= 4
-		if status = btimpl.Checked(r, navigateWork2, i, status); status != bt.Failure {
-			r.CountUp(navigateWork2, navigateWorkFollow, bt.Success)
-		} else {
-			btimpl.StopIfStrict(r)
-			r.CountUp(navigateWork2, navigateWorkFollow, bt.Failure)
-		}
-		s.at8 = 0
-		return status
-	}
-atTaskWorkNameHaltRunning:
-	r.CountUp(navigateWork2, navigateWorkFollow, bt.Running)
-	return bt.Running
+	return r.CountUp(navigateWork2, navigateWorkFollow, bt.Running)
 }
 
 // childrenCustomWork3 serves the bt.Children of Custom(nodes.Recovery{Retries: 1}).
@@ -10525,7 +7366,11 @@ func (s *navigateState) childrenCustomWork3(r *btimpl.Run, w *stage, i int, now 
 	var status bt.Status
 	var err error
 	if op == btimpl.SleepUntil {
-		s.promised = 1
+		if r.WindingDown {
+			s.promised = 2
+		} else {
+			s.promised = 1
+		}
 		s.sleepsUntil.Set(btimpl.Promise(r, child))
 		return bt.Failure
 	}
@@ -10533,35 +7378,30 @@ func (s *navigateState) childrenCustomWork3(r *btimpl.Run, w *stage, i int, now 
 		if child != 1 || op != btimpl.TickChild {
 			return bt.Failure
 		}
+		if r.WindingDown {
+			return bt.Running
+		}
 		// act(yes("clearGlobal"))
 		w.yes(i, "clearGlobal")
-		r.Count(navigateYes, bt.Success)
-		return bt.Success
+		return r.Count(navigateYes, bt.Success)
 	}
 	if op != btimpl.TickChild {
-		if op == btimpl.StopChild {
-			if s.at5 != navigateWork {
-				return bt.Failure
-			}
-			s.hooksDue &^= 1
-			w.halt(i, "plan")
-			s.at5 = 0
+		if s.at5 != navigateWork {
 			return bt.Failure
 		}
-		if op != btimpl.CancelChild {
-			if op != btimpl.ChildRunning {
-				return bt.Failure
-			}
-			status = bt.StatusOf(s.at5 == navigateWork)
-			return status
+		if op == btimpl.ChildRunning {
+			return bt.Success
 		}
-		if s.at5 != navigateWork {
+		if op == btimpl.ChildHolds {
 			return bt.Failure
 		}
 		s.hooksDue &^= 1
 		w.halt(i, "plan")
 		s.at5 = 0
 		return bt.Failure
+	}
+	if s.at5 != navigateWork && r.WindingDown {
+		return bt.Running
 	}
 	// @ work("plan")
 	// task(work(name), halt: halt(name), on: poke)
@@ -10592,137 +7432,54 @@ func (s *navigateState) childrenCustomWork3(r *btimpl.Run, w *stage, i int, now 
 		return status
 	}
 atTaskWorkNameHaltRunning:
-	r.CountUp(navigateWork, navigateWorkPlan, bt.Running)
-	return bt.Running
-}
-
-// childrenCustomWork32 serves the bt.Children of Custom(nodes.Recovery{Retries: 1}).
-func (s *navigateState) childrenCustomWork32(r *btimpl.Run, w *stage, i int, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
-	var status bt.Status
-	var err error
-	if op == btimpl.SleepUntil {
-		s.promised = 2
-		s.sleepsUntil.Set(btimpl.Promise(r, child))
-		return bt.Failure
-	}
-	if child != 0 {
-		if child == 1 && op == btimpl.TickChild {
-			return bt.Running
-		}
-		return bt.Failure
-	}
-	if op != btimpl.TickChild {
-		if op == btimpl.StopChild {
-			if s.at5 != navigateWork {
-				return bt.Failure
-			}
-			s.hooksDue &^= 1
-			w.halt(i, "plan")
-			s.at5 = 0
-			return bt.Failure
-		}
-		if op != btimpl.CancelChild {
-			if op != btimpl.ChildRunning {
-				return bt.Failure
-			}
-			status = bt.StatusOf(s.at5 == navigateWork)
-			return status
-		}
-		if s.at5 != navigateWork {
-			return bt.Failure
-		}
-		s.hooksDue &^= 1
-		w.halt(i, "plan")
-		s.at5 = 0
-		return bt.Failure
-	}
-	if s.at5 != navigateWork {
-		return bt.Running
-	}
-	// @ work("plan")
-	// task(work(name), halt: halt(name), on: poke)
-	if !r.Asked(navigateWork, 0, s.knows&1 != 0) {
-		s.knows &^= 3
-		status, err = w.work(i, "plan")
-		if btimpl.Raised(r, navigateWork, i, err) {
-			status = bt.Failure
-		} else if status == bt.Running {
-			s.knows |= 1
-			goto atTaskWorkNameHaltRunning
-		}
-		s.hooksDue &^= 1
-		if status = btimpl.Checked(r, navigateWork, i, status); status != bt.Failure {
-			r.CountUp(navigateWork, navigateWorkPlan, bt.Success)
-		} else {
-			btimpl.StopIfStrict(r)
-			r.CountUp(navigateWork, navigateWorkPlan, bt.Failure)
-		}
-		s.at5 = 0
-		return status
-	}
-atTaskWorkNameHaltRunning:
-	r.CountUp(navigateWork, navigateWorkPlan, bt.Running)
-	return bt.Running
+	return r.CountUp(navigateWork, navigateWorkPlan, bt.Running)
 }
 
 // quietCustom returns bt.Running if a tick would do nothing in Custom(nodes.Recovery{Retries: 3}).
 func (s *navigateState) quietCustom(r *btimpl.Run, now time.Duration) bt.Status {
-	var status bt.Status
 	if s.at == navigateCustom {
 		// Custom(nodes.Recovery{Retries: 3})
 		if s.promised6 == 1 && btimpl.Before(r, now, s.sleepsUntil6.Get()) {
 			if s.at2 == navigateCustomWork {
-				status = s.quietCustomWork(r, now)
-				if status != bt.Running {
+				// Custom(nodes.Pipeline{})
+				if s.promised4 != 1 || !btimpl.Before(r, now, s.sleepsUntil4.Get()) {
 					goto atAwake
 				}
-			}
-			if s.at10 != navigateCustomYes && s.at == navigateCustom {
-				return bt.Running
-			}
-		}
-	}
-atAwake:
-	return 0
-}
-
-// quietCustomWork returns bt.Running if a tick would do nothing in Custom(nodes.Pipeline{}).
-func (s *navigateState) quietCustomWork(r *btimpl.Run, now time.Duration) bt.Status {
-	if s.at2 == navigateCustomWork {
-		// Custom(nodes.Pipeline{})
-		if s.promised4 == 1 && btimpl.Before(r, now, s.sleepsUntil4.Get()) {
-			if s.at3 == navigateCustomWork2 {
-				// Custom(nodes.Rate{Period: 1s})
-				if s.promised2 != 1 || !btimpl.Before(r, now, s.sleepsUntil2.Get()) {
-					goto atAwake
-				}
-				if s.at4 == navigateCustomWork3 {
-					// Custom(nodes.Recovery{Retries: 1})
-					if s.promised != 1 || !btimpl.Before(r, now, s.sleepsUntil.Get()) {
+				if s.at3 == navigateCustomWork2 {
+					// Custom(nodes.Rate{Period: 1s})
+					if s.promised2 != 1 || !btimpl.Before(r, now, s.sleepsUntil2.Get()) {
 						goto atAwake
 					}
-					if s.at5 == navigateWork {
-						// @ work("plan")
+					if s.at4 == navigateCustomWork3 {
+						// Custom(nodes.Recovery{Retries: 1})
+						if s.promised != 1 || !btimpl.Before(r, now, s.sleepsUntil.Get()) {
+							goto atAwake
+						}
+						if s.at5 == navigateWork {
+							// @ work("plan")
+							// task(work(name), halt: halt(name), on: poke)
+							if s.knows&1 == 0 {
+								goto atAwake
+							}
+						}
+					}
+				}
+				if s.at7 == navigateCustomWork4 {
+					// Custom(nodes.Recovery{Retries: 1})
+					if s.promised3 != 1 || !btimpl.Before(r, now, s.sleepsUntil3.Get()) {
+						goto atAwake
+					}
+					if s.at8 == navigateWork2 {
+						// @ work("follow")
 						// task(work(name), halt: halt(name), on: poke)
-						if s.knows&1 == 0 {
+						if s.knows&4 == 0 {
 							goto atAwake
 						}
 					}
 				}
 			}
-			if s.at7 != navigateCustomWork4 {
+			if s.at10 != navigateCustomYes {
 				return bt.Running
-			}
-			// Custom(nodes.Recovery{Retries: 1})
-			if s.promised3 == 1 && btimpl.Before(r, now, s.sleepsUntil3.Get()) {
-				if s.at8 != navigateWork2 {
-					return bt.Running
-				}
-				// @ work("follow")
-				// task(work(name), halt: halt(name), on: poke)
-				if s.knows&4 != 0 {
-					return bt.Running
-				}
 			}
 		}
 	}
@@ -10754,9 +7511,9 @@ func navigateAtCustom(c *btimpl.Chunk) {
 			return s.childrenCustom(r, w, i, now, op, child)
 		}))
 		if btimpl.Raised(r, navigateCustom, i, err) {
-			navigateResume(c, i, navigateFromCustomNodesRecoveryRetriesRaised, 0)
+			navigateResume(c, i, navigateFromCustomRaised, 0)
 		} else if status != bt.Running {
-			navigateResume(c, i, navigateFromCustomNodesRecoveryRetriesEnded, status)
+			navigateResume(c, i, navigateFromCustomEnded, status)
 		}
 	}
 }
@@ -10785,34 +7542,10 @@ func (navigateProgram) Tick(r *btimpl.Run, state btimpl.State, w *stage, i int, 
 	return (*navigateState)(state).tick(r, w, i, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (navigateProgram) WindDown(r *btimpl.Run, state btimpl.State, w *stage, i int, now time.Duration) bt.Status {
-	s := (*navigateState)(state)
-	var status bt.Status
-	var err error
-	// Custom(nodes.Recovery{Retries: 3})
-	s.promised6 = 0
-	status, err = s.recovery3.Tick(btimpl.NewChildren(bt.NewTask(now, s.started6.Get(), false, true), 2, func(op btimpl.ChildCall, child int64) bt.Status {
-		return s.childrenCustom2(r, w, i, now, op, child)
-	}))
-	if btimpl.Raised(r, navigateCustom, i, err) {
-		status = bt.Failure
-	} else {
-		if status == bt.Running {
-			s.at = navigateCustom
-			return r.Running(navigateCustom)
-		}
-		status = btimpl.Checked(r, navigateCustom, i, status)
-	}
-	if s.at2 == navigateCustomWork {
-		s.cancelCustomWork(r, w, i, now)
-	}
-	if s.at10 == navigateCustomYes {
-		s.cancelCustomYes(r, w, i, now)
-	}
-	r.Count(navigateCustom, status)
-	s.at = 0
-	return status
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*navigateState)(state).tick(r, w, i, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -10850,9 +7583,7 @@ func (navigateProgram) Cancel(r *btimpl.Run, state btimpl.State, w *stage, i int
 	s.at = 0
 }
 
-func (navigateProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (navigateProgram) Holds(state btimpl.State) bool { return false }
 
 // navigateShape describes the tree, for errors, traces, counts and saving.
 var navigateShape = btimpl.Shape{
@@ -10879,5 +7610,5 @@ var navigateShape = btimpl.Shape{
 		{Row: navigateWorkBackUp, Kind: "@", Name: "@ work(\"backUp\")", Parent: navigateCustomYes, At: "at13", Flags: btimpl.Grouping | btimpl.Repeats, Text: "Custom(nodes.RoundRobin{}) => { act(yes(\"clearBoth\")), @ work(\"spin\"), @ work(\"backUp\") },"},
 		{Row: navigateWork4, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: navigateWorkBackUp, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 16}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 192, Key: "18k2gmq", On: []string{"poke"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "78 79 80 81 81 7 81 83 83 7 83 85 86 87 87 87 7 87 7", Calls: "39:14 4:19 4:17 4:10 8:6 28:1 42:1 107:6 11:6 15:6 44:6 14:6 15:6 10:7 36:10 11:10 15:10 27:6 17:6 12:6 15:4 41:10 14:10 15:10 10:11 21:6 15:4 3:4 9:6 17:6 41:19 11:19 15:19 30:17 11:17 15:17 28:10 17:10 12:10 15:8 17:6 15:3 69:19 14:19 15:19 31:17 14:17 15:17 11:15 20:6 11:10 15:8 3:8 9:10 17:10 18:6 15:3 5:3 50:14 3:19 4:17 10:14 39:10 13:2 42:14 3:19 4:17 9:10 34:14 3:19 4:17 10:14 6:14 11:13 36:10 13:2 3:2 67:1 3:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "78 79 80 81 81 7 81 83 83 7 83 85 86 87 87 87 7 87 7", Calls: "37:14 4:19 4:17 4:10 8:6 46:1 94:6 17:6 14:7 43:10 17:10 14:11 28:6 14:4 3:4 12:6 58:19 17:19 35:17 17:17 15:15 27:6 11:10 14:8 3:8 12:10 23:6 14:3 5:3 40:14 3:19 4:17 9:10 33:14 3:19 4:17 10:14 6:14 13:13 31:10 12:2 3:2 65:1 3:1", Here: func() {}},
 }

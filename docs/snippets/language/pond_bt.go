@@ -64,14 +64,10 @@ func (t *LifeTree) Tick(w *Pond, i int, now time.Duration) (bt.Status, error) {
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *LifeTree) Cancel(w *Pond, i int) {
-	btimpl.CancelTree(t.Btgen(), w, i)
-}
+func (t *LifeTree) Cancel(w *Pond, i int) { btimpl.CancelTree(t.Btgen(), w, i) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *LifeTree) Restart(w *Pond, i int) {
-	btimpl.RestartTree(t.Btgen(), w, i)
-}
+func (t *LifeTree) Restart(w *Pond, i int) { btimpl.RestartTree(t.Btgen(), w, i) }
 
 // LifeBatch runs tree Life for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -102,14 +98,10 @@ func (b *LifeBatch) Restart(w *Pond, i int) {
 }
 
 // Remove cancels agent i, and moves the last agent into its place.
-func (b *LifeBatch) Remove(w *Pond, i int) {
-	btimpl.Remove(btimpl.Core(&b.lifeBatchCore), w, i)
-}
+func (b *LifeBatch) Remove(w *Pond, i int) { btimpl.Remove(btimpl.Core(&b.lifeBatchCore), w, i) }
 
 // Spawn appends k new agents.
-func (b *LifeBatch) Spawn(k int) {
-	btimpl.Core(&b.lifeBatchCore).Spawn(k)
-}
+func (b *LifeBatch) Spawn(k int) { btimpl.Core(&b.lifeBatchCore).Spawn(k) }
 
 // LifeBehavior returns the tree, to be plugged into a socket or given to Custom.
 func LifeBehavior() bt.Behavior[*Pond, int] {
@@ -147,9 +139,9 @@ const (
 	lifeFromEndCalled
 	lifeFromWhenIsKindFrogYes
 	lifeFromWhenIsKindFrogNo
-	lifeFromCommitDone
+	lifeFromSequenceDiveDone
 	lifeFromWhenHungry04
-	lifeFromTimeoutTimeMinute
+	lifeFromTimeoutHunt
 	lifeFromTaskHuntTries2Ended
 	lifeFromWhenHungry04Failed
 	lifeFromSitInTheSunEnded
@@ -169,14 +161,14 @@ func (s *lifeState) tick(r *btimpl.Run, l *lifeLocals, w *Pond, i int, now time.
 		goto atWhenIsKindFrogYes
 	case lifeFromWhenIsKindFrogNo:
 		goto atWhenIsKindFrogNo
-	case lifeFromCommitDone:
-		goto atCommitDone
+	case lifeFromSequenceDiveDone:
+		goto atSequenceDiveDone
 	case lifeFromWhenHungry04:
 		goto atWhenHungry04
 	case lifeFromWhenHungry04Called:
 		goto atWhenHungry04Called
-	case lifeFromTimeoutTimeMinute:
-		goto atTimeoutTimeMinute
+	case lifeFromTimeoutHunt:
+		goto atTimeoutHunt
 	case lifeFromTaskHuntTries2Ended:
 		goto atTaskHuntTries2Ended
 	case lifeFromWhenHungry04Called2:
@@ -192,44 +184,50 @@ func (s *lifeState) tick(r *btimpl.Run, l *lifeLocals, w *Pond, i int, now time.
 	if s.at < lifeSelect || s.at > lifeSitInTheSun {
 		s.out = 0
 	}
+	if r.WindingDown {
+		if s.at == lifeWaitPause {
+			goto atWhenIsKindFrogEnded
+		}
+		l.held = false
+		goto atWhenIsKindFrogFailed
+	}
 	// when(is_kind("frog") && threatWithin(3.0))
 	if !r.Asked(lifeEscape15, 0, w.speciesOf(i) == SpeciesFrog) || !r.Asked(lifeEscape15, 1, w.threatWithin(i, 3.0)) {
 		goto atWhenIsKindFrogNo
 	}
 atWhenIsKindFrogYes:
-	if s.at < lifeHunt || s.at > lifeSitInTheSun {
-		l.held = false
-	} else {
-		status = s.stopSelect(r, l, w, i, now)
-		if status == bt.Running {
-			l.held = true
-		} else {
-			s.at = 0
-			l.held = false
-		}
+	if lifeHunt <= s.at && s.at <= lifeSitInTheSun && s.stopSelect(r, l, w, i, now) == bt.Running {
+		l.held = true
+		goto atEscape15
 	}
+atWhenIsKindFrogEnded:
+	l.held = false
+atEscape15:
 	// @ escape(1.5)
 	// Commit
 	status = s.tickSequenceDive(r, l, w, i, now, 0, 0)
-	goto atCommitDone
+	goto atSequenceDiveDone
 atWhenIsKindFrogNo:
-	if s.at != lifeWaitPause {
-		l.held = false
-		goto atWhenHungry042
-	}
-	status = s.stopSelect(r, l, w, i, now)
-	if status == bt.Running {
+	if s.at == lifeWaitPause && s.stopSelect(r, l, w, i, now) == bt.Running {
 		goto atSelectRunning
 	}
-	s.at = 0
 	l.held = false
 	goto atWhenHungry042
-atCommitDone:
-	r.Count(lifeCommitDive, status)
-	r.Count(lifeEscape15, status)
-	if status != bt.Failure {
+atSequenceDiveDone:
+	if r.CountUp(lifeCommitDive, lifeEscape15, status) != bt.Failure {
 		goto atSelect
 	}
+	if !r.WindingDown {
+		goto atWhenHungry042
+	}
+atWhenIsKindFrogFailed:
+	if s.at == lifeHunt {
+		goto atTimeoutHunt2
+	}
+	if s.at == lifeSitInTheSun {
+		goto atSitInTheSun
+	}
+	goto atSelectWindsDown
 atWhenHungry042:
 	// when(hungry(0.4), cooldown(10s))
 	if !r.Asked(lifeTimeoutHunt, 0, now >= s.readyAt.Get()) {
@@ -248,20 +246,13 @@ atWhenHungry04Called:
 	if s.out&2 != 0 {
 		goto atWhenHungry04Failed2
 	}
-	if s.at == lifeSitInTheSun {
-		status = s.stopSelect(r, l, w, i, now)
-		if status != bt.Running {
-			s.at = 0
-			goto atWhenHungry043
-		}
+	if s.at == lifeSitInTheSun && s.stopSelect(r, l, w, i, now) == bt.Running {
 		l.held = true
 	}
-	if s.at == lifeHunt {
-		goto atTimeoutTimeMinute2
+	if s.at != lifeHunt {
+		s.hooksDue |= 1
 	}
-atWhenHungry043:
-	s.hooksDue |= 1
-atTimeoutTimeMinute2:
+atTimeoutHunt2:
 	// Timeout(time.Minute)
 	if s.at != lifeHunt {
 		s.deadline.Set(btimpl.After(now, 1*time.Minute))
@@ -278,14 +269,13 @@ atTimeoutTimeMinute2:
 		r.CountUp(lifeHunt, lifeTimeoutHunt, bt.Running)
 		goto atSelect
 	}
-atTimeoutTimeMinute:
-	r.Count(lifeTimeoutHunt, bt.Failure)
-	status = bt.Failure
-	goto atWhenHungry044
+atTimeoutHunt:
+	status = r.Count(lifeTimeoutHunt, bt.Failure)
+	goto atWhenHungry043
 atTaskHuntTries2Ended:
 	status = btimpl.Ended(r, lifeHunt, i, status)
 	r.Count(lifeTimeoutHunt, status)
-atWhenHungry044:
+atWhenHungry043:
 	s.hooksDue &^= 1
 	s.readyAt.Set(btimpl.After(now, 10*time.Second))
 	if status != bt.Failure {
@@ -293,7 +283,7 @@ atWhenHungry044:
 	}
 	s.at = 0
 	if !r.Asked(lifeTimeoutHunt, 0, now >= s.readyAt.Get()) {
-		goto atWhenHungry04Failed2
+		goto atWhenHungry04Failed3
 	}
 	if r.Gathers() {
 		return r.Wait(lifeFromWhenHungry04Called2)
@@ -304,21 +294,22 @@ atWhenHungry04Called2:
 	if r.Asked(lifeTimeoutHunt, 1, status == btimpl.Yes) {
 		s.out |= 2
 	}
+atWhenHungry04Failed3:
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
 	goto atWhenHungry04Failed2
 atWhenHungry04Failed:
 	s.out &^= 2
-	if s.at == lifeHunt {
-		status = s.stopSelect(r, l, w, i, now)
-		if status == bt.Running {
-			goto atSelectRunning
-		}
-		s.at = 0
+	if s.at == lifeHunt && s.stopSelect(r, l, w, i, now) == bt.Running {
+		goto atSelectRunning
 	}
 atWhenHungry04Failed2:
 	if s.out&4 != 0 {
 		status = bt.Failure
 		goto atSelect
 	}
+atSitInTheSun:
 	// sit in the sun
 	if s.at != lifeSitInTheSun {
 		s.hooksDue |= 2
@@ -330,67 +321,61 @@ atWhenHungry04Failed2:
 	}
 atSitInTheSunEnded:
 	s.hooksDue &^= 2
-	status = btimpl.Ended(r, lifeSitInTheSun, i, status)
-	if status == bt.Failure {
-		s.at = 0
-		s.out |= 4
+	if status = btimpl.Ended(r, lifeSitInTheSun, i, status); status != bt.Failure {
+		goto atSelect
 	}
+	s.at = 0
+	s.out |= 4
+	if !r.WindingDown {
+		goto atSelect
+	}
+atSelectWindsDown:
+	// Select winds down
+	s.at = lifeSelect
+	status = bt.Running
 atSelect:
 	if l.held || status != bt.Running {
-		r.Count(lifeSelect, status)
-		if status == bt.Running {
+		if r.Count(lifeSelect, status) == bt.Running {
 			return bt.Running
 		}
 		s.at = 0
 		return status
 	}
-	if s.out != 0 {
+	if s.out != 0 && !r.WindingDown {
 		if status = s.recheckSelect(r, l, w, i, now, 0, 0); status == btimpl.Waiting {
 			return status
 		}
 	}
 atSelectRunning:
-	return r.Running(lifeSelect)
+	return r.Count(lifeSelect, bt.Running)
 }
 
 // stopSelect stops the running branch of Select.
 func (s *lifeState) stopSelect(r *btimpl.Run, l *lifeLocals, w *Pond, i int, now time.Duration) bt.Status {
 	var status bt.Status
-	if !r.Asked(lifeSelect, 0, s.at == lifeWaitPause) {
-		if s.at == lifeHunt {
-			s.hooksDue &^= 1
-			s.readyAt.Set(btimpl.After(now, 10*time.Second))
-			return bt.Failure
+	if r.Asked(lifeSelect, 0, s.at == lifeWaitPause) {
+		// @ escape(1.5)
+		// Commit
+		status = s.tickSequenceDive(r, l, w, i, now, 0, 0)
+		if r.CountUp(lifeCommitDive, lifeEscape15, status) != bt.Running {
+			goto atEnd
 		}
-		if s.at != lifeSitInTheSun {
-			return bt.Failure
+		if s.at == lifeWaitPause {
+			return bt.Running
 		}
-		s.hooksDue &^= 2
-		w.wake(i)
-		return bt.Failure
-	}
-	// @ escape(1.5)
-	// Commit
-	status = s.tickSequenceDive(r, l, w, i, now, 0, 0)
-	r.Count(lifeCommitDive, status)
-	r.Count(lifeEscape15, status)
-	if status != bt.Running {
-		return status
-	}
-	if s.at == lifeWaitPause {
-		return bt.Running
 	}
 	if s.at == lifeHunt {
 		s.hooksDue &^= 1
 		s.readyAt.Set(btimpl.After(now, 10*time.Second))
-		return bt.Failure
+	} else if s.at == lifeSitInTheSun {
+		s.hooksDue &^= 2
+		w.wake(i)
 	}
-	if s.at != lifeSitInTheSun {
-		return bt.Failure
-	}
-	s.hooksDue &^= 2
-	w.wake(i)
-	return bt.Failure
+	s.at = 0
+	status = bt.Failure
+atEnd:
+	s.at = 0
+	return status
 }
 
 // tickSequenceDive ticks Sequence. A batch may take it up halfway, at the entry from.
@@ -411,18 +396,14 @@ func (s *lifeState) tickSequenceDive(r *btimpl.Run, l *lifeLocals, w *Pond, i in
 	}
 	if now < s.deadline.Get() {
 		s.at = lifeWaitPause
-		r.Count(lifeWaitPause, bt.Running)
-		return bt.Running
+		return r.Count(lifeWaitPause, bt.Running)
 	}
 atWaitPause:
-	r.Count(lifeWaitPause, bt.Success)
-	return bt.Success
+	return r.Count(lifeWaitPause, bt.Success)
 }
 
 // recheckSelect lets out branches back in whose when no longer passes, below the running branch of Select. A batch may take it up halfway, at the entry from.
 func (s *lifeState) recheckSelect(r *btimpl.Run, l *lifeLocals, w *Pond, i int, now time.Duration, from int, status bt.Status) bt.Status {
-	var ok bool
-	var allowed bool
 	switch from {
 	case lifeFromEndCalled:
 		goto atEndCalled
@@ -440,12 +421,6 @@ func (s *lifeState) recheckSelect(r *btimpl.Run, l *lifeLocals, w *Pond, i int, 
 	status = btimpl.Answer(btimpl.OneResult[bool](r))
 atEndCalled:
 	if r.Asked(lifeTimeoutHunt, 1, status == btimpl.Yes) {
-		ok = true
-	} else {
-		ok = false
-	}
-	allowed = ok
-	if allowed {
 		return 0
 	}
 atEnd:
@@ -458,7 +433,7 @@ func (s *lifeState) resume(r *btimpl.Run, l *lifeLocals, w *Pond, i int, now tim
 	for {
 		switch from {
 		case lifeFromWaitPause:
-			status, from = s.tickSequenceDive(r, l, w, i, now, from, status), lifeFromCommitDone
+			status, from = s.tickSequenceDive(r, l, w, i, now, from, status), lifeFromSequenceDiveDone
 		case lifeFromEndCalled:
 			status, from = s.recheckSelect(r, l, w, i, now, from, status), lifeFromSelectRunning
 		default:
@@ -530,7 +505,7 @@ func lifeAtHunt2(c *btimpl.Chunk) {
 		s := btimpl.StateAt[lifeState](c, i)
 		if now >= s.deadline.Get() {
 			*btimpl.LocalsAt[lifeLocals](c, i) = lifeLocals{held: false}
-			lifeResume(c, i, lifeFromTimeoutTimeMinute, 0)
+			lifeResume(c, i, lifeFromTimeoutHunt, 0)
 		} else if status := s.hunt.Tick(w, i); status != bt.Running {
 			*btimpl.LocalsAt[lifeLocals](c, i) = lifeLocals{held: false}
 			lifeResume(c, i, lifeFromTaskHuntTries2Ended, status)
@@ -596,68 +571,10 @@ func (lifeProgram) Tick(r *btimpl.Run, state btimpl.State, w *Pond, i int, now t
 	return (*lifeState)(state).tick(r, new(lifeLocals), w, i, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (lifeProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Pond, i int, now time.Duration) bt.Status {
-	s := (*lifeState)(state)
-	l := new(lifeLocals)
-	var status bt.Status
-	// Select
-	if s.at == lifeWaitPause {
-		// @ escape(1.5)
-		// Commit
-		status = s.tickSequenceDive(r, l, w, i, now, 0, 0)
-		r.Count(lifeCommitDive, status)
-		r.Count(lifeEscape15, status)
-		r.Count(lifeSelect, status)
-		if status == bt.Running {
-			return bt.Running
-		}
-	} else {
-		if s.at == lifeHunt {
-			// Timeout(time.Minute)
-			if now >= s.deadline.Get() {
-				r.Count(lifeTimeoutHunt, bt.Failure)
-				status = bt.Failure
-			} else {
-				// task(Hunt{tries: 2})
-				if status = s.hunt.Tick(w, i); status == bt.Running {
-					return r.Running(lifeHunt)
-				}
-				status = btimpl.Ended(r, lifeHunt, i, status)
-				r.Count(lifeTimeoutHunt, status)
-			}
-			s.hooksDue &^= 1
-			s.readyAt.Set(btimpl.After(now, 10*time.Second))
-			if status != bt.Failure {
-				goto atSelect
-			}
-			s.at = lifeSelect
-			if r.Asked(lifeTimeoutHunt, 0, now >= s.readyAt.Get()) {
-				w.hungry(btimpl.OneAgent(r, i), btimpl.OneOut[bool](r), 0.4)
-				status = btimpl.Answer(btimpl.OneResult[bool](r))
-				if r.Asked(lifeTimeoutHunt, 1, status == btimpl.Yes) {
-					s.out |= 2
-				}
-			}
-		} else if s.at == lifeSitInTheSun {
-			// sit in the sun
-			if status = w.bask(i); status == bt.Running {
-				return r.Running(lifeSitInTheSun)
-			}
-			s.hooksDue &^= 2
-			status = btimpl.Ended(r, lifeSitInTheSun, i, status)
-			if status != bt.Failure {
-				goto atSelect
-			}
-			s.at = lifeSelect
-			s.out |= 4
-		}
-		return r.Running(lifeSelect)
-	atSelect:
-		r.Count(lifeSelect, bt.Success)
-	}
-	s.at = 0
-	return status
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*lifeState)(state).tick(r, new(lifeLocals), w, i, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -694,5 +611,5 @@ var lifeShape = btimpl.Shape{
 		{Row: lifeHunt, Kind: "task", Name: "task(Hunt{tries: 2})", Parent: lifeTimeoutHunt, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"hunt"}}}},
 		{Row: lifeSitInTheSun, Kind: "task", Name: "sit in the sun", Leaf: "bask", Parent: lifeSelect, Flags: btimpl.Rests | btimpl.Named | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}, Text: "task(bask, halt: wake) as \"sit in the sun\","},
 	},
-	Lines: btimpl.Lines{Files: []string{"pond.bt"}, Nodes: "6 7 14 14 14 14 8 8 9", Calls: "25:9 28:9 8:-7 13:8 55:-7 2:-7 2:-7 12:9 5:-2 13:8 18:-2 15:-2 15:-2 47:-7 34:5 13:9 23:9 43:9 25:-7 27:8 2:8 30:-7 46:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"pond.bt"}, Nodes: "6 7 14 14 14 14 8 8 9", Calls: "25:9 46:-7 2:-7 2:-7 12:9 5:-2 13:8 18:-2 15:-2 15:-2 41:-7 30:5 18:9 55:9 26:-7 26:8 2:8 23:-7 45:-2", Here: func() {}},
 }

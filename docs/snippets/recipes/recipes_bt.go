@@ -48,14 +48,10 @@ func (t *KnightTree) Tick(agent *knight, now time.Duration) (bt.Status, error) {
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *KnightTree) Cancel(agent *knight) {
-	btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent)
-}
+func (t *KnightTree) Cancel(agent *knight) { btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *KnightTree) Restart(agent *knight) {
-	btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent)
-}
+func (t *KnightTree) Restart(agent *knight) { btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent) }
 
 // KnightBatch runs tree Knight for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -109,7 +105,7 @@ const (
 // The entries: where the tick of an agent in a batch can be taken up halfway.
 const (
 	knightFromWhenKHealth0Yes = iota + 1
-	knightFromCommitDone
+	knightFromTaskSwingHaltDropSwordDone
 	knightFromTaskSwingHaltDropSword
 	knightFromTaskSwingHaltDropSwordEnded
 )
@@ -125,41 +121,66 @@ func (s *knightState) tick(r *btimpl.Run, l *knightLocals, agent *knight, now ti
 	switch from {
 	case knightFromWhenKHealth0Yes:
 		goto atWhenKHealth0Yes
-	case knightFromCommitDone:
-		goto atCommitDone
+	case knightFromTaskSwingHaltDropSwordDone:
+		goto atTaskSwingHaltDropSwordDone
 	}
 	// Switch
-	// when(k.health <= 0, force: true)
-	if !r.Asked(knightFall, 0, btimpl.Shown(r, agent.health) <= 0) {
-		goto atForeverAgain
-	}
-atWhenKHealth0Yes:
-	if knightForeverSwing <= s.at && s.at <= knightSwing {
-		if s.at == knightSwing {
-			s.hooksDue &^= 1
-			agent.dropSword()
+	if !r.WindingDown {
+		// when(k.health <= 0, force: true)
+		if r.Asked(knightFall, 0, btimpl.Shown(r, agent.health) <= 0) {
+			goto atWhenKHealth0Yes
 		}
-		s.at = 0
+	} else if s.at < knightForeverSwing || s.at > knightSwing {
+		status = r.Count(knightSwitch, bt.Failure)
+		goto atEnd
+	}
+	// Forever
+	status = bt.Running
+	goto atForeverSwingAgain
+atWhenKHealth0Yes:
+	if s.at == knightSwing {
+		s.cancelSwitch(r, l, agent, now)
 	}
 	// act(fall)
 	agent.fall()
-	r.CountUp(knightFall, knightSwitch, bt.Success)
-	s.at = 0
-	return bt.Success
-atForeverAgain:
-	l.resumed = s.at == knightSwing
+	status = r.CountUp(knightFall, knightSwitch, bt.Success)
+	goto atEnd
+atForeverSwingAgain:
+	if !r.WindingDown {
+		l.resumed = s.at == knightSwing
+	} else {
+		if s.at != knightSwing {
+			if r.CountUp(knightForeverSwing, knightSwitch, status) != bt.Running {
+				goto atEnd
+			}
+			return bt.Running
+		}
+		l.resumed = true
+	}
 	// Commit
 	status = s.tickSwing(r, l, agent, now, 0, 0)
-atCommitDone:
-	r.Count(knightCommitSwing, status)
-	if status != bt.Running {
+atTaskSwingHaltDropSwordDone:
+	if r.Count(knightCommitSwing, status) != bt.Running {
 		s.at = knightForeverSwing
 		again = l.resumed
 		if again {
-			goto atForeverAgain
+			status = bt.Running
+			goto atForeverSwingAgain
 		}
 	}
-	return r.Running(knightForeverSwing)
+	return r.CountUp(knightForeverSwing, knightSwitch, bt.Running)
+atEnd:
+	s.at = 0
+	return status
+}
+
+// cancelSwitch cancels Switch.
+func (s *knightState) cancelSwitch(r *btimpl.Run, l *knightLocals, agent *knight, now time.Duration) {
+	if s.at == knightSwing {
+		s.hooksDue &^= 1
+		agent.dropSword()
+	}
+	s.at = 0
 }
 
 // tickSwing ticks task(swing, halt: dropSword). A batch may take it up halfway, at the entry from.
@@ -179,31 +200,21 @@ func (s *knightState) tickSwing(r *btimpl.Run, l *knightLocals, agent *knight, n
 	}
 atTaskSwingHaltDropSword:
 	s.at = knightSwing
-	r.Count(knightSwing, bt.Running)
-	return bt.Running
+	return r.Count(knightSwing, bt.Running)
 atTaskSwingHaltDropSwordEnded:
 	s.hooksDue &^= 1
-	status = btimpl.Ended(r, knightSwing, agent, status)
-	return status
-}
-
-// resume finishes the function that an entry is in, and then each of its callers.
-func (s *knightState) resume(r *btimpl.Run, l *knightLocals, agent *knight, now time.Duration, from int, status bt.Status) bt.Status {
-	for {
-		switch from {
-		case knightFromTaskSwingHaltDropSword, knightFromTaskSwingHaltDropSwordEnded:
-			status, from = s.tickSwing(r, l, agent, now, from, status), knightFromCommitDone
-		default:
-			return s.tick(r, l, agent, now, from, status)
-		}
-	}
+	return btimpl.Ended(r, knightSwing, agent, status)
 }
 
 // knightResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
 func knightResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, now := &c.Run, c.Now
 	s, l, agent := btimpl.StateAt[knightState](c, i), btimpl.LocalsAt[knightLocals](c, i), btimpl.AgentAt[*knight](c, i)
-	if status = s.resume(r, l, agent, now, from, status); status == bt.Running {
+	switch from {
+	case knightFromTaskSwingHaltDropSword, knightFromTaskSwingHaltDropSwordEnded:
+		status, from = s.tickSwing(r, l, agent, now, from, status), knightFromTaskSwingHaltDropSwordDone
+	}
+	if status = s.tick(r, l, agent, now, from, status); status == bt.Running {
 		c.Rest(i, int(s.at))
 	} else {
 		c.Done(i, status)
@@ -269,25 +280,10 @@ func (knightProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent
 	return (*knightState)(state).tick(r, new(knightLocals), agent, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (knightProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *knight, now time.Duration) bt.Status {
-	s := (*knightState)(state)
-	l := new(knightLocals)
-	var status bt.Status
-	// Switch
-	if s.at < knightForeverSwing || s.at > knightSwing {
-		return r.Running(knightSwitch)
-	}
-	// Forever
-	if s.at == knightSwing {
-		// Commit
-		status = s.tickSwing(r, l, agent, now, 0, 0)
-		r.Count(knightCommitSwing, status)
-		if status != bt.Running {
-			s.at = knightForeverSwing
-		}
-	}
-	return r.Running(knightForeverSwing)
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*knightState)(state).tick(r, new(knightLocals), agent, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -316,7 +312,7 @@ var knightShape = btimpl.Shape{
 		{Row: knightCommitSwing, Kind: "Commit", Name: "Commit", Parent: knightForeverSwing, Flags: btimpl.Holding | btimpl.Repeats},
 		{Row: knightSwing, Kind: "task", Name: "task(swing, halt: dropSword)", Leaf: "swing", Parent: knightCommitSwing, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"recipes.bt"}, Nodes: "2 3 4 4 4", Calls: "21:5 56:5 2:-2 17:5 4:-2 42:5 32:2 5:5 7:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"recipes.bt"}, Nodes: "2 3 4 4 4", Calls: "21:5 41:5 2:-2 17:5 4:-2 32:5 17:5 36:2 15:-2", Here: func() {}},
 }
 
 // HoundTree runs tree Hound for one agent. The zero value is ready to use.
@@ -348,14 +344,10 @@ func (t *HoundTree) Tick(agent *hound, now time.Duration) (bt.Status, error) {
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *HoundTree) Cancel(agent *hound) {
-	btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent)
-}
+func (t *HoundTree) Cancel(agent *hound) { btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *HoundTree) Restart(agent *hound) {
-	btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent)
-}
+func (t *HoundTree) Restart(agent *hound) { btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent) }
 
 // HoundBatch runs tree Hound for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -407,10 +399,10 @@ const (
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
 const (
-	houndFromRepeatWhileSeesHareNo = iota + 1
+	houndFromRepeatWhileChaseNo = iota + 1
 	houndFromTaskChaseHare
 	houndFromTaskChaseHareEnded
-	houndFromRepeatWhileSeesHare
+	houndFromRepeatWhileChase
 )
 
 // houndLocals is what a tick needs at an entry, beside the state.
@@ -423,56 +415,70 @@ func (s *houndState) tick(r *btimpl.Run, l *houndLocals, agent *hound, now time.
 	var found bool
 	var again bool
 	switch from {
-	case houndFromRepeatWhileSeesHareNo:
-		goto atRepeatWhileSeesHareNo
+	case houndFromRepeatWhileChaseNo:
+		goto atRepeatWhileChaseNo
 	case houndFromTaskChaseHare:
 		goto atTaskChaseHare
 	case houndFromTaskChaseHareEnded:
 		goto atTaskChaseHareEnded
-	case houndFromRepeatWhileSeesHare:
-		goto atRepeatWhileSeesHare
+	case houndFromRepeatWhileChase:
+		goto atRepeatWhileChase
 	}
 	// Sequence
 	if s.at < houndRepeatWhileChase || s.at > houndChase {
 		// hare := nearestHare
 		s.hare, found = agent.nearestHare()
 		if !found {
-			r.Count(houndHare, bt.Failure)
-			status = bt.Failure
+			status = r.Count(houndHare, bt.Failure)
 			goto atSequence
 		}
 		r.Count(houndHare, bt.Success)
 	}
-atRepeatWhileSeesHareAgain:
-	if r.Asked(houndRepeatWhileChase, 0, agent.sees(s.hare)) {
-		l.resumed = s.at == houndChase
-		// task(chase(hare))
-		if status = agent.chase(s.hare); status == bt.Running {
-			goto atTaskChaseHare
+	// RepeatWhile(sees(hare))
+	status = bt.Running
+atRepeatWhileChaseAgain:
+	if r.WindingDown {
+		if s.at != houndChase {
+			if r.Count(houndRepeatWhileChase, status) != bt.Running {
+				goto atSequence
+			}
+			return bt.Running
 		}
-		goto atTaskChaseHareEnded
+		l.resumed = true
+	} else {
+		if !r.Asked(houndRepeatWhileChase, 0, agent.sees(s.hare)) {
+			goto atRepeatWhileChaseNo
+		}
+		l.resumed = s.at == houndChase
 	}
-atRepeatWhileSeesHareNo:
-	r.Count(houndRepeatWhileChase, bt.Success)
-	status = bt.Success
+	// task(chase(hare))
+	if status = agent.chase(s.hare); status == bt.Running {
+		goto atTaskChaseHare
+	}
+	goto atTaskChaseHareEnded
+atRepeatWhileChaseNo:
+	status = r.Count(houndRepeatWhileChase, bt.Success)
 	goto atSequence
 atTaskChaseHare:
 	s.at = houndChase
-	return r.Running(houndChase)
+	return r.CountUp(houndChase, houndRepeatWhileChase, bt.Running)
 atTaskChaseHareEnded:
-	status = btimpl.Ended(r, houndChase, agent, status)
-	if status == bt.Success {
+	if status = btimpl.Ended(r, houndChase, agent, status); status == bt.Success {
 		s.at = houndRepeatWhileChase
 		again = l.resumed
-		if again {
-			goto atRepeatWhileSeesHareAgain
+		if !again {
+			return r.Count(houndRepeatWhileChase, bt.Running)
 		}
-		return r.Running(houndRepeatWhileChase)
+		status = bt.Running
+		goto atRepeatWhileChaseAgain
 	}
-atRepeatWhileSeesHare:
+atRepeatWhileChase:
 	r.Count(houndRepeatWhileChase, bt.Failure)
 atSequence:
 	btimpl.Clear(&s.hare)
+	if status == bt.Running {
+		return bt.Running
+	}
 	s.at = 0
 	return status
 }
@@ -495,14 +501,11 @@ func houndAtRepeatWhileChase(c *btimpl.Chunk) {
 		i := c.Enter(word)
 		s, agent := btimpl.StateAt[houndState](c, i), btimpl.AgentAt[*hound](c, i)
 		if !agent.sees(s.hare) {
-			houndResume(c, i, houndFromRepeatWhileSeesHareNo, 0)
+			houndResume(c, i, houndFromRepeatWhileChaseNo, 0)
 		} else if status := agent.chase(s.hare); status == bt.Running {
 			houndResume(c, i, houndFromTaskChaseHare, 0)
-		} else {
-			status = btimpl.Ended(r, houndChase, agent, status)
-			if status != bt.Success {
-				houndResume(c, i, houndFromRepeatWhileSeesHare, bt.Failure)
-			}
+		} else if status := btimpl.Ended(r, houndChase, agent, status); status != bt.Success {
+			houndResume(c, i, houndFromRepeatWhileChase, bt.Failure)
 		}
 	}
 }
@@ -513,7 +516,7 @@ func houndAtChase(c *btimpl.Chunk) {
 		i := c.Enter(word)
 		s, agent := btimpl.StateAt[houndState](c, i), btimpl.AgentAt[*hound](c, i)
 		if !agent.sees(s.hare) {
-			houndResume(c, i, houndFromRepeatWhileSeesHareNo, 0)
+			houndResume(c, i, houndFromRepeatWhileChaseNo, 0)
 		} else if status := agent.chase(s.hare); status != bt.Running {
 			*btimpl.LocalsAt[houndLocals](c, i) = houndLocals{resumed: true}
 			houndResume(c, i, houndFromTaskChaseHareEnded, status)
@@ -544,30 +547,10 @@ func (houndProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent 
 	return (*houndState)(state).tick(r, new(houndLocals), agent, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (houndProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *hound, now time.Duration) bt.Status {
-	s := (*houndState)(state)
-	var status bt.Status
-	// Sequence
-	if s.at < houndRepeatWhileChase || s.at > houndChase {
-		return bt.Running
-	}
-	// RepeatWhile(sees(hare))
-	if s.at == houndChase {
-		// task(chase(hare))
-		if status = agent.chase(s.hare); status == bt.Running {
-			return r.Running(houndChase)
-		}
-		status = btimpl.Ended(r, houndChase, agent, status)
-		if status != bt.Success {
-			r.Count(houndRepeatWhileChase, bt.Failure)
-			btimpl.Clear(&s.hare)
-			s.at = 0
-			return bt.Failure
-		}
-		s.at = houndRepeatWhileChase
-	}
-	return r.Running(houndRepeatWhileChase)
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*houndState)(state).tick(r, new(houndLocals), agent, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -577,9 +560,7 @@ func (houndProgram) Cancel(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agen
 	s.at = 0
 }
 
-func (houndProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (houndProgram) Holds(state btimpl.State) bool { return false }
 
 // houndShape describes the tree, for errors, traces, counts and saving.
 var houndShape = btimpl.Shape{
@@ -591,7 +572,7 @@ var houndShape = btimpl.Shape{
 		{Row: houndRepeatWhileChase, Kind: "RepeatWhile", Name: "RepeatWhile(sees(hare))", Parent: houndSequence, Flags: btimpl.Rests, Parts: []btimpl.Part{{Text: "sees(hare)", Flags: btimpl.Own}}, Text: "RepeatWhile(sees(hare)) => { task(chase(hare)) },"},
 		{Row: houndChase, Kind: "task", Name: "task(chase(hare))", Leaf: "chase", Parent: houndRepeatWhileChase, Flags: btimpl.Rests | btimpl.Repeats},
 	},
-	Lines: btimpl.Lines{Files: []string{"recipes.bt"}, Nodes: "8 9 10 10", Calls: "36:4 41:4 2:3 16:4 2:3 47:4 3:3 9:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"recipes.bt"}, Nodes: "8 9 10 10", Calls: "55:4 2:3 13:4 2:3 48:4 6:3 19:2", Here: func() {}},
 }
 
 // DialerTree runs tree Dialer for one agent. The zero value is ready to use.
@@ -629,14 +610,10 @@ func (t *DialerTree) Tick(agent *phone, now time.Duration) (bt.Status, error) {
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *DialerTree) Cancel(agent *phone) {
-	btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent)
-}
+func (t *DialerTree) Cancel(agent *phone) { btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *DialerTree) Restart(agent *phone) {
-	btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent)
-}
+func (t *DialerTree) Restart(agent *phone) { btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent) }
 
 // DialerBatch runs tree Dialer for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -688,7 +665,7 @@ const (
 // The entries: where the tick of an agent in a batch can be taken up halfway.
 const (
 	dialerFromActDial = iota + 1
-	dialerFromRetry3Delay5sFailed
+	dialerFromRetryFailed
 )
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
@@ -696,28 +673,27 @@ func (s *dialerState) tick(r *btimpl.Run, agent *phone, now time.Duration, from 
 	switch from {
 	case dialerFromActDial:
 		goto atActDial
-	case dialerFromRetry3Delay5sFailed:
-		goto atRetry3Delay5sFailed
+	case dialerFromRetryFailed:
+		goto atRetryFailed
 	}
 	// Retry(3, delay: 5s)
 	if s.at == dialerRetry {
 		if s.left <= 0 {
-			goto atRetry3Delay5sFailed
+			goto atRetryFailed
 		}
 	} else {
 		s.left = 3
 		s.retryAt.Set(now)
 	}
-atRetry3Delay5sAgain:
-	if now < s.retryAt.Get() {
+atRetryAgain:
+	if r.WindingDown || now < s.retryAt.Get() {
 		s.at = dialerRetry
-		return r.Running(dialerRetry)
+		return r.Count(dialerRetry, bt.Running)
 	}
 atActDial:
 	// act(dial)
 	if agent.dial() {
-		r.CountUp(dialerDial, dialerRetry, bt.Success)
-		status = bt.Success
+		status = r.CountUp(dialerDial, dialerRetry, bt.Success)
 		goto atEnd
 	}
 	r.Count(dialerDial, bt.Failure)
@@ -725,11 +701,10 @@ atActDial:
 	s.at = dialerRetry
 	s.retryAt.Set(btimpl.After(now, 5*time.Second))
 	if s.left > 0 {
-		goto atRetry3Delay5sAgain
+		goto atRetryAgain
 	}
-atRetry3Delay5sFailed:
-	r.Count(dialerRetry, bt.Failure)
-	status = bt.Failure
+atRetryFailed:
+	status = r.Count(dialerRetry, bt.Failure)
 atEnd:
 	s.at = 0
 	return status
@@ -764,7 +739,7 @@ func dialerAtRetry(c *btimpl.Chunk) {
 		i := c.Enter(word)
 		s := btimpl.StateAt[dialerState](c, i)
 		if s.left <= 0 {
-			dialerResume(c, i, dialerFromRetry3Delay5sFailed, 0)
+			dialerResume(c, i, dialerFromRetryFailed, 0)
 		} else if now >= s.retryAt.Get() {
 			dialerResume(c, i, dialerFromActDial, 0)
 		}
@@ -795,10 +770,10 @@ func (dialerProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent
 	return (*dialerState)(state).tick(r, agent, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (dialerProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *phone, now time.Duration) bt.Status {
-	// Retry(3, delay: 5s)
-	return r.Running(dialerRetry)
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*dialerState)(state).tick(r, agent, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -807,9 +782,7 @@ func (dialerProgram) Cancel(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, age
 	s.at = 0
 }
 
-func (dialerProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (dialerProgram) Holds(state btimpl.State) bool { return false }
 
 // dialerShape describes the tree, for errors, traces, counts and saving.
 var dialerShape = btimpl.Shape{
@@ -819,7 +792,7 @@ var dialerShape = btimpl.Shape{
 		{Row: dialerRetry, Kind: "Retry", Name: "Retry(3, delay: 5s)", Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "left", Type: btimpl.CountPiece, Fields: []string{"left"}}, {Name: "retryAt", Type: btimpl.TimePiece, Fields: []string{"retryAt"}}}, Text: "Retry(3, delay: 5s) => { act(dial) }"},
 		{Row: dialerDial, Kind: "act", Name: "act(dial)", Leaf: "dial", Parent: dialerRetry, Flags: btimpl.Repeats},
 	},
-	Lines: btimpl.Lines{Files: []string{"recipes.bt"}, Nodes: "14 14", Calls: "104:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"recipes.bt"}, Nodes: "14 14", Calls: "100:2", Here: func() {}},
 }
 
 // DinerTree runs tree Diner for one agent. The zero value is ready to use.
@@ -852,14 +825,10 @@ func (t *DinerTree) Tick(w *table, i int, now time.Duration) (bt.Status, error) 
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *DinerTree) Cancel(w *table, i int) {
-	btimpl.CancelTree(t.Btgen(), w, i)
-}
+func (t *DinerTree) Cancel(w *table, i int) { btimpl.CancelTree(t.Btgen(), w, i) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *DinerTree) Restart(w *table, i int) {
-	btimpl.RestartTree(t.Btgen(), w, i)
-}
+func (t *DinerTree) Restart(w *table, i int) { btimpl.RestartTree(t.Btgen(), w, i) }
 
 // DinerBatch runs tree Diner for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -890,14 +859,10 @@ func (b *DinerBatch) Restart(w *table, i int) {
 }
 
 // Remove cancels agent i, and moves the last agent into its place.
-func (b *DinerBatch) Remove(w *table, i int) {
-	btimpl.Remove(btimpl.Core(&b.dinerBatchCore), w, i)
-}
+func (b *DinerBatch) Remove(w *table, i int) { btimpl.Remove(btimpl.Core(&b.dinerBatchCore), w, i) }
 
 // Spawn appends k new agents.
-func (b *DinerBatch) Spawn(k int) {
-	btimpl.Core(&b.dinerBatchCore).Spawn(k)
-}
+func (b *DinerBatch) Spawn(k int) { btimpl.Core(&b.dinerBatchCore).Spawn(k) }
 
 // DinerBehavior returns the tree, to be plugged into a socket or given to Custom.
 func DinerBehavior() bt.Behavior[*table, int] {
@@ -944,12 +909,18 @@ func (s *dinerState) tick(r *btimpl.Run, w *table, i int, now time.Duration, fro
 		goto atTaskQueueCalled
 	}
 	// Fallback
+	if r.WindingDown && s.at == dinerBeforeQueue {
+		goto atFallbackRunning
+	}
 	if dinerBeforeQueue <= s.at && s.at <= dinerQueue {
 		goto atTaskQueue
 	}
 	// Sequence
+	if r.WindingDown && s.at == dinerBeforeLeaveSeat {
+		goto atSequenceTakeSeatRunning
+	}
 	if dinerEat <= s.at && s.at <= dinerBeforeLeaveSeat {
-		goto atSequence
+		goto atSequenceTakeSeat
 	}
 	// act(takeSeat)
 	if r.Gathers() {
@@ -960,10 +931,10 @@ func (s *dinerState) tick(r *btimpl.Run, w *table, i int, now time.Duration, fro
 atActTakeSeatCalled:
 	if status != btimpl.Yes {
 		r.CountUp(dinerTakeSeat, dinerSequenceTakeSeat, bt.Failure)
-		goto atTaskQueue
+		goto atFallbackFailed
 	}
 	r.Count(dinerTakeSeat, bt.Success)
-atSequence:
+atSequenceTakeSeat:
 	if s.at == dinerBeforeLeaveSeat {
 		goto atActLeaveSeat
 	}
@@ -978,13 +949,16 @@ atSequence:
 atTaskEatHaltLeaveSeatCalled:
 	if status == bt.Running {
 		s.at = dinerEat
-		return r.Running(dinerEat)
+		return r.CountUp(dinerEat, dinerFallback, bt.Running)
 	}
 	s.hooksDue &^= 1
-	status = btimpl.Ended(r, dinerEat, i, status)
-	if status != bt.Success {
+	if btimpl.Ended(r, dinerEat, i, status) != bt.Success {
 		r.Count(dinerSequenceTakeSeat, bt.Failure)
-		goto atTaskQueue
+		goto atFallbackFailed
+	}
+	if r.WindingDown {
+		s.at = dinerBeforeLeaveSeat
+		goto atSequenceTakeSeatRunning
 	}
 atActLeaveSeat:
 	// act(leaveSeat)
@@ -993,9 +967,15 @@ atActLeaveSeat:
 	}
 	w.leaveSeat(btimpl.OneAgent(r, i))
 atActLeaveSeatCalled:
-	r.CountUp(dinerLeaveSeat, dinerFallback, bt.Success)
-	status = bt.Success
+	status = r.CountUp(dinerLeaveSeat, dinerFallback, bt.Success)
 	goto atEnd
+atSequenceTakeSeatRunning:
+	return r.CountUp(dinerSequenceTakeSeat, dinerFallback, bt.Running)
+atFallbackFailed:
+	if r.WindingDown {
+		s.at = dinerBeforeQueue
+		goto atFallbackRunning
+	}
 atTaskQueue:
 	// task(queue)
 	if r.Gathers() {
@@ -1005,10 +985,13 @@ atTaskQueue:
 atTaskQueueCalled:
 	if status == bt.Running {
 		s.at = dinerQueue
-		return r.Running(dinerQueue)
+		return r.CountUp(dinerQueue, dinerFallback, bt.Running)
 	}
 	status = btimpl.Ended(r, dinerQueue, i, status)
 	r.Count(dinerFallback, status)
+	goto atEnd
+atFallbackRunning:
+	return r.Count(dinerFallback, bt.Running)
 atEnd:
 	s.at = 0
 	return status
@@ -1063,42 +1046,10 @@ func (dinerProgram) Tick(r *btimpl.Run, state btimpl.State, w *table, i int, now
 	return (*dinerState)(state).tick(r, w, i, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (dinerProgram) WindDown(r *btimpl.Run, state btimpl.State, w *table, i int, now time.Duration) bt.Status {
-	s := (*dinerState)(state)
-	var status bt.Status
-	// Fallback
-	if s.at < dinerEat || s.at > dinerBeforeLeaveSeat {
-		if s.at != dinerQueue {
-			return r.Running(dinerFallback)
-		}
-		// task(queue)
-		status = w.queue(btimpl.OneAgent(r, i))
-		if status == bt.Running {
-			return r.Running(dinerQueue)
-		}
-		status = btimpl.Ended(r, dinerQueue, i, status)
-		r.Count(dinerFallback, status)
-		s.at = 0
-		return status
-	}
-	// Sequence
-	if s.at == dinerEat {
-		// task(eat, halt: leaveSeat)
-		status = w.eat(btimpl.OneAgent(r, i))
-		if status == bt.Running {
-			return r.Running(dinerEat)
-		}
-		s.hooksDue &^= 1
-		status = btimpl.Ended(r, dinerEat, i, status)
-		if status != bt.Success {
-			r.Count(dinerSequenceTakeSeat, bt.Failure)
-			s.at = dinerBeforeQueue
-			return r.Running(dinerFallback)
-		}
-		s.at = dinerBeforeLeaveSeat
-	}
-	return r.Running(dinerSequenceTakeSeat)
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*dinerState)(state).tick(r, w, i, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -1111,9 +1062,7 @@ func (dinerProgram) Cancel(r *btimpl.Run, state btimpl.State, w *table, i int, n
 	s.at = 0
 }
 
-func (dinerProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (dinerProgram) Holds(state btimpl.State) bool { return false }
 
 // dinerShape describes the tree, for errors, traces, counts and saving.
 var dinerShape = btimpl.Shape{
@@ -1127,5 +1076,5 @@ var dinerShape = btimpl.Shape{
 		{Row: dinerLeaveSeat, Kind: "act", Name: "act(leaveSeat)", Leaf: "leaveSeat", Parent: dinerSequenceTakeSeat},
 		{Row: dinerQueue, Kind: "task", Name: "task(queue)", Leaf: "queue", Parent: dinerFallback, Flags: btimpl.Rests, Text: "task(queue),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"recipes.bt"}, Nodes: "18 19 19 19 19 20", Calls: "21:4 21:4 12:8 41:8 2:6 2:4 2:3 25:8 10:6 17:4 19:3", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"recipes.bt"}, Nodes: "18 19 19 19 19 20", Calls: "19:4 42:8 2:6 2:4 2:3 28:8 16:6 20:4 19:3", Here: func() {}},
 }

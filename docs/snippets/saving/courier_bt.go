@@ -48,14 +48,10 @@ func (t *RoundTree) Tick(agent *Courier, now time.Duration) (bt.Status, error) {
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *RoundTree) Cancel(agent *Courier) {
-	btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent)
-}
+func (t *RoundTree) Cancel(agent *Courier) { btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *RoundTree) Restart(agent *Courier) {
-	btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent)
-}
+func (t *RoundTree) Restart(agent *Courier) { btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent) }
 
 // RoundBatch runs tree Round for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -122,6 +118,9 @@ func (s *roundState) tick(r *btimpl.Run, agent *Courier, now time.Duration, from
 		goto atRest
 	}
 	// Sequence
+	if r.WindingDown && s.at == roundBeforeRest {
+		goto atSequenceRunning
+	}
 	if roundBeforeRest <= s.at && s.at <= roundRest {
 		goto atRest2
 	}
@@ -132,15 +131,18 @@ func (s *roundState) tick(r *btimpl.Run, agent *Courier, now time.Duration, from
 	}
 	if status = s.walk.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != roundWalk, false)); status == bt.Running {
 		s.at = roundWalk
-		return r.Running(roundWalk)
+		return r.CountUp(roundWalk, roundSequence, bt.Running)
 	}
 atTaskWalkRouteStringEnded:
 	status = btimpl.Checked(r, roundWalk, agent, status)
 	s.walk = Walk{}
-	r.Count(roundWalk, status)
-	if status != bt.Success {
+	if r.Count(roundWalk, status) != bt.Success {
 		r.Count(roundSequence, bt.Failure)
 		goto atEnd
+	}
+	if r.WindingDown {
+		s.at = roundBeforeRest
+		goto atSequenceRunning
 	}
 atRest2:
 	// rest
@@ -149,11 +151,13 @@ atRest2:
 	}
 	if now < s.deadline.Get() {
 		s.at = roundRest
-		return r.Running(roundRest)
+		return r.CountUp(roundRest, roundSequence, bt.Running)
 	}
 atRest:
-	r.CountUp(roundRest, roundSequence, bt.Success)
-	status = bt.Success
+	status = r.CountUp(roundRest, roundSequence, bt.Success)
+	goto atEnd
+atSequenceRunning:
+	return r.Count(roundSequence, bt.Running)
 atEnd:
 	s.at = 0
 	return status
@@ -233,37 +237,10 @@ func (roundProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent 
 	return (*roundState)(state).tick(r, agent, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (roundProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Courier, now time.Duration) bt.Status {
-	s := (*roundState)(state)
-	var status bt.Status
-	// Sequence
-	if s.at == roundWalk {
-		// task(Walk{route: []string{"mill", "inn"}})
-		if status = s.walk.Tick(agent, bt.NewTask(now, s.started.Get(), false, false)); status == bt.Running {
-			return r.Running(roundWalk)
-		}
-		status = btimpl.Checked(r, roundWalk, agent, status)
-		s.walk = Walk{}
-		r.Count(roundWalk, status)
-		if status != bt.Success {
-			r.Count(roundSequence, bt.Failure)
-			goto atEnd
-		}
-		s.at = roundBeforeRest
-	} else if s.at == roundRest {
-		// rest
-		if now < s.deadline.Get() {
-			return r.Running(roundRest)
-		}
-		r.CountUp(roundRest, roundSequence, bt.Success)
-		status = bt.Success
-		goto atEnd
-	}
-	return r.Running(roundSequence)
-atEnd:
-	s.at = 0
-	return status
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*roundState)(state).tick(r, agent, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -273,9 +250,7 @@ func (roundProgram) Cancel(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agen
 	s.at = 0
 }
 
-func (roundProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (roundProgram) Holds(state btimpl.State) bool { return false }
 
 // roundShape describes the tree, for errors, traces, counts and saving.
 var roundShape = btimpl.Shape{
@@ -286,7 +261,7 @@ var roundShape = btimpl.Shape{
 		{Row: roundWalk, Kind: "task", Name: "task(Walk{route: []string{\"mill\", \"inn\"}})", Parent: roundSequence, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"walk"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
 		{Row: roundRest, Kind: "Wait", Name: "rest", Parent: roundSequence, Flags: btimpl.Rests | btimpl.Named | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"courier.bt"}, Nodes: "2 2 2", Calls: "46:2 50:2 60:2 2:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"courier.bt"}, Nodes: "2 2 2", Calls: "67:2 65:2 2:2", Here: func() {}},
 }
 
 // NewRoundTree runs tree NewRound for one agent. The zero value is ready to use.
@@ -320,14 +295,10 @@ func (t *NewRoundTree) Tick(agent *Courier, now time.Duration) (bt.Status, error
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *NewRoundTree) Cancel(agent *Courier) {
-	btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent)
-}
+func (t *NewRoundTree) Cancel(agent *Courier) { btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *NewRoundTree) Restart(agent *Courier) {
-	btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent)
-}
+func (t *NewRoundTree) Restart(agent *Courier) { btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent) }
 
 // NewRoundBatch runs tree NewRound for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -392,6 +363,9 @@ func (s *newRoundState) tick(r *btimpl.Run, agent *Courier, now time.Duration, f
 		goto atTaskWalkRouteStringEnded
 	}
 	// Sequence
+	if r.WindingDown && s.at == newRoundBeforeReport {
+		goto atSequenceRunning
+	}
 	if s.at == newRoundBeforeReport {
 		goto atActReport
 	}
@@ -402,21 +376,26 @@ func (s *newRoundState) tick(r *btimpl.Run, agent *Courier, now time.Duration, f
 	}
 	if status = s.walk.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != newRoundWalk, false)); status == bt.Running {
 		s.at = newRoundWalk
-		return r.Running(newRoundWalk)
+		return r.CountUp(newRoundWalk, newRoundSequence, bt.Running)
 	}
 atTaskWalkRouteStringEnded:
 	status = btimpl.Checked(r, newRoundWalk, agent, status)
 	s.walk = Walk{}
-	r.Count(newRoundWalk, status)
-	if status != bt.Success {
+	if r.Count(newRoundWalk, status) != bt.Success {
 		r.Count(newRoundSequence, bt.Failure)
 		goto atEnd
+	}
+	if r.WindingDown {
+		s.at = newRoundBeforeReport
+		goto atSequenceRunning
 	}
 atActReport:
 	// act(report)
 	agent.report()
-	r.CountUp(newRoundReport, newRoundSequence, bt.Success)
-	status = bt.Success
+	status = r.CountUp(newRoundReport, newRoundSequence, bt.Success)
+	goto atEnd
+atSequenceRunning:
+	return r.Count(newRoundSequence, bt.Running)
 atEnd:
 	s.at = 0
 	return status
@@ -467,27 +446,10 @@ func (newRoundProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, age
 	return (*newRoundState)(state).tick(r, agent, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (newRoundProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Courier, now time.Duration) bt.Status {
-	s := (*newRoundState)(state)
-	var status bt.Status
-	// Sequence
-	if s.at == newRoundWalk {
-		// task(Walk{route: []string{"mill", "inn"}})
-		if status = s.walk.Tick(agent, bt.NewTask(now, s.started.Get(), false, false)); status == bt.Running {
-			return r.Running(newRoundWalk)
-		}
-		status = btimpl.Checked(r, newRoundWalk, agent, status)
-		s.walk = Walk{}
-		r.Count(newRoundWalk, status)
-		if status != bt.Success {
-			r.Count(newRoundSequence, bt.Failure)
-			s.at = 0
-			return bt.Failure
-		}
-		s.at = newRoundBeforeReport
-	}
-	return r.Running(newRoundSequence)
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*newRoundState)(state).tick(r, agent, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -497,9 +459,7 @@ func (newRoundProgram) Cancel(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, a
 	s.at = 0
 }
 
-func (newRoundProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (newRoundProgram) Holds(state btimpl.State) bool { return false }
 
 // newRoundShape describes the tree, for errors, traces, counts and saving.
 var newRoundShape = btimpl.Shape{
@@ -510,5 +470,5 @@ var newRoundShape = btimpl.Shape{
 		{Row: newRoundWalk, Kind: "task", Name: "task(Walk{route: []string{\"mill\", \"inn\"}})", Parent: newRoundSequence, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"walk"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
 		{Row: newRoundReport, Kind: "act", Name: "act(report)", Leaf: "report", Parent: newRoundSequence},
 	},
-	Lines: btimpl.Lines{Files: []string{"courier.bt"}, Nodes: "7 7 7", Calls: "36:2 35:2 25:4 14:2 2:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"courier.bt"}, Nodes: "7 7 7", Calls: "52:2 27:4 17:2 2:2", Here: func() {}},
 }

@@ -55,14 +55,10 @@ func (t *GuardTree) Tick(w *Keep, i int, now time.Duration) (bt.Status, error) {
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *GuardTree) Cancel(w *Keep, i int) {
-	btimpl.CancelTree(t.Btgen(), w, i)
-}
+func (t *GuardTree) Cancel(w *Keep, i int) { btimpl.CancelTree(t.Btgen(), w, i) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *GuardTree) Restart(w *Keep, i int) {
-	btimpl.RestartTree(t.Btgen(), w, i)
-}
+func (t *GuardTree) Restart(w *Keep, i int) { btimpl.RestartTree(t.Btgen(), w, i) }
 
 // GuardBatch runs tree Guard for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -93,14 +89,10 @@ func (b *GuardBatch) Restart(w *Keep, i int) {
 }
 
 // Remove cancels agent i, and moves the last agent into its place.
-func (b *GuardBatch) Remove(w *Keep, i int) {
-	btimpl.Remove(btimpl.Core(&b.guardBatchCore), w, i)
-}
+func (b *GuardBatch) Remove(w *Keep, i int) { btimpl.Remove(btimpl.Core(&b.guardBatchCore), w, i) }
 
 // Spawn appends k new agents.
-func (b *GuardBatch) Spawn(k int) {
-	btimpl.Core(&b.guardBatchCore).Spawn(k)
-}
+func (b *GuardBatch) Spawn(k int) { btimpl.Core(&b.guardBatchCore).Spawn(k) }
 
 // GuardBehavior returns the tree, to be plugged into a socket or given to Custom.
 func GuardBehavior() bt.Behavior[*Keep, int] {
@@ -178,6 +170,21 @@ func (s *guardState) tick(r *btimpl.Run, w *Keep, i int, now time.Duration, from
 	if s.at < guardSelect || s.at > guardWait30s {
 		s.out = 0
 	}
+	if r.WindingDown {
+		if s.at == guardFlee {
+			goto atTaskFlee
+		}
+		if s.at == guardRunToGate {
+			goto atTaskRunToGate
+		}
+		if s.at == guardChase {
+			goto atTaskChase
+		}
+		if guardPatrol <= s.at && s.at <= guardWait30s {
+			goto atSequencePatrol
+		}
+		goto atSelectWindsDown
+	}
 	// when(hurt, on: Hit)
 	if s.knows&1 != 0 || s.knows&2 != 0 && (s.at == guardFlee || s.out&1 != 0) {
 		if btimpl.Auditing(r) {
@@ -197,11 +204,10 @@ atWhenHurtOnHit2:
 	}
 	if s.at == guardChase {
 		s.cancelSelect(r, w, i, now)
-		s.at = 0
-	} else if s.at == guardFlee {
-		goto atTaskFlee
 	}
-	s.knows |= 16
+	if s.at != guardFlee {
+		s.knows |= 16
+	}
 atTaskFlee:
 	// task(flee)
 	if status = w.flee(i); status == bt.Running {
@@ -225,12 +231,14 @@ atTaskFleeEnded:
 	if r.Asked(guardFlee, 1, s.knows&2 != 0) {
 		s.out |= 1
 	}
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
 	goto atWhenSignalAlarm2
 atWhenHurtOnHit3:
 	s.out &^= 1
 	if s.at == guardFlee {
 		s.cancelSelect(r, w, i, now)
-		s.at = 0
 	}
 atWhenSignalAlarm2:
 	// when(signal: Alarm)
@@ -240,7 +248,6 @@ atWhenSignalAlarm2:
 atWhenSignalAlarm:
 	if s.at == guardChase {
 		s.cancelSelect(r, w, i, now)
-		s.at = 0
 	}
 	if s.at != guardRunToGate && s.knows&32 == 0 {
 		goto atWhenSeesIntruderEvery250ms4
@@ -248,6 +255,7 @@ atWhenSignalAlarm:
 	if s.at != guardRunToGate {
 		s.knows &^= 32
 	}
+atTaskRunToGate:
 	// task(runToGate)
 	if status = w.runToGate(i); status == bt.Running {
 		s.at = guardRunToGate
@@ -255,11 +263,13 @@ atWhenSignalAlarm:
 		goto atSelectRunning
 	}
 atTaskRunToGateEnded:
-	status = btimpl.Ended(r, guardRunToGate, i, status)
-	if status != bt.Failure {
+	if status = btimpl.Ended(r, guardRunToGate, i, status); status != bt.Failure {
 		goto atSelect
 	}
 	s.at = 0
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
 atWhenSeesIntruderEvery250ms4:
 	// when(seesIntruder, every: 250ms)
 	if (s.knows&64 != 0 || s.knows&128 != 0 && (s.at == guardChase || s.out&4 != 0)) && now < s.askAt.Get() {
@@ -278,6 +288,7 @@ atWhenSeesIntruderEvery250ms2:
 	if s.at != guardChase {
 		s.knows2 |= 1
 	}
+atTaskChase:
 	// task(chase)
 	if status = w.chase(i); status == bt.Running {
 		s.at = guardChase
@@ -298,18 +309,24 @@ atTaskChaseEnded:
 	if r.Asked(guardChase, 1, s.knows&128 != 0) {
 		s.out |= 4
 	}
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
 	goto atWhenSeesIntruderEvery250msFailed2
 atWhenSeesIntruderEvery250ms3:
 	s.out &^= 4
 	if s.at == guardChase {
 		s.cancelSelect(r, w, i, now)
-		s.at = 0
 	}
 atWhenSeesIntruderEvery250msFailed2:
 	if s.out&8 != 0 {
 		goto atSelectFailed
 	}
+atSequencePatrol:
 	// Sequence
+	if r.WindingDown && s.at == guardBeforeWait30s {
+		goto atSequencePatrolRunning
+	}
 	if guardBeforeWait30s <= s.at && s.at <= guardWait30s {
 		goto atWait30s2
 	}
@@ -320,12 +337,18 @@ atWhenSeesIntruderEvery250msFailed2:
 		goto atSelectRunning
 	}
 atTaskPatrolEnded:
-	status = btimpl.Ended(r, guardPatrol, i, status)
-	if status != bt.Success {
+	if btimpl.Ended(r, guardPatrol, i, status) != bt.Success {
 		r.Count(guardSequencePatrol, bt.Failure)
 		s.at = 0
 		s.out |= 8
+		if r.WindingDown {
+			goto atSelectWindsDown
+		}
 		goto atSelectFailed
+	}
+	if r.WindingDown {
+		s.at = guardBeforeWait30s
+		goto atSequencePatrolRunning
 	}
 atWait30s2:
 	// Wait(30s)
@@ -338,20 +361,25 @@ atWait30s2:
 		goto atSelectRunning
 	}
 atWait30s:
-	r.CountUp(guardWait30s, guardSelect, bt.Success)
-	status = bt.Success
+	status = r.CountUp(guardWait30s, guardSelect, bt.Success)
 	goto atEnd
+atSequencePatrolRunning:
+	return r.CountUp(guardSequencePatrol, guardSelect, bt.Running)
+atSelectWindsDown:
+	// Select winds down
+	s.at = guardSelect
+	goto atSelectRunning2
 atSelectRunning:
-	if s.out != 0 {
+	if s.out != 0 && !r.WindingDown {
 		s.recheckSelect(r, w, i, now)
 	}
-	return r.Running(guardSelect)
+atSelectRunning2:
+	return r.Count(guardSelect, bt.Running)
 atSelect:
 	r.Count(guardSelect, bt.Success)
 	goto atEnd
 atSelectFailed:
-	r.Count(guardSelect, bt.Failure)
-	status = bt.Failure
+	status = r.Count(guardSelect, bt.Failure)
 atEnd:
 	s.at = 0
 	return status
@@ -390,13 +418,11 @@ func (s *guardState) cancelSelect(r *btimpl.Run, w *Keep, i int, now time.Durati
 	if s.at == guardFlee {
 		s.knows &^= 16
 		s.knows &^= 7
-		return
+	} else if s.at == guardChase {
+		s.knows2 &^= 1
+		s.knows &^= 192
 	}
-	if s.at != guardChase {
-		return
-	}
-	s.knows2 &^= 1
-	s.knows &^= 192
+	s.at = 0
 }
 
 // askChase asks the conditions, and remembers their answer, for task(chase).
@@ -602,91 +628,10 @@ func (guardProgram) Tick(r *btimpl.Run, state btimpl.State, w *Keep, i int, now 
 	return (*guardState)(state).tick(r, w, i, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (guardProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Keep, i int, now time.Duration) bt.Status {
-	s := (*guardState)(state)
-	var status bt.Status
-	// Select
-	if s.at == guardFlee {
-		// task(flee)
-		if status = w.flee(i); status == bt.Running {
-			return r.Running(guardFlee)
-		}
-		status = btimpl.Ended(r, guardFlee, i, status)
-		s.knows &^= 16
-		s.knows &^= 7
-		if status != bt.Failure {
-			goto atSelect
-		}
-		s.at = guardSelect
-		if s.knows&1 == 0 && (s.knows&2 == 0 || s.out&1 == 0) {
-			s.askFlee(r, w, i, now)
-		} else if btimpl.Auditing(r) {
-			s.auditFlee(r, w, i, now)
-		}
-		if r.Asked(guardFlee, 1, s.knows&2 != 0) {
-			s.out |= 1
-		}
-	} else if s.at == guardRunToGate {
-		// task(runToGate)
-		if status = w.runToGate(i); status == bt.Running {
-			return r.Running(guardRunToGate)
-		}
-		status = btimpl.Ended(r, guardRunToGate, i, status)
-		if status != bt.Failure {
-			goto atSelect
-		}
-		s.at = guardSelect
-	} else if s.at == guardChase {
-		// task(chase)
-		if status = w.chase(i); status == bt.Running {
-			return r.Running(guardChase)
-		}
-		status = btimpl.Ended(r, guardChase, i, status)
-		s.knows2 &^= 1
-		s.knows &^= 192
-		if status != bt.Failure {
-			goto atSelect
-		}
-		s.at = guardSelect
-		if s.knows&64 == 0 && (s.knows&128 == 0 || s.out&4 == 0) || now >= s.askAt.Get() {
-			s.askChase(r, w, i, now)
-		}
-		if r.Asked(guardChase, 1, s.knows&128 != 0) {
-			s.out |= 4
-		}
-	} else if guardPatrol <= s.at && s.at <= guardWait30s {
-		// Sequence
-		if s.at == guardPatrol {
-			// task(patrol)
-			if status = w.patrol(i); status == bt.Running {
-				return r.Running(guardPatrol)
-			}
-			status = btimpl.Ended(r, guardPatrol, i, status)
-			if status != bt.Success {
-				r.Count(guardSequencePatrol, bt.Failure)
-				s.at = guardSelect
-				s.out |= 8
-				goto atSelectRunning
-			}
-			s.at = guardBeforeWait30s
-		} else if s.at == guardWait30s {
-			// Wait(30s)
-			if now < s.deadline.Get() {
-				return r.Running(guardWait30s)
-			}
-			r.CountUp(guardWait30s, guardSelect, bt.Success)
-			goto atEnd
-		}
-		return r.Running(guardSequencePatrol)
-	}
-atSelectRunning:
-	return r.Running(guardSelect)
-atSelect:
-	r.Count(guardSelect, bt.Success)
-atEnd:
-	s.at = 0
-	return bt.Success
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*guardState)(state).tick(r, w, i, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -703,9 +648,7 @@ func (guardProgram) Cancel(r *btimpl.Run, state btimpl.State, w *Keep, i int, no
 	s.at = 0
 }
 
-func (guardProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (guardProgram) Holds(state btimpl.State) bool { return false }
 
 // guardShape describes the tree, for errors, traces, counts and saving.
 var guardShape = btimpl.Shape{
@@ -720,7 +663,7 @@ var guardShape = btimpl.Shape{
 		{Row: guardPatrol, Kind: "task", Name: "task(patrol)", Leaf: "patrol", Parent: guardSequencePatrol, Flags: btimpl.Rests},
 		{Row: guardWait30s, Kind: "Wait", Name: "Wait(30s)", Parent: guardSequencePatrol, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"keep.bt"}, Nodes: "2 3 4 5 6 6 6", Calls: "61:6 20:4 10:3 20:2 63:6 22:4 22:3 16:2 83:-4 25:-2 15:-2 49:6 35:4 30:3 45:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"keep.bt"}, Nodes: "2 3 4 5 6 6 6", Calls: "91:6 22:4 22:3 16:2 83:-4 23:-2 15:-2 60:6 41:4 33:3 47:2", Here: func() {}},
 }
 
 // LookoutTree runs tree Lookout for one agent. The zero value is ready to use.
@@ -758,14 +701,10 @@ func (t *LookoutTree) Tick(w *Keep, i int, now time.Duration) (bt.Status, error)
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *LookoutTree) Cancel(w *Keep, i int) {
-	btimpl.CancelTree(t.Btgen(), w, i)
-}
+func (t *LookoutTree) Cancel(w *Keep, i int) { btimpl.CancelTree(t.Btgen(), w, i) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *LookoutTree) Restart(w *Keep, i int) {
-	btimpl.RestartTree(t.Btgen(), w, i)
-}
+func (t *LookoutTree) Restart(w *Keep, i int) { btimpl.RestartTree(t.Btgen(), w, i) }
 
 // LookoutBatch runs tree Lookout for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -796,14 +735,10 @@ func (b *LookoutBatch) Restart(w *Keep, i int) {
 }
 
 // Remove cancels agent i, and moves the last agent into its place.
-func (b *LookoutBatch) Remove(w *Keep, i int) {
-	btimpl.Remove(btimpl.Core(&b.lookoutBatchCore), w, i)
-}
+func (b *LookoutBatch) Remove(w *Keep, i int) { btimpl.Remove(btimpl.Core(&b.lookoutBatchCore), w, i) }
 
 // Spawn appends k new agents.
-func (b *LookoutBatch) Spawn(k int) {
-	btimpl.Core(&b.lookoutBatchCore).Spawn(k)
-}
+func (b *LookoutBatch) Spawn(k int) { btimpl.Core(&b.lookoutBatchCore).Spawn(k) }
 
 // LookoutBehavior returns the tree, to be plugged into a socket or given to Custom.
 func LookoutBehavior() bt.Behavior[*Keep, int] {
@@ -850,6 +785,15 @@ func (s *lookoutState) tick(r *btimpl.Run, w *Keep, i int, now time.Duration, fr
 	if s.at < lookoutSelect || s.at > lookoutIdle {
 		s.out = 0
 	}
+	if r.WindingDown {
+		if s.at == lookoutChase {
+			goto atTaskChase
+		}
+		if s.at == lookoutIdle {
+			goto atIdle
+		}
+		goto atSelectWindsDown
+	}
 	// when(seesIntruder, every: untilMyTurn)
 	if (s.knows&1 != 0 || s.knows&2 != 0 && (s.at == lookoutChase || s.out&1 != 0)) && now < s.askAt.Get() {
 		goto atWhenSeesIntruderEveryUntilMyTurnFailed
@@ -867,10 +811,11 @@ atWhenSeesIntruderEveryUntilMyTurn2:
 	if s.at != lookoutChase {
 		s.knows |= 4
 	}
+atTaskChase:
 	// task(chase)
 	if status = w.chase(i); status == bt.Running {
 		s.at = lookoutChase
-		return r.Running(lookoutChase)
+		return r.CountUp(lookoutChase, lookoutSelect, bt.Running)
 	}
 atTaskChaseEnded:
 	status = btimpl.Ended(r, lookoutChase, i, status)
@@ -888,6 +833,9 @@ atTaskChaseEnded:
 	if r.Asked(lookoutChase, 1, s.knows&2 != 0) {
 		s.out |= 1
 	}
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
 	goto atIdle
 atWhenSeesIntruderEveryUntilMyTurn3:
 	s.out &^= 1
@@ -899,7 +847,11 @@ atWhenSeesIntruderEveryUntilMyTurn3:
 atIdle:
 	// Idle
 	s.at = lookoutIdle
-	return r.Running(lookoutIdle)
+	return r.CountUp(lookoutIdle, lookoutSelect, bt.Running)
+atSelectWindsDown:
+	// Select winds down
+	s.at = lookoutSelect
+	return r.Count(lookoutSelect, bt.Running)
 }
 
 // askChase asks the conditions, and remembers their answer, for task(chase).
@@ -1008,36 +960,10 @@ func (lookoutProgram) Tick(r *btimpl.Run, state btimpl.State, w *Keep, i int, no
 	return (*lookoutState)(state).tick(r, w, i, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (lookoutProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Keep, i int, now time.Duration) bt.Status {
-	s := (*lookoutState)(state)
-	var status bt.Status
-	// Select
-	if s.at == lookoutChase {
-		// task(chase)
-		if status = w.chase(i); status == bt.Running {
-			return r.Running(lookoutChase)
-		}
-		status = btimpl.Ended(r, lookoutChase, i, status)
-		s.knows &^= 4
-		s.knows &^= 3
-		if status != bt.Failure {
-			r.Count(lookoutSelect, bt.Success)
-			s.at = 0
-			return bt.Success
-		}
-		s.at = lookoutSelect
-		if s.knows&1 == 0 && (s.knows&2 == 0 || s.out&1 == 0) || now >= s.askAt.Get() {
-			s.askChase(r, w, i, now)
-		}
-		if r.Asked(lookoutChase, 1, s.knows&2 != 0) {
-			s.out |= 1
-		}
-	} else if s.at == lookoutIdle {
-		// Idle
-		return r.Running(lookoutIdle)
-	}
-	return r.Running(lookoutSelect)
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*lookoutState)(state).tick(r, w, i, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -1050,9 +976,7 @@ func (lookoutProgram) Cancel(r *btimpl.Run, state btimpl.State, w *Keep, i int, 
 	s.at = 0
 }
 
-func (lookoutProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (lookoutProgram) Holds(state btimpl.State) bool { return false }
 
 // lookoutShape describes the tree, for errors, traces, counts and saving.
 var lookoutShape = btimpl.Shape{
@@ -1063,7 +987,7 @@ var lookoutShape = btimpl.Shape{
 		{Row: lookoutChase, Kind: "task", Name: "task(chase)", Leaf: "chase", When: "when(seesIntruder, every: untilMyTurn)", Parent: lookoutSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows", "askAt"}, Mask: 3, Key: "1x98y0y"}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows"}, Mask: 4}}, Parts: []btimpl.Part{{Text: "seesIntruder", Flags: btimpl.MoreIfYes | btimpl.MoreIfNo}, {Flags: btimpl.Recalls}}},
 		{Row: lookoutIdle, Kind: "Idle", Name: "Idle", Parent: lookoutSelect, Flags: btimpl.Rests | btimpl.Sleeps},
 	},
-	Lines: btimpl.Lines{Files: []string{"keep.bt"}, Nodes: "11 11 11", Calls: "48:2 52:2 51:-2 6:-2 38:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"keep.bt"}, Nodes: "11 11 11", Calls: "72:2 51:-2 6:-2 45:2", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree Clerk, as a negative length or count does not.
@@ -1108,14 +1032,10 @@ func (t *ClerkTree) Tick(w *Keep, i int, now time.Duration) (bt.Status, error) {
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *ClerkTree) Cancel(w *Keep, i int) {
-	btimpl.CancelTree(t.Btgen(), w, i)
-}
+func (t *ClerkTree) Cancel(w *Keep, i int) { btimpl.CancelTree(t.Btgen(), w, i) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *ClerkTree) Restart(w *Keep, i int) {
-	btimpl.RestartTree(t.Btgen(), w, i)
-}
+func (t *ClerkTree) Restart(w *Keep, i int) { btimpl.RestartTree(t.Btgen(), w, i) }
 
 // ClerkBatch runs tree Clerk for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -1146,14 +1066,10 @@ func (b *ClerkBatch) Restart(w *Keep, i int) {
 }
 
 // Remove cancels agent i, and moves the last agent into its place.
-func (b *ClerkBatch) Remove(w *Keep, i int) {
-	btimpl.Remove(btimpl.Core(&b.clerkBatchCore), w, i)
-}
+func (b *ClerkBatch) Remove(w *Keep, i int) { btimpl.Remove(btimpl.Core(&b.clerkBatchCore), w, i) }
 
 // Spawn appends k new agents.
-func (b *ClerkBatch) Spawn(k int) {
-	btimpl.Core(&b.clerkBatchCore).Spawn(k)
-}
+func (b *ClerkBatch) Spawn(k int) { btimpl.Core(&b.clerkBatchCore).Spawn(k) }
 
 // ClerkBehavior returns the tree, to be plugged into a socket or given to Custom.
 func ClerkBehavior() bt.Behavior[*Keep, int] {
@@ -1207,6 +1123,15 @@ func (s *clerkState) tick(r *btimpl.Run, w *Keep, i int, now time.Duration, from
 	if s.at < clerkSelect || s.at > clerkIdle {
 		s.out = 0
 	}
+	if r.WindingDown {
+		if s.at == clerkFlee {
+			goto atTaskFlee
+		}
+		if s.at == clerkIdle {
+			goto atIdle
+		}
+		goto atSelectWindsDown
+	}
 	// when(hurt, on: Hit)
 	if s.knows&1 != 0 || s.knows&2 != 0 && (s.at == clerkFlee || s.out&1 != 0) {
 		if btimpl.Auditing(r) {
@@ -1227,10 +1152,11 @@ atWhenHurtOnHit2:
 	if s.at != clerkFlee {
 		s.knows |= 16
 	}
+atTaskFlee:
 	// task(flee)
 	if status = w.flee(i); status == bt.Running {
 		s.at = clerkFlee
-		return r.Running(clerkFlee)
+		return r.CountUp(clerkFlee, clerkSelect, bt.Running)
 	}
 atTaskFleeEnded:
 	status = btimpl.Ended(r, clerkFlee, i, status)
@@ -1247,6 +1173,9 @@ atTaskFleeEnded:
 	}
 	if r.Asked(clerkFlee, 1, s.knows&2 != 0) {
 		s.out |= 1
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
 	}
 	goto atWhenHasMailOnMail2
 atWhenHurtOnHit3:
@@ -1268,15 +1197,22 @@ atWhenHasMailOnMail:
 	s.askAnswerOldest(r, w, i, now)
 atWhenHasMailOnMailFailed:
 	if !r.Asked(clerkAnswerOldest, 1, s.knows2&2 != 0) {
-		// Idle
-		s.at = clerkIdle
-		return r.Running(clerkIdle)
+		goto atIdle
 	}
 atActAnswerOldest:
 	// act(answerOldest)
 	w.answerOldest(i)
 	r.Count(clerkAnswerOldest, bt.Success)
 	s.knows2 &^= 7
+	goto atSelect
+atIdle:
+	// Idle
+	s.at = clerkIdle
+	return r.CountUp(clerkIdle, clerkSelect, bt.Running)
+atSelectWindsDown:
+	// Select winds down
+	s.at = clerkSelect
+	return r.Count(clerkSelect, bt.Running)
 atSelect:
 	r.Count(clerkSelect, bt.Success)
 	s.at = 0
@@ -1432,38 +1368,10 @@ func (clerkProgram) Tick(r *btimpl.Run, state btimpl.State, w *Keep, i int, now 
 	return (*clerkState)(state).tick(r, w, i, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (clerkProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Keep, i int, now time.Duration) bt.Status {
-	s := (*clerkState)(state)
-	var status bt.Status
-	// Select
-	if s.at == clerkFlee {
-		// task(flee)
-		if status = w.flee(i); status == bt.Running {
-			return r.Running(clerkFlee)
-		}
-		status = btimpl.Ended(r, clerkFlee, i, status)
-		s.knows &^= 16
-		s.knows &^= 7
-		if status != bt.Failure {
-			r.Count(clerkSelect, bt.Success)
-			s.at = 0
-			return bt.Success
-		}
-		s.at = clerkSelect
-		if s.knows&1 == 0 && (s.knows&2 == 0 || s.out&1 == 0) {
-			s.askFlee(r, w, i, now)
-		} else if btimpl.Auditing(r) {
-			s.auditFlee(r, w, i, now)
-		}
-		if r.Asked(clerkFlee, 1, s.knows&2 != 0) {
-			s.out |= 1
-		}
-	} else if s.at == clerkIdle {
-		// Idle
-		return r.Running(clerkIdle)
-	}
-	return r.Running(clerkSelect)
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*clerkState)(state).tick(r, w, i, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -1476,9 +1384,7 @@ func (clerkProgram) Cancel(r *btimpl.Run, state btimpl.State, w *Keep, i int, no
 	s.at = 0
 }
 
-func (clerkProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (clerkProgram) Holds(state btimpl.State) bool { return false }
 
 // clerkShape describes the tree, for errors, traces, counts and saving.
 var clerkShape = btimpl.Shape{
@@ -1490,5 +1396,5 @@ var clerkShape = btimpl.Shape{
 		{Row: clerkAnswerOldest, Kind: "act", Name: "act(answerOldest)", Leaf: "answerOldest", When: "when(hasMail, on: Mail)", Parent: clerkSelect, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows2"}, Mask: 15, Key: "1gk3yx9", On: []string{"mail"}}}, Parts: []btimpl.Part{{Text: "hasMail", Flags: btimpl.MoreIfYes | btimpl.MoreIfNo}, {Flags: btimpl.Recalls}}, Text: "when(hasMail, on: Mail) => act(answerOldest),"},
 		{Row: clerkIdle, Kind: "Idle", Name: "Idle", Parent: clerkSelect, Flags: btimpl.Rests | btimpl.Sleeps, Text: "Idle,"},
 	},
-	Lines: btimpl.Lines{Files: []string{"keep.bt"}, Nodes: "15 16 17 18", Calls: "51:2 55:2 52:-3 15:-3 13:-2 15:-2 15:3 46:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"keep.bt"}, Nodes: "15 16 17 18", Calls: "76:2 52:-3 15:-3 13:-2 15:-2 24:3 47:2", Here: func() {}},
 }

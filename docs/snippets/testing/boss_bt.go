@@ -50,14 +50,10 @@ func (t *BossTree) Tick(w *Arena, i int, now time.Duration) (bt.Status, error) {
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *BossTree) Cancel(w *Arena, i int) {
-	btimpl.CancelTree(t.Btgen(), w, i)
-}
+func (t *BossTree) Cancel(w *Arena, i int) { btimpl.CancelTree(t.Btgen(), w, i) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *BossTree) Restart(w *Arena, i int) {
-	btimpl.RestartTree(t.Btgen(), w, i)
-}
+func (t *BossTree) Restart(w *Arena, i int) { btimpl.RestartTree(t.Btgen(), w, i) }
 
 // BossBatch runs tree Boss for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -88,14 +84,10 @@ func (b *BossBatch) Restart(w *Arena, i int) {
 }
 
 // Remove cancels agent i, and moves the last agent into its place.
-func (b *BossBatch) Remove(w *Arena, i int) {
-	btimpl.Remove(btimpl.Core(&b.bossBatchCore), w, i)
-}
+func (b *BossBatch) Remove(w *Arena, i int) { btimpl.Remove(btimpl.Core(&b.bossBatchCore), w, i) }
 
 // Spawn appends k new agents.
-func (b *BossBatch) Spawn(k int) {
-	btimpl.Core(&b.bossBatchCore).Spawn(k)
-}
+func (b *BossBatch) Spawn(k int) { btimpl.Core(&b.bossBatchCore).Spawn(k) }
 
 // BossBehavior returns the tree, to be plugged into a socket or given to Custom.
 func BossBehavior() bt.Behavior[*Arena, int] {
@@ -167,6 +159,18 @@ func (s *bossState) tick(r *btimpl.Run, w *Arena, i int, now time.Duration, from
 	if s.at < bossSelect || s.at > bossPatrol {
 		s.out = 0
 	}
+	if r.WindingDown {
+		if s.at == bossFlee {
+			goto atTaskFleeHaltStand
+		}
+		if s.at == bossCast {
+			goto atSequenceSay
+		}
+		if s.at == bossPatrol {
+			goto atTaskPatrol
+		}
+		goto atSelectWindsDown
+	}
 	// when(hurt, on: Hit)
 	if s.knows&1 != 0 || s.knows&2 != 0 && (s.at == bossFlee || s.out&1 != 0) {
 		if btimpl.Auditing(r) {
@@ -186,11 +190,10 @@ atWhenHurtOnHit2:
 	}
 	if s.at == bossCast {
 		s.cancelSelect(r, w, i, now)
-		s.at = 0
-	} else if s.at == bossFlee {
-		goto atTaskFleeHaltStand
 	}
-	s.knows |= 16
+	if s.at != bossFlee {
+		s.knows |= 16
+	}
 atTaskFleeHaltStand:
 	// task(flee, halt: stand)
 	if s.at != bossFlee {
@@ -218,12 +221,14 @@ atTaskFleeHaltStandEnded:
 	if r.Asked(bossFlee, 1, s.knows&2 != 0) {
 		s.out |= 1
 	}
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
 	goto atWhenFoeNearestFoeMana3
 atWhenHurtOnHit3:
 	s.out &^= 1
 	if s.at == bossFlee {
 		s.cancelSelect(r, w, i, now)
-		s.at = 0
 	}
 atWhenFoeNearestFoeMana3:
 	// when(foe := nearestFoe, mana >= 20, cooldown(8s))
@@ -240,7 +245,6 @@ atWhenFoeNearestFoeMana:
 	}
 atWhenFoeNearestFoeMana2:
 	s.cancelSelect(r, w, i, now)
-	s.at = 0
 	if !r.Asked(bossSequenceSay, 0, now >= s.readyAt.Get()) {
 		goto atWhenFoeNearestFoeManaFailed
 	}
@@ -262,6 +266,7 @@ atWhenFoeNearestFoeManaFailed2:
 			s.hooksDue |= 2
 		}
 	}
+atSequenceSay:
 	// Sequence
 	if s.at != bossCast {
 		// act(say("Burn!"))
@@ -302,6 +307,9 @@ atTaskCastAtFoeEnded:
 	if s.out&2 == 0 {
 		btimpl.Clear(&s.outFor)
 	}
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
 	goto atWhenFoeNearestFoeManaFailed3
 atWhenFoeNearestFoeManaFailed:
 	if s.out&2 != 0 {
@@ -310,13 +318,13 @@ atWhenFoeNearestFoeManaFailed:
 	}
 	if s.at == bossCast {
 		s.cancelSelect(r, w, i, now)
-		s.at = 0
 	}
 atWhenFoeNearestFoeManaFailed3:
 	if s.out&4 != 0 {
 		status = bt.Failure
 		goto atSelect
 	}
+atTaskPatrol:
 	// task(patrol)
 	if status = w.patrol(i); status == bt.Running {
 		s.at = bossPatrol
@@ -324,17 +332,24 @@ atWhenFoeNearestFoeManaFailed3:
 		goto atSelectRunning
 	}
 atTaskPatrolEnded:
-	status = btimpl.Ended(r, bossPatrol, i, status)
-	if status == bt.Failure {
-		s.at = 0
-		s.out |= 4
+	if status = btimpl.Ended(r, bossPatrol, i, status); status != bt.Failure {
+		goto atSelect
 	}
-	goto atSelect
+	s.at = 0
+	s.out |= 4
+	if !r.WindingDown {
+		goto atSelect
+	}
+atSelectWindsDown:
+	// Select winds down
+	s.at = bossSelect
+	goto atSelectRunning2
 atSelectRunning:
-	if s.out != 0 {
+	if s.out != 0 && !r.WindingDown {
 		s.recheckSelect(r, w, i, now)
 	}
-	return r.Running(bossSelect)
+atSelectRunning2:
+	return r.Count(bossSelect, bt.Running)
 atSelect:
 	btimpl.Clear(&s.outFor)
 	r.Count(bossSelect, status)
@@ -377,15 +392,13 @@ func (s *bossState) cancelSelect(r *btimpl.Run, w *Arena, i int, now time.Durati
 		w.stand(i)
 		s.knows &^= 16
 		s.knows &^= 7
-		return
+	} else if s.at == bossCast {
+		s.cast = Cast{}
+		s.hooksDue &^= 2
+		s.readyAt.Set(btimpl.After(now, 8*time.Second))
+		btimpl.Clear(&s.foe)
 	}
-	if s.at != bossCast {
-		return
-	}
-	s.cast = Cast{}
-	s.hooksDue &^= 2
-	s.readyAt.Set(btimpl.After(now, 8*time.Second))
-	btimpl.Clear(&s.foe)
+	s.at = 0
 }
 
 // recheckSelect lets out branches back in whose when no longer passes, below the running branch of Select.
@@ -511,81 +524,10 @@ func (bossProgram) Tick(r *btimpl.Run, state btimpl.State, w *Arena, i int, now 
 	return (*bossState)(state).tick(r, w, i, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (bossProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Arena, i int, now time.Duration) bt.Status {
-	s := (*bossState)(state)
-	var status bt.Status
-	var foe string
-	var found bool
-	// Select
-	if s.at == bossFlee {
-		// task(flee, halt: stand)
-		if status = w.flee(i); status == bt.Running {
-			return r.Running(bossFlee)
-		}
-		s.hooksDue &^= 1
-		status = btimpl.Ended(r, bossFlee, i, status)
-		s.knows &^= 16
-		s.knows &^= 7
-		if status != bt.Failure {
-			goto atSelect
-		}
-		s.at = bossSelect
-		if s.knows&1 == 0 && (s.knows&2 == 0 || s.out&1 == 0) {
-			s.askFlee(r, w, i, now)
-		} else if btimpl.Auditing(r) {
-			s.auditFlee(r, w, i, now)
-		}
-		if r.Asked(bossFlee, 1, s.knows&2 != 0) {
-			s.out |= 1
-		}
-	} else if s.at == bossCast {
-		// Sequence
-		// task(Cast{At: foe})
-		if status = s.cast.Tick(w, i, bt.NewTask(now, s.started.Get(), false, false)); status == bt.Running {
-			return r.Running(bossCast)
-		}
-		status = btimpl.Checked(r, bossCast, i, status)
-		s.cast = Cast{}
-		r.Count(bossCast, status)
-		r.Count(bossSequenceSay, status)
-		s.hooksDue &^= 2
-		s.readyAt.Set(btimpl.After(now, 8*time.Second))
-		if status == bt.Failure {
-			s.outFor = s.foe
-		}
-		btimpl.Clear(&s.foe)
-		if status != bt.Failure {
-			goto atSelect
-		}
-		s.at = bossSelect
-		if r.Asked(bossSequenceSay, 0, now >= s.readyAt.Get()) {
-			foe, found = w.nearestFoe(i)
-			if btimpl.Found(r, bossSequenceSay, 1, foe, found) && r.Asked(bossSequenceSay, 2, btimpl.Shown(r, w.mana(i)) >= 20) && foe == s.outFor {
-				s.out |= 2
-			}
-		}
-		if s.out&2 == 0 {
-			btimpl.Clear(&s.outFor)
-		}
-	} else if s.at == bossPatrol {
-		// task(patrol)
-		if status = w.patrol(i); status == bt.Running {
-			return r.Running(bossPatrol)
-		}
-		status = btimpl.Ended(r, bossPatrol, i, status)
-		if status != bt.Failure {
-			goto atSelect
-		}
-		s.at = bossSelect
-		s.out |= 4
-	}
-	return r.Running(bossSelect)
-atSelect:
-	btimpl.Clear(&s.outFor)
-	r.Count(bossSelect, bt.Success)
-	s.at = 0
-	return bt.Success
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*bossState)(state).tick(r, w, i, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -609,9 +551,7 @@ func (bossProgram) Cancel(r *btimpl.Run, state btimpl.State, w *Arena, i int, no
 	s.at = 0
 }
 
-func (bossProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (bossProgram) Holds(state btimpl.State) bool { return false }
 
 // bossShape describes the tree, for errors, traces, counts and saving.
 var bossShape = btimpl.Shape{
@@ -625,7 +565,7 @@ var bossShape = btimpl.Shape{
 		{Row: bossCast, Kind: "task", Name: "task(Cast{At: foe})", Parent: bossSequenceSay, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"cast"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Text: "task(Cast{At: foe}),"},
 		{Row: bossPatrol, Kind: "task", Name: "task(patrol)", Leaf: "patrol", Parent: bossSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(patrol),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"boss.bt"}, Nodes: "2 3 4 5 6 8", Calls: "32:2 23:6 9:-3 1:-3 18:5 22:2 39:6 19:5 4:-3 3:-3 21:2 37:-3 1:-3 22:2 11:-2 15:-2 30:6 23:-3 1:-3 21:5 2:5 6:4 20:-3 1:-3 12:-3 1:-3 35:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"boss.bt"}, Nodes: "2 3 4 5 6 8", Calls: "30:2 41:6 19:5 4:-3 3:-3 21:2 37:-3 1:-3 20:2 11:-2 15:-2 37:6 26:-3 1:-3 21:5 2:5 6:4 21:-3 1:-3 11:-3 1:-3 37:2", Here: func() {}},
 }
 
 // BossRegistry returns a new registry of all that this package's trees with these parameters use.

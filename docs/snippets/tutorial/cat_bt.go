@@ -42,14 +42,10 @@ func (t *CatTree) Tick(agent *cat, now time.Duration) (bt.Status, error) {
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *CatTree) Cancel(agent *cat) {
-	btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent)
-}
+func (t *CatTree) Cancel(agent *cat) { btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *CatTree) Restart(agent *cat) {
-	btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent)
-}
+func (t *CatTree) Restart(agent *cat) { btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent) }
 
 // CatBatch runs tree Cat for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -115,7 +111,7 @@ const (
 	catFromWhenSeesDogNo
 	catFromWhenHungryYes
 	catFromTaskWalkToBowlHaltEnded
-	catFromCommitDone
+	catFromSequenceChewDone
 	catFromWhenHungryNo
 	catFromTaskNapEnded
 	catFromChew
@@ -134,8 +130,8 @@ func (s *catState) tick(r *btimpl.Run, agent *cat, now time.Duration, from int, 
 		goto atWhenHungryYes
 	case catFromTaskWalkToBowlHaltEnded:
 		goto atTaskWalkToBowlHaltEnded
-	case catFromCommitDone:
-		goto atCommitDone
+	case catFromSequenceChewDone:
+		goto atSequenceChewDone
 	case catFromWhenHungryNo:
 		goto atWhenHungryNo
 	case catFromTaskNapEnded:
@@ -145,6 +141,18 @@ func (s *catState) tick(r *btimpl.Run, agent *cat, now time.Duration, from int, 
 	if s.at < catSelect || s.at > catNap {
 		s.out = 0
 	}
+	if r.WindingDown {
+		if s.at == catHide {
+			goto atTaskHide
+		}
+		if catWalkTo <= s.at && s.at <= catBeforeSwallow {
+			goto atSequenceWalkTo
+		}
+		if s.at == catNap {
+			goto atTaskNap
+		}
+		goto atSelectWindsDown
+	}
 	// when(seesDog)
 	if !r.Asked(catHide, 0, agent.seesDog()) {
 		goto atWhenSeesDogNo
@@ -153,13 +161,10 @@ atWhenSeesDogYes:
 	if s.out&1 != 0 {
 		goto atWhenHungry
 	}
-	if catWalkTo <= s.at && s.at <= catBeforeSwallow {
-		status = s.stopSelect(r, agent, now)
-		if status == bt.Running {
-			goto atSelectRunning
-		}
-		s.at = 0
+	if catWalkTo <= s.at && s.at <= catBeforeSwallow && s.stopSelect(r, agent, now) == bt.Running {
+		goto atSelectRunning
 	}
+atTaskHide:
 	// task(hide)
 	if status = agent.hide(); status == bt.Running {
 		s.at = catHide
@@ -167,13 +172,15 @@ atWhenSeesDogYes:
 		goto atSelectRunning2
 	}
 atTaskHideEnded:
-	status = btimpl.Ended(r, catHide, agent, status)
-	if status != bt.Failure {
+	if status = btimpl.Ended(r, catHide, agent, status); status != bt.Failure {
 		goto atSelect
 	}
 	s.at = 0
 	if r.Asked(catHide, 0, agent.seesDog()) {
 		s.out |= 1
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
 	}
 	goto atWhenHungry
 atWhenSeesDogNo:
@@ -187,9 +194,13 @@ atWhenHungryYes:
 	if s.out&2 != 0 {
 		goto atWhenHungryFailed
 	}
+atSequenceWalkTo:
 	// Sequence
+	if r.WindingDown && s.at == catBeforeCommitChew {
+		goto atSequenceWalkToRunning
+	}
 	if catBeforeCommitChew <= s.at && s.at <= catBeforeSwallow {
-		goto atCommit
+		goto atCommitChew
 	}
 	// task(walkTo(bowl), halt: sulk)
 	if s.at != catWalkTo {
@@ -202,18 +213,22 @@ atWhenHungryYes:
 	}
 atTaskWalkToBowlHaltEnded:
 	s.hooksDue &^= 1
-	status = btimpl.Ended(r, catWalkTo, agent, status)
-	if status != bt.Success {
+	if btimpl.Ended(r, catWalkTo, agent, status) != bt.Success {
 		r.Count(catSequenceWalkTo, bt.Failure)
 		goto atWhenHungryFailed2
 	}
-atCommit:
+	if r.WindingDown {
+		s.at = catBeforeCommitChew
+		goto atSequenceWalkToRunning
+	}
+atCommitChew:
 	// Commit
 	status = s.tickSequenceChew(r, agent, now, 0, 0)
-atCommitDone:
-	r.Count(catCommitChew, status)
-	r.Count(catSequenceWalkTo, status)
-	if status != bt.Failure {
+	goto atSequenceChewDone
+atSequenceWalkToRunning:
+	return r.CountUp(catSequenceWalkTo, catSelect, bt.Running)
+atSequenceChewDone:
+	if r.CountUp(catCommitChew, catSequenceWalkTo, status) != bt.Failure {
 		if status == bt.Running {
 			goto atSelectRunning2
 		}
@@ -224,20 +239,20 @@ atWhenHungryFailed2:
 	if r.Asked(catSequenceWalkTo, 0, agent.hungry()) {
 		s.out |= 2
 	}
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
 	goto atWhenHungryFailed
 atWhenHungryNo:
 	s.out &^= 2
-	if catWalkTo <= s.at && s.at <= catBeforeSwallow {
-		status = s.stopSelect(r, agent, now)
-		if status == bt.Running {
-			goto atSelectRunning
-		}
-		s.at = 0
+	if catWalkTo <= s.at && s.at <= catBeforeSwallow && s.stopSelect(r, agent, now) == bt.Running {
+		goto atSelectRunning
 	}
 atWhenHungryFailed:
 	if s.out&4 != 0 {
 		goto atSelectFailed
 	}
+atTaskNap:
 	// task(nap)
 	if status = agent.nap(); status == bt.Running {
 		s.at = catNap
@@ -245,25 +260,29 @@ atWhenHungryFailed:
 		goto atSelectRunning2
 	}
 atTaskNapEnded:
-	status = btimpl.Ended(r, catNap, agent, status)
-	if status != bt.Failure {
+	if status = btimpl.Ended(r, catNap, agent, status); status != bt.Failure {
 		goto atSelect
 	}
 	s.at = 0
 	s.out |= 4
-	goto atSelectFailed
+	if !r.WindingDown {
+		goto atSelectFailed
+	}
+atSelectWindsDown:
+	// Select winds down
+	s.at = catSelect
+	goto atSelectRunning
 atSelectRunning2:
-	if s.out != 0 {
+	if s.out != 0 && !r.WindingDown {
 		s.recheckSelect(r, agent, now)
 	}
 atSelectRunning:
-	return r.Running(catSelect)
+	return r.Count(catSelect, bt.Running)
 atSelect:
 	r.Count(catSelect, bt.Success)
 	goto atEnd
 atSelectFailed:
-	r.Count(catSelect, bt.Failure)
-	status = bt.Failure
+	status = r.Count(catSelect, bt.Failure)
 atEnd:
 	s.at = 0
 	return status
@@ -272,27 +291,26 @@ atEnd:
 // stopSelect stops the running branch of Select.
 func (s *catState) stopSelect(r *btimpl.Run, agent *cat, now time.Duration) bt.Status {
 	var status bt.Status
-	if !r.Asked(catSelect, 0, catChew <= s.at && s.at <= catBeforeSwallow) {
-		if s.at < catWalkTo || s.at > catBeforeSwallow || s.at != catWalkTo {
-			return bt.Failure
+	if r.Asked(catSelect, 0, catChew <= s.at && s.at <= catBeforeSwallow) {
+		// Sequence
+		// Commit
+		status = s.tickSequenceChew(r, agent, now, 0, 0)
+		if r.CountUp(catCommitChew, catSequenceWalkTo, status) != bt.Running {
+			goto atEnd
 		}
+		if catChew <= s.at && s.at <= catBeforeSwallow {
+			return bt.Running
+		}
+	}
+	if s.at == catWalkTo {
 		s.hooksDue &^= 1
 		agent.sulk()
-		return bt.Failure
 	}
-	status = s.windDownSequenceWalkTo(r, agent, now)
-	if status != bt.Running {
-		return status
-	}
-	if catChew <= s.at && s.at <= catBeforeSwallow {
-		return bt.Running
-	}
-	if s.at < catWalkTo || s.at > catBeforeSwallow || s.at != catWalkTo {
-		return bt.Failure
-	}
-	s.hooksDue &^= 1
-	agent.sulk()
-	return bt.Failure
+	s.at = 0
+	status = bt.Failure
+atEnd:
+	s.at = 0
+	return status
 }
 
 // tickSequenceChew ticks Sequence. A batch may take it up halfway, at the entry from.
@@ -311,16 +329,14 @@ func (s *catState) tickSequenceChew(r *btimpl.Run, agent *cat, now time.Duration
 	}
 	if now < s.deadline.Get() {
 		s.at = catChew
-		r.Count(catChew, bt.Running)
-		return bt.Running
+		return r.Count(catChew, bt.Running)
 	}
 atChew:
 	r.Count(catChew, bt.Success)
 atActSwallow:
 	// act(swallow)
 	agent.swallow()
-	r.Count(catSwallow, bt.Success)
-	return bt.Success
+	return r.Count(catSwallow, bt.Success)
 }
 
 // recheckSelect lets out branches back in whose when no longer passes, below the running branch of Select.
@@ -331,51 +347,15 @@ func (s *catState) recheckSelect(r *btimpl.Run, agent *cat, now time.Duration) {
 	s.out &^= 2
 }
 
-// windDownSequenceWalkTo ticks, while it is asked to stop, Sequence.
-func (s *catState) windDownSequenceWalkTo(r *btimpl.Run, agent *cat, now time.Duration) bt.Status {
-	var status bt.Status
-	// Sequence
-	if s.at == catWalkTo {
-		// task(walkTo(bowl), halt: sulk)
-		if status = agent.walkTo(bowl); status == bt.Running {
-			r.CountUp(catWalkTo, catSequenceWalkTo, bt.Running)
-			return bt.Running
-		}
-		s.hooksDue &^= 1
-		status = btimpl.Ended(r, catWalkTo, agent, status)
-		if status != bt.Success {
-			r.Count(catSequenceWalkTo, bt.Failure)
-			return bt.Failure
-		}
-		s.at = catBeforeCommitChew
-	} else if catChew <= s.at && s.at <= catBeforeSwallow {
-		// Commit
-		status = s.tickSequenceChew(r, agent, now, 0, 0)
-		r.Count(catCommitChew, status)
-		r.Count(catSequenceWalkTo, status)
-		return status
-	}
-	r.Count(catSequenceWalkTo, bt.Running)
-	return bt.Running
-}
-
-// resume finishes the function that an entry is in, and then each of its callers.
-func (s *catState) resume(r *btimpl.Run, agent *cat, now time.Duration, from int, status bt.Status) bt.Status {
-	for {
-		switch from {
-		case catFromChew:
-			status, from = s.tickSequenceChew(r, agent, now, from, status), catFromCommitDone
-		default:
-			return s.tick(r, agent, now, from, status)
-		}
-	}
-}
-
 // catResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
 func catResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, now := &c.Run, c.Now
 	s, agent := btimpl.StateAt[catState](c, i), btimpl.AgentAt[*cat](c, i)
-	if status = s.resume(r, agent, now, from, status); status == bt.Running && s.out == 0 {
+	switch from {
+	case catFromChew:
+		status, from = s.tickSequenceChew(r, agent, now, from, status), catFromSequenceChewDone
+	}
+	if status = s.tick(r, agent, now, from, status); status == bt.Running && s.out == 0 {
 		c.Rest(i, int(s.at))
 	} else {
 		c.Done(i, status)
@@ -466,55 +446,10 @@ func (catProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *c
 	return (*catState)(state).tick(r, agent, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (catProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *cat, now time.Duration) bt.Status {
-	s := (*catState)(state)
-	var status bt.Status
-	// Select
-	if s.at == catHide {
-		// task(hide)
-		if status = agent.hide(); status == bt.Running {
-			return r.Running(catHide)
-		}
-		status = btimpl.Ended(r, catHide, agent, status)
-		if status != bt.Failure {
-			goto atSelect
-		}
-		s.at = catSelect
-		if r.Asked(catHide, 0, agent.seesDog()) {
-			s.out |= 1
-		}
-	} else if catWalkTo <= s.at && s.at <= catBeforeSwallow {
-		status = s.windDownSequenceWalkTo(r, agent, now)
-		if status != bt.Failure {
-			r.Count(catSelect, status)
-			if status != bt.Running {
-				goto atEnd
-			}
-			return bt.Running
-		}
-		s.at = catSelect
-		if r.Asked(catSequenceWalkTo, 0, agent.hungry()) {
-			s.out |= 2
-		}
-	} else if s.at == catNap {
-		// task(nap)
-		if status = agent.nap(); status == bt.Running {
-			return r.Running(catNap)
-		}
-		status = btimpl.Ended(r, catNap, agent, status)
-		if status != bt.Failure {
-			goto atSelect
-		}
-		s.at = catSelect
-		s.out |= 4
-	}
-	return r.Running(catSelect)
-atSelect:
-	r.Count(catSelect, bt.Success)
-atEnd:
-	s.at = 0
-	return bt.Success
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*catState)(state).tick(r, agent, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -547,5 +482,5 @@ var catShape = btimpl.Shape{
 		{Row: catSwallow, Kind: "act", Name: "act(swallow)", Leaf: "swallow", Parent: catSequenceChew, Flags: btimpl.Repeats},
 		{Row: catNap, Kind: "task", Name: "task(nap)", Leaf: "nap", Parent: catSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Text: "task(nap),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"cat.bt"}, Nodes: "2 3 4 5 6 6 6 6 8", Calls: "25:4 23:11 5:-3 13:-2 8:2 38:11 2:-3 2:-2 13:-3 2:-2 12:4 2:-3 2:-2 11:2 2:-2 50:4 12:-3 7:10 27:4 14:4 38:11 18:-3 26:4 15:-3 8:-2 11:2 15:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"cat.bt"}, Nodes: "2 3 4 5 6 6 6 6 8", Calls: "25:4 42:11 2:-3 2:-2 13:-3 2:-2 12:4 2:-3 2:-2 11:2 2:-2 26:-3 6:10 31:4 50:11 18:-3 30:4 19:-3 11:-2 10:2 12:-2", Here: func() {}},
 }

@@ -49,14 +49,10 @@ func (t *CasterTree) Tick(w *Zone, i int, now time.Duration) (bt.Status, error) 
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *CasterTree) Cancel(w *Zone, i int) {
-	btimpl.CancelTree(t.Btgen(), w, i)
-}
+func (t *CasterTree) Cancel(w *Zone, i int) { btimpl.CancelTree(t.Btgen(), w, i) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *CasterTree) Restart(w *Zone, i int) {
-	btimpl.RestartTree(t.Btgen(), w, i)
-}
+func (t *CasterTree) Restart(w *Zone, i int) { btimpl.RestartTree(t.Btgen(), w, i) }
 
 // CasterBatch runs tree Caster for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -87,14 +83,10 @@ func (b *CasterBatch) Restart(w *Zone, i int) {
 }
 
 // Remove cancels agent i, and moves the last agent into its place.
-func (b *CasterBatch) Remove(w *Zone, i int) {
-	btimpl.Remove(btimpl.Core(&b.casterBatchCore), w, i)
-}
+func (b *CasterBatch) Remove(w *Zone, i int) { btimpl.Remove(btimpl.Core(&b.casterBatchCore), w, i) }
 
 // Spawn appends k new agents.
-func (b *CasterBatch) Spawn(k int) {
-	btimpl.Core(&b.casterBatchCore).Spawn(k)
-}
+func (b *CasterBatch) Spawn(k int) { btimpl.Core(&b.casterBatchCore).Spawn(k) }
 
 // CasterBehavior returns the tree, to be plugged into a socket or given to Custom.
 func CasterBehavior() bt.Behavior[*Zone, int] {
@@ -155,15 +147,16 @@ const (
 const (
 	casterFromWhenDeadForceTrueYes = iota + 1
 	casterFromWaitRise
-	casterFromWhenDeadForceTrueNo
+	casterFromSelectSay
+	casterFromSelectSayDone
 	casterFromWhenHealth03Yes
-	casterFromCustomAilibRoundRobinEnded
+	casterFromCustomSayEnded
 	casterFromWhenHealth03No
 	casterFromWhenFoeNearestFoeZ
 	casterFromWhenFoeNearestFoeZ2
 	casterFromTaskFindPathToFoeEnded
-	casterFromPlanTimeout2s
-	casterFromCommitDone
+	casterFromPlan
+	casterFromSequenceSayDone
 	casterFromWhenFoeNearestFoeZFailed
 	casterFromWait1s
 )
@@ -171,55 +164,40 @@ const (
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
 func (s *casterState) tick(r *btimpl.Run, w *Zone, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	var length time.Duration
-	var foe string
-	var found bool
 	switch from {
 	case casterFromWhenDeadForceTrueYes:
 		goto atWhenDeadForceTrueYes
 	case casterFromWaitRise:
 		goto atWaitRise
-	case casterFromWhenDeadForceTrueNo:
-		goto atWhenDeadForceTrueNo
-	case casterFromWhenHealth03Yes:
-		goto atWhenHealth03Yes
-	case casterFromCustomAilibRoundRobinEnded:
-		goto atCustomAilibRoundRobinEnded
-	case casterFromWhenHealth03No:
-		goto atWhenHealth03No
-	case casterFromWhenFoeNearestFoeZ:
-		goto atWhenFoeNearestFoeZ
-	case casterFromWhenFoeNearestFoeZ2:
-		goto atWhenFoeNearestFoeZ2
-	case casterFromTaskFindPathToFoeEnded:
-		goto atTaskFindPathToFoeEnded
-	case casterFromPlanTimeout2s:
-		goto atPlanTimeout2s
-	case casterFromCommitDone:
-		goto atCommitDone
-	case casterFromWhenFoeNearestFoeZFailed:
-		goto atWhenFoeNearestFoeZFailed
+	case casterFromSelectSay:
+		goto atSelectSay
+	case casterFromSelectSayDone:
+		goto atSelectSayDone
 	}
 	// @ ailib.Mortal(rise: z.RespawnTime)
 	// Switch
+	if r.WindingDown {
+		if casterWaitRise <= s.at && s.at <= casterBeforeRespawn {
+			goto atSequenceWaitRise
+		}
+		if casterSelectSay <= s.at && s.at <= casterIdle {
+			goto atSelectSay
+		}
+		goto atWhenDeadForceTrueFailed
+	}
 	// when(Dead, force: true)
 	if !r.Asked(casterSequenceWaitRise, 0, w.Dead(i)) {
-		goto atWhenDeadForceTrueNo
+		goto atSelectSay
 	}
 atWhenDeadForceTrueYes:
 	if casterSelectSay <= s.at && s.at <= casterIdle {
-		if s.at == casterCustomSay {
-			s.cancelCustomSay(r, w, i, now)
-		} else if casterFindPath <= s.at && s.at <= casterWait1s {
-			if s.at == casterFindPath {
-				s.findPath = FindPath{}
-			}
-			btimpl.Clear(&s.plan)
-			btimpl.Clear(&s.foe)
-		}
-		btimpl.Clear(&s.outFor)
-		s.at = 0
+		s.cancelSwitchWaitRise(r, w, i, now)
 	}
+atSequenceWaitRise:
 	// Sequence
+	if r.WindingDown && s.at == casterBeforeRespawn {
+		goto atSequenceWaitRiseRunning
+	}
 	if s.at == casterBeforeRespawn {
 		goto atActRespawn
 	}
@@ -237,20 +215,86 @@ atWhenDeadForceTrueYes:
 	}
 	if now < s.deadline.Get() {
 		s.at = casterWaitRise
-		return r.Running(casterWaitRise)
+		return r.CountUp(casterWaitRise, casterAilibMortalRiseZ, bt.Running)
 	}
 atWaitRise:
 	r.Count(casterWaitRise, bt.Success)
+	if r.WindingDown {
+		s.at = casterBeforeRespawn
+		goto atSequenceWaitRiseRunning
+	}
 atActRespawn:
 	// act(Respawn)
 	w.Respawn(i)
-	r.CountUp(casterRespawn, casterAilibMortalRiseZ, bt.Success)
-	status = bt.Success
+	status = r.CountUp(casterRespawn, casterAilibMortalRiseZ, bt.Success)
 	goto atEnd
-atWhenDeadForceTrueNo:
+atSequenceWaitRiseRunning:
+	return r.CountUp(casterSequenceWaitRise, casterAilibMortalRiseZ, bt.Running)
+atSelectSay:
+	status = s.tickSelectSay(r, w, i, now, 0, 0)
+atSelectSayDone:
+	if status != bt.Failure {
+		if r.CountUp(casterSwitchWaitRise, casterAilibMortalRiseZ, status) != bt.Running {
+			goto atEnd
+		}
+		return bt.Running
+	}
+	s.at = 0
+atWhenDeadForceTrueFailed:
+	status = r.CountUp(casterSwitchWaitRise, casterAilibMortalRiseZ, bt.Failure)
+atEnd:
+	s.at = 0
+	return status
+}
+
+// cancelSwitchWaitRise cancels Switch.
+func (s *casterState) cancelSwitchWaitRise(r *btimpl.Run, w *Zone, i int, now time.Duration) {
+	if casterSelectSay <= s.at && s.at <= casterIdle {
+		s.cancelSelectSay(r, w, i, now)
+		btimpl.Clear(&s.outFor)
+	}
+	s.at = 0
+}
+
+// tickSelectSay ticks Select. A batch may take it up halfway, at the entry from.
+func (s *casterState) tickSelectSay(r *btimpl.Run, w *Zone, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	var foe string
+	var found bool
+	switch from {
+	case casterFromWhenHealth03Yes:
+		goto atWhenHealth03Yes
+	case casterFromCustomSayEnded:
+		goto atCustomSayEnded
+	case casterFromWhenHealth03No:
+		goto atWhenHealth03No
+	case casterFromWhenFoeNearestFoeZ:
+		goto atWhenFoeNearestFoeZ
+	case casterFromWhenFoeNearestFoeZ2:
+		goto atWhenFoeNearestFoeZ2
+	case casterFromTaskFindPathToFoeEnded:
+		goto atTaskFindPathToFoeEnded
+	case casterFromPlan:
+		goto atPlan
+	case casterFromSequenceSayDone:
+		goto atSequenceSayDone
+	case casterFromWhenFoeNearestFoeZFailed:
+		goto atWhenFoeNearestFoeZFailed
+	}
 	// Select
 	if s.at < casterSelectSay || s.at > casterIdle {
 		s.out = 0
+	}
+	if r.WindingDown {
+		if s.at == casterCustomSay {
+			goto atCustomSay
+		}
+		if casterFindPath <= s.at && s.at <= casterWait1s {
+			goto atSequenceFindPath
+		}
+		if s.at == casterIdle {
+			goto atIdle
+		}
+		goto atSelectWindsDown
 	}
 	// when(health < 0.3, times: 1)
 	if !r.Asked(casterCustomSay, 0, s.successes < 1) || !r.Asked(casterCustomSay, 1, btimpl.Shown(r, w.health(i)) < 0.3) {
@@ -260,13 +304,10 @@ atWhenHealth03Yes:
 	if s.out&1 != 0 {
 		goto atWhenFoeNearestFoeZ3
 	}
-	if casterFindPath <= s.at && s.at <= casterWait1s {
-		status = s.stopSelectSay(r, w, i, now)
-		if status == bt.Running {
-			goto atSelectRunning
-		}
-		s.at = 0
+	if casterFindPath <= s.at && s.at <= casterWait1s && s.stopSelectSay(r, w, i, now) == bt.Running {
+		goto atSelectSayRunning
 	}
+atCustomSay:
 	// Custom(ailib.RoundRobin)
 	if s.at != casterCustomSay {
 		s.started.Set(now)
@@ -276,14 +317,14 @@ atWhenHealth03Yes:
 		s.hooksDue |= 1
 	}
 	s.promised = 0
-	if status = s.roundRobin.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != casterCustomSay, false), 2, func(op btimpl.ChildCall, child int64) bt.Status {
+	if status = s.roundRobin.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != casterCustomSay, r.WindingDown), 2, func(op btimpl.ChildCall, child int64) bt.Status {
 		return s.childrenCustomSay(r, w, i, now, op, child)
 	})); status == bt.Running {
 		s.at = casterCustomSay
 		r.Count(casterCustomSay, bt.Running)
-		goto atSelectRunning2
+		goto atSelectSayRunning2
 	}
-atCustomAilibRoundRobinEnded:
+atCustomSayEnded:
 	status = btimpl.Checked(r, casterCustomSay, i, status)
 	s.hooksDue &^= 1
 	s.roundRobin.End(bt.Outcome(status))
@@ -292,7 +333,7 @@ atCustomAilibRoundRobinEnded:
 	if status != bt.Failure {
 		r.Count(casterCustomSay, bt.Success)
 		s.successes++
-		goto atSelect
+		goto atSelectSay
 	}
 	btimpl.StopIfStrict(r)
 	r.Count(casterCustomSay, bt.Failure)
@@ -300,15 +341,14 @@ atCustomAilibRoundRobinEnded:
 	if r.Asked(casterCustomSay, 0, s.successes < 1) && r.Asked(casterCustomSay, 1, btimpl.Shown(r, w.health(i)) < 0.3) {
 		s.out |= 1
 	}
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
 	goto atWhenFoeNearestFoeZ3
 atWhenHealth03No:
 	s.out &^= 1
-	if s.at == casterCustomSay {
-		status = s.stopSelectSay(r, w, i, now)
-		if status == bt.Running {
-			goto atSelectRunning
-		}
-		s.at = 0
+	if s.at == casterCustomSay && s.stopSelectSay(r, w, i, now) == bt.Running {
+		goto atSelectSayRunning
 	}
 atWhenFoeNearestFoeZ3:
 	// when(foe := nearestFoe, z.Mana[e] >= 20, cooldown(8s, after…
@@ -324,11 +364,9 @@ atWhenFoeNearestFoeZ:
 		goto atWhenFoeNearestFoeZFailed2
 	}
 atWhenFoeNearestFoeZ2:
-	status = s.stopSelectSay(r, w, i, now)
-	if status == bt.Running {
-		goto atSelectRunning
+	if s.stopSelectSay(r, w, i, now) == bt.Running {
+		goto atSelectSayRunning
 	}
-	s.at = 0
 	if !r.Asked(casterSequenceFindPath, 0, now >= s.readyAt.Get()) {
 		goto atWhenFoeNearestFoeZFailed
 	}
@@ -347,16 +385,20 @@ atWhenFoeNearestFoeZFailed2:
 	if s.at < casterFindPath || s.at > casterWait1s {
 		s.foe = foe
 	}
+atSequenceFindPath:
 	// Sequence
+	if r.WindingDown && s.at == casterBeforeForEachSay {
+		goto atSequenceFindPathRunning
+	}
 	if casterBeforeForEachSay <= s.at && s.at <= casterWait1s {
-		goto atSequence
+		goto atSequenceFindPath2
 	}
 	// plan := Timeout(2s)
 	if s.at != casterFindPath {
 		s.deadline.Set(btimpl.After(now, 2*time.Second))
 	}
 	if now >= s.deadline.Get() {
-		goto atPlanTimeout2s
+		goto atPlan
 	}
 	// task(FindPath{To: foe})
 	if s.at != casterFindPath {
@@ -365,7 +407,7 @@ atWhenFoeNearestFoeZFailed2:
 	if status = s.findPath.Tick(w, i); status == bt.Running {
 		s.at = casterFindPath
 		r.CountUp(casterFindPath, casterSequenceFindPath, bt.Running)
-		goto atSelectRunning2
+		goto atSelectSayRunning2
 	}
 atTaskFindPathToFoeEnded:
 	if status = btimpl.Checked(r, casterFindPath, i, status); status == bt.Success {
@@ -373,59 +415,61 @@ atTaskFindPathToFoeEnded:
 	}
 	s.findPath = FindPath{}
 	r.Count(casterFindPath, status)
-	r.Count(casterPlan, status)
-	if status == bt.Success {
-		goto atSequence
+	if r.Count(casterPlan, status) != bt.Success {
+		goto atSequenceFindPath3
 	}
-	goto atSequence2
-atPlanTimeout2s:
+	if !r.WindingDown {
+		goto atSequenceFindPath2
+	}
+	s.at = casterBeforeForEachSay
+	goto atSequenceFindPathRunning
+atPlan:
 	if s.at == casterFindPath {
 		s.findPath = FindPath{}
 	}
-	r.Count(casterPlan, bt.Failure)
-	status = bt.Failure
-	goto atSequence2
-atSequence:
+	status = r.Count(casterPlan, bt.Failure)
+	goto atSequenceFindPath3
+atSequenceFindPath2:
 	if s.at != casterWait1s {
 		// ForEach(step := plan.Route)
 		btimpl.Fill(&s.list, s.plan.Route)
 		s.taken = 0
 		if 0 >= int64(len(s.list)) {
-			goto atForEachStepPlanRoute
+			goto atForEachSay
 		}
-	atForEachStepPlanRouteAgain:
+	atForEachSayAgain:
 		s.step = s.list[s.taken]
 		s.taken++
 		// act(say("steps to " + step))
 		w.say(i, "steps to "+s.step)
 		r.Count(casterSay3, bt.Success)
 		if s.taken < int64(len(s.list)) {
-			goto atForEachStepPlanRouteAgain
+			goto atForEachSayAgain
 		}
-	atForEachStepPlanRoute:
+	atForEachSay:
 		btimpl.Clear(&s.step)
 		btimpl.Empty(&s.list)
 		r.Count(casterForEachSay, bt.Success)
 	}
 	// Commit
 	status = s.tickSequenceSay(r, w, i, now, 0, 0)
-atCommitDone:
-	r.Count(casterCommitSay, status)
-	if status == bt.Running {
-		r.Count(casterSequenceFindPath, bt.Running)
-		goto atSelectRunning2
+atSequenceSayDone:
+	if r.Count(casterCommitSay, status) != bt.Running {
+		goto atSequenceFindPath3
 	}
-atSequence2:
+atSequenceFindPathRunning:
+	r.Count(casterSequenceFindPath, bt.Running)
+	goto atSelectSayRunning2
+atSequenceFindPath3:
 	btimpl.Clear(&s.plan)
-	r.Count(casterSequenceFindPath, status)
-	if status == bt.Success {
+	if r.Count(casterSequenceFindPath, status) == bt.Success {
 		s.readyAt.Set(btimpl.After(now, 8*time.Second))
 	} else {
 		s.outFor = s.foe
 	}
 	btimpl.Clear(&s.foe)
 	if status != bt.Failure {
-		goto atSelect
+		goto atSelectSay
 	}
 	s.at = 0
 	if r.Asked(casterSequenceFindPath, 0, now >= s.readyAt.Get()) {
@@ -437,98 +481,89 @@ atSequence2:
 	if s.out&2 == 0 {
 		btimpl.Clear(&s.outFor)
 	}
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
 	goto atIdle
 atWhenFoeNearestFoeZFailed:
 	if s.out&2 != 0 {
 		s.out &^= 2
 		btimpl.Clear(&s.outFor)
 	}
-	if casterFindPath <= s.at && s.at <= casterWait1s {
-		status = s.stopSelectSay(r, w, i, now)
-		if status == bt.Running {
-			goto atSelectRunning
-		}
-		s.at = 0
+	if casterFindPath <= s.at && s.at <= casterWait1s && s.stopSelectSay(r, w, i, now) == bt.Running {
+		goto atSelectSayRunning
 	}
 atIdle:
 	// Idle
 	s.at = casterIdle
 	r.Count(casterIdle, bt.Running)
-atSelectRunning2:
-	if s.out != 0 {
+	goto atSelectSayRunning2
+atSelectWindsDown:
+	// Select winds down
+	s.at = casterSelectSay
+	goto atSelectSayRunning
+atSelectSayRunning2:
+	if s.out != 0 && !r.WindingDown {
 		s.recheckSelectSay(r, w, i, now)
 	}
-	goto atSelectRunning
-atSelect:
+	goto atSelectSayRunning
+atSelectSay:
 	btimpl.Clear(&s.outFor)
-	r.CountUp(casterSelectSay, casterAilibMortalRiseZ, bt.Success)
-	goto atEnd
-atSelectRunning:
-	return r.Running(casterSelectSay)
-atEnd:
-	s.at = 0
-	return status
+	return r.Count(casterSelectSay, bt.Success)
+atSelectSayRunning:
+	return r.Count(casterSelectSay, bt.Running)
 }
 
-// cancelCustomSay cancels Custom(ailib.RoundRobin).
-func (s *casterState) cancelCustomSay(r *btimpl.Run, w *Zone, i int, now time.Duration) {
-	s.hooksDue &^= 1
-	s.roundRobin.End(bt.Canceled)
-	s.hooksDue &^= 2
-	s.kept.Next = s.roundRobin.Next
-}
-
-// stopSelectSay stops the running branch of Select.
-func (s *casterState) stopSelectSay(r *btimpl.Run, w *Zone, i int, now time.Duration) bt.Status {
-	var status bt.Status
-	if !r.Asked(casterSelectSay, 0, s.at == casterWait1s) {
-		if s.at == casterCustomSay {
-			s.cancelCustomSay(r, w, i, now)
-			return bt.Failure
-		}
-		if s.at < casterFindPath || s.at > casterWait1s {
-			return bt.Failure
-		}
+// cancelSelectSay cancels Select.
+func (s *casterState) cancelSelectSay(r *btimpl.Run, w *Zone, i int, now time.Duration) {
+	if s.at == casterCustomSay {
+		s.hooksDue &^= 1
+		s.roundRobin.End(bt.Canceled)
+		s.hooksDue &^= 2
+		s.kept.Next = s.roundRobin.Next
+	} else if casterFindPath <= s.at && s.at <= casterWait1s {
 		if s.at == casterFindPath {
 			s.findPath = FindPath{}
 		}
 		btimpl.Clear(&s.plan)
 		btimpl.Clear(&s.foe)
-		return bt.Failure
 	}
-	status = s.windDownSequenceFindPath(r, w, i, now)
-	if status != bt.Running {
-		if status == bt.Success {
-			s.readyAt.Set(btimpl.After(now, 8*time.Second))
-		} else {
-			s.outFor = s.foe
+	s.at = 0
+}
+
+// stopSelectSay stops the running branch of Select.
+func (s *casterState) stopSelectSay(r *btimpl.Run, w *Zone, i int, now time.Duration) bt.Status {
+	var status bt.Status
+	if r.Asked(casterSelectSay, 0, s.at == casterWait1s) {
+		if status = s.windDownSequenceFindPath(r, w, i, now); status != bt.Running {
+			if status == bt.Success {
+				s.readyAt.Set(btimpl.After(now, 8*time.Second))
+			} else {
+				s.outFor = s.foe
+			}
+			btimpl.Clear(&s.foe)
+			btimpl.Clear(&s.outFor)
+			goto atEnd
 		}
-		btimpl.Clear(&s.foe)
-		btimpl.Clear(&s.outFor)
-		return status
+		if s.at == casterWait1s {
+			return bt.Running
+		}
 	}
-	if s.at == casterWait1s {
-		return bt.Running
-	}
-	if s.at == casterCustomSay {
-		s.cancelCustomSay(r, w, i, now)
-		return bt.Failure
-	}
-	if s.at < casterFindPath || s.at > casterWait1s {
-		return bt.Failure
-	}
-	if s.at == casterFindPath {
-		s.findPath = FindPath{}
-	}
-	btimpl.Clear(&s.plan)
-	btimpl.Clear(&s.foe)
-	return bt.Failure
+	s.cancelSelectSay(r, w, i, now)
+	status = bt.Failure
+atEnd:
+	s.at = 0
+	return status
 }
 
 // childrenCustomSay serves the bt.Children of Custom(ailib.RoundRobin).
 func (s *casterState) childrenCustomSay(r *btimpl.Run, w *Zone, i int, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
 	if op == btimpl.SleepUntil {
-		s.promised = 1
+		if r.WindingDown {
+			s.promised = 2
+		} else {
+			s.promised = 1
+		}
 		s.sleepsUntil.Set(btimpl.Promise(r, child))
 		return bt.Failure
 	}
@@ -536,18 +571,22 @@ func (s *casterState) childrenCustomSay(r *btimpl.Run, w *Zone, i int, now time.
 		if op != btimpl.TickChild {
 			return bt.Failure
 		}
+		if r.WindingDown {
+			return bt.Running
+		}
 		// act(say("Enough!"))
 		w.say(i, "Enough!")
-		r.Count(casterSay, bt.Success)
-		return bt.Success
+		return r.Count(casterSay, bt.Success)
 	}
 	if child != 1 || op != btimpl.TickChild {
 		return bt.Failure
 	}
+	if r.WindingDown {
+		return bt.Running
+	}
 	// act(say("Mercy!"))
 	w.say(i, "Mercy!")
-	r.Count(casterSay2, bt.Success)
-	return bt.Success
+	return r.Count(casterSay2, bt.Success)
 }
 
 // tickSequenceSay ticks Sequence. A batch may take it up halfway, at the entry from.
@@ -568,12 +607,10 @@ func (s *casterState) tickSequenceSay(r *btimpl.Run, w *Zone, i int, now time.Du
 	}
 	if now < s.deadline.Get() {
 		s.at = casterWait1s
-		r.Count(casterWait1s, bt.Running)
-		return bt.Running
+		return r.Count(casterWait1s, bt.Running)
 	}
 atWait1s:
-	r.Count(casterWait1s, bt.Success)
-	return bt.Success
+	return r.Count(casterWait1s, bt.Success)
 }
 
 // recheckSelectSay lets out branches back in whose when no longer passes, below the running branch of Select.
@@ -601,77 +638,83 @@ func (s *casterState) recheckSelectSay(r *btimpl.Run, w *Zone, i int, now time.D
 	btimpl.Clear(&s.outFor)
 }
 
-// childrenCustomSay2 serves the bt.Children of Custom(ailib.RoundRobin).
-func (s *casterState) childrenCustomSay2(r *btimpl.Run, w *Zone, i int, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
-	if op == btimpl.SleepUntil {
-		s.promised = 2
-		s.sleepsUntil.Set(btimpl.Promise(r, child))
-		return bt.Failure
-	}
-	if child == 0 {
-		if op == btimpl.TickChild {
-			return bt.Running
-		}
-		return bt.Failure
-	}
-	if child == 1 && op == btimpl.TickChild {
-		return bt.Running
-	}
-	return bt.Failure
-}
-
-// windDownSequenceFindPath ticks, while it is asked to stop, Sequence.
+// windDownSequenceFindPath winds down Sequence.
 func (s *casterState) windDownSequenceFindPath(r *btimpl.Run, w *Zone, i int, now time.Duration) bt.Status {
 	var status bt.Status
 	// Sequence
-	if s.at == casterFindPath {
-		// plan := Timeout(2s)
-		if now >= s.deadline.Get() {
-			s.findPath = FindPath{}
-			r.Count(casterPlan, bt.Failure)
-			status = bt.Failure
+	if s.at != casterBeforeForEachSay {
+		if casterBeforeForEachSay <= s.at && s.at <= casterWait1s {
+			if s.at != casterWait1s {
+				// ForEach(step := plan.Route)
+				btimpl.Fill(&s.list, s.plan.Route)
+				s.taken = 0
+				if 0 >= int64(len(s.list)) {
+					goto atForEachSay
+				}
+			atForEachSayAgain:
+				s.step = s.list[s.taken]
+				s.taken++
+				// act(say("steps to " + step))
+				w.say(i, "steps to "+s.step)
+				r.Count(casterSay3, bt.Success)
+				if s.taken < int64(len(s.list)) {
+					goto atForEachSayAgain
+				}
+			atForEachSay:
+				btimpl.Clear(&s.step)
+				btimpl.Empty(&s.list)
+				r.Count(casterForEachSay, bt.Success)
+			}
+			// Commit
+			status = s.tickSequenceSay(r, w, i, now, 0, 0)
+			if r.Count(casterCommitSay, status) == bt.Running {
+				goto atSequenceFindPathRunning
+			}
 		} else {
-			// task(FindPath{To: foe})
-			if status = s.findPath.Tick(w, i); status == bt.Running {
-				r.CountUp(casterFindPath, casterSequenceFindPath, bt.Running)
-				return bt.Running
+			// plan := Timeout(2s)
+			if s.at != casterFindPath {
+				s.deadline.Set(btimpl.After(now, 2*time.Second))
 			}
-			if status = btimpl.Checked(r, casterFindPath, i, status); status == bt.Success {
-				s.plan = s.findPath
-			}
-			s.findPath = FindPath{}
-			r.Count(casterFindPath, status)
-			r.Count(casterPlan, status)
-			if status == bt.Success {
-				s.at = casterBeforeForEachSay
-				goto atSequenceRunning
+			if now < s.deadline.Get() {
+				// task(FindPath{To: foe})
+				if s.at != casterFindPath {
+					s.findPath = FindPath{To: s.foe}
+				}
+				if status = s.findPath.Tick(w, i); status == bt.Running {
+					s.at = casterFindPath
+					return r.CountUp(casterFindPath, casterSequenceFindPath, bt.Running)
+				}
+				if status = btimpl.Checked(r, casterFindPath, i, status); status == bt.Success {
+					s.plan = s.findPath
+				}
+				s.findPath = FindPath{}
+				r.Count(casterFindPath, status)
+				if r.Count(casterPlan, status) == bt.Success {
+					s.at = casterBeforeForEachSay
+					goto atSequenceFindPathRunning
+				}
+			} else {
+				if s.at == casterFindPath {
+					s.findPath = FindPath{}
+				}
+				status = r.Count(casterPlan, bt.Failure)
 			}
 		}
-	} else {
-		if s.at != casterWait1s {
-			goto atSequenceRunning
-		}
-		// Commit
-		status = s.tickSequenceSay(r, w, i, now, 0, 0)
-		r.Count(casterCommitSay, status)
-		if status == bt.Running {
-			goto atSequenceRunning
-		}
+		btimpl.Clear(&s.plan)
+		return r.Count(casterSequenceFindPath, status)
 	}
-	btimpl.Clear(&s.plan)
-	r.Count(casterSequenceFindPath, status)
-	return status
-atSequenceRunning:
-	r.Count(casterSequenceFindPath, bt.Running)
-	return bt.Running
+atSequenceFindPathRunning:
+	return r.Count(casterSequenceFindPath, bt.Running)
 }
 
 // resume finishes the function that an entry is in, and then each of its callers.
 func (s *casterState) resume(r *btimpl.Run, w *Zone, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	for {
 		switch from {
+		case casterFromWhenHealth03Yes, casterFromCustomSayEnded, casterFromWhenHealth03No, casterFromWhenFoeNearestFoeZ, casterFromWhenFoeNearestFoeZ2, casterFromTaskFindPathToFoeEnded, casterFromPlan, casterFromSequenceSayDone, casterFromWhenFoeNearestFoeZFailed:
+			status, from = s.tickSelectSay(r, w, i, now, from, status), casterFromSelectSayDone
 		case casterFromWait1s:
-			status, from = s.tickSequenceSay(r, w, i, now, from, status), casterFromCommitDone
+			status, from = s.tickSequenceSay(r, w, i, now, from, status), casterFromSequenceSayDone
 		default:
 			return s.tick(r, w, i, now, from, status)
 		}
@@ -696,7 +739,7 @@ func casterAtWaitRise(c *btimpl.Chunk) {
 		i := c.Enter(word)
 		s := btimpl.StateAt[casterState](c, i)
 		if !w.Dead(i) {
-			casterResume(c, i, casterFromWhenDeadForceTrueNo, 0)
+			casterResume(c, i, casterFromSelectSay, 0)
 		} else if now >= s.deadline.Get() {
 			casterResume(c, i, casterFromWaitRise, 0)
 		}
@@ -718,7 +761,7 @@ func casterAtCustomSay(c *btimpl.Chunk) {
 			if status := s.roundRobin.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, false), 2, func(op btimpl.ChildCall, child int64) bt.Status {
 				return s.childrenCustomSay(r, w, i, now, op, child)
 			})); status != bt.Running {
-				casterResume(c, i, casterFromCustomAilibRoundRobinEnded, status)
+				casterResume(c, i, casterFromCustomSayEnded, status)
 			}
 		}
 	}
@@ -747,7 +790,7 @@ func casterAtFindPath(c *btimpl.Chunk) {
 			} else if !(foe == s.foe) {
 				casterResume(c, i, casterFromWhenFoeNearestFoeZ2, 0)
 			} else if now >= s.deadline.Get() {
-				casterResume(c, i, casterFromPlanTimeout2s, 0)
+				casterResume(c, i, casterFromPlan, 0)
 			} else if status := s.findPath.Tick(w, i); status != bt.Running {
 				casterResume(c, i, casterFromTaskFindPathToFoeEnded, status)
 			}
@@ -826,89 +869,10 @@ func (casterProgram) Tick(r *btimpl.Run, state btimpl.State, w *Zone, i int, now
 	return (*casterState)(state).tick(r, w, i, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (casterProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Zone, i int, now time.Duration) bt.Status {
-	s := (*casterState)(state)
-	var status bt.Status
-	var foe string
-	var found bool
-	// @ ailib.Mortal(rise: z.RespawnTime)
-	// Switch
-	if casterWaitRise <= s.at && s.at <= casterBeforeRespawn {
-		// Sequence
-		if s.at != casterWaitRise {
-			return r.Running(casterSequenceWaitRise)
-		}
-		// Wait(rise)
-		if now < s.deadline.Get() {
-			return r.Running(casterWaitRise)
-		}
-		r.Count(casterWaitRise, bt.Success)
-		s.at = casterBeforeRespawn
-		return r.Running(casterSequenceWaitRise)
-	}
-	if s.at < casterSelectSay || s.at > casterIdle {
-		return r.Running(casterSwitchWaitRise)
-	}
-	// Select
-	if s.at == casterCustomSay {
-		// Custom(ailib.RoundRobin)
-		s.promised = 0
-		if status = s.roundRobin.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, true), 2, func(op btimpl.ChildCall, child int64) bt.Status {
-			return s.childrenCustomSay2(r, w, i, now, op, child)
-		})); status == bt.Running {
-			s.at = casterCustomSay
-			return r.Running(casterCustomSay)
-		}
-		status = btimpl.Checked(r, casterCustomSay, i, status)
-		s.hooksDue &^= 1
-		s.roundRobin.End(bt.Outcome(status))
-		s.hooksDue &^= 2
-		s.kept.Next = s.roundRobin.Next
-		if status != bt.Failure {
-			r.Count(casterCustomSay, bt.Success)
-			s.successes++
-			goto atSelect
-		}
-		btimpl.StopIfStrict(r)
-		r.Count(casterCustomSay, bt.Failure)
-		s.at = casterSelectSay
-		if r.Asked(casterCustomSay, 0, s.successes < 1) && r.Asked(casterCustomSay, 1, btimpl.Shown(r, w.health(i)) < 0.3) {
-			s.out |= 1
-		}
-	} else if casterFindPath <= s.at && s.at <= casterWait1s {
-		status = s.windDownSequenceFindPath(r, w, i, now)
-		if status != bt.Running {
-			if status == bt.Success {
-				s.readyAt.Set(btimpl.After(now, 8*time.Second))
-			} else {
-				s.outFor = s.foe
-			}
-			btimpl.Clear(&s.foe)
-			if status != bt.Failure {
-				goto atSelect
-			}
-			s.at = casterSelectSay
-			if r.Asked(casterSequenceFindPath, 0, now >= s.readyAt.Get()) {
-				foe, found = w.nearestFoe(i)
-				if btimpl.Found(r, casterSequenceFindPath, 1, foe, found) && r.Asked(casterSequenceFindPath, 2, btimpl.Shown(r, w.Mana[i]) >= 20) && foe == s.outFor {
-					s.out |= 2
-				}
-			}
-			if s.out&2 == 0 {
-				btimpl.Clear(&s.outFor)
-			}
-		}
-	} else if s.at == casterIdle {
-		// Idle
-		return r.Running(casterIdle)
-	}
-	return r.Running(casterSelectSay)
-atSelect:
-	btimpl.Clear(&s.outFor)
-	r.CountUp(casterSelectSay, casterAilibMortalRiseZ, bt.Success)
-	s.at = 0
-	return bt.Success
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*casterState)(state).tick(r, w, i, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -961,5 +925,5 @@ var casterShape = btimpl.Shape{
 		{Row: casterWait1s, Kind: "Wait", Name: "Wait(1s)", Parent: casterSequenceSay, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: casterIdle, Kind: "Idle", Name: "Idle", Parent: casterSelectSay, Flags: btimpl.Rests | btimpl.Repeats, Text: "Idle,"},
 	},
-	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "4 1:5 6 6 6 7 0:5 5 5 6 7 7 8 8 9 9 9 9 11", Calls: "45:8 25:-11 1:-11 17:-8 11:8 8:8 62:-8 2:-3 17:-11 3:-11 5:-8 2:-3 15:13 6:-11 3:-11 5:-8 2:-3 17:8 4:-8 2:-3 14:-3 63:13 47:-11 1:-11 25:19 14:10 8:9 64:8 43:-11 1:-11 32:16 9:15 26:13 2:13 27:-11 1:-11 15:-11 1:-11 19:-8 11:8 10:8 6:8 17:-8 10:6 18:4 23:-3", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "4 1:5 6 6 6 7 0:5 5 5 6 7 7 8 8 9 9 9 9 11", Calls: "45:8 45:-8 2:-3 17:-11 3:-11 5:-8 2:-3 15:13 6:-11 3:-11 5:-8 2:-3 17:8 4:-8 2:-3 14:-3 58:13 2:13 23:16 9:15 24:-11 1:-11 23:19 13:10 10:9 57:8 44:-11 1:-11 32:16 9:15 28:13 2:13 31:-11 1:-11 13:-11 1:-11 18:-8 11:8 10:8 6:8 14:-8 72:6 22:4 17:-3", Here: func() {}},
 }

@@ -66,14 +66,10 @@ func (t *AnimalTree) Tick(w *World, i int, now time.Duration) (bt.Status, error)
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *AnimalTree) Cancel(w *World, i int) {
-	btimpl.CancelTree(t.Btgen(), w, i)
-}
+func (t *AnimalTree) Cancel(w *World, i int) { btimpl.CancelTree(t.Btgen(), w, i) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *AnimalTree) Restart(w *World, i int) {
-	btimpl.RestartTree(t.Btgen(), w, i)
-}
+func (t *AnimalTree) Restart(w *World, i int) { btimpl.RestartTree(t.Btgen(), w, i) }
 
 // AnimalBatch runs tree Animal for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -106,14 +102,10 @@ func (b *AnimalBatch) Restart(w *World, i int) {
 }
 
 // Remove cancels agent i, and moves the last agent into its place.
-func (b *AnimalBatch) Remove(w *World, i int) {
-	btimpl.Remove(btimpl.Core(&b.animalBatchCore), w, i)
-}
+func (b *AnimalBatch) Remove(w *World, i int) { btimpl.Remove(btimpl.Core(&b.animalBatchCore), w, i) }
 
 // Spawn appends k new agents.
-func (b *AnimalBatch) Spawn(k int) {
-	btimpl.Core(&b.animalBatchCore).Spawn(k)
-}
+func (b *AnimalBatch) Spawn(k int) { btimpl.Core(&b.animalBatchCore).Spawn(k) }
 
 // AnimalBehavior returns the tree, to be plugged into a socket or given to Custom.
 func AnimalBehavior() bt.Behavior[*World, int] {
@@ -149,8 +141,8 @@ const (
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
 const (
-	animalFromEndCalled = iota + 1
-	animalFromRepeatWhileAliveCalled
+	animalFromEnd = iota + 1
+	animalFromRepeatWhileCalled
 	animalFromWhenIsKindPreyCalled
 	animalFromTaskFleeCalled
 	animalFromWhenIsKindPreyCalled2
@@ -160,41 +152,38 @@ const (
 	animalFromWhenWellFedCooldown2sCalled2
 	animalFromTaskHuntCalled
 	animalFromTaskGrazeCalled
-	animalFromEndCalled2
+	animalFromEndCalled
 	animalFromWhenIsKindPreyYes
-	animalFromWhenIsKindPreyDone
+	animalFromTaskFlee
 	animalFromWhenIsKindPreyFailed
 	animalFromWhenWellFedCooldown2s
 	animalFromWhenWellFedCooldown2sFailed
-	animalFromWhenWellFedCooldown2sDone
+	animalFromWhenIsKindPredator
 	animalFromWhenIsKindPredatorYes
 	animalFromDigest
 	animalFromWhenIsKindPredatorNo
-	animalFromSelectRunning
-	animalFromRepeatWhileAliveDone
-	animalFromEndDone
+	animalFromSelectFleeRunning
+	animalFromRepeatWhile
 )
 
 // animalLocals is what a tick needs at an entry, beside the state.
 type animalLocals struct {
 	back    uint32
-	back2   uint32
 	resumed bool
 }
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
 func (s *animalState) tick(r *btimpl.Run, l *animalLocals, w *World, i int, now time.Duration, from int, status bt.Status) bt.Status {
-	var ok bool
 	var again bool
 	switch from {
-	case animalFromRepeatWhileAliveCalled:
-		goto atRepeatWhileAliveCalled
+	case animalFromRepeatWhileCalled:
+		goto atRepeatWhileCalled
 	case animalFromWhenIsKindPreyYes:
 		goto atWhenIsKindPreyYes
 	case animalFromWhenIsKindPreyCalled:
 		goto atWhenIsKindPreyCalled
-	case animalFromWhenIsKindPreyDone:
-		goto atWhenIsKindPreyDone
+	case animalFromTaskFlee:
+		goto atTaskFlee
 	case animalFromTaskFleeCalled:
 		goto atTaskFleeCalled
 	case animalFromWhenIsKindPreyCalled2:
@@ -213,8 +202,8 @@ func (s *animalState) tick(r *btimpl.Run, l *animalLocals, w *World, i int, now 
 		goto atWhenWellFedCooldown2sCalled2
 	case animalFromWhenWellFedCooldown2sFailed:
 		goto atWhenWellFedCooldown2sFailed
-	case animalFromWhenWellFedCooldown2sDone:
-		goto atWhenWellFedCooldown2sDone
+	case animalFromWhenIsKindPredator:
+		goto atWhenIsKindPredator
 	case animalFromWhenIsKindPredatorYes:
 		goto atWhenIsKindPredatorYes
 	case animalFromTaskHuntCalled:
@@ -225,38 +214,59 @@ func (s *animalState) tick(r *btimpl.Run, l *animalLocals, w *World, i int, now 
 		goto atWhenIsKindPredatorNo
 	case animalFromTaskGrazeCalled:
 		goto atTaskGrazeCalled
-	case animalFromSelectRunning:
-		goto atSelectRunning
-	case animalFromRepeatWhileAliveDone:
-		goto atRepeatWhileAliveDone
+	case animalFromSelectFleeRunning:
+		goto atSelectFleeRunning
+	case animalFromRepeatWhile:
+		goto atRepeatWhile
 	}
 	// RepeatWhile(alive)
-atRepeatWhileAliveAgain:
+	status = bt.Running
+atRepeatWhileAgain:
+	if r.WindingDown {
+		if animalSelectFlee <= s.at && s.at <= animalGraze {
+			l.resumed = true
+			goto atSelectFlee
+		}
+		if r.Count(animalRepeatWhile, status) != bt.Running {
+			goto atEnd
+		}
+		return bt.Running
+	}
 	if r.Gathers() {
-		return r.Wait(animalFromRepeatWhileAliveCalled)
+		return r.Wait(animalFromRepeatWhileCalled)
 	}
 	w.alive(btimpl.OneAgent(r, i), btimpl.OneOut[bool](r))
 	status = btimpl.Answer(btimpl.OneResult[bool](r))
-atRepeatWhileAliveCalled:
-	if r.Asked(animalRepeatWhile, 0, status == btimpl.Yes) {
-		ok = true
-	} else {
-		ok = false
-	}
-	if !ok {
-		if s.at < animalSelectFlee || s.at > animalGraze || s.at < animalNest || s.at > animalBeforeGiveBirth {
-			goto atRepeatWhileAlive
+atRepeatWhileCalled:
+	if !r.Asked(animalRepeatWhile, 0, status == btimpl.Yes) {
+		if animalSelectFlee <= s.at && s.at <= animalGraze {
+			l.back = animalFromRepeatWhile
+			if status = s.cancelSelectFlee(r, l, w, i, now, 0, 0); status == btimpl.Waiting {
+				return status
+			}
 		}
-		l.back2 = animalFromRepeatWhileAliveDone
-		if status = s.cancelBreed(r, l, w, i, now, 0, 0); status == btimpl.Waiting {
-			return status
-		}
-		goto atRepeatWhileAliveDone
+		goto atRepeatWhile
 	}
 	l.resumed = animalSelectFlee <= s.at && s.at <= animalGraze
+atSelectFlee:
 	// Select
 	if s.at < animalSelectFlee || s.at > animalGraze {
 		s.out = 0
+	}
+	if r.WindingDown {
+		if s.at == animalFlee {
+			goto atTaskFlee
+		}
+		if animalNest <= s.at && s.at <= animalBeforeGiveBirth {
+			goto atBreed
+		}
+		if animalHunt <= s.at && s.at <= animalDigest {
+			goto atSequenceHunt
+		}
+		if s.at == animalGraze {
+			goto atTaskGraze
+		}
+		goto atSelectWindsDown
 	}
 	// when(is_kind("prey") && threatened)
 	if !r.Asked(animalFlee, 0, w.speciesOf(i) == SpeciesPrey) {
@@ -275,15 +285,12 @@ atWhenIsKindPreyCalled:
 	if s.out&1 != 0 {
 		goto atWhenWellFedCooldown2s2
 	}
-	if s.at < animalNest || s.at > animalBeforeGiveBirth {
-		goto atTaskFlee
+	if animalNest <= s.at && s.at <= animalBeforeGiveBirth {
+		l.back = animalFromTaskFlee
+		if status = s.cancelSelectFlee(r, l, w, i, now, 0, 0); status == btimpl.Waiting {
+			return status
+		}
 	}
-	l.back = animalFromWhenIsKindPreyDone
-	if status = s.cancelSelectFlee(r, l, w, i, now, 0, 0); status == btimpl.Waiting {
-		return status
-	}
-atWhenIsKindPreyDone:
-	s.at = 0
 atTaskFlee:
 	// task(flee)
 	if r.Gathers() {
@@ -294,15 +301,14 @@ atTaskFleeCalled:
 	if status == bt.Running {
 		s.at = animalFlee
 		r.Count(animalFlee, bt.Running)
-		goto atSelectRunning2
+		goto atSelectFleeRunning2
 	}
-	status = btimpl.Ended(r, animalFlee, i, status)
-	if status != bt.Failure {
-		goto atSelect
+	if btimpl.Ended(r, animalFlee, i, status) != bt.Failure {
+		goto atSelectFlee2
 	}
 	s.at = 0
 	if !r.Asked(animalFlee, 0, w.speciesOf(i) == SpeciesPrey) {
-		goto atWhenWellFedCooldown2s2
+		goto atWhenIsKindPreyFailed2
 	}
 	if r.Gathers() {
 		return r.Wait(animalFromWhenIsKindPreyCalled2)
@@ -312,6 +318,10 @@ atTaskFleeCalled:
 atWhenIsKindPreyCalled2:
 	if r.Asked(animalFlee, 1, status == btimpl.Yes) {
 		s.out |= 1
+	}
+atWhenIsKindPreyFailed2:
+	if r.WindingDown {
+		goto atSelectWindsDown
 	}
 	goto atWhenWellFedCooldown2s2
 atWhenIsKindPreyFailed:
@@ -337,8 +347,12 @@ atWhenWellFedCooldown2sCalled:
 	if s.at < animalNest || s.at > animalBeforeGiveBirth {
 		s.hooksDue |= 2
 	}
+atBreed:
 	// @ breed()
 	// Sequence
+	if r.WindingDown && s.at == animalBeforeGiveBirth {
+		goto atSequenceNestRunning
+	}
 	if s.at == animalBeforeGiveBirth {
 		goto atActGiveBirth
 	}
@@ -355,13 +369,16 @@ atTaskNestHaltAbandonNestCalled:
 	if status == bt.Running {
 		s.at = animalNest
 		r.CountUp(animalNest, animalBreed, bt.Running)
-		goto atSelectRunning2
+		goto atSelectFleeRunning2
 	}
 	s.hooksDue &^= 1
-	status = btimpl.Ended(r, animalNest, i, status)
-	if status != bt.Success {
+	if status = btimpl.Ended(r, animalNest, i, status); status != bt.Success {
 		r.CountUp(animalSequenceNest, animalBreed, bt.Failure)
 		goto atWhenWellFedCooldown2s3
+	}
+	if r.WindingDown {
+		s.at = animalBeforeGiveBirth
+		goto atSequenceNestRunning
 	}
 atActGiveBirth:
 	// act(giveBirth)
@@ -370,17 +387,19 @@ atActGiveBirth:
 	}
 	w.giveBirth(btimpl.OneAgent(r, i))
 atActGiveBirthCalled:
-	r.CountUp(animalGiveBirth, animalBreed, bt.Success)
-	status = bt.Success
+	status = r.CountUp(animalGiveBirth, animalBreed, bt.Success)
+	goto atWhenWellFedCooldown2s3
+atSequenceNestRunning:
+	return r.CountUp(animalSequenceNest, animalRepeatWhile, bt.Running)
 atWhenWellFedCooldown2s3:
 	s.hooksDue &^= 2
 	s.readyAt.Set(btimpl.After(now, 2*time.Second))
 	if status != bt.Failure {
-		goto atSelect
+		goto atSelectFlee2
 	}
 	s.at = 0
 	if !r.Asked(animalBreed, 0, now >= s.readyAt.Get()) {
-		goto atWhenIsKindPredator
+		goto atWhenWellFedCooldown2sFailed2
 	}
 	if r.Gathers() {
 		return r.Wait(animalFromWhenWellFedCooldown2sCalled2)
@@ -391,18 +410,19 @@ atWhenWellFedCooldown2sCalled2:
 	if r.Asked(animalBreed, 1, status == btimpl.Yes) {
 		s.out |= 2
 	}
+atWhenWellFedCooldown2sFailed2:
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
 	goto atWhenIsKindPredator
 atWhenWellFedCooldown2sFailed:
 	s.out &^= 2
-	if s.at < animalNest || s.at > animalBeforeGiveBirth {
-		goto atWhenIsKindPredator
+	if animalNest <= s.at && s.at <= animalBeforeGiveBirth {
+		l.back = animalFromWhenIsKindPredator
+		if status = s.cancelSelectFlee(r, l, w, i, now, 0, 0); status == btimpl.Waiting {
+			return status
+		}
 	}
-	l.back = animalFromWhenWellFedCooldown2sDone
-	if status = s.cancelSelectFlee(r, l, w, i, now, 0, 0); status == btimpl.Waiting {
-		return status
-	}
-atWhenWellFedCooldown2sDone:
-	s.at = 0
 atWhenIsKindPredator:
 	// when(is_kind("predator"))
 	if !r.Asked(animalSequenceHunt, 0, w.speciesOf(i) == SpeciesPredator) {
@@ -412,7 +432,11 @@ atWhenIsKindPredatorYes:
 	if s.out&4 != 0 {
 		goto atWhenIsKindPredatorFailed
 	}
+atSequenceHunt:
 	// Sequence
+	if r.WindingDown && s.at == animalBeforeDigest {
+		goto atSequenceHuntRunning
+	}
 	if animalBeforeDigest <= s.at && s.at <= animalDigest {
 		goto atDigest2
 	}
@@ -426,16 +450,22 @@ atTaskHuntCalled:
 	if status == bt.Running {
 		s.at = animalHunt
 		r.CountUp(animalHunt, animalSequenceHunt, bt.Running)
-		goto atSelectRunning2
+		goto atSelectFleeRunning2
 	}
-	status = btimpl.Ended(r, animalHunt, i, status)
-	if status != bt.Success {
+	if btimpl.Ended(r, animalHunt, i, status) != bt.Success {
 		r.Count(animalSequenceHunt, bt.Failure)
 		s.at = 0
 		if r.Asked(animalSequenceHunt, 0, w.speciesOf(i) == SpeciesPredator) {
 			s.out |= 4
 		}
+		if r.WindingDown {
+			goto atSelectWindsDown
+		}
 		goto atWhenIsKindPredatorFailed
+	}
+	if r.WindingDown {
+		s.at = animalBeforeDigest
+		goto atSequenceHuntRunning
 	}
 atDigest2:
 	// digest
@@ -445,63 +475,67 @@ atDigest2:
 	if now < s.deadline.Get() {
 		s.at = animalDigest
 		r.CountUp(animalDigest, animalSequenceHunt, bt.Running)
-		goto atSelectRunning2
+		goto atSelectFleeRunning2
 	}
 atDigest:
 	r.CountUp(animalDigest, animalSelectFlee, bt.Success)
-	goto atRepeatWhileAlive2
+	goto atRepeatWhile2
+atSequenceHuntRunning:
+	return r.CountUp(animalSequenceHunt, animalRepeatWhile, bt.Running)
 atWhenIsKindPredatorNo:
 	s.out &^= 4
 atWhenIsKindPredatorFailed:
 	if s.out&8 != 0 {
-		goto atSelectFailed
+		goto atSelectFleeFailed
 	}
+atTaskGraze:
 	// task(graze)
 	if r.Gathers() {
 		return r.Wait(animalFromTaskGrazeCalled)
 	}
 	status = w.graze(btimpl.OneAgent(r, i))
 atTaskGrazeCalled:
-	if status != bt.Running {
-		status = btimpl.Ended(r, animalGraze, i, status)
-		if status != bt.Failure {
-			goto atSelect
-		}
-		s.at = 0
-		s.out |= 8
-		goto atSelectFailed
+	if status == bt.Running {
+		s.at = animalGraze
+		r.Count(animalGraze, bt.Running)
+		goto atSelectFleeRunning2
 	}
-	s.at = animalGraze
-	r.Count(animalGraze, bt.Running)
-atSelectRunning2:
-	if s.out != 0 {
+	if btimpl.Ended(r, animalGraze, i, status) != bt.Failure {
+		goto atSelectFlee2
+	}
+	s.at = 0
+	s.out |= 8
+	if !r.WindingDown {
+		goto atSelectFleeFailed
+	}
+atSelectWindsDown:
+	// Select winds down
+	s.at = animalSelectFlee
+	goto atSelectFleeRunning
+atSelectFleeRunning2:
+	if s.out != 0 && !r.WindingDown {
 		if status = s.recheckSelectFlee(r, l, w, i, now, 0, 0); status == btimpl.Waiting {
 			return status
 		}
 	}
-atSelectRunning:
-	return r.Running(animalSelectFlee)
-atSelect:
+atSelectFleeRunning:
+	return r.CountUp(animalSelectFlee, animalRepeatWhile, bt.Running)
+atSelectFlee2:
 	r.Count(animalSelectFlee, bt.Success)
-	goto atRepeatWhileAlive2
-atSelectFailed:
-	r.CountUp(animalSelectFlee, animalRepeatWhile, bt.Failure)
-	status = bt.Failure
+	goto atRepeatWhile2
+atSelectFleeFailed:
+	status = r.CountUp(animalSelectFlee, animalRepeatWhile, bt.Failure)
 	goto atEnd
-atRepeatWhileAliveDone:
-	s.hooksDue &^= 2
-	s.readyAt.Set(btimpl.After(now, 2*time.Second))
-	goto atRepeatWhileAlive
-atRepeatWhileAlive2:
+atRepeatWhile2:
 	s.at = animalRepeatWhile
 	again = l.resumed
-	if again {
-		goto atRepeatWhileAliveAgain
+	if !again {
+		return r.Count(animalRepeatWhile, bt.Running)
 	}
-	return r.Running(animalRepeatWhile)
-atRepeatWhileAlive:
-	r.Count(animalRepeatWhile, bt.Success)
-	status = bt.Success
+	status = bt.Running
+	goto atRepeatWhileAgain
+atRepeatWhile:
+	status = r.Count(animalRepeatWhile, bt.Success)
 atEnd:
 	s.at = 0
 	return status
@@ -510,28 +544,31 @@ atEnd:
 // cancelSelectFlee cancels Select. A batch may take it up halfway, at the entry from.
 func (s *animalState) cancelSelectFlee(r *btimpl.Run, l *animalLocals, w *World, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	switch from {
-	case animalFromEndDone:
-		goto atEndDone
+	case animalFromEnd:
+		goto atEnd
 	}
 	if s.at < animalNest || s.at > animalBeforeGiveBirth {
-		return 0
+		goto atEnd2
 	}
-	l.back2 = animalFromEndDone
-	if status = s.cancelBreed(r, l, w, i, now, 0, 0); status == btimpl.Waiting {
-		return status
+	if s.at == animalNest {
+		s.hooksDue &^= 1
+		if r.Gathers() {
+			return r.Wait(animalFromEnd)
+		}
+		w.abandonNest(btimpl.OneAgent(r, i))
 	}
-atEndDone:
+atEnd:
 	s.hooksDue &^= 2
 	s.readyAt.Set(btimpl.After(now, 2*time.Second))
+atEnd2:
+	s.at = 0
 	return 0
 }
 
 // recheckSelectFlee lets out branches back in whose when no longer passes, below the running branch of Select. A batch may take it up halfway, at the entry from.
 func (s *animalState) recheckSelectFlee(r *btimpl.Run, l *animalLocals, w *World, i int, now time.Duration, from int, status bt.Status) bt.Status {
-	var ok bool
-	var allowed bool
 	switch from {
-	case animalFromEndCalled2:
+	case animalFromEndCalled:
 		goto atEndCalled
 	}
 	if s.out&2 == 0 || s.at != animalFlee {
@@ -541,18 +578,12 @@ func (s *animalState) recheckSelectFlee(r *btimpl.Run, l *animalLocals, w *World
 		goto atEnd2
 	}
 	if r.Gathers() {
-		return r.Wait(animalFromEndCalled2)
+		return r.Wait(animalFromEndCalled)
 	}
 	w.wellFed(btimpl.OneAgent(r, i), btimpl.OneOut[bool](r))
 	status = btimpl.Answer(btimpl.OneResult[bool](r))
 atEndCalled:
 	if r.Asked(animalBreed, 1, status == btimpl.Yes) {
-		ok = true
-	} else {
-		ok = false
-	}
-	allowed = ok
-	if allowed {
 		goto atEnd
 	}
 atEnd2:
@@ -565,34 +596,14 @@ atEnd:
 	return 0
 }
 
-// cancelBreed cancels @ breed(). A batch may take it up halfway, at the entry from.
-func (s *animalState) cancelBreed(r *btimpl.Run, l *animalLocals, w *World, i int, now time.Duration, from int, status bt.Status) bt.Status {
-	switch from {
-	case animalFromEndCalled:
-		goto atEndCalled
-	}
-	if s.at != animalNest {
-		return 0
-	}
-	s.hooksDue &^= 1
-	if r.Gathers() {
-		return r.Wait(animalFromEndCalled)
-	}
-	w.abandonNest(btimpl.OneAgent(r, i))
-atEndCalled:
-	return 0
-}
-
 // resume finishes the function that an entry is in, and then each of its callers.
 func (s *animalState) resume(r *btimpl.Run, l *animalLocals, w *World, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	for {
 		switch from {
-		case animalFromEndDone:
+		case animalFromEnd:
 			status, from = s.cancelSelectFlee(r, l, w, i, now, from, status), int(l.back)
-		case animalFromEndCalled2:
-			status, from = s.recheckSelectFlee(r, l, w, i, now, from, status), animalFromSelectRunning
 		case animalFromEndCalled:
-			status, from = s.cancelBreed(r, l, w, i, now, from, status), int(l.back2)
+			status, from = s.recheckSelectFlee(r, l, w, i, now, from, status), animalFromSelectFleeRunning
 		default:
 			return s.tick(r, l, w, i, now, from, status)
 		}
@@ -817,9 +828,9 @@ func animalExplainAtGraze(c *btimpl.Chunk) {
 func animalCall(c *btimpl.Chunk, from int) {
 	w := btimpl.World[*World](c)
 	switch from {
-	case animalFromEndCalled:
+	case animalFromEnd:
 		w.abandonNest(btimpl.Called[int](c, animalNest))
-	case animalFromRepeatWhileAliveCalled:
+	case animalFromRepeatWhileCalled:
 		w.alive(btimpl.Called[int](c, animalRepeatWhile), btimpl.Answers[bool](c))
 	case animalFromWhenIsKindPreyCalled:
 		w.threatened(btimpl.Called[int](c, -animalFlee), btimpl.Answers[bool](c))
@@ -839,7 +850,7 @@ func animalCall(c *btimpl.Chunk, from int) {
 		w.hunt(btimpl.Called[int](c, animalHunt), btimpl.Answers[bt.Status](c))
 	case animalFromTaskGrazeCalled:
 		c.Answer(w.graze(btimpl.Called[int](c, animalGraze)))
-	case animalFromEndCalled2:
+	case animalFromEndCalled:
 		w.wellFed(btimpl.Called[int](c, -animalBreed), btimpl.Answers[bool](c))
 	}
 }
@@ -847,38 +858,38 @@ func animalCall(c *btimpl.Chunk, from int) {
 // animalRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
 var animalRoutes = []btimpl.Route{
 	{Place: animalRepeatWhile, Legs: []btimpl.Leg{
-		{Wait: animalFromRepeatWhileAliveCalled, Want: btimpl.Yes},
+		{Wait: animalFromRepeatWhileCalled, Want: btimpl.Yes},
 		{Notes: []btimpl.Note{{Node: animalRepeatWhile, Yes: true}}, Loop: animalAtRepeatWhile, Explained: animalExplainAtRepeatWhile, Wait: animalFromWhenIsKindPreyCalled, Want: btimpl.Yes, Locals: animalLocals{resumed: false}},
 		{Notes: []btimpl.Note{{Node: animalFlee, Part: 1, Yes: true}}, Wait: animalFromTaskFleeCalled, Want: bt.Success, Locals: animalLocals{resumed: false}},
 		{Counts: []btimpl.Count{{From: animalFlee, To: animalFlee, Status: bt.Success}, {From: animalSelectFlee, To: animalSelectFlee, Status: bt.Success}}},
 	}},
 	{Place: animalFlee, Legs: []btimpl.Leg{
-		{Wait: animalFromRepeatWhileAliveCalled, Want: btimpl.Yes},
+		{Wait: animalFromRepeatWhileCalled, Want: btimpl.Yes},
 		{Notes: []btimpl.Note{{Node: animalRepeatWhile, Yes: true}}, Loop: animalAtFlee, Explained: animalExplainAtFlee, Wait: animalFromWhenIsKindPreyCalled, Want: btimpl.Yes, Locals: animalLocals{resumed: true}},
 		{Notes: []btimpl.Note{{Node: animalFlee, Part: 1, Yes: true}}, Wait: animalFromTaskFleeCalled, Want: bt.Running, Locals: animalLocals{resumed: true}},
 	}},
 	{Place: animalNest, Legs: []btimpl.Leg{
-		{Wait: animalFromRepeatWhileAliveCalled, Want: btimpl.Yes},
+		{Wait: animalFromRepeatWhileCalled, Want: btimpl.Yes},
 		{Notes: []btimpl.Note{{Node: animalRepeatWhile, Yes: true}}, Loop: animalAtNest, Explained: animalExplainAtNest, Wait: animalFromWhenWellFedCooldown2sCalled, Want: btimpl.Yes, Locals: animalLocals{resumed: true}},
 		{Notes: []btimpl.Note{{Node: animalBreed, Part: 1, Yes: true}}, Wait: animalFromTaskNestHaltAbandonNestCalled, Want: bt.Running, Locals: animalLocals{resumed: true}},
 	}},
 	{Place: animalHunt, Legs: []btimpl.Leg{
-		{Wait: animalFromRepeatWhileAliveCalled, Want: btimpl.Yes},
+		{Wait: animalFromRepeatWhileCalled, Want: btimpl.Yes},
 		{Notes: []btimpl.Note{{Node: animalRepeatWhile, Yes: true}}, Loop: animalAtHunt, Explained: animalExplainAtHunt, Wait: animalFromTaskHuntCalled, Want: bt.Running, Locals: animalLocals{resumed: true}},
 	}},
 	{Place: animalDigest, Legs: []btimpl.Leg{
-		{Wait: animalFromRepeatWhileAliveCalled, Want: btimpl.Yes},
+		{Wait: animalFromRepeatWhileCalled, Want: btimpl.Yes},
 		{Notes: []btimpl.Note{{Node: animalRepeatWhile, Yes: true}}, Loop: animalAtDigest, Explained: animalExplainAtDigest},
 	}},
 	{Place: animalGraze, Legs: []btimpl.Leg{
-		{Wait: animalFromRepeatWhileAliveCalled, Want: btimpl.Yes},
+		{Wait: animalFromRepeatWhileCalled, Want: btimpl.Yes},
 		{Notes: []btimpl.Note{{Node: animalRepeatWhile, Yes: true}}, Loop: animalAtGraze, Explained: animalExplainAtGraze, Wait: animalFromTaskGrazeCalled, Want: bt.Running, Locals: animalLocals{resumed: true}},
 	}},
 }
 
 // Plan tells a batch how to run the tree.
 func (animalProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: animalResume, Lists: true, Locals: animalLocals{}, Calls: []btimpl.Calls{{Last: animalFromEndCalled2, Call: animalCall}}, Routes: animalRoutes}
+	return btimpl.Plan{Resume: animalResume, Lists: true, Locals: animalLocals{}, Calls: []btimpl.Calls{{Last: animalFromEndCalled, Call: animalCall}}, Routes: animalRoutes}
 }
 
 // animalProgram is the tree's code, as the runtime calls it.
@@ -893,110 +904,10 @@ func (animalProgram) Tick(r *btimpl.Run, state btimpl.State, w *World, i int, no
 	return (*animalState)(state).tick(r, new(animalLocals), w, i, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (animalProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) bt.Status {
-	s := (*animalState)(state)
-	var status bt.Status
-	// RepeatWhile(alive)
-	if animalSelectFlee <= s.at && s.at <= animalGraze {
-		// Select
-		if s.at == animalFlee {
-			// task(flee)
-			status = w.flee(btimpl.OneAgent(r, i))
-			if status == bt.Running {
-				return r.Running(animalFlee)
-			}
-			status = btimpl.Ended(r, animalFlee, i, status)
-			if status != bt.Failure {
-				goto atSelect
-			}
-			s.at = animalSelectFlee
-			if r.Asked(animalFlee, 0, w.speciesOf(i) == SpeciesPrey) {
-				w.threatened(btimpl.OneAgent(r, i), btimpl.OneOut[bool](r))
-				status = btimpl.Answer(btimpl.OneResult[bool](r))
-				if r.Asked(animalFlee, 1, status == btimpl.Yes) {
-					s.out |= 1
-				}
-			}
-		} else if animalNest <= s.at && s.at <= animalBeforeGiveBirth {
-			// @ breed()
-			// Sequence
-			if s.at == animalNest {
-				// task(nest, halt: abandonNest)
-				w.nest(btimpl.OneAgent(r, i), btimpl.OneOut[bt.Status](r))
-				status = btimpl.OneResult[bt.Status](r)
-				if status == bt.Running {
-					return r.Running(animalNest)
-				}
-				s.hooksDue &^= 1
-				status = btimpl.Ended(r, animalNest, i, status)
-				if status != bt.Success {
-					r.CountUp(animalSequenceNest, animalBreed, bt.Failure)
-					s.hooksDue &^= 2
-					s.readyAt.Set(btimpl.After(now, 2*time.Second))
-					s.at = animalSelectFlee
-					if !r.Asked(animalBreed, 0, now >= s.readyAt.Get()) {
-						goto atSelectRunning
-					}
-					w.wellFed(btimpl.OneAgent(r, i), btimpl.OneOut[bool](r))
-					status = btimpl.Answer(btimpl.OneResult[bool](r))
-					if r.Asked(animalBreed, 1, status == btimpl.Yes) {
-						s.out |= 2
-					}
-					goto atSelectRunning
-				}
-				s.at = animalBeforeGiveBirth
-			}
-			return r.Running(animalSequenceNest)
-		} else if animalHunt <= s.at && s.at <= animalDigest {
-			// Sequence
-			if s.at == animalHunt {
-				// task(hunt)
-				w.hunt(btimpl.OneAgent(r, i), btimpl.OneOut[bt.Status](r))
-				status = btimpl.OneResult[bt.Status](r)
-				if status == bt.Running {
-					return r.Running(animalHunt)
-				}
-				status = btimpl.Ended(r, animalHunt, i, status)
-				if status != bt.Success {
-					r.Count(animalSequenceHunt, bt.Failure)
-					s.at = animalSelectFlee
-					if r.Asked(animalSequenceHunt, 0, w.speciesOf(i) == SpeciesPredator) {
-						s.out |= 4
-					}
-					goto atSelectRunning
-				}
-				s.at = animalBeforeDigest
-			} else if s.at == animalDigest {
-				// digest
-				if now < s.deadline.Get() {
-					return r.Running(animalDigest)
-				}
-				r.CountUp(animalDigest, animalSelectFlee, bt.Success)
-				goto atRepeatWhileAlive
-			}
-			return r.Running(animalSequenceHunt)
-		} else if s.at == animalGraze {
-			// task(graze)
-			status = w.graze(btimpl.OneAgent(r, i))
-			if status == bt.Running {
-				return r.Running(animalGraze)
-			}
-			status = btimpl.Ended(r, animalGraze, i, status)
-			if status != bt.Failure {
-				goto atSelect
-			}
-			s.at = animalSelectFlee
-			s.out |= 8
-		}
-	atSelectRunning:
-		return r.Running(animalSelectFlee)
-	atSelect:
-		r.Count(animalSelectFlee, bt.Success)
-	atRepeatWhileAlive:
-		s.at = animalRepeatWhile
-	}
-	return r.Running(animalRepeatWhile)
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*animalState)(state).tick(r, new(animalLocals), w, i, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -1013,9 +924,7 @@ func (animalProgram) Cancel(r *btimpl.Run, state btimpl.State, w *World, i int, 
 	s.at = 0
 }
 
-func (animalProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (animalProgram) Holds(state btimpl.State) bool { return false }
 
 // animalShape describes the tree, for errors, traces, counts and saving.
 var animalShape = btimpl.Shape{
@@ -1034,5 +943,5 @@ var animalShape = btimpl.Shape{
 		{Row: animalDigest, Kind: "Wait", Name: "digest", Parent: animalSequenceHunt, Flags: btimpl.Rests | btimpl.Named | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: animalGraze, Kind: "task", Name: "task(graze)", Leaf: "graze", Parent: animalSelectFlee, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Text: "task(graze),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"animal.bt"}, Nodes: "5 6 7 8 16 16 16 9 9 9 10", Calls: "30:6 26:13 17:-9 9:10 14:-4 15:6 11:-3 1:-3 9:3 62:-4 2:13 2:10 2:-4 2:8 2:6 2:-4 2:-3 2:3 2:-3 2:1 2:6 12:-9 6:-3 13:-9 6:-3 16:-9 6:-3 16:-9 6:-3 13:-9 6:-3 13:-9 6:-3 16:-3 16:-3 13:-3 12:-3 12:-3 14:-3 38:6 20:-9 15:-4 83:13 28:-9 12:10 15:-9 20:-4 17:8 19:6 24:-4 18:-3 6:-3 12:3 23:-3 7:-3 24:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"animal.bt"}, Nodes: "5 6 7 8 16 16 16 9 9 9 10", Calls: "28:6 64:-4 2:13 2:10 2:-4 2:8 2:6 2:-4 2:-3 2:3 2:-3 2:1 2:6 12:-9 6:-3 13:-9 6:-3 16:-9 6:-3 16:-9 6:-3 13:-9 6:-3 13:-9 6:-3 16:-3 16:-3 13:-3 12:-3 12:-3 14:-3 38:-9 9:-4 25:6 62:13 38:-9 11:10 19:-9 21:-4 19:8 22:6 28:-4 22:-3 6:-3 11:3 20:-3 7:-3 34:1", Here: func() {}},
 }

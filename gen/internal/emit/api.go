@@ -44,7 +44,7 @@ func (t *tree) writeTreeType() {
 		{"Cancel", "cancels what runs. Tick then returns bt.Failure until Restart."},
 		{"Restart", "cancels what runs. The next Tick starts at the top; cooldowns last."},
 	} {
-		t.declare(m[0]+" "+m[1], method(m[0]).Params(t.headerParameters()...).Block(f.withTree(m[0]+"Tree", nil)))
+		t.declare(m[0]+" "+m[1], method(m[0]).Params(t.headerParameters()...).Add(brief(f.withTree(m[0]+"Tree", nil))))
 	}
 }
 
@@ -118,7 +118,7 @@ func (t *tree) writeBatchType() {
 		if fails {
 			signature, call = signature.Error(), jen.Return(call)
 		}
-		t.declare(name+" "+doc, signature.Block(call))
+		t.declare(name+" "+doc, signature.Add(brief(call)))
 	}
 	population, form, all := parameter{"agents", jen.Index().Add(t.agentType())}, "Agents", "each of the agents"
 	if t.source.Indexed {
@@ -134,7 +134,7 @@ func (t *tree) writeBatchType() {
 		t.impl("RestartAgent").Types(t.agentType()), false, position)
 	if t.source.Indexed {
 		forward("Remove", "cancels agent i, and moves the last agent into its place.", t.impl("Remove"), false, position)
-		t.declare("Spawn appends k new agents.", method("Spawn").Params(t.id("k").Int()).Block(core().Dot("Spawn").Call(t.id("k"))))
+		t.declare("Spawn appends k new agents.", method("Spawn").Params(t.id("k").Int()).Add(brief(core().Dot("Spawn").Call(t.id("k")))))
 	}
 }
 
@@ -159,13 +159,16 @@ func (t *tree) writeProgram() {
 
 	f := t.newFunction(nil)
 	t.declare("", t.codeMethod("Tick").Add(t.bt("Status")).Block(jen.Return(f.fromTop(t.typedState()))))
-	t.declare("WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.",
-		t.codeMethod("WindDown").Add(t.bt("Status")).Block(t.rootBody(t.WindDown)...))
+	t.declare("", t.codeMethod("WindDown").Add(t.bt("Status")).Block(jen.Defer().Add(t.id("r")).Dot("EndWindDown").Call(), t.id("r").Dot("WindingDown").Op("=").True(), jen.Return(f.fromTop(t.typedState()))))
 	t.declare("Cancel runs the hooks that are due.", t.codeMethod("Cancel").Block(t.rootBody(t.Cancel)...))
 
 	f = t.newFunction(nil)
-	holds := jen.Return(f.expr(t.Holds))
-	t.declare("", t.programReceiver().Id("Holds").Params(t.id("state").Add(t.impl("State"))).Bool().Block(append(f.rootHead(), holds)...))
+	condition := t.Holds
+	if test, named := condition.(ir.Test); named && t.predicates[test.Predicate] == "" { // it needs no function of its own
+		condition = test.X
+	}
+	holds := jen.Return(f.expr(condition))
+	t.declare("", t.programReceiver().Id("Holds").Params(t.id("state").Add(t.impl("State"))).Bool().Add(brief(append(f.rootHead(), holds)...)))
 }
 
 func (t *tree) codeMethod(name string) *jen.Statement {

@@ -8,7 +8,6 @@ import (
 
 	"github.com/btgen/btgen/internal/flow"
 	"github.com/btgen/btgen/internal/ir"
-	"github.com/btgen/btgen/runtime/bt"
 )
 
 // layout writes the blocks of a function as nested ifs, and uses goto only for what they cannot say.
@@ -44,12 +43,10 @@ func (p *placed) contains(other *placed) bool {
 // body returns the code of the function's blocks.
 func (f *function) body() []jen.Code {
 	l := newLayout(f)
-	var cases []jen.Code
+	var cases, numbers []jen.Code
 	for k, e := range f.fn.Entries {
-		if k+1 < len(f.fn.Entries) && f.fn.Entries[k+1].Block == e.Block {
-			cases = append(cases, jen.Case(jen.Id(f.entries[e.Number])).Block(jen.Fallthrough()))
-		} else {
-			cases = append(cases, jen.Case(jen.Id(f.entries[e.Number])).Block(l.jump(l.nodes[e.Block])))
+		if numbers = append(numbers, jen.Id(f.entries[e.Number])); k+1 == len(f.fn.Entries) || f.fn.Entries[k+1].Block != e.Block {
+			cases, numbers = append(cases, jen.Case(numbers...).Block(l.jump(l.nodes[e.Block]))), nil
 		}
 	}
 	code := l.inTurn(l.top.joins, &l.top)
@@ -129,19 +126,13 @@ func (l *layout) tree(p, next *placed) []jen.Code {
 }
 
 func (l *layout) block(p, next *placed) (code []jen.Code) {
-	stmts, running := p.Stmts, l.countsRunning(p.Block)
-	if running != nil {
-		stmts = stmts[:len(stmts)-1]
-	}
 	first := l.testedCall(p)
-	code = l.stmts(stmts[:len(stmts)-len(first)])
+	code = l.stmts(p.Stmts[:len(p.Stmts)-len(first)])
 	switch {
 	case p.If != nil:
 		return append(code, l.branch(p, first, next)...)
 	case p.Yes != nil:
 		return append(code, l.goOn(p, l.nodes[p.Yes], next)...)
-	case running != nil:
-		return append(code, jen.Return(l.use("r").Dot("Running").Call(l.expr(place(running.From)))))
 	case p.Result != nil:
 		return append(code, jen.Return(l.expr(p.Result)))
 	case l.fn.Waits:
@@ -150,16 +141,6 @@ func (l *layout) block(p, next *placed) (code []jen.Code) {
 		return append(code, jen.Return())
 	}
 	return code
-}
-
-// countsRunning returns a block's last statement, if that counts all nodes up to the root as running and the block returns the same.
-func (l *layout) countsRunning(b *flow.Block) *flow.Count {
-	if running := ir.Expr(ir.StatusConst(bt.Running)); b.Result == running && len(b.Stmts) > 0 {
-		if c, ok := b.Stmts[len(b.Stmts)-1].(flow.Count); ok && c.Status == running && l.Shape.WrittenParent(c.To) == 0 {
-			return &c
-		}
-	}
-	return nil
 }
 
 func (p *placed) owns(to *placed) bool { return to.parent == p && len(to.sources) == 1 }
@@ -177,7 +158,7 @@ func (l *layout) goOn(p, to, next *placed) []jen.Code {
 
 func (l *layout) jump(to *placed) jen.Code {
 	if to.name == "" {
-		to.name = l.names.fresh(lowerFirst("At" + blockName(to.Block)))
+		to.name = l.names.fresh(lowerFirst("At" + l.blockName(to.Block)))
 		to.label.Id(to.name).Op(":")
 	}
 	return jen.Goto().Id(to.name)

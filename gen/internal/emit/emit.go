@@ -88,7 +88,7 @@ func (f *file) write() ([]byte, error) {
 	}
 	for _, source := range f.Trees {
 		f.checks(source)
-		newTree(f, source, lower.Tree(source.Tree)).write()
+		newTree(f, source, lower.Short(source.Tree)).write()
 	}
 	for _, source := range f.Trees {
 		if source.Loadable {
@@ -139,6 +139,11 @@ func (f *file) declare(doc string, code jen.Code) {
 		f.jen.Add(comment(strings.TrimSuffix(line, "\n")))
 	}
 	f.jen.Add(code).Line()
+}
+
+// brief returns the body of a function. gofmt leaves it on the function's line if it is one short statement.
+func brief(stmts ...jen.Code) *jen.Statement {
+	return jen.Custom(jen.Options{Open: "{", Close: "}", Separator: ";"}, stmts...)
 }
 
 // comment returns a line comment, whatever the text holds.

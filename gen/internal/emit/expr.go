@@ -14,6 +14,7 @@ import (
 
 	"github.com/btgen/btgen/dsl"
 	"github.com/btgen/btgen/gen/internal/gocode"
+	"github.com/btgen/btgen/internal/flow"
 	"github.com/btgen/btgen/internal/ir"
 	"github.com/btgen/btgen/internal/shape"
 	"github.com/btgen/btgen/runtime/bt"
@@ -93,6 +94,10 @@ func (f *function) leveled(x ir.Expr) (*jen.Statement, int) {
 		return jen.Lit(string(x)), unaryLevel
 	case ir.Callback:
 		return f.callback(x.Proc), unaryLevel
+	case flow.Counted:
+		return f.count(x.Count), unaryLevel
+	case flow.Returned:
+		return f.call(x.Call.Func), unaryLevel
 	}
 	panic(fmt.Sprintf("emit: unknown expression %T", x))
 }

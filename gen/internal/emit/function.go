@@ -61,6 +61,8 @@ func (f *function) fresh(wish string) string {
 // variable returns a slot or a local, as a place to assign to.
 func (f *function) variable(v *ir.Var) *jen.Statement {
 	switch {
+	case v == ir.WindingDown:
+		return f.use("r").Dot("WindingDown")
 	case v.Slot != ir.Local:
 		return f.use("s").Dot(v.Name)
 	case f.fn != nil && f.fn.Kept[v]:
@@ -186,7 +188,7 @@ func (f *function) test(p *ir.Predicate) *jen.Statement {
 		name := f.members.fresh(p.Verb + f.labels[p.Node])
 		f.predicates[p], f.queue = name, append(f.queue, func() {
 			f.declare(name+" reports whether "+f.cite(p.Node)+" "+p.Verb+".",
-				f.stateReceiver().Id(name).Params().Bool().Block(jen.Return(f.newFunction(nil).expr(p.X))))
+				f.stateReceiver().Id(name).Params().Bool().Add(brief(jen.Return(f.newFunction(nil).expr(p.X)))))
 		})
 	}
 	return f.use("s").Dot(f.predicates[p]).Call()

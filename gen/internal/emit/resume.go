@@ -10,10 +10,9 @@ import (
 
 // writeResume writes the function by which a batch ticks one agent from an entry.
 func (t *tree) writeResume() {
-	method := t.writeUnwinding()
 	f := t.newFunction(nil)
 	f.fixed["l"] = len(t.Kept) > 0
-	tick := f.use("s").Dot(method).Call(f.arguments(t.Tick, f.id("l"), f.id("from"), f.id("status"))...)
+	unwind, tick := f.unwinding()
 	done := t.id("c").Dot("Done").Call(t.id("i"), tick)
 	if !t.takesLists() {
 		rests := t.id("status").Op("==").Add(t.bt("Running"))
@@ -26,7 +25,7 @@ func (t *tree) writeResume() {
 	}
 	t.declare(t.resumeFunc+" does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.",
 		jen.Func().Id(t.resumeFunc).Params(t.chunkParameter(), jen.List(t.id("i"), t.id("from")).Int(), t.id("status").Add(t.bt("Status"))).
-			Block(slices.Concat(f.chunkHead(), f.agentHead(), []jen.Code{done})...))
+			Block(slices.Concat(f.chunkHead(), f.agentHead(), []jen.Code{unwind, done})...))
 }
 
 // branchFields returns the fields that note out branches, above any place.
@@ -38,18 +37,19 @@ func (t *tree) branchFields() (fields []string) {
 	return slices.Compact(fields)
 }
 
-// writeUnwinding writes the method that takes up a tick at an entry of any function, and returns its name.
-// If only the tick itself has entries, that is the one.
-func (t *tree) writeUnwinding() string {
-	f := t.newFunction(nil)
+// unwinding returns the code that takes up a tick at an entry of any function: a statement, which may be nil, and then a call.
+func (f *function) unwinding() (first, last jen.Code) {
+	t := f.tree
 	call := func(fn *flow.Func) jen.Code {
-		return f.id("s").Dot(t.methods[fn]).Call(f.arguments(fn, f.id("l"), f.id("from"), f.id("status"))...)
+		return f.use("s").Dot(t.methods[fn]).Call(f.arguments(fn, f.id("l"), f.id("from"), f.id("status"))...)
 	}
 	var cases []jen.Code
-	for _, fn := range t.Funcs[3:] {
+	loops := false
+	for _, fn := range t.Funcs[2:] {
 		if len(fn.Entries) == 0 {
 			continue
 		}
+		loops = loops || fn.Waits || fn.After == nil || fn.After.Func != t.Tick
 		entries := make([]jen.Code, len(fn.Entries))
 		for k, e := range fn.Entries {
 			entries[k] = jen.Id(t.entries[e.Number])
@@ -60,8 +60,11 @@ func (t *tree) writeUnwinding() string {
 		}
 		cases = append(cases, jen.Case(entries...).Block(jen.List(f.id("status"), f.id("from")).Op("=").List(call(fn), back)))
 	}
-	if len(cases) == 0 {
-		return t.methods[t.Tick]
+	switch {
+	case len(cases) == 0:
+		return nil, call(t.Tick)
+	case !loops:
+		return jen.Switch(f.id("from")).Block(cases...), call(t.Tick)
 	}
 	body := []jen.Code{jen.Switch(f.id("from")).Block(append(cases, jen.Default().Block(jen.Return(call(t.Tick))))...)}
 	if t.Gathers {
@@ -69,6 +72,6 @@ func (t *tree) writeUnwinding() string {
 	}
 	name := t.members.fresh("resume")
 	t.declare(name+" finishes the function that an entry is in, and then each of its callers.",
-		t.stateReceiver().Id(name).Params(f.methodParameters(true)...).Add(t.bt("Status")).Block(jen.For().Block(body...)))
-	return name
+		t.stateReceiver().Id(name).Params(t.newFunction(nil).methodParameters(true)...).Add(t.bt("Status")).Block(jen.For().Block(body...)))
+	return nil, f.id("s").Dot(name).Call(f.arguments(&flow.Func{Entries: t.Entries}, f.id("l"), f.id("from"), f.id("status"))...)
 }

@@ -9,19 +9,9 @@ import (
 	"github.com/btgen/btgen/internal/ir"
 )
 
-// stmts returns statements. The check of a task's result and its count become one.
 func (f *function) stmts(stmts []ir.Stmt) (code []jen.Code) {
-	for k := 0; k < len(stmts); k++ {
-		set, _ := stmts[k].(ir.Set)
-		if check, _ := set.X.(ir.Apply); check.Func == ir.Checked && k+1 < len(stmts) {
-			node := int(check.Args[1].(ir.Const).Value)
-			if count, ok := stmts[k+1].(flow.Count); ok && count == (flow.Count{From: node, To: node, Status: set.Dst}) {
-				check.Func, k = "Ended", k+1
-				code = append(code, f.set(ir.Set{Dst: set.Dst, X: check}))
-				continue
-			}
-		}
-		code = append(code, f.stmt(stmts[k])...)
+	for _, s := range stmts {
+		code = append(code, f.stmt(s)...)
 	}
 	return code
 }
@@ -36,10 +26,7 @@ func (f *function) stmt(s ir.Stmt) []jen.Code {
 	case ir.Run:
 		return []jen.Code{f.run(s.X)}
 	case flow.Count:
-		if s.From == s.To {
-			return []jen.Code{f.use("r").Dot("Count").Call(f.expr(place(s.From)), f.expr(s.Status))}
-		}
-		return []jen.Code{f.use("r").Dot("CountUp").Call(f.expr(place(s.From)), f.expr(place(s.To)), f.expr(s.Status))}
+		return []jen.Code{f.count(s)}
 	case flow.Try:
 		return []jen.Code{f.try(s)}
 	case *flow.Batch:
@@ -48,6 +35,13 @@ func (f *function) stmt(s ir.Stmt) []jen.Code {
 		return f.invokeFunc(s)
 	}
 	panic(fmt.Sprintf("emit: unknown statement %T", s))
+}
+
+func (f *function) count(c flow.Count) *jen.Statement {
+	if c.From == c.To {
+		return f.use("r").Dot("Count").Call(f.expr(place(c.From)), f.expr(c.Status))
+	}
+	return f.use("r").Dot("CountUp").Call(f.expr(place(c.From)), f.expr(place(c.To)), f.expr(c.Status))
 }
 
 // run evaluates an expression for its effect. A condition may be one, if nothing depends on its answer.

@@ -38,10 +38,11 @@ func newTree(f *file, source Tree, program *ir.Program) *tree {
 		resumeFunc: f.global(prefix + "Resume"), members: newNames(), kept: map[*ir.Var]string{},
 		methods: map[*flow.Func]string{}, predicates: map[*ir.Predicate]string{},
 	}
+	t.Shorten()
 	t.nameNodes()
 	t.entries = []string{"0"}
 	for _, e := range t.Entries {
-		t.entries = append(t.entries, f.global(prefix+"From"+blockName(e.Block)))
+		t.entries = append(t.entries, f.global(prefix+"From"+t.blockName(e.Block)))
 	}
 	if len(t.Kept) > 0 {
 		t.localsType = f.global(prefix + "Locals")
@@ -54,7 +55,7 @@ func newTree(f *file, source Tree, program *ir.Program) *tree {
 		t.members.taken[slot.Name] = true
 	}
 	t.methods[t.Tick] = t.members.fresh("tick")
-	for _, fn := range t.Funcs[3:] {
+	for _, fn := range t.Funcs[2:] {
 		t.methods[fn] = t.members.fresh(fn.Verb + t.labels[fn.Node])
 	}
 	return t
@@ -107,7 +108,10 @@ func (t *tree) firstLeaf(id int) string {
 }
 
 // blockName names a block after the node or the when that it belongs to.
-func blockName(b *flow.Block) string {
+func (t *tree) blockName(b *flow.Block) string {
+	if n := t.Nodes[b.Node]; len(n.Children) > 0 && b.Title == n.Name {
+		return t.labels[b.Node] + identifier(b.Note)
+	}
 	return cmp.Or(identifier(b.Title), "Node") + identifier(b.Note)
 }
 
@@ -119,7 +123,7 @@ func (t *tree) write() {
 	t.writePlaces()
 	t.writeEntries()
 	t.writeMethod(t.Tick)
-	for _, fn := range t.Funcs[3:] {
+	for _, fn := range t.Funcs[2:] {
 		t.writeMethod(fn)
 	}
 	t.writeResume()

@@ -27,14 +27,10 @@ func (t *AntTree) Tick(w *Colony, i int, now time.Duration) (bt.Status, error) {
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *AntTree) Cancel(w *Colony, i int) {
-	btimpl.CancelTree(t.Btgen(), w, i)
-}
+func (t *AntTree) Cancel(w *Colony, i int) { btimpl.CancelTree(t.Btgen(), w, i) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *AntTree) Restart(w *Colony, i int) {
-	btimpl.RestartTree(t.Btgen(), w, i)
-}
+func (t *AntTree) Restart(w *Colony, i int) { btimpl.RestartTree(t.Btgen(), w, i) }
 
 // AntBatch runs tree Ant for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -65,14 +61,10 @@ func (b *AntBatch) Restart(w *Colony, i int) {
 }
 
 // Remove cancels agent i, and moves the last agent into its place.
-func (b *AntBatch) Remove(w *Colony, i int) {
-	btimpl.Remove(btimpl.Core(&b.antBatchCore), w, i)
-}
+func (b *AntBatch) Remove(w *Colony, i int) { btimpl.Remove(btimpl.Core(&b.antBatchCore), w, i) }
 
 // Spawn appends k new agents.
-func (b *AntBatch) Spawn(k int) {
-	btimpl.Core(&b.antBatchCore).Spawn(k)
-}
+func (b *AntBatch) Spawn(k int) { btimpl.Core(&b.antBatchCore).Spawn(k) }
 
 // AntBehavior returns the tree, to be plugged into a socket or given to Custom.
 func AntBehavior() bt.Behavior[*Colony, int] {
@@ -148,48 +140,47 @@ const (
 	antFromWhenOftenCooldownPauseCalled2
 	antFromEndCalled2
 	antFromWhenChance01Yes
-	antFromWhenChance01Done
-	antFromCommitDone
+	antFromSelectDone
+	antFromStateStepDone
 	antFromWhenChance01No
-	antFromWhenChance01Done2
+	antFromSelectDone2
 	antFromWhenChance0002Yes
-	antFromWhenChance0002Done
-	antFromCommitDone2
+	antFromSelectDone3
+	antFromTimeoutScoutDone
 	antFromWhenChance0002No
-	antFromWhenChance0002Done2
+	antFromSelectDone4
 	antFromWhenOftenCooldownPause
-	antFromWhenOftenCooldownPauseDone
-	antFromWhenOftenCooldownPauseDone2
+	antFromSelectDone5
+	antFromTimeoutStepDone
 	antFromWhenOftenCooldownPauseFailed
-	antFromWhenOftenCooldownPauseDone3
+	antFromSelectDone6
 	antFromSocketToolYes
 	antFromSocketToolEnded
-	antFromRaceRunning
+	antFromRaceSocketToolRunning
 	antFromCondChance005Yes
-	antFromCustomRelayRun3Ended
-	antFromRace
+	antFromCustomStepEnded
+	antFromRaceSocketTool
 	antFromWaitPause
 	antFromWaitPause2
 	antFromSelectRunning
 	antFromEndDone
-	antFromEndDone2
 	antFromTaskStepRun1Raised
 	antFromTaskStepRun1Ended
 	antFromTaskScoutRaised
 	antFromTaskScoutEnded
-	antFromTimeout300ms
+	antFromTimeoutScout
 	antFromTaskStepRun2
 	antFromTaskStepRun2Raised
 	antFromTaskStepRun2Ended
-	antFromAllRunning
+	antFromAllStepRunning
 	antFromTaskHaul
 	antFromTaskHaulEnded
-	antFromAllRunning2
-	antFromRetry2Failed
-	antFromAllFailed
-	antFromTimeout1s
-	antFromTimeout1sFailed
-	antFromEndDone3
+	antFromAllStepRunning2
+	antFromRetryDigFailed
+	antFromAllStepFailed
+	antFromTimeoutStep
+	antFromTimeoutStepFailed
+	antFromEndDone2
 )
 
 // antLocals is what a tick needs at an entry, beside the state.
@@ -209,50 +200,50 @@ func (s *antState) tick(r *btimpl.Run, l *antLocals, w *Colony, i int, now time.
 	switch from {
 	case antFromWhenChance01Yes:
 		goto atWhenChance01Yes
-	case antFromWhenChance01Done:
-		goto atWhenChance01Done
-	case antFromCommitDone:
-		goto atCommitDone
+	case antFromSelectDone:
+		goto atSelectDone
+	case antFromStateStepDone:
+		goto atStateStepDone
 	case antFromWhenChance01No:
 		goto atWhenChance01No
-	case antFromWhenChance01Done2:
-		goto atWhenChance01Done2
+	case antFromSelectDone2:
+		goto atSelectDone2
 	case antFromWhenChance0002Yes:
 		goto atWhenChance0002Yes
-	case antFromWhenChance0002Done:
-		goto atWhenChance0002Done
-	case antFromCommitDone2:
-		goto atCommitDone2
+	case antFromSelectDone3:
+		goto atSelectDone3
+	case antFromTimeoutScoutDone:
+		goto atTimeoutScoutDone
 	case antFromWhenChance0002No:
 		goto atWhenChance0002No
-	case antFromWhenChance0002Done2:
-		goto atWhenChance0002Done2
+	case antFromSelectDone4:
+		goto atSelectDone4
 	case antFromWhenOftenCooldownPause:
 		goto atWhenOftenCooldownPause
 	case antFromWhenOftenCooldownPauseCalled:
 		goto atWhenOftenCooldownPauseCalled
-	case antFromWhenOftenCooldownPauseDone:
-		goto atWhenOftenCooldownPauseDone
-	case antFromWhenOftenCooldownPauseDone2:
-		goto atWhenOftenCooldownPauseDone2
+	case antFromSelectDone5:
+		goto atSelectDone5
+	case antFromTimeoutStepDone:
+		goto atTimeoutStepDone
 	case antFromWhenOftenCooldownPauseCalled2:
 		goto atWhenOftenCooldownPauseCalled2
 	case antFromWhenOftenCooldownPauseFailed:
 		goto atWhenOftenCooldownPauseFailed
-	case antFromWhenOftenCooldownPauseDone3:
-		goto atWhenOftenCooldownPauseDone3
+	case antFromSelectDone6:
+		goto atSelectDone6
 	case antFromSocketToolYes:
 		goto atSocketToolYes
 	case antFromSocketToolEnded:
 		goto atSocketToolEnded
-	case antFromRaceRunning:
-		goto atRaceRunning
+	case antFromRaceSocketToolRunning:
+		goto atRaceSocketToolRunning
 	case antFromCondChance005Yes:
 		goto atCondChance005Yes
-	case antFromCustomRelayRun3Ended:
-		goto atCustomRelayRun3Ended
-	case antFromRace:
-		goto atRace
+	case antFromCustomStepEnded:
+		goto atCustomStepEnded
+	case antFromRaceSocketTool:
+		goto atRaceSocketTool
 	case antFromWaitPause:
 		goto atWaitPause
 	case antFromWaitPause2:
@@ -264,6 +255,21 @@ func (s *antState) tick(r *btimpl.Run, l *antLocals, w *Colony, i int, now time.
 	if s.at < antSelect || s.at > antCustomStep {
 		s.out = 0
 	}
+	if r.WindingDown {
+		if antStep <= s.at && s.at <= antBeforeRisk {
+			goto atCommitStep
+		}
+		if s.at == antScout {
+			goto atCommitScout
+		}
+		if antAllStep <= s.at && s.at <= antDig {
+			goto atTimeoutStep
+		}
+		if antRaceSocketTool <= s.at && s.at <= antCustomStep {
+			goto atRaceSocketTool2
+		}
+		goto atSelectWindsDown
+	}
 	// when(chance(0.1), cooldown(2s))
 	if !r.Asked(antCommitStep, 0, now >= s.readyAt.Get()) || !r.Asked(antCommitStep, 1, w.chance(i, 0.1)) {
 		goto atWhenChance01No
@@ -273,28 +279,25 @@ atWhenChance01Yes:
 		goto atWhenChance0002
 	}
 	if s.at < antScout || s.at > antCustomStep {
-		if antStep <= s.at && s.at <= antBeforeRisk {
-			goto atCommit
-		}
 		goto atWhenChance01Failed
 	}
-	l.back = antFromWhenChance01Done
+	l.back = antFromSelectDone
 	if status = s.stopSelect(r, l, w, i, now, 0, 0); status == btimpl.Waiting {
 		return status
 	}
-atWhenChance01Done:
+atSelectDone:
 	if status == bt.Running {
 		goto atSelectRunning
 	}
-	s.at = 0
 atWhenChance01Failed:
-	s.hooksDue |= 4
-atCommit:
+	if s.at < antStep || s.at > antBeforeRisk {
+		s.hooksDue |= 4
+	}
+atCommitStep:
 	// Commit
 	status = s.tickStateStep(r, l, w, i, now, 0, 0)
-atCommitDone:
-	r.Count(antCommitStep, status)
-	if status == bt.Running {
+atStateStepDone:
+	if r.Count(antCommitStep, status) == bt.Running {
 		goto atSelectRunning2
 	}
 	s.hooksDue &^= 4
@@ -306,21 +309,23 @@ atCommitDone:
 	if r.Asked(antCommitStep, 0, now >= s.readyAt.Get()) && r.Asked(antCommitStep, 1, w.chance(i, 0.1)) {
 		s.out |= 1
 	}
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
 	goto atWhenChance0002
 atWhenChance01No:
 	s.out &^= 1
 	if s.at < antStep || s.at > antBeforeRisk {
 		goto atWhenChance0002
 	}
-	l.back = antFromWhenChance01Done2
+	l.back = antFromSelectDone2
 	if status = s.stopSelect(r, l, w, i, now, 0, 0); status == btimpl.Waiting {
 		return status
 	}
-atWhenChance01Done2:
+atSelectDone2:
 	if status == bt.Running {
 		goto atSelectRunning
 	}
-	s.at = 0
 atWhenChance0002:
 	// when(chance(0.002))
 	if !r.Asked(antCommitScout, 0, w.chance(i, 0.002)) {
@@ -331,23 +336,21 @@ atWhenChance0002Yes:
 		goto atWhenOftenCooldownPause2
 	}
 	if s.at < antAllStep || s.at > antCustomStep {
-		goto atCommit2
+		goto atCommitScout
 	}
-	l.back = antFromWhenChance0002Done
+	l.back = antFromSelectDone3
 	if status = s.stopSelect(r, l, w, i, now, 0, 0); status == btimpl.Waiting {
 		return status
 	}
-atWhenChance0002Done:
+atSelectDone3:
 	if status == bt.Running {
 		goto atSelectRunning
 	}
-	s.at = 0
-atCommit2:
+atCommitScout:
 	// Commit
 	status = s.tickTimeoutScout(r, l, w, i, now, 0, 0)
-atCommitDone2:
-	r.Count(antCommitScout, status)
-	if status != bt.Failure {
+atTimeoutScoutDone:
+	if r.Count(antCommitScout, status) != bt.Failure {
 		if status == bt.Running {
 			goto atSelectRunning2
 		}
@@ -357,21 +360,23 @@ atCommitDone2:
 	if r.Asked(antCommitScout, 0, w.chance(i, 0.002)) {
 		s.out |= 2
 	}
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
 	goto atWhenOftenCooldownPause2
 atWhenChance0002No:
 	s.out &^= 2
 	if s.at != antScout {
 		goto atWhenOftenCooldownPause2
 	}
-	l.back = antFromWhenChance0002Done2
+	l.back = antFromSelectDone4
 	if status = s.stopSelect(r, l, w, i, now, 0, 0); status == btimpl.Waiting {
 		return status
 	}
-atWhenChance0002Done2:
+atSelectDone4:
 	if status == bt.Running {
 		goto atSelectRunning
 	}
-	s.at = 0
 atWhenOftenCooldownPause2:
 	// when(often, cooldown(pause))
 	if !r.Asked(antTimeoutStep, 0, now >= s.readyAt2.Get()) {
@@ -397,34 +402,32 @@ atWhenOftenCooldownPauseCalled:
 		goto atWhenOftenCooldownPauseFailed2
 	}
 	if s.at < antRaceSocketTool || s.at > antCustomStep {
-		if antAllStep <= s.at && s.at <= antDig {
-			goto atWhenOftenCooldownPauseRunning
-		}
-		goto atWhenOftenCooldownPauseRunning2
+		goto atWhenOftenCooldownPauseRunning
 	}
-	l.back = antFromWhenOftenCooldownPauseDone
+	l.back = antFromSelectDone5
 	if status = s.stopSelect(r, l, w, i, now, 0, 0); status == btimpl.Waiting {
 		return status
 	}
-atWhenOftenCooldownPauseDone:
+atSelectDone5:
 	if status == bt.Running {
 		goto atSelectRunning
 	}
-	s.at = 0
-atWhenOftenCooldownPauseRunning2:
-	length = w.pause(i)
-	if length < 0 {
-		btimpl.BadAmount(r, -antTimeoutStep, i)
-		r.Count(antTimeoutStep, bt.Failure)
-		goto atWhenOftenCooldownPauseFailed3
-	}
-	s.length = length
-	s.hooksDue |= 128
 atWhenOftenCooldownPauseRunning:
+	if s.at < antAllStep || s.at > antDig {
+		length = w.pause(i)
+		if length < 0 {
+			btimpl.BadAmount(r, -antTimeoutStep, i)
+			r.Count(antTimeoutStep, bt.Failure)
+			goto atWhenOftenCooldownPauseFailed3
+		}
+		s.length = length
+		s.hooksDue |= 128
+	}
+atTimeoutStep:
 	if status = s.tickTimeoutStep(r, l, w, i, now, 0, 0); status == btimpl.Waiting {
 		return status
 	}
-atWhenOftenCooldownPauseDone2:
+atTimeoutStepDone:
 	if status == bt.Running {
 		goto atSelectRunning2
 	}
@@ -436,7 +439,7 @@ atWhenOftenCooldownPauseDone2:
 atWhenOftenCooldownPauseFailed3:
 	s.at = 0
 	if !r.Asked(antTimeoutStep, 0, now >= s.readyAt2.Get()) {
-		goto atWhenOftenCooldownPauseFailed2
+		goto atWhenOftenCooldownPauseFailed4
 	}
 	if r.Gathers() {
 		return r.Wait(antFromWhenOftenCooldownPauseCalled2)
@@ -447,11 +450,14 @@ atWhenOftenCooldownPauseFailed3:
 		status = btimpl.Answer(btimpl.OneResult[bool](r))
 	}
 atWhenOftenCooldownPauseCalled2:
-	if status == btimpl.Erred {
-		goto atWhenOftenCooldownPauseFailed2
+	if status != btimpl.Erred {
+		if r.Asked(antTimeoutStep, 1, status == btimpl.Yes) {
+			s.out |= 4
+		}
 	}
-	if r.Asked(antTimeoutStep, 1, status == btimpl.Yes) {
-		s.out |= 4
+atWhenOftenCooldownPauseFailed4:
+	if r.WindingDown {
+		goto atSelectWindsDown
 	}
 	goto atWhenOftenCooldownPauseFailed2
 atWhenOftenCooldownPauseFailed:
@@ -459,97 +465,101 @@ atWhenOftenCooldownPauseFailed:
 	if s.at < antAllStep || s.at > antDig {
 		goto atWhenOftenCooldownPauseFailed2
 	}
-	l.back = antFromWhenOftenCooldownPauseDone3
+	l.back = antFromSelectDone6
 	if status = s.stopSelect(r, l, w, i, now, 0, 0); status == btimpl.Waiting {
 		return status
 	}
-atWhenOftenCooldownPauseDone3:
+atSelectDone6:
 	if status == bt.Running {
 		goto atSelectRunning
 	}
-	s.at = 0
 atWhenOftenCooldownPauseFailed2:
 	if s.out&8 != 0 {
 		goto atSelectFailed
 	}
+atRaceSocketTool2:
 	// Race
-	if antRaceSocketTool <= s.at && s.at <= antCustomStep {
-		if s.at2 < antBeforeSocketTool || s.at2 > antSocketTool {
-			goto atRaceRunning
-		}
-	} else {
+	if s.at < antRaceSocketTool || s.at > antCustomStep {
 		s.at2 = antBeforeSocketTool
 		s.at = antBeforeReactiveFallbackChance
 		s.at4 = antBeforePause
 	}
+	if s.at2 < antBeforeSocketTool || s.at2 > antSocketTool || s.at2 != antSocketTool && r.WindingDown {
+		goto atRaceSocketToolRunning
+	}
 	// Socket(Tool)
-	if !btimpl.Swapped(r, &s.plugs, &s.socket, "Tool") {
+	if r.WindingDown || !btimpl.Swapped(r, &s.plugs, &s.socket, "Tool") {
 		goto atSocketTool
 	}
 atSocketToolYes:
 	if s.at2 == antSocketTool {
-		if !r.Asked(antSocketTool, 0, btimpl.SocketHolds(&s.socket)) {
-			btimpl.CancelSocket(r, &s.socket, w, i, now)
-		} else if status = btimpl.TickSocket(r, antSocketTool, &s.plugs, &s.socket, w, i, now, true); status == bt.Running {
+		if r.Asked(antSocketTool, 0, btimpl.SocketHolds(&s.socket)) {
+			if btimpl.TickSocket(r, antSocketTool, &s.plugs, &s.socket, w, i, now, true) != bt.Running {
+				goto atSocketTool2
+			}
 			if btimpl.SocketHolds(&s.socket) {
 				goto atSocketToolRunning
 			}
-			btimpl.CancelSocket(r, &s.socket, w, i, now)
 		}
+		btimpl.CancelSocket(r, &s.socket, w, i, now)
 	}
+atSocketTool2:
 	btimpl.Load(r, &s.plugs, &s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Tool"))
 atSocketTool:
-	if status = btimpl.TickSocket(r, antSocketTool, &s.plugs, &s.socket, w, i, now, false); status != bt.Running {
+	if status = btimpl.TickSocket(r, antSocketTool, &s.plugs, &s.socket, w, i, now, r.WindingDown); status != bt.Running {
 		goto atSocketToolEnded
 	}
 	s.at2 = antSocketTool
 atSocketToolRunning:
 	r.Count(antSocketTool, bt.Running)
-	goto atRaceRunning
+	goto atRaceSocketToolRunning
 atSocketToolEnded:
 	r.Count(antSocketTool, status)
 	s.at2 = 0
-	goto atRace2
-atRaceRunning:
-	if s.at < antBeforeReactiveFallbackChance || s.at > antCustomStep {
-		goto atRaceRunning2
+	goto atRaceSocketTool3
+atRaceSocketToolRunning:
+	if s.at < antBeforeReactiveFallbackChance || s.at > antCustomStep || s.at != antCustomStep && r.WindingDown {
+		goto atRaceSocketToolRunning2
 	}
 	// ReactiveFallback
 	l.was = s.at
-	// cond(chance(0.05))
-	if !w.chance(i, 0.05) {
+	if !r.WindingDown || l.was != antCustomStep {
+		// cond(chance(0.05))
+		if w.chance(i, 0.05) {
+			goto atCondChance005Yes
+		}
 		r.Count(antChance, bt.Failure)
-		// Custom(Relay{Run: 3})
-		if s.at != antCustomStep {
-			s.at3 = 0
-			s.started.Set(now)
-			s.relay = Relay{Run: 3}
-			err = s.relay.Start(w, i)
-			if btimpl.Raised(r, antCustomStep, i, err) {
-				goto atCustomRelayRun3Failed
-			}
-			s.hooksDue2 |= 2
-		}
-		s.promised = 0
-		if status = s.relay.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != antCustomStep, false), 1, func(op btimpl.ChildCall, child int64) (status bt.Status) {
-			r.Alone++
-			status = s.childrenCustomStep(r, l, w, i, now, op, child)
-			r.Alone--
-			return status
-		})); status != bt.Running {
-			goto atCustomRelayRun3Ended
-		}
-		s.at = antCustomStep
-		r.Count(antCustomStep, bt.Running)
-		reached = antCustomStep
-		goto atReactiveFallback
 	}
+	// Custom(Relay{Run: 3})
+	if s.at != antCustomStep {
+		s.at3 = 0
+		s.started.Set(now)
+		s.relay = Relay{Run: 3}
+		err = s.relay.Start(w, i)
+		if btimpl.Raised(r, antCustomStep, i, err) {
+			goto atCustomStepFailed
+		}
+		s.hooksDue2 |= 2
+	}
+	s.promised = 0
+	if status = s.relay.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != antCustomStep, r.WindingDown), 1, func(op btimpl.ChildCall, child int64) (status bt.Status) {
+		r.Alone++
+		status = s.childrenCustomStep(r, l, w, i, now, op, child)
+		r.Alone--
+		return status
+	})); status != bt.Running {
+		goto atCustomStepEnded
+	}
+	s.at = antCustomStep
+	r.Count(antCustomStep, bt.Running)
+	reached = antCustomStep
+	goto atReactiveFallbackChance
 atCondChance005Yes:
 	r.Count(antChance, bt.Success)
 	reached = 0
 	status = bt.Success
-	goto atReactiveFallback
-atCustomRelayRun3Ended:
+	goto atReactiveFallbackChance
+atCustomStepEnded:
 	status = btimpl.Checked(r, antCustomStep, i, status)
 	if s.at3 == antStep3 {
 		s.hooksDue2 &^= 1
@@ -560,43 +570,41 @@ atCustomRelayRun3Ended:
 	if status != bt.Failure {
 		r.Count(antCustomStep, bt.Success)
 		reached = antCustomStep
-		goto atReactiveFallback
+		goto atReactiveFallbackChance
 	}
-atCustomRelayRun3Failed:
+atCustomStepFailed:
 	btimpl.StopIfStrict(r)
 	r.Count(antCustomStep, bt.Failure)
 	reached = antCustomStep
 	status = bt.Failure
-atReactiveFallback:
+atReactiveFallbackChance:
 	if l.was > reached && l.was == antCustomStep {
 		takenOver = s.at
 		s.at = antCustomStep
 		s.overtakeReactiveFallbackChance(r, l, w, i, now)
 		s.at = takenOver
 	}
-	r.Count(antReactiveFallbackChance, status)
-	if status != bt.Running {
+	if r.Count(antReactiveFallbackChance, status) != bt.Running {
 		s.at = antRaceSocketTool
-		goto atRace3
+		goto atRaceSocketTool4
 	}
-atRaceRunning2:
-	if antBeforePause <= s.at4 && s.at4 <= antPause {
+atRaceSocketToolRunning2:
+	if antBeforePause <= s.at4 && s.at4 <= antPause && (s.at4 == antPause || !r.WindingDown) {
 		// Wait(pause)
 		if s.at4 == antPause {
 			goto atWaitPauseRunning
 		}
 		goto atWaitPause
 	}
-atRace:
+atRaceSocketTool:
 	r.Count(antRaceSocketTool, bt.Running)
 	goto atSelectRunning2
 atWaitPause:
 	length = w.pause(i)
 	if length < 0 {
 		btimpl.BadAmount(r, antPause, i)
-		r.Count(antPause, bt.Failure)
-		status = bt.Failure
-		goto atRace4
+		status = r.Count(antPause, bt.Failure)
+		goto atRaceSocketTool5
 	}
 	s.deadline.Set(btimpl.After(now, length))
 atWaitPauseRunning:
@@ -606,39 +614,42 @@ atWaitPauseRunning:
 		goto atSelectRunning2
 	}
 atWaitPause2:
-	r.Count(antPause, bt.Success)
-	status = bt.Success
-atRace4:
+	status = r.Count(antPause, bt.Success)
+atRaceSocketTool5:
 	s.at4 = 0
-atRace3:
+atRaceSocketTool4:
 	if s.at2 == antSocketTool {
 		btimpl.CancelSocket(r, &s.socket, w, i, now)
 	}
-atRace2:
+atRaceSocketTool3:
 	if s.at == antCustomStep {
 		s.cancelCustomStep(r, l, w, i, now)
 	}
-	r.Count(antRaceSocketTool, status)
-	if status != bt.Failure {
+	if r.Count(antRaceSocketTool, status) != bt.Failure {
 		goto atSelect
 	}
 	s.at = 0
 	s.out |= 8
-	goto atSelectFailed
+	if !r.WindingDown {
+		goto atSelectFailed
+	}
+atSelectWindsDown:
+	// Select winds down
+	s.at = antSelect
+	goto atSelectRunning
 atSelectRunning2:
-	if s.out != 0 {
+	if s.out != 0 && !r.WindingDown {
 		if status = s.recheckSelect(r, l, w, i, now, 0, 0); status == btimpl.Waiting {
 			return status
 		}
 	}
 atSelectRunning:
-	return r.Running(antSelect)
+	return r.Count(antSelect, bt.Running)
 atSelect:
 	r.Count(antSelect, bt.Success)
 	goto atEnd
 atSelectFailed:
-	r.Count(antSelect, bt.Failure)
-	status = bt.Failure
+	status = r.Count(antSelect, bt.Failure)
 atEnd:
 	s.at = 0
 	return status
@@ -649,88 +660,128 @@ func (s *antState) stopSelect(r *btimpl.Run, l *antLocals, w *Colony, i int, now
 	switch from {
 	case antFromEndDone:
 		goto atEndDone
-	case antFromEndDone2:
-		goto atEndDone2
 	}
-	if !r.Asked(antSelect, 0, antStep <= s.at && s.at <= antBeforeRisk || s.at == antScout || s.holdsAllStep() || s.holdsRaceSocketTool()) {
+	if r.Asked(antSelect, 0, antStep <= s.at && s.at <= antBeforeRisk || s.at == antScout || s.holdsAllStep() || s.holdsRaceSocketTool()) {
 		if antStep <= s.at && s.at <= antBeforeRisk {
-			s.cancelCommitStep(r, l, w, i, now)
-			s.hooksDue &^= 4
-			s.readyAt.Set(btimpl.After(now, 2*time.Second))
-			return bt.Failure
-		}
-		if s.at == antScout {
-			s.cancelScout(r, l, w, i, now)
-			return bt.Failure
-		}
-		if antAllStep <= s.at && s.at <= antDig {
-			l.back2 = antFromEndDone2
-			if status = s.cancelAllStep(r, l, w, i, now, 0, 0); status == btimpl.Waiting {
-				return status
-			}
-			goto atEndDone2
-		}
-		if s.at < antRaceSocketTool || s.at > antCustomStep {
-			return bt.Failure
-		}
-		s.cancelRaceSocketTool(r, l, w, i, now)
-		return bt.Failure
-	}
-	if antStep <= s.at && s.at <= antBeforeRisk {
-		// Commit
-		status = s.tickStateStep(r, l, w, i, now, 0, 0)
-		r.Count(antCommitStep, status)
-		if status != bt.Running {
-			s.hooksDue &^= 4
-			s.readyAt.Set(btimpl.After(now, 2*time.Second))
-			return status
-		}
-	} else {
-		if s.at == antScout {
 			// Commit
-			status = s.tickTimeoutScout(r, l, w, i, now, 0, 0)
-			r.Count(antCommitScout, status)
+			status = s.tickStateStep(r, l, w, i, now, 0, 0)
+			if r.Count(antCommitStep, status) != bt.Running {
+				s.hooksDue &^= 4
+				s.readyAt.Set(btimpl.After(now, 2*time.Second))
+				goto atEnd
+			}
 		} else {
-			if antAllStep <= s.at && s.at <= antDig {
+			if s.at == antScout {
+				// Commit
+				status = s.tickTimeoutScout(r, l, w, i, now, 0, 0)
+				r.Count(antCommitScout, status)
+			} else {
+				if s.at < antAllStep || s.at > antDig {
+					if s.at < antRaceSocketTool || s.at > antCustomStep {
+						status = bt.Failure
+						goto atEnd
+					}
+					// Race
+					if antBeforeSocketTool <= s.at2 && s.at2 <= antSocketTool && s.at2 == antSocketTool {
+						// Socket(Tool)
+						if status = btimpl.TickSocket(r, antSocketTool, &s.plugs, &s.socket, w, i, now, true); status != bt.Running {
+							r.Count(antSocketTool, status)
+							s.at2 = 0
+							goto atRaceSocketTool
+						}
+						r.Count(antSocketTool, bt.Running)
+					}
+					if antBeforeReactiveFallbackChance <= s.at && s.at <= antCustomStep && s.at == antCustomStep {
+						// ReactiveFallback
+						// Custom(Relay{Run: 3})
+						s.promised = 0
+						if status = s.relay.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, true), 1, func(op btimpl.ChildCall, child int64) (status bt.Status) {
+							r.Alone++
+							status = s.childrenCustomStep2(r, l, w, i, now, op, child)
+							r.Alone--
+							return status
+						})); status != bt.Running {
+							status = btimpl.Checked(r, antCustomStep, i, status)
+							if s.at3 == antStep3 {
+								s.hooksDue2 &^= 1
+								s.step.End(w, i, bt.Canceled)
+							}
+							s.hooksDue2 &^= 2
+							s.relay.End(w, i, bt.Outcome(status))
+							if status != bt.Failure {
+								r.CountUp(antCustomStep, antReactiveFallbackChance, bt.Success)
+							} else {
+								btimpl.StopIfStrict(r)
+								r.CountUp(antCustomStep, antReactiveFallbackChance, bt.Failure)
+							}
+							s.at = antRaceSocketTool
+							goto atRaceSocketTool2
+						}
+						s.at = antCustomStep
+						r.CountUp(antCustomStep, antReactiveFallbackChance, bt.Running)
+					}
+					if s.at4 < antBeforePause || s.at4 > antPause || s.at4 != antPause {
+						r.Count(antRaceSocketTool, bt.Running)
+						goto atEndRunning
+					}
+					// Wait(pause)
+					if now < s.deadline.Get() {
+						r.CountUp(antPause, antRaceSocketTool, bt.Running)
+						goto atEndRunning
+					}
+					r.Count(antPause, bt.Success)
+					s.at4 = 0
+					status = bt.Success
+				atRaceSocketTool2:
+					if s.at2 == antSocketTool {
+						btimpl.CancelSocket(r, &s.socket, w, i, now)
+					}
+				atRaceSocketTool:
+					if s.at == antCustomStep {
+						s.cancelCustomStep(r, l, w, i, now)
+					}
+					r.Count(antRaceSocketTool, status)
+					goto atEnd
+				}
 				r.Alone++
 				status = s.windDownTimeoutStep(r, l, w, i, now)
 				r.Alone--
-				if status == bt.Running {
-					goto atEndRunning
-				}
-				s.hooksDue &^= 128
-				s.readyAt2.Set(btimpl.After(now, s.length))
-				return status
 			}
-			if s.at < antRaceSocketTool || s.at > antCustomStep {
-				return bt.Failure
+			if status != bt.Running {
+				goto atEnd
 			}
-			status = s.windDownRaceSocketTool(r, l, w, i, now)
 		}
-		if status != bt.Running {
-			return status
+	atEndRunning:
+		if antStep <= s.at && s.at <= antBeforeRisk || s.at == antScout || s.holdsAllStep() || s.holdsRaceSocketTool() {
+			return bt.Running
 		}
-	}
-atEndRunning:
-	if antStep <= s.at && s.at <= antBeforeRisk || s.at == antScout || s.holdsAllStep() || s.holdsRaceSocketTool() {
-		return bt.Running
 	}
 	if antStep <= s.at && s.at <= antBeforeRisk {
-		s.cancelCommitStep(r, l, w, i, now)
+		if s.at == antStep {
+			s.hooksDue &^= 1
+			s.step.End(w, i, bt.Canceled)
+		}
+		s.hooksDue &^= 2
+		s.span.Exit(w, i)
 		s.hooksDue &^= 4
 		s.readyAt.Set(btimpl.After(now, 2*time.Second))
-		return bt.Failure
+		goto atEnd2
 	}
 	if s.at == antScout {
 		s.cancelScout(r, l, w, i, now)
-		return bt.Failure
+		goto atEnd2
 	}
 	if s.at < antAllStep || s.at > antDig {
 		if s.at < antRaceSocketTool || s.at > antCustomStep {
-			return bt.Failure
+			goto atEnd2
 		}
-		s.cancelRaceSocketTool(r, l, w, i, now)
-		return bt.Failure
+		if s.at2 == antSocketTool {
+			btimpl.CancelSocket(r, &s.socket, w, i, now)
+		}
+		if s.at == antCustomStep {
+			s.cancelCustomStep(r, l, w, i, now)
+		}
+		goto atEnd2
 	}
 	l.back2 = antFromEndDone
 	if status = s.cancelAllStep(r, l, w, i, now, 0, 0); status == btimpl.Waiting {
@@ -739,11 +790,12 @@ atEndRunning:
 atEndDone:
 	s.hooksDue &^= 128
 	s.readyAt2.Set(btimpl.After(now, s.length))
-	return bt.Failure
-atEndDone2:
-	s.hooksDue &^= 128
-	s.readyAt2.Set(btimpl.After(now, s.length))
-	return bt.Failure
+atEnd2:
+	s.at = 0
+	status = bt.Failure
+atEnd:
+	s.at = 0
+	return status
 }
 
 // tickStateStep ticks State(Span{Run: 0}). A batch may take it up halfway, at the entry from.
@@ -760,8 +812,7 @@ func (s *antState) tickStateStep(r *btimpl.Run, l *antLocals, w *Colony, i int, 
 		s.span = Span{Run: 0}
 		err = s.span.Enter(w, i)
 		if btimpl.Raised(r, antStateStep, i, err) {
-			r.Count(antStateStep, bt.Failure)
-			return bt.Failure
+			return r.Count(antStateStep, bt.Failure)
 		}
 		s.hooksDue |= 2
 	}
@@ -784,8 +835,7 @@ func (s *antState) tickStateStep(r *btimpl.Run, l *antLocals, w *Colony, i int, 
 			goto atTaskStepRun1Ended
 		}
 		s.at = antStep
-		r.CountUp(antStep, antStateStep, bt.Running)
-		return bt.Running
+		return r.CountUp(antStep, antStateStep, bt.Running)
 	}
 atTaskStepRun1Raised:
 	status = bt.Failure
@@ -801,19 +851,16 @@ atTaskStepRun1:
 	}
 atTaskStepRun1Failed:
 	btimpl.StopIfStrict(r)
-	r.Count(antStep, bt.Failure)
-	status = bt.Failure
-	goto atStateSpanRun0
+	status = r.Count(antStep, bt.Failure)
+	goto atStateStep
 atActRisk:
 	// act(risk)
 	w.risk(i)
-	r.Count(antRisk, bt.Success)
-	status = bt.Success
-atStateSpanRun0:
+	status = r.Count(antRisk, bt.Success)
+atStateStep:
 	s.hooksDue &^= 2
 	s.span.Exit(w, i)
-	r.Count(antStateStep, status)
-	return status
+	return r.Count(antStateStep, status)
 }
 
 // tickTimeoutScout ticks Timeout(300ms). A batch may take it up halfway, at the entry from.
@@ -824,15 +871,15 @@ func (s *antState) tickTimeoutScout(r *btimpl.Run, l *antLocals, w *Colony, i in
 		goto atTaskScoutRaised
 	case antFromTaskScoutEnded:
 		goto atTaskScoutEnded
-	case antFromTimeout300ms:
-		goto atTimeout300ms
+	case antFromTimeoutScout:
+		goto atTimeoutScout
 	}
 	// Timeout(300ms)
 	if s.at != antScout {
 		s.deadline.Set(btimpl.After(now, 300*time.Millisecond))
 	}
 	if now >= s.deadline.Get() {
-		goto atTimeout300ms
+		goto atTimeoutScout
 	}
 	// task(Scout)
 	if s.at != antScout {
@@ -851,8 +898,7 @@ func (s *antState) tickTimeoutScout(r *btimpl.Run, l *antLocals, w *Colony, i in
 			goto atTaskScoutEnded
 		}
 		s.at = antScout
-		r.CountUp(antScout, antTimeoutScout, bt.Running)
-		return bt.Running
+		return r.CountUp(antScout, antTimeoutScout, bt.Running)
 	}
 atTaskScoutRaised:
 	status = bt.Failure
@@ -865,19 +911,16 @@ atTaskScout:
 	btimpl.EndWork(&s.scout)
 	s.scout = Scout{}
 	if status != bt.Failure {
-		r.CountUp(antScout, antTimeoutScout, bt.Success)
-		return bt.Success
+		return r.CountUp(antScout, antTimeoutScout, bt.Success)
 	}
 atTaskScoutFailed:
 	btimpl.StopIfStrict(r)
-	r.CountUp(antScout, antTimeoutScout, bt.Failure)
-	return bt.Failure
-atTimeout300ms:
+	return r.CountUp(antScout, antTimeoutScout, bt.Failure)
+atTimeoutScout:
 	if s.at == antScout {
 		s.cancelScout(r, l, w, i, now)
 	}
-	r.Count(antTimeoutScout, bt.Failure)
-	return bt.Failure
+	return r.Count(antTimeoutScout, bt.Failure)
 }
 
 // tickTimeoutStep ticks Timeout(1s). A batch may take it up halfway, at the entry from.
@@ -890,41 +933,40 @@ func (s *antState) tickTimeoutStep(r *btimpl.Run, l *antLocals, w *Colony, i int
 		goto atTaskStepRun2Raised
 	case antFromTaskStepRun2Ended:
 		goto atTaskStepRun2Ended
-	case antFromAllRunning:
-		goto atAllRunning
+	case antFromAllStepRunning:
+		goto atAllStepRunning
 	case antFromTaskHaul:
 		goto atTaskHaul
 	case antFromTaskHaulEnded:
 		goto atTaskHaulEnded
-	case antFromAllRunning2:
-		goto atAllRunning2
+	case antFromAllStepRunning2:
+		goto atAllStepRunning2
 	case antFromTaskDigHaltAbandonCalled:
 		goto atTaskDigHaltAbandonCalled
-	case antFromRetry2Failed:
-		goto atRetry2Failed
-	case antFromAllFailed:
-		goto atAllFailed
-	case antFromTimeout1s:
-		goto atTimeout1s
-	case antFromTimeout1sFailed:
-		goto atTimeout1sFailed
+	case antFromRetryDigFailed:
+		goto atRetryDigFailed
+	case antFromAllStepFailed:
+		goto atAllStepFailed
+	case antFromTimeoutStep:
+		goto atTimeoutStep
+	case antFromTimeoutStepFailed:
+		goto atTimeoutStepFailed
 	}
 	// Timeout(1s)
 	if s.at < antAllStep || s.at > antDig {
 		s.deadline.Set(btimpl.After(now, 1*time.Second))
 	}
 	if now >= s.deadline.Get() {
-		goto atTimeout1s
+		goto atTimeoutStep
 	}
 	// All
-	if antAllStep <= s.at && s.at <= antDig {
-		if s.at2 < antBeforeStep2 || s.at2 > antStep2 {
-			goto atAllRunning
-		}
-	} else {
+	if s.at < antAllStep || s.at > antDig {
 		s.at2 = antBeforeStep2
 		s.at3 = antBeforeHaul
 		s.at = antBeforeRetryDig
+	}
+	if s.at2 < antBeforeStep2 || s.at2 > antStep2 || s.at2 != antStep2 && r.WindingDown {
+		goto atAllStepRunning
 	}
 	// task(Step{Run: 2}, Graceful)
 	if s.at2 == antStep2 {
@@ -945,7 +987,7 @@ atTaskStepRun2Running:
 		}
 		s.at2 = antStep2
 		r.Count(antStep2, bt.Running)
-		goto atAllRunning
+		goto atAllStepRunning
 	}
 atTaskStepRun2Raised:
 	status = bt.Failure
@@ -957,20 +999,19 @@ atTaskStepRun22:
 	s.step.End(w, i, bt.Outcome(status))
 	if status != bt.Failure {
 		r.Count(antStep2, bt.Success)
-		goto atAll
+		goto atAllStep
 	}
 atTaskStepRun2Failed:
 	btimpl.StopIfStrict(r)
-	r.Count(antStep2, bt.Failure)
-	status = bt.Failure
-atAll:
+	status = r.Count(antStep2, bt.Failure)
+atAllStep:
 	s.at2 = 0
 	if status != bt.Success {
-		goto atAllFailed2
+		goto atAllStepFailed2
 	}
-atAllRunning:
-	if s.at3 < antBeforeHaul || s.at3 > antHaul {
-		goto atAllRunning2
+atAllStepRunning:
+	if s.at3 < antBeforeHaul || s.at3 > antHaul || s.at3 != antHaul && r.WindingDown {
+		goto atAllStepRunning2
 	}
 	// task(Haul)
 	if s.at3 == antHaul {
@@ -982,40 +1023,43 @@ atTaskHaul:
 	err = s.haul.Start(w, i)
 	if btimpl.Raised(r, antHaul, i, err) {
 		s.haul = Haul{}
-		r.Count(antHaul, bt.Failure)
-		status = bt.Failure
-		goto atAll2
+		status = r.Count(antHaul, bt.Failure)
+		goto atAllStep2
 	}
 	s.hooksDue |= 32
 atTaskHaulRunning:
 	if status = btimpl.PollJob(btimpl.JobOf(&s.haul), bt.NewTask(now, s.jobStarted.Get(), s.at3 != antHaul, false)); status == bt.Running {
 		s.at3 = antHaul
 		r.Count(antHaul, bt.Running)
-		goto atAllRunning2
+		goto atAllStepRunning2
 	}
 atTaskHaulEnded:
 	s.hooksDue &^= 32
 	s.haul.End(w, i, bt.Outcome(status))
 	s.haul = Haul{}
 	r.Count(antHaul, status)
-atAll2:
+atAllStep2:
 	s.at3 = 0
 	if status != bt.Success {
-		goto atAllFailed3
+		goto atAllStepFailed3
 	}
-atAllRunning2:
-	if s.at < antBeforeRetryDig || s.at > antDig {
-		goto atAllRunning3
+atAllStepRunning2:
+	if s.at < antBeforeRetryDig || s.at > antDig || (s.at < antRetryDig || s.at > antDig) && r.WindingDown {
+		goto atAllStepRunning3
 	}
 	// Retry(2)
 	if antRetryDig <= s.at && s.at <= antDig {
 		if s.left <= 0 {
-			goto atRetry2Failed
+			goto atRetryDigFailed
 		}
 	} else {
 		s.left = 2
 	}
-atTaskDigHaltAbandon:
+atRetryDigAgain:
+	if s.at != antDig && r.WindingDown {
+		s.at = antRetryDig
+		return r.CountUp(antRetryDig, antTimeoutStep, bt.Running)
+	}
 	// task(dig, halt: abandon)
 	if s.at != antDig {
 		s.started.Set(now)
@@ -1034,74 +1078,72 @@ atTaskDigHaltAbandonCalled:
 		status = bt.Failure
 	} else if status == bt.Running {
 		s.at = antDig
-		r.CountUp(antDig, antTimeoutStep, bt.Running)
-		return bt.Running
+		return r.CountUp(antDig, antTimeoutStep, bt.Running)
 	}
 	s.hooksDue &^= 64
 	if status = btimpl.Checked(r, antDig, i, status); status != bt.Failure {
 		r.CountUp(antDig, antRetryDig, bt.Success)
-		goto atAll3
+		goto atAllStep3
 	}
 	btimpl.StopIfStrict(r)
 	r.Count(antDig, bt.Failure)
 	s.left--
 	s.at = antRetryDig
 	if s.left > 0 {
-		goto atTaskDigHaltAbandon
+		goto atRetryDigAgain
 	}
-atRetry2Failed:
-	r.Count(antRetryDig, bt.Failure)
-	status = bt.Failure
-atAll3:
+atRetryDigFailed:
+	status = r.Count(antRetryDig, bt.Failure)
+atAllStep3:
 	s.at = antAllStep
 	if status != bt.Success {
-		goto atAllFailed3
+		goto atAllStepFailed3
 	}
-atAllRunning3:
+atAllStepRunning3:
 	if antBeforeStep2 <= s.at2 && s.at2 <= antStep2 || antBeforeHaul <= s.at3 && s.at3 <= antHaul || antBeforeRetryDig <= s.at && s.at <= antDig {
-		r.CountUp(antAllStep, antTimeoutStep, bt.Running)
-		return bt.Running
+		return r.CountUp(antAllStep, antTimeoutStep, bt.Running)
 	}
-	r.CountUp(antAllStep, antTimeoutStep, bt.Success)
-	return bt.Success
-atAllFailed3:
+	return r.CountUp(antAllStep, antTimeoutStep, bt.Success)
+atAllStepFailed3:
 	if s.at2 == antStep2 {
 		s.hooksDue &^= 16
 		s.step.End(w, i, bt.Canceled)
 	}
-atAllFailed2:
+atAllStepFailed2:
 	if s.at3 == antHaul {
 		s.hooksDue &^= 32
 		s.haul.End(w, i, bt.Canceled)
 		s.haul = Haul{}
 	}
-	if antRetryDig <= s.at && s.at <= antDig {
-		l.back3 = antFromAllFailed
+	if s.at == antDig {
+		l.back3 = antFromAllStepFailed
 		if status = s.cancelRetryDig(r, l, w, i, now, 0, 0); status == btimpl.Waiting {
 			return status
 		}
 	}
-atAllFailed:
-	r.CountUp(antAllStep, antTimeoutStep, bt.Failure)
-	return bt.Failure
-atTimeout1s:
+atAllStepFailed:
+	return r.CountUp(antAllStep, antTimeoutStep, bt.Failure)
+atTimeoutStep:
 	if antAllStep <= s.at && s.at <= antDig {
-		l.back2 = antFromTimeout1sFailed
+		l.back2 = antFromTimeoutStepFailed
 		if status = s.cancelAllStep(r, l, w, i, now, 0, 0); status == btimpl.Waiting {
 			return status
 		}
 	}
-atTimeout1sFailed:
-	r.Count(antTimeoutStep, bt.Failure)
-	return bt.Failure
+atTimeoutStepFailed:
+	return r.Count(antTimeoutStep, bt.Failure)
 }
 
 // childrenCustomStep serves the bt.Children of Custom(Relay{Run: 3}).
 func (s *antState) childrenCustomStep(r *btimpl.Run, l *antLocals, w *Colony, i int, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
-	var status bt.Status
 	var err error
+	var status bt.Status
 	if op == btimpl.SleepUntil {
-		s.promised = 1
+		if r.WindingDown {
+			s.promised = 2
+		} else {
+			s.promised = 1
+		}
 		s.sleepsUntil.Set(btimpl.Promise(r, child))
 		return bt.Failure
 	}
@@ -1109,29 +1151,22 @@ func (s *antState) childrenCustomStep(r *btimpl.Run, l *antLocals, w *Colony, i 
 		return bt.Failure
 	}
 	if op != btimpl.TickChild {
-		if op == btimpl.StopChild {
-			if s.at3 != antStep3 {
-				return bt.Failure
-			}
-			s.hooksDue2 &^= 1
-			s.step.End(w, i, bt.Canceled)
-			s.at3 = 0
+		if s.at3 != antStep3 {
 			return bt.Failure
 		}
-		if op != btimpl.CancelChild {
-			if op != btimpl.ChildRunning {
-				return bt.Failure
-			}
-			status = bt.StatusOf(s.at3 == antStep3)
-			return status
+		if op == btimpl.ChildRunning {
+			return bt.Success
 		}
-		if s.at3 != antStep3 {
+		if op == btimpl.ChildHolds {
 			return bt.Failure
 		}
 		s.hooksDue2 &^= 1
 		s.step.End(w, i, bt.Canceled)
 		s.at3 = 0
 		return bt.Failure
+	}
+	if s.at3 != antStep3 && r.WindingDown {
+		return bt.Running
 	}
 	// task(Step{Run: 4})
 	if s.at3 != antStep3 {
@@ -1148,8 +1183,7 @@ func (s *antState) childrenCustomStep(r *btimpl.Run, l *antLocals, w *Colony, i 
 	} else {
 		if status == bt.Running {
 			s.at3 = antStep3
-			r.Count(antStep3, bt.Running)
-			return bt.Running
+			return r.Count(antStep3, bt.Running)
 		}
 		status = btimpl.Checked(r, antStep3, i, status)
 	}
@@ -1161,8 +1195,7 @@ func (s *antState) childrenCustomStep(r *btimpl.Run, l *antLocals, w *Colony, i 
 	}
 atTaskStepRun4Failed:
 	btimpl.StopIfStrict(r)
-	r.Count(antStep3, bt.Failure)
-	status = bt.Failure
+	status = r.Count(antStep3, bt.Failure)
 atEnd:
 	s.at3 = 0
 	return status
@@ -1188,8 +1221,6 @@ func (s *antState) cancelCustomStep(r *btimpl.Run, l *antLocals, w *Colony, i in
 
 // recheckSelect lets out branches back in whose when no longer passes, below the running branch of Select. A batch may take it up halfway, at the entry from.
 func (s *antState) recheckSelect(r *btimpl.Run, l *antLocals, w *Colony, i int, now time.Duration, from int, status bt.Status) bt.Status {
-	var ok bool
-	var allowed bool
 	switch from {
 	case antFromEndCalled2:
 		goto atEndCalled
@@ -1214,12 +1245,6 @@ func (s *antState) recheckSelect(r *btimpl.Run, l *antLocals, w *Colony, i int, 
 atEndCalled:
 	if status != btimpl.Erred {
 		if r.Asked(antTimeoutStep, 1, status == btimpl.Yes) {
-			ok = true
-		} else {
-			ok = false
-		}
-		allowed = ok
-		if allowed {
 			return 0
 		}
 	}
@@ -1228,197 +1253,199 @@ atEnd:
 	return 0
 }
 
-// windDownTimeoutStep ticks, while it is asked to stop, Timeout(1s).
+// windDownTimeoutStep winds down Timeout(1s).
 func (s *antState) windDownTimeoutStep(r *btimpl.Run, l *antLocals, w *Colony, i int, now time.Duration) bt.Status {
+	var length time.Duration
 	var status bt.Status
 	var err error
+	if s.at < antAllStep || s.at > antDig {
+		length = w.pause(i)
+		if length < 0 {
+			btimpl.BadAmount(r, -antTimeoutStep, i)
+			return r.Count(antTimeoutStep, bt.Failure)
+		}
+		s.length = length
+		s.hooksDue |= 128
+	}
 	// Timeout(1s)
-	if now >= s.deadline.Get() {
-		if antAllStep <= s.at && s.at <= antDig {
-			s.cancelAllStep(r, l, w, i, now, 0, 0)
-		}
-		r.Count(antTimeoutStep, bt.Failure)
-		return bt.Failure
+	if s.at < antAllStep || s.at > antDig {
+		s.deadline.Set(btimpl.After(now, 1*time.Second))
 	}
-	// All
-	if s.at2 == antStep2 {
-		// task(Step{Run: 2}, Graceful)
-		status, err = s.step.Tick(w, i)
-		if btimpl.Raised(r, antStep2, i, err) {
-			status = bt.Failure
+	if now < s.deadline.Get() {
+		// All
+		if s.at < antAllStep || s.at > antDig {
+			s.at2 = antBeforeStep2
+			s.at3 = antBeforeHaul
+			s.at = antBeforeRetryDig
 		} else {
-			if status == bt.Running {
-				r.Count(antStep2, bt.Running)
-				goto atAllRunning
+			if antBeforeStep2 <= s.at2 && s.at2 <= antStep2 && s.at2 == antStep2 {
+				// task(Step{Run: 2}, Graceful)
+				status, err = s.step.Tick(w, i)
+				if btimpl.Raised(r, antStep2, i, err) {
+					status = bt.Failure
+				} else {
+					if status == bt.Running {
+						r.Count(antStep2, bt.Running)
+						goto atAllStepRunning
+					}
+					status = btimpl.Checked(r, antStep2, i, status)
+				}
+				s.hooksDue &^= 16
+				s.step.End(w, i, bt.Outcome(status))
+				if status != bt.Failure {
+					r.Count(antStep2, bt.Success)
+				} else {
+					btimpl.StopIfStrict(r)
+					r.Count(antStep2, bt.Failure)
+				}
+				s.at2 = 0
+				if status != bt.Success {
+					goto atAllStepFailed
+				}
 			}
-			status = btimpl.Checked(r, antStep2, i, status)
-		}
-		s.hooksDue &^= 16
-		s.step.End(w, i, bt.Outcome(status))
-		if status != bt.Failure {
-			r.Count(antStep2, bt.Success)
-		} else {
-			btimpl.StopIfStrict(r)
-			r.Count(antStep2, bt.Failure)
-		}
-		s.at2 = 0
-		if status != bt.Success {
-			goto atAllFailed
-		}
-	}
-atAllRunning:
-	if s.at3 == antHaul {
-		// task(Haul)
-		if status = btimpl.PollJob(btimpl.JobOf(&s.haul), bt.NewTask(now, s.jobStarted.Get(), false, false)); status == bt.Running {
-			r.Count(antHaul, bt.Running)
-		} else {
-			s.hooksDue &^= 32
-			s.haul.End(w, i, bt.Outcome(status))
-			s.haul = Haul{}
-			r.Count(antHaul, status)
-			s.at3 = 0
-			if status != bt.Success {
-				goto atAllFailed2
+		atAllStepRunning:
+			if antBeforeHaul <= s.at3 && s.at3 <= antHaul && s.at3 == antHaul {
+				// task(Haul)
+				if status = btimpl.PollJob(btimpl.JobOf(&s.haul), bt.NewTask(now, s.jobStarted.Get(), false, false)); status == bt.Running {
+					r.Count(antHaul, bt.Running)
+				} else {
+					s.hooksDue &^= 32
+					s.haul.End(w, i, bt.Outcome(status))
+					s.haul = Haul{}
+					r.Count(antHaul, status)
+					s.at3 = 0
+					if status != bt.Success {
+						goto atAllStepFailed2
+					}
+				}
 			}
-		}
-	}
-	if antRetryDig <= s.at && s.at <= antDig {
-		// Retry(2)
-		if s.at == antDig {
-			// task(dig, halt: abandon)
-			if btimpl.Raised(r, antDig, i, w.dig(btimpl.OneAgent(r, i), btimpl.OneTask(r, bt.NewTask(now, s.started.Get(), false, false)), btimpl.OneOut[bt.Status](r))) {
-				status = btimpl.Erred
-			} else {
-				status = btimpl.NotErred(btimpl.OneResult[bt.Status](r))
-			}
-			if status == btimpl.Erred {
-				status = bt.Failure
-			} else if status == bt.Running {
-				r.CountUp(antDig, antTimeoutStep, bt.Running)
-				return bt.Running
-			}
-			s.hooksDue &^= 64
-			if status = btimpl.Checked(r, antDig, i, status); status != bt.Failure {
-				r.CountUp(antDig, antRetryDig, bt.Success)
-			} else {
+			if antBeforeRetryDig <= s.at && s.at <= antDig && antRetryDig <= s.at {
+				// Retry(2)
+				if s.left <= 0 {
+					goto atRetryDigFailed
+				}
+			atRetryDigAgain:
+				if s.at != antDig {
+					s.at = antRetryDig
+					return r.CountUp(antRetryDig, antTimeoutStep, bt.Running)
+				}
+				// task(dig, halt: abandon)
+				if btimpl.Raised(r, antDig, i, w.dig(btimpl.OneAgent(r, i), btimpl.OneTask(r, bt.NewTask(now, s.started.Get(), false, false)), btimpl.OneOut[bt.Status](r))) {
+					status = btimpl.Erred
+				} else {
+					status = btimpl.NotErred(btimpl.OneResult[bt.Status](r))
+				}
+				if status == btimpl.Erred {
+					status = bt.Failure
+				} else if status == bt.Running {
+					return r.CountUp(antDig, antTimeoutStep, bt.Running)
+				}
+				s.hooksDue &^= 64
+				if status = btimpl.Checked(r, antDig, i, status); status != bt.Failure {
+					r.CountUp(antDig, antRetryDig, bt.Success)
+					goto atAllStep
+				}
 				btimpl.StopIfStrict(r)
 				r.Count(antDig, bt.Failure)
 				s.left--
 				s.at = antRetryDig
 				if s.left > 0 {
-					goto atRetry2Running
+					goto atRetryDigAgain
 				}
-				r.Count(antRetryDig, bt.Failure)
+			atRetryDigFailed:
+				status = r.Count(antRetryDig, bt.Failure)
+			atAllStep:
+				s.at = antAllStep
+				if status != bt.Success {
+					goto atAllStepFailed2
+				}
 			}
-			s.at = antAllStep
-			if status == bt.Success {
-				goto atAllRunning2
+			if antBeforeStep2 <= s.at2 && s.at2 <= antStep2 || antBeforeHaul <= s.at3 && s.at3 <= antHaul || antBeforeRetryDig <= s.at && s.at <= antDig {
+				goto atAllStepRunning2
 			}
-			goto atAllFailed2
-		}
-	atRetry2Running:
-		r.CountUp(antRetryDig, antTimeoutStep, bt.Running)
-		return bt.Running
-	}
-atAllRunning2:
-	if antBeforeStep2 <= s.at2 && s.at2 <= antStep2 || antBeforeHaul <= s.at3 && s.at3 <= antHaul || antBeforeRetryDig <= s.at && s.at <= antDig {
-		r.CountUp(antAllStep, antTimeoutStep, bt.Running)
-		return bt.Running
-	}
-	r.CountUp(antAllStep, antTimeoutStep, bt.Success)
-	return bt.Success
-atAllFailed2:
-	if s.at2 == antStep2 {
-		s.hooksDue &^= 16
-		s.step.End(w, i, bt.Canceled)
-	}
-atAllFailed:
-	if s.at3 == antHaul {
-		s.hooksDue &^= 32
-		s.haul.End(w, i, bt.Canceled)
-		s.haul = Haul{}
-	}
-	if antRetryDig <= s.at && s.at <= antDig {
-		s.cancelRetryDig(r, l, w, i, now, 0, 0)
-	}
-	r.CountUp(antAllStep, antTimeoutStep, bt.Failure)
-	return bt.Failure
-}
-
-// windDownRaceSocketTool ticks, while it is asked to stop, Race.
-func (s *antState) windDownRaceSocketTool(r *btimpl.Run, l *antLocals, w *Colony, i int, now time.Duration) bt.Status {
-	var status bt.Status
-	// Race
-	if s.at2 == antSocketTool {
-		// Socket(Tool)
-		if status = btimpl.TickSocket(r, antSocketTool, &s.plugs, &s.socket, w, i, now, true); status != bt.Running {
-			r.Count(antSocketTool, status)
-			s.at2 = 0
-			goto atRace
-		}
-		r.Count(antSocketTool, bt.Running)
-	}
-	if s.at == antCustomStep {
-		// ReactiveFallback
-		// Custom(Relay{Run: 3})
-		s.promised = 0
-		if status = s.relay.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, true), 1, func(op btimpl.ChildCall, child int64) (status bt.Status) {
-			r.Alone++
-			status = s.childrenCustomStep2(r, l, w, i, now, op, child)
-			r.Alone--
-			return status
-		})); status != bt.Running {
-			status = btimpl.Checked(r, antCustomStep, i, status)
-			if s.at3 == antStep3 {
-				s.hooksDue2 &^= 1
+			status = r.CountUp(antAllStep, antTimeoutStep, bt.Success)
+			goto atEnd
+		atAllStepFailed2:
+			if s.at2 == antStep2 {
+				s.hooksDue &^= 16
 				s.step.End(w, i, bt.Canceled)
 			}
-			s.hooksDue2 &^= 2
-			s.relay.End(w, i, bt.Outcome(status))
-			if status != bt.Failure {
-				r.CountUp(antCustomStep, antReactiveFallbackChance, bt.Success)
-			} else {
-				btimpl.StopIfStrict(r)
-				r.CountUp(antCustomStep, antReactiveFallbackChance, bt.Failure)
+		atAllStepFailed:
+			if s.at3 == antHaul {
+				s.hooksDue &^= 32
+				s.haul.End(w, i, bt.Canceled)
+				s.haul = Haul{}
 			}
-			s.at = antRaceSocketTool
-			goto atRace2
+			if s.at == antDig {
+				s.cancelRetryDig(r, l, w, i, now, 0, 0)
+			}
+			r.CountUp(antAllStep, antTimeoutStep, bt.Failure)
+			goto atEnd
 		}
-		s.at = antCustomStep
-		r.CountUp(antCustomStep, antReactiveFallbackChance, bt.Running)
+	atAllStepRunning2:
+		return r.CountUp(antAllStep, antTimeoutStep, bt.Running)
+	} else {
+		if antAllStep <= s.at && s.at <= antDig {
+			s.cancelAllStep(r, l, w, i, now, 0, 0)
+		}
+		status = r.Count(antTimeoutStep, bt.Failure)
 	}
-	if s.at4 != antPause {
-		r.Count(antRaceSocketTool, bt.Running)
-		return bt.Running
-	}
-	// Wait(pause)
-	if now < s.deadline.Get() {
-		r.CountUp(antPause, antRaceSocketTool, bt.Running)
-		return bt.Running
-	}
-	r.Count(antPause, bt.Success)
-	s.at4 = 0
-	status = bt.Success
-atRace2:
-	if s.at2 == antSocketTool {
-		btimpl.CancelSocket(r, &s.socket, w, i, now)
-	}
-atRace:
-	if s.at == antCustomStep {
-		s.cancelCustomStep(r, l, w, i, now)
-	}
-	r.Count(antRaceSocketTool, status)
+atEnd:
+	s.hooksDue &^= 128
+	s.readyAt2.Set(btimpl.After(now, s.length))
 	return status
 }
 
-// cancelCommitStep cancels Commit.
-func (s *antState) cancelCommitStep(r *btimpl.Run, l *antLocals, w *Colony, i int, now time.Duration) {
-	if s.at == antStep {
-		s.hooksDue &^= 1
-		s.step.End(w, i, bt.Canceled)
+// childrenCustomStep2 serves the bt.Children of Custom(Relay{Run: 3}).
+func (s *antState) childrenCustomStep2(r *btimpl.Run, l *antLocals, w *Colony, i int, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
+	var status bt.Status
+	var err error
+	if op == btimpl.SleepUntil {
+		s.promised = 2
+		s.sleepsUntil.Set(btimpl.Promise(r, child))
+		return bt.Failure
 	}
-	s.hooksDue &^= 2
-	s.span.Exit(w, i)
+	if child != 0 {
+		return bt.Failure
+	}
+	if op != btimpl.TickChild {
+		if s.at3 != antStep3 {
+			return bt.Failure
+		}
+		if op == btimpl.ChildRunning {
+			return bt.Success
+		}
+		if op == btimpl.ChildHolds {
+			return bt.Failure
+		}
+		s.hooksDue2 &^= 1
+		s.step.End(w, i, bt.Canceled)
+		s.at3 = 0
+		return bt.Failure
+	}
+	if s.at3 != antStep3 {
+		return bt.Running
+	}
+	// task(Step{Run: 4})
+	status, err = s.step.Tick(w, i)
+	if btimpl.Raised(r, antStep3, i, err) {
+		status = bt.Failure
+	} else {
+		if status == bt.Running {
+			return r.Count(antStep3, bt.Running)
+		}
+		status = btimpl.Checked(r, antStep3, i, status)
+	}
+	s.hooksDue2 &^= 1
+	s.step.End(w, i, bt.Outcome(status))
+	if status != bt.Failure {
+		r.Count(antStep3, bt.Success)
+	} else {
+		btimpl.StopIfStrict(r)
+		r.Count(antStep3, bt.Failure)
+	}
+	s.at3 = 0
+	return status
 }
 
 // cancelScout cancels task(Scout).
@@ -1432,7 +1459,7 @@ func (s *antState) cancelScout(r *btimpl.Run, l *antLocals, w *Colony, i int, no
 // cancelAllStep cancels All. A batch may take it up halfway, at the entry from.
 func (s *antState) cancelAllStep(r *btimpl.Run, l *antLocals, w *Colony, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	switch from {
-	case antFromEndDone3:
+	case antFromEndDone2:
 		goto atEndDone
 	}
 	if s.at2 == antStep2 {
@@ -1444,26 +1471,15 @@ func (s *antState) cancelAllStep(r *btimpl.Run, l *antLocals, w *Colony, i int, 
 		s.haul.End(w, i, bt.Canceled)
 		s.haul = Haul{}
 	}
-	if s.at < antRetryDig || s.at > antDig {
+	if s.at != antDig {
 		return 0
 	}
-	l.back3 = antFromEndDone3
+	l.back3 = antFromEndDone2
 	if status = s.cancelRetryDig(r, l, w, i, now, 0, 0); status == btimpl.Waiting {
 		return status
 	}
 atEndDone:
 	return 0
-}
-
-// cancelRaceSocketTool cancels Race.
-func (s *antState) cancelRaceSocketTool(r *btimpl.Run, l *antLocals, w *Colony, i int, now time.Duration) {
-	if s.at2 == antSocketTool {
-		btimpl.CancelSocket(r, &s.socket, w, i, now)
-	}
-	if s.at != antCustomStep {
-		return
-	}
-	s.cancelCustomStep(r, l, w, i, now)
 }
 
 // cancelRetryDig cancels Retry(2). A batch may take it up halfway, at the entry from.
@@ -1484,84 +1500,21 @@ atEndCalled:
 	return 0
 }
 
-// childrenCustomStep2 serves the bt.Children of Custom(Relay{Run: 3}).
-func (s *antState) childrenCustomStep2(r *btimpl.Run, l *antLocals, w *Colony, i int, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
-	var status bt.Status
-	var err error
-	if op == btimpl.SleepUntil {
-		s.promised = 2
-		s.sleepsUntil.Set(btimpl.Promise(r, child))
-		return bt.Failure
-	}
-	if child != 0 {
-		return bt.Failure
-	}
-	if op != btimpl.TickChild {
-		if op == btimpl.StopChild {
-			if s.at3 != antStep3 {
-				return bt.Failure
-			}
-			s.hooksDue2 &^= 1
-			s.step.End(w, i, bt.Canceled)
-			s.at3 = 0
-			return bt.Failure
-		}
-		if op != btimpl.CancelChild {
-			if op != btimpl.ChildRunning {
-				return bt.Failure
-			}
-			status = bt.StatusOf(s.at3 == antStep3)
-			return status
-		}
-		if s.at3 != antStep3 {
-			return bt.Failure
-		}
-		s.hooksDue2 &^= 1
-		s.step.End(w, i, bt.Canceled)
-		s.at3 = 0
-		return bt.Failure
-	}
-	if s.at3 != antStep3 {
-		return bt.Running
-	}
-	// task(Step{Run: 4})
-	status, err = s.step.Tick(w, i)
-	if btimpl.Raised(r, antStep3, i, err) {
-		status = bt.Failure
-	} else {
-		if status == bt.Running {
-			r.Count(antStep3, bt.Running)
-			return bt.Running
-		}
-		status = btimpl.Checked(r, antStep3, i, status)
-	}
-	s.hooksDue2 &^= 1
-	s.step.End(w, i, bt.Outcome(status))
-	if status != bt.Failure {
-		r.Count(antStep3, bt.Success)
-	} else {
-		btimpl.StopIfStrict(r)
-		r.Count(antStep3, bt.Failure)
-	}
-	s.at3 = 0
-	return status
-}
-
 // resume finishes the function that an entry is in, and then each of its callers.
 func (s *antState) resume(r *btimpl.Run, l *antLocals, w *Colony, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	for {
 		switch from {
-		case antFromEndDone, antFromEndDone2:
+		case antFromEndDone:
 			status, from = s.stopSelect(r, l, w, i, now, from, status), int(l.back)
 		case antFromTaskStepRun1Raised, antFromTaskStepRun1Ended:
-			status, from = s.tickStateStep(r, l, w, i, now, from, status), antFromCommitDone
-		case antFromTaskScoutRaised, antFromTaskScoutEnded, antFromTimeout300ms:
-			status, from = s.tickTimeoutScout(r, l, w, i, now, from, status), antFromCommitDone2
-		case antFromTaskStepRun2, antFromTaskStepRun2Raised, antFromTaskStepRun2Ended, antFromAllRunning, antFromTaskHaul, antFromTaskHaulEnded, antFromAllRunning2, antFromTaskDigHaltAbandonCalled, antFromRetry2Failed, antFromAllFailed, antFromTimeout1s, antFromTimeout1sFailed:
-			status, from = s.tickTimeoutStep(r, l, w, i, now, from, status), antFromWhenOftenCooldownPauseDone2
+			status, from = s.tickStateStep(r, l, w, i, now, from, status), antFromStateStepDone
+		case antFromTaskScoutRaised, antFromTaskScoutEnded, antFromTimeoutScout:
+			status, from = s.tickTimeoutScout(r, l, w, i, now, from, status), antFromTimeoutScoutDone
+		case antFromTaskStepRun2, antFromTaskStepRun2Raised, antFromTaskStepRun2Ended, antFromAllStepRunning, antFromTaskHaul, antFromTaskHaulEnded, antFromAllStepRunning2, antFromTaskDigHaltAbandonCalled, antFromRetryDigFailed, antFromAllStepFailed, antFromTimeoutStep, antFromTimeoutStepFailed:
+			status, from = s.tickTimeoutStep(r, l, w, i, now, from, status), antFromTimeoutStepDone
 		case antFromEndCalled2:
 			status, from = s.recheckSelect(r, l, w, i, now, from, status), antFromSelectRunning
-		case antFromEndDone3:
+		case antFromEndDone2:
 			status, from = s.cancelAllStep(r, l, w, i, now, from, status), int(l.back2)
 		case antFromEndCalled:
 			status, from = s.cancelRetryDig(r, l, w, i, now, from, status), int(l.back3)
@@ -1615,7 +1568,7 @@ func antAtScout(c *btimpl.Chunk) {
 		} else if !w.chance(i, 0.002) {
 			antResume(c, i, antFromWhenChance0002No, 0)
 		} else if now >= s.deadline.Get() {
-			antResume(c, i, antFromTimeout300ms, 0)
+			antResume(c, i, antFromTimeoutScout, 0)
 		} else {
 			status, err = s.scout.Tick(w, i)
 			if btimpl.Raised(r, antScout, i, err) {
@@ -1668,9 +1621,9 @@ func antAtAllStep2(c *btimpl.Chunk) {
 		var status bt.Status
 		var err error
 		if now >= s.deadline.Get() {
-			antResume(c, i, antFromTimeout1s, 0)
+			antResume(c, i, antFromTimeoutStep, 0)
 		} else if s.at2 < antBeforeStep2 || s.at2 > antStep2 {
-			antResume(c, i, antFromAllRunning, 0)
+			antResume(c, i, antFromAllStepRunning, 0)
 		} else if s.at2 != antStep2 {
 			antResume(c, i, antFromTaskStepRun2, 0)
 		} else {
@@ -1682,7 +1635,7 @@ func antAtAllStep2(c *btimpl.Chunk) {
 			} else {
 				r.Count(antStep2, bt.Running)
 				if s.at3 < antBeforeHaul || s.at3 > antHaul {
-					antResume(c, i, antFromAllRunning2, 0)
+					antResume(c, i, antFromAllStepRunning2, 0)
 				} else if s.at3 != antHaul {
 					antResume(c, i, antFromTaskHaul, 0)
 				} else if status := btimpl.PollJob(btimpl.JobOf(&s.haul), bt.NewTask(now, s.jobStarted.Get(), false, false)); status != bt.Running {
@@ -1734,9 +1687,9 @@ func antAtDig2(c *btimpl.Chunk) {
 		var status bt.Status
 		var err error
 		if now >= s.deadline.Get() {
-			antResume(c, i, antFromTimeout1s, 0)
+			antResume(c, i, antFromTimeoutStep, 0)
 		} else if s.at2 < antBeforeStep2 || s.at2 > antStep2 {
-			antResume(c, i, antFromAllRunning, 0)
+			antResume(c, i, antFromAllStepRunning, 0)
 		} else if s.at2 != antStep2 {
 			antResume(c, i, antFromTaskStepRun2, 0)
 		} else {
@@ -1748,7 +1701,7 @@ func antAtDig2(c *btimpl.Chunk) {
 			} else {
 				r.Count(antStep2, bt.Running)
 				if s.at3 < antBeforeHaul || s.at3 > antHaul {
-					antResume(c, i, antFromAllRunning2, 0)
+					antResume(c, i, antFromAllStepRunning2, 0)
 				} else if s.at3 != antHaul {
 					antResume(c, i, antFromTaskHaul, 0)
 				} else if status := btimpl.PollJob(btimpl.JobOf(&s.haul), bt.NewTask(now, s.jobStarted.Get(), false, false)); status != bt.Running {
@@ -1756,7 +1709,7 @@ func antAtDig2(c *btimpl.Chunk) {
 				} else {
 					r.Count(antHaul, bt.Running)
 					if s.left <= 0 {
-						antResume(c, i, antFromRetry2Failed, 0)
+						antResume(c, i, antFromRetryDigFailed, 0)
 					}
 				}
 			}
@@ -1777,7 +1730,7 @@ func antAtRaceSocketTool(c *btimpl.Chunk) {
 		} else if now >= s.readyAt2.Get() {
 			antResume(c, i, antFromWhenOftenCooldownPause, 0)
 		} else if s.at2 < antBeforeSocketTool || s.at2 > antSocketTool {
-			antResume(c, i, antFromRaceRunning, 0)
+			antResume(c, i, antFromRaceSocketToolRunning, 0)
 		} else if btimpl.Swapped(r, &s.plugs, &s.socket, "Tool") {
 			antResume(c, i, antFromSocketToolYes, 0)
 		} else if status := btimpl.TickSocket(r, antSocketTool, &s.plugs, &s.socket, w, i, now, false); status != bt.Running {
@@ -1786,7 +1739,7 @@ func antAtRaceSocketTool(c *btimpl.Chunk) {
 			s.at2 = antSocketTool
 			r.Count(antSocketTool, bt.Running)
 			if s.at4 < antBeforePause || s.at4 > antPause {
-				antResume(c, i, antFromRace, 0)
+				antResume(c, i, antFromRaceSocketTool, 0)
 			} else if s.at4 != antPause {
 				antResume(c, i, antFromWaitPause, 0)
 			} else if now >= s.deadline.Get() {
@@ -1809,7 +1762,7 @@ func antAtCustomStep(c *btimpl.Chunk) {
 		} else if now >= s.readyAt2.Get() {
 			antResume(c, i, antFromWhenOftenCooldownPause, 0)
 		} else if s.at2 < antBeforeSocketTool || s.at2 > antSocketTool {
-			antResume(c, i, antFromRaceRunning, 0)
+			antResume(c, i, antFromRaceSocketToolRunning, 0)
 		} else if btimpl.Swapped(r, &s.plugs, &s.socket, "Tool") {
 			antResume(c, i, antFromSocketToolYes, 0)
 		} else if status := btimpl.TickSocket(r, antSocketTool, &s.plugs, &s.socket, w, i, now, false); status != bt.Running {
@@ -1830,12 +1783,12 @@ func antAtCustomStep(c *btimpl.Chunk) {
 					return status
 				})); status != bt.Running {
 					*btimpl.LocalsAt[antLocals](c, i) = antLocals{was: antCustomStep}
-					antResume(c, i, antFromCustomRelayRun3Ended, status)
+					antResume(c, i, antFromCustomStepEnded, status)
 				} else {
 					r.Count(antCustomStep, bt.Running)
 					r.Count(antReactiveFallbackChance, bt.Running)
 					if s.at4 < antBeforePause || s.at4 > antPause {
-						antResume(c, i, antFromRace, 0)
+						antResume(c, i, antFromRaceSocketTool, 0)
 					} else if s.at4 != antPause {
 						antResume(c, i, antFromWaitPause, 0)
 					} else if now >= s.deadline.Get() {
@@ -1902,90 +1855,10 @@ func (antProgram) Tick(r *btimpl.Run, state btimpl.State, w *Colony, i int, now 
 	return (*antState)(state).tick(r, new(antLocals), w, i, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (antProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Colony, i int, now time.Duration) bt.Status {
-	s := (*antState)(state)
-	l := new(antLocals)
-	var status bt.Status
-	// Select
-	if antStep <= s.at && s.at <= antBeforeRisk {
-		// Commit
-		status = s.tickStateStep(r, l, w, i, now, 0, 0)
-		r.Count(antCommitStep, status)
-		if status != bt.Running {
-			s.hooksDue &^= 4
-			s.readyAt.Set(btimpl.After(now, 2*time.Second))
-			if status != bt.Failure {
-				goto atSelect
-			}
-			s.at = antSelect
-			if r.Asked(antCommitStep, 0, now >= s.readyAt.Get()) && r.Asked(antCommitStep, 1, w.chance(i, 0.1)) {
-				s.out |= 1
-			}
-		}
-	} else {
-		if s.at == antScout {
-			// Commit
-			status = s.tickTimeoutScout(r, l, w, i, now, 0, 0)
-			r.Count(antCommitScout, status)
-			if status == bt.Failure {
-				s.at = antSelect
-				if r.Asked(antCommitScout, 0, w.chance(i, 0.002)) {
-					s.out |= 2
-				}
-				goto atSelectRunning
-			}
-		} else {
-			if antAllStep <= s.at && s.at <= antDig {
-				status = s.windDownTimeoutStep(r, l, w, i, now)
-				if status == bt.Running {
-					goto atSelectRunning
-				}
-				s.hooksDue &^= 128
-				s.readyAt2.Set(btimpl.After(now, s.length))
-				if status != bt.Failure {
-					goto atSelect
-				}
-				s.at = antSelect
-				if !r.Asked(antTimeoutStep, 0, now >= s.readyAt2.Get()) {
-					goto atSelectRunning
-				}
-				if btimpl.Raised(r, -antTimeoutStep, i, w.often(btimpl.OneAgent(r, i), btimpl.OneOut[bool](r))) {
-					status = btimpl.Erred
-				} else {
-					status = btimpl.Answer(btimpl.OneResult[bool](r))
-				}
-				if status == btimpl.Erred {
-					goto atSelectRunning
-				}
-				if r.Asked(antTimeoutStep, 1, status == btimpl.Yes) {
-					s.out |= 4
-				}
-				goto atSelectRunning
-			}
-			if s.at < antRaceSocketTool || s.at > antCustomStep {
-				goto atSelectRunning
-			}
-			status = s.windDownRaceSocketTool(r, l, w, i, now)
-			if status == bt.Failure {
-				s.at = antSelect
-				s.out |= 8
-				goto atSelectRunning
-			}
-		}
-		r.Count(antSelect, status)
-		if status != bt.Running {
-			goto atEnd
-		}
-		return bt.Running
-	}
-atSelectRunning:
-	return r.Running(antSelect)
-atSelect:
-	r.Count(antSelect, bt.Success)
-atEnd:
-	s.at = 0
-	return bt.Success
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*antState)(state).tick(r, new(antLocals), w, i, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -2040,7 +1913,7 @@ func (antProgram) Cancel(r *btimpl.Run, state btimpl.State, w *Colony, i int, no
 
 func (antProgram) Holds(state btimpl.State) bool {
 	s := (*antState)(state)
-	return s.holdsSelect()
+	return antStep <= s.at && s.at <= antBeforeRisk || s.at == antScout || s.holdsAllStep() || s.holdsRaceSocketTool()
 }
 
 // holdsAllStep reports whether All holds.
@@ -2051,11 +1924,6 @@ func (s *antState) holdsAllStep() bool {
 // holdsRaceSocketTool reports whether Race holds.
 func (s *antState) holdsRaceSocketTool() bool {
 	return antRaceSocketTool <= s.at && s.at <= antCustomStep && s.holdsSocketTool()
-}
-
-// holdsSelect reports whether Select holds.
-func (s *antState) holdsSelect() bool {
-	return antStep <= s.at && s.at <= antBeforeRisk || s.at == antScout || s.holdsAllStep() || s.holdsRaceSocketTool()
 }
 
 // holdsSocketTool reports whether Socket(Tool) holds.
@@ -2091,7 +1959,7 @@ var antShape = btimpl.Shape{
 		{Row: antStep3, Kind: "task", Name: "task(Step{Run: 4})", Parent: antCustomStep, At: "at3", Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"step"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue2"}, Mask: 1}}},
 		{Row: antPause, Kind: "Wait", Name: "Wait(pause)", Parent: antRaceSocketTool, At: "at4", Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "Wait(pause),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"ant.bt"}, Nodes: "2 3 3 3 3 3 4 4 4 5 6 6 6 6 6 8 9 10 10 10 10 11", Calls: "61:26 4:27 9:19 4:16 4:14 4:10 8:3 4:5 43:-11 20:-8 11:-2 54:-11 2:-11 2:19 7:-11 2:19 29:26 6:25 13:-8 2:-2 30:-8 2:-2 30:14 23:-8 2:-2 14:-8 2:-2 25:14 23:-8 2:-2 14:-8 2:-2 16:10 5:-8 2:-2 18:5 3:-2 53:27 11:27 8:27 15:27 23:19 38:16 4:14 13:10 6:3 3:5 41:26 3:27 9:26 27:16 5:14 44:19 13:16 19:14 11:14 37:-11 12:-8 11:26 3:27 26:27 12:27 6:27 1:27 6:27 15:27 42:16 5:14 43:19 29:16 16:16 1:16 24:14 16:14 6:14 1:14 70:10 16:10 8:10 1:10 25:3 5:7 12:5 16:5 6:5 1:5 13:3 1:3 166:29 35:26 3:27 22:26 7:26 1:26 6:25 76:-11 29:-11 31:-11 27:-8 31:-8 20:-2 38:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"ant.bt"}, Nodes: "2 3 3 3 3 3 4 4 4 5 6 6 6 6 6 8 9 10 10 10 10 11", Calls: "56:26 4:27 9:19 4:16 4:14 4:10 8:3 4:5 48:-11 2:-11 2:19 7:-11 2:19 29:26 6:25 13:-8 2:-2 30:-8 2:-2 30:14 23:-8 2:-2 14:-8 2:-2 25:14 23:-8 2:-2 14:-8 2:-2 16:10 5:-8 2:-2 18:5 3:-2 47:19 27:16 4:14 13:10 14:27 10:27 8:27 46:16 5:14 38:19 20:16 19:14 11:14 21:-11 22:-11 12:-8 9:26 3:27 25:27 11:27 6:27 1:27 9:27 49:16 5:14 39:19 33:16 15:16 1:16 23:14 16:14 6:14 1:14 66:10 15:10 8:10 1:10 24:3 4:7 11:5 15:5 6:5 1:5 12:3 1:3 47:3 3:5 52:26 3:27 9:26 95:29 34:26 3:27 21:26 7:26 1:26 9:25 81:-11 30:-11 28:-11 29:-8 29:-8 22:-2 35:-2", Here: func() {}},
 }
 
 // PickTree runs tree Pick for one agent. The zero value is ready to use.
@@ -2123,14 +1991,10 @@ func (t *PickTree) Tick(w *Colony, i int, now time.Duration) (bt.Status, error) 
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *PickTree) Cancel(w *Colony, i int) {
-	btimpl.CancelTree(t.Btgen(), w, i)
-}
+func (t *PickTree) Cancel(w *Colony, i int) { btimpl.CancelTree(t.Btgen(), w, i) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *PickTree) Restart(w *Colony, i int) {
-	btimpl.RestartTree(t.Btgen(), w, i)
-}
+func (t *PickTree) Restart(w *Colony, i int) { btimpl.RestartTree(t.Btgen(), w, i) }
 
 // PickBatch runs tree Pick for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -2161,14 +2025,10 @@ func (b *PickBatch) Restart(w *Colony, i int) {
 }
 
 // Remove cancels agent i, and moves the last agent into its place.
-func (b *PickBatch) Remove(w *Colony, i int) {
-	btimpl.Remove(btimpl.Core(&b.pickBatchCore), w, i)
-}
+func (b *PickBatch) Remove(w *Colony, i int) { btimpl.Remove(btimpl.Core(&b.pickBatchCore), w, i) }
 
 // Spawn appends k new agents.
-func (b *PickBatch) Spawn(k int) {
-	btimpl.Core(&b.pickBatchCore).Spawn(k)
-}
+func (b *PickBatch) Spawn(k int) { btimpl.Core(&b.pickBatchCore).Spawn(k) }
 
 // PickBehavior returns the tree, to be plugged into a socket or given to Custom.
 func PickBehavior() bt.Behavior[*Colony, int] {
@@ -2217,8 +2077,16 @@ func (s *pickState) tick(r *btimpl.Run, l *pickLocals, w *Colony, i int, now tim
 		goto atTaskStepRun5Failed
 	}
 	// Forever
+	status = bt.Running
 atForeverAgain:
-	l.resumed = s.at == pickStep
+	if !r.WindingDown {
+		l.resumed = s.at == pickStep
+	} else {
+		if s.at != pickStep {
+			return r.Count(pickForever, status)
+		}
+		l.resumed = true
+	}
 	// task(Step{Run: 5}, Graceful)
 	if s.at != pickStep {
 		s.step = Step{Run: 5}
@@ -2240,7 +2108,7 @@ atTaskStepRun5Raised:
 	goto atTaskStepRun52
 atTaskStepRun5:
 	s.at = pickStep
-	return r.Running(pickStep)
+	return r.CountUp(pickStep, pickForever, bt.Running)
 atTaskStepRun5Ended:
 	status = btimpl.Checked(r, pickStep, i, status)
 atTaskStepRun52:
@@ -2256,10 +2124,11 @@ atTaskStepRun5Failed:
 atForever:
 	s.at = pickForever
 	again = l.resumed
-	if again {
-		goto atForeverAgain
+	if !again {
+		return r.Count(pickForever, bt.Running)
 	}
-	return r.Running(pickForever)
+	status = bt.Running
+	goto atForeverAgain
 }
 
 // pickResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
@@ -2351,34 +2220,10 @@ func (pickProgram) Tick(r *btimpl.Run, state btimpl.State, w *Colony, i int, now
 	return (*pickState)(state).tick(r, new(pickLocals), w, i, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (pickProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Colony, i int, now time.Duration) bt.Status {
-	s := (*pickState)(state)
-	var status bt.Status
-	var err error
-	// Forever
-	if s.at == pickStep {
-		// task(Step{Run: 5}, Graceful)
-		status, err = s.step.Tick(w, i)
-		if btimpl.Raised(r, pickStep, i, err) {
-			status = bt.Failure
-		} else {
-			if status == bt.Running {
-				return r.Running(pickStep)
-			}
-			status = btimpl.Checked(r, pickStep, i, status)
-		}
-		s.hooksDue &^= 1
-		s.step.End(w, i, bt.Outcome(status))
-		if status != bt.Failure {
-			r.Count(pickStep, bt.Success)
-		} else {
-			btimpl.StopIfStrict(r)
-			r.Count(pickStep, bt.Failure)
-		}
-		s.at = pickForever
-	}
-	return r.Running(pickForever)
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*pickState)(state).tick(r, new(pickLocals), w, i, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -2391,10 +2236,7 @@ func (pickProgram) Cancel(r *btimpl.Run, state btimpl.State, w *Colony, i int, n
 	s.at = 0
 }
 
-func (pickProgram) Holds(state btimpl.State) bool {
-	s := (*pickState)(state)
-	return s.at == pickStep
-}
+func (pickProgram) Holds(state btimpl.State) bool { s := (*pickState)(state); return s.at == pickStep }
 
 // pickShape describes the tree, for errors, traces, counts and saving.
 var pickShape = btimpl.Shape{
@@ -2404,7 +2246,7 @@ var pickShape = btimpl.Shape{
 		{Row: pickForever, Kind: "Forever", Name: "Forever", Flags: btimpl.Rests, Text: "tree Pick(*Colony, int) { Forever => { task(Step{Run: 5}, Graceful) } }"},
 		{Row: pickStep, Kind: "task", Name: "task(Step{Run: 5}, Graceful)", Parent: pickForever, Flags: btimpl.Rests | btimpl.Holding | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"step"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"ant.bt"}, Nodes: "16 16", Calls: "18:2 17:2 10:2 42:2 20:2 9:2 6:2 1:2 36:2 17:2 6:2 1:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"ant.bt"}, Nodes: "16 16", Calls: "15:2 45:2 20:2 9:2 6:2 1:2 37:2 17:2 6:2 1:2", Here: func() {}},
 }
 
 // SpadeTree runs tree Spade for one agent. The zero value is ready to use.
@@ -2442,14 +2284,10 @@ func (t *SpadeTree) Tick(w *Colony, i int, now time.Duration) (bt.Status, error)
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *SpadeTree) Cancel(w *Colony, i int) {
-	btimpl.CancelTree(t.Btgen(), w, i)
-}
+func (t *SpadeTree) Cancel(w *Colony, i int) { btimpl.CancelTree(t.Btgen(), w, i) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *SpadeTree) Restart(w *Colony, i int) {
-	btimpl.RestartTree(t.Btgen(), w, i)
-}
+func (t *SpadeTree) Restart(w *Colony, i int) { btimpl.RestartTree(t.Btgen(), w, i) }
 
 // SpadeBatch runs tree Spade for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -2480,14 +2318,10 @@ func (b *SpadeBatch) Restart(w *Colony, i int) {
 }
 
 // Remove cancels agent i, and moves the last agent into its place.
-func (b *SpadeBatch) Remove(w *Colony, i int) {
-	btimpl.Remove(btimpl.Core(&b.spadeBatchCore), w, i)
-}
+func (b *SpadeBatch) Remove(w *Colony, i int) { btimpl.Remove(btimpl.Core(&b.spadeBatchCore), w, i) }
 
 // Spawn appends k new agents.
-func (b *SpadeBatch) Spawn(k int) {
-	btimpl.Core(&b.spadeBatchCore).Spawn(k)
-}
+func (b *SpadeBatch) Spawn(k int) { btimpl.Core(&b.spadeBatchCore).Spawn(k) }
 
 // SpadeBehavior returns the tree, to be plugged into a socket or given to Custom.
 func SpadeBehavior() bt.Behavior[*Colony, int] {
@@ -2536,13 +2370,15 @@ func (s *spadeState) tick(r *btimpl.Run, w *Colony, i int, now time.Duration, fr
 		s.span = Span{Run: 6}
 		err = s.span.Enter(w, i)
 		if btimpl.Raised(r, spadeState2, i, err) {
-			r.Count(spadeState2, bt.Failure)
-			status = bt.Failure
+			status = r.Count(spadeState2, bt.Failure)
 			goto atEnd
 		}
 		s.hooksDue |= 2
 	}
 	// Sequence
+	if r.WindingDown && s.at == spadeBeforeStep {
+		goto atStateRunning
+	}
 	if spadeBeforeStep <= s.at && s.at <= spadeStep {
 		goto atTaskStepRun7
 	}
@@ -2552,10 +2388,14 @@ func (s *spadeState) tick(r *btimpl.Run, w *Colony, i int, now time.Duration, fr
 	}
 	if now < s.deadline.Get() {
 		s.at = spadeWait200ms
-		return r.Running(spadeWait200ms)
+		return r.CountUp(spadeWait200ms, spadeState2, bt.Running)
 	}
 atWait200ms:
 	r.Count(spadeWait200ms, bt.Success)
+	if r.WindingDown {
+		s.at = spadeBeforeStep
+		goto atStateRunning
+	}
 atTaskStepRun7:
 	// task(Step{Run: 7})
 	if s.at != spadeStep {
@@ -2572,7 +2412,7 @@ atTaskStepRun7:
 			goto atTaskStepRun7Ended
 		}
 		s.at = spadeStep
-		return r.Running(spadeStep)
+		return r.CountUp(spadeStep, spadeState2, bt.Running)
 	}
 atTaskStepRun7Raised:
 	status = bt.Failure
@@ -2584,16 +2424,18 @@ atTaskStepRun72:
 	s.step.End(w, i, bt.Outcome(status))
 	if status != bt.Failure {
 		r.Count(spadeStep, bt.Success)
-		goto atStateSpanRun6
+		goto atState
 	}
 atTaskStepRun7Failed:
 	btimpl.StopIfStrict(r)
-	r.Count(spadeStep, bt.Failure)
-	status = bt.Failure
-atStateSpanRun6:
+	status = r.Count(spadeStep, bt.Failure)
+atState:
 	s.hooksDue &^= 2
 	s.span.Exit(w, i)
 	r.Count(spadeState2, status)
+	goto atEnd
+atStateRunning:
+	return r.Count(spadeState2, bt.Running)
 atEnd:
 	s.at = 0
 	return status
@@ -2679,48 +2521,10 @@ func (spadeProgram) Tick(r *btimpl.Run, state btimpl.State, w *Colony, i int, no
 	return (*spadeState)(state).tick(r, w, i, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (spadeProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Colony, i int, now time.Duration) bt.Status {
-	s := (*spadeState)(state)
-	var status bt.Status
-	var err error
-	// State(Span{Run: 6})
-	// Sequence
-	if s.at == spadeWait200ms {
-		// Wait(200ms)
-		if now < s.deadline.Get() {
-			return r.Running(spadeWait200ms)
-		}
-		r.Count(spadeWait200ms, bt.Success)
-		s.at = spadeBeforeStep
-		return r.Running(spadeState2)
-	}
-	if s.at != spadeStep {
-		return r.Running(spadeState2)
-	}
-	// task(Step{Run: 7})
-	status, err = s.step.Tick(w, i)
-	if btimpl.Raised(r, spadeStep, i, err) {
-		status = bt.Failure
-	} else {
-		if status == bt.Running {
-			return r.Running(spadeStep)
-		}
-		status = btimpl.Checked(r, spadeStep, i, status)
-	}
-	s.hooksDue &^= 1
-	s.step.End(w, i, bt.Outcome(status))
-	if status != bt.Failure {
-		r.Count(spadeStep, bt.Success)
-	} else {
-		btimpl.StopIfStrict(r)
-		r.Count(spadeStep, bt.Failure)
-	}
-	s.hooksDue &^= 2
-	s.span.Exit(w, i)
-	r.Count(spadeState2, status)
-	s.at = 0
-	return status
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*spadeState)(state).tick(r, w, i, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -2737,9 +2541,7 @@ func (spadeProgram) Cancel(r *btimpl.Run, state btimpl.State, w *Colony, i int, 
 	s.at = 0
 }
 
-func (spadeProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (spadeProgram) Holds(state btimpl.State) bool { return false }
 
 // spadeShape describes the tree, for errors, traces, counts and saving.
 var spadeShape = btimpl.Shape{
@@ -2751,5 +2553,5 @@ var spadeShape = btimpl.Shape{
 		{Row: spadeWait200ms, Kind: "Wait", Name: "Wait(200ms)", Parent: spadeSequenceWait200ms, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: spadeStep, Kind: "task", Name: "task(Step{Run: 7})", Parent: spadeSequenceWait200ms, Flags: btimpl.Rests | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"step"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"ant.bt"}, Nodes: "18 18 18 18", Calls: "19:1 4:5 11:1 8:5 10:5 54:5 53:1 11:5 15:5 6:5 1:5 25:1 1:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"ant.bt"}, Nodes: "18 18 18 18", Calls: "17:1 4:5 45:5 56:1 10:5 15:5 6:5 1:5 31:1 1:1", Here: func() {}},
 }

@@ -16,6 +16,8 @@ type Run struct {
 	Alone int32
 	// Counting is bt.Running while there is a tally, and otherwise zero.
 	Counting bt.Status
+	// WindingDown says that the innermost tree is plugged into a socket that is asked to stop.
+	WindingDown bool
 	// Audit says that remembered answers are checked. While one is, muted drops errors.
 	Audit, muted     bool
 	strict, stopping bool   // see strict.go
@@ -74,26 +76,20 @@ func (r *Run) Wait(entry int) bt.Status {
 	return shape.Waiting
 }
 
-// Count notes what a node returned.
-func (r *Run) Count(node int, status bt.Status) {
+// Count notes what a node returned, and returns it too.
+func (r *Run) Count(node int, status bt.Status) bt.Status {
 	if r.tally != nil {
 		r.count(node, node, status)
 	}
+	return status
 }
 
-// CountUp notes that a node and those above it, up to top, returned a status.
-func (r *Run) CountUp(node, top int, status bt.Status) {
+// CountUp is Count for a node and those above it, up to top.
+func (r *Run) CountUp(node, top int, status bt.Status) bt.Status {
 	if r.tally != nil {
 		r.count(node, top, status)
 	}
-}
-
-// Running counts a node and all above it as running, and returns that status.
-func (r *Run) Running(node int) bt.Status {
-	if r.tally != nil {
-		r.count(node, 0, bt.Running)
-	}
-	return bt.Running
+	return status
 }
 
 // Plugs returns what is plugged into the agent, given the plugs in the state of the tree that asks.
@@ -106,20 +102,24 @@ func (r *Run) Plugs(own *state.Plugs) state.Plugs {
 
 // Outer is what EnterSocket sets aside.
 type Outer struct {
-	plugged *Program
-	tally   *tally
+	plugged     *Program
+	tally       *tally
+	windingDown bool
 }
+
+// EndWindDown ends the tick of a tree that is asked to stop.
+func (r *Run) EndWindDown() { r.WindingDown = false }
 
 // EnterSocket goes into a plugged tree. own is the plugs of the tree that has the socket, and may be nil for a cancel.
 func (r *Run) EnterSocket(node int, inner *Program, own *state.Plugs) Outer {
-	outer := Outer{r.plugged, r.tally}
+	outer := Outer{r.plugged, r.tally, r.WindingDown}
 	if r.depth == 0 {
 		r.host = own
 	}
 	if r.tally != nil && node != 0 {
 		r.countInside(node, inner)
 	}
-	r.plugged = inner
+	r.plugged, r.WindingDown = inner, false
 	r.depth++
 	r.Alone++
 	return outer
@@ -127,7 +127,7 @@ func (r *Run) EnterSocket(node int, inner *Program, own *state.Plugs) Outer {
 
 // LeaveSocket comes back from a plugged tree that has returned a status.
 func (r *Run) LeaveSocket(outer Outer, status bt.Status) {
-	r.plugged, r.tally = outer.plugged, outer.tally
+	r.plugged, r.tally, r.WindingDown = outer.plugged, outer.tally, outer.windingDown
 	r.Alone--
 	if r.depth--; r.depth == 0 {
 		r.host, r.running, r.tooDeep = nil, 0, false

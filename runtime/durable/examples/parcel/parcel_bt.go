@@ -55,14 +55,10 @@ func (t *DeliveryTree) Tick(agent *Parcel, now time.Duration) (bt.Status, error)
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *DeliveryTree) Cancel(agent *Parcel) {
-	btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent)
-}
+func (t *DeliveryTree) Cancel(agent *Parcel) { btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *DeliveryTree) Restart(agent *Parcel) {
-	btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent)
-}
+func (t *DeliveryTree) Restart(agent *Parcel) { btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent) }
 
 // DeliveryBatch runs tree Delivery for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -129,8 +125,8 @@ const (
 	deliveryFromWhenSignalRecalled = iota + 1
 	deliveryFromTaskBookAddressP
 	deliveryFromTaskBookAddressPEnded
-	deliveryFromBookingRetry3DelayFailed
-	deliveryFromTimeout72h
+	deliveryFromBookingFailed
+	deliveryFromTimeoutWaitUntilSignalDelivered
 	deliveryFromWaitUntilSignalDelivered
 )
 
@@ -143,10 +139,10 @@ func (s *deliveryState) tick(r *btimpl.Run, agent *Parcel, now time.Duration, fr
 		goto atTaskBookAddressP
 	case deliveryFromTaskBookAddressPEnded:
 		goto atTaskBookAddressPEnded
-	case deliveryFromBookingRetry3DelayFailed:
-		goto atBookingRetry3DelayFailed
-	case deliveryFromTimeout72h:
-		goto atTimeout72h
+	case deliveryFromBookingFailed:
+		goto atBookingFailed
+	case deliveryFromTimeoutWaitUntilSignalDelivered:
+		goto atTimeoutWaitUntilSignalDelivered
 	case deliveryFromWaitUntilSignalDelivered:
 		goto atWaitUntilSignalDelivered
 	}
@@ -154,47 +150,52 @@ func (s *deliveryState) tick(r *btimpl.Run, agent *Parcel, now time.Duration, fr
 	if s.at < deliverySelect || s.at > deliveryWaitUntilSignalDelivered {
 		s.out = 0
 	}
+	if r.WindingDown {
+		if deliveryBooking <= s.at && s.at <= deliveryWaitUntilSignalDelivered {
+			goto atSequenceBook
+		}
+		goto atSelectWindsDown
+	}
 	// when(signal: Recalled)
 	if !r.Asked(deliverySendBack, 0, s.knows&1 != 0) {
 		goto atWhenSignalRecalledFailed
 	}
 atWhenSignalRecalled:
 	if deliveryBooking <= s.at && s.at <= deliveryWaitUntilSignalDelivered {
-		if deliveryBooking <= s.at && s.at <= deliveryBook && s.at == deliveryBook {
-			s.book = Book{}
-		}
-		btimpl.Clear(&s.booking)
-		s.at = 0
+		s.cancelSelect(r, agent, now)
 	}
 	if s.knows&1 != 0 {
 		s.knows &^= 1
 		// act(sendBack)
 		sendBack(agent)
-		r.CountUp(deliverySendBack, deliverySelect, bt.Success)
-		status = bt.Success
+		status = r.CountUp(deliverySendBack, deliverySelect, bt.Success)
 		goto atEnd
 	}
 atWhenSignalRecalledFailed:
 	if s.out&2 != 0 {
-		goto atWhenSignalRecalledFailed2
+		goto atSelectFailed
 	}
+atSequenceBook:
 	// Sequence
+	if r.WindingDown && s.at == deliveryBeforeTrack {
+		goto atSequenceBookRunning
+	}
 	if deliveryBeforeTrack <= s.at && s.at <= deliveryWaitUntilSignalDelivered {
-		goto atSequence
+		goto atSequenceBook2
 	}
 	// booking := Retry(3, delay: 1m)
 	if deliveryBooking <= s.at && s.at <= deliveryBook {
 		if s.left <= 0 {
-			goto atBookingRetry3DelayFailed
+			goto atBookingFailed
 		}
 	} else {
 		s.left = 3
 		s.retryAt.Set(now)
 	}
-atBookingRetry3DelayAgain:
-	if s.at != deliveryBook && now < s.retryAt.Get() {
+atBookingAgain:
+	if s.at != deliveryBook && (r.WindingDown || now < s.retryAt.Get()) {
 		s.at = deliveryBooking
-		return r.Running(deliveryBooking)
+		return r.CountUp(deliveryBooking, deliverySelect, bt.Running)
 	}
 atTaskBookAddressP:
 	// task(Book{Address: p.Address})
@@ -204,29 +205,31 @@ atTaskBookAddressP:
 	}
 	if status = btimpl.PollJob(btimpl.JobOf(&s.book), bt.NewTask(now, s.jobStarted.Get(), s.at != deliveryBook, false)); status == bt.Running {
 		s.at = deliveryBook
-		return r.Running(deliveryBook)
+		return r.CountUp(deliveryBook, deliverySelect, bt.Running)
 	}
 atTaskBookAddressPEnded:
 	if status == bt.Success {
 		s.booking = s.book
 	}
 	s.book = Book{}
-	r.Count(deliveryBook, status)
-	if status != bt.Failure {
+	if r.Count(deliveryBook, status) != bt.Failure {
 		r.Count(deliveryBooking, bt.Success)
-		goto atSequence
+		if !r.WindingDown {
+			goto atSequenceBook2
+		}
+		s.at = deliveryBeforeTrack
+		goto atSequenceBookRunning
 	}
 	s.left--
 	s.at = deliveryBooking
 	s.retryAt.Set(btimpl.After(now, 1*time.Minute))
 	if s.left > 0 {
-		goto atBookingRetry3DelayAgain
+		goto atBookingAgain
 	}
-atBookingRetry3DelayFailed:
-	r.Count(deliveryBooking, bt.Failure)
-	status = bt.Failure
-	goto atSequence2
-atSequence:
+atBookingFailed:
+	status = r.Count(deliveryBooking, bt.Failure)
+	goto atSequenceBook3
+atSequenceBook2:
 	if s.at != deliveryWaitUntilSignalDelivered {
 		// act(track(booking.Number))
 		track(agent, s.booking.Number)
@@ -238,40 +241,56 @@ atSequence:
 	}
 	if now < s.deadline.Get() {
 		// WaitUntil(signal: Delivered)
-		if r.Asked(deliveryWaitUntilSignalDelivered, 0, s.knows&2 != 0) {
+		if !r.WindingDown && r.Asked(deliveryWaitUntilSignalDelivered, 0, s.knows&2 != 0) {
 			goto atWaitUntilSignalDelivered
 		}
 		s.at = deliveryWaitUntilSignalDelivered
-		return r.Running(deliveryWaitUntilSignalDelivered)
+		return r.CountUp(deliveryWaitUntilSignalDelivered, deliverySelect, bt.Running)
 	}
-atTimeout72h:
-	r.Count(deliveryTimeoutWaitUntilSignalDelivered, bt.Failure)
-	status = bt.Failure
-	goto atSequence2
+atTimeoutWaitUntilSignalDelivered:
+	status = r.Count(deliveryTimeoutWaitUntilSignalDelivered, bt.Failure)
+	goto atSequenceBook3
 atWaitUntilSignalDelivered:
 	s.knows &^= 2
-	r.CountUp(deliveryWaitUntilSignalDelivered, deliveryTimeoutWaitUntilSignalDelivered, bt.Success)
-	status = bt.Success
-atSequence2:
+	status = r.CountUp(deliveryWaitUntilSignalDelivered, deliveryTimeoutWaitUntilSignalDelivered, bt.Success)
+	goto atSequenceBook3
+atSequenceBookRunning:
+	return r.CountUp(deliverySequenceBook, deliverySelect, bt.Running)
+atSequenceBook3:
 	btimpl.Clear(&s.booking)
-	r.Count(deliverySequenceBook, status)
-	if status != bt.Failure {
+	if r.Count(deliverySequenceBook, status) != bt.Failure {
 		r.Count(deliverySelect, bt.Success)
 		goto atEnd
 	}
 	s.at = 0
 	s.out |= 2
-atWhenSignalRecalledFailed2:
-	r.Count(deliverySelect, bt.Failure)
-	status = bt.Failure
+	if !r.WindingDown {
+		goto atSelectFailed
+	}
+atSelectWindsDown:
+	// Select winds down
+	s.at = deliverySelect
+	return r.Count(deliverySelect, bt.Running)
+atSelectFailed:
+	status = r.Count(deliverySelect, bt.Failure)
 atEnd:
 	s.at = 0
 	return status
 }
 
+// cancelSelect cancels Select.
+func (s *deliveryState) cancelSelect(r *btimpl.Run, agent *Parcel, now time.Duration) {
+	if deliveryBooking <= s.at && s.at <= deliveryWaitUntilSignalDelivered {
+		if s.at == deliveryBook {
+			s.book = Book{}
+		}
+		btimpl.Clear(&s.booking)
+	}
+	s.at = 0
+}
+
 // quietSelect returns bt.Running if a tick would do nothing in Select.
 func (s *deliveryState) quietSelect(r *btimpl.Run, now time.Duration) bt.Status {
-	var status bt.Status
 	if deliverySelect <= s.at && s.at <= deliveryWaitUntilSignalDelivered {
 		// Select
 		// when(signal: Recalled)
@@ -296,7 +315,7 @@ func (s *deliveryState) quietSelect(r *btimpl.Run, now time.Duration) bt.Status 
 						}
 					} else if s.at == deliveryBook {
 						// task(Book{Address: p.Address})
-						if status = btimpl.JobWaits(btimpl.JobOf(&s.book), false); status == bt.Running {
+						if btimpl.JobWaits(btimpl.JobOf(&s.book), false) == bt.Running {
 							return bt.Running
 						}
 					}
@@ -327,7 +346,7 @@ func deliveryAtBooking(c *btimpl.Chunk) {
 		if s.knows&1 != 0 {
 			deliveryResume(c, i, deliveryFromWhenSignalRecalled, 0)
 		} else if s.left <= 0 {
-			deliveryResume(c, i, deliveryFromBookingRetry3DelayFailed, 0)
+			deliveryResume(c, i, deliveryFromBookingFailed, 0)
 		} else if now >= s.retryAt.Get() {
 			deliveryResume(c, i, deliveryFromTaskBookAddressP, 0)
 		}
@@ -343,7 +362,7 @@ func deliveryAtBook(c *btimpl.Chunk) {
 		if s.knows&1 != 0 {
 			deliveryResume(c, i, deliveryFromWhenSignalRecalled, 0)
 		} else if s.left <= 0 {
-			deliveryResume(c, i, deliveryFromBookingRetry3DelayFailed, 0)
+			deliveryResume(c, i, deliveryFromBookingFailed, 0)
 		} else if status := btimpl.PollJob(btimpl.JobOf(&s.book), bt.NewTask(now, s.jobStarted.Get(), false, false)); status != bt.Running {
 			deliveryResume(c, i, deliveryFromTaskBookAddressPEnded, status)
 		}
@@ -359,7 +378,7 @@ func deliveryAtWaitUntilSignalDelivered(c *btimpl.Chunk) {
 		if s.knows&1 != 0 {
 			deliveryResume(c, i, deliveryFromWhenSignalRecalled, 0)
 		} else if now >= s.deadline.Get() {
-			deliveryResume(c, i, deliveryFromTimeout72h, 0)
+			deliveryResume(c, i, deliveryFromTimeoutWaitUntilSignalDelivered, 0)
 		} else if s.knows&2 != 0 {
 			deliveryResume(c, i, deliveryFromWaitUntilSignalDelivered, 0)
 		}
@@ -392,57 +411,10 @@ func (deliveryProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, age
 	return (*deliveryState)(state).tick(r, agent, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (deliveryProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Parcel, now time.Duration) bt.Status {
-	s := (*deliveryState)(state)
-	var status bt.Status
-	// Select
-	if deliveryBooking <= s.at && s.at <= deliveryWaitUntilSignalDelivered {
-		// Sequence
-		if deliveryBooking <= s.at && s.at <= deliveryBook {
-			// booking := Retry(3, delay: 1m)
-			if s.at == deliveryBook {
-				// task(Book{Address: p.Address})
-				if status = btimpl.PollJob(btimpl.JobOf(&s.book), bt.NewTask(now, s.jobStarted.Get(), false, false)); status == bt.Running {
-					return r.Running(deliveryBook)
-				}
-				if status == bt.Success {
-					s.booking = s.book
-				}
-				s.book = Book{}
-				r.Count(deliveryBook, status)
-				if status != bt.Failure {
-					r.Count(deliveryBooking, bt.Success)
-					s.at = deliveryBeforeTrack
-					return r.Running(deliverySequenceBook)
-				}
-				s.left--
-				s.at = deliveryBooking
-				s.retryAt.Set(btimpl.After(now, 1*time.Minute))
-				if s.left <= 0 {
-					r.Count(deliveryBooking, bt.Failure)
-					goto atSequenceFailed
-				}
-			}
-			return r.Running(deliveryBooking)
-		} else {
-			if s.at != deliveryWaitUntilSignalDelivered {
-				return r.Running(deliverySequenceBook)
-			}
-			// Timeout(72h)
-			if now < s.deadline.Get() {
-				// WaitUntil(signal: Delivered)
-				return r.Running(deliveryWaitUntilSignalDelivered)
-			}
-			r.Count(deliveryTimeoutWaitUntilSignalDelivered, bt.Failure)
-		}
-	atSequenceFailed:
-		btimpl.Clear(&s.booking)
-		r.Count(deliverySequenceBook, bt.Failure)
-		s.at = deliverySelect
-		s.out |= 2
-	}
-	return r.Running(deliverySelect)
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*deliveryState)(state).tick(r, agent, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -453,9 +425,7 @@ func (deliveryProgram) Cancel(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, a
 	s.at = 0
 }
 
-func (deliveryProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (deliveryProgram) Holds(state btimpl.State) bool { return false }
 
 // deliveryShape describes the tree, for errors, traces, counts and saving.
 var deliveryShape = btimpl.Shape{
@@ -471,5 +441,5 @@ var deliveryShape = btimpl.Shape{
 		{Row: deliveryTimeoutWaitUntilSignalDelivered, Kind: "Timeout", Name: "Timeout(72h)", Parent: deliverySequenceBook, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "Timeout(72h) => { WaitUntil(signal: Delivered) },"},
 		{Row: deliveryWaitUntilSignalDelivered, Kind: "WaitUntil", Name: "WaitUntil(signal: Delivered)", Parent: deliveryTimeoutWaitUntilSignalDelivered, Flags: btimpl.Rests | btimpl.Sleeps, Parts: []btimpl.Part{{Text: "signal: \"delivered\"", Flags: btimpl.Own}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"parcel.bt"}, Nodes: "2 3 4 5 5 6 7 7", Calls: "242:7 29:5 31:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"parcel.bt"}, Nodes: "2 3 4 5 5 6 7 7", Calls: "209:7 31:5 34:2", Here: func() {}},
 }

@@ -59,14 +59,10 @@ func (t *RoverTree) Tick(w *Base, agent *Bot, now time.Duration) (bt.Status, err
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *RoverTree) Cancel(w *Base, agent *Bot) {
-	btimpl.CancelTree(t.Btgen(), w, agent)
-}
+func (t *RoverTree) Cancel(w *Base, agent *Bot) { btimpl.CancelTree(t.Btgen(), w, agent) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *RoverTree) Restart(w *Base, agent *Bot) {
-	btimpl.RestartTree(t.Btgen(), w, agent)
-}
+func (t *RoverTree) Restart(w *Base, agent *Bot) { btimpl.RestartTree(t.Btgen(), w, agent) }
 
 // RoverBatch runs tree Rover for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -149,13 +145,13 @@ const (
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
 const (
-	roverFromForeverAgain = iota + 1
+	roverFromForeverWaitUntilSignalPing = iota + 1
 	roverFromWaitUntilSignalGo
 	roverFromTaskWorkNameSurveyEnded
 	roverFromWait200ms
 	roverFromTaskWorkNameHaul
 	roverFromTaskWorkNameHaulEnded
-	roverFromAllRunning
+	roverFromAllWorkRunning
 	roverFromWaitUntilSignalHome
 	roverFromWaitUntilSignalStop
 )
@@ -165,8 +161,8 @@ func (s *roverState) tick(r *btimpl.Run, w *Base, agent *Bot, now time.Duration,
 	var resumed bool
 	var again bool
 	switch from {
-	case roverFromForeverAgain:
-		goto atForeverAgain
+	case roverFromForeverWaitUntilSignalPing:
+		goto atForeverWaitUntilSignalPing
 	case roverFromWaitUntilSignalGo:
 		goto atWaitUntilSignalGo
 	case roverFromTaskWorkNameSurveyEnded:
@@ -177,47 +173,80 @@ func (s *roverState) tick(r *btimpl.Run, w *Base, agent *Bot, now time.Duration,
 		goto atTaskWorkNameHaul
 	case roverFromTaskWorkNameHaulEnded:
 		goto atTaskWorkNameHaulEnded
-	case roverFromAllRunning:
-		goto atAllRunning
+	case roverFromAllWorkRunning:
+		goto atAllWorkRunning
 	case roverFromWaitUntilSignalHome:
 		goto atWaitUntilSignalHome
 	case roverFromWaitUntilSignalStop:
 		goto atWaitUntilSignalStop
 	}
 	// Race
-	if roverRace <= s.at && s.at <= roverWaitUntilSignalStop {
-		if s.at2 < roverBeforeForeverWaitUntilSignalPing || s.at2 > roverBeforeCount {
-			goto atRaceRunning
-		}
-	} else {
+	if s.at < roverRace || s.at > roverWaitUntilSignalStop {
 		s.at2 = roverBeforeForeverWaitUntilSignalPing
 		s.at = roverBeforeStateWaitUntilSignalGo
 	}
-atForeverAgain:
-	resumed = roverWaitUntilSignalPing <= s.at2 && s.at2 <= roverBeforeCount
-	// Sequence
-	if s.at2 != roverBeforeCount {
-		// WaitUntil(signal: Ping)
-		if !r.Asked(roverWaitUntilSignalPing, 0, s.knows&1 != 0) {
-			s.at2 = roverWaitUntilSignalPing
-			r.CountUp(roverWaitUntilSignalPing, roverForeverWaitUntilSignalPing, bt.Running)
-			goto atRaceRunning
+	if s.at2 < roverBeforeForeverWaitUntilSignalPing || s.at2 > roverBeforeCount || (s.at2 < roverForeverWaitUntilSignalPing || s.at2 > roverBeforeCount) && r.WindingDown {
+		status = bt.Running
+		goto atRace
+	}
+atForeverWaitUntilSignalPing:
+	// Forever
+	status = bt.Running
+atForeverWaitUntilSignalPingAgain:
+	if !r.WindingDown {
+		resumed = roverWaitUntilSignalPing <= s.at2 && s.at2 <= roverBeforeCount
+	} else {
+		if s.at2 < roverWaitUntilSignalPing || s.at2 > roverBeforeCount {
+			r.Count(roverForeverWaitUntilSignalPing, status)
+			goto atRace
 		}
-		s.knows &^= 1
-		r.Count(roverWaitUntilSignalPing, bt.Success)
+		resumed = true
 	}
-	// act(count)
-	count(w, agent)
-	r.Count(roverCount, bt.Success)
-	s.at2 = roverForeverWaitUntilSignalPing
-	again = resumed
-	if again {
-		goto atForeverAgain
+	// Sequence
+	if !r.WindingDown || s.at2 != roverBeforeCount {
+		if s.at2 != roverBeforeCount {
+			// WaitUntil(signal: Ping)
+			if r.WindingDown || !r.Asked(roverWaitUntilSignalPing, 0, s.knows&1 != 0) {
+				s.at2 = roverWaitUntilSignalPing
+				status = r.CountUp(roverWaitUntilSignalPing, roverForeverWaitUntilSignalPing, bt.Running)
+				goto atRace
+			}
+			s.knows &^= 1
+			r.Count(roverWaitUntilSignalPing, bt.Success)
+		}
+		// act(count)
+		count(w, agent)
+		r.Count(roverCount, bt.Success)
+		s.at2 = roverForeverWaitUntilSignalPing
+		again = resumed
+		if again {
+			status = bt.Running
+			goto atForeverWaitUntilSignalPingAgain
+		}
 	}
-	r.Count(roverForeverWaitUntilSignalPing, bt.Running)
-atRaceRunning:
-	if s.at < roverBeforeStateWaitUntilSignalGo || s.at > roverWaitUntilSignalStop {
-		return r.Running(roverRace)
+	status = r.Count(roverForeverWaitUntilSignalPing, bt.Running)
+atRace:
+	if s.at < roverBeforeStateWaitUntilSignalGo || s.at > roverWaitUntilSignalStop || (s.at < roverWaitUntilSignalGo || s.at > roverWaitUntilSignalStop) && r.WindingDown {
+		if status == bt.Running {
+			return r.Count(roverRace, bt.Running)
+		}
+		if roverWaitUntilSignalGo <= s.at && s.at <= roverWaitUntilSignalStop {
+			if s.at == roverWork {
+				s.hooksDue &^= 1
+				s.work.End(w, agent, bt.Canceled)
+				s.work = Work{}
+			} else if roverAllWork <= s.at && s.at <= roverBeforeSay && s.at3 == roverWork2 {
+				s.hooksDue &^= 2
+				s.work.End(w, agent, bt.Canceled)
+				s.work = Work{}
+			}
+			s.hooksDue &^= 4
+			s.shift.Exit(w, agent)
+		}
+		if r.Count(roverRace, status) != bt.Running {
+			goto atEnd
+		}
+		return bt.Running
 	}
 	// State(Shift)
 	if s.at < roverWaitUntilSignalGo || s.at > roverWaitUntilSignalStop {
@@ -226,20 +255,23 @@ atRaceRunning:
 		s.hooksDue |= 4
 	}
 	// Sequence
+	if r.WindingDown && (s.at == roverBeforeWork || s.at == roverBeforeWait200ms || s.at == roverBeforeAllWork || s.at == roverBeforeWaitUntilSignalStop) {
+		goto atStateWaitUntilSignalGoRunning
+	}
 	if roverBeforeWork <= s.at && s.at <= roverWaitUntilSignalStop {
-		goto atSequence
+		goto atSequenceWaitUntilSignalGo
 	}
 	// WaitUntil(signal: Go)
-	if !r.Asked(roverWaitUntilSignalGo, 0, s.knows&2 != 0) {
+	if r.WindingDown || !r.Asked(roverWaitUntilSignalGo, 0, s.knows&2 != 0) {
 		s.at = roverWaitUntilSignalGo
-		return r.Running(roverWaitUntilSignalGo)
+		return r.CountUp(roverWaitUntilSignalGo, roverRace, bt.Running)
 	}
 atWaitUntilSignalGo:
 	s.knows &^= 2
 	r.Count(roverWaitUntilSignalGo, bt.Success)
-atSequence:
+atSequenceWaitUntilSignalGo:
 	if roverBeforeWait200ms <= s.at && s.at <= roverWaitUntilSignalStop {
-		goto atSequence2
+		goto atSequenceWaitUntilSignalGo2
 	}
 	// task(Work{Name: "survey", In: bot.ID})
 	if s.at != roverWork {
@@ -249,19 +281,22 @@ atSequence:
 	}
 	if status = btimpl.PollJob(btimpl.JobOf(&s.work), bt.NewTask(now, s.jobStarted.Get(), s.at != roverWork, false)); status == bt.Running {
 		s.at = roverWork
-		return r.Running(roverWork)
+		return r.CountUp(roverWork, roverRace, bt.Running)
 	}
 atTaskWorkNameSurveyEnded:
 	s.hooksDue &^= 1
 	s.work.End(w, agent, bt.Outcome(status))
 	s.work = Work{}
-	r.Count(roverWork, status)
-	if status != bt.Success {
-		goto atStateShift
+	if r.Count(roverWork, status) != bt.Success {
+		goto atStateWaitUntilSignalGo
 	}
-atSequence2:
+	if r.WindingDown {
+		s.at = roverBeforeWait200ms
+		goto atStateWaitUntilSignalGoRunning
+	}
+atSequenceWaitUntilSignalGo2:
 	if roverBeforeAllWork <= s.at && s.at <= roverWaitUntilSignalStop {
-		goto atSequence3
+		goto atSequenceWaitUntilSignalGo3
 	}
 	// Wait(200ms)
 	if s.at != roverWait200ms {
@@ -269,22 +304,25 @@ atSequence2:
 	}
 	if now < s.deadline.Get() {
 		s.at = roverWait200ms
-		return r.Running(roverWait200ms)
+		return r.CountUp(roverWait200ms, roverRace, bt.Running)
 	}
 atWait200ms:
 	r.Count(roverWait200ms, bt.Success)
-atSequence3:
+	if r.WindingDown {
+		s.at = roverBeforeAllWork
+		goto atStateWaitUntilSignalGoRunning
+	}
+atSequenceWaitUntilSignalGo3:
 	if roverBeforeWaitUntilSignalStop <= s.at && s.at <= roverWaitUntilSignalStop {
 		goto atWaitUntilSignalStop2
 	}
 	// All
-	if roverAllWork <= s.at && s.at <= roverBeforeSay {
-		if s.at3 < roverBeforeWork2 || s.at3 > roverWork2 {
-			goto atAllRunning
-		}
-	} else {
+	if s.at < roverAllWork || s.at > roverBeforeSay {
 		s.at3 = roverBeforeWork2
 		s.at = roverBeforeSequenceWaitUntilSignalHome
+	}
+	if s.at3 < roverBeforeWork2 || s.at3 > roverWork2 || s.at3 != roverWork2 && r.WindingDown {
+		goto atAllWorkRunning
 	}
 	// task(Work{Name: "haul", In: bot.ID})
 	if s.at3 == roverWork2 {
@@ -298,7 +336,7 @@ atTaskWorkNameHaulRunning:
 	if status = btimpl.PollJob(btimpl.JobOf(&s.work), bt.NewTask(now, s.jobStarted.Get(), s.at3 != roverWork2, false)); status == bt.Running {
 		s.at3 = roverWork2
 		r.Count(roverWork2, bt.Running)
-		goto atAllRunning
+		goto atAllWorkRunning
 	}
 atTaskWorkNameHaulEnded:
 	s.hooksDue &^= 2
@@ -308,20 +346,23 @@ atTaskWorkNameHaulEnded:
 	s.at3 = 0
 	if status != bt.Success {
 		r.Count(roverAllWork, bt.Failure)
-		goto atStateShift
+		goto atStateWaitUntilSignalGo
 	}
-atAllRunning:
-	if s.at < roverBeforeSequenceWaitUntilSignalHome || s.at > roverBeforeSay {
-		goto atAllRunning2
+atAllWorkRunning:
+	if s.at < roverBeforeSequenceWaitUntilSignalHome || s.at > roverBeforeSay || (s.at < roverWaitUntilSignalHome || s.at > roverBeforeSay) && r.WindingDown {
+		goto atAllWorkRunning2
 	}
 	// Sequence
+	if r.WindingDown && s.at == roverBeforeSay {
+		return r.CountUp(roverSequenceWaitUntilSignalHome, roverRace, bt.Running)
+	}
 	if s.at == roverBeforeSay {
 		goto atActSayHome
 	}
 	// WaitUntil(signal: Home)
-	if !r.Asked(roverWaitUntilSignalHome, 0, s.knows&4 != 0) {
+	if r.WindingDown || !r.Asked(roverWaitUntilSignalHome, 0, s.knows&4 != 0) {
 		s.at = roverWaitUntilSignalHome
-		return r.Running(roverWaitUntilSignalHome)
+		return r.CountUp(roverWaitUntilSignalHome, roverRace, bt.Running)
 	}
 atWaitUntilSignalHome:
 	s.knows &^= 4
@@ -331,34 +372,39 @@ atActSayHome:
 	say(w, agent, "home")
 	r.CountUp(roverSay, roverSequenceWaitUntilSignalHome, bt.Success)
 	s.at = roverAllWork
-atAllRunning2:
+atAllWorkRunning2:
 	if roverBeforeWork2 <= s.at3 && s.at3 <= roverWork2 || roverBeforeSequenceWaitUntilSignalHome <= s.at && s.at <= roverBeforeSay {
-		return r.Running(roverAllWork)
+		return r.CountUp(roverAllWork, roverRace, bt.Running)
 	}
 	r.Count(roverAllWork, bt.Success)
+	if r.WindingDown {
+		s.at = roverBeforeWaitUntilSignalStop
+		goto atStateWaitUntilSignalGoRunning
+	}
 atWaitUntilSignalStop2:
 	// WaitUntil(signal: Stop)
-	if !r.Asked(roverWaitUntilSignalStop, 0, s.knows&8 != 0) {
+	if r.WindingDown || !r.Asked(roverWaitUntilSignalStop, 0, s.knows&8 != 0) {
 		s.at = roverWaitUntilSignalStop
-		return r.Running(roverWaitUntilSignalStop)
+		return r.CountUp(roverWaitUntilSignalStop, roverRace, bt.Running)
 	}
 atWaitUntilSignalStop:
 	s.knows &^= 8
-	r.Count(roverWaitUntilSignalStop, bt.Success)
-	status = bt.Success
-atStateShift:
+	status = r.Count(roverWaitUntilSignalStop, bt.Success)
+	goto atStateWaitUntilSignalGo
+atStateWaitUntilSignalGoRunning:
+	return r.CountUp(roverStateWaitUntilSignalGo, roverRace, bt.Running)
+atStateWaitUntilSignalGo:
 	s.hooksDue &^= 4
 	s.shift.Exit(w, agent)
-	r.Count(roverStateWaitUntilSignalGo, status)
+	r.CountUp(roverStateWaitUntilSignalGo, roverRace, status)
 	s.at = roverRace
-	r.Count(roverRace, status)
+atEnd:
 	s.at = 0
 	return status
 }
 
 // quietRace returns bt.Running if a tick would do nothing in Race.
 func (s *roverState) quietRace(r *btimpl.Run, now time.Duration) bt.Status {
-	var status bt.Status
 	if roverRace <= s.at && s.at <= roverWaitUntilSignalStop {
 		// Race
 		if roverBeforeForeverWaitUntilSignalPing <= s.at2 && s.at2 <= roverBeforeCount {
@@ -381,72 +427,61 @@ func (s *roverState) quietRace(r *btimpl.Run, now time.Duration) bt.Status {
 		if s.at < roverBeforeStateWaitUntilSignalGo || s.at > roverWaitUntilSignalStop {
 			return bt.Running
 		}
-		status = s.quietStateWaitUntilSignalGo(r, now)
-		if status == bt.Running {
-			return bt.Running
-		}
-	}
-atAwake:
-	return 0
-}
-
-// quietStateWaitUntilSignalGo returns bt.Running if a tick would do nothing in State(Shift).
-func (s *roverState) quietStateWaitUntilSignalGo(r *btimpl.Run, now time.Duration) bt.Status {
-	var status bt.Status
-	if roverWaitUntilSignalGo <= s.at && s.at <= roverWaitUntilSignalStop {
-		// State(Shift)
-		// Sequence
-		if roverBeforeWork <= s.at && s.at <= roverWaitUntilSignalStop {
-			if roverBeforeWait200ms <= s.at && s.at <= roverWaitUntilSignalStop {
-				if roverBeforeAllWork <= s.at && s.at <= roverWaitUntilSignalStop {
-					if roverBeforeWaitUntilSignalStop <= s.at && s.at <= roverWaitUntilSignalStop {
-						if s.at == roverWaitUntilSignalStop {
-							// WaitUntil(signal: Stop)
-							if s.knows&8 == 0 {
+		if roverWaitUntilSignalGo <= s.at && s.at <= roverWaitUntilSignalStop {
+			// State(Shift)
+			// Sequence
+			if roverBeforeWork <= s.at && s.at <= roverWaitUntilSignalStop {
+				if roverBeforeWait200ms <= s.at && s.at <= roverWaitUntilSignalStop {
+					if roverBeforeAllWork <= s.at && s.at <= roverWaitUntilSignalStop {
+						if roverBeforeWaitUntilSignalStop <= s.at && s.at <= roverWaitUntilSignalStop {
+							if s.at == roverWaitUntilSignalStop {
+								// WaitUntil(signal: Stop)
+								if s.knows&8 == 0 {
+									return bt.Running
+								}
+							}
+						} else if roverAllWork <= s.at && s.at <= roverBeforeSay {
+							// All
+							if roverBeforeWork2 <= s.at3 && s.at3 <= roverWork2 {
+								if s.at3 != roverWork2 {
+									goto atAwake
+								}
+								// task(Work{Name: "haul", In: bot.ID})
+								if btimpl.JobWaits(btimpl.JobOf(&s.work), false) != bt.Running {
+									goto atAwake
+								}
+							}
+							if roverBeforeSequenceWaitUntilSignalHome <= s.at && s.at <= roverBeforeSay {
+								if roverWaitUntilSignalHome <= s.at && s.at <= roverBeforeSay {
+									// Sequence
+									if s.at != roverBeforeSay && s.at == roverWaitUntilSignalHome {
+										// WaitUntil(signal: Home)
+										if s.knows&4 == 0 {
+											return bt.Running
+										}
+									}
+								}
+							} else if roverBeforeWork2 <= s.at3 && s.at3 <= roverWork2 || roverBeforeSequenceWaitUntilSignalHome <= s.at && s.at <= roverBeforeSay {
 								return bt.Running
 							}
 						}
-					} else if roverAllWork <= s.at && s.at <= roverBeforeSay {
-						// All
-						if roverBeforeWork2 <= s.at3 && s.at3 <= roverWork2 {
-							if s.at3 != roverWork2 {
-								goto atAwake
-							}
-							// task(Work{Name: "haul", In: bot.ID})
-							if status = btimpl.JobWaits(btimpl.JobOf(&s.work), false); status != bt.Running {
-								goto atAwake
-							}
-						}
-						if roverBeforeSequenceWaitUntilSignalHome <= s.at && s.at <= roverBeforeSay {
-							if roverWaitUntilSignalHome <= s.at && s.at <= roverBeforeSay {
-								// Sequence
-								if s.at != roverBeforeSay && s.at == roverWaitUntilSignalHome {
-									// WaitUntil(signal: Home)
-									if s.knows&4 == 0 {
-										return bt.Running
-									}
-								}
-							}
-						} else if roverBeforeWork2 <= s.at3 && s.at3 <= roverWork2 || roverBeforeSequenceWaitUntilSignalHome <= s.at && s.at <= roverBeforeSay {
+					} else if s.at == roverWait200ms {
+						// Wait(200ms)
+						if btimpl.Before(r, now, s.deadline.Get()) {
 							return bt.Running
 						}
 					}
-				} else if s.at == roverWait200ms {
-					// Wait(200ms)
-					if btimpl.Before(r, now, s.deadline.Get()) {
+				} else if s.at == roverWork {
+					// task(Work{Name: "survey", In: bot.ID})
+					if btimpl.JobWaits(btimpl.JobOf(&s.work), false) == bt.Running {
 						return bt.Running
 					}
 				}
-			} else if s.at == roverWork {
-				// task(Work{Name: "survey", In: bot.ID})
-				if status = btimpl.JobWaits(btimpl.JobOf(&s.work), false); status == bt.Running {
+			} else if s.at == roverWaitUntilSignalGo {
+				// WaitUntil(signal: Go)
+				if s.knows&2 == 0 {
 					return bt.Running
 				}
-			}
-		} else if s.at == roverWaitUntilSignalGo {
-			// WaitUntil(signal: Go)
-			if s.knows&2 == 0 {
-				return bt.Running
 			}
 		}
 	}
@@ -471,7 +506,7 @@ func roverAtRace(c *btimpl.Chunk) {
 		i := c.Enter(word)
 		s := btimpl.StateAt[roverState](c, i)
 		if roverBeforeForeverWaitUntilSignalPing <= s.at2 && s.at2 <= roverBeforeCount {
-			roverResume(c, i, roverFromForeverAgain, 0)
+			roverResume(c, i, roverFromForeverWaitUntilSignalPing, 0)
 		}
 	}
 }
@@ -482,7 +517,7 @@ func roverAtWaitUntilSignalGo(c *btimpl.Chunk) {
 		i := c.Enter(word)
 		s := btimpl.StateAt[roverState](c, i)
 		if roverBeforeForeverWaitUntilSignalPing <= s.at2 && s.at2 <= roverBeforeCount {
-			roverResume(c, i, roverFromForeverAgain, 0)
+			roverResume(c, i, roverFromForeverWaitUntilSignalPing, 0)
 		} else if s.knows&2 != 0 {
 			roverResume(c, i, roverFromWaitUntilSignalGo, 0)
 		}
@@ -496,7 +531,7 @@ func roverAtWork(c *btimpl.Chunk) {
 		i := c.Enter(word)
 		s := btimpl.StateAt[roverState](c, i)
 		if roverBeforeForeverWaitUntilSignalPing <= s.at2 && s.at2 <= roverBeforeCount {
-			roverResume(c, i, roverFromForeverAgain, 0)
+			roverResume(c, i, roverFromForeverWaitUntilSignalPing, 0)
 		} else if status := btimpl.PollJob(btimpl.JobOf(&s.work), bt.NewTask(now, s.jobStarted.Get(), false, false)); status != bt.Running {
 			roverResume(c, i, roverFromTaskWorkNameSurveyEnded, status)
 		}
@@ -510,7 +545,7 @@ func roverAtWait200ms(c *btimpl.Chunk) {
 		i := c.Enter(word)
 		s := btimpl.StateAt[roverState](c, i)
 		if roverBeforeForeverWaitUntilSignalPing <= s.at2 && s.at2 <= roverBeforeCount {
-			roverResume(c, i, roverFromForeverAgain, 0)
+			roverResume(c, i, roverFromForeverWaitUntilSignalPing, 0)
 		} else if now >= s.deadline.Get() {
 			roverResume(c, i, roverFromWait200ms, 0)
 		}
@@ -524,9 +559,9 @@ func roverAtAllWork(c *btimpl.Chunk) {
 		i := c.Enter(word)
 		s := btimpl.StateAt[roverState](c, i)
 		if roverBeforeForeverWaitUntilSignalPing <= s.at2 && s.at2 <= roverBeforeCount {
-			roverResume(c, i, roverFromForeverAgain, 0)
+			roverResume(c, i, roverFromForeverWaitUntilSignalPing, 0)
 		} else if s.at3 < roverBeforeWork2 || s.at3 > roverWork2 {
-			roverResume(c, i, roverFromAllRunning, 0)
+			roverResume(c, i, roverFromAllWorkRunning, 0)
 		} else if s.at3 != roverWork2 {
 			roverResume(c, i, roverFromTaskWorkNameHaul, 0)
 		} else if status := btimpl.PollJob(btimpl.JobOf(&s.work), bt.NewTask(now, s.jobStarted.Get(), false, false)); status != bt.Running {
@@ -542,9 +577,9 @@ func roverAtWaitUntilSignalHome(c *btimpl.Chunk) {
 		i := c.Enter(word)
 		s := btimpl.StateAt[roverState](c, i)
 		if roverBeforeForeverWaitUntilSignalPing <= s.at2 && s.at2 <= roverBeforeCount {
-			roverResume(c, i, roverFromForeverAgain, 0)
+			roverResume(c, i, roverFromForeverWaitUntilSignalPing, 0)
 		} else if s.at3 < roverBeforeWork2 || s.at3 > roverWork2 {
-			roverResume(c, i, roverFromAllRunning, 0)
+			roverResume(c, i, roverFromAllWorkRunning, 0)
 		} else if s.at3 != roverWork2 {
 			roverResume(c, i, roverFromTaskWorkNameHaul, 0)
 		} else if status := btimpl.PollJob(btimpl.JobOf(&s.work), bt.NewTask(now, s.jobStarted.Get(), false, false)); status != bt.Running {
@@ -564,7 +599,7 @@ func roverAtWaitUntilSignalStop(c *btimpl.Chunk) {
 		i := c.Enter(word)
 		s := btimpl.StateAt[roverState](c, i)
 		if roverBeforeForeverWaitUntilSignalPing <= s.at2 && s.at2 <= roverBeforeCount {
-			roverResume(c, i, roverFromForeverAgain, 0)
+			roverResume(c, i, roverFromForeverWaitUntilSignalPing, 0)
 		} else if s.knows&8 != 0 {
 			roverResume(c, i, roverFromWaitUntilSignalStop, 0)
 		}
@@ -601,102 +636,10 @@ func (roverProgram) Tick(r *btimpl.Run, state btimpl.State, w *Base, agent *Bot,
 	return (*roverState)(state).tick(r, w, agent, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (roverProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Base, agent *Bot, now time.Duration) bt.Status {
-	s := (*roverState)(state)
-	var status bt.Status
-	// Race
-	if roverForeverWaitUntilSignalPing <= s.at2 && s.at2 <= roverBeforeCount {
-		// Forever
-		if roverWaitUntilSignalPing <= s.at2 && s.at2 <= roverBeforeCount {
-			// Sequence
-			if s.at2 == roverWaitUntilSignalPing {
-				// WaitUntil(signal: Ping)
-				r.CountUp(roverWaitUntilSignalPing, roverForeverWaitUntilSignalPing, bt.Running)
-				goto atRaceRunning
-			}
-		}
-		r.Count(roverForeverWaitUntilSignalPing, bt.Running)
-	}
-atRaceRunning:
-	if s.at < roverWaitUntilSignalGo || s.at > roverWaitUntilSignalStop {
-		return r.Running(roverRace)
-	}
-	// State(Shift)
-	// Sequence
-	if s.at == roverWaitUntilSignalGo {
-		// WaitUntil(signal: Go)
-		return r.Running(roverWaitUntilSignalGo)
-	}
-	if s.at == roverWork {
-		// task(Work{Name: "survey", In: bot.ID})
-		if status = btimpl.PollJob(btimpl.JobOf(&s.work), bt.NewTask(now, s.jobStarted.Get(), false, false)); status == bt.Running {
-			return r.Running(roverWork)
-		}
-		s.hooksDue &^= 1
-		s.work.End(w, agent, bt.Outcome(status))
-		s.work = Work{}
-		r.Count(roverWork, status)
-		if status != bt.Success {
-			goto atStateShiftFailed
-		}
-		s.at = roverBeforeWait200ms
-	} else {
-		if s.at == roverWait200ms {
-			// Wait(200ms)
-			if now < s.deadline.Get() {
-				return r.Running(roverWait200ms)
-			}
-			r.Count(roverWait200ms, bt.Success)
-			s.at = roverBeforeAllWork
-			return r.Running(roverStateWaitUntilSignalGo)
-		}
-		if roverAllWork <= s.at && s.at <= roverBeforeSay {
-			// All
-			if s.at3 == roverWork2 {
-				// task(Work{Name: "haul", In: bot.ID})
-				if status = btimpl.PollJob(btimpl.JobOf(&s.work), bt.NewTask(now, s.jobStarted.Get(), false, false)); status == bt.Running {
-					r.Count(roverWork2, bt.Running)
-				} else {
-					s.hooksDue &^= 2
-					s.work.End(w, agent, bt.Outcome(status))
-					s.work = Work{}
-					r.Count(roverWork2, status)
-					s.at3 = 0
-					if status != bt.Success {
-						r.Count(roverAllWork, bt.Failure)
-						goto atStateShiftFailed
-					}
-				}
-			}
-			if roverWaitUntilSignalHome <= s.at && s.at <= roverBeforeSay {
-				// Sequence
-				if s.at != roverWaitUntilSignalHome {
-					return r.Running(roverSequenceWaitUntilSignalHome)
-				}
-				// WaitUntil(signal: Home)
-				return r.Running(roverWaitUntilSignalHome)
-			}
-			if roverBeforeWork2 <= s.at3 && s.at3 <= roverWork2 || roverBeforeSequenceWaitUntilSignalHome <= s.at && s.at <= roverBeforeSay {
-				return r.Running(roverAllWork)
-			}
-			r.Count(roverAllWork, bt.Success)
-			s.at = roverBeforeWaitUntilSignalStop
-			return r.Running(roverStateWaitUntilSignalGo)
-		}
-		if s.at == roverWaitUntilSignalStop {
-			// WaitUntil(signal: Stop)
-			return r.Running(roverWaitUntilSignalStop)
-		}
-	}
-	return r.Running(roverStateWaitUntilSignalGo)
-atStateShiftFailed:
-	s.hooksDue &^= 4
-	s.shift.Exit(w, agent)
-	r.CountUp(roverStateWaitUntilSignalGo, roverRace, bt.Failure)
-	s.at = roverRace
-	s.at = 0
-	return bt.Failure
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*roverState)(state).tick(r, w, agent, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -718,9 +661,7 @@ func (roverProgram) Cancel(r *btimpl.Run, state btimpl.State, w *Base, agent *Bo
 	s.at = 0
 }
 
-func (roverProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (roverProgram) Holds(state btimpl.State) bool { return false }
 
 // roverShape describes the tree, for errors, traces, counts and saving.
 var roverShape = btimpl.Shape{
@@ -744,5 +685,5 @@ var roverShape = btimpl.Shape{
 		{Row: roverSay, Kind: "act", Name: "act(say(\"home\"))", Leaf: "say", Parent: roverSequenceWaitUntilSignalHome},
 		{Row: roverWaitUntilSignalStop, Kind: "WaitUntil", Name: "WaitUntil(signal: Stop)", Parent: roverSequenceWaitUntilSignalGo, Flags: btimpl.Rests | btimpl.Sleeps, Parts: []btimpl.Part{{Text: "signal: \"stop\"", Flags: btimpl.Own}}, Text: "WaitUntil(signal: Stop),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"rover.bt"}, Nodes: "3 4 4 4 4 5 5 6 7 8 9 10 11 11 11 13", Calls: "32:9 4:19 4:13 12:9 33:19 25:13 286:9 20:24 26:19 10:19 39:13 9:13 22:9 1:9 14:7", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"rover.bt"}, Nodes: "3 4 4 4 4 5 5 6 7 8 9 10 11 11 11 13", Calls: "30:9 4:19 4:13 252:9 26:24 29:19 10:19 45:13 9:13 25:9 1:9 9:9 4:19 4:13 18:7", Here: func() {}},
 }

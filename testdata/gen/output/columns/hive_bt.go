@@ -64,14 +64,10 @@ func (t *BeeTree) Tick(w *Hive, i int, now time.Duration) (bt.Status, error) {
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *BeeTree) Cancel(w *Hive, i int) {
-	btimpl.CancelTree(t.Btgen(), w, i)
-}
+func (t *BeeTree) Cancel(w *Hive, i int) { btimpl.CancelTree(t.Btgen(), w, i) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *BeeTree) Restart(w *Hive, i int) {
-	btimpl.RestartTree(t.Btgen(), w, i)
-}
+func (t *BeeTree) Restart(w *Hive, i int) { btimpl.RestartTree(t.Btgen(), w, i) }
 
 // BeeBatch runs tree Bee for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -102,14 +98,10 @@ func (b *BeeBatch) Restart(w *Hive, i int) {
 }
 
 // Remove cancels agent i, and moves the last agent into its place.
-func (b *BeeBatch) Remove(w *Hive, i int) {
-	btimpl.Remove(btimpl.Core(&b.beeBatchCore), w, i)
-}
+func (b *BeeBatch) Remove(w *Hive, i int) { btimpl.Remove(btimpl.Core(&b.beeBatchCore), w, i) }
 
 // Spawn appends k new agents.
-func (b *BeeBatch) Spawn(k int) {
-	btimpl.Core(&b.beeBatchCore).Spawn(k)
-}
+func (b *BeeBatch) Spawn(k int) { btimpl.Core(&b.beeBatchCore).Spawn(k) }
 
 // BeeBehavior returns the tree, to be plugged into a socket or given to Custom.
 func BeeBehavior() bt.Behavior[*Hive, int] {
@@ -150,7 +142,7 @@ const (
 	beeFromTaskFlyHomeCalled
 	beeFromActUnloadCalled
 	beeFromWhenTired025Called2
-	beeFromScoredCalled
+	beeFromScoredSipCalled
 	beeFromActDance12Called
 	beeFromEndCalled
 	beeFromWhenTired025Failed
@@ -186,8 +178,8 @@ func (s *beeState) tick(r *btimpl.Run, l *beeLocals, w *Hive, i int, now time.Du
 		goto atWhenTired025Called2
 	case beeFromWhenTired025Failed:
 		goto atWhenTired025Failed
-	case beeFromScoredCalled:
-		goto atScoredCalled
+	case beeFromScoredSipCalled:
+		goto atScoredSipCalled
 	case beeFromActDance12Called:
 		goto atActDance12Called
 	case beeFromSelectRunning:
@@ -196,6 +188,15 @@ func (s *beeState) tick(r *btimpl.Run, l *beeLocals, w *Hive, i int, now time.Du
 	// Select
 	if s.at < beeSelect || s.at > beeBeforeUnload {
 		s.out = 0
+	}
+	if r.WindingDown {
+		if s.at == beeHover {
+			goto atTaskHoverHaltLand
+		}
+		if beeFlyHome <= s.at && s.at <= beeBeforeUnload {
+			goto atSequenceFlyHome
+		}
+		goto atSelectWindsDown
 	}
 	// when(is_kind("drone"))
 	if r.Gathers() {
@@ -219,6 +220,7 @@ atWhenIsKindDroneCalled:
 	if s.out&1 != 0 {
 		goto atWhenTired025
 	}
+atTaskHoverHaltLand:
 	// task(hover, halt: land)
 	if s.at != beeHover {
 		s.hooksDue |= 1
@@ -234,8 +236,7 @@ atTaskHoverHaltLandCalled:
 		goto atSelectRunning2
 	}
 	s.hooksDue &^= 1
-	status = btimpl.Ended(r, beeHover, i, status)
-	if status != bt.Failure {
+	if status = btimpl.Ended(r, beeHover, i, status); status != bt.Failure {
 		r.Count(beeSelect, bt.Success)
 		goto atEnd
 	}
@@ -248,6 +249,9 @@ atTaskHoverHaltLandCalled:
 atWhenIsKindDroneCalled2:
 	if r.Asked(beeHover, 0, status == btimpl.Yes) {
 		s.out |= 1
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
 	}
 	goto atWhenTired025
 atWhenIsKindDroneCalled3:
@@ -269,7 +273,11 @@ atWhenTired025Called:
 	if s.out&2 != 0 {
 		goto atWhenTrue
 	}
+atSequenceFlyHome:
 	// Sequence
+	if r.WindingDown && s.at == beeBeforeUnload {
+		goto atSequenceFlyHomeRunning
+	}
 	if s.at == beeBeforeUnload {
 		goto atActUnload
 	}
@@ -294,9 +302,12 @@ atTaskFlyHomeCalled:
 			r.CountUp(beeFlyHome, beeSequenceFlyHome, bt.Running)
 			goto atSelectRunning2
 		}
-		status = btimpl.Ended(r, beeFlyHome, i, status)
-		if status == bt.Success {
-			goto atActUnload
+		if btimpl.Ended(r, beeFlyHome, i, status) == bt.Success {
+			if !r.WindingDown {
+				goto atActUnload
+			}
+			s.at = beeBeforeUnload
+			goto atSequenceFlyHomeRunning
 		}
 		r.Count(beeSequenceFlyHome, bt.Failure)
 	}
@@ -314,15 +325,18 @@ atActUnload:
 	}
 	unload(w, btimpl.OneAgent(r, i))
 atActUnloadCalled:
-	r.CountUp(beeUnload, beeSelect, bt.Success)
-	status = bt.Success
+	status = r.CountUp(beeUnload, beeSelect, bt.Success)
 	goto atEnd
+atSequenceFlyHomeRunning:
+	return r.CountUp(beeSequenceFlyHome, beeSelect, bt.Running)
 atWhenTired025Called2:
-	if !r.Asked(beeSequenceFlyHome, 0, status == btimpl.Yes) {
-		goto atWhenTrue
+	if r.Asked(beeSequenceFlyHome, 0, status == btimpl.Yes) {
+		if !r.Asked(beeSequenceFlyHome, 1, w.inside(i)) {
+			s.out |= 2
+		}
 	}
-	if !r.Asked(beeSequenceFlyHome, 1, w.inside(i)) {
-		s.out |= 2
+	if r.WindingDown {
+		goto atSelectWindsDown
 	}
 	goto atWhenTrue
 atWhenTired025Failed:
@@ -339,28 +353,27 @@ atWhenTrue:
 	// Scored
 	s.tried = 0
 	if r.Gathers() {
-		return r.Wait(beeFromScoredCalled)
+		return r.Wait(beeFromScoredSipCalled)
 	}
 	appeal(w, btimpl.OneAgent(r, i), btimpl.OneOut[float32](r))
 	l.number = float64(btimpl.OneResult[float32](r))
-atScoredCalled:
+atScoredSipCalled:
 	scores[0] = l.number
 	scores[1] = 0.5
 	btimpl.Rank(s.order[:], scores[:])
-atScoredAgain:
+atScoredSipAgain:
 	if s.order[s.tried] == 0 {
 		// act(sip)
 		ok, err = sip(w, i)
-		if btimpl.Raised(r, beeSip, i, err) || !ok {
-			r.Count(beeSip, bt.Failure)
-			goto atScoredFailed
+		if !btimpl.Raised(r, beeSip, i, err) && ok {
+			status = r.CountUp(beeSip, beeSelect, bt.Success)
+			goto atEnd
 		}
-		r.CountUp(beeSip, beeSelect, bt.Success)
-		status = bt.Success
-		goto atEnd
+		r.Count(beeSip, bt.Failure)
+		goto atScoredSipFailed
 	}
 	if s.order[s.tried] != 1 {
-		goto atScoredFailed
+		goto atScoredSipFailed
 	}
 	// act(dance(1, 2, 3))
 	if r.Gathers() {
@@ -370,15 +383,14 @@ atScoredAgain:
 	status = btimpl.Answer(btimpl.OneResult[bool](r))
 atActDance12Called:
 	if status == btimpl.Yes {
-		r.CountUp(beeDance, beeSelect, bt.Success)
-		status = bt.Success
+		status = r.CountUp(beeDance, beeSelect, bt.Success)
 		goto atEnd
 	}
 	r.Count(beeDance, bt.Failure)
-atScoredFailed:
+atScoredSipFailed:
 	s.tried++
 	if s.tried < 2 {
-		goto atScoredAgain
+		goto atScoredSipAgain
 	}
 	r.Count(beeScoredSip, bt.Failure)
 	s.at = 0
@@ -386,17 +398,20 @@ atScoredFailed:
 		s.out |= 4
 	}
 	goto atSelectFailed
+atSelectWindsDown:
+	// Select winds down
+	s.at = beeSelect
+	goto atSelectRunning
 atSelectRunning2:
-	if s.out != 0 {
+	if s.out != 0 && !r.WindingDown {
 		if status = s.recheckSelect(r, l, w, i, now, 0, 0); status == btimpl.Waiting {
 			return status
 		}
 	}
 atSelectRunning:
-	return r.Running(beeSelect)
+	return r.Count(beeSelect, bt.Running)
 atSelectFailed:
-	r.Count(beeSelect, bt.Failure)
-	status = bt.Failure
+	status = r.Count(beeSelect, bt.Failure)
 atEnd:
 	s.at = 0
 	return status
@@ -404,7 +419,6 @@ atEnd:
 
 // recheckSelect lets out branches back in whose when no longer passes, below the running branch of Select. A batch may take it up halfway, at the entry from.
 func (s *beeState) recheckSelect(r *btimpl.Run, l *beeLocals, w *Hive, i int, now time.Duration, from int, status bt.Status) bt.Status {
-	var ok bool
 	switch from {
 	case beeFromEndCalled:
 		goto atEndCalled
@@ -419,13 +433,11 @@ func (s *beeState) recheckSelect(r *btimpl.Run, l *beeLocals, w *Hive, i int, no
 	status = btimpl.Answer(btimpl.OneResult[bool](r))
 atEndCalled:
 	if r.Asked(beeSequenceFlyHome, 0, status == btimpl.Yes) {
-		ok = true
-	} else {
-		ok = false
+		if !r.Asked(beeSequenceFlyHome, 1, w.inside(i)) {
+			goto atEnd
+		}
 	}
-	if !ok || r.Asked(beeSequenceFlyHome, 1, w.inside(i)) {
-		s.out &^= 2
-	}
+	s.out &^= 2
 atEnd:
 	if s.out&4 == 0 || s.at < beeHover || s.at > beeBeforeUnload || r.Asked(beeScoredSip, 0, true) {
 		return 0
@@ -511,7 +523,7 @@ func beeCall(c *btimpl.Chunk, from int) {
 		unload(w, btimpl.Called[int](c, beeUnload))
 	case beeFromWhenTired025Called2:
 		w.tired(btimpl.Called[int](c, -beeSequenceFlyHome), btimpl.Answers[bool](c), 0.25)
-	case beeFromScoredCalled:
+	case beeFromScoredSipCalled:
 		out := btimpl.Numbers[float32](c)
 		appeal(w, btimpl.Called[int](c, -beeSip), out)
 		for k, i := range c.List {
@@ -555,68 +567,10 @@ func (beeProgram) Tick(r *btimpl.Run, state btimpl.State, w *Hive, i int, now ti
 	return (*beeState)(state).tick(r, new(beeLocals), w, i, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (beeProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Hive, i int, now time.Duration) bt.Status {
-	s := (*beeState)(state)
-	var status bt.Status
-	// Select
-	if s.at == beeHover {
-		// task(hover, halt: land)
-		status = w.hover(btimpl.OneAgent(r, i))
-		if status == bt.Running {
-			return r.Running(beeHover)
-		}
-		s.hooksDue &^= 1
-		status = btimpl.Ended(r, beeHover, i, status)
-		if status != bt.Failure {
-			r.Count(beeSelect, bt.Success)
-			s.at = 0
-			return bt.Success
-		}
-		s.at = beeSelect
-		casteOf(w, btimpl.OneAgent(r, i), btimpl.OneOut[Caste](r))
-		status = btimpl.Answer(btimpl.OneResult[Caste](r) == CasteDrone)
-		if r.Asked(beeHover, 0, status == btimpl.Yes) {
-			s.out |= 1
-		}
-	} else if beeFlyHome <= s.at && s.at <= beeBeforeUnload {
-		// Sequence
-		if s.at == beeFlyHome {
-			// task(flyHome)
-			if btimpl.Raised(r, beeFlyHome, i, flyHome(w, btimpl.OneAgent(r, i), btimpl.OneTask(r, bt.NewTask(now, s.started.Get(), false, false)), btimpl.OneOut[bt.Status](r))) {
-				status = btimpl.Erred
-			} else {
-				status = btimpl.NotErred(btimpl.OneResult[bt.Status](r))
-			}
-			if status == btimpl.Erred {
-				r.CountUp(beeFlyHome, beeSequenceFlyHome, bt.Failure)
-			} else {
-				if status == bt.Running {
-					return r.Running(beeFlyHome)
-				}
-				status = btimpl.Ended(r, beeFlyHome, i, status)
-				if status == bt.Success {
-					s.at = beeBeforeUnload
-					goto atSequenceRunning
-				}
-				r.Count(beeSequenceFlyHome, bt.Failure)
-			}
-			s.at = beeSelect
-			w.tired(btimpl.OneAgent(r, i), btimpl.OneOut[bool](r), 0.25)
-			status = btimpl.Answer(btimpl.OneResult[bool](r))
-			if !r.Asked(beeSequenceFlyHome, 0, status == btimpl.Yes) {
-				goto atSelectRunning
-			}
-			if !r.Asked(beeSequenceFlyHome, 1, w.inside(i)) {
-				s.out |= 2
-			}
-			goto atSelectRunning
-		}
-	atSequenceRunning:
-		return r.Running(beeSequenceFlyHome)
-	}
-atSelectRunning:
-	return r.Running(beeSelect)
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*beeState)(state).tick(r, new(beeLocals), w, i, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -629,9 +583,7 @@ func (beeProgram) Cancel(r *btimpl.Run, state btimpl.State, w *Hive, i int, now 
 	s.at = 0
 }
 
-func (beeProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (beeProgram) Holds(state btimpl.State) bool { return false }
 
 // beeShape describes the tree, for errors, traces, counts and saving.
 var beeShape = btimpl.Shape{
@@ -647,5 +599,5 @@ var beeShape = btimpl.Shape{
 		{Row: beeSip, Kind: "act", Name: "act(sip)", Leaf: "sip", Score: "score(appeal)", Parent: beeScoredSip, Text: "score(appeal) => act(sip),"},
 		{Row: beeDance, Kind: "act", Name: "act(dance(1, 2, 3))", Leaf: "dance", Score: "score(0.5)", Parent: beeScoredSip, Text: "score(0.5) => act(dance(1, 2, 3)),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"hive.bt"}, Nodes: "6 7 8 8 8 9 10 11", Calls: "23:2 17:-3 5:-3 19:4 9:-2 12:2 41:-3 2:9 6:-8 3:-3 2:6 2:4 7:-3 2:2 5:-2 3:2 5:-2 12:-3 11:-3 34:-7 4:-3 8:-3 33:-7 16:9 16:8 5:-9 4:-8 12:-7 8:-3 9:6 8:-3 24:4 17:-3 6:-3 14:-2 17:2 13:2 12:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"hive.bt"}, Nodes: "6 7 8 8 8 9 10 11", Calls: "21:2 45:-3 2:9 6:-8 3:-3 2:6 2:4 7:-3 2:2 5:-2 3:2 5:-2 12:-3 11:-3 34:-7 6:-3 4:-3 35:-7 15:9 15:8 5:-9 4:-8 12:-7 12:-3 8:6 8:-3 27:4 21:-3 6:-3 17:-2 16:2 14:2 12:-2", Here: func() {}},
 }

@@ -44,14 +44,10 @@ func (t *ScoutTree) Tick(w *geo.World, agent geo.Entity, now time.Duration) (bt.
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *ScoutTree) Cancel(w *geo.World, agent geo.Entity) {
-	btimpl.CancelTree(t.Btgen(), w, agent)
-}
+func (t *ScoutTree) Cancel(w *geo.World, agent geo.Entity) { btimpl.CancelTree(t.Btgen(), w, agent) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *ScoutTree) Restart(w *geo.World, agent geo.Entity) {
-	btimpl.RestartTree(t.Btgen(), w, agent)
-}
+func (t *ScoutTree) Restart(w *geo.World, agent geo.Entity) { btimpl.RestartTree(t.Btgen(), w, agent) }
 
 // ScoutBatch runs tree Scout for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -135,11 +131,13 @@ func (s *scoutState) tick(r *btimpl.Run, w *geo.World, agent geo.Entity, now tim
 		goto atTaskGeoMoveSpeedEnded
 	}
 	// Sequence
+	if r.WindingDown && s.at == scoutBeforeReportGeoVersion3 {
+		return bt.Running
+	}
 	if s.at < scoutMove || s.at > scoutBeforeReportGeoVersion3 {
 		// cond(geo.Near(reach / 2))
 		if !geo.Near(w, agent, reach/2) {
-			r.Count(scoutNear, bt.Failure)
-			status = bt.Failure
+			status = r.Count(scoutNear, bt.Failure)
 			goto atEnd
 		}
 		r.Count(scoutNear, bt.Success)
@@ -153,12 +151,15 @@ func (s *scoutState) tick(r *btimpl.Run, w *geo.World, agent geo.Entity, now tim
 	}
 	if status = s.move.Tick(w, agent); status == bt.Running {
 		s.at = scoutMove
-		return r.Running(scoutMove)
+		return r.Count(scoutMove, bt.Running)
 	}
 atTaskGeoMoveSpeedEnded:
-	status = btimpl.Ended(r, scoutMove, agent, status)
-	if status != bt.Success {
+	if status = btimpl.Ended(r, scoutMove, agent, status); status != bt.Success {
 		goto atEnd
+	}
+	if r.WindingDown {
+		s.at = scoutBeforeReportGeoVersion3
+		return bt.Running
 	}
 atReportGeoVersion3:
 	// @ report(geo.Version, 3, "north")
@@ -174,8 +175,7 @@ atReportGeoVersion3:
 	// Timeout(length)
 	s.deadline.Set(btimpl.After(now, 1500*time.Millisecond))
 	if now >= s.deadline.Get() {
-		r.CountUp(scoutTimeoutSucceed, scoutRest1500ms2, bt.Failure)
-		status = bt.Failure
+		status = r.CountUp(scoutTimeoutSucceed, scoutRest1500ms2, bt.Failure)
 	} else {
 		// Repeat(times - 1)
 		s.left = 1
@@ -204,13 +204,12 @@ atReportGeoVersion3:
 				count2 = int64(count() - 1)
 				if count2 < 0 {
 					btimpl.BadAmount(r, scoutRepeatSucceed2, agent)
-					r.CountUp(scoutRepeatSucceed2, scoutRestPauseClockSecond, bt.Failure)
-					status = bt.Failure
+					status = r.CountUp(scoutRepeatSucceed2, scoutRestPauseClockSecond, bt.Failure)
 					goto atEnd
 				}
 				s.left = count2
 				if s.left <= 0 {
-					goto atRepeatTimes1
+					goto atRepeatSucceed2
 				}
 			atSucceed2:
 				// Succeed
@@ -219,18 +218,16 @@ atReportGeoVersion3:
 				if s.left > 0 {
 					goto atSucceed2
 				}
-			atRepeatTimes1:
+			atRepeatSucceed2:
 				r.CountUp(scoutRepeatSucceed2, scoutRestPauseClockSecond, bt.Success)
 				// @ describe(7, nil, 1, 2.5)
 				// act(note(^small, target == nil, []any{first, second}))
 				note(w, agent, ^uint8(7), (*label)(nil) == nil, []any{1, 2.5})
-				r.CountUp(scoutNote4, scoutDescribe7Nil1, bt.Success)
-				status = bt.Success
+				status = r.CountUp(scoutNote4, scoutDescribe7Nil1, bt.Success)
 				goto atEnd
 			}
 		}
-		r.CountUp(scoutTimeoutSucceed2, scoutRestPauseClockSecond, bt.Failure)
-		status = bt.Failure
+		status = r.CountUp(scoutTimeoutSucceed2, scoutRestPauseClockSecond, bt.Failure)
 	}
 atEnd:
 	s.at = 0
@@ -282,25 +279,10 @@ func (scoutProgram) Tick(r *btimpl.Run, state btimpl.State, w *geo.World, agent 
 	return (*scoutState)(state).tick(r, w, agent, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (scoutProgram) WindDown(r *btimpl.Run, state btimpl.State, w *geo.World, agent geo.Entity, now time.Duration) bt.Status {
-	s := (*scoutState)(state)
-	var status bt.Status
-	// Sequence
-	if s.at != scoutMove {
-		return bt.Running
-	}
-	// task(geo.Move{Speed: 3})
-	if status = s.move.Tick(w, agent); status == bt.Running {
-		return r.Running(scoutMove)
-	}
-	status = btimpl.Ended(r, scoutMove, agent, status)
-	if status == bt.Success {
-		s.at = scoutBeforeReportGeoVersion3
-		return bt.Running
-	}
-	s.at = 0
-	return bt.Failure
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*scoutState)(state).tick(r, w, agent, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -309,9 +291,7 @@ func (scoutProgram) Cancel(r *btimpl.Run, state btimpl.State, w *geo.World, agen
 	s.at = 0
 }
 
-func (scoutProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (scoutProgram) Holds(state btimpl.State) bool { return false }
 
 // scoutShape describes the tree, for errors, traces, counts and saving.
 var scoutShape = btimpl.Shape{
@@ -340,5 +320,5 @@ var scoutShape = btimpl.Shape{
 		{Row: scoutDescribe7Nil1, Kind: "@", Name: "@ describe(7, nil, 1, 2.5)", Parent: scoutSequence, Flags: btimpl.Grouping, Text: "@ describe(7, nil, 1, 2.5),"},
 		{Row: scoutNote4, Kind: "act", Name: "act(note(^small, target == nil, []any{first, second}))", Leaf: "note", Parent: scoutDescribe7Nil1, Text: "act(note(^small, target == nil, []any{first, second})),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"scout.bt", "parts.bt"}, Nodes: "8 9 10 11 1:7 0:12 1:10 11 16 12 12 12 0:13 1:10 11 16 12 12 12 0:14 1:20", Calls: "49:3 37:3 31:22 22:19 7:18 3:17 22:10 6:6 12:3 2:3 12:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"scout.bt", "parts.bt"}, Nodes: "8 9 10 11 1:7 0:12 1:10 11 16 12 12 12 0:13 1:10 11 16 12 12 12 0:14 1:20", Calls: "69:3 29:22 21:19 7:18 3:17 21:10 6:6 15:3 2:3 11:2", Here: func() {}},
 }

@@ -67,14 +67,10 @@ func (t2 *ClashTree) Tick(w2 *w, agent2 agent, now2 time2.Duration) (bt.Status, 
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t2 *ClashTree) Cancel(w2 *w, agent2 agent) {
-	btimpl.CancelTree(t2.Btgen(), w2, agent2)
-}
+func (t2 *ClashTree) Cancel(w2 *w, agent2 agent) { btimpl.CancelTree(t2.Btgen(), w2, agent2) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t2 *ClashTree) Restart(w2 *w, agent2 agent) {
-	btimpl.RestartTree(t2.Btgen(), w2, agent2)
-}
+func (t2 *ClashTree) Restart(w2 *w, agent2 agent) { btimpl.RestartTree(t2.Btgen(), w2, agent2) }
 
 // ClashBatch runs tree Clash for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -145,7 +141,7 @@ const (
 	clashFromTreeCalled
 	clashFromStateEnded
 	clashFromFuncEnded
-	clashFromTimeout5s
+	clashFromTimeoutTree
 )
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
@@ -159,12 +155,15 @@ func (s2 *clashState2) tick(r2 *btimpl.Run, w2 *w, agent2 agent, now2 time2.Dura
 		goto atFuncEnded
 	case clashFromPackageMainCalled:
 		goto atPackageMainCalled
-	case clashFromTimeout5s:
-		goto atTimeout5s
+	case clashFromTimeoutTree:
+		goto atTimeoutTree
 	case clashFromTreeCalled:
 		goto atTreeCalled
 	}
 	// Sequence
+	if r2.WindingDown && (s2.at == clashBeforeFunc || s2.at == clashBeforePackageMain || s2.at == clashBeforeFunc123) {
+		return bt.Running
+	}
 	if clashState3 <= s2.at && s2.at <= clashTree {
 		goto atSequence
 	}
@@ -201,8 +200,7 @@ atCondIsKindAtCalled:
 		goto atSequence
 	}
 atCondIsKindAtFailed:
-	r2.Count(clashCondIsKindAt, bt.Failure)
-	status2 = bt.Failure
+	status2 = r2.Count(clashCondIsKindAt, bt.Failure)
 	goto atEnd
 atSequence:
 	if clashBeforeFunc <= s2.at && s2.at <= clashTree {
@@ -214,12 +212,15 @@ atSequence:
 	}
 	if status2 = s2.at2.Tick(w2, agent2); status2 == bt.Running {
 		s2.at = clashState3
-		return r2.Running(clashState3)
+		return r2.Count(clashState3, bt.Running)
 	}
 atStateEnded:
-	status2 = btimpl.Ended(r2, clashState3, agent2, status2)
-	if status2 != bt.Success {
+	if status2 = btimpl.Ended(r2, clashState3, agent2, status2); status2 != bt.Success {
 		goto atEnd
+	}
+	if r2.WindingDown {
+		s2.at = clashBeforeFunc
+		return bt.Running
 	}
 atSequence2:
 	if clashBeforePackageMain <= s2.at && s2.at <= clashTree {
@@ -231,12 +232,15 @@ atSequence2:
 	}
 	if status2 = s2.deadline.Tick(w2, agent2); status2 == bt.Running {
 		s2.at = clashFunc
-		return r2.Running(clashFunc)
+		return r2.Count(clashFunc, bt.Running)
 	}
 atFuncEnded:
-	status2 = btimpl.Ended(r2, clashFunc, agent2, status2)
-	if status2 != bt.Success {
+	if status2 = btimpl.Ended(r2, clashFunc, agent2, status2); status2 != bt.Success {
 		goto atEnd
+	}
+	if r2.WindingDown {
+		s2.at = clashBeforePackageMain
+		return bt.Running
 	}
 atSequence3:
 	if clashBeforeFunc123 <= s2.at && s2.at <= clashTree {
@@ -253,12 +257,15 @@ atSequence3:
 atPackageMainCalled:
 	if status2 == bt.Running {
 		s2.at = clashPackageMain
-		return r2.Running(clashPackageMain)
+		return r2.Count(clashPackageMain, bt.Running)
 	}
 	s2.hooksDue &^= 1
-	status2 = btimpl.Ended(r2, clashPackageMain, agent2, status2)
-	if status2 != bt.Success {
+	if status2 = btimpl.Ended(r2, clashPackageMain, agent2, status2); status2 != bt.Success {
 		goto atEnd
+	}
+	if r2.WindingDown {
+		s2.at = clashBeforeFunc123
+		return bt.Running
 	}
 atSequence4:
 	if s2.at != clashTree {
@@ -279,14 +286,13 @@ atSequence4:
 		status2 = append(w2, btimpl.OneAgent(r2, agent2))
 		goto atTreeCalled
 	}
-atTimeout5s:
-	r2.Count(clashTimeoutTree, bt.Failure)
-	status2 = bt.Failure
+atTimeoutTree:
+	status2 = r2.Count(clashTimeoutTree, bt.Failure)
 	goto atEnd
 atTreeCalled:
 	if status2 == bt.Running {
 		s2.at = clashTree
-		return r2.Running(clashTree)
+		return r2.CountUp(clashTree, clashTimeoutTree, bt.Running)
 	}
 	status2 = btimpl.Ended(r2, clashTree, agent2, status2)
 	r2.Count(clashTimeoutTree, status2)
@@ -333,7 +339,7 @@ func clashAtTree(c2 *btimpl.Chunk) {
 		c2.Position = i2
 		s2 := btimpl.StateAt[clashState2](c2, i2)
 		if now2 >= s2.deadline2.Get() {
-			clashResume(c2, i2, clashFromTimeout5s, 0)
+			clashResume(c2, i2, clashFromTimeoutTree, 0)
 		}
 	}
 }
@@ -380,63 +386,10 @@ func (clashProgram2) Tick(r2 *btimpl.Run, state btimpl.State, w2 *w, agent2 agen
 	return (*clashState2)(state).tick(r2, w2, agent2, now2, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (clashProgram2) WindDown(r2 *btimpl.Run, state btimpl.State, w2 *w, agent2 agent, now2 time2.Duration) bt.Status {
-	s2 := (*clashState2)(state)
-	var status2 bt.Status
-	// Sequence
-	if s2.at == clashState3 {
-		// state
-		if status2 = s2.at2.Tick(w2, agent2); status2 == bt.Running {
-			return r2.Running(clashState3)
-		}
-		status2 = btimpl.Ended(r2, clashState3, agent2, status2)
-		if status2 == bt.Success {
-			s2.at = clashBeforeFunc
-			return bt.Running
-		}
-	} else if s2.at == clashFunc {
-		// func
-		if status2 = s2.deadline.Tick(w2, agent2); status2 == bt.Running {
-			return r2.Running(clashFunc)
-		}
-		status2 = btimpl.Ended(r2, clashFunc, agent2, status2)
-		if status2 == bt.Success {
-			s2.at = clashBeforePackageMain
-			return bt.Running
-		}
-	} else if s2.at == clashPackageMain {
-		// */ "\n package main
-		status2 = append(w2, btimpl.OneAgent(r2, agent2))
-		if status2 == bt.Running {
-			return r2.Running(clashPackageMain)
-		}
-		s2.hooksDue &^= 1
-		status2 = btimpl.Ended(r2, clashPackageMain, agent2, status2)
-		if status2 == bt.Success {
-			s2.at = clashBeforeFunc123
-			return bt.Running
-		}
-	} else {
-		if s2.at != clashTree {
-			return bt.Running
-		}
-		// Timeout(5s)
-		if now2 >= s2.deadline2.Get() {
-			r2.Count(clashTimeoutTree, bt.Failure)
-			status2 = bt.Failure
-		} else {
-			// Tree
-			status2 = append(w2, btimpl.OneAgent(r2, agent2))
-			if status2 == bt.Running {
-				return r2.Running(clashTree)
-			}
-			status2 = btimpl.Ended(r2, clashTree, agent2, status2)
-			r2.Count(clashTimeoutTree, status2)
-		}
-	}
-	s2.at = 0
-	return status2
+	defer r2.EndWindDown()
+	r2.WindingDown = true
+	return (*clashState2)(state).tick(r2, w2, agent2, now2, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -449,9 +402,7 @@ func (clashProgram2) Cancel(r2 *btimpl.Run, state btimpl.State, w2 *w, agent2 ag
 	s2.at = 0
 }
 
-func (clashProgram2) Holds(state btimpl.State) bool {
-	return false
-}
+func (clashProgram2) Holds(state btimpl.State) bool { return false }
 
 // clashShape2 describes the tree, for errors, traces, counts and saving.
 var clashShape2 = btimpl.Shape{
@@ -471,5 +422,5 @@ var clashShape2 = btimpl.Shape{
 		{Row: clashTimeoutTree, Kind: "Timeout", Name: "Timeout(5s)", Parent: clashSequence2, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline2"}}}, Text: "Timeout(5s) => { task(append) as \"Tree\" },"},
 		{Row: clashTree, Kind: "task", Name: "Tree", Leaf: "append", Parent: clashTimeoutTree, Flags: btimpl.Rests | btimpl.Named},
 	},
-	Lines: btimpl.Lines{Files: []string{"clash.bt"}, Nodes: "11 12 13 14 15 16 17 18 19 24 20 20", Calls: "27:10 17:15 20:10 10:8 10:6 40:15 2:10 2:5 23:8 12:6 32:15 12:13 15:10 20:8 2:8 15:6 2:6 17:5 6:5 6:4 6:3 6:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"clash.bt"}, Nodes: "11 12 13 14 15 16 17 18 19 24 20 20", Calls: "25:10 44:15 2:10 2:5 23:8 12:6 31:15 12:13 18:10 23:8 2:8 18:6 2:6 16:5 6:5 6:4 6:3 6:2", Here: func() {}},
 }

@@ -55,14 +55,10 @@ func (t *monsterTree) Tick(agent *Monster, now time.Duration) (bt.Status, error)
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *monsterTree) Cancel(agent *Monster) {
-	btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent)
-}
+func (t *monsterTree) Cancel(agent *Monster) { btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *monsterTree) Restart(agent *Monster) {
-	btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent)
-}
+func (t *monsterTree) Restart(agent *Monster) { btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent) }
 
 // monsterBatch runs tree monster for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -151,10 +147,10 @@ const (
 	monsterFromTaskWalkRaised
 	monsterFromTaskWalkEnded
 	monsterFromTaskCarryStringLoadEnded
-	monsterFromTimeout2TimeHour
+	monsterFromTimeoutWaitRecoil
 	monsterFromWaitRecoil
 	monsterFromWaitNap
-	monsterFromCustomTwiceEnded
+	monsterFromCustomHealEnded
 )
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
@@ -177,38 +173,39 @@ func (s *monsterState) tick(r *btimpl.Run, agent *Monster, now time.Duration, fr
 		goto atTaskWalkEnded
 	case monsterFromTaskCarryStringLoadEnded:
 		goto atTaskCarryStringLoadEnded
-	case monsterFromTimeout2TimeHour:
-		goto atTimeout2TimeHour
+	case monsterFromTimeoutWaitRecoil:
+		goto atTimeoutWaitRecoil
 	case monsterFromWaitRecoil:
 		goto atWaitRecoil
 	case monsterFromWaitNap:
 		goto atWaitNap
-	case monsterFromCustomTwiceEnded:
-		goto atCustomTwiceEnded
+	case monsterFromCustomHealEnded:
+		goto atCustomHealEnded
 	}
 	// State(alert{level: 2})
 	if s.at < monsterWalk || s.at > monsterCustomHeal {
 		s.alert = alert{level: 2}
 		err = s.alert.Enter(agent)
 		if btimpl.Raised(r, monsterState2, agent, err) {
-			r.Count(monsterState2, bt.Failure)
-			status = bt.Failure
+			status = r.Count(monsterState2, bt.Failure)
 			goto atEnd
 		}
 		s.hooksDue |= 8
 	}
 	// Sequence
+	if r.WindingDown && (s.at == monsterBeforeWalk2 || s.at == monsterBeforeWalk3 || s.at == monsterBeforeCarry || s.at == monsterBeforeRepeatBite || s.at == monsterBeforeCustomHeal) {
+		goto atStateRunning
+	}
 	if s.at < monsterWalk || s.at > monsterCustomHeal {
 		// cond(alive && level > 0)
 		if !r.Asked(monsterCondAliveLevel0, 0, agent.alive()) || !r.Asked(monsterCondAliveLevel0, 1, btimpl.Shown(r, level) > 0) {
-			r.Count(monsterCondAliveLevel0, bt.Failure)
-			status = bt.Failure
-			goto atStateAlertLevel2
+			status = r.Count(monsterCondAliveLevel0, bt.Failure)
+			goto atState
 		}
 		r.Count(monsterCondAliveLevel0, bt.Success)
 	}
 	if monsterBeforeWalk2 <= s.at && s.at <= monsterCustomHeal {
-		goto atSequence
+		goto atSequenceCondAliveLevel0
 	}
 	// task(walk{to: 2, pace: 1m30s})
 	if s.at != monsterWalk {
@@ -223,7 +220,7 @@ func (s *monsterState) tick(r *btimpl.Run, agent *Monster, now time.Duration, fr
 			goto atTaskWalkTo2Ended
 		}
 		s.at = monsterWalk
-		return r.Running(monsterWalk)
+		return r.CountUp(monsterWalk, monsterState2, bt.Running)
 	}
 atTaskWalkTo2Raised:
 	status = bt.Failure
@@ -236,12 +233,16 @@ atTaskWalkTo2:
 	if status == bt.Failure {
 		btimpl.StopIfStrict(r)
 		r.Count(monsterWalk, bt.Failure)
-		goto atStateAlertLevel2
+		goto atState
 	}
 	r.Count(monsterWalk, bt.Success)
-atSequence:
+	if r.WindingDown {
+		s.at = monsterBeforeWalk2
+		goto atStateRunning
+	}
+atSequenceCondAliveLevel0:
 	if monsterBeforeWalk3 <= s.at && s.at <= monsterCustomHeal {
-		goto atSequence2
+		goto atSequenceCondAliveLevel02
 	}
 	// task(newWalk(1))
 	if s.at != monsterWalk2 {
@@ -256,7 +257,7 @@ atSequence:
 			goto atTaskNewWalk1Ended
 		}
 		s.at = monsterWalk2
-		return r.Running(monsterWalk2)
+		return r.CountUp(monsterWalk2, monsterState2, bt.Running)
 	}
 atTaskNewWalk1Raised:
 	status = bt.Failure
@@ -269,12 +270,16 @@ atTaskNewWalk1:
 	if status == bt.Failure {
 		btimpl.StopIfStrict(r)
 		r.Count(monsterWalk2, bt.Failure)
-		goto atStateAlertLevel2
+		goto atState
 	}
 	r.Count(monsterWalk2, bt.Success)
-atSequence2:
+	if r.WindingDown {
+		s.at = monsterBeforeWalk3
+		goto atStateRunning
+	}
+atSequenceCondAliveLevel02:
 	if monsterBeforeCarry <= s.at && s.at <= monsterCustomHeal {
-		goto atSequence3
+		goto atSequenceCondAliveLevel03
 	}
 	// task(walk)
 	if s.at != monsterWalk3 {
@@ -289,7 +294,7 @@ atSequence2:
 			goto atTaskWalkEnded
 		}
 		s.at = monsterWalk3
-		return r.Running(monsterWalk3)
+		return r.CountUp(monsterWalk3, monsterState2, bt.Running)
 	}
 atTaskWalkRaised:
 	status = bt.Failure
@@ -302,12 +307,16 @@ atTaskWalk:
 	if status == bt.Failure {
 		btimpl.StopIfStrict(r)
 		r.Count(monsterWalk3, bt.Failure)
-		goto atStateAlertLevel2
+		goto atState
 	}
 	r.Count(monsterWalk3, bt.Success)
-atSequence3:
+	if r.WindingDown {
+		s.at = monsterBeforeCarry
+		goto atStateRunning
+	}
+atSequenceCondAliveLevel03:
 	if monsterBeforeRepeatBite <= s.at && s.at <= monsterCustomHeal {
-		goto atSequence4
+		goto atSequenceCondAliveLevel04
 	}
 	// task(carry[string]{load: "gold"})
 	if s.at != monsterCarry {
@@ -315,16 +324,19 @@ atSequence3:
 	}
 	if status = s.carry.Tick(agent); status == bt.Running {
 		s.at = monsterCarry
-		return r.Running(monsterCarry)
+		return r.CountUp(monsterCarry, monsterState2, bt.Running)
 	}
 atTaskCarryStringLoadEnded:
 	status = btimpl.Checked(r, monsterCarry, agent, status)
 	s.carry = carry[string]{}
-	r.Count(monsterCarry, status)
-	if status != bt.Success {
-		goto atStateAlertLevel2
+	if r.Count(monsterCarry, status) != bt.Success {
+		goto atState
 	}
-atSequence4:
+	if r.WindingDown {
+		s.at = monsterBeforeRepeatBite
+		goto atStateRunning
+	}
+atSequenceCondAliveLevel04:
 	if s.at < monsterWaitRecoil || s.at > monsterCustomHeal {
 		// Repeat(bites)
 		{
@@ -335,7 +347,7 @@ atSequence4:
 			if count >= 0 {
 				s.left = count
 				if s.left <= 0 {
-					goto atRepeatBites
+					goto atRepeatBite
 				}
 			atActBite:
 				// act(bite)
@@ -345,10 +357,10 @@ atSequence4:
 				if s.left > 0 {
 					goto atActBite
 				}
-			atRepeatBites:
+			atRepeatBite:
 				r.Count(monsterRepeatBite, bt.Success)
 				if monsterWaitRecoil <= s.at && s.at <= monsterCustomHeal {
-					goto atSequence5
+					goto atSequenceCondAliveLevel05
 				}
 				// Retry(2 * level)
 				count = int64(2 * level)
@@ -357,14 +369,14 @@ atSequence4:
 				} else {
 					s.left = count
 					if s.left <= 0 {
-						goto atRetry2LevelFailed
+						goto atRetryRoarFailed
 					}
 				atActRoar:
 					// act(roar)
 					err = roar(agent)
 					if !btimpl.Raised(r, monsterRoar, agent, err) {
 						r.CountUp(monsterRoar, monsterRetryRoar, bt.Success)
-						goto atSequence5
+						goto atSequenceCondAliveLevel05
 					}
 					r.Count(monsterRoar, bt.Failure)
 					s.left--
@@ -372,20 +384,18 @@ atSequence4:
 						goto atActRoar
 					}
 				}
-			atRetry2LevelFailed:
-				r.Count(monsterRetryRoar, bt.Failure)
-				status = bt.Failure
-				goto atStateAlertLevel2
+			atRetryRoarFailed:
+				status = r.Count(monsterRetryRoar, bt.Failure)
+				goto atState
 			}
 			btimpl.BadAmount(r, monsterRepeatBite, agent)
 		}
-		r.Count(monsterRepeatBite, bt.Failure)
-		status = bt.Failure
-		goto atStateAlertLevel2
+		status = r.Count(monsterRepeatBite, bt.Failure)
+		goto atState
 	}
-atSequence5:
+atSequenceCondAliveLevel05:
 	if monsterBeforeCustomHeal <= s.at && s.at <= monsterCustomHeal {
-		goto atCustomTwice
+		goto atCustomHeal
 	}
 	// Timeout(2 * time.Hour)
 	if s.at < monsterWaitRecoil || s.at > monsterNap {
@@ -393,6 +403,9 @@ atSequence5:
 	}
 	if now < s.deadline2.Get() {
 		// Sequence
+		if r.WindingDown && s.at == monsterBeforeNap {
+			goto atTimeoutWaitRecoilRunning
+		}
 		if monsterBeforeNap <= s.at && s.at <= monsterNap {
 			goto atWaitNap2
 		}
@@ -404,51 +417,63 @@ atSequence5:
 			goto atWaitRecoil
 		}
 		s.at = monsterWaitRecoil
-		return r.Running(monsterWaitRecoil)
+		return r.CountUp(monsterWaitRecoil, monsterState2, bt.Running)
 	}
-atTimeout2TimeHour:
-	r.Count(monsterTimeoutWaitRecoil, bt.Failure)
-	status = bt.Failure
-	goto atStateAlertLevel2
+atTimeoutWaitRecoil:
+	status = r.Count(monsterTimeoutWaitRecoil, bt.Failure)
+	goto atState
 atWaitRecoil:
 	r.Count(monsterWaitRecoil, bt.Success)
+	if r.WindingDown {
+		s.at = monsterBeforeNap
+		goto atTimeoutWaitRecoilRunning
+	}
 atWaitNap2:
 	// Wait(nap)
 	if s.at != monsterNap {
 		length = agent.nap()
 		if length < 0 {
 			btimpl.BadAmount(r, monsterNap, agent)
-			r.CountUp(monsterNap, monsterTimeoutWaitRecoil, bt.Failure)
-			status = bt.Failure
-			goto atStateAlertLevel2
+			status = r.CountUp(monsterNap, monsterTimeoutWaitRecoil, bt.Failure)
+			goto atState
 		}
 		s.deadline.Set(btimpl.After(now, length))
 	}
-	if now < s.deadline.Get() {
-		s.at = monsterNap
-		return r.Running(monsterNap)
+	if now >= s.deadline.Get() {
+		goto atWaitNap
 	}
+	s.at = monsterNap
+	return r.CountUp(monsterNap, monsterState2, bt.Running)
+atTimeoutWaitRecoilRunning:
+	return r.CountUp(monsterTimeoutWaitRecoil, monsterState2, bt.Running)
 atWaitNap:
 	r.CountUp(monsterNap, monsterTimeoutWaitRecoil, bt.Success)
-atCustomTwice:
+	if r.WindingDown {
+		s.at = monsterBeforeCustomHeal
+		goto atStateRunning
+	}
+atCustomHeal:
 	// Custom(twice)
 	if s.at != monsterCustomHeal {
 		s.started.Set(now)
 		s.twice = twice{}
 	}
 	s.promised = 0
-	if status = s.twice.Tick(agent, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != monsterCustomHeal, false), 1, func(op btimpl.ChildCall, child int64) bt.Status {
+	if status = s.twice.Tick(agent, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != monsterCustomHeal, r.WindingDown), 1, func(op btimpl.ChildCall, child int64) bt.Status {
 		return s.childrenCustomHeal(r, agent, now, op, child)
 	})); status == bt.Running {
 		s.at = monsterCustomHeal
-		return r.Running(monsterCustomHeal)
+		return r.CountUp(monsterCustomHeal, monsterState2, bt.Running)
 	}
-atCustomTwiceEnded:
+atCustomHealEnded:
 	status = btimpl.Ended(r, monsterCustomHeal, agent, status)
-atStateAlertLevel2:
+atState:
 	s.hooksDue &^= 8
 	s.alert.Exit(agent)
 	r.Count(monsterState2, status)
+	goto atEnd
+atStateRunning:
+	return r.Count(monsterState2, bt.Running)
 atEnd:
 	s.at = 0
 	return status
@@ -457,30 +482,23 @@ atEnd:
 // childrenCustomHeal serves the bt.Children of Custom(twice).
 func (s *monsterState) childrenCustomHeal(r *btimpl.Run, agent *Monster, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
 	if op == btimpl.SleepUntil {
-		s.promised = 1
+		if r.WindingDown {
+			s.promised = 2
+		} else {
+			s.promised = 1
+		}
 		s.sleepsUntil.Set(btimpl.Promise(r, child))
 		return bt.Failure
 	}
 	if child != 0 || op != btimpl.TickChild {
 		return bt.Failure
 	}
-	// act(heal(0.5, 250ms))
-	agent.heal(0.5, 250*time.Millisecond)
-	r.Count(monsterHeal, bt.Success)
-	return bt.Success
-}
-
-// childrenCustomHeal2 serves the bt.Children of Custom(twice).
-func (s *monsterState) childrenCustomHeal2(r *btimpl.Run, agent *Monster, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
-	if op == btimpl.SleepUntil {
-		s.promised = 2
-		s.sleepsUntil.Set(btimpl.Promise(r, child))
-		return bt.Failure
-	}
-	if child == 0 && op == btimpl.TickChild {
+	if r.WindingDown {
 		return bt.Running
 	}
-	return bt.Failure
+	// act(heal(0.5, 250ms))
+	agent.heal(0.5, 250*time.Millisecond)
+	return r.Count(monsterHeal, bt.Success)
 }
 
 // quietState returns bt.Running if a tick would do nothing in State(alert{level: 2}).
@@ -600,7 +618,7 @@ func monsterAtWaitRecoil(c *btimpl.Chunk) {
 		i := c.Enter(word)
 		s := btimpl.StateAt[monsterState](c, i)
 		if now >= s.deadline2.Get() {
-			monsterResume(c, i, monsterFromTimeout2TimeHour, 0)
+			monsterResume(c, i, monsterFromTimeoutWaitRecoil, 0)
 		} else if now >= s.deadline.Get() {
 			monsterResume(c, i, monsterFromWaitRecoil, 0)
 		}
@@ -614,7 +632,7 @@ func monsterAtNap(c *btimpl.Chunk) {
 		i := c.Enter(word)
 		s := btimpl.StateAt[monsterState](c, i)
 		if now >= s.deadline2.Get() {
-			monsterResume(c, i, monsterFromTimeout2TimeHour, 0)
+			monsterResume(c, i, monsterFromTimeoutWaitRecoil, 0)
 		} else if now >= s.deadline.Get() {
 			monsterResume(c, i, monsterFromWaitNap, 0)
 		}
@@ -631,7 +649,7 @@ func monsterAtCustomHeal(c *btimpl.Chunk) {
 		if status := s.twice.Tick(agent, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, false), 1, func(op btimpl.ChildCall, child int64) bt.Status {
 			return s.childrenCustomHeal(r, agent, now, op, child)
 		})); status != bt.Running {
-			monsterResume(c, i, monsterFromCustomTwiceEnded, status)
+			monsterResume(c, i, monsterFromCustomHealEnded, status)
 		}
 	}
 }
@@ -666,136 +684,10 @@ func (monsterProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agen
 	return (*monsterState)(state).tick(r, agent, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (monsterProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Monster, now time.Duration) bt.Status {
-	s := (*monsterState)(state)
-	var status bt.Status
-	var err error
-	// State(alert{level: 2})
-	// Sequence
-	if s.at == monsterWalk {
-		// task(walk{to: 2, pace: 1m30s})
-		status, err = s.walk.Tick(agent, bt.NewTask(now, s.started.Get(), false, false))
-		if btimpl.Raised(r, monsterWalk, agent, err) {
-			status = bt.Failure
-		} else {
-			if status == bt.Running {
-				return r.Running(monsterWalk)
-			}
-			status = btimpl.Checked(r, monsterWalk, agent, status)
-		}
-		s.hooksDue &^= 1
-		s.walk.End(agent, bt.Outcome(status))
-		if status != bt.Failure {
-			r.Count(monsterWalk, bt.Success)
-			s.at = monsterBeforeWalk2
-			return r.Running(monsterState2)
-		}
-		btimpl.StopIfStrict(r)
-		r.Count(monsterWalk, bt.Failure)
-	} else if s.at == monsterWalk2 {
-		// task(newWalk(1))
-		status, err = s.walk.Tick(agent, bt.NewTask(now, s.started.Get(), false, false))
-		if btimpl.Raised(r, monsterWalk2, agent, err) {
-			status = bt.Failure
-		} else {
-			if status == bt.Running {
-				return r.Running(monsterWalk2)
-			}
-			status = btimpl.Checked(r, monsterWalk2, agent, status)
-		}
-		s.hooksDue &^= 2
-		s.walk.End(agent, bt.Outcome(status))
-		if status != bt.Failure {
-			r.Count(monsterWalk2, bt.Success)
-			s.at = monsterBeforeWalk3
-			return r.Running(monsterState2)
-		}
-		btimpl.StopIfStrict(r)
-		r.Count(monsterWalk2, bt.Failure)
-	} else if s.at == monsterWalk3 {
-		// task(walk)
-		status, err = s.walk.Tick(agent, bt.NewTask(now, s.started.Get(), false, false))
-		if btimpl.Raised(r, monsterWalk3, agent, err) {
-			status = bt.Failure
-		} else {
-			if status == bt.Running {
-				return r.Running(monsterWalk3)
-			}
-			status = btimpl.Checked(r, monsterWalk3, agent, status)
-		}
-		s.hooksDue &^= 4
-		s.walk.End(agent, bt.Outcome(status))
-		if status != bt.Failure {
-			r.Count(monsterWalk3, bt.Success)
-			s.at = monsterBeforeCarry
-			return r.Running(monsterState2)
-		}
-		btimpl.StopIfStrict(r)
-		r.Count(monsterWalk3, bt.Failure)
-	} else {
-		if s.at == monsterCarry {
-			// task(carry[string]{load: "gold"})
-			if status = s.carry.Tick(agent); status == bt.Running {
-				return r.Running(monsterCarry)
-			}
-			status = btimpl.Checked(r, monsterCarry, agent, status)
-			s.carry = carry[string]{}
-			r.Count(monsterCarry, status)
-			if status != bt.Success {
-				goto atStateAlertLevel2
-			}
-			s.at = monsterBeforeRepeatBite
-		} else {
-			if monsterWaitRecoil <= s.at && s.at <= monsterNap {
-				// Timeout(2 * time.Hour)
-				if now >= s.deadline2.Get() {
-					r.Count(monsterTimeoutWaitRecoil, bt.Failure)
-					status = bt.Failure
-					goto atStateAlertLevel2
-				}
-				// Sequence
-				if s.at == monsterWaitRecoil {
-					// Wait(recoil)
-					if now < s.deadline.Get() {
-						return r.Running(monsterWaitRecoil)
-					}
-					r.Count(monsterWaitRecoil, bt.Success)
-					s.at = monsterBeforeNap
-					return r.Running(monsterTimeoutWaitRecoil)
-				}
-				if s.at != monsterNap {
-					return r.Running(monsterTimeoutWaitRecoil)
-				}
-				// Wait(nap)
-				if now < s.deadline.Get() {
-					return r.Running(monsterNap)
-				}
-				r.CountUp(monsterNap, monsterTimeoutWaitRecoil, bt.Success)
-				s.at = monsterBeforeCustomHeal
-				return r.Running(monsterState2)
-			}
-			if s.at == monsterCustomHeal {
-				// Custom(twice)
-				s.promised = 0
-				if status = s.twice.Tick(agent, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, true), 1, func(op btimpl.ChildCall, child int64) bt.Status {
-					return s.childrenCustomHeal2(r, agent, now, op, child)
-				})); status == bt.Running {
-					s.at = monsterCustomHeal
-					return r.Running(monsterCustomHeal)
-				}
-				status = btimpl.Ended(r, monsterCustomHeal, agent, status)
-				goto atStateAlertLevel2
-			}
-		}
-		return r.Running(monsterState2)
-	}
-atStateAlertLevel2:
-	s.hooksDue &^= 8
-	s.alert.Exit(agent)
-	r.Count(monsterState2, status)
-	s.at = 0
-	return status
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*monsterState)(state).tick(r, agent, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -821,9 +713,7 @@ func (monsterProgram) Cancel(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, ag
 	s.at = 0
 }
 
-func (monsterProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (monsterProgram) Holds(state btimpl.State) bool { return false }
 
 // monsterShape describes the tree, for errors, traces, counts and saving.
 var monsterShape = btimpl.Shape{
@@ -848,5 +738,5 @@ var monsterShape = btimpl.Shape{
 		{Row: monsterCustomHeal, Kind: "Custom", Name: "Custom(twice)", Parent: monsterSequenceCondAliveLevel0, Flags: btimpl.Rests | btimpl.SideBySide | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"twice"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Text: "Custom(twice) => { act(heal(0.5, 250ms)) },"},
 		{Row: monsterHeal, Kind: "act", Name: "act(heal(0.5, 250ms))", Leaf: "heal", Parent: monsterCustomHeal, At: "at2", Flags: btimpl.Repeats},
 	},
-	Lines: btimpl.Lines{Files: []string{"monster.bt"}, Nodes: "6 6 7 8 9 10 11 12 12 13 13 14 14 14 14 15 15", Calls: "33:1 4:8 4:6 4:4 11:1 14:22 42:10 11:8 10:8 10:6 10:6 10:4 10:4 47:22 41:10 14:8 17:6 17:4 74:23 18:1 10:22 3:22 19:20 17:18 37:15 10:14 12:13 11:12 15:10 2:10 13:8 15:8 3:8 1:8 14:6 15:6 3:6 1:6 14:4 15:4 3:4 1:4 13:3 11:1 1:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"monster.bt"}, Nodes: "6 6 7 8 9 10 11 12 12 13 13 14 14 14 14 15 15", Calls: "31:1 4:8 4:6 4:4 49:22 41:10 14:8 17:6 17:4 60:23 28:1 10:22 3:22 25:20 20:18 38:15 10:14 12:13 11:12 18:10 2:10 17:8 15:8 3:8 1:8 18:6 15:6 3:6 1:6 18:4 15:4 3:4 1:4 12:3 13:1 1:1", Here: func() {}},
 }

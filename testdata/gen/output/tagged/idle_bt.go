@@ -50,14 +50,10 @@ func (t *IdleTree) Tick(i int, now time.Duration) (bt.Status, error) {
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *IdleTree) Cancel(i int) {
-	btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, i)
-}
+func (t *IdleTree) Cancel(i int) { btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, i) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *IdleTree) Restart(i int) {
-	btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, i)
-}
+func (t *IdleTree) Restart(i int) { btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, i) }
 
 // IdleBatch runs tree Idle for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -88,14 +84,10 @@ func (b *IdleBatch) Restart(i int) {
 }
 
 // Remove cancels agent i, and moves the last agent into its place.
-func (b *IdleBatch) Remove(i int) {
-	btimpl.Remove(btimpl.Core(&b.idleBatchCore), bt.NoWorld{}, i)
-}
+func (b *IdleBatch) Remove(i int) { btimpl.Remove(btimpl.Core(&b.idleBatchCore), bt.NoWorld{}, i) }
 
 // Spawn appends k new agents.
-func (b *IdleBatch) Spawn(k int) {
-	btimpl.Core(&b.idleBatchCore).Spawn(k)
-}
+func (b *IdleBatch) Spawn(k int) { btimpl.Core(&b.idleBatchCore).Spawn(k) }
 
 // IdleBehavior returns the tree, to be plugged into a socket or given to Custom.
 func IdleBehavior() bt.Behavior[bt.NoWorld, int] {
@@ -131,7 +123,7 @@ func (s *idleState) tick(r *btimpl.Run, i int, now time.Duration, from int, stat
 	}
 	if now < s.deadline.Get() {
 		s.at = idleWait1s
-		return r.Running(idleWait1s)
+		return r.Count(idleWait1s, bt.Running)
 	}
 atWait1s:
 	r.Count(idleWait1s, bt.Success)
@@ -197,17 +189,10 @@ func (idleProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, i int, 
 	return (*idleState)(state).tick(r, i, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (idleProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, i int, now time.Duration) bt.Status {
-	s := (*idleState)(state)
-	// Wait(1s)
-	if now < s.deadline.Get() {
-		s.at = idleWait1s
-		return r.Running(idleWait1s)
-	}
-	r.Count(idleWait1s, bt.Success)
-	s.at = 0
-	return bt.Success
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*idleState)(state).tick(r, i, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -216,9 +201,7 @@ func (idleProgram) Cancel(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, i int
 	s.at = 0
 }
 
-func (idleProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (idleProgram) Holds(state btimpl.State) bool { return false }
 
 // idleShape describes the tree, for errors, traces, counts and saving.
 var idleShape = btimpl.Shape{

@@ -42,14 +42,10 @@ func (t *PorterTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *PorterTree) Cancel(agent *Actor) {
-	btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent)
-}
+func (t *PorterTree) Cancel(agent *Actor) { btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *PorterTree) Restart(agent *Actor) {
-	btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent)
-}
+func (t *PorterTree) Restart(agent *Actor) { btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent) }
 
 // PorterBatch runs tree Porter for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -128,63 +124,62 @@ func (s *porterState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from 
 	if s.at < porterSelect || s.at > porterSweep {
 		s.out = 0
 	}
-	// when(alarmed)
-	if !r.Asked(porterFlee, 0, agent.alarmed()) {
+	if r.WindingDown {
+		if s.at < porterHaul || s.at > porterSweep {
+			goto atSelectWindsDown
+		}
+	} else {
+		// when(alarmed)
+		if r.Asked(porterFlee, 0, agent.alarmed()) {
+			goto atWhenAlarmedYes
+		}
 		if s.out&2 != 0 {
+			goto atSelectFailed
+		}
+	}
+	// Sequence
+	if r.WindingDown && s.at == porterBeforeSweep {
+		goto atSequenceHaulRunning
+	}
+	if porterBeforeSweep <= s.at && s.at <= porterSweep {
+		goto atTaskSweep
+	}
+	// task(Haul{Load: 3}, Graceful)
+	if s.at != porterHaul {
+		s.jobStarted.Set(now)
+		s.haul = Haul{Load: 3}
+		err = s.haul.Start(agent)
+		if btimpl.Raised(r, porterHaul, agent, err) {
+			s.haul = Haul{}
+			r.CountUp(porterHaul, porterSequenceHaul, bt.Failure)
 			goto atWhenAlarmedFailed
 		}
-		// Sequence
-		if porterBeforeSweep <= s.at && s.at <= porterSweep {
-			goto atTaskSweep
-		}
-		// task(Haul{Load: 3}, Graceful)
-		if s.at != porterHaul {
-			s.jobStarted.Set(now)
-			s.haul = Haul{Load: 3}
-			err = s.haul.Start(agent)
-			if btimpl.Raised(r, porterHaul, agent, err) {
-				s.haul = Haul{}
-				r.CountUp(porterHaul, porterSequenceHaul, bt.Failure)
-				goto atWhenAlarmedFailed2
-			}
-			s.hooksDue |= 1
-		}
-		if status = btimpl.PollJob(btimpl.JobOf(&s.haul), bt.NewTask(now, s.jobStarted.Get(), s.at != porterHaul, false)); status != bt.Running {
-			goto atTaskHaulLoad3Ended
-		}
-		s.at = porterHaul
-		return r.Running(porterHaul)
+		s.hooksDue |= 1
 	}
+	if status = btimpl.PollJob(btimpl.JobOf(&s.haul), bt.NewTask(now, s.jobStarted.Get(), s.at != porterHaul, r.WindingDown)); status != bt.Running {
+		goto atTaskHaulLoad3Ended
+	}
+	s.at = porterHaul
+	return r.CountUp(porterHaul, porterSelect, bt.Running)
 atWhenAlarmedYes:
-	if porterHaul <= s.at && s.at <= porterSweep {
-		if !r.Asked(porterSelect, 0, s.at == porterHaul) {
-			s.cancelSequenceHaul(r, agent, now)
-		} else {
-			status = s.windDownSequenceHaul(r, agent, now)
-			if status == bt.Running {
-				if s.at == porterHaul {
-					return r.Running(porterSelect)
-				}
-				if porterHaul <= s.at && s.at <= porterSweep {
-					s.cancelSequenceHaul(r, agent, now)
-				}
-			}
-		}
-		s.at = 0
+	if porterHaul <= s.at && s.at <= porterSweep && s.stopSelect(r, agent, now) == bt.Running {
+		goto atSelectRunning
 	}
 	// act(flee)
 	agent.flee()
-	r.CountUp(porterFlee, porterSelect, bt.Success)
-	status = bt.Success
+	status = r.CountUp(porterFlee, porterSelect, bt.Success)
 	goto atEnd
 atTaskHaulLoad3Ended:
 	s.hooksDue &^= 1
 	s.haul.End(agent, bt.Outcome(status))
 	s.haul = Haul{}
-	r.Count(porterHaul, status)
-	if status != bt.Success {
+	if r.Count(porterHaul, status) != bt.Success {
 		r.Count(porterSequenceHaul, bt.Failure)
-		goto atWhenAlarmedFailed2
+		goto atWhenAlarmedFailed
+	}
+	if r.WindingDown {
+		s.at = porterBeforeSweep
+		goto atSequenceHaulRunning
 	}
 atTaskSweep:
 	// task(Sweep)
@@ -192,75 +187,69 @@ atTaskSweep:
 		s.jobStarted2.Set(now)
 		s.sweep = Sweep{}
 	}
-	if status = btimpl.PollJob(btimpl.JobOf(&s.sweep), bt.NewTask(now, s.jobStarted2.Get(), s.at != porterSweep, false)); status == bt.Running {
-		s.at = porterSweep
-		return r.Running(porterSweep)
+	if status = btimpl.PollJob(btimpl.JobOf(&s.sweep), bt.NewTask(now, s.jobStarted2.Get(), s.at != porterSweep, false)); status != bt.Running {
+		goto atTaskSweepEnded
 	}
+	s.at = porterSweep
+	return r.CountUp(porterSweep, porterSelect, bt.Running)
+atSequenceHaulRunning:
+	return r.CountUp(porterSequenceHaul, porterSelect, bt.Running)
 atTaskSweepEnded:
 	s.sweep = Sweep{}
 	r.Count(porterSweep, status)
-	r.Count(porterSequenceHaul, status)
-	if status != bt.Failure {
+	if r.Count(porterSequenceHaul, status) != bt.Failure {
 		r.Count(porterSelect, bt.Success)
 		goto atEnd
 	}
-atWhenAlarmedFailed2:
+atWhenAlarmedFailed:
 	s.at = 0
 	s.out |= 2
-atWhenAlarmedFailed:
-	r.Count(porterSelect, bt.Failure)
-	status = bt.Failure
+	if !r.WindingDown {
+		goto atSelectFailed
+	}
+atSelectWindsDown:
+	// Select winds down
+	s.at = porterSelect
+atSelectRunning:
+	return r.Count(porterSelect, bt.Running)
+atSelectFailed:
+	status = r.Count(porterSelect, bt.Failure)
 atEnd:
 	s.at = 0
 	return status
 }
 
-// windDownSequenceHaul ticks, while it is asked to stop, Sequence.
-func (s *porterState) windDownSequenceHaul(r *btimpl.Run, agent *Actor, now time.Duration) bt.Status {
+// stopSelect stops the running branch of Select.
+func (s *porterState) stopSelect(r *btimpl.Run, agent *Actor, now time.Duration) bt.Status {
 	var status bt.Status
-	// Sequence
-	if s.at == porterHaul {
+	if r.Asked(porterSelect, 0, s.at == porterHaul) {
+		// Sequence
 		// task(Haul{Load: 3}, Graceful)
 		if status = btimpl.PollJob(btimpl.JobOf(&s.haul), bt.NewTask(now, s.jobStarted.Get(), false, true)); status == bt.Running {
-			r.CountUp(porterHaul, porterSequenceHaul, bt.Running)
-			return bt.Running
+			return r.CountUp(porterHaul, porterSequenceHaul, bt.Running)
 		}
 		s.hooksDue &^= 1
 		s.haul.End(agent, bt.Outcome(status))
 		s.haul = Haul{}
-		r.Count(porterHaul, status)
-		if status != bt.Success {
+		if r.Count(porterHaul, status) != bt.Success {
 			r.Count(porterSequenceHaul, bt.Failure)
-			return bt.Failure
+			goto atEndFailed
 		}
 		s.at = porterBeforeSweep
-	} else if s.at == porterSweep {
-		// task(Sweep)
-		if status = btimpl.PollJob(btimpl.JobOf(&s.sweep), bt.NewTask(now, s.jobStarted2.Get(), false, false)); status == bt.Running {
-			r.CountUp(porterSweep, porterSequenceHaul, bt.Running)
-			return bt.Running
+		r.Count(porterSequenceHaul, bt.Running)
+	} else if porterHaul <= s.at && s.at <= porterSweep {
+		if s.at == porterHaul {
+			s.hooksDue &^= 1
+			s.haul.End(agent, bt.Canceled)
+			s.haul = Haul{}
+		} else if s.at == porterSweep {
+			s.sweep = Sweep{}
 		}
-		s.sweep = Sweep{}
-		r.Count(porterSweep, status)
-		r.Count(porterSequenceHaul, status)
-		return status
 	}
-	r.Count(porterSequenceHaul, bt.Running)
-	return bt.Running
-}
-
-// cancelSequenceHaul cancels Sequence.
-func (s *porterState) cancelSequenceHaul(r *btimpl.Run, agent *Actor, now time.Duration) {
-	if s.at == porterHaul {
-		s.hooksDue &^= 1
-		s.haul.End(agent, bt.Canceled)
-		s.haul = Haul{}
-		return
-	}
-	if s.at != porterSweep {
-		return
-	}
-	s.sweep = Sweep{}
+	s.at = 0
+atEndFailed:
+	s.at = 0
+	return bt.Failure
 }
 
 // porterResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
@@ -325,25 +314,10 @@ func (porterProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent
 	return (*porterState)(state).tick(r, agent, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (porterProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) bt.Status {
-	s := (*porterState)(state)
-	var status bt.Status
-	// Select
-	if porterHaul <= s.at && s.at <= porterSweep {
-		status = s.windDownSequenceHaul(r, agent, now)
-		if status != bt.Failure {
-			r.Count(porterSelect, status)
-			if status == bt.Running {
-				return bt.Running
-			}
-			s.at = 0
-			return bt.Success
-		}
-		s.at = porterSelect
-		s.out |= 2
-	}
-	return r.Running(porterSelect)
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*porterState)(state).tick(r, agent, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -374,7 +348,7 @@ var porterShape = btimpl.Shape{
 		{Row: porterHaul, Kind: "task", Name: "task(Haul{Load: 3}, Graceful)", Parent: porterSequenceHaul, Flags: btimpl.Rests | btimpl.Holding | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"haul"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"jobStarted"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"haul", "jobStarted"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
 		{Row: porterSweep, Kind: "task", Name: "task(Sweep)", Parent: porterSequenceHaul, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"sweep"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"jobStarted2"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"sweep", "jobStarted2"}}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "4 5 6 6 6", Calls: "23:4 57:-2 14:-2 27:4 27:4 36:6 11:4 6:2 32:4 1:4 11:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "4 5 6 6 6", Calls: "23:4 42:-2 14:-2 29:4 11:4 44:6 14:4 5:2 18:4 1:4 17:-2", Here: func() {}},
 }
 
 // CrewTree runs tree Crew for one agent. The zero value is ready to use.
@@ -412,14 +386,10 @@ func (t *CrewTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *CrewTree) Cancel(agent *Actor) {
-	btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent)
-}
+func (t *CrewTree) Cancel(agent *Actor) { btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *CrewTree) Restart(agent *Actor) {
-	btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent)
-}
+func (t *CrewTree) Restart(agent *Actor) { btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent) }
 
 // CrewBatch runs tree Crew for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -511,14 +481,13 @@ func (s *crewState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from in
 		goto atAllRunning2
 	}
 	// All
-	if crewAll <= s.at && s.at <= crewHaul {
-		if s.at < crewBeforeHaul || s.at > crewHaul {
-			goto atAllRunning3
-		}
-	} else {
+	if s.at < crewAll || s.at > crewHaul {
 		s.at = crewBeforeHaul
 		s.at2 = crewBeforeSweep
 		s.at3 = crewBeforeHaul2
+	}
+	if s.at < crewBeforeHaul || s.at > crewHaul || s.at != crewHaul && r.WindingDown {
+		goto atAllRunning3
 	}
 	// task(Haul{Load: 1})
 	if s.at != crewHaul {
@@ -527,8 +496,7 @@ func (s *crewState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from in
 		err = s.haul.Start(agent)
 		if btimpl.Raised(r, crewHaul, agent, err) {
 			s.haul = Haul{}
-			r.Count(crewHaul, bt.Failure)
-			status = bt.Failure
+			status = r.Count(crewHaul, bt.Failure)
 			goto atAll
 		}
 		s.hooksDue |= 1
@@ -549,7 +517,7 @@ atAll:
 		goto atAllFailed
 	}
 atAllRunning3:
-	if s.at2 < crewBeforeSweep || s.at2 > crewSweep {
+	if s.at2 < crewBeforeSweep || s.at2 > crewSweep || s.at2 != crewSweep && r.WindingDown {
 		goto atAllRunning
 	}
 	// task(Sweep)
@@ -573,7 +541,7 @@ atTaskSweepEnded:
 		goto atAllFailed2
 	}
 atAllRunning:
-	if s.at3 < crewBeforeHaul2 || s.at3 > crewHaul2 {
+	if s.at3 < crewBeforeHaul2 || s.at3 > crewHaul2 || s.at3 != crewHaul2 && r.WindingDown {
 		goto atAllRunning2
 	}
 	// task(Haul{Load: 2})
@@ -586,15 +554,14 @@ atTaskHaulLoad2:
 	err = s.haul2.Start(agent)
 	if btimpl.Raised(r, crewHaul2, agent, err) {
 		s.haul2 = Haul{}
-		r.Count(crewHaul2, bt.Failure)
-		status = bt.Failure
+		status = r.Count(crewHaul2, bt.Failure)
 		goto atAll2
 	}
 	s.hooksDue |= 2
 atTaskHaulLoad2Running:
 	if status = btimpl.PollJob(btimpl.JobOf(&s.haul2), bt.NewTask(now, s.jobStarted3.Get(), s.at3 != crewHaul2, false)); status == bt.Running {
 		s.at3 = crewHaul2
-		return r.Running(crewHaul2)
+		return r.CountUp(crewHaul2, crewAll, bt.Running)
 	}
 atTaskHaulLoad2Ended:
 	s.hooksDue &^= 2
@@ -608,10 +575,9 @@ atAll2:
 	}
 atAllRunning2:
 	if crewBeforeHaul <= s.at && s.at <= crewHaul || crewBeforeSweep <= s.at2 && s.at2 <= crewSweep || crewBeforeHaul2 <= s.at3 && s.at3 <= crewHaul2 {
-		return r.Running(crewAll)
+		return r.Count(crewAll, bt.Running)
 	}
-	r.Count(crewAll, bt.Success)
-	status = bt.Success
+	status = r.Count(crewAll, bt.Success)
 	goto atEnd
 atAllFailed2:
 	if s.at == crewHaul {
@@ -636,7 +602,6 @@ atEnd:
 
 // quietAll returns bt.Running if a tick would do nothing in All.
 func (s *crewState) quietAll(r *btimpl.Run, now time.Duration) bt.Status {
-	var status bt.Status
 	if crewAll <= s.at && s.at <= crewHaul {
 		// All
 		if crewBeforeHaul <= s.at && s.at <= crewHaul {
@@ -644,7 +609,7 @@ func (s *crewState) quietAll(r *btimpl.Run, now time.Duration) bt.Status {
 				goto atAwake
 			}
 			// task(Haul{Load: 1})
-			if status = btimpl.JobWaits(btimpl.JobOf(&s.haul), false); status != bt.Running {
+			if btimpl.JobWaits(btimpl.JobOf(&s.haul), false) != bt.Running {
 				goto atAwake
 			}
 		}
@@ -653,14 +618,14 @@ func (s *crewState) quietAll(r *btimpl.Run, now time.Duration) bt.Status {
 				goto atAwake
 			}
 			// task(Sweep)
-			if status = btimpl.JobWaits(btimpl.JobOf(&s.sweep), false); status != bt.Running {
+			if btimpl.JobWaits(btimpl.JobOf(&s.sweep), false) != bt.Running {
 				goto atAwake
 			}
 		}
 		if crewBeforeHaul2 <= s.at3 && s.at3 <= crewHaul2 {
 			if s.at3 == crewHaul2 {
 				// task(Haul{Load: 2})
-				if status = btimpl.JobWaits(btimpl.JobOf(&s.haul2), false); status == bt.Running {
+				if btimpl.JobWaits(btimpl.JobOf(&s.haul2), false) == bt.Running {
 					return bt.Running
 				}
 			}
@@ -763,78 +728,10 @@ func (crewProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *
 	return (*crewState)(state).tick(r, agent, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (crewProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) bt.Status {
-	s := (*crewState)(state)
-	var status bt.Status
-	// All
-	if s.at == crewHaul {
-		// task(Haul{Load: 1})
-		if status = btimpl.PollJob(btimpl.JobOf(&s.haul), bt.NewTask(now, s.jobStarted.Get(), false, false)); status == bt.Running {
-			r.Count(crewHaul, bt.Running)
-		} else {
-			s.hooksDue &^= 1
-			s.haul.End(agent, bt.Outcome(status))
-			s.haul = Haul{}
-			r.Count(crewHaul, status)
-			s.at = crewAll
-			if status != bt.Success {
-				goto atAllFailed
-			}
-		}
-	}
-	if s.at2 == crewSweep {
-		// task(Sweep)
-		if status = btimpl.PollJob(btimpl.JobOf(&s.sweep), bt.NewTask(now, s.jobStarted2.Get(), false, false)); status == bt.Running {
-			r.Count(crewSweep, bt.Running)
-		} else {
-			s.sweep = Sweep{}
-			r.Count(crewSweep, status)
-			s.at2 = 0
-			if status != bt.Success {
-				goto atAllFailed2
-			}
-		}
-	}
-	if s.at3 == crewHaul2 {
-		// task(Haul{Load: 2})
-		if status = btimpl.PollJob(btimpl.JobOf(&s.haul2), bt.NewTask(now, s.jobStarted3.Get(), false, false)); status == bt.Running {
-			return r.Running(crewHaul2)
-		}
-		s.hooksDue &^= 2
-		s.haul2.End(agent, bt.Outcome(status))
-		s.haul2 = Haul{}
-		r.Count(crewHaul2, status)
-		s.at3 = 0
-		if status != bt.Success {
-			goto atAllFailed2
-		}
-	}
-	if crewBeforeHaul <= s.at && s.at <= crewHaul || crewBeforeSweep <= s.at2 && s.at2 <= crewSweep || crewBeforeHaul2 <= s.at3 && s.at3 <= crewHaul2 {
-		return r.Running(crewAll)
-	}
-	r.Count(crewAll, bt.Success)
-	status = bt.Success
-	goto atEnd
-atAllFailed2:
-	if s.at == crewHaul {
-		s.hooksDue &^= 1
-		s.haul.End(agent, bt.Canceled)
-		s.haul = Haul{}
-	}
-atAllFailed:
-	if s.at2 == crewSweep {
-		s.sweep = Sweep{}
-	}
-	if s.at3 == crewHaul2 {
-		s.hooksDue &^= 2
-		s.haul2.End(agent, bt.Canceled)
-		s.haul2 = Haul{}
-	}
-	r.Count(crewAll, bt.Failure)
-atEnd:
-	s.at = 0
-	return status
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*crewState)(state).tick(r, agent, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -854,9 +751,7 @@ func (crewProgram) Cancel(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent
 	s.at = 0
 }
 
-func (crewProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (crewProgram) Holds(state btimpl.State) bool { return false }
 
 // crewShape describes the tree, for errors, traces, counts and saving.
 var crewShape = btimpl.Shape{
@@ -868,7 +763,7 @@ var crewShape = btimpl.Shape{
 		{Row: crewSweep, Kind: "task", Name: "task(Sweep)", Parent: crewAll, At: "at2", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"sweep"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"jobStarted2"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"sweep", "jobStarted2"}}}},
 		{Row: crewHaul2, Kind: "task", Name: "task(Haul{Load: 2})", Parent: crewAll, At: "at3", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"haul2"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"jobStarted3"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"haul2", "jobStarted3"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "11 11 11 11", Calls: "22:7 4:3 14:7 9:3 17:7 28:3 149:7 9:3 18:7 15:7 1:7 24:5 18:3 16:3 1:3", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "11 11 11 11", Calls: "20:7 4:3 148:7 9:3 17:7 14:7 1:7 24:5 18:3 15:3 1:3", Here: func() {}},
 }
 
 // SweeperTree runs tree Sweeper for one agent. The zero value is ready to use.
@@ -906,14 +801,10 @@ func (t *SweeperTree) Tick(w *World, i int, now time.Duration) (bt.Status, error
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *SweeperTree) Cancel(w *World, i int) {
-	btimpl.CancelTree(t.Btgen(), w, i)
-}
+func (t *SweeperTree) Cancel(w *World, i int) { btimpl.CancelTree(t.Btgen(), w, i) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *SweeperTree) Restart(w *World, i int) {
-	btimpl.RestartTree(t.Btgen(), w, i)
-}
+func (t *SweeperTree) Restart(w *World, i int) { btimpl.RestartTree(t.Btgen(), w, i) }
 
 // SweeperBatch runs tree Sweeper for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -944,14 +835,10 @@ func (b *SweeperBatch) Restart(w *World, i int) {
 }
 
 // Remove cancels agent i, and moves the last agent into its place.
-func (b *SweeperBatch) Remove(w *World, i int) {
-	btimpl.Remove(btimpl.Core(&b.sweeperBatchCore), w, i)
-}
+func (b *SweeperBatch) Remove(w *World, i int) { btimpl.Remove(btimpl.Core(&b.sweeperBatchCore), w, i) }
 
 // Spawn appends k new agents.
-func (b *SweeperBatch) Spawn(k int) {
-	btimpl.Core(&b.sweeperBatchCore).Spawn(k)
-}
+func (b *SweeperBatch) Spawn(k int) { btimpl.Core(&b.sweeperBatchCore).Spawn(k) }
 
 // SweeperBehavior returns the tree, to be plugged into a socket or given to Custom.
 func SweeperBehavior() bt.Behavior[*World, int] {
@@ -989,7 +876,7 @@ func (s *sweeperState) tick(r *btimpl.Run, w *World, i int, now time.Duration, f
 	}
 	if status = btimpl.PollJob(btimpl.JobOf(&s.sweep), bt.NewTask(now, s.jobStarted.Get(), s.at != sweeperSweep, false)); status == bt.Running {
 		s.at = sweeperSweep
-		return r.Running(sweeperSweep)
+		return r.Count(sweeperSweep, bt.Running)
 	}
 atTaskSweepEnded:
 	s.sweep = Sweep{}
@@ -1000,10 +887,9 @@ atTaskSweepEnded:
 
 // quietSweep returns bt.Running if a tick would do nothing in task(Sweep).
 func (s *sweeperState) quietSweep(r *btimpl.Run, now time.Duration) bt.Status {
-	var status bt.Status
 	if s.at == sweeperSweep {
 		// task(Sweep)
-		if status = btimpl.JobWaits(btimpl.JobOf(&s.sweep), false); status == bt.Running {
+		if btimpl.JobWaits(btimpl.JobOf(&s.sweep), false) == bt.Running {
 			return bt.Running
 		}
 	}
@@ -1057,19 +943,10 @@ func (sweeperProgram) Tick(r *btimpl.Run, state btimpl.State, w *World, i int, n
 	return (*sweeperState)(state).tick(r, w, i, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (sweeperProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) bt.Status {
-	s := (*sweeperState)(state)
-	var status bt.Status
-	// task(Sweep)
-	if status = btimpl.PollJob(btimpl.JobOf(&s.sweep), bt.NewTask(now, s.jobStarted.Get(), false, false)); status == bt.Running {
-		s.at = sweeperSweep
-		return r.Running(sweeperSweep)
-	}
-	s.sweep = Sweep{}
-	r.Count(sweeperSweep, status)
-	s.at = 0
-	return status
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*sweeperState)(state).tick(r, w, i, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -1079,9 +956,7 @@ func (sweeperProgram) Cancel(r *btimpl.Run, state btimpl.State, w *World, i int,
 	s.at = 0
 }
 
-func (sweeperProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (sweeperProgram) Holds(state btimpl.State) bool { return false }
 
 // sweeperShape describes the tree, for errors, traces, counts and saving.
 var sweeperShape = btimpl.Shape{
@@ -1090,7 +965,7 @@ var sweeperShape = btimpl.Shape{
 		{At: "at"},
 		{Row: sweeperSweep, Kind: "task", Name: "task(Sweep)", Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"sweep"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"jobStarted"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"sweep", "jobStarted"}}}, Text: "tree Sweeper(*World, int) { task(Sweep) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "14", Calls: "105:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "14", Calls: "93:1", Here: func() {}},
 }
 
 // FinderTree runs tree Finder for one agent. The zero value is ready to use.
@@ -1122,14 +997,10 @@ func (t *FinderTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *FinderTree) Cancel(agent *Actor) {
-	btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent)
-}
+func (t *FinderTree) Cancel(agent *Actor) { btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *FinderTree) Restart(agent *Actor) {
-	btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent)
-}
+func (t *FinderTree) Restart(agent *Actor) { btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent) }
 
 // FinderBatch runs tree Finder for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -1186,7 +1057,7 @@ const (
 	finderFromWhenAlarmedYes = iota + 1
 	finderFromTaskSearchRaised
 	finderFromTaskSearchEnded
-	finderFromTimeout5s
+	finderFromTimeoutSearch
 )
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
@@ -1199,56 +1070,60 @@ func (s *finderState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from 
 		goto atTaskSearchRaised
 	case finderFromTaskSearchEnded:
 		goto atTaskSearchEnded
-	case finderFromTimeout5s:
-		goto atTimeout5s
+	case finderFromTimeoutSearch:
+		goto atTimeoutSearch
 	}
 	// Select
 	if s.at < finderSelect || s.at > finderSearch {
 		s.out = 0
 	}
-	// when(alarmed)
-	if !r.Asked(finderFlee, 0, agent.alarmed()) {
+	if r.WindingDown {
+		if s.at != finderSearch {
+			goto atSelectWindsDown
+		}
+	} else {
+		// when(alarmed)
+		if r.Asked(finderFlee, 0, agent.alarmed()) {
+			goto atWhenAlarmedYes
+		}
 		if s.out&2 != 0 {
+			goto atSelectFailed
+		}
+	}
+	// Timeout(5s)
+	if s.at != finderSearch {
+		s.deadline.Set(btimpl.After(now, 5*time.Second))
+	}
+	if now >= s.deadline.Get() {
+		goto atTimeoutSearch
+	}
+	// task(Search)
+	if s.at != finderSearch {
+		s.search = Search{}
+		err = s.search.Start(agent)
+		if btimpl.Raised(r, finderSearch, agent, err) {
+			btimpl.EndWork(&s.search)
+			s.search = Search{}
+			r.CountUp(finderSearch, finderTimeoutSearch, bt.Failure)
 			goto atWhenAlarmedFailed
 		}
-		// Timeout(5s)
-		if s.at != finderSearch {
-			s.deadline.Set(btimpl.After(now, 5*time.Second))
-		}
-		if now >= s.deadline.Get() {
-			goto atTimeout5s
-		}
-		// task(Search)
-		if s.at != finderSearch {
-			s.search = Search{}
-			err = s.search.Start(agent)
-			if btimpl.Raised(r, finderSearch, agent, err) {
-				btimpl.EndWork(&s.search)
-				s.search = Search{}
-				r.CountUp(finderSearch, finderTimeoutSearch, bt.Failure)
-				goto atWhenAlarmedFailed2
-			}
-		}
-		status, err = s.search.Tick(agent)
-		if btimpl.Raised(r, finderSearch, agent, err) {
-			goto atTaskSearchRaised
-		}
-		if status != bt.Running {
-			goto atTaskSearchEnded
-		}
-		s.at = finderSearch
-		return r.Running(finderSearch)
 	}
+	status, err = s.search.Tick(agent)
+	if btimpl.Raised(r, finderSearch, agent, err) {
+		goto atTaskSearchRaised
+	}
+	if status != bt.Running {
+		goto atTaskSearchEnded
+	}
+	s.at = finderSearch
+	return r.CountUp(finderSearch, finderSelect, bt.Running)
 atWhenAlarmedYes:
 	if s.at == finderSearch {
-		btimpl.EndWork(&s.search)
-		s.search = Search{}
-		s.at = 0
+		s.cancelSelect(r, agent, now)
 	}
 	// act(flee)
 	agent.flee()
-	r.CountUp(finderFlee, finderSelect, bt.Success)
-	status = bt.Success
+	status = r.CountUp(finderFlee, finderSelect, bt.Success)
 	goto atEnd
 atTaskSearchRaised:
 	status = bt.Failure
@@ -1256,31 +1131,45 @@ atTaskSearchRaised:
 atTaskSearchEnded:
 	status = btimpl.Checked(r, finderSearch, agent, status)
 	goto atTaskSearch
-atTimeout5s:
+atTimeoutSearch:
 	if s.at == finderSearch {
 		btimpl.EndWork(&s.search)
 		s.search = Search{}
 	}
 	r.Count(finderTimeoutSearch, bt.Failure)
-	goto atWhenAlarmedFailed2
+	goto atWhenAlarmedFailed
 atTaskSearch:
 	btimpl.EndWork(&s.search)
 	s.search = Search{}
 	r.Count(finderSearch, status)
-	r.Count(finderTimeoutSearch, status)
-	if status != bt.Failure {
+	if r.Count(finderTimeoutSearch, status) != bt.Failure {
 		r.Count(finderSelect, bt.Success)
 		goto atEnd
 	}
-atWhenAlarmedFailed2:
+atWhenAlarmedFailed:
 	s.at = 0
 	s.out |= 2
-atWhenAlarmedFailed:
-	r.Count(finderSelect, bt.Failure)
-	status = bt.Failure
+	if !r.WindingDown {
+		goto atSelectFailed
+	}
+atSelectWindsDown:
+	// Select winds down
+	s.at = finderSelect
+	return r.Count(finderSelect, bt.Running)
+atSelectFailed:
+	status = r.Count(finderSelect, bt.Failure)
 atEnd:
 	s.at = 0
 	return status
+}
+
+// cancelSelect cancels Select.
+func (s *finderState) cancelSelect(r *btimpl.Run, agent *Actor, now time.Duration) {
+	if s.at == finderSearch {
+		btimpl.EndWork(&s.search)
+		s.search = Search{}
+	}
+	s.at = 0
 }
 
 // finderResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
@@ -1305,7 +1194,7 @@ func finderAtSearch(c *btimpl.Chunk) {
 		if agent.alarmed() {
 			finderResume(c, i, finderFromWhenAlarmedYes, 0)
 		} else if now >= s.deadline.Get() {
-			finderResume(c, i, finderFromTimeout5s, 0)
+			finderResume(c, i, finderFromTimeoutSearch, 0)
 		} else {
 			status, err = s.search.Tick(agent)
 			if btimpl.Raised(r, finderSearch, agent, err) {
@@ -1339,43 +1228,10 @@ func (finderProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent
 	return (*finderState)(state).tick(r, agent, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (finderProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) bt.Status {
-	s := (*finderState)(state)
-	var status bt.Status
-	var err error
-	// Select
-	if s.at == finderSearch {
-		// Timeout(5s)
-		if now >= s.deadline.Get() {
-			btimpl.EndWork(&s.search)
-			s.search = Search{}
-			r.Count(finderTimeoutSearch, bt.Failure)
-		} else {
-			// task(Search)
-			status, err = s.search.Tick(agent)
-			if btimpl.Raised(r, finderSearch, agent, err) {
-				status = bt.Failure
-			} else {
-				if status == bt.Running {
-					return r.Running(finderSearch)
-				}
-				status = btimpl.Checked(r, finderSearch, agent, status)
-			}
-			btimpl.EndWork(&s.search)
-			s.search = Search{}
-			r.Count(finderSearch, status)
-			r.Count(finderTimeoutSearch, status)
-			if status != bt.Failure {
-				r.Count(finderSelect, bt.Success)
-				s.at = 0
-				return bt.Success
-			}
-		}
-		s.at = finderSelect
-		s.out |= 2
-	}
-	return r.Running(finderSelect)
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*finderState)(state).tick(r, agent, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -1386,9 +1242,7 @@ func (finderProgram) Cancel(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, age
 	s.at = 0
 }
 
-func (finderProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (finderProgram) Holds(state btimpl.State) bool { return false }
 
 // finderShape describes the tree, for errors, traces, counts and saving.
 var finderShape = btimpl.Shape{
@@ -1400,7 +1254,7 @@ var finderShape = btimpl.Shape{
 		{Row: finderTimeoutSearch, Kind: "Timeout", Name: "Timeout(5s)", Parent: finderSelect, Flags: btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "Timeout(5s) => { task(Search) },"},
 		{Row: finderSearch, Kind: "task", Name: "task(Search)", Parent: finderTimeoutSearch, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"search"}}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "19 20 21 21", Calls: "47:4 46:4 5:-2 56:2 17:4 8:4 1:4 13:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "19 20 21 21", Calls: "58:4 5:-2 69:2 14:4 8:4 1:4 16:-2", Here: func() {}},
 }
 
 // SurveyTree runs tree Survey for one agent. The zero value is ready to use.
@@ -1432,14 +1286,10 @@ func (t *SurveyTree) Tick(w *World, i int, now time.Duration) (bt.Status, error)
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *SurveyTree) Cancel(w *World, i int) {
-	btimpl.CancelTree(t.Btgen(), w, i)
-}
+func (t *SurveyTree) Cancel(w *World, i int) { btimpl.CancelTree(t.Btgen(), w, i) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *SurveyTree) Restart(w *World, i int) {
-	btimpl.RestartTree(t.Btgen(), w, i)
-}
+func (t *SurveyTree) Restart(w *World, i int) { btimpl.RestartTree(t.Btgen(), w, i) }
 
 // SurveyBatch runs tree Survey for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -1470,14 +1320,10 @@ func (b *SurveyBatch) Restart(w *World, i int) {
 }
 
 // Remove cancels agent i, and moves the last agent into its place.
-func (b *SurveyBatch) Remove(w *World, i int) {
-	btimpl.Remove(btimpl.Core(&b.surveyBatchCore), w, i)
-}
+func (b *SurveyBatch) Remove(w *World, i int) { btimpl.Remove(btimpl.Core(&b.surveyBatchCore), w, i) }
 
 // Spawn appends k new agents.
-func (b *SurveyBatch) Spawn(k int) {
-	btimpl.Core(&b.surveyBatchCore).Spawn(k)
-}
+func (b *SurveyBatch) Spawn(k int) { btimpl.Core(&b.surveyBatchCore).Spawn(k) }
 
 // SurveyBehavior returns the tree, to be plugged into a socket or given to Custom.
 func SurveyBehavior() bt.Behavior[*World, int] {
@@ -1518,8 +1364,7 @@ func (s *surveyState) tick(r *btimpl.Run, w *World, i int, now time.Duration, fr
 		if btimpl.Raised(r, surveyProbe, i, err) {
 			btimpl.EndWork(&s.probe)
 			s.probe = Probe{}
-			r.Count(surveyProbe, bt.Failure)
-			status = bt.Failure
+			status = r.Count(surveyProbe, bt.Failure)
 			goto atEnd
 		}
 	}
@@ -1529,7 +1374,7 @@ func (s *surveyState) tick(r *btimpl.Run, w *World, i int, now time.Duration, fr
 			goto atTaskProbeEnded
 		}
 		s.at = surveyProbe
-		return r.Running(surveyProbe)
+		return r.Count(surveyProbe, bt.Running)
 	}
 atTaskProbeRaised:
 	status = bt.Failure
@@ -1595,27 +1440,10 @@ func (surveyProgram) Tick(r *btimpl.Run, state btimpl.State, w *World, i int, no
 	return (*surveyState)(state).tick(r, w, i, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (surveyProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) bt.Status {
-	s := (*surveyState)(state)
-	var status bt.Status
-	var err error
-	// task(Probe)
-	status, err = s.probe.Tick(w, i)
-	if btimpl.Raised(r, surveyProbe, i, err) {
-		status = bt.Failure
-	} else {
-		if status == bt.Running {
-			s.at = surveyProbe
-			return r.Running(surveyProbe)
-		}
-		status = btimpl.Checked(r, surveyProbe, i, status)
-	}
-	btimpl.EndWork(&s.probe)
-	s.probe = Probe{}
-	r.Count(surveyProbe, status)
-	s.at = 0
-	return status
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*surveyState)(state).tick(r, w, i, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -1626,9 +1454,7 @@ func (surveyProgram) Cancel(r *btimpl.Run, state btimpl.State, w *World, i int, 
 	s.at = 0
 }
 
-func (surveyProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (surveyProgram) Holds(state btimpl.State) bool { return false }
 
 // surveyShape describes the tree, for errors, traces, counts and saving.
 var surveyShape = btimpl.Shape{
@@ -1637,7 +1463,7 @@ var surveyShape = btimpl.Shape{
 		{At: "at"},
 		{Row: surveyProbe, Kind: "task", Name: "task(Probe)", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"probe"}}}, Text: "tree Survey(*World, int) { task(Probe) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "25", Calls: "36:1 37:1 41:1 9:1 1:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "25", Calls: "54:1 41:1 8:1 1:1", Here: func() {}},
 }
 
 // HostTree runs tree Host for one agent. The zero value is ready to use.
@@ -1654,14 +1480,10 @@ func (t *HostTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *HostTree) Cancel(agent *Actor) {
-	btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent)
-}
+func (t *HostTree) Cancel(agent *Actor) { btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *HostTree) Restart(agent *Actor) {
-	btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent)
-}
+func (t *HostTree) Restart(agent *Actor) { btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent) }
 
 // HostBatch runs tree Host for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -1733,69 +1555,98 @@ func (s *hostState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from in
 	if s.at < hostSelect || s.at > hostSocketTool {
 		s.out = 0
 	}
-	// when(alarmed)
-	if !r.Asked(hostFlee, 0, agent.alarmed()) {
+	if r.WindingDown {
+		if s.at != hostSocketTool {
+			goto atSelectWindsDown
+		}
+	} else {
+		// when(alarmed)
+		if r.Asked(hostFlee, 0, agent.alarmed()) {
+			goto atWhenAlarmedYes
+		}
 		if s.out&2 != 0 {
-			goto atWhenAlarmedFailed
+			goto atSelectFailed
 		}
-		// Socket(Tool)
-		if btimpl.Swapped(r, &s.plugs, &s.socket, "Tool") {
-			goto atSocketToolYes
-		}
-		goto atSocketTool
 	}
+	// Socket(Tool)
+	if !r.WindingDown && btimpl.Swapped(r, &s.plugs, &s.socket, "Tool") {
+		goto atSocketToolYes
+	}
+	goto atSocketTool
 atWhenAlarmedYes:
-	if s.at == hostSocketTool {
-		if !r.Asked(hostSelect, 0, s.holdsSocketTool()) {
-			btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
-		} else {
-			// Socket(Tool)
-			if status = btimpl.TickSocket(r, hostSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true); status != bt.Running {
-				r.Count(hostSocketTool, status)
-			} else {
-				r.Count(hostSocketTool, bt.Running)
-				if s.holdsSocketTool() {
-					return r.Running(hostSelect)
-				}
-				btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
-			}
-		}
-		s.at = 0
+	if s.at == hostSocketTool && s.stopSelect(r, agent, now) == bt.Running {
+		goto atSelectRunning
 	}
 	// act(flee)
 	agent.flee()
-	r.CountUp(hostFlee, hostSelect, bt.Success)
-	status = bt.Success
+	status = r.CountUp(hostFlee, hostSelect, bt.Success)
 	goto atEnd
 atSocketToolYes:
 	if s.at == hostSocketTool {
-		if !r.Asked(hostSocketTool, 0, btimpl.SocketHolds(&s.socket)) {
-			btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
-		} else if status = btimpl.TickSocket(r, hostSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true); status == bt.Running {
+		if r.Asked(hostSocketTool, 0, btimpl.SocketHolds(&s.socket)) {
+			if btimpl.TickSocket(r, hostSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true) != bt.Running {
+				goto atSocketTool2
+			}
 			if btimpl.SocketHolds(&s.socket) {
 				goto atSocketToolRunning
 			}
-			btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
 		}
+		btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
 	}
+atSocketTool2:
 	btimpl.Load(r, &s.plugs, &s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Tool"))
 atSocketTool:
-	if status = btimpl.TickSocket(r, hostSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, false); status != bt.Running {
+	if status = btimpl.TickSocket(r, hostSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, r.WindingDown); status != bt.Running {
 		goto atSocketToolEnded
 	}
 	s.at = hostSocketTool
 atSocketToolRunning:
-	return r.Running(hostSocketTool)
+	return r.CountUp(hostSocketTool, hostSelect, bt.Running)
 atSocketToolEnded:
-	r.Count(hostSocketTool, status)
-	if status != bt.Failure {
+	if r.Count(hostSocketTool, status) != bt.Failure {
 		r.Count(hostSelect, bt.Success)
 		goto atEnd
 	}
 	s.at = 0
 	s.out |= 2
-atWhenAlarmedFailed:
-	r.Count(hostSelect, bt.Failure)
+	if !r.WindingDown {
+		goto atSelectFailed
+	}
+atSelectWindsDown:
+	// Select winds down
+	s.at = hostSelect
+atSelectRunning:
+	return r.Count(hostSelect, bt.Running)
+atSelectFailed:
+	status = r.Count(hostSelect, bt.Failure)
+atEnd:
+	s.at = 0
+	return status
+}
+
+// stopSelect stops the running branch of Select.
+func (s *hostState) stopSelect(r *btimpl.Run, agent *Actor, now time.Duration) bt.Status {
+	var status bt.Status
+	if r.Asked(hostSelect, 0, s.holdsSocketTool()) {
+		if s.at != hostSocketTool {
+			status = bt.Failure
+			goto atEnd
+		}
+		// Socket(Tool)
+		if status = btimpl.TickSocket(r, hostSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true); status != bt.Running {
+			r.Count(hostSocketTool, status)
+			goto atEnd
+		}
+		r.Count(hostSocketTool, bt.Running)
+		if s.holdsSocketTool() {
+			return bt.Running
+		}
+	} else if s.at != hostSocketTool {
+		goto atEnd2
+	}
+	btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
+atEnd2:
+	s.at = 0
 	status = bt.Failure
 atEnd:
 	s.at = 0
@@ -1851,26 +1702,10 @@ func (hostProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *
 	return (*hostState)(state).tick(r, agent, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (hostProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) bt.Status {
-	s := (*hostState)(state)
-	var status bt.Status
-	// Select
-	if s.at == hostSocketTool {
-		// Socket(Tool)
-		if status = btimpl.TickSocket(r, hostSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true); status == bt.Running {
-			return r.Running(hostSocketTool)
-		}
-		r.Count(hostSocketTool, status)
-		if status != bt.Failure {
-			r.Count(hostSelect, bt.Success)
-			s.at = 0
-			return bt.Success
-		}
-		s.at = hostSelect
-		s.out |= 2
-	}
-	return r.Running(hostSelect)
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*hostState)(state).tick(r, agent, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -1899,7 +1734,7 @@ var hostShape = btimpl.Shape{
 		{Row: hostFlee, Kind: "act", Name: "act(flee)", Leaf: "flee", When: "when(alarmed)", Parent: hostSelect, Flags: btimpl.Repeats, Parts: []btimpl.Part{{Text: "alarmed"}}, Text: "when(alarmed) => act(flee),"},
 		{Row: hostSocketTool, Kind: "Socket", Name: "Socket(Tool)", Parent: hostSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Tool"}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "Socket(Tool),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "30 31 32", Calls: "80:-2 56:2 29:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "30 31 32", Calls: "64:-2 92:2 17:-2", Here: func() {}},
 }
 
 // TesterTree runs tree Tester for one agent. The zero value is ready to use.
@@ -1916,14 +1751,10 @@ func (t *TesterTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *TesterTree) Cancel(agent *Actor) {
-	btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent)
-}
+func (t *TesterTree) Cancel(agent *Actor) { btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *TesterTree) Restart(agent *Actor) {
-	btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent)
-}
+func (t *TesterTree) Restart(agent *Actor) { btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent) }
 
 // TesterBatch runs tree Tester for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -2004,6 +1835,15 @@ func (s *testerState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from 
 	if s.at < testerSelect || s.at > testerUse {
 		s.out = 0
 	}
+	if r.WindingDown {
+		if s.at == testerSocketBit {
+			goto atSocketBit
+		}
+		if s.at == testerUse {
+			goto atTaskUseHands
+		}
+		goto atSelectWindsDown
+	}
 	// when(plugged(Bit))
 	if !r.Asked(testerSocketBit, 0, btimpl.Plugged(r, &s.plugs, "Bit")) {
 		goto atWhenPluggedBitNo
@@ -2014,36 +1854,35 @@ atWhenPluggedBitYes:
 	}
 	if s.at == testerUse {
 		status = s.stopSelect(r, agent, now)
-		if status != bt.Running {
-			s.at = 0
-		}
 	}
+atSocketBit:
 	// Socket(Bit)
-	if !btimpl.Swapped(r, &s.plugs, &s.socket, "Bit") {
-		goto atSocketBit
+	if r.WindingDown || !btimpl.Swapped(r, &s.plugs, &s.socket, "Bit") {
+		goto atSocketBit2
 	}
 atSocketBitYes:
 	if s.at == testerSocketBit {
-		if !r.Asked(testerSocketBit, 1, btimpl.SocketHolds(&s.socket)) {
-			btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
-		} else if status = btimpl.TickSocket(r, testerSocketBit, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true); status == bt.Running {
+		if r.Asked(testerSocketBit, 1, btimpl.SocketHolds(&s.socket)) {
+			if btimpl.TickSocket(r, testerSocketBit, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true) != bt.Running {
+				goto atSocketBit3
+			}
 			if btimpl.SocketHolds(&s.socket) {
 				goto atSocketBitRunning
 			}
-			btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
 		}
+		btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
 	}
+atSocketBit3:
 	btimpl.Load(r, &s.plugs, &s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Bit"))
-atSocketBit:
-	if status = btimpl.TickSocket(r, testerSocketBit, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, false); status != bt.Running {
+atSocketBit2:
+	if status = btimpl.TickSocket(r, testerSocketBit, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, r.WindingDown); status != bt.Running {
 		goto atSocketBitEnded
 	}
 	s.at = testerSocketBit
 atSocketBitRunning:
-	return r.Running(testerSocketBit)
+	return r.CountUp(testerSocketBit, testerSelect, bt.Running)
 atSocketBitEnded:
-	r.Count(testerSocketBit, status)
-	if status != bt.Failure {
+	if r.Count(testerSocketBit, status) != bt.Failure {
 		r.Count(testerSelect, bt.Success)
 		goto atEnd
 	}
@@ -2051,20 +1890,20 @@ atSocketBitEnded:
 	if r.Asked(testerSocketBit, 0, btimpl.Plugged(r, &s.plugs, "Bit")) {
 		s.out |= 1
 	}
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
 	goto atWhenPluggedBitFailed
 atWhenPluggedBitNo:
 	s.out &^= 1
-	if s.at == testerSocketBit {
-		status = s.stopSelect(r, agent, now)
-		if status == bt.Running {
-			return r.Running(testerSelect)
-		}
-		s.at = 0
+	if s.at == testerSocketBit && s.stopSelect(r, agent, now) == bt.Running {
+		goto atSelectRunning
 	}
 atWhenPluggedBitFailed:
 	if s.out&2 != 0 {
-		goto atWhenPluggedBitFailed2
+		goto atSelectFailed
 	}
+atTaskUseHands:
 	// task(Use{"hands"})
 	if s.at != testerUse {
 		s.started.Set(now)
@@ -2073,7 +1912,7 @@ atWhenPluggedBitFailed:
 	}
 	if status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != testerUse, false)); status == bt.Running {
 		s.at = testerUse
-		return r.Running(testerUse)
+		return r.CountUp(testerUse, testerSelect, bt.Running)
 	}
 atTaskUseHandsEnded:
 	status = btimpl.Checked(r, testerUse, agent, status)
@@ -2088,9 +1927,16 @@ atTaskUseHandsEnded:
 	r.Count(testerUse, bt.Failure)
 	s.at = 0
 	s.out |= 2
-atWhenPluggedBitFailed2:
-	r.Count(testerSelect, bt.Failure)
-	status = bt.Failure
+	if !r.WindingDown {
+		goto atSelectFailed
+	}
+atSelectWindsDown:
+	// Select winds down
+	s.at = testerSelect
+atSelectRunning:
+	return r.Count(testerSelect, bt.Running)
+atSelectFailed:
+	status = r.Count(testerSelect, bt.Failure)
 atEnd:
 	s.at = 0
 	return status
@@ -2099,33 +1945,35 @@ atEnd:
 // stopSelect stops the running branch of Select.
 func (s *testerState) stopSelect(r *btimpl.Run, agent *Actor, now time.Duration) bt.Status {
 	var status bt.Status
-	if !r.Asked(testerSelect, 0, s.holdsSocketBit()) {
-		if s.at == testerSocketBit {
-			btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
-			return bt.Failure
+	if r.Asked(testerSelect, 0, s.holdsSocketBit()) {
+		if s.at != testerSocketBit {
+			status = bt.Failure
+			goto atEnd
 		}
-		if s.at != testerUse {
-			return bt.Failure
+		// Socket(Bit)
+		if status = btimpl.TickSocket(r, testerSocketBit, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true); status != bt.Running {
+			r.Count(testerSocketBit, status)
+			goto atEnd
 		}
-		s.hooksDue &^= 1
-		s.use.End(agent, bt.Canceled)
-		s.use = Use{}
-		return bt.Failure
-	}
-	if s.at != testerSocketBit {
-		return bt.Failure
-	}
-	// Socket(Bit)
-	if status = btimpl.TickSocket(r, testerSocketBit, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true); status != bt.Running {
-		r.Count(testerSocketBit, status)
-		return status
-	}
-	r.Count(testerSocketBit, bt.Running)
-	if s.holdsSocketBit() {
-		return bt.Running
+		r.Count(testerSocketBit, bt.Running)
+		if s.holdsSocketBit() {
+			return bt.Running
+		}
+	} else if s.at != testerSocketBit {
+		if s.at == testerUse {
+			s.hooksDue &^= 1
+			s.use.End(agent, bt.Canceled)
+			s.use = Use{}
+		}
+		goto atEnd2
 	}
 	btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
-	return bt.Failure
+atEnd2:
+	s.at = 0
+	status = bt.Failure
+atEnd:
+	s.at = 0
+	return status
 }
 
 // quietSelect returns bt.Running if a tick would do nothing in Select.
@@ -2213,47 +2061,10 @@ func (testerProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent
 	return (*testerState)(state).tick(r, agent, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (testerProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) bt.Status {
-	s := (*testerState)(state)
-	var status bt.Status
-	// Select
-	if s.at == testerSocketBit {
-		// Socket(Bit)
-		if status = btimpl.TickSocket(r, testerSocketBit, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true); status == bt.Running {
-			return r.Running(testerSocketBit)
-		}
-		r.Count(testerSocketBit, status)
-		if status != bt.Failure {
-			r.Count(testerSelect, bt.Success)
-			goto atEnd
-		}
-		s.at = testerSelect
-		if r.Asked(testerSocketBit, 0, btimpl.Plugged(r, &s.plugs, "Bit")) {
-			s.out |= 1
-		}
-	} else if s.at == testerUse {
-		// task(Use{"hands"})
-		if status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), false, false)); status == bt.Running {
-			return r.Running(testerUse)
-		}
-		status = btimpl.Checked(r, testerUse, agent, status)
-		s.hooksDue &^= 1
-		s.use.End(agent, bt.Outcome(status))
-		s.use = Use{}
-		if status != bt.Failure {
-			r.CountUp(testerUse, testerSelect, bt.Success)
-			goto atEnd
-		}
-		btimpl.StopIfStrict(r)
-		r.Count(testerUse, bt.Failure)
-		s.at = testerSelect
-		s.out |= 2
-	}
-	return r.Running(testerSelect)
-atEnd:
-	s.at = 0
-	return bt.Success
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*testerState)(state).tick(r, agent, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -2287,7 +2098,7 @@ var testerShape = btimpl.Shape{
 		{Row: testerSocketBit, Kind: "Socket", Name: "Socket(Bit)", When: "when(plugged(Bit))", Parent: testerSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Bit"}}, Parts: []btimpl.Part{{Text: "plugged(Bit)"}, {Flags: btimpl.Stops}}, Text: "when(plugged(Bit)) => Socket(Bit),"},
 		{Row: testerUse, Kind: "task", Name: "task(Use{\"hands\"})", Parent: testerSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "task(Use{\"hands\"}),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "37 38 39", Calls: "25:3 23:3 5:3 52:3 74:3 30:3 7:3 3:3", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "37 38 39", Calls: "25:3 43:3 68:3 45:3 7:3 3:3", Here: func() {}},
 }
 
 // HammerTree runs tree Hammer for one agent. The zero value is ready to use.
@@ -2319,14 +2130,10 @@ func (t *HammerTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *HammerTree) Cancel(agent *Actor) {
-	btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent)
-}
+func (t *HammerTree) Cancel(agent *Actor) { btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *HammerTree) Restart(agent *Actor) {
-	btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent)
-}
+func (t *HammerTree) Restart(agent *Actor) { btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent) }
 
 // HammerBatch runs tree Hammer for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -2394,7 +2201,7 @@ func (s *hammerState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from 
 	}
 	if status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != hammerUse, false)); status == bt.Running {
 		s.at = hammerUse
-		return r.Running(hammerUse)
+		return r.Count(hammerUse, bt.Running)
 	}
 atTaskUseHammerEnded:
 	status = btimpl.Checked(r, hammerUse, agent, status)
@@ -2456,27 +2263,10 @@ func (hammerProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent
 	return (*hammerState)(state).tick(r, agent, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (hammerProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) bt.Status {
-	s := (*hammerState)(state)
-	var status bt.Status
-	// task(Use{"hammer"})
-	if status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), false, false)); status == bt.Running {
-		s.at = hammerUse
-		return r.Running(hammerUse)
-	}
-	status = btimpl.Checked(r, hammerUse, agent, status)
-	s.hooksDue &^= 1
-	s.use.End(agent, bt.Outcome(status))
-	s.use = Use{}
-	if status != bt.Failure {
-		r.Count(hammerUse, bt.Success)
-	} else {
-		btimpl.StopIfStrict(r)
-		r.Count(hammerUse, bt.Failure)
-	}
-	s.at = 0
-	return status
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*hammerState)(state).tick(r, agent, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -2490,9 +2280,7 @@ func (hammerProgram) Cancel(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, age
 	s.at = 0
 }
 
-func (hammerProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (hammerProgram) Holds(state btimpl.State) bool { return false }
 
 // hammerShape describes the tree, for errors, traces, counts and saving.
 var hammerShape = btimpl.Shape{
@@ -2501,7 +2289,7 @@ var hammerShape = btimpl.Shape{
 		{At: "at"},
 		{Row: hammerUse, Kind: "task", Name: "task(Use{\"hammer\"})", Flags: btimpl.Rests | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "tree Hammer(*Actor) { task(Use{\"hammer\"}) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "43", Calls: "17:1 17:1 6:1 33:1 29:1 7:1 3:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "43", Calls: "15:1 39:1 29:1 7:1 3:1", Here: func() {}},
 }
 
 // DrillTree runs tree Drill for one agent. The zero value is ready to use.
@@ -2533,14 +2321,10 @@ func (t *DrillTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *DrillTree) Cancel(agent *Actor) {
-	btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent)
-}
+func (t *DrillTree) Cancel(agent *Actor) { btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *DrillTree) Restart(agent *Actor) {
-	btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent)
-}
+func (t *DrillTree) Restart(agent *Actor) { btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent) }
 
 // DrillBatch runs tree Drill for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -2606,9 +2390,9 @@ func (s *drillState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from i
 		s.use = Use{"drill"}
 		s.hooksDue |= 1
 	}
-	if status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != drillUse, false)); status == bt.Running {
+	if status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != drillUse, r.WindingDown)); status == bt.Running {
 		s.at = drillUse
-		return r.Running(drillUse)
+		return r.Count(drillUse, bt.Running)
 	}
 atTaskUseDrillGracefulEnded:
 	status = btimpl.Checked(r, drillUse, agent, status)
@@ -2670,27 +2454,10 @@ func (drillProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent 
 	return (*drillState)(state).tick(r, agent, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (drillProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) bt.Status {
-	s := (*drillState)(state)
-	var status bt.Status
-	// task(Use{"drill"}, Graceful)
-	if status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), false, true)); status == bt.Running {
-		s.at = drillUse
-		return r.Running(drillUse)
-	}
-	status = btimpl.Checked(r, drillUse, agent, status)
-	s.hooksDue &^= 1
-	s.use.End(agent, bt.Outcome(status))
-	s.use = Use{}
-	if status != bt.Failure {
-		r.Count(drillUse, bt.Success)
-	} else {
-		btimpl.StopIfStrict(r)
-		r.Count(drillUse, bt.Failure)
-	}
-	s.at = 0
-	return status
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*drillState)(state).tick(r, agent, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -2716,7 +2483,7 @@ var drillShape = btimpl.Shape{
 		{At: "at"},
 		{Row: drillUse, Kind: "task", Name: "task(Use{\"drill\"}, Graceful)", Flags: btimpl.Rests | btimpl.Holding | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "tree Drill(*Actor) { task(Use{\"drill\"}, Graceful) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "45", Calls: "18:1 17:1 6:1 33:1 29:1 7:1 3:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "45", Calls: "18:1 39:1 29:1 7:1 3:1", Here: func() {}},
 }
 
 // LatheTree runs tree Lathe for one agent. The zero value is ready to use.
@@ -2748,14 +2515,10 @@ func (t *LatheTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *LatheTree) Cancel(agent *Actor) {
-	btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent)
-}
+func (t *LatheTree) Cancel(agent *Actor) { btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *LatheTree) Restart(agent *Actor) {
-	btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent)
-}
+func (t *LatheTree) Restart(agent *Actor) { btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent) }
 
 // LatheBatch runs tree Lathe for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -2810,31 +2573,49 @@ const (
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
 const (
-	latheFromCommitDone = iota + 1
+	latheFromTaskUseLatheEnded = iota + 1
 	latheFromTaskUsePolishEnded
-	latheFromTaskUseLatheEnded
 )
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
 func (s *latheState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from int, status bt.Status) bt.Status {
 	switch from {
-	case latheFromCommitDone:
-		goto atCommitDone
+	case latheFromTaskUseLatheEnded:
+		goto atTaskUseLatheEnded
 	case latheFromTaskUsePolishEnded:
 		goto atTaskUsePolishEnded
 	}
 	// Sequence
+	if r.WindingDown && s.at == latheBeforeUse2 {
+		return bt.Running
+	}
 	if latheBeforeUse2 <= s.at && s.at <= latheUse2 {
 		goto atTaskUsePolish
 	}
 	// Commit
-	status = s.tickUse(r, agent, now, 0, 0)
-atCommitDone:
-	r.Count(latheCommitUse, status)
-	if status != bt.Success {
-		if status != bt.Running {
-			goto atEnd
-		}
+	// task(Use{"lathe"})
+	if s.at != latheUse {
+		s.started.Set(now)
+		s.use = Use{"lathe"}
+		s.hooksDue |= 1
+	}
+	if status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != latheUse, false)); status == bt.Running {
+		s.at = latheUse
+		return r.CountUp(latheUse, latheCommitUse, bt.Running)
+	}
+atTaskUseLatheEnded:
+	status = btimpl.Checked(r, latheUse, agent, status)
+	s.hooksDue &^= 1
+	s.use.End(agent, bt.Outcome(status))
+	s.use = Use{}
+	if status == bt.Failure {
+		btimpl.StopIfStrict(r)
+		r.CountUp(latheUse, latheCommitUse, bt.Failure)
+		goto atEnd
+	}
+	r.CountUp(latheUse, latheCommitUse, bt.Success)
+	if r.WindingDown {
+		s.at = latheBeforeUse2
 		return bt.Running
 	}
 atTaskUsePolish:
@@ -2846,7 +2627,7 @@ atTaskUsePolish:
 	}
 	if status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != latheUse2, false)); status == bt.Running {
 		s.at = latheUse2
-		return r.Running(latheUse2)
+		return r.Count(latheUse2, bt.Running)
 	}
 atTaskUsePolishEnded:
 	status = btimpl.Checked(r, latheUse2, agent, status)
@@ -2864,54 +2645,11 @@ atEnd:
 	return status
 }
 
-// tickUse ticks task(Use{"lathe"}). A batch may take it up halfway, at the entry from.
-func (s *latheState) tickUse(r *btimpl.Run, agent *Actor, now time.Duration, from int, status bt.Status) bt.Status {
-	switch from {
-	case latheFromTaskUseLatheEnded:
-		goto atTaskUseLatheEnded
-	}
-	// task(Use{"lathe"})
-	if s.at != latheUse {
-		s.started.Set(now)
-		s.use = Use{"lathe"}
-		s.hooksDue |= 1
-	}
-	if status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != latheUse, false)); status == bt.Running {
-		s.at = latheUse
-		r.Count(latheUse, bt.Running)
-		return bt.Running
-	}
-atTaskUseLatheEnded:
-	status = btimpl.Checked(r, latheUse, agent, status)
-	s.hooksDue &^= 1
-	s.use.End(agent, bt.Outcome(status))
-	s.use = Use{}
-	if status != bt.Failure {
-		r.Count(latheUse, bt.Success)
-		return bt.Success
-	}
-	btimpl.StopIfStrict(r)
-	r.Count(latheUse, bt.Failure)
-	return bt.Failure
-}
-
-// resume finishes the function that an entry is in, and then each of its callers.
-func (s *latheState) resume(r *btimpl.Run, agent *Actor, now time.Duration, from int, status bt.Status) bt.Status {
-	for {
-		switch from {
-		case latheFromTaskUseLatheEnded:
-			status, from = s.tickUse(r, agent, now, from, status), latheFromCommitDone
-		default:
-			return s.tick(r, agent, now, from, status)
-		}
-	}
-}
-
 // latheResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
 func latheResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, now := &c.Run, c.Now
 	s, agent := btimpl.StateAt[latheState](c, i), btimpl.AgentAt[*Actor](c, i)
-	if status = s.resume(r, agent, now, from, status); status == bt.Running {
+	if status = s.tick(r, agent, now, from, status); status == bt.Running {
 		c.Rest(i, int(s.at))
 	} else {
 		c.Done(i, status)
@@ -2965,43 +2703,10 @@ func (latheProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent 
 	return (*latheState)(state).tick(r, agent, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (latheProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) bt.Status {
-	s := (*latheState)(state)
-	var status bt.Status
-	// Sequence
-	if s.at == latheUse {
-		// Commit
-		status = s.tickUse(r, agent, now, 0, 0)
-		r.Count(latheCommitUse, status)
-		if status == bt.Success {
-			s.at = latheBeforeUse2
-			return bt.Running
-		}
-		if status == bt.Running {
-			return bt.Running
-		}
-	} else {
-		if s.at != latheUse2 {
-			return bt.Running
-		}
-		// task(Use{"polish"})
-		if status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), false, false)); status == bt.Running {
-			return r.Running(latheUse2)
-		}
-		status = btimpl.Checked(r, latheUse2, agent, status)
-		s.hooksDue &^= 2
-		s.use.End(agent, bt.Outcome(status))
-		s.use = Use{}
-		if status != bt.Failure {
-			r.Count(latheUse2, bt.Success)
-		} else {
-			btimpl.StopIfStrict(r)
-			r.Count(latheUse2, bt.Failure)
-		}
-	}
-	s.at = 0
-	return status
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*latheState)(state).tick(r, agent, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -3034,7 +2739,7 @@ var latheShape = btimpl.Shape{
 		{Row: latheUse, Kind: "task", Name: "task(Use{\"lathe\"})", Parent: latheCommitUse, Flags: btimpl.Rests | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
 		{Row: latheUse2, Kind: "task", Name: "task(Use{\"polish\"})", Parent: latheSequence, Flags: btimpl.Rests | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "47 47 47 47", Calls: "21:5 4:3 18:5 5:5 50:5 12:3 40:3 8:3 3:3 22:5 7:5 3:5", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "47 47 47 47", Calls: "21:5 4:3 40:5 12:3 30:5 7:5 3:5 16:3 7:3 3:3", Here: func() {}},
 }
 
 // FlareTree runs tree Flare for one agent. The zero value is ready to use.
@@ -3066,14 +2771,10 @@ func (t *FlareTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *FlareTree) Cancel(agent *Actor) {
-	btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent)
-}
+func (t *FlareTree) Cancel(agent *Actor) { btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *FlareTree) Restart(agent *Actor) {
-	btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent)
-}
+func (t *FlareTree) Restart(agent *Actor) { btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent) }
 
 // FlareBatch runs tree Flare for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -3143,15 +2844,21 @@ func (s *flareState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from i
 	if s.at < flareSelect || s.at > flareUse {
 		s.out = 0
 	}
-	// when(true, cooldown(10s))
-	if !r.Asked(flareUse, 0, now >= s.readyAt.Get()) || !r.Asked(flareUse, 1, true) {
-		goto atWhenTrueCooldown10sNo
-	}
-	if s.out&1 != 0 {
-		goto atWhenTrueCooldown10sFailed
-	}
-	if s.at != flareUse {
-		s.hooksDue |= 2
+	if r.WindingDown {
+		if s.at != flareUse {
+			goto atSelectWindsDown
+		}
+	} else {
+		// when(true, cooldown(10s))
+		if !r.Asked(flareUse, 0, now >= s.readyAt.Get()) || !r.Asked(flareUse, 1, true) {
+			goto atWhenTrueCooldown10sNo
+		}
+		if s.out&1 != 0 {
+			goto atWhenTrueCooldown10sFailed
+		}
+		if s.at != flareUse {
+			s.hooksDue |= 2
+		}
 	}
 	// task(Use{"flare"})
 	if s.at != flareUse {
@@ -3161,7 +2868,7 @@ func (s *flareState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from i
 	}
 	if status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != flareUse, false)); status == bt.Running {
 		s.at = flareUse
-		return r.Running(flareUse)
+		return r.CountUp(flareUse, flareSelect, bt.Running)
 	}
 atTaskUseFlareEnded:
 	status = btimpl.Checked(r, flareUse, agent, status)
@@ -3184,20 +2891,28 @@ atTaskUseFlareEnded:
 	if r.Asked(flareUse, 0, now >= s.readyAt.Get()) && r.Asked(flareUse, 1, true) {
 		s.out |= 1
 	}
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
 	goto atWhenTrueCooldown10sFailed
 atWhenTrueCooldown10sNo:
 	s.out &^= 1
-	if s.at == flareUse {
-		s.hooksDue &^= 1
-		s.use.End(agent, bt.Canceled)
-		s.use = Use{}
-		s.hooksDue &^= 2
-		s.readyAt.Set(btimpl.After(now, 10*time.Second))
-		s.at = 0
+	if s.at != flareUse {
+		goto atWhenTrueCooldown10sFailed
 	}
+	s.hooksDue &^= 1
+	s.use.End(agent, bt.Canceled)
+	s.use = Use{}
+	s.hooksDue &^= 2
+	s.readyAt.Set(btimpl.After(now, 10*time.Second))
+	s.at = 0
+	goto atWhenTrueCooldown10sFailed
+atSelectWindsDown:
+	// Select winds down
+	s.at = flareSelect
+	return r.Count(flareSelect, bt.Running)
 atWhenTrueCooldown10sFailed:
-	r.Count(flareSelect, bt.Failure)
-	status = bt.Failure
+	status = r.Count(flareSelect, bt.Failure)
 atEnd:
 	s.at = 0
 	return status
@@ -3250,39 +2965,10 @@ func (flareProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent 
 	return (*flareState)(state).tick(r, agent, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (flareProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) bt.Status {
-	s := (*flareState)(state)
-	var status bt.Status
-	// Select
-	if s.at == flareUse {
-		// task(Use{"flare"})
-		if status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), false, false)); status == bt.Running {
-			return r.Running(flareUse)
-		}
-		status = btimpl.Checked(r, flareUse, agent, status)
-		s.hooksDue &^= 1
-		s.use.End(agent, bt.Outcome(status))
-		s.use = Use{}
-		if status != bt.Failure {
-			r.Count(flareUse, bt.Success)
-		} else {
-			btimpl.StopIfStrict(r)
-			r.Count(flareUse, bt.Failure)
-		}
-		s.hooksDue &^= 2
-		s.readyAt.Set(btimpl.After(now, 10*time.Second))
-		if status != bt.Failure {
-			r.Count(flareSelect, bt.Success)
-			s.at = 0
-			return bt.Success
-		}
-		s.at = flareSelect
-		if r.Asked(flareUse, 0, now >= s.readyAt.Get()) && r.Asked(flareUse, 1, true) {
-			s.out |= 1
-		}
-	}
-	return r.Running(flareSelect)
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*flareState)(state).tick(r, agent, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -3300,9 +2986,7 @@ func (flareProgram) Cancel(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agen
 	s.at = 0
 }
 
-func (flareProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (flareProgram) Holds(state btimpl.State) bool { return false }
 
 // flareShape describes the tree, for errors, traces, counts and saving.
 var flareShape = btimpl.Shape{
@@ -3312,7 +2996,7 @@ var flareShape = btimpl.Shape{
 		{Row: flareSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => { when(true, cooldown(10s)) => task(Use{\"flare\"}) }"},
 		{Row: flareUse, Kind: "task", Name: "task(Use{\"flare\"})", When: "when(true, cooldown(10s))", Parent: flareSelect, Flags: btimpl.Rests | btimpl.MayBeOut | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}, {Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}, Parts: []btimpl.Part{{Text: "cooldown(10s)", Flags: btimpl.MoreIfYes}, {Text: "true"}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "50 50", Calls: "22:2 12:-2 16:2 5:2 35:2 2:-2 31:2 8:-2 15:2 7:2 3:2 12:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "50 50", Calls: "20:2 39:2 2:-2 34:2 13:-2 15:2 7:2 3:2 13:-2", Here: func() {}},
 }
 
 // MirrorTree runs tree Mirror for one agent. The zero value is ready to use.
@@ -3329,14 +3013,10 @@ func (t *MirrorTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *MirrorTree) Cancel(agent *Actor) {
-	btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent)
-}
+func (t *MirrorTree) Cancel(agent *Actor) { btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *MirrorTree) Restart(agent *Actor) {
-	btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent)
-}
+func (t *MirrorTree) Restart(agent *Actor) { btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent) }
 
 // MirrorBatch runs tree Mirror for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -3399,28 +3079,30 @@ func (s *mirrorState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from 
 		goto atSocketToolEnded
 	}
 	// Socket(Tool)
-	if !btimpl.Swapped(r, &s.plugs, &s.socket, "Tool") {
+	if r.WindingDown || !btimpl.Swapped(r, &s.plugs, &s.socket, "Tool") {
 		goto atSocketTool
 	}
 atSocketToolYes:
 	if s.at == mirrorSocketTool {
-		if !r.Asked(mirrorSocketTool, 0, btimpl.SocketHolds(&s.socket)) {
-			btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
-		} else if status = btimpl.TickSocket(r, mirrorSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true); status == bt.Running {
+		if r.Asked(mirrorSocketTool, 0, btimpl.SocketHolds(&s.socket)) {
+			if btimpl.TickSocket(r, mirrorSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true) != bt.Running {
+				goto atSocketTool2
+			}
 			if btimpl.SocketHolds(&s.socket) {
 				goto atSocketToolRunning
 			}
-			btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
 		}
+		btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
 	}
+atSocketTool2:
 	btimpl.Load(r, &s.plugs, &s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Tool"))
 atSocketTool:
-	if status = btimpl.TickSocket(r, mirrorSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, false); status != bt.Running {
+	if status = btimpl.TickSocket(r, mirrorSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, r.WindingDown); status != bt.Running {
 		goto atSocketToolEnded
 	}
 	s.at = mirrorSocketTool
 atSocketToolRunning:
-	return r.Running(mirrorSocketTool)
+	return r.Count(mirrorSocketTool, bt.Running)
 atSocketToolEnded:
 	r.Count(mirrorSocketTool, status)
 	s.at = 0
@@ -3491,18 +3173,10 @@ func (mirrorProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent
 	return (*mirrorState)(state).tick(r, agent, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (mirrorProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) bt.Status {
-	s := (*mirrorState)(state)
-	var status bt.Status
-	// Socket(Tool)
-	if status = btimpl.TickSocket(r, mirrorSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true); status == bt.Running {
-		s.at = mirrorSocketTool
-		return r.Running(mirrorSocketTool)
-	}
-	r.Count(mirrorSocketTool, status)
-	s.at = 0
-	return status
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*mirrorState)(state).tick(r, agent, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -3514,11 +3188,6 @@ func (mirrorProgram) Cancel(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, age
 
 func (mirrorProgram) Holds(state btimpl.State) bool {
 	s := (*mirrorState)(state)
-	return s.holdsSocketTool()
-}
-
-// holdsSocketTool reports whether Socket(Tool) holds.
-func (s *mirrorState) holdsSocketTool() bool {
 	return s.at == mirrorSocketTool && btimpl.SocketHolds(&s.socket)
 }
 
@@ -3546,14 +3215,10 @@ func (t *ForkTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *ForkTree) Cancel(agent *Actor) {
-	btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent)
-}
+func (t *ForkTree) Cancel(agent *Actor) { btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *ForkTree) Restart(agent *Actor) {
-	btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent)
-}
+func (t *ForkTree) Restart(agent *Actor) { btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent) }
 
 // ForkBatch runs tree Fork for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -3626,57 +3291,67 @@ func (s *forkState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from in
 		goto atSocketToolEnded2
 	}
 	// Fallback
+	if r.WindingDown && s.at == forkBeforeSocketTool2 {
+		goto atFallbackRunning
+	}
 	if forkBeforeSocketTool2 <= s.at && s.at <= forkSocketTool2 {
 		goto atSocketTool
 	}
 	// Socket(Tool)
-	if !btimpl.Swapped(r, &s.plugs, &s.socket, "Tool") {
+	if r.WindingDown || !btimpl.Swapped(r, &s.plugs, &s.socket, "Tool") {
 		goto atSocketTool2
 	}
 atSocketToolYes:
 	if s.at == forkSocketTool {
-		if !r.Asked(forkSocketTool, 0, btimpl.SocketHolds(&s.socket)) {
-			btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
-		} else if status = btimpl.TickSocket(r, forkSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true); status == bt.Running {
+		if r.Asked(forkSocketTool, 0, btimpl.SocketHolds(&s.socket)) {
+			if btimpl.TickSocket(r, forkSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true) != bt.Running {
+				goto atSocketTool3
+			}
 			if btimpl.SocketHolds(&s.socket) {
 				goto atSocketToolRunning
 			}
-			btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
 		}
+		btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
 	}
+atSocketTool3:
 	btimpl.Load(r, &s.plugs, &s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Tool"))
 atSocketTool2:
-	if status = btimpl.TickSocket(r, forkSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, false); status != bt.Running {
+	if status = btimpl.TickSocket(r, forkSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, r.WindingDown); status != bt.Running {
 		goto atSocketToolEnded
 	}
 	s.at = forkSocketTool
 atSocketToolRunning:
-	return r.Running(forkSocketTool)
+	return r.CountUp(forkSocketTool, forkFallback, bt.Running)
 atSocketToolEnded:
-	r.Count(forkSocketTool, status)
-	if status != bt.Failure {
+	if r.Count(forkSocketTool, status) != bt.Failure {
 		r.Count(forkFallback, bt.Success)
 		goto atEnd
 	}
+	if r.WindingDown {
+		s.at = forkBeforeSocketTool2
+		goto atFallbackRunning
+	}
 atSocketTool:
 	// Socket(Tool)
-	if !btimpl.Swapped(r, &s.plugs, &s.socket2, "Tool") {
-		goto atSocketTool3
+	if r.WindingDown || !btimpl.Swapped(r, &s.plugs, &s.socket2, "Tool") {
+		goto atSocketTool4
 	}
 atSocketToolYes2:
 	if s.at == forkSocketTool2 {
-		if !r.Asked(forkSocketTool2, 0, btimpl.SocketHolds(&s.socket2)) {
-			btimpl.CancelSocket(r, &s.socket2, bt.NoWorld{}, agent, now)
-		} else if status = btimpl.TickSocket(r, forkSocketTool2, &s.plugs, &s.socket2, bt.NoWorld{}, agent, now, true); status == bt.Running {
+		if r.Asked(forkSocketTool2, 0, btimpl.SocketHolds(&s.socket2)) {
+			if btimpl.TickSocket(r, forkSocketTool2, &s.plugs, &s.socket2, bt.NoWorld{}, agent, now, true) != bt.Running {
+				goto atSocketTool5
+			}
 			if btimpl.SocketHolds(&s.socket2) {
 				goto atSocketToolRunning2
 			}
-			btimpl.CancelSocket(r, &s.socket2, bt.NoWorld{}, agent, now)
 		}
+		btimpl.CancelSocket(r, &s.socket2, bt.NoWorld{}, agent, now)
 	}
+atSocketTool5:
 	btimpl.Load(r, &s.plugs, &s.socket2, btimpl.PluggedInto(r, &s.plugs, &s.socket2, "Tool"))
-atSocketTool3:
-	if status = btimpl.TickSocket(r, forkSocketTool2, &s.plugs, &s.socket2, bt.NoWorld{}, agent, now, false); status == bt.Running {
+atSocketTool4:
+	if status = btimpl.TickSocket(r, forkSocketTool2, &s.plugs, &s.socket2, bt.NoWorld{}, agent, now, r.WindingDown); status == bt.Running {
 		s.at = forkSocketTool2
 		goto atSocketToolRunning2
 	}
@@ -3685,7 +3360,9 @@ atSocketToolEnded2:
 	r.Count(forkFallback, status)
 	goto atEnd
 atSocketToolRunning2:
-	return r.Running(forkSocketTool2)
+	return r.CountUp(forkSocketTool2, forkFallback, bt.Running)
+atFallbackRunning:
+	return r.Count(forkFallback, bt.Running)
 atEnd:
 	s.at = 0
 	return status
@@ -3783,35 +3460,10 @@ func (forkProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *
 	return (*forkState)(state).tick(r, agent, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (forkProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) bt.Status {
-	s := (*forkState)(state)
-	var status bt.Status
-	// Fallback
-	if s.at == forkSocketTool {
-		// Socket(Tool)
-		if status = btimpl.TickSocket(r, forkSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true); status == bt.Running {
-			return r.Running(forkSocketTool)
-		}
-		r.Count(forkSocketTool, status)
-		if status != bt.Failure {
-			r.Count(forkFallback, bt.Success)
-			goto atEnd
-		}
-		s.at = forkBeforeSocketTool2
-	} else if s.at == forkSocketTool2 {
-		// Socket(Tool)
-		if status = btimpl.TickSocket(r, forkSocketTool2, &s.plugs, &s.socket2, bt.NoWorld{}, agent, now, true); status == bt.Running {
-			return r.Running(forkSocketTool2)
-		}
-		r.Count(forkSocketTool2, status)
-		r.Count(forkFallback, status)
-		goto atEnd
-	}
-	return r.Running(forkFallback)
-atEnd:
-	s.at = 0
-	return status
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*forkState)(state).tick(r, agent, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -3824,11 +3476,6 @@ func (forkProgram) Cancel(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent
 
 func (forkProgram) Holds(state btimpl.State) bool {
 	s := (*forkState)(state)
-	return s.holdsFallback()
-}
-
-// holdsFallback reports whether Fallback holds.
-func (s *forkState) holdsFallback() bool {
 	return s.holdsSocketTool() || s.holdsSocketTool2()
 }
 
@@ -3868,14 +3515,10 @@ func (t *BloomTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *BloomTree) Cancel(agent *Actor) {
-	btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent)
-}
+func (t *BloomTree) Cancel(agent *Actor) { btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *BloomTree) Restart(agent *Actor) {
-	btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent)
-}
+func (t *BloomTree) Restart(agent *Actor) { btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent) }
 
 // BloomBatch runs tree Bloom for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -3938,11 +3581,10 @@ const (
 	bloomFromWait1s = iota + 1
 	bloomFromSocketToolYes
 	bloomFromSocketToolEnded
-	bloomFromSocketToolNo
-	bloomFromSocketToolNo2
 	bloomFromSocketTool
 	bloomFromSocketTool2
-	bloomFromAllRunning
+	bloomFromSocketTool3
+	bloomFromAllSocketToolRunning
 )
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
@@ -3954,20 +3596,21 @@ func (s *bloomState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from i
 		goto atSocketToolYes
 	case bloomFromSocketToolEnded:
 		goto atSocketToolEnded
-	case bloomFromSocketToolNo:
-		goto atSocketToolNo
-	case bloomFromSocketToolNo2:
-		goto atSocketToolNo2
 	case bloomFromSocketTool:
 		goto atSocketTool
 	case bloomFromSocketTool2:
 		goto atSocketTool2
-	case bloomFromAllRunning:
-		goto atAllRunning
+	case bloomFromSocketTool3:
+		goto atSocketTool3
+	case bloomFromAllSocketToolRunning:
+		goto atAllSocketToolRunning
 	}
 	// Sequence
+	if r.WindingDown && s.at == bloomBeforeAllSocketTool {
+		return bt.Running
+	}
 	if bloomBeforeAllSocketTool <= s.at && s.at <= bloomSocketTool {
-		goto atAll
+		goto atAllSocketTool
 	}
 	// Wait(1s)
 	if s.at != bloomWait1s {
@@ -3975,44 +3618,49 @@ func (s *bloomState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from i
 	}
 	if now < s.deadline.Get() {
 		s.at = bloomWait1s
-		return r.Running(bloomWait1s)
+		return r.Count(bloomWait1s, bt.Running)
 	}
 atWait1s:
 	r.Count(bloomWait1s, bt.Success)
-atAll:
+	if r.WindingDown {
+		s.at = bloomBeforeAllSocketTool
+		return bt.Running
+	}
+atAllSocketTool:
 	// All
-	if bloomAllSocketTool <= s.at && s.at <= bloomSocketTool {
-		if s.at < bloomBeforeSocketTool || s.at > bloomSocketTool {
-			goto atAllRunning2
-		}
-	} else {
+	if s.at < bloomAllSocketTool || s.at > bloomSocketTool {
 		s.at = bloomBeforeSocketTool
 		s.at2 = bloomBeforeSocketTool2
 	}
+	if s.at < bloomBeforeSocketTool || s.at > bloomSocketTool || s.at != bloomSocketTool && r.WindingDown {
+		goto atAllSocketToolRunning2
+	}
 	// Socket(Tool)
-	if !btimpl.Swapped(r, &s.plugs, &s.socket, "Tool") {
-		goto atSocketTool3
+	if r.WindingDown || !btimpl.Swapped(r, &s.plugs, &s.socket, "Tool") {
+		goto atSocketTool4
 	}
 atSocketToolYes:
 	if s.at == bloomSocketTool {
-		if !r.Asked(bloomSocketTool, 0, btimpl.SocketHolds(&s.socket)) {
-			btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
-		} else if status = btimpl.TickSocket(r, bloomSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true); status == bt.Running {
+		if r.Asked(bloomSocketTool, 0, btimpl.SocketHolds(&s.socket)) {
+			if btimpl.TickSocket(r, bloomSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true) != bt.Running {
+				goto atSocketTool5
+			}
 			if btimpl.SocketHolds(&s.socket) {
 				goto atSocketToolRunning
 			}
-			btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
 		}
+		btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
 	}
+atSocketTool5:
 	btimpl.Load(r, &s.plugs, &s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Tool"))
-atSocketTool3:
-	if status = btimpl.TickSocket(r, bloomSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, false); status != bt.Running {
+atSocketTool4:
+	if status = btimpl.TickSocket(r, bloomSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, r.WindingDown); status != bt.Running {
 		goto atSocketToolEnded
 	}
 	s.at = bloomSocketTool
 atSocketToolRunning:
 	r.Count(bloomSocketTool, bt.Running)
-	goto atAllRunning2
+	goto atAllSocketToolRunning2
 atSocketToolEnded:
 	r.Count(bloomSocketTool, status)
 	s.at = bloomAllSocketTool
@@ -4020,58 +3668,53 @@ atSocketToolEnded:
 		if s.at2 == bloomSocketTool2 {
 			btimpl.CancelSocket(r, &s.socket2, bt.NoWorld{}, agent, now)
 		}
-		goto atAllFailed
+		goto atAllSocketToolFailed
 	}
-atAllRunning2:
-	if s.at2 < bloomBeforeSocketTool2 || s.at2 > bloomSocketTool2 {
-		goto atAllRunning
+atAllSocketToolRunning2:
+	if s.at2 < bloomBeforeSocketTool2 || s.at2 > bloomSocketTool2 || s.at2 != bloomSocketTool2 && r.WindingDown {
+		goto atAllSocketToolRunning
 	}
 	// Socket(Tool)
-	if !btimpl.Swapped(r, &s.plugs, &s.socket2, "Tool") {
-		goto atSocketTool2
+	if r.WindingDown || !btimpl.Swapped(r, &s.plugs, &s.socket2, "Tool") {
+		goto atSocketTool3
 	}
 	if s.at2 != bloomSocketTool2 {
-		goto atSocketTool
+		goto atSocketTool2
 	}
-	if !r.Asked(bloomSocketTool2, 0, btimpl.SocketHolds(&s.socket2)) {
-		goto atSocketToolNo2
+	if r.Asked(bloomSocketTool2, 0, btimpl.SocketHolds(&s.socket2)) {
+		if btimpl.TickSocket(r, bloomSocketTool2, &s.plugs, &s.socket2, bt.NoWorld{}, agent, now, true) != bt.Running {
+			goto atSocketTool2
+		}
+		if btimpl.SocketHolds(&s.socket2) {
+			goto atSocketToolRunning2
+		}
 	}
-	if status = btimpl.TickSocket(r, bloomSocketTool2, &s.plugs, &s.socket2, bt.NoWorld{}, agent, now, true); status != bt.Running {
-		goto atSocketTool
-	}
-	if btimpl.SocketHolds(&s.socket2) {
-		goto atSocketToolRunning2
-	}
-atSocketToolNo:
-	btimpl.CancelSocket(r, &s.socket2, bt.NoWorld{}, agent, now)
-	goto atSocketTool
-atSocketToolNo2:
-	btimpl.CancelSocket(r, &s.socket2, bt.NoWorld{}, agent, now)
 atSocketTool:
-	btimpl.Load(r, &s.plugs, &s.socket2, btimpl.PluggedInto(r, &s.plugs, &s.socket2, "Tool"))
+	btimpl.CancelSocket(r, &s.socket2, bt.NoWorld{}, agent, now)
 atSocketTool2:
-	if status = btimpl.TickSocket(r, bloomSocketTool2, &s.plugs, &s.socket2, bt.NoWorld{}, agent, now, false); status != bt.Running {
+	btimpl.Load(r, &s.plugs, &s.socket2, btimpl.PluggedInto(r, &s.plugs, &s.socket2, "Tool"))
+atSocketTool3:
+	if status = btimpl.TickSocket(r, bloomSocketTool2, &s.plugs, &s.socket2, bt.NoWorld{}, agent, now, r.WindingDown); status != bt.Running {
 		r.Count(bloomSocketTool2, status)
 		s.at2 = 0
 		if status == bt.Success {
-			goto atAllRunning
+			goto atAllSocketToolRunning
 		}
 		if s.at == bloomSocketTool {
 			btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
 		}
-		goto atAllFailed
+		goto atAllSocketToolFailed
 	}
 	s.at2 = bloomSocketTool2
 atSocketToolRunning2:
-	return r.Running(bloomSocketTool2)
-atAllRunning:
+	return r.CountUp(bloomSocketTool2, bloomAllSocketTool, bt.Running)
+atAllSocketToolRunning:
 	if bloomBeforeSocketTool <= s.at && s.at <= bloomSocketTool || bloomBeforeSocketTool2 <= s.at2 && s.at2 <= bloomSocketTool2 {
-		return r.Running(bloomAllSocketTool)
+		return r.Count(bloomAllSocketTool, bt.Running)
 	}
-	r.Count(bloomAllSocketTool, bt.Success)
-	status = bt.Success
+	status = r.Count(bloomAllSocketTool, bt.Success)
 	goto atEnd
-atAllFailed:
+atAllSocketToolFailed:
 	r.Count(bloomAllSocketTool, bt.Failure)
 atEnd:
 	s.at = 0
@@ -4154,17 +3797,17 @@ func bloomAtAllSocketTool(c *btimpl.Chunk) {
 		i := c.Enter(word)
 		s, agent := btimpl.StateAt[bloomState](c, i), btimpl.AgentAt[*Actor](c, i)
 		if s.at2 < bloomBeforeSocketTool2 || s.at2 > bloomSocketTool2 {
-			bloomResume(c, i, bloomFromAllRunning, 0)
+			bloomResume(c, i, bloomFromAllSocketToolRunning, 0)
 		} else if !btimpl.Swapped(r, &s.plugs, &s.socket2, "Tool") {
-			bloomResume(c, i, bloomFromSocketTool2, 0)
+			bloomResume(c, i, bloomFromSocketTool3, 0)
 		} else if s.at2 != bloomSocketTool2 {
-			bloomResume(c, i, bloomFromSocketTool, 0)
+			bloomResume(c, i, bloomFromSocketTool2, 0)
 		} else if !btimpl.SocketHolds(&s.socket2) {
-			bloomResume(c, i, bloomFromSocketToolNo2, 0)
+			bloomResume(c, i, bloomFromSocketTool, 0)
 		} else if status := btimpl.TickSocket(r, bloomSocketTool2, &s.plugs, &s.socket2, bt.NoWorld{}, agent, now, true); status != bt.Running {
-			bloomResume(c, i, bloomFromSocketTool, 0)
+			bloomResume(c, i, bloomFromSocketTool2, 0)
 		} else if !btimpl.SocketHolds(&s.socket2) {
-			bloomResume(c, i, bloomFromSocketToolNo, 0)
+			bloomResume(c, i, bloomFromSocketTool, 0)
 		}
 	}
 }
@@ -4182,17 +3825,17 @@ func bloomAtSocketTool(c *btimpl.Chunk) {
 		} else {
 			r.Count(bloomSocketTool, bt.Running)
 			if s.at2 < bloomBeforeSocketTool2 || s.at2 > bloomSocketTool2 {
-				bloomResume(c, i, bloomFromAllRunning, 0)
+				bloomResume(c, i, bloomFromAllSocketToolRunning, 0)
 			} else if !btimpl.Swapped(r, &s.plugs, &s.socket2, "Tool") {
-				bloomResume(c, i, bloomFromSocketTool2, 0)
+				bloomResume(c, i, bloomFromSocketTool3, 0)
 			} else if s.at2 != bloomSocketTool2 {
-				bloomResume(c, i, bloomFromSocketTool, 0)
+				bloomResume(c, i, bloomFromSocketTool2, 0)
 			} else if !btimpl.SocketHolds(&s.socket2) {
-				bloomResume(c, i, bloomFromSocketToolNo2, 0)
+				bloomResume(c, i, bloomFromSocketTool, 0)
 			} else if status := btimpl.TickSocket(r, bloomSocketTool2, &s.plugs, &s.socket2, bt.NoWorld{}, agent, now, true); status != bt.Running {
-				bloomResume(c, i, bloomFromSocketTool, 0)
+				bloomResume(c, i, bloomFromSocketTool2, 0)
 			} else if !btimpl.SocketHolds(&s.socket2) {
-				bloomResume(c, i, bloomFromSocketToolNo, 0)
+				bloomResume(c, i, bloomFromSocketTool, 0)
 			}
 		}
 	}
@@ -4224,64 +3867,10 @@ func (bloomProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent 
 	return (*bloomState)(state).tick(r, agent, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (bloomProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) bt.Status {
-	s := (*bloomState)(state)
-	var status bt.Status
-	// Sequence
-	if s.at == bloomWait1s {
-		// Wait(1s)
-		if now < s.deadline.Get() {
-			return r.Running(bloomWait1s)
-		}
-		r.Count(bloomWait1s, bt.Success)
-		s.at = bloomBeforeAllSocketTool
-		return bt.Running
-	}
-	if s.at < bloomAllSocketTool || s.at > bloomSocketTool {
-		return bt.Running
-	}
-	// All
-	if s.at == bloomSocketTool {
-		// Socket(Tool)
-		if status = btimpl.TickSocket(r, bloomSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true); status == bt.Running {
-			r.Count(bloomSocketTool, bt.Running)
-		} else {
-			r.Count(bloomSocketTool, status)
-			s.at = bloomAllSocketTool
-			if status != bt.Success {
-				if s.at2 == bloomSocketTool2 {
-					btimpl.CancelSocket(r, &s.socket2, bt.NoWorld{}, agent, now)
-				}
-				goto atAllFailed
-			}
-		}
-	}
-	if s.at2 == bloomSocketTool2 {
-		// Socket(Tool)
-		if status = btimpl.TickSocket(r, bloomSocketTool2, &s.plugs, &s.socket2, bt.NoWorld{}, agent, now, true); status == bt.Running {
-			return r.Running(bloomSocketTool2)
-		}
-		r.Count(bloomSocketTool2, status)
-		s.at2 = 0
-		if status != bt.Success {
-			if s.at == bloomSocketTool {
-				btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
-			}
-			goto atAllFailed
-		}
-	}
-	if bloomBeforeSocketTool <= s.at && s.at <= bloomSocketTool || bloomBeforeSocketTool2 <= s.at2 && s.at2 <= bloomSocketTool2 {
-		return r.Running(bloomAllSocketTool)
-	}
-	r.Count(bloomAllSocketTool, bt.Success)
-	status = bt.Success
-	goto atEnd
-atAllFailed:
-	r.Count(bloomAllSocketTool, bt.Failure)
-atEnd:
-	s.at = 0
-	return status
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*bloomState)(state).tick(r, agent, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -4294,11 +3883,6 @@ func (bloomProgram) Cancel(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agen
 
 func (bloomProgram) Holds(state btimpl.State) bool {
 	s := (*bloomState)(state)
-	return s.holdsAllSocketTool()
-}
-
-// holdsAllSocketTool reports whether All holds.
-func (s *bloomState) holdsAllSocketTool() bool {
 	return bloomAllSocketTool <= s.at && s.at <= bloomSocketTool && (s.holdsSocketTool() || s.holdsSocketTool2())
 }
 
@@ -4355,14 +3939,10 @@ func (t *TheatreTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *TheatreTree) Cancel(agent *Actor) {
-	btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent)
-}
+func (t *TheatreTree) Cancel(agent *Actor) { btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *TheatreTree) Restart(agent *Actor) {
-	btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent)
-}
+func (t *TheatreTree) Restart(agent *Actor) { btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent) }
 
 // TheatreBatch runs tree Theatre for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -4426,81 +4006,77 @@ const (
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
 const (
-	theatreFromWhenAlarmedYes = iota + 1
-	theatreFromCustomPuppetRaised
-	theatreFromCustomPuppetEnded
+	theatreFromSelectDone = iota + 1
+	theatreFromWhenAlarmedNo
+	theatreFromCustomUseRaised
+	theatreFromCustomUseEnded
+	theatreFromEndNo
+	theatreFromEnd
 )
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
 func (s *theatreState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from int, status bt.Status) bt.Status {
 	var err error
 	switch from {
-	case theatreFromWhenAlarmedYes:
-		goto atWhenAlarmedYes
-	case theatreFromCustomPuppetRaised:
-		goto atCustomPuppetRaised
-	case theatreFromCustomPuppetEnded:
-		goto atCustomPuppetEnded
+	case theatreFromSelectDone:
+		goto atSelectDone
+	case theatreFromWhenAlarmedNo:
+		goto atWhenAlarmedNo
 	}
 	// Select
 	if s.at < theatreSelect || s.at > theatreCustomUse {
 		s.out = 0
 	}
+	if r.WindingDown {
+		if s.at == theatreCustomUse {
+			goto atCustomUse
+		}
+		goto atSelectWindsDown
+	}
 	// when(alarmed)
 	if !r.Asked(theatreFlee, 0, agent.alarmed()) {
-		if s.out&2 != 0 {
-			goto atWhenAlarmedFailed
-		}
-		// Custom(Puppet{})
-		if s.at != theatreCustomUse {
-			s.at2 = 0
-			s.at3 = 0
-			s.started3.Set(now)
-			s.puppet = Puppet{}
-			s.puppet.Start(agent)
-			s.hooksDue |= 4
-		}
-		s.promised = 0
-		status, err = s.puppet.Tick(agent, btimpl.NewChildren(bt.NewTask(now, s.started3.Get(), s.at != theatreCustomUse, false), 2, func(op btimpl.ChildCall, child int64) bt.Status {
-			return s.childrenCustomUse(r, agent, now, op, child)
-		}))
-		if btimpl.Raised(r, theatreCustomUse, agent, err) {
-			goto atCustomPuppetRaised
-		}
-		if status != bt.Running {
-			goto atCustomPuppetEnded
-		}
-		s.at = theatreCustomUse
-		return r.Running(theatreCustomUse)
+		goto atWhenAlarmedNo
 	}
-atWhenAlarmedYes:
-	if s.at == theatreCustomUse {
-		if !r.Asked(theatreSelect, 0, s.holdsCustomUse()) {
-			s.cancelCustomUse(r, agent, now)
-		} else {
-			status = s.windDownCustomUse(r, agent, now)
-			if status == bt.Running {
-				if s.holdsCustomUse() {
-					return r.Running(theatreSelect)
-				}
-				if s.at == theatreCustomUse {
-					s.cancelCustomUse(r, agent, now)
-				}
-			}
-		}
-		s.at = 0
+	if s.at != theatreCustomUse {
+		goto atActFlee
 	}
+	status = s.stopSelect(r, agent, now, 0, 0)
+atSelectDone:
+	if status == bt.Running {
+		goto atSelectRunning
+	}
+atActFlee:
 	// act(flee)
 	agent.flee()
-	r.CountUp(theatreFlee, theatreSelect, bt.Success)
-	status = bt.Success
+	status = r.CountUp(theatreFlee, theatreSelect, bt.Success)
 	goto atEnd
-atCustomPuppetRaised:
-	status = bt.Failure
-	goto atCustomPuppet
-atCustomPuppetEnded:
-	status = btimpl.Checked(r, theatreCustomUse, agent, status)
-atCustomPuppet:
+atWhenAlarmedNo:
+	if s.out&2 != 0 {
+		goto atSelectFailed
+	}
+atCustomUse:
+	// Custom(Puppet{})
+	if s.at != theatreCustomUse {
+		s.at2 = 0
+		s.at3 = 0
+		s.started3.Set(now)
+		s.puppet = Puppet{}
+		s.puppet.Start(agent)
+		s.hooksDue |= 4
+	}
+	s.promised = 0
+	status, err = s.puppet.Tick(agent, btimpl.NewChildren(bt.NewTask(now, s.started3.Get(), s.at != theatreCustomUse, r.WindingDown), 2, func(op btimpl.ChildCall, child int64) bt.Status {
+		return s.childrenCustomUse(r, agent, now, op, child)
+	}))
+	if btimpl.Raised(r, theatreCustomUse, agent, err) {
+		status = bt.Failure
+	} else {
+		if status == bt.Running {
+			s.at = theatreCustomUse
+			return r.CountUp(theatreCustomUse, theatreSelect, bt.Running)
+		}
+		status = btimpl.Checked(r, theatreCustomUse, agent, status)
+	}
 	if s.at2 == theatreUse {
 		s.hooksDue &^= 1
 		s.use.End(agent, bt.Canceled)
@@ -4521,33 +4097,63 @@ atCustomPuppet:
 	r.Count(theatreCustomUse, bt.Failure)
 	s.at = 0
 	s.out |= 2
-atWhenAlarmedFailed:
-	r.Count(theatreSelect, bt.Failure)
-	status = bt.Failure
+	if !r.WindingDown {
+		goto atSelectFailed
+	}
+atSelectWindsDown:
+	// Select winds down
+	s.at = theatreSelect
+atSelectRunning:
+	return r.Count(theatreSelect, bt.Running)
+atSelectFailed:
+	status = r.Count(theatreSelect, bt.Failure)
 atEnd:
 	s.at = 0
 	return status
 }
 
-// windDownCustomUse ticks, while it is asked to stop, Custom(Puppet{}).
-func (s *theatreState) windDownCustomUse(r *btimpl.Run, agent *Actor, now time.Duration) bt.Status {
-	var status bt.Status
+// stopSelect stops the running branch of Select. A batch may take it up halfway, at the entry from.
+func (s *theatreState) stopSelect(r *btimpl.Run, agent *Actor, now time.Duration, from int, status bt.Status) bt.Status {
 	var err error
+	switch from {
+	case theatreFromCustomUseRaised:
+		goto atCustomUseRaised
+	case theatreFromCustomUseEnded:
+		goto atCustomUseEnded
+	case theatreFromEndNo:
+		goto atEndNo
+	case theatreFromEnd:
+		goto atEnd
+	}
+	if !r.Asked(theatreSelect, 0, s.holdsCustomUse()) {
+		goto atEndNo
+	}
+	if s.at != theatreCustomUse {
+		status = bt.Failure
+		goto atEnd2
+	}
 	// Custom(Puppet{})
 	s.promised = 0
 	status, err = s.puppet.Tick(agent, btimpl.NewChildren(bt.NewTask(now, s.started3.Get(), false, true), 2, func(op btimpl.ChildCall, child int64) bt.Status {
 		return s.childrenCustomUse2(r, agent, now, op, child)
 	}))
-	if btimpl.Raised(r, theatreCustomUse, agent, err) {
-		status = bt.Failure
-	} else {
-		if status == bt.Running {
-			s.at = theatreCustomUse
-			r.Count(theatreCustomUse, bt.Running)
-			return bt.Running
+	if !btimpl.Raised(r, theatreCustomUse, agent, err) {
+		if status != bt.Running {
+			goto atCustomUseEnded
 		}
-		status = btimpl.Checked(r, theatreCustomUse, agent, status)
+		s.at = theatreCustomUse
+		r.Count(theatreCustomUse, bt.Running)
+		if !s.holdsCustomUse() {
+			goto atEnd
+		}
+		return bt.Running
 	}
+atCustomUseRaised:
+	status = bt.Failure
+	goto atCustomUse
+atCustomUseEnded:
+	status = btimpl.Checked(r, theatreCustomUse, agent, status)
+atCustomUse:
 	if s.at2 == theatreUse {
 		s.hooksDue &^= 1
 		s.use.End(agent, bt.Canceled)
@@ -4562,15 +4168,16 @@ func (s *theatreState) windDownCustomUse(r *btimpl.Run, agent *Actor, now time.D
 	s.puppet.End(agent, bt.Outcome(status))
 	if status != bt.Failure {
 		r.Count(theatreCustomUse, bt.Success)
-		return bt.Success
+		goto atEnd2
 	}
 	btimpl.StopIfStrict(r)
 	r.Count(theatreCustomUse, bt.Failure)
-	return bt.Failure
-}
-
-// cancelCustomUse cancels Custom(Puppet{}).
-func (s *theatreState) cancelCustomUse(r *btimpl.Run, agent *Actor, now time.Duration) {
+	goto atEnd2
+atEndNo:
+	if s.at != theatreCustomUse {
+		goto atEnd3
+	}
+atEnd:
 	if s.at2 == theatreUse {
 		s.hooksDue &^= 1
 		s.use.End(agent, bt.Canceled)
@@ -4583,36 +4190,35 @@ func (s *theatreState) cancelCustomUse(r *btimpl.Run, agent *Actor, now time.Dur
 	}
 	s.hooksDue &^= 4
 	s.puppet.End(agent, bt.Canceled)
+atEnd3:
+	s.at = 0
+	status = bt.Failure
+atEnd2:
+	s.at = 0
+	return status
 }
 
 // childrenCustomUse serves the bt.Children of Custom(Puppet{}).
 func (s *theatreState) childrenCustomUse(r *btimpl.Run, agent *Actor, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
 	var status bt.Status
 	if op == btimpl.SleepUntil {
-		s.promised = 1
+		if r.WindingDown {
+			s.promised = 2
+		} else {
+			s.promised = 1
+		}
 		s.sleepsUntil.Set(btimpl.Promise(r, child))
 		return bt.Failure
 	}
 	if child == 0 {
 		if op != btimpl.TickChild {
-			if op == btimpl.StopChild {
-				if s.at2 != theatreUse {
-					return bt.Failure
-				}
-				s.hooksDue &^= 1
-				s.use.End(agent, bt.Canceled)
-				s.use = Use{}
-				s.at2 = 0
+			if s.at2 != theatreUse {
 				return bt.Failure
 			}
-			if op != btimpl.CancelChild {
-				if op != btimpl.ChildRunning {
-					return bt.Failure
-				}
-				status = bt.StatusOf(s.at2 == theatreUse)
-				return status
+			if op == btimpl.ChildRunning {
+				return bt.Success
 			}
-			if s.at2 != theatreUse {
+			if op == btimpl.ChildHolds {
 				return bt.Failure
 			}
 			s.hooksDue &^= 1
@@ -4620,6 +4226,9 @@ func (s *theatreState) childrenCustomUse(r *btimpl.Run, agent *Actor, now time.D
 			s.use = Use{}
 			s.at2 = 0
 			return bt.Failure
+		}
+		if s.at2 != theatreUse && r.WindingDown {
+			return bt.Running
 		}
 		// task(Use{"plain"})
 		if s.at2 != theatreUse {
@@ -4629,8 +4238,109 @@ func (s *theatreState) childrenCustomUse(r *btimpl.Run, agent *Actor, now time.D
 		}
 		if status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), s.at2 != theatreUse, false)); status == bt.Running {
 			s.at2 = theatreUse
-			r.Count(theatreUse, bt.Running)
+			return r.Count(theatreUse, bt.Running)
+		}
+		status = btimpl.Checked(r, theatreUse, agent, status)
+		s.hooksDue &^= 1
+		s.use.End(agent, bt.Outcome(status))
+		s.use = Use{}
+		if status != bt.Failure {
+			r.Count(theatreUse, bt.Success)
+		} else {
+			btimpl.StopIfStrict(r)
+			r.Count(theatreUse, bt.Failure)
+		}
+		s.at2 = 0
+		return status
+	}
+	if child != 1 {
+		return bt.Failure
+	}
+	if op != btimpl.TickChild {
+		if s.at3 != theatreUse2 {
+			return bt.Failure
+		}
+		if op == btimpl.ChildRunning || op == btimpl.ChildHolds {
+			return bt.Success
+		}
+		if op != btimpl.StopChild {
+			s.hooksDue &^= 2
+			s.use2.End(agent, bt.Canceled)
+			s.use2 = Use{}
+			s.at3 = 0
+			return bt.Failure
+		}
+		r.Asked(theatreCustomUse, 0, true)
+		if status = s.windDownUse2(r, agent, now); status == bt.Running {
+			if s.at3 == theatreUse2 {
+				return bt.Running
+			}
+			s.hooksDue &^= 2
+			s.use2.End(agent, bt.Canceled)
+			s.use2 = Use{}
+			status = bt.Failure
+		}
+		s.at3 = 0
+		return status
+	}
+	if s.at3 != theatreUse2 && r.WindingDown {
+		return bt.Running
+	}
+	// task(Use{"graceful"}, Graceful)
+	if s.at3 != theatreUse2 {
+		s.started2.Set(now)
+		s.use2 = Use{"graceful"}
+		s.hooksDue |= 2
+	}
+	if status = s.use2.Tick(agent, bt.NewTask(now, s.started2.Get(), s.at3 != theatreUse2, r.WindingDown)); status == bt.Running {
+		s.at3 = theatreUse2
+		return r.Count(theatreUse2, bt.Running)
+	}
+	status = btimpl.Checked(r, theatreUse2, agent, status)
+	s.hooksDue &^= 2
+	s.use2.End(agent, bt.Outcome(status))
+	s.use2 = Use{}
+	if status != bt.Failure {
+		r.Count(theatreUse2, bt.Success)
+	} else {
+		btimpl.StopIfStrict(r)
+		r.Count(theatreUse2, bt.Failure)
+	}
+	s.at3 = 0
+	return status
+}
+
+// childrenCustomUse2 serves the bt.Children of Custom(Puppet{}).
+func (s *theatreState) childrenCustomUse2(r *btimpl.Run, agent *Actor, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
+	var status bt.Status
+	if op == btimpl.SleepUntil {
+		s.promised = 2
+		s.sleepsUntil.Set(btimpl.Promise(r, child))
+		return bt.Failure
+	}
+	if child == 0 {
+		if op != btimpl.TickChild {
+			if s.at2 != theatreUse {
+				return bt.Failure
+			}
+			if op == btimpl.ChildRunning {
+				return bt.Success
+			}
+			if op == btimpl.ChildHolds {
+				return bt.Failure
+			}
+			s.hooksDue &^= 1
+			s.use.End(agent, bt.Canceled)
+			s.use = Use{}
+			s.at2 = 0
+			return bt.Failure
+		}
+		if s.at2 != theatreUse {
 			return bt.Running
+		}
+		// task(Use{"plain"})
+		if status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), false, false)); status == bt.Running {
+			return r.Count(theatreUse, bt.Running)
 		}
 		status = btimpl.Checked(r, theatreUse, agent, status)
 		s.hooksDue &^= 1
@@ -4649,205 +4359,74 @@ func (s *theatreState) childrenCustomUse(r *btimpl.Run, agent *Actor, now time.D
 		return bt.Failure
 	}
 	if op == btimpl.TickChild {
-		// task(Use{"graceful"}, Graceful)
 		if s.at3 != theatreUse2 {
-			s.started2.Set(now)
-			s.use2 = Use{"graceful"}
-			s.hooksDue |= 2
-		}
-		if status = s.use2.Tick(agent, bt.NewTask(now, s.started2.Get(), s.at3 != theatreUse2, false)); status == bt.Running {
-			s.at3 = theatreUse2
-			r.Count(theatreUse2, bt.Running)
 			return bt.Running
 		}
-		status = btimpl.Checked(r, theatreUse2, agent, status)
-		s.hooksDue &^= 2
-		s.use2.End(agent, bt.Outcome(status))
-		s.use2 = Use{}
-		if status != bt.Failure {
-			r.Count(theatreUse2, bt.Success)
-		} else {
-			btimpl.StopIfStrict(r)
-			r.Count(theatreUse2, bt.Failure)
+		if status = s.windDownUse2(r, agent, now); status == bt.Running {
+			return bt.Running
 		}
 		s.at3 = 0
 		return status
 	}
-	if op == btimpl.StopChild {
-		if s.at3 != theatreUse2 {
-			return bt.Failure
-		}
-		r.Asked(theatreCustomUse, 0, true)
-		status = s.windDownUse2(r, agent, now)
-		if status == bt.Running {
-			if s.at3 == theatreUse2 {
-				return bt.Running
-			}
-			s.hooksDue &^= 2
-			s.use2.End(agent, bt.Canceled)
-			s.use2 = Use{}
-			status = bt.Failure
-		}
-		s.at3 = 0
-		return status
+	if s.at3 != theatreUse2 {
+		return bt.Failure
 	}
-	if op == btimpl.CancelChild {
-		if s.at3 != theatreUse2 {
-			return bt.Failure
-		}
+	if op == btimpl.ChildRunning || op == btimpl.ChildHolds {
+		return bt.Success
+	}
+	if op != btimpl.StopChild {
 		s.hooksDue &^= 2
 		s.use2.End(agent, bt.Canceled)
 		s.use2 = Use{}
 		s.at3 = 0
 		return bt.Failure
 	}
-	if op == btimpl.ChildRunning {
-		status = bt.StatusOf(s.at3 == theatreUse2)
-		return status
-	}
-	if op != btimpl.ChildHolds {
-		return bt.Failure
-	}
-	status = bt.StatusOf(s.at3 == theatreUse2)
-	return status
-}
-
-// childrenCustomUse2 serves the bt.Children of Custom(Puppet{}).
-func (s *theatreState) childrenCustomUse2(r *btimpl.Run, agent *Actor, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
-	var status bt.Status
-	if op == btimpl.SleepUntil {
-		s.promised = 2
-		s.sleepsUntil.Set(btimpl.Promise(r, child))
-		return bt.Failure
-	}
-	if child == 0 {
-		if op == btimpl.TickChild {
-			if s.at2 != theatreUse {
-				return bt.Running
-			}
-			// task(Use{"plain"})
-			if status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), false, false)); status == bt.Running {
-				r.Count(theatreUse, bt.Running)
-				return bt.Running
-			}
-			status = btimpl.Checked(r, theatreUse, agent, status)
-			s.hooksDue &^= 1
-			s.use.End(agent, bt.Outcome(status))
-			s.use = Use{}
-			if status != bt.Failure {
-				r.Count(theatreUse, bt.Success)
-			} else {
-				btimpl.StopIfStrict(r)
-				r.Count(theatreUse, bt.Failure)
-			}
-			s.at2 = 0
-			return status
-		}
-		if op == btimpl.StopChild {
-			if s.at2 != theatreUse {
-				return bt.Failure
-			}
-			s.hooksDue &^= 1
-			s.use.End(agent, bt.Canceled)
-			s.use = Use{}
-			s.at2 = 0
-			return bt.Failure
-		}
-		if op != btimpl.CancelChild {
-			if op != btimpl.ChildRunning {
-				return bt.Failure
-			}
-			status = bt.StatusOf(s.at2 == theatreUse)
-			return status
-		}
-		if s.at2 != theatreUse {
-			return bt.Failure
-		}
-		s.hooksDue &^= 1
-		s.use.End(agent, bt.Canceled)
-		s.use = Use{}
-		s.at2 = 0
-		return bt.Failure
-	}
-	if child != 1 {
-		return bt.Failure
-	}
-	if op == btimpl.TickChild {
-		if s.at3 != theatreUse2 {
+	r.Asked(theatreCustomUse, 0, true)
+	if status = s.windDownUse2(r, agent, now); status == bt.Running {
+		if s.at3 == theatreUse2 {
 			return bt.Running
-		}
-		status = s.windDownUse2(r, agent, now)
-		if status == bt.Running {
-			return bt.Running
-		}
-		s.at3 = 0
-		return status
-	}
-	if op == btimpl.StopChild {
-		if s.at3 != theatreUse2 {
-			return bt.Failure
-		}
-		r.Asked(theatreCustomUse, 0, true)
-		status = s.windDownUse2(r, agent, now)
-		if status == bt.Running {
-			if s.at3 == theatreUse2 {
-				return bt.Running
-			}
-			s.hooksDue &^= 2
-			s.use2.End(agent, bt.Canceled)
-			s.use2 = Use{}
-			status = bt.Failure
-		}
-		s.at3 = 0
-		return status
-	}
-	if op == btimpl.CancelChild {
-		if s.at3 != theatreUse2 {
-			return bt.Failure
 		}
 		s.hooksDue &^= 2
 		s.use2.End(agent, bt.Canceled)
 		s.use2 = Use{}
-		s.at3 = 0
-		return bt.Failure
+		status = bt.Failure
 	}
-	if op == btimpl.ChildRunning {
-		status = bt.StatusOf(s.at3 == theatreUse2)
-		return status
-	}
-	if op != btimpl.ChildHolds {
-		return bt.Failure
-	}
-	status = bt.StatusOf(s.at3 == theatreUse2)
+	s.at3 = 0
 	return status
 }
 
-// windDownUse2 ticks, while it is asked to stop, task(Use{"graceful"}, Graceful).
+// windDownUse2 winds down task(Use{"graceful"}, Graceful).
 func (s *theatreState) windDownUse2(r *btimpl.Run, agent *Actor, now time.Duration) bt.Status {
 	var status bt.Status
 	// task(Use{"graceful"}, Graceful)
-	if status = s.use2.Tick(agent, bt.NewTask(now, s.started2.Get(), false, true)); status == bt.Running {
+	if s.at3 != theatreUse2 {
+		s.started2.Set(now)
+		s.use2 = Use{"graceful"}
+		s.hooksDue |= 2
+	}
+	if status = s.use2.Tick(agent, bt.NewTask(now, s.started2.Get(), s.at3 != theatreUse2, true)); status == bt.Running {
 		s.at3 = theatreUse2
-		r.Count(theatreUse2, bt.Running)
-		return bt.Running
+		return r.Count(theatreUse2, bt.Running)
 	}
 	status = btimpl.Checked(r, theatreUse2, agent, status)
 	s.hooksDue &^= 2
 	s.use2.End(agent, bt.Outcome(status))
 	s.use2 = Use{}
 	if status != bt.Failure {
-		r.Count(theatreUse2, bt.Success)
-		return bt.Success
+		return r.Count(theatreUse2, bt.Success)
 	}
 	btimpl.StopIfStrict(r)
-	r.Count(theatreUse2, bt.Failure)
-	return bt.Failure
+	return r.Count(theatreUse2, bt.Failure)
 }
 
 // theatreResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
 func theatreResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, now := &c.Run, c.Now
 	s, agent := btimpl.StateAt[theatreState](c, i), btimpl.AgentAt[*Actor](c, i)
+	switch from {
+	case theatreFromCustomUseRaised, theatreFromCustomUseEnded, theatreFromEndNo, theatreFromEnd:
+		status, from = s.stopSelect(r, agent, now, from, status), theatreFromSelectDone
+	}
 	if status = s.tick(r, agent, now, from, status); status == bt.Running && s.out == 0 {
 		c.Rest(i, int(s.at))
 	} else {
@@ -4863,17 +4442,24 @@ func theatreAtCustomUse(c *btimpl.Chunk) {
 		s, agent := btimpl.StateAt[theatreState](c, i), btimpl.AgentAt[*Actor](c, i)
 		var status bt.Status
 		var err error
-		if agent.alarmed() {
-			theatreResume(c, i, theatreFromWhenAlarmedYes, 0)
+		if !agent.alarmed() {
+			theatreResume(c, i, theatreFromWhenAlarmedNo, 0)
+		} else if !s.holdsCustomUse() {
+			theatreResume(c, i, theatreFromEndNo, 0)
 		} else {
 			s.promised = 0
-			status, err = s.puppet.Tick(agent, btimpl.NewChildren(bt.NewTask(now, s.started3.Get(), false, false), 2, func(op btimpl.ChildCall, child int64) bt.Status {
-				return s.childrenCustomUse(r, agent, now, op, child)
+			status, err = s.puppet.Tick(agent, btimpl.NewChildren(bt.NewTask(now, s.started3.Get(), false, true), 2, func(op btimpl.ChildCall, child int64) bt.Status {
+				return s.childrenCustomUse2(r, agent, now, op, child)
 			}))
 			if btimpl.Raised(r, theatreCustomUse, agent, err) {
-				theatreResume(c, i, theatreFromCustomPuppetRaised, 0)
+				theatreResume(c, i, theatreFromCustomUseRaised, 0)
 			} else if status != bt.Running {
-				theatreResume(c, i, theatreFromCustomPuppetEnded, status)
+				theatreResume(c, i, theatreFromCustomUseEnded, status)
+			} else {
+				r.Count(theatreCustomUse, bt.Running)
+				if !s.holdsCustomUse() {
+					theatreResume(c, i, theatreFromEnd, 0)
+				}
 			}
 		}
 	}
@@ -4881,7 +4467,7 @@ func theatreAtCustomUse(c *btimpl.Chunk) {
 
 // theatreRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
 var theatreRoutes = []btimpl.Route{
-	{Place: theatreCustomUse, Loop: theatreAtCustomUse},
+	{Place: theatreCustomUse, Running: theatreSelect, Loop: theatreAtCustomUse},
 }
 
 // Plan tells a batch how to run the tree.
@@ -4901,25 +4487,10 @@ func (theatreProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agen
 	return (*theatreState)(state).tick(r, agent, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (theatreProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) bt.Status {
-	s := (*theatreState)(state)
-	var status bt.Status
-	// Select
-	if s.at == theatreCustomUse {
-		status = s.windDownCustomUse(r, agent, now)
-		if status != bt.Failure {
-			r.Count(theatreSelect, status)
-			if status == bt.Running {
-				return bt.Running
-			}
-			s.at = 0
-			return bt.Success
-		}
-		s.at = theatreSelect
-		s.out |= 2
-	}
-	return r.Running(theatreSelect)
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*theatreState)(state).tick(r, agent, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -4963,7 +4534,7 @@ var theatreShape = btimpl.Shape{
 		{Row: theatreUse, Kind: "task", Name: "task(Use{\"plain\"})", Parent: theatreCustomUse, At: "at2", Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
 		{Row: theatreUse2, Kind: "task", Name: "task(Use{\"graceful\"}, Graceful)", Parent: theatreCustomUse, At: "at3", Flags: btimpl.Rests | btimpl.Holding | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use2"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started2"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "64 65 66 66 66", Calls: "14:3 14:3 4:5 4:4 60:3 4:-2 30:5 7:5 20:5 12:5 30:4 16:4 16:4 6:4 30:5 12:5 22:5 7:5 3:5 18:4 7:4 3:4 8:4 16:4 18:3 4:5 5:4 14:3 4:5 5:4 15:3 23:3 4:5 5:4 12:2 30:3 4:3 1:3 9:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "64 65 66 66 66", Calls: "13:3 15:3 4:5 4:4 50:3 6:-2 32:5 6:5 3:5 14:5 11:5 32:4 5:4 9:4 32:5 6:5 3:5 13:5 11:5 23:4 6:4 3:4 11:4 33:3 4:5 5:4 15:3 4:5 5:4 22:3 46:3 4:5 5:4 14:3 4:3 1:3 13:2 13:-2", Here: func() {}},
 }
 
 // SoloTree runs tree Solo for one agent. The zero value is ready to use.
@@ -5001,14 +4572,10 @@ func (t *SoloTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *SoloTree) Cancel(agent *Actor) {
-	btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent)
-}
+func (t *SoloTree) Cancel(agent *Actor) { btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *SoloTree) Restart(agent *Actor) {
-	btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent)
-}
+func (t *SoloTree) Restart(agent *Actor) { btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent) }
 
 // SoloBatch runs tree Solo for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -5082,7 +4649,7 @@ func (s *soloState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from in
 		s.hooksDue |= 1
 	}
 	s.promised = 0
-	status, err = s.puppet.Tick(agent, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != soloPuppet, false), 0, func(op btimpl.ChildCall, child int64) bt.Status {
+	status, err = s.puppet.Tick(agent, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != soloPuppet, r.WindingDown), 0, func(op btimpl.ChildCall, child int64) bt.Status {
 		return s.childrenPuppet(r, agent, now, op, child)
 	}))
 	if !btimpl.Raised(r, soloPuppet, agent, err) {
@@ -5090,7 +4657,7 @@ func (s *soloState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from in
 			goto atCustomPuppetEnded
 		}
 		s.at = soloPuppet
-		return r.Running(soloPuppet)
+		return r.Count(soloPuppet, bt.Running)
 	}
 atCustomPuppetRaised:
 	status = bt.Failure
@@ -5115,17 +4682,11 @@ func (s *soloState) childrenPuppet(r *btimpl.Run, agent *Actor, now time.Duratio
 	if op != btimpl.SleepUntil {
 		return bt.Failure
 	}
-	s.promised = 1
-	s.sleepsUntil.Set(btimpl.Promise(r, child))
-	return bt.Failure
-}
-
-// childrenPuppet2 serves the bt.Children of Custom(Puppet{}).
-func (s *soloState) childrenPuppet2(r *btimpl.Run, agent *Actor, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
-	if op != btimpl.SleepUntil {
-		return bt.Failure
+	if r.WindingDown {
+		s.promised = 2
+	} else {
+		s.promised = 1
 	}
-	s.promised = 2
 	s.sleepsUntil.Set(btimpl.Promise(r, child))
 	return bt.Failure
 }
@@ -5196,35 +4757,10 @@ func (soloProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *
 	return (*soloState)(state).tick(r, agent, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (soloProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) bt.Status {
-	s := (*soloState)(state)
-	var status bt.Status
-	var err error
-	// Custom(Puppet{})
-	s.promised = 0
-	status, err = s.puppet.Tick(agent, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, true), 0, func(op btimpl.ChildCall, child int64) bt.Status {
-		return s.childrenPuppet2(r, agent, now, op, child)
-	}))
-	if btimpl.Raised(r, soloPuppet, agent, err) {
-		status = bt.Failure
-	} else {
-		if status == bt.Running {
-			s.at = soloPuppet
-			return r.Running(soloPuppet)
-		}
-		status = btimpl.Checked(r, soloPuppet, agent, status)
-	}
-	s.hooksDue &^= 1
-	s.puppet.End(agent, bt.Outcome(status))
-	if status != bt.Failure {
-		r.Count(soloPuppet, bt.Success)
-	} else {
-		btimpl.StopIfStrict(r)
-		r.Count(soloPuppet, bt.Failure)
-	}
-	s.at = 0
-	return status
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*soloState)(state).tick(r, agent, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -5239,11 +4775,6 @@ func (soloProgram) Cancel(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent
 
 func (soloProgram) Holds(state btimpl.State) bool {
 	s := (*soloState)(state)
-	return s.holdsPuppet()
-}
-
-// holdsPuppet reports whether Custom(Puppet{}) holds.
-func (s *soloState) holdsPuppet() bool {
 	return s.at == soloPuppet && s.puppet.Holds()
 }
 
@@ -5254,7 +4785,7 @@ var soloShape = btimpl.Shape{
 		{At: "at"},
 		{Row: soloPuppet, Kind: "Custom", Name: "Custom(Puppet{})", Flags: btimpl.Rests | btimpl.AsksHolds | btimpl.Sleeps | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"puppet"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "tree Solo(*Actor) { Custom(Puppet{}) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "70", Calls: "10:1 12:1 16:1 13:1 42:1 62:1 17:1 4:1 1:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "70", Calls: "9:1 8:1 46:1 56:1 17:1 4:1 1:1", Here: func() {}},
 }
 
 // WrappedTree runs tree Wrapped for one agent. The zero value is ready to use.
@@ -5271,14 +4802,10 @@ func (t *WrappedTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *WrappedTree) Cancel(agent *Actor) {
-	btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent)
-}
+func (t *WrappedTree) Cancel(agent *Actor) { btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *WrappedTree) Restart(agent *Actor) {
-	btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent)
-}
+func (t *WrappedTree) Restart(agent *Actor) { btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent) }
 
 // WrappedBatch runs tree Wrapped for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -5337,87 +4864,108 @@ const (
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
 const (
-	wrappedFromWhenAlarmedYes = iota + 1
-	wrappedFromCustomThroughEnded
+	wrappedFromSelectDone = iota + 1
+	wrappedFromWhenAlarmedNo
+	wrappedFromCustomCustomLatheBehaviorEnded
+	wrappedFromEndNo
+	wrappedFromEnd
 )
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
 func (s *wrappedState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from int, status bt.Status) bt.Status {
 	switch from {
-	case wrappedFromWhenAlarmedYes:
-		goto atWhenAlarmedYes
-	case wrappedFromCustomThroughEnded:
-		goto atCustomThroughEnded
+	case wrappedFromSelectDone:
+		goto atSelectDone
+	case wrappedFromWhenAlarmedNo:
+		goto atWhenAlarmedNo
 	}
 	// Select
 	if s.at < wrappedSelect || s.at > wrappedCustomCustomLatheBehavior {
 		s.out = 0
 	}
+	if r.WindingDown {
+		if s.at == wrappedCustomCustomLatheBehavior {
+			goto atCustomCustomLatheBehavior
+		}
+		goto atSelectWindsDown
+	}
 	// when(alarmed)
 	if !r.Asked(wrappedFlee, 0, agent.alarmed()) {
-		if s.out&2 != 0 {
-			goto atWhenAlarmedFailed
-		}
-		// Custom(Through{})
-		if s.at != wrappedCustomCustomLatheBehavior {
-			s.at2 = 0
-			s.started.Set(now)
-			s.through = Through{}
-		}
-		s.promised = 0
-		if status = s.through.Tick(agent, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != wrappedCustomCustomLatheBehavior, false), 1, func(op btimpl.ChildCall, child int64) bt.Status {
-			return s.childrenCustomCustomLatheBehavior(r, agent, now, op, child)
-		})); status != bt.Running {
-			goto atCustomThroughEnded
-		}
-		s.at = wrappedCustomCustomLatheBehavior
-		return r.Running(wrappedCustomCustomLatheBehavior)
+		goto atWhenAlarmedNo
 	}
-atWhenAlarmedYes:
-	if s.at == wrappedCustomCustomLatheBehavior {
-		if r.Asked(wrappedSelect, 0, s.holdsCustomCustomLatheBehavior()) {
-			status = s.windDownCustomCustomLatheBehavior(r, agent, now)
-			if status == bt.Running {
-				if s.holdsCustomCustomLatheBehavior() {
-					return r.Running(wrappedSelect)
-				}
-				if s.at == wrappedCustomCustomLatheBehavior && s.at2 == wrappedCustomLatheBehavior {
-					btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
-				}
-			}
-		} else if s.at2 == wrappedCustomLatheBehavior {
-			btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
-		}
-		s.at = 0
+	if s.at != wrappedCustomCustomLatheBehavior {
+		goto atActFlee
 	}
+	status = s.stopSelect(r, agent, now, 0, 0)
+atSelectDone:
+	if status == bt.Running {
+		goto atSelectRunning
+	}
+atActFlee:
 	// act(flee)
 	agent.flee()
-	r.CountUp(wrappedFlee, wrappedSelect, bt.Success)
-	status = bt.Success
+	status = r.CountUp(wrappedFlee, wrappedSelect, bt.Success)
 	goto atEnd
-atCustomThroughEnded:
+atWhenAlarmedNo:
+	if s.out&2 != 0 {
+		goto atSelectFailed
+	}
+atCustomCustomLatheBehavior:
+	// Custom(Through{})
+	if s.at != wrappedCustomCustomLatheBehavior {
+		s.at2 = 0
+		s.started.Set(now)
+		s.through = Through{}
+	}
+	s.promised = 0
+	if status = s.through.Tick(agent, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != wrappedCustomCustomLatheBehavior, r.WindingDown), 1, func(op btimpl.ChildCall, child int64) bt.Status {
+		return s.childrenCustomCustomLatheBehavior(r, agent, now, op, child)
+	})); status == bt.Running {
+		s.at = wrappedCustomCustomLatheBehavior
+		return r.CountUp(wrappedCustomCustomLatheBehavior, wrappedSelect, bt.Running)
+	}
 	status = btimpl.Checked(r, wrappedCustomCustomLatheBehavior, agent, status)
 	if s.at2 == wrappedCustomLatheBehavior {
 		btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
 	}
-	r.Count(wrappedCustomCustomLatheBehavior, status)
-	if status != bt.Failure {
+	if r.Count(wrappedCustomCustomLatheBehavior, status) != bt.Failure {
 		r.Count(wrappedSelect, bt.Success)
 		goto atEnd
 	}
 	s.at = 0
 	s.out |= 2
-atWhenAlarmedFailed:
-	r.Count(wrappedSelect, bt.Failure)
-	status = bt.Failure
+	if !r.WindingDown {
+		goto atSelectFailed
+	}
+atSelectWindsDown:
+	// Select winds down
+	s.at = wrappedSelect
+atSelectRunning:
+	return r.Count(wrappedSelect, bt.Running)
+atSelectFailed:
+	status = r.Count(wrappedSelect, bt.Failure)
 atEnd:
 	s.at = 0
 	return status
 }
 
-// windDownCustomCustomLatheBehavior ticks, while it is asked to stop, Custom(Through{}).
-func (s *wrappedState) windDownCustomCustomLatheBehavior(r *btimpl.Run, agent *Actor, now time.Duration) bt.Status {
-	var status bt.Status
+// stopSelect stops the running branch of Select. A batch may take it up halfway, at the entry from.
+func (s *wrappedState) stopSelect(r *btimpl.Run, agent *Actor, now time.Duration, from int, status bt.Status) bt.Status {
+	switch from {
+	case wrappedFromCustomCustomLatheBehaviorEnded:
+		goto atCustomCustomLatheBehaviorEnded
+	case wrappedFromEndNo:
+		goto atEndNo
+	case wrappedFromEnd:
+		goto atEnd
+	}
+	if !r.Asked(wrappedSelect, 0, s.holdsCustomCustomLatheBehavior()) {
+		goto atEndNo
+	}
+	if s.at != wrappedCustomCustomLatheBehavior {
+		status = bt.Failure
+		goto atEnd2
+	}
 	// Custom(Through{})
 	s.promised = 0
 	if status = s.through.Tick(agent, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, true), 1, func(op btimpl.ChildCall, child int64) bt.Status {
@@ -5425,13 +4973,31 @@ func (s *wrappedState) windDownCustomCustomLatheBehavior(r *btimpl.Run, agent *A
 	})); status == bt.Running {
 		s.at = wrappedCustomCustomLatheBehavior
 		r.Count(wrappedCustomCustomLatheBehavior, bt.Running)
+		if !s.holdsCustomCustomLatheBehavior() {
+			goto atEnd
+		}
 		return bt.Running
 	}
+atCustomCustomLatheBehaviorEnded:
 	status = btimpl.Checked(r, wrappedCustomCustomLatheBehavior, agent, status)
 	if s.at2 == wrappedCustomLatheBehavior {
 		btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
 	}
 	r.Count(wrappedCustomCustomLatheBehavior, status)
+	goto atEnd2
+atEndNo:
+	if s.at != wrappedCustomCustomLatheBehavior {
+		goto atEnd3
+	}
+atEnd:
+	if s.at2 == wrappedCustomLatheBehavior {
+		btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
+	}
+atEnd3:
+	s.at = 0
+	status = bt.Failure
+atEnd2:
+	s.at = 0
 	return status
 }
 
@@ -5439,7 +5005,11 @@ func (s *wrappedState) windDownCustomCustomLatheBehavior(r *btimpl.Run, agent *A
 func (s *wrappedState) childrenCustomCustomLatheBehavior(r *btimpl.Run, agent *Actor, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
 	var status bt.Status
 	if op == btimpl.SleepUntil {
-		s.promised = 1
+		if r.WindingDown {
+			s.promised = 2
+		} else {
+			s.promised = 1
+		}
 		s.sleepsUntil.Set(btimpl.Promise(r, child))
 		return bt.Failure
 	}
@@ -5447,56 +5017,49 @@ func (s *wrappedState) childrenCustomCustomLatheBehavior(r *btimpl.Run, agent *A
 		return bt.Failure
 	}
 	if op == btimpl.TickChild {
+		if s.at2 != wrappedCustomLatheBehavior && r.WindingDown {
+			return bt.Running
+		}
 		// Custom(LatheBehavior())
 		if s.at2 != wrappedCustomLatheBehavior {
 			btimpl.Load(r, &s.plugs, &s.socket, LatheBehavior())
 		}
-		if status = btimpl.TickSocket(r, wrappedCustomLatheBehavior, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, false); status == bt.Running {
+		if status = btimpl.TickSocket(r, wrappedCustomLatheBehavior, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, r.WindingDown); status == bt.Running {
 			s.at2 = wrappedCustomLatheBehavior
-			r.Count(wrappedCustomLatheBehavior, bt.Running)
-			return bt.Running
+			return r.Count(wrappedCustomLatheBehavior, bt.Running)
 		}
 		r.Count(wrappedCustomLatheBehavior, status)
 		s.at2 = 0
 		return status
 	}
-	if op != btimpl.StopChild {
-		if op == btimpl.CancelChild {
-			if s.at2 != wrappedCustomLatheBehavior {
-				return bt.Failure
-			}
-			btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
-			s.at2 = 0
-			return bt.Failure
-		}
-		if op == btimpl.ChildRunning {
-			status = bt.StatusOf(s.at2 == wrappedCustomLatheBehavior)
-			return status
-		}
-		if op == btimpl.ChildHolds && s.holdsCustomLatheBehavior() {
+	if s.at2 != wrappedCustomLatheBehavior {
+		return bt.Failure
+	}
+	if op == btimpl.ChildRunning {
+		return bt.Success
+	}
+	if op == btimpl.ChildHolds {
+		if s.holdsCustomLatheBehavior() {
 			return bt.Success
 		}
 		return bt.Failure
 	}
-	if s.at2 != wrappedCustomLatheBehavior {
+	if op != btimpl.StopChild {
+		btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
+		s.at2 = 0
 		return bt.Failure
 	}
-	if !r.Asked(wrappedCustomCustomLatheBehavior, 0, s.holdsCustomLatheBehavior()) {
-		btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
-		status = bt.Failure
-	} else {
-		// Custom(LatheBehavior())
-		if status = btimpl.TickSocket(r, wrappedCustomLatheBehavior, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true); status != bt.Running {
-			r.Count(wrappedCustomLatheBehavior, status)
-		} else {
-			r.Count(wrappedCustomLatheBehavior, bt.Running)
-			if s.holdsCustomLatheBehavior() {
-				return bt.Running
-			}
-			btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
-			status = bt.Failure
+	if r.Asked(wrappedCustomCustomLatheBehavior, 0, s.holdsCustomLatheBehavior()) {
+		if status = s.windDownCustomLatheBehavior(r, agent, now); status != bt.Running {
+			goto atEnd
+		}
+		if s.holdsCustomLatheBehavior() {
+			return bt.Running
 		}
 	}
+	btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
+	status = bt.Failure
+atEnd:
 	s.at2 = 0
 	return status
 }
@@ -5516,60 +5079,66 @@ func (s *wrappedState) childrenCustomCustomLatheBehavior2(r *btimpl.Run, agent *
 		if s.at2 != wrappedCustomLatheBehavior {
 			return bt.Running
 		}
-		// Custom(LatheBehavior())
-		if status = btimpl.TickSocket(r, wrappedCustomLatheBehavior, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true); status == bt.Running {
-			r.Count(wrappedCustomLatheBehavior, bt.Running)
+		if status = s.windDownCustomLatheBehavior(r, agent, now); status == bt.Running {
 			return bt.Running
 		}
-		r.Count(wrappedCustomLatheBehavior, status)
 		s.at2 = 0
 		return status
-	}
-	if op != btimpl.StopChild {
-		if op == btimpl.CancelChild {
-			if s.at2 != wrappedCustomLatheBehavior {
-				return bt.Failure
-			}
-			btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
-			s.at2 = 0
-			return bt.Failure
-		}
-		if op == btimpl.ChildRunning {
-			status = bt.StatusOf(s.at2 == wrappedCustomLatheBehavior)
-			return status
-		}
-		if op == btimpl.ChildHolds && s.holdsCustomLatheBehavior() {
-			return bt.Success
-		}
-		return bt.Failure
 	}
 	if s.at2 != wrappedCustomLatheBehavior {
 		return bt.Failure
 	}
-	if !r.Asked(wrappedCustomCustomLatheBehavior, 0, s.holdsCustomLatheBehavior()) {
+	if op == btimpl.ChildRunning {
+		return bt.Success
+	}
+	if op == btimpl.ChildHolds {
+		if s.holdsCustomLatheBehavior() {
+			return bt.Success
+		}
+		return bt.Failure
+	}
+	if op != btimpl.StopChild {
 		btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
-		status = bt.Failure
-	} else {
-		// Custom(LatheBehavior())
-		if status = btimpl.TickSocket(r, wrappedCustomLatheBehavior, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true); status != bt.Running {
-			r.Count(wrappedCustomLatheBehavior, status)
-		} else {
-			r.Count(wrappedCustomLatheBehavior, bt.Running)
-			if s.holdsCustomLatheBehavior() {
-				return bt.Running
-			}
-			btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
-			status = bt.Failure
+		s.at2 = 0
+		return bt.Failure
+	}
+	if r.Asked(wrappedCustomCustomLatheBehavior, 0, s.holdsCustomLatheBehavior()) {
+		if status = s.windDownCustomLatheBehavior(r, agent, now); status != bt.Running {
+			goto atEnd
+		}
+		if s.holdsCustomLatheBehavior() {
+			return bt.Running
 		}
 	}
+	btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
+	status = bt.Failure
+atEnd:
 	s.at2 = 0
 	return status
+}
+
+// windDownCustomLatheBehavior winds down Custom(LatheBehavior()).
+func (s *wrappedState) windDownCustomLatheBehavior(r *btimpl.Run, agent *Actor, now time.Duration) bt.Status {
+	var status bt.Status
+	// Custom(LatheBehavior())
+	if s.at2 != wrappedCustomLatheBehavior {
+		btimpl.Load(r, &s.plugs, &s.socket, LatheBehavior())
+	}
+	if status = btimpl.TickSocket(r, wrappedCustomLatheBehavior, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true); status != bt.Running {
+		return r.Count(wrappedCustomLatheBehavior, status)
+	}
+	s.at2 = wrappedCustomLatheBehavior
+	return r.Count(wrappedCustomLatheBehavior, bt.Running)
 }
 
 // wrappedResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
 func wrappedResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, now := &c.Run, c.Now
 	s, agent := btimpl.StateAt[wrappedState](c, i), btimpl.AgentAt[*Actor](c, i)
+	switch from {
+	case wrappedFromCustomCustomLatheBehaviorEnded, wrappedFromEndNo, wrappedFromEnd:
+		status, from = s.stopSelect(r, agent, now, from, status), wrappedFromSelectDone
+	}
 	if status = s.tick(r, agent, now, from, status); status == bt.Running && s.out == 0 {
 		c.Rest(i, int(s.at))
 	} else {
@@ -5583,14 +5152,21 @@ func wrappedAtCustomCustomLatheBehavior(c *btimpl.Chunk) {
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
 		s, agent := btimpl.StateAt[wrappedState](c, i), btimpl.AgentAt[*Actor](c, i)
-		if agent.alarmed() {
-			wrappedResume(c, i, wrappedFromWhenAlarmedYes, 0)
+		if !agent.alarmed() {
+			wrappedResume(c, i, wrappedFromWhenAlarmedNo, 0)
+		} else if !s.holdsCustomCustomLatheBehavior() {
+			wrappedResume(c, i, wrappedFromEndNo, 0)
 		} else {
 			s.promised = 0
-			if status := s.through.Tick(agent, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, false), 1, func(op btimpl.ChildCall, child int64) bt.Status {
-				return s.childrenCustomCustomLatheBehavior(r, agent, now, op, child)
+			if status := s.through.Tick(agent, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, true), 1, func(op btimpl.ChildCall, child int64) bt.Status {
+				return s.childrenCustomCustomLatheBehavior2(r, agent, now, op, child)
 			})); status != bt.Running {
-				wrappedResume(c, i, wrappedFromCustomThroughEnded, status)
+				wrappedResume(c, i, wrappedFromCustomCustomLatheBehaviorEnded, status)
+			} else {
+				r.Count(wrappedCustomCustomLatheBehavior, bt.Running)
+				if !s.holdsCustomCustomLatheBehavior() {
+					wrappedResume(c, i, wrappedFromEnd, 0)
+				}
 			}
 		}
 	}
@@ -5598,7 +5174,7 @@ func wrappedAtCustomCustomLatheBehavior(c *btimpl.Chunk) {
 
 // wrappedRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
 var wrappedRoutes = []btimpl.Route{
-	{Place: wrappedCustomCustomLatheBehavior, Loop: wrappedAtCustomCustomLatheBehavior},
+	{Place: wrappedCustomCustomLatheBehavior, Running: wrappedSelect, Loop: wrappedAtCustomCustomLatheBehavior},
 }
 
 // Plan tells a batch how to run the tree.
@@ -5620,25 +5196,10 @@ func (wrappedProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agen
 	return (*wrappedState)(state).tick(r, agent, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (wrappedProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) bt.Status {
-	s := (*wrappedState)(state)
-	var status bt.Status
-	// Select
-	if s.at == wrappedCustomCustomLatheBehavior {
-		status = s.windDownCustomCustomLatheBehavior(r, agent, now)
-		if status != bt.Failure {
-			r.Count(wrappedSelect, status)
-			if status == bt.Running {
-				return bt.Running
-			}
-			s.at = 0
-			return bt.Success
-		}
-		s.at = wrappedSelect
-		s.out |= 2
-	}
-	return r.Running(wrappedSelect)
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*wrappedState)(state).tick(r, agent, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -5673,5 +5234,5 @@ var wrappedShape = btimpl.Shape{
 		{Row: wrappedCustomCustomLatheBehavior, Kind: "Custom", Name: "Custom(Through{})", Parent: wrappedSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"through"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "Custom(Through{}) => { Custom(LatheBehavior()) },"},
 		{Row: wrappedCustomLatheBehavior, Kind: "Custom", Name: "Custom(LatheBehavior())", Parent: wrappedCustomCustomLatheBehavior, At: "at2", Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "73 74 75 75", Calls: "86:3 4:-2 134:4 29:3 29:2 26:3 3:3 8:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "73 74 75 75", Calls: "76:3 6:-2 30:4 100:4 54:3 50:3 3:3 12:2 13:-2", Here: func() {}},
 }

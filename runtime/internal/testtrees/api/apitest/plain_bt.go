@@ -42,14 +42,10 @@ func (t *ObjectTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *ObjectTree) Cancel(agent *Actor) {
-	btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent)
-}
+func (t *ObjectTree) Cancel(agent *Actor) { btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *ObjectTree) Restart(agent *Actor) {
-	btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent)
-}
+func (t *ObjectTree) Restart(agent *Actor) { btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent) }
 
 // ObjectBatch runs tree Object for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -123,38 +119,42 @@ func (s *objectState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from 
 	if s.at < objectSelect || s.at > objectStep {
 		s.out = 0
 	}
-	// when(alarmed, cooldown(10s))
-	if !r.Asked(objectFlee, 0, now >= s.readyAt.Get()) || !r.Asked(objectFlee, 1, agent.alarmed()) {
-		if s.out&2 != 0 {
-			goto atWhenAlarmedCooldown10sFailed
-		}
-		// task(step, halt: halt)
+	if r.WindingDown {
 		if s.at != objectStep {
-			s.started.Set(now)
-			s.hooksDue |= 1
+			goto atSelectWindsDown
 		}
-		status, err = agent.step(bt.NewTask(now, s.started.Get(), s.at != objectStep, false))
-		if btimpl.Raised(r, objectStep, agent, err) {
-			goto atTaskStepHaltHaltRaised
+	} else {
+		// when(alarmed, cooldown(10s))
+		if r.Asked(objectFlee, 0, now >= s.readyAt.Get()) && r.Asked(objectFlee, 1, agent.alarmed()) {
+			goto atWhenAlarmedCooldown10sYes
 		}
-		if status != bt.Running {
-			goto atTaskStepHaltHalt
+		if s.out&2 != 0 {
+			goto atSelectFailed
 		}
-		s.at = objectStep
-		return r.Running(objectStep)
 	}
+	// task(step, halt: halt)
+	if s.at != objectStep {
+		s.started.Set(now)
+		s.hooksDue |= 1
+	}
+	status, err = agent.step(bt.NewTask(now, s.started.Get(), s.at != objectStep, false))
+	if btimpl.Raised(r, objectStep, agent, err) {
+		goto atTaskStepHaltHaltRaised
+	}
+	if status != bt.Running {
+		goto atTaskStepHaltHalt
+	}
+	s.at = objectStep
+	return r.CountUp(objectStep, objectSelect, bt.Running)
 atWhenAlarmedCooldown10sYes:
 	if s.at == objectStep {
-		s.hooksDue &^= 1
-		agent.halt()
-		s.at = 0
+		s.cancelSelect(r, agent, now)
 	}
 	// act(flee)
 	agent.flee()
 	r.Count(objectFlee, bt.Success)
 	s.readyAt.Set(btimpl.After(now, 10*time.Second))
-	r.Count(objectSelect, bt.Success)
-	status = bt.Success
+	status = r.Count(objectSelect, bt.Success)
 	goto atEnd
 atTaskStepHaltHaltRaised:
 	status = bt.Failure
@@ -168,12 +168,27 @@ atTaskStepHaltHalt:
 	r.Count(objectStep, bt.Failure)
 	s.at = 0
 	s.out |= 2
-atWhenAlarmedCooldown10sFailed:
-	r.Count(objectSelect, bt.Failure)
-	status = bt.Failure
+	if !r.WindingDown {
+		goto atSelectFailed
+	}
+atSelectWindsDown:
+	// Select winds down
+	s.at = objectSelect
+	return r.Count(objectSelect, bt.Running)
+atSelectFailed:
+	status = r.Count(objectSelect, bt.Failure)
 atEnd:
 	s.at = 0
 	return status
+}
+
+// cancelSelect cancels Select.
+func (s *objectState) cancelSelect(r *btimpl.Run, agent *Actor, now time.Duration) {
+	if s.at == objectStep {
+		s.hooksDue &^= 1
+		agent.halt()
+	}
+	s.at = 0
 }
 
 // objectResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
@@ -230,32 +245,10 @@ func (objectProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent
 	return (*objectState)(state).tick(r, agent, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (objectProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) bt.Status {
-	s := (*objectState)(state)
-	var status bt.Status
-	var err error
-	// Select
-	if s.at == objectStep {
-		// task(step, halt: halt)
-		status, err = agent.step(bt.NewTask(now, s.started.Get(), false, false))
-		if btimpl.Raised(r, objectStep, agent, err) {
-			status = bt.Failure
-		} else if status == bt.Running {
-			return r.Running(objectStep)
-		}
-		s.hooksDue &^= 1
-		if status = btimpl.Checked(r, objectStep, agent, status); status != bt.Failure {
-			r.CountUp(objectStep, objectSelect, bt.Success)
-			s.at = 0
-			return bt.Success
-		}
-		btimpl.StopIfStrict(r)
-		r.Count(objectStep, bt.Failure)
-		s.at = objectSelect
-		s.out |= 2
-	}
-	return r.Running(objectSelect)
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*objectState)(state).tick(r, agent, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -268,9 +261,7 @@ func (objectProgram) Cancel(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, age
 	s.at = 0
 }
 
-func (objectProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (objectProgram) Holds(state btimpl.State) bool { return false }
 
 // objectShape describes the tree, for errors, traces, counts and saving.
 var objectShape = btimpl.Shape{
@@ -281,7 +272,7 @@ var objectShape = btimpl.Shape{
 		{Row: objectFlee, Kind: "act", Name: "act(flee)", Leaf: "flee", When: "when(alarmed, cooldown(10s))", Parent: objectSelect, Keeps: []btimpl.Piece{{Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}}, Parts: []btimpl.Part{{Text: "cooldown(10s)", Flags: btimpl.MoreIfYes}, {Text: "alarmed"}}, Text: "when(alarmed, cooldown(10s)) => act(flee),"},
 		{Row: objectStep, Kind: "task", Name: "task(step, halt: halt)", Leaf: "step", Parent: objectSelect, Flags: btimpl.Rests | btimpl.MayBeOut | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "task(step, halt: halt),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"plain.bt"}, Nodes: "4 5 6", Calls: "18:3 25:3 40:3 3:-2 45:2 4:3 13:3 9:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"plain.bt"}, Nodes: "4 5 6", Calls: "16:3 43:3 3:-2 24:3 35:2 14:3 12:-2", Here: func() {}},
 }
 
 // ColumnTree runs tree Column for one agent. The zero value is ready to use.
@@ -313,14 +304,10 @@ func (t *ColumnTree) Tick(w *World, i int, now time.Duration) (bt.Status, error)
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *ColumnTree) Cancel(w *World, i int) {
-	btimpl.CancelTree(t.Btgen(), w, i)
-}
+func (t *ColumnTree) Cancel(w *World, i int) { btimpl.CancelTree(t.Btgen(), w, i) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *ColumnTree) Restart(w *World, i int) {
-	btimpl.RestartTree(t.Btgen(), w, i)
-}
+func (t *ColumnTree) Restart(w *World, i int) { btimpl.RestartTree(t.Btgen(), w, i) }
 
 // ColumnBatch runs tree Column for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -351,14 +338,10 @@ func (b *ColumnBatch) Restart(w *World, i int) {
 }
 
 // Remove cancels agent i, and moves the last agent into its place.
-func (b *ColumnBatch) Remove(w *World, i int) {
-	btimpl.Remove(btimpl.Core(&b.columnBatchCore), w, i)
-}
+func (b *ColumnBatch) Remove(w *World, i int) { btimpl.Remove(btimpl.Core(&b.columnBatchCore), w, i) }
 
 // Spawn appends k new agents.
-func (b *ColumnBatch) Spawn(k int) {
-	btimpl.Core(&b.columnBatchCore).Spawn(k)
-}
+func (b *ColumnBatch) Spawn(k int) { btimpl.Core(&b.columnBatchCore).Spawn(k) }
 
 // ColumnBehavior returns the tree, to be plugged into a socket or given to Custom.
 func ColumnBehavior() bt.Behavior[*World, int] {
@@ -404,38 +387,42 @@ func (s *columnState) tick(r *btimpl.Run, w *World, i int, now time.Duration, fr
 	if s.at < columnSelect || s.at > columnStep {
 		s.out = 0
 	}
-	// when(alarmed, cooldown(10s))
-	if !r.Asked(columnFlee, 0, now >= s.readyAt.Get()) || !r.Asked(columnFlee, 1, w.alarmed(i)) {
-		if s.out&2 != 0 {
-			goto atWhenAlarmedCooldown10sFailed
-		}
-		// task(step, halt: halt)
+	if r.WindingDown {
 		if s.at != columnStep {
-			s.started.Set(now)
-			s.hooksDue |= 1
+			goto atSelectWindsDown
 		}
-		status, err = w.step(i, bt.NewTask(now, s.started.Get(), s.at != columnStep, false))
-		if btimpl.Raised(r, columnStep, i, err) {
-			goto atTaskStepHaltHaltRaised
+	} else {
+		// when(alarmed, cooldown(10s))
+		if r.Asked(columnFlee, 0, now >= s.readyAt.Get()) && r.Asked(columnFlee, 1, w.alarmed(i)) {
+			goto atWhenAlarmedCooldown10sYes
 		}
-		if status != bt.Running {
-			goto atTaskStepHaltHalt
+		if s.out&2 != 0 {
+			goto atSelectFailed
 		}
-		s.at = columnStep
-		return r.Running(columnStep)
 	}
+	// task(step, halt: halt)
+	if s.at != columnStep {
+		s.started.Set(now)
+		s.hooksDue |= 1
+	}
+	status, err = w.step(i, bt.NewTask(now, s.started.Get(), s.at != columnStep, false))
+	if btimpl.Raised(r, columnStep, i, err) {
+		goto atTaskStepHaltHaltRaised
+	}
+	if status != bt.Running {
+		goto atTaskStepHaltHalt
+	}
+	s.at = columnStep
+	return r.CountUp(columnStep, columnSelect, bt.Running)
 atWhenAlarmedCooldown10sYes:
 	if s.at == columnStep {
-		s.hooksDue &^= 1
-		w.halt(i)
-		s.at = 0
+		s.cancelSelect(r, w, i, now)
 	}
 	// act(flee)
 	w.flee(i)
 	r.Count(columnFlee, bt.Success)
 	s.readyAt.Set(btimpl.After(now, 10*time.Second))
-	r.Count(columnSelect, bt.Success)
-	status = bt.Success
+	status = r.Count(columnSelect, bt.Success)
 	goto atEnd
 atTaskStepHaltHaltRaised:
 	status = bt.Failure
@@ -449,12 +436,27 @@ atTaskStepHaltHalt:
 	r.Count(columnStep, bt.Failure)
 	s.at = 0
 	s.out |= 2
-atWhenAlarmedCooldown10sFailed:
-	r.Count(columnSelect, bt.Failure)
-	status = bt.Failure
+	if !r.WindingDown {
+		goto atSelectFailed
+	}
+atSelectWindsDown:
+	// Select winds down
+	s.at = columnSelect
+	return r.Count(columnSelect, bt.Running)
+atSelectFailed:
+	status = r.Count(columnSelect, bt.Failure)
 atEnd:
 	s.at = 0
 	return status
+}
+
+// cancelSelect cancels Select.
+func (s *columnState) cancelSelect(r *btimpl.Run, w *World, i int, now time.Duration) {
+	if s.at == columnStep {
+		s.hooksDue &^= 1
+		w.halt(i)
+	}
+	s.at = 0
 }
 
 // columnResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
@@ -511,32 +513,10 @@ func (columnProgram) Tick(r *btimpl.Run, state btimpl.State, w *World, i int, no
 	return (*columnState)(state).tick(r, w, i, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (columnProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) bt.Status {
-	s := (*columnState)(state)
-	var status bt.Status
-	var err error
-	// Select
-	if s.at == columnStep {
-		// task(step, halt: halt)
-		status, err = w.step(i, bt.NewTask(now, s.started.Get(), false, false))
-		if btimpl.Raised(r, columnStep, i, err) {
-			status = bt.Failure
-		} else if status == bt.Running {
-			return r.Running(columnStep)
-		}
-		s.hooksDue &^= 1
-		if status = btimpl.Checked(r, columnStep, i, status); status != bt.Failure {
-			r.CountUp(columnStep, columnSelect, bt.Success)
-			s.at = 0
-			return bt.Success
-		}
-		btimpl.StopIfStrict(r)
-		r.Count(columnStep, bt.Failure)
-		s.at = columnSelect
-		s.out |= 2
-	}
-	return r.Running(columnSelect)
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*columnState)(state).tick(r, w, i, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -549,9 +529,7 @@ func (columnProgram) Cancel(r *btimpl.Run, state btimpl.State, w *World, i int, 
 	s.at = 0
 }
 
-func (columnProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (columnProgram) Holds(state btimpl.State) bool { return false }
 
 // columnShape describes the tree, for errors, traces, counts and saving.
 var columnShape = btimpl.Shape{
@@ -562,7 +540,7 @@ var columnShape = btimpl.Shape{
 		{Row: columnFlee, Kind: "act", Name: "act(flee)", Leaf: "flee", When: "when(alarmed, cooldown(10s))", Parent: columnSelect, Keeps: []btimpl.Piece{{Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}}, Parts: []btimpl.Part{{Text: "cooldown(10s)", Flags: btimpl.MoreIfYes}, {Text: "alarmed"}}, Text: "when(alarmed, cooldown(10s)) => act(flee),"},
 		{Row: columnStep, Kind: "task", Name: "task(step, halt: halt)", Leaf: "step", Parent: columnSelect, Flags: btimpl.Rests | btimpl.MayBeOut | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "task(step, halt: halt),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"plain.bt"}, Nodes: "11 12 13", Calls: "18:3 25:3 40:3 3:-2 45:2 4:3 13:3 9:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"plain.bt"}, Nodes: "11 12 13", Calls: "16:3 43:3 3:-2 24:3 35:2 14:3 12:-2", Here: func() {}},
 }
 
 // EntityTree runs tree Entity for one agent. The zero value is ready to use.
@@ -594,14 +572,10 @@ func (t *EntityTree) Tick(w *World, agent ID, now time.Duration) (bt.Status, err
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *EntityTree) Cancel(w *World, agent ID) {
-	btimpl.CancelTree(t.Btgen(), w, agent)
-}
+func (t *EntityTree) Cancel(w *World, agent ID) { btimpl.CancelTree(t.Btgen(), w, agent) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *EntityTree) Restart(w *World, agent ID) {
-	btimpl.RestartTree(t.Btgen(), w, agent)
-}
+func (t *EntityTree) Restart(w *World, agent ID) { btimpl.RestartTree(t.Btgen(), w, agent) }
 
 // EntityBatch runs tree Entity for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -675,38 +649,42 @@ func (s *entityState) tick(r *btimpl.Run, w *World, agent ID, now time.Duration,
 	if s.at < entitySelect || s.at > entityTaskStep {
 		s.out = 0
 	}
-	// when(isAlarmed, cooldown(10s))
-	if !r.Asked(entityRunAway, 0, now >= s.readyAt.Get()) || !r.Asked(entityRunAway, 1, isAlarmed(w, agent)) {
-		if s.out&2 != 0 {
-			goto atWhenIsAlarmedCooldown10sFailed
-		}
-		// task(step)
+	if r.WindingDown {
 		if s.at != entityTaskStep {
-			s.started.Set(now)
-			s.hooksDue |= 1
+			goto atSelectWindsDown
 		}
-		status, err = takeStep(w, agent, bt.NewTask(now, s.started.Get(), s.at != entityTaskStep, false))
-		if btimpl.Raised(r, entityTaskStep, agent, err) {
-			goto atTaskStepRaised
+	} else {
+		// when(isAlarmed, cooldown(10s))
+		if r.Asked(entityRunAway, 0, now >= s.readyAt.Get()) && r.Asked(entityRunAway, 1, isAlarmed(w, agent)) {
+			goto atWhenIsAlarmedCooldown10sYes
 		}
-		if status != bt.Running {
-			goto atTaskStep
+		if s.out&2 != 0 {
+			goto atSelectFailed
 		}
-		s.at = entityTaskStep
-		return r.Running(entityTaskStep)
 	}
+	// task(step)
+	if s.at != entityTaskStep {
+		s.started.Set(now)
+		s.hooksDue |= 1
+	}
+	status, err = takeStep(w, agent, bt.NewTask(now, s.started.Get(), s.at != entityTaskStep, false))
+	if btimpl.Raised(r, entityTaskStep, agent, err) {
+		goto atTaskStepRaised
+	}
+	if status != bt.Running {
+		goto atTaskStep
+	}
+	s.at = entityTaskStep
+	return r.CountUp(entityTaskStep, entitySelect, bt.Running)
 atWhenIsAlarmedCooldown10sYes:
 	if s.at == entityTaskStep {
-		s.hooksDue &^= 1
-		standStill(w, agent)
-		s.at = 0
+		s.cancelSelect(r, w, agent, now)
 	}
 	// act(runAway)
 	runAway(w, agent)
 	r.Count(entityRunAway, bt.Success)
 	s.readyAt.Set(btimpl.After(now, 10*time.Second))
-	r.Count(entitySelect, bt.Success)
-	status = bt.Success
+	status = r.Count(entitySelect, bt.Success)
 	goto atEnd
 atTaskStepRaised:
 	status = bt.Failure
@@ -720,12 +698,27 @@ atTaskStep:
 	r.Count(entityTaskStep, bt.Failure)
 	s.at = 0
 	s.out |= 2
-atWhenIsAlarmedCooldown10sFailed:
-	r.Count(entitySelect, bt.Failure)
-	status = bt.Failure
+	if !r.WindingDown {
+		goto atSelectFailed
+	}
+atSelectWindsDown:
+	// Select winds down
+	s.at = entitySelect
+	return r.Count(entitySelect, bt.Running)
+atSelectFailed:
+	status = r.Count(entitySelect, bt.Failure)
 atEnd:
 	s.at = 0
 	return status
+}
+
+// cancelSelect cancels Select.
+func (s *entityState) cancelSelect(r *btimpl.Run, w *World, agent ID, now time.Duration) {
+	if s.at == entityTaskStep {
+		s.hooksDue &^= 1
+		standStill(w, agent)
+	}
+	s.at = 0
 }
 
 // entityResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
@@ -782,32 +775,10 @@ func (entityProgram) Tick(r *btimpl.Run, state btimpl.State, w *World, agent ID,
 	return (*entityState)(state).tick(r, w, agent, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (entityProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, agent ID, now time.Duration) bt.Status {
-	s := (*entityState)(state)
-	var status bt.Status
-	var err error
-	// Select
-	if s.at == entityTaskStep {
-		// task(step)
-		status, err = takeStep(w, agent, bt.NewTask(now, s.started.Get(), false, false))
-		if btimpl.Raised(r, entityTaskStep, agent, err) {
-			status = bt.Failure
-		} else if status == bt.Running {
-			return r.Running(entityTaskStep)
-		}
-		s.hooksDue &^= 1
-		if status = btimpl.Checked(r, entityTaskStep, agent, status); status != bt.Failure {
-			r.CountUp(entityTaskStep, entitySelect, bt.Success)
-			s.at = 0
-			return bt.Success
-		}
-		btimpl.StopIfStrict(r)
-		r.Count(entityTaskStep, bt.Failure)
-		s.at = entitySelect
-		s.out |= 2
-	}
-	return r.Running(entitySelect)
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*entityState)(state).tick(r, w, agent, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -820,9 +791,7 @@ func (entityProgram) Cancel(r *btimpl.Run, state btimpl.State, w *World, agent I
 	s.at = 0
 }
 
-func (entityProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (entityProgram) Holds(state btimpl.State) bool { return false }
 
 // entityShape describes the tree, for errors, traces, counts and saving.
 var entityShape = btimpl.Shape{
@@ -833,7 +802,7 @@ var entityShape = btimpl.Shape{
 		{Row: entityRunAway, Kind: "act", Name: "act(runAway)", Leaf: "runAway", When: "when(isAlarmed, cooldown(10s))", Parent: entitySelect, Keeps: []btimpl.Piece{{Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}}, Parts: []btimpl.Part{{Text: "cooldown(10s)", Flags: btimpl.MoreIfYes}, {Text: "isAlarmed"}}, Text: "when(isAlarmed, cooldown(10s)) => act(runAway),"},
 		{Row: entityTaskStep, Kind: "task", Name: "task(step)", Leaf: "takeStep", Parent: entitySelect, Flags: btimpl.Rests | btimpl.Named | btimpl.MayBeOut | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "task(takeStep, halt: standStill) as \"task(step)\","},
 	},
-	Lines: btimpl.Lines{Files: []string{"plain.bt"}, Nodes: "18 19 20", Calls: "18:3 25:3 40:3 3:-2 45:2 4:3 13:3 9:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"plain.bt"}, Nodes: "18 19 20", Calls: "16:3 43:3 3:-2 24:3 35:2 14:3 12:-2", Here: func() {}},
 }
 
 // AgainTree runs tree Again for one agent. The zero value is ready to use.
@@ -865,14 +834,10 @@ func (t *AgainTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *AgainTree) Cancel(agent *Actor) {
-	btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent)
-}
+func (t *AgainTree) Cancel(agent *Actor) { btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *AgainTree) Restart(agent *Actor) {
-	btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent)
-}
+func (t *AgainTree) Restart(agent *Actor) { btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent) }
 
 // AgainBatch runs tree Again for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -946,7 +911,7 @@ func (s *againState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from i
 			goto atTaskStepHaltHalt
 		}
 		s.at = againStep
-		return r.Running(againStep)
+		return r.Count(againStep, bt.Running)
 	}
 atTaskStepHaltHaltRaised:
 	status = bt.Failure
@@ -1012,28 +977,10 @@ func (againProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent 
 	return (*againState)(state).tick(r, agent, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (againProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) bt.Status {
-	s := (*againState)(state)
-	var status bt.Status
-	var err error
-	// task(step, halt: halt)
-	status, err = agent.step(bt.NewTask(now, s.started.Get(), false, false))
-	if btimpl.Raised(r, againStep, agent, err) {
-		status = bt.Failure
-	} else if status == bt.Running {
-		s.at = againStep
-		return r.Running(againStep)
-	}
-	s.hooksDue &^= 1
-	if status = btimpl.Checked(r, againStep, agent, status); status != bt.Failure {
-		r.Count(againStep, bt.Success)
-	} else {
-		btimpl.StopIfStrict(r)
-		r.Count(againStep, bt.Failure)
-	}
-	s.at = 0
-	return status
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*againState)(state).tick(r, agent, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -1046,9 +993,7 @@ func (againProgram) Cancel(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agen
 	s.at = 0
 }
 
-func (againProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (againProgram) Holds(state btimpl.State) bool { return false }
 
 // againShape describes the tree, for errors, traces, counts and saving.
 var againShape = btimpl.Shape{
@@ -1057,7 +1002,7 @@ var againShape = btimpl.Shape{
 		{At: "at"},
 		{Row: againStep, Kind: "task", Name: "task(step, halt: halt)", Leaf: "step", Flags: btimpl.Rests | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "task(step, halt: halt),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"plain.bt"}, Nodes: "25", Calls: "16:1 23:1 37:1 41:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"plain.bt"}, Nodes: "25", Calls: "14:1 42:1 41:1", Here: func() {}},
 }
 
 // ParadeTree runs tree Parade for one agent. The zero value is ready to use.
@@ -1090,14 +1035,10 @@ func (t *ParadeTree) Tick(w *World, i int, now time.Duration) (bt.Status, error)
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *ParadeTree) Cancel(w *World, i int) {
-	btimpl.CancelTree(t.Btgen(), w, i)
-}
+func (t *ParadeTree) Cancel(w *World, i int) { btimpl.CancelTree(t.Btgen(), w, i) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *ParadeTree) Restart(w *World, i int) {
-	btimpl.RestartTree(t.Btgen(), w, i)
-}
+func (t *ParadeTree) Restart(w *World, i int) { btimpl.RestartTree(t.Btgen(), w, i) }
 
 // ParadeBatch runs tree Parade for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -1128,14 +1069,10 @@ func (b *ParadeBatch) Restart(w *World, i int) {
 }
 
 // Remove cancels agent i, and moves the last agent into its place.
-func (b *ParadeBatch) Remove(w *World, i int) {
-	btimpl.Remove(btimpl.Core(&b.paradeBatchCore), w, i)
-}
+func (b *ParadeBatch) Remove(w *World, i int) { btimpl.Remove(btimpl.Core(&b.paradeBatchCore), w, i) }
 
 // Spawn appends k new agents.
-func (b *ParadeBatch) Spawn(k int) {
-	btimpl.Core(&b.paradeBatchCore).Spawn(k)
-}
+func (b *ParadeBatch) Spawn(k int) { btimpl.Core(&b.paradeBatchCore).Spawn(k) }
 
 // ParadeBehavior returns the tree, to be plugged into a socket or given to Custom.
 func ParadeBehavior() bt.Behavior[*World, int] {
@@ -1181,6 +1118,15 @@ func (s *paradeState) tick(r *btimpl.Run, w *World, i int, now time.Duration, fr
 	if s.at < paradeSelect || s.at > paradeMarch2 {
 		s.out = 0
 	}
+	if r.WindingDown {
+		if s.at == paradeMarch {
+			goto atTaskMarch
+		}
+		if s.at == paradeMarch2 {
+			goto atTaskMarch2
+		}
+		goto atSelectWindsDown
+	}
 	// when(alarmed)
 	if !r.Asked(paradeMarch, 0, w.alarmed(i)) {
 		goto atWhenAlarmedNo
@@ -1189,6 +1135,7 @@ atWhenAlarmedYes:
 	if s.out&1 != 0 {
 		goto atWhenAlarmedFailed
 	}
+atTaskMarch:
 	// task(march)
 	if s.at != paradeMarch {
 		s.started.Set(now)
@@ -1207,24 +1154,27 @@ atTaskMarchCalled:
 	} else {
 		if status == bt.Running {
 			s.at = paradeMarch
-			return r.Running(paradeMarch)
+			return r.CountUp(paradeMarch, paradeSelect, bt.Running)
 		}
-		status = btimpl.Ended(r, paradeMarch, i, status)
-		if status != bt.Failure {
-			goto atWhenAlarmed
+		if status = btimpl.Ended(r, paradeMarch, i, status); status != bt.Failure {
+			goto atSelect
 		}
 	}
 	s.at = 0
 	if r.Asked(paradeMarch, 0, w.alarmed(i)) {
 		s.out |= 1
 	}
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
 	goto atWhenAlarmedFailed
 atWhenAlarmedNo:
 	s.out &^= 1
 atWhenAlarmedFailed:
 	if s.out&2 != 0 {
-		goto atWhenAlarmedFailed2
+		goto atSelectFailed
 	}
+atTaskMarch2:
 	// task(march)
 	if s.at != paradeMarch2 {
 		s.started.Set(now)
@@ -1243,21 +1193,26 @@ atTaskMarchCalled2:
 	} else {
 		if status == bt.Running {
 			s.at = paradeMarch2
-			return r.Running(paradeMarch2)
+			return r.CountUp(paradeMarch2, paradeSelect, bt.Running)
 		}
-		status = btimpl.Ended(r, paradeMarch2, i, status)
-		if status != bt.Failure {
-			goto atWhenAlarmed
+		if status = btimpl.Ended(r, paradeMarch2, i, status); status != bt.Failure {
+			goto atSelect
 		}
 	}
 	s.at = 0
 	s.out |= 2
-atWhenAlarmedFailed2:
-	r.Count(paradeSelect, bt.Failure)
-	status = bt.Failure
-	goto atEnd
-atWhenAlarmed:
+	if !r.WindingDown {
+		goto atSelectFailed
+	}
+atSelectWindsDown:
+	// Select winds down
+	s.at = paradeSelect
+	return r.Count(paradeSelect, bt.Running)
+atSelect:
 	r.Count(paradeSelect, bt.Success)
+	goto atEnd
+atSelectFailed:
+	status = r.Count(paradeSelect, bt.Failure)
 atEnd:
 	s.at = 0
 	return status
@@ -1362,59 +1317,10 @@ func (paradeProgram) Tick(r *btimpl.Run, state btimpl.State, w *World, i int, no
 	return (*paradeState)(state).tick(r, w, i, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (paradeProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) bt.Status {
-	s := (*paradeState)(state)
-	var status bt.Status
-	// Select
-	if s.at == paradeMarch {
-		// task(march)
-		if btimpl.Raised(r, paradeMarch, i, w.march(btimpl.OneAgent(r, i), btimpl.OneTask(r, bt.NewTask(now, s.started.Get(), false, false)), btimpl.OneOut[bt.Status](r))) {
-			status = btimpl.Erred
-		} else {
-			status = btimpl.NotErred(btimpl.OneResult[bt.Status](r))
-		}
-		if status == btimpl.Erred {
-			r.Count(paradeMarch, bt.Failure)
-		} else {
-			if status == bt.Running {
-				return r.Running(paradeMarch)
-			}
-			status = btimpl.Ended(r, paradeMarch, i, status)
-			if status != bt.Failure {
-				goto atSelect
-			}
-		}
-		s.at = paradeSelect
-		if r.Asked(paradeMarch, 0, w.alarmed(i)) {
-			s.out |= 1
-		}
-	} else if s.at == paradeMarch2 {
-		// task(march)
-		if btimpl.Raised(r, paradeMarch2, i, w.march(btimpl.OneAgent(r, i), btimpl.OneTask(r, bt.NewTask(now, s.started.Get(), false, false)), btimpl.OneOut[bt.Status](r))) {
-			status = btimpl.Erred
-		} else {
-			status = btimpl.NotErred(btimpl.OneResult[bt.Status](r))
-		}
-		if status == btimpl.Erred {
-			r.Count(paradeMarch2, bt.Failure)
-		} else {
-			if status == bt.Running {
-				return r.Running(paradeMarch2)
-			}
-			status = btimpl.Ended(r, paradeMarch2, i, status)
-			if status != bt.Failure {
-				goto atSelect
-			}
-		}
-		s.at = paradeSelect
-		s.out |= 2
-	}
-	return r.Running(paradeSelect)
-atSelect:
-	r.Count(paradeSelect, bt.Success)
-	s.at = 0
-	return bt.Success
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*paradeState)(state).tick(r, w, i, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -1423,9 +1329,7 @@ func (paradeProgram) Cancel(r *btimpl.Run, state btimpl.State, w *World, i int, 
 	s.at = 0
 }
 
-func (paradeProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (paradeProgram) Holds(state btimpl.State) bool { return false }
 
 // paradeShape describes the tree, for errors, traces, counts and saving.
 var paradeShape = btimpl.Shape{
@@ -1436,7 +1340,7 @@ var paradeShape = btimpl.Shape{
 		{Row: paradeMarch, Kind: "task", Name: "task(march)", Leaf: "march", When: "when(alarmed)", Parent: paradeSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Parts: []btimpl.Part{{Text: "alarmed"}}, Text: "when(alarmed) => task(march),"},
 		{Row: paradeMarch2, Kind: "task", Name: "task(march)", Leaf: "march", Parent: paradeSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Text: "task(march),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"plain.bt"}, Nodes: "29 30 31", Calls: "45:3 5:-2 17:2 38:3 7:2 16:-2 11:-2 11:-2 11:-2 43:3 17:-2 19:2 14:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"plain.bt"}, Nodes: "29 30 31", Calls: "54:3 7:2 16:-2 11:-2 11:-2 11:-2 48:3 21:-2 18:2 15:-2", Here: func() {}},
 }
 
 // SquareTree runs tree Square for one agent. The zero value is ready to use.
@@ -1453,14 +1357,10 @@ func (t *SquareTree) Tick(w *World, i int, now time.Duration) (bt.Status, error)
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *SquareTree) Cancel(w *World, i int) {
-	btimpl.CancelTree(t.Btgen(), w, i)
-}
+func (t *SquareTree) Cancel(w *World, i int) { btimpl.CancelTree(t.Btgen(), w, i) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *SquareTree) Restart(w *World, i int) {
-	btimpl.RestartTree(t.Btgen(), w, i)
-}
+func (t *SquareTree) Restart(w *World, i int) { btimpl.RestartTree(t.Btgen(), w, i) }
 
 // SquareBatch runs tree Square for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -1491,14 +1391,10 @@ func (b *SquareBatch) Restart(w *World, i int) {
 }
 
 // Remove cancels agent i, and moves the last agent into its place.
-func (b *SquareBatch) Remove(w *World, i int) {
-	btimpl.Remove(btimpl.Core(&b.squareBatchCore), w, i)
-}
+func (b *SquareBatch) Remove(w *World, i int) { btimpl.Remove(btimpl.Core(&b.squareBatchCore), w, i) }
 
 // Spawn appends k new agents.
-func (b *SquareBatch) Spawn(k int) {
-	btimpl.Core(&b.squareBatchCore).Spawn(k)
-}
+func (b *SquareBatch) Spawn(k int) { btimpl.Core(&b.squareBatchCore).Spawn(k) }
 
 // SquareBehavior returns the tree, to be plugged into a socket or given to Custom.
 func SquareBehavior() bt.Behavior[*World, int] {
@@ -1527,10 +1423,9 @@ const (
 // The entries: where the tick of an agent in a batch can be taken up halfway.
 const (
 	squareFromTaskMarchCalled = iota + 1
-	squareFromSocketBandNo
-	squareFromSocketBandNo2
 	squareFromSocketBand
 	squareFromSocketBand2
+	squareFromSocketBand3
 	squareFromAllRunning
 )
 
@@ -1539,25 +1434,22 @@ func (s *squareState) tick(r *btimpl.Run, w *World, i int, now time.Duration, fr
 	switch from {
 	case squareFromTaskMarchCalled:
 		goto atTaskMarchCalled
-	case squareFromSocketBandNo:
-		goto atSocketBandNo
-	case squareFromSocketBandNo2:
-		goto atSocketBandNo2
 	case squareFromSocketBand:
 		goto atSocketBand
 	case squareFromSocketBand2:
 		goto atSocketBand2
+	case squareFromSocketBand3:
+		goto atSocketBand3
 	case squareFromAllRunning:
 		goto atAllRunning
 	}
 	// All
-	if squareAll <= s.at && s.at <= squareMarch {
-		if s.at < squareBeforeMarch || s.at > squareMarch {
-			goto atAllRunning2
-		}
-	} else {
+	if s.at < squareAll || s.at > squareMarch {
 		s.at = squareBeforeMarch
 		s.at2 = squareBeforeSocketBand
+	}
+	if s.at < squareBeforeMarch || s.at > squareMarch || s.at != squareMarch && r.WindingDown {
+		goto atAllRunning2
 	}
 	// task(march)
 	if s.at != squareMarch {
@@ -1573,8 +1465,7 @@ func (s *squareState) tick(r *btimpl.Run, w *World, i int, now time.Duration, fr
 	}
 atTaskMarchCalled:
 	if status == btimpl.Erred {
-		r.Count(squareMarch, bt.Failure)
-		status = bt.Failure
+		status = r.Count(squareMarch, bt.Failure)
 	} else {
 		if status == bt.Running {
 			s.at = squareMarch
@@ -1591,34 +1482,30 @@ atTaskMarchCalled:
 		goto atAllFailed
 	}
 atAllRunning2:
-	if s.at2 < squareBeforeSocketBand || s.at2 > squareSocketBand {
+	if s.at2 < squareBeforeSocketBand || s.at2 > squareSocketBand || s.at2 != squareSocketBand && r.WindingDown {
 		goto atAllRunning
 	}
 	// Socket(Band)
-	if !btimpl.Swapped(r, &s.plugs, &s.socket, "Band") {
-		goto atSocketBand2
+	if r.WindingDown || !btimpl.Swapped(r, &s.plugs, &s.socket, "Band") {
+		goto atSocketBand3
 	}
 	if s.at2 != squareSocketBand {
-		goto atSocketBand
+		goto atSocketBand2
 	}
-	if !r.Asked(squareSocketBand, 0, btimpl.SocketHolds(&s.socket)) {
-		goto atSocketBandNo2
+	if r.Asked(squareSocketBand, 0, btimpl.SocketHolds(&s.socket)) {
+		if btimpl.TickSocket(r, squareSocketBand, &s.plugs, &s.socket, w, i, now, true) != bt.Running {
+			goto atSocketBand2
+		}
+		if btimpl.SocketHolds(&s.socket) {
+			goto atSocketBandRunning
+		}
 	}
-	if status = btimpl.TickSocket(r, squareSocketBand, &s.plugs, &s.socket, w, i, now, true); status != bt.Running {
-		goto atSocketBand
-	}
-	if btimpl.SocketHolds(&s.socket) {
-		goto atSocketBandRunning
-	}
-atSocketBandNo:
-	btimpl.CancelSocket(r, &s.socket, w, i, now)
-	goto atSocketBand
-atSocketBandNo2:
-	btimpl.CancelSocket(r, &s.socket, w, i, now)
 atSocketBand:
-	btimpl.Load(r, &s.plugs, &s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Band"))
+	btimpl.CancelSocket(r, &s.socket, w, i, now)
 atSocketBand2:
-	if status = btimpl.TickSocket(r, squareSocketBand, &s.plugs, &s.socket, w, i, now, false); status != bt.Running {
+	btimpl.Load(r, &s.plugs, &s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Band"))
+atSocketBand3:
+	if status = btimpl.TickSocket(r, squareSocketBand, &s.plugs, &s.socket, w, i, now, r.WindingDown); status != bt.Running {
 		r.Count(squareSocketBand, status)
 		s.at2 = 0
 		if status == bt.Success {
@@ -1628,13 +1515,12 @@ atSocketBand2:
 	}
 	s.at2 = squareSocketBand
 atSocketBandRunning:
-	return r.Running(squareSocketBand)
+	return r.CountUp(squareSocketBand, squareAll, bt.Running)
 atAllRunning:
 	if squareBeforeMarch <= s.at && s.at <= squareMarch || squareBeforeSocketBand <= s.at2 && s.at2 <= squareSocketBand {
-		return r.Running(squareAll)
+		return r.Count(squareAll, bt.Running)
 	}
-	r.Count(squareAll, bt.Success)
-	status = bt.Success
+	status = r.Count(squareAll, bt.Success)
 	goto atEnd
 atAllFailed:
 	r.Count(squareAll, bt.Failure)
@@ -1683,15 +1569,15 @@ func squareAtAll(c *btimpl.Chunk) {
 		if s.at2 < squareBeforeSocketBand || s.at2 > squareSocketBand {
 			squareResume(c, i, squareFromAllRunning, 0)
 		} else if !btimpl.Swapped(r, &s.plugs, &s.socket, "Band") {
-			squareResume(c, i, squareFromSocketBand2, 0)
+			squareResume(c, i, squareFromSocketBand3, 0)
 		} else if s.at2 != squareSocketBand {
-			squareResume(c, i, squareFromSocketBand, 0)
+			squareResume(c, i, squareFromSocketBand2, 0)
 		} else if !btimpl.SocketHolds(&s.socket) {
-			squareResume(c, i, squareFromSocketBandNo2, 0)
+			squareResume(c, i, squareFromSocketBand, 0)
 		} else if status := btimpl.TickSocket(r, squareSocketBand, &s.plugs, &s.socket, w, i, now, true); status != bt.Running {
-			squareResume(c, i, squareFromSocketBand, 0)
+			squareResume(c, i, squareFromSocketBand2, 0)
 		} else if !btimpl.SocketHolds(&s.socket) {
-			squareResume(c, i, squareFromSocketBandNo, 0)
+			squareResume(c, i, squareFromSocketBand, 0)
 		}
 	}
 }
@@ -1706,15 +1592,15 @@ func squareAtMarch(c *btimpl.Chunk) {
 		if s.at2 < squareBeforeSocketBand || s.at2 > squareSocketBand {
 			squareResume(c, i, squareFromAllRunning, 0)
 		} else if !btimpl.Swapped(r, &s.plugs, &s.socket, "Band") {
-			squareResume(c, i, squareFromSocketBand2, 0)
+			squareResume(c, i, squareFromSocketBand3, 0)
 		} else if s.at2 != squareSocketBand {
-			squareResume(c, i, squareFromSocketBand, 0)
+			squareResume(c, i, squareFromSocketBand2, 0)
 		} else if !btimpl.SocketHolds(&s.socket) {
-			squareResume(c, i, squareFromSocketBandNo2, 0)
+			squareResume(c, i, squareFromSocketBand, 0)
 		} else if status := btimpl.TickSocket(r, squareSocketBand, &s.plugs, &s.socket, w, i, now, true); status != bt.Running {
-			squareResume(c, i, squareFromSocketBand, 0)
+			squareResume(c, i, squareFromSocketBand2, 0)
 		} else if !btimpl.SocketHolds(&s.socket) {
-			squareResume(c, i, squareFromSocketBandNo, 0)
+			squareResume(c, i, squareFromSocketBand, 0)
 		}
 	}
 }
@@ -1729,15 +1615,15 @@ func squareExplainAtMarch(c *btimpl.Chunk) {
 		if s.at2 < squareBeforeSocketBand || s.at2 > squareSocketBand {
 			squareResume(c, i, squareFromAllRunning, 0)
 		} else if !btimpl.Swapped(r, &s.plugs, &s.socket, "Band") {
-			squareResume(c, i, squareFromSocketBand2, 0)
+			squareResume(c, i, squareFromSocketBand3, 0)
 		} else if s.at2 != squareSocketBand {
-			squareResume(c, i, squareFromSocketBand, 0)
+			squareResume(c, i, squareFromSocketBand2, 0)
 		} else if !r.Asked(squareSocketBand, 0, btimpl.SocketHolds(&s.socket)) {
-			squareResume(c, i, squareFromSocketBandNo2, 0)
-		} else if status := btimpl.TickSocket(r, squareSocketBand, &s.plugs, &s.socket, w, i, now, true); status != bt.Running {
 			squareResume(c, i, squareFromSocketBand, 0)
+		} else if status := btimpl.TickSocket(r, squareSocketBand, &s.plugs, &s.socket, w, i, now, true); status != bt.Running {
+			squareResume(c, i, squareFromSocketBand2, 0)
 		} else if !btimpl.SocketHolds(&s.socket) {
-			squareResume(c, i, squareFromSocketBandNo, 0)
+			squareResume(c, i, squareFromSocketBand, 0)
 		}
 	}
 }
@@ -1784,59 +1670,10 @@ func (squareProgram) Tick(r *btimpl.Run, state btimpl.State, w *World, i int, no
 	return (*squareState)(state).tick(r, w, i, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (squareProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) bt.Status {
-	s := (*squareState)(state)
-	var status bt.Status
-	// All
-	if s.at == squareMarch {
-		// task(march)
-		if btimpl.Raised(r, squareMarch, i, w.march(btimpl.OneAgent(r, i), btimpl.OneTask(r, bt.NewTask(now, s.started.Get(), false, false)), btimpl.OneOut[bt.Status](r))) {
-			status = btimpl.Erred
-		} else {
-			status = btimpl.NotErred(btimpl.OneResult[bt.Status](r))
-		}
-		if status == btimpl.Erred {
-			r.Count(squareMarch, bt.Failure)
-			status = bt.Failure
-		} else {
-			if status == bt.Running {
-				r.Count(squareMarch, bt.Running)
-				goto atAllRunning
-			}
-			status = btimpl.Ended(r, squareMarch, i, status)
-		}
-		s.at = squareAll
-		if status != bt.Success {
-			if s.at2 == squareSocketBand {
-				btimpl.CancelSocket(r, &s.socket, w, i, now)
-			}
-			goto atAllFailed
-		}
-	}
-atAllRunning:
-	if s.at2 == squareSocketBand {
-		// Socket(Band)
-		if status = btimpl.TickSocket(r, squareSocketBand, &s.plugs, &s.socket, w, i, now, true); status == bt.Running {
-			return r.Running(squareSocketBand)
-		}
-		r.Count(squareSocketBand, status)
-		s.at2 = 0
-		if status != bt.Success {
-			goto atAllFailed
-		}
-	}
-	if squareBeforeMarch <= s.at && s.at <= squareMarch || squareBeforeSocketBand <= s.at2 && s.at2 <= squareSocketBand {
-		return r.Running(squareAll)
-	}
-	r.Count(squareAll, bt.Success)
-	status = bt.Success
-	goto atEnd
-atAllFailed:
-	r.Count(squareAll, bt.Failure)
-atEnd:
-	s.at = 0
-	return status
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*squareState)(state).tick(r, w, i, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -1848,11 +1685,6 @@ func (squareProgram) Cancel(r *btimpl.Run, state btimpl.State, w *World, i int, 
 
 func (squareProgram) Holds(state btimpl.State) bool {
 	s := (*squareState)(state)
-	return s.holdsAll()
-}
-
-// holdsAll reports whether All holds.
-func (s *squareState) holdsAll() bool {
 	return squareAll <= s.at && s.at <= squareMarch && s.holdsSocketBand()
 }
 
@@ -1870,5 +1702,5 @@ var squareShape = btimpl.Shape{
 		{Row: squareMarch, Kind: "task", Name: "task(march)", Leaf: "march", Parent: squareAll, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
 		{Row: squareSocketBand, Kind: "Socket", Name: "Socket(Band)", Parent: squareAll, At: "at2", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Band"}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"plain.bt"}, Nodes: "36 36 36", Calls: "79:3 39:3 186:3", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"plain.bt"}, Nodes: "36 36 36", Calls: "64:3 180:3", Here: func() {}},
 }

@@ -42,14 +42,10 @@ func (t *HenTree) Tick(agent *Bird, now time.Duration) (bt.Status, error) {
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *HenTree) Cancel(agent *Bird) {
-	btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent)
-}
+func (t *HenTree) Cancel(agent *Bird) { btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *HenTree) Restart(agent *Bird) {
-	btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent)
-}
+func (t *HenTree) Restart(agent *Bird) { btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent) }
 
 // HenBatch runs tree Hen for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -112,6 +108,9 @@ func (s *henState) tick(r *btimpl.Run, agent *Bird, now time.Duration, from int,
 		goto atTaskPeckHaltSquawkEnded
 	}
 	// Sequence
+	if r.WindingDown && s.at == henBeforeLay {
+		return bt.Running
+	}
 	if s.at == henBeforeLay {
 		goto atActLay
 	}
@@ -121,23 +120,24 @@ func (s *henState) tick(r *btimpl.Run, agent *Bird, now time.Duration, from int,
 	}
 	if status = agent.peck(); status == bt.Running {
 		s.at = henPeck
-		return r.Running(henPeck)
+		return r.Count(henPeck, bt.Running)
 	}
 atTaskPeckHaltSquawkEnded:
 	s.hooksDue &^= 1
-	status = btimpl.Ended(r, henPeck, agent, status)
-	if status != bt.Success {
+	if status = btimpl.Ended(r, henPeck, agent, status); status != bt.Success {
 		goto atEnd
+	}
+	if r.WindingDown {
+		s.at = henBeforeLay
+		return bt.Running
 	}
 atActLay:
 	// act(lay)
 	err = agent.lay()
 	if btimpl.Raised(r, henLay, agent, err) {
-		r.Count(henLay, bt.Failure)
-		status = bt.Failure
+		status = r.Count(henLay, bt.Failure)
 	} else {
-		r.Count(henLay, bt.Success)
-		status = bt.Success
+		status = r.Count(henLay, bt.Success)
 	}
 atEnd:
 	s.at = 0
@@ -188,26 +188,10 @@ func (henProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *B
 	return (*henState)(state).tick(r, agent, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (henProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Bird, now time.Duration) bt.Status {
-	s := (*henState)(state)
-	var status bt.Status
-	// Sequence
-	if s.at != henPeck {
-		return bt.Running
-	}
-	// task(peck, halt: squawk)
-	if status = agent.peck(); status == bt.Running {
-		return r.Running(henPeck)
-	}
-	s.hooksDue &^= 1
-	status = btimpl.Ended(r, henPeck, agent, status)
-	if status == bt.Success {
-		s.at = henBeforeLay
-		return bt.Running
-	}
-	s.at = 0
-	return bt.Failure
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*henState)(state).tick(r, agent, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -220,9 +204,7 @@ func (henProgram) Cancel(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent 
 	s.at = 0
 }
 
-func (henProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (henProgram) Holds(state btimpl.State) bool { return false }
 
 // henShape describes the tree, for errors, traces, counts and saving.
 var henShape = btimpl.Shape{
@@ -233,7 +215,7 @@ var henShape = btimpl.Shape{
 		{Row: henPeck, Kind: "task", Name: "task(peck, halt: squawk)", Leaf: "peck", Parent: henSequence, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
 		{Row: henLay, Kind: "act", Name: "act(lay)", Leaf: "lay", Parent: henSequence},
 	},
-	Lines: btimpl.Lines{Files: []string{"farm.bt"}, Nodes: "1 1 1", Calls: "18:2 18:2 37:2 29:4 12:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"farm.bt"}, Nodes: "1 1 1", Calls: "16:2 39:2 27:4 15:2", Here: func() {}},
 }
 
 // CropTree runs tree Crop for one agent. The zero value is ready to use.
@@ -265,14 +247,10 @@ func (t *CropTree) Tick(w *Field, i int, now time.Duration) (bt.Status, error) {
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *CropTree) Cancel(w *Field, i int) {
-	btimpl.CancelTree(t.Btgen(), w, i)
-}
+func (t *CropTree) Cancel(w *Field, i int) { btimpl.CancelTree(t.Btgen(), w, i) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *CropTree) Restart(w *Field, i int) {
-	btimpl.RestartTree(t.Btgen(), w, i)
-}
+func (t *CropTree) Restart(w *Field, i int) { btimpl.RestartTree(t.Btgen(), w, i) }
 
 // CropBatch runs tree Crop for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -303,14 +281,10 @@ func (b *CropBatch) Restart(w *Field, i int) {
 }
 
 // Remove cancels agent i, and moves the last agent into its place.
-func (b *CropBatch) Remove(w *Field, i int) {
-	btimpl.Remove(btimpl.Core(&b.cropBatchCore), w, i)
-}
+func (b *CropBatch) Remove(w *Field, i int) { btimpl.Remove(btimpl.Core(&b.cropBatchCore), w, i) }
 
 // Spawn appends k new agents.
-func (b *CropBatch) Spawn(k int) {
-	btimpl.Core(&b.cropBatchCore).Spawn(k)
-}
+func (b *CropBatch) Spawn(k int) { btimpl.Core(&b.cropBatchCore).Spawn(k) }
 
 // CropBehavior returns the tree, to be plugged into a socket or given to Custom.
 func CropBehavior() bt.Behavior[*Field, int] {
@@ -342,7 +316,7 @@ func (s *cropState) tick(r *btimpl.Run, w *Field, i int, now time.Duration, from
 	// task(grow)
 	if status = w.grow(i); status == bt.Running {
 		s.at = cropGrow
-		return r.Running(cropGrow)
+		return r.Count(cropGrow, bt.Running)
 	}
 atTaskGrowEnded:
 	status = btimpl.Ended(r, cropGrow, i, status)
@@ -394,18 +368,10 @@ func (cropProgram) Tick(r *btimpl.Run, state btimpl.State, w *Field, i int, now 
 	return (*cropState)(state).tick(r, w, i, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (cropProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Field, i int, now time.Duration) bt.Status {
-	s := (*cropState)(state)
-	var status bt.Status
-	// task(grow)
-	if status = w.grow(i); status == bt.Running {
-		s.at = cropGrow
-		return r.Running(cropGrow)
-	}
-	status = btimpl.Ended(r, cropGrow, i, status)
-	s.at = 0
-	return status
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*cropState)(state).tick(r, w, i, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -414,9 +380,7 @@ func (cropProgram) Cancel(r *btimpl.Run, state btimpl.State, w *Field, i int, no
 	s.at = 0
 }
 
-func (cropProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (cropProgram) Holds(state btimpl.State) bool { return false }
 
 // cropShape describes the tree, for errors, traces, counts and saving.
 var cropShape = btimpl.Shape{
@@ -425,7 +389,7 @@ var cropShape = btimpl.Shape{
 		{At: "at"},
 		{Row: cropGrow, Kind: "task", Name: "task(grow)", Leaf: "grow", Flags: btimpl.Rests, Text: "tree Crop(*Field, int) { task(grow) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"farm.bt"}, Nodes: "3", Calls: "26:1 33:1 26:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"farm.bt"}, Nodes: "3", Calls: "49:1 26:1", Here: func() {}},
 }
 
 // CarterTree runs tree Carter for one agent. The zero value is ready to use.
@@ -463,14 +427,10 @@ func (t *CarterTree) Tick(w *Road, i int, now time.Duration) (bt.Status, error) 
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *CarterTree) Cancel(w *Road, i int) {
-	btimpl.CancelTree(t.Btgen(), w, i)
-}
+func (t *CarterTree) Cancel(w *Road, i int) { btimpl.CancelTree(t.Btgen(), w, i) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *CarterTree) Restart(w *Road, i int) {
-	btimpl.RestartTree(t.Btgen(), w, i)
-}
+func (t *CarterTree) Restart(w *Road, i int) { btimpl.RestartTree(t.Btgen(), w, i) }
 
 // CarterBatch runs tree Carter for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -501,14 +461,10 @@ func (b *CarterBatch) Restart(w *Road, i int) {
 }
 
 // Remove cancels agent i, and moves the last agent into its place.
-func (b *CarterBatch) Remove(w *Road, i int) {
-	btimpl.Remove(btimpl.Core(&b.carterBatchCore), w, i)
-}
+func (b *CarterBatch) Remove(w *Road, i int) { btimpl.Remove(btimpl.Core(&b.carterBatchCore), w, i) }
 
 // Spawn appends k new agents.
-func (b *CarterBatch) Spawn(k int) {
-	btimpl.Core(&b.carterBatchCore).Spawn(k)
-}
+func (b *CarterBatch) Spawn(k int) { btimpl.Core(&b.carterBatchCore).Spawn(k) }
 
 // CarterBehavior returns the tree, to be plugged into a socket or given to Custom.
 func CarterBehavior() bt.Behavior[*Road, int] {
@@ -543,6 +499,9 @@ func (s *carterState) tick(r *btimpl.Run, w *Road, i int, now time.Duration, fro
 		goto atTaskDriveTo2Ended
 	}
 	// Sequence
+	if r.WindingDown && s.at == carterBeforeUnload {
+		return bt.Running
+	}
 	if s.at == carterBeforeUnload {
 		goto atActUnload
 	}
@@ -553,19 +512,21 @@ func (s *carterState) tick(r *btimpl.Run, w *Road, i int, now time.Duration, fro
 	}
 	if status = btimpl.PollJob(btimpl.JobOf(&s.drive), bt.NewTask(now, s.jobStarted.Get(), s.at != carterDrive, false)); status == bt.Running {
 		s.at = carterDrive
-		return r.Running(carterDrive)
+		return r.Count(carterDrive, bt.Running)
 	}
 atTaskDriveTo2Ended:
 	s.drive = Drive{}
-	r.Count(carterDrive, status)
-	if status != bt.Success {
+	if r.Count(carterDrive, status) != bt.Success {
 		goto atEnd
+	}
+	if r.WindingDown {
+		s.at = carterBeforeUnload
+		return bt.Running
 	}
 atActUnload:
 	// act(unload)
 	w.unload(i)
-	r.Count(carterUnload, bt.Success)
-	status = bt.Success
+	status = r.Count(carterUnload, bt.Success)
 atEnd:
 	s.at = 0
 	return status
@@ -573,12 +534,11 @@ atEnd:
 
 // quietSequence returns bt.Running if a tick would do nothing in Sequence.
 func (s *carterState) quietSequence(r *btimpl.Run, now time.Duration) bt.Status {
-	var status bt.Status
 	if carterDrive <= s.at && s.at <= carterBeforeUnload {
 		// Sequence
 		if s.at != carterBeforeUnload && s.at == carterDrive {
 			// task(Drive{To: 2})
-			if status = btimpl.JobWaits(btimpl.JobOf(&s.drive), false); status == bt.Running {
+			if btimpl.JobWaits(btimpl.JobOf(&s.drive), false) == bt.Running {
 				return bt.Running
 			}
 		}
@@ -633,26 +593,10 @@ func (carterProgram) Tick(r *btimpl.Run, state btimpl.State, w *Road, i int, now
 	return (*carterState)(state).tick(r, w, i, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (carterProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Road, i int, now time.Duration) bt.Status {
-	s := (*carterState)(state)
-	var status bt.Status
-	// Sequence
-	if s.at != carterDrive {
-		return bt.Running
-	}
-	// task(Drive{To: 2})
-	if status = btimpl.PollJob(btimpl.JobOf(&s.drive), bt.NewTask(now, s.jobStarted.Get(), false, false)); status == bt.Running {
-		return r.Running(carterDrive)
-	}
-	s.drive = Drive{}
-	r.Count(carterDrive, status)
-	if status == bt.Success {
-		s.at = carterBeforeUnload
-		return bt.Running
-	}
-	s.at = 0
-	return bt.Failure
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*carterState)(state).tick(r, w, i, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -662,9 +606,7 @@ func (carterProgram) Cancel(r *btimpl.Run, state btimpl.State, w *Road, i int, n
 	s.at = 0
 }
 
-func (carterProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (carterProgram) Holds(state btimpl.State) bool { return false }
 
 // carterShape describes the tree, for errors, traces, counts and saving.
 var carterShape = btimpl.Shape{
@@ -675,7 +617,7 @@ var carterShape = btimpl.Shape{
 		{Row: carterDrive, Kind: "task", Name: "task(Drive{To: 2})", Parent: carterSequence, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"drive"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"jobStarted"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"drive", "jobStarted"}}}},
 		{Row: carterUnload, Kind: "act", Name: "act(unload)", Leaf: "unload", Parent: carterSequence},
 	},
-	Lines: btimpl.Lines{Files: []string{"farm.bt"}, Nodes: "5 5 5", Calls: "112:4 14:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"farm.bt"}, Nodes: "5 5 5", Calls: "92:4 17:2", Here: func() {}},
 }
 
 // ScoutTree runs tree Scout for one agent. The zero value is ready to use.
@@ -707,14 +649,10 @@ func (t *ScoutTree) Tick(agent *Rider, now time.Duration) (bt.Status, error) {
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *ScoutTree) Cancel(agent *Rider) {
-	btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent)
-}
+func (t *ScoutTree) Cancel(agent *Rider) { btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *ScoutTree) Restart(agent *Rider) {
-	btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent)
-}
+func (t *ScoutTree) Restart(agent *Rider) { btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent) }
 
 // ScoutBatch runs tree Scout for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -767,7 +705,7 @@ const (
 const (
 	scoutFromTaskPlanRaised = iota + 1
 	scoutFromTaskPlanEnded
-	scoutFromTimeout1m
+	scoutFromTimeout
 )
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
@@ -778,15 +716,15 @@ func (s *scoutState) tick(r *btimpl.Run, agent *Rider, now time.Duration, from i
 		goto atTaskPlanRaised
 	case scoutFromTaskPlanEnded:
 		goto atTaskPlanEnded
-	case scoutFromTimeout1m:
-		goto atTimeout1m
+	case scoutFromTimeout:
+		goto atTimeout
 	}
 	// Timeout(1m)
 	if s.at != scoutPlan {
 		s.deadline.Set(btimpl.After(now, 1*time.Minute))
 	}
 	if now >= s.deadline.Get() {
-		goto atTimeout1m
+		goto atTimeout
 	}
 	// task(Plan)
 	if s.at != scoutPlan {
@@ -799,7 +737,7 @@ func (s *scoutState) tick(r *btimpl.Run, agent *Rider, now time.Duration, from i
 			goto atTaskPlanEnded
 		}
 		s.at = scoutPlan
-		return r.Running(scoutPlan)
+		return r.CountUp(scoutPlan, scoutTimeout, bt.Running)
 	}
 atTaskPlanRaised:
 	status = bt.Failure
@@ -812,13 +750,12 @@ atTaskPlan:
 	r.Count(scoutPlan, status)
 	r.Count(scoutTimeout, status)
 	goto atEnd
-atTimeout1m:
+atTimeout:
 	if s.at == scoutPlan {
 		btimpl.EndWork(&s.plan)
 		s.plan = Plan{}
 	}
-	r.Count(scoutTimeout, bt.Failure)
-	status = bt.Failure
+	status = r.Count(scoutTimeout, bt.Failure)
 atEnd:
 	s.at = 0
 	return status
@@ -844,7 +781,7 @@ func scoutAtPlan(c *btimpl.Chunk) {
 		var status bt.Status
 		var err error
 		if now >= s.deadline.Get() {
-			scoutResume(c, i, scoutFromTimeout1m, 0)
+			scoutResume(c, i, scoutFromTimeout, 0)
 		} else {
 			status, err = s.plan.Tick(agent)
 			if btimpl.Raised(r, scoutPlan, agent, err) {
@@ -878,38 +815,10 @@ func (scoutProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent 
 	return (*scoutState)(state).tick(r, agent, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (scoutProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Rider, now time.Duration) bt.Status {
-	s := (*scoutState)(state)
-	var status bt.Status
-	var err error
-	// Timeout(1m)
-	if now < s.deadline.Get() {
-		// task(Plan)
-		status, err = s.plan.Tick(agent)
-		if btimpl.Raised(r, scoutPlan, agent, err) {
-			status = bt.Failure
-		} else {
-			if status == bt.Running {
-				s.at = scoutPlan
-				return r.Running(scoutPlan)
-			}
-			status = btimpl.Checked(r, scoutPlan, agent, status)
-		}
-		btimpl.EndWork(&s.plan)
-		s.plan = Plan{}
-		r.Count(scoutPlan, status)
-		r.Count(scoutTimeout, status)
-	} else {
-		if s.at == scoutPlan {
-			btimpl.EndWork(&s.plan)
-			s.plan = Plan{}
-		}
-		r.Count(scoutTimeout, bt.Failure)
-		status = bt.Failure
-	}
-	s.at = 0
-	return status
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*scoutState)(state).tick(r, agent, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -920,9 +829,7 @@ func (scoutProgram) Cancel(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agen
 	s.at = 0
 }
 
-func (scoutProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (scoutProgram) Holds(state btimpl.State) bool { return false }
 
 // scoutShape describes the tree, for errors, traces, counts and saving.
 var scoutShape = btimpl.Shape{
@@ -932,7 +839,7 @@ var scoutShape = btimpl.Shape{
 		{Row: scoutTimeout, Kind: "Timeout", Name: "Timeout(1m)", Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "Timeout(1m) => { task(Plan) }"},
 		{Row: scoutPlan, Kind: "task", Name: "task(Plan)", Parent: scoutTimeout, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"plan"}}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"farm.bt"}, Nodes: "8 8", Calls: "46:2 40:2 53:2 2:2 1:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"farm.bt"}, Nodes: "8 8", Calls: "56:2 52:2 2:2 1:2", Here: func() {}},
 }
 
 // HandTree runs tree Hand for one agent. The zero value is ready to use.
@@ -949,14 +856,10 @@ func (t *HandTree) Tick(agent *Worker, now time.Duration) (bt.Status, error) {
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *HandTree) Cancel(agent *Worker) {
-	btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent)
-}
+func (t *HandTree) Cancel(agent *Worker) { btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *HandTree) Restart(agent *Worker) {
-	btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent)
-}
+func (t *HandTree) Restart(agent *Worker) { btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent) }
 
 // HandBatch runs tree Hand for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -1028,39 +931,46 @@ func (s *handState) tick(r *btimpl.Run, agent *Worker, now time.Duration, from i
 	if s.at < handSelect || s.at > handSocketTool {
 		s.out = 0
 	}
-	// when(plugged(Tool))
-	if !r.Asked(handSocketTool, 0, btimpl.Plugged(r, &s.plugs, "Tool")) {
-		goto atWhenPluggedToolNo
-	}
-	if s.out&1 != 0 {
-		goto atActSayRests
+	if r.WindingDown {
+		if s.at != handSocketTool {
+			goto atSelectWindsDown
+		}
+	} else {
+		// when(plugged(Tool))
+		if !r.Asked(handSocketTool, 0, btimpl.Plugged(r, &s.plugs, "Tool")) {
+			goto atWhenPluggedToolNo
+		}
+		if s.out&1 != 0 {
+			goto atActSayRests
+		}
 	}
 	// Socket(Tool)
-	if !btimpl.Swapped(r, &s.plugs, &s.socket, "Tool") {
+	if r.WindingDown || !btimpl.Swapped(r, &s.plugs, &s.socket, "Tool") {
 		goto atSocketTool
 	}
 atSocketToolYes:
 	if s.at == handSocketTool {
-		if !r.Asked(handSocketTool, 1, btimpl.SocketHolds(&s.socket)) {
-			btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
-		} else if status = btimpl.TickSocket(r, handSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true); status == bt.Running {
+		if r.Asked(handSocketTool, 1, btimpl.SocketHolds(&s.socket)) {
+			if btimpl.TickSocket(r, handSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true) != bt.Running {
+				goto atSocketTool2
+			}
 			if btimpl.SocketHolds(&s.socket) {
 				goto atSocketToolRunning
 			}
-			btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
 		}
+		btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
 	}
+atSocketTool2:
 	btimpl.Load(r, &s.plugs, &s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Tool"))
 atSocketTool:
-	if status = btimpl.TickSocket(r, handSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, false); status != bt.Running {
+	if status = btimpl.TickSocket(r, handSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, r.WindingDown); status != bt.Running {
 		goto atSocketToolEnded
 	}
 	s.at = handSocketTool
 atSocketToolRunning:
-	return r.Running(handSocketTool)
+	return r.CountUp(handSocketTool, handSelect, bt.Running)
 atSocketToolEnded:
-	r.Count(handSocketTool, status)
-	if status != bt.Failure {
+	if r.Count(handSocketTool, status) != bt.Failure {
 		r.Count(handSelect, bt.Success)
 		goto atEnd
 	}
@@ -1068,30 +978,39 @@ atSocketToolEnded:
 	if r.Asked(handSocketTool, 0, btimpl.Plugged(r, &s.plugs, "Tool")) {
 		s.out |= 1
 	}
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
 	goto atActSayRests
 atWhenPluggedToolNo:
 	s.out &^= 1
 	if s.at == handSocketTool {
-		if !r.Asked(handSelect, 0, s.holdsSocketTool()) {
-			btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
-		} else {
+		if r.Asked(handSelect, 0, s.holdsSocketTool()) {
 			// Socket(Tool)
 			if status = btimpl.TickSocket(r, handSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true); status != bt.Running {
 				r.Count(handSocketTool, status)
-			} else {
-				r.Count(handSocketTool, bt.Running)
-				if s.holdsSocketTool() {
-					return r.Running(handSelect)
-				}
-				btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
+				goto atWhenPluggedTool
+			}
+			r.Count(handSocketTool, bt.Running)
+			if s.holdsSocketTool() {
+				goto atSelectRunning
 			}
 		}
+		btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
+		s.at = 0
+	atWhenPluggedTool:
 		s.at = 0
 	}
 atActSayRests:
 	// act(say("rests"))
 	agent.say("rests")
 	r.CountUp(handSay, handSelect, bt.Success)
+	goto atEnd
+atSelectWindsDown:
+	// Select winds down
+	s.at = handSelect
+atSelectRunning:
+	return r.Count(handSelect, bt.Running)
 atEnd:
 	s.at = 0
 	return bt.Success
@@ -1167,28 +1086,10 @@ func (handProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *
 	return (*handState)(state).tick(r, agent, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (handProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Worker, now time.Duration) bt.Status {
-	s := (*handState)(state)
-	var status bt.Status
-	// Select
-	if s.at == handSocketTool {
-		// Socket(Tool)
-		if status = btimpl.TickSocket(r, handSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true); status == bt.Running {
-			return r.Running(handSocketTool)
-		}
-		r.Count(handSocketTool, status)
-		if status != bt.Failure {
-			r.Count(handSelect, bt.Success)
-			s.at = 0
-			return bt.Success
-		}
-		s.at = handSelect
-		if r.Asked(handSocketTool, 0, btimpl.Plugged(r, &s.plugs, "Tool")) {
-			s.out |= 1
-		}
-	}
-	return r.Running(handSelect)
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*handState)(state).tick(r, agent, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -1217,7 +1118,7 @@ var handShape = btimpl.Shape{
 		{Row: handSocketTool, Kind: "Socket", Name: "Socket(Tool)", When: "when(plugged(Tool))", Parent: handSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Tool"}}, Parts: []btimpl.Part{{Text: "plugged(Tool)"}, {Flags: btimpl.Stops}}, Text: "when(plugged(Tool)) => Socket(Tool),"},
 		{Row: handSay, Kind: "act", Name: "act(say(\"rests\"))", Leaf: "say", Parent: handSelect, Flags: btimpl.Repeats, Text: "act(say(\"rests\")),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"farm.bt"}, Nodes: "12 13 14", Calls: "127:3", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"farm.bt"}, Nodes: "12 13 14", Calls: "115:3", Here: func() {}},
 }
 
 // ScytheTree runs tree Scythe for one agent. The zero value is ready to use.
@@ -1255,14 +1156,10 @@ func (t *ScytheTree) Tick(agent *Worker, now time.Duration) (bt.Status, error) {
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *ScytheTree) Cancel(agent *Worker) {
-	btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent)
-}
+func (t *ScytheTree) Cancel(agent *Worker) { btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *ScytheTree) Restart(agent *Worker) {
-	btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent)
-}
+func (t *ScytheTree) Restart(agent *Worker) { btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent) }
 
 // ScytheBatch runs tree Scythe for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -1316,33 +1213,16 @@ const (
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
 const (
-	scytheFromCommitDone = iota + 1
-	scytheFromWait2s
+	scytheFromWait2s = iota + 1
 )
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
 func (s *scytheState) tick(r *btimpl.Run, agent *Worker, now time.Duration, from int, status bt.Status) bt.Status {
 	switch from {
-	case scytheFromCommitDone:
-		goto atCommitDone
-	}
-	// Commit
-	status = s.tickSequenceSay(r, agent, now, 0, 0)
-atCommitDone:
-	r.Count(scytheCommit, status)
-	if status == bt.Running {
-		return bt.Running
-	}
-	s.at = 0
-	return status
-}
-
-// tickSequenceSay ticks Sequence. A batch may take it up halfway, at the entry from.
-func (s *scytheState) tickSequenceSay(r *btimpl.Run, agent *Worker, now time.Duration, from int, status bt.Status) bt.Status {
-	switch from {
 	case scytheFromWait2s:
 		goto atWait2s
 	}
+	// Commit
 	// Sequence
 	if s.at < scytheWait2s || s.at > scytheBeforeSay2 {
 		// act(say("swings"))
@@ -1358,15 +1238,15 @@ func (s *scytheState) tickSequenceSay(r *btimpl.Run, agent *Worker, now time.Dur
 	}
 	if now < s.deadline.Get() {
 		s.at = scytheWait2s
-		r.Count(scytheWait2s, bt.Running)
-		return bt.Running
+		return r.CountUp(scytheWait2s, scytheCommit, bt.Running)
 	}
 atWait2s:
 	r.Count(scytheWait2s, bt.Success)
 atActSayCuts:
 	// act(say("cuts"))
 	agent.say("cuts")
-	r.Count(scytheSay2, bt.Success)
+	r.CountUp(scytheSay2, scytheCommit, bt.Success)
+	s.at = 0
 	return bt.Success
 }
 
@@ -1385,23 +1265,11 @@ func (s *scytheState) quietCommit(r *btimpl.Run, now time.Duration) bt.Status {
 	return 0
 }
 
-// resume finishes the function that an entry is in, and then each of its callers.
-func (s *scytheState) resume(r *btimpl.Run, agent *Worker, now time.Duration, from int, status bt.Status) bt.Status {
-	for {
-		switch from {
-		case scytheFromWait2s:
-			status, from = s.tickSequenceSay(r, agent, now, from, status), scytheFromCommitDone
-		default:
-			return s.tick(r, agent, now, from, status)
-		}
-	}
-}
-
 // scytheResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
 func scytheResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, now := &c.Run, c.Now
 	s, agent := btimpl.StateAt[scytheState](c, i), btimpl.AgentAt[*Worker](c, i)
-	if status = s.resume(r, agent, now, from, status); status == bt.Running {
+	if status = s.tick(r, agent, now, from, status); status == bt.Running {
 		c.Rest(i, int(s.at))
 	} else {
 		c.Done(i, status)
@@ -1444,18 +1312,10 @@ func (scytheProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent
 	return (*scytheState)(state).tick(r, agent, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (scytheProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Worker, now time.Duration) bt.Status {
-	s := (*scytheState)(state)
-	var status bt.Status
-	// Commit
-	status = s.tickSequenceSay(r, agent, now, 0, 0)
-	r.Count(scytheCommit, status)
-	if status == bt.Running {
-		return bt.Running
-	}
-	s.at = 0
-	return status
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*scytheState)(state).tick(r, agent, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -1480,7 +1340,7 @@ var scytheShape = btimpl.Shape{
 		{Row: scytheWait2s, Kind: "Wait", Name: "Wait(2s)", Parent: scytheSequenceSay, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: scytheSay2, Kind: "act", Name: "act(say(\"cuts\"))", Leaf: "say", Parent: scytheSequenceSay},
 	},
-	Lines: btimpl.Lines{Files: []string{"farm.bt"}, Nodes: "19 19 19 19 19", Calls: "115:6 19:3", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"farm.bt"}, Nodes: "19 19 19 19 19", Calls: "96:6 18:3", Here: func() {}},
 }
 
 // RakeTree runs tree Rake for one agent. The zero value is ready to use.
@@ -1512,14 +1372,10 @@ func (t *RakeTree) Tick(agent *Worker, now time.Duration) (bt.Status, error) {
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *RakeTree) Cancel(agent *Worker) {
-	btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent)
-}
+func (t *RakeTree) Cancel(agent *Worker) { btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *RakeTree) Restart(agent *Worker) {
-	btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent)
-}
+func (t *RakeTree) Restart(agent *Worker) { btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent) }
 
 // RakeBatch runs tree Rake for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -1569,8 +1425,7 @@ const (
 func (s *rakeState) tick(r *btimpl.Run, agent *Worker, now time.Duration) bt.Status {
 	// act(say("rakes"))
 	agent.say("rakes")
-	r.Count(rakeSay, bt.Success)
-	return bt.Success
+	return r.Count(rakeSay, bt.Success)
 }
 
 // rakeResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
@@ -1601,9 +1456,10 @@ func (rakeProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *
 	return (*rakeState)(state).tick(r, agent, now)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (rakeProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Worker, now time.Duration) bt.Status {
-	return bt.Failure
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*rakeState)(state).tick(r, agent, now)
 }
 
 // Cancel runs the hooks that are due.
@@ -1612,9 +1468,7 @@ func (rakeProgram) Cancel(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent
 	s.at = 0
 }
 
-func (rakeProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (rakeProgram) Holds(state btimpl.State) bool { return false }
 
 // rakeShape describes the tree, for errors, traces, counts and saving.
 var rakeShape = btimpl.Shape{
@@ -1623,7 +1477,7 @@ var rakeShape = btimpl.Shape{
 		{At: "at"},
 		{Row: rakeSay, Kind: "act", Name: "act(say(\"rakes\"))", Leaf: "say", Text: "tree Rake(*Worker) { act(say(\"rakes\")) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"farm.bt"}, Nodes: "22", Calls: "55:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"farm.bt"}, Nodes: "22", Calls: "53:1", Here: func() {}},
 }
 
 // CouncilTree runs tree Council for one agent. The zero value is ready to use.
@@ -1661,14 +1515,10 @@ func (t *CouncilTree) Tick(agent *Worker, now time.Duration) (bt.Status, error) 
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *CouncilTree) Cancel(agent *Worker) {
-	btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent)
-}
+func (t *CouncilTree) Cancel(agent *Worker) { btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *CouncilTree) Restart(agent *Worker) {
-	btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent)
-}
+func (t *CouncilTree) Restart(agent *Worker) { btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent) }
 
 // CouncilBatch runs tree Council for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -1740,14 +1590,14 @@ const (
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
 const (
-	councilFromCustomQuorumNeed2Ended = iota + 1
+	councilFromCustomEnded = iota + 1
 )
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
 func (s *councilState) tick(r *btimpl.Run, agent *Worker, now time.Duration, from int, status bt.Status) bt.Status {
 	switch from {
-	case councilFromCustomQuorumNeed2Ended:
-		goto atCustomQuorumNeed2Ended
+	case councilFromCustomEnded:
+		goto atCustomEnded
 	}
 	// Custom(Quorum{Need: 2})
 	if s.at != councilCustom {
@@ -1758,13 +1608,13 @@ func (s *councilState) tick(r *btimpl.Run, agent *Worker, now time.Duration, fro
 		s.quorum = Quorum{Need: 2}
 	}
 	s.promised = 0
-	if status = s.quorum.Tick(agent, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != councilCustom, false), 4, func(op btimpl.ChildCall, child int64) bt.Status {
+	if status = s.quorum.Tick(agent, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != councilCustom, r.WindingDown), 4, func(op btimpl.ChildCall, child int64) bt.Status {
 		return s.childrenCustom(r, agent, now, op, child)
 	})); status == bt.Running {
 		s.at = councilCustom
-		return r.Running(councilCustom)
+		return r.Count(councilCustom, bt.Running)
 	}
-atCustomQuorumNeed2Ended:
+atCustomEnded:
 	status = btimpl.Ended(r, councilCustom, agent, status)
 	s.at = 0
 	return status
@@ -1772,281 +1622,155 @@ atCustomQuorumNeed2Ended:
 
 // childrenCustom serves the bt.Children of Custom(Quorum{Need: 2}).
 func (s *councilState) childrenCustom(r *btimpl.Run, agent *Worker, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
-	var status bt.Status
 	if op == btimpl.SleepUntil {
-		s.promised = 1
+		if r.WindingDown {
+			s.promised = 2
+		} else {
+			s.promised = 1
+		}
 		s.sleepsUntil.Set(btimpl.Promise(r, child))
 		return bt.Failure
 	}
 	if child == 0 {
 		if op != btimpl.TickChild {
-			if op == btimpl.StopChild {
-				if s.at2 < councilWait1s || s.at2 > councilBeforeSay {
-					return bt.Failure
-				}
-				s.at2 = 0
+			if s.at2 < councilWait1s || s.at2 > councilBeforeSay {
 				return bt.Failure
 			}
-			if op == btimpl.CancelChild {
-				if s.at2 < councilWait1s || s.at2 > councilBeforeSay {
-					return bt.Failure
-				}
-				s.at2 = 0
+			if op == btimpl.ChildRunning {
+				return bt.Success
+			}
+			if op == btimpl.ChildHolds {
 				return bt.Failure
 			}
-			if op != btimpl.ChildRunning {
-				return bt.Failure
-			}
-			status = bt.StatusOf(councilWait1s <= s.at2 && s.at2 <= councilBeforeSay)
-			return status
+			s.at2 = 0
+			return bt.Failure
+		}
+		if (s.at2 < councilWait1s || s.at2 > councilBeforeSay) && r.WindingDown {
+			return bt.Running
 		}
 		// Sequence
-		if s.at2 != councilBeforeSay {
-			// Wait(1s)
-			if s.at2 != councilWait1s {
-				s.deadline.Set(btimpl.After(now, 1*time.Second))
+		if !r.WindingDown || s.at2 != councilBeforeSay {
+			if s.at2 != councilBeforeSay {
+				// Wait(1s)
+				if s.at2 != councilWait1s {
+					s.deadline.Set(btimpl.After(now, 1*time.Second))
+				}
+				if now < s.deadline.Get() {
+					s.at2 = councilWait1s
+					return r.CountUp(councilWait1s, councilSequenceWait1s, bt.Running)
+				}
+				r.Count(councilWait1s, bt.Success)
+				if r.WindingDown {
+					s.at2 = councilBeforeSay
+					goto atSequenceWait1sRunning
+				}
 			}
-			if now < s.deadline.Get() {
-				s.at2 = councilWait1s
-				r.CountUp(councilWait1s, councilSequenceWait1s, bt.Running)
-				return bt.Running
-			}
-			r.Count(councilWait1s, bt.Success)
+			// act(say("says aye"))
+			agent.say("says aye")
+			r.CountUp(councilSay, councilSequenceWait1s, bt.Success)
+			s.at2 = 0
+			return bt.Success
 		}
-		// act(say("says aye"))
-		agent.say("says aye")
-		r.CountUp(councilSay, councilSequenceWait1s, bt.Success)
-		s.at2 = 0
-		return bt.Success
+	atSequenceWait1sRunning:
+		return r.Count(councilSequenceWait1s, bt.Running)
 	}
 	if child == 1 {
 		if op != btimpl.TickChild {
 			return bt.Failure
 		}
+		if r.WindingDown {
+			return bt.Running
+		}
 		// Fail
-		r.Count(councilFail, bt.Failure)
-		return bt.Failure
+		return r.Count(councilFail, bt.Failure)
 	}
 	if child == 2 {
 		if op != btimpl.TickChild {
-			if op == btimpl.StopChild {
-				if s.at4 < councilWait2s || s.at4 > councilBeforeSay2 {
-					return bt.Failure
-				}
-				s.at4 = 0
+			if s.at4 < councilWait2s || s.at4 > councilBeforeSay2 {
 				return bt.Failure
 			}
-			if op == btimpl.CancelChild {
-				if s.at4 < councilWait2s || s.at4 > councilBeforeSay2 {
-					return bt.Failure
-				}
-				s.at4 = 0
+			if op == btimpl.ChildRunning {
+				return bt.Success
+			}
+			if op == btimpl.ChildHolds {
 				return bt.Failure
 			}
-			if op != btimpl.ChildRunning {
-				return bt.Failure
-			}
-			status = bt.StatusOf(councilWait2s <= s.at4 && s.at4 <= councilBeforeSay2)
-			return status
+			s.at4 = 0
+			return bt.Failure
+		}
+		if (s.at4 < councilWait2s || s.at4 > councilBeforeSay2) && r.WindingDown {
+			return bt.Running
 		}
 		// Sequence
-		if s.at4 != councilBeforeSay2 {
-			// Wait(2s)
-			if s.at4 != councilWait2s {
-				s.deadline2.Set(btimpl.After(now, 2*time.Second))
+		if !r.WindingDown || s.at4 != councilBeforeSay2 {
+			if s.at4 != councilBeforeSay2 {
+				// Wait(2s)
+				if s.at4 != councilWait2s {
+					s.deadline2.Set(btimpl.After(now, 2*time.Second))
+				}
+				if now < s.deadline2.Get() {
+					s.at4 = councilWait2s
+					return r.CountUp(councilWait2s, councilSequenceWait2s, bt.Running)
+				}
+				r.Count(councilWait2s, bt.Success)
+				if r.WindingDown {
+					s.at4 = councilBeforeSay2
+					goto atSequenceWait2sRunning
+				}
 			}
-			if now < s.deadline2.Get() {
-				s.at4 = councilWait2s
-				r.CountUp(councilWait2s, councilSequenceWait2s, bt.Running)
-				return bt.Running
-			}
-			r.Count(councilWait2s, bt.Success)
+			// act(say("says aye again"))
+			agent.say("says aye again")
+			r.CountUp(councilSay2, councilSequenceWait2s, bt.Success)
+			s.at4 = 0
+			return bt.Success
 		}
-		// act(say("says aye again"))
-		agent.say("says aye again")
-		r.CountUp(councilSay2, councilSequenceWait2s, bt.Success)
-		s.at4 = 0
-		return bt.Success
+	atSequenceWait2sRunning:
+		return r.Count(councilSequenceWait2s, bt.Running)
 	}
 	if child != 3 {
 		return bt.Failure
 	}
 	if op != btimpl.TickChild {
-		if op == btimpl.StopChild {
-			if s.at5 < councilWait1h || s.at5 > councilBeforeSay3 {
-				return bt.Failure
-			}
-			s.at5 = 0
-			return bt.Failure
-		}
-		if op == btimpl.CancelChild {
-			if s.at5 < councilWait1h || s.at5 > councilBeforeSay3 {
-				return bt.Failure
-			}
-			s.at5 = 0
-			return bt.Failure
-		}
-		if op != btimpl.ChildRunning {
-			return bt.Failure
-		}
-		status = bt.StatusOf(councilWait1h <= s.at5 && s.at5 <= councilBeforeSay3)
-		return status
-	}
-	// Sequence
-	if s.at5 != councilBeforeSay3 {
-		// Wait(1h)
-		if s.at5 != councilWait1h {
-			s.deadline3.Set(btimpl.After(now, 1*time.Hour))
-		}
-		if now < s.deadline3.Get() {
-			s.at5 = councilWait1h
-			r.CountUp(councilWait1h, councilSequenceWait1h, bt.Running)
-			return bt.Running
-		}
-		r.Count(councilWait1h, bt.Success)
-	}
-	// act(say("is too late"))
-	agent.say("is too late")
-	r.CountUp(councilSay3, councilSequenceWait1h, bt.Success)
-	s.at5 = 0
-	return bt.Success
-}
-
-// childrenCustom2 serves the bt.Children of Custom(Quorum{Need: 2}).
-func (s *councilState) childrenCustom2(r *btimpl.Run, agent *Worker, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
-	var status bt.Status
-	if op == btimpl.SleepUntil {
-		s.promised = 2
-		s.sleepsUntil.Set(btimpl.Promise(r, child))
-		return bt.Failure
-	}
-	if child == 0 {
-		if op == btimpl.TickChild {
-			if s.at2 < councilWait1s || s.at2 > councilBeforeSay {
-				return bt.Running
-			}
-			// Sequence
-			if s.at2 != councilWait1s {
-				r.Count(councilSequenceWait1s, bt.Running)
-				return bt.Running
-			}
-			// Wait(1s)
-			if now < s.deadline.Get() {
-				r.CountUp(councilWait1s, councilSequenceWait1s, bt.Running)
-				return bt.Running
-			}
-			r.Count(councilWait1s, bt.Success)
-			s.at2 = councilBeforeSay
-			r.Count(councilSequenceWait1s, bt.Running)
-			return bt.Running
-		}
-		if op == btimpl.StopChild {
-			if s.at2 < councilWait1s || s.at2 > councilBeforeSay {
-				return bt.Failure
-			}
-			s.at2 = 0
-			return bt.Failure
-		}
-		if op == btimpl.CancelChild {
-			if s.at2 < councilWait1s || s.at2 > councilBeforeSay {
-				return bt.Failure
-			}
-			s.at2 = 0
-			return bt.Failure
-		}
-		if op != btimpl.ChildRunning {
-			return bt.Failure
-		}
-		status = bt.StatusOf(councilWait1s <= s.at2 && s.at2 <= councilBeforeSay)
-		return status
-	}
-	if child == 1 {
-		if op == btimpl.TickChild {
-			return bt.Running
-		}
-		return bt.Failure
-	}
-	if child == 2 {
-		if op == btimpl.TickChild {
-			if s.at4 < councilWait2s || s.at4 > councilBeforeSay2 {
-				return bt.Running
-			}
-			// Sequence
-			if s.at4 != councilWait2s {
-				r.Count(councilSequenceWait2s, bt.Running)
-				return bt.Running
-			}
-			// Wait(2s)
-			if now < s.deadline2.Get() {
-				r.CountUp(councilWait2s, councilSequenceWait2s, bt.Running)
-				return bt.Running
-			}
-			r.Count(councilWait2s, bt.Success)
-			s.at4 = councilBeforeSay2
-			r.Count(councilSequenceWait2s, bt.Running)
-			return bt.Running
-		}
-		if op == btimpl.StopChild {
-			if s.at4 < councilWait2s || s.at4 > councilBeforeSay2 {
-				return bt.Failure
-			}
-			s.at4 = 0
-			return bt.Failure
-		}
-		if op == btimpl.CancelChild {
-			if s.at4 < councilWait2s || s.at4 > councilBeforeSay2 {
-				return bt.Failure
-			}
-			s.at4 = 0
-			return bt.Failure
-		}
-		if op != btimpl.ChildRunning {
-			return bt.Failure
-		}
-		status = bt.StatusOf(councilWait2s <= s.at4 && s.at4 <= councilBeforeSay2)
-		return status
-	}
-	if child != 3 {
-		return bt.Failure
-	}
-	if op == btimpl.TickChild {
 		if s.at5 < councilWait1h || s.at5 > councilBeforeSay3 {
-			return bt.Running
+			return bt.Failure
 		}
-		// Sequence
-		if s.at5 != councilWait1h {
-			r.Count(councilSequenceWait1h, bt.Running)
-			return bt.Running
+		if op == btimpl.ChildRunning {
+			return bt.Success
 		}
-		// Wait(1h)
-		if now < s.deadline3.Get() {
-			r.CountUp(councilWait1h, councilSequenceWait1h, bt.Running)
-			return bt.Running
+		if op == btimpl.ChildHolds {
+			return bt.Failure
 		}
-		r.Count(councilWait1h, bt.Success)
-		s.at5 = councilBeforeSay3
-		r.Count(councilSequenceWait1h, bt.Running)
+		s.at5 = 0
+		return bt.Failure
+	}
+	if (s.at5 < councilWait1h || s.at5 > councilBeforeSay3) && r.WindingDown {
 		return bt.Running
 	}
-	if op == btimpl.StopChild {
-		if s.at5 < councilWait1h || s.at5 > councilBeforeSay3 {
-			return bt.Failure
+	// Sequence
+	if !r.WindingDown || s.at5 != councilBeforeSay3 {
+		if s.at5 != councilBeforeSay3 {
+			// Wait(1h)
+			if s.at5 != councilWait1h {
+				s.deadline3.Set(btimpl.After(now, 1*time.Hour))
+			}
+			if now < s.deadline3.Get() {
+				s.at5 = councilWait1h
+				return r.CountUp(councilWait1h, councilSequenceWait1h, bt.Running)
+			}
+			r.Count(councilWait1h, bt.Success)
+			if r.WindingDown {
+				s.at5 = councilBeforeSay3
+				goto atSequenceWait1hRunning
+			}
 		}
+		// act(say("is too late"))
+		agent.say("is too late")
+		r.CountUp(councilSay3, councilSequenceWait1h, bt.Success)
 		s.at5 = 0
-		return bt.Failure
+		return bt.Success
 	}
-	if op == btimpl.CancelChild {
-		if s.at5 < councilWait1h || s.at5 > councilBeforeSay3 {
-			return bt.Failure
-		}
-		s.at5 = 0
-		return bt.Failure
-	}
-	if op != btimpl.ChildRunning {
-		return bt.Failure
-	}
-	status = bt.StatusOf(councilWait1h <= s.at5 && s.at5 <= councilBeforeSay3)
-	return status
+atSequenceWait1hRunning:
+	return r.Count(councilSequenceWait1h, bt.Running)
 }
 
 // quietCustom returns bt.Running if a tick would do nothing in Custom(Quorum{Need: 2}).
@@ -2111,7 +1835,7 @@ func councilAtCustom(c *btimpl.Chunk) {
 		if status := s.quorum.Tick(agent, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, false), 4, func(op btimpl.ChildCall, child int64) bt.Status {
 			return s.childrenCustom(r, agent, now, op, child)
 		})); status != bt.Running {
-			councilResume(c, i, councilFromCustomQuorumNeed2Ended, status)
+			councilResume(c, i, councilFromCustomEnded, status)
 		}
 	}
 }
@@ -2140,21 +1864,10 @@ func (councilProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agen
 	return (*councilState)(state).tick(r, agent, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (councilProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Worker, now time.Duration) bt.Status {
-	s := (*councilState)(state)
-	var status bt.Status
-	// Custom(Quorum{Need: 2})
-	s.promised = 0
-	if status = s.quorum.Tick(agent, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, true), 4, func(op btimpl.ChildCall, child int64) bt.Status {
-		return s.childrenCustom2(r, agent, now, op, child)
-	})); status == bt.Running {
-		s.at = councilCustom
-		return r.Running(councilCustom)
-	}
-	status = btimpl.Ended(r, councilCustom, agent, status)
-	s.at = 0
-	return status
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*councilState)(state).tick(r, agent, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -2163,9 +1876,7 @@ func (councilProgram) Cancel(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, ag
 	s.at = 0
 }
 
-func (councilProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (councilProgram) Holds(state btimpl.State) bool { return false }
 
 // councilShape describes the tree, for errors, traces, counts and saving.
 var councilShape = btimpl.Shape{
@@ -2184,5 +1895,5 @@ var councilShape = btimpl.Shape{
 		{Row: councilWait1h, Kind: "Wait", Name: "Wait(1h)", Parent: councilSequenceWait1h, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline3"}}}},
 		{Row: councilSay3, Kind: "act", Name: "act(say(\"is too late\"))", Leaf: "say", Parent: councilSequenceWait1h, Flags: btimpl.Repeats},
 	},
-	Lines: btimpl.Lines{Files: []string{"farm.bt"}, Nodes: "25 26 26 26 27 28 28 28 29 29 29", Calls: "38:1 38:1 202:14 43:10 49:5 56:1 3:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"farm.bt"}, Nodes: "25 26 26 26 27 28 28 28 29 29 29", Calls: "63:1 68:14 45:10 53:5 58:1 3:1", Here: func() {}},
 }

@@ -76,14 +76,10 @@ func (t *ValuesTree) Tick(w *Lab, agent *Robot, now time.Duration) (bt.Status, e
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *ValuesTree) Cancel(w *Lab, agent *Robot) {
-	btimpl.CancelTree(t.Btgen(), w, agent)
-}
+func (t *ValuesTree) Cancel(w *Lab, agent *Robot) { btimpl.CancelTree(t.Btgen(), w, agent) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *ValuesTree) Restart(w *Lab, agent *Robot) {
-	btimpl.RestartTree(t.Btgen(), w, agent)
-}
+func (t *ValuesTree) Restart(w *Lab, agent *Robot) { btimpl.RestartTree(t.Btgen(), w, agent) }
 
 // ValuesBatch runs tree Values for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -200,6 +196,9 @@ func (s *valuesState) tick(r *btimpl.Run, w *Lab, agent *Robot, now time.Duratio
 		goto atTaskErrandEnded
 	}
 	// Sequence
+	if r.WindingDown && (s.at == valuesBeforeWalk2 || s.at == valuesBeforeWalk3 || s.at == valuesBeforeForEachNote) {
+		return bt.Running
+	}
 	if s.at < valuesWalk || s.at > valuesBeforeForEachNote {
 		// act(Note(seven/2.0, tenth*3, third*3, exact*3, uint64(huge)…
 		w.Note(agent, seven/2.0, tenth*3, third*3, exact*3, uint64(huge), letter, letter+1, greeting[1:3], math.Pi/180, pause)
@@ -310,14 +309,17 @@ func (s *valuesState) tick(r *btimpl.Run, w *Lab, agent *Robot, now time.Duratio
 	}
 	if status = s.walk.Tick(w, agent); status == bt.Running {
 		s.at = valuesWalk
-		return r.Running(valuesWalk)
+		return r.Count(valuesWalk, bt.Running)
 	}
 atTaskWalkStopsRouteEnded:
 	status = btimpl.Checked(r, valuesWalk, agent, status)
 	s.walk = walk{}
-	r.Count(valuesWalk, status)
-	if status != bt.Success {
+	if r.Count(valuesWalk, status) != bt.Success {
 		goto atEnd
+	}
+	if r.WindingDown {
+		s.at = valuesBeforeWalk2
+		return bt.Running
 	}
 atSequence:
 	if valuesBeforeWalk3 <= s.at && s.at <= valuesBeforeForEachNote {
@@ -329,18 +331,21 @@ atSequence:
 	}
 	if status = s.walk.Tick(w, agent); status == bt.Running {
 		s.at = valuesWalk2
-		return r.Running(valuesWalk2)
+		return r.Count(valuesWalk2, bt.Running)
 	}
 atTaskWalkEnded:
 	status = btimpl.Checked(r, valuesWalk2, agent, status)
 	s.walk = walk{}
-	r.Count(valuesWalk2, status)
-	if status != bt.Success {
+	if r.Count(valuesWalk2, status) != bt.Success {
 		goto atEnd
+	}
+	if r.WindingDown {
+		s.at = valuesBeforeWalk3
+		return bt.Running
 	}
 atSequence2:
 	if s.at == valuesBeforeForEachNote {
-		goto atForEachN2Int
+		goto atForEachNote
 	}
 	// task(errand)
 	if s.at != valuesWalk3 {
@@ -348,34 +353,37 @@ atSequence2:
 	}
 	if status = s.walk.Tick(w, agent); status == bt.Running {
 		s.at = valuesWalk3
-		return r.Running(valuesWalk3)
+		return r.Count(valuesWalk3, bt.Running)
 	}
 atTaskErrandEnded:
 	status = btimpl.Checked(r, valuesWalk3, agent, status)
 	s.walk = walk{}
-	r.Count(valuesWalk3, status)
-	if status != bt.Success {
+	if r.Count(valuesWalk3, status) != bt.Success {
 		goto atEnd
 	}
-atForEachN2Int:
+	if r.WindingDown {
+		s.at = valuesBeforeForEachNote
+		return bt.Running
+	}
+atForEachNote:
 	// ForEach(n := [2]int{r.id, 5})
 	part = [2]int{agent.id, 5}
 	elements = part[:]
 	btimpl.Fill(&s.list, elements)
 	s.taken = 0
 	if 0 >= int64(len(s.list)) {
-		goto atForEachN2Int2
+		goto atForEachNote2
 	}
-atForEachN2IntAgain:
+atForEachNoteAgain:
 	s.n = s.list[s.taken]
 	s.taken++
 	// act(Note(n))
 	w.Note(agent, s.n)
 	r.Count(valuesNote13, bt.Success)
 	if s.taken < int64(len(s.list)) {
-		goto atForEachN2IntAgain
+		goto atForEachNoteAgain
 	}
-atForEachN2Int2:
+atForEachNote2:
 	btimpl.Empty(&s.list)
 	r.Count(valuesForEachNote, bt.Success)
 	// @ tools.Inspect(tools.Wrench{Size: r.id})
@@ -410,8 +418,7 @@ atForEachN2Int2:
 		// when(n := l.names["two"])
 		n3, found = w.names["two"]
 		if !btimpl.Found(r, valuesNote18, 0, n3, found) {
-			r.Count(valuesIfNote2, bt.Failure)
-			status = bt.Failure
+			status = r.Count(valuesIfNote2, bt.Failure)
 			goto atEnd
 		}
 		s.n = n3
@@ -423,14 +430,12 @@ atForEachN2Int2:
 	// when(true, times: len(corners))
 	if !r.Asked(valuesSucceed2, 0, s.successes < int64(len(corners))) || !r.Asked(valuesSucceed2, 1, true) {
 		// Succeed
-		r.CountUp(valuesSucceed3, valuesSelectSucceed, bt.Success)
-		status = bt.Success
+		status = r.CountUp(valuesSucceed3, valuesSelectSucceed, bt.Success)
 	} else {
 		// Succeed
 		r.Count(valuesSucceed2, bt.Success)
 		s.successes++
-		r.Count(valuesSelectSucceed, bt.Success)
-		status = bt.Success
+		status = r.Count(valuesSelectSucceed, bt.Success)
 	}
 atEnd:
 	s.at = 0
@@ -508,53 +513,10 @@ func (valuesProgram) Tick(r *btimpl.Run, state btimpl.State, w *Lab, agent *Robo
 	return (*valuesState)(state).tick(r, w, agent, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (valuesProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Lab, agent *Robot, now time.Duration) bt.Status {
-	s := (*valuesState)(state)
-	var status bt.Status
-	// Sequence
-	if s.at == valuesWalk {
-		// task(walk{stops: route{{1, 1}}})
-		if status = s.walk.Tick(w, agent); status == bt.Running {
-			return r.Running(valuesWalk)
-		}
-		status = btimpl.Checked(r, valuesWalk, agent, status)
-		s.walk = walk{}
-		r.Count(valuesWalk, status)
-		if status == bt.Success {
-			s.at = valuesBeforeWalk2
-			return bt.Running
-		}
-	} else if s.at == valuesWalk2 {
-		// task(walk)
-		if status = s.walk.Tick(w, agent); status == bt.Running {
-			return r.Running(valuesWalk2)
-		}
-		status = btimpl.Checked(r, valuesWalk2, agent, status)
-		s.walk = walk{}
-		r.Count(valuesWalk2, status)
-		if status == bt.Success {
-			s.at = valuesBeforeWalk3
-			return bt.Running
-		}
-	} else {
-		if s.at != valuesWalk3 {
-			return bt.Running
-		}
-		// task(errand)
-		if status = s.walk.Tick(w, agent); status == bt.Running {
-			return r.Running(valuesWalk3)
-		}
-		status = btimpl.Checked(r, valuesWalk3, agent, status)
-		s.walk = walk{}
-		r.Count(valuesWalk3, status)
-		if status == bt.Success {
-			s.at = valuesBeforeForEachNote
-			return bt.Running
-		}
-	}
-	s.at = 0
-	return bt.Failure
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*valuesState)(state).tick(r, w, agent, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -566,9 +528,7 @@ func (valuesProgram) Cancel(r *btimpl.Run, state btimpl.State, w *Lab, agent *Ro
 	s.at = 0
 }
 
-func (valuesProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (valuesProgram) Holds(state btimpl.State) bool { return false }
 
 // valuesShape describes the tree, for errors, traces, counts and saving.
 var valuesShape = btimpl.Shape{
@@ -616,7 +576,7 @@ var valuesShape = btimpl.Shape{
 		{Row: valuesSucceed2, Kind: "Succeed", Name: "Succeed", When: "when(true, times: len(corners))", Parent: valuesSelectSucceed, Keeps: []btimpl.Piece{{Name: "successes", Type: btimpl.CountPiece, Life: btimpl.Lasting, Fields: []string{"successes"}}}, Parts: []btimpl.Part{{Text: "times: 2", Flags: btimpl.MoreIfYes}, {Text: "true"}}},
 		{Row: valuesSucceed3, Kind: "Succeed", Name: "Succeed", Parent: valuesSelectSucceed},
 	},
-	Lines: btimpl.Lines{Files: []string{"lab.bt", "tools/tools.bt"}, Nodes: "14 15 16 17 18 19 20 21 22 23 24 25 26 27 28 29 30 31 32 48 33 34 35 36 37 38 38 39 1:3 0:40 46 41 41 41 42 42 42 43 43 43", Calls: "74:27 15:25 12:23 37:27 12:25 12:23 33:42 5:40 8:-40 6:39 4:-39 5:36 5:-36 4:34 4:32 10:30 10:29 1:29 13:27 2:27 17:25 2:25 17:23 2:23 27:22 4:21 4:20 5:18 4:17 4:16 4:15 4:14 4:13 4:12 4:11 4:10 4:9 4:8 4:7 4:6 4:5 4:4 4:3 4:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"lab.bt", "tools/tools.bt"}, Nodes: "14 15 16 17 18 19 20 21 22 23 24 25 26 27 28 29 30 31 32 48 33 34 35 36 37 38 38 39 1:3 0:40 46 41 41 41 42 42 42 43 43 43", Calls: "93:27 12:25 12:23 31:42 5:40 7:-40 6:39 4:-39 5:36 5:-36 4:34 4:32 10:30 10:29 1:29 16:27 2:27 20:25 2:25 20:23 2:23 27:22 4:21 4:20 5:18 4:17 4:16 4:15 4:14 4:13 4:12 4:11 4:10 4:9 4:8 4:7 4:6 4:5 4:4 4:3 4:2", Here: func() {}},
 }
 
 // BehaviorsTree runs tree Behaviors for one agent. The zero value is ready to use.
@@ -633,14 +593,10 @@ func (t *BehaviorsTree) Tick(w *Lab, agent *Robot, now time.Duration) (bt.Status
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *BehaviorsTree) Cancel(w *Lab, agent *Robot) {
-	btimpl.CancelTree(t.Btgen(), w, agent)
-}
+func (t *BehaviorsTree) Cancel(w *Lab, agent *Robot) { btimpl.CancelTree(t.Btgen(), w, agent) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *BehaviorsTree) Restart(w *Lab, agent *Robot) {
-	btimpl.RestartTree(t.Btgen(), w, agent)
-}
+func (t *BehaviorsTree) Restart(w *Lab, agent *Robot) { btimpl.RestartTree(t.Btgen(), w, agent) }
 
 // BehaviorsBatch runs tree Behaviors for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -723,6 +679,9 @@ func (s *behaviorsState) tick(r *btimpl.Run, w *Lab, agent *Robot, now time.Dura
 		goto atCustomMindEnded
 	}
 	// Sequence
+	if r.WindingDown && (s.at == behaviorsBeforeCustomHelperBehavior || s.at == behaviorsBeforeCustomWrappedLBrain || s.at == behaviorsBeforeSucceedCustomMind) {
+		return bt.Running
+	}
 	if behaviorsBeforeCustomHelperBehavior <= s.at && s.at <= behaviorsCustomMind {
 		goto atSequence
 	}
@@ -730,14 +689,17 @@ func (s *behaviorsState) tick(r *btimpl.Run, w *Lab, agent *Robot, now time.Dura
 	if s.at != behaviorsCustomLBrain {
 		btimpl.Load(r, &s.plugs, &s.socket, w.brain)
 	}
-	if status = btimpl.TickSocket(r, behaviorsCustomLBrain, &s.plugs, &s.socket, w, agent, now, false); status == bt.Running {
+	if status = btimpl.TickSocket(r, behaviorsCustomLBrain, &s.plugs, &s.socket, w, agent, now, r.WindingDown); status == bt.Running {
 		s.at = behaviorsCustomLBrain
-		return r.Running(behaviorsCustomLBrain)
+		return r.Count(behaviorsCustomLBrain, bt.Running)
 	}
 atCustomLBrainEnded:
-	r.Count(behaviorsCustomLBrain, status)
-	if status != bt.Success {
+	if r.Count(behaviorsCustomLBrain, status) != bt.Success {
 		goto atEnd
+	}
+	if r.WindingDown {
+		s.at = behaviorsBeforeCustomHelperBehavior
+		return bt.Running
 	}
 atSequence:
 	if behaviorsBeforeCustomWrappedLBrain <= s.at && s.at <= behaviorsCustomMind {
@@ -747,54 +709,58 @@ atSequence:
 	if s.at != behaviorsCustomHelperBehavior {
 		btimpl.Load(r, &s.plugs, &s.socket2, HelperBehavior())
 	}
-	if status = btimpl.TickSocket(r, behaviorsCustomHelperBehavior, &s.plugs, &s.socket2, w, agent, now, false); status == bt.Running {
+	if status = btimpl.TickSocket(r, behaviorsCustomHelperBehavior, &s.plugs, &s.socket2, w, agent, now, r.WindingDown); status == bt.Running {
 		s.at = behaviorsCustomHelperBehavior
-		return r.Running(behaviorsCustomHelperBehavior)
+		return r.Count(behaviorsCustomHelperBehavior, bt.Running)
 	}
 atCustomHelperBehaviorEnded:
-	r.Count(behaviorsCustomHelperBehavior, status)
-	if status != bt.Success {
+	if r.Count(behaviorsCustomHelperBehavior, status) != bt.Success {
 		goto atEnd
+	}
+	if r.WindingDown {
+		s.at = behaviorsBeforeCustomWrappedLBrain
+		return bt.Running
 	}
 atSequence2:
 	if behaviorsBeforeSucceedCustomMind <= s.at && s.at <= behaviorsCustomMind {
-		goto atSucceed
+		goto atSucceedCustomMind
 	}
 	// Custom(wrapped{l.brain})
 	if s.at != behaviorsCustomWrappedLBrain {
 		btimpl.Load(r, &s.plugs, &s.socket3, bt.Behavior[*Lab, *Robot](wrapped{w.brain}))
 	}
-	if status = btimpl.TickSocket(r, behaviorsCustomWrappedLBrain, &s.plugs, &s.socket3, w, agent, now, false); status == bt.Running {
+	if status = btimpl.TickSocket(r, behaviorsCustomWrappedLBrain, &s.plugs, &s.socket3, w, agent, now, r.WindingDown); status == bt.Running {
 		s.at = behaviorsCustomWrappedLBrain
-		return r.Running(behaviorsCustomWrappedLBrain)
+		return r.Count(behaviorsCustomWrappedLBrain, bt.Running)
 	}
 atCustomWrappedLBrainEnded:
-	r.Count(behaviorsCustomWrappedLBrain, status)
-	if status != bt.Success {
+	if r.Count(behaviorsCustomWrappedLBrain, status) != bt.Success {
 		goto atEnd
 	}
-atSucceed:
+	if r.WindingDown {
+		s.at = behaviorsBeforeSucceedCustomMind
+		return bt.Running
+	}
+atSucceedCustomMind:
 	// Succeed
 	// Custom(mind)
 	if s.at != behaviorsCustomMind {
 		part, err = w.mind(agent)
 		if btimpl.Raised(r, behaviorsCustomMind, agent, err) {
 			r.Count(behaviorsCustomMind, bt.Failure)
-			r.Count(behaviorsSucceedCustomMind, bt.Success)
-			status = bt.Success
+			status = r.Count(behaviorsSucceedCustomMind, bt.Success)
 			goto atEnd
 		}
 		behavior = part
 		btimpl.Load(r, &s.plugs, &s.socket4, behavior)
 	}
-	if status = btimpl.TickSocket(r, behaviorsCustomMind, &s.plugs, &s.socket4, w, agent, now, false); status == bt.Running {
+	if status = btimpl.TickSocket(r, behaviorsCustomMind, &s.plugs, &s.socket4, w, agent, now, r.WindingDown); status == bt.Running {
 		s.at = behaviorsCustomMind
-		return r.Running(behaviorsCustomMind)
+		return r.CountUp(behaviorsCustomMind, behaviorsSucceedCustomMind, bt.Running)
 	}
 atCustomMindEnded:
 	r.Count(behaviorsCustomMind, status)
-	r.Count(behaviorsSucceedCustomMind, bt.Success)
-	status = bt.Success
+	status = r.Count(behaviorsSucceedCustomMind, bt.Success)
 atEnd:
 	s.at = 0
 	return status
@@ -929,56 +895,10 @@ func (behaviorsProgram) Tick(r *btimpl.Run, state btimpl.State, w *Lab, agent *R
 	return (*behaviorsState)(state).tick(r, w, agent, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (behaviorsProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Lab, agent *Robot, now time.Duration) bt.Status {
-	s := (*behaviorsState)(state)
-	var status bt.Status
-	// Sequence
-	if s.at == behaviorsCustomLBrain {
-		// Custom(l.brain)
-		if status = btimpl.TickSocket(r, behaviorsCustomLBrain, &s.plugs, &s.socket, w, agent, now, true); status == bt.Running {
-			return r.Running(behaviorsCustomLBrain)
-		}
-		r.Count(behaviorsCustomLBrain, status)
-		if status == bt.Success {
-			s.at = behaviorsBeforeCustomHelperBehavior
-			return bt.Running
-		}
-	} else if s.at == behaviorsCustomHelperBehavior {
-		// Custom(HelperBehavior())
-		if status = btimpl.TickSocket(r, behaviorsCustomHelperBehavior, &s.plugs, &s.socket2, w, agent, now, true); status == bt.Running {
-			return r.Running(behaviorsCustomHelperBehavior)
-		}
-		r.Count(behaviorsCustomHelperBehavior, status)
-		if status == bt.Success {
-			s.at = behaviorsBeforeCustomWrappedLBrain
-			return bt.Running
-		}
-	} else if s.at == behaviorsCustomWrappedLBrain {
-		// Custom(wrapped{l.brain})
-		if status = btimpl.TickSocket(r, behaviorsCustomWrappedLBrain, &s.plugs, &s.socket3, w, agent, now, true); status == bt.Running {
-			return r.Running(behaviorsCustomWrappedLBrain)
-		}
-		r.Count(behaviorsCustomWrappedLBrain, status)
-		if status == bt.Success {
-			s.at = behaviorsBeforeSucceedCustomMind
-			return bt.Running
-		}
-	} else {
-		if s.at != behaviorsCustomMind {
-			return bt.Running
-		}
-		// Succeed
-		// Custom(mind)
-		if status = btimpl.TickSocket(r, behaviorsCustomMind, &s.plugs, &s.socket4, w, agent, now, true); status == bt.Running {
-			return r.Running(behaviorsCustomMind)
-		}
-		r.Count(behaviorsCustomMind, status)
-		r.Count(behaviorsSucceedCustomMind, bt.Success)
-		status = bt.Success
-	}
-	s.at = 0
-	return status
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*behaviorsState)(state).tick(r, w, agent, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -993,11 +913,6 @@ func (behaviorsProgram) Cancel(r *btimpl.Run, state btimpl.State, w *Lab, agent 
 
 func (behaviorsProgram) Holds(state btimpl.State) bool {
 	s := (*behaviorsState)(state)
-	return s.holdsSequence()
-}
-
-// holdsSequence reports whether Sequence holds.
-func (s *behaviorsState) holdsSequence() bool {
 	return s.holdsCustomLBrain() || s.holdsCustomHelperBehavior() || s.holdsCustomWrappedLBrain() || s.holdsCustomMind()
 }
 
@@ -1033,7 +948,7 @@ var behaviorsShape = btimpl.Shape{
 		{Row: behaviorsSucceedCustomMind, Kind: "Succeed", Name: "Succeed", Parent: behaviorsSequence, Text: "Succeed => { Custom(mind) },"},
 		{Row: behaviorsCustomMind, Kind: "Custom", Name: "Custom(mind)", Parent: behaviorsSucceedCustomMind, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket4"}}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"lab.bt"}, Nodes: "50 51 52 53 54 54", Calls: "249:9 7:9 15:6 17:4 17:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"lab.bt"}, Nodes: "50 51 52 53 54 54", Calls: "197:9 6:9 18:6 20:4 20:2", Here: func() {}},
 }
 
 // SpelledTree runs tree Spelled for one agent. The zero value is ready to use.
@@ -1071,14 +986,10 @@ func (t *SpelledTree) Tick(w bt.NoWorld, i int, now time.Duration) (bt.Status, e
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *SpelledTree) Cancel(w bt.NoWorld, i int) {
-	btimpl.CancelTree(t.Btgen(), w, i)
-}
+func (t *SpelledTree) Cancel(w bt.NoWorld, i int) { btimpl.CancelTree(t.Btgen(), w, i) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *SpelledTree) Restart(w bt.NoWorld, i int) {
-	btimpl.RestartTree(t.Btgen(), w, i)
-}
+func (t *SpelledTree) Restart(w bt.NoWorld, i int) { btimpl.RestartTree(t.Btgen(), w, i) }
 
 // SpelledBatch runs tree Spelled for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -1114,9 +1025,7 @@ func (b *SpelledBatch) Remove(w bt.NoWorld, i int) {
 }
 
 // Spawn appends k new agents.
-func (b *SpelledBatch) Spawn(k int) {
-	btimpl.Core(&b.spelledBatchCore).Spawn(k)
-}
+func (b *SpelledBatch) Spawn(k int) { btimpl.Core(&b.spelledBatchCore).Spawn(k) }
 
 // SpelledBehavior returns the tree, to be plugged into a socket or given to Custom.
 func SpelledBehavior() bt.Behavior[bt.NoWorld, int] {
@@ -1138,7 +1047,7 @@ const (
 func (s *spelledState) tick(r *btimpl.Run, w bt.NoWorld, i int, now time.Duration) bt.Status {
 	// Idle
 	s.at = spelledIdle
-	return r.Running(spelledIdle)
+	return r.Count(spelledIdle, bt.Running)
 }
 
 // quietIdle returns bt.Running if a tick would do nothing in Idle.
@@ -1192,12 +1101,10 @@ func (spelledProgram) Tick(r *btimpl.Run, state btimpl.State, w bt.NoWorld, i in
 	return (*spelledState)(state).tick(r, w, i, now)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (spelledProgram) WindDown(r *btimpl.Run, state btimpl.State, w bt.NoWorld, i int, now time.Duration) bt.Status {
-	s := (*spelledState)(state)
-	// Idle
-	s.at = spelledIdle
-	return r.Running(spelledIdle)
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*spelledState)(state).tick(r, w, i, now)
 }
 
 // Cancel runs the hooks that are due.
@@ -1206,9 +1113,7 @@ func (spelledProgram) Cancel(r *btimpl.Run, state btimpl.State, w bt.NoWorld, i 
 	s.at = 0
 }
 
-func (spelledProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (spelledProgram) Holds(state btimpl.State) bool { return false }
 
 // spelledShape describes the tree, for errors, traces, counts and saving.
 var spelledShape = btimpl.Shape{
@@ -1255,14 +1160,10 @@ func (t *HelperTree) Tick(w *Lab, agent *Robot, now time.Duration) (bt.Status, e
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *HelperTree) Cancel(w *Lab, agent *Robot) {
-	btimpl.CancelTree(t.Btgen(), w, agent)
-}
+func (t *HelperTree) Cancel(w *Lab, agent *Robot) { btimpl.CancelTree(t.Btgen(), w, agent) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *HelperTree) Restart(w *Lab, agent *Robot) {
-	btimpl.RestartTree(t.Btgen(), w, agent)
-}
+func (t *HelperTree) Restart(w *Lab, agent *Robot) { btimpl.RestartTree(t.Btgen(), w, agent) }
 
 // HelperBatch runs tree Helper for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -1334,7 +1235,7 @@ func (s *helperState) tick(r *btimpl.Run, w *Lab, agent *Robot, now time.Duratio
 	}
 	if now < s.deadline.Get() {
 		s.at = helperWaitTimeSecond
-		return r.Running(helperWaitTimeSecond)
+		return r.Count(helperWaitTimeSecond, bt.Running)
 	}
 atWaitTimeSecond:
 	r.Count(helperWaitTimeSecond, bt.Success)
@@ -1401,20 +1302,10 @@ func (helperProgram) Tick(r *btimpl.Run, state btimpl.State, w *Lab, agent *Robo
 	return (*helperState)(state).tick(r, w, agent, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (helperProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Lab, agent *Robot, now time.Duration) bt.Status {
-	s := (*helperState)(state)
-	// Sequence
-	if s.at != helperWaitTimeSecond {
-		return bt.Running
-	}
-	// Wait(time.Second)
-	if now < s.deadline.Get() {
-		return r.Running(helperWaitTimeSecond)
-	}
-	r.Count(helperWaitTimeSecond, bt.Success)
-	s.at = 0
-	return bt.Success
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*helperState)(state).tick(r, w, agent, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -1423,9 +1314,7 @@ func (helperProgram) Cancel(r *btimpl.Run, state btimpl.State, w *Lab, agent *Ro
 	s.at = 0
 }
 
-func (helperProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (helperProgram) Holds(state btimpl.State) bool { return false }
 
 // helperShape describes the tree, for errors, traces, counts and saving.
 var helperShape = btimpl.Shape{
@@ -1436,7 +1325,7 @@ var helperShape = btimpl.Shape{
 		{Row: helperNote, Kind: "act", Name: "act(Note(\"helps\"))", Leaf: "Note", Parent: helperSequence},
 		{Row: helperWaitTimeSecond, Kind: "Wait", Name: "Wait(time.Second)", Parent: helperSequence, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"lab.bt"}, Nodes: "59 59 59", Calls: "111:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"lab.bt"}, Nodes: "59 59 59", Calls: "99:2", Here: func() {}},
 }
 
 // CallsTree runs tree Calls for one agent. The zero value is ready to use.
@@ -1471,14 +1360,10 @@ func (t *CallsTree) Tick(w *Lab, agent *Robot, now time.Duration) (bt.Status, er
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *CallsTree) Cancel(w *Lab, agent *Robot) {
-	btimpl.CancelTree(t.Btgen(), w, agent)
-}
+func (t *CallsTree) Cancel(w *Lab, agent *Robot) { btimpl.CancelTree(t.Btgen(), w, agent) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *CallsTree) Restart(w *Lab, agent *Robot) {
-	btimpl.RestartTree(t.Btgen(), w, agent)
-}
+func (t *CallsTree) Restart(w *Lab, agent *Robot) { btimpl.RestartTree(t.Btgen(), w, agent) }
 
 // CallsBatch runs tree Calls for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -1551,7 +1436,7 @@ const (
 const (
 	callsFromWhenBelowLLimitCalled = iota + 1
 	callsFromTaskHaulTargetCalled
-	callsFromScoredCalled
+	callsFromScoredPushCalled
 	callsFromTaskPushTarget0Raised
 	callsFromTaskPushTarget0Ended
 	callsFromTaskPushPointNRaised
@@ -1559,11 +1444,11 @@ const (
 	callsFromTaskPushRAt
 	callsFromTaskPushRAtRaised
 	callsFromTaskPushRAtEnded
-	callsFromScored
+	callsFromScoredPush
 	callsFromTaskPushRAtRaised2
 	callsFromTaskPushRAtEnded2
-	callsFromScoredFailed
-	callsFromScoredFailed2
+	callsFromScoredPushFailed
+	callsFromScoredPushFailed2
 )
 
 // callsLocals is what a tick needs at an entry, beside the state.
@@ -1592,31 +1477,33 @@ func (s *callsState) tick(r *btimpl.Run, l *callsLocals, w *Lab, agent *Robot, n
 		goto atWhenBelowLLimitCalled
 	case callsFromTaskHaulTargetCalled:
 		goto atTaskHaulTargetCalled
-	case callsFromScoredCalled:
-		goto atScoredCalled
+	case callsFromScoredPushCalled:
+		goto atScoredPushCalled
 	case callsFromTaskPushRAt:
 		goto atTaskPushRAt
 	case callsFromTaskPushRAtRaised:
 		goto atTaskPushRAtRaised
 	case callsFromTaskPushRAtEnded:
 		goto atTaskPushRAtEnded
-	case callsFromScored:
-		goto atScored
+	case callsFromScoredPush:
+		goto atScoredPush
 	case callsFromTaskPushRAtRaised2:
 		goto atTaskPushRAtRaised2
 	case callsFromTaskPushRAtEnded2:
 		goto atTaskPushRAtEnded2
-	case callsFromScoredFailed:
-		goto atScoredFailed
-	case callsFromScoredFailed2:
-		goto atScoredFailed2
+	case callsFromScoredPushFailed:
+		goto atScoredPushFailed
+	case callsFromScoredPushFailed2:
+		goto atScoredPushFailed2
 	}
 	// Sequence
+	if r.WindingDown && (s.at == callsBeforeForEachPush || s.at == callsBeforeIfHaul || s.at == callsBeforeScoredPush) {
+		return bt.Running
+	}
 	if s.at < callsPush || s.at > callsPush4 {
 		// cond(near(point{r.id, 1}, 100, greeting))
 		if !w.near(agent, point{agent.id, 1}, 100, greeting) {
-			r.Count(callsNear, bt.Failure)
-			status = bt.Failure
+			status = r.Count(callsNear, bt.Failure)
 			goto atEnd
 		}
 		r.Count(callsNear, bt.Success)
@@ -1624,8 +1511,7 @@ func (s *callsState) tick(r *btimpl.Run, l *callsLocals, w *Lab, agent *Robot, n
 			// target := aim(r.at, point{1, 2}, l.grid, 2s, greeting)
 			s.target, found = w.aim(agent, agent.at, point{1, 2}, w.grid, 2*time.Second, greeting)
 			if !found {
-				r.Count(callsTarget, bt.Failure)
-				status = bt.Failure
+				status = r.Count(callsTarget, bt.Failure)
 				goto atEnd
 			}
 			r.Count(callsTarget, bt.Success)
@@ -1644,16 +1530,18 @@ func (s *callsState) tick(r *btimpl.Run, l *callsLocals, w *Lab, agent *Robot, n
 			goto atTaskPushTarget0Ended
 		}
 		s.at = callsPush
-		return r.Running(callsPush)
+		return r.Count(callsPush, bt.Running)
 	}
 atTaskPushTarget0Raised:
-	r.Count(callsPush, bt.Failure)
-	status = bt.Failure
+	status = r.Count(callsPush, bt.Failure)
 	goto atEnd
 atTaskPushTarget0Ended:
-	status = btimpl.Ended(r, callsPush, agent, status)
-	if status != bt.Success {
+	if status = btimpl.Ended(r, callsPush, agent, status); status != bt.Success {
 		goto atEnd
+	}
+	if r.WindingDown {
+		s.at = callsBeforeForEachPush
+		return bt.Running
 	}
 atSequence:
 	if callsBeforeIfHaul <= s.at && s.at <= callsPush4 {
@@ -1666,9 +1554,12 @@ atSequence:
 	}
 	if s.at != callsPush2 && s.taken >= int64(len(s.list)) {
 		status = bt.Success
-		goto atForEachNInt1
+		goto atForEachPush
 	}
-atForEachNInt1Again:
+atForEachPushAgain:
+	if s.at != callsPush2 && r.WindingDown {
+		return r.Count(callsForEachPush, bt.Running)
+	}
 	if s.at != callsPush2 {
 		s.n = s.list[s.taken]
 		s.taken++
@@ -1683,29 +1574,30 @@ atForEachNInt1Again:
 			goto atTaskPushPointNEnded
 		}
 		s.at = callsPush2
-		return r.Running(callsPush2)
+		return r.CountUp(callsPush2, callsForEachPush, bt.Running)
 	}
 atTaskPushPointNRaised:
-	r.Count(callsPush2, bt.Failure)
-	status = bt.Failure
-	goto atForEachNInt1
+	status = r.Count(callsPush2, bt.Failure)
+	goto atForEachPush
 atTaskPushPointNEnded:
-	status = btimpl.Ended(r, callsPush2, agent, status)
-	if status == bt.Success {
+	if status = btimpl.Ended(r, callsPush2, agent, status); status == bt.Success {
 		s.at = callsForEachPush
 		if s.taken < int64(len(s.list)) {
-			goto atForEachNInt1Again
+			goto atForEachPushAgain
 		}
 	}
-atForEachNInt1:
+atForEachPush:
 	btimpl.Empty(&s.list)
-	r.Count(callsForEachPush, status)
-	if status != bt.Success {
+	if r.Count(callsForEachPush, status) != bt.Success {
 		goto atEnd
+	}
+	if r.WindingDown {
+		s.at = callsBeforeIfHaul
+		return bt.Running
 	}
 atSequence2:
 	if callsBeforeScoredPush <= s.at && s.at <= callsPush4 {
-		goto atScored2
+		goto atScoredPush2
 	}
 	// If
 	// when(below(l.limit, r.id))
@@ -1723,7 +1615,7 @@ atWhenBelowLLimitCalled:
 	if !r.Asked(callsHaul, 0, status == btimpl.Yes) {
 		// Succeed
 		r.CountUp(callsSucceed, callsIfHaul, bt.Success)
-		goto atScored2
+		goto atSequence3
 	}
 atTaskHaulTarget:
 	// task(haul(target))
@@ -1738,24 +1630,31 @@ atTaskHaulTarget:
 atTaskHaulTargetCalled:
 	if status == bt.Running {
 		s.at = callsHaul
-		return r.Running(callsHaul)
+		return r.CountUp(callsHaul, callsIfHaul, bt.Running)
 	}
 	status = btimpl.Ended(r, callsHaul, agent, status)
-	r.Count(callsIfHaul, status)
-	if status != bt.Success {
+	if r.Count(callsIfHaul, status) != bt.Success {
 		goto atEnd
 	}
-atScored2:
+atSequence3:
+	if r.WindingDown {
+		s.at = callsBeforeScoredPush
+		return bt.Running
+	}
+atScoredPush2:
 	// Scored
+	if r.WindingDown && s.at == callsScoredPush {
+		goto atScoredPushRunning
+	}
 	if callsScoredPush <= s.at && s.at <= callsPush4 {
 		if s.tried < 2 {
-			goto atScoredAgain
+			goto atScoredPushAgain
 		}
-		goto atScoredFailed2
+		goto atScoredPushFailed2
 	}
 	s.tried = 0
 	if r.Gathers() {
-		return r.Wait(callsFromScoredCalled)
+		return r.Wait(callsFromScoredPushCalled)
 	}
 	if btimpl.Raised(r, -callsPush3, agent, w.rate(btimpl.OneAgent(r, agent), btimpl.OneOut[float32](r), 0.5)) {
 		status = btimpl.Erred
@@ -1763,16 +1662,16 @@ atScored2:
 		l.number = float64(btimpl.OneResult[float32](r))
 		status = btimpl.No
 	}
-atScoredCalled:
+atScoredPushCalled:
 	if status == btimpl.Erred {
 		l.number = btimpl.NoScore()
 	}
 	scores[0] = l.number
 	scores[1] = 0.7
 	btimpl.Rank(s.order[:], scores[:])
-atScoredAgain:
+atScoredPushAgain:
 	if s.order[s.tried] != 0 {
-		goto atScored
+		goto atScoredPush
 	}
 atTaskPushRAt:
 	// task(push(r.at, 1))
@@ -1785,17 +1684,17 @@ atTaskPushRAt:
 			goto atTaskPushRAtEnded
 		}
 		s.at = callsPush3
-		return r.Running(callsPush3)
+		return r.CountUp(callsPush3, callsScoredPush, bt.Running)
 	}
 atTaskPushRAtRaised:
 	r.Count(callsPush3, bt.Failure)
-	goto atScoredFailed
+	goto atScoredPushFailed
 atTaskPushRAtEnded:
 	status = btimpl.Ended(r, callsPush3, agent, status)
-	goto atScored3
-atScored:
+	goto atScoredPush3
+atScoredPush:
 	if s.order[s.tried] != 1 {
-		goto atScoredFailed
+		goto atScoredPushFailed
 	}
 	// task(push(r.at, 3))
 	if s.at != callsPush4 {
@@ -1807,26 +1706,31 @@ atScored:
 			goto atTaskPushRAtEnded2
 		}
 		s.at = callsPush4
-		return r.Running(callsPush4)
+		return r.CountUp(callsPush4, callsScoredPush, bt.Running)
 	}
 atTaskPushRAtRaised2:
 	r.Count(callsPush4, bt.Failure)
-	goto atScoredFailed
+	goto atScoredPushFailed
 atTaskPushRAtEnded2:
 	status = btimpl.Ended(r, callsPush4, agent, status)
-atScored3:
+atScoredPush3:
 	if status != bt.Failure {
 		r.Count(callsScoredPush, bt.Success)
 		goto atEnd
 	}
-atScoredFailed:
+atScoredPushFailed:
 	s.tried++
-	if s.tried < 2 {
-		goto atScoredAgain
+	if !r.WindingDown || s.tried >= 2 {
+		if s.tried < 2 {
+			goto atScoredPushAgain
+		}
+		goto atScoredPushFailed2
 	}
-atScoredFailed2:
-	r.Count(callsScoredPush, bt.Failure)
-	status = bt.Failure
+	s.at = callsScoredPush
+atScoredPushRunning:
+	return r.Count(callsScoredPush, bt.Running)
+atScoredPushFailed2:
+	status = r.Count(callsScoredPush, bt.Failure)
 atEnd:
 	s.at = 0
 	return status
@@ -1882,9 +1786,9 @@ func callsAtPush3(c *btimpl.Chunk) {
 		var status bt.Status
 		var err error
 		if s.tried >= 2 {
-			callsResume(c, i, callsFromScoredFailed2, 0)
+			callsResume(c, i, callsFromScoredPushFailed2, 0)
 		} else if s.order[s.tried] != 0 {
-			callsResume(c, i, callsFromScored, 0)
+			callsResume(c, i, callsFromScoredPush, 0)
 		} else {
 			status, err = w.push(agent, bt.NewTask(now, s.started.Get(), false, false), agent.at, 1)
 			if btimpl.Raised(r, callsPush3, agent, err) {
@@ -1905,11 +1809,11 @@ func callsAtPush4(c *btimpl.Chunk) {
 		var status bt.Status
 		var err error
 		if s.tried >= 2 {
-			callsResume(c, i, callsFromScoredFailed2, 0)
+			callsResume(c, i, callsFromScoredPushFailed2, 0)
 		} else if s.order[s.tried] == 0 {
 			callsResume(c, i, callsFromTaskPushRAt, 0)
 		} else if s.order[s.tried] != 1 {
-			callsResume(c, i, callsFromScoredFailed, 0)
+			callsResume(c, i, callsFromScoredPushFailed, 0)
 		} else {
 			status, err = w.push(agent, bt.NewTask(now, s.started.Get(), false, false), agent.at, 3)
 			if btimpl.Raised(r, callsPush4, agent, err) {
@@ -1944,7 +1848,7 @@ func callsCall(c *btimpl.Chunk, from int) {
 			each2[k] = l.part2
 		}
 		c.Answer(w.haul(btimpl.Called[*Robot](c, callsHaul), tasks, each2))
-	case callsFromScoredCalled:
+	case callsFromScoredPushCalled:
 		out := btimpl.Numbers[float32](c)
 		failure := w.rate(btimpl.Called[*Robot](c, -callsPush3), out, 0.5)
 		for k, i := range c.List {
@@ -1965,7 +1869,7 @@ var callsRoutes = []btimpl.Route{
 
 // Plan tells a batch how to run the tree.
 func (callsProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: callsResume, Lists: true, Locals: callsLocals{}, Calls: []btimpl.Calls{{Last: callsFromScoredCalled, Call: callsCall}}, Routes: callsRoutes}
+	return btimpl.Plan{Resume: callsResume, Lists: true, Locals: callsLocals{}, Calls: []btimpl.Calls{{Last: callsFromScoredPushCalled, Call: callsCall}}, Routes: callsRoutes}
 }
 
 // callsProgram is the tree's code, as the runtime calls it.
@@ -1980,122 +1884,10 @@ func (callsProgram) Tick(r *btimpl.Run, state btimpl.State, w *Lab, agent *Robot
 	return (*callsState)(state).tick(r, new(callsLocals), w, agent, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (callsProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Lab, agent *Robot, now time.Duration) bt.Status {
-	s := (*callsState)(state)
-	var status bt.Status
-	var err error
-	var part point
-	// Sequence
-	if s.at == callsPush {
-		// task(push(target, 0.5))
-		status, err = w.push(agent, bt.NewTask(now, s.started.Get(), false, false), s.target, 0.5)
-		if btimpl.Raised(r, callsPush, agent, err) {
-			r.Count(callsPush, bt.Failure)
-			status = bt.Failure
-		} else {
-			if status == bt.Running {
-				return r.Running(callsPush)
-			}
-			status = btimpl.Ended(r, callsPush, agent, status)
-			if status == bt.Success {
-				s.at = callsBeforeForEachPush
-				return bt.Running
-			}
-		}
-	} else if callsForEachPush <= s.at && s.at <= callsPush2 {
-		// ForEach(n := []int{1, 2})
-		if s.at == callsPush2 {
-			// task(push(point{n, r.at.area()}, 2))
-			status, err = w.push(agent, bt.NewTask(now, s.started.Get(), false, false), point{s.n, agent.at.area()}, 2)
-			if btimpl.Raised(r, callsPush2, agent, err) {
-				r.Count(callsPush2, bt.Failure)
-				status = bt.Failure
-			} else {
-				if status == bt.Running {
-					return r.Running(callsPush2)
-				}
-				status = btimpl.Ended(r, callsPush2, agent, status)
-				if status == bt.Success {
-					s.at = callsForEachPush
-					if s.taken < int64(len(s.list)) {
-						goto atForEachNInt1Running
-					}
-				}
-			}
-			btimpl.Empty(&s.list)
-			r.Count(callsForEachPush, status)
-			if status != bt.Success {
-				goto atEnd
-			}
-			s.at = callsBeforeIfHaul
-			return bt.Running
-		}
-	atForEachNInt1Running:
-		return r.Running(callsForEachPush)
-	} else if s.at == callsHaul {
-		// If
-		// task(haul(target))
-		part = s.target
-		status = w.haul(btimpl.OneAgent(r, agent), btimpl.OneTask(r, bt.NewTask(now, s.started.Get(), false, false)), btimpl.OneOf(r, 0, part))
-		if status == bt.Running {
-			return r.Running(callsHaul)
-		}
-		status = btimpl.Ended(r, callsHaul, agent, status)
-		r.Count(callsIfHaul, status)
-		if status == bt.Success {
-			s.at = callsBeforeScoredPush
-			return bt.Running
-		}
-	} else {
-		if s.at < callsScoredPush || s.at > callsPush4 {
-			return bt.Running
-		}
-		// Scored
-		if s.at == callsPush3 {
-			// task(push(r.at, 1))
-			status, err = w.push(agent, bt.NewTask(now, s.started.Get(), false, false), agent.at, 1)
-			if btimpl.Raised(r, callsPush3, agent, err) {
-				r.Count(callsPush3, bt.Failure)
-				goto atScoredFailed
-			}
-			if status == bt.Running {
-				return r.Running(callsPush3)
-			}
-			status = btimpl.Ended(r, callsPush3, agent, status)
-		} else {
-			if s.at != callsPush4 {
-				goto atScoredRunning
-			}
-			// task(push(r.at, 3))
-			status, err = w.push(agent, bt.NewTask(now, s.started.Get(), false, false), agent.at, 3)
-			if btimpl.Raised(r, callsPush4, agent, err) {
-				r.Count(callsPush4, bt.Failure)
-				goto atScoredFailed
-			}
-			if status == bt.Running {
-				return r.Running(callsPush4)
-			}
-			status = btimpl.Ended(r, callsPush4, agent, status)
-		}
-		if status != bt.Failure {
-			r.Count(callsScoredPush, bt.Success)
-			goto atEnd
-		}
-	atScoredFailed:
-		s.tried++
-		if s.tried >= 2 {
-			r.Count(callsScoredPush, bt.Failure)
-			status = bt.Failure
-			goto atEnd
-		}
-		s.at = callsScoredPush
-	atScoredRunning:
-		return r.Running(callsScoredPush)
-	}
-atEnd:
-	s.at = 0
-	return status
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*callsState)(state).tick(r, new(callsLocals), w, agent, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -2105,9 +1897,7 @@ func (callsProgram) Cancel(r *btimpl.Run, state btimpl.State, w *Lab, agent *Rob
 	s.at = 0
 }
 
-func (callsProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (callsProgram) Holds(state btimpl.State) bool { return false }
 
 // callsShape describes the tree, for errors, traces, counts and saving.
 var callsShape = btimpl.Shape{
@@ -2127,7 +1917,7 @@ var callsShape = btimpl.Shape{
 		{Row: callsPush3, Kind: "task", Name: "task(push(r.at, 1))", Leaf: "push", Score: "score(rate(0.5))", Parent: callsScoredPush, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
 		{Row: callsPush4, Kind: "task", Name: "task(push(r.at, 3))", Leaf: "push", Score: "score(0.7)", Parent: callsScoredPush, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"lab.bt"}, Nodes: "62 63 64 65 66 66 67 67 67 68 68 68", Calls: "59:15 14:14 17:10 1:10 29:7 18:4 43:-14 3:10 12:-10 20:15 25:14 22:7 17:4 46:15 22:14 11:-15 11:-14 23:10 4:10 13:-10 4:-10 36:7 16:6 23:4 16:3 8:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"lab.bt"}, Nodes: "62 63 64 65 66 66 67 67 67 68 68 68", Calls: "67:-14 3:10 12:-10 20:15 25:14 22:7 17:4 51:15 22:14 11:-15 11:-14 30:10 4:10 13:-10 4:-10 37:7 19:6 25:4 15:3 7:2", Here: func() {}},
 }
 
 // AloneTree runs tree Alone for one agent. The zero value is ready to use.
@@ -2161,14 +1951,10 @@ func (t *AloneTree) Tick(agent *Robot, now time.Duration) (bt.Status, error) {
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *AloneTree) Cancel(agent *Robot) {
-	btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent)
-}
+func (t *AloneTree) Cancel(agent *Robot) { btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *AloneTree) Restart(agent *Robot) {
-	btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent)
-}
+func (t *AloneTree) Restart(agent *Robot) { btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent) }
 
 // AloneBatch runs tree Alone for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -2238,8 +2024,7 @@ func (s *aloneState) tick(r *btimpl.Run, agent *Robot, now time.Duration) bt.Sta
 	r.Count(aloneActRMoveCrowd, bt.Success)
 	// act(follow(r, r))
 	agent.follow(agent, agent)
-	r.Count(aloneFollow, bt.Success)
-	return bt.Success
+	return r.Count(aloneFollow, bt.Success)
 }
 
 // aloneResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
@@ -2270,9 +2055,10 @@ func (aloneProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent 
 	return (*aloneState)(state).tick(r, agent, now)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (aloneProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Robot, now time.Duration) bt.Status {
-	return bt.Failure
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*aloneState)(state).tick(r, agent, now)
 }
 
 // Cancel runs the hooks that are due.
@@ -2281,9 +2067,7 @@ func (aloneProgram) Cancel(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agen
 	s.at = 0
 }
 
-func (aloneProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (aloneProgram) Holds(state btimpl.State) bool { return false }
 
 // aloneShape describes the tree, for errors, traces, counts and saving.
 var aloneShape = btimpl.Shape{
@@ -2297,7 +2081,7 @@ var aloneShape = btimpl.Shape{
 		{Row: aloneActRMoveCrowd, Kind: "act", Name: "act(r.move(crowd(r, r), crowd()))", Parent: aloneSequence, Text: "act(r.move(crowd(r, r), crowd())),"},
 		{Row: aloneFollow, Kind: "act", Name: "act(follow(r, r))", Leaf: "follow", Parent: aloneSequence, Text: "act(follow(r, r)),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"lab.bt"}, Nodes: "72 73 74 75 76 77", Calls: "60:6 3:5 3:4 3:3 3:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"lab.bt"}, Nodes: "72 73 74 75 76 77", Calls: "58:6 3:5 3:4 3:3 3:2", Here: func() {}},
 }
 
 // ComparesTree runs tree Compares for one agent. The zero value is ready to use.
@@ -2331,14 +2115,10 @@ func (t *ComparesTree) Tick(w *Lab, agent *Robot, now time.Duration) (bt.Status,
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *ComparesTree) Cancel(w *Lab, agent *Robot) {
-	btimpl.CancelTree(t.Btgen(), w, agent)
-}
+func (t *ComparesTree) Cancel(w *Lab, agent *Robot) { btimpl.CancelTree(t.Btgen(), w, agent) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *ComparesTree) Restart(w *Lab, agent *Robot) {
-	btimpl.RestartTree(t.Btgen(), w, agent)
-}
+func (t *ComparesTree) Restart(w *Lab, agent *Robot) { btimpl.RestartTree(t.Btgen(), w, agent) }
 
 // ComparesBatch runs tree Compares for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -2397,31 +2177,26 @@ func (s *comparesState) tick(r *btimpl.Run, w *Lab, agent *Robot, now time.Durat
 	// Sequence
 	// cond(counter < seven, l.flags&(1<<r.id) != 0, 1<<r.id < l.f…
 	if !r.Asked(comparesCondCounterSevenL, 0, btimpl.Shown(r, counter) < seven) || !r.Asked(comparesCondCounterSevenL, 1, btimpl.Shown(r, w.flags&(1<<agent.id)) != 0) || !r.Asked(comparesCondCounterSevenL, 2, 1<<agent.id < btimpl.Shown(r, w.flags)) || !r.Asked(comparesCondCounterSevenL, 3, btimpl.Shown(r, w.thing) == btimpl.Shown(r, point{2, 3})) || !r.Asked(comparesCondCounterSevenL, 4, btimpl.Shown(r, w.failure) != nil) || !r.Asked(comparesCondCounterSevenL, 5, btimpl.Shown(r, agent.friend) == nil) {
-		r.Count(comparesCondCounterSevenL, bt.Failure)
-		return bt.Failure
+		return r.Count(comparesCondCounterSevenL, bt.Failure)
 	}
 	r.Count(comparesCondCounterSevenL, bt.Success)
 	// cond(len(corners) == len(l.numbers[2:]), sortOf != SortPain…
 	if !r.Asked(comparesCondLenCornersLen, 0, len(corners) == btimpl.Shown(r, len(w.numbers[2:]))) || !r.Asked(comparesCondLenCornersLen, 1, btimpl.Shown(r, w.sortOf(agent)) != SortPainter) || !r.Asked(comparesCondLenCornersLen, 2, btimpl.Shown(r, w.limit) > third) || !r.Asked(comparesCondLenCornersLen, 3, btimpl.ShownText(r, greeting[:2]) == "he") || !r.Asked(comparesCondLenCornersLen, 4, btimpl.Shown(r, first(agent.id, 1)) == 0) {
-		r.Count(comparesCondLenCornersLen, bt.Failure)
-		return bt.Failure
+		return r.Count(comparesCondLenCornersLen, bt.Failure)
 	}
 	r.Count(comparesCondLenCornersLen, bt.Success)
 	// @ least(2, r.at.area()+5)
 	// Sequence
 	// cond(low < n)
 	if !r.Asked(comparesCond, 0, int(2) < btimpl.Shown(r, (agent.at.area()+5))) {
-		r.CountUp(comparesCond, comparesLeast2RAt, bt.Failure)
-		return bt.Failure
+		return r.CountUp(comparesCond, comparesLeast2RAt, bt.Failure)
 	}
 	r.Count(comparesCond, bt.Success)
 	// cond(low > 1)
 	if int(2) > 1 {
-		r.CountUp(comparesCond2, comparesLeast2RAt, bt.Success)
-		return bt.Success
+		return r.CountUp(comparesCond2, comparesLeast2RAt, bt.Success)
 	}
-	r.CountUp(comparesCond2, comparesLeast2RAt, bt.Failure)
-	return bt.Failure
+	return r.CountUp(comparesCond2, comparesLeast2RAt, bt.Failure)
 }
 
 // comparesResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
@@ -2452,9 +2227,10 @@ func (comparesProgram) Tick(r *btimpl.Run, state btimpl.State, w *Lab, agent *Ro
 	return (*comparesState)(state).tick(r, w, agent, now)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (comparesProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Lab, agent *Robot, now time.Duration) bt.Status {
-	return bt.Failure
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*comparesState)(state).tick(r, w, agent, now)
 }
 
 // Cancel runs the hooks that are due.
@@ -2463,9 +2239,7 @@ func (comparesProgram) Cancel(r *btimpl.Run, state btimpl.State, w *Lab, agent *
 	s.at = 0
 }
 
-func (comparesProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (comparesProgram) Holds(state btimpl.State) bool { return false }
 
 // comparesShape describes the tree, for errors, traces, counts and saving.
 var comparesShape = btimpl.Shape{
@@ -2480,7 +2254,7 @@ var comparesShape = btimpl.Shape{
 		{Row: comparesCond, Kind: "cond", Name: "cond(low < n)", Parent: comparesSequenceCond, Parts: []btimpl.Part{{Text: "low < n", Flags: btimpl.Own}}},
 		{Row: comparesCond2, Kind: "cond", Name: "cond(low > 1)", Parent: comparesSequenceCond},
 	},
-	Lines: btimpl.Lines{Files: []string{"lab.bt"}, Nodes: "81 82 83 84 87 87 87", Calls: "64:7 6:6 8:3 6:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"lab.bt"}, Nodes: "81 82 83 84 87 87 87", Calls: "61:7 5:6 7:3 5:2", Here: func() {}},
 }
 
 // ValuesRegistry returns a new registry of all that this package's trees with these parameters use.

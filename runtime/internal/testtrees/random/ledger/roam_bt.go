@@ -34,14 +34,10 @@ func (t *RoamTree) Tick(w *World, agent *Agent, now time.Duration) (bt.Status, e
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *RoamTree) Cancel(w *World, agent *Agent) {
-	btimpl.CancelTree(t.Btgen(), w, agent)
-}
+func (t *RoamTree) Cancel(w *World, agent *Agent) { btimpl.CancelTree(t.Btgen(), w, agent) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *RoamTree) Restart(w *World, agent *Agent) {
-	btimpl.RestartTree(t.Btgen(), w, agent)
-}
+func (t *RoamTree) Restart(w *World, agent *Agent) { btimpl.RestartTree(t.Btgen(), w, agent) }
 
 // RoamBatch runs tree Roam for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -131,16 +127,16 @@ const (
 	roamFromTaskMarchEvery1sCalled = iota + 1
 	roamFromWhenScaredCooldown3s
 	roamFromWhenScaredCooldown3s2
-	roamFromWhenScaredCooldown3sDone
+	roamFromStateUseDone
 	roamFromWhenScaredCooldown3s3
 	roamFromWhenSignalCall
-	roamFromRace
+	roamFromRaceHaul
 	roamFromWait4s
 	roamFromWait4s2
 	roamFromTaskHaulEnded
 	roamFromWhenHungryEvery2s
 	roamFromWhenHungryEvery2s2
-	roamFromCustomPairEnded
+	roamFromCustomHaulEnded
 	roamFromWhenHungryEvery2s3
 	roamFromWait2s
 	roamFromTaskUseGracefulOn
@@ -155,14 +151,14 @@ func (s *roamState) tick(r *btimpl.Run, w *World, agent *Agent, now time.Duratio
 		goto atWhenScaredCooldown3s
 	case roamFromWhenScaredCooldown3s2:
 		goto atWhenScaredCooldown3s2
-	case roamFromWhenScaredCooldown3sDone:
-		goto atWhenScaredCooldown3sDone
+	case roamFromStateUseDone:
+		goto atStateUseDone
 	case roamFromWhenScaredCooldown3s3:
 		goto atWhenScaredCooldown3s3
 	case roamFromWhenSignalCall:
 		goto atWhenSignalCall
-	case roamFromRace:
-		goto atRace
+	case roamFromRaceHaul:
+		goto atRaceHaul
 	case roamFromWait4s:
 		goto atWait4s
 	case roamFromWait4s2:
@@ -173,8 +169,8 @@ func (s *roamState) tick(r *btimpl.Run, w *World, agent *Agent, now time.Duratio
 		goto atWhenHungryEvery2s
 	case roamFromWhenHungryEvery2s2:
 		goto atWhenHungryEvery2s2
-	case roamFromCustomPairEnded:
-		goto atCustomPairEnded
+	case roamFromCustomHaulEnded:
+		goto atCustomHaulEnded
 	case roamFromWhenHungryEvery2s3:
 		goto atWhenHungryEvery2s3
 	case roamFromWait2s:
@@ -185,6 +181,21 @@ func (s *roamState) tick(r *btimpl.Run, w *World, agent *Agent, now time.Duratio
 	// Select
 	if s.at < roamSelect || s.at > roamBeforeRaiseFright {
 		s.out = 0
+	}
+	if r.WindingDown {
+		if roamUse <= s.at && s.at <= roamMarch {
+			goto atStateUse
+		}
+		if roamRaceHaul <= s.at && s.at <= roamHaul {
+			goto atRaceHaul2
+		}
+		if s.at == roamCustomHaul {
+			goto atCustomHaul
+		}
+		if roamWait2s <= s.at && s.at <= roamBeforeRaiseFright {
+			goto atSequenceWait2s
+		}
+		goto atSelectWindsDown
 	}
 	// when(scared, cooldown(3s), on: Fright)
 	if !r.Asked(roamStateUse, 0, now >= s.readyAt.Get()) {
@@ -204,24 +215,20 @@ atWhenScaredCooldown3s2:
 	if s.out&1 != 0 {
 		goto atWhenSignalCall2
 	}
-	if roamRaceHaul <= s.at && s.at <= roamBeforeRaiseFright {
-		status = s.stopSelect(r, w, agent, now)
-		if status == bt.Running {
-			goto atSelectRunning
-		}
-		s.at = 0
-	} else if roamUse <= s.at && s.at <= roamMarch {
-		goto atWhenScaredCooldown3sFailed2
+	if roamHaul <= s.at && s.at <= roamUse2 && s.stopSelect(r, w, agent, now) == bt.Running {
+		goto atSelectRunning
 	}
-	s.knows |= 64
 	if s.at < roamUse || s.at > roamMarch {
-		s.hooksDue |= 8
+		s.knows |= 64
+		if s.at < roamUse || s.at > roamMarch {
+			s.hooksDue |= 8
+		}
 	}
-atWhenScaredCooldown3sFailed2:
+atStateUse:
 	if status = s.tickStateUse(r, w, agent, now, 0, 0); status == btimpl.Waiting {
 		return status
 	}
-atWhenScaredCooldown3sDone:
+atStateUseDone:
 	if status == bt.Running {
 		goto atSelectRunning2
 	}
@@ -243,36 +250,26 @@ atWhenScaredCooldown3sDone:
 	if now >= s.readyAt.Get() && r.Asked(roamStateUse, 2, s.knows&8 != 0) {
 		s.out |= 1
 	}
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
 	goto atWhenSignalCall2
 atWhenScaredCooldown3s3:
 	s.out &^= 1
-	if roamUse <= s.at && s.at <= roamMarch {
-		status = s.stopSelect(r, w, agent, now)
-		if status == bt.Running {
-			goto atSelectRunning
-		}
-		s.at = 0
+	if roamUse <= s.at && s.at <= roamMarch && s.stopSelect(r, w, agent, now) == bt.Running {
+		goto atSelectRunning
 	}
 atWhenSignalCall2:
 	// when(signal: Call)
 	if !r.Asked(roamRaceHaul, 0, roamRaceHaul <= s.at && s.at <= roamHaul || s.knows&128 != 0) {
-		if s.at < roamRaceHaul || s.at > roamHaul {
-			goto atWhenHungryEvery2s4
-		}
-		status = s.stopSelect(r, w, agent, now)
-		if status == bt.Running {
+		if s.at == roamHaul && s.stopSelect(r, w, agent, now) == bt.Running {
 			goto atSelectRunning
 		}
-		s.at = 0
 		goto atWhenHungryEvery2s4
 	}
 atWhenSignalCall:
-	if roamCustomHaul <= s.at && s.at <= roamBeforeRaiseFright {
-		status = s.stopSelect(r, w, agent, now)
-		if status == bt.Running {
-			goto atSelectRunning
-		}
-		s.at = 0
+	if roamCustomHaul <= s.at && s.at <= roamUse2 && s.stopSelect(r, w, agent, now) == bt.Running {
+		goto atSelectRunning
 	}
 	if (s.at < roamRaceHaul || s.at > roamHaul) && s.knows&128 == 0 {
 		goto atWhenHungryEvery2s4
@@ -280,36 +277,34 @@ atWhenSignalCall:
 	if s.at < roamRaceHaul || s.at > roamHaul {
 		s.knows &^= 128
 	}
+atRaceHaul2:
 	// Race
-	if roamRaceHaul <= s.at && s.at <= roamHaul {
-		if s.at < roamBeforeHaul || s.at > roamHaul {
-			goto atRaceRunning
-		}
-	} else {
+	if s.at < roamRaceHaul || s.at > roamHaul {
 		s.at = roamBeforeHaul
 		s.at2 = roamBeforeWait4s
 	}
-	// task(Haul{})
-	if s.at != roamHaul {
-		s.jobStarted.Set(now)
-		s.haul = Haul{}
-		s.haul.Start(w, agent)
-		s.hooksDue |= 16
+	if roamBeforeHaul <= s.at && s.at <= roamHaul && (s.at == roamHaul || !r.WindingDown) {
+		// task(Haul{})
+		if s.at != roamHaul {
+			s.jobStarted.Set(now)
+			s.haul = Haul{}
+			s.haul.Start(w, agent)
+			s.hooksDue |= 16
+		}
+		if status = btimpl.PollJob(btimpl.JobOf(&s.haul), bt.NewTask(now, s.jobStarted.Get(), s.at != roamHaul, false)); status != bt.Running {
+			goto atTaskHaulEnded
+		}
+		s.at = roamHaul
+		r.Count(roamHaul, bt.Running)
 	}
-	if status = btimpl.PollJob(btimpl.JobOf(&s.haul), bt.NewTask(now, s.jobStarted.Get(), s.at != roamHaul, false)); status != bt.Running {
-		goto atTaskHaulEnded
-	}
-	s.at = roamHaul
-	r.Count(roamHaul, bt.Running)
-atRaceRunning:
-	if roamBeforeWait4s <= s.at2 && s.at2 <= roamWait4s {
+	if roamBeforeWait4s <= s.at2 && s.at2 <= roamWait4s && (s.at2 == roamWait4s || !r.WindingDown) {
 		// Wait(4s)
 		if s.at2 == roamWait4s {
 			goto atWait4sRunning
 		}
 		goto atWait4s
 	}
-atRace:
+atRaceHaul:
 	r.Count(roamRaceHaul, bt.Running)
 	goto atSelectRunning2
 atWait4s:
@@ -328,8 +323,7 @@ atWait4s2:
 		s.haul.End(w, agent, bt.Canceled)
 		s.haul = Haul{}
 	}
-	r.CountUp(roamRaceHaul, roamSelect, bt.Success)
-	status = bt.Success
+	status = r.CountUp(roamRaceHaul, roamSelect, bt.Success)
 	goto atEnd
 atTaskHaulEnded:
 	s.hooksDue &^= 16
@@ -337,11 +331,13 @@ atTaskHaulEnded:
 	s.haul = Haul{}
 	r.Count(roamHaul, status)
 	s.at = roamRaceHaul
-	r.Count(roamRaceHaul, status)
-	if status != bt.Failure {
+	if r.Count(roamRaceHaul, status) != bt.Failure {
 		goto atSelect
 	}
 	s.at = 0
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
 atWhenHungryEvery2s4:
 	// when(hungry, every: 2s)
 	if (s.knows2&1 != 0 || s.knows2&2 != 0 && (s.at == roamCustomHaul || s.out&4 != 0)) && now < s.askAt2.Get() {
@@ -357,17 +353,13 @@ atWhenHungryEvery2s2:
 	if s.out&4 != 0 {
 		goto atWhenHungryEvery2sFailed2
 	}
-	if roamWait2s <= s.at && s.at <= roamBeforeRaiseFright {
-		status = s.stopSelect(r, w, agent, now)
-		if status == bt.Running {
-			goto atSelectRunning
-		}
-		s.at = 0
-	} else if s.at == roamCustomHaul {
-		goto atCustomPair
+	if s.at == roamUse2 && s.stopSelect(r, w, agent, now) == bt.Running {
+		goto atSelectRunning
 	}
-	s.knows2 |= 4
-atCustomPair:
+	if s.at != roamCustomHaul {
+		s.knows2 |= 4
+	}
+atCustomHaul:
 	// Custom(Pair{})
 	if s.at != roamCustomHaul {
 		s.at2 = 0
@@ -378,7 +370,7 @@ atCustomPair:
 		s.hooksDue |= 64
 	}
 	s.promised = 0
-	if status = s.pair.Tick(w, agent, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != roamCustomHaul, false), 2, func(op btimpl.ChildCall, child int64) (status bt.Status) {
+	if status = s.pair.Tick(w, agent, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != roamCustomHaul, r.WindingDown), 2, func(op btimpl.ChildCall, child int64) (status bt.Status) {
 		r.Alone++
 		status = s.childrenCustomHaul(r, w, agent, now, op, child)
 		r.Alone--
@@ -388,7 +380,7 @@ atCustomPair:
 		r.Count(roamCustomHaul, bt.Running)
 		goto atSelectRunning2
 	}
-atCustomPairEnded:
+atCustomHaulEnded:
 	status = btimpl.Checked(r, roamCustomHaul, agent, status)
 	if s.at2 == roamHaul2 {
 		s.hooksDue &^= 32
@@ -418,23 +410,26 @@ atCustomPairEnded:
 	if r.Asked(roamCustomHaul, 1, s.knows2&2 != 0) {
 		s.out |= 4
 	}
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
 	goto atWhenHungryEvery2sFailed2
 atWhenHungryEvery2s3:
 	s.out &^= 4
-	if s.at == roamCustomHaul {
-		status = s.stopSelect(r, w, agent, now)
-		if status == bt.Running {
-			goto atSelectRunning
-		}
-		s.at = 0
+	if s.at == roamCustomHaul && s.stopSelect(r, w, agent, now) == bt.Running {
+		goto atSelectRunning
 	}
 atWhenHungryEvery2sFailed2:
 	if s.out&8 != 0 {
 		goto atSelectFailed
 	}
+atSequenceWait2s:
 	// Sequence
+	if r.WindingDown && (s.at == roamBeforeUse2 || s.at == roamBeforeRaiseFright) {
+		goto atSequenceWait2sRunning
+	}
 	if roamBeforeUse2 <= s.at && s.at <= roamBeforeRaiseFright {
-		goto atSequence
+		goto atSequenceWait2s2
 	}
 	// Wait(2s)
 	if s.at != roamWait2s {
@@ -447,7 +442,11 @@ atWhenHungryEvery2sFailed2:
 	}
 atWait2s:
 	r.Count(roamWait2s, bt.Success)
-atSequence:
+	if r.WindingDown {
+		s.at = roamBeforeUse2
+		goto atSequenceWait2sRunning
+	}
+atSequenceWait2s2:
 	if s.at == roamBeforeRaiseFright {
 		goto atRaiseFright
 	}
@@ -459,26 +458,33 @@ atSequence:
 		s.hooksDue |= 128
 		s.knows2 &^= 24
 	}
-	if r.Asked(roamUse2, 0, s.knows2&8 != 0 && now < s.askAt.Get()) {
+	if !r.WindingDown && r.Asked(roamUse2, 0, s.knows2&8 != 0 && now < s.askAt.Get()) {
 		s.at = roamUse2
 		goto atTaskUseGracefulOnRunning
 	}
 atTaskUseGracefulOn:
 	s.knows2 &^= 24
 	s.askAt.Set(btimpl.After(now, 1*time.Second))
-	if status = s.use.Tick(w, agent, bt.NewTask(now, s.started.Get(), s.at != roamUse2, false)); status != bt.Running {
+	if status = s.use.Tick(w, agent, bt.NewTask(now, s.started.Get(), s.at != roamUse2, r.WindingDown)); status != bt.Running {
 		status = btimpl.Checked(r, roamUse2, agent, status)
 		s.hooksDue &^= 128
 		s.use.End(w, agent, bt.Outcome(status))
 		s.use = Use{}
 		if status != bt.Failure {
 			r.Count(roamUse2, bt.Success)
-			goto atRaiseFright
+			if !r.WindingDown {
+				goto atRaiseFright
+			}
+			s.at = roamBeforeRaiseFright
+			goto atSequenceWait2sRunning
 		}
 		btimpl.StopIfStrict(r)
 		r.CountUp(roamUse2, roamSequenceWait2s, bt.Failure)
 		s.at = 0
 		s.out |= 8
+		if r.WindingDown {
+			goto atSelectWindsDown
+		}
 		goto atSelectFailed
 	}
 	s.at = roamUse2
@@ -489,21 +495,25 @@ atTaskUseGracefulOnRunning:
 atRaiseFright:
 	// Raise(Fright)
 	btimpl.Raise(r, "fright")
-	r.CountUp(roamRaiseFright, roamSelect, bt.Success)
-	status = bt.Success
+	status = r.CountUp(roamRaiseFright, roamSelect, bt.Success)
 	goto atEnd
+atSequenceWait2sRunning:
+	return r.CountUp(roamSequenceWait2s, roamSelect, bt.Running)
+atSelectWindsDown:
+	// Select winds down
+	s.at = roamSelect
+	goto atSelectRunning
 atSelectRunning2:
-	if s.out != 0 {
+	if s.out != 0 && !r.WindingDown {
 		s.recheckSelect(r, w, agent, now)
 	}
 atSelectRunning:
-	return r.Running(roamSelect)
+	return r.Count(roamSelect, bt.Running)
 atSelect:
 	r.Count(roamSelect, bt.Success)
 	goto atEnd
 atSelectFailed:
-	r.Count(roamSelect, bt.Failure)
-	status = bt.Failure
+	status = r.Count(roamSelect, bt.Failure)
 atEnd:
 	s.at = 0
 	return status
@@ -540,73 +550,118 @@ func (s *roamState) askStateUse(r *btimpl.Run, w *World, agent *Agent, now time.
 // stopSelect stops the running branch of Select.
 func (s *roamState) stopSelect(r *btimpl.Run, w *World, agent *Agent, now time.Duration) bt.Status {
 	var status bt.Status
-	if !r.Asked(roamSelect, 0, s.holdsCustomHaul() || s.at == roamUse2) {
+	if r.Asked(roamSelect, 0, s.holdsCustomHaul() || s.at == roamUse2) {
+		if s.at != roamCustomHaul {
+			if s.at != roamUse2 {
+				status = bt.Failure
+				goto atEnd
+			}
+			// Sequence
+			// task(Use{}, Graceful, on: Call, every: 1s)
+			s.knows2 &^= 24
+			s.askAt.Set(btimpl.After(now, 1*time.Second))
+			if status = s.use.Tick(w, agent, bt.NewTask(now, s.started.Get(), false, true)); status == bt.Running {
+				s.knows2 |= 8
+				return r.CountUp(roamUse2, roamSequenceWait2s, bt.Running)
+			}
+			status = btimpl.Checked(r, roamUse2, agent, status)
+			s.hooksDue &^= 128
+			s.use.End(w, agent, bt.Outcome(status))
+			s.use = Use{}
+			if status == bt.Failure {
+				btimpl.StopIfStrict(r)
+				r.CountUp(roamUse2, roamSequenceWait2s, bt.Failure)
+				goto atEnd
+			}
+			r.Count(roamUse2, bt.Success)
+			s.at = roamBeforeRaiseFright
+			r.Count(roamSequenceWait2s, bt.Running)
+			goto atEnd2
+		}
+		// Custom(Pair{})
+		s.promised = 0
+		if status = s.pair.Tick(w, agent, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, true), 2, func(op btimpl.ChildCall, child int64) (status bt.Status) {
+			r.Alone++
+			status = s.childrenCustomHaul2(r, w, agent, now, op, child)
+			r.Alone--
+			return status
+		})); status != bt.Running {
+			status = btimpl.Checked(r, roamCustomHaul, agent, status)
+			if s.at2 == roamHaul2 {
+				s.hooksDue &^= 32
+				s.haul.End(w, agent, bt.Canceled)
+				s.haul = Haul{}
+			}
+			if s.at3 == roamSocketTool {
+				btimpl.CancelSocket(r, &s.socket, w, agent, now)
+			}
+			s.hooksDue &^= 64
+			s.pair.End(w, agent, bt.Outcome(status))
+			if status != bt.Failure {
+				r.Count(roamCustomHaul, bt.Success)
+			} else {
+				btimpl.StopIfStrict(r)
+				r.Count(roamCustomHaul, bt.Failure)
+			}
+			s.knows2 &^= 4
+			s.knows2 &^= 3
+			goto atEnd
+		}
+		s.at = roamCustomHaul
+		r.Count(roamCustomHaul, bt.Running)
+		if s.holdsCustomHaul() {
+			return bt.Running
+		}
+	} else {
 		if roamUse <= s.at && s.at <= roamMarch {
-			s.cancelStateUse(r, w, agent, now)
+			if s.at == roamUse {
+				s.hooksDue &^= 1
+				halt(w, agent)
+				s.hooksDue &^= 2
+				s.use.End(w, agent, bt.Canceled)
+				s.use = Use{}
+			}
+			s.hooksDue &^= 4
+			s.stay.Exit(w, agent)
 			s.hooksDue &^= 8
 			s.readyAt.Set(btimpl.After(now, 3*time.Second))
 			s.knows &^= 64
 			s.knows &^= 28
-			return bt.Failure
+			goto atEnd2
 		}
-		if roamRaceHaul <= s.at && s.at <= roamHaul {
-			s.cancelRaceHaul(r, w, agent, now)
-			return bt.Failure
+		if s.at == roamHaul {
+			s.hooksDue &^= 16
+			s.haul.End(w, agent, bt.Canceled)
+			s.haul = Haul{}
+			goto atEnd2
 		}
-		if s.at == roamCustomHaul {
-			s.cancelCustomHaul(r, w, agent, now)
-			s.knows2 &^= 4
-			s.knows2 &^= 3
-			return bt.Failure
-		}
-		if s.at < roamWait2s || s.at > roamBeforeRaiseFright {
-			return bt.Failure
-		}
-		s.cancelSequenceWait2s(r, w, agent, now)
-		return bt.Failure
-	}
-	if s.at == roamCustomHaul {
-		status = s.windDownCustomHaul(r, w, agent, now)
-		if status != bt.Running {
-			s.knows2 &^= 4
-			s.knows2 &^= 3
-			return status
-		}
-	} else {
-		if s.at < roamWait2s || s.at > roamBeforeRaiseFright {
-			return bt.Failure
-		}
-		status = s.windDownSequenceWait2s(r, w, agent, now)
-		if status != bt.Running {
-			return status
+		if s.at != roamCustomHaul {
+			if s.at == roamUse2 {
+				s.hooksDue &^= 128
+				s.use.End(w, agent, bt.Canceled)
+				s.use = Use{}
+			}
+			goto atEnd2
 		}
 	}
-	if s.holdsCustomHaul() || s.at == roamUse2 {
-		return bt.Running
+	if s.at2 == roamHaul2 {
+		s.hooksDue &^= 32
+		s.haul.End(w, agent, bt.Canceled)
+		s.haul = Haul{}
 	}
-	if roamUse <= s.at && s.at <= roamMarch {
-		s.cancelStateUse(r, w, agent, now)
-		s.hooksDue &^= 8
-		s.readyAt.Set(btimpl.After(now, 3*time.Second))
-		s.knows &^= 64
-		s.knows &^= 28
-		return bt.Failure
+	if s.at3 == roamSocketTool {
+		btimpl.CancelSocket(r, &s.socket, w, agent, now)
 	}
-	if roamRaceHaul <= s.at && s.at <= roamHaul {
-		s.cancelRaceHaul(r, w, agent, now)
-		return bt.Failure
-	}
-	if s.at == roamCustomHaul {
-		s.cancelCustomHaul(r, w, agent, now)
-		s.knows2 &^= 4
-		s.knows2 &^= 3
-		return bt.Failure
-	}
-	if s.at < roamWait2s || s.at > roamBeforeRaiseFright {
-		return bt.Failure
-	}
-	s.cancelSequenceWait2s(r, w, agent, now)
-	return bt.Failure
+	s.hooksDue &^= 64
+	s.pair.End(w, agent, bt.Canceled)
+	s.knows2 &^= 4
+	s.knows2 &^= 3
+atEnd2:
+	s.at = 0
+	status = bt.Failure
+atEnd:
+	s.at = 0
+	return status
 }
 
 // tickStateUse ticks State(Stay{}). A batch may take it up halfway, at the entry from.
@@ -626,6 +681,9 @@ func (s *roamState) tickStateUse(r *btimpl.Run, w *World, agent *Agent, now time
 		s.hooksDue |= 4
 	}
 	// Sequence
+	if r.WindingDown && s.at == roamBeforeMarch {
+		goto atStateUseRunning
+	}
 	if roamBeforeMarch <= s.at && s.at <= roamMarch {
 		goto atTaskMarchEvery1s2
 	}
@@ -639,8 +697,7 @@ func (s *roamState) tickStateUse(r *btimpl.Run, w *World, agent *Agent, now time
 	}
 	if status = s.use.Tick(w, agent, bt.NewTask(now, s.started.Get(), s.at != roamUse, false)); status == bt.Running {
 		s.at = roamUse
-		r.CountUp(roamUse, roamStateUse, bt.Running)
-		return bt.Running
+		return r.CountUp(roamUse, roamStateUse, bt.Running)
 	}
 atTaskUseHaltHaltEnded:
 	s.hooksDue &^= 1
@@ -651,9 +708,13 @@ atTaskUseHaltHaltEnded:
 	if status == bt.Failure {
 		btimpl.StopIfStrict(r)
 		r.Count(roamUse, bt.Failure)
-		goto atStateStay
+		goto atStateUse
 	}
 	r.Count(roamUse, bt.Success)
+	if r.WindingDown {
+		s.at = roamBeforeMarch
+		goto atStateUseRunning
+	}
 atTaskMarchEvery1s2:
 	// task(march, every: 1s)
 	if s.at != roamMarch {
@@ -674,18 +735,18 @@ atTaskMarchEvery1s:
 atTaskMarchEvery1sCalled:
 	if status != bt.Running {
 		status = btimpl.Ended(r, roamMarch, agent, status)
-		goto atStateStay
+		goto atStateUse
 	}
 	s.at = roamMarch
 	s.knows |= 1
 atTaskMarchEvery1sRunning:
-	r.CountUp(roamMarch, roamStateUse, bt.Running)
-	return bt.Running
-atStateStay:
+	return r.CountUp(roamMarch, roamStateUse, bt.Running)
+atStateUse:
 	s.hooksDue &^= 4
 	s.stay.Exit(w, agent)
-	r.Count(roamStateUse, status)
-	return status
+	return r.Count(roamStateUse, status)
+atStateUseRunning:
+	return r.Count(roamStateUse, bt.Running)
 }
 
 // askCustomHaul asks the conditions, and remembers their answer, for Custom(Pair{}).
@@ -703,33 +764,23 @@ func (s *roamState) askCustomHaul(r *btimpl.Run, w *World, agent *Agent, now tim
 func (s *roamState) childrenCustomHaul(r *btimpl.Run, w *World, agent *Agent, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
 	var status bt.Status
 	if op == btimpl.SleepUntil {
-		s.promised = 1
+		if r.WindingDown {
+			s.promised = 2
+		} else {
+			s.promised = 1
+		}
 		s.sleepsUntil.Set(btimpl.Promise(r, child))
 		return bt.Failure
 	}
 	if child == 0 {
-		if op == btimpl.TickChild {
-			// task(Haul{})
+		if op != btimpl.TickChild {
 			if s.at2 != roamHaul2 {
-				s.jobStarted.Set(now)
-				s.haul = Haul{}
-				s.haul.Start(w, agent)
-				s.hooksDue |= 32
+				return bt.Failure
 			}
-			if status = btimpl.PollJob(btimpl.JobOf(&s.haul), bt.NewTask(now, s.jobStarted.Get(), s.at2 != roamHaul2, false)); status == bt.Running {
-				s.at2 = roamHaul2
-				r.Count(roamHaul2, bt.Running)
-				return bt.Running
+			if op == btimpl.ChildRunning {
+				return bt.Success
 			}
-			s.hooksDue &^= 32
-			s.haul.End(w, agent, bt.Outcome(status))
-			s.haul = Haul{}
-			r.Count(roamHaul2, status)
-			s.at2 = 0
-			return status
-		}
-		if op == btimpl.StopChild {
-			if s.at2 != roamHaul2 {
+			if op == btimpl.ChildHolds {
 				return bt.Failure
 			}
 			s.hooksDue &^= 32
@@ -738,87 +789,87 @@ func (s *roamState) childrenCustomHaul(r *btimpl.Run, w *World, agent *Agent, no
 			s.at2 = 0
 			return bt.Failure
 		}
-		if op != btimpl.CancelChild {
-			if op != btimpl.ChildRunning {
-				return bt.Failure
-			}
-			status = bt.StatusOf(s.at2 == roamHaul2)
-			return status
+		if s.at2 != roamHaul2 && r.WindingDown {
+			return bt.Running
 		}
+		// task(Haul{})
 		if s.at2 != roamHaul2 {
-			return bt.Failure
+			s.jobStarted.Set(now)
+			s.haul = Haul{}
+			s.haul.Start(w, agent)
+			s.hooksDue |= 32
+		}
+		if status = btimpl.PollJob(btimpl.JobOf(&s.haul), bt.NewTask(now, s.jobStarted.Get(), s.at2 != roamHaul2, false)); status == bt.Running {
+			s.at2 = roamHaul2
+			return r.Count(roamHaul2, bt.Running)
 		}
 		s.hooksDue &^= 32
-		s.haul.End(w, agent, bt.Canceled)
+		s.haul.End(w, agent, bt.Outcome(status))
 		s.haul = Haul{}
+		r.Count(roamHaul2, status)
 		s.at2 = 0
-		return bt.Failure
+		return status
 	}
 	if child != 1 {
 		return bt.Failure
 	}
 	if op == btimpl.TickChild {
+		if s.at3 != roamSocketTool && r.WindingDown {
+			return bt.Running
+		}
 		// Socket(Tool)
-		if btimpl.Swapped(r, &s.plugs, &s.socket, "Tool") {
+		if !r.WindingDown && btimpl.Swapped(r, &s.plugs, &s.socket, "Tool") {
 			if s.at3 == roamSocketTool {
-				if !r.Asked(roamSocketTool, 0, btimpl.SocketHolds(&s.socket)) {
-					btimpl.CancelSocket(r, &s.socket, w, agent, now)
-				} else if status = btimpl.TickSocket(r, roamSocketTool, &s.plugs, &s.socket, w, agent, now, true); status == bt.Running {
+				if r.Asked(roamSocketTool, 0, btimpl.SocketHolds(&s.socket)) {
+					if btimpl.TickSocket(r, roamSocketTool, &s.plugs, &s.socket, w, agent, now, true) != bt.Running {
+						goto atSocketTool
+					}
 					if btimpl.SocketHolds(&s.socket) {
 						goto atSocketToolRunning
 					}
-					btimpl.CancelSocket(r, &s.socket, w, agent, now)
 				}
+				btimpl.CancelSocket(r, &s.socket, w, agent, now)
 			}
+		atSocketTool:
 			btimpl.Load(r, &s.plugs, &s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Tool"))
 		}
-		if status = btimpl.TickSocket(r, roamSocketTool, &s.plugs, &s.socket, w, agent, now, false); status != bt.Running {
+		if status = btimpl.TickSocket(r, roamSocketTool, &s.plugs, &s.socket, w, agent, now, r.WindingDown); status != bt.Running {
 			r.Count(roamSocketTool, status)
 			s.at3 = 0
 			return status
 		}
 		s.at3 = roamSocketTool
 	atSocketToolRunning:
-		r.Count(roamSocketTool, bt.Running)
-		return bt.Running
-	}
-	if op != btimpl.StopChild {
-		if op == btimpl.CancelChild {
-			if s.at3 != roamSocketTool {
-				return bt.Failure
-			}
-			btimpl.CancelSocket(r, &s.socket, w, agent, now)
-			s.at3 = 0
-			return bt.Failure
-		}
-		if op == btimpl.ChildRunning {
-			status = bt.StatusOf(s.at3 == roamSocketTool)
-			return status
-		}
-		if op == btimpl.ChildHolds && s.holdsSocketTool() {
-			return bt.Success
-		}
-		return bt.Failure
+		return r.Count(roamSocketTool, bt.Running)
 	}
 	if s.at3 != roamSocketTool {
 		return bt.Failure
 	}
-	if !r.Asked(roamCustomHaul, 2, s.holdsSocketTool()) {
+	if op == btimpl.ChildRunning {
+		return bt.Success
+	}
+	if op == btimpl.ChildHolds {
+		if s.holdsSocketTool() {
+			return bt.Success
+		}
+		return bt.Failure
+	}
+	if op != btimpl.StopChild {
 		btimpl.CancelSocket(r, &s.socket, w, agent, now)
-		status = bt.Failure
-	} else {
-		// Socket(Tool)
-		if status = btimpl.TickSocket(r, roamSocketTool, &s.plugs, &s.socket, w, agent, now, true); status != bt.Running {
-			r.Count(roamSocketTool, status)
-		} else {
-			r.Count(roamSocketTool, bt.Running)
-			if s.holdsSocketTool() {
-				return bt.Running
-			}
-			btimpl.CancelSocket(r, &s.socket, w, agent, now)
-			status = bt.Failure
+		s.at3 = 0
+		return bt.Failure
+	}
+	if r.Asked(roamCustomHaul, 2, s.holdsSocketTool()) {
+		if status = s.windDownSocketTool(r, w, agent, now); status != bt.Running {
+			goto atEnd
+		}
+		if s.holdsSocketTool() {
+			return bt.Running
 		}
 	}
+	btimpl.CancelSocket(r, &s.socket, w, agent, now)
+	status = bt.Failure
+atEnd:
 	s.at3 = 0
 	return status
 }
@@ -837,130 +888,6 @@ func (s *roamState) recheckSelect(r *btimpl.Run, w *World, agent *Agent, now tim
 	s.out &^= 4
 }
 
-// windDownCustomHaul ticks, while it is asked to stop, Custom(Pair{}).
-func (s *roamState) windDownCustomHaul(r *btimpl.Run, w *World, agent *Agent, now time.Duration) bt.Status {
-	var status bt.Status
-	// Custom(Pair{})
-	s.promised = 0
-	if status = s.pair.Tick(w, agent, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, true), 2, func(op btimpl.ChildCall, child int64) (status bt.Status) {
-		r.Alone++
-		status = s.childrenCustomHaul2(r, w, agent, now, op, child)
-		r.Alone--
-		return status
-	})); status == bt.Running {
-		s.at = roamCustomHaul
-		r.Count(roamCustomHaul, bt.Running)
-		return bt.Running
-	}
-	status = btimpl.Checked(r, roamCustomHaul, agent, status)
-	if s.at2 == roamHaul2 {
-		s.hooksDue &^= 32
-		s.haul.End(w, agent, bt.Canceled)
-		s.haul = Haul{}
-	}
-	if s.at3 == roamSocketTool {
-		btimpl.CancelSocket(r, &s.socket, w, agent, now)
-	}
-	s.hooksDue &^= 64
-	s.pair.End(w, agent, bt.Outcome(status))
-	if status != bt.Failure {
-		r.Count(roamCustomHaul, bt.Success)
-		return bt.Success
-	}
-	btimpl.StopIfStrict(r)
-	r.Count(roamCustomHaul, bt.Failure)
-	return bt.Failure
-}
-
-// windDownSequenceWait2s ticks, while it is asked to stop, Sequence.
-func (s *roamState) windDownSequenceWait2s(r *btimpl.Run, w *World, agent *Agent, now time.Duration) bt.Status {
-	var status bt.Status
-	// Sequence
-	if s.at == roamWait2s {
-		// Wait(2s)
-		if now < s.deadline.Get() {
-			r.CountUp(roamWait2s, roamSequenceWait2s, bt.Running)
-			return bt.Running
-		}
-		r.Count(roamWait2s, bt.Success)
-		s.at = roamBeforeUse2
-		r.Count(roamSequenceWait2s, bt.Running)
-		return bt.Running
-	}
-	if s.at != roamUse2 {
-		r.Count(roamSequenceWait2s, bt.Running)
-		return bt.Running
-	}
-	// task(Use{}, Graceful, on: Call, every: 1s)
-	s.knows2 &^= 24
-	s.askAt.Set(btimpl.After(now, 1*time.Second))
-	if status = s.use.Tick(w, agent, bt.NewTask(now, s.started.Get(), false, true)); status == bt.Running {
-		s.knows2 |= 8
-		r.CountUp(roamUse2, roamSequenceWait2s, bt.Running)
-		return bt.Running
-	}
-	status = btimpl.Checked(r, roamUse2, agent, status)
-	s.hooksDue &^= 128
-	s.use.End(w, agent, bt.Outcome(status))
-	s.use = Use{}
-	if status == bt.Failure {
-		btimpl.StopIfStrict(r)
-		r.CountUp(roamUse2, roamSequenceWait2s, bt.Failure)
-		return bt.Failure
-	}
-	r.Count(roamUse2, bt.Success)
-	s.at = roamBeforeRaiseFright
-	r.Count(roamSequenceWait2s, bt.Running)
-	return bt.Running
-}
-
-// cancelStateUse cancels State(Stay{}).
-func (s *roamState) cancelStateUse(r *btimpl.Run, w *World, agent *Agent, now time.Duration) {
-	if s.at == roamUse {
-		s.hooksDue &^= 1
-		halt(w, agent)
-		s.hooksDue &^= 2
-		s.use.End(w, agent, bt.Canceled)
-		s.use = Use{}
-	}
-	s.hooksDue &^= 4
-	s.stay.Exit(w, agent)
-}
-
-// cancelRaceHaul cancels Race.
-func (s *roamState) cancelRaceHaul(r *btimpl.Run, w *World, agent *Agent, now time.Duration) {
-	if s.at != roamHaul {
-		return
-	}
-	s.hooksDue &^= 16
-	s.haul.End(w, agent, bt.Canceled)
-	s.haul = Haul{}
-}
-
-// cancelCustomHaul cancels Custom(Pair{}).
-func (s *roamState) cancelCustomHaul(r *btimpl.Run, w *World, agent *Agent, now time.Duration) {
-	if s.at2 == roamHaul2 {
-		s.hooksDue &^= 32
-		s.haul.End(w, agent, bt.Canceled)
-		s.haul = Haul{}
-	}
-	if s.at3 == roamSocketTool {
-		btimpl.CancelSocket(r, &s.socket, w, agent, now)
-	}
-	s.hooksDue &^= 64
-	s.pair.End(w, agent, bt.Canceled)
-}
-
-// cancelSequenceWait2s cancels Sequence.
-func (s *roamState) cancelSequenceWait2s(r *btimpl.Run, w *World, agent *Agent, now time.Duration) {
-	if s.at != roamUse2 {
-		return
-	}
-	s.hooksDue &^= 128
-	s.use.End(w, agent, bt.Canceled)
-	s.use = Use{}
-}
-
 // childrenCustomHaul2 serves the bt.Children of Custom(Pair{}).
 func (s *roamState) childrenCustomHaul2(r *btimpl.Run, w *World, agent *Agent, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
 	var status bt.Status
@@ -970,24 +897,14 @@ func (s *roamState) childrenCustomHaul2(r *btimpl.Run, w *World, agent *Agent, n
 		return bt.Failure
 	}
 	if child == 0 {
-		if op == btimpl.TickChild {
+		if op != btimpl.TickChild {
 			if s.at2 != roamHaul2 {
-				return bt.Running
+				return bt.Failure
 			}
-			// task(Haul{})
-			if status = btimpl.PollJob(btimpl.JobOf(&s.haul), bt.NewTask(now, s.jobStarted.Get(), false, false)); status == bt.Running {
-				r.Count(roamHaul2, bt.Running)
-				return bt.Running
+			if op == btimpl.ChildRunning {
+				return bt.Success
 			}
-			s.hooksDue &^= 32
-			s.haul.End(w, agent, bt.Outcome(status))
-			s.haul = Haul{}
-			r.Count(roamHaul2, status)
-			s.at2 = 0
-			return status
-		}
-		if op == btimpl.StopChild {
-			if s.at2 != roamHaul2 {
+			if op == btimpl.ChildHolds {
 				return bt.Failure
 			}
 			s.hooksDue &^= 32
@@ -996,21 +913,19 @@ func (s *roamState) childrenCustomHaul2(r *btimpl.Run, w *World, agent *Agent, n
 			s.at2 = 0
 			return bt.Failure
 		}
-		if op != btimpl.CancelChild {
-			if op != btimpl.ChildRunning {
-				return bt.Failure
-			}
-			status = bt.StatusOf(s.at2 == roamHaul2)
-			return status
-		}
 		if s.at2 != roamHaul2 {
-			return bt.Failure
+			return bt.Running
+		}
+		// task(Haul{})
+		if status = btimpl.PollJob(btimpl.JobOf(&s.haul), bt.NewTask(now, s.jobStarted.Get(), false, false)); status == bt.Running {
+			return r.Count(roamHaul2, bt.Running)
 		}
 		s.hooksDue &^= 32
-		s.haul.End(w, agent, bt.Canceled)
+		s.haul.End(w, agent, bt.Outcome(status))
 		s.haul = Haul{}
+		r.Count(roamHaul2, status)
 		s.at2 = 0
-		return bt.Failure
+		return status
 	}
 	if child != 1 {
 		return bt.Failure
@@ -1019,68 +934,73 @@ func (s *roamState) childrenCustomHaul2(r *btimpl.Run, w *World, agent *Agent, n
 		if s.at3 != roamSocketTool {
 			return bt.Running
 		}
-		// Socket(Tool)
-		if status = btimpl.TickSocket(r, roamSocketTool, &s.plugs, &s.socket, w, agent, now, true); status == bt.Running {
-			r.Count(roamSocketTool, bt.Running)
+		if status = s.windDownSocketTool(r, w, agent, now); status == bt.Running {
 			return bt.Running
 		}
-		r.Count(roamSocketTool, status)
 		s.at3 = 0
 		return status
-	}
-	if op != btimpl.StopChild {
-		if op == btimpl.CancelChild {
-			if s.at3 != roamSocketTool {
-				return bt.Failure
-			}
-			btimpl.CancelSocket(r, &s.socket, w, agent, now)
-			s.at3 = 0
-			return bt.Failure
-		}
-		if op == btimpl.ChildRunning {
-			status = bt.StatusOf(s.at3 == roamSocketTool)
-			return status
-		}
-		if op == btimpl.ChildHolds && s.holdsSocketTool() {
-			return bt.Success
-		}
-		return bt.Failure
 	}
 	if s.at3 != roamSocketTool {
 		return bt.Failure
 	}
-	if !r.Asked(roamCustomHaul, 2, s.holdsSocketTool()) {
+	if op == btimpl.ChildRunning {
+		return bt.Success
+	}
+	if op == btimpl.ChildHolds {
+		if s.holdsSocketTool() {
+			return bt.Success
+		}
+		return bt.Failure
+	}
+	if op != btimpl.StopChild {
 		btimpl.CancelSocket(r, &s.socket, w, agent, now)
-		status = bt.Failure
-	} else {
-		// Socket(Tool)
-		if status = btimpl.TickSocket(r, roamSocketTool, &s.plugs, &s.socket, w, agent, now, true); status != bt.Running {
-			r.Count(roamSocketTool, status)
-		} else {
-			r.Count(roamSocketTool, bt.Running)
-			if s.holdsSocketTool() {
-				return bt.Running
-			}
-			btimpl.CancelSocket(r, &s.socket, w, agent, now)
-			status = bt.Failure
+		s.at3 = 0
+		return bt.Failure
+	}
+	if r.Asked(roamCustomHaul, 2, s.holdsSocketTool()) {
+		if status = s.windDownSocketTool(r, w, agent, now); status != bt.Running {
+			goto atEnd
+		}
+		if s.holdsSocketTool() {
+			return bt.Running
 		}
 	}
+	btimpl.CancelSocket(r, &s.socket, w, agent, now)
+	status = bt.Failure
+atEnd:
 	s.at3 = 0
 	return status
 }
 
+// windDownSocketTool winds down Socket(Tool).
+func (s *roamState) windDownSocketTool(r *btimpl.Run, w *World, agent *Agent, now time.Duration) bt.Status {
+	var status bt.Status
+	// Socket(Tool)
+	if status = btimpl.TickSocket(r, roamSocketTool, &s.plugs, &s.socket, w, agent, now, true); status != bt.Running {
+		return r.Count(roamSocketTool, status)
+	}
+	s.at3 = roamSocketTool
+	return r.Count(roamSocketTool, bt.Running)
+}
+
 // quietSelect returns bt.Running if a tick would do nothing in Select.
 func (s *roamState) quietSelect(r *btimpl.Run, now time.Duration) bt.Status {
-	var status bt.Status
+	if s.quietSelect2(r, now) != bt.Running {
+		return 0
+	}
+	return bt.Running
+}
+
+// quietSelect2 returns bt.Running if a tick would do nothing in Select.
+func (s *roamState) quietSelect2(r *btimpl.Run, now time.Duration) bt.Status {
 	if roamSelect <= s.at && s.at <= roamBeforeRaiseFright {
 		// Select
 		// when(scared, cooldown(3s), on: Fright)
 		if btimpl.Before(r, now, s.readyAt.Get()) || s.knows&4 != 0 || s.knows&8 != 0 && (roamUse <= s.at && s.at <= roamMarch || s.out&1 != 0) {
 			if !btimpl.Before(r, now, s.readyAt.Get()) && s.knows&8 != 0 {
 				if s.out&1 == 0 {
-					if roamRaceHaul <= s.at && s.at <= roamBeforeRaiseFright {
-						status = s.quietSelect2(r, now)
-						if status != bt.Running {
+					if roamHaul <= s.at && s.at <= roamUse2 {
+						if s.quietSelect3(r, now) != bt.Running {
 							goto atAwake
 						}
 						return bt.Running
@@ -1088,35 +1008,35 @@ func (s *roamState) quietSelect(r *btimpl.Run, now time.Duration) bt.Status {
 					if s.at < roamUse || s.at > roamMarch {
 						goto atAwake
 					}
-					status = s.quietStateUse(r, now)
-					if status != bt.Running {
+					// State(Stay{})
+					// Sequence
+					if s.at < roamBeforeMarch || s.at > roamMarch || s.at != roamMarch {
 						goto atAwake
 					}
-					goto atSelectRunning
+					// task(march, every: 1s)
+					if s.knows&1 != 0 && btimpl.Before(r, now, s.askAt.Get()) {
+						goto atSelectRunning
+					}
+					goto atAwake
 				}
 			} else if s.out&1 != 0 || roamUse <= s.at && s.at <= roamMarch {
 				goto atAwake
 			}
 			// when(signal: Call)
 			if roamRaceHaul <= s.at && s.at <= roamHaul || s.knows&128 != 0 {
-				if roamCustomHaul <= s.at && s.at <= roamBeforeRaiseFright {
-					status = s.quietSelect2(r, now)
-					if status != bt.Running {
+				if roamCustomHaul <= s.at && s.at <= roamUse2 {
+					if s.quietSelect3(r, now) != bt.Running {
 						goto atAwake
 					}
 					return bt.Running
 				}
 				if roamRaceHaul <= s.at && s.at <= roamHaul || s.knows&128 != 0 {
-					if s.at < roamRaceHaul || s.at > roamHaul {
-						goto atAwake
+					if roamRaceHaul <= s.at && s.at <= roamHaul && s.quietRaceHaul(r, now) == bt.Running {
+						goto atSelectRunning
 					}
-					status = s.quietRaceHaul(r, now)
-					if status != bt.Running {
-						goto atAwake
-					}
-					goto atSelectRunning
+					goto atAwake
 				}
-			} else if roamRaceHaul <= s.at && s.at <= roamHaul {
+			} else if s.at == roamHaul {
 				goto atAwake
 			}
 			// when(hungry, every: 2s)
@@ -1125,22 +1045,17 @@ func (s *roamState) quietSelect(r *btimpl.Run, now time.Duration) bt.Status {
 			}
 			if s.knows2&2 != 0 {
 				if s.out&4 == 0 {
-					if roamWait2s <= s.at && s.at <= roamBeforeRaiseFright || s.at != roamCustomHaul {
-						goto atAwake
+					if s.at != roamUse2 && s.at == roamCustomHaul && s.quietCustomHaul(r, now) == bt.Running {
+						goto atSelectRunning
 					}
-					status = s.quietCustomHaul(r, now)
-					if status != bt.Running {
-						goto atAwake
-					}
-					goto atSelectRunning
+					goto atAwake
 				}
 			} else {
 				if s.out&4 != 0 {
 					goto atAwake
 				}
 				if s.at == roamCustomHaul {
-					status = s.quietSelect2(r, now)
-					if status != bt.Running {
+					if s.quietSelect3(r, now) != bt.Running {
 						goto atAwake
 					}
 					return bt.Running
@@ -1177,19 +1092,18 @@ atAwake:
 	return 0
 }
 
-// quietSelect2 returns bt.Running if a tick would do nothing in Select.
-func (s *roamState) quietSelect2(r *btimpl.Run, now time.Duration) bt.Status {
-	var status bt.Status
+// quietSelect3 returns bt.Running if a tick would do nothing in Select.
+func (s *roamState) quietSelect3(r *btimpl.Run, now time.Duration) bt.Status {
 	if (s.holdsCustomHaul() || s.at == roamUse2) && s.at == roamCustomHaul {
 		// Custom(Pair{})
 		if s.promised == 2 && btimpl.Before(r, now, s.sleepsUntil.Get()) {
 			if s.at2 == roamHaul2 {
 				// task(Haul{})
-				if status = btimpl.JobWaits(btimpl.JobOf(&s.haul), false); status != bt.Running {
+				if btimpl.JobWaits(btimpl.JobOf(&s.haul), false) != bt.Running {
 					goto atAwake
 				}
 			}
-			if s.at3 != roamSocketTool && (s.holdsCustomHaul() || s.at == roamUse2) {
+			if s.at3 != roamSocketTool && s.holdsCustomHaul() {
 				return bt.Running
 			}
 		}
@@ -1198,24 +1112,8 @@ atAwake:
 	return 0
 }
 
-// quietStateUse returns bt.Running if a tick would do nothing in State(Stay{}).
-func (s *roamState) quietStateUse(r *btimpl.Run, now time.Duration) bt.Status {
-	if roamUse <= s.at && s.at <= roamMarch {
-		// State(Stay{})
-		// Sequence
-		if roamBeforeMarch <= s.at && s.at <= roamMarch && s.at == roamMarch {
-			// task(march, every: 1s)
-			if s.knows&1 != 0 && btimpl.Before(r, now, s.askAt.Get()) {
-				return bt.Running
-			}
-		}
-	}
-	return 0
-}
-
 // quietRaceHaul returns bt.Running if a tick would do nothing in Race.
 func (s *roamState) quietRaceHaul(r *btimpl.Run, now time.Duration) bt.Status {
-	var status bt.Status
 	if roamRaceHaul <= s.at && s.at <= roamHaul {
 		// Race
 		if roamBeforeHaul <= s.at && s.at <= roamHaul {
@@ -1223,7 +1121,7 @@ func (s *roamState) quietRaceHaul(r *btimpl.Run, now time.Duration) bt.Status {
 				goto atAwake
 			}
 			// task(Haul{})
-			if status = btimpl.JobWaits(btimpl.JobOf(&s.haul), false); status != bt.Running {
+			if btimpl.JobWaits(btimpl.JobOf(&s.haul), false) != bt.Running {
 				goto atAwake
 			}
 		}
@@ -1249,7 +1147,7 @@ func (s *roamState) quietCustomHaul(r *btimpl.Run, now time.Duration) bt.Status 
 		if s.promised == 1 && btimpl.Before(r, now, s.sleepsUntil.Get()) {
 			if s.at2 == roamHaul2 {
 				// task(Haul{})
-				if status = btimpl.JobWaits(btimpl.JobOf(&s.haul), false); status != bt.Running {
+				if btimpl.JobWaits(btimpl.JobOf(&s.haul), false) != bt.Running {
 					goto atAwake
 				}
 			}
@@ -1274,7 +1172,7 @@ func (s *roamState) resume(r *btimpl.Run, w *World, agent *Agent, now time.Durat
 	for {
 		switch from {
 		case roamFromTaskUseHaltHaltEnded, roamFromTaskMarchEvery1s, roamFromTaskMarchEvery1sCalled:
-			status, from = s.tickStateUse(r, w, agent, now, from, status), roamFromWhenScaredCooldown3sDone
+			status, from = s.tickStateUse(r, w, agent, now, from, status), roamFromStateUseDone
 		default:
 			return s.tick(r, w, agent, now, from, status)
 		}
@@ -1334,7 +1232,7 @@ func roamAtRaceHaul(c *btimpl.Chunk) {
 		} else if now >= s.readyAt.Get() && s.knows&8 != 0 {
 			roamResume(c, i, roamFromWhenScaredCooldown3s2, 0)
 		} else if s.at2 < roamBeforeWait4s || s.at2 > roamWait4s {
-			roamResume(c, i, roamFromRace, 0)
+			roamResume(c, i, roamFromRaceHaul, 0)
 		} else if s.at2 != roamWait4s {
 			roamResume(c, i, roamFromWait4s, 0)
 		} else if now >= s.deadline.Get() {
@@ -1358,7 +1256,7 @@ func roamAtHaul(c *btimpl.Chunk) {
 		} else {
 			r.Count(roamHaul, bt.Running)
 			if s.at2 < roamBeforeWait4s || s.at2 > roamWait4s {
-				roamResume(c, i, roamFromRace, 0)
+				roamResume(c, i, roamFromRaceHaul, 0)
 			} else if s.at2 != roamWait4s {
 				roamResume(c, i, roamFromWait4s, 0)
 			} else if now >= s.deadline.Get() {
@@ -1392,7 +1290,7 @@ func roamAtCustomHaul(c *btimpl.Chunk) {
 				r.Alone--
 				return status
 			})); status != bt.Running {
-				roamResume(c, i, roamFromCustomPairEnded, status)
+				roamResume(c, i, roamFromCustomHaulEnded, status)
 			}
 		}
 	}
@@ -1481,141 +1379,10 @@ func (roamProgram) Tick(r *btimpl.Run, state btimpl.State, w *World, agent *Agen
 	return (*roamState)(state).tick(r, w, agent, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (roamProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, agent *Agent, now time.Duration) bt.Status {
-	s := (*roamState)(state)
-	var status bt.Status
-	// Select
-	if roamUse <= s.at && s.at <= roamMarch {
-		// State(Stay{})
-		// Sequence
-		if s.at == roamUse {
-			// task(Use{}, halt: halt)
-			if status = s.use.Tick(w, agent, bt.NewTask(now, s.started.Get(), false, false)); status == bt.Running {
-				return r.Running(roamUse)
-			}
-			s.hooksDue &^= 1
-			status = btimpl.Checked(r, roamUse, agent, status)
-			s.hooksDue &^= 2
-			s.use.End(w, agent, bt.Outcome(status))
-			s.use = Use{}
-			if status != bt.Failure {
-				r.Count(roamUse, bt.Success)
-				s.at = roamBeforeMarch
-				return r.Running(roamStateUse)
-			}
-			btimpl.StopIfStrict(r)
-			r.Count(roamUse, bt.Failure)
-		} else {
-			if s.at != roamMarch {
-				return r.Running(roamStateUse)
-			}
-			// task(march, every: 1s)
-			if !r.Asked(roamMarch, 0, s.knows&1 != 0 && now < s.askAt.Get()) {
-				s.knows &^= 3
-				s.askAt.Set(btimpl.After(now, 1*time.Second))
-				march(w, btimpl.OneAgent(r, agent), btimpl.OneOut[bt.Status](r))
-				status = btimpl.OneResult[bt.Status](r)
-				if status != bt.Running {
-					status = btimpl.Ended(r, roamMarch, agent, status)
-					goto atStateStay
-				}
-				s.knows |= 1
-			}
-			return r.Running(roamMarch)
-		}
-	atStateStay:
-		s.hooksDue &^= 4
-		s.stay.Exit(w, agent)
-		r.Count(roamStateUse, status)
-		s.hooksDue &^= 8
-		s.readyAt.Set(btimpl.After(now, 3*time.Second))
-		s.knows &^= 64
-		s.knows &^= 28
-		if status != bt.Failure {
-			goto atSelect
-		}
-		s.at = roamSelect
-		if r.Asked(roamStateUse, 0, now >= s.readyAt.Get()) {
-			if s.knows&4 == 0 && (s.knows&8 == 0 || s.out&1 == 0) {
-				s.askStateUse(r, w, agent, now)
-			} else if btimpl.Auditing(r) {
-				s.auditStateUse(r, w, agent, now)
-			}
-		}
-		if now >= s.readyAt.Get() && r.Asked(roamStateUse, 2, s.knows&8 != 0) {
-			s.out |= 1
-		}
-	} else if roamRaceHaul <= s.at && s.at <= roamHaul {
-		// Race
-		if s.at == roamHaul {
-			// task(Haul{})
-			if status = btimpl.PollJob(btimpl.JobOf(&s.haul), bt.NewTask(now, s.jobStarted.Get(), false, false)); status != bt.Running {
-				s.hooksDue &^= 16
-				s.haul.End(w, agent, bt.Outcome(status))
-				s.haul = Haul{}
-				r.Count(roamHaul, status)
-				s.at = roamRaceHaul
-				r.Count(roamRaceHaul, status)
-				if status != bt.Failure {
-					goto atSelect
-				}
-				s.at = roamSelect
-				goto atSelectRunning
-			}
-			r.Count(roamHaul, bt.Running)
-		}
-		if s.at2 != roamWait4s {
-			return r.Running(roamRaceHaul)
-		}
-		// Wait(4s)
-		if now < s.deadline.Get() {
-			return r.Running(roamWait4s)
-		}
-		r.Count(roamWait4s, bt.Success)
-		s.at2 = 0
-		if s.at == roamHaul {
-			s.hooksDue &^= 16
-			s.haul.End(w, agent, bt.Canceled)
-			s.haul = Haul{}
-		}
-		r.CountUp(roamRaceHaul, roamSelect, bt.Success)
-		goto atEnd
-	} else if s.at == roamCustomHaul {
-		status = s.windDownCustomHaul(r, w, agent, now)
-		if status != bt.Running {
-			s.knows2 &^= 4
-			s.knows2 &^= 3
-			if status != bt.Failure {
-				goto atSelect
-			}
-			s.at = roamSelect
-			if s.knows2&1 == 0 && (s.knows2&2 == 0 || s.out&4 == 0) || now >= s.askAt2.Get() {
-				s.askCustomHaul(r, w, agent, now)
-			}
-			if r.Asked(roamCustomHaul, 1, s.knows2&2 != 0) {
-				s.out |= 4
-			}
-		}
-	} else if roamWait2s <= s.at && s.at <= roamBeforeRaiseFright {
-		status = s.windDownSequenceWait2s(r, w, agent, now)
-		if status != bt.Failure {
-			r.Count(roamSelect, status)
-			if status != bt.Running {
-				goto atEnd
-			}
-			return bt.Running
-		}
-		s.at = roamSelect
-		s.out |= 8
-	}
-atSelectRunning:
-	return r.Running(roamSelect)
-atSelect:
-	r.Count(roamSelect, bt.Success)
-atEnd:
-	s.at = 0
-	return bt.Success
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*roamState)(state).tick(r, w, agent, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -1669,22 +1436,15 @@ func (roamProgram) Cancel(r *btimpl.Run, state btimpl.State, w *World, agent *Ag
 
 func (roamProgram) Holds(state btimpl.State) bool {
 	s := (*roamState)(state)
-	return s.holdsSelect()
+	return s.holdsCustomHaul() || s.at == roamUse2
 }
 
 // holdsCustomHaul reports whether Custom(Pair{}) holds.
-func (s *roamState) holdsCustomHaul() bool {
-	return s.at == roamCustomHaul && s.holdsSocketTool()
-}
+func (s *roamState) holdsCustomHaul() bool { return s.at == roamCustomHaul && s.holdsSocketTool() }
 
 // holdsSocketTool reports whether Socket(Tool) holds.
 func (s *roamState) holdsSocketTool() bool {
 	return s.at3 == roamSocketTool && btimpl.SocketHolds(&s.socket)
-}
-
-// holdsSelect reports whether Select holds.
-func (s *roamState) holdsSelect() bool {
-	return s.holdsCustomHaul() || s.at == roamUse2
 }
 
 // roamShape describes the tree, for errors, traces, counts and saving.
@@ -1708,5 +1468,5 @@ var roamShape = btimpl.Shape{
 		{Row: roamUse2, Kind: "task", Name: "task(Use{}, Graceful, on: Call, every: 1s)", Parent: roamSequenceWait2s, Flags: btimpl.Rests | btimpl.Holding | btimpl.Repeats | btimpl.Sleeps | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 128}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows2", "askAt"}, Mask: 24, Key: "p7s1x8", On: []string{"call"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}},
 		{Row: roamRaiseFright, Kind: "Raise", Name: "Raise(Fright)", Parent: roamSequenceWait2s, Flags: btimpl.Repeats},
 	},
-	Lines: btimpl.Lines{Files: []string{"roam.bt"}, Nodes: "2 3 3 3 3 4 4 4 5 5 5 6 6 6 6", Calls: "48:18 8:12 5:13 4:9 12:2 4:4 4:4 47:9 24:9 26:2 12:6 17:4 6:4 44:6 61:12 85:4 294:13 16:13 11:13 23:18 9:12 7:13 8:9 9:2 4:4 2:4 17:18 7:18 32:12 7:13 13:12 93:13 16:13 11:13 9:13 1:13 20:-12 9:2 14:6 23:4 9:4 4:4 1:4 10:2 1:2 91:-2 15:-2 46:18 3:18 11:18 1:18 55:12 7:13 14:12 4:12 1:12 40:9 8:9 32:9 1:9", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"roam.bt"}, Nodes: "2 3 3 3 3 4 4 4 5 5 5 6 6 6 6", Calls: "41:18 8:12 5:13 4:9 12:2 4:4 4:4 45:6 61:12 85:4 278:13 13:13 104:13 8:13 1:13 11:13 31:-12 10:2 13:6 27:4 8:4 4:4 1:4 13:2 1:2 23:12 7:13 8:18 7:9 9:2 4:4 2:4 20:12 7:13 9:12 14:18 6:18 20:-2 15:-2 57:18 3:18 11:18 1:18 62:12 7:13 14:12 4:12 1:12 38:9 7:9 32:9 1:9", Here: func() {}},
 }

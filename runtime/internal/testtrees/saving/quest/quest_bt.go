@@ -29,14 +29,10 @@ func (t *QuestTree) Tick(w *World, i int, now time.Duration) (bt.Status, error) 
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *QuestTree) Cancel(w *World, i int) {
-	btimpl.CancelTree(t.Btgen(), w, i)
-}
+func (t *QuestTree) Cancel(w *World, i int) { btimpl.CancelTree(t.Btgen(), w, i) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *QuestTree) Restart(w *World, i int) {
-	btimpl.RestartTree(t.Btgen(), w, i)
-}
+func (t *QuestTree) Restart(w *World, i int) { btimpl.RestartTree(t.Btgen(), w, i) }
 
 // QuestBatch runs tree Quest for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -69,14 +65,10 @@ func (b *QuestBatch) Restart(w *World, i int) {
 }
 
 // Remove cancels agent i, and moves the last agent into its place.
-func (b *QuestBatch) Remove(w *World, i int) {
-	btimpl.Remove(btimpl.Core(&b.questBatchCore), w, i)
-}
+func (b *QuestBatch) Remove(w *World, i int) { btimpl.Remove(btimpl.Core(&b.questBatchCore), w, i) }
 
 // Spawn appends k new agents.
-func (b *QuestBatch) Spawn(k int) {
-	btimpl.Core(&b.questBatchCore).Spawn(k)
-}
+func (b *QuestBatch) Spawn(k int) { btimpl.Core(&b.questBatchCore).Spawn(k) }
 
 // QuestBehavior returns the tree, to be plugged into a socket or given to Custom.
 func QuestBehavior() bt.Behavior[*World, int] {
@@ -153,72 +145,72 @@ const (
 // The entries: where the tick of an agent in a batch can be taken up halfway.
 const (
 	questFromTaskStepAllFightCalled = iota + 1
-	questFromEndDone
+	questFromSelectDone
 	questFromWhenChanceDanger4Yes
 	questFromTaskStepFleeHaltEnded
-	questFromTimeout500ms
+	questFromTimeoutStep
 	questFromWhenChanceDanger4No
 	questFromWhenMood0CooldownYes
-	questFromWhenMood0CooldownDone
+	questFromScoredStepDone
 	questFromWhenMood0CooldownNo
 	questFromWhenMood1Yes
-	questFromWhenMood1Done
+	questFromAllTravelDone
 	questFromWhenMood1No
 	questFromWhenMood2CooldownYes
 	questFromTaskPrayGracefulEnded
-	questFromCommitDone
+	questFromTaskStepBowDone
 	questFromWhenMood2CooldownNo
 	questFromWhenMood3Yes
-	questFromWhenMood3Done
+	questFromSocketToolDone
 	questFromWhenMood3No
 	questFromWhenMood4Yes
-	questFromCustomAlternateEnded
+	questFromCustomStepEnded
 	questFromWhenMood4No
 	questFromWhenMood5Yes
-	questFromWhenMood5Done
+	questFromStateStepDone
 	questFromWhenMood5No
 	questFromCustomErrandBehaviorEnded
 	questFromTaskStepBribe
 	questFromTaskStepBribeEnded
-	questFromScored
+	questFromScoredStep
 	questFromTaskStepBeg
 	questFromTaskStepBegEnded
-	questFromScored2
-	questFromRetry3Failed
-	questFromScoredFailed
-	questFromScoredFailed2
+	questFromScoredStep2
+	questFromRetryStepAllFailed
+	questFromScoredStepFailed
+	questFromScoredStepFailed2
 	questFromTaskTravel
 	questFromTaskTravelEnded
-	questFromAllRunning
+	questFromAllTravelRunning
 	questFromTaskDig
 	questFromTaskDigEnded
-	questFromAllRunning2
+	questFromAllTravelRunning2
 	questFromWait200ms
-	questFromRepeat3
+	questFromRepeatWait200ms
 	questFromTaskStepBowEnded
 	questFromSocketToolYes
 	questFromSocketToolEnded
 	questFromTaskStepCook
 	questFromTaskStepCookEnded
-	questFromRandomRollR
+	questFromRandomStep
 	questFromTaskStepSing
 	questFromTaskStepSingEnded
-	questFromRandomRollR2
+	questFromRandomStep2
 	questFromWaitLength
-	questFromRandomRollRFailed
-	questFromRandomRollRFailed2
+	questFromRandomStepFailed
+	questFromRandomStepFailed2
 )
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
 func (s *questState) tick(r *btimpl.Run, w *World, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	switch from {
-	case questFromEndDone:
-		goto atEndDone
+	case questFromSelectDone:
+		goto atSelectDone
 	}
 	if status = s.tickSelect(r, w, i, now, 0, 0); status == btimpl.Waiting {
 		return status
 	}
-atEndDone:
+atSelectDone:
 	if status == bt.Running {
 		return bt.Running
 	}
@@ -234,46 +226,46 @@ func (s *questState) tickSelect(r *btimpl.Run, w *World, i int, now time.Duratio
 		goto atWhenChanceDanger4Yes
 	case questFromTaskStepFleeHaltEnded:
 		goto atTaskStepFleeHaltEnded
-	case questFromTimeout500ms:
-		goto atTimeout500ms
+	case questFromTimeoutStep:
+		goto atTimeoutStep
 	case questFromWhenChanceDanger4No:
 		goto atWhenChanceDanger4No
 	case questFromWhenMood0CooldownYes:
 		goto atWhenMood0CooldownYes
-	case questFromWhenMood0CooldownDone:
-		goto atWhenMood0CooldownDone
+	case questFromScoredStepDone:
+		goto atScoredStepDone
 	case questFromWhenMood0CooldownNo:
 		goto atWhenMood0CooldownNo
 	case questFromWhenMood1Yes:
 		goto atWhenMood1Yes
-	case questFromWhenMood1Done:
-		goto atWhenMood1Done
+	case questFromAllTravelDone:
+		goto atAllTravelDone
 	case questFromWhenMood1No:
 		goto atWhenMood1No
 	case questFromWhenMood2CooldownYes:
 		goto atWhenMood2CooldownYes
 	case questFromTaskPrayGracefulEnded:
 		goto atTaskPrayGracefulEnded
-	case questFromCommitDone:
-		goto atCommitDone
+	case questFromTaskStepBowDone:
+		goto atTaskStepBowDone
 	case questFromWhenMood2CooldownNo:
 		goto atWhenMood2CooldownNo
 	case questFromWhenMood3Yes:
 		goto atWhenMood3Yes
-	case questFromWhenMood3Done:
-		goto atWhenMood3Done
+	case questFromSocketToolDone:
+		goto atSocketToolDone
 	case questFromWhenMood3No:
 		goto atWhenMood3No
 	case questFromWhenMood4Yes:
 		goto atWhenMood4Yes
-	case questFromCustomAlternateEnded:
-		goto atCustomAlternateEnded
+	case questFromCustomStepEnded:
+		goto atCustomStepEnded
 	case questFromWhenMood4No:
 		goto atWhenMood4No
 	case questFromWhenMood5Yes:
 		goto atWhenMood5Yes
-	case questFromWhenMood5Done:
-		goto atWhenMood5Done
+	case questFromStateStepDone:
+		goto atStateStepDone
 	case questFromWhenMood5No:
 		goto atWhenMood5No
 	case questFromCustomErrandBehaviorEnded:
@@ -283,6 +275,33 @@ func (s *questState) tickSelect(r *btimpl.Run, w *World, i int, now time.Duratio
 	if s.at < questSelect || s.at > questCustomErrandBehavior {
 		s.out = 0
 	}
+	if r.WindingDown {
+		if s.at == questStep {
+			goto atTimeoutStep2
+		}
+		if questScoredStep <= s.at && s.at <= questStepAll {
+			goto atScoredStep
+		}
+		if questAllTravel <= s.at && s.at <= questBeforeSay {
+			goto atAllTravel
+		}
+		if questPray <= s.at && s.at <= questStep4 {
+			goto atSequencePray
+		}
+		if s.at == questSocketTool {
+			goto atSocketTool
+		}
+		if s.at == questCustomStep {
+			goto atCustomStep
+		}
+		if questRandomStep <= s.at && s.at <= questLength {
+			goto atStateStep
+		}
+		if s.at == questCustomErrandBehavior {
+			goto atCustomErrandBehavior
+		}
+		goto atSelectWindsDown
+	}
 	// when(Chance("danger", 4), cooldown(1s, shared: Calm))
 	if !r.Asked(questTimeoutStep, 0, now >= s.readyAt.Get()) || !r.Asked(questTimeoutStep, 1, w.Chance(i, "danger", 4)) {
 		goto atWhenChanceDanger4No
@@ -291,23 +310,19 @@ atWhenChanceDanger4Yes:
 	if s.out&1 != 0 {
 		goto atWhenMood0Cooldown
 	}
-	if questScoredStep <= s.at && s.at <= questCustomErrandBehavior {
-		status = s.stopSelect(r, w, i, now)
-		if status == bt.Running {
-			goto atSelectRunning
-		}
-		s.at = 0
-	} else if s.at == questStep {
-		goto atTimeout500ms2
+	if questScoredStep <= s.at && s.at <= questCustomErrandBehavior && s.stopSelect(r, w, i, now) == bt.Running {
+		goto atSelectRunning
 	}
-	s.hooksDue |= 2
-atTimeout500ms2:
+	if s.at != questStep {
+		s.hooksDue |= 2
+	}
+atTimeoutStep2:
 	// Timeout(500ms)
 	if s.at != questStep {
 		s.deadline.Set(btimpl.After(now, 500*time.Millisecond))
 	}
 	if now >= s.deadline.Get() {
-		goto atTimeout500ms
+		goto atTimeoutStep
 	}
 	// task(Step("flee"), halt: Halt)
 	if s.at != questStep {
@@ -323,13 +338,12 @@ atTaskStepFleeHaltEnded:
 	status = btimpl.Ended(r, questStep, i, status)
 	r.Count(questTimeoutStep, status)
 	goto atWhenChanceDanger4
-atTimeout500ms:
+atTimeoutStep:
 	if s.at == questStep {
 		s.hooksDue &^= 1
 		w.Halt(i)
 	}
-	r.Count(questTimeoutStep, bt.Failure)
-	status = bt.Failure
+	status = r.Count(questTimeoutStep, bt.Failure)
 atWhenChanceDanger4:
 	s.hooksDue &^= 2
 	s.readyAt.Set(btimpl.After(now, 1*time.Second))
@@ -340,15 +354,14 @@ atWhenChanceDanger4:
 	if r.Asked(questTimeoutStep, 0, now >= s.readyAt.Get()) && r.Asked(questTimeoutStep, 1, w.Chance(i, "danger", 4)) {
 		s.out |= 1
 	}
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
 	goto atWhenMood0Cooldown
 atWhenChanceDanger4No:
 	s.out &^= 1
-	if s.at == questStep {
-		status = s.stopSelect(r, w, i, now)
-		if status == bt.Running {
-			goto atSelectRunning
-		}
-		s.at = 0
+	if s.at == questStep && s.stopSelect(r, w, i, now) == bt.Running {
+		goto atSelectRunning
 	}
 atWhenMood0Cooldown:
 	// when(Mood(0), cooldown(Length))
@@ -359,28 +372,24 @@ atWhenMood0CooldownYes:
 	if s.out&2 != 0 {
 		goto atWhenMood1
 	}
-	if questAllTravel <= s.at && s.at <= questCustomErrandBehavior {
-		status = s.stopSelect(r, w, i, now)
-		if status == bt.Running {
-			goto atSelectRunning
+	if questAllTravel <= s.at && s.at <= questCustomErrandBehavior && s.stopSelect(r, w, i, now) == bt.Running {
+		goto atSelectRunning
+	}
+	if s.at < questScoredStep || s.at > questStepAll {
+		length = w.Length(i)
+		if length < 0 {
+			btimpl.BadAmount(r, -questScoredStep, i)
+			r.Count(questScoredStep, bt.Failure)
+			goto atWhenMood0CooldownFailed
 		}
-		s.at = 0
-	} else if questScoredStep <= s.at && s.at <= questStepAll {
-		goto atWhenMood0CooldownRunning
+		s.length = length
+		s.hooksDue |= 4
 	}
-	length = w.Length(i)
-	if length < 0 {
-		btimpl.BadAmount(r, -questScoredStep, i)
-		r.Count(questScoredStep, bt.Failure)
-		goto atWhenMood0CooldownFailed
-	}
-	s.length = length
-	s.hooksDue |= 4
-atWhenMood0CooldownRunning:
+atScoredStep:
 	if status = s.tickScoredStep(r, w, i, now, 0, 0); status == btimpl.Waiting {
 		return status
 	}
-atWhenMood0CooldownDone:
+atScoredStepDone:
 	if status == bt.Running {
 		goto atSelectRunning2
 	}
@@ -394,15 +403,14 @@ atWhenMood0CooldownFailed:
 	if r.Asked(questScoredStep, 0, now >= s.readyAt2.Get()) && r.Asked(questScoredStep, 1, w.Mood(i, 0)) {
 		s.out |= 2
 	}
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
 	goto atWhenMood1
 atWhenMood0CooldownNo:
 	s.out &^= 2
-	if questScoredStep <= s.at && s.at <= questStepAll {
-		status = s.stopSelect(r, w, i, now)
-		if status == bt.Running {
-			goto atSelectRunning
-		}
-		s.at = 0
+	if questScoredStep <= s.at && s.at <= questStepAll && s.stopSelect(r, w, i, now) == bt.Running {
+		goto atSelectRunning
 	}
 atWhenMood1:
 	// when(Mood(1))
@@ -413,15 +421,12 @@ atWhenMood1Yes:
 	if s.out&4 != 0 {
 		goto atWhenMood2Cooldown
 	}
-	if questPray <= s.at && s.at <= questCustomErrandBehavior {
-		status = s.stopSelect(r, w, i, now)
-		if status == bt.Running {
-			goto atSelectRunning
-		}
-		s.at = 0
+	if questPray <= s.at && s.at <= questCustomErrandBehavior && s.stopSelect(r, w, i, now) == bt.Running {
+		goto atSelectRunning
 	}
+atAllTravel:
 	status = s.tickAllTravel(r, w, i, now, 0, 0)
-atWhenMood1Done:
+atAllTravelDone:
 	if status != bt.Failure {
 		goto atSelect2
 	}
@@ -429,15 +434,14 @@ atWhenMood1Done:
 	if r.Asked(questAllTravel, 0, w.Mood(i, 1)) {
 		s.out |= 4
 	}
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
 	goto atWhenMood2Cooldown
 atWhenMood1No:
 	s.out &^= 4
-	if questAllTravel <= s.at && s.at <= questBeforeSay {
-		status = s.stopSelect(r, w, i, now)
-		if status == bt.Running {
-			goto atSelectRunning
-		}
-		s.at = 0
+	if questAllTravel <= s.at && s.at <= questBeforeSay && s.stopSelect(r, w, i, now) == bt.Running {
+		goto atSelectRunning
 	}
 atWhenMood2Cooldown:
 	// when(Mood(2), cooldown(300ms, shared: Calm))
@@ -448,43 +452,46 @@ atWhenMood2CooldownYes:
 	if s.out&8 != 0 {
 		goto atWhenMood3
 	}
-	if questSocketTool <= s.at && s.at <= questCustomErrandBehavior {
-		status = s.stopSelect(r, w, i, now)
-		if status == bt.Running {
-			goto atSelectRunning
-		}
-		s.at = 0
-	} else if questPray <= s.at && s.at <= questStep4 {
-		goto atSequence
+	if questSocketTool <= s.at && s.at <= questCustomErrandBehavior && s.stopSelect(r, w, i, now) == bt.Running {
+		goto atSelectRunning
 	}
-	s.hooksDue |= 16
-atSequence:
+	if s.at < questPray || s.at > questStep4 {
+		s.hooksDue |= 16
+	}
+atSequencePray:
 	// Sequence
+	if r.WindingDown && s.at == questBeforeCommitStep {
+		goto atSequencePrayRunning
+	}
 	if questBeforeCommitStep <= s.at && s.at <= questStep4 {
-		goto atCommit
+		goto atCommitStep
 	}
 	// task(Pray, Graceful)
 	if s.at != questPray {
 		s.started.Set(now)
 	}
-	if status = w.Pray(i, bt.NewTask(now, s.started.Get(), s.at != questPray, false)); status == bt.Running {
+	if status = w.Pray(i, bt.NewTask(now, s.started.Get(), s.at != questPray, r.WindingDown)); status == bt.Running {
 		s.at = questPray
 		r.CountUp(questPray, questSequencePray, bt.Running)
 		goto atSelectRunning2
 	}
 atTaskPrayGracefulEnded:
-	status = btimpl.Ended(r, questPray, i, status)
-	if status != bt.Success {
+	if status = btimpl.Ended(r, questPray, i, status); status != bt.Success {
 		r.Count(questSequencePray, bt.Failure)
 		goto atWhenMood2Cooldown2
 	}
-atCommit:
+	if r.WindingDown {
+		s.at = questBeforeCommitStep
+		goto atSequencePrayRunning
+	}
+atCommitStep:
 	// Commit
 	status = s.tickStep4(r, w, i, now, 0, 0)
-atCommitDone:
-	r.Count(questCommitStep, status)
-	r.Count(questSequencePray, status)
-	if status == bt.Running {
+	goto atTaskStepBowDone
+atSequencePrayRunning:
+	return r.CountUp(questSequencePray, questSelect, bt.Running)
+atTaskStepBowDone:
+	if r.CountUp(questCommitStep, questSequencePray, status) == bt.Running {
 		goto atSelectRunning2
 	}
 atWhenMood2Cooldown2:
@@ -497,15 +504,14 @@ atWhenMood2Cooldown2:
 	if r.Asked(questSequencePray, 0, now >= s.readyAt.Get()) && r.Asked(questSequencePray, 1, w.Mood(i, 2)) {
 		s.out |= 8
 	}
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
 	goto atWhenMood3
 atWhenMood2CooldownNo:
 	s.out &^= 8
-	if questPray <= s.at && s.at <= questStep4 {
-		status = s.stopSelect(r, w, i, now)
-		if status == bt.Running {
-			goto atSelectRunning
-		}
-		s.at = 0
+	if questPray <= s.at && s.at <= questStep4 && s.stopSelect(r, w, i, now) == bt.Running {
+		goto atSelectRunning
 	}
 atWhenMood3:
 	// when(Mood(3))
@@ -516,15 +522,12 @@ atWhenMood3Yes:
 	if s.out&16 != 0 {
 		goto atWhenMood4
 	}
-	if questCustomStep <= s.at && s.at <= questCustomErrandBehavior {
-		status = s.stopSelect(r, w, i, now)
-		if status == bt.Running {
-			goto atSelectRunning
-		}
-		s.at = 0
+	if questCustomStep <= s.at && s.at <= questCustomErrandBehavior && s.stopSelect(r, w, i, now) == bt.Running {
+		goto atSelectRunning
 	}
+atSocketTool:
 	status = s.tickSocketTool(r, w, i, now, 0, 0)
-atWhenMood3Done:
+atSocketToolDone:
 	if status != bt.Failure {
 		goto atSelect2
 	}
@@ -532,15 +535,14 @@ atWhenMood3Done:
 	if r.Asked(questSocketTool, 0, w.Mood(i, 3)) {
 		s.out |= 16
 	}
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
 	goto atWhenMood4
 atWhenMood3No:
 	s.out &^= 16
-	if s.at == questSocketTool {
-		status = s.stopSelect(r, w, i, now)
-		if status == bt.Running {
-			goto atSelectRunning
-		}
-		s.at = 0
+	if s.at == questSocketTool && s.stopSelect(r, w, i, now) == bt.Running {
+		goto atSelectRunning
 	}
 atWhenMood4:
 	// when(Mood(4))
@@ -551,13 +553,10 @@ atWhenMood4Yes:
 	if s.out&32 != 0 {
 		goto atWhenMood5
 	}
-	if questRandomStep <= s.at && s.at <= questCustomErrandBehavior {
-		status = s.stopSelect(r, w, i, now)
-		if status == bt.Running {
-			goto atSelectRunning
-		}
-		s.at = 0
+	if questRandomStep <= s.at && s.at <= questCustomErrandBehavior && s.stopSelect(r, w, i, now) == bt.Running {
+		goto atSelectRunning
 	}
+atCustomStep:
 	// Custom(Alternate{})
 	if s.at != questCustomStep {
 		s.at2 = 0
@@ -566,7 +565,7 @@ atWhenMood4Yes:
 		s.alternate = Alternate{}
 	}
 	s.promised = 0
-	if status = s.alternate.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started2.Get(), s.at != questCustomStep, false), 2, func(op btimpl.ChildCall, child int64) (status bt.Status) {
+	if status = s.alternate.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started2.Get(), s.at != questCustomStep, r.WindingDown), 2, func(op btimpl.ChildCall, child int64) (status bt.Status) {
 		r.Alone++
 		status = s.childrenCustomStep(r, w, i, now, op, child)
 		r.Alone--
@@ -576,30 +575,28 @@ atWhenMood4Yes:
 		r.Count(questCustomStep, bt.Running)
 		goto atSelectRunning2
 	}
-atCustomAlternateEnded:
+atCustomStepEnded:
 	status = btimpl.Checked(r, questCustomStep, i, status)
 	if s.at3 == questTravel2 {
 		s.hooksDue &^= 32
 		s.travel.End(w, i, bt.Canceled)
 		s.travel = Travel{}
 	}
-	r.Count(questCustomStep, status)
-	if status != bt.Failure {
+	if r.Count(questCustomStep, status) != bt.Failure {
 		goto atSelect
 	}
 	s.at = 0
 	if r.Asked(questCustomStep, 0, w.Mood(i, 4)) {
 		s.out |= 32
 	}
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
 	goto atWhenMood5
 atWhenMood4No:
 	s.out &^= 32
-	if s.at == questCustomStep {
-		status = s.stopSelect(r, w, i, now)
-		if status == bt.Running {
-			goto atSelectRunning
-		}
-		s.at = 0
+	if s.at == questCustomStep && s.stopSelect(r, w, i, now) == bt.Running {
+		goto atSelectRunning
 	}
 atWhenMood5:
 	// when(Mood(5))
@@ -610,15 +607,12 @@ atWhenMood5Yes:
 	if s.out&64 != 0 {
 		goto atWhenMood5Failed
 	}
-	if s.at == questCustomErrandBehavior {
-		status = s.stopSelect(r, w, i, now)
-		if status == bt.Running {
-			goto atSelectRunning
-		}
-		s.at = 0
+	if s.at == questCustomErrandBehavior && s.stopSelect(r, w, i, now) == bt.Running {
+		goto atSelectRunning
 	}
+atStateStep:
 	status = s.tickStateStep(r, w, i, now, 0, 0)
-atWhenMood5Done:
+atStateStepDone:
 	if status != bt.Failure {
 		goto atSelect2
 	}
@@ -626,223 +620,192 @@ atWhenMood5Done:
 	if r.Asked(questStateStep, 0, w.Mood(i, 5)) {
 		s.out |= 64
 	}
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
 	goto atWhenMood5Failed
 atWhenMood5No:
 	s.out &^= 64
-	if questRandomStep <= s.at && s.at <= questLength {
-		status = s.stopSelect(r, w, i, now)
-		if status == bt.Running {
-			goto atSelectRunning
-		}
-		s.at = 0
+	if questRandomStep <= s.at && s.at <= questLength && s.stopSelect(r, w, i, now) == bt.Running {
+		goto atSelectRunning
 	}
 atWhenMood5Failed:
 	if s.out&128 != 0 {
 		goto atSelectFailed
 	}
+atCustomErrandBehavior:
 	// Custom(ErrandBehavior())
 	if s.at != questCustomErrandBehavior {
 		btimpl.Load(r, &s.plugs, &s.socket2, ErrandBehavior())
 	}
-	if status = btimpl.TickSocket(r, questCustomErrandBehavior, &s.plugs, &s.socket2, w, i, now, false); status == bt.Running {
+	if status = btimpl.TickSocket(r, questCustomErrandBehavior, &s.plugs, &s.socket2, w, i, now, r.WindingDown); status == bt.Running {
 		s.at = questCustomErrandBehavior
 		r.Count(questCustomErrandBehavior, bt.Running)
 		goto atSelectRunning2
 	}
 atCustomErrandBehaviorEnded:
-	r.Count(questCustomErrandBehavior, status)
-	if status != bt.Failure {
+	if r.Count(questCustomErrandBehavior, status) != bt.Failure {
 		goto atSelect
 	}
 	s.at = 0
 	s.out |= 128
-	goto atSelectFailed
+	if !r.WindingDown {
+		goto atSelectFailed
+	}
+atSelectWindsDown:
+	// Select winds down
+	s.at = questSelect
+	goto atSelectRunning
 atSelect2:
 	if status != bt.Running {
 		goto atSelect
 	}
 atSelectRunning2:
-	if s.out != 0 {
+	if s.out != 0 && !r.WindingDown {
 		s.recheckSelect(r, w, i, now)
 	}
 atSelectRunning:
-	return r.Running(questSelect)
+	return r.Count(questSelect, bt.Running)
 atSelect:
-	r.Count(questSelect, bt.Success)
-	return bt.Success
+	return r.Count(questSelect, bt.Success)
 atSelectFailed:
-	r.Count(questSelect, bt.Failure)
-	return bt.Failure
-}
-
-// windDownSequencePray ticks, while it is asked to stop, Sequence.
-func (s *questState) windDownSequencePray(r *btimpl.Run, w *World, i int, now time.Duration) bt.Status {
-	var status bt.Status
-	// Sequence
-	if s.at == questPray {
-		// task(Pray, Graceful)
-		if status = w.Pray(i, bt.NewTask(now, s.started.Get(), false, true)); status == bt.Running {
-			r.CountUp(questPray, questSequencePray, bt.Running)
-			return bt.Running
-		}
-		status = btimpl.Ended(r, questPray, i, status)
-		if status != bt.Success {
-			r.Count(questSequencePray, bt.Failure)
-			return bt.Failure
-		}
-		s.at = questBeforeCommitStep
-	} else if s.at == questStep4 {
-		// Commit
-		status = s.tickStep4(r, w, i, now, 0, 0)
-		r.Count(questCommitStep, status)
-		r.Count(questSequencePray, status)
-		return status
-	}
-	r.Count(questSequencePray, bt.Running)
-	return bt.Running
-}
-
-// windDownCustomStep ticks, while it is asked to stop, Custom(Alternate{}).
-func (s *questState) windDownCustomStep(r *btimpl.Run, w *World, i int, now time.Duration) bt.Status {
-	var status bt.Status
-	// Custom(Alternate{})
-	s.promised = 0
-	if status = s.alternate.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started2.Get(), false, true), 2, func(op btimpl.ChildCall, child int64) (status bt.Status) {
-		r.Alone++
-		status = s.childrenCustomStep2(r, w, i, now, op, child)
-		r.Alone--
-		return status
-	})); status == bt.Running {
-		s.at = questCustomStep
-		r.Count(questCustomStep, bt.Running)
-		return bt.Running
-	}
-	status = btimpl.Checked(r, questCustomStep, i, status)
-	if s.at3 == questTravel2 {
-		s.hooksDue &^= 32
-		s.travel.End(w, i, bt.Canceled)
-		s.travel = Travel{}
-	}
-	r.Count(questCustomStep, status)
-	return status
+	return r.Count(questSelect, bt.Failure)
 }
 
 // stopSelect stops the running branch of Select.
 func (s *questState) stopSelect(r *btimpl.Run, w *World, i int, now time.Duration) bt.Status {
 	var status bt.Status
-	if !r.Asked(questSelect, 0, s.holdsSequencePray() || s.holdsSocketTool() || s.holdsCustomStep() || s.holdsCustomErrandBehavior()) {
-		if s.at == questStep {
-			s.hooksDue &^= 1
-			w.Halt(i)
-			s.hooksDue &^= 2
-			s.readyAt.Set(btimpl.After(now, 1*time.Second))
-			return bt.Failure
-		}
-		if questScoredStep <= s.at && s.at <= questStepAll {
-			s.hooksDue &^= 4
-			s.readyAt2.Set(btimpl.After(now, s.length))
-			return bt.Failure
-		}
-		if questAllTravel <= s.at && s.at <= questBeforeSay {
-			s.cancelAllTravel(r, w, i, now)
-			return bt.Failure
-		}
+	if r.Asked(questSelect, 0, s.holdsSequencePray() || s.holdsSocketTool() || s.holdsCustomStep() || s.holdsCustomErrandBehavior()) {
 		if questPray <= s.at && s.at <= questStep4 {
-			s.hooksDue &^= 16
-			s.readyAt.Set(btimpl.After(now, 300*time.Millisecond))
-			return bt.Failure
+			// Sequence
+			if s.at != questBeforeCommitStep {
+				if questBeforeCommitStep <= s.at && s.at <= questStep4 {
+					// Commit
+					status = s.tickStep4(r, w, i, now, 0, 0)
+					if r.CountUp(questCommitStep, questSequencePray, status) == bt.Running {
+						goto atEndRunning
+					}
+				} else {
+					// task(Pray, Graceful)
+					if s.at != questPray {
+						s.started.Set(now)
+					}
+					if status = w.Pray(i, bt.NewTask(now, s.started.Get(), s.at != questPray, true)); status == bt.Running {
+						s.at = questPray
+						return r.CountUp(questPray, questSequencePray, bt.Running)
+					}
+					if status = btimpl.Ended(r, questPray, i, status); status == bt.Success {
+						s.at = questBeforeCommitStep
+						goto atSequencePrayRunning
+					}
+					r.Count(questSequencePray, bt.Failure)
+				}
+				s.hooksDue &^= 16
+				s.readyAt.Set(btimpl.After(now, 300*time.Millisecond))
+				goto atEnd
+			}
+		atSequencePrayRunning:
+			r.Count(questSequencePray, bt.Running)
+			goto atEnd2
+		} else if s.at == questSocketTool {
+			// Socket(Tool)
+			if status = btimpl.TickSocket(r, questSocketTool, &s.plugs, &s.socket, w, i, now, true); status != bt.Running {
+				r.Count(questSocketTool, status)
+				goto atEnd
+			}
+			r.Count(questSocketTool, bt.Running)
+		} else if s.at == questCustomStep {
+			// Custom(Alternate{})
+			s.promised = 0
+			if status = s.alternate.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started2.Get(), false, true), 2, func(op btimpl.ChildCall, child int64) (status bt.Status) {
+				r.Alone++
+				status = s.childrenCustomStep2(r, w, i, now, op, child)
+				r.Alone--
+				return status
+			})); status != bt.Running {
+				status = btimpl.Checked(r, questCustomStep, i, status)
+				if s.at3 == questTravel2 {
+					s.hooksDue &^= 32
+					s.travel.End(w, i, bt.Canceled)
+					s.travel = Travel{}
+				}
+				r.Count(questCustomStep, status)
+				goto atEnd
+			}
+			s.at = questCustomStep
+			r.Count(questCustomStep, bt.Running)
+		} else {
+			if s.at != questCustomErrandBehavior {
+				status = bt.Failure
+				goto atEnd
+			}
+			// Custom(ErrandBehavior())
+			if status = btimpl.TickSocket(r, questCustomErrandBehavior, &s.plugs, &s.socket2, w, i, now, true); status != bt.Running {
+				r.Count(questCustomErrandBehavior, status)
+				goto atEnd
+			}
+			r.Count(questCustomErrandBehavior, bt.Running)
 		}
-		if s.at == questSocketTool {
-			btimpl.CancelSocket(r, &s.socket, w, i, now)
-			return bt.Failure
+	atEndRunning:
+		if s.holdsSequencePray() || s.holdsSocketTool() || s.holdsCustomStep() || s.holdsCustomErrandBehavior() {
+			return bt.Running
 		}
-		if s.at == questCustomStep {
-			s.cancelCustomStep(r, w, i, now)
-			return bt.Failure
-		}
-		if questRandomStep <= s.at && s.at <= questLength {
-			s.hooksDue &^= 64
-			s.camp.Exit(w, i)
-			return bt.Failure
-		}
-		if s.at != questCustomErrandBehavior {
-			return bt.Failure
-		}
-		btimpl.CancelSocket(r, &s.socket2, w, i, now)
-		return bt.Failure
-	}
-	if questPray <= s.at && s.at <= questStep4 {
-		status = s.windDownSequencePray(r, w, i, now)
-		if status != bt.Running {
-			s.hooksDue &^= 16
-			s.readyAt.Set(btimpl.After(now, 300*time.Millisecond))
-			return status
-		}
-	} else if s.at == questSocketTool {
-		// Socket(Tool)
-		if status = btimpl.TickSocket(r, questSocketTool, &s.plugs, &s.socket, w, i, now, true); status != bt.Running {
-			r.Count(questSocketTool, status)
-			return status
-		}
-		r.Count(questSocketTool, bt.Running)
-	} else if s.at == questCustomStep {
-		status = s.windDownCustomStep(r, w, i, now)
-		if status != bt.Running {
-			return status
-		}
-	} else {
-		if s.at != questCustomErrandBehavior {
-			return bt.Failure
-		}
-		// Custom(ErrandBehavior())
-		if status = btimpl.TickSocket(r, questCustomErrandBehavior, &s.plugs, &s.socket2, w, i, now, true); status != bt.Running {
-			r.Count(questCustomErrandBehavior, status)
-			return status
-		}
-		r.Count(questCustomErrandBehavior, bt.Running)
-	}
-	if s.holdsSequencePray() || s.holdsSocketTool() || s.holdsCustomStep() || s.holdsCustomErrandBehavior() {
-		return bt.Running
 	}
 	if s.at == questStep {
 		s.hooksDue &^= 1
 		w.Halt(i)
 		s.hooksDue &^= 2
 		s.readyAt.Set(btimpl.After(now, 1*time.Second))
-		return bt.Failure
+		goto atEnd3
 	}
 	if questScoredStep <= s.at && s.at <= questStepAll {
 		s.hooksDue &^= 4
 		s.readyAt2.Set(btimpl.After(now, s.length))
-		return bt.Failure
+		goto atEnd3
 	}
 	if questAllTravel <= s.at && s.at <= questBeforeSay {
-		s.cancelAllTravel(r, w, i, now)
-		return bt.Failure
+		if s.at2 == questTravel {
+			s.hooksDue &^= 8
+			s.travel.End(w, i, bt.Canceled)
+			s.travel = Travel{}
+		}
+		if s.at3 == questDig {
+			s.dig = Dig{}
+		}
+		goto atEnd3
 	}
-	if questPray <= s.at && s.at <= questStep4 {
-		s.hooksDue &^= 16
-		s.readyAt.Set(btimpl.After(now, 300*time.Millisecond))
-		return bt.Failure
+	if s.at < questPray || s.at > questStep4 {
+		if s.at == questSocketTool {
+			btimpl.CancelSocket(r, &s.socket, w, i, now)
+			goto atEnd3
+		}
+		if s.at == questCustomStep {
+			if s.at3 == questTravel2 {
+				s.hooksDue &^= 32
+				s.travel.End(w, i, bt.Canceled)
+				s.travel = Travel{}
+			}
+			goto atEnd3
+		}
+		if questRandomStep <= s.at && s.at <= questLength {
+			s.hooksDue &^= 64
+			s.camp.Exit(w, i)
+			goto atEnd3
+		}
+		if s.at == questCustomErrandBehavior {
+			btimpl.CancelSocket(r, &s.socket2, w, i, now)
+		}
+		goto atEnd3
 	}
-	if s.at == questSocketTool {
-		btimpl.CancelSocket(r, &s.socket, w, i, now)
-		return bt.Failure
-	}
-	if s.at == questCustomStep {
-		s.cancelCustomStep(r, w, i, now)
-		return bt.Failure
-	}
-	if questRandomStep <= s.at && s.at <= questLength {
-		s.hooksDue &^= 64
-		s.camp.Exit(w, i)
-		return bt.Failure
-	}
-	if s.at != questCustomErrandBehavior {
-		return bt.Failure
-	}
-	btimpl.CancelSocket(r, &s.socket2, w, i, now)
-	return bt.Failure
+atEnd2:
+	s.hooksDue &^= 16
+	s.readyAt.Set(btimpl.After(now, 300*time.Millisecond))
+atEnd3:
+	s.at = 0
+	status = bt.Failure
+atEnd:
+	s.at = 0
+	return status
 }
 
 // tickScoredStep ticks Scored. A batch may take it up halfway, at the entry from.
@@ -853,27 +816,30 @@ func (s *questState) tickScoredStep(r *btimpl.Run, w *World, i int, now time.Dur
 		goto atTaskStepBribe
 	case questFromTaskStepBribeEnded:
 		goto atTaskStepBribeEnded
-	case questFromScored:
-		goto atScored
+	case questFromScoredStep:
+		goto atScoredStep
 	case questFromTaskStepBeg:
 		goto atTaskStepBeg
 	case questFromTaskStepBegEnded:
 		goto atTaskStepBegEnded
-	case questFromScored2:
-		goto atScored2
+	case questFromScoredStep2:
+		goto atScoredStep2
 	case questFromTaskStepAllFightCalled:
 		goto atTaskStepAllFightCalled
-	case questFromRetry3Failed:
-		goto atRetry3Failed
-	case questFromScoredFailed:
-		goto atScoredFailed
-	case questFromScoredFailed2:
-		goto atScoredFailed2
+	case questFromRetryStepAllFailed:
+		goto atRetryStepAllFailed
+	case questFromScoredStepFailed:
+		goto atScoredStepFailed
+	case questFromScoredStepFailed2:
+		goto atScoredStepFailed2
 	}
 	// Scored
+	if r.WindingDown && s.at == questScoredStep {
+		goto atScoredStepRunning
+	}
 	if questScoredStep <= s.at && s.at <= questStepAll {
 		if s.tried >= 3 {
-			goto atScoredFailed2
+			goto atScoredStepFailed2
 		}
 	} else {
 		s.tried = 0
@@ -882,47 +848,49 @@ func (s *questState) tickScoredStep(r *btimpl.Run, w *World, i int, now time.Dur
 		scores[2] = w.Roll(i, "c")
 		btimpl.Rank(s.order[:], scores[:])
 	}
-atScoredAgain:
+atScoredStepAgain:
 	if s.order[s.tried] != 0 {
-		goto atScored
+		goto atScoredStep
 	}
 atTaskStepBribe:
 	// task(Step("bribe"))
 	if status = w.Step(i, "bribe"); status == bt.Running {
 		s.at = questStep2
-		r.CountUp(questStep2, questScoredStep, bt.Running)
-		return bt.Running
+		return r.CountUp(questStep2, questScoredStep, bt.Running)
 	}
 atTaskStepBribeEnded:
 	status = btimpl.Ended(r, questStep2, i, status)
-	goto atScored3
-atScored:
+	goto atScoredStep3
+atScoredStep:
 	if s.order[s.tried] != 1 {
-		goto atScored2
+		goto atScoredStep2
 	}
 atTaskStepBeg:
 	// task(Step("beg"))
 	if status = w.Step(i, "beg"); status == bt.Running {
 		s.at = questStep3
-		r.CountUp(questStep3, questScoredStep, bt.Running)
-		return bt.Running
+		return r.CountUp(questStep3, questScoredStep, bt.Running)
 	}
 atTaskStepBegEnded:
 	status = btimpl.Ended(r, questStep3, i, status)
-	goto atScored3
-atScored2:
+	goto atScoredStep3
+atScoredStep2:
 	if s.order[s.tried] != 2 {
-		goto atScoredFailed
+		goto atScoredStepFailed
 	}
 	// Retry(3)
 	if questRetryStepAll <= s.at && s.at <= questStepAll {
 		if s.left <= 0 {
-			goto atRetry3Failed
+			goto atRetryStepAllFailed
 		}
 	} else {
 		s.left = 3
 	}
-atTaskStepAllFight:
+atRetryStepAllAgain:
+	if s.at != questStepAll && r.WindingDown {
+		s.at = questRetryStepAll
+		return r.CountUp(questRetryStepAll, questScoredStep, bt.Running)
+	}
 	// task(StepAll("fight"))
 	if r.Gathers() {
 		return r.Wait(questFromTaskStepAllFightCalled)
@@ -932,35 +900,36 @@ atTaskStepAllFight:
 atTaskStepAllFightCalled:
 	if status == bt.Running {
 		s.at = questStepAll
-		r.CountUp(questStepAll, questScoredStep, bt.Running)
-		return bt.Running
+		return r.CountUp(questStepAll, questScoredStep, bt.Running)
 	}
-	status = btimpl.Ended(r, questStepAll, i, status)
-	if status != bt.Failure {
-		r.CountUp(questRetryStepAll, questScoredStep, bt.Success)
-		return bt.Success
+	if btimpl.Ended(r, questStepAll, i, status) != bt.Failure {
+		return r.CountUp(questRetryStepAll, questScoredStep, bt.Success)
 	}
 	s.left--
 	s.at = questRetryStepAll
 	if s.left > 0 {
-		goto atTaskStepAllFight
+		goto atRetryStepAllAgain
 	}
-atRetry3Failed:
+atRetryStepAllFailed:
 	r.Count(questRetryStepAll, bt.Failure)
-	goto atScoredFailed
-atScored3:
+	goto atScoredStepFailed
+atScoredStep3:
 	if status != bt.Failure {
-		r.Count(questScoredStep, bt.Success)
-		return bt.Success
+		return r.Count(questScoredStep, bt.Success)
 	}
-atScoredFailed:
+atScoredStepFailed:
 	s.tried++
-	if s.tried < 3 {
-		goto atScoredAgain
+	if !r.WindingDown || s.tried >= 3 {
+		if s.tried < 3 {
+			goto atScoredStepAgain
+		}
+		goto atScoredStepFailed2
 	}
-atScoredFailed2:
-	r.Count(questScoredStep, bt.Failure)
-	return bt.Failure
+	s.at = questScoredStep
+atScoredStepRunning:
+	return r.Count(questScoredStep, bt.Running)
+atScoredStepFailed2:
+	return r.Count(questScoredStep, bt.Failure)
 }
 
 // tickAllTravel ticks All. A batch may take it up halfway, at the entry from.
@@ -970,28 +939,27 @@ func (s *questState) tickAllTravel(r *btimpl.Run, w *World, i int, now time.Dura
 		goto atTaskTravel
 	case questFromTaskTravelEnded:
 		goto atTaskTravelEnded
-	case questFromAllRunning:
-		goto atAllRunning
+	case questFromAllTravelRunning:
+		goto atAllTravelRunning
 	case questFromTaskDig:
 		goto atTaskDig
 	case questFromTaskDigEnded:
 		goto atTaskDigEnded
-	case questFromAllRunning2:
-		goto atAllRunning2
+	case questFromAllTravelRunning2:
+		goto atAllTravelRunning2
 	case questFromWait200ms:
 		goto atWait200ms
-	case questFromRepeat3:
-		goto atRepeat3
+	case questFromRepeatWait200ms:
+		goto atRepeatWait200ms
 	}
 	// All
-	if questAllTravel <= s.at && s.at <= questBeforeSay {
-		if s.at2 < questBeforeTravel || s.at2 > questTravel {
-			goto atAllRunning
-		}
-	} else {
+	if s.at < questAllTravel || s.at > questBeforeSay {
 		s.at2 = questBeforeTravel
 		s.at3 = questBeforeDig
 		s.at = questBeforeRepeatWait200ms
+	}
+	if s.at2 < questBeforeTravel || s.at2 > questTravel || s.at2 != questTravel && r.WindingDown {
+		goto atAllTravelRunning
 	}
 	// task(Travel)
 	if s.at2 == questTravel {
@@ -1005,7 +973,7 @@ atTaskTravelRunning:
 	if status = s.travel.Tick(w, i, bt.NewTask(now, s.started.Get(), s.at2 != questTravel, false)); status == bt.Running {
 		s.at2 = questTravel
 		r.Count(questTravel, bt.Running)
-		goto atAllRunning
+		goto atAllTravelRunning
 	}
 atTaskTravelEnded:
 	status = btimpl.Checked(r, questTravel, i, status)
@@ -1023,11 +991,11 @@ atTaskTravelEnded:
 		if s.at3 == questDig {
 			s.dig = Dig{}
 		}
-		goto atAllFailed
+		goto atAllTravelFailed
 	}
-atAllRunning:
-	if s.at3 < questBeforeDig || s.at3 > questDig {
-		goto atAllRunning2
+atAllTravelRunning:
+	if s.at3 < questBeforeDig || s.at3 > questDig || s.at3 != questDig && r.WindingDown {
+		goto atAllTravelRunning2
 	}
 	// task(Dig)
 	if s.at3 == questDig {
@@ -1040,7 +1008,7 @@ atTaskDigRunning:
 	if status = btimpl.PollJob(btimpl.JobOf(&s.dig), bt.NewTask(now, s.jobStarted.Get(), s.at3 != questDig, false)); status == bt.Running {
 		s.at3 = questDig
 		r.Count(questDig, bt.Running)
-		goto atAllRunning2
+		goto atAllTravelRunning2
 	}
 atTaskDigEnded:
 	s.dig = Dig{}
@@ -1052,22 +1020,29 @@ atTaskDigEnded:
 			s.travel.End(w, i, bt.Canceled)
 			s.travel = Travel{}
 		}
-		goto atAllFailed
+		goto atAllTravelFailed
 	}
-atAllRunning2:
-	if s.at < questBeforeRepeatWait200ms || s.at > questBeforeSay {
-		goto atAllRunning3
+atAllTravelRunning2:
+	if s.at < questBeforeRepeatWait200ms || s.at > questBeforeSay || (s.at < questRepeatWait200ms || s.at > questBeforeSay) && r.WindingDown {
+		goto atAllTravelRunning3
 	}
 	// Repeat(3)
 	if questRepeatWait200ms <= s.at && s.at <= questBeforeSay {
 		if s.left <= 0 {
-			goto atRepeat3
+			goto atRepeatWait200ms
 		}
 	} else {
 		s.left = 3
 	}
-atSequence:
+atRepeatWait200msAgain:
+	if (s.at < questWait200ms || s.at > questBeforeSay) && r.WindingDown {
+		s.at = questRepeatWait200ms
+		goto atRepeatWait200msRunning
+	}
 	// Sequence
+	if r.WindingDown && s.at == questBeforeSay {
+		goto atRepeatWait200msRunning
+	}
 	if s.at == questBeforeSay {
 		goto atActSayRest
 	}
@@ -1077,11 +1052,14 @@ atSequence:
 	}
 	if now < s.deadline.Get() {
 		s.at = questWait200ms
-		r.CountUp(questWait200ms, questAllTravel, bt.Running)
-		return bt.Running
+		return r.CountUp(questWait200ms, questAllTravel, bt.Running)
 	}
 atWait200ms:
 	r.Count(questWait200ms, bt.Success)
+	if r.WindingDown {
+		s.at = questBeforeSay
+		goto atRepeatWait200msRunning
+	}
 atActSayRest:
 	// act(Say("rest"))
 	w.Say(i, "rest")
@@ -1089,21 +1067,21 @@ atActSayRest:
 	s.left--
 	s.at = questRepeatWait200ms
 	if s.left > 0 {
-		goto atSequence
+		goto atRepeatWait200msAgain
 	}
-atRepeat3:
+	goto atRepeatWait200ms
+atRepeatWait200msRunning:
+	return r.CountUp(questRepeatWait200ms, questAllTravel, bt.Running)
+atRepeatWait200ms:
 	r.Count(questRepeatWait200ms, bt.Success)
 	s.at = questAllTravel
-atAllRunning3:
+atAllTravelRunning3:
 	if questBeforeTravel <= s.at2 && s.at2 <= questTravel || questBeforeDig <= s.at3 && s.at3 <= questDig || questBeforeRepeatWait200ms <= s.at && s.at <= questBeforeSay {
-		r.Count(questAllTravel, bt.Running)
-		return bt.Running
+		return r.Count(questAllTravel, bt.Running)
 	}
-	r.Count(questAllTravel, bt.Success)
-	return bt.Success
-atAllFailed:
-	r.Count(questAllTravel, bt.Failure)
-	return bt.Failure
+	return r.Count(questAllTravel, bt.Success)
+atAllTravelFailed:
+	return r.Count(questAllTravel, bt.Failure)
 }
 
 // tickStep4 ticks task(Step("bow")). A batch may take it up halfway, at the entry from.
@@ -1115,12 +1093,10 @@ func (s *questState) tickStep4(r *btimpl.Run, w *World, i int, now time.Duration
 	// task(Step("bow"))
 	if status = w.Step(i, "bow"); status == bt.Running {
 		s.at = questStep4
-		r.Count(questStep4, bt.Running)
-		return bt.Running
+		return r.Count(questStep4, bt.Running)
 	}
 atTaskStepBowEnded:
-	status = btimpl.Ended(r, questStep4, i, status)
-	return status
+	return btimpl.Ended(r, questStep4, i, status)
 }
 
 // tickSocketTool ticks Socket(Tool). A batch may take it up halfway, at the entry from.
@@ -1132,96 +1108,83 @@ func (s *questState) tickSocketTool(r *btimpl.Run, w *World, i int, now time.Dur
 		goto atSocketToolEnded
 	}
 	// Socket(Tool)
-	if !btimpl.Swapped(r, &s.plugs, &s.socket, "Tool") {
+	if r.WindingDown || !btimpl.Swapped(r, &s.plugs, &s.socket, "Tool") {
 		goto atSocketTool
 	}
 atSocketToolYes:
 	if s.at == questSocketTool {
-		if !r.Asked(questSocketTool, 1, btimpl.SocketHolds(&s.socket)) {
-			btimpl.CancelSocket(r, &s.socket, w, i, now)
-		} else if status = btimpl.TickSocket(r, questSocketTool, &s.plugs, &s.socket, w, i, now, true); status == bt.Running {
+		if r.Asked(questSocketTool, 1, btimpl.SocketHolds(&s.socket)) {
+			if btimpl.TickSocket(r, questSocketTool, &s.plugs, &s.socket, w, i, now, true) != bt.Running {
+				goto atSocketTool2
+			}
 			if btimpl.SocketHolds(&s.socket) {
 				goto atSocketToolRunning
 			}
-			btimpl.CancelSocket(r, &s.socket, w, i, now)
 		}
+		btimpl.CancelSocket(r, &s.socket, w, i, now)
 	}
+atSocketTool2:
 	btimpl.Load(r, &s.plugs, &s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Tool"))
 atSocketTool:
-	if status = btimpl.TickSocket(r, questSocketTool, &s.plugs, &s.socket, w, i, now, false); status == bt.Running {
+	if status = btimpl.TickSocket(r, questSocketTool, &s.plugs, &s.socket, w, i, now, r.WindingDown); status == bt.Running {
 		s.at = questSocketTool
 		goto atSocketToolRunning
 	}
 atSocketToolEnded:
-	r.Count(questSocketTool, status)
-	return status
+	return r.Count(questSocketTool, status)
 atSocketToolRunning:
-	r.Count(questSocketTool, bt.Running)
-	return bt.Running
+	return r.Count(questSocketTool, bt.Running)
 }
 
 // childrenCustomStep serves the bt.Children of Custom(Alternate{}).
 func (s *questState) childrenCustomStep(r *btimpl.Run, w *World, i int, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
 	var status bt.Status
 	if op == btimpl.SleepUntil {
-		s.promised = 1
+		if r.WindingDown {
+			s.promised = 2
+		} else {
+			s.promised = 1
+		}
 		s.sleepsUntil.Set(btimpl.Promise(r, child))
 		return bt.Failure
 	}
 	if child == 0 {
-		if op == btimpl.TickChild {
-			// task(Step("left"))
-			if status = w.Step(i, "left"); status == bt.Running {
-				s.at2 = questStep5
-				r.Count(questStep5, bt.Running)
-				return bt.Running
-			}
-			status = btimpl.Ended(r, questStep5, i, status)
-			s.at2 = 0
-			return status
-		}
-		if op == btimpl.StopChild {
+		if op != btimpl.TickChild {
 			if s.at2 != questStep5 {
+				return bt.Failure
+			}
+			if op == btimpl.ChildRunning {
+				return bt.Success
+			}
+			if op == btimpl.ChildHolds {
 				return bt.Failure
 			}
 			s.at2 = 0
 			return bt.Failure
 		}
-		if op == btimpl.CancelChild {
-			if s.at2 != questStep5 {
-				return bt.Failure
-			}
-			s.at2 = 0
-			return bt.Failure
+		if s.at2 != questStep5 && r.WindingDown {
+			return bt.Running
 		}
-		if op != btimpl.ChildRunning {
-			return bt.Failure
+		// task(Step("left"))
+		if status = w.Step(i, "left"); status == bt.Running {
+			s.at2 = questStep5
+			return r.Count(questStep5, bt.Running)
 		}
-		status = bt.StatusOf(s.at2 == questStep5)
+		status = btimpl.Ended(r, questStep5, i, status)
+		s.at2 = 0
 		return status
 	}
 	if child != 1 {
 		return bt.Failure
 	}
 	if op != btimpl.TickChild {
-		if op == btimpl.StopChild {
-			if s.at3 != questTravel2 {
-				return bt.Failure
-			}
-			s.hooksDue &^= 32
-			s.travel.End(w, i, bt.Canceled)
-			s.travel = Travel{}
-			s.at3 = 0
+		if s.at3 != questTravel2 {
 			return bt.Failure
 		}
-		if op != btimpl.CancelChild {
-			if op != btimpl.ChildRunning {
-				return bt.Failure
-			}
-			status = bt.StatusOf(s.at3 == questTravel2)
-			return status
+		if op == btimpl.ChildRunning {
+			return bt.Success
 		}
-		if s.at3 != questTravel2 {
+		if op == btimpl.ChildHolds {
 			return bt.Failure
 		}
 		s.hooksDue &^= 32
@@ -1229,6 +1192,9 @@ func (s *questState) childrenCustomStep(r *btimpl.Run, w *World, i int, now time
 		s.travel = Travel{}
 		s.at3 = 0
 		return bt.Failure
+	}
+	if s.at3 != questTravel2 && r.WindingDown {
+		return bt.Running
 	}
 	// task(Travel)
 	if s.at3 != questTravel2 {
@@ -1238,8 +1204,7 @@ func (s *questState) childrenCustomStep(r *btimpl.Run, w *World, i int, now time
 	}
 	if status = s.travel.Tick(w, i, bt.NewTask(now, s.started.Get(), s.at3 != questTravel2, false)); status == bt.Running {
 		s.at3 = questTravel2
-		r.Count(questTravel2, bt.Running)
-		return bt.Running
+		return r.Count(questTravel2, bt.Running)
 	}
 	status = btimpl.Checked(r, questTravel2, i, status)
 	s.hooksDue &^= 32
@@ -1264,20 +1229,20 @@ func (s *questState) tickStateStep(r *btimpl.Run, w *World, i int, now time.Dura
 		goto atTaskStepCook
 	case questFromTaskStepCookEnded:
 		goto atTaskStepCookEnded
-	case questFromRandomRollR:
-		goto atRandomRollR
+	case questFromRandomStep:
+		goto atRandomStep
 	case questFromTaskStepSing:
 		goto atTaskStepSing
 	case questFromTaskStepSingEnded:
 		goto atTaskStepSingEnded
-	case questFromRandomRollR2:
-		goto atRandomRollR2
+	case questFromRandomStep2:
+		goto atRandomStep2
 	case questFromWaitLength:
 		goto atWaitLength
-	case questFromRandomRollRFailed:
-		goto atRandomRollRFailed
-	case questFromRandomRollRFailed2:
-		goto atRandomRollRFailed2
+	case questFromRandomStepFailed:
+		goto atRandomStepFailed
+	case questFromRandomStepFailed2:
+		goto atRandomStepFailed2
 	}
 	// State(Camp{})
 	if s.at < questRandomStep || s.at > questLength {
@@ -1286,51 +1251,52 @@ func (s *questState) tickStateStep(r *btimpl.Run, w *World, i int, now time.Dura
 		s.hooksDue |= 64
 	}
 	// Random(Roll("r"))
+	if r.WindingDown && s.at == questRandomStep {
+		goto atRandomStepRunning
+	}
 	if s.at < questRandomStep || s.at > questLength {
 		s.tried = 0
 		btimpl.AsWritten(s.order[:])
 		unshuffled = 2
-	atRandomRollRAgain:
+	atRandomStepAgain:
 		btimpl.Shuffle(s.order[:], unshuffled, w.Roll(i, "r"))
 		unshuffled--
 		if unshuffled > 0 {
-			goto atRandomRollRAgain
+			goto atRandomStepAgain
 		}
 	}
 	if s.tried >= 3 {
-		goto atRandomRollRFailed2
+		goto atRandomStepFailed2
 	}
-atRandomRollRAgain2:
+atRandomStepAgain2:
 	if s.order[s.tried] != 0 {
-		goto atRandomRollR
+		goto atRandomStep
 	}
 atTaskStepCook:
 	// task(Step("cook"))
 	if status = w.Step(i, "cook"); status == bt.Running {
 		s.at = questStep6
-		r.CountUp(questStep6, questStateStep, bt.Running)
-		return bt.Running
+		return r.CountUp(questStep6, questStateStep, bt.Running)
 	}
 atTaskStepCookEnded:
 	status = btimpl.Ended(r, questStep6, i, status)
-	goto atRandomRollR3
-atRandomRollR:
+	goto atRandomStep3
+atRandomStep:
 	if s.order[s.tried] != 1 {
-		goto atRandomRollR2
+		goto atRandomStep2
 	}
 atTaskStepSing:
 	// task(Step("sing"))
 	if status = w.Step(i, "sing"); status == bt.Running {
 		s.at = questStep7
-		r.CountUp(questStep7, questStateStep, bt.Running)
-		return bt.Running
+		return r.CountUp(questStep7, questStateStep, bt.Running)
 	}
 atTaskStepSingEnded:
 	status = btimpl.Ended(r, questStep7, i, status)
-	goto atRandomRollR3
-atRandomRollR2:
+	goto atRandomStep3
+atRandomStep2:
 	if s.order[s.tried] != 2 {
-		goto atRandomRollRFailed
+		goto atRandomStepFailed
 	}
 	// Wait(Length)
 	if s.at != questLength {
@@ -1338,37 +1304,39 @@ atRandomRollR2:
 		if length < 0 {
 			btimpl.BadAmount(r, questLength, i)
 			r.Count(questLength, bt.Failure)
-			goto atRandomRollRFailed
+			goto atRandomStepFailed
 		}
 		s.deadline.Set(btimpl.After(now, length))
 	}
 	if now < s.deadline.Get() {
 		s.at = questLength
-		r.CountUp(questLength, questStateStep, bt.Running)
-		return bt.Running
+		return r.CountUp(questLength, questStateStep, bt.Running)
 	}
 atWaitLength:
-	r.CountUp(questLength, questRandomStep, bt.Success)
-	status = bt.Success
-	goto atStateCamp
-atRandomRollR3:
+	status = r.CountUp(questLength, questRandomStep, bt.Success)
+	goto atStateStep
+atRandomStep3:
 	if status != bt.Failure {
 		r.Count(questRandomStep, bt.Success)
-		goto atStateCamp
+		goto atStateStep
 	}
-atRandomRollRFailed:
+atRandomStepFailed:
 	s.tried++
-	if s.tried < 3 {
-		goto atRandomRollRAgain2
+	if !r.WindingDown || s.tried >= 3 {
+		if s.tried < 3 {
+			goto atRandomStepAgain2
+		}
+		goto atRandomStepFailed2
 	}
-atRandomRollRFailed2:
-	r.Count(questRandomStep, bt.Failure)
-	status = bt.Failure
-atStateCamp:
+	s.at = questRandomStep
+atRandomStepRunning:
+	return r.CountUp(questRandomStep, questStateStep, bt.Running)
+atRandomStepFailed2:
+	status = r.Count(questRandomStep, bt.Failure)
+atStateStep:
 	s.hooksDue &^= 64
 	s.camp.Exit(w, i)
-	r.Count(questStateStep, status)
-	return status
+	return r.Count(questStateStep, status)
 }
 
 // recheckSelect lets out branches back in whose when no longer passes, below the running branch of Select.
@@ -1403,66 +1371,41 @@ func (s *questState) childrenCustomStep2(r *btimpl.Run, w *World, i int, now tim
 		return bt.Failure
 	}
 	if child == 0 {
-		if op == btimpl.TickChild {
+		if op != btimpl.TickChild {
 			if s.at2 != questStep5 {
-				return bt.Running
+				return bt.Failure
 			}
-			// task(Step("left"))
-			if status = w.Step(i, "left"); status == bt.Running {
-				r.Count(questStep5, bt.Running)
-				return bt.Running
+			if op == btimpl.ChildRunning {
+				return bt.Success
 			}
-			status = btimpl.Ended(r, questStep5, i, status)
-			s.at2 = 0
-			return status
-		}
-		if op == btimpl.StopChild {
-			if s.at2 != questStep5 {
+			if op == btimpl.ChildHolds {
 				return bt.Failure
 			}
 			s.at2 = 0
 			return bt.Failure
 		}
-		if op == btimpl.CancelChild {
-			if s.at2 != questStep5 {
-				return bt.Failure
-			}
-			s.at2 = 0
-			return bt.Failure
+		if s.at2 != questStep5 {
+			return bt.Running
 		}
-		if op != btimpl.ChildRunning {
-			return bt.Failure
+		// task(Step("left"))
+		if status = w.Step(i, "left"); status == bt.Running {
+			return r.Count(questStep5, bt.Running)
 		}
-		status = bt.StatusOf(s.at2 == questStep5)
+		status = btimpl.Ended(r, questStep5, i, status)
+		s.at2 = 0
 		return status
 	}
 	if child != 1 {
 		return bt.Failure
 	}
-	if op == btimpl.TickChild {
+	if op != btimpl.TickChild {
 		if s.at3 != questTravel2 {
-			return bt.Running
+			return bt.Failure
 		}
-		// task(Travel)
-		if status = s.travel.Tick(w, i, bt.NewTask(now, s.started.Get(), false, false)); status == bt.Running {
-			r.Count(questTravel2, bt.Running)
-			return bt.Running
+		if op == btimpl.ChildRunning {
+			return bt.Success
 		}
-		status = btimpl.Checked(r, questTravel2, i, status)
-		s.hooksDue &^= 32
-		s.travel.End(w, i, bt.Outcome(status))
-		s.travel = Travel{}
-		if status != bt.Failure {
-			r.Count(questTravel2, bt.Success)
-		} else {
-			btimpl.StopIfStrict(r)
-			r.Count(questTravel2, bt.Failure)
-		}
-		s.at3 = 0
-		return status
-	}
-	if op == btimpl.StopChild {
-		if s.at3 != questTravel2 {
+		if op == btimpl.ChildHolds {
 			return bt.Failure
 		}
 		s.hooksDue &^= 32
@@ -1471,62 +1414,43 @@ func (s *questState) childrenCustomStep2(r *btimpl.Run, w *World, i int, now tim
 		s.at3 = 0
 		return bt.Failure
 	}
-	if op != btimpl.CancelChild {
-		if op != btimpl.ChildRunning {
-			return bt.Failure
-		}
-		status = bt.StatusOf(s.at3 == questTravel2)
-		return status
-	}
 	if s.at3 != questTravel2 {
-		return bt.Failure
+		return bt.Running
 	}
+	// task(Travel)
+	if status = s.travel.Tick(w, i, bt.NewTask(now, s.started.Get(), false, false)); status == bt.Running {
+		return r.Count(questTravel2, bt.Running)
+	}
+	status = btimpl.Checked(r, questTravel2, i, status)
 	s.hooksDue &^= 32
-	s.travel.End(w, i, bt.Canceled)
+	s.travel.End(w, i, bt.Outcome(status))
 	s.travel = Travel{}
+	if status != bt.Failure {
+		r.Count(questTravel2, bt.Success)
+	} else {
+		btimpl.StopIfStrict(r)
+		r.Count(questTravel2, bt.Failure)
+	}
 	s.at3 = 0
-	return bt.Failure
-}
-
-// cancelAllTravel cancels All.
-func (s *questState) cancelAllTravel(r *btimpl.Run, w *World, i int, now time.Duration) {
-	if s.at2 == questTravel {
-		s.hooksDue &^= 8
-		s.travel.End(w, i, bt.Canceled)
-		s.travel = Travel{}
-	}
-	if s.at3 != questDig {
-		return
-	}
-	s.dig = Dig{}
-}
-
-// cancelCustomStep cancels Custom(Alternate{}).
-func (s *questState) cancelCustomStep(r *btimpl.Run, w *World, i int, now time.Duration) {
-	if s.at3 != questTravel2 {
-		return
-	}
-	s.hooksDue &^= 32
-	s.travel.End(w, i, bt.Canceled)
-	s.travel = Travel{}
+	return status
 }
 
 // resume finishes the function that an entry is in, and then each of its callers.
 func (s *questState) resume(r *btimpl.Run, w *World, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	for {
 		switch from {
-		case questFromWhenChanceDanger4Yes, questFromTaskStepFleeHaltEnded, questFromTimeout500ms, questFromWhenChanceDanger4No, questFromWhenMood0CooldownYes, questFromWhenMood0CooldownDone, questFromWhenMood0CooldownNo, questFromWhenMood1Yes, questFromWhenMood1Done, questFromWhenMood1No, questFromWhenMood2CooldownYes, questFromTaskPrayGracefulEnded, questFromCommitDone, questFromWhenMood2CooldownNo, questFromWhenMood3Yes, questFromWhenMood3Done, questFromWhenMood3No, questFromWhenMood4Yes, questFromCustomAlternateEnded, questFromWhenMood4No, questFromWhenMood5Yes, questFromWhenMood5Done, questFromWhenMood5No, questFromCustomErrandBehaviorEnded:
-			status, from = s.tickSelect(r, w, i, now, from, status), questFromEndDone
-		case questFromTaskStepBribe, questFromTaskStepBribeEnded, questFromScored, questFromTaskStepBeg, questFromTaskStepBegEnded, questFromScored2, questFromTaskStepAllFightCalled, questFromRetry3Failed, questFromScoredFailed, questFromScoredFailed2:
-			status, from = s.tickScoredStep(r, w, i, now, from, status), questFromWhenMood0CooldownDone
-		case questFromTaskTravel, questFromTaskTravelEnded, questFromAllRunning, questFromTaskDig, questFromTaskDigEnded, questFromAllRunning2, questFromWait200ms, questFromRepeat3:
-			status, from = s.tickAllTravel(r, w, i, now, from, status), questFromWhenMood1Done
+		case questFromWhenChanceDanger4Yes, questFromTaskStepFleeHaltEnded, questFromTimeoutStep, questFromWhenChanceDanger4No, questFromWhenMood0CooldownYes, questFromScoredStepDone, questFromWhenMood0CooldownNo, questFromWhenMood1Yes, questFromAllTravelDone, questFromWhenMood1No, questFromWhenMood2CooldownYes, questFromTaskPrayGracefulEnded, questFromTaskStepBowDone, questFromWhenMood2CooldownNo, questFromWhenMood3Yes, questFromSocketToolDone, questFromWhenMood3No, questFromWhenMood4Yes, questFromCustomStepEnded, questFromWhenMood4No, questFromWhenMood5Yes, questFromStateStepDone, questFromWhenMood5No, questFromCustomErrandBehaviorEnded:
+			status, from = s.tickSelect(r, w, i, now, from, status), questFromSelectDone
+		case questFromTaskStepBribe, questFromTaskStepBribeEnded, questFromScoredStep, questFromTaskStepBeg, questFromTaskStepBegEnded, questFromScoredStep2, questFromTaskStepAllFightCalled, questFromRetryStepAllFailed, questFromScoredStepFailed, questFromScoredStepFailed2:
+			status, from = s.tickScoredStep(r, w, i, now, from, status), questFromScoredStepDone
+		case questFromTaskTravel, questFromTaskTravelEnded, questFromAllTravelRunning, questFromTaskDig, questFromTaskDigEnded, questFromAllTravelRunning2, questFromWait200ms, questFromRepeatWait200ms:
+			status, from = s.tickAllTravel(r, w, i, now, from, status), questFromAllTravelDone
 		case questFromTaskStepBowEnded:
-			status, from = s.tickStep4(r, w, i, now, from, status), questFromCommitDone
+			status, from = s.tickStep4(r, w, i, now, from, status), questFromTaskStepBowDone
 		case questFromSocketToolYes, questFromSocketToolEnded:
-			status, from = s.tickSocketTool(r, w, i, now, from, status), questFromWhenMood3Done
-		case questFromTaskStepCook, questFromTaskStepCookEnded, questFromRandomRollR, questFromTaskStepSing, questFromTaskStepSingEnded, questFromRandomRollR2, questFromWaitLength, questFromRandomRollRFailed, questFromRandomRollRFailed2:
-			status, from = s.tickStateStep(r, w, i, now, from, status), questFromWhenMood5Done
+			status, from = s.tickSocketTool(r, w, i, now, from, status), questFromSocketToolDone
+		case questFromTaskStepCook, questFromTaskStepCookEnded, questFromRandomStep, questFromTaskStepSing, questFromTaskStepSingEnded, questFromRandomStep2, questFromWaitLength, questFromRandomStepFailed, questFromRandomStepFailed2:
+			status, from = s.tickStateStep(r, w, i, now, from, status), questFromStateStepDone
 		default:
 			return s.tick(r, w, i, now, from, status)
 		}
@@ -1552,7 +1476,7 @@ func questAtStep(c *btimpl.Chunk) {
 		if now < s.readyAt.Get() || !w.Chance(i, "danger", 4) {
 			questResume(c, i, questFromWhenChanceDanger4No, 0)
 		} else if now >= s.deadline.Get() {
-			questResume(c, i, questFromTimeout500ms, 0)
+			questResume(c, i, questFromTimeoutStep, 0)
 		} else if status := w.Step(i, "flee"); status != bt.Running {
 			questResume(c, i, questFromTaskStepFleeHaltEnded, status)
 		}
@@ -1570,9 +1494,9 @@ func questAtStep2(c *btimpl.Chunk) {
 		} else if now < s.readyAt2.Get() || !w.Mood(i, 0) {
 			questResume(c, i, questFromWhenMood0CooldownNo, 0)
 		} else if s.tried >= 3 {
-			questResume(c, i, questFromScoredFailed2, 0)
+			questResume(c, i, questFromScoredStepFailed2, 0)
 		} else if s.order[s.tried] != 0 {
-			questResume(c, i, questFromScored, 0)
+			questResume(c, i, questFromScoredStep, 0)
 		} else if status := w.Step(i, "bribe"); status != bt.Running {
 			questResume(c, i, questFromTaskStepBribeEnded, status)
 		}
@@ -1590,11 +1514,11 @@ func questAtStep3(c *btimpl.Chunk) {
 		} else if now < s.readyAt2.Get() || !w.Mood(i, 0) {
 			questResume(c, i, questFromWhenMood0CooldownNo, 0)
 		} else if s.tried >= 3 {
-			questResume(c, i, questFromScoredFailed2, 0)
+			questResume(c, i, questFromScoredStepFailed2, 0)
 		} else if s.order[s.tried] == 0 {
 			questResume(c, i, questFromTaskStepBribe, 0)
 		} else if s.order[s.tried] != 1 {
-			questResume(c, i, questFromScored2, 0)
+			questResume(c, i, questFromScoredStep2, 0)
 		} else if status := w.Step(i, "beg"); status != bt.Running {
 			questResume(c, i, questFromTaskStepBegEnded, status)
 		}
@@ -1612,15 +1536,15 @@ func questAtStepAll(c *btimpl.Chunk) {
 		} else if now < s.readyAt2.Get() || !w.Mood(i, 0) {
 			questResume(c, i, questFromWhenMood0CooldownNo, 0)
 		} else if s.tried >= 3 {
-			questResume(c, i, questFromScoredFailed2, 0)
+			questResume(c, i, questFromScoredStepFailed2, 0)
 		} else if s.order[s.tried] == 0 {
 			questResume(c, i, questFromTaskStepBribe, 0)
 		} else if s.order[s.tried] == 1 {
 			questResume(c, i, questFromTaskStepBeg, 0)
 		} else if s.order[s.tried] != 2 {
-			questResume(c, i, questFromScoredFailed, 0)
+			questResume(c, i, questFromScoredStepFailed, 0)
 		} else if s.left <= 0 {
-			questResume(c, i, questFromRetry3Failed, 0)
+			questResume(c, i, questFromRetryStepAllFailed, 0)
 		}
 	}
 }
@@ -1636,15 +1560,15 @@ func questExplainAtStepAll(c *btimpl.Chunk) {
 		} else if !r.Asked(questScoredStep, 0, now >= s.readyAt2.Get()) || !r.Asked(questScoredStep, 1, w.Mood(i, 0)) {
 			questResume(c, i, questFromWhenMood0CooldownNo, 0)
 		} else if s.tried >= 3 {
-			questResume(c, i, questFromScoredFailed2, 0)
+			questResume(c, i, questFromScoredStepFailed2, 0)
 		} else if s.order[s.tried] == 0 {
 			questResume(c, i, questFromTaskStepBribe, 0)
 		} else if s.order[s.tried] == 1 {
 			questResume(c, i, questFromTaskStepBeg, 0)
 		} else if s.order[s.tried] != 2 {
-			questResume(c, i, questFromScoredFailed, 0)
+			questResume(c, i, questFromScoredStepFailed, 0)
 		} else if s.left <= 0 {
-			questResume(c, i, questFromRetry3Failed, 0)
+			questResume(c, i, questFromRetryStepAllFailed, 0)
 		}
 	}
 }
@@ -1662,7 +1586,7 @@ func questAtAllTravel(c *btimpl.Chunk) {
 		} else if !w.Mood(i, 1) {
 			questResume(c, i, questFromWhenMood1No, 0)
 		} else if s.at2 < questBeforeTravel || s.at2 > questTravel {
-			questResume(c, i, questFromAllRunning, 0)
+			questResume(c, i, questFromAllTravelRunning, 0)
 		} else if s.at2 != questTravel {
 			questResume(c, i, questFromTaskTravel, 0)
 		} else if status := s.travel.Tick(w, i, bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
@@ -1670,7 +1594,7 @@ func questAtAllTravel(c *btimpl.Chunk) {
 		} else {
 			r.Count(questTravel, bt.Running)
 			if s.at3 < questBeforeDig || s.at3 > questDig {
-				questResume(c, i, questFromAllRunning2, 0)
+				questResume(c, i, questFromAllTravelRunning2, 0)
 			} else if s.at3 != questDig {
 				questResume(c, i, questFromTaskDig, 0)
 			} else if status := btimpl.PollJob(btimpl.JobOf(&s.dig), bt.NewTask(now, s.jobStarted.Get(), false, false)); status != bt.Running {
@@ -1693,7 +1617,7 @@ func questAtWait200ms(c *btimpl.Chunk) {
 		} else if !w.Mood(i, 1) {
 			questResume(c, i, questFromWhenMood1No, 0)
 		} else if s.at2 < questBeforeTravel || s.at2 > questTravel {
-			questResume(c, i, questFromAllRunning, 0)
+			questResume(c, i, questFromAllTravelRunning, 0)
 		} else if s.at2 != questTravel {
 			questResume(c, i, questFromTaskTravel, 0)
 		} else if status := s.travel.Tick(w, i, bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
@@ -1701,7 +1625,7 @@ func questAtWait200ms(c *btimpl.Chunk) {
 		} else {
 			r.Count(questTravel, bt.Running)
 			if s.at3 < questBeforeDig || s.at3 > questDig {
-				questResume(c, i, questFromAllRunning2, 0)
+				questResume(c, i, questFromAllTravelRunning2, 0)
 			} else if s.at3 != questDig {
 				questResume(c, i, questFromTaskDig, 0)
 			} else if status := btimpl.PollJob(btimpl.JobOf(&s.dig), bt.NewTask(now, s.jobStarted.Get(), false, false)); status != bt.Running {
@@ -1709,7 +1633,7 @@ func questAtWait200ms(c *btimpl.Chunk) {
 			} else {
 				r.Count(questDig, bt.Running)
 				if s.left <= 0 {
-					questResume(c, i, questFromRepeat3, 0)
+					questResume(c, i, questFromRepeatWait200ms, 0)
 				} else if now >= s.deadline.Get() {
 					questResume(c, i, questFromWait200ms, 0)
 				}
@@ -1808,7 +1732,7 @@ func questAtCustomStep(c *btimpl.Chunk) {
 				r.Alone--
 				return status
 			})); status != bt.Running {
-				questResume(c, i, questFromCustomAlternateEnded, status)
+				questResume(c, i, questFromCustomStepEnded, status)
 			}
 		}
 	}
@@ -1835,9 +1759,9 @@ func questAtStep6(c *btimpl.Chunk) {
 		} else if !w.Mood(i, 5) {
 			questResume(c, i, questFromWhenMood5No, 0)
 		} else if s.tried >= 3 {
-			questResume(c, i, questFromRandomRollRFailed2, 0)
+			questResume(c, i, questFromRandomStepFailed2, 0)
 		} else if s.order[s.tried] != 0 {
-			questResume(c, i, questFromRandomRollR, 0)
+			questResume(c, i, questFromRandomStep, 0)
 		} else if status := w.Step(i, "cook"); status != bt.Running {
 			questResume(c, i, questFromTaskStepCookEnded, status)
 		}
@@ -1865,11 +1789,11 @@ func questAtStep7(c *btimpl.Chunk) {
 		} else if !w.Mood(i, 5) {
 			questResume(c, i, questFromWhenMood5No, 0)
 		} else if s.tried >= 3 {
-			questResume(c, i, questFromRandomRollRFailed2, 0)
+			questResume(c, i, questFromRandomStepFailed2, 0)
 		} else if s.order[s.tried] == 0 {
 			questResume(c, i, questFromTaskStepCook, 0)
 		} else if s.order[s.tried] != 1 {
-			questResume(c, i, questFromRandomRollR2, 0)
+			questResume(c, i, questFromRandomStep2, 0)
 		} else if status := w.Step(i, "sing"); status != bt.Running {
 			questResume(c, i, questFromTaskStepSingEnded, status)
 		}
@@ -1897,13 +1821,13 @@ func questAtLength(c *btimpl.Chunk) {
 		} else if !w.Mood(i, 5) {
 			questResume(c, i, questFromWhenMood5No, 0)
 		} else if s.tried >= 3 {
-			questResume(c, i, questFromRandomRollRFailed2, 0)
+			questResume(c, i, questFromRandomStepFailed2, 0)
 		} else if s.order[s.tried] == 0 {
 			questResume(c, i, questFromTaskStepCook, 0)
 		} else if s.order[s.tried] == 1 {
 			questResume(c, i, questFromTaskStepSing, 0)
 		} else if s.order[s.tried] != 2 {
-			questResume(c, i, questFromRandomRollRFailed, 0)
+			questResume(c, i, questFromRandomStepFailed, 0)
 		} else if now >= s.deadline.Get() {
 			questResume(c, i, questFromWaitLength, 0)
 		}
@@ -1984,279 +1908,10 @@ func (questProgram) Tick(r *btimpl.Run, state btimpl.State, w *World, i int, now
 	return (*questState)(state).tick(r, w, i, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (questProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) bt.Status {
-	s := (*questState)(state)
-	var status bt.Status
-	// Select
-	if s.at == questStep {
-		// Timeout(500ms)
-		if now >= s.deadline.Get() {
-			s.hooksDue &^= 1
-			w.Halt(i)
-			r.Count(questTimeoutStep, bt.Failure)
-			status = bt.Failure
-		} else {
-			// task(Step("flee"), halt: Halt)
-			if status = w.Step(i, "flee"); status == bt.Running {
-				return r.Running(questStep)
-			}
-			s.hooksDue &^= 1
-			status = btimpl.Ended(r, questStep, i, status)
-			r.Count(questTimeoutStep, status)
-		}
-		s.hooksDue &^= 2
-		s.readyAt.Set(btimpl.After(now, 1*time.Second))
-		if status != bt.Failure {
-			goto atSelect
-		}
-		s.at = questSelect
-		if r.Asked(questTimeoutStep, 0, now >= s.readyAt.Get()) && r.Asked(questTimeoutStep, 1, w.Chance(i, "danger", 4)) {
-			s.out |= 1
-		}
-	} else if questScoredStep <= s.at && s.at <= questStepAll {
-		// Scored
-		if s.at == questStep2 {
-			// task(Step("bribe"))
-			if status = w.Step(i, "bribe"); status == bt.Running {
-				return r.Running(questStep2)
-			}
-			status = btimpl.Ended(r, questStep2, i, status)
-		} else {
-			if s.at != questStep3 {
-				if s.at < questRetryStepAll || s.at > questStepAll {
-					goto atScoredRunning
-				}
-				// Retry(3)
-				if s.at == questStepAll {
-					// task(StepAll("fight"))
-					w.StepAll(btimpl.OneAgent(r, i), btimpl.OneOut[bt.Status](r), "fight")
-					status = btimpl.OneResult[bt.Status](r)
-					if status == bt.Running {
-						return r.Running(questStepAll)
-					}
-					status = btimpl.Ended(r, questStepAll, i, status)
-					if status != bt.Failure {
-						r.CountUp(questRetryStepAll, questScoredStep, bt.Success)
-						goto atSelect2
-					}
-					s.left--
-					s.at = questRetryStepAll
-					if s.left <= 0 {
-						r.Count(questRetryStepAll, bt.Failure)
-						goto atScoredFailed
-					}
-				}
-				return r.Running(questRetryStepAll)
-			}
-			// task(Step("beg"))
-			if status = w.Step(i, "beg"); status == bt.Running {
-				return r.Running(questStep3)
-			}
-			status = btimpl.Ended(r, questStep3, i, status)
-		}
-		if status != bt.Failure {
-			r.Count(questScoredStep, bt.Success)
-			goto atSelect2
-		}
-	atScoredFailed:
-		s.tried++
-		if s.tried >= 3 {
-			r.Count(questScoredStep, bt.Failure)
-			goto atSelect2
-		}
-		s.at = questScoredStep
-	atScoredRunning:
-		return r.Running(questScoredStep)
-	atSelect2:
-		s.hooksDue &^= 4
-		s.readyAt2.Set(btimpl.After(now, s.length))
-		if status != bt.Failure {
-			goto atSelect
-		}
-		s.at = questSelect
-		if r.Asked(questScoredStep, 0, now >= s.readyAt2.Get()) && r.Asked(questScoredStep, 1, w.Mood(i, 0)) {
-			s.out |= 2
-		}
-	} else if questAllTravel <= s.at && s.at <= questBeforeSay {
-		// All
-		if s.at2 == questTravel {
-			// task(Travel)
-			if status = s.travel.Tick(w, i, bt.NewTask(now, s.started.Get(), false, false)); status == bt.Running {
-				r.Count(questTravel, bt.Running)
-			} else {
-				status = btimpl.Checked(r, questTravel, i, status)
-				s.hooksDue &^= 8
-				s.travel.End(w, i, bt.Outcome(status))
-				s.travel = Travel{}
-				if status != bt.Failure {
-					r.Count(questTravel, bt.Success)
-				} else {
-					btimpl.StopIfStrict(r)
-					r.Count(questTravel, bt.Failure)
-				}
-				s.at2 = 0
-				if status != bt.Success {
-					if s.at3 == questDig {
-						s.dig = Dig{}
-					}
-					goto atAllFailed
-				}
-			}
-		}
-		if s.at3 == questDig {
-			// task(Dig)
-			if status = btimpl.PollJob(btimpl.JobOf(&s.dig), bt.NewTask(now, s.jobStarted.Get(), false, false)); status == bt.Running {
-				r.Count(questDig, bt.Running)
-			} else {
-				s.dig = Dig{}
-				r.Count(questDig, status)
-				s.at3 = 0
-				if status != bt.Success {
-					if s.at2 == questTravel {
-						s.hooksDue &^= 8
-						s.travel.End(w, i, bt.Canceled)
-						s.travel = Travel{}
-					}
-					goto atAllFailed
-				}
-			}
-		}
-		if s.at < questRepeatWait200ms || s.at > questBeforeSay {
-			if questBeforeTravel <= s.at2 && s.at2 <= questTravel || questBeforeDig <= s.at3 && s.at3 <= questDig || questBeforeRepeatWait200ms <= s.at && s.at <= questBeforeSay {
-				return r.Running(questAllTravel)
-			}
-			r.CountUp(questAllTravel, questSelect, bt.Success)
-			goto atEnd
-		}
-		// Repeat(3)
-		if questWait200ms <= s.at && s.at <= questBeforeSay {
-			// Sequence
-			if s.at == questWait200ms {
-				// Wait(200ms)
-				if now < s.deadline.Get() {
-					return r.Running(questWait200ms)
-				}
-				r.Count(questWait200ms, bt.Success)
-				s.at = questBeforeSay
-				return r.Running(questRepeatWait200ms)
-			}
-		}
-		return r.Running(questRepeatWait200ms)
-	atAllFailed:
-		r.Count(questAllTravel, bt.Failure)
-		s.at = questSelect
-		if r.Asked(questAllTravel, 0, w.Mood(i, 1)) {
-			s.out |= 4
-		}
-	} else if questPray <= s.at && s.at <= questStep4 {
-		status = s.windDownSequencePray(r, w, i, now)
-		if status != bt.Running {
-			s.hooksDue &^= 16
-			s.readyAt.Set(btimpl.After(now, 300*time.Millisecond))
-			if status != bt.Failure {
-				goto atSelect
-			}
-			s.at = questSelect
-			if r.Asked(questSequencePray, 0, now >= s.readyAt.Get()) && r.Asked(questSequencePray, 1, w.Mood(i, 2)) {
-				s.out |= 8
-			}
-		}
-	} else if s.at == questSocketTool {
-		// Socket(Tool)
-		if status = btimpl.TickSocket(r, questSocketTool, &s.plugs, &s.socket, w, i, now, true); status == bt.Running {
-			return r.Running(questSocketTool)
-		}
-		r.Count(questSocketTool, status)
-		if status != bt.Failure {
-			goto atSelect
-		}
-		s.at = questSelect
-		if r.Asked(questSocketTool, 0, w.Mood(i, 3)) {
-			s.out |= 16
-		}
-	} else if s.at == questCustomStep {
-		status = s.windDownCustomStep(r, w, i, now)
-		if status != bt.Failure {
-			r.Count(questSelect, status)
-			if status != bt.Running {
-				goto atEnd
-			}
-			return bt.Running
-		}
-		s.at = questSelect
-		if r.Asked(questCustomStep, 0, w.Mood(i, 4)) {
-			s.out |= 32
-		}
-	} else if questRandomStep <= s.at && s.at <= questLength {
-		// State(Camp{})
-		// Random(Roll("r"))
-		if s.at == questStep6 {
-			// task(Step("cook"))
-			if status = w.Step(i, "cook"); status == bt.Running {
-				return r.Running(questStep6)
-			}
-			status = btimpl.Ended(r, questStep6, i, status)
-		} else {
-			if s.at != questStep7 {
-				if s.at != questLength {
-					goto atRandomRollRRunning
-				}
-				// Wait(Length)
-				if now < s.deadline.Get() {
-					return r.Running(questLength)
-				}
-				r.CountUp(questLength, questRandomStep, bt.Success)
-				status = bt.Success
-				goto atStateCamp
-			}
-			// task(Step("sing"))
-			if status = w.Step(i, "sing"); status == bt.Running {
-				return r.Running(questStep7)
-			}
-			status = btimpl.Ended(r, questStep7, i, status)
-		}
-		if status != bt.Failure {
-			r.Count(questRandomStep, bt.Success)
-			goto atStateCamp
-		}
-		s.tried++
-		if s.tried >= 3 {
-			r.Count(questRandomStep, bt.Failure)
-			goto atStateCamp
-		}
-		s.at = questRandomStep
-	atRandomRollRRunning:
-		return r.Running(questRandomStep)
-	atStateCamp:
-		s.hooksDue &^= 64
-		s.camp.Exit(w, i)
-		r.Count(questStateStep, status)
-		if status != bt.Failure {
-			goto atSelect
-		}
-		s.at = questSelect
-		if r.Asked(questStateStep, 0, w.Mood(i, 5)) {
-			s.out |= 64
-		}
-	} else if s.at == questCustomErrandBehavior {
-		// Custom(ErrandBehavior())
-		if status = btimpl.TickSocket(r, questCustomErrandBehavior, &s.plugs, &s.socket2, w, i, now, true); status == bt.Running {
-			return r.Running(questCustomErrandBehavior)
-		}
-		r.Count(questCustomErrandBehavior, status)
-		if status != bt.Failure {
-			goto atSelect
-		}
-		s.at = questSelect
-		s.out |= 128
-	}
-	return r.Running(questSelect)
-atSelect:
-	r.Count(questSelect, bt.Success)
-atEnd:
-	s.at = 0
-	return bt.Success
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*questState)(state).tick(r, w, i, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -2299,13 +1954,11 @@ func (questProgram) Cancel(r *btimpl.Run, state btimpl.State, w *World, i int, n
 
 func (questProgram) Holds(state btimpl.State) bool {
 	s := (*questState)(state)
-	return s.holdsSelect()
+	return s.holdsSequencePray() || s.holdsSocketTool() || s.holdsCustomStep() || s.holdsCustomErrandBehavior()
 }
 
 // holdsSequencePray reports whether Sequence holds.
-func (s *questState) holdsSequencePray() bool {
-	return s.at == questPray || s.at == questStep4
-}
+func (s *questState) holdsSequencePray() bool { return s.at == questPray || s.at == questStep4 }
 
 // holdsSocketTool reports whether Socket(Tool) holds.
 func (s *questState) holdsSocketTool() bool {
@@ -2313,18 +1966,11 @@ func (s *questState) holdsSocketTool() bool {
 }
 
 // holdsCustomStep reports whether Custom(Alternate{}) holds.
-func (s *questState) holdsCustomStep() bool {
-	return s.at == questCustomStep && s.alternate.Holds()
-}
+func (s *questState) holdsCustomStep() bool { return s.at == questCustomStep && s.alternate.Holds() }
 
 // holdsCustomErrandBehavior reports whether Custom(ErrandBehavior()) holds.
 func (s *questState) holdsCustomErrandBehavior() bool {
 	return s.at == questCustomErrandBehavior && btimpl.SocketHolds(&s.socket2)
-}
-
-// holdsSelect reports whether Select holds.
-func (s *questState) holdsSelect() bool {
-	return s.holdsSequencePray() || s.holdsSocketTool() || s.holdsCustomStep() || s.holdsCustomErrandBehavior()
 }
 
 // questShape describes the tree, for errors, traces, counts and saving.
@@ -2362,7 +2008,7 @@ var questShape = btimpl.Shape{
 		{Row: questLength, Kind: "Wait", Name: "Wait(Length)", Parent: questRandomStep, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: questCustomErrandBehavior, Kind: "Custom", Name: "Custom(ErrandBehavior())", Parent: questSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket2"}}}, Text: "Custom(ErrandBehavior()),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"quest.bt"}, Nodes: "5 6 6 7 8 9 10 10 12 13 14 15 15 15 15 17 17 17 17 18 19 19 19 20 20 20 20 20 21", Calls: "48:26 25:29 4:28 9:11 12:3 28:-29 6:29 19:32 18:31 8:-26 13:-25 14:-20 12:-9 31:11 28:11 5:11 7:-4 25:6 20:8 12:5 7:-2 13:3 5:3 52:8 13:-29 2:-26 2:-25 2:-20 2:-9 2:-4 2:-2 22:-29 2:-26 2:-25 2:-20 2:-9 2:-4 2:-2 12:32 8:-29 2:-26 2:-25 2:-20 2:-9 2:-4 2:-2 12:31 6:-29 2:-26 2:-25 2:-20 2:-9 2:-4 2:-2 18:26 4:-26 2:-25 2:-20 2:-9 2:-4 2:-2 16:-25 2:-20 2:-9 2:-4 2:-2 12:24 2:-20 2:-9 2:-4 2:-2 12:21 2:-20 2:-9 2:-4 2:-2 28:11 6:-9 2:-4 2:-2 21:11 6:-9 2:-4 2:-2 22:-4 2:-2 22:-4 2:-2 12:6 8:-4 2:-2 12:5 6:-4 2:-2 12:3 4:-2 42:28 15:11 10:28 16:28 16:28 6:28 36:27 20:-29 3:-26 3:-25 3:-20 3:-9 3:-4 7:29 32:33 14:32 14:31 15:30 9:29 1:29 38:28 7:28 3:28 8:28 16:28 38:27 58:24 29:19 35:11 14:13 25:11 8:11 3:11 72:8 25:6 14:5 9:-7 1:-6 1:-5 42:29 29:3 44:29 29:3 13:28 13:26 26:21 39:34 19:-29 20:-29 15:-26 8:28 14:26 3:26 19:-26 15:-25 20:-25 15:-20 27:21 26:-20 15:-9 20:-9 15:-4 23:-4 16:-4 15:-2 11:3 13:3 29:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"quest.bt"}, Nodes: "5 6 6 7 8 9 10 10 12 13 14 15 15 15 15 17 17 17 17 18 19 19 19 20 20 20 20 20 21", Calls: "42:26 22:29 4:28 9:11 12:3 54:8 13:-29 2:-26 2:-25 2:-20 2:-9 2:-4 2:-2 22:-29 2:-26 2:-25 2:-20 2:-9 2:-4 2:-2 12:32 8:-29 2:-26 2:-25 2:-20 2:-9 2:-4 2:-2 12:31 6:-29 2:-26 2:-25 2:-20 2:-9 2:-4 2:-2 18:26 4:-26 2:-25 2:-20 2:-9 2:-4 2:-2 16:-25 2:-20 2:-9 2:-4 2:-2 12:24 2:-20 2:-9 2:-4 2:-2 12:21 2:-20 2:-9 2:-4 2:-2 28:11 6:-9 2:-4 2:-2 21:11 6:-9 2:-4 2:-2 22:-4 2:-2 22:-4 2:-2 12:6 8:-4 2:-2 12:5 6:-4 2:-2 12:3 4:-2 50:28 5:28 9:28 21:27 32:-29 3:-26 3:-25 3:-20 3:-9 3:-4 6:29 35:33 13:32 13:31 15:30 12:29 1:29 38:28 6:28 3:28 11:28 22:27 75:24 29:19 45:11 14:13 25:11 8:11 3:11 72:8 28:6 13:5 9:-7 1:-6 1:-5 54:29 7:28 16:11 13:3 27:28 9:26 27:21 54:34 19:-29 17:-29 14:-26 7:28 14:26 3:26 16:-26 14:-25 17:-25 14:-20 31:21 25:-20 14:-9 17:-9 14:-4 24:-4 11:-4 14:-2 10:3 13:3 25:-2", Here: func() {}},
 }
 
 // ErrandTree runs tree Errand for one agent. The zero value is ready to use.
@@ -2400,14 +2046,10 @@ func (t *ErrandTree) Tick(w *World, i int, now time.Duration) (bt.Status, error)
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *ErrandTree) Cancel(w *World, i int) {
-	btimpl.CancelTree(t.Btgen(), w, i)
-}
+func (t *ErrandTree) Cancel(w *World, i int) { btimpl.CancelTree(t.Btgen(), w, i) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *ErrandTree) Restart(w *World, i int) {
-	btimpl.RestartTree(t.Btgen(), w, i)
-}
+func (t *ErrandTree) Restart(w *World, i int) { btimpl.RestartTree(t.Btgen(), w, i) }
 
 // ErrandBatch runs tree Errand for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -2438,14 +2080,10 @@ func (b *ErrandBatch) Restart(w *World, i int) {
 }
 
 // Remove cancels agent i, and moves the last agent into its place.
-func (b *ErrandBatch) Remove(w *World, i int) {
-	btimpl.Remove(btimpl.Core(&b.errandBatchCore), w, i)
-}
+func (b *ErrandBatch) Remove(w *World, i int) { btimpl.Remove(btimpl.Core(&b.errandBatchCore), w, i) }
 
 // Spawn appends k new agents.
-func (b *ErrandBatch) Spawn(k int) {
-	btimpl.Core(&b.errandBatchCore).Spawn(k)
-}
+func (b *ErrandBatch) Spawn(k int) { btimpl.Core(&b.errandBatchCore).Spawn(k) }
 
 // ErrandBehavior returns the tree, to be plugged into a socket or given to Custom.
 func ErrandBehavior() bt.Behavior[*World, int] {
@@ -2492,6 +2130,9 @@ func (s *errandState) tick(r *btimpl.Run, w *World, i int, now time.Duration, fr
 		goto atTaskDigEnded
 	}
 	// Sequence
+	if r.WindingDown && (s.at == errandBeforeWait300ms || s.at == errandBeforeDig) {
+		goto atSequenceRunning
+	}
 	if errandBeforeWait300ms <= s.at && s.at <= errandDig {
 		goto atSequence
 	}
@@ -2503,7 +2144,7 @@ func (s *errandState) tick(r *btimpl.Run, w *World, i int, now time.Duration, fr
 	}
 	if status = s.travel.Tick(w, i, bt.NewTask(now, s.started.Get(), s.at != errandTravel, false)); status == bt.Running {
 		s.at = errandTravel
-		return r.Running(errandTravel)
+		return r.CountUp(errandTravel, errandSequence, bt.Running)
 	}
 atTaskTravelEnded:
 	status = btimpl.Checked(r, errandTravel, i, status)
@@ -2516,6 +2157,10 @@ atTaskTravelEnded:
 		goto atEnd
 	}
 	r.Count(errandTravel, bt.Success)
+	if r.WindingDown {
+		s.at = errandBeforeWait300ms
+		goto atSequenceRunning
+	}
 atSequence:
 	if errandBeforeDig <= s.at && s.at <= errandDig {
 		goto atTaskDig
@@ -2526,10 +2171,14 @@ atSequence:
 	}
 	if now < s.deadline.Get() {
 		s.at = errandWait300ms
-		return r.Running(errandWait300ms)
+		return r.CountUp(errandWait300ms, errandSequence, bt.Running)
 	}
 atWait300ms:
 	r.Count(errandWait300ms, bt.Success)
+	if r.WindingDown {
+		s.at = errandBeforeDig
+		goto atSequenceRunning
+	}
 atTaskDig:
 	// task(Dig)
 	if s.at != errandDig {
@@ -2538,12 +2187,15 @@ atTaskDig:
 	}
 	if status = btimpl.PollJob(btimpl.JobOf(&s.dig), bt.NewTask(now, s.jobStarted.Get(), s.at != errandDig, false)); status == bt.Running {
 		s.at = errandDig
-		return r.Running(errandDig)
+		return r.CountUp(errandDig, errandSequence, bt.Running)
 	}
 atTaskDigEnded:
 	s.dig = Dig{}
 	r.Count(errandDig, status)
 	r.Count(errandSequence, status)
+	goto atEnd
+atSequenceRunning:
+	return r.Count(errandSequence, bt.Running)
 atEnd:
 	s.at = 0
 	return status
@@ -2551,14 +2203,13 @@ atEnd:
 
 // quietSequence returns bt.Running if a tick would do nothing in Sequence.
 func (s *errandState) quietSequence(r *btimpl.Run, now time.Duration) bt.Status {
-	var status bt.Status
 	if errandTravel <= s.at && s.at <= errandDig {
 		// Sequence
 		if errandBeforeWait300ms <= s.at && s.at <= errandDig {
 			if errandBeforeDig <= s.at && s.at <= errandDig {
 				if s.at == errandDig {
 					// task(Dig)
-					if status = btimpl.JobWaits(btimpl.JobOf(&s.dig), false); status == bt.Running {
+					if btimpl.JobWaits(btimpl.JobOf(&s.dig), false) == bt.Running {
 						return bt.Running
 					}
 				}
@@ -2646,50 +2297,10 @@ func (errandProgram) Tick(r *btimpl.Run, state btimpl.State, w *World, i int, no
 	return (*errandState)(state).tick(r, w, i, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (errandProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) bt.Status {
-	s := (*errandState)(state)
-	var status bt.Status
-	// Sequence
-	if s.at == errandTravel {
-		// task(Travel)
-		if status = s.travel.Tick(w, i, bt.NewTask(now, s.started.Get(), false, false)); status == bt.Running {
-			return r.Running(errandTravel)
-		}
-		status = btimpl.Checked(r, errandTravel, i, status)
-		s.hooksDue &^= 1
-		s.travel.End(w, i, bt.Outcome(status))
-		s.travel = Travel{}
-		if status != bt.Failure {
-			r.Count(errandTravel, bt.Success)
-			s.at = errandBeforeWait300ms
-			return r.Running(errandSequence)
-		}
-		btimpl.StopIfStrict(r)
-		r.CountUp(errandTravel, errandSequence, bt.Failure)
-	} else {
-		if s.at == errandWait300ms {
-			// Wait(300ms)
-			if now < s.deadline.Get() {
-				return r.Running(errandWait300ms)
-			}
-			r.Count(errandWait300ms, bt.Success)
-			s.at = errandBeforeDig
-			return r.Running(errandSequence)
-		}
-		if s.at != errandDig {
-			return r.Running(errandSequence)
-		}
-		// task(Dig)
-		if status = btimpl.PollJob(btimpl.JobOf(&s.dig), bt.NewTask(now, s.jobStarted.Get(), false, false)); status == bt.Running {
-			return r.Running(errandDig)
-		}
-		s.dig = Dig{}
-		r.Count(errandDig, status)
-		r.Count(errandSequence, status)
-	}
-	s.at = 0
-	return status
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*errandState)(state).tick(r, w, i, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -2704,9 +2315,7 @@ func (errandProgram) Cancel(r *btimpl.Run, state btimpl.State, w *World, i int, 
 	s.at = 0
 }
 
-func (errandProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (errandProgram) Holds(state btimpl.State) bool { return false }
 
 // errandShape describes the tree, for errors, traces, counts and saving.
 var errandShape = btimpl.Shape{
@@ -2718,7 +2327,7 @@ var errandShape = btimpl.Shape{
 		{Row: errandWait300ms, Kind: "Wait", Name: "Wait(300ms)", Parent: errandSequence, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: errandDig, Kind: "task", Name: "task(Dig)", Parent: errandSequence, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"dig"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"jobStarted"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"dig", "jobStarted"}}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"quest.bt"}, Nodes: "26 26 26 26", Calls: "21:2 39:2 5:2 63:2 56:6 26:2 7:2 3:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"quest.bt"}, Nodes: "26 26 26 26", Calls: "19:2 67:2 58:6 34:2 7:2 3:2", Here: func() {}},
 }
 
 // LanternTree runs tree Lantern for one agent. The zero value is ready to use.
@@ -2735,14 +2344,10 @@ func (t *LanternTree) Tick(w *World, i int, now time.Duration) (bt.Status, error
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *LanternTree) Cancel(w *World, i int) {
-	btimpl.CancelTree(t.Btgen(), w, i)
-}
+func (t *LanternTree) Cancel(w *World, i int) { btimpl.CancelTree(t.Btgen(), w, i) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *LanternTree) Restart(w *World, i int) {
-	btimpl.RestartTree(t.Btgen(), w, i)
-}
+func (t *LanternTree) Restart(w *World, i int) { btimpl.RestartTree(t.Btgen(), w, i) }
 
 // LanternBatch runs tree Lantern for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -2773,14 +2378,10 @@ func (b *LanternBatch) Restart(w *World, i int) {
 }
 
 // Remove cancels agent i, and moves the last agent into its place.
-func (b *LanternBatch) Remove(w *World, i int) {
-	btimpl.Remove(btimpl.Core(&b.lanternBatchCore), w, i)
-}
+func (b *LanternBatch) Remove(w *World, i int) { btimpl.Remove(btimpl.Core(&b.lanternBatchCore), w, i) }
 
 // Spawn appends k new agents.
-func (b *LanternBatch) Spawn(k int) {
-	btimpl.Core(&b.lanternBatchCore).Spawn(k)
-}
+func (b *LanternBatch) Spawn(k int) { btimpl.Core(&b.lanternBatchCore).Spawn(k) }
 
 // LanternBehavior returns the tree, to be plugged into a socket or given to Custom.
 func LanternBehavior() bt.Behavior[*World, int] {
@@ -2833,6 +2434,15 @@ func (s *lanternState) tick(r *btimpl.Run, w *World, i int, now time.Duration, f
 	if s.at < lanternSelect || s.at > lanternSocketWick {
 		s.out = 0
 	}
+	if r.WindingDown {
+		if s.at == lanternPray {
+			goto atTaskPray
+		}
+		if s.at == lanternSocketWick {
+			goto atSocketWick
+		}
+		goto atSelectWindsDown
+	}
 	// when(Chance("dark", 60), cooldown(2s))
 	if !r.Asked(lanternPray, 0, now >= s.readyAt.Get()) || !r.Asked(lanternPray, 1, w.Chance(i, "dark", 60)) {
 		goto atWhenChanceDark60No
@@ -2841,16 +2451,12 @@ atWhenChanceDark60Yes:
 	if s.out&1 != 0 {
 		goto atWhenChanceDark60Failed
 	}
-	if s.at == lanternSocketWick {
-		status = s.stopSelect(r, w, i, now)
-		if status == bt.Running {
-			goto atWhenChanceDark60Running
-		}
-		s.at = 0
-	} else if s.at == lanternPray {
-		goto atTaskPray
+	if s.at == lanternSocketWick && s.stopSelect(r, w, i, now) == bt.Running {
+		goto atSelectRunning
 	}
-	s.hooksDue |= 1
+	if s.at != lanternPray {
+		s.hooksDue |= 1
+	}
 atTaskPray:
 	// task(Pray)
 	if s.at != lanternPray {
@@ -2858,72 +2464,77 @@ atTaskPray:
 	}
 	if status = w.Pray(i, bt.NewTask(now, s.started.Get(), s.at != lanternPray, false)); status == bt.Running {
 		s.at = lanternPray
-		return r.Running(lanternPray)
+		return r.CountUp(lanternPray, lanternSelect, bt.Running)
 	}
 atTaskPrayEnded:
 	status = btimpl.Ended(r, lanternPray, i, status)
 	s.hooksDue &^= 1
 	s.readyAt.Set(btimpl.After(now, 2*time.Second))
 	if status != bt.Failure {
-		goto atWhenChanceDark60
+		goto atSelect
 	}
 	s.at = 0
 	if r.Asked(lanternPray, 0, now >= s.readyAt.Get()) && r.Asked(lanternPray, 1, w.Chance(i, "dark", 60)) {
 		s.out |= 1
 	}
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
 	goto atWhenChanceDark60Failed
 atWhenChanceDark60No:
 	s.out &^= 1
-	if s.at == lanternPray {
-		status = s.stopSelect(r, w, i, now)
-		if status == bt.Running {
-			goto atWhenChanceDark60Running
-		}
-		s.at = 0
+	if s.at == lanternPray && s.stopSelect(r, w, i, now) == bt.Running {
+		goto atSelectRunning
 	}
 atWhenChanceDark60Failed:
 	if s.out&2 != 0 {
-		goto atWhenChanceDark60Failed2
+		goto atSelectFailed
 	}
+atSocketWick:
 	// Socket(Wick)
-	if !btimpl.Swapped(r, &s.plugs, &s.socket, "Wick") {
-		goto atSocketWick
+	if r.WindingDown || !btimpl.Swapped(r, &s.plugs, &s.socket, "Wick") {
+		goto atSocketWick2
 	}
 atSocketWickYes:
 	if s.at == lanternSocketWick {
-		if !r.Asked(lanternSocketWick, 0, btimpl.SocketHolds(&s.socket)) {
-			btimpl.CancelSocket(r, &s.socket, w, i, now)
-		} else if status = btimpl.TickSocket(r, lanternSocketWick, &s.plugs, &s.socket, w, i, now, true); status == bt.Running {
+		if r.Asked(lanternSocketWick, 0, btimpl.SocketHolds(&s.socket)) {
+			if btimpl.TickSocket(r, lanternSocketWick, &s.plugs, &s.socket, w, i, now, true) != bt.Running {
+				goto atSocketWick3
+			}
 			if btimpl.SocketHolds(&s.socket) {
 				goto atSocketWickRunning
 			}
-			btimpl.CancelSocket(r, &s.socket, w, i, now)
 		}
+		btimpl.CancelSocket(r, &s.socket, w, i, now)
 	}
+atSocketWick3:
 	btimpl.Load(r, &s.plugs, &s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Wick"))
-atSocketWick:
-	if status = btimpl.TickSocket(r, lanternSocketWick, &s.plugs, &s.socket, w, i, now, false); status != bt.Running {
+atSocketWick2:
+	if status = btimpl.TickSocket(r, lanternSocketWick, &s.plugs, &s.socket, w, i, now, r.WindingDown); status != bt.Running {
 		goto atSocketWickEnded
 	}
 	s.at = lanternSocketWick
 atSocketWickRunning:
-	return r.Running(lanternSocketWick)
+	return r.CountUp(lanternSocketWick, lanternSelect, bt.Running)
 atSocketWickEnded:
-	r.Count(lanternSocketWick, status)
-	if status != bt.Failure {
-		goto atWhenChanceDark60
+	if r.Count(lanternSocketWick, status) != bt.Failure {
+		goto atSelect
 	}
 	s.at = 0
 	s.out |= 2
-atWhenChanceDark60Failed2:
-	r.Count(lanternSelect, bt.Failure)
-	status = bt.Failure
-	goto atEnd
-atWhenChanceDark60:
+	if !r.WindingDown {
+		goto atSelectFailed
+	}
+atSelectWindsDown:
+	// Select winds down
+	s.at = lanternSelect
+atSelectRunning:
+	return r.Count(lanternSelect, bt.Running)
+atSelect:
 	r.Count(lanternSelect, bt.Success)
 	goto atEnd
-atWhenChanceDark60Running:
-	return r.Running(lanternSelect)
+atSelectFailed:
+	status = r.Count(lanternSelect, bt.Failure)
 atEnd:
 	s.at = 0
 	return status
@@ -2932,32 +2543,37 @@ atEnd:
 // stopSelect stops the running branch of Select.
 func (s *lanternState) stopSelect(r *btimpl.Run, w *World, i int, now time.Duration) bt.Status {
 	var status bt.Status
-	if !r.Asked(lanternSelect, 0, s.holdsSocketWick()) {
+	if r.Asked(lanternSelect, 0, s.holdsSocketWick()) {
+		if s.at != lanternSocketWick {
+			status = bt.Failure
+			goto atEnd
+		}
+		// Socket(Wick)
+		if status = btimpl.TickSocket(r, lanternSocketWick, &s.plugs, &s.socket, w, i, now, true); status != bt.Running {
+			r.Count(lanternSocketWick, status)
+			goto atEnd
+		}
+		r.Count(lanternSocketWick, bt.Running)
+		if s.holdsSocketWick() {
+			return bt.Running
+		}
+	} else {
 		if s.at == lanternPray {
 			s.hooksDue &^= 1
 			s.readyAt.Set(btimpl.After(now, 2*time.Second))
-			return bt.Failure
+			goto atEnd2
 		}
 		if s.at != lanternSocketWick {
-			return bt.Failure
+			goto atEnd2
 		}
-		btimpl.CancelSocket(r, &s.socket, w, i, now)
-		return bt.Failure
-	}
-	if s.at != lanternSocketWick {
-		return bt.Failure
-	}
-	// Socket(Wick)
-	if status = btimpl.TickSocket(r, lanternSocketWick, &s.plugs, &s.socket, w, i, now, true); status != bt.Running {
-		r.Count(lanternSocketWick, status)
-		return status
-	}
-	r.Count(lanternSocketWick, bt.Running)
-	if s.holdsSocketWick() {
-		return bt.Running
 	}
 	btimpl.CancelSocket(r, &s.socket, w, i, now)
-	return bt.Failure
+atEnd2:
+	s.at = 0
+	status = bt.Failure
+atEnd:
+	s.at = 0
+	return status
 }
 
 // quietSelect returns bt.Running if a tick would do nothing in Select.
@@ -3045,43 +2661,10 @@ func (lanternProgram) Tick(r *btimpl.Run, state btimpl.State, w *World, i int, n
 	return (*lanternState)(state).tick(r, w, i, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (lanternProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) bt.Status {
-	s := (*lanternState)(state)
-	var status bt.Status
-	// Select
-	if s.at == lanternPray {
-		// task(Pray)
-		if status = w.Pray(i, bt.NewTask(now, s.started.Get(), false, false)); status == bt.Running {
-			return r.Running(lanternPray)
-		}
-		status = btimpl.Ended(r, lanternPray, i, status)
-		s.hooksDue &^= 1
-		s.readyAt.Set(btimpl.After(now, 2*time.Second))
-		if status != bt.Failure {
-			goto atSelect
-		}
-		s.at = lanternSelect
-		if r.Asked(lanternPray, 0, now >= s.readyAt.Get()) && r.Asked(lanternPray, 1, w.Chance(i, "dark", 60)) {
-			s.out |= 1
-		}
-	} else if s.at == lanternSocketWick {
-		// Socket(Wick)
-		if status = btimpl.TickSocket(r, lanternSocketWick, &s.plugs, &s.socket, w, i, now, true); status == bt.Running {
-			return r.Running(lanternSocketWick)
-		}
-		r.Count(lanternSocketWick, status)
-		if status != bt.Failure {
-			goto atSelect
-		}
-		s.at = lanternSelect
-		s.out |= 2
-	}
-	return r.Running(lanternSelect)
-atSelect:
-	r.Count(lanternSelect, bt.Success)
-	s.at = 0
-	return bt.Success
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*lanternState)(state).tick(r, w, i, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -3114,7 +2697,7 @@ var lanternShape = btimpl.Shape{
 		{Row: lanternPray, Kind: "task", Name: "task(Pray)", Leaf: "Pray", When: "when(Chance(\"dark\", 60), cooldown(2s))", Parent: lanternSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Parts: []btimpl.Part{{Text: "cooldown(2s)", Flags: btimpl.MoreIfYes}, {Text: "Chance(\"dark\", 60)"}}, Text: "when(Chance(\"dark\", 60), cooldown(2s)) => task(Pray),"},
 		{Row: lanternSocketWick, Kind: "Socket", Name: "Socket(Wick)", Parent: lanternSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Wick"}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "Socket(Wick),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"quest.bt"}, Nodes: "30 31 32", Calls: "52:-2 10:2 42:-2 12:2 2:-2 128:-2 12:2 22:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"quest.bt"}, Nodes: "30 31 32", Calls: "71:-2 12:2 2:-2 138:-2 12:2 18:-2", Here: func() {}},
 }
 
 // MarchTree runs tree March for one agent. The zero value is ready to use.
@@ -3154,14 +2737,10 @@ func (t *MarchTree) Tick(w *World, i int, now time.Duration) (bt.Status, error) 
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *MarchTree) Cancel(w *World, i int) {
-	btimpl.CancelTree(t.Btgen(), w, i)
-}
+func (t *MarchTree) Cancel(w *World, i int) { btimpl.CancelTree(t.Btgen(), w, i) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *MarchTree) Restart(w *World, i int) {
-	btimpl.RestartTree(t.Btgen(), w, i)
-}
+func (t *MarchTree) Restart(w *World, i int) { btimpl.RestartTree(t.Btgen(), w, i) }
 
 // MarchBatch runs tree March for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -3194,14 +2773,10 @@ func (b *MarchBatch) Restart(w *World, i int) {
 }
 
 // Remove cancels agent i, and moves the last agent into its place.
-func (b *MarchBatch) Remove(w *World, i int) {
-	btimpl.Remove(btimpl.Core(&b.marchBatchCore), w, i)
-}
+func (b *MarchBatch) Remove(w *World, i int) { btimpl.Remove(btimpl.Core(&b.marchBatchCore), w, i) }
 
 // Spawn appends k new agents.
-func (b *MarchBatch) Spawn(k int) {
-	btimpl.Core(&b.marchBatchCore).Spawn(k)
-}
+func (b *MarchBatch) Spawn(k int) { btimpl.Core(&b.marchBatchCore).Spawn(k) }
 
 // MarchBehavior returns the tree, to be plugged into a socket or given to Custom.
 func MarchBehavior() bt.Behavior[*World, int] {
@@ -3250,18 +2825,24 @@ func (s *marchState) tick(r *btimpl.Run, w *World, i int, now time.Duration, fro
 		goto atTaskStepMarchEnded
 	}
 	// Sequence
+	if r.WindingDown && (s.at == marchBeforeWait1s || s.at == marchBeforeDig || s.at == marchBeforeStep2) {
+		goto atSequenceRunning
+	}
 	if marchBeforeWait1s <= s.at && s.at <= marchStep2 {
 		goto atSequence
 	}
 	// task(Step("muster"))
 	if status = w.Step(i, "muster"); status == bt.Running {
 		s.at = marchStep
-		return r.Running(marchStep)
+		return r.CountUp(marchStep, marchSequence, bt.Running)
 	}
 atTaskStepMusterEnded:
-	status = btimpl.Ended(r, marchStep, i, status)
-	if status != bt.Success {
+	if status = btimpl.Ended(r, marchStep, i, status); status != bt.Success {
 		goto atSequenceFailed
+	}
+	if r.WindingDown {
+		s.at = marchBeforeWait1s
+		goto atSequenceRunning
 	}
 atSequence:
 	if marchBeforeDig <= s.at && s.at <= marchStep2 {
@@ -3273,10 +2854,14 @@ atSequence:
 	}
 	if now < s.deadline.Get() {
 		s.at = marchWait1s
-		return r.Running(marchWait1s)
+		return r.CountUp(marchWait1s, marchSequence, bt.Running)
 	}
 atWait1s:
 	r.Count(marchWait1s, bt.Success)
+	if r.WindingDown {
+		s.at = marchBeforeDig
+		goto atSequenceRunning
+	}
 atSequence2:
 	if marchBeforeStep2 <= s.at && s.at <= marchStep2 {
 		goto atTaskStepMarch
@@ -3288,24 +2873,29 @@ atSequence2:
 	}
 	if status = btimpl.PollJob(btimpl.JobOf(&s.dig), bt.NewTask(now, s.jobStarted.Get(), s.at != marchDig, false)); status == bt.Running {
 		s.at = marchDig
-		return r.Running(marchDig)
+		return r.CountUp(marchDig, marchSequence, bt.Running)
 	}
 atTaskDigEnded:
 	s.dig = Dig{}
-	r.Count(marchDig, status)
-	if status != bt.Success {
+	if r.Count(marchDig, status) != bt.Success {
 		goto atSequenceFailed
+	}
+	if r.WindingDown {
+		s.at = marchBeforeStep2
+		goto atSequenceRunning
 	}
 atTaskStepMarch:
 	// task(Step("march"))
 	if status = w.Step(i, "march"); status == bt.Running {
 		s.at = marchStep2
-		return r.Running(marchStep2)
+		return r.CountUp(marchStep2, marchSequence, bt.Running)
 	}
 atTaskStepMarchEnded:
 	status = btimpl.Ended(r, marchStep2, i, status)
 	r.Count(marchSequence, status)
 	goto atEnd
+atSequenceRunning:
+	return r.Count(marchSequence, bt.Running)
 atSequenceFailed:
 	r.Count(marchSequence, bt.Failure)
 atEnd:
@@ -3315,14 +2905,13 @@ atEnd:
 
 // quietSequence returns bt.Running if a tick would do nothing in Sequence.
 func (s *marchState) quietSequence(r *btimpl.Run, now time.Duration) bt.Status {
-	var status bt.Status
 	if marchStep <= s.at && s.at <= marchStep2 {
 		// Sequence
 		if marchBeforeWait1s <= s.at && s.at <= marchStep2 {
 			if marchBeforeDig <= s.at && s.at <= marchStep2 {
 				if (s.at < marchBeforeStep2 || s.at > marchStep2) && s.at == marchDig {
 					// task(Dig)
-					if status = btimpl.JobWaits(btimpl.JobOf(&s.dig), false); status == bt.Running {
+					if btimpl.JobWaits(btimpl.JobOf(&s.dig), false) == bt.Running {
 						return bt.Running
 					}
 				}
@@ -3421,58 +3010,10 @@ func (marchProgram) Tick(r *btimpl.Run, state btimpl.State, w *World, i int, now
 	return (*marchState)(state).tick(r, w, i, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (marchProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) bt.Status {
-	s := (*marchState)(state)
-	var status bt.Status
-	// Sequence
-	if s.at == marchStep {
-		// task(Step("muster"))
-		if status = w.Step(i, "muster"); status == bt.Running {
-			return r.Running(marchStep)
-		}
-		status = btimpl.Ended(r, marchStep, i, status)
-		if status != bt.Success {
-			goto atSequenceFailed
-		}
-		s.at = marchBeforeWait1s
-	} else {
-		if s.at == marchWait1s {
-			// Wait(1s)
-			if now < s.deadline.Get() {
-				return r.Running(marchWait1s)
-			}
-			r.Count(marchWait1s, bt.Success)
-			s.at = marchBeforeDig
-			return r.Running(marchSequence)
-		}
-		if s.at == marchDig {
-			// task(Dig)
-			if status = btimpl.PollJob(btimpl.JobOf(&s.dig), bt.NewTask(now, s.jobStarted.Get(), false, false)); status == bt.Running {
-				return r.Running(marchDig)
-			}
-			s.dig = Dig{}
-			r.Count(marchDig, status)
-			if status != bt.Success {
-				goto atSequenceFailed
-			}
-			s.at = marchBeforeStep2
-		} else if s.at == marchStep2 {
-			// task(Step("march"))
-			if status = w.Step(i, "march"); status == bt.Running {
-				return r.Running(marchStep2)
-			}
-			status = btimpl.Ended(r, marchStep2, i, status)
-			r.Count(marchSequence, status)
-			goto atEnd
-		}
-	}
-	return r.Running(marchSequence)
-atSequenceFailed:
-	r.Count(marchSequence, bt.Failure)
-atEnd:
-	s.at = 0
-	return status
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*marchState)(state).tick(r, w, i, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -3482,9 +3023,7 @@ func (marchProgram) Cancel(r *btimpl.Run, state btimpl.State, w *World, i int, n
 	s.at = 0
 }
 
-func (marchProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (marchProgram) Holds(state btimpl.State) bool { return false }
 
 // marchShape describes the tree, for errors, traces, counts and saving.
 var marchShape = btimpl.Shape{
@@ -3497,7 +3036,7 @@ var marchShape = btimpl.Shape{
 		{Row: marchDig, Kind: "task", Name: "task(Dig)", Parent: marchSequence, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"dig"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"jobStarted"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"dig", "jobStarted"}}}},
 		{Row: marchStep2, Kind: "task", Name: "task(Step(\"march\"))", Leaf: "Step", Parent: marchSequence, Flags: btimpl.Rests},
 	},
-	Lines: btimpl.Lines{Files: []string{"quest.bt"}, Nodes: "38 38 38 38 38", Calls: "38:8 31:2 40:8 35:2 55:8 14:6 30:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"quest.bt"}, Nodes: "38 38 38 38 38", Calls: "59:8 35:2 56:8 17:6 37:2", Here: func() {}},
 }
 
 // StrollTree runs tree Stroll for one agent. The zero value is ready to use.
@@ -3537,14 +3076,10 @@ func (t *StrollTree) Tick(w *World, agent *Hero, now time.Duration) (bt.Status, 
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *StrollTree) Cancel(w *World, agent *Hero) {
-	btimpl.CancelTree(t.Btgen(), w, agent)
-}
+func (t *StrollTree) Cancel(w *World, agent *Hero) { btimpl.CancelTree(t.Btgen(), w, agent) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *StrollTree) Restart(w *World, agent *Hero) {
-	btimpl.RestartTree(t.Btgen(), w, agent)
-}
+func (t *StrollTree) Restart(w *World, agent *Hero) { btimpl.RestartTree(t.Btgen(), w, agent) }
 
 // StrollBatch runs tree Stroll for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -3610,6 +3145,9 @@ func (s *strollState) tick(r *btimpl.Run, w *World, agent *Hero, now time.Durati
 		goto atWaitPace
 	}
 	// Sequence
+	if r.WindingDown && s.at == strollBeforeGreet2 {
+		goto atSequenceRunning
+	}
 	if s.at < strollPace || s.at > strollBeforeGreet2 {
 		// act(Greet("out"))
 		w.Greet(agent, "out")
@@ -3623,23 +3161,28 @@ func (s *strollState) tick(r *btimpl.Run, w *World, agent *Hero, now time.Durati
 		length = w.Pace(agent)
 		if length < 0 {
 			btimpl.BadAmount(r, strollPace, agent)
-			r.CountUp(strollPace, strollSequence, bt.Failure)
-			status = bt.Failure
+			status = r.CountUp(strollPace, strollSequence, bt.Failure)
 			goto atEnd
 		}
 		s.deadline.Set(btimpl.After(now, length))
 	}
 	if now < s.deadline.Get() {
 		s.at = strollPace
-		return r.Running(strollPace)
+		return r.CountUp(strollPace, strollSequence, bt.Running)
 	}
 atWaitPace:
 	r.Count(strollPace, bt.Success)
+	if r.WindingDown {
+		s.at = strollBeforeGreet2
+		goto atSequenceRunning
+	}
 atActGreetHome:
 	// act(Greet("home"))
 	w.Greet(agent, "home")
-	r.CountUp(strollGreet2, strollSequence, bt.Success)
-	status = bt.Success
+	status = r.CountUp(strollGreet2, strollSequence, bt.Success)
+	goto atEnd
+atSequenceRunning:
+	return r.Count(strollSequence, bt.Running)
 atEnd:
 	s.at = 0
 	return status
@@ -3706,20 +3249,10 @@ func (strollProgram) Tick(r *btimpl.Run, state btimpl.State, w *World, agent *He
 	return (*strollState)(state).tick(r, w, agent, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (strollProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, agent *Hero, now time.Duration) bt.Status {
-	s := (*strollState)(state)
-	// Sequence
-	if s.at != strollPace {
-		return r.Running(strollSequence)
-	}
-	// Wait(Pace)
-	if now < s.deadline.Get() {
-		return r.Running(strollPace)
-	}
-	r.Count(strollPace, bt.Success)
-	s.at = strollBeforeGreet2
-	return r.Running(strollSequence)
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*strollState)(state).tick(r, w, agent, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -3728,9 +3261,7 @@ func (strollProgram) Cancel(r *btimpl.Run, state btimpl.State, w *World, agent *
 	s.at = 0
 }
 
-func (strollProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (strollProgram) Holds(state btimpl.State) bool { return false }
 
 // strollShape describes the tree, for errors, traces, counts and saving.
 var strollShape = btimpl.Shape{
@@ -3742,7 +3273,7 @@ var strollShape = btimpl.Shape{
 		{Row: strollPace, Kind: "Wait", Name: "Wait(Pace)", Parent: strollSequence, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: strollGreet2, Kind: "act", Name: "act(Greet(\"home\"))", Leaf: "Greet", Parent: strollSequence},
 	},
-	Lines: btimpl.Lines{Files: []string{"quest.bt"}, Nodes: "43 43 43 43", Calls: "105:5 17:3 8:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"quest.bt"}, Nodes: "43 43 43 43", Calls: "95:5 20:3 8:2", Here: func() {}},
 }
 
 // VigilTree runs tree Vigil for one agent. The zero value is ready to use.
@@ -3761,14 +3292,10 @@ func (t *VigilTree) Tick(w *World, i int, now time.Duration) (bt.Status, error) 
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *VigilTree) Cancel(w *World, i int) {
-	btimpl.CancelTree(t.Btgen(), w, i)
-}
+func (t *VigilTree) Cancel(w *World, i int) { btimpl.CancelTree(t.Btgen(), w, i) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *VigilTree) Restart(w *World, i int) {
-	btimpl.RestartTree(t.Btgen(), w, i)
-}
+func (t *VigilTree) Restart(w *World, i int) { btimpl.RestartTree(t.Btgen(), w, i) }
 
 // VigilBatch runs tree Vigil for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -3801,14 +3328,10 @@ func (b *VigilBatch) Restart(w *World, i int) {
 }
 
 // Remove cancels agent i, and moves the last agent into its place.
-func (b *VigilBatch) Remove(w *World, i int) {
-	btimpl.Remove(btimpl.Core(&b.vigilBatchCore), w, i)
-}
+func (b *VigilBatch) Remove(w *World, i int) { btimpl.Remove(btimpl.Core(&b.vigilBatchCore), w, i) }
 
 // Spawn appends k new agents.
-func (b *VigilBatch) Spawn(k int) {
-	btimpl.Core(&b.vigilBatchCore).Spawn(k)
-}
+func (b *VigilBatch) Spawn(k int) { btimpl.Core(&b.vigilBatchCore).Spawn(k) }
 
 // VigilBehavior returns the tree, to be plugged into a socket or given to Custom.
 func VigilBehavior() bt.Behavior[*World, int] {
@@ -3856,469 +3379,466 @@ const (
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
 const (
-	vigilFromWhenChanceDawn40Yes = iota + 1
+	vigilFromSelectDone = iota + 1
+	vigilFromWhenChanceDawn40No
 	vigilFromTaskPrayGracefulEnded
 	vigilFromTaskStepRiseEnded
-	vigilFromAny
-	vigilFromRepeat2
-	vigilFromTaskPrayGraceful
+	vigilFromRepeatPray
 	vigilFromTaskPrayGracefulEnded2
-	vigilFromRepeat22
-	vigilFromAnyRunning
-	vigilFromSocketToolNo
-	vigilFromSocketToolNo2
-	vigilFromSocketTool
-	vigilFromSocketTool2
-	vigilFromAnyRunning2
-	vigilFromAllRunning
-	vigilFromCommitDone
-	vigilFromAllRunning2
-	vigilFromWaitLength
-	vigilFromWaitLength2
+	vigilFromRepeatPray2
+	vigilFromAnyPrayRunning
+	vigilFromSocketToolEnded
+	vigilFromAnyPrayRunning2
+	vigilFromAllPrayRunning
+	vigilFromCommitLength
+	vigilFromEnd
 )
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
 func (s *vigilState) tick(r *btimpl.Run, w *World, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	switch from {
-	case vigilFromWhenChanceDawn40Yes:
-		goto atWhenChanceDawn40Yes
-	case vigilFromTaskPrayGracefulEnded:
-		goto atTaskPrayGracefulEnded
-	case vigilFromTaskStepRiseEnded:
-		goto atTaskStepRiseEnded
-	case vigilFromAny:
-		goto atAny
-	case vigilFromRepeat2:
-		goto atRepeat2
-	case vigilFromTaskPrayGraceful:
-		goto atTaskPrayGraceful
-	case vigilFromTaskPrayGracefulEnded2:
-		goto atTaskPrayGracefulEnded2
-	case vigilFromRepeat22:
-		goto atRepeat22
-	case vigilFromAnyRunning:
-		goto atAnyRunning
-	case vigilFromSocketToolNo:
-		goto atSocketToolNo
-	case vigilFromSocketToolNo2:
-		goto atSocketToolNo2
-	case vigilFromSocketTool:
-		goto atSocketTool
-	case vigilFromSocketTool2:
-		goto atSocketTool2
-	case vigilFromAnyRunning2:
-		goto atAnyRunning2
-	case vigilFromAllRunning:
-		goto atAllRunning
-	case vigilFromCommitDone:
-		goto atCommitDone
-	case vigilFromAllRunning2:
-		goto atAllRunning2
+	case vigilFromSelectDone:
+		goto atSelectDone
+	case vigilFromWhenChanceDawn40No:
+		goto atWhenChanceDawn40No
 	}
 	// Select
 	if s.at < vigilSelect || s.at > vigilStep {
 		s.out = 0
 	}
+	if r.WindingDown {
+		if vigilAllPray <= s.at && s.at <= vigilStep {
+			goto atAllPray
+		}
+		goto atSelectWindsDown
+	}
 	// when(Chance("dawn", 40))
 	if !r.Asked(vigilSay, 0, w.Chance(i, "dawn", 40)) {
-		if s.out&2 != 0 {
-			goto atWhenChanceDawn40Failed
-		}
-		// All
-		if vigilAllPray <= s.at && s.at <= vigilStep {
-			if s.at < vigilBeforeRite || s.at > vigilStep {
-				goto atAllRunning3
-			}
-		} else {
-			s.at = vigilBeforeRite
-			s.at2 = vigilBeforeAnyPray
-			s.at4 = vigilBeforeCommitLength
-		}
-		// @ rite()
-		// Sequence
-		if vigilBeforeStep <= s.at && s.at <= vigilStep {
-			goto atTaskStepRise
-		}
-		// task(Pray, Graceful)
-		if s.at != vigilPray {
-			s.started.Set(now)
-		}
-		if status = w.Pray(i, bt.NewTask(now, s.started.Get(), s.at != vigilPray, false)); status != bt.Running {
-			goto atTaskPrayGracefulEnded
-		}
-		s.at = vigilPray
-		r.CountUp(vigilPray, vigilRite, bt.Running)
-		goto atAllRunning3
+		goto atWhenChanceDawn40No
 	}
-atWhenChanceDawn40Yes:
-	if vigilAllPray <= s.at && s.at <= vigilStep {
-		if r.Asked(vigilSelect, 0, s.holdsAllPray()) {
-			status = s.windDownAllPray(r, w, i, now)
-			if status == bt.Running {
-				if s.holdsAllPray() {
-					return r.Running(vigilSelect)
-				}
-				if vigilAllPray <= s.at && s.at <= vigilStep && vigilAnyPray <= s.at2 && s.at2 <= vigilPray2 && s.at3 == vigilSocketTool {
-					btimpl.CancelSocket(r, &s.socket, w, i, now)
-				}
-			}
-		} else if vigilAnyPray <= s.at2 && s.at2 <= vigilPray2 && s.at3 == vigilSocketTool {
-			btimpl.CancelSocket(r, &s.socket, w, i, now)
-		}
-		s.at = 0
+	if s.at < vigilAllPray || s.at > vigilStep {
+		goto atActSayDawn
 	}
+	status = s.stopSelect(r, w, i, now, 0, 0)
+atSelectDone:
+	if status == bt.Running {
+		goto atSelectRunning
+	}
+atActSayDawn:
 	// act(Say("dawn"))
 	w.Say(i, "dawn")
-	r.CountUp(vigilSay, vigilSelect, bt.Success)
-	status = bt.Success
+	status = r.CountUp(vigilSay, vigilSelect, bt.Success)
 	goto atEnd
-atTaskPrayGracefulEnded:
-	status = btimpl.Ended(r, vigilPray, i, status)
-	if status != bt.Success {
-		r.Count(vigilRite, bt.Failure)
-		goto atAll
+atWhenChanceDawn40No:
+	if s.out&2 != 0 {
+		goto atSelectFailed
 	}
-atTaskStepRise:
-	// task(Step("rise"))
-	if status = w.Step(i, "rise"); status == bt.Running {
-		s.at = vigilStep
-		r.CountUp(vigilStep, vigilRite, bt.Running)
-		goto atAllRunning3
+atAllPray:
+	// All
+	if s.at < vigilAllPray || s.at > vigilStep {
+		s.at = vigilBeforeRite
+		s.at2 = vigilBeforeAnyPray
+		s.at4 = vigilBeforeCommitLength
 	}
-atTaskStepRiseEnded:
-	status = btimpl.Ended(r, vigilStep, i, status)
-	r.Count(vigilRite, status)
-atAll:
-	s.at = vigilAllPray
-	if status != bt.Success {
-		goto atAllFailed
-	}
-atAllRunning3:
-	if s.at2 < vigilBeforeAnyPray || s.at2 > vigilPray2 {
-		goto atAllRunning
-	}
-	// Any
-	if vigilAnyPray <= s.at2 && s.at2 <= vigilPray2 {
-		if vigilBeforeRepeatPray <= s.at2 && s.at2 <= vigilPray2 {
-			goto atRepeat23
+	if vigilBeforeRite <= s.at && s.at <= vigilStep && (vigilPray <= s.at && s.at <= vigilStep || !r.WindingDown) {
+		// @ rite()
+		// Sequence
+		if !r.WindingDown || s.at != vigilBeforeStep {
+			if s.at < vigilBeforeStep || s.at > vigilStep {
+				// task(Pray, Graceful)
+				if s.at != vigilPray {
+					s.started.Set(now)
+				}
+				if status = w.Pray(i, bt.NewTask(now, s.started.Get(), s.at != vigilPray, r.WindingDown)); status == bt.Running {
+					s.at = vigilPray
+					r.CountUp(vigilPray, vigilRite, bt.Running)
+					goto atAllPrayRunning
+				}
+				if status = btimpl.Ended(r, vigilPray, i, status); status != bt.Success {
+					r.Count(vigilRite, bt.Failure)
+					goto atAllPray2
+				}
+				if r.WindingDown {
+					s.at = vigilBeforeStep
+					goto atRiteRunning
+				}
+			}
+			// task(Step("rise"))
+			if status = w.Step(i, "rise"); status == bt.Running {
+				s.at = vigilStep
+				r.CountUp(vigilStep, vigilRite, bt.Running)
+				goto atAllPrayRunning
+			}
+			status = btimpl.Ended(r, vigilStep, i, status)
+			r.Count(vigilRite, status)
+		atAllPray2:
+			s.at = vigilAllPray
+			if status == bt.Success {
+				goto atAllPrayRunning
+			}
+			goto atAllPrayFailed
 		}
-		goto atAnyRunning
+	atRiteRunning:
+		r.Count(vigilRite, bt.Running)
 	}
-atAny:
-	s.at2 = vigilBeforeRepeatPray
-	s.at3 = vigilBeforeSocketTool
-atRepeat23:
-	// Repeat(2)
-	if vigilRepeatPray <= s.at2 && s.at2 <= vigilPray2 {
-		if s.left > 0 {
-			goto atTaskPrayGraceful2
+atAllPrayRunning:
+	if vigilBeforeAnyPray <= s.at2 && s.at2 <= vigilPray2 && (vigilAnyPray <= s.at2 && s.at2 <= vigilPray2 || !r.WindingDown) {
+		// Any
+		if s.at2 < vigilAnyPray || s.at2 > vigilPray2 {
+			s.at2 = vigilBeforeRepeatPray
+			s.at3 = vigilBeforeSocketTool
 		}
-		goto atRepeat22
-	}
-atRepeat2:
-	s.left = 2
-atTaskPrayGraceful2:
-	// task(Pray, Graceful)
-	if s.at2 == vigilPray2 {
-		goto atTaskPrayGraceful3
-	}
-atTaskPrayGraceful:
-	s.started2.Set(now)
-atTaskPrayGraceful3:
-	if status = w.Pray(i, bt.NewTask(now, s.started2.Get(), s.at2 != vigilPray2, false)); status == bt.Running {
-		s.at2 = vigilPray2
-		r.CountUp(vigilPray2, vigilRepeatPray, bt.Running)
-		goto atAnyRunning
-	}
-atTaskPrayGracefulEnded2:
-	status = btimpl.Ended(r, vigilPray2, i, status)
-	if status != bt.Success {
-		r.Count(vigilRepeatPray, bt.Failure)
-		goto atAny2
-	}
-	s.left--
-	s.at2 = vigilRepeatPray
-	if s.left > 0 {
-		goto atTaskPrayGraceful2
-	}
-atRepeat22:
-	r.Count(vigilRepeatPray, bt.Success)
-	status = bt.Success
-atAny2:
-	s.at2 = vigilAnyPray
-	if status != bt.Failure {
-		if s.at3 == vigilSocketTool {
-			btimpl.CancelSocket(r, &s.socket, w, i, now)
+		if vigilBeforeRepeatPray <= s.at2 && s.at2 <= vigilPray2 && (vigilRepeatPray <= s.at2 && s.at2 <= vigilPray2 || !r.WindingDown) {
+			// Repeat(2)
+			if vigilRepeatPray <= s.at2 && s.at2 <= vigilPray2 {
+				if s.left <= 0 {
+					goto atRepeatPray
+				}
+			} else {
+				s.left = 2
+			}
+		atRepeatPrayAgain:
+			if s.at2 != vigilPray2 && r.WindingDown {
+				s.at2 = vigilRepeatPray
+				r.Count(vigilRepeatPray, bt.Running)
+				goto atAnyPrayRunning
+			}
+			// task(Pray, Graceful)
+			if s.at2 != vigilPray2 {
+				s.started2.Set(now)
+			}
+			if status = w.Pray(i, bt.NewTask(now, s.started2.Get(), s.at2 != vigilPray2, r.WindingDown)); status == bt.Running {
+				s.at2 = vigilPray2
+				r.CountUp(vigilPray2, vigilRepeatPray, bt.Running)
+				goto atAnyPrayRunning
+			}
+			if status = btimpl.Ended(r, vigilPray2, i, status); status != bt.Success {
+				r.Count(vigilRepeatPray, bt.Failure)
+				goto atAnyPray
+			}
+			s.left--
+			s.at2 = vigilRepeatPray
+			if s.left > 0 {
+				goto atRepeatPrayAgain
+			}
+		atRepeatPray:
+			status = r.Count(vigilRepeatPray, bt.Success)
+		atAnyPray:
+			s.at2 = vigilAnyPray
+			if status != bt.Failure {
+				if s.at3 == vigilSocketTool {
+					btimpl.CancelSocket(r, &s.socket, w, i, now)
+				}
+				goto atAnyPray2
+			}
 		}
-		goto atAny3
-	}
-atAnyRunning:
-	if s.at3 < vigilBeforeSocketTool || s.at3 > vigilSocketTool {
-		goto atAnyRunning2
-	}
-	// Socket(Tool)
-	if !btimpl.Swapped(r, &s.plugs, &s.socket, "Tool") {
-		goto atSocketTool2
-	}
-	if s.at3 != vigilSocketTool {
-		goto atSocketTool
-	}
-	if !r.Asked(vigilSocketTool, 0, btimpl.SocketHolds(&s.socket)) {
-		goto atSocketToolNo2
-	}
-	if status = btimpl.TickSocket(r, vigilSocketTool, &s.plugs, &s.socket, w, i, now, true); status != bt.Running {
-		goto atSocketTool
-	}
-	if btimpl.SocketHolds(&s.socket) {
-		goto atSocketToolRunning
-	}
-atSocketToolNo:
-	btimpl.CancelSocket(r, &s.socket, w, i, now)
-	goto atSocketTool
-atSocketToolNo2:
-	btimpl.CancelSocket(r, &s.socket, w, i, now)
-atSocketTool:
-	btimpl.Load(r, &s.plugs, &s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Tool"))
-atSocketTool2:
-	if status = btimpl.TickSocket(r, vigilSocketTool, &s.plugs, &s.socket, w, i, now, false); status != bt.Running {
-		r.Count(vigilSocketTool, status)
-		s.at3 = 0
-		if status == bt.Failure {
-			goto atAnyRunning2
+	atAnyPrayRunning:
+		if vigilBeforeSocketTool <= s.at3 && s.at3 <= vigilSocketTool && (s.at3 == vigilSocketTool || !r.WindingDown) {
+			// Socket(Tool)
+			if !r.WindingDown && btimpl.Swapped(r, &s.plugs, &s.socket, "Tool") {
+				if s.at3 == vigilSocketTool {
+					if r.Asked(vigilSocketTool, 0, btimpl.SocketHolds(&s.socket)) {
+						if btimpl.TickSocket(r, vigilSocketTool, &s.plugs, &s.socket, w, i, now, true) != bt.Running {
+							goto atSocketTool
+						}
+						if btimpl.SocketHolds(&s.socket) {
+							goto atSocketToolRunning
+						}
+					}
+					btimpl.CancelSocket(r, &s.socket, w, i, now)
+				}
+			atSocketTool:
+				btimpl.Load(r, &s.plugs, &s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Tool"))
+			}
+			if status = btimpl.TickSocket(r, vigilSocketTool, &s.plugs, &s.socket, w, i, now, r.WindingDown); status != bt.Running {
+				r.Count(vigilSocketTool, status)
+				s.at3 = 0
+				if status == bt.Failure {
+					goto atAnyPrayRunning2
+				}
+				goto atAnyPray2
+			}
+			s.at3 = vigilSocketTool
+		atSocketToolRunning:
+			r.CountUp(vigilSocketTool, vigilAnyPray, bt.Running)
+			goto atAllPrayRunning2
 		}
-		goto atAny3
-	}
-	s.at3 = vigilSocketTool
-atSocketToolRunning:
-	r.CountUp(vigilSocketTool, vigilAnyPray, bt.Running)
-	goto atAllRunning
-atAnyRunning2:
-	if vigilBeforeRepeatPray <= s.at2 && s.at2 <= vigilPray2 || vigilBeforeSocketTool <= s.at3 && s.at3 <= vigilSocketTool {
-		r.Count(vigilAnyPray, bt.Running)
-		goto atAllRunning
-	}
-	r.Count(vigilAnyPray, bt.Failure)
-	status = bt.Failure
-	goto atAll2
-atAny3:
-	r.Count(vigilAnyPray, bt.Success)
-atAll2:
-	s.at2 = 0
-	if status != bt.Success {
-		goto atAllFailed2
-	}
-atAllRunning:
-	if s.at4 < vigilBeforeCommitLength || s.at4 > vigilLength {
-		goto atAllRunning2
-	}
-	// Commit
-	status = s.tickLength(r, w, i, now, 0, 0)
-atCommitDone:
-	r.Count(vigilCommitLength, status)
-	if status != bt.Running {
-		s.at4 = 0
+	atAnyPrayRunning2:
+		if vigilBeforeRepeatPray <= s.at2 && s.at2 <= vigilPray2 || vigilBeforeSocketTool <= s.at3 && s.at3 <= vigilSocketTool {
+			r.Count(vigilAnyPray, bt.Running)
+			goto atAllPrayRunning2
+		}
+		status = r.Count(vigilAnyPray, bt.Failure)
+		goto atAllPray3
+	atAnyPray2:
+		r.Count(vigilAnyPray, bt.Success)
+	atAllPray3:
+		s.at2 = 0
 		if status != bt.Success {
-			goto atAllFailed
+			goto atAllPrayFailed2
 		}
 	}
-atAllRunning2:
-	if vigilBeforeRite <= s.at && s.at <= vigilStep || vigilBeforeAnyPray <= s.at2 && s.at2 <= vigilPray2 || vigilBeforeCommitLength <= s.at4 && s.at4 <= vigilLength {
-		return r.Running(vigilAllPray)
+atAllPrayRunning2:
+	if vigilBeforeCommitLength <= s.at4 && s.at4 <= vigilLength && (s.at4 == vigilLength || !r.WindingDown) {
+		// Commit
+		status = s.tickLength(r, w, i, now)
+		if r.Count(vigilCommitLength, status) != bt.Running {
+			s.at4 = 0
+			if status != bt.Success {
+				goto atAllPrayFailed
+			}
+		}
 	}
-	r.CountUp(vigilAllPray, vigilSelect, bt.Success)
-	status = bt.Success
+	if vigilBeforeRite <= s.at && s.at <= vigilStep || vigilBeforeAnyPray <= s.at2 && s.at2 <= vigilPray2 || vigilBeforeCommitLength <= s.at4 && s.at4 <= vigilLength {
+		return r.CountUp(vigilAllPray, vigilSelect, bt.Running)
+	}
+	status = r.CountUp(vigilAllPray, vigilSelect, bt.Success)
 	goto atEnd
-atAllFailed:
+atAllPrayFailed:
 	if vigilAnyPray <= s.at2 && s.at2 <= vigilPray2 && s.at3 == vigilSocketTool {
 		btimpl.CancelSocket(r, &s.socket, w, i, now)
 	}
-atAllFailed2:
+atAllPrayFailed2:
 	r.Count(vigilAllPray, bt.Failure)
 	s.at = 0
 	s.out |= 2
-atWhenChanceDawn40Failed:
-	r.Count(vigilSelect, bt.Failure)
-	status = bt.Failure
+	if !r.WindingDown {
+		goto atSelectFailed
+	}
+atSelectWindsDown:
+	// Select winds down
+	s.at = vigilSelect
+atSelectRunning:
+	return r.Count(vigilSelect, bt.Running)
+atSelectFailed:
+	status = r.Count(vigilSelect, bt.Failure)
 atEnd:
 	s.at = 0
 	return status
 }
 
-// windDownAllPray ticks, while it is asked to stop, All.
-func (s *vigilState) windDownAllPray(r *btimpl.Run, w *World, i int, now time.Duration) bt.Status {
-	var status bt.Status
-	// All
-	if vigilPray <= s.at && s.at <= vigilStep {
-		// @ rite()
-		// Sequence
-		if s.at == vigilPray {
-			// task(Pray, Graceful)
-			if status = w.Pray(i, bt.NewTask(now, s.started.Get(), false, true)); status == bt.Running {
-				r.CountUp(vigilPray, vigilRite, bt.Running)
-				goto atAllRunning
-			}
-			status = btimpl.Ended(r, vigilPray, i, status)
-			if status != bt.Success {
-				r.Count(vigilRite, bt.Failure)
-				goto atAll
-			}
-			s.at = vigilBeforeStep
-		} else if s.at == vigilStep {
-			// task(Step("rise"))
-			if status = w.Step(i, "rise"); status == bt.Running {
-				r.CountUp(vigilStep, vigilRite, bt.Running)
-				goto atAllRunning
-			}
-			status = btimpl.Ended(r, vigilStep, i, status)
-			r.Count(vigilRite, status)
-			goto atAll
-		}
-		r.Count(vigilRite, bt.Running)
-		goto atAllRunning
-	atAll:
-		s.at = vigilAllPray
-		if status != bt.Success {
-			goto atAllFailed
-		}
+// stopSelect stops the running branch of Select. A batch may take it up halfway, at the entry from.
+func (s *vigilState) stopSelect(r *btimpl.Run, w *World, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	switch from {
+	case vigilFromTaskPrayGracefulEnded:
+		goto atTaskPrayGracefulEnded
+	case vigilFromTaskStepRiseEnded:
+		goto atTaskStepRiseEnded
+	case vigilFromRepeatPray:
+		goto atRepeatPray
+	case vigilFromTaskPrayGracefulEnded2:
+		goto atTaskPrayGracefulEnded2
+	case vigilFromRepeatPray2:
+		goto atRepeatPray2
+	case vigilFromAnyPrayRunning:
+		goto atAnyPrayRunning
+	case vigilFromSocketToolEnded:
+		goto atSocketToolEnded
+	case vigilFromAnyPrayRunning2:
+		goto atAnyPrayRunning2
+	case vigilFromAllPrayRunning:
+		goto atAllPrayRunning
+	case vigilFromCommitLength:
+		goto atCommitLength
+	case vigilFromEnd:
+		goto atEnd
 	}
-atAllRunning:
-	if vigilAnyPray <= s.at2 && s.at2 <= vigilPray2 {
-		// Any
-		if vigilRepeatPray <= s.at2 && s.at2 <= vigilPray2 {
-			// Repeat(2)
-			if s.at2 == vigilPray2 {
-				// task(Pray, Graceful)
-				if status = w.Pray(i, bt.NewTask(now, s.started2.Get(), false, true)); status == bt.Running {
-					r.CountUp(vigilPray2, vigilRepeatPray, bt.Running)
-					goto atAnyRunning
-				}
-				status = btimpl.Ended(r, vigilPray2, i, status)
-				if status != bt.Success {
-					r.Count(vigilRepeatPray, bt.Failure)
-				} else {
-					s.left--
-					s.at2 = vigilRepeatPray
-					if s.left > 0 {
-						goto atRepeat2Running
-					}
-					r.Count(vigilRepeatPray, bt.Success)
-				}
-				s.at2 = vigilAnyPray
-				if status == bt.Failure {
-					goto atAnyRunning
-				}
-				if s.at3 == vigilSocketTool {
-					btimpl.CancelSocket(r, &s.socket, w, i, now)
-				}
-				goto atAny
-			}
-		atRepeat2Running:
-			r.Count(vigilRepeatPray, bt.Running)
-		}
-	atAnyRunning:
-		if s.at3 == vigilSocketTool {
-			// Socket(Tool)
-			if status = btimpl.TickSocket(r, vigilSocketTool, &s.plugs, &s.socket, w, i, now, true); status == bt.Running {
-				r.CountUp(vigilSocketTool, vigilAnyPray, bt.Running)
-				goto atAllRunning2
-			}
-			r.Count(vigilSocketTool, status)
-			s.at3 = 0
-			if status != bt.Failure {
-				goto atAny
-			}
-		}
-		if vigilBeforeRepeatPray <= s.at2 && s.at2 <= vigilPray2 || vigilBeforeSocketTool <= s.at3 && s.at3 <= vigilSocketTool {
-			r.Count(vigilAnyPray, bt.Running)
-			goto atAllRunning2
-		}
-		r.Count(vigilAnyPray, bt.Failure)
+	if !r.Asked(vigilSelect, 0, s.holdsAllPray()) {
+		goto atEnd
+	}
+	if s.at < vigilAllPray || s.at > vigilStep {
 		status = bt.Failure
-		goto atAll2
-	atAny:
-		r.Count(vigilAnyPray, bt.Success)
-	atAll2:
-		s.at2 = 0
+		goto atEnd2
+	}
+	// All
+	if s.at < vigilBeforeRite || s.at > vigilStep || s.at < vigilPray {
+		goto atAllPrayRunning2
+	}
+	// @ rite()
+	// Sequence
+	if s.at == vigilBeforeStep {
+		goto atRiteRunning
+	}
+	if vigilBeforeStep <= s.at && s.at <= vigilStep {
+		// task(Step("rise"))
+		if status = w.Step(i, "rise"); status != bt.Running {
+			goto atTaskStepRiseEnded
+		}
+		s.at = vigilStep
+		r.CountUp(vigilStep, vigilRite, bt.Running)
+		goto atAllPrayRunning2
+	}
+	// task(Pray, Graceful)
+	if s.at != vigilPray {
+		s.started.Set(now)
+	}
+	if status = w.Pray(i, bt.NewTask(now, s.started.Get(), s.at != vigilPray, true)); status == bt.Running {
+		s.at = vigilPray
+		r.CountUp(vigilPray, vigilRite, bt.Running)
+		goto atAllPrayRunning2
+	}
+atTaskPrayGracefulEnded:
+	if status = btimpl.Ended(r, vigilPray, i, status); status == bt.Success {
+		s.at = vigilBeforeStep
+		goto atRiteRunning
+	}
+	r.Count(vigilRite, bt.Failure)
+	goto atAllPray
+atTaskStepRiseEnded:
+	status = btimpl.Ended(r, vigilStep, i, status)
+	r.Count(vigilRite, status)
+	goto atAllPray
+atRiteRunning:
+	r.Count(vigilRite, bt.Running)
+	goto atAllPrayRunning2
+atAllPray:
+	s.at = vigilAllPray
+	if status != bt.Success {
+		goto atAllPrayFailed
+	}
+atAllPrayRunning2:
+	if s.at2 < vigilBeforeAnyPray || s.at2 > vigilPray2 || s.at2 < vigilAnyPray {
+		goto atAllPrayRunning
+	}
+	// Any
+	if s.at2 < vigilBeforeRepeatPray || s.at2 > vigilPray2 || s.at2 < vigilRepeatPray {
+		goto atAnyPrayRunning
+	}
+	// Repeat(2)
+	if s.left <= 0 {
+		goto atRepeatPray2
+	}
+atRepeatPrayAgain:
+	if s.at2 == vigilPray2 {
+		// task(Pray, Graceful)
+		if status = w.Pray(i, bt.NewTask(now, s.started2.Get(), false, true)); status != bt.Running {
+			goto atTaskPrayGracefulEnded2
+		}
+		r.CountUp(vigilPray2, vigilRepeatPray, bt.Running)
+		goto atAnyPrayRunning
+	}
+atRepeatPray:
+	s.at2 = vigilRepeatPray
+	r.Count(vigilRepeatPray, bt.Running)
+	goto atAnyPrayRunning
+atTaskPrayGracefulEnded2:
+	if status = btimpl.Ended(r, vigilPray2, i, status); status != bt.Success {
+		r.Count(vigilRepeatPray, bt.Failure)
+		goto atAnyPray
+	}
+	s.left--
+	s.at2 = vigilRepeatPray
+	if s.left > 0 {
+		goto atRepeatPrayAgain
+	}
+atRepeatPray2:
+	status = r.Count(vigilRepeatPray, bt.Success)
+atAnyPray:
+	s.at2 = vigilAnyPray
+	if status != bt.Failure {
+		if s.at3 == vigilSocketTool {
+			btimpl.CancelSocket(r, &s.socket, w, i, now)
+		}
+		goto atAnyPray2
+	}
+atAnyPrayRunning:
+	if s.at3 < vigilBeforeSocketTool || s.at3 > vigilSocketTool || s.at3 != vigilSocketTool {
+		goto atAnyPrayRunning2
+	}
+	// Socket(Tool)
+	if status = btimpl.TickSocket(r, vigilSocketTool, &s.plugs, &s.socket, w, i, now, true); status == bt.Running {
+		r.CountUp(vigilSocketTool, vigilAnyPray, bt.Running)
+		goto atAllPrayRunning
+	}
+atSocketToolEnded:
+	r.Count(vigilSocketTool, status)
+	s.at3 = 0
+	if status != bt.Failure {
+		goto atAnyPray2
+	}
+atAnyPrayRunning2:
+	if vigilBeforeRepeatPray <= s.at2 && s.at2 <= vigilPray2 || vigilBeforeSocketTool <= s.at3 && s.at3 <= vigilSocketTool {
+		r.Count(vigilAnyPray, bt.Running)
+		goto atAllPrayRunning
+	}
+	status = r.Count(vigilAnyPray, bt.Failure)
+	goto atAllPray2
+atAnyPray2:
+	r.Count(vigilAnyPray, bt.Success)
+atAllPray2:
+	s.at2 = 0
+	if status != bt.Success {
+		goto atAllPrayFailed2
+	}
+atAllPrayRunning:
+	if s.at4 < vigilBeforeCommitLength || s.at4 > vigilLength || s.at4 != vigilLength {
+		goto atAllPrayRunning3
+	}
+atCommitLength:
+	// Commit
+	status = s.tickLength(r, w, i, now)
+	if r.Count(vigilCommitLength, status) != bt.Running {
+		s.at4 = 0
 		if status != bt.Success {
-			goto atAllFailed2
+			goto atAllPrayFailed
 		}
 	}
-atAllRunning2:
-	if s.at4 == vigilLength {
-		// Commit
-		status = s.tickLength(r, w, i, now, 0, 0)
-		r.Count(vigilCommitLength, status)
-		if status != bt.Running {
-			s.at4 = 0
-			if status != bt.Success {
-				goto atAllFailed
-			}
-		}
+atAllPrayRunning3:
+	if (s.at < vigilBeforeRite || s.at > vigilStep) && (s.at2 < vigilBeforeAnyPray || s.at2 > vigilPray2) && (s.at4 < vigilBeforeCommitLength || s.at4 > vigilLength) {
+		status = r.Count(vigilAllPray, bt.Success)
+		goto atEnd2
 	}
-	if vigilBeforeRite <= s.at && s.at <= vigilStep || vigilBeforeAnyPray <= s.at2 && s.at2 <= vigilPray2 || vigilBeforeCommitLength <= s.at4 && s.at4 <= vigilLength {
-		r.Count(vigilAllPray, bt.Running)
-		return bt.Running
+	r.Count(vigilAllPray, bt.Running)
+	if !s.holdsAllPray() {
+		goto atEnd
 	}
-	r.Count(vigilAllPray, bt.Success)
-	return bt.Success
-atAllFailed:
+	return bt.Running
+atAllPrayFailed:
 	if vigilAnyPray <= s.at2 && s.at2 <= vigilPray2 && s.at3 == vigilSocketTool {
 		btimpl.CancelSocket(r, &s.socket, w, i, now)
 	}
-atAllFailed2:
+atAllPrayFailed2:
 	r.Count(vigilAllPray, bt.Failure)
-	return bt.Failure
+	goto atEnd2
+atEnd:
+	if vigilAllPray <= s.at && s.at <= vigilStep && vigilAnyPray <= s.at2 && s.at2 <= vigilPray2 && s.at3 == vigilSocketTool {
+		btimpl.CancelSocket(r, &s.socket, w, i, now)
+	}
+	s.at = 0
+	status = bt.Failure
+atEnd2:
+	s.at = 0
+	return status
 }
 
-// tickLength ticks Wait(Length). A batch may take it up halfway, at the entry from.
-func (s *vigilState) tickLength(r *btimpl.Run, w *World, i int, now time.Duration, from int, status bt.Status) bt.Status {
+// tickLength ticks Wait(Length).
+func (s *vigilState) tickLength(r *btimpl.Run, w *World, i int, now time.Duration) bt.Status {
 	var length time.Duration
-	switch from {
-	case vigilFromWaitLength:
-		goto atWaitLength
-	case vigilFromWaitLength2:
-		goto atWaitLength2
-	}
 	// Wait(Length)
-	if s.at4 == vigilLength {
-		goto atWaitLengthRunning
-	}
-atWaitLength:
-	length = w.Length(i)
-	if length < 0 {
-		btimpl.BadAmount(r, vigilLength, i)
-		r.Count(vigilLength, bt.Failure)
-		return bt.Failure
-	}
-	s.deadline.Set(btimpl.After(now, length))
-atWaitLengthRunning:
-	if now < s.deadline.Get() {
-		s.at4 = vigilLength
-		r.Count(vigilLength, bt.Running)
-		return bt.Running
-	}
-atWaitLength2:
-	r.Count(vigilLength, bt.Success)
-	return bt.Success
-}
-
-// resume finishes the function that an entry is in, and then each of its callers.
-func (s *vigilState) resume(r *btimpl.Run, w *World, i int, now time.Duration, from int, status bt.Status) bt.Status {
-	for {
-		switch from {
-		case vigilFromWaitLength, vigilFromWaitLength2:
-			status, from = s.tickLength(r, w, i, now, from, status), vigilFromCommitDone
-		default:
-			return s.tick(r, w, i, now, from, status)
+	if s.at4 != vigilLength {
+		length = w.Length(i)
+		if length < 0 {
+			btimpl.BadAmount(r, vigilLength, i)
+			return r.Count(vigilLength, bt.Failure)
 		}
+		s.deadline.Set(btimpl.After(now, length))
 	}
+	if now >= s.deadline.Get() {
+		return r.Count(vigilLength, bt.Success)
+	}
+	s.at4 = vigilLength
+	return r.Count(vigilLength, bt.Running)
 }
 
 // vigilResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
 func vigilResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
 	s := btimpl.StateAt[vigilState](c, i)
-	if status = s.resume(r, w, i, now, from, status); status == bt.Running && s.out == 0 {
+	switch from {
+	case vigilFromTaskPrayGracefulEnded, vigilFromTaskStepRiseEnded, vigilFromRepeatPray, vigilFromTaskPrayGracefulEnded2, vigilFromRepeatPray2, vigilFromAnyPrayRunning, vigilFromSocketToolEnded, vigilFromAnyPrayRunning2, vigilFromAllPrayRunning, vigilFromCommitLength, vigilFromEnd:
+		status, from = s.stopSelect(r, w, i, now, from, status), vigilFromSelectDone
+	}
+	if status = s.tick(r, w, i, now, from, status); status == bt.Running && s.out == 0 {
 		c.Rest(i, int(s.at))
 	} else {
 		c.Done(i, status)
@@ -4331,44 +3851,30 @@ func vigilAtAllPray(c *btimpl.Chunk) {
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
 		s := btimpl.StateAt[vigilState](c, i)
-		if w.Chance(i, "dawn", 40) {
-			vigilResume(c, i, vigilFromWhenChanceDawn40Yes, 0)
-		} else if s.at2 < vigilBeforeAnyPray || s.at2 > vigilPray2 {
-			vigilResume(c, i, vigilFromAllRunning, 0)
-		} else if s.at2 < vigilAnyPray || s.at2 > vigilPray2 {
-			vigilResume(c, i, vigilFromAny, 0)
-		} else if s.at2 < vigilBeforeRepeatPray || s.at2 > vigilPray2 {
-			vigilResume(c, i, vigilFromAnyRunning, 0)
-		} else if s.at2 < vigilRepeatPray || s.at2 > vigilPray2 {
-			vigilResume(c, i, vigilFromRepeat2, 0)
+		if !w.Chance(i, "dawn", 40) {
+			vigilResume(c, i, vigilFromWhenChanceDawn40No, 0)
+		} else if !s.holdsAllPray() {
+			vigilResume(c, i, vigilFromEnd, 0)
+		} else if s.at2 < vigilBeforeAnyPray || s.at2 > vigilPray2 || s.at2 < vigilAnyPray {
+			vigilResume(c, i, vigilFromAllPrayRunning, 0)
+		} else if s.at2 < vigilBeforeRepeatPray || s.at2 > vigilPray2 || s.at2 < vigilRepeatPray {
+			vigilResume(c, i, vigilFromAnyPrayRunning, 0)
 		} else if s.left <= 0 {
-			vigilResume(c, i, vigilFromRepeat22, 0)
+			vigilResume(c, i, vigilFromRepeatPray2, 0)
 		} else if s.at2 != vigilPray2 {
-			vigilResume(c, i, vigilFromTaskPrayGraceful, 0)
-		} else if status := w.Pray(i, bt.NewTask(now, s.started2.Get(), false, false)); status != bt.Running {
+			vigilResume(c, i, vigilFromRepeatPray, 0)
+		} else if status := w.Pray(i, bt.NewTask(now, s.started2.Get(), false, true)); status != bt.Running {
 			vigilResume(c, i, vigilFromTaskPrayGracefulEnded2, status)
 		} else {
 			r.CountUp(vigilPray2, vigilRepeatPray, bt.Running)
-			if s.at3 < vigilBeforeSocketTool || s.at3 > vigilSocketTool {
-				vigilResume(c, i, vigilFromAnyRunning2, 0)
-			} else if !btimpl.Swapped(r, &s.plugs, &s.socket, "Tool") {
-				vigilResume(c, i, vigilFromSocketTool2, 0)
-			} else if s.at3 != vigilSocketTool {
-				vigilResume(c, i, vigilFromSocketTool, 0)
-			} else if !btimpl.SocketHolds(&s.socket) {
-				vigilResume(c, i, vigilFromSocketToolNo2, 0)
+			if s.at3 < vigilBeforeSocketTool || s.at3 > vigilSocketTool || s.at3 != vigilSocketTool {
+				vigilResume(c, i, vigilFromAnyPrayRunning2, 0)
 			} else if status := btimpl.TickSocket(r, vigilSocketTool, &s.plugs, &s.socket, w, i, now, true); status != bt.Running {
-				vigilResume(c, i, vigilFromSocketTool, 0)
-			} else if !btimpl.SocketHolds(&s.socket) {
-				vigilResume(c, i, vigilFromSocketToolNo, 0)
+				vigilResume(c, i, vigilFromSocketToolEnded, status)
 			} else {
 				r.CountUp(vigilSocketTool, vigilAnyPray, bt.Running)
-				if s.at4 < vigilBeforeCommitLength || s.at4 > vigilLength {
-					vigilResume(c, i, vigilFromAllRunning2, 0)
-				} else if s.at4 != vigilLength {
-					vigilResume(c, i, vigilFromWaitLength, 0)
-				} else if now >= s.deadline.Get() {
-					vigilResume(c, i, vigilFromWaitLength2, 0)
+				if vigilBeforeCommitLength <= s.at4 && s.at4 <= vigilLength && s.at4 == vigilLength {
+					vigilResume(c, i, vigilFromCommitLength, 0)
 				}
 			}
 		}
@@ -4381,48 +3887,32 @@ func vigilAtPray(c *btimpl.Chunk) {
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
 		s := btimpl.StateAt[vigilState](c, i)
-		if w.Chance(i, "dawn", 40) {
-			vigilResume(c, i, vigilFromWhenChanceDawn40Yes, 0)
-		} else if status := w.Pray(i, bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
+		if !w.Chance(i, "dawn", 40) {
+			vigilResume(c, i, vigilFromWhenChanceDawn40No, 0)
+		} else if status := w.Pray(i, bt.NewTask(now, s.started.Get(), false, true)); status != bt.Running {
 			vigilResume(c, i, vigilFromTaskPrayGracefulEnded, status)
 		} else {
 			r.CountUp(vigilPray, vigilRite, bt.Running)
-			if s.at2 < vigilBeforeAnyPray || s.at2 > vigilPray2 {
-				vigilResume(c, i, vigilFromAllRunning, 0)
-			} else if s.at2 < vigilAnyPray || s.at2 > vigilPray2 {
-				vigilResume(c, i, vigilFromAny, 0)
-			} else if s.at2 < vigilBeforeRepeatPray || s.at2 > vigilPray2 {
-				vigilResume(c, i, vigilFromAnyRunning, 0)
-			} else if s.at2 < vigilRepeatPray || s.at2 > vigilPray2 {
-				vigilResume(c, i, vigilFromRepeat2, 0)
+			if s.at2 < vigilBeforeAnyPray || s.at2 > vigilPray2 || s.at2 < vigilAnyPray {
+				vigilResume(c, i, vigilFromAllPrayRunning, 0)
+			} else if s.at2 < vigilBeforeRepeatPray || s.at2 > vigilPray2 || s.at2 < vigilRepeatPray {
+				vigilResume(c, i, vigilFromAnyPrayRunning, 0)
 			} else if s.left <= 0 {
-				vigilResume(c, i, vigilFromRepeat22, 0)
+				vigilResume(c, i, vigilFromRepeatPray2, 0)
 			} else if s.at2 != vigilPray2 {
-				vigilResume(c, i, vigilFromTaskPrayGraceful, 0)
-			} else if status := w.Pray(i, bt.NewTask(now, s.started2.Get(), false, false)); status != bt.Running {
+				vigilResume(c, i, vigilFromRepeatPray, 0)
+			} else if status := w.Pray(i, bt.NewTask(now, s.started2.Get(), false, true)); status != bt.Running {
 				vigilResume(c, i, vigilFromTaskPrayGracefulEnded2, status)
 			} else {
 				r.CountUp(vigilPray2, vigilRepeatPray, bt.Running)
-				if s.at3 < vigilBeforeSocketTool || s.at3 > vigilSocketTool {
-					vigilResume(c, i, vigilFromAnyRunning2, 0)
-				} else if !btimpl.Swapped(r, &s.plugs, &s.socket, "Tool") {
-					vigilResume(c, i, vigilFromSocketTool2, 0)
-				} else if s.at3 != vigilSocketTool {
-					vigilResume(c, i, vigilFromSocketTool, 0)
-				} else if !btimpl.SocketHolds(&s.socket) {
-					vigilResume(c, i, vigilFromSocketToolNo2, 0)
+				if s.at3 < vigilBeforeSocketTool || s.at3 > vigilSocketTool || s.at3 != vigilSocketTool {
+					vigilResume(c, i, vigilFromAnyPrayRunning2, 0)
 				} else if status := btimpl.TickSocket(r, vigilSocketTool, &s.plugs, &s.socket, w, i, now, true); status != bt.Running {
-					vigilResume(c, i, vigilFromSocketTool, 0)
-				} else if !btimpl.SocketHolds(&s.socket) {
-					vigilResume(c, i, vigilFromSocketToolNo, 0)
+					vigilResume(c, i, vigilFromSocketToolEnded, status)
 				} else {
 					r.CountUp(vigilSocketTool, vigilAnyPray, bt.Running)
-					if s.at4 < vigilBeforeCommitLength || s.at4 > vigilLength {
-						vigilResume(c, i, vigilFromAllRunning2, 0)
-					} else if s.at4 != vigilLength {
-						vigilResume(c, i, vigilFromWaitLength, 0)
-					} else if now >= s.deadline.Get() {
-						vigilResume(c, i, vigilFromWaitLength2, 0)
+					if vigilBeforeCommitLength <= s.at4 && s.at4 <= vigilLength && s.at4 == vigilLength {
+						vigilResume(c, i, vigilFromCommitLength, 0)
 					}
 				}
 			}
@@ -4436,48 +3926,34 @@ func vigilAtStep(c *btimpl.Chunk) {
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
 		s := btimpl.StateAt[vigilState](c, i)
-		if w.Chance(i, "dawn", 40) {
-			vigilResume(c, i, vigilFromWhenChanceDawn40Yes, 0)
+		if !w.Chance(i, "dawn", 40) {
+			vigilResume(c, i, vigilFromWhenChanceDawn40No, 0)
+		} else if !s.holdsAllPray() {
+			vigilResume(c, i, vigilFromEnd, 0)
 		} else if status := w.Step(i, "rise"); status != bt.Running {
 			vigilResume(c, i, vigilFromTaskStepRiseEnded, status)
 		} else {
 			r.CountUp(vigilStep, vigilRite, bt.Running)
-			if s.at2 < vigilBeforeAnyPray || s.at2 > vigilPray2 {
-				vigilResume(c, i, vigilFromAllRunning, 0)
-			} else if s.at2 < vigilAnyPray || s.at2 > vigilPray2 {
-				vigilResume(c, i, vigilFromAny, 0)
-			} else if s.at2 < vigilBeforeRepeatPray || s.at2 > vigilPray2 {
-				vigilResume(c, i, vigilFromAnyRunning, 0)
-			} else if s.at2 < vigilRepeatPray || s.at2 > vigilPray2 {
-				vigilResume(c, i, vigilFromRepeat2, 0)
+			if s.at2 < vigilBeforeAnyPray || s.at2 > vigilPray2 || s.at2 < vigilAnyPray {
+				vigilResume(c, i, vigilFromAllPrayRunning, 0)
+			} else if s.at2 < vigilBeforeRepeatPray || s.at2 > vigilPray2 || s.at2 < vigilRepeatPray {
+				vigilResume(c, i, vigilFromAnyPrayRunning, 0)
 			} else if s.left <= 0 {
-				vigilResume(c, i, vigilFromRepeat22, 0)
+				vigilResume(c, i, vigilFromRepeatPray2, 0)
 			} else if s.at2 != vigilPray2 {
-				vigilResume(c, i, vigilFromTaskPrayGraceful, 0)
-			} else if status := w.Pray(i, bt.NewTask(now, s.started2.Get(), false, false)); status != bt.Running {
+				vigilResume(c, i, vigilFromRepeatPray, 0)
+			} else if status := w.Pray(i, bt.NewTask(now, s.started2.Get(), false, true)); status != bt.Running {
 				vigilResume(c, i, vigilFromTaskPrayGracefulEnded2, status)
 			} else {
 				r.CountUp(vigilPray2, vigilRepeatPray, bt.Running)
-				if s.at3 < vigilBeforeSocketTool || s.at3 > vigilSocketTool {
-					vigilResume(c, i, vigilFromAnyRunning2, 0)
-				} else if !btimpl.Swapped(r, &s.plugs, &s.socket, "Tool") {
-					vigilResume(c, i, vigilFromSocketTool2, 0)
-				} else if s.at3 != vigilSocketTool {
-					vigilResume(c, i, vigilFromSocketTool, 0)
-				} else if !btimpl.SocketHolds(&s.socket) {
-					vigilResume(c, i, vigilFromSocketToolNo2, 0)
+				if s.at3 < vigilBeforeSocketTool || s.at3 > vigilSocketTool || s.at3 != vigilSocketTool {
+					vigilResume(c, i, vigilFromAnyPrayRunning2, 0)
 				} else if status := btimpl.TickSocket(r, vigilSocketTool, &s.plugs, &s.socket, w, i, now, true); status != bt.Running {
-					vigilResume(c, i, vigilFromSocketTool, 0)
-				} else if !btimpl.SocketHolds(&s.socket) {
-					vigilResume(c, i, vigilFromSocketToolNo, 0)
+					vigilResume(c, i, vigilFromSocketToolEnded, status)
 				} else {
 					r.CountUp(vigilSocketTool, vigilAnyPray, bt.Running)
-					if s.at4 < vigilBeforeCommitLength || s.at4 > vigilLength {
-						vigilResume(c, i, vigilFromAllRunning2, 0)
-					} else if s.at4 != vigilLength {
-						vigilResume(c, i, vigilFromWaitLength, 0)
-					} else if now >= s.deadline.Get() {
-						vigilResume(c, i, vigilFromWaitLength2, 0)
+					if vigilBeforeCommitLength <= s.at4 && s.at4 <= vigilLength && s.at4 == vigilLength {
+						vigilResume(c, i, vigilFromCommitLength, 0)
 					}
 				}
 			}
@@ -4487,9 +3963,9 @@ func vigilAtStep(c *btimpl.Chunk) {
 
 // vigilRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
 var vigilRoutes = []btimpl.Route{
-	{Place: vigilAllPray, Running: vigilLength, Loop: vigilAtAllPray},
-	{Place: vigilPray, Running: vigilLength, Loop: vigilAtPray},
-	{Place: vigilStep, Running: vigilLength, Loop: vigilAtStep},
+	{Place: vigilAllPray, Loop: vigilAtAllPray},
+	{Place: vigilPray, Running: vigilAllPray, Loop: vigilAtPray},
+	{Place: vigilStep, Running: vigilAllPray, Loop: vigilAtStep},
 }
 
 // Plan tells a batch how to run the tree.
@@ -4509,25 +3985,10 @@ func (vigilProgram) Tick(r *btimpl.Run, state btimpl.State, w *World, i int, now
 	return (*vigilState)(state).tick(r, w, i, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (vigilProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) bt.Status {
-	s := (*vigilState)(state)
-	var status bt.Status
-	// Select
-	if vigilAllPray <= s.at && s.at <= vigilStep {
-		status = s.windDownAllPray(r, w, i, now)
-		if status != bt.Failure {
-			r.Count(vigilSelect, status)
-			if status == bt.Running {
-				return bt.Running
-			}
-			s.at = 0
-			return bt.Success
-		}
-		s.at = vigilSelect
-		s.out |= 2
-	}
-	return r.Running(vigilSelect)
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*vigilState)(state).tick(r, w, i, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -4576,5 +4037,5 @@ var vigilShape = btimpl.Shape{
 		{Row: vigilCommitLength, Kind: "Commit", Name: "Commit", Parent: vigilAllPray, At: "at4", Flags: btimpl.Holding | btimpl.Repeats, Text: "Commit => { Wait(Length) },"},
 		{Row: vigilLength, Kind: "Wait", Name: "Wait(Length)", Parent: vigilCommitLength, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"quest.bt"}, Nodes: "48 49 50 51 58 59 60 52 52 52 52 53 53", Calls: "122:14 16:9 2:-2 37:14 16:7 2:-2 36:14 14:-2 47:19 96:14 23:9 12:7 128:14 45:9 12:2 25:7 23:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"quest.bt"}, Nodes: "48 49 50 51 58 59 60 52 52 52 52 53 53", Calls: "95:14 12:9 4:-2 25:14 12:7 2:-2 24:14 12:-2 35:19 105:14 39:7 11:9 154:14 43:9 15:7 23:2 13:-2", Here: func() {}},
 }

@@ -55,14 +55,10 @@ func (t *GuardTree) Tick(w *Camp, i int, now time.Duration) (bt.Status, error) {
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *GuardTree) Cancel(w *Camp, i int) {
-	btimpl.CancelTree(t.Btgen(), w, i)
-}
+func (t *GuardTree) Cancel(w *Camp, i int) { btimpl.CancelTree(t.Btgen(), w, i) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *GuardTree) Restart(w *Camp, i int) {
-	btimpl.RestartTree(t.Btgen(), w, i)
-}
+func (t *GuardTree) Restart(w *Camp, i int) { btimpl.RestartTree(t.Btgen(), w, i) }
 
 // GuardBatch runs tree Guard for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -93,14 +89,10 @@ func (b *GuardBatch) Restart(w *Camp, i int) {
 }
 
 // Remove cancels agent i, and moves the last agent into its place.
-func (b *GuardBatch) Remove(w *Camp, i int) {
-	btimpl.Remove(btimpl.Core(&b.guardBatchCore), w, i)
-}
+func (b *GuardBatch) Remove(w *Camp, i int) { btimpl.Remove(btimpl.Core(&b.guardBatchCore), w, i) }
 
 // Spawn appends k new agents.
-func (b *GuardBatch) Spawn(k int) {
-	btimpl.Core(&b.guardBatchCore).Spawn(k)
-}
+func (b *GuardBatch) Spawn(k int) { btimpl.Core(&b.guardBatchCore).Spawn(k) }
 
 // GuardBehavior returns the tree, to be plugged into a socket or given to Custom.
 func GuardBehavior() bt.Behavior[*Camp, int] {
@@ -158,6 +150,15 @@ func (s *guardState) tick(r *btimpl.Run, w *Camp, i int, now time.Duration, from
 	if s.at < guardSelect || s.at > guardNap {
 		s.out = 0
 	}
+	if r.WindingDown {
+		if s.at == guardWork {
+			goto atTaskWorkFleeHalt
+		}
+		if s.at == guardNap {
+			goto atSequenceSay
+		}
+		goto atSelectWindsDown
+	}
 	// when(hurt, on: Hit)
 	if s.knows&1 != 0 || s.knows&2 != 0 && (s.at == guardWork || s.out&1 != 0) {
 		if btimpl.Auditing(r) {
@@ -178,13 +179,14 @@ atWhenHurtOnHit2:
 	if s.at != guardWork {
 		s.knows |= 16
 	}
+atTaskWorkFleeHalt:
 	// task(work("flee"), halt: say("halt"))
 	if s.at != guardWork {
 		s.hooksDue |= 1
 	}
 	if status = w.work(i, "flee"); status == bt.Running {
 		s.at = guardWork
-		return r.Running(guardWork)
+		return r.CountUp(guardWork, guardSelect, bt.Running)
 	}
 atTaskWorkFleeHaltEnded:
 	s.hooksDue &^= 1
@@ -204,6 +206,9 @@ atTaskWorkFleeHaltEnded:
 	if r.Asked(guardWork, 1, s.knows&2 != 0) {
 		s.out |= 1
 	}
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
 	goto atWhenSignalAlarm2
 atWhenHurtOnHit3:
 	s.out &^= 1
@@ -218,45 +223,51 @@ atWhenSignalAlarm2:
 	// when(signal: Alarm)
 	if !r.Asked(guardSay, 0, s.knows&32 != 0) {
 		if s.out&4 == 0 {
-			// Sequence
-			if s.at != guardNap {
-				// act(say("walk"))
-				w.say(i, "walk")
-				r.Count(guardSay2, bt.Success)
-			}
-			// Wait(nap)
-			if s.at != guardNap {
-				length = w.nap(i)
-				if length < 0 {
-					btimpl.BadAmount(r, guardNap, i)
-					r.CountUp(guardNap, guardSequenceSay, bt.Failure)
-					s.at = 0
-					s.out |= 4
-					goto atSelectFailed
-				}
-				s.deadline.Set(btimpl.After(now, length))
-			}
-			if now >= s.deadline.Get() {
-				goto atWaitNap
-			}
-			s.at = guardNap
-			return r.Running(guardNap)
+			goto atSequenceSay
 		}
-	atSelectFailed:
-		r.Count(guardSelect, bt.Failure)
-		status = bt.Failure
-		goto atEnd
+		goto atSelectFailed
 	}
 atWhenSignalAlarm:
 	s.knows &^= 32
 	// act(say("alarm"))
 	w.say(i, "alarm")
-	r.CountUp(guardSay, guardSelect, bt.Success)
-	status = bt.Success
+	status = r.CountUp(guardSay, guardSelect, bt.Success)
 	goto atEnd
+atSequenceSay:
+	// Sequence
+	if s.at != guardNap {
+		// act(say("walk"))
+		w.say(i, "walk")
+		r.Count(guardSay2, bt.Success)
+	}
+	// Wait(nap)
+	if s.at != guardNap {
+		length = w.nap(i)
+		if length < 0 {
+			btimpl.BadAmount(r, guardNap, i)
+			r.CountUp(guardNap, guardSequenceSay, bt.Failure)
+			s.at = 0
+			s.out |= 4
+			if r.WindingDown {
+				goto atSelectWindsDown
+			}
+			goto atSelectFailed
+		}
+		s.deadline.Set(btimpl.After(now, length))
+	}
+	if now < s.deadline.Get() {
+		s.at = guardNap
+		return r.CountUp(guardNap, guardSelect, bt.Running)
+	}
 atWaitNap:
-	r.CountUp(guardNap, guardSelect, bt.Success)
-	status = bt.Success
+	status = r.CountUp(guardNap, guardSelect, bt.Success)
+	goto atEnd
+atSelectWindsDown:
+	// Select winds down
+	s.at = guardSelect
+	return r.Count(guardSelect, bt.Running)
+atSelectFailed:
+	status = r.Count(guardSelect, bt.Failure)
 atEnd:
 	s.at = 0
 	return status
@@ -387,46 +398,10 @@ func (guardProgram) Tick(r *btimpl.Run, state btimpl.State, w *Camp, i int, now 
 	return (*guardState)(state).tick(r, w, i, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (guardProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Camp, i int, now time.Duration) bt.Status {
-	s := (*guardState)(state)
-	var status bt.Status
-	// Select
-	if s.at == guardWork {
-		// task(work("flee"), halt: say("halt"))
-		if status = w.work(i, "flee"); status == bt.Running {
-			return r.Running(guardWork)
-		}
-		s.hooksDue &^= 1
-		status = btimpl.Ended(r, guardWork, i, status)
-		s.knows &^= 16
-		s.knows &^= 7
-		if status != bt.Failure {
-			r.Count(guardSelect, bt.Success)
-			goto atEnd
-		}
-		s.at = guardSelect
-		if s.knows&1 == 0 && (s.knows&2 == 0 || s.out&1 == 0) {
-			s.askWork(r, w, i, now)
-		} else if btimpl.Auditing(r) {
-			s.auditWork(r, w, i, now)
-		}
-		if r.Asked(guardWork, 1, s.knows&2 != 0) {
-			s.out |= 1
-		}
-	} else if s.at == guardNap {
-		// Sequence
-		// Wait(nap)
-		if now < s.deadline.Get() {
-			return r.Running(guardNap)
-		}
-		r.CountUp(guardNap, guardSelect, bt.Success)
-		goto atEnd
-	}
-	return r.Running(guardSelect)
-atEnd:
-	s.at = 0
-	return bt.Success
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*guardState)(state).tick(r, w, i, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -443,9 +418,7 @@ func (guardProgram) Cancel(r *btimpl.Run, state btimpl.State, w *Camp, i int, no
 	s.at = 0
 }
 
-func (guardProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (guardProgram) Holds(state btimpl.State) bool { return false }
 
 // guardShape describes the tree, for errors, traces, counts and saving.
 var guardShape = btimpl.Shape{
@@ -459,7 +432,7 @@ var guardShape = btimpl.Shape{
 		{Row: guardSay2, Kind: "act", Name: "act(say(\"walk\"))", Leaf: "say", Parent: guardSequenceSay},
 		{Row: guardNap, Kind: "Wait", Name: "Wait(nap)", Parent: guardSequenceSay, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "2 3 4 5 5 5", Calls: "25:2 40:2 56:2 55:-2 15:-2 18:3 24:6 5:5 12:2 27:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "2 3 4 5 5 5", Calls: "23:2 60:2 55:-2 15:-2 37:6 5:5 7:3 16:2 30:2", Here: func() {}},
 }
 
 // LookoutTree runs tree Lookout for one agent. The zero value is ready to use.
@@ -497,14 +470,10 @@ func (t *LookoutTree) Tick(w *Camp, i int, now time.Duration) (bt.Status, error)
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *LookoutTree) Cancel(w *Camp, i int) {
-	btimpl.CancelTree(t.Btgen(), w, i)
-}
+func (t *LookoutTree) Cancel(w *Camp, i int) { btimpl.CancelTree(t.Btgen(), w, i) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *LookoutTree) Restart(w *Camp, i int) {
-	btimpl.RestartTree(t.Btgen(), w, i)
-}
+func (t *LookoutTree) Restart(w *Camp, i int) { btimpl.RestartTree(t.Btgen(), w, i) }
 
 // LookoutBatch runs tree Lookout for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -535,14 +504,10 @@ func (b *LookoutBatch) Restart(w *Camp, i int) {
 }
 
 // Remove cancels agent i, and moves the last agent into its place.
-func (b *LookoutBatch) Remove(w *Camp, i int) {
-	btimpl.Remove(btimpl.Core(&b.lookoutBatchCore), w, i)
-}
+func (b *LookoutBatch) Remove(w *Camp, i int) { btimpl.Remove(btimpl.Core(&b.lookoutBatchCore), w, i) }
 
 // Spawn appends k new agents.
-func (b *LookoutBatch) Spawn(k int) {
-	btimpl.Core(&b.lookoutBatchCore).Spawn(k)
-}
+func (b *LookoutBatch) Spawn(k int) { btimpl.Core(&b.lookoutBatchCore).Spawn(k) }
 
 // LookoutBehavior returns the tree, to be plugged into a socket or given to Custom.
 func LookoutBehavior() bt.Behavior[*Camp, int] {
@@ -582,6 +547,17 @@ func (s *lookoutState) tick(r *btimpl.Run, w *Camp, i int, now time.Duration, fr
 		goto atWhenHurtEvery4s3
 	}
 	// Select
+	if r.WindingDown {
+		if s.at == lookoutIdle {
+			goto atIdle
+		}
+		if s.at == lookoutIdle2 {
+			goto atIdle2
+		}
+		r.Count(lookoutSelect, bt.Failure)
+		s.at = 0
+		return bt.Failure
+	}
 	// when(hurt, every: 4s)
 	if (s.knows&1 != 0 || s.knows&2 != 0 && s.at == lookoutIdle) && now < s.askAt.Get() {
 		goto atWhenHurtEvery4sFailed
@@ -596,18 +572,20 @@ atWhenHurtEvery4s2:
 	if s.at != lookoutIdle {
 		s.knows |= 4
 	}
+atIdle:
 	// Idle
 	s.at = lookoutIdle
-	return r.Running(lookoutIdle)
+	return r.CountUp(lookoutIdle, lookoutSelect, bt.Running)
 atWhenHurtEvery4s3:
 	if s.at == lookoutIdle {
 		s.knows &^= 4
 		s.knows &^= 3
 		s.at = 0
 	}
+atIdle2:
 	// Idle
 	s.at = lookoutIdle2
-	return r.Running(lookoutIdle2)
+	return r.CountUp(lookoutIdle2, lookoutSelect, bt.Running)
 }
 
 // askIdle asks the conditions, and remembers their answer, for Idle.
@@ -705,19 +683,10 @@ func (lookoutProgram) Tick(r *btimpl.Run, state btimpl.State, w *Camp, i int, no
 	return (*lookoutState)(state).tick(r, w, i, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (lookoutProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Camp, i int, now time.Duration) bt.Status {
-	s := (*lookoutState)(state)
-	// Select
-	if s.at == lookoutIdle {
-		// Idle
-		return r.Running(lookoutIdle)
-	}
-	if s.at != lookoutIdle2 {
-		return r.Running(lookoutSelect)
-	}
-	// Idle
-	return r.Running(lookoutIdle2)
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*lookoutState)(state).tick(r, w, i, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -730,9 +699,7 @@ func (lookoutProgram) Cancel(r *btimpl.Run, state btimpl.State, w *Camp, i int, 
 	s.at = 0
 }
 
-func (lookoutProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (lookoutProgram) Holds(state btimpl.State) bool { return false }
 
 // lookoutShape describes the tree, for errors, traces, counts and saving.
 var lookoutShape = btimpl.Shape{
@@ -743,7 +710,7 @@ var lookoutShape = btimpl.Shape{
 		{Row: lookoutIdle, Kind: "Idle", Name: "Idle", When: "when(hurt, every: 4s)", Parent: lookoutSelect, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows", "askAt"}, Mask: 3, Key: "152u0p1"}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows"}, Mask: 4}}, Parts: []btimpl.Part{{Text: "hurt", Flags: btimpl.MoreIfYes | btimpl.MoreIfNo}, {Flags: btimpl.Recalls}}},
 		{Row: lookoutIdle2, Kind: "Idle", Name: "Idle", Parent: lookoutSelect, Flags: btimpl.Rests | btimpl.Sleeps},
 	},
-	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "10 10 10", Calls: "129:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "10 10 10", Calls: "118:-2", Here: func() {}},
 }
 
 // CoolingTree runs tree Cooling for one agent. The zero value is ready to use.
@@ -781,14 +748,10 @@ func (t *CoolingTree) Tick(w *Camp, i int, now time.Duration) (bt.Status, error)
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *CoolingTree) Cancel(w *Camp, i int) {
-	btimpl.CancelTree(t.Btgen(), w, i)
-}
+func (t *CoolingTree) Cancel(w *Camp, i int) { btimpl.CancelTree(t.Btgen(), w, i) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *CoolingTree) Restart(w *Camp, i int) {
-	btimpl.RestartTree(t.Btgen(), w, i)
-}
+func (t *CoolingTree) Restart(w *Camp, i int) { btimpl.RestartTree(t.Btgen(), w, i) }
 
 // CoolingBatch runs tree Cooling for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -819,14 +782,10 @@ func (b *CoolingBatch) Restart(w *Camp, i int) {
 }
 
 // Remove cancels agent i, and moves the last agent into its place.
-func (b *CoolingBatch) Remove(w *Camp, i int) {
-	btimpl.Remove(btimpl.Core(&b.coolingBatchCore), w, i)
-}
+func (b *CoolingBatch) Remove(w *Camp, i int) { btimpl.Remove(btimpl.Core(&b.coolingBatchCore), w, i) }
 
 // Spawn appends k new agents.
-func (b *CoolingBatch) Spawn(k int) {
-	btimpl.Core(&b.coolingBatchCore).Spawn(k)
-}
+func (b *CoolingBatch) Spawn(k int) { btimpl.Core(&b.coolingBatchCore).Spawn(k) }
 
 // CoolingBehavior returns the tree, to be plugged into a socket or given to Custom.
 func CoolingBehavior() bt.Behavior[*Camp, int] {
@@ -859,20 +818,27 @@ func (s *coolingState) tick(r *btimpl.Run, w *Camp, i int, now time.Duration, fr
 		goto atWhenHurtCooldown10sYes
 	}
 	// Select
-	// when(hurt, cooldown(10s))
-	if !r.Asked(coolingSay, 0, now >= s.readyAt.Get()) || !r.Asked(coolingSay, 1, w.hurt(i)) {
-		// Idle
-		s.at = coolingIdle
-		return r.Running(coolingIdle)
+	if !r.WindingDown {
+		// when(hurt, cooldown(10s))
+		if r.Asked(coolingSay, 0, now >= s.readyAt.Get()) && r.Asked(coolingSay, 1, w.hurt(i)) {
+			goto atWhenHurtCooldown10sYes
+		}
+	} else if s.at != coolingIdle {
+		status = r.Count(coolingSelect, bt.Failure)
+		goto atEnd
 	}
+	// Idle
+	s.at = coolingIdle
+	return r.CountUp(coolingIdle, coolingSelect, bt.Running)
 atWhenHurtCooldown10sYes:
 	// act(say("yell"))
 	w.say(i, "yell")
 	r.Count(coolingSay, bt.Success)
 	s.readyAt.Set(btimpl.After(now, 10*time.Second))
-	r.Count(coolingSelect, bt.Success)
+	status = r.Count(coolingSelect, bt.Success)
+atEnd:
 	s.at = 0
-	return bt.Success
+	return status
 }
 
 // quietSelect returns bt.Running if a tick would do nothing in Select.
@@ -935,15 +901,10 @@ func (coolingProgram) Tick(r *btimpl.Run, state btimpl.State, w *Camp, i int, no
 	return (*coolingState)(state).tick(r, w, i, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (coolingProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Camp, i int, now time.Duration) bt.Status {
-	s := (*coolingState)(state)
-	// Select
-	if s.at != coolingIdle {
-		return r.Running(coolingSelect)
-	}
-	// Idle
-	return r.Running(coolingIdle)
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*coolingState)(state).tick(r, w, i, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -952,9 +913,7 @@ func (coolingProgram) Cancel(r *btimpl.Run, state btimpl.State, w *Camp, i int, 
 	s.at = 0
 }
 
-func (coolingProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (coolingProgram) Holds(state btimpl.State) bool { return false }
 
 // coolingShape describes the tree, for errors, traces, counts and saving.
 var coolingShape = btimpl.Shape{
@@ -965,7 +924,7 @@ var coolingShape = btimpl.Shape{
 		{Row: coolingSay, Kind: "act", Name: "act(say(\"yell\"))", Leaf: "say", When: "when(hurt, cooldown(10s))", Parent: coolingSelect, Keeps: []btimpl.Piece{{Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}}, Parts: []btimpl.Part{{Text: "cooldown(10s)", Flags: btimpl.MoreIfYes}, {Text: "hurt"}}},
 		{Row: coolingIdle, Kind: "Idle", Name: "Idle", Parent: coolingSelect, Flags: btimpl.Rests | btimpl.Sleeps},
 	},
-	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "14 14 14", Calls: "60:-2 38:2 7:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "14 14 14", Calls: "53:-2 39:2 12:-2", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree Three, as a negative length or count does not.
@@ -1009,14 +968,10 @@ func (t *ThreeTree) Tick(w *Camp, i int, now time.Duration) (bt.Status, error) {
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *ThreeTree) Cancel(w *Camp, i int) {
-	btimpl.CancelTree(t.Btgen(), w, i)
-}
+func (t *ThreeTree) Cancel(w *Camp, i int) { btimpl.CancelTree(t.Btgen(), w, i) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *ThreeTree) Restart(w *Camp, i int) {
-	btimpl.RestartTree(t.Btgen(), w, i)
-}
+func (t *ThreeTree) Restart(w *Camp, i int) { btimpl.RestartTree(t.Btgen(), w, i) }
 
 // ThreeBatch runs tree Three for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -1047,14 +1002,10 @@ func (b *ThreeBatch) Restart(w *Camp, i int) {
 }
 
 // Remove cancels agent i, and moves the last agent into its place.
-func (b *ThreeBatch) Remove(w *Camp, i int) {
-	btimpl.Remove(btimpl.Core(&b.threeBatchCore), w, i)
-}
+func (b *ThreeBatch) Remove(w *Camp, i int) { btimpl.Remove(btimpl.Core(&b.threeBatchCore), w, i) }
 
 // Spawn appends k new agents.
-func (b *ThreeBatch) Spawn(k int) {
-	btimpl.Core(&b.threeBatchCore).Spawn(k)
-}
+func (b *ThreeBatch) Spawn(k int) { btimpl.Core(&b.threeBatchCore).Spawn(k) }
 
 // ThreeBehavior returns the tree, to be plugged into a socket or given to Custom.
 func ThreeBehavior() bt.Behavior[*Camp, int] {
@@ -1098,9 +1049,9 @@ const (
 	threeFromWait3s = iota + 1
 	threeFromWaitUntilSignalAlarm
 	threeFromAllRunning
-	threeFromTimeout10s
+	threeFromTimeoutWork
 	threeFromTaskWorkDigHalt
-	threeFromTimeout10s2
+	threeFromTimeoutWork2
 	threeFromAllRunning2
 )
 
@@ -1113,26 +1064,28 @@ func (s *threeState) tick(r *btimpl.Run, w *Camp, i int, now time.Duration, from
 		goto atWaitUntilSignalAlarm
 	case threeFromAllRunning:
 		goto atAllRunning
-	case threeFromTimeout10s:
-		goto atTimeout10s
+	case threeFromTimeoutWork:
+		goto atTimeoutWork
 	case threeFromTaskWorkDigHalt:
 		goto atTaskWorkDigHalt
-	case threeFromTimeout10s2:
-		goto atTimeout10s2
+	case threeFromTimeoutWork2:
+		goto atTimeoutWork2
 	case threeFromAllRunning2:
 		goto atAllRunning2
 	}
 	// All
-	if threeAll <= s.at && s.at <= threeBeforeSay {
-		if s.at < threeBeforeSequenceWait3s || s.at > threeBeforeSay {
-			goto atAllRunning3
-		}
-	} else {
+	if s.at < threeAll || s.at > threeBeforeSay {
 		s.at = threeBeforeSequenceWait3s
 		s.at2 = threeBeforeSequenceWaitUntilSignalAlarm
 		s.at3 = threeBeforeSucceedWork
 	}
+	if s.at < threeBeforeSequenceWait3s || s.at > threeBeforeSay || (s.at < threeWait3s || s.at > threeBeforeSay) && r.WindingDown {
+		goto atAllRunning3
+	}
 	// Sequence
+	if r.WindingDown && s.at == threeBeforeSay {
+		goto atSequenceWait3sRunning
+	}
 	if s.at == threeBeforeSay {
 		goto atActSayWaited
 	}
@@ -1147,22 +1100,33 @@ func (s *threeState) tick(r *btimpl.Run, w *Camp, i int, now time.Duration, from
 	}
 atWait3s:
 	r.Count(threeWait3s, bt.Success)
+	if !r.WindingDown {
+		goto atActSayWaited
+	}
+	s.at = threeBeforeSay
+atSequenceWait3sRunning:
+	r.Count(threeSequenceWait3s, bt.Running)
+	goto atAllRunning3
 atActSayWaited:
 	// act(say("waited"))
 	w.say(i, "waited")
 	r.CountUp(threeSay, threeSequenceWait3s, bt.Success)
 	s.at = threeAll
 atAllRunning3:
-	if s.at2 < threeBeforeSequenceWaitUntilSignalAlarm || s.at2 > threeBeforeSay2 {
+	if s.at2 < threeBeforeSequenceWaitUntilSignalAlarm || s.at2 > threeBeforeSay2 || (s.at2 < threeWaitUntilSignalAlarm || s.at2 > threeBeforeSay2) && r.WindingDown {
 		goto atAllRunning
 	}
 	// Sequence
+	if r.WindingDown && s.at2 == threeBeforeSay2 {
+		r.Count(threeSequenceWaitUntilSignalAlarm, bt.Running)
+		goto atAllRunning
+	}
 	if s.at2 == threeBeforeSay2 {
 		goto atActSayHeard
 	}
 atWaitUntilSignalAlarm:
 	// WaitUntil(signal: Alarm)
-	if !r.Asked(threeWaitUntilSignalAlarm, 0, s.knows&1 != 0) {
+	if r.WindingDown || !r.Asked(threeWaitUntilSignalAlarm, 0, s.knows&1 != 0) {
 		s.at2 = threeWaitUntilSignalAlarm
 		r.CountUp(threeWaitUntilSignalAlarm, threeSequenceWaitUntilSignalAlarm, bt.Running)
 		goto atAllRunning
@@ -1175,19 +1139,19 @@ atActSayHeard:
 	r.CountUp(threeSay2, threeSequenceWaitUntilSignalAlarm, bt.Success)
 	s.at2 = 0
 atAllRunning:
-	if s.at3 < threeBeforeSucceedWork || s.at3 > threeWork {
+	if s.at3 < threeBeforeSucceedWork || s.at3 > threeWork || s.at3 != threeWork && r.WindingDown {
 		goto atAllRunning2
 	}
 	// Succeed
 	// Timeout(10s)
 	if s.at3 == threeWork {
-		goto atTimeout10sRunning
+		goto atTimeoutWorkRunning
 	}
-atTimeout10s:
+atTimeoutWork:
 	s.deadline2.Set(btimpl.After(now, 10*time.Second))
-atTimeout10sRunning:
+atTimeoutWorkRunning:
 	if now >= s.deadline2.Get() {
-		goto atTimeout10s2
+		goto atTimeoutWork2
 	}
 	// task(work("dig"), halt: say("halt"), every: 4s)
 	if s.at3 != threeWork {
@@ -1211,8 +1175,8 @@ atTaskWorkDigHalt:
 	s.at3 = threeWork
 	s.knows |= 2
 atTaskWorkDigHaltRunning:
-	return r.Running(threeWork)
-atTimeout10s2:
+	return r.CountUp(threeWork, threeAll, bt.Running)
+atTimeoutWork2:
 	if s.at3 == threeWork {
 		s.hooksDue &^= 1
 		w.say(i, "halt")
@@ -1223,7 +1187,7 @@ atAll:
 	s.at3 = 0
 atAllRunning2:
 	if threeBeforeSequenceWait3s <= s.at && s.at <= threeBeforeSay || threeBeforeSequenceWaitUntilSignalAlarm <= s.at2 && s.at2 <= threeBeforeSay2 || threeBeforeSucceedWork <= s.at3 && s.at3 <= threeWork {
-		return r.Running(threeAll)
+		return r.Count(threeAll, bt.Running)
 	}
 	r.Count(threeAll, bt.Success)
 	s.at = 0
@@ -1307,9 +1271,9 @@ func threeAtAll(c *btimpl.Chunk) {
 			if s.at3 < threeBeforeSucceedWork || s.at3 > threeWork {
 				threeResume(c, i, threeFromAllRunning2, 0)
 			} else if s.at3 != threeWork {
-				threeResume(c, i, threeFromTimeout10s, 0)
+				threeResume(c, i, threeFromTimeoutWork, 0)
 			} else if now >= s.deadline2.Get() {
-				threeResume(c, i, threeFromTimeout10s2, 0)
+				threeResume(c, i, threeFromTimeoutWork2, 0)
 			} else if s.knows&2 == 0 || now >= s.askAt.Get() {
 				threeResume(c, i, threeFromTaskWorkDigHalt, 0)
 			}
@@ -1338,9 +1302,9 @@ func threeAtWait3s(c *btimpl.Chunk) {
 				if s.at3 < threeBeforeSucceedWork || s.at3 > threeWork {
 					threeResume(c, i, threeFromAllRunning2, 0)
 				} else if s.at3 != threeWork {
-					threeResume(c, i, threeFromTimeout10s, 0)
+					threeResume(c, i, threeFromTimeoutWork, 0)
 				} else if now >= s.deadline2.Get() {
-					threeResume(c, i, threeFromTimeout10s2, 0)
+					threeResume(c, i, threeFromTimeoutWork2, 0)
 				} else if s.knows&2 == 0 || now >= s.askAt.Get() {
 					threeResume(c, i, threeFromTaskWorkDigHalt, 0)
 				}
@@ -1374,68 +1338,10 @@ func (threeProgram) Tick(r *btimpl.Run, state btimpl.State, w *Camp, i int, now 
 	return (*threeState)(state).tick(r, w, i, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (threeProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Camp, i int, now time.Duration) bt.Status {
-	s := (*threeState)(state)
-	var status bt.Status
-	// All
-	if threeWait3s <= s.at && s.at <= threeBeforeSay {
-		// Sequence
-		if s.at != threeWait3s {
-			r.Count(threeSequenceWait3s, bt.Running)
-		} else {
-			// Wait(3s)
-			if now < s.deadline.Get() {
-				r.CountUp(threeWait3s, threeSequenceWait3s, bt.Running)
-			} else {
-				r.Count(threeWait3s, bt.Success)
-				s.at = threeBeforeSay
-				r.Count(threeSequenceWait3s, bt.Running)
-			}
-		}
-	}
-	if threeWaitUntilSignalAlarm <= s.at2 && s.at2 <= threeBeforeSay2 {
-		// Sequence
-		if s.at2 != threeWaitUntilSignalAlarm {
-			r.Count(threeSequenceWaitUntilSignalAlarm, bt.Running)
-		} else {
-			// WaitUntil(signal: Alarm)
-			r.CountUp(threeWaitUntilSignalAlarm, threeSequenceWaitUntilSignalAlarm, bt.Running)
-		}
-	}
-	if s.at3 == threeWork {
-		// Succeed
-		// Timeout(10s)
-		if now >= s.deadline2.Get() {
-			s.hooksDue &^= 1
-			w.say(i, "halt")
-			r.Count(threeTimeoutWork, bt.Failure)
-			r.Count(threeSucceedWork, bt.Success)
-		} else {
-			// task(work("dig"), halt: say("halt"), every: 4s)
-			if !r.Asked(threeWork, 0, s.knows&2 != 0 && now < s.askAt.Get()) {
-				s.knows &^= 6
-				s.askAt.Set(btimpl.After(now, 4*time.Second))
-				if status = w.work(i, "dig"); status != bt.Running {
-					s.hooksDue &^= 1
-					status = btimpl.Ended(r, threeWork, i, status)
-					r.Count(threeTimeoutWork, status)
-					r.Count(threeSucceedWork, bt.Success)
-					goto atAll
-				}
-				s.knows |= 2
-			}
-			return r.Running(threeWork)
-		}
-	atAll:
-		s.at3 = 0
-	}
-	if threeBeforeSequenceWait3s <= s.at && s.at <= threeBeforeSay || threeBeforeSequenceWaitUntilSignalAlarm <= s.at2 && s.at2 <= threeBeforeSay2 || threeBeforeSucceedWork <= s.at3 && s.at3 <= threeWork {
-		return r.Running(threeAll)
-	}
-	r.Count(threeAll, bt.Success)
-	s.at = 0
-	return bt.Success
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*threeState)(state).tick(r, w, i, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -1448,9 +1354,7 @@ func (threeProgram) Cancel(r *btimpl.Run, state btimpl.State, w *Camp, i int, no
 	s.at = 0
 }
 
-func (threeProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (threeProgram) Holds(state btimpl.State) bool { return false }
 
 // threeShape describes the tree, for errors, traces, counts and saving.
 var threeShape = btimpl.Shape{
@@ -1468,7 +1372,7 @@ var threeShape = btimpl.Shape{
 		{Row: threeTimeoutWork, Kind: "Timeout", Name: "Timeout(10s)", Parent: threeSucceedWork, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline2"}}}},
 		{Row: threeWork, Kind: "task", Name: "task(work(\"dig\"), halt: say(\"halt\"), every: 4s)", Leaf: "work", Parent: threeTimeoutWork, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows", "askAt"}, Mask: 6, Key: "2jxrto"}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "18 19 19 19 20 20 20 21 21 21", Calls: "25:15 27:15 8:15 76:11 31:11 86:15 14:15 30:11 22:6", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "18 19 19 19 20 20 20 21 21 21", Calls: "23:15 53:11 31:11 86:15 14:15 30:11 26:6", Here: func() {}},
 }
 
 // RhythmTree runs tree Rhythm for one agent. The zero value is ready to use.
@@ -1506,14 +1410,10 @@ func (t *RhythmTree) Tick(w *Camp, i int, now time.Duration) (bt.Status, error) 
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *RhythmTree) Cancel(w *Camp, i int) {
-	btimpl.CancelTree(t.Btgen(), w, i)
-}
+func (t *RhythmTree) Cancel(w *Camp, i int) { btimpl.CancelTree(t.Btgen(), w, i) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *RhythmTree) Restart(w *Camp, i int) {
-	btimpl.RestartTree(t.Btgen(), w, i)
-}
+func (t *RhythmTree) Restart(w *Camp, i int) { btimpl.RestartTree(t.Btgen(), w, i) }
 
 // RhythmBatch runs tree Rhythm for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -1544,14 +1444,10 @@ func (b *RhythmBatch) Restart(w *Camp, i int) {
 }
 
 // Remove cancels agent i, and moves the last agent into its place.
-func (b *RhythmBatch) Remove(w *Camp, i int) {
-	btimpl.Remove(btimpl.Core(&b.rhythmBatchCore), w, i)
-}
+func (b *RhythmBatch) Remove(w *Camp, i int) { btimpl.Remove(btimpl.Core(&b.rhythmBatchCore), w, i) }
 
 // Spawn appends k new agents.
-func (b *RhythmBatch) Spawn(k int) {
-	btimpl.Core(&b.rhythmBatchCore).Spawn(k)
-}
+func (b *RhythmBatch) Spawn(k int) { btimpl.Core(&b.rhythmBatchCore).Spawn(k) }
 
 // RhythmBehavior returns the tree, to be plugged into a socket or given to Custom.
 func RhythmBehavior() bt.Behavior[*Camp, int] {
@@ -1575,33 +1471,33 @@ const (
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
 const (
-	rhythmFromFail = iota + 1
-	rhythmFromRetry2Delay3sFailed
+	rhythmFromFailSay = iota + 1
+	rhythmFromRetryFailed
 )
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
 func (s *rhythmState) tick(r *btimpl.Run, w *Camp, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	switch from {
-	case rhythmFromFail:
-		goto atFail
-	case rhythmFromRetry2Delay3sFailed:
-		goto atRetry2Delay3sFailed
+	case rhythmFromFailSay:
+		goto atFailSay
+	case rhythmFromRetryFailed:
+		goto atRetryFailed
 	}
 	// Retry(2, delay: 3s)
 	if s.at == rhythmRetry {
 		if s.left <= 0 {
-			goto atRetry2Delay3sFailed
+			goto atRetryFailed
 		}
 	} else {
 		s.left = 2
 		s.retryAt.Set(now)
 	}
-atRetry2Delay3sAgain:
-	if now < s.retryAt.Get() {
+atRetryAgain:
+	if r.WindingDown || now < s.retryAt.Get() {
 		s.at = rhythmRetry
-		return r.Running(rhythmRetry)
+		return r.Count(rhythmRetry, bt.Running)
 	}
-atFail:
+atFailSay:
 	// Fail
 	// act(say("try"))
 	w.say(i, "try")
@@ -1611,9 +1507,9 @@ atFail:
 	s.at = rhythmRetry
 	s.retryAt.Set(btimpl.After(now, 3*time.Second))
 	if s.left > 0 {
-		goto atRetry2Delay3sAgain
+		goto atRetryAgain
 	}
-atRetry2Delay3sFailed:
+atRetryFailed:
 	r.Count(rhythmRetry, bt.Failure)
 	s.at = 0
 	return bt.Failure
@@ -1648,9 +1544,9 @@ func rhythmAtRetry(c *btimpl.Chunk) {
 		i := c.Enter(word)
 		s := btimpl.StateAt[rhythmState](c, i)
 		if s.left <= 0 {
-			rhythmResume(c, i, rhythmFromRetry2Delay3sFailed, 0)
+			rhythmResume(c, i, rhythmFromRetryFailed, 0)
 		} else if now >= s.retryAt.Get() {
-			rhythmResume(c, i, rhythmFromFail, 0)
+			rhythmResume(c, i, rhythmFromFailSay, 0)
 		}
 	}
 }
@@ -1679,10 +1575,10 @@ func (rhythmProgram) Tick(r *btimpl.Run, state btimpl.State, w *Camp, i int, now
 	return (*rhythmState)(state).tick(r, w, i, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (rhythmProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Camp, i int, now time.Duration) bt.Status {
-	// Retry(2, delay: 3s)
-	return r.Running(rhythmRetry)
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*rhythmState)(state).tick(r, w, i, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -1691,9 +1587,7 @@ func (rhythmProgram) Cancel(r *btimpl.Run, state btimpl.State, w *Camp, i int, n
 	s.at = 0
 }
 
-func (rhythmProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (rhythmProgram) Holds(state btimpl.State) bool { return false }
 
 // rhythmShape describes the tree, for errors, traces, counts and saving.
 var rhythmShape = btimpl.Shape{
@@ -1704,7 +1598,7 @@ var rhythmShape = btimpl.Shape{
 		{Row: rhythmFailSay, Kind: "Fail", Name: "Fail", Parent: rhythmRetry, Flags: btimpl.Repeats},
 		{Row: rhythmSay, Kind: "act", Name: "act(say(\"try\"))", Leaf: "say", Parent: rhythmFailSay, Flags: btimpl.Repeats},
 	},
-	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "26 26 26", Calls: "100:3", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "26 26 26", Calls: "98:3", Here: func() {}},
 }
 
 // BeatTree runs tree Beat for one agent. The zero value is ready to use.
@@ -1742,14 +1636,10 @@ func (t *BeatTree) Tick(w *Camp, i int, now time.Duration) (bt.Status, error) {
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *BeatTree) Cancel(w *Camp, i int) {
-	btimpl.CancelTree(t.Btgen(), w, i)
-}
+func (t *BeatTree) Cancel(w *Camp, i int) { btimpl.CancelTree(t.Btgen(), w, i) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *BeatTree) Restart(w *Camp, i int) {
-	btimpl.RestartTree(t.Btgen(), w, i)
-}
+func (t *BeatTree) Restart(w *Camp, i int) { btimpl.RestartTree(t.Btgen(), w, i) }
 
 // BeatBatch runs tree Beat for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -1780,14 +1670,10 @@ func (b *BeatBatch) Restart(w *Camp, i int) {
 }
 
 // Remove cancels agent i, and moves the last agent into its place.
-func (b *BeatBatch) Remove(w *Camp, i int) {
-	btimpl.Remove(btimpl.Core(&b.beatBatchCore), w, i)
-}
+func (b *BeatBatch) Remove(w *Camp, i int) { btimpl.Remove(btimpl.Core(&b.beatBatchCore), w, i) }
 
 // Spawn appends k new agents.
-func (b *BeatBatch) Spawn(k int) {
-	btimpl.Core(&b.beatBatchCore).Spawn(k)
-}
+func (b *BeatBatch) Spawn(k int) { btimpl.Core(&b.beatBatchCore).Spawn(k) }
 
 // BeatBehavior returns the tree, to be plugged into a socket or given to Custom.
 func BeatBehavior() bt.Behavior[*Camp, int] {
@@ -1809,30 +1695,33 @@ const (
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
 const (
-	beatFromEvery5s = iota + 1
+	beatFromEvery = iota + 1
 )
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
 func (s *beatState) tick(r *btimpl.Run, w *Camp, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	switch from {
-	case beatFromEvery5s:
-		goto atEvery5s
+	case beatFromEvery:
+		goto atEvery
 	}
 	// Every(5s)
 	if s.at != beatEvery {
 		s.beat.Set(now)
 	}
-	if now < s.beat.Get() {
+	if !r.WindingDown {
+		if now >= s.beat.Get() {
+			goto atEvery
+		}
 		s.at = beatEvery
-		return r.Running(beatEvery)
 	}
-atEvery5s:
+	return r.Count(beatEvery, bt.Running)
+atEvery:
 	s.beat.Set(btimpl.NextBeat(s.beat.Get(), 5*time.Second, now))
 	// act(say("beat"))
 	w.say(i, "beat")
 	r.Count(beatSay, bt.Success)
 	s.at = beatEvery
-	return r.Running(beatEvery)
+	return r.Count(beatEvery, bt.Running)
 }
 
 // quietEvery returns bt.Running if a tick would do nothing in Every(5s).
@@ -1864,7 +1753,7 @@ func beatAtEvery(c *btimpl.Chunk) {
 		i := c.Enter(word)
 		s := btimpl.StateAt[beatState](c, i)
 		if now >= s.beat.Get() {
-			beatResume(c, i, beatFromEvery5s, 0)
+			beatResume(c, i, beatFromEvery, 0)
 		}
 	}
 }
@@ -1893,10 +1782,10 @@ func (beatProgram) Tick(r *btimpl.Run, state btimpl.State, w *Camp, i int, now t
 	return (*beatState)(state).tick(r, w, i, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (beatProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Camp, i int, now time.Duration) bt.Status {
-	// Every(5s)
-	return r.Running(beatEvery)
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*beatState)(state).tick(r, w, i, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -1905,9 +1794,7 @@ func (beatProgram) Cancel(r *btimpl.Run, state btimpl.State, w *Camp, i int, now
 	s.at = 0
 }
 
-func (beatProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (beatProgram) Holds(state btimpl.State) bool { return false }
 
 // beatShape describes the tree, for errors, traces, counts and saving.
 var beatShape = btimpl.Shape{
@@ -1917,7 +1804,7 @@ var beatShape = btimpl.Shape{
 		{Row: beatEvery, Kind: "Every", Name: "Every(5s)", Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "beat", Type: btimpl.TimePiece, Fields: []string{"beat"}}}, Text: "tree Beat(*Camp, int) { Every(5s) => { act(say(\"beat\")) } }"},
 		{Row: beatSay, Kind: "act", Name: "act(say(\"beat\"))", Leaf: "say", Parent: beatEvery, Flags: btimpl.Repeats},
 	},
-	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "29 29", Calls: "88:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "29 29", Calls: "86:2", Here: func() {}},
 }
 
 // ReactiveTree runs tree Reactive for one agent. The zero value is ready to use.
@@ -1949,14 +1836,10 @@ func (t *ReactiveTree) Tick(w *Camp, i int, now time.Duration) (bt.Status, error
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *ReactiveTree) Cancel(w *Camp, i int) {
-	btimpl.CancelTree(t.Btgen(), w, i)
-}
+func (t *ReactiveTree) Cancel(w *Camp, i int) { btimpl.CancelTree(t.Btgen(), w, i) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *ReactiveTree) Restart(w *Camp, i int) {
-	btimpl.RestartTree(t.Btgen(), w, i)
-}
+func (t *ReactiveTree) Restart(w *Camp, i int) { btimpl.RestartTree(t.Btgen(), w, i) }
 
 // ReactiveBatch runs tree Reactive for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -1992,9 +1875,7 @@ func (b *ReactiveBatch) Remove(w *Camp, i int) {
 }
 
 // Spawn appends k new agents.
-func (b *ReactiveBatch) Spawn(k int) {
-	btimpl.Core(&b.reactiveBatchCore).Spawn(k)
-}
+func (b *ReactiveBatch) Spawn(k int) { btimpl.Core(&b.reactiveBatchCore).Spawn(k) }
 
 // ReactiveBehavior returns the tree, to be plugged into a socket or given to Custom.
 func ReactiveBehavior() bt.Behavior[*Camp, int] {
@@ -2021,18 +1902,23 @@ const (
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
 func (s *reactiveState) tick(r *btimpl.Run, w *Camp, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	var was uint8
 	switch from {
 	case reactiveFromCondHurtYes:
 		goto atCondHurtYes
 	}
 	// ReactiveSequence
-	// cond(!hurt)
-	if !r.Asked(reactiveCondHurt, 0, w.hurt(i)) {
+	was = s.at
+	if !r.WindingDown || was != reactiveIdle {
+		// cond(!hurt)
+		if r.Asked(reactiveCondHurt, 0, w.hurt(i)) {
+			goto atCondHurtYes
+		}
 		r.Count(reactiveCondHurt, bt.Success)
-		// Idle
-		s.at = reactiveIdle
-		return r.Running(reactiveIdle)
 	}
+	// Idle
+	s.at = reactiveIdle
+	return r.CountUp(reactiveIdle, reactiveReactiveSequence, bt.Running)
 atCondHurtYes:
 	r.CountUp(reactiveCondHurt, reactiveReactiveSequence, bt.Failure)
 	s.at = 0
@@ -2085,15 +1971,10 @@ func (reactiveProgram) Tick(r *btimpl.Run, state btimpl.State, w *Camp, i int, n
 	return (*reactiveState)(state).tick(r, w, i, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (reactiveProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Camp, i int, now time.Duration) bt.Status {
-	s := (*reactiveState)(state)
-	// ReactiveSequence
-	if s.at != reactiveIdle {
-		return r.Running(reactiveReactiveSequence)
-	}
-	// Idle
-	return r.Running(reactiveIdle)
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*reactiveState)(state).tick(r, w, i, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -2102,9 +1983,7 @@ func (reactiveProgram) Cancel(r *btimpl.Run, state btimpl.State, w *Camp, i int,
 	s.at = 0
 }
 
-func (reactiveProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (reactiveProgram) Holds(state btimpl.State) bool { return false }
 
 // reactiveShape describes the tree, for errors, traces, counts and saving.
 var reactiveShape = btimpl.Shape{
@@ -2115,7 +1994,7 @@ var reactiveShape = btimpl.Shape{
 		{Row: reactiveCondHurt, Kind: "cond", Name: "cond(!hurt)", Leaf: "hurt", Parent: reactiveReactiveSequence, Parts: []btimpl.Part{{Text: "hurt", Flags: btimpl.Negated | btimpl.Own}}},
 		{Row: reactiveIdle, Kind: "Idle", Name: "Idle", Parent: reactiveReactiveSequence, Flags: btimpl.Rests},
 	},
-	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "31 31 31", Calls: "60:2 28:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "31 31 31", Calls: "53:2 30:2", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree Host, as a negative length or count does not.
@@ -2138,14 +2017,10 @@ func (t *HostTree) Tick(w *Camp, i int, now time.Duration) (bt.Status, error) {
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *HostTree) Cancel(w *Camp, i int) {
-	btimpl.CancelTree(t.Btgen(), w, i)
-}
+func (t *HostTree) Cancel(w *Camp, i int) { btimpl.CancelTree(t.Btgen(), w, i) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *HostTree) Restart(w *Camp, i int) {
-	btimpl.RestartTree(t.Btgen(), w, i)
-}
+func (t *HostTree) Restart(w *Camp, i int) { btimpl.RestartTree(t.Btgen(), w, i) }
 
 // HostBatch runs tree Host for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -2176,14 +2051,10 @@ func (b *HostBatch) Restart(w *Camp, i int) {
 }
 
 // Remove cancels agent i, and moves the last agent into its place.
-func (b *HostBatch) Remove(w *Camp, i int) {
-	btimpl.Remove(btimpl.Core(&b.hostBatchCore), w, i)
-}
+func (b *HostBatch) Remove(w *Camp, i int) { btimpl.Remove(btimpl.Core(&b.hostBatchCore), w, i) }
 
 // Spawn appends k new agents.
-func (b *HostBatch) Spawn(k int) {
-	btimpl.Core(&b.hostBatchCore).Spawn(k)
-}
+func (b *HostBatch) Spawn(k int) { btimpl.Core(&b.hostBatchCore).Spawn(k) }
 
 // HostBehavior returns the tree, to be plugged into a socket or given to Custom.
 func HostBehavior() bt.Behavior[*Camp, int] {
@@ -2235,6 +2106,18 @@ func (s *hostState) tick(r *btimpl.Run, w *Camp, i int, now time.Duration, from 
 	if s.at < hostSelect || s.at > hostIdle2 {
 		s.out = 0
 	}
+	if r.WindingDown {
+		if s.at == hostIdle {
+			goto atIdle
+		}
+		if s.at == hostSocketTool {
+			goto atSocketTool
+		}
+		if s.at == hostIdle2 {
+			goto atIdle2
+		}
+		goto atSelectWindsDown
+	}
 	// when(hurt, on: Hit)
 	if s.knows&1 != 0 || s.knows&2 != 0 && s.at == hostIdle {
 		if btimpl.Auditing(r) {
@@ -2249,69 +2132,69 @@ atWhenHurtOnHitFailed:
 		goto atWhenHurtOnHit3
 	}
 atWhenHurtOnHit2:
-	if s.at == hostSocketTool {
-		status = s.stopSelect(r, w, i, now)
-		if status == bt.Running {
-			goto atSelectRunning
-		}
-		s.at = 0
-	} else if s.at == hostIdle {
-		goto atIdle
+	if s.at == hostSocketTool && s.stopSelect(r, w, i, now) == bt.Running {
+		goto atSelectRunning
 	}
-	s.knows |= 16
+	if s.at != hostIdle {
+		s.knows |= 16
+	}
 atIdle:
 	// Idle
 	s.at = hostIdle
-	return r.Running(hostIdle)
+	return r.CountUp(hostIdle, hostSelect, bt.Running)
 atWhenHurtOnHit3:
-	if s.at == hostIdle {
-		status = s.stopSelect(r, w, i, now)
-		if status == bt.Running {
-			goto atSelectRunning
-		}
-		s.at = 0
+	if s.at == hostIdle && s.stopSelect(r, w, i, now) == bt.Running {
+		goto atSelectRunning
 	}
 	if s.out&2 != 0 {
 		goto atIdle2
 	}
+atSocketTool:
 	// Socket(Tool)
-	if !btimpl.Swapped(r, &s.plugs, &s.socket, "Tool") {
-		goto atSocketTool
+	if r.WindingDown || !btimpl.Swapped(r, &s.plugs, &s.socket, "Tool") {
+		goto atSocketTool2
 	}
 atSocketToolYes:
 	if s.at == hostSocketTool {
-		if !r.Asked(hostSocketTool, 0, btimpl.SocketHolds(&s.socket)) {
-			btimpl.CancelSocket(r, &s.socket, w, i, now)
-		} else if status = btimpl.TickSocket(r, hostSocketTool, &s.plugs, &s.socket, w, i, now, true); status == bt.Running {
+		if r.Asked(hostSocketTool, 0, btimpl.SocketHolds(&s.socket)) {
+			if btimpl.TickSocket(r, hostSocketTool, &s.plugs, &s.socket, w, i, now, true) != bt.Running {
+				goto atSocketTool3
+			}
 			if btimpl.SocketHolds(&s.socket) {
 				goto atSocketToolRunning
 			}
-			btimpl.CancelSocket(r, &s.socket, w, i, now)
 		}
+		btimpl.CancelSocket(r, &s.socket, w, i, now)
 	}
+atSocketTool3:
 	btimpl.Load(r, &s.plugs, &s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Tool"))
-atSocketTool:
-	if status = btimpl.TickSocket(r, hostSocketTool, &s.plugs, &s.socket, w, i, now, false); status != bt.Running {
+atSocketTool2:
+	if status = btimpl.TickSocket(r, hostSocketTool, &s.plugs, &s.socket, w, i, now, r.WindingDown); status != bt.Running {
 		goto atSocketToolEnded
 	}
 	s.at = hostSocketTool
 atSocketToolRunning:
-	return r.Running(hostSocketTool)
+	return r.CountUp(hostSocketTool, hostSelect, bt.Running)
 atSocketToolEnded:
-	r.Count(hostSocketTool, status)
-	if status != bt.Failure {
+	if r.Count(hostSocketTool, status) != bt.Failure {
 		r.Count(hostSelect, bt.Success)
 		s.at = 0
 		return bt.Success
 	}
 	s.at = 0
 	s.out |= 2
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
 atIdle2:
 	// Idle
 	s.at = hostIdle2
-	return r.Running(hostIdle2)
+	return r.CountUp(hostIdle2, hostSelect, bt.Running)
+atSelectWindsDown:
+	// Select winds down
+	s.at = hostSelect
 atSelectRunning:
-	return r.Running(hostSelect)
+	return r.Count(hostSelect, bt.Running)
 }
 
 // auditIdle compares the remembered answer with a new one, for Idle.
@@ -2345,32 +2228,37 @@ func (s *hostState) askIdle(r *btimpl.Run, w *Camp, i int, now time.Duration) {
 // stopSelect stops the running branch of Select.
 func (s *hostState) stopSelect(r *btimpl.Run, w *Camp, i int, now time.Duration) bt.Status {
 	var status bt.Status
-	if !r.Asked(hostSelect, 0, s.holdsSocketTool()) {
+	if r.Asked(hostSelect, 0, s.holdsSocketTool()) {
+		if s.at != hostSocketTool {
+			status = bt.Failure
+			goto atEnd
+		}
+		// Socket(Tool)
+		if status = btimpl.TickSocket(r, hostSocketTool, &s.plugs, &s.socket, w, i, now, true); status != bt.Running {
+			r.Count(hostSocketTool, status)
+			goto atEnd
+		}
+		r.Count(hostSocketTool, bt.Running)
+		if s.holdsSocketTool() {
+			return bt.Running
+		}
+	} else {
 		if s.at == hostIdle {
 			s.knows &^= 16
 			s.knows &^= 7
-			return bt.Failure
+			goto atEnd2
 		}
 		if s.at != hostSocketTool {
-			return bt.Failure
+			goto atEnd2
 		}
-		btimpl.CancelSocket(r, &s.socket, w, i, now)
-		return bt.Failure
-	}
-	if s.at != hostSocketTool {
-		return bt.Failure
-	}
-	// Socket(Tool)
-	if status = btimpl.TickSocket(r, hostSocketTool, &s.plugs, &s.socket, w, i, now, true); status != bt.Running {
-		r.Count(hostSocketTool, status)
-		return status
-	}
-	r.Count(hostSocketTool, bt.Running)
-	if s.holdsSocketTool() {
-		return bt.Running
 	}
 	btimpl.CancelSocket(r, &s.socket, w, i, now)
-	return bt.Failure
+atEnd2:
+	s.at = 0
+	status = bt.Failure
+atEnd:
+	s.at = 0
+	return status
 }
 
 // quietSelect returns bt.Running if a tick would do nothing in Select.
@@ -2473,33 +2361,10 @@ func (hostProgram) Tick(r *btimpl.Run, state btimpl.State, w *Camp, i int, now t
 	return (*hostState)(state).tick(r, w, i, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (hostProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Camp, i int, now time.Duration) bt.Status {
-	s := (*hostState)(state)
-	var status bt.Status
-	// Select
-	if s.at == hostIdle {
-		// Idle
-		return r.Running(hostIdle)
-	}
-	if s.at == hostSocketTool {
-		// Socket(Tool)
-		if status = btimpl.TickSocket(r, hostSocketTool, &s.plugs, &s.socket, w, i, now, true); status == bt.Running {
-			return r.Running(hostSocketTool)
-		}
-		r.Count(hostSocketTool, status)
-		if status != bt.Failure {
-			r.Count(hostSelect, bt.Success)
-			s.at = 0
-			return bt.Success
-		}
-		s.at = hostSelect
-		s.out |= 2
-	} else if s.at == hostIdle2 {
-		// Idle
-		return r.Running(hostIdle2)
-	}
-	return r.Running(hostSelect)
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*hostState)(state).tick(r, w, i, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -2533,7 +2398,7 @@ var hostShape = btimpl.Shape{
 		{Row: hostSocketTool, Kind: "Socket", Name: "Socket(Tool)", Parent: hostSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Tool"}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}},
 		{Row: hostIdle2, Kind: "Idle", Name: "Idle", Parent: hostSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.Sleeps},
 	},
-	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "34 34 34 34", Calls: "198:-2 15:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "34 34 34 34", Calls: "180:-2 15:-2", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree Sentry, as a negative length or count does not.
@@ -2577,14 +2442,10 @@ func (t *SentryTree) Tick(w *Camp, i int, now time.Duration) (bt.Status, error) 
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *SentryTree) Cancel(w *Camp, i int) {
-	btimpl.CancelTree(t.Btgen(), w, i)
-}
+func (t *SentryTree) Cancel(w *Camp, i int) { btimpl.CancelTree(t.Btgen(), w, i) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *SentryTree) Restart(w *Camp, i int) {
-	btimpl.RestartTree(t.Btgen(), w, i)
-}
+func (t *SentryTree) Restart(w *Camp, i int) { btimpl.RestartTree(t.Btgen(), w, i) }
 
 // SentryBatch runs tree Sentry for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -2615,14 +2476,10 @@ func (b *SentryBatch) Restart(w *Camp, i int) {
 }
 
 // Remove cancels agent i, and moves the last agent into its place.
-func (b *SentryBatch) Remove(w *Camp, i int) {
-	btimpl.Remove(btimpl.Core(&b.sentryBatchCore), w, i)
-}
+func (b *SentryBatch) Remove(w *Camp, i int) { btimpl.Remove(btimpl.Core(&b.sentryBatchCore), w, i) }
 
 // Spawn appends k new agents.
-func (b *SentryBatch) Spawn(k int) {
-	btimpl.Core(&b.sentryBatchCore).Spawn(k)
-}
+func (b *SentryBatch) Spawn(k int) { btimpl.Core(&b.sentryBatchCore).Spawn(k) }
 
 // SentryBehavior returns the tree, to be plugged into a socket or given to Custom.
 func SentryBehavior() bt.Behavior[*Camp, int] {
@@ -2663,13 +2520,16 @@ func (s *sentryState) tick(r *btimpl.Run, w *Camp, i int, now time.Duration, fro
 		goto atWait5s
 	}
 	// Sequence
+	if r.WindingDown && (s.at == sentryBeforeSay || s.at == sentryBeforeSay2) {
+		return bt.Running
+	}
 	if sentryBeforeSay <= s.at && s.at <= sentryBeforeSay2 {
 		goto atSequence
 	}
 	// WaitUntil(signal: Alarm)
-	if !r.Asked(sentryWaitUntilSignalAlarm, 0, s.knows&1 != 0) {
+	if r.WindingDown || !r.Asked(sentryWaitUntilSignalAlarm, 0, s.knows&1 != 0) {
 		s.at = sentryWaitUntilSignalAlarm
-		return r.Running(sentryWaitUntilSignalAlarm)
+		return r.Count(sentryWaitUntilSignalAlarm, bt.Running)
 	}
 atWaitUntilSignalAlarm:
 	s.knows &^= 1
@@ -2689,10 +2549,14 @@ atSequence:
 	}
 	if now < s.deadline.Get() {
 		s.at = sentryWait5s
-		return r.Running(sentryWait5s)
+		return r.Count(sentryWait5s, bt.Running)
 	}
 atWait5s:
 	r.Count(sentryWait5s, bt.Success)
+	if r.WindingDown {
+		s.at = sentryBeforeSay2
+		return bt.Running
+	}
 atActSayDone:
 	// act(say("done"))
 	w.say(i, "done")
@@ -2781,24 +2645,10 @@ func (sentryProgram) Tick(r *btimpl.Run, state btimpl.State, w *Camp, i int, now
 	return (*sentryState)(state).tick(r, w, i, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (sentryProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Camp, i int, now time.Duration) bt.Status {
-	s := (*sentryState)(state)
-	// Sequence
-	if s.at == sentryWaitUntilSignalAlarm {
-		// WaitUntil(signal: Alarm)
-		return r.Running(sentryWaitUntilSignalAlarm)
-	}
-	if s.at != sentryWait5s {
-		return bt.Running
-	}
-	// Wait(5s)
-	if now < s.deadline.Get() {
-		return r.Running(sentryWait5s)
-	}
-	r.Count(sentryWait5s, bt.Success)
-	s.at = sentryBeforeSay2
-	return bt.Running
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*sentryState)(state).tick(r, w, i, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -2807,9 +2657,7 @@ func (sentryProgram) Cancel(r *btimpl.Run, state btimpl.State, w *Camp, i int, n
 	s.at = 0
 }
 
-func (sentryProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (sentryProgram) Holds(state btimpl.State) bool { return false }
 
 // sentryShape describes the tree, for errors, traces, counts and saving.
 var sentryShape = btimpl.Shape{
@@ -2822,7 +2670,7 @@ var sentryShape = btimpl.Shape{
 		{Row: sentryWait5s, Kind: "Wait", Name: "Wait(5s)", Parent: sentrySequence, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: sentrySay2, Kind: "act", Name: "act(say(\"done\"))", Leaf: "say", Parent: sentrySequence},
 	},
-	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "37 37 37 37 37", Calls: "127:7 18:4", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "37 37 37 37 37", Calls: "111:7 22:4", Here: func() {}},
 }
 
 // ToilerTree runs tree Toiler for one agent. The zero value is ready to use.
@@ -2854,14 +2702,10 @@ func (t *ToilerTree) Tick(w *Camp, i int, now time.Duration) (bt.Status, error) 
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *ToilerTree) Cancel(w *Camp, i int) {
-	btimpl.CancelTree(t.Btgen(), w, i)
-}
+func (t *ToilerTree) Cancel(w *Camp, i int) { btimpl.CancelTree(t.Btgen(), w, i) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *ToilerTree) Restart(w *Camp, i int) {
-	btimpl.RestartTree(t.Btgen(), w, i)
-}
+func (t *ToilerTree) Restart(w *Camp, i int) { btimpl.RestartTree(t.Btgen(), w, i) }
 
 // ToilerBatch runs tree Toiler for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -2892,14 +2736,10 @@ func (b *ToilerBatch) Restart(w *Camp, i int) {
 }
 
 // Remove cancels agent i, and moves the last agent into its place.
-func (b *ToilerBatch) Remove(w *Camp, i int) {
-	btimpl.Remove(btimpl.Core(&b.toilerBatchCore), w, i)
-}
+func (b *ToilerBatch) Remove(w *Camp, i int) { btimpl.Remove(btimpl.Core(&b.toilerBatchCore), w, i) }
 
 // Spawn appends k new agents.
-func (b *ToilerBatch) Spawn(k int) {
-	btimpl.Core(&b.toilerBatchCore).Spawn(k)
-}
+func (b *ToilerBatch) Spawn(k int) { btimpl.Core(&b.toilerBatchCore).Spawn(k) }
 
 // ToilerBehavior returns the tree, to be plugged into a socket or given to Custom.
 func ToilerBehavior() bt.Behavior[*Camp, int] {
@@ -2935,7 +2775,7 @@ func (s *toilerState) tick(r *btimpl.Run, w *Camp, i int, now time.Duration, fro
 	}
 	if status = w.work(i, "toil"); status == bt.Running {
 		s.at = toilerWork
-		return r.Running(toilerWork)
+		return r.Count(toilerWork, bt.Running)
 	}
 atTaskWorkToilHaltEnded:
 	s.hooksDue &^= 1
@@ -2988,19 +2828,10 @@ func (toilerProgram) Tick(r *btimpl.Run, state btimpl.State, w *Camp, i int, now
 	return (*toilerState)(state).tick(r, w, i, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (toilerProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Camp, i int, now time.Duration) bt.Status {
-	s := (*toilerState)(state)
-	var status bt.Status
-	// task(work("toil"), halt: say("halt"))
-	if status = w.work(i, "toil"); status == bt.Running {
-		s.at = toilerWork
-		return r.Running(toilerWork)
-	}
-	s.hooksDue &^= 1
-	status = btimpl.Ended(r, toilerWork, i, status)
-	s.at = 0
-	return status
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*toilerState)(state).tick(r, w, i, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -3013,9 +2844,7 @@ func (toilerProgram) Cancel(r *btimpl.Run, state btimpl.State, w *Camp, i int, n
 	s.at = 0
 }
 
-func (toilerProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (toilerProgram) Holds(state btimpl.State) bool { return false }
 
 // toilerShape describes the tree, for errors, traces, counts and saving.
 var toilerShape = btimpl.Shape{
@@ -3024,7 +2853,7 @@ var toilerShape = btimpl.Shape{
 		{At: "at"},
 		{Row: toilerWork, Kind: "task", Name: "task(work(\"toil\"), halt: say(\"halt\"))", Leaf: "work", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "tree Toiler(*Camp, int) { task(work(\"toil\"), halt: say(\"halt\")) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "39", Calls: "16:1 15:1 33:1 27:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "39", Calls: "14:1 39:1 27:1", Here: func() {}},
 }
 
 // WrapperTree runs tree Wrapper for one agent. The zero value is ready to use.
@@ -3041,14 +2870,10 @@ func (t *WrapperTree) Tick(w *Camp, i int, now time.Duration) (bt.Status, error)
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *WrapperTree) Cancel(w *Camp, i int) {
-	btimpl.CancelTree(t.Btgen(), w, i)
-}
+func (t *WrapperTree) Cancel(w *Camp, i int) { btimpl.CancelTree(t.Btgen(), w, i) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *WrapperTree) Restart(w *Camp, i int) {
-	btimpl.RestartTree(t.Btgen(), w, i)
-}
+func (t *WrapperTree) Restart(w *Camp, i int) { btimpl.RestartTree(t.Btgen(), w, i) }
 
 // WrapperBatch runs tree Wrapper for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -3079,14 +2904,10 @@ func (b *WrapperBatch) Restart(w *Camp, i int) {
 }
 
 // Remove cancels agent i, and moves the last agent into its place.
-func (b *WrapperBatch) Remove(w *Camp, i int) {
-	btimpl.Remove(btimpl.Core(&b.wrapperBatchCore), w, i)
-}
+func (b *WrapperBatch) Remove(w *Camp, i int) { btimpl.Remove(btimpl.Core(&b.wrapperBatchCore), w, i) }
 
 // Spawn appends k new agents.
-func (b *WrapperBatch) Spawn(k int) {
-	btimpl.Core(&b.wrapperBatchCore).Spawn(k)
-}
+func (b *WrapperBatch) Spawn(k int) { btimpl.Core(&b.wrapperBatchCore).Spawn(k) }
 
 // WrapperBehavior returns the tree, to be plugged into a socket or given to Custom.
 func WrapperBehavior() bt.Behavior[*Camp, int] {
@@ -3121,9 +2942,9 @@ func (s *wrapperState) tick(r *btimpl.Run, w *Camp, i int, now time.Duration, fr
 	if s.at != wrapperCustomSentryBehavior {
 		btimpl.Load(r, &s.plugs, &s.socket, SentryBehavior())
 	}
-	if status = btimpl.TickSocket(r, wrapperCustomSentryBehavior, &s.plugs, &s.socket, w, i, now, false); status == bt.Running {
+	if status = btimpl.TickSocket(r, wrapperCustomSentryBehavior, &s.plugs, &s.socket, w, i, now, r.WindingDown); status == bt.Running {
 		s.at = wrapperCustomSentryBehavior
-		return r.Running(wrapperCustomSentryBehavior)
+		return r.Count(wrapperCustomSentryBehavior, bt.Running)
 	}
 atCustomSentryBehaviorEnded:
 	r.Count(wrapperCustomSentryBehavior, status)
@@ -3193,18 +3014,10 @@ func (wrapperProgram) Tick(r *btimpl.Run, state btimpl.State, w *Camp, i int, no
 	return (*wrapperState)(state).tick(r, w, i, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (wrapperProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Camp, i int, now time.Duration) bt.Status {
-	s := (*wrapperState)(state)
-	var status bt.Status
-	// Custom(SentryBehavior())
-	if status = btimpl.TickSocket(r, wrapperCustomSentryBehavior, &s.plugs, &s.socket, w, i, now, true); status == bt.Running {
-		s.at = wrapperCustomSentryBehavior
-		return r.Running(wrapperCustomSentryBehavior)
-	}
-	r.Count(wrapperCustomSentryBehavior, status)
-	s.at = 0
-	return status
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*wrapperState)(state).tick(r, w, i, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -3216,11 +3029,6 @@ func (wrapperProgram) Cancel(r *btimpl.Run, state btimpl.State, w *Camp, i int, 
 
 func (wrapperProgram) Holds(state btimpl.State) bool {
 	s := (*wrapperState)(state)
-	return s.holdsCustomSentryBehavior()
-}
-
-// holdsCustomSentryBehavior reports whether Custom(SentryBehavior()) holds.
-func (s *wrapperState) holdsCustomSentryBehavior() bool {
 	return s.at == wrapperCustomSentryBehavior && btimpl.SocketHolds(&s.socket)
 }
 
@@ -3231,7 +3039,7 @@ var wrapperShape = btimpl.Shape{
 		{At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
 		{Row: wrapperCustomSentryBehavior, Kind: "Custom", Name: "Custom(SentryBehavior())", Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}}}, Text: "tree Wrapper(*Camp, int) { Custom(SentryBehavior()) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "41", Calls: "112:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "41", Calls: "99:1", Here: func() {}},
 }
 
 // DozerTree runs tree Dozer for one agent. The zero value is ready to use.
@@ -3269,14 +3077,10 @@ func (t *DozerTree) Tick(w *Camp, i int, now time.Duration) (bt.Status, error) {
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *DozerTree) Cancel(w *Camp, i int) {
-	btimpl.CancelTree(t.Btgen(), w, i)
-}
+func (t *DozerTree) Cancel(w *Camp, i int) { btimpl.CancelTree(t.Btgen(), w, i) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *DozerTree) Restart(w *Camp, i int) {
-	btimpl.RestartTree(t.Btgen(), w, i)
-}
+func (t *DozerTree) Restart(w *Camp, i int) { btimpl.RestartTree(t.Btgen(), w, i) }
 
 // DozerBatch runs tree Dozer for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -3307,14 +3111,10 @@ func (b *DozerBatch) Restart(w *Camp, i int) {
 }
 
 // Remove cancels agent i, and moves the last agent into its place.
-func (b *DozerBatch) Remove(w *Camp, i int) {
-	btimpl.Remove(btimpl.Core(&b.dozerBatchCore), w, i)
-}
+func (b *DozerBatch) Remove(w *Camp, i int) { btimpl.Remove(btimpl.Core(&b.dozerBatchCore), w, i) }
 
 // Spawn appends k new agents.
-func (b *DozerBatch) Spawn(k int) {
-	btimpl.Core(&b.dozerBatchCore).Spawn(k)
-}
+func (b *DozerBatch) Spawn(k int) { btimpl.Core(&b.dozerBatchCore).Spawn(k) }
 
 // DozerBehavior returns the tree, to be plugged into a socket or given to Custom.
 func DozerBehavior() bt.Behavior[*Camp, int] {
@@ -3344,14 +3144,14 @@ const (
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
 const (
-	dozerFromCustomDozeFor5sEnded = iota + 1
+	dozerFromCustomEnded = iota + 1
 )
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
 func (s *dozerState) tick(r *btimpl.Run, w *Camp, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	switch from {
-	case dozerFromCustomDozeFor5sEnded:
-		goto atCustomDozeFor5sEnded
+	case dozerFromCustomEnded:
+		goto atCustomEnded
 	}
 	// Custom(Doze{For: 5s})
 	if s.at != dozerCustom {
@@ -3360,13 +3160,13 @@ func (s *dozerState) tick(r *btimpl.Run, w *Camp, i int, now time.Duration, from
 		s.doze = Doze{For: 5 * time.Second}
 	}
 	s.promised = 0
-	if status = s.doze.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != dozerCustom, false), 1, func(op btimpl.ChildCall, child int64) bt.Status {
+	if status = s.doze.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != dozerCustom, r.WindingDown), 1, func(op btimpl.ChildCall, child int64) bt.Status {
 		return s.childrenCustom(r, w, i, now, op, child)
 	})); status == bt.Running {
 		s.at = dozerCustom
-		return r.Running(dozerCustom)
+		return r.Count(dozerCustom, bt.Running)
 	}
-atCustomDozeFor5sEnded:
+atCustomEnded:
 	status = btimpl.Ended(r, dozerCustom, i, status)
 	s.at = 0
 	return status
@@ -3374,9 +3174,12 @@ atCustomDozeFor5sEnded:
 
 // childrenCustom serves the bt.Children of Custom(Doze{For: 5s}).
 func (s *dozerState) childrenCustom(r *btimpl.Run, w *Camp, i int, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
-	var status bt.Status
 	if op == btimpl.SleepUntil {
-		s.promised = 1
+		if r.WindingDown {
+			s.promised = 2
+		} else {
+			s.promised = 1
+		}
 		s.sleepsUntil.Set(btimpl.Promise(r, child))
 		return bt.Failure
 	}
@@ -3384,95 +3187,46 @@ func (s *dozerState) childrenCustom(r *btimpl.Run, w *Camp, i int, now time.Dura
 		return bt.Failure
 	}
 	if op != btimpl.TickChild {
-		if op == btimpl.StopChild {
-			if s.at2 < dozerWait8s || s.at2 > dozerBeforeSay {
-				return bt.Failure
-			}
-			s.at2 = 0
-			return bt.Failure
-		}
-		if op == btimpl.CancelChild {
-			if s.at2 < dozerWait8s || s.at2 > dozerBeforeSay {
-				return bt.Failure
-			}
-			s.at2 = 0
-			return bt.Failure
-		}
-		if op != btimpl.ChildRunning {
-			return bt.Failure
-		}
-		status = bt.StatusOf(dozerWait8s <= s.at2 && s.at2 <= dozerBeforeSay)
-		return status
-	}
-	// Sequence
-	if s.at2 != dozerBeforeSay {
-		// Wait(8s)
-		if s.at2 != dozerWait8s {
-			s.deadline.Set(btimpl.After(now, 8*time.Second))
-		}
-		if now < s.deadline.Get() {
-			s.at2 = dozerWait8s
-			r.CountUp(dozerWait8s, dozerSequenceWait8s, bt.Running)
-			return bt.Running
-		}
-		r.Count(dozerWait8s, bt.Success)
-	}
-	// act(say("waited"))
-	w.say(i, "waited")
-	r.CountUp(dozerSay, dozerSequenceWait8s, bt.Success)
-	s.at2 = 0
-	return bt.Success
-}
-
-// childrenCustom2 serves the bt.Children of Custom(Doze{For: 5s}).
-func (s *dozerState) childrenCustom2(r *btimpl.Run, w *Camp, i int, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
-	var status bt.Status
-	if op == btimpl.SleepUntil {
-		s.promised = 2
-		s.sleepsUntil.Set(btimpl.Promise(r, child))
-		return bt.Failure
-	}
-	if child != 0 {
-		return bt.Failure
-	}
-	if op == btimpl.TickChild {
 		if s.at2 < dozerWait8s || s.at2 > dozerBeforeSay {
-			return bt.Running
+			return bt.Failure
 		}
-		// Sequence
-		if s.at2 != dozerWait8s {
-			r.Count(dozerSequenceWait8s, bt.Running)
-			return bt.Running
+		if op == btimpl.ChildRunning {
+			return bt.Success
 		}
-		// Wait(8s)
-		if now < s.deadline.Get() {
-			r.CountUp(dozerWait8s, dozerSequenceWait8s, bt.Running)
-			return bt.Running
+		if op == btimpl.ChildHolds {
+			return bt.Failure
 		}
-		r.Count(dozerWait8s, bt.Success)
-		s.at2 = dozerBeforeSay
-		r.Count(dozerSequenceWait8s, bt.Running)
+		s.at2 = 0
+		return bt.Failure
+	}
+	if (s.at2 < dozerWait8s || s.at2 > dozerBeforeSay) && r.WindingDown {
 		return bt.Running
 	}
-	if op == btimpl.StopChild {
-		if s.at2 < dozerWait8s || s.at2 > dozerBeforeSay {
-			return bt.Failure
+	// Sequence
+	if !r.WindingDown || s.at2 != dozerBeforeSay {
+		if s.at2 != dozerBeforeSay {
+			// Wait(8s)
+			if s.at2 != dozerWait8s {
+				s.deadline.Set(btimpl.After(now, 8*time.Second))
+			}
+			if now < s.deadline.Get() {
+				s.at2 = dozerWait8s
+				return r.CountUp(dozerWait8s, dozerSequenceWait8s, bt.Running)
+			}
+			r.Count(dozerWait8s, bt.Success)
+			if r.WindingDown {
+				s.at2 = dozerBeforeSay
+				goto atSequenceWait8sRunning
+			}
 		}
+		// act(say("waited"))
+		w.say(i, "waited")
+		r.CountUp(dozerSay, dozerSequenceWait8s, bt.Success)
 		s.at2 = 0
-		return bt.Failure
+		return bt.Success
 	}
-	if op == btimpl.CancelChild {
-		if s.at2 < dozerWait8s || s.at2 > dozerBeforeSay {
-			return bt.Failure
-		}
-		s.at2 = 0
-		return bt.Failure
-	}
-	if op != btimpl.ChildRunning {
-		return bt.Failure
-	}
-	status = bt.StatusOf(dozerWait8s <= s.at2 && s.at2 <= dozerBeforeSay)
-	return status
+atSequenceWait8sRunning:
+	return r.Count(dozerSequenceWait8s, bt.Running)
 }
 
 // quietCustom returns bt.Running if a tick would do nothing in Custom(Doze{For: 5s}).
@@ -3516,7 +3270,7 @@ func dozerAtCustom(c *btimpl.Chunk) {
 		if status := s.doze.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, false), 1, func(op btimpl.ChildCall, child int64) bt.Status {
 			return s.childrenCustom(r, w, i, now, op, child)
 		})); status != bt.Running {
-			dozerResume(c, i, dozerFromCustomDozeFor5sEnded, status)
+			dozerResume(c, i, dozerFromCustomEnded, status)
 		}
 	}
 }
@@ -3545,21 +3299,10 @@ func (dozerProgram) Tick(r *btimpl.Run, state btimpl.State, w *Camp, i int, now 
 	return (*dozerState)(state).tick(r, w, i, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (dozerProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Camp, i int, now time.Duration) bt.Status {
-	s := (*dozerState)(state)
-	var status bt.Status
-	// Custom(Doze{For: 5s})
-	s.promised = 0
-	if status = s.doze.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, true), 1, func(op btimpl.ChildCall, child int64) bt.Status {
-		return s.childrenCustom2(r, w, i, now, op, child)
-	})); status == bt.Running {
-		s.at = dozerCustom
-		return r.Running(dozerCustom)
-	}
-	status = btimpl.Ended(r, dozerCustom, i, status)
-	s.at = 0
-	return status
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*dozerState)(state).tick(r, w, i, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -3568,9 +3311,7 @@ func (dozerProgram) Cancel(r *btimpl.Run, state btimpl.State, w *Camp, i int, no
 	s.at = 0
 }
 
-func (dozerProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (dozerProgram) Holds(state btimpl.State) bool { return false }
 
 // dozerShape describes the tree, for errors, traces, counts and saving.
 var dozerShape = btimpl.Shape{
@@ -3582,7 +3323,7 @@ var dozerShape = btimpl.Shape{
 		{Row: dozerWait8s, Kind: "Wait", Name: "Wait(8s)", Parent: dozerSequenceWait8s, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: dozerSay, Kind: "act", Name: "act(say(\"waited\"))", Leaf: "say", Parent: dozerSequenceWait8s, Flags: btimpl.Repeats},
 	},
-	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "43 43 43 43", Calls: "31:1 38:1 95:5 58:1 3:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "43 43 43 43", Calls: "56:1 47:5 60:1 3:1", Here: func() {}},
 }
 
 // FidgetTree runs tree Fidget for one agent. The zero value is ready to use.
@@ -3620,14 +3361,10 @@ func (t *FidgetTree) Tick(w *Camp, i int, now time.Duration) (bt.Status, error) 
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *FidgetTree) Cancel(w *Camp, i int) {
-	btimpl.CancelTree(t.Btgen(), w, i)
-}
+func (t *FidgetTree) Cancel(w *Camp, i int) { btimpl.CancelTree(t.Btgen(), w, i) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *FidgetTree) Restart(w *Camp, i int) {
-	btimpl.RestartTree(t.Btgen(), w, i)
-}
+func (t *FidgetTree) Restart(w *Camp, i int) { btimpl.RestartTree(t.Btgen(), w, i) }
 
 // FidgetBatch runs tree Fidget for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -3658,14 +3395,10 @@ func (b *FidgetBatch) Restart(w *Camp, i int) {
 }
 
 // Remove cancels agent i, and moves the last agent into its place.
-func (b *FidgetBatch) Remove(w *Camp, i int) {
-	btimpl.Remove(btimpl.Core(&b.fidgetBatchCore), w, i)
-}
+func (b *FidgetBatch) Remove(w *Camp, i int) { btimpl.Remove(btimpl.Core(&b.fidgetBatchCore), w, i) }
 
 // Spawn appends k new agents.
-func (b *FidgetBatch) Spawn(k int) {
-	btimpl.Core(&b.fidgetBatchCore).Spawn(k)
-}
+func (b *FidgetBatch) Spawn(k int) { btimpl.Core(&b.fidgetBatchCore).Spawn(k) }
 
 // FidgetBehavior returns the tree, to be plugged into a socket or given to Custom.
 func FidgetBehavior() bt.Behavior[*Camp, int] {
@@ -3692,14 +3425,14 @@ const (
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
 const (
-	fidgetFromCustomDozeEnded = iota + 1
+	fidgetFromCustomEnded = iota + 1
 )
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
 func (s *fidgetState) tick(r *btimpl.Run, w *Camp, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	switch from {
-	case fidgetFromCustomDozeEnded:
-		goto atCustomDozeEnded
+	case fidgetFromCustomEnded:
+		goto atCustomEnded
 	}
 	// Custom(Doze{})
 	if s.at != fidgetCustom {
@@ -3708,13 +3441,13 @@ func (s *fidgetState) tick(r *btimpl.Run, w *Camp, i int, now time.Duration, fro
 		s.doze = Doze{}
 	}
 	s.promised = 0
-	if status = s.doze.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != fidgetCustom, false), 1, func(op btimpl.ChildCall, child int64) bt.Status {
+	if status = s.doze.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != fidgetCustom, r.WindingDown), 1, func(op btimpl.ChildCall, child int64) bt.Status {
 		return s.childrenCustom(r, w, i, now, op, child)
 	})); status == bt.Running {
 		s.at = fidgetCustom
-		return r.Running(fidgetCustom)
+		return r.Count(fidgetCustom, bt.Running)
 	}
-atCustomDozeEnded:
+atCustomEnded:
 	status = btimpl.Ended(r, fidgetCustom, i, status)
 	s.at = 0
 	return status
@@ -3722,93 +3455,45 @@ atCustomDozeEnded:
 
 // childrenCustom serves the bt.Children of Custom(Doze{}).
 func (s *fidgetState) childrenCustom(r *btimpl.Run, w *Camp, i int, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
-	var status bt.Status
 	if op == btimpl.SleepUntil {
-		s.promised = 1
+		if r.WindingDown {
+			s.promised = 2
+		} else {
+			s.promised = 1
+		}
 		s.sleepsUntil.Set(btimpl.Promise(r, child))
 		return bt.Failure
 	}
 	if child != 0 {
 		return bt.Failure
 	}
-	if op == btimpl.TickChild {
-		// Wait(8s)
+	if op != btimpl.TickChild {
 		if s.at2 != fidgetWait8s {
-			s.deadline.Set(btimpl.After(now, 8*time.Second))
+			return bt.Failure
 		}
-		if now < s.deadline.Get() {
-			s.at2 = fidgetWait8s
-			r.Count(fidgetWait8s, bt.Running)
-			return bt.Running
+		if op == btimpl.ChildRunning {
+			return bt.Success
 		}
-		r.Count(fidgetWait8s, bt.Success)
-		s.at2 = 0
-		return bt.Success
-	}
-	if op == btimpl.StopChild {
-		if s.at2 != fidgetWait8s {
+		if op == btimpl.ChildHolds {
 			return bt.Failure
 		}
 		s.at2 = 0
 		return bt.Failure
 	}
-	if op == btimpl.CancelChild {
-		if s.at2 != fidgetWait8s {
-			return bt.Failure
-		}
-		s.at2 = 0
-		return bt.Failure
+	if s.at2 != fidgetWait8s && r.WindingDown {
+		return bt.Running
 	}
-	if op != btimpl.ChildRunning {
-		return bt.Failure
+	// Wait(8s)
+	if s.at2 != fidgetWait8s {
+		s.deadline.Set(btimpl.After(now, 8*time.Second))
 	}
-	status = bt.StatusOf(s.at2 == fidgetWait8s)
-	return status
-}
-
-// childrenCustom2 serves the bt.Children of Custom(Doze{}).
-func (s *fidgetState) childrenCustom2(r *btimpl.Run, w *Camp, i int, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
-	var status bt.Status
-	if op == btimpl.SleepUntil {
-		s.promised = 2
-		s.sleepsUntil.Set(btimpl.Promise(r, child))
-		return bt.Failure
+	if now < s.deadline.Get() {
+		s.at2 = fidgetWait8s
+		return r.Count(fidgetWait8s, bt.Running)
 	}
-	if child != 0 {
-		return bt.Failure
-	}
-	if op == btimpl.TickChild {
-		if s.at2 != fidgetWait8s {
-			return bt.Running
-		}
-		// Wait(8s)
-		if now < s.deadline.Get() {
-			r.Count(fidgetWait8s, bt.Running)
-			return bt.Running
-		}
-		r.Count(fidgetWait8s, bt.Success)
-		s.at2 = 0
-		return bt.Success
-	}
-	if op == btimpl.StopChild {
-		if s.at2 != fidgetWait8s {
-			return bt.Failure
-		}
-		s.at2 = 0
-		return bt.Failure
-	}
-	if op == btimpl.CancelChild {
-		if s.at2 != fidgetWait8s {
-			return bt.Failure
-		}
-		s.at2 = 0
-		return bt.Failure
-	}
-	if op != btimpl.ChildRunning {
-		return bt.Failure
-	}
-	status = bt.StatusOf(s.at2 == fidgetWait8s)
-	return status
+	r.Count(fidgetWait8s, bt.Success)
+	s.at2 = 0
+	return bt.Success
 }
 
 // quietCustom returns bt.Running if a tick would do nothing in Custom(Doze{}).
@@ -3849,7 +3534,7 @@ func fidgetAtCustom(c *btimpl.Chunk) {
 		if status := s.doze.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, false), 1, func(op btimpl.ChildCall, child int64) bt.Status {
 			return s.childrenCustom(r, w, i, now, op, child)
 		})); status != bt.Running {
-			fidgetResume(c, i, fidgetFromCustomDozeEnded, status)
+			fidgetResume(c, i, fidgetFromCustomEnded, status)
 		}
 	}
 }
@@ -3878,21 +3563,10 @@ func (fidgetProgram) Tick(r *btimpl.Run, state btimpl.State, w *Camp, i int, now
 	return (*fidgetState)(state).tick(r, w, i, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (fidgetProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Camp, i int, now time.Duration) bt.Status {
-	s := (*fidgetState)(state)
-	var status bt.Status
-	// Custom(Doze{})
-	s.promised = 0
-	if status = s.doze.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, true), 1, func(op btimpl.ChildCall, child int64) bt.Status {
-		return s.childrenCustom2(r, w, i, now, op, child)
-	})); status == bt.Running {
-		s.at = fidgetCustom
-		return r.Running(fidgetCustom)
-	}
-	status = btimpl.Ended(r, fidgetCustom, i, status)
-	s.at = 0
-	return status
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*fidgetState)(state).tick(r, w, i, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -3901,9 +3575,7 @@ func (fidgetProgram) Cancel(r *btimpl.Run, state btimpl.State, w *Camp, i int, n
 	s.at = 0
 }
 
-func (fidgetProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (fidgetProgram) Holds(state btimpl.State) bool { return false }
 
 // fidgetShape describes the tree, for errors, traces, counts and saving.
 var fidgetShape = btimpl.Shape{
@@ -3913,7 +3585,7 @@ var fidgetShape = btimpl.Shape{
 		{Row: fidgetCustom, Kind: "Custom", Name: "Custom(Doze{})", Flags: btimpl.Rests | btimpl.SideBySide | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"doze"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Text: "tree Fidget(*Camp, int) { Custom(Doze{}) => { Wait(8s) } }"},
 		{Row: fidgetWait8s, Kind: "Wait", Name: "Wait(8s)", Parent: fidgetCustom, At: "at2", Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "45 45", Calls: "29:1 38:1 138:1 3:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "45 45", Calls: "54:1 90:1 3:1", Here: func() {}},
 }
 
 // HaulerTree runs tree Hauler for one agent. The zero value is ready to use.
@@ -3951,14 +3623,10 @@ func (t *HaulerTree) Tick(w *Camp, i int, now time.Duration) (bt.Status, error) 
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *HaulerTree) Cancel(w *Camp, i int) {
-	btimpl.CancelTree(t.Btgen(), w, i)
-}
+func (t *HaulerTree) Cancel(w *Camp, i int) { btimpl.CancelTree(t.Btgen(), w, i) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *HaulerTree) Restart(w *Camp, i int) {
-	btimpl.RestartTree(t.Btgen(), w, i)
-}
+func (t *HaulerTree) Restart(w *Camp, i int) { btimpl.RestartTree(t.Btgen(), w, i) }
 
 // HaulerBatch runs tree Hauler for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -3989,14 +3657,10 @@ func (b *HaulerBatch) Restart(w *Camp, i int) {
 }
 
 // Remove cancels agent i, and moves the last agent into its place.
-func (b *HaulerBatch) Remove(w *Camp, i int) {
-	btimpl.Remove(btimpl.Core(&b.haulerBatchCore), w, i)
-}
+func (b *HaulerBatch) Remove(w *Camp, i int) { btimpl.Remove(btimpl.Core(&b.haulerBatchCore), w, i) }
 
 // Spawn appends k new agents.
-func (b *HaulerBatch) Spawn(k int) {
-	btimpl.Core(&b.haulerBatchCore).Spawn(k)
-}
+func (b *HaulerBatch) Spawn(k int) { btimpl.Core(&b.haulerBatchCore).Spawn(k) }
 
 // HaulerBehavior returns the tree, to be plugged into a socket or given to Custom.
 func HaulerBehavior() bt.Behavior[*Camp, int] {
@@ -4032,6 +3696,9 @@ func (s *haulerState) tick(r *btimpl.Run, w *Camp, i int, now time.Duration, fro
 		goto atTaskHaulEnded
 	}
 	// Sequence
+	if r.WindingDown && s.at == haulerBeforeSay {
+		return bt.Running
+	}
 	if haulerBeforeSay <= s.at && s.at <= haulerIdle {
 		goto atSequence
 	}
@@ -4042,14 +3709,17 @@ func (s *haulerState) tick(r *btimpl.Run, w *Camp, i int, now time.Duration, fro
 	}
 	if status = btimpl.PollJob(btimpl.JobOf(&s.haul), bt.NewTask(now, s.jobStarted.Get(), s.at != haulerHaul, false)); status == bt.Running {
 		s.at = haulerHaul
-		return r.Running(haulerHaul)
+		return r.Count(haulerHaul, bt.Running)
 	}
 atTaskHaulEnded:
 	s.haul = Haul{}
-	r.Count(haulerHaul, status)
-	if status != bt.Success {
+	if r.Count(haulerHaul, status) != bt.Success {
 		s.at = 0
 		return bt.Failure
+	}
+	if r.WindingDown {
+		s.at = haulerBeforeSay
+		return bt.Running
 	}
 atSequence:
 	if s.at != haulerIdle {
@@ -4059,12 +3729,11 @@ atSequence:
 	}
 	// Idle
 	s.at = haulerIdle
-	return r.Running(haulerIdle)
+	return r.Count(haulerIdle, bt.Running)
 }
 
 // quietSequence returns bt.Running if a tick would do nothing in Sequence.
 func (s *haulerState) quietSequence(r *btimpl.Run, now time.Duration) bt.Status {
-	var status bt.Status
 	if haulerHaul <= s.at && s.at <= haulerIdle {
 		// Sequence
 		if haulerBeforeSay <= s.at && s.at <= haulerIdle {
@@ -4074,7 +3743,7 @@ func (s *haulerState) quietSequence(r *btimpl.Run, now time.Duration) bt.Status 
 			}
 		} else if s.at == haulerHaul {
 			// task(Haul{})
-			if status = btimpl.JobWaits(btimpl.JobOf(&s.haul), false); status == bt.Running {
+			if btimpl.JobWaits(btimpl.JobOf(&s.haul), false) == bt.Running {
 				return bt.Running
 			}
 		}
@@ -4137,30 +3806,10 @@ func (haulerProgram) Tick(r *btimpl.Run, state btimpl.State, w *Camp, i int, now
 	return (*haulerState)(state).tick(r, w, i, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (haulerProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Camp, i int, now time.Duration) bt.Status {
-	s := (*haulerState)(state)
-	var status bt.Status
-	// Sequence
-	if s.at != haulerHaul {
-		if s.at != haulerIdle {
-			return bt.Running
-		}
-		// Idle
-		return r.Running(haulerIdle)
-	}
-	// task(Haul{})
-	if status = btimpl.PollJob(btimpl.JobOf(&s.haul), bt.NewTask(now, s.jobStarted.Get(), false, false)); status == bt.Running {
-		return r.Running(haulerHaul)
-	}
-	s.haul = Haul{}
-	r.Count(haulerHaul, status)
-	if status == bt.Success {
-		s.at = haulerBeforeSay
-		return bt.Running
-	}
-	s.at = 0
-	return bt.Failure
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*haulerState)(state).tick(r, w, i, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -4170,9 +3819,7 @@ func (haulerProgram) Cancel(r *btimpl.Run, state btimpl.State, w *Camp, i int, n
 	s.at = 0
 }
 
-func (haulerProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (haulerProgram) Holds(state btimpl.State) bool { return false }
 
 // haulerShape describes the tree, for errors, traces, counts and saving.
 var haulerShape = btimpl.Shape{
@@ -4184,7 +3831,7 @@ var haulerShape = btimpl.Shape{
 		{Row: haulerSay, Kind: "act", Name: "act(say(\"hauled\"))", Leaf: "say", Parent: haulerSequence},
 		{Row: haulerIdle, Kind: "Idle", Name: "Idle", Parent: haulerSequence, Flags: btimpl.Rests | btimpl.Sleeps},
 	},
-	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "47 47 47 47", Calls: "130:4 16:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "47 47 47 47", Calls: "107:4 19:2", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree Digger, as a negative length or count does not.
@@ -4228,14 +3875,10 @@ func (t *DiggerTree) Tick(w *Camp, i int, now time.Duration) (bt.Status, error) 
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *DiggerTree) Cancel(w *Camp, i int) {
-	btimpl.CancelTree(t.Btgen(), w, i)
-}
+func (t *DiggerTree) Cancel(w *Camp, i int) { btimpl.CancelTree(t.Btgen(), w, i) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *DiggerTree) Restart(w *Camp, i int) {
-	btimpl.RestartTree(t.Btgen(), w, i)
-}
+func (t *DiggerTree) Restart(w *Camp, i int) { btimpl.RestartTree(t.Btgen(), w, i) }
 
 // DiggerBatch runs tree Digger for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -4266,14 +3909,10 @@ func (b *DiggerBatch) Restart(w *Camp, i int) {
 }
 
 // Remove cancels agent i, and moves the last agent into its place.
-func (b *DiggerBatch) Remove(w *Camp, i int) {
-	btimpl.Remove(btimpl.Core(&b.diggerBatchCore), w, i)
-}
+func (b *DiggerBatch) Remove(w *Camp, i int) { btimpl.Remove(btimpl.Core(&b.diggerBatchCore), w, i) }
 
 // Spawn appends k new agents.
-func (b *DiggerBatch) Spawn(k int) {
-	btimpl.Core(&b.diggerBatchCore).Spawn(k)
-}
+func (b *DiggerBatch) Spawn(k int) { btimpl.Core(&b.diggerBatchCore).Spawn(k) }
 
 // DiggerBehavior returns the tree, to be plugged into a socket or given to Custom.
 func DiggerBehavior() bt.Behavior[*Camp, int] {
@@ -4299,7 +3938,7 @@ const (
 // The entries: where the tick of an agent in a batch can be taken up halfway.
 const (
 	diggerFromTaskDigOnHit = iota + 1
-	diggerFromTimeout10s
+	diggerFromTimeout
 )
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
@@ -4308,15 +3947,15 @@ func (s *diggerState) tick(r *btimpl.Run, w *Camp, i int, now time.Duration, fro
 	switch from {
 	case diggerFromTaskDigOnHit:
 		goto atTaskDigOnHit
-	case diggerFromTimeout10s:
-		goto atTimeout10s
+	case diggerFromTimeout:
+		goto atTimeout
 	}
 	// Timeout(10s)
 	if s.at != diggerDig {
 		s.deadline.Set(btimpl.After(now, 10*time.Second))
 	}
 	if now >= s.deadline.Get() {
-		goto atTimeout10s
+		goto atTimeout
 	}
 	// task(Dig{}, on: Hit, every: 1h)
 	if s.at != diggerDig {
@@ -4348,14 +3987,13 @@ atTaskDigOnHit:
 	r.Count(diggerTimeout, status)
 	goto atEnd
 atTaskDigOnHitRunning:
-	return r.Running(diggerDig)
-atTimeout10s:
+	return r.CountUp(diggerDig, diggerTimeout, bt.Running)
+atTimeout:
 	if s.at == diggerDig {
 		btimpl.EndWork(&s.dig)
 		s.dig = Dig{}
 	}
-	r.Count(diggerTimeout, bt.Failure)
-	status = bt.Failure
+	status = r.Count(diggerTimeout, bt.Failure)
 atEnd:
 	s.at = 0
 	return status
@@ -4393,7 +4031,7 @@ func diggerAtDig(c *btimpl.Chunk) {
 		i := c.Enter(word)
 		s := btimpl.StateAt[diggerState](c, i)
 		if now >= s.deadline.Get() {
-			diggerResume(c, i, diggerFromTimeout10s, 0)
+			diggerResume(c, i, diggerFromTimeout, 0)
 		} else if s.knows&1 == 0 || now >= s.askAt.Get() {
 			diggerResume(c, i, diggerFromTaskDigOnHit, 0)
 		}
@@ -4424,49 +4062,10 @@ func (diggerProgram) Tick(r *btimpl.Run, state btimpl.State, w *Camp, i int, now
 	return (*diggerState)(state).tick(r, w, i, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (diggerProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Camp, i int, now time.Duration) bt.Status {
-	s := (*diggerState)(state)
-	var status bt.Status
-	var err error
-	// Timeout(10s)
-	if now < s.deadline.Get() {
-		// task(Dig{}, on: Hit, every: 1h)
-		if r.Asked(diggerDig, 0, s.knows&1 != 0 && now < s.askAt.Get()) {
-			s.at = diggerDig
-		} else {
-			s.knows &^= 3
-			s.askAt.Set(btimpl.After(now, 1*time.Hour))
-			status, err = s.dig.Tick(w, i)
-			if btimpl.Raised(r, diggerDig, i, err) {
-				status = bt.Failure
-			} else {
-				if status == bt.Running {
-					s.at = diggerDig
-					s.knows |= 1
-					goto atTaskDigOnHitRunning
-				}
-				status = btimpl.Checked(r, diggerDig, i, status)
-			}
-			btimpl.EndWork(&s.dig)
-			s.dig = Dig{}
-			r.Count(diggerDig, status)
-			r.Count(diggerTimeout, status)
-			goto atEnd
-		}
-	atTaskDigOnHitRunning:
-		return r.Running(diggerDig)
-	} else {
-		if s.at == diggerDig {
-			btimpl.EndWork(&s.dig)
-			s.dig = Dig{}
-		}
-		r.Count(diggerTimeout, bt.Failure)
-		status = bt.Failure
-	}
-atEnd:
-	s.at = 0
-	return status
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*diggerState)(state).tick(r, w, i, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -4477,9 +4076,7 @@ func (diggerProgram) Cancel(r *btimpl.Run, state btimpl.State, w *Camp, i int, n
 	s.at = 0
 }
 
-func (diggerProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (diggerProgram) Holds(state btimpl.State) bool { return false }
 
 // diggerShape describes the tree, for errors, traces, counts and saving.
 var diggerShape = btimpl.Shape{
@@ -4489,7 +4086,7 @@ var diggerShape = btimpl.Shape{
 		{Row: diggerTimeout, Kind: "Timeout", Name: "Timeout(10s)", Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "tree Digger(*Camp, int) { Timeout(10s) => { task(Dig{}, on: Hit, every: 1h) } }"},
 		{Row: diggerDig, Kind: "task", Name: "task(Dig{}, on: Hit, every: 1h)", Parent: diggerTimeout, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"dig"}}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows", "askAt"}, Mask: 3, Key: "7klx2r", On: []string{"hit"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "49 49", Calls: "52:2 106:2 10:2 1:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "49 49", Calls: "116:2 10:2 1:2", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree Crier, as a negative length or count does not.
@@ -4533,14 +4130,10 @@ func (t *CrierTree) Tick(w *Camp, i int, now time.Duration) (bt.Status, error) {
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *CrierTree) Cancel(w *Camp, i int) {
-	btimpl.CancelTree(t.Btgen(), w, i)
-}
+func (t *CrierTree) Cancel(w *Camp, i int) { btimpl.CancelTree(t.Btgen(), w, i) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *CrierTree) Restart(w *Camp, i int) {
-	btimpl.RestartTree(t.Btgen(), w, i)
-}
+func (t *CrierTree) Restart(w *Camp, i int) { btimpl.RestartTree(t.Btgen(), w, i) }
 
 // CrierBatch runs tree Crier for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -4571,14 +4164,10 @@ func (b *CrierBatch) Restart(w *Camp, i int) {
 }
 
 // Remove cancels agent i, and moves the last agent into its place.
-func (b *CrierBatch) Remove(w *Camp, i int) {
-	btimpl.Remove(btimpl.Core(&b.crierBatchCore), w, i)
-}
+func (b *CrierBatch) Remove(w *Camp, i int) { btimpl.Remove(btimpl.Core(&b.crierBatchCore), w, i) }
 
 // Spawn appends k new agents.
-func (b *CrierBatch) Spawn(k int) {
-	btimpl.Core(&b.crierBatchCore).Spawn(k)
-}
+func (b *CrierBatch) Spawn(k int) { btimpl.Core(&b.crierBatchCore).Spawn(k) }
 
 // CrierBehavior returns the tree, to be plugged into a socket or given to Custom.
 func CrierBehavior() bt.Behavior[*Camp, int] {
@@ -4613,13 +4202,16 @@ func (s *crierState) tick(r *btimpl.Run, w *Camp, i int, now time.Duration, from
 		goto atWaitUntilSignalAlarm
 	}
 	// Sequence
+	if r.WindingDown && s.at == crierBeforeSay {
+		return bt.Running
+	}
 	if s.at == crierBeforeSay {
 		goto atActSayHeard
 	}
 	// WaitUntil(signal: Alarm)
-	if !r.Asked(crierWaitUntilSignalAlarm, 0, s.knows&1 != 0) {
+	if r.WindingDown || !r.Asked(crierWaitUntilSignalAlarm, 0, s.knows&1 != 0) {
 		s.at = crierWaitUntilSignalAlarm
-		return r.Running(crierWaitUntilSignalAlarm)
+		return r.Count(crierWaitUntilSignalAlarm, bt.Running)
 	}
 atWaitUntilSignalAlarm:
 	s.knows &^= 1
@@ -4695,15 +4287,10 @@ func (crierProgram) Tick(r *btimpl.Run, state btimpl.State, w *Camp, i int, now 
 	return (*crierState)(state).tick(r, w, i, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (crierProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Camp, i int, now time.Duration) bt.Status {
-	s := (*crierState)(state)
-	// Sequence
-	if s.at != crierWaitUntilSignalAlarm {
-		return bt.Running
-	}
-	// WaitUntil(signal: Alarm)
-	return r.Running(crierWaitUntilSignalAlarm)
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*crierState)(state).tick(r, w, i, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -4712,9 +4299,7 @@ func (crierProgram) Cancel(r *btimpl.Run, state btimpl.State, w *Camp, i int, no
 	s.at = 0
 }
 
-func (crierProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (crierProgram) Holds(state btimpl.State) bool { return false }
 
 // crierShape describes the tree, for errors, traces, counts and saving.
 var crierShape = btimpl.Shape{
@@ -4726,7 +4311,7 @@ var crierShape = btimpl.Shape{
 		{Row: crierSay, Kind: "act", Name: "act(say(\"heard\"))", Leaf: "say", Parent: crierSequence},
 		{Row: crierMeddle, Kind: "act", Name: "act(meddle)", Leaf: "meddle", Parent: crierSequence},
 	},
-	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "51 51 51 51", Calls: "97:5 3:4", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "51 51 51 51", Calls: "90:5 3:4", Here: func() {}},
 }
 
 // NapperTree runs tree Napper for one agent. The zero value is ready to use.
@@ -4764,14 +4349,10 @@ func (t *NapperTree) Tick(w *Camp, i int, now time.Duration) (bt.Status, error) 
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *NapperTree) Cancel(w *Camp, i int) {
-	btimpl.CancelTree(t.Btgen(), w, i)
-}
+func (t *NapperTree) Cancel(w *Camp, i int) { btimpl.CancelTree(t.Btgen(), w, i) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *NapperTree) Restart(w *Camp, i int) {
-	btimpl.RestartTree(t.Btgen(), w, i)
-}
+func (t *NapperTree) Restart(w *Camp, i int) { btimpl.RestartTree(t.Btgen(), w, i) }
 
 // NapperBatch runs tree Napper for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -4802,14 +4383,10 @@ func (b *NapperBatch) Restart(w *Camp, i int) {
 }
 
 // Remove cancels agent i, and moves the last agent into its place.
-func (b *NapperBatch) Remove(w *Camp, i int) {
-	btimpl.Remove(btimpl.Core(&b.napperBatchCore), w, i)
-}
+func (b *NapperBatch) Remove(w *Camp, i int) { btimpl.Remove(btimpl.Core(&b.napperBatchCore), w, i) }
 
 // Spawn appends k new agents.
-func (b *NapperBatch) Spawn(k int) {
-	btimpl.Core(&b.napperBatchCore).Spawn(k)
-}
+func (b *NapperBatch) Spawn(k int) { btimpl.Core(&b.napperBatchCore).Spawn(k) }
 
 // NapperBehavior returns the tree, to be plugged into a socket or given to Custom.
 func NapperBehavior() bt.Behavior[*Camp, int] {
@@ -4856,8 +4433,16 @@ func (s *napperState) tick(r *btimpl.Run, l *napperLocals, w *Camp, i int, now t
 		goto atWaitNap3
 	}
 	// Forever
+	status = bt.Running
 atForeverAgain:
-	l.resumed = s.at == napperNap
+	if !r.WindingDown {
+		l.resumed = s.at == napperNap
+	} else {
+		if s.at != napperNap {
+			return r.Count(napperForever, status)
+		}
+		l.resumed = true
+	}
 	// Sequence
 	if s.at != napperNap {
 		// act(say("up"))
@@ -4885,14 +4470,15 @@ atWaitNap2:
 	goto atForever
 atWaitNap3:
 	s.at = napperNap
-	return r.Running(napperNap)
+	return r.CountUp(napperNap, napperForever, bt.Running)
 atForever:
 	s.at = napperForever
 	again = l.resumed
-	if again {
-		goto atForeverAgain
+	if !again {
+		return r.Count(napperForever, bt.Running)
 	}
-	return r.Running(napperForever)
+	status = bt.Running
+	goto atForeverAgain
 }
 
 // quietForever returns bt.Running if a tick would do nothing in Forever.
@@ -4983,21 +4569,10 @@ func (napperProgram) Tick(r *btimpl.Run, state btimpl.State, w *Camp, i int, now
 	return (*napperState)(state).tick(r, new(napperLocals), w, i, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (napperProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Camp, i int, now time.Duration) bt.Status {
-	s := (*napperState)(state)
-	// Forever
-	if s.at != napperNap {
-		return r.Running(napperForever)
-	}
-	// Sequence
-	// Wait(nap)
-	if now < s.deadline.Get() {
-		return r.Running(napperNap)
-	}
-	r.Count(napperNap, bt.Success)
-	s.at = napperForever
-	return r.Running(napperForever)
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*napperState)(state).tick(r, new(napperLocals), w, i, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -5006,9 +4581,7 @@ func (napperProgram) Cancel(r *btimpl.Run, state btimpl.State, w *Camp, i int, n
 	s.at = 0
 }
 
-func (napperProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (napperProgram) Holds(state btimpl.State) bool { return false }
 
 // napperShape describes the tree, for errors, traces, counts and saving.
 var napperShape = btimpl.Shape{
@@ -5020,7 +4593,7 @@ var napperShape = btimpl.Shape{
 		{Row: napperSay, Kind: "act", Name: "act(say(\"up\"))", Leaf: "say", Parent: napperSequenceSay, Flags: btimpl.Repeats},
 		{Row: napperNap, Kind: "Wait", Name: "Wait(nap)", Parent: napperSequenceSay, Flags: btimpl.Rests | btimpl.Repeats | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "53 53 53 53", Calls: "90:4 2:3 62:4 5:3", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "53 53 53 53", Calls: "77:4 2:3 63:4 5:3", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree Hunter, as a negative length or count does not.
@@ -5064,14 +4637,10 @@ func (t *HunterTree) Tick(w *Camp, i int, now time.Duration) (bt.Status, error) 
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *HunterTree) Cancel(w *Camp, i int) {
-	btimpl.CancelTree(t.Btgen(), w, i)
-}
+func (t *HunterTree) Cancel(w *Camp, i int) { btimpl.CancelTree(t.Btgen(), w, i) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *HunterTree) Restart(w *Camp, i int) {
-	btimpl.RestartTree(t.Btgen(), w, i)
-}
+func (t *HunterTree) Restart(w *Camp, i int) { btimpl.RestartTree(t.Btgen(), w, i) }
 
 // HunterBatch runs tree Hunter for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -5102,14 +4671,10 @@ func (b *HunterBatch) Restart(w *Camp, i int) {
 }
 
 // Remove cancels agent i, and moves the last agent into its place.
-func (b *HunterBatch) Remove(w *Camp, i int) {
-	btimpl.Remove(btimpl.Core(&b.hunterBatchCore), w, i)
-}
+func (b *HunterBatch) Remove(w *Camp, i int) { btimpl.Remove(btimpl.Core(&b.hunterBatchCore), w, i) }
 
 // Spawn appends k new agents.
-func (b *HunterBatch) Spawn(k int) {
-	btimpl.Core(&b.hunterBatchCore).Spawn(k)
-}
+func (b *HunterBatch) Spawn(k int) { btimpl.Core(&b.hunterBatchCore).Spawn(k) }
 
 // HunterBehavior returns the tree, to be plugged into a socket or given to Custom.
 func HunterBehavior() bt.Behavior[*Camp, int] {
@@ -5166,6 +4731,15 @@ func (s *hunterState) tick(r *btimpl.Run, l *hunterLocals, w *Camp, i int, now t
 	if s.at < hunterSelect || s.at > hunterIdle {
 		s.out = 0
 	}
+	if r.WindingDown {
+		if s.at == hunterWork {
+			goto atTaskWorkFoe
+		}
+		if s.at == hunterIdle {
+			goto atIdle
+		}
+		goto atSelectWindsDown
+	}
 	// when(foe := target, on: Hit)
 	if s.knows&1 != 0 || s.knows&2 != 0 && (s.at == hunterWork || s.out&1 != 0) {
 		if btimpl.Auditing(r) {
@@ -5186,8 +4760,7 @@ atWhenFoeTargetOn2:
 	}
 atWhenFoeTargetOn3:
 	s.cancelSelect(r, l, w, i, now)
-	s.at = 0
-	if s.knows&1 == 0 && (s.knows&2 == 0 || s.out&1 == 0) {
+	if s.knows&1 == 0 && (s.knows&2 == 0 || s.at != hunterWork && s.out&1 == 0) {
 		s.askWork(r, l, w, i, now)
 	} else if btimpl.Auditing(r) {
 		s.auditWork(r, l, w, i, now)
@@ -5210,10 +4783,11 @@ atWhenFoeTargetOnFailed3:
 			s.knows |= 16
 		}
 	}
+atTaskWorkFoe:
 	// task(work(foe))
 	if status = w.work(i, s.foe); status == bt.Running {
 		s.at = hunterWork
-		return r.Running(hunterWork)
+		return r.CountUp(hunterWork, hunterSelect, bt.Running)
 	}
 atTaskWorkFoeEnded:
 	status = btimpl.Ended(r, hunterWork, i, status)
@@ -5243,6 +4817,9 @@ atTaskWorkFoeEnded:
 	if s.out&1 == 0 {
 		btimpl.Clear(&s.outFor)
 	}
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
 	goto atIdle
 atWhenFoeTargetOnFailed:
 	if s.out&1 != 0 {
@@ -5251,12 +4828,15 @@ atWhenFoeTargetOnFailed:
 	}
 	if s.at == hunterWork {
 		s.cancelSelect(r, l, w, i, now)
-		s.at = 0
 	}
 atIdle:
 	// Idle
 	s.at = hunterIdle
-	return r.Running(hunterIdle)
+	return r.CountUp(hunterIdle, hunterSelect, bt.Running)
+atSelectWindsDown:
+	// Select winds down
+	s.at = hunterSelect
+	return r.Count(hunterSelect, bt.Running)
 }
 
 // auditWork compares the remembered answer with a new one, for task(work(foe)).
@@ -5296,12 +4876,12 @@ func (s *hunterState) askWork(r *btimpl.Run, l *hunterLocals, w *Camp, i int, no
 
 // cancelSelect cancels Select.
 func (s *hunterState) cancelSelect(r *btimpl.Run, l *hunterLocals, w *Camp, i int, now time.Duration) {
-	if s.at != hunterWork {
-		return
+	if s.at == hunterWork {
+		s.knows &^= 16
+		s.knows &^= 7
+		btimpl.Clear(&s.foe)
 	}
-	s.knows &^= 16
-	s.knows &^= 7
-	btimpl.Clear(&s.foe)
+	s.at = 0
 }
 
 // quietSelect returns bt.Running if a tick would do nothing in Select.
@@ -5313,10 +4893,7 @@ func (s *hunterState) quietSelect(r *btimpl.Run, now time.Duration) bt.Status {
 		if s.knows&1 != 0 || s.knows&2 != 0 && (s.at == hunterWork || s.out&1 != 0) {
 			foe = s.found
 			if s.knows&2 != 0 {
-				if s.at == hunterWork || s.out&1 != 0 && !(foe == s.outFor) {
-					goto atAwake
-				}
-				if s.out&1 == 0 {
+				if s.at == hunterWork || s.out&1 != 0 && !(foe == s.outFor) || s.out&1 == 0 {
 					goto atAwake
 				}
 			} else if s.out&1 != 0 || s.at == hunterWork {
@@ -5408,50 +4985,10 @@ func (hunterProgram) Tick(r *btimpl.Run, state btimpl.State, w *Camp, i int, now
 	return (*hunterState)(state).tick(r, new(hunterLocals), w, i, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (hunterProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Camp, i int, now time.Duration) bt.Status {
-	s := (*hunterState)(state)
-	l := new(hunterLocals)
-	var status bt.Status
-	var foe string
-	// Select
-	if s.at == hunterWork {
-		// task(work(foe))
-		if status = w.work(i, s.foe); status == bt.Running {
-			return r.Running(hunterWork)
-		}
-		status = btimpl.Ended(r, hunterWork, i, status)
-		s.knows &^= 16
-		s.knows &^= 7
-		if status == bt.Failure {
-			s.outFor = s.foe
-		}
-		btimpl.Clear(&s.foe)
-		if status != bt.Failure {
-			btimpl.Clear(&s.found)
-			btimpl.Clear(&s.outFor)
-			r.Count(hunterSelect, bt.Success)
-			s.at = 0
-			return bt.Success
-		}
-		s.at = hunterSelect
-		if s.knows&1 == 0 && (s.knows&2 == 0 || s.out&1 == 0) {
-			s.askWork(r, l, w, i, now)
-		} else if btimpl.Auditing(r) {
-			s.auditWork(r, l, w, i, now)
-		}
-		foe = s.found
-		if r.Asked(hunterWork, 1, s.knows&2 != 0) && foe == s.outFor {
-			s.out |= 1
-		}
-		if s.out&1 == 0 {
-			btimpl.Clear(&s.outFor)
-		}
-	} else if s.at == hunterIdle {
-		// Idle
-		return r.Running(hunterIdle)
-	}
-	return r.Running(hunterSelect)
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*hunterState)(state).tick(r, new(hunterLocals), w, i, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -5467,9 +5004,7 @@ func (hunterProgram) Cancel(r *btimpl.Run, state btimpl.State, w *Camp, i int, n
 	s.at = 0
 }
 
-func (hunterProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (hunterProgram) Holds(state btimpl.State) bool { return false }
 
 // hunterShape describes the tree, for errors, traces, counts and saving.
 var hunterShape = btimpl.Shape{
@@ -5480,7 +5015,7 @@ var hunterShape = btimpl.Shape{
 		{Row: hunterWork, Kind: "task", Name: "task(work(foe))", Leaf: "work", When: "when(foe := target, on: Hit)", Parent: hunterSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "foe", Type: btimpl.VariablePiece, Fields: []string{"foe"}}, {Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows"}, Mask: 15, Key: "va6n3r", On: []string{"hit"}}, {Name: "found", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"found"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows"}, Mask: 16}, {Name: "out for", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"outFor"}}}, Parts: []btimpl.Part{{Text: "foe := target", Flags: btimpl.MoreIfYes | btimpl.MoreIfNo}, {Flags: btimpl.Recalls}}},
 		{Row: hunterIdle, Kind: "Idle", Name: "Idle", Parent: hunterSelect, Flags: btimpl.Rests | btimpl.Sleeps},
 	},
-	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "55 55 55", Calls: "63:2 59:2 73:-2 18:-2 56:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "55 55 55", Calls: "80:2 70:-2 18:-2 62:2", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree Sensing, as a negative length or count does not.
@@ -5525,14 +5060,10 @@ func (t *SensingTree) Tick(w *Camp, i int, now time.Duration) (bt.Status, error)
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *SensingTree) Cancel(w *Camp, i int) {
-	btimpl.CancelTree(t.Btgen(), w, i)
-}
+func (t *SensingTree) Cancel(w *Camp, i int) { btimpl.CancelTree(t.Btgen(), w, i) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *SensingTree) Restart(w *Camp, i int) {
-	btimpl.RestartTree(t.Btgen(), w, i)
-}
+func (t *SensingTree) Restart(w *Camp, i int) { btimpl.RestartTree(t.Btgen(), w, i) }
 
 // SensingBatch runs tree Sensing for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -5563,14 +5094,10 @@ func (b *SensingBatch) Restart(w *Camp, i int) {
 }
 
 // Remove cancels agent i, and moves the last agent into its place.
-func (b *SensingBatch) Remove(w *Camp, i int) {
-	btimpl.Remove(btimpl.Core(&b.sensingBatchCore), w, i)
-}
+func (b *SensingBatch) Remove(w *Camp, i int) { btimpl.Remove(btimpl.Core(&b.sensingBatchCore), w, i) }
 
 // Spawn appends k new agents.
-func (b *SensingBatch) Spawn(k int) {
-	btimpl.Core(&b.sensingBatchCore).Spawn(k)
-}
+func (b *SensingBatch) Spawn(k int) { btimpl.Core(&b.sensingBatchCore).Spawn(k) }
 
 // SensingBehavior returns the tree, to be plugged into a socket or given to Custom.
 func SensingBehavior() bt.Behavior[*Camp, int] {
@@ -5619,13 +5146,12 @@ func (s *sensingState) tick(r *btimpl.Run, w *Camp, i int, now time.Duration, fr
 		goto atWaitUntilSeesOnHit2
 	}
 	// Race
-	if sensingRace <= s.at && s.at <= sensingSees {
-		if s.at < sensingBeforeSees || s.at > sensingSees {
-			goto atRaceRunning
-		}
-	} else {
+	if s.at < sensingRace || s.at > sensingSees {
 		s.at = sensingBeforeSees
 		s.at2 = sensingBeforeWork
+	}
+	if s.at < sensingBeforeSees || s.at > sensingSees || s.at != sensingSees && r.WindingDown {
+		goto atRaceRunning
 	}
 	// WaitUntil(sees, on: Hit)
 	if s.at != sensingSees {
@@ -5646,7 +5172,7 @@ atWaitUntilSeesOnHitRunning:
 	s.at = sensingSees
 	r.Count(sensingSees, bt.Running)
 atRaceRunning:
-	if sensingBeforeWork <= s.at2 && s.at2 <= sensingWork {
+	if sensingBeforeWork <= s.at2 && s.at2 <= sensingWork && (s.at2 == sensingWork || !r.WindingDown) {
 		// task(work("inner"), halt: say("halt:inner"), on: Alarm)
 		if s.at2 == sensingWork {
 			goto atTaskWorkInnerHaltRunning
@@ -5654,7 +5180,7 @@ atRaceRunning:
 		goto atTaskWorkInnerHalt
 	}
 atRace:
-	return r.Running(sensingRace)
+	return r.Count(sensingRace, bt.Running)
 atTaskWorkInnerHalt:
 	s.hooksDue |= 1
 	s.knows &^= 48
@@ -5675,7 +5201,7 @@ atTaskWorkInnerHalt2:
 	s.at2 = sensingWork
 	s.knows |= 16
 atTaskWorkInnerHaltRunning2:
-	return r.Running(sensingWork)
+	return r.CountUp(sensingWork, sensingRace, bt.Running)
 atWaitUntilSeesOnHit2:
 	r.Count(sensingSees, bt.Success)
 	s.at = sensingRace
@@ -5683,8 +5209,7 @@ atWaitUntilSeesOnHit2:
 		s.hooksDue &^= 1
 		w.say(i, "halt:inner")
 	}
-	r.Count(sensingRace, bt.Success)
-	status = bt.Success
+	status = r.Count(sensingRace, bt.Success)
 atEnd:
 	s.at = 0
 	return status
@@ -5830,51 +5355,10 @@ func (sensingProgram) Tick(r *btimpl.Run, state btimpl.State, w *Camp, i int, no
 	return (*sensingState)(state).tick(r, w, i, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (sensingProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Camp, i int, now time.Duration) bt.Status {
-	s := (*sensingState)(state)
-	var status bt.Status
-	// Race
-	if s.at == sensingSees {
-		// WaitUntil(sees, on: Hit)
-		if s.knows&1 == 0 {
-			s.askSees(r, w, i, now)
-		} else if btimpl.Auditing(r) {
-			s.auditSees(r, w, i, now)
-		}
-		if r.Asked(sensingSees, 1, s.knows&2 != 0) {
-			r.Count(sensingSees, bt.Success)
-			s.at = sensingRace
-			if s.at2 == sensingWork {
-				s.hooksDue &^= 1
-				w.say(i, "halt:inner")
-			}
-			r.Count(sensingRace, bt.Success)
-			status = bt.Success
-			goto atEnd
-		}
-		s.at = sensingSees
-		r.Count(sensingSees, bt.Running)
-	}
-	if s.at2 != sensingWork {
-		return r.Running(sensingRace)
-	}
-	// task(work("inner"), halt: say("halt:inner"), on: Alarm)
-	if !r.Asked(sensingWork, 0, s.knows&16 != 0) {
-		s.knows &^= 48
-		if status = w.work(i, "inner"); status != bt.Running {
-			s.hooksDue &^= 1
-			status = btimpl.Ended(r, sensingWork, i, status)
-			s.at2 = 0
-			r.Count(sensingRace, status)
-			goto atEnd
-		}
-		s.knows |= 16
-	}
-	return r.Running(sensingWork)
-atEnd:
-	s.at = 0
-	return status
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*sensingState)(state).tick(r, w, i, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -5887,9 +5371,7 @@ func (sensingProgram) Cancel(r *btimpl.Run, state btimpl.State, w *Camp, i int, 
 	s.at = 0
 }
 
-func (sensingProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (sensingProgram) Holds(state btimpl.State) bool { return false }
 
 // sensingShape describes the tree, for errors, traces, counts and saving.
 var sensingShape = btimpl.Shape{
@@ -5900,7 +5382,7 @@ var sensingShape = btimpl.Shape{
 		{Row: sensingSees, Kind: "WaitUntil", Name: "WaitUntil(sees, on: Hit)", Parent: sensingRace, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 15, Key: "1xbryju", On: []string{"hit"}}}, Parts: []btimpl.Part{{Text: "sees", Flags: btimpl.MoreIfYes | btimpl.MoreIfNo | btimpl.Own}, {Flags: btimpl.Own | btimpl.Recalls}}},
 		{Row: sensingWork, Kind: "task", Name: "task(work(\"inner\"), halt: say(\"halt:inner\"), on: Alarm)", Leaf: "work", Parent: sensingRace, At: "at2", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 48, Key: "1b2jf7n", On: []string{"alarm"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "58 58 58", Calls: "18:5 20:5 15:5 129:3 20:3 17:5 16:5", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "58 58 58", Calls: "16:5 123:3 20:3 16:5 16:5", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree Careful, as a negative length or count does not.
@@ -5923,14 +5405,10 @@ func (t *CarefulTree) Tick(w *Camp, i int, now time.Duration) (bt.Status, error)
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *CarefulTree) Cancel(w *Camp, i int) {
-	btimpl.CancelTree(t.Btgen(), w, i)
-}
+func (t *CarefulTree) Cancel(w *Camp, i int) { btimpl.CancelTree(t.Btgen(), w, i) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *CarefulTree) Restart(w *Camp, i int) {
-	btimpl.RestartTree(t.Btgen(), w, i)
-}
+func (t *CarefulTree) Restart(w *Camp, i int) { btimpl.RestartTree(t.Btgen(), w, i) }
 
 // CarefulBatch runs tree Careful for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -5961,14 +5439,10 @@ func (b *CarefulBatch) Restart(w *Camp, i int) {
 }
 
 // Remove cancels agent i, and moves the last agent into its place.
-func (b *CarefulBatch) Remove(w *Camp, i int) {
-	btimpl.Remove(btimpl.Core(&b.carefulBatchCore), w, i)
-}
+func (b *CarefulBatch) Remove(w *Camp, i int) { btimpl.Remove(btimpl.Core(&b.carefulBatchCore), w, i) }
 
 // Spawn appends k new agents.
-func (b *CarefulBatch) Spawn(k int) {
-	btimpl.Core(&b.carefulBatchCore).Spawn(k)
-}
+func (b *CarefulBatch) Spawn(k int) { btimpl.Core(&b.carefulBatchCore).Spawn(k) }
 
 // CarefulBehavior returns the tree, to be plugged into a socket or given to Custom.
 func CarefulBehavior() bt.Behavior[*Camp, int] {
@@ -6001,10 +5475,9 @@ const (
 // The entries: where the tick of an agent in a batch can be taken up halfway.
 const (
 	carefulFromTaskWorkLeftHalt = iota + 1
-	carefulFromSocketToolNo
-	carefulFromSocketToolNo2
 	carefulFromSocketTool
 	carefulFromSocketTool2
+	carefulFromSocketTool3
 	carefulFromAllRunning
 	carefulFromTaskWorkRightHalt
 	carefulFromTaskWorkRightHalt2
@@ -6016,14 +5489,12 @@ func (s *carefulState) tick(r *btimpl.Run, w *Camp, i int, now time.Duration, fr
 	switch from {
 	case carefulFromTaskWorkLeftHalt:
 		goto atTaskWorkLeftHalt
-	case carefulFromSocketToolNo:
-		goto atSocketToolNo
-	case carefulFromSocketToolNo2:
-		goto atSocketToolNo2
 	case carefulFromSocketTool:
 		goto atSocketTool
 	case carefulFromSocketTool2:
 		goto atSocketTool2
+	case carefulFromSocketTool3:
+		goto atSocketTool3
 	case carefulFromAllRunning:
 		goto atAllRunning
 	case carefulFromTaskWorkRightHalt:
@@ -6034,14 +5505,13 @@ func (s *carefulState) tick(r *btimpl.Run, w *Camp, i int, now time.Duration, fr
 		goto atAllRunning2
 	}
 	// All
-	if carefulAll <= s.at && s.at <= carefulWork {
-		if s.at < carefulBeforeWork || s.at > carefulWork {
-			goto atAllRunning3
-		}
-	} else {
+	if s.at < carefulAll || s.at > carefulWork {
 		s.at = carefulBeforeWork
 		s.at2 = carefulBeforeSocketTool
 		s.at3 = carefulBeforeWork2
+	}
+	if s.at < carefulBeforeWork || s.at > carefulWork || s.at != carefulWork && r.WindingDown {
+		goto atAllRunning3
 	}
 	// task(work("left"), halt: say("halt:left"), on: Alarm)
 	if s.at != carefulWork {
@@ -6068,34 +5538,30 @@ atTaskWorkLeftHalt:
 atTaskWorkLeftHaltRunning:
 	r.Count(carefulWork, bt.Running)
 atAllRunning3:
-	if s.at2 < carefulBeforeSocketTool || s.at2 > carefulSocketTool {
+	if s.at2 < carefulBeforeSocketTool || s.at2 > carefulSocketTool || s.at2 != carefulSocketTool && r.WindingDown {
 		goto atAllRunning
 	}
 	// Socket(Tool)
-	if !btimpl.Swapped(r, &s.plugs, &s.socket, "Tool") {
-		goto atSocketTool2
+	if r.WindingDown || !btimpl.Swapped(r, &s.plugs, &s.socket, "Tool") {
+		goto atSocketTool3
 	}
 	if s.at2 != carefulSocketTool {
-		goto atSocketTool
+		goto atSocketTool2
 	}
-	if !r.Asked(carefulSocketTool, 0, btimpl.SocketHolds(&s.socket)) {
-		goto atSocketToolNo2
+	if r.Asked(carefulSocketTool, 0, btimpl.SocketHolds(&s.socket)) {
+		if btimpl.TickSocket(r, carefulSocketTool, &s.plugs, &s.socket, w, i, now, true) != bt.Running {
+			goto atSocketTool2
+		}
+		if btimpl.SocketHolds(&s.socket) {
+			goto atSocketToolRunning
+		}
 	}
-	if status = btimpl.TickSocket(r, carefulSocketTool, &s.plugs, &s.socket, w, i, now, true); status != bt.Running {
-		goto atSocketTool
-	}
-	if btimpl.SocketHolds(&s.socket) {
-		goto atSocketToolRunning
-	}
-atSocketToolNo:
-	btimpl.CancelSocket(r, &s.socket, w, i, now)
-	goto atSocketTool
-atSocketToolNo2:
-	btimpl.CancelSocket(r, &s.socket, w, i, now)
 atSocketTool:
-	btimpl.Load(r, &s.plugs, &s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Tool"))
+	btimpl.CancelSocket(r, &s.socket, w, i, now)
 atSocketTool2:
-	if status = btimpl.TickSocket(r, carefulSocketTool, &s.plugs, &s.socket, w, i, now, false); status != bt.Running {
+	btimpl.Load(r, &s.plugs, &s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Tool"))
+atSocketTool3:
+	if status = btimpl.TickSocket(r, carefulSocketTool, &s.plugs, &s.socket, w, i, now, r.WindingDown); status != bt.Running {
 		r.Count(carefulSocketTool, status)
 		s.at2 = 0
 		if status == bt.Success {
@@ -6107,7 +5573,7 @@ atSocketTool2:
 atSocketToolRunning:
 	r.Count(carefulSocketTool, bt.Running)
 atAllRunning:
-	if s.at3 < carefulBeforeWork2 || s.at3 > carefulWork2 {
+	if s.at3 < carefulBeforeWork2 || s.at3 > carefulWork2 || s.at3 != carefulWork2 && r.WindingDown {
 		goto atAllRunning2
 	}
 	// task(work("right"), halt: say("halt:right"), on: Alarm)
@@ -6136,13 +5602,12 @@ atTaskWorkRightHalt2:
 	s.at3 = carefulWork2
 	s.knows |= 4
 atTaskWorkRightHaltRunning2:
-	return r.Running(carefulWork2)
+	return r.CountUp(carefulWork2, carefulAll, bt.Running)
 atAllRunning2:
 	if carefulBeforeWork <= s.at && s.at <= carefulWork || carefulBeforeSocketTool <= s.at2 && s.at2 <= carefulSocketTool || carefulBeforeWork2 <= s.at3 && s.at3 <= carefulWork2 {
-		return r.Running(carefulAll)
+		return r.Count(carefulAll, bt.Running)
 	}
-	r.Count(carefulAll, bt.Success)
-	status = bt.Success
+	status = r.Count(carefulAll, bt.Success)
 	goto atEnd
 atAllFailed2:
 	if s.at == carefulWork {
@@ -6225,15 +5690,15 @@ func carefulAtAll(c *btimpl.Chunk) {
 		if s.at2 < carefulBeforeSocketTool || s.at2 > carefulSocketTool {
 			carefulResume(c, i, carefulFromAllRunning, 0)
 		} else if !btimpl.Swapped(r, &s.plugs, &s.socket, "Tool") {
-			carefulResume(c, i, carefulFromSocketTool2, 0)
+			carefulResume(c, i, carefulFromSocketTool3, 0)
 		} else if s.at2 != carefulSocketTool {
-			carefulResume(c, i, carefulFromSocketTool, 0)
+			carefulResume(c, i, carefulFromSocketTool2, 0)
 		} else if !btimpl.SocketHolds(&s.socket) {
-			carefulResume(c, i, carefulFromSocketToolNo2, 0)
+			carefulResume(c, i, carefulFromSocketTool, 0)
 		} else if status := btimpl.TickSocket(r, carefulSocketTool, &s.plugs, &s.socket, w, i, now, true); status != bt.Running {
-			carefulResume(c, i, carefulFromSocketTool, 0)
+			carefulResume(c, i, carefulFromSocketTool2, 0)
 		} else if !btimpl.SocketHolds(&s.socket) {
-			carefulResume(c, i, carefulFromSocketToolNo, 0)
+			carefulResume(c, i, carefulFromSocketTool, 0)
 		} else {
 			r.Count(carefulSocketTool, bt.Running)
 			if s.at3 < carefulBeforeWork2 || s.at3 > carefulWork2 {
@@ -6260,15 +5725,15 @@ func carefulAtWork(c *btimpl.Chunk) {
 			if s.at2 < carefulBeforeSocketTool || s.at2 > carefulSocketTool {
 				carefulResume(c, i, carefulFromAllRunning, 0)
 			} else if !btimpl.Swapped(r, &s.plugs, &s.socket, "Tool") {
-				carefulResume(c, i, carefulFromSocketTool2, 0)
+				carefulResume(c, i, carefulFromSocketTool3, 0)
 			} else if s.at2 != carefulSocketTool {
-				carefulResume(c, i, carefulFromSocketTool, 0)
+				carefulResume(c, i, carefulFromSocketTool2, 0)
 			} else if !btimpl.SocketHolds(&s.socket) {
-				carefulResume(c, i, carefulFromSocketToolNo2, 0)
+				carefulResume(c, i, carefulFromSocketTool, 0)
 			} else if status := btimpl.TickSocket(r, carefulSocketTool, &s.plugs, &s.socket, w, i, now, true); status != bt.Running {
-				carefulResume(c, i, carefulFromSocketTool, 0)
+				carefulResume(c, i, carefulFromSocketTool2, 0)
 			} else if !btimpl.SocketHolds(&s.socket) {
-				carefulResume(c, i, carefulFromSocketToolNo, 0)
+				carefulResume(c, i, carefulFromSocketTool, 0)
 			} else {
 				r.Count(carefulSocketTool, bt.Running)
 				if s.at3 < carefulBeforeWork2 || s.at3 > carefulWork2 {
@@ -6308,82 +5773,10 @@ func (carefulProgram) Tick(r *btimpl.Run, state btimpl.State, w *Camp, i int, no
 	return (*carefulState)(state).tick(r, w, i, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (carefulProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Camp, i int, now time.Duration) bt.Status {
-	s := (*carefulState)(state)
-	var status bt.Status
-	// All
-	if s.at == carefulWork {
-		// task(work("left"), halt: say("halt:left"), on: Alarm)
-		if !r.Asked(carefulWork, 0, s.knows&1 != 0) {
-			s.knows &^= 3
-			if status = w.work(i, "left"); status != bt.Running {
-				s.hooksDue &^= 1
-				status = btimpl.Ended(r, carefulWork, i, status)
-				s.at = carefulAll
-				if status == bt.Success {
-					goto atAllRunning
-				}
-				goto atAllFailed
-			}
-			s.knows |= 1
-		}
-		r.Count(carefulWork, bt.Running)
-	}
-atAllRunning:
-	if s.at2 == carefulSocketTool {
-		// Socket(Tool)
-		if status = btimpl.TickSocket(r, carefulSocketTool, &s.plugs, &s.socket, w, i, now, true); status == bt.Running {
-			r.Count(carefulSocketTool, bt.Running)
-		} else {
-			r.Count(carefulSocketTool, status)
-			s.at2 = 0
-			if status != bt.Success {
-				goto atAllFailed2
-			}
-		}
-	}
-	if s.at3 == carefulWork2 {
-		// task(work("right"), halt: say("halt:right"), on: Alarm)
-		if !r.Asked(carefulWork2, 0, s.knows&4 != 0) {
-			s.knows &^= 12
-			if status = w.work(i, "right"); status != bt.Running {
-				s.hooksDue &^= 2
-				status = btimpl.Ended(r, carefulWork2, i, status)
-				s.at3 = 0
-				if status == bt.Success {
-					goto atAllRunning2
-				}
-				goto atAllFailed2
-			}
-			s.knows |= 4
-		}
-		return r.Running(carefulWork2)
-	}
-atAllRunning2:
-	if carefulBeforeWork <= s.at && s.at <= carefulWork || carefulBeforeSocketTool <= s.at2 && s.at2 <= carefulSocketTool || carefulBeforeWork2 <= s.at3 && s.at3 <= carefulWork2 {
-		return r.Running(carefulAll)
-	}
-	r.Count(carefulAll, bt.Success)
-	status = bt.Success
-	goto atEnd
-atAllFailed2:
-	if s.at == carefulWork {
-		s.hooksDue &^= 1
-		w.say(i, "halt:left")
-	}
-atAllFailed:
-	if s.at2 == carefulSocketTool {
-		btimpl.CancelSocket(r, &s.socket, w, i, now)
-	}
-	if s.at3 == carefulWork2 {
-		s.hooksDue &^= 2
-		w.say(i, "halt:right")
-	}
-	r.Count(carefulAll, bt.Failure)
-atEnd:
-	s.at = 0
-	return status
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*carefulState)(state).tick(r, w, i, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -6403,11 +5796,6 @@ func (carefulProgram) Cancel(r *btimpl.Run, state btimpl.State, w *Camp, i int, 
 
 func (carefulProgram) Holds(state btimpl.State) bool {
 	s := (*carefulState)(state)
-	return s.holdsAll()
-}
-
-// holdsAll reports whether All holds.
-func (s *carefulState) holdsAll() bool {
 	return carefulAll <= s.at && s.at <= carefulWork && s.holdsSocketTool()
 }
 
@@ -6426,7 +5814,7 @@ var carefulShape = btimpl.Shape{
 		{Row: carefulSocketTool, Kind: "Socket", Name: "Socket(Tool)", Parent: carefulAll, At: "at2", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Tool"}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "Socket(Tool),"},
 		{Row: carefulWork2, Kind: "task", Name: "task(work(\"right\"), halt: say(\"halt:right\"), on: Alarm)", Leaf: "work", Parent: carefulAll, At: "at3", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 12, Key: "hwnzev", On: []string{"alarm"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}, Text: "task(work(\"right\"), halt: say(\"halt:right\"), on: Alarm),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "62 63 64 65", Calls: "30:7 5:3 13:7 8:3 23:7 30:3 162:7 8:3 23:7 70:3", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "62 63 64 65", Calls: "25:7 5:3 164:7 8:3 22:7 66:3", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree Follower, as a negative length or count does not.
@@ -6470,14 +5858,10 @@ func (t *FollowerTree) Tick(w *Camp, agent *Person, now time.Duration) (bt.Statu
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *FollowerTree) Cancel(w *Camp, agent *Person) {
-	btimpl.CancelTree(t.Btgen(), w, agent)
-}
+func (t *FollowerTree) Cancel(w *Camp, agent *Person) { btimpl.CancelTree(t.Btgen(), w, agent) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *FollowerTree) Restart(w *Camp, agent *Person) {
-	btimpl.RestartTree(t.Btgen(), w, agent)
-}
+func (t *FollowerTree) Restart(w *Camp, agent *Person) { btimpl.RestartTree(t.Btgen(), w, agent) }
 
 // FollowerBatch runs tree Follower for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -6539,13 +5923,16 @@ func (s *followerState) tick(r *btimpl.Run, w *Camp, agent *Person, now time.Dur
 		goto atWaitUntilSignalAlarm
 	}
 	// Sequence
+	if r.WindingDown && s.at == followerBeforeAnswer {
+		return bt.Running
+	}
 	if s.at == followerBeforeAnswer {
 		goto atActAnswer
 	}
 	// WaitUntil(signal: Alarm)
-	if !r.Asked(followerWaitUntilSignalAlarm, 0, s.knows&1 != 0) {
+	if r.WindingDown || !r.Asked(followerWaitUntilSignalAlarm, 0, s.knows&1 != 0) {
 		s.at = followerWaitUntilSignalAlarm
-		return r.Running(followerWaitUntilSignalAlarm)
+		return r.Count(followerWaitUntilSignalAlarm, bt.Running)
 	}
 atWaitUntilSignalAlarm:
 	s.knows &^= 1
@@ -6618,15 +6005,10 @@ func (followerProgram) Tick(r *btimpl.Run, state btimpl.State, w *Camp, agent *P
 	return (*followerState)(state).tick(r, w, agent, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (followerProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Camp, agent *Person, now time.Duration) bt.Status {
-	s := (*followerState)(state)
-	// Sequence
-	if s.at != followerWaitUntilSignalAlarm {
-		return bt.Running
-	}
-	// WaitUntil(signal: Alarm)
-	return r.Running(followerWaitUntilSignalAlarm)
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*followerState)(state).tick(r, w, agent, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -6635,9 +6017,7 @@ func (followerProgram) Cancel(r *btimpl.Run, state btimpl.State, w *Camp, agent 
 	s.at = 0
 }
 
-func (followerProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (followerProgram) Holds(state btimpl.State) bool { return false }
 
 // followerShape describes the tree, for errors, traces, counts and saving.
 var followerShape = btimpl.Shape{
@@ -6648,5 +6028,5 @@ var followerShape = btimpl.Shape{
 		{Row: followerWaitUntilSignalAlarm, Kind: "WaitUntil", Name: "WaitUntil(signal: Alarm)", Parent: followerSequence, Flags: btimpl.Rests | btimpl.Sleeps, Parts: []btimpl.Part{{Text: "signal: \"alarm\"", Flags: btimpl.Own}}},
 		{Row: followerAnswer, Kind: "act", Name: "act(answer)", Leaf: "answer", Parent: followerSequence},
 	},
-	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "69 69 69", Calls: "96:4", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "69 69 69", Calls: "89:4", Here: func() {}},
 }

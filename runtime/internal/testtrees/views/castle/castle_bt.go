@@ -27,14 +27,10 @@ func (t *GuardTree) Tick(w *World, i int, now time.Duration) (bt.Status, error) 
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *GuardTree) Cancel(w *World, i int) {
-	btimpl.CancelTree(t.Btgen(), w, i)
-}
+func (t *GuardTree) Cancel(w *World, i int) { btimpl.CancelTree(t.Btgen(), w, i) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *GuardTree) Restart(w *World, i int) {
-	btimpl.RestartTree(t.Btgen(), w, i)
-}
+func (t *GuardTree) Restart(w *World, i int) { btimpl.RestartTree(t.Btgen(), w, i) }
 
 // GuardBatch runs tree Guard for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -65,14 +61,10 @@ func (b *GuardBatch) Restart(w *World, i int) {
 }
 
 // Remove cancels agent i, and moves the last agent into its place.
-func (b *GuardBatch) Remove(w *World, i int) {
-	btimpl.Remove(btimpl.Core(&b.guardBatchCore), w, i)
-}
+func (b *GuardBatch) Remove(w *World, i int) { btimpl.Remove(btimpl.Core(&b.guardBatchCore), w, i) }
 
 // Spawn appends k new agents.
-func (b *GuardBatch) Spawn(k int) {
-	btimpl.Core(&b.guardBatchCore).Spawn(k)
-}
+func (b *GuardBatch) Spawn(k int) { btimpl.Core(&b.guardBatchCore).Spawn(k) }
 
 // GuardBehavior returns the tree, to be plugged into a socket or given to Custom.
 func GuardBehavior() bt.Behavior[*World, int] {
@@ -114,7 +106,7 @@ const (
 	guardFromWhenAlarmedYes
 	guardFromTaskAimRaised
 	guardFromTaskAimEnded
-	guardFromCommitDone
+	guardFromTaskShootDone
 	guardFromWhenAlarmedNo
 	guardFromWhenPluggedWeaponYes
 	guardFromSocketWeaponYes
@@ -150,8 +142,8 @@ func (s *guardState) tick(r *btimpl.Run, l *guardLocals, w *World, i int, now ti
 		goto atTaskAimRaised
 	case guardFromTaskAimEnded:
 		goto atTaskAimEnded
-	case guardFromCommitDone:
-		goto atCommitDone
+	case guardFromTaskShootDone:
+		goto atTaskShootDone
 	case guardFromWhenAlarmedNo:
 		goto atWhenAlarmedNo
 	case guardFromWhenPluggedWeaponYes:
@@ -166,11 +158,34 @@ func (s *guardState) tick(r *btimpl.Run, l *guardLocals, w *World, i int, now ti
 		goto atTaskPatrolEnded
 	}
 	// Forever
+	status = bt.Running
 atForeverAgain:
-	l.resumed = guardSelectFlee <= s.at && s.at <= guardPatrol
+	if !r.WindingDown {
+		l.resumed = guardSelectFlee <= s.at && s.at <= guardPatrol
+	} else {
+		if s.at < guardSelectFlee || s.at > guardPatrol {
+			return r.Count(guardForever, status)
+		}
+		l.resumed = true
+	}
 	// Select
 	if s.at < guardSelectFlee || s.at > guardPatrol {
 		s.out = 0
+	}
+	if r.WindingDown {
+		if s.at == guardFlee {
+			goto atTaskFlee2
+		}
+		if guardAim <= s.at && s.at <= guardShoot {
+			goto atAttack
+		}
+		if s.at == guardSocketWeapon {
+			goto atSocketWeapon
+		}
+		if s.at == guardPatrol {
+			goto atTaskPatrol
+		}
+		goto atSelectWindsDown
 	}
 	// when(hurt, cooldown(5s))
 	if !r.Asked(guardFlee, 0, now >= s.readyAt.Get()) || !r.Asked(guardFlee, 1, w.hurt(i)) {
@@ -180,16 +195,12 @@ atWhenHurtCooldown5sYes:
 	if s.out&1 != 0 {
 		goto atWhenAlarmed
 	}
-	if guardAim <= s.at && s.at <= guardSocketWeapon {
-		status = s.stopSelectFlee(r, l, w, i, now)
-		if status == bt.Running {
-			goto atSelectRunning
-		}
-		s.at = 0
-	} else if s.at == guardFlee {
-		goto atTaskFlee2
+	if guardShoot <= s.at && s.at <= guardSocketWeapon && s.stopSelectFlee(r, l, w, i, now) == bt.Running {
+		goto atSelectFleeRunning
 	}
-	s.hooksDue |= 1
+	if s.at != guardFlee {
+		s.hooksDue |= 1
+	}
 atTaskFlee2:
 	// task(flee)
 	if status = w.flee(i); status != bt.Running {
@@ -198,28 +209,27 @@ atTaskFlee2:
 atTaskFlee:
 	s.at = guardFlee
 	r.Count(guardFlee, bt.Running)
-	goto atSelectRunning2
+	goto atSelectFleeRunning2
 atTaskFleeEnded:
 	status = btimpl.Ended(r, guardFlee, i, status)
 	s.hooksDue &^= 1
 	s.readyAt.Set(btimpl.After(now, 5*time.Second))
 	if status != bt.Failure {
-		goto atSelect
+		goto atSelectFlee
 	}
 atWhenHurtCooldown5s:
 	s.at = 0
 	if r.Asked(guardFlee, 0, now >= s.readyAt.Get()) && r.Asked(guardFlee, 1, w.hurt(i)) {
 		s.out |= 1
 	}
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
 	goto atWhenAlarmed
 atWhenHurtCooldown5sNo:
 	s.out &^= 1
-	if s.at == guardFlee {
-		status = s.stopSelectFlee(r, l, w, i, now)
-		if status == bt.Running {
-			goto atSelectRunning
-		}
-		s.at = 0
+	if s.at == guardFlee && s.stopSelectFlee(r, l, w, i, now) == bt.Running {
+		goto atSelectFleeRunning
 	}
 atWhenAlarmed:
 	// when(alarmed)
@@ -230,16 +240,16 @@ atWhenAlarmedYes:
 	if s.out&2 != 0 {
 		goto atWhenPluggedWeapon
 	}
-	if s.at == guardSocketWeapon {
-		status = s.stopSelectFlee(r, l, w, i, now)
-		if status == bt.Running {
-			goto atSelectRunning
-		}
-		s.at = 0
+	if s.at == guardSocketWeapon && s.stopSelectFlee(r, l, w, i, now) == bt.Running {
+		goto atSelectFleeRunning
 	}
+atAttack:
 	// attack
+	if r.WindingDown && s.at == guardBeforeCommitShoot {
+		goto atAttackRunning
+	}
 	if guardBeforeCommitShoot <= s.at && s.at <= guardShoot {
-		goto atCommit
+		goto atCommitShoot
 	}
 	// task(aim)
 	status, err = w.aim(i)
@@ -249,43 +259,46 @@ atWhenAlarmedYes:
 		}
 		s.at = guardAim
 		r.CountUp(guardAim, guardAttack, bt.Running)
-		goto atSelectRunning2
+		goto atSelectFleeRunning2
 	}
 atTaskAimRaised:
 	r.CountUp(guardAim, guardAttack, bt.Failure)
 	goto atWhenAlarmedFailed
 atTaskAimEnded:
-	status = btimpl.Ended(r, guardAim, i, status)
-	if status != bt.Success {
+	if btimpl.Ended(r, guardAim, i, status) != bt.Success {
 		r.Count(guardAttack, bt.Failure)
 		goto atWhenAlarmedFailed
 	}
-atCommit:
+	if r.WindingDown {
+		s.at = guardBeforeCommitShoot
+		goto atAttackRunning
+	}
+atCommitShoot:
 	// Commit
 	status = s.tickShoot(r, l, w, i, now, 0, 0)
-atCommitDone:
-	r.Count(guardCommitShoot, status)
-	r.Count(guardAttack, status)
-	if status != bt.Failure {
+	goto atTaskShootDone
+atAttackRunning:
+	return r.CountUp(guardAttack, guardForever, bt.Running)
+atTaskShootDone:
+	if r.CountUp(guardCommitShoot, guardAttack, status) != bt.Failure {
 		if status == bt.Running {
-			goto atSelectRunning2
+			goto atSelectFleeRunning2
 		}
-		goto atSelect
+		goto atSelectFlee
 	}
 atWhenAlarmedFailed:
 	s.at = 0
 	if r.Asked(guardAttack, 0, w.alarmed(i)) {
 		s.out |= 2
 	}
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
 	goto atWhenPluggedWeapon
 atWhenAlarmedNo:
 	s.out &^= 2
-	if guardAim <= s.at && s.at <= guardShoot {
-		status = s.stopSelectFlee(r, l, w, i, now)
-		if status == bt.Running {
-			goto atSelectRunning
-		}
-		s.at = 0
+	if s.at == guardShoot && s.stopSelectFlee(r, l, w, i, now) == bt.Running {
+		goto atSelectFleeRunning
 	}
 atWhenPluggedWeapon:
 	// when(plugged(Weapon))
@@ -296,131 +309,133 @@ atWhenPluggedWeaponYes:
 	if s.out&4 != 0 {
 		goto atWhenPluggedWeaponFailed
 	}
+atSocketWeapon:
 	// Socket(Weapon)
-	if !btimpl.Swapped(r, &s.plugs, &s.socket, "Weapon") {
-		goto atSocketWeapon
+	if r.WindingDown || !btimpl.Swapped(r, &s.plugs, &s.socket, "Weapon") {
+		goto atSocketWeapon2
 	}
 atSocketWeaponYes:
 	if s.at == guardSocketWeapon {
-		if !r.Asked(guardSocketWeapon, 1, btimpl.SocketHolds(&s.socket)) {
-			btimpl.CancelSocket(r, &s.socket, w, i, now)
-		} else if status = btimpl.TickSocket(r, guardSocketWeapon, &s.plugs, &s.socket, w, i, now, true); status == bt.Running {
+		if r.Asked(guardSocketWeapon, 1, btimpl.SocketHolds(&s.socket)) {
+			if btimpl.TickSocket(r, guardSocketWeapon, &s.plugs, &s.socket, w, i, now, true) != bt.Running {
+				goto atSocketWeapon3
+			}
 			if btimpl.SocketHolds(&s.socket) {
 				goto atSocketWeaponRunning
 			}
-			btimpl.CancelSocket(r, &s.socket, w, i, now)
 		}
+		btimpl.CancelSocket(r, &s.socket, w, i, now)
 	}
+atSocketWeapon3:
 	btimpl.Load(r, &s.plugs, &s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Weapon"))
-atSocketWeapon:
-	if status = btimpl.TickSocket(r, guardSocketWeapon, &s.plugs, &s.socket, w, i, now, false); status != bt.Running {
+atSocketWeapon2:
+	if status = btimpl.TickSocket(r, guardSocketWeapon, &s.plugs, &s.socket, w, i, now, r.WindingDown); status != bt.Running {
 		goto atSocketWeaponEnded
 	}
 	s.at = guardSocketWeapon
 atSocketWeaponRunning:
 	r.Count(guardSocketWeapon, bt.Running)
-	goto atSelectRunning2
+	goto atSelectFleeRunning2
 atSocketWeaponEnded:
-	r.Count(guardSocketWeapon, status)
-	if status != bt.Failure {
-		goto atSelect
+	if r.Count(guardSocketWeapon, status) != bt.Failure {
+		goto atSelectFlee
 	}
 	s.at = 0
 	if r.Asked(guardSocketWeapon, 0, btimpl.Plugged(r, &s.plugs, "Weapon")) {
 		s.out |= 4
 	}
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
 	goto atWhenPluggedWeaponFailed
 atWhenPluggedWeaponNo:
 	s.out &^= 4
-	if s.at == guardSocketWeapon {
-		status = s.stopSelectFlee(r, l, w, i, now)
-		if status == bt.Running {
-			goto atSelectRunning
-		}
-		s.at = 0
+	if s.at == guardSocketWeapon && s.stopSelectFlee(r, l, w, i, now) == bt.Running {
+		goto atSelectFleeRunning
 	}
 atWhenPluggedWeaponFailed:
 	if s.out&8 != 0 {
-		goto atSelectFailed
+		goto atSelectFleeFailed
 	}
+atTaskPatrol:
 	// task(patrol)
 	if status = w.patrol(i); status == bt.Running {
 		s.at = guardPatrol
 		r.Count(guardPatrol, bt.Running)
-		goto atSelectRunning2
+		goto atSelectFleeRunning2
 	}
 atTaskPatrolEnded:
-	status = btimpl.Ended(r, guardPatrol, i, status)
-	if status != bt.Failure {
-		goto atSelect
+	if btimpl.Ended(r, guardPatrol, i, status) != bt.Failure {
+		goto atSelectFlee
 	}
 	s.at = 0
 	s.out |= 8
-	goto atSelectFailed
-atSelectRunning2:
-	if s.out != 0 {
+	if !r.WindingDown {
+		goto atSelectFleeFailed
+	}
+atSelectWindsDown:
+	// Select winds down
+	s.at = guardSelectFlee
+	goto atSelectFleeRunning
+atSelectFleeRunning2:
+	if s.out != 0 && !r.WindingDown {
 		s.recheckSelectFlee(r, l, w, i, now)
 	}
-atSelectRunning:
-	return r.Running(guardSelectFlee)
-atSelect:
+atSelectFleeRunning:
+	return r.CountUp(guardSelectFlee, guardForever, bt.Running)
+atSelectFlee:
 	r.Count(guardSelectFlee, bt.Success)
 	goto atForever
-atSelectFailed:
+atSelectFleeFailed:
 	r.Count(guardSelectFlee, bt.Failure)
 atForever:
 	s.at = guardForever
 	again = l.resumed
-	if again {
-		goto atForeverAgain
+	if !again {
+		return r.Count(guardForever, bt.Running)
 	}
-	return r.Running(guardForever)
+	status = bt.Running
+	goto atForeverAgain
 }
 
 // stopSelectFlee stops the running branch of Select.
 func (s *guardState) stopSelectFlee(r *btimpl.Run, l *guardLocals, w *World, i int, now time.Duration) bt.Status {
 	var status bt.Status
-	if !r.Asked(guardSelectFlee, 0, s.at == guardShoot || s.holdsSocketWeapon()) {
-		if s.at == guardFlee {
-			s.hooksDue &^= 1
-			s.readyAt.Set(btimpl.After(now, 5*time.Second))
-			return bt.Failure
+	if r.Asked(guardSelectFlee, 0, s.at == guardShoot || s.holdsSocketWeapon()) {
+		if s.at == guardShoot {
+			// attack
+			// Commit
+			status = s.tickShoot(r, l, w, i, now, 0, 0)
+			if r.CountUp(guardCommitShoot, guardAttack, status) != bt.Running {
+				goto atEnd
+			}
+		} else {
+			if s.at != guardSocketWeapon {
+				status = bt.Failure
+				goto atEnd
+			}
+			// Socket(Weapon)
+			if status = btimpl.TickSocket(r, guardSocketWeapon, &s.plugs, &s.socket, w, i, now, true); status != bt.Running {
+				r.Count(guardSocketWeapon, status)
+				goto atEnd
+			}
+			r.Count(guardSocketWeapon, bt.Running)
 		}
-		if s.at != guardSocketWeapon {
-			return bt.Failure
+		if s.at == guardShoot || s.holdsSocketWeapon() {
+			return bt.Running
 		}
-		btimpl.CancelSocket(r, &s.socket, w, i, now)
-		return bt.Failure
-	}
-	if guardAim <= s.at && s.at <= guardShoot {
-		status = s.windDownAttack(r, l, w, i, now)
-		if status != bt.Running {
-			return status
-		}
-	} else {
-		if s.at != guardSocketWeapon {
-			return bt.Failure
-		}
-		// Socket(Weapon)
-		if status = btimpl.TickSocket(r, guardSocketWeapon, &s.plugs, &s.socket, w, i, now, true); status != bt.Running {
-			r.Count(guardSocketWeapon, status)
-			return status
-		}
-		r.Count(guardSocketWeapon, bt.Running)
-	}
-	if s.at == guardShoot || s.holdsSocketWeapon() {
-		return bt.Running
 	}
 	if s.at == guardFlee {
 		s.hooksDue &^= 1
 		s.readyAt.Set(btimpl.After(now, 5*time.Second))
-		return bt.Failure
+	} else if s.at == guardSocketWeapon {
+		btimpl.CancelSocket(r, &s.socket, w, i, now)
 	}
-	if s.at != guardSocketWeapon {
-		return bt.Failure
-	}
-	btimpl.CancelSocket(r, &s.socket, w, i, now)
-	return bt.Failure
+	s.at = 0
+	status = bt.Failure
+atEnd:
+	s.at = 0
+	return status
 }
 
 // tickShoot ticks task(shoot). A batch may take it up halfway, at the entry from.
@@ -432,12 +447,10 @@ func (s *guardState) tickShoot(r *btimpl.Run, l *guardLocals, w *World, i int, n
 	// task(shoot)
 	if status = w.shoot(i); status == bt.Running {
 		s.at = guardShoot
-		r.Count(guardShoot, bt.Running)
-		return bt.Running
+		return r.Count(guardShoot, bt.Running)
 	}
 atTaskShootEnded:
-	status = btimpl.Ended(r, guardShoot, i, status)
-	return status
+	return btimpl.Ended(r, guardShoot, i, status)
 }
 
 // recheckSelectFlee lets out branches back in whose when no longer passes, below the running branch of Select.
@@ -451,56 +464,15 @@ func (s *guardState) recheckSelectFlee(r *btimpl.Run, l *guardLocals, w *World, 
 	s.out &^= 4
 }
 
-// windDownAttack ticks, while it is asked to stop, attack.
-func (s *guardState) windDownAttack(r *btimpl.Run, l *guardLocals, w *World, i int, now time.Duration) bt.Status {
-	var status bt.Status
-	var err error
-	// attack
-	if s.at == guardAim {
-		// task(aim)
-		status, err = w.aim(i)
-		if btimpl.Raised(r, guardAim, i, err) {
-			r.CountUp(guardAim, guardAttack, bt.Failure)
-			return bt.Failure
-		}
-		if status == bt.Running {
-			r.CountUp(guardAim, guardAttack, bt.Running)
-			return bt.Running
-		}
-		status = btimpl.Ended(r, guardAim, i, status)
-		if status != bt.Success {
-			r.Count(guardAttack, bt.Failure)
-			return bt.Failure
-		}
-		s.at = guardBeforeCommitShoot
-	} else if s.at == guardShoot {
-		// Commit
-		status = s.tickShoot(r, l, w, i, now, 0, 0)
-		r.Count(guardCommitShoot, status)
-		r.Count(guardAttack, status)
-		return status
-	}
-	r.Count(guardAttack, bt.Running)
-	return bt.Running
-}
-
-// resume finishes the function that an entry is in, and then each of its callers.
-func (s *guardState) resume(r *btimpl.Run, l *guardLocals, w *World, i int, now time.Duration, from int, status bt.Status) bt.Status {
-	for {
-		switch from {
-		case guardFromTaskShootEnded:
-			status, from = s.tickShoot(r, l, w, i, now, from, status), guardFromCommitDone
-		default:
-			return s.tick(r, l, w, i, now, from, status)
-		}
-	}
-}
-
 // guardResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
 func guardResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
 	s, l := btimpl.StateAt[guardState](c, i), btimpl.LocalsAt[guardLocals](c, i)
-	if status = s.resume(r, l, w, i, now, from, status); status == bt.Running && s.out == 0 {
+	switch from {
+	case guardFromTaskShootEnded:
+		status, from = s.tickShoot(r, l, w, i, now, from, status), guardFromTaskShootDone
+	}
+	if status = s.tick(r, l, w, i, now, from, status); status == bt.Running && s.out == 0 {
 		c.Rest(i, int(s.at))
 	} else {
 		c.Done(i, status)
@@ -672,75 +644,10 @@ func (guardProgram) Tick(r *btimpl.Run, state btimpl.State, w *World, i int, now
 	return (*guardState)(state).tick(r, new(guardLocals), w, i, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (guardProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) bt.Status {
-	s := (*guardState)(state)
-	l := new(guardLocals)
-	var status bt.Status
-	// Forever
-	if guardSelectFlee <= s.at && s.at <= guardPatrol {
-		// Select
-		if s.at == guardFlee {
-			// task(flee)
-			if status = w.flee(i); status == bt.Running {
-				return r.Running(guardFlee)
-			}
-			status = btimpl.Ended(r, guardFlee, i, status)
-			s.hooksDue &^= 1
-			s.readyAt.Set(btimpl.After(now, 5*time.Second))
-			if status != bt.Failure {
-				goto atSelect
-			}
-			s.at = guardSelectFlee
-			if r.Asked(guardFlee, 0, now >= s.readyAt.Get()) && r.Asked(guardFlee, 1, w.hurt(i)) {
-				s.out |= 1
-			}
-		} else if guardAim <= s.at && s.at <= guardShoot {
-			status = s.windDownAttack(r, l, w, i, now)
-			if status != bt.Failure {
-				r.Count(guardSelectFlee, status)
-				if status != bt.Running {
-					goto atForever
-				}
-				goto atForeverRunning
-			}
-			s.at = guardSelectFlee
-			if r.Asked(guardAttack, 0, w.alarmed(i)) {
-				s.out |= 2
-			}
-		} else if s.at == guardSocketWeapon {
-			// Socket(Weapon)
-			if status = btimpl.TickSocket(r, guardSocketWeapon, &s.plugs, &s.socket, w, i, now, true); status == bt.Running {
-				return r.Running(guardSocketWeapon)
-			}
-			r.Count(guardSocketWeapon, status)
-			if status != bt.Failure {
-				goto atSelect
-			}
-			s.at = guardSelectFlee
-			if r.Asked(guardSocketWeapon, 0, btimpl.Plugged(r, &s.plugs, "Weapon")) {
-				s.out |= 4
-			}
-		} else if s.at == guardPatrol {
-			// task(patrol)
-			if status = w.patrol(i); status == bt.Running {
-				return r.Running(guardPatrol)
-			}
-			status = btimpl.Ended(r, guardPatrol, i, status)
-			if status != bt.Failure {
-				goto atSelect
-			}
-			s.at = guardSelectFlee
-			s.out |= 8
-		}
-		return r.Running(guardSelectFlee)
-	atSelect:
-		r.Count(guardSelectFlee, bt.Success)
-	atForever:
-		s.at = guardForever
-	}
-atForeverRunning:
-	return r.Running(guardForever)
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*guardState)(state).tick(r, new(guardLocals), w, i, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -756,17 +663,12 @@ func (guardProgram) Cancel(r *btimpl.Run, state btimpl.State, w *World, i int, n
 
 func (guardProgram) Holds(state btimpl.State) bool {
 	s := (*guardState)(state)
-	return s.holdsSelectFlee()
+	return s.at == guardShoot || s.holdsSocketWeapon()
 }
 
 // holdsSocketWeapon reports whether Socket(Weapon) holds.
 func (s *guardState) holdsSocketWeapon() bool {
 	return s.at == guardSocketWeapon && btimpl.SocketHolds(&s.socket)
-}
-
-// holdsSelectFlee reports whether Select holds.
-func (s *guardState) holdsSelectFlee() bool {
-	return s.at == guardShoot || s.holdsSocketWeapon()
 }
 
 // guardShape describes the tree, for errors, traces, counts and saving.
@@ -784,7 +686,7 @@ var guardShape = btimpl.Shape{
 		{Row: guardSocketWeapon, Kind: "Socket", Name: "Socket(Weapon)", When: "when(plugged(Weapon))", Parent: guardSelectFlee, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Weapon"}}, Parts: []btimpl.Part{{Text: "plugged(Weapon)"}, {Flags: btimpl.Stops}}, Text: "when(plugged(Weapon)) => Socket(Weapon),"},
 		{Row: guardPatrol, Kind: "task", Name: "task(patrol)", Leaf: "patrol", Parent: guardSelectFlee, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Text: "task(patrol),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"castle.bt"}, Nodes: "2 3 4 5 5 5 5 6 7", Calls: "61:10 18:-4 13:-3 10:3 44:10 6:-4 3:-3 22:-4 3:-3 13:8 3:-4 3:-3 18:5 4:-4 3:-3 15:3 3:-3 23:3 5:-3 56:5 16:-4 12:8 86:10 70:-4 32:5 19:-4 15:-3 16:3 19:-3", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"castle.bt"}, Nodes: "2 3 4 5 5 5 5 6 7", Calls: "76:10 6:-4 3:-3 22:-4 3:-3 13:8 3:-4 3:-3 18:5 4:-4 3:-3 15:3 3:-3 23:3 5:-3 31:-4 10:8 86:10 71:-4 36:5 19:-4 14:-3 16:3 15:-3", Here: func() {}},
 }
 
 // SwordTree runs tree Sword for one agent. The zero value is ready to use.
@@ -816,14 +718,10 @@ func (t *SwordTree) Tick(w *World, i int, now time.Duration) (bt.Status, error) 
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *SwordTree) Cancel(w *World, i int) {
-	btimpl.CancelTree(t.Btgen(), w, i)
-}
+func (t *SwordTree) Cancel(w *World, i int) { btimpl.CancelTree(t.Btgen(), w, i) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *SwordTree) Restart(w *World, i int) {
-	btimpl.RestartTree(t.Btgen(), w, i)
-}
+func (t *SwordTree) Restart(w *World, i int) { btimpl.RestartTree(t.Btgen(), w, i) }
 
 // SwordBatch runs tree Sword for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -854,14 +752,10 @@ func (b *SwordBatch) Restart(w *World, i int) {
 }
 
 // Remove cancels agent i, and moves the last agent into its place.
-func (b *SwordBatch) Remove(w *World, i int) {
-	btimpl.Remove(btimpl.Core(&b.swordBatchCore), w, i)
-}
+func (b *SwordBatch) Remove(w *World, i int) { btimpl.Remove(btimpl.Core(&b.swordBatchCore), w, i) }
 
 // Spawn appends k new agents.
-func (b *SwordBatch) Spawn(k int) {
-	btimpl.Core(&b.swordBatchCore).Spawn(k)
-}
+func (b *SwordBatch) Spawn(k int) { btimpl.Core(&b.swordBatchCore).Spawn(k) }
 
 // SwordBehavior returns the tree, to be plugged into a socket or given to Custom.
 func SwordBehavior() bt.Behavior[*World, int] {
@@ -901,6 +795,9 @@ func (s *swordState) tick(r *btimpl.Run, w *World, i int, now time.Duration, fro
 		goto atTaskShootGracefulEnded
 	}
 	// Sequence
+	if r.WindingDown && s.at == swordBeforeShoot {
+		goto atSequenceRunning
+	}
 	if swordBeforeShoot <= s.at && s.at <= swordShoot {
 		goto atTaskShootGraceful
 	}
@@ -911,27 +808,32 @@ func (s *swordState) tick(r *btimpl.Run, w *World, i int, now time.Duration, fro
 			goto atTaskAimEnded
 		}
 		s.at = swordAim
-		return r.Running(swordAim)
+		return r.CountUp(swordAim, swordSequence, bt.Running)
 	}
 atTaskAimRaised:
-	r.CountUp(swordAim, swordSequence, bt.Failure)
-	status = bt.Failure
+	status = r.CountUp(swordAim, swordSequence, bt.Failure)
 	goto atEnd
 atTaskAimEnded:
-	status = btimpl.Ended(r, swordAim, i, status)
-	if status != bt.Success {
+	if status = btimpl.Ended(r, swordAim, i, status); status != bt.Success {
 		r.Count(swordSequence, bt.Failure)
 		goto atEnd
+	}
+	if r.WindingDown {
+		s.at = swordBeforeShoot
+		goto atSequenceRunning
 	}
 atTaskShootGraceful:
 	// task(shoot, Graceful)
 	if status = w.shoot(i); status == bt.Running {
 		s.at = swordShoot
-		return r.Running(swordShoot)
+		return r.CountUp(swordShoot, swordSequence, bt.Running)
 	}
 atTaskShootGracefulEnded:
 	status = btimpl.Ended(r, swordShoot, i, status)
 	r.Count(swordSequence, status)
+	goto atEnd
+atSequenceRunning:
+	return r.Count(swordSequence, bt.Running)
 atEnd:
 	s.at = 0
 	return status
@@ -998,42 +900,10 @@ func (swordProgram) Tick(r *btimpl.Run, state btimpl.State, w *World, i int, now
 	return (*swordState)(state).tick(r, w, i, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (swordProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) bt.Status {
-	s := (*swordState)(state)
-	var status bt.Status
-	var err error
-	// Sequence
-	if s.at == swordAim {
-		// task(aim)
-		status, err = w.aim(i)
-		if btimpl.Raised(r, swordAim, i, err) {
-			r.CountUp(swordAim, swordSequence, bt.Failure)
-			status = bt.Failure
-			goto atEnd
-		}
-		if status == bt.Running {
-			return r.Running(swordAim)
-		}
-		status = btimpl.Ended(r, swordAim, i, status)
-		if status != bt.Success {
-			r.Count(swordSequence, bt.Failure)
-			goto atEnd
-		}
-		s.at = swordBeforeShoot
-	} else if s.at == swordShoot {
-		// task(shoot, Graceful)
-		if status = w.shoot(i); status == bt.Running {
-			return r.Running(swordShoot)
-		}
-		status = btimpl.Ended(r, swordShoot, i, status)
-		r.Count(swordSequence, status)
-		goto atEnd
-	}
-	return r.Running(swordSequence)
-atEnd:
-	s.at = 0
-	return status
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*swordState)(state).tick(r, w, i, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -1056,7 +926,7 @@ var swordShape = btimpl.Shape{
 		{Row: swordAim, Kind: "task", Name: "task(aim)", Leaf: "aim", Parent: swordSequence, Flags: btimpl.Rests},
 		{Row: swordShoot, Kind: "task", Name: "task(shoot, Graceful)", Leaf: "shoot", Parent: swordSequence, Flags: btimpl.Rests | btimpl.Holding},
 	},
-	Lines: btimpl.Lines{Files: []string{"castle.bt"}, Nodes: "13 13 13", Calls: "33:4 17:2 37:4 14:2 30:4 20:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"castle.bt"}, Nodes: "13 13 13", Calls: "55:4 14:2 33:4 22:2", Here: func() {}},
 }
 
 // BowTree runs tree Bow for one agent. The zero value is ready to use.
@@ -1073,14 +943,10 @@ func (t *BowTree) Tick(w *World, i int, now time.Duration) (bt.Status, error) {
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *BowTree) Cancel(w *World, i int) {
-	btimpl.CancelTree(t.Btgen(), w, i)
-}
+func (t *BowTree) Cancel(w *World, i int) { btimpl.CancelTree(t.Btgen(), w, i) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *BowTree) Restart(w *World, i int) {
-	btimpl.RestartTree(t.Btgen(), w, i)
-}
+func (t *BowTree) Restart(w *World, i int) { btimpl.RestartTree(t.Btgen(), w, i) }
 
 // BowBatch runs tree Bow for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -1111,14 +977,10 @@ func (b *BowBatch) Restart(w *World, i int) {
 }
 
 // Remove cancels agent i, and moves the last agent into its place.
-func (b *BowBatch) Remove(w *World, i int) {
-	btimpl.Remove(btimpl.Core(&b.bowBatchCore), w, i)
-}
+func (b *BowBatch) Remove(w *World, i int) { btimpl.Remove(btimpl.Core(&b.bowBatchCore), w, i) }
 
 // Spawn appends k new agents.
-func (b *BowBatch) Spawn(k int) {
-	btimpl.Core(&b.bowBatchCore).Spawn(k)
-}
+func (b *BowBatch) Spawn(k int) { btimpl.Core(&b.bowBatchCore).Spawn(k) }
 
 // BowBehavior returns the tree, to be plugged into a socket or given to Custom.
 func BowBehavior() bt.Behavior[*World, int] {
@@ -1174,6 +1036,15 @@ func (s *bowState) tick(r *btimpl.Run, w *World, i int, now time.Duration, from 
 	if s.at < bowSelect || s.at > bowSocketArrow {
 		s.out = 0
 	}
+	if r.WindingDown {
+		if s.at == bowAim {
+			goto atTaskAim
+		}
+		if s.at == bowSocketArrow {
+			goto atSocketArrow
+		}
+		goto atSelectWindsDown
+	}
 	// when(true, cooldown(2s))
 	if !r.Asked(bowAim, 0, now >= s.readyAt.Get()) || !r.Asked(bowAim, 1, true) {
 		goto atWhenTrueCooldown2sNo
@@ -1182,16 +1053,12 @@ atWhenTrueCooldown2sYes:
 	if s.out&1 != 0 {
 		goto atWhenTrueCooldown2sFailed
 	}
-	if s.at == bowSocketArrow {
-		status = s.stopSelect(r, w, i, now)
-		if status == bt.Running {
-			goto atWhenTrueCooldown2sRunning
-		}
-		s.at = 0
-	} else if s.at == bowAim {
-		goto atTaskAim
+	if s.at == bowSocketArrow && s.stopSelect(r, w, i, now) == bt.Running {
+		goto atSelectRunning
 	}
-	s.hooksDue |= 1
+	if s.at != bowAim {
+		s.hooksDue |= 1
+	}
 atTaskAim:
 	// task(aim)
 	status, err = w.aim(i)
@@ -1200,11 +1067,10 @@ atTaskAim:
 			goto atTaskAimEnded
 		}
 		s.at = bowAim
-		return r.Running(bowAim)
+		return r.CountUp(bowAim, bowSelect, bt.Running)
 	}
 atTaskAimRaised:
-	r.Count(bowAim, bt.Failure)
-	status = bt.Failure
+	status = r.Count(bowAim, bt.Failure)
 	goto atWhenTrueCooldown2s
 atTaskAimEnded:
 	status = btimpl.Ended(r, bowAim, i, status)
@@ -1212,65 +1078,70 @@ atWhenTrueCooldown2s:
 	s.hooksDue &^= 1
 	s.readyAt.Set(btimpl.After(now, 2*time.Second))
 	if status != bt.Failure {
-		goto atWhenTrueCooldown2s2
+		goto atSelect
 	}
 	s.at = 0
 	if r.Asked(bowAim, 0, now >= s.readyAt.Get()) && r.Asked(bowAim, 1, true) {
 		s.out |= 1
 	}
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
 	goto atWhenTrueCooldown2sFailed
 atWhenTrueCooldown2sNo:
 	s.out &^= 1
-	if s.at == bowAim {
-		status = s.stopSelect(r, w, i, now)
-		if status == bt.Running {
-			goto atWhenTrueCooldown2sRunning
-		}
-		s.at = 0
+	if s.at == bowAim && s.stopSelect(r, w, i, now) == bt.Running {
+		goto atSelectRunning
 	}
 atWhenTrueCooldown2sFailed:
 	if s.out&2 != 0 {
-		goto atWhenTrueCooldown2sFailed2
+		goto atSelectFailed
 	}
+atSocketArrow:
 	// Socket(Arrow)
-	if !btimpl.Swapped(r, &s.plugs, &s.socket, "Arrow") {
-		goto atSocketArrow
+	if r.WindingDown || !btimpl.Swapped(r, &s.plugs, &s.socket, "Arrow") {
+		goto atSocketArrow2
 	}
 atSocketArrowYes:
 	if s.at == bowSocketArrow {
-		if !r.Asked(bowSocketArrow, 0, btimpl.SocketHolds(&s.socket)) {
-			btimpl.CancelSocket(r, &s.socket, w, i, now)
-		} else if status = btimpl.TickSocket(r, bowSocketArrow, &s.plugs, &s.socket, w, i, now, true); status == bt.Running {
+		if r.Asked(bowSocketArrow, 0, btimpl.SocketHolds(&s.socket)) {
+			if btimpl.TickSocket(r, bowSocketArrow, &s.plugs, &s.socket, w, i, now, true) != bt.Running {
+				goto atSocketArrow3
+			}
 			if btimpl.SocketHolds(&s.socket) {
 				goto atSocketArrowRunning
 			}
-			btimpl.CancelSocket(r, &s.socket, w, i, now)
 		}
+		btimpl.CancelSocket(r, &s.socket, w, i, now)
 	}
+atSocketArrow3:
 	btimpl.Load(r, &s.plugs, &s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Arrow"))
-atSocketArrow:
-	if status = btimpl.TickSocket(r, bowSocketArrow, &s.plugs, &s.socket, w, i, now, false); status != bt.Running {
+atSocketArrow2:
+	if status = btimpl.TickSocket(r, bowSocketArrow, &s.plugs, &s.socket, w, i, now, r.WindingDown); status != bt.Running {
 		goto atSocketArrowEnded
 	}
 	s.at = bowSocketArrow
 atSocketArrowRunning:
-	return r.Running(bowSocketArrow)
+	return r.CountUp(bowSocketArrow, bowSelect, bt.Running)
 atSocketArrowEnded:
-	r.Count(bowSocketArrow, status)
-	if status != bt.Failure {
-		goto atWhenTrueCooldown2s2
+	if r.Count(bowSocketArrow, status) != bt.Failure {
+		goto atSelect
 	}
 	s.at = 0
 	s.out |= 2
-atWhenTrueCooldown2sFailed2:
-	r.Count(bowSelect, bt.Failure)
-	status = bt.Failure
-	goto atEnd
-atWhenTrueCooldown2s2:
+	if !r.WindingDown {
+		goto atSelectFailed
+	}
+atSelectWindsDown:
+	// Select winds down
+	s.at = bowSelect
+atSelectRunning:
+	return r.Count(bowSelect, bt.Running)
+atSelect:
 	r.Count(bowSelect, bt.Success)
 	goto atEnd
-atWhenTrueCooldown2sRunning:
-	return r.Running(bowSelect)
+atSelectFailed:
+	status = r.Count(bowSelect, bt.Failure)
 atEnd:
 	s.at = 0
 	return status
@@ -1279,32 +1150,37 @@ atEnd:
 // stopSelect stops the running branch of Select.
 func (s *bowState) stopSelect(r *btimpl.Run, w *World, i int, now time.Duration) bt.Status {
 	var status bt.Status
-	if !r.Asked(bowSelect, 0, s.holdsSocketArrow()) {
+	if r.Asked(bowSelect, 0, s.holdsSocketArrow()) {
+		if s.at != bowSocketArrow {
+			status = bt.Failure
+			goto atEnd
+		}
+		// Socket(Arrow)
+		if status = btimpl.TickSocket(r, bowSocketArrow, &s.plugs, &s.socket, w, i, now, true); status != bt.Running {
+			r.Count(bowSocketArrow, status)
+			goto atEnd
+		}
+		r.Count(bowSocketArrow, bt.Running)
+		if s.holdsSocketArrow() {
+			return bt.Running
+		}
+	} else {
 		if s.at == bowAim {
 			s.hooksDue &^= 1
 			s.readyAt.Set(btimpl.After(now, 2*time.Second))
-			return bt.Failure
+			goto atEnd2
 		}
 		if s.at != bowSocketArrow {
-			return bt.Failure
+			goto atEnd2
 		}
-		btimpl.CancelSocket(r, &s.socket, w, i, now)
-		return bt.Failure
-	}
-	if s.at != bowSocketArrow {
-		return bt.Failure
-	}
-	// Socket(Arrow)
-	if status = btimpl.TickSocket(r, bowSocketArrow, &s.plugs, &s.socket, w, i, now, true); status != bt.Running {
-		r.Count(bowSocketArrow, status)
-		return status
-	}
-	r.Count(bowSocketArrow, bt.Running)
-	if s.holdsSocketArrow() {
-		return bt.Running
 	}
 	btimpl.CancelSocket(r, &s.socket, w, i, now)
-	return bt.Failure
+atEnd2:
+	s.at = 0
+	status = bt.Failure
+atEnd:
+	s.at = 0
+	return status
 }
 
 // quietSelect returns bt.Running if a tick would do nothing in Select.
@@ -1407,50 +1283,10 @@ func (bowProgram) Tick(r *btimpl.Run, state btimpl.State, w *World, i int, now t
 	return (*bowState)(state).tick(r, w, i, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (bowProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) bt.Status {
-	s := (*bowState)(state)
-	var status bt.Status
-	var err error
-	// Select
-	if s.at == bowAim {
-		// task(aim)
-		status, err = w.aim(i)
-		if btimpl.Raised(r, bowAim, i, err) {
-			r.Count(bowAim, bt.Failure)
-			status = bt.Failure
-		} else {
-			if status == bt.Running {
-				return r.Running(bowAim)
-			}
-			status = btimpl.Ended(r, bowAim, i, status)
-		}
-		s.hooksDue &^= 1
-		s.readyAt.Set(btimpl.After(now, 2*time.Second))
-		if status != bt.Failure {
-			goto atSelect
-		}
-		s.at = bowSelect
-		if r.Asked(bowAim, 0, now >= s.readyAt.Get()) && r.Asked(bowAim, 1, true) {
-			s.out |= 1
-		}
-	} else if s.at == bowSocketArrow {
-		// Socket(Arrow)
-		if status = btimpl.TickSocket(r, bowSocketArrow, &s.plugs, &s.socket, w, i, now, true); status == bt.Running {
-			return r.Running(bowSocketArrow)
-		}
-		r.Count(bowSocketArrow, status)
-		if status != bt.Failure {
-			goto atSelect
-		}
-		s.at = bowSelect
-		s.out |= 2
-	}
-	return r.Running(bowSelect)
-atSelect:
-	r.Count(bowSelect, bt.Success)
-	s.at = 0
-	return bt.Success
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*bowState)(state).tick(r, w, i, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -1483,7 +1319,7 @@ var bowShape = btimpl.Shape{
 		{Row: bowAim, Kind: "task", Name: "task(aim)", Leaf: "aim", When: "when(true, cooldown(2s))", Parent: bowSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Parts: []btimpl.Part{{Text: "cooldown(2s)", Flags: btimpl.MoreIfYes}, {Text: "true"}}, Text: "when(true, cooldown(2s)) => task(aim),"},
 		{Row: bowSocketArrow, Kind: "Socket", Name: "Socket(Arrow)", Parent: bowSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Arrow"}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "Socket(Arrow),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"castle.bt"}, Nodes: "17 18 19", Calls: "52:-2 16:2 43:-2 16:2 3:-2 40:-2 98:-2 21:2 19:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"castle.bt"}, Nodes: "17 18 19", Calls: "71:-2 16:2 3:-2 40:-2 108:-2 20:2 15:-2", Here: func() {}},
 }
 
 // WatchTree runs tree Watch for one agent. The zero value is ready to use.
@@ -1523,14 +1359,10 @@ func (t *WatchTree) Tick(w *World, i int, now time.Duration) (bt.Status, error) 
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *WatchTree) Cancel(w *World, i int) {
-	btimpl.CancelTree(t.Btgen(), w, i)
-}
+func (t *WatchTree) Cancel(w *World, i int) { btimpl.CancelTree(t.Btgen(), w, i) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *WatchTree) Restart(w *World, i int) {
-	btimpl.RestartTree(t.Btgen(), w, i)
-}
+func (t *WatchTree) Restart(w *World, i int) { btimpl.RestartTree(t.Btgen(), w, i) }
 
 // WatchBatch runs tree Watch for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -1563,14 +1395,10 @@ func (b *WatchBatch) Restart(w *World, i int) {
 }
 
 // Remove cancels agent i, and moves the last agent into its place.
-func (b *WatchBatch) Remove(w *World, i int) {
-	btimpl.Remove(btimpl.Core(&b.watchBatchCore), w, i)
-}
+func (b *WatchBatch) Remove(w *World, i int) { btimpl.Remove(btimpl.Core(&b.watchBatchCore), w, i) }
 
 // Spawn appends k new agents.
-func (b *WatchBatch) Spawn(k int) {
-	btimpl.Core(&b.watchBatchCore).Spawn(k)
-}
+func (b *WatchBatch) Spawn(k int) { btimpl.Core(&b.watchBatchCore).Spawn(k) }
 
 // WatchBehavior returns the tree, to be plugged into a socket or given to Custom.
 func WatchBehavior() bt.Behavior[*World, int] {
@@ -1609,9 +1437,9 @@ const (
 	watchFromTaskAimRaised = iota + 1
 	watchFromTaskAimEnded
 	watchFromTaskShootEnded
-	watchFromTimeout10sFailed
-	watchFromCustomTwice
-	watchFromCustomTwiceEnded
+	watchFromTimeoutAimFailed
+	watchFromCustomPatrol
+	watchFromCustomPatrolEnded
 	watchFromAllRunning
 )
 
@@ -1625,32 +1453,34 @@ func (s *watchState) tick(r *btimpl.Run, w *World, i int, now time.Duration, fro
 		goto atTaskAimEnded
 	case watchFromTaskShootEnded:
 		goto atTaskShootEnded
-	case watchFromTimeout10sFailed:
-		goto atTimeout10sFailed
-	case watchFromCustomTwice:
-		goto atCustomTwice
-	case watchFromCustomTwiceEnded:
-		goto atCustomTwiceEnded
+	case watchFromTimeoutAimFailed:
+		goto atTimeoutAimFailed
+	case watchFromCustomPatrol:
+		goto atCustomPatrol
+	case watchFromCustomPatrolEnded:
+		goto atCustomPatrolEnded
 	case watchFromAllRunning:
 		goto atAllRunning
 	}
 	// All
-	if watchAll <= s.at && s.at <= watchShoot {
-		if s.at < watchBeforeTimeoutAim || s.at > watchShoot {
-			goto atAllRunning2
-		}
-	} else {
+	if s.at < watchAll || s.at > watchShoot {
 		s.at = watchBeforeTimeoutAim
 		s.at2 = watchBeforeCustomPatrol
+	}
+	if s.at < watchBeforeTimeoutAim || s.at > watchShoot || (s.at < watchAim || s.at > watchShoot) && r.WindingDown {
+		goto atAllRunning2
 	}
 	// Timeout(10s)
 	if s.at < watchAim || s.at > watchShoot {
 		s.deadline.Set(btimpl.After(now, 10*time.Second))
 	}
 	if now >= s.deadline.Get() {
-		goto atTimeout10sFailed
+		goto atTimeoutAimFailed
 	}
 	// Sequence
+	if r.WindingDown && s.at == watchBeforeShoot {
+		goto atTimeoutAimRunning
+	}
 	if watchBeforeShoot <= s.at && s.at <= watchShoot {
 		goto atTaskShoot
 	}
@@ -1665,13 +1495,15 @@ func (s *watchState) tick(r *btimpl.Run, w *World, i int, now time.Duration, fro
 		goto atAllRunning2
 	}
 atTaskAimRaised:
-	r.CountUp(watchAim, watchTimeoutAim, bt.Failure)
-	status = bt.Failure
+	status = r.CountUp(watchAim, watchTimeoutAim, bt.Failure)
 	goto atAll
 atTaskAimEnded:
-	status = btimpl.Ended(r, watchAim, i, status)
-	if status != bt.Success {
-		goto atTimeout10sFailed
+	if btimpl.Ended(r, watchAim, i, status) != bt.Success {
+		goto atTimeoutAimFailed
+	}
+	if r.WindingDown {
+		s.at = watchBeforeShoot
+		goto atTimeoutAimRunning
 	}
 atTaskShoot:
 	// task(shoot)
@@ -1684,35 +1516,37 @@ atTaskShootEnded:
 	status = btimpl.Ended(r, watchShoot, i, status)
 	r.Count(watchTimeoutAim, status)
 	goto atAll
-atTimeout10sFailed:
-	r.Count(watchTimeoutAim, bt.Failure)
-	status = bt.Failure
+atTimeoutAimRunning:
+	r.Count(watchTimeoutAim, bt.Running)
+	goto atAllRunning2
+atTimeoutAimFailed:
+	status = r.Count(watchTimeoutAim, bt.Failure)
 atAll:
 	s.at = watchAll
 	if status != bt.Success {
 		goto atAllFailed
 	}
 atAllRunning2:
-	if s.at2 < watchBeforeCustomPatrol || s.at2 > watchCustomPatrol {
+	if s.at2 < watchBeforeCustomPatrol || s.at2 > watchCustomPatrol || s.at2 != watchCustomPatrol && r.WindingDown {
 		goto atAllRunning
 	}
 	// Custom(Twice{})
 	if s.at2 == watchCustomPatrol {
-		goto atCustomTwiceRunning
+		goto atCustomPatrolRunning
 	}
-atCustomTwice:
+atCustomPatrol:
 	s.at3 = 0
 	s.started.Set(now)
 	s.twice = Twice{}
-atCustomTwiceRunning:
+atCustomPatrolRunning:
 	s.promised = 0
-	if status = s.twice.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at2 != watchCustomPatrol, false), 1, func(op btimpl.ChildCall, child int64) bt.Status {
+	if status = s.twice.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at2 != watchCustomPatrol, r.WindingDown), 1, func(op btimpl.ChildCall, child int64) bt.Status {
 		return s.childrenCustomPatrol(r, w, i, now, op, child)
 	})); status == bt.Running {
 		s.at2 = watchCustomPatrol
-		return r.Running(watchCustomPatrol)
+		return r.CountUp(watchCustomPatrol, watchAll, bt.Running)
 	}
-atCustomTwiceEnded:
+atCustomPatrolEnded:
 	status = btimpl.Ended(r, watchCustomPatrol, i, status)
 	s.at2 = 0
 	if status != bt.Success {
@@ -1720,10 +1554,9 @@ atCustomTwiceEnded:
 	}
 atAllRunning:
 	if watchBeforeTimeoutAim <= s.at && s.at <= watchShoot || watchBeforeCustomPatrol <= s.at2 && s.at2 <= watchCustomPatrol {
-		return r.Running(watchAll)
+		return r.Count(watchAll, bt.Running)
 	}
-	r.Count(watchAll, bt.Success)
-	status = bt.Success
+	status = r.Count(watchAll, bt.Success)
 	goto atEnd
 atAllFailed:
 	r.Count(watchAll, bt.Failure)
@@ -1736,87 +1569,40 @@ atEnd:
 func (s *watchState) childrenCustomPatrol(r *btimpl.Run, w *World, i int, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
 	var status bt.Status
 	if op == btimpl.SleepUntil {
-		s.promised = 1
+		if r.WindingDown {
+			s.promised = 2
+		} else {
+			s.promised = 1
+		}
 		s.sleepsUntil.Set(btimpl.Promise(r, child))
 		return bt.Failure
 	}
 	if child != 0 {
 		return bt.Failure
 	}
-	if op == btimpl.TickChild {
-		// task(patrol)
-		if status = w.patrol(i); status == bt.Running {
-			s.at3 = watchPatrol
-			r.Count(watchPatrol, bt.Running)
-			return bt.Running
-		}
-		status = btimpl.Ended(r, watchPatrol, i, status)
-		s.at3 = 0
-		return status
-	}
-	if op == btimpl.StopChild {
+	if op != btimpl.TickChild {
 		if s.at3 != watchPatrol {
+			return bt.Failure
+		}
+		if op == btimpl.ChildRunning {
+			return bt.Success
+		}
+		if op == btimpl.ChildHolds {
 			return bt.Failure
 		}
 		s.at3 = 0
 		return bt.Failure
 	}
-	if op == btimpl.CancelChild {
-		if s.at3 != watchPatrol {
-			return bt.Failure
-		}
-		s.at3 = 0
-		return bt.Failure
+	if s.at3 != watchPatrol && r.WindingDown {
+		return bt.Running
 	}
-	if op != btimpl.ChildRunning {
-		return bt.Failure
+	// task(patrol)
+	if status = w.patrol(i); status == bt.Running {
+		s.at3 = watchPatrol
+		return r.Count(watchPatrol, bt.Running)
 	}
-	status = bt.StatusOf(s.at3 == watchPatrol)
-	return status
-}
-
-// childrenCustomPatrol2 serves the bt.Children of Custom(Twice{}).
-func (s *watchState) childrenCustomPatrol2(r *btimpl.Run, w *World, i int, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
-	var status bt.Status
-	if op == btimpl.SleepUntil {
-		s.promised = 2
-		s.sleepsUntil.Set(btimpl.Promise(r, child))
-		return bt.Failure
-	}
-	if child != 0 {
-		return bt.Failure
-	}
-	if op == btimpl.TickChild {
-		if s.at3 != watchPatrol {
-			return bt.Running
-		}
-		// task(patrol)
-		if status = w.patrol(i); status == bt.Running {
-			r.Count(watchPatrol, bt.Running)
-			return bt.Running
-		}
-		status = btimpl.Ended(r, watchPatrol, i, status)
-		s.at3 = 0
-		return status
-	}
-	if op == btimpl.StopChild {
-		if s.at3 != watchPatrol {
-			return bt.Failure
-		}
-		s.at3 = 0
-		return bt.Failure
-	}
-	if op == btimpl.CancelChild {
-		if s.at3 != watchPatrol {
-			return bt.Failure
-		}
-		s.at3 = 0
-		return bt.Failure
-	}
-	if op != btimpl.ChildRunning {
-		return bt.Failure
-	}
-	status = bt.StatusOf(s.at3 == watchPatrol)
+	status = btimpl.Ended(r, watchPatrol, i, status)
+	s.at3 = 0
 	return status
 }
 
@@ -1860,13 +1646,13 @@ func watchAtAll(c *btimpl.Chunk) {
 		if s.at2 < watchBeforeCustomPatrol || s.at2 > watchCustomPatrol {
 			watchResume(c, i, watchFromAllRunning, 0)
 		} else if s.at2 != watchCustomPatrol {
-			watchResume(c, i, watchFromCustomTwice, 0)
+			watchResume(c, i, watchFromCustomPatrol, 0)
 		} else {
 			s.promised = 0
 			if status := s.twice.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, false), 1, func(op btimpl.ChildCall, child int64) bt.Status {
 				return s.childrenCustomPatrol(r, w, i, now, op, child)
 			})); status != bt.Running {
-				watchResume(c, i, watchFromCustomTwiceEnded, status)
+				watchResume(c, i, watchFromCustomPatrolEnded, status)
 			} else {
 				s.at2 = watchCustomPatrol
 			}
@@ -1883,7 +1669,7 @@ func watchAtAim(c *btimpl.Chunk) {
 		var status bt.Status
 		var err error
 		if now >= s.deadline.Get() {
-			watchResume(c, i, watchFromTimeout10sFailed, 0)
+			watchResume(c, i, watchFromTimeoutAimFailed, 0)
 		} else {
 			status, err = w.aim(i)
 			if btimpl.Raised(r, watchAim, i, err) {
@@ -1895,13 +1681,13 @@ func watchAtAim(c *btimpl.Chunk) {
 				if s.at2 < watchBeforeCustomPatrol || s.at2 > watchCustomPatrol {
 					watchResume(c, i, watchFromAllRunning, 0)
 				} else if s.at2 != watchCustomPatrol {
-					watchResume(c, i, watchFromCustomTwice, 0)
+					watchResume(c, i, watchFromCustomPatrol, 0)
 				} else {
 					s.promised = 0
 					if status := s.twice.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, false), 1, func(op btimpl.ChildCall, child int64) bt.Status {
 						return s.childrenCustomPatrol(r, w, i, now, op, child)
 					})); status != bt.Running {
-						watchResume(c, i, watchFromCustomTwiceEnded, status)
+						watchResume(c, i, watchFromCustomPatrolEnded, status)
 					} else {
 						s.at2 = watchCustomPatrol
 					}
@@ -1918,7 +1704,7 @@ func watchAtShoot(c *btimpl.Chunk) {
 		i := c.Enter(word)
 		s := btimpl.StateAt[watchState](c, i)
 		if now >= s.deadline.Get() {
-			watchResume(c, i, watchFromTimeout10sFailed, 0)
+			watchResume(c, i, watchFromTimeoutAimFailed, 0)
 		} else if status := w.shoot(i); status != bt.Running {
 			watchResume(c, i, watchFromTaskShootEnded, status)
 		} else {
@@ -1926,13 +1712,13 @@ func watchAtShoot(c *btimpl.Chunk) {
 			if s.at2 < watchBeforeCustomPatrol || s.at2 > watchCustomPatrol {
 				watchResume(c, i, watchFromAllRunning, 0)
 			} else if s.at2 != watchCustomPatrol {
-				watchResume(c, i, watchFromCustomTwice, 0)
+				watchResume(c, i, watchFromCustomPatrol, 0)
 			} else {
 				s.promised = 0
 				if status := s.twice.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, false), 1, func(op btimpl.ChildCall, child int64) bt.Status {
 					return s.childrenCustomPatrol(r, w, i, now, op, child)
 				})); status != bt.Running {
-					watchResume(c, i, watchFromCustomTwiceEnded, status)
+					watchResume(c, i, watchFromCustomPatrolEnded, status)
 				} else {
 					s.at2 = watchCustomPatrol
 				}
@@ -1967,82 +1753,10 @@ func (watchProgram) Tick(r *btimpl.Run, state btimpl.State, w *World, i int, now
 	return (*watchState)(state).tick(r, w, i, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (watchProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) bt.Status {
-	s := (*watchState)(state)
-	var status bt.Status
-	var err error
-	// All
-	if watchAim <= s.at && s.at <= watchShoot {
-		// Timeout(10s)
-		if now < s.deadline.Get() {
-			// Sequence
-			if s.at == watchAim {
-				// task(aim)
-				status, err = w.aim(i)
-				if btimpl.Raised(r, watchAim, i, err) {
-					r.CountUp(watchAim, watchTimeoutAim, bt.Failure)
-					status = bt.Failure
-					goto atAll
-				}
-				if status == bt.Running {
-					r.CountUp(watchAim, watchTimeoutAim, bt.Running)
-					goto atAllRunning
-				}
-				status = btimpl.Ended(r, watchAim, i, status)
-				if status != bt.Success {
-					goto atTimeout10sFailed
-				}
-				s.at = watchBeforeShoot
-			} else if s.at == watchShoot {
-				// task(shoot)
-				if status = w.shoot(i); status == bt.Running {
-					r.CountUp(watchShoot, watchTimeoutAim, bt.Running)
-					goto atAllRunning
-				}
-				status = btimpl.Ended(r, watchShoot, i, status)
-				r.Count(watchTimeoutAim, status)
-				goto atAll
-			}
-			r.Count(watchTimeoutAim, bt.Running)
-			goto atAllRunning
-		}
-	atTimeout10sFailed:
-		r.Count(watchTimeoutAim, bt.Failure)
-		status = bt.Failure
-	atAll:
-		s.at = watchAll
-		if status != bt.Success {
-			goto atAllFailed
-		}
-	}
-atAllRunning:
-	if s.at2 == watchCustomPatrol {
-		// Custom(Twice{})
-		s.promised = 0
-		if status = s.twice.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, true), 1, func(op btimpl.ChildCall, child int64) bt.Status {
-			return s.childrenCustomPatrol2(r, w, i, now, op, child)
-		})); status == bt.Running {
-			s.at2 = watchCustomPatrol
-			return r.Running(watchCustomPatrol)
-		}
-		status = btimpl.Ended(r, watchCustomPatrol, i, status)
-		s.at2 = 0
-		if status != bt.Success {
-			goto atAllFailed
-		}
-	}
-	if watchBeforeTimeoutAim <= s.at && s.at <= watchShoot || watchBeforeCustomPatrol <= s.at2 && s.at2 <= watchCustomPatrol {
-		return r.Running(watchAll)
-	}
-	r.Count(watchAll, bt.Success)
-	status = bt.Success
-	goto atEnd
-atAllFailed:
-	r.Count(watchAll, bt.Failure)
-atEnd:
-	s.at = 0
-	return status
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*watchState)(state).tick(r, w, i, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -2053,18 +1767,11 @@ func (watchProgram) Cancel(r *btimpl.Run, state btimpl.State, w *World, i int, n
 
 func (watchProgram) Holds(state btimpl.State) bool {
 	s := (*watchState)(state)
-	return s.holdsAll()
-}
-
-// holdsAll reports whether All holds.
-func (s *watchState) holdsAll() bool {
 	return watchAll <= s.at && s.at <= watchShoot && s.holdsCustomPatrol()
 }
 
 // holdsCustomPatrol reports whether Custom(Twice{}) holds.
-func (s *watchState) holdsCustomPatrol() bool {
-	return s.at2 == watchCustomPatrol && s.twice.Holds()
-}
+func (s *watchState) holdsCustomPatrol() bool { return s.at2 == watchCustomPatrol && s.twice.Holds() }
 
 // watchShape describes the tree, for errors, traces, counts and saving.
 var watchShape = btimpl.Shape{
@@ -2079,7 +1786,7 @@ var watchShape = btimpl.Shape{
 		{Row: watchCustomPatrol, Kind: "Custom", Name: "Custom(Twice{})", Parent: watchAll, At: "at2", Flags: btimpl.Rests | btimpl.AsksHolds | btimpl.SideBySide, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"twice"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Text: "Custom(Twice{}) => { task(patrol) },"},
 		{Row: watchPatrol, Kind: "task", Name: "task(patrol)", Leaf: "patrol", Parent: watchCustomPatrol, At: "at3", Flags: btimpl.Rests | btimpl.Repeats},
 	},
-	Lines: btimpl.Lines{Files: []string{"castle.bt"}, Nodes: "25 26 26 26 26 27 27", Calls: "16:9 43:9 24:7 17:5 50:9 10:7 21:9 13:5 22:9 72:10 46:10 39:9 3:9 28:7 20:5", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"castle.bt"}, Nodes: "25 26 26 26 26 27 27", Calls: "15:9 56:9 10:7 21:9 13:5 22:9 52:10 57:9 3:9 30:7 22:5", Here: func() {}},
 }
 
 // NamesTree runs tree Names for one agent. The zero value is ready to use.
@@ -2117,14 +1824,10 @@ func (t *NamesTree) Tick(w *World, i int, now time.Duration) (bt.Status, error) 
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *NamesTree) Cancel(w *World, i int) {
-	btimpl.CancelTree(t.Btgen(), w, i)
-}
+func (t *NamesTree) Cancel(w *World, i int) { btimpl.CancelTree(t.Btgen(), w, i) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *NamesTree) Restart(w *World, i int) {
-	btimpl.RestartTree(t.Btgen(), w, i)
-}
+func (t *NamesTree) Restart(w *World, i int) { btimpl.RestartTree(t.Btgen(), w, i) }
 
 // NamesBatch runs tree Names for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -2155,14 +1858,10 @@ func (b *NamesBatch) Restart(w *World, i int) {
 }
 
 // Remove cancels agent i, and moves the last agent into its place.
-func (b *NamesBatch) Remove(w *World, i int) {
-	btimpl.Remove(btimpl.Core(&b.namesBatchCore), w, i)
-}
+func (b *NamesBatch) Remove(w *World, i int) { btimpl.Remove(btimpl.Core(&b.namesBatchCore), w, i) }
 
 // Spawn appends k new agents.
-func (b *NamesBatch) Spawn(k int) {
-	btimpl.Core(&b.namesBatchCore).Spawn(k)
-}
+func (b *NamesBatch) Spawn(k int) { btimpl.Core(&b.namesBatchCore).Spawn(k) }
 
 // NamesBehavior returns the tree, to be plugged into a socket or given to Custom.
 func NamesBehavior() bt.Behavior[*World, int] {
@@ -2261,11 +1960,7 @@ func (s *namesState) tick(r *btimpl.Run, w *World, i int, now time.Duration, fro
 		goto atAllRunning7
 	}
 	// All
-	if namesAll <= s.at && s.at <= namesScript {
-		if s.at < namesBeforeScript || s.at > namesScript {
-			goto atAllRunning8
-		}
-	} else {
+	if s.at < namesAll || s.at > namesScript {
 		s.at = namesBeforeScript
 		s.at2 = namesBeforeImgSrcXOnerror
 		s.at3 = namesBefore見張りを続ける
@@ -2274,6 +1969,9 @@ func (s *namesState) tick(r *btimpl.Run, w *World, i int, now time.Duration, fro
 		s.at6 = namesBeforeपहरदन
 		s.at7 = namesBeforeTwoLines31mredReversed
 		s.at8 = namesBeforeとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前
+	}
+	if s.at < namesBeforeScript || s.at > namesScript || s.at != namesScript && r.WindingDown {
+		goto atAllRunning8
 	}
 	// <script>"&\
 	if status = w.patrol(i); status == bt.Running {
@@ -2288,7 +1986,7 @@ atScriptEnded:
 		goto atAllFailed
 	}
 atAllRunning8:
-	if s.at2 < namesBeforeImgSrcXOnerror || s.at2 > namesImgSrcXOnerror {
+	if s.at2 < namesBeforeImgSrcXOnerror || s.at2 > namesImgSrcXOnerror || s.at2 != namesImgSrcXOnerror && r.WindingDown {
 		goto atAllRunning
 	}
 	// <img src=x onerror=alert(1)>
@@ -2304,7 +2002,7 @@ atImgSrcXOnerrorEnded:
 		goto atAllFailed
 	}
 atAllRunning:
-	if s.at3 < namesBefore見張りを続ける || s.at3 > names見張りを続ける {
+	if s.at3 < namesBefore見張りを続ける || s.at3 > names見張りを続ける || s.at3 != names見張りを続ける && r.WindingDown {
 		goto atAllRunning2
 	}
 	// 見張りを続ける
@@ -2320,7 +2018,7 @@ at見張りを続けるEnded:
 		goto atAllFailed
 	}
 atAllRunning2:
-	if s.at4 < namesBeforeحراسةالبوابة || s.at4 > namesحراسةالبوابة {
+	if s.at4 < namesBeforeحراسةالبوابة || s.at4 > namesحراسةالبوابة || s.at4 != namesحراسةالبوابة && r.WindingDown {
 		goto atAllRunning3
 	}
 	// حراسة البوابة
@@ -2336,7 +2034,7 @@ atحراسةالبوابةEnded:
 		goto atAllFailed
 	}
 atAllRunning3:
-	if s.at5 < namesBeforeОхранятьВорота || s.at5 > namesОхранятьВорота {
+	if s.at5 < namesBeforeОхранятьВорота || s.at5 > namesОхранятьВорота || s.at5 != namesОхранятьВорота && r.WindingDown {
 		goto atAllRunning4
 	}
 	// охранять ворота
@@ -2352,7 +2050,7 @@ atОхранятьВоротаEnded:
 		goto atAllFailed
 	}
 atAllRunning4:
-	if s.at6 < namesBeforeपहरदन || s.at6 > namesपहरदन {
+	if s.at6 < namesBeforeपहरदन || s.at6 > namesपहरदन || s.at6 != namesपहरदन && r.WindingDown {
 		goto atAllRunning5
 	}
 	// पहरा देना
@@ -2368,7 +2066,7 @@ atपहरदनEnded:
 		goto atAllFailed
 	}
 atAllRunning5:
-	if s.at7 < namesBeforeTwoLines31mredReversed || s.at7 > namesTwoLines31mredReversed {
+	if s.at7 < namesBeforeTwoLines31mredReversed || s.at7 > namesTwoLines31mredReversed || s.at7 != namesTwoLines31mredReversed && r.WindingDown {
 		goto atAllRunning6
 	}
 	// two\nlines \x1b[31mred \u202ereversed
@@ -2384,7 +2082,7 @@ atTwoLines31mredReversedEnded:
 		goto atAllFailed
 	}
 atAllRunning6:
-	if s.at8 < namesBeforeとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前 || s.at8 > namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前 {
+	if s.at8 < namesBeforeとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前 || s.at8 > namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前 || s.at8 != namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前 && r.WindingDown {
 		goto atAllRunning7
 	}
 	// とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前
@@ -2394,11 +2092,10 @@ atAllRunning6:
 			goto atとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前Ended
 		}
 		s.at8 = namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前
-		return r.Running(namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前)
+		return r.CountUp(namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前, namesAll, bt.Running)
 	}
 atとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前Raised:
-	r.Count(namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前, bt.Failure)
-	status = bt.Failure
+	status = r.Count(namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前, bt.Failure)
 	goto atAll
 atとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前Ended:
 	status = btimpl.Ended(r, namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前, i, status)
@@ -2409,10 +2106,9 @@ atAll:
 	}
 atAllRunning7:
 	if namesBeforeScript <= s.at && s.at <= namesScript || namesBeforeImgSrcXOnerror <= s.at2 && s.at2 <= namesImgSrcXOnerror || namesBefore見張りを続ける <= s.at3 && s.at3 <= names見張りを続ける || namesBeforeحراسةالبوابة <= s.at4 && s.at4 <= namesحراسةالبوابة || namesBeforeОхранятьВорота <= s.at5 && s.at5 <= namesОхранятьВорота || namesBeforeपहरदन <= s.at6 && s.at6 <= namesपहरदन || namesBeforeTwoLines31mredReversed <= s.at7 && s.at7 <= namesTwoLines31mredReversed || namesBeforeとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前 <= s.at8 && s.at8 <= namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前 {
-		return r.Running(namesAll)
+		return r.Count(namesAll, bt.Running)
 	}
-	r.Count(namesAll, bt.Success)
-	status = bt.Success
+	status = r.Count(namesAll, bt.Success)
 	goto atEnd
 atAllFailed:
 	r.Count(namesAll, bt.Failure)
@@ -2613,124 +2309,10 @@ func (namesProgram) Tick(r *btimpl.Run, state btimpl.State, w *World, i int, now
 	return (*namesState)(state).tick(r, w, i, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (namesProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) bt.Status {
-	s := (*namesState)(state)
-	var status bt.Status
-	var err error
-	// All
-	if s.at == namesScript {
-		// <script>"&\
-		if status = w.patrol(i); status == bt.Running {
-			r.Count(namesScript, bt.Running)
-		} else {
-			status = btimpl.Ended(r, namesScript, i, status)
-			s.at = namesAll
-			if status != bt.Success {
-				goto atAllFailed
-			}
-		}
-	}
-	if s.at2 == namesImgSrcXOnerror {
-		// <img src=x onerror=alert(1)>
-		if status = w.patrol(i); status == bt.Running {
-			r.Count(namesImgSrcXOnerror, bt.Running)
-		} else {
-			status = btimpl.Ended(r, namesImgSrcXOnerror, i, status)
-			s.at2 = 0
-			if status != bt.Success {
-				goto atAllFailed
-			}
-		}
-	}
-	if s.at3 == names見張りを続ける {
-		// 見張りを続ける
-		if status = w.patrol(i); status == bt.Running {
-			r.Count(names見張りを続ける, bt.Running)
-		} else {
-			status = btimpl.Ended(r, names見張りを続ける, i, status)
-			s.at3 = 0
-			if status != bt.Success {
-				goto atAllFailed
-			}
-		}
-	}
-	if s.at4 == namesحراسةالبوابة {
-		// حراسة البوابة
-		if status = w.patrol(i); status == bt.Running {
-			r.Count(namesحراسةالبوابة, bt.Running)
-		} else {
-			status = btimpl.Ended(r, namesحراسةالبوابة, i, status)
-			s.at4 = 0
-			if status != bt.Success {
-				goto atAllFailed
-			}
-		}
-	}
-	if s.at5 == namesОхранятьВорота {
-		// охранять ворота
-		if status = w.patrol(i); status == bt.Running {
-			r.Count(namesОхранятьВорота, bt.Running)
-		} else {
-			status = btimpl.Ended(r, namesОхранятьВорота, i, status)
-			s.at5 = 0
-			if status != bt.Success {
-				goto atAllFailed
-			}
-		}
-	}
-	if s.at6 == namesपहरदन {
-		// पहरा देना
-		if status = w.patrol(i); status == bt.Running {
-			r.Count(namesपहरदन, bt.Running)
-		} else {
-			status = btimpl.Ended(r, namesपहरदन, i, status)
-			s.at6 = 0
-			if status != bt.Success {
-				goto atAllFailed
-			}
-		}
-	}
-	if s.at7 == namesTwoLines31mredReversed {
-		// two\nlines \x1b[31mred \u202ereversed
-		if status = w.patrol(i); status == bt.Running {
-			r.Count(namesTwoLines31mredReversed, bt.Running)
-		} else {
-			status = btimpl.Ended(r, namesTwoLines31mredReversed, i, status)
-			s.at7 = 0
-			if status != bt.Success {
-				goto atAllFailed
-			}
-		}
-	}
-	if s.at8 == namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前 {
-		// とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前
-		status, err = w.aim(i)
-		if btimpl.Raised(r, namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前, i, err) {
-			r.Count(namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前, bt.Failure)
-			status = bt.Failure
-		} else {
-			if status == bt.Running {
-				return r.Running(namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前)
-			}
-			status = btimpl.Ended(r, namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前, i, status)
-		}
-		s.at8 = 0
-		if status != bt.Success {
-			goto atAllFailed
-		}
-	}
-	if namesBeforeScript <= s.at && s.at <= namesScript || namesBeforeImgSrcXOnerror <= s.at2 && s.at2 <= namesImgSrcXOnerror || namesBefore見張りを続ける <= s.at3 && s.at3 <= names見張りを続ける || namesBeforeحراسةالبوابة <= s.at4 && s.at4 <= namesحراسةالبوابة || namesBeforeОхранятьВорота <= s.at5 && s.at5 <= namesОхранятьВорота || namesBeforeपहरदन <= s.at6 && s.at6 <= namesपहरदन || namesBeforeTwoLines31mredReversed <= s.at7 && s.at7 <= namesTwoLines31mredReversed || namesBeforeとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前 <= s.at8 && s.at8 <= namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前 {
-		return r.Running(namesAll)
-	}
-	r.Count(namesAll, bt.Success)
-	status = bt.Success
-	goto atEnd
-atAllFailed:
-	r.Count(namesAll, bt.Failure)
-atEnd:
-	s.at = 0
-	return status
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*namesState)(state).tick(r, w, i, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -2739,9 +2321,7 @@ func (namesProgram) Cancel(r *btimpl.Run, state btimpl.State, w *World, i int, n
 	s.at = 0
 }
 
-func (namesProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (namesProgram) Holds(state btimpl.State) bool { return false }
 
 // namesShape describes the tree, for errors, traces, counts and saving.
 var namesShape = btimpl.Shape{
@@ -2758,7 +2338,7 @@ var namesShape = btimpl.Shape{
 		{Row: namesTwoLines31mredReversed, Kind: "task", Name: "two\nlines \x1b[31mred \u202ereversed", Leaf: "patrol", Parent: namesAll, At: "at7", Flags: btimpl.Rests | btimpl.Named, Text: "task(patrol) as \"two\\nlines \\x1b[31mred \\u202ereversed\","},
 		{Row: namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前, Kind: "task", Name: "とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前", Leaf: "aim", Parent: namesAll, At: "at8", Flags: btimpl.Rests | btimpl.Named, Text: "task(aim) as \"とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前\","},
 	},
-	Lines: btimpl.Lines{Files: []string{"castle.bt"}, Nodes: "32 33 34 35 36 37 38 39 40", Calls: "53:17 12:15 12:13 12:11 12:9 12:7 12:5 12:3 52:17 8:15 7:13 7:11 7:9 7:7 7:5 6:3 25:17 8:15 7:13 7:11 7:9 7:7 7:5 64:17 16:15 16:13 16:11 16:9 16:7 16:5 16:3", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"castle.bt"}, Nodes: "32 33 34 35 36 37 38 39 40", Calls: "73:17 8:15 7:13 7:11 7:9 7:7 7:5 6:3 25:17 8:15 7:13 7:11 7:9 7:7 7:5 62:17 16:15 16:13 16:11 16:9 16:7 16:5 16:3", Here: func() {}},
 }
 
 // PetTree runs tree Pet for one agent. The zero value is ready to use.
@@ -2790,14 +2370,10 @@ func (t *PetTree) Tick(agent *Dog, now time.Duration) (bt.Status, error) {
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *PetTree) Cancel(agent *Dog) {
-	btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent)
-}
+func (t *PetTree) Cancel(agent *Dog) { btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *PetTree) Restart(agent *Dog) {
-	btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent)
-}
+func (t *PetTree) Restart(agent *Dog) { btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent) }
 
 // PetBatch runs tree Pet for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -2848,55 +2424,63 @@ const (
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
 const (
-	petFromWhenTiredYes = iota + 1
-	petFromSleep
-	petFromWhenTiredNo
+	petFromSleep = iota + 1
+	petFromSleep2
 	petFromPlay
+	petFromPlay2
 )
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
 func (s *petState) tick(r *btimpl.Run, agent *Dog, now time.Duration, from int, status bt.Status) bt.Status {
 	switch from {
-	case petFromWhenTiredYes:
-		goto atWhenTiredYes
 	case petFromSleep:
 		goto atSleep
-	case petFromWhenTiredNo:
-		goto atWhenTiredNo
+	case petFromSleep2:
+		goto atSleep2
 	case petFromPlay:
 		goto atPlay
+	case petFromPlay2:
+		goto atPlay2
 	}
 	// Select
-	// when(tired)
-	if !r.Asked(petSleep, 0, agent.tired()) {
-		goto atWhenTiredNo
+	if !r.WindingDown {
+		// when(tired)
+		if !r.Asked(petSleep, 0, agent.tired()) {
+			goto atPlay
+		}
+	} else if s.at != petSleep {
+		if s.at == petPlay {
+			goto atPlay
+		}
+		status = r.Count(petSelect, bt.Failure)
+		goto atEnd
 	}
-atWhenTiredYes:
+atSleep:
 	// sleep
 	if s.at != petSleep {
 		s.deadline.Set(btimpl.After(now, 1*time.Hour))
 	}
 	if now < s.deadline.Get() {
 		s.at = petSleep
-		return r.Running(petSleep)
+		return r.CountUp(petSleep, petSelect, bt.Running)
 	}
-atSleep:
-	r.CountUp(petSleep, petSelect, bt.Success)
+atSleep2:
+	status = r.CountUp(petSleep, petSelect, bt.Success)
 	goto atEnd
-atWhenTiredNo:
+atPlay:
 	// play
 	if s.at != petPlay {
 		s.deadline.Set(btimpl.After(now, 1*time.Hour))
 	}
 	if now < s.deadline.Get() {
 		s.at = petPlay
-		return r.Running(petPlay)
+		return r.CountUp(petPlay, petSelect, bt.Running)
 	}
-atPlay:
-	r.CountUp(petPlay, petSelect, bt.Success)
+atPlay2:
+	status = r.CountUp(petPlay, petSelect, bt.Success)
 atEnd:
 	s.at = 0
-	return bt.Success
+	return status
 }
 
 // petResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
@@ -2917,9 +2501,9 @@ func petAtSleep(c *btimpl.Chunk) {
 		i := c.Enter(word)
 		s, agent := btimpl.StateAt[petState](c, i), btimpl.AgentAt[*Dog](c, i)
 		if !agent.tired() {
-			petResume(c, i, petFromWhenTiredNo, 0)
+			petResume(c, i, petFromPlay, 0)
 		} else if now >= s.deadline.Get() {
-			petResume(c, i, petFromSleep, 0)
+			petResume(c, i, petFromSleep2, 0)
 		}
 	}
 }
@@ -2931,9 +2515,9 @@ func petAtPlay(c *btimpl.Chunk) {
 		i := c.Enter(word)
 		s, agent := btimpl.StateAt[petState](c, i), btimpl.AgentAt[*Dog](c, i)
 		if agent.tired() {
-			petResume(c, i, petFromWhenTiredYes, 0)
+			petResume(c, i, petFromSleep, 0)
 		} else if now >= s.deadline.Get() {
-			petResume(c, i, petFromPlay, 0)
+			petResume(c, i, petFromPlay2, 0)
 		}
 	}
 }
@@ -2961,28 +2545,10 @@ func (petProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *D
 	return (*petState)(state).tick(r, agent, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (petProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Dog, now time.Duration) bt.Status {
-	s := (*petState)(state)
-	// Select
-	if s.at == petSleep {
-		// sleep
-		if now < s.deadline.Get() {
-			return r.Running(petSleep)
-		}
-		r.CountUp(petSleep, petSelect, bt.Success)
-	} else {
-		if s.at != petPlay {
-			return r.Running(petSelect)
-		}
-		// play
-		if now < s.deadline.Get() {
-			return r.Running(petPlay)
-		}
-		r.CountUp(petPlay, petSelect, bt.Success)
-	}
-	s.at = 0
-	return bt.Success
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*petState)(state).tick(r, agent, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -2991,9 +2557,7 @@ func (petProgram) Cancel(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent 
 	s.at = 0
 }
 
-func (petProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (petProgram) Holds(state btimpl.State) bool { return false }
 
 // petShape describes the tree, for errors, traces, counts and saving.
 var petShape = btimpl.Shape{
@@ -3004,5 +2568,5 @@ var petShape = btimpl.Shape{
 		{Row: petSleep, Kind: "Wait", Name: "sleep", When: "when(tired)", Parent: petSelect, Flags: btimpl.Rests | btimpl.Named, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Wait(1h) as \"sleep\","},
 		{Row: petPlay, Kind: "Wait", Name: "play", Parent: petSelect, Flags: btimpl.Rests | btimpl.Named, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "Wait(1h) as \"play\","},
 	},
-	Lines: btimpl.Lines{Files: []string{"castle.bt"}, Nodes: "45 46 47", Calls: "74:-2 14:-2 48:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"castle.bt"}, Nodes: "45 46 47", Calls: "54:-2 14:-2 55:-2", Here: func() {}},
 }

@@ -27,14 +27,10 @@ func (t *DrillTree) Tick(w *Dice, i int, now time.Duration) (bt.Status, error) {
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *DrillTree) Cancel(w *Dice, i int) {
-	btimpl.CancelTree(t.Btgen(), w, i)
-}
+func (t *DrillTree) Cancel(w *Dice, i int) { btimpl.CancelTree(t.Btgen(), w, i) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *DrillTree) Restart(w *Dice, i int) {
-	btimpl.RestartTree(t.Btgen(), w, i)
-}
+func (t *DrillTree) Restart(w *Dice, i int) { btimpl.RestartTree(t.Btgen(), w, i) }
 
 // DrillBatch runs tree Drill for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -65,14 +61,10 @@ func (b *DrillBatch) Restart(w *Dice, i int) {
 }
 
 // Remove cancels agent i, and moves the last agent into its place.
-func (b *DrillBatch) Remove(w *Dice, i int) {
-	btimpl.Remove(btimpl.Core(&b.drillBatchCore), w, i)
-}
+func (b *DrillBatch) Remove(w *Dice, i int) { btimpl.Remove(btimpl.Core(&b.drillBatchCore), w, i) }
 
 // Spawn appends k new agents.
-func (b *DrillBatch) Spawn(k int) {
-	btimpl.Core(&b.drillBatchCore).Spawn(k)
-}
+func (b *DrillBatch) Spawn(k int) { btimpl.Core(&b.drillBatchCore).Spawn(k) }
 
 // DrillBehavior returns the tree, to be plugged into a socket or given to Custom.
 func DrillBehavior() bt.Behavior[*Dice, int] {
@@ -118,14 +110,13 @@ const (
 	drillFrom0Ended = iota + 1
 	drillFrom1Ended
 	drillFromRetryFailed
-	drillFromRepeat2
-	drillFromSocketExtraNo
-	drillFromSocketExtraNo2
+	drillFromRepeatSocketExtra
 	drillFromSocketExtra
 	drillFromSocketExtra2
-	drillFromRepeat22
+	drillFromSocketExtra3
+	drillFromRepeatSocketExtra2
 	drillFromAnyRunning
-	drillFromForeverAgain
+	drillFromForever2
 )
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
@@ -139,32 +130,29 @@ func (s *drillState) tick(r *btimpl.Run, w *Dice, i int, now time.Duration, from
 		goto at1Ended
 	case drillFromRetryFailed:
 		goto atRetryFailed
-	case drillFromRepeat2:
-		goto atRepeat2
-	case drillFromSocketExtraNo:
-		goto atSocketExtraNo
-	case drillFromSocketExtraNo2:
-		goto atSocketExtraNo2
+	case drillFromRepeatSocketExtra:
+		goto atRepeatSocketExtra
 	case drillFromSocketExtra:
 		goto atSocketExtra
 	case drillFromSocketExtra2:
 		goto atSocketExtra2
-	case drillFromRepeat22:
-		goto atRepeat22
+	case drillFromSocketExtra3:
+		goto atSocketExtra3
+	case drillFromRepeatSocketExtra2:
+		goto atRepeatSocketExtra2
 	case drillFromAnyRunning:
 		goto atAnyRunning
-	case drillFromForeverAgain:
-		goto atForeverAgain
+	case drillFromForever2:
+		goto atForever2
 	}
 	// Any
-	if drillAny <= s.at && s.at <= drill1 {
-		if s.at < drillBeforeRetry || s.at > drill1 {
-			goto atAnyRunning2
-		}
-	} else {
+	if s.at < drillAny || s.at > drill1 {
 		s.at = drillBeforeRetry
 		s.at2 = drillBeforeRepeatSocketExtra
 		s.at3 = drillBeforeForever2
+	}
+	if s.at < drillBeforeRetry || s.at > drill1 || (s.at < drillRetry || s.at > drill1) && r.WindingDown {
+		goto atAnyRunning2
 	}
 	// retry
 	if drillRetry <= s.at && s.at <= drill1 {
@@ -174,10 +162,17 @@ func (s *drillState) tick(r *btimpl.Run, w *Dice, i int, now time.Duration, from
 	} else {
 		s.left = 3
 	}
-atSequence:
+atRetryAgain:
+	if (s.at < drill0 || s.at > drill1) && r.WindingDown {
+		s.at = drillRetry
+		goto atRetryRunning
+	}
 	// Sequence
+	if r.WindingDown && s.at == drillBeforeInvert1 {
+		goto atRetryRunning
+	}
 	if drillBeforeInvert1 <= s.at && s.at <= drill1 {
-		goto atInvert
+		goto atInvert1
 	}
 	// 0
 	if status = w.Roll(i, 0); status == bt.Running {
@@ -186,11 +181,14 @@ atSequence:
 		goto atAnyRunning2
 	}
 at0Ended:
-	status = btimpl.Ended(r, drill0, i, status)
-	if status != bt.Success {
+	if btimpl.Ended(r, drill0, i, status) != bt.Success {
 		goto atRetryFailed2
 	}
-atInvert:
+	if r.WindingDown {
+		s.at = drillBeforeInvert1
+		goto atRetryRunning
+	}
+atInvert1:
 	// Invert
 	// 1
 	if status = w.Roll(i, 1); status == bt.Running {
@@ -199,10 +197,8 @@ atInvert:
 		goto atAnyRunning2
 	}
 at1Ended:
-	status = btimpl.Ended(r, drill1, i, status)
-	if status != bt.Success {
-		r.CountUp(drillInvert1, drillRetry, bt.Success)
-		status = bt.Success
+	if btimpl.Ended(r, drill1, i, status) != bt.Success {
+		status = r.CountUp(drillInvert1, drillRetry, bt.Success)
 		goto atAny
 	}
 	r.Count(drillInvert1, bt.Failure)
@@ -210,140 +206,152 @@ atRetryFailed2:
 	s.left--
 	s.at = drillRetry
 	if s.left > 0 {
-		goto atSequence
+		goto atRetryAgain
 	}
 atRetryFailed:
-	r.Count(drillRetry, bt.Failure)
-	status = bt.Failure
+	status = r.Count(drillRetry, bt.Failure)
+	goto atAny
+atRetryRunning:
+	r.Count(drillRetry, bt.Running)
+	goto atAnyRunning2
 atAny:
 	s.at = drillAny
 	if status != bt.Failure {
-		if drillRepeatSocketExtra <= s.at2 && s.at2 <= drillSocketExtra && s.at2 == drillSocketExtra {
-			btimpl.CancelSocket(r, &s.socket, w, i, now)
-		}
 		goto atAny2
 	}
 atAnyRunning2:
-	if s.at2 < drillBeforeRepeatSocketExtra || s.at2 > drillSocketExtra {
+	if s.at2 < drillBeforeRepeatSocketExtra || s.at2 > drillSocketExtra || (s.at2 < drillRepeatSocketExtra || s.at2 > drillSocketExtra) && r.WindingDown {
 		goto atAnyRunning
 	}
 	// Repeat(2)
 	if drillRepeatSocketExtra <= s.at2 && s.at2 <= drillSocketExtra {
 		if s.left2 > 0 {
-			goto atSocketExtra3
+			goto atRepeatSocketExtraAgain
 		}
-		goto atRepeat22
+		goto atRepeatSocketExtra2
 	}
-atRepeat2:
+atRepeatSocketExtra:
 	s.left2 = 2
-atSocketExtra3:
+atRepeatSocketExtraAgain:
+	if s.at2 != drillSocketExtra && r.WindingDown {
+		s.at2 = drillRepeatSocketExtra
+		r.Count(drillRepeatSocketExtra, bt.Running)
+		goto atAnyRunning
+	}
 	// Socket(Extra)
-	if !btimpl.Swapped(r, &s.plugs, &s.socket, "Extra") {
-		goto atSocketExtra2
+	if r.WindingDown || !btimpl.Swapped(r, &s.plugs, &s.socket, "Extra") {
+		goto atSocketExtra3
 	}
 	if s.at2 != drillSocketExtra {
-		goto atSocketExtra
+		goto atSocketExtra2
 	}
-	if !r.Asked(drillSocketExtra, 0, btimpl.SocketHolds(&s.socket)) {
-		goto atSocketExtraNo2
+	if r.Asked(drillSocketExtra, 0, btimpl.SocketHolds(&s.socket)) {
+		if btimpl.TickSocket(r, drillSocketExtra, &s.plugs, &s.socket, w, i, now, true) != bt.Running {
+			goto atSocketExtra2
+		}
+		if btimpl.SocketHolds(&s.socket) {
+			goto atSocketExtraRunning
+		}
 	}
-	if status = btimpl.TickSocket(r, drillSocketExtra, &s.plugs, &s.socket, w, i, now, true); status != bt.Running {
-		goto atSocketExtra
-	}
-	if btimpl.SocketHolds(&s.socket) {
-		goto atSocketExtraRunning
-	}
-atSocketExtraNo:
-	btimpl.CancelSocket(r, &s.socket, w, i, now)
-	goto atSocketExtra
-atSocketExtraNo2:
-	btimpl.CancelSocket(r, &s.socket, w, i, now)
 atSocketExtra:
-	btimpl.Load(r, &s.plugs, &s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Extra"))
+	btimpl.CancelSocket(r, &s.socket, w, i, now)
 atSocketExtra2:
-	if status = btimpl.TickSocket(r, drillSocketExtra, &s.plugs, &s.socket, w, i, now, false); status != bt.Running {
-		r.Count(drillSocketExtra, status)
-		if status != bt.Success {
+	btimpl.Load(r, &s.plugs, &s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Extra"))
+atSocketExtra3:
+	if status = btimpl.TickSocket(r, drillSocketExtra, &s.plugs, &s.socket, w, i, now, r.WindingDown); status != bt.Running {
+		if r.Count(drillSocketExtra, status) != bt.Success {
 			r.Count(drillRepeatSocketExtra, bt.Failure)
 			goto atAny3
 		}
 		s.left2--
 		s.at2 = drillRepeatSocketExtra
 		if s.left2 > 0 {
-			goto atSocketExtra3
+			goto atRepeatSocketExtraAgain
 		}
-		goto atRepeat22
+		goto atRepeatSocketExtra2
 	}
 	s.at2 = drillSocketExtra
 atSocketExtraRunning:
 	r.CountUp(drillSocketExtra, drillRepeatSocketExtra, bt.Running)
 	goto atAnyRunning
-atRepeat22:
-	r.Count(drillRepeatSocketExtra, bt.Success)
-	status = bt.Success
+atRepeatSocketExtra2:
+	status = r.Count(drillRepeatSocketExtra, bt.Success)
 atAny3:
 	s.at2 = 0
 	if status != bt.Failure {
-		goto atAny2
+		r.Count(drillAny, bt.Success)
+		goto atEnd
 	}
 atAnyRunning:
-	if s.at3 < drillBeforeForever2 || s.at3 > drill3 {
+	if s.at3 < drillBeforeForever2 || s.at3 > drill3 || (s.at3 < drillForever2 || s.at3 > drill3) && r.WindingDown {
 		goto atAnyRunning3
 	}
-atForeverAgain:
-	resumed = drill2 <= s.at3 && s.at3 <= drill3
+atForever2:
+	// Forever
+	status = bt.Running
+atForever2Again:
+	if !r.WindingDown {
+		resumed = drill2 <= s.at3 && s.at3 <= drill3
+	} else {
+		if s.at3 < drill2 || s.at3 > drill3 {
+			if r.Count(drillForever2, status) == bt.Running {
+				goto atAnyRunning3
+			}
+			goto atAny2
+		}
+		resumed = true
+	}
 	// Fallback
-	if s.at3 < drillBeforeCommit3 || s.at3 > drill3 {
-		// 2
-		if status = w.Roll(i, 2); status == bt.Running {
-			s.at3 = drill2
-			return r.Running(drill2)
+	if !r.WindingDown || s.at3 != drillBeforeCommit3 {
+		if s.at3 < drillBeforeCommit3 || s.at3 > drill3 {
+			// 2
+			if status = w.Roll(i, 2); status == bt.Running {
+				s.at3 = drill2
+				return r.CountUp(drill2, drillAny, bt.Running)
+			}
+			if btimpl.Ended(r, drill2, i, status) != bt.Failure {
+				r.Count(drillFallback2, bt.Success)
+				goto atForever22
+			}
+			if r.WindingDown {
+				s.at3 = drillBeforeCommit3
+				goto atFallback2Running
+			}
 		}
-		status = btimpl.Ended(r, drill2, i, status)
-		if status != bt.Failure {
-			r.Count(drillFallback2, bt.Success)
-			goto atForever
+		// Commit
+		// 3
+		if status = w.Roll(i, 3); status == bt.Running {
+			s.at3 = drill3
+			return r.CountUp(drill3, drillAny, bt.Running)
 		}
+		status = btimpl.Ended(r, drill3, i, status)
+		r.CountUp(drillCommit3, drillFallback2, status)
+	atForever22:
+		s.at3 = drillForever2
+		again = resumed
+		if !again {
+			return r.CountUp(drillForever2, drillAny, bt.Running)
+		}
+		status = bt.Running
+		goto atForever2Again
 	}
-	// Commit
-	status = s.tick3(r, w, i, now)
-	r.Count(drillCommit3, status)
-	r.Count(drillFallback2, status)
-	if status == bt.Running {
-		goto atForeverRunning
-	}
-atForever:
-	s.at3 = drillForever2
-	again = resumed
-	if again {
-		goto atForeverAgain
-	}
-atForeverRunning:
-	r.Count(drillForever2, bt.Running)
+atFallback2Running:
+	return r.CountUp(drillFallback2, drillAny, bt.Running)
 atAnyRunning3:
 	if drillBeforeRetry <= s.at && s.at <= drill1 || drillBeforeRepeatSocketExtra <= s.at2 && s.at2 <= drillSocketExtra || drillBeforeForever2 <= s.at3 && s.at3 <= drill3 {
-		return r.Running(drillAny)
+		return r.Count(drillAny, bt.Running)
 	}
-	r.Count(drillAny, bt.Failure)
-	status = bt.Failure
+	status = r.Count(drillAny, bt.Failure)
 	goto atEnd
 atAny2:
-	r.Count(drillAny, bt.Success)
-atEnd:
-	s.at = 0
-	return status
-}
-
-// tick3 ticks 3.
-func (s *drillState) tick3(r *btimpl.Run, w *Dice, i int, now time.Duration) bt.Status {
-	var status bt.Status
-	// 3
-	if status = w.Roll(i, 3); status == bt.Running {
-		s.at3 = drill3
-		r.Count(drill3, bt.Running)
+	if s.at2 == drillSocketExtra {
+		btimpl.CancelSocket(r, &s.socket, w, i, now)
+	}
+	if r.Count(drillAny, status) == bt.Running {
 		return bt.Running
 	}
-	status = btimpl.Ended(r, drill3, i, status)
+atEnd:
+	s.at = 0
 	return status
 }
 
@@ -399,23 +407,23 @@ func drillAtAny(c *btimpl.Chunk) {
 		if s.at2 < drillBeforeRepeatSocketExtra || s.at2 > drillSocketExtra {
 			drillResume(c, i, drillFromAnyRunning, 0)
 		} else if s.at2 < drillRepeatSocketExtra || s.at2 > drillSocketExtra {
-			drillResume(c, i, drillFromRepeat2, 0)
+			drillResume(c, i, drillFromRepeatSocketExtra, 0)
 		} else if s.left2 <= 0 {
-			drillResume(c, i, drillFromRepeat22, 0)
+			drillResume(c, i, drillFromRepeatSocketExtra2, 0)
 		} else if !btimpl.Swapped(r, &s.plugs, &s.socket, "Extra") {
-			drillResume(c, i, drillFromSocketExtra2, 0)
+			drillResume(c, i, drillFromSocketExtra3, 0)
 		} else if s.at2 != drillSocketExtra {
-			drillResume(c, i, drillFromSocketExtra, 0)
+			drillResume(c, i, drillFromSocketExtra2, 0)
 		} else if !btimpl.SocketHolds(&s.socket) {
-			drillResume(c, i, drillFromSocketExtraNo2, 0)
+			drillResume(c, i, drillFromSocketExtra, 0)
 		} else if status := btimpl.TickSocket(r, drillSocketExtra, &s.plugs, &s.socket, w, i, now, true); status != bt.Running {
-			drillResume(c, i, drillFromSocketExtra, 0)
+			drillResume(c, i, drillFromSocketExtra2, 0)
 		} else if !btimpl.SocketHolds(&s.socket) {
-			drillResume(c, i, drillFromSocketExtraNo, 0)
+			drillResume(c, i, drillFromSocketExtra, 0)
 		} else {
 			r.CountUp(drillSocketExtra, drillRepeatSocketExtra, bt.Running)
 			if drillBeforeForever2 <= s.at3 && s.at3 <= drill3 {
-				drillResume(c, i, drillFromForeverAgain, 0)
+				drillResume(c, i, drillFromForever2, 0)
 			}
 		}
 	}
@@ -436,23 +444,23 @@ func drillAt0(c *btimpl.Chunk) {
 			if s.at2 < drillBeforeRepeatSocketExtra || s.at2 > drillSocketExtra {
 				drillResume(c, i, drillFromAnyRunning, 0)
 			} else if s.at2 < drillRepeatSocketExtra || s.at2 > drillSocketExtra {
-				drillResume(c, i, drillFromRepeat2, 0)
+				drillResume(c, i, drillFromRepeatSocketExtra, 0)
 			} else if s.left2 <= 0 {
-				drillResume(c, i, drillFromRepeat22, 0)
+				drillResume(c, i, drillFromRepeatSocketExtra2, 0)
 			} else if !btimpl.Swapped(r, &s.plugs, &s.socket, "Extra") {
-				drillResume(c, i, drillFromSocketExtra2, 0)
+				drillResume(c, i, drillFromSocketExtra3, 0)
 			} else if s.at2 != drillSocketExtra {
-				drillResume(c, i, drillFromSocketExtra, 0)
+				drillResume(c, i, drillFromSocketExtra2, 0)
 			} else if !btimpl.SocketHolds(&s.socket) {
-				drillResume(c, i, drillFromSocketExtraNo2, 0)
+				drillResume(c, i, drillFromSocketExtra, 0)
 			} else if status := btimpl.TickSocket(r, drillSocketExtra, &s.plugs, &s.socket, w, i, now, true); status != bt.Running {
-				drillResume(c, i, drillFromSocketExtra, 0)
+				drillResume(c, i, drillFromSocketExtra2, 0)
 			} else if !btimpl.SocketHolds(&s.socket) {
-				drillResume(c, i, drillFromSocketExtraNo, 0)
+				drillResume(c, i, drillFromSocketExtra, 0)
 			} else {
 				r.CountUp(drillSocketExtra, drillRepeatSocketExtra, bt.Running)
 				if drillBeforeForever2 <= s.at3 && s.at3 <= drill3 {
-					drillResume(c, i, drillFromForeverAgain, 0)
+					drillResume(c, i, drillFromForever2, 0)
 				}
 			}
 		}
@@ -474,23 +482,23 @@ func drillAt1(c *btimpl.Chunk) {
 			if s.at2 < drillBeforeRepeatSocketExtra || s.at2 > drillSocketExtra {
 				drillResume(c, i, drillFromAnyRunning, 0)
 			} else if s.at2 < drillRepeatSocketExtra || s.at2 > drillSocketExtra {
-				drillResume(c, i, drillFromRepeat2, 0)
+				drillResume(c, i, drillFromRepeatSocketExtra, 0)
 			} else if s.left2 <= 0 {
-				drillResume(c, i, drillFromRepeat22, 0)
+				drillResume(c, i, drillFromRepeatSocketExtra2, 0)
 			} else if !btimpl.Swapped(r, &s.plugs, &s.socket, "Extra") {
-				drillResume(c, i, drillFromSocketExtra2, 0)
+				drillResume(c, i, drillFromSocketExtra3, 0)
 			} else if s.at2 != drillSocketExtra {
-				drillResume(c, i, drillFromSocketExtra, 0)
+				drillResume(c, i, drillFromSocketExtra2, 0)
 			} else if !btimpl.SocketHolds(&s.socket) {
-				drillResume(c, i, drillFromSocketExtraNo2, 0)
+				drillResume(c, i, drillFromSocketExtra, 0)
 			} else if status := btimpl.TickSocket(r, drillSocketExtra, &s.plugs, &s.socket, w, i, now, true); status != bt.Running {
-				drillResume(c, i, drillFromSocketExtra, 0)
+				drillResume(c, i, drillFromSocketExtra2, 0)
 			} else if !btimpl.SocketHolds(&s.socket) {
-				drillResume(c, i, drillFromSocketExtraNo, 0)
+				drillResume(c, i, drillFromSocketExtra, 0)
 			} else {
 				r.CountUp(drillSocketExtra, drillRepeatSocketExtra, bt.Running)
 				if drillBeforeForever2 <= s.at3 && s.at3 <= drill3 {
-					drillResume(c, i, drillFromForeverAgain, 0)
+					drillResume(c, i, drillFromForever2, 0)
 				}
 			}
 		}
@@ -523,137 +531,10 @@ func (drillProgram) Tick(r *btimpl.Run, state btimpl.State, w *Dice, i int, now 
 	return (*drillState)(state).tick(r, w, i, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (drillProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Dice, i int, now time.Duration) bt.Status {
-	s := (*drillState)(state)
-	var status bt.Status
-	// Any
-	if drillRetry <= s.at && s.at <= drill1 {
-		// retry
-		if drill0 <= s.at && s.at <= drill1 {
-			// Sequence
-			if s.at == drill0 {
-				// 0
-				if status = w.Roll(i, 0); status == bt.Running {
-					r.CountUp(drill0, drillRetry, bt.Running)
-					goto atAnyRunning
-				}
-				status = btimpl.Ended(r, drill0, i, status)
-				if status == bt.Success {
-					s.at = drillBeforeInvert1
-					goto atRetryRunning
-				}
-			} else {
-				if s.at != drill1 {
-					goto atRetryRunning
-				}
-				// Invert
-				// 1
-				if status = w.Roll(i, 1); status == bt.Running {
-					r.CountUp(drill1, drillRetry, bt.Running)
-					goto atAnyRunning
-				}
-				status = btimpl.Ended(r, drill1, i, status)
-				if status != bt.Success {
-					r.CountUp(drillInvert1, drillRetry, bt.Success)
-					status = bt.Success
-					goto atAny
-				}
-				r.Count(drillInvert1, bt.Failure)
-			}
-			s.left--
-			s.at = drillRetry
-			if s.left > 0 {
-				goto atRetryRunning
-			}
-			r.Count(drillRetry, bt.Failure)
-			status = bt.Failure
-		atAny:
-			s.at = drillAny
-			if status == bt.Failure {
-				goto atAnyRunning
-			}
-			if drillRepeatSocketExtra <= s.at2 && s.at2 <= drillSocketExtra && s.at2 == drillSocketExtra {
-				btimpl.CancelSocket(r, &s.socket, w, i, now)
-			}
-			goto atAny2
-		}
-	atRetryRunning:
-		r.Count(drillRetry, bt.Running)
-	}
-atAnyRunning:
-	if drillRepeatSocketExtra <= s.at2 && s.at2 <= drillSocketExtra {
-		// Repeat(2)
-		if s.at2 == drillSocketExtra {
-			// Socket(Extra)
-			if status = btimpl.TickSocket(r, drillSocketExtra, &s.plugs, &s.socket, w, i, now, true); status == bt.Running {
-				r.CountUp(drillSocketExtra, drillRepeatSocketExtra, bt.Running)
-				goto atAnyRunning2
-			}
-			r.Count(drillSocketExtra, status)
-			if status != bt.Success {
-				r.Count(drillRepeatSocketExtra, bt.Failure)
-			} else {
-				s.left2--
-				s.at2 = drillRepeatSocketExtra
-				if s.left2 > 0 {
-					goto atRepeat2Running
-				}
-				r.Count(drillRepeatSocketExtra, bt.Success)
-			}
-			s.at2 = 0
-			if status == bt.Failure {
-				goto atAnyRunning2
-			}
-			goto atAny2
-		}
-	atRepeat2Running:
-		r.Count(drillRepeatSocketExtra, bt.Running)
-	}
-atAnyRunning2:
-	if drillForever2 <= s.at3 && s.at3 <= drill3 {
-		// Forever
-		if drill2 <= s.at3 && s.at3 <= drill3 {
-			// Fallback
-			if s.at3 == drill2 {
-				// 2
-				if status = w.Roll(i, 2); status == bt.Running {
-					return r.Running(drill2)
-				}
-				status = btimpl.Ended(r, drill2, i, status)
-				if status != bt.Failure {
-					r.Count(drillFallback2, bt.Success)
-					goto atForever
-				}
-				s.at3 = drillBeforeCommit3
-			} else if s.at3 == drill3 {
-				// Commit
-				status = s.tick3(r, w, i, now)
-				r.Count(drillCommit3, status)
-				r.Count(drillFallback2, status)
-				if status != bt.Running {
-					goto atForever
-				}
-				goto atForeverRunning
-			}
-			return r.Running(drillFallback2)
-		atForever:
-			s.at3 = drillForever2
-		}
-	atForeverRunning:
-		r.Count(drillForever2, bt.Running)
-	}
-	if drillBeforeRetry <= s.at && s.at <= drill1 || drillBeforeRepeatSocketExtra <= s.at2 && s.at2 <= drillSocketExtra || drillBeforeForever2 <= s.at3 && s.at3 <= drill3 {
-		return r.Running(drillAny)
-	}
-	r.Count(drillAny, bt.Failure)
-	status = bt.Failure
-	goto atEnd
-atAny2:
-	r.Count(drillAny, bt.Success)
-atEnd:
-	s.at = 0
-	return status
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*drillState)(state).tick(r, w, i, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -665,11 +546,6 @@ func (drillProgram) Cancel(r *btimpl.Run, state btimpl.State, w *Dice, i int, no
 
 func (drillProgram) Holds(state btimpl.State) bool {
 	s := (*drillState)(state)
-	return s.holdsAny()
-}
-
-// holdsAny reports whether Any holds.
-func (s *drillState) holdsAny() bool {
 	return drillAny <= s.at && s.at <= drill1 && (s.holdsSocketExtra() || s.at3 == drill3)
 }
 
@@ -697,7 +573,7 @@ var drillShape = btimpl.Shape{
 		{Row: drillCommit3, Kind: "Commit", Name: "Commit", Parent: drillFallback2, Flags: btimpl.Holding | btimpl.Repeats},
 		{Row: drill3, Kind: "task", Name: "3", Leaf: "Roll", Parent: drillCommit3, Flags: btimpl.Rests | btimpl.Named | btimpl.Repeats},
 	},
-	Lines: btimpl.Lines{Files: []string{"drill.bt"}, Nodes: "4 5 5 5 5 5 6 6 7 7 7 7 7", Calls: "80:15 68:8 15:5 67:8 38:5 91:18 43:15 102:8 13:5", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"drill.bt"}, Nodes: "4 5 5 5 5 5 6 6 7 7 7 7 7", Calls: "98:8 38:5 117:18 15:15 114:8 16:5", Here: func() {}},
 }
 
 // WideDrillTree runs tree WideDrill for one agent. The zero value is ready to use.
@@ -716,14 +592,10 @@ func (t *WideDrillTree) Tick(w *Dice, i int, now time.Duration) (bt.Status, erro
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *WideDrillTree) Cancel(w *Dice, i int) {
-	btimpl.CancelTree(t.Btgen(), w, i)
-}
+func (t *WideDrillTree) Cancel(w *Dice, i int) { btimpl.CancelTree(t.Btgen(), w, i) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *WideDrillTree) Restart(w *Dice, i int) {
-	btimpl.RestartTree(t.Btgen(), w, i)
-}
+func (t *WideDrillTree) Restart(w *Dice, i int) { btimpl.RestartTree(t.Btgen(), w, i) }
 
 // WideDrillBatch runs tree WideDrill for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -761,9 +633,7 @@ func (b *WideDrillBatch) Remove(w *Dice, i int) {
 }
 
 // Spawn appends k new agents.
-func (b *WideDrillBatch) Spawn(k int) {
-	btimpl.Core(&b.wideDrillBatchCore).Spawn(k)
-}
+func (b *WideDrillBatch) Spawn(k int) { btimpl.Core(&b.wideDrillBatchCore).Spawn(k) }
 
 // WideDrillBehavior returns the tree, to be plugged into a socket or given to Custom.
 func WideDrillBehavior() bt.Behavior[*Dice, int] {
@@ -811,15 +681,13 @@ const (
 	wideDrillFrom3Called
 	wideDrillFrom1Ended
 	wideDrillFromRetryFailed
-	wideDrillFromRepeat2
-	wideDrillFromSocketExtraNo
-	wideDrillFromSocketExtraNo2
+	wideDrillFromRepeatSocketExtra
 	wideDrillFromSocketExtra
 	wideDrillFromSocketExtra2
-	wideDrillFromRepeat22
+	wideDrillFromSocketExtra3
+	wideDrillFromRepeatSocketExtra2
 	wideDrillFromAnyRunning
-	wideDrillFromForeverAgain
-	wideDrillFromCommitDone
+	wideDrillFromForever2
 )
 
 // wideDrillLocals is what a tick needs at an entry, beside the state.
@@ -837,36 +705,33 @@ func (s *wideDrillState) tick(r *btimpl.Run, l *wideDrillLocals, w *Dice, i int,
 		goto at1Ended
 	case wideDrillFromRetryFailed:
 		goto atRetryFailed
-	case wideDrillFromRepeat2:
-		goto atRepeat2
-	case wideDrillFromSocketExtraNo:
-		goto atSocketExtraNo
-	case wideDrillFromSocketExtraNo2:
-		goto atSocketExtraNo2
+	case wideDrillFromRepeatSocketExtra:
+		goto atRepeatSocketExtra
 	case wideDrillFromSocketExtra:
 		goto atSocketExtra
 	case wideDrillFromSocketExtra2:
 		goto atSocketExtra2
-	case wideDrillFromRepeat22:
-		goto atRepeat22
+	case wideDrillFromSocketExtra3:
+		goto atSocketExtra3
+	case wideDrillFromRepeatSocketExtra2:
+		goto atRepeatSocketExtra2
 	case wideDrillFromAnyRunning:
 		goto atAnyRunning
-	case wideDrillFromForeverAgain:
-		goto atForeverAgain
+	case wideDrillFromForever2:
+		goto atForever2
 	case wideDrillFrom2Called:
 		goto at2Called
-	case wideDrillFromCommitDone:
-		goto atCommitDone
+	case wideDrillFrom3Called:
+		goto at3Called
 	}
 	// Any
-	if wideDrillAny <= s.at && s.at <= wideDrill1 {
-		if s.at < wideDrillBeforeRetry || s.at > wideDrill1 {
-			goto atAnyRunning2
-		}
-	} else {
+	if s.at < wideDrillAny || s.at > wideDrill1 {
 		s.at = wideDrillBeforeRetry
 		s.at2 = wideDrillBeforeRepeatSocketExtra
 		s.at3 = wideDrillBeforeForever2
+	}
+	if s.at < wideDrillBeforeRetry || s.at > wideDrill1 || (s.at < wideDrillRetry || s.at > wideDrill1) && r.WindingDown {
+		goto atAnyRunning2
 	}
 	// retry
 	if wideDrillRetry <= s.at && s.at <= wideDrill1 {
@@ -876,10 +741,17 @@ func (s *wideDrillState) tick(r *btimpl.Run, l *wideDrillLocals, w *Dice, i int,
 	} else {
 		s.left = 3
 	}
-atSequence:
+atRetryAgain:
+	if (s.at < wideDrill0 || s.at > wideDrill1) && r.WindingDown {
+		s.at = wideDrillRetry
+		goto atRetryRunning
+	}
 	// Sequence
+	if r.WindingDown && s.at == wideDrillBeforeInvert1 {
+		goto atRetryRunning
+	}
 	if wideDrillBeforeInvert1 <= s.at && s.at <= wideDrill1 {
-		goto atInvert
+		goto atInvert1
 	}
 	// 0
 	if r.Gathers() {
@@ -893,11 +765,14 @@ at0Called:
 		r.CountUp(wideDrill0, wideDrillRetry, bt.Running)
 		goto atAnyRunning2
 	}
-	status = btimpl.Ended(r, wideDrill0, i, status)
-	if status != bt.Success {
+	if btimpl.Ended(r, wideDrill0, i, status) != bt.Success {
 		goto atRetryFailed2
 	}
-atInvert:
+	if r.WindingDown {
+		s.at = wideDrillBeforeInvert1
+		goto atRetryRunning
+	}
+atInvert1:
 	// Invert
 	// 1
 	if status = w.Roll(i, 1); status == bt.Running {
@@ -906,10 +781,8 @@ atInvert:
 		goto atAnyRunning2
 	}
 at1Ended:
-	status = btimpl.Ended(r, wideDrill1, i, status)
-	if status != bt.Success {
-		r.CountUp(wideDrillInvert1, wideDrillRetry, bt.Success)
-		status = bt.Success
+	if btimpl.Ended(r, wideDrill1, i, status) != bt.Success {
+		status = r.CountUp(wideDrillInvert1, wideDrillRetry, bt.Success)
 		goto atAny
 	}
 	r.Count(wideDrillInvert1, bt.Failure)
@@ -917,91 +790,107 @@ atRetryFailed2:
 	s.left--
 	s.at = wideDrillRetry
 	if s.left > 0 {
-		goto atSequence
+		goto atRetryAgain
 	}
 atRetryFailed:
-	r.Count(wideDrillRetry, bt.Failure)
-	status = bt.Failure
+	status = r.Count(wideDrillRetry, bt.Failure)
+	goto atAny
+atRetryRunning:
+	r.Count(wideDrillRetry, bt.Running)
+	goto atAnyRunning2
 atAny:
 	s.at = wideDrillAny
 	if status != bt.Failure {
-		if wideDrillRepeatSocketExtra <= s.at2 && s.at2 <= wideDrillSocketExtra && s.at2 == wideDrillSocketExtra {
-			btimpl.CancelSocket(r, &s.socket, w, i, now)
-		}
 		goto atAny2
 	}
 atAnyRunning2:
-	if s.at2 < wideDrillBeforeRepeatSocketExtra || s.at2 > wideDrillSocketExtra {
+	if s.at2 < wideDrillBeforeRepeatSocketExtra || s.at2 > wideDrillSocketExtra || (s.at2 < wideDrillRepeatSocketExtra || s.at2 > wideDrillSocketExtra) && r.WindingDown {
 		goto atAnyRunning
 	}
 	// Repeat(2)
 	if wideDrillRepeatSocketExtra <= s.at2 && s.at2 <= wideDrillSocketExtra {
 		if s.left2 > 0 {
-			goto atSocketExtra3
+			goto atRepeatSocketExtraAgain
 		}
-		goto atRepeat22
+		goto atRepeatSocketExtra2
 	}
-atRepeat2:
+atRepeatSocketExtra:
 	s.left2 = 2
-atSocketExtra3:
+atRepeatSocketExtraAgain:
+	if s.at2 != wideDrillSocketExtra && r.WindingDown {
+		s.at2 = wideDrillRepeatSocketExtra
+		r.Count(wideDrillRepeatSocketExtra, bt.Running)
+		goto atAnyRunning
+	}
 	// Socket(Extra)
-	if !btimpl.Swapped(r, &s.plugs, &s.socket, "Extra") {
-		goto atSocketExtra2
+	if r.WindingDown || !btimpl.Swapped(r, &s.plugs, &s.socket, "Extra") {
+		goto atSocketExtra3
 	}
 	if s.at2 != wideDrillSocketExtra {
-		goto atSocketExtra
+		goto atSocketExtra2
 	}
-	if !r.Asked(wideDrillSocketExtra, 0, btimpl.SocketHolds(&s.socket)) {
-		goto atSocketExtraNo2
+	if r.Asked(wideDrillSocketExtra, 0, btimpl.SocketHolds(&s.socket)) {
+		if btimpl.TickSocket(r, wideDrillSocketExtra, &s.plugs, &s.socket, w, i, now, true) != bt.Running {
+			goto atSocketExtra2
+		}
+		if btimpl.SocketHolds(&s.socket) {
+			goto atSocketExtraRunning
+		}
 	}
-	if status = btimpl.TickSocket(r, wideDrillSocketExtra, &s.plugs, &s.socket, w, i, now, true); status != bt.Running {
-		goto atSocketExtra
-	}
-	if btimpl.SocketHolds(&s.socket) {
-		goto atSocketExtraRunning
-	}
-atSocketExtraNo:
-	btimpl.CancelSocket(r, &s.socket, w, i, now)
-	goto atSocketExtra
-atSocketExtraNo2:
-	btimpl.CancelSocket(r, &s.socket, w, i, now)
 atSocketExtra:
-	btimpl.Load(r, &s.plugs, &s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Extra"))
+	btimpl.CancelSocket(r, &s.socket, w, i, now)
 atSocketExtra2:
-	if status = btimpl.TickSocket(r, wideDrillSocketExtra, &s.plugs, &s.socket, w, i, now, false); status != bt.Running {
-		r.Count(wideDrillSocketExtra, status)
-		if status != bt.Success {
+	btimpl.Load(r, &s.plugs, &s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Extra"))
+atSocketExtra3:
+	if status = btimpl.TickSocket(r, wideDrillSocketExtra, &s.plugs, &s.socket, w, i, now, r.WindingDown); status != bt.Running {
+		if r.Count(wideDrillSocketExtra, status) != bt.Success {
 			r.Count(wideDrillRepeatSocketExtra, bt.Failure)
 			goto atAny3
 		}
 		s.left2--
 		s.at2 = wideDrillRepeatSocketExtra
 		if s.left2 > 0 {
-			goto atSocketExtra3
+			goto atRepeatSocketExtraAgain
 		}
-		goto atRepeat22
+		goto atRepeatSocketExtra2
 	}
 	s.at2 = wideDrillSocketExtra
 atSocketExtraRunning:
 	r.CountUp(wideDrillSocketExtra, wideDrillRepeatSocketExtra, bt.Running)
 	goto atAnyRunning
-atRepeat22:
-	r.Count(wideDrillRepeatSocketExtra, bt.Success)
-	status = bt.Success
+atRepeatSocketExtra2:
+	status = r.Count(wideDrillRepeatSocketExtra, bt.Success)
 atAny3:
 	s.at2 = 0
 	if status != bt.Failure {
-		goto atAny2
+		r.Count(wideDrillAny, bt.Success)
+		goto atEnd
 	}
 atAnyRunning:
-	if s.at3 < wideDrillBeforeForever2 || s.at3 > wideDrill3 {
+	if s.at3 < wideDrillBeforeForever2 || s.at3 > wideDrill3 || (s.at3 < wideDrillForever2 || s.at3 > wideDrill3) && r.WindingDown {
 		goto atAnyRunning3
 	}
-atForeverAgain:
-	l.resumed = wideDrill2 <= s.at3 && s.at3 <= wideDrill3
+atForever2:
+	// Forever
+	status = bt.Running
+atForever2Again:
+	if !r.WindingDown {
+		l.resumed = wideDrill2 <= s.at3 && s.at3 <= wideDrill3
+	} else {
+		if s.at3 < wideDrill2 || s.at3 > wideDrill3 {
+			if r.Count(wideDrillForever2, status) == bt.Running {
+				goto atAnyRunning3
+			}
+			goto atAny2
+		}
+		l.resumed = true
+	}
 	// Fallback
+	if r.WindingDown && s.at3 == wideDrillBeforeCommit3 {
+		goto atFallback2Running
+	}
 	if wideDrillBeforeCommit3 <= s.at3 && s.at3 <= wideDrill3 {
-		goto atCommit
+		goto atCommit3
 	}
 	// 2
 	if r.Gathers() {
@@ -1012,52 +901,18 @@ atForeverAgain:
 at2Called:
 	if status == bt.Running {
 		s.at3 = wideDrill2
-		return r.Running(wideDrill2)
+		return r.CountUp(wideDrill2, wideDrillAny, bt.Running)
 	}
-	status = btimpl.Ended(r, wideDrill2, i, status)
-	if status != bt.Failure {
+	if btimpl.Ended(r, wideDrill2, i, status) != bt.Failure {
 		r.Count(wideDrillFallback2, bt.Success)
-		goto atForever
+		goto atForever22
 	}
-atCommit:
+	if r.WindingDown {
+		s.at3 = wideDrillBeforeCommit3
+		goto atFallback2Running
+	}
+atCommit3:
 	// Commit
-	if status = s.tick3(r, l, w, i, now, 0, 0); status == btimpl.Waiting {
-		return status
-	}
-atCommitDone:
-	r.Count(wideDrillCommit3, status)
-	r.Count(wideDrillFallback2, status)
-	if status == bt.Running {
-		goto atForeverRunning
-	}
-atForever:
-	s.at3 = wideDrillForever2
-	again = l.resumed
-	if again {
-		goto atForeverAgain
-	}
-atForeverRunning:
-	r.Count(wideDrillForever2, bt.Running)
-atAnyRunning3:
-	if wideDrillBeforeRetry <= s.at && s.at <= wideDrill1 || wideDrillBeforeRepeatSocketExtra <= s.at2 && s.at2 <= wideDrillSocketExtra || wideDrillBeforeForever2 <= s.at3 && s.at3 <= wideDrill3 {
-		return r.Running(wideDrillAny)
-	}
-	r.Count(wideDrillAny, bt.Failure)
-	status = bt.Failure
-	goto atEnd
-atAny2:
-	r.Count(wideDrillAny, bt.Success)
-atEnd:
-	s.at = 0
-	return status
-}
-
-// tick3 ticks 3. A batch may take it up halfway, at the entry from.
-func (s *wideDrillState) tick3(r *btimpl.Run, l *wideDrillLocals, w *Dice, i int, now time.Duration, from int, status bt.Status) bt.Status {
-	switch from {
-	case wideDrillFrom3Called:
-		goto at3Called
-	}
 	// 3
 	if r.Gathers() {
 		return r.Wait(wideDrillFrom3Called)
@@ -1067,10 +922,36 @@ func (s *wideDrillState) tick3(r *btimpl.Run, l *wideDrillLocals, w *Dice, i int
 at3Called:
 	if status == bt.Running {
 		s.at3 = wideDrill3
-		r.Count(wideDrill3, bt.Running)
-		return bt.Running
+		return r.CountUp(wideDrill3, wideDrillAny, bt.Running)
 	}
 	status = btimpl.Ended(r, wideDrill3, i, status)
+	r.CountUp(wideDrillCommit3, wideDrillFallback2, status)
+	goto atForever22
+atFallback2Running:
+	return r.CountUp(wideDrillFallback2, wideDrillAny, bt.Running)
+atForever22:
+	s.at3 = wideDrillForever2
+	again = l.resumed
+	if !again {
+		return r.CountUp(wideDrillForever2, wideDrillAny, bt.Running)
+	}
+	status = bt.Running
+	goto atForever2Again
+atAnyRunning3:
+	if wideDrillBeforeRetry <= s.at && s.at <= wideDrill1 || wideDrillBeforeRepeatSocketExtra <= s.at2 && s.at2 <= wideDrillSocketExtra || wideDrillBeforeForever2 <= s.at3 && s.at3 <= wideDrill3 {
+		return r.Count(wideDrillAny, bt.Running)
+	}
+	status = r.Count(wideDrillAny, bt.Failure)
+	goto atEnd
+atAny2:
+	if s.at2 == wideDrillSocketExtra {
+		btimpl.CancelSocket(r, &s.socket, w, i, now)
+	}
+	if r.Count(wideDrillAny, status) == bt.Running {
+		return bt.Running
+	}
+atEnd:
+	s.at = 0
 	return status
 }
 
@@ -1106,26 +987,11 @@ atAwake:
 	return 0
 }
 
-// resume finishes the function that an entry is in, and then each of its callers.
-func (s *wideDrillState) resume(r *btimpl.Run, l *wideDrillLocals, w *Dice, i int, now time.Duration, from int, status bt.Status) bt.Status {
-	for {
-		switch from {
-		case wideDrillFrom3Called:
-			status, from = s.tick3(r, l, w, i, now, from, status), wideDrillFromCommitDone
-		default:
-			return s.tick(r, l, w, i, now, from, status)
-		}
-		if status == btimpl.Waiting {
-			return status
-		}
-	}
-}
-
 // wideDrillResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
 func wideDrillResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*Dice](c), c.Now
 	s, l := btimpl.StateAt[wideDrillState](c, i), btimpl.LocalsAt[wideDrillLocals](c, i)
-	c.Done(i, s.resume(r, l, w, i, now, from, status))
+	c.Done(i, s.tick(r, l, w, i, now, from, status))
 }
 
 // wideDrillAtAny ticks the agents that rest at Any.
@@ -1137,23 +1003,23 @@ func wideDrillAtAny(c *btimpl.Chunk) {
 		if s.at2 < wideDrillBeforeRepeatSocketExtra || s.at2 > wideDrillSocketExtra {
 			wideDrillResume(c, i, wideDrillFromAnyRunning, 0)
 		} else if s.at2 < wideDrillRepeatSocketExtra || s.at2 > wideDrillSocketExtra {
-			wideDrillResume(c, i, wideDrillFromRepeat2, 0)
+			wideDrillResume(c, i, wideDrillFromRepeatSocketExtra, 0)
 		} else if s.left2 <= 0 {
-			wideDrillResume(c, i, wideDrillFromRepeat22, 0)
+			wideDrillResume(c, i, wideDrillFromRepeatSocketExtra2, 0)
 		} else if !btimpl.Swapped(r, &s.plugs, &s.socket, "Extra") {
-			wideDrillResume(c, i, wideDrillFromSocketExtra2, 0)
+			wideDrillResume(c, i, wideDrillFromSocketExtra3, 0)
 		} else if s.at2 != wideDrillSocketExtra {
-			wideDrillResume(c, i, wideDrillFromSocketExtra, 0)
+			wideDrillResume(c, i, wideDrillFromSocketExtra2, 0)
 		} else if !btimpl.SocketHolds(&s.socket) {
-			wideDrillResume(c, i, wideDrillFromSocketExtraNo2, 0)
+			wideDrillResume(c, i, wideDrillFromSocketExtra, 0)
 		} else if status := btimpl.TickSocket(r, wideDrillSocketExtra, &s.plugs, &s.socket, w, i, now, true); status != bt.Running {
-			wideDrillResume(c, i, wideDrillFromSocketExtra, 0)
+			wideDrillResume(c, i, wideDrillFromSocketExtra2, 0)
 		} else if !btimpl.SocketHolds(&s.socket) {
-			wideDrillResume(c, i, wideDrillFromSocketExtraNo, 0)
+			wideDrillResume(c, i, wideDrillFromSocketExtra, 0)
 		} else {
 			r.CountUp(wideDrillSocketExtra, wideDrillRepeatSocketExtra, bt.Running)
 			if wideDrillBeforeForever2 <= s.at3 && s.at3 <= wideDrill3 {
-				wideDrillResume(c, i, wideDrillFromForeverAgain, 0)
+				wideDrillResume(c, i, wideDrillFromForever2, 0)
 			}
 		}
 	}
@@ -1180,23 +1046,23 @@ func wideDrillAt02(c *btimpl.Chunk) {
 		if s.at2 < wideDrillBeforeRepeatSocketExtra || s.at2 > wideDrillSocketExtra {
 			wideDrillResume(c, i, wideDrillFromAnyRunning, 0)
 		} else if s.at2 < wideDrillRepeatSocketExtra || s.at2 > wideDrillSocketExtra {
-			wideDrillResume(c, i, wideDrillFromRepeat2, 0)
+			wideDrillResume(c, i, wideDrillFromRepeatSocketExtra, 0)
 		} else if s.left2 <= 0 {
-			wideDrillResume(c, i, wideDrillFromRepeat22, 0)
+			wideDrillResume(c, i, wideDrillFromRepeatSocketExtra2, 0)
 		} else if !btimpl.Swapped(r, &s.plugs, &s.socket, "Extra") {
-			wideDrillResume(c, i, wideDrillFromSocketExtra2, 0)
+			wideDrillResume(c, i, wideDrillFromSocketExtra3, 0)
 		} else if s.at2 != wideDrillSocketExtra {
-			wideDrillResume(c, i, wideDrillFromSocketExtra, 0)
+			wideDrillResume(c, i, wideDrillFromSocketExtra2, 0)
 		} else if !btimpl.SocketHolds(&s.socket) {
-			wideDrillResume(c, i, wideDrillFromSocketExtraNo2, 0)
+			wideDrillResume(c, i, wideDrillFromSocketExtra, 0)
 		} else if status := btimpl.TickSocket(r, wideDrillSocketExtra, &s.plugs, &s.socket, w, i, now, true); status != bt.Running {
-			wideDrillResume(c, i, wideDrillFromSocketExtra, 0)
+			wideDrillResume(c, i, wideDrillFromSocketExtra2, 0)
 		} else if !btimpl.SocketHolds(&s.socket) {
-			wideDrillResume(c, i, wideDrillFromSocketExtraNo, 0)
+			wideDrillResume(c, i, wideDrillFromSocketExtra, 0)
 		} else {
 			r.CountUp(wideDrillSocketExtra, wideDrillRepeatSocketExtra, bt.Running)
 			if wideDrillBeforeForever2 <= s.at3 && s.at3 <= wideDrill3 {
-				wideDrillResume(c, i, wideDrillFromForeverAgain, 0)
+				wideDrillResume(c, i, wideDrillFromForever2, 0)
 			}
 		}
 	}
@@ -1212,23 +1078,23 @@ func wideDrillExplainAt0(c *btimpl.Chunk) {
 		if s.at2 < wideDrillBeforeRepeatSocketExtra || s.at2 > wideDrillSocketExtra {
 			wideDrillResume(c, i, wideDrillFromAnyRunning, 0)
 		} else if s.at2 < wideDrillRepeatSocketExtra || s.at2 > wideDrillSocketExtra {
-			wideDrillResume(c, i, wideDrillFromRepeat2, 0)
+			wideDrillResume(c, i, wideDrillFromRepeatSocketExtra, 0)
 		} else if s.left2 <= 0 {
-			wideDrillResume(c, i, wideDrillFromRepeat22, 0)
+			wideDrillResume(c, i, wideDrillFromRepeatSocketExtra2, 0)
 		} else if !btimpl.Swapped(r, &s.plugs, &s.socket, "Extra") {
-			wideDrillResume(c, i, wideDrillFromSocketExtra2, 0)
+			wideDrillResume(c, i, wideDrillFromSocketExtra3, 0)
 		} else if s.at2 != wideDrillSocketExtra {
-			wideDrillResume(c, i, wideDrillFromSocketExtra, 0)
+			wideDrillResume(c, i, wideDrillFromSocketExtra2, 0)
 		} else if !r.Asked(wideDrillSocketExtra, 0, btimpl.SocketHolds(&s.socket)) {
-			wideDrillResume(c, i, wideDrillFromSocketExtraNo2, 0)
-		} else if status := btimpl.TickSocket(r, wideDrillSocketExtra, &s.plugs, &s.socket, w, i, now, true); status != bt.Running {
 			wideDrillResume(c, i, wideDrillFromSocketExtra, 0)
+		} else if status := btimpl.TickSocket(r, wideDrillSocketExtra, &s.plugs, &s.socket, w, i, now, true); status != bt.Running {
+			wideDrillResume(c, i, wideDrillFromSocketExtra2, 0)
 		} else if !btimpl.SocketHolds(&s.socket) {
-			wideDrillResume(c, i, wideDrillFromSocketExtraNo, 0)
+			wideDrillResume(c, i, wideDrillFromSocketExtra, 0)
 		} else {
 			r.CountUp(wideDrillSocketExtra, wideDrillRepeatSocketExtra, bt.Running)
 			if wideDrillBeforeForever2 <= s.at3 && s.at3 <= wideDrill3 {
-				wideDrillResume(c, i, wideDrillFromForeverAgain, 0)
+				wideDrillResume(c, i, wideDrillFromForever2, 0)
 			}
 		}
 	}
@@ -1249,23 +1115,23 @@ func wideDrillAt1(c *btimpl.Chunk) {
 			if s.at2 < wideDrillBeforeRepeatSocketExtra || s.at2 > wideDrillSocketExtra {
 				wideDrillResume(c, i, wideDrillFromAnyRunning, 0)
 			} else if s.at2 < wideDrillRepeatSocketExtra || s.at2 > wideDrillSocketExtra {
-				wideDrillResume(c, i, wideDrillFromRepeat2, 0)
+				wideDrillResume(c, i, wideDrillFromRepeatSocketExtra, 0)
 			} else if s.left2 <= 0 {
-				wideDrillResume(c, i, wideDrillFromRepeat22, 0)
+				wideDrillResume(c, i, wideDrillFromRepeatSocketExtra2, 0)
 			} else if !btimpl.Swapped(r, &s.plugs, &s.socket, "Extra") {
-				wideDrillResume(c, i, wideDrillFromSocketExtra2, 0)
+				wideDrillResume(c, i, wideDrillFromSocketExtra3, 0)
 			} else if s.at2 != wideDrillSocketExtra {
-				wideDrillResume(c, i, wideDrillFromSocketExtra, 0)
+				wideDrillResume(c, i, wideDrillFromSocketExtra2, 0)
 			} else if !btimpl.SocketHolds(&s.socket) {
-				wideDrillResume(c, i, wideDrillFromSocketExtraNo2, 0)
+				wideDrillResume(c, i, wideDrillFromSocketExtra, 0)
 			} else if status := btimpl.TickSocket(r, wideDrillSocketExtra, &s.plugs, &s.socket, w, i, now, true); status != bt.Running {
-				wideDrillResume(c, i, wideDrillFromSocketExtra, 0)
+				wideDrillResume(c, i, wideDrillFromSocketExtra2, 0)
 			} else if !btimpl.SocketHolds(&s.socket) {
-				wideDrillResume(c, i, wideDrillFromSocketExtraNo, 0)
+				wideDrillResume(c, i, wideDrillFromSocketExtra, 0)
 			} else {
 				r.CountUp(wideDrillSocketExtra, wideDrillRepeatSocketExtra, bt.Running)
 				if wideDrillBeforeForever2 <= s.at3 && s.at3 <= wideDrill3 {
-					wideDrillResume(c, i, wideDrillFromForeverAgain, 0)
+					wideDrillResume(c, i, wideDrillFromForever2, 0)
 				}
 			}
 		}
@@ -1314,142 +1180,10 @@ func (wideDrillProgram) Tick(r *btimpl.Run, state btimpl.State, w *Dice, i int, 
 	return (*wideDrillState)(state).tick(r, new(wideDrillLocals), w, i, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (wideDrillProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Dice, i int, now time.Duration) bt.Status {
-	s := (*wideDrillState)(state)
-	l := new(wideDrillLocals)
-	var status bt.Status
-	// Any
-	if wideDrillRetry <= s.at && s.at <= wideDrill1 {
-		// retry
-		if wideDrill0 <= s.at && s.at <= wideDrill1 {
-			// Sequence
-			if s.at == wideDrill0 {
-				// 0
-				w.RollAll(btimpl.OneAgent(r, i), btimpl.OneOut[bt.Status](r), 0)
-				status = btimpl.OneResult[bt.Status](r)
-				if status == bt.Running {
-					r.CountUp(wideDrill0, wideDrillRetry, bt.Running)
-					goto atAnyRunning
-				}
-				status = btimpl.Ended(r, wideDrill0, i, status)
-				if status == bt.Success {
-					s.at = wideDrillBeforeInvert1
-					goto atRetryRunning
-				}
-			} else {
-				if s.at != wideDrill1 {
-					goto atRetryRunning
-				}
-				// Invert
-				// 1
-				if status = w.Roll(i, 1); status == bt.Running {
-					r.CountUp(wideDrill1, wideDrillRetry, bt.Running)
-					goto atAnyRunning
-				}
-				status = btimpl.Ended(r, wideDrill1, i, status)
-				if status != bt.Success {
-					r.CountUp(wideDrillInvert1, wideDrillRetry, bt.Success)
-					status = bt.Success
-					goto atAny
-				}
-				r.Count(wideDrillInvert1, bt.Failure)
-			}
-			s.left--
-			s.at = wideDrillRetry
-			if s.left > 0 {
-				goto atRetryRunning
-			}
-			r.Count(wideDrillRetry, bt.Failure)
-			status = bt.Failure
-		atAny:
-			s.at = wideDrillAny
-			if status == bt.Failure {
-				goto atAnyRunning
-			}
-			if wideDrillRepeatSocketExtra <= s.at2 && s.at2 <= wideDrillSocketExtra && s.at2 == wideDrillSocketExtra {
-				btimpl.CancelSocket(r, &s.socket, w, i, now)
-			}
-			goto atAny2
-		}
-	atRetryRunning:
-		r.Count(wideDrillRetry, bt.Running)
-	}
-atAnyRunning:
-	if wideDrillRepeatSocketExtra <= s.at2 && s.at2 <= wideDrillSocketExtra {
-		// Repeat(2)
-		if s.at2 == wideDrillSocketExtra {
-			// Socket(Extra)
-			if status = btimpl.TickSocket(r, wideDrillSocketExtra, &s.plugs, &s.socket, w, i, now, true); status == bt.Running {
-				r.CountUp(wideDrillSocketExtra, wideDrillRepeatSocketExtra, bt.Running)
-				goto atAnyRunning2
-			}
-			r.Count(wideDrillSocketExtra, status)
-			if status != bt.Success {
-				r.Count(wideDrillRepeatSocketExtra, bt.Failure)
-			} else {
-				s.left2--
-				s.at2 = wideDrillRepeatSocketExtra
-				if s.left2 > 0 {
-					goto atRepeat2Running
-				}
-				r.Count(wideDrillRepeatSocketExtra, bt.Success)
-			}
-			s.at2 = 0
-			if status == bt.Failure {
-				goto atAnyRunning2
-			}
-			goto atAny2
-		}
-	atRepeat2Running:
-		r.Count(wideDrillRepeatSocketExtra, bt.Running)
-	}
-atAnyRunning2:
-	if wideDrillForever2 <= s.at3 && s.at3 <= wideDrill3 {
-		// Forever
-		if wideDrill2 <= s.at3 && s.at3 <= wideDrill3 {
-			// Fallback
-			if s.at3 == wideDrill2 {
-				// 2
-				w.RollAll(btimpl.OneAgent(r, i), btimpl.OneOut[bt.Status](r), 2)
-				status = btimpl.OneResult[bt.Status](r)
-				if status == bt.Running {
-					return r.Running(wideDrill2)
-				}
-				status = btimpl.Ended(r, wideDrill2, i, status)
-				if status != bt.Failure {
-					r.Count(wideDrillFallback2, bt.Success)
-					goto atForever
-				}
-				s.at3 = wideDrillBeforeCommit3
-			} else if s.at3 == wideDrill3 {
-				// Commit
-				status = s.tick3(r, l, w, i, now, 0, 0)
-				r.Count(wideDrillCommit3, status)
-				r.Count(wideDrillFallback2, status)
-				if status != bt.Running {
-					goto atForever
-				}
-				goto atForeverRunning
-			}
-			return r.Running(wideDrillFallback2)
-		atForever:
-			s.at3 = wideDrillForever2
-		}
-	atForeverRunning:
-		r.Count(wideDrillForever2, bt.Running)
-	}
-	if wideDrillBeforeRetry <= s.at && s.at <= wideDrill1 || wideDrillBeforeRepeatSocketExtra <= s.at2 && s.at2 <= wideDrillSocketExtra || wideDrillBeforeForever2 <= s.at3 && s.at3 <= wideDrill3 {
-		return r.Running(wideDrillAny)
-	}
-	r.Count(wideDrillAny, bt.Failure)
-	status = bt.Failure
-	goto atEnd
-atAny2:
-	r.Count(wideDrillAny, bt.Success)
-atEnd:
-	s.at = 0
-	return status
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*wideDrillState)(state).tick(r, new(wideDrillLocals), w, i, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -1461,11 +1195,6 @@ func (wideDrillProgram) Cancel(r *btimpl.Run, state btimpl.State, w *Dice, i int
 
 func (wideDrillProgram) Holds(state btimpl.State) bool {
 	s := (*wideDrillState)(state)
-	return s.holdsAny()
-}
-
-// holdsAny reports whether Any holds.
-func (s *wideDrillState) holdsAny() bool {
 	return wideDrillAny <= s.at && s.at <= wideDrill1 && (s.holdsSocketExtra() || s.at3 == wideDrill3)
 }
 
@@ -1493,7 +1222,7 @@ var wideDrillShape = btimpl.Shape{
 		{Row: wideDrillCommit3, Kind: "Commit", Name: "Commit", Parent: wideDrillFallback2, Flags: btimpl.Holding | btimpl.Repeats},
 		{Row: wideDrill3, Kind: "task", Name: "3", Leaf: "RollAll", Parent: wideDrillCommit3, Flags: btimpl.Rests | btimpl.Named | btimpl.Repeats},
 	},
-	Lines: btimpl.Lines{Files: []string{"drill.bt"}, Nodes: "13 14 14 14 14 14 15 15 16 16 16 16 16", Calls: "82:15 68:8 17:5 45:18 2:15 2:5 35:8 180:18 55:15 107:8 15:5", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"drill.bt"}, Nodes: "13 14 14 14 14 14 15 15 16 16 16 16 16", Calls: "75:18 2:15 2:5 35:8 191:18 21:15 121:8 18:5", Here: func() {}},
 }
 
 // ShortTree runs tree Short for one agent. The zero value is ready to use.
@@ -1525,14 +1254,10 @@ func (t *ShortTree) Tick(w *Dice, i int, now time.Duration) (bt.Status, error) {
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *ShortTree) Cancel(w *Dice, i int) {
-	btimpl.CancelTree(t.Btgen(), w, i)
-}
+func (t *ShortTree) Cancel(w *Dice, i int) { btimpl.CancelTree(t.Btgen(), w, i) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *ShortTree) Restart(w *Dice, i int) {
-	btimpl.RestartTree(t.Btgen(), w, i)
-}
+func (t *ShortTree) Restart(w *Dice, i int) { btimpl.RestartTree(t.Btgen(), w, i) }
 
 // ShortBatch runs tree Short for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -1563,14 +1288,10 @@ func (b *ShortBatch) Restart(w *Dice, i int) {
 }
 
 // Remove cancels agent i, and moves the last agent into its place.
-func (b *ShortBatch) Remove(w *Dice, i int) {
-	btimpl.Remove(btimpl.Core(&b.shortBatchCore), w, i)
-}
+func (b *ShortBatch) Remove(w *Dice, i int) { btimpl.Remove(btimpl.Core(&b.shortBatchCore), w, i) }
 
 // Spawn appends k new agents.
-func (b *ShortBatch) Spawn(k int) {
-	btimpl.Core(&b.shortBatchCore).Spawn(k)
-}
+func (b *ShortBatch) Spawn(k int) { btimpl.Core(&b.shortBatchCore).Spawn(k) }
 
 // ShortBehavior returns the tree, to be plugged into a socket or given to Custom.
 func ShortBehavior() bt.Behavior[*Dice, int] {
@@ -1602,7 +1323,7 @@ func (s *shortState) tick(r *btimpl.Run, w *Dice, i int, now time.Duration, from
 	// 4
 	if status = w.Roll(i, 4); status == bt.Running {
 		s.at = short4
-		return r.Running(short4)
+		return r.Count(short4, bt.Running)
 	}
 at4Ended:
 	status = btimpl.Ended(r, short4, i, status)
@@ -1654,18 +1375,10 @@ func (shortProgram) Tick(r *btimpl.Run, state btimpl.State, w *Dice, i int, now 
 	return (*shortState)(state).tick(r, w, i, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (shortProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Dice, i int, now time.Duration) bt.Status {
-	s := (*shortState)(state)
-	var status bt.Status
-	// 4
-	if status = w.Roll(i, 4); status == bt.Running {
-		s.at = short4
-		return r.Running(short4)
-	}
-	status = btimpl.Ended(r, short4, i, status)
-	s.at = 0
-	return status
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*shortState)(state).tick(r, w, i, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -1674,9 +1387,7 @@ func (shortProgram) Cancel(r *btimpl.Run, state btimpl.State, w *Dice, i int, no
 	s.at = 0
 }
 
-func (shortProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (shortProgram) Holds(state btimpl.State) bool { return false }
 
 // shortShape describes the tree, for errors, traces, counts and saving.
 var shortShape = btimpl.Shape{
@@ -1685,7 +1396,7 @@ var shortShape = btimpl.Shape{
 		{At: "at"},
 		{Row: short4, Kind: "task", Name: "4", Leaf: "Roll", Flags: btimpl.Rests | btimpl.Named, Text: "task(Roll(4)) as \"4\","},
 	},
-	Lines: btimpl.Lines{Files: []string{"drill.bt"}, Nodes: "21", Calls: "26:1 33:1 26:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"drill.bt"}, Nodes: "21", Calls: "49:1 26:1", Here: func() {}},
 }
 
 // LongTree runs tree Long for one agent. The zero value is ready to use.
@@ -1718,14 +1429,10 @@ func (t *LongTree) Tick(w *Dice, i int, now time.Duration) (bt.Status, error) {
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *LongTree) Cancel(w *Dice, i int) {
-	btimpl.CancelTree(t.Btgen(), w, i)
-}
+func (t *LongTree) Cancel(w *Dice, i int) { btimpl.CancelTree(t.Btgen(), w, i) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *LongTree) Restart(w *Dice, i int) {
-	btimpl.RestartTree(t.Btgen(), w, i)
-}
+func (t *LongTree) Restart(w *Dice, i int) { btimpl.RestartTree(t.Btgen(), w, i) }
 
 // LongBatch runs tree Long for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -1756,14 +1463,10 @@ func (b *LongBatch) Restart(w *Dice, i int) {
 }
 
 // Remove cancels agent i, and moves the last agent into its place.
-func (b *LongBatch) Remove(w *Dice, i int) {
-	btimpl.Remove(btimpl.Core(&b.longBatchCore), w, i)
-}
+func (b *LongBatch) Remove(w *Dice, i int) { btimpl.Remove(btimpl.Core(&b.longBatchCore), w, i) }
 
 // Spawn appends k new agents.
-func (b *LongBatch) Spawn(k int) {
-	btimpl.Core(&b.longBatchCore).Spawn(k)
-}
+func (b *LongBatch) Spawn(k int) { btimpl.Core(&b.longBatchCore).Spawn(k) }
 
 // LongBehavior returns the tree, to be plugged into a socket or given to Custom.
 func LongBehavior() bt.Behavior[*Dice, int] {
@@ -1786,7 +1489,7 @@ const (
 // The entries: where the tick of an agent in a batch can be taken up halfway.
 const (
 	longFrom5Called = iota + 1
-	longFromRetry2Failed
+	longFromRetryFailed
 )
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
@@ -1794,18 +1497,22 @@ func (s *longState) tick(r *btimpl.Run, w *Dice, i int, now time.Duration, from 
 	switch from {
 	case longFrom5Called:
 		goto at5Called
-	case longFromRetry2Failed:
-		goto atRetry2Failed
+	case longFromRetryFailed:
+		goto atRetryFailed
 	}
 	// Retry(2)
 	if longRetry <= s.at && s.at <= long5 {
 		if s.left <= 0 {
-			goto atRetry2Failed
+			goto atRetryFailed
 		}
 	} else {
 		s.left = 2
 	}
-at5:
+atRetryAgain:
+	if s.at != long5 && r.WindingDown {
+		s.at = longRetry
+		return r.Count(longRetry, bt.Running)
+	}
 	// 5
 	if r.Gathers() {
 		return r.Wait(longFrom5Called)
@@ -1815,21 +1522,19 @@ at5:
 at5Called:
 	if status == bt.Running {
 		s.at = long5
-		return r.Running(long5)
+		return r.CountUp(long5, longRetry, bt.Running)
 	}
-	status = btimpl.Ended(r, long5, i, status)
-	if status != bt.Failure {
+	if status = btimpl.Ended(r, long5, i, status); status != bt.Failure {
 		r.Count(longRetry, bt.Success)
 		goto atEnd
 	}
 	s.left--
 	s.at = longRetry
 	if s.left > 0 {
-		goto at5
+		goto atRetryAgain
 	}
-atRetry2Failed:
-	r.Count(longRetry, bt.Failure)
-	status = bt.Failure
+atRetryFailed:
+	status = r.Count(longRetry, bt.Failure)
 atEnd:
 	s.at = 0
 	return status
@@ -1848,7 +1553,7 @@ func longAt5(c *btimpl.Chunk) {
 		c.Position = i
 		s := btimpl.StateAt[longState](c, i)
 		if s.left <= 0 {
-			longResume(c, i, longFromRetry2Failed, 0)
+			longResume(c, i, longFromRetryFailed, 0)
 		}
 	}
 }
@@ -1886,34 +1591,10 @@ func (longProgram) Tick(r *btimpl.Run, state btimpl.State, w *Dice, i int, now t
 	return (*longState)(state).tick(r, w, i, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (longProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Dice, i int, now time.Duration) bt.Status {
-	s := (*longState)(state)
-	var status bt.Status
-	// Retry(2)
-	if s.at == long5 {
-		// 5
-		w.RollAll(btimpl.OneAgent(r, i), btimpl.OneOut[bt.Status](r), 5)
-		status = btimpl.OneResult[bt.Status](r)
-		if status == bt.Running {
-			return r.Running(long5)
-		}
-		status = btimpl.Ended(r, long5, i, status)
-		if status != bt.Failure {
-			r.Count(longRetry, bt.Success)
-		} else {
-			s.left--
-			s.at = longRetry
-			if s.left > 0 {
-				goto atRetry2Running
-			}
-			r.Count(longRetry, bt.Failure)
-		}
-		s.at = 0
-		return status
-	}
-atRetry2Running:
-	return r.Running(longRetry)
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*longState)(state).tick(r, w, i, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -1922,9 +1603,7 @@ func (longProgram) Cancel(r *btimpl.Run, state btimpl.State, w *Dice, i int, now
 	s.at = 0
 }
 
-func (longProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (longProgram) Holds(state btimpl.State) bool { return false }
 
 // longShape describes the tree, for errors, traces, counts and saving.
 var longShape = btimpl.Shape{
@@ -1934,5 +1613,5 @@ var longShape = btimpl.Shape{
 		{Row: longRetry, Kind: "Retry", Name: "Retry(2)", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "left", Type: btimpl.CountPiece, Fields: []string{"left"}}}, Text: "Retry(2) => { task(RollAll(5)) as \"5\" }"},
 		{Row: long5, Kind: "task", Name: "5", Leaf: "RollAll", Parent: longRetry, Flags: btimpl.Rests | btimpl.Named | btimpl.Repeats},
 	},
-	Lines: btimpl.Lines{Files: []string{"drill.bt"}, Nodes: "25 25", Calls: "41:2 35:2 48:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"drill.bt"}, Nodes: "25 25", Calls: "50:2 46:2", Here: func() {}},
 }

@@ -57,14 +57,10 @@ func (t *SentryTree) Tick(w *World, i int, now time.Duration) (bt.Status, error)
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *SentryTree) Cancel(w *World, i int) {
-	btimpl.CancelTree(t.Btgen(), w, i)
-}
+func (t *SentryTree) Cancel(w *World, i int) { btimpl.CancelTree(t.Btgen(), w, i) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *SentryTree) Restart(w *World, i int) {
-	btimpl.RestartTree(t.Btgen(), w, i)
-}
+func (t *SentryTree) Restart(w *World, i int) { btimpl.RestartTree(t.Btgen(), w, i) }
 
 // SentryBatch runs tree Sentry for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -97,14 +93,10 @@ func (b *SentryBatch) Restart(w *World, i int) {
 }
 
 // Remove cancels agent i, and moves the last agent into its place.
-func (b *SentryBatch) Remove(w *World, i int) {
-	btimpl.Remove(btimpl.Core(&b.sentryBatchCore), w, i)
-}
+func (b *SentryBatch) Remove(w *World, i int) { btimpl.Remove(btimpl.Core(&b.sentryBatchCore), w, i) }
 
 // Spawn appends k new agents.
-func (b *SentryBatch) Spawn(k int) {
-	btimpl.Core(&b.sentryBatchCore).Spawn(k)
-}
+func (b *SentryBatch) Spawn(k int) { btimpl.Core(&b.sentryBatchCore).Spawn(k) }
 
 // SentryBehavior returns the tree, to be plugged into a socket or given to Custom.
 func SentryBehavior() bt.Behavior[*World, int] {
@@ -163,6 +155,18 @@ func (s *sentryState) tick(r *btimpl.Run, w *World, i int, now time.Duration, fr
 	if s.at < sentrySelect || s.at > sentryIdle {
 		s.out = 0
 	}
+	if r.WindingDown {
+		if s.at == sentryFlee {
+			goto atTaskFlee
+		}
+		if s.at == sentryAim {
+			goto atSequenceShout
+		}
+		if s.at == sentryIdle {
+			goto atIdle
+		}
+		goto atSelectWindsDown
+	}
 	// when(hurt, on: Hit)
 	if s.knows&1 != 0 || s.knows&2 != 0 && (s.at == sentryFlee || s.out&1 != 0) {
 		if btimpl.Auditing(r) {
@@ -183,10 +187,11 @@ atWhenHurtOnHit2:
 	if s.at != sentryFlee {
 		s.knows |= 16
 	}
+atTaskFlee:
 	// task(flee)
 	if status = w.flee(i); status == bt.Running {
 		s.at = sentryFlee
-		return r.Running(sentryFlee)
+		return r.CountUp(sentryFlee, sentrySelect, bt.Running)
 	}
 atTaskFleeEnded:
 	status = btimpl.Ended(r, sentryFlee, i, status)
@@ -203,6 +208,9 @@ atTaskFleeEnded:
 	}
 	if r.Asked(sentryFlee, 1, s.knows&2 != 0) {
 		s.out |= 1
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
 	}
 	goto atWhenSignalAlarm2
 atWhenHurtOnHit3:
@@ -221,6 +229,7 @@ atWhenSignalAlarm:
 	if s.at != sentryAim {
 		s.knows &^= 32
 	}
+atSequenceShout:
 	// Sequence
 	if s.at != sentryAim {
 		// act(shout)
@@ -234,23 +243,29 @@ atWhenSignalAlarm:
 			goto atTaskAimEnded
 		}
 		s.at = sentryAim
-		return r.Running(sentryAim)
+		return r.CountUp(sentryAim, sentrySelect, bt.Running)
 	}
 atTaskAimRaised:
 	r.CountUp(sentryAim, sentrySequenceShout, bt.Failure)
 	goto atWhenSignalAlarmFailed
 atTaskAimEnded:
 	status = btimpl.Ended(r, sentryAim, i, status)
-	r.Count(sentrySequenceShout, status)
-	if status != bt.Failure {
+	if r.Count(sentrySequenceShout, status) != bt.Failure {
 		goto atSelect
 	}
 atWhenSignalAlarmFailed:
 	s.at = 0
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
 atIdle:
 	// Idle
 	s.at = sentryIdle
-	return r.Running(sentryIdle)
+	return r.CountUp(sentryIdle, sentrySelect, bt.Running)
+atSelectWindsDown:
+	// Select winds down
+	s.at = sentrySelect
+	return r.Count(sentrySelect, bt.Running)
 atSelect:
 	r.Count(sentrySelect, bt.Success)
 	s.at = 0
@@ -400,58 +415,10 @@ func (sentryProgram) Tick(r *btimpl.Run, state btimpl.State, w *World, i int, no
 	return (*sentryState)(state).tick(r, w, i, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (sentryProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) bt.Status {
-	s := (*sentryState)(state)
-	var status bt.Status
-	var err error
-	// Select
-	if s.at == sentryFlee {
-		// task(flee)
-		if status = w.flee(i); status == bt.Running {
-			return r.Running(sentryFlee)
-		}
-		status = btimpl.Ended(r, sentryFlee, i, status)
-		s.knows &^= 16
-		s.knows &^= 7
-		if status != bt.Failure {
-			goto atSelect
-		}
-		s.at = sentrySelect
-		if s.knows&1 == 0 && (s.knows&2 == 0 || s.out&1 == 0) {
-			s.askFlee(r, w, i, now)
-		} else if btimpl.Auditing(r) {
-			s.auditFlee(r, w, i, now)
-		}
-		if r.Asked(sentryFlee, 1, s.knows&2 != 0) {
-			s.out |= 1
-		}
-	} else if s.at == sentryAim {
-		// Sequence
-		// task(aim)
-		status, err = w.aim(i)
-		if btimpl.Raised(r, sentryAim, i, err) {
-			r.CountUp(sentryAim, sentrySequenceShout, bt.Failure)
-		} else {
-			if status == bt.Running {
-				return r.Running(sentryAim)
-			}
-			status = btimpl.Ended(r, sentryAim, i, status)
-			r.Count(sentrySequenceShout, status)
-			if status != bt.Failure {
-				goto atSelect
-			}
-		}
-		s.at = sentrySelect
-	} else if s.at == sentryIdle {
-		// Idle
-		return r.Running(sentryIdle)
-	}
-	return r.Running(sentrySelect)
-atSelect:
-	r.Count(sentrySelect, bt.Success)
-	s.at = 0
-	return bt.Success
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*sentryState)(state).tick(r, w, i, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -464,9 +431,7 @@ func (sentryProgram) Cancel(r *btimpl.Run, state btimpl.State, w *World, i int, 
 	s.at = 0
 }
 
-func (sentryProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (sentryProgram) Holds(state btimpl.State) bool { return false }
 
 // sentryShape describes the tree, for errors, traces, counts and saving.
 var sentryShape = btimpl.Shape{
@@ -480,7 +445,7 @@ var sentryShape = btimpl.Shape{
 		{Row: sentryAim, Kind: "task", Name: "task(aim)", Leaf: "aim", Parent: sentrySequenceShout, Flags: btimpl.Rests},
 		{Row: sentryIdle, Kind: "Idle", Name: "Idle", Parent: sentrySelect, Flags: btimpl.Rests | btimpl.Sleeps, Text: "Idle,"},
 	},
-	Lines: btimpl.Lines{Files: []string{"sentry.bt"}, Nodes: "3 4 5 5 5 6", Calls: "51:5 21:2 59:5 19:2 52:-2 15:-2 35:5 4:4 40:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"sentry.bt"}, Nodes: "3 4 5 5 5 6", Calls: "81:5 19:2 52:-2 15:-2 41:5 4:4 44:2", Here: func() {}},
 }
 
 // MageTree runs tree Mage for one agent. The zero value is ready to use.
@@ -514,14 +479,10 @@ func (t *MageTree) Tick(w *World, i int, now time.Duration) (bt.Status, error) {
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *MageTree) Cancel(w *World, i int) {
-	btimpl.CancelTree(t.Btgen(), w, i)
-}
+func (t *MageTree) Cancel(w *World, i int) { btimpl.CancelTree(t.Btgen(), w, i) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *MageTree) Restart(w *World, i int) {
-	btimpl.RestartTree(t.Btgen(), w, i)
-}
+func (t *MageTree) Restart(w *World, i int) { btimpl.RestartTree(t.Btgen(), w, i) }
 
 // MageBatch runs tree Mage for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -554,14 +515,10 @@ func (b *MageBatch) Restart(w *World, i int) {
 }
 
 // Remove cancels agent i, and moves the last agent into its place.
-func (b *MageBatch) Remove(w *World, i int) {
-	btimpl.Remove(btimpl.Core(&b.mageBatchCore), w, i)
-}
+func (b *MageBatch) Remove(w *World, i int) { btimpl.Remove(btimpl.Core(&b.mageBatchCore), w, i) }
 
 // Spawn appends k new agents.
-func (b *MageBatch) Spawn(k int) {
-	btimpl.Core(&b.mageBatchCore).Spawn(k)
-}
+func (b *MageBatch) Spawn(k int) { btimpl.Core(&b.mageBatchCore).Spawn(k) }
 
 // MageBehavior returns the tree, to be plugged into a socket or given to Custom.
 func MageBehavior() bt.Behavior[*World, int] {
@@ -635,11 +592,31 @@ func (s *mageState) tick(r *btimpl.Run, l *mageLocals, w *World, i int, now time
 		goto atTaskPatrolEnded
 	}
 	// Forever
+	status = bt.Running
 atForeverAgain:
-	l.resumed = mageSelectFlee <= s.at && s.at <= magePatrol
+	if !r.WindingDown {
+		l.resumed = mageSelectFlee <= s.at && s.at <= magePatrol
+	} else {
+		if s.at < mageSelectFlee || s.at > magePatrol {
+			return r.Count(mageForever, status)
+		}
+		l.resumed = true
+	}
 	// Select
 	if s.at < mageSelectFlee || s.at > magePatrol {
 		s.out = 0
+	}
+	if r.WindingDown {
+		if s.at == mageFlee {
+			goto atTaskFlee2
+		}
+		if mageAim <= s.at && s.at <= mageBeforeShout {
+			goto atCast
+		}
+		if s.at == magePatrol {
+			goto atTaskPatrol
+		}
+		goto atSelectWindsDown
 	}
 	// when(hurt)
 	if !r.Asked(mageFlee, 0, w.hurt(i)) {
@@ -650,10 +627,9 @@ atWhenHurtYes:
 		goto atWhenAlarmedMana20
 	}
 	if mageAim <= s.at && s.at <= mageBeforeShout {
-		s.hooksDue &^= 1
-		s.readyAt.Set(btimpl.After(now, 3*time.Second))
-		s.at = 0
+		s.cancelSelectFlee(r, l, w, i, now)
 	}
+atTaskFlee2:
 	// task(flee)
 	if status = w.flee(i); status != bt.Running {
 		goto atTaskFleeEnded
@@ -661,16 +637,18 @@ atWhenHurtYes:
 atTaskFlee:
 	s.at = mageFlee
 	r.Count(mageFlee, bt.Running)
-	goto atSelectRunning
+	goto atSelectFleeRunning
 atTaskFleeEnded:
-	status = btimpl.Ended(r, mageFlee, i, status)
-	if status != bt.Failure {
-		goto atSelect
+	if btimpl.Ended(r, mageFlee, i, status) != bt.Failure {
+		goto atSelectFlee
 	}
 atWhenHurt:
 	s.at = 0
 	if r.Asked(mageFlee, 0, w.hurt(i)) {
 		s.out |= 1
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
 	}
 	goto atWhenAlarmedMana20
 atWhenHurtNo:
@@ -687,7 +665,11 @@ atWhenAlarmedMana20Yes:
 	if s.at < mageAim || s.at > mageBeforeShout {
 		s.hooksDue |= 1
 	}
+atCast:
 	// cast
+	if r.WindingDown && s.at == mageBeforeShout {
+		goto atCastRunning
+	}
 	if s.at == mageBeforeShout {
 		goto atActShout
 	}
@@ -699,76 +681,98 @@ atWhenAlarmedMana20Yes:
 		}
 		s.at = mageAim
 		r.CountUp(mageAim, mageCast, bt.Running)
-		goto atSelectRunning
+		goto atSelectFleeRunning
 	}
 atTaskAimRaised:
-	r.CountUp(mageAim, mageCast, bt.Failure)
-	status = bt.Failure
+	status = r.CountUp(mageAim, mageCast, bt.Failure)
 	goto atWhenAlarmedMana202
 atTaskAimEnded:
-	status = btimpl.Ended(r, mageAim, i, status)
-	if status != bt.Success {
+	if status = btimpl.Ended(r, mageAim, i, status); status != bt.Success {
 		r.Count(mageCast, bt.Failure)
 		goto atWhenAlarmedMana202
+	}
+	if r.WindingDown {
+		s.at = mageBeforeShout
+		goto atCastRunning
 	}
 atActShout:
 	// act(shout)
 	w.shout(i)
-	r.CountUp(mageShout, mageCast, bt.Success)
-	status = bt.Success
+	status = r.CountUp(mageShout, mageCast, bt.Success)
+	goto atWhenAlarmedMana202
+atCastRunning:
+	return r.CountUp(mageCast, mageForever, bt.Running)
 atWhenAlarmedMana202:
 	s.hooksDue &^= 1
 	s.readyAt.Set(btimpl.After(now, 3*time.Second))
 	if status != bt.Failure {
-		goto atSelect
+		goto atSelectFlee
 	}
 	s.at = 0
 	if r.Asked(mageCast, 0, now >= s.readyAt.Get()) && r.Asked(mageCast, 1, w.alarmed(i)) && r.Asked(mageCast, 2, btimpl.Shown(r, w.mana(i)) >= 20) {
 		s.out |= 2
 	}
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
 	goto atWhenAlarmedMana20Failed
 atWhenAlarmedMana20No:
 	s.out &^= 2
 	if mageAim <= s.at && s.at <= mageBeforeShout {
-		s.hooksDue &^= 1
-		s.readyAt.Set(btimpl.After(now, 3*time.Second))
-		s.at = 0
+		s.cancelSelectFlee(r, l, w, i, now)
 	}
 atWhenAlarmedMana20Failed:
 	if s.out&4 != 0 {
-		goto atSelectFailed
+		goto atSelectFleeFailed
 	}
+atTaskPatrol:
 	// task(patrol)
 	if status = w.patrol(i); status == bt.Running {
 		s.at = magePatrol
 		r.Count(magePatrol, bt.Running)
-		goto atSelectRunning
+		goto atSelectFleeRunning
 	}
 atTaskPatrolEnded:
-	status = btimpl.Ended(r, magePatrol, i, status)
-	if status != bt.Failure {
-		goto atSelect
+	if btimpl.Ended(r, magePatrol, i, status) != bt.Failure {
+		goto atSelectFlee
 	}
 	s.at = 0
 	s.out |= 4
-	goto atSelectFailed
-atSelectRunning:
-	if s.out != 0 {
+	if !r.WindingDown {
+		goto atSelectFleeFailed
+	}
+atSelectWindsDown:
+	// Select winds down
+	s.at = mageSelectFlee
+	goto atSelectFleeRunning2
+atSelectFleeRunning:
+	if s.out != 0 && !r.WindingDown {
 		s.recheckSelectFlee(r, l, w, i, now)
 	}
-	return r.Running(mageSelectFlee)
-atSelect:
+atSelectFleeRunning2:
+	return r.CountUp(mageSelectFlee, mageForever, bt.Running)
+atSelectFlee:
 	r.Count(mageSelectFlee, bt.Success)
 	goto atForever
-atSelectFailed:
+atSelectFleeFailed:
 	r.Count(mageSelectFlee, bt.Failure)
 atForever:
 	s.at = mageForever
 	again = l.resumed
-	if again {
-		goto atForeverAgain
+	if !again {
+		return r.Count(mageForever, bt.Running)
 	}
-	return r.Running(mageForever)
+	status = bt.Running
+	goto atForeverAgain
+}
+
+// cancelSelectFlee cancels Select.
+func (s *mageState) cancelSelectFlee(r *btimpl.Run, l *mageLocals, w *World, i int, now time.Duration) {
+	if mageAim <= s.at && s.at <= mageBeforeShout {
+		s.hooksDue &^= 1
+		s.readyAt.Set(btimpl.After(now, 3*time.Second))
+	}
+	s.at = 0
 }
 
 // recheckSelectFlee lets out branches back in whose when no longer passes, below the running branch of Select.
@@ -802,14 +806,11 @@ func mageAtForever(c *btimpl.Chunk) {
 			mageResume(c, i, mageFromWhenHurtNo, 0)
 		} else if status := w.flee(i); status == bt.Running {
 			mageResume(c, i, mageFromTaskFlee, 0)
+		} else if status := btimpl.Ended(r, mageFlee, i, status); status == bt.Failure {
+			*btimpl.LocalsAt[mageLocals](c, i) = mageLocals{resumed: false}
+			mageResume(c, i, mageFromWhenHurt, 0)
 		} else {
-			status = btimpl.Ended(r, mageFlee, i, status)
-			if status == bt.Failure {
-				*btimpl.LocalsAt[mageLocals](c, i) = mageLocals{resumed: false}
-				mageResume(c, i, mageFromWhenHurt, 0)
-			} else {
-				r.Count(mageSelectFlee, bt.Success)
-			}
+			r.Count(mageSelectFlee, bt.Success)
 		}
 	}
 }
@@ -900,75 +901,10 @@ func (mageProgram) Tick(r *btimpl.Run, state btimpl.State, w *World, i int, now 
 	return (*mageState)(state).tick(r, new(mageLocals), w, i, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (mageProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) bt.Status {
-	s := (*mageState)(state)
-	var status bt.Status
-	var err error
-	// Forever
-	if s.at < mageSelectFlee || s.at > magePatrol {
-		return r.Running(mageForever)
-	}
-	// Select
-	if s.at == mageFlee {
-		// task(flee)
-		if status = w.flee(i); status == bt.Running {
-			return r.Running(mageFlee)
-		}
-		status = btimpl.Ended(r, mageFlee, i, status)
-		if status != bt.Failure {
-			goto atSelect
-		}
-		s.at = mageSelectFlee
-		if r.Asked(mageFlee, 0, w.hurt(i)) {
-			s.out |= 1
-		}
-	} else if mageAim <= s.at && s.at <= mageBeforeShout {
-		// cast
-		if s.at == mageAim {
-			// task(aim)
-			status, err = w.aim(i)
-			if btimpl.Raised(r, mageAim, i, err) {
-				r.CountUp(mageAim, mageCast, bt.Failure)
-			} else {
-				if status == bt.Running {
-					return r.Running(mageAim)
-				}
-				status = btimpl.Ended(r, mageAim, i, status)
-				if status == bt.Success {
-					s.at = mageBeforeShout
-					goto atCastRunning
-				}
-				r.Count(mageCast, bt.Failure)
-			}
-			s.hooksDue &^= 1
-			s.readyAt.Set(btimpl.After(now, 3*time.Second))
-			s.at = mageSelectFlee
-			if r.Asked(mageCast, 0, now >= s.readyAt.Get()) && r.Asked(mageCast, 1, w.alarmed(i)) && r.Asked(mageCast, 2, btimpl.Shown(r, w.mana(i)) >= 20) {
-				s.out |= 2
-			}
-			goto atSelectRunning
-		}
-	atCastRunning:
-		return r.Running(mageCast)
-	} else if s.at == magePatrol {
-		// task(patrol)
-		if status = w.patrol(i); status == bt.Running {
-			return r.Running(magePatrol)
-		}
-		status = btimpl.Ended(r, magePatrol, i, status)
-		if status != bt.Failure {
-			goto atSelect
-		}
-		s.at = mageSelectFlee
-		s.out |= 4
-	}
-atSelectRunning:
-	return r.Running(mageSelectFlee)
-atSelect:
-	r.Count(mageSelectFlee, bt.Success)
-	s.at = mageForever
-	return r.Running(mageForever)
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*mageState)(state).tick(r, new(mageLocals), w, i, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -981,9 +917,7 @@ func (mageProgram) Cancel(r *btimpl.Run, state btimpl.State, w *World, i int, no
 	s.at = 0
 }
 
-func (mageProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (mageProgram) Holds(state btimpl.State) bool { return false }
 
 // mageShape describes the tree, for errors, traces, counts and saving.
 var mageShape = btimpl.Shape{
@@ -998,5 +932,5 @@ var mageShape = btimpl.Shape{
 		{Row: mageShout, Kind: "act", Name: "act(shout)", Leaf: "shout", Parent: mageCast, Flags: btimpl.Repeats},
 		{Row: magePatrol, Kind: "task", Name: "task(patrol)", Leaf: "patrol", Parent: mageSelectFlee, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Text: "task(patrol),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"sentry.bt"}, Nodes: "12 13 14 15 15 15 16", Calls: "45:8 9:-4 17:5 7:-3 8:3 44:8 3:-4 3:-3 18:5 4:-4 3:-3 15:3 3:-3 19:3 3:-3 24:-4 34:8 16:-4 10:7 21:5 15:-4 8:-3 14:3 13:-3", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"sentry.bt"}, Nodes: "12 13 14 15 15 15 16", Calls: "63:8 3:-4 3:-3 18:5 4:-4 3:-3 15:3 3:-3 16:3 3:-3 24:-4 50:8 18:-4 12:7 23:5 19:-4 11:-3 13:3 12:-3", Here: func() {}},
 }

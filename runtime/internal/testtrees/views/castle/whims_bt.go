@@ -44,14 +44,10 @@ func (t *FickleTree) Tick(w *Whims, i int, now time.Duration) (bt.Status, error)
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *FickleTree) Cancel(w *Whims, i int) {
-	btimpl.CancelTree(t.Btgen(), w, i)
-}
+func (t *FickleTree) Cancel(w *Whims, i int) { btimpl.CancelTree(t.Btgen(), w, i) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *FickleTree) Restart(w *Whims, i int) {
-	btimpl.RestartTree(t.Btgen(), w, i)
-}
+func (t *FickleTree) Restart(w *Whims, i int) { btimpl.RestartTree(t.Btgen(), w, i) }
 
 // FickleBatch runs tree Fickle for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -84,14 +80,10 @@ func (b *FickleBatch) Restart(w *Whims, i int) {
 }
 
 // Remove cancels agent i, and moves the last agent into its place.
-func (b *FickleBatch) Remove(w *Whims, i int) {
-	btimpl.Remove(btimpl.Core(&b.fickleBatchCore), w, i)
-}
+func (b *FickleBatch) Remove(w *Whims, i int) { btimpl.Remove(btimpl.Core(&b.fickleBatchCore), w, i) }
 
 // Spawn appends k new agents.
-func (b *FickleBatch) Spawn(k int) {
-	btimpl.Core(&b.fickleBatchCore).Spawn(k)
-}
+func (b *FickleBatch) Spawn(k int) { btimpl.Core(&b.fickleBatchCore).Spawn(k) }
 
 // FickleBehavior returns the tree, to be plugged into a socket or given to Custom.
 func FickleBehavior() bt.Behavior[*Whims, int] {
@@ -151,27 +143,28 @@ const (
 	fickleFromWhenChance97ChanceYes
 	fickleFromCondChance20Yes
 	fickleFromTaskLingerEnded2
-	fickleFromTimeout20s
+	fickleFromTimeoutLinger
 	fickleFromTaskLingerEnded3
-	fickleFromAllRunning
+	fickleFromAllLingerRunning
 	fickleFromTaskLingerEnded4
 	fickleFromWait4s
 	fickleFromWhenChance97ChanceNo
-	fickleFromRepeatWhileChance95Again
-	fickleFromRepeatWhileChance95No
+	fickleFromRepeatWhileLinger
+	fickleFromRepeatWhileLingerNo
 	fickleFromTaskLinger
 	fickleFromTaskLingerEnded5
-	fickleFromRepeatWhileChance95
-	fickleFromScored
-	fickleFromCommitDone
-	fickleFromScoredFailed
-	fickleFromScoredFailed2
+	fickleFromRepeatWhileLinger2
+	fickleFromScoredLinger
+	fickleFromRetryLingerDone
+	fickleFromScoredLingerFailed
+	fickleFromScoredLingerFailed2
 	fickleFromTaskLingerHaltFidgetEnded
-	fickleFromRetry2Failed
+	fickleFromRetryLingerFailed
 )
 
 // fickleLocals is what a tick needs at an entry, beside the state.
 type fickleLocals struct {
+	was     uint8
 	resumed bool
 }
 
@@ -192,40 +185,52 @@ func (s *fickleState) tick(r *btimpl.Run, l *fickleLocals, w *Whims, i int, now 
 		goto atCondChance20Yes
 	case fickleFromTaskLingerEnded2:
 		goto atTaskLingerEnded2
-	case fickleFromTimeout20s:
-		goto atTimeout20s
+	case fickleFromTimeoutLinger:
+		goto atTimeoutLinger
 	case fickleFromTaskLingerEnded3:
 		goto atTaskLingerEnded3
-	case fickleFromAllRunning:
-		goto atAllRunning
+	case fickleFromAllLingerRunning:
+		goto atAllLingerRunning
 	case fickleFromTaskLingerEnded4:
 		goto atTaskLingerEnded4
 	case fickleFromWait4s:
 		goto atWait4s
 	case fickleFromWhenChance97ChanceNo:
 		goto atWhenChance97ChanceNo
-	case fickleFromRepeatWhileChance95Again:
-		goto atRepeatWhileChance95Again
-	case fickleFromRepeatWhileChance95No:
-		goto atRepeatWhileChance95No
+	case fickleFromRepeatWhileLinger:
+		goto atRepeatWhileLinger
+	case fickleFromRepeatWhileLingerNo:
+		goto atRepeatWhileLingerNo
 	case fickleFromTaskLinger:
 		goto atTaskLinger
 	case fickleFromTaskLingerEnded5:
 		goto atTaskLingerEnded5
-	case fickleFromRepeatWhileChance95:
-		goto atRepeatWhileChance95
-	case fickleFromScored:
-		goto atScored
-	case fickleFromCommitDone:
-		goto atCommitDone
-	case fickleFromScoredFailed:
-		goto atScoredFailed
-	case fickleFromScoredFailed2:
-		goto atScoredFailed2
+	case fickleFromRepeatWhileLinger2:
+		goto atRepeatWhileLinger2
+	case fickleFromScoredLinger:
+		goto atScoredLinger
+	case fickleFromRetryLingerDone:
+		goto atRetryLingerDone
+	case fickleFromScoredLingerFailed:
+		goto atScoredLingerFailed
+	case fickleFromScoredLingerFailed2:
+		goto atScoredLingerFailed2
 	}
 	// Select
 	if s.at < fickleSelect || s.at > fickleLinger6 {
 		s.out = 0
+	}
+	if r.WindingDown {
+		if s.at == fickleLinger {
+			goto atTaskLinger2
+		}
+		if fickleLinger2 <= s.at && s.at <= fickleWait4s {
+			goto atSequenceChance
+		}
+		if fickleScoredLinger <= s.at && s.at <= fickleLinger6 {
+			goto atScoredLinger2
+		}
+		goto atSelectWindsDown
 	}
 	// when(Chance(3))
 	if !r.Asked(fickleLinger, 0, w.Chance(i, 3)) {
@@ -235,13 +240,10 @@ atWhenChance3Yes:
 	if s.out&1 != 0 {
 		goto atWhenChance97Chance
 	}
-	if fickleLinger2 <= s.at && s.at <= fickleLinger6 {
-		status = s.stopSelect(r, l, w, i, now)
-		if status == bt.Running {
-			goto atSelectRunning
-		}
-		s.at = 0
+	if fickleLinger2 <= s.at && s.at <= fickleLinger6 && s.stopSelect(r, l, w, i, now) == bt.Running {
+		goto atSelectRunning
 	}
+atTaskLinger2:
 	// task(Linger)
 	if status = w.Linger(i); status == bt.Running {
 		s.at = fickleLinger
@@ -249,13 +251,15 @@ atWhenChance3Yes:
 		goto atSelectRunning2
 	}
 atTaskLingerEnded:
-	status = btimpl.Ended(r, fickleLinger, i, status)
-	if status != bt.Failure {
+	if status = btimpl.Ended(r, fickleLinger, i, status); status != bt.Failure {
 		goto atSelect
 	}
 	s.at = 0
 	if r.Asked(fickleLinger, 0, w.Chance(i, 3)) {
 		s.out |= 1
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
 	}
 	goto atWhenChance97Chance
 atWhenChance3No:
@@ -269,42 +273,48 @@ atWhenChance97ChanceYes:
 	if s.out&2 != 0 {
 		goto atWhenChance97ChanceFailed
 	}
-	if fickleScoredLinger <= s.at && s.at <= fickleLinger6 {
-		status = s.stopSelect(r, l, w, i, now)
-		if status == bt.Running {
-			goto atSelectRunning
-		}
-		s.at = 0
-	} else if fickleLinger2 <= s.at && s.at <= fickleWait4s {
-		goto atSequence
+	if fickleRetryLinger <= s.at && s.at <= fickleLinger6 && s.stopSelect(r, l, w, i, now) == bt.Running {
+		goto atSelectRunning
 	}
-	s.hooksDue |= 1
-atSequence:
+	if s.at < fickleLinger2 || s.at > fickleWait4s {
+		s.hooksDue |= 1
+	}
+atSequenceChance:
 	// Sequence
+	if r.WindingDown && s.at == fickleBeforeTimeoutLinger {
+		goto atSequenceChanceRunning
+	}
 	if fickleBeforeTimeoutLinger <= s.at && s.at <= fickleWait4s {
-		goto atTimeout20s2
+		goto atTimeoutLinger2
 	}
 	// ReactiveFallback
+	l.was = s.at
+	if r.WindingDown && l.was == fickleLinger2 {
+		goto atTaskLinger3
+	}
 	// Sequence
 	// cond(Chance(20))
 	if !w.Chance(i, 20) {
 		r.CountUp(fickleChance, fickleSequenceChance2, bt.Failure)
-		goto atFail
+		goto atReactiveFallbackChanceFailed
 	}
 atCondChance20Yes:
 	r.Count(fickleChance, bt.Success)
 	// cond(Chance(10))
 	if w.Chance(i, 10) {
 		r.CountUp(fickleChance2, fickleReactiveFallbackChance, bt.Success)
-		goto atTimeout20s2
+		goto atSequenceChance2
 	}
 	r.CountUp(fickleChance2, fickleSequenceChance2, bt.Failure)
-atFail:
-	// Fail
-	// act(Fidget)
-	w.Fidget(i)
-	r.Count(fickleFidget, bt.Success)
-	r.Count(fickleFailFidget, bt.Failure)
+atReactiveFallbackChanceFailed:
+	if !r.WindingDown || l.was != fickleLinger2 {
+		// Fail
+		// act(Fidget)
+		w.Fidget(i)
+		r.Count(fickleFidget, bt.Success)
+		r.Count(fickleFailFidget, bt.Failure)
+	}
+atTaskLinger3:
 	// task(Linger)
 	if status = w.Linger(i); status == bt.Running {
 		s.at = fickleLinger2
@@ -313,25 +323,28 @@ atFail:
 	}
 atTaskLingerEnded2:
 	status = btimpl.Ended(r, fickleLinger2, i, status)
-	r.Count(fickleReactiveFallbackChance, status)
-	if status != bt.Success {
+	if r.Count(fickleReactiveFallbackChance, status) != bt.Success {
 		r.Count(fickleSequenceChance, bt.Failure)
 		goto atWhenChance97Chance2
 	}
-atTimeout20s2:
+atSequenceChance2:
+	if r.WindingDown {
+		s.at = fickleBeforeTimeoutLinger
+		goto atSequenceChanceRunning
+	}
+atTimeoutLinger2:
 	// Timeout(20s)
 	if s.at < fickleAllLinger || s.at > fickleWait4s {
 		s.deadline2.Set(btimpl.After(now, 20*time.Second))
 	}
 	if now < s.deadline2.Get() {
 		// All
-		if fickleAllLinger <= s.at && s.at <= fickleWait4s {
-			if s.at2 < fickleBeforeLinger3 || s.at2 > fickleLinger3 {
-				goto atAllRunning
-			}
-		} else {
+		if s.at < fickleAllLinger || s.at > fickleWait4s {
 			s.at2 = fickleBeforeLinger3
 			s.at = fickleBeforeSequenceLinger
+		}
+		if s.at2 < fickleBeforeLinger3 || s.at2 > fickleLinger3 || s.at2 != fickleLinger3 && r.WindingDown {
+			goto atAllLingerRunning
 		}
 		// task(Linger)
 		if status = w.Linger(i); status != bt.Running {
@@ -339,23 +352,25 @@ atTimeout20s2:
 		}
 		s.at2 = fickleLinger3
 		r.Count(fickleLinger3, bt.Running)
-		goto atAllRunning
+		goto atAllLingerRunning
 	}
-atTimeout20s:
-	r.CountUp(fickleTimeoutLinger, fickleSequenceChance, bt.Failure)
-	status = bt.Failure
+atTimeoutLinger:
+	status = r.CountUp(fickleTimeoutLinger, fickleSequenceChance, bt.Failure)
 	goto atWhenChance97Chance2
 atTaskLingerEnded3:
 	status = btimpl.Ended(r, fickleLinger3, i, status)
 	s.at2 = 0
 	if status != bt.Success {
-		goto atAllFailed
+		goto atAllLingerFailed
 	}
-atAllRunning:
-	if s.at < fickleBeforeSequenceLinger || s.at > fickleWait4s {
-		goto atAllRunning2
+atAllLingerRunning:
+	if s.at < fickleBeforeSequenceLinger || s.at > fickleWait4s || (s.at < fickleLinger4 || s.at > fickleWait4s) && r.WindingDown {
+		goto atAllLingerRunning2
 	}
 	// Sequence
+	if r.WindingDown && s.at == fickleBeforeWait4s {
+		goto atSequenceLingerRunning
+	}
 	if fickleBeforeWait4s <= s.at && s.at <= fickleWait4s {
 		goto atWait4s2
 	}
@@ -366,10 +381,13 @@ atAllRunning:
 		goto atSelectRunning2
 	}
 atTaskLingerEnded4:
-	status = btimpl.Ended(r, fickleLinger4, i, status)
-	if status != bt.Success {
+	if status = btimpl.Ended(r, fickleLinger4, i, status); status != bt.Success {
 		r.Count(fickleSequenceLinger, bt.Failure)
-		goto atAll
+		goto atAllLinger
+	}
+	if r.WindingDown {
+		s.at = fickleBeforeWait4s
+		goto atSequenceLingerRunning
 	}
 atWait4s2:
 	// Wait(4s)
@@ -382,23 +400,27 @@ atWait4s2:
 		goto atSelectRunning2
 	}
 atWait4s:
-	r.CountUp(fickleWait4s, fickleSequenceLinger, bt.Success)
-	status = bt.Success
-atAll:
+	status = r.CountUp(fickleWait4s, fickleSequenceLinger, bt.Success)
+	goto atAllLinger
+atSequenceLingerRunning:
+	return r.CountUp(fickleSequenceLinger, fickleSelect, bt.Running)
+atAllLinger:
 	s.at = fickleAllLinger
 	if status != bt.Success {
-		goto atAllFailed
+		goto atAllLingerFailed
 	}
-atAllRunning2:
+atAllLingerRunning2:
 	if fickleBeforeLinger3 <= s.at2 && s.at2 <= fickleLinger3 || fickleBeforeSequenceLinger <= s.at && s.at <= fickleWait4s {
 		r.CountUp(fickleAllLinger, fickleSequenceChance, bt.Running)
 		goto atSelectRunning2
 	}
-	r.CountUp(fickleAllLinger, fickleSequenceChance, bt.Success)
-	status = bt.Success
+	status = r.CountUp(fickleAllLinger, fickleSequenceChance, bt.Success)
 	goto atWhenChance97Chance2
-atAllFailed:
+atAllLingerFailed:
 	r.CountUp(fickleAllLinger, fickleSequenceChance, bt.Failure)
+	goto atWhenChance97Chance2
+atSequenceChanceRunning:
+	return r.CountUp(fickleSequenceChance, fickleSelect, bt.Running)
 atWhenChance97Chance2:
 	s.hooksDue &^= 1
 	s.readyAt.Set(btimpl.After(now, 5*time.Second))
@@ -409,24 +431,27 @@ atWhenChance97Chance2:
 	if r.Asked(fickleSequenceChance, 0, now >= s.readyAt.Get()) && r.Asked(fickleSequenceChance, 1, w.Chance(i, 97)) && !r.Asked(fickleSequenceChance, 2, w.Chance(i, 2)) {
 		s.out |= 2
 	}
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
 	goto atWhenChance97ChanceFailed
 atWhenChance97ChanceNo:
 	s.out &^= 2
-	if fickleLinger2 <= s.at && s.at <= fickleWait4s {
-		status = s.stopSelect(r, l, w, i, now)
-		if status == bt.Running {
-			goto atSelectRunning
-		}
-		s.at = 0
+	if fickleLinger2 <= s.at && s.at <= fickleWait4s && s.stopSelect(r, l, w, i, now) == bt.Running {
+		goto atSelectRunning
 	}
 atWhenChance97ChanceFailed:
 	if s.out&4 != 0 {
 		goto atSelectFailed
 	}
+atScoredLinger2:
 	// Scored
+	if r.WindingDown && s.at == fickleScoredLinger {
+		goto atScoredLingerRunning
+	}
 	if fickleScoredLinger <= s.at && s.at <= fickleLinger6 {
 		if s.tried >= 2 {
-			goto atScoredFailed2
+			goto atScoredLingerFailed2
 		}
 	} else {
 		s.tried = 0
@@ -434,78 +459,118 @@ atWhenChance97ChanceFailed:
 		scores[1] = w.Taste(i)
 		btimpl.Rank(s.order[:], scores[:])
 	}
-atScoredAgain:
+atScoredLingerAgain:
 	if s.order[s.tried] != 0 {
-		goto atScored
+		goto atScoredLinger
 	}
-atRepeatWhileChance95Again:
-	if r.Asked(fickleRepeatWhileLinger, 0, w.Chance(i, 95)) {
-		l.resumed = s.at == fickleLinger5
-		// task(Linger)
-		if status = w.Linger(i); status == bt.Running {
-			goto atTaskLinger
+atRepeatWhileLinger:
+	// RepeatWhile(Chance(95))
+	status = bt.Running
+atRepeatWhileLingerAgain:
+	if r.WindingDown {
+		if s.at != fickleLinger5 {
+			r.Count(fickleRepeatWhileLinger, status)
+			goto atScoredLinger3
 		}
-		goto atTaskLingerEnded5
+		l.resumed = true
+	} else {
+		if !r.Asked(fickleRepeatWhileLinger, 0, w.Chance(i, 95)) {
+			goto atRepeatWhileLingerNo
+		}
+		l.resumed = s.at == fickleLinger5
 	}
-atRepeatWhileChance95No:
-	r.CountUp(fickleRepeatWhileLinger, fickleSelect, bt.Success)
-	status = bt.Success
+	// task(Linger)
+	if status = w.Linger(i); status == bt.Running {
+		goto atTaskLinger
+	}
+	goto atTaskLingerEnded5
+atRepeatWhileLingerNo:
+	status = r.CountUp(fickleRepeatWhileLinger, fickleSelect, bt.Success)
 	goto atEnd
 atTaskLinger:
 	s.at = fickleLinger5
 	r.CountUp(fickleLinger5, fickleScoredLinger, bt.Running)
 	goto atSelectRunning2
 atTaskLingerEnded5:
-	status = btimpl.Ended(r, fickleLinger5, i, status)
-	if status == bt.Success {
+	if btimpl.Ended(r, fickleLinger5, i, status) == bt.Success {
 		s.at = fickleRepeatWhileLinger
 		again = l.resumed
 		if again {
-			goto atRepeatWhileChance95Again
+			status = bt.Running
+			goto atRepeatWhileLingerAgain
 		}
 		r.CountUp(fickleRepeatWhileLinger, fickleScoredLinger, bt.Running)
 		goto atSelectRunning2
 	}
-atRepeatWhileChance95:
+atRepeatWhileLinger2:
 	r.Count(fickleRepeatWhileLinger, bt.Failure)
-	goto atScoredFailed
-atScored:
+	goto atScoredLingerFailed
+atScoredLinger:
 	if s.order[s.tried] != 1 {
-		goto atScoredFailed
+		goto atScoredLingerFailed
 	}
 	// Commit
 	status = s.tickRetryLinger(r, l, w, i, now, 0, 0)
-atCommitDone:
+atRetryLingerDone:
 	r.Count(fickleCommitLinger, status)
+atScoredLinger3:
 	if status != bt.Failure {
-		r.Count(fickleScoredLinger, status)
+		if status == bt.Failure {
+			goto atScoredLingerFailed3
+		}
+		if r.Count(fickleScoredLinger, status) == bt.Failure {
+			goto atWhenChance97ChanceFailed2
+		}
+		if status == bt.Failure {
+			if r.WindingDown {
+				goto atSelectWindsDown
+			}
+			goto atSelectFailed
+		}
 		if status == bt.Running {
 			goto atSelectRunning2
 		}
-		goto atSelect
+		if r.Count(fickleSelect, status) != bt.Running {
+			goto atEnd
+		}
+		return bt.Running
 	}
-atScoredFailed:
+atScoredLingerFailed:
 	s.tried++
-	if s.tried < 2 {
-		goto atScoredAgain
+	if r.WindingDown && s.tried < 2 {
+		s.at = fickleScoredLinger
+		goto atScoredLingerRunning
 	}
-atScoredFailed2:
+atScoredLingerFailed3:
+	if s.tried < 2 {
+		goto atScoredLingerAgain
+	}
+	goto atScoredLingerFailed2
+atScoredLingerRunning:
+	return r.CountUp(fickleScoredLinger, fickleSelect, bt.Running)
+atScoredLingerFailed2:
 	r.Count(fickleScoredLinger, bt.Failure)
+atWhenChance97ChanceFailed2:
 	s.at = 0
 	s.out |= 4
-	goto atSelectFailed
+	if !r.WindingDown {
+		goto atSelectFailed
+	}
+atSelectWindsDown:
+	// Select winds down
+	s.at = fickleSelect
+	goto atSelectRunning
 atSelectRunning2:
-	if s.out != 0 {
+	if s.out != 0 && !r.WindingDown {
 		s.recheckSelect(r, l, w, i, now)
 	}
 atSelectRunning:
-	return r.Running(fickleSelect)
+	return r.Count(fickleSelect, bt.Running)
 atSelect:
 	r.Count(fickleSelect, bt.Success)
 	goto atEnd
 atSelectFailed:
-	r.Count(fickleSelect, bt.Failure)
-	status = bt.Failure
+	status = r.Count(fickleSelect, bt.Failure)
 atEnd:
 	s.at = 0
 	return status
@@ -514,35 +579,83 @@ atEnd:
 // stopSelect stops the running branch of Select.
 func (s *fickleState) stopSelect(r *btimpl.Run, l *fickleLocals, w *Whims, i int, now time.Duration) bt.Status {
 	var status bt.Status
-	if !r.Asked(fickleSelect, 0, fickleRetryLinger <= s.at && s.at <= fickleLinger6) {
-		if fickleLinger2 <= s.at && s.at <= fickleWait4s {
-			s.hooksDue &^= 1
-			s.readyAt.Set(btimpl.After(now, 5*time.Second))
-			return bt.Failure
+	if r.Asked(fickleSelect, 0, fickleRetryLinger <= s.at && s.at <= fickleLinger6) {
+		// Scored
+		if s.tried >= 2 {
+			goto atScoredLingerFailed
 		}
-		if s.at < fickleScoredLinger || s.at > fickleLinger6 {
-			return bt.Failure
+	atScoredLingerAgain:
+		if s.order[s.tried] == 0 {
+			// RepeatWhile(Chance(95))
+			status = bt.Running
+		atRepeatWhileLingerAgain:
+			if s.at == fickleLinger5 {
+				// task(Linger)
+				if status = w.Linger(i); status == bt.Running {
+					r.CountUp(fickleLinger5, fickleScoredLinger, bt.Running)
+					goto atEnd
+				}
+				if btimpl.Ended(r, fickleLinger5, i, status) != bt.Success {
+					r.Count(fickleRepeatWhileLinger, bt.Failure)
+					goto atScoredLingerFailed2
+				}
+				s.at = fickleRepeatWhileLinger
+				status = bt.Running
+				goto atRepeatWhileLingerAgain
+			}
+			r.Count(fickleRepeatWhileLinger, status)
+		} else {
+			if s.order[s.tried] != 1 {
+				goto atScoredLingerFailed2
+			}
+			// Commit
+			status = s.tickRetryLinger(r, l, w, i, now, 0, 0)
+			r.Count(fickleCommitLinger, status)
 		}
-		s.cancelScoredLinger(r, l, w, i, now)
-		return bt.Failure
+		if status != bt.Failure {
+			if status == bt.Failure {
+				goto atScoredLingerFailed3
+			}
+			if r.Count(fickleScoredLinger, status) != bt.Running {
+				if status != bt.Running {
+					goto atEnd2
+				}
+				return bt.Running
+			}
+			if s.at < fickleRetryLinger || s.at > fickleLinger6 {
+				goto atEnd3
+			}
+			return bt.Running
+		}
+	atScoredLingerFailed2:
+		s.tried++
+		if s.tried < 2 {
+			s.at = fickleScoredLinger
+			r.Count(fickleScoredLinger, bt.Running)
+			goto atEnd
+		}
+	atScoredLingerFailed3:
+		if s.tried < 2 {
+			goto atScoredLingerAgain
+		}
+	atScoredLingerFailed:
+		status = r.Count(fickleScoredLinger, bt.Failure)
+		goto atEnd2
 	}
-	status = s.windDownScoredLinger(r, l, w, i, now)
-	if status != bt.Running {
-		return status
-	}
-	if fickleRetryLinger <= s.at && s.at <= fickleLinger6 {
-		return bt.Running
-	}
+atEnd3:
 	if fickleLinger2 <= s.at && s.at <= fickleWait4s {
 		s.hooksDue &^= 1
 		s.readyAt.Set(btimpl.After(now, 5*time.Second))
-		return bt.Failure
+	} else if s.at == fickleLinger6 {
+		s.hooksDue &^= 2
+		w.Fidget(i)
 	}
-	if s.at < fickleScoredLinger || s.at > fickleLinger6 {
-		return bt.Failure
-	}
-	s.cancelScoredLinger(r, l, w, i, now)
-	return bt.Failure
+atEnd:
+	s.at = 0
+	status = bt.Failure
+atEnd2:
+	s.at = 0
+	return status
 }
 
 // tickRetryLinger ticks Retry(2). A batch may take it up halfway, at the entry from.
@@ -550,13 +663,13 @@ func (s *fickleState) tickRetryLinger(r *btimpl.Run, l *fickleLocals, w *Whims, 
 	switch from {
 	case fickleFromTaskLingerHaltFidgetEnded:
 		goto atTaskLingerHaltFidgetEnded
-	case fickleFromRetry2Failed:
-		goto atRetry2Failed
+	case fickleFromRetryLingerFailed:
+		goto atRetryLingerFailed
 	}
 	// Retry(2)
 	if fickleRetryLinger <= s.at && s.at <= fickleLinger6 {
 		if s.left <= 0 {
-			goto atRetry2Failed
+			goto atRetryLingerFailed
 		}
 	} else {
 		s.left = 2
@@ -568,24 +681,20 @@ atTaskLingerHaltFidget:
 	}
 	if status = w.Linger(i); status == bt.Running {
 		s.at = fickleLinger6
-		r.CountUp(fickleLinger6, fickleRetryLinger, bt.Running)
-		return bt.Running
+		return r.CountUp(fickleLinger6, fickleRetryLinger, bt.Running)
 	}
 atTaskLingerHaltFidgetEnded:
 	s.hooksDue &^= 2
-	status = btimpl.Ended(r, fickleLinger6, i, status)
-	if status != bt.Failure {
-		r.Count(fickleRetryLinger, bt.Success)
-		return bt.Success
+	if btimpl.Ended(r, fickleLinger6, i, status) != bt.Failure {
+		return r.Count(fickleRetryLinger, bt.Success)
 	}
 	s.left--
 	s.at = fickleRetryLinger
 	if s.left > 0 {
 		goto atTaskLingerHaltFidget
 	}
-atRetry2Failed:
-	r.Count(fickleRetryLinger, bt.Failure)
-	return bt.Failure
+atRetryLingerFailed:
+	return r.Count(fickleRetryLinger, bt.Failure)
 }
 
 // recheckSelect lets out branches back in whose when no longer passes, below the running branch of Select.
@@ -596,77 +705,15 @@ func (s *fickleState) recheckSelect(r *btimpl.Run, l *fickleLocals, w *Whims, i 
 	s.out &^= 2
 }
 
-// windDownScoredLinger ticks, while it is asked to stop, Scored.
-func (s *fickleState) windDownScoredLinger(r *btimpl.Run, l *fickleLocals, w *Whims, i int, now time.Duration) bt.Status {
-	var status bt.Status
-	// Scored
-	if fickleRepeatWhileLinger <= s.at && s.at <= fickleLinger5 {
-		// RepeatWhile(Chance(95))
-		if s.at == fickleLinger5 {
-			// task(Linger)
-			if status = w.Linger(i); status == bt.Running {
-				r.CountUp(fickleLinger5, fickleScoredLinger, bt.Running)
-				return bt.Running
-			}
-			status = btimpl.Ended(r, fickleLinger5, i, status)
-			if status != bt.Success {
-				r.Count(fickleRepeatWhileLinger, bt.Failure)
-				goto atScoredFailed
-			}
-			s.at = fickleRepeatWhileLinger
-		}
-		r.CountUp(fickleRepeatWhileLinger, fickleScoredLinger, bt.Running)
-		return bt.Running
-	} else {
-		if s.at < fickleRetryLinger || s.at > fickleLinger6 {
-			goto atScoredRunning
-		}
-		// Commit
-		status = s.tickRetryLinger(r, l, w, i, now, 0, 0)
-		r.Count(fickleCommitLinger, status)
-		if status != bt.Failure {
-			r.Count(fickleScoredLinger, status)
-			return status
-		}
-	}
-atScoredFailed:
-	s.tried++
-	if s.tried >= 2 {
-		r.Count(fickleScoredLinger, bt.Failure)
-		return bt.Failure
-	}
-	s.at = fickleScoredLinger
-atScoredRunning:
-	r.Count(fickleScoredLinger, bt.Running)
-	return bt.Running
-}
-
-// cancelScoredLinger cancels Scored.
-func (s *fickleState) cancelScoredLinger(r *btimpl.Run, l *fickleLocals, w *Whims, i int, now time.Duration) {
-	if s.at < fickleRetryLinger || s.at > fickleLinger6 || s.at != fickleLinger6 {
-		return
-	}
-	s.hooksDue &^= 2
-	w.Fidget(i)
-}
-
-// resume finishes the function that an entry is in, and then each of its callers.
-func (s *fickleState) resume(r *btimpl.Run, l *fickleLocals, w *Whims, i int, now time.Duration, from int, status bt.Status) bt.Status {
-	for {
-		switch from {
-		case fickleFromTaskLingerHaltFidgetEnded, fickleFromRetry2Failed:
-			status, from = s.tickRetryLinger(r, l, w, i, now, from, status), fickleFromCommitDone
-		default:
-			return s.tick(r, l, w, i, now, from, status)
-		}
-	}
-}
-
 // fickleResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
 func fickleResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*Whims](c), c.Now
 	s, l := btimpl.StateAt[fickleState](c, i), btimpl.LocalsAt[fickleLocals](c, i)
-	if status = s.resume(r, l, w, i, now, from, status); status == bt.Running && s.out == 0 {
+	switch from {
+	case fickleFromTaskLingerHaltFidgetEnded, fickleFromRetryLingerFailed:
+		status, from = s.tickRetryLinger(r, l, w, i, now, from, status), fickleFromRetryLingerDone
+	}
+	if status = s.tick(r, l, w, i, now, from, status); status == bt.Running && s.out == 0 {
 		c.Rest(i, int(s.at))
 	} else {
 		c.Done(i, status)
@@ -697,6 +744,7 @@ func fickleAtLinger2(c *btimpl.Chunk) {
 		} else if now < s.readyAt.Get() || !w.Chance(i, 97) || w.Chance(i, 2) {
 			fickleResume(c, i, fickleFromWhenChance97ChanceNo, 0)
 		} else if w.Chance(i, 20) {
+			*btimpl.LocalsAt[fickleLocals](c, i) = fickleLocals{was: fickleLinger2}
 			fickleResume(c, i, fickleFromCondChance20Yes, 0)
 		} else {
 			r.CountUp(fickleChance, fickleSequenceChance2, bt.Failure)
@@ -721,9 +769,9 @@ func fickleAtAllLinger(c *btimpl.Chunk) {
 		} else if now < s.readyAt.Get() || !w.Chance(i, 97) || w.Chance(i, 2) {
 			fickleResume(c, i, fickleFromWhenChance97ChanceNo, 0)
 		} else if now >= s.deadline2.Get() {
-			fickleResume(c, i, fickleFromTimeout20s, 0)
+			fickleResume(c, i, fickleFromTimeoutLinger, 0)
 		} else if s.at2 < fickleBeforeLinger3 || s.at2 > fickleLinger3 {
-			fickleResume(c, i, fickleFromAllRunning, 0)
+			fickleResume(c, i, fickleFromAllLingerRunning, 0)
 		} else if status := w.Linger(i); status != bt.Running {
 			fickleResume(c, i, fickleFromTaskLingerEnded3, status)
 		} else {
@@ -743,9 +791,9 @@ func fickleAtLinger4(c *btimpl.Chunk) {
 		} else if now < s.readyAt.Get() || !w.Chance(i, 97) || w.Chance(i, 2) {
 			fickleResume(c, i, fickleFromWhenChance97ChanceNo, 0)
 		} else if now >= s.deadline2.Get() {
-			fickleResume(c, i, fickleFromTimeout20s, 0)
+			fickleResume(c, i, fickleFromTimeoutLinger, 0)
 		} else if s.at2 < fickleBeforeLinger3 || s.at2 > fickleLinger3 {
-			fickleResume(c, i, fickleFromAllRunning, 0)
+			fickleResume(c, i, fickleFromAllLingerRunning, 0)
 		} else if status := w.Linger(i); status != bt.Running {
 			fickleResume(c, i, fickleFromTaskLingerEnded3, status)
 		} else {
@@ -769,9 +817,9 @@ func fickleAtWait4s(c *btimpl.Chunk) {
 		} else if now < s.readyAt.Get() || !w.Chance(i, 97) || w.Chance(i, 2) {
 			fickleResume(c, i, fickleFromWhenChance97ChanceNo, 0)
 		} else if now >= s.deadline2.Get() {
-			fickleResume(c, i, fickleFromTimeout20s, 0)
+			fickleResume(c, i, fickleFromTimeoutLinger, 0)
 		} else if s.at2 < fickleBeforeLinger3 || s.at2 > fickleLinger3 {
-			fickleResume(c, i, fickleFromAllRunning, 0)
+			fickleResume(c, i, fickleFromAllLingerRunning, 0)
 		} else if status := w.Linger(i); status != bt.Running {
 			fickleResume(c, i, fickleFromTaskLingerEnded3, status)
 		} else {
@@ -795,18 +843,15 @@ func fickleAtRepeatWhileLinger(c *btimpl.Chunk) {
 		} else if now >= s.readyAt.Get() && w.Chance(i, 97) && !w.Chance(i, 2) {
 			fickleResume(c, i, fickleFromWhenChance97ChanceYes, 0)
 		} else if s.tried >= 2 {
-			fickleResume(c, i, fickleFromScoredFailed2, 0)
+			fickleResume(c, i, fickleFromScoredLingerFailed2, 0)
 		} else if s.order[s.tried] != 0 {
-			fickleResume(c, i, fickleFromScored, 0)
+			fickleResume(c, i, fickleFromScoredLinger, 0)
 		} else if !w.Chance(i, 95) {
-			fickleResume(c, i, fickleFromRepeatWhileChance95No, 0)
+			fickleResume(c, i, fickleFromRepeatWhileLingerNo, 0)
 		} else if status := w.Linger(i); status == bt.Running {
 			fickleResume(c, i, fickleFromTaskLinger, 0)
-		} else {
-			status = btimpl.Ended(r, fickleLinger5, i, status)
-			if status != bt.Success {
-				fickleResume(c, i, fickleFromRepeatWhileChance95, 0)
-			}
+		} else if status := btimpl.Ended(r, fickleLinger5, i, status); status != bt.Success {
+			fickleResume(c, i, fickleFromRepeatWhileLinger2, 0)
 		}
 	}
 }
@@ -822,11 +867,11 @@ func fickleAtLinger5(c *btimpl.Chunk) {
 		} else if now >= s.readyAt.Get() && w.Chance(i, 97) && !w.Chance(i, 2) {
 			fickleResume(c, i, fickleFromWhenChance97ChanceYes, 0)
 		} else if s.tried >= 2 {
-			fickleResume(c, i, fickleFromScoredFailed2, 0)
+			fickleResume(c, i, fickleFromScoredLingerFailed2, 0)
 		} else if s.order[s.tried] != 0 {
-			fickleResume(c, i, fickleFromScored, 0)
+			fickleResume(c, i, fickleFromScoredLinger, 0)
 		} else if !w.Chance(i, 95) {
-			fickleResume(c, i, fickleFromRepeatWhileChance95No, 0)
+			fickleResume(c, i, fickleFromRepeatWhileLingerNo, 0)
 		} else if status := w.Linger(i); status != bt.Running {
 			*btimpl.LocalsAt[fickleLocals](c, i) = fickleLocals{resumed: true}
 			fickleResume(c, i, fickleFromTaskLingerEnded5, status)
@@ -845,13 +890,13 @@ func fickleAtLinger6(c *btimpl.Chunk) {
 		} else if now >= s.readyAt.Get() && w.Chance(i, 97) && !w.Chance(i, 2) {
 			fickleResume(c, i, fickleFromWhenChance97ChanceYes, 0)
 		} else if s.tried >= 2 {
-			fickleResume(c, i, fickleFromScoredFailed2, 0)
+			fickleResume(c, i, fickleFromScoredLingerFailed2, 0)
 		} else if s.order[s.tried] == 0 {
-			fickleResume(c, i, fickleFromRepeatWhileChance95Again, 0)
+			fickleResume(c, i, fickleFromRepeatWhileLinger, 0)
 		} else if s.order[s.tried] != 1 {
-			fickleResume(c, i, fickleFromScoredFailed, 0)
+			fickleResume(c, i, fickleFromScoredLingerFailed, 0)
 		} else if s.left <= 0 {
-			fickleResume(c, i, fickleFromRetry2Failed, 0)
+			fickleResume(c, i, fickleFromRetryLingerFailed, 0)
 		} else if status := w.Linger(i); status != bt.Running {
 			fickleResume(c, i, fickleFromTaskLingerHaltFidgetEnded, status)
 		}
@@ -887,128 +932,10 @@ func (fickleProgram) Tick(r *btimpl.Run, state btimpl.State, w *Whims, i int, no
 	return (*fickleState)(state).tick(r, new(fickleLocals), w, i, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (fickleProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Whims, i int, now time.Duration) bt.Status {
-	s := (*fickleState)(state)
-	l := new(fickleLocals)
-	var status bt.Status
-	// Select
-	if s.at == fickleLinger {
-		// task(Linger)
-		if status = w.Linger(i); status == bt.Running {
-			return r.Running(fickleLinger)
-		}
-		status = btimpl.Ended(r, fickleLinger, i, status)
-		if status != bt.Failure {
-			goto atSelect
-		}
-		s.at = fickleSelect
-		if r.Asked(fickleLinger, 0, w.Chance(i, 3)) {
-			s.out |= 1
-		}
-	} else if fickleLinger2 <= s.at && s.at <= fickleWait4s {
-		// Sequence
-		if s.at == fickleLinger2 {
-			// ReactiveFallback
-			// task(Linger)
-			if status = w.Linger(i); status == bt.Running {
-				return r.Running(fickleLinger2)
-			}
-			status = btimpl.Ended(r, fickleLinger2, i, status)
-			r.Count(fickleReactiveFallbackChance, status)
-			if status != bt.Success {
-				r.Count(fickleSequenceChance, bt.Failure)
-				goto atSelect2
-			}
-			s.at = fickleBeforeTimeoutLinger
-		} else if fickleAllLinger <= s.at && s.at <= fickleWait4s {
-			// Timeout(20s)
-			if now >= s.deadline2.Get() {
-				r.CountUp(fickleTimeoutLinger, fickleSequenceChance, bt.Failure)
-				status = bt.Failure
-				goto atSelect2
-			}
-			// All
-			if s.at2 == fickleLinger3 {
-				// task(Linger)
-				if status = w.Linger(i); status == bt.Running {
-					r.Count(fickleLinger3, bt.Running)
-				} else {
-					status = btimpl.Ended(r, fickleLinger3, i, status)
-					s.at2 = 0
-					if status != bt.Success {
-						goto atAllFailed
-					}
-				}
-			}
-			if fickleLinger4 <= s.at && s.at <= fickleWait4s {
-				// Sequence
-				if s.at == fickleLinger4 {
-					// task(Linger)
-					if status = w.Linger(i); status == bt.Running {
-						return r.Running(fickleLinger4)
-					}
-					status = btimpl.Ended(r, fickleLinger4, i, status)
-					if status != bt.Success {
-						r.Count(fickleSequenceLinger, bt.Failure)
-						goto atAll
-					}
-					s.at = fickleBeforeWait4s
-				} else if s.at == fickleWait4s {
-					// Wait(4s)
-					if now < s.deadline.Get() {
-						return r.Running(fickleWait4s)
-					}
-					r.CountUp(fickleWait4s, fickleSequenceLinger, bt.Success)
-					status = bt.Success
-					goto atAll
-				}
-				return r.Running(fickleSequenceLinger)
-			atAll:
-				s.at = fickleAllLinger
-				if status != bt.Success {
-					goto atAllFailed
-				}
-			}
-			if fickleBeforeLinger3 <= s.at2 && s.at2 <= fickleLinger3 || fickleBeforeSequenceLinger <= s.at && s.at <= fickleWait4s {
-				return r.Running(fickleAllLinger)
-			}
-			r.CountUp(fickleAllLinger, fickleSequenceChance, bt.Success)
-			status = bt.Success
-			goto atSelect2
-		atAllFailed:
-			r.CountUp(fickleAllLinger, fickleSequenceChance, bt.Failure)
-			goto atSelect2
-		}
-		return r.Running(fickleSequenceChance)
-	atSelect2:
-		s.hooksDue &^= 1
-		s.readyAt.Set(btimpl.After(now, 5*time.Second))
-		if status != bt.Failure {
-			goto atSelect
-		}
-		s.at = fickleSelect
-		if r.Asked(fickleSequenceChance, 0, now >= s.readyAt.Get()) && r.Asked(fickleSequenceChance, 1, w.Chance(i, 97)) && !r.Asked(fickleSequenceChance, 2, w.Chance(i, 2)) {
-			s.out |= 2
-		}
-	} else if fickleScoredLinger <= s.at && s.at <= fickleLinger6 {
-		status = s.windDownScoredLinger(r, l, w, i, now)
-		if status != bt.Failure {
-			r.Count(fickleSelect, status)
-			if status != bt.Running {
-				goto atEnd
-			}
-			return bt.Running
-		}
-		s.at = fickleSelect
-		s.out |= 4
-	}
-	return r.Running(fickleSelect)
-atSelect:
-	r.Count(fickleSelect, bt.Success)
-atEnd:
-	s.at = 0
-	return bt.Success
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*fickleState)(state).tick(r, new(fickleLocals), w, i, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -1058,5 +985,5 @@ var fickleShape = btimpl.Shape{
 		{Row: fickleRetryLinger, Kind: "Retry", Name: "Retry(2)", Parent: fickleCommitLinger, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "left", Type: btimpl.CountPiece, Fields: []string{"left"}}}},
 		{Row: fickleLinger6, Kind: "task", Name: "task(Linger, halt: Fidget)", Leaf: "Linger", Parent: fickleRetryLinger, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"whims.bt"}, Nodes: "3 4 5 6 7 7 7 8 8 9 11 11 11 11 11 11 13 14 14 15 15 15", Calls: "38:26 32:-3 43:18 14:15 20:10 8:-2 8:2 43:26 10:-3 2:-2 13:23 2:22 6:-3 2:-2 17:23 2:22 6:-3 2:-2 18:15 6:-3 2:-2 13:18 5:15 6:-3 2:-2 14:15 6:-3 2:-2 13:10 3:9 4:6 2:-3 2:-2 12:2 2:-2 31:26 43:23 14:-3 24:26 124:23 3:22 8:-24 1:-22 24:-3 46:18 26:15 28:10 4:9 8:7 7:6 25:-3 8:-2 11:2 15:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"whims.bt"}, Nodes: "3 4 5 6 7 7 7 8 8 9 11 11 11 11 11 11 13 14 14 15 15 15", Calls: "38:26 50:26 10:-3 2:-2 13:23 2:22 6:-3 2:-2 14:23 2:22 6:-3 2:-2 18:15 6:-3 2:-2 13:18 5:15 6:-3 2:-2 14:15 6:-3 2:-2 13:10 3:9 5:6 2:-3 2:-2 12:2 2:-2 26:-3 20:26 31:26 57:23 111:23 6:22 18:-24 1:-22 27:-3 53:18 28:15 31:10 6:9 9:7 7:6 28:-3 11:-2 10:2 12:-2", Here: func() {}},
 }

@@ -44,14 +44,10 @@ func (t *BossTree) Tick(agent *Dragon, now time.Duration) (bt.Status, error) {
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *BossTree) Cancel(agent *Dragon) {
-	btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent)
-}
+func (t *BossTree) Cancel(agent *Dragon) { btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *BossTree) Restart(agent *Dragon) {
-	btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent)
-}
+func (t *BossTree) Restart(agent *Dragon) { btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent) }
 
 // BossBatch runs tree Boss for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -172,6 +168,21 @@ func (s *bossState) tick(r *btimpl.Run, l *bossLocals, agent *Dragon, now time.D
 	if s.at < bossSelect || s.at > bossProwl {
 		s.out = 0
 	}
+	if r.WindingDown {
+		if s.at == bossFlee {
+			goto atTaskFlee
+		}
+		if bossAim <= s.at && s.at <= bossWait5s {
+			goto atSequenceAim
+		}
+		if s.at == bossChase {
+			goto atTaskChaseFoe
+		}
+		if s.at == bossProwl {
+			goto atTaskProwl
+		}
+		goto atSelectWindsDown
+	}
 	// when(d.Health < 20)
 	if !r.Asked(bossFlee, 0, btimpl.Shown(r, agent.Health) < 20) {
 		goto atWhenDHealth20No
@@ -182,8 +193,8 @@ atWhenDHealth20Yes:
 	}
 	if s.at == bossChase {
 		s.cancelSelect(r, l, agent, now)
-		s.at = 0
 	}
+atTaskFlee:
 	// task(flee)
 	if status = agent.flee(); status == bt.Running {
 		s.at = bossFlee
@@ -191,13 +202,15 @@ atWhenDHealth20Yes:
 		goto atSelectRunning
 	}
 atTaskFleeEnded:
-	status = btimpl.Ended(r, bossFlee, agent, status)
-	if status != bt.Failure {
+	if status = btimpl.Ended(r, bossFlee, agent, status); status != bt.Failure {
 		goto atSelect
 	}
 	s.at = 0
 	if r.Asked(bossFlee, 0, btimpl.Shown(r, agent.Health) < 20) {
 		s.out |= 1
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
 	}
 	goto atWhenAggroDMana
 atWhenDHealth20No:
@@ -213,11 +226,14 @@ atWhenAggroDManaYes:
 	}
 	if s.at == bossChase {
 		s.cancelSelect(r, l, agent, now)
-		s.at = 0
 	}
+atSequenceAim:
 	// Sequence
+	if r.WindingDown && s.at == bossBeforeFire {
+		goto atSequenceAimRunning
+	}
 	if bossBeforeFire <= s.at && s.at <= bossWait5s {
-		goto atSequence
+		goto atSequenceAim2
 	}
 	// task(aim)
 	status, err = agent.aim()
@@ -233,12 +249,15 @@ atTaskAimRaised:
 	r.CountUp(bossAim, bossSequenceAim, bt.Failure)
 	goto atWhenAggroDManaFailed
 atTaskAimEnded:
-	status = btimpl.Ended(r, bossAim, agent, status)
-	if status != bt.Success {
+	if btimpl.Ended(r, bossAim, agent, status) != bt.Success {
 		r.Count(bossSequenceAim, bt.Failure)
 		goto atWhenAggroDManaFailed
 	}
-atSequence:
+	if r.WindingDown {
+		s.at = bossBeforeFire
+		goto atSequenceAimRunning
+	}
+atSequenceAim2:
 	if s.at != bossWait5s {
 		// act(fire)
 		agent.fire()
@@ -254,13 +273,17 @@ atSequence:
 		goto atSelectRunning
 	}
 atWait5s:
-	r.CountUp(bossWait5s, bossSequenceAim, bt.Success)
-	status = bt.Success
+	status = r.CountUp(bossWait5s, bossSequenceAim, bt.Success)
 	goto atSelect
+atSequenceAimRunning:
+	return r.CountUp(bossSequenceAim, bossSelect, bt.Running)
 atWhenAggroDManaFailed:
 	s.at = 0
 	if r.Asked(bossSequenceAim, 0, agent.aggro()) && r.Asked(bossSequenceAim, 1, btimpl.Shown(r, agent.Mana) >= 20) && r.Asked(bossSequenceAim, 2, agent.los()) {
 		s.out |= 2
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
 	}
 	goto atWhenFoeNearestEvery4
 atWhenAggroDManaNo:
@@ -283,8 +306,7 @@ atWhenFoeNearestEvery2:
 	}
 atWhenFoeNearestEvery3:
 	s.cancelSelect(r, l, agent, now)
-	s.at = 0
-	if s.knows&1 == 0 && (s.knows&2 == 0 || s.out&4 == 0) || now >= s.askAt.Get() {
+	if s.knows&1 == 0 && (s.knows&2 == 0 || s.at != bossChase && s.out&4 == 0) || now >= s.askAt.Get() {
 		s.askChase(r, l, agent, now)
 	}
 	l.foe = s.found
@@ -305,6 +327,7 @@ atWhenFoeNearestEveryFailed3:
 			s.knows |= 4
 		}
 	}
+atTaskChaseFoe:
 	// task(chase(foe))
 	if status = agent.chase(s.foe); status == bt.Running {
 		s.at = bossChase
@@ -333,6 +356,9 @@ atTaskChaseFoeEnded:
 	if s.out&4 == 0 {
 		btimpl.Clear(&s.outFor)
 	}
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
 	goto atWhenFoeNearestEveryFailed4
 atWhenFoeNearestEveryFailed:
 	if s.out&4 != 0 {
@@ -341,13 +367,13 @@ atWhenFoeNearestEveryFailed:
 	}
 	if s.at == bossChase {
 		s.cancelSelect(r, l, agent, now)
-		s.at = 0
 	}
 atWhenFoeNearestEveryFailed4:
 	if s.out&8 != 0 {
 		status = bt.Failure
 		goto atSelect
 	}
+atTaskProwl:
 	// task(prowl)
 	if status = agent.prowl(); status == bt.Running {
 		s.at = bossProwl
@@ -355,17 +381,24 @@ atWhenFoeNearestEveryFailed4:
 		goto atSelectRunning
 	}
 atTaskProwlEnded:
-	status = btimpl.Ended(r, bossProwl, agent, status)
-	if status == bt.Failure {
-		s.at = 0
-		s.out |= 8
+	if status = btimpl.Ended(r, bossProwl, agent, status); status != bt.Failure {
+		goto atSelect
 	}
-	goto atSelect
+	s.at = 0
+	s.out |= 8
+	if !r.WindingDown {
+		goto atSelect
+	}
+atSelectWindsDown:
+	// Select winds down
+	s.at = bossSelect
+	goto atSelectRunning2
 atSelectRunning:
-	if s.out != 0 {
+	if s.out != 0 && !r.WindingDown {
 		s.recheckSelect(r, l, agent, now)
 	}
-	return r.Running(bossSelect)
+atSelectRunning2:
+	return r.Count(bossSelect, bt.Running)
 atSelect:
 	btimpl.Clear(&s.found)
 	btimpl.Clear(&s.outFor)
@@ -376,12 +409,12 @@ atSelect:
 
 // cancelSelect cancels Select.
 func (s *bossState) cancelSelect(r *btimpl.Run, l *bossLocals, agent *Dragon, now time.Duration) {
-	if s.at != bossChase {
-		return
+	if s.at == bossChase {
+		s.knows &^= 4
+		s.knows &^= 3
+		btimpl.Clear(&s.foe)
 	}
-	s.knows &^= 4
-	s.knows &^= 3
-	btimpl.Clear(&s.foe)
+	s.at = 0
 }
 
 // askChase asks the conditions, and remembers their answer, for task(chase(foe)).
@@ -567,106 +600,10 @@ func (bossProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *
 	return (*bossState)(state).tick(r, new(bossLocals), agent, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (bossProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Dragon, now time.Duration) bt.Status {
-	s := (*bossState)(state)
-	l := new(bossLocals)
-	var status bt.Status
-	var err error
-	var foe string
-	// Select
-	if s.at == bossFlee {
-		// task(flee)
-		if status = agent.flee(); status == bt.Running {
-			return r.Running(bossFlee)
-		}
-		status = btimpl.Ended(r, bossFlee, agent, status)
-		if status != bt.Failure {
-			goto atSelect
-		}
-		s.at = bossSelect
-		if r.Asked(bossFlee, 0, btimpl.Shown(r, agent.Health) < 20) {
-			s.out |= 1
-		}
-	} else if bossAim <= s.at && s.at <= bossWait5s {
-		// Sequence
-		if s.at == bossAim {
-			// task(aim)
-			status, err = agent.aim()
-			if btimpl.Raised(r, bossAim, agent, err) {
-				r.CountUp(bossAim, bossSequenceAim, bt.Failure)
-			} else {
-				if status == bt.Running {
-					return r.Running(bossAim)
-				}
-				status = btimpl.Ended(r, bossAim, agent, status)
-				if status == bt.Success {
-					s.at = bossBeforeFire
-					goto atSequenceRunning
-				}
-				r.Count(bossSequenceAim, bt.Failure)
-			}
-			s.at = bossSelect
-			if r.Asked(bossSequenceAim, 0, agent.aggro()) && r.Asked(bossSequenceAim, 1, btimpl.Shown(r, agent.Mana) >= 20) && r.Asked(bossSequenceAim, 2, agent.los()) {
-				s.out |= 2
-			}
-			goto atSelectRunning
-		} else if s.at == bossWait5s {
-			// Wait(5s)
-			if now < s.deadline.Get() {
-				return r.Running(bossWait5s)
-			}
-			r.CountUp(bossWait5s, bossSequenceAim, bt.Success)
-			goto atSelect
-		}
-	atSequenceRunning:
-		return r.Running(bossSequenceAim)
-	} else if s.at == bossChase {
-		// task(chase(foe))
-		if status = agent.chase(s.foe); status == bt.Running {
-			return r.Running(bossChase)
-		}
-		status = btimpl.Ended(r, bossChase, agent, status)
-		s.knows &^= 4
-		s.knows &^= 3
-		if status == bt.Failure {
-			s.outFor = s.foe
-		}
-		btimpl.Clear(&s.foe)
-		if status != bt.Failure {
-			goto atSelect
-		}
-		s.at = bossSelect
-		if s.knows&1 == 0 && (s.knows&2 == 0 || s.out&4 == 0) || now >= s.askAt.Get() {
-			s.askChase(r, l, agent, now)
-		}
-		foe = s.found
-		if r.Asked(bossChase, 1, s.knows&2 != 0) && foe == s.outFor {
-			s.out |= 4
-		}
-		if s.out&4 == 0 {
-			btimpl.Clear(&s.outFor)
-		}
-	} else if s.at == bossProwl {
-		// task(prowl)
-		if status = agent.prowl(); status == bt.Running {
-			return r.Running(bossProwl)
-		}
-		status = btimpl.Ended(r, bossProwl, agent, status)
-		if status != bt.Failure {
-			goto atSelect
-		}
-		s.at = bossSelect
-		s.out |= 8
-	}
-atSelectRunning:
-	return r.Running(bossSelect)
-atSelect:
-	btimpl.Clear(&s.found)
-	btimpl.Clear(&s.outFor)
-	r.Count(bossSelect, bt.Success)
-	s.at = 0
-	return bt.Success
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*bossState)(state).tick(r, new(bossLocals), agent, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -682,9 +619,7 @@ func (bossProgram) Cancel(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent
 	s.at = 0
 }
 
-func (bossProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (bossProgram) Holds(state btimpl.State) bool { return false }
 
 // bossShape describes the tree, for errors, traces, counts and saving.
 var bossShape = btimpl.Shape{
@@ -700,7 +635,7 @@ var bossShape = btimpl.Shape{
 		{Row: bossChase, Kind: "task", Name: "task(chase(foe))", Leaf: "chase", When: "when(foe := nearest, every: 2s)", Parent: bossSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "foe", Type: btimpl.VariablePiece, Fields: []string{"foe"}}, {Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows", "askAt"}, Mask: 3, Key: "1qimj9b"}, {Name: "found", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"found"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows"}, Mask: 4}, {Name: "out for", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"outFor"}}}, Parts: []btimpl.Part{{Text: "foe := nearest", Flags: btimpl.MoreIfYes | btimpl.MoreIfNo}, {Flags: btimpl.Recalls}}, Text: "when(foe := nearest, every: 2s) => task(chase(foe)),"},
 		{Row: bossProwl, Kind: "task", Name: "task(prowl)", Leaf: "prowl", Parent: bossSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(prowl),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"boss.bt"}, Nodes: "2 3 4 4 4 4 5 6", Calls: "51:9 26:8 16:-3 15:4 7:-2 8:2 43:9 9:-3 2:-2 14:8 10:-3 2:-2 15:-3 2:-2 16:4 3:-3 2:-2 14:2 2:-2 41:-3 12:-8 41:9 43:8 47:-3 18:6 21:4 16:-3 8:-2 11:2 12:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"boss.bt"}, Nodes: "2 3 4 4 4 4 5 6", Calls: "68:9 9:-3 2:-2 14:8 10:-3 2:-2 15:-3 2:-2 16:4 3:-3 2:-2 14:2 2:-2 41:-3 12:-8 48:9 46:8 50:-3 19:6 24:4 19:-3 11:-2 10:2 12:-2", Here: func() {}},
 }
 
 // SidesTree runs tree Sides for one agent. The zero value is ready to use.
@@ -734,14 +669,10 @@ func (t *SidesTree) Tick(agent *Dragon, now time.Duration) (bt.Status, error) {
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *SidesTree) Cancel(agent *Dragon) {
-	btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent)
-}
+func (t *SidesTree) Cancel(agent *Dragon) { btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *SidesTree) Restart(agent *Dragon) {
-	btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent)
-}
+func (t *SidesTree) Restart(agent *Dragon) { btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent) }
 
 // SidesBatch runs tree Sides for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
@@ -807,17 +738,14 @@ func (s *sidesState) tick(r *btimpl.Run, agent *Dragon, now time.Duration) bt.St
 					// @ above(d.Health-d.Mana, 5)
 					// cond(x*2 > least)
 					if r.Asked(sidesCond, 0, btimpl.Shown(r, (agent.Health-agent.Mana)*2) > int(5)) {
-						r.CountUp(sidesCond, sidesAboveDHealthD, bt.Success)
-						return bt.Success
+						return r.CountUp(sidesCond, sidesAboveDHealthD, bt.Success)
 					}
-					r.CountUp(sidesCond, sidesAboveDHealthD, bt.Failure)
-					return bt.Failure
+					return r.CountUp(sidesCond, sidesAboveDHealthD, bt.Failure)
 				}
 			}
 		}
 	}
-	r.Count(sidesCondDHealthD, bt.Failure)
-	return bt.Failure
+	return r.Count(sidesCondDHealthD, bt.Failure)
 }
 
 // sidesResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
@@ -848,9 +776,10 @@ func (sidesProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent 
 	return (*sidesState)(state).tick(r, agent, now)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (sidesProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Dragon, now time.Duration) bt.Status {
-	return bt.Failure
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*sidesState)(state).tick(r, agent, now)
 }
 
 // Cancel runs the hooks that are due.
@@ -859,9 +788,7 @@ func (sidesProgram) Cancel(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agen
 	s.at = 0
 }
 
-func (sidesProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (sidesProgram) Holds(state btimpl.State) bool { return false }
 
 // sidesShape describes the tree, for errors, traces, counts and saving.
 var sidesShape = btimpl.Shape{
@@ -873,7 +800,7 @@ var sidesShape = btimpl.Shape{
 		{Row: sidesAboveDHealthD, Kind: "@", Name: "@ above(d.Health-d.Mana, 5)", Parent: sidesSequence, Flags: btimpl.Grouping, Text: "@ above(d.Health-d.Mana, 5),"},
 		{Row: sidesCond, Kind: "cond", Name: "cond(x*2 > least)", Parent: sidesAboveDHealthD, Parts: []btimpl.Part{{Text: "x * 2 > least", Flags: btimpl.Own}}, Text: "subtree above(x int, least int) { cond(x*2 > least) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"boss.bt"}, Nodes: "11 12 14 17", Calls: "67:4 4:2 1:2 2:2 1:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"boss.bt"}, Nodes: "11 12 14 17", Calls: "63:4 4:2 1:2 2:2 1:2", Here: func() {}},
 }
 
 // BossRegistry returns a new registry of all that this package's trees with these parameters use.

@@ -45,9 +45,7 @@ func (t *HammerTree) Tick(agent *apitest.Actor, now time.Duration) (bt.Status, e
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *HammerTree) Cancel(agent *apitest.Actor) {
-	btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent)
-}
+func (t *HammerTree) Cancel(agent *apitest.Actor) { btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
 func (t *HammerTree) Restart(agent *apitest.Actor) {
@@ -122,7 +120,7 @@ func (s *hammerState) tick(r *btimpl.Run, agent *apitest.Actor, now time.Duratio
 	}
 	if status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != hammerUse, false)); status == bt.Running {
 		s.at = hammerUse
-		return r.Running(hammerUse)
+		return r.Count(hammerUse, bt.Running)
 	}
 atTaskApitestUseNameEnded:
 	status = btimpl.Checked(r, hammerUse, agent, status)
@@ -184,27 +182,10 @@ func (hammerProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent
 	return (*hammerState)(state).tick(r, agent, now, 0, 0)
 }
 
-// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (hammerProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *apitest.Actor, now time.Duration) bt.Status {
-	s := (*hammerState)(state)
-	var status bt.Status
-	// task(apitest.Use{Name: "saw"})
-	if status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), false, false)); status == bt.Running {
-		s.at = hammerUse
-		return r.Running(hammerUse)
-	}
-	status = btimpl.Checked(r, hammerUse, agent, status)
-	s.hooksDue &^= 1
-	s.use.End(agent, bt.Outcome(status))
-	s.use = apitest.Use{}
-	if status != bt.Failure {
-		r.Count(hammerUse, bt.Success)
-	} else {
-		btimpl.StopIfStrict(r)
-		r.Count(hammerUse, bt.Failure)
-	}
-	s.at = 0
-	return status
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*hammerState)(state).tick(r, agent, now, 0, 0)
 }
 
 // Cancel runs the hooks that are due.
@@ -218,9 +199,7 @@ func (hammerProgram) Cancel(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, age
 	s.at = 0
 }
 
-func (hammerProgram) Holds(state btimpl.State) bool {
-	return false
-}
+func (hammerProgram) Holds(state btimpl.State) bool { return false }
 
 // hammerShape describes the tree, for errors, traces, counts and saving.
 var hammerShape = btimpl.Shape{
@@ -229,5 +208,5 @@ var hammerShape = btimpl.Shape{
 		{At: "at"},
 		{Row: hammerUse, Kind: "task", Name: "task(apitest.Use{Name: \"saw\"})", Leaf: "github.com/btgen/btgen/runtime/internal/testtrees/api/apitest.", Flags: btimpl.Rests | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "tree Hammer(*apitest.Actor) { task(apitest.Use{Name: \"saw\"}) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"guest.bt"}, Nodes: "4", Calls: "17:1 17:1 6:1 33:1 29:1 7:1 3:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"guest.bt"}, Nodes: "4", Calls: "15:1 39:1 29:1 7:1 3:1", Here: func() {}},
 }
