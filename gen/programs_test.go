@@ -95,7 +95,7 @@ scout.bt:14 Wait(delay)
 // These packages have tests of their own.
 func TestValues(t *testing.T) {
 	t.Parallel()
-	for _, name := range []string{"values", "edits", "libraries", "places"} {
+	for _, name := range []string{"values", "edits", "libraries", "places", "vet"} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			m, _ := generated(t, name)

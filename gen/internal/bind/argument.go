@@ -3,6 +3,7 @@ package bind
 import (
 	"go/ast"
 	"go/constant"
+	"go/token"
 	"go/types"
 	"maps"
 
@@ -124,7 +125,7 @@ func (s *scope) written(x *checked) (gocode.Code, *problem) {
 	if p := s.allReachable(x); p != nil {
 		return nil, p
 	}
-	places := maps.Collect(x.places())
+	places, compared := maps.Collect(x.places()), comparedIn(x.expr)
 	pasted := 0
 	code := gocode.Expr(x.expr, func(expr ast.Expr) gocode.Code {
 		name, ok := expr.(*ast.Ident)
@@ -142,6 +143,9 @@ func (s *scope) written(x *checked) (gocode.Code, *problem) {
 		if pasted += arg.code.Len(); pasted > maxPasted {
 			return nil
 		}
+		if compared[name] && arg.name != nil && is[*types.Signature](arg.t) {
+			return gocode.Join(arg.name, parenthesized(arg.code)) // or go vet objects that a function is never nil
+		}
 		place, alone := places[name]
 		if place.t != nil && types.Identical(place.t, arg.t) {
 			return arg.code
@@ -149,6 +153,17 @@ func (s *scope) written(x *checked) (gocode.Code, *problem) {
 		return arg.standalone(!alone)
 	})
 	return code, s.paste(x.expr, pasted)
+}
+
+// comparedIn returns the sides of each == and != in an expression.
+func comparedIn(expr ast.Expr) map[ast.Expr]bool {
+	sides := map[ast.Expr]bool{}
+	for node := range ast.Preorder(expr) {
+		if x, ok := node.(*ast.BinaryExpr); ok && (x.Op == token.EQL || x.Op == token.NEQ) {
+			sides[ast.Unparen(x.X)], sides[ast.Unparen(x.Y)] = true, true
+		}
+	}
+	return sides
 }
 
 // imported returns the code for a name in another package, or nil for any other expression.

@@ -52,8 +52,22 @@ func formatted(text []byte) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	text, err = format.Source(append(grouped, text[end:]...))
-	return fillInCalls(text), err
+	rest, err := formattedDeclarations(text[end:])
+	return fillInCalls(append(grouped, rest...)), err
+}
+
+// formattedDeclarations formats what follows the imports. With those, format.Node would parse it all again.
+func formattedDeclarations(text []byte) ([]byte, error) {
+	const clause = "package p\n"
+	files := token.NewFileSet()
+	file, err := parser.ParseFile(files, "", append([]byte(clause), text...), parser.ParseComments|parser.SkipObjectResolution)
+	if err != nil {
+		return nil, err
+	}
+	hideRepeats(file)
+	var out bytes.Buffer
+	err = format.Node(&out, files, file)
+	return bytes.TrimPrefix(out.Bytes(), []byte(clause)), err
 }
 
 // Drafts is Files without the formatting, which takes most of its time.
