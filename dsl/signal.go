@@ -120,12 +120,20 @@ func (m *Memory) every() *Operand {
 func (f *frame) mayBeSignal(pos token.Pos, name string) bool {
 	tokens := f.file.Tokens
 	first, last := f.file.TokenAt(pos), f.file.TokenAt(pos+token.Pos(len(name))-1)
-	if first < 1 || last < first || last+1 >= len(tokens) || !strings.Contains("(,", tokens[first-1].Text) || !strings.Contains(",)", tokens[last+1].Text) {
+	is := func(k int, texts ...string) bool {
+		return k >= 0 && k < len(tokens) && slices.Contains(texts, tokens[k].Text)
+	}
+	if !is(first-1, "(", ",") || !is(last+1, ",", ")") {
 		return false
 	}
 	for k, depth := first-1, 0; k > 0; k-- {
-		if depth += strings.Count(")", tokens[k].Text) - strings.Count("(", tokens[k].Text); depth < 0 {
-			return tokens[k-1].Text == "when" || tokens[k-1].Text == WaitUntil.String()
+		switch {
+		case is(k, ")"):
+			depth++
+		case is(k, "(") && depth == 0:
+			return is(k-1, "when", WaitUntil.String())
+		case is(k, "("):
+			depth--
 		}
 	}
 	return false

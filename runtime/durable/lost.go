@@ -75,14 +75,14 @@ func (r *agentRun) callRoll() {
 // rollCallActivity returns a report for each of these workflows that will never send one.
 func rollCallActivity(ctx context.Context, ids []string) (reports []report, err error) {
 	for _, id := range ids {
-		found, err := activity.GetClient(ctx).DescribeWorkflowExecution(ctx, id, "")
+		found, err := activity.GetClient(ctx).DescribeWorkflow(ctx, id, "")
 		if _, deleted := errors.AsType[*serviceerror.NotFound](err); deleted {
 			reports = append(reports, lost(id, "it was deleted"))
 			continue
 		} else if err != nil {
 			return nil, err
 		}
-		switch status := found.WorkflowExecutionInfo.GetStatus(); status {
+		switch status := found.Status; status {
 		case enums.WORKFLOW_EXECUTION_STATUS_TERMINATED, enums.WORKFLOW_EXECUTION_STATUS_TIMED_OUT,
 			enums.WORKFLOW_EXECUTION_STATUS_FAILED, enums.WORKFLOW_EXECUTION_STATUS_CANCELED:
 			reports = append(reports, lost(id, status.String()))
