@@ -19,6 +19,9 @@ type selector struct {
 	// stopRunning stops the running branch. Status is Failure before it, and Running after it if the branch holds.
 	stopRunning []ir.Stmt
 	held        *ir.Var
+	// stopFrom has, for each branch, where it takes any code to stop that one or a later one. lastHolding is the last that may hold, or -1.
+	stopFrom    []span
+	lastHolding int
 	// waits says that the Select is winding down and has no branch left that runs. It is nil if that cannot be.
 	waits *ir.Var
 }
@@ -140,6 +143,12 @@ func (s *selector) backIn(branch *node) []ir.Stmt {
 }
 
 func (s *selector) planStop() {
+	s.stopFrom, s.lastHolding = make([]span, len(s.children)+1), -1
+	for k, branch := range slices.Backward(s.children) {
+		if s.stopFrom[k] = s.stopFrom[k+1].join(branch.stopping()); !never(branch.holds) {
+			s.lastHolding = max(s.lastHolding, k)
+		}
+	}
 	leave := set(s.at, nowhere)
 	s.cancelRunning = leave
 	if len(s.cancel) > 0 {
@@ -161,14 +170,6 @@ func (s *selector) planStop() {
 	)
 }
 
-// stopping returns the span of those branches that take any code to stop, and whether one may hold.
-func stopping(branches []*node) (s span, mayHold bool) {
-	for _, branch := range branches {
-		s, mayHold = s.join(branch.canceling()).join(branch.holding()), mayHold || !never(branch.holds)
-	}
-	return s, mayHold
-}
-
 // branch is the step for one branch. It leaves status Failure to go on down.
 func (s *selector) branch(k int) []ir.Stmt {
 	branch := s.children[k]
@@ -177,12 +178,11 @@ func (s *selector) branch(k int) []ir.Stmt {
 		only(s.open != nil, set(s.open, no)),
 		when(branch.returned(bt.Failure), only(s.runs(), set(s.at, nowhere)), s.putOut(branch), only(branch.runs(), s.waitIfWindingDown())),
 	)
-	own, _ := stopping(s.children[k : k+1])
 	unwanted := s.local("unwanted", ir.BoolType)
 	return block(
 		set(unwanted, no),
 		s.ifChosen(branch, turn, func(choose []ir.Stmt) []ir.Stmt { return s.consider(k, choose, set(unwanted, yes)) }),
-		when(unwanted, s.letIn(branch), when(own.has(s.at), s.stopRunning)),
+		when(unwanted, s.letIn(branch), when(branch.stopping().has(s.at), s.stopRunning)),
 	)
 }
 
@@ -190,7 +190,7 @@ func (s *selector) branch(k int) []ir.Stmt {
 func (s *selector) consider(k int, choose, unwanted []ir.Stmt) []ir.Stmt {
 	branch := s.children[k]
 	out := branch.out
-	below, mayHold := stopping(s.children[k+1:])
+	below, mayHold := s.stopFrom[k+1], k < s.lastHolding
 	makeWay := s.stopRunning
 	if branch.When != nil && branch.When.Force {
 		makeWay, mayHold = s.cancelRunning, false

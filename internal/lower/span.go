@@ -27,6 +27,9 @@ func (s span) has(at *ir.Var) ir.Expr {
 // reach is the node's span with the gap before it.
 func (n *node) reach() span { return n.span.join(span{n.gap, n.gap}) }
 
+// stopping returns the part of the node's span in which it takes any code to stop it.
+func (n *node) stopping() span { return n.canceling().join(n.holding()) }
+
 // canceling returns the part of the node's span in which it takes code to cancel it.
 func (n *node) canceling() span { return n.whereItActs(n.cancel) }
 

@@ -9,8 +9,8 @@ import (
 	"github.com/btgen/btgen/internal/ir"
 )
 
-// callsPerFunction keeps the functions that call batch leaves small enough for Go to inline leaves into them.
-const callsPerFunction = 100
+// callsPerFunction keeps the functions that call batch leaves small. Go's time and memory grow with the square of what it inlines into one.
+const callsPerFunction = 16
 
 // batchLeafForOne makes the agent wait for a batch leaf, or calls that for the agent alone.
 func (f *function) batchLeafForOne(s *flow.Batch) (code []jen.Code) {
