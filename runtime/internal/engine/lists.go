@@ -7,19 +7,22 @@ import (
 )
 
 // A chunk that needs lists sorts a stretch of blocks by group, and finishes it before the next, so that its agents stay in cache.
-const minStretch, maxStretch, blocksPerGroup = 16, 1024, 2
+const minStretch, maxStretch, blocksPerGroup = 16, 1024, 1
+
+// Where few may be awake, or lists wait for batch leaves and so leave the cache anyway, it pays to have fewer and longer ones.
+const longStretch = 64
 
 // With no more agents than this for each group, sorting them costs more than it saves.
 const fewPerGroup = 2
 
 // tickLists is tickBlocks for a tree whose loops take lists.
 func (c *Chunk) tickLists() {
-	stretch := min(maxStretch, max(minStretch, blocksPerGroup*len(c.routes)))
-	if c.program.Sleeps() { // few in a stretch may be awake, and each list has its price
-		stretch = max(stretch, state.Block)
+	stretch, gathers := min(maxStretch, max(minStretch, blocksPerGroup*len(c.routes))), c.program.gathers()
+	if gathers || c.program.Sleeps() {
+		stretch = max(stretch, longStretch)
 	}
 	// A batch leaf is called once, for the lists of all stretches, so those cannot share their room.
-	held, gathers, s := c.share.hi-c.share.lo, c.program.gathers(), &c.sorter
+	held, s := c.share.hi-c.share.lo, &c.sorter
 	if !gathers {
 		held = min(held, stretch)
 	}
@@ -36,6 +39,9 @@ func (c *Chunk) tickLists() {
 			s.positions = s.all[(lo-c.share.lo)*state.Block:]
 		} else {
 			c.followers = c.followers[:0]
+		}
+		if c.prefetches && !gathers {
+			c.prefetchStretch(lo, hi)
 		}
 		if c.batch.listens() {
 			c.routes = c.routesFor(lo, hi)
@@ -75,22 +81,24 @@ func (c *Chunk) visit(route *Route, positions []int) {
 
 // tickInOrder ticks the agents from first up to end without sorting them, each as a list of one.
 func (c *Chunk) tickInOrder(first, end int) {
-	for c.sorter.next, c.sorter.end = first, end; c.sorter.next < end; {
-		c.try(tickRestInOrder)
+	for c.sorter.next, c.sorter.end = first, end; !c.try(tickRestInOrder); {
+		c.sorter.next = c.Position + 1
 	}
 }
 
 func tickRestInOrder(c *Chunk) {
-	s, routes, groups := &c.sorter, c.routes, c.batch.Index.Of.Items
-	for c.List = s.positions[:1]; s.next < s.end; {
-		i := s.next
-		if s.next++; int(groups[i]) < len(routes) {
-			route := &routes[groups[i]]
-			c.List[0], c.left = i, c.left[:0]
-			c.visit(route, c.List)
-			if route.Loop(c); c.tally != nil {
-				c.tally.addRunning(route.Running, 1-len(c.left))
-			}
+	c.List, c.left = c.sorter.positions[:1], c.left[:0]
+	one, groups := &c.List[0], c.batch.Index.Of.Items[:c.sorter.end]
+	for i := c.sorter.next; i < len(groups); i++ {
+		if int(groups[i]) >= len(c.routes) {
+			continue
+		}
+		route := &c.routes[groups[i]]
+		*one = i
+		c.visit(route, c.List)
+		if route.Loop(c); c.tally != nil {
+			c.tally.addRunning(route.Running, 1-len(c.left))
+			c.left = c.left[:0]
 		}
 	}
 }

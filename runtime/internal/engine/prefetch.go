@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"math"
 	"math/bits"
 	"unsafe"
 
@@ -15,6 +16,16 @@ const (
 	prefetchAgents    = 32
 	cacheLine         = 64
 )
+
+// prefetchStretch reads the states of those among some of the tick's blocks that are ticked whole, as far as they fit in the cache.
+func (c *Chunk) prefetchStretch(lo, hi int) {
+	for k := lo; k < hi && uintptr((k-lo)*state.Block)*c.batch.States.Size < prefetchFromBytes; k++ {
+		if block, pending := c.block(k); pending == math.MaxUint64 {
+			c.Base = block * state.Block
+			c.prefetchBlock()
+		}
+	}
+}
 
 // prefetchBlock reads the states of the current block, which must be a whole one.
 func (c *Chunk) prefetchBlock() {
