@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"time"
+	"unsafe"
 
 	"github.com/btgen/btgen/runtime/bt"
 	"github.com/btgen/btgen/runtime/internal/engine"
@@ -178,11 +179,14 @@ type gatherer[A comparable] struct {
 
 func (g *gatherer[A]) Gather(agents State, positions []int) State {
 	g.list = follow.Resized(g.list, max(len(g.list), len(positions)))
+	list := g.list[:len(positions)]
 	for k, i := range positions {
-		g.list[k] = state.AgentAt[A](agents, i)
+		list[k] = *(*A)(unsafe.Add(agents, uintptr(i)*g.AgentSize()))
 	}
-	return State(&g.list[0])
+	return State(&list[0])
 }
+
+func (g *gatherer[A]) AgentSize() uintptr { return unsafe.Sizeof(g.list[0]) }
 
 func (g *gatherer[A]) Intact(agents State, positions []int) bool {
 	return slices.EqualFunc(g.list[:len(positions)], positions, func(agent A, i int) bool { return agent == state.AgentAt[A](agents, i) })

@@ -15,6 +15,8 @@ import (
 type Gatherer interface {
 	// Gather returns the first of a list of the agents at these positions.
 	Gather(agents state.Pointer, positions []int) state.Pointer
+	// AgentSize returns the size of one agent.
+	AgentSize() uintptr
 	// Intact reports whether the last list still has them, in that order.
 	Intact(agents state.Pointer, positions []int) bool
 	// Release lets go of the agents in its list, and of the one in a Run's One.

@@ -38,11 +38,14 @@ func (c *Chunk) prefetchBlock() {
 
 // prefetchEach reads what is kept for some agents that are about to be resumed.
 func (c *Chunk) prefetchEach(slots []int32) {
-	b, sum := c.batch, byte(0)
+	b, size, sum := c.batch, c.gatherer.AgentSize(), byte(0)
 	for _, slot := range slots {
 		i := int(c.slots[slot].position)
 		if sum += *(*byte)(b.States.At(i)) + b.Controls.Items[i] + byte(b.Index.Of.Items[i]); c.LocalsSize > 0 {
 			sum += *(*byte)(unsafe.Add(c.Locals, uintptr(i)*c.LocalsSize))
+		}
+		if c.Agents != nil {
+			sum += *(*byte)(unsafe.Add(c.Agents, uintptr(i)*size))
 		}
 	}
 	c.prefetched = sum
