@@ -521,8 +521,10 @@ func (s *raiderState) windDownSequenceApproach(r *btimpl.Run, l *raiderLocals, w
 	return r.Count(raiderSequenceApproach, bt.Running)
 }
 
-// resume finishes the function that an entry is in, and then each of its callers.
-func (s *raiderState) resume(r *btimpl.Run, l *raiderLocals, w *camp, i int, now time.Duration, from int, status bt.Status) bt.Status {
+// raiderResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
+func raiderResume(c *btimpl.Chunk, i, from int, status bt.Status) {
+	r, w, now := &c.Run, btimpl.World[*camp](c), c.Now
+	s, l := btimpl.StateAt[raiderState](c, i), btimpl.LocalsAt[raiderLocals](c, i)
 	for {
 		switch from {
 		case raiderFromWhenFoeTargetCYes, raiderFromWhenFoeTargetC, raiderFromTaskApproachFoeEnded, raiderFromSequenceWaitDelayDone, raiderFromWhenFoeTargetCFailed, raiderFromTaskWalkToStopEnded, raiderFromWaitPause:
@@ -530,19 +532,13 @@ func (s *raiderState) resume(r *btimpl.Run, l *raiderLocals, w *camp, i int, now
 		case raiderFromWaitDelay:
 			status, from = s.tickSequenceWaitDelay(r, l, w, i, now, from, status), raiderFromSequenceWaitDelayDone
 		default:
-			return s.tick(r, l, w, i, now, from, status)
+			if status = s.tick(r, l, w, i, now, from, status); status == bt.Running && s.out == 0 {
+				c.Rest(i, int(s.at))
+			} else {
+				c.Done(i, status)
+			}
+			return
 		}
-	}
-}
-
-// raiderResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func raiderResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*camp](c), c.Now
-	s, l := btimpl.StateAt[raiderState](c, i), btimpl.LocalsAt[raiderLocals](c, i)
-	if status = s.resume(r, l, w, i, now, from, status); status == bt.Running && s.out == 0 {
-		c.Rest(i, int(s.at))
-	} else {
-		c.Done(i, status)
 	}
 }
 
@@ -722,5 +718,5 @@ var raiderShape = btimpl.Shape{
 		{Row: raiderWalkTo, Kind: "task", Name: "task(walkTo(stop))", Leaf: "walkTo", Parent: raiderSequenceWalkTo, Flags: btimpl.Rests | btimpl.Repeats},
 		{Row: raiderWaitPause, Kind: "Wait", Name: "Wait(pause)", Parent: raiderSequenceWalkTo, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"raider.bt", "tactics/tactics.bt"}, Nodes: "4 1:5 6 6 6 7 0:5 6 7 1:13 13 13 0:7 9 9 9 9", Calls: "79:-8 3:-3 15:19 4:-8 3:-3 19:-8 3:-8 3:-3 15:9 4:-8 3:-8 3:-3 16:-3 43:9 16:16 10:14 72:21 15:19 24:17 20:-8 1:-8 30:9 25:-8 1:-8 10:-8 5:-8 67:6 14:4 17:-3", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"raider.bt", "tactics/tactics.bt"}, Nodes: "4 1:5 6 6 6 7 0:5 6 7 1:13 13 13 0:7 9 9 9 9", Calls: "79:-8 3:-3 15:19 4:-8 3:-3 19:-8 3:-8 3:-3 15:9 4:-8 3:-8 3:-3 16:-3 39:9 16:16 10:14 72:21 15:19 24:17 20:-8 1:-8 30:9 25:-8 1:-8 10:-8 5:-8 67:6 14:4 17:-3", Here: func() {}},
 }

@@ -491,8 +491,10 @@ atEndCalled:
 	return 0
 }
 
-// resume finishes the function that an entry is in, and then each of its callers.
-func (s *droneState) resume(r *btimpl.Run, l *droneLocals, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
+// droneResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
+func droneResume(c *btimpl.Chunk, i, from int, status bt.Status) {
+	r, w, now := &c.Run, btimpl.World[*world](c), c.Now
+	s, l := btimpl.StateAt[droneState](c, i), btimpl.LocalsAt[droneLocals](c, i)
 	for {
 		switch from {
 		case droneFromEndDone:
@@ -502,19 +504,14 @@ func (s *droneState) resume(r *btimpl.Run, l *droneLocals, w *world, i int, now 
 		case droneFromEndCalled:
 			status, from = s.cancelCharge(r, l, w, i, now, from, status), int(l.back)
 		default:
-			return s.tick(r, l, w, i, now, from, status)
+			c.Done(i, s.tick(r, l, w, i, now, from, status))
+			return
 		}
 		if status == btimpl.Waiting {
-			return status
+			c.Done(i, status)
+			return
 		}
 	}
-}
-
-// droneResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func droneResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*world](c), c.Now
-	s, l := btimpl.StateAt[droneState](c, i), btimpl.LocalsAt[droneLocals](c, i)
-	c.Done(i, s.resume(r, l, w, i, now, from, status))
 }
 
 // droneCall calls the batch leaf that comes before an entry, for all the agents that wait for it.
@@ -637,5 +634,5 @@ var droneShape = btimpl.Shape{
 		{Row: droneDeliver, Kind: "task", Name: "task(deliver)", Leaf: "deliver", Parent: droneReactiveSequenceLoaded, Flags: btimpl.Rests},
 		{Row: droneGather, Kind: "task", Name: "task(gather, halt: spill)", Leaf: "gather", Parent: droneReactiveFallback, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}, Text: "task(gather, halt: spill),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"swarm.bt"}, Nodes: "2 3 3 3 4 5 6 6 6 7 9 9 9 10", Calls: "27:14 4:10 64:14 2:14 2:13 2:12 2:10 2:9 2:8 2:6 2:4 2:3 2:10 36:10 16:14 68:14 30:13 13:12 47:10 29:9 13:8 27:6 37:4 13:3", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"swarm.bt"}, Nodes: "2 3 3 3 4 5 6 6 6 7 9 9 9 10", Calls: "27:14 4:10 64:14 2:14 2:13 2:12 2:10 2:9 2:8 2:6 2:4 2:3 2:10 33:10 16:14 68:14 30:13 13:12 47:10 29:9 13:8 27:6 37:4 13:3", Here: func() {}},
 }

@@ -1100,8 +1100,10 @@ atAwake:
 	return 0
 }
 
-// resume finishes the function that an entry is in, and then each of its callers.
-func (s *meleeState) resume(r *btimpl.Run, l *meleeLocals, w *Zone, agent *Unit, now time.Duration, from int, status bt.Status) bt.Status {
+// meleeResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
+func meleeResume(c *btimpl.Chunk, i, from int, status bt.Status) {
+	r, w, now := &c.Run, btimpl.World[*Zone](c), c.Now
+	s, l, agent := btimpl.StateAt[meleeState](c, i), btimpl.LocalsAt[meleeLocals](c, i), btimpl.AgentAt[*Unit](c, i)
 	for {
 		switch from {
 		case meleeFromWhenNearestFoeCooldownU, meleeFromWhenNearestFoeCooldownU2, meleeFromWhenFoeNearestFoeOn, meleeFromWhenFoeNearestFoeOn2, meleeFromWhenFoeNearestFoeOn3, meleeFromBrawlUZUnitsDone, meleeFromWhenFoeNearestFoeOnFailed, meleeFromWhenSignalHelp, meleeFromTaskPathToGoalRaised, meleeFromTaskPathToGoalEnded, meleeFromPlan2, meleeFromTaskStepToTileEnded:
@@ -1109,19 +1111,13 @@ func (s *meleeState) resume(r *btimpl.Run, l *meleeLocals, w *Zone, agent *Unit,
 		case meleeFromWhenDistanceToGoalReachYes, meleeFromWaitUSwing, meleeFromTravelGoal, meleeFromTaskPathToGoalRaised2, meleeFromTaskPathToGoalEnded2, meleeFromPlan, meleeFromTaskStepToTileEnded2:
 			status, from = s.tickBrawlUZUnits(r, l, w, agent, now, from, status), meleeFromBrawlUZUnitsDone
 		default:
-			return s.tick(r, l, w, agent, now, from, status)
+			if status = s.tick(r, l, w, agent, now, from, status); status == bt.Running && s.out == 0 {
+				c.Rest(i, int(s.at))
+			} else {
+				c.Done(i, status)
+			}
+			return
 		}
-	}
-}
-
-// meleeResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func meleeResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*Zone](c), c.Now
-	s, l, agent := btimpl.StateAt[meleeState](c, i), btimpl.LocalsAt[meleeLocals](c, i), btimpl.AgentAt[*Unit](c, i)
-	if status = s.resume(r, l, w, agent, now, from, status); status == bt.Running && s.out == 0 {
-		c.Rest(i, int(s.at))
-	} else {
-		c.Done(i, status)
 	}
 }
 
@@ -1520,7 +1516,7 @@ var meleeShape = btimpl.Shape{
 		{Row: meleeStepTo2, Kind: "task", Name: "task(StepTo(tile))", Leaf: "StepTo", Parent: meleeForEachStepTo2, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
 		{Row: meleeIdle2, Kind: "Idle", Name: "Idle", Parent: meleeSelectSay, Flags: btimpl.Rests | btimpl.Sleeps, Text: "Select => { @ branches..., Idle },"},
 	},
-	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "7 73 1:6 7 7 7 8 9 0:8 9 10 11 13 76 1:22 0:76/1:22 0:78 78 78 1:22 14 15 15 16 16 0:14 1:14 15 15 16 16 9", Calls: "153:35 42:32 43:28 2:-17 43:25 5:-17 43:-17 207:28 19:27 38:25 2:25 1:25 23:21 21:19 18:-17 42:-14 1:-14 14:-10 1:-10 67:35 19:34 38:32 2:32 1:32 129:13 6:12 6:11 12:10 7:-13 1:-12 1:-11 9:-10 78:-8 15:-8 31:-4 15:-4 69:7 20:5", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "7 73 1:6 7 7 7 8 9 0:8 9 10 11 13 76 1:22 0:76/1:22 0:78 78 78 1:22 14 15 15 16 16 0:14 1:14 15 15 16 16 9", Calls: "153:35 42:32 43:28 2:-17 43:25 5:-17 43:-17 203:28 19:27 38:25 2:25 1:25 23:21 21:19 18:-17 42:-14 1:-14 14:-10 1:-10 67:35 19:34 38:32 2:32 1:32 129:13 6:12 6:11 12:10 7:-13 1:-12 1:-11 9:-10 78:-8 15:-8 31:-4 15:-4 69:7 20:5", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree Caster, as a negative length or count does not.
@@ -7813,8 +7809,10 @@ func (s *petState) quietCreatureU(r *btimpl.Run, now time.Duration) bt.Status {
 	return 0
 }
 
-// resume finishes the function that an entry is in, and then each of its callers.
-func (s *petState) resume(r *btimpl.Run, l *petLocals, w *Zone, agent *Unit, now time.Duration, from int, status bt.Status) bt.Status {
+// petResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
+func petResume(c *btimpl.Chunk, i, from int, status bt.Status) {
+	r, w, now := &c.Run, btimpl.World[*Zone](c), c.Now
+	s, l, agent := btimpl.StateAt[petState](c, i), btimpl.LocalsAt[petLocals](c, i), btimpl.AgentAt[*Unit](c, i)
 	for {
 		switch from {
 		case petFromWhenPreyZNearestFoeYes, petFromWhenPreyZNearestFoe, petFromBrawlUZUnitsDone, petFromWhenPreyZNearestFoeFailed, petFromWhenDistanceToGoalReachYes, petFromTravelGoal2, petFromTaskPathToGoalRaised, petFromTaskPathToGoalEnded, petFromPlan2, petFromTaskStepToTileEnded:
@@ -7822,19 +7820,13 @@ func (s *petState) resume(r *btimpl.Run, l *petLocals, w *Zone, agent *Unit, now
 		case petFromWhenDistanceToGoalReachYes2, petFromWaitUSwing, petFromTravelGoal, petFromTaskPathToGoalRaised2, petFromTaskPathToGoalEnded2, petFromPlan, petFromTaskStepToTileEnded2:
 			status, from = s.tickBrawlUZUnits(r, l, w, agent, now, from, status), petFromBrawlUZUnitsDone
 		default:
-			return s.tick(r, l, w, agent, now, from, status)
+			if status = s.tick(r, l, w, agent, now, from, status); status == bt.Running && s.out == 0 {
+				c.Rest(i, int(s.at))
+			} else {
+				c.Done(i, status)
+			}
+			return
 		}
-	}
-}
-
-// petResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func petResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*Zone](c), c.Now
-	s, l, agent := btimpl.StateAt[petState](c, i), btimpl.LocalsAt[petLocals](c, i), btimpl.AgentAt[*Unit](c, i)
-	if status = s.resume(r, l, w, agent, now, from, status); status == bt.Running && s.out == 0 {
-		c.Rest(i, int(s.at))
-	} else {
-		c.Done(i, status)
 	}
 }
 
@@ -8165,7 +8157,7 @@ var petShape = btimpl.Shape{
 		{Row: petStepTo2, Kind: "task", Name: "task(StepTo(tile))", Leaf: "StepTo", Parent: petForEachStepTo2, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
 		{Row: petIdle3, Kind: "Idle", Name: "Idle", Parent: petSelectWaitUSwing, Flags: btimpl.Rests, Text: "Select => { @ branches..., Idle },"},
 	},
-	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "66 73 1:6 7 7 7 8 9 0:67 76 1:22 0:76/1:22 0:78 78 78 1:22 14 15 15 16 16 0:68 1:22 0:68/1:22 22 14 15 15 16 16 9", Calls: "102:34 2:-27 4:-10 28:31 5:-27 4:-10 26:-27 4:-10 24:24 2:-13 5:-10 28:21 5:-13 5:-10 28:-13 5:-10 160:24 19:23 38:21 2:21 1:21 23:17 21:15 18:-13 89:34 19:33 38:31 2:31 1:31 30:-27 30:-10 28:-10 10:-10 50:-8 15:-8 28:-4 15:-4 69:7 20:5", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "66 73 1:6 7 7 7 8 9 0:67 76 1:22 0:76/1:22 0:78 78 78 1:22 14 15 15 16 16 0:68 1:22 0:68/1:22 22 14 15 15 16 16 9", Calls: "102:34 2:-27 4:-10 28:31 5:-27 4:-10 26:-27 4:-10 24:24 2:-13 5:-10 28:21 5:-13 5:-10 28:-13 5:-10 156:24 19:23 38:21 2:21 1:21 23:17 21:15 18:-13 89:34 19:33 38:31 2:31 1:31 30:-27 30:-10 28:-10 10:-10 50:-8 15:-8 28:-4 15:-4 69:7 20:5", Here: func() {}},
 }
 
 // MeleeRegistry returns a new registry of all that this package's trees with these parameters use.

@@ -631,26 +631,23 @@ atEndCalled:
 	return 0
 }
 
-// resume finishes the function that an entry is in, and then each of its callers.
-func (s *clerkState) resume(r *btimpl.Run, w *Shop, i int, now time.Duration, from int, status bt.Status) bt.Status {
+// clerkResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
+func clerkResume(c *btimpl.Chunk, i, from int, status bt.Status) {
+	r, w, now := &c.Run, btimpl.World[*Shop](c), c.Now
+	s := btimpl.StateAt[clerkState](c, i)
 	for {
 		switch from {
 		case clerkFromEndCalled:
 			status, from = s.recheckSelect(r, w, i, now, from, status), clerkFromSelectRunning
 		default:
-			return s.tick(r, w, i, now, from, status)
+			c.Done(i, s.tick(r, w, i, now, from, status))
+			return
 		}
 		if status == btimpl.Waiting {
-			return status
+			c.Done(i, status)
+			return
 		}
 	}
-}
-
-// clerkResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func clerkResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*Shop](c), c.Now
-	s := btimpl.StateAt[clerkState](c, i)
-	c.Done(i, s.resume(r, w, i, now, from, status))
 }
 
 // clerkAtHide ticks the agents that rest at task(hide, halt: emerge).
@@ -885,7 +882,7 @@ var clerkShape = btimpl.Shape{
 		{Row: clerkRest, Kind: "act", Name: "act(rest)", Leaf: "rest", Parent: clerkCustomSweep, At: "at3", Flags: btimpl.Repeats},
 		{Row: clerkIdle, Kind: "Idle", Name: "Idle", Parent: clerkSelect, Flags: btimpl.Rests, Text: "Idle,"},
 	},
-	Lines: btimpl.Lines{Files: []string{"shop_test.bt"}, Nodes: "4 5 5 6 7 8 9 11 11 11 12", Calls: "30:9 8:6 8:2 4:3 46:-9 2:-9 2:-9 48:9 46:6 4:-4 3:-4 21:3 42:-9 16:-4 1:-4 22:10 23:11 27:9 9:6 6:2 2:3 11:-2 15:-2 39:-9 13:9 16:9 6:9 18:-9 18:-4 1:-4 19:8 14:6 8:6 3:6 1:6 8:5 17:-4 16:-4 1:-4 11:-4 1:-4 31:2 9:3 7:2 1:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"shop_test.bt"}, Nodes: "4 5 5 6 7 8 9 11 11 11 12", Calls: "30:9 8:6 8:2 4:3 46:-9 2:-9 2:-9 48:9 46:6 4:-4 3:-4 21:3 39:-9 16:-4 1:-4 22:10 23:11 27:9 9:6 6:2 2:3 11:-2 15:-2 39:-9 13:9 16:9 6:9 18:-9 18:-4 1:-4 19:8 14:6 8:6 3:6 1:6 8:5 17:-4 16:-4 1:-4 11:-4 1:-4 31:2 9:3 7:2 1:2", Here: func() {}},
 }
 
 // CatTree runs tree Cat for one agent. The zero value is ready to use.

@@ -428,8 +428,10 @@ atEnd:
 	return 0
 }
 
-// resume finishes the function that an entry is in, and then each of its callers.
-func (s *lifeState) resume(r *btimpl.Run, l *lifeLocals, w *Pond, i int, now time.Duration, from int, status bt.Status) bt.Status {
+// lifeResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
+func lifeResume(c *btimpl.Chunk, i, from int, status bt.Status) {
+	r, w, now := &c.Run, btimpl.World[*Pond](c), c.Now
+	s, l := btimpl.StateAt[lifeState](c, i), btimpl.LocalsAt[lifeLocals](c, i)
 	for {
 		switch from {
 		case lifeFromWaitPause:
@@ -437,19 +439,14 @@ func (s *lifeState) resume(r *btimpl.Run, l *lifeLocals, w *Pond, i int, now tim
 		case lifeFromEndCalled:
 			status, from = s.recheckSelect(r, l, w, i, now, from, status), lifeFromSelectRunning
 		default:
-			return s.tick(r, l, w, i, now, from, status)
+			c.Done(i, s.tick(r, l, w, i, now, from, status))
+			return
 		}
 		if status == btimpl.Waiting {
-			return status
+			c.Done(i, status)
+			return
 		}
 	}
-}
-
-// lifeResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func lifeResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*Pond](c), c.Now
-	s, l := btimpl.StateAt[lifeState](c, i), btimpl.LocalsAt[lifeLocals](c, i)
-	c.Done(i, s.resume(r, l, w, i, now, from, status))
 }
 
 // lifeAtWaitPause ticks the agents that rest at Wait(pause).
@@ -611,5 +608,5 @@ var lifeShape = btimpl.Shape{
 		{Row: lifeHunt, Kind: "task", Name: "task(Hunt{tries: 2})", Parent: lifeTimeoutHunt, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"hunt"}}}},
 		{Row: lifeSitInTheSun, Kind: "task", Name: "sit in the sun", Leaf: "bask", Parent: lifeSelect, Flags: btimpl.Rests | btimpl.Named | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}, Text: "task(bask, halt: wake) as \"sit in the sun\","},
 	},
-	Lines: btimpl.Lines{Files: []string{"pond.bt"}, Nodes: "6 7 14 14 14 14 8 8 9", Calls: "25:9 46:-7 2:-7 2:-7 12:9 5:-2 13:8 18:-2 15:-2 15:-2 41:-7 30:5 18:9 55:9 26:-7 26:8 2:8 23:-7 45:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"pond.bt"}, Nodes: "6 7 14 14 14 14 8 8 9", Calls: "25:9 46:-7 2:-7 2:-7 12:9 5:-2 13:8 18:-2 15:-2 15:-2 38:-7 30:5 18:9 55:9 26:-7 26:8 2:8 23:-7 45:-2", Here: func() {}},
 }

@@ -707,8 +707,10 @@ atSequenceFindPathRunning:
 	return r.Count(casterSequenceFindPath, bt.Running)
 }
 
-// resume finishes the function that an entry is in, and then each of its callers.
-func (s *casterState) resume(r *btimpl.Run, w *Zone, i int, now time.Duration, from int, status bt.Status) bt.Status {
+// casterResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
+func casterResume(c *btimpl.Chunk, i, from int, status bt.Status) {
+	r, w, now := &c.Run, btimpl.World[*Zone](c), c.Now
+	s := btimpl.StateAt[casterState](c, i)
 	for {
 		switch from {
 		case casterFromWhenHealth03Yes, casterFromCustomSayEnded, casterFromWhenHealth03No, casterFromWhenFoeNearestFoeZ, casterFromWhenFoeNearestFoeZ2, casterFromTaskFindPathToFoeEnded, casterFromPlan, casterFromSequenceSayDone, casterFromWhenFoeNearestFoeZFailed:
@@ -716,19 +718,13 @@ func (s *casterState) resume(r *btimpl.Run, w *Zone, i int, now time.Duration, f
 		case casterFromWait1s:
 			status, from = s.tickSequenceSay(r, w, i, now, from, status), casterFromSequenceSayDone
 		default:
-			return s.tick(r, w, i, now, from, status)
+			if status = s.tick(r, w, i, now, from, status); status == bt.Running && s.out == 0 {
+				c.Rest(i, int(s.at))
+			} else {
+				c.Done(i, status)
+			}
+			return
 		}
-	}
-}
-
-// casterResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func casterResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*Zone](c), c.Now
-	s := btimpl.StateAt[casterState](c, i)
-	if status = s.resume(r, w, i, now, from, status); status == bt.Running && s.out == 0 {
-		c.Rest(i, int(s.at))
-	} else {
-		c.Done(i, status)
 	}
 }
 
@@ -925,5 +921,5 @@ var casterShape = btimpl.Shape{
 		{Row: casterWait1s, Kind: "Wait", Name: "Wait(1s)", Parent: casterSequenceSay, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: casterIdle, Kind: "Idle", Name: "Idle", Parent: casterSelectSay, Flags: btimpl.Rests | btimpl.Repeats, Text: "Idle,"},
 	},
-	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "4 1:5 6 6 6 7 0:5 5 5 6 7 7 8 8 9 9 9 9 11", Calls: "45:8 45:-8 2:-3 17:-11 3:-11 5:-8 2:-3 15:13 6:-11 3:-11 5:-8 2:-3 17:8 4:-8 2:-3 14:-3 58:13 2:13 23:16 9:15 24:-11 1:-11 23:19 13:10 10:9 57:8 44:-11 1:-11 32:16 9:15 28:13 2:13 31:-11 1:-11 13:-11 1:-11 18:-8 11:8 10:8 6:8 14:-8 72:6 22:4 17:-3", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "4 1:5 6 6 6 7 0:5 5 5 6 7 7 8 8 9 9 9 9 11", Calls: "45:8 45:-8 2:-3 17:-11 3:-11 5:-8 2:-3 15:13 6:-11 3:-11 5:-8 2:-3 17:8 4:-8 2:-3 14:-3 54:13 2:13 23:16 9:15 24:-11 1:-11 23:19 13:10 10:9 57:8 44:-11 1:-11 32:16 9:15 28:13 2:13 31:-11 1:-11 13:-11 1:-11 18:-8 11:8 10:8 6:8 14:-8 72:6 22:4 17:-3", Here: func() {}},
 }

@@ -596,8 +596,10 @@ atEnd:
 	return 0
 }
 
-// resume finishes the function that an entry is in, and then each of its callers.
-func (s *animalState) resume(r *btimpl.Run, l *animalLocals, w *World, i int, now time.Duration, from int, status bt.Status) bt.Status {
+// animalResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
+func animalResume(c *btimpl.Chunk, i, from int, status bt.Status) {
+	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
+	s, l := btimpl.StateAt[animalState](c, i), btimpl.LocalsAt[animalLocals](c, i)
 	for {
 		switch from {
 		case animalFromEnd:
@@ -605,19 +607,14 @@ func (s *animalState) resume(r *btimpl.Run, l *animalLocals, w *World, i int, no
 		case animalFromEndCalled:
 			status, from = s.recheckSelectFlee(r, l, w, i, now, from, status), animalFromSelectFleeRunning
 		default:
-			return s.tick(r, l, w, i, now, from, status)
+			c.Done(i, s.tick(r, l, w, i, now, from, status))
+			return
 		}
 		if status == btimpl.Waiting {
-			return status
+			c.Done(i, status)
+			return
 		}
 	}
-}
-
-// animalResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func animalResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
-	s, l := btimpl.StateAt[animalState](c, i), btimpl.LocalsAt[animalLocals](c, i)
-	c.Done(i, s.resume(r, l, w, i, now, from, status))
 }
 
 // animalAtRepeatWhile ticks the agents that rest at RepeatWhile(alive).
@@ -943,5 +940,5 @@ var animalShape = btimpl.Shape{
 		{Row: animalDigest, Kind: "Wait", Name: "digest", Parent: animalSequenceHunt, Flags: btimpl.Rests | btimpl.Named | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: animalGraze, Kind: "task", Name: "task(graze)", Leaf: "graze", Parent: animalSelectFlee, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Text: "task(graze),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"animal.bt"}, Nodes: "5 6 7 8 16 16 16 9 9 9 10", Calls: "28:6 64:-4 2:13 2:10 2:-4 2:8 2:6 2:-4 2:-3 2:3 2:-3 2:1 2:6 12:-9 6:-3 13:-9 6:-3 16:-9 6:-3 16:-9 6:-3 13:-9 6:-3 13:-9 6:-3 16:-3 16:-3 13:-3 12:-3 12:-3 14:-3 38:-9 9:-4 25:6 62:13 38:-9 11:10 19:-9 21:-4 19:8 22:6 28:-4 22:-3 6:-3 11:3 20:-3 7:-3 34:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"animal.bt"}, Nodes: "5 6 7 8 16 16 16 9 9 9 10", Calls: "28:6 64:-4 2:13 2:10 2:-4 2:8 2:6 2:-4 2:-3 2:3 2:-3 2:1 2:6 12:-9 6:-3 13:-9 6:-3 16:-9 6:-3 16:-9 6:-3 13:-9 6:-3 13:-9 6:-3 16:-3 16:-3 13:-3 12:-3 12:-3 14:-3 35:-9 9:-4 25:6 62:13 38:-9 11:10 19:-9 21:-4 19:8 22:6 28:-4 22:-3 6:-3 11:3 20:-3 7:-3 34:1", Here: func() {}},
 }

@@ -12,7 +12,7 @@ import (
 func (t *tree) writeResume() {
 	f := t.newFunction(nil)
 	f.fixed["l"] = len(t.Kept) > 0
-	unwind, tick := f.unwinding()
+	tick := f.callFromEntry(t.Tick)
 	done := t.id("c").Dot("Done").Call(t.id("i"), tick)
 	if !t.takesLists() {
 		rests := t.id("status").Op("==").Add(t.bt("Running"))
@@ -23,9 +23,10 @@ func (t *tree) writeResume() {
 			Block(t.id("c").Dot("Rest").Call(t.id("i"), jen.Int().Call(f.value(t.At)))).
 			Else().Block(t.id("c").Dot("Done").Call(t.id("i"), t.id("status")))
 	}
+	body := f.unwindThen(done)
 	t.declare(t.resumeFunc+" does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.",
 		jen.Func().Id(t.resumeFunc).Params(t.chunkParameter(), jen.List(t.id("i"), t.id("from")).Int(), t.id("status").Add(t.bt("Status"))).
-			Block(slices.Concat(f.chunkHead(), f.agentHead(), []jen.Code{unwind, done})...))
+			Block(slices.Concat(f.chunkHead(), f.agentHead(), body)...))
 }
 
 // branchFields returns the fields that note out branches, above any place.
@@ -37,12 +38,13 @@ func (t *tree) branchFields() (fields []string) {
 	return slices.Compact(fields)
 }
 
-// unwinding returns the code that takes up a tick at an entry of any function: a statement, which may be nil, and then a call.
-func (f *function) unwinding() (first, last jen.Code) {
+func (f *function) callFromEntry(fn *flow.Func) jen.Code {
+	return f.use("s").Dot(f.methods[fn]).Call(f.arguments(fn, f.id("l"), f.id("from"), f.id("status"))...)
+}
+
+// unwindThen returns code that finishes the function that an entry is in, then each of its callers, and in place of the tick does last.
+func (f *function) unwindThen(last jen.Code) []jen.Code {
 	t := f.tree
-	call := func(fn *flow.Func) jen.Code {
-		return f.use("s").Dot(t.methods[fn]).Call(f.arguments(fn, f.id("l"), f.id("from"), f.id("status"))...)
-	}
 	var cases []jen.Code
 	loops := false
 	for _, fn := range t.Funcs[2:] {
@@ -58,20 +60,17 @@ func (f *function) unwinding() (first, last jen.Code) {
 		if fn.After != nil {
 			back = jen.Id(t.entries[fn.After.Number])
 		}
-		cases = append(cases, jen.Case(entries...).Block(jen.List(f.id("status"), f.id("from")).Op("=").List(call(fn), back)))
+		cases = append(cases, jen.Case(entries...).Block(jen.List(f.id("status"), f.id("from")).Op("=").List(f.callFromEntry(fn), back)))
 	}
 	switch {
 	case len(cases) == 0:
-		return nil, call(t.Tick)
+		return []jen.Code{last}
 	case !loops:
-		return jen.Switch(f.id("from")).Block(cases...), call(t.Tick)
+		return []jen.Code{jen.Switch(f.id("from")).Block(cases...), last}
 	}
-	body := []jen.Code{jen.Switch(f.id("from")).Block(append(cases, jen.Default().Block(jen.Return(call(t.Tick))))...)}
+	body := []jen.Code{jen.Switch(f.id("from")).Block(append(cases, jen.Default().Block(last, jen.Return()))...)}
 	if t.Gathers {
-		body = append(body, jen.If(f.id("status").Op("==").Add(t.impl("Waiting"))).Block(jen.Return(f.id("status"))))
+		body = append(body, jen.If(f.id("status").Op("==").Add(t.impl("Waiting"))).Block(f.id("c").Dot("Done").Call(f.id("i"), f.id("status")), jen.Return()))
 	}
-	name := t.members.fresh("resume")
-	t.declare(name+" finishes the function that an entry is in, and then each of its callers.",
-		t.stateReceiver().Id(name).Params(t.newFunction(nil).methodParameters(true)...).Add(t.bt("Status")).Block(jen.For().Block(body...)))
-	return nil, f.id("s").Dot(name).Call(f.arguments(&flow.Func{Entries: t.Entries}, f.id("l"), f.id("from"), f.id("status"))...)
+	return []jen.Code{jen.For().Block(body...)}
 }

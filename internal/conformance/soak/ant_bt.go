@@ -1500,8 +1500,10 @@ atEndCalled:
 	return 0
 }
 
-// resume finishes the function that an entry is in, and then each of its callers.
-func (s *antState) resume(r *btimpl.Run, l *antLocals, w *Colony, i int, now time.Duration, from int, status bt.Status) bt.Status {
+// antResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
+func antResume(c *btimpl.Chunk, i, from int, status bt.Status) {
+	r, w, now := &c.Run, btimpl.World[*Colony](c), c.Now
+	s, l := btimpl.StateAt[antState](c, i), btimpl.LocalsAt[antLocals](c, i)
 	for {
 		switch from {
 		case antFromEndDone:
@@ -1519,19 +1521,14 @@ func (s *antState) resume(r *btimpl.Run, l *antLocals, w *Colony, i int, now tim
 		case antFromEndCalled:
 			status, from = s.cancelRetryDig(r, l, w, i, now, from, status), int(l.back3)
 		default:
-			return s.tick(r, l, w, i, now, from, status)
+			c.Done(i, s.tick(r, l, w, i, now, from, status))
+			return
 		}
 		if status == btimpl.Waiting {
-			return status
+			c.Done(i, status)
+			return
 		}
 	}
-}
-
-// antResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func antResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*Colony](c), c.Now
-	s, l := btimpl.StateAt[antState](c, i), btimpl.LocalsAt[antLocals](c, i)
-	c.Done(i, s.resume(r, l, w, i, now, from, status))
 }
 
 // antAtStep ticks the agents that rest at task(Step{Run: 1}).
@@ -1959,7 +1956,7 @@ var antShape = btimpl.Shape{
 		{Row: antStep3, Kind: "task", Name: "task(Step{Run: 4})", Parent: antCustomStep, At: "at3", Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"step"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue2"}, Mask: 1}}},
 		{Row: antPause, Kind: "Wait", Name: "Wait(pause)", Parent: antRaceSocketTool, At: "at4", Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "Wait(pause),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"ant.bt"}, Nodes: "2 3 3 3 3 3 4 4 4 5 6 6 6 6 6 8 9 10 10 10 10 11", Calls: "56:26 4:27 9:19 4:16 4:14 4:10 8:3 4:5 48:-11 2:-11 2:19 7:-11 2:19 29:26 6:25 13:-8 2:-2 30:-8 2:-2 30:14 23:-8 2:-2 14:-8 2:-2 25:14 23:-8 2:-2 14:-8 2:-2 16:10 5:-8 2:-2 18:5 3:-2 47:19 27:16 4:14 13:10 14:27 10:27 8:27 46:16 5:14 38:19 20:16 19:14 11:14 21:-11 22:-11 12:-8 9:26 3:27 25:27 11:27 6:27 1:27 9:27 49:16 5:14 39:19 33:16 15:16 1:16 23:14 16:14 6:14 1:14 66:10 15:10 8:10 1:10 24:3 4:7 11:5 15:5 6:5 1:5 12:3 1:3 47:3 3:5 52:26 3:27 9:26 95:29 34:26 3:27 21:26 7:26 1:26 9:25 81:-11 30:-11 28:-11 29:-8 29:-8 22:-2 35:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"ant.bt"}, Nodes: "2 3 3 3 3 3 4 4 4 5 6 6 6 6 6 8 9 10 10 10 10 11", Calls: "56:26 4:27 9:19 4:16 4:14 4:10 8:3 4:5 48:-11 2:-11 2:19 7:-11 2:19 29:26 6:25 13:-8 2:-2 30:-8 2:-2 30:14 23:-8 2:-2 14:-8 2:-2 25:14 23:-8 2:-2 14:-8 2:-2 16:10 5:-8 2:-2 18:5 3:-2 44:19 27:16 4:14 13:10 14:27 10:27 8:27 46:16 5:14 38:19 20:16 19:14 11:14 21:-11 22:-11 12:-8 9:26 3:27 25:27 11:27 6:27 1:27 9:27 49:16 5:14 39:19 33:16 15:16 1:16 23:14 16:14 6:14 1:14 66:10 15:10 8:10 1:10 24:3 4:7 11:5 15:5 6:5 1:5 12:3 1:3 47:3 3:5 52:26 3:27 9:26 95:29 34:26 3:27 21:26 7:26 1:26 9:25 81:-11 30:-11 28:-11 29:-8 29:-8 22:-2 35:-2", Here: func() {}},
 }
 
 // PickTree runs tree Pick for one agent. The zero value is ready to use.

@@ -446,26 +446,23 @@ atEnd:
 	return 0
 }
 
-// resume finishes the function that an entry is in, and then each of its callers.
-func (s *beeState) resume(r *btimpl.Run, l *beeLocals, w *Hive, i int, now time.Duration, from int, status bt.Status) bt.Status {
+// beeResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
+func beeResume(c *btimpl.Chunk, i, from int, status bt.Status) {
+	r, w, now := &c.Run, btimpl.World[*Hive](c), c.Now
+	s, l := btimpl.StateAt[beeState](c, i), btimpl.LocalsAt[beeLocals](c, i)
 	for {
 		switch from {
 		case beeFromEndCalled:
 			status, from = s.recheckSelect(r, l, w, i, now, from, status), beeFromSelectRunning
 		default:
-			return s.tick(r, l, w, i, now, from, status)
+			c.Done(i, s.tick(r, l, w, i, now, from, status))
+			return
 		}
 		if status == btimpl.Waiting {
-			return status
+			c.Done(i, status)
+			return
 		}
 	}
-}
-
-// beeResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func beeResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*Hive](c), c.Now
-	s, l := btimpl.StateAt[beeState](c, i), btimpl.LocalsAt[beeLocals](c, i)
-	c.Done(i, s.resume(r, l, w, i, now, from, status))
 }
 
 // beeAtFlyHome ticks the agents that rest at task(flyHome).
@@ -599,5 +596,5 @@ var beeShape = btimpl.Shape{
 		{Row: beeSip, Kind: "act", Name: "act(sip)", Leaf: "sip", Score: "score(appeal)", Parent: beeScoredSip, Text: "score(appeal) => act(sip),"},
 		{Row: beeDance, Kind: "act", Name: "act(dance(1, 2, 3))", Leaf: "dance", Score: "score(0.5)", Parent: beeScoredSip, Text: "score(0.5) => act(dance(1, 2, 3)),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"hive.bt"}, Nodes: "6 7 8 8 8 9 10 11", Calls: "21:2 45:-3 2:9 6:-8 3:-3 2:6 2:4 7:-3 2:2 5:-2 3:2 5:-2 12:-3 11:-3 34:-7 6:-3 4:-3 35:-7 15:9 15:8 5:-9 4:-8 12:-7 12:-3 8:6 8:-3 27:4 21:-3 6:-3 17:-2 16:2 14:2 12:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"hive.bt"}, Nodes: "6 7 8 8 8 9 10 11", Calls: "21:2 45:-3 2:9 6:-8 3:-3 2:6 2:4 7:-3 2:2 5:-2 3:2 5:-2 12:-3 11:-3 31:-7 6:-3 4:-3 35:-7 15:9 15:8 5:-9 4:-8 12:-7 12:-3 8:6 8:-3 27:4 21:-3 6:-3 17:-2 16:2 14:2 12:-2", Here: func() {}},
 }

@@ -1167,26 +1167,23 @@ atAwake:
 	return 0
 }
 
-// resume finishes the function that an entry is in, and then each of its callers.
-func (s *roamState) resume(r *btimpl.Run, w *World, agent *Agent, now time.Duration, from int, status bt.Status) bt.Status {
+// roamResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
+func roamResume(c *btimpl.Chunk, i, from int, status bt.Status) {
+	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
+	s, agent := btimpl.StateAt[roamState](c, i), btimpl.AgentAt[*Agent](c, i)
 	for {
 		switch from {
 		case roamFromTaskUseHaltHaltEnded, roamFromTaskMarchEvery1s, roamFromTaskMarchEvery1sCalled:
 			status, from = s.tickStateUse(r, w, agent, now, from, status), roamFromStateUseDone
 		default:
-			return s.tick(r, w, agent, now, from, status)
+			c.Done(i, s.tick(r, w, agent, now, from, status))
+			return
 		}
 		if status == btimpl.Waiting {
-			return status
+			c.Done(i, status)
+			return
 		}
 	}
-}
-
-// roamResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func roamResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
-	s, agent := btimpl.StateAt[roamState](c, i), btimpl.AgentAt[*Agent](c, i)
-	c.Done(i, s.resume(r, w, agent, now, from, status))
 }
 
 // roamAtUse ticks the agents that rest at task(Use{}, halt: halt).
@@ -1468,5 +1465,5 @@ var roamShape = btimpl.Shape{
 		{Row: roamUse2, Kind: "task", Name: "task(Use{}, Graceful, on: Call, every: 1s)", Parent: roamSequenceWait2s, Flags: btimpl.Rests | btimpl.Holding | btimpl.Repeats | btimpl.Sleeps | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 128}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows2", "askAt"}, Mask: 24, Key: "p7s1x8", On: []string{"call"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}},
 		{Row: roamRaiseFright, Kind: "Raise", Name: "Raise(Fright)", Parent: roamSequenceWait2s, Flags: btimpl.Repeats},
 	},
-	Lines: btimpl.Lines{Files: []string{"roam.bt"}, Nodes: "2 3 3 3 3 4 4 4 5 5 5 6 6 6 6", Calls: "41:18 8:12 5:13 4:9 12:2 4:4 4:4 45:6 61:12 85:4 278:13 13:13 104:13 8:13 1:13 11:13 31:-12 10:2 13:6 27:4 8:4 4:4 1:4 13:2 1:2 23:12 7:13 8:18 7:9 9:2 4:4 2:4 20:12 7:13 9:12 14:18 6:18 20:-2 15:-2 57:18 3:18 11:18 1:18 62:12 7:13 14:12 4:12 1:12 38:9 7:9 32:9 1:9", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"roam.bt"}, Nodes: "2 3 3 3 3 4 4 4 5 5 5 6 6 6 6", Calls: "41:18 8:12 5:13 4:9 12:2 4:4 4:4 45:6 61:12 85:4 275:13 13:13 104:13 8:13 1:13 11:13 31:-12 10:2 13:6 27:4 8:4 4:4 1:4 13:2 1:2 23:12 7:13 8:18 7:9 9:2 4:4 2:4 20:12 7:13 9:12 14:18 6:18 20:-2 15:-2 57:18 3:18 11:18 1:18 62:12 7:13 14:12 4:12 1:12 38:9 7:9 32:9 1:9", Here: func() {}},
 }

@@ -1435,8 +1435,10 @@ func (s *questState) childrenCustomStep2(r *btimpl.Run, w *World, i int, now tim
 	return status
 }
 
-// resume finishes the function that an entry is in, and then each of its callers.
-func (s *questState) resume(r *btimpl.Run, w *World, i int, now time.Duration, from int, status bt.Status) bt.Status {
+// questResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
+func questResume(c *btimpl.Chunk, i, from int, status bt.Status) {
+	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
+	s := btimpl.StateAt[questState](c, i)
 	for {
 		switch from {
 		case questFromWhenChanceDanger4Yes, questFromTaskStepFleeHaltEnded, questFromTimeoutStep, questFromWhenChanceDanger4No, questFromWhenMood0CooldownYes, questFromScoredStepDone, questFromWhenMood0CooldownNo, questFromWhenMood1Yes, questFromAllTravelDone, questFromWhenMood1No, questFromWhenMood2CooldownYes, questFromTaskPrayGracefulEnded, questFromTaskStepBowDone, questFromWhenMood2CooldownNo, questFromWhenMood3Yes, questFromSocketToolDone, questFromWhenMood3No, questFromWhenMood4Yes, questFromCustomStepEnded, questFromWhenMood4No, questFromWhenMood5Yes, questFromStateStepDone, questFromWhenMood5No, questFromCustomErrandBehaviorEnded:
@@ -1452,19 +1454,14 @@ func (s *questState) resume(r *btimpl.Run, w *World, i int, now time.Duration, f
 		case questFromTaskStepCook, questFromTaskStepCookEnded, questFromRandomStep, questFromTaskStepSing, questFromTaskStepSingEnded, questFromRandomStep2, questFromWaitLength, questFromRandomStepFailed, questFromRandomStepFailed2:
 			status, from = s.tickStateStep(r, w, i, now, from, status), questFromStateStepDone
 		default:
-			return s.tick(r, w, i, now, from, status)
+			c.Done(i, s.tick(r, w, i, now, from, status))
+			return
 		}
 		if status == btimpl.Waiting {
-			return status
+			c.Done(i, status)
+			return
 		}
 	}
-}
-
-// questResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func questResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
-	s := btimpl.StateAt[questState](c, i)
-	c.Done(i, s.resume(r, w, i, now, from, status))
 }
 
 // questAtStep ticks the agents that rest at task(Step("flee"), halt: Halt).
@@ -2008,7 +2005,7 @@ var questShape = btimpl.Shape{
 		{Row: questLength, Kind: "Wait", Name: "Wait(Length)", Parent: questRandomStep, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: questCustomErrandBehavior, Kind: "Custom", Name: "Custom(ErrandBehavior())", Parent: questSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket2"}}}, Text: "Custom(ErrandBehavior()),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"quest.bt"}, Nodes: "5 6 6 7 8 9 10 10 12 13 14 15 15 15 15 17 17 17 17 18 19 19 19 20 20 20 20 20 21", Calls: "42:26 22:29 4:28 9:11 12:3 54:8 13:-29 2:-26 2:-25 2:-20 2:-9 2:-4 2:-2 22:-29 2:-26 2:-25 2:-20 2:-9 2:-4 2:-2 12:32 8:-29 2:-26 2:-25 2:-20 2:-9 2:-4 2:-2 12:31 6:-29 2:-26 2:-25 2:-20 2:-9 2:-4 2:-2 18:26 4:-26 2:-25 2:-20 2:-9 2:-4 2:-2 16:-25 2:-20 2:-9 2:-4 2:-2 12:24 2:-20 2:-9 2:-4 2:-2 12:21 2:-20 2:-9 2:-4 2:-2 28:11 6:-9 2:-4 2:-2 21:11 6:-9 2:-4 2:-2 22:-4 2:-2 22:-4 2:-2 12:6 8:-4 2:-2 12:5 6:-4 2:-2 12:3 4:-2 50:28 5:28 9:28 21:27 32:-29 3:-26 3:-25 3:-20 3:-9 3:-4 6:29 35:33 13:32 13:31 15:30 12:29 1:29 38:28 6:28 3:28 11:28 22:27 75:24 29:19 45:11 14:13 25:11 8:11 3:11 72:8 28:6 13:5 9:-7 1:-6 1:-5 54:29 7:28 16:11 13:3 27:28 9:26 27:21 54:34 19:-29 17:-29 14:-26 7:28 14:26 3:26 16:-26 14:-25 17:-25 14:-20 31:21 25:-20 14:-9 17:-9 14:-4 24:-4 11:-4 14:-2 10:3 13:3 25:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"quest.bt"}, Nodes: "5 6 6 7 8 9 10 10 12 13 14 15 15 15 15 17 17 17 17 18 19 19 19 20 20 20 20 20 21", Calls: "42:26 22:29 4:28 9:11 12:3 54:8 13:-29 2:-26 2:-25 2:-20 2:-9 2:-4 2:-2 22:-29 2:-26 2:-25 2:-20 2:-9 2:-4 2:-2 12:32 8:-29 2:-26 2:-25 2:-20 2:-9 2:-4 2:-2 12:31 6:-29 2:-26 2:-25 2:-20 2:-9 2:-4 2:-2 18:26 4:-26 2:-25 2:-20 2:-9 2:-4 2:-2 16:-25 2:-20 2:-9 2:-4 2:-2 12:24 2:-20 2:-9 2:-4 2:-2 12:21 2:-20 2:-9 2:-4 2:-2 28:11 6:-9 2:-4 2:-2 21:11 6:-9 2:-4 2:-2 22:-4 2:-2 22:-4 2:-2 12:6 8:-4 2:-2 12:5 6:-4 2:-2 12:3 4:-2 47:28 5:28 9:28 21:27 32:-29 3:-26 3:-25 3:-20 3:-9 3:-4 6:29 35:33 13:32 13:31 15:30 12:29 1:29 38:28 6:28 3:28 11:28 22:27 75:24 29:19 45:11 14:13 25:11 8:11 3:11 72:8 28:6 13:5 9:-7 1:-6 1:-5 54:29 7:28 16:11 13:3 27:28 9:26 27:21 54:34 19:-29 17:-29 14:-26 7:28 14:26 3:26 16:-26 14:-25 17:-25 14:-20 31:21 25:-20 14:-9 17:-9 14:-4 24:-4 11:-4 14:-2 10:3 13:3 25:-2", Here: func() {}},
 }
 
 // ErrandTree runs tree Errand for one agent. The zero value is ready to use.
