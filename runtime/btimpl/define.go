@@ -29,7 +29,8 @@ type Code[W, A any] interface {
 type behavior[W, A any] struct {
 	engine.Program
 	state.Types[W, A]
-	code Code[W, A]
+	code               Code[W, A]
+	sleeps, readsPlugs bool
 }
 
 // Holds reports whether the tree holds in state s.
@@ -42,7 +43,7 @@ func (parameters[W, A]) NewOne() State { return State(new(One[A])) }
 
 // NewBehavior returns the behavior of a tree. blame finds the node of a leaf that is panicking.
 func NewBehavior[W, A any](layout *state.Layout, code Code[W, A], plan Plan, blame func(noted int) int) bt.Behavior[W, A] {
-	b := &behavior[W, A]{code: code}
+	b := &behavior[W, A]{code: code, sleeps: plan.Quiet != nil, readsPlugs: layout.Plugs != nil}
 	if layout.Shape.Strict {
 		b.code = strict[W, A]{code, &b.Program}
 	}

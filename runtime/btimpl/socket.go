@@ -29,6 +29,23 @@ func TickSocket[W, A any](r *Run, node int, own *Plugs, s *Socket, w W, agent A,
 	if !loaded {
 		return bt.Failure
 	}
+	if asked || r.Counting != 0 || r.Plugged != nil || b.readsPlugs {
+		return b.tickInSocket(r, node, own, s, w, agent, now, asked)
+	}
+	// This is all that the usual case needs of EnterSocket and LeaveSocket. It is written out
+	// because Go does not inline the engine's methods into a copy that it compiles for a user of dyn.
+	r.Plugged = &b.Program
+	r.Alone++
+	status = b.code.Tick(r, s.State, w, agent, now)
+	r.Plugged = nil
+	if r.Alone--; b.sleeps {
+		r.MaySleep()
+	}
+	return status
+}
+
+// tickInSocket is TickSocket for any tree, at any depth, and whoever listens.
+func (b *behavior[W, A]) tickInSocket(r *Run, node int, own *Plugs, s *Socket, w W, agent A, now time.Duration, asked bool) (status bt.Status) {
 	if !r.MayNest() {
 		if r.TooDeep() {
 			record(r, node, agent, bt.ErrTooDeep)
@@ -42,7 +59,7 @@ func TickSocket[W, A any](r *Run, node int, own *Plugs, s *Socket, w W, agent A,
 	} else {
 		status = b.code.Tick(r, s.State, w, agent, now)
 	}
-	if r.LeaveSocket(outer, status); b.Sleeps() {
+	if r.LeaveSocket(outer, status); b.sleeps {
 		r.MaySleep()
 	}
 	return status

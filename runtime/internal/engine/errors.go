@@ -56,7 +56,7 @@ func (r *Run) Record(node int, agent any, others int, err error) {
 func (r *Run) leafError(node int, agent any, others int, err error) leafError {
 	e := leafError{node: node, agent: agent, others: others, err: err}
 	if r.Scratch != nil {
-		e.plugged = r.plugged
+		e.plugged = r.Plugged
 	}
 	return e
 }
@@ -65,7 +65,7 @@ func (r *Run) leafError(node int, agent any, others int, err error) leafError {
 func (r *Run) recordPanic(top *Program, value, agent any, others int) {
 	noted := 0
 	if r.Scratch != nil {
-		top, noted = cmp.Or(r.plugged, top), r.Node
+		top, noted = cmp.Or(r.Plugged, top), r.Node
 	}
 	if l := r.log(); len(l.panics) == maxErrors {
 		l.omitted++

@@ -65,7 +65,7 @@ func (r *Run) Shower() interface{ Show(value any) } {
 // Show notes a value for the part that is being asked. It needs Explains.
 func (r *Run) Show(value any) { r.recorder.values = append(r.recorder.values, value) }
 
-func (r *Run) innermostHeard() *Program { return cmp.Or(r.plugged, r.heard) }
+func (r *Run) innermostHeard() *Program { return cmp.Or(r.Plugged, r.heard) }
 
 // hearCount is count for the listener.
 func (r *Run) hearCount(node, top int, status bt.Status) {

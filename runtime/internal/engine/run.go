@@ -44,7 +44,7 @@ type Scratch struct {
 
 // nesting follows a tick down through sockets.
 type nesting struct {
-	plugged *Program     // the innermost tree, or nil at the top
+	Plugged *Program     // the innermost tree, or nil at the top
 	host    *state.Plugs // the agent's own, while a plugged tree runs
 	depth   int
 	running int  // how many trees inside the outermost socket have returned Running
@@ -112,14 +112,14 @@ func (r *Run) EndWindDown() { r.WindingDown = false }
 
 // EnterSocket goes into a plugged tree. own is the plugs of the tree that has the socket, and may be nil for a cancel.
 func (r *Run) EnterSocket(node int, inner *Program, own *state.Plugs) Outer {
-	outer := Outer{r.plugged, r.tally, r.WindingDown}
+	outer := Outer{r.Plugged, r.tally, r.WindingDown}
 	if r.depth == 0 {
 		r.host = own
 	}
 	if r.tally != nil && node != 0 {
 		r.countInside(node, inner)
 	}
-	r.plugged, r.WindingDown = inner, false
+	r.Plugged, r.WindingDown = inner, false
 	r.depth++
 	r.Alone++
 	return outer
@@ -127,7 +127,7 @@ func (r *Run) EnterSocket(node int, inner *Program, own *state.Plugs) Outer {
 
 // LeaveSocket comes back from a plugged tree that has returned a status.
 func (r *Run) LeaveSocket(outer Outer, status bt.Status) {
-	r.plugged, r.tally, r.WindingDown = outer.plugged, outer.tally, outer.windingDown
+	r.Plugged, r.tally, r.WindingDown = outer.plugged, outer.tally, outer.windingDown
 	r.Alone--
 	if r.depth--; r.depth == 0 {
 		r.host, r.running, r.tooDeep = nil, 0, false

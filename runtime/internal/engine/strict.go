@@ -24,8 +24,8 @@ func (r *Run) Stop(node int) {
 }
 
 func (r *Run) innermost() *Program {
-	if r.plugged != nil {
-		return r.plugged
+	if r.Plugged != nil {
+		return r.Plugged
 	}
 	return r.top
 }

@@ -103,9 +103,12 @@ type Socket struct {
 	matched  Plugs // the agent's, when it last held what they have under its key
 }
 
+// unmatched is no agent's plugs.
+var unmatched = new(Plug)
+
 // Swapped reports whether the socket holds something other than what is plugged in.
 func (s *Socket) Swapped(plugs Plugs, key string) bool {
-	return (s.matched != plugs || plugs == nil) && !s.match(plugs, key)
+	return s.matched != plugs && !s.match(plugs, key)
 }
 
 func (s *Socket) match(plugs Plugs, key string) bool {
@@ -122,7 +125,7 @@ func (s *Socket) Load(b Behavior) {
 		return
 	}
 	if *s = (Socket{Behavior: b}); b != nil {
-		s.State = b.Layout().New()
+		s.State, s.matched = b.Layout().New(), unmatched
 	}
 }
 
