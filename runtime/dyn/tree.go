@@ -7,7 +7,6 @@ import (
 	"github.com/btgen/btgen/runtime/bt"
 	"github.com/btgen/btgen/runtime/btimpl"
 	"github.com/btgen/btgen/runtime/internal/interp"
-	"github.com/btgen/btgen/runtime/internal/state"
 )
 
 // Tree runs a Program for one agent. It also has the methods of [btimpl.Tree].
@@ -34,13 +33,7 @@ func (t *Tree[W, A]) loaded() *btimpl.Loaded {
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *Tree[W, A]) Tick(w W, agent A, now time.Duration) (bt.Status, error) {
 	gate, loaded := btimpl.Parts(&t.treeCore)
-	if loaded.State == nil {
-		loaded.Start()
-	}
-	if p, plain := btimpl.CodeOf[W, A](loaded).(*interp.Program[W, A]); plain { // a strict tree's is wrapped
-		return p.TickTree(gate, loaded.State, w, agent, now)
-	}
-	return btimpl.TickTree(state.Single{Gate: gate, Behavior: loaded.Behavior, State: loaded.State}, w, agent, now)
+	return interp.TickTree(gate, loaded, w, agent, now)
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.

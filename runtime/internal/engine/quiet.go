@@ -38,11 +38,8 @@ func (r *Run) MaySleep() {
 // Sleeps reports whether any agent of the tree can.
 func (p *Program) Sleeps() bool { return p.plan.Quiet != nil }
 
-// MaySleep reports whether an agent whose tree runs can, in state s.
-func (p *Program) MaySleep(s state.Pointer) bool { return p.Sleeps() && p.restsAsleep(s) }
-
-//go:noinline
-func (p *Program) restsAsleep(s state.Pointer) bool { return p.maySleep[p.layout.Resting(s)] }
+// MaySleep reports whether an agent of a tree that Sleeps is in a group in which some do.
+func (p *Program) MaySleep(s state.Pointer) bool { return p.maySleep[p.layout.Resting(s)] }
 
 // until returns the time before which an agent whose tree runs is asleep.
 func (p *Program) until(r *Run, s state.Pointer, now time.Duration) time.Duration {

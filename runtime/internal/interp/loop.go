@@ -30,7 +30,7 @@ func (c *compiler[W, A]) loop(stmts []ir.Stmt) func(*engine.Chunk) {
 	case stays && first.kind == tickLeaf:
 		return p.skippingLoop(leaves, func(f *frame[W, A], positions []int) (n int) {
 			f.chunk.Node = first.node
-			n, f.status = askTask(f.chunk, positions, f.world, first.tick, first.status)
+			n, f.status = tickWhile(f.chunk, positions, f.world, first.tick, first.status)
 			return n
 		})
 	case stays && first.kind == ifBefore:
@@ -120,8 +120,8 @@ func askWhile[W, A any](chunk *engine.Chunk, positions []int, w W, test func(W, 
 	return len(positions)
 }
 
-// askTask is askWhile for a task. It also returns the status that differed.
-func askTask[W, A any](chunk *engine.Chunk, positions []int, w W, tick func(W, A) bt.Status, answer bt.Status) (int, bt.Status) {
+// tickWhile is askWhile for a task. It also returns the status that differed.
+func tickWhile[W, A any](chunk *engine.Chunk, positions []int, w W, tick func(W, A) bt.Status, answer bt.Status) (int, bt.Status) {
 	for k, i := range positions {
 		chunk.Position = i
 		if status := tick(w, state.AgentAt[A](chunk.Agents, i)); status != answer {

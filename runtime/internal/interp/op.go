@@ -92,6 +92,12 @@ func (o *op[W, A]) then(passes bool) *op[W, A] {
 	return o.other
 }
 
+func (o *op[W, A]) hasBits(s state.Pointer) bool { return *field[uint8](s, o.offset)&o.mask != 0 }
+
+func (o *op[W, A]) isBefore(s state.Pointer, now time.Duration) bool {
+	return now < field[state.Time](s, o.offset).Get()
+}
+
 func (c *cursor[W, A]) call(o *op[W, A]) (result Word) {
 	c.calling(o.node)
 	result, c.err = o.call(c.state, c.world, c.agent, c.now)
@@ -169,10 +175,10 @@ func (c *cursor[W, A]) exec(o *op[W, A]) *op[W, A] {
 			o = o.then(uint(int(*field[uint32](c.state, o.offset))-o.lo) <= uint(o.hi-o.lo))
 			continue
 		case ifBits:
-			o = o.then(*field[uint8](c.state, o.offset)&o.mask != 0)
+			o = o.then(o.hasBits(c.state))
 			continue
 		case ifBefore:
-			o = o.then(c.now < field[state.Time](c.state, o.offset).Get())
+			o = o.then(o.isBefore(c.state, c.now))
 			continue
 		case setStatus:
 			c.status = o.status

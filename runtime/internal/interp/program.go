@@ -1,7 +1,7 @@
 // Package interp runs the graph of a tree without generating code. It knows no kinds of node.
 //
-// Each block becomes a few instructions, which one loop runs for one agent. A batch takes the graph's
-// routes a test at a time, for a whole list of agents, so that the cost of interpreting is shared among them.
+// Each block becomes a few instructions, which one loop runs for one agent. An agent starts at the route of its place.
+// A batch takes a route a test at a time, for a whole list of agents, so that the cost of interpreting is shared among them.
 package interp
 
 import (

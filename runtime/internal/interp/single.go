@@ -10,12 +10,15 @@ import (
 )
 
 // TickTree ticks a single tree. Like a generated Tick, it leaves all that is unusual to btimpl.
-func (p *Program[W, A]) TickTree(gate *state.Gate, s state.Pointer, w W, agent A, now time.Duration) (bt.Status, error) {
-	if !gate.Runs() && (!p.restarts || !gate.RunsAgain()) || gate.Later(now) || gate.Slept() || gate.Audit {
-		if gate.Skips(now) {
-			return bt.Running, nil
-		}
-		return btimpl.TickTree(p.single(gate, s), w, agent, now)
+func TickTree[W, A any](gate *state.Gate, tree *btimpl.Loaded, w W, agent A, now time.Duration) (bt.Status, error) {
+	if gate.Skips(now) {
+		return bt.Running, nil
+	}
+	p, plain := btimpl.CodeOf[W, A](tree).(*Program[W, A]) // a strict tree's is wrapped
+	s := tree.State
+	if !plain || s == nil || !gate.Runs() && (!p.restarts || !gate.RunsAgain()) || gate.Later(now) || gate.Slept() || gate.Audit {
+		tree.Start()
+		return btimpl.TickTree(state.Single{Gate: gate, Behavior: tree.Behavior, State: tree.State}, w, agent, now)
 	}
 	gate.EnterAt(now)
 	var c cursor[W, A]
@@ -25,11 +28,32 @@ func (p *Program[W, A]) TickTree(gate *state.Gate, s state.Pointer, w W, agent A
 			p.fail(gate, &c, recover())
 		}
 	}()
-	stop := c.exec(p.start(s))
-	if stop.kind > stayOp || gate.Pending != 0 || p.engine.MaySleep(s) {
-		return p.finishTree(gate, &c, stop)
+	// Most routes are a few conditions, and then a task or a wait. Taking those here saves a fifth of the tick.
+	o := p.start(s)
+	for o.kind == ifBits {
+		o = o.then(o.hasBits(s))
 	}
-	return (*engine.Run).Leave(nil, gate, c.status), nil
+	for o.kind == ifLeaf {
+		c.node = o.node
+		o = o.then(o.test(c.world, c.agent))
+	}
+	switch o.kind {
+	case tickLeaf:
+		c.node = o.node
+		c.status = o.tick(c.world, c.agent)
+		o = o.then(c.status == o.status)
+	case ifBefore:
+		o = o.then(o.isBefore(c.state, c.now))
+	}
+	if o.kind == stayOp {
+		c.status = bt.Running
+	} else if o = c.exec(o); o.kind != returnOp && o.kind != stayOp {
+		return p.finishTree(gate, &c, o)
+	}
+	if gate.Pending != 0 || p.quiet != nil && p.engine.MaySleep(s) {
+		return p.finishTree(gate, &c, o)
+	}
+	return (*engine.Run).Leave(nil, gate, c.status), nil // which does not use its Run
 }
 
 func (p *Program[W, A]) single(gate *state.Gate, s state.Pointer) state.Single {
@@ -46,7 +70,7 @@ func (p *Program[W, A]) finishTree(gate *state.Gate, c *cursor[W, A], rest *op[W
 	t := engine.Single{Single: p.single(gate, c.state)}
 	if t.TakeRaised(r); r.Unsettled(gate) {
 		status, err = btimpl.Settle(t.Single, r, c.world, c.agent, f.status)
-	} else if status = r.Leave(gate, f.status); status == bt.Running && p.engine.MaySleep(c.state) {
+	} else if status = r.Leave(gate, f.status); status == bt.Running && p.quiet != nil && p.engine.MaySleep(c.state) {
 		t.Sleep(r, c.now)
 	}
 	p.engine.Return(r)
