@@ -155,11 +155,22 @@ func (to form[W, A, R]) many(fallible bool, f func(W, []A, []bt.Task, []R) error
 	return to.operand(fallible, &interp.Leaf[W, A]{Batch: func(room unsafe.Pointer, w W, agents []A, tasks []bt.Task, results []interp.Word) error {
 		out := unsafe.Slice((*R)(room), len(agents))
 		err := f(w, agents, tasks, out)
+		if unsafe.Sizeof(out[0]) == 1 {
+			widen(results, unsafe.Slice((*uint8)(room), len(agents)))
+			return err
+		}
 		for k, result := range out {
 			results[k] = to.word(result)
 		}
 		return err
 	}})
+}
+
+// widen reads the results of one byte, which are bools, statuses or kinds, without a call for each.
+func widen(results []interp.Word, out []uint8) {
+	for k, result := range out {
+		results[k] = interp.Word(result)
+	}
 }
 
 // shared takes a batch leaf with one result for all agents.

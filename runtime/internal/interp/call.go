@@ -152,11 +152,21 @@ func (c *compiler[W, A]) batchLeafForAll(s *flow.Batch) func(*frame[W, A], *engi
 		}
 		f.results = slices.Grow(f.results[:0], cap(chunk.List))[:len(chunk.List)]
 		err := call(f, chunk.Numbers(), btimpl.Called[A](chunk, s.Node), tasks, chunk.List)
-		answers := chunk.Answers()
-		for k, i := range chunk.List {
-			f.locals = unsafe.Add(chunk.Locals, uintptr(i)*chunk.LocalsSize)
-			answers[k] = uint8(answer(f, f.results[k]))
+		if answers := chunk.Answers(); s.Dst == nil && s.Equals == nil {
+			asStatuses(answers, f.results)
+		} else {
+			for k, i := range chunk.List {
+				f.locals = unsafe.Add(chunk.Locals, uintptr(i)*chunk.LocalsSize)
+				answers[k] = uint8(answer(f, f.results[k]))
+			}
 		}
 		chunk.Raised(err)
+	}
+}
+
+// asStatuses is answer for all the results of a batch leaf that gives statuses, bools or nothing.
+func asStatuses(answers []uint8, results []Word) {
+	for k, result := range results[:len(answers)] {
+		answers[k] = uint8(btimpl.NotErred(bt.Status(result)))
 	}
 }
