@@ -42,12 +42,16 @@ func Call(t reflect.Type, direct Caller, args ...*Expr) *Expr {
 	if room == nil {
 		room = boolType // an address must say that all went well
 	}
+	given := 0 // the world and the agent need no evaluating
+	if len(args) >= 2 && args[0].isWorld && args[1].isAgent {
+		given = 2
+	}
 	return newExpr(results.Value, func(c *Compiler, parts []Code) Code {
 		temp := c.temp(room)
 		return func(f *Frame) unsafe.Pointer {
-			var args Args
-			for k, arg := range parts {
-				if args[k] = arg(f); args[k] == nil {
+			args := Args{f.World, f.Agent}
+			for k := given; k < len(parts); k++ {
+				if args[k] = parts[k](f); args[k] == nil {
 					return nil
 				}
 			}

@@ -36,11 +36,12 @@ type Expr struct {
 	Calls     bool // it calls a function
 	Addressed bool // its value is in the program's own memory, as a field behind a pointer is
 
-	parts    []*Expr
-	variable *dsl.Variable
-	shown    bool
-	fixed    unsafe.Pointer // the value, if it is always the same
-	compile  func(c *Compiler, parts []Code) Code
+	parts            []*Expr
+	variable         *dsl.Variable
+	shown            bool
+	isWorld, isAgent bool
+	fixed            unsafe.Pointer // the value, if it is always the same
+	compile          func(c *Compiler, parts []Code) Code
 }
 
 // Code evaluates an expression. It returns the address of the value, which is only to be read, and only
@@ -181,14 +182,14 @@ func Fixed(v reflect.Value) *Expr {
 // World is the tree's world, which has type t.
 func World(t reflect.Type) *Expr {
 	e := plain(t, func(f *Frame) unsafe.Pointer { return f.World })
-	e.OfTree = true
+	e.OfTree, e.isWorld = true, true
 	return e
 }
 
 // Agent is the agent, which has type t.
 func Agent(t reflect.Type) *Expr {
 	e := plain(t, func(f *Frame) unsafe.Pointer { return f.Agent })
-	e.OfTree, e.PerAgent = true, true
+	e.OfTree, e.PerAgent, e.isAgent = true, true, true
 	return e
 }
 

@@ -12,17 +12,20 @@ type Invoker func(f unsafe.Pointer, at []unsafe.Pointer)
 
 // Reflecting returns the Invoker that serves for any function type, and is slow.
 func Reflecting(t reflect.Type) Invoker {
+	ins, outs := slices.Collect(t.Ins()), slices.Collect(t.Outs())
 	return func(f unsafe.Pointer, addresses []unsafe.Pointer) {
-		args := make([]reflect.Value, t.NumIn())
-		for k := range args {
-			args[k] = at(t.In(k), addresses[k])
+		args := make([]reflect.Value, 0, 8) // on the stack
+		for k, in := range ins {
+			args = append(args, at(in, addresses[k]))
 		}
-		call := at(t, f).Call
+		var results []reflect.Value
 		if t.IsVariadic() {
-			call = at(t, f).CallSlice
+			results = at(t, f).CallSlice(args)
+		} else {
+			results = at(t, f).Call(args)
 		}
-		for k, result := range call(args) {
-			at(t.Out(k), addresses[len(args)+k]).Set(result)
+		for k, result := range results {
+			at(outs[k], addresses[len(ins)+k]).Set(result)
 		}
 	}
 }

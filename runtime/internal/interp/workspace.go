@@ -55,19 +55,18 @@ func (v *values) release(locals unsafe.Pointer) {
 // borrow returns the frame's workspace.
 func (f *frame[W, A]) borrow(v *values) *workspace {
 	if f.workspace == nil || f.workspace.owner != v {
-		f.workspace = v.take(unsafe.Pointer(&f.world), unsafe.Pointer(&f.agent))
+		f.take(v)
 	}
 	return f.workspace
 }
 
-func (v *values) take(world, agent unsafe.Pointer) *workspace {
+func (f *frame[W, A]) take(v *values) {
 	w, ok := v.spare.Get().(*workspace)
 	if !ok {
 		w = &workspace{owner: v, own: reflect.New(v.locals).UnsafePointer()}
 		v.compiler.Prepare(&w.Frame)
 	}
-	w.World, w.Agent = world, agent
-	return w
+	w.World, w.Agent, f.workspace = unsafe.Pointer(&f.world), unsafe.Pointer(&f.agent), w
 }
 
 // clear lets go of the user's values.
