@@ -63,8 +63,10 @@ func (g *Gate) Sleep(until time.Duration) {
 // These are apart, and small, so that they are inlined into plain jumps.
 func (g *Gate) Runs() bool { return g.whole() == 0 }
 
-// RunsAgain is Runs for a tree that restarts, and so may also have ended by itself.
-func (g *Gate) RunsAgain() bool { return g.Runs() || g.whole()&^uint16(Finished)-1 < uint16(Failed) }
+// RunsAgain is Runs for a tree that restarts, and so may also have ended by itself. It takes no branch on which of those it is.
+func (g *Gate) RunsAgain() bool {
+	return g.whole()&^uint16(Finished) < uint16(Canceled)
+}
 
 // Later reports whether the last tick was after now.
 func (g *Gate) Later(now time.Duration) bool {
