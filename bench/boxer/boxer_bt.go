@@ -97,7 +97,7 @@ type boxerState struct {
 const (
 	boxerSelect = iota + 1
 	boxerCover
-	boxerSequenceWindUp
+	boxerSequenceInReach
 	boxerWindUp
 	boxerBeforeFallbackPunch
 	boxerFallbackPunch
@@ -162,7 +162,7 @@ func (s *boxerState) tick(r *btimpl.Run, w *ring, i int, now time.Duration, from
 			goto atTaskCover
 		}
 		if boxerWindUp <= s.at && s.at <= boxerStepBack {
-			goto atSequenceWindUp
+			goto atSequenceInReach
 		}
 		if boxerFeint <= s.at && s.at <= boxerStepIn {
 			goto atSequenceFeint
@@ -200,36 +200,36 @@ atWhenDazedNo:
 	s.out &^= 1
 atWhenInReach:
 	// when(inReach)
-	if !r.Asked(boxerSequenceWindUp, 0, w.inReach(i)) {
+	if !r.Asked(boxerSequenceInReach, 0, w.inReach(i)) {
 		goto atWhenInReachNo
 	}
 atWhenInReachYes:
 	if s.out&2 != 0 {
 		goto atWhenInReachFailed
 	}
-atSequenceWindUp:
+atSequenceInReach:
 	// Sequence
 	if r.WindingDown && (s.at == boxerBeforeFallbackPunch || s.at == boxerBeforeStepBack) {
-		goto atSequenceWindUpRunning
+		goto atSequenceInReachRunning
 	}
 	if boxerBeforeFallbackPunch <= s.at && s.at <= boxerStepBack {
-		goto atSequenceWindUp2
+		goto atSequenceInReach2
 	}
 	// task(windUp)
 	if status = w.windUp(i); status == bt.Running {
 		s.at = boxerWindUp
-		r.CountUp(boxerWindUp, boxerSequenceWindUp, bt.Running)
+		r.CountUp(boxerWindUp, boxerSequenceInReach, bt.Running)
 		goto atSelectRunning
 	}
 atTaskWindUpEnded:
 	if btimpl.Ended(r, boxerWindUp, i, status) != bt.Success {
-		goto atSequenceWindUpFailed
+		goto atSequenceInReachFailed
 	}
 	if r.WindingDown {
 		s.at = boxerBeforeFallbackPunch
-		goto atSequenceWindUpRunning
+		goto atSequenceInReachRunning
 	}
-atSequenceWindUp2:
+atSequenceInReach2:
 	if boxerBeforeStepBack <= s.at && s.at <= boxerStepBack {
 		goto atTaskStepBack
 	}
@@ -243,13 +243,13 @@ atSequenceWindUp2:
 	// task(punch)
 	if status = w.punch(i); status == bt.Running {
 		s.at = boxerPunch
-		r.CountUp(boxerPunch, boxerSequenceWindUp, bt.Running)
+		r.CountUp(boxerPunch, boxerSequenceInReach, bt.Running)
 		goto atSelectRunning
 	}
 atTaskPunchEnded:
 	if btimpl.Ended(r, boxerPunch, i, status) != bt.Failure {
 		r.Count(boxerFallbackPunch, bt.Success)
-		goto atSequenceWindUp3
+		goto atSequenceInReach3
 	}
 	if r.WindingDown {
 		s.at = boxerBeforeStumble
@@ -261,19 +261,19 @@ atTaskStumble:
 		goto atTaskStumbleEnded
 	}
 	s.at = boxerStumble
-	r.CountUp(boxerStumble, boxerSequenceWindUp, bt.Running)
+	r.CountUp(boxerStumble, boxerSequenceInReach, bt.Running)
 	goto atSelectRunning
 atFallbackPunchRunning:
 	return r.CountUp(boxerFallbackPunch, boxerSelect, bt.Running)
 atTaskStumbleEnded:
 	status = btimpl.Ended(r, boxerStumble, i, status)
 	if r.Count(boxerFallbackPunch, status) != bt.Success {
-		goto atSequenceWindUpFailed
+		goto atSequenceInReachFailed
 	}
-atSequenceWindUp3:
+atSequenceInReach3:
 	if r.WindingDown {
 		s.at = boxerBeforeStepBack
-		goto atSequenceWindUpRunning
+		goto atSequenceInReachRunning
 	}
 atTaskStepBack:
 	// task(stepBack)
@@ -281,21 +281,21 @@ atTaskStepBack:
 		goto atTaskStepBackEnded
 	}
 	s.at = boxerStepBack
-	r.CountUp(boxerStepBack, boxerSequenceWindUp, bt.Running)
+	r.CountUp(boxerStepBack, boxerSequenceInReach, bt.Running)
 	goto atSelectRunning
-atSequenceWindUpRunning:
-	return r.CountUp(boxerSequenceWindUp, boxerSelect, bt.Running)
-atSequenceWindUpFailed:
-	r.Count(boxerSequenceWindUp, bt.Failure)
+atSequenceInReachRunning:
+	return r.CountUp(boxerSequenceInReach, boxerSelect, bt.Running)
+atSequenceInReachFailed:
+	r.Count(boxerSequenceInReach, bt.Failure)
 	goto atWhenInReachFailed2
 atTaskStepBackEnded:
 	status = btimpl.Ended(r, boxerStepBack, i, status)
-	if r.Count(boxerSequenceWindUp, status) != bt.Failure {
+	if r.Count(boxerSequenceInReach, status) != bt.Failure {
 		goto atSelect
 	}
 atWhenInReachFailed2:
 	s.at = 0
-	if r.Asked(boxerSequenceWindUp, 0, w.inReach(i)) {
+	if r.Asked(boxerSequenceInReach, 0, w.inReach(i)) {
 		s.out |= 2
 	}
 	if r.WindingDown {
@@ -374,7 +374,7 @@ atEnd:
 
 // recheckSelect lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *boxerState) recheckSelect(r *btimpl.Run, w *ring, i int, now time.Duration) {
-	if s.out&2 == 0 || s.at != boxerCover || r.Asked(boxerSequenceWindUp, 0, w.inReach(i)) {
+	if s.out&2 == 0 || s.at != boxerCover || r.Asked(boxerSequenceInReach, 0, w.inReach(i)) {
 		return
 	}
 	s.out &^= 2
@@ -543,12 +543,12 @@ var boxerShape = btimpl.Shape{
 		{At: "at"},
 		{Row: boxerSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
 		{Row: boxerCover, Kind: "task", Name: "task(cover)", Leaf: "cover", When: "when(dazed)", Parent: boxerSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "dazed"}}, Text: "when(dazed) => task(cover),"},
-		{Row: boxerSequenceWindUp, Kind: "Sequence", Name: "Sequence", When: "when(inReach)", Parent: boxerSelect, Flags: btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "inReach"}}, Text: "when(inReach) => Sequence => {"},
-		{Row: boxerWindUp, Kind: "task", Name: "task(windUp)", Leaf: "windUp", Parent: boxerSequenceWindUp, Flags: btimpl.Rests, Text: "task(windUp),"},
-		{Row: boxerFallbackPunch, Kind: "Fallback", Name: "Fallback", Parent: boxerSequenceWindUp, Text: "Fallback => { task(punch), task(stumble) },"},
+		{Row: boxerSequenceInReach, Kind: "Sequence", Name: "Sequence", When: "when(inReach)", Parent: boxerSelect, Flags: btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "inReach"}}, Text: "when(inReach) => Sequence => {"},
+		{Row: boxerWindUp, Kind: "task", Name: "task(windUp)", Leaf: "windUp", Parent: boxerSequenceInReach, Flags: btimpl.Rests, Text: "task(windUp),"},
+		{Row: boxerFallbackPunch, Kind: "Fallback", Name: "Fallback", Parent: boxerSequenceInReach, Text: "Fallback => { task(punch), task(stumble) },"},
 		{Row: boxerPunch, Kind: "task", Name: "task(punch)", Leaf: "punch", Parent: boxerFallbackPunch, Flags: btimpl.Rests},
 		{Row: boxerStumble, Kind: "task", Name: "task(stumble)", Leaf: "stumble", Parent: boxerFallbackPunch, Flags: btimpl.Rests},
-		{Row: boxerStepBack, Kind: "task", Name: "task(stepBack)", Leaf: "stepBack", Parent: boxerSequenceWindUp, Flags: btimpl.Rests, Text: "task(stepBack),"},
+		{Row: boxerStepBack, Kind: "task", Name: "task(stepBack)", Leaf: "stepBack", Parent: boxerSequenceInReach, Flags: btimpl.Rests, Text: "task(stepBack),"},
 		{Row: boxerSequenceFeint, Kind: "Sequence", Name: "Sequence", Parent: boxerSelect, Flags: btimpl.MayBeOut, Text: "Sequence => { task(feint), task(stepIn) },"},
 		{Row: boxerFeint, Kind: "task", Name: "task(feint)", Leaf: "feint", Parent: boxerSequenceFeint, Flags: btimpl.Rests},
 		{Row: boxerStepIn, Kind: "task", Name: "task(stepIn)", Leaf: "stepIn", Parent: boxerSequenceFeint, Flags: btimpl.Rests},

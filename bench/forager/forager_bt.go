@@ -111,7 +111,7 @@ type foragerState struct {
 const (
 	foragerSelect = iota + 1
 	foragerFlee
-	foragerSequenceFindFood
+	foragerSequenceHungry
 	foragerFindFood
 	foragerTimeoutWalk
 	foragerWalk
@@ -161,7 +161,7 @@ func (s *foragerState) tick(r *btimpl.Run, w *meadow, i int, now time.Duration, 
 			goto atTaskFlee
 		}
 		if foragerWalk <= s.at && s.at <= foragerBeforeEat {
-			goto atSequenceFindFood
+			goto atSequenceHungry
 		}
 		if s.at == foragerWander {
 			goto atTaskWander
@@ -202,7 +202,7 @@ atWhenThreatenedNo:
 	s.out &^= 1
 atWhenHungryCooldownDigestion:
 	// when(hungry, cooldown(digestion))
-	if !r.Asked(foragerSequenceFindFood, 0, now >= s.readyAt.Get()) || !r.Asked(foragerSequenceFindFood, 1, w.hungry(i)) {
+	if !r.Asked(foragerSequenceHungry, 0, now >= s.readyAt.Get()) || !r.Asked(foragerSequenceHungry, 1, w.hungry(i)) {
 		goto atWhenHungryCooldownDigestionNo
 	}
 atWhenHungryCooldownDigestionYes:
@@ -212,15 +212,15 @@ atWhenHungryCooldownDigestionYes:
 	if s.at < foragerWalk || s.at > foragerBeforeEat {
 		s.hooksDue |= 1
 	}
-atSequenceFindFood:
+atSequenceHungry:
 	// Sequence
 	if r.WindingDown && s.at == foragerBeforeEat {
-		goto atSequenceFindFoodRunning
+		goto atSequenceHungryRunning
 	}
 	if s.at < foragerWalk || s.at > foragerBeforeEat {
 		// act(findFood)
 		if !w.findFood(i) {
-			status = r.CountUp(foragerFindFood, foragerSequenceFindFood, bt.Failure)
+			status = r.CountUp(foragerFindFood, foragerSequenceHungry, bt.Failure)
 			goto atWhenHungryCooldownDigestion2
 		}
 		r.Count(foragerFindFood, bt.Success)
@@ -238,29 +238,29 @@ atSequenceFindFood:
 			goto atTaskWalkEnded
 		}
 		s.at = foragerWalk
-		r.CountUp(foragerWalk, foragerSequenceFindFood, bt.Running)
+		r.CountUp(foragerWalk, foragerSequenceHungry, bt.Running)
 		goto atSelectRunning
 	}
 atTimeoutWalk:
-	status = r.CountUp(foragerTimeoutWalk, foragerSequenceFindFood, bt.Failure)
+	status = r.CountUp(foragerTimeoutWalk, foragerSequenceHungry, bt.Failure)
 	goto atWhenHungryCooldownDigestion2
 atTaskWalkEnded:
 	status = btimpl.Ended(r, foragerWalk, i, status)
 	if r.Count(foragerTimeoutWalk, status) != bt.Success {
-		r.Count(foragerSequenceFindFood, bt.Failure)
+		r.Count(foragerSequenceHungry, bt.Failure)
 		goto atWhenHungryCooldownDigestion2
 	}
 	if r.WindingDown {
 		s.at = foragerBeforeEat
-		goto atSequenceFindFoodRunning
+		goto atSequenceHungryRunning
 	}
 atActEat:
 	// act(eat)
 	w.eat(i)
-	status = r.CountUp(foragerEat, foragerSequenceFindFood, bt.Success)
+	status = r.CountUp(foragerEat, foragerSequenceHungry, bt.Success)
 	goto atWhenHungryCooldownDigestion2
-atSequenceFindFoodRunning:
-	return r.CountUp(foragerSequenceFindFood, foragerSelect, bt.Running)
+atSequenceHungryRunning:
+	return r.CountUp(foragerSequenceHungry, foragerSelect, bt.Running)
 atWhenHungryCooldownDigestion2:
 	s.hooksDue &^= 1
 	s.readyAt.Set(btimpl.After(now, digestion))
@@ -268,7 +268,7 @@ atWhenHungryCooldownDigestion2:
 		goto atSelect
 	}
 	s.at = 0
-	if r.Asked(foragerSequenceFindFood, 0, now >= s.readyAt.Get()) && r.Asked(foragerSequenceFindFood, 1, w.hungry(i)) {
+	if r.Asked(foragerSequenceHungry, 0, now >= s.readyAt.Get()) && r.Asked(foragerSequenceHungry, 1, w.hungry(i)) {
 		s.out |= 2
 	}
 	if r.WindingDown {
@@ -331,7 +331,7 @@ func (s *foragerState) cancelSelect(r *btimpl.Run, w *meadow, i int, now time.Du
 
 // recheckSelect lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *foragerState) recheckSelect(r *btimpl.Run, w *meadow, i int, now time.Duration) {
-	if s.out&2 == 0 || s.at != foragerFlee || r.Asked(foragerSequenceFindFood, 0, now >= s.readyAt.Get()) && r.Asked(foragerSequenceFindFood, 1, w.hungry(i)) {
+	if s.out&2 == 0 || s.at != foragerFlee || r.Asked(foragerSequenceHungry, 0, now >= s.readyAt.Get()) && r.Asked(foragerSequenceHungry, 1, w.hungry(i)) {
 		return
 	}
 	s.out &^= 2
@@ -444,11 +444,11 @@ var foragerShape = btimpl.Shape{
 		{At: "at"},
 		{Row: foragerSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
 		{Row: foragerFlee, Kind: "task", Name: "task(flee)", Leaf: "flee", When: "when(threatened)", Parent: foragerSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "threatened"}}, Text: "when(threatened) => task(flee),"},
-		{Row: foragerSequenceFindFood, Kind: "Sequence", Name: "Sequence", When: "when(hungry, cooldown(digestion))", Parent: foragerSelect, Flags: btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Parts: []btimpl.Part{{Text: "cooldown(digestion)", Flags: btimpl.MoreIfYes}, {Text: "hungry"}}, Text: "when(hungry, cooldown(digestion)) => Sequence => {"},
-		{Row: foragerFindFood, Kind: "act", Name: "act(findFood)", Leaf: "findFood", Parent: foragerSequenceFindFood, Text: "act(findFood),"},
-		{Row: foragerTimeoutWalk, Kind: "Timeout", Name: "Timeout(patience)", Parent: foragerSequenceFindFood, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "Timeout(patience) => { task(walk) },"},
+		{Row: foragerSequenceHungry, Kind: "Sequence", Name: "Sequence", When: "when(hungry, cooldown(digestion))", Parent: foragerSelect, Flags: btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Parts: []btimpl.Part{{Text: "cooldown(digestion)", Flags: btimpl.MoreIfYes}, {Text: "hungry"}}, Text: "when(hungry, cooldown(digestion)) => Sequence => {"},
+		{Row: foragerFindFood, Kind: "act", Name: "act(findFood)", Leaf: "findFood", Parent: foragerSequenceHungry, Text: "act(findFood),"},
+		{Row: foragerTimeoutWalk, Kind: "Timeout", Name: "Timeout(patience)", Parent: foragerSequenceHungry, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "Timeout(patience) => { task(walk) },"},
 		{Row: foragerWalk, Kind: "task", Name: "task(walk)", Leaf: "walk", Parent: foragerTimeoutWalk, Flags: btimpl.Rests},
-		{Row: foragerEat, Kind: "act", Name: "act(eat)", Leaf: "eat", Parent: foragerSequenceFindFood, Text: "act(eat),"},
+		{Row: foragerEat, Kind: "act", Name: "act(eat)", Leaf: "eat", Parent: foragerSequenceHungry, Text: "act(eat),"},
 		{Row: foragerWander, Kind: "task", Name: "task(wander)", Leaf: "wander", Parent: foragerSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(wander),"},
 	},
 	Lines: btimpl.Lines{Files: []string{"forager.bt"}, Nodes: "2 3 4 5 6 6 7 9", Calls: "21:-3 41:9 2:-3 2:-2 12:6 4:-3 2:-2 12:2 2:-2 22:-3 7:-3 38:9 18:-3 5:-3 7:8 22:6 4:5 11:4 17:-3 11:-2 10:2 12:-2", Here: func() {}},

@@ -105,7 +105,7 @@ type guardState struct {
 const (
 	guardSelect = iota + 1
 	guardFlee
-	guardSequenceChase
+	guardSequenceSees
 	guardChase
 	guardBeforeShoot
 	guardShoot
@@ -164,7 +164,7 @@ func (s *guardState) tick(r *btimpl.Run, w *World, i int, now time.Duration, fro
 			goto atTaskFlee
 		}
 		if guardChase <= s.at && s.at <= guardWaitRecoil {
-			goto atSequenceChase
+			goto atSequenceSees
 		}
 		if s.at == guardSearch {
 			goto atTaskSearch
@@ -205,32 +205,32 @@ atWhenHurtNo:
 	s.out &^= 1
 atWhenSees:
 	// when(Sees)
-	if !r.Asked(guardSequenceChase, 0, w.Sees(i)) {
+	if !r.Asked(guardSequenceSees, 0, w.Sees(i)) {
 		goto atWhenSeesNo
 	}
 atWhenSeesYes:
 	if s.out&2 != 0 {
 		goto atWhenRemembers
 	}
-atSequenceChase:
+atSequenceSees:
 	// Sequence
 	if r.WindingDown && s.at == guardBeforeShoot {
-		goto atSequenceChaseRunning
+		goto atSequenceSeesRunning
 	}
 	if guardBeforeShoot <= s.at && s.at <= guardWaitRecoil {
-		goto atSequenceChase2
+		goto atSequenceSees2
 	}
 	// task(Chase)
 	if status = w.Chase(i); status == bt.Running {
 		s.at = guardChase
-		r.CountUp(guardChase, guardSequenceChase, bt.Running)
+		r.CountUp(guardChase, guardSequenceSees, bt.Running)
 		goto atSelectRunning
 	}
 atTaskChaseEnded:
 	if btimpl.Ended(r, guardChase, i, status) != bt.Success {
-		r.Count(guardSequenceChase, bt.Failure)
+		r.Count(guardSequenceSees, bt.Failure)
 		s.at = 0
-		if r.Asked(guardSequenceChase, 0, w.Sees(i)) {
+		if r.Asked(guardSequenceSees, 0, w.Sees(i)) {
 			s.out |= 2
 		}
 		if r.WindingDown {
@@ -240,9 +240,9 @@ atTaskChaseEnded:
 	}
 	if r.WindingDown {
 		s.at = guardBeforeShoot
-		goto atSequenceChaseRunning
+		goto atSequenceSeesRunning
 	}
-atSequenceChase2:
+atSequenceSees2:
 	if s.at != guardWaitRecoil {
 		// act(Shoot)
 		w.Shoot(i)
@@ -254,14 +254,14 @@ atSequenceChase2:
 	}
 	if now < s.deadline.Get() {
 		s.at = guardWaitRecoil
-		r.CountUp(guardWaitRecoil, guardSequenceChase, bt.Running)
+		r.CountUp(guardWaitRecoil, guardSequenceSees, bt.Running)
 		goto atSelectRunning
 	}
 atWaitRecoil:
 	status = r.CountUp(guardWaitRecoil, guardSelect, bt.Success)
 	goto atEnd
-atSequenceChaseRunning:
-	return r.CountUp(guardSequenceChase, guardSelect, bt.Running)
+atSequenceSeesRunning:
+	return r.CountUp(guardSequenceSees, guardSelect, bt.Running)
 atWhenSeesNo:
 	s.out &^= 2
 atWhenRemembers:
@@ -336,7 +336,7 @@ atEnd:
 
 // recheckSelect lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *guardState) recheckSelect(r *btimpl.Run, w *World, i int, now time.Duration) {
-	if s.out&2 != 0 && s.at == guardFlee && !r.Asked(guardSequenceChase, 0, w.Sees(i)) {
+	if s.out&2 != 0 && s.at == guardFlee && !r.Asked(guardSequenceSees, 0, w.Sees(i)) {
 		s.out &^= 2
 	}
 	if s.out&4 == 0 || s.at < guardFlee || s.at > guardWaitRecoil || r.Asked(guardSearch, 0, w.Remembers(i)) {
@@ -481,10 +481,10 @@ var guardShape = btimpl.Shape{
 		{At: "at"},
 		{Row: guardSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
 		{Row: guardFlee, Kind: "task", Name: "task(Flee)", Leaf: "Flee", When: "when(Hurt)", Parent: guardSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "Hurt"}}, Text: "when(Hurt) => task(Flee),"},
-		{Row: guardSequenceChase, Kind: "Sequence", Name: "Sequence", When: "when(Sees)", Parent: guardSelect, Flags: btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "Sees"}}, Text: "when(Sees) => Sequence => { task(Chase), act(Shoot), Wait(Recoil) },"},
-		{Row: guardChase, Kind: "task", Name: "task(Chase)", Leaf: "Chase", Parent: guardSequenceChase, Flags: btimpl.Rests},
-		{Row: guardShoot, Kind: "act", Name: "act(Shoot)", Leaf: "Shoot", Parent: guardSequenceChase},
-		{Row: guardWaitRecoil, Kind: "Wait", Name: "Wait(Recoil)", Parent: guardSequenceChase, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: guardSequenceSees, Kind: "Sequence", Name: "Sequence", When: "when(Sees)", Parent: guardSelect, Flags: btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "Sees"}}, Text: "when(Sees) => Sequence => { task(Chase), act(Shoot), Wait(Recoil) },"},
+		{Row: guardChase, Kind: "task", Name: "task(Chase)", Leaf: "Chase", Parent: guardSequenceSees, Flags: btimpl.Rests},
+		{Row: guardShoot, Kind: "act", Name: "act(Shoot)", Leaf: "Shoot", Parent: guardSequenceSees},
+		{Row: guardWaitRecoil, Kind: "Wait", Name: "Wait(Recoil)", Parent: guardSequenceSees, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: guardSearch, Kind: "task", Name: "task(Search)", Leaf: "Search", When: "when(Remembers)", Parent: guardSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "Remembers"}}, Text: "when(Remembers) => task(Search),"},
 		{Row: guardPatrol, Kind: "task", Name: "task(Patrol)", Leaf: "Patrol", Parent: guardSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(Patrol),"},
 	},

@@ -107,7 +107,7 @@ type monsterState struct {
 const (
 	monsterSelect = iota + 1
 	monsterRetreat
-	monsterScoredInReach
+	monsterScoredAngry
 	monsterSequenceInReach
 	monsterInReach
 	monsterCommitSwing
@@ -129,15 +129,15 @@ const (
 	monsterFromWhenWoundedNo
 	monsterFromWhenAngryYes
 	monsterFromSequenceInReach
-	monsterFromScoredInReach
+	monsterFromScoredAngry
 	monsterFromTaskApproachHaltBrakeEnded
 	monsterFromTaskRoarLeftRoarTicks
 	monsterFromTaskRoarLeftRoarTicksEnded
 	monsterFromAllApproachRunning
 	monsterFromTimeoutApproach
-	monsterFromScoredInReach2
+	monsterFromScoredAngry2
 	monsterFromTaskSwingLeftSwingTicksDone
-	monsterFromScoredInReachFailed
+	monsterFromScoredAngryFailed
 	monsterFromWhenAngryNo
 	monsterFromTaskGrazeLeftGrazeTicksEnded
 	monsterFromTaskSwingLeftSwingTicksEnded
@@ -157,8 +157,8 @@ func (s *monsterState) tick(r *btimpl.Run, agent *monster, now time.Duration, fr
 		goto atWhenAngryYes
 	case monsterFromSequenceInReach:
 		goto atSequenceInReach
-	case monsterFromScoredInReach:
-		goto atScoredInReach
+	case monsterFromScoredAngry:
+		goto atScoredAngry
 	case monsterFromTaskApproachHaltBrakeEnded:
 		goto atTaskApproachHaltBrakeEnded
 	case monsterFromTaskRoarLeftRoarTicks:
@@ -169,12 +169,12 @@ func (s *monsterState) tick(r *btimpl.Run, agent *monster, now time.Duration, fr
 		goto atAllApproachRunning
 	case monsterFromTimeoutApproach:
 		goto atTimeoutApproach
-	case monsterFromScoredInReach2:
-		goto atScoredInReach2
+	case monsterFromScoredAngry2:
+		goto atScoredAngry2
 	case monsterFromTaskSwingLeftSwingTicksDone:
 		goto atTaskSwingLeftSwingTicksDone
-	case monsterFromScoredInReachFailed:
-		goto atScoredInReachFailed
+	case monsterFromScoredAngryFailed:
+		goto atScoredAngryFailed
 	case monsterFromWhenAngryNo:
 		goto atWhenAngryNo
 	case monsterFromTaskGrazeLeftGrazeTicksEnded:
@@ -188,8 +188,8 @@ func (s *monsterState) tick(r *btimpl.Run, agent *monster, now time.Duration, fr
 		if s.at == monsterRetreat {
 			goto atTaskRetreat
 		}
-		if monsterScoredInReach <= s.at && s.at <= monsterApproach {
-			goto atScoredInReach3
+		if monsterScoredAngry <= s.at && s.at <= monsterApproach {
+			goto atScoredAngry3
 		}
 		if s.at == monsterGraze {
 			goto atTaskGrazeLeftGrazeTicks
@@ -230,7 +230,7 @@ atWhenWoundedNo:
 	s.out &^= 1
 atWhenAngry:
 	// when(angry)
-	if !r.Asked(monsterScoredInReach, 0, agent.angry()) {
+	if !r.Asked(monsterScoredAngry, 0, agent.angry()) {
 		goto atWhenAngryNo
 	}
 atWhenAngryYes:
@@ -240,14 +240,14 @@ atWhenAngryYes:
 	if s.at == monsterGraze && s.stopSelect(r, agent, now) == bt.Running {
 		goto atSelectRunning
 	}
-atScoredInReach3:
+atScoredAngry3:
 	// Scored
-	if r.WindingDown && s.at == monsterScoredInReach {
-		goto atScoredInReachRunning
+	if r.WindingDown && s.at == monsterScoredAngry {
+		goto atScoredAngryRunning
 	}
-	if monsterScoredInReach <= s.at && s.at <= monsterApproach {
+	if monsterScoredAngry <= s.at && s.at <= monsterApproach {
 		if s.tried >= 3 {
-			goto atScoredInReachFailed
+			goto atScoredAngryFailed
 		}
 	} else {
 		s.tried = 0
@@ -256,9 +256,9 @@ atScoredInReach3:
 		scores[2] = btimpl.NoScore()
 		btimpl.Rank(s.order[:], scores[:])
 	}
-atScoredInReachAgain:
+atScoredAngryAgain:
 	if s.order[s.tried] != 0 {
-		goto atScoredInReach
+		goto atScoredAngry
 	}
 atSequenceInReach:
 	// Sequence
@@ -266,16 +266,16 @@ atSequenceInReach:
 		// cond(inReach)
 		if !agent.inReach() {
 			r.CountUp(monsterInReach, monsterSequenceInReach, bt.Failure)
-			goto atScoredInReachFailed2
+			goto atScoredAngryFailed2
 		}
 		r.Count(monsterInReach, bt.Success)
 	}
 	// Commit
 	status = s.tickSwing(r, agent, now, 0, 0)
 	goto atTaskSwingLeftSwingTicksDone
-atScoredInReach:
+atScoredAngry:
 	if s.order[s.tried] != 1 {
-		goto atScoredInReach2
+		goto atScoredAngry2
 	}
 	// Timeout(patience)
 	if s.at < monsterAllApproach || s.at > monsterApproach {
@@ -326,7 +326,7 @@ atTaskRoarLeftRoarTicks:
 atTaskRoarLeftRoarTicksRunning:
 	if status = s.roar.Tick(agent); status == bt.Running {
 		s.at2 = monsterRoar
-		r.CountUp(monsterRoar, monsterScoredInReach, bt.Running)
+		r.CountUp(monsterRoar, monsterScoredAngry, bt.Running)
 		goto atSelectRunning2
 	}
 atTaskRoarLeftRoarTicksEnded:
@@ -349,23 +349,23 @@ atTaskRoarLeftRoarTicksEnded:
 	}
 atAllApproachRunning:
 	if monsterBeforeApproach <= s.at && s.at <= monsterApproach || monsterBeforeRoar <= s.at2 && s.at2 <= monsterRoar {
-		r.CountUp(monsterAllApproach, monsterScoredInReach, bt.Running)
+		r.CountUp(monsterAllApproach, monsterScoredAngry, bt.Running)
 		goto atSelectRunning2
 	}
 	status = r.CountUp(monsterAllApproach, monsterSelect, bt.Success)
 	goto atEnd
 atAllApproachFailed:
 	r.CountUp(monsterAllApproach, monsterTimeoutApproach, bt.Failure)
-	goto atScoredInReachFailed2
+	goto atScoredAngryFailed2
 atTimeoutApproach:
 	if monsterAllApproach <= s.at && s.at <= monsterApproach {
 		s.cancelAllApproach(r, agent, now)
 	}
 	r.Count(monsterTimeoutApproach, bt.Failure)
-	goto atScoredInReachFailed2
-atScoredInReach2:
+	goto atScoredAngryFailed2
+atScoredAngry2:
 	if s.order[s.tried] != 2 {
-		goto atScoredInReachFailed2
+		goto atScoredAngryFailed2
 	}
 	// act(giveUp)
 	agent.giveUp()
@@ -373,26 +373,26 @@ atScoredInReach2:
 	goto atEnd
 atTaskSwingLeftSwingTicksDone:
 	if r.CountUp(monsterCommitSwing, monsterSequenceInReach, status) != bt.Failure {
-		if r.Count(monsterScoredInReach, status) == bt.Running {
+		if r.Count(monsterScoredAngry, status) == bt.Running {
 			goto atSelectRunning2
 		}
 		goto atSelect
 	}
-atScoredInReachFailed2:
+atScoredAngryFailed2:
 	s.tried++
 	if !r.WindingDown || s.tried >= 3 {
 		if s.tried < 3 {
-			goto atScoredInReachAgain
+			goto atScoredAngryAgain
 		}
-		goto atScoredInReachFailed
+		goto atScoredAngryFailed
 	}
-	s.at = monsterScoredInReach
-atScoredInReachRunning:
-	return r.CountUp(monsterScoredInReach, monsterSelect, bt.Running)
-atScoredInReachFailed:
-	r.Count(monsterScoredInReach, bt.Failure)
+	s.at = monsterScoredAngry
+atScoredAngryRunning:
+	return r.CountUp(monsterScoredAngry, monsterSelect, bt.Running)
+atScoredAngryFailed:
+	r.Count(monsterScoredAngry, bt.Failure)
 	s.at = 0
-	if r.Asked(monsterScoredInReach, 0, agent.angry()) {
+	if r.Asked(monsterScoredAngry, 0, agent.angry()) {
 		s.out |= 2
 	}
 	if r.WindingDown {
@@ -466,23 +466,23 @@ func (s *monsterState) stopSelect(r *btimpl.Run, agent *monster, now time.Durati
 		}
 		// Scored
 		if s.tried >= 3 {
-			goto atScoredInReachFailed
+			goto atScoredAngryFailed
 		}
-	atScoredInReachAgain:
+	atScoredAngryAgain:
 		if s.order[s.tried] == 0 {
 			// Sequence
 			if s.at != monsterSwing {
 				// cond(inReach)
 				if !agent.inReach() {
 					r.CountUp(monsterInReach, monsterSequenceInReach, bt.Failure)
-					goto atScoredInReachFailed2
+					goto atScoredAngryFailed2
 				}
 				r.Count(monsterInReach, bt.Success)
 			}
 			// Commit
 			status = s.tickSwing(r, agent, now, 0, 0)
 			if r.CountUp(monsterCommitSwing, monsterSequenceInReach, status) != bt.Failure {
-				if r.Count(monsterScoredInReach, status) != bt.Running {
+				if r.Count(monsterScoredAngry, status) != bt.Running {
 					goto atEnd
 				}
 				if s.at != monsterSwing && s.at != monsterGraze {
@@ -521,7 +521,7 @@ func (s *monsterState) stopSelect(r *btimpl.Run, agent *monster, now time.Durati
 					if monsterBeforeRoar <= s.at2 && s.at2 <= monsterRoar && s.at2 == monsterRoar {
 						// task(roar{left: roarTicks})
 						if status = s.roar.Tick(agent); status == bt.Running {
-							r.CountUp(monsterRoar, monsterScoredInReach, bt.Running)
+							r.CountUp(monsterRoar, monsterScoredAngry, bt.Running)
 							goto atEnd3
 						}
 						status = btimpl.Checked(r, monsterRoar, agent, status)
@@ -545,14 +545,14 @@ func (s *monsterState) stopSelect(r *btimpl.Run, agent *monster, now time.Durati
 					if monsterBeforeApproach <= s.at && s.at <= monsterApproach || monsterBeforeRoar <= s.at2 && s.at2 <= monsterRoar {
 						goto atAllApproachRunning
 					}
-					status = r.CountUp(monsterAllApproach, monsterScoredInReach, bt.Success)
+					status = r.CountUp(monsterAllApproach, monsterScoredAngry, bt.Success)
 					goto atEnd
 				atAllApproachFailed:
 					r.CountUp(monsterAllApproach, monsterTimeoutApproach, bt.Failure)
-					goto atScoredInReachFailed2
+					goto atScoredAngryFailed2
 				}
 			atAllApproachRunning:
-				r.CountUp(monsterAllApproach, monsterScoredInReach, bt.Running)
+				r.CountUp(monsterAllApproach, monsterScoredAngry, bt.Running)
 				goto atEnd3
 			} else {
 				if monsterAllApproach <= s.at && s.at <= monsterApproach {
@@ -563,21 +563,21 @@ func (s *monsterState) stopSelect(r *btimpl.Run, agent *monster, now time.Durati
 		} else if s.order[s.tried] == 2 {
 			// act(giveUp)
 			agent.giveUp()
-			status = r.CountUp(monsterGiveUp, monsterScoredInReach, bt.Success)
+			status = r.CountUp(monsterGiveUp, monsterScoredAngry, bt.Success)
 			goto atEnd
 		}
-	atScoredInReachFailed2:
+	atScoredAngryFailed2:
 		s.tried++
 		if s.tried < 3 {
-			s.at = monsterScoredInReach
-			r.Count(monsterScoredInReach, bt.Running)
+			s.at = monsterScoredAngry
+			r.Count(monsterScoredAngry, bt.Running)
 			goto atEnd4
 		}
 		if s.tried < 3 {
-			goto atScoredInReachAgain
+			goto atScoredAngryAgain
 		}
-	atScoredInReachFailed:
-		status = r.Count(monsterScoredInReach, bt.Failure)
+	atScoredAngryFailed:
+		status = r.Count(monsterScoredAngry, bt.Failure)
 		goto atEnd
 	}
 atEnd2:
@@ -628,7 +628,7 @@ func (s *monsterState) cancelAllApproach(r *btimpl.Run, agent *monster, now time
 
 // recheckSelect lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *monsterState) recheckSelect(r *btimpl.Run, agent *monster, now time.Duration) {
-	if s.out&2 == 0 || s.at != monsterRetreat || r.Asked(monsterScoredInReach, 0, agent.angry()) {
+	if s.out&2 == 0 || s.at != monsterRetreat || r.Asked(monsterScoredAngry, 0, agent.angry()) {
 		return
 	}
 	s.out &^= 2
@@ -672,9 +672,9 @@ func monsterAtSwing(c *btimpl.Chunk) {
 		} else if !agent.angry() {
 			monsterResume(c, i, monsterFromWhenAngryNo, 0)
 		} else if s.tried >= 3 {
-			monsterResume(c, i, monsterFromScoredInReachFailed, 0)
+			monsterResume(c, i, monsterFromScoredAngryFailed, 0)
 		} else if s.order[s.tried] != 0 {
-			monsterResume(c, i, monsterFromScoredInReach, 0)
+			monsterResume(c, i, monsterFromScoredAngry, 0)
 		} else if status := s.swing.Tick(agent); status != bt.Running {
 			monsterResume(c, i, monsterFromTaskSwingLeftSwingTicksEnded, status)
 		}
@@ -692,11 +692,11 @@ func monsterAtAllApproach(c *btimpl.Chunk) {
 		} else if !agent.angry() {
 			monsterResume(c, i, monsterFromWhenAngryNo, 0)
 		} else if s.tried >= 3 {
-			monsterResume(c, i, monsterFromScoredInReachFailed, 0)
+			monsterResume(c, i, monsterFromScoredAngryFailed, 0)
 		} else if s.order[s.tried] == 0 {
 			monsterResume(c, i, monsterFromSequenceInReach, 0)
 		} else if s.order[s.tried] != 1 {
-			monsterResume(c, i, monsterFromScoredInReach2, 0)
+			monsterResume(c, i, monsterFromScoredAngry2, 0)
 		} else if now >= s.deadline.Get() {
 			monsterResume(c, i, monsterFromTimeoutApproach, 0)
 		} else if s.at2 < monsterBeforeRoar || s.at2 > monsterRoar {
@@ -720,11 +720,11 @@ func monsterAtApproach(c *btimpl.Chunk) {
 		} else if !agent.angry() {
 			monsterResume(c, i, monsterFromWhenAngryNo, 0)
 		} else if s.tried >= 3 {
-			monsterResume(c, i, monsterFromScoredInReachFailed, 0)
+			monsterResume(c, i, monsterFromScoredAngryFailed, 0)
 		} else if s.order[s.tried] == 0 {
 			monsterResume(c, i, monsterFromSequenceInReach, 0)
 		} else if s.order[s.tried] != 1 {
-			monsterResume(c, i, monsterFromScoredInReach2, 0)
+			monsterResume(c, i, monsterFromScoredAngry2, 0)
 		} else if now >= s.deadline.Get() {
 			monsterResume(c, i, monsterFromTimeoutApproach, 0)
 		} else if status := agent.approach(); status != bt.Running {
@@ -816,16 +816,16 @@ var monsterShape = btimpl.Shape{
 		{At: "at"},
 		{Row: monsterSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "Select => {"},
 		{Row: monsterRetreat, Kind: "task", Name: "task(retreat)", Leaf: "retreat", When: "when(wounded)", Parent: monsterSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "wounded"}}, Text: "when(wounded) => task(retreat),"},
-		{Row: monsterScoredInReach, Kind: "Scored", Name: "Scored", When: "when(angry)", Parent: monsterSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "order", Type: btimpl.OrderPiece, Fields: []string{"order", "tried"}}}, Parts: []btimpl.Part{{Text: "angry"}}, Text: "when(angry) => Scored => {"},
-		{Row: monsterSequenceInReach, Kind: "Sequence", Name: "Sequence", Score: "score(ferocity)", Parent: monsterScoredInReach, Flags: btimpl.Repeats, Text: "score(ferocity) => Sequence => {"},
+		{Row: monsterScoredAngry, Kind: "Scored", Name: "Scored", When: "when(angry)", Parent: monsterSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "order", Type: btimpl.OrderPiece, Fields: []string{"order", "tried"}}}, Parts: []btimpl.Part{{Text: "angry"}}, Text: "when(angry) => Scored => {"},
+		{Row: monsterSequenceInReach, Kind: "Sequence", Name: "Sequence", Score: "score(ferocity)", Parent: monsterScoredAngry, Flags: btimpl.Repeats, Text: "score(ferocity) => Sequence => {"},
 		{Row: monsterInReach, Kind: "cond", Name: "cond(inReach)", Leaf: "inReach", Parent: monsterSequenceInReach, Flags: btimpl.Repeats, Text: "cond(inReach),"},
 		{Row: monsterCommitSwing, Kind: "Commit", Name: "Commit", Parent: monsterSequenceInReach, Flags: btimpl.Holding | btimpl.Repeats, Text: "Commit => { task(swing{left: swingTicks}) },"},
 		{Row: monsterSwing, Kind: "task", Name: "task(swing{left: swingTicks})", Parent: monsterCommitSwing, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"swing"}}}},
-		{Row: monsterTimeoutApproach, Kind: "Timeout", Name: "Timeout(patience)", Score: "score(remoteness)", Parent: monsterScoredInReach, Flags: btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "score(remoteness) => Timeout(patience) => {"},
+		{Row: monsterTimeoutApproach, Kind: "Timeout", Name: "Timeout(patience)", Score: "score(remoteness)", Parent: monsterScoredAngry, Flags: btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "score(remoteness) => Timeout(patience) => {"},
 		{Row: monsterAllApproach, Kind: "All", Name: "All", Parent: monsterTimeoutApproach, Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide, Text: "All => { task(approach, halt: brake), task(roar{left: roarTicks}) }"},
 		{Row: monsterApproach, Kind: "task", Name: "task(approach, halt: brake)", Leaf: "approach", Parent: monsterAllApproach, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
 		{Row: monsterRoar, Kind: "task", Name: "task(roar{left: roarTicks})", Parent: monsterAllApproach, At: "at2", Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"roar"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}},
-		{Row: monsterGiveUp, Kind: "act", Name: "act(giveUp)", Leaf: "giveUp", Parent: monsterScoredInReach, Flags: btimpl.Repeats, Text: "act(giveUp),"},
+		{Row: monsterGiveUp, Kind: "act", Name: "act(giveUp)", Leaf: "giveUp", Parent: monsterScoredAngry, Flags: btimpl.Repeats, Text: "act(giveUp),"},
 		{Row: monsterGraze, Kind: "task", Name: "task(graze{left: grazeTicks}, Graceful)", Parent: monsterSelect, Flags: btimpl.Rests | btimpl.Holding | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"graze"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Text: "task(graze{left: grazeTicks}, Graceful),"},
 	},
 	Lines: btimpl.Lines{Files: []string{"monster.bt"}, Nodes: "2 3 4 5 6 7 7 9 10 10 10 12 14", Calls: "29:13 4:11 43:15 2:-3 2:-2 13:13 8:11 10:-3 2:-2 12:13 14:-3 2:-2 12:7 6:-3 2:-2 11:2 2:-2 26:-3 5:13 6:11 12:7 2:7 1:7 40:14 25:11 11:13 6:13 8:13 9:11 10:8 20:5 15:15 44:15 2:15 20:-3 24:14 25:11 11:13 8:13 3:13 13:13 12:11 17:8 15:5 12:-8 1:-4 21:-3 11:-2 10:2 12:-2", Here: func() {}},

@@ -2102,7 +2102,7 @@ type wrappedState struct {
 const (
 	wrappedSelect = iota + 1
 	wrappedFlee
-	wrappedCustomChase
+	wrappedCustomSees
 	wrappedFight
 	wrappedSequenceChase
 	wrappedChase
@@ -2119,7 +2119,7 @@ const (
 	wrappedFromTaskFleeEnded
 	wrappedFromWhenHurtNo
 	wrappedFromWhenSeesYes
-	wrappedFromCustomChaseEnded
+	wrappedFromCustomSeesEnded
 	wrappedFromWhenSeesNo
 	wrappedFromWhenRemembersYes
 	wrappedFromTaskSearchEnded
@@ -2138,8 +2138,8 @@ func (s *wrappedState) tick(r *btimpl.Run, w *guard.World, i int, now time.Durat
 		goto atWhenHurtNo
 	case wrappedFromWhenSeesYes:
 		goto atWhenSeesYes
-	case wrappedFromCustomChaseEnded:
-		goto atCustomChaseEnded
+	case wrappedFromCustomSeesEnded:
+		goto atCustomSeesEnded
 	case wrappedFromWhenSeesNo:
 		goto atWhenSeesNo
 	case wrappedFromWhenRemembersYes:
@@ -2159,8 +2159,8 @@ func (s *wrappedState) tick(r *btimpl.Run, w *guard.World, i int, now time.Durat
 		if s.at == wrappedFlee {
 			goto atTaskFlee
 		}
-		if s.at == wrappedCustomChase {
-			goto atCustomChase
+		if s.at == wrappedCustomSees {
+			goto atCustomSees
 		}
 		if s.at == wrappedSearch {
 			goto atTaskSearch
@@ -2201,34 +2201,34 @@ atWhenHurtNo:
 	s.out &^= 1
 atWhenSees:
 	// when(Sees)
-	if !r.Asked(wrappedCustomChase, 0, w.Sees(i)) {
+	if !r.Asked(wrappedCustomSees, 0, w.Sees(i)) {
 		goto atWhenSeesNo
 	}
 atWhenSeesYes:
 	if s.out&2 != 0 {
 		goto atWhenRemembers
 	}
-atCustomChase:
+atCustomSees:
 	// Custom(through{})
-	if s.at != wrappedCustomChase {
+	if s.at != wrappedCustomSees {
 		s.at2 = 0
 		s.started.Set(now)
 		s.through = through{}
 	}
 	s.promised = 0
-	if status = s.through.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != wrappedCustomChase, r.WindingDown), 1, func(op btimpl.ChildCall, child int64) bt.Status {
-		return s.childrenCustomChase(r, w, i, now, op, child)
+	if status = s.through.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != wrappedCustomSees, r.WindingDown), 1, func(op btimpl.ChildCall, child int64) bt.Status {
+		return s.childrenCustomSees(r, w, i, now, op, child)
 	})); status == bt.Running {
-		s.at = wrappedCustomChase
-		r.Count(wrappedCustomChase, bt.Running)
+		s.at = wrappedCustomSees
+		r.Count(wrappedCustomSees, bt.Running)
 		goto atSelectRunning
 	}
-atCustomChaseEnded:
-	if status = btimpl.Ended(r, wrappedCustomChase, i, status); status != bt.Failure {
+atCustomSeesEnded:
+	if status = btimpl.Ended(r, wrappedCustomSees, i, status); status != bt.Failure {
 		goto atSelect
 	}
 	s.at = 0
-	if r.Asked(wrappedCustomChase, 0, w.Sees(i)) {
+	if r.Asked(wrappedCustomSees, 0, w.Sees(i)) {
 		s.out |= 2
 	}
 	if r.WindingDown {
@@ -2307,8 +2307,8 @@ atEnd:
 	return status
 }
 
-// childrenCustomChase serves the bt.Children of Custom(through{}).
-func (s *wrappedState) childrenCustomChase(r *btimpl.Run, w *guard.World, i int, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
+// childrenCustomSees serves the bt.Children of Custom(through{}).
+func (s *wrappedState) childrenCustomSees(r *btimpl.Run, w *guard.World, i int, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
 	var status bt.Status
 	if op == btimpl.SleepUntil {
 		if r.WindingDown {
@@ -2380,10 +2380,10 @@ atFightRunning:
 
 // recheckSelect lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *wrappedState) recheckSelect(r *btimpl.Run, w *guard.World, i int, now time.Duration) {
-	if s.out&2 != 0 && s.at == wrappedFlee && !r.Asked(wrappedCustomChase, 0, w.Sees(i)) {
+	if s.out&2 != 0 && s.at == wrappedFlee && !r.Asked(wrappedCustomSees, 0, w.Sees(i)) {
 		s.out &^= 2
 	}
-	if s.out&4 == 0 || s.at < wrappedFlee || s.at > wrappedCustomChase || r.Asked(wrappedSearch, 0, w.Remembers(i)) {
+	if s.out&4 == 0 || s.at < wrappedFlee || s.at > wrappedCustomSees || r.Asked(wrappedSearch, 0, w.Remembers(i)) {
 		return
 	}
 	s.out &^= 4
@@ -2413,8 +2413,8 @@ func wrappedAtFlee(c *btimpl.Chunk) {
 	}
 }
 
-// wrappedAtCustomChase ticks the agents that rest at Custom(through{}).
-func wrappedAtCustomChase(c *btimpl.Chunk) {
+// wrappedAtCustomSees ticks the agents that rest at Custom(through{}).
+func wrappedAtCustomSees(c *btimpl.Chunk) {
 	r, w, now := &c.Run, btimpl.World[*guard.World](c), c.Now
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
@@ -2426,9 +2426,9 @@ func wrappedAtCustomChase(c *btimpl.Chunk) {
 		} else {
 			s.promised = 0
 			if status := s.through.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, false), 1, func(op btimpl.ChildCall, child int64) bt.Status {
-				return s.childrenCustomChase(r, w, i, now, op, child)
+				return s.childrenCustomSees(r, w, i, now, op, child)
 			})); status != bt.Running {
-				wrappedResume(c, i, wrappedFromCustomChaseEnded, status)
+				wrappedResume(c, i, wrappedFromCustomSeesEnded, status)
 			}
 		}
 	}
@@ -2471,7 +2471,7 @@ func wrappedAtPatrol(c *btimpl.Chunk) {
 // wrappedRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
 var wrappedRoutes = []btimpl.Route{
 	{Place: wrappedFlee, Loop: wrappedAtFlee},
-	{Place: wrappedCustomChase, Loop: wrappedAtCustomChase},
+	{Place: wrappedCustomSees, Loop: wrappedAtCustomSees},
 	{Place: wrappedSearch, Loop: wrappedAtSearch},
 	{Place: wrappedPatrol, Loop: wrappedAtPatrol},
 }
@@ -2514,8 +2514,8 @@ var wrappedShape = btimpl.Shape{
 		{At: "at"},
 		{Row: wrappedSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
 		{Row: wrappedFlee, Kind: "task", Name: "task(Flee)", Leaf: "Flee", When: "when(Hurt)", Parent: wrappedSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "Hurt"}}, Text: "when(Hurt) => task(Flee),"},
-		{Row: wrappedCustomChase, Kind: "Custom", Name: "Custom(through{})", When: "when(Sees)", Parent: wrappedSelect, Flags: btimpl.Rests | btimpl.SideBySide | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"through"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Parts: []btimpl.Part{{Text: "Sees"}}, Text: "when(Sees) => Custom(through{}) => { @ fight() },"},
-		{Row: wrappedFight, Kind: "@", Name: "@ fight()", Parent: wrappedCustomChase, At: "at2", Flags: btimpl.Grouping | btimpl.Repeats},
+		{Row: wrappedCustomSees, Kind: "Custom", Name: "Custom(through{})", When: "when(Sees)", Parent: wrappedSelect, Flags: btimpl.Rests | btimpl.SideBySide | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"through"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Parts: []btimpl.Part{{Text: "Sees"}}, Text: "when(Sees) => Custom(through{}) => { @ fight() },"},
+		{Row: wrappedFight, Kind: "@", Name: "@ fight()", Parent: wrappedCustomSees, At: "at2", Flags: btimpl.Grouping | btimpl.Repeats},
 		{Row: wrappedSequenceChase, Kind: "Sequence", Name: "Sequence", Parent: wrappedFight, Flags: btimpl.Implicit | btimpl.Repeats, Text: "subtree fight() { task(Chase), act(Shoot), Wait(guard.Recoil) }"},
 		{Row: wrappedChase, Kind: "task", Name: "task(Chase)", Leaf: "Chase", Parent: wrappedSequenceChase, Flags: btimpl.Rests | btimpl.Repeats},
 		{Row: wrappedShoot, Kind: "act", Name: "act(Shoot)", Leaf: "Shoot", Parent: wrappedSequenceChase, Flags: btimpl.Repeats},

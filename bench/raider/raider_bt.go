@@ -116,12 +116,12 @@ type raiderState struct {
 const (
 	raiderTacticsMortalDeadC = iota + 1
 	raiderSwitchWaitRise
-	raiderSequenceWaitRise
+	raiderSequenceDead
 	raiderWaitRise
 	raiderBeforeRespawn
 	raiderRespawn
 	raiderSelectApproach
-	raiderSequenceApproach
+	raiderSequenceFoeTarget
 	raiderApproach
 	raiderBeforeTacticsWindUpCastTime
 	raiderTacticsWindUpCastTime
@@ -142,7 +142,6 @@ const (
 	raiderFromWhenDeadForceTrueYes = iota + 1
 	raiderFromWaitRise
 	raiderFromSelectApproach
-	raiderFromSelectApproachDone
 	raiderFromWhenFoeTargetCYes
 	raiderFromWhenFoeTargetC
 	raiderFromTaskApproachFoeEnded
@@ -160,6 +159,7 @@ type raiderLocals struct {
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
 func (s *raiderState) tick(r *btimpl.Run, l *raiderLocals, w *camp, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	var found bool
 	switch from {
 	case raiderFromWhenDeadForceTrueYes:
 		goto atWhenDeadForceTrueYes
@@ -167,14 +167,26 @@ func (s *raiderState) tick(r *btimpl.Run, l *raiderLocals, w *camp, i int, now t
 		goto atWaitRise
 	case raiderFromSelectApproach:
 		goto atSelectApproach
-	case raiderFromSelectApproachDone:
-		goto atSelectApproachDone
+	case raiderFromWhenFoeTargetCYes:
+		goto atWhenFoeTargetCYes
+	case raiderFromWhenFoeTargetC:
+		goto atWhenFoeTargetC
+	case raiderFromTaskApproachFoeEnded:
+		goto atTaskApproachFoeEnded
+	case raiderFromSequenceWaitDelayDone:
+		goto atSequenceWaitDelayDone
+	case raiderFromWhenFoeTargetCFailed:
+		goto atWhenFoeTargetCFailed
+	case raiderFromTaskWalkToStopEnded:
+		goto atTaskWalkToStopEnded
+	case raiderFromWaitPause:
+		goto atWaitPause
 	}
 	// @ tactics.Mortal(dead: c.raiders[i].health <= 0, rise: resp…
 	// Switch
 	if r.WindingDown {
 		if raiderWaitRise <= s.at && s.at <= raiderBeforeRespawn {
-			goto atSequenceWaitRise
+			goto atSequenceDead
 		}
 		if raiderSelectApproach <= s.at && s.at <= raiderWaitPause {
 			goto atSelectApproach
@@ -182,17 +194,17 @@ func (s *raiderState) tick(r *btimpl.Run, l *raiderLocals, w *camp, i int, now t
 		goto atWhenDeadForceTrueFailed
 	}
 	// when(dead, force: true)
-	if !r.Asked(raiderSequenceWaitRise, 0, w.raiders[i].health <= 0) {
+	if !r.Asked(raiderSequenceDead, 0, w.raiders[i].health <= 0) {
 		goto atSelectApproach
 	}
 atWhenDeadForceTrueYes:
 	if raiderSelectApproach <= s.at && s.at <= raiderWaitPause {
 		s.cancelSwitchWaitRise(r, l, w, i, now)
 	}
-atSequenceWaitRise:
+atSequenceDead:
 	// Sequence
 	if r.WindingDown && s.at == raiderBeforeRespawn {
-		goto atSequenceWaitRiseRunning
+		goto atSequenceDeadRunning
 	}
 	if s.at == raiderBeforeRespawn {
 		goto atActRespawn
@@ -209,70 +221,23 @@ atWaitRise:
 	r.Count(raiderWaitRise, bt.Success)
 	if r.WindingDown {
 		s.at = raiderBeforeRespawn
-		goto atSequenceWaitRiseRunning
+		goto atSequenceDeadRunning
 	}
 atActRespawn:
 	// act(Respawn)
 	w.Respawn(i)
 	status = r.CountUp(raiderRespawn, raiderTacticsMortalDeadC, bt.Success)
 	goto atEnd
-atSequenceWaitRiseRunning:
-	return r.CountUp(raiderSequenceWaitRise, raiderTacticsMortalDeadC, bt.Running)
+atSequenceDeadRunning:
+	return r.CountUp(raiderSequenceDead, raiderTacticsMortalDeadC, bt.Running)
 atSelectApproach:
-	status = s.tickSelectApproach(r, l, w, i, now, 0, 0)
-atSelectApproachDone:
-	if status != bt.Failure {
-		if r.CountUp(raiderSwitchWaitRise, raiderTacticsMortalDeadC, status) != bt.Running {
-			goto atEnd
-		}
-		return bt.Running
-	}
-	s.at = 0
-atWhenDeadForceTrueFailed:
-	status = r.CountUp(raiderSwitchWaitRise, raiderTacticsMortalDeadC, bt.Failure)
-atEnd:
-	s.at = 0
-	return status
-}
-
-// cancelSwitchWaitRise cancels Switch.
-func (s *raiderState) cancelSwitchWaitRise(r *btimpl.Run, l *raiderLocals, w *camp, i int, now time.Duration) {
-	if raiderSelectApproach <= s.at && s.at <= raiderWaitPause {
-		if raiderForEachWalkTo <= s.at && s.at <= raiderWaitPause {
-			btimpl.Empty(&s.list)
-		}
-		s.at = 0
-		btimpl.Clear(&s.outFor)
-	}
-	s.at = 0
-}
-
-// tickSelectApproach ticks Select. A batch may take it up halfway, at the entry from.
-func (s *raiderState) tickSelectApproach(r *btimpl.Run, l *raiderLocals, w *camp, i int, now time.Duration, from int, status bt.Status) bt.Status {
-	var found bool
-	switch from {
-	case raiderFromWhenFoeTargetCYes:
-		goto atWhenFoeTargetCYes
-	case raiderFromWhenFoeTargetC:
-		goto atWhenFoeTargetC
-	case raiderFromTaskApproachFoeEnded:
-		goto atTaskApproachFoeEnded
-	case raiderFromSequenceWaitDelayDone:
-		goto atSequenceWaitDelayDone
-	case raiderFromWhenFoeTargetCFailed:
-		goto atWhenFoeTargetCFailed
-	case raiderFromTaskWalkToStopEnded:
-		goto atTaskWalkToStopEnded
-	case raiderFromWaitPause:
-		goto atWaitPause
-	}
 	// Select
 	if s.at < raiderSelectApproach || s.at > raiderWaitPause {
 		s.out = 0
 	}
 	if r.WindingDown {
 		if raiderApproach <= s.at && s.at <= raiderBeforeBurn {
-			goto atSequenceApproach
+			goto atSequenceFoeTarget
 		}
 		if raiderForEachWalkTo <= s.at && s.at <= raiderWaitPause {
 			goto atForEachWalkTo
@@ -281,11 +246,11 @@ func (s *raiderState) tickSelectApproach(r *btimpl.Run, l *raiderLocals, w *camp
 	}
 	// when(foe := target, c.raiders[i].mana >= cost)
 	l.foe, found = w.target(i)
-	if !btimpl.Found(r, raiderSequenceApproach, 0, l.foe, found) {
+	if !btimpl.Found(r, raiderSequenceFoeTarget, 0, l.foe, found) {
 		goto atWhenFoeTargetCFailed
 	}
 atWhenFoeTargetCYes:
-	if !r.Asked(raiderSequenceApproach, 1, btimpl.Shown(r, w.raiders[i].mana) >= cost) {
+	if !r.Asked(raiderSequenceFoeTarget, 1, btimpl.Shown(r, w.raiders[i].mana) >= cost) {
 		goto atWhenFoeTargetCFailed
 	}
 	if s.at < raiderApproach || s.at > raiderBeforeBurn || l.foe == s.foe {
@@ -296,7 +261,7 @@ atWhenFoeTargetC:
 		goto atSelectApproachRunning
 	}
 	l.foe, found = w.target(i)
-	if !btimpl.Found(r, raiderSequenceApproach, 0, l.foe, found) || !r.Asked(raiderSequenceApproach, 1, btimpl.Shown(r, w.raiders[i].mana) >= cost) {
+	if !btimpl.Found(r, raiderSequenceFoeTarget, 0, l.foe, found) || !r.Asked(raiderSequenceFoeTarget, 1, btimpl.Shown(r, w.raiders[i].mana) >= cost) {
 		goto atWhenFoeTargetCFailed
 	}
 atWhenFoeTargetCFailed2:
@@ -312,10 +277,10 @@ atWhenFoeTargetCFailed2:
 	if s.at < raiderApproach || s.at > raiderBeforeBurn {
 		s.foe = l.foe
 	}
-atSequenceApproach:
+atSequenceFoeTarget:
 	// Sequence
 	if r.WindingDown && s.at == raiderBeforeTacticsWindUpCastTime {
-		goto atSequenceApproachRunning
+		goto atSequenceFoeTargetRunning
 	}
 	if raiderBeforeTacticsWindUpCastTime <= s.at && s.at <= raiderBeforeBurn {
 		goto atTacticsWindUpCastTime
@@ -323,36 +288,36 @@ atSequenceApproach:
 	// task(approach(foe))
 	if status = w.approach(i, s.foe); status == bt.Running {
 		s.at = raiderApproach
-		return r.CountUp(raiderApproach, raiderSelectApproach, bt.Running)
+		return r.CountUp(raiderApproach, raiderTacticsMortalDeadC, bt.Running)
 	}
 atTaskApproachFoeEnded:
 	if btimpl.Ended(r, raiderApproach, i, status) != bt.Success {
-		r.Count(raiderSequenceApproach, bt.Failure)
+		r.Count(raiderSequenceFoeTarget, bt.Failure)
 		goto atWhenFoeTargetCFailed4
 	}
 	if r.WindingDown {
 		s.at = raiderBeforeTacticsWindUpCastTime
-		goto atSequenceApproachRunning
+		goto atSequenceFoeTargetRunning
 	}
 atTacticsWindUpCastTime:
 	// @ tactics.WindUp(castTime)
 	// Commit
 	status = s.tickSequenceWaitDelay(r, l, w, i, now, 0, 0)
 	goto atSequenceWaitDelayDone
-atSequenceApproachRunning:
-	return r.CountUp(raiderSequenceApproach, raiderSelectApproach, bt.Running)
+atSequenceFoeTargetRunning:
+	return r.CountUp(raiderSequenceFoeTarget, raiderTacticsMortalDeadC, bt.Running)
 atSequenceWaitDelayDone:
-	if r.CountUp(raiderCommitWaitDelay, raiderSequenceApproach, status) == bt.Running {
+	if r.CountUp(raiderCommitWaitDelay, raiderSequenceFoeTarget, status) == bt.Running {
 		goto atSelectApproachRunning
 	}
 	if status != bt.Failure {
-		goto atSelectApproach
+		goto atSelectApproach2
 	}
 atWhenFoeTargetCFailed4:
 	s.outFor = s.foe
 	s.at = 0
 	l.foe, found = w.target(i)
-	if btimpl.Found(r, raiderSequenceApproach, 0, l.foe, found) && r.Asked(raiderSequenceApproach, 1, btimpl.Shown(r, w.raiders[i].mana) >= cost) && l.foe == s.outFor {
+	if btimpl.Found(r, raiderSequenceFoeTarget, 0, l.foe, found) && r.Asked(raiderSequenceFoeTarget, 1, btimpl.Shown(r, w.raiders[i].mana) >= cost) && l.foe == s.outFor {
 		s.out |= 1
 	}
 	if r.WindingDown {
@@ -367,7 +332,7 @@ atWhenFoeTargetCFailed:
 atWhenFoeTargetCFailed3:
 	if s.out&2 != 0 {
 		status = bt.Failure
-		goto atSelectApproach
+		goto atSelectApproach2
 	}
 atForEachWalkTo:
 	// ForEach(stop := route)
@@ -398,7 +363,7 @@ atForEachWalkToAgain:
 	// task(walkTo(stop))
 	if status = w.walkTo(i, s.stop); status == bt.Running {
 		s.at = raiderWalkTo
-		return r.CountUp(raiderWalkTo, raiderSelectApproach, bt.Running)
+		return r.CountUp(raiderWalkTo, raiderTacticsMortalDeadC, bt.Running)
 	}
 atTaskWalkToStopEnded:
 	if status = btimpl.Ended(r, raiderWalkTo, i, status); status != bt.Success {
@@ -415,7 +380,7 @@ atWaitPause2:
 	}
 	if now < s.deadline.Get() {
 		s.at = raiderWaitPause
-		return r.CountUp(raiderWaitPause, raiderSelectApproach, bt.Running)
+		return r.CountUp(raiderWaitPause, raiderTacticsMortalDeadC, bt.Running)
 	}
 atWaitPause:
 	r.Count(raiderWaitPause, bt.Success)
@@ -425,33 +390,53 @@ atWaitPause:
 	}
 	goto atForEachWalkTo2
 atForEachWalkToRunning:
-	return r.CountUp(raiderForEachWalkTo, raiderSelectApproach, bt.Running)
+	return r.CountUp(raiderForEachWalkTo, raiderTacticsMortalDeadC, bt.Running)
 atForEachWalkTo2:
 	btimpl.Empty(&s.list)
 	if r.Count(raiderForEachWalkTo, status) != bt.Failure {
-		goto atSelectApproach
+		goto atSelectApproach2
 	}
 	s.at = 0
 	s.out |= 2
 	if !r.WindingDown {
-		goto atSelectApproach
+		goto atSelectApproach2
 	}
 atSelectWindsDown:
 	// Select winds down
 	s.at = raiderSelectApproach
-	goto atSelectApproachRunning
-atSelectApproach:
-	btimpl.Clear(&s.outFor)
-	return r.Count(raiderSelectApproach, status)
 atSelectApproachRunning:
-	return r.Count(raiderSelectApproach, bt.Running)
+	return r.CountUp(raiderSelectApproach, raiderTacticsMortalDeadC, bt.Running)
+atSelectApproach2:
+	btimpl.Clear(&s.outFor)
+	if r.Count(raiderSelectApproach, status) != bt.Failure {
+		r.CountUp(raiderSwitchWaitRise, raiderTacticsMortalDeadC, bt.Success)
+		goto atEnd
+	}
+	s.at = 0
+atWhenDeadForceTrueFailed:
+	status = r.CountUp(raiderSwitchWaitRise, raiderTacticsMortalDeadC, bt.Failure)
+atEnd:
+	s.at = 0
+	return status
+}
+
+// cancelSwitchWaitRise cancels Switch.
+func (s *raiderState) cancelSwitchWaitRise(r *btimpl.Run, l *raiderLocals, w *camp, i int, now time.Duration) {
+	if raiderSelectApproach <= s.at && s.at <= raiderWaitPause {
+		if raiderForEachWalkTo <= s.at && s.at <= raiderWaitPause {
+			btimpl.Empty(&s.list)
+		}
+		s.at = 0
+		btimpl.Clear(&s.outFor)
+	}
+	s.at = 0
 }
 
 // stopSelectApproach stops the running branch of Select.
 func (s *raiderState) stopSelectApproach(r *btimpl.Run, l *raiderLocals, w *camp, i int, now time.Duration) bt.Status {
 	var status bt.Status
 	if r.Asked(raiderSelectApproach, 0, raiderWaitDelay <= s.at && s.at <= raiderBeforeBurn) {
-		if status = s.windDownSequenceApproach(r, l, w, i, now); status != bt.Running {
+		if status = s.windDownSequenceFoeTarget(r, l, w, i, now); status != bt.Running {
 			if status == bt.Failure {
 				s.outFor = s.foe
 			}
@@ -497,8 +482,8 @@ atActBurnFoe:
 	return r.Count(raiderBurn, bt.Success)
 }
 
-// windDownSequenceApproach winds down Sequence.
-func (s *raiderState) windDownSequenceApproach(r *btimpl.Run, l *raiderLocals, w *camp, i int, now time.Duration) bt.Status {
+// windDownSequenceFoeTarget winds down Sequence.
+func (s *raiderState) windDownSequenceFoeTarget(r *btimpl.Run, l *raiderLocals, w *camp, i int, now time.Duration) bt.Status {
 	var status bt.Status
 	// Sequence
 	if s.at != raiderBeforeTacticsWindUpCastTime {
@@ -506,39 +491,33 @@ func (s *raiderState) windDownSequenceApproach(r *btimpl.Run, l *raiderLocals, w
 			// @ tactics.WindUp(castTime)
 			// Commit
 			status = s.tickSequenceWaitDelay(r, l, w, i, now, 0, 0)
-			return r.CountUp(raiderCommitWaitDelay, raiderSequenceApproach, status)
+			return r.CountUp(raiderCommitWaitDelay, raiderSequenceFoeTarget, status)
 		}
 		// task(approach(foe))
 		if status = w.approach(i, s.foe); status == bt.Running {
 			s.at = raiderApproach
-			return r.CountUp(raiderApproach, raiderSequenceApproach, bt.Running)
+			return r.CountUp(raiderApproach, raiderSequenceFoeTarget, bt.Running)
 		}
 		if btimpl.Ended(r, raiderApproach, i, status) != bt.Success {
-			return r.Count(raiderSequenceApproach, bt.Failure)
+			return r.Count(raiderSequenceFoeTarget, bt.Failure)
 		}
 		s.at = raiderBeforeTacticsWindUpCastTime
 	}
-	return r.Count(raiderSequenceApproach, bt.Running)
+	return r.Count(raiderSequenceFoeTarget, bt.Running)
 }
 
 // raiderResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
 func raiderResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*camp](c), c.Now
 	s, l := btimpl.StateAt[raiderState](c, i), btimpl.LocalsAt[raiderLocals](c, i)
-	for {
-		switch from {
-		case raiderFromWhenFoeTargetCYes, raiderFromWhenFoeTargetC, raiderFromTaskApproachFoeEnded, raiderFromSequenceWaitDelayDone, raiderFromWhenFoeTargetCFailed, raiderFromTaskWalkToStopEnded, raiderFromWaitPause:
-			status, from = s.tickSelectApproach(r, l, w, i, now, from, status), raiderFromSelectApproachDone
-		case raiderFromWaitDelay:
-			status, from = s.tickSequenceWaitDelay(r, l, w, i, now, from, status), raiderFromSequenceWaitDelayDone
-		default:
-			if status = s.tick(r, l, w, i, now, from, status); status == bt.Running && s.out == 0 {
-				c.Rest(i, int(s.at))
-			} else {
-				c.Done(i, status)
-			}
-			return
-		}
+	switch from {
+	case raiderFromWaitDelay:
+		status, from = s.tickSequenceWaitDelay(r, l, w, i, now, from, status), raiderFromSequenceWaitDelayDone
+	}
+	if status = s.tick(r, l, w, i, now, from, status); status == bt.Running && s.out == 0 {
+		c.Rest(i, int(s.at))
+	} else {
+		c.Done(i, status)
 	}
 }
 
@@ -702,13 +681,13 @@ var raiderShape = btimpl.Shape{
 		{At: "at"},
 		{Row: raiderTacticsMortalDeadC, Kind: "@", Name: "@ tactics.Mortal(dead: c.raiders[i].health <= 0, rise: resp…", Flags: btimpl.Grouping, Text: "@ tactics.Mortal(dead: c.raiders[i].health <= 0, rise: respawnTime) => {"},
 		{Row: raiderSwitchWaitRise, Kind: "Switch", Name: "Switch", Parent: raiderTacticsMortalDeadC, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "Switch => {"},
-		{Row: raiderSequenceWaitRise, Kind: "Sequence", Name: "Sequence", When: "when(dead, force: true)", Parent: raiderSwitchWaitRise, Flags: btimpl.Repeats, Parts: []btimpl.Part{{Text: "dead"}}, Text: "when(dead, force: true) => Sequence => { Wait(rise), act(Respawn) },"},
-		{Row: raiderWaitRise, Kind: "Wait", Name: "Wait(rise)", Parent: raiderSequenceWaitRise, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		{Row: raiderRespawn, Kind: "act", Name: "act(Respawn)", Leaf: "Respawn", Parent: raiderSequenceWaitRise, Flags: btimpl.Repeats},
+		{Row: raiderSequenceDead, Kind: "Sequence", Name: "Sequence", When: "when(dead, force: true)", Parent: raiderSwitchWaitRise, Flags: btimpl.Repeats, Parts: []btimpl.Part{{Text: "dead"}}, Text: "when(dead, force: true) => Sequence => { Wait(rise), act(Respawn) },"},
+		{Row: raiderWaitRise, Kind: "Wait", Name: "Wait(rise)", Parent: raiderSequenceDead, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: raiderRespawn, Kind: "act", Name: "act(Respawn)", Leaf: "Respawn", Parent: raiderSequenceDead, Flags: btimpl.Repeats},
 		{Row: raiderSelectApproach, Kind: "Select", Name: "Select", Parent: raiderSwitchWaitRise, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "Select => { @ branches... },"},
-		{Row: raiderSequenceApproach, Kind: "Sequence", Name: "Sequence", When: "when(foe := target, c.raiders[i].mana >= cost)", Parent: raiderSelectApproach, Flags: btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "foe", Type: btimpl.VariablePiece, Fields: []string{"foe"}}, {Name: "out for", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"outFor"}}}, Parts: []btimpl.Part{{Text: "foe := target", Flags: btimpl.MoreIfYes}, {Text: "c.raiders[i].mana >= cost"}}, Text: "when(foe := target, c.raiders[i].mana >= cost) => Sequence => {"},
-		{Row: raiderApproach, Kind: "task", Name: "task(approach(foe))", Leaf: "approach", Parent: raiderSequenceApproach, Flags: btimpl.Rests | btimpl.Repeats, Text: "task(approach(foe)),"},
-		{Row: raiderTacticsWindUpCastTime, Kind: "@", Name: "@ tactics.WindUp(castTime)", Parent: raiderSequenceApproach, Flags: btimpl.Grouping | btimpl.Repeats, Text: "@ tactics.WindUp(castTime) => { act(burn(foe)) },"},
+		{Row: raiderSequenceFoeTarget, Kind: "Sequence", Name: "Sequence", When: "when(foe := target, c.raiders[i].mana >= cost)", Parent: raiderSelectApproach, Flags: btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "foe", Type: btimpl.VariablePiece, Fields: []string{"foe"}}, {Name: "out for", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"outFor"}}}, Parts: []btimpl.Part{{Text: "foe := target", Flags: btimpl.MoreIfYes}, {Text: "c.raiders[i].mana >= cost"}}, Text: "when(foe := target, c.raiders[i].mana >= cost) => Sequence => {"},
+		{Row: raiderApproach, Kind: "task", Name: "task(approach(foe))", Leaf: "approach", Parent: raiderSequenceFoeTarget, Flags: btimpl.Rests | btimpl.Repeats, Text: "task(approach(foe)),"},
+		{Row: raiderTacticsWindUpCastTime, Kind: "@", Name: "@ tactics.WindUp(castTime)", Parent: raiderSequenceFoeTarget, Flags: btimpl.Grouping | btimpl.Repeats, Text: "@ tactics.WindUp(castTime) => { act(burn(foe)) },"},
 		{Row: raiderCommitWaitDelay, Kind: "Commit", Name: "Commit", Parent: raiderTacticsWindUpCastTime, Flags: btimpl.Holding | btimpl.Repeats, Text: "Commit => { Wait(delay), @ body }"},
 		{Row: raiderSequenceWaitDelay, Kind: "Sequence", Name: "Sequence", Parent: raiderCommitWaitDelay, Flags: btimpl.Implicit | btimpl.Repeats},
 		{Row: raiderWaitDelay, Kind: "Wait", Name: "Wait(delay)", Parent: raiderSequenceWaitDelay, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
@@ -718,5 +697,5 @@ var raiderShape = btimpl.Shape{
 		{Row: raiderWalkTo, Kind: "task", Name: "task(walkTo(stop))", Leaf: "walkTo", Parent: raiderSequenceWalkTo, Flags: btimpl.Rests | btimpl.Repeats},
 		{Row: raiderWaitPause, Kind: "Wait", Name: "Wait(pause)", Parent: raiderSequenceWalkTo, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"raider.bt", "tactics/tactics.bt"}, Nodes: "4 1:5 6 6 6 7 0:5 6 7 1:13 13 13 0:7 9 9 9 9", Calls: "79:-8 3:-3 15:19 4:-8 3:-3 19:-8 3:-8 3:-3 15:9 4:-8 3:-8 3:-3 16:-3 39:9 16:16 10:14 72:21 15:19 24:17 20:-8 1:-8 30:9 25:-8 1:-8 10:-8 5:-8 67:6 14:4 17:-3", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"raider.bt", "tactics/tactics.bt"}, Nodes: "4 1:5 6 6 6 7 0:5 6 7 1:13 13 13 0:7 9 9 9 9", Calls: "79:-8 3:-3 15:19 4:-8 3:-3 19:-8 3:-8 3:-3 15:9 4:-8 3:-8 3:-3 16:-3 33:9 16:16 10:14 92:21 15:19 24:17 20:-8 1:-8 30:9 25:-8 1:-8 10:-8 5:-8 20:6 14:4 17:-3", Here: func() {}},
 }

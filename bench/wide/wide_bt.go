@@ -118,7 +118,7 @@ const (
 	villagerSelectDetour2
 	villagerDetour
 	villagerWalk
-	villagerSequenceWaitNap
+	villagerSequenceTired
 	villagerWaitNap
 	villagerBeforeWake
 	villagerWake
@@ -127,7 +127,7 @@ const (
 	villagerSelectDetour3
 	villagerDetour2
 	villagerWalk2
-	villagerSequenceWaitNap2
+	villagerSequenceTired2
 	villagerWaitNap2
 	villagerBeforeWake2
 	villagerWake2
@@ -136,7 +136,7 @@ const (
 	villagerSelectDetour4
 	villagerDetour3
 	villagerWalk3
-	villagerSequenceWaitNap3
+	villagerSequenceTired3
 	villagerWaitNap3
 	villagerBeforeWake3
 	villagerWake3
@@ -145,7 +145,7 @@ const (
 	villagerSelectDetour5
 	villagerDetour4
 	villagerWalk4
-	villagerSequenceWaitNap4
+	villagerSequenceTired4
 	villagerWaitNap4
 	villagerBeforeWake4
 	villagerWake4
@@ -154,7 +154,7 @@ const (
 	villagerSelectDetour6
 	villagerDetour5
 	villagerWalk5
-	villagerSequenceWaitNap5
+	villagerSequenceTired5
 	villagerWaitNap5
 	villagerBeforeWake5
 	villagerWake5
@@ -163,7 +163,7 @@ const (
 	villagerSelectDetour7
 	villagerDetour6
 	villagerWalk6
-	villagerSequenceWaitNap6
+	villagerSequenceTired6
 	villagerWaitNap6
 	villagerBeforeWake6
 	villagerWake6
@@ -174,7 +174,7 @@ const (
 	villagerSelectDetour9
 	villagerDetour7
 	villagerWalk7
-	villagerSequenceWaitNap7
+	villagerSequenceTired7
 	villagerWaitNap7
 	villagerBeforeWake7
 	villagerWake7
@@ -183,7 +183,7 @@ const (
 	villagerSelectDetour10
 	villagerDetour8
 	villagerWalk8
-	villagerSequenceWaitNap8
+	villagerSequenceTired8
 	villagerWaitNap8
 	villagerBeforeWake8
 	villagerWake8
@@ -192,7 +192,7 @@ const (
 	villagerSelectDetour11
 	villagerDetour9
 	villagerWalk9
-	villagerSequenceWaitNap9
+	villagerSequenceTired9
 	villagerWaitNap9
 	villagerBeforeWake9
 	villagerWake9
@@ -201,7 +201,7 @@ const (
 	villagerSelectDetour12
 	villagerDetour10
 	villagerWalk10
-	villagerSequenceWaitNap10
+	villagerSequenceTired10
 	villagerWaitNap10
 	villagerBeforeWake10
 	villagerWake10
@@ -210,7 +210,7 @@ const (
 	villagerSelectDetour13
 	villagerDetour11
 	villagerWalk11
-	villagerSequenceWaitNap11
+	villagerSequenceTired11
 	villagerWaitNap11
 	villagerBeforeWake11
 	villagerWake11
@@ -219,7 +219,7 @@ const (
 	villagerSelectDetour14
 	villagerDetour12
 	villagerWalk12
-	villagerSequenceWaitNap12
+	villagerSequenceTired12
 	villagerWaitNap12
 	villagerBeforeWake12
 	villagerWake12
@@ -230,7 +230,7 @@ const (
 	villagerSelectDetour16
 	villagerDetour13
 	villagerWalk13
-	villagerSequenceWaitNap13
+	villagerSequenceTired13
 	villagerWaitNap13
 	villagerBeforeWake13
 	villagerWake13
@@ -239,7 +239,7 @@ const (
 	villagerSelectDetour17
 	villagerDetour14
 	villagerWalk14
-	villagerSequenceWaitNap14
+	villagerSequenceTired14
 	villagerWaitNap14
 	villagerBeforeWake14
 	villagerWake14
@@ -248,7 +248,7 @@ const (
 	villagerSelectDetour18
 	villagerDetour15
 	villagerWalk15
-	villagerSequenceWaitNap15
+	villagerSequenceTired15
 	villagerWaitNap15
 	villagerBeforeWake15
 	villagerWake15
@@ -257,7 +257,7 @@ const (
 	villagerSelectDetour19
 	villagerDetour16
 	villagerWalk16
-	villagerSequenceWaitNap16
+	villagerSequenceTired16
 	villagerWaitNap16
 	villagerBeforeWake16
 	villagerWake16
@@ -266,7 +266,7 @@ const (
 	villagerSelectDetour20
 	villagerDetour17
 	villagerWalk17
-	villagerSequenceWaitNap17
+	villagerSequenceTired17
 	villagerWaitNap17
 	villagerBeforeWake17
 	villagerWake17
@@ -275,7 +275,7 @@ const (
 	villagerSelectDetour21
 	villagerDetour18
 	villagerWalk18
-	villagerSequenceWaitNap18
+	villagerSequenceTired18
 	villagerWaitNap18
 	villagerBeforeWake18
 	villagerWake18
@@ -286,7 +286,7 @@ const (
 	villagerSelectDetour23
 	villagerDetour19
 	villagerWalk19
-	villagerSequenceWaitNap19
+	villagerSequenceTired19
 	villagerWaitNap19
 	villagerBeforeWake19
 	villagerWake19
@@ -295,7 +295,7 @@ const (
 	villagerSelectDetour24
 	villagerDetour20
 	villagerWalk20
-	villagerSequenceWaitNap20
+	villagerSequenceTired20
 	villagerWaitNap20
 	villagerBeforeWake20
 	villagerWake20
@@ -304,7 +304,7 @@ const (
 	villagerSelectDetour25
 	villagerDetour21
 	villagerWalk21
-	villagerSequenceWaitNap21
+	villagerSequenceTired21
 	villagerWaitNap21
 	villagerBeforeWake21
 	villagerWake21
@@ -313,7 +313,7 @@ const (
 	villagerSelectDetour26
 	villagerDetour22
 	villagerWalk22
-	villagerSequenceWaitNap22
+	villagerSequenceTired22
 	villagerWaitNap22
 	villagerBeforeWake22
 	villagerWake22
@@ -322,7 +322,7 @@ const (
 	villagerSelectDetour27
 	villagerDetour23
 	villagerWalk23
-	villagerSequenceWaitNap23
+	villagerSequenceTired23
 	villagerWaitNap23
 	villagerBeforeWake23
 	villagerWake23
@@ -331,7 +331,7 @@ const (
 	villagerSelectDetour28
 	villagerDetour24
 	villagerWalk24
-	villagerSequenceWaitNap24
+	villagerSequenceTired24
 	villagerWaitNap24
 	villagerBeforeWake24
 	villagerWake24
@@ -342,7 +342,7 @@ const (
 	villagerSelectDetour30
 	villagerDetour25
 	villagerWalk25
-	villagerSequenceWaitNap25
+	villagerSequenceTired25
 	villagerWaitNap25
 	villagerBeforeWake25
 	villagerWake25
@@ -351,7 +351,7 @@ const (
 	villagerSelectDetour31
 	villagerDetour26
 	villagerWalk26
-	villagerSequenceWaitNap26
+	villagerSequenceTired26
 	villagerWaitNap26
 	villagerBeforeWake26
 	villagerWake26
@@ -360,7 +360,7 @@ const (
 	villagerSelectDetour32
 	villagerDetour27
 	villagerWalk27
-	villagerSequenceWaitNap27
+	villagerSequenceTired27
 	villagerWaitNap27
 	villagerBeforeWake27
 	villagerWake27
@@ -369,7 +369,7 @@ const (
 	villagerSelectDetour33
 	villagerDetour28
 	villagerWalk28
-	villagerSequenceWaitNap28
+	villagerSequenceTired28
 	villagerWaitNap28
 	villagerBeforeWake28
 	villagerWake28
@@ -378,7 +378,7 @@ const (
 	villagerSelectDetour34
 	villagerDetour29
 	villagerWalk29
-	villagerSequenceWaitNap29
+	villagerSequenceTired29
 	villagerWaitNap29
 	villagerBeforeWake29
 	villagerWake29
@@ -387,7 +387,7 @@ const (
 	villagerSelectDetour35
 	villagerDetour30
 	villagerWalk30
-	villagerSequenceWaitNap30
+	villagerSequenceTired30
 	villagerWaitNap30
 	villagerBeforeWake30
 	villagerWake30
@@ -398,7 +398,7 @@ const (
 	villagerSelectDetour37
 	villagerDetour31
 	villagerWalk31
-	villagerSequenceWaitNap31
+	villagerSequenceTired31
 	villagerWaitNap31
 	villagerBeforeWake31
 	villagerWake31
@@ -407,7 +407,7 @@ const (
 	villagerSelectDetour38
 	villagerDetour32
 	villagerWalk32
-	villagerSequenceWaitNap32
+	villagerSequenceTired32
 	villagerWaitNap32
 	villagerBeforeWake32
 	villagerWake32
@@ -416,7 +416,7 @@ const (
 	villagerSelectDetour39
 	villagerDetour33
 	villagerWalk33
-	villagerSequenceWaitNap33
+	villagerSequenceTired33
 	villagerWaitNap33
 	villagerBeforeWake33
 	villagerWake33
@@ -425,7 +425,7 @@ const (
 	villagerSelectDetour40
 	villagerDetour34
 	villagerWalk34
-	villagerSequenceWaitNap34
+	villagerSequenceTired34
 	villagerWaitNap34
 	villagerBeforeWake34
 	villagerWake34
@@ -434,7 +434,7 @@ const (
 	villagerSelectDetour41
 	villagerDetour35
 	villagerWalk35
-	villagerSequenceWaitNap35
+	villagerSequenceTired35
 	villagerWaitNap35
 	villagerBeforeWake35
 	villagerWake35
@@ -443,7 +443,7 @@ const (
 	villagerSelectDetour42
 	villagerDetour36
 	villagerWalk36
-	villagerSequenceWaitNap36
+	villagerSequenceTired36
 	villagerWaitNap36
 	villagerBeforeWake36
 	villagerWake36
@@ -469,16 +469,7 @@ const (
 	villagerFromWhenWants4No
 	villagerFromPursue5Done
 	villagerFromWhenKnowsGoalSitesYes
-	villagerFromWhenBlockedYes
-	villagerFromTaskDetourSiteEnded
-	villagerFromWhenBlockedNo
-	villagerFromWhenFarYes
-	villagerFromTaskWalkSiteEnded
-	villagerFromWhenFarNo
-	villagerFromSequenceWaitNap
-	villagerFromWaitNap
-	villagerFromWhenTiredNo
-	villagerFromTaskWorkSiteEnded
+	villagerFromVisitGoalSites0Done
 	villagerFromWhenKnowsGoalSitesNo
 	villagerFromWhenKnowsGoalSitesYes2
 	villagerFromVisitGoalSites1Done
@@ -494,16 +485,7 @@ const (
 	villagerFromWhenKnowsGoalSitesNo5
 	villagerFromVisitGoalSites5Done
 	villagerFromWhenKnowsGoalSitesYes6
-	villagerFromWhenBlockedYes2
-	villagerFromTaskDetourSiteEnded2
-	villagerFromWhenBlockedNo2
-	villagerFromWhenFarYes2
-	villagerFromTaskWalkSiteEnded2
-	villagerFromWhenFarNo2
-	villagerFromSequenceWaitNap7
-	villagerFromWaitNap2
-	villagerFromWhenTiredNo2
-	villagerFromTaskWorkSiteEnded2
+	villagerFromVisitGoalSites02Done
 	villagerFromWhenKnowsGoalSitesNo6
 	villagerFromWhenKnowsGoalSitesYes7
 	villagerFromVisitGoalSites12Done
@@ -519,16 +501,7 @@ const (
 	villagerFromWhenKnowsGoalSitesNo10
 	villagerFromVisitGoalSites52Done
 	villagerFromWhenKnowsGoalSitesYes11
-	villagerFromWhenBlockedYes3
-	villagerFromTaskDetourSiteEnded3
-	villagerFromWhenBlockedNo3
-	villagerFromWhenFarYes3
-	villagerFromTaskWalkSiteEnded3
-	villagerFromWhenFarNo3
-	villagerFromSequenceWaitNap13
-	villagerFromWaitNap3
-	villagerFromWhenTiredNo3
-	villagerFromTaskWorkSiteEnded3
+	villagerFromVisitGoalSites03Done
 	villagerFromWhenKnowsGoalSitesNo11
 	villagerFromWhenKnowsGoalSitesYes12
 	villagerFromVisitGoalSites13Done
@@ -544,16 +517,7 @@ const (
 	villagerFromWhenKnowsGoalSitesNo15
 	villagerFromVisitGoalSites53Done
 	villagerFromWhenKnowsGoalSitesYes16
-	villagerFromWhenBlockedYes4
-	villagerFromTaskDetourSiteEnded4
-	villagerFromWhenBlockedNo4
-	villagerFromWhenFarYes4
-	villagerFromTaskWalkSiteEnded4
-	villagerFromWhenFarNo4
-	villagerFromSequenceWaitNap19
-	villagerFromWaitNap4
-	villagerFromWhenTiredNo4
-	villagerFromTaskWorkSiteEnded4
+	villagerFromVisitGoalSites04Done
 	villagerFromWhenKnowsGoalSitesNo16
 	villagerFromWhenKnowsGoalSitesYes17
 	villagerFromVisitGoalSites14Done
@@ -569,16 +533,7 @@ const (
 	villagerFromWhenKnowsGoalSitesNo20
 	villagerFromVisitGoalSites54Done
 	villagerFromWhenKnowsGoalSitesYes21
-	villagerFromWhenBlockedYes5
-	villagerFromTaskDetourSiteEnded5
-	villagerFromWhenBlockedNo5
-	villagerFromWhenFarYes5
-	villagerFromTaskWalkSiteEnded5
-	villagerFromWhenFarNo5
-	villagerFromSequenceWaitNap25
-	villagerFromWaitNap5
-	villagerFromWhenTiredNo5
-	villagerFromTaskWorkSiteEnded5
+	villagerFromVisitGoalSites05Done
 	villagerFromWhenKnowsGoalSitesNo21
 	villagerFromWhenKnowsGoalSitesYes22
 	villagerFromVisitGoalSites15Done
@@ -594,16 +549,7 @@ const (
 	villagerFromWhenKnowsGoalSitesNo25
 	villagerFromVisitGoalSites55Done
 	villagerFromWhenKnowsGoalSitesYes26
-	villagerFromWhenBlockedYes6
-	villagerFromTaskDetourSiteEnded6
-	villagerFromWhenBlockedNo6
-	villagerFromWhenFarYes6
-	villagerFromTaskWalkSiteEnded6
-	villagerFromWhenFarNo6
-	villagerFromSequenceWaitNap31
-	villagerFromWaitNap6
-	villagerFromWhenTiredNo6
-	villagerFromTaskWorkSiteEnded6
+	villagerFromVisitGoalSites06Done
 	villagerFromWhenKnowsGoalSitesNo26
 	villagerFromWhenKnowsGoalSitesYes27
 	villagerFromVisitGoalSites16Done
@@ -618,13 +564,73 @@ const (
 	villagerFromVisitGoalSites46Done
 	villagerFromWhenKnowsGoalSitesNo30
 	villagerFromVisitGoalSites56Done
+	villagerFromWhenBlockedYes
+	villagerFromTaskDetourSiteEnded
+	villagerFromWhenBlockedNo
+	villagerFromWhenFarYes
+	villagerFromTaskWalkSiteEnded
+	villagerFromWhenFarNo
+	villagerFromSequenceTired
+	villagerFromWaitNap
+	villagerFromWhenTiredNo
+	villagerFromTaskWorkSiteEnded
+	villagerFromWhenBlockedYes2
+	villagerFromTaskDetourSiteEnded2
+	villagerFromWhenBlockedNo2
+	villagerFromWhenFarYes2
+	villagerFromTaskWalkSiteEnded2
+	villagerFromWhenFarNo2
+	villagerFromSequenceTired2
+	villagerFromWaitNap2
+	villagerFromWhenTiredNo2
+	villagerFromTaskWorkSiteEnded2
+	villagerFromWhenBlockedYes3
+	villagerFromTaskDetourSiteEnded3
+	villagerFromWhenBlockedNo3
+	villagerFromWhenFarYes3
+	villagerFromTaskWalkSiteEnded3
+	villagerFromWhenFarNo3
+	villagerFromSequenceTired3
+	villagerFromWaitNap3
+	villagerFromWhenTiredNo3
+	villagerFromTaskWorkSiteEnded3
+	villagerFromWhenBlockedYes4
+	villagerFromTaskDetourSiteEnded4
+	villagerFromWhenBlockedNo4
+	villagerFromWhenFarYes4
+	villagerFromTaskWalkSiteEnded4
+	villagerFromWhenFarNo4
+	villagerFromSequenceTired4
+	villagerFromWaitNap4
+	villagerFromWhenTiredNo4
+	villagerFromTaskWorkSiteEnded4
+	villagerFromWhenBlockedYes5
+	villagerFromTaskDetourSiteEnded5
+	villagerFromWhenBlockedNo5
+	villagerFromWhenFarYes5
+	villagerFromTaskWalkSiteEnded5
+	villagerFromWhenFarNo5
+	villagerFromSequenceTired5
+	villagerFromWaitNap5
+	villagerFromWhenTiredNo5
+	villagerFromTaskWorkSiteEnded5
+	villagerFromWhenBlockedYes6
+	villagerFromTaskDetourSiteEnded6
+	villagerFromWhenBlockedNo6
+	villagerFromWhenFarYes6
+	villagerFromTaskWalkSiteEnded6
+	villagerFromWhenFarNo6
+	villagerFromSequenceTired6
+	villagerFromWaitNap6
+	villagerFromWhenTiredNo6
+	villagerFromTaskWorkSiteEnded6
 	villagerFromWhenBlockedYes7
 	villagerFromTaskDetourSiteEnded7
 	villagerFromWhenBlockedNo7
 	villagerFromWhenFarYes7
 	villagerFromTaskWalkSiteEnded7
 	villagerFromWhenFarNo7
-	villagerFromSequenceWaitNap2
+	villagerFromSequenceTired7
 	villagerFromWaitNap7
 	villagerFromWhenTiredNo7
 	villagerFromTaskWorkSiteEnded7
@@ -634,7 +640,7 @@ const (
 	villagerFromWhenFarYes8
 	villagerFromTaskWalkSiteEnded8
 	villagerFromWhenFarNo8
-	villagerFromSequenceWaitNap3
+	villagerFromSequenceTired8
 	villagerFromWaitNap8
 	villagerFromWhenTiredNo8
 	villagerFromTaskWorkSiteEnded8
@@ -644,7 +650,7 @@ const (
 	villagerFromWhenFarYes9
 	villagerFromTaskWalkSiteEnded9
 	villagerFromWhenFarNo9
-	villagerFromSequenceWaitNap4
+	villagerFromSequenceTired9
 	villagerFromWaitNap9
 	villagerFromWhenTiredNo9
 	villagerFromTaskWorkSiteEnded9
@@ -654,7 +660,7 @@ const (
 	villagerFromWhenFarYes10
 	villagerFromTaskWalkSiteEnded10
 	villagerFromWhenFarNo10
-	villagerFromSequenceWaitNap5
+	villagerFromSequenceTired10
 	villagerFromWaitNap10
 	villagerFromWhenTiredNo10
 	villagerFromTaskWorkSiteEnded10
@@ -664,7 +670,7 @@ const (
 	villagerFromWhenFarYes11
 	villagerFromTaskWalkSiteEnded11
 	villagerFromWhenFarNo11
-	villagerFromSequenceWaitNap6
+	villagerFromSequenceTired11
 	villagerFromWaitNap11
 	villagerFromWhenTiredNo11
 	villagerFromTaskWorkSiteEnded11
@@ -674,7 +680,7 @@ const (
 	villagerFromWhenFarYes12
 	villagerFromTaskWalkSiteEnded12
 	villagerFromWhenFarNo12
-	villagerFromSequenceWaitNap8
+	villagerFromSequenceTired12
 	villagerFromWaitNap12
 	villagerFromWhenTiredNo12
 	villagerFromTaskWorkSiteEnded12
@@ -684,7 +690,7 @@ const (
 	villagerFromWhenFarYes13
 	villagerFromTaskWalkSiteEnded13
 	villagerFromWhenFarNo13
-	villagerFromSequenceWaitNap9
+	villagerFromSequenceTired13
 	villagerFromWaitNap13
 	villagerFromWhenTiredNo13
 	villagerFromTaskWorkSiteEnded13
@@ -694,7 +700,7 @@ const (
 	villagerFromWhenFarYes14
 	villagerFromTaskWalkSiteEnded14
 	villagerFromWhenFarNo14
-	villagerFromSequenceWaitNap10
+	villagerFromSequenceTired14
 	villagerFromWaitNap14
 	villagerFromWhenTiredNo14
 	villagerFromTaskWorkSiteEnded14
@@ -704,7 +710,7 @@ const (
 	villagerFromWhenFarYes15
 	villagerFromTaskWalkSiteEnded15
 	villagerFromWhenFarNo15
-	villagerFromSequenceWaitNap11
+	villagerFromSequenceTired15
 	villagerFromWaitNap15
 	villagerFromWhenTiredNo15
 	villagerFromTaskWorkSiteEnded15
@@ -714,7 +720,7 @@ const (
 	villagerFromWhenFarYes16
 	villagerFromTaskWalkSiteEnded16
 	villagerFromWhenFarNo16
-	villagerFromSequenceWaitNap12
+	villagerFromSequenceTired16
 	villagerFromWaitNap16
 	villagerFromWhenTiredNo16
 	villagerFromTaskWorkSiteEnded16
@@ -724,7 +730,7 @@ const (
 	villagerFromWhenFarYes17
 	villagerFromTaskWalkSiteEnded17
 	villagerFromWhenFarNo17
-	villagerFromSequenceWaitNap14
+	villagerFromSequenceTired17
 	villagerFromWaitNap17
 	villagerFromWhenTiredNo17
 	villagerFromTaskWorkSiteEnded17
@@ -734,7 +740,7 @@ const (
 	villagerFromWhenFarYes18
 	villagerFromTaskWalkSiteEnded18
 	villagerFromWhenFarNo18
-	villagerFromSequenceWaitNap15
+	villagerFromSequenceTired18
 	villagerFromWaitNap18
 	villagerFromWhenTiredNo18
 	villagerFromTaskWorkSiteEnded18
@@ -744,7 +750,7 @@ const (
 	villagerFromWhenFarYes19
 	villagerFromTaskWalkSiteEnded19
 	villagerFromWhenFarNo19
-	villagerFromSequenceWaitNap16
+	villagerFromSequenceTired19
 	villagerFromWaitNap19
 	villagerFromWhenTiredNo19
 	villagerFromTaskWorkSiteEnded19
@@ -754,7 +760,7 @@ const (
 	villagerFromWhenFarYes20
 	villagerFromTaskWalkSiteEnded20
 	villagerFromWhenFarNo20
-	villagerFromSequenceWaitNap17
+	villagerFromSequenceTired20
 	villagerFromWaitNap20
 	villagerFromWhenTiredNo20
 	villagerFromTaskWorkSiteEnded20
@@ -764,7 +770,7 @@ const (
 	villagerFromWhenFarYes21
 	villagerFromTaskWalkSiteEnded21
 	villagerFromWhenFarNo21
-	villagerFromSequenceWaitNap18
+	villagerFromSequenceTired21
 	villagerFromWaitNap21
 	villagerFromWhenTiredNo21
 	villagerFromTaskWorkSiteEnded21
@@ -774,7 +780,7 @@ const (
 	villagerFromWhenFarYes22
 	villagerFromTaskWalkSiteEnded22
 	villagerFromWhenFarNo22
-	villagerFromSequenceWaitNap20
+	villagerFromSequenceTired22
 	villagerFromWaitNap22
 	villagerFromWhenTiredNo22
 	villagerFromTaskWorkSiteEnded22
@@ -784,7 +790,7 @@ const (
 	villagerFromWhenFarYes23
 	villagerFromTaskWalkSiteEnded23
 	villagerFromWhenFarNo23
-	villagerFromSequenceWaitNap21
+	villagerFromSequenceTired23
 	villagerFromWaitNap23
 	villagerFromWhenTiredNo23
 	villagerFromTaskWorkSiteEnded23
@@ -794,7 +800,7 @@ const (
 	villagerFromWhenFarYes24
 	villagerFromTaskWalkSiteEnded24
 	villagerFromWhenFarNo24
-	villagerFromSequenceWaitNap22
+	villagerFromSequenceTired24
 	villagerFromWaitNap24
 	villagerFromWhenTiredNo24
 	villagerFromTaskWorkSiteEnded24
@@ -804,7 +810,7 @@ const (
 	villagerFromWhenFarYes25
 	villagerFromTaskWalkSiteEnded25
 	villagerFromWhenFarNo25
-	villagerFromSequenceWaitNap23
+	villagerFromSequenceTired25
 	villagerFromWaitNap25
 	villagerFromWhenTiredNo25
 	villagerFromTaskWorkSiteEnded25
@@ -814,7 +820,7 @@ const (
 	villagerFromWhenFarYes26
 	villagerFromTaskWalkSiteEnded26
 	villagerFromWhenFarNo26
-	villagerFromSequenceWaitNap24
+	villagerFromSequenceTired26
 	villagerFromWaitNap26
 	villagerFromWhenTiredNo26
 	villagerFromTaskWorkSiteEnded26
@@ -824,7 +830,7 @@ const (
 	villagerFromWhenFarYes27
 	villagerFromTaskWalkSiteEnded27
 	villagerFromWhenFarNo27
-	villagerFromSequenceWaitNap26
+	villagerFromSequenceTired27
 	villagerFromWaitNap27
 	villagerFromWhenTiredNo27
 	villagerFromTaskWorkSiteEnded27
@@ -834,7 +840,7 @@ const (
 	villagerFromWhenFarYes28
 	villagerFromTaskWalkSiteEnded28
 	villagerFromWhenFarNo28
-	villagerFromSequenceWaitNap27
+	villagerFromSequenceTired28
 	villagerFromWaitNap28
 	villagerFromWhenTiredNo28
 	villagerFromTaskWorkSiteEnded28
@@ -844,7 +850,7 @@ const (
 	villagerFromWhenFarYes29
 	villagerFromTaskWalkSiteEnded29
 	villagerFromWhenFarNo29
-	villagerFromSequenceWaitNap28
+	villagerFromSequenceTired29
 	villagerFromWaitNap29
 	villagerFromWhenTiredNo29
 	villagerFromTaskWorkSiteEnded29
@@ -854,7 +860,7 @@ const (
 	villagerFromWhenFarYes30
 	villagerFromTaskWalkSiteEnded30
 	villagerFromWhenFarNo30
-	villagerFromSequenceWaitNap29
+	villagerFromSequenceTired30
 	villagerFromWaitNap30
 	villagerFromWhenTiredNo30
 	villagerFromTaskWorkSiteEnded30
@@ -864,7 +870,7 @@ const (
 	villagerFromWhenFarYes31
 	villagerFromTaskWalkSiteEnded31
 	villagerFromWhenFarNo31
-	villagerFromSequenceWaitNap30
+	villagerFromSequenceTired31
 	villagerFromWaitNap31
 	villagerFromWhenTiredNo31
 	villagerFromTaskWorkSiteEnded31
@@ -874,7 +880,7 @@ const (
 	villagerFromWhenFarYes32
 	villagerFromTaskWalkSiteEnded32
 	villagerFromWhenFarNo32
-	villagerFromSequenceWaitNap32
+	villagerFromSequenceTired32
 	villagerFromWaitNap32
 	villagerFromWhenTiredNo32
 	villagerFromTaskWorkSiteEnded32
@@ -884,7 +890,7 @@ const (
 	villagerFromWhenFarYes33
 	villagerFromTaskWalkSiteEnded33
 	villagerFromWhenFarNo33
-	villagerFromSequenceWaitNap33
+	villagerFromSequenceTired33
 	villagerFromWaitNap33
 	villagerFromWhenTiredNo33
 	villagerFromTaskWorkSiteEnded33
@@ -894,7 +900,7 @@ const (
 	villagerFromWhenFarYes34
 	villagerFromTaskWalkSiteEnded34
 	villagerFromWhenFarNo34
-	villagerFromSequenceWaitNap34
+	villagerFromSequenceTired34
 	villagerFromWaitNap34
 	villagerFromWhenTiredNo34
 	villagerFromTaskWorkSiteEnded34
@@ -904,7 +910,7 @@ const (
 	villagerFromWhenFarYes35
 	villagerFromTaskWalkSiteEnded35
 	villagerFromWhenFarNo35
-	villagerFromSequenceWaitNap35
+	villagerFromSequenceTired35
 	villagerFromWaitNap35
 	villagerFromWhenTiredNo35
 	villagerFromTaskWorkSiteEnded35
@@ -914,7 +920,7 @@ const (
 	villagerFromWhenFarYes36
 	villagerFromTaskWalkSiteEnded36
 	villagerFromWhenFarNo36
-	villagerFromSequenceWaitNap36
+	villagerFromSequenceTired36
 	villagerFromWaitNap36
 	villagerFromWhenTiredNo36
 	villagerFromTaskWorkSiteEnded36
@@ -1146,26 +1152,8 @@ func (s *villagerState) tickPursue0(r *btimpl.Run, w *world, i int, now time.Dur
 	switch from {
 	case villagerFromWhenKnowsGoalSitesYes:
 		goto atWhenKnowsGoalSitesYes
-	case villagerFromWhenBlockedYes:
-		goto atWhenBlockedYes
-	case villagerFromTaskDetourSiteEnded:
-		goto atTaskDetourSiteEnded
-	case villagerFromWhenBlockedNo:
-		goto atWhenBlockedNo
-	case villagerFromWhenFarYes:
-		goto atWhenFarYes
-	case villagerFromTaskWalkSiteEnded:
-		goto atTaskWalkSiteEnded
-	case villagerFromWhenFarNo:
-		goto atWhenFarNo
-	case villagerFromSequenceWaitNap:
-		goto atSequenceWaitNap
-	case villagerFromWaitNap:
-		goto atWaitNap
-	case villagerFromWhenTiredNo:
-		goto atWhenTiredNo
-	case villagerFromTaskWorkSiteEnded:
-		goto atTaskWorkSiteEnded
+	case villagerFromVisitGoalSites0Done:
+		goto atVisitGoalSites0Done
 	case villagerFromWhenKnowsGoalSitesNo:
 		goto atWhenKnowsGoalSitesNo
 	case villagerFromWhenKnowsGoalSitesYes2:
@@ -1230,157 +1218,17 @@ atWhenKnowsGoalSitesYes:
 		goto atWhenKnowsGoalSites
 	}
 atVisitGoalSites0:
-	// @ visit(goal*sites + 0)
-	// Select
-	if s.at < villagerSelectDetour2 || s.at > villagerWork {
-		s.out = 0
+	status = s.tickVisitGoalSites0(r, w, i, now, 0, 0)
+atVisitGoalSites0Done:
+	if status != bt.Failure {
+		goto atSelectDetour
 	}
-	if r.WindingDown {
-		if s.at == villagerDetour {
-			goto atTaskDetourSite
-		}
-		if s.at == villagerWalk {
-			goto atTaskWalkSite
-		}
-		if villagerWaitNap <= s.at && s.at <= villagerBeforeWake {
-			goto atSequenceWaitNap
-		}
-		if s.at == villagerWork {
-			goto atTaskWorkSite
-		}
-		goto atSelectWindsDown2
-	}
-	// when(blocked)
-	if !r.Asked(villagerDetour, 0, w.blocked(i)) {
-		goto atWhenBlockedNo
-	}
-atWhenBlockedYes:
-	if s.out&1 != 0 {
-		goto atWhenFar
-	}
-atTaskDetourSite:
-	// task(detour(site))
-	if status = w.detour(i, int(0)*sites+0); status == bt.Running {
-		s.at = villagerDetour
-		r.Count(villagerDetour, bt.Running)
-		goto atSelectDetour2Running
-	}
-atTaskDetourSiteEnded:
-	if btimpl.Ended(r, villagerDetour, i, status) != bt.Failure {
-		goto atSelectDetour2
-	}
-	s.at = 0
-	if r.Asked(villagerDetour, 0, w.blocked(i)) {
-		s.out |= 1
-	}
-	if r.WindingDown {
-		goto atSelectWindsDown2
-	}
-	goto atWhenFar
-atWhenBlockedNo:
-	s.out &^= 1
-atWhenFar:
-	// when(far)
-	if !r.Asked(villagerWalk, 0, w.far(i)) {
-		goto atWhenFarNo
-	}
-atWhenFarYes:
-	if s.out&2 != 0 {
-		goto atWhenTired
-	}
-atTaskWalkSite:
-	// task(walk(site))
-	if status = w.walk(i, int(0)*sites+0); status == bt.Running {
-		s.at = villagerWalk
-		r.Count(villagerWalk, bt.Running)
-		goto atSelectDetour2Running
-	}
-atTaskWalkSiteEnded:
-	if btimpl.Ended(r, villagerWalk, i, status) != bt.Failure {
-		goto atSelectDetour2
-	}
-	s.at = 0
-	if r.Asked(villagerWalk, 0, w.far(i)) {
-		s.out |= 2
-	}
-	if r.WindingDown {
-		goto atSelectWindsDown2
-	}
-	goto atWhenTired
-atWhenFarNo:
-	s.out &^= 2
-atWhenTired:
-	// when(tired)
-	if !r.Asked(villagerSequenceWaitNap, 0, w.tired(i)) {
-		goto atWhenTiredNo
-	}
-atSequenceWaitNap:
-	// Sequence
-	if r.WindingDown && s.at == villagerBeforeWake {
-		goto atSequenceWaitNapRunning
-	}
-	if s.at == villagerBeforeWake {
-		goto atActWakeSite
-	}
-	// Wait(nap)
-	if s.at != villagerWaitNap {
-		s.deadline.Set(btimpl.After(now, nap))
-	}
-	if now < s.deadline.Get() {
-		s.at = villagerWaitNap
-		r.CountUp(villagerWaitNap, villagerSequenceWaitNap, bt.Running)
-		goto atSelectDetour2Running
-	}
-atWaitNap:
-	r.Count(villagerWaitNap, bt.Success)
-	if r.WindingDown {
-		s.at = villagerBeforeWake
-		goto atSequenceWaitNapRunning
-	}
-atActWakeSite:
-	// act(wake(site))
-	w.wake(i, int(0)*sites+0)
-	return r.CountUp(villagerWake, villagerPursue0, bt.Success)
-atSequenceWaitNapRunning:
-	return r.CountUp(villagerSequenceWaitNap, villagerPursue0, bt.Running)
-atWhenTiredNo:
-	if s.out&8 != 0 {
-		goto atSelectDetour2Failed
-	}
-atTaskWorkSite:
-	// task(work(site))
-	if status = w.work(i, int(0)*sites+0); status == bt.Running {
-		s.at = villagerWork
-		r.Count(villagerWork, bt.Running)
-		goto atSelectDetour2Running
-	}
-atTaskWorkSiteEnded:
-	if btimpl.Ended(r, villagerWork, i, status) != bt.Failure {
-		goto atSelectDetour2
-	}
-	s.at = 0
-	s.out |= 8
-	if !r.WindingDown {
-		goto atSelectDetour2Failed
-	}
-atSelectWindsDown2:
-	// Select winds down
-	s.at = villagerSelectDetour2
-	goto atSelectDetour2Running2
-atSelectDetour2Running:
-	if s.out != 0 && !r.WindingDown {
-		s.recheckSelectDetour2(r, w, i, now)
-	}
-atSelectDetour2Running2:
-	r.CountUp(villagerSelectDetour2, villagerVisitGoalSites0, bt.Running)
-	goto atSelectDetourRunning
-atSelectDetour2:
-	return r.CountUp(villagerSelectDetour2, villagerPursue0, bt.Success)
-atSelectDetour2Failed:
-	r.CountUp(villagerSelectDetour2, villagerVisitGoalSites0, bt.Failure)
 	s.at = 0
 	if r.Asked(villagerVisitGoalSites0, 0, w.knows(i, int(0)*sites+0)) {
 		s.out2 |= 1
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
 	}
 	goto atWhenKnowsGoalSites
 atWhenKnowsGoalSitesNo:
@@ -1503,16 +1351,15 @@ atVisitGoalSites5Done:
 atSelectWindsDown:
 	// Select winds down
 	s.at = villagerSelectDetour
-	goto atSelectDetourRunning2
+	goto atSelectDetourRunning
 atSelectDetour:
 	if status != bt.Running {
 		return r.CountUp(villagerSelectDetour, villagerPursue0, bt.Success)
 	}
-atSelectDetourRunning:
 	if s.out2 != 0 && !r.WindingDown {
 		s.recheckSelectDetour(r, w, i, now)
 	}
-atSelectDetourRunning2:
+atSelectDetourRunning:
 	return r.CountUp(villagerSelectDetour, villagerPursue0, bt.Running)
 atSelectDetourFailed:
 	return r.CountUp(villagerSelectDetour, villagerPursue0, bt.Failure)
@@ -1523,26 +1370,8 @@ func (s *villagerState) tickPursue1(r *btimpl.Run, w *world, i int, now time.Dur
 	switch from {
 	case villagerFromWhenKnowsGoalSitesYes6:
 		goto atWhenKnowsGoalSitesYes
-	case villagerFromWhenBlockedYes2:
-		goto atWhenBlockedYes
-	case villagerFromTaskDetourSiteEnded2:
-		goto atTaskDetourSiteEnded
-	case villagerFromWhenBlockedNo2:
-		goto atWhenBlockedNo
-	case villagerFromWhenFarYes2:
-		goto atWhenFarYes
-	case villagerFromTaskWalkSiteEnded2:
-		goto atTaskWalkSiteEnded
-	case villagerFromWhenFarNo2:
-		goto atWhenFarNo
-	case villagerFromSequenceWaitNap7:
-		goto atSequenceWaitNap7
-	case villagerFromWaitNap2:
-		goto atWaitNap
-	case villagerFromWhenTiredNo2:
-		goto atWhenTiredNo
-	case villagerFromTaskWorkSiteEnded2:
-		goto atTaskWorkSiteEnded
+	case villagerFromVisitGoalSites02Done:
+		goto atVisitGoalSites02Done
 	case villagerFromWhenKnowsGoalSitesNo6:
 		goto atWhenKnowsGoalSitesNo
 	case villagerFromWhenKnowsGoalSitesYes7:
@@ -1607,157 +1436,17 @@ atWhenKnowsGoalSitesYes:
 		goto atWhenKnowsGoalSites
 	}
 atVisitGoalSites02:
-	// @ visit(goal*sites + 0)
-	// Select
-	if s.at < villagerSelectDetour9 || s.at > villagerWork7 {
-		s.out = 0
+	status = s.tickVisitGoalSites02(r, w, i, now, 0, 0)
+atVisitGoalSites02Done:
+	if status != bt.Failure {
+		goto atSelectDetour8
 	}
-	if r.WindingDown {
-		if s.at == villagerDetour7 {
-			goto atTaskDetourSite
-		}
-		if s.at == villagerWalk7 {
-			goto atTaskWalkSite
-		}
-		if villagerWaitNap7 <= s.at && s.at <= villagerBeforeWake7 {
-			goto atSequenceWaitNap7
-		}
-		if s.at == villagerWork7 {
-			goto atTaskWorkSite
-		}
-		goto atSelectWindsDown2
-	}
-	// when(blocked)
-	if !r.Asked(villagerDetour7, 0, w.blocked(i)) {
-		goto atWhenBlockedNo
-	}
-atWhenBlockedYes:
-	if s.out&1 != 0 {
-		goto atWhenFar
-	}
-atTaskDetourSite:
-	// task(detour(site))
-	if status = w.detour(i, int(1)*sites+0); status == bt.Running {
-		s.at = villagerDetour7
-		r.Count(villagerDetour7, bt.Running)
-		goto atSelectDetour9Running
-	}
-atTaskDetourSiteEnded:
-	if btimpl.Ended(r, villagerDetour7, i, status) != bt.Failure {
-		goto atSelectDetour9
-	}
-	s.at = 0
-	if r.Asked(villagerDetour7, 0, w.blocked(i)) {
-		s.out |= 1
-	}
-	if r.WindingDown {
-		goto atSelectWindsDown2
-	}
-	goto atWhenFar
-atWhenBlockedNo:
-	s.out &^= 1
-atWhenFar:
-	// when(far)
-	if !r.Asked(villagerWalk7, 0, w.far(i)) {
-		goto atWhenFarNo
-	}
-atWhenFarYes:
-	if s.out&2 != 0 {
-		goto atWhenTired
-	}
-atTaskWalkSite:
-	// task(walk(site))
-	if status = w.walk(i, int(1)*sites+0); status == bt.Running {
-		s.at = villagerWalk7
-		r.Count(villagerWalk7, bt.Running)
-		goto atSelectDetour9Running
-	}
-atTaskWalkSiteEnded:
-	if btimpl.Ended(r, villagerWalk7, i, status) != bt.Failure {
-		goto atSelectDetour9
-	}
-	s.at = 0
-	if r.Asked(villagerWalk7, 0, w.far(i)) {
-		s.out |= 2
-	}
-	if r.WindingDown {
-		goto atSelectWindsDown2
-	}
-	goto atWhenTired
-atWhenFarNo:
-	s.out &^= 2
-atWhenTired:
-	// when(tired)
-	if !r.Asked(villagerSequenceWaitNap7, 0, w.tired(i)) {
-		goto atWhenTiredNo
-	}
-atSequenceWaitNap7:
-	// Sequence
-	if r.WindingDown && s.at == villagerBeforeWake7 {
-		goto atSequenceWaitNap7Running
-	}
-	if s.at == villagerBeforeWake7 {
-		goto atActWakeSite
-	}
-	// Wait(nap)
-	if s.at != villagerWaitNap7 {
-		s.deadline.Set(btimpl.After(now, nap))
-	}
-	if now < s.deadline.Get() {
-		s.at = villagerWaitNap7
-		r.CountUp(villagerWaitNap7, villagerSequenceWaitNap7, bt.Running)
-		goto atSelectDetour9Running
-	}
-atWaitNap:
-	r.Count(villagerWaitNap7, bt.Success)
-	if r.WindingDown {
-		s.at = villagerBeforeWake7
-		goto atSequenceWaitNap7Running
-	}
-atActWakeSite:
-	// act(wake(site))
-	w.wake(i, int(1)*sites+0)
-	return r.CountUp(villagerWake7, villagerPursue1, bt.Success)
-atSequenceWaitNap7Running:
-	return r.CountUp(villagerSequenceWaitNap7, villagerPursue1, bt.Running)
-atWhenTiredNo:
-	if s.out&8 != 0 {
-		goto atSelectDetour9Failed
-	}
-atTaskWorkSite:
-	// task(work(site))
-	if status = w.work(i, int(1)*sites+0); status == bt.Running {
-		s.at = villagerWork7
-		r.Count(villagerWork7, bt.Running)
-		goto atSelectDetour9Running
-	}
-atTaskWorkSiteEnded:
-	if btimpl.Ended(r, villagerWork7, i, status) != bt.Failure {
-		goto atSelectDetour9
-	}
-	s.at = 0
-	s.out |= 8
-	if !r.WindingDown {
-		goto atSelectDetour9Failed
-	}
-atSelectWindsDown2:
-	// Select winds down
-	s.at = villagerSelectDetour9
-	goto atSelectDetour9Running2
-atSelectDetour9Running:
-	if s.out != 0 && !r.WindingDown {
-		s.recheckSelectDetour9(r, w, i, now)
-	}
-atSelectDetour9Running2:
-	r.CountUp(villagerSelectDetour9, villagerVisitGoalSites02, bt.Running)
-	goto atSelectDetour8Running
-atSelectDetour9:
-	return r.CountUp(villagerSelectDetour9, villagerPursue1, bt.Success)
-atSelectDetour9Failed:
-	r.CountUp(villagerSelectDetour9, villagerVisitGoalSites02, bt.Failure)
 	s.at = 0
 	if r.Asked(villagerVisitGoalSites02, 0, w.knows(i, int(1)*sites+0)) {
 		s.out2 |= 1
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
 	}
 	goto atWhenKnowsGoalSites
 atWhenKnowsGoalSitesNo:
@@ -1880,16 +1569,15 @@ atVisitGoalSites52Done:
 atSelectWindsDown:
 	// Select winds down
 	s.at = villagerSelectDetour8
-	goto atSelectDetour8Running2
+	goto atSelectDetour8Running
 atSelectDetour8:
 	if status != bt.Running {
 		return r.CountUp(villagerSelectDetour8, villagerPursue1, bt.Success)
 	}
-atSelectDetour8Running:
 	if s.out2 != 0 && !r.WindingDown {
 		s.recheckSelectDetour8(r, w, i, now)
 	}
-atSelectDetour8Running2:
+atSelectDetour8Running:
 	return r.CountUp(villagerSelectDetour8, villagerPursue1, bt.Running)
 atSelectDetour8Failed:
 	return r.CountUp(villagerSelectDetour8, villagerPursue1, bt.Failure)
@@ -1900,26 +1588,8 @@ func (s *villagerState) tickPursue2(r *btimpl.Run, w *world, i int, now time.Dur
 	switch from {
 	case villagerFromWhenKnowsGoalSitesYes11:
 		goto atWhenKnowsGoalSitesYes
-	case villagerFromWhenBlockedYes3:
-		goto atWhenBlockedYes
-	case villagerFromTaskDetourSiteEnded3:
-		goto atTaskDetourSiteEnded
-	case villagerFromWhenBlockedNo3:
-		goto atWhenBlockedNo
-	case villagerFromWhenFarYes3:
-		goto atWhenFarYes
-	case villagerFromTaskWalkSiteEnded3:
-		goto atTaskWalkSiteEnded
-	case villagerFromWhenFarNo3:
-		goto atWhenFarNo
-	case villagerFromSequenceWaitNap13:
-		goto atSequenceWaitNap13
-	case villagerFromWaitNap3:
-		goto atWaitNap
-	case villagerFromWhenTiredNo3:
-		goto atWhenTiredNo
-	case villagerFromTaskWorkSiteEnded3:
-		goto atTaskWorkSiteEnded
+	case villagerFromVisitGoalSites03Done:
+		goto atVisitGoalSites03Done
 	case villagerFromWhenKnowsGoalSitesNo11:
 		goto atWhenKnowsGoalSitesNo
 	case villagerFromWhenKnowsGoalSitesYes12:
@@ -1984,157 +1654,17 @@ atWhenKnowsGoalSitesYes:
 		goto atWhenKnowsGoalSites
 	}
 atVisitGoalSites03:
-	// @ visit(goal*sites + 0)
-	// Select
-	if s.at < villagerSelectDetour16 || s.at > villagerWork13 {
-		s.out = 0
+	status = s.tickVisitGoalSites03(r, w, i, now, 0, 0)
+atVisitGoalSites03Done:
+	if status != bt.Failure {
+		goto atSelectDetour15
 	}
-	if r.WindingDown {
-		if s.at == villagerDetour13 {
-			goto atTaskDetourSite
-		}
-		if s.at == villagerWalk13 {
-			goto atTaskWalkSite
-		}
-		if villagerWaitNap13 <= s.at && s.at <= villagerBeforeWake13 {
-			goto atSequenceWaitNap13
-		}
-		if s.at == villagerWork13 {
-			goto atTaskWorkSite
-		}
-		goto atSelectWindsDown2
-	}
-	// when(blocked)
-	if !r.Asked(villagerDetour13, 0, w.blocked(i)) {
-		goto atWhenBlockedNo
-	}
-atWhenBlockedYes:
-	if s.out&1 != 0 {
-		goto atWhenFar
-	}
-atTaskDetourSite:
-	// task(detour(site))
-	if status = w.detour(i, int(2)*sites+0); status == bt.Running {
-		s.at = villagerDetour13
-		r.Count(villagerDetour13, bt.Running)
-		goto atSelectDetour16Running
-	}
-atTaskDetourSiteEnded:
-	if btimpl.Ended(r, villagerDetour13, i, status) != bt.Failure {
-		goto atSelectDetour16
-	}
-	s.at = 0
-	if r.Asked(villagerDetour13, 0, w.blocked(i)) {
-		s.out |= 1
-	}
-	if r.WindingDown {
-		goto atSelectWindsDown2
-	}
-	goto atWhenFar
-atWhenBlockedNo:
-	s.out &^= 1
-atWhenFar:
-	// when(far)
-	if !r.Asked(villagerWalk13, 0, w.far(i)) {
-		goto atWhenFarNo
-	}
-atWhenFarYes:
-	if s.out&2 != 0 {
-		goto atWhenTired
-	}
-atTaskWalkSite:
-	// task(walk(site))
-	if status = w.walk(i, int(2)*sites+0); status == bt.Running {
-		s.at = villagerWalk13
-		r.Count(villagerWalk13, bt.Running)
-		goto atSelectDetour16Running
-	}
-atTaskWalkSiteEnded:
-	if btimpl.Ended(r, villagerWalk13, i, status) != bt.Failure {
-		goto atSelectDetour16
-	}
-	s.at = 0
-	if r.Asked(villagerWalk13, 0, w.far(i)) {
-		s.out |= 2
-	}
-	if r.WindingDown {
-		goto atSelectWindsDown2
-	}
-	goto atWhenTired
-atWhenFarNo:
-	s.out &^= 2
-atWhenTired:
-	// when(tired)
-	if !r.Asked(villagerSequenceWaitNap13, 0, w.tired(i)) {
-		goto atWhenTiredNo
-	}
-atSequenceWaitNap13:
-	// Sequence
-	if r.WindingDown && s.at == villagerBeforeWake13 {
-		goto atSequenceWaitNap13Running
-	}
-	if s.at == villagerBeforeWake13 {
-		goto atActWakeSite
-	}
-	// Wait(nap)
-	if s.at != villagerWaitNap13 {
-		s.deadline.Set(btimpl.After(now, nap))
-	}
-	if now < s.deadline.Get() {
-		s.at = villagerWaitNap13
-		r.CountUp(villagerWaitNap13, villagerSequenceWaitNap13, bt.Running)
-		goto atSelectDetour16Running
-	}
-atWaitNap:
-	r.Count(villagerWaitNap13, bt.Success)
-	if r.WindingDown {
-		s.at = villagerBeforeWake13
-		goto atSequenceWaitNap13Running
-	}
-atActWakeSite:
-	// act(wake(site))
-	w.wake(i, int(2)*sites+0)
-	return r.CountUp(villagerWake13, villagerPursue2, bt.Success)
-atSequenceWaitNap13Running:
-	return r.CountUp(villagerSequenceWaitNap13, villagerPursue2, bt.Running)
-atWhenTiredNo:
-	if s.out&8 != 0 {
-		goto atSelectDetour16Failed
-	}
-atTaskWorkSite:
-	// task(work(site))
-	if status = w.work(i, int(2)*sites+0); status == bt.Running {
-		s.at = villagerWork13
-		r.Count(villagerWork13, bt.Running)
-		goto atSelectDetour16Running
-	}
-atTaskWorkSiteEnded:
-	if btimpl.Ended(r, villagerWork13, i, status) != bt.Failure {
-		goto atSelectDetour16
-	}
-	s.at = 0
-	s.out |= 8
-	if !r.WindingDown {
-		goto atSelectDetour16Failed
-	}
-atSelectWindsDown2:
-	// Select winds down
-	s.at = villagerSelectDetour16
-	goto atSelectDetour16Running2
-atSelectDetour16Running:
-	if s.out != 0 && !r.WindingDown {
-		s.recheckSelectDetour16(r, w, i, now)
-	}
-atSelectDetour16Running2:
-	r.CountUp(villagerSelectDetour16, villagerVisitGoalSites03, bt.Running)
-	goto atSelectDetour15Running
-atSelectDetour16:
-	return r.CountUp(villagerSelectDetour16, villagerPursue2, bt.Success)
-atSelectDetour16Failed:
-	r.CountUp(villagerSelectDetour16, villagerVisitGoalSites03, bt.Failure)
 	s.at = 0
 	if r.Asked(villagerVisitGoalSites03, 0, w.knows(i, int(2)*sites+0)) {
 		s.out2 |= 1
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
 	}
 	goto atWhenKnowsGoalSites
 atWhenKnowsGoalSitesNo:
@@ -2257,16 +1787,15 @@ atVisitGoalSites53Done:
 atSelectWindsDown:
 	// Select winds down
 	s.at = villagerSelectDetour15
-	goto atSelectDetour15Running2
+	goto atSelectDetour15Running
 atSelectDetour15:
 	if status != bt.Running {
 		return r.CountUp(villagerSelectDetour15, villagerPursue2, bt.Success)
 	}
-atSelectDetour15Running:
 	if s.out2 != 0 && !r.WindingDown {
 		s.recheckSelectDetour15(r, w, i, now)
 	}
-atSelectDetour15Running2:
+atSelectDetour15Running:
 	return r.CountUp(villagerSelectDetour15, villagerPursue2, bt.Running)
 atSelectDetour15Failed:
 	return r.CountUp(villagerSelectDetour15, villagerPursue2, bt.Failure)
@@ -2277,26 +1806,8 @@ func (s *villagerState) tickPursue3(r *btimpl.Run, w *world, i int, now time.Dur
 	switch from {
 	case villagerFromWhenKnowsGoalSitesYes16:
 		goto atWhenKnowsGoalSitesYes
-	case villagerFromWhenBlockedYes4:
-		goto atWhenBlockedYes
-	case villagerFromTaskDetourSiteEnded4:
-		goto atTaskDetourSiteEnded
-	case villagerFromWhenBlockedNo4:
-		goto atWhenBlockedNo
-	case villagerFromWhenFarYes4:
-		goto atWhenFarYes
-	case villagerFromTaskWalkSiteEnded4:
-		goto atTaskWalkSiteEnded
-	case villagerFromWhenFarNo4:
-		goto atWhenFarNo
-	case villagerFromSequenceWaitNap19:
-		goto atSequenceWaitNap19
-	case villagerFromWaitNap4:
-		goto atWaitNap
-	case villagerFromWhenTiredNo4:
-		goto atWhenTiredNo
-	case villagerFromTaskWorkSiteEnded4:
-		goto atTaskWorkSiteEnded
+	case villagerFromVisitGoalSites04Done:
+		goto atVisitGoalSites04Done
 	case villagerFromWhenKnowsGoalSitesNo16:
 		goto atWhenKnowsGoalSitesNo
 	case villagerFromWhenKnowsGoalSitesYes17:
@@ -2361,157 +1872,17 @@ atWhenKnowsGoalSitesYes:
 		goto atWhenKnowsGoalSites
 	}
 atVisitGoalSites04:
-	// @ visit(goal*sites + 0)
-	// Select
-	if s.at < villagerSelectDetour23 || s.at > villagerWork19 {
-		s.out = 0
+	status = s.tickVisitGoalSites04(r, w, i, now, 0, 0)
+atVisitGoalSites04Done:
+	if status != bt.Failure {
+		goto atSelectDetour22
 	}
-	if r.WindingDown {
-		if s.at == villagerDetour19 {
-			goto atTaskDetourSite
-		}
-		if s.at == villagerWalk19 {
-			goto atTaskWalkSite
-		}
-		if villagerWaitNap19 <= s.at && s.at <= villagerBeforeWake19 {
-			goto atSequenceWaitNap19
-		}
-		if s.at == villagerWork19 {
-			goto atTaskWorkSite
-		}
-		goto atSelectWindsDown2
-	}
-	// when(blocked)
-	if !r.Asked(villagerDetour19, 0, w.blocked(i)) {
-		goto atWhenBlockedNo
-	}
-atWhenBlockedYes:
-	if s.out&1 != 0 {
-		goto atWhenFar
-	}
-atTaskDetourSite:
-	// task(detour(site))
-	if status = w.detour(i, int(3)*sites+0); status == bt.Running {
-		s.at = villagerDetour19
-		r.Count(villagerDetour19, bt.Running)
-		goto atSelectDetour23Running
-	}
-atTaskDetourSiteEnded:
-	if btimpl.Ended(r, villagerDetour19, i, status) != bt.Failure {
-		goto atSelectDetour23
-	}
-	s.at = 0
-	if r.Asked(villagerDetour19, 0, w.blocked(i)) {
-		s.out |= 1
-	}
-	if r.WindingDown {
-		goto atSelectWindsDown2
-	}
-	goto atWhenFar
-atWhenBlockedNo:
-	s.out &^= 1
-atWhenFar:
-	// when(far)
-	if !r.Asked(villagerWalk19, 0, w.far(i)) {
-		goto atWhenFarNo
-	}
-atWhenFarYes:
-	if s.out&2 != 0 {
-		goto atWhenTired
-	}
-atTaskWalkSite:
-	// task(walk(site))
-	if status = w.walk(i, int(3)*sites+0); status == bt.Running {
-		s.at = villagerWalk19
-		r.Count(villagerWalk19, bt.Running)
-		goto atSelectDetour23Running
-	}
-atTaskWalkSiteEnded:
-	if btimpl.Ended(r, villagerWalk19, i, status) != bt.Failure {
-		goto atSelectDetour23
-	}
-	s.at = 0
-	if r.Asked(villagerWalk19, 0, w.far(i)) {
-		s.out |= 2
-	}
-	if r.WindingDown {
-		goto atSelectWindsDown2
-	}
-	goto atWhenTired
-atWhenFarNo:
-	s.out &^= 2
-atWhenTired:
-	// when(tired)
-	if !r.Asked(villagerSequenceWaitNap19, 0, w.tired(i)) {
-		goto atWhenTiredNo
-	}
-atSequenceWaitNap19:
-	// Sequence
-	if r.WindingDown && s.at == villagerBeforeWake19 {
-		goto atSequenceWaitNap19Running
-	}
-	if s.at == villagerBeforeWake19 {
-		goto atActWakeSite
-	}
-	// Wait(nap)
-	if s.at != villagerWaitNap19 {
-		s.deadline.Set(btimpl.After(now, nap))
-	}
-	if now < s.deadline.Get() {
-		s.at = villagerWaitNap19
-		r.CountUp(villagerWaitNap19, villagerSequenceWaitNap19, bt.Running)
-		goto atSelectDetour23Running
-	}
-atWaitNap:
-	r.Count(villagerWaitNap19, bt.Success)
-	if r.WindingDown {
-		s.at = villagerBeforeWake19
-		goto atSequenceWaitNap19Running
-	}
-atActWakeSite:
-	// act(wake(site))
-	w.wake(i, int(3)*sites+0)
-	return r.CountUp(villagerWake19, villagerPursue3, bt.Success)
-atSequenceWaitNap19Running:
-	return r.CountUp(villagerSequenceWaitNap19, villagerPursue3, bt.Running)
-atWhenTiredNo:
-	if s.out&8 != 0 {
-		goto atSelectDetour23Failed
-	}
-atTaskWorkSite:
-	// task(work(site))
-	if status = w.work(i, int(3)*sites+0); status == bt.Running {
-		s.at = villagerWork19
-		r.Count(villagerWork19, bt.Running)
-		goto atSelectDetour23Running
-	}
-atTaskWorkSiteEnded:
-	if btimpl.Ended(r, villagerWork19, i, status) != bt.Failure {
-		goto atSelectDetour23
-	}
-	s.at = 0
-	s.out |= 8
-	if !r.WindingDown {
-		goto atSelectDetour23Failed
-	}
-atSelectWindsDown2:
-	// Select winds down
-	s.at = villagerSelectDetour23
-	goto atSelectDetour23Running2
-atSelectDetour23Running:
-	if s.out != 0 && !r.WindingDown {
-		s.recheckSelectDetour23(r, w, i, now)
-	}
-atSelectDetour23Running2:
-	r.CountUp(villagerSelectDetour23, villagerVisitGoalSites04, bt.Running)
-	goto atSelectDetour22Running
-atSelectDetour23:
-	return r.CountUp(villagerSelectDetour23, villagerPursue3, bt.Success)
-atSelectDetour23Failed:
-	r.CountUp(villagerSelectDetour23, villagerVisitGoalSites04, bt.Failure)
 	s.at = 0
 	if r.Asked(villagerVisitGoalSites04, 0, w.knows(i, int(3)*sites+0)) {
 		s.out2 |= 1
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
 	}
 	goto atWhenKnowsGoalSites
 atWhenKnowsGoalSitesNo:
@@ -2634,16 +2005,15 @@ atVisitGoalSites54Done:
 atSelectWindsDown:
 	// Select winds down
 	s.at = villagerSelectDetour22
-	goto atSelectDetour22Running2
+	goto atSelectDetour22Running
 atSelectDetour22:
 	if status != bt.Running {
 		return r.CountUp(villagerSelectDetour22, villagerPursue3, bt.Success)
 	}
-atSelectDetour22Running:
 	if s.out2 != 0 && !r.WindingDown {
 		s.recheckSelectDetour22(r, w, i, now)
 	}
-atSelectDetour22Running2:
+atSelectDetour22Running:
 	return r.CountUp(villagerSelectDetour22, villagerPursue3, bt.Running)
 atSelectDetour22Failed:
 	return r.CountUp(villagerSelectDetour22, villagerPursue3, bt.Failure)
@@ -2654,26 +2024,8 @@ func (s *villagerState) tickPursue4(r *btimpl.Run, w *world, i int, now time.Dur
 	switch from {
 	case villagerFromWhenKnowsGoalSitesYes21:
 		goto atWhenKnowsGoalSitesYes
-	case villagerFromWhenBlockedYes5:
-		goto atWhenBlockedYes
-	case villagerFromTaskDetourSiteEnded5:
-		goto atTaskDetourSiteEnded
-	case villagerFromWhenBlockedNo5:
-		goto atWhenBlockedNo
-	case villagerFromWhenFarYes5:
-		goto atWhenFarYes
-	case villagerFromTaskWalkSiteEnded5:
-		goto atTaskWalkSiteEnded
-	case villagerFromWhenFarNo5:
-		goto atWhenFarNo
-	case villagerFromSequenceWaitNap25:
-		goto atSequenceWaitNap25
-	case villagerFromWaitNap5:
-		goto atWaitNap
-	case villagerFromWhenTiredNo5:
-		goto atWhenTiredNo
-	case villagerFromTaskWorkSiteEnded5:
-		goto atTaskWorkSiteEnded
+	case villagerFromVisitGoalSites05Done:
+		goto atVisitGoalSites05Done
 	case villagerFromWhenKnowsGoalSitesNo21:
 		goto atWhenKnowsGoalSitesNo
 	case villagerFromWhenKnowsGoalSitesYes22:
@@ -2738,157 +2090,17 @@ atWhenKnowsGoalSitesYes:
 		goto atWhenKnowsGoalSites
 	}
 atVisitGoalSites05:
-	// @ visit(goal*sites + 0)
-	// Select
-	if s.at < villagerSelectDetour30 || s.at > villagerWork25 {
-		s.out = 0
+	status = s.tickVisitGoalSites05(r, w, i, now, 0, 0)
+atVisitGoalSites05Done:
+	if status != bt.Failure {
+		goto atSelectDetour29
 	}
-	if r.WindingDown {
-		if s.at == villagerDetour25 {
-			goto atTaskDetourSite
-		}
-		if s.at == villagerWalk25 {
-			goto atTaskWalkSite
-		}
-		if villagerWaitNap25 <= s.at && s.at <= villagerBeforeWake25 {
-			goto atSequenceWaitNap25
-		}
-		if s.at == villagerWork25 {
-			goto atTaskWorkSite
-		}
-		goto atSelectWindsDown2
-	}
-	// when(blocked)
-	if !r.Asked(villagerDetour25, 0, w.blocked(i)) {
-		goto atWhenBlockedNo
-	}
-atWhenBlockedYes:
-	if s.out&1 != 0 {
-		goto atWhenFar
-	}
-atTaskDetourSite:
-	// task(detour(site))
-	if status = w.detour(i, int(4)*sites+0); status == bt.Running {
-		s.at = villagerDetour25
-		r.Count(villagerDetour25, bt.Running)
-		goto atSelectDetour30Running
-	}
-atTaskDetourSiteEnded:
-	if btimpl.Ended(r, villagerDetour25, i, status) != bt.Failure {
-		goto atSelectDetour30
-	}
-	s.at = 0
-	if r.Asked(villagerDetour25, 0, w.blocked(i)) {
-		s.out |= 1
-	}
-	if r.WindingDown {
-		goto atSelectWindsDown2
-	}
-	goto atWhenFar
-atWhenBlockedNo:
-	s.out &^= 1
-atWhenFar:
-	// when(far)
-	if !r.Asked(villagerWalk25, 0, w.far(i)) {
-		goto atWhenFarNo
-	}
-atWhenFarYes:
-	if s.out&2 != 0 {
-		goto atWhenTired
-	}
-atTaskWalkSite:
-	// task(walk(site))
-	if status = w.walk(i, int(4)*sites+0); status == bt.Running {
-		s.at = villagerWalk25
-		r.Count(villagerWalk25, bt.Running)
-		goto atSelectDetour30Running
-	}
-atTaskWalkSiteEnded:
-	if btimpl.Ended(r, villagerWalk25, i, status) != bt.Failure {
-		goto atSelectDetour30
-	}
-	s.at = 0
-	if r.Asked(villagerWalk25, 0, w.far(i)) {
-		s.out |= 2
-	}
-	if r.WindingDown {
-		goto atSelectWindsDown2
-	}
-	goto atWhenTired
-atWhenFarNo:
-	s.out &^= 2
-atWhenTired:
-	// when(tired)
-	if !r.Asked(villagerSequenceWaitNap25, 0, w.tired(i)) {
-		goto atWhenTiredNo
-	}
-atSequenceWaitNap25:
-	// Sequence
-	if r.WindingDown && s.at == villagerBeforeWake25 {
-		goto atSequenceWaitNap25Running
-	}
-	if s.at == villagerBeforeWake25 {
-		goto atActWakeSite
-	}
-	// Wait(nap)
-	if s.at != villagerWaitNap25 {
-		s.deadline.Set(btimpl.After(now, nap))
-	}
-	if now < s.deadline.Get() {
-		s.at = villagerWaitNap25
-		r.CountUp(villagerWaitNap25, villagerSequenceWaitNap25, bt.Running)
-		goto atSelectDetour30Running
-	}
-atWaitNap:
-	r.Count(villagerWaitNap25, bt.Success)
-	if r.WindingDown {
-		s.at = villagerBeforeWake25
-		goto atSequenceWaitNap25Running
-	}
-atActWakeSite:
-	// act(wake(site))
-	w.wake(i, int(4)*sites+0)
-	return r.CountUp(villagerWake25, villagerPursue4, bt.Success)
-atSequenceWaitNap25Running:
-	return r.CountUp(villagerSequenceWaitNap25, villagerPursue4, bt.Running)
-atWhenTiredNo:
-	if s.out&8 != 0 {
-		goto atSelectDetour30Failed
-	}
-atTaskWorkSite:
-	// task(work(site))
-	if status = w.work(i, int(4)*sites+0); status == bt.Running {
-		s.at = villagerWork25
-		r.Count(villagerWork25, bt.Running)
-		goto atSelectDetour30Running
-	}
-atTaskWorkSiteEnded:
-	if btimpl.Ended(r, villagerWork25, i, status) != bt.Failure {
-		goto atSelectDetour30
-	}
-	s.at = 0
-	s.out |= 8
-	if !r.WindingDown {
-		goto atSelectDetour30Failed
-	}
-atSelectWindsDown2:
-	// Select winds down
-	s.at = villagerSelectDetour30
-	goto atSelectDetour30Running2
-atSelectDetour30Running:
-	if s.out != 0 && !r.WindingDown {
-		s.recheckSelectDetour30(r, w, i, now)
-	}
-atSelectDetour30Running2:
-	r.CountUp(villagerSelectDetour30, villagerVisitGoalSites05, bt.Running)
-	goto atSelectDetour29Running
-atSelectDetour30:
-	return r.CountUp(villagerSelectDetour30, villagerPursue4, bt.Success)
-atSelectDetour30Failed:
-	r.CountUp(villagerSelectDetour30, villagerVisitGoalSites05, bt.Failure)
 	s.at = 0
 	if r.Asked(villagerVisitGoalSites05, 0, w.knows(i, int(4)*sites+0)) {
 		s.out2 |= 1
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
 	}
 	goto atWhenKnowsGoalSites
 atWhenKnowsGoalSitesNo:
@@ -3011,16 +2223,15 @@ atVisitGoalSites55Done:
 atSelectWindsDown:
 	// Select winds down
 	s.at = villagerSelectDetour29
-	goto atSelectDetour29Running2
+	goto atSelectDetour29Running
 atSelectDetour29:
 	if status != bt.Running {
 		return r.CountUp(villagerSelectDetour29, villagerPursue4, bt.Success)
 	}
-atSelectDetour29Running:
 	if s.out2 != 0 && !r.WindingDown {
 		s.recheckSelectDetour29(r, w, i, now)
 	}
-atSelectDetour29Running2:
+atSelectDetour29Running:
 	return r.CountUp(villagerSelectDetour29, villagerPursue4, bt.Running)
 atSelectDetour29Failed:
 	return r.CountUp(villagerSelectDetour29, villagerPursue4, bt.Failure)
@@ -3031,26 +2242,8 @@ func (s *villagerState) tickPursue5(r *btimpl.Run, w *world, i int, now time.Dur
 	switch from {
 	case villagerFromWhenKnowsGoalSitesYes26:
 		goto atWhenKnowsGoalSitesYes
-	case villagerFromWhenBlockedYes6:
-		goto atWhenBlockedYes
-	case villagerFromTaskDetourSiteEnded6:
-		goto atTaskDetourSiteEnded
-	case villagerFromWhenBlockedNo6:
-		goto atWhenBlockedNo
-	case villagerFromWhenFarYes6:
-		goto atWhenFarYes
-	case villagerFromTaskWalkSiteEnded6:
-		goto atTaskWalkSiteEnded
-	case villagerFromWhenFarNo6:
-		goto atWhenFarNo
-	case villagerFromSequenceWaitNap31:
-		goto atSequenceWaitNap31
-	case villagerFromWaitNap6:
-		goto atWaitNap
-	case villagerFromWhenTiredNo6:
-		goto atWhenTiredNo
-	case villagerFromTaskWorkSiteEnded6:
-		goto atTaskWorkSiteEnded
+	case villagerFromVisitGoalSites06Done:
+		goto atVisitGoalSites06Done
 	case villagerFromWhenKnowsGoalSitesNo26:
 		goto atWhenKnowsGoalSitesNo
 	case villagerFromWhenKnowsGoalSitesYes27:
@@ -3115,157 +2308,17 @@ atWhenKnowsGoalSitesYes:
 		goto atWhenKnowsGoalSites
 	}
 atVisitGoalSites06:
-	// @ visit(goal*sites + 0)
-	// Select
-	if s.at < villagerSelectDetour37 || s.at > villagerWork31 {
-		s.out = 0
+	status = s.tickVisitGoalSites06(r, w, i, now, 0, 0)
+atVisitGoalSites06Done:
+	if status != bt.Failure {
+		goto atSelectDetour36
 	}
-	if r.WindingDown {
-		if s.at == villagerDetour31 {
-			goto atTaskDetourSite
-		}
-		if s.at == villagerWalk31 {
-			goto atTaskWalkSite
-		}
-		if villagerWaitNap31 <= s.at && s.at <= villagerBeforeWake31 {
-			goto atSequenceWaitNap31
-		}
-		if s.at == villagerWork31 {
-			goto atTaskWorkSite
-		}
-		goto atSelectWindsDown2
-	}
-	// when(blocked)
-	if !r.Asked(villagerDetour31, 0, w.blocked(i)) {
-		goto atWhenBlockedNo
-	}
-atWhenBlockedYes:
-	if s.out&1 != 0 {
-		goto atWhenFar
-	}
-atTaskDetourSite:
-	// task(detour(site))
-	if status = w.detour(i, int(5)*sites+0); status == bt.Running {
-		s.at = villagerDetour31
-		r.Count(villagerDetour31, bt.Running)
-		goto atSelectDetour37Running
-	}
-atTaskDetourSiteEnded:
-	if btimpl.Ended(r, villagerDetour31, i, status) != bt.Failure {
-		goto atSelectDetour37
-	}
-	s.at = 0
-	if r.Asked(villagerDetour31, 0, w.blocked(i)) {
-		s.out |= 1
-	}
-	if r.WindingDown {
-		goto atSelectWindsDown2
-	}
-	goto atWhenFar
-atWhenBlockedNo:
-	s.out &^= 1
-atWhenFar:
-	// when(far)
-	if !r.Asked(villagerWalk31, 0, w.far(i)) {
-		goto atWhenFarNo
-	}
-atWhenFarYes:
-	if s.out&2 != 0 {
-		goto atWhenTired
-	}
-atTaskWalkSite:
-	// task(walk(site))
-	if status = w.walk(i, int(5)*sites+0); status == bt.Running {
-		s.at = villagerWalk31
-		r.Count(villagerWalk31, bt.Running)
-		goto atSelectDetour37Running
-	}
-atTaskWalkSiteEnded:
-	if btimpl.Ended(r, villagerWalk31, i, status) != bt.Failure {
-		goto atSelectDetour37
-	}
-	s.at = 0
-	if r.Asked(villagerWalk31, 0, w.far(i)) {
-		s.out |= 2
-	}
-	if r.WindingDown {
-		goto atSelectWindsDown2
-	}
-	goto atWhenTired
-atWhenFarNo:
-	s.out &^= 2
-atWhenTired:
-	// when(tired)
-	if !r.Asked(villagerSequenceWaitNap31, 0, w.tired(i)) {
-		goto atWhenTiredNo
-	}
-atSequenceWaitNap31:
-	// Sequence
-	if r.WindingDown && s.at == villagerBeforeWake31 {
-		goto atSequenceWaitNap31Running
-	}
-	if s.at == villagerBeforeWake31 {
-		goto atActWakeSite
-	}
-	// Wait(nap)
-	if s.at != villagerWaitNap31 {
-		s.deadline.Set(btimpl.After(now, nap))
-	}
-	if now < s.deadline.Get() {
-		s.at = villagerWaitNap31
-		r.CountUp(villagerWaitNap31, villagerSequenceWaitNap31, bt.Running)
-		goto atSelectDetour37Running
-	}
-atWaitNap:
-	r.Count(villagerWaitNap31, bt.Success)
-	if r.WindingDown {
-		s.at = villagerBeforeWake31
-		goto atSequenceWaitNap31Running
-	}
-atActWakeSite:
-	// act(wake(site))
-	w.wake(i, int(5)*sites+0)
-	return r.CountUp(villagerWake31, villagerPursue5, bt.Success)
-atSequenceWaitNap31Running:
-	return r.CountUp(villagerSequenceWaitNap31, villagerPursue5, bt.Running)
-atWhenTiredNo:
-	if s.out&8 != 0 {
-		goto atSelectDetour37Failed
-	}
-atTaskWorkSite:
-	// task(work(site))
-	if status = w.work(i, int(5)*sites+0); status == bt.Running {
-		s.at = villagerWork31
-		r.Count(villagerWork31, bt.Running)
-		goto atSelectDetour37Running
-	}
-atTaskWorkSiteEnded:
-	if btimpl.Ended(r, villagerWork31, i, status) != bt.Failure {
-		goto atSelectDetour37
-	}
-	s.at = 0
-	s.out |= 8
-	if !r.WindingDown {
-		goto atSelectDetour37Failed
-	}
-atSelectWindsDown2:
-	// Select winds down
-	s.at = villagerSelectDetour37
-	goto atSelectDetour37Running2
-atSelectDetour37Running:
-	if s.out != 0 && !r.WindingDown {
-		s.recheckSelectDetour37(r, w, i, now)
-	}
-atSelectDetour37Running2:
-	r.CountUp(villagerSelectDetour37, villagerVisitGoalSites06, bt.Running)
-	goto atSelectDetour36Running
-atSelectDetour37:
-	return r.CountUp(villagerSelectDetour37, villagerPursue5, bt.Success)
-atSelectDetour37Failed:
-	r.CountUp(villagerSelectDetour37, villagerVisitGoalSites06, bt.Failure)
 	s.at = 0
 	if r.Asked(villagerVisitGoalSites06, 0, w.knows(i, int(5)*sites+0)) {
 		s.out2 |= 1
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
 	}
 	goto atWhenKnowsGoalSites
 atWhenKnowsGoalSitesNo:
@@ -3388,16 +2441,15 @@ atVisitGoalSites56Done:
 atSelectWindsDown:
 	// Select winds down
 	s.at = villagerSelectDetour36
-	goto atSelectDetour36Running2
+	goto atSelectDetour36Running
 atSelectDetour36:
 	if status != bt.Running {
 		return r.CountUp(villagerSelectDetour36, villagerPursue5, bt.Success)
 	}
-atSelectDetour36Running:
 	if s.out2 != 0 && !r.WindingDown {
 		s.recheckSelectDetour36(r, w, i, now)
 	}
-atSelectDetour36Running2:
+atSelectDetour36Running:
 	return r.CountUp(villagerSelectDetour36, villagerPursue5, bt.Running)
 atSelectDetour36Failed:
 	return r.CountUp(villagerSelectDetour36, villagerPursue5, bt.Failure)
@@ -3420,36 +2472,201 @@ func (s *villagerState) recheckSelect(r *btimpl.Run, w *world, i int, now time.D
 	s.out3 &^= 16
 }
 
-// recheckSelectDetour2 lets out branches back in whose when no longer passes, below the running branch of Select.
-func (s *villagerState) recheckSelectDetour2(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if s.out&2 == 0 || s.at != villagerDetour || r.Asked(villagerWalk, 0, w.far(i)) {
-		return
+// tickVisitGoalSites0 ticks @ visit(goal*sites + 0). A batch may take it up halfway, at the entry from.
+func (s *villagerState) tickVisitGoalSites0(r *btimpl.Run, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	switch from {
+	case villagerFromWhenBlockedYes:
+		goto atWhenBlockedYes
+	case villagerFromTaskDetourSiteEnded:
+		goto atTaskDetourSiteEnded
+	case villagerFromWhenBlockedNo:
+		goto atWhenBlockedNo
+	case villagerFromWhenFarYes:
+		goto atWhenFarYes
+	case villagerFromTaskWalkSiteEnded:
+		goto atTaskWalkSiteEnded
+	case villagerFromWhenFarNo:
+		goto atWhenFarNo
+	case villagerFromSequenceTired:
+		goto atSequenceTired
+	case villagerFromWaitNap:
+		goto atWaitNap
+	case villagerFromWhenTiredNo:
+		goto atWhenTiredNo
+	case villagerFromTaskWorkSiteEnded:
+		goto atTaskWorkSiteEnded
 	}
+	// @ visit(goal*sites + 0)
+	// Select
+	if s.at < villagerSelectDetour2 || s.at > villagerWork {
+		s.out = 0
+	}
+	if r.WindingDown {
+		if s.at == villagerDetour {
+			goto atTaskDetourSite
+		}
+		if s.at == villagerWalk {
+			goto atTaskWalkSite
+		}
+		if villagerWaitNap <= s.at && s.at <= villagerBeforeWake {
+			goto atSequenceTired
+		}
+		if s.at == villagerWork {
+			goto atTaskWorkSite
+		}
+		goto atSelectWindsDown
+	}
+	// when(blocked)
+	if !r.Asked(villagerDetour, 0, w.blocked(i)) {
+		goto atWhenBlockedNo
+	}
+atWhenBlockedYes:
+	if s.out&1 != 0 {
+		goto atWhenFar
+	}
+atTaskDetourSite:
+	// task(detour(site))
+	if status = w.detour(i, int(0)*sites+0); status == bt.Running {
+		s.at = villagerDetour
+		r.Count(villagerDetour, bt.Running)
+		goto atSelectDetour2Running
+	}
+atTaskDetourSiteEnded:
+	if btimpl.Ended(r, villagerDetour, i, status) != bt.Failure {
+		goto atSelectDetour2
+	}
+	s.at = 0
+	if r.Asked(villagerDetour, 0, w.blocked(i)) {
+		s.out |= 1
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
+	goto atWhenFar
+atWhenBlockedNo:
+	s.out &^= 1
+atWhenFar:
+	// when(far)
+	if !r.Asked(villagerWalk, 0, w.far(i)) {
+		goto atWhenFarNo
+	}
+atWhenFarYes:
+	if s.out&2 != 0 {
+		goto atWhenTired
+	}
+atTaskWalkSite:
+	// task(walk(site))
+	if status = w.walk(i, int(0)*sites+0); status == bt.Running {
+		s.at = villagerWalk
+		r.Count(villagerWalk, bt.Running)
+		goto atSelectDetour2Running
+	}
+atTaskWalkSiteEnded:
+	if btimpl.Ended(r, villagerWalk, i, status) != bt.Failure {
+		goto atSelectDetour2
+	}
+	s.at = 0
+	if r.Asked(villagerWalk, 0, w.far(i)) {
+		s.out |= 2
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
+	goto atWhenTired
+atWhenFarNo:
 	s.out &^= 2
+atWhenTired:
+	// when(tired)
+	if !r.Asked(villagerSequenceTired, 0, w.tired(i)) {
+		goto atWhenTiredNo
+	}
+atSequenceTired:
+	// Sequence
+	if r.WindingDown && s.at == villagerBeforeWake {
+		goto atSequenceTiredRunning
+	}
+	if s.at == villagerBeforeWake {
+		goto atActWakeSite
+	}
+	// Wait(nap)
+	if s.at != villagerWaitNap {
+		s.deadline.Set(btimpl.After(now, nap))
+	}
+	if now < s.deadline.Get() {
+		s.at = villagerWaitNap
+		r.CountUp(villagerWaitNap, villagerSequenceTired, bt.Running)
+		goto atSelectDetour2Running
+	}
+atWaitNap:
+	r.Count(villagerWaitNap, bt.Success)
+	if r.WindingDown {
+		s.at = villagerBeforeWake
+		goto atSequenceTiredRunning
+	}
+atActWakeSite:
+	// act(wake(site))
+	w.wake(i, int(0)*sites+0)
+	return r.CountUp(villagerWake, villagerVisitGoalSites0, bt.Success)
+atSequenceTiredRunning:
+	return r.CountUp(villagerSequenceTired, villagerVisitGoalSites0, bt.Running)
+atWhenTiredNo:
+	if s.out&8 != 0 {
+		goto atSelectDetour2Failed
+	}
+atTaskWorkSite:
+	// task(work(site))
+	if status = w.work(i, int(0)*sites+0); status == bt.Running {
+		s.at = villagerWork
+		r.Count(villagerWork, bt.Running)
+		goto atSelectDetour2Running
+	}
+atTaskWorkSiteEnded:
+	if btimpl.Ended(r, villagerWork, i, status) != bt.Failure {
+		goto atSelectDetour2
+	}
+	s.at = 0
+	s.out |= 8
+	if !r.WindingDown {
+		goto atSelectDetour2Failed
+	}
+atSelectWindsDown:
+	// Select winds down
+	s.at = villagerSelectDetour2
+	goto atSelectDetour2Running2
+atSelectDetour2Running:
+	if s.out != 0 && !r.WindingDown {
+		s.recheckSelectDetour2(r, w, i, now)
+	}
+atSelectDetour2Running2:
+	return r.CountUp(villagerSelectDetour2, villagerVisitGoalSites0, bt.Running)
+atSelectDetour2:
+	return r.CountUp(villagerSelectDetour2, villagerVisitGoalSites0, bt.Success)
+atSelectDetour2Failed:
+	return r.CountUp(villagerSelectDetour2, villagerVisitGoalSites0, bt.Failure)
 }
 
 // tickVisitGoalSites1 ticks @ visit(goal*sites + 1). A batch may take it up halfway, at the entry from.
 func (s *villagerState) tickVisitGoalSites1(r *btimpl.Run, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	switch from {
-	case villagerFromWhenBlockedYes7:
+	case villagerFromWhenBlockedYes2:
 		goto atWhenBlockedYes
-	case villagerFromTaskDetourSiteEnded7:
+	case villagerFromTaskDetourSiteEnded2:
 		goto atTaskDetourSiteEnded
-	case villagerFromWhenBlockedNo7:
+	case villagerFromWhenBlockedNo2:
 		goto atWhenBlockedNo
-	case villagerFromWhenFarYes7:
+	case villagerFromWhenFarYes2:
 		goto atWhenFarYes
-	case villagerFromTaskWalkSiteEnded7:
+	case villagerFromTaskWalkSiteEnded2:
 		goto atTaskWalkSiteEnded
-	case villagerFromWhenFarNo7:
+	case villagerFromWhenFarNo2:
 		goto atWhenFarNo
-	case villagerFromSequenceWaitNap2:
-		goto atSequenceWaitNap2
-	case villagerFromWaitNap7:
+	case villagerFromSequenceTired2:
+		goto atSequenceTired2
+	case villagerFromWaitNap2:
 		goto atWaitNap
-	case villagerFromWhenTiredNo7:
+	case villagerFromWhenTiredNo2:
 		goto atWhenTiredNo
-	case villagerFromTaskWorkSiteEnded7:
+	case villagerFromTaskWorkSiteEnded2:
 		goto atTaskWorkSiteEnded
 	}
 	// @ visit(goal*sites + 1)
@@ -3465,7 +2682,7 @@ func (s *villagerState) tickVisitGoalSites1(r *btimpl.Run, w *world, i int, now 
 			goto atTaskWalkSite
 		}
 		if villagerWaitNap2 <= s.at && s.at <= villagerBeforeWake2 {
-			goto atSequenceWaitNap2
+			goto atSequenceTired2
 		}
 		if s.at == villagerWork2 {
 			goto atTaskWorkSite
@@ -3533,13 +2750,13 @@ atWhenFarNo:
 	s.out &^= 2
 atWhenTired:
 	// when(tired)
-	if !r.Asked(villagerSequenceWaitNap2, 0, w.tired(i)) {
+	if !r.Asked(villagerSequenceTired2, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
-atSequenceWaitNap2:
+atSequenceTired2:
 	// Sequence
 	if r.WindingDown && s.at == villagerBeforeWake2 {
-		goto atSequenceWaitNap2Running
+		goto atSequenceTired2Running
 	}
 	if s.at == villagerBeforeWake2 {
 		goto atActWakeSite
@@ -3550,21 +2767,21 @@ atSequenceWaitNap2:
 	}
 	if now < s.deadline.Get() {
 		s.at = villagerWaitNap2
-		r.CountUp(villagerWaitNap2, villagerSequenceWaitNap2, bt.Running)
+		r.CountUp(villagerWaitNap2, villagerSequenceTired2, bt.Running)
 		goto atSelectDetour3Running
 	}
 atWaitNap:
 	r.Count(villagerWaitNap2, bt.Success)
 	if r.WindingDown {
 		s.at = villagerBeforeWake2
-		goto atSequenceWaitNap2Running
+		goto atSequenceTired2Running
 	}
 atActWakeSite:
 	// act(wake(site))
 	w.wake(i, int(0)*sites+1)
 	return r.CountUp(villagerWake2, villagerVisitGoalSites1, bt.Success)
-atSequenceWaitNap2Running:
-	return r.CountUp(villagerSequenceWaitNap2, villagerVisitGoalSites1, bt.Running)
+atSequenceTired2Running:
+	return r.CountUp(villagerSequenceTired2, villagerVisitGoalSites1, bt.Running)
 atWhenTiredNo:
 	if s.out&8 != 0 {
 		goto atSelectDetour3Failed
@@ -3604,25 +2821,25 @@ atSelectDetour3Failed:
 // tickVisitGoalSites2 ticks @ visit(goal*sites + 2). A batch may take it up halfway, at the entry from.
 func (s *villagerState) tickVisitGoalSites2(r *btimpl.Run, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	switch from {
-	case villagerFromWhenBlockedYes8:
+	case villagerFromWhenBlockedYes3:
 		goto atWhenBlockedYes
-	case villagerFromTaskDetourSiteEnded8:
+	case villagerFromTaskDetourSiteEnded3:
 		goto atTaskDetourSiteEnded
-	case villagerFromWhenBlockedNo8:
+	case villagerFromWhenBlockedNo3:
 		goto atWhenBlockedNo
-	case villagerFromWhenFarYes8:
+	case villagerFromWhenFarYes3:
 		goto atWhenFarYes
-	case villagerFromTaskWalkSiteEnded8:
+	case villagerFromTaskWalkSiteEnded3:
 		goto atTaskWalkSiteEnded
-	case villagerFromWhenFarNo8:
+	case villagerFromWhenFarNo3:
 		goto atWhenFarNo
-	case villagerFromSequenceWaitNap3:
-		goto atSequenceWaitNap3
-	case villagerFromWaitNap8:
+	case villagerFromSequenceTired3:
+		goto atSequenceTired3
+	case villagerFromWaitNap3:
 		goto atWaitNap
-	case villagerFromWhenTiredNo8:
+	case villagerFromWhenTiredNo3:
 		goto atWhenTiredNo
-	case villagerFromTaskWorkSiteEnded8:
+	case villagerFromTaskWorkSiteEnded3:
 		goto atTaskWorkSiteEnded
 	}
 	// @ visit(goal*sites + 2)
@@ -3638,7 +2855,7 @@ func (s *villagerState) tickVisitGoalSites2(r *btimpl.Run, w *world, i int, now 
 			goto atTaskWalkSite
 		}
 		if villagerWaitNap3 <= s.at && s.at <= villagerBeforeWake3 {
-			goto atSequenceWaitNap3
+			goto atSequenceTired3
 		}
 		if s.at == villagerWork3 {
 			goto atTaskWorkSite
@@ -3706,13 +2923,13 @@ atWhenFarNo:
 	s.out &^= 2
 atWhenTired:
 	// when(tired)
-	if !r.Asked(villagerSequenceWaitNap3, 0, w.tired(i)) {
+	if !r.Asked(villagerSequenceTired3, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
-atSequenceWaitNap3:
+atSequenceTired3:
 	// Sequence
 	if r.WindingDown && s.at == villagerBeforeWake3 {
-		goto atSequenceWaitNap3Running
+		goto atSequenceTired3Running
 	}
 	if s.at == villagerBeforeWake3 {
 		goto atActWakeSite
@@ -3723,21 +2940,21 @@ atSequenceWaitNap3:
 	}
 	if now < s.deadline.Get() {
 		s.at = villagerWaitNap3
-		r.CountUp(villagerWaitNap3, villagerSequenceWaitNap3, bt.Running)
+		r.CountUp(villagerWaitNap3, villagerSequenceTired3, bt.Running)
 		goto atSelectDetour4Running
 	}
 atWaitNap:
 	r.Count(villagerWaitNap3, bt.Success)
 	if r.WindingDown {
 		s.at = villagerBeforeWake3
-		goto atSequenceWaitNap3Running
+		goto atSequenceTired3Running
 	}
 atActWakeSite:
 	// act(wake(site))
 	w.wake(i, int(0)*sites+2)
 	return r.CountUp(villagerWake3, villagerVisitGoalSites2, bt.Success)
-atSequenceWaitNap3Running:
-	return r.CountUp(villagerSequenceWaitNap3, villagerVisitGoalSites2, bt.Running)
+atSequenceTired3Running:
+	return r.CountUp(villagerSequenceTired3, villagerVisitGoalSites2, bt.Running)
 atWhenTiredNo:
 	if s.out&8 != 0 {
 		goto atSelectDetour4Failed
@@ -3777,25 +2994,25 @@ atSelectDetour4Failed:
 // tickVisitGoalSites3 ticks @ visit(goal*sites + 3). A batch may take it up halfway, at the entry from.
 func (s *villagerState) tickVisitGoalSites3(r *btimpl.Run, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	switch from {
-	case villagerFromWhenBlockedYes9:
+	case villagerFromWhenBlockedYes4:
 		goto atWhenBlockedYes
-	case villagerFromTaskDetourSiteEnded9:
+	case villagerFromTaskDetourSiteEnded4:
 		goto atTaskDetourSiteEnded
-	case villagerFromWhenBlockedNo9:
+	case villagerFromWhenBlockedNo4:
 		goto atWhenBlockedNo
-	case villagerFromWhenFarYes9:
+	case villagerFromWhenFarYes4:
 		goto atWhenFarYes
-	case villagerFromTaskWalkSiteEnded9:
+	case villagerFromTaskWalkSiteEnded4:
 		goto atTaskWalkSiteEnded
-	case villagerFromWhenFarNo9:
+	case villagerFromWhenFarNo4:
 		goto atWhenFarNo
-	case villagerFromSequenceWaitNap4:
-		goto atSequenceWaitNap4
-	case villagerFromWaitNap9:
+	case villagerFromSequenceTired4:
+		goto atSequenceTired4
+	case villagerFromWaitNap4:
 		goto atWaitNap
-	case villagerFromWhenTiredNo9:
+	case villagerFromWhenTiredNo4:
 		goto atWhenTiredNo
-	case villagerFromTaskWorkSiteEnded9:
+	case villagerFromTaskWorkSiteEnded4:
 		goto atTaskWorkSiteEnded
 	}
 	// @ visit(goal*sites + 3)
@@ -3811,7 +3028,7 @@ func (s *villagerState) tickVisitGoalSites3(r *btimpl.Run, w *world, i int, now 
 			goto atTaskWalkSite
 		}
 		if villagerWaitNap4 <= s.at && s.at <= villagerBeforeWake4 {
-			goto atSequenceWaitNap4
+			goto atSequenceTired4
 		}
 		if s.at == villagerWork4 {
 			goto atTaskWorkSite
@@ -3879,13 +3096,13 @@ atWhenFarNo:
 	s.out &^= 2
 atWhenTired:
 	// when(tired)
-	if !r.Asked(villagerSequenceWaitNap4, 0, w.tired(i)) {
+	if !r.Asked(villagerSequenceTired4, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
-atSequenceWaitNap4:
+atSequenceTired4:
 	// Sequence
 	if r.WindingDown && s.at == villagerBeforeWake4 {
-		goto atSequenceWaitNap4Running
+		goto atSequenceTired4Running
 	}
 	if s.at == villagerBeforeWake4 {
 		goto atActWakeSite
@@ -3896,21 +3113,21 @@ atSequenceWaitNap4:
 	}
 	if now < s.deadline.Get() {
 		s.at = villagerWaitNap4
-		r.CountUp(villagerWaitNap4, villagerSequenceWaitNap4, bt.Running)
+		r.CountUp(villagerWaitNap4, villagerSequenceTired4, bt.Running)
 		goto atSelectDetour5Running
 	}
 atWaitNap:
 	r.Count(villagerWaitNap4, bt.Success)
 	if r.WindingDown {
 		s.at = villagerBeforeWake4
-		goto atSequenceWaitNap4Running
+		goto atSequenceTired4Running
 	}
 atActWakeSite:
 	// act(wake(site))
 	w.wake(i, int(0)*sites+3)
 	return r.CountUp(villagerWake4, villagerVisitGoalSites3, bt.Success)
-atSequenceWaitNap4Running:
-	return r.CountUp(villagerSequenceWaitNap4, villagerVisitGoalSites3, bt.Running)
+atSequenceTired4Running:
+	return r.CountUp(villagerSequenceTired4, villagerVisitGoalSites3, bt.Running)
 atWhenTiredNo:
 	if s.out&8 != 0 {
 		goto atSelectDetour5Failed
@@ -3950,25 +3167,25 @@ atSelectDetour5Failed:
 // tickVisitGoalSites4 ticks @ visit(goal*sites + 4). A batch may take it up halfway, at the entry from.
 func (s *villagerState) tickVisitGoalSites4(r *btimpl.Run, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	switch from {
-	case villagerFromWhenBlockedYes10:
+	case villagerFromWhenBlockedYes5:
 		goto atWhenBlockedYes
-	case villagerFromTaskDetourSiteEnded10:
+	case villagerFromTaskDetourSiteEnded5:
 		goto atTaskDetourSiteEnded
-	case villagerFromWhenBlockedNo10:
+	case villagerFromWhenBlockedNo5:
 		goto atWhenBlockedNo
-	case villagerFromWhenFarYes10:
+	case villagerFromWhenFarYes5:
 		goto atWhenFarYes
-	case villagerFromTaskWalkSiteEnded10:
+	case villagerFromTaskWalkSiteEnded5:
 		goto atTaskWalkSiteEnded
-	case villagerFromWhenFarNo10:
+	case villagerFromWhenFarNo5:
 		goto atWhenFarNo
-	case villagerFromSequenceWaitNap5:
-		goto atSequenceWaitNap5
-	case villagerFromWaitNap10:
+	case villagerFromSequenceTired5:
+		goto atSequenceTired5
+	case villagerFromWaitNap5:
 		goto atWaitNap
-	case villagerFromWhenTiredNo10:
+	case villagerFromWhenTiredNo5:
 		goto atWhenTiredNo
-	case villagerFromTaskWorkSiteEnded10:
+	case villagerFromTaskWorkSiteEnded5:
 		goto atTaskWorkSiteEnded
 	}
 	// @ visit(goal*sites + 4)
@@ -3984,7 +3201,7 @@ func (s *villagerState) tickVisitGoalSites4(r *btimpl.Run, w *world, i int, now 
 			goto atTaskWalkSite
 		}
 		if villagerWaitNap5 <= s.at && s.at <= villagerBeforeWake5 {
-			goto atSequenceWaitNap5
+			goto atSequenceTired5
 		}
 		if s.at == villagerWork5 {
 			goto atTaskWorkSite
@@ -4052,13 +3269,13 @@ atWhenFarNo:
 	s.out &^= 2
 atWhenTired:
 	// when(tired)
-	if !r.Asked(villagerSequenceWaitNap5, 0, w.tired(i)) {
+	if !r.Asked(villagerSequenceTired5, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
-atSequenceWaitNap5:
+atSequenceTired5:
 	// Sequence
 	if r.WindingDown && s.at == villagerBeforeWake5 {
-		goto atSequenceWaitNap5Running
+		goto atSequenceTired5Running
 	}
 	if s.at == villagerBeforeWake5 {
 		goto atActWakeSite
@@ -4069,21 +3286,21 @@ atSequenceWaitNap5:
 	}
 	if now < s.deadline.Get() {
 		s.at = villagerWaitNap5
-		r.CountUp(villagerWaitNap5, villagerSequenceWaitNap5, bt.Running)
+		r.CountUp(villagerWaitNap5, villagerSequenceTired5, bt.Running)
 		goto atSelectDetour6Running
 	}
 atWaitNap:
 	r.Count(villagerWaitNap5, bt.Success)
 	if r.WindingDown {
 		s.at = villagerBeforeWake5
-		goto atSequenceWaitNap5Running
+		goto atSequenceTired5Running
 	}
 atActWakeSite:
 	// act(wake(site))
 	w.wake(i, int(0)*sites+4)
 	return r.CountUp(villagerWake5, villagerVisitGoalSites4, bt.Success)
-atSequenceWaitNap5Running:
-	return r.CountUp(villagerSequenceWaitNap5, villagerVisitGoalSites4, bt.Running)
+atSequenceTired5Running:
+	return r.CountUp(villagerSequenceTired5, villagerVisitGoalSites4, bt.Running)
 atWhenTiredNo:
 	if s.out&8 != 0 {
 		goto atSelectDetour6Failed
@@ -4123,25 +3340,25 @@ atSelectDetour6Failed:
 // tickVisitGoalSites5 ticks @ visit(goal*sites + 5). A batch may take it up halfway, at the entry from.
 func (s *villagerState) tickVisitGoalSites5(r *btimpl.Run, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	switch from {
-	case villagerFromWhenBlockedYes11:
+	case villagerFromWhenBlockedYes6:
 		goto atWhenBlockedYes
-	case villagerFromTaskDetourSiteEnded11:
+	case villagerFromTaskDetourSiteEnded6:
 		goto atTaskDetourSiteEnded
-	case villagerFromWhenBlockedNo11:
+	case villagerFromWhenBlockedNo6:
 		goto atWhenBlockedNo
-	case villagerFromWhenFarYes11:
+	case villagerFromWhenFarYes6:
 		goto atWhenFarYes
-	case villagerFromTaskWalkSiteEnded11:
+	case villagerFromTaskWalkSiteEnded6:
 		goto atTaskWalkSiteEnded
-	case villagerFromWhenFarNo11:
+	case villagerFromWhenFarNo6:
 		goto atWhenFarNo
-	case villagerFromSequenceWaitNap6:
-		goto atSequenceWaitNap6
-	case villagerFromWaitNap11:
+	case villagerFromSequenceTired6:
+		goto atSequenceTired6
+	case villagerFromWaitNap6:
 		goto atWaitNap
-	case villagerFromWhenTiredNo11:
+	case villagerFromWhenTiredNo6:
 		goto atWhenTiredNo
-	case villagerFromTaskWorkSiteEnded11:
+	case villagerFromTaskWorkSiteEnded6:
 		goto atTaskWorkSiteEnded
 	}
 	// @ visit(goal*sites + 5)
@@ -4157,7 +3374,7 @@ func (s *villagerState) tickVisitGoalSites5(r *btimpl.Run, w *world, i int, now 
 			goto atTaskWalkSite
 		}
 		if villagerWaitNap6 <= s.at && s.at <= villagerBeforeWake6 {
-			goto atSequenceWaitNap6
+			goto atSequenceTired6
 		}
 		if s.at == villagerWork6 {
 			goto atTaskWorkSite
@@ -4225,13 +3442,13 @@ atWhenFarNo:
 	s.out &^= 2
 atWhenTired:
 	// when(tired)
-	if !r.Asked(villagerSequenceWaitNap6, 0, w.tired(i)) {
+	if !r.Asked(villagerSequenceTired6, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
-atSequenceWaitNap6:
+atSequenceTired6:
 	// Sequence
 	if r.WindingDown && s.at == villagerBeforeWake6 {
-		goto atSequenceWaitNap6Running
+		goto atSequenceTired6Running
 	}
 	if s.at == villagerBeforeWake6 {
 		goto atActWakeSite
@@ -4242,21 +3459,21 @@ atSequenceWaitNap6:
 	}
 	if now < s.deadline.Get() {
 		s.at = villagerWaitNap6
-		r.CountUp(villagerWaitNap6, villagerSequenceWaitNap6, bt.Running)
+		r.CountUp(villagerWaitNap6, villagerSequenceTired6, bt.Running)
 		goto atSelectDetour7Running
 	}
 atWaitNap:
 	r.Count(villagerWaitNap6, bt.Success)
 	if r.WindingDown {
 		s.at = villagerBeforeWake6
-		goto atSequenceWaitNap6Running
+		goto atSequenceTired6Running
 	}
 atActWakeSite:
 	// act(wake(site))
 	w.wake(i, int(0)*sites+5)
 	return r.CountUp(villagerWake6, villagerVisitGoalSites5, bt.Success)
-atSequenceWaitNap6Running:
-	return r.CountUp(villagerSequenceWaitNap6, villagerVisitGoalSites5, bt.Running)
+atSequenceTired6Running:
+	return r.CountUp(villagerSequenceTired6, villagerVisitGoalSites5, bt.Running)
 atWhenTiredNo:
 	if s.out&8 != 0 {
 		goto atSelectDetour7Failed
@@ -4310,36 +3527,201 @@ func (s *villagerState) recheckSelectDetour(r *btimpl.Run, w *world, i int, now 
 	s.out2 &^= 16
 }
 
-// recheckSelectDetour9 lets out branches back in whose when no longer passes, below the running branch of Select.
-func (s *villagerState) recheckSelectDetour9(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if s.out&2 == 0 || s.at != villagerDetour7 || r.Asked(villagerWalk7, 0, w.far(i)) {
-		return
+// tickVisitGoalSites02 ticks @ visit(goal*sites + 0). A batch may take it up halfway, at the entry from.
+func (s *villagerState) tickVisitGoalSites02(r *btimpl.Run, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	switch from {
+	case villagerFromWhenBlockedYes7:
+		goto atWhenBlockedYes
+	case villagerFromTaskDetourSiteEnded7:
+		goto atTaskDetourSiteEnded
+	case villagerFromWhenBlockedNo7:
+		goto atWhenBlockedNo
+	case villagerFromWhenFarYes7:
+		goto atWhenFarYes
+	case villagerFromTaskWalkSiteEnded7:
+		goto atTaskWalkSiteEnded
+	case villagerFromWhenFarNo7:
+		goto atWhenFarNo
+	case villagerFromSequenceTired7:
+		goto atSequenceTired7
+	case villagerFromWaitNap7:
+		goto atWaitNap
+	case villagerFromWhenTiredNo7:
+		goto atWhenTiredNo
+	case villagerFromTaskWorkSiteEnded7:
+		goto atTaskWorkSiteEnded
 	}
+	// @ visit(goal*sites + 0)
+	// Select
+	if s.at < villagerSelectDetour9 || s.at > villagerWork7 {
+		s.out = 0
+	}
+	if r.WindingDown {
+		if s.at == villagerDetour7 {
+			goto atTaskDetourSite
+		}
+		if s.at == villagerWalk7 {
+			goto atTaskWalkSite
+		}
+		if villagerWaitNap7 <= s.at && s.at <= villagerBeforeWake7 {
+			goto atSequenceTired7
+		}
+		if s.at == villagerWork7 {
+			goto atTaskWorkSite
+		}
+		goto atSelectWindsDown
+	}
+	// when(blocked)
+	if !r.Asked(villagerDetour7, 0, w.blocked(i)) {
+		goto atWhenBlockedNo
+	}
+atWhenBlockedYes:
+	if s.out&1 != 0 {
+		goto atWhenFar
+	}
+atTaskDetourSite:
+	// task(detour(site))
+	if status = w.detour(i, int(1)*sites+0); status == bt.Running {
+		s.at = villagerDetour7
+		r.Count(villagerDetour7, bt.Running)
+		goto atSelectDetour9Running
+	}
+atTaskDetourSiteEnded:
+	if btimpl.Ended(r, villagerDetour7, i, status) != bt.Failure {
+		goto atSelectDetour9
+	}
+	s.at = 0
+	if r.Asked(villagerDetour7, 0, w.blocked(i)) {
+		s.out |= 1
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
+	goto atWhenFar
+atWhenBlockedNo:
+	s.out &^= 1
+atWhenFar:
+	// when(far)
+	if !r.Asked(villagerWalk7, 0, w.far(i)) {
+		goto atWhenFarNo
+	}
+atWhenFarYes:
+	if s.out&2 != 0 {
+		goto atWhenTired
+	}
+atTaskWalkSite:
+	// task(walk(site))
+	if status = w.walk(i, int(1)*sites+0); status == bt.Running {
+		s.at = villagerWalk7
+		r.Count(villagerWalk7, bt.Running)
+		goto atSelectDetour9Running
+	}
+atTaskWalkSiteEnded:
+	if btimpl.Ended(r, villagerWalk7, i, status) != bt.Failure {
+		goto atSelectDetour9
+	}
+	s.at = 0
+	if r.Asked(villagerWalk7, 0, w.far(i)) {
+		s.out |= 2
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
+	goto atWhenTired
+atWhenFarNo:
 	s.out &^= 2
+atWhenTired:
+	// when(tired)
+	if !r.Asked(villagerSequenceTired7, 0, w.tired(i)) {
+		goto atWhenTiredNo
+	}
+atSequenceTired7:
+	// Sequence
+	if r.WindingDown && s.at == villagerBeforeWake7 {
+		goto atSequenceTired7Running
+	}
+	if s.at == villagerBeforeWake7 {
+		goto atActWakeSite
+	}
+	// Wait(nap)
+	if s.at != villagerWaitNap7 {
+		s.deadline.Set(btimpl.After(now, nap))
+	}
+	if now < s.deadline.Get() {
+		s.at = villagerWaitNap7
+		r.CountUp(villagerWaitNap7, villagerSequenceTired7, bt.Running)
+		goto atSelectDetour9Running
+	}
+atWaitNap:
+	r.Count(villagerWaitNap7, bt.Success)
+	if r.WindingDown {
+		s.at = villagerBeforeWake7
+		goto atSequenceTired7Running
+	}
+atActWakeSite:
+	// act(wake(site))
+	w.wake(i, int(1)*sites+0)
+	return r.CountUp(villagerWake7, villagerVisitGoalSites02, bt.Success)
+atSequenceTired7Running:
+	return r.CountUp(villagerSequenceTired7, villagerVisitGoalSites02, bt.Running)
+atWhenTiredNo:
+	if s.out&8 != 0 {
+		goto atSelectDetour9Failed
+	}
+atTaskWorkSite:
+	// task(work(site))
+	if status = w.work(i, int(1)*sites+0); status == bt.Running {
+		s.at = villagerWork7
+		r.Count(villagerWork7, bt.Running)
+		goto atSelectDetour9Running
+	}
+atTaskWorkSiteEnded:
+	if btimpl.Ended(r, villagerWork7, i, status) != bt.Failure {
+		goto atSelectDetour9
+	}
+	s.at = 0
+	s.out |= 8
+	if !r.WindingDown {
+		goto atSelectDetour9Failed
+	}
+atSelectWindsDown:
+	// Select winds down
+	s.at = villagerSelectDetour9
+	goto atSelectDetour9Running2
+atSelectDetour9Running:
+	if s.out != 0 && !r.WindingDown {
+		s.recheckSelectDetour9(r, w, i, now)
+	}
+atSelectDetour9Running2:
+	return r.CountUp(villagerSelectDetour9, villagerVisitGoalSites02, bt.Running)
+atSelectDetour9:
+	return r.CountUp(villagerSelectDetour9, villagerVisitGoalSites02, bt.Success)
+atSelectDetour9Failed:
+	return r.CountUp(villagerSelectDetour9, villagerVisitGoalSites02, bt.Failure)
 }
 
 // tickVisitGoalSites12 ticks @ visit(goal*sites + 1). A batch may take it up halfway, at the entry from.
 func (s *villagerState) tickVisitGoalSites12(r *btimpl.Run, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	switch from {
-	case villagerFromWhenBlockedYes12:
+	case villagerFromWhenBlockedYes8:
 		goto atWhenBlockedYes
-	case villagerFromTaskDetourSiteEnded12:
+	case villagerFromTaskDetourSiteEnded8:
 		goto atTaskDetourSiteEnded
-	case villagerFromWhenBlockedNo12:
+	case villagerFromWhenBlockedNo8:
 		goto atWhenBlockedNo
-	case villagerFromWhenFarYes12:
+	case villagerFromWhenFarYes8:
 		goto atWhenFarYes
-	case villagerFromTaskWalkSiteEnded12:
+	case villagerFromTaskWalkSiteEnded8:
 		goto atTaskWalkSiteEnded
-	case villagerFromWhenFarNo12:
+	case villagerFromWhenFarNo8:
 		goto atWhenFarNo
-	case villagerFromSequenceWaitNap8:
-		goto atSequenceWaitNap8
-	case villagerFromWaitNap12:
+	case villagerFromSequenceTired8:
+		goto atSequenceTired8
+	case villagerFromWaitNap8:
 		goto atWaitNap
-	case villagerFromWhenTiredNo12:
+	case villagerFromWhenTiredNo8:
 		goto atWhenTiredNo
-	case villagerFromTaskWorkSiteEnded12:
+	case villagerFromTaskWorkSiteEnded8:
 		goto atTaskWorkSiteEnded
 	}
 	// @ visit(goal*sites + 1)
@@ -4355,7 +3737,7 @@ func (s *villagerState) tickVisitGoalSites12(r *btimpl.Run, w *world, i int, now
 			goto atTaskWalkSite
 		}
 		if villagerWaitNap8 <= s.at && s.at <= villagerBeforeWake8 {
-			goto atSequenceWaitNap8
+			goto atSequenceTired8
 		}
 		if s.at == villagerWork8 {
 			goto atTaskWorkSite
@@ -4423,13 +3805,13 @@ atWhenFarNo:
 	s.out &^= 2
 atWhenTired:
 	// when(tired)
-	if !r.Asked(villagerSequenceWaitNap8, 0, w.tired(i)) {
+	if !r.Asked(villagerSequenceTired8, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
-atSequenceWaitNap8:
+atSequenceTired8:
 	// Sequence
 	if r.WindingDown && s.at == villagerBeforeWake8 {
-		goto atSequenceWaitNap8Running
+		goto atSequenceTired8Running
 	}
 	if s.at == villagerBeforeWake8 {
 		goto atActWakeSite
@@ -4440,21 +3822,21 @@ atSequenceWaitNap8:
 	}
 	if now < s.deadline.Get() {
 		s.at = villagerWaitNap8
-		r.CountUp(villagerWaitNap8, villagerSequenceWaitNap8, bt.Running)
+		r.CountUp(villagerWaitNap8, villagerSequenceTired8, bt.Running)
 		goto atSelectDetour10Running
 	}
 atWaitNap:
 	r.Count(villagerWaitNap8, bt.Success)
 	if r.WindingDown {
 		s.at = villagerBeforeWake8
-		goto atSequenceWaitNap8Running
+		goto atSequenceTired8Running
 	}
 atActWakeSite:
 	// act(wake(site))
 	w.wake(i, int(1)*sites+1)
 	return r.CountUp(villagerWake8, villagerVisitGoalSites12, bt.Success)
-atSequenceWaitNap8Running:
-	return r.CountUp(villagerSequenceWaitNap8, villagerVisitGoalSites12, bt.Running)
+atSequenceTired8Running:
+	return r.CountUp(villagerSequenceTired8, villagerVisitGoalSites12, bt.Running)
 atWhenTiredNo:
 	if s.out&8 != 0 {
 		goto atSelectDetour10Failed
@@ -4494,25 +3876,25 @@ atSelectDetour10Failed:
 // tickVisitGoalSites22 ticks @ visit(goal*sites + 2). A batch may take it up halfway, at the entry from.
 func (s *villagerState) tickVisitGoalSites22(r *btimpl.Run, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	switch from {
-	case villagerFromWhenBlockedYes13:
+	case villagerFromWhenBlockedYes9:
 		goto atWhenBlockedYes
-	case villagerFromTaskDetourSiteEnded13:
+	case villagerFromTaskDetourSiteEnded9:
 		goto atTaskDetourSiteEnded
-	case villagerFromWhenBlockedNo13:
+	case villagerFromWhenBlockedNo9:
 		goto atWhenBlockedNo
-	case villagerFromWhenFarYes13:
+	case villagerFromWhenFarYes9:
 		goto atWhenFarYes
-	case villagerFromTaskWalkSiteEnded13:
+	case villagerFromTaskWalkSiteEnded9:
 		goto atTaskWalkSiteEnded
-	case villagerFromWhenFarNo13:
+	case villagerFromWhenFarNo9:
 		goto atWhenFarNo
-	case villagerFromSequenceWaitNap9:
-		goto atSequenceWaitNap9
-	case villagerFromWaitNap13:
+	case villagerFromSequenceTired9:
+		goto atSequenceTired9
+	case villagerFromWaitNap9:
 		goto atWaitNap
-	case villagerFromWhenTiredNo13:
+	case villagerFromWhenTiredNo9:
 		goto atWhenTiredNo
-	case villagerFromTaskWorkSiteEnded13:
+	case villagerFromTaskWorkSiteEnded9:
 		goto atTaskWorkSiteEnded
 	}
 	// @ visit(goal*sites + 2)
@@ -4528,7 +3910,7 @@ func (s *villagerState) tickVisitGoalSites22(r *btimpl.Run, w *world, i int, now
 			goto atTaskWalkSite
 		}
 		if villagerWaitNap9 <= s.at && s.at <= villagerBeforeWake9 {
-			goto atSequenceWaitNap9
+			goto atSequenceTired9
 		}
 		if s.at == villagerWork9 {
 			goto atTaskWorkSite
@@ -4596,13 +3978,13 @@ atWhenFarNo:
 	s.out &^= 2
 atWhenTired:
 	// when(tired)
-	if !r.Asked(villagerSequenceWaitNap9, 0, w.tired(i)) {
+	if !r.Asked(villagerSequenceTired9, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
-atSequenceWaitNap9:
+atSequenceTired9:
 	// Sequence
 	if r.WindingDown && s.at == villagerBeforeWake9 {
-		goto atSequenceWaitNap9Running
+		goto atSequenceTired9Running
 	}
 	if s.at == villagerBeforeWake9 {
 		goto atActWakeSite
@@ -4613,21 +3995,21 @@ atSequenceWaitNap9:
 	}
 	if now < s.deadline.Get() {
 		s.at = villagerWaitNap9
-		r.CountUp(villagerWaitNap9, villagerSequenceWaitNap9, bt.Running)
+		r.CountUp(villagerWaitNap9, villagerSequenceTired9, bt.Running)
 		goto atSelectDetour11Running
 	}
 atWaitNap:
 	r.Count(villagerWaitNap9, bt.Success)
 	if r.WindingDown {
 		s.at = villagerBeforeWake9
-		goto atSequenceWaitNap9Running
+		goto atSequenceTired9Running
 	}
 atActWakeSite:
 	// act(wake(site))
 	w.wake(i, int(1)*sites+2)
 	return r.CountUp(villagerWake9, villagerVisitGoalSites22, bt.Success)
-atSequenceWaitNap9Running:
-	return r.CountUp(villagerSequenceWaitNap9, villagerVisitGoalSites22, bt.Running)
+atSequenceTired9Running:
+	return r.CountUp(villagerSequenceTired9, villagerVisitGoalSites22, bt.Running)
 atWhenTiredNo:
 	if s.out&8 != 0 {
 		goto atSelectDetour11Failed
@@ -4667,25 +4049,25 @@ atSelectDetour11Failed:
 // tickVisitGoalSites32 ticks @ visit(goal*sites + 3). A batch may take it up halfway, at the entry from.
 func (s *villagerState) tickVisitGoalSites32(r *btimpl.Run, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	switch from {
-	case villagerFromWhenBlockedYes14:
+	case villagerFromWhenBlockedYes10:
 		goto atWhenBlockedYes
-	case villagerFromTaskDetourSiteEnded14:
+	case villagerFromTaskDetourSiteEnded10:
 		goto atTaskDetourSiteEnded
-	case villagerFromWhenBlockedNo14:
+	case villagerFromWhenBlockedNo10:
 		goto atWhenBlockedNo
-	case villagerFromWhenFarYes14:
+	case villagerFromWhenFarYes10:
 		goto atWhenFarYes
-	case villagerFromTaskWalkSiteEnded14:
+	case villagerFromTaskWalkSiteEnded10:
 		goto atTaskWalkSiteEnded
-	case villagerFromWhenFarNo14:
+	case villagerFromWhenFarNo10:
 		goto atWhenFarNo
-	case villagerFromSequenceWaitNap10:
-		goto atSequenceWaitNap10
-	case villagerFromWaitNap14:
+	case villagerFromSequenceTired10:
+		goto atSequenceTired10
+	case villagerFromWaitNap10:
 		goto atWaitNap
-	case villagerFromWhenTiredNo14:
+	case villagerFromWhenTiredNo10:
 		goto atWhenTiredNo
-	case villagerFromTaskWorkSiteEnded14:
+	case villagerFromTaskWorkSiteEnded10:
 		goto atTaskWorkSiteEnded
 	}
 	// @ visit(goal*sites + 3)
@@ -4701,7 +4083,7 @@ func (s *villagerState) tickVisitGoalSites32(r *btimpl.Run, w *world, i int, now
 			goto atTaskWalkSite
 		}
 		if villagerWaitNap10 <= s.at && s.at <= villagerBeforeWake10 {
-			goto atSequenceWaitNap10
+			goto atSequenceTired10
 		}
 		if s.at == villagerWork10 {
 			goto atTaskWorkSite
@@ -4769,13 +4151,13 @@ atWhenFarNo:
 	s.out &^= 2
 atWhenTired:
 	// when(tired)
-	if !r.Asked(villagerSequenceWaitNap10, 0, w.tired(i)) {
+	if !r.Asked(villagerSequenceTired10, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
-atSequenceWaitNap10:
+atSequenceTired10:
 	// Sequence
 	if r.WindingDown && s.at == villagerBeforeWake10 {
-		goto atSequenceWaitNap10Running
+		goto atSequenceTired10Running
 	}
 	if s.at == villagerBeforeWake10 {
 		goto atActWakeSite
@@ -4786,21 +4168,21 @@ atSequenceWaitNap10:
 	}
 	if now < s.deadline.Get() {
 		s.at = villagerWaitNap10
-		r.CountUp(villagerWaitNap10, villagerSequenceWaitNap10, bt.Running)
+		r.CountUp(villagerWaitNap10, villagerSequenceTired10, bt.Running)
 		goto atSelectDetour12Running
 	}
 atWaitNap:
 	r.Count(villagerWaitNap10, bt.Success)
 	if r.WindingDown {
 		s.at = villagerBeforeWake10
-		goto atSequenceWaitNap10Running
+		goto atSequenceTired10Running
 	}
 atActWakeSite:
 	// act(wake(site))
 	w.wake(i, int(1)*sites+3)
 	return r.CountUp(villagerWake10, villagerVisitGoalSites32, bt.Success)
-atSequenceWaitNap10Running:
-	return r.CountUp(villagerSequenceWaitNap10, villagerVisitGoalSites32, bt.Running)
+atSequenceTired10Running:
+	return r.CountUp(villagerSequenceTired10, villagerVisitGoalSites32, bt.Running)
 atWhenTiredNo:
 	if s.out&8 != 0 {
 		goto atSelectDetour12Failed
@@ -4840,25 +4222,25 @@ atSelectDetour12Failed:
 // tickVisitGoalSites42 ticks @ visit(goal*sites + 4). A batch may take it up halfway, at the entry from.
 func (s *villagerState) tickVisitGoalSites42(r *btimpl.Run, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	switch from {
-	case villagerFromWhenBlockedYes15:
+	case villagerFromWhenBlockedYes11:
 		goto atWhenBlockedYes
-	case villagerFromTaskDetourSiteEnded15:
+	case villagerFromTaskDetourSiteEnded11:
 		goto atTaskDetourSiteEnded
-	case villagerFromWhenBlockedNo15:
+	case villagerFromWhenBlockedNo11:
 		goto atWhenBlockedNo
-	case villagerFromWhenFarYes15:
+	case villagerFromWhenFarYes11:
 		goto atWhenFarYes
-	case villagerFromTaskWalkSiteEnded15:
+	case villagerFromTaskWalkSiteEnded11:
 		goto atTaskWalkSiteEnded
-	case villagerFromWhenFarNo15:
+	case villagerFromWhenFarNo11:
 		goto atWhenFarNo
-	case villagerFromSequenceWaitNap11:
-		goto atSequenceWaitNap11
-	case villagerFromWaitNap15:
+	case villagerFromSequenceTired11:
+		goto atSequenceTired11
+	case villagerFromWaitNap11:
 		goto atWaitNap
-	case villagerFromWhenTiredNo15:
+	case villagerFromWhenTiredNo11:
 		goto atWhenTiredNo
-	case villagerFromTaskWorkSiteEnded15:
+	case villagerFromTaskWorkSiteEnded11:
 		goto atTaskWorkSiteEnded
 	}
 	// @ visit(goal*sites + 4)
@@ -4874,7 +4256,7 @@ func (s *villagerState) tickVisitGoalSites42(r *btimpl.Run, w *world, i int, now
 			goto atTaskWalkSite
 		}
 		if villagerWaitNap11 <= s.at && s.at <= villagerBeforeWake11 {
-			goto atSequenceWaitNap11
+			goto atSequenceTired11
 		}
 		if s.at == villagerWork11 {
 			goto atTaskWorkSite
@@ -4942,13 +4324,13 @@ atWhenFarNo:
 	s.out &^= 2
 atWhenTired:
 	// when(tired)
-	if !r.Asked(villagerSequenceWaitNap11, 0, w.tired(i)) {
+	if !r.Asked(villagerSequenceTired11, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
-atSequenceWaitNap11:
+atSequenceTired11:
 	// Sequence
 	if r.WindingDown && s.at == villagerBeforeWake11 {
-		goto atSequenceWaitNap11Running
+		goto atSequenceTired11Running
 	}
 	if s.at == villagerBeforeWake11 {
 		goto atActWakeSite
@@ -4959,21 +4341,21 @@ atSequenceWaitNap11:
 	}
 	if now < s.deadline.Get() {
 		s.at = villagerWaitNap11
-		r.CountUp(villagerWaitNap11, villagerSequenceWaitNap11, bt.Running)
+		r.CountUp(villagerWaitNap11, villagerSequenceTired11, bt.Running)
 		goto atSelectDetour13Running
 	}
 atWaitNap:
 	r.Count(villagerWaitNap11, bt.Success)
 	if r.WindingDown {
 		s.at = villagerBeforeWake11
-		goto atSequenceWaitNap11Running
+		goto atSequenceTired11Running
 	}
 atActWakeSite:
 	// act(wake(site))
 	w.wake(i, int(1)*sites+4)
 	return r.CountUp(villagerWake11, villagerVisitGoalSites42, bt.Success)
-atSequenceWaitNap11Running:
-	return r.CountUp(villagerSequenceWaitNap11, villagerVisitGoalSites42, bt.Running)
+atSequenceTired11Running:
+	return r.CountUp(villagerSequenceTired11, villagerVisitGoalSites42, bt.Running)
 atWhenTiredNo:
 	if s.out&8 != 0 {
 		goto atSelectDetour13Failed
@@ -5013,25 +4395,25 @@ atSelectDetour13Failed:
 // tickVisitGoalSites52 ticks @ visit(goal*sites + 5). A batch may take it up halfway, at the entry from.
 func (s *villagerState) tickVisitGoalSites52(r *btimpl.Run, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	switch from {
-	case villagerFromWhenBlockedYes16:
+	case villagerFromWhenBlockedYes12:
 		goto atWhenBlockedYes
-	case villagerFromTaskDetourSiteEnded16:
+	case villagerFromTaskDetourSiteEnded12:
 		goto atTaskDetourSiteEnded
-	case villagerFromWhenBlockedNo16:
+	case villagerFromWhenBlockedNo12:
 		goto atWhenBlockedNo
-	case villagerFromWhenFarYes16:
+	case villagerFromWhenFarYes12:
 		goto atWhenFarYes
-	case villagerFromTaskWalkSiteEnded16:
+	case villagerFromTaskWalkSiteEnded12:
 		goto atTaskWalkSiteEnded
-	case villagerFromWhenFarNo16:
+	case villagerFromWhenFarNo12:
 		goto atWhenFarNo
-	case villagerFromSequenceWaitNap12:
-		goto atSequenceWaitNap12
-	case villagerFromWaitNap16:
+	case villagerFromSequenceTired12:
+		goto atSequenceTired12
+	case villagerFromWaitNap12:
 		goto atWaitNap
-	case villagerFromWhenTiredNo16:
+	case villagerFromWhenTiredNo12:
 		goto atWhenTiredNo
-	case villagerFromTaskWorkSiteEnded16:
+	case villagerFromTaskWorkSiteEnded12:
 		goto atTaskWorkSiteEnded
 	}
 	// @ visit(goal*sites + 5)
@@ -5047,7 +4429,7 @@ func (s *villagerState) tickVisitGoalSites52(r *btimpl.Run, w *world, i int, now
 			goto atTaskWalkSite
 		}
 		if villagerWaitNap12 <= s.at && s.at <= villagerBeforeWake12 {
-			goto atSequenceWaitNap12
+			goto atSequenceTired12
 		}
 		if s.at == villagerWork12 {
 			goto atTaskWorkSite
@@ -5115,13 +4497,13 @@ atWhenFarNo:
 	s.out &^= 2
 atWhenTired:
 	// when(tired)
-	if !r.Asked(villagerSequenceWaitNap12, 0, w.tired(i)) {
+	if !r.Asked(villagerSequenceTired12, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
-atSequenceWaitNap12:
+atSequenceTired12:
 	// Sequence
 	if r.WindingDown && s.at == villagerBeforeWake12 {
-		goto atSequenceWaitNap12Running
+		goto atSequenceTired12Running
 	}
 	if s.at == villagerBeforeWake12 {
 		goto atActWakeSite
@@ -5132,21 +4514,21 @@ atSequenceWaitNap12:
 	}
 	if now < s.deadline.Get() {
 		s.at = villagerWaitNap12
-		r.CountUp(villagerWaitNap12, villagerSequenceWaitNap12, bt.Running)
+		r.CountUp(villagerWaitNap12, villagerSequenceTired12, bt.Running)
 		goto atSelectDetour14Running
 	}
 atWaitNap:
 	r.Count(villagerWaitNap12, bt.Success)
 	if r.WindingDown {
 		s.at = villagerBeforeWake12
-		goto atSequenceWaitNap12Running
+		goto atSequenceTired12Running
 	}
 atActWakeSite:
 	// act(wake(site))
 	w.wake(i, int(1)*sites+5)
 	return r.CountUp(villagerWake12, villagerVisitGoalSites52, bt.Success)
-atSequenceWaitNap12Running:
-	return r.CountUp(villagerSequenceWaitNap12, villagerVisitGoalSites52, bt.Running)
+atSequenceTired12Running:
+	return r.CountUp(villagerSequenceTired12, villagerVisitGoalSites52, bt.Running)
 atWhenTiredNo:
 	if s.out&8 != 0 {
 		goto atSelectDetour14Failed
@@ -5200,36 +4582,201 @@ func (s *villagerState) recheckSelectDetour8(r *btimpl.Run, w *world, i int, now
 	s.out2 &^= 16
 }
 
-// recheckSelectDetour16 lets out branches back in whose when no longer passes, below the running branch of Select.
-func (s *villagerState) recheckSelectDetour16(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if s.out&2 == 0 || s.at != villagerDetour13 || r.Asked(villagerWalk13, 0, w.far(i)) {
-		return
+// tickVisitGoalSites03 ticks @ visit(goal*sites + 0). A batch may take it up halfway, at the entry from.
+func (s *villagerState) tickVisitGoalSites03(r *btimpl.Run, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	switch from {
+	case villagerFromWhenBlockedYes13:
+		goto atWhenBlockedYes
+	case villagerFromTaskDetourSiteEnded13:
+		goto atTaskDetourSiteEnded
+	case villagerFromWhenBlockedNo13:
+		goto atWhenBlockedNo
+	case villagerFromWhenFarYes13:
+		goto atWhenFarYes
+	case villagerFromTaskWalkSiteEnded13:
+		goto atTaskWalkSiteEnded
+	case villagerFromWhenFarNo13:
+		goto atWhenFarNo
+	case villagerFromSequenceTired13:
+		goto atSequenceTired13
+	case villagerFromWaitNap13:
+		goto atWaitNap
+	case villagerFromWhenTiredNo13:
+		goto atWhenTiredNo
+	case villagerFromTaskWorkSiteEnded13:
+		goto atTaskWorkSiteEnded
 	}
+	// @ visit(goal*sites + 0)
+	// Select
+	if s.at < villagerSelectDetour16 || s.at > villagerWork13 {
+		s.out = 0
+	}
+	if r.WindingDown {
+		if s.at == villagerDetour13 {
+			goto atTaskDetourSite
+		}
+		if s.at == villagerWalk13 {
+			goto atTaskWalkSite
+		}
+		if villagerWaitNap13 <= s.at && s.at <= villagerBeforeWake13 {
+			goto atSequenceTired13
+		}
+		if s.at == villagerWork13 {
+			goto atTaskWorkSite
+		}
+		goto atSelectWindsDown
+	}
+	// when(blocked)
+	if !r.Asked(villagerDetour13, 0, w.blocked(i)) {
+		goto atWhenBlockedNo
+	}
+atWhenBlockedYes:
+	if s.out&1 != 0 {
+		goto atWhenFar
+	}
+atTaskDetourSite:
+	// task(detour(site))
+	if status = w.detour(i, int(2)*sites+0); status == bt.Running {
+		s.at = villagerDetour13
+		r.Count(villagerDetour13, bt.Running)
+		goto atSelectDetour16Running
+	}
+atTaskDetourSiteEnded:
+	if btimpl.Ended(r, villagerDetour13, i, status) != bt.Failure {
+		goto atSelectDetour16
+	}
+	s.at = 0
+	if r.Asked(villagerDetour13, 0, w.blocked(i)) {
+		s.out |= 1
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
+	goto atWhenFar
+atWhenBlockedNo:
+	s.out &^= 1
+atWhenFar:
+	// when(far)
+	if !r.Asked(villagerWalk13, 0, w.far(i)) {
+		goto atWhenFarNo
+	}
+atWhenFarYes:
+	if s.out&2 != 0 {
+		goto atWhenTired
+	}
+atTaskWalkSite:
+	// task(walk(site))
+	if status = w.walk(i, int(2)*sites+0); status == bt.Running {
+		s.at = villagerWalk13
+		r.Count(villagerWalk13, bt.Running)
+		goto atSelectDetour16Running
+	}
+atTaskWalkSiteEnded:
+	if btimpl.Ended(r, villagerWalk13, i, status) != bt.Failure {
+		goto atSelectDetour16
+	}
+	s.at = 0
+	if r.Asked(villagerWalk13, 0, w.far(i)) {
+		s.out |= 2
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
+	goto atWhenTired
+atWhenFarNo:
 	s.out &^= 2
+atWhenTired:
+	// when(tired)
+	if !r.Asked(villagerSequenceTired13, 0, w.tired(i)) {
+		goto atWhenTiredNo
+	}
+atSequenceTired13:
+	// Sequence
+	if r.WindingDown && s.at == villagerBeforeWake13 {
+		goto atSequenceTired13Running
+	}
+	if s.at == villagerBeforeWake13 {
+		goto atActWakeSite
+	}
+	// Wait(nap)
+	if s.at != villagerWaitNap13 {
+		s.deadline.Set(btimpl.After(now, nap))
+	}
+	if now < s.deadline.Get() {
+		s.at = villagerWaitNap13
+		r.CountUp(villagerWaitNap13, villagerSequenceTired13, bt.Running)
+		goto atSelectDetour16Running
+	}
+atWaitNap:
+	r.Count(villagerWaitNap13, bt.Success)
+	if r.WindingDown {
+		s.at = villagerBeforeWake13
+		goto atSequenceTired13Running
+	}
+atActWakeSite:
+	// act(wake(site))
+	w.wake(i, int(2)*sites+0)
+	return r.CountUp(villagerWake13, villagerVisitGoalSites03, bt.Success)
+atSequenceTired13Running:
+	return r.CountUp(villagerSequenceTired13, villagerVisitGoalSites03, bt.Running)
+atWhenTiredNo:
+	if s.out&8 != 0 {
+		goto atSelectDetour16Failed
+	}
+atTaskWorkSite:
+	// task(work(site))
+	if status = w.work(i, int(2)*sites+0); status == bt.Running {
+		s.at = villagerWork13
+		r.Count(villagerWork13, bt.Running)
+		goto atSelectDetour16Running
+	}
+atTaskWorkSiteEnded:
+	if btimpl.Ended(r, villagerWork13, i, status) != bt.Failure {
+		goto atSelectDetour16
+	}
+	s.at = 0
+	s.out |= 8
+	if !r.WindingDown {
+		goto atSelectDetour16Failed
+	}
+atSelectWindsDown:
+	// Select winds down
+	s.at = villagerSelectDetour16
+	goto atSelectDetour16Running2
+atSelectDetour16Running:
+	if s.out != 0 && !r.WindingDown {
+		s.recheckSelectDetour16(r, w, i, now)
+	}
+atSelectDetour16Running2:
+	return r.CountUp(villagerSelectDetour16, villagerVisitGoalSites03, bt.Running)
+atSelectDetour16:
+	return r.CountUp(villagerSelectDetour16, villagerVisitGoalSites03, bt.Success)
+atSelectDetour16Failed:
+	return r.CountUp(villagerSelectDetour16, villagerVisitGoalSites03, bt.Failure)
 }
 
 // tickVisitGoalSites13 ticks @ visit(goal*sites + 1). A batch may take it up halfway, at the entry from.
 func (s *villagerState) tickVisitGoalSites13(r *btimpl.Run, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	switch from {
-	case villagerFromWhenBlockedYes17:
+	case villagerFromWhenBlockedYes14:
 		goto atWhenBlockedYes
-	case villagerFromTaskDetourSiteEnded17:
+	case villagerFromTaskDetourSiteEnded14:
 		goto atTaskDetourSiteEnded
-	case villagerFromWhenBlockedNo17:
+	case villagerFromWhenBlockedNo14:
 		goto atWhenBlockedNo
-	case villagerFromWhenFarYes17:
+	case villagerFromWhenFarYes14:
 		goto atWhenFarYes
-	case villagerFromTaskWalkSiteEnded17:
+	case villagerFromTaskWalkSiteEnded14:
 		goto atTaskWalkSiteEnded
-	case villagerFromWhenFarNo17:
+	case villagerFromWhenFarNo14:
 		goto atWhenFarNo
-	case villagerFromSequenceWaitNap14:
-		goto atSequenceWaitNap14
-	case villagerFromWaitNap17:
+	case villagerFromSequenceTired14:
+		goto atSequenceTired14
+	case villagerFromWaitNap14:
 		goto atWaitNap
-	case villagerFromWhenTiredNo17:
+	case villagerFromWhenTiredNo14:
 		goto atWhenTiredNo
-	case villagerFromTaskWorkSiteEnded17:
+	case villagerFromTaskWorkSiteEnded14:
 		goto atTaskWorkSiteEnded
 	}
 	// @ visit(goal*sites + 1)
@@ -5245,7 +4792,7 @@ func (s *villagerState) tickVisitGoalSites13(r *btimpl.Run, w *world, i int, now
 			goto atTaskWalkSite
 		}
 		if villagerWaitNap14 <= s.at && s.at <= villagerBeforeWake14 {
-			goto atSequenceWaitNap14
+			goto atSequenceTired14
 		}
 		if s.at == villagerWork14 {
 			goto atTaskWorkSite
@@ -5313,13 +4860,13 @@ atWhenFarNo:
 	s.out &^= 2
 atWhenTired:
 	// when(tired)
-	if !r.Asked(villagerSequenceWaitNap14, 0, w.tired(i)) {
+	if !r.Asked(villagerSequenceTired14, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
-atSequenceWaitNap14:
+atSequenceTired14:
 	// Sequence
 	if r.WindingDown && s.at == villagerBeforeWake14 {
-		goto atSequenceWaitNap14Running
+		goto atSequenceTired14Running
 	}
 	if s.at == villagerBeforeWake14 {
 		goto atActWakeSite
@@ -5330,21 +4877,21 @@ atSequenceWaitNap14:
 	}
 	if now < s.deadline.Get() {
 		s.at = villagerWaitNap14
-		r.CountUp(villagerWaitNap14, villagerSequenceWaitNap14, bt.Running)
+		r.CountUp(villagerWaitNap14, villagerSequenceTired14, bt.Running)
 		goto atSelectDetour17Running
 	}
 atWaitNap:
 	r.Count(villagerWaitNap14, bt.Success)
 	if r.WindingDown {
 		s.at = villagerBeforeWake14
-		goto atSequenceWaitNap14Running
+		goto atSequenceTired14Running
 	}
 atActWakeSite:
 	// act(wake(site))
 	w.wake(i, int(2)*sites+1)
 	return r.CountUp(villagerWake14, villagerVisitGoalSites13, bt.Success)
-atSequenceWaitNap14Running:
-	return r.CountUp(villagerSequenceWaitNap14, villagerVisitGoalSites13, bt.Running)
+atSequenceTired14Running:
+	return r.CountUp(villagerSequenceTired14, villagerVisitGoalSites13, bt.Running)
 atWhenTiredNo:
 	if s.out&8 != 0 {
 		goto atSelectDetour17Failed
@@ -5384,25 +4931,25 @@ atSelectDetour17Failed:
 // tickVisitGoalSites23 ticks @ visit(goal*sites + 2). A batch may take it up halfway, at the entry from.
 func (s *villagerState) tickVisitGoalSites23(r *btimpl.Run, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	switch from {
-	case villagerFromWhenBlockedYes18:
+	case villagerFromWhenBlockedYes15:
 		goto atWhenBlockedYes
-	case villagerFromTaskDetourSiteEnded18:
+	case villagerFromTaskDetourSiteEnded15:
 		goto atTaskDetourSiteEnded
-	case villagerFromWhenBlockedNo18:
+	case villagerFromWhenBlockedNo15:
 		goto atWhenBlockedNo
-	case villagerFromWhenFarYes18:
+	case villagerFromWhenFarYes15:
 		goto atWhenFarYes
-	case villagerFromTaskWalkSiteEnded18:
+	case villagerFromTaskWalkSiteEnded15:
 		goto atTaskWalkSiteEnded
-	case villagerFromWhenFarNo18:
+	case villagerFromWhenFarNo15:
 		goto atWhenFarNo
-	case villagerFromSequenceWaitNap15:
-		goto atSequenceWaitNap15
-	case villagerFromWaitNap18:
+	case villagerFromSequenceTired15:
+		goto atSequenceTired15
+	case villagerFromWaitNap15:
 		goto atWaitNap
-	case villagerFromWhenTiredNo18:
+	case villagerFromWhenTiredNo15:
 		goto atWhenTiredNo
-	case villagerFromTaskWorkSiteEnded18:
+	case villagerFromTaskWorkSiteEnded15:
 		goto atTaskWorkSiteEnded
 	}
 	// @ visit(goal*sites + 2)
@@ -5418,7 +4965,7 @@ func (s *villagerState) tickVisitGoalSites23(r *btimpl.Run, w *world, i int, now
 			goto atTaskWalkSite
 		}
 		if villagerWaitNap15 <= s.at && s.at <= villagerBeforeWake15 {
-			goto atSequenceWaitNap15
+			goto atSequenceTired15
 		}
 		if s.at == villagerWork15 {
 			goto atTaskWorkSite
@@ -5486,13 +5033,13 @@ atWhenFarNo:
 	s.out &^= 2
 atWhenTired:
 	// when(tired)
-	if !r.Asked(villagerSequenceWaitNap15, 0, w.tired(i)) {
+	if !r.Asked(villagerSequenceTired15, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
-atSequenceWaitNap15:
+atSequenceTired15:
 	// Sequence
 	if r.WindingDown && s.at == villagerBeforeWake15 {
-		goto atSequenceWaitNap15Running
+		goto atSequenceTired15Running
 	}
 	if s.at == villagerBeforeWake15 {
 		goto atActWakeSite
@@ -5503,21 +5050,21 @@ atSequenceWaitNap15:
 	}
 	if now < s.deadline.Get() {
 		s.at = villagerWaitNap15
-		r.CountUp(villagerWaitNap15, villagerSequenceWaitNap15, bt.Running)
+		r.CountUp(villagerWaitNap15, villagerSequenceTired15, bt.Running)
 		goto atSelectDetour18Running
 	}
 atWaitNap:
 	r.Count(villagerWaitNap15, bt.Success)
 	if r.WindingDown {
 		s.at = villagerBeforeWake15
-		goto atSequenceWaitNap15Running
+		goto atSequenceTired15Running
 	}
 atActWakeSite:
 	// act(wake(site))
 	w.wake(i, int(2)*sites+2)
 	return r.CountUp(villagerWake15, villagerVisitGoalSites23, bt.Success)
-atSequenceWaitNap15Running:
-	return r.CountUp(villagerSequenceWaitNap15, villagerVisitGoalSites23, bt.Running)
+atSequenceTired15Running:
+	return r.CountUp(villagerSequenceTired15, villagerVisitGoalSites23, bt.Running)
 atWhenTiredNo:
 	if s.out&8 != 0 {
 		goto atSelectDetour18Failed
@@ -5557,25 +5104,25 @@ atSelectDetour18Failed:
 // tickVisitGoalSites33 ticks @ visit(goal*sites + 3). A batch may take it up halfway, at the entry from.
 func (s *villagerState) tickVisitGoalSites33(r *btimpl.Run, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	switch from {
-	case villagerFromWhenBlockedYes19:
+	case villagerFromWhenBlockedYes16:
 		goto atWhenBlockedYes
-	case villagerFromTaskDetourSiteEnded19:
+	case villagerFromTaskDetourSiteEnded16:
 		goto atTaskDetourSiteEnded
-	case villagerFromWhenBlockedNo19:
+	case villagerFromWhenBlockedNo16:
 		goto atWhenBlockedNo
-	case villagerFromWhenFarYes19:
+	case villagerFromWhenFarYes16:
 		goto atWhenFarYes
-	case villagerFromTaskWalkSiteEnded19:
+	case villagerFromTaskWalkSiteEnded16:
 		goto atTaskWalkSiteEnded
-	case villagerFromWhenFarNo19:
+	case villagerFromWhenFarNo16:
 		goto atWhenFarNo
-	case villagerFromSequenceWaitNap16:
-		goto atSequenceWaitNap16
-	case villagerFromWaitNap19:
+	case villagerFromSequenceTired16:
+		goto atSequenceTired16
+	case villagerFromWaitNap16:
 		goto atWaitNap
-	case villagerFromWhenTiredNo19:
+	case villagerFromWhenTiredNo16:
 		goto atWhenTiredNo
-	case villagerFromTaskWorkSiteEnded19:
+	case villagerFromTaskWorkSiteEnded16:
 		goto atTaskWorkSiteEnded
 	}
 	// @ visit(goal*sites + 3)
@@ -5591,7 +5138,7 @@ func (s *villagerState) tickVisitGoalSites33(r *btimpl.Run, w *world, i int, now
 			goto atTaskWalkSite
 		}
 		if villagerWaitNap16 <= s.at && s.at <= villagerBeforeWake16 {
-			goto atSequenceWaitNap16
+			goto atSequenceTired16
 		}
 		if s.at == villagerWork16 {
 			goto atTaskWorkSite
@@ -5659,13 +5206,13 @@ atWhenFarNo:
 	s.out &^= 2
 atWhenTired:
 	// when(tired)
-	if !r.Asked(villagerSequenceWaitNap16, 0, w.tired(i)) {
+	if !r.Asked(villagerSequenceTired16, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
-atSequenceWaitNap16:
+atSequenceTired16:
 	// Sequence
 	if r.WindingDown && s.at == villagerBeforeWake16 {
-		goto atSequenceWaitNap16Running
+		goto atSequenceTired16Running
 	}
 	if s.at == villagerBeforeWake16 {
 		goto atActWakeSite
@@ -5676,21 +5223,21 @@ atSequenceWaitNap16:
 	}
 	if now < s.deadline.Get() {
 		s.at = villagerWaitNap16
-		r.CountUp(villagerWaitNap16, villagerSequenceWaitNap16, bt.Running)
+		r.CountUp(villagerWaitNap16, villagerSequenceTired16, bt.Running)
 		goto atSelectDetour19Running
 	}
 atWaitNap:
 	r.Count(villagerWaitNap16, bt.Success)
 	if r.WindingDown {
 		s.at = villagerBeforeWake16
-		goto atSequenceWaitNap16Running
+		goto atSequenceTired16Running
 	}
 atActWakeSite:
 	// act(wake(site))
 	w.wake(i, int(2)*sites+3)
 	return r.CountUp(villagerWake16, villagerVisitGoalSites33, bt.Success)
-atSequenceWaitNap16Running:
-	return r.CountUp(villagerSequenceWaitNap16, villagerVisitGoalSites33, bt.Running)
+atSequenceTired16Running:
+	return r.CountUp(villagerSequenceTired16, villagerVisitGoalSites33, bt.Running)
 atWhenTiredNo:
 	if s.out&8 != 0 {
 		goto atSelectDetour19Failed
@@ -5730,25 +5277,25 @@ atSelectDetour19Failed:
 // tickVisitGoalSites43 ticks @ visit(goal*sites + 4). A batch may take it up halfway, at the entry from.
 func (s *villagerState) tickVisitGoalSites43(r *btimpl.Run, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	switch from {
-	case villagerFromWhenBlockedYes20:
+	case villagerFromWhenBlockedYes17:
 		goto atWhenBlockedYes
-	case villagerFromTaskDetourSiteEnded20:
+	case villagerFromTaskDetourSiteEnded17:
 		goto atTaskDetourSiteEnded
-	case villagerFromWhenBlockedNo20:
+	case villagerFromWhenBlockedNo17:
 		goto atWhenBlockedNo
-	case villagerFromWhenFarYes20:
+	case villagerFromWhenFarYes17:
 		goto atWhenFarYes
-	case villagerFromTaskWalkSiteEnded20:
+	case villagerFromTaskWalkSiteEnded17:
 		goto atTaskWalkSiteEnded
-	case villagerFromWhenFarNo20:
+	case villagerFromWhenFarNo17:
 		goto atWhenFarNo
-	case villagerFromSequenceWaitNap17:
-		goto atSequenceWaitNap17
-	case villagerFromWaitNap20:
+	case villagerFromSequenceTired17:
+		goto atSequenceTired17
+	case villagerFromWaitNap17:
 		goto atWaitNap
-	case villagerFromWhenTiredNo20:
+	case villagerFromWhenTiredNo17:
 		goto atWhenTiredNo
-	case villagerFromTaskWorkSiteEnded20:
+	case villagerFromTaskWorkSiteEnded17:
 		goto atTaskWorkSiteEnded
 	}
 	// @ visit(goal*sites + 4)
@@ -5764,7 +5311,7 @@ func (s *villagerState) tickVisitGoalSites43(r *btimpl.Run, w *world, i int, now
 			goto atTaskWalkSite
 		}
 		if villagerWaitNap17 <= s.at && s.at <= villagerBeforeWake17 {
-			goto atSequenceWaitNap17
+			goto atSequenceTired17
 		}
 		if s.at == villagerWork17 {
 			goto atTaskWorkSite
@@ -5832,13 +5379,13 @@ atWhenFarNo:
 	s.out &^= 2
 atWhenTired:
 	// when(tired)
-	if !r.Asked(villagerSequenceWaitNap17, 0, w.tired(i)) {
+	if !r.Asked(villagerSequenceTired17, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
-atSequenceWaitNap17:
+atSequenceTired17:
 	// Sequence
 	if r.WindingDown && s.at == villagerBeforeWake17 {
-		goto atSequenceWaitNap17Running
+		goto atSequenceTired17Running
 	}
 	if s.at == villagerBeforeWake17 {
 		goto atActWakeSite
@@ -5849,21 +5396,21 @@ atSequenceWaitNap17:
 	}
 	if now < s.deadline.Get() {
 		s.at = villagerWaitNap17
-		r.CountUp(villagerWaitNap17, villagerSequenceWaitNap17, bt.Running)
+		r.CountUp(villagerWaitNap17, villagerSequenceTired17, bt.Running)
 		goto atSelectDetour20Running
 	}
 atWaitNap:
 	r.Count(villagerWaitNap17, bt.Success)
 	if r.WindingDown {
 		s.at = villagerBeforeWake17
-		goto atSequenceWaitNap17Running
+		goto atSequenceTired17Running
 	}
 atActWakeSite:
 	// act(wake(site))
 	w.wake(i, int(2)*sites+4)
 	return r.CountUp(villagerWake17, villagerVisitGoalSites43, bt.Success)
-atSequenceWaitNap17Running:
-	return r.CountUp(villagerSequenceWaitNap17, villagerVisitGoalSites43, bt.Running)
+atSequenceTired17Running:
+	return r.CountUp(villagerSequenceTired17, villagerVisitGoalSites43, bt.Running)
 atWhenTiredNo:
 	if s.out&8 != 0 {
 		goto atSelectDetour20Failed
@@ -5903,25 +5450,25 @@ atSelectDetour20Failed:
 // tickVisitGoalSites53 ticks @ visit(goal*sites + 5). A batch may take it up halfway, at the entry from.
 func (s *villagerState) tickVisitGoalSites53(r *btimpl.Run, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	switch from {
-	case villagerFromWhenBlockedYes21:
+	case villagerFromWhenBlockedYes18:
 		goto atWhenBlockedYes
-	case villagerFromTaskDetourSiteEnded21:
+	case villagerFromTaskDetourSiteEnded18:
 		goto atTaskDetourSiteEnded
-	case villagerFromWhenBlockedNo21:
+	case villagerFromWhenBlockedNo18:
 		goto atWhenBlockedNo
-	case villagerFromWhenFarYes21:
+	case villagerFromWhenFarYes18:
 		goto atWhenFarYes
-	case villagerFromTaskWalkSiteEnded21:
+	case villagerFromTaskWalkSiteEnded18:
 		goto atTaskWalkSiteEnded
-	case villagerFromWhenFarNo21:
+	case villagerFromWhenFarNo18:
 		goto atWhenFarNo
-	case villagerFromSequenceWaitNap18:
-		goto atSequenceWaitNap18
-	case villagerFromWaitNap21:
+	case villagerFromSequenceTired18:
+		goto atSequenceTired18
+	case villagerFromWaitNap18:
 		goto atWaitNap
-	case villagerFromWhenTiredNo21:
+	case villagerFromWhenTiredNo18:
 		goto atWhenTiredNo
-	case villagerFromTaskWorkSiteEnded21:
+	case villagerFromTaskWorkSiteEnded18:
 		goto atTaskWorkSiteEnded
 	}
 	// @ visit(goal*sites + 5)
@@ -5937,7 +5484,7 @@ func (s *villagerState) tickVisitGoalSites53(r *btimpl.Run, w *world, i int, now
 			goto atTaskWalkSite
 		}
 		if villagerWaitNap18 <= s.at && s.at <= villagerBeforeWake18 {
-			goto atSequenceWaitNap18
+			goto atSequenceTired18
 		}
 		if s.at == villagerWork18 {
 			goto atTaskWorkSite
@@ -6005,13 +5552,13 @@ atWhenFarNo:
 	s.out &^= 2
 atWhenTired:
 	// when(tired)
-	if !r.Asked(villagerSequenceWaitNap18, 0, w.tired(i)) {
+	if !r.Asked(villagerSequenceTired18, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
-atSequenceWaitNap18:
+atSequenceTired18:
 	// Sequence
 	if r.WindingDown && s.at == villagerBeforeWake18 {
-		goto atSequenceWaitNap18Running
+		goto atSequenceTired18Running
 	}
 	if s.at == villagerBeforeWake18 {
 		goto atActWakeSite
@@ -6022,21 +5569,21 @@ atSequenceWaitNap18:
 	}
 	if now < s.deadline.Get() {
 		s.at = villagerWaitNap18
-		r.CountUp(villagerWaitNap18, villagerSequenceWaitNap18, bt.Running)
+		r.CountUp(villagerWaitNap18, villagerSequenceTired18, bt.Running)
 		goto atSelectDetour21Running
 	}
 atWaitNap:
 	r.Count(villagerWaitNap18, bt.Success)
 	if r.WindingDown {
 		s.at = villagerBeforeWake18
-		goto atSequenceWaitNap18Running
+		goto atSequenceTired18Running
 	}
 atActWakeSite:
 	// act(wake(site))
 	w.wake(i, int(2)*sites+5)
 	return r.CountUp(villagerWake18, villagerVisitGoalSites53, bt.Success)
-atSequenceWaitNap18Running:
-	return r.CountUp(villagerSequenceWaitNap18, villagerVisitGoalSites53, bt.Running)
+atSequenceTired18Running:
+	return r.CountUp(villagerSequenceTired18, villagerVisitGoalSites53, bt.Running)
 atWhenTiredNo:
 	if s.out&8 != 0 {
 		goto atSelectDetour21Failed
@@ -6090,36 +5637,201 @@ func (s *villagerState) recheckSelectDetour15(r *btimpl.Run, w *world, i int, no
 	s.out2 &^= 16
 }
 
-// recheckSelectDetour23 lets out branches back in whose when no longer passes, below the running branch of Select.
-func (s *villagerState) recheckSelectDetour23(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if s.out&2 == 0 || s.at != villagerDetour19 || r.Asked(villagerWalk19, 0, w.far(i)) {
-		return
+// tickVisitGoalSites04 ticks @ visit(goal*sites + 0). A batch may take it up halfway, at the entry from.
+func (s *villagerState) tickVisitGoalSites04(r *btimpl.Run, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	switch from {
+	case villagerFromWhenBlockedYes19:
+		goto atWhenBlockedYes
+	case villagerFromTaskDetourSiteEnded19:
+		goto atTaskDetourSiteEnded
+	case villagerFromWhenBlockedNo19:
+		goto atWhenBlockedNo
+	case villagerFromWhenFarYes19:
+		goto atWhenFarYes
+	case villagerFromTaskWalkSiteEnded19:
+		goto atTaskWalkSiteEnded
+	case villagerFromWhenFarNo19:
+		goto atWhenFarNo
+	case villagerFromSequenceTired19:
+		goto atSequenceTired19
+	case villagerFromWaitNap19:
+		goto atWaitNap
+	case villagerFromWhenTiredNo19:
+		goto atWhenTiredNo
+	case villagerFromTaskWorkSiteEnded19:
+		goto atTaskWorkSiteEnded
 	}
+	// @ visit(goal*sites + 0)
+	// Select
+	if s.at < villagerSelectDetour23 || s.at > villagerWork19 {
+		s.out = 0
+	}
+	if r.WindingDown {
+		if s.at == villagerDetour19 {
+			goto atTaskDetourSite
+		}
+		if s.at == villagerWalk19 {
+			goto atTaskWalkSite
+		}
+		if villagerWaitNap19 <= s.at && s.at <= villagerBeforeWake19 {
+			goto atSequenceTired19
+		}
+		if s.at == villagerWork19 {
+			goto atTaskWorkSite
+		}
+		goto atSelectWindsDown
+	}
+	// when(blocked)
+	if !r.Asked(villagerDetour19, 0, w.blocked(i)) {
+		goto atWhenBlockedNo
+	}
+atWhenBlockedYes:
+	if s.out&1 != 0 {
+		goto atWhenFar
+	}
+atTaskDetourSite:
+	// task(detour(site))
+	if status = w.detour(i, int(3)*sites+0); status == bt.Running {
+		s.at = villagerDetour19
+		r.Count(villagerDetour19, bt.Running)
+		goto atSelectDetour23Running
+	}
+atTaskDetourSiteEnded:
+	if btimpl.Ended(r, villagerDetour19, i, status) != bt.Failure {
+		goto atSelectDetour23
+	}
+	s.at = 0
+	if r.Asked(villagerDetour19, 0, w.blocked(i)) {
+		s.out |= 1
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
+	goto atWhenFar
+atWhenBlockedNo:
+	s.out &^= 1
+atWhenFar:
+	// when(far)
+	if !r.Asked(villagerWalk19, 0, w.far(i)) {
+		goto atWhenFarNo
+	}
+atWhenFarYes:
+	if s.out&2 != 0 {
+		goto atWhenTired
+	}
+atTaskWalkSite:
+	// task(walk(site))
+	if status = w.walk(i, int(3)*sites+0); status == bt.Running {
+		s.at = villagerWalk19
+		r.Count(villagerWalk19, bt.Running)
+		goto atSelectDetour23Running
+	}
+atTaskWalkSiteEnded:
+	if btimpl.Ended(r, villagerWalk19, i, status) != bt.Failure {
+		goto atSelectDetour23
+	}
+	s.at = 0
+	if r.Asked(villagerWalk19, 0, w.far(i)) {
+		s.out |= 2
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
+	goto atWhenTired
+atWhenFarNo:
 	s.out &^= 2
+atWhenTired:
+	// when(tired)
+	if !r.Asked(villagerSequenceTired19, 0, w.tired(i)) {
+		goto atWhenTiredNo
+	}
+atSequenceTired19:
+	// Sequence
+	if r.WindingDown && s.at == villagerBeforeWake19 {
+		goto atSequenceTired19Running
+	}
+	if s.at == villagerBeforeWake19 {
+		goto atActWakeSite
+	}
+	// Wait(nap)
+	if s.at != villagerWaitNap19 {
+		s.deadline.Set(btimpl.After(now, nap))
+	}
+	if now < s.deadline.Get() {
+		s.at = villagerWaitNap19
+		r.CountUp(villagerWaitNap19, villagerSequenceTired19, bt.Running)
+		goto atSelectDetour23Running
+	}
+atWaitNap:
+	r.Count(villagerWaitNap19, bt.Success)
+	if r.WindingDown {
+		s.at = villagerBeforeWake19
+		goto atSequenceTired19Running
+	}
+atActWakeSite:
+	// act(wake(site))
+	w.wake(i, int(3)*sites+0)
+	return r.CountUp(villagerWake19, villagerVisitGoalSites04, bt.Success)
+atSequenceTired19Running:
+	return r.CountUp(villagerSequenceTired19, villagerVisitGoalSites04, bt.Running)
+atWhenTiredNo:
+	if s.out&8 != 0 {
+		goto atSelectDetour23Failed
+	}
+atTaskWorkSite:
+	// task(work(site))
+	if status = w.work(i, int(3)*sites+0); status == bt.Running {
+		s.at = villagerWork19
+		r.Count(villagerWork19, bt.Running)
+		goto atSelectDetour23Running
+	}
+atTaskWorkSiteEnded:
+	if btimpl.Ended(r, villagerWork19, i, status) != bt.Failure {
+		goto atSelectDetour23
+	}
+	s.at = 0
+	s.out |= 8
+	if !r.WindingDown {
+		goto atSelectDetour23Failed
+	}
+atSelectWindsDown:
+	// Select winds down
+	s.at = villagerSelectDetour23
+	goto atSelectDetour23Running2
+atSelectDetour23Running:
+	if s.out != 0 && !r.WindingDown {
+		s.recheckSelectDetour23(r, w, i, now)
+	}
+atSelectDetour23Running2:
+	return r.CountUp(villagerSelectDetour23, villagerVisitGoalSites04, bt.Running)
+atSelectDetour23:
+	return r.CountUp(villagerSelectDetour23, villagerVisitGoalSites04, bt.Success)
+atSelectDetour23Failed:
+	return r.CountUp(villagerSelectDetour23, villagerVisitGoalSites04, bt.Failure)
 }
 
 // tickVisitGoalSites14 ticks @ visit(goal*sites + 1). A batch may take it up halfway, at the entry from.
 func (s *villagerState) tickVisitGoalSites14(r *btimpl.Run, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	switch from {
-	case villagerFromWhenBlockedYes22:
+	case villagerFromWhenBlockedYes20:
 		goto atWhenBlockedYes
-	case villagerFromTaskDetourSiteEnded22:
+	case villagerFromTaskDetourSiteEnded20:
 		goto atTaskDetourSiteEnded
-	case villagerFromWhenBlockedNo22:
+	case villagerFromWhenBlockedNo20:
 		goto atWhenBlockedNo
-	case villagerFromWhenFarYes22:
+	case villagerFromWhenFarYes20:
 		goto atWhenFarYes
-	case villagerFromTaskWalkSiteEnded22:
+	case villagerFromTaskWalkSiteEnded20:
 		goto atTaskWalkSiteEnded
-	case villagerFromWhenFarNo22:
+	case villagerFromWhenFarNo20:
 		goto atWhenFarNo
-	case villagerFromSequenceWaitNap20:
-		goto atSequenceWaitNap20
-	case villagerFromWaitNap22:
+	case villagerFromSequenceTired20:
+		goto atSequenceTired20
+	case villagerFromWaitNap20:
 		goto atWaitNap
-	case villagerFromWhenTiredNo22:
+	case villagerFromWhenTiredNo20:
 		goto atWhenTiredNo
-	case villagerFromTaskWorkSiteEnded22:
+	case villagerFromTaskWorkSiteEnded20:
 		goto atTaskWorkSiteEnded
 	}
 	// @ visit(goal*sites + 1)
@@ -6135,7 +5847,7 @@ func (s *villagerState) tickVisitGoalSites14(r *btimpl.Run, w *world, i int, now
 			goto atTaskWalkSite
 		}
 		if villagerWaitNap20 <= s.at && s.at <= villagerBeforeWake20 {
-			goto atSequenceWaitNap20
+			goto atSequenceTired20
 		}
 		if s.at == villagerWork20 {
 			goto atTaskWorkSite
@@ -6203,13 +5915,13 @@ atWhenFarNo:
 	s.out &^= 2
 atWhenTired:
 	// when(tired)
-	if !r.Asked(villagerSequenceWaitNap20, 0, w.tired(i)) {
+	if !r.Asked(villagerSequenceTired20, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
-atSequenceWaitNap20:
+atSequenceTired20:
 	// Sequence
 	if r.WindingDown && s.at == villagerBeforeWake20 {
-		goto atSequenceWaitNap20Running
+		goto atSequenceTired20Running
 	}
 	if s.at == villagerBeforeWake20 {
 		goto atActWakeSite
@@ -6220,21 +5932,21 @@ atSequenceWaitNap20:
 	}
 	if now < s.deadline.Get() {
 		s.at = villagerWaitNap20
-		r.CountUp(villagerWaitNap20, villagerSequenceWaitNap20, bt.Running)
+		r.CountUp(villagerWaitNap20, villagerSequenceTired20, bt.Running)
 		goto atSelectDetour24Running
 	}
 atWaitNap:
 	r.Count(villagerWaitNap20, bt.Success)
 	if r.WindingDown {
 		s.at = villagerBeforeWake20
-		goto atSequenceWaitNap20Running
+		goto atSequenceTired20Running
 	}
 atActWakeSite:
 	// act(wake(site))
 	w.wake(i, int(3)*sites+1)
 	return r.CountUp(villagerWake20, villagerVisitGoalSites14, bt.Success)
-atSequenceWaitNap20Running:
-	return r.CountUp(villagerSequenceWaitNap20, villagerVisitGoalSites14, bt.Running)
+atSequenceTired20Running:
+	return r.CountUp(villagerSequenceTired20, villagerVisitGoalSites14, bt.Running)
 atWhenTiredNo:
 	if s.out&8 != 0 {
 		goto atSelectDetour24Failed
@@ -6274,25 +5986,25 @@ atSelectDetour24Failed:
 // tickVisitGoalSites24 ticks @ visit(goal*sites + 2). A batch may take it up halfway, at the entry from.
 func (s *villagerState) tickVisitGoalSites24(r *btimpl.Run, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	switch from {
-	case villagerFromWhenBlockedYes23:
+	case villagerFromWhenBlockedYes21:
 		goto atWhenBlockedYes
-	case villagerFromTaskDetourSiteEnded23:
+	case villagerFromTaskDetourSiteEnded21:
 		goto atTaskDetourSiteEnded
-	case villagerFromWhenBlockedNo23:
+	case villagerFromWhenBlockedNo21:
 		goto atWhenBlockedNo
-	case villagerFromWhenFarYes23:
+	case villagerFromWhenFarYes21:
 		goto atWhenFarYes
-	case villagerFromTaskWalkSiteEnded23:
+	case villagerFromTaskWalkSiteEnded21:
 		goto atTaskWalkSiteEnded
-	case villagerFromWhenFarNo23:
+	case villagerFromWhenFarNo21:
 		goto atWhenFarNo
-	case villagerFromSequenceWaitNap21:
-		goto atSequenceWaitNap21
-	case villagerFromWaitNap23:
+	case villagerFromSequenceTired21:
+		goto atSequenceTired21
+	case villagerFromWaitNap21:
 		goto atWaitNap
-	case villagerFromWhenTiredNo23:
+	case villagerFromWhenTiredNo21:
 		goto atWhenTiredNo
-	case villagerFromTaskWorkSiteEnded23:
+	case villagerFromTaskWorkSiteEnded21:
 		goto atTaskWorkSiteEnded
 	}
 	// @ visit(goal*sites + 2)
@@ -6308,7 +6020,7 @@ func (s *villagerState) tickVisitGoalSites24(r *btimpl.Run, w *world, i int, now
 			goto atTaskWalkSite
 		}
 		if villagerWaitNap21 <= s.at && s.at <= villagerBeforeWake21 {
-			goto atSequenceWaitNap21
+			goto atSequenceTired21
 		}
 		if s.at == villagerWork21 {
 			goto atTaskWorkSite
@@ -6376,13 +6088,13 @@ atWhenFarNo:
 	s.out &^= 2
 atWhenTired:
 	// when(tired)
-	if !r.Asked(villagerSequenceWaitNap21, 0, w.tired(i)) {
+	if !r.Asked(villagerSequenceTired21, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
-atSequenceWaitNap21:
+atSequenceTired21:
 	// Sequence
 	if r.WindingDown && s.at == villagerBeforeWake21 {
-		goto atSequenceWaitNap21Running
+		goto atSequenceTired21Running
 	}
 	if s.at == villagerBeforeWake21 {
 		goto atActWakeSite
@@ -6393,21 +6105,21 @@ atSequenceWaitNap21:
 	}
 	if now < s.deadline.Get() {
 		s.at = villagerWaitNap21
-		r.CountUp(villagerWaitNap21, villagerSequenceWaitNap21, bt.Running)
+		r.CountUp(villagerWaitNap21, villagerSequenceTired21, bt.Running)
 		goto atSelectDetour25Running
 	}
 atWaitNap:
 	r.Count(villagerWaitNap21, bt.Success)
 	if r.WindingDown {
 		s.at = villagerBeforeWake21
-		goto atSequenceWaitNap21Running
+		goto atSequenceTired21Running
 	}
 atActWakeSite:
 	// act(wake(site))
 	w.wake(i, int(3)*sites+2)
 	return r.CountUp(villagerWake21, villagerVisitGoalSites24, bt.Success)
-atSequenceWaitNap21Running:
-	return r.CountUp(villagerSequenceWaitNap21, villagerVisitGoalSites24, bt.Running)
+atSequenceTired21Running:
+	return r.CountUp(villagerSequenceTired21, villagerVisitGoalSites24, bt.Running)
 atWhenTiredNo:
 	if s.out&8 != 0 {
 		goto atSelectDetour25Failed
@@ -6447,25 +6159,25 @@ atSelectDetour25Failed:
 // tickVisitGoalSites34 ticks @ visit(goal*sites + 3). A batch may take it up halfway, at the entry from.
 func (s *villagerState) tickVisitGoalSites34(r *btimpl.Run, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	switch from {
-	case villagerFromWhenBlockedYes24:
+	case villagerFromWhenBlockedYes22:
 		goto atWhenBlockedYes
-	case villagerFromTaskDetourSiteEnded24:
+	case villagerFromTaskDetourSiteEnded22:
 		goto atTaskDetourSiteEnded
-	case villagerFromWhenBlockedNo24:
+	case villagerFromWhenBlockedNo22:
 		goto atWhenBlockedNo
-	case villagerFromWhenFarYes24:
+	case villagerFromWhenFarYes22:
 		goto atWhenFarYes
-	case villagerFromTaskWalkSiteEnded24:
+	case villagerFromTaskWalkSiteEnded22:
 		goto atTaskWalkSiteEnded
-	case villagerFromWhenFarNo24:
+	case villagerFromWhenFarNo22:
 		goto atWhenFarNo
-	case villagerFromSequenceWaitNap22:
-		goto atSequenceWaitNap22
-	case villagerFromWaitNap24:
+	case villagerFromSequenceTired22:
+		goto atSequenceTired22
+	case villagerFromWaitNap22:
 		goto atWaitNap
-	case villagerFromWhenTiredNo24:
+	case villagerFromWhenTiredNo22:
 		goto atWhenTiredNo
-	case villagerFromTaskWorkSiteEnded24:
+	case villagerFromTaskWorkSiteEnded22:
 		goto atTaskWorkSiteEnded
 	}
 	// @ visit(goal*sites + 3)
@@ -6481,7 +6193,7 @@ func (s *villagerState) tickVisitGoalSites34(r *btimpl.Run, w *world, i int, now
 			goto atTaskWalkSite
 		}
 		if villagerWaitNap22 <= s.at && s.at <= villagerBeforeWake22 {
-			goto atSequenceWaitNap22
+			goto atSequenceTired22
 		}
 		if s.at == villagerWork22 {
 			goto atTaskWorkSite
@@ -6549,13 +6261,13 @@ atWhenFarNo:
 	s.out &^= 2
 atWhenTired:
 	// when(tired)
-	if !r.Asked(villagerSequenceWaitNap22, 0, w.tired(i)) {
+	if !r.Asked(villagerSequenceTired22, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
-atSequenceWaitNap22:
+atSequenceTired22:
 	// Sequence
 	if r.WindingDown && s.at == villagerBeforeWake22 {
-		goto atSequenceWaitNap22Running
+		goto atSequenceTired22Running
 	}
 	if s.at == villagerBeforeWake22 {
 		goto atActWakeSite
@@ -6566,21 +6278,21 @@ atSequenceWaitNap22:
 	}
 	if now < s.deadline.Get() {
 		s.at = villagerWaitNap22
-		r.CountUp(villagerWaitNap22, villagerSequenceWaitNap22, bt.Running)
+		r.CountUp(villagerWaitNap22, villagerSequenceTired22, bt.Running)
 		goto atSelectDetour26Running
 	}
 atWaitNap:
 	r.Count(villagerWaitNap22, bt.Success)
 	if r.WindingDown {
 		s.at = villagerBeforeWake22
-		goto atSequenceWaitNap22Running
+		goto atSequenceTired22Running
 	}
 atActWakeSite:
 	// act(wake(site))
 	w.wake(i, int(3)*sites+3)
 	return r.CountUp(villagerWake22, villagerVisitGoalSites34, bt.Success)
-atSequenceWaitNap22Running:
-	return r.CountUp(villagerSequenceWaitNap22, villagerVisitGoalSites34, bt.Running)
+atSequenceTired22Running:
+	return r.CountUp(villagerSequenceTired22, villagerVisitGoalSites34, bt.Running)
 atWhenTiredNo:
 	if s.out&8 != 0 {
 		goto atSelectDetour26Failed
@@ -6620,25 +6332,25 @@ atSelectDetour26Failed:
 // tickVisitGoalSites44 ticks @ visit(goal*sites + 4). A batch may take it up halfway, at the entry from.
 func (s *villagerState) tickVisitGoalSites44(r *btimpl.Run, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	switch from {
-	case villagerFromWhenBlockedYes25:
+	case villagerFromWhenBlockedYes23:
 		goto atWhenBlockedYes
-	case villagerFromTaskDetourSiteEnded25:
+	case villagerFromTaskDetourSiteEnded23:
 		goto atTaskDetourSiteEnded
-	case villagerFromWhenBlockedNo25:
+	case villagerFromWhenBlockedNo23:
 		goto atWhenBlockedNo
-	case villagerFromWhenFarYes25:
+	case villagerFromWhenFarYes23:
 		goto atWhenFarYes
-	case villagerFromTaskWalkSiteEnded25:
+	case villagerFromTaskWalkSiteEnded23:
 		goto atTaskWalkSiteEnded
-	case villagerFromWhenFarNo25:
+	case villagerFromWhenFarNo23:
 		goto atWhenFarNo
-	case villagerFromSequenceWaitNap23:
-		goto atSequenceWaitNap23
-	case villagerFromWaitNap25:
+	case villagerFromSequenceTired23:
+		goto atSequenceTired23
+	case villagerFromWaitNap23:
 		goto atWaitNap
-	case villagerFromWhenTiredNo25:
+	case villagerFromWhenTiredNo23:
 		goto atWhenTiredNo
-	case villagerFromTaskWorkSiteEnded25:
+	case villagerFromTaskWorkSiteEnded23:
 		goto atTaskWorkSiteEnded
 	}
 	// @ visit(goal*sites + 4)
@@ -6654,7 +6366,7 @@ func (s *villagerState) tickVisitGoalSites44(r *btimpl.Run, w *world, i int, now
 			goto atTaskWalkSite
 		}
 		if villagerWaitNap23 <= s.at && s.at <= villagerBeforeWake23 {
-			goto atSequenceWaitNap23
+			goto atSequenceTired23
 		}
 		if s.at == villagerWork23 {
 			goto atTaskWorkSite
@@ -6722,13 +6434,13 @@ atWhenFarNo:
 	s.out &^= 2
 atWhenTired:
 	// when(tired)
-	if !r.Asked(villagerSequenceWaitNap23, 0, w.tired(i)) {
+	if !r.Asked(villagerSequenceTired23, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
-atSequenceWaitNap23:
+atSequenceTired23:
 	// Sequence
 	if r.WindingDown && s.at == villagerBeforeWake23 {
-		goto atSequenceWaitNap23Running
+		goto atSequenceTired23Running
 	}
 	if s.at == villagerBeforeWake23 {
 		goto atActWakeSite
@@ -6739,21 +6451,21 @@ atSequenceWaitNap23:
 	}
 	if now < s.deadline.Get() {
 		s.at = villagerWaitNap23
-		r.CountUp(villagerWaitNap23, villagerSequenceWaitNap23, bt.Running)
+		r.CountUp(villagerWaitNap23, villagerSequenceTired23, bt.Running)
 		goto atSelectDetour27Running
 	}
 atWaitNap:
 	r.Count(villagerWaitNap23, bt.Success)
 	if r.WindingDown {
 		s.at = villagerBeforeWake23
-		goto atSequenceWaitNap23Running
+		goto atSequenceTired23Running
 	}
 atActWakeSite:
 	// act(wake(site))
 	w.wake(i, int(3)*sites+4)
 	return r.CountUp(villagerWake23, villagerVisitGoalSites44, bt.Success)
-atSequenceWaitNap23Running:
-	return r.CountUp(villagerSequenceWaitNap23, villagerVisitGoalSites44, bt.Running)
+atSequenceTired23Running:
+	return r.CountUp(villagerSequenceTired23, villagerVisitGoalSites44, bt.Running)
 atWhenTiredNo:
 	if s.out&8 != 0 {
 		goto atSelectDetour27Failed
@@ -6793,25 +6505,25 @@ atSelectDetour27Failed:
 // tickVisitGoalSites54 ticks @ visit(goal*sites + 5). A batch may take it up halfway, at the entry from.
 func (s *villagerState) tickVisitGoalSites54(r *btimpl.Run, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	switch from {
-	case villagerFromWhenBlockedYes26:
+	case villagerFromWhenBlockedYes24:
 		goto atWhenBlockedYes
-	case villagerFromTaskDetourSiteEnded26:
+	case villagerFromTaskDetourSiteEnded24:
 		goto atTaskDetourSiteEnded
-	case villagerFromWhenBlockedNo26:
+	case villagerFromWhenBlockedNo24:
 		goto atWhenBlockedNo
-	case villagerFromWhenFarYes26:
+	case villagerFromWhenFarYes24:
 		goto atWhenFarYes
-	case villagerFromTaskWalkSiteEnded26:
+	case villagerFromTaskWalkSiteEnded24:
 		goto atTaskWalkSiteEnded
-	case villagerFromWhenFarNo26:
+	case villagerFromWhenFarNo24:
 		goto atWhenFarNo
-	case villagerFromSequenceWaitNap24:
-		goto atSequenceWaitNap24
-	case villagerFromWaitNap26:
+	case villagerFromSequenceTired24:
+		goto atSequenceTired24
+	case villagerFromWaitNap24:
 		goto atWaitNap
-	case villagerFromWhenTiredNo26:
+	case villagerFromWhenTiredNo24:
 		goto atWhenTiredNo
-	case villagerFromTaskWorkSiteEnded26:
+	case villagerFromTaskWorkSiteEnded24:
 		goto atTaskWorkSiteEnded
 	}
 	// @ visit(goal*sites + 5)
@@ -6827,7 +6539,7 @@ func (s *villagerState) tickVisitGoalSites54(r *btimpl.Run, w *world, i int, now
 			goto atTaskWalkSite
 		}
 		if villagerWaitNap24 <= s.at && s.at <= villagerBeforeWake24 {
-			goto atSequenceWaitNap24
+			goto atSequenceTired24
 		}
 		if s.at == villagerWork24 {
 			goto atTaskWorkSite
@@ -6895,13 +6607,13 @@ atWhenFarNo:
 	s.out &^= 2
 atWhenTired:
 	// when(tired)
-	if !r.Asked(villagerSequenceWaitNap24, 0, w.tired(i)) {
+	if !r.Asked(villagerSequenceTired24, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
-atSequenceWaitNap24:
+atSequenceTired24:
 	// Sequence
 	if r.WindingDown && s.at == villagerBeforeWake24 {
-		goto atSequenceWaitNap24Running
+		goto atSequenceTired24Running
 	}
 	if s.at == villagerBeforeWake24 {
 		goto atActWakeSite
@@ -6912,21 +6624,21 @@ atSequenceWaitNap24:
 	}
 	if now < s.deadline.Get() {
 		s.at = villagerWaitNap24
-		r.CountUp(villagerWaitNap24, villagerSequenceWaitNap24, bt.Running)
+		r.CountUp(villagerWaitNap24, villagerSequenceTired24, bt.Running)
 		goto atSelectDetour28Running
 	}
 atWaitNap:
 	r.Count(villagerWaitNap24, bt.Success)
 	if r.WindingDown {
 		s.at = villagerBeforeWake24
-		goto atSequenceWaitNap24Running
+		goto atSequenceTired24Running
 	}
 atActWakeSite:
 	// act(wake(site))
 	w.wake(i, int(3)*sites+5)
 	return r.CountUp(villagerWake24, villagerVisitGoalSites54, bt.Success)
-atSequenceWaitNap24Running:
-	return r.CountUp(villagerSequenceWaitNap24, villagerVisitGoalSites54, bt.Running)
+atSequenceTired24Running:
+	return r.CountUp(villagerSequenceTired24, villagerVisitGoalSites54, bt.Running)
 atWhenTiredNo:
 	if s.out&8 != 0 {
 		goto atSelectDetour28Failed
@@ -6980,36 +6692,201 @@ func (s *villagerState) recheckSelectDetour22(r *btimpl.Run, w *world, i int, no
 	s.out2 &^= 16
 }
 
-// recheckSelectDetour30 lets out branches back in whose when no longer passes, below the running branch of Select.
-func (s *villagerState) recheckSelectDetour30(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if s.out&2 == 0 || s.at != villagerDetour25 || r.Asked(villagerWalk25, 0, w.far(i)) {
-		return
+// tickVisitGoalSites05 ticks @ visit(goal*sites + 0). A batch may take it up halfway, at the entry from.
+func (s *villagerState) tickVisitGoalSites05(r *btimpl.Run, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	switch from {
+	case villagerFromWhenBlockedYes25:
+		goto atWhenBlockedYes
+	case villagerFromTaskDetourSiteEnded25:
+		goto atTaskDetourSiteEnded
+	case villagerFromWhenBlockedNo25:
+		goto atWhenBlockedNo
+	case villagerFromWhenFarYes25:
+		goto atWhenFarYes
+	case villagerFromTaskWalkSiteEnded25:
+		goto atTaskWalkSiteEnded
+	case villagerFromWhenFarNo25:
+		goto atWhenFarNo
+	case villagerFromSequenceTired25:
+		goto atSequenceTired25
+	case villagerFromWaitNap25:
+		goto atWaitNap
+	case villagerFromWhenTiredNo25:
+		goto atWhenTiredNo
+	case villagerFromTaskWorkSiteEnded25:
+		goto atTaskWorkSiteEnded
 	}
+	// @ visit(goal*sites + 0)
+	// Select
+	if s.at < villagerSelectDetour30 || s.at > villagerWork25 {
+		s.out = 0
+	}
+	if r.WindingDown {
+		if s.at == villagerDetour25 {
+			goto atTaskDetourSite
+		}
+		if s.at == villagerWalk25 {
+			goto atTaskWalkSite
+		}
+		if villagerWaitNap25 <= s.at && s.at <= villagerBeforeWake25 {
+			goto atSequenceTired25
+		}
+		if s.at == villagerWork25 {
+			goto atTaskWorkSite
+		}
+		goto atSelectWindsDown
+	}
+	// when(blocked)
+	if !r.Asked(villagerDetour25, 0, w.blocked(i)) {
+		goto atWhenBlockedNo
+	}
+atWhenBlockedYes:
+	if s.out&1 != 0 {
+		goto atWhenFar
+	}
+atTaskDetourSite:
+	// task(detour(site))
+	if status = w.detour(i, int(4)*sites+0); status == bt.Running {
+		s.at = villagerDetour25
+		r.Count(villagerDetour25, bt.Running)
+		goto atSelectDetour30Running
+	}
+atTaskDetourSiteEnded:
+	if btimpl.Ended(r, villagerDetour25, i, status) != bt.Failure {
+		goto atSelectDetour30
+	}
+	s.at = 0
+	if r.Asked(villagerDetour25, 0, w.blocked(i)) {
+		s.out |= 1
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
+	goto atWhenFar
+atWhenBlockedNo:
+	s.out &^= 1
+atWhenFar:
+	// when(far)
+	if !r.Asked(villagerWalk25, 0, w.far(i)) {
+		goto atWhenFarNo
+	}
+atWhenFarYes:
+	if s.out&2 != 0 {
+		goto atWhenTired
+	}
+atTaskWalkSite:
+	// task(walk(site))
+	if status = w.walk(i, int(4)*sites+0); status == bt.Running {
+		s.at = villagerWalk25
+		r.Count(villagerWalk25, bt.Running)
+		goto atSelectDetour30Running
+	}
+atTaskWalkSiteEnded:
+	if btimpl.Ended(r, villagerWalk25, i, status) != bt.Failure {
+		goto atSelectDetour30
+	}
+	s.at = 0
+	if r.Asked(villagerWalk25, 0, w.far(i)) {
+		s.out |= 2
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
+	goto atWhenTired
+atWhenFarNo:
 	s.out &^= 2
+atWhenTired:
+	// when(tired)
+	if !r.Asked(villagerSequenceTired25, 0, w.tired(i)) {
+		goto atWhenTiredNo
+	}
+atSequenceTired25:
+	// Sequence
+	if r.WindingDown && s.at == villagerBeforeWake25 {
+		goto atSequenceTired25Running
+	}
+	if s.at == villagerBeforeWake25 {
+		goto atActWakeSite
+	}
+	// Wait(nap)
+	if s.at != villagerWaitNap25 {
+		s.deadline.Set(btimpl.After(now, nap))
+	}
+	if now < s.deadline.Get() {
+		s.at = villagerWaitNap25
+		r.CountUp(villagerWaitNap25, villagerSequenceTired25, bt.Running)
+		goto atSelectDetour30Running
+	}
+atWaitNap:
+	r.Count(villagerWaitNap25, bt.Success)
+	if r.WindingDown {
+		s.at = villagerBeforeWake25
+		goto atSequenceTired25Running
+	}
+atActWakeSite:
+	// act(wake(site))
+	w.wake(i, int(4)*sites+0)
+	return r.CountUp(villagerWake25, villagerVisitGoalSites05, bt.Success)
+atSequenceTired25Running:
+	return r.CountUp(villagerSequenceTired25, villagerVisitGoalSites05, bt.Running)
+atWhenTiredNo:
+	if s.out&8 != 0 {
+		goto atSelectDetour30Failed
+	}
+atTaskWorkSite:
+	// task(work(site))
+	if status = w.work(i, int(4)*sites+0); status == bt.Running {
+		s.at = villagerWork25
+		r.Count(villagerWork25, bt.Running)
+		goto atSelectDetour30Running
+	}
+atTaskWorkSiteEnded:
+	if btimpl.Ended(r, villagerWork25, i, status) != bt.Failure {
+		goto atSelectDetour30
+	}
+	s.at = 0
+	s.out |= 8
+	if !r.WindingDown {
+		goto atSelectDetour30Failed
+	}
+atSelectWindsDown:
+	// Select winds down
+	s.at = villagerSelectDetour30
+	goto atSelectDetour30Running2
+atSelectDetour30Running:
+	if s.out != 0 && !r.WindingDown {
+		s.recheckSelectDetour30(r, w, i, now)
+	}
+atSelectDetour30Running2:
+	return r.CountUp(villagerSelectDetour30, villagerVisitGoalSites05, bt.Running)
+atSelectDetour30:
+	return r.CountUp(villagerSelectDetour30, villagerVisitGoalSites05, bt.Success)
+atSelectDetour30Failed:
+	return r.CountUp(villagerSelectDetour30, villagerVisitGoalSites05, bt.Failure)
 }
 
 // tickVisitGoalSites15 ticks @ visit(goal*sites + 1). A batch may take it up halfway, at the entry from.
 func (s *villagerState) tickVisitGoalSites15(r *btimpl.Run, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	switch from {
-	case villagerFromWhenBlockedYes27:
+	case villagerFromWhenBlockedYes26:
 		goto atWhenBlockedYes
-	case villagerFromTaskDetourSiteEnded27:
+	case villagerFromTaskDetourSiteEnded26:
 		goto atTaskDetourSiteEnded
-	case villagerFromWhenBlockedNo27:
+	case villagerFromWhenBlockedNo26:
 		goto atWhenBlockedNo
-	case villagerFromWhenFarYes27:
+	case villagerFromWhenFarYes26:
 		goto atWhenFarYes
-	case villagerFromTaskWalkSiteEnded27:
+	case villagerFromTaskWalkSiteEnded26:
 		goto atTaskWalkSiteEnded
-	case villagerFromWhenFarNo27:
+	case villagerFromWhenFarNo26:
 		goto atWhenFarNo
-	case villagerFromSequenceWaitNap26:
-		goto atSequenceWaitNap26
-	case villagerFromWaitNap27:
+	case villagerFromSequenceTired26:
+		goto atSequenceTired26
+	case villagerFromWaitNap26:
 		goto atWaitNap
-	case villagerFromWhenTiredNo27:
+	case villagerFromWhenTiredNo26:
 		goto atWhenTiredNo
-	case villagerFromTaskWorkSiteEnded27:
+	case villagerFromTaskWorkSiteEnded26:
 		goto atTaskWorkSiteEnded
 	}
 	// @ visit(goal*sites + 1)
@@ -7025,7 +6902,7 @@ func (s *villagerState) tickVisitGoalSites15(r *btimpl.Run, w *world, i int, now
 			goto atTaskWalkSite
 		}
 		if villagerWaitNap26 <= s.at && s.at <= villagerBeforeWake26 {
-			goto atSequenceWaitNap26
+			goto atSequenceTired26
 		}
 		if s.at == villagerWork26 {
 			goto atTaskWorkSite
@@ -7093,13 +6970,13 @@ atWhenFarNo:
 	s.out &^= 2
 atWhenTired:
 	// when(tired)
-	if !r.Asked(villagerSequenceWaitNap26, 0, w.tired(i)) {
+	if !r.Asked(villagerSequenceTired26, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
-atSequenceWaitNap26:
+atSequenceTired26:
 	// Sequence
 	if r.WindingDown && s.at == villagerBeforeWake26 {
-		goto atSequenceWaitNap26Running
+		goto atSequenceTired26Running
 	}
 	if s.at == villagerBeforeWake26 {
 		goto atActWakeSite
@@ -7110,21 +6987,21 @@ atSequenceWaitNap26:
 	}
 	if now < s.deadline.Get() {
 		s.at = villagerWaitNap26
-		r.CountUp(villagerWaitNap26, villagerSequenceWaitNap26, bt.Running)
+		r.CountUp(villagerWaitNap26, villagerSequenceTired26, bt.Running)
 		goto atSelectDetour31Running
 	}
 atWaitNap:
 	r.Count(villagerWaitNap26, bt.Success)
 	if r.WindingDown {
 		s.at = villagerBeforeWake26
-		goto atSequenceWaitNap26Running
+		goto atSequenceTired26Running
 	}
 atActWakeSite:
 	// act(wake(site))
 	w.wake(i, int(4)*sites+1)
 	return r.CountUp(villagerWake26, villagerVisitGoalSites15, bt.Success)
-atSequenceWaitNap26Running:
-	return r.CountUp(villagerSequenceWaitNap26, villagerVisitGoalSites15, bt.Running)
+atSequenceTired26Running:
+	return r.CountUp(villagerSequenceTired26, villagerVisitGoalSites15, bt.Running)
 atWhenTiredNo:
 	if s.out&8 != 0 {
 		goto atSelectDetour31Failed
@@ -7164,25 +7041,25 @@ atSelectDetour31Failed:
 // tickVisitGoalSites25 ticks @ visit(goal*sites + 2). A batch may take it up halfway, at the entry from.
 func (s *villagerState) tickVisitGoalSites25(r *btimpl.Run, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	switch from {
-	case villagerFromWhenBlockedYes28:
+	case villagerFromWhenBlockedYes27:
 		goto atWhenBlockedYes
-	case villagerFromTaskDetourSiteEnded28:
+	case villagerFromTaskDetourSiteEnded27:
 		goto atTaskDetourSiteEnded
-	case villagerFromWhenBlockedNo28:
+	case villagerFromWhenBlockedNo27:
 		goto atWhenBlockedNo
-	case villagerFromWhenFarYes28:
+	case villagerFromWhenFarYes27:
 		goto atWhenFarYes
-	case villagerFromTaskWalkSiteEnded28:
+	case villagerFromTaskWalkSiteEnded27:
 		goto atTaskWalkSiteEnded
-	case villagerFromWhenFarNo28:
+	case villagerFromWhenFarNo27:
 		goto atWhenFarNo
-	case villagerFromSequenceWaitNap27:
-		goto atSequenceWaitNap27
-	case villagerFromWaitNap28:
+	case villagerFromSequenceTired27:
+		goto atSequenceTired27
+	case villagerFromWaitNap27:
 		goto atWaitNap
-	case villagerFromWhenTiredNo28:
+	case villagerFromWhenTiredNo27:
 		goto atWhenTiredNo
-	case villagerFromTaskWorkSiteEnded28:
+	case villagerFromTaskWorkSiteEnded27:
 		goto atTaskWorkSiteEnded
 	}
 	// @ visit(goal*sites + 2)
@@ -7198,7 +7075,7 @@ func (s *villagerState) tickVisitGoalSites25(r *btimpl.Run, w *world, i int, now
 			goto atTaskWalkSite
 		}
 		if villagerWaitNap27 <= s.at && s.at <= villagerBeforeWake27 {
-			goto atSequenceWaitNap27
+			goto atSequenceTired27
 		}
 		if s.at == villagerWork27 {
 			goto atTaskWorkSite
@@ -7266,13 +7143,13 @@ atWhenFarNo:
 	s.out &^= 2
 atWhenTired:
 	// when(tired)
-	if !r.Asked(villagerSequenceWaitNap27, 0, w.tired(i)) {
+	if !r.Asked(villagerSequenceTired27, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
-atSequenceWaitNap27:
+atSequenceTired27:
 	// Sequence
 	if r.WindingDown && s.at == villagerBeforeWake27 {
-		goto atSequenceWaitNap27Running
+		goto atSequenceTired27Running
 	}
 	if s.at == villagerBeforeWake27 {
 		goto atActWakeSite
@@ -7283,21 +7160,21 @@ atSequenceWaitNap27:
 	}
 	if now < s.deadline.Get() {
 		s.at = villagerWaitNap27
-		r.CountUp(villagerWaitNap27, villagerSequenceWaitNap27, bt.Running)
+		r.CountUp(villagerWaitNap27, villagerSequenceTired27, bt.Running)
 		goto atSelectDetour32Running
 	}
 atWaitNap:
 	r.Count(villagerWaitNap27, bt.Success)
 	if r.WindingDown {
 		s.at = villagerBeforeWake27
-		goto atSequenceWaitNap27Running
+		goto atSequenceTired27Running
 	}
 atActWakeSite:
 	// act(wake(site))
 	w.wake(i, int(4)*sites+2)
 	return r.CountUp(villagerWake27, villagerVisitGoalSites25, bt.Success)
-atSequenceWaitNap27Running:
-	return r.CountUp(villagerSequenceWaitNap27, villagerVisitGoalSites25, bt.Running)
+atSequenceTired27Running:
+	return r.CountUp(villagerSequenceTired27, villagerVisitGoalSites25, bt.Running)
 atWhenTiredNo:
 	if s.out&8 != 0 {
 		goto atSelectDetour32Failed
@@ -7337,25 +7214,25 @@ atSelectDetour32Failed:
 // tickVisitGoalSites35 ticks @ visit(goal*sites + 3). A batch may take it up halfway, at the entry from.
 func (s *villagerState) tickVisitGoalSites35(r *btimpl.Run, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	switch from {
-	case villagerFromWhenBlockedYes29:
+	case villagerFromWhenBlockedYes28:
 		goto atWhenBlockedYes
-	case villagerFromTaskDetourSiteEnded29:
+	case villagerFromTaskDetourSiteEnded28:
 		goto atTaskDetourSiteEnded
-	case villagerFromWhenBlockedNo29:
+	case villagerFromWhenBlockedNo28:
 		goto atWhenBlockedNo
-	case villagerFromWhenFarYes29:
+	case villagerFromWhenFarYes28:
 		goto atWhenFarYes
-	case villagerFromTaskWalkSiteEnded29:
+	case villagerFromTaskWalkSiteEnded28:
 		goto atTaskWalkSiteEnded
-	case villagerFromWhenFarNo29:
+	case villagerFromWhenFarNo28:
 		goto atWhenFarNo
-	case villagerFromSequenceWaitNap28:
-		goto atSequenceWaitNap28
-	case villagerFromWaitNap29:
+	case villagerFromSequenceTired28:
+		goto atSequenceTired28
+	case villagerFromWaitNap28:
 		goto atWaitNap
-	case villagerFromWhenTiredNo29:
+	case villagerFromWhenTiredNo28:
 		goto atWhenTiredNo
-	case villagerFromTaskWorkSiteEnded29:
+	case villagerFromTaskWorkSiteEnded28:
 		goto atTaskWorkSiteEnded
 	}
 	// @ visit(goal*sites + 3)
@@ -7371,7 +7248,7 @@ func (s *villagerState) tickVisitGoalSites35(r *btimpl.Run, w *world, i int, now
 			goto atTaskWalkSite
 		}
 		if villagerWaitNap28 <= s.at && s.at <= villagerBeforeWake28 {
-			goto atSequenceWaitNap28
+			goto atSequenceTired28
 		}
 		if s.at == villagerWork28 {
 			goto atTaskWorkSite
@@ -7439,13 +7316,13 @@ atWhenFarNo:
 	s.out &^= 2
 atWhenTired:
 	// when(tired)
-	if !r.Asked(villagerSequenceWaitNap28, 0, w.tired(i)) {
+	if !r.Asked(villagerSequenceTired28, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
-atSequenceWaitNap28:
+atSequenceTired28:
 	// Sequence
 	if r.WindingDown && s.at == villagerBeforeWake28 {
-		goto atSequenceWaitNap28Running
+		goto atSequenceTired28Running
 	}
 	if s.at == villagerBeforeWake28 {
 		goto atActWakeSite
@@ -7456,21 +7333,21 @@ atSequenceWaitNap28:
 	}
 	if now < s.deadline.Get() {
 		s.at = villagerWaitNap28
-		r.CountUp(villagerWaitNap28, villagerSequenceWaitNap28, bt.Running)
+		r.CountUp(villagerWaitNap28, villagerSequenceTired28, bt.Running)
 		goto atSelectDetour33Running
 	}
 atWaitNap:
 	r.Count(villagerWaitNap28, bt.Success)
 	if r.WindingDown {
 		s.at = villagerBeforeWake28
-		goto atSequenceWaitNap28Running
+		goto atSequenceTired28Running
 	}
 atActWakeSite:
 	// act(wake(site))
 	w.wake(i, int(4)*sites+3)
 	return r.CountUp(villagerWake28, villagerVisitGoalSites35, bt.Success)
-atSequenceWaitNap28Running:
-	return r.CountUp(villagerSequenceWaitNap28, villagerVisitGoalSites35, bt.Running)
+atSequenceTired28Running:
+	return r.CountUp(villagerSequenceTired28, villagerVisitGoalSites35, bt.Running)
 atWhenTiredNo:
 	if s.out&8 != 0 {
 		goto atSelectDetour33Failed
@@ -7510,25 +7387,25 @@ atSelectDetour33Failed:
 // tickVisitGoalSites45 ticks @ visit(goal*sites + 4). A batch may take it up halfway, at the entry from.
 func (s *villagerState) tickVisitGoalSites45(r *btimpl.Run, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	switch from {
-	case villagerFromWhenBlockedYes30:
+	case villagerFromWhenBlockedYes29:
 		goto atWhenBlockedYes
-	case villagerFromTaskDetourSiteEnded30:
+	case villagerFromTaskDetourSiteEnded29:
 		goto atTaskDetourSiteEnded
-	case villagerFromWhenBlockedNo30:
+	case villagerFromWhenBlockedNo29:
 		goto atWhenBlockedNo
-	case villagerFromWhenFarYes30:
+	case villagerFromWhenFarYes29:
 		goto atWhenFarYes
-	case villagerFromTaskWalkSiteEnded30:
+	case villagerFromTaskWalkSiteEnded29:
 		goto atTaskWalkSiteEnded
-	case villagerFromWhenFarNo30:
+	case villagerFromWhenFarNo29:
 		goto atWhenFarNo
-	case villagerFromSequenceWaitNap29:
-		goto atSequenceWaitNap29
-	case villagerFromWaitNap30:
+	case villagerFromSequenceTired29:
+		goto atSequenceTired29
+	case villagerFromWaitNap29:
 		goto atWaitNap
-	case villagerFromWhenTiredNo30:
+	case villagerFromWhenTiredNo29:
 		goto atWhenTiredNo
-	case villagerFromTaskWorkSiteEnded30:
+	case villagerFromTaskWorkSiteEnded29:
 		goto atTaskWorkSiteEnded
 	}
 	// @ visit(goal*sites + 4)
@@ -7544,7 +7421,7 @@ func (s *villagerState) tickVisitGoalSites45(r *btimpl.Run, w *world, i int, now
 			goto atTaskWalkSite
 		}
 		if villagerWaitNap29 <= s.at && s.at <= villagerBeforeWake29 {
-			goto atSequenceWaitNap29
+			goto atSequenceTired29
 		}
 		if s.at == villagerWork29 {
 			goto atTaskWorkSite
@@ -7612,13 +7489,13 @@ atWhenFarNo:
 	s.out &^= 2
 atWhenTired:
 	// when(tired)
-	if !r.Asked(villagerSequenceWaitNap29, 0, w.tired(i)) {
+	if !r.Asked(villagerSequenceTired29, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
-atSequenceWaitNap29:
+atSequenceTired29:
 	// Sequence
 	if r.WindingDown && s.at == villagerBeforeWake29 {
-		goto atSequenceWaitNap29Running
+		goto atSequenceTired29Running
 	}
 	if s.at == villagerBeforeWake29 {
 		goto atActWakeSite
@@ -7629,21 +7506,21 @@ atSequenceWaitNap29:
 	}
 	if now < s.deadline.Get() {
 		s.at = villagerWaitNap29
-		r.CountUp(villagerWaitNap29, villagerSequenceWaitNap29, bt.Running)
+		r.CountUp(villagerWaitNap29, villagerSequenceTired29, bt.Running)
 		goto atSelectDetour34Running
 	}
 atWaitNap:
 	r.Count(villagerWaitNap29, bt.Success)
 	if r.WindingDown {
 		s.at = villagerBeforeWake29
-		goto atSequenceWaitNap29Running
+		goto atSequenceTired29Running
 	}
 atActWakeSite:
 	// act(wake(site))
 	w.wake(i, int(4)*sites+4)
 	return r.CountUp(villagerWake29, villagerVisitGoalSites45, bt.Success)
-atSequenceWaitNap29Running:
-	return r.CountUp(villagerSequenceWaitNap29, villagerVisitGoalSites45, bt.Running)
+atSequenceTired29Running:
+	return r.CountUp(villagerSequenceTired29, villagerVisitGoalSites45, bt.Running)
 atWhenTiredNo:
 	if s.out&8 != 0 {
 		goto atSelectDetour34Failed
@@ -7683,25 +7560,25 @@ atSelectDetour34Failed:
 // tickVisitGoalSites55 ticks @ visit(goal*sites + 5). A batch may take it up halfway, at the entry from.
 func (s *villagerState) tickVisitGoalSites55(r *btimpl.Run, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	switch from {
-	case villagerFromWhenBlockedYes31:
+	case villagerFromWhenBlockedYes30:
 		goto atWhenBlockedYes
-	case villagerFromTaskDetourSiteEnded31:
+	case villagerFromTaskDetourSiteEnded30:
 		goto atTaskDetourSiteEnded
-	case villagerFromWhenBlockedNo31:
+	case villagerFromWhenBlockedNo30:
 		goto atWhenBlockedNo
-	case villagerFromWhenFarYes31:
+	case villagerFromWhenFarYes30:
 		goto atWhenFarYes
-	case villagerFromTaskWalkSiteEnded31:
+	case villagerFromTaskWalkSiteEnded30:
 		goto atTaskWalkSiteEnded
-	case villagerFromWhenFarNo31:
+	case villagerFromWhenFarNo30:
 		goto atWhenFarNo
-	case villagerFromSequenceWaitNap30:
-		goto atSequenceWaitNap30
-	case villagerFromWaitNap31:
+	case villagerFromSequenceTired30:
+		goto atSequenceTired30
+	case villagerFromWaitNap30:
 		goto atWaitNap
-	case villagerFromWhenTiredNo31:
+	case villagerFromWhenTiredNo30:
 		goto atWhenTiredNo
-	case villagerFromTaskWorkSiteEnded31:
+	case villagerFromTaskWorkSiteEnded30:
 		goto atTaskWorkSiteEnded
 	}
 	// @ visit(goal*sites + 5)
@@ -7717,7 +7594,7 @@ func (s *villagerState) tickVisitGoalSites55(r *btimpl.Run, w *world, i int, now
 			goto atTaskWalkSite
 		}
 		if villagerWaitNap30 <= s.at && s.at <= villagerBeforeWake30 {
-			goto atSequenceWaitNap30
+			goto atSequenceTired30
 		}
 		if s.at == villagerWork30 {
 			goto atTaskWorkSite
@@ -7785,13 +7662,13 @@ atWhenFarNo:
 	s.out &^= 2
 atWhenTired:
 	// when(tired)
-	if !r.Asked(villagerSequenceWaitNap30, 0, w.tired(i)) {
+	if !r.Asked(villagerSequenceTired30, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
-atSequenceWaitNap30:
+atSequenceTired30:
 	// Sequence
 	if r.WindingDown && s.at == villagerBeforeWake30 {
-		goto atSequenceWaitNap30Running
+		goto atSequenceTired30Running
 	}
 	if s.at == villagerBeforeWake30 {
 		goto atActWakeSite
@@ -7802,21 +7679,21 @@ atSequenceWaitNap30:
 	}
 	if now < s.deadline.Get() {
 		s.at = villagerWaitNap30
-		r.CountUp(villagerWaitNap30, villagerSequenceWaitNap30, bt.Running)
+		r.CountUp(villagerWaitNap30, villagerSequenceTired30, bt.Running)
 		goto atSelectDetour35Running
 	}
 atWaitNap:
 	r.Count(villagerWaitNap30, bt.Success)
 	if r.WindingDown {
 		s.at = villagerBeforeWake30
-		goto atSequenceWaitNap30Running
+		goto atSequenceTired30Running
 	}
 atActWakeSite:
 	// act(wake(site))
 	w.wake(i, int(4)*sites+5)
 	return r.CountUp(villagerWake30, villagerVisitGoalSites55, bt.Success)
-atSequenceWaitNap30Running:
-	return r.CountUp(villagerSequenceWaitNap30, villagerVisitGoalSites55, bt.Running)
+atSequenceTired30Running:
+	return r.CountUp(villagerSequenceTired30, villagerVisitGoalSites55, bt.Running)
 atWhenTiredNo:
 	if s.out&8 != 0 {
 		goto atSelectDetour35Failed
@@ -7870,12 +7747,177 @@ func (s *villagerState) recheckSelectDetour29(r *btimpl.Run, w *world, i int, no
 	s.out2 &^= 16
 }
 
-// recheckSelectDetour37 lets out branches back in whose when no longer passes, below the running branch of Select.
-func (s *villagerState) recheckSelectDetour37(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if s.out&2 == 0 || s.at != villagerDetour31 || r.Asked(villagerWalk31, 0, w.far(i)) {
-		return
+// tickVisitGoalSites06 ticks @ visit(goal*sites + 0). A batch may take it up halfway, at the entry from.
+func (s *villagerState) tickVisitGoalSites06(r *btimpl.Run, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	switch from {
+	case villagerFromWhenBlockedYes31:
+		goto atWhenBlockedYes
+	case villagerFromTaskDetourSiteEnded31:
+		goto atTaskDetourSiteEnded
+	case villagerFromWhenBlockedNo31:
+		goto atWhenBlockedNo
+	case villagerFromWhenFarYes31:
+		goto atWhenFarYes
+	case villagerFromTaskWalkSiteEnded31:
+		goto atTaskWalkSiteEnded
+	case villagerFromWhenFarNo31:
+		goto atWhenFarNo
+	case villagerFromSequenceTired31:
+		goto atSequenceTired31
+	case villagerFromWaitNap31:
+		goto atWaitNap
+	case villagerFromWhenTiredNo31:
+		goto atWhenTiredNo
+	case villagerFromTaskWorkSiteEnded31:
+		goto atTaskWorkSiteEnded
 	}
+	// @ visit(goal*sites + 0)
+	// Select
+	if s.at < villagerSelectDetour37 || s.at > villagerWork31 {
+		s.out = 0
+	}
+	if r.WindingDown {
+		if s.at == villagerDetour31 {
+			goto atTaskDetourSite
+		}
+		if s.at == villagerWalk31 {
+			goto atTaskWalkSite
+		}
+		if villagerWaitNap31 <= s.at && s.at <= villagerBeforeWake31 {
+			goto atSequenceTired31
+		}
+		if s.at == villagerWork31 {
+			goto atTaskWorkSite
+		}
+		goto atSelectWindsDown
+	}
+	// when(blocked)
+	if !r.Asked(villagerDetour31, 0, w.blocked(i)) {
+		goto atWhenBlockedNo
+	}
+atWhenBlockedYes:
+	if s.out&1 != 0 {
+		goto atWhenFar
+	}
+atTaskDetourSite:
+	// task(detour(site))
+	if status = w.detour(i, int(5)*sites+0); status == bt.Running {
+		s.at = villagerDetour31
+		r.Count(villagerDetour31, bt.Running)
+		goto atSelectDetour37Running
+	}
+atTaskDetourSiteEnded:
+	if btimpl.Ended(r, villagerDetour31, i, status) != bt.Failure {
+		goto atSelectDetour37
+	}
+	s.at = 0
+	if r.Asked(villagerDetour31, 0, w.blocked(i)) {
+		s.out |= 1
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
+	goto atWhenFar
+atWhenBlockedNo:
+	s.out &^= 1
+atWhenFar:
+	// when(far)
+	if !r.Asked(villagerWalk31, 0, w.far(i)) {
+		goto atWhenFarNo
+	}
+atWhenFarYes:
+	if s.out&2 != 0 {
+		goto atWhenTired
+	}
+atTaskWalkSite:
+	// task(walk(site))
+	if status = w.walk(i, int(5)*sites+0); status == bt.Running {
+		s.at = villagerWalk31
+		r.Count(villagerWalk31, bt.Running)
+		goto atSelectDetour37Running
+	}
+atTaskWalkSiteEnded:
+	if btimpl.Ended(r, villagerWalk31, i, status) != bt.Failure {
+		goto atSelectDetour37
+	}
+	s.at = 0
+	if r.Asked(villagerWalk31, 0, w.far(i)) {
+		s.out |= 2
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
+	goto atWhenTired
+atWhenFarNo:
 	s.out &^= 2
+atWhenTired:
+	// when(tired)
+	if !r.Asked(villagerSequenceTired31, 0, w.tired(i)) {
+		goto atWhenTiredNo
+	}
+atSequenceTired31:
+	// Sequence
+	if r.WindingDown && s.at == villagerBeforeWake31 {
+		goto atSequenceTired31Running
+	}
+	if s.at == villagerBeforeWake31 {
+		goto atActWakeSite
+	}
+	// Wait(nap)
+	if s.at != villagerWaitNap31 {
+		s.deadline.Set(btimpl.After(now, nap))
+	}
+	if now < s.deadline.Get() {
+		s.at = villagerWaitNap31
+		r.CountUp(villagerWaitNap31, villagerSequenceTired31, bt.Running)
+		goto atSelectDetour37Running
+	}
+atWaitNap:
+	r.Count(villagerWaitNap31, bt.Success)
+	if r.WindingDown {
+		s.at = villagerBeforeWake31
+		goto atSequenceTired31Running
+	}
+atActWakeSite:
+	// act(wake(site))
+	w.wake(i, int(5)*sites+0)
+	return r.CountUp(villagerWake31, villagerVisitGoalSites06, bt.Success)
+atSequenceTired31Running:
+	return r.CountUp(villagerSequenceTired31, villagerVisitGoalSites06, bt.Running)
+atWhenTiredNo:
+	if s.out&8 != 0 {
+		goto atSelectDetour37Failed
+	}
+atTaskWorkSite:
+	// task(work(site))
+	if status = w.work(i, int(5)*sites+0); status == bt.Running {
+		s.at = villagerWork31
+		r.Count(villagerWork31, bt.Running)
+		goto atSelectDetour37Running
+	}
+atTaskWorkSiteEnded:
+	if btimpl.Ended(r, villagerWork31, i, status) != bt.Failure {
+		goto atSelectDetour37
+	}
+	s.at = 0
+	s.out |= 8
+	if !r.WindingDown {
+		goto atSelectDetour37Failed
+	}
+atSelectWindsDown:
+	// Select winds down
+	s.at = villagerSelectDetour37
+	goto atSelectDetour37Running2
+atSelectDetour37Running:
+	if s.out != 0 && !r.WindingDown {
+		s.recheckSelectDetour37(r, w, i, now)
+	}
+atSelectDetour37Running2:
+	return r.CountUp(villagerSelectDetour37, villagerVisitGoalSites06, bt.Running)
+atSelectDetour37:
+	return r.CountUp(villagerSelectDetour37, villagerVisitGoalSites06, bt.Success)
+atSelectDetour37Failed:
+	return r.CountUp(villagerSelectDetour37, villagerVisitGoalSites06, bt.Failure)
 }
 
 // tickVisitGoalSites16 ticks @ visit(goal*sites + 1). A batch may take it up halfway, at the entry from.
@@ -7893,8 +7935,8 @@ func (s *villagerState) tickVisitGoalSites16(r *btimpl.Run, w *world, i int, now
 		goto atTaskWalkSiteEnded
 	case villagerFromWhenFarNo32:
 		goto atWhenFarNo
-	case villagerFromSequenceWaitNap32:
-		goto atSequenceWaitNap32
+	case villagerFromSequenceTired32:
+		goto atSequenceTired32
 	case villagerFromWaitNap32:
 		goto atWaitNap
 	case villagerFromWhenTiredNo32:
@@ -7915,7 +7957,7 @@ func (s *villagerState) tickVisitGoalSites16(r *btimpl.Run, w *world, i int, now
 			goto atTaskWalkSite
 		}
 		if villagerWaitNap32 <= s.at && s.at <= villagerBeforeWake32 {
-			goto atSequenceWaitNap32
+			goto atSequenceTired32
 		}
 		if s.at == villagerWork32 {
 			goto atTaskWorkSite
@@ -7983,13 +8025,13 @@ atWhenFarNo:
 	s.out &^= 2
 atWhenTired:
 	// when(tired)
-	if !r.Asked(villagerSequenceWaitNap32, 0, w.tired(i)) {
+	if !r.Asked(villagerSequenceTired32, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
-atSequenceWaitNap32:
+atSequenceTired32:
 	// Sequence
 	if r.WindingDown && s.at == villagerBeforeWake32 {
-		goto atSequenceWaitNap32Running
+		goto atSequenceTired32Running
 	}
 	if s.at == villagerBeforeWake32 {
 		goto atActWakeSite
@@ -8000,21 +8042,21 @@ atSequenceWaitNap32:
 	}
 	if now < s.deadline.Get() {
 		s.at = villagerWaitNap32
-		r.CountUp(villagerWaitNap32, villagerSequenceWaitNap32, bt.Running)
+		r.CountUp(villagerWaitNap32, villagerSequenceTired32, bt.Running)
 		goto atSelectDetour38Running
 	}
 atWaitNap:
 	r.Count(villagerWaitNap32, bt.Success)
 	if r.WindingDown {
 		s.at = villagerBeforeWake32
-		goto atSequenceWaitNap32Running
+		goto atSequenceTired32Running
 	}
 atActWakeSite:
 	// act(wake(site))
 	w.wake(i, int(5)*sites+1)
 	return r.CountUp(villagerWake32, villagerVisitGoalSites16, bt.Success)
-atSequenceWaitNap32Running:
-	return r.CountUp(villagerSequenceWaitNap32, villagerVisitGoalSites16, bt.Running)
+atSequenceTired32Running:
+	return r.CountUp(villagerSequenceTired32, villagerVisitGoalSites16, bt.Running)
 atWhenTiredNo:
 	if s.out&8 != 0 {
 		goto atSelectDetour38Failed
@@ -8066,8 +8108,8 @@ func (s *villagerState) tickVisitGoalSites26(r *btimpl.Run, w *world, i int, now
 		goto atTaskWalkSiteEnded
 	case villagerFromWhenFarNo33:
 		goto atWhenFarNo
-	case villagerFromSequenceWaitNap33:
-		goto atSequenceWaitNap33
+	case villagerFromSequenceTired33:
+		goto atSequenceTired33
 	case villagerFromWaitNap33:
 		goto atWaitNap
 	case villagerFromWhenTiredNo33:
@@ -8088,7 +8130,7 @@ func (s *villagerState) tickVisitGoalSites26(r *btimpl.Run, w *world, i int, now
 			goto atTaskWalkSite
 		}
 		if villagerWaitNap33 <= s.at && s.at <= villagerBeforeWake33 {
-			goto atSequenceWaitNap33
+			goto atSequenceTired33
 		}
 		if s.at == villagerWork33 {
 			goto atTaskWorkSite
@@ -8156,13 +8198,13 @@ atWhenFarNo:
 	s.out &^= 2
 atWhenTired:
 	// when(tired)
-	if !r.Asked(villagerSequenceWaitNap33, 0, w.tired(i)) {
+	if !r.Asked(villagerSequenceTired33, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
-atSequenceWaitNap33:
+atSequenceTired33:
 	// Sequence
 	if r.WindingDown && s.at == villagerBeforeWake33 {
-		goto atSequenceWaitNap33Running
+		goto atSequenceTired33Running
 	}
 	if s.at == villagerBeforeWake33 {
 		goto atActWakeSite
@@ -8173,21 +8215,21 @@ atSequenceWaitNap33:
 	}
 	if now < s.deadline.Get() {
 		s.at = villagerWaitNap33
-		r.CountUp(villagerWaitNap33, villagerSequenceWaitNap33, bt.Running)
+		r.CountUp(villagerWaitNap33, villagerSequenceTired33, bt.Running)
 		goto atSelectDetour39Running
 	}
 atWaitNap:
 	r.Count(villagerWaitNap33, bt.Success)
 	if r.WindingDown {
 		s.at = villagerBeforeWake33
-		goto atSequenceWaitNap33Running
+		goto atSequenceTired33Running
 	}
 atActWakeSite:
 	// act(wake(site))
 	w.wake(i, int(5)*sites+2)
 	return r.CountUp(villagerWake33, villagerVisitGoalSites26, bt.Success)
-atSequenceWaitNap33Running:
-	return r.CountUp(villagerSequenceWaitNap33, villagerVisitGoalSites26, bt.Running)
+atSequenceTired33Running:
+	return r.CountUp(villagerSequenceTired33, villagerVisitGoalSites26, bt.Running)
 atWhenTiredNo:
 	if s.out&8 != 0 {
 		goto atSelectDetour39Failed
@@ -8239,8 +8281,8 @@ func (s *villagerState) tickVisitGoalSites36(r *btimpl.Run, w *world, i int, now
 		goto atTaskWalkSiteEnded
 	case villagerFromWhenFarNo34:
 		goto atWhenFarNo
-	case villagerFromSequenceWaitNap34:
-		goto atSequenceWaitNap34
+	case villagerFromSequenceTired34:
+		goto atSequenceTired34
 	case villagerFromWaitNap34:
 		goto atWaitNap
 	case villagerFromWhenTiredNo34:
@@ -8261,7 +8303,7 @@ func (s *villagerState) tickVisitGoalSites36(r *btimpl.Run, w *world, i int, now
 			goto atTaskWalkSite
 		}
 		if villagerWaitNap34 <= s.at && s.at <= villagerBeforeWake34 {
-			goto atSequenceWaitNap34
+			goto atSequenceTired34
 		}
 		if s.at == villagerWork34 {
 			goto atTaskWorkSite
@@ -8329,13 +8371,13 @@ atWhenFarNo:
 	s.out &^= 2
 atWhenTired:
 	// when(tired)
-	if !r.Asked(villagerSequenceWaitNap34, 0, w.tired(i)) {
+	if !r.Asked(villagerSequenceTired34, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
-atSequenceWaitNap34:
+atSequenceTired34:
 	// Sequence
 	if r.WindingDown && s.at == villagerBeforeWake34 {
-		goto atSequenceWaitNap34Running
+		goto atSequenceTired34Running
 	}
 	if s.at == villagerBeforeWake34 {
 		goto atActWakeSite
@@ -8346,21 +8388,21 @@ atSequenceWaitNap34:
 	}
 	if now < s.deadline.Get() {
 		s.at = villagerWaitNap34
-		r.CountUp(villagerWaitNap34, villagerSequenceWaitNap34, bt.Running)
+		r.CountUp(villagerWaitNap34, villagerSequenceTired34, bt.Running)
 		goto atSelectDetour40Running
 	}
 atWaitNap:
 	r.Count(villagerWaitNap34, bt.Success)
 	if r.WindingDown {
 		s.at = villagerBeforeWake34
-		goto atSequenceWaitNap34Running
+		goto atSequenceTired34Running
 	}
 atActWakeSite:
 	// act(wake(site))
 	w.wake(i, int(5)*sites+3)
 	return r.CountUp(villagerWake34, villagerVisitGoalSites36, bt.Success)
-atSequenceWaitNap34Running:
-	return r.CountUp(villagerSequenceWaitNap34, villagerVisitGoalSites36, bt.Running)
+atSequenceTired34Running:
+	return r.CountUp(villagerSequenceTired34, villagerVisitGoalSites36, bt.Running)
 atWhenTiredNo:
 	if s.out&8 != 0 {
 		goto atSelectDetour40Failed
@@ -8412,8 +8454,8 @@ func (s *villagerState) tickVisitGoalSites46(r *btimpl.Run, w *world, i int, now
 		goto atTaskWalkSiteEnded
 	case villagerFromWhenFarNo35:
 		goto atWhenFarNo
-	case villagerFromSequenceWaitNap35:
-		goto atSequenceWaitNap35
+	case villagerFromSequenceTired35:
+		goto atSequenceTired35
 	case villagerFromWaitNap35:
 		goto atWaitNap
 	case villagerFromWhenTiredNo35:
@@ -8434,7 +8476,7 @@ func (s *villagerState) tickVisitGoalSites46(r *btimpl.Run, w *world, i int, now
 			goto atTaskWalkSite
 		}
 		if villagerWaitNap35 <= s.at && s.at <= villagerBeforeWake35 {
-			goto atSequenceWaitNap35
+			goto atSequenceTired35
 		}
 		if s.at == villagerWork35 {
 			goto atTaskWorkSite
@@ -8502,13 +8544,13 @@ atWhenFarNo:
 	s.out &^= 2
 atWhenTired:
 	// when(tired)
-	if !r.Asked(villagerSequenceWaitNap35, 0, w.tired(i)) {
+	if !r.Asked(villagerSequenceTired35, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
-atSequenceWaitNap35:
+atSequenceTired35:
 	// Sequence
 	if r.WindingDown && s.at == villagerBeforeWake35 {
-		goto atSequenceWaitNap35Running
+		goto atSequenceTired35Running
 	}
 	if s.at == villagerBeforeWake35 {
 		goto atActWakeSite
@@ -8519,21 +8561,21 @@ atSequenceWaitNap35:
 	}
 	if now < s.deadline.Get() {
 		s.at = villagerWaitNap35
-		r.CountUp(villagerWaitNap35, villagerSequenceWaitNap35, bt.Running)
+		r.CountUp(villagerWaitNap35, villagerSequenceTired35, bt.Running)
 		goto atSelectDetour41Running
 	}
 atWaitNap:
 	r.Count(villagerWaitNap35, bt.Success)
 	if r.WindingDown {
 		s.at = villagerBeforeWake35
-		goto atSequenceWaitNap35Running
+		goto atSequenceTired35Running
 	}
 atActWakeSite:
 	// act(wake(site))
 	w.wake(i, int(5)*sites+4)
 	return r.CountUp(villagerWake35, villagerVisitGoalSites46, bt.Success)
-atSequenceWaitNap35Running:
-	return r.CountUp(villagerSequenceWaitNap35, villagerVisitGoalSites46, bt.Running)
+atSequenceTired35Running:
+	return r.CountUp(villagerSequenceTired35, villagerVisitGoalSites46, bt.Running)
 atWhenTiredNo:
 	if s.out&8 != 0 {
 		goto atSelectDetour41Failed
@@ -8585,8 +8627,8 @@ func (s *villagerState) tickVisitGoalSites56(r *btimpl.Run, w *world, i int, now
 		goto atTaskWalkSiteEnded
 	case villagerFromWhenFarNo36:
 		goto atWhenFarNo
-	case villagerFromSequenceWaitNap36:
-		goto atSequenceWaitNap36
+	case villagerFromSequenceTired36:
+		goto atSequenceTired36
 	case villagerFromWaitNap36:
 		goto atWaitNap
 	case villagerFromWhenTiredNo36:
@@ -8607,7 +8649,7 @@ func (s *villagerState) tickVisitGoalSites56(r *btimpl.Run, w *world, i int, now
 			goto atTaskWalkSite
 		}
 		if villagerWaitNap36 <= s.at && s.at <= villagerBeforeWake36 {
-			goto atSequenceWaitNap36
+			goto atSequenceTired36
 		}
 		if s.at == villagerWork36 {
 			goto atTaskWorkSite
@@ -8675,13 +8717,13 @@ atWhenFarNo:
 	s.out &^= 2
 atWhenTired:
 	// when(tired)
-	if !r.Asked(villagerSequenceWaitNap36, 0, w.tired(i)) {
+	if !r.Asked(villagerSequenceTired36, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
-atSequenceWaitNap36:
+atSequenceTired36:
 	// Sequence
 	if r.WindingDown && s.at == villagerBeforeWake36 {
-		goto atSequenceWaitNap36Running
+		goto atSequenceTired36Running
 	}
 	if s.at == villagerBeforeWake36 {
 		goto atActWakeSite
@@ -8692,21 +8734,21 @@ atSequenceWaitNap36:
 	}
 	if now < s.deadline.Get() {
 		s.at = villagerWaitNap36
-		r.CountUp(villagerWaitNap36, villagerSequenceWaitNap36, bt.Running)
+		r.CountUp(villagerWaitNap36, villagerSequenceTired36, bt.Running)
 		goto atSelectDetour42Running
 	}
 atWaitNap:
 	r.Count(villagerWaitNap36, bt.Success)
 	if r.WindingDown {
 		s.at = villagerBeforeWake36
-		goto atSequenceWaitNap36Running
+		goto atSequenceTired36Running
 	}
 atActWakeSite:
 	// act(wake(site))
 	w.wake(i, int(5)*sites+5)
 	return r.CountUp(villagerWake36, villagerVisitGoalSites56, bt.Success)
-atSequenceWaitNap36Running:
-	return r.CountUp(villagerSequenceWaitNap36, villagerVisitGoalSites56, bt.Running)
+atSequenceTired36Running:
+	return r.CountUp(villagerSequenceTired36, villagerVisitGoalSites56, bt.Running)
 atWhenTiredNo:
 	if s.out&8 != 0 {
 		goto atSelectDetour42Failed
@@ -8760,6 +8802,14 @@ func (s *villagerState) recheckSelectDetour36(r *btimpl.Run, w *world, i int, no
 	s.out2 &^= 16
 }
 
+// recheckSelectDetour2 lets out branches back in whose when no longer passes, below the running branch of Select.
+func (s *villagerState) recheckSelectDetour2(r *btimpl.Run, w *world, i int, now time.Duration) {
+	if s.out&2 == 0 || s.at != villagerDetour || r.Asked(villagerWalk, 0, w.far(i)) {
+		return
+	}
+	s.out &^= 2
+}
+
 // recheckSelectDetour3 lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *villagerState) recheckSelectDetour3(r *btimpl.Run, w *world, i int, now time.Duration) {
 	if s.out&2 == 0 || s.at != villagerDetour2 || r.Asked(villagerWalk2, 0, w.far(i)) {
@@ -8795,6 +8845,14 @@ func (s *villagerState) recheckSelectDetour6(r *btimpl.Run, w *world, i int, now
 // recheckSelectDetour7 lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *villagerState) recheckSelectDetour7(r *btimpl.Run, w *world, i int, now time.Duration) {
 	if s.out&2 == 0 || s.at != villagerDetour6 || r.Asked(villagerWalk6, 0, w.far(i)) {
+		return
+	}
+	s.out &^= 2
+}
+
+// recheckSelectDetour9 lets out branches back in whose when no longer passes, below the running branch of Select.
+func (s *villagerState) recheckSelectDetour9(r *btimpl.Run, w *world, i int, now time.Duration) {
+	if s.out&2 == 0 || s.at != villagerDetour7 || r.Asked(villagerWalk7, 0, w.far(i)) {
 		return
 	}
 	s.out &^= 2
@@ -8840,6 +8898,14 @@ func (s *villagerState) recheckSelectDetour14(r *btimpl.Run, w *world, i int, no
 	s.out &^= 2
 }
 
+// recheckSelectDetour16 lets out branches back in whose when no longer passes, below the running branch of Select.
+func (s *villagerState) recheckSelectDetour16(r *btimpl.Run, w *world, i int, now time.Duration) {
+	if s.out&2 == 0 || s.at != villagerDetour13 || r.Asked(villagerWalk13, 0, w.far(i)) {
+		return
+	}
+	s.out &^= 2
+}
+
 // recheckSelectDetour17 lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *villagerState) recheckSelectDetour17(r *btimpl.Run, w *world, i int, now time.Duration) {
 	if s.out&2 == 0 || s.at != villagerDetour14 || r.Asked(villagerWalk14, 0, w.far(i)) {
@@ -8875,6 +8941,14 @@ func (s *villagerState) recheckSelectDetour20(r *btimpl.Run, w *world, i int, no
 // recheckSelectDetour21 lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *villagerState) recheckSelectDetour21(r *btimpl.Run, w *world, i int, now time.Duration) {
 	if s.out&2 == 0 || s.at != villagerDetour18 || r.Asked(villagerWalk18, 0, w.far(i)) {
+		return
+	}
+	s.out &^= 2
+}
+
+// recheckSelectDetour23 lets out branches back in whose when no longer passes, below the running branch of Select.
+func (s *villagerState) recheckSelectDetour23(r *btimpl.Run, w *world, i int, now time.Duration) {
+	if s.out&2 == 0 || s.at != villagerDetour19 || r.Asked(villagerWalk19, 0, w.far(i)) {
 		return
 	}
 	s.out &^= 2
@@ -8920,6 +8994,14 @@ func (s *villagerState) recheckSelectDetour28(r *btimpl.Run, w *world, i int, no
 	s.out &^= 2
 }
 
+// recheckSelectDetour30 lets out branches back in whose when no longer passes, below the running branch of Select.
+func (s *villagerState) recheckSelectDetour30(r *btimpl.Run, w *world, i int, now time.Duration) {
+	if s.out&2 == 0 || s.at != villagerDetour25 || r.Asked(villagerWalk25, 0, w.far(i)) {
+		return
+	}
+	s.out &^= 2
+}
+
 // recheckSelectDetour31 lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *villagerState) recheckSelectDetour31(r *btimpl.Run, w *world, i int, now time.Duration) {
 	if s.out&2 == 0 || s.at != villagerDetour26 || r.Asked(villagerWalk26, 0, w.far(i)) {
@@ -8955,6 +9037,14 @@ func (s *villagerState) recheckSelectDetour34(r *btimpl.Run, w *world, i int, no
 // recheckSelectDetour35 lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *villagerState) recheckSelectDetour35(r *btimpl.Run, w *world, i int, now time.Duration) {
 	if s.out&2 == 0 || s.at != villagerDetour30 || r.Asked(villagerWalk30, 0, w.far(i)) {
+		return
+	}
+	s.out &^= 2
+}
+
+// recheckSelectDetour37 lets out branches back in whose when no longer passes, below the running branch of Select.
+func (s *villagerState) recheckSelectDetour37(r *btimpl.Run, w *world, i int, now time.Duration) {
+	if s.out&2 == 0 || s.at != villagerDetour31 || r.Asked(villagerWalk31, 0, w.far(i)) {
 		return
 	}
 	s.out &^= 2
@@ -9006,77 +9096,89 @@ func villagerResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	s := btimpl.StateAt[villagerState](c, i)
 	for {
 		switch from {
-		case villagerFromWhenKnowsGoalSitesYes, villagerFromWhenBlockedYes, villagerFromTaskDetourSiteEnded, villagerFromWhenBlockedNo, villagerFromWhenFarYes, villagerFromTaskWalkSiteEnded, villagerFromWhenFarNo, villagerFromSequenceWaitNap, villagerFromWaitNap, villagerFromWhenTiredNo, villagerFromTaskWorkSiteEnded, villagerFromWhenKnowsGoalSitesNo, villagerFromWhenKnowsGoalSitesYes2, villagerFromVisitGoalSites1Done, villagerFromWhenKnowsGoalSitesNo2, villagerFromWhenKnowsGoalSitesYes3, villagerFromVisitGoalSites2Done, villagerFromWhenKnowsGoalSitesNo3, villagerFromWhenKnowsGoalSitesYes4, villagerFromVisitGoalSites3Done, villagerFromWhenKnowsGoalSitesNo4, villagerFromWhenKnowsGoalSitesYes5, villagerFromVisitGoalSites4Done, villagerFromWhenKnowsGoalSitesNo5, villagerFromVisitGoalSites5Done:
+		case villagerFromWhenKnowsGoalSitesYes, villagerFromVisitGoalSites0Done, villagerFromWhenKnowsGoalSitesNo, villagerFromWhenKnowsGoalSitesYes2, villagerFromVisitGoalSites1Done, villagerFromWhenKnowsGoalSitesNo2, villagerFromWhenKnowsGoalSitesYes3, villagerFromVisitGoalSites2Done, villagerFromWhenKnowsGoalSitesNo3, villagerFromWhenKnowsGoalSitesYes4, villagerFromVisitGoalSites3Done, villagerFromWhenKnowsGoalSitesNo4, villagerFromWhenKnowsGoalSitesYes5, villagerFromVisitGoalSites4Done, villagerFromWhenKnowsGoalSitesNo5, villagerFromVisitGoalSites5Done:
 			status, from = s.tickPursue0(r, w, i, now, from, status), villagerFromPursue0Done
-		case villagerFromWhenKnowsGoalSitesYes6, villagerFromWhenBlockedYes2, villagerFromTaskDetourSiteEnded2, villagerFromWhenBlockedNo2, villagerFromWhenFarYes2, villagerFromTaskWalkSiteEnded2, villagerFromWhenFarNo2, villagerFromSequenceWaitNap7, villagerFromWaitNap2, villagerFromWhenTiredNo2, villagerFromTaskWorkSiteEnded2, villagerFromWhenKnowsGoalSitesNo6, villagerFromWhenKnowsGoalSitesYes7, villagerFromVisitGoalSites12Done, villagerFromWhenKnowsGoalSitesNo7, villagerFromWhenKnowsGoalSitesYes8, villagerFromVisitGoalSites22Done, villagerFromWhenKnowsGoalSitesNo8, villagerFromWhenKnowsGoalSitesYes9, villagerFromVisitGoalSites32Done, villagerFromWhenKnowsGoalSitesNo9, villagerFromWhenKnowsGoalSitesYes10, villagerFromVisitGoalSites42Done, villagerFromWhenKnowsGoalSitesNo10, villagerFromVisitGoalSites52Done:
+		case villagerFromWhenKnowsGoalSitesYes6, villagerFromVisitGoalSites02Done, villagerFromWhenKnowsGoalSitesNo6, villagerFromWhenKnowsGoalSitesYes7, villagerFromVisitGoalSites12Done, villagerFromWhenKnowsGoalSitesNo7, villagerFromWhenKnowsGoalSitesYes8, villagerFromVisitGoalSites22Done, villagerFromWhenKnowsGoalSitesNo8, villagerFromWhenKnowsGoalSitesYes9, villagerFromVisitGoalSites32Done, villagerFromWhenKnowsGoalSitesNo9, villagerFromWhenKnowsGoalSitesYes10, villagerFromVisitGoalSites42Done, villagerFromWhenKnowsGoalSitesNo10, villagerFromVisitGoalSites52Done:
 			status, from = s.tickPursue1(r, w, i, now, from, status), villagerFromPursue1Done
-		case villagerFromWhenKnowsGoalSitesYes11, villagerFromWhenBlockedYes3, villagerFromTaskDetourSiteEnded3, villagerFromWhenBlockedNo3, villagerFromWhenFarYes3, villagerFromTaskWalkSiteEnded3, villagerFromWhenFarNo3, villagerFromSequenceWaitNap13, villagerFromWaitNap3, villagerFromWhenTiredNo3, villagerFromTaskWorkSiteEnded3, villagerFromWhenKnowsGoalSitesNo11, villagerFromWhenKnowsGoalSitesYes12, villagerFromVisitGoalSites13Done, villagerFromWhenKnowsGoalSitesNo12, villagerFromWhenKnowsGoalSitesYes13, villagerFromVisitGoalSites23Done, villagerFromWhenKnowsGoalSitesNo13, villagerFromWhenKnowsGoalSitesYes14, villagerFromVisitGoalSites33Done, villagerFromWhenKnowsGoalSitesNo14, villagerFromWhenKnowsGoalSitesYes15, villagerFromVisitGoalSites43Done, villagerFromWhenKnowsGoalSitesNo15, villagerFromVisitGoalSites53Done:
+		case villagerFromWhenKnowsGoalSitesYes11, villagerFromVisitGoalSites03Done, villagerFromWhenKnowsGoalSitesNo11, villagerFromWhenKnowsGoalSitesYes12, villagerFromVisitGoalSites13Done, villagerFromWhenKnowsGoalSitesNo12, villagerFromWhenKnowsGoalSitesYes13, villagerFromVisitGoalSites23Done, villagerFromWhenKnowsGoalSitesNo13, villagerFromWhenKnowsGoalSitesYes14, villagerFromVisitGoalSites33Done, villagerFromWhenKnowsGoalSitesNo14, villagerFromWhenKnowsGoalSitesYes15, villagerFromVisitGoalSites43Done, villagerFromWhenKnowsGoalSitesNo15, villagerFromVisitGoalSites53Done:
 			status, from = s.tickPursue2(r, w, i, now, from, status), villagerFromPursue2Done
-		case villagerFromWhenKnowsGoalSitesYes16, villagerFromWhenBlockedYes4, villagerFromTaskDetourSiteEnded4, villagerFromWhenBlockedNo4, villagerFromWhenFarYes4, villagerFromTaskWalkSiteEnded4, villagerFromWhenFarNo4, villagerFromSequenceWaitNap19, villagerFromWaitNap4, villagerFromWhenTiredNo4, villagerFromTaskWorkSiteEnded4, villagerFromWhenKnowsGoalSitesNo16, villagerFromWhenKnowsGoalSitesYes17, villagerFromVisitGoalSites14Done, villagerFromWhenKnowsGoalSitesNo17, villagerFromWhenKnowsGoalSitesYes18, villagerFromVisitGoalSites24Done, villagerFromWhenKnowsGoalSitesNo18, villagerFromWhenKnowsGoalSitesYes19, villagerFromVisitGoalSites34Done, villagerFromWhenKnowsGoalSitesNo19, villagerFromWhenKnowsGoalSitesYes20, villagerFromVisitGoalSites44Done, villagerFromWhenKnowsGoalSitesNo20, villagerFromVisitGoalSites54Done:
+		case villagerFromWhenKnowsGoalSitesYes16, villagerFromVisitGoalSites04Done, villagerFromWhenKnowsGoalSitesNo16, villagerFromWhenKnowsGoalSitesYes17, villagerFromVisitGoalSites14Done, villagerFromWhenKnowsGoalSitesNo17, villagerFromWhenKnowsGoalSitesYes18, villagerFromVisitGoalSites24Done, villagerFromWhenKnowsGoalSitesNo18, villagerFromWhenKnowsGoalSitesYes19, villagerFromVisitGoalSites34Done, villagerFromWhenKnowsGoalSitesNo19, villagerFromWhenKnowsGoalSitesYes20, villagerFromVisitGoalSites44Done, villagerFromWhenKnowsGoalSitesNo20, villagerFromVisitGoalSites54Done:
 			status, from = s.tickPursue3(r, w, i, now, from, status), villagerFromPursue3Done
-		case villagerFromWhenKnowsGoalSitesYes21, villagerFromWhenBlockedYes5, villagerFromTaskDetourSiteEnded5, villagerFromWhenBlockedNo5, villagerFromWhenFarYes5, villagerFromTaskWalkSiteEnded5, villagerFromWhenFarNo5, villagerFromSequenceWaitNap25, villagerFromWaitNap5, villagerFromWhenTiredNo5, villagerFromTaskWorkSiteEnded5, villagerFromWhenKnowsGoalSitesNo21, villagerFromWhenKnowsGoalSitesYes22, villagerFromVisitGoalSites15Done, villagerFromWhenKnowsGoalSitesNo22, villagerFromWhenKnowsGoalSitesYes23, villagerFromVisitGoalSites25Done, villagerFromWhenKnowsGoalSitesNo23, villagerFromWhenKnowsGoalSitesYes24, villagerFromVisitGoalSites35Done, villagerFromWhenKnowsGoalSitesNo24, villagerFromWhenKnowsGoalSitesYes25, villagerFromVisitGoalSites45Done, villagerFromWhenKnowsGoalSitesNo25, villagerFromVisitGoalSites55Done:
+		case villagerFromWhenKnowsGoalSitesYes21, villagerFromVisitGoalSites05Done, villagerFromWhenKnowsGoalSitesNo21, villagerFromWhenKnowsGoalSitesYes22, villagerFromVisitGoalSites15Done, villagerFromWhenKnowsGoalSitesNo22, villagerFromWhenKnowsGoalSitesYes23, villagerFromVisitGoalSites25Done, villagerFromWhenKnowsGoalSitesNo23, villagerFromWhenKnowsGoalSitesYes24, villagerFromVisitGoalSites35Done, villagerFromWhenKnowsGoalSitesNo24, villagerFromWhenKnowsGoalSitesYes25, villagerFromVisitGoalSites45Done, villagerFromWhenKnowsGoalSitesNo25, villagerFromVisitGoalSites55Done:
 			status, from = s.tickPursue4(r, w, i, now, from, status), villagerFromPursue4Done
-		case villagerFromWhenKnowsGoalSitesYes26, villagerFromWhenBlockedYes6, villagerFromTaskDetourSiteEnded6, villagerFromWhenBlockedNo6, villagerFromWhenFarYes6, villagerFromTaskWalkSiteEnded6, villagerFromWhenFarNo6, villagerFromSequenceWaitNap31, villagerFromWaitNap6, villagerFromWhenTiredNo6, villagerFromTaskWorkSiteEnded6, villagerFromWhenKnowsGoalSitesNo26, villagerFromWhenKnowsGoalSitesYes27, villagerFromVisitGoalSites16Done, villagerFromWhenKnowsGoalSitesNo27, villagerFromWhenKnowsGoalSitesYes28, villagerFromVisitGoalSites26Done, villagerFromWhenKnowsGoalSitesNo28, villagerFromWhenKnowsGoalSitesYes29, villagerFromVisitGoalSites36Done, villagerFromWhenKnowsGoalSitesNo29, villagerFromWhenKnowsGoalSitesYes30, villagerFromVisitGoalSites46Done, villagerFromWhenKnowsGoalSitesNo30, villagerFromVisitGoalSites56Done:
+		case villagerFromWhenKnowsGoalSitesYes26, villagerFromVisitGoalSites06Done, villagerFromWhenKnowsGoalSitesNo26, villagerFromWhenKnowsGoalSitesYes27, villagerFromVisitGoalSites16Done, villagerFromWhenKnowsGoalSitesNo27, villagerFromWhenKnowsGoalSitesYes28, villagerFromVisitGoalSites26Done, villagerFromWhenKnowsGoalSitesNo28, villagerFromWhenKnowsGoalSitesYes29, villagerFromVisitGoalSites36Done, villagerFromWhenKnowsGoalSitesNo29, villagerFromWhenKnowsGoalSitesYes30, villagerFromVisitGoalSites46Done, villagerFromWhenKnowsGoalSitesNo30, villagerFromVisitGoalSites56Done:
 			status, from = s.tickPursue5(r, w, i, now, from, status), villagerFromPursue5Done
-		case villagerFromWhenBlockedYes7, villagerFromTaskDetourSiteEnded7, villagerFromWhenBlockedNo7, villagerFromWhenFarYes7, villagerFromTaskWalkSiteEnded7, villagerFromWhenFarNo7, villagerFromSequenceWaitNap2, villagerFromWaitNap7, villagerFromWhenTiredNo7, villagerFromTaskWorkSiteEnded7:
+		case villagerFromWhenBlockedYes, villagerFromTaskDetourSiteEnded, villagerFromWhenBlockedNo, villagerFromWhenFarYes, villagerFromTaskWalkSiteEnded, villagerFromWhenFarNo, villagerFromSequenceTired, villagerFromWaitNap, villagerFromWhenTiredNo, villagerFromTaskWorkSiteEnded:
+			status, from = s.tickVisitGoalSites0(r, w, i, now, from, status), villagerFromVisitGoalSites0Done
+		case villagerFromWhenBlockedYes2, villagerFromTaskDetourSiteEnded2, villagerFromWhenBlockedNo2, villagerFromWhenFarYes2, villagerFromTaskWalkSiteEnded2, villagerFromWhenFarNo2, villagerFromSequenceTired2, villagerFromWaitNap2, villagerFromWhenTiredNo2, villagerFromTaskWorkSiteEnded2:
 			status, from = s.tickVisitGoalSites1(r, w, i, now, from, status), villagerFromVisitGoalSites1Done
-		case villagerFromWhenBlockedYes8, villagerFromTaskDetourSiteEnded8, villagerFromWhenBlockedNo8, villagerFromWhenFarYes8, villagerFromTaskWalkSiteEnded8, villagerFromWhenFarNo8, villagerFromSequenceWaitNap3, villagerFromWaitNap8, villagerFromWhenTiredNo8, villagerFromTaskWorkSiteEnded8:
+		case villagerFromWhenBlockedYes3, villagerFromTaskDetourSiteEnded3, villagerFromWhenBlockedNo3, villagerFromWhenFarYes3, villagerFromTaskWalkSiteEnded3, villagerFromWhenFarNo3, villagerFromSequenceTired3, villagerFromWaitNap3, villagerFromWhenTiredNo3, villagerFromTaskWorkSiteEnded3:
 			status, from = s.tickVisitGoalSites2(r, w, i, now, from, status), villagerFromVisitGoalSites2Done
-		case villagerFromWhenBlockedYes9, villagerFromTaskDetourSiteEnded9, villagerFromWhenBlockedNo9, villagerFromWhenFarYes9, villagerFromTaskWalkSiteEnded9, villagerFromWhenFarNo9, villagerFromSequenceWaitNap4, villagerFromWaitNap9, villagerFromWhenTiredNo9, villagerFromTaskWorkSiteEnded9:
+		case villagerFromWhenBlockedYes4, villagerFromTaskDetourSiteEnded4, villagerFromWhenBlockedNo4, villagerFromWhenFarYes4, villagerFromTaskWalkSiteEnded4, villagerFromWhenFarNo4, villagerFromSequenceTired4, villagerFromWaitNap4, villagerFromWhenTiredNo4, villagerFromTaskWorkSiteEnded4:
 			status, from = s.tickVisitGoalSites3(r, w, i, now, from, status), villagerFromVisitGoalSites3Done
-		case villagerFromWhenBlockedYes10, villagerFromTaskDetourSiteEnded10, villagerFromWhenBlockedNo10, villagerFromWhenFarYes10, villagerFromTaskWalkSiteEnded10, villagerFromWhenFarNo10, villagerFromSequenceWaitNap5, villagerFromWaitNap10, villagerFromWhenTiredNo10, villagerFromTaskWorkSiteEnded10:
+		case villagerFromWhenBlockedYes5, villagerFromTaskDetourSiteEnded5, villagerFromWhenBlockedNo5, villagerFromWhenFarYes5, villagerFromTaskWalkSiteEnded5, villagerFromWhenFarNo5, villagerFromSequenceTired5, villagerFromWaitNap5, villagerFromWhenTiredNo5, villagerFromTaskWorkSiteEnded5:
 			status, from = s.tickVisitGoalSites4(r, w, i, now, from, status), villagerFromVisitGoalSites4Done
-		case villagerFromWhenBlockedYes11, villagerFromTaskDetourSiteEnded11, villagerFromWhenBlockedNo11, villagerFromWhenFarYes11, villagerFromTaskWalkSiteEnded11, villagerFromWhenFarNo11, villagerFromSequenceWaitNap6, villagerFromWaitNap11, villagerFromWhenTiredNo11, villagerFromTaskWorkSiteEnded11:
+		case villagerFromWhenBlockedYes6, villagerFromTaskDetourSiteEnded6, villagerFromWhenBlockedNo6, villagerFromWhenFarYes6, villagerFromTaskWalkSiteEnded6, villagerFromWhenFarNo6, villagerFromSequenceTired6, villagerFromWaitNap6, villagerFromWhenTiredNo6, villagerFromTaskWorkSiteEnded6:
 			status, from = s.tickVisitGoalSites5(r, w, i, now, from, status), villagerFromVisitGoalSites5Done
-		case villagerFromWhenBlockedYes12, villagerFromTaskDetourSiteEnded12, villagerFromWhenBlockedNo12, villagerFromWhenFarYes12, villagerFromTaskWalkSiteEnded12, villagerFromWhenFarNo12, villagerFromSequenceWaitNap8, villagerFromWaitNap12, villagerFromWhenTiredNo12, villagerFromTaskWorkSiteEnded12:
+		case villagerFromWhenBlockedYes7, villagerFromTaskDetourSiteEnded7, villagerFromWhenBlockedNo7, villagerFromWhenFarYes7, villagerFromTaskWalkSiteEnded7, villagerFromWhenFarNo7, villagerFromSequenceTired7, villagerFromWaitNap7, villagerFromWhenTiredNo7, villagerFromTaskWorkSiteEnded7:
+			status, from = s.tickVisitGoalSites02(r, w, i, now, from, status), villagerFromVisitGoalSites02Done
+		case villagerFromWhenBlockedYes8, villagerFromTaskDetourSiteEnded8, villagerFromWhenBlockedNo8, villagerFromWhenFarYes8, villagerFromTaskWalkSiteEnded8, villagerFromWhenFarNo8, villagerFromSequenceTired8, villagerFromWaitNap8, villagerFromWhenTiredNo8, villagerFromTaskWorkSiteEnded8:
 			status, from = s.tickVisitGoalSites12(r, w, i, now, from, status), villagerFromVisitGoalSites12Done
-		case villagerFromWhenBlockedYes13, villagerFromTaskDetourSiteEnded13, villagerFromWhenBlockedNo13, villagerFromWhenFarYes13, villagerFromTaskWalkSiteEnded13, villagerFromWhenFarNo13, villagerFromSequenceWaitNap9, villagerFromWaitNap13, villagerFromWhenTiredNo13, villagerFromTaskWorkSiteEnded13:
+		case villagerFromWhenBlockedYes9, villagerFromTaskDetourSiteEnded9, villagerFromWhenBlockedNo9, villagerFromWhenFarYes9, villagerFromTaskWalkSiteEnded9, villagerFromWhenFarNo9, villagerFromSequenceTired9, villagerFromWaitNap9, villagerFromWhenTiredNo9, villagerFromTaskWorkSiteEnded9:
 			status, from = s.tickVisitGoalSites22(r, w, i, now, from, status), villagerFromVisitGoalSites22Done
-		case villagerFromWhenBlockedYes14, villagerFromTaskDetourSiteEnded14, villagerFromWhenBlockedNo14, villagerFromWhenFarYes14, villagerFromTaskWalkSiteEnded14, villagerFromWhenFarNo14, villagerFromSequenceWaitNap10, villagerFromWaitNap14, villagerFromWhenTiredNo14, villagerFromTaskWorkSiteEnded14:
+		case villagerFromWhenBlockedYes10, villagerFromTaskDetourSiteEnded10, villagerFromWhenBlockedNo10, villagerFromWhenFarYes10, villagerFromTaskWalkSiteEnded10, villagerFromWhenFarNo10, villagerFromSequenceTired10, villagerFromWaitNap10, villagerFromWhenTiredNo10, villagerFromTaskWorkSiteEnded10:
 			status, from = s.tickVisitGoalSites32(r, w, i, now, from, status), villagerFromVisitGoalSites32Done
-		case villagerFromWhenBlockedYes15, villagerFromTaskDetourSiteEnded15, villagerFromWhenBlockedNo15, villagerFromWhenFarYes15, villagerFromTaskWalkSiteEnded15, villagerFromWhenFarNo15, villagerFromSequenceWaitNap11, villagerFromWaitNap15, villagerFromWhenTiredNo15, villagerFromTaskWorkSiteEnded15:
+		case villagerFromWhenBlockedYes11, villagerFromTaskDetourSiteEnded11, villagerFromWhenBlockedNo11, villagerFromWhenFarYes11, villagerFromTaskWalkSiteEnded11, villagerFromWhenFarNo11, villagerFromSequenceTired11, villagerFromWaitNap11, villagerFromWhenTiredNo11, villagerFromTaskWorkSiteEnded11:
 			status, from = s.tickVisitGoalSites42(r, w, i, now, from, status), villagerFromVisitGoalSites42Done
-		case villagerFromWhenBlockedYes16, villagerFromTaskDetourSiteEnded16, villagerFromWhenBlockedNo16, villagerFromWhenFarYes16, villagerFromTaskWalkSiteEnded16, villagerFromWhenFarNo16, villagerFromSequenceWaitNap12, villagerFromWaitNap16, villagerFromWhenTiredNo16, villagerFromTaskWorkSiteEnded16:
+		case villagerFromWhenBlockedYes12, villagerFromTaskDetourSiteEnded12, villagerFromWhenBlockedNo12, villagerFromWhenFarYes12, villagerFromTaskWalkSiteEnded12, villagerFromWhenFarNo12, villagerFromSequenceTired12, villagerFromWaitNap12, villagerFromWhenTiredNo12, villagerFromTaskWorkSiteEnded12:
 			status, from = s.tickVisitGoalSites52(r, w, i, now, from, status), villagerFromVisitGoalSites52Done
-		case villagerFromWhenBlockedYes17, villagerFromTaskDetourSiteEnded17, villagerFromWhenBlockedNo17, villagerFromWhenFarYes17, villagerFromTaskWalkSiteEnded17, villagerFromWhenFarNo17, villagerFromSequenceWaitNap14, villagerFromWaitNap17, villagerFromWhenTiredNo17, villagerFromTaskWorkSiteEnded17:
+		case villagerFromWhenBlockedYes13, villagerFromTaskDetourSiteEnded13, villagerFromWhenBlockedNo13, villagerFromWhenFarYes13, villagerFromTaskWalkSiteEnded13, villagerFromWhenFarNo13, villagerFromSequenceTired13, villagerFromWaitNap13, villagerFromWhenTiredNo13, villagerFromTaskWorkSiteEnded13:
+			status, from = s.tickVisitGoalSites03(r, w, i, now, from, status), villagerFromVisitGoalSites03Done
+		case villagerFromWhenBlockedYes14, villagerFromTaskDetourSiteEnded14, villagerFromWhenBlockedNo14, villagerFromWhenFarYes14, villagerFromTaskWalkSiteEnded14, villagerFromWhenFarNo14, villagerFromSequenceTired14, villagerFromWaitNap14, villagerFromWhenTiredNo14, villagerFromTaskWorkSiteEnded14:
 			status, from = s.tickVisitGoalSites13(r, w, i, now, from, status), villagerFromVisitGoalSites13Done
-		case villagerFromWhenBlockedYes18, villagerFromTaskDetourSiteEnded18, villagerFromWhenBlockedNo18, villagerFromWhenFarYes18, villagerFromTaskWalkSiteEnded18, villagerFromWhenFarNo18, villagerFromSequenceWaitNap15, villagerFromWaitNap18, villagerFromWhenTiredNo18, villagerFromTaskWorkSiteEnded18:
+		case villagerFromWhenBlockedYes15, villagerFromTaskDetourSiteEnded15, villagerFromWhenBlockedNo15, villagerFromWhenFarYes15, villagerFromTaskWalkSiteEnded15, villagerFromWhenFarNo15, villagerFromSequenceTired15, villagerFromWaitNap15, villagerFromWhenTiredNo15, villagerFromTaskWorkSiteEnded15:
 			status, from = s.tickVisitGoalSites23(r, w, i, now, from, status), villagerFromVisitGoalSites23Done
-		case villagerFromWhenBlockedYes19, villagerFromTaskDetourSiteEnded19, villagerFromWhenBlockedNo19, villagerFromWhenFarYes19, villagerFromTaskWalkSiteEnded19, villagerFromWhenFarNo19, villagerFromSequenceWaitNap16, villagerFromWaitNap19, villagerFromWhenTiredNo19, villagerFromTaskWorkSiteEnded19:
+		case villagerFromWhenBlockedYes16, villagerFromTaskDetourSiteEnded16, villagerFromWhenBlockedNo16, villagerFromWhenFarYes16, villagerFromTaskWalkSiteEnded16, villagerFromWhenFarNo16, villagerFromSequenceTired16, villagerFromWaitNap16, villagerFromWhenTiredNo16, villagerFromTaskWorkSiteEnded16:
 			status, from = s.tickVisitGoalSites33(r, w, i, now, from, status), villagerFromVisitGoalSites33Done
-		case villagerFromWhenBlockedYes20, villagerFromTaskDetourSiteEnded20, villagerFromWhenBlockedNo20, villagerFromWhenFarYes20, villagerFromTaskWalkSiteEnded20, villagerFromWhenFarNo20, villagerFromSequenceWaitNap17, villagerFromWaitNap20, villagerFromWhenTiredNo20, villagerFromTaskWorkSiteEnded20:
+		case villagerFromWhenBlockedYes17, villagerFromTaskDetourSiteEnded17, villagerFromWhenBlockedNo17, villagerFromWhenFarYes17, villagerFromTaskWalkSiteEnded17, villagerFromWhenFarNo17, villagerFromSequenceTired17, villagerFromWaitNap17, villagerFromWhenTiredNo17, villagerFromTaskWorkSiteEnded17:
 			status, from = s.tickVisitGoalSites43(r, w, i, now, from, status), villagerFromVisitGoalSites43Done
-		case villagerFromWhenBlockedYes21, villagerFromTaskDetourSiteEnded21, villagerFromWhenBlockedNo21, villagerFromWhenFarYes21, villagerFromTaskWalkSiteEnded21, villagerFromWhenFarNo21, villagerFromSequenceWaitNap18, villagerFromWaitNap21, villagerFromWhenTiredNo21, villagerFromTaskWorkSiteEnded21:
+		case villagerFromWhenBlockedYes18, villagerFromTaskDetourSiteEnded18, villagerFromWhenBlockedNo18, villagerFromWhenFarYes18, villagerFromTaskWalkSiteEnded18, villagerFromWhenFarNo18, villagerFromSequenceTired18, villagerFromWaitNap18, villagerFromWhenTiredNo18, villagerFromTaskWorkSiteEnded18:
 			status, from = s.tickVisitGoalSites53(r, w, i, now, from, status), villagerFromVisitGoalSites53Done
-		case villagerFromWhenBlockedYes22, villagerFromTaskDetourSiteEnded22, villagerFromWhenBlockedNo22, villagerFromWhenFarYes22, villagerFromTaskWalkSiteEnded22, villagerFromWhenFarNo22, villagerFromSequenceWaitNap20, villagerFromWaitNap22, villagerFromWhenTiredNo22, villagerFromTaskWorkSiteEnded22:
+		case villagerFromWhenBlockedYes19, villagerFromTaskDetourSiteEnded19, villagerFromWhenBlockedNo19, villagerFromWhenFarYes19, villagerFromTaskWalkSiteEnded19, villagerFromWhenFarNo19, villagerFromSequenceTired19, villagerFromWaitNap19, villagerFromWhenTiredNo19, villagerFromTaskWorkSiteEnded19:
+			status, from = s.tickVisitGoalSites04(r, w, i, now, from, status), villagerFromVisitGoalSites04Done
+		case villagerFromWhenBlockedYes20, villagerFromTaskDetourSiteEnded20, villagerFromWhenBlockedNo20, villagerFromWhenFarYes20, villagerFromTaskWalkSiteEnded20, villagerFromWhenFarNo20, villagerFromSequenceTired20, villagerFromWaitNap20, villagerFromWhenTiredNo20, villagerFromTaskWorkSiteEnded20:
 			status, from = s.tickVisitGoalSites14(r, w, i, now, from, status), villagerFromVisitGoalSites14Done
-		case villagerFromWhenBlockedYes23, villagerFromTaskDetourSiteEnded23, villagerFromWhenBlockedNo23, villagerFromWhenFarYes23, villagerFromTaskWalkSiteEnded23, villagerFromWhenFarNo23, villagerFromSequenceWaitNap21, villagerFromWaitNap23, villagerFromWhenTiredNo23, villagerFromTaskWorkSiteEnded23:
+		case villagerFromWhenBlockedYes21, villagerFromTaskDetourSiteEnded21, villagerFromWhenBlockedNo21, villagerFromWhenFarYes21, villagerFromTaskWalkSiteEnded21, villagerFromWhenFarNo21, villagerFromSequenceTired21, villagerFromWaitNap21, villagerFromWhenTiredNo21, villagerFromTaskWorkSiteEnded21:
 			status, from = s.tickVisitGoalSites24(r, w, i, now, from, status), villagerFromVisitGoalSites24Done
-		case villagerFromWhenBlockedYes24, villagerFromTaskDetourSiteEnded24, villagerFromWhenBlockedNo24, villagerFromWhenFarYes24, villagerFromTaskWalkSiteEnded24, villagerFromWhenFarNo24, villagerFromSequenceWaitNap22, villagerFromWaitNap24, villagerFromWhenTiredNo24, villagerFromTaskWorkSiteEnded24:
+		case villagerFromWhenBlockedYes22, villagerFromTaskDetourSiteEnded22, villagerFromWhenBlockedNo22, villagerFromWhenFarYes22, villagerFromTaskWalkSiteEnded22, villagerFromWhenFarNo22, villagerFromSequenceTired22, villagerFromWaitNap22, villagerFromWhenTiredNo22, villagerFromTaskWorkSiteEnded22:
 			status, from = s.tickVisitGoalSites34(r, w, i, now, from, status), villagerFromVisitGoalSites34Done
-		case villagerFromWhenBlockedYes25, villagerFromTaskDetourSiteEnded25, villagerFromWhenBlockedNo25, villagerFromWhenFarYes25, villagerFromTaskWalkSiteEnded25, villagerFromWhenFarNo25, villagerFromSequenceWaitNap23, villagerFromWaitNap25, villagerFromWhenTiredNo25, villagerFromTaskWorkSiteEnded25:
+		case villagerFromWhenBlockedYes23, villagerFromTaskDetourSiteEnded23, villagerFromWhenBlockedNo23, villagerFromWhenFarYes23, villagerFromTaskWalkSiteEnded23, villagerFromWhenFarNo23, villagerFromSequenceTired23, villagerFromWaitNap23, villagerFromWhenTiredNo23, villagerFromTaskWorkSiteEnded23:
 			status, from = s.tickVisitGoalSites44(r, w, i, now, from, status), villagerFromVisitGoalSites44Done
-		case villagerFromWhenBlockedYes26, villagerFromTaskDetourSiteEnded26, villagerFromWhenBlockedNo26, villagerFromWhenFarYes26, villagerFromTaskWalkSiteEnded26, villagerFromWhenFarNo26, villagerFromSequenceWaitNap24, villagerFromWaitNap26, villagerFromWhenTiredNo26, villagerFromTaskWorkSiteEnded26:
+		case villagerFromWhenBlockedYes24, villagerFromTaskDetourSiteEnded24, villagerFromWhenBlockedNo24, villagerFromWhenFarYes24, villagerFromTaskWalkSiteEnded24, villagerFromWhenFarNo24, villagerFromSequenceTired24, villagerFromWaitNap24, villagerFromWhenTiredNo24, villagerFromTaskWorkSiteEnded24:
 			status, from = s.tickVisitGoalSites54(r, w, i, now, from, status), villagerFromVisitGoalSites54Done
-		case villagerFromWhenBlockedYes27, villagerFromTaskDetourSiteEnded27, villagerFromWhenBlockedNo27, villagerFromWhenFarYes27, villagerFromTaskWalkSiteEnded27, villagerFromWhenFarNo27, villagerFromSequenceWaitNap26, villagerFromWaitNap27, villagerFromWhenTiredNo27, villagerFromTaskWorkSiteEnded27:
+		case villagerFromWhenBlockedYes25, villagerFromTaskDetourSiteEnded25, villagerFromWhenBlockedNo25, villagerFromWhenFarYes25, villagerFromTaskWalkSiteEnded25, villagerFromWhenFarNo25, villagerFromSequenceTired25, villagerFromWaitNap25, villagerFromWhenTiredNo25, villagerFromTaskWorkSiteEnded25:
+			status, from = s.tickVisitGoalSites05(r, w, i, now, from, status), villagerFromVisitGoalSites05Done
+		case villagerFromWhenBlockedYes26, villagerFromTaskDetourSiteEnded26, villagerFromWhenBlockedNo26, villagerFromWhenFarYes26, villagerFromTaskWalkSiteEnded26, villagerFromWhenFarNo26, villagerFromSequenceTired26, villagerFromWaitNap26, villagerFromWhenTiredNo26, villagerFromTaskWorkSiteEnded26:
 			status, from = s.tickVisitGoalSites15(r, w, i, now, from, status), villagerFromVisitGoalSites15Done
-		case villagerFromWhenBlockedYes28, villagerFromTaskDetourSiteEnded28, villagerFromWhenBlockedNo28, villagerFromWhenFarYes28, villagerFromTaskWalkSiteEnded28, villagerFromWhenFarNo28, villagerFromSequenceWaitNap27, villagerFromWaitNap28, villagerFromWhenTiredNo28, villagerFromTaskWorkSiteEnded28:
+		case villagerFromWhenBlockedYes27, villagerFromTaskDetourSiteEnded27, villagerFromWhenBlockedNo27, villagerFromWhenFarYes27, villagerFromTaskWalkSiteEnded27, villagerFromWhenFarNo27, villagerFromSequenceTired27, villagerFromWaitNap27, villagerFromWhenTiredNo27, villagerFromTaskWorkSiteEnded27:
 			status, from = s.tickVisitGoalSites25(r, w, i, now, from, status), villagerFromVisitGoalSites25Done
-		case villagerFromWhenBlockedYes29, villagerFromTaskDetourSiteEnded29, villagerFromWhenBlockedNo29, villagerFromWhenFarYes29, villagerFromTaskWalkSiteEnded29, villagerFromWhenFarNo29, villagerFromSequenceWaitNap28, villagerFromWaitNap29, villagerFromWhenTiredNo29, villagerFromTaskWorkSiteEnded29:
+		case villagerFromWhenBlockedYes28, villagerFromTaskDetourSiteEnded28, villagerFromWhenBlockedNo28, villagerFromWhenFarYes28, villagerFromTaskWalkSiteEnded28, villagerFromWhenFarNo28, villagerFromSequenceTired28, villagerFromWaitNap28, villagerFromWhenTiredNo28, villagerFromTaskWorkSiteEnded28:
 			status, from = s.tickVisitGoalSites35(r, w, i, now, from, status), villagerFromVisitGoalSites35Done
-		case villagerFromWhenBlockedYes30, villagerFromTaskDetourSiteEnded30, villagerFromWhenBlockedNo30, villagerFromWhenFarYes30, villagerFromTaskWalkSiteEnded30, villagerFromWhenFarNo30, villagerFromSequenceWaitNap29, villagerFromWaitNap30, villagerFromWhenTiredNo30, villagerFromTaskWorkSiteEnded30:
+		case villagerFromWhenBlockedYes29, villagerFromTaskDetourSiteEnded29, villagerFromWhenBlockedNo29, villagerFromWhenFarYes29, villagerFromTaskWalkSiteEnded29, villagerFromWhenFarNo29, villagerFromSequenceTired29, villagerFromWaitNap29, villagerFromWhenTiredNo29, villagerFromTaskWorkSiteEnded29:
 			status, from = s.tickVisitGoalSites45(r, w, i, now, from, status), villagerFromVisitGoalSites45Done
-		case villagerFromWhenBlockedYes31, villagerFromTaskDetourSiteEnded31, villagerFromWhenBlockedNo31, villagerFromWhenFarYes31, villagerFromTaskWalkSiteEnded31, villagerFromWhenFarNo31, villagerFromSequenceWaitNap30, villagerFromWaitNap31, villagerFromWhenTiredNo31, villagerFromTaskWorkSiteEnded31:
+		case villagerFromWhenBlockedYes30, villagerFromTaskDetourSiteEnded30, villagerFromWhenBlockedNo30, villagerFromWhenFarYes30, villagerFromTaskWalkSiteEnded30, villagerFromWhenFarNo30, villagerFromSequenceTired30, villagerFromWaitNap30, villagerFromWhenTiredNo30, villagerFromTaskWorkSiteEnded30:
 			status, from = s.tickVisitGoalSites55(r, w, i, now, from, status), villagerFromVisitGoalSites55Done
-		case villagerFromWhenBlockedYes32, villagerFromTaskDetourSiteEnded32, villagerFromWhenBlockedNo32, villagerFromWhenFarYes32, villagerFromTaskWalkSiteEnded32, villagerFromWhenFarNo32, villagerFromSequenceWaitNap32, villagerFromWaitNap32, villagerFromWhenTiredNo32, villagerFromTaskWorkSiteEnded32:
+		case villagerFromWhenBlockedYes31, villagerFromTaskDetourSiteEnded31, villagerFromWhenBlockedNo31, villagerFromWhenFarYes31, villagerFromTaskWalkSiteEnded31, villagerFromWhenFarNo31, villagerFromSequenceTired31, villagerFromWaitNap31, villagerFromWhenTiredNo31, villagerFromTaskWorkSiteEnded31:
+			status, from = s.tickVisitGoalSites06(r, w, i, now, from, status), villagerFromVisitGoalSites06Done
+		case villagerFromWhenBlockedYes32, villagerFromTaskDetourSiteEnded32, villagerFromWhenBlockedNo32, villagerFromWhenFarYes32, villagerFromTaskWalkSiteEnded32, villagerFromWhenFarNo32, villagerFromSequenceTired32, villagerFromWaitNap32, villagerFromWhenTiredNo32, villagerFromTaskWorkSiteEnded32:
 			status, from = s.tickVisitGoalSites16(r, w, i, now, from, status), villagerFromVisitGoalSites16Done
-		case villagerFromWhenBlockedYes33, villagerFromTaskDetourSiteEnded33, villagerFromWhenBlockedNo33, villagerFromWhenFarYes33, villagerFromTaskWalkSiteEnded33, villagerFromWhenFarNo33, villagerFromSequenceWaitNap33, villagerFromWaitNap33, villagerFromWhenTiredNo33, villagerFromTaskWorkSiteEnded33:
+		case villagerFromWhenBlockedYes33, villagerFromTaskDetourSiteEnded33, villagerFromWhenBlockedNo33, villagerFromWhenFarYes33, villagerFromTaskWalkSiteEnded33, villagerFromWhenFarNo33, villagerFromSequenceTired33, villagerFromWaitNap33, villagerFromWhenTiredNo33, villagerFromTaskWorkSiteEnded33:
 			status, from = s.tickVisitGoalSites26(r, w, i, now, from, status), villagerFromVisitGoalSites26Done
-		case villagerFromWhenBlockedYes34, villagerFromTaskDetourSiteEnded34, villagerFromWhenBlockedNo34, villagerFromWhenFarYes34, villagerFromTaskWalkSiteEnded34, villagerFromWhenFarNo34, villagerFromSequenceWaitNap34, villagerFromWaitNap34, villagerFromWhenTiredNo34, villagerFromTaskWorkSiteEnded34:
+		case villagerFromWhenBlockedYes34, villagerFromTaskDetourSiteEnded34, villagerFromWhenBlockedNo34, villagerFromWhenFarYes34, villagerFromTaskWalkSiteEnded34, villagerFromWhenFarNo34, villagerFromSequenceTired34, villagerFromWaitNap34, villagerFromWhenTiredNo34, villagerFromTaskWorkSiteEnded34:
 			status, from = s.tickVisitGoalSites36(r, w, i, now, from, status), villagerFromVisitGoalSites36Done
-		case villagerFromWhenBlockedYes35, villagerFromTaskDetourSiteEnded35, villagerFromWhenBlockedNo35, villagerFromWhenFarYes35, villagerFromTaskWalkSiteEnded35, villagerFromWhenFarNo35, villagerFromSequenceWaitNap35, villagerFromWaitNap35, villagerFromWhenTiredNo35, villagerFromTaskWorkSiteEnded35:
+		case villagerFromWhenBlockedYes35, villagerFromTaskDetourSiteEnded35, villagerFromWhenBlockedNo35, villagerFromWhenFarYes35, villagerFromTaskWalkSiteEnded35, villagerFromWhenFarNo35, villagerFromSequenceTired35, villagerFromWaitNap35, villagerFromWhenTiredNo35, villagerFromTaskWorkSiteEnded35:
 			status, from = s.tickVisitGoalSites46(r, w, i, now, from, status), villagerFromVisitGoalSites46Done
-		case villagerFromWhenBlockedYes36, villagerFromTaskDetourSiteEnded36, villagerFromWhenBlockedNo36, villagerFromWhenFarYes36, villagerFromTaskWalkSiteEnded36, villagerFromWhenFarNo36, villagerFromSequenceWaitNap36, villagerFromWaitNap36, villagerFromWhenTiredNo36, villagerFromTaskWorkSiteEnded36:
+		case villagerFromWhenBlockedYes36, villagerFromTaskDetourSiteEnded36, villagerFromWhenBlockedNo36, villagerFromWhenFarYes36, villagerFromTaskWalkSiteEnded36, villagerFromWhenFarNo36, villagerFromSequenceTired36, villagerFromWaitNap36, villagerFromWhenTiredNo36, villagerFromTaskWorkSiteEnded36:
 			status, from = s.tickVisitGoalSites56(r, w, i, now, from, status), villagerFromVisitGoalSites56Done
 		default:
 			c.Done(i, s.tick(r, w, i, now, from, status))
@@ -9157,7 +9259,7 @@ func villagerAtWork(c *btimpl.Chunk) {
 		} else if w.far(i) {
 			villagerResume(c, i, villagerFromWhenFarYes, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromSequenceWaitNap, 0)
+			villagerResume(c, i, villagerFromSequenceTired, 0)
 		} else if status := w.work(i, int(0)*sites+0); status != bt.Running {
 			villagerResume(c, i, villagerFromTaskWorkSiteEnded, status)
 		}
@@ -9176,9 +9278,9 @@ func villagerAtDetour2(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(0)*sites+1) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo2, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo7, 0)
+			villagerResume(c, i, villagerFromWhenBlockedNo2, 0)
 		} else if status := w.detour(i, int(0)*sites+1); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded7, status)
+			villagerResume(c, i, villagerFromTaskDetourSiteEnded2, status)
 		}
 	}
 }
@@ -9195,11 +9297,11 @@ func villagerAtWalk2(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(0)*sites+1) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo2, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes7, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes2, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo7, 0)
+			villagerResume(c, i, villagerFromWhenFarNo2, 0)
 		} else if status := w.walk(i, int(0)*sites+1); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded7, status)
+			villagerResume(c, i, villagerFromTaskWalkSiteEnded2, status)
 		}
 	}
 }
@@ -9217,13 +9319,13 @@ func villagerAtWaitNap2(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(0)*sites+1) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo2, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes7, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes2, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes7, 0)
+			villagerResume(c, i, villagerFromWhenFarYes2, 0)
 		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo7, 0)
+			villagerResume(c, i, villagerFromWhenTiredNo2, 0)
 		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap7, 0)
+			villagerResume(c, i, villagerFromWaitNap2, 0)
 		}
 	}
 }
@@ -9240,13 +9342,13 @@ func villagerAtWork2(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(0)*sites+1) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo2, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes7, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes2, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes7, 0)
+			villagerResume(c, i, villagerFromWhenFarYes2, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromSequenceWaitNap2, 0)
+			villagerResume(c, i, villagerFromSequenceTired2, 0)
 		} else if status := w.work(i, int(0)*sites+1); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded7, status)
+			villagerResume(c, i, villagerFromTaskWorkSiteEnded2, status)
 		}
 	}
 }
@@ -9265,9 +9367,9 @@ func villagerAtDetour3(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(0)*sites+2) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo3, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo8, 0)
+			villagerResume(c, i, villagerFromWhenBlockedNo3, 0)
 		} else if status := w.detour(i, int(0)*sites+2); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded8, status)
+			villagerResume(c, i, villagerFromTaskDetourSiteEnded3, status)
 		}
 	}
 }
@@ -9286,11 +9388,11 @@ func villagerAtWalk3(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(0)*sites+2) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo3, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes8, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes3, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo8, 0)
+			villagerResume(c, i, villagerFromWhenFarNo3, 0)
 		} else if status := w.walk(i, int(0)*sites+2); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded8, status)
+			villagerResume(c, i, villagerFromTaskWalkSiteEnded3, status)
 		}
 	}
 }
@@ -9310,13 +9412,13 @@ func villagerAtWaitNap3(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(0)*sites+2) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo3, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes8, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes3, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes8, 0)
+			villagerResume(c, i, villagerFromWhenFarYes3, 0)
 		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo8, 0)
+			villagerResume(c, i, villagerFromWhenTiredNo3, 0)
 		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap8, 0)
+			villagerResume(c, i, villagerFromWaitNap3, 0)
 		}
 	}
 }
@@ -9335,13 +9437,13 @@ func villagerAtWork3(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(0)*sites+2) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo3, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes8, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes3, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes8, 0)
+			villagerResume(c, i, villagerFromWhenFarYes3, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromSequenceWaitNap3, 0)
+			villagerResume(c, i, villagerFromSequenceTired3, 0)
 		} else if status := w.work(i, int(0)*sites+2); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded8, status)
+			villagerResume(c, i, villagerFromTaskWorkSiteEnded3, status)
 		}
 	}
 }
@@ -9362,9 +9464,9 @@ func villagerAtDetour4(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(0)*sites+3) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo4, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo9, 0)
+			villagerResume(c, i, villagerFromWhenBlockedNo4, 0)
 		} else if status := w.detour(i, int(0)*sites+3); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded9, status)
+			villagerResume(c, i, villagerFromTaskDetourSiteEnded4, status)
 		}
 	}
 }
@@ -9385,11 +9487,11 @@ func villagerAtWalk4(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(0)*sites+3) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo4, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes9, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes4, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo9, 0)
+			villagerResume(c, i, villagerFromWhenFarNo4, 0)
 		} else if status := w.walk(i, int(0)*sites+3); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded9, status)
+			villagerResume(c, i, villagerFromTaskWalkSiteEnded4, status)
 		}
 	}
 }
@@ -9411,13 +9513,13 @@ func villagerAtWaitNap4(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(0)*sites+3) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo4, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes9, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes4, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes9, 0)
+			villagerResume(c, i, villagerFromWhenFarYes4, 0)
 		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo9, 0)
+			villagerResume(c, i, villagerFromWhenTiredNo4, 0)
 		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap9, 0)
+			villagerResume(c, i, villagerFromWaitNap4, 0)
 		}
 	}
 }
@@ -9438,13 +9540,13 @@ func villagerAtWork4(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(0)*sites+3) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo4, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes9, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes4, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes9, 0)
+			villagerResume(c, i, villagerFromWhenFarYes4, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromSequenceWaitNap4, 0)
+			villagerResume(c, i, villagerFromSequenceTired4, 0)
 		} else if status := w.work(i, int(0)*sites+3); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded9, status)
+			villagerResume(c, i, villagerFromTaskWorkSiteEnded4, status)
 		}
 	}
 }
@@ -9467,9 +9569,9 @@ func villagerAtDetour5(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(0)*sites+4) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo5, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo10, 0)
+			villagerResume(c, i, villagerFromWhenBlockedNo5, 0)
 		} else if status := w.detour(i, int(0)*sites+4); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded10, status)
+			villagerResume(c, i, villagerFromTaskDetourSiteEnded5, status)
 		}
 	}
 }
@@ -9492,11 +9594,11 @@ func villagerAtWalk5(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(0)*sites+4) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo5, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes10, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes5, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo10, 0)
+			villagerResume(c, i, villagerFromWhenFarNo5, 0)
 		} else if status := w.walk(i, int(0)*sites+4); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded10, status)
+			villagerResume(c, i, villagerFromTaskWalkSiteEnded5, status)
 		}
 	}
 }
@@ -9520,13 +9622,13 @@ func villagerAtWaitNap5(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(0)*sites+4) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo5, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes10, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes5, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes10, 0)
+			villagerResume(c, i, villagerFromWhenFarYes5, 0)
 		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo10, 0)
+			villagerResume(c, i, villagerFromWhenTiredNo5, 0)
 		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap10, 0)
+			villagerResume(c, i, villagerFromWaitNap5, 0)
 		}
 	}
 }
@@ -9549,13 +9651,13 @@ func villagerAtWork5(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(0)*sites+4) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo5, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes10, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes5, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes10, 0)
+			villagerResume(c, i, villagerFromWhenFarYes5, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromSequenceWaitNap5, 0)
+			villagerResume(c, i, villagerFromSequenceTired5, 0)
 		} else if status := w.work(i, int(0)*sites+4); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded10, status)
+			villagerResume(c, i, villagerFromTaskWorkSiteEnded5, status)
 		}
 	}
 }
@@ -9578,9 +9680,9 @@ func villagerAtDetour6(c *btimpl.Chunk) {
 		} else if w.knows(i, int(0)*sites+4) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes5, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo11, 0)
+			villagerResume(c, i, villagerFromWhenBlockedNo6, 0)
 		} else if status := w.detour(i, int(0)*sites+5); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded11, status)
+			villagerResume(c, i, villagerFromTaskDetourSiteEnded6, status)
 		}
 	}
 }
@@ -9603,11 +9705,11 @@ func villagerAtWalk6(c *btimpl.Chunk) {
 		} else if w.knows(i, int(0)*sites+4) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes5, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes11, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes6, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo11, 0)
+			villagerResume(c, i, villagerFromWhenFarNo6, 0)
 		} else if status := w.walk(i, int(0)*sites+5); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded11, status)
+			villagerResume(c, i, villagerFromTaskWalkSiteEnded6, status)
 		}
 	}
 }
@@ -9631,13 +9733,13 @@ func villagerAtWaitNap6(c *btimpl.Chunk) {
 		} else if w.knows(i, int(0)*sites+4) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes5, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes11, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes6, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes11, 0)
+			villagerResume(c, i, villagerFromWhenFarYes6, 0)
 		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo11, 0)
+			villagerResume(c, i, villagerFromWhenTiredNo6, 0)
 		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap11, 0)
+			villagerResume(c, i, villagerFromWaitNap6, 0)
 		}
 	}
 }
@@ -9660,13 +9762,13 @@ func villagerAtWork6(c *btimpl.Chunk) {
 		} else if w.knows(i, int(0)*sites+4) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes5, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes11, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes6, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes11, 0)
+			villagerResume(c, i, villagerFromWhenFarYes6, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromSequenceWaitNap6, 0)
+			villagerResume(c, i, villagerFromSequenceTired6, 0)
 		} else if status := w.work(i, int(0)*sites+5); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded11, status)
+			villagerResume(c, i, villagerFromTaskWorkSiteEnded6, status)
 		}
 	}
 }
@@ -9683,9 +9785,9 @@ func villagerAtDetour7(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(1)*sites+0) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo6, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo2, 0)
+			villagerResume(c, i, villagerFromWhenBlockedNo7, 0)
 		} else if status := w.detour(i, int(1)*sites+0); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded2, status)
+			villagerResume(c, i, villagerFromTaskDetourSiteEnded7, status)
 		}
 	}
 }
@@ -9702,11 +9804,11 @@ func villagerAtWalk7(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(1)*sites+0) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo6, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes2, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes7, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo2, 0)
+			villagerResume(c, i, villagerFromWhenFarNo7, 0)
 		} else if status := w.walk(i, int(1)*sites+0); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded2, status)
+			villagerResume(c, i, villagerFromTaskWalkSiteEnded7, status)
 		}
 	}
 }
@@ -9724,13 +9826,13 @@ func villagerAtWaitNap7(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(1)*sites+0) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo6, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes2, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes7, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes2, 0)
+			villagerResume(c, i, villagerFromWhenFarYes7, 0)
 		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo2, 0)
+			villagerResume(c, i, villagerFromWhenTiredNo7, 0)
 		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap2, 0)
+			villagerResume(c, i, villagerFromWaitNap7, 0)
 		}
 	}
 }
@@ -9747,13 +9849,13 @@ func villagerAtWork7(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(1)*sites+0) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo6, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes2, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes7, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes2, 0)
+			villagerResume(c, i, villagerFromWhenFarYes7, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromSequenceWaitNap7, 0)
+			villagerResume(c, i, villagerFromSequenceTired7, 0)
 		} else if status := w.work(i, int(1)*sites+0); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded2, status)
+			villagerResume(c, i, villagerFromTaskWorkSiteEnded7, status)
 		}
 	}
 }
@@ -9772,9 +9874,9 @@ func villagerAtDetour8(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(1)*sites+1) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo7, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo12, 0)
+			villagerResume(c, i, villagerFromWhenBlockedNo8, 0)
 		} else if status := w.detour(i, int(1)*sites+1); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded12, status)
+			villagerResume(c, i, villagerFromTaskDetourSiteEnded8, status)
 		}
 	}
 }
@@ -9793,11 +9895,11 @@ func villagerAtWalk8(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(1)*sites+1) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo7, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes12, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes8, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo12, 0)
+			villagerResume(c, i, villagerFromWhenFarNo8, 0)
 		} else if status := w.walk(i, int(1)*sites+1); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded12, status)
+			villagerResume(c, i, villagerFromTaskWalkSiteEnded8, status)
 		}
 	}
 }
@@ -9817,13 +9919,13 @@ func villagerAtWaitNap8(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(1)*sites+1) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo7, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes12, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes8, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes12, 0)
+			villagerResume(c, i, villagerFromWhenFarYes8, 0)
 		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo12, 0)
+			villagerResume(c, i, villagerFromWhenTiredNo8, 0)
 		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap12, 0)
+			villagerResume(c, i, villagerFromWaitNap8, 0)
 		}
 	}
 }
@@ -9842,13 +9944,13 @@ func villagerAtWork8(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(1)*sites+1) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo7, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes12, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes8, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes12, 0)
+			villagerResume(c, i, villagerFromWhenFarYes8, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromSequenceWaitNap8, 0)
+			villagerResume(c, i, villagerFromSequenceTired8, 0)
 		} else if status := w.work(i, int(1)*sites+1); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded12, status)
+			villagerResume(c, i, villagerFromTaskWorkSiteEnded8, status)
 		}
 	}
 }
@@ -9869,9 +9971,9 @@ func villagerAtDetour9(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(1)*sites+2) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo8, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo13, 0)
+			villagerResume(c, i, villagerFromWhenBlockedNo9, 0)
 		} else if status := w.detour(i, int(1)*sites+2); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded13, status)
+			villagerResume(c, i, villagerFromTaskDetourSiteEnded9, status)
 		}
 	}
 }
@@ -9892,11 +9994,11 @@ func villagerAtWalk9(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(1)*sites+2) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo8, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes13, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes9, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo13, 0)
+			villagerResume(c, i, villagerFromWhenFarNo9, 0)
 		} else if status := w.walk(i, int(1)*sites+2); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded13, status)
+			villagerResume(c, i, villagerFromTaskWalkSiteEnded9, status)
 		}
 	}
 }
@@ -9918,13 +10020,13 @@ func villagerAtWaitNap9(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(1)*sites+2) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo8, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes13, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes9, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes13, 0)
+			villagerResume(c, i, villagerFromWhenFarYes9, 0)
 		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo13, 0)
+			villagerResume(c, i, villagerFromWhenTiredNo9, 0)
 		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap13, 0)
+			villagerResume(c, i, villagerFromWaitNap9, 0)
 		}
 	}
 }
@@ -9945,13 +10047,13 @@ func villagerAtWork9(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(1)*sites+2) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo8, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes13, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes9, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes13, 0)
+			villagerResume(c, i, villagerFromWhenFarYes9, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromSequenceWaitNap9, 0)
+			villagerResume(c, i, villagerFromSequenceTired9, 0)
 		} else if status := w.work(i, int(1)*sites+2); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded13, status)
+			villagerResume(c, i, villagerFromTaskWorkSiteEnded9, status)
 		}
 	}
 }
@@ -9974,9 +10076,9 @@ func villagerAtDetour10(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(1)*sites+3) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo9, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo14, 0)
+			villagerResume(c, i, villagerFromWhenBlockedNo10, 0)
 		} else if status := w.detour(i, int(1)*sites+3); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded14, status)
+			villagerResume(c, i, villagerFromTaskDetourSiteEnded10, status)
 		}
 	}
 }
@@ -9999,11 +10101,11 @@ func villagerAtWalk10(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(1)*sites+3) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo9, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes14, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes10, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo14, 0)
+			villagerResume(c, i, villagerFromWhenFarNo10, 0)
 		} else if status := w.walk(i, int(1)*sites+3); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded14, status)
+			villagerResume(c, i, villagerFromTaskWalkSiteEnded10, status)
 		}
 	}
 }
@@ -10027,13 +10129,13 @@ func villagerAtWaitNap10(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(1)*sites+3) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo9, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes14, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes10, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes14, 0)
+			villagerResume(c, i, villagerFromWhenFarYes10, 0)
 		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo14, 0)
+			villagerResume(c, i, villagerFromWhenTiredNo10, 0)
 		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap14, 0)
+			villagerResume(c, i, villagerFromWaitNap10, 0)
 		}
 	}
 }
@@ -10056,13 +10158,13 @@ func villagerAtWork10(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(1)*sites+3) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo9, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes14, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes10, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes14, 0)
+			villagerResume(c, i, villagerFromWhenFarYes10, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromSequenceWaitNap10, 0)
+			villagerResume(c, i, villagerFromSequenceTired10, 0)
 		} else if status := w.work(i, int(1)*sites+3); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded14, status)
+			villagerResume(c, i, villagerFromTaskWorkSiteEnded10, status)
 		}
 	}
 }
@@ -10087,9 +10189,9 @@ func villagerAtDetour11(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(1)*sites+4) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo10, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo15, 0)
+			villagerResume(c, i, villagerFromWhenBlockedNo11, 0)
 		} else if status := w.detour(i, int(1)*sites+4); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded15, status)
+			villagerResume(c, i, villagerFromTaskDetourSiteEnded11, status)
 		}
 	}
 }
@@ -10114,11 +10216,11 @@ func villagerAtWalk11(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(1)*sites+4) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo10, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes15, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes11, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo15, 0)
+			villagerResume(c, i, villagerFromWhenFarNo11, 0)
 		} else if status := w.walk(i, int(1)*sites+4); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded15, status)
+			villagerResume(c, i, villagerFromTaskWalkSiteEnded11, status)
 		}
 	}
 }
@@ -10144,13 +10246,13 @@ func villagerAtWaitNap11(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(1)*sites+4) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo10, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes15, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes11, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes15, 0)
+			villagerResume(c, i, villagerFromWhenFarYes11, 0)
 		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo15, 0)
+			villagerResume(c, i, villagerFromWhenTiredNo11, 0)
 		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap15, 0)
+			villagerResume(c, i, villagerFromWaitNap11, 0)
 		}
 	}
 }
@@ -10175,13 +10277,13 @@ func villagerAtWork11(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(1)*sites+4) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo10, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes15, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes11, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes15, 0)
+			villagerResume(c, i, villagerFromWhenFarYes11, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromSequenceWaitNap11, 0)
+			villagerResume(c, i, villagerFromSequenceTired11, 0)
 		} else if status := w.work(i, int(1)*sites+4); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded15, status)
+			villagerResume(c, i, villagerFromTaskWorkSiteEnded11, status)
 		}
 	}
 }
@@ -10206,9 +10308,9 @@ func villagerAtDetour12(c *btimpl.Chunk) {
 		} else if w.knows(i, int(1)*sites+4) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes10, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo16, 0)
+			villagerResume(c, i, villagerFromWhenBlockedNo12, 0)
 		} else if status := w.detour(i, int(1)*sites+5); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded16, status)
+			villagerResume(c, i, villagerFromTaskDetourSiteEnded12, status)
 		}
 	}
 }
@@ -10233,11 +10335,11 @@ func villagerAtWalk12(c *btimpl.Chunk) {
 		} else if w.knows(i, int(1)*sites+4) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes10, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes16, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes12, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo16, 0)
+			villagerResume(c, i, villagerFromWhenFarNo12, 0)
 		} else if status := w.walk(i, int(1)*sites+5); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded16, status)
+			villagerResume(c, i, villagerFromTaskWalkSiteEnded12, status)
 		}
 	}
 }
@@ -10263,13 +10365,13 @@ func villagerAtWaitNap12(c *btimpl.Chunk) {
 		} else if w.knows(i, int(1)*sites+4) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes10, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes16, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes12, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes16, 0)
+			villagerResume(c, i, villagerFromWhenFarYes12, 0)
 		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo16, 0)
+			villagerResume(c, i, villagerFromWhenTiredNo12, 0)
 		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap16, 0)
+			villagerResume(c, i, villagerFromWaitNap12, 0)
 		}
 	}
 }
@@ -10294,13 +10396,13 @@ func villagerAtWork12(c *btimpl.Chunk) {
 		} else if w.knows(i, int(1)*sites+4) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes10, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes16, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes12, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes16, 0)
+			villagerResume(c, i, villagerFromWhenFarYes12, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromSequenceWaitNap12, 0)
+			villagerResume(c, i, villagerFromSequenceTired12, 0)
 		} else if status := w.work(i, int(1)*sites+5); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded16, status)
+			villagerResume(c, i, villagerFromTaskWorkSiteEnded12, status)
 		}
 	}
 }
@@ -10319,9 +10421,9 @@ func villagerAtDetour13(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(2)*sites+0) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo11, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo3, 0)
+			villagerResume(c, i, villagerFromWhenBlockedNo13, 0)
 		} else if status := w.detour(i, int(2)*sites+0); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded3, status)
+			villagerResume(c, i, villagerFromTaskDetourSiteEnded13, status)
 		}
 	}
 }
@@ -10340,11 +10442,11 @@ func villagerAtWalk13(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(2)*sites+0) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo11, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes3, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes13, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo3, 0)
+			villagerResume(c, i, villagerFromWhenFarNo13, 0)
 		} else if status := w.walk(i, int(2)*sites+0); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded3, status)
+			villagerResume(c, i, villagerFromTaskWalkSiteEnded13, status)
 		}
 	}
 }
@@ -10364,13 +10466,13 @@ func villagerAtWaitNap13(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(2)*sites+0) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo11, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes3, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes13, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes3, 0)
+			villagerResume(c, i, villagerFromWhenFarYes13, 0)
 		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo3, 0)
+			villagerResume(c, i, villagerFromWhenTiredNo13, 0)
 		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap3, 0)
+			villagerResume(c, i, villagerFromWaitNap13, 0)
 		}
 	}
 }
@@ -10389,13 +10491,13 @@ func villagerAtWork13(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(2)*sites+0) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo11, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes3, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes13, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes3, 0)
+			villagerResume(c, i, villagerFromWhenFarYes13, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromSequenceWaitNap13, 0)
+			villagerResume(c, i, villagerFromSequenceTired13, 0)
 		} else if status := w.work(i, int(2)*sites+0); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded3, status)
+			villagerResume(c, i, villagerFromTaskWorkSiteEnded13, status)
 		}
 	}
 }
@@ -10416,9 +10518,9 @@ func villagerAtDetour14(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(2)*sites+1) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo12, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo17, 0)
+			villagerResume(c, i, villagerFromWhenBlockedNo14, 0)
 		} else if status := w.detour(i, int(2)*sites+1); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded17, status)
+			villagerResume(c, i, villagerFromTaskDetourSiteEnded14, status)
 		}
 	}
 }
@@ -10439,11 +10541,11 @@ func villagerAtWalk14(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(2)*sites+1) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo12, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes17, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes14, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo17, 0)
+			villagerResume(c, i, villagerFromWhenFarNo14, 0)
 		} else if status := w.walk(i, int(2)*sites+1); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded17, status)
+			villagerResume(c, i, villagerFromTaskWalkSiteEnded14, status)
 		}
 	}
 }
@@ -10465,13 +10567,13 @@ func villagerAtWaitNap14(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(2)*sites+1) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo12, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes17, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes14, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes17, 0)
+			villagerResume(c, i, villagerFromWhenFarYes14, 0)
 		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo17, 0)
+			villagerResume(c, i, villagerFromWhenTiredNo14, 0)
 		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap17, 0)
+			villagerResume(c, i, villagerFromWaitNap14, 0)
 		}
 	}
 }
@@ -10492,13 +10594,13 @@ func villagerAtWork14(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(2)*sites+1) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo12, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes17, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes14, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes17, 0)
+			villagerResume(c, i, villagerFromWhenFarYes14, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromSequenceWaitNap14, 0)
+			villagerResume(c, i, villagerFromSequenceTired14, 0)
 		} else if status := w.work(i, int(2)*sites+1); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded17, status)
+			villagerResume(c, i, villagerFromTaskWorkSiteEnded14, status)
 		}
 	}
 }
@@ -10521,9 +10623,9 @@ func villagerAtDetour15(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(2)*sites+2) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo13, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo18, 0)
+			villagerResume(c, i, villagerFromWhenBlockedNo15, 0)
 		} else if status := w.detour(i, int(2)*sites+2); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded18, status)
+			villagerResume(c, i, villagerFromTaskDetourSiteEnded15, status)
 		}
 	}
 }
@@ -10546,11 +10648,11 @@ func villagerAtWalk15(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(2)*sites+2) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo13, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes18, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes15, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo18, 0)
+			villagerResume(c, i, villagerFromWhenFarNo15, 0)
 		} else if status := w.walk(i, int(2)*sites+2); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded18, status)
+			villagerResume(c, i, villagerFromTaskWalkSiteEnded15, status)
 		}
 	}
 }
@@ -10574,13 +10676,13 @@ func villagerAtWaitNap15(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(2)*sites+2) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo13, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes18, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes15, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes18, 0)
+			villagerResume(c, i, villagerFromWhenFarYes15, 0)
 		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo18, 0)
+			villagerResume(c, i, villagerFromWhenTiredNo15, 0)
 		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap18, 0)
+			villagerResume(c, i, villagerFromWaitNap15, 0)
 		}
 	}
 }
@@ -10603,13 +10705,13 @@ func villagerAtWork15(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(2)*sites+2) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo13, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes18, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes15, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes18, 0)
+			villagerResume(c, i, villagerFromWhenFarYes15, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromSequenceWaitNap15, 0)
+			villagerResume(c, i, villagerFromSequenceTired15, 0)
 		} else if status := w.work(i, int(2)*sites+2); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded18, status)
+			villagerResume(c, i, villagerFromTaskWorkSiteEnded15, status)
 		}
 	}
 }
@@ -10634,9 +10736,9 @@ func villagerAtDetour16(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(2)*sites+3) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo14, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo19, 0)
+			villagerResume(c, i, villagerFromWhenBlockedNo16, 0)
 		} else if status := w.detour(i, int(2)*sites+3); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded19, status)
+			villagerResume(c, i, villagerFromTaskDetourSiteEnded16, status)
 		}
 	}
 }
@@ -10661,11 +10763,11 @@ func villagerAtWalk16(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(2)*sites+3) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo14, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes19, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes16, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo19, 0)
+			villagerResume(c, i, villagerFromWhenFarNo16, 0)
 		} else if status := w.walk(i, int(2)*sites+3); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded19, status)
+			villagerResume(c, i, villagerFromTaskWalkSiteEnded16, status)
 		}
 	}
 }
@@ -10691,13 +10793,13 @@ func villagerAtWaitNap16(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(2)*sites+3) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo14, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes19, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes16, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes19, 0)
+			villagerResume(c, i, villagerFromWhenFarYes16, 0)
 		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo19, 0)
+			villagerResume(c, i, villagerFromWhenTiredNo16, 0)
 		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap19, 0)
+			villagerResume(c, i, villagerFromWaitNap16, 0)
 		}
 	}
 }
@@ -10722,13 +10824,13 @@ func villagerAtWork16(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(2)*sites+3) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo14, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes19, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes16, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes19, 0)
+			villagerResume(c, i, villagerFromWhenFarYes16, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromSequenceWaitNap16, 0)
+			villagerResume(c, i, villagerFromSequenceTired16, 0)
 		} else if status := w.work(i, int(2)*sites+3); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded19, status)
+			villagerResume(c, i, villagerFromTaskWorkSiteEnded16, status)
 		}
 	}
 }
@@ -10755,9 +10857,9 @@ func villagerAtDetour17(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(2)*sites+4) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo15, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo20, 0)
+			villagerResume(c, i, villagerFromWhenBlockedNo17, 0)
 		} else if status := w.detour(i, int(2)*sites+4); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded20, status)
+			villagerResume(c, i, villagerFromTaskDetourSiteEnded17, status)
 		}
 	}
 }
@@ -10784,11 +10886,11 @@ func villagerAtWalk17(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(2)*sites+4) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo15, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes20, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes17, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo20, 0)
+			villagerResume(c, i, villagerFromWhenFarNo17, 0)
 		} else if status := w.walk(i, int(2)*sites+4); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded20, status)
+			villagerResume(c, i, villagerFromTaskWalkSiteEnded17, status)
 		}
 	}
 }
@@ -10816,13 +10918,13 @@ func villagerAtWaitNap17(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(2)*sites+4) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo15, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes20, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes17, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes20, 0)
+			villagerResume(c, i, villagerFromWhenFarYes17, 0)
 		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo20, 0)
+			villagerResume(c, i, villagerFromWhenTiredNo17, 0)
 		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap20, 0)
+			villagerResume(c, i, villagerFromWaitNap17, 0)
 		}
 	}
 }
@@ -10849,13 +10951,13 @@ func villagerAtWork17(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(2)*sites+4) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo15, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes20, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes17, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes20, 0)
+			villagerResume(c, i, villagerFromWhenFarYes17, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromSequenceWaitNap17, 0)
+			villagerResume(c, i, villagerFromSequenceTired17, 0)
 		} else if status := w.work(i, int(2)*sites+4); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded20, status)
+			villagerResume(c, i, villagerFromTaskWorkSiteEnded17, status)
 		}
 	}
 }
@@ -10882,9 +10984,9 @@ func villagerAtDetour18(c *btimpl.Chunk) {
 		} else if w.knows(i, int(2)*sites+4) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes15, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo21, 0)
+			villagerResume(c, i, villagerFromWhenBlockedNo18, 0)
 		} else if status := w.detour(i, int(2)*sites+5); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded21, status)
+			villagerResume(c, i, villagerFromTaskDetourSiteEnded18, status)
 		}
 	}
 }
@@ -10911,11 +11013,11 @@ func villagerAtWalk18(c *btimpl.Chunk) {
 		} else if w.knows(i, int(2)*sites+4) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes15, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes21, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes18, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo21, 0)
+			villagerResume(c, i, villagerFromWhenFarNo18, 0)
 		} else if status := w.walk(i, int(2)*sites+5); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded21, status)
+			villagerResume(c, i, villagerFromTaskWalkSiteEnded18, status)
 		}
 	}
 }
@@ -10943,13 +11045,13 @@ func villagerAtWaitNap18(c *btimpl.Chunk) {
 		} else if w.knows(i, int(2)*sites+4) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes15, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes21, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes18, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes21, 0)
+			villagerResume(c, i, villagerFromWhenFarYes18, 0)
 		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo21, 0)
+			villagerResume(c, i, villagerFromWhenTiredNo18, 0)
 		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap21, 0)
+			villagerResume(c, i, villagerFromWaitNap18, 0)
 		}
 	}
 }
@@ -10976,13 +11078,13 @@ func villagerAtWork18(c *btimpl.Chunk) {
 		} else if w.knows(i, int(2)*sites+4) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes15, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes21, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes18, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes21, 0)
+			villagerResume(c, i, villagerFromWhenFarYes18, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromSequenceWaitNap18, 0)
+			villagerResume(c, i, villagerFromSequenceTired18, 0)
 		} else if status := w.work(i, int(2)*sites+5); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded21, status)
+			villagerResume(c, i, villagerFromTaskWorkSiteEnded18, status)
 		}
 	}
 }
@@ -11003,9 +11105,9 @@ func villagerAtDetour19(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(3)*sites+0) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo16, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo4, 0)
+			villagerResume(c, i, villagerFromWhenBlockedNo19, 0)
 		} else if status := w.detour(i, int(3)*sites+0); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded4, status)
+			villagerResume(c, i, villagerFromTaskDetourSiteEnded19, status)
 		}
 	}
 }
@@ -11026,11 +11128,11 @@ func villagerAtWalk19(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(3)*sites+0) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo16, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes4, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes19, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo4, 0)
+			villagerResume(c, i, villagerFromWhenFarNo19, 0)
 		} else if status := w.walk(i, int(3)*sites+0); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded4, status)
+			villagerResume(c, i, villagerFromTaskWalkSiteEnded19, status)
 		}
 	}
 }
@@ -11052,13 +11154,13 @@ func villagerAtWaitNap19(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(3)*sites+0) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo16, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes4, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes19, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes4, 0)
+			villagerResume(c, i, villagerFromWhenFarYes19, 0)
 		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo4, 0)
+			villagerResume(c, i, villagerFromWhenTiredNo19, 0)
 		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap4, 0)
+			villagerResume(c, i, villagerFromWaitNap19, 0)
 		}
 	}
 }
@@ -11079,13 +11181,13 @@ func villagerAtWork19(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(3)*sites+0) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo16, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes4, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes19, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes4, 0)
+			villagerResume(c, i, villagerFromWhenFarYes19, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromSequenceWaitNap19, 0)
+			villagerResume(c, i, villagerFromSequenceTired19, 0)
 		} else if status := w.work(i, int(3)*sites+0); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded4, status)
+			villagerResume(c, i, villagerFromTaskWorkSiteEnded19, status)
 		}
 	}
 }
@@ -11108,9 +11210,9 @@ func villagerAtDetour20(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(3)*sites+1) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo17, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo22, 0)
+			villagerResume(c, i, villagerFromWhenBlockedNo20, 0)
 		} else if status := w.detour(i, int(3)*sites+1); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded22, status)
+			villagerResume(c, i, villagerFromTaskDetourSiteEnded20, status)
 		}
 	}
 }
@@ -11133,11 +11235,11 @@ func villagerAtWalk20(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(3)*sites+1) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo17, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes22, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes20, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo22, 0)
+			villagerResume(c, i, villagerFromWhenFarNo20, 0)
 		} else if status := w.walk(i, int(3)*sites+1); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded22, status)
+			villagerResume(c, i, villagerFromTaskWalkSiteEnded20, status)
 		}
 	}
 }
@@ -11161,13 +11263,13 @@ func villagerAtWaitNap20(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(3)*sites+1) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo17, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes22, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes20, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes22, 0)
+			villagerResume(c, i, villagerFromWhenFarYes20, 0)
 		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo22, 0)
+			villagerResume(c, i, villagerFromWhenTiredNo20, 0)
 		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap22, 0)
+			villagerResume(c, i, villagerFromWaitNap20, 0)
 		}
 	}
 }
@@ -11190,13 +11292,13 @@ func villagerAtWork20(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(3)*sites+1) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo17, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes22, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes20, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes22, 0)
+			villagerResume(c, i, villagerFromWhenFarYes20, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromSequenceWaitNap20, 0)
+			villagerResume(c, i, villagerFromSequenceTired20, 0)
 		} else if status := w.work(i, int(3)*sites+1); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded22, status)
+			villagerResume(c, i, villagerFromTaskWorkSiteEnded20, status)
 		}
 	}
 }
@@ -11221,9 +11323,9 @@ func villagerAtDetour21(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(3)*sites+2) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo18, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo23, 0)
+			villagerResume(c, i, villagerFromWhenBlockedNo21, 0)
 		} else if status := w.detour(i, int(3)*sites+2); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded23, status)
+			villagerResume(c, i, villagerFromTaskDetourSiteEnded21, status)
 		}
 	}
 }
@@ -11248,11 +11350,11 @@ func villagerAtWalk21(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(3)*sites+2) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo18, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes23, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes21, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo23, 0)
+			villagerResume(c, i, villagerFromWhenFarNo21, 0)
 		} else if status := w.walk(i, int(3)*sites+2); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded23, status)
+			villagerResume(c, i, villagerFromTaskWalkSiteEnded21, status)
 		}
 	}
 }
@@ -11278,13 +11380,13 @@ func villagerAtWaitNap21(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(3)*sites+2) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo18, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes23, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes21, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes23, 0)
+			villagerResume(c, i, villagerFromWhenFarYes21, 0)
 		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo23, 0)
+			villagerResume(c, i, villagerFromWhenTiredNo21, 0)
 		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap23, 0)
+			villagerResume(c, i, villagerFromWaitNap21, 0)
 		}
 	}
 }
@@ -11309,13 +11411,13 @@ func villagerAtWork21(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(3)*sites+2) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo18, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes23, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes21, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes23, 0)
+			villagerResume(c, i, villagerFromWhenFarYes21, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromSequenceWaitNap21, 0)
+			villagerResume(c, i, villagerFromSequenceTired21, 0)
 		} else if status := w.work(i, int(3)*sites+2); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded23, status)
+			villagerResume(c, i, villagerFromTaskWorkSiteEnded21, status)
 		}
 	}
 }
@@ -11342,9 +11444,9 @@ func villagerAtDetour22(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(3)*sites+3) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo19, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo24, 0)
+			villagerResume(c, i, villagerFromWhenBlockedNo22, 0)
 		} else if status := w.detour(i, int(3)*sites+3); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded24, status)
+			villagerResume(c, i, villagerFromTaskDetourSiteEnded22, status)
 		}
 	}
 }
@@ -11371,11 +11473,11 @@ func villagerAtWalk22(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(3)*sites+3) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo19, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes24, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes22, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo24, 0)
+			villagerResume(c, i, villagerFromWhenFarNo22, 0)
 		} else if status := w.walk(i, int(3)*sites+3); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded24, status)
+			villagerResume(c, i, villagerFromTaskWalkSiteEnded22, status)
 		}
 	}
 }
@@ -11403,13 +11505,13 @@ func villagerAtWaitNap22(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(3)*sites+3) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo19, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes24, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes22, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes24, 0)
+			villagerResume(c, i, villagerFromWhenFarYes22, 0)
 		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo24, 0)
+			villagerResume(c, i, villagerFromWhenTiredNo22, 0)
 		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap24, 0)
+			villagerResume(c, i, villagerFromWaitNap22, 0)
 		}
 	}
 }
@@ -11436,13 +11538,13 @@ func villagerAtWork22(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(3)*sites+3) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo19, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes24, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes22, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes24, 0)
+			villagerResume(c, i, villagerFromWhenFarYes22, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromSequenceWaitNap22, 0)
+			villagerResume(c, i, villagerFromSequenceTired22, 0)
 		} else if status := w.work(i, int(3)*sites+3); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded24, status)
+			villagerResume(c, i, villagerFromTaskWorkSiteEnded22, status)
 		}
 	}
 }
@@ -11471,9 +11573,9 @@ func villagerAtDetour23(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(3)*sites+4) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo20, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo25, 0)
+			villagerResume(c, i, villagerFromWhenBlockedNo23, 0)
 		} else if status := w.detour(i, int(3)*sites+4); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded25, status)
+			villagerResume(c, i, villagerFromTaskDetourSiteEnded23, status)
 		}
 	}
 }
@@ -11502,11 +11604,11 @@ func villagerAtWalk23(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(3)*sites+4) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo20, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes25, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes23, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo25, 0)
+			villagerResume(c, i, villagerFromWhenFarNo23, 0)
 		} else if status := w.walk(i, int(3)*sites+4); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded25, status)
+			villagerResume(c, i, villagerFromTaskWalkSiteEnded23, status)
 		}
 	}
 }
@@ -11536,13 +11638,13 @@ func villagerAtWaitNap23(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(3)*sites+4) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo20, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes25, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes23, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes25, 0)
+			villagerResume(c, i, villagerFromWhenFarYes23, 0)
 		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo25, 0)
+			villagerResume(c, i, villagerFromWhenTiredNo23, 0)
 		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap25, 0)
+			villagerResume(c, i, villagerFromWaitNap23, 0)
 		}
 	}
 }
@@ -11571,13 +11673,13 @@ func villagerAtWork23(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(3)*sites+4) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo20, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes25, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes23, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes25, 0)
+			villagerResume(c, i, villagerFromWhenFarYes23, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromSequenceWaitNap23, 0)
+			villagerResume(c, i, villagerFromSequenceTired23, 0)
 		} else if status := w.work(i, int(3)*sites+4); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded25, status)
+			villagerResume(c, i, villagerFromTaskWorkSiteEnded23, status)
 		}
 	}
 }
@@ -11606,9 +11708,9 @@ func villagerAtDetour24(c *btimpl.Chunk) {
 		} else if w.knows(i, int(3)*sites+4) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes20, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo26, 0)
+			villagerResume(c, i, villagerFromWhenBlockedNo24, 0)
 		} else if status := w.detour(i, int(3)*sites+5); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded26, status)
+			villagerResume(c, i, villagerFromTaskDetourSiteEnded24, status)
 		}
 	}
 }
@@ -11637,11 +11739,11 @@ func villagerAtWalk24(c *btimpl.Chunk) {
 		} else if w.knows(i, int(3)*sites+4) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes20, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes26, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes24, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo26, 0)
+			villagerResume(c, i, villagerFromWhenFarNo24, 0)
 		} else if status := w.walk(i, int(3)*sites+5); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded26, status)
+			villagerResume(c, i, villagerFromTaskWalkSiteEnded24, status)
 		}
 	}
 }
@@ -11671,13 +11773,13 @@ func villagerAtWaitNap24(c *btimpl.Chunk) {
 		} else if w.knows(i, int(3)*sites+4) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes20, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes26, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes24, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes26, 0)
+			villagerResume(c, i, villagerFromWhenFarYes24, 0)
 		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo26, 0)
+			villagerResume(c, i, villagerFromWhenTiredNo24, 0)
 		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap26, 0)
+			villagerResume(c, i, villagerFromWaitNap24, 0)
 		}
 	}
 }
@@ -11706,13 +11808,13 @@ func villagerAtWork24(c *btimpl.Chunk) {
 		} else if w.knows(i, int(3)*sites+4) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes20, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes26, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes24, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes26, 0)
+			villagerResume(c, i, villagerFromWhenFarYes24, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromSequenceWaitNap24, 0)
+			villagerResume(c, i, villagerFromSequenceTired24, 0)
 		} else if status := w.work(i, int(3)*sites+5); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded26, status)
+			villagerResume(c, i, villagerFromTaskWorkSiteEnded24, status)
 		}
 	}
 }
@@ -11735,9 +11837,9 @@ func villagerAtDetour25(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(4)*sites+0) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo21, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo5, 0)
+			villagerResume(c, i, villagerFromWhenBlockedNo25, 0)
 		} else if status := w.detour(i, int(4)*sites+0); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded5, status)
+			villagerResume(c, i, villagerFromTaskDetourSiteEnded25, status)
 		}
 	}
 }
@@ -11760,11 +11862,11 @@ func villagerAtWalk25(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(4)*sites+0) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo21, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes5, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes25, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo5, 0)
+			villagerResume(c, i, villagerFromWhenFarNo25, 0)
 		} else if status := w.walk(i, int(4)*sites+0); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded5, status)
+			villagerResume(c, i, villagerFromTaskWalkSiteEnded25, status)
 		}
 	}
 }
@@ -11788,13 +11890,13 @@ func villagerAtWaitNap25(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(4)*sites+0) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo21, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes5, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes25, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes5, 0)
+			villagerResume(c, i, villagerFromWhenFarYes25, 0)
 		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo5, 0)
+			villagerResume(c, i, villagerFromWhenTiredNo25, 0)
 		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap5, 0)
+			villagerResume(c, i, villagerFromWaitNap25, 0)
 		}
 	}
 }
@@ -11817,13 +11919,13 @@ func villagerAtWork25(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(4)*sites+0) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo21, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes5, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes25, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes5, 0)
+			villagerResume(c, i, villagerFromWhenFarYes25, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromSequenceWaitNap25, 0)
+			villagerResume(c, i, villagerFromSequenceTired25, 0)
 		} else if status := w.work(i, int(4)*sites+0); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded5, status)
+			villagerResume(c, i, villagerFromTaskWorkSiteEnded25, status)
 		}
 	}
 }
@@ -11848,9 +11950,9 @@ func villagerAtDetour26(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(4)*sites+1) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo22, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo27, 0)
+			villagerResume(c, i, villagerFromWhenBlockedNo26, 0)
 		} else if status := w.detour(i, int(4)*sites+1); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded27, status)
+			villagerResume(c, i, villagerFromTaskDetourSiteEnded26, status)
 		}
 	}
 }
@@ -11875,11 +11977,11 @@ func villagerAtWalk26(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(4)*sites+1) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo22, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes27, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes26, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo27, 0)
+			villagerResume(c, i, villagerFromWhenFarNo26, 0)
 		} else if status := w.walk(i, int(4)*sites+1); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded27, status)
+			villagerResume(c, i, villagerFromTaskWalkSiteEnded26, status)
 		}
 	}
 }
@@ -11905,13 +12007,13 @@ func villagerAtWaitNap26(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(4)*sites+1) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo22, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes27, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes26, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes27, 0)
+			villagerResume(c, i, villagerFromWhenFarYes26, 0)
 		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo27, 0)
+			villagerResume(c, i, villagerFromWhenTiredNo26, 0)
 		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap27, 0)
+			villagerResume(c, i, villagerFromWaitNap26, 0)
 		}
 	}
 }
@@ -11936,13 +12038,13 @@ func villagerAtWork26(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(4)*sites+1) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo22, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes27, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes26, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes27, 0)
+			villagerResume(c, i, villagerFromWhenFarYes26, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromSequenceWaitNap26, 0)
+			villagerResume(c, i, villagerFromSequenceTired26, 0)
 		} else if status := w.work(i, int(4)*sites+1); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded27, status)
+			villagerResume(c, i, villagerFromTaskWorkSiteEnded26, status)
 		}
 	}
 }
@@ -11969,9 +12071,9 @@ func villagerAtDetour27(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(4)*sites+2) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo23, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo28, 0)
+			villagerResume(c, i, villagerFromWhenBlockedNo27, 0)
 		} else if status := w.detour(i, int(4)*sites+2); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded28, status)
+			villagerResume(c, i, villagerFromTaskDetourSiteEnded27, status)
 		}
 	}
 }
@@ -11998,11 +12100,11 @@ func villagerAtWalk27(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(4)*sites+2) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo23, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes28, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes27, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo28, 0)
+			villagerResume(c, i, villagerFromWhenFarNo27, 0)
 		} else if status := w.walk(i, int(4)*sites+2); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded28, status)
+			villagerResume(c, i, villagerFromTaskWalkSiteEnded27, status)
 		}
 	}
 }
@@ -12030,13 +12132,13 @@ func villagerAtWaitNap27(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(4)*sites+2) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo23, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes28, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes27, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes28, 0)
+			villagerResume(c, i, villagerFromWhenFarYes27, 0)
 		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo28, 0)
+			villagerResume(c, i, villagerFromWhenTiredNo27, 0)
 		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap28, 0)
+			villagerResume(c, i, villagerFromWaitNap27, 0)
 		}
 	}
 }
@@ -12063,13 +12165,13 @@ func villagerAtWork27(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(4)*sites+2) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo23, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes28, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes27, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes28, 0)
+			villagerResume(c, i, villagerFromWhenFarYes27, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromSequenceWaitNap27, 0)
+			villagerResume(c, i, villagerFromSequenceTired27, 0)
 		} else if status := w.work(i, int(4)*sites+2); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded28, status)
+			villagerResume(c, i, villagerFromTaskWorkSiteEnded27, status)
 		}
 	}
 }
@@ -12098,9 +12200,9 @@ func villagerAtDetour28(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(4)*sites+3) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo24, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo29, 0)
+			villagerResume(c, i, villagerFromWhenBlockedNo28, 0)
 		} else if status := w.detour(i, int(4)*sites+3); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded29, status)
+			villagerResume(c, i, villagerFromTaskDetourSiteEnded28, status)
 		}
 	}
 }
@@ -12129,11 +12231,11 @@ func villagerAtWalk28(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(4)*sites+3) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo24, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes29, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes28, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo29, 0)
+			villagerResume(c, i, villagerFromWhenFarNo28, 0)
 		} else if status := w.walk(i, int(4)*sites+3); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded29, status)
+			villagerResume(c, i, villagerFromTaskWalkSiteEnded28, status)
 		}
 	}
 }
@@ -12163,13 +12265,13 @@ func villagerAtWaitNap28(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(4)*sites+3) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo24, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes29, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes28, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes29, 0)
+			villagerResume(c, i, villagerFromWhenFarYes28, 0)
 		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo29, 0)
+			villagerResume(c, i, villagerFromWhenTiredNo28, 0)
 		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap29, 0)
+			villagerResume(c, i, villagerFromWaitNap28, 0)
 		}
 	}
 }
@@ -12198,13 +12300,13 @@ func villagerAtWork28(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(4)*sites+3) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo24, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes29, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes28, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes29, 0)
+			villagerResume(c, i, villagerFromWhenFarYes28, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromSequenceWaitNap28, 0)
+			villagerResume(c, i, villagerFromSequenceTired28, 0)
 		} else if status := w.work(i, int(4)*sites+3); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded29, status)
+			villagerResume(c, i, villagerFromTaskWorkSiteEnded28, status)
 		}
 	}
 }
@@ -12235,9 +12337,9 @@ func villagerAtDetour29(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(4)*sites+4) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo25, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo30, 0)
+			villagerResume(c, i, villagerFromWhenBlockedNo29, 0)
 		} else if status := w.detour(i, int(4)*sites+4); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded30, status)
+			villagerResume(c, i, villagerFromTaskDetourSiteEnded29, status)
 		}
 	}
 }
@@ -12268,11 +12370,11 @@ func villagerAtWalk29(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(4)*sites+4) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo25, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes30, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes29, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo30, 0)
+			villagerResume(c, i, villagerFromWhenFarNo29, 0)
 		} else if status := w.walk(i, int(4)*sites+4); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded30, status)
+			villagerResume(c, i, villagerFromTaskWalkSiteEnded29, status)
 		}
 	}
 }
@@ -12304,13 +12406,13 @@ func villagerAtWaitNap29(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(4)*sites+4) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo25, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes30, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes29, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes30, 0)
+			villagerResume(c, i, villagerFromWhenFarYes29, 0)
 		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo30, 0)
+			villagerResume(c, i, villagerFromWhenTiredNo29, 0)
 		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap30, 0)
+			villagerResume(c, i, villagerFromWaitNap29, 0)
 		}
 	}
 }
@@ -12341,13 +12443,13 @@ func villagerAtWork29(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(4)*sites+4) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo25, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes30, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes29, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes30, 0)
+			villagerResume(c, i, villagerFromWhenFarYes29, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromSequenceWaitNap29, 0)
+			villagerResume(c, i, villagerFromSequenceTired29, 0)
 		} else if status := w.work(i, int(4)*sites+4); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded30, status)
+			villagerResume(c, i, villagerFromTaskWorkSiteEnded29, status)
 		}
 	}
 }
@@ -12378,9 +12480,9 @@ func villagerAtDetour30(c *btimpl.Chunk) {
 		} else if w.knows(i, int(4)*sites+4) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes25, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo31, 0)
+			villagerResume(c, i, villagerFromWhenBlockedNo30, 0)
 		} else if status := w.detour(i, int(4)*sites+5); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded31, status)
+			villagerResume(c, i, villagerFromTaskDetourSiteEnded30, status)
 		}
 	}
 }
@@ -12411,11 +12513,11 @@ func villagerAtWalk30(c *btimpl.Chunk) {
 		} else if w.knows(i, int(4)*sites+4) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes25, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes31, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes30, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo31, 0)
+			villagerResume(c, i, villagerFromWhenFarNo30, 0)
 		} else if status := w.walk(i, int(4)*sites+5); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded31, status)
+			villagerResume(c, i, villagerFromTaskWalkSiteEnded30, status)
 		}
 	}
 }
@@ -12447,13 +12549,13 @@ func villagerAtWaitNap30(c *btimpl.Chunk) {
 		} else if w.knows(i, int(4)*sites+4) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes25, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes31, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes30, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes31, 0)
+			villagerResume(c, i, villagerFromWhenFarYes30, 0)
 		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo31, 0)
+			villagerResume(c, i, villagerFromWhenTiredNo30, 0)
 		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap31, 0)
+			villagerResume(c, i, villagerFromWaitNap30, 0)
 		}
 	}
 }
@@ -12484,13 +12586,13 @@ func villagerAtWork30(c *btimpl.Chunk) {
 		} else if w.knows(i, int(4)*sites+4) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes25, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes31, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes30, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes31, 0)
+			villagerResume(c, i, villagerFromWhenFarYes30, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromSequenceWaitNap30, 0)
+			villagerResume(c, i, villagerFromSequenceTired30, 0)
 		} else if status := w.work(i, int(4)*sites+5); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded31, status)
+			villagerResume(c, i, villagerFromTaskWorkSiteEnded30, status)
 		}
 	}
 }
@@ -12513,9 +12615,9 @@ func villagerAtDetour31(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(5)*sites+0) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo26, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo6, 0)
+			villagerResume(c, i, villagerFromWhenBlockedNo31, 0)
 		} else if status := w.detour(i, int(5)*sites+0); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded6, status)
+			villagerResume(c, i, villagerFromTaskDetourSiteEnded31, status)
 		}
 	}
 }
@@ -12538,11 +12640,11 @@ func villagerAtWalk31(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(5)*sites+0) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo26, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes6, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes31, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo6, 0)
+			villagerResume(c, i, villagerFromWhenFarNo31, 0)
 		} else if status := w.walk(i, int(5)*sites+0); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded6, status)
+			villagerResume(c, i, villagerFromTaskWalkSiteEnded31, status)
 		}
 	}
 }
@@ -12566,13 +12668,13 @@ func villagerAtWaitNap31(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(5)*sites+0) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo26, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes6, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes31, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes6, 0)
+			villagerResume(c, i, villagerFromWhenFarYes31, 0)
 		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo6, 0)
+			villagerResume(c, i, villagerFromWhenTiredNo31, 0)
 		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap6, 0)
+			villagerResume(c, i, villagerFromWaitNap31, 0)
 		}
 	}
 }
@@ -12595,13 +12697,13 @@ func villagerAtWork31(c *btimpl.Chunk) {
 		} else if !w.knows(i, int(5)*sites+0) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo26, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes6, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes31, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes6, 0)
+			villagerResume(c, i, villagerFromWhenFarYes31, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromSequenceWaitNap31, 0)
+			villagerResume(c, i, villagerFromSequenceTired31, 0)
 		} else if status := w.work(i, int(5)*sites+0); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded6, status)
+			villagerResume(c, i, villagerFromTaskWorkSiteEnded31, status)
 		}
 	}
 }
@@ -12718,7 +12820,7 @@ func villagerAtWork32(c *btimpl.Chunk) {
 		} else if w.far(i) {
 			villagerResume(c, i, villagerFromWhenFarYes32, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromSequenceWaitNap32, 0)
+			villagerResume(c, i, villagerFromSequenceTired32, 0)
 		} else if status := w.work(i, int(5)*sites+1); status != bt.Running {
 			villagerResume(c, i, villagerFromTaskWorkSiteEnded32, status)
 		}
@@ -12845,7 +12947,7 @@ func villagerAtWork33(c *btimpl.Chunk) {
 		} else if w.far(i) {
 			villagerResume(c, i, villagerFromWhenFarYes33, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromSequenceWaitNap33, 0)
+			villagerResume(c, i, villagerFromSequenceTired33, 0)
 		} else if status := w.work(i, int(5)*sites+2); status != bt.Running {
 			villagerResume(c, i, villagerFromTaskWorkSiteEnded33, status)
 		}
@@ -12980,7 +13082,7 @@ func villagerAtWork34(c *btimpl.Chunk) {
 		} else if w.far(i) {
 			villagerResume(c, i, villagerFromWhenFarYes34, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromSequenceWaitNap34, 0)
+			villagerResume(c, i, villagerFromSequenceTired34, 0)
 		} else if status := w.work(i, int(5)*sites+3); status != bt.Running {
 			villagerResume(c, i, villagerFromTaskWorkSiteEnded34, status)
 		}
@@ -13123,7 +13225,7 @@ func villagerAtWork35(c *btimpl.Chunk) {
 		} else if w.far(i) {
 			villagerResume(c, i, villagerFromWhenFarYes35, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromSequenceWaitNap35, 0)
+			villagerResume(c, i, villagerFromSequenceTired35, 0)
 		} else if status := w.work(i, int(5)*sites+4); status != bt.Running {
 			villagerResume(c, i, villagerFromTaskWorkSiteEnded35, status)
 		}
@@ -13266,7 +13368,7 @@ func villagerAtWork36(c *btimpl.Chunk) {
 		} else if w.far(i) {
 			villagerResume(c, i, villagerFromWhenFarYes36, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromSequenceWaitNap36, 0)
+			villagerResume(c, i, villagerFromSequenceTired36, 0)
 		} else if status := w.work(i, int(5)*sites+5); status != bt.Running {
 			villagerResume(c, i, villagerFromTaskWorkSiteEnded36, status)
 		}
@@ -13464,49 +13566,49 @@ var villagerShape = btimpl.Shape{
 		{Row: villagerSelectDetour2, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites0, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
 		{Row: villagerDetour, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour2, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "blocked"}}, Text: "when(blocked) => task(detour(site)),"},
 		{Row: villagerWalk, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour2, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "far"}}, Text: "when(far) => task(walk(site)),"},
-		{Row: villagerSequenceWaitNap, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour2, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
-		{Row: villagerWaitNap, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		{Row: villagerWake, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap},
+		{Row: villagerSequenceTired, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour2, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerWaitNap, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceTired, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: villagerWake, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceTired},
 		{Row: villagerWork, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour2, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
 		{Row: villagerVisitGoalSites1, Kind: "@", Name: "@ visit(goal*sites + 1)", When: "when(knows(goal*sites + 1))", Parent: villagerSelectDetour, Flags: btimpl.Grouping | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "knows(goal * sites + 1)"}}, Text: "when(knows(goal*sites + 1)) => @ visit(goal*sites + 1),"},
 		{Row: villagerSelectDetour3, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites1, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
 		{Row: villagerDetour2, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour3, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "blocked"}}, Text: "when(blocked) => task(detour(site)),"},
 		{Row: villagerWalk2, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour3, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "far"}}, Text: "when(far) => task(walk(site)),"},
-		{Row: villagerSequenceWaitNap2, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour3, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
-		{Row: villagerWaitNap2, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap2, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		{Row: villagerWake2, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap2},
+		{Row: villagerSequenceTired2, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour3, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerWaitNap2, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceTired2, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: villagerWake2, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceTired2},
 		{Row: villagerWork2, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour3, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
 		{Row: villagerVisitGoalSites2, Kind: "@", Name: "@ visit(goal*sites + 2)", When: "when(knows(goal*sites + 2))", Parent: villagerSelectDetour, Flags: btimpl.Grouping | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "knows(goal * sites + 2)"}}, Text: "when(knows(goal*sites + 2)) => @ visit(goal*sites + 2),"},
 		{Row: villagerSelectDetour4, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites2, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
 		{Row: villagerDetour3, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour4, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "blocked"}}, Text: "when(blocked) => task(detour(site)),"},
 		{Row: villagerWalk3, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour4, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "far"}}, Text: "when(far) => task(walk(site)),"},
-		{Row: villagerSequenceWaitNap3, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour4, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
-		{Row: villagerWaitNap3, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap3, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		{Row: villagerWake3, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap3},
+		{Row: villagerSequenceTired3, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour4, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerWaitNap3, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceTired3, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: villagerWake3, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceTired3},
 		{Row: villagerWork3, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour4, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
 		{Row: villagerVisitGoalSites3, Kind: "@", Name: "@ visit(goal*sites + 3)", When: "when(knows(goal*sites + 3))", Parent: villagerSelectDetour, Flags: btimpl.Grouping | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "knows(goal * sites + 3)"}}, Text: "when(knows(goal*sites + 3)) => @ visit(goal*sites + 3),"},
 		{Row: villagerSelectDetour5, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites3, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
 		{Row: villagerDetour4, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour5, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "blocked"}}, Text: "when(blocked) => task(detour(site)),"},
 		{Row: villagerWalk4, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour5, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "far"}}, Text: "when(far) => task(walk(site)),"},
-		{Row: villagerSequenceWaitNap4, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour5, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
-		{Row: villagerWaitNap4, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap4, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		{Row: villagerWake4, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap4},
+		{Row: villagerSequenceTired4, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour5, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerWaitNap4, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceTired4, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: villagerWake4, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceTired4},
 		{Row: villagerWork4, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour5, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
 		{Row: villagerVisitGoalSites4, Kind: "@", Name: "@ visit(goal*sites + 4)", When: "when(knows(goal*sites + 4))", Parent: villagerSelectDetour, Flags: btimpl.Grouping | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "knows(goal * sites + 4)"}}, Text: "when(knows(goal*sites + 4)) => @ visit(goal*sites + 4),"},
 		{Row: villagerSelectDetour6, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites4, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
 		{Row: villagerDetour5, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour6, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "blocked"}}, Text: "when(blocked) => task(detour(site)),"},
 		{Row: villagerWalk5, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour6, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "far"}}, Text: "when(far) => task(walk(site)),"},
-		{Row: villagerSequenceWaitNap5, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour6, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
-		{Row: villagerWaitNap5, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap5, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		{Row: villagerWake5, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap5},
+		{Row: villagerSequenceTired5, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour6, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerWaitNap5, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceTired5, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: villagerWake5, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceTired5},
 		{Row: villagerWork5, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour6, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
 		{Row: villagerVisitGoalSites5, Kind: "@", Name: "@ visit(goal*sites + 5)", Parent: villagerSelectDetour, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "@ visit(goal*sites + 5),"},
 		{Row: villagerSelectDetour7, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites5, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
 		{Row: villagerDetour6, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour7, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "blocked"}}, Text: "when(blocked) => task(detour(site)),"},
 		{Row: villagerWalk6, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour7, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "far"}}, Text: "when(far) => task(walk(site)),"},
-		{Row: villagerSequenceWaitNap6, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour7, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
-		{Row: villagerWaitNap6, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap6, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		{Row: villagerWake6, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap6},
+		{Row: villagerSequenceTired6, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour7, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerWaitNap6, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceTired6, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: villagerWake6, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceTired6},
 		{Row: villagerWork6, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour7, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
 		{Row: villagerPursue1, Kind: "@", Name: "@ pursue(1)", When: "when(wants(1))", Parent: villagerSelect, Flags: btimpl.Grouping | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "wants(1)"}}, Text: "when(wants(1)) => @ pursue(1),"},
 		{Row: villagerSelectDetour8, Kind: "Select", Name: "Select", Parent: villagerPursue1, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out2"}}}, Text: "Select => {"},
@@ -13514,49 +13616,49 @@ var villagerShape = btimpl.Shape{
 		{Row: villagerSelectDetour9, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites02, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
 		{Row: villagerDetour7, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour9, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "blocked"}}, Text: "when(blocked) => task(detour(site)),"},
 		{Row: villagerWalk7, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour9, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "far"}}, Text: "when(far) => task(walk(site)),"},
-		{Row: villagerSequenceWaitNap7, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour9, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
-		{Row: villagerWaitNap7, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap7, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		{Row: villagerWake7, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap7},
+		{Row: villagerSequenceTired7, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour9, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerWaitNap7, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceTired7, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: villagerWake7, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceTired7},
 		{Row: villagerWork7, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour9, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
 		{Row: villagerVisitGoalSites12, Kind: "@", Name: "@ visit(goal*sites + 1)", When: "when(knows(goal*sites + 1))", Parent: villagerSelectDetour8, Flags: btimpl.Grouping | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "knows(goal * sites + 1)"}}, Text: "when(knows(goal*sites + 1)) => @ visit(goal*sites + 1),"},
 		{Row: villagerSelectDetour10, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites12, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
 		{Row: villagerDetour8, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour10, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "blocked"}}, Text: "when(blocked) => task(detour(site)),"},
 		{Row: villagerWalk8, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour10, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "far"}}, Text: "when(far) => task(walk(site)),"},
-		{Row: villagerSequenceWaitNap8, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour10, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
-		{Row: villagerWaitNap8, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap8, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		{Row: villagerWake8, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap8},
+		{Row: villagerSequenceTired8, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour10, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerWaitNap8, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceTired8, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: villagerWake8, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceTired8},
 		{Row: villagerWork8, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour10, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
 		{Row: villagerVisitGoalSites22, Kind: "@", Name: "@ visit(goal*sites + 2)", When: "when(knows(goal*sites + 2))", Parent: villagerSelectDetour8, Flags: btimpl.Grouping | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "knows(goal * sites + 2)"}}, Text: "when(knows(goal*sites + 2)) => @ visit(goal*sites + 2),"},
 		{Row: villagerSelectDetour11, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites22, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
 		{Row: villagerDetour9, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour11, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "blocked"}}, Text: "when(blocked) => task(detour(site)),"},
 		{Row: villagerWalk9, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour11, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "far"}}, Text: "when(far) => task(walk(site)),"},
-		{Row: villagerSequenceWaitNap9, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour11, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
-		{Row: villagerWaitNap9, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap9, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		{Row: villagerWake9, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap9},
+		{Row: villagerSequenceTired9, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour11, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerWaitNap9, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceTired9, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: villagerWake9, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceTired9},
 		{Row: villagerWork9, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour11, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
 		{Row: villagerVisitGoalSites32, Kind: "@", Name: "@ visit(goal*sites + 3)", When: "when(knows(goal*sites + 3))", Parent: villagerSelectDetour8, Flags: btimpl.Grouping | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "knows(goal * sites + 3)"}}, Text: "when(knows(goal*sites + 3)) => @ visit(goal*sites + 3),"},
 		{Row: villagerSelectDetour12, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites32, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
 		{Row: villagerDetour10, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour12, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "blocked"}}, Text: "when(blocked) => task(detour(site)),"},
 		{Row: villagerWalk10, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour12, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "far"}}, Text: "when(far) => task(walk(site)),"},
-		{Row: villagerSequenceWaitNap10, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour12, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
-		{Row: villagerWaitNap10, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap10, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		{Row: villagerWake10, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap10},
+		{Row: villagerSequenceTired10, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour12, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerWaitNap10, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceTired10, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: villagerWake10, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceTired10},
 		{Row: villagerWork10, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour12, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
 		{Row: villagerVisitGoalSites42, Kind: "@", Name: "@ visit(goal*sites + 4)", When: "when(knows(goal*sites + 4))", Parent: villagerSelectDetour8, Flags: btimpl.Grouping | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "knows(goal * sites + 4)"}}, Text: "when(knows(goal*sites + 4)) => @ visit(goal*sites + 4),"},
 		{Row: villagerSelectDetour13, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites42, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
 		{Row: villagerDetour11, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour13, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "blocked"}}, Text: "when(blocked) => task(detour(site)),"},
 		{Row: villagerWalk11, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour13, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "far"}}, Text: "when(far) => task(walk(site)),"},
-		{Row: villagerSequenceWaitNap11, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour13, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
-		{Row: villagerWaitNap11, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap11, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		{Row: villagerWake11, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap11},
+		{Row: villagerSequenceTired11, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour13, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerWaitNap11, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceTired11, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: villagerWake11, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceTired11},
 		{Row: villagerWork11, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour13, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
 		{Row: villagerVisitGoalSites52, Kind: "@", Name: "@ visit(goal*sites + 5)", Parent: villagerSelectDetour8, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "@ visit(goal*sites + 5),"},
 		{Row: villagerSelectDetour14, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites52, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
 		{Row: villagerDetour12, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour14, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "blocked"}}, Text: "when(blocked) => task(detour(site)),"},
 		{Row: villagerWalk12, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour14, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "far"}}, Text: "when(far) => task(walk(site)),"},
-		{Row: villagerSequenceWaitNap12, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour14, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
-		{Row: villagerWaitNap12, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap12, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		{Row: villagerWake12, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap12},
+		{Row: villagerSequenceTired12, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour14, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerWaitNap12, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceTired12, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: villagerWake12, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceTired12},
 		{Row: villagerWork12, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour14, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
 		{Row: villagerPursue2, Kind: "@", Name: "@ pursue(2)", When: "when(wants(2))", Parent: villagerSelect, Flags: btimpl.Grouping | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "wants(2)"}}, Text: "when(wants(2)) => @ pursue(2),"},
 		{Row: villagerSelectDetour15, Kind: "Select", Name: "Select", Parent: villagerPursue2, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out2"}}}, Text: "Select => {"},
@@ -13564,49 +13666,49 @@ var villagerShape = btimpl.Shape{
 		{Row: villagerSelectDetour16, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites03, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
 		{Row: villagerDetour13, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour16, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "blocked"}}, Text: "when(blocked) => task(detour(site)),"},
 		{Row: villagerWalk13, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour16, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "far"}}, Text: "when(far) => task(walk(site)),"},
-		{Row: villagerSequenceWaitNap13, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour16, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
-		{Row: villagerWaitNap13, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap13, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		{Row: villagerWake13, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap13},
+		{Row: villagerSequenceTired13, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour16, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerWaitNap13, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceTired13, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: villagerWake13, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceTired13},
 		{Row: villagerWork13, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour16, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
 		{Row: villagerVisitGoalSites13, Kind: "@", Name: "@ visit(goal*sites + 1)", When: "when(knows(goal*sites + 1))", Parent: villagerSelectDetour15, Flags: btimpl.Grouping | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "knows(goal * sites + 1)"}}, Text: "when(knows(goal*sites + 1)) => @ visit(goal*sites + 1),"},
 		{Row: villagerSelectDetour17, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites13, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
 		{Row: villagerDetour14, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour17, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "blocked"}}, Text: "when(blocked) => task(detour(site)),"},
 		{Row: villagerWalk14, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour17, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "far"}}, Text: "when(far) => task(walk(site)),"},
-		{Row: villagerSequenceWaitNap14, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour17, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
-		{Row: villagerWaitNap14, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap14, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		{Row: villagerWake14, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap14},
+		{Row: villagerSequenceTired14, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour17, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerWaitNap14, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceTired14, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: villagerWake14, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceTired14},
 		{Row: villagerWork14, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour17, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
 		{Row: villagerVisitGoalSites23, Kind: "@", Name: "@ visit(goal*sites + 2)", When: "when(knows(goal*sites + 2))", Parent: villagerSelectDetour15, Flags: btimpl.Grouping | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "knows(goal * sites + 2)"}}, Text: "when(knows(goal*sites + 2)) => @ visit(goal*sites + 2),"},
 		{Row: villagerSelectDetour18, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites23, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
 		{Row: villagerDetour15, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour18, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "blocked"}}, Text: "when(blocked) => task(detour(site)),"},
 		{Row: villagerWalk15, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour18, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "far"}}, Text: "when(far) => task(walk(site)),"},
-		{Row: villagerSequenceWaitNap15, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour18, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
-		{Row: villagerWaitNap15, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap15, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		{Row: villagerWake15, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap15},
+		{Row: villagerSequenceTired15, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour18, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerWaitNap15, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceTired15, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: villagerWake15, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceTired15},
 		{Row: villagerWork15, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour18, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
 		{Row: villagerVisitGoalSites33, Kind: "@", Name: "@ visit(goal*sites + 3)", When: "when(knows(goal*sites + 3))", Parent: villagerSelectDetour15, Flags: btimpl.Grouping | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "knows(goal * sites + 3)"}}, Text: "when(knows(goal*sites + 3)) => @ visit(goal*sites + 3),"},
 		{Row: villagerSelectDetour19, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites33, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
 		{Row: villagerDetour16, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour19, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "blocked"}}, Text: "when(blocked) => task(detour(site)),"},
 		{Row: villagerWalk16, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour19, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "far"}}, Text: "when(far) => task(walk(site)),"},
-		{Row: villagerSequenceWaitNap16, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour19, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
-		{Row: villagerWaitNap16, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap16, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		{Row: villagerWake16, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap16},
+		{Row: villagerSequenceTired16, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour19, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerWaitNap16, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceTired16, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: villagerWake16, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceTired16},
 		{Row: villagerWork16, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour19, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
 		{Row: villagerVisitGoalSites43, Kind: "@", Name: "@ visit(goal*sites + 4)", When: "when(knows(goal*sites + 4))", Parent: villagerSelectDetour15, Flags: btimpl.Grouping | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "knows(goal * sites + 4)"}}, Text: "when(knows(goal*sites + 4)) => @ visit(goal*sites + 4),"},
 		{Row: villagerSelectDetour20, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites43, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
 		{Row: villagerDetour17, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour20, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "blocked"}}, Text: "when(blocked) => task(detour(site)),"},
 		{Row: villagerWalk17, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour20, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "far"}}, Text: "when(far) => task(walk(site)),"},
-		{Row: villagerSequenceWaitNap17, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour20, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
-		{Row: villagerWaitNap17, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap17, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		{Row: villagerWake17, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap17},
+		{Row: villagerSequenceTired17, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour20, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerWaitNap17, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceTired17, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: villagerWake17, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceTired17},
 		{Row: villagerWork17, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour20, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
 		{Row: villagerVisitGoalSites53, Kind: "@", Name: "@ visit(goal*sites + 5)", Parent: villagerSelectDetour15, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "@ visit(goal*sites + 5),"},
 		{Row: villagerSelectDetour21, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites53, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
 		{Row: villagerDetour18, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour21, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "blocked"}}, Text: "when(blocked) => task(detour(site)),"},
 		{Row: villagerWalk18, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour21, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "far"}}, Text: "when(far) => task(walk(site)),"},
-		{Row: villagerSequenceWaitNap18, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour21, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
-		{Row: villagerWaitNap18, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap18, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		{Row: villagerWake18, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap18},
+		{Row: villagerSequenceTired18, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour21, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerWaitNap18, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceTired18, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: villagerWake18, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceTired18},
 		{Row: villagerWork18, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour21, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
 		{Row: villagerPursue3, Kind: "@", Name: "@ pursue(3)", When: "when(wants(3))", Parent: villagerSelect, Flags: btimpl.Grouping | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "wants(3)"}}, Text: "when(wants(3)) => @ pursue(3),"},
 		{Row: villagerSelectDetour22, Kind: "Select", Name: "Select", Parent: villagerPursue3, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out2"}}}, Text: "Select => {"},
@@ -13614,49 +13716,49 @@ var villagerShape = btimpl.Shape{
 		{Row: villagerSelectDetour23, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites04, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
 		{Row: villagerDetour19, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour23, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "blocked"}}, Text: "when(blocked) => task(detour(site)),"},
 		{Row: villagerWalk19, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour23, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "far"}}, Text: "when(far) => task(walk(site)),"},
-		{Row: villagerSequenceWaitNap19, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour23, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
-		{Row: villagerWaitNap19, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap19, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		{Row: villagerWake19, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap19},
+		{Row: villagerSequenceTired19, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour23, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerWaitNap19, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceTired19, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: villagerWake19, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceTired19},
 		{Row: villagerWork19, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour23, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
 		{Row: villagerVisitGoalSites14, Kind: "@", Name: "@ visit(goal*sites + 1)", When: "when(knows(goal*sites + 1))", Parent: villagerSelectDetour22, Flags: btimpl.Grouping | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "knows(goal * sites + 1)"}}, Text: "when(knows(goal*sites + 1)) => @ visit(goal*sites + 1),"},
 		{Row: villagerSelectDetour24, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites14, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
 		{Row: villagerDetour20, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour24, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "blocked"}}, Text: "when(blocked) => task(detour(site)),"},
 		{Row: villagerWalk20, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour24, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "far"}}, Text: "when(far) => task(walk(site)),"},
-		{Row: villagerSequenceWaitNap20, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour24, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
-		{Row: villagerWaitNap20, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap20, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		{Row: villagerWake20, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap20},
+		{Row: villagerSequenceTired20, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour24, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerWaitNap20, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceTired20, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: villagerWake20, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceTired20},
 		{Row: villagerWork20, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour24, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
 		{Row: villagerVisitGoalSites24, Kind: "@", Name: "@ visit(goal*sites + 2)", When: "when(knows(goal*sites + 2))", Parent: villagerSelectDetour22, Flags: btimpl.Grouping | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "knows(goal * sites + 2)"}}, Text: "when(knows(goal*sites + 2)) => @ visit(goal*sites + 2),"},
 		{Row: villagerSelectDetour25, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites24, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
 		{Row: villagerDetour21, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour25, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "blocked"}}, Text: "when(blocked) => task(detour(site)),"},
 		{Row: villagerWalk21, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour25, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "far"}}, Text: "when(far) => task(walk(site)),"},
-		{Row: villagerSequenceWaitNap21, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour25, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
-		{Row: villagerWaitNap21, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap21, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		{Row: villagerWake21, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap21},
+		{Row: villagerSequenceTired21, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour25, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerWaitNap21, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceTired21, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: villagerWake21, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceTired21},
 		{Row: villagerWork21, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour25, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
 		{Row: villagerVisitGoalSites34, Kind: "@", Name: "@ visit(goal*sites + 3)", When: "when(knows(goal*sites + 3))", Parent: villagerSelectDetour22, Flags: btimpl.Grouping | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "knows(goal * sites + 3)"}}, Text: "when(knows(goal*sites + 3)) => @ visit(goal*sites + 3),"},
 		{Row: villagerSelectDetour26, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites34, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
 		{Row: villagerDetour22, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour26, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "blocked"}}, Text: "when(blocked) => task(detour(site)),"},
 		{Row: villagerWalk22, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour26, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "far"}}, Text: "when(far) => task(walk(site)),"},
-		{Row: villagerSequenceWaitNap22, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour26, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
-		{Row: villagerWaitNap22, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap22, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		{Row: villagerWake22, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap22},
+		{Row: villagerSequenceTired22, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour26, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerWaitNap22, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceTired22, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: villagerWake22, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceTired22},
 		{Row: villagerWork22, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour26, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
 		{Row: villagerVisitGoalSites44, Kind: "@", Name: "@ visit(goal*sites + 4)", When: "when(knows(goal*sites + 4))", Parent: villagerSelectDetour22, Flags: btimpl.Grouping | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "knows(goal * sites + 4)"}}, Text: "when(knows(goal*sites + 4)) => @ visit(goal*sites + 4),"},
 		{Row: villagerSelectDetour27, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites44, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
 		{Row: villagerDetour23, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour27, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "blocked"}}, Text: "when(blocked) => task(detour(site)),"},
 		{Row: villagerWalk23, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour27, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "far"}}, Text: "when(far) => task(walk(site)),"},
-		{Row: villagerSequenceWaitNap23, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour27, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
-		{Row: villagerWaitNap23, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap23, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		{Row: villagerWake23, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap23},
+		{Row: villagerSequenceTired23, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour27, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerWaitNap23, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceTired23, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: villagerWake23, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceTired23},
 		{Row: villagerWork23, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour27, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
 		{Row: villagerVisitGoalSites54, Kind: "@", Name: "@ visit(goal*sites + 5)", Parent: villagerSelectDetour22, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "@ visit(goal*sites + 5),"},
 		{Row: villagerSelectDetour28, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites54, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
 		{Row: villagerDetour24, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour28, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "blocked"}}, Text: "when(blocked) => task(detour(site)),"},
 		{Row: villagerWalk24, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour28, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "far"}}, Text: "when(far) => task(walk(site)),"},
-		{Row: villagerSequenceWaitNap24, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour28, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
-		{Row: villagerWaitNap24, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap24, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		{Row: villagerWake24, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap24},
+		{Row: villagerSequenceTired24, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour28, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerWaitNap24, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceTired24, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: villagerWake24, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceTired24},
 		{Row: villagerWork24, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour28, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
 		{Row: villagerPursue4, Kind: "@", Name: "@ pursue(4)", When: "when(wants(4))", Parent: villagerSelect, Flags: btimpl.Grouping | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "wants(4)"}}, Text: "when(wants(4)) => @ pursue(4),"},
 		{Row: villagerSelectDetour29, Kind: "Select", Name: "Select", Parent: villagerPursue4, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out2"}}}, Text: "Select => {"},
@@ -13664,49 +13766,49 @@ var villagerShape = btimpl.Shape{
 		{Row: villagerSelectDetour30, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites05, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
 		{Row: villagerDetour25, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour30, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "blocked"}}, Text: "when(blocked) => task(detour(site)),"},
 		{Row: villagerWalk25, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour30, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "far"}}, Text: "when(far) => task(walk(site)),"},
-		{Row: villagerSequenceWaitNap25, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour30, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
-		{Row: villagerWaitNap25, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap25, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		{Row: villagerWake25, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap25},
+		{Row: villagerSequenceTired25, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour30, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerWaitNap25, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceTired25, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: villagerWake25, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceTired25},
 		{Row: villagerWork25, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour30, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
 		{Row: villagerVisitGoalSites15, Kind: "@", Name: "@ visit(goal*sites + 1)", When: "when(knows(goal*sites + 1))", Parent: villagerSelectDetour29, Flags: btimpl.Grouping | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "knows(goal * sites + 1)"}}, Text: "when(knows(goal*sites + 1)) => @ visit(goal*sites + 1),"},
 		{Row: villagerSelectDetour31, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites15, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
 		{Row: villagerDetour26, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour31, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "blocked"}}, Text: "when(blocked) => task(detour(site)),"},
 		{Row: villagerWalk26, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour31, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "far"}}, Text: "when(far) => task(walk(site)),"},
-		{Row: villagerSequenceWaitNap26, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour31, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
-		{Row: villagerWaitNap26, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap26, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		{Row: villagerWake26, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap26},
+		{Row: villagerSequenceTired26, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour31, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerWaitNap26, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceTired26, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: villagerWake26, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceTired26},
 		{Row: villagerWork26, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour31, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
 		{Row: villagerVisitGoalSites25, Kind: "@", Name: "@ visit(goal*sites + 2)", When: "when(knows(goal*sites + 2))", Parent: villagerSelectDetour29, Flags: btimpl.Grouping | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "knows(goal * sites + 2)"}}, Text: "when(knows(goal*sites + 2)) => @ visit(goal*sites + 2),"},
 		{Row: villagerSelectDetour32, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites25, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
 		{Row: villagerDetour27, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour32, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "blocked"}}, Text: "when(blocked) => task(detour(site)),"},
 		{Row: villagerWalk27, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour32, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "far"}}, Text: "when(far) => task(walk(site)),"},
-		{Row: villagerSequenceWaitNap27, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour32, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
-		{Row: villagerWaitNap27, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap27, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		{Row: villagerWake27, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap27},
+		{Row: villagerSequenceTired27, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour32, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerWaitNap27, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceTired27, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: villagerWake27, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceTired27},
 		{Row: villagerWork27, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour32, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
 		{Row: villagerVisitGoalSites35, Kind: "@", Name: "@ visit(goal*sites + 3)", When: "when(knows(goal*sites + 3))", Parent: villagerSelectDetour29, Flags: btimpl.Grouping | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "knows(goal * sites + 3)"}}, Text: "when(knows(goal*sites + 3)) => @ visit(goal*sites + 3),"},
 		{Row: villagerSelectDetour33, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites35, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
 		{Row: villagerDetour28, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour33, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "blocked"}}, Text: "when(blocked) => task(detour(site)),"},
 		{Row: villagerWalk28, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour33, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "far"}}, Text: "when(far) => task(walk(site)),"},
-		{Row: villagerSequenceWaitNap28, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour33, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
-		{Row: villagerWaitNap28, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap28, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		{Row: villagerWake28, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap28},
+		{Row: villagerSequenceTired28, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour33, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerWaitNap28, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceTired28, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: villagerWake28, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceTired28},
 		{Row: villagerWork28, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour33, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
 		{Row: villagerVisitGoalSites45, Kind: "@", Name: "@ visit(goal*sites + 4)", When: "when(knows(goal*sites + 4))", Parent: villagerSelectDetour29, Flags: btimpl.Grouping | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "knows(goal * sites + 4)"}}, Text: "when(knows(goal*sites + 4)) => @ visit(goal*sites + 4),"},
 		{Row: villagerSelectDetour34, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites45, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
 		{Row: villagerDetour29, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour34, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "blocked"}}, Text: "when(blocked) => task(detour(site)),"},
 		{Row: villagerWalk29, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour34, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "far"}}, Text: "when(far) => task(walk(site)),"},
-		{Row: villagerSequenceWaitNap29, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour34, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
-		{Row: villagerWaitNap29, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap29, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		{Row: villagerWake29, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap29},
+		{Row: villagerSequenceTired29, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour34, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerWaitNap29, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceTired29, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: villagerWake29, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceTired29},
 		{Row: villagerWork29, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour34, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
 		{Row: villagerVisitGoalSites55, Kind: "@", Name: "@ visit(goal*sites + 5)", Parent: villagerSelectDetour29, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "@ visit(goal*sites + 5),"},
 		{Row: villagerSelectDetour35, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites55, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
 		{Row: villagerDetour30, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour35, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "blocked"}}, Text: "when(blocked) => task(detour(site)),"},
 		{Row: villagerWalk30, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour35, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "far"}}, Text: "when(far) => task(walk(site)),"},
-		{Row: villagerSequenceWaitNap30, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour35, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
-		{Row: villagerWaitNap30, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap30, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		{Row: villagerWake30, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap30},
+		{Row: villagerSequenceTired30, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour35, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerWaitNap30, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceTired30, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: villagerWake30, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceTired30},
 		{Row: villagerWork30, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour35, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
 		{Row: villagerPursue5, Kind: "@", Name: "@ pursue(5)", Parent: villagerSelect, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "@ pursue(5),"},
 		{Row: villagerSelectDetour36, Kind: "Select", Name: "Select", Parent: villagerPursue5, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out2"}}}, Text: "Select => {"},
@@ -13714,50 +13816,50 @@ var villagerShape = btimpl.Shape{
 		{Row: villagerSelectDetour37, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites06, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
 		{Row: villagerDetour31, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour37, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "blocked"}}, Text: "when(blocked) => task(detour(site)),"},
 		{Row: villagerWalk31, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour37, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "far"}}, Text: "when(far) => task(walk(site)),"},
-		{Row: villagerSequenceWaitNap31, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour37, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
-		{Row: villagerWaitNap31, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap31, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		{Row: villagerWake31, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap31},
+		{Row: villagerSequenceTired31, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour37, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerWaitNap31, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceTired31, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: villagerWake31, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceTired31},
 		{Row: villagerWork31, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour37, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
 		{Row: villagerVisitGoalSites16, Kind: "@", Name: "@ visit(goal*sites + 1)", When: "when(knows(goal*sites + 1))", Parent: villagerSelectDetour36, Flags: btimpl.Grouping | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "knows(goal * sites + 1)"}}, Text: "when(knows(goal*sites + 1)) => @ visit(goal*sites + 1),"},
 		{Row: villagerSelectDetour38, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites16, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
 		{Row: villagerDetour32, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour38, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "blocked"}}, Text: "when(blocked) => task(detour(site)),"},
 		{Row: villagerWalk32, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour38, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "far"}}, Text: "when(far) => task(walk(site)),"},
-		{Row: villagerSequenceWaitNap32, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour38, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
-		{Row: villagerWaitNap32, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap32, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		{Row: villagerWake32, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap32},
+		{Row: villagerSequenceTired32, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour38, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerWaitNap32, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceTired32, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: villagerWake32, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceTired32},
 		{Row: villagerWork32, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour38, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
 		{Row: villagerVisitGoalSites26, Kind: "@", Name: "@ visit(goal*sites + 2)", When: "when(knows(goal*sites + 2))", Parent: villagerSelectDetour36, Flags: btimpl.Grouping | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "knows(goal * sites + 2)"}}, Text: "when(knows(goal*sites + 2)) => @ visit(goal*sites + 2),"},
 		{Row: villagerSelectDetour39, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites26, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
 		{Row: villagerDetour33, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour39, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "blocked"}}, Text: "when(blocked) => task(detour(site)),"},
 		{Row: villagerWalk33, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour39, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "far"}}, Text: "when(far) => task(walk(site)),"},
-		{Row: villagerSequenceWaitNap33, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour39, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
-		{Row: villagerWaitNap33, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap33, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		{Row: villagerWake33, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap33},
+		{Row: villagerSequenceTired33, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour39, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerWaitNap33, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceTired33, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: villagerWake33, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceTired33},
 		{Row: villagerWork33, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour39, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
 		{Row: villagerVisitGoalSites36, Kind: "@", Name: "@ visit(goal*sites + 3)", When: "when(knows(goal*sites + 3))", Parent: villagerSelectDetour36, Flags: btimpl.Grouping | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "knows(goal * sites + 3)"}}, Text: "when(knows(goal*sites + 3)) => @ visit(goal*sites + 3),"},
 		{Row: villagerSelectDetour40, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites36, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
 		{Row: villagerDetour34, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour40, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "blocked"}}, Text: "when(blocked) => task(detour(site)),"},
 		{Row: villagerWalk34, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour40, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "far"}}, Text: "when(far) => task(walk(site)),"},
-		{Row: villagerSequenceWaitNap34, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour40, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
-		{Row: villagerWaitNap34, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap34, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		{Row: villagerWake34, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap34},
+		{Row: villagerSequenceTired34, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour40, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerWaitNap34, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceTired34, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: villagerWake34, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceTired34},
 		{Row: villagerWork34, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour40, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
 		{Row: villagerVisitGoalSites46, Kind: "@", Name: "@ visit(goal*sites + 4)", When: "when(knows(goal*sites + 4))", Parent: villagerSelectDetour36, Flags: btimpl.Grouping | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "knows(goal * sites + 4)"}}, Text: "when(knows(goal*sites + 4)) => @ visit(goal*sites + 4),"},
 		{Row: villagerSelectDetour41, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites46, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
 		{Row: villagerDetour35, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour41, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "blocked"}}, Text: "when(blocked) => task(detour(site)),"},
 		{Row: villagerWalk35, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour41, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "far"}}, Text: "when(far) => task(walk(site)),"},
-		{Row: villagerSequenceWaitNap35, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour41, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
-		{Row: villagerWaitNap35, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap35, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		{Row: villagerWake35, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap35},
+		{Row: villagerSequenceTired35, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour41, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerWaitNap35, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceTired35, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: villagerWake35, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceTired35},
 		{Row: villagerWork35, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour41, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
 		{Row: villagerVisitGoalSites56, Kind: "@", Name: "@ visit(goal*sites + 5)", Parent: villagerSelectDetour36, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "@ visit(goal*sites + 5),"},
 		{Row: villagerSelectDetour42, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites56, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
 		{Row: villagerDetour36, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour42, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "blocked"}}, Text: "when(blocked) => task(detour(site)),"},
 		{Row: villagerWalk36, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour42, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "far"}}, Text: "when(far) => task(walk(site)),"},
-		{Row: villagerSequenceWaitNap36, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour42, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
-		{Row: villagerWaitNap36, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap36, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		{Row: villagerWake36, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap36},
+		{Row: villagerSequenceTired36, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour42, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerWaitNap36, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceTired36, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: villagerWake36, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceTired36},
 		{Row: villagerWork36, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour42, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"wide.bt"}, Nodes: "3 4 14 15 25 26 27 28 28 28 29 16 25 26 27 28 28 28 29 17 25 26 27 28 28 28 29 18 25 26 27 28 28 28 29 19 25 26 27 28 28 28 29 20 25 26 27 28 28 28 29 5 14 15 25 26 27 28 28 28 29 16 25 26 27 28 28 28 29 17 25 26 27 28 28 28 29 18 25 26 27 28 28 28 29 19 25 26 27 28 28 28 29 20 25 26 27 28 28 28 29 6 14 15 25 26 27 28 28 28 29 16 25 26 27 28 28 28 29 17 25 26 27 28 28 28 29 18 25 26 27 28 28 28 29 19 25 26 27 28 28 28 29 20 25 26 27 28 28 28 29 7 14 15 25 26 27 28 28 28 29 16 25 26 27 28 28 28 29 17 25 26 27 28 28 28 29 18 25 26 27 28 28 28 29 19 25 26 27 28 28 28 29 20 25 26 27 28 28 28 29 8 14 15 25 26 27 28 28 28 29 16 25 26 27 28 28 28 29 17 25 26 27 28 28 28 29 18 25 26 27 28 28 28 29 19 25 26 27 28 28 28 29 20 25 26 27 28 28 28 29 9 14 15 25 26 27 28 28 28 29 16 25 26 27 28 28 28 29 17 25 26 27 28 28 28 29 18 25 26 27 28 28 28 29 19 25 26 27 28 28 28 29 20 25 26 27 28 28 28 29", Calls: "492:337 2:-333 2:-332 2:-331 2:-320 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 13:-333 2:-332 2:-331 2:-320 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 12:332 2:-332 2:-331 2:-320 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:331 2:-331 2:-320 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:328 2:-324 2:-323 2:-322 2:-320 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 13:-324 2:-323 2:-322 2:-320 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 12:323 2:-323 2:-322 2:-320 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:322 2:-322 2:-320 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:319 2:-315 2:-314 2:-313 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 13:-315 2:-314 2:-313 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 12:314 2:-314 2:-313 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:313 2:-313 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:310 2:-306 2:-305 2:-304 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 13:-306 2:-305 2:-304 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 12:305 2:-305 2:-304 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:304 2:-304 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:301 2:-297 2:-296 2:-295 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 13:-297 2:-296 2:-295 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 12:296 2:-296 2:-295 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:295 2:-295 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:292 2:-288 2:-287 2:-286 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 13:-288 2:-287 2:-286 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 12:287 2:-287 2:-286 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:286 2:-286 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:281 2:-277 2:-276 2:-275 2:-264 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 13:-277 2:-276 2:-275 2:-264 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 12:276 2:-276 2:-275 2:-264 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:275 2:-275 2:-264 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:272 2:-268 2:-267 2:-266 2:-264 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 13:-268 2:-267 2:-266 2:-264 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 12:267 2:-267 2:-266 2:-264 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:266 2:-266 2:-264 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:263 2:-259 2:-258 2:-257 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 13:-259 2:-258 2:-257 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 12:258 2:-258 2:-257 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:257 2:-257 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:254 2:-250 2:-249 2:-248 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 13:-250 2:-249 2:-248 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 12:249 2:-249 2:-248 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:248 2:-248 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:245 2:-241 2:-240 2:-239 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 13:-241 2:-240 2:-239 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 12:240 2:-240 2:-239 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:239 2:-239 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:236 2:-232 2:-231 2:-230 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 13:-232 2:-231 2:-230 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 12:231 2:-231 2:-230 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:230 2:-230 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:225 2:-221 2:-220 2:-219 2:-208 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 13:-221 2:-220 2:-219 2:-208 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 12:220 2:-220 2:-219 2:-208 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 11:219 2:-219 2:-208 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 11:216 2:-212 2:-211 2:-210 2:-208 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 13:-212 2:-211 2:-210 2:-208 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 12:211 2:-211 2:-210 2:-208 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 11:210 2:-210 2:-208 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 11:207 2:-203 2:-202 2:-201 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 13:-203 2:-202 2:-201 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 12:202 2:-202 2:-201 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 11:201 2:-201 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 11:198 2:-194 2:-193 2:-192 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 13:-194 2:-193 2:-192 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 12:193 2:-193 2:-192 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 11:192 2:-192 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 11:189 2:-185 2:-184 2:-183 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 13:-185 2:-184 2:-183 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 12:184 2:-184 2:-183 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 11:183 2:-183 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 11:180 2:-176 2:-175 2:-174 2:-172 2:-170 2:-114 2:-58 2:-2 13:-176 2:-175 2:-174 2:-172 2:-170 2:-114 2:-58 2:-2 12:175 2:-175 2:-174 2:-172 2:-170 2:-114 2:-58 2:-2 11:174 2:-174 2:-172 2:-170 2:-114 2:-58 2:-2 11:169 2:-165 2:-164 2:-163 2:-152 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 13:-165 2:-164 2:-163 2:-152 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 12:164 2:-164 2:-163 2:-152 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 11:163 2:-163 2:-152 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 11:160 2:-156 2:-155 2:-154 2:-152 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 13:-156 2:-155 2:-154 2:-152 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 12:155 2:-155 2:-154 2:-152 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 11:154 2:-154 2:-152 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 11:151 2:-147 2:-146 2:-145 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 13:-147 2:-146 2:-145 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 12:146 2:-146 2:-145 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 11:145 2:-145 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 11:142 2:-138 2:-137 2:-136 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 13:-138 2:-137 2:-136 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 12:137 2:-137 2:-136 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 11:136 2:-136 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 11:133 2:-129 2:-128 2:-127 2:-125 2:-116 2:-114 2:-58 2:-2 13:-129 2:-128 2:-127 2:-125 2:-116 2:-114 2:-58 2:-2 12:128 2:-128 2:-127 2:-125 2:-116 2:-114 2:-58 2:-2 11:127 2:-127 2:-125 2:-116 2:-114 2:-58 2:-2 11:124 2:-120 2:-119 2:-118 2:-116 2:-114 2:-58 2:-2 13:-120 2:-119 2:-118 2:-116 2:-114 2:-58 2:-2 12:119 2:-119 2:-118 2:-116 2:-114 2:-58 2:-2 11:118 2:-118 2:-116 2:-114 2:-58 2:-2 11:113 2:-109 2:-108 2:-107 2:-96 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 13:-109 2:-108 2:-107 2:-96 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 12:108 2:-108 2:-107 2:-96 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 11:107 2:-107 2:-96 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 11:104 2:-100 2:-99 2:-98 2:-96 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 13:-100 2:-99 2:-98 2:-96 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 12:99 2:-99 2:-98 2:-96 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 11:98 2:-98 2:-96 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 11:95 2:-91 2:-90 2:-89 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 13:-91 2:-90 2:-89 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 12:90 2:-90 2:-89 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 11:89 2:-89 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 11:86 2:-82 2:-81 2:-80 2:-78 2:-69 2:-60 2:-58 2:-2 13:-82 2:-81 2:-80 2:-78 2:-69 2:-60 2:-58 2:-2 12:81 2:-81 2:-80 2:-78 2:-69 2:-60 2:-58 2:-2 11:80 2:-80 2:-78 2:-69 2:-60 2:-58 2:-2 11:77 2:-73 2:-72 2:-71 2:-69 2:-60 2:-58 2:-2 13:-73 2:-72 2:-71 2:-69 2:-60 2:-58 2:-2 12:72 2:-72 2:-71 2:-69 2:-60 2:-58 2:-2 11:71 2:-71 2:-69 2:-60 2:-58 2:-2 11:68 2:-64 2:-63 2:-62 2:-60 2:-58 2:-2 13:-64 2:-63 2:-62 2:-60 2:-58 2:-2 12:63 2:-63 2:-62 2:-60 2:-58 2:-2 11:62 2:-62 2:-60 2:-58 2:-2 11:57 2:-53 2:-52 2:-51 2:-40 2:-31 2:-22 2:-13 2:-4 2:-2 13:-53 2:-52 2:-51 2:-40 2:-31 2:-22 2:-13 2:-4 2:-2 12:52 2:-52 2:-51 2:-40 2:-31 2:-22 2:-13 2:-4 2:-2 11:51 2:-51 2:-40 2:-31 2:-22 2:-13 2:-4 2:-2 11:48 2:-44 2:-43 2:-42 2:-40 2:-31 2:-22 2:-13 2:-4 2:-2 13:-44 2:-43 2:-42 2:-40 2:-31 2:-22 2:-13 2:-4 2:-2 12:43 2:-43 2:-42 2:-40 2:-31 2:-22 2:-13 2:-4 2:-2 11:42 2:-42 2:-40 2:-31 2:-22 2:-13 2:-4 2:-2 11:39 2:-35 2:-34 2:-33 2:-31 2:-22 2:-13 2:-4 2:-2 13:-35 2:-34 2:-33 2:-31 2:-22 2:-13 2:-4 2:-2 12:34 2:-34 2:-33 2:-31 2:-22 2:-13 2:-4 2:-2 11:33 2:-33 2:-31 2:-22 2:-13 2:-4 2:-2 11:30 2:-26 2:-25 2:-24 2:-22 2:-13 2:-4 2:-2 13:-26 2:-25 2:-24 2:-22 2:-13 2:-4 2:-2 12:25 2:-25 2:-24 2:-22 2:-13 2:-4 2:-2 11:24 2:-24 2:-22 2:-13 2:-4 2:-2 11:21 2:-17 2:-16 2:-15 2:-13 2:-4 2:-2 13:-17 2:-16 2:-15 2:-13 2:-4 2:-2 12:16 2:-16 2:-15 2:-13 2:-4 2:-2 11:15 2:-15 2:-13 2:-4 2:-2 11:12 2:-8 2:-7 2:-6 2:-4 2:-2 13:-8 2:-7 2:-6 2:-4 2:-2 12:7 2:-7 2:-6 2:-4 2:-2 11:6 2:-6 2:-4 2:-2 96:-332 8:-323 8:-314 8:-305 8:-296 8:-276 8:-267 8:-258 8:-249 8:-240 8:-220 8:-211 8:-202 8:-193 8:-184 8:-164 8:-155 8:-146 8:-137 8:-128 8:-108 8:-99 8:-90 8:-81 8:-72 8:-52 8:-43 8:-34 8:-25 8:-16 8:-320 3:-311 3:-302 3:-293 32:337 10:336 15:334 13:-333 11:-332 10:332 9:-332 11:-331 10:331 9:-331 75:328 10:327 15:325 13:-324 11:-323 10:323 9:-323 11:-322 10:322 9:-322 75:319 10:318 15:316 13:-315 11:-314 10:314 9:-314 11:-313 10:313 9:-313 75:310 10:309 15:307 13:-306 11:-305 10:305 9:-305 11:-304 10:304 9:-304 75:301 10:300 15:298 13:-297 11:-296 10:296 9:-296 11:-295 10:295 9:-295 51:-287 8:-264 3:-255 3:-246 3:-237 32:281 10:280 15:278 13:-277 11:-276 10:276 9:-276 11:-275 10:275 9:-275 75:272 10:271 15:269 13:-268 11:-267 10:267 9:-267 11:-266 10:266 9:-266 75:263 10:262 15:260 13:-259 11:-258 10:258 9:-258 11:-257 10:257 9:-257 75:254 10:253 15:251 13:-250 11:-249 10:249 9:-249 11:-248 10:248 9:-248 75:245 10:244 15:242 13:-241 11:-240 10:240 9:-240 11:-239 10:239 9:-239 51:-231 8:-208 3:-199 3:-190 3:-181 32:225 10:224 15:222 13:-221 11:-220 10:220 9:-220 11:-219 10:219 9:-219 75:216 10:215 15:213 13:-212 11:-211 10:211 9:-211 11:-210 10:210 9:-210 75:207 10:206 15:204 13:-203 11:-202 10:202 9:-202 11:-201 10:201 9:-201 75:198 10:197 15:195 13:-194 11:-193 10:193 9:-193 11:-192 10:192 9:-192 75:189 10:188 15:186 13:-185 11:-184 10:184 9:-184 11:-183 10:183 9:-183 51:-175 8:-152 3:-143 3:-134 3:-125 32:169 10:168 15:166 13:-165 11:-164 10:164 9:-164 11:-163 10:163 9:-163 75:160 10:159 15:157 13:-156 11:-155 10:155 9:-155 11:-154 10:154 9:-154 75:151 10:150 15:148 13:-147 11:-146 10:146 9:-146 11:-145 10:145 9:-145 75:142 10:141 15:139 13:-138 11:-137 10:137 9:-137 11:-136 10:136 9:-136 75:133 10:132 15:130 13:-129 11:-128 10:128 9:-128 11:-127 10:127 9:-127 51:-119 8:-96 3:-87 3:-78 3:-69 32:113 10:112 15:110 13:-109 11:-108 10:108 9:-108 11:-107 10:107 9:-107 75:104 10:103 15:101 13:-100 11:-99 10:99 9:-99 11:-98 10:98 9:-98 75:95 10:94 15:92 13:-91 11:-90 10:90 9:-90 11:-89 10:89 9:-89 75:86 10:85 15:83 13:-82 11:-81 10:81 9:-81 11:-80 10:80 9:-80 75:77 10:76 15:74 13:-73 11:-72 10:72 9:-72 11:-71 10:71 9:-71 51:-63 8:-40 3:-31 3:-22 3:-13 32:57 10:56 15:54 13:-53 11:-52 10:52 9:-52 11:-51 10:51 9:-51 75:48 10:47 15:45 13:-44 11:-43 10:43 9:-43 11:-42 10:42 9:-42 75:39 10:38 15:36 13:-35 11:-34 10:34 9:-34 11:-33 10:33 9:-33 75:30 10:29 15:27 13:-26 11:-25 10:25 9:-25 11:-24 10:24 9:-24 75:21 10:20 15:18 13:-17 11:-16 10:16 9:-16 11:-15 10:15 9:-15 51:-7 8:-226 3:-170 3:-114 3:-58 44:-320 14:-320 11:-311 14:-311 11:-302 14:-302 11:-293 14:-293 8:-284 30:292 10:291 15:289 13:-288 11:-287 10:287 9:-287 11:-286 10:286 9:-286 29:-284 123:-264 14:-264 11:-255 14:-255 11:-246 14:-246 11:-237 14:-237 8:-228 30:236 10:235 15:233 13:-232 11:-231 10:231 9:-231 11:-230 10:230 9:-230 29:-228 123:-208 14:-208 11:-199 14:-199 11:-190 14:-190 11:-181 14:-181 8:-172 30:180 10:179 15:177 13:-176 11:-175 10:175 9:-175 11:-174 10:174 9:-174 29:-172 123:-152 14:-152 11:-143 14:-143 11:-134 14:-134 11:-125 14:-125 8:-116 30:124 10:123 15:121 13:-120 11:-119 10:119 9:-119 11:-118 10:118 9:-118 29:-116 123:-96 14:-96 11:-87 14:-87 11:-78 14:-78 11:-69 14:-69 8:-60 30:68 10:67 15:65 13:-64 11:-63 10:63 9:-63 11:-62 10:62 9:-62 29:-60 123:-40 14:-40 11:-31 14:-31 11:-22 14:-22 11:-13 14:-13 8:-4 30:12 10:11 15:9 13:-8 11:-7 10:7 9:-7 11:-6 10:6 9:-6 29:-4 126:-226 14:-226 11:-170 14:-170 11:-114 14:-114 11:-58 14:-58 11:-2 14:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"wide.bt"}, Nodes: "3 4 14 15 25 26 27 28 28 28 29 16 25 26 27 28 28 28 29 17 25 26 27 28 28 28 29 18 25 26 27 28 28 28 29 19 25 26 27 28 28 28 29 20 25 26 27 28 28 28 29 5 14 15 25 26 27 28 28 28 29 16 25 26 27 28 28 28 29 17 25 26 27 28 28 28 29 18 25 26 27 28 28 28 29 19 25 26 27 28 28 28 29 20 25 26 27 28 28 28 29 6 14 15 25 26 27 28 28 28 29 16 25 26 27 28 28 28 29 17 25 26 27 28 28 28 29 18 25 26 27 28 28 28 29 19 25 26 27 28 28 28 29 20 25 26 27 28 28 28 29 7 14 15 25 26 27 28 28 28 29 16 25 26 27 28 28 28 29 17 25 26 27 28 28 28 29 18 25 26 27 28 28 28 29 19 25 26 27 28 28 28 29 20 25 26 27 28 28 28 29 8 14 15 25 26 27 28 28 28 29 16 25 26 27 28 28 28 29 17 25 26 27 28 28 28 29 18 25 26 27 28 28 28 29 19 25 26 27 28 28 28 29 20 25 26 27 28 28 28 29 9 14 15 25 26 27 28 28 28 29 16 25 26 27 28 28 28 29 17 25 26 27 28 28 28 29 18 25 26 27 28 28 28 29 19 25 26 27 28 28 28 29 20 25 26 27 28 28 28 29", Calls: "492:337 2:-333 2:-332 2:-331 2:-320 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 13:-333 2:-332 2:-331 2:-320 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 12:332 2:-332 2:-331 2:-320 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:331 2:-331 2:-320 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:328 2:-324 2:-323 2:-322 2:-320 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 13:-324 2:-323 2:-322 2:-320 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 12:323 2:-323 2:-322 2:-320 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:322 2:-322 2:-320 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:319 2:-315 2:-314 2:-313 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 13:-315 2:-314 2:-313 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 12:314 2:-314 2:-313 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:313 2:-313 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:310 2:-306 2:-305 2:-304 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 13:-306 2:-305 2:-304 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 12:305 2:-305 2:-304 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:304 2:-304 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:301 2:-297 2:-296 2:-295 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 13:-297 2:-296 2:-295 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 12:296 2:-296 2:-295 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:295 2:-295 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:292 2:-288 2:-287 2:-286 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 13:-288 2:-287 2:-286 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 12:287 2:-287 2:-286 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:286 2:-286 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:281 2:-277 2:-276 2:-275 2:-264 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 13:-277 2:-276 2:-275 2:-264 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 12:276 2:-276 2:-275 2:-264 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:275 2:-275 2:-264 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:272 2:-268 2:-267 2:-266 2:-264 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 13:-268 2:-267 2:-266 2:-264 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 12:267 2:-267 2:-266 2:-264 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:266 2:-266 2:-264 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:263 2:-259 2:-258 2:-257 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 13:-259 2:-258 2:-257 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 12:258 2:-258 2:-257 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:257 2:-257 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:254 2:-250 2:-249 2:-248 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 13:-250 2:-249 2:-248 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 12:249 2:-249 2:-248 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:248 2:-248 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:245 2:-241 2:-240 2:-239 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 13:-241 2:-240 2:-239 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 12:240 2:-240 2:-239 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:239 2:-239 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:236 2:-232 2:-231 2:-230 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 13:-232 2:-231 2:-230 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 12:231 2:-231 2:-230 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:230 2:-230 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:225 2:-221 2:-220 2:-219 2:-208 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 13:-221 2:-220 2:-219 2:-208 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 12:220 2:-220 2:-219 2:-208 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 11:219 2:-219 2:-208 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 11:216 2:-212 2:-211 2:-210 2:-208 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 13:-212 2:-211 2:-210 2:-208 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 12:211 2:-211 2:-210 2:-208 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 11:210 2:-210 2:-208 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 11:207 2:-203 2:-202 2:-201 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 13:-203 2:-202 2:-201 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 12:202 2:-202 2:-201 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 11:201 2:-201 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 11:198 2:-194 2:-193 2:-192 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 13:-194 2:-193 2:-192 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 12:193 2:-193 2:-192 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 11:192 2:-192 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 11:189 2:-185 2:-184 2:-183 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 13:-185 2:-184 2:-183 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 12:184 2:-184 2:-183 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 11:183 2:-183 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 11:180 2:-176 2:-175 2:-174 2:-172 2:-170 2:-114 2:-58 2:-2 13:-176 2:-175 2:-174 2:-172 2:-170 2:-114 2:-58 2:-2 12:175 2:-175 2:-174 2:-172 2:-170 2:-114 2:-58 2:-2 11:174 2:-174 2:-172 2:-170 2:-114 2:-58 2:-2 11:169 2:-165 2:-164 2:-163 2:-152 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 13:-165 2:-164 2:-163 2:-152 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 12:164 2:-164 2:-163 2:-152 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 11:163 2:-163 2:-152 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 11:160 2:-156 2:-155 2:-154 2:-152 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 13:-156 2:-155 2:-154 2:-152 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 12:155 2:-155 2:-154 2:-152 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 11:154 2:-154 2:-152 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 11:151 2:-147 2:-146 2:-145 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 13:-147 2:-146 2:-145 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 12:146 2:-146 2:-145 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 11:145 2:-145 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 11:142 2:-138 2:-137 2:-136 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 13:-138 2:-137 2:-136 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 12:137 2:-137 2:-136 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 11:136 2:-136 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 11:133 2:-129 2:-128 2:-127 2:-125 2:-116 2:-114 2:-58 2:-2 13:-129 2:-128 2:-127 2:-125 2:-116 2:-114 2:-58 2:-2 12:128 2:-128 2:-127 2:-125 2:-116 2:-114 2:-58 2:-2 11:127 2:-127 2:-125 2:-116 2:-114 2:-58 2:-2 11:124 2:-120 2:-119 2:-118 2:-116 2:-114 2:-58 2:-2 13:-120 2:-119 2:-118 2:-116 2:-114 2:-58 2:-2 12:119 2:-119 2:-118 2:-116 2:-114 2:-58 2:-2 11:118 2:-118 2:-116 2:-114 2:-58 2:-2 11:113 2:-109 2:-108 2:-107 2:-96 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 13:-109 2:-108 2:-107 2:-96 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 12:108 2:-108 2:-107 2:-96 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 11:107 2:-107 2:-96 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 11:104 2:-100 2:-99 2:-98 2:-96 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 13:-100 2:-99 2:-98 2:-96 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 12:99 2:-99 2:-98 2:-96 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 11:98 2:-98 2:-96 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 11:95 2:-91 2:-90 2:-89 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 13:-91 2:-90 2:-89 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 12:90 2:-90 2:-89 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 11:89 2:-89 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 11:86 2:-82 2:-81 2:-80 2:-78 2:-69 2:-60 2:-58 2:-2 13:-82 2:-81 2:-80 2:-78 2:-69 2:-60 2:-58 2:-2 12:81 2:-81 2:-80 2:-78 2:-69 2:-60 2:-58 2:-2 11:80 2:-80 2:-78 2:-69 2:-60 2:-58 2:-2 11:77 2:-73 2:-72 2:-71 2:-69 2:-60 2:-58 2:-2 13:-73 2:-72 2:-71 2:-69 2:-60 2:-58 2:-2 12:72 2:-72 2:-71 2:-69 2:-60 2:-58 2:-2 11:71 2:-71 2:-69 2:-60 2:-58 2:-2 11:68 2:-64 2:-63 2:-62 2:-60 2:-58 2:-2 13:-64 2:-63 2:-62 2:-60 2:-58 2:-2 12:63 2:-63 2:-62 2:-60 2:-58 2:-2 11:62 2:-62 2:-60 2:-58 2:-2 11:57 2:-53 2:-52 2:-51 2:-40 2:-31 2:-22 2:-13 2:-4 2:-2 13:-53 2:-52 2:-51 2:-40 2:-31 2:-22 2:-13 2:-4 2:-2 12:52 2:-52 2:-51 2:-40 2:-31 2:-22 2:-13 2:-4 2:-2 11:51 2:-51 2:-40 2:-31 2:-22 2:-13 2:-4 2:-2 11:48 2:-44 2:-43 2:-42 2:-40 2:-31 2:-22 2:-13 2:-4 2:-2 13:-44 2:-43 2:-42 2:-40 2:-31 2:-22 2:-13 2:-4 2:-2 12:43 2:-43 2:-42 2:-40 2:-31 2:-22 2:-13 2:-4 2:-2 11:42 2:-42 2:-40 2:-31 2:-22 2:-13 2:-4 2:-2 11:39 2:-35 2:-34 2:-33 2:-31 2:-22 2:-13 2:-4 2:-2 13:-35 2:-34 2:-33 2:-31 2:-22 2:-13 2:-4 2:-2 12:34 2:-34 2:-33 2:-31 2:-22 2:-13 2:-4 2:-2 11:33 2:-33 2:-31 2:-22 2:-13 2:-4 2:-2 11:30 2:-26 2:-25 2:-24 2:-22 2:-13 2:-4 2:-2 13:-26 2:-25 2:-24 2:-22 2:-13 2:-4 2:-2 12:25 2:-25 2:-24 2:-22 2:-13 2:-4 2:-2 11:24 2:-24 2:-22 2:-13 2:-4 2:-2 11:21 2:-17 2:-16 2:-15 2:-13 2:-4 2:-2 13:-17 2:-16 2:-15 2:-13 2:-4 2:-2 12:16 2:-16 2:-15 2:-13 2:-4 2:-2 11:15 2:-15 2:-13 2:-4 2:-2 11:12 2:-8 2:-7 2:-6 2:-4 2:-2 13:-8 2:-7 2:-6 2:-4 2:-2 12:7 2:-7 2:-6 2:-4 2:-2 11:6 2:-6 2:-4 2:-2 108:-332 8:-323 8:-314 8:-305 8:-296 8:-287 8:-276 8:-267 8:-258 8:-249 8:-240 8:-231 8:-220 8:-211 8:-202 8:-193 8:-184 8:-175 8:-164 8:-155 8:-146 8:-137 8:-128 8:-119 8:-108 8:-99 8:-90 8:-81 8:-72 8:-63 8:-52 8:-43 8:-34 8:-25 8:-16 8:-7 8:-320 3:-311 3:-302 3:-293 32:337 10:336 15:334 13:-333 11:-332 10:332 9:-332 11:-331 10:331 9:-331 75:328 10:327 15:325 13:-324 11:-323 10:323 9:-323 11:-322 10:322 9:-322 75:319 10:318 15:316 13:-315 11:-314 10:314 9:-314 11:-313 10:313 9:-313 75:310 10:309 15:307 13:-306 11:-305 10:305 9:-305 11:-304 10:304 9:-304 75:301 10:300 15:298 13:-297 11:-296 10:296 9:-296 11:-295 10:295 9:-295 75:292 10:291 15:289 13:-288 11:-287 10:287 9:-287 11:-286 10:286 9:-286 51:-264 3:-255 3:-246 3:-237 32:281 10:280 15:278 13:-277 11:-276 10:276 9:-276 11:-275 10:275 9:-275 75:272 10:271 15:269 13:-268 11:-267 10:267 9:-267 11:-266 10:266 9:-266 75:263 10:262 15:260 13:-259 11:-258 10:258 9:-258 11:-257 10:257 9:-257 75:254 10:253 15:251 13:-250 11:-249 10:249 9:-249 11:-248 10:248 9:-248 75:245 10:244 15:242 13:-241 11:-240 10:240 9:-240 11:-239 10:239 9:-239 75:236 10:235 15:233 13:-232 11:-231 10:231 9:-231 11:-230 10:230 9:-230 51:-208 3:-199 3:-190 3:-181 32:225 10:224 15:222 13:-221 11:-220 10:220 9:-220 11:-219 10:219 9:-219 75:216 10:215 15:213 13:-212 11:-211 10:211 9:-211 11:-210 10:210 9:-210 75:207 10:206 15:204 13:-203 11:-202 10:202 9:-202 11:-201 10:201 9:-201 75:198 10:197 15:195 13:-194 11:-193 10:193 9:-193 11:-192 10:192 9:-192 75:189 10:188 15:186 13:-185 11:-184 10:184 9:-184 11:-183 10:183 9:-183 75:180 10:179 15:177 13:-176 11:-175 10:175 9:-175 11:-174 10:174 9:-174 51:-152 3:-143 3:-134 3:-125 32:169 10:168 15:166 13:-165 11:-164 10:164 9:-164 11:-163 10:163 9:-163 75:160 10:159 15:157 13:-156 11:-155 10:155 9:-155 11:-154 10:154 9:-154 75:151 10:150 15:148 13:-147 11:-146 10:146 9:-146 11:-145 10:145 9:-145 75:142 10:141 15:139 13:-138 11:-137 10:137 9:-137 11:-136 10:136 9:-136 75:133 10:132 15:130 13:-129 11:-128 10:128 9:-128 11:-127 10:127 9:-127 75:124 10:123 15:121 13:-120 11:-119 10:119 9:-119 11:-118 10:118 9:-118 51:-96 3:-87 3:-78 3:-69 32:113 10:112 15:110 13:-109 11:-108 10:108 9:-108 11:-107 10:107 9:-107 75:104 10:103 15:101 13:-100 11:-99 10:99 9:-99 11:-98 10:98 9:-98 75:95 10:94 15:92 13:-91 11:-90 10:90 9:-90 11:-89 10:89 9:-89 75:86 10:85 15:83 13:-82 11:-81 10:81 9:-81 11:-80 10:80 9:-80 75:77 10:76 15:74 13:-73 11:-72 10:72 9:-72 11:-71 10:71 9:-71 75:68 10:67 15:65 13:-64 11:-63 10:63 9:-63 11:-62 10:62 9:-62 51:-40 3:-31 3:-22 3:-13 32:57 10:56 15:54 13:-53 11:-52 10:52 9:-52 11:-51 10:51 9:-51 75:48 10:47 15:45 13:-44 11:-43 10:43 9:-43 11:-42 10:42 9:-42 75:39 10:38 15:36 13:-35 11:-34 10:34 9:-34 11:-33 10:33 9:-33 75:30 10:29 15:27 13:-26 11:-25 10:25 9:-25 11:-24 10:24 9:-24 75:21 10:20 15:18 13:-17 11:-16 10:16 9:-16 11:-15 10:15 9:-15 75:12 10:11 15:9 13:-8 11:-7 10:7 9:-7 11:-6 10:6 9:-6 51:-226 3:-170 3:-114 3:-58 43:-320 14:-320 11:-311 14:-311 11:-302 14:-302 11:-293 14:-293 11:-284 14:-284 104:-264 14:-264 11:-255 14:-255 11:-246 14:-246 11:-237 14:-237 11:-228 14:-228 104:-208 14:-208 11:-199 14:-199 11:-190 14:-190 11:-181 14:-181 11:-172 14:-172 104:-152 14:-152 11:-143 14:-143 11:-134 14:-134 11:-125 14:-125 11:-116 14:-116 104:-96 14:-96 11:-87 14:-87 11:-78 14:-78 11:-69 14:-69 11:-60 14:-60 104:-40 14:-40 11:-31 14:-31 11:-22 14:-22 11:-13 14:-13 11:-4 14:-4 108:-226 14:-226 11:-170 14:-170 11:-114 14:-114 11:-58 14:-58 11:-2 14:-2", Here: func() {}},
 }

@@ -95,7 +95,7 @@ type guardState struct {
 const (
 	guardSelect = iota + 1
 	guardSocketWeapon
-	guardSequenceSay
+	guardSequenceSeesOgre
 	guardSay
 	guardWalk
 	guardBeforeAskForArms
@@ -162,7 +162,7 @@ func (s *guardState) tick(r *btimpl.Run, l *guardLocals, w *keep, agent *guard, 
 		}
 		if guardWalk <= s.at && s.at <= guardBeforeAskForArms {
 			l.held = false
-			goto atSequenceSay
+			goto atSequenceSeesOgre
 		}
 		if s.at == guardCustomSetOut {
 			l.held = false
@@ -233,7 +233,7 @@ atWhenSeesOgrePluggedWeaponEnded2:
 	l.held = false
 atWhenSeesOgre:
 	// when(seesOgre)
-	if !r.Asked(guardSequenceSay, 0, w.seesOgre(agent)) {
+	if !r.Asked(guardSequenceSeesOgre, 0, w.seesOgre(agent)) {
 		goto atWhenSeesOgreNo
 	}
 atWhenSeesOgreYes:
@@ -243,10 +243,10 @@ atWhenSeesOgreYes:
 	if s.at == guardCustomSetOut && s.stopSelect(r, l, w, agent, now) == bt.Running {
 		l.held = true
 	}
-atSequenceSay:
+atSequenceSeesOgre:
 	// Sequence
 	if r.WindingDown && s.at == guardBeforeAskForArms {
-		goto atSequenceSayRunning
+		goto atSequenceSeesOgreRunning
 	}
 	if s.at < guardWalk || s.at > guardBeforeAskForArms {
 		// act(say("runs to the rack"))
@@ -263,15 +263,15 @@ atSequenceSay:
 	}
 	if status = btimpl.PollJob(btimpl.JobOf(&s.walk), bt.NewTask(now, s.jobStarted.Get(), s.at != guardWalk, false)); status == bt.Running {
 		s.at = guardWalk
-		r.CountUp(guardWalk, guardSequenceSay, bt.Running)
+		r.CountUp(guardWalk, guardSequenceSeesOgre, bt.Running)
 		goto atSelect
 	}
 atTaskWalkToRackEnded:
 	s.walk = walk{}
 	if r.Count(guardWalk, status) != bt.Success {
-		r.Count(guardSequenceSay, bt.Failure)
+		r.Count(guardSequenceSeesOgre, bt.Failure)
 		s.at = 0
-		if r.Asked(guardSequenceSay, 0, w.seesOgre(agent)) {
+		if r.Asked(guardSequenceSeesOgre, 0, w.seesOgre(agent)) {
 			s.out |= 2
 		}
 		if r.WindingDown {
@@ -281,15 +281,15 @@ atTaskWalkToRackEnded:
 	}
 	if r.WindingDown {
 		s.at = guardBeforeAskForArms
-		goto atSequenceSayRunning
+		goto atSequenceSeesOgreRunning
 	}
 atActAskForArms:
 	// act(askForArms)
 	w.askForArms(agent)
-	status = r.CountUp(guardAskForArms, guardSequenceSay, bt.Success)
+	status = r.CountUp(guardAskForArms, guardSequenceSeesOgre, bt.Success)
 	goto atSelect
-atSequenceSayRunning:
-	status = r.Count(guardSequenceSay, bt.Running)
+atSequenceSeesOgreRunning:
+	status = r.Count(guardSequenceSeesOgre, bt.Running)
 	goto atSelect
 atWhenSeesOgreNo:
 	s.out &^= 2
@@ -547,7 +547,7 @@ atPatrolTheEastWallRunning:
 
 // recheckSelect lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *guardState) recheckSelect(r *btimpl.Run, l *guardLocals, w *keep, agent *guard, now time.Duration) {
-	if s.out&2 == 0 || s.at != guardSocketWeapon || r.Asked(guardSequenceSay, 0, w.seesOgre(agent)) {
+	if s.out&2 == 0 || s.at != guardSocketWeapon || r.Asked(guardSequenceSeesOgre, 0, w.seesOgre(agent)) {
 		return
 	}
 	s.out &^= 2
@@ -683,10 +683,10 @@ var guardShape = btimpl.Shape{
 		{At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
 		{Row: guardSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "Select => {"},
 		{Row: guardSocketWeapon, Kind: "Socket", Name: "Socket(Weapon)", When: "when(seesOgre && plugged(Weapon))", Parent: guardSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Weapon"}}, Parts: []btimpl.Part{{Text: "seesOgre", Flags: btimpl.MoreIfYes}, {Text: "plugged(Weapon)"}, {Flags: btimpl.Stops}}, Text: "when(seesOgre && plugged(Weapon)) => Socket(Weapon),"},
-		{Row: guardSequenceSay, Kind: "Sequence", Name: "Sequence", When: "when(seesOgre)", Parent: guardSelect, Flags: btimpl.Repeats | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "seesOgre"}}, Text: "when(seesOgre) => Sequence => { act(say(\"runs to the rack\")), task(walk{to: rack}), act(askForArms) },"},
-		{Row: guardSay, Kind: "act", Name: "act(say(\"runs to the rack\"))", Leaf: "say", Parent: guardSequenceSay, Flags: btimpl.Repeats},
-		{Row: guardWalk, Kind: "task", Name: "task(walk{to: rack})", Parent: guardSequenceSay, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"walk"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"jobStarted"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"walk", "jobStarted"}}}},
-		{Row: guardAskForArms, Kind: "act", Name: "act(askForArms)", Leaf: "askForArms", Parent: guardSequenceSay, Flags: btimpl.Repeats},
+		{Row: guardSequenceSeesOgre, Kind: "Sequence", Name: "Sequence", When: "when(seesOgre)", Parent: guardSelect, Flags: btimpl.Repeats | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "seesOgre"}}, Text: "when(seesOgre) => Sequence => { act(say(\"runs to the rack\")), task(walk{to: rack}), act(askForArms) },"},
+		{Row: guardSay, Kind: "act", Name: "act(say(\"runs to the rack\"))", Leaf: "say", Parent: guardSequenceSeesOgre, Flags: btimpl.Repeats},
+		{Row: guardWalk, Kind: "task", Name: "task(walk{to: rack})", Parent: guardSequenceSeesOgre, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"walk"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"jobStarted"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"walk", "jobStarted"}}}},
+		{Row: guardAskForArms, Kind: "act", Name: "act(askForArms)", Leaf: "askForArms", Parent: guardSequenceSeesOgre, Flags: btimpl.Repeats},
 		{Row: guardCustomSetOut, Kind: "Custom", Name: "Custom(alternate{})", Parent: guardSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide | btimpl.MayBeOut | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"alternate"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "Custom(alternate{}) => {"},
 		{Row: guardPatrolTheWestWall, Kind: "@", Name: "@ patrol(\"the west wall\", 0)", Parent: guardCustomSetOut, At: "at2", Flags: btimpl.Grouping | btimpl.Repeats, Text: "@ patrol(\"the west wall\", 0),"},
 		{Row: guardSequenceSetOut, Kind: "Sequence", Name: "Sequence", Parent: guardPatrolTheWestWall, Flags: btimpl.Implicit | btimpl.Repeats, Text: "subtree patrol(route string, end int) {"},

@@ -93,7 +93,7 @@ type guardState struct {
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
 	guardSelect = iota + 1
-	guardSequenceChase
+	guardSequenceSeesIntruder
 	guardChase
 	guardBeforeCommitAim
 	guardCommitAim
@@ -104,7 +104,7 @@ const (
 	guardBeforeWait500ms
 	guardWait500ms
 	guardReload
-	guardSequenceSearch
+	guardSequenceSuspicious
 	guardSearch
 	guardBeforeWait2s
 	guardWait2s
@@ -167,13 +167,13 @@ func (s *guardState) tick(r *btimpl.Run, agent *guard, now time.Duration, from i
 	}
 	if r.WindingDown {
 		if guardChase <= s.at && s.at <= guardWait500ms {
-			goto atSequenceChase
+			goto atSequenceSeesIntruder
 		}
 		if s.at == guardReload {
 			goto atTaskReloadGraceful
 		}
 		if guardSearch <= s.at && s.at <= guardBeforeGiveUp {
-			goto atSequenceSearch
+			goto atSequenceSuspicious
 		}
 		if s.at == guardPatrol {
 			goto atTaskPatrol
@@ -181,7 +181,7 @@ func (s *guardState) tick(r *btimpl.Run, agent *guard, now time.Duration, from i
 		goto atSelectWindsDown
 	}
 	// when(seesIntruder && loaded)
-	if !r.Asked(guardSequenceChase, 0, agent.seesIntruder()) || !r.Asked(guardSequenceChase, 1, agent.loaded()) {
+	if !r.Asked(guardSequenceSeesIntruder, 0, agent.seesIntruder()) || !r.Asked(guardSequenceSeesIntruder, 1, agent.loaded()) {
 		goto atWhenSeesIntruderLoadedNo
 	}
 atWhenSeesIntruderLoadedYes:
@@ -191,30 +191,30 @@ atWhenSeesIntruderLoadedYes:
 	if s.at == guardReload && s.stopSelect(r, agent, now) == bt.Running {
 		goto atSelectRunning
 	}
-atSequenceChase:
+atSequenceSeesIntruder:
 	// Sequence
 	if r.WindingDown && (s.at == guardBeforeCommitAim || s.at == guardBeforeWait500ms) {
-		goto atSequenceChaseRunning
+		goto atSequenceSeesIntruderRunning
 	}
 	if guardBeforeCommitAim <= s.at && s.at <= guardWait500ms {
-		goto atSequenceChase2
+		goto atSequenceSeesIntruder2
 	}
 	// task(chase)
 	if status = agent.chase(); status == bt.Running {
 		s.at = guardChase
-		r.CountUp(guardChase, guardSequenceChase, bt.Running)
+		r.CountUp(guardChase, guardSequenceSeesIntruder, bt.Running)
 		goto atSelectRunning2
 	}
 atTaskChaseEnded:
 	if btimpl.Ended(r, guardChase, agent, status) != bt.Success {
-		r.Count(guardSequenceChase, bt.Failure)
+		r.Count(guardSequenceSeesIntruder, bt.Failure)
 		goto atWhenSeesIntruderLoadedFailed
 	}
 	if r.WindingDown {
 		s.at = guardBeforeCommitAim
-		goto atSequenceChaseRunning
+		goto atSequenceSeesIntruderRunning
 	}
-atSequenceChase2:
+atSequenceSeesIntruder2:
 	if guardBeforeWait500ms <= s.at && s.at <= guardWait500ms {
 		goto atWait500ms2
 	}
@@ -222,14 +222,14 @@ atSequenceChase2:
 	status = s.tickSequenceAim(r, agent, now, 0, 0)
 atSequenceAimDone:
 	if r.Count(guardCommitAim, status) != bt.Success {
-		if r.Count(guardSequenceChase, status) == bt.Failure {
+		if r.Count(guardSequenceSeesIntruder, status) == bt.Failure {
 			goto atWhenSeesIntruderLoadedFailed
 		}
 		goto atSelectRunning2
 	}
 	if r.WindingDown {
 		s.at = guardBeforeWait500ms
-		goto atSequenceChaseRunning
+		goto atSequenceSeesIntruderRunning
 	}
 atWait500ms2:
 	// Wait(500ms)
@@ -238,17 +238,17 @@ atWait500ms2:
 	}
 	if now < s.deadline.Get() {
 		s.at = guardWait500ms
-		r.CountUp(guardWait500ms, guardSequenceChase, bt.Running)
+		r.CountUp(guardWait500ms, guardSequenceSeesIntruder, bt.Running)
 		goto atSelectRunning2
 	}
 atWait500ms:
 	status = r.CountUp(guardWait500ms, guardSelect, bt.Success)
 	goto atEnd
-atSequenceChaseRunning:
-	return r.CountUp(guardSequenceChase, guardSelect, bt.Running)
+atSequenceSeesIntruderRunning:
+	return r.CountUp(guardSequenceSeesIntruder, guardSelect, bt.Running)
 atWhenSeesIntruderLoadedFailed:
 	s.at = 0
-	if r.Asked(guardSequenceChase, 0, agent.seesIntruder()) && r.Asked(guardSequenceChase, 1, agent.loaded()) {
+	if r.Asked(guardSequenceSeesIntruder, 0, agent.seesIntruder()) && r.Asked(guardSequenceSeesIntruder, 1, agent.loaded()) {
 		s.out |= 1
 	}
 	if r.WindingDown {
@@ -299,32 +299,32 @@ atWhenLowOnAmmoNo:
 	}
 atWhenSuspicious:
 	// when(suspicious)
-	if !r.Asked(guardSequenceSearch, 0, agent.suspicious()) {
+	if !r.Asked(guardSequenceSuspicious, 0, agent.suspicious()) {
 		goto atWhenSuspiciousNo
 	}
 atWhenSuspiciousYes:
 	if s.out&4 != 0 {
 		goto atWhenSuspiciousFailed
 	}
-atSequenceSearch:
+atSequenceSuspicious:
 	// Sequence
 	if r.WindingDown && (s.at == guardBeforeWait2s || s.at == guardBeforeGiveUp) {
-		goto atSequenceSearchRunning
+		goto atSequenceSuspiciousRunning
 	}
 	if guardBeforeWait2s <= s.at && s.at <= guardBeforeGiveUp {
-		goto atSequenceSearch2
+		goto atSequenceSuspicious2
 	}
 	// task(search)
 	if status = agent.search(); status == bt.Running {
 		s.at = guardSearch
-		r.CountUp(guardSearch, guardSequenceSearch, bt.Running)
+		r.CountUp(guardSearch, guardSequenceSuspicious, bt.Running)
 		goto atSelectRunning2
 	}
 atTaskSearchEnded:
 	if btimpl.Ended(r, guardSearch, agent, status) != bt.Success {
-		r.Count(guardSequenceSearch, bt.Failure)
+		r.Count(guardSequenceSuspicious, bt.Failure)
 		s.at = 0
-		if r.Asked(guardSequenceSearch, 0, agent.suspicious()) {
+		if r.Asked(guardSequenceSuspicious, 0, agent.suspicious()) {
 			s.out |= 4
 		}
 		if r.WindingDown {
@@ -334,9 +334,9 @@ atTaskSearchEnded:
 	}
 	if r.WindingDown {
 		s.at = guardBeforeWait2s
-		goto atSequenceSearchRunning
+		goto atSequenceSuspiciousRunning
 	}
-atSequenceSearch2:
+atSequenceSuspicious2:
 	if s.at == guardBeforeGiveUp {
 		goto atActGiveUp
 	}
@@ -346,22 +346,22 @@ atSequenceSearch2:
 	}
 	if now < s.deadline.Get() {
 		s.at = guardWait2s
-		r.CountUp(guardWait2s, guardSequenceSearch, bt.Running)
+		r.CountUp(guardWait2s, guardSequenceSuspicious, bt.Running)
 		goto atSelectRunning2
 	}
 atWait2s:
 	r.Count(guardWait2s, bt.Success)
 	if r.WindingDown {
 		s.at = guardBeforeGiveUp
-		goto atSequenceSearchRunning
+		goto atSequenceSuspiciousRunning
 	}
 atActGiveUp:
 	// act(giveUp)
 	agent.giveUp()
 	status = r.CountUp(guardGiveUp, guardSelect, bt.Success)
 	goto atEnd
-atSequenceSearchRunning:
-	return r.CountUp(guardSequenceSearch, guardSelect, bt.Running)
+atSequenceSuspiciousRunning:
+	return r.CountUp(guardSequenceSuspicious, guardSelect, bt.Running)
 atWhenSuspiciousNo:
 	s.out &^= 4
 atWhenSuspiciousFailed:
@@ -414,11 +414,11 @@ func (s *guardState) stopSelect(r *btimpl.Run, agent *guard, now time.Duration) 
 			status = s.tickSequenceAim(r, agent, now, 0, 0)
 			if r.Count(guardCommitAim, status) == bt.Success {
 				s.at = guardBeforeWait500ms
-				r.Count(guardSequenceChase, bt.Running)
+				r.Count(guardSequenceSeesIntruder, bt.Running)
 				status = bt.Failure
 				goto atEnd
 			}
-			if r.Count(guardSequenceChase, status) != bt.Running {
+			if r.Count(guardSequenceSeesIntruder, status) != bt.Running {
 				goto atEnd
 			}
 			if guardAim <= s.at && s.at <= guardBeforeShoot || s.at == guardReload {
@@ -472,7 +472,7 @@ func (s *guardState) recheckSelect(r *btimpl.Run, agent *guard, now time.Duratio
 	if s.out&2 != 0 && guardChase <= s.at && s.at <= guardWait500ms && !r.Asked(guardReload, 0, agent.lowOnAmmo()) {
 		s.out &^= 2
 	}
-	if s.out&4 == 0 || s.at < guardChase || s.at > guardReload || r.Asked(guardSequenceSearch, 0, agent.suspicious()) {
+	if s.out&4 == 0 || s.at < guardChase || s.at > guardReload || r.Asked(guardSequenceSuspicious, 0, agent.suspicious()) {
 		return
 	}
 	s.out &^= 4
@@ -653,18 +653,18 @@ var guardShape = btimpl.Shape{
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: guardSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "Select => {"},
-		{Row: guardSequenceChase, Kind: "Sequence", Name: "Sequence", When: "when(seesIntruder && loaded)", Parent: guardSelect, Flags: btimpl.Repeats | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "seesIntruder", Flags: btimpl.MoreIfYes}, {Text: "loaded"}}, Text: "when(seesIntruder && loaded) => Sequence => {"},
-		{Row: guardChase, Kind: "task", Name: "task(chase)", Leaf: "chase", Parent: guardSequenceChase, Flags: btimpl.Rests | btimpl.Repeats, Text: "task(chase),"},
-		{Row: guardCommitAim, Kind: "Commit", Name: "Commit", Parent: guardSequenceChase, Flags: btimpl.Holding | btimpl.Repeats, Text: "Commit => { task(aim), act(shoot) },"},
+		{Row: guardSequenceSeesIntruder, Kind: "Sequence", Name: "Sequence", When: "when(seesIntruder && loaded)", Parent: guardSelect, Flags: btimpl.Repeats | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "seesIntruder", Flags: btimpl.MoreIfYes}, {Text: "loaded"}}, Text: "when(seesIntruder && loaded) => Sequence => {"},
+		{Row: guardChase, Kind: "task", Name: "task(chase)", Leaf: "chase", Parent: guardSequenceSeesIntruder, Flags: btimpl.Rests | btimpl.Repeats, Text: "task(chase),"},
+		{Row: guardCommitAim, Kind: "Commit", Name: "Commit", Parent: guardSequenceSeesIntruder, Flags: btimpl.Holding | btimpl.Repeats, Text: "Commit => { task(aim), act(shoot) },"},
 		{Row: guardSequenceAim, Kind: "Sequence", Name: "Sequence", Parent: guardCommitAim, Flags: btimpl.Implicit | btimpl.Repeats},
 		{Row: guardAim, Kind: "task", Name: "task(aim)", Leaf: "aim", Parent: guardSequenceAim, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
 		{Row: guardShoot, Kind: "act", Name: "act(shoot)", Leaf: "shoot", Parent: guardSequenceAim, Flags: btimpl.Repeats},
-		{Row: guardWait500ms, Kind: "Wait", Name: "Wait(500ms)", Parent: guardSequenceChase, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "Wait(500ms),"},
+		{Row: guardWait500ms, Kind: "Wait", Name: "Wait(500ms)", Parent: guardSequenceSeesIntruder, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "Wait(500ms),"},
 		{Row: guardReload, Kind: "task", Name: "task(reload{}, Graceful)", When: "when(lowOnAmmo)", Parent: guardSelect, Flags: btimpl.Rests | btimpl.Holding | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"reload"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Parts: []btimpl.Part{{Text: "lowOnAmmo"}}, Text: "when(lowOnAmmo) => task(reload{}, Graceful),"},
-		{Row: guardSequenceSearch, Kind: "Sequence", Name: "Sequence", When: "when(suspicious)", Parent: guardSelect, Flags: btimpl.Repeats | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "suspicious"}}, Text: "when(suspicious) => Sequence => { task(search), Wait(2s), act(giveUp) },"},
-		{Row: guardSearch, Kind: "task", Name: "task(search)", Leaf: "search", Parent: guardSequenceSearch, Flags: btimpl.Rests | btimpl.Repeats},
-		{Row: guardWait2s, Kind: "Wait", Name: "Wait(2s)", Parent: guardSequenceSearch, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		{Row: guardGiveUp, Kind: "act", Name: "act(giveUp)", Leaf: "giveUp", Parent: guardSequenceSearch, Flags: btimpl.Repeats},
+		{Row: guardSequenceSuspicious, Kind: "Sequence", Name: "Sequence", When: "when(suspicious)", Parent: guardSelect, Flags: btimpl.Repeats | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "suspicious"}}, Text: "when(suspicious) => Sequence => { task(search), Wait(2s), act(giveUp) },"},
+		{Row: guardSearch, Kind: "task", Name: "task(search)", Leaf: "search", Parent: guardSequenceSuspicious, Flags: btimpl.Rests | btimpl.Repeats},
+		{Row: guardWait2s, Kind: "Wait", Name: "Wait(2s)", Parent: guardSequenceSuspicious, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: guardGiveUp, Kind: "act", Name: "act(giveUp)", Leaf: "giveUp", Parent: guardSequenceSuspicious, Flags: btimpl.Repeats},
 		{Row: guardPatrol, Kind: "task", Name: "task(patrol)", Leaf: "patrol", Parent: guardSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Text: "task(patrol),"},
 	},
 	Lines: btimpl.Lines{Files: []string{"guard.bt"}, Nodes: "2 3 4 5 5 5 5 6 8 9 9 9 9 10", Calls: "71:19 2:-13 2:-12 2:-2 13:-13 2:-12 2:-2 12:14 2:-13 2:-12 2:-2 11:12 2:-12 2:-2 14:-2 12:7 2:-2 12:3 2:-2 26:-13 3:-12 6:9 10:7 27:12 56:19 13:18 33:-13 9:14 16:-13 14:-12 10:12 2:12 11:-12 14:-2 48:3 19:-2", Here: func() {}},

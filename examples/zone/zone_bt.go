@@ -138,13 +138,13 @@ const (
 	meleeCreatureU = iota + 1
 	meleeAilibMortalDeadU
 	meleeSwitchWaitRise
-	meleeSequenceWaitRise
+	meleeSequenceDead
 	meleeWaitRise
 	meleeBeforeRespawn
 	meleeRespawn
 	meleeIdle
 	meleeSelectSay
-	meleeRandomSay
+	meleeRandomNearestFoe
 	meleeSay
 	meleeSay2
 	meleeSay3
@@ -236,7 +236,7 @@ func (s *meleeState) tick(r *btimpl.Run, l *meleeLocals, w *Zone, agent *Unit, n
 	// Switch
 	if r.WindingDown {
 		if meleeWaitRise <= s.at && s.at <= meleeBeforeRespawn {
-			goto atSequenceWaitRise
+			goto atSequenceDead
 		}
 		if s.at == meleeIdle {
 			goto atIdle
@@ -249,14 +249,14 @@ func (s *meleeState) tick(r *btimpl.Run, l *meleeLocals, w *Zone, agent *Unit, n
 	// when(dead, force: true, on: Hit)
 	if s.knows&1 != 0 || s.knows&2 != 0 && meleeWaitRise <= s.at && s.at <= meleeBeforeRespawn {
 		if btimpl.Auditing(r) {
-			s.auditSequenceWaitRise(r, l, w, agent, now)
+			s.auditSequenceDead(r, l, w, agent, now)
 		}
 		goto atWhenDeadForceTrueFailed
 	}
 atWhenDeadForceTrue:
-	s.askSequenceWaitRise(r, l, w, agent, now)
+	s.askSequenceDead(r, l, w, agent, now)
 atWhenDeadForceTrueFailed:
-	if !r.Asked(meleeSequenceWaitRise, 1, s.knows&2 != 0) {
+	if !r.Asked(meleeSequenceDead, 1, s.knows&2 != 0) {
 		goto atWhenDeadForceTrue3
 	}
 atWhenDeadForceTrue2:
@@ -266,10 +266,10 @@ atWhenDeadForceTrue2:
 	if s.at < meleeWaitRise || s.at > meleeBeforeRespawn {
 		s.knows |= 16
 	}
-atSequenceWaitRise:
+atSequenceDead:
 	// Sequence
 	if r.WindingDown && s.at == meleeBeforeRespawn {
-		goto atSequenceWaitRiseRunning
+		goto atSequenceDeadRunning
 	}
 	if s.at == meleeBeforeRespawn {
 		goto atActRespawn
@@ -279,7 +279,7 @@ atSequenceWaitRise:
 		length = btimpl.Seconds(agent.Rise)
 		if length < 0 {
 			btimpl.BadAmount(r, meleeWaitRise, agent)
-			status = r.CountUp(meleeWaitRise, meleeSequenceWaitRise, bt.Failure)
+			status = r.CountUp(meleeWaitRise, meleeSequenceDead, bt.Failure)
 			goto atWhenDeadForceTrue4
 		}
 		s.deadline.Set(btimpl.After(now, length))
@@ -292,15 +292,15 @@ atWaitRise:
 	r.Count(meleeWaitRise, bt.Success)
 	if r.WindingDown {
 		s.at = meleeBeforeRespawn
-		goto atSequenceWaitRiseRunning
+		goto atSequenceDeadRunning
 	}
 atActRespawn:
 	// act(Respawn)
 	w.Respawn(agent)
-	status = r.CountUp(meleeRespawn, meleeSequenceWaitRise, bt.Success)
+	status = r.CountUp(meleeRespawn, meleeSequenceDead, bt.Success)
 	goto atWhenDeadForceTrue4
-atSequenceWaitRiseRunning:
-	return r.CountUp(meleeSequenceWaitRise, meleeCreatureU, bt.Running)
+atSequenceDeadRunning:
+	return r.CountUp(meleeSequenceDead, meleeCreatureU, bt.Running)
 atWhenDeadForceTrue4:
 	s.knows &^= 16
 	s.knows &^= 7
@@ -359,8 +359,8 @@ atEnd:
 	return status
 }
 
-// auditSequenceWaitRise compares the remembered answer with a new one, for Sequence.
-func (s *meleeState) auditSequenceWaitRise(r *btimpl.Run, l *meleeLocals, w *Zone, agent *Unit, now time.Duration) {
+// auditSequenceDead compares the remembered answer with a new one, for Sequence.
+func (s *meleeState) auditSequenceDead(r *btimpl.Run, l *meleeLocals, w *Zone, agent *Unit, now time.Duration) {
 	if s.knows&4 != 0 {
 		return
 	}
@@ -368,19 +368,19 @@ func (s *meleeState) auditSequenceWaitRise(r *btimpl.Run, l *meleeLocals, w *Zon
 	if agent.Health <= 0 {
 		if s.knows&1 != 0 {
 			s.knows |= 12
-			btimpl.Missed(r, -meleeSequenceWaitRise, agent, &s.knows, 8)
+			btimpl.Missed(r, -meleeSequenceDead, agent, &s.knows, 8)
 		}
 	} else if s.knows&2 != 0 {
 		s.knows |= 12
-		btimpl.Missed(r, -meleeSequenceWaitRise, agent, &s.knows, 8)
+		btimpl.Missed(r, -meleeSequenceDead, agent, &s.knows, 8)
 	}
 	btimpl.Mute(r, false)
 }
 
-// askSequenceWaitRise asks the conditions, and remembers their answer, for Sequence.
-func (s *meleeState) askSequenceWaitRise(r *btimpl.Run, l *meleeLocals, w *Zone, agent *Unit, now time.Duration) {
+// askSequenceDead asks the conditions, and remembers their answer, for Sequence.
+func (s *meleeState) askSequenceDead(r *btimpl.Run, l *meleeLocals, w *Zone, agent *Unit, now time.Duration) {
 	s.knows &^= 7
-	if r.Asked(meleeSequenceWaitRise, 0, agent.Health <= 0) {
+	if r.Asked(meleeSequenceDead, 0, agent.Health <= 0) {
 		s.knows |= 2
 		return
 	}
@@ -482,16 +482,16 @@ func (s *meleeState) tickSelectSay(r *btimpl.Run, l *meleeLocals, w *Zone, agent
 		goto atSelectWindsDown
 	}
 	// when(_ := nearestFoe, cooldown(u.Taunts.Pause), every: glan…
-	if !r.Asked(meleeRandomSay, 0, now >= s.readyAt.Get()) {
+	if !r.Asked(meleeRandomNearestFoe, 0, now >= s.readyAt.Get()) {
 		goto atWhenNearestFoeCooldownUFailed
 	}
 atWhenNearestFoeCooldownU:
 	if s.knows2&32 == 0 && (s.knows2&64 == 0 || s.out&1 == 0) || now >= s.askAt.Get() {
-		s.askRandomSay(r, l, w, agent, now)
+		s.askRandomNearestFoe(r, l, w, agent, now)
 	}
 atWhenNearestFoeCooldownUFailed:
 	l.value = s.found
-	if now < s.readyAt.Get() || !r.Asked(meleeRandomSay, 2, s.knows2&64 != 0) {
+	if now < s.readyAt.Get() || !r.Asked(meleeRandomNearestFoe, 2, s.knows2&64 != 0) {
 		s.out &^= 1
 		goto atWhenFoeNearestFoeOn4
 	}
@@ -506,8 +506,8 @@ atWhenNearestFoeCooldownU2:
 		s.value = l.value
 		length = btimpl.Seconds(agent.Taunts.Pause)
 		if length < 0 {
-			btimpl.BadAmount(r, -meleeRandomSay, agent)
-			status = r.Count(meleeRandomSay, bt.Failure)
+			btimpl.BadAmount(r, -meleeRandomNearestFoe, agent)
+			status = r.Count(meleeRandomNearestFoe, bt.Failure)
 		} else {
 			s.length = length
 			s.hooksDue |= 1
@@ -519,43 +519,43 @@ atWhenNearestFoeCooldownU2:
 			s.tried = btimpl.WeightlessFirst(s.order[:], scores[:])
 			drawn = s.tried
 			if drawn >= 2 {
-				goto atRandomSayFailed
+				goto atRandomNearestFoeFailed
 			}
-		atRandomSayAgain:
+		atRandomNearestFoeAgain:
 			btimpl.Draw(s.order[:], scores[:], drawn, w.roll(agent))
 			drawn++
 			if drawn < 2 {
-				goto atRandomSayAgain
+				goto atRandomNearestFoeAgain
 			}
-		atRandomSayFailed:
+		atRandomNearestFoeFailed:
 			if s.tried >= 3 {
-				goto atRandomSayFailed2
+				goto atRandomNearestFoeFailed2
 			}
-		atRandomSayAgain2:
+		atRandomNearestFoeAgain2:
 			if s.order[s.tried] == 0 {
 				// act(say("I have eaten bigger heroes!"))
 				w.say(agent, "I have eaten bigger heroes!")
-				status = r.CountUp(meleeSay, meleeRandomSay, bt.Success)
+				status = r.CountUp(meleeSay, meleeRandomNearestFoe, bt.Success)
 				goto atWhenNearestFoeCooldownU3
 			}
 			if s.order[s.tried] == 1 {
 				// act(say("Your boots will be mine!"))
 				w.say(agent, "Your boots will be mine!")
-				status = r.CountUp(meleeSay2, meleeRandomSay, bt.Success)
+				status = r.CountUp(meleeSay2, meleeRandomNearestFoe, bt.Success)
 				goto atWhenNearestFoeCooldownU3
 			}
 			if s.order[s.tried] == 2 {
 				// act(say("Hrrm."))
 				w.say(agent, "Hrrm.")
-				status = r.CountUp(meleeSay3, meleeRandomSay, bt.Success)
+				status = r.CountUp(meleeSay3, meleeRandomNearestFoe, bt.Success)
 				goto atWhenNearestFoeCooldownU3
 			}
 			s.tried++
 			if s.tried < 3 {
-				goto atRandomSayAgain2
+				goto atRandomNearestFoeAgain2
 			}
-		atRandomSayFailed2:
-			status = r.Count(meleeRandomSay, bt.Failure)
+		atRandomNearestFoeFailed2:
+			status = r.Count(meleeRandomNearestFoe, bt.Failure)
 		atWhenNearestFoeCooldownU3:
 			s.hooksDue &^= 1
 			s.readyAt.Set(btimpl.After(now, s.length))
@@ -566,11 +566,11 @@ atWhenNearestFoeCooldownU2:
 		}
 		s.outFor = s.value
 		s.at = 0
-		if r.Asked(meleeRandomSay, 0, now >= s.readyAt.Get()) && (s.knows2&32 == 0 && (s.knows2&64 == 0 || s.out&1 == 0) || now >= s.askAt.Get()) {
-			s.askRandomSay(r, l, w, agent, now)
+		if r.Asked(meleeRandomNearestFoe, 0, now >= s.readyAt.Get()) && (s.knows2&32 == 0 && (s.knows2&64 == 0 || s.out&1 == 0) || now >= s.askAt.Get()) {
+			s.askRandomNearestFoe(r, l, w, agent, now)
 		}
 		l.value = s.found
-		if now >= s.readyAt.Get() && r.Asked(meleeRandomSay, 2, s.knows2&64 != 0) && l.value == s.outFor {
+		if now >= s.readyAt.Get() && r.Asked(meleeRandomNearestFoe, 2, s.knows2&64 != 0) && l.value == s.outFor {
 			s.out |= 1
 		}
 	}
@@ -797,14 +797,14 @@ func (s *meleeState) cancelSelectSay(r *btimpl.Run, l *meleeLocals, w *Zone, age
 	s.at = 0
 }
 
-// askRandomSay asks the conditions, and remembers their answer, for Random(roll).
-func (s *meleeState) askRandomSay(r *btimpl.Run, l *meleeLocals, w *Zone, agent *Unit, now time.Duration) {
+// askRandomNearestFoe asks the conditions, and remembers their answer, for Random(roll).
+func (s *meleeState) askRandomNearestFoe(r *btimpl.Run, l *meleeLocals, w *Zone, agent *Unit, now time.Duration) {
 	var value2 ID
 	var found bool
 	s.knows2 &^= 96
 	s.askAt.Set(btimpl.After(now, glance))
 	value2, found = w.nearestFoe(agent)
-	if !btimpl.Found(r, meleeRandomSay, 1, value2, found) {
+	if !btimpl.Found(r, meleeRandomNearestFoe, 1, value2, found) {
 		s.knows2 |= 32
 		return
 	}
@@ -1025,6 +1025,8 @@ func (s *meleeState) cancelSwitchWaitUSwing(r *btimpl.Run, l *meleeLocals, w *Zo
 
 // quietCreatureU returns bt.Running if a tick would do nothing in @ creature(u).
 func (s *meleeState) quietCreatureU(r *btimpl.Run, now time.Duration) bt.Status {
+	var value2 ID
+	var foe ID
 	if meleeWaitRise <= s.at && s.at <= meleeIdle2 {
 		// @ creature(u)
 		// @ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, ri…
@@ -1049,50 +1051,40 @@ func (s *meleeState) quietCreatureU(r *btimpl.Run, now time.Duration) bt.Status 
 							// Idle
 							return bt.Running
 						}
-					} else if s.at != meleeIdle && s.quietSelectSay(r, now) == bt.Running {
-						return bt.Running
+					} else if s.at != meleeIdle && meleeSelectSay <= s.at && s.at <= meleeIdle2 {
+						// Select
+						// when(_ := nearestFoe, cooldown(u.Taunts.Pause), every: glan…
+						if !btimpl.Before(r, now, s.readyAt.Get()) {
+							if s.knows2&32 == 0 && (s.knows2&64 == 0 || s.out&1 == 0) || !btimpl.Before(r, now, s.askAt.Get()) {
+								goto atAwake
+							}
+						}
+						value2 = s.found
+						if !btimpl.Before(r, now, s.readyAt.Get()) && s.knows2&64 != 0 {
+							if s.out&1 != 0 && !(value2 == s.outFor) || s.out&1 == 0 {
+								goto atAwake
+							}
+						} else if s.out&1 != 0 {
+							goto atAwake
+						}
+						// when(foe := nearestFoe, on: ailib.Hit, every: glance)
+						if (s.knows3&1 != 0 || s.knows3&2 != 0 && (meleeWaitUSwing <= s.at && s.at <= meleeStepTo || s.out&2 != 0)) && btimpl.Before(r, now, s.askAt2.Get()) {
+							foe = s.found2
+							if s.knows3&2 != 0 {
+								if meleeWaitUSwing <= s.at && s.at <= meleeStepTo || s.out&2 != 0 && !(foe == s.outFor2) || s.out&2 == 0 {
+									goto atAwake
+								}
+							} else if s.out&2 != 0 || meleeWaitUSwing <= s.at && s.at <= meleeStepTo {
+								goto atAwake
+							}
+							// when(signal: Help)
+							if (s.at < meleeFindPath2 || s.at > meleeStepTo2) && s.knows3&8 == 0 && s.at == meleeIdle2 {
+								// Idle
+								return bt.Running
+							}
+						}
 					}
 				}
-			}
-		}
-	}
-	return 0
-}
-
-// quietSelectSay returns bt.Running if a tick would do nothing in Select.
-func (s *meleeState) quietSelectSay(r *btimpl.Run, now time.Duration) bt.Status {
-	var value2 ID
-	var foe ID
-	if meleeSelectSay <= s.at && s.at <= meleeIdle2 {
-		// Select
-		// when(_ := nearestFoe, cooldown(u.Taunts.Pause), every: glan…
-		if !btimpl.Before(r, now, s.readyAt.Get()) {
-			if s.knows2&32 == 0 && (s.knows2&64 == 0 || s.out&1 == 0) || !btimpl.Before(r, now, s.askAt.Get()) {
-				goto atAwake
-			}
-		}
-		value2 = s.found
-		if !btimpl.Before(r, now, s.readyAt.Get()) && s.knows2&64 != 0 {
-			if s.out&1 != 0 && !(value2 == s.outFor) || s.out&1 == 0 {
-				goto atAwake
-			}
-		} else if s.out&1 != 0 {
-			goto atAwake
-		}
-		// when(foe := nearestFoe, on: ailib.Hit, every: glance)
-		if (s.knows3&1 != 0 || s.knows3&2 != 0 && (meleeWaitUSwing <= s.at && s.at <= meleeStepTo || s.out&2 != 0)) && btimpl.Before(r, now, s.askAt2.Get()) {
-			foe = s.found2
-			if s.knows3&2 != 0 {
-				if meleeWaitUSwing <= s.at && s.at <= meleeStepTo || s.out&2 != 0 && !(foe == s.outFor2) || s.out&2 == 0 {
-					goto atAwake
-				}
-			} else if s.out&2 != 0 || meleeWaitUSwing <= s.at && s.at <= meleeStepTo {
-				goto atAwake
-			}
-			// when(signal: Help)
-			if (s.at < meleeFindPath2 || s.at > meleeStepTo2) && s.knows3&8 == 0 && s.at == meleeIdle2 {
-				// Idle
-				return bt.Running
 			}
 		}
 	}
@@ -1486,15 +1478,15 @@ var meleeShape = btimpl.Shape{
 		{Row: meleeCreatureU, Kind: "@", Name: "@ creature(u)", Flags: btimpl.Grouping, Text: "@ creature(u) => {"},
 		{Row: meleeAilibMortalDeadU, Kind: "@", Name: "@ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, ri…", Parent: meleeCreatureU, Flags: btimpl.Grouping, Text: "@ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, rise: u.Rise) => { @ branches... }"},
 		{Row: meleeSwitchWaitRise, Kind: "Switch", Name: "Switch", Parent: meleeAilibMortalDeadU, Text: "Switch => {"},
-		{Row: meleeSequenceWaitRise, Kind: "Sequence", Name: "Sequence", When: "when(dead, force: true, on: Hit)", Parent: meleeSwitchWaitRise, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows"}, Mask: 15, Key: "115vn1d", On: []string{"hit"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows"}, Mask: 16}}, Parts: []btimpl.Part{{Text: "dead", Flags: btimpl.MoreIfYes | btimpl.MoreIfNo}, {Flags: btimpl.Recalls}}, Text: "when(dead, force: true, on: Hit) => Sequence => { Wait(rise), act(Respawn) },"},
-		{Row: meleeWaitRise, Kind: "Wait", Name: "Wait(rise)", Parent: meleeSequenceWaitRise, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		{Row: meleeRespawn, Kind: "act", Name: "act(Respawn)", Leaf: "Respawn", Parent: meleeSequenceWaitRise},
+		{Row: meleeSequenceDead, Kind: "Sequence", Name: "Sequence", When: "when(dead, force: true, on: Hit)", Parent: meleeSwitchWaitRise, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows"}, Mask: 15, Key: "115vn1d", On: []string{"hit"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows"}, Mask: 16}}, Parts: []btimpl.Part{{Text: "dead", Flags: btimpl.MoreIfYes | btimpl.MoreIfNo}, {Flags: btimpl.Recalls}}, Text: "when(dead, force: true, on: Hit) => Sequence => { Wait(rise), act(Respawn) },"},
+		{Row: meleeWaitRise, Kind: "Wait", Name: "Wait(rise)", Parent: meleeSequenceDead, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: meleeRespawn, Kind: "act", Name: "act(Respawn)", Leaf: "Respawn", Parent: meleeSequenceDead},
 		{Row: meleeIdle, Kind: "Idle", Name: "Idle", When: "when(stunned, force: true, on: Hit, on: Recovered)", Parent: meleeSwitchWaitRise, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows2"}, Mask: 15, Key: "t7x7w4", On: []string{"hit", "recovered"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows2"}, Mask: 16}}, Parts: []btimpl.Part{{Text: "stunned", Flags: btimpl.MoreIfYes | btimpl.MoreIfNo}, {Flags: btimpl.Recalls}}, Text: "when(stunned, force: true, on: Hit, on: Recovered) => Idle,"},
 		{Row: meleeSelectSay, Kind: "Select", Name: "Select", Parent: meleeSwitchWaitRise, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => { @ branches..., Idle },"},
-		{Row: meleeRandomSay, Kind: "Random", Name: "Random(roll)", When: "when(_ := nearestFoe, cooldown(u.Taunts.Pause), every: glan…", Parent: meleeSelectSay, Flags: btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "_", Type: btimpl.VariablePiece, Fields: []string{"value"}}, {Name: "order", Type: btimpl.OrderPiece, Fields: []string{"order", "tried"}}, {Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "length", Type: btimpl.LengthPiece, Fields: []string{"length"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}, {Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows2", "askAt"}, Mask: 96, Key: "zj12ff"}, {Name: "found", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"found"}}, {Name: "out for", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"outFor"}}}, Parts: []btimpl.Part{{Text: "cooldown(u.Taunts.Pause)", Flags: btimpl.MoreIfYes}, {Text: "_ := nearestFoe", Flags: btimpl.MoreIfYes | btimpl.MoreIfNo}, {Flags: btimpl.Recalls}}, Text: "when(_ := nearestFoe, cooldown(u.Taunts.Pause), every: glance) => Random(roll) => {"},
-		{Row: meleeSay, Kind: "act", Name: "act(say(\"I have eaten bigger heroes!\"))", Leaf: "say", Score: "weight(u.Taunts.Boast)", Parent: meleeRandomSay, Text: "weight(u.Taunts.Boast) => act(say(\"I have eaten bigger heroes!\")),"},
-		{Row: meleeSay2, Kind: "act", Name: "act(say(\"Your boots will be mine!\"))", Leaf: "say", Score: "weight(u.Taunts.Threat)", Parent: meleeRandomSay, Text: "weight(u.Taunts.Threat) => act(say(\"Your boots will be mine!\")),"},
-		{Row: meleeSay3, Kind: "act", Name: "act(say(\"Hrrm.\"))", Leaf: "say", Score: "weight(u.Taunts.Grunt)", Parent: meleeRandomSay, Text: "weight(u.Taunts.Grunt) => act(say(\"Hrrm.\")),"},
+		{Row: meleeRandomNearestFoe, Kind: "Random", Name: "Random(roll)", When: "when(_ := nearestFoe, cooldown(u.Taunts.Pause), every: glan…", Parent: meleeSelectSay, Flags: btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "_", Type: btimpl.VariablePiece, Fields: []string{"value"}}, {Name: "order", Type: btimpl.OrderPiece, Fields: []string{"order", "tried"}}, {Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "length", Type: btimpl.LengthPiece, Fields: []string{"length"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}, {Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows2", "askAt"}, Mask: 96, Key: "zj12ff"}, {Name: "found", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"found"}}, {Name: "out for", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"outFor"}}}, Parts: []btimpl.Part{{Text: "cooldown(u.Taunts.Pause)", Flags: btimpl.MoreIfYes}, {Text: "_ := nearestFoe", Flags: btimpl.MoreIfYes | btimpl.MoreIfNo}, {Flags: btimpl.Recalls}}, Text: "when(_ := nearestFoe, cooldown(u.Taunts.Pause), every: glance) => Random(roll) => {"},
+		{Row: meleeSay, Kind: "act", Name: "act(say(\"I have eaten bigger heroes!\"))", Leaf: "say", Score: "weight(u.Taunts.Boast)", Parent: meleeRandomNearestFoe, Text: "weight(u.Taunts.Boast) => act(say(\"I have eaten bigger heroes!\")),"},
+		{Row: meleeSay2, Kind: "act", Name: "act(say(\"Your boots will be mine!\"))", Leaf: "say", Score: "weight(u.Taunts.Threat)", Parent: meleeRandomNearestFoe, Text: "weight(u.Taunts.Threat) => act(say(\"Your boots will be mine!\")),"},
+		{Row: meleeSay3, Kind: "act", Name: "act(say(\"Hrrm.\"))", Leaf: "say", Score: "weight(u.Taunts.Grunt)", Parent: meleeRandomNearestFoe, Text: "weight(u.Taunts.Grunt) => act(say(\"Hrrm.\")),"},
 		{Row: meleeBrawlUZUnits, Kind: "@", Name: "@ brawl(u, z.Units[foe])", When: "when(foe := nearestFoe, on: ailib.Hit, every: glance)", Parent: meleeSelectSay, Flags: btimpl.Grouping | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "foe", Type: btimpl.VariablePiece, Fields: []string{"value"}}, {Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows3", "askAt2"}, Mask: 3, Key: "12kwrwy", On: []string{"hit"}}, {Name: "found", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"found2"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows3"}, Mask: 4}, {Name: "out for", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"outFor2"}}}, Parts: []btimpl.Part{{Text: "foe := nearestFoe", Flags: btimpl.MoreIfYes | btimpl.MoreIfNo}, {Flags: btimpl.Recalls}}, Text: "when(foe := nearestFoe, on: ailib.Hit, every: glance) => @ brawl(u, z.Units[foe]),"},
 		{Row: meleeAilibNearFoeAt, Kind: "@", Name: "@ ailib.Near(foe.At)", Parent: meleeBrawlUZUnits, Flags: btimpl.Grouping, Text: "subtree brawl(u, foe *Unit) { @ ailib.Near(foe.At) => { @ strike(u, foe) } }"},
 		{Row: meleeSwitchWaitUSwing, Kind: "Switch", Name: "Switch", Parent: meleeAilibNearFoeAt, Text: "Switch => { when(DistanceTo(goal) <= reach) => @ body, @ Travel(goal) }"},
@@ -1516,7 +1508,7 @@ var meleeShape = btimpl.Shape{
 		{Row: meleeStepTo2, Kind: "task", Name: "task(StepTo(tile))", Leaf: "StepTo", Parent: meleeForEachStepTo2, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
 		{Row: meleeIdle2, Kind: "Idle", Name: "Idle", Parent: meleeSelectSay, Flags: btimpl.Rests | btimpl.Sleeps, Text: "Select => { @ branches..., Idle },"},
 	},
-	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "7 73 1:6 7 7 7 8 9 0:8 9 10 11 13 76 1:22 0:76/1:22 0:78 78 78 1:22 14 15 15 16 16 0:14 1:14 15 15 16 16 9", Calls: "153:35 42:32 43:28 2:-17 43:25 5:-17 43:-17 203:28 19:27 38:25 2:25 1:25 23:21 21:19 18:-17 42:-14 1:-14 14:-10 1:-10 67:35 19:34 38:32 2:32 1:32 129:13 6:12 6:11 12:10 7:-13 1:-12 1:-11 9:-10 78:-8 15:-8 31:-4 15:-4 69:7 20:5", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "7 73 1:6 7 7 7 8 9 0:8 9 10 11 13 76 1:22 0:76/1:22 0:78 78 78 1:22 14 15 15 16 16 0:14 1:14 15 15 16 16 9", Calls: "153:35 42:32 43:28 2:-17 43:25 5:-17 43:-17 195:28 19:27 38:25 2:25 1:25 23:21 21:19 18:-17 42:-14 1:-14 14:-10 1:-10 67:35 19:34 38:32 2:32 1:32 129:13 6:12 6:11 12:10 7:-13 1:-12 1:-11 9:-10 78:-8 15:-8 31:-4 15:-4 69:7 20:5", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree Caster, as a negative length or count does not.
@@ -1627,13 +1619,13 @@ const (
 	casterCreatureU = iota + 1
 	casterAilibMortalDeadU
 	casterSwitchWaitRise
-	casterSequenceWaitRise
+	casterSequenceDead
 	casterWaitRise
 	casterBeforeRespawn
 	casterRespawn
 	casterIdle
 	casterSelectWaitUSpellRest
-	casterSequenceWaitUSpellRest
+	casterSequenceUManaUSpell
 	casterWaitUSpellRest
 	casterBeforeDrink
 	casterDrink
@@ -1717,7 +1709,7 @@ func (s *casterState) tick(r *btimpl.Run, l *casterLocals, w *Zone, agent *Unit,
 	// Switch
 	if r.WindingDown {
 		if casterWaitRise <= s.at && s.at <= casterBeforeRespawn {
-			goto atSequenceWaitRise
+			goto atSequenceDead
 		}
 		if s.at == casterIdle {
 			goto atIdle
@@ -1730,14 +1722,14 @@ func (s *casterState) tick(r *btimpl.Run, l *casterLocals, w *Zone, agent *Unit,
 	// when(dead, force: true, on: Hit)
 	if s.knows&1 != 0 || s.knows&2 != 0 && casterWaitRise <= s.at && s.at <= casterBeforeRespawn {
 		if btimpl.Auditing(r) {
-			s.auditSequenceWaitRise(r, l, w, agent, now)
+			s.auditSequenceDead(r, l, w, agent, now)
 		}
 		goto atWhenDeadForceTrueFailed
 	}
 atWhenDeadForceTrue:
-	s.askSequenceWaitRise(r, l, w, agent, now)
+	s.askSequenceDead(r, l, w, agent, now)
 atWhenDeadForceTrueFailed:
-	if !r.Asked(casterSequenceWaitRise, 1, s.knows&2 != 0) {
+	if !r.Asked(casterSequenceDead, 1, s.knows&2 != 0) {
 		goto atWhenDeadForceTrue3
 	}
 atWhenDeadForceTrue2:
@@ -1747,10 +1739,10 @@ atWhenDeadForceTrue2:
 	if s.at < casterWaitRise || s.at > casterBeforeRespawn {
 		s.knows |= 16
 	}
-atSequenceWaitRise:
+atSequenceDead:
 	// Sequence
 	if r.WindingDown && s.at == casterBeforeRespawn {
-		goto atSequenceWaitRiseRunning
+		goto atSequenceDeadRunning
 	}
 	if s.at == casterBeforeRespawn {
 		goto atActRespawn
@@ -1760,7 +1752,7 @@ atSequenceWaitRise:
 		length = btimpl.Seconds(agent.Rise)
 		if length < 0 {
 			btimpl.BadAmount(r, casterWaitRise, agent)
-			status = r.CountUp(casterWaitRise, casterSequenceWaitRise, bt.Failure)
+			status = r.CountUp(casterWaitRise, casterSequenceDead, bt.Failure)
 			goto atWhenDeadForceTrue4
 		}
 		s.deadline.Set(btimpl.After(now, length))
@@ -1773,15 +1765,15 @@ atWaitRise:
 	r.Count(casterWaitRise, bt.Success)
 	if r.WindingDown {
 		s.at = casterBeforeRespawn
-		goto atSequenceWaitRiseRunning
+		goto atSequenceDeadRunning
 	}
 atActRespawn:
 	// act(Respawn)
 	w.Respawn(agent)
-	status = r.CountUp(casterRespawn, casterSequenceWaitRise, bt.Success)
+	status = r.CountUp(casterRespawn, casterSequenceDead, bt.Success)
 	goto atWhenDeadForceTrue4
-atSequenceWaitRiseRunning:
-	return r.CountUp(casterSequenceWaitRise, casterCreatureU, bt.Running)
+atSequenceDeadRunning:
+	return r.CountUp(casterSequenceDead, casterCreatureU, bt.Running)
 atWhenDeadForceTrue4:
 	s.knows &^= 16
 	s.knows &^= 7
@@ -1830,7 +1822,7 @@ atSelectWaitUSpellRest:
 	}
 	if r.WindingDown {
 		if casterWaitUSpellRest <= s.at && s.at <= casterBeforeDrink {
-			goto atSequenceWaitUSpellRest
+			goto atSequenceUManaUSpell
 		}
 		if casterWaitDelay <= s.at && s.at <= casterBeforeRelease {
 			goto atCastUZUnits
@@ -1843,14 +1835,14 @@ atSelectWaitUSpellRest:
 	// when(u.Mana < u.Spell.Cost, on: Spent)
 	if s.knows3&1 != 0 || s.knows3&2 != 0 && (casterWaitUSpellRest <= s.at && s.at <= casterBeforeDrink || s.out&1 != 0) {
 		if btimpl.Auditing(r) {
-			s.auditSequenceWaitUSpellRest(r, l, w, agent, now)
+			s.auditSequenceUManaUSpell(r, l, w, agent, now)
 		}
 		goto atWhenUManaUFailed
 	}
 atWhenUManaU:
-	s.askSequenceWaitUSpellRest(r, l, w, agent, now)
+	s.askSequenceUManaUSpell(r, l, w, agent, now)
 atWhenUManaUFailed:
-	if !r.Asked(casterSequenceWaitUSpellRest, 1, s.knows3&2 != 0) {
+	if !r.Asked(casterSequenceUManaUSpell, 1, s.knows3&2 != 0) {
 		goto atWhenUManaU3
 	}
 atWhenUManaU2:
@@ -1863,10 +1855,10 @@ atWhenUManaU2:
 	if s.at < casterWaitUSpellRest || s.at > casterBeforeDrink {
 		s.knows3 |= 16
 	}
-atSequenceWaitUSpellRest:
+atSequenceUManaUSpell:
 	// Sequence
 	if r.WindingDown && s.at == casterBeforeDrink {
-		goto atSequenceWaitUSpellRestRunning
+		goto atSequenceUManaUSpellRunning
 	}
 	if s.at == casterBeforeDrink {
 		goto atActDrink
@@ -1876,29 +1868,29 @@ atSequenceWaitUSpellRest:
 		length = btimpl.Seconds(agent.Spell.Rest)
 		if length < 0 {
 			btimpl.BadAmount(r, casterWaitUSpellRest, agent)
-			status = r.CountUp(casterWaitUSpellRest, casterSequenceWaitUSpellRest, bt.Failure)
+			status = r.CountUp(casterWaitUSpellRest, casterSequenceUManaUSpell, bt.Failure)
 			goto atWhenUManaU4
 		}
 		s.deadline.Set(btimpl.After(now, length))
 	}
 	if now < s.deadline.Get() {
 		s.at = casterWaitUSpellRest
-		r.CountUp(casterWaitUSpellRest, casterSequenceWaitUSpellRest, bt.Running)
+		r.CountUp(casterWaitUSpellRest, casterSequenceUManaUSpell, bt.Running)
 		goto atSelectWaitUSpellRestRunning2
 	}
 atWaitUSpellRest:
 	r.Count(casterWaitUSpellRest, bt.Success)
 	if r.WindingDown {
 		s.at = casterBeforeDrink
-		goto atSequenceWaitUSpellRestRunning
+		goto atSequenceUManaUSpellRunning
 	}
 atActDrink:
 	// act(drink)
 	w.drink(agent)
-	status = r.CountUp(casterDrink, casterSequenceWaitUSpellRest, bt.Success)
+	status = r.CountUp(casterDrink, casterSequenceUManaUSpell, bt.Success)
 	goto atWhenUManaU4
-atSequenceWaitUSpellRestRunning:
-	return r.CountUp(casterSequenceWaitUSpellRest, casterCreatureU, bt.Running)
+atSequenceUManaUSpellRunning:
+	return r.CountUp(casterSequenceUManaUSpell, casterCreatureU, bt.Running)
 atWhenUManaU4:
 	s.knows3 &^= 16
 	s.knows3 &^= 7
@@ -1907,11 +1899,11 @@ atWhenUManaU4:
 	}
 	s.at = 0
 	if s.knows3&1 == 0 && (s.knows3&2 == 0 || s.out&1 == 0) {
-		s.askSequenceWaitUSpellRest(r, l, w, agent, now)
+		s.askSequenceUManaUSpell(r, l, w, agent, now)
 	} else if btimpl.Auditing(r) {
-		s.auditSequenceWaitUSpellRest(r, l, w, agent, now)
+		s.auditSequenceUManaUSpell(r, l, w, agent, now)
 	}
-	if r.Asked(casterSequenceWaitUSpellRest, 1, s.knows3&2 != 0) {
+	if r.Asked(casterSequenceUManaUSpell, 1, s.knows3&2 != 0) {
 		s.out |= 1
 	}
 	if r.WindingDown {
@@ -2031,8 +2023,8 @@ atEnd:
 	return status
 }
 
-// auditSequenceWaitRise compares the remembered answer with a new one, for Sequence.
-func (s *casterState) auditSequenceWaitRise(r *btimpl.Run, l *casterLocals, w *Zone, agent *Unit, now time.Duration) {
+// auditSequenceDead compares the remembered answer with a new one, for Sequence.
+func (s *casterState) auditSequenceDead(r *btimpl.Run, l *casterLocals, w *Zone, agent *Unit, now time.Duration) {
 	if s.knows&4 != 0 {
 		return
 	}
@@ -2040,19 +2032,19 @@ func (s *casterState) auditSequenceWaitRise(r *btimpl.Run, l *casterLocals, w *Z
 	if agent.Health <= 0 {
 		if s.knows&1 != 0 {
 			s.knows |= 12
-			btimpl.Missed(r, -casterSequenceWaitRise, agent, &s.knows, 8)
+			btimpl.Missed(r, -casterSequenceDead, agent, &s.knows, 8)
 		}
 	} else if s.knows&2 != 0 {
 		s.knows |= 12
-		btimpl.Missed(r, -casterSequenceWaitRise, agent, &s.knows, 8)
+		btimpl.Missed(r, -casterSequenceDead, agent, &s.knows, 8)
 	}
 	btimpl.Mute(r, false)
 }
 
-// askSequenceWaitRise asks the conditions, and remembers their answer, for Sequence.
-func (s *casterState) askSequenceWaitRise(r *btimpl.Run, l *casterLocals, w *Zone, agent *Unit, now time.Duration) {
+// askSequenceDead asks the conditions, and remembers their answer, for Sequence.
+func (s *casterState) askSequenceDead(r *btimpl.Run, l *casterLocals, w *Zone, agent *Unit, now time.Duration) {
 	s.knows &^= 7
-	if r.Asked(casterSequenceWaitRise, 0, agent.Health <= 0) {
+	if r.Asked(casterSequenceDead, 0, agent.Health <= 0) {
 		s.knows |= 2
 		return
 	}
@@ -2142,8 +2134,8 @@ func (s *casterState) askIdle(r *btimpl.Run, l *casterLocals, w *Zone, agent *Un
 	s.knows2 |= 1
 }
 
-// auditSequenceWaitUSpellRest compares the remembered answer with a new one, for Sequence.
-func (s *casterState) auditSequenceWaitUSpellRest(r *btimpl.Run, l *casterLocals, w *Zone, agent *Unit, now time.Duration) {
+// auditSequenceUManaUSpell compares the remembered answer with a new one, for Sequence.
+func (s *casterState) auditSequenceUManaUSpell(r *btimpl.Run, l *casterLocals, w *Zone, agent *Unit, now time.Duration) {
 	if s.knows3&4 != 0 {
 		return
 	}
@@ -2151,19 +2143,19 @@ func (s *casterState) auditSequenceWaitUSpellRest(r *btimpl.Run, l *casterLocals
 	if agent.Mana < agent.Spell.Cost {
 		if s.knows3&1 != 0 {
 			s.knows3 |= 12
-			btimpl.Missed(r, -casterSequenceWaitUSpellRest, agent, &s.knows3, 8)
+			btimpl.Missed(r, -casterSequenceUManaUSpell, agent, &s.knows3, 8)
 		}
 	} else if s.knows3&2 != 0 {
 		s.knows3 |= 12
-		btimpl.Missed(r, -casterSequenceWaitUSpellRest, agent, &s.knows3, 8)
+		btimpl.Missed(r, -casterSequenceUManaUSpell, agent, &s.knows3, 8)
 	}
 	btimpl.Mute(r, false)
 }
 
-// askSequenceWaitUSpellRest asks the conditions, and remembers their answer, for Sequence.
-func (s *casterState) askSequenceWaitUSpellRest(r *btimpl.Run, l *casterLocals, w *Zone, agent *Unit, now time.Duration) {
+// askSequenceUManaUSpell asks the conditions, and remembers their answer, for Sequence.
+func (s *casterState) askSequenceUManaUSpell(r *btimpl.Run, l *casterLocals, w *Zone, agent *Unit, now time.Duration) {
 	s.knows3 &^= 7
-	if r.Asked(casterSequenceWaitUSpellRest, 0, btimpl.Shown(r, agent.Mana) < btimpl.Shown(r, agent.Spell.Cost)) {
+	if r.Asked(casterSequenceUManaUSpell, 0, btimpl.Shown(r, agent.Mana) < btimpl.Shown(r, agent.Spell.Cost)) {
 		s.knows3 |= 2
 		return
 	}
@@ -2665,14 +2657,14 @@ var casterShape = btimpl.Shape{
 		{Row: casterCreatureU, Kind: "@", Name: "@ creature(u)", Flags: btimpl.Grouping, Text: "@ creature(u) => {"},
 		{Row: casterAilibMortalDeadU, Kind: "@", Name: "@ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, ri…", Parent: casterCreatureU, Flags: btimpl.Grouping, Text: "@ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, rise: u.Rise) => { @ branches... }"},
 		{Row: casterSwitchWaitRise, Kind: "Switch", Name: "Switch", Parent: casterAilibMortalDeadU, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "Switch => {"},
-		{Row: casterSequenceWaitRise, Kind: "Sequence", Name: "Sequence", When: "when(dead, force: true, on: Hit)", Parent: casterSwitchWaitRise, Flags: btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows"}, Mask: 15, Key: "115vn1d", On: []string{"hit"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows"}, Mask: 16}}, Parts: []btimpl.Part{{Text: "dead", Flags: btimpl.MoreIfYes | btimpl.MoreIfNo}, {Flags: btimpl.Recalls}}, Text: "when(dead, force: true, on: Hit) => Sequence => { Wait(rise), act(Respawn) },"},
-		{Row: casterWaitRise, Kind: "Wait", Name: "Wait(rise)", Parent: casterSequenceWaitRise, Flags: btimpl.Rests | btimpl.Repeats | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		{Row: casterRespawn, Kind: "act", Name: "act(Respawn)", Leaf: "Respawn", Parent: casterSequenceWaitRise, Flags: btimpl.Repeats},
+		{Row: casterSequenceDead, Kind: "Sequence", Name: "Sequence", When: "when(dead, force: true, on: Hit)", Parent: casterSwitchWaitRise, Flags: btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows"}, Mask: 15, Key: "115vn1d", On: []string{"hit"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows"}, Mask: 16}}, Parts: []btimpl.Part{{Text: "dead", Flags: btimpl.MoreIfYes | btimpl.MoreIfNo}, {Flags: btimpl.Recalls}}, Text: "when(dead, force: true, on: Hit) => Sequence => { Wait(rise), act(Respawn) },"},
+		{Row: casterWaitRise, Kind: "Wait", Name: "Wait(rise)", Parent: casterSequenceDead, Flags: btimpl.Rests | btimpl.Repeats | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: casterRespawn, Kind: "act", Name: "act(Respawn)", Leaf: "Respawn", Parent: casterSequenceDead, Flags: btimpl.Repeats},
 		{Row: casterIdle, Kind: "Idle", Name: "Idle", When: "when(stunned, force: true, on: Hit, on: Recovered)", Parent: casterSwitchWaitRise, Flags: btimpl.Rests | btimpl.Repeats | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows2"}, Mask: 15, Key: "t7x7w4", On: []string{"hit", "recovered"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows2"}, Mask: 16}}, Parts: []btimpl.Part{{Text: "stunned", Flags: btimpl.MoreIfYes | btimpl.MoreIfNo}, {Flags: btimpl.Recalls}}, Text: "when(stunned, force: true, on: Hit, on: Recovered) => Idle,"},
 		{Row: casterSelectWaitUSpellRest, Kind: "Select", Name: "Select", Parent: casterSwitchWaitRise, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "Select => { @ branches..., Idle },"},
-		{Row: casterSequenceWaitUSpellRest, Kind: "Sequence", Name: "Sequence", When: "when(u.Mana < u.Spell.Cost, on: Spent)", Parent: casterSelectWaitUSpellRest, Flags: btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows3"}, Mask: 15, Key: "16g6gmu", On: []string{"spent"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows3"}, Mask: 16}}, Parts: []btimpl.Part{{Text: "u.Mana < u.Spell.Cost", Flags: btimpl.MoreIfYes | btimpl.MoreIfNo}, {Flags: btimpl.Recalls}}, Text: "when(u.Mana < u.Spell.Cost, on: Spent) => Sequence => { Wait(u.Spell.Rest), act(drink) },"},
-		{Row: casterWaitUSpellRest, Kind: "Wait", Name: "Wait(u.Spell.Rest)", Parent: casterSequenceWaitUSpellRest, Flags: btimpl.Rests | btimpl.Repeats | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		{Row: casterDrink, Kind: "act", Name: "act(drink)", Leaf: "drink", Parent: casterSequenceWaitUSpellRest, Flags: btimpl.Repeats},
+		{Row: casterSequenceUManaUSpell, Kind: "Sequence", Name: "Sequence", When: "when(u.Mana < u.Spell.Cost, on: Spent)", Parent: casterSelectWaitUSpellRest, Flags: btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows3"}, Mask: 15, Key: "16g6gmu", On: []string{"spent"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows3"}, Mask: 16}}, Parts: []btimpl.Part{{Text: "u.Mana < u.Spell.Cost", Flags: btimpl.MoreIfYes | btimpl.MoreIfNo}, {Flags: btimpl.Recalls}}, Text: "when(u.Mana < u.Spell.Cost, on: Spent) => Sequence => { Wait(u.Spell.Rest), act(drink) },"},
+		{Row: casterWaitUSpellRest, Kind: "Wait", Name: "Wait(u.Spell.Rest)", Parent: casterSequenceUManaUSpell, Flags: btimpl.Rests | btimpl.Repeats | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: casterDrink, Kind: "act", Name: "act(drink)", Leaf: "drink", Parent: casterSequenceUManaUSpell, Flags: btimpl.Repeats},
 		{Row: casterCastUZUnits, Kind: "@", Name: "@ cast(u, z.Units[foe])", When: "when(foe := weakestFoe, on: ailib.Hit, every: glance)", Parent: casterSelectWaitUSpellRest, Flags: btimpl.Grouping | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "foe", Type: btimpl.VariablePiece, Fields: []string{"foe"}}, {Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows3", "askAt"}, Mask: 96, Key: "1lcyx8j", On: []string{"hit"}}, {Name: "found", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"found"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows3"}, Mask: 128}, {Name: "out for", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"outFor"}}}, Parts: []btimpl.Part{{Text: "foe := weakestFoe", Flags: btimpl.MoreIfYes | btimpl.MoreIfNo}, {Flags: btimpl.Recalls}}, Text: "when(foe := weakestFoe, on: ailib.Hit, every: glance) => @ cast(u, z.Units[foe]),"},
 		{Row: casterSequenceAnnounce, Kind: "Sequence", Name: "Sequence", Parent: casterCastUZUnits, Flags: btimpl.Implicit | btimpl.Repeats, Text: "subtree cast(u, target *Unit) {"},
 		{Row: casterAnnounce, Kind: "act", Name: "act(announce(target))", Leaf: "announce", Parent: casterSequenceAnnounce, Flags: btimpl.Repeats, Text: "act(announce(target)),"},
@@ -2795,7 +2787,7 @@ const (
 	healerCreatureU = iota + 1
 	healerAilibMortalDeadU
 	healerSwitchWaitRise
-	healerSequenceWaitRise
+	healerSequenceDead
 	healerWaitRise
 	healerBeforeRespawn
 	healerRespawn
@@ -2869,7 +2861,7 @@ func (s *healerState) tick(r *btimpl.Run, l *healerLocals, w *Zone, agent *Unit,
 	// Switch
 	if r.WindingDown {
 		if healerWaitRise <= s.at && s.at <= healerBeforeRespawn {
-			goto atSequenceWaitRise
+			goto atSequenceDead
 		}
 		if s.at == healerIdle {
 			goto atIdle
@@ -2882,14 +2874,14 @@ func (s *healerState) tick(r *btimpl.Run, l *healerLocals, w *Zone, agent *Unit,
 	// when(dead, force: true, on: Hit)
 	if s.knows&1 != 0 || s.knows&2 != 0 && healerWaitRise <= s.at && s.at <= healerBeforeRespawn {
 		if btimpl.Auditing(r) {
-			s.auditSequenceWaitRise(r, l, w, agent, now)
+			s.auditSequenceDead(r, l, w, agent, now)
 		}
 		goto atWhenDeadForceTrueFailed
 	}
 atWhenDeadForceTrue:
-	s.askSequenceWaitRise(r, l, w, agent, now)
+	s.askSequenceDead(r, l, w, agent, now)
 atWhenDeadForceTrueFailed:
-	if !r.Asked(healerSequenceWaitRise, 1, s.knows&2 != 0) {
+	if !r.Asked(healerSequenceDead, 1, s.knows&2 != 0) {
 		goto atWhenDeadForceTrue3
 	}
 atWhenDeadForceTrue2:
@@ -2899,10 +2891,10 @@ atWhenDeadForceTrue2:
 	if s.at < healerWaitRise || s.at > healerBeforeRespawn {
 		s.knows |= 16
 	}
-atSequenceWaitRise:
+atSequenceDead:
 	// Sequence
 	if r.WindingDown && s.at == healerBeforeRespawn {
-		goto atSequenceWaitRiseRunning
+		goto atSequenceDeadRunning
 	}
 	if s.at == healerBeforeRespawn {
 		goto atActRespawn
@@ -2912,7 +2904,7 @@ atSequenceWaitRise:
 		length = btimpl.Seconds(agent.Rise)
 		if length < 0 {
 			btimpl.BadAmount(r, healerWaitRise, agent)
-			status = r.CountUp(healerWaitRise, healerSequenceWaitRise, bt.Failure)
+			status = r.CountUp(healerWaitRise, healerSequenceDead, bt.Failure)
 			goto atWhenDeadForceTrue4
 		}
 		s.deadline.Set(btimpl.After(now, length))
@@ -2925,15 +2917,15 @@ atWaitRise:
 	r.Count(healerWaitRise, bt.Success)
 	if r.WindingDown {
 		s.at = healerBeforeRespawn
-		goto atSequenceWaitRiseRunning
+		goto atSequenceDeadRunning
 	}
 atActRespawn:
 	// act(Respawn)
 	w.Respawn(agent)
-	status = r.CountUp(healerRespawn, healerSequenceWaitRise, bt.Success)
+	status = r.CountUp(healerRespawn, healerSequenceDead, bt.Success)
 	goto atWhenDeadForceTrue4
-atSequenceWaitRiseRunning:
-	return r.CountUp(healerSequenceWaitRise, healerCreatureU, bt.Running)
+atSequenceDeadRunning:
+	return r.CountUp(healerSequenceDead, healerCreatureU, bt.Running)
 atWhenDeadForceTrue4:
 	s.knows &^= 16
 	s.knows &^= 7
@@ -3102,8 +3094,8 @@ atEnd:
 	return status
 }
 
-// auditSequenceWaitRise compares the remembered answer with a new one, for Sequence.
-func (s *healerState) auditSequenceWaitRise(r *btimpl.Run, l *healerLocals, w *Zone, agent *Unit, now time.Duration) {
+// auditSequenceDead compares the remembered answer with a new one, for Sequence.
+func (s *healerState) auditSequenceDead(r *btimpl.Run, l *healerLocals, w *Zone, agent *Unit, now time.Duration) {
 	if s.knows&4 != 0 {
 		return
 	}
@@ -3111,19 +3103,19 @@ func (s *healerState) auditSequenceWaitRise(r *btimpl.Run, l *healerLocals, w *Z
 	if agent.Health <= 0 {
 		if s.knows&1 != 0 {
 			s.knows |= 12
-			btimpl.Missed(r, -healerSequenceWaitRise, agent, &s.knows, 8)
+			btimpl.Missed(r, -healerSequenceDead, agent, &s.knows, 8)
 		}
 	} else if s.knows&2 != 0 {
 		s.knows |= 12
-		btimpl.Missed(r, -healerSequenceWaitRise, agent, &s.knows, 8)
+		btimpl.Missed(r, -healerSequenceDead, agent, &s.knows, 8)
 	}
 	btimpl.Mute(r, false)
 }
 
-// askSequenceWaitRise asks the conditions, and remembers their answer, for Sequence.
-func (s *healerState) askSequenceWaitRise(r *btimpl.Run, l *healerLocals, w *Zone, agent *Unit, now time.Duration) {
+// askSequenceDead asks the conditions, and remembers their answer, for Sequence.
+func (s *healerState) askSequenceDead(r *btimpl.Run, l *healerLocals, w *Zone, agent *Unit, now time.Duration) {
 	s.knows &^= 7
-	if r.Asked(healerSequenceWaitRise, 0, agent.Health <= 0) {
+	if r.Asked(healerSequenceDead, 0, agent.Health <= 0) {
 		s.knows |= 2
 		return
 	}
@@ -3316,14 +3308,6 @@ func (s *healerState) windDownCastUZUnits(r *btimpl.Run, l *healerLocals, w *Zon
 
 // quietCreatureU returns bt.Running if a tick would do nothing in @ creature(u).
 func (s *healerState) quietCreatureU(r *btimpl.Run, now time.Duration) bt.Status {
-	if s.quietCreatureU2(r, now) != bt.Running {
-		return 0
-	}
-	return bt.Running
-}
-
-// quietCreatureU2 returns bt.Running if a tick would do nothing in @ creature(u).
-func (s *healerState) quietCreatureU2(r *btimpl.Run, now time.Duration) bt.Status {
 	var ally ID
 	if healerWaitRise <= s.at && s.at <= healerIdle2 {
 		// @ creature(u)
@@ -3616,9 +3600,9 @@ var healerShape = btimpl.Shape{
 		{Row: healerCreatureU, Kind: "@", Name: "@ creature(u)", Flags: btimpl.Grouping, Text: "@ creature(u) => {"},
 		{Row: healerAilibMortalDeadU, Kind: "@", Name: "@ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, ri…", Parent: healerCreatureU, Flags: btimpl.Grouping, Text: "@ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, rise: u.Rise) => { @ branches... }"},
 		{Row: healerSwitchWaitRise, Kind: "Switch", Name: "Switch", Parent: healerAilibMortalDeadU, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "Switch => {"},
-		{Row: healerSequenceWaitRise, Kind: "Sequence", Name: "Sequence", When: "when(dead, force: true, on: Hit)", Parent: healerSwitchWaitRise, Flags: btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows"}, Mask: 15, Key: "115vn1d", On: []string{"hit"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows"}, Mask: 16}}, Parts: []btimpl.Part{{Text: "dead", Flags: btimpl.MoreIfYes | btimpl.MoreIfNo}, {Flags: btimpl.Recalls}}, Text: "when(dead, force: true, on: Hit) => Sequence => { Wait(rise), act(Respawn) },"},
-		{Row: healerWaitRise, Kind: "Wait", Name: "Wait(rise)", Parent: healerSequenceWaitRise, Flags: btimpl.Rests | btimpl.Repeats | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		{Row: healerRespawn, Kind: "act", Name: "act(Respawn)", Leaf: "Respawn", Parent: healerSequenceWaitRise, Flags: btimpl.Repeats},
+		{Row: healerSequenceDead, Kind: "Sequence", Name: "Sequence", When: "when(dead, force: true, on: Hit)", Parent: healerSwitchWaitRise, Flags: btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows"}, Mask: 15, Key: "115vn1d", On: []string{"hit"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows"}, Mask: 16}}, Parts: []btimpl.Part{{Text: "dead", Flags: btimpl.MoreIfYes | btimpl.MoreIfNo}, {Flags: btimpl.Recalls}}, Text: "when(dead, force: true, on: Hit) => Sequence => { Wait(rise), act(Respawn) },"},
+		{Row: healerWaitRise, Kind: "Wait", Name: "Wait(rise)", Parent: healerSequenceDead, Flags: btimpl.Rests | btimpl.Repeats | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: healerRespawn, Kind: "act", Name: "act(Respawn)", Leaf: "Respawn", Parent: healerSequenceDead, Flags: btimpl.Repeats},
 		{Row: healerIdle, Kind: "Idle", Name: "Idle", When: "when(stunned, force: true, on: Hit, on: Recovered)", Parent: healerSwitchWaitRise, Flags: btimpl.Rests | btimpl.Repeats | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows2"}, Mask: 15, Key: "t7x7w4", On: []string{"hit", "recovered"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows2"}, Mask: 16}}, Parts: []btimpl.Part{{Text: "stunned", Flags: btimpl.MoreIfYes | btimpl.MoreIfNo}, {Flags: btimpl.Recalls}}, Text: "when(stunned, force: true, on: Hit, on: Recovered) => Idle,"},
 		{Row: healerSelectAnnounce, Kind: "Select", Name: "Select", Parent: healerSwitchWaitRise, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "Select => { @ branches..., Idle },"},
 		{Row: healerCastUZUnits, Kind: "@", Name: "@ cast(u, z.Units[ally])", When: "when(ally := weakestAlly, percentLeft(z.Units[ally]) < 75, …", Parent: healerSelectAnnounce, Flags: btimpl.Grouping | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "ally", Type: btimpl.VariablePiece, Fields: []string{"ally"}}, {Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "length", Type: btimpl.LengthPiece, Fields: []string{"length"}}, {Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows2", "askAt"}, Mask: 96, Key: "1g1ixwm", On: []string{"help"}}, {Name: "found", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"found"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows2"}, Mask: 128}, {Name: "out for", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"outFor"}}}, Parts: []btimpl.Part{{Text: "cooldown(u.Spell.Rest, after: success)", Flags: btimpl.MoreIfYes}, {Text: "ally := weakestAlly", Flags: btimpl.MoreIfYes | btimpl.MoreIfNo}, {Text: "percentLeft(z.Units[ally]) < 75", Flags: btimpl.MoreIfYes | btimpl.MoreIfNo}, {Flags: btimpl.Recalls}}, Text: ") => @ cast(u, z.Units[ally]),"},
@@ -3631,7 +3615,7 @@ var healerShape = btimpl.Shape{
 		{Row: healerRelease, Kind: "act", Name: "act(release(target))", Leaf: "release", Parent: healerSequenceWaitDelay, Flags: btimpl.Repeats, Text: "@ ailib.WindUp(u.Spell.Time) => { act(release(target)) },"},
 		{Row: healerIdle2, Kind: "Idle", Name: "Idle", Parent: healerSelectAnnounce, Flags: btimpl.Rests | btimpl.Repeats | btimpl.Sleeps, Text: "Select => { @ branches..., Idle },"},
 	},
-	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "28 73 1:6 7 7 7 8 9 0:35/29 80 81 82 1:27 27 27 0:82 1:9", Calls: "326:12 20:18 15:16 47:-10 1:-10 1:-10 12:-8 15:-8 71:-4 15:-4 64:12 15:-10 100:7 20:5", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "28 73 1:6 7 7 7 8 9 0:35/29 80 81 82 1:27 27 27 0:82 1:9", Calls: "318:12 20:18 15:16 47:-10 1:-10 1:-10 12:-8 15:-8 71:-4 15:-4 64:12 15:-10 100:7 20:5", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree Boss, as a negative length or count does not.
@@ -3756,7 +3740,7 @@ const (
 	bossCreatureU = iota + 1
 	bossAilibMortalDeadU
 	bossSwitchWaitRise
-	bossSequenceWaitRise
+	bossSequenceDead
 	bossWaitRise
 	bossBeforeRespawn
 	bossRespawn
@@ -3765,7 +3749,7 @@ const (
 	bossSay
 	bossAilibNearZUnits
 	bossSwitchWaitUSwing
-	bossIfWaitUSwing
+	bossIfDistanceToGoalReach
 	bossStrikeUZUnits
 	bossSequenceWaitUSwing
 	bossWaitUSwing
@@ -3853,7 +3837,7 @@ func (s *bossState) tick(r *btimpl.Run, l *bossLocals, w *Zone, agent *Unit, now
 	// Switch
 	if r.WindingDown {
 		if bossWaitRise <= s.at && s.at <= bossBeforeRespawn {
-			goto atSequenceWaitRise
+			goto atSequenceDead
 		}
 		if s.at == bossIdle {
 			goto atIdle
@@ -3866,14 +3850,14 @@ func (s *bossState) tick(r *btimpl.Run, l *bossLocals, w *Zone, agent *Unit, now
 	// when(dead, force: true, on: Hit)
 	if s.knows&1 != 0 || s.knows&2 != 0 && bossWaitRise <= s.at && s.at <= bossBeforeRespawn {
 		if btimpl.Auditing(r) {
-			s.auditSequenceWaitRise(r, l, w, agent, now)
+			s.auditSequenceDead(r, l, w, agent, now)
 		}
 		goto atWhenDeadForceTrueFailed
 	}
 atWhenDeadForceTrue:
-	s.askSequenceWaitRise(r, l, w, agent, now)
+	s.askSequenceDead(r, l, w, agent, now)
 atWhenDeadForceTrueFailed:
-	if !r.Asked(bossSequenceWaitRise, 1, s.knows&2 != 0) {
+	if !r.Asked(bossSequenceDead, 1, s.knows&2 != 0) {
 		goto atWhenDeadForceTrue3
 	}
 atWhenDeadForceTrue2:
@@ -3883,10 +3867,10 @@ atWhenDeadForceTrue2:
 	if s.at < bossWaitRise || s.at > bossBeforeRespawn {
 		s.knows |= 16
 	}
-atSequenceWaitRise:
+atSequenceDead:
 	// Sequence
 	if r.WindingDown && s.at == bossBeforeRespawn {
-		goto atSequenceWaitRiseRunning
+		goto atSequenceDeadRunning
 	}
 	if s.at == bossBeforeRespawn {
 		goto atActRespawn
@@ -3896,7 +3880,7 @@ atSequenceWaitRise:
 		length = btimpl.Seconds(agent.Rise)
 		if length < 0 {
 			btimpl.BadAmount(r, bossWaitRise, agent)
-			status = r.CountUp(bossWaitRise, bossSequenceWaitRise, bt.Failure)
+			status = r.CountUp(bossWaitRise, bossSequenceDead, bt.Failure)
 			goto atWhenDeadForceTrue4
 		}
 		s.deadline.Set(btimpl.After(now, length))
@@ -3909,15 +3893,15 @@ atWaitRise:
 	r.Count(bossWaitRise, bt.Success)
 	if r.WindingDown {
 		s.at = bossBeforeRespawn
-		goto atSequenceWaitRiseRunning
+		goto atSequenceDeadRunning
 	}
 atActRespawn:
 	// act(Respawn)
 	w.Respawn(agent)
-	status = r.CountUp(bossRespawn, bossSequenceWaitRise, bt.Success)
+	status = r.CountUp(bossRespawn, bossSequenceDead, bt.Success)
 	goto atWhenDeadForceTrue4
-atSequenceWaitRiseRunning:
-	return r.CountUp(bossSequenceWaitRise, bossCreatureU, bt.Running)
+atSequenceDeadRunning:
+	return r.CountUp(bossSequenceDead, bossCreatureU, bt.Running)
 atWhenDeadForceTrue4:
 	s.knows &^= 16
 	s.knows &^= 7
@@ -3979,8 +3963,8 @@ atEnd:
 	return status
 }
 
-// auditSequenceWaitRise compares the remembered answer with a new one, for Sequence.
-func (s *bossState) auditSequenceWaitRise(r *btimpl.Run, l *bossLocals, w *Zone, agent *Unit, now time.Duration) {
+// auditSequenceDead compares the remembered answer with a new one, for Sequence.
+func (s *bossState) auditSequenceDead(r *btimpl.Run, l *bossLocals, w *Zone, agent *Unit, now time.Duration) {
 	if s.knows&4 != 0 {
 		return
 	}
@@ -3988,19 +3972,19 @@ func (s *bossState) auditSequenceWaitRise(r *btimpl.Run, l *bossLocals, w *Zone,
 	if agent.Health <= 0 {
 		if s.knows&1 != 0 {
 			s.knows |= 12
-			btimpl.Missed(r, -bossSequenceWaitRise, agent, &s.knows, 8)
+			btimpl.Missed(r, -bossSequenceDead, agent, &s.knows, 8)
 		}
 	} else if s.knows&2 != 0 {
 		s.knows |= 12
-		btimpl.Missed(r, -bossSequenceWaitRise, agent, &s.knows, 8)
+		btimpl.Missed(r, -bossSequenceDead, agent, &s.knows, 8)
 	}
 	btimpl.Mute(r, false)
 }
 
-// askSequenceWaitRise asks the conditions, and remembers their answer, for Sequence.
-func (s *bossState) askSequenceWaitRise(r *btimpl.Run, l *bossLocals, w *Zone, agent *Unit, now time.Duration) {
+// askSequenceDead asks the conditions, and remembers their answer, for Sequence.
+func (s *bossState) askSequenceDead(r *btimpl.Run, l *bossLocals, w *Zone, agent *Unit, now time.Duration) {
 	s.knows &^= 7
-	if r.Asked(bossSequenceWaitRise, 0, agent.Health <= 0) {
+	if r.Asked(bossSequenceDead, 0, agent.Health <= 0) {
 		s.knows |= 2
 		return
 	}
@@ -4218,7 +4202,7 @@ atAilibNearZUnits:
 	// Switch
 	if r.WindingDown {
 		if bossWaitUSwing <= s.at && s.at <= bossCustomAnnounce {
-			goto atIfWaitUSwing
+			goto atIfDistanceToGoalReach
 		}
 		if bossFindPath <= s.at && s.at <= bossStepTo {
 			goto atTravelGoal
@@ -4226,14 +4210,14 @@ atAilibNearZUnits:
 		goto atWhenDistanceToGoalReachFailed
 	}
 	// when(DistanceTo(goal) <= reach)
-	if !r.Asked(bossIfWaitUSwing, 0, btimpl.Shown(r, agent.DistanceTo(w.Units[s.foe].At)) <= int(2)) {
+	if !r.Asked(bossIfDistanceToGoalReach, 0, btimpl.Shown(r, agent.DistanceTo(w.Units[s.foe].At)) <= int(2)) {
 		goto atWhenDistanceToGoalReachNo
 	}
 atWhenDistanceToGoalReachYes:
 	if bossFindPath <= s.at && s.at <= bossStepTo {
 		status = s.stopSwitchWaitUSwing(r, l, w, agent, now)
 	}
-atIfWaitUSwing:
+atIfDistanceToGoalReach:
 	// If
 	if s.at != bossCustomAnnounce {
 		// when(u.Health >= u.Life/2)
@@ -4251,7 +4235,7 @@ atIfWaitUSwing:
 				length = btimpl.Seconds(agent.Swing)
 				if length < 0 {
 					btimpl.BadAmount(r, bossWaitUSwing, agent)
-					r.CountUp(bossWaitUSwing, bossIfWaitUSwing, bt.Failure)
+					r.CountUp(bossWaitUSwing, bossIfDistanceToGoalReach, bt.Failure)
 					goto atWhenDistanceToGoalReach
 				}
 				s.deadline.Set(btimpl.After(now, length))
@@ -4305,7 +4289,7 @@ atCustomAnnounceEnded:
 		goto atWhenFoeNearestFoeOn4
 	}
 	btimpl.StopIfStrict(r)
-	r.CountUp(bossCustomAnnounce, bossIfWaitUSwing, bt.Failure)
+	r.CountUp(bossCustomAnnounce, bossIfDistanceToGoalReach, bt.Failure)
 	goto atWhenDistanceToGoalReach
 atWhenDistanceToGoalReachNo:
 	if bossWaitUSwing <= s.at && s.at <= bossCustomAnnounce && s.stopSwitchWaitUSwing(r, l, w, agent, now) == bt.Running {
@@ -4474,7 +4458,7 @@ func (s *bossState) windDownAilibNearZUnits(r *btimpl.Run, l *bossLocals, w *Zon
 	// @ ailib.Near(z.Units[foe].At, reach: 2)
 	// Switch
 	if bossWaitUSwing <= s.at && s.at <= bossCustomAnnounce {
-		if status = s.windDownIfWaitUSwing(r, l, w, agent, now); status != bt.Failure {
+		if status = s.windDownIfDistanceToGoalReach(r, l, w, agent, now); status != bt.Failure {
 			return r.CountUp(bossSwitchWaitUSwing, bossAilibNearZUnits, status)
 		}
 	} else {
@@ -4643,7 +4627,7 @@ func (s *bossState) stopSwitchWaitUSwing(r *btimpl.Run, l *bossLocals, w *Zone, 
 		if s.at < bossWaitUSwing || s.at > bossCustomAnnounce {
 			goto atEndDone
 		}
-		if status = s.windDownIfWaitUSwing(r, l, w, agent, now); status != bt.Running {
+		if status = s.windDownIfDistanceToGoalReach(r, l, w, agent, now); status != bt.Running {
 			goto atEnd
 		}
 		if s.holdsCustomAnnounce() {
@@ -4785,8 +4769,8 @@ func (s *bossState) cancelSwitchWaitUSwing(r *btimpl.Run, l *bossLocals, w *Zone
 	s.at = 0
 }
 
-// windDownIfWaitUSwing winds down If.
-func (s *bossState) windDownIfWaitUSwing(r *btimpl.Run, l *bossLocals, w *Zone, agent *Unit, now time.Duration) bt.Status {
+// windDownIfDistanceToGoalReach winds down If.
+func (s *bossState) windDownIfDistanceToGoalReach(r *btimpl.Run, l *bossLocals, w *Zone, agent *Unit, now time.Duration) bt.Status {
 	var length time.Duration
 	var status bt.Status
 	// If
@@ -4796,29 +4780,29 @@ func (s *bossState) windDownIfWaitUSwing(r *btimpl.Run, l *bossLocals, w *Zone, 
 			// @ strike(u, z.Units[foe])
 			// Sequence
 			if s.at == bossBeforeHit {
-				return r.CountUp(bossStrikeUZUnits, bossIfWaitUSwing, bt.Running)
+				return r.CountUp(bossStrikeUZUnits, bossIfDistanceToGoalReach, bt.Running)
 			}
 			if s.at == bossBeforeHit {
 				// act(hit(foe))
 				w.hit(agent, w.Units[s.foe])
-				return r.CountUp(bossHit, bossIfWaitUSwing, bt.Success)
+				return r.CountUp(bossHit, bossIfDistanceToGoalReach, bt.Success)
 			}
 			// Wait(u.Swing)
 			if s.at != bossWaitUSwing {
 				length = btimpl.Seconds(agent.Swing)
 				if length < 0 {
 					btimpl.BadAmount(r, bossWaitUSwing, agent)
-					return r.CountUp(bossWaitUSwing, bossIfWaitUSwing, bt.Failure)
+					return r.CountUp(bossWaitUSwing, bossIfDistanceToGoalReach, bt.Failure)
 				}
 				s.deadline.Set(btimpl.After(now, length))
 			}
 			if now < s.deadline.Get() {
 				s.at = bossWaitUSwing
-				return r.CountUp(bossWaitUSwing, bossIfWaitUSwing, bt.Running)
+				return r.CountUp(bossWaitUSwing, bossIfDistanceToGoalReach, bt.Running)
 			}
 			r.Count(bossWaitUSwing, bt.Success)
 			s.at = bossBeforeHit
-			return r.CountUp(bossStrikeUZUnits, bossIfWaitUSwing, bt.Running)
+			return r.CountUp(bossStrikeUZUnits, bossIfDistanceToGoalReach, bt.Running)
 		}
 	}
 	// Custom(ailib.InTurn)
@@ -4836,7 +4820,7 @@ func (s *bossState) windDownIfWaitUSwing(r *btimpl.Run, l *bossLocals, w *Zone, 
 		return s.childrenCustomAnnounce2(r, l, w, agent, now, op, child)
 	})); status == bt.Running {
 		s.at = bossCustomAnnounce
-		return r.CountUp(bossCustomAnnounce, bossIfWaitUSwing, bt.Running)
+		return r.CountUp(bossCustomAnnounce, bossIfDistanceToGoalReach, bt.Running)
 	}
 	status = btimpl.Checked(r, bossCustomAnnounce, agent, status)
 	s.hooksDue &^= 1
@@ -4844,10 +4828,10 @@ func (s *bossState) windDownIfWaitUSwing(r *btimpl.Run, l *bossLocals, w *Zone, 
 	s.hooksDue &^= 2
 	s.kept.Next = s.inTurn.Next
 	if status != bt.Failure {
-		return r.CountUp(bossCustomAnnounce, bossIfWaitUSwing, bt.Success)
+		return r.CountUp(bossCustomAnnounce, bossIfDistanceToGoalReach, bt.Success)
 	}
 	btimpl.StopIfStrict(r)
-	return r.CountUp(bossCustomAnnounce, bossIfWaitUSwing, bt.Failure)
+	return r.CountUp(bossCustomAnnounce, bossIfDistanceToGoalReach, bt.Failure)
 }
 
 // tickSequenceWaitDelay ticks Sequence.
@@ -5076,15 +5060,15 @@ func (s *bossState) quietAilibNearZUnits(r *btimpl.Run, now time.Duration) bt.St
 	if bossWaitUSwing <= s.at && s.at <= bossStepTo {
 		// @ ailib.Near(z.Units[foe].At, reach: 2)
 		// Switch
-		if bossWaitUSwing <= s.at && s.at <= bossCustomAnnounce && s.quietIfWaitUSwing(r, now) == bt.Running {
+		if bossWaitUSwing <= s.at && s.at <= bossCustomAnnounce && s.quietIfDistanceToGoalReach(r, now) == bt.Running {
 			return bt.Running
 		}
 	}
 	return 0
 }
 
-// quietIfWaitUSwing returns bt.Running if a tick would do nothing in If.
-func (s *bossState) quietIfWaitUSwing(r *btimpl.Run, now time.Duration) bt.Status {
+// quietIfDistanceToGoalReach returns bt.Running if a tick would do nothing in If.
+func (s *bossState) quietIfDistanceToGoalReach(r *btimpl.Run, now time.Duration) bt.Status {
 	if bossWaitUSwing <= s.at && s.at <= bossCustomAnnounce {
 		// If
 		if s.at == bossCustomAnnounce {
@@ -5459,20 +5443,20 @@ var bossShape = btimpl.Shape{
 		{Row: bossCreatureU, Kind: "@", Name: "@ creature(u)", Flags: btimpl.Grouping, Text: "@ creature(u) => {"},
 		{Row: bossAilibMortalDeadU, Kind: "@", Name: "@ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, ri…", Parent: bossCreatureU, Flags: btimpl.Grouping, Text: "@ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, rise: u.Rise) => { @ branches... }"},
 		{Row: bossSwitchWaitRise, Kind: "Switch", Name: "Switch", Parent: bossAilibMortalDeadU, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "Switch => {"},
-		{Row: bossSequenceWaitRise, Kind: "Sequence", Name: "Sequence", When: "when(dead, force: true, on: Hit)", Parent: bossSwitchWaitRise, Flags: btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows"}, Mask: 15, Key: "115vn1d", On: []string{"hit"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows"}, Mask: 16}}, Parts: []btimpl.Part{{Text: "dead", Flags: btimpl.MoreIfYes | btimpl.MoreIfNo}, {Flags: btimpl.Recalls}}, Text: "when(dead, force: true, on: Hit) => Sequence => { Wait(rise), act(Respawn) },"},
-		{Row: bossWaitRise, Kind: "Wait", Name: "Wait(rise)", Parent: bossSequenceWaitRise, Flags: btimpl.Rests | btimpl.Repeats | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		{Row: bossRespawn, Kind: "act", Name: "act(Respawn)", Leaf: "Respawn", Parent: bossSequenceWaitRise, Flags: btimpl.Repeats},
+		{Row: bossSequenceDead, Kind: "Sequence", Name: "Sequence", When: "when(dead, force: true, on: Hit)", Parent: bossSwitchWaitRise, Flags: btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows"}, Mask: 15, Key: "115vn1d", On: []string{"hit"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows"}, Mask: 16}}, Parts: []btimpl.Part{{Text: "dead", Flags: btimpl.MoreIfYes | btimpl.MoreIfNo}, {Flags: btimpl.Recalls}}, Text: "when(dead, force: true, on: Hit) => Sequence => { Wait(rise), act(Respawn) },"},
+		{Row: bossWaitRise, Kind: "Wait", Name: "Wait(rise)", Parent: bossSequenceDead, Flags: btimpl.Rests | btimpl.Repeats | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: bossRespawn, Kind: "act", Name: "act(Respawn)", Leaf: "Respawn", Parent: bossSequenceDead, Flags: btimpl.Repeats},
 		{Row: bossIdle, Kind: "Idle", Name: "Idle", When: "when(stunned, force: true, on: Hit, on: Recovered)", Parent: bossSwitchWaitRise, Flags: btimpl.Rests | btimpl.Repeats | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows2"}, Mask: 15, Key: "t7x7w4", On: []string{"hit", "recovered"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows2"}, Mask: 16}}, Parts: []btimpl.Part{{Text: "stunned", Flags: btimpl.MoreIfYes | btimpl.MoreIfNo}, {Flags: btimpl.Recalls}}, Text: "when(stunned, force: true, on: Hit, on: Recovered) => Idle,"},
 		{Row: bossSelectSay, Kind: "Select", Name: "Select", Parent: bossSwitchWaitRise, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "Select => { @ branches..., Idle },"},
 		{Row: bossSay, Kind: "act", Name: "act(say(\"Enough! Now you burn.\"))", Leaf: "say", When: "when(u.Health < u.Life/2, times: 1, on: ailib.Hit)", Parent: bossSelectSay, Flags: btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "successes", Type: btimpl.CountPiece, Life: btimpl.Lasting, Fields: []string{"successes"}}, {Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows3"}, Mask: 15, Key: "b4fsly", On: []string{"hit"}}}, Parts: []btimpl.Part{{Text: "times: 1", Flags: btimpl.MoreIfYes}, {Text: "u.Health < u.Life / 2", Flags: btimpl.MoreIfYes | btimpl.MoreIfNo}, {Flags: btimpl.Recalls}}, Text: "when(u.Health < u.Life/2, times: 1, on: ailib.Hit) => act(say(\"Enough! Now you burn.\")),"},
 		{Row: bossAilibNearZUnits, Kind: "@", Name: "@ ailib.Near(z.Units[foe].At, reach: 2)", When: "when(foe := nearestFoe, on: ailib.Hit, every: glance)", Parent: bossSelectSay, Flags: btimpl.Grouping | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "foe", Type: btimpl.VariablePiece, Fields: []string{"foe"}}, {Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows3", "askAt"}, Mask: 48, Key: "12kwrwy", On: []string{"hit"}}, {Name: "found", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"found"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows3"}, Mask: 64}, {Name: "out for", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"outFor"}}}, Parts: []btimpl.Part{{Text: "foe := nearestFoe", Flags: btimpl.MoreIfYes | btimpl.MoreIfNo}, {Flags: btimpl.Recalls}}, Text: "when(foe := nearestFoe, on: ailib.Hit, every: glance) => @ ailib.Near(z.Units[foe].At, reach: 2) => {"},
 		{Row: bossSwitchWaitUSwing, Kind: "Switch", Name: "Switch", Parent: bossAilibNearZUnits, Flags: btimpl.Repeats, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "Switch => { when(DistanceTo(goal) <= reach) => @ body, @ Travel(goal) }"},
-		{Row: bossIfWaitUSwing, Kind: "If", Name: "If", When: "when(DistanceTo(goal) <= reach)", Parent: bossSwitchWaitUSwing, Flags: btimpl.Repeats, Parts: []btimpl.Part{{Text: "DistanceTo(goal) <= reach"}}, Text: "If => {"},
-		{Row: bossStrikeUZUnits, Kind: "@", Name: "@ strike(u, z.Units[foe])", When: "when(u.Health >= u.Life/2)", Parent: bossIfWaitUSwing, Flags: btimpl.Grouping | btimpl.Repeats, Parts: []btimpl.Part{{Text: "u.Health >= u.Life / 2"}}, Text: "when(u.Health >= u.Life/2) => @ strike(u, z.Units[foe]),"},
+		{Row: bossIfDistanceToGoalReach, Kind: "If", Name: "If", When: "when(DistanceTo(goal) <= reach)", Parent: bossSwitchWaitUSwing, Flags: btimpl.Repeats, Parts: []btimpl.Part{{Text: "DistanceTo(goal) <= reach"}}, Text: "If => {"},
+		{Row: bossStrikeUZUnits, Kind: "@", Name: "@ strike(u, z.Units[foe])", When: "when(u.Health >= u.Life/2)", Parent: bossIfDistanceToGoalReach, Flags: btimpl.Grouping | btimpl.Repeats, Parts: []btimpl.Part{{Text: "u.Health >= u.Life / 2"}}, Text: "when(u.Health >= u.Life/2) => @ strike(u, z.Units[foe]),"},
 		{Row: bossSequenceWaitUSwing, Kind: "Sequence", Name: "Sequence", Parent: bossStrikeUZUnits, Flags: btimpl.Implicit | btimpl.Repeats, Text: "subtree strike(u, foe *Unit) { Wait(u.Swing), act(hit(foe)) }"},
 		{Row: bossWaitUSwing, Kind: "Wait", Name: "Wait(u.Swing)", Parent: bossSequenceWaitUSwing, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: bossHit, Kind: "act", Name: "act(hit(foe))", Leaf: "hit", Parent: bossSequenceWaitUSwing, Flags: btimpl.Repeats},
-		{Row: bossCustomAnnounce, Kind: "Custom", Name: "Custom(ailib.InTurn)", Leaf: "github.com/btgen/btgen/examples/zone/ailib.", Parent: bossIfWaitUSwing, Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide | btimpl.Sleeps | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"inTurn"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}, {Name: "kept fields", Type: btimpl.ValuePiece, Life: btimpl.Lasting, Fields: []string{"kept"}}, {Name: "keep", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "Custom(ailib.InTurn) => { @ cast(u, z.Units[foe]), @ strike(u, z.Units[foe]) },"},
+		{Row: bossCustomAnnounce, Kind: "Custom", Name: "Custom(ailib.InTurn)", Leaf: "github.com/btgen/btgen/examples/zone/ailib.", Parent: bossIfDistanceToGoalReach, Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide | btimpl.Sleeps | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"inTurn"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}, {Name: "kept fields", Type: btimpl.ValuePiece, Life: btimpl.Lasting, Fields: []string{"kept"}}, {Name: "keep", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "Custom(ailib.InTurn) => { @ cast(u, z.Units[foe]), @ strike(u, z.Units[foe]) },"},
 		{Row: bossCastUZUnits, Kind: "@", Name: "@ cast(u, z.Units[foe])", Parent: bossCustomAnnounce, At: "at2", Flags: btimpl.Grouping | btimpl.Repeats},
 		{Row: bossSequenceAnnounce, Kind: "Sequence", Name: "Sequence", Parent: bossCastUZUnits, Flags: btimpl.Implicit | btimpl.Repeats, Text: "subtree cast(u, target *Unit) {"},
 		{Row: bossAnnounce, Kind: "act", Name: "act(announce(target))", Leaf: "announce", Parent: bossSequenceAnnounce, Flags: btimpl.Repeats, Text: "act(announce(target)),"},
@@ -5610,13 +5594,13 @@ const (
 	guardCreatureU = iota + 1
 	guardAilibMortalDeadU
 	guardSwitchWaitRise
-	guardSequenceWaitRise
+	guardSequenceDead
 	guardWaitRise
 	guardBeforeRespawn
 	guardRespawn
 	guardIdle
 	guardSelectSay
-	guardSequenceSay
+	guardSequenceFoeNearestFoe
 	guardSay
 	guardCallForHelp
 	guardForeverWaitUSwing
@@ -5658,25 +5642,25 @@ const (
 	guardFromWhenStunnedForceTrue
 	guardFromWhenStunnedForceTrue2
 	guardFromWhenStunnedForceTrue3
+	guardFromSelectSayDone
 	guardFromWhenFoeNearestFoeOn
 	guardFromWhenFoeNearestFoeOn2
 	guardFromWhenFoeNearestFoeOn3
-	guardFromSequenceSayDone
-	guardFromWhenFoeNearestFoeOnFailed
-	guardFromTaskPathToGoalRaised
-	guardFromTaskPathToGoalEnded
-	guardFromPlan2
-	guardFromTaskStepToTileEnded
-	guardFromWait1s
 	guardFromWhenDistanceToGoalReachYes
 	guardFromWaitUSwing
 	guardFromWaitUSwing2
 	guardFromWaitUSwing3
 	guardFromTravelGoal
+	guardFromTaskPathToGoalRaised
+	guardFromTaskPathToGoalEnded
+	guardFromPlan
+	guardFromTaskStepToTileEnded
+	guardFromWhenFoeNearestFoeOnFailed
 	guardFromTaskPathToGoalRaised2
 	guardFromTaskPathToGoalEnded2
-	guardFromPlan
+	guardFromPlan2
 	guardFromTaskStepToTileEnded2
+	guardFromWait1s
 )
 
 // guardLocals is what a tick needs at an entry, beside the state.
@@ -5688,7 +5672,6 @@ type guardLocals struct {
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
 func (s *guardState) tick(r *btimpl.Run, l *guardLocals, w *Zone, agent *Unit, now time.Duration, from int, status bt.Status) bt.Status {
 	var length time.Duration
-	var err error
 	switch from {
 	case guardFromWhenDeadForceTrue:
 		goto atWhenDeadForceTrue
@@ -5704,33 +5687,15 @@ func (s *guardState) tick(r *btimpl.Run, l *guardLocals, w *Zone, agent *Unit, n
 		goto atWhenStunnedForceTrue2
 	case guardFromWhenStunnedForceTrue3:
 		goto atWhenStunnedForceTrue3
-	case guardFromWhenFoeNearestFoeOn:
-		goto atWhenFoeNearestFoeOn
-	case guardFromWhenFoeNearestFoeOn2:
-		goto atWhenFoeNearestFoeOn2
-	case guardFromWhenFoeNearestFoeOn3:
-		goto atWhenFoeNearestFoeOn3
-	case guardFromSequenceSayDone:
-		goto atSequenceSayDone
-	case guardFromWhenFoeNearestFoeOnFailed:
-		goto atWhenFoeNearestFoeOnFailed
-	case guardFromTaskPathToGoalRaised:
-		goto atTaskPathToGoalRaised
-	case guardFromTaskPathToGoalEnded:
-		goto atTaskPathToGoalEnded
-	case guardFromPlan2:
-		goto atPlan2
-	case guardFromTaskStepToTileEnded:
-		goto atTaskStepToTileEnded
-	case guardFromWait1s:
-		goto atWait1s
+	case guardFromSelectSayDone:
+		goto atSelectSayDone
 	}
 	// @ creature(u)
 	// @ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, ri…
 	// Switch
 	if r.WindingDown {
 		if guardWaitRise <= s.at && s.at <= guardBeforeRespawn {
-			goto atSequenceWaitRise
+			goto atSequenceDead
 		}
 		if s.at == guardIdle {
 			goto atIdle
@@ -5743,14 +5708,14 @@ func (s *guardState) tick(r *btimpl.Run, l *guardLocals, w *Zone, agent *Unit, n
 	// when(dead, force: true, on: Hit)
 	if s.knows&1 != 0 || s.knows&2 != 0 && guardWaitRise <= s.at && s.at <= guardBeforeRespawn {
 		if btimpl.Auditing(r) {
-			s.auditSequenceWaitRise(r, l, w, agent, now)
+			s.auditSequenceDead(r, l, w, agent, now)
 		}
 		goto atWhenDeadForceTrueFailed
 	}
 atWhenDeadForceTrue:
-	s.askSequenceWaitRise(r, l, w, agent, now)
+	s.askSequenceDead(r, l, w, agent, now)
 atWhenDeadForceTrueFailed:
-	if !r.Asked(guardSequenceWaitRise, 1, s.knows&2 != 0) {
+	if !r.Asked(guardSequenceDead, 1, s.knows&2 != 0) {
 		goto atWhenDeadForceTrue3
 	}
 atWhenDeadForceTrue2:
@@ -5760,10 +5725,10 @@ atWhenDeadForceTrue2:
 	if s.at < guardWaitRise || s.at > guardBeforeRespawn {
 		s.knows |= 16
 	}
-atSequenceWaitRise:
+atSequenceDead:
 	// Sequence
 	if r.WindingDown && s.at == guardBeforeRespawn {
-		goto atSequenceWaitRiseRunning
+		goto atSequenceDeadRunning
 	}
 	if s.at == guardBeforeRespawn {
 		goto atActRespawn
@@ -5773,7 +5738,7 @@ atSequenceWaitRise:
 		length = btimpl.Seconds(agent.Rise)
 		if length < 0 {
 			btimpl.BadAmount(r, guardWaitRise, agent)
-			status = r.CountUp(guardWaitRise, guardSequenceWaitRise, bt.Failure)
+			status = r.CountUp(guardWaitRise, guardSequenceDead, bt.Failure)
 			goto atWhenDeadForceTrue4
 		}
 		s.deadline.Set(btimpl.After(now, length))
@@ -5786,21 +5751,20 @@ atWaitRise:
 	r.Count(guardWaitRise, bt.Success)
 	if r.WindingDown {
 		s.at = guardBeforeRespawn
-		goto atSequenceWaitRiseRunning
+		goto atSequenceDeadRunning
 	}
 atActRespawn:
 	// act(Respawn)
 	w.Respawn(agent)
-	status = r.CountUp(guardRespawn, guardSequenceWaitRise, bt.Success)
+	status = r.CountUp(guardRespawn, guardSequenceDead, bt.Success)
 	goto atWhenDeadForceTrue4
-atSequenceWaitRiseRunning:
-	return r.CountUp(guardSequenceWaitRise, guardCreatureU, bt.Running)
+atSequenceDeadRunning:
+	return r.CountUp(guardSequenceDead, guardCreatureU, bt.Running)
 atWhenDeadForceTrue4:
 	s.knows &^= 16
 	s.knows &^= 7
 	if status == bt.Failure {
-		s.at = 0
-		goto atSwitchWaitRiseFailed
+		goto atWhenStunnedForceTrue4
 	}
 	r.CountUp(guardSwitchWaitRise, guardCreatureU, bt.Success)
 	goto atEnd
@@ -5837,256 +5801,16 @@ atWhenStunnedForceTrue3:
 		s.cancelSwitchWaitRise(r, l, w, agent, now)
 	}
 atSelectSay:
-	// Select
-	if s.at < guardSelectSay || s.at > guardIdle2 {
-		s.out = 0
-	}
-	if r.WindingDown {
-		if guardForeverWaitUSwing <= s.at && s.at <= guardStepTo {
-			goto atSequenceSay
-		}
-		goto atWhenFoeNearestFoeOnFailed2
-	}
-	// when(foe := nearestFoe, on: ailib.Hit, every: glance)
-	if (s.knows2&32 != 0 || s.knows2&64 != 0 && guardForeverWaitUSwing <= s.at && s.at <= guardStepTo) && now < s.askAt.Get() {
-		goto atWhenFoeNearestFoeOnFailed3
-	}
-atWhenFoeNearestFoeOn:
-	s.askSequenceSay(r, l, w, agent, now)
-atWhenFoeNearestFoeOnFailed3:
-	l.foe = s.found
-	if !r.Asked(guardSequenceSay, 1, s.knows2&64 != 0) {
-		goto atWhenFoeNearestFoeOnFailed
-	}
-atWhenFoeNearestFoeOn2:
-	if s.at < guardForeverWaitUSwing || s.at > guardStepTo {
-		goto atWhenFoeNearestFoeOnFailed4
-	}
-	if l.foe == s.foe {
-		goto atSequenceSay
-	}
-atWhenFoeNearestFoeOn3:
-	s.cancelSelectSay(r, l, w, agent, now)
-	if s.knows2&32 == 0 && (s.knows2&64 == 0 || s.at < guardForeverWaitUSwing || s.at > guardStepTo) || now >= s.askAt.Get() {
-		s.askSequenceSay(r, l, w, agent, now)
-	}
-	l.foe = s.found
-	if !r.Asked(guardSequenceSay, 1, s.knows2&64 != 0) {
-		goto atWhenFoeNearestFoeOnFailed
-	}
-atWhenFoeNearestFoeOnFailed4:
-	if guardForEachFindPath <= s.at && s.at <= guardWait1s {
-		s.cancelSelectSay(r, l, w, agent, now)
-	}
-	if s.at < guardForeverWaitUSwing || s.at > guardStepTo {
-		s.foe = l.foe
-		if s.at < guardForeverWaitUSwing || s.at > guardStepTo {
-			s.knows2 |= 128
-		}
-	}
-atSequenceSay:
-	status = s.tickSequenceSay(r, l, w, agent, now, 0, 0)
-atSequenceSayDone:
-	if status == bt.Running {
-		goto atSelectSayRunning
-	}
-	s.knows2 &^= 128
-	s.knows2 &^= 96
+	status = s.tickSelectSay(r, l, w, agent, now, 0, 0)
+atSelectSayDone:
 	if status != bt.Failure {
-		goto atSelectSay2
-	}
-	if r.WindingDown {
-		goto atWhenFoeNearestFoeOnFailed2
-	}
-	goto atWhenFoeNearestFoeOnFailed5
-atWhenFoeNearestFoeOnFailed:
-	if guardForeverWaitUSwing <= s.at && s.at <= guardStepTo {
-		s.cancelSelectSay(r, l, w, agent, now)
-	}
-	goto atWhenFoeNearestFoeOnFailed5
-atWhenFoeNearestFoeOnFailed2:
-	if guardForEachFindPath <= s.at && s.at <= guardWait1s {
-		goto atForEachFindPath
-	}
-	if s.at == guardIdle2 {
-		goto atIdle2
-	}
-	goto atSelectWindsDown
-atWhenFoeNearestFoeOnFailed5:
-	if s.out&2 != 0 {
-		goto atIdle2
-	}
-atForEachFindPath:
-	// ForEach(post := u.Route)
-	if s.at < guardForEachFindPath || s.at > guardWait1s {
-		btimpl.Fill(&s.list2, agent.Route)
-		s.taken2 = 0
-	}
-	if (s.at < guardFindPath2 || s.at > guardWait1s) && s.taken2 >= int64(len(s.list2)) {
-		status = bt.Success
-		goto atForEachFindPath2
-	}
-	status = bt.Success
-atForEachFindPathAgain:
-	if (s.at < guardFindPath2 || s.at > guardWait1s) && r.WindingDown {
-		goto atForEachFindPathRunning
-	}
-	if s.at < guardFindPath2 || s.at > guardWait1s {
-		s.tile = s.list2[s.taken2]
-		s.taken2++
-	}
-	// Sequence
-	if r.WindingDown && s.at == guardBeforeWait1s {
-		goto atForEachFindPathRunning
-	}
-	if guardBeforeWait1s <= s.at && s.at <= guardWait1s {
-		goto atWait1s2
-	}
-	// @ ailib.Travel(post)
-	// Sequence
-	if r.WindingDown && s.at == guardBeforeForEachStepTo2 {
-		goto atAilibTravelPostRunning
-	}
-	if guardBeforeForEachStepTo2 <= s.at && s.at <= guardStepTo2 {
-		goto atForEachStepTo2
-	}
-	// plan := Timeout(patience)
-	if s.at != guardFindPath2 {
-		s.deadline.Set(btimpl.After(now, 2*time.Second))
-	}
-	if now >= s.deadline.Get() {
-		goto atPlan2
-	}
-	// task(PathTo(goal))
-	if s.at != guardFindPath2 {
-		s.started.Set(now)
-		s.findPath = agent.PathTo(s.tile)
-		s.findPath.Start(w, agent)
-	}
-	status, err = s.findPath.Tick(w, agent, bt.NewTask(now, s.started.Get(), s.at != guardFindPath2, false))
-	if !btimpl.Raised(r, guardFindPath2, agent, err) {
-		if status != bt.Running {
-			goto atTaskPathToGoalEnded
+		if r.CountUp(guardSwitchWaitRise, guardCreatureU, status) != bt.Running {
+			goto atEnd
 		}
-		s.at = guardFindPath2
-		return r.CountUp(guardFindPath2, guardCreatureU, bt.Running)
+		return bt.Running
 	}
-atTaskPathToGoalRaised:
-	status = bt.Failure
-	goto atTaskPathToGoal
-atTaskPathToGoalEnded:
-	if status = btimpl.Checked(r, guardFindPath2, agent, status); status == bt.Success {
-		btimpl.EndWork(&s.findPath)
-		s.plan = s.findPath
-	}
-	goto atTaskPathToGoal
-atPlan2:
-	if s.at == guardFindPath2 {
-		btimpl.EndWork(&s.findPath)
-		s.findPath = FindPath{}
-	}
-	status = r.Count(guardPlan2, bt.Failure)
-	goto atSequenceFindPath3
-atTaskPathToGoal:
-	btimpl.EndWork(&s.findPath)
-	s.findPath = FindPath{}
-	r.Count(guardFindPath2, status)
-	if r.Count(guardPlan2, status) != bt.Success {
-		goto atSequenceFindPath3
-	}
-	if r.WindingDown {
-		s.at = guardBeforeForEachStepTo2
-		goto atAilibTravelPostRunning
-	}
-atForEachStepTo2:
-	// ForEach(tile := plan.Route)
-	if s.at < guardForEachStepTo2 || s.at > guardStepTo2 {
-		btimpl.Fill(&s.list, s.plan.Route)
-		s.taken = 0
-	}
-	if s.at != guardStepTo2 && s.taken >= int64(len(s.list)) {
-		goto atForEachStepTo22
-	}
-atForEachStepTo2Again:
-	if s.at != guardStepTo2 && r.WindingDown {
-		return r.CountUp(guardForEachStepTo2, guardCreatureU, bt.Running)
-	}
-	if s.at != guardStepTo2 {
-		s.tile2 = s.list[s.taken]
-		s.taken++
-	}
-	// task(StepTo(tile))
-	if s.at != guardStepTo2 {
-		s.started.Set(now)
-	}
-	if status = w.StepTo(agent, bt.NewTask(now, s.started.Get(), s.at != guardStepTo2, false), s.tile2); status == bt.Running {
-		s.at = guardStepTo2
-		return r.CountUp(guardStepTo2, guardCreatureU, bt.Running)
-	}
-atTaskStepToTileEnded:
-	if status = btimpl.Ended(r, guardStepTo2, agent, status); status == bt.Success {
-		s.at = guardForEachStepTo2
-		if s.taken < int64(len(s.list)) {
-			goto atForEachStepTo2Again
-		}
-	}
-atForEachStepTo22:
-	btimpl.Empty(&s.list)
-	r.Count(guardForEachStepTo2, status)
-	goto atSequenceFindPath3
-atAilibTravelPostRunning:
-	return r.CountUp(guardAilibTravelPost, guardCreatureU, bt.Running)
-atSequenceFindPath3:
-	btimpl.Clear(&s.plan)
-	if r.Count(guardAilibTravelPost, status) != bt.Success {
-		goto atForEachFindPath2
-	}
-	if r.WindingDown {
-		s.at = guardBeforeWait1s
-		goto atForEachFindPathRunning
-	}
-atWait1s2:
-	// Wait(1s)
-	if s.at != guardWait1s {
-		s.deadline.Set(btimpl.After(now, 1*time.Second))
-	}
-	if now < s.deadline.Get() {
-		s.at = guardWait1s
-		return r.CountUp(guardWait1s, guardCreatureU, bt.Running)
-	}
-atWait1s:
-	r.Count(guardWait1s, bt.Success)
-	s.at = guardForEachFindPath
-	if s.taken2 < int64(len(s.list2)) {
-		goto atForEachFindPathAgain
-	}
-	goto atForEachFindPath2
-atForEachFindPathRunning:
-	return r.CountUp(guardForEachFindPath, guardCreatureU, bt.Running)
-atForEachFindPath2:
-	btimpl.Empty(&s.list2)
-	if r.Count(guardForEachFindPath, status) != bt.Failure {
-		goto atSelectSay2
-	}
+atWhenStunnedForceTrue4:
 	s.at = 0
-	s.out |= 2
-	if r.WindingDown {
-		goto atSelectWindsDown
-	}
-atIdle2:
-	// Idle
-	s.at = guardIdle2
-	return r.CountUp(guardIdle2, guardCreatureU, bt.Running)
-atSelectWindsDown:
-	// Select winds down
-	s.at = guardSelectSay
-	goto atSelectSayRunning
-atSelectSay2:
-	btimpl.Clear(&s.found)
-	r.CountUp(guardSelectSay, guardCreatureU, bt.Success)
-	goto atEnd
-atSelectSayRunning:
-	return r.CountUp(guardSelectSay, guardCreatureU, bt.Running)
 atSwitchWaitRiseFailed:
 	status = r.CountUp(guardSwitchWaitRise, guardCreatureU, bt.Failure)
 atEnd:
@@ -6094,8 +5818,8 @@ atEnd:
 	return status
 }
 
-// auditSequenceWaitRise compares the remembered answer with a new one, for Sequence.
-func (s *guardState) auditSequenceWaitRise(r *btimpl.Run, l *guardLocals, w *Zone, agent *Unit, now time.Duration) {
+// auditSequenceDead compares the remembered answer with a new one, for Sequence.
+func (s *guardState) auditSequenceDead(r *btimpl.Run, l *guardLocals, w *Zone, agent *Unit, now time.Duration) {
 	if s.knows&4 != 0 {
 		return
 	}
@@ -6103,19 +5827,19 @@ func (s *guardState) auditSequenceWaitRise(r *btimpl.Run, l *guardLocals, w *Zon
 	if agent.Health <= 0 {
 		if s.knows&1 != 0 {
 			s.knows |= 12
-			btimpl.Missed(r, -guardSequenceWaitRise, agent, &s.knows, 8)
+			btimpl.Missed(r, -guardSequenceDead, agent, &s.knows, 8)
 		}
 	} else if s.knows&2 != 0 {
 		s.knows |= 12
-		btimpl.Missed(r, -guardSequenceWaitRise, agent, &s.knows, 8)
+		btimpl.Missed(r, -guardSequenceDead, agent, &s.knows, 8)
 	}
 	btimpl.Mute(r, false)
 }
 
-// askSequenceWaitRise asks the conditions, and remembers their answer, for Sequence.
-func (s *guardState) askSequenceWaitRise(r *btimpl.Run, l *guardLocals, w *Zone, agent *Unit, now time.Duration) {
+// askSequenceDead asks the conditions, and remembers their answer, for Sequence.
+func (s *guardState) askSequenceDead(r *btimpl.Run, l *guardLocals, w *Zone, agent *Unit, now time.Duration) {
 	s.knows &^= 7
-	if r.Asked(guardSequenceWaitRise, 0, agent.Health <= 0) {
+	if r.Asked(guardSequenceDead, 0, agent.Health <= 0) {
 		s.knows |= 2
 		return
 	}
@@ -6165,50 +5889,18 @@ func (s *guardState) askIdle(r *btimpl.Run, l *guardLocals, w *Zone, agent *Unit
 	s.knows2 |= 1
 }
 
-// askSequenceSay asks the conditions, and remembers their answer, for Sequence.
-func (s *guardState) askSequenceSay(r *btimpl.Run, l *guardLocals, w *Zone, agent *Unit, now time.Duration) {
-	var foe ID
-	var found bool
-	s.knows2 &^= 96
-	s.askAt.Set(btimpl.After(now, glance))
-	foe, found = w.nearestFoe(agent)
-	if !btimpl.Found(r, guardSequenceSay, 0, foe, found) {
-		s.knows2 |= 32
-		return
-	}
-	s.knows2 |= 64
-	s.found = foe
-}
-
-// cancelSelectSay cancels Select.
-func (s *guardState) cancelSelectSay(r *btimpl.Run, l *guardLocals, w *Zone, agent *Unit, now time.Duration) {
-	if guardForeverWaitUSwing <= s.at && s.at <= guardStepTo {
-		if guardWaitUSwing <= s.at && s.at <= guardStepTo {
-			s.cancelSwitchWaitUSwing(r, l, w, agent, now)
-		}
-		s.knows2 &^= 128
-		s.knows2 &^= 96
-	} else if guardForEachFindPath <= s.at && s.at <= guardWait1s {
-		if guardFindPath2 <= s.at && s.at <= guardStepTo2 {
-			if s.at == guardFindPath2 {
-				btimpl.EndWork(&s.findPath)
-				s.findPath = FindPath{}
-			} else if guardForEachStepTo2 <= s.at && s.at <= guardStepTo2 {
-				btimpl.Empty(&s.list)
-			}
-			btimpl.Clear(&s.plan)
-		}
-		btimpl.Empty(&s.list2)
-	}
-	s.at = 0
-}
-
-// tickSequenceSay ticks Sequence. A batch may take it up halfway, at the entry from.
-func (s *guardState) tickSequenceSay(r *btimpl.Run, l *guardLocals, w *Zone, agent *Unit, now time.Duration, from int, status bt.Status) bt.Status {
+// tickSelectSay ticks Select. A batch may take it up halfway, at the entry from.
+func (s *guardState) tickSelectSay(r *btimpl.Run, l *guardLocals, w *Zone, agent *Unit, now time.Duration, from int, status bt.Status) bt.Status {
 	var length time.Duration
 	var err error
 	var again bool
 	switch from {
+	case guardFromWhenFoeNearestFoeOn:
+		goto atWhenFoeNearestFoeOn
+	case guardFromWhenFoeNearestFoeOn2:
+		goto atWhenFoeNearestFoeOn2
+	case guardFromWhenFoeNearestFoeOn3:
+		goto atWhenFoeNearestFoeOn3
 	case guardFromWhenDistanceToGoalReachYes:
 		goto atWhenDistanceToGoalReachYes
 	case guardFromWaitUSwing:
@@ -6219,15 +5911,75 @@ func (s *guardState) tickSequenceSay(r *btimpl.Run, l *guardLocals, w *Zone, age
 		goto atWaitUSwing3
 	case guardFromTravelGoal:
 		goto atTravelGoal
-	case guardFromTaskPathToGoalRaised2:
+	case guardFromTaskPathToGoalRaised:
 		goto atTaskPathToGoalRaised
-	case guardFromTaskPathToGoalEnded2:
+	case guardFromTaskPathToGoalEnded:
 		goto atTaskPathToGoalEnded
 	case guardFromPlan:
 		goto atPlan
-	case guardFromTaskStepToTileEnded2:
+	case guardFromTaskStepToTileEnded:
 		goto atTaskStepToTileEnded
+	case guardFromWhenFoeNearestFoeOnFailed:
+		goto atWhenFoeNearestFoeOnFailed
+	case guardFromTaskPathToGoalRaised2:
+		goto atTaskPathToGoalRaised2
+	case guardFromTaskPathToGoalEnded2:
+		goto atTaskPathToGoalEnded2
+	case guardFromPlan2:
+		goto atPlan2
+	case guardFromTaskStepToTileEnded2:
+		goto atTaskStepToTileEnded2
+	case guardFromWait1s:
+		goto atWait1s
 	}
+	// Select
+	if s.at < guardSelectSay || s.at > guardIdle2 {
+		s.out = 0
+	}
+	if r.WindingDown {
+		if guardForeverWaitUSwing <= s.at && s.at <= guardStepTo {
+			goto atSequenceFoeNearestFoe
+		}
+		goto atWhenFoeNearestFoeOnFailed2
+	}
+	// when(foe := nearestFoe, on: ailib.Hit, every: glance)
+	if (s.knows2&32 != 0 || s.knows2&64 != 0 && guardForeverWaitUSwing <= s.at && s.at <= guardStepTo) && now < s.askAt.Get() {
+		goto atWhenFoeNearestFoeOnFailed3
+	}
+atWhenFoeNearestFoeOn:
+	s.askSequenceFoeNearestFoe(r, l, w, agent, now)
+atWhenFoeNearestFoeOnFailed3:
+	l.foe = s.found
+	if !r.Asked(guardSequenceFoeNearestFoe, 1, s.knows2&64 != 0) {
+		goto atWhenFoeNearestFoeOnFailed
+	}
+atWhenFoeNearestFoeOn2:
+	if s.at < guardForeverWaitUSwing || s.at > guardStepTo {
+		goto atWhenFoeNearestFoeOnFailed4
+	}
+	if l.foe == s.foe {
+		goto atSequenceFoeNearestFoe
+	}
+atWhenFoeNearestFoeOn3:
+	s.cancelSelectSay(r, l, w, agent, now)
+	if s.knows2&32 == 0 && (s.knows2&64 == 0 || s.at < guardForeverWaitUSwing || s.at > guardStepTo) || now >= s.askAt.Get() {
+		s.askSequenceFoeNearestFoe(r, l, w, agent, now)
+	}
+	l.foe = s.found
+	if !r.Asked(guardSequenceFoeNearestFoe, 1, s.knows2&64 != 0) {
+		goto atWhenFoeNearestFoeOnFailed
+	}
+atWhenFoeNearestFoeOnFailed4:
+	if guardForEachFindPath <= s.at && s.at <= guardWait1s {
+		s.cancelSelectSay(r, l, w, agent, now)
+	}
+	if s.at < guardForeverWaitUSwing || s.at > guardStepTo {
+		s.foe = l.foe
+		if s.at < guardForeverWaitUSwing || s.at > guardStepTo {
+			s.knows2 |= 128
+		}
+	}
+atSequenceFoeNearestFoe:
 	// Sequence
 	if s.at < guardForeverWaitUSwing || s.at > guardStepTo {
 		// act(say("Halt, " + z.Units[foe].Name + "!"))
@@ -6246,7 +5998,18 @@ atForeverWaitUSwingAgain:
 		l.resumed = guardWaitUSwing <= s.at && s.at <= guardStepTo
 	} else {
 		if s.at < guardWaitUSwing || s.at > guardStepTo {
-			return r.CountUp(guardForeverWaitUSwing, guardSequenceSay, status)
+			if r.CountUp(guardForeverWaitUSwing, guardSequenceFoeNearestFoe, status) == bt.Running {
+				goto atSelectSayRunning
+			}
+			s.knows2 &^= 128
+			s.knows2 &^= 96
+			if status == bt.Failure {
+				goto atWhenFoeNearestFoeOnFailed2
+			}
+			if status != bt.Running {
+				goto atSelectSay
+			}
+			goto atSelectSayRunning
 		}
 		l.resumed = true
 	}
@@ -6292,7 +6055,7 @@ atStrikeUFoe:
 	}
 atWaitUSwing:
 	s.at = guardWaitUSwing
-	return r.CountUp(guardWaitUSwing, guardSequenceSay, bt.Running)
+	return r.CountUp(guardWaitUSwing, guardSelectSay, bt.Running)
 atWaitUSwing2:
 	r.Count(guardWaitUSwing, bt.Success)
 	if r.WindingDown {
@@ -6305,7 +6068,7 @@ atActHitFoe:
 	r.CountUp(guardHit, guardBrawlUZUnits, bt.Success)
 	goto atForeverWaitUSwing
 atStrikeUFoeRunning:
-	return r.CountUp(guardStrikeUFoe, guardSequenceSay, bt.Running)
+	return r.CountUp(guardStrikeUFoe, guardSelectSay, bt.Running)
 atWaitUSwing3:
 	btimpl.BadAmount(r, guardWaitUSwing, agent)
 	r.CountUp(guardWaitUSwing, guardBrawlUZUnits, bt.Failure)
@@ -6339,7 +6102,7 @@ atTravelGoal:
 			goto atTaskPathToGoalEnded
 		}
 		s.at = guardFindPath
-		return r.CountUp(guardFindPath, guardSequenceSay, bt.Running)
+		return r.CountUp(guardFindPath, guardSelectSay, bt.Running)
 	}
 atTaskPathToGoalRaised:
 	status = bt.Failure
@@ -6380,7 +6143,7 @@ atForEachStepTo:
 	}
 atForEachStepToAgain:
 	if s.at != guardStepTo && r.WindingDown {
-		return r.CountUp(guardForEachStepTo, guardSequenceSay, bt.Running)
+		return r.CountUp(guardForEachStepTo, guardSelectSay, bt.Running)
 	}
 	if s.at != guardStepTo {
 		s.tile = s.list[s.taken]
@@ -6392,7 +6155,7 @@ atForEachStepToAgain:
 	}
 	if status = w.StepTo(agent, bt.NewTask(now, s.started.Get(), s.at != guardStepTo, false), s.tile); status == bt.Running {
 		s.at = guardStepTo
-		return r.CountUp(guardStepTo, guardSequenceSay, bt.Running)
+		return r.CountUp(guardStepTo, guardSelectSay, bt.Running)
 	}
 atTaskStepToTileEnded:
 	if status = btimpl.Ended(r, guardStepTo, agent, status); status == bt.Success {
@@ -6406,7 +6169,7 @@ atForEachStepTo2:
 	r.Count(guardForEachStepTo, status)
 	goto atSequenceFindPath
 atTravelGoalRunning:
-	return r.CountUp(guardTravelGoal, guardSequenceSay, bt.Running)
+	return r.CountUp(guardTravelGoal, guardSelectSay, bt.Running)
 atSequenceFindPath:
 	btimpl.Clear(&s.plan)
 	if r.Count(guardTravelGoal, status) != bt.Failure {
@@ -6420,10 +6183,233 @@ atForeverWaitUSwing:
 	s.at = guardForeverWaitUSwing
 	again = l.resumed
 	if !again {
-		return r.CountUp(guardForeverWaitUSwing, guardSequenceSay, bt.Running)
+		return r.CountUp(guardForeverWaitUSwing, guardSelectSay, bt.Running)
 	}
 	status = bt.Running
 	goto atForeverWaitUSwingAgain
+atWhenFoeNearestFoeOnFailed:
+	if guardForeverWaitUSwing <= s.at && s.at <= guardStepTo {
+		s.cancelSelectSay(r, l, w, agent, now)
+	}
+	if s.out&2 == 0 {
+		goto atForEachFindPath
+	}
+	goto atIdle
+atWhenFoeNearestFoeOnFailed2:
+	if s.at < guardForEachFindPath || s.at > guardWait1s {
+		if s.at == guardIdle2 {
+			goto atIdle
+		}
+		goto atSelectWindsDown
+	}
+atForEachFindPath:
+	// ForEach(post := u.Route)
+	if s.at < guardForEachFindPath || s.at > guardWait1s {
+		btimpl.Fill(&s.list2, agent.Route)
+		s.taken2 = 0
+	}
+	if (s.at < guardFindPath2 || s.at > guardWait1s) && s.taken2 >= int64(len(s.list2)) {
+		status = bt.Success
+		goto atForEachFindPath2
+	}
+	status = bt.Success
+atForEachFindPathAgain:
+	if (s.at < guardFindPath2 || s.at > guardWait1s) && r.WindingDown {
+		goto atForEachFindPathRunning
+	}
+	if s.at < guardFindPath2 || s.at > guardWait1s {
+		s.tile = s.list2[s.taken2]
+		s.taken2++
+	}
+	// Sequence
+	if r.WindingDown && s.at == guardBeforeWait1s {
+		goto atForEachFindPathRunning
+	}
+	if guardBeforeWait1s <= s.at && s.at <= guardWait1s {
+		goto atWait1s2
+	}
+	// @ ailib.Travel(post)
+	// Sequence
+	if r.WindingDown && s.at == guardBeforeForEachStepTo2 {
+		goto atAilibTravelPostRunning
+	}
+	if guardBeforeForEachStepTo2 <= s.at && s.at <= guardStepTo2 {
+		goto atForEachStepTo22
+	}
+	// plan := Timeout(patience)
+	if s.at != guardFindPath2 {
+		s.deadline.Set(btimpl.After(now, 2*time.Second))
+	}
+	if now >= s.deadline.Get() {
+		goto atPlan2
+	}
+	// task(PathTo(goal))
+	if s.at != guardFindPath2 {
+		s.started.Set(now)
+		s.findPath = agent.PathTo(s.tile)
+		s.findPath.Start(w, agent)
+	}
+	status, err = s.findPath.Tick(w, agent, bt.NewTask(now, s.started.Get(), s.at != guardFindPath2, false))
+	if !btimpl.Raised(r, guardFindPath2, agent, err) {
+		if status != bt.Running {
+			goto atTaskPathToGoalEnded2
+		}
+		s.at = guardFindPath2
+		return r.CountUp(guardFindPath2, guardSelectSay, bt.Running)
+	}
+atTaskPathToGoalRaised2:
+	status = bt.Failure
+	goto atTaskPathToGoal2
+atTaskPathToGoalEnded2:
+	if status = btimpl.Checked(r, guardFindPath2, agent, status); status == bt.Success {
+		btimpl.EndWork(&s.findPath)
+		s.plan = s.findPath
+	}
+	goto atTaskPathToGoal2
+atPlan2:
+	if s.at == guardFindPath2 {
+		btimpl.EndWork(&s.findPath)
+		s.findPath = FindPath{}
+	}
+	status = r.Count(guardPlan2, bt.Failure)
+	goto atSequenceFindPath3
+atTaskPathToGoal2:
+	btimpl.EndWork(&s.findPath)
+	s.findPath = FindPath{}
+	r.Count(guardFindPath2, status)
+	if r.Count(guardPlan2, status) != bt.Success {
+		goto atSequenceFindPath3
+	}
+	if r.WindingDown {
+		s.at = guardBeforeForEachStepTo2
+		goto atAilibTravelPostRunning
+	}
+atForEachStepTo22:
+	// ForEach(tile := plan.Route)
+	if s.at < guardForEachStepTo2 || s.at > guardStepTo2 {
+		btimpl.Fill(&s.list, s.plan.Route)
+		s.taken = 0
+	}
+	if s.at != guardStepTo2 && s.taken >= int64(len(s.list)) {
+		goto atForEachStepTo23
+	}
+atForEachStepTo2Again:
+	if s.at != guardStepTo2 && r.WindingDown {
+		return r.CountUp(guardForEachStepTo2, guardSelectSay, bt.Running)
+	}
+	if s.at != guardStepTo2 {
+		s.tile2 = s.list[s.taken]
+		s.taken++
+	}
+	// task(StepTo(tile))
+	if s.at != guardStepTo2 {
+		s.started.Set(now)
+	}
+	if status = w.StepTo(agent, bt.NewTask(now, s.started.Get(), s.at != guardStepTo2, false), s.tile2); status == bt.Running {
+		s.at = guardStepTo2
+		return r.CountUp(guardStepTo2, guardSelectSay, bt.Running)
+	}
+atTaskStepToTileEnded2:
+	if status = btimpl.Ended(r, guardStepTo2, agent, status); status == bt.Success {
+		s.at = guardForEachStepTo2
+		if s.taken < int64(len(s.list)) {
+			goto atForEachStepTo2Again
+		}
+	}
+atForEachStepTo23:
+	btimpl.Empty(&s.list)
+	r.Count(guardForEachStepTo2, status)
+	goto atSequenceFindPath3
+atAilibTravelPostRunning:
+	return r.CountUp(guardAilibTravelPost, guardSelectSay, bt.Running)
+atSequenceFindPath3:
+	btimpl.Clear(&s.plan)
+	if r.Count(guardAilibTravelPost, status) != bt.Success {
+		goto atForEachFindPath2
+	}
+	if r.WindingDown {
+		s.at = guardBeforeWait1s
+		goto atForEachFindPathRunning
+	}
+atWait1s2:
+	// Wait(1s)
+	if s.at != guardWait1s {
+		s.deadline.Set(btimpl.After(now, 1*time.Second))
+	}
+	if now < s.deadline.Get() {
+		s.at = guardWait1s
+		return r.CountUp(guardWait1s, guardSelectSay, bt.Running)
+	}
+atWait1s:
+	r.Count(guardWait1s, bt.Success)
+	s.at = guardForEachFindPath
+	if s.taken2 < int64(len(s.list2)) {
+		goto atForEachFindPathAgain
+	}
+	goto atForEachFindPath2
+atForEachFindPathRunning:
+	return r.CountUp(guardForEachFindPath, guardSelectSay, bt.Running)
+atForEachFindPath2:
+	btimpl.Empty(&s.list2)
+	if r.Count(guardForEachFindPath, status) != bt.Failure {
+		goto atSelectSay
+	}
+	s.at = 0
+	s.out |= 2
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
+atIdle:
+	// Idle
+	s.at = guardIdle2
+	return r.CountUp(guardIdle2, guardSelectSay, bt.Running)
+atSelectWindsDown:
+	// Select winds down
+	s.at = guardSelectSay
+	goto atSelectSayRunning
+atSelectSay:
+	btimpl.Clear(&s.found)
+	return r.Count(guardSelectSay, status)
+atSelectSayRunning:
+	return r.Count(guardSelectSay, bt.Running)
+}
+
+// cancelSelectSay cancels Select.
+func (s *guardState) cancelSelectSay(r *btimpl.Run, l *guardLocals, w *Zone, agent *Unit, now time.Duration) {
+	if guardForeverWaitUSwing <= s.at && s.at <= guardStepTo {
+		if guardWaitUSwing <= s.at && s.at <= guardStepTo {
+			s.cancelSwitchWaitUSwing(r, l, w, agent, now)
+		}
+		s.knows2 &^= 128
+		s.knows2 &^= 96
+	} else if guardForEachFindPath <= s.at && s.at <= guardWait1s {
+		if guardFindPath2 <= s.at && s.at <= guardStepTo2 {
+			if s.at == guardFindPath2 {
+				btimpl.EndWork(&s.findPath)
+				s.findPath = FindPath{}
+			} else if guardForEachStepTo2 <= s.at && s.at <= guardStepTo2 {
+				btimpl.Empty(&s.list)
+			}
+			btimpl.Clear(&s.plan)
+		}
+		btimpl.Empty(&s.list2)
+	}
+	s.at = 0
+}
+
+// askSequenceFoeNearestFoe asks the conditions, and remembers their answer, for Sequence.
+func (s *guardState) askSequenceFoeNearestFoe(r *btimpl.Run, l *guardLocals, w *Zone, agent *Unit, now time.Duration) {
+	var foe ID
+	var found bool
+	s.knows2 &^= 96
+	s.askAt.Set(btimpl.After(now, glance))
+	foe, found = w.nearestFoe(agent)
+	if !btimpl.Found(r, guardSequenceFoeNearestFoe, 0, foe, found) {
+		s.knows2 |= 32
+		return
+	}
+	s.knows2 |= 64
+	s.found = foe
 }
 
 // cancelSwitchWaitUSwing cancels Switch.
@@ -6466,8 +6452,19 @@ func (s *guardState) quietCreatureU(r *btimpl.Run, now time.Duration) bt.Status 
 							// Idle
 							return bt.Running
 						}
-					} else if s.at != guardIdle && s.quietSelectSay(r, now) == bt.Running {
-						return bt.Running
+					} else if s.at != guardIdle && guardSelectSay <= s.at && s.at <= guardIdle2 {
+						// Select
+						// when(foe := nearestFoe, on: ailib.Hit, every: glance)
+						if (s.knows2&32 != 0 || s.knows2&64 != 0 && guardForeverWaitUSwing <= s.at && s.at <= guardStepTo) && btimpl.Before(r, now, s.askAt.Get()) && s.knows2&64 == 0 && (s.at < guardForeverWaitUSwing || s.at > guardStepTo) {
+							if s.out&2 == 0 {
+								if s.quietForEachFindPath(r, now) == bt.Running {
+									return bt.Running
+								}
+							} else if s.at == guardIdle2 {
+								// Idle
+								return bt.Running
+							}
+						}
 					}
 				}
 			}
@@ -6476,28 +6473,17 @@ func (s *guardState) quietCreatureU(r *btimpl.Run, now time.Duration) bt.Status 
 	return 0
 }
 
-// quietSelectSay returns bt.Running if a tick would do nothing in Select.
-func (s *guardState) quietSelectSay(r *btimpl.Run, now time.Duration) bt.Status {
-	if guardSelectSay <= s.at && s.at <= guardIdle2 {
-		// Select
-		// when(foe := nearestFoe, on: ailib.Hit, every: glance)
-		if (s.knows2&32 != 0 || s.knows2&64 != 0 && guardForeverWaitUSwing <= s.at && s.at <= guardStepTo) && btimpl.Before(r, now, s.askAt.Get()) && s.knows2&64 == 0 && (s.at < guardForeverWaitUSwing || s.at > guardStepTo) {
-			if s.out&2 == 0 {
-				if guardForEachFindPath <= s.at && s.at <= guardWait1s {
-					// ForEach(post := u.Route)
-					if (guardFindPath2 <= s.at && s.at <= guardWait1s || s.taken2 < int64(len(s.list2))) && guardFindPath2 <= s.at && s.at <= guardWait1s {
-						// Sequence
-						if guardBeforeWait1s <= s.at && s.at <= guardWait1s && s.at == guardWait1s {
-							// Wait(1s)
-							if btimpl.Before(r, now, s.deadline.Get()) {
-								return bt.Running
-							}
-						}
-					}
+// quietForEachFindPath returns bt.Running if a tick would do nothing in ForEach(post := u.Route).
+func (s *guardState) quietForEachFindPath(r *btimpl.Run, now time.Duration) bt.Status {
+	if guardForEachFindPath <= s.at && s.at <= guardWait1s {
+		// ForEach(post := u.Route)
+		if (guardFindPath2 <= s.at && s.at <= guardWait1s || s.taken2 < int64(len(s.list2))) && guardFindPath2 <= s.at && s.at <= guardWait1s {
+			// Sequence
+			if guardBeforeWait1s <= s.at && s.at <= guardWait1s && s.at == guardWait1s {
+				// Wait(1s)
+				if btimpl.Before(r, now, s.deadline.Get()) {
+					return bt.Running
 				}
-			} else if s.at == guardIdle2 {
-				// Idle
-				return bt.Running
 			}
 		}
 	}
@@ -6509,8 +6495,8 @@ func guardResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*Zone](c), c.Now
 	s, l, agent := btimpl.StateAt[guardState](c, i), btimpl.LocalsAt[guardLocals](c, i), btimpl.AgentAt[*Unit](c, i)
 	switch from {
-	case guardFromWhenDistanceToGoalReachYes, guardFromWaitUSwing, guardFromWaitUSwing2, guardFromWaitUSwing3, guardFromTravelGoal, guardFromTaskPathToGoalRaised2, guardFromTaskPathToGoalEnded2, guardFromPlan, guardFromTaskStepToTileEnded2:
-		status, from = s.tickSequenceSay(r, l, w, agent, now, from, status), guardFromSequenceSayDone
+	case guardFromWhenFoeNearestFoeOn, guardFromWhenFoeNearestFoeOn2, guardFromWhenFoeNearestFoeOn3, guardFromWhenDistanceToGoalReachYes, guardFromWaitUSwing, guardFromWaitUSwing2, guardFromWaitUSwing3, guardFromTravelGoal, guardFromTaskPathToGoalRaised, guardFromTaskPathToGoalEnded, guardFromPlan, guardFromTaskStepToTileEnded, guardFromWhenFoeNearestFoeOnFailed, guardFromTaskPathToGoalRaised2, guardFromTaskPathToGoalEnded2, guardFromPlan2, guardFromTaskStepToTileEnded2, guardFromWait1s:
+		status, from = s.tickSelectSay(r, l, w, agent, now, from, status), guardFromSelectSayDone
 	}
 	if status = s.tick(r, l, w, agent, now, from, status); status == bt.Running && s.out == 0 {
 		c.Rest(i, int(s.at))
@@ -6668,10 +6654,10 @@ func guardAtFindPath(c *btimpl.Chunk) {
 				status, err = s.findPath.Tick(w, agent, bt.NewTask(now, s.started.Get(), false, false))
 				if btimpl.Raised(r, guardFindPath, agent, err) {
 					*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
-					guardResume(c, i, guardFromTaskPathToGoalRaised2, 0)
+					guardResume(c, i, guardFromTaskPathToGoalRaised, 0)
 				} else if status != bt.Running {
 					*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
-					guardResume(c, i, guardFromTaskPathToGoalEnded2, status)
+					guardResume(c, i, guardFromTaskPathToGoalEnded, status)
 				}
 			}
 		}
@@ -6706,7 +6692,7 @@ func guardAtStepTo(c *btimpl.Chunk) {
 				guardResume(c, i, guardFromWhenDistanceToGoalReachYes, 0)
 			} else if status := w.StepTo(agent, bt.NewTask(now, s.started.Get(), false, false), s.tile); status != bt.Running {
 				*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
-				guardResume(c, i, guardFromTaskStepToTileEnded2, status)
+				guardResume(c, i, guardFromTaskStepToTileEnded, status)
 			}
 		}
 	}
@@ -6741,9 +6727,9 @@ func guardAtFindPath2(c *btimpl.Chunk) {
 			} else {
 				status, err = s.findPath.Tick(w, agent, bt.NewTask(now, s.started.Get(), false, false))
 				if btimpl.Raised(r, guardFindPath2, agent, err) {
-					guardResume(c, i, guardFromTaskPathToGoalRaised, 0)
+					guardResume(c, i, guardFromTaskPathToGoalRaised2, 0)
 				} else if status != bt.Running {
-					guardResume(c, i, guardFromTaskPathToGoalEnded, status)
+					guardResume(c, i, guardFromTaskPathToGoalEnded2, status)
 				}
 			}
 		}
@@ -6773,7 +6759,7 @@ func guardAtStepTo2(c *btimpl.Chunk) {
 				*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{foe: foe}
 				guardResume(c, i, guardFromWhenFoeNearestFoeOn2, 0)
 			} else if status := w.StepTo(agent, bt.NewTask(now, s.started.Get(), false, false), s.tile2); status != bt.Running {
-				guardResume(c, i, guardFromTaskStepToTileEnded, status)
+				guardResume(c, i, guardFromTaskStepToTileEnded2, status)
 			}
 		}
 	}
@@ -6880,15 +6866,15 @@ var guardShape = btimpl.Shape{
 		{Row: guardCreatureU, Kind: "@", Name: "@ creature(u)", Flags: btimpl.Grouping, Text: "@ creature(u) => {"},
 		{Row: guardAilibMortalDeadU, Kind: "@", Name: "@ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, ri…", Parent: guardCreatureU, Flags: btimpl.Grouping, Text: "@ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, rise: u.Rise) => { @ branches... }"},
 		{Row: guardSwitchWaitRise, Kind: "Switch", Name: "Switch", Parent: guardAilibMortalDeadU, Text: "Switch => {"},
-		{Row: guardSequenceWaitRise, Kind: "Sequence", Name: "Sequence", When: "when(dead, force: true, on: Hit)", Parent: guardSwitchWaitRise, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows"}, Mask: 15, Key: "115vn1d", On: []string{"hit"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows"}, Mask: 16}}, Parts: []btimpl.Part{{Text: "dead", Flags: btimpl.MoreIfYes | btimpl.MoreIfNo}, {Flags: btimpl.Recalls}}, Text: "when(dead, force: true, on: Hit) => Sequence => { Wait(rise), act(Respawn) },"},
-		{Row: guardWaitRise, Kind: "Wait", Name: "Wait(rise)", Parent: guardSequenceWaitRise, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		{Row: guardRespawn, Kind: "act", Name: "act(Respawn)", Leaf: "Respawn", Parent: guardSequenceWaitRise},
+		{Row: guardSequenceDead, Kind: "Sequence", Name: "Sequence", When: "when(dead, force: true, on: Hit)", Parent: guardSwitchWaitRise, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows"}, Mask: 15, Key: "115vn1d", On: []string{"hit"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows"}, Mask: 16}}, Parts: []btimpl.Part{{Text: "dead", Flags: btimpl.MoreIfYes | btimpl.MoreIfNo}, {Flags: btimpl.Recalls}}, Text: "when(dead, force: true, on: Hit) => Sequence => { Wait(rise), act(Respawn) },"},
+		{Row: guardWaitRise, Kind: "Wait", Name: "Wait(rise)", Parent: guardSequenceDead, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: guardRespawn, Kind: "act", Name: "act(Respawn)", Leaf: "Respawn", Parent: guardSequenceDead},
 		{Row: guardIdle, Kind: "Idle", Name: "Idle", When: "when(stunned, force: true, on: Hit, on: Recovered)", Parent: guardSwitchWaitRise, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows2"}, Mask: 15, Key: "t7x7w4", On: []string{"hit", "recovered"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows2"}, Mask: 16}}, Parts: []btimpl.Part{{Text: "stunned", Flags: btimpl.MoreIfYes | btimpl.MoreIfNo}, {Flags: btimpl.Recalls}}, Text: "when(stunned, force: true, on: Hit, on: Recovered) => Idle,"},
 		{Row: guardSelectSay, Kind: "Select", Name: "Select", Parent: guardSwitchWaitRise, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => { @ branches..., Idle },"},
-		{Row: guardSequenceSay, Kind: "Sequence", Name: "Sequence", When: "when(foe := nearestFoe, on: ailib.Hit, every: glance)", Parent: guardSelectSay, Keeps: []btimpl.Piece{{Name: "foe", Type: btimpl.VariablePiece, Fields: []string{"foe"}}, {Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows2", "askAt"}, Mask: 96, Key: "12kwrwy", On: []string{"hit"}}, {Name: "found", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"found"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows2"}, Mask: 128}}, Parts: []btimpl.Part{{Text: "foe := nearestFoe", Flags: btimpl.MoreIfYes | btimpl.MoreIfNo}, {Flags: btimpl.Recalls}}, Text: "when(foe := nearestFoe, on: ailib.Hit, every: glance) => Sequence => {"},
-		{Row: guardSay, Kind: "act", Name: "act(say(\"Halt, \" + z.Units[foe].Name + \"!\"))", Leaf: "say", Parent: guardSequenceSay, Text: "act(say(\"Halt, \" + z.Units[foe].Name + \"!\")),"},
-		{Row: guardCallForHelp, Kind: "act", Name: "act(callForHelp)", Leaf: "callForHelp", Parent: guardSequenceSay, Text: "act(callForHelp),"},
-		{Row: guardForeverWaitUSwing, Kind: "Forever", Name: "Forever", Parent: guardSequenceSay, Flags: btimpl.Rests, Text: "Forever => { @ brawl(u, z.Units[foe]) },"},
+		{Row: guardSequenceFoeNearestFoe, Kind: "Sequence", Name: "Sequence", When: "when(foe := nearestFoe, on: ailib.Hit, every: glance)", Parent: guardSelectSay, Keeps: []btimpl.Piece{{Name: "foe", Type: btimpl.VariablePiece, Fields: []string{"foe"}}, {Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows2", "askAt"}, Mask: 96, Key: "12kwrwy", On: []string{"hit"}}, {Name: "found", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"found"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows2"}, Mask: 128}}, Parts: []btimpl.Part{{Text: "foe := nearestFoe", Flags: btimpl.MoreIfYes | btimpl.MoreIfNo}, {Flags: btimpl.Recalls}}, Text: "when(foe := nearestFoe, on: ailib.Hit, every: glance) => Sequence => {"},
+		{Row: guardSay, Kind: "act", Name: "act(say(\"Halt, \" + z.Units[foe].Name + \"!\"))", Leaf: "say", Parent: guardSequenceFoeNearestFoe, Text: "act(say(\"Halt, \" + z.Units[foe].Name + \"!\")),"},
+		{Row: guardCallForHelp, Kind: "act", Name: "act(callForHelp)", Leaf: "callForHelp", Parent: guardSequenceFoeNearestFoe, Text: "act(callForHelp),"},
+		{Row: guardForeverWaitUSwing, Kind: "Forever", Name: "Forever", Parent: guardSequenceFoeNearestFoe, Flags: btimpl.Rests, Text: "Forever => { @ brawl(u, z.Units[foe]) },"},
 		{Row: guardBrawlUZUnits, Kind: "@", Name: "@ brawl(u, z.Units[foe])", Parent: guardForeverWaitUSwing, Flags: btimpl.Grouping | btimpl.Repeats},
 		{Row: guardAilibNearFoeAt, Kind: "@", Name: "@ ailib.Near(foe.At)", Parent: guardBrawlUZUnits, Flags: btimpl.Grouping | btimpl.Repeats, Text: "subtree brawl(u, foe *Unit) { @ ailib.Near(foe.At) => { @ strike(u, foe) } }"},
 		{Row: guardSwitchWaitUSwing, Kind: "Switch", Name: "Switch", Parent: guardAilibNearFoeAt, Flags: btimpl.Repeats, Text: "Switch => { when(DistanceTo(goal) <= reach) => @ body, @ Travel(goal) }"},
@@ -6913,7 +6899,7 @@ var guardShape = btimpl.Shape{
 		{Row: guardWait1s, Kind: "Wait", Name: "Wait(1s)", Parent: guardSequenceFindPath2, Flags: btimpl.Rests | btimpl.Repeats | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "ForEach(post := u.Route) => { @ ailib.Travel(post), Wait(1s) },"},
 		{Row: guardIdle2, Kind: "Idle", Name: "Idle", Parent: guardSelectSay, Flags: btimpl.Rests | btimpl.Sleeps, Text: "Select => { @ branches..., Idle },"},
 	},
-	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "54 73 1:6 7 7 7 8 9 0:55 56 57 58 58 76 1:22 0:76/1:22 0:78 78 78 1:22 14 15 15 16 16 0:60 60 60 1:14 15 15 16 16 0:60 1:9", Calls: "141:37 33:34 35:28 3:-17 36:25 7:-17 36:-17 32:21 10:19 4:-17 186:28 19:27 38:25 2:25 1:25 29:21 20:19 18:-17 28:12 4:11 60:-10 1:-10 12:-8 15:-8 28:-4 15:-4 81:37 18:36 38:34 2:34 1:34 41:29 129:7 20:5", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "54 73 1:6 7 7 7 8 9 0:55 56 57 58 58 76 1:22 0:76/1:22 0:78 78 78 1:22 14 15 15 16 16 0:60 60 60 1:14 15 15 16 16 0:60 1:9", Calls: "141:37 33:34 35:28 3:-17 36:25 7:-17 36:-17 32:21 10:19 4:-17 159:-10 1:-10 97:37 18:36 38:34 2:34 1:34 41:29 52:28 19:27 38:25 2:25 1:25 29:21 20:19 18:-17 39:12 4:11 101:-8 15:-8 28:-4 15:-4 69:7 20:5", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree Pet, as a negative length or count does not.
@@ -7024,7 +7010,7 @@ const (
 	petCreatureU = iota + 1
 	petAilibMortalDeadU
 	petSwitchWaitRise
-	petSequenceWaitRise
+	petSequenceDead
 	petWaitRise
 	petBeforeRespawn
 	petRespawn
@@ -7070,20 +7056,19 @@ const (
 	petFromSelectWaitUSwingDone
 	petFromWhenPreyZNearestFoeYes
 	petFromWhenPreyZNearestFoe
-	petFromBrawlUZUnitsDone
-	petFromWhenPreyZNearestFoeFailed
 	petFromWhenDistanceToGoalReachYes
-	petFromTravelGoal2
-	petFromTaskPathToGoalRaised
-	petFromTaskPathToGoalEnded
-	petFromPlan2
-	petFromTaskStepToTileEnded
-	petFromWhenDistanceToGoalReachYes2
 	petFromWaitUSwing
 	petFromTravelGoal
+	petFromTaskPathToGoalRaised
+	petFromTaskPathToGoalEnded
+	petFromPlan
+	petFromTaskStepToTileEnded
+	petFromWhenPreyZNearestFoeFailed
+	petFromWhenDistanceToGoalReachYes2
+	petFromTravelGoal2
 	petFromTaskPathToGoalRaised2
 	petFromTaskPathToGoalEnded2
-	petFromPlan
+	petFromPlan2
 	petFromTaskStepToTileEnded2
 )
 
@@ -7118,7 +7103,7 @@ func (s *petState) tick(r *btimpl.Run, l *petLocals, w *Zone, agent *Unit, now t
 	// Switch
 	if r.WindingDown {
 		if petWaitRise <= s.at && s.at <= petBeforeRespawn {
-			goto atSequenceWaitRise
+			goto atSequenceDead
 		}
 		if s.at == petIdle {
 			goto atIdle
@@ -7131,14 +7116,14 @@ func (s *petState) tick(r *btimpl.Run, l *petLocals, w *Zone, agent *Unit, now t
 	// when(dead, force: true, on: Hit)
 	if s.knows&1 != 0 || s.knows&2 != 0 && petWaitRise <= s.at && s.at <= petBeforeRespawn {
 		if btimpl.Auditing(r) {
-			s.auditSequenceWaitRise(r, l, w, agent, now)
+			s.auditSequenceDead(r, l, w, agent, now)
 		}
 		goto atWhenDeadForceTrueFailed
 	}
 atWhenDeadForceTrue:
-	s.askSequenceWaitRise(r, l, w, agent, now)
+	s.askSequenceDead(r, l, w, agent, now)
 atWhenDeadForceTrueFailed:
-	if !r.Asked(petSequenceWaitRise, 1, s.knows&2 != 0) {
+	if !r.Asked(petSequenceDead, 1, s.knows&2 != 0) {
 		goto atWhenDeadForceTrue3
 	}
 atWhenDeadForceTrue2:
@@ -7148,10 +7133,10 @@ atWhenDeadForceTrue2:
 	if s.at < petWaitRise || s.at > petBeforeRespawn {
 		s.knows |= 16
 	}
-atSequenceWaitRise:
+atSequenceDead:
 	// Sequence
 	if r.WindingDown && s.at == petBeforeRespawn {
-		goto atSequenceWaitRiseRunning
+		goto atSequenceDeadRunning
 	}
 	if s.at == petBeforeRespawn {
 		goto atActRespawn
@@ -7161,7 +7146,7 @@ atSequenceWaitRise:
 		length = btimpl.Seconds(agent.Rise)
 		if length < 0 {
 			btimpl.BadAmount(r, petWaitRise, agent)
-			status = r.CountUp(petWaitRise, petSequenceWaitRise, bt.Failure)
+			status = r.CountUp(petWaitRise, petSequenceDead, bt.Failure)
 			goto atWhenDeadForceTrue4
 		}
 		s.deadline.Set(btimpl.After(now, length))
@@ -7174,15 +7159,15 @@ atWaitRise:
 	r.Count(petWaitRise, bt.Success)
 	if r.WindingDown {
 		s.at = petBeforeRespawn
-		goto atSequenceWaitRiseRunning
+		goto atSequenceDeadRunning
 	}
 atActRespawn:
 	// act(Respawn)
 	w.Respawn(agent)
-	status = r.CountUp(petRespawn, petSequenceWaitRise, bt.Success)
+	status = r.CountUp(petRespawn, petSequenceDead, bt.Success)
 	goto atWhenDeadForceTrue4
-atSequenceWaitRiseRunning:
-	return r.CountUp(petSequenceWaitRise, petCreatureU, bt.Running)
+atSequenceDeadRunning:
+	return r.CountUp(petSequenceDead, petCreatureU, bt.Running)
 atWhenDeadForceTrue4:
 	s.knows &^= 16
 	s.knows &^= 7
@@ -7241,8 +7226,8 @@ atEnd:
 	return status
 }
 
-// auditSequenceWaitRise compares the remembered answer with a new one, for Sequence.
-func (s *petState) auditSequenceWaitRise(r *btimpl.Run, l *petLocals, w *Zone, agent *Unit, now time.Duration) {
+// auditSequenceDead compares the remembered answer with a new one, for Sequence.
+func (s *petState) auditSequenceDead(r *btimpl.Run, l *petLocals, w *Zone, agent *Unit, now time.Duration) {
 	if s.knows&4 != 0 {
 		return
 	}
@@ -7250,19 +7235,19 @@ func (s *petState) auditSequenceWaitRise(r *btimpl.Run, l *petLocals, w *Zone, a
 	if agent.Health <= 0 {
 		if s.knows&1 != 0 {
 			s.knows |= 12
-			btimpl.Missed(r, -petSequenceWaitRise, agent, &s.knows, 8)
+			btimpl.Missed(r, -petSequenceDead, agent, &s.knows, 8)
 		}
 	} else if s.knows&2 != 0 {
 		s.knows |= 12
-		btimpl.Missed(r, -petSequenceWaitRise, agent, &s.knows, 8)
+		btimpl.Missed(r, -petSequenceDead, agent, &s.knows, 8)
 	}
 	btimpl.Mute(r, false)
 }
 
-// askSequenceWaitRise asks the conditions, and remembers their answer, for Sequence.
-func (s *petState) askSequenceWaitRise(r *btimpl.Run, l *petLocals, w *Zone, agent *Unit, now time.Duration) {
+// askSequenceDead asks the conditions, and remembers their answer, for Sequence.
+func (s *petState) askSequenceDead(r *btimpl.Run, l *petLocals, w *Zone, agent *Unit, now time.Duration) {
 	s.knows &^= 7
-	if r.Asked(petSequenceWaitRise, 0, agent.Health <= 0) {
+	if r.Asked(petSequenceDead, 0, agent.Health <= 0) {
 		s.knows |= 2
 		return
 	}
@@ -7315,28 +7300,41 @@ func (s *petState) askIdle(r *btimpl.Run, l *petLocals, w *Zone, agent *Unit, no
 // tickSelectWaitUSwing ticks Select. A batch may take it up halfway, at the entry from.
 func (s *petState) tickSelectWaitUSwing(r *btimpl.Run, l *petLocals, w *Zone, agent *Unit, now time.Duration, from int, status bt.Status) bt.Status {
 	var found bool
+	var length time.Duration
 	var err error
 	switch from {
 	case petFromWhenPreyZNearestFoeYes:
 		goto atWhenPreyZNearestFoeYes
 	case petFromWhenPreyZNearestFoe:
 		goto atWhenPreyZNearestFoe
-	case petFromBrawlUZUnitsDone:
-		goto atBrawlUZUnitsDone
-	case petFromWhenPreyZNearestFoeFailed:
-		goto atWhenPreyZNearestFoeFailed
 	case petFromWhenDistanceToGoalReachYes:
 		goto atWhenDistanceToGoalReachYes
-	case petFromTravelGoal2:
-		goto atTravelGoal2
+	case petFromWaitUSwing:
+		goto atWaitUSwing
+	case petFromTravelGoal:
+		goto atTravelGoal
 	case petFromTaskPathToGoalRaised:
 		goto atTaskPathToGoalRaised
 	case petFromTaskPathToGoalEnded:
 		goto atTaskPathToGoalEnded
-	case petFromPlan2:
-		goto atPlan2
+	case petFromPlan:
+		goto atPlan
 	case petFromTaskStepToTileEnded:
 		goto atTaskStepToTileEnded
+	case petFromWhenPreyZNearestFoeFailed:
+		goto atWhenPreyZNearestFoeFailed
+	case petFromWhenDistanceToGoalReachYes2:
+		goto atWhenDistanceToGoalReachYes2
+	case petFromTravelGoal2:
+		goto atTravelGoal2
+	case petFromTaskPathToGoalRaised2:
+		goto atTaskPathToGoalRaised2
+	case petFromTaskPathToGoalEnded2:
+		goto atTaskPathToGoalEnded2
+	case petFromPlan2:
+		goto atPlan2
+	case petFromTaskStepToTileEnded2:
+		goto atTaskStepToTileEnded2
 	}
 	// Select
 	if s.at < petSelectWaitUSwing || s.at > petIdle3 {
@@ -7383,212 +7381,6 @@ atWhenPreyZNearestFoeFailed2:
 		s.prey = l.prey
 	}
 atBrawlUZUnits:
-	status = s.tickBrawlUZUnits(r, l, w, agent, now, 0, 0)
-atBrawlUZUnitsDone:
-	if status == bt.Running {
-		goto atSelectWaitUSwingRunning
-	}
-	if status != bt.Failure {
-		goto atSelectWaitUSwing
-	}
-	s.outFor = s.prey
-	s.at = 0
-	l.prey, found = w.nearestFoe(w.Units[agent.Owner])
-	if btimpl.Found(r, petBrawlUZUnits, 0, l.prey, found) && l.prey == s.outFor {
-		s.out |= 1
-	}
-	if r.WindingDown {
-		goto atSelectWindsDown
-	}
-	goto atWhenPreyZNearestFoeFailed3
-atWhenPreyZNearestFoeFailed:
-	s.out &^= 1
-	if petWaitUSwing <= s.at && s.at <= petStepTo {
-		s.cancelSelectWaitUSwing(r, l, w, agent, now)
-	}
-atWhenPreyZNearestFoeFailed3:
-	if s.out&2 != 0 {
-		goto atIdle
-	}
-atAilibNearZUnits:
-	// @ ailib.Near(z.Units[u.Owner].At, reach: 2)
-	// Switch
-	if r.WindingDown {
-		if s.at == petIdle2 {
-			goto atIdle2
-		}
-		if petFindPath2 <= s.at && s.at <= petStepTo2 {
-			goto atTravelGoal2
-		}
-		goto atWhenDistanceToGoalReachFailed
-	}
-	// when(DistanceTo(goal) <= reach)
-	if !r.Asked(petIdle2, 0, btimpl.Shown(r, agent.DistanceTo(w.Units[agent.Owner].At)) <= int(2)) {
-		goto atTravelGoal2
-	}
-atWhenDistanceToGoalReachYes:
-	if petFindPath2 <= s.at && s.at <= petStepTo2 {
-		s.cancelSwitchIdle(r, l, w, agent, now)
-	}
-atIdle2:
-	// Idle
-	s.at = petIdle2
-	return r.CountUp(petIdle2, petSelectWaitUSwing, bt.Running)
-atTravelGoal2:
-	// @ Travel(goal)
-	// Sequence
-	if r.WindingDown && s.at == petBeforeForEachStepTo2 {
-		goto atTravelGoal2Running
-	}
-	if petBeforeForEachStepTo2 <= s.at && s.at <= petStepTo2 {
-		goto atForEachStepTo2
-	}
-	// plan := Timeout(patience)
-	if s.at != petFindPath2 {
-		s.deadline.Set(btimpl.After(now, 2*time.Second))
-	}
-	if now >= s.deadline.Get() {
-		goto atPlan2
-	}
-	// task(PathTo(goal))
-	if s.at != petFindPath2 {
-		s.started.Set(now)
-		s.findPath = agent.PathTo(w.Units[agent.Owner].At)
-		s.findPath.Start(w, agent)
-	}
-	status, err = s.findPath.Tick(w, agent, bt.NewTask(now, s.started.Get(), s.at != petFindPath2, false))
-	if !btimpl.Raised(r, petFindPath2, agent, err) {
-		if status != bt.Running {
-			goto atTaskPathToGoalEnded
-		}
-		s.at = petFindPath2
-		return r.CountUp(petFindPath2, petSelectWaitUSwing, bt.Running)
-	}
-atTaskPathToGoalRaised:
-	status = bt.Failure
-	goto atTaskPathToGoal
-atTaskPathToGoalEnded:
-	if status = btimpl.Checked(r, petFindPath2, agent, status); status == bt.Success {
-		btimpl.EndWork(&s.findPath)
-		s.plan = s.findPath
-	}
-	goto atTaskPathToGoal
-atPlan2:
-	if s.at == petFindPath2 {
-		btimpl.EndWork(&s.findPath)
-		s.findPath = FindPath{}
-	}
-	status = r.Count(petPlan2, bt.Failure)
-	goto atSequenceFindPath2
-atTaskPathToGoal:
-	btimpl.EndWork(&s.findPath)
-	s.findPath = FindPath{}
-	r.Count(petFindPath2, status)
-	if r.Count(petPlan2, status) != bt.Success {
-		goto atSequenceFindPath2
-	}
-	if r.WindingDown {
-		s.at = petBeforeForEachStepTo2
-		goto atTravelGoal2Running
-	}
-atForEachStepTo2:
-	// ForEach(tile := plan.Route)
-	if s.at < petForEachStepTo2 || s.at > petStepTo2 {
-		btimpl.Fill(&s.list, s.plan.Route)
-		s.taken = 0
-	}
-	if s.at != petStepTo2 && s.taken >= int64(len(s.list)) {
-		status = bt.Success
-		goto atForEachStepTo22
-	}
-atForEachStepTo2Again:
-	if s.at != petStepTo2 && r.WindingDown {
-		return r.CountUp(petForEachStepTo2, petSelectWaitUSwing, bt.Running)
-	}
-	if s.at != petStepTo2 {
-		s.tile = s.list[s.taken]
-		s.taken++
-	}
-	// task(StepTo(tile))
-	if s.at != petStepTo2 {
-		s.started.Set(now)
-	}
-	if status = w.StepTo(agent, bt.NewTask(now, s.started.Get(), s.at != petStepTo2, false), s.tile); status == bt.Running {
-		s.at = petStepTo2
-		return r.CountUp(petStepTo2, petSelectWaitUSwing, bt.Running)
-	}
-atTaskStepToTileEnded:
-	if status = btimpl.Ended(r, petStepTo2, agent, status); status == bt.Success {
-		s.at = petForEachStepTo2
-		if s.taken < int64(len(s.list)) {
-			goto atForEachStepTo2Again
-		}
-	}
-atForEachStepTo22:
-	btimpl.Empty(&s.list)
-	r.Count(petForEachStepTo2, status)
-	goto atSequenceFindPath2
-atTravelGoal2Running:
-	return r.CountUp(petTravelGoal2, petSelectWaitUSwing, bt.Running)
-atSequenceFindPath2:
-	btimpl.Clear(&s.plan)
-	if r.Count(petTravelGoal2, status) != bt.Failure {
-		r.CountUp(petSwitchIdle, petAilibNearZUnits, bt.Success)
-		goto atSelectWaitUSwing
-	}
-	s.at = 0
-atWhenDistanceToGoalReachFailed:
-	r.CountUp(petSwitchIdle, petAilibNearZUnits, bt.Failure)
-	s.at = 0
-	s.out |= 2
-	if r.WindingDown {
-		goto atSelectWindsDown
-	}
-atIdle:
-	// Idle
-	s.at = petIdle3
-	return r.CountUp(petIdle3, petSelectWaitUSwing, bt.Running)
-atSelectWindsDown:
-	// Select winds down
-	s.at = petSelectWaitUSwing
-	goto atSelectWaitUSwingRunning
-atSelectWaitUSwing:
-	btimpl.Clear(&s.outFor)
-	return r.Count(petSelectWaitUSwing, bt.Success)
-atSelectWaitUSwingRunning:
-	return r.Count(petSelectWaitUSwing, bt.Running)
-}
-
-// cancelSelectWaitUSwing cancels Select.
-func (s *petState) cancelSelectWaitUSwing(r *btimpl.Run, l *petLocals, w *Zone, agent *Unit, now time.Duration) {
-	if petWaitUSwing <= s.at && s.at <= petStepTo {
-		s.cancelSwitchWaitUSwing(r, l, w, agent, now)
-	} else if petIdle2 <= s.at && s.at <= petStepTo2 {
-		s.cancelSwitchIdle(r, l, w, agent, now)
-	}
-	s.at = 0
-}
-
-// tickBrawlUZUnits ticks @ brawl(u, z.Units[prey]). A batch may take it up halfway, at the entry from.
-func (s *petState) tickBrawlUZUnits(r *btimpl.Run, l *petLocals, w *Zone, agent *Unit, now time.Duration, from int, status bt.Status) bt.Status {
-	var length time.Duration
-	var err error
-	switch from {
-	case petFromWhenDistanceToGoalReachYes2:
-		goto atWhenDistanceToGoalReachYes
-	case petFromWaitUSwing:
-		goto atWaitUSwing
-	case petFromTravelGoal:
-		goto atTravelGoal
-	case petFromTaskPathToGoalRaised2:
-		goto atTaskPathToGoalRaised
-	case petFromTaskPathToGoalEnded2:
-		goto atTaskPathToGoalEnded
-	case petFromPlan:
-		goto atPlan
-	case petFromTaskStepToTileEnded2:
-		goto atTaskStepToTileEnded
-	}
 	// @ brawl(u, z.Units[prey])
 	// @ ailib.Near(foe.At)
 	// Switch
@@ -7625,13 +7417,13 @@ atStrikeUFoe:
 			btimpl.BadAmount(r, petWaitUSwing, agent)
 			r.CountUp(petWaitUSwing, petBrawlUZUnits, bt.Failure)
 			s.at = 0
-			return bt.Failure
+			goto atWhenPreyZNearestFoeFailed4
 		}
 		s.deadline.Set(btimpl.After(now, length))
 	}
 	if now < s.deadline.Get() {
 		s.at = petWaitUSwing
-		return r.CountUp(petWaitUSwing, petBrawlUZUnits, bt.Running)
+		return r.CountUp(petWaitUSwing, petSelectWaitUSwing, bt.Running)
 	}
 atWaitUSwing:
 	r.Count(petWaitUSwing, bt.Success)
@@ -7642,9 +7434,10 @@ atWaitUSwing:
 atActHitFoe:
 	// act(hit(foe))
 	w.hit(agent, w.Units[s.prey])
-	return r.CountUp(petHit, petBrawlUZUnits, bt.Success)
+	r.CountUp(petHit, petBrawlUZUnits, bt.Success)
+	goto atSelectWaitUSwing
 atStrikeUFoeRunning:
-	return r.CountUp(petStrikeUFoe, petBrawlUZUnits, bt.Running)
+	return r.CountUp(petStrikeUFoe, petSelectWaitUSwing, bt.Running)
 atTravelGoal:
 	// @ Travel(goal)
 	// Sequence
@@ -7673,7 +7466,7 @@ atTravelGoal:
 			goto atTaskPathToGoalEnded
 		}
 		s.at = petFindPath
-		return r.CountUp(petFindPath, petBrawlUZUnits, bt.Running)
+		return r.CountUp(petFindPath, petSelectWaitUSwing, bt.Running)
 	}
 atTaskPathToGoalRaised:
 	status = bt.Failure
@@ -7714,7 +7507,7 @@ atForEachStepTo:
 	}
 atForEachStepToAgain:
 	if s.at != petStepTo && r.WindingDown {
-		return r.CountUp(petForEachStepTo, petBrawlUZUnits, bt.Running)
+		return r.CountUp(petForEachStepTo, petSelectWaitUSwing, bt.Running)
 	}
 	if s.at != petStepTo {
 		s.tile = s.list[s.taken]
@@ -7726,7 +7519,7 @@ atForEachStepToAgain:
 	}
 	if status = w.StepTo(agent, bt.NewTask(now, s.started.Get(), s.at != petStepTo, false), s.tile); status == bt.Running {
 		s.at = petStepTo
-		return r.CountUp(petStepTo, petBrawlUZUnits, bt.Running)
+		return r.CountUp(petStepTo, petSelectWaitUSwing, bt.Running)
 	}
 atTaskStepToTileEnded:
 	if status = btimpl.Ended(r, petStepTo, agent, status); status == bt.Success {
@@ -7740,27 +7533,189 @@ atForEachStepTo2:
 	r.Count(petForEachStepTo, status)
 	goto atSequenceFindPath
 atTravelGoalRunning:
-	return r.CountUp(petTravelGoal, petBrawlUZUnits, bt.Running)
+	return r.CountUp(petTravelGoal, petSelectWaitUSwing, bt.Running)
 atSequenceFindPath:
 	btimpl.Clear(&s.plan)
 	if r.Count(petTravelGoal, status) != bt.Failure {
-		return r.CountUp(petSwitchWaitUSwing, petBrawlUZUnits, bt.Success)
+		r.CountUp(petSwitchWaitUSwing, petBrawlUZUnits, bt.Success)
+		goto atSelectWaitUSwing
 	}
 	s.at = 0
 atWhenDistanceToGoalReachFailed:
-	return r.CountUp(petSwitchWaitUSwing, petBrawlUZUnits, bt.Failure)
+	r.CountUp(petSwitchWaitUSwing, petBrawlUZUnits, bt.Failure)
+atWhenPreyZNearestFoeFailed4:
+	s.outFor = s.prey
+	s.at = 0
+	l.prey, found = w.nearestFoe(w.Units[agent.Owner])
+	if btimpl.Found(r, petBrawlUZUnits, 0, l.prey, found) && l.prey == s.outFor {
+		s.out |= 1
+	}
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
+	goto atWhenPreyZNearestFoeFailed3
+atWhenPreyZNearestFoeFailed:
+	s.out &^= 1
+	if petWaitUSwing <= s.at && s.at <= petStepTo {
+		s.cancelSelectWaitUSwing(r, l, w, agent, now)
+	}
+atWhenPreyZNearestFoeFailed3:
+	if s.out&2 != 0 {
+		goto atIdle
+	}
+atAilibNearZUnits:
+	// @ ailib.Near(z.Units[u.Owner].At, reach: 2)
+	// Switch
+	if r.WindingDown {
+		if s.at == petIdle2 {
+			goto atIdle2
+		}
+		if petFindPath2 <= s.at && s.at <= petStepTo2 {
+			goto atTravelGoal2
+		}
+		goto atWhenDistanceToGoalReachFailed2
+	}
+	// when(DistanceTo(goal) <= reach)
+	if !r.Asked(petIdle2, 0, btimpl.Shown(r, agent.DistanceTo(w.Units[agent.Owner].At)) <= int(2)) {
+		goto atTravelGoal2
+	}
+atWhenDistanceToGoalReachYes2:
+	if petFindPath2 <= s.at && s.at <= petStepTo2 {
+		s.cancelSwitchIdle(r, l, w, agent, now)
+	}
+atIdle2:
+	// Idle
+	s.at = petIdle2
+	return r.CountUp(petIdle2, petSelectWaitUSwing, bt.Running)
+atTravelGoal2:
+	// @ Travel(goal)
+	// Sequence
+	if r.WindingDown && s.at == petBeforeForEachStepTo2 {
+		goto atTravelGoal2Running
+	}
+	if petBeforeForEachStepTo2 <= s.at && s.at <= petStepTo2 {
+		goto atForEachStepTo22
+	}
+	// plan := Timeout(patience)
+	if s.at != petFindPath2 {
+		s.deadline.Set(btimpl.After(now, 2*time.Second))
+	}
+	if now >= s.deadline.Get() {
+		goto atPlan2
+	}
+	// task(PathTo(goal))
+	if s.at != petFindPath2 {
+		s.started.Set(now)
+		s.findPath = agent.PathTo(w.Units[agent.Owner].At)
+		s.findPath.Start(w, agent)
+	}
+	status, err = s.findPath.Tick(w, agent, bt.NewTask(now, s.started.Get(), s.at != petFindPath2, false))
+	if !btimpl.Raised(r, petFindPath2, agent, err) {
+		if status != bt.Running {
+			goto atTaskPathToGoalEnded2
+		}
+		s.at = petFindPath2
+		return r.CountUp(petFindPath2, petSelectWaitUSwing, bt.Running)
+	}
+atTaskPathToGoalRaised2:
+	status = bt.Failure
+	goto atTaskPathToGoal2
+atTaskPathToGoalEnded2:
+	if status = btimpl.Checked(r, petFindPath2, agent, status); status == bt.Success {
+		btimpl.EndWork(&s.findPath)
+		s.plan = s.findPath
+	}
+	goto atTaskPathToGoal2
+atPlan2:
+	if s.at == petFindPath2 {
+		btimpl.EndWork(&s.findPath)
+		s.findPath = FindPath{}
+	}
+	status = r.Count(petPlan2, bt.Failure)
+	goto atSequenceFindPath2
+atTaskPathToGoal2:
+	btimpl.EndWork(&s.findPath)
+	s.findPath = FindPath{}
+	r.Count(petFindPath2, status)
+	if r.Count(petPlan2, status) != bt.Success {
+		goto atSequenceFindPath2
+	}
+	if r.WindingDown {
+		s.at = petBeforeForEachStepTo2
+		goto atTravelGoal2Running
+	}
+atForEachStepTo22:
+	// ForEach(tile := plan.Route)
+	if s.at < petForEachStepTo2 || s.at > petStepTo2 {
+		btimpl.Fill(&s.list, s.plan.Route)
+		s.taken = 0
+	}
+	if s.at != petStepTo2 && s.taken >= int64(len(s.list)) {
+		status = bt.Success
+		goto atForEachStepTo23
+	}
+atForEachStepTo2Again:
+	if s.at != petStepTo2 && r.WindingDown {
+		return r.CountUp(petForEachStepTo2, petSelectWaitUSwing, bt.Running)
+	}
+	if s.at != petStepTo2 {
+		s.tile = s.list[s.taken]
+		s.taken++
+	}
+	// task(StepTo(tile))
+	if s.at != petStepTo2 {
+		s.started.Set(now)
+	}
+	if status = w.StepTo(agent, bt.NewTask(now, s.started.Get(), s.at != petStepTo2, false), s.tile); status == bt.Running {
+		s.at = petStepTo2
+		return r.CountUp(petStepTo2, petSelectWaitUSwing, bt.Running)
+	}
+atTaskStepToTileEnded2:
+	if status = btimpl.Ended(r, petStepTo2, agent, status); status == bt.Success {
+		s.at = petForEachStepTo2
+		if s.taken < int64(len(s.list)) {
+			goto atForEachStepTo2Again
+		}
+	}
+atForEachStepTo23:
+	btimpl.Empty(&s.list)
+	r.Count(petForEachStepTo2, status)
+	goto atSequenceFindPath2
+atTravelGoal2Running:
+	return r.CountUp(petTravelGoal2, petSelectWaitUSwing, bt.Running)
+atSequenceFindPath2:
+	btimpl.Clear(&s.plan)
+	if r.Count(petTravelGoal2, status) != bt.Failure {
+		r.CountUp(petSwitchIdle, petAilibNearZUnits, bt.Success)
+		goto atSelectWaitUSwing
+	}
+	s.at = 0
+atWhenDistanceToGoalReachFailed2:
+	r.CountUp(petSwitchIdle, petAilibNearZUnits, bt.Failure)
+	s.at = 0
+	s.out |= 2
+	if r.WindingDown {
+		goto atSelectWindsDown
+	}
+atIdle:
+	// Idle
+	s.at = petIdle3
+	return r.CountUp(petIdle3, petSelectWaitUSwing, bt.Running)
+atSelectWindsDown:
+	// Select winds down
+	s.at = petSelectWaitUSwing
+	return r.Count(petSelectWaitUSwing, bt.Running)
+atSelectWaitUSwing:
+	btimpl.Clear(&s.outFor)
+	return r.Count(petSelectWaitUSwing, bt.Success)
 }
 
-// cancelSwitchIdle cancels Switch.
-func (s *petState) cancelSwitchIdle(r *btimpl.Run, l *petLocals, w *Zone, agent *Unit, now time.Duration) {
-	if petFindPath2 <= s.at && s.at <= petStepTo2 {
-		if s.at == petFindPath2 {
-			btimpl.EndWork(&s.findPath)
-			s.findPath = FindPath{}
-		} else if petForEachStepTo2 <= s.at && s.at <= petStepTo2 {
-			btimpl.Empty(&s.list)
-		}
-		btimpl.Clear(&s.plan)
+// cancelSelectWaitUSwing cancels Select.
+func (s *petState) cancelSelectWaitUSwing(r *btimpl.Run, l *petLocals, w *Zone, agent *Unit, now time.Duration) {
+	if petWaitUSwing <= s.at && s.at <= petStepTo {
+		s.cancelSwitchWaitUSwing(r, l, w, agent, now)
+	} else if petIdle2 <= s.at && s.at <= petStepTo2 {
+		s.cancelSwitchIdle(r, l, w, agent, now)
 	}
 	s.at = 0
 }
@@ -7772,6 +7727,20 @@ func (s *petState) cancelSwitchWaitUSwing(r *btimpl.Run, l *petLocals, w *Zone, 
 			btimpl.EndWork(&s.findPath)
 			s.findPath = FindPath{}
 		} else if petForEachStepTo <= s.at && s.at <= petStepTo {
+			btimpl.Empty(&s.list)
+		}
+		btimpl.Clear(&s.plan)
+	}
+	s.at = 0
+}
+
+// cancelSwitchIdle cancels Switch.
+func (s *petState) cancelSwitchIdle(r *btimpl.Run, l *petLocals, w *Zone, agent *Unit, now time.Duration) {
+	if petFindPath2 <= s.at && s.at <= petStepTo2 {
+		if s.at == petFindPath2 {
+			btimpl.EndWork(&s.findPath)
+			s.findPath = FindPath{}
+		} else if petForEachStepTo2 <= s.at && s.at <= petStepTo2 {
 			btimpl.Empty(&s.list)
 		}
 		btimpl.Clear(&s.plan)
@@ -7813,20 +7782,14 @@ func (s *petState) quietCreatureU(r *btimpl.Run, now time.Duration) bt.Status {
 func petResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*Zone](c), c.Now
 	s, l, agent := btimpl.StateAt[petState](c, i), btimpl.LocalsAt[petLocals](c, i), btimpl.AgentAt[*Unit](c, i)
-	for {
-		switch from {
-		case petFromWhenPreyZNearestFoeYes, petFromWhenPreyZNearestFoe, petFromBrawlUZUnitsDone, petFromWhenPreyZNearestFoeFailed, petFromWhenDistanceToGoalReachYes, petFromTravelGoal2, petFromTaskPathToGoalRaised, petFromTaskPathToGoalEnded, petFromPlan2, petFromTaskStepToTileEnded:
-			status, from = s.tickSelectWaitUSwing(r, l, w, agent, now, from, status), petFromSelectWaitUSwingDone
-		case petFromWhenDistanceToGoalReachYes2, petFromWaitUSwing, petFromTravelGoal, petFromTaskPathToGoalRaised2, petFromTaskPathToGoalEnded2, petFromPlan, petFromTaskStepToTileEnded2:
-			status, from = s.tickBrawlUZUnits(r, l, w, agent, now, from, status), petFromBrawlUZUnitsDone
-		default:
-			if status = s.tick(r, l, w, agent, now, from, status); status == bt.Running && s.out == 0 {
-				c.Rest(i, int(s.at))
-			} else {
-				c.Done(i, status)
-			}
-			return
-		}
+	switch from {
+	case petFromWhenPreyZNearestFoeYes, petFromWhenPreyZNearestFoe, petFromWhenDistanceToGoalReachYes, petFromWaitUSwing, petFromTravelGoal, petFromTaskPathToGoalRaised, petFromTaskPathToGoalEnded, petFromPlan, petFromTaskStepToTileEnded, petFromWhenPreyZNearestFoeFailed, petFromWhenDistanceToGoalReachYes2, petFromTravelGoal2, petFromTaskPathToGoalRaised2, petFromTaskPathToGoalEnded2, petFromPlan2, petFromTaskStepToTileEnded2:
+		status, from = s.tickSelectWaitUSwing(r, l, w, agent, now, from, status), petFromSelectWaitUSwingDone
+	}
+	if status = s.tick(r, l, w, agent, now, from, status); status == bt.Running && s.out == 0 {
+		c.Rest(i, int(s.at))
+	} else {
+		c.Done(i, status)
 	}
 }
 
@@ -7919,15 +7882,15 @@ func petAtFindPath(c *btimpl.Chunk) {
 			} else if !(prey == s.prey) {
 				petResume(c, i, petFromWhenPreyZNearestFoe, 0)
 			} else if agent.DistanceTo(w.Units[s.prey].At) <= int(1) {
-				petResume(c, i, petFromWhenDistanceToGoalReachYes2, 0)
+				petResume(c, i, petFromWhenDistanceToGoalReachYes, 0)
 			} else if now >= s.deadline.Get() {
 				petResume(c, i, petFromPlan, 0)
 			} else {
 				status, err = s.findPath.Tick(w, agent, bt.NewTask(now, s.started.Get(), false, false))
 				if btimpl.Raised(r, petFindPath, agent, err) {
-					petResume(c, i, petFromTaskPathToGoalRaised2, 0)
+					petResume(c, i, petFromTaskPathToGoalRaised, 0)
 				} else if status != bt.Running {
-					petResume(c, i, petFromTaskPathToGoalEnded2, status)
+					petResume(c, i, petFromTaskPathToGoalEnded, status)
 				}
 			}
 		}
@@ -7957,9 +7920,9 @@ func petAtStepTo(c *btimpl.Chunk) {
 			} else if !(prey == s.prey) {
 				petResume(c, i, petFromWhenPreyZNearestFoe, 0)
 			} else if agent.DistanceTo(w.Units[s.prey].At) <= int(1) {
-				petResume(c, i, petFromWhenDistanceToGoalReachYes2, 0)
+				petResume(c, i, petFromWhenDistanceToGoalReachYes, 0)
 			} else if status := w.StepTo(agent, bt.NewTask(now, s.started.Get(), false, false), s.tile); status != bt.Running {
-				petResume(c, i, petFromTaskStepToTileEnded2, status)
+				petResume(c, i, petFromTaskStepToTileEnded, status)
 			}
 		}
 	}
@@ -8017,15 +7980,15 @@ func petAtFindPath2(c *btimpl.Chunk) {
 				*btimpl.LocalsAt[petLocals](c, i) = petLocals{prey: prey}
 				petResume(c, i, petFromWhenPreyZNearestFoeYes, 0)
 			} else if agent.DistanceTo(w.Units[agent.Owner].At) <= int(2) {
-				petResume(c, i, petFromWhenDistanceToGoalReachYes, 0)
+				petResume(c, i, petFromWhenDistanceToGoalReachYes2, 0)
 			} else if now >= s.deadline.Get() {
 				petResume(c, i, petFromPlan2, 0)
 			} else {
 				status, err = s.findPath.Tick(w, agent, bt.NewTask(now, s.started.Get(), false, false))
 				if btimpl.Raised(r, petFindPath2, agent, err) {
-					petResume(c, i, petFromTaskPathToGoalRaised, 0)
+					petResume(c, i, petFromTaskPathToGoalRaised2, 0)
 				} else if status != bt.Running {
-					petResume(c, i, petFromTaskPathToGoalEnded, status)
+					petResume(c, i, petFromTaskPathToGoalEnded2, status)
 				}
 			}
 		}
@@ -8054,9 +8017,9 @@ func petAtStepTo2(c *btimpl.Chunk) {
 				*btimpl.LocalsAt[petLocals](c, i) = petLocals{prey: prey}
 				petResume(c, i, petFromWhenPreyZNearestFoeYes, 0)
 			} else if agent.DistanceTo(w.Units[agent.Owner].At) <= int(2) {
-				petResume(c, i, petFromWhenDistanceToGoalReachYes, 0)
+				petResume(c, i, petFromWhenDistanceToGoalReachYes2, 0)
 			} else if status := w.StepTo(agent, bt.NewTask(now, s.started.Get(), false, false), s.tile); status != bt.Running {
-				petResume(c, i, petFromTaskStepToTileEnded, status)
+				petResume(c, i, petFromTaskStepToTileEnded2, status)
 			}
 		}
 	}
@@ -8128,9 +8091,9 @@ var petShape = btimpl.Shape{
 		{Row: petCreatureU, Kind: "@", Name: "@ creature(u)", Flags: btimpl.Grouping, Text: "@ creature(u) => {"},
 		{Row: petAilibMortalDeadU, Kind: "@", Name: "@ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, ri…", Parent: petCreatureU, Flags: btimpl.Grouping, Text: "@ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, rise: u.Rise) => { @ branches... }"},
 		{Row: petSwitchWaitRise, Kind: "Switch", Name: "Switch", Parent: petAilibMortalDeadU, Text: "Switch => {"},
-		{Row: petSequenceWaitRise, Kind: "Sequence", Name: "Sequence", When: "when(dead, force: true, on: Hit)", Parent: petSwitchWaitRise, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows"}, Mask: 15, Key: "115vn1d", On: []string{"hit"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows"}, Mask: 16}}, Parts: []btimpl.Part{{Text: "dead", Flags: btimpl.MoreIfYes | btimpl.MoreIfNo}, {Flags: btimpl.Recalls}}, Text: "when(dead, force: true, on: Hit) => Sequence => { Wait(rise), act(Respawn) },"},
-		{Row: petWaitRise, Kind: "Wait", Name: "Wait(rise)", Parent: petSequenceWaitRise, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		{Row: petRespawn, Kind: "act", Name: "act(Respawn)", Leaf: "Respawn", Parent: petSequenceWaitRise},
+		{Row: petSequenceDead, Kind: "Sequence", Name: "Sequence", When: "when(dead, force: true, on: Hit)", Parent: petSwitchWaitRise, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows"}, Mask: 15, Key: "115vn1d", On: []string{"hit"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows"}, Mask: 16}}, Parts: []btimpl.Part{{Text: "dead", Flags: btimpl.MoreIfYes | btimpl.MoreIfNo}, {Flags: btimpl.Recalls}}, Text: "when(dead, force: true, on: Hit) => Sequence => { Wait(rise), act(Respawn) },"},
+		{Row: petWaitRise, Kind: "Wait", Name: "Wait(rise)", Parent: petSequenceDead, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: petRespawn, Kind: "act", Name: "act(Respawn)", Leaf: "Respawn", Parent: petSequenceDead},
 		{Row: petIdle, Kind: "Idle", Name: "Idle", When: "when(stunned, force: true, on: Hit, on: Recovered)", Parent: petSwitchWaitRise, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows2"}, Mask: 15, Key: "t7x7w4", On: []string{"hit", "recovered"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows2"}, Mask: 16}}, Parts: []btimpl.Part{{Text: "stunned", Flags: btimpl.MoreIfYes | btimpl.MoreIfNo}, {Flags: btimpl.Recalls}}, Text: "when(stunned, force: true, on: Hit, on: Recovered) => Idle,"},
 		{Row: petSelectWaitUSwing, Kind: "Select", Name: "Select", Parent: petSwitchWaitRise, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => { @ branches..., Idle },"},
 		{Row: petBrawlUZUnits, Kind: "@", Name: "@ brawl(u, z.Units[prey])", When: "when(prey := z.nearestFoe(z.Units[u.Owner]))", Parent: petSelectWaitUSwing, Flags: btimpl.Grouping | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "prey", Type: btimpl.VariablePiece, Fields: []string{"prey"}}, {Name: "out for", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"outFor"}}}, Parts: []btimpl.Part{{Text: "prey := z.nearestFoe(z.Units[u.Owner])"}}, Text: "when(prey := z.nearestFoe(z.Units[u.Owner])) => @ brawl(u, z.Units[prey]),"},
@@ -8157,7 +8120,7 @@ var petShape = btimpl.Shape{
 		{Row: petStepTo2, Kind: "task", Name: "task(StepTo(tile))", Leaf: "StepTo", Parent: petForEachStepTo2, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
 		{Row: petIdle3, Kind: "Idle", Name: "Idle", Parent: petSelectWaitUSwing, Flags: btimpl.Rests, Text: "Select => { @ branches..., Idle },"},
 	},
-	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "66 73 1:6 7 7 7 8 9 0:67 76 1:22 0:76/1:22 0:78 78 78 1:22 14 15 15 16 16 0:68 1:22 0:68/1:22 22 14 15 15 16 16 9", Calls: "102:34 2:-27 4:-10 28:31 5:-27 4:-10 26:-27 4:-10 24:24 2:-13 5:-10 28:21 5:-13 5:-10 28:-13 5:-10 156:24 19:23 38:21 2:21 1:21 23:17 21:15 18:-13 89:34 19:33 38:31 2:31 1:31 30:-27 30:-10 28:-10 10:-10 50:-8 15:-8 28:-4 15:-4 69:7 20:5", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "66 73 1:6 7 7 7 8 9 0:67 76 1:22 0:76/1:22 0:78 78 78 1:22 14 15 15 16 16 0:68 1:22 0:68/1:22 22 14 15 15 16 16 9", Calls: "102:34 2:-27 4:-10 28:31 5:-27 4:-10 26:-27 4:-10 24:24 2:-13 5:-10 28:21 5:-13 5:-10 28:-13 5:-10 177:34 19:33 38:31 2:31 1:31 30:-27 30:-10 29:24 19:23 38:21 2:21 1:21 24:17 21:15 18:-13 31:-10 10:-10 63:-8 15:-8 28:-4 15:-4 69:7 20:5", Here: func() {}},
 }
 
 // MeleeRegistry returns a new registry of all that this package's trees with these parameters use.

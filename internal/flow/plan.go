@@ -1,7 +1,6 @@
 package flow
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/btgen/btgen/internal/ir"
@@ -10,12 +9,14 @@ import (
 const (
 	// maxInPlace is the most statements that a function takes in from its procedures. Go compiles
 	// large functions slowly, and stops inlining leaves into them.
-	maxInPlace = 260
+	maxInPlace = 300
 	// tiny procedures are written out at each use, since a call would be no shorter.
 	tiny = 3
 	// small procedures, such as the ticks of leaves, are taken in even past maxInPlace if they have one use. That
 	// is only reached under a node with dozens of children, where a function for each would double the code.
 	small = 16
+	// medium procedures stay in place if it is enough to take out those that are larger.
+	medium = 64
 )
 
 // plan decides which procedures become functions. The others are written in place.
@@ -97,14 +98,25 @@ func (p *plan) place(proc *ir.Proc) {
 		p.batches[proc] = p.batches[proc] || p.batches[callee]
 		p.waits[proc] = p.waits[proc] || p.waits[callee] && !callee.Alone
 	}
-	slices.SortStableFunc(run, func(a, b *ir.Proc) int { return cmp.Compare(p.sizes[a], p.sizes[b]) })
-	for _, callee := range run {
-		extra, apart := p.sizes[callee]-1, callee.Alone && !proc.Alone && p.batches[callee]
-		if callee.Rare || apart || p.sizes[callee] > tiny && (p.uses[callee] > 1 || p.sizes[callee] > small && size+extra > maxInPlace) {
-			p.isFunction[callee] = true
-		} else {
-			size += extra
+	// Callees go by their own size, not by what is left of the room: then a new node seldom moves its neighbours.
+	inPlace := func(callee *ir.Proc, largest int) bool {
+		apart := callee.Alone && !proc.Alone && p.batches[callee]
+		return !callee.Rare && !apart && (p.sizes[callee] <= tiny || p.uses[callee] == 1 && p.sizes[callee] <= largest)
+	}
+	own, largest := size, 0
+	for _, largest = range []int{maxInPlace, medium, small} {
+		size = own
+		for _, callee := range run {
+			if inPlace(callee, largest) {
+				size += p.sizes[callee] - 1
+			}
 		}
+		if size <= maxInPlace {
+			break
+		}
+	}
+	for _, callee := range run {
+		p.isFunction[callee] = p.isFunction[callee] || !inPlace(callee, largest)
 	}
 	p.sizes[proc] = size
 }

@@ -124,14 +124,14 @@ type clerkState struct {
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
 	clerkSelect = iota + 1
-	clerkStateHide
+	clerkStateAlarmed
 	clerkHide
 	clerkServe
 	clerkGreet
 	clerkBill
 	clerkBeforeCharge
 	clerkCharge
-	clerkCustomSweep
+	clerkCustomDusty3
 	clerkSweep
 	clerkRest
 	clerkIdle
@@ -150,7 +150,7 @@ const (
 	clerkFromWhenBuyerNextBuyerPrice2
 	clerkFromBillTaskTallyItemsEnded
 	clerkFromWhenBuyerNextBuyerPriceFailed
-	clerkFromCustomSweepEnded
+	clerkFromCustomDusty3Ended
 	clerkFromSelectRunning
 )
 
@@ -179,8 +179,8 @@ func (s *clerkState) tick(r *btimpl.Run, w *Shop, i int, now time.Duration, from
 		goto atWhenBuyerNextBuyerPriceFailed
 	case clerkFromWhenDusty3Called:
 		goto atWhenDusty3Called
-	case clerkFromCustomSweepEnded:
-		goto atCustomSweepEnded
+	case clerkFromCustomDusty3Ended:
+		goto atCustomDusty3Ended
 	case clerkFromWhenDusty3Called2:
 		goto atWhenDusty3Called2
 	case clerkFromSelectRunning:
@@ -192,13 +192,13 @@ func (s *clerkState) tick(r *btimpl.Run, w *Shop, i int, now time.Duration, from
 	}
 	if r.WindingDown {
 		if s.at == clerkHide {
-			goto atStateHide
+			goto atStateAlarmed
 		}
 		if clerkBill <= s.at && s.at <= clerkBeforeCharge {
 			goto atServe
 		}
-		if s.at == clerkCustomSweep {
-			goto atCustomSweep
+		if s.at == clerkCustomDusty3 {
+			goto atCustomDusty3
 		}
 		if s.at == clerkIdle {
 			goto atIdle
@@ -208,27 +208,27 @@ func (s *clerkState) tick(r *btimpl.Run, w *Shop, i int, now time.Duration, from
 	// when(alarmed, on: Bell)
 	if s.knows&1 != 0 || s.knows&2 != 0 && (s.at == clerkHide || s.out&1 != 0) {
 		if btimpl.Auditing(r) {
-			s.auditStateHide(r, w, i, now)
+			s.auditStateAlarmed(r, w, i, now)
 		}
 		goto atWhenAlarmedOnBellFailed
 	}
 atWhenAlarmedOnBell:
-	s.askStateHide(r, w, i, now)
+	s.askStateAlarmed(r, w, i, now)
 atWhenAlarmedOnBellFailed:
-	if !r.Asked(clerkStateHide, 1, s.knows&2 != 0) {
+	if !r.Asked(clerkStateAlarmed, 1, s.knows&2 != 0) {
 		goto atWhenAlarmedOnBell3
 	}
 atWhenAlarmedOnBell2:
 	if s.out&1 != 0 {
 		goto atWhenBuyerNextBuyerPrice3
 	}
-	if clerkBill <= s.at && s.at <= clerkCustomSweep {
+	if clerkBill <= s.at && s.at <= clerkCustomDusty3 {
 		s.cancelSelect(r, w, i, now)
 	}
 	if s.at != clerkHide {
 		s.knows |= 16
 	}
-atStateHide:
+atStateAlarmed:
 	// State(Hiding)
 	if s.at != clerkHide {
 		s.hiding = Hiding{}
@@ -241,7 +241,7 @@ atStateHide:
 	}
 	if status = w.hide(i); status == bt.Running {
 		s.at = clerkHide
-		r.CountUp(clerkHide, clerkStateHide, bt.Running)
+		r.CountUp(clerkHide, clerkStateAlarmed, bt.Running)
 		goto atSelectRunning2
 	}
 atTaskHideHaltEmergeEnded:
@@ -249,7 +249,7 @@ atTaskHideHaltEmergeEnded:
 	status = btimpl.Ended(r, clerkHide, i, status)
 	s.hooksDue &^= 2
 	s.hiding.Exit(w, i)
-	r.Count(clerkStateHide, status)
+	r.Count(clerkStateAlarmed, status)
 	s.knows &^= 16
 	s.knows &^= 7
 	if status != bt.Failure {
@@ -257,11 +257,11 @@ atTaskHideHaltEmergeEnded:
 	}
 	s.at = 0
 	if s.knows&1 == 0 && (s.knows&2 == 0 || s.out&1 == 0) {
-		s.askStateHide(r, w, i, now)
+		s.askStateAlarmed(r, w, i, now)
 	} else if btimpl.Auditing(r) {
-		s.auditStateHide(r, w, i, now)
+		s.auditStateAlarmed(r, w, i, now)
 	}
-	if r.Asked(clerkStateHide, 1, s.knows&2 != 0) {
+	if r.Asked(clerkStateAlarmed, 1, s.knows&2 != 0) {
 		s.out |= 1
 	}
 	if r.WindingDown {
@@ -302,7 +302,7 @@ atWhenBuyerNextBuyerPriceFailed2:
 	if s.out&2 != 0 {
 		goto atWhenDusty3
 	}
-	if s.at == clerkCustomSweep {
+	if s.at == clerkCustomDusty3 {
 		s.cancelSelect(r, w, i, now)
 	}
 	if s.at < clerkBill || s.at > clerkBeforeCharge {
@@ -400,9 +400,9 @@ atWhenDusty3:
 	w.dusty(btimpl.OneAgent(r, i), btimpl.OneOut[bool](r), 3)
 	status = btimpl.Answer(btimpl.OneResult[bool](r))
 atWhenDusty3Called:
-	if !r.Asked(clerkCustomSweep, 0, status == btimpl.Yes) {
+	if !r.Asked(clerkCustomDusty3, 0, status == btimpl.Yes) {
 		s.out &^= 4
-		if s.at == clerkCustomSweep {
+		if s.at == clerkCustomDusty3 {
 			s.cancelSelect(r, w, i, now)
 		}
 		goto atIdle
@@ -410,9 +410,9 @@ atWhenDusty3Called:
 	if s.out&4 != 0 {
 		goto atIdle
 	}
-atCustomSweep:
+atCustomDusty3:
 	// Custom(ailib.InTurn)
-	if s.at != clerkCustomSweep {
+	if s.at != clerkCustomDusty3 {
 		s.at2 = 0
 		s.started.Set(now)
 		s.inTurn = ailib.InTurn{}
@@ -421,18 +421,18 @@ atCustomSweep:
 		s.hooksDue |= 16
 	}
 	s.promised = 0
-	if status = s.inTurn.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != clerkCustomSweep, r.WindingDown), 2, func(op btimpl.ChildCall, child int64) (status bt.Status) {
+	if status = s.inTurn.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != clerkCustomDusty3, r.WindingDown), 2, func(op btimpl.ChildCall, child int64) (status bt.Status) {
 		r.Alone++
-		status = s.childrenCustomSweep(r, w, i, now, op, child)
+		status = s.childrenCustomDusty3(r, w, i, now, op, child)
 		r.Alone--
 		return status
 	})); status == bt.Running {
-		s.at = clerkCustomSweep
-		r.Count(clerkCustomSweep, bt.Running)
+		s.at = clerkCustomDusty3
+		r.Count(clerkCustomDusty3, bt.Running)
 		goto atSelectRunning2
 	}
-atCustomSweepEnded:
-	status = btimpl.Checked(r, clerkCustomSweep, i, status)
+atCustomDusty3Ended:
+	status = btimpl.Checked(r, clerkCustomDusty3, i, status)
 	if s.at2 == clerkSweep {
 		s.sweep = Sweep{}
 	}
@@ -441,11 +441,11 @@ atCustomSweepEnded:
 	s.hooksDue &^= 32
 	s.kept.Next = s.inTurn.Next
 	if status != bt.Failure {
-		r.Count(clerkCustomSweep, bt.Success)
+		r.Count(clerkCustomDusty3, bt.Success)
 		goto atSelect
 	}
 	btimpl.StopIfStrict(r)
-	r.Count(clerkCustomSweep, bt.Failure)
+	r.Count(clerkCustomDusty3, bt.Failure)
 	s.at = 0
 	if r.Gathers() {
 		return r.Wait(clerkFromWhenDusty3Called2)
@@ -453,7 +453,7 @@ atCustomSweepEnded:
 	w.dusty(btimpl.OneAgent(r, i), btimpl.OneOut[bool](r), 3)
 	status = btimpl.Answer(btimpl.OneResult[bool](r))
 atWhenDusty3Called2:
-	if r.Asked(clerkCustomSweep, 0, status == btimpl.Yes) {
+	if r.Asked(clerkCustomDusty3, 0, status == btimpl.Yes) {
 		s.out |= 4
 	}
 	if r.WindingDown {
@@ -483,8 +483,8 @@ atSelect:
 	return bt.Success
 }
 
-// auditStateHide compares the remembered answer with a new one, for State(Hiding).
-func (s *clerkState) auditStateHide(r *btimpl.Run, w *Shop, i int, now time.Duration) {
+// auditStateAlarmed compares the remembered answer with a new one, for State(Hiding).
+func (s *clerkState) auditStateAlarmed(r *btimpl.Run, w *Shop, i int, now time.Duration) {
 	if s.knows&4 != 0 {
 		return
 	}
@@ -492,19 +492,19 @@ func (s *clerkState) auditStateHide(r *btimpl.Run, w *Shop, i int, now time.Dura
 	if w.alarmed(i) {
 		if s.knows&1 != 0 {
 			s.knows |= 12
-			btimpl.Missed(r, -clerkStateHide, i, &s.knows, 8)
+			btimpl.Missed(r, -clerkStateAlarmed, i, &s.knows, 8)
 		}
 	} else if s.knows&2 != 0 {
 		s.knows |= 12
-		btimpl.Missed(r, -clerkStateHide, i, &s.knows, 8)
+		btimpl.Missed(r, -clerkStateAlarmed, i, &s.knows, 8)
 	}
 	btimpl.Mute(r, false)
 }
 
-// askStateHide asks the conditions, and remembers their answer, for State(Hiding).
-func (s *clerkState) askStateHide(r *btimpl.Run, w *Shop, i int, now time.Duration) {
+// askStateAlarmed asks the conditions, and remembers their answer, for State(Hiding).
+func (s *clerkState) askStateAlarmed(r *btimpl.Run, w *Shop, i int, now time.Duration) {
 	s.knows &^= 7
-	if r.Asked(clerkStateHide, 0, w.alarmed(i)) {
+	if r.Asked(clerkStateAlarmed, 0, w.alarmed(i)) {
 		s.knows |= 2
 		return
 	}
@@ -527,7 +527,7 @@ func (s *clerkState) cancelSelect(r *btimpl.Run, w *Shop, i int, now time.Durati
 		}
 		s.hooksDue &^= 8
 		s.readyAt.Set(btimpl.After(now, s.length))
-	} else if s.at == clerkCustomSweep {
+	} else if s.at == clerkCustomDusty3 {
 		if s.at2 == clerkSweep {
 			s.sweep = Sweep{}
 		}
@@ -539,8 +539,8 @@ func (s *clerkState) cancelSelect(r *btimpl.Run, w *Shop, i int, now time.Durati
 	s.at = 0
 }
 
-// childrenCustomSweep serves the bt.Children of Custom(ailib.InTurn).
-func (s *clerkState) childrenCustomSweep(r *btimpl.Run, w *Shop, i int, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
+// childrenCustomDusty3 serves the bt.Children of Custom(ailib.InTurn).
+func (s *clerkState) childrenCustomDusty3(r *btimpl.Run, w *Shop, i int, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
 	var status bt.Status
 	if op == btimpl.SleepUntil {
 		if r.WindingDown {
@@ -624,7 +624,7 @@ atEnd:
 	w.dusty(btimpl.OneAgent(r, i), btimpl.OneOut[bool](r), 3)
 	status = btimpl.Answer(btimpl.OneResult[bool](r))
 atEndCalled:
-	if r.Asked(clerkCustomSweep, 0, status == btimpl.Yes) {
+	if r.Asked(clerkCustomDusty3, 0, status == btimpl.Yes) {
 		return 0
 	}
 	s.out &^= 4
@@ -695,8 +695,8 @@ func clerkAtBill(c *btimpl.Chunk) {
 	}
 }
 
-// clerkAtCustomSweep ticks the agents that rest at Custom(ailib.InTurn).
-func clerkAtCustomSweep(c *btimpl.Chunk) {
+// clerkAtCustomDusty3 ticks the agents that rest at Custom(ailib.InTurn).
+func clerkAtCustomDusty3(c *btimpl.Chunk) {
 	now := c.Now
 	for _, i := range c.List {
 		c.Position = i
@@ -711,15 +711,15 @@ func clerkAtCustomSweep(c *btimpl.Chunk) {
 	}
 }
 
-// clerkExplainAtCustomSweep ticks, with notes for Why, agents that rest at Custom(ailib.InTurn).
-func clerkExplainAtCustomSweep(c *btimpl.Chunk) {
+// clerkExplainAtCustomDusty3 ticks, with notes for Why, agents that rest at Custom(ailib.InTurn).
+func clerkExplainAtCustomDusty3(c *btimpl.Chunk) {
 	r, now := &c.Run, c.Now
 	for _, i := range c.List {
 		c.Position = i
 		s := btimpl.StateAt[clerkState](c, i)
 		if s.knows&1 == 0 {
 			clerkResume(c, i, clerkFromWhenAlarmedOnBell, 0)
-		} else if r.Asked(clerkStateHide, 1, s.knows&2 != 0) {
+		} else if r.Asked(clerkStateAlarmed, 1, s.knows&2 != 0) {
 			clerkResume(c, i, clerkFromWhenAlarmedOnBell2, 0)
 		} else if r.Asked(clerkServe, 0, now >= s.readyAt.Get()) {
 			clerkResume(c, i, clerkFromWhenBuyerNextBuyerPrice, 0)
@@ -727,8 +727,8 @@ func clerkExplainAtCustomSweep(c *btimpl.Chunk) {
 	}
 }
 
-// clerkAtCustomSweep2 ticks the agents that rest at Custom(ailib.InTurn).
-func clerkAtCustomSweep2(c *btimpl.Chunk) {
+// clerkAtCustomDusty32 ticks the agents that rest at Custom(ailib.InTurn).
+func clerkAtCustomDusty32(c *btimpl.Chunk) {
 	r, w, now := &c.Run, btimpl.World[*Shop](c), c.Now
 	for _, i := range c.List {
 		c.Position = i
@@ -736,11 +736,11 @@ func clerkAtCustomSweep2(c *btimpl.Chunk) {
 		s.promised = 0
 		if status := s.inTurn.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, false), 2, func(op btimpl.ChildCall, child int64) (status bt.Status) {
 			r.Alone++
-			status = s.childrenCustomSweep(r, w, i, now, op, child)
+			status = s.childrenCustomDusty3(r, w, i, now, op, child)
 			r.Alone--
 			return status
 		})); status != bt.Running {
-			clerkResume(c, i, clerkFromCustomSweepEnded, status)
+			clerkResume(c, i, clerkFromCustomDusty3Ended, status)
 		}
 	}
 }
@@ -769,7 +769,7 @@ func clerkExplainAtIdle(c *btimpl.Chunk) {
 		s := btimpl.StateAt[clerkState](c, i)
 		if s.knows&1 == 0 {
 			clerkResume(c, i, clerkFromWhenAlarmedOnBell, 0)
-		} else if r.Asked(clerkStateHide, 1, s.knows&2 != 0) {
+		} else if r.Asked(clerkStateAlarmed, 1, s.knows&2 != 0) {
 			clerkResume(c, i, clerkFromWhenAlarmedOnBell2, 0)
 		} else if r.Asked(clerkServe, 0, now >= s.readyAt.Get()) {
 			clerkResume(c, i, clerkFromWhenBuyerNextBuyerPrice, 0)
@@ -782,11 +782,11 @@ func clerkCall(c *btimpl.Chunk, from int) {
 	w := btimpl.World[*Shop](c)
 	switch from {
 	case clerkFromWhenDusty3Called:
-		w.dusty(btimpl.Called[int](c, -clerkCustomSweep), btimpl.Answers[bool](c), 3)
+		w.dusty(btimpl.Called[int](c, -clerkCustomDusty3), btimpl.Answers[bool](c), 3)
 	case clerkFromWhenDusty3Called2:
-		w.dusty(btimpl.Called[int](c, -clerkCustomSweep), btimpl.Answers[bool](c), 3)
+		w.dusty(btimpl.Called[int](c, -clerkCustomDusty3), btimpl.Answers[bool](c), 3)
 	case clerkFromEndCalled:
-		w.dusty(btimpl.Called[int](c, -clerkCustomSweep), btimpl.Answers[bool](c), 3)
+		w.dusty(btimpl.Called[int](c, -clerkCustomDusty3), btimpl.Answers[bool](c), 3)
 	}
 }
 
@@ -794,13 +794,13 @@ func clerkCall(c *btimpl.Chunk, from int) {
 var clerkRoutes = []btimpl.Route{
 	{Place: clerkHide, Loop: clerkAtHide},
 	{Place: clerkBill, Loop: clerkAtBill},
-	{Place: clerkCustomSweep, Legs: []btimpl.Leg{
-		{Loop: clerkAtCustomSweep, Explained: clerkExplainAtCustomSweep, Wait: clerkFromWhenDusty3Called, Want: btimpl.Yes},
-		{Notes: []btimpl.Note{{Node: clerkCustomSweep, Yes: true}}, Loop: clerkAtCustomSweep2},
+	{Place: clerkCustomDusty3, Legs: []btimpl.Leg{
+		{Loop: clerkAtCustomDusty3, Explained: clerkExplainAtCustomDusty3, Wait: clerkFromWhenDusty3Called, Want: btimpl.Yes},
+		{Notes: []btimpl.Note{{Node: clerkCustomDusty3, Yes: true}}, Loop: clerkAtCustomDusty32},
 	}},
 	{Place: clerkIdle, Legs: []btimpl.Leg{
 		{Loop: clerkAtIdle, Explained: clerkExplainAtIdle, Wait: clerkFromWhenDusty3Called},
-		{Notes: []btimpl.Note{{Node: clerkCustomSweep}}},
+		{Notes: []btimpl.Note{{Node: clerkCustomDusty3}}},
 	}},
 }
 
@@ -871,15 +871,15 @@ var clerkShape = btimpl.Shape{
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: clerkSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		{Row: clerkStateHide, Kind: "State", Name: "State(Hiding)", When: "when(alarmed, on: Bell)", Parent: clerkSelect, Flags: btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"hiding"}}, {Name: "Exit", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}, {Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows"}, Mask: 15, Key: "uiz0pt", On: []string{"bell"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows"}, Mask: 16}}, Parts: []btimpl.Part{{Text: "alarmed", Flags: btimpl.MoreIfYes | btimpl.MoreIfNo}, {Flags: btimpl.Recalls}}, Text: "when(alarmed, on: Bell) => State(Hiding) => { task(hide, halt: emerge) },"},
-		{Row: clerkHide, Kind: "task", Name: "task(hide, halt: emerge)", Leaf: "hide", Parent: clerkStateHide, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
+		{Row: clerkStateAlarmed, Kind: "State", Name: "State(Hiding)", When: "when(alarmed, on: Bell)", Parent: clerkSelect, Flags: btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"hiding"}}, {Name: "Exit", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}, {Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows"}, Mask: 15, Key: "uiz0pt", On: []string{"bell"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows"}, Mask: 16}}, Parts: []btimpl.Part{{Text: "alarmed", Flags: btimpl.MoreIfYes | btimpl.MoreIfNo}, {Flags: btimpl.Recalls}}, Text: "when(alarmed, on: Bell) => State(Hiding) => { task(hide, halt: emerge) },"},
+		{Row: clerkHide, Kind: "task", Name: "task(hide, halt: emerge)", Leaf: "hide", Parent: clerkStateAlarmed, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
 		{Row: clerkServe, Kind: "Sequence", Name: "serve", When: "when(buyer := nextBuyer, price(buyer) < 10.5, cooldown(pati…", Parent: clerkSelect, Flags: btimpl.Named | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "buyer", Type: btimpl.VariablePiece, Fields: []string{"buyer"}}, {Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "length", Type: btimpl.LengthPiece, Fields: []string{"length"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 8}, {Name: "out for", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"outFor"}}}, Parts: []btimpl.Part{{Text: "cooldown(patience)", Flags: btimpl.MoreIfYes}, {Text: "buyer := nextBuyer", Flags: btimpl.MoreIfYes}, {Text: "price(buyer) < 10.5"}}, Text: "when(buyer := nextBuyer, price(buyer) < 10.5, cooldown(patience)) => Sequence as \"serve\" => {"},
 		{Row: clerkGreet, Kind: "act", Name: "act(greet(buyer, \"hello\", \"there\"))", Leaf: "greet", Parent: clerkServe, Text: "act(greet(buyer, \"hello\", \"there\")),"},
 		{Row: clerkBill, Kind: "task", Name: "bill := task(Tally{Items: 2})", Parent: clerkServe, Flags: btimpl.Rests | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "bill", Type: btimpl.VariablePiece, Life: btimpl.ForLaterSiblings, Fields: []string{"bill"}}, {Name: "struct", Type: btimpl.StructPiece, Fields: []string{"tally"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 4}}, Text: "bill := task(Tally{Items: 2}),"},
 		{Row: clerkCharge, Kind: "act", Name: "act(charge(bill.Sum))", Leaf: "charge", Parent: clerkServe, Text: "act(charge(bill.Sum)),"},
-		{Row: clerkCustomSweep, Kind: "Custom", Name: "Custom(ailib.InTurn)", Leaf: "github.com/btgen/btgen/examples/zone/ailib.", When: "when(dusty(3))", Parent: clerkSelect, Flags: btimpl.Rests | btimpl.SideBySide | btimpl.MayBeOut | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"inTurn"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 16}, {Name: "kept fields", Type: btimpl.ValuePiece, Life: btimpl.Lasting, Fields: []string{"kept"}}, {Name: "keep", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 32}}, Parts: []btimpl.Part{{Text: "dusty(3)"}}, Text: "when(dusty(3)) => Custom(ailib.InTurn) => { task(Sweep), act(rest) },"},
-		{Row: clerkSweep, Kind: "task", Name: "task(Sweep)", Parent: clerkCustomSweep, At: "at2", Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"sweep"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"jobStarted"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"sweep", "jobStarted"}}}},
-		{Row: clerkRest, Kind: "act", Name: "act(rest)", Leaf: "rest", Parent: clerkCustomSweep, At: "at3", Flags: btimpl.Repeats},
+		{Row: clerkCustomDusty3, Kind: "Custom", Name: "Custom(ailib.InTurn)", Leaf: "github.com/btgen/btgen/examples/zone/ailib.", When: "when(dusty(3))", Parent: clerkSelect, Flags: btimpl.Rests | btimpl.SideBySide | btimpl.MayBeOut | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"inTurn"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 16}, {Name: "kept fields", Type: btimpl.ValuePiece, Life: btimpl.Lasting, Fields: []string{"kept"}}, {Name: "keep", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 32}}, Parts: []btimpl.Part{{Text: "dusty(3)"}}, Text: "when(dusty(3)) => Custom(ailib.InTurn) => { task(Sweep), act(rest) },"},
+		{Row: clerkSweep, Kind: "task", Name: "task(Sweep)", Parent: clerkCustomDusty3, At: "at2", Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"sweep"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"jobStarted"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"sweep", "jobStarted"}}}},
+		{Row: clerkRest, Kind: "act", Name: "act(rest)", Leaf: "rest", Parent: clerkCustomDusty3, At: "at3", Flags: btimpl.Repeats},
 		{Row: clerkIdle, Kind: "Idle", Name: "Idle", Parent: clerkSelect, Flags: btimpl.Rests, Text: "Idle,"},
 	},
 	Lines: btimpl.Lines{Files: []string{"shop_test.bt"}, Nodes: "4 5 5 6 7 8 9 11 11 11 12", Calls: "30:9 8:6 8:2 4:3 46:-9 2:-9 2:-9 48:9 46:6 4:-4 3:-4 21:3 39:-9 16:-4 1:-4 22:10 23:11 27:9 9:6 6:2 2:3 11:-2 15:-2 39:-9 13:9 16:9 6:9 18:-9 18:-4 1:-4 19:8 14:6 8:6 3:6 1:6 8:5 17:-4 16:-4 1:-4 11:-4 1:-4 31:2 9:3 7:2 1:2", Here: func() {}},

@@ -127,7 +127,7 @@ const (
 	lifeSequenceDive
 	lifeDive
 	lifeWaitPause
-	lifeTimeoutHunt
+	lifeTimeoutHungry04
 	lifeHunt
 	lifeSitInTheSun
 )
@@ -141,7 +141,7 @@ const (
 	lifeFromWhenIsKindFrogNo
 	lifeFromSequenceDiveDone
 	lifeFromWhenHungry04
-	lifeFromTimeoutHunt
+	lifeFromTimeoutHungry04
 	lifeFromTaskHuntTries2Ended
 	lifeFromWhenHungry04Failed
 	lifeFromSitInTheSunEnded
@@ -167,8 +167,8 @@ func (s *lifeState) tick(r *btimpl.Run, l *lifeLocals, w *Pond, i int, now time.
 		goto atWhenHungry04
 	case lifeFromWhenHungry04Called:
 		goto atWhenHungry04Called
-	case lifeFromTimeoutHunt:
-		goto atTimeoutHunt
+	case lifeFromTimeoutHungry04:
+		goto atTimeoutHungry04
 	case lifeFromTaskHuntTries2Ended:
 		goto atTaskHuntTries2Ended
 	case lifeFromWhenHungry04Called2:
@@ -222,7 +222,7 @@ atSequenceDiveDone:
 	}
 atWhenIsKindFrogFailed:
 	if s.at == lifeHunt {
-		goto atTimeoutHunt2
+		goto atTimeoutHungry042
 	}
 	if s.at == lifeSitInTheSun {
 		goto atSitInTheSun
@@ -230,7 +230,7 @@ atWhenIsKindFrogFailed:
 	goto atSelectWindsDown
 atWhenHungry042:
 	// when(hungry(0.4), cooldown(10s))
-	if !r.Asked(lifeTimeoutHunt, 0, now >= s.readyAt.Get()) {
+	if !r.Asked(lifeTimeoutHungry04, 0, now >= s.readyAt.Get()) {
 		goto atWhenHungry04Failed
 	}
 atWhenHungry04:
@@ -240,7 +240,7 @@ atWhenHungry04:
 	w.hungry(btimpl.OneAgent(r, i), btimpl.OneOut[bool](r), 0.4)
 	status = btimpl.Answer(btimpl.OneResult[bool](r))
 atWhenHungry04Called:
-	if !r.Asked(lifeTimeoutHunt, 1, status == btimpl.Yes) {
+	if !r.Asked(lifeTimeoutHungry04, 1, status == btimpl.Yes) {
 		goto atWhenHungry04Failed
 	}
 	if s.out&2 != 0 {
@@ -252,7 +252,7 @@ atWhenHungry04Called:
 	if s.at != lifeHunt {
 		s.hooksDue |= 1
 	}
-atTimeoutHunt2:
+atTimeoutHungry042:
 	// Timeout(time.Minute)
 	if s.at != lifeHunt {
 		s.deadline.Set(btimpl.After(now, 1*time.Minute))
@@ -266,15 +266,15 @@ atTimeoutHunt2:
 			goto atTaskHuntTries2Ended
 		}
 		s.at = lifeHunt
-		r.CountUp(lifeHunt, lifeTimeoutHunt, bt.Running)
+		r.CountUp(lifeHunt, lifeTimeoutHungry04, bt.Running)
 		goto atSelect
 	}
-atTimeoutHunt:
-	status = r.Count(lifeTimeoutHunt, bt.Failure)
+atTimeoutHungry04:
+	status = r.Count(lifeTimeoutHungry04, bt.Failure)
 	goto atWhenHungry043
 atTaskHuntTries2Ended:
 	status = btimpl.Ended(r, lifeHunt, i, status)
-	r.Count(lifeTimeoutHunt, status)
+	r.Count(lifeTimeoutHungry04, status)
 atWhenHungry043:
 	s.hooksDue &^= 1
 	s.readyAt.Set(btimpl.After(now, 10*time.Second))
@@ -282,7 +282,7 @@ atWhenHungry043:
 		goto atSelect
 	}
 	s.at = 0
-	if !r.Asked(lifeTimeoutHunt, 0, now >= s.readyAt.Get()) {
+	if !r.Asked(lifeTimeoutHungry04, 0, now >= s.readyAt.Get()) {
 		goto atWhenHungry04Failed3
 	}
 	if r.Gathers() {
@@ -291,7 +291,7 @@ atWhenHungry043:
 	w.hungry(btimpl.OneAgent(r, i), btimpl.OneOut[bool](r), 0.4)
 	status = btimpl.Answer(btimpl.OneResult[bool](r))
 atWhenHungry04Called2:
-	if r.Asked(lifeTimeoutHunt, 1, status == btimpl.Yes) {
+	if r.Asked(lifeTimeoutHungry04, 1, status == btimpl.Yes) {
 		s.out |= 2
 	}
 atWhenHungry04Failed3:
@@ -411,7 +411,7 @@ func (s *lifeState) recheckSelect(r *btimpl.Run, l *lifeLocals, w *Pond, i int, 
 	if s.out&2 == 0 || s.at != lifeWaitPause {
 		return 0
 	}
-	if !r.Asked(lifeTimeoutHunt, 0, now >= s.readyAt.Get()) {
+	if !r.Asked(lifeTimeoutHungry04, 0, now >= s.readyAt.Get()) {
 		goto atEnd
 	}
 	if r.Gathers() {
@@ -420,7 +420,7 @@ func (s *lifeState) recheckSelect(r *btimpl.Run, l *lifeLocals, w *Pond, i int, 
 	w.hungry(btimpl.OneAgent(r, i), btimpl.OneOut[bool](r), 0.4)
 	status = btimpl.Answer(btimpl.OneResult[bool](r))
 atEndCalled:
-	if r.Asked(lifeTimeoutHunt, 1, status == btimpl.Yes) {
+	if r.Asked(lifeTimeoutHungry04, 1, status == btimpl.Yes) {
 		return 0
 	}
 atEnd:
@@ -487,7 +487,7 @@ func lifeExplainAtHunt(c *btimpl.Chunk) {
 		s := btimpl.StateAt[lifeState](c, i)
 		if r.Asked(lifeEscape15, 0, w.speciesOf(i) == SpeciesFrog) && r.Asked(lifeEscape15, 1, w.threatWithin(i, 3.0)) {
 			lifeResume(c, i, lifeFromWhenIsKindFrogYes, 0)
-		} else if !r.Asked(lifeTimeoutHunt, 0, now >= s.readyAt.Get()) {
+		} else if !r.Asked(lifeTimeoutHungry04, 0, now >= s.readyAt.Get()) {
 			*btimpl.LocalsAt[lifeLocals](c, i) = lifeLocals{held: false}
 			lifeResume(c, i, lifeFromWhenHungry04Failed, 0)
 		}
@@ -502,7 +502,7 @@ func lifeAtHunt2(c *btimpl.Chunk) {
 		s := btimpl.StateAt[lifeState](c, i)
 		if now >= s.deadline.Get() {
 			*btimpl.LocalsAt[lifeLocals](c, i) = lifeLocals{held: false}
-			lifeResume(c, i, lifeFromTimeoutHunt, 0)
+			lifeResume(c, i, lifeFromTimeoutHungry04, 0)
 		} else if status := s.hunt.Tick(w, i); status != bt.Running {
 			*btimpl.LocalsAt[lifeLocals](c, i) = lifeLocals{held: false}
 			lifeResume(c, i, lifeFromTaskHuntTries2Ended, status)
@@ -533,11 +533,11 @@ func lifeCall(c *btimpl.Chunk, from int) {
 	w := btimpl.World[*Pond](c)
 	switch from {
 	case lifeFromWhenHungry04Called:
-		w.hungry(btimpl.Called[int](c, -lifeTimeoutHunt), btimpl.Answers[bool](c), 0.4)
+		w.hungry(btimpl.Called[int](c, -lifeTimeoutHungry04), btimpl.Answers[bool](c), 0.4)
 	case lifeFromWhenHungry04Called2:
-		w.hungry(btimpl.Called[int](c, -lifeTimeoutHunt), btimpl.Answers[bool](c), 0.4)
+		w.hungry(btimpl.Called[int](c, -lifeTimeoutHungry04), btimpl.Answers[bool](c), 0.4)
 	case lifeFromEndCalled:
-		w.hungry(btimpl.Called[int](c, -lifeTimeoutHunt), btimpl.Answers[bool](c), 0.4)
+		w.hungry(btimpl.Called[int](c, -lifeTimeoutHungry04), btimpl.Answers[bool](c), 0.4)
 	}
 }
 
@@ -546,7 +546,7 @@ var lifeRoutes = []btimpl.Route{
 	{Place: lifeWaitPause, Loop: lifeAtWaitPause},
 	{Place: lifeHunt, Legs: []btimpl.Leg{
 		{Loop: lifeAtHunt, Explained: lifeExplainAtHunt, Wait: lifeFromWhenHungry04Called, Want: btimpl.Yes, Locals: lifeLocals{held: false}},
-		{Notes: []btimpl.Note{{Node: lifeTimeoutHunt, Part: 1, Yes: true}}, Loop: lifeAtHunt2},
+		{Notes: []btimpl.Note{{Node: lifeTimeoutHungry04, Part: 1, Yes: true}}, Loop: lifeAtHunt2},
 	}},
 	{Place: lifeSitInTheSun, Loop: lifeAtSitInTheSun},
 }
@@ -604,8 +604,8 @@ var lifeShape = btimpl.Shape{
 		{Row: lifeSequenceDive, Kind: "Sequence", Name: "Sequence", Parent: lifeCommitDive, Flags: btimpl.Implicit | btimpl.Repeats},
 		{Row: lifeDive, Kind: "act", Name: "act(dive)", Leaf: "dive", Parent: lifeSequenceDive, Flags: btimpl.Repeats},
 		{Row: lifeWaitPause, Kind: "Wait", Name: "Wait(pause)", Parent: lifeSequenceDive, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		{Row: lifeTimeoutHunt, Kind: "Timeout", Name: "Timeout(time.Minute)", When: "when(hungry(0.4), cooldown(10s))", Parent: lifeSelect, Flags: btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}, {Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Parts: []btimpl.Part{{Text: "cooldown(10s)", Flags: btimpl.MoreIfYes}, {Text: "hungry(0.4)"}}, Text: "when(hungry(0.4), cooldown(10s)) => Timeout(time.Minute) => { task(Hunt{tries: 2}) },"},
-		{Row: lifeHunt, Kind: "task", Name: "task(Hunt{tries: 2})", Parent: lifeTimeoutHunt, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"hunt"}}}},
+		{Row: lifeTimeoutHungry04, Kind: "Timeout", Name: "Timeout(time.Minute)", When: "when(hungry(0.4), cooldown(10s))", Parent: lifeSelect, Flags: btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}, {Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Parts: []btimpl.Part{{Text: "cooldown(10s)", Flags: btimpl.MoreIfYes}, {Text: "hungry(0.4)"}}, Text: "when(hungry(0.4), cooldown(10s)) => Timeout(time.Minute) => { task(Hunt{tries: 2}) },"},
+		{Row: lifeHunt, Kind: "task", Name: "task(Hunt{tries: 2})", Parent: lifeTimeoutHungry04, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"hunt"}}}},
 		{Row: lifeSitInTheSun, Kind: "task", Name: "sit in the sun", Leaf: "bask", Parent: lifeSelect, Flags: btimpl.Rests | btimpl.Named | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}, Text: "task(bask, halt: wake) as \"sit in the sun\","},
 	},
 	Lines: btimpl.Lines{Files: []string{"pond.bt"}, Nodes: "6 7 14 14 14 14 8 8 9", Calls: "25:9 46:-7 2:-7 2:-7 12:9 5:-2 13:8 18:-2 15:-2 15:-2 38:-7 30:5 18:9 55:9 26:-7 26:8 2:8 23:-7 45:-2", Here: func() {}},

@@ -112,7 +112,7 @@ type bossState struct {
 const (
 	bossSelect = iota + 1
 	bossFlee
-	bossSequenceSay
+	bossSequenceFoeNearestFoe
 	bossSay
 	bossCast
 	bossPatrol
@@ -164,7 +164,7 @@ func (s *bossState) tick(r *btimpl.Run, w *Arena, i int, now time.Duration, from
 			goto atTaskFleeHaltStand
 		}
 		if s.at == bossCast {
-			goto atSequenceSay
+			goto atSequenceFoeNearestFoe
 		}
 		if s.at == bossPatrol {
 			goto atTaskPatrol
@@ -232,12 +232,12 @@ atWhenHurtOnHit3:
 	}
 atWhenFoeNearestFoeMana3:
 	// when(foe := nearestFoe, mana >= 20, cooldown(8s))
-	if !r.Asked(bossSequenceSay, 0, now >= s.readyAt.Get()) {
+	if !r.Asked(bossSequenceFoeNearestFoe, 0, now >= s.readyAt.Get()) {
 		goto atWhenFoeNearestFoeManaFailed
 	}
 atWhenFoeNearestFoeMana:
 	foe, found = w.nearestFoe(i)
-	if !btimpl.Found(r, bossSequenceSay, 1, foe, found) || !r.Asked(bossSequenceSay, 2, btimpl.Shown(r, w.mana(i)) >= 20) {
+	if !btimpl.Found(r, bossSequenceFoeNearestFoe, 1, foe, found) || !r.Asked(bossSequenceFoeNearestFoe, 2, btimpl.Shown(r, w.mana(i)) >= 20) {
 		goto atWhenFoeNearestFoeManaFailed
 	}
 	if s.at != bossCast || foe == s.foe {
@@ -245,11 +245,11 @@ atWhenFoeNearestFoeMana:
 	}
 atWhenFoeNearestFoeMana2:
 	s.cancelSelect(r, w, i, now)
-	if !r.Asked(bossSequenceSay, 0, now >= s.readyAt.Get()) {
+	if !r.Asked(bossSequenceFoeNearestFoe, 0, now >= s.readyAt.Get()) {
 		goto atWhenFoeNearestFoeManaFailed
 	}
 	foe, found = w.nearestFoe(i)
-	if !btimpl.Found(r, bossSequenceSay, 1, foe, found) || !r.Asked(bossSequenceSay, 2, btimpl.Shown(r, w.mana(i)) >= 20) {
+	if !btimpl.Found(r, bossSequenceFoeNearestFoe, 1, foe, found) || !r.Asked(bossSequenceFoeNearestFoe, 2, btimpl.Shown(r, w.mana(i)) >= 20) {
 		goto atWhenFoeNearestFoeManaFailed
 	}
 atWhenFoeNearestFoeManaFailed2:
@@ -266,7 +266,7 @@ atWhenFoeNearestFoeManaFailed2:
 			s.hooksDue |= 2
 		}
 	}
-atSequenceSay:
+atSequenceFoeNearestFoe:
 	// Sequence
 	if s.at != bossCast {
 		// act(say("Burn!"))
@@ -280,14 +280,14 @@ atSequenceSay:
 	}
 	if status = s.cast.Tick(w, i, bt.NewTask(now, s.started.Get(), s.at != bossCast, false)); status == bt.Running {
 		s.at = bossCast
-		r.CountUp(bossCast, bossSequenceSay, bt.Running)
+		r.CountUp(bossCast, bossSequenceFoeNearestFoe, bt.Running)
 		goto atSelectRunning
 	}
 atTaskCastAtFoeEnded:
 	status = btimpl.Checked(r, bossCast, i, status)
 	s.cast = Cast{}
 	r.Count(bossCast, status)
-	r.Count(bossSequenceSay, status)
+	r.Count(bossSequenceFoeNearestFoe, status)
 	s.hooksDue &^= 2
 	s.readyAt.Set(btimpl.After(now, 8*time.Second))
 	if status == bt.Failure {
@@ -298,9 +298,9 @@ atTaskCastAtFoeEnded:
 		goto atSelect
 	}
 	s.at = 0
-	if r.Asked(bossSequenceSay, 0, now >= s.readyAt.Get()) {
+	if r.Asked(bossSequenceFoeNearestFoe, 0, now >= s.readyAt.Get()) {
 		foe, found = w.nearestFoe(i)
-		if btimpl.Found(r, bossSequenceSay, 1, foe, found) && r.Asked(bossSequenceSay, 2, btimpl.Shown(r, w.mana(i)) >= 20) && foe == s.outFor {
+		if btimpl.Found(r, bossSequenceFoeNearestFoe, 1, foe, found) && r.Asked(bossSequenceFoeNearestFoe, 2, btimpl.Shown(r, w.mana(i)) >= 20) && foe == s.outFor {
 			s.out |= 2
 		}
 	}
@@ -408,9 +408,9 @@ func (s *bossState) recheckSelect(r *btimpl.Run, w *Arena, i int, now time.Durat
 	if s.out&2 == 0 || s.at != bossFlee {
 		return
 	}
-	if r.Asked(bossSequenceSay, 0, now >= s.readyAt.Get()) {
+	if r.Asked(bossSequenceFoeNearestFoe, 0, now >= s.readyAt.Get()) {
 		foe, found = w.nearestFoe(i)
-		if btimpl.Found(r, bossSequenceSay, 1, foe, found) && r.Asked(bossSequenceSay, 2, btimpl.Shown(r, w.mana(i)) >= 20) {
+		if btimpl.Found(r, bossSequenceFoeNearestFoe, 1, foe, found) && r.Asked(bossSequenceFoeNearestFoe, 2, btimpl.Shown(r, w.mana(i)) >= 20) {
 			if s.out&2 == 0 || foe == s.outFor {
 				return
 			}
@@ -560,9 +560,9 @@ var bossShape = btimpl.Shape{
 		{At: "at"},
 		{Row: bossSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
 		{Row: bossFlee, Kind: "task", Name: "task(flee, halt: stand)", Leaf: "flee", When: "when(hurt, on: Hit)", Parent: bossSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}, {Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows"}, Mask: 15, Key: "6zeaob", On: []string{"hit"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows"}, Mask: 16}}, Parts: []btimpl.Part{{Text: "hurt", Flags: btimpl.MoreIfYes | btimpl.MoreIfNo}, {Flags: btimpl.Recalls}}, Text: "when(hurt, on: Hit) => task(flee, halt: stand),"},
-		{Row: bossSequenceSay, Kind: "Sequence", Name: "Sequence", When: "when(foe := nearestFoe, mana >= 20, cooldown(8s))", Parent: bossSelect, Flags: btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "foe", Type: btimpl.VariablePiece, Fields: []string{"foe"}}, {Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}, {Name: "out for", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"outFor"}}}, Parts: []btimpl.Part{{Text: "cooldown(8s)", Flags: btimpl.MoreIfYes}, {Text: "foe := nearestFoe", Flags: btimpl.MoreIfYes}, {Text: "mana >= 20"}}, Text: "when(foe := nearestFoe, mana >= 20, cooldown(8s)) => Sequence => {"},
-		{Row: bossSay, Kind: "act", Name: "act(say(\"Burn!\"))", Leaf: "say", Parent: bossSequenceSay, Text: "act(say(\"Burn!\")),"},
-		{Row: bossCast, Kind: "task", Name: "task(Cast{At: foe})", Parent: bossSequenceSay, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"cast"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Text: "task(Cast{At: foe}),"},
+		{Row: bossSequenceFoeNearestFoe, Kind: "Sequence", Name: "Sequence", When: "when(foe := nearestFoe, mana >= 20, cooldown(8s))", Parent: bossSelect, Flags: btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "foe", Type: btimpl.VariablePiece, Fields: []string{"foe"}}, {Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}, {Name: "out for", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"outFor"}}}, Parts: []btimpl.Part{{Text: "cooldown(8s)", Flags: btimpl.MoreIfYes}, {Text: "foe := nearestFoe", Flags: btimpl.MoreIfYes}, {Text: "mana >= 20"}}, Text: "when(foe := nearestFoe, mana >= 20, cooldown(8s)) => Sequence => {"},
+		{Row: bossSay, Kind: "act", Name: "act(say(\"Burn!\"))", Leaf: "say", Parent: bossSequenceFoeNearestFoe, Text: "act(say(\"Burn!\")),"},
+		{Row: bossCast, Kind: "task", Name: "task(Cast{At: foe})", Parent: bossSequenceFoeNearestFoe, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"cast"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Text: "task(Cast{At: foe}),"},
 		{Row: bossPatrol, Kind: "task", Name: "task(patrol)", Leaf: "patrol", Parent: bossSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(patrol),"},
 	},
 	Lines: btimpl.Lines{Files: []string{"boss.bt"}, Nodes: "2 3 4 5 6 8", Calls: "30:2 41:6 19:5 4:-3 3:-3 21:2 37:-3 1:-3 20:2 11:-2 15:-2 37:6 26:-3 1:-3 21:5 2:5 6:4 21:-3 1:-3 11:-3 1:-3 37:2", Here: func() {}},

@@ -93,7 +93,7 @@ type catState struct {
 const (
 	catSelect = iota + 1
 	catHide
-	catSequenceWalkTo
+	catSequenceHungry
 	catWalkTo
 	catBeforeCommitChew
 	catCommitChew
@@ -146,7 +146,7 @@ func (s *catState) tick(r *btimpl.Run, agent *cat, now time.Duration, from int, 
 			goto atTaskHide
 		}
 		if catWalkTo <= s.at && s.at <= catBeforeSwallow {
-			goto atSequenceWalkTo
+			goto atSequenceHungry
 		}
 		if s.at == catNap {
 			goto atTaskNap
@@ -187,17 +187,17 @@ atWhenSeesDogNo:
 	s.out &^= 1
 atWhenHungry:
 	// when(hungry)
-	if !r.Asked(catSequenceWalkTo, 0, agent.hungry()) {
+	if !r.Asked(catSequenceHungry, 0, agent.hungry()) {
 		goto atWhenHungryNo
 	}
 atWhenHungryYes:
 	if s.out&2 != 0 {
 		goto atWhenHungryFailed
 	}
-atSequenceWalkTo:
+atSequenceHungry:
 	// Sequence
 	if r.WindingDown && s.at == catBeforeCommitChew {
-		goto atSequenceWalkToRunning
+		goto atSequenceHungryRunning
 	}
 	if catBeforeCommitChew <= s.at && s.at <= catBeforeSwallow {
 		goto atCommitChew
@@ -208,27 +208,27 @@ atSequenceWalkTo:
 	}
 	if status = agent.walkTo(bowl); status == bt.Running {
 		s.at = catWalkTo
-		r.CountUp(catWalkTo, catSequenceWalkTo, bt.Running)
+		r.CountUp(catWalkTo, catSequenceHungry, bt.Running)
 		goto atSelectRunning2
 	}
 atTaskWalkToBowlHaltEnded:
 	s.hooksDue &^= 1
 	if btimpl.Ended(r, catWalkTo, agent, status) != bt.Success {
-		r.Count(catSequenceWalkTo, bt.Failure)
+		r.Count(catSequenceHungry, bt.Failure)
 		goto atWhenHungryFailed2
 	}
 	if r.WindingDown {
 		s.at = catBeforeCommitChew
-		goto atSequenceWalkToRunning
+		goto atSequenceHungryRunning
 	}
 atCommitChew:
 	// Commit
 	status = s.tickSequenceChew(r, agent, now, 0, 0)
 	goto atSequenceChewDone
-atSequenceWalkToRunning:
-	return r.CountUp(catSequenceWalkTo, catSelect, bt.Running)
+atSequenceHungryRunning:
+	return r.CountUp(catSequenceHungry, catSelect, bt.Running)
 atSequenceChewDone:
-	if r.CountUp(catCommitChew, catSequenceWalkTo, status) != bt.Failure {
+	if r.CountUp(catCommitChew, catSequenceHungry, status) != bt.Failure {
 		if status == bt.Running {
 			goto atSelectRunning2
 		}
@@ -236,7 +236,7 @@ atSequenceChewDone:
 	}
 atWhenHungryFailed2:
 	s.at = 0
-	if r.Asked(catSequenceWalkTo, 0, agent.hungry()) {
+	if r.Asked(catSequenceHungry, 0, agent.hungry()) {
 		s.out |= 2
 	}
 	if r.WindingDown {
@@ -295,7 +295,7 @@ func (s *catState) stopSelect(r *btimpl.Run, agent *cat, now time.Duration) bt.S
 		// Sequence
 		// Commit
 		status = s.tickSequenceChew(r, agent, now, 0, 0)
-		if r.CountUp(catCommitChew, catSequenceWalkTo, status) != bt.Running {
+		if r.CountUp(catCommitChew, catSequenceHungry, status) != bt.Running {
 			goto atEnd
 		}
 		if catChew <= s.at && s.at <= catBeforeSwallow {
@@ -341,7 +341,7 @@ atActSwallow:
 
 // recheckSelect lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *catState) recheckSelect(r *btimpl.Run, agent *cat, now time.Duration) {
-	if s.out&2 == 0 || s.at != catHide || r.Asked(catSequenceWalkTo, 0, agent.hungry()) {
+	if s.out&2 == 0 || s.at != catHide || r.Asked(catSequenceHungry, 0, agent.hungry()) {
 		return
 	}
 	s.out &^= 2
@@ -474,9 +474,9 @@ var catShape = btimpl.Shape{
 		{At: "at"},
 		{Row: catSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "Select => {"},
 		{Row: catHide, Kind: "task", Name: "task(hide)", Leaf: "hide", When: "when(seesDog)", Parent: catSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "seesDog"}}, Text: "when(seesDog) => task(hide),"},
-		{Row: catSequenceWalkTo, Kind: "Sequence", Name: "Sequence", When: "when(hungry)", Parent: catSelect, Flags: btimpl.Repeats | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "hungry"}}, Text: "when(hungry) => Sequence => {"},
-		{Row: catWalkTo, Kind: "task", Name: "task(walkTo(bowl), halt: sulk)", Leaf: "walkTo", Parent: catSequenceWalkTo, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "task(walkTo(bowl), halt: sulk),"},
-		{Row: catCommitChew, Kind: "Commit", Name: "Commit", Parent: catSequenceWalkTo, Flags: btimpl.Holding | btimpl.Repeats, Text: "Commit => { Wait(2s) as \"chew\", act(swallow) },"},
+		{Row: catSequenceHungry, Kind: "Sequence", Name: "Sequence", When: "when(hungry)", Parent: catSelect, Flags: btimpl.Repeats | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "hungry"}}, Text: "when(hungry) => Sequence => {"},
+		{Row: catWalkTo, Kind: "task", Name: "task(walkTo(bowl), halt: sulk)", Leaf: "walkTo", Parent: catSequenceHungry, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "task(walkTo(bowl), halt: sulk),"},
+		{Row: catCommitChew, Kind: "Commit", Name: "Commit", Parent: catSequenceHungry, Flags: btimpl.Holding | btimpl.Repeats, Text: "Commit => { Wait(2s) as \"chew\", act(swallow) },"},
 		{Row: catSequenceChew, Kind: "Sequence", Name: "Sequence", Parent: catCommitChew, Flags: btimpl.Implicit | btimpl.Repeats},
 		{Row: catChew, Kind: "Wait", Name: "chew", Parent: catSequenceChew, Flags: btimpl.Rests | btimpl.Named | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: catSwallow, Kind: "act", Name: "act(swallow)", Leaf: "swallow", Parent: catSequenceChew, Flags: btimpl.Repeats},

@@ -122,15 +122,15 @@ type casterState struct {
 const (
 	casterAilibMortalRiseZ = iota + 1
 	casterSwitchWaitRise
-	casterSequenceWaitRise
+	casterSequenceDead
 	casterWaitRise
 	casterBeforeRespawn
 	casterRespawn
 	casterSelectSay
-	casterCustomSay
+	casterCustomHealth03
 	casterSay
 	casterSay2
-	casterSequenceFindPath
+	casterSequenceFoeNearestFoe
 	casterPlan
 	casterFindPath
 	casterBeforeForEachSay
@@ -150,7 +150,7 @@ const (
 	casterFromSelectSay
 	casterFromSelectSayDone
 	casterFromWhenHealth03Yes
-	casterFromCustomSayEnded
+	casterFromCustomHealth03Ended
 	casterFromWhenHealth03No
 	casterFromWhenFoeNearestFoeZ
 	casterFromWhenFoeNearestFoeZ2
@@ -178,7 +178,7 @@ func (s *casterState) tick(r *btimpl.Run, w *Zone, i int, now time.Duration, fro
 	// Switch
 	if r.WindingDown {
 		if casterWaitRise <= s.at && s.at <= casterBeforeRespawn {
-			goto atSequenceWaitRise
+			goto atSequenceDead
 		}
 		if casterSelectSay <= s.at && s.at <= casterIdle {
 			goto atSelectSay
@@ -186,17 +186,17 @@ func (s *casterState) tick(r *btimpl.Run, w *Zone, i int, now time.Duration, fro
 		goto atWhenDeadForceTrueFailed
 	}
 	// when(Dead, force: true)
-	if !r.Asked(casterSequenceWaitRise, 0, w.Dead(i)) {
+	if !r.Asked(casterSequenceDead, 0, w.Dead(i)) {
 		goto atSelectSay
 	}
 atWhenDeadForceTrueYes:
 	if casterSelectSay <= s.at && s.at <= casterIdle {
 		s.cancelSwitchWaitRise(r, w, i, now)
 	}
-atSequenceWaitRise:
+atSequenceDead:
 	// Sequence
 	if r.WindingDown && s.at == casterBeforeRespawn {
-		goto atSequenceWaitRiseRunning
+		goto atSequenceDeadRunning
 	}
 	if s.at == casterBeforeRespawn {
 		goto atActRespawn
@@ -221,15 +221,15 @@ atWaitRise:
 	r.Count(casterWaitRise, bt.Success)
 	if r.WindingDown {
 		s.at = casterBeforeRespawn
-		goto atSequenceWaitRiseRunning
+		goto atSequenceDeadRunning
 	}
 atActRespawn:
 	// act(Respawn)
 	w.Respawn(i)
 	status = r.CountUp(casterRespawn, casterAilibMortalRiseZ, bt.Success)
 	goto atEnd
-atSequenceWaitRiseRunning:
-	return r.CountUp(casterSequenceWaitRise, casterAilibMortalRiseZ, bt.Running)
+atSequenceDeadRunning:
+	return r.CountUp(casterSequenceDead, casterAilibMortalRiseZ, bt.Running)
 atSelectSay:
 	status = s.tickSelectSay(r, w, i, now, 0, 0)
 atSelectSayDone:
@@ -263,8 +263,8 @@ func (s *casterState) tickSelectSay(r *btimpl.Run, w *Zone, i int, now time.Dura
 	switch from {
 	case casterFromWhenHealth03Yes:
 		goto atWhenHealth03Yes
-	case casterFromCustomSayEnded:
-		goto atCustomSayEnded
+	case casterFromCustomHealth03Ended:
+		goto atCustomHealth03Ended
 	case casterFromWhenHealth03No:
 		goto atWhenHealth03No
 	case casterFromWhenFoeNearestFoeZ:
@@ -285,11 +285,11 @@ func (s *casterState) tickSelectSay(r *btimpl.Run, w *Zone, i int, now time.Dura
 		s.out = 0
 	}
 	if r.WindingDown {
-		if s.at == casterCustomSay {
-			goto atCustomSay
+		if s.at == casterCustomHealth03 {
+			goto atCustomHealth03
 		}
 		if casterFindPath <= s.at && s.at <= casterWait1s {
-			goto atSequenceFindPath
+			goto atSequenceFoeNearestFoe
 		}
 		if s.at == casterIdle {
 			goto atIdle
@@ -297,7 +297,7 @@ func (s *casterState) tickSelectSay(r *btimpl.Run, w *Zone, i int, now time.Dura
 		goto atSelectWindsDown
 	}
 	// when(health < 0.3, times: 1)
-	if !r.Asked(casterCustomSay, 0, s.successes < 1) || !r.Asked(casterCustomSay, 1, btimpl.Shown(r, w.health(i)) < 0.3) {
+	if !r.Asked(casterCustomHealth03, 0, s.successes < 1) || !r.Asked(casterCustomHealth03, 1, btimpl.Shown(r, w.health(i)) < 0.3) {
 		goto atWhenHealth03No
 	}
 atWhenHealth03Yes:
@@ -307,9 +307,9 @@ atWhenHealth03Yes:
 	if casterFindPath <= s.at && s.at <= casterWait1s && s.stopSelectSay(r, w, i, now) == bt.Running {
 		goto atSelectSayRunning
 	}
-atCustomSay:
+atCustomHealth03:
 	// Custom(ailib.RoundRobin)
-	if s.at != casterCustomSay {
+	if s.at != casterCustomHealth03 {
 		s.started.Set(now)
 		s.roundRobin = ailib.RoundRobin{}
 		s.roundRobin.Next = s.kept.Next
@@ -317,28 +317,28 @@ atCustomSay:
 		s.hooksDue |= 1
 	}
 	s.promised = 0
-	if status = s.roundRobin.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != casterCustomSay, r.WindingDown), 2, func(op btimpl.ChildCall, child int64) bt.Status {
-		return s.childrenCustomSay(r, w, i, now, op, child)
+	if status = s.roundRobin.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != casterCustomHealth03, r.WindingDown), 2, func(op btimpl.ChildCall, child int64) bt.Status {
+		return s.childrenCustomHealth03(r, w, i, now, op, child)
 	})); status == bt.Running {
-		s.at = casterCustomSay
-		r.Count(casterCustomSay, bt.Running)
+		s.at = casterCustomHealth03
+		r.Count(casterCustomHealth03, bt.Running)
 		goto atSelectSayRunning2
 	}
-atCustomSayEnded:
-	status = btimpl.Checked(r, casterCustomSay, i, status)
+atCustomHealth03Ended:
+	status = btimpl.Checked(r, casterCustomHealth03, i, status)
 	s.hooksDue &^= 1
 	s.roundRobin.End(bt.Outcome(status))
 	s.hooksDue &^= 2
 	s.kept.Next = s.roundRobin.Next
 	if status != bt.Failure {
-		r.Count(casterCustomSay, bt.Success)
+		r.Count(casterCustomHealth03, bt.Success)
 		s.successes++
 		goto atSelectSay
 	}
 	btimpl.StopIfStrict(r)
-	r.Count(casterCustomSay, bt.Failure)
+	r.Count(casterCustomHealth03, bt.Failure)
 	s.at = 0
-	if r.Asked(casterCustomSay, 0, s.successes < 1) && r.Asked(casterCustomSay, 1, btimpl.Shown(r, w.health(i)) < 0.3) {
+	if r.Asked(casterCustomHealth03, 0, s.successes < 1) && r.Asked(casterCustomHealth03, 1, btimpl.Shown(r, w.health(i)) < 0.3) {
 		s.out |= 1
 	}
 	if r.WindingDown {
@@ -347,17 +347,17 @@ atCustomSayEnded:
 	goto atWhenFoeNearestFoeZ3
 atWhenHealth03No:
 	s.out &^= 1
-	if s.at == casterCustomSay && s.stopSelectSay(r, w, i, now) == bt.Running {
+	if s.at == casterCustomHealth03 && s.stopSelectSay(r, w, i, now) == bt.Running {
 		goto atSelectSayRunning
 	}
 atWhenFoeNearestFoeZ3:
 	// when(foe := nearestFoe, z.Mana[e] >= 20, cooldown(8s, after…
-	if !r.Asked(casterSequenceFindPath, 0, now >= s.readyAt.Get()) {
+	if !r.Asked(casterSequenceFoeNearestFoe, 0, now >= s.readyAt.Get()) {
 		goto atWhenFoeNearestFoeZFailed
 	}
 atWhenFoeNearestFoeZ:
 	foe, found = w.nearestFoe(i)
-	if !btimpl.Found(r, casterSequenceFindPath, 1, foe, found) || !r.Asked(casterSequenceFindPath, 2, btimpl.Shown(r, w.Mana[i]) >= 20) {
+	if !btimpl.Found(r, casterSequenceFoeNearestFoe, 1, foe, found) || !r.Asked(casterSequenceFoeNearestFoe, 2, btimpl.Shown(r, w.Mana[i]) >= 20) {
 		goto atWhenFoeNearestFoeZFailed
 	}
 	if s.at < casterFindPath || s.at > casterWait1s || foe == s.foe {
@@ -367,11 +367,11 @@ atWhenFoeNearestFoeZ2:
 	if s.stopSelectSay(r, w, i, now) == bt.Running {
 		goto atSelectSayRunning
 	}
-	if !r.Asked(casterSequenceFindPath, 0, now >= s.readyAt.Get()) {
+	if !r.Asked(casterSequenceFoeNearestFoe, 0, now >= s.readyAt.Get()) {
 		goto atWhenFoeNearestFoeZFailed
 	}
 	foe, found = w.nearestFoe(i)
-	if !btimpl.Found(r, casterSequenceFindPath, 1, foe, found) || !r.Asked(casterSequenceFindPath, 2, btimpl.Shown(r, w.Mana[i]) >= 20) {
+	if !btimpl.Found(r, casterSequenceFoeNearestFoe, 1, foe, found) || !r.Asked(casterSequenceFoeNearestFoe, 2, btimpl.Shown(r, w.Mana[i]) >= 20) {
 		goto atWhenFoeNearestFoeZFailed
 	}
 atWhenFoeNearestFoeZFailed2:
@@ -385,13 +385,13 @@ atWhenFoeNearestFoeZFailed2:
 	if s.at < casterFindPath || s.at > casterWait1s {
 		s.foe = foe
 	}
-atSequenceFindPath:
+atSequenceFoeNearestFoe:
 	// Sequence
 	if r.WindingDown && s.at == casterBeforeForEachSay {
-		goto atSequenceFindPathRunning
+		goto atSequenceFoeNearestFoeRunning
 	}
 	if casterBeforeForEachSay <= s.at && s.at <= casterWait1s {
-		goto atSequenceFindPath2
+		goto atSequenceFoeNearestFoe2
 	}
 	// plan := Timeout(2s)
 	if s.at != casterFindPath {
@@ -406,7 +406,7 @@ atSequenceFindPath:
 	}
 	if status = s.findPath.Tick(w, i); status == bt.Running {
 		s.at = casterFindPath
-		r.CountUp(casterFindPath, casterSequenceFindPath, bt.Running)
+		r.CountUp(casterFindPath, casterSequenceFoeNearestFoe, bt.Running)
 		goto atSelectSayRunning2
 	}
 atTaskFindPathToFoeEnded:
@@ -416,20 +416,20 @@ atTaskFindPathToFoeEnded:
 	s.findPath = FindPath{}
 	r.Count(casterFindPath, status)
 	if r.Count(casterPlan, status) != bt.Success {
-		goto atSequenceFindPath3
+		goto atSequenceFoeNearestFoe3
 	}
 	if !r.WindingDown {
-		goto atSequenceFindPath2
+		goto atSequenceFoeNearestFoe2
 	}
 	s.at = casterBeforeForEachSay
-	goto atSequenceFindPathRunning
+	goto atSequenceFoeNearestFoeRunning
 atPlan:
 	if s.at == casterFindPath {
 		s.findPath = FindPath{}
 	}
 	status = r.Count(casterPlan, bt.Failure)
-	goto atSequenceFindPath3
-atSequenceFindPath2:
+	goto atSequenceFoeNearestFoe3
+atSequenceFoeNearestFoe2:
 	if s.at != casterWait1s {
 		// ForEach(step := plan.Route)
 		btimpl.Fill(&s.list, s.plan.Route)
@@ -455,14 +455,14 @@ atSequenceFindPath2:
 	status = s.tickSequenceSay(r, w, i, now, 0, 0)
 atSequenceSayDone:
 	if r.Count(casterCommitSay, status) != bt.Running {
-		goto atSequenceFindPath3
+		goto atSequenceFoeNearestFoe3
 	}
-atSequenceFindPathRunning:
-	r.Count(casterSequenceFindPath, bt.Running)
+atSequenceFoeNearestFoeRunning:
+	r.Count(casterSequenceFoeNearestFoe, bt.Running)
 	goto atSelectSayRunning2
-atSequenceFindPath3:
+atSequenceFoeNearestFoe3:
 	btimpl.Clear(&s.plan)
-	if r.Count(casterSequenceFindPath, status) == bt.Success {
+	if r.Count(casterSequenceFoeNearestFoe, status) == bt.Success {
 		s.readyAt.Set(btimpl.After(now, 8*time.Second))
 	} else {
 		s.outFor = s.foe
@@ -472,9 +472,9 @@ atSequenceFindPath3:
 		goto atSelectSay
 	}
 	s.at = 0
-	if r.Asked(casterSequenceFindPath, 0, now >= s.readyAt.Get()) {
+	if r.Asked(casterSequenceFoeNearestFoe, 0, now >= s.readyAt.Get()) {
 		foe, found = w.nearestFoe(i)
-		if btimpl.Found(r, casterSequenceFindPath, 1, foe, found) && r.Asked(casterSequenceFindPath, 2, btimpl.Shown(r, w.Mana[i]) >= 20) && foe == s.outFor {
+		if btimpl.Found(r, casterSequenceFoeNearestFoe, 1, foe, found) && r.Asked(casterSequenceFoeNearestFoe, 2, btimpl.Shown(r, w.Mana[i]) >= 20) && foe == s.outFor {
 			s.out |= 2
 		}
 	}
@@ -516,7 +516,7 @@ atSelectSayRunning:
 
 // cancelSelectSay cancels Select.
 func (s *casterState) cancelSelectSay(r *btimpl.Run, w *Zone, i int, now time.Duration) {
-	if s.at == casterCustomSay {
+	if s.at == casterCustomHealth03 {
 		s.hooksDue &^= 1
 		s.roundRobin.End(bt.Canceled)
 		s.hooksDue &^= 2
@@ -535,7 +535,7 @@ func (s *casterState) cancelSelectSay(r *btimpl.Run, w *Zone, i int, now time.Du
 func (s *casterState) stopSelectSay(r *btimpl.Run, w *Zone, i int, now time.Duration) bt.Status {
 	var status bt.Status
 	if r.Asked(casterSelectSay, 0, s.at == casterWait1s) {
-		if status = s.windDownSequenceFindPath(r, w, i, now); status != bt.Running {
+		if status = s.windDownSequenceFoeNearestFoe(r, w, i, now); status != bt.Running {
 			if status == bt.Success {
 				s.readyAt.Set(btimpl.After(now, 8*time.Second))
 			} else {
@@ -556,8 +556,8 @@ atEnd:
 	return status
 }
 
-// childrenCustomSay serves the bt.Children of Custom(ailib.RoundRobin).
-func (s *casterState) childrenCustomSay(r *btimpl.Run, w *Zone, i int, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
+// childrenCustomHealth03 serves the bt.Children of Custom(ailib.RoundRobin).
+func (s *casterState) childrenCustomHealth03(r *btimpl.Run, w *Zone, i int, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
 	if op == btimpl.SleepUntil {
 		if r.WindingDown {
 			s.promised = 2
@@ -617,12 +617,12 @@ atWait1s:
 func (s *casterState) recheckSelectSay(r *btimpl.Run, w *Zone, i int, now time.Duration) {
 	var foe string
 	var found bool
-	if s.out&2 == 0 || s.at != casterCustomSay {
+	if s.out&2 == 0 || s.at != casterCustomHealth03 {
 		return
 	}
-	if r.Asked(casterSequenceFindPath, 0, now >= s.readyAt.Get()) {
+	if r.Asked(casterSequenceFoeNearestFoe, 0, now >= s.readyAt.Get()) {
 		foe, found = w.nearestFoe(i)
-		if btimpl.Found(r, casterSequenceFindPath, 1, foe, found) && r.Asked(casterSequenceFindPath, 2, btimpl.Shown(r, w.Mana[i]) >= 20) {
+		if btimpl.Found(r, casterSequenceFoeNearestFoe, 1, foe, found) && r.Asked(casterSequenceFoeNearestFoe, 2, btimpl.Shown(r, w.Mana[i]) >= 20) {
 			if s.out&2 == 0 || foe == s.outFor {
 				return
 			}
@@ -638,8 +638,8 @@ func (s *casterState) recheckSelectSay(r *btimpl.Run, w *Zone, i int, now time.D
 	btimpl.Clear(&s.outFor)
 }
 
-// windDownSequenceFindPath winds down Sequence.
-func (s *casterState) windDownSequenceFindPath(r *btimpl.Run, w *Zone, i int, now time.Duration) bt.Status {
+// windDownSequenceFoeNearestFoe winds down Sequence.
+func (s *casterState) windDownSequenceFoeNearestFoe(r *btimpl.Run, w *Zone, i int, now time.Duration) bt.Status {
 	var status bt.Status
 	// Sequence
 	if s.at != casterBeforeForEachSay {
@@ -668,7 +668,7 @@ func (s *casterState) windDownSequenceFindPath(r *btimpl.Run, w *Zone, i int, no
 			// Commit
 			status = s.tickSequenceSay(r, w, i, now, 0, 0)
 			if r.Count(casterCommitSay, status) == bt.Running {
-				goto atSequenceFindPathRunning
+				goto atSequenceFoeNearestFoeRunning
 			}
 		} else {
 			// plan := Timeout(2s)
@@ -682,7 +682,7 @@ func (s *casterState) windDownSequenceFindPath(r *btimpl.Run, w *Zone, i int, no
 				}
 				if status = s.findPath.Tick(w, i); status == bt.Running {
 					s.at = casterFindPath
-					return r.CountUp(casterFindPath, casterSequenceFindPath, bt.Running)
+					return r.CountUp(casterFindPath, casterSequenceFoeNearestFoe, bt.Running)
 				}
 				if status = btimpl.Checked(r, casterFindPath, i, status); status == bt.Success {
 					s.plan = s.findPath
@@ -691,7 +691,7 @@ func (s *casterState) windDownSequenceFindPath(r *btimpl.Run, w *Zone, i int, no
 				r.Count(casterFindPath, status)
 				if r.Count(casterPlan, status) == bt.Success {
 					s.at = casterBeforeForEachSay
-					goto atSequenceFindPathRunning
+					goto atSequenceFoeNearestFoeRunning
 				}
 			} else {
 				if s.at == casterFindPath {
@@ -701,10 +701,10 @@ func (s *casterState) windDownSequenceFindPath(r *btimpl.Run, w *Zone, i int, no
 			}
 		}
 		btimpl.Clear(&s.plan)
-		return r.Count(casterSequenceFindPath, status)
+		return r.Count(casterSequenceFoeNearestFoe, status)
 	}
-atSequenceFindPathRunning:
-	return r.Count(casterSequenceFindPath, bt.Running)
+atSequenceFoeNearestFoeRunning:
+	return r.Count(casterSequenceFoeNearestFoe, bt.Running)
 }
 
 // casterResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
@@ -713,7 +713,7 @@ func casterResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	s := btimpl.StateAt[casterState](c, i)
 	for {
 		switch from {
-		case casterFromWhenHealth03Yes, casterFromCustomSayEnded, casterFromWhenHealth03No, casterFromWhenFoeNearestFoeZ, casterFromWhenFoeNearestFoeZ2, casterFromTaskFindPathToFoeEnded, casterFromPlan, casterFromSequenceSayDone, casterFromWhenFoeNearestFoeZFailed:
+		case casterFromWhenHealth03Yes, casterFromCustomHealth03Ended, casterFromWhenHealth03No, casterFromWhenFoeNearestFoeZ, casterFromWhenFoeNearestFoeZ2, casterFromTaskFindPathToFoeEnded, casterFromPlan, casterFromSequenceSayDone, casterFromWhenFoeNearestFoeZFailed:
 			status, from = s.tickSelectSay(r, w, i, now, from, status), casterFromSelectSayDone
 		case casterFromWait1s:
 			status, from = s.tickSequenceSay(r, w, i, now, from, status), casterFromSequenceSayDone
@@ -742,8 +742,8 @@ func casterAtWaitRise(c *btimpl.Chunk) {
 	}
 }
 
-// casterAtCustomSay ticks the agents that rest at Custom(ailib.RoundRobin).
-func casterAtCustomSay(c *btimpl.Chunk) {
+// casterAtCustomHealth03 ticks the agents that rest at Custom(ailib.RoundRobin).
+func casterAtCustomHealth03(c *btimpl.Chunk) {
 	r, w, now := &c.Run, btimpl.World[*Zone](c), c.Now
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
@@ -755,9 +755,9 @@ func casterAtCustomSay(c *btimpl.Chunk) {
 		} else {
 			s.promised = 0
 			if status := s.roundRobin.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, false), 2, func(op btimpl.ChildCall, child int64) bt.Status {
-				return s.childrenCustomSay(r, w, i, now, op, child)
+				return s.childrenCustomHealth03(r, w, i, now, op, child)
 			})); status != bt.Running {
-				casterResume(c, i, casterFromCustomSayEnded, status)
+				casterResume(c, i, casterFromCustomHealth03Ended, status)
 			}
 		}
 	}
@@ -842,7 +842,7 @@ func casterAtIdle(c *btimpl.Chunk) {
 // casterRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
 var casterRoutes = []btimpl.Route{
 	{Place: casterWaitRise, Loop: casterAtWaitRise},
-	{Place: casterCustomSay, Loop: casterAtCustomSay},
+	{Place: casterCustomHealth03, Loop: casterAtCustomHealth03},
 	{Place: casterFindPath, Loop: casterAtFindPath},
 	{Place: casterWait1s, Loop: casterAtWait1s},
 	{Place: casterIdle, Loop: casterAtIdle},
@@ -903,19 +903,19 @@ var casterShape = btimpl.Shape{
 		{At: "at"},
 		{Row: casterAilibMortalRiseZ, Kind: "@", Name: "@ ailib.Mortal(rise: z.RespawnTime)", Flags: btimpl.Grouping, Text: "@ ailib.Mortal(rise: z.RespawnTime) => {"},
 		{Row: casterSwitchWaitRise, Kind: "Switch", Name: "Switch", Parent: casterAilibMortalRiseZ, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "Switch => {"},
-		{Row: casterSequenceWaitRise, Kind: "Sequence", Name: "Sequence", When: "when(Dead, force: true)", Parent: casterSwitchWaitRise, Flags: btimpl.Repeats, Parts: []btimpl.Part{{Text: "Dead"}}, Text: "when(Dead, force: true) => Sequence => { Wait(rise), act(Respawn) },"},
-		{Row: casterWaitRise, Kind: "Wait", Name: "Wait(rise)", Parent: casterSequenceWaitRise, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		{Row: casterRespawn, Kind: "act", Name: "act(Respawn)", Leaf: "Respawn", Parent: casterSequenceWaitRise, Flags: btimpl.Repeats},
+		{Row: casterSequenceDead, Kind: "Sequence", Name: "Sequence", When: "when(Dead, force: true)", Parent: casterSwitchWaitRise, Flags: btimpl.Repeats, Parts: []btimpl.Part{{Text: "Dead"}}, Text: "when(Dead, force: true) => Sequence => { Wait(rise), act(Respawn) },"},
+		{Row: casterWaitRise, Kind: "Wait", Name: "Wait(rise)", Parent: casterSequenceDead, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: casterRespawn, Kind: "act", Name: "act(Respawn)", Leaf: "Respawn", Parent: casterSequenceDead, Flags: btimpl.Repeats},
 		{Row: casterSelectSay, Kind: "Select", Name: "Select", Parent: casterSwitchWaitRise, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "Select => { @ branches... },"},
-		{Row: casterCustomSay, Kind: "Custom", Name: "Custom(ailib.RoundRobin)", Leaf: "github.com/btgen/btgen/docs/snippets/values/ailib.", When: "when(health < 0.3, times: 1)", Parent: casterSelectSay, Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide | btimpl.MayBeOut | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"roundRobin"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}, {Name: "kept fields", Type: btimpl.ValuePiece, Life: btimpl.Lasting, Fields: []string{"kept"}}, {Name: "keep", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}, {Name: "successes", Type: btimpl.CountPiece, Life: btimpl.Lasting, Fields: []string{"successes"}}}, Parts: []btimpl.Part{{Text: "times: 1", Flags: btimpl.MoreIfYes}, {Text: "health < 0.3"}}, Text: "when(health < 0.3, times: 1) => Custom(ailib.RoundRobin) => { act(say(\"Enough!\")), act(say(\"Mercy!\")) },"},
-		{Row: casterSay, Kind: "act", Name: "act(say(\"Enough!\"))", Leaf: "say", Parent: casterCustomSay, At: "at2", Flags: btimpl.Repeats},
-		{Row: casterSay2, Kind: "act", Name: "act(say(\"Mercy!\"))", Leaf: "say", Parent: casterCustomSay, At: "at3", Flags: btimpl.Repeats},
-		{Row: casterSequenceFindPath, Kind: "Sequence", Name: "Sequence", When: "when(foe := nearestFoe, z.Mana[e] >= 20, cooldown(8s, after…", Parent: casterSelectSay, Flags: btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "foe", Type: btimpl.VariablePiece, Fields: []string{"foe"}}, {Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "out for", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"outFor"}}}, Parts: []btimpl.Part{{Text: "cooldown(8s, after: success)", Flags: btimpl.MoreIfYes}, {Text: "foe := nearestFoe", Flags: btimpl.MoreIfYes}, {Text: "z.Mana[e] >= 20"}}, Text: "when(foe := nearestFoe, z.Mana[e] >= 20, cooldown(8s, after: success)) => Sequence => {"},
-		{Row: casterPlan, Kind: "Timeout", Name: "plan := Timeout(2s)", Parent: casterSequenceFindPath, Flags: btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "plan", Type: btimpl.VariablePiece, Life: btimpl.ForLaterSiblings, Fields: []string{"plan"}}, {Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "plan := Timeout(2s) => { task(FindPath{To: foe}) },"},
+		{Row: casterCustomHealth03, Kind: "Custom", Name: "Custom(ailib.RoundRobin)", Leaf: "github.com/btgen/btgen/docs/snippets/values/ailib.", When: "when(health < 0.3, times: 1)", Parent: casterSelectSay, Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide | btimpl.MayBeOut | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"roundRobin"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}, {Name: "kept fields", Type: btimpl.ValuePiece, Life: btimpl.Lasting, Fields: []string{"kept"}}, {Name: "keep", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}, {Name: "successes", Type: btimpl.CountPiece, Life: btimpl.Lasting, Fields: []string{"successes"}}}, Parts: []btimpl.Part{{Text: "times: 1", Flags: btimpl.MoreIfYes}, {Text: "health < 0.3"}}, Text: "when(health < 0.3, times: 1) => Custom(ailib.RoundRobin) => { act(say(\"Enough!\")), act(say(\"Mercy!\")) },"},
+		{Row: casterSay, Kind: "act", Name: "act(say(\"Enough!\"))", Leaf: "say", Parent: casterCustomHealth03, At: "at2", Flags: btimpl.Repeats},
+		{Row: casterSay2, Kind: "act", Name: "act(say(\"Mercy!\"))", Leaf: "say", Parent: casterCustomHealth03, At: "at3", Flags: btimpl.Repeats},
+		{Row: casterSequenceFoeNearestFoe, Kind: "Sequence", Name: "Sequence", When: "when(foe := nearestFoe, z.Mana[e] >= 20, cooldown(8s, after…", Parent: casterSelectSay, Flags: btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "foe", Type: btimpl.VariablePiece, Fields: []string{"foe"}}, {Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "out for", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"outFor"}}}, Parts: []btimpl.Part{{Text: "cooldown(8s, after: success)", Flags: btimpl.MoreIfYes}, {Text: "foe := nearestFoe", Flags: btimpl.MoreIfYes}, {Text: "z.Mana[e] >= 20"}}, Text: "when(foe := nearestFoe, z.Mana[e] >= 20, cooldown(8s, after: success)) => Sequence => {"},
+		{Row: casterPlan, Kind: "Timeout", Name: "plan := Timeout(2s)", Parent: casterSequenceFoeNearestFoe, Flags: btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "plan", Type: btimpl.VariablePiece, Life: btimpl.ForLaterSiblings, Fields: []string{"plan"}}, {Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "plan := Timeout(2s) => { task(FindPath{To: foe}) },"},
 		{Row: casterFindPath, Kind: "task", Name: "task(FindPath{To: foe})", Parent: casterPlan, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"findPath"}}}},
-		{Row: casterForEachSay, Kind: "ForEach", Name: "ForEach(step := plan.Route)", Parent: casterSequenceFindPath, Flags: btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "step", Type: btimpl.VariablePiece, Fields: []string{"step"}}, {Name: "taken", Type: btimpl.CountPiece, Fields: []string{"taken"}}, {Name: "the list", Type: btimpl.ValuePiece, Fields: []string{"list"}}}, Text: "ForEach(step := plan.Route) => { act(say(\"steps to \" + step)) },"},
+		{Row: casterForEachSay, Kind: "ForEach", Name: "ForEach(step := plan.Route)", Parent: casterSequenceFoeNearestFoe, Flags: btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "step", Type: btimpl.VariablePiece, Fields: []string{"step"}}, {Name: "taken", Type: btimpl.CountPiece, Fields: []string{"taken"}}, {Name: "the list", Type: btimpl.ValuePiece, Fields: []string{"list"}}}, Text: "ForEach(step := plan.Route) => { act(say(\"steps to \" + step)) },"},
 		{Row: casterSay3, Kind: "act", Name: "act(say(\"steps to \" + step))", Leaf: "say", Parent: casterForEachSay, Flags: btimpl.Repeats},
-		{Row: casterCommitSay, Kind: "Commit", Name: "Commit", Parent: casterSequenceFindPath, Flags: btimpl.Holding | btimpl.Repeats, Text: "Commit => { act(say(\"burns \" + foe)), Wait(1s) },"},
+		{Row: casterCommitSay, Kind: "Commit", Name: "Commit", Parent: casterSequenceFoeNearestFoe, Flags: btimpl.Holding | btimpl.Repeats, Text: "Commit => { act(say(\"burns \" + foe)), Wait(1s) },"},
 		{Row: casterSequenceSay, Kind: "Sequence", Name: "Sequence", Parent: casterCommitSay, Flags: btimpl.Implicit | btimpl.Repeats},
 		{Row: casterSay4, Kind: "act", Name: "act(say(\"burns \" + foe))", Leaf: "say", Parent: casterSequenceSay, Flags: btimpl.Repeats},
 		{Row: casterWait1s, Kind: "Wait", Name: "Wait(1s)", Parent: casterSequenceSay, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},

@@ -132,7 +132,7 @@ const (
 	animalNest
 	animalBeforeGiveBirth
 	animalGiveBirth
-	animalSequenceHunt
+	animalSequenceIsKindPredator
 	animalHunt
 	animalBeforeDigest
 	animalDigest
@@ -261,7 +261,7 @@ atSelectFlee:
 			goto atBreed
 		}
 		if animalHunt <= s.at && s.at <= animalDigest {
-			goto atSequenceHunt
+			goto atSequenceIsKindPredator
 		}
 		if s.at == animalGraze {
 			goto atTaskGraze
@@ -425,17 +425,17 @@ atWhenWellFedCooldown2sFailed:
 	}
 atWhenIsKindPredator:
 	// when(is_kind("predator"))
-	if !r.Asked(animalSequenceHunt, 0, w.speciesOf(i) == SpeciesPredator) {
+	if !r.Asked(animalSequenceIsKindPredator, 0, w.speciesOf(i) == SpeciesPredator) {
 		goto atWhenIsKindPredatorNo
 	}
 atWhenIsKindPredatorYes:
 	if s.out&4 != 0 {
 		goto atWhenIsKindPredatorFailed
 	}
-atSequenceHunt:
+atSequenceIsKindPredator:
 	// Sequence
 	if r.WindingDown && s.at == animalBeforeDigest {
-		goto atSequenceHuntRunning
+		goto atSequenceIsKindPredatorRunning
 	}
 	if animalBeforeDigest <= s.at && s.at <= animalDigest {
 		goto atDigest2
@@ -449,13 +449,13 @@ atSequenceHunt:
 atTaskHuntCalled:
 	if status == bt.Running {
 		s.at = animalHunt
-		r.CountUp(animalHunt, animalSequenceHunt, bt.Running)
+		r.CountUp(animalHunt, animalSequenceIsKindPredator, bt.Running)
 		goto atSelectFleeRunning2
 	}
 	if btimpl.Ended(r, animalHunt, i, status) != bt.Success {
-		r.Count(animalSequenceHunt, bt.Failure)
+		r.Count(animalSequenceIsKindPredator, bt.Failure)
 		s.at = 0
-		if r.Asked(animalSequenceHunt, 0, w.speciesOf(i) == SpeciesPredator) {
+		if r.Asked(animalSequenceIsKindPredator, 0, w.speciesOf(i) == SpeciesPredator) {
 			s.out |= 4
 		}
 		if r.WindingDown {
@@ -465,7 +465,7 @@ atTaskHuntCalled:
 	}
 	if r.WindingDown {
 		s.at = animalBeforeDigest
-		goto atSequenceHuntRunning
+		goto atSequenceIsKindPredatorRunning
 	}
 atDigest2:
 	// digest
@@ -474,14 +474,14 @@ atDigest2:
 	}
 	if now < s.deadline.Get() {
 		s.at = animalDigest
-		r.CountUp(animalDigest, animalSequenceHunt, bt.Running)
+		r.CountUp(animalDigest, animalSequenceIsKindPredator, bt.Running)
 		goto atSelectFleeRunning2
 	}
 atDigest:
 	r.CountUp(animalDigest, animalSelectFlee, bt.Success)
 	goto atRepeatWhile2
-atSequenceHuntRunning:
-	return r.CountUp(animalSequenceHunt, animalRepeatWhile, bt.Running)
+atSequenceIsKindPredatorRunning:
+	return r.CountUp(animalSequenceIsKindPredator, animalRepeatWhile, bt.Running)
 atWhenIsKindPredatorNo:
 	s.out &^= 4
 atWhenIsKindPredatorFailed:
@@ -589,7 +589,7 @@ atEndCalled:
 atEnd2:
 	s.out &^= 2
 atEnd:
-	if s.out&4 == 0 || s.at < animalFlee || s.at > animalBeforeGiveBirth || r.Asked(animalSequenceHunt, 0, w.speciesOf(i) == SpeciesPredator) {
+	if s.out&4 == 0 || s.at < animalFlee || s.at > animalBeforeGiveBirth || r.Asked(animalSequenceIsKindPredator, 0, w.speciesOf(i) == SpeciesPredator) {
 		return 0
 	}
 	s.out &^= 4
@@ -732,7 +732,7 @@ func animalExplainAtHunt(c *btimpl.Chunk) {
 		} else if r.Asked(animalBreed, 0, now >= s.readyAt.Get()) {
 			*btimpl.LocalsAt[animalLocals](c, i) = animalLocals{resumed: true}
 			animalResume(c, i, animalFromWhenWellFedCooldown2s, 0)
-		} else if !r.Asked(animalSequenceHunt, 0, w.speciesOf(i) == SpeciesPredator) {
+		} else if !r.Asked(animalSequenceIsKindPredator, 0, w.speciesOf(i) == SpeciesPredator) {
 			*btimpl.LocalsAt[animalLocals](c, i) = animalLocals{resumed: true}
 			animalResume(c, i, animalFromWhenIsKindPredatorNo, 0)
 		}
@@ -773,7 +773,7 @@ func animalExplainAtDigest(c *btimpl.Chunk) {
 		} else if r.Asked(animalBreed, 0, now >= s.readyAt.Get()) {
 			*btimpl.LocalsAt[animalLocals](c, i) = animalLocals{resumed: true}
 			animalResume(c, i, animalFromWhenWellFedCooldown2s, 0)
-		} else if !r.Asked(animalSequenceHunt, 0, w.speciesOf(i) == SpeciesPredator) {
+		} else if !r.Asked(animalSequenceIsKindPredator, 0, w.speciesOf(i) == SpeciesPredator) {
 			*btimpl.LocalsAt[animalLocals](c, i) = animalLocals{resumed: true}
 			animalResume(c, i, animalFromWhenIsKindPredatorNo, 0)
 		} else if now >= s.deadline.Get() {
@@ -814,7 +814,7 @@ func animalExplainAtGraze(c *btimpl.Chunk) {
 		} else if r.Asked(animalBreed, 0, now >= s.readyAt.Get()) {
 			*btimpl.LocalsAt[animalLocals](c, i) = animalLocals{resumed: true}
 			animalResume(c, i, animalFromWhenWellFedCooldown2s, 0)
-		} else if r.Asked(animalSequenceHunt, 0, w.speciesOf(i) == SpeciesPredator) {
+		} else if r.Asked(animalSequenceIsKindPredator, 0, w.speciesOf(i) == SpeciesPredator) {
 			*btimpl.LocalsAt[animalLocals](c, i) = animalLocals{resumed: true}
 			animalResume(c, i, animalFromWhenIsKindPredatorYes, 0)
 		}
@@ -935,9 +935,9 @@ var animalShape = btimpl.Shape{
 		{Row: animalSequenceNest, Kind: "Sequence", Name: "Sequence", Parent: animalBreed, Flags: btimpl.Repeats, Text: "Sequence => { task(nest, halt: abandonNest), act(giveBirth) }"},
 		{Row: animalNest, Kind: "task", Name: "task(nest, halt: abandonNest)", Leaf: "nest", Parent: animalSequenceNest, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
 		{Row: animalGiveBirth, Kind: "act", Name: "act(giveBirth)", Leaf: "giveBirth", Parent: animalSequenceNest, Flags: btimpl.Repeats},
-		{Row: animalSequenceHunt, Kind: "Sequence", Name: "Sequence", When: "when(is_kind(\"predator\"))", Parent: animalSelectFlee, Flags: btimpl.Repeats | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "is_kind(\"predator\")"}}, Text: "when(is_kind(\"predator\")) => Sequence => { task(hunt), Wait(300ms) as \"digest\" },"},
-		{Row: animalHunt, Kind: "task", Name: "task(hunt)", Leaf: "hunt", Parent: animalSequenceHunt, Flags: btimpl.Rests | btimpl.Repeats},
-		{Row: animalDigest, Kind: "Wait", Name: "digest", Parent: animalSequenceHunt, Flags: btimpl.Rests | btimpl.Named | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: animalSequenceIsKindPredator, Kind: "Sequence", Name: "Sequence", When: "when(is_kind(\"predator\"))", Parent: animalSelectFlee, Flags: btimpl.Repeats | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "is_kind(\"predator\")"}}, Text: "when(is_kind(\"predator\")) => Sequence => { task(hunt), Wait(300ms) as \"digest\" },"},
+		{Row: animalHunt, Kind: "task", Name: "task(hunt)", Leaf: "hunt", Parent: animalSequenceIsKindPredator, Flags: btimpl.Rests | btimpl.Repeats},
+		{Row: animalDigest, Kind: "Wait", Name: "digest", Parent: animalSequenceIsKindPredator, Flags: btimpl.Rests | btimpl.Named | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: animalGraze, Kind: "task", Name: "task(graze)", Leaf: "graze", Parent: animalSelectFlee, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Text: "task(graze),"},
 	},
 	Lines: btimpl.Lines{Files: []string{"animal.bt"}, Nodes: "5 6 7 8 16 16 16 9 9 9 10", Calls: "28:6 64:-4 2:13 2:10 2:-4 2:8 2:6 2:-4 2:-3 2:3 2:-3 2:1 2:6 12:-9 6:-3 13:-9 6:-3 16:-9 6:-3 16:-9 6:-3 13:-9 6:-3 13:-9 6:-3 16:-3 16:-3 13:-3 12:-3 12:-3 14:-3 35:-9 9:-4 25:6 62:13 38:-9 11:10 19:-9 21:-4 19:8 22:6 28:-4 22:-3 6:-3 11:3 20:-3 7:-3 34:1", Here: func() {}},

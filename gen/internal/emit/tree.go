@@ -6,6 +6,7 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
+	"github.com/btgen/btgen/dsl"
 	"github.com/btgen/btgen/internal/flow"
 	"github.com/btgen/btgen/internal/ir"
 )
@@ -87,6 +88,8 @@ func (t *tree) label(id int) string {
 		return cmp.Or(identifier(n.Name), kind)
 	case len(n.Children) > 0 && n.Name[0] == '@':
 		return cmp.Or(identifier(n.Name), kind)
+	case len(n.Children) > 0 && n.When != nil && firstAsked(n.When.Cond) != "": // which a new first child leaves as it is
+		return kind + firstAsked(n.When.Cond)
 	case len(n.Children) > 0 && id > 1:
 		return kind + t.firstLeaf(id)
 	case len(n.Children) > 0:
@@ -97,6 +100,14 @@ func (t *tree) label(id int) string {
 		return cmp.Or(identifier(n.Cond.Operand.Name), kind)
 	}
 	return cmp.Or(identifier(n.Name), kind, "Node")
+}
+
+// firstAsked names the first part of a condition but for a cooldown, or returns "".
+func firstAsked(c *dsl.Condition) string {
+	if c == nil || c.Op == dsl.Cooled {
+		return ""
+	}
+	return cmp.Or(firstAsked(c.X), firstAsked(c.Y), identifier(c.Text))
 }
 
 // firstLeaf returns the label of the first node below this one that has no children.

@@ -102,16 +102,16 @@ type antState struct {
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
 	antSelect = iota + 1
-	antCommitStep
+	antCommitChance01
 	antStateStep
 	antSequenceStep
 	antStep
 	antBeforeRisk
 	antRisk
-	antCommitScout
+	antCommitChance0002
 	antTimeoutScout
 	antScout
-	antTimeoutStep
+	antTimeoutOften
 	antAllStep
 	antBeforeStep2
 	antStep2
@@ -151,17 +151,10 @@ const (
 	antFromSelectDone4
 	antFromWhenOftenCooldownPause
 	antFromSelectDone5
-	antFromTimeoutStepDone
+	antFromTimeoutOftenDone
 	antFromWhenOftenCooldownPauseFailed
 	antFromSelectDone6
-	antFromSocketToolYes
-	antFromSocketToolEnded
-	antFromRaceSocketToolRunning
-	antFromCondChance005Yes
-	antFromCustomStepEnded
-	antFromRaceSocketTool
-	antFromWaitPause
-	antFromWaitPause2
+	antFromRaceSocketToolDone
 	antFromSelectRunning
 	antFromEndDone
 	antFromTaskStepRun1Raised
@@ -178,8 +171,16 @@ const (
 	antFromAllStepRunning2
 	antFromRetryDigFailed
 	antFromAllStepFailed
-	antFromTimeoutStep
-	antFromTimeoutStepFailed
+	antFromTimeoutOften
+	antFromTimeoutOftenFailed
+	antFromSocketToolYes
+	antFromSocketToolEnded
+	antFromRaceSocketToolRunning
+	antFromCondChance005Yes
+	antFromCustomStepEnded
+	antFromRaceSocketTool
+	antFromWaitPause
+	antFromWaitPause2
 	antFromEndDone2
 )
 
@@ -194,9 +195,6 @@ type antLocals struct {
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
 func (s *antState) tick(r *btimpl.Run, l *antLocals, w *Colony, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	var length time.Duration
-	var err error
-	var reached uint8
-	var takenOver uint8
 	switch from {
 	case antFromWhenChance01Yes:
 		goto atWhenChance01Yes
@@ -224,30 +222,16 @@ func (s *antState) tick(r *btimpl.Run, l *antLocals, w *Colony, i int, now time.
 		goto atWhenOftenCooldownPauseCalled
 	case antFromSelectDone5:
 		goto atSelectDone5
-	case antFromTimeoutStepDone:
-		goto atTimeoutStepDone
+	case antFromTimeoutOftenDone:
+		goto atTimeoutOftenDone
 	case antFromWhenOftenCooldownPauseCalled2:
 		goto atWhenOftenCooldownPauseCalled2
 	case antFromWhenOftenCooldownPauseFailed:
 		goto atWhenOftenCooldownPauseFailed
 	case antFromSelectDone6:
 		goto atSelectDone6
-	case antFromSocketToolYes:
-		goto atSocketToolYes
-	case antFromSocketToolEnded:
-		goto atSocketToolEnded
-	case antFromRaceSocketToolRunning:
-		goto atRaceSocketToolRunning
-	case antFromCondChance005Yes:
-		goto atCondChance005Yes
-	case antFromCustomStepEnded:
-		goto atCustomStepEnded
-	case antFromRaceSocketTool:
-		goto atRaceSocketTool
-	case antFromWaitPause:
-		goto atWaitPause
-	case antFromWaitPause2:
-		goto atWaitPause2
+	case antFromRaceSocketToolDone:
+		goto atRaceSocketToolDone
 	case antFromSelectRunning:
 		goto atSelectRunning
 	}
@@ -257,21 +241,21 @@ func (s *antState) tick(r *btimpl.Run, l *antLocals, w *Colony, i int, now time.
 	}
 	if r.WindingDown {
 		if antStep <= s.at && s.at <= antBeforeRisk {
-			goto atCommitStep
+			goto atCommitChance01
 		}
 		if s.at == antScout {
-			goto atCommitScout
+			goto atCommitChance0002
 		}
 		if antAllStep <= s.at && s.at <= antDig {
-			goto atTimeoutStep
+			goto atTimeoutOften
 		}
 		if antRaceSocketTool <= s.at && s.at <= antCustomStep {
-			goto atRaceSocketTool2
+			goto atRaceSocketTool
 		}
 		goto atSelectWindsDown
 	}
 	// when(chance(0.1), cooldown(2s))
-	if !r.Asked(antCommitStep, 0, now >= s.readyAt.Get()) || !r.Asked(antCommitStep, 1, w.chance(i, 0.1)) {
+	if !r.Asked(antCommitChance01, 0, now >= s.readyAt.Get()) || !r.Asked(antCommitChance01, 1, w.chance(i, 0.1)) {
 		goto atWhenChance01No
 	}
 atWhenChance01Yes:
@@ -293,11 +277,11 @@ atWhenChance01Failed:
 	if s.at < antStep || s.at > antBeforeRisk {
 		s.hooksDue |= 4
 	}
-atCommitStep:
+atCommitChance01:
 	// Commit
 	status = s.tickStateStep(r, l, w, i, now, 0, 0)
 atStateStepDone:
-	if r.Count(antCommitStep, status) == bt.Running {
+	if r.Count(antCommitChance01, status) == bt.Running {
 		goto atSelectRunning2
 	}
 	s.hooksDue &^= 4
@@ -306,7 +290,7 @@ atStateStepDone:
 		goto atSelect
 	}
 	s.at = 0
-	if r.Asked(antCommitStep, 0, now >= s.readyAt.Get()) && r.Asked(antCommitStep, 1, w.chance(i, 0.1)) {
+	if r.Asked(antCommitChance01, 0, now >= s.readyAt.Get()) && r.Asked(antCommitChance01, 1, w.chance(i, 0.1)) {
 		s.out |= 1
 	}
 	if r.WindingDown {
@@ -328,7 +312,7 @@ atSelectDone2:
 	}
 atWhenChance0002:
 	// when(chance(0.002))
-	if !r.Asked(antCommitScout, 0, w.chance(i, 0.002)) {
+	if !r.Asked(antCommitChance0002, 0, w.chance(i, 0.002)) {
 		goto atWhenChance0002No
 	}
 atWhenChance0002Yes:
@@ -336,7 +320,7 @@ atWhenChance0002Yes:
 		goto atWhenOftenCooldownPause2
 	}
 	if s.at < antAllStep || s.at > antCustomStep {
-		goto atCommitScout
+		goto atCommitChance0002
 	}
 	l.back = antFromSelectDone3
 	if status = s.stopSelect(r, l, w, i, now, 0, 0); status == btimpl.Waiting {
@@ -346,18 +330,15 @@ atSelectDone3:
 	if status == bt.Running {
 		goto atSelectRunning
 	}
-atCommitScout:
+atCommitChance0002:
 	// Commit
 	status = s.tickTimeoutScout(r, l, w, i, now, 0, 0)
 atTimeoutScoutDone:
-	if r.Count(antCommitScout, status) != bt.Failure {
-		if status == bt.Running {
-			goto atSelectRunning2
-		}
-		goto atSelect
+	if r.Count(antCommitChance0002, status) != bt.Failure {
+		goto atSelect2
 	}
 	s.at = 0
-	if r.Asked(antCommitScout, 0, w.chance(i, 0.002)) {
+	if r.Asked(antCommitChance0002, 0, w.chance(i, 0.002)) {
 		s.out |= 2
 	}
 	if r.WindingDown {
@@ -379,14 +360,14 @@ atSelectDone4:
 	}
 atWhenOftenCooldownPause2:
 	// when(often, cooldown(pause))
-	if !r.Asked(antTimeoutStep, 0, now >= s.readyAt2.Get()) {
+	if !r.Asked(antTimeoutOften, 0, now >= s.readyAt2.Get()) {
 		goto atWhenOftenCooldownPauseFailed
 	}
 atWhenOftenCooldownPause:
 	if r.Gathers() {
 		return r.Wait(antFromWhenOftenCooldownPauseCalled)
 	}
-	if btimpl.Raised(r, -antTimeoutStep, i, w.often(btimpl.OneAgent(r, i), btimpl.OneOut[bool](r))) {
+	if btimpl.Raised(r, -antTimeoutOften, i, w.often(btimpl.OneAgent(r, i), btimpl.OneOut[bool](r))) {
 		status = btimpl.Erred
 	} else {
 		status = btimpl.Answer(btimpl.OneResult[bool](r))
@@ -395,7 +376,7 @@ atWhenOftenCooldownPauseCalled:
 	if status == btimpl.Erred {
 		goto atWhenOftenCooldownPauseFailed
 	}
-	if !r.Asked(antTimeoutStep, 1, status == btimpl.Yes) {
+	if !r.Asked(antTimeoutOften, 1, status == btimpl.Yes) {
 		goto atWhenOftenCooldownPauseFailed
 	}
 	if s.out&4 != 0 {
@@ -416,18 +397,18 @@ atWhenOftenCooldownPauseRunning:
 	if s.at < antAllStep || s.at > antDig {
 		length = w.pause(i)
 		if length < 0 {
-			btimpl.BadAmount(r, -antTimeoutStep, i)
-			r.Count(antTimeoutStep, bt.Failure)
+			btimpl.BadAmount(r, -antTimeoutOften, i)
+			r.Count(antTimeoutOften, bt.Failure)
 			goto atWhenOftenCooldownPauseFailed3
 		}
 		s.length = length
 		s.hooksDue |= 128
 	}
-atTimeoutStep:
-	if status = s.tickTimeoutStep(r, l, w, i, now, 0, 0); status == btimpl.Waiting {
+atTimeoutOften:
+	if status = s.tickTimeoutOften(r, l, w, i, now, 0, 0); status == btimpl.Waiting {
 		return status
 	}
-atTimeoutStepDone:
+atTimeoutOftenDone:
 	if status == bt.Running {
 		goto atSelectRunning2
 	}
@@ -438,20 +419,20 @@ atTimeoutStepDone:
 	}
 atWhenOftenCooldownPauseFailed3:
 	s.at = 0
-	if !r.Asked(antTimeoutStep, 0, now >= s.readyAt2.Get()) {
+	if !r.Asked(antTimeoutOften, 0, now >= s.readyAt2.Get()) {
 		goto atWhenOftenCooldownPauseFailed4
 	}
 	if r.Gathers() {
 		return r.Wait(antFromWhenOftenCooldownPauseCalled2)
 	}
-	if btimpl.Raised(r, -antTimeoutStep, i, w.often(btimpl.OneAgent(r, i), btimpl.OneOut[bool](r))) {
+	if btimpl.Raised(r, -antTimeoutOften, i, w.often(btimpl.OneAgent(r, i), btimpl.OneOut[bool](r))) {
 		status = btimpl.Erred
 	} else {
 		status = btimpl.Answer(btimpl.OneResult[bool](r))
 	}
 atWhenOftenCooldownPauseCalled2:
 	if status != btimpl.Erred {
-		if r.Asked(antTimeoutStep, 1, status == btimpl.Yes) {
+		if r.Asked(antTimeoutOften, 1, status == btimpl.Yes) {
 			s.out |= 4
 		}
 	}
@@ -477,156 +458,11 @@ atWhenOftenCooldownPauseFailed2:
 	if s.out&8 != 0 {
 		goto atSelectFailed
 	}
-atRaceSocketTool2:
-	// Race
-	if s.at < antRaceSocketTool || s.at > antCustomStep {
-		s.at2 = antBeforeSocketTool
-		s.at = antBeforeReactiveFallbackChance
-		s.at4 = antBeforePause
-	}
-	if s.at2 < antBeforeSocketTool || s.at2 > antSocketTool || s.at2 != antSocketTool && r.WindingDown {
-		goto atRaceSocketToolRunning
-	}
-	// Socket(Tool)
-	if r.WindingDown || !btimpl.Swapped(r, &s.plugs, &s.socket, "Tool") {
-		goto atSocketTool
-	}
-atSocketToolYes:
-	if s.at2 == antSocketTool {
-		if r.Asked(antSocketTool, 0, btimpl.SocketHolds(&s.socket)) {
-			if btimpl.TickSocket(r, antSocketTool, &s.plugs, &s.socket, w, i, now, true) != bt.Running {
-				goto atSocketTool2
-			}
-			if btimpl.SocketHolds(&s.socket) {
-				goto atSocketToolRunning
-			}
-		}
-		btimpl.CancelSocket(r, &s.socket, w, i, now)
-	}
-atSocketTool2:
-	btimpl.Load(r, &s.plugs, &s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Tool"))
-atSocketTool:
-	if status = btimpl.TickSocket(r, antSocketTool, &s.plugs, &s.socket, w, i, now, r.WindingDown); status != bt.Running {
-		goto atSocketToolEnded
-	}
-	s.at2 = antSocketTool
-atSocketToolRunning:
-	r.Count(antSocketTool, bt.Running)
-	goto atRaceSocketToolRunning
-atSocketToolEnded:
-	r.Count(antSocketTool, status)
-	s.at2 = 0
-	goto atRaceSocketTool3
-atRaceSocketToolRunning:
-	if s.at < antBeforeReactiveFallbackChance || s.at > antCustomStep || s.at != antCustomStep && r.WindingDown {
-		goto atRaceSocketToolRunning2
-	}
-	// ReactiveFallback
-	l.was = s.at
-	if !r.WindingDown || l.was != antCustomStep {
-		// cond(chance(0.05))
-		if w.chance(i, 0.05) {
-			goto atCondChance005Yes
-		}
-		r.Count(antChance, bt.Failure)
-	}
-	// Custom(Relay{Run: 3})
-	if s.at != antCustomStep {
-		s.at3 = 0
-		s.started.Set(now)
-		s.relay = Relay{Run: 3}
-		err = s.relay.Start(w, i)
-		if btimpl.Raised(r, antCustomStep, i, err) {
-			goto atCustomStepFailed
-		}
-		s.hooksDue2 |= 2
-	}
-	s.promised = 0
-	if status = s.relay.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != antCustomStep, r.WindingDown), 1, func(op btimpl.ChildCall, child int64) (status bt.Status) {
-		r.Alone++
-		status = s.childrenCustomStep(r, l, w, i, now, op, child)
-		r.Alone--
-		return status
-	})); status != bt.Running {
-		goto atCustomStepEnded
-	}
-	s.at = antCustomStep
-	r.Count(antCustomStep, bt.Running)
-	reached = antCustomStep
-	goto atReactiveFallbackChance
-atCondChance005Yes:
-	r.Count(antChance, bt.Success)
-	reached = 0
-	status = bt.Success
-	goto atReactiveFallbackChance
-atCustomStepEnded:
-	status = btimpl.Checked(r, antCustomStep, i, status)
-	if s.at3 == antStep3 {
-		s.hooksDue2 &^= 1
-		s.step.End(w, i, bt.Canceled)
-	}
-	s.hooksDue2 &^= 2
-	s.relay.End(w, i, bt.Outcome(status))
-	if status != bt.Failure {
-		r.Count(antCustomStep, bt.Success)
-		reached = antCustomStep
-		goto atReactiveFallbackChance
-	}
-atCustomStepFailed:
-	btimpl.StopIfStrict(r)
-	r.Count(antCustomStep, bt.Failure)
-	reached = antCustomStep
-	status = bt.Failure
-atReactiveFallbackChance:
-	if l.was > reached && l.was == antCustomStep {
-		takenOver = s.at
-		s.at = antCustomStep
-		s.overtakeReactiveFallbackChance(r, l, w, i, now)
-		s.at = takenOver
-	}
-	if r.Count(antReactiveFallbackChance, status) != bt.Running {
-		s.at = antRaceSocketTool
-		goto atRaceSocketTool4
-	}
-atRaceSocketToolRunning2:
-	if antBeforePause <= s.at4 && s.at4 <= antPause && (s.at4 == antPause || !r.WindingDown) {
-		// Wait(pause)
-		if s.at4 == antPause {
-			goto atWaitPauseRunning
-		}
-		goto atWaitPause
-	}
 atRaceSocketTool:
-	r.Count(antRaceSocketTool, bt.Running)
-	goto atSelectRunning2
-atWaitPause:
-	length = w.pause(i)
-	if length < 0 {
-		btimpl.BadAmount(r, antPause, i)
-		status = r.Count(antPause, bt.Failure)
-		goto atRaceSocketTool5
-	}
-	s.deadline.Set(btimpl.After(now, length))
-atWaitPauseRunning:
-	if now < s.deadline.Get() {
-		s.at4 = antPause
-		r.CountUp(antPause, antRaceSocketTool, bt.Running)
-		goto atSelectRunning2
-	}
-atWaitPause2:
-	status = r.Count(antPause, bt.Success)
-atRaceSocketTool5:
-	s.at4 = 0
-atRaceSocketTool4:
-	if s.at2 == antSocketTool {
-		btimpl.CancelSocket(r, &s.socket, w, i, now)
-	}
-atRaceSocketTool3:
-	if s.at == antCustomStep {
-		s.cancelCustomStep(r, l, w, i, now)
-	}
-	if r.Count(antRaceSocketTool, status) != bt.Failure {
-		goto atSelect
+	status = s.tickRaceSocketTool(r, l, w, i, now, 0, 0)
+atRaceSocketToolDone:
+	if status != bt.Failure {
+		goto atSelect2
 	}
 	s.at = 0
 	s.out |= 8
@@ -637,6 +473,10 @@ atSelectWindsDown:
 	// Select winds down
 	s.at = antSelect
 	goto atSelectRunning
+atSelect2:
+	if status != bt.Running {
+		goto atSelect
+	}
 atSelectRunning2:
 	if s.out != 0 && !r.WindingDown {
 		if status = s.recheckSelect(r, l, w, i, now, 0, 0); status == btimpl.Waiting {
@@ -665,7 +505,7 @@ func (s *antState) stopSelect(r *btimpl.Run, l *antLocals, w *Colony, i int, now
 		if antStep <= s.at && s.at <= antBeforeRisk {
 			// Commit
 			status = s.tickStateStep(r, l, w, i, now, 0, 0)
-			if r.Count(antCommitStep, status) != bt.Running {
+			if r.Count(antCommitChance01, status) != bt.Running {
 				s.hooksDue &^= 4
 				s.readyAt.Set(btimpl.After(now, 2*time.Second))
 				goto atEnd
@@ -674,7 +514,7 @@ func (s *antState) stopSelect(r *btimpl.Run, l *antLocals, w *Colony, i int, now
 			if s.at == antScout {
 				// Commit
 				status = s.tickTimeoutScout(r, l, w, i, now, 0, 0)
-				r.Count(antCommitScout, status)
+				r.Count(antCommitChance0002, status)
 			} else {
 				if s.at < antAllStep || s.at > antDig {
 					if s.at < antRaceSocketTool || s.at > antCustomStep {
@@ -697,7 +537,7 @@ func (s *antState) stopSelect(r *btimpl.Run, l *antLocals, w *Colony, i int, now
 						s.promised = 0
 						if status = s.relay.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, true), 1, func(op btimpl.ChildCall, child int64) (status bt.Status) {
 							r.Alone++
-							status = s.childrenCustomStep2(r, l, w, i, now, op, child)
+							status = s.childrenCustomStep(r, l, w, i, now, op, child)
 							r.Alone--
 							return status
 						})); status != bt.Running {
@@ -744,7 +584,7 @@ func (s *antState) stopSelect(r *btimpl.Run, l *antLocals, w *Colony, i int, now
 					goto atEnd
 				}
 				r.Alone++
-				status = s.windDownTimeoutStep(r, l, w, i, now)
+				status = s.windDownTimeoutOften(r, l, w, i, now)
 				r.Alone--
 			}
 			if status != bt.Running {
@@ -923,8 +763,8 @@ atTimeoutScout:
 	return r.Count(antTimeoutScout, bt.Failure)
 }
 
-// tickTimeoutStep ticks Timeout(1s). A batch may take it up halfway, at the entry from.
-func (s *antState) tickTimeoutStep(r *btimpl.Run, l *antLocals, w *Colony, i int, now time.Duration, from int, status bt.Status) bt.Status {
+// tickTimeoutOften ticks Timeout(1s). A batch may take it up halfway, at the entry from.
+func (s *antState) tickTimeoutOften(r *btimpl.Run, l *antLocals, w *Colony, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	var err error
 	switch from {
 	case antFromTaskStepRun2:
@@ -947,17 +787,17 @@ func (s *antState) tickTimeoutStep(r *btimpl.Run, l *antLocals, w *Colony, i int
 		goto atRetryDigFailed
 	case antFromAllStepFailed:
 		goto atAllStepFailed
-	case antFromTimeoutStep:
-		goto atTimeoutStep
-	case antFromTimeoutStepFailed:
-		goto atTimeoutStepFailed
+	case antFromTimeoutOften:
+		goto atTimeoutOften
+	case antFromTimeoutOftenFailed:
+		goto atTimeoutOftenFailed
 	}
 	// Timeout(1s)
 	if s.at < antAllStep || s.at > antDig {
 		s.deadline.Set(btimpl.After(now, 1*time.Second))
 	}
 	if now >= s.deadline.Get() {
-		goto atTimeoutStep
+		goto atTimeoutOften
 	}
 	// All
 	if s.at < antAllStep || s.at > antDig {
@@ -1058,7 +898,7 @@ atAllStepRunning2:
 atRetryDigAgain:
 	if s.at != antDig && r.WindingDown {
 		s.at = antRetryDig
-		return r.CountUp(antRetryDig, antTimeoutStep, bt.Running)
+		return r.CountUp(antRetryDig, antTimeoutOften, bt.Running)
 	}
 	// task(dig, halt: abandon)
 	if s.at != antDig {
@@ -1078,7 +918,7 @@ atTaskDigHaltAbandonCalled:
 		status = bt.Failure
 	} else if status == bt.Running {
 		s.at = antDig
-		return r.CountUp(antDig, antTimeoutStep, bt.Running)
+		return r.CountUp(antDig, antTimeoutOften, bt.Running)
 	}
 	s.hooksDue &^= 64
 	if status = btimpl.Checked(r, antDig, i, status); status != bt.Failure {
@@ -1101,9 +941,9 @@ atAllStep3:
 	}
 atAllStepRunning3:
 	if antBeforeStep2 <= s.at2 && s.at2 <= antStep2 || antBeforeHaul <= s.at3 && s.at3 <= antHaul || antBeforeRetryDig <= s.at && s.at <= antDig {
-		return r.CountUp(antAllStep, antTimeoutStep, bt.Running)
+		return r.CountUp(antAllStep, antTimeoutOften, bt.Running)
 	}
-	return r.CountUp(antAllStep, antTimeoutStep, bt.Success)
+	return r.CountUp(antAllStep, antTimeoutOften, bt.Success)
 atAllStepFailed3:
 	if s.at2 == antStep2 {
 		s.hooksDue &^= 16
@@ -1122,20 +962,483 @@ atAllStepFailed2:
 		}
 	}
 atAllStepFailed:
-	return r.CountUp(antAllStep, antTimeoutStep, bt.Failure)
-atTimeoutStep:
+	return r.CountUp(antAllStep, antTimeoutOften, bt.Failure)
+atTimeoutOften:
 	if antAllStep <= s.at && s.at <= antDig {
-		l.back2 = antFromTimeoutStepFailed
+		l.back2 = antFromTimeoutOftenFailed
 		if status = s.cancelAllStep(r, l, w, i, now, 0, 0); status == btimpl.Waiting {
 			return status
 		}
 	}
-atTimeoutStepFailed:
-	return r.Count(antTimeoutStep, bt.Failure)
+atTimeoutOftenFailed:
+	return r.Count(antTimeoutOften, bt.Failure)
+}
+
+// tickRaceSocketTool ticks Race. A batch may take it up halfway, at the entry from.
+func (s *antState) tickRaceSocketTool(r *btimpl.Run, l *antLocals, w *Colony, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	var err error
+	var reached uint8
+	var takenOver uint8
+	var length time.Duration
+	switch from {
+	case antFromSocketToolYes:
+		goto atSocketToolYes
+	case antFromSocketToolEnded:
+		goto atSocketToolEnded
+	case antFromRaceSocketToolRunning:
+		goto atRaceSocketToolRunning
+	case antFromCondChance005Yes:
+		goto atCondChance005Yes
+	case antFromCustomStepEnded:
+		goto atCustomStepEnded
+	case antFromRaceSocketTool:
+		goto atRaceSocketTool
+	case antFromWaitPause:
+		goto atWaitPause
+	case antFromWaitPause2:
+		goto atWaitPause2
+	}
+	// Race
+	if s.at < antRaceSocketTool || s.at > antCustomStep {
+		s.at2 = antBeforeSocketTool
+		s.at = antBeforeReactiveFallbackChance
+		s.at4 = antBeforePause
+	}
+	if s.at2 < antBeforeSocketTool || s.at2 > antSocketTool || s.at2 != antSocketTool && r.WindingDown {
+		goto atRaceSocketToolRunning
+	}
+	// Socket(Tool)
+	if r.WindingDown || !btimpl.Swapped(r, &s.plugs, &s.socket, "Tool") {
+		goto atSocketTool
+	}
+atSocketToolYes:
+	if s.at2 == antSocketTool {
+		if r.Asked(antSocketTool, 0, btimpl.SocketHolds(&s.socket)) {
+			if btimpl.TickSocket(r, antSocketTool, &s.plugs, &s.socket, w, i, now, true) != bt.Running {
+				goto atSocketTool2
+			}
+			if btimpl.SocketHolds(&s.socket) {
+				goto atSocketToolRunning
+			}
+		}
+		btimpl.CancelSocket(r, &s.socket, w, i, now)
+	}
+atSocketTool2:
+	btimpl.Load(r, &s.plugs, &s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Tool"))
+atSocketTool:
+	if status = btimpl.TickSocket(r, antSocketTool, &s.plugs, &s.socket, w, i, now, r.WindingDown); status != bt.Running {
+		goto atSocketToolEnded
+	}
+	s.at2 = antSocketTool
+atSocketToolRunning:
+	r.Count(antSocketTool, bt.Running)
+	goto atRaceSocketToolRunning
+atSocketToolEnded:
+	r.Count(antSocketTool, status)
+	s.at2 = 0
+	goto atRaceSocketTool2
+atRaceSocketToolRunning:
+	if s.at < antBeforeReactiveFallbackChance || s.at > antCustomStep || s.at != antCustomStep && r.WindingDown {
+		goto atRaceSocketToolRunning2
+	}
+	// ReactiveFallback
+	l.was = s.at
+	if !r.WindingDown || l.was != antCustomStep {
+		// cond(chance(0.05))
+		if w.chance(i, 0.05) {
+			goto atCondChance005Yes
+		}
+		r.Count(antChance, bt.Failure)
+	}
+	// Custom(Relay{Run: 3})
+	if s.at != antCustomStep {
+		s.at3 = 0
+		s.started.Set(now)
+		s.relay = Relay{Run: 3}
+		err = s.relay.Start(w, i)
+		if btimpl.Raised(r, antCustomStep, i, err) {
+			goto atCustomStepFailed
+		}
+		s.hooksDue2 |= 2
+	}
+	s.promised = 0
+	if status = s.relay.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != antCustomStep, r.WindingDown), 1, func(op btimpl.ChildCall, child int64) (status bt.Status) {
+		r.Alone++
+		status = s.childrenCustomStep2(r, l, w, i, now, op, child)
+		r.Alone--
+		return status
+	})); status != bt.Running {
+		goto atCustomStepEnded
+	}
+	s.at = antCustomStep
+	r.Count(antCustomStep, bt.Running)
+	reached = antCustomStep
+	goto atReactiveFallbackChance
+atCondChance005Yes:
+	r.Count(antChance, bt.Success)
+	reached = 0
+	status = bt.Success
+	goto atReactiveFallbackChance
+atCustomStepEnded:
+	status = btimpl.Checked(r, antCustomStep, i, status)
+	if s.at3 == antStep3 {
+		s.hooksDue2 &^= 1
+		s.step.End(w, i, bt.Canceled)
+	}
+	s.hooksDue2 &^= 2
+	s.relay.End(w, i, bt.Outcome(status))
+	if status != bt.Failure {
+		r.Count(antCustomStep, bt.Success)
+		reached = antCustomStep
+		goto atReactiveFallbackChance
+	}
+atCustomStepFailed:
+	btimpl.StopIfStrict(r)
+	r.Count(antCustomStep, bt.Failure)
+	reached = antCustomStep
+	status = bt.Failure
+atReactiveFallbackChance:
+	if l.was > reached && l.was == antCustomStep {
+		takenOver = s.at
+		s.at = antCustomStep
+		s.overtakeReactiveFallbackChance(r, l, w, i, now)
+		s.at = takenOver
+	}
+	if r.Count(antReactiveFallbackChance, status) != bt.Running {
+		s.at = antRaceSocketTool
+		goto atRaceSocketTool3
+	}
+atRaceSocketToolRunning2:
+	if antBeforePause <= s.at4 && s.at4 <= antPause && (s.at4 == antPause || !r.WindingDown) {
+		// Wait(pause)
+		if s.at4 == antPause {
+			goto atWaitPauseRunning
+		}
+		goto atWaitPause
+	}
+atRaceSocketTool:
+	return r.Count(antRaceSocketTool, bt.Running)
+atWaitPause:
+	length = w.pause(i)
+	if length < 0 {
+		btimpl.BadAmount(r, antPause, i)
+		status = r.Count(antPause, bt.Failure)
+		goto atRaceSocketTool4
+	}
+	s.deadline.Set(btimpl.After(now, length))
+atWaitPauseRunning:
+	if now < s.deadline.Get() {
+		s.at4 = antPause
+		return r.CountUp(antPause, antRaceSocketTool, bt.Running)
+	}
+atWaitPause2:
+	status = r.Count(antPause, bt.Success)
+atRaceSocketTool4:
+	s.at4 = 0
+atRaceSocketTool3:
+	if s.at2 == antSocketTool {
+		btimpl.CancelSocket(r, &s.socket, w, i, now)
+	}
+atRaceSocketTool2:
+	if s.at == antCustomStep {
+		s.cancelCustomStep(r, l, w, i, now)
+	}
+	return r.Count(antRaceSocketTool, status)
+}
+
+// recheckSelect lets out branches back in whose when no longer passes, below the running branch of Select. A batch may take it up halfway, at the entry from.
+func (s *antState) recheckSelect(r *btimpl.Run, l *antLocals, w *Colony, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	switch from {
+	case antFromEndCalled2:
+		goto atEndCalled
+	}
+	if s.out&2 != 0 && antStep <= s.at && s.at <= antBeforeRisk && !r.Asked(antCommitChance0002, 0, w.chance(i, 0.002)) {
+		s.out &^= 2
+	}
+	if s.out&4 == 0 || s.at < antStep || s.at > antScout {
+		return 0
+	}
+	if !r.Asked(antTimeoutOften, 0, now >= s.readyAt2.Get()) {
+		goto atEnd
+	}
+	if r.Gathers() {
+		return r.Wait(antFromEndCalled2)
+	}
+	if btimpl.Raised(r, -antTimeoutOften, i, w.often(btimpl.OneAgent(r, i), btimpl.OneOut[bool](r))) {
+		status = btimpl.Erred
+	} else {
+		status = btimpl.Answer(btimpl.OneResult[bool](r))
+	}
+atEndCalled:
+	if status != btimpl.Erred {
+		if r.Asked(antTimeoutOften, 1, status == btimpl.Yes) {
+			return 0
+		}
+	}
+atEnd:
+	s.out &^= 4
+	return 0
+}
+
+// windDownTimeoutOften winds down Timeout(1s).
+func (s *antState) windDownTimeoutOften(r *btimpl.Run, l *antLocals, w *Colony, i int, now time.Duration) bt.Status {
+	var length time.Duration
+	var status bt.Status
+	var err error
+	if s.at < antAllStep || s.at > antDig {
+		length = w.pause(i)
+		if length < 0 {
+			btimpl.BadAmount(r, -antTimeoutOften, i)
+			return r.Count(antTimeoutOften, bt.Failure)
+		}
+		s.length = length
+		s.hooksDue |= 128
+	}
+	// Timeout(1s)
+	if s.at < antAllStep || s.at > antDig {
+		s.deadline.Set(btimpl.After(now, 1*time.Second))
+	}
+	if now < s.deadline.Get() {
+		// All
+		if s.at < antAllStep || s.at > antDig {
+			s.at2 = antBeforeStep2
+			s.at3 = antBeforeHaul
+			s.at = antBeforeRetryDig
+		} else {
+			if antBeforeStep2 <= s.at2 && s.at2 <= antStep2 && s.at2 == antStep2 {
+				// task(Step{Run: 2}, Graceful)
+				status, err = s.step.Tick(w, i)
+				if btimpl.Raised(r, antStep2, i, err) {
+					status = bt.Failure
+				} else {
+					if status == bt.Running {
+						r.Count(antStep2, bt.Running)
+						goto atAllStepRunning
+					}
+					status = btimpl.Checked(r, antStep2, i, status)
+				}
+				s.hooksDue &^= 16
+				s.step.End(w, i, bt.Outcome(status))
+				if status != bt.Failure {
+					r.Count(antStep2, bt.Success)
+				} else {
+					btimpl.StopIfStrict(r)
+					r.Count(antStep2, bt.Failure)
+				}
+				s.at2 = 0
+				if status != bt.Success {
+					goto atAllStepFailed
+				}
+			}
+		atAllStepRunning:
+			if antBeforeHaul <= s.at3 && s.at3 <= antHaul && s.at3 == antHaul {
+				// task(Haul)
+				if status = btimpl.PollJob(btimpl.JobOf(&s.haul), bt.NewTask(now, s.jobStarted.Get(), false, false)); status == bt.Running {
+					r.Count(antHaul, bt.Running)
+				} else {
+					s.hooksDue &^= 32
+					s.haul.End(w, i, bt.Outcome(status))
+					s.haul = Haul{}
+					r.Count(antHaul, status)
+					s.at3 = 0
+					if status != bt.Success {
+						goto atAllStepFailed2
+					}
+				}
+			}
+			if antBeforeRetryDig <= s.at && s.at <= antDig && antRetryDig <= s.at {
+				// Retry(2)
+				if s.left <= 0 {
+					goto atRetryDigFailed
+				}
+			atRetryDigAgain:
+				if s.at != antDig {
+					s.at = antRetryDig
+					return r.CountUp(antRetryDig, antTimeoutOften, bt.Running)
+				}
+				// task(dig, halt: abandon)
+				if btimpl.Raised(r, antDig, i, w.dig(btimpl.OneAgent(r, i), btimpl.OneTask(r, bt.NewTask(now, s.started.Get(), false, false)), btimpl.OneOut[bt.Status](r))) {
+					status = btimpl.Erred
+				} else {
+					status = btimpl.NotErred(btimpl.OneResult[bt.Status](r))
+				}
+				if status == btimpl.Erred {
+					status = bt.Failure
+				} else if status == bt.Running {
+					return r.CountUp(antDig, antTimeoutOften, bt.Running)
+				}
+				s.hooksDue &^= 64
+				if status = btimpl.Checked(r, antDig, i, status); status != bt.Failure {
+					r.CountUp(antDig, antRetryDig, bt.Success)
+					goto atAllStep
+				}
+				btimpl.StopIfStrict(r)
+				r.Count(antDig, bt.Failure)
+				s.left--
+				s.at = antRetryDig
+				if s.left > 0 {
+					goto atRetryDigAgain
+				}
+			atRetryDigFailed:
+				status = r.Count(antRetryDig, bt.Failure)
+			atAllStep:
+				s.at = antAllStep
+				if status != bt.Success {
+					goto atAllStepFailed2
+				}
+			}
+			if antBeforeStep2 <= s.at2 && s.at2 <= antStep2 || antBeforeHaul <= s.at3 && s.at3 <= antHaul || antBeforeRetryDig <= s.at && s.at <= antDig {
+				goto atAllStepRunning2
+			}
+			status = r.CountUp(antAllStep, antTimeoutOften, bt.Success)
+			goto atEnd
+		atAllStepFailed2:
+			if s.at2 == antStep2 {
+				s.hooksDue &^= 16
+				s.step.End(w, i, bt.Canceled)
+			}
+		atAllStepFailed:
+			if s.at3 == antHaul {
+				s.hooksDue &^= 32
+				s.haul.End(w, i, bt.Canceled)
+				s.haul = Haul{}
+			}
+			if s.at == antDig {
+				s.cancelRetryDig(r, l, w, i, now, 0, 0)
+			}
+			r.CountUp(antAllStep, antTimeoutOften, bt.Failure)
+			goto atEnd
+		}
+	atAllStepRunning2:
+		return r.CountUp(antAllStep, antTimeoutOften, bt.Running)
+	} else {
+		if antAllStep <= s.at && s.at <= antDig {
+			s.cancelAllStep(r, l, w, i, now, 0, 0)
+		}
+		status = r.Count(antTimeoutOften, bt.Failure)
+	}
+atEnd:
+	s.hooksDue &^= 128
+	s.readyAt2.Set(btimpl.After(now, s.length))
+	return status
 }
 
 // childrenCustomStep serves the bt.Children of Custom(Relay{Run: 3}).
 func (s *antState) childrenCustomStep(r *btimpl.Run, l *antLocals, w *Colony, i int, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
+	var status bt.Status
+	var err error
+	if op == btimpl.SleepUntil {
+		s.promised = 2
+		s.sleepsUntil.Set(btimpl.Promise(r, child))
+		return bt.Failure
+	}
+	if child != 0 {
+		return bt.Failure
+	}
+	if op != btimpl.TickChild {
+		if s.at3 != antStep3 {
+			return bt.Failure
+		}
+		if op == btimpl.ChildRunning {
+			return bt.Success
+		}
+		if op == btimpl.ChildHolds {
+			return bt.Failure
+		}
+		s.hooksDue2 &^= 1
+		s.step.End(w, i, bt.Canceled)
+		s.at3 = 0
+		return bt.Failure
+	}
+	if s.at3 != antStep3 {
+		return bt.Running
+	}
+	// task(Step{Run: 4})
+	status, err = s.step.Tick(w, i)
+	if btimpl.Raised(r, antStep3, i, err) {
+		status = bt.Failure
+	} else {
+		if status == bt.Running {
+			return r.Count(antStep3, bt.Running)
+		}
+		status = btimpl.Checked(r, antStep3, i, status)
+	}
+	s.hooksDue2 &^= 1
+	s.step.End(w, i, bt.Outcome(status))
+	if status != bt.Failure {
+		r.Count(antStep3, bt.Success)
+	} else {
+		btimpl.StopIfStrict(r)
+		r.Count(antStep3, bt.Failure)
+	}
+	s.at3 = 0
+	return status
+}
+
+// cancelCustomStep cancels Custom(Relay{Run: 3}).
+func (s *antState) cancelCustomStep(r *btimpl.Run, l *antLocals, w *Colony, i int, now time.Duration) {
+	if s.at3 == antStep3 {
+		s.hooksDue2 &^= 1
+		s.step.End(w, i, bt.Canceled)
+	}
+	s.hooksDue2 &^= 2
+	s.relay.End(w, i, bt.Canceled)
+}
+
+// cancelScout cancels task(Scout).
+func (s *antState) cancelScout(r *btimpl.Run, l *antLocals, w *Colony, i int, now time.Duration) {
+	s.hooksDue &^= 8
+	s.scout.End(w, i, bt.Canceled)
+	btimpl.EndWork(&s.scout)
+	s.scout = Scout{}
+}
+
+// cancelAllStep cancels All. A batch may take it up halfway, at the entry from.
+func (s *antState) cancelAllStep(r *btimpl.Run, l *antLocals, w *Colony, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	switch from {
+	case antFromEndDone2:
+		goto atEndDone
+	}
+	if s.at2 == antStep2 {
+		s.hooksDue &^= 16
+		s.step.End(w, i, bt.Canceled)
+	}
+	if s.at3 == antHaul {
+		s.hooksDue &^= 32
+		s.haul.End(w, i, bt.Canceled)
+		s.haul = Haul{}
+	}
+	if s.at != antDig {
+		return 0
+	}
+	l.back3 = antFromEndDone2
+	if status = s.cancelRetryDig(r, l, w, i, now, 0, 0); status == btimpl.Waiting {
+		return status
+	}
+atEndDone:
+	return 0
+}
+
+// cancelRetryDig cancels Retry(2). A batch may take it up halfway, at the entry from.
+func (s *antState) cancelRetryDig(r *btimpl.Run, l *antLocals, w *Colony, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	switch from {
+	case antFromEndCalled:
+		goto atEndCalled
+	}
+	if s.at != antDig {
+		return 0
+	}
+	s.hooksDue &^= 64
+	if r.Gathers() {
+		return r.Wait(antFromEndCalled)
+	}
+	w.abandon(btimpl.OneAgent(r, i))
+atEndCalled:
+	return 0
+}
+
+// childrenCustomStep2 serves the bt.Children of Custom(Relay{Run: 3}).
+func (s *antState) childrenCustomStep2(r *btimpl.Run, l *antLocals, w *Colony, i int, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
 	var err error
 	var status bt.Status
 	if op == btimpl.SleepUntil {
@@ -1209,297 +1512,6 @@ func (s *antState) overtakeReactiveFallbackChance(r *btimpl.Run, l *antLocals, w
 	s.cancelCustomStep(r, l, w, i, now)
 }
 
-// cancelCustomStep cancels Custom(Relay{Run: 3}).
-func (s *antState) cancelCustomStep(r *btimpl.Run, l *antLocals, w *Colony, i int, now time.Duration) {
-	if s.at3 == antStep3 {
-		s.hooksDue2 &^= 1
-		s.step.End(w, i, bt.Canceled)
-	}
-	s.hooksDue2 &^= 2
-	s.relay.End(w, i, bt.Canceled)
-}
-
-// recheckSelect lets out branches back in whose when no longer passes, below the running branch of Select. A batch may take it up halfway, at the entry from.
-func (s *antState) recheckSelect(r *btimpl.Run, l *antLocals, w *Colony, i int, now time.Duration, from int, status bt.Status) bt.Status {
-	switch from {
-	case antFromEndCalled2:
-		goto atEndCalled
-	}
-	if s.out&2 != 0 && antStep <= s.at && s.at <= antBeforeRisk && !r.Asked(antCommitScout, 0, w.chance(i, 0.002)) {
-		s.out &^= 2
-	}
-	if s.out&4 == 0 || s.at < antStep || s.at > antScout {
-		return 0
-	}
-	if !r.Asked(antTimeoutStep, 0, now >= s.readyAt2.Get()) {
-		goto atEnd
-	}
-	if r.Gathers() {
-		return r.Wait(antFromEndCalled2)
-	}
-	if btimpl.Raised(r, -antTimeoutStep, i, w.often(btimpl.OneAgent(r, i), btimpl.OneOut[bool](r))) {
-		status = btimpl.Erred
-	} else {
-		status = btimpl.Answer(btimpl.OneResult[bool](r))
-	}
-atEndCalled:
-	if status != btimpl.Erred {
-		if r.Asked(antTimeoutStep, 1, status == btimpl.Yes) {
-			return 0
-		}
-	}
-atEnd:
-	s.out &^= 4
-	return 0
-}
-
-// windDownTimeoutStep winds down Timeout(1s).
-func (s *antState) windDownTimeoutStep(r *btimpl.Run, l *antLocals, w *Colony, i int, now time.Duration) bt.Status {
-	var length time.Duration
-	var status bt.Status
-	var err error
-	if s.at < antAllStep || s.at > antDig {
-		length = w.pause(i)
-		if length < 0 {
-			btimpl.BadAmount(r, -antTimeoutStep, i)
-			return r.Count(antTimeoutStep, bt.Failure)
-		}
-		s.length = length
-		s.hooksDue |= 128
-	}
-	// Timeout(1s)
-	if s.at < antAllStep || s.at > antDig {
-		s.deadline.Set(btimpl.After(now, 1*time.Second))
-	}
-	if now < s.deadline.Get() {
-		// All
-		if s.at < antAllStep || s.at > antDig {
-			s.at2 = antBeforeStep2
-			s.at3 = antBeforeHaul
-			s.at = antBeforeRetryDig
-		} else {
-			if antBeforeStep2 <= s.at2 && s.at2 <= antStep2 && s.at2 == antStep2 {
-				// task(Step{Run: 2}, Graceful)
-				status, err = s.step.Tick(w, i)
-				if btimpl.Raised(r, antStep2, i, err) {
-					status = bt.Failure
-				} else {
-					if status == bt.Running {
-						r.Count(antStep2, bt.Running)
-						goto atAllStepRunning
-					}
-					status = btimpl.Checked(r, antStep2, i, status)
-				}
-				s.hooksDue &^= 16
-				s.step.End(w, i, bt.Outcome(status))
-				if status != bt.Failure {
-					r.Count(antStep2, bt.Success)
-				} else {
-					btimpl.StopIfStrict(r)
-					r.Count(antStep2, bt.Failure)
-				}
-				s.at2 = 0
-				if status != bt.Success {
-					goto atAllStepFailed
-				}
-			}
-		atAllStepRunning:
-			if antBeforeHaul <= s.at3 && s.at3 <= antHaul && s.at3 == antHaul {
-				// task(Haul)
-				if status = btimpl.PollJob(btimpl.JobOf(&s.haul), bt.NewTask(now, s.jobStarted.Get(), false, false)); status == bt.Running {
-					r.Count(antHaul, bt.Running)
-				} else {
-					s.hooksDue &^= 32
-					s.haul.End(w, i, bt.Outcome(status))
-					s.haul = Haul{}
-					r.Count(antHaul, status)
-					s.at3 = 0
-					if status != bt.Success {
-						goto atAllStepFailed2
-					}
-				}
-			}
-			if antBeforeRetryDig <= s.at && s.at <= antDig && antRetryDig <= s.at {
-				// Retry(2)
-				if s.left <= 0 {
-					goto atRetryDigFailed
-				}
-			atRetryDigAgain:
-				if s.at != antDig {
-					s.at = antRetryDig
-					return r.CountUp(antRetryDig, antTimeoutStep, bt.Running)
-				}
-				// task(dig, halt: abandon)
-				if btimpl.Raised(r, antDig, i, w.dig(btimpl.OneAgent(r, i), btimpl.OneTask(r, bt.NewTask(now, s.started.Get(), false, false)), btimpl.OneOut[bt.Status](r))) {
-					status = btimpl.Erred
-				} else {
-					status = btimpl.NotErred(btimpl.OneResult[bt.Status](r))
-				}
-				if status == btimpl.Erred {
-					status = bt.Failure
-				} else if status == bt.Running {
-					return r.CountUp(antDig, antTimeoutStep, bt.Running)
-				}
-				s.hooksDue &^= 64
-				if status = btimpl.Checked(r, antDig, i, status); status != bt.Failure {
-					r.CountUp(antDig, antRetryDig, bt.Success)
-					goto atAllStep
-				}
-				btimpl.StopIfStrict(r)
-				r.Count(antDig, bt.Failure)
-				s.left--
-				s.at = antRetryDig
-				if s.left > 0 {
-					goto atRetryDigAgain
-				}
-			atRetryDigFailed:
-				status = r.Count(antRetryDig, bt.Failure)
-			atAllStep:
-				s.at = antAllStep
-				if status != bt.Success {
-					goto atAllStepFailed2
-				}
-			}
-			if antBeforeStep2 <= s.at2 && s.at2 <= antStep2 || antBeforeHaul <= s.at3 && s.at3 <= antHaul || antBeforeRetryDig <= s.at && s.at <= antDig {
-				goto atAllStepRunning2
-			}
-			status = r.CountUp(antAllStep, antTimeoutStep, bt.Success)
-			goto atEnd
-		atAllStepFailed2:
-			if s.at2 == antStep2 {
-				s.hooksDue &^= 16
-				s.step.End(w, i, bt.Canceled)
-			}
-		atAllStepFailed:
-			if s.at3 == antHaul {
-				s.hooksDue &^= 32
-				s.haul.End(w, i, bt.Canceled)
-				s.haul = Haul{}
-			}
-			if s.at == antDig {
-				s.cancelRetryDig(r, l, w, i, now, 0, 0)
-			}
-			r.CountUp(antAllStep, antTimeoutStep, bt.Failure)
-			goto atEnd
-		}
-	atAllStepRunning2:
-		return r.CountUp(antAllStep, antTimeoutStep, bt.Running)
-	} else {
-		if antAllStep <= s.at && s.at <= antDig {
-			s.cancelAllStep(r, l, w, i, now, 0, 0)
-		}
-		status = r.Count(antTimeoutStep, bt.Failure)
-	}
-atEnd:
-	s.hooksDue &^= 128
-	s.readyAt2.Set(btimpl.After(now, s.length))
-	return status
-}
-
-// childrenCustomStep2 serves the bt.Children of Custom(Relay{Run: 3}).
-func (s *antState) childrenCustomStep2(r *btimpl.Run, l *antLocals, w *Colony, i int, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
-	var status bt.Status
-	var err error
-	if op == btimpl.SleepUntil {
-		s.promised = 2
-		s.sleepsUntil.Set(btimpl.Promise(r, child))
-		return bt.Failure
-	}
-	if child != 0 {
-		return bt.Failure
-	}
-	if op != btimpl.TickChild {
-		if s.at3 != antStep3 {
-			return bt.Failure
-		}
-		if op == btimpl.ChildRunning {
-			return bt.Success
-		}
-		if op == btimpl.ChildHolds {
-			return bt.Failure
-		}
-		s.hooksDue2 &^= 1
-		s.step.End(w, i, bt.Canceled)
-		s.at3 = 0
-		return bt.Failure
-	}
-	if s.at3 != antStep3 {
-		return bt.Running
-	}
-	// task(Step{Run: 4})
-	status, err = s.step.Tick(w, i)
-	if btimpl.Raised(r, antStep3, i, err) {
-		status = bt.Failure
-	} else {
-		if status == bt.Running {
-			return r.Count(antStep3, bt.Running)
-		}
-		status = btimpl.Checked(r, antStep3, i, status)
-	}
-	s.hooksDue2 &^= 1
-	s.step.End(w, i, bt.Outcome(status))
-	if status != bt.Failure {
-		r.Count(antStep3, bt.Success)
-	} else {
-		btimpl.StopIfStrict(r)
-		r.Count(antStep3, bt.Failure)
-	}
-	s.at3 = 0
-	return status
-}
-
-// cancelScout cancels task(Scout).
-func (s *antState) cancelScout(r *btimpl.Run, l *antLocals, w *Colony, i int, now time.Duration) {
-	s.hooksDue &^= 8
-	s.scout.End(w, i, bt.Canceled)
-	btimpl.EndWork(&s.scout)
-	s.scout = Scout{}
-}
-
-// cancelAllStep cancels All. A batch may take it up halfway, at the entry from.
-func (s *antState) cancelAllStep(r *btimpl.Run, l *antLocals, w *Colony, i int, now time.Duration, from int, status bt.Status) bt.Status {
-	switch from {
-	case antFromEndDone2:
-		goto atEndDone
-	}
-	if s.at2 == antStep2 {
-		s.hooksDue &^= 16
-		s.step.End(w, i, bt.Canceled)
-	}
-	if s.at3 == antHaul {
-		s.hooksDue &^= 32
-		s.haul.End(w, i, bt.Canceled)
-		s.haul = Haul{}
-	}
-	if s.at != antDig {
-		return 0
-	}
-	l.back3 = antFromEndDone2
-	if status = s.cancelRetryDig(r, l, w, i, now, 0, 0); status == btimpl.Waiting {
-		return status
-	}
-atEndDone:
-	return 0
-}
-
-// cancelRetryDig cancels Retry(2). A batch may take it up halfway, at the entry from.
-func (s *antState) cancelRetryDig(r *btimpl.Run, l *antLocals, w *Colony, i int, now time.Duration, from int, status bt.Status) bt.Status {
-	switch from {
-	case antFromEndCalled:
-		goto atEndCalled
-	}
-	if s.at != antDig {
-		return 0
-	}
-	s.hooksDue &^= 64
-	if r.Gathers() {
-		return r.Wait(antFromEndCalled)
-	}
-	w.abandon(btimpl.OneAgent(r, i))
-atEndCalled:
-	return 0
-}
-
 // antResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
 func antResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*Colony](c), c.Now
@@ -1512,8 +1524,10 @@ func antResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 			status, from = s.tickStateStep(r, l, w, i, now, from, status), antFromStateStepDone
 		case antFromTaskScoutRaised, antFromTaskScoutEnded, antFromTimeoutScout:
 			status, from = s.tickTimeoutScout(r, l, w, i, now, from, status), antFromTimeoutScoutDone
-		case antFromTaskStepRun2, antFromTaskStepRun2Raised, antFromTaskStepRun2Ended, antFromAllStepRunning, antFromTaskHaul, antFromTaskHaulEnded, antFromAllStepRunning2, antFromTaskDigHaltAbandonCalled, antFromRetryDigFailed, antFromAllStepFailed, antFromTimeoutStep, antFromTimeoutStepFailed:
-			status, from = s.tickTimeoutStep(r, l, w, i, now, from, status), antFromTimeoutStepDone
+		case antFromTaskStepRun2, antFromTaskStepRun2Raised, antFromTaskStepRun2Ended, antFromAllStepRunning, antFromTaskHaul, antFromTaskHaulEnded, antFromAllStepRunning2, antFromTaskDigHaltAbandonCalled, antFromRetryDigFailed, antFromAllStepFailed, antFromTimeoutOften, antFromTimeoutOftenFailed:
+			status, from = s.tickTimeoutOften(r, l, w, i, now, from, status), antFromTimeoutOftenDone
+		case antFromSocketToolYes, antFromSocketToolEnded, antFromRaceSocketToolRunning, antFromCondChance005Yes, antFromCustomStepEnded, antFromRaceSocketTool, antFromWaitPause, antFromWaitPause2:
+			status, from = s.tickRaceSocketTool(r, l, w, i, now, from, status), antFromRaceSocketToolDone
 		case antFromEndCalled2:
 			status, from = s.recheckSelect(r, l, w, i, now, from, status), antFromSelectRunning
 		case antFromEndDone2:
@@ -1599,11 +1613,11 @@ func antExplainAtAllStep(c *btimpl.Chunk) {
 	for _, i := range c.List {
 		c.Position = i
 		s := btimpl.StateAt[antState](c, i)
-		if r.Asked(antCommitStep, 0, now >= s.readyAt.Get()) && r.Asked(antCommitStep, 1, w.chance(i, 0.1)) {
+		if r.Asked(antCommitChance01, 0, now >= s.readyAt.Get()) && r.Asked(antCommitChance01, 1, w.chance(i, 0.1)) {
 			antResume(c, i, antFromWhenChance01Yes, 0)
-		} else if r.Asked(antCommitScout, 0, w.chance(i, 0.002)) {
+		} else if r.Asked(antCommitChance0002, 0, w.chance(i, 0.002)) {
 			antResume(c, i, antFromWhenChance0002Yes, 0)
-		} else if !r.Asked(antTimeoutStep, 0, now >= s.readyAt2.Get()) {
+		} else if !r.Asked(antTimeoutOften, 0, now >= s.readyAt2.Get()) {
 			antResume(c, i, antFromWhenOftenCooldownPauseFailed, 0)
 		}
 	}
@@ -1618,7 +1632,7 @@ func antAtAllStep2(c *btimpl.Chunk) {
 		var status bt.Status
 		var err error
 		if now >= s.deadline.Get() {
-			antResume(c, i, antFromTimeoutStep, 0)
+			antResume(c, i, antFromTimeoutOften, 0)
 		} else if s.at2 < antBeforeStep2 || s.at2 > antStep2 {
 			antResume(c, i, antFromAllStepRunning, 0)
 		} else if s.at2 != antStep2 {
@@ -1665,11 +1679,11 @@ func antExplainAtDig(c *btimpl.Chunk) {
 	for _, i := range c.List {
 		c.Position = i
 		s := btimpl.StateAt[antState](c, i)
-		if r.Asked(antCommitStep, 0, now >= s.readyAt.Get()) && r.Asked(antCommitStep, 1, w.chance(i, 0.1)) {
+		if r.Asked(antCommitChance01, 0, now >= s.readyAt.Get()) && r.Asked(antCommitChance01, 1, w.chance(i, 0.1)) {
 			antResume(c, i, antFromWhenChance01Yes, 0)
-		} else if r.Asked(antCommitScout, 0, w.chance(i, 0.002)) {
+		} else if r.Asked(antCommitChance0002, 0, w.chance(i, 0.002)) {
 			antResume(c, i, antFromWhenChance0002Yes, 0)
-		} else if !r.Asked(antTimeoutStep, 0, now >= s.readyAt2.Get()) {
+		} else if !r.Asked(antTimeoutOften, 0, now >= s.readyAt2.Get()) {
 			antResume(c, i, antFromWhenOftenCooldownPauseFailed, 0)
 		}
 	}
@@ -1684,7 +1698,7 @@ func antAtDig2(c *btimpl.Chunk) {
 		var status bt.Status
 		var err error
 		if now >= s.deadline.Get() {
-			antResume(c, i, antFromTimeoutStep, 0)
+			antResume(c, i, antFromTimeoutOften, 0)
 		} else if s.at2 < antBeforeStep2 || s.at2 > antStep2 {
 			antResume(c, i, antFromAllStepRunning, 0)
 		} else if s.at2 != antStep2 {
@@ -1775,7 +1789,7 @@ func antAtCustomStep(c *btimpl.Chunk) {
 				s.promised = 0
 				if status := s.relay.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, false), 1, func(op btimpl.ChildCall, child int64) (status bt.Status) {
 					r.Alone++
-					status = s.childrenCustomStep(r, l, w, i, now, op, child)
+					status = s.childrenCustomStep2(r, l, w, i, now, op, child)
 					r.Alone--
 					return status
 				})); status != bt.Running {
@@ -1804,7 +1818,7 @@ func antCall(c *btimpl.Chunk, from int) {
 	case antFromEndCalled:
 		w.abandon(btimpl.Called[int](c, antDig))
 	case antFromWhenOftenCooldownPauseCalled:
-		c.Raised(w.often(btimpl.Called[int](c, -antTimeoutStep), btimpl.Answers[bool](c)))
+		c.Raised(w.often(btimpl.Called[int](c, -antTimeoutOften), btimpl.Answers[bool](c)))
 	case antFromTaskDigHaltAbandonCalled:
 		tasks := c.Tasks()
 		for k, i := range c.List {
@@ -1813,9 +1827,9 @@ func antCall(c *btimpl.Chunk, from int) {
 		}
 		c.Raised(w.dig(btimpl.Called[int](c, antDig), tasks, btimpl.Answers[bt.Status](c)))
 	case antFromWhenOftenCooldownPauseCalled2:
-		c.Raised(w.often(btimpl.Called[int](c, -antTimeoutStep), btimpl.Answers[bool](c)))
+		c.Raised(w.often(btimpl.Called[int](c, -antTimeoutOften), btimpl.Answers[bool](c)))
 	case antFromEndCalled2:
-		c.Raised(w.often(btimpl.Called[int](c, -antTimeoutStep), btimpl.Answers[bool](c)))
+		c.Raised(w.often(btimpl.Called[int](c, -antTimeoutOften), btimpl.Answers[bool](c)))
 	}
 }
 
@@ -1825,11 +1839,11 @@ var antRoutes = []btimpl.Route{
 	{Place: antScout, Loop: antAtScout},
 	{Place: antAllStep, Running: antHaul, Legs: []btimpl.Leg{
 		{Loop: antAtAllStep, Explained: antExplainAtAllStep, Wait: antFromWhenOftenCooldownPauseCalled, Want: btimpl.Yes},
-		{Notes: []btimpl.Note{{Node: antTimeoutStep, Part: 1, Yes: true}}, Loop: antAtAllStep2},
+		{Notes: []btimpl.Note{{Node: antTimeoutOften, Part: 1, Yes: true}}, Loop: antAtAllStep2},
 	}},
 	{Place: antDig, Legs: []btimpl.Leg{
 		{Loop: antAtDig, Explained: antExplainAtDig, Wait: antFromWhenOftenCooldownPauseCalled, Want: btimpl.Yes},
-		{Notes: []btimpl.Note{{Node: antTimeoutStep, Part: 1, Yes: true}}, Loop: antAtDig2, Wait: antFromTaskDigHaltAbandonCalled, Want: bt.Running},
+		{Notes: []btimpl.Note{{Node: antTimeoutOften, Part: 1, Yes: true}}, Loop: antAtDig2, Wait: antFromTaskDigHaltAbandonCalled, Want: bt.Running},
 	}},
 	{Place: antRaceSocketTool, Running: antPause, Loop: antAtRaceSocketTool},
 	{Place: antCustomStep, Running: antPause, Loop: antAtCustomStep},
@@ -1934,16 +1948,16 @@ var antShape = btimpl.Shape{
 	Nodes: []btimpl.Node{
 		{At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
 		{Row: antSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "Select => {"},
-		{Row: antCommitStep, Kind: "Commit", Name: "Commit", When: "when(chance(0.1), cooldown(2s))", Parent: antSelect, Flags: btimpl.Holding | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 4}}, Parts: []btimpl.Part{{Text: "cooldown(2s)", Flags: btimpl.MoreIfYes}, {Text: "chance(0.1)"}}, Text: "when(chance(0.1), cooldown(2s)) => Commit => { State(Span{Run: 0}) => { task(Step{Run: 1}), act(risk) } },"},
-		{Row: antStateStep, Kind: "State", Name: "State(Span{Run: 0})", Parent: antCommitStep, Flags: btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"span"}}, {Name: "Exit", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}},
+		{Row: antCommitChance01, Kind: "Commit", Name: "Commit", When: "when(chance(0.1), cooldown(2s))", Parent: antSelect, Flags: btimpl.Holding | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 4}}, Parts: []btimpl.Part{{Text: "cooldown(2s)", Flags: btimpl.MoreIfYes}, {Text: "chance(0.1)"}}, Text: "when(chance(0.1), cooldown(2s)) => Commit => { State(Span{Run: 0}) => { task(Step{Run: 1}), act(risk) } },"},
+		{Row: antStateStep, Kind: "State", Name: "State(Span{Run: 0})", Parent: antCommitChance01, Flags: btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"span"}}, {Name: "Exit", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}},
 		{Row: antSequenceStep, Kind: "Sequence", Name: "Sequence", Parent: antStateStep, Flags: btimpl.Implicit | btimpl.Repeats},
 		{Row: antStep, Kind: "task", Name: "task(Step{Run: 1})", Parent: antSequenceStep, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"step"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
 		{Row: antRisk, Kind: "act", Name: "act(risk)", Leaf: "risk", Parent: antSequenceStep, Flags: btimpl.Repeats},
-		{Row: antCommitScout, Kind: "Commit", Name: "Commit", When: "when(chance(0.002))", Parent: antSelect, Flags: btimpl.Holding | btimpl.Repeats | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "chance(0.002)"}}, Text: "when(chance(0.002)) => Commit => { Timeout(300ms) => { task(Scout) } },"},
-		{Row: antTimeoutScout, Kind: "Timeout", Name: "Timeout(300ms)", Parent: antCommitScout, Flags: btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: antCommitChance0002, Kind: "Commit", Name: "Commit", When: "when(chance(0.002))", Parent: antSelect, Flags: btimpl.Holding | btimpl.Repeats | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "chance(0.002)"}}, Text: "when(chance(0.002)) => Commit => { Timeout(300ms) => { task(Scout) } },"},
+		{Row: antTimeoutScout, Kind: "Timeout", Name: "Timeout(300ms)", Parent: antCommitChance0002, Flags: btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: antScout, Kind: "task", Name: "task(Scout)", Parent: antTimeoutScout, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"scout"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 8}}},
-		{Row: antTimeoutStep, Kind: "Timeout", Name: "Timeout(1s)", When: "when(often, cooldown(pause))", Parent: antSelect, Flags: btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}, {Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt2"}}, {Name: "length", Type: btimpl.LengthPiece, Fields: []string{"length"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 128}}, Parts: []btimpl.Part{{Text: "cooldown(pause)", Flags: btimpl.MoreIfYes}, {Text: "often"}}, Text: "when(often, cooldown(pause)) => Timeout(1s) => {"},
-		{Row: antAllStep, Kind: "All", Name: "All", Parent: antTimeoutStep, Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide, Text: "All => { task(Step{Run: 2}, Graceful), task(Haul), Retry(2) => { task(dig, halt: abandon) } }"},
+		{Row: antTimeoutOften, Kind: "Timeout", Name: "Timeout(1s)", When: "when(often, cooldown(pause))", Parent: antSelect, Flags: btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}, {Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt2"}}, {Name: "length", Type: btimpl.LengthPiece, Fields: []string{"length"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 128}}, Parts: []btimpl.Part{{Text: "cooldown(pause)", Flags: btimpl.MoreIfYes}, {Text: "often"}}, Text: "when(often, cooldown(pause)) => Timeout(1s) => {"},
+		{Row: antAllStep, Kind: "All", Name: "All", Parent: antTimeoutOften, Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide, Text: "All => { task(Step{Run: 2}, Graceful), task(Haul), Retry(2) => { task(dig, halt: abandon) } }"},
 		{Row: antStep2, Kind: "task", Name: "task(Step{Run: 2}, Graceful)", Parent: antAllStep, At: "at2", Flags: btimpl.Rests | btimpl.Holding | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"step"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 16}}},
 		{Row: antHaul, Kind: "task", Name: "task(Haul)", Parent: antAllStep, At: "at3", Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"haul"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"jobStarted"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"haul", "jobStarted"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 32}}},
 		{Row: antRetryDig, Kind: "Retry", Name: "Retry(2)", Parent: antAllStep, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "left", Type: btimpl.CountPiece, Fields: []string{"left"}}}},
@@ -1956,7 +1970,7 @@ var antShape = btimpl.Shape{
 		{Row: antStep3, Kind: "task", Name: "task(Step{Run: 4})", Parent: antCustomStep, At: "at3", Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"step"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue2"}, Mask: 1}}},
 		{Row: antPause, Kind: "Wait", Name: "Wait(pause)", Parent: antRaceSocketTool, At: "at4", Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "Wait(pause),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"ant.bt"}, Nodes: "2 3 3 3 3 3 4 4 4 5 6 6 6 6 6 8 9 10 10 10 10 11", Calls: "56:26 4:27 9:19 4:16 4:14 4:10 8:3 4:5 48:-11 2:-11 2:19 7:-11 2:19 29:26 6:25 13:-8 2:-2 30:-8 2:-2 30:14 23:-8 2:-2 14:-8 2:-2 25:14 23:-8 2:-2 14:-8 2:-2 16:10 5:-8 2:-2 18:5 3:-2 44:19 27:16 4:14 13:10 14:27 10:27 8:27 46:16 5:14 38:19 20:16 19:14 11:14 21:-11 22:-11 12:-8 9:26 3:27 25:27 11:27 6:27 1:27 9:27 49:16 5:14 39:19 33:16 15:16 1:16 23:14 16:14 6:14 1:14 66:10 15:10 8:10 1:10 24:3 4:7 11:5 15:5 6:5 1:5 12:3 1:3 47:3 3:5 52:26 3:27 9:26 95:29 34:26 3:27 21:26 7:26 1:26 9:25 81:-11 30:-11 28:-11 29:-8 29:-8 22:-2 35:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"ant.bt"}, Nodes: "2 3 3 3 3 3 4 4 4 5 6 6 6 6 6 8 9 10 10 10 10 11", Calls: "56:26 4:27 9:19 4:16 4:14 4:10 8:3 4:5 48:-11 2:-11 2:19 7:-11 2:19 29:26 6:25 13:-8 2:-2 30:-8 2:-2 30:14 23:-8 2:-2 14:-8 2:-2 25:14 23:-8 2:-2 14:-8 2:-2 16:10 5:-8 2:-2 18:5 3:-2 62:27 11:27 6:27 1:27 9:27 32:19 27:16 4:14 13:10 6:26 3:27 15:27 10:27 8:27 46:16 5:14 38:19 20:16 19:14 11:14 21:-11 22:-11 12:-8 33:29 33:26 3:27 21:26 7:26 1:26 9:25 93:16 5:14 39:19 33:16 15:16 1:16 23:14 16:14 6:14 1:14 66:10 15:10 8:10 1:10 24:3 4:7 11:5 15:5 6:5 1:5 12:3 1:3 47:3 3:5 52:26 3:27 9:26 110:-11 30:-11 28:-11 29:-8 26:-8 22:-2 35:-2", Here: func() {}},
 }
 
 // PickTree runs tree Pick for one agent. The zero value is ready to use.

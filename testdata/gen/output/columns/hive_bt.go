@@ -123,11 +123,11 @@ type beeState struct {
 const (
 	beeSelect = iota + 1
 	beeHover
-	beeSequenceFlyHome
+	beeSequenceTired025
 	beeFlyHome
 	beeBeforeUnload
 	beeUnload
-	beeScoredSip
+	beeScoredTrue
 	beeSip
 	beeDance
 )
@@ -142,7 +142,7 @@ const (
 	beeFromTaskFlyHomeCalled
 	beeFromActUnloadCalled
 	beeFromWhenTired025Called2
-	beeFromScoredSipCalled
+	beeFromScoredTrueCalled
 	beeFromActDance12Called
 	beeFromEndCalled
 	beeFromWhenTired025Failed
@@ -178,8 +178,8 @@ func (s *beeState) tick(r *btimpl.Run, l *beeLocals, w *Hive, i int, now time.Du
 		goto atWhenTired025Called2
 	case beeFromWhenTired025Failed:
 		goto atWhenTired025Failed
-	case beeFromScoredSipCalled:
-		goto atScoredSipCalled
+	case beeFromScoredTrueCalled:
+		goto atScoredTrueCalled
 	case beeFromActDance12Called:
 		goto atActDance12Called
 	case beeFromSelectRunning:
@@ -194,7 +194,7 @@ func (s *beeState) tick(r *btimpl.Run, l *beeLocals, w *Hive, i int, now time.Du
 			goto atTaskHoverHaltLand
 		}
 		if beeFlyHome <= s.at && s.at <= beeBeforeUnload {
-			goto atSequenceFlyHome
+			goto atSequenceTired025
 		}
 		goto atSelectWindsDown
 	}
@@ -264,19 +264,19 @@ atWhenTired025:
 	w.tired(btimpl.OneAgent(r, i), btimpl.OneOut[bool](r), 0.25)
 	status = btimpl.Answer(btimpl.OneResult[bool](r))
 atWhenTired025Called:
-	if !r.Asked(beeSequenceFlyHome, 0, status == btimpl.Yes) {
+	if !r.Asked(beeSequenceTired025, 0, status == btimpl.Yes) {
 		goto atWhenTired025Failed
 	}
-	if r.Asked(beeSequenceFlyHome, 1, w.inside(i)) {
+	if r.Asked(beeSequenceTired025, 1, w.inside(i)) {
 		goto atWhenTired025Failed
 	}
 	if s.out&2 != 0 {
 		goto atWhenTrue
 	}
-atSequenceFlyHome:
+atSequenceTired025:
 	// Sequence
 	if r.WindingDown && s.at == beeBeforeUnload {
-		goto atSequenceFlyHomeRunning
+		goto atSequenceTired025Running
 	}
 	if s.at == beeBeforeUnload {
 		goto atActUnload
@@ -295,11 +295,11 @@ atSequenceFlyHome:
 	}
 atTaskFlyHomeCalled:
 	if status == btimpl.Erred {
-		r.CountUp(beeFlyHome, beeSequenceFlyHome, bt.Failure)
+		r.CountUp(beeFlyHome, beeSequenceTired025, bt.Failure)
 	} else {
 		if status == bt.Running {
 			s.at = beeFlyHome
-			r.CountUp(beeFlyHome, beeSequenceFlyHome, bt.Running)
+			r.CountUp(beeFlyHome, beeSequenceTired025, bt.Running)
 			goto atSelectRunning2
 		}
 		if btimpl.Ended(r, beeFlyHome, i, status) == bt.Success {
@@ -307,9 +307,9 @@ atTaskFlyHomeCalled:
 				goto atActUnload
 			}
 			s.at = beeBeforeUnload
-			goto atSequenceFlyHomeRunning
+			goto atSequenceTired025Running
 		}
-		r.Count(beeSequenceFlyHome, bt.Failure)
+		r.Count(beeSequenceTired025, bt.Failure)
 	}
 	s.at = 0
 	if r.Gathers() {
@@ -327,11 +327,11 @@ atActUnload:
 atActUnloadCalled:
 	status = r.CountUp(beeUnload, beeSelect, bt.Success)
 	goto atEnd
-atSequenceFlyHomeRunning:
-	return r.CountUp(beeSequenceFlyHome, beeSelect, bt.Running)
+atSequenceTired025Running:
+	return r.CountUp(beeSequenceTired025, beeSelect, bt.Running)
 atWhenTired025Called2:
-	if r.Asked(beeSequenceFlyHome, 0, status == btimpl.Yes) {
-		if !r.Asked(beeSequenceFlyHome, 1, w.inside(i)) {
+	if r.Asked(beeSequenceTired025, 0, status == btimpl.Yes) {
+		if !r.Asked(beeSequenceTired025, 1, w.inside(i)) {
 			s.out |= 2
 		}
 	}
@@ -343,7 +343,7 @@ atWhenTired025Failed:
 	s.out &^= 2
 atWhenTrue:
 	// when(true)
-	if !r.Asked(beeScoredSip, 0, true) {
+	if !r.Asked(beeScoredTrue, 0, true) {
 		s.out &^= 4
 		goto atSelectFailed
 	}
@@ -353,15 +353,15 @@ atWhenTrue:
 	// Scored
 	s.tried = 0
 	if r.Gathers() {
-		return r.Wait(beeFromScoredSipCalled)
+		return r.Wait(beeFromScoredTrueCalled)
 	}
 	appeal(w, btimpl.OneAgent(r, i), btimpl.OneOut[float32](r))
 	l.number = float64(btimpl.OneResult[float32](r))
-atScoredSipCalled:
+atScoredTrueCalled:
 	scores[0] = l.number
 	scores[1] = 0.5
 	btimpl.Rank(s.order[:], scores[:])
-atScoredSipAgain:
+atScoredTrueAgain:
 	if s.order[s.tried] == 0 {
 		// act(sip)
 		ok, err = sip(w, i)
@@ -370,10 +370,10 @@ atScoredSipAgain:
 			goto atEnd
 		}
 		r.Count(beeSip, bt.Failure)
-		goto atScoredSipFailed
+		goto atScoredTrueFailed
 	}
 	if s.order[s.tried] != 1 {
-		goto atScoredSipFailed
+		goto atScoredTrueFailed
 	}
 	// act(dance(1, 2, 3))
 	if r.Gathers() {
@@ -387,14 +387,14 @@ atActDance12Called:
 		goto atEnd
 	}
 	r.Count(beeDance, bt.Failure)
-atScoredSipFailed:
+atScoredTrueFailed:
 	s.tried++
 	if s.tried < 2 {
-		goto atScoredSipAgain
+		goto atScoredTrueAgain
 	}
-	r.Count(beeScoredSip, bt.Failure)
+	r.Count(beeScoredTrue, bt.Failure)
 	s.at = 0
-	if r.Asked(beeScoredSip, 0, true) {
+	if r.Asked(beeScoredTrue, 0, true) {
 		s.out |= 4
 	}
 	goto atSelectFailed
@@ -432,14 +432,14 @@ func (s *beeState) recheckSelect(r *btimpl.Run, l *beeLocals, w *Hive, i int, no
 	w.tired(btimpl.OneAgent(r, i), btimpl.OneOut[bool](r), 0.25)
 	status = btimpl.Answer(btimpl.OneResult[bool](r))
 atEndCalled:
-	if r.Asked(beeSequenceFlyHome, 0, status == btimpl.Yes) {
-		if !r.Asked(beeSequenceFlyHome, 1, w.inside(i)) {
+	if r.Asked(beeSequenceTired025, 0, status == btimpl.Yes) {
+		if !r.Asked(beeSequenceTired025, 1, w.inside(i)) {
 			goto atEnd
 		}
 	}
 	s.out &^= 2
 atEnd:
-	if s.out&4 == 0 || s.at < beeHover || s.at > beeBeforeUnload || r.Asked(beeScoredSip, 0, true) {
+	if s.out&4 == 0 || s.at < beeHover || s.at > beeBeforeUnload || r.Asked(beeScoredTrue, 0, true) {
 		return 0
 	}
 	s.out &^= 4
@@ -481,7 +481,7 @@ func beeExplainAtFlyHome(c *btimpl.Chunk) {
 	r, w := &c.Run, btimpl.World[*Hive](c)
 	for _, i := range c.List {
 		c.Position = i
-		if r.Asked(beeSequenceFlyHome, 1, w.inside(i)) {
+		if r.Asked(beeSequenceTired025, 1, w.inside(i)) {
 			beeResume(c, i, beeFromWhenTired025Failed, 0)
 		}
 	}
@@ -508,7 +508,7 @@ func beeCall(c *btimpl.Chunk, from int) {
 	case beeFromWhenIsKindDroneCalled3:
 		land(w, btimpl.Called[int](c, beeHover))
 	case beeFromWhenTired025Called:
-		w.tired(btimpl.Called[int](c, -beeSequenceFlyHome), btimpl.Answers[bool](c), 0.25)
+		w.tired(btimpl.Called[int](c, -beeSequenceTired025), btimpl.Answers[bool](c), 0.25)
 	case beeFromTaskFlyHomeCalled:
 		tasks := c.Tasks()
 		for k, i := range c.List {
@@ -519,8 +519,8 @@ func beeCall(c *btimpl.Chunk, from int) {
 	case beeFromActUnloadCalled:
 		unload(w, btimpl.Called[int](c, beeUnload))
 	case beeFromWhenTired025Called2:
-		w.tired(btimpl.Called[int](c, -beeSequenceFlyHome), btimpl.Answers[bool](c), 0.25)
-	case beeFromScoredSipCalled:
+		w.tired(btimpl.Called[int](c, -beeSequenceTired025), btimpl.Answers[bool](c), 0.25)
+	case beeFromScoredTrueCalled:
 		out := btimpl.Numbers[float32](c)
 		appeal(w, btimpl.Called[int](c, -beeSip), out)
 		for k, i := range c.List {
@@ -530,7 +530,7 @@ func beeCall(c *btimpl.Chunk, from int) {
 	case beeFromActDance12Called:
 		dance(w, btimpl.Called[int](c, beeDance), btimpl.Answers[bool](c), 1, 2, 3)
 	case beeFromEndCalled:
-		w.tired(btimpl.Called[int](c, -beeSequenceFlyHome), btimpl.Answers[bool](c), 0.25)
+		w.tired(btimpl.Called[int](c, -beeSequenceTired025), btimpl.Answers[bool](c), 0.25)
 	}
 }
 
@@ -543,7 +543,7 @@ var beeRoutes = []btimpl.Route{
 	{Place: beeFlyHome, Legs: []btimpl.Leg{
 		{Wait: beeFromWhenIsKindDroneCalled},
 		{Notes: []btimpl.Note{{Node: beeHover}}, Wait: beeFromWhenTired025Called, Want: btimpl.Yes},
-		{Notes: []btimpl.Note{{Node: beeSequenceFlyHome, Yes: true}}, Loop: beeAtFlyHome, Explained: beeExplainAtFlyHome, Wait: beeFromTaskFlyHomeCalled, Want: bt.Running},
+		{Notes: []btimpl.Note{{Node: beeSequenceTired025, Yes: true}}, Loop: beeAtFlyHome, Explained: beeExplainAtFlyHome, Wait: beeFromTaskFlyHomeCalled, Want: bt.Running},
 	}},
 }
 
@@ -589,12 +589,12 @@ var beeShape = btimpl.Shape{
 		{At: "at"},
 		{Row: beeSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
 		{Row: beeHover, Kind: "task", Name: "task(hover, halt: land)", Leaf: "hover", When: "when(is_kind(\"drone\"))", Parent: beeSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Parts: []btimpl.Part{{Text: "is_kind(\"drone\")"}}, Text: "when(is_kind(\"drone\")) => task(hover, halt: land),"},
-		{Row: beeSequenceFlyHome, Kind: "Sequence", Name: "Sequence", When: "when(tired(0.25), !inside)", Parent: beeSelect, Flags: btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "tired(0.25)", Flags: btimpl.MoreIfYes}, {Text: "inside", Flags: btimpl.Negated}}, Text: "when(tired(0.25), !inside) => Sequence => { task(flyHome), act(unload) },"},
-		{Row: beeFlyHome, Kind: "task", Name: "task(flyHome)", Leaf: "flyHome", Parent: beeSequenceFlyHome, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
-		{Row: beeUnload, Kind: "act", Name: "act(unload)", Leaf: "unload", Parent: beeSequenceFlyHome},
-		{Row: beeScoredSip, Kind: "Scored", Name: "Scored", When: "when(true)", Parent: beeSelect, Flags: btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "order", Type: btimpl.OrderPiece, Fields: []string{"order", "tried"}}}, Parts: []btimpl.Part{{Text: "true"}}, Text: "when(true) => Scored => {"},
-		{Row: beeSip, Kind: "act", Name: "act(sip)", Leaf: "sip", Score: "score(appeal)", Parent: beeScoredSip, Text: "score(appeal) => act(sip),"},
-		{Row: beeDance, Kind: "act", Name: "act(dance(1, 2, 3))", Leaf: "dance", Score: "score(0.5)", Parent: beeScoredSip, Text: "score(0.5) => act(dance(1, 2, 3)),"},
+		{Row: beeSequenceTired025, Kind: "Sequence", Name: "Sequence", When: "when(tired(0.25), !inside)", Parent: beeSelect, Flags: btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "tired(0.25)", Flags: btimpl.MoreIfYes}, {Text: "inside", Flags: btimpl.Negated}}, Text: "when(tired(0.25), !inside) => Sequence => { task(flyHome), act(unload) },"},
+		{Row: beeFlyHome, Kind: "task", Name: "task(flyHome)", Leaf: "flyHome", Parent: beeSequenceTired025, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
+		{Row: beeUnload, Kind: "act", Name: "act(unload)", Leaf: "unload", Parent: beeSequenceTired025},
+		{Row: beeScoredTrue, Kind: "Scored", Name: "Scored", When: "when(true)", Parent: beeSelect, Flags: btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "order", Type: btimpl.OrderPiece, Fields: []string{"order", "tried"}}}, Parts: []btimpl.Part{{Text: "true"}}, Text: "when(true) => Scored => {"},
+		{Row: beeSip, Kind: "act", Name: "act(sip)", Leaf: "sip", Score: "score(appeal)", Parent: beeScoredTrue, Text: "score(appeal) => act(sip),"},
+		{Row: beeDance, Kind: "act", Name: "act(dance(1, 2, 3))", Leaf: "dance", Score: "score(0.5)", Parent: beeScoredTrue, Text: "score(0.5) => act(dance(1, 2, 3)),"},
 	},
 	Lines: btimpl.Lines{Files: []string{"hive.bt"}, Nodes: "6 7 8 8 8 9 10 11", Calls: "21:2 45:-3 2:9 6:-8 3:-3 2:6 2:4 7:-3 2:2 5:-2 3:2 5:-2 12:-3 11:-3 31:-7 6:-3 4:-3 35:-7 15:9 15:8 5:-9 4:-8 12:-7 12:-3 8:6 8:-3 27:4 21:-3 6:-3 17:-2 16:2 14:2 12:-2", Here: func() {}},
 }

@@ -101,7 +101,7 @@ type roamState struct {
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
 	roamSelect = iota + 1
-	roamStateUse
+	roamStateScared
 	roamSequenceUse
 	roamUse
 	roamBeforeMarch
@@ -111,7 +111,7 @@ const (
 	roamHaul
 	roamBeforeWait4s
 	roamWait4s
-	roamCustomHaul
+	roamCustomHungry
 	roamHaul2
 	roamSocketTool
 	roamSequenceWait2s
@@ -127,7 +127,8 @@ const (
 	roamFromTaskMarchEvery1sCalled = iota + 1
 	roamFromWhenScaredCooldown3s
 	roamFromWhenScaredCooldown3s2
-	roamFromStateUseDone
+	roamFromTaskUseHaltHaltEnded
+	roamFromTaskMarchEvery1s
 	roamFromWhenScaredCooldown3s3
 	roamFromWhenSignalCall
 	roamFromRaceHaul
@@ -136,12 +137,10 @@ const (
 	roamFromTaskHaulEnded
 	roamFromWhenHungryEvery2s
 	roamFromWhenHungryEvery2s2
-	roamFromCustomHaulEnded
+	roamFromCustomHungryEnded
 	roamFromWhenHungryEvery2s3
 	roamFromWait2s
 	roamFromTaskUseGracefulOn
-	roamFromTaskUseHaltHaltEnded
-	roamFromTaskMarchEvery1s
 )
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
@@ -151,8 +150,12 @@ func (s *roamState) tick(r *btimpl.Run, w *World, agent *Agent, now time.Duratio
 		goto atWhenScaredCooldown3s
 	case roamFromWhenScaredCooldown3s2:
 		goto atWhenScaredCooldown3s2
-	case roamFromStateUseDone:
-		goto atStateUseDone
+	case roamFromTaskUseHaltHaltEnded:
+		goto atTaskUseHaltHaltEnded
+	case roamFromTaskMarchEvery1s:
+		goto atTaskMarchEvery1s
+	case roamFromTaskMarchEvery1sCalled:
+		goto atTaskMarchEvery1sCalled
 	case roamFromWhenScaredCooldown3s3:
 		goto atWhenScaredCooldown3s3
 	case roamFromWhenSignalCall:
@@ -169,8 +172,8 @@ func (s *roamState) tick(r *btimpl.Run, w *World, agent *Agent, now time.Duratio
 		goto atWhenHungryEvery2s
 	case roamFromWhenHungryEvery2s2:
 		goto atWhenHungryEvery2s2
-	case roamFromCustomHaulEnded:
-		goto atCustomHaulEnded
+	case roamFromCustomHungryEnded:
+		goto atCustomHungryEnded
 	case roamFromWhenHungryEvery2s3:
 		goto atWhenHungryEvery2s3
 	case roamFromWait2s:
@@ -184,13 +187,13 @@ func (s *roamState) tick(r *btimpl.Run, w *World, agent *Agent, now time.Duratio
 	}
 	if r.WindingDown {
 		if roamUse <= s.at && s.at <= roamMarch {
-			goto atStateUse
+			goto atStateScared
 		}
 		if roamRaceHaul <= s.at && s.at <= roamHaul {
 			goto atRaceHaul2
 		}
-		if s.at == roamCustomHaul {
-			goto atCustomHaul
+		if s.at == roamCustomHungry {
+			goto atCustomHungry
 		}
 		if roamWait2s <= s.at && s.at <= roamBeforeRaiseFright {
 			goto atSequenceWait2s
@@ -198,17 +201,17 @@ func (s *roamState) tick(r *btimpl.Run, w *World, agent *Agent, now time.Duratio
 		goto atSelectWindsDown
 	}
 	// when(scared, cooldown(3s), on: Fright)
-	if !r.Asked(roamStateUse, 0, now >= s.readyAt.Get()) {
+	if !r.Asked(roamStateScared, 0, now >= s.readyAt.Get()) {
 		goto atWhenScaredCooldown3sFailed
 	}
 atWhenScaredCooldown3s:
 	if s.knows&4 == 0 && (s.knows&8 == 0 || (s.at < roamUse || s.at > roamMarch) && s.out&1 == 0) {
-		s.askStateUse(r, w, agent, now)
+		s.askStateScared(r, w, agent, now)
 	} else if btimpl.Auditing(r) {
-		s.auditStateUse(r, w, agent, now)
+		s.auditStateScared(r, w, agent, now)
 	}
 atWhenScaredCooldown3sFailed:
-	if now < s.readyAt.Get() || !r.Asked(roamStateUse, 2, s.knows&8 != 0) {
+	if now < s.readyAt.Get() || !r.Asked(roamStateScared, 2, s.knows&8 != 0) {
 		goto atWhenScaredCooldown3s3
 	}
 atWhenScaredCooldown3s2:
@@ -224,14 +227,82 @@ atWhenScaredCooldown3s2:
 			s.hooksDue |= 8
 		}
 	}
-atStateUse:
-	if status = s.tickStateUse(r, w, agent, now, 0, 0); status == btimpl.Waiting {
-		return status
+atStateScared:
+	// State(Stay{})
+	if s.at < roamUse || s.at > roamMarch {
+		s.stay = Stay{}
+		s.stay.Enter(w, agent)
+		s.hooksDue |= 4
 	}
-atStateUseDone:
-	if status == bt.Running {
+	// Sequence
+	if r.WindingDown && s.at == roamBeforeMarch {
+		goto atStateScaredRunning
+	}
+	if roamBeforeMarch <= s.at && s.at <= roamMarch {
+		goto atTaskMarchEvery1s2
+	}
+	// task(Use{}, halt: halt)
+	if s.at != roamUse {
+		s.started.Set(now)
+		s.use = Use{}
+		s.use.Start(w, agent)
+		s.hooksDue |= 1
+		s.hooksDue |= 2
+	}
+	if status = s.use.Tick(w, agent, bt.NewTask(now, s.started.Get(), s.at != roamUse, false)); status == bt.Running {
+		s.at = roamUse
+		r.CountUp(roamUse, roamStateScared, bt.Running)
 		goto atSelectRunning2
 	}
+atTaskUseHaltHaltEnded:
+	s.hooksDue &^= 1
+	status = btimpl.Checked(r, roamUse, agent, status)
+	s.hooksDue &^= 2
+	s.use.End(w, agent, bt.Outcome(status))
+	s.use = Use{}
+	if status == bt.Failure {
+		btimpl.StopIfStrict(r)
+		r.Count(roamUse, bt.Failure)
+		goto atStateScared2
+	}
+	r.Count(roamUse, bt.Success)
+	if r.WindingDown {
+		s.at = roamBeforeMarch
+		goto atStateScaredRunning
+	}
+atTaskMarchEvery1s2:
+	// task(march, every: 1s)
+	if s.at != roamMarch {
+		s.knows &^= 3
+	}
+	if r.Asked(roamMarch, 0, s.knows&1 != 0 && now < s.askAt.Get()) {
+		s.at = roamMarch
+		goto atTaskMarchEvery1sRunning
+	}
+atTaskMarchEvery1s:
+	s.knows &^= 3
+	s.askAt.Set(btimpl.After(now, 1*time.Second))
+	if r.Gathers() {
+		return r.Wait(roamFromTaskMarchEvery1sCalled)
+	}
+	march(w, btimpl.OneAgent(r, agent), btimpl.OneOut[bt.Status](r))
+	status = btimpl.OneResult[bt.Status](r)
+atTaskMarchEvery1sCalled:
+	if status != bt.Running {
+		status = btimpl.Ended(r, roamMarch, agent, status)
+		goto atStateScared2
+	}
+	s.at = roamMarch
+	s.knows |= 1
+atTaskMarchEvery1sRunning:
+	r.CountUp(roamMarch, roamStateScared, bt.Running)
+	goto atSelectRunning2
+atStateScaredRunning:
+	return r.CountUp(roamStateScared, roamSelect, bt.Running)
+atStateScared2:
+	s.hooksDue &^= 4
+	s.stay.Exit(w, agent)
+	r.Count(roamStateScared, status)
 	s.hooksDue &^= 8
 	s.readyAt.Set(btimpl.After(now, 3*time.Second))
 	s.knows &^= 64
@@ -240,14 +311,14 @@ atStateUseDone:
 		goto atSelect
 	}
 	s.at = 0
-	if r.Asked(roamStateUse, 0, now >= s.readyAt.Get()) {
+	if r.Asked(roamStateScared, 0, now >= s.readyAt.Get()) {
 		if s.knows&4 == 0 && (s.knows&8 == 0 || s.out&1 == 0) {
-			s.askStateUse(r, w, agent, now)
+			s.askStateScared(r, w, agent, now)
 		} else if btimpl.Auditing(r) {
-			s.auditStateUse(r, w, agent, now)
+			s.auditStateScared(r, w, agent, now)
 		}
 	}
-	if now >= s.readyAt.Get() && r.Asked(roamStateUse, 2, s.knows&8 != 0) {
+	if now >= s.readyAt.Get() && r.Asked(roamStateScared, 2, s.knows&8 != 0) {
 		s.out |= 1
 	}
 	if r.WindingDown {
@@ -268,7 +339,7 @@ atWhenSignalCall2:
 		goto atWhenHungryEvery2s4
 	}
 atWhenSignalCall:
-	if roamCustomHaul <= s.at && s.at <= roamUse2 && s.stopSelect(r, w, agent, now) == bt.Running {
+	if roamCustomHungry <= s.at && s.at <= roamUse2 && s.stopSelect(r, w, agent, now) == bt.Running {
 		goto atSelectRunning
 	}
 	if (s.at < roamRaceHaul || s.at > roamHaul) && s.knows&128 == 0 {
@@ -340,13 +411,13 @@ atTaskHaulEnded:
 	}
 atWhenHungryEvery2s4:
 	// when(hungry, every: 2s)
-	if (s.knows2&1 != 0 || s.knows2&2 != 0 && (s.at == roamCustomHaul || s.out&4 != 0)) && now < s.askAt2.Get() {
+	if (s.knows2&1 != 0 || s.knows2&2 != 0 && (s.at == roamCustomHungry || s.out&4 != 0)) && now < s.askAt2.Get() {
 		goto atWhenHungryEvery2sFailed
 	}
 atWhenHungryEvery2s:
-	s.askCustomHaul(r, w, agent, now)
+	s.askCustomHungry(r, w, agent, now)
 atWhenHungryEvery2sFailed:
-	if !r.Asked(roamCustomHaul, 1, s.knows2&2 != 0) {
+	if !r.Asked(roamCustomHungry, 1, s.knows2&2 != 0) {
 		goto atWhenHungryEvery2s3
 	}
 atWhenHungryEvery2s2:
@@ -356,12 +427,12 @@ atWhenHungryEvery2s2:
 	if s.at == roamUse2 && s.stopSelect(r, w, agent, now) == bt.Running {
 		goto atSelectRunning
 	}
-	if s.at != roamCustomHaul {
+	if s.at != roamCustomHungry {
 		s.knows2 |= 4
 	}
-atCustomHaul:
+atCustomHungry:
 	// Custom(Pair{})
-	if s.at != roamCustomHaul {
+	if s.at != roamCustomHungry {
 		s.at2 = 0
 		s.at3 = 0
 		s.started.Set(now)
@@ -370,18 +441,18 @@ atCustomHaul:
 		s.hooksDue |= 64
 	}
 	s.promised = 0
-	if status = s.pair.Tick(w, agent, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != roamCustomHaul, r.WindingDown), 2, func(op btimpl.ChildCall, child int64) (status bt.Status) {
+	if status = s.pair.Tick(w, agent, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != roamCustomHungry, r.WindingDown), 2, func(op btimpl.ChildCall, child int64) (status bt.Status) {
 		r.Alone++
-		status = s.childrenCustomHaul(r, w, agent, now, op, child)
+		status = s.childrenCustomHungry(r, w, agent, now, op, child)
 		r.Alone--
 		return status
 	})); status == bt.Running {
-		s.at = roamCustomHaul
-		r.Count(roamCustomHaul, bt.Running)
+		s.at = roamCustomHungry
+		r.Count(roamCustomHungry, bt.Running)
 		goto atSelectRunning2
 	}
-atCustomHaulEnded:
-	status = btimpl.Checked(r, roamCustomHaul, agent, status)
+atCustomHungryEnded:
+	status = btimpl.Checked(r, roamCustomHungry, agent, status)
 	if s.at2 == roamHaul2 {
 		s.hooksDue &^= 32
 		s.haul.End(w, agent, bt.Canceled)
@@ -393,10 +464,10 @@ atCustomHaulEnded:
 	s.hooksDue &^= 64
 	s.pair.End(w, agent, bt.Outcome(status))
 	if status != bt.Failure {
-		r.Count(roamCustomHaul, bt.Success)
+		r.Count(roamCustomHungry, bt.Success)
 	} else {
 		btimpl.StopIfStrict(r)
-		r.Count(roamCustomHaul, bt.Failure)
+		r.Count(roamCustomHungry, bt.Failure)
 	}
 	s.knows2 &^= 4
 	s.knows2 &^= 3
@@ -405,9 +476,9 @@ atCustomHaulEnded:
 	}
 	s.at = 0
 	if s.knows2&1 == 0 && (s.knows2&2 == 0 || s.out&4 == 0) || now >= s.askAt2.Get() {
-		s.askCustomHaul(r, w, agent, now)
+		s.askCustomHungry(r, w, agent, now)
 	}
-	if r.Asked(roamCustomHaul, 1, s.knows2&2 != 0) {
+	if r.Asked(roamCustomHungry, 1, s.knows2&2 != 0) {
 		s.out |= 4
 	}
 	if r.WindingDown {
@@ -416,7 +487,7 @@ atCustomHaulEnded:
 	goto atWhenHungryEvery2sFailed2
 atWhenHungryEvery2s3:
 	s.out &^= 4
-	if s.at == roamCustomHaul && s.stopSelect(r, w, agent, now) == bt.Running {
+	if s.at == roamCustomHungry && s.stopSelect(r, w, agent, now) == bt.Running {
 		goto atSelectRunning
 	}
 atWhenHungryEvery2sFailed2:
@@ -519,8 +590,8 @@ atEnd:
 	return status
 }
 
-// auditStateUse compares the remembered answer with a new one, for State(Stay{}).
-func (s *roamState) auditStateUse(r *btimpl.Run, w *World, agent *Agent, now time.Duration) {
+// auditStateScared compares the remembered answer with a new one, for State(Stay{}).
+func (s *roamState) auditStateScared(r *btimpl.Run, w *World, agent *Agent, now time.Duration) {
 	if s.knows&16 != 0 {
 		return
 	}
@@ -528,19 +599,19 @@ func (s *roamState) auditStateUse(r *btimpl.Run, w *World, agent *Agent, now tim
 	if scared(w, agent) {
 		if s.knows&4 != 0 {
 			s.knows |= 48
-			btimpl.Missed(r, -roamStateUse, agent, &s.knows, 32)
+			btimpl.Missed(r, -roamStateScared, agent, &s.knows, 32)
 		}
 	} else if s.knows&8 != 0 {
 		s.knows |= 48
-		btimpl.Missed(r, -roamStateUse, agent, &s.knows, 32)
+		btimpl.Missed(r, -roamStateScared, agent, &s.knows, 32)
 	}
 	btimpl.Mute(r, false)
 }
 
-// askStateUse asks the conditions, and remembers their answer, for State(Stay{}).
-func (s *roamState) askStateUse(r *btimpl.Run, w *World, agent *Agent, now time.Duration) {
+// askStateScared asks the conditions, and remembers their answer, for State(Stay{}).
+func (s *roamState) askStateScared(r *btimpl.Run, w *World, agent *Agent, now time.Duration) {
 	s.knows &^= 28
-	if r.Asked(roamStateUse, 1, scared(w, agent)) {
+	if r.Asked(roamStateScared, 1, scared(w, agent)) {
 		s.knows |= 8
 		return
 	}
@@ -550,8 +621,8 @@ func (s *roamState) askStateUse(r *btimpl.Run, w *World, agent *Agent, now time.
 // stopSelect stops the running branch of Select.
 func (s *roamState) stopSelect(r *btimpl.Run, w *World, agent *Agent, now time.Duration) bt.Status {
 	var status bt.Status
-	if r.Asked(roamSelect, 0, s.holdsCustomHaul() || s.at == roamUse2) {
-		if s.at != roamCustomHaul {
+	if r.Asked(roamSelect, 0, s.holdsCustomHungry() || s.at == roamUse2) {
+		if s.at != roamCustomHungry {
 			if s.at != roamUse2 {
 				status = bt.Failure
 				goto atEnd
@@ -582,11 +653,11 @@ func (s *roamState) stopSelect(r *btimpl.Run, w *World, agent *Agent, now time.D
 		s.promised = 0
 		if status = s.pair.Tick(w, agent, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, true), 2, func(op btimpl.ChildCall, child int64) (status bt.Status) {
 			r.Alone++
-			status = s.childrenCustomHaul2(r, w, agent, now, op, child)
+			status = s.childrenCustomHungry2(r, w, agent, now, op, child)
 			r.Alone--
 			return status
 		})); status != bt.Running {
-			status = btimpl.Checked(r, roamCustomHaul, agent, status)
+			status = btimpl.Checked(r, roamCustomHungry, agent, status)
 			if s.at2 == roamHaul2 {
 				s.hooksDue &^= 32
 				s.haul.End(w, agent, bt.Canceled)
@@ -598,18 +669,18 @@ func (s *roamState) stopSelect(r *btimpl.Run, w *World, agent *Agent, now time.D
 			s.hooksDue &^= 64
 			s.pair.End(w, agent, bt.Outcome(status))
 			if status != bt.Failure {
-				r.Count(roamCustomHaul, bt.Success)
+				r.Count(roamCustomHungry, bt.Success)
 			} else {
 				btimpl.StopIfStrict(r)
-				r.Count(roamCustomHaul, bt.Failure)
+				r.Count(roamCustomHungry, bt.Failure)
 			}
 			s.knows2 &^= 4
 			s.knows2 &^= 3
 			goto atEnd
 		}
-		s.at = roamCustomHaul
-		r.Count(roamCustomHaul, bt.Running)
-		if s.holdsCustomHaul() {
+		s.at = roamCustomHungry
+		r.Count(roamCustomHungry, bt.Running)
+		if s.holdsCustomHungry() {
 			return bt.Running
 		}
 	} else {
@@ -635,7 +706,7 @@ func (s *roamState) stopSelect(r *btimpl.Run, w *World, agent *Agent, now time.D
 			s.haul = Haul{}
 			goto atEnd2
 		}
-		if s.at != roamCustomHaul {
+		if s.at != roamCustomHungry {
 			if s.at == roamUse2 {
 				s.hooksDue &^= 128
 				s.use.End(w, agent, bt.Canceled)
@@ -664,104 +735,19 @@ atEnd:
 	return status
 }
 
-// tickStateUse ticks State(Stay{}). A batch may take it up halfway, at the entry from.
-func (s *roamState) tickStateUse(r *btimpl.Run, w *World, agent *Agent, now time.Duration, from int, status bt.Status) bt.Status {
-	switch from {
-	case roamFromTaskUseHaltHaltEnded:
-		goto atTaskUseHaltHaltEnded
-	case roamFromTaskMarchEvery1s:
-		goto atTaskMarchEvery1s
-	case roamFromTaskMarchEvery1sCalled:
-		goto atTaskMarchEvery1sCalled
-	}
-	// State(Stay{})
-	if s.at < roamUse || s.at > roamMarch {
-		s.stay = Stay{}
-		s.stay.Enter(w, agent)
-		s.hooksDue |= 4
-	}
-	// Sequence
-	if r.WindingDown && s.at == roamBeforeMarch {
-		goto atStateUseRunning
-	}
-	if roamBeforeMarch <= s.at && s.at <= roamMarch {
-		goto atTaskMarchEvery1s2
-	}
-	// task(Use{}, halt: halt)
-	if s.at != roamUse {
-		s.started.Set(now)
-		s.use = Use{}
-		s.use.Start(w, agent)
-		s.hooksDue |= 1
-		s.hooksDue |= 2
-	}
-	if status = s.use.Tick(w, agent, bt.NewTask(now, s.started.Get(), s.at != roamUse, false)); status == bt.Running {
-		s.at = roamUse
-		return r.CountUp(roamUse, roamStateUse, bt.Running)
-	}
-atTaskUseHaltHaltEnded:
-	s.hooksDue &^= 1
-	status = btimpl.Checked(r, roamUse, agent, status)
-	s.hooksDue &^= 2
-	s.use.End(w, agent, bt.Outcome(status))
-	s.use = Use{}
-	if status == bt.Failure {
-		btimpl.StopIfStrict(r)
-		r.Count(roamUse, bt.Failure)
-		goto atStateUse
-	}
-	r.Count(roamUse, bt.Success)
-	if r.WindingDown {
-		s.at = roamBeforeMarch
-		goto atStateUseRunning
-	}
-atTaskMarchEvery1s2:
-	// task(march, every: 1s)
-	if s.at != roamMarch {
-		s.knows &^= 3
-	}
-	if r.Asked(roamMarch, 0, s.knows&1 != 0 && now < s.askAt.Get()) {
-		s.at = roamMarch
-		goto atTaskMarchEvery1sRunning
-	}
-atTaskMarchEvery1s:
-	s.knows &^= 3
-	s.askAt.Set(btimpl.After(now, 1*time.Second))
-	if r.Gathers() {
-		return r.Wait(roamFromTaskMarchEvery1sCalled)
-	}
-	march(w, btimpl.OneAgent(r, agent), btimpl.OneOut[bt.Status](r))
-	status = btimpl.OneResult[bt.Status](r)
-atTaskMarchEvery1sCalled:
-	if status != bt.Running {
-		status = btimpl.Ended(r, roamMarch, agent, status)
-		goto atStateUse
-	}
-	s.at = roamMarch
-	s.knows |= 1
-atTaskMarchEvery1sRunning:
-	return r.CountUp(roamMarch, roamStateUse, bt.Running)
-atStateUse:
-	s.hooksDue &^= 4
-	s.stay.Exit(w, agent)
-	return r.Count(roamStateUse, status)
-atStateUseRunning:
-	return r.Count(roamStateUse, bt.Running)
-}
-
-// askCustomHaul asks the conditions, and remembers their answer, for Custom(Pair{}).
-func (s *roamState) askCustomHaul(r *btimpl.Run, w *World, agent *Agent, now time.Duration) {
+// askCustomHungry asks the conditions, and remembers their answer, for Custom(Pair{}).
+func (s *roamState) askCustomHungry(r *btimpl.Run, w *World, agent *Agent, now time.Duration) {
 	s.knows2 &^= 3
 	s.askAt2.Set(btimpl.After(now, 2*time.Second))
-	if r.Asked(roamCustomHaul, 0, hungry(w, agent)) {
+	if r.Asked(roamCustomHungry, 0, hungry(w, agent)) {
 		s.knows2 |= 2
 		return
 	}
 	s.knows2 |= 1
 }
 
-// childrenCustomHaul serves the bt.Children of Custom(Pair{}).
-func (s *roamState) childrenCustomHaul(r *btimpl.Run, w *World, agent *Agent, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
+// childrenCustomHungry serves the bt.Children of Custom(Pair{}).
+func (s *roamState) childrenCustomHungry(r *btimpl.Run, w *World, agent *Agent, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
 	var status bt.Status
 	if op == btimpl.SleepUntil {
 		if r.WindingDown {
@@ -859,7 +845,7 @@ func (s *roamState) childrenCustomHaul(r *btimpl.Run, w *World, agent *Agent, no
 		s.at3 = 0
 		return bt.Failure
 	}
-	if r.Asked(roamCustomHaul, 2, s.holdsSocketTool()) {
+	if r.Asked(roamCustomHungry, 2, s.holdsSocketTool()) {
 		if status = s.windDownSocketTool(r, w, agent, now); status != bt.Running {
 			goto atEnd
 		}
@@ -880,16 +866,16 @@ func (s *roamState) recheckSelect(r *btimpl.Run, w *World, agent *Agent, now tim
 		return
 	}
 	if s.knows2&1 == 0 && (s.knows2&2 == 0 || s.out&4 == 0) || now >= s.askAt2.Get() {
-		s.askCustomHaul(r, w, agent, now)
+		s.askCustomHungry(r, w, agent, now)
 	}
-	if r.Asked(roamCustomHaul, 1, s.knows2&2 != 0) {
+	if r.Asked(roamCustomHungry, 1, s.knows2&2 != 0) {
 		return
 	}
 	s.out &^= 4
 }
 
-// childrenCustomHaul2 serves the bt.Children of Custom(Pair{}).
-func (s *roamState) childrenCustomHaul2(r *btimpl.Run, w *World, agent *Agent, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
+// childrenCustomHungry2 serves the bt.Children of Custom(Pair{}).
+func (s *roamState) childrenCustomHungry2(r *btimpl.Run, w *World, agent *Agent, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
 	var status bt.Status
 	if op == btimpl.SleepUntil {
 		s.promised = 2
@@ -957,7 +943,7 @@ func (s *roamState) childrenCustomHaul2(r *btimpl.Run, w *World, agent *Agent, n
 		s.at3 = 0
 		return bt.Failure
 	}
-	if r.Asked(roamCustomHaul, 2, s.holdsSocketTool()) {
+	if r.Asked(roamCustomHungry, 2, s.holdsSocketTool()) {
 		if status = s.windDownSocketTool(r, w, agent, now); status != bt.Running {
 			goto atEnd
 		}
@@ -985,47 +971,30 @@ func (s *roamState) windDownSocketTool(r *btimpl.Run, w *World, agent *Agent, no
 
 // quietSelect returns bt.Running if a tick would do nothing in Select.
 func (s *roamState) quietSelect(r *btimpl.Run, now time.Duration) bt.Status {
-	if s.quietSelect2(r, now) != bt.Running {
-		return 0
-	}
-	return bt.Running
-}
-
-// quietSelect2 returns bt.Running if a tick would do nothing in Select.
-func (s *roamState) quietSelect2(r *btimpl.Run, now time.Duration) bt.Status {
 	if roamSelect <= s.at && s.at <= roamBeforeRaiseFright {
 		// Select
 		// when(scared, cooldown(3s), on: Fright)
 		if btimpl.Before(r, now, s.readyAt.Get()) || s.knows&4 != 0 || s.knows&8 != 0 && (roamUse <= s.at && s.at <= roamMarch || s.out&1 != 0) {
 			if !btimpl.Before(r, now, s.readyAt.Get()) && s.knows&8 != 0 {
 				if s.out&1 == 0 {
-					if roamHaul <= s.at && s.at <= roamUse2 {
-						if s.quietSelect3(r, now) != bt.Running {
-							goto atAwake
+					if s.at < roamHaul || s.at > roamUse2 {
+						if roamUse <= s.at && s.at <= roamMarch && s.quietStateScared(r, now) == bt.Running {
+							goto atSelectRunning
 						}
-						return bt.Running
-					}
-					if s.at < roamUse || s.at > roamMarch {
 						goto atAwake
 					}
-					// State(Stay{})
-					// Sequence
-					if s.at < roamBeforeMarch || s.at > roamMarch || s.at != roamMarch {
+					if s.quietSelect2(r, now) != bt.Running {
 						goto atAwake
 					}
-					// task(march, every: 1s)
-					if s.knows&1 != 0 && btimpl.Before(r, now, s.askAt.Get()) {
-						goto atSelectRunning
-					}
-					goto atAwake
+					return bt.Running
 				}
 			} else if s.out&1 != 0 || roamUse <= s.at && s.at <= roamMarch {
 				goto atAwake
 			}
 			// when(signal: Call)
 			if roamRaceHaul <= s.at && s.at <= roamHaul || s.knows&128 != 0 {
-				if roamCustomHaul <= s.at && s.at <= roamUse2 {
-					if s.quietSelect3(r, now) != bt.Running {
+				if roamCustomHungry <= s.at && s.at <= roamUse2 {
+					if s.quietSelect2(r, now) != bt.Running {
 						goto atAwake
 					}
 					return bt.Running
@@ -1040,12 +1009,12 @@ func (s *roamState) quietSelect2(r *btimpl.Run, now time.Duration) bt.Status {
 				goto atAwake
 			}
 			// when(hungry, every: 2s)
-			if s.knows2&1 == 0 && (s.knows2&2 == 0 || s.at != roamCustomHaul && s.out&4 == 0) || !btimpl.Before(r, now, s.askAt2.Get()) {
+			if s.knows2&1 == 0 && (s.knows2&2 == 0 || s.at != roamCustomHungry && s.out&4 == 0) || !btimpl.Before(r, now, s.askAt2.Get()) {
 				goto atAwake
 			}
 			if s.knows2&2 != 0 {
 				if s.out&4 == 0 {
-					if s.at != roamUse2 && s.at == roamCustomHaul && s.quietCustomHaul(r, now) == bt.Running {
+					if s.at != roamUse2 && s.at == roamCustomHungry && s.quietCustomHungry(r, now) == bt.Running {
 						goto atSelectRunning
 					}
 					goto atAwake
@@ -1054,33 +1023,15 @@ func (s *roamState) quietSelect2(r *btimpl.Run, now time.Duration) bt.Status {
 				if s.out&4 != 0 {
 					goto atAwake
 				}
-				if s.at == roamCustomHaul {
-					if s.quietSelect3(r, now) != bt.Running {
+				if s.at == roamCustomHungry {
+					if s.quietSelect2(r, now) != bt.Running {
 						goto atAwake
 					}
 					return bt.Running
 				}
 			}
-			if s.out&8 != 0 || s.at < roamWait2s || s.at > roamBeforeRaiseFright {
+			if s.out&8 != 0 || s.quietSequenceWait2s(r, now) != bt.Running {
 				goto atAwake
-			}
-			// Sequence
-			if roamBeforeUse2 <= s.at && s.at <= roamBeforeRaiseFright {
-				if s.at == roamBeforeRaiseFright || s.at != roamUse2 {
-					goto atAwake
-				}
-				// task(Use{}, Graceful, on: Call, every: 1s)
-				if s.knows2&8 == 0 || !btimpl.Before(r, now, s.askAt.Get()) {
-					goto atAwake
-				}
-			} else {
-				if s.at != roamWait2s {
-					goto atAwake
-				}
-				// Wait(2s)
-				if !btimpl.Before(r, now, s.deadline.Get()) {
-					goto atAwake
-				}
 			}
 		atSelectRunning:
 			if s.out == 0 || s.out&4 == 0 || s.at < roamUse || s.at > roamHaul || (s.knows2&1 != 0 || s.knows2&2 != 0 && s.out&4 != 0) && btimpl.Before(r, now, s.askAt2.Get()) && (s.knows2&2 != 0 || s.out&4 == 0) {
@@ -1092,9 +1043,9 @@ atAwake:
 	return 0
 }
 
-// quietSelect3 returns bt.Running if a tick would do nothing in Select.
-func (s *roamState) quietSelect3(r *btimpl.Run, now time.Duration) bt.Status {
-	if (s.holdsCustomHaul() || s.at == roamUse2) && s.at == roamCustomHaul {
+// quietSelect2 returns bt.Running if a tick would do nothing in Select.
+func (s *roamState) quietSelect2(r *btimpl.Run, now time.Duration) bt.Status {
+	if (s.holdsCustomHungry() || s.at == roamUse2) && s.at == roamCustomHungry {
 		// Custom(Pair{})
 		if s.promised == 2 && btimpl.Before(r, now, s.sleepsUntil.Get()) {
 			if s.at2 == roamHaul2 {
@@ -1103,12 +1054,27 @@ func (s *roamState) quietSelect3(r *btimpl.Run, now time.Duration) bt.Status {
 					goto atAwake
 				}
 			}
-			if s.at3 != roamSocketTool && s.holdsCustomHaul() {
+			if s.at3 != roamSocketTool && s.holdsCustomHungry() {
 				return bt.Running
 			}
 		}
 	}
 atAwake:
+	return 0
+}
+
+// quietStateScared returns bt.Running if a tick would do nothing in State(Stay{}).
+func (s *roamState) quietStateScared(r *btimpl.Run, now time.Duration) bt.Status {
+	if roamUse <= s.at && s.at <= roamMarch {
+		// State(Stay{})
+		// Sequence
+		if roamBeforeMarch <= s.at && s.at <= roamMarch && s.at == roamMarch {
+			// task(march, every: 1s)
+			if s.knows&1 != 0 && btimpl.Before(r, now, s.askAt.Get()) {
+				return bt.Running
+			}
+		}
+	}
 	return 0
 }
 
@@ -1139,10 +1105,10 @@ atAwake:
 	return 0
 }
 
-// quietCustomHaul returns bt.Running if a tick would do nothing in Custom(Pair{}).
-func (s *roamState) quietCustomHaul(r *btimpl.Run, now time.Duration) bt.Status {
+// quietCustomHungry returns bt.Running if a tick would do nothing in Custom(Pair{}).
+func (s *roamState) quietCustomHungry(r *btimpl.Run, now time.Duration) bt.Status {
 	var status bt.Status
-	if s.at == roamCustomHaul {
+	if s.at == roamCustomHungry {
 		// Custom(Pair{})
 		if s.promised == 1 && btimpl.Before(r, now, s.sleepsUntil.Get()) {
 			if s.at2 == roamHaul2 {
@@ -1167,23 +1133,32 @@ atAwake:
 	return 0
 }
 
+// quietSequenceWait2s returns bt.Running if a tick would do nothing in Sequence.
+func (s *roamState) quietSequenceWait2s(r *btimpl.Run, now time.Duration) bt.Status {
+	if roamWait2s <= s.at && s.at <= roamBeforeRaiseFright {
+		// Sequence
+		if roamBeforeUse2 <= s.at && s.at <= roamBeforeRaiseFright {
+			if s.at != roamBeforeRaiseFright && s.at == roamUse2 {
+				// task(Use{}, Graceful, on: Call, every: 1s)
+				if s.knows2&8 != 0 && btimpl.Before(r, now, s.askAt.Get()) {
+					return bt.Running
+				}
+			}
+		} else if s.at == roamWait2s {
+			// Wait(2s)
+			if btimpl.Before(r, now, s.deadline.Get()) {
+				return bt.Running
+			}
+		}
+	}
+	return 0
+}
+
 // roamResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
 func roamResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
 	s, agent := btimpl.StateAt[roamState](c, i), btimpl.AgentAt[*Agent](c, i)
-	for {
-		switch from {
-		case roamFromTaskUseHaltHaltEnded, roamFromTaskMarchEvery1s, roamFromTaskMarchEvery1sCalled:
-			status, from = s.tickStateUse(r, w, agent, now, from, status), roamFromStateUseDone
-		default:
-			c.Done(i, s.tick(r, w, agent, now, from, status))
-			return
-		}
-		if status == btimpl.Waiting {
-			c.Done(i, status)
-			return
-		}
-	}
+	c.Done(i, s.tick(r, w, agent, now, from, status))
 }
 
 // roamAtUse ticks the agents that rest at task(Use{}, halt: halt).
@@ -1263,8 +1238,8 @@ func roamAtHaul(c *btimpl.Chunk) {
 	}
 }
 
-// roamAtCustomHaul ticks the agents that rest at Custom(Pair{}).
-func roamAtCustomHaul(c *btimpl.Chunk) {
+// roamAtCustomHungry ticks the agents that rest at Custom(Pair{}).
+func roamAtCustomHungry(c *btimpl.Chunk) {
 	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
 	for _, i := range c.List {
 		c.Position = i
@@ -1283,11 +1258,11 @@ func roamAtCustomHaul(c *btimpl.Chunk) {
 			s.promised = 0
 			if status := s.pair.Tick(w, agent, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, false), 2, func(op btimpl.ChildCall, child int64) (status bt.Status) {
 				r.Alone++
-				status = s.childrenCustomHaul(r, w, agent, now, op, child)
+				status = s.childrenCustomHungry(r, w, agent, now, op, child)
 				r.Alone--
 				return status
 			})); status != bt.Running {
-				roamResume(c, i, roamFromCustomHaulEnded, status)
+				roamResume(c, i, roamFromCustomHungryEnded, status)
 			}
 		}
 	}
@@ -1352,7 +1327,7 @@ var roamRoutes = []btimpl.Route{
 	{Place: roamMarch, Loop: roamAtMarch},
 	{Place: roamRaceHaul, Running: roamWait4s, Loop: roamAtRaceHaul},
 	{Place: roamHaul, Running: roamWait4s, Loop: roamAtHaul},
-	{Place: roamCustomHaul, Changes: true, Loop: roamAtCustomHaul},
+	{Place: roamCustomHungry, Changes: true, Loop: roamAtCustomHungry},
 	{Place: roamWait2s, Loop: roamAtWait2s},
 	{Place: roamUse2, Loop: roamAtUse2},
 }
@@ -1433,11 +1408,11 @@ func (roamProgram) Cancel(r *btimpl.Run, state btimpl.State, w *World, agent *Ag
 
 func (roamProgram) Holds(state btimpl.State) bool {
 	s := (*roamState)(state)
-	return s.holdsCustomHaul() || s.at == roamUse2
+	return s.holdsCustomHungry() || s.at == roamUse2
 }
 
-// holdsCustomHaul reports whether Custom(Pair{}) holds.
-func (s *roamState) holdsCustomHaul() bool { return s.at == roamCustomHaul && s.holdsSocketTool() }
+// holdsCustomHungry reports whether Custom(Pair{}) holds.
+func (s *roamState) holdsCustomHungry() bool { return s.at == roamCustomHungry && s.holdsSocketTool() }
 
 // holdsSocketTool reports whether Socket(Tool) holds.
 func (s *roamState) holdsSocketTool() bool {
@@ -1450,20 +1425,20 @@ var roamShape = btimpl.Shape{
 	Nodes: []btimpl.Node{
 		{At: "at", Keeps: []btimpl.Piece{{Name: "pending", Type: btimpl.SignalPiece, Life: btimpl.Lasting, Fields: []string{"knows"}, Mask: 128, Key: "call"}, {Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
 		{Row: roamSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "Select => {"},
-		{Row: roamStateUse, Kind: "State", Name: "State(Stay{})", When: "when(scared, cooldown(3s), on: Fright)", Parent: roamSelect, Flags: btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"stay"}}, {Name: "Exit", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 4}, {Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 8}, {Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows"}, Mask: 60, Key: "105en41", On: []string{"fright"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows"}, Mask: 64}}, Parts: []btimpl.Part{{Text: "cooldown(3s)", Flags: btimpl.MoreIfYes}, {Text: "scared", Flags: btimpl.MoreIfYes | btimpl.MoreIfNo}, {Flags: btimpl.Recalls}}, Text: "when(scared, cooldown(3s), on: Fright) => State(Stay{}) => { task(Use{}, halt: halt), task(march, every: 1s) },"},
-		{Row: roamSequenceUse, Kind: "Sequence", Name: "Sequence", Parent: roamStateUse, Flags: btimpl.Implicit | btimpl.Repeats},
+		{Row: roamStateScared, Kind: "State", Name: "State(Stay{})", When: "when(scared, cooldown(3s), on: Fright)", Parent: roamSelect, Flags: btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"stay"}}, {Name: "Exit", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 4}, {Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 8}, {Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows"}, Mask: 60, Key: "105en41", On: []string{"fright"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows"}, Mask: 64}}, Parts: []btimpl.Part{{Text: "cooldown(3s)", Flags: btimpl.MoreIfYes}, {Text: "scared", Flags: btimpl.MoreIfYes | btimpl.MoreIfNo}, {Flags: btimpl.Recalls}}, Text: "when(scared, cooldown(3s), on: Fright) => State(Stay{}) => { task(Use{}, halt: halt), task(march, every: 1s) },"},
+		{Row: roamSequenceUse, Kind: "Sequence", Name: "Sequence", Parent: roamStateScared, Flags: btimpl.Implicit | btimpl.Repeats},
 		{Row: roamUse, Kind: "task", Name: "task(Use{}, halt: halt)", Parent: roamSequenceUse, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}},
 		{Row: roamMarch, Kind: "task", Name: "task(march, every: 1s)", Leaf: "march", Parent: roamSequenceUse, Flags: btimpl.Rests | btimpl.Repeats | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows", "askAt"}, Mask: 3, Key: "13yps9c"}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}},
 		{Row: roamRaceHaul, Kind: "Race", Name: "Race", When: "when(signal: Call)", Parent: roamSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide | btimpl.Sleeps, Parts: []btimpl.Part{{Text: "signal: \"call\""}}, Text: "when(signal: Call) => Race => { task(Haul{}), Wait(4s) },"},
 		{Row: roamHaul, Kind: "task", Name: "task(Haul{})", Parent: roamRaceHaul, Flags: btimpl.Rests | btimpl.Repeats | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"haul"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"jobStarted"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"haul", "jobStarted"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 16}}},
 		{Row: roamWait4s, Kind: "Wait", Name: "Wait(4s)", Parent: roamRaceHaul, At: "at2", Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		{Row: roamCustomHaul, Kind: "Custom", Name: "Custom(Pair{})", When: "when(hungry, every: 2s)", Parent: roamSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide | btimpl.MayBeOut | btimpl.Sleeps | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"pair"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 64}, {Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows2", "askAt2"}, Mask: 3, Key: "6u048f"}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows2"}, Mask: 4}}, Parts: []btimpl.Part{{Text: "hungry", Flags: btimpl.MoreIfYes | btimpl.MoreIfNo}, {Flags: btimpl.Recalls}, {Flags: btimpl.Stops}}, Text: "when(hungry, every: 2s) => Custom(Pair{}) => { task(Haul{}), Socket(Tool) },"},
-		{Row: roamHaul2, Kind: "task", Name: "task(Haul{})", Parent: roamCustomHaul, At: "at2", Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"haul"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"jobStarted"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"haul", "jobStarted"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 32}}},
-		{Row: roamSocketTool, Kind: "Socket", Name: "Socket(Tool)", Parent: roamCustomHaul, At: "at3", Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Tool"}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}},
+		{Row: roamCustomHungry, Kind: "Custom", Name: "Custom(Pair{})", When: "when(hungry, every: 2s)", Parent: roamSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide | btimpl.MayBeOut | btimpl.Sleeps | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"pair"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 64}, {Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows2", "askAt2"}, Mask: 3, Key: "6u048f"}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows2"}, Mask: 4}}, Parts: []btimpl.Part{{Text: "hungry", Flags: btimpl.MoreIfYes | btimpl.MoreIfNo}, {Flags: btimpl.Recalls}, {Flags: btimpl.Stops}}, Text: "when(hungry, every: 2s) => Custom(Pair{}) => { task(Haul{}), Socket(Tool) },"},
+		{Row: roamHaul2, Kind: "task", Name: "task(Haul{})", Parent: roamCustomHungry, At: "at2", Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"haul"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"jobStarted"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"haul", "jobStarted"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 32}}},
+		{Row: roamSocketTool, Kind: "Socket", Name: "Socket(Tool)", Parent: roamCustomHungry, At: "at3", Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Tool"}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}},
 		{Row: roamSequenceWait2s, Kind: "Sequence", Name: "Sequence", Parent: roamSelect, Flags: btimpl.Repeats | btimpl.MayBeOut, Text: "Sequence => { Wait(2s), task(Use{}, Graceful, on: Call, every: 1s), Raise(Fright) },"},
 		{Row: roamWait2s, Kind: "Wait", Name: "Wait(2s)", Parent: roamSequenceWait2s, Flags: btimpl.Rests | btimpl.Repeats | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: roamUse2, Kind: "task", Name: "task(Use{}, Graceful, on: Call, every: 1s)", Parent: roamSequenceWait2s, Flags: btimpl.Rests | btimpl.Holding | btimpl.Repeats | btimpl.Sleeps | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 128}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows2", "askAt"}, Mask: 24, Key: "p7s1x8", On: []string{"call"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}},
 		{Row: roamRaiseFright, Kind: "Raise", Name: "Raise(Fright)", Parent: roamSequenceWait2s, Flags: btimpl.Repeats},
 	},
-	Lines: btimpl.Lines{Files: []string{"roam.bt"}, Nodes: "2 3 3 3 3 4 4 4 5 5 5 6 6 6 6", Calls: "41:18 8:12 5:13 4:9 12:2 4:4 4:4 45:6 61:12 85:4 275:13 13:13 104:13 8:13 1:13 11:13 31:-12 10:2 13:6 27:4 8:4 4:4 1:4 13:2 1:2 23:12 7:13 8:18 7:9 9:2 4:4 2:4 20:12 7:13 9:12 14:18 6:18 20:-2 15:-2 57:18 3:18 11:18 1:18 62:12 7:13 14:12 4:12 1:12 38:9 7:9 32:9 1:9", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"roam.bt"}, Nodes: "2 3 3 3 3 4 4 4 5 5 5 6 6 6 6", Calls: "41:18 8:12 5:13 4:9 12:2 4:4 4:4 45:6 61:12 85:4 264:13 13:13 104:13 8:13 1:13 11:13 31:-12 15:12 7:13 8:18 7:9 9:2 4:4 2:4 20:12 7:13 9:12 14:18 6:18 20:-2 15:-2 57:18 3:18 11:18 1:18 62:12 7:13 14:12 4:12 1:12 38:9 7:9 32:9 1:9 57:2 16:6 27:4 9:4 4:4 1:4 13:2 1:2", Here: func() {}},
 }

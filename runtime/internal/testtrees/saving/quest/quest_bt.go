@@ -107,14 +107,14 @@ type questState struct {
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
 	questSelect = iota + 1
-	questTimeoutStep
+	questTimeoutChanceDanger4
 	questStep
-	questScoredStep
+	questScoredMood0
 	questStep2
 	questStep3
 	questRetryStepAll
 	questStepAll
-	questAllTravel
+	questAllMood1
 	questBeforeTravel
 	questTravel
 	questBeforeDig
@@ -125,16 +125,16 @@ const (
 	questWait200ms
 	questBeforeSay
 	questSay
-	questSequencePray
+	questSequenceMood2
 	questPray
 	questBeforeCommitStep
 	questCommitStep
 	questStep4
 	questSocketTool
-	questCustomStep
+	questCustomMood4
 	questStep5
 	questTravel2
-	questStateStep
+	questStateMood5
 	questRandomStep
 	questStep6
 	questStep7
@@ -148,13 +148,13 @@ const (
 	questFromSelectDone
 	questFromWhenChanceDanger4Yes
 	questFromTaskStepFleeHaltEnded
-	questFromTimeoutStep
+	questFromTimeoutChanceDanger4
 	questFromWhenChanceDanger4No
 	questFromWhenMood0CooldownYes
-	questFromScoredStepDone
+	questFromScoredMood0Done
 	questFromWhenMood0CooldownNo
 	questFromWhenMood1Yes
-	questFromAllTravelDone
+	questFromAllMood1Done
 	questFromWhenMood1No
 	questFromWhenMood2CooldownYes
 	questFromTaskPrayGracefulEnded
@@ -164,27 +164,27 @@ const (
 	questFromSocketToolDone
 	questFromWhenMood3No
 	questFromWhenMood4Yes
-	questFromCustomStepEnded
+	questFromCustomMood4Ended
 	questFromWhenMood4No
 	questFromWhenMood5Yes
-	questFromStateStepDone
+	questFromStateMood5Done
 	questFromWhenMood5No
 	questFromCustomErrandBehaviorEnded
 	questFromTaskStepBribe
 	questFromTaskStepBribeEnded
-	questFromScoredStep
+	questFromScoredMood0
 	questFromTaskStepBeg
 	questFromTaskStepBegEnded
-	questFromScoredStep2
+	questFromScoredMood02
 	questFromRetryStepAllFailed
-	questFromScoredStepFailed
-	questFromScoredStepFailed2
+	questFromScoredMood0Failed
+	questFromScoredMood0Failed2
 	questFromTaskTravel
 	questFromTaskTravelEnded
-	questFromAllTravelRunning
+	questFromAllMood1Running
 	questFromTaskDig
 	questFromTaskDigEnded
-	questFromAllTravelRunning2
+	questFromAllMood1Running2
 	questFromWait200ms
 	questFromRepeatWait200ms
 	questFromTaskStepBowEnded
@@ -226,20 +226,20 @@ func (s *questState) tickSelect(r *btimpl.Run, w *World, i int, now time.Duratio
 		goto atWhenChanceDanger4Yes
 	case questFromTaskStepFleeHaltEnded:
 		goto atTaskStepFleeHaltEnded
-	case questFromTimeoutStep:
-		goto atTimeoutStep
+	case questFromTimeoutChanceDanger4:
+		goto atTimeoutChanceDanger4
 	case questFromWhenChanceDanger4No:
 		goto atWhenChanceDanger4No
 	case questFromWhenMood0CooldownYes:
 		goto atWhenMood0CooldownYes
-	case questFromScoredStepDone:
-		goto atScoredStepDone
+	case questFromScoredMood0Done:
+		goto atScoredMood0Done
 	case questFromWhenMood0CooldownNo:
 		goto atWhenMood0CooldownNo
 	case questFromWhenMood1Yes:
 		goto atWhenMood1Yes
-	case questFromAllTravelDone:
-		goto atAllTravelDone
+	case questFromAllMood1Done:
+		goto atAllMood1Done
 	case questFromWhenMood1No:
 		goto atWhenMood1No
 	case questFromWhenMood2CooldownYes:
@@ -258,14 +258,14 @@ func (s *questState) tickSelect(r *btimpl.Run, w *World, i int, now time.Duratio
 		goto atWhenMood3No
 	case questFromWhenMood4Yes:
 		goto atWhenMood4Yes
-	case questFromCustomStepEnded:
-		goto atCustomStepEnded
+	case questFromCustomMood4Ended:
+		goto atCustomMood4Ended
 	case questFromWhenMood4No:
 		goto atWhenMood4No
 	case questFromWhenMood5Yes:
 		goto atWhenMood5Yes
-	case questFromStateStepDone:
-		goto atStateStepDone
+	case questFromStateMood5Done:
+		goto atStateMood5Done
 	case questFromWhenMood5No:
 		goto atWhenMood5No
 	case questFromCustomErrandBehaviorEnded:
@@ -277,25 +277,25 @@ func (s *questState) tickSelect(r *btimpl.Run, w *World, i int, now time.Duratio
 	}
 	if r.WindingDown {
 		if s.at == questStep {
-			goto atTimeoutStep2
+			goto atTimeoutChanceDanger42
 		}
-		if questScoredStep <= s.at && s.at <= questStepAll {
-			goto atScoredStep
+		if questScoredMood0 <= s.at && s.at <= questStepAll {
+			goto atScoredMood0
 		}
-		if questAllTravel <= s.at && s.at <= questBeforeSay {
-			goto atAllTravel
+		if questAllMood1 <= s.at && s.at <= questBeforeSay {
+			goto atAllMood1
 		}
 		if questPray <= s.at && s.at <= questStep4 {
-			goto atSequencePray
+			goto atSequenceMood2
 		}
 		if s.at == questSocketTool {
 			goto atSocketTool
 		}
-		if s.at == questCustomStep {
-			goto atCustomStep
+		if s.at == questCustomMood4 {
+			goto atCustomMood4
 		}
 		if questRandomStep <= s.at && s.at <= questLength {
-			goto atStateStep
+			goto atStateMood5
 		}
 		if s.at == questCustomErrandBehavior {
 			goto atCustomErrandBehavior
@@ -303,26 +303,26 @@ func (s *questState) tickSelect(r *btimpl.Run, w *World, i int, now time.Duratio
 		goto atSelectWindsDown
 	}
 	// when(Chance("danger", 4), cooldown(1s, shared: Calm))
-	if !r.Asked(questTimeoutStep, 0, now >= s.readyAt.Get()) || !r.Asked(questTimeoutStep, 1, w.Chance(i, "danger", 4)) {
+	if !r.Asked(questTimeoutChanceDanger4, 0, now >= s.readyAt.Get()) || !r.Asked(questTimeoutChanceDanger4, 1, w.Chance(i, "danger", 4)) {
 		goto atWhenChanceDanger4No
 	}
 atWhenChanceDanger4Yes:
 	if s.out&1 != 0 {
 		goto atWhenMood0Cooldown
 	}
-	if questScoredStep <= s.at && s.at <= questCustomErrandBehavior && s.stopSelect(r, w, i, now) == bt.Running {
+	if questScoredMood0 <= s.at && s.at <= questCustomErrandBehavior && s.stopSelect(r, w, i, now) == bt.Running {
 		goto atSelectRunning
 	}
 	if s.at != questStep {
 		s.hooksDue |= 2
 	}
-atTimeoutStep2:
+atTimeoutChanceDanger42:
 	// Timeout(500ms)
 	if s.at != questStep {
 		s.deadline.Set(btimpl.After(now, 500*time.Millisecond))
 	}
 	if now >= s.deadline.Get() {
-		goto atTimeoutStep
+		goto atTimeoutChanceDanger4
 	}
 	// task(Step("flee"), halt: Halt)
 	if s.at != questStep {
@@ -330,20 +330,20 @@ atTimeoutStep2:
 	}
 	if status = w.Step(i, "flee"); status == bt.Running {
 		s.at = questStep
-		r.CountUp(questStep, questTimeoutStep, bt.Running)
+		r.CountUp(questStep, questTimeoutChanceDanger4, bt.Running)
 		goto atSelectRunning2
 	}
 atTaskStepFleeHaltEnded:
 	s.hooksDue &^= 1
 	status = btimpl.Ended(r, questStep, i, status)
-	r.Count(questTimeoutStep, status)
+	r.Count(questTimeoutChanceDanger4, status)
 	goto atWhenChanceDanger4
-atTimeoutStep:
+atTimeoutChanceDanger4:
 	if s.at == questStep {
 		s.hooksDue &^= 1
 		w.Halt(i)
 	}
-	status = r.Count(questTimeoutStep, bt.Failure)
+	status = r.Count(questTimeoutChanceDanger4, bt.Failure)
 atWhenChanceDanger4:
 	s.hooksDue &^= 2
 	s.readyAt.Set(btimpl.After(now, 1*time.Second))
@@ -351,7 +351,7 @@ atWhenChanceDanger4:
 		goto atSelect
 	}
 	s.at = 0
-	if r.Asked(questTimeoutStep, 0, now >= s.readyAt.Get()) && r.Asked(questTimeoutStep, 1, w.Chance(i, "danger", 4)) {
+	if r.Asked(questTimeoutChanceDanger4, 0, now >= s.readyAt.Get()) && r.Asked(questTimeoutChanceDanger4, 1, w.Chance(i, "danger", 4)) {
 		s.out |= 1
 	}
 	if r.WindingDown {
@@ -365,31 +365,31 @@ atWhenChanceDanger4No:
 	}
 atWhenMood0Cooldown:
 	// when(Mood(0), cooldown(Length))
-	if !r.Asked(questScoredStep, 0, now >= s.readyAt2.Get()) || !r.Asked(questScoredStep, 1, w.Mood(i, 0)) {
+	if !r.Asked(questScoredMood0, 0, now >= s.readyAt2.Get()) || !r.Asked(questScoredMood0, 1, w.Mood(i, 0)) {
 		goto atWhenMood0CooldownNo
 	}
 atWhenMood0CooldownYes:
 	if s.out&2 != 0 {
 		goto atWhenMood1
 	}
-	if questAllTravel <= s.at && s.at <= questCustomErrandBehavior && s.stopSelect(r, w, i, now) == bt.Running {
+	if questAllMood1 <= s.at && s.at <= questCustomErrandBehavior && s.stopSelect(r, w, i, now) == bt.Running {
 		goto atSelectRunning
 	}
-	if s.at < questScoredStep || s.at > questStepAll {
+	if s.at < questScoredMood0 || s.at > questStepAll {
 		length = w.Length(i)
 		if length < 0 {
-			btimpl.BadAmount(r, -questScoredStep, i)
-			r.Count(questScoredStep, bt.Failure)
+			btimpl.BadAmount(r, -questScoredMood0, i)
+			r.Count(questScoredMood0, bt.Failure)
 			goto atWhenMood0CooldownFailed
 		}
 		s.length = length
 		s.hooksDue |= 4
 	}
-atScoredStep:
-	if status = s.tickScoredStep(r, w, i, now, 0, 0); status == btimpl.Waiting {
+atScoredMood0:
+	if status = s.tickScoredMood0(r, w, i, now, 0, 0); status == btimpl.Waiting {
 		return status
 	}
-atScoredStepDone:
+atScoredMood0Done:
 	if status == bt.Running {
 		goto atSelectRunning2
 	}
@@ -400,7 +400,7 @@ atScoredStepDone:
 	}
 atWhenMood0CooldownFailed:
 	s.at = 0
-	if r.Asked(questScoredStep, 0, now >= s.readyAt2.Get()) && r.Asked(questScoredStep, 1, w.Mood(i, 0)) {
+	if r.Asked(questScoredMood0, 0, now >= s.readyAt2.Get()) && r.Asked(questScoredMood0, 1, w.Mood(i, 0)) {
 		s.out |= 2
 	}
 	if r.WindingDown {
@@ -409,12 +409,12 @@ atWhenMood0CooldownFailed:
 	goto atWhenMood1
 atWhenMood0CooldownNo:
 	s.out &^= 2
-	if questScoredStep <= s.at && s.at <= questStepAll && s.stopSelect(r, w, i, now) == bt.Running {
+	if questScoredMood0 <= s.at && s.at <= questStepAll && s.stopSelect(r, w, i, now) == bt.Running {
 		goto atSelectRunning
 	}
 atWhenMood1:
 	// when(Mood(1))
-	if !r.Asked(questAllTravel, 0, w.Mood(i, 1)) {
+	if !r.Asked(questAllMood1, 0, w.Mood(i, 1)) {
 		goto atWhenMood1No
 	}
 atWhenMood1Yes:
@@ -424,14 +424,14 @@ atWhenMood1Yes:
 	if questPray <= s.at && s.at <= questCustomErrandBehavior && s.stopSelect(r, w, i, now) == bt.Running {
 		goto atSelectRunning
 	}
-atAllTravel:
-	status = s.tickAllTravel(r, w, i, now, 0, 0)
-atAllTravelDone:
+atAllMood1:
+	status = s.tickAllMood1(r, w, i, now, 0, 0)
+atAllMood1Done:
 	if status != bt.Failure {
 		goto atSelect2
 	}
 	s.at = 0
-	if r.Asked(questAllTravel, 0, w.Mood(i, 1)) {
+	if r.Asked(questAllMood1, 0, w.Mood(i, 1)) {
 		s.out |= 4
 	}
 	if r.WindingDown {
@@ -440,12 +440,12 @@ atAllTravelDone:
 	goto atWhenMood2Cooldown
 atWhenMood1No:
 	s.out &^= 4
-	if questAllTravel <= s.at && s.at <= questBeforeSay && s.stopSelect(r, w, i, now) == bt.Running {
+	if questAllMood1 <= s.at && s.at <= questBeforeSay && s.stopSelect(r, w, i, now) == bt.Running {
 		goto atSelectRunning
 	}
 atWhenMood2Cooldown:
 	// when(Mood(2), cooldown(300ms, shared: Calm))
-	if !r.Asked(questSequencePray, 0, now >= s.readyAt.Get()) || !r.Asked(questSequencePray, 1, w.Mood(i, 2)) {
+	if !r.Asked(questSequenceMood2, 0, now >= s.readyAt.Get()) || !r.Asked(questSequenceMood2, 1, w.Mood(i, 2)) {
 		goto atWhenMood2CooldownNo
 	}
 atWhenMood2CooldownYes:
@@ -458,10 +458,10 @@ atWhenMood2CooldownYes:
 	if s.at < questPray || s.at > questStep4 {
 		s.hooksDue |= 16
 	}
-atSequencePray:
+atSequenceMood2:
 	// Sequence
 	if r.WindingDown && s.at == questBeforeCommitStep {
-		goto atSequencePrayRunning
+		goto atSequenceMood2Running
 	}
 	if questBeforeCommitStep <= s.at && s.at <= questStep4 {
 		goto atCommitStep
@@ -472,26 +472,26 @@ atSequencePray:
 	}
 	if status = w.Pray(i, bt.NewTask(now, s.started.Get(), s.at != questPray, r.WindingDown)); status == bt.Running {
 		s.at = questPray
-		r.CountUp(questPray, questSequencePray, bt.Running)
+		r.CountUp(questPray, questSequenceMood2, bt.Running)
 		goto atSelectRunning2
 	}
 atTaskPrayGracefulEnded:
 	if status = btimpl.Ended(r, questPray, i, status); status != bt.Success {
-		r.Count(questSequencePray, bt.Failure)
+		r.Count(questSequenceMood2, bt.Failure)
 		goto atWhenMood2Cooldown2
 	}
 	if r.WindingDown {
 		s.at = questBeforeCommitStep
-		goto atSequencePrayRunning
+		goto atSequenceMood2Running
 	}
 atCommitStep:
 	// Commit
 	status = s.tickStep4(r, w, i, now, 0, 0)
 	goto atTaskStepBowDone
-atSequencePrayRunning:
-	return r.CountUp(questSequencePray, questSelect, bt.Running)
+atSequenceMood2Running:
+	return r.CountUp(questSequenceMood2, questSelect, bt.Running)
 atTaskStepBowDone:
-	if r.CountUp(questCommitStep, questSequencePray, status) == bt.Running {
+	if r.CountUp(questCommitStep, questSequenceMood2, status) == bt.Running {
 		goto atSelectRunning2
 	}
 atWhenMood2Cooldown2:
@@ -501,7 +501,7 @@ atWhenMood2Cooldown2:
 		goto atSelect
 	}
 	s.at = 0
-	if r.Asked(questSequencePray, 0, now >= s.readyAt.Get()) && r.Asked(questSequencePray, 1, w.Mood(i, 2)) {
+	if r.Asked(questSequenceMood2, 0, now >= s.readyAt.Get()) && r.Asked(questSequenceMood2, 1, w.Mood(i, 2)) {
 		s.out |= 8
 	}
 	if r.WindingDown {
@@ -522,7 +522,7 @@ atWhenMood3Yes:
 	if s.out&16 != 0 {
 		goto atWhenMood4
 	}
-	if questCustomStep <= s.at && s.at <= questCustomErrandBehavior && s.stopSelect(r, w, i, now) == bt.Running {
+	if questCustomMood4 <= s.at && s.at <= questCustomErrandBehavior && s.stopSelect(r, w, i, now) == bt.Running {
 		goto atSelectRunning
 	}
 atSocketTool:
@@ -546,7 +546,7 @@ atWhenMood3No:
 	}
 atWhenMood4:
 	// when(Mood(4))
-	if !r.Asked(questCustomStep, 0, w.Mood(i, 4)) {
+	if !r.Asked(questCustomMood4, 0, w.Mood(i, 4)) {
 		goto atWhenMood4No
 	}
 atWhenMood4Yes:
@@ -556,37 +556,37 @@ atWhenMood4Yes:
 	if questRandomStep <= s.at && s.at <= questCustomErrandBehavior && s.stopSelect(r, w, i, now) == bt.Running {
 		goto atSelectRunning
 	}
-atCustomStep:
+atCustomMood4:
 	// Custom(Alternate{})
-	if s.at != questCustomStep {
+	if s.at != questCustomMood4 {
 		s.at2 = 0
 		s.at3 = 0
 		s.started2.Set(now)
 		s.alternate = Alternate{}
 	}
 	s.promised = 0
-	if status = s.alternate.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started2.Get(), s.at != questCustomStep, r.WindingDown), 2, func(op btimpl.ChildCall, child int64) (status bt.Status) {
+	if status = s.alternate.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started2.Get(), s.at != questCustomMood4, r.WindingDown), 2, func(op btimpl.ChildCall, child int64) (status bt.Status) {
 		r.Alone++
-		status = s.childrenCustomStep(r, w, i, now, op, child)
+		status = s.childrenCustomMood4(r, w, i, now, op, child)
 		r.Alone--
 		return status
 	})); status == bt.Running {
-		s.at = questCustomStep
-		r.Count(questCustomStep, bt.Running)
+		s.at = questCustomMood4
+		r.Count(questCustomMood4, bt.Running)
 		goto atSelectRunning2
 	}
-atCustomStepEnded:
-	status = btimpl.Checked(r, questCustomStep, i, status)
+atCustomMood4Ended:
+	status = btimpl.Checked(r, questCustomMood4, i, status)
 	if s.at3 == questTravel2 {
 		s.hooksDue &^= 32
 		s.travel.End(w, i, bt.Canceled)
 		s.travel = Travel{}
 	}
-	if r.Count(questCustomStep, status) != bt.Failure {
+	if r.Count(questCustomMood4, status) != bt.Failure {
 		goto atSelect
 	}
 	s.at = 0
-	if r.Asked(questCustomStep, 0, w.Mood(i, 4)) {
+	if r.Asked(questCustomMood4, 0, w.Mood(i, 4)) {
 		s.out |= 32
 	}
 	if r.WindingDown {
@@ -595,12 +595,12 @@ atCustomStepEnded:
 	goto atWhenMood5
 atWhenMood4No:
 	s.out &^= 32
-	if s.at == questCustomStep && s.stopSelect(r, w, i, now) == bt.Running {
+	if s.at == questCustomMood4 && s.stopSelect(r, w, i, now) == bt.Running {
 		goto atSelectRunning
 	}
 atWhenMood5:
 	// when(Mood(5))
-	if !r.Asked(questStateStep, 0, w.Mood(i, 5)) {
+	if !r.Asked(questStateMood5, 0, w.Mood(i, 5)) {
 		goto atWhenMood5No
 	}
 atWhenMood5Yes:
@@ -610,14 +610,14 @@ atWhenMood5Yes:
 	if s.at == questCustomErrandBehavior && s.stopSelect(r, w, i, now) == bt.Running {
 		goto atSelectRunning
 	}
-atStateStep:
-	status = s.tickStateStep(r, w, i, now, 0, 0)
-atStateStepDone:
+atStateMood5:
+	status = s.tickStateMood5(r, w, i, now, 0, 0)
+atStateMood5Done:
 	if status != bt.Failure {
 		goto atSelect2
 	}
 	s.at = 0
-	if r.Asked(questStateStep, 0, w.Mood(i, 5)) {
+	if r.Asked(questStateMood5, 0, w.Mood(i, 5)) {
 		s.out |= 64
 	}
 	if r.WindingDown {
@@ -675,14 +675,14 @@ atSelectFailed:
 // stopSelect stops the running branch of Select.
 func (s *questState) stopSelect(r *btimpl.Run, w *World, i int, now time.Duration) bt.Status {
 	var status bt.Status
-	if r.Asked(questSelect, 0, s.holdsSequencePray() || s.holdsSocketTool() || s.holdsCustomStep() || s.holdsCustomErrandBehavior()) {
+	if r.Asked(questSelect, 0, s.holdsSequenceMood2() || s.holdsSocketTool() || s.holdsCustomMood4() || s.holdsCustomErrandBehavior()) {
 		if questPray <= s.at && s.at <= questStep4 {
 			// Sequence
 			if s.at != questBeforeCommitStep {
 				if questBeforeCommitStep <= s.at && s.at <= questStep4 {
 					// Commit
 					status = s.tickStep4(r, w, i, now, 0, 0)
-					if r.CountUp(questCommitStep, questSequencePray, status) == bt.Running {
+					if r.CountUp(questCommitStep, questSequenceMood2, status) == bt.Running {
 						goto atEndRunning
 					}
 				} else {
@@ -692,20 +692,20 @@ func (s *questState) stopSelect(r *btimpl.Run, w *World, i int, now time.Duratio
 					}
 					if status = w.Pray(i, bt.NewTask(now, s.started.Get(), s.at != questPray, true)); status == bt.Running {
 						s.at = questPray
-						return r.CountUp(questPray, questSequencePray, bt.Running)
+						return r.CountUp(questPray, questSequenceMood2, bt.Running)
 					}
 					if status = btimpl.Ended(r, questPray, i, status); status == bt.Success {
 						s.at = questBeforeCommitStep
-						goto atSequencePrayRunning
+						goto atSequenceMood2Running
 					}
-					r.Count(questSequencePray, bt.Failure)
+					r.Count(questSequenceMood2, bt.Failure)
 				}
 				s.hooksDue &^= 16
 				s.readyAt.Set(btimpl.After(now, 300*time.Millisecond))
 				goto atEnd
 			}
-		atSequencePrayRunning:
-			r.Count(questSequencePray, bt.Running)
+		atSequenceMood2Running:
+			r.Count(questSequenceMood2, bt.Running)
 			goto atEnd2
 		} else if s.at == questSocketTool {
 			// Socket(Tool)
@@ -714,26 +714,26 @@ func (s *questState) stopSelect(r *btimpl.Run, w *World, i int, now time.Duratio
 				goto atEnd
 			}
 			r.Count(questSocketTool, bt.Running)
-		} else if s.at == questCustomStep {
+		} else if s.at == questCustomMood4 {
 			// Custom(Alternate{})
 			s.promised = 0
 			if status = s.alternate.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started2.Get(), false, true), 2, func(op btimpl.ChildCall, child int64) (status bt.Status) {
 				r.Alone++
-				status = s.childrenCustomStep2(r, w, i, now, op, child)
+				status = s.childrenCustomMood42(r, w, i, now, op, child)
 				r.Alone--
 				return status
 			})); status != bt.Running {
-				status = btimpl.Checked(r, questCustomStep, i, status)
+				status = btimpl.Checked(r, questCustomMood4, i, status)
 				if s.at3 == questTravel2 {
 					s.hooksDue &^= 32
 					s.travel.End(w, i, bt.Canceled)
 					s.travel = Travel{}
 				}
-				r.Count(questCustomStep, status)
+				r.Count(questCustomMood4, status)
 				goto atEnd
 			}
-			s.at = questCustomStep
-			r.Count(questCustomStep, bt.Running)
+			s.at = questCustomMood4
+			r.Count(questCustomMood4, bt.Running)
 		} else {
 			if s.at != questCustomErrandBehavior {
 				status = bt.Failure
@@ -747,7 +747,7 @@ func (s *questState) stopSelect(r *btimpl.Run, w *World, i int, now time.Duratio
 			r.Count(questCustomErrandBehavior, bt.Running)
 		}
 	atEndRunning:
-		if s.holdsSequencePray() || s.holdsSocketTool() || s.holdsCustomStep() || s.holdsCustomErrandBehavior() {
+		if s.holdsSequenceMood2() || s.holdsSocketTool() || s.holdsCustomMood4() || s.holdsCustomErrandBehavior() {
 			return bt.Running
 		}
 	}
@@ -758,12 +758,12 @@ func (s *questState) stopSelect(r *btimpl.Run, w *World, i int, now time.Duratio
 		s.readyAt.Set(btimpl.After(now, 1*time.Second))
 		goto atEnd3
 	}
-	if questScoredStep <= s.at && s.at <= questStepAll {
+	if questScoredMood0 <= s.at && s.at <= questStepAll {
 		s.hooksDue &^= 4
 		s.readyAt2.Set(btimpl.After(now, s.length))
 		goto atEnd3
 	}
-	if questAllTravel <= s.at && s.at <= questBeforeSay {
+	if questAllMood1 <= s.at && s.at <= questBeforeSay {
 		if s.at2 == questTravel {
 			s.hooksDue &^= 8
 			s.travel.End(w, i, bt.Canceled)
@@ -779,7 +779,7 @@ func (s *questState) stopSelect(r *btimpl.Run, w *World, i int, now time.Duratio
 			btimpl.CancelSocket(r, &s.socket, w, i, now)
 			goto atEnd3
 		}
-		if s.at == questCustomStep {
+		if s.at == questCustomMood4 {
 			if s.at3 == questTravel2 {
 				s.hooksDue &^= 32
 				s.travel.End(w, i, bt.Canceled)
@@ -808,38 +808,38 @@ atEnd:
 	return status
 }
 
-// tickScoredStep ticks Scored. A batch may take it up halfway, at the entry from.
-func (s *questState) tickScoredStep(r *btimpl.Run, w *World, i int, now time.Duration, from int, status bt.Status) bt.Status {
+// tickScoredMood0 ticks Scored. A batch may take it up halfway, at the entry from.
+func (s *questState) tickScoredMood0(r *btimpl.Run, w *World, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	var scores [3]float64
 	switch from {
 	case questFromTaskStepBribe:
 		goto atTaskStepBribe
 	case questFromTaskStepBribeEnded:
 		goto atTaskStepBribeEnded
-	case questFromScoredStep:
-		goto atScoredStep
+	case questFromScoredMood0:
+		goto atScoredMood0
 	case questFromTaskStepBeg:
 		goto atTaskStepBeg
 	case questFromTaskStepBegEnded:
 		goto atTaskStepBegEnded
-	case questFromScoredStep2:
-		goto atScoredStep2
+	case questFromScoredMood02:
+		goto atScoredMood02
 	case questFromTaskStepAllFightCalled:
 		goto atTaskStepAllFightCalled
 	case questFromRetryStepAllFailed:
 		goto atRetryStepAllFailed
-	case questFromScoredStepFailed:
-		goto atScoredStepFailed
-	case questFromScoredStepFailed2:
-		goto atScoredStepFailed2
+	case questFromScoredMood0Failed:
+		goto atScoredMood0Failed
+	case questFromScoredMood0Failed2:
+		goto atScoredMood0Failed2
 	}
 	// Scored
-	if r.WindingDown && s.at == questScoredStep {
-		goto atScoredStepRunning
+	if r.WindingDown && s.at == questScoredMood0 {
+		goto atScoredMood0Running
 	}
-	if questScoredStep <= s.at && s.at <= questStepAll {
+	if questScoredMood0 <= s.at && s.at <= questStepAll {
 		if s.tried >= 3 {
-			goto atScoredStepFailed2
+			goto atScoredMood0Failed2
 		}
 	} else {
 		s.tried = 0
@@ -848,35 +848,35 @@ func (s *questState) tickScoredStep(r *btimpl.Run, w *World, i int, now time.Dur
 		scores[2] = w.Roll(i, "c")
 		btimpl.Rank(s.order[:], scores[:])
 	}
-atScoredStepAgain:
+atScoredMood0Again:
 	if s.order[s.tried] != 0 {
-		goto atScoredStep
+		goto atScoredMood0
 	}
 atTaskStepBribe:
 	// task(Step("bribe"))
 	if status = w.Step(i, "bribe"); status == bt.Running {
 		s.at = questStep2
-		return r.CountUp(questStep2, questScoredStep, bt.Running)
+		return r.CountUp(questStep2, questScoredMood0, bt.Running)
 	}
 atTaskStepBribeEnded:
 	status = btimpl.Ended(r, questStep2, i, status)
-	goto atScoredStep3
-atScoredStep:
+	goto atScoredMood03
+atScoredMood0:
 	if s.order[s.tried] != 1 {
-		goto atScoredStep2
+		goto atScoredMood02
 	}
 atTaskStepBeg:
 	// task(Step("beg"))
 	if status = w.Step(i, "beg"); status == bt.Running {
 		s.at = questStep3
-		return r.CountUp(questStep3, questScoredStep, bt.Running)
+		return r.CountUp(questStep3, questScoredMood0, bt.Running)
 	}
 atTaskStepBegEnded:
 	status = btimpl.Ended(r, questStep3, i, status)
-	goto atScoredStep3
-atScoredStep2:
+	goto atScoredMood03
+atScoredMood02:
 	if s.order[s.tried] != 2 {
-		goto atScoredStepFailed
+		goto atScoredMood0Failed
 	}
 	// Retry(3)
 	if questRetryStepAll <= s.at && s.at <= questStepAll {
@@ -889,7 +889,7 @@ atScoredStep2:
 atRetryStepAllAgain:
 	if s.at != questStepAll && r.WindingDown {
 		s.at = questRetryStepAll
-		return r.CountUp(questRetryStepAll, questScoredStep, bt.Running)
+		return r.CountUp(questRetryStepAll, questScoredMood0, bt.Running)
 	}
 	// task(StepAll("fight"))
 	if r.Gathers() {
@@ -900,10 +900,10 @@ atRetryStepAllAgain:
 atTaskStepAllFightCalled:
 	if status == bt.Running {
 		s.at = questStepAll
-		return r.CountUp(questStepAll, questScoredStep, bt.Running)
+		return r.CountUp(questStepAll, questScoredMood0, bt.Running)
 	}
 	if btimpl.Ended(r, questStepAll, i, status) != bt.Failure {
-		return r.CountUp(questRetryStepAll, questScoredStep, bt.Success)
+		return r.CountUp(questRetryStepAll, questScoredMood0, bt.Success)
 	}
 	s.left--
 	s.at = questRetryStepAll
@@ -912,54 +912,54 @@ atTaskStepAllFightCalled:
 	}
 atRetryStepAllFailed:
 	r.Count(questRetryStepAll, bt.Failure)
-	goto atScoredStepFailed
-atScoredStep3:
+	goto atScoredMood0Failed
+atScoredMood03:
 	if status != bt.Failure {
-		return r.Count(questScoredStep, bt.Success)
+		return r.Count(questScoredMood0, bt.Success)
 	}
-atScoredStepFailed:
+atScoredMood0Failed:
 	s.tried++
 	if !r.WindingDown || s.tried >= 3 {
 		if s.tried < 3 {
-			goto atScoredStepAgain
+			goto atScoredMood0Again
 		}
-		goto atScoredStepFailed2
+		goto atScoredMood0Failed2
 	}
-	s.at = questScoredStep
-atScoredStepRunning:
-	return r.Count(questScoredStep, bt.Running)
-atScoredStepFailed2:
-	return r.Count(questScoredStep, bt.Failure)
+	s.at = questScoredMood0
+atScoredMood0Running:
+	return r.Count(questScoredMood0, bt.Running)
+atScoredMood0Failed2:
+	return r.Count(questScoredMood0, bt.Failure)
 }
 
-// tickAllTravel ticks All. A batch may take it up halfway, at the entry from.
-func (s *questState) tickAllTravel(r *btimpl.Run, w *World, i int, now time.Duration, from int, status bt.Status) bt.Status {
+// tickAllMood1 ticks All. A batch may take it up halfway, at the entry from.
+func (s *questState) tickAllMood1(r *btimpl.Run, w *World, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	switch from {
 	case questFromTaskTravel:
 		goto atTaskTravel
 	case questFromTaskTravelEnded:
 		goto atTaskTravelEnded
-	case questFromAllTravelRunning:
-		goto atAllTravelRunning
+	case questFromAllMood1Running:
+		goto atAllMood1Running
 	case questFromTaskDig:
 		goto atTaskDig
 	case questFromTaskDigEnded:
 		goto atTaskDigEnded
-	case questFromAllTravelRunning2:
-		goto atAllTravelRunning2
+	case questFromAllMood1Running2:
+		goto atAllMood1Running2
 	case questFromWait200ms:
 		goto atWait200ms
 	case questFromRepeatWait200ms:
 		goto atRepeatWait200ms
 	}
 	// All
-	if s.at < questAllTravel || s.at > questBeforeSay {
+	if s.at < questAllMood1 || s.at > questBeforeSay {
 		s.at2 = questBeforeTravel
 		s.at3 = questBeforeDig
 		s.at = questBeforeRepeatWait200ms
 	}
 	if s.at2 < questBeforeTravel || s.at2 > questTravel || s.at2 != questTravel && r.WindingDown {
-		goto atAllTravelRunning
+		goto atAllMood1Running
 	}
 	// task(Travel)
 	if s.at2 == questTravel {
@@ -973,7 +973,7 @@ atTaskTravelRunning:
 	if status = s.travel.Tick(w, i, bt.NewTask(now, s.started.Get(), s.at2 != questTravel, false)); status == bt.Running {
 		s.at2 = questTravel
 		r.Count(questTravel, bt.Running)
-		goto atAllTravelRunning
+		goto atAllMood1Running
 	}
 atTaskTravelEnded:
 	status = btimpl.Checked(r, questTravel, i, status)
@@ -991,11 +991,11 @@ atTaskTravelEnded:
 		if s.at3 == questDig {
 			s.dig = Dig{}
 		}
-		goto atAllTravelFailed
+		goto atAllMood1Failed
 	}
-atAllTravelRunning:
+atAllMood1Running:
 	if s.at3 < questBeforeDig || s.at3 > questDig || s.at3 != questDig && r.WindingDown {
-		goto atAllTravelRunning2
+		goto atAllMood1Running2
 	}
 	// task(Dig)
 	if s.at3 == questDig {
@@ -1008,7 +1008,7 @@ atTaskDigRunning:
 	if status = btimpl.PollJob(btimpl.JobOf(&s.dig), bt.NewTask(now, s.jobStarted.Get(), s.at3 != questDig, false)); status == bt.Running {
 		s.at3 = questDig
 		r.Count(questDig, bt.Running)
-		goto atAllTravelRunning2
+		goto atAllMood1Running2
 	}
 atTaskDigEnded:
 	s.dig = Dig{}
@@ -1020,11 +1020,11 @@ atTaskDigEnded:
 			s.travel.End(w, i, bt.Canceled)
 			s.travel = Travel{}
 		}
-		goto atAllTravelFailed
+		goto atAllMood1Failed
 	}
-atAllTravelRunning2:
+atAllMood1Running2:
 	if s.at < questBeforeRepeatWait200ms || s.at > questBeforeSay || (s.at < questRepeatWait200ms || s.at > questBeforeSay) && r.WindingDown {
-		goto atAllTravelRunning3
+		goto atAllMood1Running3
 	}
 	// Repeat(3)
 	if questRepeatWait200ms <= s.at && s.at <= questBeforeSay {
@@ -1052,7 +1052,7 @@ atRepeatWait200msAgain:
 	}
 	if now < s.deadline.Get() {
 		s.at = questWait200ms
-		return r.CountUp(questWait200ms, questAllTravel, bt.Running)
+		return r.CountUp(questWait200ms, questAllMood1, bt.Running)
 	}
 atWait200ms:
 	r.Count(questWait200ms, bt.Success)
@@ -1071,17 +1071,17 @@ atActSayRest:
 	}
 	goto atRepeatWait200ms
 atRepeatWait200msRunning:
-	return r.CountUp(questRepeatWait200ms, questAllTravel, bt.Running)
+	return r.CountUp(questRepeatWait200ms, questAllMood1, bt.Running)
 atRepeatWait200ms:
 	r.Count(questRepeatWait200ms, bt.Success)
-	s.at = questAllTravel
-atAllTravelRunning3:
+	s.at = questAllMood1
+atAllMood1Running3:
 	if questBeforeTravel <= s.at2 && s.at2 <= questTravel || questBeforeDig <= s.at3 && s.at3 <= questDig || questBeforeRepeatWait200ms <= s.at && s.at <= questBeforeSay {
-		return r.Count(questAllTravel, bt.Running)
+		return r.Count(questAllMood1, bt.Running)
 	}
-	return r.Count(questAllTravel, bt.Success)
-atAllTravelFailed:
-	return r.Count(questAllTravel, bt.Failure)
+	return r.Count(questAllMood1, bt.Success)
+atAllMood1Failed:
+	return r.Count(questAllMood1, bt.Failure)
 }
 
 // tickStep4 ticks task(Step("bow")). A batch may take it up halfway, at the entry from.
@@ -1136,8 +1136,8 @@ atSocketToolRunning:
 	return r.Count(questSocketTool, bt.Running)
 }
 
-// childrenCustomStep serves the bt.Children of Custom(Alternate{}).
-func (s *questState) childrenCustomStep(r *btimpl.Run, w *World, i int, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
+// childrenCustomMood4 serves the bt.Children of Custom(Alternate{}).
+func (s *questState) childrenCustomMood4(r *btimpl.Run, w *World, i int, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
 	var status bt.Status
 	if op == btimpl.SleepUntil {
 		if r.WindingDown {
@@ -1220,8 +1220,8 @@ func (s *questState) childrenCustomStep(r *btimpl.Run, w *World, i int, now time
 	return status
 }
 
-// tickStateStep ticks State(Camp{}). A batch may take it up halfway, at the entry from.
-func (s *questState) tickStateStep(r *btimpl.Run, w *World, i int, now time.Duration, from int, status bt.Status) bt.Status {
+// tickStateMood5 ticks State(Camp{}). A batch may take it up halfway, at the entry from.
+func (s *questState) tickStateMood5(r *btimpl.Run, w *World, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	var unshuffled uint8
 	var length time.Duration
 	switch from {
@@ -1276,7 +1276,7 @@ atTaskStepCook:
 	// task(Step("cook"))
 	if status = w.Step(i, "cook"); status == bt.Running {
 		s.at = questStep6
-		return r.CountUp(questStep6, questStateStep, bt.Running)
+		return r.CountUp(questStep6, questStateMood5, bt.Running)
 	}
 atTaskStepCookEnded:
 	status = btimpl.Ended(r, questStep6, i, status)
@@ -1289,7 +1289,7 @@ atTaskStepSing:
 	// task(Step("sing"))
 	if status = w.Step(i, "sing"); status == bt.Running {
 		s.at = questStep7
-		return r.CountUp(questStep7, questStateStep, bt.Running)
+		return r.CountUp(questStep7, questStateMood5, bt.Running)
 	}
 atTaskStepSingEnded:
 	status = btimpl.Ended(r, questStep7, i, status)
@@ -1310,15 +1310,15 @@ atRandomStep2:
 	}
 	if now < s.deadline.Get() {
 		s.at = questLength
-		return r.CountUp(questLength, questStateStep, bt.Running)
+		return r.CountUp(questLength, questStateMood5, bt.Running)
 	}
 atWaitLength:
 	status = r.CountUp(questLength, questRandomStep, bt.Success)
-	goto atStateStep
+	goto atStateMood5
 atRandomStep3:
 	if status != bt.Failure {
 		r.Count(questRandomStep, bt.Success)
-		goto atStateStep
+		goto atStateMood5
 	}
 atRandomStepFailed:
 	s.tried++
@@ -1330,40 +1330,40 @@ atRandomStepFailed:
 	}
 	s.at = questRandomStep
 atRandomStepRunning:
-	return r.CountUp(questRandomStep, questStateStep, bt.Running)
+	return r.CountUp(questRandomStep, questStateMood5, bt.Running)
 atRandomStepFailed2:
 	status = r.Count(questRandomStep, bt.Failure)
-atStateStep:
+atStateMood5:
 	s.hooksDue &^= 64
 	s.camp.Exit(w, i)
-	return r.Count(questStateStep, status)
+	return r.Count(questStateMood5, status)
 }
 
 // recheckSelect lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *questState) recheckSelect(r *btimpl.Run, w *World, i int, now time.Duration) {
-	if s.out&2 != 0 && s.at == questStep && (!r.Asked(questScoredStep, 0, now >= s.readyAt2.Get()) || !r.Asked(questScoredStep, 1, w.Mood(i, 0))) {
+	if s.out&2 != 0 && s.at == questStep && (!r.Asked(questScoredMood0, 0, now >= s.readyAt2.Get()) || !r.Asked(questScoredMood0, 1, w.Mood(i, 0))) {
 		s.out &^= 2
 	}
-	if s.out&4 != 0 && questStep <= s.at && s.at <= questStepAll && !r.Asked(questAllTravel, 0, w.Mood(i, 1)) {
+	if s.out&4 != 0 && questStep <= s.at && s.at <= questStepAll && !r.Asked(questAllMood1, 0, w.Mood(i, 1)) {
 		s.out &^= 4
 	}
-	if s.out&8 != 0 && questStep <= s.at && s.at <= questBeforeSay && (!r.Asked(questSequencePray, 0, now >= s.readyAt.Get()) || !r.Asked(questSequencePray, 1, w.Mood(i, 2))) {
+	if s.out&8 != 0 && questStep <= s.at && s.at <= questBeforeSay && (!r.Asked(questSequenceMood2, 0, now >= s.readyAt.Get()) || !r.Asked(questSequenceMood2, 1, w.Mood(i, 2))) {
 		s.out &^= 8
 	}
 	if s.out&16 != 0 && questStep <= s.at && s.at <= questStep4 && !r.Asked(questSocketTool, 0, w.Mood(i, 3)) {
 		s.out &^= 16
 	}
-	if s.out&32 != 0 && questStep <= s.at && s.at <= questSocketTool && !r.Asked(questCustomStep, 0, w.Mood(i, 4)) {
+	if s.out&32 != 0 && questStep <= s.at && s.at <= questSocketTool && !r.Asked(questCustomMood4, 0, w.Mood(i, 4)) {
 		s.out &^= 32
 	}
-	if s.out&64 == 0 || s.at < questStep || s.at > questCustomStep || r.Asked(questStateStep, 0, w.Mood(i, 5)) {
+	if s.out&64 == 0 || s.at < questStep || s.at > questCustomMood4 || r.Asked(questStateMood5, 0, w.Mood(i, 5)) {
 		return
 	}
 	s.out &^= 64
 }
 
-// childrenCustomStep2 serves the bt.Children of Custom(Alternate{}).
-func (s *questState) childrenCustomStep2(r *btimpl.Run, w *World, i int, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
+// childrenCustomMood42 serves the bt.Children of Custom(Alternate{}).
+func (s *questState) childrenCustomMood42(r *btimpl.Run, w *World, i int, now time.Duration, op btimpl.ChildCall, child int64) bt.Status {
 	var status bt.Status
 	if op == btimpl.SleepUntil {
 		s.promised = 2
@@ -1441,18 +1441,18 @@ func questResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	s := btimpl.StateAt[questState](c, i)
 	for {
 		switch from {
-		case questFromWhenChanceDanger4Yes, questFromTaskStepFleeHaltEnded, questFromTimeoutStep, questFromWhenChanceDanger4No, questFromWhenMood0CooldownYes, questFromScoredStepDone, questFromWhenMood0CooldownNo, questFromWhenMood1Yes, questFromAllTravelDone, questFromWhenMood1No, questFromWhenMood2CooldownYes, questFromTaskPrayGracefulEnded, questFromTaskStepBowDone, questFromWhenMood2CooldownNo, questFromWhenMood3Yes, questFromSocketToolDone, questFromWhenMood3No, questFromWhenMood4Yes, questFromCustomStepEnded, questFromWhenMood4No, questFromWhenMood5Yes, questFromStateStepDone, questFromWhenMood5No, questFromCustomErrandBehaviorEnded:
+		case questFromWhenChanceDanger4Yes, questFromTaskStepFleeHaltEnded, questFromTimeoutChanceDanger4, questFromWhenChanceDanger4No, questFromWhenMood0CooldownYes, questFromScoredMood0Done, questFromWhenMood0CooldownNo, questFromWhenMood1Yes, questFromAllMood1Done, questFromWhenMood1No, questFromWhenMood2CooldownYes, questFromTaskPrayGracefulEnded, questFromTaskStepBowDone, questFromWhenMood2CooldownNo, questFromWhenMood3Yes, questFromSocketToolDone, questFromWhenMood3No, questFromWhenMood4Yes, questFromCustomMood4Ended, questFromWhenMood4No, questFromWhenMood5Yes, questFromStateMood5Done, questFromWhenMood5No, questFromCustomErrandBehaviorEnded:
 			status, from = s.tickSelect(r, w, i, now, from, status), questFromSelectDone
-		case questFromTaskStepBribe, questFromTaskStepBribeEnded, questFromScoredStep, questFromTaskStepBeg, questFromTaskStepBegEnded, questFromScoredStep2, questFromTaskStepAllFightCalled, questFromRetryStepAllFailed, questFromScoredStepFailed, questFromScoredStepFailed2:
-			status, from = s.tickScoredStep(r, w, i, now, from, status), questFromScoredStepDone
-		case questFromTaskTravel, questFromTaskTravelEnded, questFromAllTravelRunning, questFromTaskDig, questFromTaskDigEnded, questFromAllTravelRunning2, questFromWait200ms, questFromRepeatWait200ms:
-			status, from = s.tickAllTravel(r, w, i, now, from, status), questFromAllTravelDone
+		case questFromTaskStepBribe, questFromTaskStepBribeEnded, questFromScoredMood0, questFromTaskStepBeg, questFromTaskStepBegEnded, questFromScoredMood02, questFromTaskStepAllFightCalled, questFromRetryStepAllFailed, questFromScoredMood0Failed, questFromScoredMood0Failed2:
+			status, from = s.tickScoredMood0(r, w, i, now, from, status), questFromScoredMood0Done
+		case questFromTaskTravel, questFromTaskTravelEnded, questFromAllMood1Running, questFromTaskDig, questFromTaskDigEnded, questFromAllMood1Running2, questFromWait200ms, questFromRepeatWait200ms:
+			status, from = s.tickAllMood1(r, w, i, now, from, status), questFromAllMood1Done
 		case questFromTaskStepBowEnded:
 			status, from = s.tickStep4(r, w, i, now, from, status), questFromTaskStepBowDone
 		case questFromSocketToolYes, questFromSocketToolEnded:
 			status, from = s.tickSocketTool(r, w, i, now, from, status), questFromSocketToolDone
 		case questFromTaskStepCook, questFromTaskStepCookEnded, questFromRandomStep, questFromTaskStepSing, questFromTaskStepSingEnded, questFromRandomStep2, questFromWaitLength, questFromRandomStepFailed, questFromRandomStepFailed2:
-			status, from = s.tickStateStep(r, w, i, now, from, status), questFromStateStepDone
+			status, from = s.tickStateMood5(r, w, i, now, from, status), questFromStateMood5Done
 		default:
 			c.Done(i, s.tick(r, w, i, now, from, status))
 			return
@@ -1473,7 +1473,7 @@ func questAtStep(c *btimpl.Chunk) {
 		if now < s.readyAt.Get() || !w.Chance(i, "danger", 4) {
 			questResume(c, i, questFromWhenChanceDanger4No, 0)
 		} else if now >= s.deadline.Get() {
-			questResume(c, i, questFromTimeoutStep, 0)
+			questResume(c, i, questFromTimeoutChanceDanger4, 0)
 		} else if status := w.Step(i, "flee"); status != bt.Running {
 			questResume(c, i, questFromTaskStepFleeHaltEnded, status)
 		}
@@ -1491,9 +1491,9 @@ func questAtStep2(c *btimpl.Chunk) {
 		} else if now < s.readyAt2.Get() || !w.Mood(i, 0) {
 			questResume(c, i, questFromWhenMood0CooldownNo, 0)
 		} else if s.tried >= 3 {
-			questResume(c, i, questFromScoredStepFailed2, 0)
+			questResume(c, i, questFromScoredMood0Failed2, 0)
 		} else if s.order[s.tried] != 0 {
-			questResume(c, i, questFromScoredStep, 0)
+			questResume(c, i, questFromScoredMood0, 0)
 		} else if status := w.Step(i, "bribe"); status != bt.Running {
 			questResume(c, i, questFromTaskStepBribeEnded, status)
 		}
@@ -1511,11 +1511,11 @@ func questAtStep3(c *btimpl.Chunk) {
 		} else if now < s.readyAt2.Get() || !w.Mood(i, 0) {
 			questResume(c, i, questFromWhenMood0CooldownNo, 0)
 		} else if s.tried >= 3 {
-			questResume(c, i, questFromScoredStepFailed2, 0)
+			questResume(c, i, questFromScoredMood0Failed2, 0)
 		} else if s.order[s.tried] == 0 {
 			questResume(c, i, questFromTaskStepBribe, 0)
 		} else if s.order[s.tried] != 1 {
-			questResume(c, i, questFromScoredStep2, 0)
+			questResume(c, i, questFromScoredMood02, 0)
 		} else if status := w.Step(i, "beg"); status != bt.Running {
 			questResume(c, i, questFromTaskStepBegEnded, status)
 		}
@@ -1533,13 +1533,13 @@ func questAtStepAll(c *btimpl.Chunk) {
 		} else if now < s.readyAt2.Get() || !w.Mood(i, 0) {
 			questResume(c, i, questFromWhenMood0CooldownNo, 0)
 		} else if s.tried >= 3 {
-			questResume(c, i, questFromScoredStepFailed2, 0)
+			questResume(c, i, questFromScoredMood0Failed2, 0)
 		} else if s.order[s.tried] == 0 {
 			questResume(c, i, questFromTaskStepBribe, 0)
 		} else if s.order[s.tried] == 1 {
 			questResume(c, i, questFromTaskStepBeg, 0)
 		} else if s.order[s.tried] != 2 {
-			questResume(c, i, questFromScoredStepFailed, 0)
+			questResume(c, i, questFromScoredMood0Failed, 0)
 		} else if s.left <= 0 {
 			questResume(c, i, questFromRetryStepAllFailed, 0)
 		}
@@ -1552,26 +1552,26 @@ func questExplainAtStepAll(c *btimpl.Chunk) {
 	for _, i := range c.List {
 		c.Position = i
 		s := btimpl.StateAt[questState](c, i)
-		if r.Asked(questTimeoutStep, 0, now >= s.readyAt.Get()) && r.Asked(questTimeoutStep, 1, w.Chance(i, "danger", 4)) {
+		if r.Asked(questTimeoutChanceDanger4, 0, now >= s.readyAt.Get()) && r.Asked(questTimeoutChanceDanger4, 1, w.Chance(i, "danger", 4)) {
 			questResume(c, i, questFromWhenChanceDanger4Yes, 0)
-		} else if !r.Asked(questScoredStep, 0, now >= s.readyAt2.Get()) || !r.Asked(questScoredStep, 1, w.Mood(i, 0)) {
+		} else if !r.Asked(questScoredMood0, 0, now >= s.readyAt2.Get()) || !r.Asked(questScoredMood0, 1, w.Mood(i, 0)) {
 			questResume(c, i, questFromWhenMood0CooldownNo, 0)
 		} else if s.tried >= 3 {
-			questResume(c, i, questFromScoredStepFailed2, 0)
+			questResume(c, i, questFromScoredMood0Failed2, 0)
 		} else if s.order[s.tried] == 0 {
 			questResume(c, i, questFromTaskStepBribe, 0)
 		} else if s.order[s.tried] == 1 {
 			questResume(c, i, questFromTaskStepBeg, 0)
 		} else if s.order[s.tried] != 2 {
-			questResume(c, i, questFromScoredStepFailed, 0)
+			questResume(c, i, questFromScoredMood0Failed, 0)
 		} else if s.left <= 0 {
 			questResume(c, i, questFromRetryStepAllFailed, 0)
 		}
 	}
 }
 
-// questAtAllTravel ticks the agents that rest at All.
-func questAtAllTravel(c *btimpl.Chunk) {
+// questAtAllMood1 ticks the agents that rest at All.
+func questAtAllMood1(c *btimpl.Chunk) {
 	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
 	for _, i := range c.List {
 		c.Position = i
@@ -1583,7 +1583,7 @@ func questAtAllTravel(c *btimpl.Chunk) {
 		} else if !w.Mood(i, 1) {
 			questResume(c, i, questFromWhenMood1No, 0)
 		} else if s.at2 < questBeforeTravel || s.at2 > questTravel {
-			questResume(c, i, questFromAllTravelRunning, 0)
+			questResume(c, i, questFromAllMood1Running, 0)
 		} else if s.at2 != questTravel {
 			questResume(c, i, questFromTaskTravel, 0)
 		} else if status := s.travel.Tick(w, i, bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
@@ -1591,7 +1591,7 @@ func questAtAllTravel(c *btimpl.Chunk) {
 		} else {
 			r.Count(questTravel, bt.Running)
 			if s.at3 < questBeforeDig || s.at3 > questDig {
-				questResume(c, i, questFromAllTravelRunning2, 0)
+				questResume(c, i, questFromAllMood1Running2, 0)
 			} else if s.at3 != questDig {
 				questResume(c, i, questFromTaskDig, 0)
 			} else if status := btimpl.PollJob(btimpl.JobOf(&s.dig), bt.NewTask(now, s.jobStarted.Get(), false, false)); status != bt.Running {
@@ -1614,7 +1614,7 @@ func questAtWait200ms(c *btimpl.Chunk) {
 		} else if !w.Mood(i, 1) {
 			questResume(c, i, questFromWhenMood1No, 0)
 		} else if s.at2 < questBeforeTravel || s.at2 > questTravel {
-			questResume(c, i, questFromAllTravelRunning, 0)
+			questResume(c, i, questFromAllMood1Running, 0)
 		} else if s.at2 != questTravel {
 			questResume(c, i, questFromTaskTravel, 0)
 		} else if status := s.travel.Tick(w, i, bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
@@ -1622,7 +1622,7 @@ func questAtWait200ms(c *btimpl.Chunk) {
 		} else {
 			r.Count(questTravel, bt.Running)
 			if s.at3 < questBeforeDig || s.at3 > questDig {
-				questResume(c, i, questFromAllTravelRunning2, 0)
+				questResume(c, i, questFromAllMood1Running2, 0)
 			} else if s.at3 != questDig {
 				questResume(c, i, questFromTaskDig, 0)
 			} else if status := btimpl.PollJob(btimpl.JobOf(&s.dig), bt.NewTask(now, s.jobStarted.Get(), false, false)); status != bt.Running {
@@ -1703,8 +1703,8 @@ func questAtSocketTool(c *btimpl.Chunk) {
 	}
 }
 
-// questAtCustomStep ticks the agents that rest at Custom(Alternate{}).
-func questAtCustomStep(c *btimpl.Chunk) {
+// questAtCustomMood4 ticks the agents that rest at Custom(Alternate{}).
+func questAtCustomMood4(c *btimpl.Chunk) {
 	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
 	for _, i := range c.List {
 		c.Position = i
@@ -1725,11 +1725,11 @@ func questAtCustomStep(c *btimpl.Chunk) {
 			s.promised = 0
 			if status := s.alternate.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started2.Get(), false, false), 2, func(op btimpl.ChildCall, child int64) (status bt.Status) {
 				r.Alone++
-				status = s.childrenCustomStep(r, w, i, now, op, child)
+				status = s.childrenCustomMood4(r, w, i, now, op, child)
 				r.Alone--
 				return status
 			})); status != bt.Running {
-				questResume(c, i, questFromCustomStepEnded, status)
+				questResume(c, i, questFromCustomMood4Ended, status)
 			}
 		}
 	}
@@ -1874,12 +1874,12 @@ var questRoutes = []btimpl.Route{
 	{Place: questStepAll, Legs: []btimpl.Leg{
 		{Loop: questAtStepAll, Explained: questExplainAtStepAll, Wait: questFromTaskStepAllFightCalled, Want: bt.Running},
 	}},
-	{Place: questAllTravel, Running: questDig, Loop: questAtAllTravel},
+	{Place: questAllMood1, Running: questDig, Loop: questAtAllMood1},
 	{Place: questWait200ms, Loop: questAtWait200ms},
 	{Place: questPray, Loop: questAtPray},
 	{Place: questStep4, Loop: questAtStep4},
 	{Place: questSocketTool, Loop: questAtSocketTool},
-	{Place: questCustomStep, Loop: questAtCustomStep},
+	{Place: questCustomMood4, Loop: questAtCustomMood4},
 	{Place: questStep6, Loop: questAtStep6},
 	{Place: questStep7, Loop: questAtStep7},
 	{Place: questLength, Loop: questAtLength},
@@ -1951,19 +1951,19 @@ func (questProgram) Cancel(r *btimpl.Run, state btimpl.State, w *World, i int, n
 
 func (questProgram) Holds(state btimpl.State) bool {
 	s := (*questState)(state)
-	return s.holdsSequencePray() || s.holdsSocketTool() || s.holdsCustomStep() || s.holdsCustomErrandBehavior()
+	return s.holdsSequenceMood2() || s.holdsSocketTool() || s.holdsCustomMood4() || s.holdsCustomErrandBehavior()
 }
 
-// holdsSequencePray reports whether Sequence holds.
-func (s *questState) holdsSequencePray() bool { return s.at == questPray || s.at == questStep4 }
+// holdsSequenceMood2 reports whether Sequence holds.
+func (s *questState) holdsSequenceMood2() bool { return s.at == questPray || s.at == questStep4 }
 
 // holdsSocketTool reports whether Socket(Tool) holds.
 func (s *questState) holdsSocketTool() bool {
 	return s.at == questSocketTool && btimpl.SocketHolds(&s.socket)
 }
 
-// holdsCustomStep reports whether Custom(Alternate{}) holds.
-func (s *questState) holdsCustomStep() bool { return s.at == questCustomStep && s.alternate.Holds() }
+// holdsCustomMood4 reports whether Custom(Alternate{}) holds.
+func (s *questState) holdsCustomMood4() bool { return s.at == questCustomMood4 && s.alternate.Holds() }
 
 // holdsCustomErrandBehavior reports whether Custom(ErrandBehavior()) holds.
 func (s *questState) holdsCustomErrandBehavior() bool {
@@ -1976,30 +1976,30 @@ var questShape = btimpl.Shape{
 	Nodes: []btimpl.Node{
 		{At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
 		{Row: questSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "Select => {"},
-		{Row: questTimeoutStep, Kind: "Timeout", Name: "Timeout(500ms)", When: "when(Chance(\"danger\", 4), cooldown(1s, shared: Calm))", Parent: questSelect, Flags: btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}, {Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}, Key: "Calm"}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}, Parts: []btimpl.Part{{Text: "cooldown(1s, shared: Calm)", Flags: btimpl.MoreIfYes}, {Text: "Chance(\"danger\", 4)"}}, Text: "when(Chance(\"danger\", 4), cooldown(1s, shared: Calm)) => Timeout(500ms) => { task(Step(\"flee\"), halt: Halt) },"},
-		{Row: questStep, Kind: "task", Name: "task(Step(\"flee\"), halt: Halt)", Leaf: "Step", Parent: questTimeoutStep, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
-		{Row: questScoredStep, Kind: "Scored", Name: "Scored", When: "when(Mood(0), cooldown(Length))", Parent: questSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "order", Type: btimpl.OrderPiece, Fields: []string{"order", "tried"}}, {Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt2"}}, {Name: "length", Type: btimpl.LengthPiece, Fields: []string{"length"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 4}}, Parts: []btimpl.Part{{Text: "cooldown(Length)", Flags: btimpl.MoreIfYes}, {Text: "Mood(0)"}}, Text: "when(Mood(0), cooldown(Length)) => Scored => {"},
-		{Row: questStep2, Kind: "task", Name: "task(Step(\"bribe\"))", Leaf: "Step", Score: "score(Roll(\"a\"))", Parent: questScoredStep, Flags: btimpl.Rests | btimpl.Repeats, Text: "score(Roll(\"a\")) => task(Step(\"bribe\")),"},
-		{Row: questStep3, Kind: "task", Name: "task(Step(\"beg\"))", Leaf: "Step", Score: "score(Roll(\"b\"))", Parent: questScoredStep, Flags: btimpl.Rests | btimpl.Repeats, Text: "score(Roll(\"b\")) => task(Step(\"beg\")),"},
-		{Row: questRetryStepAll, Kind: "Retry", Name: "Retry(3)", Score: "score(Roll(\"c\"))", Parent: questScoredStep, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "left", Type: btimpl.CountPiece, Fields: []string{"left"}}}, Text: "score(Roll(\"c\")) => Retry(3) => { task(StepAll(\"fight\")) },"},
+		{Row: questTimeoutChanceDanger4, Kind: "Timeout", Name: "Timeout(500ms)", When: "when(Chance(\"danger\", 4), cooldown(1s, shared: Calm))", Parent: questSelect, Flags: btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}, {Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}, Key: "Calm"}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}, Parts: []btimpl.Part{{Text: "cooldown(1s, shared: Calm)", Flags: btimpl.MoreIfYes}, {Text: "Chance(\"danger\", 4)"}}, Text: "when(Chance(\"danger\", 4), cooldown(1s, shared: Calm)) => Timeout(500ms) => { task(Step(\"flee\"), halt: Halt) },"},
+		{Row: questStep, Kind: "task", Name: "task(Step(\"flee\"), halt: Halt)", Leaf: "Step", Parent: questTimeoutChanceDanger4, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
+		{Row: questScoredMood0, Kind: "Scored", Name: "Scored", When: "when(Mood(0), cooldown(Length))", Parent: questSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "order", Type: btimpl.OrderPiece, Fields: []string{"order", "tried"}}, {Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt2"}}, {Name: "length", Type: btimpl.LengthPiece, Fields: []string{"length"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 4}}, Parts: []btimpl.Part{{Text: "cooldown(Length)", Flags: btimpl.MoreIfYes}, {Text: "Mood(0)"}}, Text: "when(Mood(0), cooldown(Length)) => Scored => {"},
+		{Row: questStep2, Kind: "task", Name: "task(Step(\"bribe\"))", Leaf: "Step", Score: "score(Roll(\"a\"))", Parent: questScoredMood0, Flags: btimpl.Rests | btimpl.Repeats, Text: "score(Roll(\"a\")) => task(Step(\"bribe\")),"},
+		{Row: questStep3, Kind: "task", Name: "task(Step(\"beg\"))", Leaf: "Step", Score: "score(Roll(\"b\"))", Parent: questScoredMood0, Flags: btimpl.Rests | btimpl.Repeats, Text: "score(Roll(\"b\")) => task(Step(\"beg\")),"},
+		{Row: questRetryStepAll, Kind: "Retry", Name: "Retry(3)", Score: "score(Roll(\"c\"))", Parent: questScoredMood0, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "left", Type: btimpl.CountPiece, Fields: []string{"left"}}}, Text: "score(Roll(\"c\")) => Retry(3) => { task(StepAll(\"fight\")) },"},
 		{Row: questStepAll, Kind: "task", Name: "task(StepAll(\"fight\"))", Leaf: "StepAll", Parent: questRetryStepAll, Flags: btimpl.Rests | btimpl.Repeats},
-		{Row: questAllTravel, Kind: "All", Name: "All", When: "when(Mood(1))", Parent: questSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "Mood(1)"}}, Text: "when(Mood(1)) => All => {"},
-		{Row: questTravel, Kind: "task", Name: "task(Travel)", Parent: questAllTravel, At: "at2", Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"travel"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 8}}, Text: "task(Travel),"},
-		{Row: questDig, Kind: "task", Name: "task(Dig)", Parent: questAllTravel, At: "at3", Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"dig"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"jobStarted"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"dig", "jobStarted"}}}, Text: "task(Dig),"},
-		{Row: questRepeatWait200ms, Kind: "Repeat", Name: "Repeat(3)", Parent: questAllTravel, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "left", Type: btimpl.CountPiece, Fields: []string{"left"}}}, Text: "Repeat(3) => { Wait(200ms), act(Say(\"rest\")) },"},
+		{Row: questAllMood1, Kind: "All", Name: "All", When: "when(Mood(1))", Parent: questSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "Mood(1)"}}, Text: "when(Mood(1)) => All => {"},
+		{Row: questTravel, Kind: "task", Name: "task(Travel)", Parent: questAllMood1, At: "at2", Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"travel"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 8}}, Text: "task(Travel),"},
+		{Row: questDig, Kind: "task", Name: "task(Dig)", Parent: questAllMood1, At: "at3", Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"dig"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"jobStarted"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"dig", "jobStarted"}}}, Text: "task(Dig),"},
+		{Row: questRepeatWait200ms, Kind: "Repeat", Name: "Repeat(3)", Parent: questAllMood1, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "left", Type: btimpl.CountPiece, Fields: []string{"left"}}}, Text: "Repeat(3) => { Wait(200ms), act(Say(\"rest\")) },"},
 		{Row: questSequenceWait200ms, Kind: "Sequence", Name: "Sequence", Parent: questRepeatWait200ms, Flags: btimpl.Implicit | btimpl.Repeats},
 		{Row: questWait200ms, Kind: "Wait", Name: "Wait(200ms)", Parent: questSequenceWait200ms, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: questSay, Kind: "act", Name: "act(Say(\"rest\"))", Leaf: "Say", Parent: questSequenceWait200ms, Flags: btimpl.Repeats},
-		{Row: questSequencePray, Kind: "Sequence", Name: "Sequence", When: "when(Mood(2), cooldown(300ms, shared: Calm))", Parent: questSelect, Flags: btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}, Key: "Calm"}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 16}}, Parts: []btimpl.Part{{Text: "cooldown(300ms, shared: Calm)", Flags: btimpl.MoreIfYes}, {Text: "Mood(2)"}}, Text: "when(Mood(2), cooldown(300ms, shared: Calm)) => Sequence => { task(Pray, Graceful), Commit => { task(Step(\"bow\")) } },"},
-		{Row: questPray, Kind: "task", Name: "task(Pray, Graceful)", Leaf: "Pray", Parent: questSequencePray, Flags: btimpl.Rests | btimpl.Holding | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
-		{Row: questCommitStep, Kind: "Commit", Name: "Commit", Parent: questSequencePray, Flags: btimpl.Holding | btimpl.Repeats},
+		{Row: questSequenceMood2, Kind: "Sequence", Name: "Sequence", When: "when(Mood(2), cooldown(300ms, shared: Calm))", Parent: questSelect, Flags: btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}, Key: "Calm"}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 16}}, Parts: []btimpl.Part{{Text: "cooldown(300ms, shared: Calm)", Flags: btimpl.MoreIfYes}, {Text: "Mood(2)"}}, Text: "when(Mood(2), cooldown(300ms, shared: Calm)) => Sequence => { task(Pray, Graceful), Commit => { task(Step(\"bow\")) } },"},
+		{Row: questPray, Kind: "task", Name: "task(Pray, Graceful)", Leaf: "Pray", Parent: questSequenceMood2, Flags: btimpl.Rests | btimpl.Holding | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
+		{Row: questCommitStep, Kind: "Commit", Name: "Commit", Parent: questSequenceMood2, Flags: btimpl.Holding | btimpl.Repeats},
 		{Row: questStep4, Kind: "task", Name: "task(Step(\"bow\"))", Leaf: "Step", Parent: questCommitStep, Flags: btimpl.Rests | btimpl.Repeats},
 		{Row: questSocketTool, Kind: "Socket", Name: "Socket(Tool)", When: "when(Mood(3))", Parent: questSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Tool"}}, Parts: []btimpl.Part{{Text: "Mood(3)"}, {Flags: btimpl.Stops}}, Text: "when(Mood(3)) => Socket(Tool),"},
-		{Row: questCustomStep, Kind: "Custom", Name: "Custom(Alternate{})", When: "when(Mood(4))", Parent: questSelect, Flags: btimpl.Rests | btimpl.AsksHolds | btimpl.Repeats | btimpl.SideBySide | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"alternate"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started2"}}}, Parts: []btimpl.Part{{Text: "Mood(4)"}}, Text: "when(Mood(4)) => Custom(Alternate{}) => { task(Step(\"left\")), task(Travel) },"},
-		{Row: questStep5, Kind: "task", Name: "task(Step(\"left\"))", Leaf: "Step", Parent: questCustomStep, At: "at2", Flags: btimpl.Rests | btimpl.Repeats},
-		{Row: questTravel2, Kind: "task", Name: "task(Travel)", Parent: questCustomStep, At: "at3", Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"travel"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 32}}},
-		{Row: questStateStep, Kind: "State", Name: "State(Camp{})", When: "when(Mood(5))", Parent: questSelect, Flags: btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"camp"}}, {Name: "Exit", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 64}}, Parts: []btimpl.Part{{Text: "Mood(5)"}}, Text: "when(Mood(5)) => State(Camp{}) => { Random(Roll(\"r\")) => { task(Step(\"cook\")), task(Step(\"sing\")), Wait(Length) } },"},
-		{Row: questRandomStep, Kind: "Random", Name: "Random(Roll(\"r\"))", Parent: questStateStep, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "order", Type: btimpl.OrderPiece, Fields: []string{"order", "tried"}}}},
+		{Row: questCustomMood4, Kind: "Custom", Name: "Custom(Alternate{})", When: "when(Mood(4))", Parent: questSelect, Flags: btimpl.Rests | btimpl.AsksHolds | btimpl.Repeats | btimpl.SideBySide | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"alternate"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started2"}}}, Parts: []btimpl.Part{{Text: "Mood(4)"}}, Text: "when(Mood(4)) => Custom(Alternate{}) => { task(Step(\"left\")), task(Travel) },"},
+		{Row: questStep5, Kind: "task", Name: "task(Step(\"left\"))", Leaf: "Step", Parent: questCustomMood4, At: "at2", Flags: btimpl.Rests | btimpl.Repeats},
+		{Row: questTravel2, Kind: "task", Name: "task(Travel)", Parent: questCustomMood4, At: "at3", Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"travel"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 32}}},
+		{Row: questStateMood5, Kind: "State", Name: "State(Camp{})", When: "when(Mood(5))", Parent: questSelect, Flags: btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"camp"}}, {Name: "Exit", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 64}}, Parts: []btimpl.Part{{Text: "Mood(5)"}}, Text: "when(Mood(5)) => State(Camp{}) => { Random(Roll(\"r\")) => { task(Step(\"cook\")), task(Step(\"sing\")), Wait(Length) } },"},
+		{Row: questRandomStep, Kind: "Random", Name: "Random(Roll(\"r\"))", Parent: questStateMood5, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "order", Type: btimpl.OrderPiece, Fields: []string{"order", "tried"}}}},
 		{Row: questStep6, Kind: "task", Name: "task(Step(\"cook\"))", Leaf: "Step", Parent: questRandomStep, Flags: btimpl.Rests | btimpl.Repeats},
 		{Row: questStep7, Kind: "task", Name: "task(Step(\"sing\"))", Leaf: "Step", Parent: questRandomStep, Flags: btimpl.Rests | btimpl.Repeats},
 		{Row: questLength, Kind: "Wait", Name: "Wait(Length)", Parent: questRandomStep, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},

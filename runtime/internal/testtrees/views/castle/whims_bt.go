@@ -109,9 +109,9 @@ type fickleState struct {
 const (
 	fickleSelect = iota + 1
 	fickleLinger
-	fickleSequenceChance
+	fickleSequenceChance97
 	fickleReactiveFallbackChance
-	fickleSequenceChance2
+	fickleSequenceChance
 	fickleChance
 	fickleChance2
 	fickleFailFidget
@@ -225,7 +225,7 @@ func (s *fickleState) tick(r *btimpl.Run, l *fickleLocals, w *Whims, i int, now 
 			goto atTaskLinger2
 		}
 		if fickleLinger2 <= s.at && s.at <= fickleWait4s {
-			goto atSequenceChance
+			goto atSequenceChance97
 		}
 		if fickleScoredLinger <= s.at && s.at <= fickleLinger6 {
 			goto atScoredLinger2
@@ -266,7 +266,7 @@ atWhenChance3No:
 	s.out &^= 1
 atWhenChance97Chance:
 	// when(Chance(97) && !Chance(2), cooldown(5s))
-	if !r.Asked(fickleSequenceChance, 0, now >= s.readyAt.Get()) || !r.Asked(fickleSequenceChance, 1, w.Chance(i, 97)) || r.Asked(fickleSequenceChance, 2, w.Chance(i, 2)) {
+	if !r.Asked(fickleSequenceChance97, 0, now >= s.readyAt.Get()) || !r.Asked(fickleSequenceChance97, 1, w.Chance(i, 97)) || r.Asked(fickleSequenceChance97, 2, w.Chance(i, 2)) {
 		goto atWhenChance97ChanceNo
 	}
 atWhenChance97ChanceYes:
@@ -279,10 +279,10 @@ atWhenChance97ChanceYes:
 	if s.at < fickleLinger2 || s.at > fickleWait4s {
 		s.hooksDue |= 1
 	}
-atSequenceChance:
+atSequenceChance97:
 	// Sequence
 	if r.WindingDown && s.at == fickleBeforeTimeoutLinger {
-		goto atSequenceChanceRunning
+		goto atSequenceChance97Running
 	}
 	if fickleBeforeTimeoutLinger <= s.at && s.at <= fickleWait4s {
 		goto atTimeoutLinger2
@@ -295,7 +295,7 @@ atSequenceChance:
 	// Sequence
 	// cond(Chance(20))
 	if !w.Chance(i, 20) {
-		r.CountUp(fickleChance, fickleSequenceChance2, bt.Failure)
+		r.CountUp(fickleChance, fickleSequenceChance, bt.Failure)
 		goto atReactiveFallbackChanceFailed
 	}
 atCondChance20Yes:
@@ -303,9 +303,9 @@ atCondChance20Yes:
 	// cond(Chance(10))
 	if w.Chance(i, 10) {
 		r.CountUp(fickleChance2, fickleReactiveFallbackChance, bt.Success)
-		goto atSequenceChance2
+		goto atSequenceChance972
 	}
-	r.CountUp(fickleChance2, fickleSequenceChance2, bt.Failure)
+	r.CountUp(fickleChance2, fickleSequenceChance, bt.Failure)
 atReactiveFallbackChanceFailed:
 	if !r.WindingDown || l.was != fickleLinger2 {
 		// Fail
@@ -318,19 +318,19 @@ atTaskLinger3:
 	// task(Linger)
 	if status = w.Linger(i); status == bt.Running {
 		s.at = fickleLinger2
-		r.CountUp(fickleLinger2, fickleSequenceChance, bt.Running)
+		r.CountUp(fickleLinger2, fickleSequenceChance97, bt.Running)
 		goto atSelectRunning2
 	}
 atTaskLingerEnded2:
 	status = btimpl.Ended(r, fickleLinger2, i, status)
 	if r.Count(fickleReactiveFallbackChance, status) != bt.Success {
-		r.Count(fickleSequenceChance, bt.Failure)
+		r.Count(fickleSequenceChance97, bt.Failure)
 		goto atWhenChance97Chance2
 	}
-atSequenceChance2:
+atSequenceChance972:
 	if r.WindingDown {
 		s.at = fickleBeforeTimeoutLinger
-		goto atSequenceChanceRunning
+		goto atSequenceChance97Running
 	}
 atTimeoutLinger2:
 	// Timeout(20s)
@@ -355,7 +355,7 @@ atTimeoutLinger2:
 		goto atAllLingerRunning
 	}
 atTimeoutLinger:
-	status = r.CountUp(fickleTimeoutLinger, fickleSequenceChance, bt.Failure)
+	status = r.CountUp(fickleTimeoutLinger, fickleSequenceChance97, bt.Failure)
 	goto atWhenChance97Chance2
 atTaskLingerEnded3:
 	status = btimpl.Ended(r, fickleLinger3, i, status)
@@ -377,7 +377,7 @@ atAllLingerRunning:
 	// task(Linger)
 	if status = w.Linger(i); status == bt.Running {
 		s.at = fickleLinger4
-		r.CountUp(fickleLinger4, fickleSequenceChance, bt.Running)
+		r.CountUp(fickleLinger4, fickleSequenceChance97, bt.Running)
 		goto atSelectRunning2
 	}
 atTaskLingerEnded4:
@@ -396,7 +396,7 @@ atWait4s2:
 	}
 	if now < s.deadline.Get() {
 		s.at = fickleWait4s
-		r.CountUp(fickleWait4s, fickleSequenceChance, bt.Running)
+		r.CountUp(fickleWait4s, fickleSequenceChance97, bt.Running)
 		goto atSelectRunning2
 	}
 atWait4s:
@@ -411,16 +411,16 @@ atAllLinger:
 	}
 atAllLingerRunning2:
 	if fickleBeforeLinger3 <= s.at2 && s.at2 <= fickleLinger3 || fickleBeforeSequenceLinger <= s.at && s.at <= fickleWait4s {
-		r.CountUp(fickleAllLinger, fickleSequenceChance, bt.Running)
+		r.CountUp(fickleAllLinger, fickleSequenceChance97, bt.Running)
 		goto atSelectRunning2
 	}
-	status = r.CountUp(fickleAllLinger, fickleSequenceChance, bt.Success)
+	status = r.CountUp(fickleAllLinger, fickleSequenceChance97, bt.Success)
 	goto atWhenChance97Chance2
 atAllLingerFailed:
-	r.CountUp(fickleAllLinger, fickleSequenceChance, bt.Failure)
+	r.CountUp(fickleAllLinger, fickleSequenceChance97, bt.Failure)
 	goto atWhenChance97Chance2
-atSequenceChanceRunning:
-	return r.CountUp(fickleSequenceChance, fickleSelect, bt.Running)
+atSequenceChance97Running:
+	return r.CountUp(fickleSequenceChance97, fickleSelect, bt.Running)
 atWhenChance97Chance2:
 	s.hooksDue &^= 1
 	s.readyAt.Set(btimpl.After(now, 5*time.Second))
@@ -428,7 +428,7 @@ atWhenChance97Chance2:
 		goto atSelect
 	}
 	s.at = 0
-	if r.Asked(fickleSequenceChance, 0, now >= s.readyAt.Get()) && r.Asked(fickleSequenceChance, 1, w.Chance(i, 97)) && !r.Asked(fickleSequenceChance, 2, w.Chance(i, 2)) {
+	if r.Asked(fickleSequenceChance97, 0, now >= s.readyAt.Get()) && r.Asked(fickleSequenceChance97, 1, w.Chance(i, 97)) && !r.Asked(fickleSequenceChance97, 2, w.Chance(i, 2)) {
 		s.out |= 2
 	}
 	if r.WindingDown {
@@ -699,7 +699,7 @@ atRetryLingerFailed:
 
 // recheckSelect lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *fickleState) recheckSelect(r *btimpl.Run, l *fickleLocals, w *Whims, i int, now time.Duration) {
-	if s.out&2 == 0 || s.at != fickleLinger || r.Asked(fickleSequenceChance, 0, now >= s.readyAt.Get()) && r.Asked(fickleSequenceChance, 1, w.Chance(i, 97)) && !r.Asked(fickleSequenceChance, 2, w.Chance(i, 2)) {
+	if s.out&2 == 0 || s.at != fickleLinger || r.Asked(fickleSequenceChance97, 0, now >= s.readyAt.Get()) && r.Asked(fickleSequenceChance97, 1, w.Chance(i, 97)) && !r.Asked(fickleSequenceChance97, 2, w.Chance(i, 2)) {
 		return
 	}
 	s.out &^= 2
@@ -747,7 +747,7 @@ func fickleAtLinger2(c *btimpl.Chunk) {
 			*btimpl.LocalsAt[fickleLocals](c, i) = fickleLocals{was: fickleLinger2}
 			fickleResume(c, i, fickleFromCondChance20Yes, 0)
 		} else {
-			r.CountUp(fickleChance, fickleSequenceChance2, bt.Failure)
+			r.CountUp(fickleChance, fickleSequenceChance, bt.Failure)
 			w.Fidget(i)
 			r.Count(fickleFidget, bt.Success)
 			r.Count(fickleFailFidget, bt.Failure)
@@ -964,15 +964,15 @@ var fickleShape = btimpl.Shape{
 		{At: "at"},
 		{Row: fickleSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "Select => {"},
 		{Row: fickleLinger, Kind: "task", Name: "task(Linger)", Leaf: "Linger", When: "when(Chance(3))", Parent: fickleSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "Chance(3)"}}, Text: "when(Chance(3)) => task(Linger),"},
-		{Row: fickleSequenceChance, Kind: "Sequence", Name: "Sequence", When: "when(Chance(97) && !Chance(2), cooldown(5s))", Parent: fickleSelect, Flags: btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Parts: []btimpl.Part{{Text: "cooldown(5s)", Flags: btimpl.MoreIfYes}, {Text: "Chance(97)", Flags: btimpl.MoreIfYes}, {Text: "Chance(2)", Flags: btimpl.Negated}}, Text: "when(Chance(97) && !Chance(2), cooldown(5s)) => Sequence => {"},
-		{Row: fickleReactiveFallbackChance, Kind: "ReactiveFallback", Name: "ReactiveFallback", Parent: fickleSequenceChance, Flags: btimpl.Repeats | btimpl.Overlaps, Text: "ReactiveFallback => {"},
-		{Row: fickleSequenceChance2, Kind: "Sequence", Name: "Sequence", Parent: fickleReactiveFallbackChance, Flags: btimpl.Repeats, Text: "Sequence => { cond(Chance(20)), cond(Chance(10)) },"},
-		{Row: fickleChance, Kind: "cond", Name: "cond(Chance(20))", Leaf: "Chance", Parent: fickleSequenceChance2, Flags: btimpl.Repeats},
-		{Row: fickleChance2, Kind: "cond", Name: "cond(Chance(10))", Leaf: "Chance", Parent: fickleSequenceChance2, Flags: btimpl.Repeats},
+		{Row: fickleSequenceChance97, Kind: "Sequence", Name: "Sequence", When: "when(Chance(97) && !Chance(2), cooldown(5s))", Parent: fickleSelect, Flags: btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Parts: []btimpl.Part{{Text: "cooldown(5s)", Flags: btimpl.MoreIfYes}, {Text: "Chance(97)", Flags: btimpl.MoreIfYes}, {Text: "Chance(2)", Flags: btimpl.Negated}}, Text: "when(Chance(97) && !Chance(2), cooldown(5s)) => Sequence => {"},
+		{Row: fickleReactiveFallbackChance, Kind: "ReactiveFallback", Name: "ReactiveFallback", Parent: fickleSequenceChance97, Flags: btimpl.Repeats | btimpl.Overlaps, Text: "ReactiveFallback => {"},
+		{Row: fickleSequenceChance, Kind: "Sequence", Name: "Sequence", Parent: fickleReactiveFallbackChance, Flags: btimpl.Repeats, Text: "Sequence => { cond(Chance(20)), cond(Chance(10)) },"},
+		{Row: fickleChance, Kind: "cond", Name: "cond(Chance(20))", Leaf: "Chance", Parent: fickleSequenceChance, Flags: btimpl.Repeats},
+		{Row: fickleChance2, Kind: "cond", Name: "cond(Chance(10))", Leaf: "Chance", Parent: fickleSequenceChance, Flags: btimpl.Repeats},
 		{Row: fickleFailFidget, Kind: "Fail", Name: "Fail", Parent: fickleReactiveFallbackChance, Flags: btimpl.Repeats, Text: "Fail => { act(Fidget) },"},
 		{Row: fickleFidget, Kind: "act", Name: "act(Fidget)", Leaf: "Fidget", Parent: fickleFailFidget, Flags: btimpl.Repeats},
 		{Row: fickleLinger2, Kind: "task", Name: "task(Linger)", Leaf: "Linger", Parent: fickleReactiveFallbackChance, Flags: btimpl.Rests | btimpl.Repeats, Text: "task(Linger),"},
-		{Row: fickleTimeoutLinger, Kind: "Timeout", Name: "Timeout(20s)", Parent: fickleSequenceChance, Flags: btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline2"}}}, Text: "Timeout(20s) => { All => { task(Linger), Sequence => { task(Linger), Wait(4s) } } },"},
+		{Row: fickleTimeoutLinger, Kind: "Timeout", Name: "Timeout(20s)", Parent: fickleSequenceChance97, Flags: btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline2"}}}, Text: "Timeout(20s) => { All => { task(Linger), Sequence => { task(Linger), Wait(4s) } } },"},
 		{Row: fickleAllLinger, Kind: "All", Name: "All", Parent: fickleTimeoutLinger, Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide},
 		{Row: fickleLinger3, Kind: "task", Name: "task(Linger)", Leaf: "Linger", Parent: fickleAllLinger, At: "at2", Flags: btimpl.Rests | btimpl.Repeats},
 		{Row: fickleSequenceLinger, Kind: "Sequence", Name: "Sequence", Parent: fickleAllLinger, Flags: btimpl.Repeats},

@@ -99,7 +99,7 @@ type bossState struct {
 const (
 	bossSelect = iota + 1
 	bossFlee
-	bossSequenceAim
+	bossSequenceAggro
 	bossAim
 	bossBeforeFire
 	bossFire
@@ -173,7 +173,7 @@ func (s *bossState) tick(r *btimpl.Run, l *bossLocals, agent *Dragon, now time.D
 			goto atTaskFlee
 		}
 		if bossAim <= s.at && s.at <= bossWait5s {
-			goto atSequenceAim
+			goto atSequenceAggro
 		}
 		if s.at == bossChase {
 			goto atTaskChaseFoe
@@ -217,7 +217,7 @@ atWhenDHealth20No:
 	s.out &^= 1
 atWhenAggroDMana:
 	// when(aggro, d.Mana >= 20, los)
-	if !r.Asked(bossSequenceAim, 0, agent.aggro()) || !r.Asked(bossSequenceAim, 1, btimpl.Shown(r, agent.Mana) >= 20) || !r.Asked(bossSequenceAim, 2, agent.los()) {
+	if !r.Asked(bossSequenceAggro, 0, agent.aggro()) || !r.Asked(bossSequenceAggro, 1, btimpl.Shown(r, agent.Mana) >= 20) || !r.Asked(bossSequenceAggro, 2, agent.los()) {
 		goto atWhenAggroDManaNo
 	}
 atWhenAggroDManaYes:
@@ -227,13 +227,13 @@ atWhenAggroDManaYes:
 	if s.at == bossChase {
 		s.cancelSelect(r, l, agent, now)
 	}
-atSequenceAim:
+atSequenceAggro:
 	// Sequence
 	if r.WindingDown && s.at == bossBeforeFire {
-		goto atSequenceAimRunning
+		goto atSequenceAggroRunning
 	}
 	if bossBeforeFire <= s.at && s.at <= bossWait5s {
-		goto atSequenceAim2
+		goto atSequenceAggro2
 	}
 	// task(aim)
 	status, err = agent.aim()
@@ -242,22 +242,22 @@ atSequenceAim:
 			goto atTaskAimEnded
 		}
 		s.at = bossAim
-		r.CountUp(bossAim, bossSequenceAim, bt.Running)
+		r.CountUp(bossAim, bossSequenceAggro, bt.Running)
 		goto atSelectRunning
 	}
 atTaskAimRaised:
-	r.CountUp(bossAim, bossSequenceAim, bt.Failure)
+	r.CountUp(bossAim, bossSequenceAggro, bt.Failure)
 	goto atWhenAggroDManaFailed
 atTaskAimEnded:
 	if btimpl.Ended(r, bossAim, agent, status) != bt.Success {
-		r.Count(bossSequenceAim, bt.Failure)
+		r.Count(bossSequenceAggro, bt.Failure)
 		goto atWhenAggroDManaFailed
 	}
 	if r.WindingDown {
 		s.at = bossBeforeFire
-		goto atSequenceAimRunning
+		goto atSequenceAggroRunning
 	}
-atSequenceAim2:
+atSequenceAggro2:
 	if s.at != bossWait5s {
 		// act(fire)
 		agent.fire()
@@ -269,17 +269,17 @@ atSequenceAim2:
 	}
 	if now < s.deadline.Get() {
 		s.at = bossWait5s
-		r.CountUp(bossWait5s, bossSequenceAim, bt.Running)
+		r.CountUp(bossWait5s, bossSequenceAggro, bt.Running)
 		goto atSelectRunning
 	}
 atWait5s:
-	status = r.CountUp(bossWait5s, bossSequenceAim, bt.Success)
+	status = r.CountUp(bossWait5s, bossSequenceAggro, bt.Success)
 	goto atSelect
-atSequenceAimRunning:
-	return r.CountUp(bossSequenceAim, bossSelect, bt.Running)
+atSequenceAggroRunning:
+	return r.CountUp(bossSequenceAggro, bossSelect, bt.Running)
 atWhenAggroDManaFailed:
 	s.at = 0
-	if r.Asked(bossSequenceAim, 0, agent.aggro()) && r.Asked(bossSequenceAim, 1, btimpl.Shown(r, agent.Mana) >= 20) && r.Asked(bossSequenceAim, 2, agent.los()) {
+	if r.Asked(bossSequenceAggro, 0, agent.aggro()) && r.Asked(bossSequenceAggro, 1, btimpl.Shown(r, agent.Mana) >= 20) && r.Asked(bossSequenceAggro, 2, agent.los()) {
 		s.out |= 2
 	}
 	if r.WindingDown {
@@ -435,7 +435,7 @@ func (s *bossState) askChase(r *btimpl.Run, l *bossLocals, agent *Dragon, now ti
 // recheckSelect lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *bossState) recheckSelect(r *btimpl.Run, l *bossLocals, agent *Dragon, now time.Duration) {
 	var foe string
-	if s.out&2 != 0 && s.at == bossFlee && (!r.Asked(bossSequenceAim, 0, agent.aggro()) || !r.Asked(bossSequenceAim, 1, btimpl.Shown(r, agent.Mana) >= 20) || !r.Asked(bossSequenceAim, 2, agent.los())) {
+	if s.out&2 != 0 && s.at == bossFlee && (!r.Asked(bossSequenceAggro, 0, agent.aggro()) || !r.Asked(bossSequenceAggro, 1, btimpl.Shown(r, agent.Mana) >= 20) || !r.Asked(bossSequenceAggro, 2, agent.los())) {
 		s.out &^= 2
 	}
 	if s.out&4 == 0 || s.at < bossFlee || s.at > bossWait5s {
@@ -628,10 +628,10 @@ var bossShape = btimpl.Shape{
 		{At: "at"},
 		{Row: bossSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
 		{Row: bossFlee, Kind: "task", Name: "task(flee)", Leaf: "flee", When: "when(d.Health < 20)", Parent: bossSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "d.Health < 20"}}, Text: "when(d.Health < 20) => task(flee),"},
-		{Row: bossSequenceAim, Kind: "Sequence", Name: "Sequence", When: "when(aggro, d.Mana >= 20, los)", Parent: bossSelect, Flags: btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "aggro", Flags: btimpl.MoreIfYes}, {Text: "d.Mana >= 20", Flags: btimpl.MoreIfYes}, {Text: "los"}}, Text: "when(aggro, d.Mana >= 20, los) => Sequence => { task(aim), act(fire), Wait(5s) },"},
-		{Row: bossAim, Kind: "task", Name: "task(aim)", Leaf: "aim", Parent: bossSequenceAim, Flags: btimpl.Rests},
-		{Row: bossFire, Kind: "act", Name: "act(fire)", Leaf: "fire", Parent: bossSequenceAim},
-		{Row: bossWait5s, Kind: "Wait", Name: "Wait(5s)", Parent: bossSequenceAim, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: bossSequenceAggro, Kind: "Sequence", Name: "Sequence", When: "when(aggro, d.Mana >= 20, los)", Parent: bossSelect, Flags: btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "aggro", Flags: btimpl.MoreIfYes}, {Text: "d.Mana >= 20", Flags: btimpl.MoreIfYes}, {Text: "los"}}, Text: "when(aggro, d.Mana >= 20, los) => Sequence => { task(aim), act(fire), Wait(5s) },"},
+		{Row: bossAim, Kind: "task", Name: "task(aim)", Leaf: "aim", Parent: bossSequenceAggro, Flags: btimpl.Rests},
+		{Row: bossFire, Kind: "act", Name: "act(fire)", Leaf: "fire", Parent: bossSequenceAggro},
+		{Row: bossWait5s, Kind: "Wait", Name: "Wait(5s)", Parent: bossSequenceAggro, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: bossChase, Kind: "task", Name: "task(chase(foe))", Leaf: "chase", When: "when(foe := nearest, every: 2s)", Parent: bossSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "foe", Type: btimpl.VariablePiece, Fields: []string{"foe"}}, {Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows", "askAt"}, Mask: 3, Key: "1qimj9b"}, {Name: "found", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"found"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows"}, Mask: 4}, {Name: "out for", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"outFor"}}}, Parts: []btimpl.Part{{Text: "foe := nearest", Flags: btimpl.MoreIfYes | btimpl.MoreIfNo}, {Flags: btimpl.Recalls}}, Text: "when(foe := nearest, every: 2s) => task(chase(foe)),"},
 		{Row: bossProwl, Kind: "task", Name: "task(prowl)", Leaf: "prowl", Parent: bossSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(prowl),"},
 	},
