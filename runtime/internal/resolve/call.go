@@ -114,6 +114,11 @@ func (s *scope) callRegistered(v value, call *ast.CallExpr) (value, problem) {
 			return s.made(factory, call)
 		}
 	} else if s.isFactory(held) {
+		// One that is not given the tree's parameters, and returns a behavior, is a leaf that chooses a tree.
+		f := reflect.ValueOf(held)
+		if signature, isLeaf := s.signature(f.Type()); isLeaf && !signature.Batch && len(signature.Rest) == len(call.Args) && f.Type().Out(0).Kind() == reflect.Interface {
+			return computed(s.leafCall(s.function(f), signature, call))
+		}
 		return s.made(held, call)
 	}
 	f := s.function(reflect.ValueOf(held))

@@ -195,12 +195,12 @@ func (t *target) take(to int, p schema.Piece) *state.Piece {
 	return piece
 }
 
-// spareSocket returns a socket for a plugged tree whose own has moved, so that the tree can end there.
+// spareSocket returns a socket for a plugged tree whose own has moved, so that the tree can end there and keeps its signals.
 func (t *target) spareSocket(id int) *state.Piece {
 	saved := t.saved[id].Pieces
 	socket := saved[slices.IndexFunc(saved, func(p schema.Piece) bool { return p.Type == shape.Socket })]
 	for _, to := range t.withHooks(id) {
-		if piece := t.find(to, socket); piece != nil && t.From[to] == schema.None && state.Field[state.Socket](piece, 0, t.state).State == nil {
+		if piece := t.find(to, socket); piece != nil && t.From[to] == schema.None && state.Field[state.Socket](piece, 0, t.state).IsVacant() {
 			return piece
 		}
 	}

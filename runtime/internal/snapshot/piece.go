@@ -167,7 +167,10 @@ func (r *Reader) plugs() (plugs state.Plugs) {
 
 // socket reads what a socket holds.
 func (r *Reader) socket(t *target, id int, to *state.Piece) {
-	if early := r.early(); to != nil {
+	if to == nil && t.state != nil {
+		to = t.spareSocket(id)
+	}
+	if early := r.early(to != nil && to.IsCustom()); to != nil {
 		defer func(socket *state.Socket) { socket.Early = early }(state.Field[state.Socket](to, 0, t.state))
 	}
 	tree := r.behavior()
@@ -177,9 +180,6 @@ func (r *Reader) socket(t *target, id int, to *state.Piece) {
 	if r.nesting > state.MaxSocketDepth {
 		r.Damaged("trees are plugged into each other too deeply")
 		return
-	}
-	if to == nil && !t.resume && t.state != nil {
-		to = t.spareSocket(id)
 	}
 	var inner state.Pointer
 	if to != nil && tree.behavior != nil {

@@ -48,13 +48,13 @@ func (w *Writer) early(first *state.Early) {
 	}
 }
 
-func (r *Reader) early() (first *state.Early) {
+func (r *Reader) early(lasting bool) (first *state.Early) {
 	if !r.AtArray() {
 		return nil
 	}
 	last := &first
 	for range r.Array(1) {
-		*last = &state.Early{Signal: r.Text()}
+		*last = &state.Early{Signal: r.Text(), Lasting: lasting}
 		last = &(*last).Next
 	}
 	return first

@@ -59,51 +59,32 @@ func (l *Layout) Listens() bool { return len(l.Signals)+len(l.Sockets) > 0 }
 // Send gives a signal to an agent's own state s and to its plugged trees, and reports whether any of them has changed.
 func (l *Layout) Send(s Pointer, signal string) bool { return l.send(s, signal, l.PlugsOf(s)) }
 
-func (l *Layout) send(s Pointer, signal string, plugs Plugs) (changed bool) {
+// sendOwn leaves out the plugged trees.
+func (l *Layout) sendOwn(s Pointer, signal string) (changed bool) {
 	for _, c := range l.Signals[signal] {
 		flags := (*uint8)(unsafe.Add(s, c.Offset))
 		old := *flags
 		*flags = old&^c.Clear | c.Set
 		changed = changed || *flags != old
 	}
+	return changed
+}
+
+func (l *Layout) send(s Pointer, signal string, plugs Plugs) bool {
+	changed := l.sendOwn(s, signal)
 	for _, p := range l.Sockets {
 		socket := Field[Socket](p, 0, s)
 		if socket.State != nil {
 			changed = socket.Behavior.Layout().send(socket.State, signal, plugs) || changed
 		}
-		if next := plugs.Get(p.Key); p.Key == "" && socket.Behavior == nil || next != nil && next != socket.Behavior && next.Layout().mayName(signal) {
-			socket.Early = socket.Early.With(signal)
+		if next := plugs.Get(p.Key); p.IsCustom() || next != nil && next != socket.Behavior && next.Layout().mayName(signal) {
+			socket.Early = socket.Early.With(signal, p.IsCustom())
 		}
 	}
 	return changed
 }
 
 func (l *Layout) mayName(signal string) bool { return len(l.Signals[signal])+len(l.Sockets) > 0 }
-
-// Early is the signals that wait in a socket for a tree that has yet to be put there. A list never changes, so copies may share it.
-type Early struct {
-	Signal string
-	Next   *Early
-}
-
-// With returns the list with a signal in it.
-func (e *Early) With(signal string) *Early {
-	for at := e; at != nil; at = at.Next {
-		if at.Signal == signal {
-			return e
-		}
-	}
-	return &Early{signal, e}
-}
-
-// KeepPending makes the signals that are pending in state src of another tree pending in s.
-func (l *Layout) KeepPending(s Pointer, from *Layout, src Pointer) {
-	for k := range from.Nodes[0].Pieces {
-		if p := &from.Nodes[0].Pieces[k]; p.Type == shape.Signal && p.Due(src) {
-			l.Send(s, p.Key)
-		}
-	}
-}
 
 // Forget forgets all remembered answers, in plugged trees too.
 func (l *Layout) Forget(s Pointer) {

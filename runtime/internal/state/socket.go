@@ -128,12 +128,3 @@ func (s *Socket) Load(b Behavior) {
 		s.State, s.matched = b.Layout().New(), unmatched
 	}
 }
-
-// Start is Load in a tick, which gives the tree the signals that have waited for it.
-func (s *Socket) Start(b Behavior, plugs Plugs) {
-	early := s.Early
-	for s.Load(b); early != nil && b != nil; early = early.Next {
-		b.Layout().send(s.State, early.Signal, plugs)
-	}
-	s.Early = nil
-}

@@ -15,6 +15,7 @@ import (
 const (
 	Hit   bt.Signal = "hit"
 	Alarm bt.Signal = "alarm"
+	Next  bt.Signal = "next"
 )
 
 // Camp is the world. Each leaf writes only to its own agent.
@@ -32,6 +33,7 @@ type Person struct {
 	Foe   string
 	Nap   time.Duration
 	Log   []string
+	Pick  bt.Behavior[*Camp, int]
 }
 
 func (c *Camp) say(i int, word string) {
@@ -44,6 +46,8 @@ func (c *Camp) hurt(i int) bool {
 	c.say(i, "hurt?")
 	return c.People[i].Hurt
 }
+
+func (c *Camp) pick(i int) bt.Behavior[*Camp, int] { return c.People[i].Pick }
 
 func (c *Camp) target(i int) (string, bool) { return c.People[i].Foe, c.People[i].Foe != "" }
 

@@ -6030,3 +6030,284 @@ var followerShape = btimpl.Shape{
 	},
 	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "69 69 69", Calls: "89:4", Here: func() {}},
 }
+
+// This stops compiling if a constant no longer suits tree Chooser, as a negative length or count does not.
+// Correct the constant, or generate again.
+func _() {
+	_ = map[bool]int{false: 0, (Next) == "next": 1}
+}
+
+// ChooserTree runs tree Chooser for one agent. The zero value is ready to use.
+// It also has the methods of [btimpl.Tree].
+type ChooserTree struct {
+	chooserTreeCore `json:"ChooserTree"`
+}
+
+type chooserTreeCore = btimpl.Tree[*Camp, int, chooserState, chooserProgram]
+
+// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
+func (t *ChooserTree) Tick(w *Camp, i int, now time.Duration) (bt.Status, error) {
+	return btimpl.TickTree(t.Btgen(), w, i, now)
+}
+
+// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
+func (t *ChooserTree) Cancel(w *Camp, i int) { btimpl.CancelTree(t.Btgen(), w, i) }
+
+// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
+func (t *ChooserTree) Restart(w *Camp, i int) { btimpl.RestartTree(t.Btgen(), w, i) }
+
+// ChooserBatch runs tree Chooser for a whole population. The zero value is ready to use.
+// It also has the methods of [btimpl.Batch].
+type ChooserBatch struct {
+	chooserBatchCore `json:"ChooserBatch"`
+}
+
+type chooserBatchCore = btimpl.Batch[*Camp, int, chooserProgram]
+
+// Tick ticks agents 0 to n-1 at time now, and returns any errors of their leaves.
+func (b *ChooserBatch) Tick(w *Camp, n int, now time.Duration) error {
+	return btimpl.TickCount(btimpl.Core(&b.chooserBatchCore), w, n, now)
+}
+
+// TickSome is Tick for the agents at these positions only.
+func (b *ChooserBatch) TickSome(w *Camp, n int, positions []int, now time.Duration) error {
+	return btimpl.TickSomeCount(btimpl.Core(&b.chooserBatchCore), w, n, positions, now)
+}
+
+// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
+func (b *ChooserBatch) Cancel(w *Camp, i int) {
+	btimpl.CancelAgent[int](btimpl.Core(&b.chooserBatchCore), w, i)
+}
+
+// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
+func (b *ChooserBatch) Restart(w *Camp, i int) {
+	btimpl.RestartAgent[int](btimpl.Core(&b.chooserBatchCore), w, i)
+}
+
+// Remove cancels agent i, and moves the last agent into its place.
+func (b *ChooserBatch) Remove(w *Camp, i int) { btimpl.Remove(btimpl.Core(&b.chooserBatchCore), w, i) }
+
+// Spawn appends k new agents.
+func (b *ChooserBatch) Spawn(k int) { btimpl.Core(&b.chooserBatchCore).Spawn(k) }
+
+// ChooserBehavior returns the tree, to be plugged into a socket or given to Custom.
+func ChooserBehavior() bt.Behavior[*Camp, int] {
+	return chooserProgram{}.Behavior().(bt.Behavior[*Camp, int])
+}
+
+// chooserState is all that one agent remembers. Nodes that never run together share fields.
+type chooserState struct {
+	socket btimpl.Socket
+	plugs  btimpl.Plugs
+	at     uint8
+	at2    uint8
+	knows  uint8
+}
+
+// The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
+// A node is running when "at" is that node or one below it. Otherwise a tick starts it.
+const (
+	chooserRace = iota + 1
+	chooserBeforeCustomPick
+	chooserCustomPick
+	chooserBeforeWaitUntilSignalNext
+	chooserWaitUntilSignalNext
+)
+
+// The entries: where the tick of an agent in a batch can be taken up halfway.
+const (
+	chooserFromCustomPickEnded = iota + 1
+	chooserFromRace
+	chooserFromWaitUntilSignalNext
+)
+
+// tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
+func (s *chooserState) tick(r *btimpl.Run, w *Camp, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	switch from {
+	case chooserFromCustomPickEnded:
+		goto atCustomPickEnded
+	case chooserFromRace:
+		goto atRace
+	case chooserFromWaitUntilSignalNext:
+		goto atWaitUntilSignalNext
+	}
+	// Race
+	if s.at < chooserRace || s.at > chooserCustomPick {
+		s.at = chooserBeforeCustomPick
+		s.at2 = chooserBeforeWaitUntilSignalNext
+	}
+	if chooserBeforeCustomPick <= s.at && s.at <= chooserCustomPick && (s.at == chooserCustomPick || !r.WindingDown) {
+		// Custom(pick)
+		if s.at != chooserCustomPick {
+			btimpl.Load(r, &s.plugs, &s.socket, w.pick(i))
+		}
+		if status = btimpl.TickSocket(r, chooserCustomPick, &s.plugs, &s.socket, w, i, now, r.WindingDown); status != bt.Running {
+			goto atCustomPickEnded
+		}
+		s.at = chooserCustomPick
+		r.Count(chooserCustomPick, bt.Running)
+	}
+	if s.at2 < chooserBeforeWaitUntilSignalNext || s.at2 > chooserWaitUntilSignalNext || s.at2 != chooserWaitUntilSignalNext && r.WindingDown {
+		goto atRace
+	}
+	// WaitUntil(signal: Next)
+	if !r.WindingDown && r.Asked(chooserWaitUntilSignalNext, 0, s.knows&1 != 0) {
+		goto atWaitUntilSignalNext
+	}
+	s.at2 = chooserWaitUntilSignalNext
+	return r.CountUp(chooserWaitUntilSignalNext, chooserRace, bt.Running)
+atCustomPickEnded:
+	r.Count(chooserCustomPick, status)
+	s.at = chooserRace
+	r.Count(chooserRace, status)
+	goto atEnd
+atRace:
+	return r.Count(chooserRace, bt.Running)
+atWaitUntilSignalNext:
+	s.knows &^= 1
+	r.Count(chooserWaitUntilSignalNext, bt.Success)
+	s.at2 = 0
+	if s.at == chooserCustomPick {
+		btimpl.CancelSocket(r, &s.socket, w, i, now)
+	}
+	status = r.Count(chooserRace, bt.Success)
+atEnd:
+	s.at = 0
+	return status
+}
+
+// quietRace returns bt.Running if a tick would do nothing in Race.
+func (s *chooserState) quietRace(r *btimpl.Run, now time.Duration) bt.Status {
+	var status bt.Status
+	if chooserRace <= s.at && s.at <= chooserCustomPick {
+		// Race
+		if chooserBeforeCustomPick <= s.at && s.at <= chooserCustomPick {
+			if s.at != chooserCustomPick {
+				goto atAwake
+			}
+			// Custom(pick)
+			status = btimpl.SocketWaits(r, &s.plugs, &s.socket, now)
+			if status != bt.Running {
+				goto atAwake
+			}
+		}
+		if s.at2 < chooserBeforeWaitUntilSignalNext || s.at2 > chooserWaitUntilSignalNext {
+			return bt.Running
+		}
+		if s.at2 == chooserWaitUntilSignalNext {
+			// WaitUntil(signal: Next)
+			if s.knows&1 == 0 {
+				return bt.Running
+			}
+		}
+	}
+atAwake:
+	return 0
+}
+
+// chooserResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
+func chooserResume(c *btimpl.Chunk, i, from int, status bt.Status) {
+	r, w, now := &c.Run, btimpl.World[*Camp](c), c.Now
+	s := btimpl.StateAt[chooserState](c, i)
+	if status = s.tick(r, w, i, now, from, status); status == bt.Running {
+		c.Rest(i, int(s.at))
+	} else {
+		c.Done(i, status)
+	}
+}
+
+// chooserAtRace ticks the agents that rest at Race.
+func chooserAtRace(c *btimpl.Chunk) {
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
+		s := btimpl.StateAt[chooserState](c, i)
+		if s.at2 < chooserBeforeWaitUntilSignalNext || s.at2 > chooserWaitUntilSignalNext {
+			chooserResume(c, i, chooserFromRace, 0)
+		} else if s.knows&1 != 0 {
+			chooserResume(c, i, chooserFromWaitUntilSignalNext, 0)
+		} else {
+			s.at2 = chooserWaitUntilSignalNext
+		}
+	}
+}
+
+// chooserAtCustomPick ticks the agents that rest at Custom(pick).
+func chooserAtCustomPick(c *btimpl.Chunk) {
+	r, w, now := &c.Run, btimpl.World[*Camp](c), c.Now
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
+		s := btimpl.StateAt[chooserState](c, i)
+		if status := btimpl.TickSocket(r, chooserCustomPick, &s.plugs, &s.socket, w, i, now, false); status != bt.Running {
+			chooserResume(c, i, chooserFromCustomPickEnded, status)
+		} else {
+			r.Count(chooserCustomPick, bt.Running)
+			if s.at2 < chooserBeforeWaitUntilSignalNext || s.at2 > chooserWaitUntilSignalNext {
+				chooserResume(c, i, chooserFromRace, 0)
+			} else if s.knows&1 != 0 {
+				chooserResume(c, i, chooserFromWaitUntilSignalNext, 0)
+			} else {
+				s.at2 = chooserWaitUntilSignalNext
+			}
+		}
+	}
+}
+
+// chooserRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
+var chooserRoutes = []btimpl.Route{
+	{Place: chooserRace, Running: chooserWaitUntilSignalNext, Changes: true, Loop: chooserAtRace},
+	{Place: chooserCustomPick, Running: chooserWaitUntilSignalNext, Changes: true, Loop: chooserAtCustomPick},
+}
+
+// Plan tells a batch how to run the tree.
+func (chooserProgram) Plan() btimpl.Plan {
+	return btimpl.Plan{Resume: chooserResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+		return (*chooserState)(state).quietRace(r, now)
+	}, Routes: chooserRoutes}
+}
+
+// chooserProgram is the tree's code, as the runtime calls it.
+type chooserProgram struct{}
+
+//go:noinline
+func (chooserProgram) Behavior() btimpl.Behavior {
+	return btimpl.Define[*Camp, int, chooserState](&chooserShape, chooserProgram{})
+}
+
+func (chooserProgram) Tick(r *btimpl.Run, state btimpl.State, w *Camp, i int, now time.Duration) bt.Status {
+	return (*chooserState)(state).tick(r, w, i, now, 0, 0)
+}
+
+func (chooserProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Camp, i int, now time.Duration) bt.Status {
+	defer r.EndWindDown()
+	r.WindingDown = true
+	return (*chooserState)(state).tick(r, w, i, now, 0, 0)
+}
+
+// Cancel runs the hooks that are due.
+func (chooserProgram) Cancel(r *btimpl.Run, state btimpl.State, w *Camp, i int, now time.Duration) {
+	s := (*chooserState)(state)
+	btimpl.CancelSocket(r, &s.socket, w, i, now)
+	s.at = 0
+}
+
+func (chooserProgram) Holds(state btimpl.State) bool {
+	s := (*chooserState)(state)
+	return chooserRace <= s.at && s.at <= chooserCustomPick && s.holdsCustomPick()
+}
+
+// holdsCustomPick reports whether Custom(pick) holds.
+func (s *chooserState) holdsCustomPick() bool {
+	return s.at == chooserCustomPick && btimpl.SocketHolds(&s.socket)
+}
+
+// chooserShape describes the tree, for errors, traces, counts and saving.
+var chooserShape = btimpl.Shape{
+	Package: "github.com/btgen/btgen/runtime/internal/testtrees/sleep/camp", Name: "Chooser", Restarts: true,
+	Nodes: []btimpl.Node{
+		{At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}, {Name: "pending", Type: btimpl.SignalPiece, Life: btimpl.Lasting, Fields: []string{"knows"}, Mask: 1, Key: "next"}}},
+		{Row: chooserRace, Kind: "Race", Name: "Race", Flags: btimpl.Rests | btimpl.SideBySide | btimpl.Sleeps, Text: "tree Chooser(*Camp, int) restarts { Race => { Custom(pick), WaitUntil(signal: Next) } }"},
+		{Row: chooserCustomPick, Kind: "Custom", Name: "Custom(pick)", Parent: chooserRace, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}}}},
+		{Row: chooserWaitUntilSignalNext, Kind: "WaitUntil", Name: "WaitUntil(signal: Next)", Parent: chooserRace, At: "at2", Flags: btimpl.Rests, Parts: []btimpl.Part{{Text: "signal: \"next\"", Flags: btimpl.Own}}},
+	},
+	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "71 71 71", Calls: "170:3", Here: func() {}},
+}

@@ -74,11 +74,13 @@ var generated = map[string]maker{
 	"Hauler": makerOf[HaulerTree, HaulerBatch](), "Digger": makerOf[DiggerTree, DiggerBatch](),
 	"Crier": makerOf[CrierTree, CrierBatch](), "Napper": makerOf[NapperTree, NapperBatch](),
 	"Sensing": makerOf[SensingTree, SensingBatch](), "Careful": makerOf[CarefulTree, CarefulBatch](),
+	"Chooser": makerOf[ChooserTree, ChooserBatch](),
 }
 
 var names = dyn.Registry[*Camp, int]{
 	"Hit": Hit, "Alarm": Alarm, "hurt": (*Camp).hurt, "say": (*Camp).say, "work": (*Camp).work, "nap": (*Camp).nap, "meddle": (*Camp).meddle,
 	"sees": (*Camp).sees, "Doze": dyn.Struct(Doze{}), "Haul": dyn.Struct(Haul{}), "Dig": dyn.Struct(Dig{}), "SentryBehavior": SentryBehavior,
+	"Next": Next, "pick": (*Camp).pick,
 }
 
 // sources has the text of each tree, by name.
