@@ -11,6 +11,15 @@ import (
 	"github.com/btgen/btgen/runtime/dyn"
 )
 
+// ticksOf starts a tree of each program, and returns functions that tick them for agent 5.
+func ticksOf(withWorld *dyn.Program[*lab, int], without *dyn.Program[bt.NoWorld, int]) []func() (bt.Status, error) {
+	one, other := dyn.NewTree(withWorld), dyn.NewTree(without)
+	return []func() (bt.Status, error){
+		func() (bt.Status, error) { return one.Tick(nil, 5, 0) },
+		func() (bt.Status, error) { return other.Tick(bt.NoWorld{}, 5, 0) },
+	}
+}
+
 // roundTrip has leaves in each usual form hand a value on, with and without a world.
 func roundTrip[T any](t *testing.T, want T) {
 	const body = `restarts { a := plain, b := optional, c := fallible, act(take(a)), cond(test(b) && rate(c) > 1), task(timed(a)),
@@ -43,11 +52,7 @@ func roundTrip[T any](t *testing.T, want T) {
 	}.Load("t.bt", []byte("tree T(int) "+body))
 	check(t, err)
 
-	one, other := dyn.NewTree(withWorld), dyn.NewTree(without)
-	for _, tick := range []func() (bt.Status, error){
-		func() (bt.Status, error) { return one.Tick(nil, 5, 0) },
-		func() (bt.Status, error) { return other.Tick(bt.NoWorld{}, 5, 0) },
-	} {
+	for _, tick := range ticksOf(withWorld, without) {
 		got = [7]T{}
 		if status, err := tick(); status != bt.Success || err != nil || !reflect.DeepEqual(got, [7]T{want, want, want, want, want, want, want}) {
 			t.Errorf("%T: got %v, %v and %v, want %v", want, status, err, got, want)
@@ -94,11 +99,7 @@ func passConstant[T any](t *testing.T, text string, want T) {
 		"work":  func(i int, x T) bt.Status { got[3] = x; return bt.StatusOf(i == 5) },
 	}.Load("t.bt", []byte("tree T(int) "+body))
 	check(t, err)
-	one, other := dyn.NewTree(withWorld), dyn.NewTree(without)
-	for _, tick := range []func() (bt.Status, error){
-		func() (bt.Status, error) { return one.Tick(nil, 5, 0) },
-		func() (bt.Status, error) { return other.Tick(bt.NoWorld{}, 5, 0) },
-	} {
+	for _, tick := range ticksOf(withWorld, without) {
 		for range 2 { // the first tick of a tree goes another way
 			got = [4]T{}
 			if status, err := tick(); status != bt.Success || err != nil || !reflect.DeepEqual(got, [4]T{want, want, want, want}) {

@@ -102,7 +102,7 @@ func (t *tracer) node(in tree, at site, node int, running, out bool) (holding bo
 // socket adds the lines of what runs in a socket or, if nothing does, of what would.
 func (t *tracer) socket(in tree, at site, p *state.Piece, running bool) (holding bool) {
 	inner := in.inside(p)
-	if wanted := t.plugs.Get(p.Key); !running && p.Key != "" && wanted != state.Field[state.Socket](p, 0, in.state).Behavior {
+	if wanted := t.plugs.Get(p.Key); !running && !p.IsCustom() && wanted != state.Field[state.Socket](p, 0, in.state).Behavior {
 		if inner = (tree{}); wanted != nil {
 			inner = tree{wanted.Layout(), wanted.Layout().New()}
 		}
