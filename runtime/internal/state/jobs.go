@@ -32,7 +32,8 @@ func (j JobSlot) Struct(s Pointer) Pointer { return unsafe.Add(s, j.value) }
 // EachJob visits the running jobs of type t in a state and its plugged trees, until visit returns false.
 func (l *Layout) EachJob(s Pointer, t reflect.Type, visit func(JobSlot, Pointer) bool) bool {
 	for _, p := range l.Jobs {
-		if p.Job(s).Status == JobRunning && p.GoType == t && !visit(p.jobSlot(), s) {
+		// The type comes first, since another goroutine may be reporting on jobs of other types.
+		if p.GoType == t && p.Job(s).Status == JobRunning && !visit(p.jobSlot(), s) {
 			return false
 		}
 	}

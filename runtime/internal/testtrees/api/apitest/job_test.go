@@ -1,6 +1,8 @@
 package apitest_test
 
 import (
+	"fmt"
+	"iter"
 	"math/rand/v2"
 	"sync"
 	"testing"
@@ -195,22 +197,66 @@ func TestJobsFollowTheirAgents(t *testing.T) {
 	same(t, "the loads", []int{loads[actors[0]], loads[actors[1]], loads[actors[2]]}, 20, 0, 3)
 }
 
+// finishJobs is a system that stops at its first job until the others are at theirs.
+// The race detector sees nothing between loops that happen to run one after the other.
+func finishJobs[J any](jobs iter.Seq2[*actor, *J], others *sync.WaitGroup, finish func(*J)) {
+	meet := sync.OnceFunc(func() {
+		others.Done()
+		others.Wait()
+	})
+	defer meet()
+	for _, job := range jobs {
+		meet()
+		finish(job)
+	}
+}
+
 func TestSystemsMayRunOnSeveralGoroutines(t *testing.T) {
-	b, actors := crews(t, 500)
-	var systems sync.WaitGroup
-	systems.Go(func() {
-		for _, job := range bt.Jobs[apitest.Haul](b) {
-			job.Succeed()
+	type batch interface {
+		bt.Population[*actor]
+		Tick(actors []*actor, now time.Duration) error
+		Status(i int) bt.Status
+	}
+	own := func(*testing.T, []*actor) batch { return new(apitest.CrewBatch) }
+	plugged := func(t *testing.T, actors []*actor) batch {
+		t.Helper()
+		b := new(apitest.MirrorBatch)
+		check(t, b.TickSome(actors, nil, 0))
+		for i := range actors {
+			b.Plug(i, "Tool", apitest.CrewBehavior())
 		}
-	})
-	systems.Go(func() {
-		for _, job := range bt.Jobs[apitest.Sweep](b) {
-			job.Succeed()
+		return b
+	}
+	for name, newBatch := range map[string]func(*testing.T, []*actor) batch{"own": own, "plugged": plugged} {
+		// After the later ticks, the agents are asleep and their jobs' ages are out of date.
+		for _, last := range []time.Duration{0, 3} {
+			t.Run(fmt.Sprint(name, " until ", last), func(t *testing.T) {
+				actors := cast(500)
+				b := newBatch(t, actors)
+				for now := range last + 1 {
+					check(t, b.Tick(actors, now))
+				}
+				finish := func(job *bt.Job) {
+					if job.Elapsed() == last && !job.Interrupted() {
+						job.Succeed()
+					}
+				}
+				var systems, atFirstJob sync.WaitGroup
+				atFirstJob.Add(2)
+				systems.Go(func() {
+					finishJobs(bt.Jobs[apitest.Haul](b), &atFirstJob, func(job *apitest.Haul) { finish(&job.Job) })
+				})
+				systems.Go(func() {
+					finishJobs(bt.Jobs[apitest.Sweep](b), &atFirstJob, func(job *apitest.Sweep) { finish(&job.Job) })
+				})
+				systems.Wait()
+				check(t, b.Tick(actors, last+1))
+				for i := range actors {
+					equal(t, "an agent's status", b.Status(i), bt.Success)
+				}
+			})
 		}
-	})
-	systems.Wait()
-	check(t, b.Tick(actors, 1))
-	equal(t, "the number that finished", len(b.Finished()), 500)
+	}
 }
 
 func TestAnEmptyBatchOrABrokenAgentHasNoJobs(t *testing.T) {
