@@ -509,7 +509,7 @@ func (s *raiderState) windDownSequenceFoeTarget(r *btimpl.Run, l *raiderLocals, 
 // raiderResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
 func raiderResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*camp](c), c.Now
-	s, l := btimpl.StateAt[raiderState](c, i), btimpl.LocalsAt[raiderLocals](c, i)
+	s, l := btimpl.StateAt[raiderState](c, i), btimpl.Locals[raiderLocals](c)
 	switch from {
 	case raiderFromWaitDelay:
 		status, from = s.tickSequenceWaitDelay(r, l, w, i, now, from, status), raiderFromSequenceWaitDelayDone
@@ -598,7 +598,7 @@ func raiderAtWalkTo(c *btimpl.Chunk) {
 		} else {
 			foe2, found = w.target(i)
 			if found {
-				*btimpl.LocalsAt[raiderLocals](c, i) = raiderLocals{foe: foe2}
+				*btimpl.Locals[raiderLocals](c) = raiderLocals{foe: foe2}
 				raiderResume(c, i, raiderFromWhenFoeTargetCYes, 0)
 			} else if status := w.walkTo(i, s.stop); status != bt.Running {
 				raiderResume(c, i, raiderFromTaskWalkToStopEnded, status)
@@ -620,7 +620,7 @@ func raiderAtWaitPause(c *btimpl.Chunk) {
 		} else {
 			foe2, found = w.target(i)
 			if found {
-				*btimpl.LocalsAt[raiderLocals](c, i) = raiderLocals{foe: foe2}
+				*btimpl.Locals[raiderLocals](c) = raiderLocals{foe: foe2}
 				raiderResume(c, i, raiderFromWhenFoeTargetCYes, 0)
 			} else if now >= s.deadline.Get() {
 				raiderResume(c, i, raiderFromWaitPause, bt.Success)

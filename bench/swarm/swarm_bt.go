@@ -494,7 +494,7 @@ atEndCalled:
 // droneResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
 func droneResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*world](c), c.Now
-	s, l := btimpl.StateAt[droneState](c, i), btimpl.LocalsAt[droneLocals](c, i)
+	s, l := btimpl.StateAt[droneState](c, i), btimpl.Locals[droneLocals](c)
 	for {
 		switch from {
 		case droneFromEndDone:

@@ -556,7 +556,7 @@ func (s *guardState) recheckSelect(r *btimpl.Run, l *guardLocals, w *keep, agent
 // guardResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
 func guardResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*keep](c), c.Now
-	s, l, agent := btimpl.StateAt[guardState](c, i), btimpl.LocalsAt[guardLocals](c, i), btimpl.AgentAt[*guard](c, i)
+	s, l, agent := btimpl.StateAt[guardState](c, i), btimpl.Locals[guardLocals](c), btimpl.AgentAt[*guard](c, i)
 	if status = s.tick(r, l, w, agent, now, from, status); status == bt.Running && s.out == 0 {
 		c.Rest(i, int(s.at))
 	} else {
@@ -573,10 +573,10 @@ func guardAtSocketWeapon(c *btimpl.Chunk) {
 		if !w.seesOgre(agent) || !btimpl.Plugged(r, &s.plugs, "Weapon") {
 			guardResume(c, i, guardFromWhenSeesOgrePluggedWeaponNo, 0)
 		} else if btimpl.Swapped(r, &s.plugs, &s.socket, "Weapon") {
-			*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{held: false}
+			*btimpl.Locals[guardLocals](c) = guardLocals{held: false}
 			guardResume(c, i, guardFromSocketWeaponYes, 0)
 		} else if status := btimpl.TickSocket(r, guardSocketWeapon, &s.plugs, &s.socket, w, agent, now, false); status != bt.Running {
-			*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{held: false}
+			*btimpl.Locals[guardLocals](c) = guardLocals{held: false}
 			guardResume(c, i, guardFromSocketWeaponEnded, status)
 		}
 	}
@@ -591,10 +591,10 @@ func guardAtWalk(c *btimpl.Chunk) {
 		if w.seesOgre(agent) && btimpl.Plugged(r, &s.plugs, "Weapon") {
 			guardResume(c, i, guardFromWhenSeesOgrePluggedWeaponYes, 0)
 		} else if !w.seesOgre(agent) {
-			*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{held: false}
+			*btimpl.Locals[guardLocals](c) = guardLocals{held: false}
 			guardResume(c, i, guardFromWhenSeesOgreNo, 0)
 		} else if status := btimpl.PollJob(btimpl.JobOf(&s.walk), bt.NewTask(now, s.jobStarted.Get(), false, false)); status != bt.Running {
-			*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{held: false}
+			*btimpl.Locals[guardLocals](c) = guardLocals{held: false}
 			guardResume(c, i, guardFromTaskWalkToRackEnded, status)
 		}
 	}
@@ -605,18 +605,18 @@ func guardAtCustomSetOut(c *btimpl.Chunk) {
 	r, w, now := &c.Run, btimpl.World[*keep](c), c.Now
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
-		s, l, agent := btimpl.StateAt[guardState](c, i), btimpl.LocalsAt[guardLocals](c, i), btimpl.AgentAt[*guard](c, i)
+		s, l, agent := btimpl.StateAt[guardState](c, i), btimpl.Locals[guardLocals](c), btimpl.AgentAt[*guard](c, i)
 		if w.seesOgre(agent) && btimpl.Plugged(r, &s.plugs, "Weapon") {
 			guardResume(c, i, guardFromWhenSeesOgrePluggedWeaponYes, 0)
 		} else if w.seesOgre(agent) {
-			*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{held: false}
+			*btimpl.Locals[guardLocals](c) = guardLocals{held: false}
 			guardResume(c, i, guardFromWhenSeesOgreYes, 0)
 		} else {
 			s.promised = 0
 			if status := s.alternate.Tick(w, agent, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, false), 2, func(op btimpl.ChildCall, child int64) bt.Status {
 				return s.childrenCustomSetOut(r, l, w, agent, now, op, child)
 			})); status != bt.Running {
-				*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{held: false}
+				*btimpl.Locals[guardLocals](c) = guardLocals{held: false}
 				guardResume(c, i, guardFromCustomSetOutEnded, status)
 			}
 		}

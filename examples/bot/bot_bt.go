@@ -471,7 +471,7 @@ func (s *courierState) quietRepeatUntilFailure(r *btimpl.Run, now time.Duration)
 // courierResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
 func courierResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, now := &c.Run, c.Now
-	s, l, agent := btimpl.StateAt[courierState](c, i), btimpl.LocalsAt[courierLocals](c, i), btimpl.AgentAt[*courier](c, i)
+	s, l, agent := btimpl.StateAt[courierState](c, i), btimpl.Locals[courierLocals](c), btimpl.AgentAt[*courier](c, i)
 	if status = s.tick(r, l, agent, now, from, status); status == bt.Running {
 		c.Rest(i, int(s.at))
 	} else {
@@ -487,7 +487,7 @@ func courierAtRepeatUntilFailure(c *btimpl.Chunk) {
 		s, agent := btimpl.StateAt[courierState](c, i), btimpl.AgentAt[*courier](c, i)
 		s.knows &^= 7
 		if s.knows&1 == 0 {
-			*btimpl.LocalsAt[courierLocals](c, i) = courierLocals{resumed: false}
+			*btimpl.Locals[courierLocals](c) = courierLocals{resumed: false}
 			courierResume(c, i, courierFromWaitUntilHasOrdersMayGoHomeOn, 0)
 		} else if s.knows&2 == 0 {
 			courierResume(c, i, courierFromWaitUntilHasOrdersMayGoHomeOn2, 0)
@@ -499,7 +499,7 @@ func courierAtRepeatUntilFailure(c *btimpl.Chunk) {
 				r.Count(courierHasOrders, bt.Success)
 				s.left = int64(attempts)
 				if s.left > 0 {
-					*btimpl.LocalsAt[courierLocals](c, i) = courierLocals{resumed: false}
+					*btimpl.Locals[courierLocals](c) = courierLocals{resumed: false}
 					courierResume(c, i, courierFromRetryFetchAgain, 0)
 				} else {
 					r.CountUp(courierRetryFetch, courierSequenceFetch, bt.Failure)
@@ -517,10 +517,10 @@ func courierAtWaitUntilHasOrdersMayGoHomeOn(c *btimpl.Chunk) {
 		i := c.Enter(word)
 		s := btimpl.StateAt[courierState](c, i)
 		if s.knows&1 == 0 {
-			*btimpl.LocalsAt[courierLocals](c, i) = courierLocals{resumed: true}
+			*btimpl.Locals[courierLocals](c) = courierLocals{resumed: true}
 			courierResume(c, i, courierFromWaitUntilHasOrdersMayGoHomeOn, 0)
 		} else if s.knows&2 != 0 {
-			*btimpl.LocalsAt[courierLocals](c, i) = courierLocals{resumed: true}
+			*btimpl.Locals[courierLocals](c) = courierLocals{resumed: true}
 			courierResume(c, i, courierFromWaitUntilHasOrdersMayGoHomeOn3, 0)
 		}
 	}
@@ -533,13 +533,13 @@ func courierAtFetch(c *btimpl.Chunk) {
 		i := c.Enter(word)
 		s := btimpl.StateAt[courierState](c, i)
 		if s.left <= 0 {
-			*btimpl.LocalsAt[courierLocals](c, i) = courierLocals{resumed: true}
+			*btimpl.Locals[courierLocals](c) = courierLocals{resumed: true}
 			courierResume(c, i, courierFromRetryFetchFailed, 0)
 		} else if now >= s.deadline.Get() {
-			*btimpl.LocalsAt[courierLocals](c, i) = courierLocals{resumed: true}
+			*btimpl.Locals[courierLocals](c) = courierLocals{resumed: true}
 			courierResume(c, i, courierFromTimeoutFetch, 0)
 		} else if s.knows&16 == 0 || now >= s.askAt.Get() {
-			*btimpl.LocalsAt[courierLocals](c, i) = courierLocals{resumed: true}
+			*btimpl.Locals[courierLocals](c) = courierLocals{resumed: true}
 			courierResume(c, i, courierFromTaskFetchEveryPoll, 0)
 		}
 	}
@@ -552,10 +552,10 @@ func courierAtBackoff(c *btimpl.Chunk) {
 		i := c.Enter(word)
 		s := btimpl.StateAt[courierState](c, i)
 		if s.left <= 0 {
-			*btimpl.LocalsAt[courierLocals](c, i) = courierLocals{resumed: true}
+			*btimpl.Locals[courierLocals](c) = courierLocals{resumed: true}
 			courierResume(c, i, courierFromRetryFetchFailed, 0)
 		} else if now >= s.deadline.Get() {
-			*btimpl.LocalsAt[courierLocals](c, i) = courierLocals{resumed: true}
+			*btimpl.Locals[courierLocals](c) = courierLocals{resumed: true}
 			courierResume(c, i, courierFromWaitBackoff, 0)
 		}
 	}

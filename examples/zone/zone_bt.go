@@ -1095,7 +1095,7 @@ atAwake:
 // meleeResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
 func meleeResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*Zone](c), c.Now
-	s, l, agent := btimpl.StateAt[meleeState](c, i), btimpl.LocalsAt[meleeLocals](c, i), btimpl.AgentAt[*Unit](c, i)
+	s, l, agent := btimpl.StateAt[meleeState](c, i), btimpl.Locals[meleeLocals](c), btimpl.AgentAt[*Unit](c, i)
 	for {
 		switch from {
 		case meleeFromWhenNearestFoeCooldownU, meleeFromWhenNearestFoeCooldownU2, meleeFromWhenFoeNearestFoeOn, meleeFromWhenFoeNearestFoeOn2, meleeFromWhenFoeNearestFoeOn3, meleeFromBrawlUZUnitsDone, meleeFromWhenFoeNearestFoeOnFailed, meleeFromWhenSignalHelp, meleeFromTaskPathToGoalRaised, meleeFromTaskPathToGoalEnded, meleeFromPlan2, meleeFromTaskStepToTileEnded:
@@ -1167,7 +1167,7 @@ func meleeAtWaitUSwing(c *btimpl.Chunk) {
 		} else {
 			value2 = s.found
 			if now >= s.readyAt.Get() && s.knows2&64 != 0 {
-				*btimpl.LocalsAt[meleeLocals](c, i) = meleeLocals{value: value2}
+				*btimpl.Locals[meleeLocals](c) = meleeLocals{value: value2}
 				meleeResume(c, i, meleeFromWhenNearestFoeCooldownU2, 0)
 			} else if s.knows3&1 == 0 && s.knows3&2 == 0 || now >= s.askAt2.Get() {
 				meleeResume(c, i, meleeFromWhenFoeNearestFoeOn, 0)
@@ -1210,7 +1210,7 @@ func meleeAtFindPath(c *btimpl.Chunk) {
 		} else {
 			value2 = s.found
 			if now >= s.readyAt.Get() && s.knows2&64 != 0 {
-				*btimpl.LocalsAt[meleeLocals](c, i) = meleeLocals{value: value2}
+				*btimpl.Locals[meleeLocals](c) = meleeLocals{value: value2}
 				meleeResume(c, i, meleeFromWhenNearestFoeCooldownU2, 0)
 			} else if s.knows3&1 == 0 && s.knows3&2 == 0 || now >= s.askAt2.Get() {
 				meleeResume(c, i, meleeFromWhenFoeNearestFoeOn, 0)
@@ -1258,7 +1258,7 @@ func meleeAtStepTo(c *btimpl.Chunk) {
 		} else {
 			value2 = s.found
 			if now >= s.readyAt.Get() && s.knows2&64 != 0 {
-				*btimpl.LocalsAt[meleeLocals](c, i) = meleeLocals{value: value2}
+				*btimpl.Locals[meleeLocals](c) = meleeLocals{value: value2}
 				meleeResume(c, i, meleeFromWhenNearestFoeCooldownU2, 0)
 			} else if s.knows3&1 == 0 && s.knows3&2 == 0 || now >= s.askAt2.Get() {
 				meleeResume(c, i, meleeFromWhenFoeNearestFoeOn, 0)
@@ -1301,14 +1301,14 @@ func meleeAtFindPath2(c *btimpl.Chunk) {
 		} else {
 			value2 = s.found
 			if now >= s.readyAt.Get() && s.knows2&64 != 0 {
-				*btimpl.LocalsAt[meleeLocals](c, i) = meleeLocals{value: value2}
+				*btimpl.Locals[meleeLocals](c) = meleeLocals{value: value2}
 				meleeResume(c, i, meleeFromWhenNearestFoeCooldownU2, 0)
 			} else if s.knows3&1 == 0 || now >= s.askAt2.Get() {
 				meleeResume(c, i, meleeFromWhenFoeNearestFoeOn, 0)
 			} else {
 				foe = s.found2
 				if s.knows3&2 != 0 {
-					*btimpl.LocalsAt[meleeLocals](c, i) = meleeLocals{foe: foe}
+					*btimpl.Locals[meleeLocals](c) = meleeLocals{foe: foe}
 					meleeResume(c, i, meleeFromWhenFoeNearestFoeOn2, 0)
 				} else if now >= s.deadline.Get() {
 					meleeResume(c, i, meleeFromPlan2, 0)
@@ -1346,14 +1346,14 @@ func meleeAtStepTo2(c *btimpl.Chunk) {
 		} else {
 			value2 = s.found
 			if now >= s.readyAt.Get() && s.knows2&64 != 0 {
-				*btimpl.LocalsAt[meleeLocals](c, i) = meleeLocals{value: value2}
+				*btimpl.Locals[meleeLocals](c) = meleeLocals{value: value2}
 				meleeResume(c, i, meleeFromWhenNearestFoeCooldownU2, 0)
 			} else if s.knows3&1 == 0 || now >= s.askAt2.Get() {
 				meleeResume(c, i, meleeFromWhenFoeNearestFoeOn, 0)
 			} else {
 				foe = s.found2
 				if s.knows3&2 != 0 {
-					*btimpl.LocalsAt[meleeLocals](c, i) = meleeLocals{foe: foe}
+					*btimpl.Locals[meleeLocals](c) = meleeLocals{foe: foe}
 					meleeResume(c, i, meleeFromWhenFoeNearestFoeOn2, 0)
 				} else if status := w.StepTo(agent, bt.NewTask(now, s.started.Get(), false, false), s.tile); status != bt.Running {
 					meleeResume(c, i, meleeFromTaskStepToTileEnded, status)
@@ -1384,14 +1384,14 @@ func meleeAtIdle2(c *btimpl.Chunk) {
 		} else {
 			value2 = s.found
 			if now >= s.readyAt.Get() && s.knows2&64 != 0 {
-				*btimpl.LocalsAt[meleeLocals](c, i) = meleeLocals{value: value2}
+				*btimpl.Locals[meleeLocals](c) = meleeLocals{value: value2}
 				meleeResume(c, i, meleeFromWhenNearestFoeCooldownU2, 0)
 			} else if s.knows3&1 == 0 || now >= s.askAt2.Get() {
 				meleeResume(c, i, meleeFromWhenFoeNearestFoeOn, 0)
 			} else {
 				foe = s.found2
 				if s.knows3&2 != 0 {
-					*btimpl.LocalsAt[meleeLocals](c, i) = meleeLocals{foe: foe}
+					*btimpl.Locals[meleeLocals](c) = meleeLocals{foe: foe}
 					meleeResume(c, i, meleeFromWhenFoeNearestFoeOn2, 0)
 				} else if s.knows3&8 != 0 {
 					meleeResume(c, i, meleeFromWhenSignalHelp, 0)
@@ -2452,7 +2452,7 @@ func (s *casterState) quietSequenceWaitDelay(r *btimpl.Run, now time.Duration) b
 // casterResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
 func casterResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*Zone](c), c.Now
-	s, l, agent := btimpl.StateAt[casterState](c, i), btimpl.LocalsAt[casterLocals](c, i), btimpl.AgentAt[*Unit](c, i)
+	s, l, agent := btimpl.StateAt[casterState](c, i), btimpl.Locals[casterLocals](c), btimpl.AgentAt[*Unit](c, i)
 	switch from {
 	case casterFromWaitDelay:
 		status, from = s.tickSequenceWaitDelay(r, l, w, agent, now, from, status), casterFromSequenceWaitDelayDone
@@ -2579,7 +2579,7 @@ func casterAtIdle2(c *btimpl.Chunk) {
 		} else {
 			foe = s.found
 			if s.knows3&64 != 0 {
-				*btimpl.LocalsAt[casterLocals](c, i) = casterLocals{foe: foe}
+				*btimpl.Locals[casterLocals](c) = casterLocals{foe: foe}
 				casterResume(c, i, casterFromWhenFoeWeakestFoeOn2, 0)
 			}
 		}
@@ -3432,7 +3432,7 @@ func (s *healerState) quietCastUZUnits(r *btimpl.Run, now time.Duration) bt.Stat
 // healerResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
 func healerResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*Zone](c), c.Now
-	s, l, agent := btimpl.StateAt[healerState](c, i), btimpl.LocalsAt[healerLocals](c, i), btimpl.AgentAt[*Unit](c, i)
+	s, l, agent := btimpl.StateAt[healerState](c, i), btimpl.Locals[healerLocals](c), btimpl.AgentAt[*Unit](c, i)
 	switch from {
 	case healerFromWaitDelay:
 		status, from = s.tickSequenceWaitDelay(r, l, w, agent, now, from, status), healerFromSequenceWaitDelayDone
@@ -3527,7 +3527,7 @@ func healerAtIdle2(c *btimpl.Chunk) {
 		} else {
 			ally = s.found
 			if now >= s.readyAt.Get() && s.knows2&64 != 0 {
-				*btimpl.LocalsAt[healerLocals](c, i) = healerLocals{ally: ally}
+				*btimpl.Locals[healerLocals](c) = healerLocals{ally: ally}
 				healerResume(c, i, healerFromWhenAllyWeakestAllyPercentLeft2, 0)
 			}
 		}
@@ -5123,7 +5123,7 @@ func (s *bossState) quietSequenceWaitDelay(r *btimpl.Run, now time.Duration) bt.
 // bossResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
 func bossResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*Zone](c), c.Now
-	s, l, agent := btimpl.StateAt[bossState](c, i), btimpl.LocalsAt[bossLocals](c, i), btimpl.AgentAt[*Unit](c, i)
+	s, l, agent := btimpl.StateAt[bossState](c, i), btimpl.Locals[bossLocals](c), btimpl.AgentAt[*Unit](c, i)
 	switch from {
 	case bossFromWhenUHealthU, bossFromWhenUHealthU2, bossFromWhenFoeNearestFoeOn, bossFromWhenFoeNearestFoeOn2, bossFromWhenFoeNearestFoeOn3, bossFromWhenDistanceToGoalReachYes, bossFromWaitUSwing, bossFromCustomAnnounceEnded, bossFromWhenDistanceToGoalReachNo, bossFromTaskPathToGoalRaised, bossFromTaskPathToGoalEnded, bossFromPlan, bossFromTaskStepToTileEnded, bossFromWhenFoeNearestFoeOnFailed:
 		status, from = s.tickSelectSay(r, l, w, agent, now, from, status), bossFromSelectSayDone
@@ -5209,7 +5209,7 @@ func bossAtCustomAnnounce(c *btimpl.Chunk) {
 	r, w, now := &c.Run, btimpl.World[*Zone](c), c.Now
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
-		s, l, agent := btimpl.StateAt[bossState](c, i), btimpl.LocalsAt[bossLocals](c, i), btimpl.AgentAt[*Unit](c, i)
+		s, l, agent := btimpl.StateAt[bossState](c, i), btimpl.Locals[bossLocals](c), btimpl.AgentAt[*Unit](c, i)
 		var foe ID
 		if s.knows&1 == 0 {
 			bossResume(c, i, bossFromWhenDeadForceTrue, 0)
@@ -5350,7 +5350,7 @@ func bossAtIdle2(c *btimpl.Chunk) {
 		} else {
 			foe = s.found
 			if s.knows3&32 != 0 {
-				*btimpl.LocalsAt[bossLocals](c, i) = bossLocals{foe: foe}
+				*btimpl.Locals[bossLocals](c) = bossLocals{foe: foe}
 				bossResume(c, i, bossFromWhenFoeNearestFoeOn2, 0)
 			}
 		}
@@ -6493,7 +6493,7 @@ func (s *guardState) quietForEachFindPath(r *btimpl.Run, now time.Duration) bt.S
 // guardResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
 func guardResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*Zone](c), c.Now
-	s, l, agent := btimpl.StateAt[guardState](c, i), btimpl.LocalsAt[guardLocals](c, i), btimpl.AgentAt[*Unit](c, i)
+	s, l, agent := btimpl.StateAt[guardState](c, i), btimpl.Locals[guardLocals](c), btimpl.AgentAt[*Unit](c, i)
 	switch from {
 	case guardFromWhenFoeNearestFoeOn, guardFromWhenFoeNearestFoeOn2, guardFromWhenFoeNearestFoeOn3, guardFromWhenDistanceToGoalReachYes, guardFromWaitUSwing, guardFromWaitUSwing2, guardFromWaitUSwing3, guardFromTravelGoal, guardFromTaskPathToGoalRaised, guardFromTaskPathToGoalEnded, guardFromPlan, guardFromTaskStepToTileEnded, guardFromWhenFoeNearestFoeOnFailed, guardFromTaskPathToGoalRaised2, guardFromTaskPathToGoalEnded2, guardFromPlan2, guardFromTaskStepToTileEnded2, guardFromWait1s:
 		status, from = s.tickSelectSay(r, l, w, agent, now, from, status), guardFromSelectSayDone
@@ -6563,12 +6563,12 @@ func guardAtForeverWaitUSwing(c *btimpl.Chunk) {
 			} else if !(foe == s.foe) {
 				guardResume(c, i, guardFromWhenFoeNearestFoeOn3, 0)
 			} else if !(agent.DistanceTo(w.Units[s.foe].At) <= int(1)) {
-				*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: false}
+				*btimpl.Locals[guardLocals](c) = guardLocals{resumed: false}
 				guardResume(c, i, guardFromTravelGoal, 0)
 			} else {
 				length = btimpl.Seconds(agent.Swing)
 				if length < 0 {
-					*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: false}
+					*btimpl.Locals[guardLocals](c) = guardLocals{resumed: false}
 					guardResume(c, i, guardFromWaitUSwing3, 0)
 				} else {
 					s.deadline.Set(btimpl.After(now, length))
@@ -6609,10 +6609,10 @@ func guardAtWaitUSwing(c *btimpl.Chunk) {
 			} else if !(foe == s.foe) {
 				guardResume(c, i, guardFromWhenFoeNearestFoeOn3, 0)
 			} else if !(agent.DistanceTo(w.Units[s.foe].At) <= int(1)) {
-				*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
+				*btimpl.Locals[guardLocals](c) = guardLocals{resumed: true}
 				guardResume(c, i, guardFromTravelGoal, 0)
 			} else if now >= s.deadline.Get() {
-				*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
+				*btimpl.Locals[guardLocals](c) = guardLocals{resumed: true}
 				guardResume(c, i, guardFromWaitUSwing2, 0)
 			}
 		}
@@ -6645,18 +6645,18 @@ func guardAtFindPath(c *btimpl.Chunk) {
 			} else if !(foe == s.foe) {
 				guardResume(c, i, guardFromWhenFoeNearestFoeOn3, 0)
 			} else if agent.DistanceTo(w.Units[s.foe].At) <= int(1) {
-				*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
+				*btimpl.Locals[guardLocals](c) = guardLocals{resumed: true}
 				guardResume(c, i, guardFromWhenDistanceToGoalReachYes, 0)
 			} else if now >= s.deadline.Get() {
-				*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
+				*btimpl.Locals[guardLocals](c) = guardLocals{resumed: true}
 				guardResume(c, i, guardFromPlan, 0)
 			} else {
 				status, err = s.findPath.Tick(w, agent, bt.NewTask(now, s.started.Get(), false, false))
 				if btimpl.Raised(r, guardFindPath, agent, err) {
-					*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
+					*btimpl.Locals[guardLocals](c) = guardLocals{resumed: true}
 					guardResume(c, i, guardFromTaskPathToGoalRaised, 0)
 				} else if status != bt.Running {
-					*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
+					*btimpl.Locals[guardLocals](c) = guardLocals{resumed: true}
 					guardResume(c, i, guardFromTaskPathToGoalEnded, status)
 				}
 			}
@@ -6688,10 +6688,10 @@ func guardAtStepTo(c *btimpl.Chunk) {
 			} else if !(foe == s.foe) {
 				guardResume(c, i, guardFromWhenFoeNearestFoeOn3, 0)
 			} else if agent.DistanceTo(w.Units[s.foe].At) <= int(1) {
-				*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
+				*btimpl.Locals[guardLocals](c) = guardLocals{resumed: true}
 				guardResume(c, i, guardFromWhenDistanceToGoalReachYes, 0)
 			} else if status := w.StepTo(agent, bt.NewTask(now, s.started.Get(), false, false), s.tile); status != bt.Running {
-				*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
+				*btimpl.Locals[guardLocals](c) = guardLocals{resumed: true}
 				guardResume(c, i, guardFromTaskStepToTileEnded, status)
 			}
 		}
@@ -6720,7 +6720,7 @@ func guardAtFindPath2(c *btimpl.Chunk) {
 		} else {
 			foe = s.found
 			if s.knows2&64 != 0 {
-				*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{foe: foe}
+				*btimpl.Locals[guardLocals](c) = guardLocals{foe: foe}
 				guardResume(c, i, guardFromWhenFoeNearestFoeOn2, 0)
 			} else if now >= s.deadline.Get() {
 				guardResume(c, i, guardFromPlan2, 0)
@@ -6756,7 +6756,7 @@ func guardAtStepTo2(c *btimpl.Chunk) {
 		} else {
 			foe = s.found
 			if s.knows2&64 != 0 {
-				*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{foe: foe}
+				*btimpl.Locals[guardLocals](c) = guardLocals{foe: foe}
 				guardResume(c, i, guardFromWhenFoeNearestFoeOn2, 0)
 			} else if status := w.StepTo(agent, bt.NewTask(now, s.started.Get(), false, false), s.tile2); status != bt.Running {
 				guardResume(c, i, guardFromTaskStepToTileEnded2, status)
@@ -6785,7 +6785,7 @@ func guardAtWait1s(c *btimpl.Chunk) {
 		} else {
 			foe = s.found
 			if s.knows2&64 != 0 {
-				*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{foe: foe}
+				*btimpl.Locals[guardLocals](c) = guardLocals{foe: foe}
 				guardResume(c, i, guardFromWhenFoeNearestFoeOn2, 0)
 			} else if now >= s.deadline.Get() {
 				guardResume(c, i, guardFromWait1s, bt.Success)
@@ -7781,7 +7781,7 @@ func (s *petState) quietCreatureU(r *btimpl.Run, now time.Duration) bt.Status {
 // petResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
 func petResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*Zone](c), c.Now
-	s, l, agent := btimpl.StateAt[petState](c, i), btimpl.LocalsAt[petLocals](c, i), btimpl.AgentAt[*Unit](c, i)
+	s, l, agent := btimpl.StateAt[petState](c, i), btimpl.Locals[petLocals](c), btimpl.AgentAt[*Unit](c, i)
 	switch from {
 	case petFromWhenPreyZNearestFoeYes, petFromWhenPreyZNearestFoe, petFromWhenDistanceToGoalReachYes, petFromWaitUSwing, petFromTravelGoal, petFromTaskPathToGoalRaised, petFromTaskPathToGoalEnded, petFromPlan, petFromTaskStepToTileEnded, petFromWhenPreyZNearestFoeFailed, petFromWhenDistanceToGoalReachYes2, petFromTravelGoal2, petFromTaskPathToGoalRaised2, petFromTaskPathToGoalEnded2, petFromPlan2, petFromTaskStepToTileEnded2:
 		status, from = s.tickSelectWaitUSwing(r, l, w, agent, now, from, status), petFromSelectWaitUSwingDone
@@ -7947,7 +7947,7 @@ func petAtIdle2(c *btimpl.Chunk) {
 		} else {
 			prey, found = w.nearestFoe(w.Units[agent.Owner])
 			if found {
-				*btimpl.LocalsAt[petLocals](c, i) = petLocals{prey: prey}
+				*btimpl.Locals[petLocals](c) = petLocals{prey: prey}
 				petResume(c, i, petFromWhenPreyZNearestFoeYes, 0)
 			} else if !(agent.DistanceTo(w.Units[agent.Owner].At) <= int(2)) {
 				petResume(c, i, petFromTravelGoal2, 0)
@@ -7977,7 +7977,7 @@ func petAtFindPath2(c *btimpl.Chunk) {
 		} else {
 			prey, found = w.nearestFoe(w.Units[agent.Owner])
 			if found {
-				*btimpl.LocalsAt[petLocals](c, i) = petLocals{prey: prey}
+				*btimpl.Locals[petLocals](c) = petLocals{prey: prey}
 				petResume(c, i, petFromWhenPreyZNearestFoeYes, 0)
 			} else if agent.DistanceTo(w.Units[agent.Owner].At) <= int(2) {
 				petResume(c, i, petFromWhenDistanceToGoalReachYes2, 0)
@@ -8014,7 +8014,7 @@ func petAtStepTo2(c *btimpl.Chunk) {
 		} else {
 			prey, found = w.nearestFoe(w.Units[agent.Owner])
 			if found {
-				*btimpl.LocalsAt[petLocals](c, i) = petLocals{prey: prey}
+				*btimpl.Locals[petLocals](c) = petLocals{prey: prey}
 				petResume(c, i, petFromWhenPreyZNearestFoeYes, 0)
 			} else if agent.DistanceTo(w.Units[agent.Owner].At) <= int(2) {
 				petResume(c, i, petFromWhenDistanceToGoalReachYes2, 0)

@@ -21,8 +21,13 @@ func StateAt[S any](c *Chunk, i int) (s *S) {
 	return (*S)(unsafe.Add(c.States, uintptr(i)*unsafe.Sizeof(*s)))
 }
 
-// LocalsAt returns the kept locals of the agent at position i.
-func LocalsAt[L any](c *Chunk, i int) *L { return (*L)(unsafe.Add(c.Locals, uintptr(i)*c.LocalsSize)) }
+// Locals returns the kept locals of the agent that is being ticked.
+func Locals[L any](c *Chunk) *L { return (*L)(unsafe.Add(c.Locals, uintptr(c.Slot)*c.LocalsSize)) }
+
+// CalledLocals returns those of the current batch leaf's kth agent.
+func CalledLocals[L any](c *Chunk, k int) *L {
+	return (*L)(unsafe.Add(c.Locals, uintptr(c.CalledSlot(k))*c.LocalsSize))
+}
 
 // Called returns the agents for whom a node's batch leaf is to be called.
 func Called[A any](c *Chunk, node int) []A { return unsafe.Slice((*A)(c.Called(node)), len(c.List)) }

@@ -18,7 +18,7 @@ var _ = func(r *Run, c *Chunk, p *engine.Program, gate *state.Gate, t *Time, job
 	gate.EnterAt(now)
 	job.Poll(now, job.Waits(gate.Skips(now) || gate.Slept()))
 	gate.Sleep(r.Until(r.Leave(gate, 0)))
-	c.Rest(0, len(c.Answers()))
+	c.Rest(c.CalledSlot(0), len(c.Answers()))
 	return r.Asked(0, 0, r.Gathers()) && r.Full() && !r.MayNest() && s.Swapped(r.Plugs(plugs), "") &&
 		gate.Runs() && gate.RunsAgain() && gate.Later(now) && gate.Busy() && r.Unsettled(gate) && p.Sleeps()
 }

@@ -1215,7 +1215,7 @@ func (s *rateInLoopState) quietForever(r *btimpl.Run, now time.Duration) bt.Stat
 // rateInLoopResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
 func rateInLoopResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*stage](c), c.Now
-	s, l := btimpl.StateAt[rateInLoopState](c, i), btimpl.LocalsAt[rateInLoopLocals](c, i)
+	s, l := btimpl.StateAt[rateInLoopState](c, i), btimpl.Locals[rateInLoopLocals](c)
 	if status = s.tick(r, l, w, i, now, from, status); status == bt.Running {
 		c.Rest(i, int(s.at))
 	} else {
@@ -1228,7 +1228,7 @@ func rateInLoopAtForever(c *btimpl.Chunk) {
 	r, w, now := &c.Run, btimpl.World[*stage](c), c.Now
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
-		s, l := btimpl.StateAt[rateInLoopState](c, i), btimpl.LocalsAt[rateInLoopLocals](c, i)
+		s, l := btimpl.StateAt[rateInLoopState](c, i), btimpl.Locals[rateInLoopLocals](c)
 		var status bt.Status
 		var err error
 		s.at2 = 0
@@ -1241,14 +1241,14 @@ func rateInLoopAtForever(c *btimpl.Chunk) {
 			return s.childrenCustomWork(r, l, w, i, now, op, child)
 		}))
 		if btimpl.Raised(r, rateInLoopCustomWork, i, err) {
-			*btimpl.LocalsAt[rateInLoopLocals](c, i) = rateInLoopLocals{resumed: false}
+			*btimpl.Locals[rateInLoopLocals](c) = rateInLoopLocals{resumed: false}
 			rateInLoopResume(c, i, rateInLoopFromCustomWorkRaised, 0)
 		} else if status == bt.Running {
 			rateInLoopResume(c, i, rateInLoopFromCustomWork, 0)
 		} else {
 			status = btimpl.Checked(r, rateInLoopCustomWork, i, status)
 			if s.at2 != rateInLoopWork {
-				*btimpl.LocalsAt[rateInLoopLocals](c, i) = rateInLoopLocals{resumed: false}
+				*btimpl.Locals[rateInLoopLocals](c) = rateInLoopLocals{resumed: false}
 				rateInLoopResume(c, i, rateInLoopFromCustomWork2, status)
 			} else {
 				s.hooksDue &^= 1
@@ -1266,7 +1266,7 @@ func rateInLoopAtCustomWork(c *btimpl.Chunk) {
 	r, w, now := &c.Run, btimpl.World[*stage](c), c.Now
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
-		s, l := btimpl.StateAt[rateInLoopState](c, i), btimpl.LocalsAt[rateInLoopLocals](c, i)
+		s, l := btimpl.StateAt[rateInLoopState](c, i), btimpl.Locals[rateInLoopLocals](c)
 		var status bt.Status
 		var err error
 		s.promised = 0
@@ -1274,10 +1274,10 @@ func rateInLoopAtCustomWork(c *btimpl.Chunk) {
 			return s.childrenCustomWork(r, l, w, i, now, op, child)
 		}))
 		if btimpl.Raised(r, rateInLoopCustomWork, i, err) {
-			*btimpl.LocalsAt[rateInLoopLocals](c, i) = rateInLoopLocals{resumed: true}
+			*btimpl.Locals[rateInLoopLocals](c) = rateInLoopLocals{resumed: true}
 			rateInLoopResume(c, i, rateInLoopFromCustomWorkRaised, 0)
 		} else if status != bt.Running {
-			*btimpl.LocalsAt[rateInLoopLocals](c, i) = rateInLoopLocals{resumed: true}
+			*btimpl.Locals[rateInLoopLocals](c) = rateInLoopLocals{resumed: true}
 			rateInLoopResume(c, i, rateInLoopFromCustomWorkEnded, status)
 		}
 	}

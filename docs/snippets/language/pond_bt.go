@@ -431,7 +431,7 @@ atEnd:
 // lifeResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
 func lifeResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*Pond](c), c.Now
-	s, l := btimpl.StateAt[lifeState](c, i), btimpl.LocalsAt[lifeLocals](c, i)
+	s, l := btimpl.StateAt[lifeState](c, i), btimpl.Locals[lifeLocals](c)
 	for {
 		switch from {
 		case lifeFromWaitPause:
@@ -458,7 +458,7 @@ func lifeAtWaitPause(c *btimpl.Chunk) {
 		if uint8(w.speciesOf(i)) != uint8(SpeciesFrog) || !w.threatWithin(i, 3.0) {
 			lifeResume(c, i, lifeFromWhenIsKindFrogNo, 0)
 		} else if now >= s.deadline.Get() {
-			*btimpl.LocalsAt[lifeLocals](c, i) = lifeLocals{held: false}
+			*btimpl.Locals[lifeLocals](c) = lifeLocals{held: false}
 			lifeResume(c, i, lifeFromWaitPause, 0)
 		}
 	}
@@ -473,7 +473,7 @@ func lifeAtHunt(c *btimpl.Chunk) {
 		if w.speciesOf(i) == SpeciesFrog && w.threatWithin(i, 3.0) {
 			lifeResume(c, i, lifeFromWhenIsKindFrogYes, 0)
 		} else if now < s.readyAt.Get() {
-			*btimpl.LocalsAt[lifeLocals](c, i) = lifeLocals{held: false}
+			*btimpl.Locals[lifeLocals](c) = lifeLocals{held: false}
 			lifeResume(c, i, lifeFromWhenHungry04Failed, 0)
 		}
 	}
@@ -488,7 +488,7 @@ func lifeExplainAtHunt(c *btimpl.Chunk) {
 		if r.Asked(lifeEscape15, 0, w.speciesOf(i) == SpeciesFrog) && r.Asked(lifeEscape15, 1, w.threatWithin(i, 3.0)) {
 			lifeResume(c, i, lifeFromWhenIsKindFrogYes, 0)
 		} else if !r.Asked(lifeTimeoutHungry04, 0, now >= s.readyAt.Get()) {
-			*btimpl.LocalsAt[lifeLocals](c, i) = lifeLocals{held: false}
+			*btimpl.Locals[lifeLocals](c) = lifeLocals{held: false}
 			lifeResume(c, i, lifeFromWhenHungry04Failed, 0)
 		}
 	}
@@ -501,10 +501,10 @@ func lifeAtHunt2(c *btimpl.Chunk) {
 		c.Position = i
 		s := btimpl.StateAt[lifeState](c, i)
 		if now >= s.deadline.Get() {
-			*btimpl.LocalsAt[lifeLocals](c, i) = lifeLocals{held: false}
+			*btimpl.Locals[lifeLocals](c) = lifeLocals{held: false}
 			lifeResume(c, i, lifeFromTimeoutHungry04, 0)
 		} else if status := s.hunt.Tick(w, i); status != bt.Running {
-			*btimpl.LocalsAt[lifeLocals](c, i) = lifeLocals{held: false}
+			*btimpl.Locals[lifeLocals](c) = lifeLocals{held: false}
 			lifeResume(c, i, lifeFromTaskHuntTries2Ended, status)
 		}
 	}
@@ -519,10 +519,10 @@ func lifeAtSitInTheSun(c *btimpl.Chunk) {
 		if w.speciesOf(i) == SpeciesFrog && w.threatWithin(i, 3.0) {
 			lifeResume(c, i, lifeFromWhenIsKindFrogYes, 0)
 		} else if now >= s.readyAt.Get() {
-			*btimpl.LocalsAt[lifeLocals](c, i) = lifeLocals{held: false}
+			*btimpl.Locals[lifeLocals](c) = lifeLocals{held: false}
 			lifeResume(c, i, lifeFromWhenHungry04, 0)
 		} else if status := w.bask(i); status != bt.Running {
-			*btimpl.LocalsAt[lifeLocals](c, i) = lifeLocals{held: false}
+			*btimpl.Locals[lifeLocals](c) = lifeLocals{held: false}
 			lifeResume(c, i, lifeFromSitInTheSunEnded, status)
 		}
 	}

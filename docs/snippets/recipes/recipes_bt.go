@@ -209,7 +209,7 @@ atTaskSwingHaltDropSwordEnded:
 // knightResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
 func knightResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, now := &c.Run, c.Now
-	s, l, agent := btimpl.StateAt[knightState](c, i), btimpl.LocalsAt[knightLocals](c, i), btimpl.AgentAt[*knight](c, i)
+	s, l, agent := btimpl.StateAt[knightState](c, i), btimpl.Locals[knightLocals](c), btimpl.AgentAt[*knight](c, i)
 	switch from {
 	case knightFromTaskSwingHaltDropSword, knightFromTaskSwingHaltDropSwordEnded:
 		status, from = s.tickSwing(r, l, agent, now, from, status), knightFromTaskSwingHaltDropSwordDone
@@ -232,7 +232,7 @@ func knightAtForeverSwing(c *btimpl.Chunk) {
 		} else {
 			s.hooksDue |= 1
 			if status := agent.swing(); status == bt.Running {
-				*btimpl.LocalsAt[knightLocals](c, i) = knightLocals{resumed: false}
+				*btimpl.Locals[knightLocals](c) = knightLocals{resumed: false}
 				knightResume(c, i, knightFromTaskSwingHaltDropSword, 0)
 			} else {
 				s.hooksDue &^= 1
@@ -251,7 +251,7 @@ func knightAtSwing(c *btimpl.Chunk) {
 		if agent.health <= 0 {
 			knightResume(c, i, knightFromWhenKHealth0Yes, 0)
 		} else if status := agent.swing(); status != bt.Running {
-			*btimpl.LocalsAt[knightLocals](c, i) = knightLocals{resumed: true}
+			*btimpl.Locals[knightLocals](c) = knightLocals{resumed: true}
 			knightResume(c, i, knightFromTaskSwingHaltDropSwordEnded, status)
 		}
 	}
@@ -486,7 +486,7 @@ atSequence:
 // houndResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
 func houndResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, now := &c.Run, c.Now
-	s, l, agent := btimpl.StateAt[houndState](c, i), btimpl.LocalsAt[houndLocals](c, i), btimpl.AgentAt[*hound](c, i)
+	s, l, agent := btimpl.StateAt[houndState](c, i), btimpl.Locals[houndLocals](c), btimpl.AgentAt[*hound](c, i)
 	if status = s.tick(r, l, agent, now, from, status); status == bt.Running {
 		c.Rest(i, int(s.at))
 	} else {
@@ -518,7 +518,7 @@ func houndAtChase(c *btimpl.Chunk) {
 		if !agent.sees(s.hare) {
 			houndResume(c, i, houndFromRepeatWhileChaseNo, 0)
 		} else if status := agent.chase(s.hare); status != bt.Running {
-			*btimpl.LocalsAt[houndLocals](c, i) = houndLocals{resumed: true}
+			*btimpl.Locals[houndLocals](c) = houndLocals{resumed: true}
 			houndResume(c, i, houndFromTaskChaseHareEnded, status)
 		}
 	}

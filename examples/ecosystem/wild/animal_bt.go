@@ -599,7 +599,7 @@ atEnd:
 // animalResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
 func animalResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
-	s, l := btimpl.StateAt[animalState](c, i), btimpl.LocalsAt[animalLocals](c, i)
+	s, l := btimpl.StateAt[animalState](c, i), btimpl.Locals[animalLocals](c)
 	for {
 		switch from {
 		case animalFromEnd:
@@ -625,7 +625,7 @@ func animalAtRepeatWhile(c *btimpl.Chunk) {
 		s := btimpl.StateAt[animalState](c, i)
 		s.out = 0
 		if uint8(w.speciesOf(i)) != uint8(SpeciesPrey) {
-			*btimpl.LocalsAt[animalLocals](c, i) = animalLocals{resumed: false}
+			*btimpl.Locals[animalLocals](c) = animalLocals{resumed: false}
 			animalResume(c, i, animalFromWhenIsKindPreyFailed, 0)
 		}
 	}
@@ -639,7 +639,7 @@ func animalExplainAtRepeatWhile(c *btimpl.Chunk) {
 		s := btimpl.StateAt[animalState](c, i)
 		s.out = 0
 		if !r.Asked(animalFlee, 0, w.speciesOf(i) == SpeciesPrey) {
-			*btimpl.LocalsAt[animalLocals](c, i) = animalLocals{resumed: false}
+			*btimpl.Locals[animalLocals](c) = animalLocals{resumed: false}
 			animalResume(c, i, animalFromWhenIsKindPreyFailed, 0)
 		}
 	}
@@ -651,7 +651,7 @@ func animalAtFlee(c *btimpl.Chunk) {
 	for _, i := range c.List {
 		c.Position = i
 		if uint8(w.speciesOf(i)) != uint8(SpeciesPrey) {
-			*btimpl.LocalsAt[animalLocals](c, i) = animalLocals{resumed: true}
+			*btimpl.Locals[animalLocals](c) = animalLocals{resumed: true}
 			animalResume(c, i, animalFromWhenIsKindPreyFailed, 0)
 		}
 	}
@@ -663,7 +663,7 @@ func animalExplainAtFlee(c *btimpl.Chunk) {
 	for _, i := range c.List {
 		c.Position = i
 		if !r.Asked(animalFlee, 0, w.speciesOf(i) == SpeciesPrey) {
-			*btimpl.LocalsAt[animalLocals](c, i) = animalLocals{resumed: true}
+			*btimpl.Locals[animalLocals](c) = animalLocals{resumed: true}
 			animalResume(c, i, animalFromWhenIsKindPreyFailed, 0)
 		}
 	}
@@ -676,10 +676,10 @@ func animalAtNest(c *btimpl.Chunk) {
 		c.Position = i
 		s := btimpl.StateAt[animalState](c, i)
 		if w.speciesOf(i) == SpeciesPrey {
-			*btimpl.LocalsAt[animalLocals](c, i) = animalLocals{resumed: true}
+			*btimpl.Locals[animalLocals](c) = animalLocals{resumed: true}
 			animalResume(c, i, animalFromWhenIsKindPreyYes, 0)
 		} else if now < s.readyAt.Get() {
-			*btimpl.LocalsAt[animalLocals](c, i) = animalLocals{resumed: true}
+			*btimpl.Locals[animalLocals](c) = animalLocals{resumed: true}
 			animalResume(c, i, animalFromWhenWellFedCooldown2sFailed, 0)
 		}
 	}
@@ -692,10 +692,10 @@ func animalExplainAtNest(c *btimpl.Chunk) {
 		c.Position = i
 		s := btimpl.StateAt[animalState](c, i)
 		if r.Asked(animalFlee, 0, w.speciesOf(i) == SpeciesPrey) {
-			*btimpl.LocalsAt[animalLocals](c, i) = animalLocals{resumed: true}
+			*btimpl.Locals[animalLocals](c) = animalLocals{resumed: true}
 			animalResume(c, i, animalFromWhenIsKindPreyYes, 0)
 		} else if !r.Asked(animalBreed, 0, now >= s.readyAt.Get()) {
-			*btimpl.LocalsAt[animalLocals](c, i) = animalLocals{resumed: true}
+			*btimpl.Locals[animalLocals](c) = animalLocals{resumed: true}
 			animalResume(c, i, animalFromWhenWellFedCooldown2sFailed, 0)
 		}
 	}
@@ -708,13 +708,13 @@ func animalAtHunt(c *btimpl.Chunk) {
 		c.Position = i
 		s := btimpl.StateAt[animalState](c, i)
 		if w.speciesOf(i) == SpeciesPrey {
-			*btimpl.LocalsAt[animalLocals](c, i) = animalLocals{resumed: true}
+			*btimpl.Locals[animalLocals](c) = animalLocals{resumed: true}
 			animalResume(c, i, animalFromWhenIsKindPreyYes, 0)
 		} else if now >= s.readyAt.Get() {
-			*btimpl.LocalsAt[animalLocals](c, i) = animalLocals{resumed: true}
+			*btimpl.Locals[animalLocals](c) = animalLocals{resumed: true}
 			animalResume(c, i, animalFromWhenWellFedCooldown2s, 0)
 		} else if uint8(w.speciesOf(i)) != uint8(SpeciesPredator) {
-			*btimpl.LocalsAt[animalLocals](c, i) = animalLocals{resumed: true}
+			*btimpl.Locals[animalLocals](c) = animalLocals{resumed: true}
 			animalResume(c, i, animalFromWhenIsKindPredatorNo, 0)
 		}
 	}
@@ -727,13 +727,13 @@ func animalExplainAtHunt(c *btimpl.Chunk) {
 		c.Position = i
 		s := btimpl.StateAt[animalState](c, i)
 		if r.Asked(animalFlee, 0, w.speciesOf(i) == SpeciesPrey) {
-			*btimpl.LocalsAt[animalLocals](c, i) = animalLocals{resumed: true}
+			*btimpl.Locals[animalLocals](c) = animalLocals{resumed: true}
 			animalResume(c, i, animalFromWhenIsKindPreyYes, 0)
 		} else if r.Asked(animalBreed, 0, now >= s.readyAt.Get()) {
-			*btimpl.LocalsAt[animalLocals](c, i) = animalLocals{resumed: true}
+			*btimpl.Locals[animalLocals](c) = animalLocals{resumed: true}
 			animalResume(c, i, animalFromWhenWellFedCooldown2s, 0)
 		} else if !r.Asked(animalSequenceIsKindPredator, 0, w.speciesOf(i) == SpeciesPredator) {
-			*btimpl.LocalsAt[animalLocals](c, i) = animalLocals{resumed: true}
+			*btimpl.Locals[animalLocals](c) = animalLocals{resumed: true}
 			animalResume(c, i, animalFromWhenIsKindPredatorNo, 0)
 		}
 	}
@@ -746,16 +746,16 @@ func animalAtDigest(c *btimpl.Chunk) {
 		c.Position = i
 		s := btimpl.StateAt[animalState](c, i)
 		if w.speciesOf(i) == SpeciesPrey {
-			*btimpl.LocalsAt[animalLocals](c, i) = animalLocals{resumed: true}
+			*btimpl.Locals[animalLocals](c) = animalLocals{resumed: true}
 			animalResume(c, i, animalFromWhenIsKindPreyYes, 0)
 		} else if now >= s.readyAt.Get() {
-			*btimpl.LocalsAt[animalLocals](c, i) = animalLocals{resumed: true}
+			*btimpl.Locals[animalLocals](c) = animalLocals{resumed: true}
 			animalResume(c, i, animalFromWhenWellFedCooldown2s, 0)
 		} else if uint8(w.speciesOf(i)) != uint8(SpeciesPredator) {
-			*btimpl.LocalsAt[animalLocals](c, i) = animalLocals{resumed: true}
+			*btimpl.Locals[animalLocals](c) = animalLocals{resumed: true}
 			animalResume(c, i, animalFromWhenIsKindPredatorNo, 0)
 		} else if now >= s.deadline.Get() {
-			*btimpl.LocalsAt[animalLocals](c, i) = animalLocals{resumed: true}
+			*btimpl.Locals[animalLocals](c) = animalLocals{resumed: true}
 			animalResume(c, i, animalFromDigest, 0)
 		}
 	}
@@ -768,16 +768,16 @@ func animalExplainAtDigest(c *btimpl.Chunk) {
 		c.Position = i
 		s := btimpl.StateAt[animalState](c, i)
 		if r.Asked(animalFlee, 0, w.speciesOf(i) == SpeciesPrey) {
-			*btimpl.LocalsAt[animalLocals](c, i) = animalLocals{resumed: true}
+			*btimpl.Locals[animalLocals](c) = animalLocals{resumed: true}
 			animalResume(c, i, animalFromWhenIsKindPreyYes, 0)
 		} else if r.Asked(animalBreed, 0, now >= s.readyAt.Get()) {
-			*btimpl.LocalsAt[animalLocals](c, i) = animalLocals{resumed: true}
+			*btimpl.Locals[animalLocals](c) = animalLocals{resumed: true}
 			animalResume(c, i, animalFromWhenWellFedCooldown2s, 0)
 		} else if !r.Asked(animalSequenceIsKindPredator, 0, w.speciesOf(i) == SpeciesPredator) {
-			*btimpl.LocalsAt[animalLocals](c, i) = animalLocals{resumed: true}
+			*btimpl.Locals[animalLocals](c) = animalLocals{resumed: true}
 			animalResume(c, i, animalFromWhenIsKindPredatorNo, 0)
 		} else if now >= s.deadline.Get() {
-			*btimpl.LocalsAt[animalLocals](c, i) = animalLocals{resumed: true}
+			*btimpl.Locals[animalLocals](c) = animalLocals{resumed: true}
 			animalResume(c, i, animalFromDigest, 0)
 		}
 	}
@@ -790,13 +790,13 @@ func animalAtGraze(c *btimpl.Chunk) {
 		c.Position = i
 		s := btimpl.StateAt[animalState](c, i)
 		if w.speciesOf(i) == SpeciesPrey {
-			*btimpl.LocalsAt[animalLocals](c, i) = animalLocals{resumed: true}
+			*btimpl.Locals[animalLocals](c) = animalLocals{resumed: true}
 			animalResume(c, i, animalFromWhenIsKindPreyYes, 0)
 		} else if now >= s.readyAt.Get() {
-			*btimpl.LocalsAt[animalLocals](c, i) = animalLocals{resumed: true}
+			*btimpl.Locals[animalLocals](c) = animalLocals{resumed: true}
 			animalResume(c, i, animalFromWhenWellFedCooldown2s, 0)
 		} else if w.speciesOf(i) == SpeciesPredator {
-			*btimpl.LocalsAt[animalLocals](c, i) = animalLocals{resumed: true}
+			*btimpl.Locals[animalLocals](c) = animalLocals{resumed: true}
 			animalResume(c, i, animalFromWhenIsKindPredatorYes, 0)
 		}
 	}
@@ -809,13 +809,13 @@ func animalExplainAtGraze(c *btimpl.Chunk) {
 		c.Position = i
 		s := btimpl.StateAt[animalState](c, i)
 		if r.Asked(animalFlee, 0, w.speciesOf(i) == SpeciesPrey) {
-			*btimpl.LocalsAt[animalLocals](c, i) = animalLocals{resumed: true}
+			*btimpl.Locals[animalLocals](c) = animalLocals{resumed: true}
 			animalResume(c, i, animalFromWhenIsKindPreyYes, 0)
 		} else if r.Asked(animalBreed, 0, now >= s.readyAt.Get()) {
-			*btimpl.LocalsAt[animalLocals](c, i) = animalLocals{resumed: true}
+			*btimpl.Locals[animalLocals](c) = animalLocals{resumed: true}
 			animalResume(c, i, animalFromWhenWellFedCooldown2s, 0)
 		} else if r.Asked(animalSequenceIsKindPredator, 0, w.speciesOf(i) == SpeciesPredator) {
-			*btimpl.LocalsAt[animalLocals](c, i) = animalLocals{resumed: true}
+			*btimpl.Locals[animalLocals](c) = animalLocals{resumed: true}
 			animalResume(c, i, animalFromWhenIsKindPredatorYes, 0)
 		}
 	}

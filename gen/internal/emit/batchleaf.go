@@ -145,6 +145,7 @@ func (f *function) batchLeafForAll(e *flow.Entry) (code []jen.Code) {
 // forCalled writes a loop over the agents of a batch leaf, whose statement may use their states and the kept locals of fn.
 func (f *function) forCalled(fn *flow.Func, stmt func(*function) jen.Code) jen.Code {
 	inner := f.newFunction(fn)
+	inner.overCalled = true
 	body := stmt(inner)
 	head, variables := inner.agentHead(), []jen.Code{jen.Id("_"), f.id("i")}
 	for _, wish := range []string{"r", "w", "now"} {

@@ -16,6 +16,8 @@ type function struct {
 	*tree
 	fn *flow.Func // nil if it is not one of the graph's
 
+	overCalled bool // it is a loop over the agents of a batch leaf
+
 	own      *names
 	varNames map[*ir.Var]string
 	fixed    map[string]bool // by wish: r, s, w, now and so on

@@ -180,7 +180,7 @@ func (f *function) initOf(before []ir.Stmt, exit *flow.Exit) (init func() []jen.
 // leave resumes an agent that takes an exit.
 func (f *function) leave(exit *flow.Exit) (code []jen.Code) {
 	if len(exit.Locals) > 0 {
-		code = append(code, jen.Op("*").Add(f.at("LocalsAt", jen.Id(f.localsType))).Op("=").Add(f.locals(exit)))
+		code = append(code, jen.Op("*").Add(f.keptLocals()).Op("=").Add(f.locals(exit)))
 	}
 	status := jen.Lit(0)
 	if exit.Status != nil {
@@ -194,6 +194,14 @@ func (f *function) at(what string, goType jen.Code) *jen.Statement {
 	return f.impl(what).Types(goType).Call(f.id("c"), f.use("i"))
 }
 
+// keptLocals returns the current agent's.
+func (f *function) keptLocals() *jen.Statement {
+	if f.overCalled {
+		return f.impl("CalledLocals").Types(jen.Id(f.localsType)).Call(f.id("c"), f.use("k"))
+	}
+	return f.impl("Locals").Types(jen.Id(f.localsType)).Call(f.id("c"))
+}
+
 // agentHead declares what code has used of a chunk's current agent.
 func (f *function) agentHead() []jen.Code {
 	return f.declareFixed([]string{"s", "l", "agent"}, func(wish string) jen.Code {
@@ -201,7 +209,7 @@ func (f *function) agentHead() []jen.Code {
 		case "s":
 			return f.at("StateAt", jen.Id(f.stateType))
 		case "l":
-			return f.at("LocalsAt", jen.Id(f.localsType))
+			return f.keptLocals()
 		}
 		return f.at("AgentAt", f.agentType())
 	})

@@ -1515,7 +1515,7 @@ func (s *antState) overtakeReactiveFallbackChance(r *btimpl.Run, l *antLocals, w
 // antResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
 func antResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*Colony](c), c.Now
-	s, l := btimpl.StateAt[antState](c, i), btimpl.LocalsAt[antLocals](c, i)
+	s, l := btimpl.StateAt[antState](c, i), btimpl.Locals[antLocals](c)
 	for {
 		switch from {
 		case antFromEndDone:
@@ -1765,7 +1765,7 @@ func antAtCustomStep(c *btimpl.Chunk) {
 	r, w, now := &c.Run, btimpl.World[*Colony](c), c.Now
 	for _, i := range c.List {
 		c.Position = i
-		s, l := btimpl.StateAt[antState](c, i), btimpl.LocalsAt[antLocals](c, i)
+		s, l := btimpl.StateAt[antState](c, i), btimpl.Locals[antLocals](c)
 		if now >= s.readyAt.Get() && w.chance(i, 0.1) {
 			antResume(c, i, antFromWhenChance01Yes, 0)
 		} else if w.chance(i, 0.002) {
@@ -1782,7 +1782,7 @@ func antAtCustomStep(c *btimpl.Chunk) {
 			s.at2 = antSocketTool
 			r.Count(antSocketTool, bt.Running)
 			if w.chance(i, 0.05) {
-				*btimpl.LocalsAt[antLocals](c, i) = antLocals{was: antCustomStep}
+				*btimpl.Locals[antLocals](c) = antLocals{was: antCustomStep}
 				antResume(c, i, antFromCondChance005Yes, 0)
 			} else {
 				r.Count(antChance, bt.Failure)
@@ -1793,7 +1793,7 @@ func antAtCustomStep(c *btimpl.Chunk) {
 					r.Alone--
 					return status
 				})); status != bt.Running {
-					*btimpl.LocalsAt[antLocals](c, i) = antLocals{was: antCustomStep}
+					*btimpl.Locals[antLocals](c) = antLocals{was: antCustomStep}
 					antResume(c, i, antFromCustomStepEnded, status)
 				} else {
 					r.Count(antCustomStep, bt.Running)
@@ -2145,7 +2145,7 @@ atForever:
 // pickResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
 func pickResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*Colony](c), c.Now
-	s, l := btimpl.StateAt[pickState](c, i), btimpl.LocalsAt[pickLocals](c, i)
+	s, l := btimpl.StateAt[pickState](c, i), btimpl.Locals[pickLocals](c)
 	if status = s.tick(r, l, w, i, now, from, status); status == bt.Running {
 		c.Rest(i, int(s.at))
 	} else {
@@ -2164,13 +2164,13 @@ func pickAtForever(c *btimpl.Chunk) {
 		s.step = Step{Run: 5}
 		err = s.step.Start(w, i)
 		if btimpl.Raised(r, pickStep, i, err) {
-			*btimpl.LocalsAt[pickLocals](c, i) = pickLocals{resumed: false}
+			*btimpl.Locals[pickLocals](c) = pickLocals{resumed: false}
 			pickResume(c, i, pickFromTaskStepRun5Failed, 0)
 		} else {
 			s.hooksDue |= 1
 			status, err = s.step.Tick(w, i)
 			if btimpl.Raised(r, pickStep, i, err) {
-				*btimpl.LocalsAt[pickLocals](c, i) = pickLocals{resumed: false}
+				*btimpl.Locals[pickLocals](c) = pickLocals{resumed: false}
 				pickResume(c, i, pickFromTaskStepRun5Raised, 0)
 			} else if status == bt.Running {
 				pickResume(c, i, pickFromTaskStepRun5, 0)
@@ -2179,7 +2179,7 @@ func pickAtForever(c *btimpl.Chunk) {
 				s.hooksDue &^= 1
 				s.step.End(w, i, bt.Outcome(status))
 				if status == bt.Failure {
-					*btimpl.LocalsAt[pickLocals](c, i) = pickLocals{resumed: false}
+					*btimpl.Locals[pickLocals](c) = pickLocals{resumed: false}
 					pickResume(c, i, pickFromTaskStepRun5Failed, 0)
 				} else {
 					r.Count(pickStep, bt.Success)
@@ -2199,10 +2199,10 @@ func pickAtStep(c *btimpl.Chunk) {
 		var err error
 		status, err = s.step.Tick(w, i)
 		if btimpl.Raised(r, pickStep, i, err) {
-			*btimpl.LocalsAt[pickLocals](c, i) = pickLocals{resumed: true}
+			*btimpl.Locals[pickLocals](c) = pickLocals{resumed: true}
 			pickResume(c, i, pickFromTaskStepRun5Raised, 0)
 		} else if status != bt.Running {
-			*btimpl.LocalsAt[pickLocals](c, i) = pickLocals{resumed: true}
+			*btimpl.Locals[pickLocals](c) = pickLocals{resumed: true}
 			pickResume(c, i, pickFromTaskStepRun5Ended, status)
 		}
 	}

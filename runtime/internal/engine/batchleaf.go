@@ -107,11 +107,24 @@ func resumeRest(c *Chunk) {
 	}
 	c.left = c.left[:0]
 	slots := c.resuming[c.resumed:]
-	answers := c.answers[c.onRoutes+c.resumed:][:len(slots)]
-	for k, slot := range slots {
-		if k%prefetchAgents == 0 && c.prefetches {
-			c.prefetchEach(slots[k:min(k+prefetchAgents, len(slots))])
+	answers := c.answers[c.onRoutes+c.resumed:]
+	for len(slots) > 0 {
+		n := len(slots)
+		if c.prefetches {
+			n = min(n, prefetchAgents)
+			if c.prefetchEach(slots[:n]); len(c.left) > 0 { // where ticks have just ended, more will
+				c.prefetchGroups(slots[:n])
+			}
+			c.left = c.left[:0]
 		}
+		c.resumeEach(resume, slots[:n], answers)
+		slots, answers = slots[n:], answers[n:]
+	}
+}
+
+func (c *Chunk) resumeEach(resume func(c *Chunk, i, entry int, status bt.Status), slots []int32, answers []uint8) {
+	answers = answers[:len(slots)]
+	for k, slot := range slots {
 		i, answer := int(c.slots[slot].position), bt.Status(answers[k])
 		if answer >= shape.Raised {
 			answer = 0 // no status either, but not taken for one of ours

@@ -2,7 +2,6 @@ package engine
 
 import (
 	"math"
-	"reflect"
 	"time"
 
 	"github.com/btgen/btgen/internal/shape"
@@ -25,7 +24,7 @@ type Chunk struct {
 	List []int
 
 	World, Agents, States state.Pointer
-	// Locals holds the kept locals, which for the agent at position i are LocalsSize*i bytes on.
+	// Locals holds the kept locals of each slot, LocalsSize bytes apart. Without batch leaves that is 0, and all share one.
 	Locals     state.Pointer
 	LocalsSize uintptr
 	// Slot is that of the agent being ticked or, if it has not yet had to wait, the next free one.
@@ -46,6 +45,7 @@ type Chunk struct {
 	queues
 	leafCall
 	followers []followers
+	locals    state.Column
 
 	prefetches bool
 	prefetched byte // the sum of what was read, so that the reads are not optimized away
@@ -64,9 +64,6 @@ type share struct {
 func newChunk(b *Batch) *Chunk {
 	c := &Chunk{batch: b, program: b.program}
 	c.Run, c.gatherer = Run{One: b.program.types.NewOne(), Scratch: &c.Scratch}, b.Host.NewGatherer()
-	if b.program.locals != nil && !b.program.gathers() {
-		c.Locals = reflect.New(b.program.locals).UnsafePointer()
-	}
 	return c
 }
 
@@ -85,11 +82,11 @@ func (c *Chunk) prepare(part share, now time.Duration, counting bool) {
 	c.prefetches = b.Len() > prefetchFrom || b.States.Size*uintptr(b.Len()) > prefetchFromBytes
 	c.World, c.Agents, c.States = b.Host.World(), b.Agents, b.States.Base
 	if c.program.gathers() {
-		c.Locals, c.LocalsSize = b.pool.locals.Base, b.pool.locals.Size
 		agents := min(b.Len(), (part.hi-part.lo)*state.Block)
 		c.queues.prepare(c.program, agents)
 		c.leafCall.prepare(agents)
 	}
+	c.prepareLocals()
 	switch {
 	case !counting:
 		c.tally = nil
@@ -112,18 +109,10 @@ func (c *Chunk) resetRun() {
 }
 
 func (c *Chunk) trim() {
-	c.left, c.finished, c.List, c.sorter, c.Locals = nil, nil, nil, sorter{}, c.ownLocals()
+	c.left, c.finished, c.List, c.sorter, c.Locals, c.locals = nil, nil, nil, sorter{}, nil, state.Column{}
 	c.followers, c.queues, c.leafCall = nil, queues{}, leafCall{gatherer: c.batch.Host.NewGatherer()}
 	c.Frames, c.raises = nil, nil
 	c.tally.trim()
-}
-
-// ownLocals returns the kept locals, unless they are the pool's.
-func (c *Chunk) ownLocals() state.Pointer {
-	if c.program.gathers() {
-		return nil
-	}
-	return c.Locals
 }
 
 // block returns the kth block of the tick, and a bit for each of its agents that may be ticked.

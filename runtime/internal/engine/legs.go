@@ -88,10 +88,11 @@ func without(list, gone []int) []int {
 func (c *Chunk) followAfterLeaf(f *followers) {
 	for from := 0; f != nil; {
 		leg, next, n := f.leg, f.next, len(f.positions)
+		if c.prefetches {
+			c.prefetchList(f.positions)
+		}
 		if c.split(f, from); len(f.positions) < n && leg.locals != nil {
-			for _, s := range c.slots[len(c.slots)-n+len(f.positions):] {
-				c.batch.pool.locals.Set(int(s.position), leg.locals)
-			}
+			c.locals.Fill(len(c.slots)-n+len(f.positions), n-len(f.positions), leg.locals)
 		}
 		f.leg = leg.next
 		c.follow(f)

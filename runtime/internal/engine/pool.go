@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"reflect"
 	"runtime"
 	"slices"
 	"sync"
@@ -16,9 +15,6 @@ type pool struct {
 	chunks []*Chunk
 	busy   int // how many took part in the last tick
 	done   sync.WaitGroup
-
-	// With batch leaves, this has room for each agent.
-	locals state.Column
 }
 
 // tick ticks the batch's agents, or the chosen ones.
@@ -28,16 +24,10 @@ func (p *pool) tick(b *Batch, whole share, now time.Duration, counting bool) {
 		agents, blocks = b.chosen.count, len(b.chosen.blocks)
 	}
 	p.busy = max(1, min(p.size, agents/state.Block))
-	if len(p.chunks) == 0 && b.program.locals != nil {
-		p.locals = state.NewColumn(b.program.locals)
-	}
 	for len(p.chunks) < p.busy {
 		c := newChunk(b)
 		c.start = func() { c.tickAside(&p.done) } // made once, since a go statement with arguments allocates
 		p.chunks = append(p.chunks, c)
-	}
-	if b.program.gathers() && b.program.locals != nil {
-		p.locals.Resize(b.Len())
 	}
 	chunks := p.chunks[:p.busy]
 	for k, c := range chunks {
@@ -68,7 +58,7 @@ func (c *Chunk) tickAside(done *sync.WaitGroup) {
 func (p *pool) collect(b *Batch) {
 	b.awake = 0
 	for _, c := range p.chunks[:p.busy] {
-		if !c.returned {
+		if c.clearLocals(); !c.returned {
 			c.abandon()
 		}
 		b.log, b.finished = b.log.merge(c.Run.errors), append(b.finished, c.finished...)
@@ -81,34 +71,11 @@ func (p *pool) collect(b *Batch) {
 		}
 		c.raises, c.unsure = c.raises[:0], nil
 	}
-	if p.locals.HasPointers() {
-		p.clearLocals(b)
-	}
-}
-
-// clearLocals lets go of the values of variables, which a tick keeps among its locals.
-func (p *pool) clearLocals(b *Batch) {
-	switch {
-	case !b.program.gathers():
-		for _, c := range p.chunks[:p.busy] {
-			reflect.NewAt(b.program.locals, c.Locals).Elem().SetZero()
-		}
-	case p.chunks[0].share.some:
-		for _, block := range b.chosen.blocks {
-			p.locals.Clear(block*state.Block, min(state.Block, p.locals.Len()-block*state.Block))
-		}
-	default:
-		p.locals.Clear(0, p.locals.Len())
-	}
 }
 
 // trim lets go of all room whose size follows the population, and keeps the counts of the last tick.
 func (p *pool) trim() {
 	for _, c := range p.chunks {
 		c.trim()
-	}
-	if p.locals.Len() > 0 {
-		p.locals.Resize(0)
-		p.locals.Trim()
 	}
 }

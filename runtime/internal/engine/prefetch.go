@@ -36,19 +36,38 @@ func (c *Chunk) prefetchBlock() {
 	c.prefetched = sum
 }
 
-// prefetchEach reads what is kept for some agents that are about to be resumed.
+// prefetchEach reads the states of some agents that are about to be resumed, and the agents themselves.
 func (c *Chunk) prefetchEach(slots []int32) {
-	b, size, sum := c.batch, c.gatherer.AgentSize(), byte(0)
+	states, size, sum := &c.batch.States, c.gatherer.AgentSize(), byte(0)
 	for _, slot := range slots {
 		i := int(c.slots[slot].position)
-		if sum += *(*byte)(b.States.At(i)) + b.Controls.Items[i] + byte(b.Index.Of.Items[i]); c.LocalsSize > 0 {
-			sum += *(*byte)(unsafe.Add(c.Locals, uintptr(i)*c.LocalsSize))
-		}
-		if c.Agents != nil {
+		if sum += *(*byte)(states.At(i)); c.Agents != nil {
 			sum += *(*byte)(unsafe.Add(c.Agents, uintptr(i)*size))
 		}
 	}
 	c.prefetched = sum
+}
+
+// prefetchGroups reads what the end of their ticks will change.
+func (c *Chunk) prefetchGroups(slots []int32) {
+	x, controls, sum := &c.batch.Index, c.batch.Controls.Items, byte(0)
+	for _, slot := range slots {
+		i := int(c.slots[slot].position)
+		sum += controls[i] + byte(x.Of.Items[i])
+		if row := i / state.Block * x.Width; row < len(x.Words) {
+			sum += byte(x.Words[row] + x.Words[row+x.Width-1])
+		}
+	}
+	c.prefetched = sum
+}
+
+// prefetchList reads a list of positions.
+func (c *Chunk) prefetchList(positions []int) {
+	sum := 0
+	for k := 0; k < len(positions); k += cacheLine / int(unsafe.Sizeof(sum)) {
+		sum += positions[k]
+	}
+	c.prefetched = byte(sum)
 }
 
 // prefetchTurns reads the state of the first agent of each turn.

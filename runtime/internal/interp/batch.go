@@ -25,7 +25,13 @@ func enterChunk[W, A any](chunk *engine.Chunk) *frame[W, A] {
 func (f *frame[W, A]) setAgent(chunk *engine.Chunk, i int, size uintptr) {
 	chunk.Position = i
 	f.agent, f.state = state.AgentAt[A](chunk.Agents, i), unsafe.Add(chunk.States, uintptr(i)*size)
-	f.locals = unsafe.Add(chunk.Locals, uintptr(i)*chunk.LocalsSize)
+	f.locals = unsafe.Add(chunk.Locals, uintptr(chunk.Slot)*chunk.LocalsSize)
+}
+
+// setCalled is setAgent for the current batch leaf's kth agent.
+func (f *frame[W, A]) setCalled(k int, size uintptr) {
+	f.chunk.Slot = f.chunk.CalledSlot(k)
+	f.setAgent(f.chunk, f.chunk.List[k], size)
 }
 
 func (p *Program[W, A]) callLeaf(chunk *engine.Chunk, entry int) {

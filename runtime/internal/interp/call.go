@@ -145,8 +145,8 @@ func (c *compiler[W, A]) batchLeafForAll(s *flow.Batch) func(*frame[W, A], *engi
 		var tasks []bt.Task
 		if s.Extra != nil {
 			tasks = chunk.Tasks()
-			for k, i := range chunk.List {
-				f.setAgent(chunk, i, size)
+			for k := range tasks {
+				f.setCalled(k, size)
 				tasks[k] = task(f)
 			}
 		}
@@ -155,8 +155,8 @@ func (c *compiler[W, A]) batchLeafForAll(s *flow.Batch) func(*frame[W, A], *engi
 		if answers := chunk.Answers(); s.Dst == nil && s.Equals == nil {
 			asStatuses(answers, f.results)
 		} else {
-			for k, i := range chunk.List {
-				f.locals = unsafe.Add(chunk.Locals, uintptr(i)*chunk.LocalsSize)
+			for k := range answers {
+				f.locals = unsafe.Add(chunk.Locals, uintptr(chunk.CalledSlot(k))*chunk.LocalsSize)
 				answers[k] = uint8(answer(f, f.results[k]))
 			}
 		}

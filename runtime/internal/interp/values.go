@@ -170,7 +170,7 @@ func (c *compiler[W, A]) batchCall(x ir.Eval) batchCall[W, A] {
 		for j, column := range *columns {
 			for k := range agents {
 				if positions != nil {
-					f.setAgent(f.chunk, positions[k], size)
+					f.setCalled(k, size)
 				}
 				lists[j].Append(column, sources[j](f))
 			}

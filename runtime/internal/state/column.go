@@ -62,12 +62,11 @@ func (c *Column) Copy(to int, src *Column, from, n int) {
 	}
 }
 
-// Set assigns value i. Several goroutines may call it at once.
-func (c *Column) Set(i int, value Pointer) {
-	if c.pointers {
-		reflect.NewAt(c.slice.Elem(), c.At(i)).Elem().Set(reflect.NewAt(c.slice.Elem(), value).Elem())
-	} else {
-		copy(c.bytes(i, 1), unsafe.Slice((*byte)(value), c.Size))
+// Fill assigns one value to n in a row, which must not be none.
+func (c *Column) Fill(from, n int, value Pointer) {
+	c.Copy(from, &Column{Base: value, Size: c.Size}, 0, 1)
+	for done := 1; done < n; done *= 2 {
+		c.Move(from+done, from, min(done, n-done))
 	}
 }
 

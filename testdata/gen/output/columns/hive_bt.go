@@ -449,7 +449,7 @@ atEnd:
 // beeResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
 func beeResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*Hive](c), c.Now
-	s, l := btimpl.StateAt[beeState](c, i), btimpl.LocalsAt[beeLocals](c, i)
+	s, l := btimpl.StateAt[beeState](c, i), btimpl.Locals[beeLocals](c)
 	for {
 		switch from {
 		case beeFromEndCalled:
@@ -523,8 +523,8 @@ func beeCall(c *btimpl.Chunk, from int) {
 	case beeFromScoredTrueCalled:
 		out := btimpl.Numbers[float32](c)
 		appeal(w, btimpl.Called[int](c, -beeSip), out)
-		for k, i := range c.List {
-			l := btimpl.LocalsAt[beeLocals](c, i)
+		for k := range c.List {
+			l := btimpl.CalledLocals[beeLocals](c, k)
 			l.number = float64(out[k])
 		}
 	case beeFromActDance12Called:

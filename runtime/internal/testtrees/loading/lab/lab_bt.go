@@ -1739,7 +1739,7 @@ atEnd:
 // callsResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
 func callsResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*Lab](c), c.Now
-	s, l, agent := btimpl.StateAt[callsState](c, i), btimpl.LocalsAt[callsLocals](c, i), btimpl.AgentAt[*Robot](c, i)
+	s, l, agent := btimpl.StateAt[callsState](c, i), btimpl.Locals[callsLocals](c), btimpl.AgentAt[*Robot](c, i)
 	c.Done(i, s.tick(r, l, w, agent, now, from, status))
 }
 
@@ -1831,8 +1831,8 @@ func callsCall(c *btimpl.Chunk, from int) {
 	switch from {
 	case callsFromWhenBelowLLimitCalled:
 		each := btimpl.Each[int](r, 1, len(c.List))
-		for k, i := range c.List {
-			l := btimpl.LocalsAt[callsLocals](c, i)
+		for k := range c.List {
+			l := btimpl.CalledLocals[callsLocals](c, k)
 			each[k] = l.part
 		}
 		w.below(btimpl.Called[*Robot](c, -callsHaul), btimpl.Answers[bool](c), w.limit, each)
@@ -1843,16 +1843,16 @@ func callsCall(c *btimpl.Chunk, from int) {
 			tasks[k] = bt.NewTask(now, s.started.Get(), s.at != callsHaul, false)
 		}
 		each2 := btimpl.Each[point](r, 0, len(c.List))
-		for k, i := range c.List {
-			l := btimpl.LocalsAt[callsLocals](c, i)
+		for k := range c.List {
+			l := btimpl.CalledLocals[callsLocals](c, k)
 			each2[k] = l.part2
 		}
 		c.Answer(w.haul(btimpl.Called[*Robot](c, callsHaul), tasks, each2))
 	case callsFromScoredPushCalled:
 		out := btimpl.Numbers[float32](c)
 		failure := w.rate(btimpl.Called[*Robot](c, -callsPush3), out, 0.5)
-		for k, i := range c.List {
-			l := btimpl.LocalsAt[callsLocals](c, i)
+		for k := range c.List {
+			l := btimpl.CalledLocals[callsLocals](c, k)
 			l.number = float64(out[k])
 		}
 		c.Raised(failure)

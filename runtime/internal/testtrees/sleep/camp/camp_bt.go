@@ -4499,7 +4499,7 @@ func (s *napperState) quietForever(r *btimpl.Run, now time.Duration) bt.Status {
 // napperResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
 func napperResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*Camp](c), c.Now
-	s, l := btimpl.StateAt[napperState](c, i), btimpl.LocalsAt[napperLocals](c, i)
+	s, l := btimpl.StateAt[napperState](c, i), btimpl.Locals[napperLocals](c)
 	if status = s.tick(r, l, w, i, now, from, status); status == bt.Running {
 		c.Rest(i, int(s.at))
 	} else {
@@ -4518,7 +4518,7 @@ func napperAtForever(c *btimpl.Chunk) {
 		r.Count(napperSay, bt.Success)
 		length = w.nap(i)
 		if length < 0 {
-			*btimpl.LocalsAt[napperLocals](c, i) = napperLocals{resumed: false}
+			*btimpl.Locals[napperLocals](c) = napperLocals{resumed: false}
 			napperResume(c, i, napperFromWaitNap, 0)
 		} else {
 			s.deadline.Set(btimpl.After(now, length))
@@ -4538,7 +4538,7 @@ func napperAtNap(c *btimpl.Chunk) {
 		i := c.Enter(word)
 		s := btimpl.StateAt[napperState](c, i)
 		if now >= s.deadline.Get() {
-			*btimpl.LocalsAt[napperLocals](c, i) = napperLocals{resumed: true}
+			*btimpl.Locals[napperLocals](c) = napperLocals{resumed: true}
 			napperResume(c, i, napperFromWaitNap2, 0)
 		}
 	}
@@ -4912,7 +4912,7 @@ atAwake:
 // hunterResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
 func hunterResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*Camp](c), c.Now
-	s, l := btimpl.StateAt[hunterState](c, i), btimpl.LocalsAt[hunterLocals](c, i)
+	s, l := btimpl.StateAt[hunterState](c, i), btimpl.Locals[hunterLocals](c)
 	if status = s.tick(r, l, w, i, now, from, status); status == bt.Running && s.out == 0 {
 		c.Rest(i, int(s.at))
 	} else {
@@ -4953,7 +4953,7 @@ func hunterAtIdle(c *btimpl.Chunk) {
 		} else {
 			foe = s.found
 			if s.knows&2 != 0 {
-				*btimpl.LocalsAt[hunterLocals](c, i) = hunterLocals{foe: foe}
+				*btimpl.Locals[hunterLocals](c) = hunterLocals{foe: foe}
 				hunterResume(c, i, hunterFromWhenFoeTargetOn2, 0)
 			}
 		}

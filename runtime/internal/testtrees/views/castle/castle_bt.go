@@ -467,7 +467,7 @@ func (s *guardState) recheckSelectFlee(r *btimpl.Run, l *guardLocals, w *World, 
 // guardResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
 func guardResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
-	s, l := btimpl.StateAt[guardState](c, i), btimpl.LocalsAt[guardLocals](c, i)
+	s, l := btimpl.StateAt[guardState](c, i), btimpl.Locals[guardLocals](c)
 	switch from {
 	case guardFromTaskShootEnded:
 		status, from = s.tickShoot(r, l, w, i, now, from, status), guardFromTaskShootDone
@@ -487,7 +487,7 @@ func guardAtForever(c *btimpl.Chunk) {
 		s := btimpl.StateAt[guardState](c, i)
 		s.out = 0
 		if now < s.readyAt.Get() || !w.hurt(i) {
-			*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: false}
+			*btimpl.Locals[guardLocals](c) = guardLocals{resumed: false}
 			guardResume(c, i, guardFromWhenHurtCooldown5sNo, 0)
 		} else {
 			s.hooksDue |= 1
@@ -498,7 +498,7 @@ func guardAtForever(c *btimpl.Chunk) {
 				s.hooksDue &^= 1
 				s.readyAt.Set(btimpl.After(now, 5*time.Second))
 				if status == bt.Failure {
-					*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: false}
+					*btimpl.Locals[guardLocals](c) = guardLocals{resumed: false}
 					guardResume(c, i, guardFromWhenHurtCooldown5s, 0)
 				} else {
 					r.Count(guardSelectFlee, bt.Success)
@@ -515,10 +515,10 @@ func guardAtFlee(c *btimpl.Chunk) {
 		i := c.Enter(word)
 		s := btimpl.StateAt[guardState](c, i)
 		if now < s.readyAt.Get() || !w.hurt(i) {
-			*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
+			*btimpl.Locals[guardLocals](c) = guardLocals{resumed: true}
 			guardResume(c, i, guardFromWhenHurtCooldown5sNo, 0)
 		} else if status := w.flee(i); status != bt.Running {
-			*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
+			*btimpl.Locals[guardLocals](c) = guardLocals{resumed: true}
 			guardResume(c, i, guardFromTaskFleeEnded, status)
 		}
 	}
@@ -533,18 +533,18 @@ func guardAtAim(c *btimpl.Chunk) {
 		var status bt.Status
 		var err error
 		if now >= s.readyAt.Get() && w.hurt(i) {
-			*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
+			*btimpl.Locals[guardLocals](c) = guardLocals{resumed: true}
 			guardResume(c, i, guardFromWhenHurtCooldown5sYes, 0)
 		} else if !w.alarmed(i) {
-			*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
+			*btimpl.Locals[guardLocals](c) = guardLocals{resumed: true}
 			guardResume(c, i, guardFromWhenAlarmedNo, 0)
 		} else {
 			status, err = w.aim(i)
 			if btimpl.Raised(r, guardAim, i, err) {
-				*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
+				*btimpl.Locals[guardLocals](c) = guardLocals{resumed: true}
 				guardResume(c, i, guardFromTaskAimRaised, 0)
 			} else if status != bt.Running {
-				*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
+				*btimpl.Locals[guardLocals](c) = guardLocals{resumed: true}
 				guardResume(c, i, guardFromTaskAimEnded, status)
 			}
 		}
@@ -558,13 +558,13 @@ func guardAtShoot(c *btimpl.Chunk) {
 		i := c.Enter(word)
 		s := btimpl.StateAt[guardState](c, i)
 		if now >= s.readyAt.Get() && w.hurt(i) {
-			*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
+			*btimpl.Locals[guardLocals](c) = guardLocals{resumed: true}
 			guardResume(c, i, guardFromWhenHurtCooldown5sYes, 0)
 		} else if !w.alarmed(i) {
-			*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
+			*btimpl.Locals[guardLocals](c) = guardLocals{resumed: true}
 			guardResume(c, i, guardFromWhenAlarmedNo, 0)
 		} else if status := w.shoot(i); status != bt.Running {
-			*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
+			*btimpl.Locals[guardLocals](c) = guardLocals{resumed: true}
 			guardResume(c, i, guardFromTaskShootEnded, status)
 		}
 	}
@@ -577,19 +577,19 @@ func guardAtSocketWeapon(c *btimpl.Chunk) {
 		i := c.Enter(word)
 		s := btimpl.StateAt[guardState](c, i)
 		if now >= s.readyAt.Get() && w.hurt(i) {
-			*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
+			*btimpl.Locals[guardLocals](c) = guardLocals{resumed: true}
 			guardResume(c, i, guardFromWhenHurtCooldown5sYes, 0)
 		} else if w.alarmed(i) {
-			*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
+			*btimpl.Locals[guardLocals](c) = guardLocals{resumed: true}
 			guardResume(c, i, guardFromWhenAlarmedYes, 0)
 		} else if !btimpl.Plugged(r, &s.plugs, "Weapon") {
-			*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
+			*btimpl.Locals[guardLocals](c) = guardLocals{resumed: true}
 			guardResume(c, i, guardFromWhenPluggedWeaponNo, 0)
 		} else if btimpl.Swapped(r, &s.plugs, &s.socket, "Weapon") {
-			*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
+			*btimpl.Locals[guardLocals](c) = guardLocals{resumed: true}
 			guardResume(c, i, guardFromSocketWeaponYes, 0)
 		} else if status := btimpl.TickSocket(r, guardSocketWeapon, &s.plugs, &s.socket, w, i, now, false); status != bt.Running {
-			*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
+			*btimpl.Locals[guardLocals](c) = guardLocals{resumed: true}
 			guardResume(c, i, guardFromSocketWeaponEnded, status)
 		}
 	}
@@ -602,16 +602,16 @@ func guardAtPatrol(c *btimpl.Chunk) {
 		i := c.Enter(word)
 		s := btimpl.StateAt[guardState](c, i)
 		if now >= s.readyAt.Get() && w.hurt(i) {
-			*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
+			*btimpl.Locals[guardLocals](c) = guardLocals{resumed: true}
 			guardResume(c, i, guardFromWhenHurtCooldown5sYes, 0)
 		} else if w.alarmed(i) {
-			*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
+			*btimpl.Locals[guardLocals](c) = guardLocals{resumed: true}
 			guardResume(c, i, guardFromWhenAlarmedYes, 0)
 		} else if btimpl.Plugged(r, &s.plugs, "Weapon") {
-			*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
+			*btimpl.Locals[guardLocals](c) = guardLocals{resumed: true}
 			guardResume(c, i, guardFromWhenPluggedWeaponYes, 0)
 		} else if status := w.patrol(i); status != bt.Running {
-			*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
+			*btimpl.Locals[guardLocals](c) = guardLocals{resumed: true}
 			guardResume(c, i, guardFromTaskPatrolEnded, status)
 		}
 	}

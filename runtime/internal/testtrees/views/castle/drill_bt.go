@@ -990,7 +990,7 @@ atAwake:
 // wideDrillResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
 func wideDrillResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*Dice](c), c.Now
-	s, l := btimpl.StateAt[wideDrillState](c, i), btimpl.LocalsAt[wideDrillLocals](c, i)
+	s, l := btimpl.StateAt[wideDrillState](c, i), btimpl.Locals[wideDrillLocals](c)
 	c.Done(i, s.tick(r, l, w, i, now, from, status))
 }
 

@@ -786,7 +786,7 @@ func (s *mageState) recheckSelectFlee(r *btimpl.Run, l *mageLocals, w *World, i 
 // mageResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
 func mageResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
-	s, l := btimpl.StateAt[mageState](c, i), btimpl.LocalsAt[mageLocals](c, i)
+	s, l := btimpl.StateAt[mageState](c, i), btimpl.Locals[mageLocals](c)
 	if status = s.tick(r, l, w, i, now, from, status); status == bt.Running && s.out == 0 {
 		c.Rest(i, int(s.at))
 	} else {
@@ -802,12 +802,12 @@ func mageAtForever(c *btimpl.Chunk) {
 		s := btimpl.StateAt[mageState](c, i)
 		s.out = 0
 		if !w.hurt(i) {
-			*btimpl.LocalsAt[mageLocals](c, i) = mageLocals{resumed: false}
+			*btimpl.Locals[mageLocals](c) = mageLocals{resumed: false}
 			mageResume(c, i, mageFromWhenHurtNo, 0)
 		} else if status := w.flee(i); status == bt.Running {
 			mageResume(c, i, mageFromTaskFlee, 0)
 		} else if status := btimpl.Ended(r, mageFlee, i, status); status == bt.Failure {
-			*btimpl.LocalsAt[mageLocals](c, i) = mageLocals{resumed: false}
+			*btimpl.Locals[mageLocals](c) = mageLocals{resumed: false}
 			mageResume(c, i, mageFromWhenHurt, 0)
 		} else {
 			r.Count(mageSelectFlee, bt.Success)
@@ -821,10 +821,10 @@ func mageAtFlee(c *btimpl.Chunk) {
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
 		if !w.hurt(i) {
-			*btimpl.LocalsAt[mageLocals](c, i) = mageLocals{resumed: true}
+			*btimpl.Locals[mageLocals](c) = mageLocals{resumed: true}
 			mageResume(c, i, mageFromWhenHurtNo, 0)
 		} else if status := w.flee(i); status != bt.Running {
-			*btimpl.LocalsAt[mageLocals](c, i) = mageLocals{resumed: true}
+			*btimpl.Locals[mageLocals](c) = mageLocals{resumed: true}
 			mageResume(c, i, mageFromTaskFleeEnded, status)
 		}
 	}
@@ -839,18 +839,18 @@ func mageAtAim(c *btimpl.Chunk) {
 		var status bt.Status
 		var err error
 		if w.hurt(i) {
-			*btimpl.LocalsAt[mageLocals](c, i) = mageLocals{resumed: true}
+			*btimpl.Locals[mageLocals](c) = mageLocals{resumed: true}
 			mageResume(c, i, mageFromWhenHurtYes, 0)
 		} else if now < s.readyAt.Get() || !w.alarmed(i) || !(w.mana(i) >= 20) {
-			*btimpl.LocalsAt[mageLocals](c, i) = mageLocals{resumed: true}
+			*btimpl.Locals[mageLocals](c) = mageLocals{resumed: true}
 			mageResume(c, i, mageFromWhenAlarmedMana20No, 0)
 		} else {
 			status, err = w.aim(i)
 			if btimpl.Raised(r, mageAim, i, err) {
-				*btimpl.LocalsAt[mageLocals](c, i) = mageLocals{resumed: true}
+				*btimpl.Locals[mageLocals](c) = mageLocals{resumed: true}
 				mageResume(c, i, mageFromTaskAimRaised, 0)
 			} else if status != bt.Running {
-				*btimpl.LocalsAt[mageLocals](c, i) = mageLocals{resumed: true}
+				*btimpl.Locals[mageLocals](c) = mageLocals{resumed: true}
 				mageResume(c, i, mageFromTaskAimEnded, status)
 			}
 		}
@@ -864,13 +864,13 @@ func mageAtPatrol(c *btimpl.Chunk) {
 		i := c.Enter(word)
 		s := btimpl.StateAt[mageState](c, i)
 		if w.hurt(i) {
-			*btimpl.LocalsAt[mageLocals](c, i) = mageLocals{resumed: true}
+			*btimpl.Locals[mageLocals](c) = mageLocals{resumed: true}
 			mageResume(c, i, mageFromWhenHurtYes, 0)
 		} else if now >= s.readyAt.Get() && w.alarmed(i) && w.mana(i) >= 20 {
-			*btimpl.LocalsAt[mageLocals](c, i) = mageLocals{resumed: true}
+			*btimpl.Locals[mageLocals](c) = mageLocals{resumed: true}
 			mageResume(c, i, mageFromWhenAlarmedMana20Yes, 0)
 		} else if status := w.patrol(i); status != bt.Running {
-			*btimpl.LocalsAt[mageLocals](c, i) = mageLocals{resumed: true}
+			*btimpl.Locals[mageLocals](c) = mageLocals{resumed: true}
 			mageResume(c, i, mageFromTaskPatrolEnded, status)
 		}
 	}

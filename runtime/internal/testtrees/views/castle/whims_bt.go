@@ -708,7 +708,7 @@ func (s *fickleState) recheckSelect(r *btimpl.Run, l *fickleLocals, w *Whims, i 
 // fickleResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
 func fickleResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*Whims](c), c.Now
-	s, l := btimpl.StateAt[fickleState](c, i), btimpl.LocalsAt[fickleLocals](c, i)
+	s, l := btimpl.StateAt[fickleState](c, i), btimpl.Locals[fickleLocals](c)
 	switch from {
 	case fickleFromTaskLingerHaltFidgetEnded, fickleFromRetryLingerFailed:
 		status, from = s.tickRetryLinger(r, l, w, i, now, from, status), fickleFromRetryLingerDone
@@ -744,7 +744,7 @@ func fickleAtLinger2(c *btimpl.Chunk) {
 		} else if now < s.readyAt.Get() || !w.Chance(i, 97) || w.Chance(i, 2) {
 			fickleResume(c, i, fickleFromWhenChance97ChanceNo, 0)
 		} else if w.Chance(i, 20) {
-			*btimpl.LocalsAt[fickleLocals](c, i) = fickleLocals{was: fickleLinger2}
+			*btimpl.Locals[fickleLocals](c) = fickleLocals{was: fickleLinger2}
 			fickleResume(c, i, fickleFromCondChance20Yes, 0)
 		} else {
 			r.CountUp(fickleChance, fickleSequenceChance, bt.Failure)
@@ -873,7 +873,7 @@ func fickleAtLinger5(c *btimpl.Chunk) {
 		} else if !w.Chance(i, 95) {
 			fickleResume(c, i, fickleFromRepeatWhileLingerNo, 0)
 		} else if status := w.Linger(i); status != bt.Running {
-			*btimpl.LocalsAt[fickleLocals](c, i) = fickleLocals{resumed: true}
+			*btimpl.Locals[fickleLocals](c) = fickleLocals{resumed: true}
 			fickleResume(c, i, fickleFromTaskLingerEnded5, status)
 		}
 	}

@@ -463,7 +463,7 @@ func (s *bossState) recheckSelect(r *btimpl.Run, l *bossLocals, agent *Dragon, n
 // bossResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
 func bossResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, now := &c.Run, c.Now
-	s, l, agent := btimpl.StateAt[bossState](c, i), btimpl.LocalsAt[bossLocals](c, i), btimpl.AgentAt[*Dragon](c, i)
+	s, l, agent := btimpl.StateAt[bossState](c, i), btimpl.Locals[bossLocals](c), btimpl.AgentAt[*Dragon](c, i)
 	if status = s.tick(r, l, agent, now, from, status); status == bt.Running && s.out == 0 {
 		c.Rest(i, int(s.at))
 	} else {
@@ -565,7 +565,7 @@ func bossAtProwl(c *btimpl.Chunk) {
 		} else {
 			foe = s.found
 			if s.knows&2 != 0 {
-				*btimpl.LocalsAt[bossLocals](c, i) = bossLocals{foe: foe}
+				*btimpl.Locals[bossLocals](c) = bossLocals{foe: foe}
 				bossResume(c, i, bossFromWhenFoeNearestEvery2, 0)
 			} else if status := agent.prowl(); status != bt.Running {
 				bossResume(c, i, bossFromTaskProwlEnded, status)
