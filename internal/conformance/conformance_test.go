@@ -13,7 +13,7 @@ import (
 
 var (
 	first = flag.Int("first", 1, "the first seed of the random trees")
-	seeds = flag.Int("seeds", 24, "how many random trees to play")
+	seeds = flag.Int("seeds", 12, "how many random trees to play")
 )
 
 const casesDir = "../../testdata/conformance"

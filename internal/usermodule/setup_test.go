@@ -3,6 +3,7 @@ package usermodule_test
 import (
 	"bytes"
 	"encoding/json"
+	"flag"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -15,6 +16,8 @@ import (
 
 	"github.com/btgen/btgen/internal/usermodule"
 )
+
+var thorough = flag.Bool("thorough", false, "also follow the ways that compile the whole command anew, which no cache can spare")
 
 // TestSetup follows each way of docs/setup.md. No script can reach the network:
 // the module cache serves as the proxy, and git may open only files.
@@ -45,8 +48,10 @@ func TestSetup(t *testing.T) {
 			}
 			return nil
 		},
-		// The go command turns cgo off where there is no C compiler.
-		Condition: func(name string) (bool, error) { return name == "cgo" && goEnv["CGO_ENABLED"] == "1", nil },
+		Condition: func(name string) (bool, error) {
+			// The go command turns cgo off where there is no C compiler.
+			return name == "cgo" && goEnv["CGO_ENABLED"] == "1" || name == "thorough" && *thorough, nil
+		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"go": goCommand, "unpack": unpack, "publish": publish,
 		},
