@@ -154,17 +154,16 @@ func (s *boxerState) tick(r *btimpl.Run, w *ring, i int, now time.Duration, from
 		goto atTaskStepInEnded
 	}
 	// Select
-	if s.at < boxerSelect || s.at > boxerStepIn {
+	if s.at == 0 {
 		s.out = 0
 	}
 	if r.WindingDown {
-		if s.at == boxerCover {
+		switch {
+		case s.at == boxerCover:
 			goto atTaskCover
-		}
-		if boxerWindUp <= s.at && s.at <= boxerStepBack {
+		case boxerWindUp <= s.at && s.at <= boxerStepBack:
 			goto atSequenceInReach
-		}
-		if boxerFeint <= s.at && s.at <= boxerStepIn {
+		case boxerFeint <= s.at && s.at <= boxerStepIn:
 			goto atSequenceFeint
 		}
 		goto atSelectWindsDown
@@ -177,8 +176,7 @@ atWhenDazedYes:
 	if s.out&1 != 0 {
 		goto atWhenInReach
 	}
-atTaskCover:
-	// task(cover)
+atTaskCover: // task(cover)
 	if status = w.cover(i); status == bt.Running {
 		s.at = boxerCover
 		r.Count(boxerCover, bt.Running)
@@ -198,8 +196,7 @@ atTaskCoverEnded:
 	goto atWhenInReach
 atWhenDazedNo:
 	s.out &^= 1
-atWhenInReach:
-	// when(inReach)
+atWhenInReach: // when(inReach)
 	if !r.Asked(boxerSequenceInReach, 0, w.inReach(i)) {
 		goto atWhenInReachNo
 	}
@@ -207,12 +204,11 @@ atWhenInReachYes:
 	if s.out&2 != 0 {
 		goto atWhenInReachFailed
 	}
-atSequenceInReach:
-	// Sequence
-	if r.WindingDown && (s.at == boxerBeforeFallbackPunch || s.at == boxerBeforeStepBack) {
+atSequenceInReach: // Sequence
+	switch {
+	case r.WindingDown && (s.at == boxerBeforeFallbackPunch || s.at == boxerBeforeStepBack):
 		goto atSequenceInReachRunning
-	}
-	if boxerBeforeFallbackPunch <= s.at && s.at <= boxerStepBack {
+	case boxerBeforeFallbackPunch <= s.at && s.at <= boxerStepBack:
 		goto atSequenceInReach2
 	}
 	// task(windUp)
@@ -234,10 +230,10 @@ atSequenceInReach2:
 		goto atTaskStepBack
 	}
 	// Fallback
-	if r.WindingDown && s.at == boxerBeforeStumble {
+	switch {
+	case r.WindingDown && s.at == boxerBeforeStumble:
 		goto atFallbackPunchRunning
-	}
-	if boxerBeforeStumble <= s.at && s.at <= boxerStumble {
+	case boxerBeforeStumble <= s.at && s.at <= boxerStumble:
 		goto atTaskStumble
 	}
 	// task(punch)
@@ -255,8 +251,7 @@ atTaskPunchEnded:
 		s.at = boxerBeforeStumble
 		goto atFallbackPunchRunning
 	}
-atTaskStumble:
-	// task(stumble)
+atTaskStumble: // task(stumble)
 	if status = w.stumble(i); status != bt.Running {
 		goto atTaskStumbleEnded
 	}
@@ -275,8 +270,7 @@ atSequenceInReach3:
 		s.at = boxerBeforeStepBack
 		goto atSequenceInReachRunning
 	}
-atTaskStepBack:
-	// task(stepBack)
+atTaskStepBack: // task(stepBack)
 	if status = w.stepBack(i); status != bt.Running {
 		goto atTaskStepBackEnded
 	}
@@ -308,12 +302,11 @@ atWhenInReachFailed:
 	if s.out&4 != 0 {
 		goto atSelectFailed
 	}
-atSequenceFeint:
-	// Sequence
-	if r.WindingDown && s.at == boxerBeforeStepIn {
+atSequenceFeint: // Sequence
+	switch {
+	case r.WindingDown && s.at == boxerBeforeStepIn:
 		goto atSequenceFeintRunning
-	}
-	if boxerBeforeStepIn <= s.at && s.at <= boxerStepIn {
+	case boxerBeforeStepIn <= s.at && s.at <= boxerStepIn:
 		goto atTaskStepIn
 	}
 	// task(feint)
@@ -331,8 +324,7 @@ atTaskFeintEnded:
 		s.at = boxerBeforeStepIn
 		goto atSequenceFeintRunning
 	}
-atTaskStepIn:
-	// task(stepIn)
+atTaskStepIn: // task(stepIn)
 	if status = w.stepIn(i); status != bt.Running {
 		goto atTaskStepInEnded
 	}
@@ -352,8 +344,7 @@ atWhenInReachFailed3:
 	if !r.WindingDown {
 		goto atSelectFailed
 	}
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = boxerSelect
 	goto atSelectRunning2
 atSelectRunning:
@@ -381,25 +372,25 @@ func (s *boxerState) recheckSelect(r *btimpl.Run, w *ring, i int, now time.Durat
 }
 
 // boxerResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func boxerResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*ring](c), c.Now
-	s := btimpl.StateAt[boxerState](c, i)
-	if status = s.tick(r, w, i, now, from, status); status == bt.Running && s.out == 0 {
-		c.Rest(i, int(s.at))
+func boxerResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*ring](c)
+	s, i := btimpl.StateAt[boxerState](c, c.Position), c.Position
+	if status = s.tick(r, w, i, c.Now, from, status); status == bt.Running && s.out == 0 {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // boxerAtCover ticks the agents that rest at task(cover).
 func boxerAtCover(c *btimpl.Chunk) {
 	w := btimpl.World[*ring](c)
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		i := c.Position
 		if !w.dazed(i) {
-			boxerResume(c, i, boxerFromWhenDazedNo, 0)
+			boxerResume(c, boxerFromWhenDazedNo, 0)
 		} else if status := w.cover(i); status != bt.Running {
-			boxerResume(c, i, boxerFromTaskCoverEnded, status)
+			boxerResume(c, boxerFromTaskCoverEnded, status)
 		}
 	}
 }
@@ -407,14 +398,14 @@ func boxerAtCover(c *btimpl.Chunk) {
 // boxerAtWindUp ticks the agents that rest at task(windUp).
 func boxerAtWindUp(c *btimpl.Chunk) {
 	w := btimpl.World[*ring](c)
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		i := c.Position
 		if w.dazed(i) {
-			boxerResume(c, i, boxerFromWhenDazedYes, 0)
+			boxerResume(c, boxerFromWhenDazedYes, 0)
 		} else if !w.inReach(i) {
-			boxerResume(c, i, boxerFromWhenInReachNo, 0)
+			boxerResume(c, boxerFromWhenInReachNo, 0)
 		} else if status := w.windUp(i); status != bt.Running {
-			boxerResume(c, i, boxerFromTaskWindUpEnded, status)
+			boxerResume(c, boxerFromTaskWindUpEnded, status)
 		}
 	}
 }
@@ -422,14 +413,14 @@ func boxerAtWindUp(c *btimpl.Chunk) {
 // boxerAtPunch ticks the agents that rest at task(punch).
 func boxerAtPunch(c *btimpl.Chunk) {
 	w := btimpl.World[*ring](c)
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		i := c.Position
 		if w.dazed(i) {
-			boxerResume(c, i, boxerFromWhenDazedYes, 0)
+			boxerResume(c, boxerFromWhenDazedYes, 0)
 		} else if !w.inReach(i) {
-			boxerResume(c, i, boxerFromWhenInReachNo, 0)
+			boxerResume(c, boxerFromWhenInReachNo, 0)
 		} else if status := w.punch(i); status != bt.Running {
-			boxerResume(c, i, boxerFromTaskPunchEnded, status)
+			boxerResume(c, boxerFromTaskPunchEnded, status)
 		}
 	}
 }
@@ -437,14 +428,14 @@ func boxerAtPunch(c *btimpl.Chunk) {
 // boxerAtStumble ticks the agents that rest at task(stumble).
 func boxerAtStumble(c *btimpl.Chunk) {
 	w := btimpl.World[*ring](c)
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		i := c.Position
 		if w.dazed(i) {
-			boxerResume(c, i, boxerFromWhenDazedYes, 0)
+			boxerResume(c, boxerFromWhenDazedYes, 0)
 		} else if !w.inReach(i) {
-			boxerResume(c, i, boxerFromWhenInReachNo, 0)
+			boxerResume(c, boxerFromWhenInReachNo, 0)
 		} else if status := w.stumble(i); status != bt.Running {
-			boxerResume(c, i, boxerFromTaskStumbleEnded, status)
+			boxerResume(c, boxerFromTaskStumbleEnded, status)
 		}
 	}
 }
@@ -452,14 +443,14 @@ func boxerAtStumble(c *btimpl.Chunk) {
 // boxerAtStepBack ticks the agents that rest at task(stepBack).
 func boxerAtStepBack(c *btimpl.Chunk) {
 	w := btimpl.World[*ring](c)
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		i := c.Position
 		if w.dazed(i) {
-			boxerResume(c, i, boxerFromWhenDazedYes, 0)
+			boxerResume(c, boxerFromWhenDazedYes, 0)
 		} else if !w.inReach(i) {
-			boxerResume(c, i, boxerFromWhenInReachNo, 0)
+			boxerResume(c, boxerFromWhenInReachNo, 0)
 		} else if status := w.stepBack(i); status != bt.Running {
-			boxerResume(c, i, boxerFromTaskStepBackEnded, status)
+			boxerResume(c, boxerFromTaskStepBackEnded, status)
 		}
 	}
 }
@@ -467,14 +458,14 @@ func boxerAtStepBack(c *btimpl.Chunk) {
 // boxerAtFeint ticks the agents that rest at task(feint).
 func boxerAtFeint(c *btimpl.Chunk) {
 	w := btimpl.World[*ring](c)
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		i := c.Position
 		if w.dazed(i) {
-			boxerResume(c, i, boxerFromWhenDazedYes, 0)
+			boxerResume(c, boxerFromWhenDazedYes, 0)
 		} else if w.inReach(i) {
-			boxerResume(c, i, boxerFromWhenInReachYes, 0)
+			boxerResume(c, boxerFromWhenInReachYes, 0)
 		} else if status := w.feint(i); status != bt.Running {
-			boxerResume(c, i, boxerFromTaskFeintEnded, status)
+			boxerResume(c, boxerFromTaskFeintEnded, status)
 		}
 	}
 }
@@ -482,20 +473,20 @@ func boxerAtFeint(c *btimpl.Chunk) {
 // boxerAtStepIn ticks the agents that rest at task(stepIn).
 func boxerAtStepIn(c *btimpl.Chunk) {
 	w := btimpl.World[*ring](c)
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		i := c.Position
 		if w.dazed(i) {
-			boxerResume(c, i, boxerFromWhenDazedYes, 0)
+			boxerResume(c, boxerFromWhenDazedYes, 0)
 		} else if w.inReach(i) {
-			boxerResume(c, i, boxerFromWhenInReachYes, 0)
+			boxerResume(c, boxerFromWhenInReachYes, 0)
 		} else if status := w.stepIn(i); status != bt.Running {
-			boxerResume(c, i, boxerFromTaskStepInEnded, status)
+			boxerResume(c, boxerFromTaskStepInEnded, status)
 		}
 	}
 }
 
-// boxerRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var boxerRoutes = []btimpl.Route{
+// boxerPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var boxerPlan = btimpl.Plan{Resume: boxerResume, Routes: []btimpl.Route{
 	{Place: boxerCover, Loop: boxerAtCover},
 	{Place: boxerWindUp, Loop: boxerAtWindUp},
 	{Place: boxerPunch, Loop: boxerAtPunch},
@@ -503,28 +494,18 @@ var boxerRoutes = []btimpl.Route{
 	{Place: boxerStepBack, Loop: boxerAtStepBack},
 	{Place: boxerFeint, Loop: boxerAtFeint},
 	{Place: boxerStepIn, Loop: boxerAtStepIn},
-}
-
-// Plan tells a batch how to run the tree.
-func (boxerProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: boxerResume, Routes: boxerRoutes}
-}
+}}
 
 // boxerProgram is the tree's code, as the runtime calls it.
 type boxerProgram struct{}
 
-//go:noinline
 func (boxerProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*ring, int, boxerState](&boxerShape, boxerProgram{})
+	return btimpl.Define[*ring, int](&boxerShape, boxerProgram{})
 }
+
+func (boxerProgram) Plan() btimpl.Plan { return boxerPlan }
 
 func (boxerProgram) Tick(r *btimpl.Run, state btimpl.State, w *ring, i int, now time.Duration) bt.Status {
-	return (*boxerState)(state).tick(r, w, i, now, 0, 0)
-}
-
-func (boxerProgram) WindDown(r *btimpl.Run, state btimpl.State, w *ring, i int, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*boxerState)(state).tick(r, w, i, now, 0, 0)
 }
 
@@ -538,7 +519,7 @@ func (boxerProgram) Holds(state btimpl.State) bool { return false }
 
 // boxerShape describes the tree, for errors, traces, counts and saving.
 var boxerShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/bench/boxer", Name: "Boxer", Restarts: true,
+	Package: "github.com/btgen/btgen/bench/boxer", Name: "Boxer", State: (*boxerState)(nil), Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: boxerSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
@@ -553,5 +534,5 @@ var boxerShape = btimpl.Shape{
 		{Row: boxerFeint, Kind: "task", Name: "task(feint)", Leaf: "feint", Parent: boxerSequenceFeint, Flags: btimpl.Rests},
 		{Row: boxerStepIn, Kind: "task", Name: "task(stepIn)", Leaf: "stepIn", Parent: boxerSequenceFeint, Flags: btimpl.Rests},
 	},
-	Lines: btimpl.Lines{Files: []string{"boxer.bt"}, Nodes: "2 3 4 5 6 6 6 7 9 9 9", Calls: "65:15 2:-3 2:-2 11:13 2:-3 2:-2 11:11 2:-3 2:-2 11:9 2:-3 2:-2 11:7 2:-3 2:-2 11:4 2:-3 2:-2 11:2 2:-2 22:-3 41:15 16:13 22:-3 18:11 20:9 16:7 25:4 16:-3 11:-2 10:2 9:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"boxer.bt"}, Nodes: "2 3 4 5 6 6 6 7 9 9 9", Calls: "55:15 2:-3 2:-2 11:13 2:-3 2:-2 11:11 2:-3 2:-2 11:9 2:-3 2:-2 11:7 2:-3 2:-2 11:4 2:-3 2:-2 11:2 2:-2 22:-3 40:15 15:13 21:-3 18:11 19:9 15:7 25:4 15:-3 10:-2 10:2 8:-2", Here: func() {}},
 }

@@ -122,8 +122,7 @@ const (
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
 func (s *byIDState) tick(r *btimpl.Run, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	var err error
-	switch from {
-	case byIDFromWaitSeason:
+	if from == byIDFromWaitSeason {
 		goto atWaitSeason
 	}
 	// Sequence
@@ -147,10 +146,9 @@ atWaitSeason:
 		s.at = byIDBeforeRipenAt
 		return bt.Running
 	}
-atActRipenAt:
-	// act(ripenAt)
+atActRipenAt: // act(ripenAt)
 	err = w.ripenAt(i)
-	if btimpl.Raised(r, byIDRipenAt, i, err) {
+	if err != nil && btimpl.Raised(r, byIDRipenAt, i, err) {
 		status = r.Count(byIDRipenAt, bt.Failure)
 	} else {
 		status = r.Count(byIDRipenAt, bt.Success)
@@ -174,55 +172,43 @@ func (s *byIDState) quietSequence(r *btimpl.Run, now time.Duration) bt.Status {
 }
 
 // byIDResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func byIDResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*world](c), c.Now
-	s := btimpl.StateAt[byIDState](c, i)
-	if status = s.tick(r, w, i, now, from, status); status == bt.Running {
-		c.Rest(i, int(s.at))
+func byIDResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*world](c)
+	s, i := btimpl.StateAt[byIDState](c, c.Position), c.Position
+	if status = s.tick(r, w, i, c.Now, from, status); status == bt.Running {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // byIDAtWaitSeason ticks the agents that rest at Wait(season).
 func byIDAtWaitSeason(c *btimpl.Chunk) {
-	now := c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[byIDState](c, i)
-		if now >= s.deadline.Get() {
-			byIDResume(c, i, byIDFromWaitSeason, 0)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s := btimpl.StateAt[byIDState](c, c.Position)
+		if c.Now >= s.deadline.Get() {
+			byIDResume(c, byIDFromWaitSeason, 0)
 		}
 	}
 }
 
-// byIDRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var byIDRoutes = []btimpl.Route{
+// byIDPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var byIDPlan = btimpl.Plan{Resume: byIDResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+	return (*byIDState)(state).quietSequence(r, now)
+}, Routes: []btimpl.Route{
 	{Place: byIDWaitSeason, Loop: byIDAtWaitSeason},
-}
-
-// Plan tells a batch how to run the tree.
-func (byIDProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: byIDResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
-		return (*byIDState)(state).quietSequence(r, now)
-	}, Routes: byIDRoutes}
-}
+}}
 
 // byIDProgram is the tree's code, as the runtime calls it.
 type byIDProgram struct{}
 
-//go:noinline
 func (byIDProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*world, int, byIDState](&byIDShape, byIDProgram{})
+	return btimpl.Define[*world, int](&byIDShape, byIDProgram{})
 }
+
+func (byIDProgram) Plan() btimpl.Plan { return byIDPlan }
 
 func (byIDProgram) Tick(r *btimpl.Run, state btimpl.State, w *world, i int, now time.Duration) bt.Status {
-	return (*byIDState)(state).tick(r, w, i, now, 0, 0)
-}
-
-func (byIDProgram) WindDown(r *btimpl.Run, state btimpl.State, w *world, i int, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*byIDState)(state).tick(r, w, i, now, 0, 0)
 }
 
@@ -236,14 +222,14 @@ func (byIDProgram) Holds(state btimpl.State) bool { return false }
 
 // byIDShape describes the tree, for errors, traces, counts and saving.
 var byIDShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/bench/follow", Name: "ByID", Restarts: true,
+	Package: "github.com/btgen/btgen/bench/follow", Name: "ByID", State: (*byIDState)(nil), Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: byIDSequence, Kind: "Sequence", Name: "Sequence", Flags: btimpl.Implicit, Text: "tree ByID(*world, int) restarts { Wait(season), act(ripenAt) }"},
 		{Row: byIDWaitSeason, Kind: "Wait", Name: "Wait(season)", Parent: byIDSequence, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: byIDRipenAt, Kind: "act", Name: "act(ripenAt)", Leaf: "ripenAt", Parent: byIDSequence},
 	},
-	Lines: btimpl.Lines{Files: []string{"follow.bt"}, Nodes: "3 3 3", Calls: "94:4 14:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"follow.bt"}, Nodes: "3 3 3", Calls: "82:4 13:2", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree ByValue, as a negative length or count does not.
@@ -349,8 +335,7 @@ const (
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
 func (s *byValueState) tick(r *btimpl.Run, w *world, agent uint64, now time.Duration, from int, status bt.Status) bt.Status {
 	var err error
-	switch from {
-	case byValueFromWaitSeason:
+	if from == byValueFromWaitSeason {
 		goto atWaitSeason
 	}
 	// Sequence
@@ -374,10 +359,9 @@ atWaitSeason:
 		s.at = byValueBeforeRipen
 		return bt.Running
 	}
-atActRipen:
-	// act(ripen)
+atActRipen: // act(ripen)
 	err = w.ripen(agent)
-	if btimpl.Raised(r, byValueRipen, agent, err) {
+	if err != nil && btimpl.Raised(r, byValueRipen, agent, err) {
 		status = r.Count(byValueRipen, bt.Failure)
 	} else {
 		status = r.Count(byValueRipen, bt.Success)
@@ -401,55 +385,43 @@ func (s *byValueState) quietSequence(r *btimpl.Run, now time.Duration) bt.Status
 }
 
 // byValueResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func byValueResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*world](c), c.Now
-	s, agent := btimpl.StateAt[byValueState](c, i), btimpl.AgentAt[uint64](c, i)
-	if status = s.tick(r, w, agent, now, from, status); status == bt.Running {
-		c.Rest(i, int(s.at))
+func byValueResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*world](c)
+	s, agent := btimpl.StateAt[byValueState](c, c.Position), btimpl.AgentAt[uint64](c, c.Position)
+	if status = s.tick(r, w, agent, c.Now, from, status); status == bt.Running {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // byValueAtWaitSeason ticks the agents that rest at Wait(season).
 func byValueAtWaitSeason(c *btimpl.Chunk) {
-	now := c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[byValueState](c, i)
-		if now >= s.deadline.Get() {
-			byValueResume(c, i, byValueFromWaitSeason, 0)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s := btimpl.StateAt[byValueState](c, c.Position)
+		if c.Now >= s.deadline.Get() {
+			byValueResume(c, byValueFromWaitSeason, 0)
 		}
 	}
 }
 
-// byValueRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var byValueRoutes = []btimpl.Route{
+// byValuePlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var byValuePlan = btimpl.Plan{Resume: byValueResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+	return (*byValueState)(state).quietSequence(r, now)
+}, Routes: []btimpl.Route{
 	{Place: byValueWaitSeason, Loop: byValueAtWaitSeason},
-}
-
-// Plan tells a batch how to run the tree.
-func (byValueProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: byValueResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
-		return (*byValueState)(state).quietSequence(r, now)
-	}, Routes: byValueRoutes}
-}
+}}
 
 // byValueProgram is the tree's code, as the runtime calls it.
 type byValueProgram struct{}
 
-//go:noinline
 func (byValueProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*world, uint64, byValueState](&byValueShape, byValueProgram{})
+	return btimpl.Define[*world, uint64](&byValueShape, byValueProgram{})
 }
+
+func (byValueProgram) Plan() btimpl.Plan { return byValuePlan }
 
 func (byValueProgram) Tick(r *btimpl.Run, state btimpl.State, w *world, agent uint64, now time.Duration) bt.Status {
-	return (*byValueState)(state).tick(r, w, agent, now, 0, 0)
-}
-
-func (byValueProgram) WindDown(r *btimpl.Run, state btimpl.State, w *world, agent uint64, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*byValueState)(state).tick(r, w, agent, now, 0, 0)
 }
 
@@ -463,12 +435,12 @@ func (byValueProgram) Holds(state btimpl.State) bool { return false }
 
 // byValueShape describes the tree, for errors, traces, counts and saving.
 var byValueShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/bench/follow", Name: "ByValue", Restarts: true,
+	Package: "github.com/btgen/btgen/bench/follow", Name: "ByValue", State: (*byValueState)(nil), Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: byValueSequence, Kind: "Sequence", Name: "Sequence", Flags: btimpl.Implicit, Text: "tree ByValue(*world, uint64) restarts { Wait(season), act(ripen) }"},
 		{Row: byValueWaitSeason, Kind: "Wait", Name: "Wait(season)", Parent: byValueSequence, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: byValueRipen, Kind: "act", Name: "act(ripen)", Leaf: "ripen", Parent: byValueSequence},
 	},
-	Lines: btimpl.Lines{Files: []string{"follow.bt"}, Nodes: "5 5 5", Calls: "94:4 14:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"follow.bt"}, Nodes: "5 5 5", Calls: "82:4 13:2", Here: func() {}},
 }

@@ -153,17 +153,16 @@ func (s *foragerState) tick(r *btimpl.Run, w *meadow, i int, now time.Duration, 
 		goto atTaskWanderEnded
 	}
 	// Select
-	if s.at < foragerSelect || s.at > foragerWander {
+	if s.at == 0 {
 		s.out = 0
 	}
 	if r.WindingDown {
-		if s.at == foragerFlee {
+		switch {
+		case s.at == foragerFlee:
 			goto atTaskFlee
-		}
-		if foragerWalk <= s.at && s.at <= foragerBeforeEat {
+		case foragerWalk <= s.at && s.at <= foragerBeforeEat:
 			goto atSequenceHungry
-		}
-		if s.at == foragerWander {
+		case s.at == foragerWander:
 			goto atTaskWander
 		}
 		goto atSelectWindsDown
@@ -179,8 +178,7 @@ atWhenThreatenedYes:
 	if foragerWalk <= s.at && s.at <= foragerBeforeEat {
 		s.cancelSelect(r, w, i, now)
 	}
-atTaskFlee:
-	// task(flee)
+atTaskFlee: // task(flee)
 	if status = w.flee(i); status == bt.Running {
 		s.at = foragerFlee
 		r.Count(foragerFlee, bt.Running)
@@ -200,8 +198,7 @@ atTaskFleeEnded:
 	goto atWhenHungryCooldownDigestion
 atWhenThreatenedNo:
 	s.out &^= 1
-atWhenHungryCooldownDigestion:
-	// when(hungry, cooldown(digestion))
+atWhenHungryCooldownDigestion: // when(hungry, cooldown(digestion))
 	if !r.Asked(foragerSequenceHungry, 0, now >= s.readyAt.Get()) || !r.Asked(foragerSequenceHungry, 1, w.hungry(i)) {
 		goto atWhenHungryCooldownDigestionNo
 	}
@@ -212,8 +209,7 @@ atWhenHungryCooldownDigestionYes:
 	if s.at < foragerWalk || s.at > foragerBeforeEat {
 		s.hooksDue |= 1
 	}
-atSequenceHungry:
-	// Sequence
+atSequenceHungry: // Sequence
 	if r.WindingDown && s.at == foragerBeforeEat {
 		goto atSequenceHungryRunning
 	}
@@ -254,8 +250,7 @@ atTaskWalkEnded:
 		s.at = foragerBeforeEat
 		goto atSequenceHungryRunning
 	}
-atActEat:
-	// act(eat)
+atActEat: // act(eat)
 	w.eat(i)
 	status = r.CountUp(foragerEat, foragerSequenceHungry, bt.Success)
 	goto atWhenHungryCooldownDigestion2
@@ -284,8 +279,7 @@ atWhenHungryCooldownDigestionFailed:
 	if s.out&4 != 0 {
 		goto atSelectFailed
 	}
-atTaskWander:
-	// task(wander)
+atTaskWander: // task(wander)
 	if status = w.wander(i); status == bt.Running {
 		s.at = foragerWander
 		r.Count(foragerWander, bt.Running)
@@ -300,8 +294,7 @@ atTaskWanderEnded:
 	if !r.WindingDown {
 		goto atSelectFailed
 	}
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = foragerSelect
 	goto atSelectRunning2
 atSelectRunning:
@@ -338,90 +331,78 @@ func (s *foragerState) recheckSelect(r *btimpl.Run, w *meadow, i int, now time.D
 }
 
 // foragerResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func foragerResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*meadow](c), c.Now
-	s := btimpl.StateAt[foragerState](c, i)
-	if status = s.tick(r, w, i, now, from, status); status == bt.Running && s.out == 0 {
-		c.Rest(i, int(s.at))
+func foragerResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*meadow](c)
+	s, i := btimpl.StateAt[foragerState](c, c.Position), c.Position
+	if status = s.tick(r, w, i, c.Now, from, status); status == bt.Running && s.out == 0 {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // foragerAtFlee ticks the agents that rest at task(flee).
 func foragerAtFlee(c *btimpl.Chunk) {
 	w := btimpl.World[*meadow](c)
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		i := c.Position
 		if !w.threatened(i) {
-			foragerResume(c, i, foragerFromWhenThreatenedNo, 0)
+			foragerResume(c, foragerFromWhenThreatenedNo, 0)
 		} else if status := w.flee(i); status != bt.Running {
-			foragerResume(c, i, foragerFromTaskFleeEnded, status)
+			foragerResume(c, foragerFromTaskFleeEnded, status)
 		}
 	}
 }
 
 // foragerAtWalk ticks the agents that rest at task(walk).
 func foragerAtWalk(c *btimpl.Chunk) {
-	w, now := btimpl.World[*meadow](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[foragerState](c, i)
+	w := btimpl.World[*meadow](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[foragerState](c, c.Position), c.Position
 		if w.threatened(i) {
-			foragerResume(c, i, foragerFromWhenThreatenedYes, 0)
-		} else if now < s.readyAt.Get() || !w.hungry(i) {
-			foragerResume(c, i, foragerFromWhenHungryCooldownDigestionNo, 0)
-		} else if now >= s.deadline.Get() {
-			foragerResume(c, i, foragerFromTimeoutWalk, 0)
+			foragerResume(c, foragerFromWhenThreatenedYes, 0)
+		} else if c.Now < s.readyAt.Get() || !w.hungry(i) {
+			foragerResume(c, foragerFromWhenHungryCooldownDigestionNo, 0)
+		} else if c.Now >= s.deadline.Get() {
+			foragerResume(c, foragerFromTimeoutWalk, 0)
 		} else if status := w.walk(i); status != bt.Running {
-			foragerResume(c, i, foragerFromTaskWalkEnded, status)
+			foragerResume(c, foragerFromTaskWalkEnded, status)
 		}
 	}
 }
 
 // foragerAtWander ticks the agents that rest at task(wander).
 func foragerAtWander(c *btimpl.Chunk) {
-	w, now := btimpl.World[*meadow](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[foragerState](c, i)
+	w := btimpl.World[*meadow](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[foragerState](c, c.Position), c.Position
 		if w.threatened(i) {
-			foragerResume(c, i, foragerFromWhenThreatenedYes, 0)
-		} else if now >= s.readyAt.Get() && w.hungry(i) {
-			foragerResume(c, i, foragerFromWhenHungryCooldownDigestionYes, 0)
+			foragerResume(c, foragerFromWhenThreatenedYes, 0)
+		} else if c.Now >= s.readyAt.Get() && w.hungry(i) {
+			foragerResume(c, foragerFromWhenHungryCooldownDigestionYes, 0)
 		} else if status := w.wander(i); status != bt.Running {
-			foragerResume(c, i, foragerFromTaskWanderEnded, status)
+			foragerResume(c, foragerFromTaskWanderEnded, status)
 		}
 	}
 }
 
-// foragerRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var foragerRoutes = []btimpl.Route{
+// foragerPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var foragerPlan = btimpl.Plan{Resume: foragerResume, Routes: []btimpl.Route{
 	{Place: foragerFlee, Loop: foragerAtFlee},
 	{Place: foragerWalk, Loop: foragerAtWalk},
 	{Place: foragerWander, Loop: foragerAtWander},
-}
-
-// Plan tells a batch how to run the tree.
-func (foragerProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: foragerResume, Routes: foragerRoutes}
-}
+}}
 
 // foragerProgram is the tree's code, as the runtime calls it.
 type foragerProgram struct{}
 
-//go:noinline
 func (foragerProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*meadow, int, foragerState](&foragerShape, foragerProgram{})
+	return btimpl.Define[*meadow, int](&foragerShape, foragerProgram{})
 }
+
+func (foragerProgram) Plan() btimpl.Plan { return foragerPlan }
 
 func (foragerProgram) Tick(r *btimpl.Run, state btimpl.State, w *meadow, i int, now time.Duration) bt.Status {
-	return (*foragerState)(state).tick(r, w, i, now, 0, 0)
-}
-
-func (foragerProgram) WindDown(r *btimpl.Run, state btimpl.State, w *meadow, i int, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*foragerState)(state).tick(r, w, i, now, 0, 0)
 }
 
@@ -439,7 +420,7 @@ func (foragerProgram) Holds(state btimpl.State) bool { return false }
 
 // foragerShape describes the tree, for errors, traces, counts and saving.
 var foragerShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/bench/forager", Name: "Forager", Restarts: true,
+	Package: "github.com/btgen/btgen/bench/forager", Name: "Forager", State: (*foragerState)(nil), Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: foragerSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
@@ -451,5 +432,5 @@ var foragerShape = btimpl.Shape{
 		{Row: foragerEat, Kind: "act", Name: "act(eat)", Leaf: "eat", Parent: foragerSequenceHungry, Text: "act(eat),"},
 		{Row: foragerWander, Kind: "task", Name: "task(wander)", Leaf: "wander", Parent: foragerSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(wander),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"forager.bt"}, Nodes: "2 3 4 5 6 6 7 9", Calls: "21:-3 41:9 2:-3 2:-2 12:6 4:-3 2:-2 12:2 2:-2 22:-3 7:-3 38:9 18:-3 5:-3 7:8 22:6 4:5 11:4 17:-3 11:-2 10:2 12:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"forager.bt"}, Nodes: "2 3 4 5 6 6 7 9", Calls: "21:-3 31:9 2:-3 2:-2 11:6 4:-3 2:-2 11:2 2:-2 22:-3 7:-3 37:9 17:-3 5:-3 7:8 21:6 4:5 11:4 16:-3 10:-2 10:2 11:-2", Here: func() {}},
 }

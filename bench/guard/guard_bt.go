@@ -156,20 +156,18 @@ func (s *guardState) tick(r *btimpl.Run, w *World, i int, now time.Duration, fro
 		goto atTaskPatrolEnded
 	}
 	// Select
-	if s.at < guardSelect || s.at > guardPatrol {
+	if s.at == 0 {
 		s.out = 0
 	}
 	if r.WindingDown {
-		if s.at == guardFlee {
+		switch {
+		case s.at == guardFlee:
 			goto atTaskFlee
-		}
-		if guardChase <= s.at && s.at <= guardWaitRecoil {
+		case guardChase <= s.at && s.at <= guardWaitRecoil:
 			goto atSequenceSees
-		}
-		if s.at == guardSearch {
+		case s.at == guardSearch:
 			goto atTaskSearch
-		}
-		if s.at == guardPatrol {
+		case s.at == guardPatrol:
 			goto atTaskPatrol
 		}
 		goto atSelectWindsDown
@@ -182,8 +180,7 @@ atWhenHurtYes:
 	if s.out&1 != 0 {
 		goto atWhenSees
 	}
-atTaskFlee:
-	// task(Flee)
+atTaskFlee: // task(Flee)
 	if status = w.Flee(i); status == bt.Running {
 		s.at = guardFlee
 		r.Count(guardFlee, bt.Running)
@@ -203,8 +200,7 @@ atTaskFleeEnded:
 	goto atWhenSees
 atWhenHurtNo:
 	s.out &^= 1
-atWhenSees:
-	// when(Sees)
+atWhenSees: // when(Sees)
 	if !r.Asked(guardSequenceSees, 0, w.Sees(i)) {
 		goto atWhenSeesNo
 	}
@@ -212,12 +208,11 @@ atWhenSeesYes:
 	if s.out&2 != 0 {
 		goto atWhenRemembers
 	}
-atSequenceSees:
-	// Sequence
-	if r.WindingDown && s.at == guardBeforeShoot {
+atSequenceSees: // Sequence
+	switch {
+	case r.WindingDown && s.at == guardBeforeShoot:
 		goto atSequenceSeesRunning
-	}
-	if guardBeforeShoot <= s.at && s.at <= guardWaitRecoil {
+	case guardBeforeShoot <= s.at && s.at <= guardWaitRecoil:
 		goto atSequenceSees2
 	}
 	// task(Chase)
@@ -264,8 +259,7 @@ atSequenceSeesRunning:
 	return r.CountUp(guardSequenceSees, guardSelect, bt.Running)
 atWhenSeesNo:
 	s.out &^= 2
-atWhenRemembers:
-	// when(Remembers)
+atWhenRemembers: // when(Remembers)
 	if !r.Asked(guardSearch, 0, w.Remembers(i)) {
 		goto atWhenRemembersNo
 	}
@@ -273,8 +267,7 @@ atWhenRemembersYes:
 	if s.out&4 != 0 {
 		goto atWhenRemembersFailed
 	}
-atTaskSearch:
-	// task(Search)
+atTaskSearch: // task(Search)
 	if status = w.Search(i); status == bt.Running {
 		s.at = guardSearch
 		r.Count(guardSearch, bt.Running)
@@ -298,8 +291,7 @@ atWhenRemembersFailed:
 	if s.out&8 != 0 {
 		goto atSelectFailed
 	}
-atTaskPatrol:
-	// task(Patrol)
+atTaskPatrol: // task(Patrol)
 	if status = w.Patrol(i); status == bt.Running {
 		s.at = guardPatrol
 		r.Count(guardPatrol, bt.Running)
@@ -314,8 +306,7 @@ atTaskPatrolEnded:
 	if !r.WindingDown {
 		goto atSelectFailed
 	}
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = guardSelect
 	goto atSelectRunning2
 atSelectRunning:
@@ -346,25 +337,25 @@ func (s *guardState) recheckSelect(r *btimpl.Run, w *World, i int, now time.Dura
 }
 
 // guardResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func guardResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
-	s := btimpl.StateAt[guardState](c, i)
-	if status = s.tick(r, w, i, now, from, status); status == bt.Running && s.out == 0 {
-		c.Rest(i, int(s.at))
+func guardResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*World](c)
+	s, i := btimpl.StateAt[guardState](c, c.Position), c.Position
+	if status = s.tick(r, w, i, c.Now, from, status); status == bt.Running && s.out == 0 {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // guardAtFlee ticks the agents that rest at task(Flee).
 func guardAtFlee(c *btimpl.Chunk) {
 	w := btimpl.World[*World](c)
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		i := c.Position
 		if !w.Hurt(i) {
-			guardResume(c, i, guardFromWhenHurtNo, 0)
+			guardResume(c, guardFromWhenHurtNo, 0)
 		} else if status := w.Flee(i); status != bt.Running {
-			guardResume(c, i, guardFromTaskFleeEnded, status)
+			guardResume(c, guardFromTaskFleeEnded, status)
 		}
 	}
 }
@@ -372,30 +363,29 @@ func guardAtFlee(c *btimpl.Chunk) {
 // guardAtChase ticks the agents that rest at task(Chase).
 func guardAtChase(c *btimpl.Chunk) {
 	w := btimpl.World[*World](c)
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		i := c.Position
 		if w.Hurt(i) {
-			guardResume(c, i, guardFromWhenHurtYes, 0)
+			guardResume(c, guardFromWhenHurtYes, 0)
 		} else if !w.Sees(i) {
-			guardResume(c, i, guardFromWhenSeesNo, 0)
+			guardResume(c, guardFromWhenSeesNo, 0)
 		} else if status := w.Chase(i); status != bt.Running {
-			guardResume(c, i, guardFromTaskChaseEnded, status)
+			guardResume(c, guardFromTaskChaseEnded, status)
 		}
 	}
 }
 
 // guardAtWaitRecoil ticks the agents that rest at Wait(Recoil).
 func guardAtWaitRecoil(c *btimpl.Chunk) {
-	w, now := btimpl.World[*World](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[guardState](c, i)
+	w := btimpl.World[*World](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[guardState](c, c.Position), c.Position
 		if w.Hurt(i) {
-			guardResume(c, i, guardFromWhenHurtYes, 0)
+			guardResume(c, guardFromWhenHurtYes, 0)
 		} else if !w.Sees(i) {
-			guardResume(c, i, guardFromWhenSeesNo, 0)
-		} else if now >= s.deadline.Get() {
-			guardResume(c, i, guardFromWaitRecoil, 0)
+			guardResume(c, guardFromWhenSeesNo, 0)
+		} else if c.Now >= s.deadline.Get() {
+			guardResume(c, guardFromWaitRecoil, 0)
 		}
 	}
 }
@@ -403,16 +393,16 @@ func guardAtWaitRecoil(c *btimpl.Chunk) {
 // guardAtSearch ticks the agents that rest at task(Search).
 func guardAtSearch(c *btimpl.Chunk) {
 	w := btimpl.World[*World](c)
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		i := c.Position
 		if w.Hurt(i) {
-			guardResume(c, i, guardFromWhenHurtYes, 0)
+			guardResume(c, guardFromWhenHurtYes, 0)
 		} else if w.Sees(i) {
-			guardResume(c, i, guardFromWhenSeesYes, 0)
+			guardResume(c, guardFromWhenSeesYes, 0)
 		} else if !w.Remembers(i) {
-			guardResume(c, i, guardFromWhenRemembersNo, 0)
+			guardResume(c, guardFromWhenRemembersNo, 0)
 		} else if status := w.Search(i); status != bt.Running {
-			guardResume(c, i, guardFromTaskSearchEnded, status)
+			guardResume(c, guardFromTaskSearchEnded, status)
 		}
 	}
 }
@@ -420,49 +410,39 @@ func guardAtSearch(c *btimpl.Chunk) {
 // guardAtPatrol ticks the agents that rest at task(Patrol).
 func guardAtPatrol(c *btimpl.Chunk) {
 	w := btimpl.World[*World](c)
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		i := c.Position
 		if w.Hurt(i) {
-			guardResume(c, i, guardFromWhenHurtYes, 0)
+			guardResume(c, guardFromWhenHurtYes, 0)
 		} else if w.Sees(i) {
-			guardResume(c, i, guardFromWhenSeesYes, 0)
+			guardResume(c, guardFromWhenSeesYes, 0)
 		} else if w.Remembers(i) {
-			guardResume(c, i, guardFromWhenRemembersYes, 0)
+			guardResume(c, guardFromWhenRemembersYes, 0)
 		} else if status := w.Patrol(i); status != bt.Running {
-			guardResume(c, i, guardFromTaskPatrolEnded, status)
+			guardResume(c, guardFromTaskPatrolEnded, status)
 		}
 	}
 }
 
-// guardRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var guardRoutes = []btimpl.Route{
+// guardPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var guardPlan = btimpl.Plan{Resume: guardResume, Routes: []btimpl.Route{
 	{Place: guardFlee, Loop: guardAtFlee},
 	{Place: guardChase, Loop: guardAtChase},
 	{Place: guardWaitRecoil, Loop: guardAtWaitRecoil},
 	{Place: guardSearch, Loop: guardAtSearch},
 	{Place: guardPatrol, Loop: guardAtPatrol},
-}
-
-// Plan tells a batch how to run the tree.
-func (guardProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: guardResume, Routes: guardRoutes}
-}
+}}
 
 // guardProgram is the tree's code, as the runtime calls it.
 type guardProgram struct{}
 
-//go:noinline
 func (guardProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*World, int, guardState](&guardShape, guardProgram{})
+	return btimpl.Define[*World, int](&guardShape, guardProgram{})
 }
+
+func (guardProgram) Plan() btimpl.Plan { return guardPlan }
 
 func (guardProgram) Tick(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) bt.Status {
-	return (*guardState)(state).tick(r, w, i, now, 0, 0)
-}
-
-func (guardProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*guardState)(state).tick(r, w, i, now, 0, 0)
 }
 
@@ -476,7 +456,7 @@ func (guardProgram) Holds(state btimpl.State) bool { return false }
 
 // guardShape describes the tree, for errors, traces, counts and saving.
 var guardShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/bench/guard", Name: "Guard", Restarts: true,
+	Package: "github.com/btgen/btgen/bench/guard", Name: "Guard", State: (*guardState)(nil), Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: guardSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
@@ -488,5 +468,5 @@ var guardShape = btimpl.Shape{
 		{Row: guardSearch, Kind: "task", Name: "task(Search)", Leaf: "Search", When: "when(Remembers)", Parent: guardSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "Remembers"}}, Text: "when(Remembers) => task(Search),"},
 		{Row: guardPatrol, Kind: "task", Name: "task(Patrol)", Leaf: "Patrol", Parent: guardSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(Patrol),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"guard.bt"}, Nodes: "2 3 4 4 4 4 5 6", Calls: "60:9 2:-8 2:-3 2:-2 11:8 2:-8 2:-3 2:-2 13:-3 2:-2 12:4 2:-3 2:-2 11:2 2:-2 22:-8 3:-3 36:9 15:-8 10:8 9:-8 16:7 5:6 15:-3 9:4 16:-3 11:-2 10:2 9:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"guard.bt"}, Nodes: "2 3 4 4 4 4 5 6", Calls: "50:9 2:-8 2:-3 2:-2 11:8 2:-8 2:-3 2:-2 13:-3 2:-2 11:4 2:-3 2:-2 11:2 2:-2 22:-8 3:-3 35:9 14:-8 10:8 8:-8 15:7 5:6 15:-3 9:4 15:-3 10:-2 10:2 8:-2", Here: func() {}},
 }

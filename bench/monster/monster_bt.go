@@ -181,17 +181,16 @@ func (s *monsterState) tick(r *btimpl.Run, agent *monster, now time.Duration, fr
 		goto atTaskGrazeLeftGrazeTicksEnded
 	}
 	// Select
-	if s.at < monsterSelect || s.at > monsterGraze {
+	if s.at == 0 {
 		s.out = 0
 	}
 	if r.WindingDown {
-		if s.at == monsterRetreat {
+		switch {
+		case s.at == monsterRetreat:
 			goto atTaskRetreat
-		}
-		if monsterScoredAngry <= s.at && s.at <= monsterApproach {
+		case monsterScoredAngry <= s.at && s.at <= monsterApproach:
 			goto atScoredAngry3
-		}
-		if s.at == monsterGraze {
+		case s.at == monsterGraze:
 			goto atTaskGrazeLeftGrazeTicks
 		}
 		goto atSelectWindsDown
@@ -207,8 +206,7 @@ atWhenWoundedYes:
 	if monsterSwing <= s.at && s.at <= monsterGraze && s.stopSelect(r, agent, now) == bt.Running {
 		goto atSelectRunning
 	}
-atTaskRetreat:
-	// task(retreat)
+atTaskRetreat: // task(retreat)
 	if status = agent.retreat(); status == bt.Running {
 		s.at = monsterRetreat
 		r.Count(monsterRetreat, bt.Running)
@@ -228,8 +226,7 @@ atTaskRetreatEnded:
 	goto atWhenAngry
 atWhenWoundedNo:
 	s.out &^= 1
-atWhenAngry:
-	// when(angry)
+atWhenAngry: // when(angry)
 	if !r.Asked(monsterScoredAngry, 0, agent.angry()) {
 		goto atWhenAngryNo
 	}
@@ -240,8 +237,7 @@ atWhenAngryYes:
 	if s.at == monsterGraze && s.stopSelect(r, agent, now) == bt.Running {
 		goto atSelectRunning
 	}
-atScoredAngry3:
-	// Scored
+atScoredAngry3: // Scored
 	if r.WindingDown && s.at == monsterScoredAngry {
 		goto atScoredAngryRunning
 	}
@@ -260,8 +256,7 @@ atScoredAngryAgain:
 	if s.order[s.tried] != 0 {
 		goto atScoredAngry
 	}
-atSequenceInReach:
-	// Sequence
+atSequenceInReach: // Sequence
 	if s.at != monsterSwing {
 		// cond(inReach)
 		if !agent.inReach() {
@@ -408,8 +403,7 @@ atWhenAngryFailed:
 	if s.out&4 != 0 {
 		goto atSelectFailed
 	}
-atTaskGrazeLeftGrazeTicks:
-	// task(graze{left: grazeTicks}, Graceful)
+atTaskGrazeLeftGrazeTicks: // task(graze{left: grazeTicks}, Graceful)
 	if s.at != monsterGraze {
 		s.started.Set(now)
 		s.graze = graze{left: grazeTicks}
@@ -428,8 +422,7 @@ atTaskGrazeLeftGrazeTicksEnded:
 	if !r.WindingDown {
 		goto atSelectFailed
 	}
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = monsterSelect
 	goto atSelectRunning
 atSelectRunning2:
@@ -482,10 +475,10 @@ func (s *monsterState) stopSelect(r *btimpl.Run, agent *monster, now time.Durati
 			// Commit
 			status = s.tickSwing(r, agent, now, 0, 0)
 			if r.CountUp(monsterCommitSwing, monsterSequenceInReach, status) != bt.Failure {
-				if r.Count(monsterScoredAngry, status) != bt.Running {
+				switch {
+				case r.Count(monsterScoredAngry, status) != bt.Running:
 					goto atEnd
-				}
-				if s.at != monsterSwing && s.at != monsterGraze {
+				case s.at != monsterSwing && s.at != monsterGraze:
 					goto atEnd2
 				}
 				return bt.Running
@@ -596,8 +589,7 @@ atEnd:
 
 // tickSwing ticks task(swing{left: swingTicks}). A batch may take it up halfway, at the entry from.
 func (s *monsterState) tickSwing(r *btimpl.Run, agent *monster, now time.Duration, from int, status bt.Status) bt.Status {
-	switch from {
-	case monsterFromTaskSwingLeftSwingTicksEnded:
+	if from == monsterFromTaskSwingLeftSwingTicksEnded {
 		goto atTaskSwingLeftSwingTicksEnded
 	}
 	// task(swing{left: swingTicks})
@@ -635,108 +627,102 @@ func (s *monsterState) recheckSelect(r *btimpl.Run, agent *monster, now time.Dur
 }
 
 // monsterResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func monsterResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, now := &c.Run, c.Now
-	s, agent := btimpl.StateAt[monsterState](c, i), btimpl.AgentAt[*monster](c, i)
-	switch from {
-	case monsterFromTaskSwingLeftSwingTicksEnded:
-		status, from = s.tickSwing(r, agent, now, from, status), monsterFromTaskSwingLeftSwingTicksDone
+func monsterResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r := &c.Run
+	s, agent := btimpl.StateAt[monsterState](c, c.Position), btimpl.AgentAt[*monster](c, c.Position)
+	if from == monsterFromTaskSwingLeftSwingTicksEnded {
+		status, from = s.tickSwing(r, agent, c.Now, from, status), monsterFromTaskSwingLeftSwingTicksDone
 	}
-	if status = s.tick(r, agent, now, from, status); status == bt.Running && s.out == 0 {
-		c.Rest(i, int(s.at))
+	if status = s.tick(r, agent, c.Now, from, status); status == bt.Running && s.out == 0 {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // monsterAtRetreat ticks the agents that rest at task(retreat).
 func monsterAtRetreat(c *btimpl.Chunk) {
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		agent := btimpl.AgentAt[*monster](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		agent := btimpl.AgentAt[*monster](c, c.Position)
 		if !agent.wounded() {
-			monsterResume(c, i, monsterFromWhenWoundedNo, 0)
+			monsterResume(c, monsterFromWhenWoundedNo, 0)
 		} else if status := agent.retreat(); status != bt.Running {
-			monsterResume(c, i, monsterFromTaskRetreatEnded, status)
+			monsterResume(c, monsterFromTaskRetreatEnded, status)
 		}
 	}
 }
 
 // monsterAtSwing ticks the agents that rest at task(swing{left: swingTicks}).
 func monsterAtSwing(c *btimpl.Chunk) {
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s, agent := btimpl.StateAt[monsterState](c, i), btimpl.AgentAt[*monster](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, agent := btimpl.StateAt[monsterState](c, c.Position), btimpl.AgentAt[*monster](c, c.Position)
 		if agent.wounded() {
-			monsterResume(c, i, monsterFromWhenWoundedYes, 0)
+			monsterResume(c, monsterFromWhenWoundedYes, 0)
 		} else if !agent.angry() {
-			monsterResume(c, i, monsterFromWhenAngryNo, 0)
+			monsterResume(c, monsterFromWhenAngryNo, 0)
 		} else if s.tried >= 3 {
-			monsterResume(c, i, monsterFromScoredAngryFailed, 0)
+			monsterResume(c, monsterFromScoredAngryFailed, 0)
 		} else if s.order[s.tried] != 0 {
-			monsterResume(c, i, monsterFromScoredAngry, 0)
+			monsterResume(c, monsterFromScoredAngry, 0)
 		} else if status := s.swing.Tick(agent); status != bt.Running {
-			monsterResume(c, i, monsterFromTaskSwingLeftSwingTicksEnded, status)
+			monsterResume(c, monsterFromTaskSwingLeftSwingTicksEnded, status)
 		}
 	}
 }
 
 // monsterAtAllApproach ticks the agents that rest at All.
 func monsterAtAllApproach(c *btimpl.Chunk) {
-	now := c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s, agent := btimpl.StateAt[monsterState](c, i), btimpl.AgentAt[*monster](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, agent := btimpl.StateAt[monsterState](c, c.Position), btimpl.AgentAt[*monster](c, c.Position)
 		if agent.wounded() {
-			monsterResume(c, i, monsterFromWhenWoundedYes, 0)
+			monsterResume(c, monsterFromWhenWoundedYes, 0)
 		} else if !agent.angry() {
-			monsterResume(c, i, monsterFromWhenAngryNo, 0)
+			monsterResume(c, monsterFromWhenAngryNo, 0)
 		} else if s.tried >= 3 {
-			monsterResume(c, i, monsterFromScoredAngryFailed, 0)
+			monsterResume(c, monsterFromScoredAngryFailed, 0)
 		} else if s.order[s.tried] == 0 {
-			monsterResume(c, i, monsterFromSequenceInReach, 0)
+			monsterResume(c, monsterFromSequenceInReach, 0)
 		} else if s.order[s.tried] != 1 {
-			monsterResume(c, i, monsterFromScoredAngry2, 0)
-		} else if now >= s.deadline.Get() {
-			monsterResume(c, i, monsterFromTimeoutApproach, 0)
+			monsterResume(c, monsterFromScoredAngry2, 0)
+		} else if c.Now >= s.deadline.Get() {
+			monsterResume(c, monsterFromTimeoutApproach, 0)
 		} else if s.at2 < monsterBeforeRoar || s.at2 > monsterRoar {
-			monsterResume(c, i, monsterFromAllApproachRunning, 0)
+			monsterResume(c, monsterFromAllApproachRunning, 0)
 		} else if s.at2 != monsterRoar {
-			monsterResume(c, i, monsterFromTaskRoarLeftRoarTicks, 0)
+			monsterResume(c, monsterFromTaskRoarLeftRoarTicks, 0)
 		} else if status := s.roar.Tick(agent); status != bt.Running {
-			monsterResume(c, i, monsterFromTaskRoarLeftRoarTicksEnded, status)
+			monsterResume(c, monsterFromTaskRoarLeftRoarTicksEnded, status)
 		}
 	}
 }
 
 // monsterAtApproach ticks the agents that rest at task(approach, halt: brake).
 func monsterAtApproach(c *btimpl.Chunk) {
-	r, now := &c.Run, c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s, agent := btimpl.StateAt[monsterState](c, i), btimpl.AgentAt[*monster](c, i)
+	r := &c.Run
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, agent := btimpl.StateAt[monsterState](c, c.Position), btimpl.AgentAt[*monster](c, c.Position)
 		if agent.wounded() {
-			monsterResume(c, i, monsterFromWhenWoundedYes, 0)
+			monsterResume(c, monsterFromWhenWoundedYes, 0)
 		} else if !agent.angry() {
-			monsterResume(c, i, monsterFromWhenAngryNo, 0)
+			monsterResume(c, monsterFromWhenAngryNo, 0)
 		} else if s.tried >= 3 {
-			monsterResume(c, i, monsterFromScoredAngryFailed, 0)
+			monsterResume(c, monsterFromScoredAngryFailed, 0)
 		} else if s.order[s.tried] == 0 {
-			monsterResume(c, i, monsterFromSequenceInReach, 0)
+			monsterResume(c, monsterFromSequenceInReach, 0)
 		} else if s.order[s.tried] != 1 {
-			monsterResume(c, i, monsterFromScoredAngry2, 0)
-		} else if now >= s.deadline.Get() {
-			monsterResume(c, i, monsterFromTimeoutApproach, 0)
+			monsterResume(c, monsterFromScoredAngry2, 0)
+		} else if c.Now >= s.deadline.Get() {
+			monsterResume(c, monsterFromTimeoutApproach, 0)
 		} else if status := agent.approach(); status != bt.Running {
-			monsterResume(c, i, monsterFromTaskApproachHaltBrakeEnded, status)
+			monsterResume(c, monsterFromTaskApproachHaltBrakeEnded, status)
 		} else {
 			r.Count(monsterApproach, bt.Running)
 			if s.at2 < monsterBeforeRoar || s.at2 > monsterRoar {
-				monsterResume(c, i, monsterFromAllApproachRunning, 0)
+				monsterResume(c, monsterFromAllApproachRunning, 0)
 			} else if s.at2 != monsterRoar {
-				monsterResume(c, i, monsterFromTaskRoarLeftRoarTicks, 0)
+				monsterResume(c, monsterFromTaskRoarLeftRoarTicks, 0)
 			} else if status := s.roar.Tick(agent); status != bt.Running {
-				monsterResume(c, i, monsterFromTaskRoarLeftRoarTicksEnded, status)
+				monsterResume(c, monsterFromTaskRoarLeftRoarTicksEnded, status)
 			}
 		}
 	}
@@ -744,49 +730,37 @@ func monsterAtApproach(c *btimpl.Chunk) {
 
 // monsterAtGraze ticks the agents that rest at task(graze{left: grazeTicks}, Graceful).
 func monsterAtGraze(c *btimpl.Chunk) {
-	now := c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s, agent := btimpl.StateAt[monsterState](c, i), btimpl.AgentAt[*monster](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, agent := btimpl.StateAt[monsterState](c, c.Position), btimpl.AgentAt[*monster](c, c.Position)
 		if agent.wounded() {
-			monsterResume(c, i, monsterFromWhenWoundedYes, 0)
+			monsterResume(c, monsterFromWhenWoundedYes, 0)
 		} else if agent.angry() {
-			monsterResume(c, i, monsterFromWhenAngryYes, 0)
-		} else if status := s.graze.Tick(agent, bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
-			monsterResume(c, i, monsterFromTaskGrazeLeftGrazeTicksEnded, status)
+			monsterResume(c, monsterFromWhenAngryYes, 0)
+		} else if status := s.graze.Tick(agent, bt.NewTask(c.Now, s.started.Get(), false, false)); status != bt.Running {
+			monsterResume(c, monsterFromTaskGrazeLeftGrazeTicksEnded, status)
 		}
 	}
 }
 
-// monsterRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var monsterRoutes = []btimpl.Route{
+// monsterPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var monsterPlan = btimpl.Plan{Resume: monsterResume, Routes: []btimpl.Route{
 	{Place: monsterRetreat, Loop: monsterAtRetreat},
 	{Place: monsterSwing, Loop: monsterAtSwing},
 	{Place: monsterAllApproach, Running: monsterRoar, Loop: monsterAtAllApproach},
 	{Place: monsterApproach, Running: monsterRoar, Loop: monsterAtApproach},
 	{Place: monsterGraze, Loop: monsterAtGraze},
-}
-
-// Plan tells a batch how to run the tree.
-func (monsterProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: monsterResume, Routes: monsterRoutes}
-}
+}}
 
 // monsterProgram is the tree's code, as the runtime calls it.
 type monsterProgram struct{}
 
-//go:noinline
 func (monsterProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[bt.NoWorld, *monster, monsterState](&monsterShape, monsterProgram{})
+	return btimpl.Define[bt.NoWorld, *monster](&monsterShape, monsterProgram{})
 }
+
+func (monsterProgram) Plan() btimpl.Plan { return monsterPlan }
 
 func (monsterProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *monster, now time.Duration) bt.Status {
-	return (*monsterState)(state).tick(r, agent, now, 0, 0)
-}
-
-func (monsterProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *monster, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*monsterState)(state).tick(r, agent, now, 0, 0)
 }
 
@@ -811,7 +785,7 @@ func (monsterProgram) Holds(state btimpl.State) bool {
 
 // monsterShape describes the tree, for errors, traces, counts and saving.
 var monsterShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/bench/monster", Name: "Monster", Restarts: true,
+	Package: "github.com/btgen/btgen/bench/monster", Name: "Monster", State: (*monsterState)(nil), Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: monsterSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "Select => {"},
@@ -828,5 +802,5 @@ var monsterShape = btimpl.Shape{
 		{Row: monsterGiveUp, Kind: "act", Name: "act(giveUp)", Leaf: "giveUp", Parent: monsterScoredAngry, Flags: btimpl.Repeats, Text: "act(giveUp),"},
 		{Row: monsterGraze, Kind: "task", Name: "task(graze{left: grazeTicks}, Graceful)", Parent: monsterSelect, Flags: btimpl.Rests | btimpl.Holding | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"graze"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Text: "task(graze{left: grazeTicks}, Graceful),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"monster.bt"}, Nodes: "2 3 4 5 6 7 7 9 10 10 10 12 14", Calls: "29:13 4:11 43:15 2:-3 2:-2 13:13 8:11 10:-3 2:-2 12:13 14:-3 2:-2 12:7 6:-3 2:-2 11:2 2:-2 26:-3 5:13 6:11 12:7 2:7 1:7 40:14 25:11 11:13 6:13 8:13 9:11 10:8 20:5 15:15 44:15 2:15 20:-3 24:14 25:11 11:13 8:13 3:13 13:13 12:11 17:8 15:5 12:-8 1:-4 21:-3 11:-2 10:2 12:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"monster.bt"}, Nodes: "2 3 4 5 6 7 7 9 10 10 10 12 14", Calls: "29:13 4:11 33:15 2:-3 2:-2 11:13 8:11 10:-3 2:-2 11:13 14:-3 2:-2 10:7 6:-3 2:-2 10:2 2:-2 24:-3 5:13 6:11 12:7 2:7 1:7 39:14 25:11 11:13 6:13 8:13 9:11 10:8 20:5 15:15 43:15 2:15 19:-3 24:14 25:11 11:13 8:13 3:13 13:13 12:11 17:8 15:5 11:-8 1:-4 20:-3 10:-2 10:2 11:-2", Here: func() {}},
 }

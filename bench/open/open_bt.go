@@ -162,20 +162,18 @@ func (s *oneJobState) tick(r *btimpl.Run, w *guard.World, i int, now time.Durati
 		goto atTaskPatrollingEnded
 	}
 	// Select
-	if s.at < oneJobSelect || s.at > oneJobPatrolling {
+	if s.at == 0 {
 		s.out = 0
 	}
 	if r.WindingDown {
-		if s.at == oneJobFlee {
+		switch {
+		case s.at == oneJobFlee:
 			goto atTaskFlee
-		}
-		if oneJobChase <= s.at && s.at <= oneJobWaitGuardRecoil {
+		case oneJobChase <= s.at && s.at <= oneJobWaitGuardRecoil:
 			goto atFight
-		}
-		if s.at == oneJobSearch {
+		case s.at == oneJobSearch:
 			goto atTaskSearch
-		}
-		if s.at == oneJobPatrolling {
+		case s.at == oneJobPatrolling:
 			goto atTaskPatrolling
 		}
 		goto atSelectWindsDown
@@ -192,8 +190,7 @@ atWhenHurtYes:
 		s.patrolling = patrolling{}
 		s.at = 0
 	}
-atTaskFlee:
-	// task(Flee)
+atTaskFlee: // task(Flee)
 	if status = w.Flee(i); status == bt.Running {
 		s.at = oneJobFlee
 		r.Count(oneJobFlee, bt.Running)
@@ -213,8 +210,7 @@ atTaskFleeEnded:
 	goto atWhenSees
 atWhenHurtNo:
 	s.out &^= 1
-atWhenSees:
-	// when(Sees)
+atWhenSees: // when(Sees)
 	if !r.Asked(oneJobFight, 0, w.Sees(i)) {
 		goto atWhenSeesNo
 	}
@@ -226,13 +222,12 @@ atWhenSeesYes:
 		s.patrolling = patrolling{}
 		s.at = 0
 	}
-atFight:
-	// @ fight()
+atFight: // @ fight()
 	// Sequence
-	if r.WindingDown && s.at == oneJobBeforeShoot {
+	switch {
+	case r.WindingDown && s.at == oneJobBeforeShoot:
 		goto atFightRunning
-	}
-	if oneJobBeforeShoot <= s.at && s.at <= oneJobWaitGuardRecoil {
+	case oneJobBeforeShoot <= s.at && s.at <= oneJobWaitGuardRecoil:
 		goto atSequenceChase
 	}
 	// task(Chase)
@@ -279,8 +274,7 @@ atFightRunning:
 	return r.CountUp(oneJobFight, oneJobSelect, bt.Running)
 atWhenSeesNo:
 	s.out &^= 2
-atWhenRemembers:
-	// when(Remembers)
+atWhenRemembers: // when(Remembers)
 	if !r.Asked(oneJobSearch, 0, w.Remembers(i)) {
 		goto atWhenRemembersNo
 	}
@@ -292,8 +286,7 @@ atWhenRemembersYes:
 		s.patrolling = patrolling{}
 		s.at = 0
 	}
-atTaskSearch:
-	// task(Search)
+atTaskSearch: // task(Search)
 	if status = w.Search(i); status == bt.Running {
 		s.at = oneJobSearch
 		r.Count(oneJobSearch, bt.Running)
@@ -317,8 +310,7 @@ atWhenRemembersFailed:
 	if s.out&8 != 0 {
 		goto atSelectFailed
 	}
-atTaskPatrolling:
-	// task(patrolling)
+atTaskPatrolling: // task(patrolling)
 	if s.at != oneJobPatrolling {
 		s.jobStarted.Set(now)
 		s.patrolling = patrolling{}
@@ -338,8 +330,7 @@ atTaskPatrollingEnded:
 	if !r.WindingDown {
 		goto atSelectFailed
 	}
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = oneJobSelect
 	goto atSelectRunning2
 atSelectRunning:
@@ -370,25 +361,25 @@ func (s *oneJobState) recheckSelect(r *btimpl.Run, w *guard.World, i int, now ti
 }
 
 // oneJobResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func oneJobResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*guard.World](c), c.Now
-	s := btimpl.StateAt[oneJobState](c, i)
-	if status = s.tick(r, w, i, now, from, status); status == bt.Running && s.out == 0 {
-		c.Rest(i, int(s.at))
+func oneJobResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*guard.World](c)
+	s, i := btimpl.StateAt[oneJobState](c, c.Position), c.Position
+	if status = s.tick(r, w, i, c.Now, from, status); status == bt.Running && s.out == 0 {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // oneJobAtFlee ticks the agents that rest at task(Flee).
 func oneJobAtFlee(c *btimpl.Chunk) {
 	w := btimpl.World[*guard.World](c)
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		i := c.Position
 		if !w.Hurt(i) {
-			oneJobResume(c, i, oneJobFromWhenHurtNo, 0)
+			oneJobResume(c, oneJobFromWhenHurtNo, 0)
 		} else if status := w.Flee(i); status != bt.Running {
-			oneJobResume(c, i, oneJobFromTaskFleeEnded, status)
+			oneJobResume(c, oneJobFromTaskFleeEnded, status)
 		}
 	}
 }
@@ -396,30 +387,29 @@ func oneJobAtFlee(c *btimpl.Chunk) {
 // oneJobAtChase ticks the agents that rest at task(Chase).
 func oneJobAtChase(c *btimpl.Chunk) {
 	w := btimpl.World[*guard.World](c)
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		i := c.Position
 		if w.Hurt(i) {
-			oneJobResume(c, i, oneJobFromWhenHurtYes, 0)
+			oneJobResume(c, oneJobFromWhenHurtYes, 0)
 		} else if !w.Sees(i) {
-			oneJobResume(c, i, oneJobFromWhenSeesNo, 0)
+			oneJobResume(c, oneJobFromWhenSeesNo, 0)
 		} else if status := w.Chase(i); status != bt.Running {
-			oneJobResume(c, i, oneJobFromTaskChaseEnded, status)
+			oneJobResume(c, oneJobFromTaskChaseEnded, status)
 		}
 	}
 }
 
 // oneJobAtWaitGuardRecoil ticks the agents that rest at Wait(guard.Recoil).
 func oneJobAtWaitGuardRecoil(c *btimpl.Chunk) {
-	w, now := btimpl.World[*guard.World](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[oneJobState](c, i)
+	w := btimpl.World[*guard.World](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[oneJobState](c, c.Position), c.Position
 		if w.Hurt(i) {
-			oneJobResume(c, i, oneJobFromWhenHurtYes, 0)
+			oneJobResume(c, oneJobFromWhenHurtYes, 0)
 		} else if !w.Sees(i) {
-			oneJobResume(c, i, oneJobFromWhenSeesNo, 0)
-		} else if now >= s.deadline.Get() {
-			oneJobResume(c, i, oneJobFromWaitGuardRecoil, 0)
+			oneJobResume(c, oneJobFromWhenSeesNo, 0)
+		} else if c.Now >= s.deadline.Get() {
+			oneJobResume(c, oneJobFromWaitGuardRecoil, 0)
 		}
 	}
 }
@@ -427,67 +417,56 @@ func oneJobAtWaitGuardRecoil(c *btimpl.Chunk) {
 // oneJobAtSearch ticks the agents that rest at task(Search).
 func oneJobAtSearch(c *btimpl.Chunk) {
 	w := btimpl.World[*guard.World](c)
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		i := c.Position
 		if w.Hurt(i) {
-			oneJobResume(c, i, oneJobFromWhenHurtYes, 0)
+			oneJobResume(c, oneJobFromWhenHurtYes, 0)
 		} else if w.Sees(i) {
-			oneJobResume(c, i, oneJobFromWhenSeesYes, 0)
+			oneJobResume(c, oneJobFromWhenSeesYes, 0)
 		} else if !w.Remembers(i) {
-			oneJobResume(c, i, oneJobFromWhenRemembersNo, 0)
+			oneJobResume(c, oneJobFromWhenRemembersNo, 0)
 		} else if status := w.Search(i); status != bt.Running {
-			oneJobResume(c, i, oneJobFromTaskSearchEnded, status)
+			oneJobResume(c, oneJobFromTaskSearchEnded, status)
 		}
 	}
 }
 
 // oneJobAtPatrolling ticks the agents that rest at task(patrolling).
 func oneJobAtPatrolling(c *btimpl.Chunk) {
-	w, now := btimpl.World[*guard.World](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[oneJobState](c, i)
+	w := btimpl.World[*guard.World](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[oneJobState](c, c.Position), c.Position
 		if w.Hurt(i) {
-			oneJobResume(c, i, oneJobFromWhenHurtYes, 0)
+			oneJobResume(c, oneJobFromWhenHurtYes, 0)
 		} else if w.Sees(i) {
-			oneJobResume(c, i, oneJobFromWhenSeesYes, 0)
+			oneJobResume(c, oneJobFromWhenSeesYes, 0)
 		} else if w.Remembers(i) {
-			oneJobResume(c, i, oneJobFromWhenRemembersYes, 0)
-		} else if status := btimpl.PollJob(btimpl.JobOf(&s.patrolling), bt.NewTask(now, s.jobStarted.Get(), false, false)); status != bt.Running {
-			oneJobResume(c, i, oneJobFromTaskPatrollingEnded, status)
+			oneJobResume(c, oneJobFromWhenRemembersYes, 0)
+		} else if status := btimpl.PollJob(btimpl.JobOf(&s.patrolling), bt.NewTask(c.Now, s.jobStarted.Get(), false, false)); status != bt.Running {
+			oneJobResume(c, oneJobFromTaskPatrollingEnded, status)
 		}
 	}
 }
 
-// oneJobRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var oneJobRoutes = []btimpl.Route{
+// oneJobPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var oneJobPlan = btimpl.Plan{Resume: oneJobResume, Routes: []btimpl.Route{
 	{Place: oneJobFlee, Loop: oneJobAtFlee},
 	{Place: oneJobChase, Loop: oneJobAtChase},
 	{Place: oneJobWaitGuardRecoil, Loop: oneJobAtWaitGuardRecoil},
 	{Place: oneJobSearch, Loop: oneJobAtSearch},
 	{Place: oneJobPatrolling, Loop: oneJobAtPatrolling},
-}
-
-// Plan tells a batch how to run the tree.
-func (oneJobProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: oneJobResume, Routes: oneJobRoutes}
-}
+}}
 
 // oneJobProgram is the tree's code, as the runtime calls it.
 type oneJobProgram struct{}
 
-//go:noinline
 func (oneJobProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*guard.World, int, oneJobState](&oneJobShape, oneJobProgram{})
+	return btimpl.Define[*guard.World, int](&oneJobShape, oneJobProgram{})
 }
+
+func (oneJobProgram) Plan() btimpl.Plan { return oneJobPlan }
 
 func (oneJobProgram) Tick(r *btimpl.Run, state btimpl.State, w *guard.World, i int, now time.Duration) bt.Status {
-	return (*oneJobState)(state).tick(r, w, i, now, 0, 0)
-}
-
-func (oneJobProgram) WindDown(r *btimpl.Run, state btimpl.State, w *guard.World, i int, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*oneJobState)(state).tick(r, w, i, now, 0, 0)
 }
 
@@ -502,7 +481,7 @@ func (oneJobProgram) Holds(state btimpl.State) bool { return false }
 
 // oneJobShape describes the tree, for errors, traces, counts and saving.
 var oneJobShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/bench/open", Name: "OneJob", Restarts: true,
+	Package: "github.com/btgen/btgen/bench/open", Name: "OneJob", State: (*oneJobState)(nil), Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: oneJobSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
@@ -515,7 +494,7 @@ var oneJobShape = btimpl.Shape{
 		{Row: oneJobSearch, Kind: "task", Name: "task(Search)", Leaf: "Search", When: "when(Remembers)", Parent: oneJobSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "Remembers"}}, Text: "when(Remembers) => task(Search),"},
 		{Row: oneJobPatrolling, Kind: "task", Name: "task(patrolling)", Parent: oneJobSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"patrolling"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"jobStarted"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"patrolling", "jobStarted"}}}, Text: "task(patrolling),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "6 7 8 45 45 45 45 9 10", Calls: "64:-9 2:-3 2:-2 12:9 2:-9 2:-3 2:-2 13:-3 2:-2 12:5 2:-3 2:-2 11:2 2:-2 22:-9 3:-3 39:10 17:-9 10:9 13:-9 16:8 5:7 15:-3 9:5 21:-3 11:-2 10:2 13:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "6 7 8 45 45 45 45 9 10", Calls: "54:-9 2:-3 2:-2 11:9 2:-9 2:-3 2:-2 13:-3 2:-2 11:5 2:-3 2:-2 11:2 2:-2 22:-9 3:-3 38:10 16:-9 10:9 12:-9 15:8 5:7 15:-3 9:5 20:-3 10:-2 10:2 12:-2", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree ThreeJobs, as a negative length or count does not.
@@ -670,20 +649,18 @@ func (s *threeJobsState) tick(r *btimpl.Run, w *guard.World, i int, now time.Dur
 		goto atTaskPatrollingEnded
 	}
 	// Select
-	if s.at < threeJobsSelect || s.at > threeJobsPatrolling {
+	if s.at == 0 {
 		s.out = 0
 	}
 	if r.WindingDown {
-		if s.at == threeJobsFleeing {
+		switch {
+		case s.at == threeJobsFleeing:
 			goto atTaskFleeing
-		}
-		if threeJobsChase <= s.at && s.at <= threeJobsWaitGuardRecoil {
+		case threeJobsChase <= s.at && s.at <= threeJobsWaitGuardRecoil:
 			goto atFight
-		}
-		if s.at == threeJobsSearching {
+		case s.at == threeJobsSearching:
 			goto atTaskSearching
-		}
-		if s.at == threeJobsPatrolling {
+		case s.at == threeJobsPatrolling:
 			goto atTaskPatrolling
 		}
 		goto atSelectWindsDown
@@ -699,8 +676,7 @@ atWhenHurtYes:
 	if threeJobsSearching <= s.at && s.at <= threeJobsPatrolling {
 		s.cancelSelect(r, w, i, now)
 	}
-atTaskFleeing:
-	// task(fleeing)
+atTaskFleeing: // task(fleeing)
 	if s.at != threeJobsFleeing {
 		s.jobStarted.Set(now)
 		s.fleeing = fleeing{}
@@ -728,8 +704,7 @@ atWhenHurtNo:
 	if s.at == threeJobsFleeing {
 		s.cancelSelect(r, w, i, now)
 	}
-atWhenSees:
-	// when(Sees)
+atWhenSees: // when(Sees)
 	if !r.Asked(threeJobsFight, 0, w.Sees(i)) {
 		goto atWhenSeesNo
 	}
@@ -740,13 +715,12 @@ atWhenSeesYes:
 	if threeJobsSearching <= s.at && s.at <= threeJobsPatrolling {
 		s.cancelSelect(r, w, i, now)
 	}
-atFight:
-	// @ fight()
+atFight: // @ fight()
 	// Sequence
-	if r.WindingDown && s.at == threeJobsBeforeShoot {
+	switch {
+	case r.WindingDown && s.at == threeJobsBeforeShoot:
 		goto atFightRunning
-	}
-	if threeJobsBeforeShoot <= s.at && s.at <= threeJobsWaitGuardRecoil {
+	case threeJobsBeforeShoot <= s.at && s.at <= threeJobsWaitGuardRecoil:
 		goto atSequenceChase
 	}
 	// task(Chase)
@@ -793,8 +767,7 @@ atFightRunning:
 	return r.CountUp(threeJobsFight, threeJobsSelect, bt.Running)
 atWhenSeesNo:
 	s.out &^= 2
-atWhenRemembers:
-	// when(Remembers)
+atWhenRemembers: // when(Remembers)
 	if !r.Asked(threeJobsSearching, 0, w.Remembers(i)) {
 		goto atWhenRemembersNo
 	}
@@ -805,8 +778,7 @@ atWhenRemembersYes:
 	if s.at == threeJobsPatrolling {
 		s.cancelSelect(r, w, i, now)
 	}
-atTaskSearching:
-	// task(searching)
+atTaskSearching: // task(searching)
 	if s.at != threeJobsSearching {
 		s.jobStarted2.Set(now)
 		s.searching = searching{}
@@ -838,8 +810,7 @@ atWhenRemembersFailed:
 	if s.out&8 != 0 {
 		goto atSelectFailed
 	}
-atTaskPatrolling:
-	// task(patrolling)
+atTaskPatrolling: // task(patrolling)
 	if s.at != threeJobsPatrolling {
 		s.jobStarted3.Set(now)
 		s.patrolling = patrolling{}
@@ -859,8 +830,7 @@ atTaskPatrollingEnded:
 	if !r.WindingDown {
 		goto atSelectFailed
 	}
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = threeJobsSelect
 	goto atSelectRunning2
 atSelectRunning:
@@ -903,26 +873,25 @@ func (s *threeJobsState) recheckSelect(r *btimpl.Run, w *guard.World, i int, now
 }
 
 // threeJobsResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func threeJobsResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*guard.World](c), c.Now
-	s := btimpl.StateAt[threeJobsState](c, i)
-	if status = s.tick(r, w, i, now, from, status); status == bt.Running && s.out == 0 {
-		c.Rest(i, int(s.at))
+func threeJobsResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*guard.World](c)
+	s, i := btimpl.StateAt[threeJobsState](c, c.Position), c.Position
+	if status = s.tick(r, w, i, c.Now, from, status); status == bt.Running && s.out == 0 {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // threeJobsAtFleeing ticks the agents that rest at task(fleeing).
 func threeJobsAtFleeing(c *btimpl.Chunk) {
-	w, now := btimpl.World[*guard.World](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[threeJobsState](c, i)
+	w := btimpl.World[*guard.World](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[threeJobsState](c, c.Position), c.Position
 		if !w.Hurt(i) {
-			threeJobsResume(c, i, threeJobsFromWhenHurtNo, 0)
-		} else if status := btimpl.PollJob(btimpl.JobOf(&s.fleeing), bt.NewTask(now, s.jobStarted.Get(), false, false)); status != bt.Running {
-			threeJobsResume(c, i, threeJobsFromTaskFleeingEnded, status)
+			threeJobsResume(c, threeJobsFromWhenHurtNo, 0)
+		} else if status := btimpl.PollJob(btimpl.JobOf(&s.fleeing), bt.NewTask(c.Now, s.jobStarted.Get(), false, false)); status != bt.Running {
+			threeJobsResume(c, threeJobsFromTaskFleeingEnded, status)
 		}
 	}
 }
@@ -930,99 +899,86 @@ func threeJobsAtFleeing(c *btimpl.Chunk) {
 // threeJobsAtChase ticks the agents that rest at task(Chase).
 func threeJobsAtChase(c *btimpl.Chunk) {
 	w := btimpl.World[*guard.World](c)
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		i := c.Position
 		if w.Hurt(i) {
-			threeJobsResume(c, i, threeJobsFromWhenHurtYes, 0)
+			threeJobsResume(c, threeJobsFromWhenHurtYes, 0)
 		} else if !w.Sees(i) {
-			threeJobsResume(c, i, threeJobsFromWhenSeesNo, 0)
+			threeJobsResume(c, threeJobsFromWhenSeesNo, 0)
 		} else if status := w.Chase(i); status != bt.Running {
-			threeJobsResume(c, i, threeJobsFromTaskChaseEnded, status)
+			threeJobsResume(c, threeJobsFromTaskChaseEnded, status)
 		}
 	}
 }
 
 // threeJobsAtWaitGuardRecoil ticks the agents that rest at Wait(guard.Recoil).
 func threeJobsAtWaitGuardRecoil(c *btimpl.Chunk) {
-	w, now := btimpl.World[*guard.World](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[threeJobsState](c, i)
+	w := btimpl.World[*guard.World](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[threeJobsState](c, c.Position), c.Position
 		if w.Hurt(i) {
-			threeJobsResume(c, i, threeJobsFromWhenHurtYes, 0)
+			threeJobsResume(c, threeJobsFromWhenHurtYes, 0)
 		} else if !w.Sees(i) {
-			threeJobsResume(c, i, threeJobsFromWhenSeesNo, 0)
-		} else if now >= s.deadline.Get() {
-			threeJobsResume(c, i, threeJobsFromWaitGuardRecoil, 0)
+			threeJobsResume(c, threeJobsFromWhenSeesNo, 0)
+		} else if c.Now >= s.deadline.Get() {
+			threeJobsResume(c, threeJobsFromWaitGuardRecoil, 0)
 		}
 	}
 }
 
 // threeJobsAtSearching ticks the agents that rest at task(searching).
 func threeJobsAtSearching(c *btimpl.Chunk) {
-	w, now := btimpl.World[*guard.World](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[threeJobsState](c, i)
+	w := btimpl.World[*guard.World](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[threeJobsState](c, c.Position), c.Position
 		if w.Hurt(i) {
-			threeJobsResume(c, i, threeJobsFromWhenHurtYes, 0)
+			threeJobsResume(c, threeJobsFromWhenHurtYes, 0)
 		} else if w.Sees(i) {
-			threeJobsResume(c, i, threeJobsFromWhenSeesYes, 0)
+			threeJobsResume(c, threeJobsFromWhenSeesYes, 0)
 		} else if !w.Remembers(i) {
-			threeJobsResume(c, i, threeJobsFromWhenRemembersNo, 0)
-		} else if status := btimpl.PollJob(btimpl.JobOf(&s.searching), bt.NewTask(now, s.jobStarted2.Get(), false, false)); status != bt.Running {
-			threeJobsResume(c, i, threeJobsFromTaskSearchingEnded, status)
+			threeJobsResume(c, threeJobsFromWhenRemembersNo, 0)
+		} else if status := btimpl.PollJob(btimpl.JobOf(&s.searching), bt.NewTask(c.Now, s.jobStarted2.Get(), false, false)); status != bt.Running {
+			threeJobsResume(c, threeJobsFromTaskSearchingEnded, status)
 		}
 	}
 }
 
 // threeJobsAtPatrolling ticks the agents that rest at task(patrolling).
 func threeJobsAtPatrolling(c *btimpl.Chunk) {
-	w, now := btimpl.World[*guard.World](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[threeJobsState](c, i)
+	w := btimpl.World[*guard.World](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[threeJobsState](c, c.Position), c.Position
 		if w.Hurt(i) {
-			threeJobsResume(c, i, threeJobsFromWhenHurtYes, 0)
+			threeJobsResume(c, threeJobsFromWhenHurtYes, 0)
 		} else if w.Sees(i) {
-			threeJobsResume(c, i, threeJobsFromWhenSeesYes, 0)
+			threeJobsResume(c, threeJobsFromWhenSeesYes, 0)
 		} else if w.Remembers(i) {
-			threeJobsResume(c, i, threeJobsFromWhenRemembersYes, 0)
-		} else if status := btimpl.PollJob(btimpl.JobOf(&s.patrolling), bt.NewTask(now, s.jobStarted3.Get(), false, false)); status != bt.Running {
-			threeJobsResume(c, i, threeJobsFromTaskPatrollingEnded, status)
+			threeJobsResume(c, threeJobsFromWhenRemembersYes, 0)
+		} else if status := btimpl.PollJob(btimpl.JobOf(&s.patrolling), bt.NewTask(c.Now, s.jobStarted3.Get(), false, false)); status != bt.Running {
+			threeJobsResume(c, threeJobsFromTaskPatrollingEnded, status)
 		}
 	}
 }
 
-// threeJobsRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var threeJobsRoutes = []btimpl.Route{
+// threeJobsPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var threeJobsPlan = btimpl.Plan{Resume: threeJobsResume, Routes: []btimpl.Route{
 	{Place: threeJobsFleeing, Loop: threeJobsAtFleeing},
 	{Place: threeJobsChase, Loop: threeJobsAtChase},
 	{Place: threeJobsWaitGuardRecoil, Loop: threeJobsAtWaitGuardRecoil},
 	{Place: threeJobsSearching, Loop: threeJobsAtSearching},
 	{Place: threeJobsPatrolling, Loop: threeJobsAtPatrolling},
-}
-
-// Plan tells a batch how to run the tree.
-func (threeJobsProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: threeJobsResume, Routes: threeJobsRoutes}
-}
+}}
 
 // threeJobsProgram is the tree's code, as the runtime calls it.
 type threeJobsProgram struct{}
 
-//go:noinline
 func (threeJobsProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*guard.World, int, threeJobsState](&threeJobsShape, threeJobsProgram{})
+	return btimpl.Define[*guard.World, int](&threeJobsShape, threeJobsProgram{})
 }
+
+func (threeJobsProgram) Plan() btimpl.Plan { return threeJobsPlan }
 
 func (threeJobsProgram) Tick(r *btimpl.Run, state btimpl.State, w *guard.World, i int, now time.Duration) bt.Status {
-	return (*threeJobsState)(state).tick(r, w, i, now, 0, 0)
-}
-
-func (threeJobsProgram) WindDown(r *btimpl.Run, state btimpl.State, w *guard.World, i int, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*threeJobsState)(state).tick(r, w, i, now, 0, 0)
 }
 
@@ -1039,7 +995,7 @@ func (threeJobsProgram) Holds(state btimpl.State) bool { return false }
 
 // threeJobsShape describes the tree, for errors, traces, counts and saving.
 var threeJobsShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/bench/open", Name: "ThreeJobs", Restarts: true,
+	Package: "github.com/btgen/btgen/bench/open", Name: "ThreeJobs", State: (*threeJobsState)(nil), Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: threeJobsSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
@@ -1052,7 +1008,7 @@ var threeJobsShape = btimpl.Shape{
 		{Row: threeJobsSearching, Kind: "task", Name: "task(searching)", When: "when(Remembers)", Parent: threeJobsSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"searching"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"jobStarted2"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"searching", "jobStarted2"}}}, Parts: []btimpl.Part{{Text: "Remembers"}}, Text: "when(Remembers) => task(searching),"},
 		{Row: threeJobsPatrolling, Kind: "task", Name: "task(patrolling)", Parent: threeJobsSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"patrolling"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"jobStarted3"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"patrolling", "jobStarted3"}}}, Text: "task(patrolling),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "15 16 17 45 45 45 45 18 19", Calls: "66:-9 2:-3 2:-2 14:-9 2:-3 2:-2 14:-3 2:-2 12:5 2:-3 2:-2 13:-2 23:-9 3:-3 51:10 20:-9 13:9 14:-9 16:8 5:7 15:-3 9:5 20:-3 14:-2 13:2 14:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "15 16 17 45 45 45 45 18 19", Calls: "56:-9 2:-3 2:-2 13:-9 2:-3 2:-2 13:-3 2:-2 11:5 2:-3 2:-2 13:-2 22:-9 3:-3 50:10 19:-9 13:9 13:-9 15:8 5:7 15:-3 9:5 19:-3 13:-2 13:2 13:-2", Here: func() {}},
 }
 
 // ArmedTree runs tree Armed for one agent. The zero value is ready to use.
@@ -1175,20 +1131,18 @@ func (s *armedState) tick(r *btimpl.Run, w *guard.World, i int, now time.Duratio
 		goto atTaskPatrolEnded
 	}
 	// Select
-	if s.at < armedSelect || s.at > armedPatrol {
+	if s.at == 0 {
 		s.out = 0
 	}
 	if r.WindingDown {
-		if s.at == armedFlee {
+		switch {
+		case s.at == armedFlee:
 			goto atTaskFlee
-		}
-		if s.at == armedSocketTree {
+		case s.at == armedSocketTree:
 			goto atSocketTree
-		}
-		if s.at == armedSearch {
+		case s.at == armedSearch:
 			goto atTaskSearch
-		}
-		if s.at == armedPatrol {
+		case s.at == armedPatrol:
 			goto atTaskPatrol
 		}
 		goto atSelectWindsDown
@@ -1204,8 +1158,7 @@ atWhenHurtYes:
 	if s.at == armedSocketTree && s.stopSelect(r, w, i, now) == bt.Running {
 		goto atSelectRunning
 	}
-atTaskFlee:
-	// task(Flee)
+atTaskFlee: // task(Flee)
 	if status = w.Flee(i); status == bt.Running {
 		s.at = armedFlee
 		r.Count(armedFlee, bt.Running)
@@ -1225,8 +1178,7 @@ atTaskFleeEnded:
 	goto atWhenSees
 atWhenHurtNo:
 	s.out &^= 1
-atWhenSees:
-	// when(Sees)
+atWhenSees: // when(Sees)
 	if !r.Asked(armedSocketTree, 0, w.Sees(i)) {
 		goto atWhenSeesNo
 	}
@@ -1234,8 +1186,7 @@ atWhenSeesYes:
 	if s.out&2 != 0 {
 		goto atWhenRemembers
 	}
-atSocketTree:
-	// Socket(Tree)
+atSocketTree: // Socket(Tree)
 	if r.WindingDown || !btimpl.Swapped(r, &s.plugs, &s.socket, "Tree") {
 		goto atSocketTree2
 	}
@@ -1278,8 +1229,7 @@ atWhenSeesNo:
 	if s.at == armedSocketTree && s.stopSelect(r, w, i, now) == bt.Running {
 		goto atSelectRunning
 	}
-atWhenRemembers:
-	// when(Remembers)
+atWhenRemembers: // when(Remembers)
 	if !r.Asked(armedSearch, 0, w.Remembers(i)) {
 		goto atWhenRemembersNo
 	}
@@ -1287,8 +1237,7 @@ atWhenRemembersYes:
 	if s.out&4 != 0 {
 		goto atWhenRemembersFailed
 	}
-atTaskSearch:
-	// task(Search)
+atTaskSearch: // task(Search)
 	if status = w.Search(i); status == bt.Running {
 		s.at = armedSearch
 		r.Count(armedSearch, bt.Running)
@@ -1312,8 +1261,7 @@ atWhenRemembersFailed:
 	if s.out&8 != 0 {
 		goto atSelectFailed
 	}
-atTaskPatrol:
-	// task(Patrol)
+atTaskPatrol: // task(Patrol)
 	if status = w.Patrol(i); status == bt.Running {
 		s.at = armedPatrol
 		r.Count(armedPatrol, bt.Running)
@@ -1328,8 +1276,7 @@ atTaskPatrolEnded:
 	if !r.WindingDown {
 		goto atSelectFailed
 	}
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = armedSelect
 	goto atSelectRunning
 atSelectRunning2:
@@ -1389,43 +1336,42 @@ func (s *armedState) recheckSelect(r *btimpl.Run, w *guard.World, i int, now tim
 }
 
 // armedResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func armedResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*guard.World](c), c.Now
-	s := btimpl.StateAt[armedState](c, i)
-	if status = s.tick(r, w, i, now, from, status); status == bt.Running && s.out == 0 {
-		c.Rest(i, int(s.at))
+func armedResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*guard.World](c)
+	s, i := btimpl.StateAt[armedState](c, c.Position), c.Position
+	if status = s.tick(r, w, i, c.Now, from, status); status == bt.Running && s.out == 0 {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // armedAtFlee ticks the agents that rest at task(Flee).
 func armedAtFlee(c *btimpl.Chunk) {
 	w := btimpl.World[*guard.World](c)
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		i := c.Position
 		if !w.Hurt(i) {
-			armedResume(c, i, armedFromWhenHurtNo, 0)
+			armedResume(c, armedFromWhenHurtNo, 0)
 		} else if status := w.Flee(i); status != bt.Running {
-			armedResume(c, i, armedFromTaskFleeEnded, status)
+			armedResume(c, armedFromTaskFleeEnded, status)
 		}
 	}
 }
 
 // armedAtSocketTree ticks the agents that rest at Socket(Tree).
 func armedAtSocketTree(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*guard.World](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[armedState](c, i)
+	r, w := &c.Run, btimpl.World[*guard.World](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[armedState](c, c.Position), c.Position
 		if w.Hurt(i) {
-			armedResume(c, i, armedFromWhenHurtYes, 0)
+			armedResume(c, armedFromWhenHurtYes, 0)
 		} else if !w.Sees(i) {
-			armedResume(c, i, armedFromWhenSeesNo, 0)
+			armedResume(c, armedFromWhenSeesNo, 0)
 		} else if btimpl.Swapped(r, &s.plugs, &s.socket, "Tree") {
-			armedResume(c, i, armedFromSocketTreeYes, 0)
-		} else if status := btimpl.TickSocket(r, armedSocketTree, &s.plugs, &s.socket, w, i, now, false); status != bt.Running {
-			armedResume(c, i, armedFromSocketTreeEnded, status)
+			armedResume(c, armedFromSocketTreeYes, 0)
+		} else if status := btimpl.TickSocket(r, armedSocketTree, &s.plugs, &s.socket, w, i, c.Now, false); status != bt.Running {
+			armedResume(c, armedFromSocketTreeEnded, status)
 		}
 	}
 }
@@ -1433,16 +1379,16 @@ func armedAtSocketTree(c *btimpl.Chunk) {
 // armedAtSearch ticks the agents that rest at task(Search).
 func armedAtSearch(c *btimpl.Chunk) {
 	w := btimpl.World[*guard.World](c)
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		i := c.Position
 		if w.Hurt(i) {
-			armedResume(c, i, armedFromWhenHurtYes, 0)
+			armedResume(c, armedFromWhenHurtYes, 0)
 		} else if w.Sees(i) {
-			armedResume(c, i, armedFromWhenSeesYes, 0)
+			armedResume(c, armedFromWhenSeesYes, 0)
 		} else if !w.Remembers(i) {
-			armedResume(c, i, armedFromWhenRemembersNo, 0)
+			armedResume(c, armedFromWhenRemembersNo, 0)
 		} else if status := w.Search(i); status != bt.Running {
-			armedResume(c, i, armedFromTaskSearchEnded, status)
+			armedResume(c, armedFromTaskSearchEnded, status)
 		}
 	}
 }
@@ -1450,48 +1396,38 @@ func armedAtSearch(c *btimpl.Chunk) {
 // armedAtPatrol ticks the agents that rest at task(Patrol).
 func armedAtPatrol(c *btimpl.Chunk) {
 	w := btimpl.World[*guard.World](c)
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		i := c.Position
 		if w.Hurt(i) {
-			armedResume(c, i, armedFromWhenHurtYes, 0)
+			armedResume(c, armedFromWhenHurtYes, 0)
 		} else if w.Sees(i) {
-			armedResume(c, i, armedFromWhenSeesYes, 0)
+			armedResume(c, armedFromWhenSeesYes, 0)
 		} else if w.Remembers(i) {
-			armedResume(c, i, armedFromWhenRemembersYes, 0)
+			armedResume(c, armedFromWhenRemembersYes, 0)
 		} else if status := w.Patrol(i); status != bt.Running {
-			armedResume(c, i, armedFromTaskPatrolEnded, status)
+			armedResume(c, armedFromTaskPatrolEnded, status)
 		}
 	}
 }
 
-// armedRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var armedRoutes = []btimpl.Route{
+// armedPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var armedPlan = btimpl.Plan{Resume: armedResume, Routes: []btimpl.Route{
 	{Place: armedFlee, Loop: armedAtFlee},
 	{Place: armedSocketTree, Loop: armedAtSocketTree},
 	{Place: armedSearch, Loop: armedAtSearch},
 	{Place: armedPatrol, Loop: armedAtPatrol},
-}
-
-// Plan tells a batch how to run the tree.
-func (armedProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: armedResume, Routes: armedRoutes}
-}
+}}
 
 // armedProgram is the tree's code, as the runtime calls it.
 type armedProgram struct{}
 
-//go:noinline
 func (armedProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*guard.World, int, armedState](&armedShape, armedProgram{})
+	return btimpl.Define[*guard.World, int](&armedShape, armedProgram{})
 }
+
+func (armedProgram) Plan() btimpl.Plan { return armedPlan }
 
 func (armedProgram) Tick(r *btimpl.Run, state btimpl.State, w *guard.World, i int, now time.Duration) bt.Status {
-	return (*armedState)(state).tick(r, w, i, now, 0, 0)
-}
-
-func (armedProgram) WindDown(r *btimpl.Run, state btimpl.State, w *guard.World, i int, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*armedState)(state).tick(r, w, i, now, 0, 0)
 }
 
@@ -1514,7 +1450,7 @@ func (s *armedState) holdsSocketTree() bool {
 
 // armedShape describes the tree, for errors, traces, counts and saving.
 var armedShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/bench/open", Name: "Armed", Restarts: true,
+	Package: "github.com/btgen/btgen/bench/open", Name: "Armed", State: (*armedState)(nil), Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
 		{Row: armedSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "Select => {"},
@@ -1523,7 +1459,7 @@ var armedShape = btimpl.Shape{
 		{Row: armedSearch, Kind: "task", Name: "task(Search)", Leaf: "Search", When: "when(Remembers)", Parent: armedSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "Remembers"}}, Text: "when(Remembers) => task(Search),"},
 		{Row: armedPatrol, Kind: "task", Name: "task(Patrol)", Leaf: "Patrol", Parent: armedSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Text: "task(Patrol),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "24 25 26 27 28", Calls: "65:5 2:-4 2:-3 2:-2 11:4 2:-4 2:-3 2:-2 15:-3 2:-2 12:2 2:-2 22:-4 3:-3 65:5 15:-4 10:4 9:-4 14:-3 39:-3 11:-2 10:2 12:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "24 25 26 27 28", Calls: "55:5 2:-4 2:-3 2:-2 11:4 2:-4 2:-3 2:-2 15:-3 2:-2 11:2 2:-2 22:-4 3:-3 64:5 14:-4 10:4 8:-4 13:-3 38:-3 10:-2 10:2 11:-2", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree Weapon, as a negative length or count does not.
@@ -1647,10 +1583,10 @@ func (s *weaponState) tick(r *btimpl.Run, w *guard.World, i int, now time.Durati
 	}
 	// @ fight()
 	// Sequence
-	if r.WindingDown && s.at == weaponBeforeShoot {
+	switch {
+	case r.WindingDown && s.at == weaponBeforeShoot:
 		goto atFightRunning
-	}
-	if weaponBeforeShoot <= s.at && s.at <= weaponWaitGuardRecoil {
+	case weaponBeforeShoot <= s.at && s.at <= weaponWaitGuardRecoil:
 		goto atSequenceChase
 	}
 	// task(Chase)
@@ -1696,7 +1632,7 @@ func (s *weaponState) quietFight(r *btimpl.Run, now time.Duration) bt.Status {
 	if weaponChase <= s.at && s.at <= weaponWaitGuardRecoil {
 		// @ fight()
 		// Sequence
-		if weaponBeforeShoot <= s.at && s.at <= weaponWaitGuardRecoil && s.at == weaponWaitGuardRecoil {
+		if s.at == weaponWaitGuardRecoil {
 			// Wait(guard.Recoil)
 			if btimpl.Before(r, now, s.deadline.Get()) {
 				return bt.Running
@@ -1707,67 +1643,55 @@ func (s *weaponState) quietFight(r *btimpl.Run, now time.Duration) bt.Status {
 }
 
 // weaponResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func weaponResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*guard.World](c), c.Now
-	s := btimpl.StateAt[weaponState](c, i)
-	if status = s.tick(r, w, i, now, from, status); status == bt.Running {
-		c.Rest(i, int(s.at))
+func weaponResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*guard.World](c)
+	s, i := btimpl.StateAt[weaponState](c, c.Position), c.Position
+	if status = s.tick(r, w, i, c.Now, from, status); status == bt.Running {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // weaponAtChase ticks the agents that rest at task(Chase).
 func weaponAtChase(c *btimpl.Chunk) {
 	w := btimpl.World[*guard.World](c)
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		i := c.Position
 		if status := w.Chase(i); status != bt.Running {
-			weaponResume(c, i, weaponFromTaskChaseEnded, status)
+			weaponResume(c, weaponFromTaskChaseEnded, status)
 		}
 	}
 }
 
 // weaponAtWaitGuardRecoil ticks the agents that rest at Wait(guard.Recoil).
 func weaponAtWaitGuardRecoil(c *btimpl.Chunk) {
-	now := c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[weaponState](c, i)
-		if now >= s.deadline.Get() {
-			weaponResume(c, i, weaponFromWaitGuardRecoil, 0)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s := btimpl.StateAt[weaponState](c, c.Position)
+		if c.Now >= s.deadline.Get() {
+			weaponResume(c, weaponFromWaitGuardRecoil, 0)
 		}
 	}
 }
 
-// weaponRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var weaponRoutes = []btimpl.Route{
+// weaponPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var weaponPlan = btimpl.Plan{Resume: weaponResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+	return (*weaponState)(state).quietFight(r, now)
+}, Routes: []btimpl.Route{
 	{Place: weaponChase, Loop: weaponAtChase},
 	{Place: weaponWaitGuardRecoil, Loop: weaponAtWaitGuardRecoil},
-}
-
-// Plan tells a batch how to run the tree.
-func (weaponProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: weaponResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
-		return (*weaponState)(state).quietFight(r, now)
-	}, Routes: weaponRoutes}
-}
+}}
 
 // weaponProgram is the tree's code, as the runtime calls it.
 type weaponProgram struct{}
 
-//go:noinline
 func (weaponProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*guard.World, int, weaponState](&weaponShape, weaponProgram{})
+	return btimpl.Define[*guard.World, int](&weaponShape, weaponProgram{})
 }
+
+func (weaponProgram) Plan() btimpl.Plan { return weaponPlan }
 
 func (weaponProgram) Tick(r *btimpl.Run, state btimpl.State, w *guard.World, i int, now time.Duration) bt.Status {
-	return (*weaponState)(state).tick(r, w, i, now, 0, 0)
-}
-
-func (weaponProgram) WindDown(r *btimpl.Run, state btimpl.State, w *guard.World, i int, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*weaponState)(state).tick(r, w, i, now, 0, 0)
 }
 
@@ -1781,7 +1705,7 @@ func (weaponProgram) Holds(state btimpl.State) bool { return false }
 
 // weaponShape describes the tree, for errors, traces, counts and saving.
 var weaponShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/bench/open", Name: "Weapon",
+	Package: "github.com/btgen/btgen/bench/open", Name: "Weapon", State: (*weaponState)(nil),
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: weaponFight, Kind: "@", Name: "@ fight()", Flags: btimpl.Grouping, Text: "tree Weapon(*guard.World, int) { @ fight() }"},
@@ -1790,7 +1714,7 @@ var weaponShape = btimpl.Shape{
 		{Row: weaponShoot, Kind: "act", Name: "act(Shoot)", Leaf: "Shoot", Parent: weaponSequenceChase},
 		{Row: weaponWaitGuardRecoil, Kind: "Wait", Name: "Wait(guard.Recoil)", Parent: weaponSequenceChase, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "32 45 45 45 45", Calls: "68:3 47:6 5:5 16:3", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "32 45 45 45 45", Calls: "56:3 47:6 5:5 16:3", Here: func() {}},
 }
 
 // ShellTree runs tree Shell for one agent. The zero value is ready to use.
@@ -1927,57 +1851,46 @@ func (s *shellState) quietSocketTree(r *btimpl.Run, now time.Duration) bt.Status
 }
 
 // shellResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func shellResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*guard.World](c), c.Now
-	s := btimpl.StateAt[shellState](c, i)
-	if status = s.tick(r, w, i, now, from, status); status == bt.Running {
-		c.Rest(i, int(s.at))
+func shellResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*guard.World](c)
+	s, i := btimpl.StateAt[shellState](c, c.Position), c.Position
+	if status = s.tick(r, w, i, c.Now, from, status); status == bt.Running {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // shellAtSocketTree ticks the agents that rest at Socket(Tree).
 func shellAtSocketTree(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*guard.World](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[shellState](c, i)
+	r, w := &c.Run, btimpl.World[*guard.World](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[shellState](c, c.Position), c.Position
 		if btimpl.Swapped(r, &s.plugs, &s.socket, "Tree") {
-			shellResume(c, i, shellFromSocketTreeYes, 0)
-		} else if status := btimpl.TickSocket(r, shellSocketTree, &s.plugs, &s.socket, w, i, now, false); status != bt.Running {
-			shellResume(c, i, shellFromSocketTreeEnded, status)
+			shellResume(c, shellFromSocketTreeYes, 0)
+		} else if status := btimpl.TickSocket(r, shellSocketTree, &s.plugs, &s.socket, w, i, c.Now, false); status != bt.Running {
+			shellResume(c, shellFromSocketTreeEnded, status)
 		}
 	}
 }
 
-// shellRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var shellRoutes = []btimpl.Route{
+// shellPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var shellPlan = btimpl.Plan{Resume: shellResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+	return (*shellState)(state).quietSocketTree(r, now)
+}, Routes: []btimpl.Route{
 	{Place: shellSocketTree, Loop: shellAtSocketTree},
-}
-
-// Plan tells a batch how to run the tree.
-func (shellProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: shellResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
-		return (*shellState)(state).quietSocketTree(r, now)
-	}, Routes: shellRoutes}
-}
+}}
 
 // shellProgram is the tree's code, as the runtime calls it.
 type shellProgram struct{}
 
-//go:noinline
 func (shellProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*guard.World, int, shellState](&shellShape, shellProgram{})
+	return btimpl.Define[*guard.World, int](&shellShape, shellProgram{})
 }
+
+func (shellProgram) Plan() btimpl.Plan { return shellPlan }
 
 func (shellProgram) Tick(r *btimpl.Run, state btimpl.State, w *guard.World, i int, now time.Duration) bt.Status {
-	return (*shellState)(state).tick(r, w, i, now, 0, 0)
-}
-
-func (shellProgram) WindDown(r *btimpl.Run, state btimpl.State, w *guard.World, i int, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*shellState)(state).tick(r, w, i, now, 0, 0)
 }
 
@@ -1995,7 +1908,7 @@ func (shellProgram) Holds(state btimpl.State) bool {
 
 // shellShape describes the tree, for errors, traces, counts and saving.
 var shellShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/bench/open", Name: "Shell", Restarts: true,
+	Package: "github.com/btgen/btgen/bench/open", Name: "Shell", State: (*shellState)(nil), Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
 		{Row: shellSocketTree, Kind: "Socket", Name: "Socket(Tree)", Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Tree"}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "tree Shell(*guard.World, int) restarts { Socket(Tree) }"},
@@ -2152,20 +2065,18 @@ func (s *wrappedState) tick(r *btimpl.Run, w *guard.World, i int, now time.Durat
 		goto atTaskPatrolEnded
 	}
 	// Select
-	if s.at < wrappedSelect || s.at > wrappedPatrol {
+	if s.at == 0 {
 		s.out = 0
 	}
 	if r.WindingDown {
-		if s.at == wrappedFlee {
+		switch {
+		case s.at == wrappedFlee:
 			goto atTaskFlee
-		}
-		if s.at == wrappedCustomSees {
+		case s.at == wrappedCustomSees:
 			goto atCustomSees
-		}
-		if s.at == wrappedSearch {
+		case s.at == wrappedSearch:
 			goto atTaskSearch
-		}
-		if s.at == wrappedPatrol {
+		case s.at == wrappedPatrol:
 			goto atTaskPatrol
 		}
 		goto atSelectWindsDown
@@ -2178,8 +2089,7 @@ atWhenHurtYes:
 	if s.out&1 != 0 {
 		goto atWhenSees
 	}
-atTaskFlee:
-	// task(Flee)
+atTaskFlee: // task(Flee)
 	if status = w.Flee(i); status == bt.Running {
 		s.at = wrappedFlee
 		r.Count(wrappedFlee, bt.Running)
@@ -2199,8 +2109,7 @@ atTaskFleeEnded:
 	goto atWhenSees
 atWhenHurtNo:
 	s.out &^= 1
-atWhenSees:
-	// when(Sees)
+atWhenSees: // when(Sees)
 	if !r.Asked(wrappedCustomSees, 0, w.Sees(i)) {
 		goto atWhenSeesNo
 	}
@@ -2208,8 +2117,7 @@ atWhenSeesYes:
 	if s.out&2 != 0 {
 		goto atWhenRemembers
 	}
-atCustomSees:
-	// Custom(through{})
+atCustomSees: // Custom(through{})
 	if s.at != wrappedCustomSees {
 		s.at2 = 0
 		s.started.Set(now)
@@ -2237,8 +2145,7 @@ atCustomSeesEnded:
 	goto atWhenRemembers
 atWhenSeesNo:
 	s.out &^= 2
-atWhenRemembers:
-	// when(Remembers)
+atWhenRemembers: // when(Remembers)
 	if !r.Asked(wrappedSearch, 0, w.Remembers(i)) {
 		goto atWhenRemembersNo
 	}
@@ -2246,8 +2153,7 @@ atWhenRemembersYes:
 	if s.out&4 != 0 {
 		goto atWhenRemembersFailed
 	}
-atTaskSearch:
-	// task(Search)
+atTaskSearch: // task(Search)
 	if status = w.Search(i); status == bt.Running {
 		s.at = wrappedSearch
 		r.Count(wrappedSearch, bt.Running)
@@ -2271,8 +2177,7 @@ atWhenRemembersFailed:
 	if s.out&8 != 0 {
 		goto atSelectFailed
 	}
-atTaskPatrol:
-	// task(Patrol)
+atTaskPatrol: // task(Patrol)
 	if status = w.Patrol(i); status == bt.Running {
 		s.at = wrappedPatrol
 		r.Count(wrappedPatrol, bt.Running)
@@ -2287,8 +2192,7 @@ atTaskPatrolEnded:
 	if !r.WindingDown {
 		goto atSelectFailed
 	}
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = wrappedSelect
 	goto atSelectRunning2
 atSelectRunning:
@@ -2390,45 +2294,44 @@ func (s *wrappedState) recheckSelect(r *btimpl.Run, w *guard.World, i int, now t
 }
 
 // wrappedResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func wrappedResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*guard.World](c), c.Now
-	s := btimpl.StateAt[wrappedState](c, i)
-	if status = s.tick(r, w, i, now, from, status); status == bt.Running && s.out == 0 {
-		c.Rest(i, int(s.at))
+func wrappedResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*guard.World](c)
+	s, i := btimpl.StateAt[wrappedState](c, c.Position), c.Position
+	if status = s.tick(r, w, i, c.Now, from, status); status == bt.Running && s.out == 0 {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // wrappedAtFlee ticks the agents that rest at task(Flee).
 func wrappedAtFlee(c *btimpl.Chunk) {
 	w := btimpl.World[*guard.World](c)
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		i := c.Position
 		if !w.Hurt(i) {
-			wrappedResume(c, i, wrappedFromWhenHurtNo, 0)
+			wrappedResume(c, wrappedFromWhenHurtNo, 0)
 		} else if status := w.Flee(i); status != bt.Running {
-			wrappedResume(c, i, wrappedFromTaskFleeEnded, status)
+			wrappedResume(c, wrappedFromTaskFleeEnded, status)
 		}
 	}
 }
 
 // wrappedAtCustomSees ticks the agents that rest at Custom(through{}).
 func wrappedAtCustomSees(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*guard.World](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[wrappedState](c, i)
+	r, w := &c.Run, btimpl.World[*guard.World](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[wrappedState](c, c.Position), c.Position
 		if w.Hurt(i) {
-			wrappedResume(c, i, wrappedFromWhenHurtYes, 0)
+			wrappedResume(c, wrappedFromWhenHurtYes, 0)
 		} else if !w.Sees(i) {
-			wrappedResume(c, i, wrappedFromWhenSeesNo, 0)
+			wrappedResume(c, wrappedFromWhenSeesNo, 0)
 		} else {
 			s.promised = 0
-			if status := s.through.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, false), 1, func(op btimpl.ChildCall, child int64) bt.Status {
-				return s.childrenCustomSees(r, w, i, now, op, child)
+			if status := s.through.Tick(w, i, btimpl.NewChildren(bt.NewTask(c.Now, s.started.Get(), false, false), 1, func(op btimpl.ChildCall, child int64) bt.Status {
+				return s.childrenCustomSees(r, w, i, c.Now, op, child)
 			})); status != bt.Running {
-				wrappedResume(c, i, wrappedFromCustomSeesEnded, status)
+				wrappedResume(c, wrappedFromCustomSeesEnded, status)
 			}
 		}
 	}
@@ -2437,16 +2340,16 @@ func wrappedAtCustomSees(c *btimpl.Chunk) {
 // wrappedAtSearch ticks the agents that rest at task(Search).
 func wrappedAtSearch(c *btimpl.Chunk) {
 	w := btimpl.World[*guard.World](c)
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		i := c.Position
 		if w.Hurt(i) {
-			wrappedResume(c, i, wrappedFromWhenHurtYes, 0)
+			wrappedResume(c, wrappedFromWhenHurtYes, 0)
 		} else if w.Sees(i) {
-			wrappedResume(c, i, wrappedFromWhenSeesYes, 0)
+			wrappedResume(c, wrappedFromWhenSeesYes, 0)
 		} else if !w.Remembers(i) {
-			wrappedResume(c, i, wrappedFromWhenRemembersNo, 0)
+			wrappedResume(c, wrappedFromWhenRemembersNo, 0)
 		} else if status := w.Search(i); status != bt.Running {
-			wrappedResume(c, i, wrappedFromTaskSearchEnded, status)
+			wrappedResume(c, wrappedFromTaskSearchEnded, status)
 		}
 	}
 }
@@ -2454,48 +2357,38 @@ func wrappedAtSearch(c *btimpl.Chunk) {
 // wrappedAtPatrol ticks the agents that rest at task(Patrol).
 func wrappedAtPatrol(c *btimpl.Chunk) {
 	w := btimpl.World[*guard.World](c)
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		i := c.Position
 		if w.Hurt(i) {
-			wrappedResume(c, i, wrappedFromWhenHurtYes, 0)
+			wrappedResume(c, wrappedFromWhenHurtYes, 0)
 		} else if w.Sees(i) {
-			wrappedResume(c, i, wrappedFromWhenSeesYes, 0)
+			wrappedResume(c, wrappedFromWhenSeesYes, 0)
 		} else if w.Remembers(i) {
-			wrappedResume(c, i, wrappedFromWhenRemembersYes, 0)
+			wrappedResume(c, wrappedFromWhenRemembersYes, 0)
 		} else if status := w.Patrol(i); status != bt.Running {
-			wrappedResume(c, i, wrappedFromTaskPatrolEnded, status)
+			wrappedResume(c, wrappedFromTaskPatrolEnded, status)
 		}
 	}
 }
 
-// wrappedRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var wrappedRoutes = []btimpl.Route{
+// wrappedPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var wrappedPlan = btimpl.Plan{Resume: wrappedResume, Routes: []btimpl.Route{
 	{Place: wrappedFlee, Loop: wrappedAtFlee},
 	{Place: wrappedCustomSees, Loop: wrappedAtCustomSees},
 	{Place: wrappedSearch, Loop: wrappedAtSearch},
 	{Place: wrappedPatrol, Loop: wrappedAtPatrol},
-}
-
-// Plan tells a batch how to run the tree.
-func (wrappedProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: wrappedResume, Routes: wrappedRoutes}
-}
+}}
 
 // wrappedProgram is the tree's code, as the runtime calls it.
 type wrappedProgram struct{}
 
-//go:noinline
 func (wrappedProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*guard.World, int, wrappedState](&wrappedShape, wrappedProgram{})
+	return btimpl.Define[*guard.World, int](&wrappedShape, wrappedProgram{})
 }
+
+func (wrappedProgram) Plan() btimpl.Plan { return wrappedPlan }
 
 func (wrappedProgram) Tick(r *btimpl.Run, state btimpl.State, w *guard.World, i int, now time.Duration) bt.Status {
-	return (*wrappedState)(state).tick(r, w, i, now, 0, 0)
-}
-
-func (wrappedProgram) WindDown(r *btimpl.Run, state btimpl.State, w *guard.World, i int, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*wrappedState)(state).tick(r, w, i, now, 0, 0)
 }
 
@@ -2509,7 +2402,7 @@ func (wrappedProgram) Holds(state btimpl.State) bool { return false }
 
 // wrappedShape describes the tree, for errors, traces, counts and saving.
 var wrappedShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/bench/open", Name: "Wrapped", Restarts: true,
+	Package: "github.com/btgen/btgen/bench/open", Name: "Wrapped", State: (*wrappedState)(nil), Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: wrappedSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
@@ -2523,5 +2416,5 @@ var wrappedShape = btimpl.Shape{
 		{Row: wrappedSearch, Kind: "task", Name: "task(Search)", Leaf: "Search", When: "when(Remembers)", Parent: wrappedSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "Remembers"}}, Text: "when(Remembers) => task(Search),"},
 		{Row: wrappedPatrol, Kind: "task", Name: "task(Patrol)", Leaf: "Patrol", Parent: wrappedSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(Patrol),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "37 38 39 39 45 45 45 45 40 41", Calls: "61:11 2:-10 2:-3 2:-2 11:10 2:-10 2:-3 2:-2 14:3 4:-3 2:-2 12:2 2:-2 22:-10 3:-3 17:9 5:8 15:6 70:11 15:-10 10:10 9:-10 11:-3 12:3 3:3 12:-3 11:-2 10:2 9:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "37 38 39 39 45 45 45 45 40 41", Calls: "51:11 2:-10 2:-3 2:-2 11:10 2:-10 2:-3 2:-2 14:3 4:-3 2:-2 11:2 2:-2 22:-10 3:-3 17:9 5:8 15:6 69:11 14:-10 10:10 8:-10 10:-3 12:3 3:3 11:-3 10:-2 10:2 8:-2", Here: func() {}},
 }

@@ -185,10 +185,10 @@ func (s *raiderState) tick(r *btimpl.Run, l *raiderLocals, w *camp, i int, now t
 	// @ tactics.Mortal(dead: c.raiders[i].health <= 0, rise: resp…
 	// Switch
 	if r.WindingDown {
-		if raiderWaitRise <= s.at && s.at <= raiderBeforeRespawn {
+		switch {
+		case raiderWaitRise <= s.at && s.at <= raiderBeforeRespawn:
 			goto atSequenceDead
-		}
-		if raiderSelectApproach <= s.at && s.at <= raiderWaitPause {
+		case raiderSelectApproach <= s.at && s.at <= raiderWaitPause:
 			goto atSelectApproach
 		}
 		goto atWhenDeadForceTrueFailed
@@ -201,12 +201,11 @@ atWhenDeadForceTrueYes:
 	if raiderSelectApproach <= s.at && s.at <= raiderWaitPause {
 		s.cancelSwitchWaitRise(r, l, w, i, now)
 	}
-atSequenceDead:
-	// Sequence
-	if r.WindingDown && s.at == raiderBeforeRespawn {
+atSequenceDead: // Sequence
+	switch {
+	case r.WindingDown && s.at == raiderBeforeRespawn:
 		goto atSequenceDeadRunning
-	}
-	if s.at == raiderBeforeRespawn {
+	case s.at == raiderBeforeRespawn:
 		goto atActRespawn
 	}
 	// Wait(rise)
@@ -223,23 +222,21 @@ atWaitRise:
 		s.at = raiderBeforeRespawn
 		goto atSequenceDeadRunning
 	}
-atActRespawn:
-	// act(Respawn)
+atActRespawn: // act(Respawn)
 	w.Respawn(i)
 	status = r.CountUp(raiderRespawn, raiderTacticsMortalDeadC, bt.Success)
 	goto atEnd
 atSequenceDeadRunning:
 	return r.CountUp(raiderSequenceDead, raiderTacticsMortalDeadC, bt.Running)
-atSelectApproach:
-	// Select
+atSelectApproach: // Select
 	if s.at < raiderSelectApproach || s.at > raiderWaitPause {
 		s.out = 0
 	}
 	if r.WindingDown {
-		if raiderApproach <= s.at && s.at <= raiderBeforeBurn {
+		switch {
+		case raiderApproach <= s.at && s.at <= raiderBeforeBurn:
 			goto atSequenceFoeTarget
-		}
-		if raiderForEachWalkTo <= s.at && s.at <= raiderWaitPause {
+		case raiderForEachWalkTo <= s.at && s.at <= raiderWaitPause:
 			goto atForEachWalkTo
 		}
 		goto atSelectWindsDown
@@ -277,12 +274,11 @@ atWhenFoeTargetCFailed2:
 	if s.at < raiderApproach || s.at > raiderBeforeBurn {
 		s.foe = l.foe
 	}
-atSequenceFoeTarget:
-	// Sequence
-	if r.WindingDown && s.at == raiderBeforeTacticsWindUpCastTime {
+atSequenceFoeTarget: // Sequence
+	switch {
+	case r.WindingDown && s.at == raiderBeforeTacticsWindUpCastTime:
 		goto atSequenceFoeTargetRunning
-	}
-	if raiderBeforeTacticsWindUpCastTime <= s.at && s.at <= raiderBeforeBurn {
+	case raiderBeforeTacticsWindUpCastTime <= s.at && s.at <= raiderBeforeBurn:
 		goto atTacticsWindUpCastTime
 	}
 	// task(approach(foe))
@@ -299,8 +295,7 @@ atTaskApproachFoeEnded:
 		s.at = raiderBeforeTacticsWindUpCastTime
 		goto atSequenceFoeTargetRunning
 	}
-atTacticsWindUpCastTime:
-	// @ tactics.WindUp(castTime)
+atTacticsWindUpCastTime: // @ tactics.WindUp(castTime)
 	// Commit
 	status = s.tickSequenceWaitDelay(r, l, w, i, now, 0, 0)
 	goto atSequenceWaitDelayDone
@@ -334,8 +329,7 @@ atWhenFoeTargetCFailed3:
 		status = bt.Failure
 		goto atSelectApproach2
 	}
-atForEachWalkTo:
-	// ForEach(stop := route)
+atForEachWalkTo: // ForEach(stop := route)
 	if s.at < raiderForEachWalkTo || s.at > raiderWaitPause {
 		btimpl.Fill(&s.list, w.route(i))
 		s.taken = 0
@@ -354,10 +348,10 @@ atForEachWalkToAgain:
 		s.taken++
 	}
 	// Sequence
-	if r.WindingDown && s.at == raiderBeforeWaitPause {
+	switch {
+	case r.WindingDown && s.at == raiderBeforeWaitPause:
 		goto atForEachWalkToRunning
-	}
-	if raiderBeforeWaitPause <= s.at && s.at <= raiderWaitPause {
+	case raiderBeforeWaitPause <= s.at && s.at <= raiderWaitPause:
 		goto atWaitPause2
 	}
 	// task(walkTo(stop))
@@ -373,8 +367,7 @@ atTaskWalkToStopEnded:
 		s.at = raiderBeforeWaitPause
 		goto atForEachWalkToRunning
 	}
-atWaitPause2:
-	// Wait(pause)
+atWaitPause2: // Wait(pause)
 	if s.at != raiderWaitPause {
 		s.deadline.Set(btimpl.After(now, pause))
 	}
@@ -401,8 +394,7 @@ atForEachWalkTo2:
 	if !r.WindingDown {
 		goto atSelectApproach2
 	}
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = raiderSelectApproach
 atSelectApproachRunning:
 	return r.CountUp(raiderSelectApproach, raiderTacticsMortalDeadC, bt.Running)
@@ -458,8 +450,7 @@ atEnd:
 
 // tickSequenceWaitDelay ticks Sequence. A batch may take it up halfway, at the entry from.
 func (s *raiderState) tickSequenceWaitDelay(r *btimpl.Run, l *raiderLocals, w *camp, i int, now time.Duration, from int, status bt.Status) bt.Status {
-	switch from {
-	case raiderFromWaitDelay:
+	if from == raiderFromWaitDelay {
 		goto atWaitDelay
 	}
 	// Sequence
@@ -476,8 +467,7 @@ func (s *raiderState) tickSequenceWaitDelay(r *btimpl.Run, l *raiderLocals, w *c
 	}
 atWaitDelay:
 	r.Count(raiderWaitDelay, bt.Success)
-atActBurnFoe:
-	// act(burn(foe))
+atActBurnFoe: // act(burn(foe))
 	w.burn(i, s.foe)
 	return r.Count(raiderBurn, bt.Success)
 }
@@ -507,30 +497,28 @@ func (s *raiderState) windDownSequenceFoeTarget(r *btimpl.Run, l *raiderLocals, 
 }
 
 // raiderResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func raiderResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*camp](c), c.Now
-	s, l := btimpl.StateAt[raiderState](c, i), btimpl.Locals[raiderLocals](c)
-	switch from {
-	case raiderFromWaitDelay:
-		status, from = s.tickSequenceWaitDelay(r, l, w, i, now, from, status), raiderFromSequenceWaitDelayDone
+func raiderResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*camp](c)
+	s, l, i := btimpl.StateAt[raiderState](c, c.Position), btimpl.Locals[raiderLocals](c), c.Position
+	if from == raiderFromWaitDelay {
+		status, from = s.tickSequenceWaitDelay(r, l, w, i, c.Now, from, status), raiderFromSequenceWaitDelayDone
 	}
-	if status = s.tick(r, l, w, i, now, from, status); status == bt.Running && s.out == 0 {
-		c.Rest(i, int(s.at))
+	if status = s.tick(r, l, w, i, c.Now, from, status); status == bt.Running && s.out == 0 {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // raiderAtWaitRise ticks the agents that rest at Wait(rise).
 func raiderAtWaitRise(c *btimpl.Chunk) {
-	w, now := btimpl.World[*camp](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[raiderState](c, i)
+	w := btimpl.World[*camp](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[raiderState](c, c.Position), c.Position
 		if !(w.raiders[i].health <= 0) {
-			raiderResume(c, i, raiderFromSelectApproach, 0)
-		} else if now >= s.deadline.Get() {
-			raiderResume(c, i, raiderFromWaitRise, 0)
+			raiderResume(c, raiderFromSelectApproach, 0)
+		} else if c.Now >= s.deadline.Get() {
+			raiderResume(c, raiderFromWaitRise, 0)
 		}
 	}
 }
@@ -538,23 +526,22 @@ func raiderAtWaitRise(c *btimpl.Chunk) {
 // raiderAtApproach ticks the agents that rest at task(approach(foe)).
 func raiderAtApproach(c *btimpl.Chunk) {
 	w := btimpl.World[*camp](c)
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[raiderState](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[raiderState](c, c.Position), c.Position
 		var foe2 foe
 		var found bool
 		if w.raiders[i].health <= 0 {
-			raiderResume(c, i, raiderFromWhenDeadForceTrueYes, 0)
+			raiderResume(c, raiderFromWhenDeadForceTrueYes, 0)
 		} else {
 			foe2, found = w.target(i)
 			if !found {
-				raiderResume(c, i, raiderFromWhenFoeTargetCFailed, 0)
+				raiderResume(c, raiderFromWhenFoeTargetCFailed, 0)
 			} else if !(w.raiders[i].mana >= cost) {
-				raiderResume(c, i, raiderFromWhenFoeTargetCFailed, 0)
+				raiderResume(c, raiderFromWhenFoeTargetCFailed, 0)
 			} else if !(foe2 == s.foe) {
-				raiderResume(c, i, raiderFromWhenFoeTargetC, 0)
+				raiderResume(c, raiderFromWhenFoeTargetC, 0)
 			} else if status := w.approach(i, s.foe); status != bt.Running {
-				raiderResume(c, i, raiderFromTaskApproachFoeEnded, status)
+				raiderResume(c, raiderFromTaskApproachFoeEnded, status)
 			}
 		}
 	}
@@ -562,24 +549,23 @@ func raiderAtApproach(c *btimpl.Chunk) {
 
 // raiderAtWaitDelay ticks the agents that rest at Wait(delay).
 func raiderAtWaitDelay(c *btimpl.Chunk) {
-	w, now := btimpl.World[*camp](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[raiderState](c, i)
+	w := btimpl.World[*camp](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[raiderState](c, c.Position), c.Position
 		var foe2 foe
 		var found bool
 		if w.raiders[i].health <= 0 {
-			raiderResume(c, i, raiderFromWhenDeadForceTrueYes, 0)
+			raiderResume(c, raiderFromWhenDeadForceTrueYes, 0)
 		} else {
 			foe2, found = w.target(i)
 			if !found {
-				raiderResume(c, i, raiderFromWhenFoeTargetCFailed, 0)
+				raiderResume(c, raiderFromWhenFoeTargetCFailed, 0)
 			} else if !(w.raiders[i].mana >= cost) {
-				raiderResume(c, i, raiderFromWhenFoeTargetCFailed, 0)
+				raiderResume(c, raiderFromWhenFoeTargetCFailed, 0)
 			} else if !(foe2 == s.foe) {
-				raiderResume(c, i, raiderFromWhenFoeTargetC, 0)
-			} else if now >= s.deadline.Get() {
-				raiderResume(c, i, raiderFromWaitDelay, 0)
+				raiderResume(c, raiderFromWhenFoeTargetC, 0)
+			} else if c.Now >= s.deadline.Get() {
+				raiderResume(c, raiderFromWaitDelay, 0)
 			}
 		}
 	}
@@ -588,20 +574,19 @@ func raiderAtWaitDelay(c *btimpl.Chunk) {
 // raiderAtWalkTo ticks the agents that rest at task(walkTo(stop)).
 func raiderAtWalkTo(c *btimpl.Chunk) {
 	w := btimpl.World[*camp](c)
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[raiderState](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[raiderState](c, c.Position), c.Position
 		var foe2 foe
 		var found bool
 		if w.raiders[i].health <= 0 {
-			raiderResume(c, i, raiderFromWhenDeadForceTrueYes, 0)
+			raiderResume(c, raiderFromWhenDeadForceTrueYes, 0)
 		} else {
 			foe2, found = w.target(i)
 			if found {
 				*btimpl.Locals[raiderLocals](c) = raiderLocals{foe: foe2}
-				raiderResume(c, i, raiderFromWhenFoeTargetCYes, 0)
+				raiderResume(c, raiderFromWhenFoeTargetCYes, 0)
 			} else if status := w.walkTo(i, s.stop); status != bt.Running {
-				raiderResume(c, i, raiderFromTaskWalkToStopEnded, status)
+				raiderResume(c, raiderFromTaskWalkToStopEnded, status)
 			}
 		}
 	}
@@ -609,55 +594,44 @@ func raiderAtWalkTo(c *btimpl.Chunk) {
 
 // raiderAtWaitPause ticks the agents that rest at Wait(pause).
 func raiderAtWaitPause(c *btimpl.Chunk) {
-	w, now := btimpl.World[*camp](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[raiderState](c, i)
+	w := btimpl.World[*camp](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[raiderState](c, c.Position), c.Position
 		var foe2 foe
 		var found bool
 		if w.raiders[i].health <= 0 {
-			raiderResume(c, i, raiderFromWhenDeadForceTrueYes, 0)
+			raiderResume(c, raiderFromWhenDeadForceTrueYes, 0)
 		} else {
 			foe2, found = w.target(i)
 			if found {
 				*btimpl.Locals[raiderLocals](c) = raiderLocals{foe: foe2}
-				raiderResume(c, i, raiderFromWhenFoeTargetCYes, 0)
-			} else if now >= s.deadline.Get() {
-				raiderResume(c, i, raiderFromWaitPause, bt.Success)
+				raiderResume(c, raiderFromWhenFoeTargetCYes, 0)
+			} else if c.Now >= s.deadline.Get() {
+				raiderResume(c, raiderFromWaitPause, bt.Success)
 			}
 		}
 	}
 }
 
-// raiderRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var raiderRoutes = []btimpl.Route{
+// raiderPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var raiderPlan = btimpl.Plan{Resume: raiderResume, Locals: raiderLocals{}, Routes: []btimpl.Route{
 	{Place: raiderWaitRise, Loop: raiderAtWaitRise},
 	{Place: raiderApproach, Loop: raiderAtApproach},
 	{Place: raiderWaitDelay, Loop: raiderAtWaitDelay},
 	{Place: raiderWalkTo, Loop: raiderAtWalkTo},
 	{Place: raiderWaitPause, Loop: raiderAtWaitPause},
-}
-
-// Plan tells a batch how to run the tree.
-func (raiderProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: raiderResume, Locals: raiderLocals{}, Routes: raiderRoutes}
-}
+}}
 
 // raiderProgram is the tree's code, as the runtime calls it.
 type raiderProgram struct{}
 
-//go:noinline
 func (raiderProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*camp, int, raiderState](&raiderShape, raiderProgram{})
+	return btimpl.Define[*camp, int](&raiderShape, raiderProgram{})
 }
+
+func (raiderProgram) Plan() btimpl.Plan { return raiderPlan }
 
 func (raiderProgram) Tick(r *btimpl.Run, state btimpl.State, w *camp, i int, now time.Duration) bt.Status {
-	return (*raiderState)(state).tick(r, new(raiderLocals), w, i, now, 0, 0)
-}
-
-func (raiderProgram) WindDown(r *btimpl.Run, state btimpl.State, w *camp, i int, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*raiderState)(state).tick(r, new(raiderLocals), w, i, now, 0, 0)
 }
 
@@ -676,7 +650,7 @@ func (raiderProgram) Holds(state btimpl.State) bool {
 
 // raiderShape describes the tree, for errors, traces, counts and saving.
 var raiderShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/bench/raider", Name: "Raider", Restarts: true,
+	Package: "github.com/btgen/btgen/bench/raider", Name: "Raider", State: (*raiderState)(nil), Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: raiderTacticsMortalDeadC, Kind: "@", Name: "@ tactics.Mortal(dead: c.raiders[i].health <= 0, rise: resp…", Flags: btimpl.Grouping, Text: "@ tactics.Mortal(dead: c.raiders[i].health <= 0, rise: respawnTime) => {"},
@@ -697,5 +671,5 @@ var raiderShape = btimpl.Shape{
 		{Row: raiderWalkTo, Kind: "task", Name: "task(walkTo(stop))", Leaf: "walkTo", Parent: raiderSequenceWalkTo, Flags: btimpl.Rests | btimpl.Repeats},
 		{Row: raiderWaitPause, Kind: "Wait", Name: "Wait(pause)", Parent: raiderSequenceWalkTo, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"raider.bt", "tactics/tactics.bt"}, Nodes: "4 1:5 6 6 6 7 0:5 6 7 1:13 13 13 0:7 9 9 9 9", Calls: "79:-8 3:-3 15:19 4:-8 3:-3 19:-8 3:-8 3:-3 15:9 4:-8 3:-8 3:-3 16:-3 33:9 16:16 10:14 92:21 15:19 24:17 20:-8 1:-8 30:9 25:-8 1:-8 10:-8 5:-8 20:6 14:4 17:-3", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"raider.bt", "tactics/tactics.bt"}, Nodes: "4 1:5 6 6 6 7 0:5 6 7 1:13 13 13 0:7 9 9 9 9", Calls: "69:-8 3:-3 14:19 4:-8 3:-3 18:-8 3:-8 3:-3 14:9 4:-8 3:-8 3:-3 15:-3 31:9 16:16 9:14 90:21 14:19 24:17 19:-8 1:-8 29:9 24:-8 1:-8 10:-8 5:-8 19:6 13:4 16:-3", Here: func() {}},
 }

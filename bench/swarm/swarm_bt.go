@@ -176,10 +176,10 @@ func (s *droneState) tick(r *btimpl.Run, l *droneLocals, w *world, i int, now ti
 	}
 	l.was = s.at
 	if r.WindingDown && droneReactiveSequenceLow <= l.was && l.was <= droneGather {
-		if l.was < droneDeliver || l.was > droneGather {
+		switch {
+		case l.was < droneDeliver || l.was > droneGather:
 			goto atReactiveFallbackFailed
-		}
-		if l.was == droneGather {
+		case l.was == droneGather:
 			goto atReactiveFallbackFailed2
 		}
 		goto atReactiveFallbackFailed3
@@ -201,8 +201,7 @@ atCondThreatenedCalled:
 		goto atReactiveFallbackFailed4
 	}
 	r.Count(droneThreatened, bt.Success)
-atTaskEvade:
-	// task(evade)
+atTaskEvade: // task(evade)
 	if r.Gathers() {
 		return r.Wait(droneFromTaskEvadeCalled)
 	}
@@ -260,8 +259,7 @@ atReactiveSequenceLow:
 	if l.was2 == droneCharge {
 		goto atReactiveSequenceLow3
 	}
-atReactiveFallbackHome:
-	// ReactiveFallback
+atReactiveFallbackHome: // ReactiveFallback
 	was = s.at
 	if r.WindingDown && was == droneFlyHome {
 		goto atTaskFlyHome
@@ -278,8 +276,7 @@ atCondHomeCalled:
 		goto atReactiveSequenceLow4
 	}
 	r.Count(droneHome, bt.Failure)
-atTaskFlyHome:
-	// task(flyHome)
+atTaskFlyHome: // task(flyHome)
 	if r.Gathers() {
 		return r.Wait(droneFromTaskFlyHomeCalled)
 	}
@@ -367,8 +364,7 @@ atCondLoadedCalled:
 		goto atReactiveFallbackFailed5
 	}
 	r.Count(droneLoaded, bt.Success)
-atTaskDeliver:
-	// task(deliver)
+atTaskDeliver: // task(deliver)
 	if r.Gathers() {
 		return r.Wait(droneFromTaskDeliverCalled)
 	}
@@ -436,8 +432,7 @@ atReactiveFallback2:
 
 // overtakeReactiveSequenceLow cancels the child that another has taken over from, in ReactiveSequence. A batch may take it up halfway, at the entry from.
 func (s *droneState) overtakeReactiveSequenceLow(r *btimpl.Run, l *droneLocals, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
-	switch from {
-	case droneFromEndDone:
+	if from == droneFromEndDone {
 		goto atEndDone
 	}
 	if s.at != droneCharge {
@@ -478,8 +473,7 @@ atEndCalled:
 
 // cancelCharge cancels task(charge, halt: unplug). A batch may take it up halfway, at the entry from.
 func (s *droneState) cancelCharge(r *btimpl.Run, l *droneLocals, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
-	switch from {
-	case droneFromEndCalled:
+	if from == droneFromEndCalled {
 		goto atEndCalled
 	}
 	s.hooksDue &^= 1
@@ -492,23 +486,23 @@ atEndCalled:
 }
 
 // droneResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func droneResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*world](c), c.Now
-	s, l := btimpl.StateAt[droneState](c, i), btimpl.Locals[droneLocals](c)
+func droneResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*world](c)
+	s, l, i := btimpl.StateAt[droneState](c, c.Position), btimpl.Locals[droneLocals](c), c.Position
 	for {
 		switch from {
 		case droneFromEndDone:
-			status, from = s.overtakeReactiveSequenceLow(r, l, w, i, now, from, status), droneFromReactiveSequenceLowDone
+			status, from = s.overtakeReactiveSequenceLow(r, l, w, i, c.Now, from, status), droneFromReactiveSequenceLowDone
 		case droneFromEndCalled3, droneFromEndCalled2:
-			status, from = s.overtakeReactiveFallback(r, l, w, i, now, from, status), droneFromReactiveFallbackDone
+			status, from = s.overtakeReactiveFallback(r, l, w, i, c.Now, from, status), droneFromReactiveFallbackDone
 		case droneFromEndCalled:
-			status, from = s.cancelCharge(r, l, w, i, now, from, status), int(l.back)
+			status, from = s.cancelCharge(r, l, w, i, c.Now, from, status), int(l.back)
 		default:
-			c.Done(i, s.tick(r, l, w, i, now, from, status))
+			c.Done(s.tick(r, l, w, i, c.Now, from, status))
 			return
 		}
 		if status == btimpl.Waiting {
-			c.Done(i, status)
+			c.Done(status)
 			return
 		}
 	}
@@ -543,8 +537,8 @@ func droneCall(c *btimpl.Chunk, from int) {
 	}
 }
 
-// droneRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var droneRoutes = []btimpl.Route{
+// dronePlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var dronePlan = btimpl.Plan{Resume: droneResume, Lists: true, Locals: droneLocals{}, Calls: []btimpl.Calls{{Last: droneFromEndCalled2, Call: droneCall}}, Routes: []btimpl.Route{
 	{Place: droneEvade, Legs: []btimpl.Leg{
 		{Wait: droneFromCondThreatenedCalled, Want: btimpl.Yes, Locals: droneLocals{was: droneEvade}},
 		{Counts: []btimpl.Count{{From: droneThreatened, To: droneThreatened, Status: bt.Success}}, Wait: droneFromTaskEvadeCalled, Want: bt.Running, Locals: droneLocals{was: droneEvade}},
@@ -573,28 +567,18 @@ var droneRoutes = []btimpl.Route{
 		{Counts: []btimpl.Count{{From: droneLow, To: droneLow, Status: bt.Failure}, {From: droneReactiveSequenceLow, To: droneReactiveSequenceLow, Status: bt.Failure}}, Wait: droneFromCondLoadedCalled, Locals: droneLocals{was: droneGather}},
 		{Counts: []btimpl.Count{{From: droneLoaded, To: droneReactiveSequenceLoaded, Status: bt.Failure}}, Wait: droneFromTaskGatherHaltSpillCalled, Want: bt.Running, Locals: droneLocals{was: droneGather}},
 	}},
-}
-
-// Plan tells a batch how to run the tree.
-func (droneProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: droneResume, Lists: true, Locals: droneLocals{}, Calls: []btimpl.Calls{{Last: droneFromEndCalled2, Call: droneCall}}, Routes: droneRoutes}
-}
+}}
 
 // droneProgram is the tree's code, as the runtime calls it.
 type droneProgram struct{}
 
-//go:noinline
 func (droneProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*world, int, droneState](&droneShape, droneProgram{})
+	return btimpl.Define[*world, int](&droneShape, droneProgram{})
 }
+
+func (droneProgram) Plan() btimpl.Plan { return dronePlan }
 
 func (droneProgram) Tick(r *btimpl.Run, state btimpl.State, w *world, i int, now time.Duration) bt.Status {
-	return (*droneState)(state).tick(r, new(droneLocals), w, i, now, 0, 0)
-}
-
-func (droneProgram) WindDown(r *btimpl.Run, state btimpl.State, w *world, i int, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*droneState)(state).tick(r, new(droneLocals), w, i, now, 0, 0)
 }
 
@@ -616,7 +600,7 @@ func (droneProgram) Holds(state btimpl.State) bool { return false }
 
 // droneShape describes the tree, for errors, traces, counts and saving.
 var droneShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/bench/swarm", Name: "Drone", Restarts: true,
+	Package: "github.com/btgen/btgen/bench/swarm", Name: "Drone", State: (*droneState)(nil), Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: droneReactiveFallback, Kind: "ReactiveFallback", Name: "ReactiveFallback", Flags: btimpl.Rests | btimpl.Overlaps, Text: "ReactiveFallback => {"},
@@ -634,5 +618,5 @@ var droneShape = btimpl.Shape{
 		{Row: droneDeliver, Kind: "task", Name: "task(deliver)", Leaf: "deliver", Parent: droneReactiveSequenceLoaded, Flags: btimpl.Rests},
 		{Row: droneGather, Kind: "task", Name: "task(gather, halt: spill)", Leaf: "gather", Parent: droneReactiveFallback, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}, Text: "task(gather, halt: spill),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"swarm.bt"}, Nodes: "2 3 3 3 4 5 6 6 6 7 9 9 9 10", Calls: "27:14 4:10 64:14 2:14 2:13 2:12 2:10 2:9 2:8 2:6 2:4 2:3 2:10 33:10 16:14 68:14 30:13 13:12 47:10 29:9 13:8 27:6 37:4 13:3", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"swarm.bt"}, Nodes: "2 3 3 3 4 5 6 6 6 7 9 9 9 10", Calls: "27:14 4:10 54:14 2:14 2:13 2:12 2:10 2:9 2:8 2:6 2:4 2:3 2:10 33:10 15:14 67:14 30:13 12:12 47:10 29:9 12:8 26:6 37:4 12:3", Here: func() {}},
 }

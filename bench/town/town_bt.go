@@ -146,14 +146,14 @@ func (s *citizenState) tick(r *btimpl.Run, w *Town, i int, now time.Duration, fr
 		goto atWaitRest
 	}
 	// Select
-	if s.at < citizenSelect || s.at > citizenRest {
+	if s.at == 0 {
 		s.out = 0
 	}
 	if r.WindingDown {
-		if s.at == citizenHide {
+		switch {
+		case s.at == citizenHide:
 			goto atTaskHide
-		}
-		if citizenWalk <= s.at && s.at <= citizenRest {
+		case citizenWalk <= s.at && s.at <= citizenRest:
 			goto atSequencePickErrand
 		}
 		goto atSelectWindsDown
@@ -178,8 +178,7 @@ atWhenScaredOnFear2:
 	if s.at != citizenHide {
 		s.knows |= 16
 	}
-atTaskHide:
-	// task(Hide)
+atTaskHide: // task(Hide)
 	if status = w.Hide(i); status == bt.Running {
 		s.at = citizenHide
 		return r.CountUp(citizenHide, citizenSelect, bt.Running)
@@ -216,8 +215,7 @@ atWhenScaredOnFearFailed2:
 	if s.out&2 != 0 {
 		goto atSelectFailed
 	}
-atSequencePickErrand:
-	// Sequence
+atSequencePickErrand: // Sequence
 	if r.WindingDown && s.at == citizenBeforeRest {
 		goto atSequencePickErrandRunning
 	}
@@ -243,8 +241,7 @@ atTaskWalkEnded:
 		s.at = citizenBeforeRest
 		goto atSequencePickErrandRunning
 	}
-atWaitRest2:
-	// Wait(Rest)
+atWaitRest2: // Wait(Rest)
 	if s.at != citizenRest {
 		length = w.Rest(i)
 		if length < 0 {
@@ -269,8 +266,7 @@ atWhenScaredOnFearFailed3:
 	if !r.WindingDown {
 		goto atSelectFailed
 	}
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = citizenSelect
 	return r.Count(citizenSelect, bt.Running)
 atSelectFailed:
@@ -310,7 +306,7 @@ func (s *citizenState) askHide(r *btimpl.Run, w *Town, i int, now time.Duration)
 
 // quietSelect returns bt.Running if a tick would do nothing in Select.
 func (s *citizenState) quietSelect(r *btimpl.Run, now time.Duration) bt.Status {
-	if citizenSelect <= s.at && s.at <= citizenRest {
+	if s.at != 0 {
 		// Select
 		// when(Scared, on: Fear)
 		if s.knows&1 != 0 || s.knows&2 != 0 && (s.at == citizenHide || s.out&1 != 0) {
@@ -323,7 +319,7 @@ func (s *citizenState) quietSelect(r *btimpl.Run, now time.Duration) bt.Status {
 			}
 			if s.out&2 == 0 && citizenWalk <= s.at && s.at <= citizenRest {
 				// Sequence
-				if citizenBeforeRest <= s.at && s.at <= citizenRest && s.at == citizenRest {
+				if s.at == citizenRest {
 					// Wait(Rest)
 					if btimpl.Before(r, now, s.deadline.Get()) {
 						return bt.Running
@@ -337,28 +333,27 @@ atAwake:
 }
 
 // citizenResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func citizenResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*Town](c), c.Now
-	s := btimpl.StateAt[citizenState](c, i)
-	if status = s.tick(r, w, i, now, from, status); status == bt.Running && s.out == 0 {
-		c.Rest(i, int(s.at))
+func citizenResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*Town](c)
+	s, i := btimpl.StateAt[citizenState](c, c.Position), c.Position
+	if status = s.tick(r, w, i, c.Now, from, status); status == bt.Running && s.out == 0 {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // citizenAtHide ticks the agents that rest at task(Hide).
 func citizenAtHide(c *btimpl.Chunk) {
 	w := btimpl.World[*Town](c)
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[citizenState](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[citizenState](c, c.Position), c.Position
 		if s.knows&1 == 0 && s.knows&2 == 0 {
-			citizenResume(c, i, citizenFromWhenScaredOnFear, 0)
+			citizenResume(c, citizenFromWhenScaredOnFear, 0)
 		} else if s.knows&2 == 0 {
-			citizenResume(c, i, citizenFromWhenScaredOnFear3, 0)
+			citizenResume(c, citizenFromWhenScaredOnFear3, 0)
 		} else if status := w.Hide(i); status != bt.Running {
-			citizenResume(c, i, citizenFromTaskHideEnded, status)
+			citizenResume(c, citizenFromTaskHideEnded, status)
 		}
 	}
 }
@@ -366,64 +361,51 @@ func citizenAtHide(c *btimpl.Chunk) {
 // citizenAtWalk ticks the agents that rest at task(Walk).
 func citizenAtWalk(c *btimpl.Chunk) {
 	w := btimpl.World[*Town](c)
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[citizenState](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[citizenState](c, c.Position), c.Position
 		if s.knows&1 == 0 {
-			citizenResume(c, i, citizenFromWhenScaredOnFear, 0)
+			citizenResume(c, citizenFromWhenScaredOnFear, 0)
 		} else if s.knows&2 != 0 {
-			citizenResume(c, i, citizenFromWhenScaredOnFear2, 0)
+			citizenResume(c, citizenFromWhenScaredOnFear2, 0)
 		} else if status := w.Walk(i); status != bt.Running {
-			citizenResume(c, i, citizenFromTaskWalkEnded, status)
+			citizenResume(c, citizenFromTaskWalkEnded, status)
 		}
 	}
 }
 
 // citizenAtRest ticks the agents that rest at Wait(Rest).
 func citizenAtRest(c *btimpl.Chunk) {
-	now := c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[citizenState](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s := btimpl.StateAt[citizenState](c, c.Position)
 		if s.knows&1 == 0 {
-			citizenResume(c, i, citizenFromWhenScaredOnFear, 0)
+			citizenResume(c, citizenFromWhenScaredOnFear, 0)
 		} else if s.knows&2 != 0 {
-			citizenResume(c, i, citizenFromWhenScaredOnFear2, 0)
-		} else if now >= s.deadline.Get() {
-			citizenResume(c, i, citizenFromWaitRest, 0)
+			citizenResume(c, citizenFromWhenScaredOnFear2, 0)
+		} else if c.Now >= s.deadline.Get() {
+			citizenResume(c, citizenFromWaitRest, 0)
 		}
 	}
 }
 
-// citizenRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var citizenRoutes = []btimpl.Route{
+// citizenPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var citizenPlan = btimpl.Plan{Resume: citizenResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+	return (*citizenState)(state).quietSelect(r, now)
+}, Routes: []btimpl.Route{
 	{Place: citizenHide, Loop: citizenAtHide},
 	{Place: citizenWalk, Loop: citizenAtWalk},
 	{Place: citizenRest, Loop: citizenAtRest},
-}
-
-// Plan tells a batch how to run the tree.
-func (citizenProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: citizenResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
-		return (*citizenState)(state).quietSelect(r, now)
-	}, Routes: citizenRoutes}
-}
+}}
 
 // citizenProgram is the tree's code, as the runtime calls it.
 type citizenProgram struct{}
 
-//go:noinline
 func (citizenProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*Town, int, citizenState](&citizenShape, citizenProgram{})
+	return btimpl.Define[*Town, int](&citizenShape, citizenProgram{})
 }
+
+func (citizenProgram) Plan() btimpl.Plan { return citizenPlan }
 
 func (citizenProgram) Tick(r *btimpl.Run, state btimpl.State, w *Town, i int, now time.Duration) bt.Status {
-	return (*citizenState)(state).tick(r, w, i, now, 0, 0)
-}
-
-func (citizenProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Town, i int, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*citizenState)(state).tick(r, w, i, now, 0, 0)
 }
 
@@ -441,7 +423,7 @@ func (citizenProgram) Holds(state btimpl.State) bool { return false }
 
 // citizenShape describes the tree, for errors, traces, counts and saving.
 var citizenShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/bench/town", Name: "Citizen", Restarts: true,
+	Package: "github.com/btgen/btgen/bench/town", Name: "Citizen", State: (*citizenState)(nil), Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: citizenSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
@@ -451,5 +433,5 @@ var citizenShape = btimpl.Shape{
 		{Row: citizenWalk, Kind: "task", Name: "task(Walk)", Leaf: "Walk", Parent: citizenSequencePickErrand, Flags: btimpl.Rests},
 		{Row: citizenRest, Kind: "Wait", Name: "Wait(Rest)", Parent: citizenSequencePickErrand, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"town.bt"}, Nodes: "2 3 4 4 4 4", Calls: "78:5 16:2 56:-2 15:-2 40:7 16:5 7:4 43:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"town.bt"}, Nodes: "2 3 4 4 4 4", Calls: "66:5 15:2 55:-2 15:-2 39:7 15:5 7:4 42:2", Here: func() {}},
 }

@@ -152,14 +152,14 @@ func (s *watchfulState) tick(r *btimpl.Run, w *Town, i int, now time.Duration, f
 		goto atWaitRest
 	}
 	// Select
-	if s.at < watchfulSelect || s.at > watchfulRest {
+	if s.at == 0 {
 		s.out = 0
 	}
 	if r.WindingDown {
-		if s.at == watchfulHide {
+		switch {
+		case s.at == watchfulHide:
 			goto atTaskHide
-		}
-		if watchfulWalk <= s.at && s.at <= watchfulRest {
+		case watchfulWalk <= s.at && s.at <= watchfulRest:
 			goto atSequencePickErrand
 		}
 		goto atSelectWindsDown
@@ -184,8 +184,7 @@ atWhenLooksOnFear2:
 	if s.at != watchfulHide {
 		s.knows |= 16
 	}
-atTaskHide:
-	// task(Hide)
+atTaskHide: // task(Hide)
 	if status = w.Hide(i); status == bt.Running {
 		s.at = watchfulHide
 		return r.CountUp(watchfulHide, watchfulSelect, bt.Running)
@@ -222,8 +221,7 @@ atWhenLooksOnFearFailed2:
 	if s.out&2 != 0 {
 		goto atSelectFailed
 	}
-atSequencePickErrand:
-	// Sequence
+atSequencePickErrand: // Sequence
 	if r.WindingDown && s.at == watchfulBeforeRest {
 		goto atSequencePickErrandRunning
 	}
@@ -249,8 +247,7 @@ atTaskWalkEnded:
 		s.at = watchfulBeforeRest
 		goto atSequencePickErrandRunning
 	}
-atWaitRest2:
-	// Wait(Rest)
+atWaitRest2: // Wait(Rest)
 	if s.at != watchfulRest {
 		length = w.Rest(i)
 		if length < 0 {
@@ -275,8 +272,7 @@ atWhenLooksOnFearFailed3:
 	if !r.WindingDown {
 		goto atSelectFailed
 	}
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = watchfulSelect
 	return r.Count(watchfulSelect, bt.Running)
 atSelectFailed:
@@ -316,7 +312,7 @@ func (s *watchfulState) askHide(r *btimpl.Run, w *Town, i int, now time.Duration
 
 // quietSelect returns bt.Running if a tick would do nothing in Select.
 func (s *watchfulState) quietSelect(r *btimpl.Run, now time.Duration) bt.Status {
-	if watchfulSelect <= s.at && s.at <= watchfulRest {
+	if s.at != 0 {
 		// Select
 		// when(Looks, on: Fear)
 		if s.knows&1 != 0 || s.knows&2 != 0 && (s.at == watchfulHide || s.out&1 != 0) {
@@ -329,7 +325,7 @@ func (s *watchfulState) quietSelect(r *btimpl.Run, now time.Duration) bt.Status 
 			}
 			if s.out&2 == 0 && watchfulWalk <= s.at && s.at <= watchfulRest {
 				// Sequence
-				if watchfulBeforeRest <= s.at && s.at <= watchfulRest && s.at == watchfulRest {
+				if s.at == watchfulRest {
 					// Wait(Rest)
 					if btimpl.Before(r, now, s.deadline.Get()) {
 						return bt.Running
@@ -343,28 +339,27 @@ atAwake:
 }
 
 // watchfulResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func watchfulResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*Town](c), c.Now
-	s := btimpl.StateAt[watchfulState](c, i)
-	if status = s.tick(r, w, i, now, from, status); status == bt.Running && s.out == 0 {
-		c.Rest(i, int(s.at))
+func watchfulResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*Town](c)
+	s, i := btimpl.StateAt[watchfulState](c, c.Position), c.Position
+	if status = s.tick(r, w, i, c.Now, from, status); status == bt.Running && s.out == 0 {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // watchfulAtHide ticks the agents that rest at task(Hide).
 func watchfulAtHide(c *btimpl.Chunk) {
 	w := btimpl.World[*Town](c)
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[watchfulState](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[watchfulState](c, c.Position), c.Position
 		if s.knows&1 == 0 && s.knows&2 == 0 {
-			watchfulResume(c, i, watchfulFromWhenLooksOnFear, 0)
+			watchfulResume(c, watchfulFromWhenLooksOnFear, 0)
 		} else if s.knows&2 == 0 {
-			watchfulResume(c, i, watchfulFromWhenLooksOnFear3, 0)
+			watchfulResume(c, watchfulFromWhenLooksOnFear3, 0)
 		} else if status := w.Hide(i); status != bt.Running {
-			watchfulResume(c, i, watchfulFromTaskHideEnded, status)
+			watchfulResume(c, watchfulFromTaskHideEnded, status)
 		}
 	}
 }
@@ -372,64 +367,51 @@ func watchfulAtHide(c *btimpl.Chunk) {
 // watchfulAtWalk ticks the agents that rest at task(Walk).
 func watchfulAtWalk(c *btimpl.Chunk) {
 	w := btimpl.World[*Town](c)
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[watchfulState](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[watchfulState](c, c.Position), c.Position
 		if s.knows&1 == 0 {
-			watchfulResume(c, i, watchfulFromWhenLooksOnFear, 0)
+			watchfulResume(c, watchfulFromWhenLooksOnFear, 0)
 		} else if s.knows&2 != 0 {
-			watchfulResume(c, i, watchfulFromWhenLooksOnFear2, 0)
+			watchfulResume(c, watchfulFromWhenLooksOnFear2, 0)
 		} else if status := w.Walk(i); status != bt.Running {
-			watchfulResume(c, i, watchfulFromTaskWalkEnded, status)
+			watchfulResume(c, watchfulFromTaskWalkEnded, status)
 		}
 	}
 }
 
 // watchfulAtRest ticks the agents that rest at Wait(Rest).
 func watchfulAtRest(c *btimpl.Chunk) {
-	now := c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[watchfulState](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s := btimpl.StateAt[watchfulState](c, c.Position)
 		if s.knows&1 == 0 {
-			watchfulResume(c, i, watchfulFromWhenLooksOnFear, 0)
+			watchfulResume(c, watchfulFromWhenLooksOnFear, 0)
 		} else if s.knows&2 != 0 {
-			watchfulResume(c, i, watchfulFromWhenLooksOnFear2, 0)
-		} else if now >= s.deadline.Get() {
-			watchfulResume(c, i, watchfulFromWaitRest, 0)
+			watchfulResume(c, watchfulFromWhenLooksOnFear2, 0)
+		} else if c.Now >= s.deadline.Get() {
+			watchfulResume(c, watchfulFromWaitRest, 0)
 		}
 	}
 }
 
-// watchfulRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var watchfulRoutes = []btimpl.Route{
+// watchfulPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var watchfulPlan = btimpl.Plan{Resume: watchfulResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+	return (*watchfulState)(state).quietSelect(r, now)
+}, Routes: []btimpl.Route{
 	{Place: watchfulHide, Loop: watchfulAtHide},
 	{Place: watchfulWalk, Loop: watchfulAtWalk},
 	{Place: watchfulRest, Loop: watchfulAtRest},
-}
-
-// Plan tells a batch how to run the tree.
-func (watchfulProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: watchfulResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
-		return (*watchfulState)(state).quietSelect(r, now)
-	}, Routes: watchfulRoutes}
-}
+}}
 
 // watchfulProgram is the tree's code, as the runtime calls it.
 type watchfulProgram struct{}
 
-//go:noinline
 func (watchfulProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*Town, int, watchfulState](&watchfulShape, watchfulProgram{})
+	return btimpl.Define[*Town, int](&watchfulShape, watchfulProgram{})
 }
+
+func (watchfulProgram) Plan() btimpl.Plan { return watchfulPlan }
 
 func (watchfulProgram) Tick(r *btimpl.Run, state btimpl.State, w *Town, i int, now time.Duration) bt.Status {
-	return (*watchfulState)(state).tick(r, w, i, now, 0, 0)
-}
-
-func (watchfulProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Town, i int, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*watchfulState)(state).tick(r, w, i, now, 0, 0)
 }
 
@@ -447,7 +429,7 @@ func (watchfulProgram) Holds(state btimpl.State) bool { return false }
 
 // watchfulShape describes the tree, for errors, traces, counts and saving.
 var watchfulShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/bench/town", Name: "Watchful", Restarts: true,
+	Package: "github.com/btgen/btgen/bench/town", Name: "Watchful", State: (*watchfulState)(nil), Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: watchfulSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
@@ -457,7 +439,7 @@ var watchfulShape = btimpl.Shape{
 		{Row: watchfulWalk, Kind: "task", Name: "task(Walk)", Leaf: "Walk", Parent: watchfulSequencePickErrand, Flags: btimpl.Rests},
 		{Row: watchfulRest, Kind: "Wait", Name: "Wait(Rest)", Parent: watchfulSequencePickErrand, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"variants.bt"}, Nodes: "3 4 5 5 5 5", Calls: "78:5 16:2 56:-2 15:-2 40:7 16:5 7:4 43:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"variants.bt"}, Nodes: "3 4 5 5 5 5", Calls: "66:5 15:2 55:-2 15:-2 39:7 15:5 7:4 42:2", Here: func() {}},
 }
 
 // SleeplessTree runs tree Sleepless for one agent. The zero value is ready to use.
@@ -583,14 +565,14 @@ func (s *sleeplessState) tick(r *btimpl.Run, w *Town, i int, now time.Duration, 
 		goto atWaitRest
 	}
 	// Select
-	if s.at < sleeplessSelect || s.at > sleeplessRest {
+	if s.at == 0 {
 		s.out = 0
 	}
 	if r.WindingDown {
-		if s.at == sleeplessHide {
+		switch {
+		case s.at == sleeplessHide:
 			goto atTaskHide
-		}
-		if sleeplessWalk <= s.at && s.at <= sleeplessRest {
+		case sleeplessWalk <= s.at && s.at <= sleeplessRest:
 			goto atSequencePickErrand
 		}
 		goto atSelectWindsDown
@@ -603,8 +585,7 @@ atWhenScaredYes:
 	if s.out&1 != 0 {
 		goto atWhenScaredFailed
 	}
-atTaskHide:
-	// task(Hide)
+atTaskHide: // task(Hide)
 	if status = w.Hide(i); status == bt.Running {
 		s.at = sleeplessHide
 		return r.CountUp(sleeplessHide, sleeplessSelect, bt.Running)
@@ -628,8 +609,7 @@ atWhenScaredFailed:
 	if s.out&2 != 0 {
 		goto atSelectFailed
 	}
-atSequencePickErrand:
-	// Sequence
+atSequencePickErrand: // Sequence
 	if r.WindingDown && s.at == sleeplessBeforeRest {
 		goto atSequencePickErrandRunning
 	}
@@ -655,8 +635,7 @@ atTaskWalkEnded:
 		s.at = sleeplessBeforeRest
 		goto atSequencePickErrandRunning
 	}
-atWaitRest2:
-	// Wait(Rest)
+atWaitRest2: // Wait(Rest)
 	if s.at != sleeplessRest {
 		length = w.Rest(i)
 		if length < 0 {
@@ -681,8 +660,7 @@ atWhenScaredFailed2:
 	if !r.WindingDown {
 		goto atSelectFailed
 	}
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = sleeplessSelect
 	return r.Count(sleeplessSelect, bt.Running)
 atSelectFailed:
@@ -693,25 +671,25 @@ atEnd:
 }
 
 // sleeplessResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func sleeplessResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*Town](c), c.Now
-	s := btimpl.StateAt[sleeplessState](c, i)
-	if status = s.tick(r, w, i, now, from, status); status == bt.Running && s.out == 0 {
-		c.Rest(i, int(s.at))
+func sleeplessResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*Town](c)
+	s, i := btimpl.StateAt[sleeplessState](c, c.Position), c.Position
+	if status = s.tick(r, w, i, c.Now, from, status); status == bt.Running && s.out == 0 {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // sleeplessAtHide ticks the agents that rest at task(Hide).
 func sleeplessAtHide(c *btimpl.Chunk) {
 	w := btimpl.World[*Town](c)
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		i := c.Position
 		if !w.Scared(i) {
-			sleeplessResume(c, i, sleeplessFromWhenScaredNo, 0)
+			sleeplessResume(c, sleeplessFromWhenScaredNo, 0)
 		} else if status := w.Hide(i); status != bt.Running {
-			sleeplessResume(c, i, sleeplessFromTaskHideEnded, status)
+			sleeplessResume(c, sleeplessFromTaskHideEnded, status)
 		}
 	}
 }
@@ -719,57 +697,46 @@ func sleeplessAtHide(c *btimpl.Chunk) {
 // sleeplessAtWalk ticks the agents that rest at task(Walk).
 func sleeplessAtWalk(c *btimpl.Chunk) {
 	w := btimpl.World[*Town](c)
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		i := c.Position
 		if w.Scared(i) {
-			sleeplessResume(c, i, sleeplessFromWhenScaredYes, 0)
+			sleeplessResume(c, sleeplessFromWhenScaredYes, 0)
 		} else if status := w.Walk(i); status != bt.Running {
-			sleeplessResume(c, i, sleeplessFromTaskWalkEnded, status)
+			sleeplessResume(c, sleeplessFromTaskWalkEnded, status)
 		}
 	}
 }
 
 // sleeplessAtRest ticks the agents that rest at Wait(Rest).
 func sleeplessAtRest(c *btimpl.Chunk) {
-	w, now := btimpl.World[*Town](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[sleeplessState](c, i)
+	w := btimpl.World[*Town](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[sleeplessState](c, c.Position), c.Position
 		if w.Scared(i) {
-			sleeplessResume(c, i, sleeplessFromWhenScaredYes, 0)
-		} else if now >= s.deadline.Get() {
-			sleeplessResume(c, i, sleeplessFromWaitRest, 0)
+			sleeplessResume(c, sleeplessFromWhenScaredYes, 0)
+		} else if c.Now >= s.deadline.Get() {
+			sleeplessResume(c, sleeplessFromWaitRest, 0)
 		}
 	}
 }
 
-// sleeplessRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var sleeplessRoutes = []btimpl.Route{
+// sleeplessPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var sleeplessPlan = btimpl.Plan{Resume: sleeplessResume, Routes: []btimpl.Route{
 	{Place: sleeplessHide, Loop: sleeplessAtHide},
 	{Place: sleeplessWalk, Loop: sleeplessAtWalk},
 	{Place: sleeplessRest, Loop: sleeplessAtRest},
-}
-
-// Plan tells a batch how to run the tree.
-func (sleeplessProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: sleeplessResume, Routes: sleeplessRoutes}
-}
+}}
 
 // sleeplessProgram is the tree's code, as the runtime calls it.
 type sleeplessProgram struct{}
 
-//go:noinline
 func (sleeplessProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*Town, int, sleeplessState](&sleeplessShape, sleeplessProgram{})
+	return btimpl.Define[*Town, int](&sleeplessShape, sleeplessProgram{})
 }
+
+func (sleeplessProgram) Plan() btimpl.Plan { return sleeplessPlan }
 
 func (sleeplessProgram) Tick(r *btimpl.Run, state btimpl.State, w *Town, i int, now time.Duration) bt.Status {
-	return (*sleeplessState)(state).tick(r, w, i, now, 0, 0)
-}
-
-func (sleeplessProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Town, i int, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*sleeplessState)(state).tick(r, w, i, now, 0, 0)
 }
 
@@ -783,7 +750,7 @@ func (sleeplessProgram) Holds(state btimpl.State) bool { return false }
 
 // sleeplessShape describes the tree, for errors, traces, counts and saving.
 var sleeplessShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/bench/town", Name: "Sleepless", Restarts: true,
+	Package: "github.com/btgen/btgen/bench/town", Name: "Sleepless", State: (*sleeplessState)(nil), Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: sleeplessSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
@@ -793,7 +760,7 @@ var sleeplessShape = btimpl.Shape{
 		{Row: sleeplessWalk, Kind: "task", Name: "task(Walk)", Leaf: "Walk", Parent: sleeplessSequencePickErrand, Flags: btimpl.Rests},
 		{Row: sleeplessRest, Kind: "Wait", Name: "Wait(Rest)", Parent: sleeplessSequencePickErrand, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"variants.bt"}, Nodes: "11 12 13 13 13 13", Calls: "58:-2 12:5 2:-2 11:2 2:-2 50:7 16:5 7:4 20:-2 10:2 9:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"variants.bt"}, Nodes: "11 12 13 13 13 13", Calls: "48:-2 11:5 2:-2 11:2 2:-2 49:7 15:5 7:4 19:-2 10:2 8:-2", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree Resident, as a negative length or count does not.
@@ -927,14 +894,14 @@ func (s *residentState) tick(r *btimpl.Run, w *Town, agent uint64, now time.Dura
 		goto atWaitTRestInt
 	}
 	// Select
-	if s.at < residentSelect || s.at > residentWaitTRestInt {
+	if s.at == 0 {
 		s.out = 0
 	}
 	if r.WindingDown {
-		if s.at == residentTaskTHideInt {
+		switch {
+		case s.at == residentTaskTHideInt:
 			goto atTaskTHideInt
-		}
-		if residentTaskTWalkInt <= s.at && s.at <= residentWaitTRestInt {
+		case residentTaskTWalkInt <= s.at && s.at <= residentWaitTRestInt:
 			goto atSequenceActTPickErrandInt
 		}
 		goto atSelectWindsDown
@@ -959,8 +926,7 @@ atWhenTScaredInt2:
 	if s.at != residentTaskTHideInt {
 		s.knows |= 16
 	}
-atTaskTHideInt:
-	// task(t.Hide(int(id)))
+atTaskTHideInt: // task(t.Hide(int(id)))
 	if status = w.Hide(int(agent)); status == bt.Running {
 		s.at = residentTaskTHideInt
 		return r.CountUp(residentTaskTHideInt, residentSelect, bt.Running)
@@ -997,8 +963,7 @@ atWhenTScaredIntFailed2:
 	if s.out&2 != 0 {
 		goto atSelectFailed
 	}
-atSequenceActTPickErrandInt:
-	// Sequence
+atSequenceActTPickErrandInt: // Sequence
 	if r.WindingDown && s.at == residentBeforeWaitTRestInt {
 		goto atSequenceActTPickErrandIntRunning
 	}
@@ -1024,8 +989,7 @@ atTaskTWalkIntEnded:
 		s.at = residentBeforeWaitTRestInt
 		goto atSequenceActTPickErrandIntRunning
 	}
-atWaitTRestInt2:
-	// Wait(t.Rest(int(id)))
+atWaitTRestInt2: // Wait(t.Rest(int(id)))
 	if s.at != residentWaitTRestInt {
 		length = w.Rest(int(agent))
 		if length < 0 {
@@ -1050,8 +1014,7 @@ atWhenTScaredIntFailed3:
 	if !r.WindingDown {
 		goto atSelectFailed
 	}
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = residentSelect
 	return r.Count(residentSelect, bt.Running)
 atSelectFailed:
@@ -1091,7 +1054,7 @@ func (s *residentState) askTaskTHideInt(r *btimpl.Run, w *Town, agent uint64, no
 
 // quietSelect returns bt.Running if a tick would do nothing in Select.
 func (s *residentState) quietSelect(r *btimpl.Run, now time.Duration) bt.Status {
-	if residentSelect <= s.at && s.at <= residentWaitTRestInt {
+	if s.at != 0 {
 		// Select
 		// when(t.Scared(int(id)), on: Fear)
 		if s.knows&1 != 0 || s.knows&2 != 0 && (s.at == residentTaskTHideInt || s.out&1 != 0) {
@@ -1104,7 +1067,7 @@ func (s *residentState) quietSelect(r *btimpl.Run, now time.Duration) bt.Status 
 			}
 			if s.out&2 == 0 && residentTaskTWalkInt <= s.at && s.at <= residentWaitTRestInt {
 				// Sequence
-				if residentBeforeWaitTRestInt <= s.at && s.at <= residentWaitTRestInt && s.at == residentWaitTRestInt {
+				if s.at == residentWaitTRestInt {
 					// Wait(t.Rest(int(id)))
 					if btimpl.Before(r, now, s.deadline.Get()) {
 						return bt.Running
@@ -1118,28 +1081,27 @@ atAwake:
 }
 
 // residentResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func residentResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*Town](c), c.Now
-	s, agent := btimpl.StateAt[residentState](c, i), btimpl.AgentAt[uint64](c, i)
-	if status = s.tick(r, w, agent, now, from, status); status == bt.Running && s.out == 0 {
-		c.Rest(i, int(s.at))
+func residentResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*Town](c)
+	s, agent := btimpl.StateAt[residentState](c, c.Position), btimpl.AgentAt[uint64](c, c.Position)
+	if status = s.tick(r, w, agent, c.Now, from, status); status == bt.Running && s.out == 0 {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // residentAtTaskTHideInt ticks the agents that rest at task(t.Hide(int(id))).
 func residentAtTaskTHideInt(c *btimpl.Chunk) {
 	w := btimpl.World[*Town](c)
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s, agent := btimpl.StateAt[residentState](c, i), btimpl.AgentAt[uint64](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, agent := btimpl.StateAt[residentState](c, c.Position), btimpl.AgentAt[uint64](c, c.Position)
 		if s.knows&1 == 0 && s.knows&2 == 0 {
-			residentResume(c, i, residentFromWhenTScaredInt, 0)
+			residentResume(c, residentFromWhenTScaredInt, 0)
 		} else if s.knows&2 == 0 {
-			residentResume(c, i, residentFromWhenTScaredInt3, 0)
+			residentResume(c, residentFromWhenTScaredInt3, 0)
 		} else if status := w.Hide(int(agent)); status != bt.Running {
-			residentResume(c, i, residentFromTaskTHideIntEnded, status)
+			residentResume(c, residentFromTaskTHideIntEnded, status)
 		}
 	}
 }
@@ -1147,64 +1109,51 @@ func residentAtTaskTHideInt(c *btimpl.Chunk) {
 // residentAtTaskTWalkInt ticks the agents that rest at task(t.Walk(int(id))).
 func residentAtTaskTWalkInt(c *btimpl.Chunk) {
 	w := btimpl.World[*Town](c)
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s, agent := btimpl.StateAt[residentState](c, i), btimpl.AgentAt[uint64](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, agent := btimpl.StateAt[residentState](c, c.Position), btimpl.AgentAt[uint64](c, c.Position)
 		if s.knows&1 == 0 {
-			residentResume(c, i, residentFromWhenTScaredInt, 0)
+			residentResume(c, residentFromWhenTScaredInt, 0)
 		} else if s.knows&2 != 0 {
-			residentResume(c, i, residentFromWhenTScaredInt2, 0)
+			residentResume(c, residentFromWhenTScaredInt2, 0)
 		} else if status := w.Walk(int(agent)); status != bt.Running {
-			residentResume(c, i, residentFromTaskTWalkIntEnded, status)
+			residentResume(c, residentFromTaskTWalkIntEnded, status)
 		}
 	}
 }
 
 // residentAtWaitTRestInt ticks the agents that rest at Wait(t.Rest(int(id))).
 func residentAtWaitTRestInt(c *btimpl.Chunk) {
-	now := c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[residentState](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s := btimpl.StateAt[residentState](c, c.Position)
 		if s.knows&1 == 0 {
-			residentResume(c, i, residentFromWhenTScaredInt, 0)
+			residentResume(c, residentFromWhenTScaredInt, 0)
 		} else if s.knows&2 != 0 {
-			residentResume(c, i, residentFromWhenTScaredInt2, 0)
-		} else if now >= s.deadline.Get() {
-			residentResume(c, i, residentFromWaitTRestInt, 0)
+			residentResume(c, residentFromWhenTScaredInt2, 0)
+		} else if c.Now >= s.deadline.Get() {
+			residentResume(c, residentFromWaitTRestInt, 0)
 		}
 	}
 }
 
-// residentRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var residentRoutes = []btimpl.Route{
+// residentPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var residentPlan = btimpl.Plan{Resume: residentResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+	return (*residentState)(state).quietSelect(r, now)
+}, Routes: []btimpl.Route{
 	{Place: residentTaskTHideInt, Loop: residentAtTaskTHideInt},
 	{Place: residentTaskTWalkInt, Loop: residentAtTaskTWalkInt},
 	{Place: residentWaitTRestInt, Loop: residentAtWaitTRestInt},
-}
-
-// Plan tells a batch how to run the tree.
-func (residentProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: residentResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
-		return (*residentState)(state).quietSelect(r, now)
-	}, Routes: residentRoutes}
-}
+}}
 
 // residentProgram is the tree's code, as the runtime calls it.
 type residentProgram struct{}
 
-//go:noinline
 func (residentProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*Town, uint64, residentState](&residentShape, residentProgram{})
+	return btimpl.Define[*Town, uint64](&residentShape, residentProgram{})
 }
+
+func (residentProgram) Plan() btimpl.Plan { return residentPlan }
 
 func (residentProgram) Tick(r *btimpl.Run, state btimpl.State, w *Town, agent uint64, now time.Duration) bt.Status {
-	return (*residentState)(state).tick(r, w, agent, now, 0, 0)
-}
-
-func (residentProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Town, agent uint64, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*residentState)(state).tick(r, w, agent, now, 0, 0)
 }
 
@@ -1222,7 +1171,7 @@ func (residentProgram) Holds(state btimpl.State) bool { return false }
 
 // residentShape describes the tree, for errors, traces, counts and saving.
 var residentShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/bench/town", Name: "Resident", Restarts: true,
+	Package: "github.com/btgen/btgen/bench/town", Name: "Resident", State: (*residentState)(nil), Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: residentSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
@@ -1232,5 +1181,5 @@ var residentShape = btimpl.Shape{
 		{Row: residentTaskTWalkInt, Kind: "task", Name: "task(t.Walk(int(id)))", Parent: residentSequenceActTPickErrandInt, Flags: btimpl.Rests},
 		{Row: residentWaitTRestInt, Kind: "Wait", Name: "Wait(t.Rest(int(id)))", Parent: residentSequenceActTPickErrandInt, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"variants.bt"}, Nodes: "19 20 21 21 21 21", Calls: "78:5 16:2 56:-2 15:-2 40:7 16:5 7:4 43:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"variants.bt"}, Nodes: "19 20 21 21 21 21", Calls: "66:5 15:2 55:-2 15:-2 39:7 15:5 7:4 42:2", Here: func() {}},
 }

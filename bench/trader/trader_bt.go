@@ -151,7 +151,7 @@ func (s *traderState) tick(r *btimpl.Run, w *market, agent entity, now time.Dura
 		goto atWaitRest
 	}
 	// Select
-	if s.at < traderSelect || s.at > traderWaitRest {
+	if s.at == 0 {
 		s.out = 0
 	}
 	if r.WindingDown {
@@ -181,16 +181,15 @@ func (s *traderState) tick(r *btimpl.Run, w *market, agent entity, now time.Dura
 	}
 	// task(travel)
 	status, err = w.travel(agent)
-	if btimpl.Raised(r, traderTravel, agent, err) {
+	switch {
+	case err != nil && btimpl.Raised(r, traderTravel, agent, err):
 		goto atTaskTravelRaised
-	}
-	if status != bt.Running {
+	case status != bt.Running:
 		goto atTaskTravelEnded
 	}
 	s.at = traderTravel
 	return r.CountUp(traderTravel, traderSelect, bt.Running)
-atWhenCheatedCooldownGrudgeYes:
-	// act(complain)
+atWhenCheatedCooldownGrudgeYes: // act(complain)
 	w.complain(agent)
 	r.Count(traderComplain, bt.Success)
 	s.readyAt.Set(btimpl.After(now, grudge))
@@ -213,10 +212,10 @@ atSequencePickStall:
 		goto atWaitRest2
 	}
 	// Fallback
-	if r.WindingDown && s.at == traderBeforeWalkAway {
+	switch {
+	case r.WindingDown && s.at == traderBeforeWalkAway:
 		goto atFallbackHaggleRunning
-	}
-	if s.at == traderBeforeWalkAway {
+	case s.at == traderBeforeWalkAway:
 		goto atActWalkAway
 	}
 	// Retry(offers)
@@ -252,8 +251,7 @@ atRetryHaggleFailed:
 		s.at = traderBeforeWalkAway
 		goto atFallbackHaggleRunning
 	}
-atActWalkAway:
-	// act(walkAway)
+atActWalkAway: // act(walkAway)
 	w.walkAway(agent)
 	r.CountUp(traderWalkAway, traderFallbackHaggle, bt.Success)
 	goto atSequencePickStall2
@@ -264,8 +262,7 @@ atSequencePickStall2:
 		s.at = traderBeforeWaitRest
 		goto atSequencePickStallRunning
 	}
-atWaitRest2:
-	// Wait(rest)
+atWaitRest2: // Wait(rest)
 	if s.at != traderWaitRest {
 		s.deadline.Set(btimpl.After(now, rest))
 	}
@@ -284,8 +281,7 @@ atWhenCheatedCooldownGrudgeFailed:
 	if !r.WindingDown {
 		goto atSelectFailed
 	}
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = traderSelect
 	return r.Count(traderSelect, bt.Running)
 atSelectFailed:
@@ -297,12 +293,12 @@ atEnd:
 
 // quietSelect returns bt.Running if a tick would do nothing in Select.
 func (s *traderState) quietSelect(r *btimpl.Run, now time.Duration) bt.Status {
-	if traderSelect <= s.at && s.at <= traderWaitRest {
+	if s.at != 0 {
 		// Select
 		// when(cheated, cooldown(grudge))
 		if btimpl.Before(r, now, s.readyAt.Get()) && s.out&2 == 0 && traderTravel <= s.at && s.at <= traderWaitRest {
 			// Sequence
-			if traderBeforeFallbackHaggle <= s.at && s.at <= traderWaitRest && traderBeforeWaitRest <= s.at && s.at == traderWaitRest {
+			if s.at == traderWaitRest {
 				// Wait(rest)
 				if btimpl.Before(r, now, s.deadline.Get()) {
 					return bt.Running
@@ -314,32 +310,31 @@ func (s *traderState) quietSelect(r *btimpl.Run, now time.Duration) bt.Status {
 }
 
 // traderResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func traderResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*market](c), c.Now
-	s, agent := btimpl.StateAt[traderState](c, i), btimpl.AgentAt[entity](c, i)
-	if status = s.tick(r, w, agent, now, from, status); status == bt.Running && s.out == 0 {
-		c.Rest(i, int(s.at))
+func traderResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*market](c)
+	s, agent := btimpl.StateAt[traderState](c, c.Position), btimpl.AgentAt[entity](c, c.Position)
+	if status = s.tick(r, w, agent, c.Now, from, status); status == bt.Running && s.out == 0 {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // traderAtTravel ticks the agents that rest at task(travel).
 func traderAtTravel(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*market](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s, agent := btimpl.StateAt[traderState](c, i), btimpl.AgentAt[entity](c, i)
+	r, w := &c.Run, btimpl.World[*market](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, agent := btimpl.StateAt[traderState](c, c.Position), btimpl.AgentAt[entity](c, c.Position)
 		var status bt.Status
 		var err error
-		if now >= s.readyAt.Get() && w.cheated(agent) {
-			traderResume(c, i, traderFromWhenCheatedCooldownGrudgeYes, 0)
+		if c.Now >= s.readyAt.Get() && w.cheated(agent) {
+			traderResume(c, traderFromWhenCheatedCooldownGrudgeYes, 0)
 		} else {
 			status, err = w.travel(agent)
-			if btimpl.Raised(r, traderTravel, agent, err) {
-				traderResume(c, i, traderFromTaskTravelRaised, 0)
+			if err != nil && btimpl.Raised(r, traderTravel, agent, err) {
+				traderResume(c, traderFromTaskTravelRaised, 0)
 			} else if status != bt.Running {
-				traderResume(c, i, traderFromTaskTravelEnded, status)
+				traderResume(c, traderFromTaskTravelEnded, status)
 			}
 		}
 	}
@@ -347,63 +342,51 @@ func traderAtTravel(c *btimpl.Chunk) {
 
 // traderAtHaggle ticks the agents that rest at task(haggle).
 func traderAtHaggle(c *btimpl.Chunk) {
-	w, now := btimpl.World[*market](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s, agent := btimpl.StateAt[traderState](c, i), btimpl.AgentAt[entity](c, i)
-		if now >= s.readyAt.Get() && w.cheated(agent) {
-			traderResume(c, i, traderFromWhenCheatedCooldownGrudgeYes, 0)
+	w := btimpl.World[*market](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, agent := btimpl.StateAt[traderState](c, c.Position), btimpl.AgentAt[entity](c, c.Position)
+		if c.Now >= s.readyAt.Get() && w.cheated(agent) {
+			traderResume(c, traderFromWhenCheatedCooldownGrudgeYes, 0)
 		} else if s.left <= 0 {
-			traderResume(c, i, traderFromRetryHaggleFailed, 0)
+			traderResume(c, traderFromRetryHaggleFailed, 0)
 		} else if status := w.haggle(agent); status != bt.Running {
-			traderResume(c, i, traderFromTaskHaggleEnded, status)
+			traderResume(c, traderFromTaskHaggleEnded, status)
 		}
 	}
 }
 
 // traderAtWaitRest ticks the agents that rest at Wait(rest).
 func traderAtWaitRest(c *btimpl.Chunk) {
-	w, now := btimpl.World[*market](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s, agent := btimpl.StateAt[traderState](c, i), btimpl.AgentAt[entity](c, i)
-		if now >= s.readyAt.Get() && w.cheated(agent) {
-			traderResume(c, i, traderFromWhenCheatedCooldownGrudgeYes, 0)
-		} else if now >= s.deadline.Get() {
-			traderResume(c, i, traderFromWaitRest, 0)
+	w := btimpl.World[*market](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, agent := btimpl.StateAt[traderState](c, c.Position), btimpl.AgentAt[entity](c, c.Position)
+		if c.Now >= s.readyAt.Get() && w.cheated(agent) {
+			traderResume(c, traderFromWhenCheatedCooldownGrudgeYes, 0)
+		} else if c.Now >= s.deadline.Get() {
+			traderResume(c, traderFromWaitRest, 0)
 		}
 	}
 }
 
-// traderRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var traderRoutes = []btimpl.Route{
+// traderPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var traderPlan = btimpl.Plan{Resume: traderResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+	return (*traderState)(state).quietSelect(r, now)
+}, Routes: []btimpl.Route{
 	{Place: traderTravel, Loop: traderAtTravel},
 	{Place: traderHaggle, Loop: traderAtHaggle},
 	{Place: traderWaitRest, Loop: traderAtWaitRest},
-}
-
-// Plan tells a batch how to run the tree.
-func (traderProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: traderResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
-		return (*traderState)(state).quietSelect(r, now)
-	}, Routes: traderRoutes}
-}
+}}
 
 // traderProgram is the tree's code, as the runtime calls it.
 type traderProgram struct{}
 
-//go:noinline
 func (traderProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*market, entity, traderState](&traderShape, traderProgram{})
+	return btimpl.Define[*market, entity](&traderShape, traderProgram{})
 }
+
+func (traderProgram) Plan() btimpl.Plan { return traderPlan }
 
 func (traderProgram) Tick(r *btimpl.Run, state btimpl.State, w *market, agent entity, now time.Duration) bt.Status {
-	return (*traderState)(state).tick(r, w, agent, now, 0, 0)
-}
-
-func (traderProgram) WindDown(r *btimpl.Run, state btimpl.State, w *market, agent entity, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*traderState)(state).tick(r, w, agent, now, 0, 0)
 }
 
@@ -417,7 +400,7 @@ func (traderProgram) Holds(state btimpl.State) bool { return false }
 
 // traderShape describes the tree, for errors, traces, counts and saving.
 var traderShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/bench/trader", Name: "Trader", Restarts: true,
+	Package: "github.com/btgen/btgen/bench/trader", Name: "Trader", State: (*traderState)(nil), Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: traderSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
@@ -431,5 +414,5 @@ var traderShape = btimpl.Shape{
 		{Row: traderWalkAway, Kind: "act", Name: "act(walkAway)", Leaf: "walkAway", Parent: traderFallbackHaggle},
 		{Row: traderWaitRest, Kind: "Wait", Name: "Wait(rest)", Parent: traderSequencePickStall, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "Wait(rest),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"trader.bt"}, Nodes: "2 3 4 5 6 7 7 7 7 8", Calls: "64:-2 12:9 4:-2 16:5 3:-2 65:13 13:11 22:9 11:8 28:-2 2:2 11:5 7:4 13:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"trader.bt"}, Nodes: "2 3 4 5 6 7 7 7 7 8", Calls: "54:-2 11:9 4:-2 15:5 3:-2 63:13 12:11 21:9 11:8 28:-2 2:2 10:5 7:4 13:-2", Here: func() {}},
 }

@@ -963,26 +963,22 @@ func (s *villagerState) tick(r *btimpl.Run, w *world, i int, now time.Duration, 
 		goto atPursue5Done
 	}
 	// Select
-	if s.at < villagerSelect || s.at > villagerWork36 {
+	if s.at == 0 {
 		s.out3 = 0
 	}
 	if r.WindingDown {
-		if villagerSelectDetour <= s.at && s.at <= villagerWork6 {
+		switch {
+		case villagerSelectDetour <= s.at && s.at <= villagerWork6:
 			goto atPursue0
-		}
-		if villagerSelectDetour8 <= s.at && s.at <= villagerWork12 {
+		case villagerSelectDetour8 <= s.at && s.at <= villagerWork12:
 			goto atPursue1
-		}
-		if villagerSelectDetour15 <= s.at && s.at <= villagerWork18 {
+		case villagerSelectDetour15 <= s.at && s.at <= villagerWork18:
 			goto atPursue2
-		}
-		if villagerSelectDetour22 <= s.at && s.at <= villagerWork24 {
+		case villagerSelectDetour22 <= s.at && s.at <= villagerWork24:
 			goto atPursue3
-		}
-		if villagerSelectDetour29 <= s.at && s.at <= villagerWork30 {
+		case villagerSelectDetour29 <= s.at && s.at <= villagerWork30:
 			goto atPursue4
-		}
-		if villagerSelectDetour36 <= s.at && s.at <= villagerWork36 {
+		case villagerSelectDetour36 <= s.at && s.at <= villagerWork36:
 			goto atPursue5
 		}
 		goto atSelectWindsDown
@@ -1011,8 +1007,7 @@ atPursue0Done:
 	goto atWhenWants1
 atWhenWants0No:
 	s.out3 &^= 1
-atWhenWants1:
-	// when(wants(1))
+atWhenWants1: // when(wants(1))
 	if !r.Asked(villagerPursue1, 0, w.wants(i, 1)) {
 		goto atWhenWants1No
 	}
@@ -1036,8 +1031,7 @@ atPursue1Done:
 	goto atWhenWants2
 atWhenWants1No:
 	s.out3 &^= 2
-atWhenWants2:
-	// when(wants(2))
+atWhenWants2: // when(wants(2))
 	if !r.Asked(villagerPursue2, 0, w.wants(i, 2)) {
 		goto atWhenWants2No
 	}
@@ -1061,8 +1055,7 @@ atPursue2Done:
 	goto atWhenWants3
 atWhenWants2No:
 	s.out3 &^= 4
-atWhenWants3:
-	// when(wants(3))
+atWhenWants3: // when(wants(3))
 	if !r.Asked(villagerPursue3, 0, w.wants(i, 3)) {
 		goto atWhenWants3No
 	}
@@ -1086,8 +1079,7 @@ atPursue3Done:
 	goto atWhenWants4
 atWhenWants3No:
 	s.out3 &^= 8
-atWhenWants4:
-	// when(wants(4))
+atWhenWants4: // when(wants(4))
 	if !r.Asked(villagerPursue4, 0, w.wants(i, 4)) {
 		goto atWhenWants4No
 	}
@@ -1126,8 +1118,7 @@ atPursue5Done:
 	if !r.WindingDown {
 		goto atSelectFailed
 	}
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = villagerSelect
 	goto atSelectRunning
 atSelect:
@@ -1189,22 +1180,18 @@ func (s *villagerState) tickPursue0(r *btimpl.Run, w *world, i int, now time.Dur
 		s.out2 = 0
 	}
 	if r.WindingDown {
-		if villagerSelectDetour2 <= s.at && s.at <= villagerWork {
+		switch {
+		case villagerSelectDetour2 <= s.at && s.at <= villagerWork:
 			goto atVisitGoalSites0
-		}
-		if villagerSelectDetour3 <= s.at && s.at <= villagerWork2 {
+		case villagerSelectDetour3 <= s.at && s.at <= villagerWork2:
 			goto atVisitGoalSites1
-		}
-		if villagerSelectDetour4 <= s.at && s.at <= villagerWork3 {
+		case villagerSelectDetour4 <= s.at && s.at <= villagerWork3:
 			goto atVisitGoalSites2
-		}
-		if villagerSelectDetour5 <= s.at && s.at <= villagerWork4 {
+		case villagerSelectDetour5 <= s.at && s.at <= villagerWork4:
 			goto atVisitGoalSites3
-		}
-		if villagerSelectDetour6 <= s.at && s.at <= villagerWork5 {
+		case villagerSelectDetour6 <= s.at && s.at <= villagerWork5:
 			goto atVisitGoalSites4
-		}
-		if villagerSelectDetour7 <= s.at && s.at <= villagerWork6 {
+		case villagerSelectDetour7 <= s.at && s.at <= villagerWork6:
 			goto atVisitGoalSites5
 		}
 		goto atSelectWindsDown
@@ -1233,8 +1220,7 @@ atVisitGoalSites0Done:
 	goto atWhenKnowsGoalSites
 atWhenKnowsGoalSitesNo:
 	s.out2 &^= 1
-atWhenKnowsGoalSites:
-	// when(knows(goal*sites + 1))
+atWhenKnowsGoalSites: // when(knows(goal*sites + 1))
 	if !r.Asked(villagerVisitGoalSites1, 0, w.knows(i, int(0)*sites+1)) {
 		goto atWhenKnowsGoalSitesNo2
 	}
@@ -1258,8 +1244,7 @@ atVisitGoalSites1Done:
 	goto atWhenKnowsGoalSites2
 atWhenKnowsGoalSitesNo2:
 	s.out2 &^= 2
-atWhenKnowsGoalSites2:
-	// when(knows(goal*sites + 2))
+atWhenKnowsGoalSites2: // when(knows(goal*sites + 2))
 	if !r.Asked(villagerVisitGoalSites2, 0, w.knows(i, int(0)*sites+2)) {
 		goto atWhenKnowsGoalSitesNo3
 	}
@@ -1283,8 +1268,7 @@ atVisitGoalSites2Done:
 	goto atWhenKnowsGoalSites3
 atWhenKnowsGoalSitesNo3:
 	s.out2 &^= 4
-atWhenKnowsGoalSites3:
-	// when(knows(goal*sites + 3))
+atWhenKnowsGoalSites3: // when(knows(goal*sites + 3))
 	if !r.Asked(villagerVisitGoalSites3, 0, w.knows(i, int(0)*sites+3)) {
 		goto atWhenKnowsGoalSitesNo4
 	}
@@ -1308,8 +1292,7 @@ atVisitGoalSites3Done:
 	goto atWhenKnowsGoalSites4
 atWhenKnowsGoalSitesNo4:
 	s.out2 &^= 8
-atWhenKnowsGoalSites4:
-	// when(knows(goal*sites + 4))
+atWhenKnowsGoalSites4: // when(knows(goal*sites + 4))
 	if !r.Asked(villagerVisitGoalSites4, 0, w.knows(i, int(0)*sites+4)) {
 		goto atWhenKnowsGoalSitesNo5
 	}
@@ -1348,8 +1331,7 @@ atVisitGoalSites5Done:
 	if !r.WindingDown {
 		goto atSelectDetourFailed
 	}
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = villagerSelectDetour
 	goto atSelectDetourRunning
 atSelectDetour:
@@ -1407,22 +1389,18 @@ func (s *villagerState) tickPursue1(r *btimpl.Run, w *world, i int, now time.Dur
 		s.out2 = 0
 	}
 	if r.WindingDown {
-		if villagerSelectDetour9 <= s.at && s.at <= villagerWork7 {
+		switch {
+		case villagerSelectDetour9 <= s.at && s.at <= villagerWork7:
 			goto atVisitGoalSites02
-		}
-		if villagerSelectDetour10 <= s.at && s.at <= villagerWork8 {
+		case villagerSelectDetour10 <= s.at && s.at <= villagerWork8:
 			goto atVisitGoalSites12
-		}
-		if villagerSelectDetour11 <= s.at && s.at <= villagerWork9 {
+		case villagerSelectDetour11 <= s.at && s.at <= villagerWork9:
 			goto atVisitGoalSites22
-		}
-		if villagerSelectDetour12 <= s.at && s.at <= villagerWork10 {
+		case villagerSelectDetour12 <= s.at && s.at <= villagerWork10:
 			goto atVisitGoalSites32
-		}
-		if villagerSelectDetour13 <= s.at && s.at <= villagerWork11 {
+		case villagerSelectDetour13 <= s.at && s.at <= villagerWork11:
 			goto atVisitGoalSites42
-		}
-		if villagerSelectDetour14 <= s.at && s.at <= villagerWork12 {
+		case villagerSelectDetour14 <= s.at && s.at <= villagerWork12:
 			goto atVisitGoalSites52
 		}
 		goto atSelectWindsDown
@@ -1451,8 +1429,7 @@ atVisitGoalSites02Done:
 	goto atWhenKnowsGoalSites
 atWhenKnowsGoalSitesNo:
 	s.out2 &^= 1
-atWhenKnowsGoalSites:
-	// when(knows(goal*sites + 1))
+atWhenKnowsGoalSites: // when(knows(goal*sites + 1))
 	if !r.Asked(villagerVisitGoalSites12, 0, w.knows(i, int(1)*sites+1)) {
 		goto atWhenKnowsGoalSitesNo2
 	}
@@ -1476,8 +1453,7 @@ atVisitGoalSites12Done:
 	goto atWhenKnowsGoalSites2
 atWhenKnowsGoalSitesNo2:
 	s.out2 &^= 2
-atWhenKnowsGoalSites2:
-	// when(knows(goal*sites + 2))
+atWhenKnowsGoalSites2: // when(knows(goal*sites + 2))
 	if !r.Asked(villagerVisitGoalSites22, 0, w.knows(i, int(1)*sites+2)) {
 		goto atWhenKnowsGoalSitesNo3
 	}
@@ -1501,8 +1477,7 @@ atVisitGoalSites22Done:
 	goto atWhenKnowsGoalSites3
 atWhenKnowsGoalSitesNo3:
 	s.out2 &^= 4
-atWhenKnowsGoalSites3:
-	// when(knows(goal*sites + 3))
+atWhenKnowsGoalSites3: // when(knows(goal*sites + 3))
 	if !r.Asked(villagerVisitGoalSites32, 0, w.knows(i, int(1)*sites+3)) {
 		goto atWhenKnowsGoalSitesNo4
 	}
@@ -1526,8 +1501,7 @@ atVisitGoalSites32Done:
 	goto atWhenKnowsGoalSites4
 atWhenKnowsGoalSitesNo4:
 	s.out2 &^= 8
-atWhenKnowsGoalSites4:
-	// when(knows(goal*sites + 4))
+atWhenKnowsGoalSites4: // when(knows(goal*sites + 4))
 	if !r.Asked(villagerVisitGoalSites42, 0, w.knows(i, int(1)*sites+4)) {
 		goto atWhenKnowsGoalSitesNo5
 	}
@@ -1566,8 +1540,7 @@ atVisitGoalSites52Done:
 	if !r.WindingDown {
 		goto atSelectDetour8Failed
 	}
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = villagerSelectDetour8
 	goto atSelectDetour8Running
 atSelectDetour8:
@@ -1625,22 +1598,18 @@ func (s *villagerState) tickPursue2(r *btimpl.Run, w *world, i int, now time.Dur
 		s.out2 = 0
 	}
 	if r.WindingDown {
-		if villagerSelectDetour16 <= s.at && s.at <= villagerWork13 {
+		switch {
+		case villagerSelectDetour16 <= s.at && s.at <= villagerWork13:
 			goto atVisitGoalSites03
-		}
-		if villagerSelectDetour17 <= s.at && s.at <= villagerWork14 {
+		case villagerSelectDetour17 <= s.at && s.at <= villagerWork14:
 			goto atVisitGoalSites13
-		}
-		if villagerSelectDetour18 <= s.at && s.at <= villagerWork15 {
+		case villagerSelectDetour18 <= s.at && s.at <= villagerWork15:
 			goto atVisitGoalSites23
-		}
-		if villagerSelectDetour19 <= s.at && s.at <= villagerWork16 {
+		case villagerSelectDetour19 <= s.at && s.at <= villagerWork16:
 			goto atVisitGoalSites33
-		}
-		if villagerSelectDetour20 <= s.at && s.at <= villagerWork17 {
+		case villagerSelectDetour20 <= s.at && s.at <= villagerWork17:
 			goto atVisitGoalSites43
-		}
-		if villagerSelectDetour21 <= s.at && s.at <= villagerWork18 {
+		case villagerSelectDetour21 <= s.at && s.at <= villagerWork18:
 			goto atVisitGoalSites53
 		}
 		goto atSelectWindsDown
@@ -1669,8 +1638,7 @@ atVisitGoalSites03Done:
 	goto atWhenKnowsGoalSites
 atWhenKnowsGoalSitesNo:
 	s.out2 &^= 1
-atWhenKnowsGoalSites:
-	// when(knows(goal*sites + 1))
+atWhenKnowsGoalSites: // when(knows(goal*sites + 1))
 	if !r.Asked(villagerVisitGoalSites13, 0, w.knows(i, int(2)*sites+1)) {
 		goto atWhenKnowsGoalSitesNo2
 	}
@@ -1694,8 +1662,7 @@ atVisitGoalSites13Done:
 	goto atWhenKnowsGoalSites2
 atWhenKnowsGoalSitesNo2:
 	s.out2 &^= 2
-atWhenKnowsGoalSites2:
-	// when(knows(goal*sites + 2))
+atWhenKnowsGoalSites2: // when(knows(goal*sites + 2))
 	if !r.Asked(villagerVisitGoalSites23, 0, w.knows(i, int(2)*sites+2)) {
 		goto atWhenKnowsGoalSitesNo3
 	}
@@ -1719,8 +1686,7 @@ atVisitGoalSites23Done:
 	goto atWhenKnowsGoalSites3
 atWhenKnowsGoalSitesNo3:
 	s.out2 &^= 4
-atWhenKnowsGoalSites3:
-	// when(knows(goal*sites + 3))
+atWhenKnowsGoalSites3: // when(knows(goal*sites + 3))
 	if !r.Asked(villagerVisitGoalSites33, 0, w.knows(i, int(2)*sites+3)) {
 		goto atWhenKnowsGoalSitesNo4
 	}
@@ -1744,8 +1710,7 @@ atVisitGoalSites33Done:
 	goto atWhenKnowsGoalSites4
 atWhenKnowsGoalSitesNo4:
 	s.out2 &^= 8
-atWhenKnowsGoalSites4:
-	// when(knows(goal*sites + 4))
+atWhenKnowsGoalSites4: // when(knows(goal*sites + 4))
 	if !r.Asked(villagerVisitGoalSites43, 0, w.knows(i, int(2)*sites+4)) {
 		goto atWhenKnowsGoalSitesNo5
 	}
@@ -1784,8 +1749,7 @@ atVisitGoalSites53Done:
 	if !r.WindingDown {
 		goto atSelectDetour15Failed
 	}
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = villagerSelectDetour15
 	goto atSelectDetour15Running
 atSelectDetour15:
@@ -1843,22 +1807,18 @@ func (s *villagerState) tickPursue3(r *btimpl.Run, w *world, i int, now time.Dur
 		s.out2 = 0
 	}
 	if r.WindingDown {
-		if villagerSelectDetour23 <= s.at && s.at <= villagerWork19 {
+		switch {
+		case villagerSelectDetour23 <= s.at && s.at <= villagerWork19:
 			goto atVisitGoalSites04
-		}
-		if villagerSelectDetour24 <= s.at && s.at <= villagerWork20 {
+		case villagerSelectDetour24 <= s.at && s.at <= villagerWork20:
 			goto atVisitGoalSites14
-		}
-		if villagerSelectDetour25 <= s.at && s.at <= villagerWork21 {
+		case villagerSelectDetour25 <= s.at && s.at <= villagerWork21:
 			goto atVisitGoalSites24
-		}
-		if villagerSelectDetour26 <= s.at && s.at <= villagerWork22 {
+		case villagerSelectDetour26 <= s.at && s.at <= villagerWork22:
 			goto atVisitGoalSites34
-		}
-		if villagerSelectDetour27 <= s.at && s.at <= villagerWork23 {
+		case villagerSelectDetour27 <= s.at && s.at <= villagerWork23:
 			goto atVisitGoalSites44
-		}
-		if villagerSelectDetour28 <= s.at && s.at <= villagerWork24 {
+		case villagerSelectDetour28 <= s.at && s.at <= villagerWork24:
 			goto atVisitGoalSites54
 		}
 		goto atSelectWindsDown
@@ -1887,8 +1847,7 @@ atVisitGoalSites04Done:
 	goto atWhenKnowsGoalSites
 atWhenKnowsGoalSitesNo:
 	s.out2 &^= 1
-atWhenKnowsGoalSites:
-	// when(knows(goal*sites + 1))
+atWhenKnowsGoalSites: // when(knows(goal*sites + 1))
 	if !r.Asked(villagerVisitGoalSites14, 0, w.knows(i, int(3)*sites+1)) {
 		goto atWhenKnowsGoalSitesNo2
 	}
@@ -1912,8 +1871,7 @@ atVisitGoalSites14Done:
 	goto atWhenKnowsGoalSites2
 atWhenKnowsGoalSitesNo2:
 	s.out2 &^= 2
-atWhenKnowsGoalSites2:
-	// when(knows(goal*sites + 2))
+atWhenKnowsGoalSites2: // when(knows(goal*sites + 2))
 	if !r.Asked(villagerVisitGoalSites24, 0, w.knows(i, int(3)*sites+2)) {
 		goto atWhenKnowsGoalSitesNo3
 	}
@@ -1937,8 +1895,7 @@ atVisitGoalSites24Done:
 	goto atWhenKnowsGoalSites3
 atWhenKnowsGoalSitesNo3:
 	s.out2 &^= 4
-atWhenKnowsGoalSites3:
-	// when(knows(goal*sites + 3))
+atWhenKnowsGoalSites3: // when(knows(goal*sites + 3))
 	if !r.Asked(villagerVisitGoalSites34, 0, w.knows(i, int(3)*sites+3)) {
 		goto atWhenKnowsGoalSitesNo4
 	}
@@ -1962,8 +1919,7 @@ atVisitGoalSites34Done:
 	goto atWhenKnowsGoalSites4
 atWhenKnowsGoalSitesNo4:
 	s.out2 &^= 8
-atWhenKnowsGoalSites4:
-	// when(knows(goal*sites + 4))
+atWhenKnowsGoalSites4: // when(knows(goal*sites + 4))
 	if !r.Asked(villagerVisitGoalSites44, 0, w.knows(i, int(3)*sites+4)) {
 		goto atWhenKnowsGoalSitesNo5
 	}
@@ -2002,8 +1958,7 @@ atVisitGoalSites54Done:
 	if !r.WindingDown {
 		goto atSelectDetour22Failed
 	}
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = villagerSelectDetour22
 	goto atSelectDetour22Running
 atSelectDetour22:
@@ -2061,22 +2016,18 @@ func (s *villagerState) tickPursue4(r *btimpl.Run, w *world, i int, now time.Dur
 		s.out2 = 0
 	}
 	if r.WindingDown {
-		if villagerSelectDetour30 <= s.at && s.at <= villagerWork25 {
+		switch {
+		case villagerSelectDetour30 <= s.at && s.at <= villagerWork25:
 			goto atVisitGoalSites05
-		}
-		if villagerSelectDetour31 <= s.at && s.at <= villagerWork26 {
+		case villagerSelectDetour31 <= s.at && s.at <= villagerWork26:
 			goto atVisitGoalSites15
-		}
-		if villagerSelectDetour32 <= s.at && s.at <= villagerWork27 {
+		case villagerSelectDetour32 <= s.at && s.at <= villagerWork27:
 			goto atVisitGoalSites25
-		}
-		if villagerSelectDetour33 <= s.at && s.at <= villagerWork28 {
+		case villagerSelectDetour33 <= s.at && s.at <= villagerWork28:
 			goto atVisitGoalSites35
-		}
-		if villagerSelectDetour34 <= s.at && s.at <= villagerWork29 {
+		case villagerSelectDetour34 <= s.at && s.at <= villagerWork29:
 			goto atVisitGoalSites45
-		}
-		if villagerSelectDetour35 <= s.at && s.at <= villagerWork30 {
+		case villagerSelectDetour35 <= s.at && s.at <= villagerWork30:
 			goto atVisitGoalSites55
 		}
 		goto atSelectWindsDown
@@ -2105,8 +2056,7 @@ atVisitGoalSites05Done:
 	goto atWhenKnowsGoalSites
 atWhenKnowsGoalSitesNo:
 	s.out2 &^= 1
-atWhenKnowsGoalSites:
-	// when(knows(goal*sites + 1))
+atWhenKnowsGoalSites: // when(knows(goal*sites + 1))
 	if !r.Asked(villagerVisitGoalSites15, 0, w.knows(i, int(4)*sites+1)) {
 		goto atWhenKnowsGoalSitesNo2
 	}
@@ -2130,8 +2080,7 @@ atVisitGoalSites15Done:
 	goto atWhenKnowsGoalSites2
 atWhenKnowsGoalSitesNo2:
 	s.out2 &^= 2
-atWhenKnowsGoalSites2:
-	// when(knows(goal*sites + 2))
+atWhenKnowsGoalSites2: // when(knows(goal*sites + 2))
 	if !r.Asked(villagerVisitGoalSites25, 0, w.knows(i, int(4)*sites+2)) {
 		goto atWhenKnowsGoalSitesNo3
 	}
@@ -2155,8 +2104,7 @@ atVisitGoalSites25Done:
 	goto atWhenKnowsGoalSites3
 atWhenKnowsGoalSitesNo3:
 	s.out2 &^= 4
-atWhenKnowsGoalSites3:
-	// when(knows(goal*sites + 3))
+atWhenKnowsGoalSites3: // when(knows(goal*sites + 3))
 	if !r.Asked(villagerVisitGoalSites35, 0, w.knows(i, int(4)*sites+3)) {
 		goto atWhenKnowsGoalSitesNo4
 	}
@@ -2180,8 +2128,7 @@ atVisitGoalSites35Done:
 	goto atWhenKnowsGoalSites4
 atWhenKnowsGoalSitesNo4:
 	s.out2 &^= 8
-atWhenKnowsGoalSites4:
-	// when(knows(goal*sites + 4))
+atWhenKnowsGoalSites4: // when(knows(goal*sites + 4))
 	if !r.Asked(villagerVisitGoalSites45, 0, w.knows(i, int(4)*sites+4)) {
 		goto atWhenKnowsGoalSitesNo5
 	}
@@ -2220,8 +2167,7 @@ atVisitGoalSites55Done:
 	if !r.WindingDown {
 		goto atSelectDetour29Failed
 	}
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = villagerSelectDetour29
 	goto atSelectDetour29Running
 atSelectDetour29:
@@ -2279,22 +2225,18 @@ func (s *villagerState) tickPursue5(r *btimpl.Run, w *world, i int, now time.Dur
 		s.out2 = 0
 	}
 	if r.WindingDown {
-		if villagerSelectDetour37 <= s.at && s.at <= villagerWork31 {
+		switch {
+		case villagerSelectDetour37 <= s.at && s.at <= villagerWork31:
 			goto atVisitGoalSites06
-		}
-		if villagerSelectDetour38 <= s.at && s.at <= villagerWork32 {
+		case villagerSelectDetour38 <= s.at && s.at <= villagerWork32:
 			goto atVisitGoalSites16
-		}
-		if villagerSelectDetour39 <= s.at && s.at <= villagerWork33 {
+		case villagerSelectDetour39 <= s.at && s.at <= villagerWork33:
 			goto atVisitGoalSites26
-		}
-		if villagerSelectDetour40 <= s.at && s.at <= villagerWork34 {
+		case villagerSelectDetour40 <= s.at && s.at <= villagerWork34:
 			goto atVisitGoalSites36
-		}
-		if villagerSelectDetour41 <= s.at && s.at <= villagerWork35 {
+		case villagerSelectDetour41 <= s.at && s.at <= villagerWork35:
 			goto atVisitGoalSites46
-		}
-		if villagerSelectDetour42 <= s.at && s.at <= villagerWork36 {
+		case villagerSelectDetour42 <= s.at && s.at <= villagerWork36:
 			goto atVisitGoalSites56
 		}
 		goto atSelectWindsDown
@@ -2323,8 +2265,7 @@ atVisitGoalSites06Done:
 	goto atWhenKnowsGoalSites
 atWhenKnowsGoalSitesNo:
 	s.out2 &^= 1
-atWhenKnowsGoalSites:
-	// when(knows(goal*sites + 1))
+atWhenKnowsGoalSites: // when(knows(goal*sites + 1))
 	if !r.Asked(villagerVisitGoalSites16, 0, w.knows(i, int(5)*sites+1)) {
 		goto atWhenKnowsGoalSitesNo2
 	}
@@ -2348,8 +2289,7 @@ atVisitGoalSites16Done:
 	goto atWhenKnowsGoalSites2
 atWhenKnowsGoalSitesNo2:
 	s.out2 &^= 2
-atWhenKnowsGoalSites2:
-	// when(knows(goal*sites + 2))
+atWhenKnowsGoalSites2: // when(knows(goal*sites + 2))
 	if !r.Asked(villagerVisitGoalSites26, 0, w.knows(i, int(5)*sites+2)) {
 		goto atWhenKnowsGoalSitesNo3
 	}
@@ -2373,8 +2313,7 @@ atVisitGoalSites26Done:
 	goto atWhenKnowsGoalSites3
 atWhenKnowsGoalSitesNo3:
 	s.out2 &^= 4
-atWhenKnowsGoalSites3:
-	// when(knows(goal*sites + 3))
+atWhenKnowsGoalSites3: // when(knows(goal*sites + 3))
 	if !r.Asked(villagerVisitGoalSites36, 0, w.knows(i, int(5)*sites+3)) {
 		goto atWhenKnowsGoalSitesNo4
 	}
@@ -2398,8 +2337,7 @@ atVisitGoalSites36Done:
 	goto atWhenKnowsGoalSites4
 atWhenKnowsGoalSitesNo4:
 	s.out2 &^= 8
-atWhenKnowsGoalSites4:
-	// when(knows(goal*sites + 4))
+atWhenKnowsGoalSites4: // when(knows(goal*sites + 4))
 	if !r.Asked(villagerVisitGoalSites46, 0, w.knows(i, int(5)*sites+4)) {
 		goto atWhenKnowsGoalSitesNo5
 	}
@@ -2438,8 +2376,7 @@ atVisitGoalSites56Done:
 	if !r.WindingDown {
 		goto atSelectDetour36Failed
 	}
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = villagerSelectDetour36
 	goto atSelectDetour36Running
 atSelectDetour36:
@@ -2502,16 +2439,14 @@ func (s *villagerState) tickVisitGoalSites0(r *btimpl.Run, w *world, i int, now 
 		s.out = 0
 	}
 	if r.WindingDown {
-		if s.at == villagerDetour {
+		switch {
+		case s.at == villagerDetour:
 			goto atTaskDetourSite
-		}
-		if s.at == villagerWalk {
+		case s.at == villagerWalk:
 			goto atTaskWalkSite
-		}
-		if villagerWaitNap <= s.at && s.at <= villagerBeforeWake {
+		case villagerWaitNap <= s.at && s.at <= villagerBeforeWake:
 			goto atSequenceTired
-		}
-		if s.at == villagerWork {
+		case s.at == villagerWork:
 			goto atTaskWorkSite
 		}
 		goto atSelectWindsDown
@@ -2524,8 +2459,7 @@ atWhenBlockedYes:
 	if s.out&1 != 0 {
 		goto atWhenFar
 	}
-atTaskDetourSite:
-	// task(detour(site))
+atTaskDetourSite: // task(detour(site))
 	if status = w.detour(i, int(0)*sites+0); status == bt.Running {
 		s.at = villagerDetour
 		r.Count(villagerDetour, bt.Running)
@@ -2545,8 +2479,7 @@ atTaskDetourSiteEnded:
 	goto atWhenFar
 atWhenBlockedNo:
 	s.out &^= 1
-atWhenFar:
-	// when(far)
+atWhenFar: // when(far)
 	if !r.Asked(villagerWalk, 0, w.far(i)) {
 		goto atWhenFarNo
 	}
@@ -2554,8 +2487,7 @@ atWhenFarYes:
 	if s.out&2 != 0 {
 		goto atWhenTired
 	}
-atTaskWalkSite:
-	// task(walk(site))
+atTaskWalkSite: // task(walk(site))
 	if status = w.walk(i, int(0)*sites+0); status == bt.Running {
 		s.at = villagerWalk
 		r.Count(villagerWalk, bt.Running)
@@ -2575,17 +2507,15 @@ atTaskWalkSiteEnded:
 	goto atWhenTired
 atWhenFarNo:
 	s.out &^= 2
-atWhenTired:
-	// when(tired)
+atWhenTired: // when(tired)
 	if !r.Asked(villagerSequenceTired, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
-atSequenceTired:
-	// Sequence
-	if r.WindingDown && s.at == villagerBeforeWake {
+atSequenceTired: // Sequence
+	switch {
+	case r.WindingDown && s.at == villagerBeforeWake:
 		goto atSequenceTiredRunning
-	}
-	if s.at == villagerBeforeWake {
+	case s.at == villagerBeforeWake:
 		goto atActWakeSite
 	}
 	// Wait(nap)
@@ -2603,8 +2533,7 @@ atWaitNap:
 		s.at = villagerBeforeWake
 		goto atSequenceTiredRunning
 	}
-atActWakeSite:
-	// act(wake(site))
+atActWakeSite: // act(wake(site))
 	w.wake(i, int(0)*sites+0)
 	return r.CountUp(villagerWake, villagerVisitGoalSites0, bt.Success)
 atSequenceTiredRunning:
@@ -2613,8 +2542,7 @@ atWhenTiredNo:
 	if s.out&8 != 0 {
 		goto atSelectDetour2Failed
 	}
-atTaskWorkSite:
-	// task(work(site))
+atTaskWorkSite: // task(work(site))
 	if status = w.work(i, int(0)*sites+0); status == bt.Running {
 		s.at = villagerWork
 		r.Count(villagerWork, bt.Running)
@@ -2629,8 +2557,7 @@ atTaskWorkSiteEnded:
 	if !r.WindingDown {
 		goto atSelectDetour2Failed
 	}
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = villagerSelectDetour2
 	goto atSelectDetour2Running2
 atSelectDetour2Running:
@@ -2675,16 +2602,14 @@ func (s *villagerState) tickVisitGoalSites1(r *btimpl.Run, w *world, i int, now 
 		s.out = 0
 	}
 	if r.WindingDown {
-		if s.at == villagerDetour2 {
+		switch {
+		case s.at == villagerDetour2:
 			goto atTaskDetourSite
-		}
-		if s.at == villagerWalk2 {
+		case s.at == villagerWalk2:
 			goto atTaskWalkSite
-		}
-		if villagerWaitNap2 <= s.at && s.at <= villagerBeforeWake2 {
+		case villagerWaitNap2 <= s.at && s.at <= villagerBeforeWake2:
 			goto atSequenceTired2
-		}
-		if s.at == villagerWork2 {
+		case s.at == villagerWork2:
 			goto atTaskWorkSite
 		}
 		goto atSelectWindsDown
@@ -2697,8 +2622,7 @@ atWhenBlockedYes:
 	if s.out&1 != 0 {
 		goto atWhenFar
 	}
-atTaskDetourSite:
-	// task(detour(site))
+atTaskDetourSite: // task(detour(site))
 	if status = w.detour(i, int(0)*sites+1); status == bt.Running {
 		s.at = villagerDetour2
 		r.Count(villagerDetour2, bt.Running)
@@ -2718,8 +2642,7 @@ atTaskDetourSiteEnded:
 	goto atWhenFar
 atWhenBlockedNo:
 	s.out &^= 1
-atWhenFar:
-	// when(far)
+atWhenFar: // when(far)
 	if !r.Asked(villagerWalk2, 0, w.far(i)) {
 		goto atWhenFarNo
 	}
@@ -2727,8 +2650,7 @@ atWhenFarYes:
 	if s.out&2 != 0 {
 		goto atWhenTired
 	}
-atTaskWalkSite:
-	// task(walk(site))
+atTaskWalkSite: // task(walk(site))
 	if status = w.walk(i, int(0)*sites+1); status == bt.Running {
 		s.at = villagerWalk2
 		r.Count(villagerWalk2, bt.Running)
@@ -2748,17 +2670,15 @@ atTaskWalkSiteEnded:
 	goto atWhenTired
 atWhenFarNo:
 	s.out &^= 2
-atWhenTired:
-	// when(tired)
+atWhenTired: // when(tired)
 	if !r.Asked(villagerSequenceTired2, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
-atSequenceTired2:
-	// Sequence
-	if r.WindingDown && s.at == villagerBeforeWake2 {
+atSequenceTired2: // Sequence
+	switch {
+	case r.WindingDown && s.at == villagerBeforeWake2:
 		goto atSequenceTired2Running
-	}
-	if s.at == villagerBeforeWake2 {
+	case s.at == villagerBeforeWake2:
 		goto atActWakeSite
 	}
 	// Wait(nap)
@@ -2776,8 +2696,7 @@ atWaitNap:
 		s.at = villagerBeforeWake2
 		goto atSequenceTired2Running
 	}
-atActWakeSite:
-	// act(wake(site))
+atActWakeSite: // act(wake(site))
 	w.wake(i, int(0)*sites+1)
 	return r.CountUp(villagerWake2, villagerVisitGoalSites1, bt.Success)
 atSequenceTired2Running:
@@ -2786,8 +2705,7 @@ atWhenTiredNo:
 	if s.out&8 != 0 {
 		goto atSelectDetour3Failed
 	}
-atTaskWorkSite:
-	// task(work(site))
+atTaskWorkSite: // task(work(site))
 	if status = w.work(i, int(0)*sites+1); status == bt.Running {
 		s.at = villagerWork2
 		r.Count(villagerWork2, bt.Running)
@@ -2802,8 +2720,7 @@ atTaskWorkSiteEnded:
 	if !r.WindingDown {
 		goto atSelectDetour3Failed
 	}
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = villagerSelectDetour3
 	goto atSelectDetour3Running2
 atSelectDetour3Running:
@@ -2848,16 +2765,14 @@ func (s *villagerState) tickVisitGoalSites2(r *btimpl.Run, w *world, i int, now 
 		s.out = 0
 	}
 	if r.WindingDown {
-		if s.at == villagerDetour3 {
+		switch {
+		case s.at == villagerDetour3:
 			goto atTaskDetourSite
-		}
-		if s.at == villagerWalk3 {
+		case s.at == villagerWalk3:
 			goto atTaskWalkSite
-		}
-		if villagerWaitNap3 <= s.at && s.at <= villagerBeforeWake3 {
+		case villagerWaitNap3 <= s.at && s.at <= villagerBeforeWake3:
 			goto atSequenceTired3
-		}
-		if s.at == villagerWork3 {
+		case s.at == villagerWork3:
 			goto atTaskWorkSite
 		}
 		goto atSelectWindsDown
@@ -2870,8 +2785,7 @@ atWhenBlockedYes:
 	if s.out&1 != 0 {
 		goto atWhenFar
 	}
-atTaskDetourSite:
-	// task(detour(site))
+atTaskDetourSite: // task(detour(site))
 	if status = w.detour(i, int(0)*sites+2); status == bt.Running {
 		s.at = villagerDetour3
 		r.Count(villagerDetour3, bt.Running)
@@ -2891,8 +2805,7 @@ atTaskDetourSiteEnded:
 	goto atWhenFar
 atWhenBlockedNo:
 	s.out &^= 1
-atWhenFar:
-	// when(far)
+atWhenFar: // when(far)
 	if !r.Asked(villagerWalk3, 0, w.far(i)) {
 		goto atWhenFarNo
 	}
@@ -2900,8 +2813,7 @@ atWhenFarYes:
 	if s.out&2 != 0 {
 		goto atWhenTired
 	}
-atTaskWalkSite:
-	// task(walk(site))
+atTaskWalkSite: // task(walk(site))
 	if status = w.walk(i, int(0)*sites+2); status == bt.Running {
 		s.at = villagerWalk3
 		r.Count(villagerWalk3, bt.Running)
@@ -2921,17 +2833,15 @@ atTaskWalkSiteEnded:
 	goto atWhenTired
 atWhenFarNo:
 	s.out &^= 2
-atWhenTired:
-	// when(tired)
+atWhenTired: // when(tired)
 	if !r.Asked(villagerSequenceTired3, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
-atSequenceTired3:
-	// Sequence
-	if r.WindingDown && s.at == villagerBeforeWake3 {
+atSequenceTired3: // Sequence
+	switch {
+	case r.WindingDown && s.at == villagerBeforeWake3:
 		goto atSequenceTired3Running
-	}
-	if s.at == villagerBeforeWake3 {
+	case s.at == villagerBeforeWake3:
 		goto atActWakeSite
 	}
 	// Wait(nap)
@@ -2949,8 +2859,7 @@ atWaitNap:
 		s.at = villagerBeforeWake3
 		goto atSequenceTired3Running
 	}
-atActWakeSite:
-	// act(wake(site))
+atActWakeSite: // act(wake(site))
 	w.wake(i, int(0)*sites+2)
 	return r.CountUp(villagerWake3, villagerVisitGoalSites2, bt.Success)
 atSequenceTired3Running:
@@ -2959,8 +2868,7 @@ atWhenTiredNo:
 	if s.out&8 != 0 {
 		goto atSelectDetour4Failed
 	}
-atTaskWorkSite:
-	// task(work(site))
+atTaskWorkSite: // task(work(site))
 	if status = w.work(i, int(0)*sites+2); status == bt.Running {
 		s.at = villagerWork3
 		r.Count(villagerWork3, bt.Running)
@@ -2975,8 +2883,7 @@ atTaskWorkSiteEnded:
 	if !r.WindingDown {
 		goto atSelectDetour4Failed
 	}
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = villagerSelectDetour4
 	goto atSelectDetour4Running2
 atSelectDetour4Running:
@@ -3021,16 +2928,14 @@ func (s *villagerState) tickVisitGoalSites3(r *btimpl.Run, w *world, i int, now 
 		s.out = 0
 	}
 	if r.WindingDown {
-		if s.at == villagerDetour4 {
+		switch {
+		case s.at == villagerDetour4:
 			goto atTaskDetourSite
-		}
-		if s.at == villagerWalk4 {
+		case s.at == villagerWalk4:
 			goto atTaskWalkSite
-		}
-		if villagerWaitNap4 <= s.at && s.at <= villagerBeforeWake4 {
+		case villagerWaitNap4 <= s.at && s.at <= villagerBeforeWake4:
 			goto atSequenceTired4
-		}
-		if s.at == villagerWork4 {
+		case s.at == villagerWork4:
 			goto atTaskWorkSite
 		}
 		goto atSelectWindsDown
@@ -3043,8 +2948,7 @@ atWhenBlockedYes:
 	if s.out&1 != 0 {
 		goto atWhenFar
 	}
-atTaskDetourSite:
-	// task(detour(site))
+atTaskDetourSite: // task(detour(site))
 	if status = w.detour(i, int(0)*sites+3); status == bt.Running {
 		s.at = villagerDetour4
 		r.Count(villagerDetour4, bt.Running)
@@ -3064,8 +2968,7 @@ atTaskDetourSiteEnded:
 	goto atWhenFar
 atWhenBlockedNo:
 	s.out &^= 1
-atWhenFar:
-	// when(far)
+atWhenFar: // when(far)
 	if !r.Asked(villagerWalk4, 0, w.far(i)) {
 		goto atWhenFarNo
 	}
@@ -3073,8 +2976,7 @@ atWhenFarYes:
 	if s.out&2 != 0 {
 		goto atWhenTired
 	}
-atTaskWalkSite:
-	// task(walk(site))
+atTaskWalkSite: // task(walk(site))
 	if status = w.walk(i, int(0)*sites+3); status == bt.Running {
 		s.at = villagerWalk4
 		r.Count(villagerWalk4, bt.Running)
@@ -3094,17 +2996,15 @@ atTaskWalkSiteEnded:
 	goto atWhenTired
 atWhenFarNo:
 	s.out &^= 2
-atWhenTired:
-	// when(tired)
+atWhenTired: // when(tired)
 	if !r.Asked(villagerSequenceTired4, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
-atSequenceTired4:
-	// Sequence
-	if r.WindingDown && s.at == villagerBeforeWake4 {
+atSequenceTired4: // Sequence
+	switch {
+	case r.WindingDown && s.at == villagerBeforeWake4:
 		goto atSequenceTired4Running
-	}
-	if s.at == villagerBeforeWake4 {
+	case s.at == villagerBeforeWake4:
 		goto atActWakeSite
 	}
 	// Wait(nap)
@@ -3122,8 +3022,7 @@ atWaitNap:
 		s.at = villagerBeforeWake4
 		goto atSequenceTired4Running
 	}
-atActWakeSite:
-	// act(wake(site))
+atActWakeSite: // act(wake(site))
 	w.wake(i, int(0)*sites+3)
 	return r.CountUp(villagerWake4, villagerVisitGoalSites3, bt.Success)
 atSequenceTired4Running:
@@ -3132,8 +3031,7 @@ atWhenTiredNo:
 	if s.out&8 != 0 {
 		goto atSelectDetour5Failed
 	}
-atTaskWorkSite:
-	// task(work(site))
+atTaskWorkSite: // task(work(site))
 	if status = w.work(i, int(0)*sites+3); status == bt.Running {
 		s.at = villagerWork4
 		r.Count(villagerWork4, bt.Running)
@@ -3148,8 +3046,7 @@ atTaskWorkSiteEnded:
 	if !r.WindingDown {
 		goto atSelectDetour5Failed
 	}
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = villagerSelectDetour5
 	goto atSelectDetour5Running2
 atSelectDetour5Running:
@@ -3194,16 +3091,14 @@ func (s *villagerState) tickVisitGoalSites4(r *btimpl.Run, w *world, i int, now 
 		s.out = 0
 	}
 	if r.WindingDown {
-		if s.at == villagerDetour5 {
+		switch {
+		case s.at == villagerDetour5:
 			goto atTaskDetourSite
-		}
-		if s.at == villagerWalk5 {
+		case s.at == villagerWalk5:
 			goto atTaskWalkSite
-		}
-		if villagerWaitNap5 <= s.at && s.at <= villagerBeforeWake5 {
+		case villagerWaitNap5 <= s.at && s.at <= villagerBeforeWake5:
 			goto atSequenceTired5
-		}
-		if s.at == villagerWork5 {
+		case s.at == villagerWork5:
 			goto atTaskWorkSite
 		}
 		goto atSelectWindsDown
@@ -3216,8 +3111,7 @@ atWhenBlockedYes:
 	if s.out&1 != 0 {
 		goto atWhenFar
 	}
-atTaskDetourSite:
-	// task(detour(site))
+atTaskDetourSite: // task(detour(site))
 	if status = w.detour(i, int(0)*sites+4); status == bt.Running {
 		s.at = villagerDetour5
 		r.Count(villagerDetour5, bt.Running)
@@ -3237,8 +3131,7 @@ atTaskDetourSiteEnded:
 	goto atWhenFar
 atWhenBlockedNo:
 	s.out &^= 1
-atWhenFar:
-	// when(far)
+atWhenFar: // when(far)
 	if !r.Asked(villagerWalk5, 0, w.far(i)) {
 		goto atWhenFarNo
 	}
@@ -3246,8 +3139,7 @@ atWhenFarYes:
 	if s.out&2 != 0 {
 		goto atWhenTired
 	}
-atTaskWalkSite:
-	// task(walk(site))
+atTaskWalkSite: // task(walk(site))
 	if status = w.walk(i, int(0)*sites+4); status == bt.Running {
 		s.at = villagerWalk5
 		r.Count(villagerWalk5, bt.Running)
@@ -3267,17 +3159,15 @@ atTaskWalkSiteEnded:
 	goto atWhenTired
 atWhenFarNo:
 	s.out &^= 2
-atWhenTired:
-	// when(tired)
+atWhenTired: // when(tired)
 	if !r.Asked(villagerSequenceTired5, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
-atSequenceTired5:
-	// Sequence
-	if r.WindingDown && s.at == villagerBeforeWake5 {
+atSequenceTired5: // Sequence
+	switch {
+	case r.WindingDown && s.at == villagerBeforeWake5:
 		goto atSequenceTired5Running
-	}
-	if s.at == villagerBeforeWake5 {
+	case s.at == villagerBeforeWake5:
 		goto atActWakeSite
 	}
 	// Wait(nap)
@@ -3295,8 +3185,7 @@ atWaitNap:
 		s.at = villagerBeforeWake5
 		goto atSequenceTired5Running
 	}
-atActWakeSite:
-	// act(wake(site))
+atActWakeSite: // act(wake(site))
 	w.wake(i, int(0)*sites+4)
 	return r.CountUp(villagerWake5, villagerVisitGoalSites4, bt.Success)
 atSequenceTired5Running:
@@ -3305,8 +3194,7 @@ atWhenTiredNo:
 	if s.out&8 != 0 {
 		goto atSelectDetour6Failed
 	}
-atTaskWorkSite:
-	// task(work(site))
+atTaskWorkSite: // task(work(site))
 	if status = w.work(i, int(0)*sites+4); status == bt.Running {
 		s.at = villagerWork5
 		r.Count(villagerWork5, bt.Running)
@@ -3321,8 +3209,7 @@ atTaskWorkSiteEnded:
 	if !r.WindingDown {
 		goto atSelectDetour6Failed
 	}
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = villagerSelectDetour6
 	goto atSelectDetour6Running2
 atSelectDetour6Running:
@@ -3367,16 +3254,14 @@ func (s *villagerState) tickVisitGoalSites5(r *btimpl.Run, w *world, i int, now 
 		s.out = 0
 	}
 	if r.WindingDown {
-		if s.at == villagerDetour6 {
+		switch {
+		case s.at == villagerDetour6:
 			goto atTaskDetourSite
-		}
-		if s.at == villagerWalk6 {
+		case s.at == villagerWalk6:
 			goto atTaskWalkSite
-		}
-		if villagerWaitNap6 <= s.at && s.at <= villagerBeforeWake6 {
+		case villagerWaitNap6 <= s.at && s.at <= villagerBeforeWake6:
 			goto atSequenceTired6
-		}
-		if s.at == villagerWork6 {
+		case s.at == villagerWork6:
 			goto atTaskWorkSite
 		}
 		goto atSelectWindsDown
@@ -3389,8 +3274,7 @@ atWhenBlockedYes:
 	if s.out&1 != 0 {
 		goto atWhenFar
 	}
-atTaskDetourSite:
-	// task(detour(site))
+atTaskDetourSite: // task(detour(site))
 	if status = w.detour(i, int(0)*sites+5); status == bt.Running {
 		s.at = villagerDetour6
 		r.Count(villagerDetour6, bt.Running)
@@ -3410,8 +3294,7 @@ atTaskDetourSiteEnded:
 	goto atWhenFar
 atWhenBlockedNo:
 	s.out &^= 1
-atWhenFar:
-	// when(far)
+atWhenFar: // when(far)
 	if !r.Asked(villagerWalk6, 0, w.far(i)) {
 		goto atWhenFarNo
 	}
@@ -3419,8 +3302,7 @@ atWhenFarYes:
 	if s.out&2 != 0 {
 		goto atWhenTired
 	}
-atTaskWalkSite:
-	// task(walk(site))
+atTaskWalkSite: // task(walk(site))
 	if status = w.walk(i, int(0)*sites+5); status == bt.Running {
 		s.at = villagerWalk6
 		r.Count(villagerWalk6, bt.Running)
@@ -3440,17 +3322,15 @@ atTaskWalkSiteEnded:
 	goto atWhenTired
 atWhenFarNo:
 	s.out &^= 2
-atWhenTired:
-	// when(tired)
+atWhenTired: // when(tired)
 	if !r.Asked(villagerSequenceTired6, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
-atSequenceTired6:
-	// Sequence
-	if r.WindingDown && s.at == villagerBeforeWake6 {
+atSequenceTired6: // Sequence
+	switch {
+	case r.WindingDown && s.at == villagerBeforeWake6:
 		goto atSequenceTired6Running
-	}
-	if s.at == villagerBeforeWake6 {
+	case s.at == villagerBeforeWake6:
 		goto atActWakeSite
 	}
 	// Wait(nap)
@@ -3468,8 +3348,7 @@ atWaitNap:
 		s.at = villagerBeforeWake6
 		goto atSequenceTired6Running
 	}
-atActWakeSite:
-	// act(wake(site))
+atActWakeSite: // act(wake(site))
 	w.wake(i, int(0)*sites+5)
 	return r.CountUp(villagerWake6, villagerVisitGoalSites5, bt.Success)
 atSequenceTired6Running:
@@ -3478,8 +3357,7 @@ atWhenTiredNo:
 	if s.out&8 != 0 {
 		goto atSelectDetour7Failed
 	}
-atTaskWorkSite:
-	// task(work(site))
+atTaskWorkSite: // task(work(site))
 	if status = w.work(i, int(0)*sites+5); status == bt.Running {
 		s.at = villagerWork6
 		r.Count(villagerWork6, bt.Running)
@@ -3494,8 +3372,7 @@ atTaskWorkSiteEnded:
 	if !r.WindingDown {
 		goto atSelectDetour7Failed
 	}
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = villagerSelectDetour7
 	goto atSelectDetour7Running2
 atSelectDetour7Running:
@@ -3557,16 +3434,14 @@ func (s *villagerState) tickVisitGoalSites02(r *btimpl.Run, w *world, i int, now
 		s.out = 0
 	}
 	if r.WindingDown {
-		if s.at == villagerDetour7 {
+		switch {
+		case s.at == villagerDetour7:
 			goto atTaskDetourSite
-		}
-		if s.at == villagerWalk7 {
+		case s.at == villagerWalk7:
 			goto atTaskWalkSite
-		}
-		if villagerWaitNap7 <= s.at && s.at <= villagerBeforeWake7 {
+		case villagerWaitNap7 <= s.at && s.at <= villagerBeforeWake7:
 			goto atSequenceTired7
-		}
-		if s.at == villagerWork7 {
+		case s.at == villagerWork7:
 			goto atTaskWorkSite
 		}
 		goto atSelectWindsDown
@@ -3579,8 +3454,7 @@ atWhenBlockedYes:
 	if s.out&1 != 0 {
 		goto atWhenFar
 	}
-atTaskDetourSite:
-	// task(detour(site))
+atTaskDetourSite: // task(detour(site))
 	if status = w.detour(i, int(1)*sites+0); status == bt.Running {
 		s.at = villagerDetour7
 		r.Count(villagerDetour7, bt.Running)
@@ -3600,8 +3474,7 @@ atTaskDetourSiteEnded:
 	goto atWhenFar
 atWhenBlockedNo:
 	s.out &^= 1
-atWhenFar:
-	// when(far)
+atWhenFar: // when(far)
 	if !r.Asked(villagerWalk7, 0, w.far(i)) {
 		goto atWhenFarNo
 	}
@@ -3609,8 +3482,7 @@ atWhenFarYes:
 	if s.out&2 != 0 {
 		goto atWhenTired
 	}
-atTaskWalkSite:
-	// task(walk(site))
+atTaskWalkSite: // task(walk(site))
 	if status = w.walk(i, int(1)*sites+0); status == bt.Running {
 		s.at = villagerWalk7
 		r.Count(villagerWalk7, bt.Running)
@@ -3630,17 +3502,15 @@ atTaskWalkSiteEnded:
 	goto atWhenTired
 atWhenFarNo:
 	s.out &^= 2
-atWhenTired:
-	// when(tired)
+atWhenTired: // when(tired)
 	if !r.Asked(villagerSequenceTired7, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
-atSequenceTired7:
-	// Sequence
-	if r.WindingDown && s.at == villagerBeforeWake7 {
+atSequenceTired7: // Sequence
+	switch {
+	case r.WindingDown && s.at == villagerBeforeWake7:
 		goto atSequenceTired7Running
-	}
-	if s.at == villagerBeforeWake7 {
+	case s.at == villagerBeforeWake7:
 		goto atActWakeSite
 	}
 	// Wait(nap)
@@ -3658,8 +3528,7 @@ atWaitNap:
 		s.at = villagerBeforeWake7
 		goto atSequenceTired7Running
 	}
-atActWakeSite:
-	// act(wake(site))
+atActWakeSite: // act(wake(site))
 	w.wake(i, int(1)*sites+0)
 	return r.CountUp(villagerWake7, villagerVisitGoalSites02, bt.Success)
 atSequenceTired7Running:
@@ -3668,8 +3537,7 @@ atWhenTiredNo:
 	if s.out&8 != 0 {
 		goto atSelectDetour9Failed
 	}
-atTaskWorkSite:
-	// task(work(site))
+atTaskWorkSite: // task(work(site))
 	if status = w.work(i, int(1)*sites+0); status == bt.Running {
 		s.at = villagerWork7
 		r.Count(villagerWork7, bt.Running)
@@ -3684,8 +3552,7 @@ atTaskWorkSiteEnded:
 	if !r.WindingDown {
 		goto atSelectDetour9Failed
 	}
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = villagerSelectDetour9
 	goto atSelectDetour9Running2
 atSelectDetour9Running:
@@ -3730,16 +3597,14 @@ func (s *villagerState) tickVisitGoalSites12(r *btimpl.Run, w *world, i int, now
 		s.out = 0
 	}
 	if r.WindingDown {
-		if s.at == villagerDetour8 {
+		switch {
+		case s.at == villagerDetour8:
 			goto atTaskDetourSite
-		}
-		if s.at == villagerWalk8 {
+		case s.at == villagerWalk8:
 			goto atTaskWalkSite
-		}
-		if villagerWaitNap8 <= s.at && s.at <= villagerBeforeWake8 {
+		case villagerWaitNap8 <= s.at && s.at <= villagerBeforeWake8:
 			goto atSequenceTired8
-		}
-		if s.at == villagerWork8 {
+		case s.at == villagerWork8:
 			goto atTaskWorkSite
 		}
 		goto atSelectWindsDown
@@ -3752,8 +3617,7 @@ atWhenBlockedYes:
 	if s.out&1 != 0 {
 		goto atWhenFar
 	}
-atTaskDetourSite:
-	// task(detour(site))
+atTaskDetourSite: // task(detour(site))
 	if status = w.detour(i, int(1)*sites+1); status == bt.Running {
 		s.at = villagerDetour8
 		r.Count(villagerDetour8, bt.Running)
@@ -3773,8 +3637,7 @@ atTaskDetourSiteEnded:
 	goto atWhenFar
 atWhenBlockedNo:
 	s.out &^= 1
-atWhenFar:
-	// when(far)
+atWhenFar: // when(far)
 	if !r.Asked(villagerWalk8, 0, w.far(i)) {
 		goto atWhenFarNo
 	}
@@ -3782,8 +3645,7 @@ atWhenFarYes:
 	if s.out&2 != 0 {
 		goto atWhenTired
 	}
-atTaskWalkSite:
-	// task(walk(site))
+atTaskWalkSite: // task(walk(site))
 	if status = w.walk(i, int(1)*sites+1); status == bt.Running {
 		s.at = villagerWalk8
 		r.Count(villagerWalk8, bt.Running)
@@ -3803,17 +3665,15 @@ atTaskWalkSiteEnded:
 	goto atWhenTired
 atWhenFarNo:
 	s.out &^= 2
-atWhenTired:
-	// when(tired)
+atWhenTired: // when(tired)
 	if !r.Asked(villagerSequenceTired8, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
-atSequenceTired8:
-	// Sequence
-	if r.WindingDown && s.at == villagerBeforeWake8 {
+atSequenceTired8: // Sequence
+	switch {
+	case r.WindingDown && s.at == villagerBeforeWake8:
 		goto atSequenceTired8Running
-	}
-	if s.at == villagerBeforeWake8 {
+	case s.at == villagerBeforeWake8:
 		goto atActWakeSite
 	}
 	// Wait(nap)
@@ -3831,8 +3691,7 @@ atWaitNap:
 		s.at = villagerBeforeWake8
 		goto atSequenceTired8Running
 	}
-atActWakeSite:
-	// act(wake(site))
+atActWakeSite: // act(wake(site))
 	w.wake(i, int(1)*sites+1)
 	return r.CountUp(villagerWake8, villagerVisitGoalSites12, bt.Success)
 atSequenceTired8Running:
@@ -3841,8 +3700,7 @@ atWhenTiredNo:
 	if s.out&8 != 0 {
 		goto atSelectDetour10Failed
 	}
-atTaskWorkSite:
-	// task(work(site))
+atTaskWorkSite: // task(work(site))
 	if status = w.work(i, int(1)*sites+1); status == bt.Running {
 		s.at = villagerWork8
 		r.Count(villagerWork8, bt.Running)
@@ -3857,8 +3715,7 @@ atTaskWorkSiteEnded:
 	if !r.WindingDown {
 		goto atSelectDetour10Failed
 	}
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = villagerSelectDetour10
 	goto atSelectDetour10Running2
 atSelectDetour10Running:
@@ -3903,16 +3760,14 @@ func (s *villagerState) tickVisitGoalSites22(r *btimpl.Run, w *world, i int, now
 		s.out = 0
 	}
 	if r.WindingDown {
-		if s.at == villagerDetour9 {
+		switch {
+		case s.at == villagerDetour9:
 			goto atTaskDetourSite
-		}
-		if s.at == villagerWalk9 {
+		case s.at == villagerWalk9:
 			goto atTaskWalkSite
-		}
-		if villagerWaitNap9 <= s.at && s.at <= villagerBeforeWake9 {
+		case villagerWaitNap9 <= s.at && s.at <= villagerBeforeWake9:
 			goto atSequenceTired9
-		}
-		if s.at == villagerWork9 {
+		case s.at == villagerWork9:
 			goto atTaskWorkSite
 		}
 		goto atSelectWindsDown
@@ -3925,8 +3780,7 @@ atWhenBlockedYes:
 	if s.out&1 != 0 {
 		goto atWhenFar
 	}
-atTaskDetourSite:
-	// task(detour(site))
+atTaskDetourSite: // task(detour(site))
 	if status = w.detour(i, int(1)*sites+2); status == bt.Running {
 		s.at = villagerDetour9
 		r.Count(villagerDetour9, bt.Running)
@@ -3946,8 +3800,7 @@ atTaskDetourSiteEnded:
 	goto atWhenFar
 atWhenBlockedNo:
 	s.out &^= 1
-atWhenFar:
-	// when(far)
+atWhenFar: // when(far)
 	if !r.Asked(villagerWalk9, 0, w.far(i)) {
 		goto atWhenFarNo
 	}
@@ -3955,8 +3808,7 @@ atWhenFarYes:
 	if s.out&2 != 0 {
 		goto atWhenTired
 	}
-atTaskWalkSite:
-	// task(walk(site))
+atTaskWalkSite: // task(walk(site))
 	if status = w.walk(i, int(1)*sites+2); status == bt.Running {
 		s.at = villagerWalk9
 		r.Count(villagerWalk9, bt.Running)
@@ -3976,17 +3828,15 @@ atTaskWalkSiteEnded:
 	goto atWhenTired
 atWhenFarNo:
 	s.out &^= 2
-atWhenTired:
-	// when(tired)
+atWhenTired: // when(tired)
 	if !r.Asked(villagerSequenceTired9, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
-atSequenceTired9:
-	// Sequence
-	if r.WindingDown && s.at == villagerBeforeWake9 {
+atSequenceTired9: // Sequence
+	switch {
+	case r.WindingDown && s.at == villagerBeforeWake9:
 		goto atSequenceTired9Running
-	}
-	if s.at == villagerBeforeWake9 {
+	case s.at == villagerBeforeWake9:
 		goto atActWakeSite
 	}
 	// Wait(nap)
@@ -4004,8 +3854,7 @@ atWaitNap:
 		s.at = villagerBeforeWake9
 		goto atSequenceTired9Running
 	}
-atActWakeSite:
-	// act(wake(site))
+atActWakeSite: // act(wake(site))
 	w.wake(i, int(1)*sites+2)
 	return r.CountUp(villagerWake9, villagerVisitGoalSites22, bt.Success)
 atSequenceTired9Running:
@@ -4014,8 +3863,7 @@ atWhenTiredNo:
 	if s.out&8 != 0 {
 		goto atSelectDetour11Failed
 	}
-atTaskWorkSite:
-	// task(work(site))
+atTaskWorkSite: // task(work(site))
 	if status = w.work(i, int(1)*sites+2); status == bt.Running {
 		s.at = villagerWork9
 		r.Count(villagerWork9, bt.Running)
@@ -4030,8 +3878,7 @@ atTaskWorkSiteEnded:
 	if !r.WindingDown {
 		goto atSelectDetour11Failed
 	}
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = villagerSelectDetour11
 	goto atSelectDetour11Running2
 atSelectDetour11Running:
@@ -4076,16 +3923,14 @@ func (s *villagerState) tickVisitGoalSites32(r *btimpl.Run, w *world, i int, now
 		s.out = 0
 	}
 	if r.WindingDown {
-		if s.at == villagerDetour10 {
+		switch {
+		case s.at == villagerDetour10:
 			goto atTaskDetourSite
-		}
-		if s.at == villagerWalk10 {
+		case s.at == villagerWalk10:
 			goto atTaskWalkSite
-		}
-		if villagerWaitNap10 <= s.at && s.at <= villagerBeforeWake10 {
+		case villagerWaitNap10 <= s.at && s.at <= villagerBeforeWake10:
 			goto atSequenceTired10
-		}
-		if s.at == villagerWork10 {
+		case s.at == villagerWork10:
 			goto atTaskWorkSite
 		}
 		goto atSelectWindsDown
@@ -4098,8 +3943,7 @@ atWhenBlockedYes:
 	if s.out&1 != 0 {
 		goto atWhenFar
 	}
-atTaskDetourSite:
-	// task(detour(site))
+atTaskDetourSite: // task(detour(site))
 	if status = w.detour(i, int(1)*sites+3); status == bt.Running {
 		s.at = villagerDetour10
 		r.Count(villagerDetour10, bt.Running)
@@ -4119,8 +3963,7 @@ atTaskDetourSiteEnded:
 	goto atWhenFar
 atWhenBlockedNo:
 	s.out &^= 1
-atWhenFar:
-	// when(far)
+atWhenFar: // when(far)
 	if !r.Asked(villagerWalk10, 0, w.far(i)) {
 		goto atWhenFarNo
 	}
@@ -4128,8 +3971,7 @@ atWhenFarYes:
 	if s.out&2 != 0 {
 		goto atWhenTired
 	}
-atTaskWalkSite:
-	// task(walk(site))
+atTaskWalkSite: // task(walk(site))
 	if status = w.walk(i, int(1)*sites+3); status == bt.Running {
 		s.at = villagerWalk10
 		r.Count(villagerWalk10, bt.Running)
@@ -4149,17 +3991,15 @@ atTaskWalkSiteEnded:
 	goto atWhenTired
 atWhenFarNo:
 	s.out &^= 2
-atWhenTired:
-	// when(tired)
+atWhenTired: // when(tired)
 	if !r.Asked(villagerSequenceTired10, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
-atSequenceTired10:
-	// Sequence
-	if r.WindingDown && s.at == villagerBeforeWake10 {
+atSequenceTired10: // Sequence
+	switch {
+	case r.WindingDown && s.at == villagerBeforeWake10:
 		goto atSequenceTired10Running
-	}
-	if s.at == villagerBeforeWake10 {
+	case s.at == villagerBeforeWake10:
 		goto atActWakeSite
 	}
 	// Wait(nap)
@@ -4177,8 +4017,7 @@ atWaitNap:
 		s.at = villagerBeforeWake10
 		goto atSequenceTired10Running
 	}
-atActWakeSite:
-	// act(wake(site))
+atActWakeSite: // act(wake(site))
 	w.wake(i, int(1)*sites+3)
 	return r.CountUp(villagerWake10, villagerVisitGoalSites32, bt.Success)
 atSequenceTired10Running:
@@ -4187,8 +4026,7 @@ atWhenTiredNo:
 	if s.out&8 != 0 {
 		goto atSelectDetour12Failed
 	}
-atTaskWorkSite:
-	// task(work(site))
+atTaskWorkSite: // task(work(site))
 	if status = w.work(i, int(1)*sites+3); status == bt.Running {
 		s.at = villagerWork10
 		r.Count(villagerWork10, bt.Running)
@@ -4203,8 +4041,7 @@ atTaskWorkSiteEnded:
 	if !r.WindingDown {
 		goto atSelectDetour12Failed
 	}
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = villagerSelectDetour12
 	goto atSelectDetour12Running2
 atSelectDetour12Running:
@@ -4249,16 +4086,14 @@ func (s *villagerState) tickVisitGoalSites42(r *btimpl.Run, w *world, i int, now
 		s.out = 0
 	}
 	if r.WindingDown {
-		if s.at == villagerDetour11 {
+		switch {
+		case s.at == villagerDetour11:
 			goto atTaskDetourSite
-		}
-		if s.at == villagerWalk11 {
+		case s.at == villagerWalk11:
 			goto atTaskWalkSite
-		}
-		if villagerWaitNap11 <= s.at && s.at <= villagerBeforeWake11 {
+		case villagerWaitNap11 <= s.at && s.at <= villagerBeforeWake11:
 			goto atSequenceTired11
-		}
-		if s.at == villagerWork11 {
+		case s.at == villagerWork11:
 			goto atTaskWorkSite
 		}
 		goto atSelectWindsDown
@@ -4271,8 +4106,7 @@ atWhenBlockedYes:
 	if s.out&1 != 0 {
 		goto atWhenFar
 	}
-atTaskDetourSite:
-	// task(detour(site))
+atTaskDetourSite: // task(detour(site))
 	if status = w.detour(i, int(1)*sites+4); status == bt.Running {
 		s.at = villagerDetour11
 		r.Count(villagerDetour11, bt.Running)
@@ -4292,8 +4126,7 @@ atTaskDetourSiteEnded:
 	goto atWhenFar
 atWhenBlockedNo:
 	s.out &^= 1
-atWhenFar:
-	// when(far)
+atWhenFar: // when(far)
 	if !r.Asked(villagerWalk11, 0, w.far(i)) {
 		goto atWhenFarNo
 	}
@@ -4301,8 +4134,7 @@ atWhenFarYes:
 	if s.out&2 != 0 {
 		goto atWhenTired
 	}
-atTaskWalkSite:
-	// task(walk(site))
+atTaskWalkSite: // task(walk(site))
 	if status = w.walk(i, int(1)*sites+4); status == bt.Running {
 		s.at = villagerWalk11
 		r.Count(villagerWalk11, bt.Running)
@@ -4322,17 +4154,15 @@ atTaskWalkSiteEnded:
 	goto atWhenTired
 atWhenFarNo:
 	s.out &^= 2
-atWhenTired:
-	// when(tired)
+atWhenTired: // when(tired)
 	if !r.Asked(villagerSequenceTired11, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
-atSequenceTired11:
-	// Sequence
-	if r.WindingDown && s.at == villagerBeforeWake11 {
+atSequenceTired11: // Sequence
+	switch {
+	case r.WindingDown && s.at == villagerBeforeWake11:
 		goto atSequenceTired11Running
-	}
-	if s.at == villagerBeforeWake11 {
+	case s.at == villagerBeforeWake11:
 		goto atActWakeSite
 	}
 	// Wait(nap)
@@ -4350,8 +4180,7 @@ atWaitNap:
 		s.at = villagerBeforeWake11
 		goto atSequenceTired11Running
 	}
-atActWakeSite:
-	// act(wake(site))
+atActWakeSite: // act(wake(site))
 	w.wake(i, int(1)*sites+4)
 	return r.CountUp(villagerWake11, villagerVisitGoalSites42, bt.Success)
 atSequenceTired11Running:
@@ -4360,8 +4189,7 @@ atWhenTiredNo:
 	if s.out&8 != 0 {
 		goto atSelectDetour13Failed
 	}
-atTaskWorkSite:
-	// task(work(site))
+atTaskWorkSite: // task(work(site))
 	if status = w.work(i, int(1)*sites+4); status == bt.Running {
 		s.at = villagerWork11
 		r.Count(villagerWork11, bt.Running)
@@ -4376,8 +4204,7 @@ atTaskWorkSiteEnded:
 	if !r.WindingDown {
 		goto atSelectDetour13Failed
 	}
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = villagerSelectDetour13
 	goto atSelectDetour13Running2
 atSelectDetour13Running:
@@ -4422,16 +4249,14 @@ func (s *villagerState) tickVisitGoalSites52(r *btimpl.Run, w *world, i int, now
 		s.out = 0
 	}
 	if r.WindingDown {
-		if s.at == villagerDetour12 {
+		switch {
+		case s.at == villagerDetour12:
 			goto atTaskDetourSite
-		}
-		if s.at == villagerWalk12 {
+		case s.at == villagerWalk12:
 			goto atTaskWalkSite
-		}
-		if villagerWaitNap12 <= s.at && s.at <= villagerBeforeWake12 {
+		case villagerWaitNap12 <= s.at && s.at <= villagerBeforeWake12:
 			goto atSequenceTired12
-		}
-		if s.at == villagerWork12 {
+		case s.at == villagerWork12:
 			goto atTaskWorkSite
 		}
 		goto atSelectWindsDown
@@ -4444,8 +4269,7 @@ atWhenBlockedYes:
 	if s.out&1 != 0 {
 		goto atWhenFar
 	}
-atTaskDetourSite:
-	// task(detour(site))
+atTaskDetourSite: // task(detour(site))
 	if status = w.detour(i, int(1)*sites+5); status == bt.Running {
 		s.at = villagerDetour12
 		r.Count(villagerDetour12, bt.Running)
@@ -4465,8 +4289,7 @@ atTaskDetourSiteEnded:
 	goto atWhenFar
 atWhenBlockedNo:
 	s.out &^= 1
-atWhenFar:
-	// when(far)
+atWhenFar: // when(far)
 	if !r.Asked(villagerWalk12, 0, w.far(i)) {
 		goto atWhenFarNo
 	}
@@ -4474,8 +4297,7 @@ atWhenFarYes:
 	if s.out&2 != 0 {
 		goto atWhenTired
 	}
-atTaskWalkSite:
-	// task(walk(site))
+atTaskWalkSite: // task(walk(site))
 	if status = w.walk(i, int(1)*sites+5); status == bt.Running {
 		s.at = villagerWalk12
 		r.Count(villagerWalk12, bt.Running)
@@ -4495,17 +4317,15 @@ atTaskWalkSiteEnded:
 	goto atWhenTired
 atWhenFarNo:
 	s.out &^= 2
-atWhenTired:
-	// when(tired)
+atWhenTired: // when(tired)
 	if !r.Asked(villagerSequenceTired12, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
-atSequenceTired12:
-	// Sequence
-	if r.WindingDown && s.at == villagerBeforeWake12 {
+atSequenceTired12: // Sequence
+	switch {
+	case r.WindingDown && s.at == villagerBeforeWake12:
 		goto atSequenceTired12Running
-	}
-	if s.at == villagerBeforeWake12 {
+	case s.at == villagerBeforeWake12:
 		goto atActWakeSite
 	}
 	// Wait(nap)
@@ -4523,8 +4343,7 @@ atWaitNap:
 		s.at = villagerBeforeWake12
 		goto atSequenceTired12Running
 	}
-atActWakeSite:
-	// act(wake(site))
+atActWakeSite: // act(wake(site))
 	w.wake(i, int(1)*sites+5)
 	return r.CountUp(villagerWake12, villagerVisitGoalSites52, bt.Success)
 atSequenceTired12Running:
@@ -4533,8 +4352,7 @@ atWhenTiredNo:
 	if s.out&8 != 0 {
 		goto atSelectDetour14Failed
 	}
-atTaskWorkSite:
-	// task(work(site))
+atTaskWorkSite: // task(work(site))
 	if status = w.work(i, int(1)*sites+5); status == bt.Running {
 		s.at = villagerWork12
 		r.Count(villagerWork12, bt.Running)
@@ -4549,8 +4367,7 @@ atTaskWorkSiteEnded:
 	if !r.WindingDown {
 		goto atSelectDetour14Failed
 	}
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = villagerSelectDetour14
 	goto atSelectDetour14Running2
 atSelectDetour14Running:
@@ -4612,16 +4429,14 @@ func (s *villagerState) tickVisitGoalSites03(r *btimpl.Run, w *world, i int, now
 		s.out = 0
 	}
 	if r.WindingDown {
-		if s.at == villagerDetour13 {
+		switch {
+		case s.at == villagerDetour13:
 			goto atTaskDetourSite
-		}
-		if s.at == villagerWalk13 {
+		case s.at == villagerWalk13:
 			goto atTaskWalkSite
-		}
-		if villagerWaitNap13 <= s.at && s.at <= villagerBeforeWake13 {
+		case villagerWaitNap13 <= s.at && s.at <= villagerBeforeWake13:
 			goto atSequenceTired13
-		}
-		if s.at == villagerWork13 {
+		case s.at == villagerWork13:
 			goto atTaskWorkSite
 		}
 		goto atSelectWindsDown
@@ -4634,8 +4449,7 @@ atWhenBlockedYes:
 	if s.out&1 != 0 {
 		goto atWhenFar
 	}
-atTaskDetourSite:
-	// task(detour(site))
+atTaskDetourSite: // task(detour(site))
 	if status = w.detour(i, int(2)*sites+0); status == bt.Running {
 		s.at = villagerDetour13
 		r.Count(villagerDetour13, bt.Running)
@@ -4655,8 +4469,7 @@ atTaskDetourSiteEnded:
 	goto atWhenFar
 atWhenBlockedNo:
 	s.out &^= 1
-atWhenFar:
-	// when(far)
+atWhenFar: // when(far)
 	if !r.Asked(villagerWalk13, 0, w.far(i)) {
 		goto atWhenFarNo
 	}
@@ -4664,8 +4477,7 @@ atWhenFarYes:
 	if s.out&2 != 0 {
 		goto atWhenTired
 	}
-atTaskWalkSite:
-	// task(walk(site))
+atTaskWalkSite: // task(walk(site))
 	if status = w.walk(i, int(2)*sites+0); status == bt.Running {
 		s.at = villagerWalk13
 		r.Count(villagerWalk13, bt.Running)
@@ -4685,17 +4497,15 @@ atTaskWalkSiteEnded:
 	goto atWhenTired
 atWhenFarNo:
 	s.out &^= 2
-atWhenTired:
-	// when(tired)
+atWhenTired: // when(tired)
 	if !r.Asked(villagerSequenceTired13, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
-atSequenceTired13:
-	// Sequence
-	if r.WindingDown && s.at == villagerBeforeWake13 {
+atSequenceTired13: // Sequence
+	switch {
+	case r.WindingDown && s.at == villagerBeforeWake13:
 		goto atSequenceTired13Running
-	}
-	if s.at == villagerBeforeWake13 {
+	case s.at == villagerBeforeWake13:
 		goto atActWakeSite
 	}
 	// Wait(nap)
@@ -4713,8 +4523,7 @@ atWaitNap:
 		s.at = villagerBeforeWake13
 		goto atSequenceTired13Running
 	}
-atActWakeSite:
-	// act(wake(site))
+atActWakeSite: // act(wake(site))
 	w.wake(i, int(2)*sites+0)
 	return r.CountUp(villagerWake13, villagerVisitGoalSites03, bt.Success)
 atSequenceTired13Running:
@@ -4723,8 +4532,7 @@ atWhenTiredNo:
 	if s.out&8 != 0 {
 		goto atSelectDetour16Failed
 	}
-atTaskWorkSite:
-	// task(work(site))
+atTaskWorkSite: // task(work(site))
 	if status = w.work(i, int(2)*sites+0); status == bt.Running {
 		s.at = villagerWork13
 		r.Count(villagerWork13, bt.Running)
@@ -4739,8 +4547,7 @@ atTaskWorkSiteEnded:
 	if !r.WindingDown {
 		goto atSelectDetour16Failed
 	}
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = villagerSelectDetour16
 	goto atSelectDetour16Running2
 atSelectDetour16Running:
@@ -4785,16 +4592,14 @@ func (s *villagerState) tickVisitGoalSites13(r *btimpl.Run, w *world, i int, now
 		s.out = 0
 	}
 	if r.WindingDown {
-		if s.at == villagerDetour14 {
+		switch {
+		case s.at == villagerDetour14:
 			goto atTaskDetourSite
-		}
-		if s.at == villagerWalk14 {
+		case s.at == villagerWalk14:
 			goto atTaskWalkSite
-		}
-		if villagerWaitNap14 <= s.at && s.at <= villagerBeforeWake14 {
+		case villagerWaitNap14 <= s.at && s.at <= villagerBeforeWake14:
 			goto atSequenceTired14
-		}
-		if s.at == villagerWork14 {
+		case s.at == villagerWork14:
 			goto atTaskWorkSite
 		}
 		goto atSelectWindsDown
@@ -4807,8 +4612,7 @@ atWhenBlockedYes:
 	if s.out&1 != 0 {
 		goto atWhenFar
 	}
-atTaskDetourSite:
-	// task(detour(site))
+atTaskDetourSite: // task(detour(site))
 	if status = w.detour(i, int(2)*sites+1); status == bt.Running {
 		s.at = villagerDetour14
 		r.Count(villagerDetour14, bt.Running)
@@ -4828,8 +4632,7 @@ atTaskDetourSiteEnded:
 	goto atWhenFar
 atWhenBlockedNo:
 	s.out &^= 1
-atWhenFar:
-	// when(far)
+atWhenFar: // when(far)
 	if !r.Asked(villagerWalk14, 0, w.far(i)) {
 		goto atWhenFarNo
 	}
@@ -4837,8 +4640,7 @@ atWhenFarYes:
 	if s.out&2 != 0 {
 		goto atWhenTired
 	}
-atTaskWalkSite:
-	// task(walk(site))
+atTaskWalkSite: // task(walk(site))
 	if status = w.walk(i, int(2)*sites+1); status == bt.Running {
 		s.at = villagerWalk14
 		r.Count(villagerWalk14, bt.Running)
@@ -4858,17 +4660,15 @@ atTaskWalkSiteEnded:
 	goto atWhenTired
 atWhenFarNo:
 	s.out &^= 2
-atWhenTired:
-	// when(tired)
+atWhenTired: // when(tired)
 	if !r.Asked(villagerSequenceTired14, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
-atSequenceTired14:
-	// Sequence
-	if r.WindingDown && s.at == villagerBeforeWake14 {
+atSequenceTired14: // Sequence
+	switch {
+	case r.WindingDown && s.at == villagerBeforeWake14:
 		goto atSequenceTired14Running
-	}
-	if s.at == villagerBeforeWake14 {
+	case s.at == villagerBeforeWake14:
 		goto atActWakeSite
 	}
 	// Wait(nap)
@@ -4886,8 +4686,7 @@ atWaitNap:
 		s.at = villagerBeforeWake14
 		goto atSequenceTired14Running
 	}
-atActWakeSite:
-	// act(wake(site))
+atActWakeSite: // act(wake(site))
 	w.wake(i, int(2)*sites+1)
 	return r.CountUp(villagerWake14, villagerVisitGoalSites13, bt.Success)
 atSequenceTired14Running:
@@ -4896,8 +4695,7 @@ atWhenTiredNo:
 	if s.out&8 != 0 {
 		goto atSelectDetour17Failed
 	}
-atTaskWorkSite:
-	// task(work(site))
+atTaskWorkSite: // task(work(site))
 	if status = w.work(i, int(2)*sites+1); status == bt.Running {
 		s.at = villagerWork14
 		r.Count(villagerWork14, bt.Running)
@@ -4912,8 +4710,7 @@ atTaskWorkSiteEnded:
 	if !r.WindingDown {
 		goto atSelectDetour17Failed
 	}
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = villagerSelectDetour17
 	goto atSelectDetour17Running2
 atSelectDetour17Running:
@@ -4958,16 +4755,14 @@ func (s *villagerState) tickVisitGoalSites23(r *btimpl.Run, w *world, i int, now
 		s.out = 0
 	}
 	if r.WindingDown {
-		if s.at == villagerDetour15 {
+		switch {
+		case s.at == villagerDetour15:
 			goto atTaskDetourSite
-		}
-		if s.at == villagerWalk15 {
+		case s.at == villagerWalk15:
 			goto atTaskWalkSite
-		}
-		if villagerWaitNap15 <= s.at && s.at <= villagerBeforeWake15 {
+		case villagerWaitNap15 <= s.at && s.at <= villagerBeforeWake15:
 			goto atSequenceTired15
-		}
-		if s.at == villagerWork15 {
+		case s.at == villagerWork15:
 			goto atTaskWorkSite
 		}
 		goto atSelectWindsDown
@@ -4980,8 +4775,7 @@ atWhenBlockedYes:
 	if s.out&1 != 0 {
 		goto atWhenFar
 	}
-atTaskDetourSite:
-	// task(detour(site))
+atTaskDetourSite: // task(detour(site))
 	if status = w.detour(i, int(2)*sites+2); status == bt.Running {
 		s.at = villagerDetour15
 		r.Count(villagerDetour15, bt.Running)
@@ -5001,8 +4795,7 @@ atTaskDetourSiteEnded:
 	goto atWhenFar
 atWhenBlockedNo:
 	s.out &^= 1
-atWhenFar:
-	// when(far)
+atWhenFar: // when(far)
 	if !r.Asked(villagerWalk15, 0, w.far(i)) {
 		goto atWhenFarNo
 	}
@@ -5010,8 +4803,7 @@ atWhenFarYes:
 	if s.out&2 != 0 {
 		goto atWhenTired
 	}
-atTaskWalkSite:
-	// task(walk(site))
+atTaskWalkSite: // task(walk(site))
 	if status = w.walk(i, int(2)*sites+2); status == bt.Running {
 		s.at = villagerWalk15
 		r.Count(villagerWalk15, bt.Running)
@@ -5031,17 +4823,15 @@ atTaskWalkSiteEnded:
 	goto atWhenTired
 atWhenFarNo:
 	s.out &^= 2
-atWhenTired:
-	// when(tired)
+atWhenTired: // when(tired)
 	if !r.Asked(villagerSequenceTired15, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
-atSequenceTired15:
-	// Sequence
-	if r.WindingDown && s.at == villagerBeforeWake15 {
+atSequenceTired15: // Sequence
+	switch {
+	case r.WindingDown && s.at == villagerBeforeWake15:
 		goto atSequenceTired15Running
-	}
-	if s.at == villagerBeforeWake15 {
+	case s.at == villagerBeforeWake15:
 		goto atActWakeSite
 	}
 	// Wait(nap)
@@ -5059,8 +4849,7 @@ atWaitNap:
 		s.at = villagerBeforeWake15
 		goto atSequenceTired15Running
 	}
-atActWakeSite:
-	// act(wake(site))
+atActWakeSite: // act(wake(site))
 	w.wake(i, int(2)*sites+2)
 	return r.CountUp(villagerWake15, villagerVisitGoalSites23, bt.Success)
 atSequenceTired15Running:
@@ -5069,8 +4858,7 @@ atWhenTiredNo:
 	if s.out&8 != 0 {
 		goto atSelectDetour18Failed
 	}
-atTaskWorkSite:
-	// task(work(site))
+atTaskWorkSite: // task(work(site))
 	if status = w.work(i, int(2)*sites+2); status == bt.Running {
 		s.at = villagerWork15
 		r.Count(villagerWork15, bt.Running)
@@ -5085,8 +4873,7 @@ atTaskWorkSiteEnded:
 	if !r.WindingDown {
 		goto atSelectDetour18Failed
 	}
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = villagerSelectDetour18
 	goto atSelectDetour18Running2
 atSelectDetour18Running:
@@ -5131,16 +4918,14 @@ func (s *villagerState) tickVisitGoalSites33(r *btimpl.Run, w *world, i int, now
 		s.out = 0
 	}
 	if r.WindingDown {
-		if s.at == villagerDetour16 {
+		switch {
+		case s.at == villagerDetour16:
 			goto atTaskDetourSite
-		}
-		if s.at == villagerWalk16 {
+		case s.at == villagerWalk16:
 			goto atTaskWalkSite
-		}
-		if villagerWaitNap16 <= s.at && s.at <= villagerBeforeWake16 {
+		case villagerWaitNap16 <= s.at && s.at <= villagerBeforeWake16:
 			goto atSequenceTired16
-		}
-		if s.at == villagerWork16 {
+		case s.at == villagerWork16:
 			goto atTaskWorkSite
 		}
 		goto atSelectWindsDown
@@ -5153,8 +4938,7 @@ atWhenBlockedYes:
 	if s.out&1 != 0 {
 		goto atWhenFar
 	}
-atTaskDetourSite:
-	// task(detour(site))
+atTaskDetourSite: // task(detour(site))
 	if status = w.detour(i, int(2)*sites+3); status == bt.Running {
 		s.at = villagerDetour16
 		r.Count(villagerDetour16, bt.Running)
@@ -5174,8 +4958,7 @@ atTaskDetourSiteEnded:
 	goto atWhenFar
 atWhenBlockedNo:
 	s.out &^= 1
-atWhenFar:
-	// when(far)
+atWhenFar: // when(far)
 	if !r.Asked(villagerWalk16, 0, w.far(i)) {
 		goto atWhenFarNo
 	}
@@ -5183,8 +4966,7 @@ atWhenFarYes:
 	if s.out&2 != 0 {
 		goto atWhenTired
 	}
-atTaskWalkSite:
-	// task(walk(site))
+atTaskWalkSite: // task(walk(site))
 	if status = w.walk(i, int(2)*sites+3); status == bt.Running {
 		s.at = villagerWalk16
 		r.Count(villagerWalk16, bt.Running)
@@ -5204,17 +4986,15 @@ atTaskWalkSiteEnded:
 	goto atWhenTired
 atWhenFarNo:
 	s.out &^= 2
-atWhenTired:
-	// when(tired)
+atWhenTired: // when(tired)
 	if !r.Asked(villagerSequenceTired16, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
-atSequenceTired16:
-	// Sequence
-	if r.WindingDown && s.at == villagerBeforeWake16 {
+atSequenceTired16: // Sequence
+	switch {
+	case r.WindingDown && s.at == villagerBeforeWake16:
 		goto atSequenceTired16Running
-	}
-	if s.at == villagerBeforeWake16 {
+	case s.at == villagerBeforeWake16:
 		goto atActWakeSite
 	}
 	// Wait(nap)
@@ -5232,8 +5012,7 @@ atWaitNap:
 		s.at = villagerBeforeWake16
 		goto atSequenceTired16Running
 	}
-atActWakeSite:
-	// act(wake(site))
+atActWakeSite: // act(wake(site))
 	w.wake(i, int(2)*sites+3)
 	return r.CountUp(villagerWake16, villagerVisitGoalSites33, bt.Success)
 atSequenceTired16Running:
@@ -5242,8 +5021,7 @@ atWhenTiredNo:
 	if s.out&8 != 0 {
 		goto atSelectDetour19Failed
 	}
-atTaskWorkSite:
-	// task(work(site))
+atTaskWorkSite: // task(work(site))
 	if status = w.work(i, int(2)*sites+3); status == bt.Running {
 		s.at = villagerWork16
 		r.Count(villagerWork16, bt.Running)
@@ -5258,8 +5036,7 @@ atTaskWorkSiteEnded:
 	if !r.WindingDown {
 		goto atSelectDetour19Failed
 	}
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = villagerSelectDetour19
 	goto atSelectDetour19Running2
 atSelectDetour19Running:
@@ -5304,16 +5081,14 @@ func (s *villagerState) tickVisitGoalSites43(r *btimpl.Run, w *world, i int, now
 		s.out = 0
 	}
 	if r.WindingDown {
-		if s.at == villagerDetour17 {
+		switch {
+		case s.at == villagerDetour17:
 			goto atTaskDetourSite
-		}
-		if s.at == villagerWalk17 {
+		case s.at == villagerWalk17:
 			goto atTaskWalkSite
-		}
-		if villagerWaitNap17 <= s.at && s.at <= villagerBeforeWake17 {
+		case villagerWaitNap17 <= s.at && s.at <= villagerBeforeWake17:
 			goto atSequenceTired17
-		}
-		if s.at == villagerWork17 {
+		case s.at == villagerWork17:
 			goto atTaskWorkSite
 		}
 		goto atSelectWindsDown
@@ -5326,8 +5101,7 @@ atWhenBlockedYes:
 	if s.out&1 != 0 {
 		goto atWhenFar
 	}
-atTaskDetourSite:
-	// task(detour(site))
+atTaskDetourSite: // task(detour(site))
 	if status = w.detour(i, int(2)*sites+4); status == bt.Running {
 		s.at = villagerDetour17
 		r.Count(villagerDetour17, bt.Running)
@@ -5347,8 +5121,7 @@ atTaskDetourSiteEnded:
 	goto atWhenFar
 atWhenBlockedNo:
 	s.out &^= 1
-atWhenFar:
-	// when(far)
+atWhenFar: // when(far)
 	if !r.Asked(villagerWalk17, 0, w.far(i)) {
 		goto atWhenFarNo
 	}
@@ -5356,8 +5129,7 @@ atWhenFarYes:
 	if s.out&2 != 0 {
 		goto atWhenTired
 	}
-atTaskWalkSite:
-	// task(walk(site))
+atTaskWalkSite: // task(walk(site))
 	if status = w.walk(i, int(2)*sites+4); status == bt.Running {
 		s.at = villagerWalk17
 		r.Count(villagerWalk17, bt.Running)
@@ -5377,17 +5149,15 @@ atTaskWalkSiteEnded:
 	goto atWhenTired
 atWhenFarNo:
 	s.out &^= 2
-atWhenTired:
-	// when(tired)
+atWhenTired: // when(tired)
 	if !r.Asked(villagerSequenceTired17, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
-atSequenceTired17:
-	// Sequence
-	if r.WindingDown && s.at == villagerBeforeWake17 {
+atSequenceTired17: // Sequence
+	switch {
+	case r.WindingDown && s.at == villagerBeforeWake17:
 		goto atSequenceTired17Running
-	}
-	if s.at == villagerBeforeWake17 {
+	case s.at == villagerBeforeWake17:
 		goto atActWakeSite
 	}
 	// Wait(nap)
@@ -5405,8 +5175,7 @@ atWaitNap:
 		s.at = villagerBeforeWake17
 		goto atSequenceTired17Running
 	}
-atActWakeSite:
-	// act(wake(site))
+atActWakeSite: // act(wake(site))
 	w.wake(i, int(2)*sites+4)
 	return r.CountUp(villagerWake17, villagerVisitGoalSites43, bt.Success)
 atSequenceTired17Running:
@@ -5415,8 +5184,7 @@ atWhenTiredNo:
 	if s.out&8 != 0 {
 		goto atSelectDetour20Failed
 	}
-atTaskWorkSite:
-	// task(work(site))
+atTaskWorkSite: // task(work(site))
 	if status = w.work(i, int(2)*sites+4); status == bt.Running {
 		s.at = villagerWork17
 		r.Count(villagerWork17, bt.Running)
@@ -5431,8 +5199,7 @@ atTaskWorkSiteEnded:
 	if !r.WindingDown {
 		goto atSelectDetour20Failed
 	}
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = villagerSelectDetour20
 	goto atSelectDetour20Running2
 atSelectDetour20Running:
@@ -5477,16 +5244,14 @@ func (s *villagerState) tickVisitGoalSites53(r *btimpl.Run, w *world, i int, now
 		s.out = 0
 	}
 	if r.WindingDown {
-		if s.at == villagerDetour18 {
+		switch {
+		case s.at == villagerDetour18:
 			goto atTaskDetourSite
-		}
-		if s.at == villagerWalk18 {
+		case s.at == villagerWalk18:
 			goto atTaskWalkSite
-		}
-		if villagerWaitNap18 <= s.at && s.at <= villagerBeforeWake18 {
+		case villagerWaitNap18 <= s.at && s.at <= villagerBeforeWake18:
 			goto atSequenceTired18
-		}
-		if s.at == villagerWork18 {
+		case s.at == villagerWork18:
 			goto atTaskWorkSite
 		}
 		goto atSelectWindsDown
@@ -5499,8 +5264,7 @@ atWhenBlockedYes:
 	if s.out&1 != 0 {
 		goto atWhenFar
 	}
-atTaskDetourSite:
-	// task(detour(site))
+atTaskDetourSite: // task(detour(site))
 	if status = w.detour(i, int(2)*sites+5); status == bt.Running {
 		s.at = villagerDetour18
 		r.Count(villagerDetour18, bt.Running)
@@ -5520,8 +5284,7 @@ atTaskDetourSiteEnded:
 	goto atWhenFar
 atWhenBlockedNo:
 	s.out &^= 1
-atWhenFar:
-	// when(far)
+atWhenFar: // when(far)
 	if !r.Asked(villagerWalk18, 0, w.far(i)) {
 		goto atWhenFarNo
 	}
@@ -5529,8 +5292,7 @@ atWhenFarYes:
 	if s.out&2 != 0 {
 		goto atWhenTired
 	}
-atTaskWalkSite:
-	// task(walk(site))
+atTaskWalkSite: // task(walk(site))
 	if status = w.walk(i, int(2)*sites+5); status == bt.Running {
 		s.at = villagerWalk18
 		r.Count(villagerWalk18, bt.Running)
@@ -5550,17 +5312,15 @@ atTaskWalkSiteEnded:
 	goto atWhenTired
 atWhenFarNo:
 	s.out &^= 2
-atWhenTired:
-	// when(tired)
+atWhenTired: // when(tired)
 	if !r.Asked(villagerSequenceTired18, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
-atSequenceTired18:
-	// Sequence
-	if r.WindingDown && s.at == villagerBeforeWake18 {
+atSequenceTired18: // Sequence
+	switch {
+	case r.WindingDown && s.at == villagerBeforeWake18:
 		goto atSequenceTired18Running
-	}
-	if s.at == villagerBeforeWake18 {
+	case s.at == villagerBeforeWake18:
 		goto atActWakeSite
 	}
 	// Wait(nap)
@@ -5578,8 +5338,7 @@ atWaitNap:
 		s.at = villagerBeforeWake18
 		goto atSequenceTired18Running
 	}
-atActWakeSite:
-	// act(wake(site))
+atActWakeSite: // act(wake(site))
 	w.wake(i, int(2)*sites+5)
 	return r.CountUp(villagerWake18, villagerVisitGoalSites53, bt.Success)
 atSequenceTired18Running:
@@ -5588,8 +5347,7 @@ atWhenTiredNo:
 	if s.out&8 != 0 {
 		goto atSelectDetour21Failed
 	}
-atTaskWorkSite:
-	// task(work(site))
+atTaskWorkSite: // task(work(site))
 	if status = w.work(i, int(2)*sites+5); status == bt.Running {
 		s.at = villagerWork18
 		r.Count(villagerWork18, bt.Running)
@@ -5604,8 +5362,7 @@ atTaskWorkSiteEnded:
 	if !r.WindingDown {
 		goto atSelectDetour21Failed
 	}
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = villagerSelectDetour21
 	goto atSelectDetour21Running2
 atSelectDetour21Running:
@@ -5667,16 +5424,14 @@ func (s *villagerState) tickVisitGoalSites04(r *btimpl.Run, w *world, i int, now
 		s.out = 0
 	}
 	if r.WindingDown {
-		if s.at == villagerDetour19 {
+		switch {
+		case s.at == villagerDetour19:
 			goto atTaskDetourSite
-		}
-		if s.at == villagerWalk19 {
+		case s.at == villagerWalk19:
 			goto atTaskWalkSite
-		}
-		if villagerWaitNap19 <= s.at && s.at <= villagerBeforeWake19 {
+		case villagerWaitNap19 <= s.at && s.at <= villagerBeforeWake19:
 			goto atSequenceTired19
-		}
-		if s.at == villagerWork19 {
+		case s.at == villagerWork19:
 			goto atTaskWorkSite
 		}
 		goto atSelectWindsDown
@@ -5689,8 +5444,7 @@ atWhenBlockedYes:
 	if s.out&1 != 0 {
 		goto atWhenFar
 	}
-atTaskDetourSite:
-	// task(detour(site))
+atTaskDetourSite: // task(detour(site))
 	if status = w.detour(i, int(3)*sites+0); status == bt.Running {
 		s.at = villagerDetour19
 		r.Count(villagerDetour19, bt.Running)
@@ -5710,8 +5464,7 @@ atTaskDetourSiteEnded:
 	goto atWhenFar
 atWhenBlockedNo:
 	s.out &^= 1
-atWhenFar:
-	// when(far)
+atWhenFar: // when(far)
 	if !r.Asked(villagerWalk19, 0, w.far(i)) {
 		goto atWhenFarNo
 	}
@@ -5719,8 +5472,7 @@ atWhenFarYes:
 	if s.out&2 != 0 {
 		goto atWhenTired
 	}
-atTaskWalkSite:
-	// task(walk(site))
+atTaskWalkSite: // task(walk(site))
 	if status = w.walk(i, int(3)*sites+0); status == bt.Running {
 		s.at = villagerWalk19
 		r.Count(villagerWalk19, bt.Running)
@@ -5740,17 +5492,15 @@ atTaskWalkSiteEnded:
 	goto atWhenTired
 atWhenFarNo:
 	s.out &^= 2
-atWhenTired:
-	// when(tired)
+atWhenTired: // when(tired)
 	if !r.Asked(villagerSequenceTired19, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
-atSequenceTired19:
-	// Sequence
-	if r.WindingDown && s.at == villagerBeforeWake19 {
+atSequenceTired19: // Sequence
+	switch {
+	case r.WindingDown && s.at == villagerBeforeWake19:
 		goto atSequenceTired19Running
-	}
-	if s.at == villagerBeforeWake19 {
+	case s.at == villagerBeforeWake19:
 		goto atActWakeSite
 	}
 	// Wait(nap)
@@ -5768,8 +5518,7 @@ atWaitNap:
 		s.at = villagerBeforeWake19
 		goto atSequenceTired19Running
 	}
-atActWakeSite:
-	// act(wake(site))
+atActWakeSite: // act(wake(site))
 	w.wake(i, int(3)*sites+0)
 	return r.CountUp(villagerWake19, villagerVisitGoalSites04, bt.Success)
 atSequenceTired19Running:
@@ -5778,8 +5527,7 @@ atWhenTiredNo:
 	if s.out&8 != 0 {
 		goto atSelectDetour23Failed
 	}
-atTaskWorkSite:
-	// task(work(site))
+atTaskWorkSite: // task(work(site))
 	if status = w.work(i, int(3)*sites+0); status == bt.Running {
 		s.at = villagerWork19
 		r.Count(villagerWork19, bt.Running)
@@ -5794,8 +5542,7 @@ atTaskWorkSiteEnded:
 	if !r.WindingDown {
 		goto atSelectDetour23Failed
 	}
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = villagerSelectDetour23
 	goto atSelectDetour23Running2
 atSelectDetour23Running:
@@ -5840,16 +5587,14 @@ func (s *villagerState) tickVisitGoalSites14(r *btimpl.Run, w *world, i int, now
 		s.out = 0
 	}
 	if r.WindingDown {
-		if s.at == villagerDetour20 {
+		switch {
+		case s.at == villagerDetour20:
 			goto atTaskDetourSite
-		}
-		if s.at == villagerWalk20 {
+		case s.at == villagerWalk20:
 			goto atTaskWalkSite
-		}
-		if villagerWaitNap20 <= s.at && s.at <= villagerBeforeWake20 {
+		case villagerWaitNap20 <= s.at && s.at <= villagerBeforeWake20:
 			goto atSequenceTired20
-		}
-		if s.at == villagerWork20 {
+		case s.at == villagerWork20:
 			goto atTaskWorkSite
 		}
 		goto atSelectWindsDown
@@ -5862,8 +5607,7 @@ atWhenBlockedYes:
 	if s.out&1 != 0 {
 		goto atWhenFar
 	}
-atTaskDetourSite:
-	// task(detour(site))
+atTaskDetourSite: // task(detour(site))
 	if status = w.detour(i, int(3)*sites+1); status == bt.Running {
 		s.at = villagerDetour20
 		r.Count(villagerDetour20, bt.Running)
@@ -5883,8 +5627,7 @@ atTaskDetourSiteEnded:
 	goto atWhenFar
 atWhenBlockedNo:
 	s.out &^= 1
-atWhenFar:
-	// when(far)
+atWhenFar: // when(far)
 	if !r.Asked(villagerWalk20, 0, w.far(i)) {
 		goto atWhenFarNo
 	}
@@ -5892,8 +5635,7 @@ atWhenFarYes:
 	if s.out&2 != 0 {
 		goto atWhenTired
 	}
-atTaskWalkSite:
-	// task(walk(site))
+atTaskWalkSite: // task(walk(site))
 	if status = w.walk(i, int(3)*sites+1); status == bt.Running {
 		s.at = villagerWalk20
 		r.Count(villagerWalk20, bt.Running)
@@ -5913,17 +5655,15 @@ atTaskWalkSiteEnded:
 	goto atWhenTired
 atWhenFarNo:
 	s.out &^= 2
-atWhenTired:
-	// when(tired)
+atWhenTired: // when(tired)
 	if !r.Asked(villagerSequenceTired20, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
-atSequenceTired20:
-	// Sequence
-	if r.WindingDown && s.at == villagerBeforeWake20 {
+atSequenceTired20: // Sequence
+	switch {
+	case r.WindingDown && s.at == villagerBeforeWake20:
 		goto atSequenceTired20Running
-	}
-	if s.at == villagerBeforeWake20 {
+	case s.at == villagerBeforeWake20:
 		goto atActWakeSite
 	}
 	// Wait(nap)
@@ -5941,8 +5681,7 @@ atWaitNap:
 		s.at = villagerBeforeWake20
 		goto atSequenceTired20Running
 	}
-atActWakeSite:
-	// act(wake(site))
+atActWakeSite: // act(wake(site))
 	w.wake(i, int(3)*sites+1)
 	return r.CountUp(villagerWake20, villagerVisitGoalSites14, bt.Success)
 atSequenceTired20Running:
@@ -5951,8 +5690,7 @@ atWhenTiredNo:
 	if s.out&8 != 0 {
 		goto atSelectDetour24Failed
 	}
-atTaskWorkSite:
-	// task(work(site))
+atTaskWorkSite: // task(work(site))
 	if status = w.work(i, int(3)*sites+1); status == bt.Running {
 		s.at = villagerWork20
 		r.Count(villagerWork20, bt.Running)
@@ -5967,8 +5705,7 @@ atTaskWorkSiteEnded:
 	if !r.WindingDown {
 		goto atSelectDetour24Failed
 	}
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = villagerSelectDetour24
 	goto atSelectDetour24Running2
 atSelectDetour24Running:
@@ -6013,16 +5750,14 @@ func (s *villagerState) tickVisitGoalSites24(r *btimpl.Run, w *world, i int, now
 		s.out = 0
 	}
 	if r.WindingDown {
-		if s.at == villagerDetour21 {
+		switch {
+		case s.at == villagerDetour21:
 			goto atTaskDetourSite
-		}
-		if s.at == villagerWalk21 {
+		case s.at == villagerWalk21:
 			goto atTaskWalkSite
-		}
-		if villagerWaitNap21 <= s.at && s.at <= villagerBeforeWake21 {
+		case villagerWaitNap21 <= s.at && s.at <= villagerBeforeWake21:
 			goto atSequenceTired21
-		}
-		if s.at == villagerWork21 {
+		case s.at == villagerWork21:
 			goto atTaskWorkSite
 		}
 		goto atSelectWindsDown
@@ -6035,8 +5770,7 @@ atWhenBlockedYes:
 	if s.out&1 != 0 {
 		goto atWhenFar
 	}
-atTaskDetourSite:
-	// task(detour(site))
+atTaskDetourSite: // task(detour(site))
 	if status = w.detour(i, int(3)*sites+2); status == bt.Running {
 		s.at = villagerDetour21
 		r.Count(villagerDetour21, bt.Running)
@@ -6056,8 +5790,7 @@ atTaskDetourSiteEnded:
 	goto atWhenFar
 atWhenBlockedNo:
 	s.out &^= 1
-atWhenFar:
-	// when(far)
+atWhenFar: // when(far)
 	if !r.Asked(villagerWalk21, 0, w.far(i)) {
 		goto atWhenFarNo
 	}
@@ -6065,8 +5798,7 @@ atWhenFarYes:
 	if s.out&2 != 0 {
 		goto atWhenTired
 	}
-atTaskWalkSite:
-	// task(walk(site))
+atTaskWalkSite: // task(walk(site))
 	if status = w.walk(i, int(3)*sites+2); status == bt.Running {
 		s.at = villagerWalk21
 		r.Count(villagerWalk21, bt.Running)
@@ -6086,17 +5818,15 @@ atTaskWalkSiteEnded:
 	goto atWhenTired
 atWhenFarNo:
 	s.out &^= 2
-atWhenTired:
-	// when(tired)
+atWhenTired: // when(tired)
 	if !r.Asked(villagerSequenceTired21, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
-atSequenceTired21:
-	// Sequence
-	if r.WindingDown && s.at == villagerBeforeWake21 {
+atSequenceTired21: // Sequence
+	switch {
+	case r.WindingDown && s.at == villagerBeforeWake21:
 		goto atSequenceTired21Running
-	}
-	if s.at == villagerBeforeWake21 {
+	case s.at == villagerBeforeWake21:
 		goto atActWakeSite
 	}
 	// Wait(nap)
@@ -6114,8 +5844,7 @@ atWaitNap:
 		s.at = villagerBeforeWake21
 		goto atSequenceTired21Running
 	}
-atActWakeSite:
-	// act(wake(site))
+atActWakeSite: // act(wake(site))
 	w.wake(i, int(3)*sites+2)
 	return r.CountUp(villagerWake21, villagerVisitGoalSites24, bt.Success)
 atSequenceTired21Running:
@@ -6124,8 +5853,7 @@ atWhenTiredNo:
 	if s.out&8 != 0 {
 		goto atSelectDetour25Failed
 	}
-atTaskWorkSite:
-	// task(work(site))
+atTaskWorkSite: // task(work(site))
 	if status = w.work(i, int(3)*sites+2); status == bt.Running {
 		s.at = villagerWork21
 		r.Count(villagerWork21, bt.Running)
@@ -6140,8 +5868,7 @@ atTaskWorkSiteEnded:
 	if !r.WindingDown {
 		goto atSelectDetour25Failed
 	}
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = villagerSelectDetour25
 	goto atSelectDetour25Running2
 atSelectDetour25Running:
@@ -6186,16 +5913,14 @@ func (s *villagerState) tickVisitGoalSites34(r *btimpl.Run, w *world, i int, now
 		s.out = 0
 	}
 	if r.WindingDown {
-		if s.at == villagerDetour22 {
+		switch {
+		case s.at == villagerDetour22:
 			goto atTaskDetourSite
-		}
-		if s.at == villagerWalk22 {
+		case s.at == villagerWalk22:
 			goto atTaskWalkSite
-		}
-		if villagerWaitNap22 <= s.at && s.at <= villagerBeforeWake22 {
+		case villagerWaitNap22 <= s.at && s.at <= villagerBeforeWake22:
 			goto atSequenceTired22
-		}
-		if s.at == villagerWork22 {
+		case s.at == villagerWork22:
 			goto atTaskWorkSite
 		}
 		goto atSelectWindsDown
@@ -6208,8 +5933,7 @@ atWhenBlockedYes:
 	if s.out&1 != 0 {
 		goto atWhenFar
 	}
-atTaskDetourSite:
-	// task(detour(site))
+atTaskDetourSite: // task(detour(site))
 	if status = w.detour(i, int(3)*sites+3); status == bt.Running {
 		s.at = villagerDetour22
 		r.Count(villagerDetour22, bt.Running)
@@ -6229,8 +5953,7 @@ atTaskDetourSiteEnded:
 	goto atWhenFar
 atWhenBlockedNo:
 	s.out &^= 1
-atWhenFar:
-	// when(far)
+atWhenFar: // when(far)
 	if !r.Asked(villagerWalk22, 0, w.far(i)) {
 		goto atWhenFarNo
 	}
@@ -6238,8 +5961,7 @@ atWhenFarYes:
 	if s.out&2 != 0 {
 		goto atWhenTired
 	}
-atTaskWalkSite:
-	// task(walk(site))
+atTaskWalkSite: // task(walk(site))
 	if status = w.walk(i, int(3)*sites+3); status == bt.Running {
 		s.at = villagerWalk22
 		r.Count(villagerWalk22, bt.Running)
@@ -6259,17 +5981,15 @@ atTaskWalkSiteEnded:
 	goto atWhenTired
 atWhenFarNo:
 	s.out &^= 2
-atWhenTired:
-	// when(tired)
+atWhenTired: // when(tired)
 	if !r.Asked(villagerSequenceTired22, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
-atSequenceTired22:
-	// Sequence
-	if r.WindingDown && s.at == villagerBeforeWake22 {
+atSequenceTired22: // Sequence
+	switch {
+	case r.WindingDown && s.at == villagerBeforeWake22:
 		goto atSequenceTired22Running
-	}
-	if s.at == villagerBeforeWake22 {
+	case s.at == villagerBeforeWake22:
 		goto atActWakeSite
 	}
 	// Wait(nap)
@@ -6287,8 +6007,7 @@ atWaitNap:
 		s.at = villagerBeforeWake22
 		goto atSequenceTired22Running
 	}
-atActWakeSite:
-	// act(wake(site))
+atActWakeSite: // act(wake(site))
 	w.wake(i, int(3)*sites+3)
 	return r.CountUp(villagerWake22, villagerVisitGoalSites34, bt.Success)
 atSequenceTired22Running:
@@ -6297,8 +6016,7 @@ atWhenTiredNo:
 	if s.out&8 != 0 {
 		goto atSelectDetour26Failed
 	}
-atTaskWorkSite:
-	// task(work(site))
+atTaskWorkSite: // task(work(site))
 	if status = w.work(i, int(3)*sites+3); status == bt.Running {
 		s.at = villagerWork22
 		r.Count(villagerWork22, bt.Running)
@@ -6313,8 +6031,7 @@ atTaskWorkSiteEnded:
 	if !r.WindingDown {
 		goto atSelectDetour26Failed
 	}
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = villagerSelectDetour26
 	goto atSelectDetour26Running2
 atSelectDetour26Running:
@@ -6359,16 +6076,14 @@ func (s *villagerState) tickVisitGoalSites44(r *btimpl.Run, w *world, i int, now
 		s.out = 0
 	}
 	if r.WindingDown {
-		if s.at == villagerDetour23 {
+		switch {
+		case s.at == villagerDetour23:
 			goto atTaskDetourSite
-		}
-		if s.at == villagerWalk23 {
+		case s.at == villagerWalk23:
 			goto atTaskWalkSite
-		}
-		if villagerWaitNap23 <= s.at && s.at <= villagerBeforeWake23 {
+		case villagerWaitNap23 <= s.at && s.at <= villagerBeforeWake23:
 			goto atSequenceTired23
-		}
-		if s.at == villagerWork23 {
+		case s.at == villagerWork23:
 			goto atTaskWorkSite
 		}
 		goto atSelectWindsDown
@@ -6381,8 +6096,7 @@ atWhenBlockedYes:
 	if s.out&1 != 0 {
 		goto atWhenFar
 	}
-atTaskDetourSite:
-	// task(detour(site))
+atTaskDetourSite: // task(detour(site))
 	if status = w.detour(i, int(3)*sites+4); status == bt.Running {
 		s.at = villagerDetour23
 		r.Count(villagerDetour23, bt.Running)
@@ -6402,8 +6116,7 @@ atTaskDetourSiteEnded:
 	goto atWhenFar
 atWhenBlockedNo:
 	s.out &^= 1
-atWhenFar:
-	// when(far)
+atWhenFar: // when(far)
 	if !r.Asked(villagerWalk23, 0, w.far(i)) {
 		goto atWhenFarNo
 	}
@@ -6411,8 +6124,7 @@ atWhenFarYes:
 	if s.out&2 != 0 {
 		goto atWhenTired
 	}
-atTaskWalkSite:
-	// task(walk(site))
+atTaskWalkSite: // task(walk(site))
 	if status = w.walk(i, int(3)*sites+4); status == bt.Running {
 		s.at = villagerWalk23
 		r.Count(villagerWalk23, bt.Running)
@@ -6432,17 +6144,15 @@ atTaskWalkSiteEnded:
 	goto atWhenTired
 atWhenFarNo:
 	s.out &^= 2
-atWhenTired:
-	// when(tired)
+atWhenTired: // when(tired)
 	if !r.Asked(villagerSequenceTired23, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
-atSequenceTired23:
-	// Sequence
-	if r.WindingDown && s.at == villagerBeforeWake23 {
+atSequenceTired23: // Sequence
+	switch {
+	case r.WindingDown && s.at == villagerBeforeWake23:
 		goto atSequenceTired23Running
-	}
-	if s.at == villagerBeforeWake23 {
+	case s.at == villagerBeforeWake23:
 		goto atActWakeSite
 	}
 	// Wait(nap)
@@ -6460,8 +6170,7 @@ atWaitNap:
 		s.at = villagerBeforeWake23
 		goto atSequenceTired23Running
 	}
-atActWakeSite:
-	// act(wake(site))
+atActWakeSite: // act(wake(site))
 	w.wake(i, int(3)*sites+4)
 	return r.CountUp(villagerWake23, villagerVisitGoalSites44, bt.Success)
 atSequenceTired23Running:
@@ -6470,8 +6179,7 @@ atWhenTiredNo:
 	if s.out&8 != 0 {
 		goto atSelectDetour27Failed
 	}
-atTaskWorkSite:
-	// task(work(site))
+atTaskWorkSite: // task(work(site))
 	if status = w.work(i, int(3)*sites+4); status == bt.Running {
 		s.at = villagerWork23
 		r.Count(villagerWork23, bt.Running)
@@ -6486,8 +6194,7 @@ atTaskWorkSiteEnded:
 	if !r.WindingDown {
 		goto atSelectDetour27Failed
 	}
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = villagerSelectDetour27
 	goto atSelectDetour27Running2
 atSelectDetour27Running:
@@ -6532,16 +6239,14 @@ func (s *villagerState) tickVisitGoalSites54(r *btimpl.Run, w *world, i int, now
 		s.out = 0
 	}
 	if r.WindingDown {
-		if s.at == villagerDetour24 {
+		switch {
+		case s.at == villagerDetour24:
 			goto atTaskDetourSite
-		}
-		if s.at == villagerWalk24 {
+		case s.at == villagerWalk24:
 			goto atTaskWalkSite
-		}
-		if villagerWaitNap24 <= s.at && s.at <= villagerBeforeWake24 {
+		case villagerWaitNap24 <= s.at && s.at <= villagerBeforeWake24:
 			goto atSequenceTired24
-		}
-		if s.at == villagerWork24 {
+		case s.at == villagerWork24:
 			goto atTaskWorkSite
 		}
 		goto atSelectWindsDown
@@ -6554,8 +6259,7 @@ atWhenBlockedYes:
 	if s.out&1 != 0 {
 		goto atWhenFar
 	}
-atTaskDetourSite:
-	// task(detour(site))
+atTaskDetourSite: // task(detour(site))
 	if status = w.detour(i, int(3)*sites+5); status == bt.Running {
 		s.at = villagerDetour24
 		r.Count(villagerDetour24, bt.Running)
@@ -6575,8 +6279,7 @@ atTaskDetourSiteEnded:
 	goto atWhenFar
 atWhenBlockedNo:
 	s.out &^= 1
-atWhenFar:
-	// when(far)
+atWhenFar: // when(far)
 	if !r.Asked(villagerWalk24, 0, w.far(i)) {
 		goto atWhenFarNo
 	}
@@ -6584,8 +6287,7 @@ atWhenFarYes:
 	if s.out&2 != 0 {
 		goto atWhenTired
 	}
-atTaskWalkSite:
-	// task(walk(site))
+atTaskWalkSite: // task(walk(site))
 	if status = w.walk(i, int(3)*sites+5); status == bt.Running {
 		s.at = villagerWalk24
 		r.Count(villagerWalk24, bt.Running)
@@ -6605,17 +6307,15 @@ atTaskWalkSiteEnded:
 	goto atWhenTired
 atWhenFarNo:
 	s.out &^= 2
-atWhenTired:
-	// when(tired)
+atWhenTired: // when(tired)
 	if !r.Asked(villagerSequenceTired24, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
-atSequenceTired24:
-	// Sequence
-	if r.WindingDown && s.at == villagerBeforeWake24 {
+atSequenceTired24: // Sequence
+	switch {
+	case r.WindingDown && s.at == villagerBeforeWake24:
 		goto atSequenceTired24Running
-	}
-	if s.at == villagerBeforeWake24 {
+	case s.at == villagerBeforeWake24:
 		goto atActWakeSite
 	}
 	// Wait(nap)
@@ -6633,8 +6333,7 @@ atWaitNap:
 		s.at = villagerBeforeWake24
 		goto atSequenceTired24Running
 	}
-atActWakeSite:
-	// act(wake(site))
+atActWakeSite: // act(wake(site))
 	w.wake(i, int(3)*sites+5)
 	return r.CountUp(villagerWake24, villagerVisitGoalSites54, bt.Success)
 atSequenceTired24Running:
@@ -6643,8 +6342,7 @@ atWhenTiredNo:
 	if s.out&8 != 0 {
 		goto atSelectDetour28Failed
 	}
-atTaskWorkSite:
-	// task(work(site))
+atTaskWorkSite: // task(work(site))
 	if status = w.work(i, int(3)*sites+5); status == bt.Running {
 		s.at = villagerWork24
 		r.Count(villagerWork24, bt.Running)
@@ -6659,8 +6357,7 @@ atTaskWorkSiteEnded:
 	if !r.WindingDown {
 		goto atSelectDetour28Failed
 	}
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = villagerSelectDetour28
 	goto atSelectDetour28Running2
 atSelectDetour28Running:
@@ -6722,16 +6419,14 @@ func (s *villagerState) tickVisitGoalSites05(r *btimpl.Run, w *world, i int, now
 		s.out = 0
 	}
 	if r.WindingDown {
-		if s.at == villagerDetour25 {
+		switch {
+		case s.at == villagerDetour25:
 			goto atTaskDetourSite
-		}
-		if s.at == villagerWalk25 {
+		case s.at == villagerWalk25:
 			goto atTaskWalkSite
-		}
-		if villagerWaitNap25 <= s.at && s.at <= villagerBeforeWake25 {
+		case villagerWaitNap25 <= s.at && s.at <= villagerBeforeWake25:
 			goto atSequenceTired25
-		}
-		if s.at == villagerWork25 {
+		case s.at == villagerWork25:
 			goto atTaskWorkSite
 		}
 		goto atSelectWindsDown
@@ -6744,8 +6439,7 @@ atWhenBlockedYes:
 	if s.out&1 != 0 {
 		goto atWhenFar
 	}
-atTaskDetourSite:
-	// task(detour(site))
+atTaskDetourSite: // task(detour(site))
 	if status = w.detour(i, int(4)*sites+0); status == bt.Running {
 		s.at = villagerDetour25
 		r.Count(villagerDetour25, bt.Running)
@@ -6765,8 +6459,7 @@ atTaskDetourSiteEnded:
 	goto atWhenFar
 atWhenBlockedNo:
 	s.out &^= 1
-atWhenFar:
-	// when(far)
+atWhenFar: // when(far)
 	if !r.Asked(villagerWalk25, 0, w.far(i)) {
 		goto atWhenFarNo
 	}
@@ -6774,8 +6467,7 @@ atWhenFarYes:
 	if s.out&2 != 0 {
 		goto atWhenTired
 	}
-atTaskWalkSite:
-	// task(walk(site))
+atTaskWalkSite: // task(walk(site))
 	if status = w.walk(i, int(4)*sites+0); status == bt.Running {
 		s.at = villagerWalk25
 		r.Count(villagerWalk25, bt.Running)
@@ -6795,17 +6487,15 @@ atTaskWalkSiteEnded:
 	goto atWhenTired
 atWhenFarNo:
 	s.out &^= 2
-atWhenTired:
-	// when(tired)
+atWhenTired: // when(tired)
 	if !r.Asked(villagerSequenceTired25, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
-atSequenceTired25:
-	// Sequence
-	if r.WindingDown && s.at == villagerBeforeWake25 {
+atSequenceTired25: // Sequence
+	switch {
+	case r.WindingDown && s.at == villagerBeforeWake25:
 		goto atSequenceTired25Running
-	}
-	if s.at == villagerBeforeWake25 {
+	case s.at == villagerBeforeWake25:
 		goto atActWakeSite
 	}
 	// Wait(nap)
@@ -6823,8 +6513,7 @@ atWaitNap:
 		s.at = villagerBeforeWake25
 		goto atSequenceTired25Running
 	}
-atActWakeSite:
-	// act(wake(site))
+atActWakeSite: // act(wake(site))
 	w.wake(i, int(4)*sites+0)
 	return r.CountUp(villagerWake25, villagerVisitGoalSites05, bt.Success)
 atSequenceTired25Running:
@@ -6833,8 +6522,7 @@ atWhenTiredNo:
 	if s.out&8 != 0 {
 		goto atSelectDetour30Failed
 	}
-atTaskWorkSite:
-	// task(work(site))
+atTaskWorkSite: // task(work(site))
 	if status = w.work(i, int(4)*sites+0); status == bt.Running {
 		s.at = villagerWork25
 		r.Count(villagerWork25, bt.Running)
@@ -6849,8 +6537,7 @@ atTaskWorkSiteEnded:
 	if !r.WindingDown {
 		goto atSelectDetour30Failed
 	}
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = villagerSelectDetour30
 	goto atSelectDetour30Running2
 atSelectDetour30Running:
@@ -6895,16 +6582,14 @@ func (s *villagerState) tickVisitGoalSites15(r *btimpl.Run, w *world, i int, now
 		s.out = 0
 	}
 	if r.WindingDown {
-		if s.at == villagerDetour26 {
+		switch {
+		case s.at == villagerDetour26:
 			goto atTaskDetourSite
-		}
-		if s.at == villagerWalk26 {
+		case s.at == villagerWalk26:
 			goto atTaskWalkSite
-		}
-		if villagerWaitNap26 <= s.at && s.at <= villagerBeforeWake26 {
+		case villagerWaitNap26 <= s.at && s.at <= villagerBeforeWake26:
 			goto atSequenceTired26
-		}
-		if s.at == villagerWork26 {
+		case s.at == villagerWork26:
 			goto atTaskWorkSite
 		}
 		goto atSelectWindsDown
@@ -6917,8 +6602,7 @@ atWhenBlockedYes:
 	if s.out&1 != 0 {
 		goto atWhenFar
 	}
-atTaskDetourSite:
-	// task(detour(site))
+atTaskDetourSite: // task(detour(site))
 	if status = w.detour(i, int(4)*sites+1); status == bt.Running {
 		s.at = villagerDetour26
 		r.Count(villagerDetour26, bt.Running)
@@ -6938,8 +6622,7 @@ atTaskDetourSiteEnded:
 	goto atWhenFar
 atWhenBlockedNo:
 	s.out &^= 1
-atWhenFar:
-	// when(far)
+atWhenFar: // when(far)
 	if !r.Asked(villagerWalk26, 0, w.far(i)) {
 		goto atWhenFarNo
 	}
@@ -6947,8 +6630,7 @@ atWhenFarYes:
 	if s.out&2 != 0 {
 		goto atWhenTired
 	}
-atTaskWalkSite:
-	// task(walk(site))
+atTaskWalkSite: // task(walk(site))
 	if status = w.walk(i, int(4)*sites+1); status == bt.Running {
 		s.at = villagerWalk26
 		r.Count(villagerWalk26, bt.Running)
@@ -6968,17 +6650,15 @@ atTaskWalkSiteEnded:
 	goto atWhenTired
 atWhenFarNo:
 	s.out &^= 2
-atWhenTired:
-	// when(tired)
+atWhenTired: // when(tired)
 	if !r.Asked(villagerSequenceTired26, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
-atSequenceTired26:
-	// Sequence
-	if r.WindingDown && s.at == villagerBeforeWake26 {
+atSequenceTired26: // Sequence
+	switch {
+	case r.WindingDown && s.at == villagerBeforeWake26:
 		goto atSequenceTired26Running
-	}
-	if s.at == villagerBeforeWake26 {
+	case s.at == villagerBeforeWake26:
 		goto atActWakeSite
 	}
 	// Wait(nap)
@@ -6996,8 +6676,7 @@ atWaitNap:
 		s.at = villagerBeforeWake26
 		goto atSequenceTired26Running
 	}
-atActWakeSite:
-	// act(wake(site))
+atActWakeSite: // act(wake(site))
 	w.wake(i, int(4)*sites+1)
 	return r.CountUp(villagerWake26, villagerVisitGoalSites15, bt.Success)
 atSequenceTired26Running:
@@ -7006,8 +6685,7 @@ atWhenTiredNo:
 	if s.out&8 != 0 {
 		goto atSelectDetour31Failed
 	}
-atTaskWorkSite:
-	// task(work(site))
+atTaskWorkSite: // task(work(site))
 	if status = w.work(i, int(4)*sites+1); status == bt.Running {
 		s.at = villagerWork26
 		r.Count(villagerWork26, bt.Running)
@@ -7022,8 +6700,7 @@ atTaskWorkSiteEnded:
 	if !r.WindingDown {
 		goto atSelectDetour31Failed
 	}
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = villagerSelectDetour31
 	goto atSelectDetour31Running2
 atSelectDetour31Running:
@@ -7068,16 +6745,14 @@ func (s *villagerState) tickVisitGoalSites25(r *btimpl.Run, w *world, i int, now
 		s.out = 0
 	}
 	if r.WindingDown {
-		if s.at == villagerDetour27 {
+		switch {
+		case s.at == villagerDetour27:
 			goto atTaskDetourSite
-		}
-		if s.at == villagerWalk27 {
+		case s.at == villagerWalk27:
 			goto atTaskWalkSite
-		}
-		if villagerWaitNap27 <= s.at && s.at <= villagerBeforeWake27 {
+		case villagerWaitNap27 <= s.at && s.at <= villagerBeforeWake27:
 			goto atSequenceTired27
-		}
-		if s.at == villagerWork27 {
+		case s.at == villagerWork27:
 			goto atTaskWorkSite
 		}
 		goto atSelectWindsDown
@@ -7090,8 +6765,7 @@ atWhenBlockedYes:
 	if s.out&1 != 0 {
 		goto atWhenFar
 	}
-atTaskDetourSite:
-	// task(detour(site))
+atTaskDetourSite: // task(detour(site))
 	if status = w.detour(i, int(4)*sites+2); status == bt.Running {
 		s.at = villagerDetour27
 		r.Count(villagerDetour27, bt.Running)
@@ -7111,8 +6785,7 @@ atTaskDetourSiteEnded:
 	goto atWhenFar
 atWhenBlockedNo:
 	s.out &^= 1
-atWhenFar:
-	// when(far)
+atWhenFar: // when(far)
 	if !r.Asked(villagerWalk27, 0, w.far(i)) {
 		goto atWhenFarNo
 	}
@@ -7120,8 +6793,7 @@ atWhenFarYes:
 	if s.out&2 != 0 {
 		goto atWhenTired
 	}
-atTaskWalkSite:
-	// task(walk(site))
+atTaskWalkSite: // task(walk(site))
 	if status = w.walk(i, int(4)*sites+2); status == bt.Running {
 		s.at = villagerWalk27
 		r.Count(villagerWalk27, bt.Running)
@@ -7141,17 +6813,15 @@ atTaskWalkSiteEnded:
 	goto atWhenTired
 atWhenFarNo:
 	s.out &^= 2
-atWhenTired:
-	// when(tired)
+atWhenTired: // when(tired)
 	if !r.Asked(villagerSequenceTired27, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
-atSequenceTired27:
-	// Sequence
-	if r.WindingDown && s.at == villagerBeforeWake27 {
+atSequenceTired27: // Sequence
+	switch {
+	case r.WindingDown && s.at == villagerBeforeWake27:
 		goto atSequenceTired27Running
-	}
-	if s.at == villagerBeforeWake27 {
+	case s.at == villagerBeforeWake27:
 		goto atActWakeSite
 	}
 	// Wait(nap)
@@ -7169,8 +6839,7 @@ atWaitNap:
 		s.at = villagerBeforeWake27
 		goto atSequenceTired27Running
 	}
-atActWakeSite:
-	// act(wake(site))
+atActWakeSite: // act(wake(site))
 	w.wake(i, int(4)*sites+2)
 	return r.CountUp(villagerWake27, villagerVisitGoalSites25, bt.Success)
 atSequenceTired27Running:
@@ -7179,8 +6848,7 @@ atWhenTiredNo:
 	if s.out&8 != 0 {
 		goto atSelectDetour32Failed
 	}
-atTaskWorkSite:
-	// task(work(site))
+atTaskWorkSite: // task(work(site))
 	if status = w.work(i, int(4)*sites+2); status == bt.Running {
 		s.at = villagerWork27
 		r.Count(villagerWork27, bt.Running)
@@ -7195,8 +6863,7 @@ atTaskWorkSiteEnded:
 	if !r.WindingDown {
 		goto atSelectDetour32Failed
 	}
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = villagerSelectDetour32
 	goto atSelectDetour32Running2
 atSelectDetour32Running:
@@ -7241,16 +6908,14 @@ func (s *villagerState) tickVisitGoalSites35(r *btimpl.Run, w *world, i int, now
 		s.out = 0
 	}
 	if r.WindingDown {
-		if s.at == villagerDetour28 {
+		switch {
+		case s.at == villagerDetour28:
 			goto atTaskDetourSite
-		}
-		if s.at == villagerWalk28 {
+		case s.at == villagerWalk28:
 			goto atTaskWalkSite
-		}
-		if villagerWaitNap28 <= s.at && s.at <= villagerBeforeWake28 {
+		case villagerWaitNap28 <= s.at && s.at <= villagerBeforeWake28:
 			goto atSequenceTired28
-		}
-		if s.at == villagerWork28 {
+		case s.at == villagerWork28:
 			goto atTaskWorkSite
 		}
 		goto atSelectWindsDown
@@ -7263,8 +6928,7 @@ atWhenBlockedYes:
 	if s.out&1 != 0 {
 		goto atWhenFar
 	}
-atTaskDetourSite:
-	// task(detour(site))
+atTaskDetourSite: // task(detour(site))
 	if status = w.detour(i, int(4)*sites+3); status == bt.Running {
 		s.at = villagerDetour28
 		r.Count(villagerDetour28, bt.Running)
@@ -7284,8 +6948,7 @@ atTaskDetourSiteEnded:
 	goto atWhenFar
 atWhenBlockedNo:
 	s.out &^= 1
-atWhenFar:
-	// when(far)
+atWhenFar: // when(far)
 	if !r.Asked(villagerWalk28, 0, w.far(i)) {
 		goto atWhenFarNo
 	}
@@ -7293,8 +6956,7 @@ atWhenFarYes:
 	if s.out&2 != 0 {
 		goto atWhenTired
 	}
-atTaskWalkSite:
-	// task(walk(site))
+atTaskWalkSite: // task(walk(site))
 	if status = w.walk(i, int(4)*sites+3); status == bt.Running {
 		s.at = villagerWalk28
 		r.Count(villagerWalk28, bt.Running)
@@ -7314,17 +6976,15 @@ atTaskWalkSiteEnded:
 	goto atWhenTired
 atWhenFarNo:
 	s.out &^= 2
-atWhenTired:
-	// when(tired)
+atWhenTired: // when(tired)
 	if !r.Asked(villagerSequenceTired28, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
-atSequenceTired28:
-	// Sequence
-	if r.WindingDown && s.at == villagerBeforeWake28 {
+atSequenceTired28: // Sequence
+	switch {
+	case r.WindingDown && s.at == villagerBeforeWake28:
 		goto atSequenceTired28Running
-	}
-	if s.at == villagerBeforeWake28 {
+	case s.at == villagerBeforeWake28:
 		goto atActWakeSite
 	}
 	// Wait(nap)
@@ -7342,8 +7002,7 @@ atWaitNap:
 		s.at = villagerBeforeWake28
 		goto atSequenceTired28Running
 	}
-atActWakeSite:
-	// act(wake(site))
+atActWakeSite: // act(wake(site))
 	w.wake(i, int(4)*sites+3)
 	return r.CountUp(villagerWake28, villagerVisitGoalSites35, bt.Success)
 atSequenceTired28Running:
@@ -7352,8 +7011,7 @@ atWhenTiredNo:
 	if s.out&8 != 0 {
 		goto atSelectDetour33Failed
 	}
-atTaskWorkSite:
-	// task(work(site))
+atTaskWorkSite: // task(work(site))
 	if status = w.work(i, int(4)*sites+3); status == bt.Running {
 		s.at = villagerWork28
 		r.Count(villagerWork28, bt.Running)
@@ -7368,8 +7026,7 @@ atTaskWorkSiteEnded:
 	if !r.WindingDown {
 		goto atSelectDetour33Failed
 	}
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = villagerSelectDetour33
 	goto atSelectDetour33Running2
 atSelectDetour33Running:
@@ -7414,16 +7071,14 @@ func (s *villagerState) tickVisitGoalSites45(r *btimpl.Run, w *world, i int, now
 		s.out = 0
 	}
 	if r.WindingDown {
-		if s.at == villagerDetour29 {
+		switch {
+		case s.at == villagerDetour29:
 			goto atTaskDetourSite
-		}
-		if s.at == villagerWalk29 {
+		case s.at == villagerWalk29:
 			goto atTaskWalkSite
-		}
-		if villagerWaitNap29 <= s.at && s.at <= villagerBeforeWake29 {
+		case villagerWaitNap29 <= s.at && s.at <= villagerBeforeWake29:
 			goto atSequenceTired29
-		}
-		if s.at == villagerWork29 {
+		case s.at == villagerWork29:
 			goto atTaskWorkSite
 		}
 		goto atSelectWindsDown
@@ -7436,8 +7091,7 @@ atWhenBlockedYes:
 	if s.out&1 != 0 {
 		goto atWhenFar
 	}
-atTaskDetourSite:
-	// task(detour(site))
+atTaskDetourSite: // task(detour(site))
 	if status = w.detour(i, int(4)*sites+4); status == bt.Running {
 		s.at = villagerDetour29
 		r.Count(villagerDetour29, bt.Running)
@@ -7457,8 +7111,7 @@ atTaskDetourSiteEnded:
 	goto atWhenFar
 atWhenBlockedNo:
 	s.out &^= 1
-atWhenFar:
-	// when(far)
+atWhenFar: // when(far)
 	if !r.Asked(villagerWalk29, 0, w.far(i)) {
 		goto atWhenFarNo
 	}
@@ -7466,8 +7119,7 @@ atWhenFarYes:
 	if s.out&2 != 0 {
 		goto atWhenTired
 	}
-atTaskWalkSite:
-	// task(walk(site))
+atTaskWalkSite: // task(walk(site))
 	if status = w.walk(i, int(4)*sites+4); status == bt.Running {
 		s.at = villagerWalk29
 		r.Count(villagerWalk29, bt.Running)
@@ -7487,17 +7139,15 @@ atTaskWalkSiteEnded:
 	goto atWhenTired
 atWhenFarNo:
 	s.out &^= 2
-atWhenTired:
-	// when(tired)
+atWhenTired: // when(tired)
 	if !r.Asked(villagerSequenceTired29, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
-atSequenceTired29:
-	// Sequence
-	if r.WindingDown && s.at == villagerBeforeWake29 {
+atSequenceTired29: // Sequence
+	switch {
+	case r.WindingDown && s.at == villagerBeforeWake29:
 		goto atSequenceTired29Running
-	}
-	if s.at == villagerBeforeWake29 {
+	case s.at == villagerBeforeWake29:
 		goto atActWakeSite
 	}
 	// Wait(nap)
@@ -7515,8 +7165,7 @@ atWaitNap:
 		s.at = villagerBeforeWake29
 		goto atSequenceTired29Running
 	}
-atActWakeSite:
-	// act(wake(site))
+atActWakeSite: // act(wake(site))
 	w.wake(i, int(4)*sites+4)
 	return r.CountUp(villagerWake29, villagerVisitGoalSites45, bt.Success)
 atSequenceTired29Running:
@@ -7525,8 +7174,7 @@ atWhenTiredNo:
 	if s.out&8 != 0 {
 		goto atSelectDetour34Failed
 	}
-atTaskWorkSite:
-	// task(work(site))
+atTaskWorkSite: // task(work(site))
 	if status = w.work(i, int(4)*sites+4); status == bt.Running {
 		s.at = villagerWork29
 		r.Count(villagerWork29, bt.Running)
@@ -7541,8 +7189,7 @@ atTaskWorkSiteEnded:
 	if !r.WindingDown {
 		goto atSelectDetour34Failed
 	}
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = villagerSelectDetour34
 	goto atSelectDetour34Running2
 atSelectDetour34Running:
@@ -7587,16 +7234,14 @@ func (s *villagerState) tickVisitGoalSites55(r *btimpl.Run, w *world, i int, now
 		s.out = 0
 	}
 	if r.WindingDown {
-		if s.at == villagerDetour30 {
+		switch {
+		case s.at == villagerDetour30:
 			goto atTaskDetourSite
-		}
-		if s.at == villagerWalk30 {
+		case s.at == villagerWalk30:
 			goto atTaskWalkSite
-		}
-		if villagerWaitNap30 <= s.at && s.at <= villagerBeforeWake30 {
+		case villagerWaitNap30 <= s.at && s.at <= villagerBeforeWake30:
 			goto atSequenceTired30
-		}
-		if s.at == villagerWork30 {
+		case s.at == villagerWork30:
 			goto atTaskWorkSite
 		}
 		goto atSelectWindsDown
@@ -7609,8 +7254,7 @@ atWhenBlockedYes:
 	if s.out&1 != 0 {
 		goto atWhenFar
 	}
-atTaskDetourSite:
-	// task(detour(site))
+atTaskDetourSite: // task(detour(site))
 	if status = w.detour(i, int(4)*sites+5); status == bt.Running {
 		s.at = villagerDetour30
 		r.Count(villagerDetour30, bt.Running)
@@ -7630,8 +7274,7 @@ atTaskDetourSiteEnded:
 	goto atWhenFar
 atWhenBlockedNo:
 	s.out &^= 1
-atWhenFar:
-	// when(far)
+atWhenFar: // when(far)
 	if !r.Asked(villagerWalk30, 0, w.far(i)) {
 		goto atWhenFarNo
 	}
@@ -7639,8 +7282,7 @@ atWhenFarYes:
 	if s.out&2 != 0 {
 		goto atWhenTired
 	}
-atTaskWalkSite:
-	// task(walk(site))
+atTaskWalkSite: // task(walk(site))
 	if status = w.walk(i, int(4)*sites+5); status == bt.Running {
 		s.at = villagerWalk30
 		r.Count(villagerWalk30, bt.Running)
@@ -7660,17 +7302,15 @@ atTaskWalkSiteEnded:
 	goto atWhenTired
 atWhenFarNo:
 	s.out &^= 2
-atWhenTired:
-	// when(tired)
+atWhenTired: // when(tired)
 	if !r.Asked(villagerSequenceTired30, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
-atSequenceTired30:
-	// Sequence
-	if r.WindingDown && s.at == villagerBeforeWake30 {
+atSequenceTired30: // Sequence
+	switch {
+	case r.WindingDown && s.at == villagerBeforeWake30:
 		goto atSequenceTired30Running
-	}
-	if s.at == villagerBeforeWake30 {
+	case s.at == villagerBeforeWake30:
 		goto atActWakeSite
 	}
 	// Wait(nap)
@@ -7688,8 +7328,7 @@ atWaitNap:
 		s.at = villagerBeforeWake30
 		goto atSequenceTired30Running
 	}
-atActWakeSite:
-	// act(wake(site))
+atActWakeSite: // act(wake(site))
 	w.wake(i, int(4)*sites+5)
 	return r.CountUp(villagerWake30, villagerVisitGoalSites55, bt.Success)
 atSequenceTired30Running:
@@ -7698,8 +7337,7 @@ atWhenTiredNo:
 	if s.out&8 != 0 {
 		goto atSelectDetour35Failed
 	}
-atTaskWorkSite:
-	// task(work(site))
+atTaskWorkSite: // task(work(site))
 	if status = w.work(i, int(4)*sites+5); status == bt.Running {
 		s.at = villagerWork30
 		r.Count(villagerWork30, bt.Running)
@@ -7714,8 +7352,7 @@ atTaskWorkSiteEnded:
 	if !r.WindingDown {
 		goto atSelectDetour35Failed
 	}
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = villagerSelectDetour35
 	goto atSelectDetour35Running2
 atSelectDetour35Running:
@@ -7777,16 +7414,14 @@ func (s *villagerState) tickVisitGoalSites06(r *btimpl.Run, w *world, i int, now
 		s.out = 0
 	}
 	if r.WindingDown {
-		if s.at == villagerDetour31 {
+		switch {
+		case s.at == villagerDetour31:
 			goto atTaskDetourSite
-		}
-		if s.at == villagerWalk31 {
+		case s.at == villagerWalk31:
 			goto atTaskWalkSite
-		}
-		if villagerWaitNap31 <= s.at && s.at <= villagerBeforeWake31 {
+		case villagerWaitNap31 <= s.at && s.at <= villagerBeforeWake31:
 			goto atSequenceTired31
-		}
-		if s.at == villagerWork31 {
+		case s.at == villagerWork31:
 			goto atTaskWorkSite
 		}
 		goto atSelectWindsDown
@@ -7799,8 +7434,7 @@ atWhenBlockedYes:
 	if s.out&1 != 0 {
 		goto atWhenFar
 	}
-atTaskDetourSite:
-	// task(detour(site))
+atTaskDetourSite: // task(detour(site))
 	if status = w.detour(i, int(5)*sites+0); status == bt.Running {
 		s.at = villagerDetour31
 		r.Count(villagerDetour31, bt.Running)
@@ -7820,8 +7454,7 @@ atTaskDetourSiteEnded:
 	goto atWhenFar
 atWhenBlockedNo:
 	s.out &^= 1
-atWhenFar:
-	// when(far)
+atWhenFar: // when(far)
 	if !r.Asked(villagerWalk31, 0, w.far(i)) {
 		goto atWhenFarNo
 	}
@@ -7829,8 +7462,7 @@ atWhenFarYes:
 	if s.out&2 != 0 {
 		goto atWhenTired
 	}
-atTaskWalkSite:
-	// task(walk(site))
+atTaskWalkSite: // task(walk(site))
 	if status = w.walk(i, int(5)*sites+0); status == bt.Running {
 		s.at = villagerWalk31
 		r.Count(villagerWalk31, bt.Running)
@@ -7850,17 +7482,15 @@ atTaskWalkSiteEnded:
 	goto atWhenTired
 atWhenFarNo:
 	s.out &^= 2
-atWhenTired:
-	// when(tired)
+atWhenTired: // when(tired)
 	if !r.Asked(villagerSequenceTired31, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
-atSequenceTired31:
-	// Sequence
-	if r.WindingDown && s.at == villagerBeforeWake31 {
+atSequenceTired31: // Sequence
+	switch {
+	case r.WindingDown && s.at == villagerBeforeWake31:
 		goto atSequenceTired31Running
-	}
-	if s.at == villagerBeforeWake31 {
+	case s.at == villagerBeforeWake31:
 		goto atActWakeSite
 	}
 	// Wait(nap)
@@ -7878,8 +7508,7 @@ atWaitNap:
 		s.at = villagerBeforeWake31
 		goto atSequenceTired31Running
 	}
-atActWakeSite:
-	// act(wake(site))
+atActWakeSite: // act(wake(site))
 	w.wake(i, int(5)*sites+0)
 	return r.CountUp(villagerWake31, villagerVisitGoalSites06, bt.Success)
 atSequenceTired31Running:
@@ -7888,8 +7517,7 @@ atWhenTiredNo:
 	if s.out&8 != 0 {
 		goto atSelectDetour37Failed
 	}
-atTaskWorkSite:
-	// task(work(site))
+atTaskWorkSite: // task(work(site))
 	if status = w.work(i, int(5)*sites+0); status == bt.Running {
 		s.at = villagerWork31
 		r.Count(villagerWork31, bt.Running)
@@ -7904,8 +7532,7 @@ atTaskWorkSiteEnded:
 	if !r.WindingDown {
 		goto atSelectDetour37Failed
 	}
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = villagerSelectDetour37
 	goto atSelectDetour37Running2
 atSelectDetour37Running:
@@ -7950,16 +7577,14 @@ func (s *villagerState) tickVisitGoalSites16(r *btimpl.Run, w *world, i int, now
 		s.out = 0
 	}
 	if r.WindingDown {
-		if s.at == villagerDetour32 {
+		switch {
+		case s.at == villagerDetour32:
 			goto atTaskDetourSite
-		}
-		if s.at == villagerWalk32 {
+		case s.at == villagerWalk32:
 			goto atTaskWalkSite
-		}
-		if villagerWaitNap32 <= s.at && s.at <= villagerBeforeWake32 {
+		case villagerWaitNap32 <= s.at && s.at <= villagerBeforeWake32:
 			goto atSequenceTired32
-		}
-		if s.at == villagerWork32 {
+		case s.at == villagerWork32:
 			goto atTaskWorkSite
 		}
 		goto atSelectWindsDown
@@ -7972,8 +7597,7 @@ atWhenBlockedYes:
 	if s.out&1 != 0 {
 		goto atWhenFar
 	}
-atTaskDetourSite:
-	// task(detour(site))
+atTaskDetourSite: // task(detour(site))
 	if status = w.detour(i, int(5)*sites+1); status == bt.Running {
 		s.at = villagerDetour32
 		r.Count(villagerDetour32, bt.Running)
@@ -7993,8 +7617,7 @@ atTaskDetourSiteEnded:
 	goto atWhenFar
 atWhenBlockedNo:
 	s.out &^= 1
-atWhenFar:
-	// when(far)
+atWhenFar: // when(far)
 	if !r.Asked(villagerWalk32, 0, w.far(i)) {
 		goto atWhenFarNo
 	}
@@ -8002,8 +7625,7 @@ atWhenFarYes:
 	if s.out&2 != 0 {
 		goto atWhenTired
 	}
-atTaskWalkSite:
-	// task(walk(site))
+atTaskWalkSite: // task(walk(site))
 	if status = w.walk(i, int(5)*sites+1); status == bt.Running {
 		s.at = villagerWalk32
 		r.Count(villagerWalk32, bt.Running)
@@ -8023,17 +7645,15 @@ atTaskWalkSiteEnded:
 	goto atWhenTired
 atWhenFarNo:
 	s.out &^= 2
-atWhenTired:
-	// when(tired)
+atWhenTired: // when(tired)
 	if !r.Asked(villagerSequenceTired32, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
-atSequenceTired32:
-	// Sequence
-	if r.WindingDown && s.at == villagerBeforeWake32 {
+atSequenceTired32: // Sequence
+	switch {
+	case r.WindingDown && s.at == villagerBeforeWake32:
 		goto atSequenceTired32Running
-	}
-	if s.at == villagerBeforeWake32 {
+	case s.at == villagerBeforeWake32:
 		goto atActWakeSite
 	}
 	// Wait(nap)
@@ -8051,8 +7671,7 @@ atWaitNap:
 		s.at = villagerBeforeWake32
 		goto atSequenceTired32Running
 	}
-atActWakeSite:
-	// act(wake(site))
+atActWakeSite: // act(wake(site))
 	w.wake(i, int(5)*sites+1)
 	return r.CountUp(villagerWake32, villagerVisitGoalSites16, bt.Success)
 atSequenceTired32Running:
@@ -8061,8 +7680,7 @@ atWhenTiredNo:
 	if s.out&8 != 0 {
 		goto atSelectDetour38Failed
 	}
-atTaskWorkSite:
-	// task(work(site))
+atTaskWorkSite: // task(work(site))
 	if status = w.work(i, int(5)*sites+1); status == bt.Running {
 		s.at = villagerWork32
 		r.Count(villagerWork32, bt.Running)
@@ -8077,8 +7695,7 @@ atTaskWorkSiteEnded:
 	if !r.WindingDown {
 		goto atSelectDetour38Failed
 	}
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = villagerSelectDetour38
 	goto atSelectDetour38Running2
 atSelectDetour38Running:
@@ -8123,16 +7740,14 @@ func (s *villagerState) tickVisitGoalSites26(r *btimpl.Run, w *world, i int, now
 		s.out = 0
 	}
 	if r.WindingDown {
-		if s.at == villagerDetour33 {
+		switch {
+		case s.at == villagerDetour33:
 			goto atTaskDetourSite
-		}
-		if s.at == villagerWalk33 {
+		case s.at == villagerWalk33:
 			goto atTaskWalkSite
-		}
-		if villagerWaitNap33 <= s.at && s.at <= villagerBeforeWake33 {
+		case villagerWaitNap33 <= s.at && s.at <= villagerBeforeWake33:
 			goto atSequenceTired33
-		}
-		if s.at == villagerWork33 {
+		case s.at == villagerWork33:
 			goto atTaskWorkSite
 		}
 		goto atSelectWindsDown
@@ -8145,8 +7760,7 @@ atWhenBlockedYes:
 	if s.out&1 != 0 {
 		goto atWhenFar
 	}
-atTaskDetourSite:
-	// task(detour(site))
+atTaskDetourSite: // task(detour(site))
 	if status = w.detour(i, int(5)*sites+2); status == bt.Running {
 		s.at = villagerDetour33
 		r.Count(villagerDetour33, bt.Running)
@@ -8166,8 +7780,7 @@ atTaskDetourSiteEnded:
 	goto atWhenFar
 atWhenBlockedNo:
 	s.out &^= 1
-atWhenFar:
-	// when(far)
+atWhenFar: // when(far)
 	if !r.Asked(villagerWalk33, 0, w.far(i)) {
 		goto atWhenFarNo
 	}
@@ -8175,8 +7788,7 @@ atWhenFarYes:
 	if s.out&2 != 0 {
 		goto atWhenTired
 	}
-atTaskWalkSite:
-	// task(walk(site))
+atTaskWalkSite: // task(walk(site))
 	if status = w.walk(i, int(5)*sites+2); status == bt.Running {
 		s.at = villagerWalk33
 		r.Count(villagerWalk33, bt.Running)
@@ -8196,17 +7808,15 @@ atTaskWalkSiteEnded:
 	goto atWhenTired
 atWhenFarNo:
 	s.out &^= 2
-atWhenTired:
-	// when(tired)
+atWhenTired: // when(tired)
 	if !r.Asked(villagerSequenceTired33, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
-atSequenceTired33:
-	// Sequence
-	if r.WindingDown && s.at == villagerBeforeWake33 {
+atSequenceTired33: // Sequence
+	switch {
+	case r.WindingDown && s.at == villagerBeforeWake33:
 		goto atSequenceTired33Running
-	}
-	if s.at == villagerBeforeWake33 {
+	case s.at == villagerBeforeWake33:
 		goto atActWakeSite
 	}
 	// Wait(nap)
@@ -8224,8 +7834,7 @@ atWaitNap:
 		s.at = villagerBeforeWake33
 		goto atSequenceTired33Running
 	}
-atActWakeSite:
-	// act(wake(site))
+atActWakeSite: // act(wake(site))
 	w.wake(i, int(5)*sites+2)
 	return r.CountUp(villagerWake33, villagerVisitGoalSites26, bt.Success)
 atSequenceTired33Running:
@@ -8234,8 +7843,7 @@ atWhenTiredNo:
 	if s.out&8 != 0 {
 		goto atSelectDetour39Failed
 	}
-atTaskWorkSite:
-	// task(work(site))
+atTaskWorkSite: // task(work(site))
 	if status = w.work(i, int(5)*sites+2); status == bt.Running {
 		s.at = villagerWork33
 		r.Count(villagerWork33, bt.Running)
@@ -8250,8 +7858,7 @@ atTaskWorkSiteEnded:
 	if !r.WindingDown {
 		goto atSelectDetour39Failed
 	}
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = villagerSelectDetour39
 	goto atSelectDetour39Running2
 atSelectDetour39Running:
@@ -8296,16 +7903,14 @@ func (s *villagerState) tickVisitGoalSites36(r *btimpl.Run, w *world, i int, now
 		s.out = 0
 	}
 	if r.WindingDown {
-		if s.at == villagerDetour34 {
+		switch {
+		case s.at == villagerDetour34:
 			goto atTaskDetourSite
-		}
-		if s.at == villagerWalk34 {
+		case s.at == villagerWalk34:
 			goto atTaskWalkSite
-		}
-		if villagerWaitNap34 <= s.at && s.at <= villagerBeforeWake34 {
+		case villagerWaitNap34 <= s.at && s.at <= villagerBeforeWake34:
 			goto atSequenceTired34
-		}
-		if s.at == villagerWork34 {
+		case s.at == villagerWork34:
 			goto atTaskWorkSite
 		}
 		goto atSelectWindsDown
@@ -8318,8 +7923,7 @@ atWhenBlockedYes:
 	if s.out&1 != 0 {
 		goto atWhenFar
 	}
-atTaskDetourSite:
-	// task(detour(site))
+atTaskDetourSite: // task(detour(site))
 	if status = w.detour(i, int(5)*sites+3); status == bt.Running {
 		s.at = villagerDetour34
 		r.Count(villagerDetour34, bt.Running)
@@ -8339,8 +7943,7 @@ atTaskDetourSiteEnded:
 	goto atWhenFar
 atWhenBlockedNo:
 	s.out &^= 1
-atWhenFar:
-	// when(far)
+atWhenFar: // when(far)
 	if !r.Asked(villagerWalk34, 0, w.far(i)) {
 		goto atWhenFarNo
 	}
@@ -8348,8 +7951,7 @@ atWhenFarYes:
 	if s.out&2 != 0 {
 		goto atWhenTired
 	}
-atTaskWalkSite:
-	// task(walk(site))
+atTaskWalkSite: // task(walk(site))
 	if status = w.walk(i, int(5)*sites+3); status == bt.Running {
 		s.at = villagerWalk34
 		r.Count(villagerWalk34, bt.Running)
@@ -8369,17 +7971,15 @@ atTaskWalkSiteEnded:
 	goto atWhenTired
 atWhenFarNo:
 	s.out &^= 2
-atWhenTired:
-	// when(tired)
+atWhenTired: // when(tired)
 	if !r.Asked(villagerSequenceTired34, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
-atSequenceTired34:
-	// Sequence
-	if r.WindingDown && s.at == villagerBeforeWake34 {
+atSequenceTired34: // Sequence
+	switch {
+	case r.WindingDown && s.at == villagerBeforeWake34:
 		goto atSequenceTired34Running
-	}
-	if s.at == villagerBeforeWake34 {
+	case s.at == villagerBeforeWake34:
 		goto atActWakeSite
 	}
 	// Wait(nap)
@@ -8397,8 +7997,7 @@ atWaitNap:
 		s.at = villagerBeforeWake34
 		goto atSequenceTired34Running
 	}
-atActWakeSite:
-	// act(wake(site))
+atActWakeSite: // act(wake(site))
 	w.wake(i, int(5)*sites+3)
 	return r.CountUp(villagerWake34, villagerVisitGoalSites36, bt.Success)
 atSequenceTired34Running:
@@ -8407,8 +8006,7 @@ atWhenTiredNo:
 	if s.out&8 != 0 {
 		goto atSelectDetour40Failed
 	}
-atTaskWorkSite:
-	// task(work(site))
+atTaskWorkSite: // task(work(site))
 	if status = w.work(i, int(5)*sites+3); status == bt.Running {
 		s.at = villagerWork34
 		r.Count(villagerWork34, bt.Running)
@@ -8423,8 +8021,7 @@ atTaskWorkSiteEnded:
 	if !r.WindingDown {
 		goto atSelectDetour40Failed
 	}
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = villagerSelectDetour40
 	goto atSelectDetour40Running2
 atSelectDetour40Running:
@@ -8469,16 +8066,14 @@ func (s *villagerState) tickVisitGoalSites46(r *btimpl.Run, w *world, i int, now
 		s.out = 0
 	}
 	if r.WindingDown {
-		if s.at == villagerDetour35 {
+		switch {
+		case s.at == villagerDetour35:
 			goto atTaskDetourSite
-		}
-		if s.at == villagerWalk35 {
+		case s.at == villagerWalk35:
 			goto atTaskWalkSite
-		}
-		if villagerWaitNap35 <= s.at && s.at <= villagerBeforeWake35 {
+		case villagerWaitNap35 <= s.at && s.at <= villagerBeforeWake35:
 			goto atSequenceTired35
-		}
-		if s.at == villagerWork35 {
+		case s.at == villagerWork35:
 			goto atTaskWorkSite
 		}
 		goto atSelectWindsDown
@@ -8491,8 +8086,7 @@ atWhenBlockedYes:
 	if s.out&1 != 0 {
 		goto atWhenFar
 	}
-atTaskDetourSite:
-	// task(detour(site))
+atTaskDetourSite: // task(detour(site))
 	if status = w.detour(i, int(5)*sites+4); status == bt.Running {
 		s.at = villagerDetour35
 		r.Count(villagerDetour35, bt.Running)
@@ -8512,8 +8106,7 @@ atTaskDetourSiteEnded:
 	goto atWhenFar
 atWhenBlockedNo:
 	s.out &^= 1
-atWhenFar:
-	// when(far)
+atWhenFar: // when(far)
 	if !r.Asked(villagerWalk35, 0, w.far(i)) {
 		goto atWhenFarNo
 	}
@@ -8521,8 +8114,7 @@ atWhenFarYes:
 	if s.out&2 != 0 {
 		goto atWhenTired
 	}
-atTaskWalkSite:
-	// task(walk(site))
+atTaskWalkSite: // task(walk(site))
 	if status = w.walk(i, int(5)*sites+4); status == bt.Running {
 		s.at = villagerWalk35
 		r.Count(villagerWalk35, bt.Running)
@@ -8542,17 +8134,15 @@ atTaskWalkSiteEnded:
 	goto atWhenTired
 atWhenFarNo:
 	s.out &^= 2
-atWhenTired:
-	// when(tired)
+atWhenTired: // when(tired)
 	if !r.Asked(villagerSequenceTired35, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
-atSequenceTired35:
-	// Sequence
-	if r.WindingDown && s.at == villagerBeforeWake35 {
+atSequenceTired35: // Sequence
+	switch {
+	case r.WindingDown && s.at == villagerBeforeWake35:
 		goto atSequenceTired35Running
-	}
-	if s.at == villagerBeforeWake35 {
+	case s.at == villagerBeforeWake35:
 		goto atActWakeSite
 	}
 	// Wait(nap)
@@ -8570,8 +8160,7 @@ atWaitNap:
 		s.at = villagerBeforeWake35
 		goto atSequenceTired35Running
 	}
-atActWakeSite:
-	// act(wake(site))
+atActWakeSite: // act(wake(site))
 	w.wake(i, int(5)*sites+4)
 	return r.CountUp(villagerWake35, villagerVisitGoalSites46, bt.Success)
 atSequenceTired35Running:
@@ -8580,8 +8169,7 @@ atWhenTiredNo:
 	if s.out&8 != 0 {
 		goto atSelectDetour41Failed
 	}
-atTaskWorkSite:
-	// task(work(site))
+atTaskWorkSite: // task(work(site))
 	if status = w.work(i, int(5)*sites+4); status == bt.Running {
 		s.at = villagerWork35
 		r.Count(villagerWork35, bt.Running)
@@ -8596,8 +8184,7 @@ atTaskWorkSiteEnded:
 	if !r.WindingDown {
 		goto atSelectDetour41Failed
 	}
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = villagerSelectDetour41
 	goto atSelectDetour41Running2
 atSelectDetour41Running:
@@ -8642,16 +8229,14 @@ func (s *villagerState) tickVisitGoalSites56(r *btimpl.Run, w *world, i int, now
 		s.out = 0
 	}
 	if r.WindingDown {
-		if s.at == villagerDetour36 {
+		switch {
+		case s.at == villagerDetour36:
 			goto atTaskDetourSite
-		}
-		if s.at == villagerWalk36 {
+		case s.at == villagerWalk36:
 			goto atTaskWalkSite
-		}
-		if villagerWaitNap36 <= s.at && s.at <= villagerBeforeWake36 {
+		case villagerWaitNap36 <= s.at && s.at <= villagerBeforeWake36:
 			goto atSequenceTired36
-		}
-		if s.at == villagerWork36 {
+		case s.at == villagerWork36:
 			goto atTaskWorkSite
 		}
 		goto atSelectWindsDown
@@ -8664,8 +8249,7 @@ atWhenBlockedYes:
 	if s.out&1 != 0 {
 		goto atWhenFar
 	}
-atTaskDetourSite:
-	// task(detour(site))
+atTaskDetourSite: // task(detour(site))
 	if status = w.detour(i, int(5)*sites+5); status == bt.Running {
 		s.at = villagerDetour36
 		r.Count(villagerDetour36, bt.Running)
@@ -8685,8 +8269,7 @@ atTaskDetourSiteEnded:
 	goto atWhenFar
 atWhenBlockedNo:
 	s.out &^= 1
-atWhenFar:
-	// when(far)
+atWhenFar: // when(far)
 	if !r.Asked(villagerWalk36, 0, w.far(i)) {
 		goto atWhenFarNo
 	}
@@ -8694,8 +8277,7 @@ atWhenFarYes:
 	if s.out&2 != 0 {
 		goto atWhenTired
 	}
-atTaskWalkSite:
-	// task(walk(site))
+atTaskWalkSite: // task(walk(site))
 	if status = w.walk(i, int(5)*sites+5); status == bt.Running {
 		s.at = villagerWalk36
 		r.Count(villagerWalk36, bt.Running)
@@ -8715,17 +8297,15 @@ atTaskWalkSiteEnded:
 	goto atWhenTired
 atWhenFarNo:
 	s.out &^= 2
-atWhenTired:
-	// when(tired)
+atWhenTired: // when(tired)
 	if !r.Asked(villagerSequenceTired36, 0, w.tired(i)) {
 		goto atWhenTiredNo
 	}
-atSequenceTired36:
-	// Sequence
-	if r.WindingDown && s.at == villagerBeforeWake36 {
+atSequenceTired36: // Sequence
+	switch {
+	case r.WindingDown && s.at == villagerBeforeWake36:
 		goto atSequenceTired36Running
-	}
-	if s.at == villagerBeforeWake36 {
+	case s.at == villagerBeforeWake36:
 		goto atActWakeSite
 	}
 	// Wait(nap)
@@ -8743,8 +8323,7 @@ atWaitNap:
 		s.at = villagerBeforeWake36
 		goto atSequenceTired36Running
 	}
-atActWakeSite:
-	// act(wake(site))
+atActWakeSite: // act(wake(site))
 	w.wake(i, int(5)*sites+5)
 	return r.CountUp(villagerWake36, villagerVisitGoalSites56, bt.Success)
 atSequenceTired36Running:
@@ -8753,8 +8332,7 @@ atWhenTiredNo:
 	if s.out&8 != 0 {
 		goto atSelectDetour42Failed
 	}
-atTaskWorkSite:
-	// task(work(site))
+atTaskWorkSite: // task(work(site))
 	if status = w.work(i, int(5)*sites+5); status == bt.Running {
 		s.at = villagerWork36
 		r.Count(villagerWork36, bt.Running)
@@ -8769,8 +8347,7 @@ atTaskWorkSiteEnded:
 	if !r.WindingDown {
 		goto atSelectDetour42Failed
 	}
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = villagerSelectDetour42
 	goto atSelectDetour42Running2
 atSelectDetour42Running:
@@ -9091,97 +8668,97 @@ func (s *villagerState) recheckSelectDetour42(r *btimpl.Run, w *world, i int, no
 }
 
 // villagerResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func villagerResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*world](c), c.Now
-	s := btimpl.StateAt[villagerState](c, i)
+func villagerResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*world](c)
+	s, i := btimpl.StateAt[villagerState](c, c.Position), c.Position
 	for {
 		switch from {
 		case villagerFromWhenKnowsGoalSitesYes, villagerFromVisitGoalSites0Done, villagerFromWhenKnowsGoalSitesNo, villagerFromWhenKnowsGoalSitesYes2, villagerFromVisitGoalSites1Done, villagerFromWhenKnowsGoalSitesNo2, villagerFromWhenKnowsGoalSitesYes3, villagerFromVisitGoalSites2Done, villagerFromWhenKnowsGoalSitesNo3, villagerFromWhenKnowsGoalSitesYes4, villagerFromVisitGoalSites3Done, villagerFromWhenKnowsGoalSitesNo4, villagerFromWhenKnowsGoalSitesYes5, villagerFromVisitGoalSites4Done, villagerFromWhenKnowsGoalSitesNo5, villagerFromVisitGoalSites5Done:
-			status, from = s.tickPursue0(r, w, i, now, from, status), villagerFromPursue0Done
+			status, from = s.tickPursue0(r, w, i, c.Now, from, status), villagerFromPursue0Done
 		case villagerFromWhenKnowsGoalSitesYes6, villagerFromVisitGoalSites02Done, villagerFromWhenKnowsGoalSitesNo6, villagerFromWhenKnowsGoalSitesYes7, villagerFromVisitGoalSites12Done, villagerFromWhenKnowsGoalSitesNo7, villagerFromWhenKnowsGoalSitesYes8, villagerFromVisitGoalSites22Done, villagerFromWhenKnowsGoalSitesNo8, villagerFromWhenKnowsGoalSitesYes9, villagerFromVisitGoalSites32Done, villagerFromWhenKnowsGoalSitesNo9, villagerFromWhenKnowsGoalSitesYes10, villagerFromVisitGoalSites42Done, villagerFromWhenKnowsGoalSitesNo10, villagerFromVisitGoalSites52Done:
-			status, from = s.tickPursue1(r, w, i, now, from, status), villagerFromPursue1Done
+			status, from = s.tickPursue1(r, w, i, c.Now, from, status), villagerFromPursue1Done
 		case villagerFromWhenKnowsGoalSitesYes11, villagerFromVisitGoalSites03Done, villagerFromWhenKnowsGoalSitesNo11, villagerFromWhenKnowsGoalSitesYes12, villagerFromVisitGoalSites13Done, villagerFromWhenKnowsGoalSitesNo12, villagerFromWhenKnowsGoalSitesYes13, villagerFromVisitGoalSites23Done, villagerFromWhenKnowsGoalSitesNo13, villagerFromWhenKnowsGoalSitesYes14, villagerFromVisitGoalSites33Done, villagerFromWhenKnowsGoalSitesNo14, villagerFromWhenKnowsGoalSitesYes15, villagerFromVisitGoalSites43Done, villagerFromWhenKnowsGoalSitesNo15, villagerFromVisitGoalSites53Done:
-			status, from = s.tickPursue2(r, w, i, now, from, status), villagerFromPursue2Done
+			status, from = s.tickPursue2(r, w, i, c.Now, from, status), villagerFromPursue2Done
 		case villagerFromWhenKnowsGoalSitesYes16, villagerFromVisitGoalSites04Done, villagerFromWhenKnowsGoalSitesNo16, villagerFromWhenKnowsGoalSitesYes17, villagerFromVisitGoalSites14Done, villagerFromWhenKnowsGoalSitesNo17, villagerFromWhenKnowsGoalSitesYes18, villagerFromVisitGoalSites24Done, villagerFromWhenKnowsGoalSitesNo18, villagerFromWhenKnowsGoalSitesYes19, villagerFromVisitGoalSites34Done, villagerFromWhenKnowsGoalSitesNo19, villagerFromWhenKnowsGoalSitesYes20, villagerFromVisitGoalSites44Done, villagerFromWhenKnowsGoalSitesNo20, villagerFromVisitGoalSites54Done:
-			status, from = s.tickPursue3(r, w, i, now, from, status), villagerFromPursue3Done
+			status, from = s.tickPursue3(r, w, i, c.Now, from, status), villagerFromPursue3Done
 		case villagerFromWhenKnowsGoalSitesYes21, villagerFromVisitGoalSites05Done, villagerFromWhenKnowsGoalSitesNo21, villagerFromWhenKnowsGoalSitesYes22, villagerFromVisitGoalSites15Done, villagerFromWhenKnowsGoalSitesNo22, villagerFromWhenKnowsGoalSitesYes23, villagerFromVisitGoalSites25Done, villagerFromWhenKnowsGoalSitesNo23, villagerFromWhenKnowsGoalSitesYes24, villagerFromVisitGoalSites35Done, villagerFromWhenKnowsGoalSitesNo24, villagerFromWhenKnowsGoalSitesYes25, villagerFromVisitGoalSites45Done, villagerFromWhenKnowsGoalSitesNo25, villagerFromVisitGoalSites55Done:
-			status, from = s.tickPursue4(r, w, i, now, from, status), villagerFromPursue4Done
+			status, from = s.tickPursue4(r, w, i, c.Now, from, status), villagerFromPursue4Done
 		case villagerFromWhenKnowsGoalSitesYes26, villagerFromVisitGoalSites06Done, villagerFromWhenKnowsGoalSitesNo26, villagerFromWhenKnowsGoalSitesYes27, villagerFromVisitGoalSites16Done, villagerFromWhenKnowsGoalSitesNo27, villagerFromWhenKnowsGoalSitesYes28, villagerFromVisitGoalSites26Done, villagerFromWhenKnowsGoalSitesNo28, villagerFromWhenKnowsGoalSitesYes29, villagerFromVisitGoalSites36Done, villagerFromWhenKnowsGoalSitesNo29, villagerFromWhenKnowsGoalSitesYes30, villagerFromVisitGoalSites46Done, villagerFromWhenKnowsGoalSitesNo30, villagerFromVisitGoalSites56Done:
-			status, from = s.tickPursue5(r, w, i, now, from, status), villagerFromPursue5Done
+			status, from = s.tickPursue5(r, w, i, c.Now, from, status), villagerFromPursue5Done
 		case villagerFromWhenBlockedYes, villagerFromTaskDetourSiteEnded, villagerFromWhenBlockedNo, villagerFromWhenFarYes, villagerFromTaskWalkSiteEnded, villagerFromWhenFarNo, villagerFromSequenceTired, villagerFromWaitNap, villagerFromWhenTiredNo, villagerFromTaskWorkSiteEnded:
-			status, from = s.tickVisitGoalSites0(r, w, i, now, from, status), villagerFromVisitGoalSites0Done
+			status, from = s.tickVisitGoalSites0(r, w, i, c.Now, from, status), villagerFromVisitGoalSites0Done
 		case villagerFromWhenBlockedYes2, villagerFromTaskDetourSiteEnded2, villagerFromWhenBlockedNo2, villagerFromWhenFarYes2, villagerFromTaskWalkSiteEnded2, villagerFromWhenFarNo2, villagerFromSequenceTired2, villagerFromWaitNap2, villagerFromWhenTiredNo2, villagerFromTaskWorkSiteEnded2:
-			status, from = s.tickVisitGoalSites1(r, w, i, now, from, status), villagerFromVisitGoalSites1Done
+			status, from = s.tickVisitGoalSites1(r, w, i, c.Now, from, status), villagerFromVisitGoalSites1Done
 		case villagerFromWhenBlockedYes3, villagerFromTaskDetourSiteEnded3, villagerFromWhenBlockedNo3, villagerFromWhenFarYes3, villagerFromTaskWalkSiteEnded3, villagerFromWhenFarNo3, villagerFromSequenceTired3, villagerFromWaitNap3, villagerFromWhenTiredNo3, villagerFromTaskWorkSiteEnded3:
-			status, from = s.tickVisitGoalSites2(r, w, i, now, from, status), villagerFromVisitGoalSites2Done
+			status, from = s.tickVisitGoalSites2(r, w, i, c.Now, from, status), villagerFromVisitGoalSites2Done
 		case villagerFromWhenBlockedYes4, villagerFromTaskDetourSiteEnded4, villagerFromWhenBlockedNo4, villagerFromWhenFarYes4, villagerFromTaskWalkSiteEnded4, villagerFromWhenFarNo4, villagerFromSequenceTired4, villagerFromWaitNap4, villagerFromWhenTiredNo4, villagerFromTaskWorkSiteEnded4:
-			status, from = s.tickVisitGoalSites3(r, w, i, now, from, status), villagerFromVisitGoalSites3Done
+			status, from = s.tickVisitGoalSites3(r, w, i, c.Now, from, status), villagerFromVisitGoalSites3Done
 		case villagerFromWhenBlockedYes5, villagerFromTaskDetourSiteEnded5, villagerFromWhenBlockedNo5, villagerFromWhenFarYes5, villagerFromTaskWalkSiteEnded5, villagerFromWhenFarNo5, villagerFromSequenceTired5, villagerFromWaitNap5, villagerFromWhenTiredNo5, villagerFromTaskWorkSiteEnded5:
-			status, from = s.tickVisitGoalSites4(r, w, i, now, from, status), villagerFromVisitGoalSites4Done
+			status, from = s.tickVisitGoalSites4(r, w, i, c.Now, from, status), villagerFromVisitGoalSites4Done
 		case villagerFromWhenBlockedYes6, villagerFromTaskDetourSiteEnded6, villagerFromWhenBlockedNo6, villagerFromWhenFarYes6, villagerFromTaskWalkSiteEnded6, villagerFromWhenFarNo6, villagerFromSequenceTired6, villagerFromWaitNap6, villagerFromWhenTiredNo6, villagerFromTaskWorkSiteEnded6:
-			status, from = s.tickVisitGoalSites5(r, w, i, now, from, status), villagerFromVisitGoalSites5Done
+			status, from = s.tickVisitGoalSites5(r, w, i, c.Now, from, status), villagerFromVisitGoalSites5Done
 		case villagerFromWhenBlockedYes7, villagerFromTaskDetourSiteEnded7, villagerFromWhenBlockedNo7, villagerFromWhenFarYes7, villagerFromTaskWalkSiteEnded7, villagerFromWhenFarNo7, villagerFromSequenceTired7, villagerFromWaitNap7, villagerFromWhenTiredNo7, villagerFromTaskWorkSiteEnded7:
-			status, from = s.tickVisitGoalSites02(r, w, i, now, from, status), villagerFromVisitGoalSites02Done
+			status, from = s.tickVisitGoalSites02(r, w, i, c.Now, from, status), villagerFromVisitGoalSites02Done
 		case villagerFromWhenBlockedYes8, villagerFromTaskDetourSiteEnded8, villagerFromWhenBlockedNo8, villagerFromWhenFarYes8, villagerFromTaskWalkSiteEnded8, villagerFromWhenFarNo8, villagerFromSequenceTired8, villagerFromWaitNap8, villagerFromWhenTiredNo8, villagerFromTaskWorkSiteEnded8:
-			status, from = s.tickVisitGoalSites12(r, w, i, now, from, status), villagerFromVisitGoalSites12Done
+			status, from = s.tickVisitGoalSites12(r, w, i, c.Now, from, status), villagerFromVisitGoalSites12Done
 		case villagerFromWhenBlockedYes9, villagerFromTaskDetourSiteEnded9, villagerFromWhenBlockedNo9, villagerFromWhenFarYes9, villagerFromTaskWalkSiteEnded9, villagerFromWhenFarNo9, villagerFromSequenceTired9, villagerFromWaitNap9, villagerFromWhenTiredNo9, villagerFromTaskWorkSiteEnded9:
-			status, from = s.tickVisitGoalSites22(r, w, i, now, from, status), villagerFromVisitGoalSites22Done
+			status, from = s.tickVisitGoalSites22(r, w, i, c.Now, from, status), villagerFromVisitGoalSites22Done
 		case villagerFromWhenBlockedYes10, villagerFromTaskDetourSiteEnded10, villagerFromWhenBlockedNo10, villagerFromWhenFarYes10, villagerFromTaskWalkSiteEnded10, villagerFromWhenFarNo10, villagerFromSequenceTired10, villagerFromWaitNap10, villagerFromWhenTiredNo10, villagerFromTaskWorkSiteEnded10:
-			status, from = s.tickVisitGoalSites32(r, w, i, now, from, status), villagerFromVisitGoalSites32Done
+			status, from = s.tickVisitGoalSites32(r, w, i, c.Now, from, status), villagerFromVisitGoalSites32Done
 		case villagerFromWhenBlockedYes11, villagerFromTaskDetourSiteEnded11, villagerFromWhenBlockedNo11, villagerFromWhenFarYes11, villagerFromTaskWalkSiteEnded11, villagerFromWhenFarNo11, villagerFromSequenceTired11, villagerFromWaitNap11, villagerFromWhenTiredNo11, villagerFromTaskWorkSiteEnded11:
-			status, from = s.tickVisitGoalSites42(r, w, i, now, from, status), villagerFromVisitGoalSites42Done
+			status, from = s.tickVisitGoalSites42(r, w, i, c.Now, from, status), villagerFromVisitGoalSites42Done
 		case villagerFromWhenBlockedYes12, villagerFromTaskDetourSiteEnded12, villagerFromWhenBlockedNo12, villagerFromWhenFarYes12, villagerFromTaskWalkSiteEnded12, villagerFromWhenFarNo12, villagerFromSequenceTired12, villagerFromWaitNap12, villagerFromWhenTiredNo12, villagerFromTaskWorkSiteEnded12:
-			status, from = s.tickVisitGoalSites52(r, w, i, now, from, status), villagerFromVisitGoalSites52Done
+			status, from = s.tickVisitGoalSites52(r, w, i, c.Now, from, status), villagerFromVisitGoalSites52Done
 		case villagerFromWhenBlockedYes13, villagerFromTaskDetourSiteEnded13, villagerFromWhenBlockedNo13, villagerFromWhenFarYes13, villagerFromTaskWalkSiteEnded13, villagerFromWhenFarNo13, villagerFromSequenceTired13, villagerFromWaitNap13, villagerFromWhenTiredNo13, villagerFromTaskWorkSiteEnded13:
-			status, from = s.tickVisitGoalSites03(r, w, i, now, from, status), villagerFromVisitGoalSites03Done
+			status, from = s.tickVisitGoalSites03(r, w, i, c.Now, from, status), villagerFromVisitGoalSites03Done
 		case villagerFromWhenBlockedYes14, villagerFromTaskDetourSiteEnded14, villagerFromWhenBlockedNo14, villagerFromWhenFarYes14, villagerFromTaskWalkSiteEnded14, villagerFromWhenFarNo14, villagerFromSequenceTired14, villagerFromWaitNap14, villagerFromWhenTiredNo14, villagerFromTaskWorkSiteEnded14:
-			status, from = s.tickVisitGoalSites13(r, w, i, now, from, status), villagerFromVisitGoalSites13Done
+			status, from = s.tickVisitGoalSites13(r, w, i, c.Now, from, status), villagerFromVisitGoalSites13Done
 		case villagerFromWhenBlockedYes15, villagerFromTaskDetourSiteEnded15, villagerFromWhenBlockedNo15, villagerFromWhenFarYes15, villagerFromTaskWalkSiteEnded15, villagerFromWhenFarNo15, villagerFromSequenceTired15, villagerFromWaitNap15, villagerFromWhenTiredNo15, villagerFromTaskWorkSiteEnded15:
-			status, from = s.tickVisitGoalSites23(r, w, i, now, from, status), villagerFromVisitGoalSites23Done
+			status, from = s.tickVisitGoalSites23(r, w, i, c.Now, from, status), villagerFromVisitGoalSites23Done
 		case villagerFromWhenBlockedYes16, villagerFromTaskDetourSiteEnded16, villagerFromWhenBlockedNo16, villagerFromWhenFarYes16, villagerFromTaskWalkSiteEnded16, villagerFromWhenFarNo16, villagerFromSequenceTired16, villagerFromWaitNap16, villagerFromWhenTiredNo16, villagerFromTaskWorkSiteEnded16:
-			status, from = s.tickVisitGoalSites33(r, w, i, now, from, status), villagerFromVisitGoalSites33Done
+			status, from = s.tickVisitGoalSites33(r, w, i, c.Now, from, status), villagerFromVisitGoalSites33Done
 		case villagerFromWhenBlockedYes17, villagerFromTaskDetourSiteEnded17, villagerFromWhenBlockedNo17, villagerFromWhenFarYes17, villagerFromTaskWalkSiteEnded17, villagerFromWhenFarNo17, villagerFromSequenceTired17, villagerFromWaitNap17, villagerFromWhenTiredNo17, villagerFromTaskWorkSiteEnded17:
-			status, from = s.tickVisitGoalSites43(r, w, i, now, from, status), villagerFromVisitGoalSites43Done
+			status, from = s.tickVisitGoalSites43(r, w, i, c.Now, from, status), villagerFromVisitGoalSites43Done
 		case villagerFromWhenBlockedYes18, villagerFromTaskDetourSiteEnded18, villagerFromWhenBlockedNo18, villagerFromWhenFarYes18, villagerFromTaskWalkSiteEnded18, villagerFromWhenFarNo18, villagerFromSequenceTired18, villagerFromWaitNap18, villagerFromWhenTiredNo18, villagerFromTaskWorkSiteEnded18:
-			status, from = s.tickVisitGoalSites53(r, w, i, now, from, status), villagerFromVisitGoalSites53Done
+			status, from = s.tickVisitGoalSites53(r, w, i, c.Now, from, status), villagerFromVisitGoalSites53Done
 		case villagerFromWhenBlockedYes19, villagerFromTaskDetourSiteEnded19, villagerFromWhenBlockedNo19, villagerFromWhenFarYes19, villagerFromTaskWalkSiteEnded19, villagerFromWhenFarNo19, villagerFromSequenceTired19, villagerFromWaitNap19, villagerFromWhenTiredNo19, villagerFromTaskWorkSiteEnded19:
-			status, from = s.tickVisitGoalSites04(r, w, i, now, from, status), villagerFromVisitGoalSites04Done
+			status, from = s.tickVisitGoalSites04(r, w, i, c.Now, from, status), villagerFromVisitGoalSites04Done
 		case villagerFromWhenBlockedYes20, villagerFromTaskDetourSiteEnded20, villagerFromWhenBlockedNo20, villagerFromWhenFarYes20, villagerFromTaskWalkSiteEnded20, villagerFromWhenFarNo20, villagerFromSequenceTired20, villagerFromWaitNap20, villagerFromWhenTiredNo20, villagerFromTaskWorkSiteEnded20:
-			status, from = s.tickVisitGoalSites14(r, w, i, now, from, status), villagerFromVisitGoalSites14Done
+			status, from = s.tickVisitGoalSites14(r, w, i, c.Now, from, status), villagerFromVisitGoalSites14Done
 		case villagerFromWhenBlockedYes21, villagerFromTaskDetourSiteEnded21, villagerFromWhenBlockedNo21, villagerFromWhenFarYes21, villagerFromTaskWalkSiteEnded21, villagerFromWhenFarNo21, villagerFromSequenceTired21, villagerFromWaitNap21, villagerFromWhenTiredNo21, villagerFromTaskWorkSiteEnded21:
-			status, from = s.tickVisitGoalSites24(r, w, i, now, from, status), villagerFromVisitGoalSites24Done
+			status, from = s.tickVisitGoalSites24(r, w, i, c.Now, from, status), villagerFromVisitGoalSites24Done
 		case villagerFromWhenBlockedYes22, villagerFromTaskDetourSiteEnded22, villagerFromWhenBlockedNo22, villagerFromWhenFarYes22, villagerFromTaskWalkSiteEnded22, villagerFromWhenFarNo22, villagerFromSequenceTired22, villagerFromWaitNap22, villagerFromWhenTiredNo22, villagerFromTaskWorkSiteEnded22:
-			status, from = s.tickVisitGoalSites34(r, w, i, now, from, status), villagerFromVisitGoalSites34Done
+			status, from = s.tickVisitGoalSites34(r, w, i, c.Now, from, status), villagerFromVisitGoalSites34Done
 		case villagerFromWhenBlockedYes23, villagerFromTaskDetourSiteEnded23, villagerFromWhenBlockedNo23, villagerFromWhenFarYes23, villagerFromTaskWalkSiteEnded23, villagerFromWhenFarNo23, villagerFromSequenceTired23, villagerFromWaitNap23, villagerFromWhenTiredNo23, villagerFromTaskWorkSiteEnded23:
-			status, from = s.tickVisitGoalSites44(r, w, i, now, from, status), villagerFromVisitGoalSites44Done
+			status, from = s.tickVisitGoalSites44(r, w, i, c.Now, from, status), villagerFromVisitGoalSites44Done
 		case villagerFromWhenBlockedYes24, villagerFromTaskDetourSiteEnded24, villagerFromWhenBlockedNo24, villagerFromWhenFarYes24, villagerFromTaskWalkSiteEnded24, villagerFromWhenFarNo24, villagerFromSequenceTired24, villagerFromWaitNap24, villagerFromWhenTiredNo24, villagerFromTaskWorkSiteEnded24:
-			status, from = s.tickVisitGoalSites54(r, w, i, now, from, status), villagerFromVisitGoalSites54Done
+			status, from = s.tickVisitGoalSites54(r, w, i, c.Now, from, status), villagerFromVisitGoalSites54Done
 		case villagerFromWhenBlockedYes25, villagerFromTaskDetourSiteEnded25, villagerFromWhenBlockedNo25, villagerFromWhenFarYes25, villagerFromTaskWalkSiteEnded25, villagerFromWhenFarNo25, villagerFromSequenceTired25, villagerFromWaitNap25, villagerFromWhenTiredNo25, villagerFromTaskWorkSiteEnded25:
-			status, from = s.tickVisitGoalSites05(r, w, i, now, from, status), villagerFromVisitGoalSites05Done
+			status, from = s.tickVisitGoalSites05(r, w, i, c.Now, from, status), villagerFromVisitGoalSites05Done
 		case villagerFromWhenBlockedYes26, villagerFromTaskDetourSiteEnded26, villagerFromWhenBlockedNo26, villagerFromWhenFarYes26, villagerFromTaskWalkSiteEnded26, villagerFromWhenFarNo26, villagerFromSequenceTired26, villagerFromWaitNap26, villagerFromWhenTiredNo26, villagerFromTaskWorkSiteEnded26:
-			status, from = s.tickVisitGoalSites15(r, w, i, now, from, status), villagerFromVisitGoalSites15Done
+			status, from = s.tickVisitGoalSites15(r, w, i, c.Now, from, status), villagerFromVisitGoalSites15Done
 		case villagerFromWhenBlockedYes27, villagerFromTaskDetourSiteEnded27, villagerFromWhenBlockedNo27, villagerFromWhenFarYes27, villagerFromTaskWalkSiteEnded27, villagerFromWhenFarNo27, villagerFromSequenceTired27, villagerFromWaitNap27, villagerFromWhenTiredNo27, villagerFromTaskWorkSiteEnded27:
-			status, from = s.tickVisitGoalSites25(r, w, i, now, from, status), villagerFromVisitGoalSites25Done
+			status, from = s.tickVisitGoalSites25(r, w, i, c.Now, from, status), villagerFromVisitGoalSites25Done
 		case villagerFromWhenBlockedYes28, villagerFromTaskDetourSiteEnded28, villagerFromWhenBlockedNo28, villagerFromWhenFarYes28, villagerFromTaskWalkSiteEnded28, villagerFromWhenFarNo28, villagerFromSequenceTired28, villagerFromWaitNap28, villagerFromWhenTiredNo28, villagerFromTaskWorkSiteEnded28:
-			status, from = s.tickVisitGoalSites35(r, w, i, now, from, status), villagerFromVisitGoalSites35Done
+			status, from = s.tickVisitGoalSites35(r, w, i, c.Now, from, status), villagerFromVisitGoalSites35Done
 		case villagerFromWhenBlockedYes29, villagerFromTaskDetourSiteEnded29, villagerFromWhenBlockedNo29, villagerFromWhenFarYes29, villagerFromTaskWalkSiteEnded29, villagerFromWhenFarNo29, villagerFromSequenceTired29, villagerFromWaitNap29, villagerFromWhenTiredNo29, villagerFromTaskWorkSiteEnded29:
-			status, from = s.tickVisitGoalSites45(r, w, i, now, from, status), villagerFromVisitGoalSites45Done
+			status, from = s.tickVisitGoalSites45(r, w, i, c.Now, from, status), villagerFromVisitGoalSites45Done
 		case villagerFromWhenBlockedYes30, villagerFromTaskDetourSiteEnded30, villagerFromWhenBlockedNo30, villagerFromWhenFarYes30, villagerFromTaskWalkSiteEnded30, villagerFromWhenFarNo30, villagerFromSequenceTired30, villagerFromWaitNap30, villagerFromWhenTiredNo30, villagerFromTaskWorkSiteEnded30:
-			status, from = s.tickVisitGoalSites55(r, w, i, now, from, status), villagerFromVisitGoalSites55Done
+			status, from = s.tickVisitGoalSites55(r, w, i, c.Now, from, status), villagerFromVisitGoalSites55Done
 		case villagerFromWhenBlockedYes31, villagerFromTaskDetourSiteEnded31, villagerFromWhenBlockedNo31, villagerFromWhenFarYes31, villagerFromTaskWalkSiteEnded31, villagerFromWhenFarNo31, villagerFromSequenceTired31, villagerFromWaitNap31, villagerFromWhenTiredNo31, villagerFromTaskWorkSiteEnded31:
-			status, from = s.tickVisitGoalSites06(r, w, i, now, from, status), villagerFromVisitGoalSites06Done
+			status, from = s.tickVisitGoalSites06(r, w, i, c.Now, from, status), villagerFromVisitGoalSites06Done
 		case villagerFromWhenBlockedYes32, villagerFromTaskDetourSiteEnded32, villagerFromWhenBlockedNo32, villagerFromWhenFarYes32, villagerFromTaskWalkSiteEnded32, villagerFromWhenFarNo32, villagerFromSequenceTired32, villagerFromWaitNap32, villagerFromWhenTiredNo32, villagerFromTaskWorkSiteEnded32:
-			status, from = s.tickVisitGoalSites16(r, w, i, now, from, status), villagerFromVisitGoalSites16Done
+			status, from = s.tickVisitGoalSites16(r, w, i, c.Now, from, status), villagerFromVisitGoalSites16Done
 		case villagerFromWhenBlockedYes33, villagerFromTaskDetourSiteEnded33, villagerFromWhenBlockedNo33, villagerFromWhenFarYes33, villagerFromTaskWalkSiteEnded33, villagerFromWhenFarNo33, villagerFromSequenceTired33, villagerFromWaitNap33, villagerFromWhenTiredNo33, villagerFromTaskWorkSiteEnded33:
-			status, from = s.tickVisitGoalSites26(r, w, i, now, from, status), villagerFromVisitGoalSites26Done
+			status, from = s.tickVisitGoalSites26(r, w, i, c.Now, from, status), villagerFromVisitGoalSites26Done
 		case villagerFromWhenBlockedYes34, villagerFromTaskDetourSiteEnded34, villagerFromWhenBlockedNo34, villagerFromWhenFarYes34, villagerFromTaskWalkSiteEnded34, villagerFromWhenFarNo34, villagerFromSequenceTired34, villagerFromWaitNap34, villagerFromWhenTiredNo34, villagerFromTaskWorkSiteEnded34:
-			status, from = s.tickVisitGoalSites36(r, w, i, now, from, status), villagerFromVisitGoalSites36Done
+			status, from = s.tickVisitGoalSites36(r, w, i, c.Now, from, status), villagerFromVisitGoalSites36Done
 		case villagerFromWhenBlockedYes35, villagerFromTaskDetourSiteEnded35, villagerFromWhenBlockedNo35, villagerFromWhenFarYes35, villagerFromTaskWalkSiteEnded35, villagerFromWhenFarNo35, villagerFromSequenceTired35, villagerFromWaitNap35, villagerFromWhenTiredNo35, villagerFromTaskWorkSiteEnded35:
-			status, from = s.tickVisitGoalSites46(r, w, i, now, from, status), villagerFromVisitGoalSites46Done
+			status, from = s.tickVisitGoalSites46(r, w, i, c.Now, from, status), villagerFromVisitGoalSites46Done
 		case villagerFromWhenBlockedYes36, villagerFromTaskDetourSiteEnded36, villagerFromWhenBlockedNo36, villagerFromWhenFarYes36, villagerFromTaskWalkSiteEnded36, villagerFromWhenFarNo36, villagerFromSequenceTired36, villagerFromWaitNap36, villagerFromWhenTiredNo36, villagerFromTaskWorkSiteEnded36:
-			status, from = s.tickVisitGoalSites56(r, w, i, now, from, status), villagerFromVisitGoalSites56Done
+			status, from = s.tickVisitGoalSites56(r, w, i, c.Now, from, status), villagerFromVisitGoalSites56Done
 		default:
-			c.Done(i, s.tick(r, w, i, now, from, status))
+			c.Done(s.tick(r, w, i, c.Now, from, status))
 			return
 		}
 	}
@@ -9190,16 +8767,16 @@ func villagerResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 // villagerAtDetour ticks the agents that rest at task(detour(site)).
 func villagerAtDetour(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if !w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0No, 0)
+			villagerResume(c, villagerFromWhenWants0No, 0)
 		} else if !w.knows(i, int(0)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo, 0)
+			villagerResume(c, villagerFromWhenBlockedNo, 0)
 		} else if status := w.detour(i, int(0)*sites+0); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded, status)
+			villagerResume(c, villagerFromTaskDetourSiteEnded, status)
 		}
 	}
 }
@@ -9207,40 +8784,39 @@ func villagerAtDetour(c *btimpl.Chunk) {
 // villagerAtWalk ticks the agents that rest at task(walk(site)).
 func villagerAtWalk(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if !w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0No, 0)
+			villagerResume(c, villagerFromWhenWants0No, 0)
 		} else if !w.knows(i, int(0)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes, 0)
+			villagerResume(c, villagerFromWhenBlockedYes, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo, 0)
+			villagerResume(c, villagerFromWhenFarNo, 0)
 		} else if status := w.walk(i, int(0)*sites+0); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded, status)
+			villagerResume(c, villagerFromTaskWalkSiteEnded, status)
 		}
 	}
 }
 
 // villagerAtWaitNap ticks the agents that rest at Wait(nap).
 func villagerAtWaitNap(c *btimpl.Chunk) {
-	w, now := btimpl.World[*world](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[villagerState](c, i)
+	w := btimpl.World[*world](c)
+	for _, c.Position = range c.List {
+		s, i := btimpl.StateAt[villagerState](c, c.Position), c.Position
 		if !w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0No, 0)
+			villagerResume(c, villagerFromWhenWants0No, 0)
 		} else if !w.knows(i, int(0)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes, 0)
+			villagerResume(c, villagerFromWhenBlockedYes, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes, 0)
+			villagerResume(c, villagerFromWhenFarYes, 0)
 		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo, 0)
-		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap, 0)
+			villagerResume(c, villagerFromWhenTiredNo, 0)
+		} else if c.Now >= s.deadline.Get() {
+			villagerResume(c, villagerFromWaitNap, 0)
 		}
 	}
 }
@@ -9248,20 +8824,20 @@ func villagerAtWaitNap(c *btimpl.Chunk) {
 // villagerAtWork ticks the agents that rest at task(work(site)).
 func villagerAtWork(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if !w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0No, 0)
+			villagerResume(c, villagerFromWhenWants0No, 0)
 		} else if !w.knows(i, int(0)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes, 0)
+			villagerResume(c, villagerFromWhenBlockedYes, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes, 0)
+			villagerResume(c, villagerFromWhenFarYes, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromSequenceTired, 0)
+			villagerResume(c, villagerFromSequenceTired, 0)
 		} else if status := w.work(i, int(0)*sites+0); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded, status)
+			villagerResume(c, villagerFromTaskWorkSiteEnded, status)
 		}
 	}
 }
@@ -9269,18 +8845,18 @@ func villagerAtWork(c *btimpl.Chunk) {
 // villagerAtDetour2 ticks the agents that rest at task(detour(site)).
 func villagerAtDetour2(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if !w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0No, 0)
+			villagerResume(c, villagerFromWhenWants0No, 0)
 		} else if w.knows(i, int(0)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes, 0)
 		} else if !w.knows(i, int(0)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo2, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo2, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo2, 0)
+			villagerResume(c, villagerFromWhenBlockedNo2, 0)
 		} else if status := w.detour(i, int(0)*sites+1); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded2, status)
+			villagerResume(c, villagerFromTaskDetourSiteEnded2, status)
 		}
 	}
 }
@@ -9288,44 +8864,43 @@ func villagerAtDetour2(c *btimpl.Chunk) {
 // villagerAtWalk2 ticks the agents that rest at task(walk(site)).
 func villagerAtWalk2(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if !w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0No, 0)
+			villagerResume(c, villagerFromWhenWants0No, 0)
 		} else if w.knows(i, int(0)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes, 0)
 		} else if !w.knows(i, int(0)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo2, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo2, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes2, 0)
+			villagerResume(c, villagerFromWhenBlockedYes2, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo2, 0)
+			villagerResume(c, villagerFromWhenFarNo2, 0)
 		} else if status := w.walk(i, int(0)*sites+1); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded2, status)
+			villagerResume(c, villagerFromTaskWalkSiteEnded2, status)
 		}
 	}
 }
 
 // villagerAtWaitNap2 ticks the agents that rest at Wait(nap).
 func villagerAtWaitNap2(c *btimpl.Chunk) {
-	w, now := btimpl.World[*world](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[villagerState](c, i)
+	w := btimpl.World[*world](c)
+	for _, c.Position = range c.List {
+		s, i := btimpl.StateAt[villagerState](c, c.Position), c.Position
 		if !w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0No, 0)
+			villagerResume(c, villagerFromWhenWants0No, 0)
 		} else if w.knows(i, int(0)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes, 0)
 		} else if !w.knows(i, int(0)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo2, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo2, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes2, 0)
+			villagerResume(c, villagerFromWhenBlockedYes2, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes2, 0)
+			villagerResume(c, villagerFromWhenFarYes2, 0)
 		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo2, 0)
-		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap2, 0)
+			villagerResume(c, villagerFromWhenTiredNo2, 0)
+		} else if c.Now >= s.deadline.Get() {
+			villagerResume(c, villagerFromWaitNap2, 0)
 		}
 	}
 }
@@ -9333,22 +8908,22 @@ func villagerAtWaitNap2(c *btimpl.Chunk) {
 // villagerAtWork2 ticks the agents that rest at task(work(site)).
 func villagerAtWork2(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if !w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0No, 0)
+			villagerResume(c, villagerFromWhenWants0No, 0)
 		} else if w.knows(i, int(0)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes, 0)
 		} else if !w.knows(i, int(0)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo2, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo2, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes2, 0)
+			villagerResume(c, villagerFromWhenBlockedYes2, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes2, 0)
+			villagerResume(c, villagerFromWhenFarYes2, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromSequenceTired2, 0)
+			villagerResume(c, villagerFromSequenceTired2, 0)
 		} else if status := w.work(i, int(0)*sites+1); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded2, status)
+			villagerResume(c, villagerFromTaskWorkSiteEnded2, status)
 		}
 	}
 }
@@ -9356,20 +8931,20 @@ func villagerAtWork2(c *btimpl.Chunk) {
 // villagerAtDetour3 ticks the agents that rest at task(detour(site)).
 func villagerAtDetour3(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if !w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0No, 0)
+			villagerResume(c, villagerFromWhenWants0No, 0)
 		} else if w.knows(i, int(0)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes, 0)
 		} else if w.knows(i, int(0)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes2, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes2, 0)
 		} else if !w.knows(i, int(0)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo3, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo3, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo3, 0)
+			villagerResume(c, villagerFromWhenBlockedNo3, 0)
 		} else if status := w.detour(i, int(0)*sites+2); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded3, status)
+			villagerResume(c, villagerFromTaskDetourSiteEnded3, status)
 		}
 	}
 }
@@ -9377,48 +8952,47 @@ func villagerAtDetour3(c *btimpl.Chunk) {
 // villagerAtWalk3 ticks the agents that rest at task(walk(site)).
 func villagerAtWalk3(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if !w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0No, 0)
+			villagerResume(c, villagerFromWhenWants0No, 0)
 		} else if w.knows(i, int(0)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes, 0)
 		} else if w.knows(i, int(0)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes2, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes2, 0)
 		} else if !w.knows(i, int(0)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo3, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo3, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes3, 0)
+			villagerResume(c, villagerFromWhenBlockedYes3, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo3, 0)
+			villagerResume(c, villagerFromWhenFarNo3, 0)
 		} else if status := w.walk(i, int(0)*sites+2); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded3, status)
+			villagerResume(c, villagerFromTaskWalkSiteEnded3, status)
 		}
 	}
 }
 
 // villagerAtWaitNap3 ticks the agents that rest at Wait(nap).
 func villagerAtWaitNap3(c *btimpl.Chunk) {
-	w, now := btimpl.World[*world](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[villagerState](c, i)
+	w := btimpl.World[*world](c)
+	for _, c.Position = range c.List {
+		s, i := btimpl.StateAt[villagerState](c, c.Position), c.Position
 		if !w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0No, 0)
+			villagerResume(c, villagerFromWhenWants0No, 0)
 		} else if w.knows(i, int(0)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes, 0)
 		} else if w.knows(i, int(0)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes2, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes2, 0)
 		} else if !w.knows(i, int(0)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo3, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo3, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes3, 0)
+			villagerResume(c, villagerFromWhenBlockedYes3, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes3, 0)
+			villagerResume(c, villagerFromWhenFarYes3, 0)
 		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo3, 0)
-		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap3, 0)
+			villagerResume(c, villagerFromWhenTiredNo3, 0)
+		} else if c.Now >= s.deadline.Get() {
+			villagerResume(c, villagerFromWaitNap3, 0)
 		}
 	}
 }
@@ -9426,24 +9000,24 @@ func villagerAtWaitNap3(c *btimpl.Chunk) {
 // villagerAtWork3 ticks the agents that rest at task(work(site)).
 func villagerAtWork3(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if !w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0No, 0)
+			villagerResume(c, villagerFromWhenWants0No, 0)
 		} else if w.knows(i, int(0)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes, 0)
 		} else if w.knows(i, int(0)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes2, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes2, 0)
 		} else if !w.knows(i, int(0)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo3, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo3, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes3, 0)
+			villagerResume(c, villagerFromWhenBlockedYes3, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes3, 0)
+			villagerResume(c, villagerFromWhenFarYes3, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromSequenceTired3, 0)
+			villagerResume(c, villagerFromSequenceTired3, 0)
 		} else if status := w.work(i, int(0)*sites+2); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded3, status)
+			villagerResume(c, villagerFromTaskWorkSiteEnded3, status)
 		}
 	}
 }
@@ -9451,22 +9025,22 @@ func villagerAtWork3(c *btimpl.Chunk) {
 // villagerAtDetour4 ticks the agents that rest at task(detour(site)).
 func villagerAtDetour4(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if !w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0No, 0)
+			villagerResume(c, villagerFromWhenWants0No, 0)
 		} else if w.knows(i, int(0)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes, 0)
 		} else if w.knows(i, int(0)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes2, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes2, 0)
 		} else if w.knows(i, int(0)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes3, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes3, 0)
 		} else if !w.knows(i, int(0)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo4, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo4, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo4, 0)
+			villagerResume(c, villagerFromWhenBlockedNo4, 0)
 		} else if status := w.detour(i, int(0)*sites+3); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded4, status)
+			villagerResume(c, villagerFromTaskDetourSiteEnded4, status)
 		}
 	}
 }
@@ -9474,52 +9048,51 @@ func villagerAtDetour4(c *btimpl.Chunk) {
 // villagerAtWalk4 ticks the agents that rest at task(walk(site)).
 func villagerAtWalk4(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if !w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0No, 0)
+			villagerResume(c, villagerFromWhenWants0No, 0)
 		} else if w.knows(i, int(0)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes, 0)
 		} else if w.knows(i, int(0)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes2, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes2, 0)
 		} else if w.knows(i, int(0)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes3, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes3, 0)
 		} else if !w.knows(i, int(0)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo4, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo4, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes4, 0)
+			villagerResume(c, villagerFromWhenBlockedYes4, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo4, 0)
+			villagerResume(c, villagerFromWhenFarNo4, 0)
 		} else if status := w.walk(i, int(0)*sites+3); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded4, status)
+			villagerResume(c, villagerFromTaskWalkSiteEnded4, status)
 		}
 	}
 }
 
 // villagerAtWaitNap4 ticks the agents that rest at Wait(nap).
 func villagerAtWaitNap4(c *btimpl.Chunk) {
-	w, now := btimpl.World[*world](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[villagerState](c, i)
+	w := btimpl.World[*world](c)
+	for _, c.Position = range c.List {
+		s, i := btimpl.StateAt[villagerState](c, c.Position), c.Position
 		if !w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0No, 0)
+			villagerResume(c, villagerFromWhenWants0No, 0)
 		} else if w.knows(i, int(0)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes, 0)
 		} else if w.knows(i, int(0)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes2, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes2, 0)
 		} else if w.knows(i, int(0)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes3, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes3, 0)
 		} else if !w.knows(i, int(0)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo4, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo4, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes4, 0)
+			villagerResume(c, villagerFromWhenBlockedYes4, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes4, 0)
+			villagerResume(c, villagerFromWhenFarYes4, 0)
 		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo4, 0)
-		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap4, 0)
+			villagerResume(c, villagerFromWhenTiredNo4, 0)
+		} else if c.Now >= s.deadline.Get() {
+			villagerResume(c, villagerFromWaitNap4, 0)
 		}
 	}
 }
@@ -9527,26 +9100,26 @@ func villagerAtWaitNap4(c *btimpl.Chunk) {
 // villagerAtWork4 ticks the agents that rest at task(work(site)).
 func villagerAtWork4(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if !w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0No, 0)
+			villagerResume(c, villagerFromWhenWants0No, 0)
 		} else if w.knows(i, int(0)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes, 0)
 		} else if w.knows(i, int(0)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes2, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes2, 0)
 		} else if w.knows(i, int(0)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes3, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes3, 0)
 		} else if !w.knows(i, int(0)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo4, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo4, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes4, 0)
+			villagerResume(c, villagerFromWhenBlockedYes4, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes4, 0)
+			villagerResume(c, villagerFromWhenFarYes4, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromSequenceTired4, 0)
+			villagerResume(c, villagerFromSequenceTired4, 0)
 		} else if status := w.work(i, int(0)*sites+3); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded4, status)
+			villagerResume(c, villagerFromTaskWorkSiteEnded4, status)
 		}
 	}
 }
@@ -9554,24 +9127,24 @@ func villagerAtWork4(c *btimpl.Chunk) {
 // villagerAtDetour5 ticks the agents that rest at task(detour(site)).
 func villagerAtDetour5(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if !w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0No, 0)
+			villagerResume(c, villagerFromWhenWants0No, 0)
 		} else if w.knows(i, int(0)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes, 0)
 		} else if w.knows(i, int(0)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes2, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes2, 0)
 		} else if w.knows(i, int(0)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes3, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes3, 0)
 		} else if w.knows(i, int(0)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes4, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes4, 0)
 		} else if !w.knows(i, int(0)*sites+4) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo5, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo5, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo5, 0)
+			villagerResume(c, villagerFromWhenBlockedNo5, 0)
 		} else if status := w.detour(i, int(0)*sites+4); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded5, status)
+			villagerResume(c, villagerFromTaskDetourSiteEnded5, status)
 		}
 	}
 }
@@ -9579,56 +9152,55 @@ func villagerAtDetour5(c *btimpl.Chunk) {
 // villagerAtWalk5 ticks the agents that rest at task(walk(site)).
 func villagerAtWalk5(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if !w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0No, 0)
+			villagerResume(c, villagerFromWhenWants0No, 0)
 		} else if w.knows(i, int(0)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes, 0)
 		} else if w.knows(i, int(0)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes2, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes2, 0)
 		} else if w.knows(i, int(0)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes3, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes3, 0)
 		} else if w.knows(i, int(0)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes4, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes4, 0)
 		} else if !w.knows(i, int(0)*sites+4) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo5, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo5, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes5, 0)
+			villagerResume(c, villagerFromWhenBlockedYes5, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo5, 0)
+			villagerResume(c, villagerFromWhenFarNo5, 0)
 		} else if status := w.walk(i, int(0)*sites+4); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded5, status)
+			villagerResume(c, villagerFromTaskWalkSiteEnded5, status)
 		}
 	}
 }
 
 // villagerAtWaitNap5 ticks the agents that rest at Wait(nap).
 func villagerAtWaitNap5(c *btimpl.Chunk) {
-	w, now := btimpl.World[*world](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[villagerState](c, i)
+	w := btimpl.World[*world](c)
+	for _, c.Position = range c.List {
+		s, i := btimpl.StateAt[villagerState](c, c.Position), c.Position
 		if !w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0No, 0)
+			villagerResume(c, villagerFromWhenWants0No, 0)
 		} else if w.knows(i, int(0)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes, 0)
 		} else if w.knows(i, int(0)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes2, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes2, 0)
 		} else if w.knows(i, int(0)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes3, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes3, 0)
 		} else if w.knows(i, int(0)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes4, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes4, 0)
 		} else if !w.knows(i, int(0)*sites+4) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo5, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo5, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes5, 0)
+			villagerResume(c, villagerFromWhenBlockedYes5, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes5, 0)
+			villagerResume(c, villagerFromWhenFarYes5, 0)
 		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo5, 0)
-		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap5, 0)
+			villagerResume(c, villagerFromWhenTiredNo5, 0)
+		} else if c.Now >= s.deadline.Get() {
+			villagerResume(c, villagerFromWaitNap5, 0)
 		}
 	}
 }
@@ -9636,28 +9208,28 @@ func villagerAtWaitNap5(c *btimpl.Chunk) {
 // villagerAtWork5 ticks the agents that rest at task(work(site)).
 func villagerAtWork5(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if !w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0No, 0)
+			villagerResume(c, villagerFromWhenWants0No, 0)
 		} else if w.knows(i, int(0)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes, 0)
 		} else if w.knows(i, int(0)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes2, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes2, 0)
 		} else if w.knows(i, int(0)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes3, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes3, 0)
 		} else if w.knows(i, int(0)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes4, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes4, 0)
 		} else if !w.knows(i, int(0)*sites+4) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo5, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo5, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes5, 0)
+			villagerResume(c, villagerFromWhenBlockedYes5, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes5, 0)
+			villagerResume(c, villagerFromWhenFarYes5, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromSequenceTired5, 0)
+			villagerResume(c, villagerFromSequenceTired5, 0)
 		} else if status := w.work(i, int(0)*sites+4); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded5, status)
+			villagerResume(c, villagerFromTaskWorkSiteEnded5, status)
 		}
 	}
 }
@@ -9665,24 +9237,24 @@ func villagerAtWork5(c *btimpl.Chunk) {
 // villagerAtDetour6 ticks the agents that rest at task(detour(site)).
 func villagerAtDetour6(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if !w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0No, 0)
+			villagerResume(c, villagerFromWhenWants0No, 0)
 		} else if w.knows(i, int(0)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes, 0)
 		} else if w.knows(i, int(0)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes2, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes2, 0)
 		} else if w.knows(i, int(0)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes3, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes3, 0)
 		} else if w.knows(i, int(0)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes4, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes4, 0)
 		} else if w.knows(i, int(0)*sites+4) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes5, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes5, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo6, 0)
+			villagerResume(c, villagerFromWhenBlockedNo6, 0)
 		} else if status := w.detour(i, int(0)*sites+5); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded6, status)
+			villagerResume(c, villagerFromTaskDetourSiteEnded6, status)
 		}
 	}
 }
@@ -9690,56 +9262,55 @@ func villagerAtDetour6(c *btimpl.Chunk) {
 // villagerAtWalk6 ticks the agents that rest at task(walk(site)).
 func villagerAtWalk6(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if !w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0No, 0)
+			villagerResume(c, villagerFromWhenWants0No, 0)
 		} else if w.knows(i, int(0)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes, 0)
 		} else if w.knows(i, int(0)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes2, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes2, 0)
 		} else if w.knows(i, int(0)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes3, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes3, 0)
 		} else if w.knows(i, int(0)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes4, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes4, 0)
 		} else if w.knows(i, int(0)*sites+4) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes5, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes5, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes6, 0)
+			villagerResume(c, villagerFromWhenBlockedYes6, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo6, 0)
+			villagerResume(c, villagerFromWhenFarNo6, 0)
 		} else if status := w.walk(i, int(0)*sites+5); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded6, status)
+			villagerResume(c, villagerFromTaskWalkSiteEnded6, status)
 		}
 	}
 }
 
 // villagerAtWaitNap6 ticks the agents that rest at Wait(nap).
 func villagerAtWaitNap6(c *btimpl.Chunk) {
-	w, now := btimpl.World[*world](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[villagerState](c, i)
+	w := btimpl.World[*world](c)
+	for _, c.Position = range c.List {
+		s, i := btimpl.StateAt[villagerState](c, c.Position), c.Position
 		if !w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0No, 0)
+			villagerResume(c, villagerFromWhenWants0No, 0)
 		} else if w.knows(i, int(0)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes, 0)
 		} else if w.knows(i, int(0)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes2, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes2, 0)
 		} else if w.knows(i, int(0)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes3, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes3, 0)
 		} else if w.knows(i, int(0)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes4, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes4, 0)
 		} else if w.knows(i, int(0)*sites+4) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes5, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes5, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes6, 0)
+			villagerResume(c, villagerFromWhenBlockedYes6, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes6, 0)
+			villagerResume(c, villagerFromWhenFarYes6, 0)
 		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo6, 0)
-		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap6, 0)
+			villagerResume(c, villagerFromWhenTiredNo6, 0)
+		} else if c.Now >= s.deadline.Get() {
+			villagerResume(c, villagerFromWaitNap6, 0)
 		}
 	}
 }
@@ -9747,28 +9318,28 @@ func villagerAtWaitNap6(c *btimpl.Chunk) {
 // villagerAtWork6 ticks the agents that rest at task(work(site)).
 func villagerAtWork6(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if !w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0No, 0)
+			villagerResume(c, villagerFromWhenWants0No, 0)
 		} else if w.knows(i, int(0)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes, 0)
 		} else if w.knows(i, int(0)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes2, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes2, 0)
 		} else if w.knows(i, int(0)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes3, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes3, 0)
 		} else if w.knows(i, int(0)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes4, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes4, 0)
 		} else if w.knows(i, int(0)*sites+4) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes5, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes5, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes6, 0)
+			villagerResume(c, villagerFromWhenBlockedYes6, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes6, 0)
+			villagerResume(c, villagerFromWhenFarYes6, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromSequenceTired6, 0)
+			villagerResume(c, villagerFromSequenceTired6, 0)
 		} else if status := w.work(i, int(0)*sites+5); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded6, status)
+			villagerResume(c, villagerFromTaskWorkSiteEnded6, status)
 		}
 	}
 }
@@ -9776,18 +9347,18 @@ func villagerAtWork6(c *btimpl.Chunk) {
 // villagerAtDetour7 ticks the agents that rest at task(detour(site)).
 func villagerAtDetour7(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if !w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1No, 0)
+			villagerResume(c, villagerFromWhenWants1No, 0)
 		} else if !w.knows(i, int(1)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo6, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo6, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo7, 0)
+			villagerResume(c, villagerFromWhenBlockedNo7, 0)
 		} else if status := w.detour(i, int(1)*sites+0); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded7, status)
+			villagerResume(c, villagerFromTaskDetourSiteEnded7, status)
 		}
 	}
 }
@@ -9795,44 +9366,43 @@ func villagerAtDetour7(c *btimpl.Chunk) {
 // villagerAtWalk7 ticks the agents that rest at task(walk(site)).
 func villagerAtWalk7(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if !w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1No, 0)
+			villagerResume(c, villagerFromWhenWants1No, 0)
 		} else if !w.knows(i, int(1)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo6, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo6, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes7, 0)
+			villagerResume(c, villagerFromWhenBlockedYes7, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo7, 0)
+			villagerResume(c, villagerFromWhenFarNo7, 0)
 		} else if status := w.walk(i, int(1)*sites+0); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded7, status)
+			villagerResume(c, villagerFromTaskWalkSiteEnded7, status)
 		}
 	}
 }
 
 // villagerAtWaitNap7 ticks the agents that rest at Wait(nap).
 func villagerAtWaitNap7(c *btimpl.Chunk) {
-	w, now := btimpl.World[*world](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[villagerState](c, i)
+	w := btimpl.World[*world](c)
+	for _, c.Position = range c.List {
+		s, i := btimpl.StateAt[villagerState](c, c.Position), c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if !w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1No, 0)
+			villagerResume(c, villagerFromWhenWants1No, 0)
 		} else if !w.knows(i, int(1)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo6, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo6, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes7, 0)
+			villagerResume(c, villagerFromWhenBlockedYes7, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes7, 0)
+			villagerResume(c, villagerFromWhenFarYes7, 0)
 		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo7, 0)
-		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap7, 0)
+			villagerResume(c, villagerFromWhenTiredNo7, 0)
+		} else if c.Now >= s.deadline.Get() {
+			villagerResume(c, villagerFromWaitNap7, 0)
 		}
 	}
 }
@@ -9840,22 +9410,22 @@ func villagerAtWaitNap7(c *btimpl.Chunk) {
 // villagerAtWork7 ticks the agents that rest at task(work(site)).
 func villagerAtWork7(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if !w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1No, 0)
+			villagerResume(c, villagerFromWhenWants1No, 0)
 		} else if !w.knows(i, int(1)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo6, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo6, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes7, 0)
+			villagerResume(c, villagerFromWhenBlockedYes7, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes7, 0)
+			villagerResume(c, villagerFromWhenFarYes7, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromSequenceTired7, 0)
+			villagerResume(c, villagerFromSequenceTired7, 0)
 		} else if status := w.work(i, int(1)*sites+0); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded7, status)
+			villagerResume(c, villagerFromTaskWorkSiteEnded7, status)
 		}
 	}
 }
@@ -9863,20 +9433,20 @@ func villagerAtWork7(c *btimpl.Chunk) {
 // villagerAtDetour8 ticks the agents that rest at task(detour(site)).
 func villagerAtDetour8(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if !w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1No, 0)
+			villagerResume(c, villagerFromWhenWants1No, 0)
 		} else if w.knows(i, int(1)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes6, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes6, 0)
 		} else if !w.knows(i, int(1)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo7, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo7, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo8, 0)
+			villagerResume(c, villagerFromWhenBlockedNo8, 0)
 		} else if status := w.detour(i, int(1)*sites+1); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded8, status)
+			villagerResume(c, villagerFromTaskDetourSiteEnded8, status)
 		}
 	}
 }
@@ -9884,48 +9454,47 @@ func villagerAtDetour8(c *btimpl.Chunk) {
 // villagerAtWalk8 ticks the agents that rest at task(walk(site)).
 func villagerAtWalk8(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if !w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1No, 0)
+			villagerResume(c, villagerFromWhenWants1No, 0)
 		} else if w.knows(i, int(1)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes6, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes6, 0)
 		} else if !w.knows(i, int(1)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo7, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo7, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes8, 0)
+			villagerResume(c, villagerFromWhenBlockedYes8, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo8, 0)
+			villagerResume(c, villagerFromWhenFarNo8, 0)
 		} else if status := w.walk(i, int(1)*sites+1); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded8, status)
+			villagerResume(c, villagerFromTaskWalkSiteEnded8, status)
 		}
 	}
 }
 
 // villagerAtWaitNap8 ticks the agents that rest at Wait(nap).
 func villagerAtWaitNap8(c *btimpl.Chunk) {
-	w, now := btimpl.World[*world](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[villagerState](c, i)
+	w := btimpl.World[*world](c)
+	for _, c.Position = range c.List {
+		s, i := btimpl.StateAt[villagerState](c, c.Position), c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if !w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1No, 0)
+			villagerResume(c, villagerFromWhenWants1No, 0)
 		} else if w.knows(i, int(1)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes6, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes6, 0)
 		} else if !w.knows(i, int(1)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo7, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo7, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes8, 0)
+			villagerResume(c, villagerFromWhenBlockedYes8, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes8, 0)
+			villagerResume(c, villagerFromWhenFarYes8, 0)
 		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo8, 0)
-		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap8, 0)
+			villagerResume(c, villagerFromWhenTiredNo8, 0)
+		} else if c.Now >= s.deadline.Get() {
+			villagerResume(c, villagerFromWaitNap8, 0)
 		}
 	}
 }
@@ -9933,24 +9502,24 @@ func villagerAtWaitNap8(c *btimpl.Chunk) {
 // villagerAtWork8 ticks the agents that rest at task(work(site)).
 func villagerAtWork8(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if !w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1No, 0)
+			villagerResume(c, villagerFromWhenWants1No, 0)
 		} else if w.knows(i, int(1)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes6, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes6, 0)
 		} else if !w.knows(i, int(1)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo7, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo7, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes8, 0)
+			villagerResume(c, villagerFromWhenBlockedYes8, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes8, 0)
+			villagerResume(c, villagerFromWhenFarYes8, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromSequenceTired8, 0)
+			villagerResume(c, villagerFromSequenceTired8, 0)
 		} else if status := w.work(i, int(1)*sites+1); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded8, status)
+			villagerResume(c, villagerFromTaskWorkSiteEnded8, status)
 		}
 	}
 }
@@ -9958,22 +9527,22 @@ func villagerAtWork8(c *btimpl.Chunk) {
 // villagerAtDetour9 ticks the agents that rest at task(detour(site)).
 func villagerAtDetour9(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if !w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1No, 0)
+			villagerResume(c, villagerFromWhenWants1No, 0)
 		} else if w.knows(i, int(1)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes6, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes6, 0)
 		} else if w.knows(i, int(1)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes7, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes7, 0)
 		} else if !w.knows(i, int(1)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo8, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo8, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo9, 0)
+			villagerResume(c, villagerFromWhenBlockedNo9, 0)
 		} else if status := w.detour(i, int(1)*sites+2); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded9, status)
+			villagerResume(c, villagerFromTaskDetourSiteEnded9, status)
 		}
 	}
 }
@@ -9981,52 +9550,51 @@ func villagerAtDetour9(c *btimpl.Chunk) {
 // villagerAtWalk9 ticks the agents that rest at task(walk(site)).
 func villagerAtWalk9(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if !w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1No, 0)
+			villagerResume(c, villagerFromWhenWants1No, 0)
 		} else if w.knows(i, int(1)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes6, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes6, 0)
 		} else if w.knows(i, int(1)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes7, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes7, 0)
 		} else if !w.knows(i, int(1)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo8, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo8, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes9, 0)
+			villagerResume(c, villagerFromWhenBlockedYes9, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo9, 0)
+			villagerResume(c, villagerFromWhenFarNo9, 0)
 		} else if status := w.walk(i, int(1)*sites+2); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded9, status)
+			villagerResume(c, villagerFromTaskWalkSiteEnded9, status)
 		}
 	}
 }
 
 // villagerAtWaitNap9 ticks the agents that rest at Wait(nap).
 func villagerAtWaitNap9(c *btimpl.Chunk) {
-	w, now := btimpl.World[*world](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[villagerState](c, i)
+	w := btimpl.World[*world](c)
+	for _, c.Position = range c.List {
+		s, i := btimpl.StateAt[villagerState](c, c.Position), c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if !w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1No, 0)
+			villagerResume(c, villagerFromWhenWants1No, 0)
 		} else if w.knows(i, int(1)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes6, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes6, 0)
 		} else if w.knows(i, int(1)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes7, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes7, 0)
 		} else if !w.knows(i, int(1)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo8, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo8, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes9, 0)
+			villagerResume(c, villagerFromWhenBlockedYes9, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes9, 0)
+			villagerResume(c, villagerFromWhenFarYes9, 0)
 		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo9, 0)
-		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap9, 0)
+			villagerResume(c, villagerFromWhenTiredNo9, 0)
+		} else if c.Now >= s.deadline.Get() {
+			villagerResume(c, villagerFromWaitNap9, 0)
 		}
 	}
 }
@@ -10034,26 +9602,26 @@ func villagerAtWaitNap9(c *btimpl.Chunk) {
 // villagerAtWork9 ticks the agents that rest at task(work(site)).
 func villagerAtWork9(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if !w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1No, 0)
+			villagerResume(c, villagerFromWhenWants1No, 0)
 		} else if w.knows(i, int(1)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes6, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes6, 0)
 		} else if w.knows(i, int(1)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes7, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes7, 0)
 		} else if !w.knows(i, int(1)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo8, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo8, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes9, 0)
+			villagerResume(c, villagerFromWhenBlockedYes9, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes9, 0)
+			villagerResume(c, villagerFromWhenFarYes9, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromSequenceTired9, 0)
+			villagerResume(c, villagerFromSequenceTired9, 0)
 		} else if status := w.work(i, int(1)*sites+2); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded9, status)
+			villagerResume(c, villagerFromTaskWorkSiteEnded9, status)
 		}
 	}
 }
@@ -10061,24 +9629,24 @@ func villagerAtWork9(c *btimpl.Chunk) {
 // villagerAtDetour10 ticks the agents that rest at task(detour(site)).
 func villagerAtDetour10(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if !w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1No, 0)
+			villagerResume(c, villagerFromWhenWants1No, 0)
 		} else if w.knows(i, int(1)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes6, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes6, 0)
 		} else if w.knows(i, int(1)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes7, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes7, 0)
 		} else if w.knows(i, int(1)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes8, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes8, 0)
 		} else if !w.knows(i, int(1)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo9, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo9, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo10, 0)
+			villagerResume(c, villagerFromWhenBlockedNo10, 0)
 		} else if status := w.detour(i, int(1)*sites+3); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded10, status)
+			villagerResume(c, villagerFromTaskDetourSiteEnded10, status)
 		}
 	}
 }
@@ -10086,56 +9654,55 @@ func villagerAtDetour10(c *btimpl.Chunk) {
 // villagerAtWalk10 ticks the agents that rest at task(walk(site)).
 func villagerAtWalk10(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if !w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1No, 0)
+			villagerResume(c, villagerFromWhenWants1No, 0)
 		} else if w.knows(i, int(1)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes6, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes6, 0)
 		} else if w.knows(i, int(1)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes7, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes7, 0)
 		} else if w.knows(i, int(1)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes8, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes8, 0)
 		} else if !w.knows(i, int(1)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo9, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo9, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes10, 0)
+			villagerResume(c, villagerFromWhenBlockedYes10, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo10, 0)
+			villagerResume(c, villagerFromWhenFarNo10, 0)
 		} else if status := w.walk(i, int(1)*sites+3); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded10, status)
+			villagerResume(c, villagerFromTaskWalkSiteEnded10, status)
 		}
 	}
 }
 
 // villagerAtWaitNap10 ticks the agents that rest at Wait(nap).
 func villagerAtWaitNap10(c *btimpl.Chunk) {
-	w, now := btimpl.World[*world](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[villagerState](c, i)
+	w := btimpl.World[*world](c)
+	for _, c.Position = range c.List {
+		s, i := btimpl.StateAt[villagerState](c, c.Position), c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if !w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1No, 0)
+			villagerResume(c, villagerFromWhenWants1No, 0)
 		} else if w.knows(i, int(1)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes6, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes6, 0)
 		} else if w.knows(i, int(1)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes7, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes7, 0)
 		} else if w.knows(i, int(1)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes8, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes8, 0)
 		} else if !w.knows(i, int(1)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo9, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo9, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes10, 0)
+			villagerResume(c, villagerFromWhenBlockedYes10, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes10, 0)
+			villagerResume(c, villagerFromWhenFarYes10, 0)
 		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo10, 0)
-		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap10, 0)
+			villagerResume(c, villagerFromWhenTiredNo10, 0)
+		} else if c.Now >= s.deadline.Get() {
+			villagerResume(c, villagerFromWaitNap10, 0)
 		}
 	}
 }
@@ -10143,28 +9710,28 @@ func villagerAtWaitNap10(c *btimpl.Chunk) {
 // villagerAtWork10 ticks the agents that rest at task(work(site)).
 func villagerAtWork10(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if !w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1No, 0)
+			villagerResume(c, villagerFromWhenWants1No, 0)
 		} else if w.knows(i, int(1)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes6, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes6, 0)
 		} else if w.knows(i, int(1)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes7, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes7, 0)
 		} else if w.knows(i, int(1)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes8, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes8, 0)
 		} else if !w.knows(i, int(1)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo9, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo9, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes10, 0)
+			villagerResume(c, villagerFromWhenBlockedYes10, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes10, 0)
+			villagerResume(c, villagerFromWhenFarYes10, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromSequenceTired10, 0)
+			villagerResume(c, villagerFromSequenceTired10, 0)
 		} else if status := w.work(i, int(1)*sites+3); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded10, status)
+			villagerResume(c, villagerFromTaskWorkSiteEnded10, status)
 		}
 	}
 }
@@ -10172,26 +9739,26 @@ func villagerAtWork10(c *btimpl.Chunk) {
 // villagerAtDetour11 ticks the agents that rest at task(detour(site)).
 func villagerAtDetour11(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if !w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1No, 0)
+			villagerResume(c, villagerFromWhenWants1No, 0)
 		} else if w.knows(i, int(1)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes6, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes6, 0)
 		} else if w.knows(i, int(1)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes7, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes7, 0)
 		} else if w.knows(i, int(1)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes8, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes8, 0)
 		} else if w.knows(i, int(1)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes9, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes9, 0)
 		} else if !w.knows(i, int(1)*sites+4) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo10, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo10, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo11, 0)
+			villagerResume(c, villagerFromWhenBlockedNo11, 0)
 		} else if status := w.detour(i, int(1)*sites+4); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded11, status)
+			villagerResume(c, villagerFromTaskDetourSiteEnded11, status)
 		}
 	}
 }
@@ -10199,60 +9766,59 @@ func villagerAtDetour11(c *btimpl.Chunk) {
 // villagerAtWalk11 ticks the agents that rest at task(walk(site)).
 func villagerAtWalk11(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if !w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1No, 0)
+			villagerResume(c, villagerFromWhenWants1No, 0)
 		} else if w.knows(i, int(1)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes6, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes6, 0)
 		} else if w.knows(i, int(1)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes7, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes7, 0)
 		} else if w.knows(i, int(1)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes8, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes8, 0)
 		} else if w.knows(i, int(1)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes9, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes9, 0)
 		} else if !w.knows(i, int(1)*sites+4) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo10, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo10, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes11, 0)
+			villagerResume(c, villagerFromWhenBlockedYes11, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo11, 0)
+			villagerResume(c, villagerFromWhenFarNo11, 0)
 		} else if status := w.walk(i, int(1)*sites+4); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded11, status)
+			villagerResume(c, villagerFromTaskWalkSiteEnded11, status)
 		}
 	}
 }
 
 // villagerAtWaitNap11 ticks the agents that rest at Wait(nap).
 func villagerAtWaitNap11(c *btimpl.Chunk) {
-	w, now := btimpl.World[*world](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[villagerState](c, i)
+	w := btimpl.World[*world](c)
+	for _, c.Position = range c.List {
+		s, i := btimpl.StateAt[villagerState](c, c.Position), c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if !w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1No, 0)
+			villagerResume(c, villagerFromWhenWants1No, 0)
 		} else if w.knows(i, int(1)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes6, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes6, 0)
 		} else if w.knows(i, int(1)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes7, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes7, 0)
 		} else if w.knows(i, int(1)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes8, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes8, 0)
 		} else if w.knows(i, int(1)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes9, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes9, 0)
 		} else if !w.knows(i, int(1)*sites+4) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo10, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo10, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes11, 0)
+			villagerResume(c, villagerFromWhenBlockedYes11, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes11, 0)
+			villagerResume(c, villagerFromWhenFarYes11, 0)
 		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo11, 0)
-		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap11, 0)
+			villagerResume(c, villagerFromWhenTiredNo11, 0)
+		} else if c.Now >= s.deadline.Get() {
+			villagerResume(c, villagerFromWaitNap11, 0)
 		}
 	}
 }
@@ -10260,30 +9826,30 @@ func villagerAtWaitNap11(c *btimpl.Chunk) {
 // villagerAtWork11 ticks the agents that rest at task(work(site)).
 func villagerAtWork11(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if !w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1No, 0)
+			villagerResume(c, villagerFromWhenWants1No, 0)
 		} else if w.knows(i, int(1)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes6, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes6, 0)
 		} else if w.knows(i, int(1)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes7, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes7, 0)
 		} else if w.knows(i, int(1)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes8, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes8, 0)
 		} else if w.knows(i, int(1)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes9, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes9, 0)
 		} else if !w.knows(i, int(1)*sites+4) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo10, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo10, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes11, 0)
+			villagerResume(c, villagerFromWhenBlockedYes11, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes11, 0)
+			villagerResume(c, villagerFromWhenFarYes11, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromSequenceTired11, 0)
+			villagerResume(c, villagerFromSequenceTired11, 0)
 		} else if status := w.work(i, int(1)*sites+4); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded11, status)
+			villagerResume(c, villagerFromTaskWorkSiteEnded11, status)
 		}
 	}
 }
@@ -10291,26 +9857,26 @@ func villagerAtWork11(c *btimpl.Chunk) {
 // villagerAtDetour12 ticks the agents that rest at task(detour(site)).
 func villagerAtDetour12(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if !w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1No, 0)
+			villagerResume(c, villagerFromWhenWants1No, 0)
 		} else if w.knows(i, int(1)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes6, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes6, 0)
 		} else if w.knows(i, int(1)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes7, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes7, 0)
 		} else if w.knows(i, int(1)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes8, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes8, 0)
 		} else if w.knows(i, int(1)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes9, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes9, 0)
 		} else if w.knows(i, int(1)*sites+4) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes10, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes10, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo12, 0)
+			villagerResume(c, villagerFromWhenBlockedNo12, 0)
 		} else if status := w.detour(i, int(1)*sites+5); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded12, status)
+			villagerResume(c, villagerFromTaskDetourSiteEnded12, status)
 		}
 	}
 }
@@ -10318,60 +9884,59 @@ func villagerAtDetour12(c *btimpl.Chunk) {
 // villagerAtWalk12 ticks the agents that rest at task(walk(site)).
 func villagerAtWalk12(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if !w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1No, 0)
+			villagerResume(c, villagerFromWhenWants1No, 0)
 		} else if w.knows(i, int(1)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes6, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes6, 0)
 		} else if w.knows(i, int(1)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes7, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes7, 0)
 		} else if w.knows(i, int(1)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes8, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes8, 0)
 		} else if w.knows(i, int(1)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes9, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes9, 0)
 		} else if w.knows(i, int(1)*sites+4) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes10, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes10, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes12, 0)
+			villagerResume(c, villagerFromWhenBlockedYes12, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo12, 0)
+			villagerResume(c, villagerFromWhenFarNo12, 0)
 		} else if status := w.walk(i, int(1)*sites+5); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded12, status)
+			villagerResume(c, villagerFromTaskWalkSiteEnded12, status)
 		}
 	}
 }
 
 // villagerAtWaitNap12 ticks the agents that rest at Wait(nap).
 func villagerAtWaitNap12(c *btimpl.Chunk) {
-	w, now := btimpl.World[*world](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[villagerState](c, i)
+	w := btimpl.World[*world](c)
+	for _, c.Position = range c.List {
+		s, i := btimpl.StateAt[villagerState](c, c.Position), c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if !w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1No, 0)
+			villagerResume(c, villagerFromWhenWants1No, 0)
 		} else if w.knows(i, int(1)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes6, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes6, 0)
 		} else if w.knows(i, int(1)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes7, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes7, 0)
 		} else if w.knows(i, int(1)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes8, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes8, 0)
 		} else if w.knows(i, int(1)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes9, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes9, 0)
 		} else if w.knows(i, int(1)*sites+4) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes10, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes10, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes12, 0)
+			villagerResume(c, villagerFromWhenBlockedYes12, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes12, 0)
+			villagerResume(c, villagerFromWhenFarYes12, 0)
 		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo12, 0)
-		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap12, 0)
+			villagerResume(c, villagerFromWhenTiredNo12, 0)
+		} else if c.Now >= s.deadline.Get() {
+			villagerResume(c, villagerFromWaitNap12, 0)
 		}
 	}
 }
@@ -10379,30 +9944,30 @@ func villagerAtWaitNap12(c *btimpl.Chunk) {
 // villagerAtWork12 ticks the agents that rest at task(work(site)).
 func villagerAtWork12(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if !w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1No, 0)
+			villagerResume(c, villagerFromWhenWants1No, 0)
 		} else if w.knows(i, int(1)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes6, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes6, 0)
 		} else if w.knows(i, int(1)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes7, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes7, 0)
 		} else if w.knows(i, int(1)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes8, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes8, 0)
 		} else if w.knows(i, int(1)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes9, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes9, 0)
 		} else if w.knows(i, int(1)*sites+4) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes10, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes10, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes12, 0)
+			villagerResume(c, villagerFromWhenBlockedYes12, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes12, 0)
+			villagerResume(c, villagerFromWhenFarYes12, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromSequenceTired12, 0)
+			villagerResume(c, villagerFromSequenceTired12, 0)
 		} else if status := w.work(i, int(1)*sites+5); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded12, status)
+			villagerResume(c, villagerFromTaskWorkSiteEnded12, status)
 		}
 	}
 }
@@ -10410,20 +9975,20 @@ func villagerAtWork12(c *btimpl.Chunk) {
 // villagerAtDetour13 ticks the agents that rest at task(detour(site)).
 func villagerAtDetour13(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+			villagerResume(c, villagerFromWhenWants1Yes, 0)
 		} else if !w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2No, 0)
+			villagerResume(c, villagerFromWhenWants2No, 0)
 		} else if !w.knows(i, int(2)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo11, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo11, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo13, 0)
+			villagerResume(c, villagerFromWhenBlockedNo13, 0)
 		} else if status := w.detour(i, int(2)*sites+0); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded13, status)
+			villagerResume(c, villagerFromTaskDetourSiteEnded13, status)
 		}
 	}
 }
@@ -10431,48 +9996,47 @@ func villagerAtDetour13(c *btimpl.Chunk) {
 // villagerAtWalk13 ticks the agents that rest at task(walk(site)).
 func villagerAtWalk13(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+			villagerResume(c, villagerFromWhenWants1Yes, 0)
 		} else if !w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2No, 0)
+			villagerResume(c, villagerFromWhenWants2No, 0)
 		} else if !w.knows(i, int(2)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo11, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo11, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes13, 0)
+			villagerResume(c, villagerFromWhenBlockedYes13, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo13, 0)
+			villagerResume(c, villagerFromWhenFarNo13, 0)
 		} else if status := w.walk(i, int(2)*sites+0); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded13, status)
+			villagerResume(c, villagerFromTaskWalkSiteEnded13, status)
 		}
 	}
 }
 
 // villagerAtWaitNap13 ticks the agents that rest at Wait(nap).
 func villagerAtWaitNap13(c *btimpl.Chunk) {
-	w, now := btimpl.World[*world](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[villagerState](c, i)
+	w := btimpl.World[*world](c)
+	for _, c.Position = range c.List {
+		s, i := btimpl.StateAt[villagerState](c, c.Position), c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+			villagerResume(c, villagerFromWhenWants1Yes, 0)
 		} else if !w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2No, 0)
+			villagerResume(c, villagerFromWhenWants2No, 0)
 		} else if !w.knows(i, int(2)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo11, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo11, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes13, 0)
+			villagerResume(c, villagerFromWhenBlockedYes13, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes13, 0)
+			villagerResume(c, villagerFromWhenFarYes13, 0)
 		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo13, 0)
-		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap13, 0)
+			villagerResume(c, villagerFromWhenTiredNo13, 0)
+		} else if c.Now >= s.deadline.Get() {
+			villagerResume(c, villagerFromWaitNap13, 0)
 		}
 	}
 }
@@ -10480,24 +10044,24 @@ func villagerAtWaitNap13(c *btimpl.Chunk) {
 // villagerAtWork13 ticks the agents that rest at task(work(site)).
 func villagerAtWork13(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+			villagerResume(c, villagerFromWhenWants1Yes, 0)
 		} else if !w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2No, 0)
+			villagerResume(c, villagerFromWhenWants2No, 0)
 		} else if !w.knows(i, int(2)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo11, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo11, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes13, 0)
+			villagerResume(c, villagerFromWhenBlockedYes13, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes13, 0)
+			villagerResume(c, villagerFromWhenFarYes13, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromSequenceTired13, 0)
+			villagerResume(c, villagerFromSequenceTired13, 0)
 		} else if status := w.work(i, int(2)*sites+0); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded13, status)
+			villagerResume(c, villagerFromTaskWorkSiteEnded13, status)
 		}
 	}
 }
@@ -10505,22 +10069,22 @@ func villagerAtWork13(c *btimpl.Chunk) {
 // villagerAtDetour14 ticks the agents that rest at task(detour(site)).
 func villagerAtDetour14(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+			villagerResume(c, villagerFromWhenWants1Yes, 0)
 		} else if !w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2No, 0)
+			villagerResume(c, villagerFromWhenWants2No, 0)
 		} else if w.knows(i, int(2)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes11, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes11, 0)
 		} else if !w.knows(i, int(2)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo12, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo12, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo14, 0)
+			villagerResume(c, villagerFromWhenBlockedNo14, 0)
 		} else if status := w.detour(i, int(2)*sites+1); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded14, status)
+			villagerResume(c, villagerFromTaskDetourSiteEnded14, status)
 		}
 	}
 }
@@ -10528,52 +10092,51 @@ func villagerAtDetour14(c *btimpl.Chunk) {
 // villagerAtWalk14 ticks the agents that rest at task(walk(site)).
 func villagerAtWalk14(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+			villagerResume(c, villagerFromWhenWants1Yes, 0)
 		} else if !w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2No, 0)
+			villagerResume(c, villagerFromWhenWants2No, 0)
 		} else if w.knows(i, int(2)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes11, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes11, 0)
 		} else if !w.knows(i, int(2)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo12, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo12, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes14, 0)
+			villagerResume(c, villagerFromWhenBlockedYes14, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo14, 0)
+			villagerResume(c, villagerFromWhenFarNo14, 0)
 		} else if status := w.walk(i, int(2)*sites+1); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded14, status)
+			villagerResume(c, villagerFromTaskWalkSiteEnded14, status)
 		}
 	}
 }
 
 // villagerAtWaitNap14 ticks the agents that rest at Wait(nap).
 func villagerAtWaitNap14(c *btimpl.Chunk) {
-	w, now := btimpl.World[*world](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[villagerState](c, i)
+	w := btimpl.World[*world](c)
+	for _, c.Position = range c.List {
+		s, i := btimpl.StateAt[villagerState](c, c.Position), c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+			villagerResume(c, villagerFromWhenWants1Yes, 0)
 		} else if !w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2No, 0)
+			villagerResume(c, villagerFromWhenWants2No, 0)
 		} else if w.knows(i, int(2)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes11, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes11, 0)
 		} else if !w.knows(i, int(2)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo12, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo12, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes14, 0)
+			villagerResume(c, villagerFromWhenBlockedYes14, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes14, 0)
+			villagerResume(c, villagerFromWhenFarYes14, 0)
 		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo14, 0)
-		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap14, 0)
+			villagerResume(c, villagerFromWhenTiredNo14, 0)
+		} else if c.Now >= s.deadline.Get() {
+			villagerResume(c, villagerFromWaitNap14, 0)
 		}
 	}
 }
@@ -10581,26 +10144,26 @@ func villagerAtWaitNap14(c *btimpl.Chunk) {
 // villagerAtWork14 ticks the agents that rest at task(work(site)).
 func villagerAtWork14(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+			villagerResume(c, villagerFromWhenWants1Yes, 0)
 		} else if !w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2No, 0)
+			villagerResume(c, villagerFromWhenWants2No, 0)
 		} else if w.knows(i, int(2)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes11, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes11, 0)
 		} else if !w.knows(i, int(2)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo12, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo12, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes14, 0)
+			villagerResume(c, villagerFromWhenBlockedYes14, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes14, 0)
+			villagerResume(c, villagerFromWhenFarYes14, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromSequenceTired14, 0)
+			villagerResume(c, villagerFromSequenceTired14, 0)
 		} else if status := w.work(i, int(2)*sites+1); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded14, status)
+			villagerResume(c, villagerFromTaskWorkSiteEnded14, status)
 		}
 	}
 }
@@ -10608,24 +10171,24 @@ func villagerAtWork14(c *btimpl.Chunk) {
 // villagerAtDetour15 ticks the agents that rest at task(detour(site)).
 func villagerAtDetour15(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+			villagerResume(c, villagerFromWhenWants1Yes, 0)
 		} else if !w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2No, 0)
+			villagerResume(c, villagerFromWhenWants2No, 0)
 		} else if w.knows(i, int(2)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes11, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes11, 0)
 		} else if w.knows(i, int(2)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes12, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes12, 0)
 		} else if !w.knows(i, int(2)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo13, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo13, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo15, 0)
+			villagerResume(c, villagerFromWhenBlockedNo15, 0)
 		} else if status := w.detour(i, int(2)*sites+2); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded15, status)
+			villagerResume(c, villagerFromTaskDetourSiteEnded15, status)
 		}
 	}
 }
@@ -10633,56 +10196,55 @@ func villagerAtDetour15(c *btimpl.Chunk) {
 // villagerAtWalk15 ticks the agents that rest at task(walk(site)).
 func villagerAtWalk15(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+			villagerResume(c, villagerFromWhenWants1Yes, 0)
 		} else if !w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2No, 0)
+			villagerResume(c, villagerFromWhenWants2No, 0)
 		} else if w.knows(i, int(2)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes11, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes11, 0)
 		} else if w.knows(i, int(2)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes12, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes12, 0)
 		} else if !w.knows(i, int(2)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo13, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo13, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes15, 0)
+			villagerResume(c, villagerFromWhenBlockedYes15, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo15, 0)
+			villagerResume(c, villagerFromWhenFarNo15, 0)
 		} else if status := w.walk(i, int(2)*sites+2); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded15, status)
+			villagerResume(c, villagerFromTaskWalkSiteEnded15, status)
 		}
 	}
 }
 
 // villagerAtWaitNap15 ticks the agents that rest at Wait(nap).
 func villagerAtWaitNap15(c *btimpl.Chunk) {
-	w, now := btimpl.World[*world](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[villagerState](c, i)
+	w := btimpl.World[*world](c)
+	for _, c.Position = range c.List {
+		s, i := btimpl.StateAt[villagerState](c, c.Position), c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+			villagerResume(c, villagerFromWhenWants1Yes, 0)
 		} else if !w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2No, 0)
+			villagerResume(c, villagerFromWhenWants2No, 0)
 		} else if w.knows(i, int(2)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes11, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes11, 0)
 		} else if w.knows(i, int(2)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes12, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes12, 0)
 		} else if !w.knows(i, int(2)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo13, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo13, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes15, 0)
+			villagerResume(c, villagerFromWhenBlockedYes15, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes15, 0)
+			villagerResume(c, villagerFromWhenFarYes15, 0)
 		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo15, 0)
-		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap15, 0)
+			villagerResume(c, villagerFromWhenTiredNo15, 0)
+		} else if c.Now >= s.deadline.Get() {
+			villagerResume(c, villagerFromWaitNap15, 0)
 		}
 	}
 }
@@ -10690,28 +10252,28 @@ func villagerAtWaitNap15(c *btimpl.Chunk) {
 // villagerAtWork15 ticks the agents that rest at task(work(site)).
 func villagerAtWork15(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+			villagerResume(c, villagerFromWhenWants1Yes, 0)
 		} else if !w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2No, 0)
+			villagerResume(c, villagerFromWhenWants2No, 0)
 		} else if w.knows(i, int(2)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes11, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes11, 0)
 		} else if w.knows(i, int(2)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes12, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes12, 0)
 		} else if !w.knows(i, int(2)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo13, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo13, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes15, 0)
+			villagerResume(c, villagerFromWhenBlockedYes15, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes15, 0)
+			villagerResume(c, villagerFromWhenFarYes15, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromSequenceTired15, 0)
+			villagerResume(c, villagerFromSequenceTired15, 0)
 		} else if status := w.work(i, int(2)*sites+2); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded15, status)
+			villagerResume(c, villagerFromTaskWorkSiteEnded15, status)
 		}
 	}
 }
@@ -10719,26 +10281,26 @@ func villagerAtWork15(c *btimpl.Chunk) {
 // villagerAtDetour16 ticks the agents that rest at task(detour(site)).
 func villagerAtDetour16(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+			villagerResume(c, villagerFromWhenWants1Yes, 0)
 		} else if !w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2No, 0)
+			villagerResume(c, villagerFromWhenWants2No, 0)
 		} else if w.knows(i, int(2)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes11, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes11, 0)
 		} else if w.knows(i, int(2)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes12, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes12, 0)
 		} else if w.knows(i, int(2)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes13, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes13, 0)
 		} else if !w.knows(i, int(2)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo14, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo14, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo16, 0)
+			villagerResume(c, villagerFromWhenBlockedNo16, 0)
 		} else if status := w.detour(i, int(2)*sites+3); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded16, status)
+			villagerResume(c, villagerFromTaskDetourSiteEnded16, status)
 		}
 	}
 }
@@ -10746,60 +10308,59 @@ func villagerAtDetour16(c *btimpl.Chunk) {
 // villagerAtWalk16 ticks the agents that rest at task(walk(site)).
 func villagerAtWalk16(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+			villagerResume(c, villagerFromWhenWants1Yes, 0)
 		} else if !w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2No, 0)
+			villagerResume(c, villagerFromWhenWants2No, 0)
 		} else if w.knows(i, int(2)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes11, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes11, 0)
 		} else if w.knows(i, int(2)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes12, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes12, 0)
 		} else if w.knows(i, int(2)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes13, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes13, 0)
 		} else if !w.knows(i, int(2)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo14, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo14, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes16, 0)
+			villagerResume(c, villagerFromWhenBlockedYes16, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo16, 0)
+			villagerResume(c, villagerFromWhenFarNo16, 0)
 		} else if status := w.walk(i, int(2)*sites+3); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded16, status)
+			villagerResume(c, villagerFromTaskWalkSiteEnded16, status)
 		}
 	}
 }
 
 // villagerAtWaitNap16 ticks the agents that rest at Wait(nap).
 func villagerAtWaitNap16(c *btimpl.Chunk) {
-	w, now := btimpl.World[*world](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[villagerState](c, i)
+	w := btimpl.World[*world](c)
+	for _, c.Position = range c.List {
+		s, i := btimpl.StateAt[villagerState](c, c.Position), c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+			villagerResume(c, villagerFromWhenWants1Yes, 0)
 		} else if !w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2No, 0)
+			villagerResume(c, villagerFromWhenWants2No, 0)
 		} else if w.knows(i, int(2)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes11, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes11, 0)
 		} else if w.knows(i, int(2)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes12, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes12, 0)
 		} else if w.knows(i, int(2)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes13, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes13, 0)
 		} else if !w.knows(i, int(2)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo14, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo14, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes16, 0)
+			villagerResume(c, villagerFromWhenBlockedYes16, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes16, 0)
+			villagerResume(c, villagerFromWhenFarYes16, 0)
 		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo16, 0)
-		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap16, 0)
+			villagerResume(c, villagerFromWhenTiredNo16, 0)
+		} else if c.Now >= s.deadline.Get() {
+			villagerResume(c, villagerFromWaitNap16, 0)
 		}
 	}
 }
@@ -10807,30 +10368,30 @@ func villagerAtWaitNap16(c *btimpl.Chunk) {
 // villagerAtWork16 ticks the agents that rest at task(work(site)).
 func villagerAtWork16(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+			villagerResume(c, villagerFromWhenWants1Yes, 0)
 		} else if !w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2No, 0)
+			villagerResume(c, villagerFromWhenWants2No, 0)
 		} else if w.knows(i, int(2)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes11, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes11, 0)
 		} else if w.knows(i, int(2)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes12, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes12, 0)
 		} else if w.knows(i, int(2)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes13, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes13, 0)
 		} else if !w.knows(i, int(2)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo14, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo14, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes16, 0)
+			villagerResume(c, villagerFromWhenBlockedYes16, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes16, 0)
+			villagerResume(c, villagerFromWhenFarYes16, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromSequenceTired16, 0)
+			villagerResume(c, villagerFromSequenceTired16, 0)
 		} else if status := w.work(i, int(2)*sites+3); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded16, status)
+			villagerResume(c, villagerFromTaskWorkSiteEnded16, status)
 		}
 	}
 }
@@ -10838,28 +10399,28 @@ func villagerAtWork16(c *btimpl.Chunk) {
 // villagerAtDetour17 ticks the agents that rest at task(detour(site)).
 func villagerAtDetour17(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+			villagerResume(c, villagerFromWhenWants1Yes, 0)
 		} else if !w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2No, 0)
+			villagerResume(c, villagerFromWhenWants2No, 0)
 		} else if w.knows(i, int(2)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes11, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes11, 0)
 		} else if w.knows(i, int(2)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes12, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes12, 0)
 		} else if w.knows(i, int(2)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes13, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes13, 0)
 		} else if w.knows(i, int(2)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes14, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes14, 0)
 		} else if !w.knows(i, int(2)*sites+4) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo15, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo15, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo17, 0)
+			villagerResume(c, villagerFromWhenBlockedNo17, 0)
 		} else if status := w.detour(i, int(2)*sites+4); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded17, status)
+			villagerResume(c, villagerFromTaskDetourSiteEnded17, status)
 		}
 	}
 }
@@ -10867,64 +10428,63 @@ func villagerAtDetour17(c *btimpl.Chunk) {
 // villagerAtWalk17 ticks the agents that rest at task(walk(site)).
 func villagerAtWalk17(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+			villagerResume(c, villagerFromWhenWants1Yes, 0)
 		} else if !w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2No, 0)
+			villagerResume(c, villagerFromWhenWants2No, 0)
 		} else if w.knows(i, int(2)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes11, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes11, 0)
 		} else if w.knows(i, int(2)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes12, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes12, 0)
 		} else if w.knows(i, int(2)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes13, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes13, 0)
 		} else if w.knows(i, int(2)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes14, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes14, 0)
 		} else if !w.knows(i, int(2)*sites+4) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo15, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo15, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes17, 0)
+			villagerResume(c, villagerFromWhenBlockedYes17, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo17, 0)
+			villagerResume(c, villagerFromWhenFarNo17, 0)
 		} else if status := w.walk(i, int(2)*sites+4); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded17, status)
+			villagerResume(c, villagerFromTaskWalkSiteEnded17, status)
 		}
 	}
 }
 
 // villagerAtWaitNap17 ticks the agents that rest at Wait(nap).
 func villagerAtWaitNap17(c *btimpl.Chunk) {
-	w, now := btimpl.World[*world](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[villagerState](c, i)
+	w := btimpl.World[*world](c)
+	for _, c.Position = range c.List {
+		s, i := btimpl.StateAt[villagerState](c, c.Position), c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+			villagerResume(c, villagerFromWhenWants1Yes, 0)
 		} else if !w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2No, 0)
+			villagerResume(c, villagerFromWhenWants2No, 0)
 		} else if w.knows(i, int(2)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes11, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes11, 0)
 		} else if w.knows(i, int(2)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes12, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes12, 0)
 		} else if w.knows(i, int(2)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes13, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes13, 0)
 		} else if w.knows(i, int(2)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes14, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes14, 0)
 		} else if !w.knows(i, int(2)*sites+4) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo15, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo15, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes17, 0)
+			villagerResume(c, villagerFromWhenBlockedYes17, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes17, 0)
+			villagerResume(c, villagerFromWhenFarYes17, 0)
 		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo17, 0)
-		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap17, 0)
+			villagerResume(c, villagerFromWhenTiredNo17, 0)
+		} else if c.Now >= s.deadline.Get() {
+			villagerResume(c, villagerFromWaitNap17, 0)
 		}
 	}
 }
@@ -10932,32 +10492,32 @@ func villagerAtWaitNap17(c *btimpl.Chunk) {
 // villagerAtWork17 ticks the agents that rest at task(work(site)).
 func villagerAtWork17(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+			villagerResume(c, villagerFromWhenWants1Yes, 0)
 		} else if !w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2No, 0)
+			villagerResume(c, villagerFromWhenWants2No, 0)
 		} else if w.knows(i, int(2)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes11, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes11, 0)
 		} else if w.knows(i, int(2)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes12, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes12, 0)
 		} else if w.knows(i, int(2)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes13, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes13, 0)
 		} else if w.knows(i, int(2)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes14, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes14, 0)
 		} else if !w.knows(i, int(2)*sites+4) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo15, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo15, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes17, 0)
+			villagerResume(c, villagerFromWhenBlockedYes17, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes17, 0)
+			villagerResume(c, villagerFromWhenFarYes17, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromSequenceTired17, 0)
+			villagerResume(c, villagerFromSequenceTired17, 0)
 		} else if status := w.work(i, int(2)*sites+4); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded17, status)
+			villagerResume(c, villagerFromTaskWorkSiteEnded17, status)
 		}
 	}
 }
@@ -10965,28 +10525,28 @@ func villagerAtWork17(c *btimpl.Chunk) {
 // villagerAtDetour18 ticks the agents that rest at task(detour(site)).
 func villagerAtDetour18(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+			villagerResume(c, villagerFromWhenWants1Yes, 0)
 		} else if !w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2No, 0)
+			villagerResume(c, villagerFromWhenWants2No, 0)
 		} else if w.knows(i, int(2)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes11, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes11, 0)
 		} else if w.knows(i, int(2)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes12, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes12, 0)
 		} else if w.knows(i, int(2)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes13, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes13, 0)
 		} else if w.knows(i, int(2)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes14, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes14, 0)
 		} else if w.knows(i, int(2)*sites+4) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes15, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes15, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo18, 0)
+			villagerResume(c, villagerFromWhenBlockedNo18, 0)
 		} else if status := w.detour(i, int(2)*sites+5); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded18, status)
+			villagerResume(c, villagerFromTaskDetourSiteEnded18, status)
 		}
 	}
 }
@@ -10994,64 +10554,63 @@ func villagerAtDetour18(c *btimpl.Chunk) {
 // villagerAtWalk18 ticks the agents that rest at task(walk(site)).
 func villagerAtWalk18(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+			villagerResume(c, villagerFromWhenWants1Yes, 0)
 		} else if !w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2No, 0)
+			villagerResume(c, villagerFromWhenWants2No, 0)
 		} else if w.knows(i, int(2)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes11, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes11, 0)
 		} else if w.knows(i, int(2)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes12, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes12, 0)
 		} else if w.knows(i, int(2)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes13, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes13, 0)
 		} else if w.knows(i, int(2)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes14, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes14, 0)
 		} else if w.knows(i, int(2)*sites+4) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes15, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes15, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes18, 0)
+			villagerResume(c, villagerFromWhenBlockedYes18, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo18, 0)
+			villagerResume(c, villagerFromWhenFarNo18, 0)
 		} else if status := w.walk(i, int(2)*sites+5); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded18, status)
+			villagerResume(c, villagerFromTaskWalkSiteEnded18, status)
 		}
 	}
 }
 
 // villagerAtWaitNap18 ticks the agents that rest at Wait(nap).
 func villagerAtWaitNap18(c *btimpl.Chunk) {
-	w, now := btimpl.World[*world](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[villagerState](c, i)
+	w := btimpl.World[*world](c)
+	for _, c.Position = range c.List {
+		s, i := btimpl.StateAt[villagerState](c, c.Position), c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+			villagerResume(c, villagerFromWhenWants1Yes, 0)
 		} else if !w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2No, 0)
+			villagerResume(c, villagerFromWhenWants2No, 0)
 		} else if w.knows(i, int(2)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes11, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes11, 0)
 		} else if w.knows(i, int(2)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes12, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes12, 0)
 		} else if w.knows(i, int(2)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes13, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes13, 0)
 		} else if w.knows(i, int(2)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes14, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes14, 0)
 		} else if w.knows(i, int(2)*sites+4) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes15, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes15, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes18, 0)
+			villagerResume(c, villagerFromWhenBlockedYes18, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes18, 0)
+			villagerResume(c, villagerFromWhenFarYes18, 0)
 		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo18, 0)
-		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap18, 0)
+			villagerResume(c, villagerFromWhenTiredNo18, 0)
+		} else if c.Now >= s.deadline.Get() {
+			villagerResume(c, villagerFromWaitNap18, 0)
 		}
 	}
 }
@@ -11059,32 +10618,32 @@ func villagerAtWaitNap18(c *btimpl.Chunk) {
 // villagerAtWork18 ticks the agents that rest at task(work(site)).
 func villagerAtWork18(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+			villagerResume(c, villagerFromWhenWants1Yes, 0)
 		} else if !w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2No, 0)
+			villagerResume(c, villagerFromWhenWants2No, 0)
 		} else if w.knows(i, int(2)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes11, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes11, 0)
 		} else if w.knows(i, int(2)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes12, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes12, 0)
 		} else if w.knows(i, int(2)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes13, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes13, 0)
 		} else if w.knows(i, int(2)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes14, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes14, 0)
 		} else if w.knows(i, int(2)*sites+4) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes15, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes15, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes18, 0)
+			villagerResume(c, villagerFromWhenBlockedYes18, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes18, 0)
+			villagerResume(c, villagerFromWhenFarYes18, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromSequenceTired18, 0)
+			villagerResume(c, villagerFromSequenceTired18, 0)
 		} else if status := w.work(i, int(2)*sites+5); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded18, status)
+			villagerResume(c, villagerFromTaskWorkSiteEnded18, status)
 		}
 	}
 }
@@ -11092,22 +10651,22 @@ func villagerAtWork18(c *btimpl.Chunk) {
 // villagerAtDetour19 ticks the agents that rest at task(detour(site)).
 func villagerAtDetour19(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+			villagerResume(c, villagerFromWhenWants1Yes, 0)
 		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+			villagerResume(c, villagerFromWhenWants2Yes, 0)
 		} else if !w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3No, 0)
+			villagerResume(c, villagerFromWhenWants3No, 0)
 		} else if !w.knows(i, int(3)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo16, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo16, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo19, 0)
+			villagerResume(c, villagerFromWhenBlockedNo19, 0)
 		} else if status := w.detour(i, int(3)*sites+0); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded19, status)
+			villagerResume(c, villagerFromTaskDetourSiteEnded19, status)
 		}
 	}
 }
@@ -11115,52 +10674,51 @@ func villagerAtDetour19(c *btimpl.Chunk) {
 // villagerAtWalk19 ticks the agents that rest at task(walk(site)).
 func villagerAtWalk19(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+			villagerResume(c, villagerFromWhenWants1Yes, 0)
 		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+			villagerResume(c, villagerFromWhenWants2Yes, 0)
 		} else if !w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3No, 0)
+			villagerResume(c, villagerFromWhenWants3No, 0)
 		} else if !w.knows(i, int(3)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo16, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo16, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes19, 0)
+			villagerResume(c, villagerFromWhenBlockedYes19, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo19, 0)
+			villagerResume(c, villagerFromWhenFarNo19, 0)
 		} else if status := w.walk(i, int(3)*sites+0); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded19, status)
+			villagerResume(c, villagerFromTaskWalkSiteEnded19, status)
 		}
 	}
 }
 
 // villagerAtWaitNap19 ticks the agents that rest at Wait(nap).
 func villagerAtWaitNap19(c *btimpl.Chunk) {
-	w, now := btimpl.World[*world](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[villagerState](c, i)
+	w := btimpl.World[*world](c)
+	for _, c.Position = range c.List {
+		s, i := btimpl.StateAt[villagerState](c, c.Position), c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+			villagerResume(c, villagerFromWhenWants1Yes, 0)
 		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+			villagerResume(c, villagerFromWhenWants2Yes, 0)
 		} else if !w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3No, 0)
+			villagerResume(c, villagerFromWhenWants3No, 0)
 		} else if !w.knows(i, int(3)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo16, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo16, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes19, 0)
+			villagerResume(c, villagerFromWhenBlockedYes19, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes19, 0)
+			villagerResume(c, villagerFromWhenFarYes19, 0)
 		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo19, 0)
-		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap19, 0)
+			villagerResume(c, villagerFromWhenTiredNo19, 0)
+		} else if c.Now >= s.deadline.Get() {
+			villagerResume(c, villagerFromWaitNap19, 0)
 		}
 	}
 }
@@ -11168,26 +10726,26 @@ func villagerAtWaitNap19(c *btimpl.Chunk) {
 // villagerAtWork19 ticks the agents that rest at task(work(site)).
 func villagerAtWork19(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+			villagerResume(c, villagerFromWhenWants1Yes, 0)
 		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+			villagerResume(c, villagerFromWhenWants2Yes, 0)
 		} else if !w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3No, 0)
+			villagerResume(c, villagerFromWhenWants3No, 0)
 		} else if !w.knows(i, int(3)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo16, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo16, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes19, 0)
+			villagerResume(c, villagerFromWhenBlockedYes19, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes19, 0)
+			villagerResume(c, villagerFromWhenFarYes19, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromSequenceTired19, 0)
+			villagerResume(c, villagerFromSequenceTired19, 0)
 		} else if status := w.work(i, int(3)*sites+0); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded19, status)
+			villagerResume(c, villagerFromTaskWorkSiteEnded19, status)
 		}
 	}
 }
@@ -11195,24 +10753,24 @@ func villagerAtWork19(c *btimpl.Chunk) {
 // villagerAtDetour20 ticks the agents that rest at task(detour(site)).
 func villagerAtDetour20(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+			villagerResume(c, villagerFromWhenWants1Yes, 0)
 		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+			villagerResume(c, villagerFromWhenWants2Yes, 0)
 		} else if !w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3No, 0)
+			villagerResume(c, villagerFromWhenWants3No, 0)
 		} else if w.knows(i, int(3)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes16, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes16, 0)
 		} else if !w.knows(i, int(3)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo17, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo17, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo20, 0)
+			villagerResume(c, villagerFromWhenBlockedNo20, 0)
 		} else if status := w.detour(i, int(3)*sites+1); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded20, status)
+			villagerResume(c, villagerFromTaskDetourSiteEnded20, status)
 		}
 	}
 }
@@ -11220,56 +10778,55 @@ func villagerAtDetour20(c *btimpl.Chunk) {
 // villagerAtWalk20 ticks the agents that rest at task(walk(site)).
 func villagerAtWalk20(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+			villagerResume(c, villagerFromWhenWants1Yes, 0)
 		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+			villagerResume(c, villagerFromWhenWants2Yes, 0)
 		} else if !w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3No, 0)
+			villagerResume(c, villagerFromWhenWants3No, 0)
 		} else if w.knows(i, int(3)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes16, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes16, 0)
 		} else if !w.knows(i, int(3)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo17, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo17, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes20, 0)
+			villagerResume(c, villagerFromWhenBlockedYes20, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo20, 0)
+			villagerResume(c, villagerFromWhenFarNo20, 0)
 		} else if status := w.walk(i, int(3)*sites+1); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded20, status)
+			villagerResume(c, villagerFromTaskWalkSiteEnded20, status)
 		}
 	}
 }
 
 // villagerAtWaitNap20 ticks the agents that rest at Wait(nap).
 func villagerAtWaitNap20(c *btimpl.Chunk) {
-	w, now := btimpl.World[*world](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[villagerState](c, i)
+	w := btimpl.World[*world](c)
+	for _, c.Position = range c.List {
+		s, i := btimpl.StateAt[villagerState](c, c.Position), c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+			villagerResume(c, villagerFromWhenWants1Yes, 0)
 		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+			villagerResume(c, villagerFromWhenWants2Yes, 0)
 		} else if !w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3No, 0)
+			villagerResume(c, villagerFromWhenWants3No, 0)
 		} else if w.knows(i, int(3)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes16, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes16, 0)
 		} else if !w.knows(i, int(3)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo17, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo17, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes20, 0)
+			villagerResume(c, villagerFromWhenBlockedYes20, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes20, 0)
+			villagerResume(c, villagerFromWhenFarYes20, 0)
 		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo20, 0)
-		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap20, 0)
+			villagerResume(c, villagerFromWhenTiredNo20, 0)
+		} else if c.Now >= s.deadline.Get() {
+			villagerResume(c, villagerFromWaitNap20, 0)
 		}
 	}
 }
@@ -11277,28 +10834,28 @@ func villagerAtWaitNap20(c *btimpl.Chunk) {
 // villagerAtWork20 ticks the agents that rest at task(work(site)).
 func villagerAtWork20(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+			villagerResume(c, villagerFromWhenWants1Yes, 0)
 		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+			villagerResume(c, villagerFromWhenWants2Yes, 0)
 		} else if !w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3No, 0)
+			villagerResume(c, villagerFromWhenWants3No, 0)
 		} else if w.knows(i, int(3)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes16, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes16, 0)
 		} else if !w.knows(i, int(3)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo17, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo17, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes20, 0)
+			villagerResume(c, villagerFromWhenBlockedYes20, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes20, 0)
+			villagerResume(c, villagerFromWhenFarYes20, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromSequenceTired20, 0)
+			villagerResume(c, villagerFromSequenceTired20, 0)
 		} else if status := w.work(i, int(3)*sites+1); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded20, status)
+			villagerResume(c, villagerFromTaskWorkSiteEnded20, status)
 		}
 	}
 }
@@ -11306,26 +10863,26 @@ func villagerAtWork20(c *btimpl.Chunk) {
 // villagerAtDetour21 ticks the agents that rest at task(detour(site)).
 func villagerAtDetour21(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+			villagerResume(c, villagerFromWhenWants1Yes, 0)
 		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+			villagerResume(c, villagerFromWhenWants2Yes, 0)
 		} else if !w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3No, 0)
+			villagerResume(c, villagerFromWhenWants3No, 0)
 		} else if w.knows(i, int(3)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes16, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes16, 0)
 		} else if w.knows(i, int(3)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes17, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes17, 0)
 		} else if !w.knows(i, int(3)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo18, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo18, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo21, 0)
+			villagerResume(c, villagerFromWhenBlockedNo21, 0)
 		} else if status := w.detour(i, int(3)*sites+2); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded21, status)
+			villagerResume(c, villagerFromTaskDetourSiteEnded21, status)
 		}
 	}
 }
@@ -11333,60 +10890,59 @@ func villagerAtDetour21(c *btimpl.Chunk) {
 // villagerAtWalk21 ticks the agents that rest at task(walk(site)).
 func villagerAtWalk21(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+			villagerResume(c, villagerFromWhenWants1Yes, 0)
 		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+			villagerResume(c, villagerFromWhenWants2Yes, 0)
 		} else if !w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3No, 0)
+			villagerResume(c, villagerFromWhenWants3No, 0)
 		} else if w.knows(i, int(3)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes16, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes16, 0)
 		} else if w.knows(i, int(3)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes17, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes17, 0)
 		} else if !w.knows(i, int(3)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo18, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo18, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes21, 0)
+			villagerResume(c, villagerFromWhenBlockedYes21, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo21, 0)
+			villagerResume(c, villagerFromWhenFarNo21, 0)
 		} else if status := w.walk(i, int(3)*sites+2); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded21, status)
+			villagerResume(c, villagerFromTaskWalkSiteEnded21, status)
 		}
 	}
 }
 
 // villagerAtWaitNap21 ticks the agents that rest at Wait(nap).
 func villagerAtWaitNap21(c *btimpl.Chunk) {
-	w, now := btimpl.World[*world](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[villagerState](c, i)
+	w := btimpl.World[*world](c)
+	for _, c.Position = range c.List {
+		s, i := btimpl.StateAt[villagerState](c, c.Position), c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+			villagerResume(c, villagerFromWhenWants1Yes, 0)
 		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+			villagerResume(c, villagerFromWhenWants2Yes, 0)
 		} else if !w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3No, 0)
+			villagerResume(c, villagerFromWhenWants3No, 0)
 		} else if w.knows(i, int(3)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes16, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes16, 0)
 		} else if w.knows(i, int(3)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes17, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes17, 0)
 		} else if !w.knows(i, int(3)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo18, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo18, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes21, 0)
+			villagerResume(c, villagerFromWhenBlockedYes21, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes21, 0)
+			villagerResume(c, villagerFromWhenFarYes21, 0)
 		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo21, 0)
-		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap21, 0)
+			villagerResume(c, villagerFromWhenTiredNo21, 0)
+		} else if c.Now >= s.deadline.Get() {
+			villagerResume(c, villagerFromWaitNap21, 0)
 		}
 	}
 }
@@ -11394,30 +10950,30 @@ func villagerAtWaitNap21(c *btimpl.Chunk) {
 // villagerAtWork21 ticks the agents that rest at task(work(site)).
 func villagerAtWork21(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+			villagerResume(c, villagerFromWhenWants1Yes, 0)
 		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+			villagerResume(c, villagerFromWhenWants2Yes, 0)
 		} else if !w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3No, 0)
+			villagerResume(c, villagerFromWhenWants3No, 0)
 		} else if w.knows(i, int(3)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes16, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes16, 0)
 		} else if w.knows(i, int(3)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes17, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes17, 0)
 		} else if !w.knows(i, int(3)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo18, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo18, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes21, 0)
+			villagerResume(c, villagerFromWhenBlockedYes21, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes21, 0)
+			villagerResume(c, villagerFromWhenFarYes21, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromSequenceTired21, 0)
+			villagerResume(c, villagerFromSequenceTired21, 0)
 		} else if status := w.work(i, int(3)*sites+2); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded21, status)
+			villagerResume(c, villagerFromTaskWorkSiteEnded21, status)
 		}
 	}
 }
@@ -11425,28 +10981,28 @@ func villagerAtWork21(c *btimpl.Chunk) {
 // villagerAtDetour22 ticks the agents that rest at task(detour(site)).
 func villagerAtDetour22(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+			villagerResume(c, villagerFromWhenWants1Yes, 0)
 		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+			villagerResume(c, villagerFromWhenWants2Yes, 0)
 		} else if !w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3No, 0)
+			villagerResume(c, villagerFromWhenWants3No, 0)
 		} else if w.knows(i, int(3)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes16, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes16, 0)
 		} else if w.knows(i, int(3)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes17, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes17, 0)
 		} else if w.knows(i, int(3)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes18, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes18, 0)
 		} else if !w.knows(i, int(3)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo19, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo19, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo22, 0)
+			villagerResume(c, villagerFromWhenBlockedNo22, 0)
 		} else if status := w.detour(i, int(3)*sites+3); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded22, status)
+			villagerResume(c, villagerFromTaskDetourSiteEnded22, status)
 		}
 	}
 }
@@ -11454,64 +11010,63 @@ func villagerAtDetour22(c *btimpl.Chunk) {
 // villagerAtWalk22 ticks the agents that rest at task(walk(site)).
 func villagerAtWalk22(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+			villagerResume(c, villagerFromWhenWants1Yes, 0)
 		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+			villagerResume(c, villagerFromWhenWants2Yes, 0)
 		} else if !w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3No, 0)
+			villagerResume(c, villagerFromWhenWants3No, 0)
 		} else if w.knows(i, int(3)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes16, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes16, 0)
 		} else if w.knows(i, int(3)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes17, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes17, 0)
 		} else if w.knows(i, int(3)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes18, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes18, 0)
 		} else if !w.knows(i, int(3)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo19, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo19, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes22, 0)
+			villagerResume(c, villagerFromWhenBlockedYes22, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo22, 0)
+			villagerResume(c, villagerFromWhenFarNo22, 0)
 		} else if status := w.walk(i, int(3)*sites+3); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded22, status)
+			villagerResume(c, villagerFromTaskWalkSiteEnded22, status)
 		}
 	}
 }
 
 // villagerAtWaitNap22 ticks the agents that rest at Wait(nap).
 func villagerAtWaitNap22(c *btimpl.Chunk) {
-	w, now := btimpl.World[*world](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[villagerState](c, i)
+	w := btimpl.World[*world](c)
+	for _, c.Position = range c.List {
+		s, i := btimpl.StateAt[villagerState](c, c.Position), c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+			villagerResume(c, villagerFromWhenWants1Yes, 0)
 		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+			villagerResume(c, villagerFromWhenWants2Yes, 0)
 		} else if !w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3No, 0)
+			villagerResume(c, villagerFromWhenWants3No, 0)
 		} else if w.knows(i, int(3)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes16, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes16, 0)
 		} else if w.knows(i, int(3)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes17, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes17, 0)
 		} else if w.knows(i, int(3)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes18, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes18, 0)
 		} else if !w.knows(i, int(3)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo19, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo19, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes22, 0)
+			villagerResume(c, villagerFromWhenBlockedYes22, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes22, 0)
+			villagerResume(c, villagerFromWhenFarYes22, 0)
 		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo22, 0)
-		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap22, 0)
+			villagerResume(c, villagerFromWhenTiredNo22, 0)
+		} else if c.Now >= s.deadline.Get() {
+			villagerResume(c, villagerFromWaitNap22, 0)
 		}
 	}
 }
@@ -11519,32 +11074,32 @@ func villagerAtWaitNap22(c *btimpl.Chunk) {
 // villagerAtWork22 ticks the agents that rest at task(work(site)).
 func villagerAtWork22(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+			villagerResume(c, villagerFromWhenWants1Yes, 0)
 		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+			villagerResume(c, villagerFromWhenWants2Yes, 0)
 		} else if !w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3No, 0)
+			villagerResume(c, villagerFromWhenWants3No, 0)
 		} else if w.knows(i, int(3)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes16, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes16, 0)
 		} else if w.knows(i, int(3)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes17, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes17, 0)
 		} else if w.knows(i, int(3)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes18, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes18, 0)
 		} else if !w.knows(i, int(3)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo19, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo19, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes22, 0)
+			villagerResume(c, villagerFromWhenBlockedYes22, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes22, 0)
+			villagerResume(c, villagerFromWhenFarYes22, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromSequenceTired22, 0)
+			villagerResume(c, villagerFromSequenceTired22, 0)
 		} else if status := w.work(i, int(3)*sites+3); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded22, status)
+			villagerResume(c, villagerFromTaskWorkSiteEnded22, status)
 		}
 	}
 }
@@ -11552,30 +11107,30 @@ func villagerAtWork22(c *btimpl.Chunk) {
 // villagerAtDetour23 ticks the agents that rest at task(detour(site)).
 func villagerAtDetour23(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+			villagerResume(c, villagerFromWhenWants1Yes, 0)
 		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+			villagerResume(c, villagerFromWhenWants2Yes, 0)
 		} else if !w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3No, 0)
+			villagerResume(c, villagerFromWhenWants3No, 0)
 		} else if w.knows(i, int(3)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes16, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes16, 0)
 		} else if w.knows(i, int(3)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes17, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes17, 0)
 		} else if w.knows(i, int(3)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes18, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes18, 0)
 		} else if w.knows(i, int(3)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes19, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes19, 0)
 		} else if !w.knows(i, int(3)*sites+4) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo20, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo20, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo23, 0)
+			villagerResume(c, villagerFromWhenBlockedNo23, 0)
 		} else if status := w.detour(i, int(3)*sites+4); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded23, status)
+			villagerResume(c, villagerFromTaskDetourSiteEnded23, status)
 		}
 	}
 }
@@ -11583,68 +11138,67 @@ func villagerAtDetour23(c *btimpl.Chunk) {
 // villagerAtWalk23 ticks the agents that rest at task(walk(site)).
 func villagerAtWalk23(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+			villagerResume(c, villagerFromWhenWants1Yes, 0)
 		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+			villagerResume(c, villagerFromWhenWants2Yes, 0)
 		} else if !w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3No, 0)
+			villagerResume(c, villagerFromWhenWants3No, 0)
 		} else if w.knows(i, int(3)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes16, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes16, 0)
 		} else if w.knows(i, int(3)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes17, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes17, 0)
 		} else if w.knows(i, int(3)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes18, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes18, 0)
 		} else if w.knows(i, int(3)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes19, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes19, 0)
 		} else if !w.knows(i, int(3)*sites+4) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo20, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo20, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes23, 0)
+			villagerResume(c, villagerFromWhenBlockedYes23, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo23, 0)
+			villagerResume(c, villagerFromWhenFarNo23, 0)
 		} else if status := w.walk(i, int(3)*sites+4); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded23, status)
+			villagerResume(c, villagerFromTaskWalkSiteEnded23, status)
 		}
 	}
 }
 
 // villagerAtWaitNap23 ticks the agents that rest at Wait(nap).
 func villagerAtWaitNap23(c *btimpl.Chunk) {
-	w, now := btimpl.World[*world](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[villagerState](c, i)
+	w := btimpl.World[*world](c)
+	for _, c.Position = range c.List {
+		s, i := btimpl.StateAt[villagerState](c, c.Position), c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+			villagerResume(c, villagerFromWhenWants1Yes, 0)
 		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+			villagerResume(c, villagerFromWhenWants2Yes, 0)
 		} else if !w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3No, 0)
+			villagerResume(c, villagerFromWhenWants3No, 0)
 		} else if w.knows(i, int(3)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes16, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes16, 0)
 		} else if w.knows(i, int(3)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes17, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes17, 0)
 		} else if w.knows(i, int(3)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes18, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes18, 0)
 		} else if w.knows(i, int(3)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes19, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes19, 0)
 		} else if !w.knows(i, int(3)*sites+4) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo20, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo20, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes23, 0)
+			villagerResume(c, villagerFromWhenBlockedYes23, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes23, 0)
+			villagerResume(c, villagerFromWhenFarYes23, 0)
 		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo23, 0)
-		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap23, 0)
+			villagerResume(c, villagerFromWhenTiredNo23, 0)
+		} else if c.Now >= s.deadline.Get() {
+			villagerResume(c, villagerFromWaitNap23, 0)
 		}
 	}
 }
@@ -11652,34 +11206,34 @@ func villagerAtWaitNap23(c *btimpl.Chunk) {
 // villagerAtWork23 ticks the agents that rest at task(work(site)).
 func villagerAtWork23(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+			villagerResume(c, villagerFromWhenWants1Yes, 0)
 		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+			villagerResume(c, villagerFromWhenWants2Yes, 0)
 		} else if !w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3No, 0)
+			villagerResume(c, villagerFromWhenWants3No, 0)
 		} else if w.knows(i, int(3)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes16, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes16, 0)
 		} else if w.knows(i, int(3)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes17, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes17, 0)
 		} else if w.knows(i, int(3)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes18, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes18, 0)
 		} else if w.knows(i, int(3)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes19, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes19, 0)
 		} else if !w.knows(i, int(3)*sites+4) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo20, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo20, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes23, 0)
+			villagerResume(c, villagerFromWhenBlockedYes23, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes23, 0)
+			villagerResume(c, villagerFromWhenFarYes23, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromSequenceTired23, 0)
+			villagerResume(c, villagerFromSequenceTired23, 0)
 		} else if status := w.work(i, int(3)*sites+4); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded23, status)
+			villagerResume(c, villagerFromTaskWorkSiteEnded23, status)
 		}
 	}
 }
@@ -11687,30 +11241,30 @@ func villagerAtWork23(c *btimpl.Chunk) {
 // villagerAtDetour24 ticks the agents that rest at task(detour(site)).
 func villagerAtDetour24(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+			villagerResume(c, villagerFromWhenWants1Yes, 0)
 		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+			villagerResume(c, villagerFromWhenWants2Yes, 0)
 		} else if !w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3No, 0)
+			villagerResume(c, villagerFromWhenWants3No, 0)
 		} else if w.knows(i, int(3)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes16, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes16, 0)
 		} else if w.knows(i, int(3)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes17, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes17, 0)
 		} else if w.knows(i, int(3)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes18, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes18, 0)
 		} else if w.knows(i, int(3)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes19, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes19, 0)
 		} else if w.knows(i, int(3)*sites+4) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes20, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes20, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo24, 0)
+			villagerResume(c, villagerFromWhenBlockedNo24, 0)
 		} else if status := w.detour(i, int(3)*sites+5); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded24, status)
+			villagerResume(c, villagerFromTaskDetourSiteEnded24, status)
 		}
 	}
 }
@@ -11718,68 +11272,67 @@ func villagerAtDetour24(c *btimpl.Chunk) {
 // villagerAtWalk24 ticks the agents that rest at task(walk(site)).
 func villagerAtWalk24(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+			villagerResume(c, villagerFromWhenWants1Yes, 0)
 		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+			villagerResume(c, villagerFromWhenWants2Yes, 0)
 		} else if !w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3No, 0)
+			villagerResume(c, villagerFromWhenWants3No, 0)
 		} else if w.knows(i, int(3)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes16, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes16, 0)
 		} else if w.knows(i, int(3)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes17, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes17, 0)
 		} else if w.knows(i, int(3)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes18, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes18, 0)
 		} else if w.knows(i, int(3)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes19, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes19, 0)
 		} else if w.knows(i, int(3)*sites+4) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes20, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes20, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes24, 0)
+			villagerResume(c, villagerFromWhenBlockedYes24, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo24, 0)
+			villagerResume(c, villagerFromWhenFarNo24, 0)
 		} else if status := w.walk(i, int(3)*sites+5); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded24, status)
+			villagerResume(c, villagerFromTaskWalkSiteEnded24, status)
 		}
 	}
 }
 
 // villagerAtWaitNap24 ticks the agents that rest at Wait(nap).
 func villagerAtWaitNap24(c *btimpl.Chunk) {
-	w, now := btimpl.World[*world](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[villagerState](c, i)
+	w := btimpl.World[*world](c)
+	for _, c.Position = range c.List {
+		s, i := btimpl.StateAt[villagerState](c, c.Position), c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+			villagerResume(c, villagerFromWhenWants1Yes, 0)
 		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+			villagerResume(c, villagerFromWhenWants2Yes, 0)
 		} else if !w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3No, 0)
+			villagerResume(c, villagerFromWhenWants3No, 0)
 		} else if w.knows(i, int(3)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes16, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes16, 0)
 		} else if w.knows(i, int(3)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes17, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes17, 0)
 		} else if w.knows(i, int(3)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes18, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes18, 0)
 		} else if w.knows(i, int(3)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes19, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes19, 0)
 		} else if w.knows(i, int(3)*sites+4) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes20, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes20, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes24, 0)
+			villagerResume(c, villagerFromWhenBlockedYes24, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes24, 0)
+			villagerResume(c, villagerFromWhenFarYes24, 0)
 		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo24, 0)
-		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap24, 0)
+			villagerResume(c, villagerFromWhenTiredNo24, 0)
+		} else if c.Now >= s.deadline.Get() {
+			villagerResume(c, villagerFromWaitNap24, 0)
 		}
 	}
 }
@@ -11787,34 +11340,34 @@ func villagerAtWaitNap24(c *btimpl.Chunk) {
 // villagerAtWork24 ticks the agents that rest at task(work(site)).
 func villagerAtWork24(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+			villagerResume(c, villagerFromWhenWants1Yes, 0)
 		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+			villagerResume(c, villagerFromWhenWants2Yes, 0)
 		} else if !w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3No, 0)
+			villagerResume(c, villagerFromWhenWants3No, 0)
 		} else if w.knows(i, int(3)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes16, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes16, 0)
 		} else if w.knows(i, int(3)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes17, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes17, 0)
 		} else if w.knows(i, int(3)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes18, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes18, 0)
 		} else if w.knows(i, int(3)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes19, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes19, 0)
 		} else if w.knows(i, int(3)*sites+4) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes20, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes20, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes24, 0)
+			villagerResume(c, villagerFromWhenBlockedYes24, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes24, 0)
+			villagerResume(c, villagerFromWhenFarYes24, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromSequenceTired24, 0)
+			villagerResume(c, villagerFromSequenceTired24, 0)
 		} else if status := w.work(i, int(3)*sites+5); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded24, status)
+			villagerResume(c, villagerFromTaskWorkSiteEnded24, status)
 		}
 	}
 }
@@ -11822,24 +11375,24 @@ func villagerAtWork24(c *btimpl.Chunk) {
 // villagerAtDetour25 ticks the agents that rest at task(detour(site)).
 func villagerAtDetour25(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+			villagerResume(c, villagerFromWhenWants1Yes, 0)
 		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+			villagerResume(c, villagerFromWhenWants2Yes, 0)
 		} else if w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3Yes, 0)
+			villagerResume(c, villagerFromWhenWants3Yes, 0)
 		} else if !w.wants(i, 4) {
-			villagerResume(c, i, villagerFromWhenWants4No, 0)
+			villagerResume(c, villagerFromWhenWants4No, 0)
 		} else if !w.knows(i, int(4)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo21, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo21, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo25, 0)
+			villagerResume(c, villagerFromWhenBlockedNo25, 0)
 		} else if status := w.detour(i, int(4)*sites+0); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded25, status)
+			villagerResume(c, villagerFromTaskDetourSiteEnded25, status)
 		}
 	}
 }
@@ -11847,56 +11400,55 @@ func villagerAtDetour25(c *btimpl.Chunk) {
 // villagerAtWalk25 ticks the agents that rest at task(walk(site)).
 func villagerAtWalk25(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+			villagerResume(c, villagerFromWhenWants1Yes, 0)
 		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+			villagerResume(c, villagerFromWhenWants2Yes, 0)
 		} else if w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3Yes, 0)
+			villagerResume(c, villagerFromWhenWants3Yes, 0)
 		} else if !w.wants(i, 4) {
-			villagerResume(c, i, villagerFromWhenWants4No, 0)
+			villagerResume(c, villagerFromWhenWants4No, 0)
 		} else if !w.knows(i, int(4)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo21, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo21, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes25, 0)
+			villagerResume(c, villagerFromWhenBlockedYes25, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo25, 0)
+			villagerResume(c, villagerFromWhenFarNo25, 0)
 		} else if status := w.walk(i, int(4)*sites+0); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded25, status)
+			villagerResume(c, villagerFromTaskWalkSiteEnded25, status)
 		}
 	}
 }
 
 // villagerAtWaitNap25 ticks the agents that rest at Wait(nap).
 func villagerAtWaitNap25(c *btimpl.Chunk) {
-	w, now := btimpl.World[*world](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[villagerState](c, i)
+	w := btimpl.World[*world](c)
+	for _, c.Position = range c.List {
+		s, i := btimpl.StateAt[villagerState](c, c.Position), c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+			villagerResume(c, villagerFromWhenWants1Yes, 0)
 		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+			villagerResume(c, villagerFromWhenWants2Yes, 0)
 		} else if w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3Yes, 0)
+			villagerResume(c, villagerFromWhenWants3Yes, 0)
 		} else if !w.wants(i, 4) {
-			villagerResume(c, i, villagerFromWhenWants4No, 0)
+			villagerResume(c, villagerFromWhenWants4No, 0)
 		} else if !w.knows(i, int(4)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo21, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo21, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes25, 0)
+			villagerResume(c, villagerFromWhenBlockedYes25, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes25, 0)
+			villagerResume(c, villagerFromWhenFarYes25, 0)
 		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo25, 0)
-		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap25, 0)
+			villagerResume(c, villagerFromWhenTiredNo25, 0)
+		} else if c.Now >= s.deadline.Get() {
+			villagerResume(c, villagerFromWaitNap25, 0)
 		}
 	}
 }
@@ -11904,28 +11456,28 @@ func villagerAtWaitNap25(c *btimpl.Chunk) {
 // villagerAtWork25 ticks the agents that rest at task(work(site)).
 func villagerAtWork25(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+			villagerResume(c, villagerFromWhenWants1Yes, 0)
 		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+			villagerResume(c, villagerFromWhenWants2Yes, 0)
 		} else if w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3Yes, 0)
+			villagerResume(c, villagerFromWhenWants3Yes, 0)
 		} else if !w.wants(i, 4) {
-			villagerResume(c, i, villagerFromWhenWants4No, 0)
+			villagerResume(c, villagerFromWhenWants4No, 0)
 		} else if !w.knows(i, int(4)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo21, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo21, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes25, 0)
+			villagerResume(c, villagerFromWhenBlockedYes25, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes25, 0)
+			villagerResume(c, villagerFromWhenFarYes25, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromSequenceTired25, 0)
+			villagerResume(c, villagerFromSequenceTired25, 0)
 		} else if status := w.work(i, int(4)*sites+0); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded25, status)
+			villagerResume(c, villagerFromTaskWorkSiteEnded25, status)
 		}
 	}
 }
@@ -11933,26 +11485,26 @@ func villagerAtWork25(c *btimpl.Chunk) {
 // villagerAtDetour26 ticks the agents that rest at task(detour(site)).
 func villagerAtDetour26(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+			villagerResume(c, villagerFromWhenWants1Yes, 0)
 		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+			villagerResume(c, villagerFromWhenWants2Yes, 0)
 		} else if w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3Yes, 0)
+			villagerResume(c, villagerFromWhenWants3Yes, 0)
 		} else if !w.wants(i, 4) {
-			villagerResume(c, i, villagerFromWhenWants4No, 0)
+			villagerResume(c, villagerFromWhenWants4No, 0)
 		} else if w.knows(i, int(4)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes21, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes21, 0)
 		} else if !w.knows(i, int(4)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo22, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo22, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo26, 0)
+			villagerResume(c, villagerFromWhenBlockedNo26, 0)
 		} else if status := w.detour(i, int(4)*sites+1); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded26, status)
+			villagerResume(c, villagerFromTaskDetourSiteEnded26, status)
 		}
 	}
 }
@@ -11960,60 +11512,59 @@ func villagerAtDetour26(c *btimpl.Chunk) {
 // villagerAtWalk26 ticks the agents that rest at task(walk(site)).
 func villagerAtWalk26(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+			villagerResume(c, villagerFromWhenWants1Yes, 0)
 		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+			villagerResume(c, villagerFromWhenWants2Yes, 0)
 		} else if w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3Yes, 0)
+			villagerResume(c, villagerFromWhenWants3Yes, 0)
 		} else if !w.wants(i, 4) {
-			villagerResume(c, i, villagerFromWhenWants4No, 0)
+			villagerResume(c, villagerFromWhenWants4No, 0)
 		} else if w.knows(i, int(4)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes21, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes21, 0)
 		} else if !w.knows(i, int(4)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo22, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo22, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes26, 0)
+			villagerResume(c, villagerFromWhenBlockedYes26, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo26, 0)
+			villagerResume(c, villagerFromWhenFarNo26, 0)
 		} else if status := w.walk(i, int(4)*sites+1); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded26, status)
+			villagerResume(c, villagerFromTaskWalkSiteEnded26, status)
 		}
 	}
 }
 
 // villagerAtWaitNap26 ticks the agents that rest at Wait(nap).
 func villagerAtWaitNap26(c *btimpl.Chunk) {
-	w, now := btimpl.World[*world](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[villagerState](c, i)
+	w := btimpl.World[*world](c)
+	for _, c.Position = range c.List {
+		s, i := btimpl.StateAt[villagerState](c, c.Position), c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+			villagerResume(c, villagerFromWhenWants1Yes, 0)
 		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+			villagerResume(c, villagerFromWhenWants2Yes, 0)
 		} else if w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3Yes, 0)
+			villagerResume(c, villagerFromWhenWants3Yes, 0)
 		} else if !w.wants(i, 4) {
-			villagerResume(c, i, villagerFromWhenWants4No, 0)
+			villagerResume(c, villagerFromWhenWants4No, 0)
 		} else if w.knows(i, int(4)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes21, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes21, 0)
 		} else if !w.knows(i, int(4)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo22, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo22, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes26, 0)
+			villagerResume(c, villagerFromWhenBlockedYes26, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes26, 0)
+			villagerResume(c, villagerFromWhenFarYes26, 0)
 		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo26, 0)
-		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap26, 0)
+			villagerResume(c, villagerFromWhenTiredNo26, 0)
+		} else if c.Now >= s.deadline.Get() {
+			villagerResume(c, villagerFromWaitNap26, 0)
 		}
 	}
 }
@@ -12021,30 +11572,30 @@ func villagerAtWaitNap26(c *btimpl.Chunk) {
 // villagerAtWork26 ticks the agents that rest at task(work(site)).
 func villagerAtWork26(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+			villagerResume(c, villagerFromWhenWants1Yes, 0)
 		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+			villagerResume(c, villagerFromWhenWants2Yes, 0)
 		} else if w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3Yes, 0)
+			villagerResume(c, villagerFromWhenWants3Yes, 0)
 		} else if !w.wants(i, 4) {
-			villagerResume(c, i, villagerFromWhenWants4No, 0)
+			villagerResume(c, villagerFromWhenWants4No, 0)
 		} else if w.knows(i, int(4)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes21, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes21, 0)
 		} else if !w.knows(i, int(4)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo22, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo22, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes26, 0)
+			villagerResume(c, villagerFromWhenBlockedYes26, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes26, 0)
+			villagerResume(c, villagerFromWhenFarYes26, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromSequenceTired26, 0)
+			villagerResume(c, villagerFromSequenceTired26, 0)
 		} else if status := w.work(i, int(4)*sites+1); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded26, status)
+			villagerResume(c, villagerFromTaskWorkSiteEnded26, status)
 		}
 	}
 }
@@ -12052,28 +11603,28 @@ func villagerAtWork26(c *btimpl.Chunk) {
 // villagerAtDetour27 ticks the agents that rest at task(detour(site)).
 func villagerAtDetour27(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+			villagerResume(c, villagerFromWhenWants1Yes, 0)
 		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+			villagerResume(c, villagerFromWhenWants2Yes, 0)
 		} else if w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3Yes, 0)
+			villagerResume(c, villagerFromWhenWants3Yes, 0)
 		} else if !w.wants(i, 4) {
-			villagerResume(c, i, villagerFromWhenWants4No, 0)
+			villagerResume(c, villagerFromWhenWants4No, 0)
 		} else if w.knows(i, int(4)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes21, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes21, 0)
 		} else if w.knows(i, int(4)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes22, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes22, 0)
 		} else if !w.knows(i, int(4)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo23, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo23, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo27, 0)
+			villagerResume(c, villagerFromWhenBlockedNo27, 0)
 		} else if status := w.detour(i, int(4)*sites+2); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded27, status)
+			villagerResume(c, villagerFromTaskDetourSiteEnded27, status)
 		}
 	}
 }
@@ -12081,64 +11632,63 @@ func villagerAtDetour27(c *btimpl.Chunk) {
 // villagerAtWalk27 ticks the agents that rest at task(walk(site)).
 func villagerAtWalk27(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+			villagerResume(c, villagerFromWhenWants1Yes, 0)
 		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+			villagerResume(c, villagerFromWhenWants2Yes, 0)
 		} else if w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3Yes, 0)
+			villagerResume(c, villagerFromWhenWants3Yes, 0)
 		} else if !w.wants(i, 4) {
-			villagerResume(c, i, villagerFromWhenWants4No, 0)
+			villagerResume(c, villagerFromWhenWants4No, 0)
 		} else if w.knows(i, int(4)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes21, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes21, 0)
 		} else if w.knows(i, int(4)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes22, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes22, 0)
 		} else if !w.knows(i, int(4)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo23, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo23, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes27, 0)
+			villagerResume(c, villagerFromWhenBlockedYes27, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo27, 0)
+			villagerResume(c, villagerFromWhenFarNo27, 0)
 		} else if status := w.walk(i, int(4)*sites+2); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded27, status)
+			villagerResume(c, villagerFromTaskWalkSiteEnded27, status)
 		}
 	}
 }
 
 // villagerAtWaitNap27 ticks the agents that rest at Wait(nap).
 func villagerAtWaitNap27(c *btimpl.Chunk) {
-	w, now := btimpl.World[*world](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[villagerState](c, i)
+	w := btimpl.World[*world](c)
+	for _, c.Position = range c.List {
+		s, i := btimpl.StateAt[villagerState](c, c.Position), c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+			villagerResume(c, villagerFromWhenWants1Yes, 0)
 		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+			villagerResume(c, villagerFromWhenWants2Yes, 0)
 		} else if w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3Yes, 0)
+			villagerResume(c, villagerFromWhenWants3Yes, 0)
 		} else if !w.wants(i, 4) {
-			villagerResume(c, i, villagerFromWhenWants4No, 0)
+			villagerResume(c, villagerFromWhenWants4No, 0)
 		} else if w.knows(i, int(4)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes21, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes21, 0)
 		} else if w.knows(i, int(4)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes22, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes22, 0)
 		} else if !w.knows(i, int(4)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo23, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo23, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes27, 0)
+			villagerResume(c, villagerFromWhenBlockedYes27, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes27, 0)
+			villagerResume(c, villagerFromWhenFarYes27, 0)
 		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo27, 0)
-		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap27, 0)
+			villagerResume(c, villagerFromWhenTiredNo27, 0)
+		} else if c.Now >= s.deadline.Get() {
+			villagerResume(c, villagerFromWaitNap27, 0)
 		}
 	}
 }
@@ -12146,32 +11696,32 @@ func villagerAtWaitNap27(c *btimpl.Chunk) {
 // villagerAtWork27 ticks the agents that rest at task(work(site)).
 func villagerAtWork27(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+			villagerResume(c, villagerFromWhenWants1Yes, 0)
 		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+			villagerResume(c, villagerFromWhenWants2Yes, 0)
 		} else if w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3Yes, 0)
+			villagerResume(c, villagerFromWhenWants3Yes, 0)
 		} else if !w.wants(i, 4) {
-			villagerResume(c, i, villagerFromWhenWants4No, 0)
+			villagerResume(c, villagerFromWhenWants4No, 0)
 		} else if w.knows(i, int(4)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes21, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes21, 0)
 		} else if w.knows(i, int(4)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes22, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes22, 0)
 		} else if !w.knows(i, int(4)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo23, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo23, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes27, 0)
+			villagerResume(c, villagerFromWhenBlockedYes27, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes27, 0)
+			villagerResume(c, villagerFromWhenFarYes27, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromSequenceTired27, 0)
+			villagerResume(c, villagerFromSequenceTired27, 0)
 		} else if status := w.work(i, int(4)*sites+2); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded27, status)
+			villagerResume(c, villagerFromTaskWorkSiteEnded27, status)
 		}
 	}
 }
@@ -12179,30 +11729,30 @@ func villagerAtWork27(c *btimpl.Chunk) {
 // villagerAtDetour28 ticks the agents that rest at task(detour(site)).
 func villagerAtDetour28(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+			villagerResume(c, villagerFromWhenWants1Yes, 0)
 		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+			villagerResume(c, villagerFromWhenWants2Yes, 0)
 		} else if w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3Yes, 0)
+			villagerResume(c, villagerFromWhenWants3Yes, 0)
 		} else if !w.wants(i, 4) {
-			villagerResume(c, i, villagerFromWhenWants4No, 0)
+			villagerResume(c, villagerFromWhenWants4No, 0)
 		} else if w.knows(i, int(4)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes21, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes21, 0)
 		} else if w.knows(i, int(4)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes22, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes22, 0)
 		} else if w.knows(i, int(4)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes23, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes23, 0)
 		} else if !w.knows(i, int(4)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo24, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo24, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo28, 0)
+			villagerResume(c, villagerFromWhenBlockedNo28, 0)
 		} else if status := w.detour(i, int(4)*sites+3); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded28, status)
+			villagerResume(c, villagerFromTaskDetourSiteEnded28, status)
 		}
 	}
 }
@@ -12210,68 +11760,67 @@ func villagerAtDetour28(c *btimpl.Chunk) {
 // villagerAtWalk28 ticks the agents that rest at task(walk(site)).
 func villagerAtWalk28(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+			villagerResume(c, villagerFromWhenWants1Yes, 0)
 		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+			villagerResume(c, villagerFromWhenWants2Yes, 0)
 		} else if w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3Yes, 0)
+			villagerResume(c, villagerFromWhenWants3Yes, 0)
 		} else if !w.wants(i, 4) {
-			villagerResume(c, i, villagerFromWhenWants4No, 0)
+			villagerResume(c, villagerFromWhenWants4No, 0)
 		} else if w.knows(i, int(4)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes21, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes21, 0)
 		} else if w.knows(i, int(4)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes22, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes22, 0)
 		} else if w.knows(i, int(4)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes23, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes23, 0)
 		} else if !w.knows(i, int(4)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo24, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo24, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes28, 0)
+			villagerResume(c, villagerFromWhenBlockedYes28, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo28, 0)
+			villagerResume(c, villagerFromWhenFarNo28, 0)
 		} else if status := w.walk(i, int(4)*sites+3); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded28, status)
+			villagerResume(c, villagerFromTaskWalkSiteEnded28, status)
 		}
 	}
 }
 
 // villagerAtWaitNap28 ticks the agents that rest at Wait(nap).
 func villagerAtWaitNap28(c *btimpl.Chunk) {
-	w, now := btimpl.World[*world](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[villagerState](c, i)
+	w := btimpl.World[*world](c)
+	for _, c.Position = range c.List {
+		s, i := btimpl.StateAt[villagerState](c, c.Position), c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+			villagerResume(c, villagerFromWhenWants1Yes, 0)
 		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+			villagerResume(c, villagerFromWhenWants2Yes, 0)
 		} else if w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3Yes, 0)
+			villagerResume(c, villagerFromWhenWants3Yes, 0)
 		} else if !w.wants(i, 4) {
-			villagerResume(c, i, villagerFromWhenWants4No, 0)
+			villagerResume(c, villagerFromWhenWants4No, 0)
 		} else if w.knows(i, int(4)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes21, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes21, 0)
 		} else if w.knows(i, int(4)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes22, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes22, 0)
 		} else if w.knows(i, int(4)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes23, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes23, 0)
 		} else if !w.knows(i, int(4)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo24, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo24, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes28, 0)
+			villagerResume(c, villagerFromWhenBlockedYes28, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes28, 0)
+			villagerResume(c, villagerFromWhenFarYes28, 0)
 		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo28, 0)
-		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap28, 0)
+			villagerResume(c, villagerFromWhenTiredNo28, 0)
+		} else if c.Now >= s.deadline.Get() {
+			villagerResume(c, villagerFromWaitNap28, 0)
 		}
 	}
 }
@@ -12279,34 +11828,34 @@ func villagerAtWaitNap28(c *btimpl.Chunk) {
 // villagerAtWork28 ticks the agents that rest at task(work(site)).
 func villagerAtWork28(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+			villagerResume(c, villagerFromWhenWants1Yes, 0)
 		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+			villagerResume(c, villagerFromWhenWants2Yes, 0)
 		} else if w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3Yes, 0)
+			villagerResume(c, villagerFromWhenWants3Yes, 0)
 		} else if !w.wants(i, 4) {
-			villagerResume(c, i, villagerFromWhenWants4No, 0)
+			villagerResume(c, villagerFromWhenWants4No, 0)
 		} else if w.knows(i, int(4)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes21, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes21, 0)
 		} else if w.knows(i, int(4)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes22, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes22, 0)
 		} else if w.knows(i, int(4)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes23, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes23, 0)
 		} else if !w.knows(i, int(4)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo24, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo24, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes28, 0)
+			villagerResume(c, villagerFromWhenBlockedYes28, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes28, 0)
+			villagerResume(c, villagerFromWhenFarYes28, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromSequenceTired28, 0)
+			villagerResume(c, villagerFromSequenceTired28, 0)
 		} else if status := w.work(i, int(4)*sites+3); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded28, status)
+			villagerResume(c, villagerFromTaskWorkSiteEnded28, status)
 		}
 	}
 }
@@ -12314,32 +11863,32 @@ func villagerAtWork28(c *btimpl.Chunk) {
 // villagerAtDetour29 ticks the agents that rest at task(detour(site)).
 func villagerAtDetour29(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+			villagerResume(c, villagerFromWhenWants1Yes, 0)
 		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+			villagerResume(c, villagerFromWhenWants2Yes, 0)
 		} else if w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3Yes, 0)
+			villagerResume(c, villagerFromWhenWants3Yes, 0)
 		} else if !w.wants(i, 4) {
-			villagerResume(c, i, villagerFromWhenWants4No, 0)
+			villagerResume(c, villagerFromWhenWants4No, 0)
 		} else if w.knows(i, int(4)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes21, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes21, 0)
 		} else if w.knows(i, int(4)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes22, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes22, 0)
 		} else if w.knows(i, int(4)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes23, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes23, 0)
 		} else if w.knows(i, int(4)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes24, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes24, 0)
 		} else if !w.knows(i, int(4)*sites+4) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo25, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo25, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo29, 0)
+			villagerResume(c, villagerFromWhenBlockedNo29, 0)
 		} else if status := w.detour(i, int(4)*sites+4); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded29, status)
+			villagerResume(c, villagerFromTaskDetourSiteEnded29, status)
 		}
 	}
 }
@@ -12347,72 +11896,71 @@ func villagerAtDetour29(c *btimpl.Chunk) {
 // villagerAtWalk29 ticks the agents that rest at task(walk(site)).
 func villagerAtWalk29(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+			villagerResume(c, villagerFromWhenWants1Yes, 0)
 		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+			villagerResume(c, villagerFromWhenWants2Yes, 0)
 		} else if w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3Yes, 0)
+			villagerResume(c, villagerFromWhenWants3Yes, 0)
 		} else if !w.wants(i, 4) {
-			villagerResume(c, i, villagerFromWhenWants4No, 0)
+			villagerResume(c, villagerFromWhenWants4No, 0)
 		} else if w.knows(i, int(4)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes21, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes21, 0)
 		} else if w.knows(i, int(4)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes22, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes22, 0)
 		} else if w.knows(i, int(4)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes23, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes23, 0)
 		} else if w.knows(i, int(4)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes24, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes24, 0)
 		} else if !w.knows(i, int(4)*sites+4) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo25, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo25, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes29, 0)
+			villagerResume(c, villagerFromWhenBlockedYes29, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo29, 0)
+			villagerResume(c, villagerFromWhenFarNo29, 0)
 		} else if status := w.walk(i, int(4)*sites+4); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded29, status)
+			villagerResume(c, villagerFromTaskWalkSiteEnded29, status)
 		}
 	}
 }
 
 // villagerAtWaitNap29 ticks the agents that rest at Wait(nap).
 func villagerAtWaitNap29(c *btimpl.Chunk) {
-	w, now := btimpl.World[*world](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[villagerState](c, i)
+	w := btimpl.World[*world](c)
+	for _, c.Position = range c.List {
+		s, i := btimpl.StateAt[villagerState](c, c.Position), c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+			villagerResume(c, villagerFromWhenWants1Yes, 0)
 		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+			villagerResume(c, villagerFromWhenWants2Yes, 0)
 		} else if w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3Yes, 0)
+			villagerResume(c, villagerFromWhenWants3Yes, 0)
 		} else if !w.wants(i, 4) {
-			villagerResume(c, i, villagerFromWhenWants4No, 0)
+			villagerResume(c, villagerFromWhenWants4No, 0)
 		} else if w.knows(i, int(4)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes21, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes21, 0)
 		} else if w.knows(i, int(4)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes22, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes22, 0)
 		} else if w.knows(i, int(4)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes23, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes23, 0)
 		} else if w.knows(i, int(4)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes24, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes24, 0)
 		} else if !w.knows(i, int(4)*sites+4) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo25, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo25, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes29, 0)
+			villagerResume(c, villagerFromWhenBlockedYes29, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes29, 0)
+			villagerResume(c, villagerFromWhenFarYes29, 0)
 		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo29, 0)
-		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap29, 0)
+			villagerResume(c, villagerFromWhenTiredNo29, 0)
+		} else if c.Now >= s.deadline.Get() {
+			villagerResume(c, villagerFromWaitNap29, 0)
 		}
 	}
 }
@@ -12420,36 +11968,36 @@ func villagerAtWaitNap29(c *btimpl.Chunk) {
 // villagerAtWork29 ticks the agents that rest at task(work(site)).
 func villagerAtWork29(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+			villagerResume(c, villagerFromWhenWants1Yes, 0)
 		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+			villagerResume(c, villagerFromWhenWants2Yes, 0)
 		} else if w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3Yes, 0)
+			villagerResume(c, villagerFromWhenWants3Yes, 0)
 		} else if !w.wants(i, 4) {
-			villagerResume(c, i, villagerFromWhenWants4No, 0)
+			villagerResume(c, villagerFromWhenWants4No, 0)
 		} else if w.knows(i, int(4)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes21, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes21, 0)
 		} else if w.knows(i, int(4)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes22, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes22, 0)
 		} else if w.knows(i, int(4)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes23, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes23, 0)
 		} else if w.knows(i, int(4)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes24, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes24, 0)
 		} else if !w.knows(i, int(4)*sites+4) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo25, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo25, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes29, 0)
+			villagerResume(c, villagerFromWhenBlockedYes29, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes29, 0)
+			villagerResume(c, villagerFromWhenFarYes29, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromSequenceTired29, 0)
+			villagerResume(c, villagerFromSequenceTired29, 0)
 		} else if status := w.work(i, int(4)*sites+4); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded29, status)
+			villagerResume(c, villagerFromTaskWorkSiteEnded29, status)
 		}
 	}
 }
@@ -12457,32 +12005,32 @@ func villagerAtWork29(c *btimpl.Chunk) {
 // villagerAtDetour30 ticks the agents that rest at task(detour(site)).
 func villagerAtDetour30(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+			villagerResume(c, villagerFromWhenWants1Yes, 0)
 		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+			villagerResume(c, villagerFromWhenWants2Yes, 0)
 		} else if w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3Yes, 0)
+			villagerResume(c, villagerFromWhenWants3Yes, 0)
 		} else if !w.wants(i, 4) {
-			villagerResume(c, i, villagerFromWhenWants4No, 0)
+			villagerResume(c, villagerFromWhenWants4No, 0)
 		} else if w.knows(i, int(4)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes21, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes21, 0)
 		} else if w.knows(i, int(4)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes22, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes22, 0)
 		} else if w.knows(i, int(4)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes23, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes23, 0)
 		} else if w.knows(i, int(4)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes24, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes24, 0)
 		} else if w.knows(i, int(4)*sites+4) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes25, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes25, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo30, 0)
+			villagerResume(c, villagerFromWhenBlockedNo30, 0)
 		} else if status := w.detour(i, int(4)*sites+5); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded30, status)
+			villagerResume(c, villagerFromTaskDetourSiteEnded30, status)
 		}
 	}
 }
@@ -12490,72 +12038,71 @@ func villagerAtDetour30(c *btimpl.Chunk) {
 // villagerAtWalk30 ticks the agents that rest at task(walk(site)).
 func villagerAtWalk30(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+			villagerResume(c, villagerFromWhenWants1Yes, 0)
 		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+			villagerResume(c, villagerFromWhenWants2Yes, 0)
 		} else if w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3Yes, 0)
+			villagerResume(c, villagerFromWhenWants3Yes, 0)
 		} else if !w.wants(i, 4) {
-			villagerResume(c, i, villagerFromWhenWants4No, 0)
+			villagerResume(c, villagerFromWhenWants4No, 0)
 		} else if w.knows(i, int(4)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes21, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes21, 0)
 		} else if w.knows(i, int(4)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes22, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes22, 0)
 		} else if w.knows(i, int(4)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes23, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes23, 0)
 		} else if w.knows(i, int(4)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes24, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes24, 0)
 		} else if w.knows(i, int(4)*sites+4) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes25, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes25, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes30, 0)
+			villagerResume(c, villagerFromWhenBlockedYes30, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo30, 0)
+			villagerResume(c, villagerFromWhenFarNo30, 0)
 		} else if status := w.walk(i, int(4)*sites+5); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded30, status)
+			villagerResume(c, villagerFromTaskWalkSiteEnded30, status)
 		}
 	}
 }
 
 // villagerAtWaitNap30 ticks the agents that rest at Wait(nap).
 func villagerAtWaitNap30(c *btimpl.Chunk) {
-	w, now := btimpl.World[*world](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[villagerState](c, i)
+	w := btimpl.World[*world](c)
+	for _, c.Position = range c.List {
+		s, i := btimpl.StateAt[villagerState](c, c.Position), c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+			villagerResume(c, villagerFromWhenWants1Yes, 0)
 		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+			villagerResume(c, villagerFromWhenWants2Yes, 0)
 		} else if w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3Yes, 0)
+			villagerResume(c, villagerFromWhenWants3Yes, 0)
 		} else if !w.wants(i, 4) {
-			villagerResume(c, i, villagerFromWhenWants4No, 0)
+			villagerResume(c, villagerFromWhenWants4No, 0)
 		} else if w.knows(i, int(4)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes21, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes21, 0)
 		} else if w.knows(i, int(4)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes22, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes22, 0)
 		} else if w.knows(i, int(4)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes23, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes23, 0)
 		} else if w.knows(i, int(4)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes24, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes24, 0)
 		} else if w.knows(i, int(4)*sites+4) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes25, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes25, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes30, 0)
+			villagerResume(c, villagerFromWhenBlockedYes30, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes30, 0)
+			villagerResume(c, villagerFromWhenFarYes30, 0)
 		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo30, 0)
-		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap30, 0)
+			villagerResume(c, villagerFromWhenTiredNo30, 0)
+		} else if c.Now >= s.deadline.Get() {
+			villagerResume(c, villagerFromWaitNap30, 0)
 		}
 	}
 }
@@ -12563,36 +12110,36 @@ func villagerAtWaitNap30(c *btimpl.Chunk) {
 // villagerAtWork30 ticks the agents that rest at task(work(site)).
 func villagerAtWork30(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+			villagerResume(c, villagerFromWhenWants1Yes, 0)
 		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+			villagerResume(c, villagerFromWhenWants2Yes, 0)
 		} else if w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3Yes, 0)
+			villagerResume(c, villagerFromWhenWants3Yes, 0)
 		} else if !w.wants(i, 4) {
-			villagerResume(c, i, villagerFromWhenWants4No, 0)
+			villagerResume(c, villagerFromWhenWants4No, 0)
 		} else if w.knows(i, int(4)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes21, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes21, 0)
 		} else if w.knows(i, int(4)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes22, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes22, 0)
 		} else if w.knows(i, int(4)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes23, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes23, 0)
 		} else if w.knows(i, int(4)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes24, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes24, 0)
 		} else if w.knows(i, int(4)*sites+4) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes25, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes25, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes30, 0)
+			villagerResume(c, villagerFromWhenBlockedYes30, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes30, 0)
+			villagerResume(c, villagerFromWhenFarYes30, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromSequenceTired30, 0)
+			villagerResume(c, villagerFromSequenceTired30, 0)
 		} else if status := w.work(i, int(4)*sites+5); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded30, status)
+			villagerResume(c, villagerFromTaskWorkSiteEnded30, status)
 		}
 	}
 }
@@ -12600,24 +12147,24 @@ func villagerAtWork30(c *btimpl.Chunk) {
 // villagerAtDetour31 ticks the agents that rest at task(detour(site)).
 func villagerAtDetour31(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+			villagerResume(c, villagerFromWhenWants1Yes, 0)
 		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+			villagerResume(c, villagerFromWhenWants2Yes, 0)
 		} else if w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3Yes, 0)
+			villagerResume(c, villagerFromWhenWants3Yes, 0)
 		} else if w.wants(i, 4) {
-			villagerResume(c, i, villagerFromWhenWants4Yes, 0)
+			villagerResume(c, villagerFromWhenWants4Yes, 0)
 		} else if !w.knows(i, int(5)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo26, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo26, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo31, 0)
+			villagerResume(c, villagerFromWhenBlockedNo31, 0)
 		} else if status := w.detour(i, int(5)*sites+0); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded31, status)
+			villagerResume(c, villagerFromTaskDetourSiteEnded31, status)
 		}
 	}
 }
@@ -12625,56 +12172,55 @@ func villagerAtDetour31(c *btimpl.Chunk) {
 // villagerAtWalk31 ticks the agents that rest at task(walk(site)).
 func villagerAtWalk31(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+			villagerResume(c, villagerFromWhenWants1Yes, 0)
 		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+			villagerResume(c, villagerFromWhenWants2Yes, 0)
 		} else if w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3Yes, 0)
+			villagerResume(c, villagerFromWhenWants3Yes, 0)
 		} else if w.wants(i, 4) {
-			villagerResume(c, i, villagerFromWhenWants4Yes, 0)
+			villagerResume(c, villagerFromWhenWants4Yes, 0)
 		} else if !w.knows(i, int(5)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo26, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo26, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes31, 0)
+			villagerResume(c, villagerFromWhenBlockedYes31, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo31, 0)
+			villagerResume(c, villagerFromWhenFarNo31, 0)
 		} else if status := w.walk(i, int(5)*sites+0); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded31, status)
+			villagerResume(c, villagerFromTaskWalkSiteEnded31, status)
 		}
 	}
 }
 
 // villagerAtWaitNap31 ticks the agents that rest at Wait(nap).
 func villagerAtWaitNap31(c *btimpl.Chunk) {
-	w, now := btimpl.World[*world](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[villagerState](c, i)
+	w := btimpl.World[*world](c)
+	for _, c.Position = range c.List {
+		s, i := btimpl.StateAt[villagerState](c, c.Position), c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+			villagerResume(c, villagerFromWhenWants1Yes, 0)
 		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+			villagerResume(c, villagerFromWhenWants2Yes, 0)
 		} else if w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3Yes, 0)
+			villagerResume(c, villagerFromWhenWants3Yes, 0)
 		} else if w.wants(i, 4) {
-			villagerResume(c, i, villagerFromWhenWants4Yes, 0)
+			villagerResume(c, villagerFromWhenWants4Yes, 0)
 		} else if !w.knows(i, int(5)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo26, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo26, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes31, 0)
+			villagerResume(c, villagerFromWhenBlockedYes31, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes31, 0)
+			villagerResume(c, villagerFromWhenFarYes31, 0)
 		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo31, 0)
-		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap31, 0)
+			villagerResume(c, villagerFromWhenTiredNo31, 0)
+		} else if c.Now >= s.deadline.Get() {
+			villagerResume(c, villagerFromWaitNap31, 0)
 		}
 	}
 }
@@ -12682,28 +12228,28 @@ func villagerAtWaitNap31(c *btimpl.Chunk) {
 // villagerAtWork31 ticks the agents that rest at task(work(site)).
 func villagerAtWork31(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+			villagerResume(c, villagerFromWhenWants1Yes, 0)
 		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+			villagerResume(c, villagerFromWhenWants2Yes, 0)
 		} else if w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3Yes, 0)
+			villagerResume(c, villagerFromWhenWants3Yes, 0)
 		} else if w.wants(i, 4) {
-			villagerResume(c, i, villagerFromWhenWants4Yes, 0)
+			villagerResume(c, villagerFromWhenWants4Yes, 0)
 		} else if !w.knows(i, int(5)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo26, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo26, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes31, 0)
+			villagerResume(c, villagerFromWhenBlockedYes31, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes31, 0)
+			villagerResume(c, villagerFromWhenFarYes31, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromSequenceTired31, 0)
+			villagerResume(c, villagerFromSequenceTired31, 0)
 		} else if status := w.work(i, int(5)*sites+0); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded31, status)
+			villagerResume(c, villagerFromTaskWorkSiteEnded31, status)
 		}
 	}
 }
@@ -12711,26 +12257,26 @@ func villagerAtWork31(c *btimpl.Chunk) {
 // villagerAtDetour32 ticks the agents that rest at task(detour(site)).
 func villagerAtDetour32(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+			villagerResume(c, villagerFromWhenWants1Yes, 0)
 		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+			villagerResume(c, villagerFromWhenWants2Yes, 0)
 		} else if w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3Yes, 0)
+			villagerResume(c, villagerFromWhenWants3Yes, 0)
 		} else if w.wants(i, 4) {
-			villagerResume(c, i, villagerFromWhenWants4Yes, 0)
+			villagerResume(c, villagerFromWhenWants4Yes, 0)
 		} else if w.knows(i, int(5)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes26, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes26, 0)
 		} else if !w.knows(i, int(5)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo27, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo27, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo32, 0)
+			villagerResume(c, villagerFromWhenBlockedNo32, 0)
 		} else if status := w.detour(i, int(5)*sites+1); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded32, status)
+			villagerResume(c, villagerFromTaskDetourSiteEnded32, status)
 		}
 	}
 }
@@ -12738,60 +12284,59 @@ func villagerAtDetour32(c *btimpl.Chunk) {
 // villagerAtWalk32 ticks the agents that rest at task(walk(site)).
 func villagerAtWalk32(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+			villagerResume(c, villagerFromWhenWants1Yes, 0)
 		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+			villagerResume(c, villagerFromWhenWants2Yes, 0)
 		} else if w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3Yes, 0)
+			villagerResume(c, villagerFromWhenWants3Yes, 0)
 		} else if w.wants(i, 4) {
-			villagerResume(c, i, villagerFromWhenWants4Yes, 0)
+			villagerResume(c, villagerFromWhenWants4Yes, 0)
 		} else if w.knows(i, int(5)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes26, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes26, 0)
 		} else if !w.knows(i, int(5)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo27, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo27, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes32, 0)
+			villagerResume(c, villagerFromWhenBlockedYes32, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo32, 0)
+			villagerResume(c, villagerFromWhenFarNo32, 0)
 		} else if status := w.walk(i, int(5)*sites+1); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded32, status)
+			villagerResume(c, villagerFromTaskWalkSiteEnded32, status)
 		}
 	}
 }
 
 // villagerAtWaitNap32 ticks the agents that rest at Wait(nap).
 func villagerAtWaitNap32(c *btimpl.Chunk) {
-	w, now := btimpl.World[*world](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[villagerState](c, i)
+	w := btimpl.World[*world](c)
+	for _, c.Position = range c.List {
+		s, i := btimpl.StateAt[villagerState](c, c.Position), c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+			villagerResume(c, villagerFromWhenWants1Yes, 0)
 		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+			villagerResume(c, villagerFromWhenWants2Yes, 0)
 		} else if w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3Yes, 0)
+			villagerResume(c, villagerFromWhenWants3Yes, 0)
 		} else if w.wants(i, 4) {
-			villagerResume(c, i, villagerFromWhenWants4Yes, 0)
+			villagerResume(c, villagerFromWhenWants4Yes, 0)
 		} else if w.knows(i, int(5)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes26, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes26, 0)
 		} else if !w.knows(i, int(5)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo27, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo27, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes32, 0)
+			villagerResume(c, villagerFromWhenBlockedYes32, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes32, 0)
+			villagerResume(c, villagerFromWhenFarYes32, 0)
 		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo32, 0)
-		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap32, 0)
+			villagerResume(c, villagerFromWhenTiredNo32, 0)
+		} else if c.Now >= s.deadline.Get() {
+			villagerResume(c, villagerFromWaitNap32, 0)
 		}
 	}
 }
@@ -12799,30 +12344,30 @@ func villagerAtWaitNap32(c *btimpl.Chunk) {
 // villagerAtWork32 ticks the agents that rest at task(work(site)).
 func villagerAtWork32(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+			villagerResume(c, villagerFromWhenWants1Yes, 0)
 		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+			villagerResume(c, villagerFromWhenWants2Yes, 0)
 		} else if w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3Yes, 0)
+			villagerResume(c, villagerFromWhenWants3Yes, 0)
 		} else if w.wants(i, 4) {
-			villagerResume(c, i, villagerFromWhenWants4Yes, 0)
+			villagerResume(c, villagerFromWhenWants4Yes, 0)
 		} else if w.knows(i, int(5)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes26, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes26, 0)
 		} else if !w.knows(i, int(5)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo27, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo27, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes32, 0)
+			villagerResume(c, villagerFromWhenBlockedYes32, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes32, 0)
+			villagerResume(c, villagerFromWhenFarYes32, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromSequenceTired32, 0)
+			villagerResume(c, villagerFromSequenceTired32, 0)
 		} else if status := w.work(i, int(5)*sites+1); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded32, status)
+			villagerResume(c, villagerFromTaskWorkSiteEnded32, status)
 		}
 	}
 }
@@ -12830,28 +12375,28 @@ func villagerAtWork32(c *btimpl.Chunk) {
 // villagerAtDetour33 ticks the agents that rest at task(detour(site)).
 func villagerAtDetour33(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+			villagerResume(c, villagerFromWhenWants1Yes, 0)
 		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+			villagerResume(c, villagerFromWhenWants2Yes, 0)
 		} else if w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3Yes, 0)
+			villagerResume(c, villagerFromWhenWants3Yes, 0)
 		} else if w.wants(i, 4) {
-			villagerResume(c, i, villagerFromWhenWants4Yes, 0)
+			villagerResume(c, villagerFromWhenWants4Yes, 0)
 		} else if w.knows(i, int(5)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes26, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes26, 0)
 		} else if w.knows(i, int(5)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes27, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes27, 0)
 		} else if !w.knows(i, int(5)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo28, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo28, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo33, 0)
+			villagerResume(c, villagerFromWhenBlockedNo33, 0)
 		} else if status := w.detour(i, int(5)*sites+2); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded33, status)
+			villagerResume(c, villagerFromTaskDetourSiteEnded33, status)
 		}
 	}
 }
@@ -12859,64 +12404,63 @@ func villagerAtDetour33(c *btimpl.Chunk) {
 // villagerAtWalk33 ticks the agents that rest at task(walk(site)).
 func villagerAtWalk33(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+			villagerResume(c, villagerFromWhenWants1Yes, 0)
 		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+			villagerResume(c, villagerFromWhenWants2Yes, 0)
 		} else if w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3Yes, 0)
+			villagerResume(c, villagerFromWhenWants3Yes, 0)
 		} else if w.wants(i, 4) {
-			villagerResume(c, i, villagerFromWhenWants4Yes, 0)
+			villagerResume(c, villagerFromWhenWants4Yes, 0)
 		} else if w.knows(i, int(5)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes26, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes26, 0)
 		} else if w.knows(i, int(5)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes27, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes27, 0)
 		} else if !w.knows(i, int(5)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo28, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo28, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes33, 0)
+			villagerResume(c, villagerFromWhenBlockedYes33, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo33, 0)
+			villagerResume(c, villagerFromWhenFarNo33, 0)
 		} else if status := w.walk(i, int(5)*sites+2); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded33, status)
+			villagerResume(c, villagerFromTaskWalkSiteEnded33, status)
 		}
 	}
 }
 
 // villagerAtWaitNap33 ticks the agents that rest at Wait(nap).
 func villagerAtWaitNap33(c *btimpl.Chunk) {
-	w, now := btimpl.World[*world](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[villagerState](c, i)
+	w := btimpl.World[*world](c)
+	for _, c.Position = range c.List {
+		s, i := btimpl.StateAt[villagerState](c, c.Position), c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+			villagerResume(c, villagerFromWhenWants1Yes, 0)
 		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+			villagerResume(c, villagerFromWhenWants2Yes, 0)
 		} else if w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3Yes, 0)
+			villagerResume(c, villagerFromWhenWants3Yes, 0)
 		} else if w.wants(i, 4) {
-			villagerResume(c, i, villagerFromWhenWants4Yes, 0)
+			villagerResume(c, villagerFromWhenWants4Yes, 0)
 		} else if w.knows(i, int(5)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes26, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes26, 0)
 		} else if w.knows(i, int(5)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes27, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes27, 0)
 		} else if !w.knows(i, int(5)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo28, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo28, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes33, 0)
+			villagerResume(c, villagerFromWhenBlockedYes33, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes33, 0)
+			villagerResume(c, villagerFromWhenFarYes33, 0)
 		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo33, 0)
-		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap33, 0)
+			villagerResume(c, villagerFromWhenTiredNo33, 0)
+		} else if c.Now >= s.deadline.Get() {
+			villagerResume(c, villagerFromWaitNap33, 0)
 		}
 	}
 }
@@ -12924,32 +12468,32 @@ func villagerAtWaitNap33(c *btimpl.Chunk) {
 // villagerAtWork33 ticks the agents that rest at task(work(site)).
 func villagerAtWork33(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+			villagerResume(c, villagerFromWhenWants1Yes, 0)
 		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+			villagerResume(c, villagerFromWhenWants2Yes, 0)
 		} else if w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3Yes, 0)
+			villagerResume(c, villagerFromWhenWants3Yes, 0)
 		} else if w.wants(i, 4) {
-			villagerResume(c, i, villagerFromWhenWants4Yes, 0)
+			villagerResume(c, villagerFromWhenWants4Yes, 0)
 		} else if w.knows(i, int(5)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes26, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes26, 0)
 		} else if w.knows(i, int(5)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes27, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes27, 0)
 		} else if !w.knows(i, int(5)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo28, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo28, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes33, 0)
+			villagerResume(c, villagerFromWhenBlockedYes33, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes33, 0)
+			villagerResume(c, villagerFromWhenFarYes33, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromSequenceTired33, 0)
+			villagerResume(c, villagerFromSequenceTired33, 0)
 		} else if status := w.work(i, int(5)*sites+2); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded33, status)
+			villagerResume(c, villagerFromTaskWorkSiteEnded33, status)
 		}
 	}
 }
@@ -12957,30 +12501,30 @@ func villagerAtWork33(c *btimpl.Chunk) {
 // villagerAtDetour34 ticks the agents that rest at task(detour(site)).
 func villagerAtDetour34(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+			villagerResume(c, villagerFromWhenWants1Yes, 0)
 		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+			villagerResume(c, villagerFromWhenWants2Yes, 0)
 		} else if w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3Yes, 0)
+			villagerResume(c, villagerFromWhenWants3Yes, 0)
 		} else if w.wants(i, 4) {
-			villagerResume(c, i, villagerFromWhenWants4Yes, 0)
+			villagerResume(c, villagerFromWhenWants4Yes, 0)
 		} else if w.knows(i, int(5)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes26, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes26, 0)
 		} else if w.knows(i, int(5)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes27, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes27, 0)
 		} else if w.knows(i, int(5)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes28, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes28, 0)
 		} else if !w.knows(i, int(5)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo29, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo29, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo34, 0)
+			villagerResume(c, villagerFromWhenBlockedNo34, 0)
 		} else if status := w.detour(i, int(5)*sites+3); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded34, status)
+			villagerResume(c, villagerFromTaskDetourSiteEnded34, status)
 		}
 	}
 }
@@ -12988,68 +12532,67 @@ func villagerAtDetour34(c *btimpl.Chunk) {
 // villagerAtWalk34 ticks the agents that rest at task(walk(site)).
 func villagerAtWalk34(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+			villagerResume(c, villagerFromWhenWants1Yes, 0)
 		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+			villagerResume(c, villagerFromWhenWants2Yes, 0)
 		} else if w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3Yes, 0)
+			villagerResume(c, villagerFromWhenWants3Yes, 0)
 		} else if w.wants(i, 4) {
-			villagerResume(c, i, villagerFromWhenWants4Yes, 0)
+			villagerResume(c, villagerFromWhenWants4Yes, 0)
 		} else if w.knows(i, int(5)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes26, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes26, 0)
 		} else if w.knows(i, int(5)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes27, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes27, 0)
 		} else if w.knows(i, int(5)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes28, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes28, 0)
 		} else if !w.knows(i, int(5)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo29, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo29, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes34, 0)
+			villagerResume(c, villagerFromWhenBlockedYes34, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo34, 0)
+			villagerResume(c, villagerFromWhenFarNo34, 0)
 		} else if status := w.walk(i, int(5)*sites+3); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded34, status)
+			villagerResume(c, villagerFromTaskWalkSiteEnded34, status)
 		}
 	}
 }
 
 // villagerAtWaitNap34 ticks the agents that rest at Wait(nap).
 func villagerAtWaitNap34(c *btimpl.Chunk) {
-	w, now := btimpl.World[*world](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[villagerState](c, i)
+	w := btimpl.World[*world](c)
+	for _, c.Position = range c.List {
+		s, i := btimpl.StateAt[villagerState](c, c.Position), c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+			villagerResume(c, villagerFromWhenWants1Yes, 0)
 		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+			villagerResume(c, villagerFromWhenWants2Yes, 0)
 		} else if w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3Yes, 0)
+			villagerResume(c, villagerFromWhenWants3Yes, 0)
 		} else if w.wants(i, 4) {
-			villagerResume(c, i, villagerFromWhenWants4Yes, 0)
+			villagerResume(c, villagerFromWhenWants4Yes, 0)
 		} else if w.knows(i, int(5)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes26, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes26, 0)
 		} else if w.knows(i, int(5)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes27, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes27, 0)
 		} else if w.knows(i, int(5)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes28, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes28, 0)
 		} else if !w.knows(i, int(5)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo29, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo29, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes34, 0)
+			villagerResume(c, villagerFromWhenBlockedYes34, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes34, 0)
+			villagerResume(c, villagerFromWhenFarYes34, 0)
 		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo34, 0)
-		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap34, 0)
+			villagerResume(c, villagerFromWhenTiredNo34, 0)
+		} else if c.Now >= s.deadline.Get() {
+			villagerResume(c, villagerFromWaitNap34, 0)
 		}
 	}
 }
@@ -13057,34 +12600,34 @@ func villagerAtWaitNap34(c *btimpl.Chunk) {
 // villagerAtWork34 ticks the agents that rest at task(work(site)).
 func villagerAtWork34(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+			villagerResume(c, villagerFromWhenWants1Yes, 0)
 		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+			villagerResume(c, villagerFromWhenWants2Yes, 0)
 		} else if w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3Yes, 0)
+			villagerResume(c, villagerFromWhenWants3Yes, 0)
 		} else if w.wants(i, 4) {
-			villagerResume(c, i, villagerFromWhenWants4Yes, 0)
+			villagerResume(c, villagerFromWhenWants4Yes, 0)
 		} else if w.knows(i, int(5)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes26, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes26, 0)
 		} else if w.knows(i, int(5)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes27, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes27, 0)
 		} else if w.knows(i, int(5)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes28, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes28, 0)
 		} else if !w.knows(i, int(5)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo29, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo29, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes34, 0)
+			villagerResume(c, villagerFromWhenBlockedYes34, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes34, 0)
+			villagerResume(c, villagerFromWhenFarYes34, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromSequenceTired34, 0)
+			villagerResume(c, villagerFromSequenceTired34, 0)
 		} else if status := w.work(i, int(5)*sites+3); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded34, status)
+			villagerResume(c, villagerFromTaskWorkSiteEnded34, status)
 		}
 	}
 }
@@ -13092,32 +12635,32 @@ func villagerAtWork34(c *btimpl.Chunk) {
 // villagerAtDetour35 ticks the agents that rest at task(detour(site)).
 func villagerAtDetour35(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+			villagerResume(c, villagerFromWhenWants1Yes, 0)
 		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+			villagerResume(c, villagerFromWhenWants2Yes, 0)
 		} else if w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3Yes, 0)
+			villagerResume(c, villagerFromWhenWants3Yes, 0)
 		} else if w.wants(i, 4) {
-			villagerResume(c, i, villagerFromWhenWants4Yes, 0)
+			villagerResume(c, villagerFromWhenWants4Yes, 0)
 		} else if w.knows(i, int(5)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes26, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes26, 0)
 		} else if w.knows(i, int(5)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes27, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes27, 0)
 		} else if w.knows(i, int(5)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes28, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes28, 0)
 		} else if w.knows(i, int(5)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes29, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes29, 0)
 		} else if !w.knows(i, int(5)*sites+4) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo30, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo30, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo35, 0)
+			villagerResume(c, villagerFromWhenBlockedNo35, 0)
 		} else if status := w.detour(i, int(5)*sites+4); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded35, status)
+			villagerResume(c, villagerFromTaskDetourSiteEnded35, status)
 		}
 	}
 }
@@ -13125,72 +12668,71 @@ func villagerAtDetour35(c *btimpl.Chunk) {
 // villagerAtWalk35 ticks the agents that rest at task(walk(site)).
 func villagerAtWalk35(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+			villagerResume(c, villagerFromWhenWants1Yes, 0)
 		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+			villagerResume(c, villagerFromWhenWants2Yes, 0)
 		} else if w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3Yes, 0)
+			villagerResume(c, villagerFromWhenWants3Yes, 0)
 		} else if w.wants(i, 4) {
-			villagerResume(c, i, villagerFromWhenWants4Yes, 0)
+			villagerResume(c, villagerFromWhenWants4Yes, 0)
 		} else if w.knows(i, int(5)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes26, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes26, 0)
 		} else if w.knows(i, int(5)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes27, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes27, 0)
 		} else if w.knows(i, int(5)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes28, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes28, 0)
 		} else if w.knows(i, int(5)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes29, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes29, 0)
 		} else if !w.knows(i, int(5)*sites+4) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo30, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo30, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes35, 0)
+			villagerResume(c, villagerFromWhenBlockedYes35, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo35, 0)
+			villagerResume(c, villagerFromWhenFarNo35, 0)
 		} else if status := w.walk(i, int(5)*sites+4); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded35, status)
+			villagerResume(c, villagerFromTaskWalkSiteEnded35, status)
 		}
 	}
 }
 
 // villagerAtWaitNap35 ticks the agents that rest at Wait(nap).
 func villagerAtWaitNap35(c *btimpl.Chunk) {
-	w, now := btimpl.World[*world](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[villagerState](c, i)
+	w := btimpl.World[*world](c)
+	for _, c.Position = range c.List {
+		s, i := btimpl.StateAt[villagerState](c, c.Position), c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+			villagerResume(c, villagerFromWhenWants1Yes, 0)
 		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+			villagerResume(c, villagerFromWhenWants2Yes, 0)
 		} else if w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3Yes, 0)
+			villagerResume(c, villagerFromWhenWants3Yes, 0)
 		} else if w.wants(i, 4) {
-			villagerResume(c, i, villagerFromWhenWants4Yes, 0)
+			villagerResume(c, villagerFromWhenWants4Yes, 0)
 		} else if w.knows(i, int(5)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes26, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes26, 0)
 		} else if w.knows(i, int(5)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes27, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes27, 0)
 		} else if w.knows(i, int(5)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes28, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes28, 0)
 		} else if w.knows(i, int(5)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes29, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes29, 0)
 		} else if !w.knows(i, int(5)*sites+4) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo30, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo30, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes35, 0)
+			villagerResume(c, villagerFromWhenBlockedYes35, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes35, 0)
+			villagerResume(c, villagerFromWhenFarYes35, 0)
 		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo35, 0)
-		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap35, 0)
+			villagerResume(c, villagerFromWhenTiredNo35, 0)
+		} else if c.Now >= s.deadline.Get() {
+			villagerResume(c, villagerFromWaitNap35, 0)
 		}
 	}
 }
@@ -13198,36 +12740,36 @@ func villagerAtWaitNap35(c *btimpl.Chunk) {
 // villagerAtWork35 ticks the agents that rest at task(work(site)).
 func villagerAtWork35(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+			villagerResume(c, villagerFromWhenWants1Yes, 0)
 		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+			villagerResume(c, villagerFromWhenWants2Yes, 0)
 		} else if w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3Yes, 0)
+			villagerResume(c, villagerFromWhenWants3Yes, 0)
 		} else if w.wants(i, 4) {
-			villagerResume(c, i, villagerFromWhenWants4Yes, 0)
+			villagerResume(c, villagerFromWhenWants4Yes, 0)
 		} else if w.knows(i, int(5)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes26, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes26, 0)
 		} else if w.knows(i, int(5)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes27, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes27, 0)
 		} else if w.knows(i, int(5)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes28, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes28, 0)
 		} else if w.knows(i, int(5)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes29, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes29, 0)
 		} else if !w.knows(i, int(5)*sites+4) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo30, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesNo30, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes35, 0)
+			villagerResume(c, villagerFromWhenBlockedYes35, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes35, 0)
+			villagerResume(c, villagerFromWhenFarYes35, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromSequenceTired35, 0)
+			villagerResume(c, villagerFromSequenceTired35, 0)
 		} else if status := w.work(i, int(5)*sites+4); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded35, status)
+			villagerResume(c, villagerFromTaskWorkSiteEnded35, status)
 		}
 	}
 }
@@ -13235,32 +12777,32 @@ func villagerAtWork35(c *btimpl.Chunk) {
 // villagerAtDetour36 ticks the agents that rest at task(detour(site)).
 func villagerAtDetour36(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+			villagerResume(c, villagerFromWhenWants1Yes, 0)
 		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+			villagerResume(c, villagerFromWhenWants2Yes, 0)
 		} else if w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3Yes, 0)
+			villagerResume(c, villagerFromWhenWants3Yes, 0)
 		} else if w.wants(i, 4) {
-			villagerResume(c, i, villagerFromWhenWants4Yes, 0)
+			villagerResume(c, villagerFromWhenWants4Yes, 0)
 		} else if w.knows(i, int(5)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes26, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes26, 0)
 		} else if w.knows(i, int(5)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes27, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes27, 0)
 		} else if w.knows(i, int(5)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes28, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes28, 0)
 		} else if w.knows(i, int(5)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes29, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes29, 0)
 		} else if w.knows(i, int(5)*sites+4) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes30, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes30, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo36, 0)
+			villagerResume(c, villagerFromWhenBlockedNo36, 0)
 		} else if status := w.detour(i, int(5)*sites+5); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded36, status)
+			villagerResume(c, villagerFromTaskDetourSiteEnded36, status)
 		}
 	}
 }
@@ -13268,72 +12810,71 @@ func villagerAtDetour36(c *btimpl.Chunk) {
 // villagerAtWalk36 ticks the agents that rest at task(walk(site)).
 func villagerAtWalk36(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+			villagerResume(c, villagerFromWhenWants1Yes, 0)
 		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+			villagerResume(c, villagerFromWhenWants2Yes, 0)
 		} else if w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3Yes, 0)
+			villagerResume(c, villagerFromWhenWants3Yes, 0)
 		} else if w.wants(i, 4) {
-			villagerResume(c, i, villagerFromWhenWants4Yes, 0)
+			villagerResume(c, villagerFromWhenWants4Yes, 0)
 		} else if w.knows(i, int(5)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes26, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes26, 0)
 		} else if w.knows(i, int(5)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes27, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes27, 0)
 		} else if w.knows(i, int(5)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes28, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes28, 0)
 		} else if w.knows(i, int(5)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes29, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes29, 0)
 		} else if w.knows(i, int(5)*sites+4) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes30, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes30, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes36, 0)
+			villagerResume(c, villagerFromWhenBlockedYes36, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo36, 0)
+			villagerResume(c, villagerFromWhenFarNo36, 0)
 		} else if status := w.walk(i, int(5)*sites+5); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded36, status)
+			villagerResume(c, villagerFromTaskWalkSiteEnded36, status)
 		}
 	}
 }
 
 // villagerAtWaitNap36 ticks the agents that rest at Wait(nap).
 func villagerAtWaitNap36(c *btimpl.Chunk) {
-	w, now := btimpl.World[*world](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[villagerState](c, i)
+	w := btimpl.World[*world](c)
+	for _, c.Position = range c.List {
+		s, i := btimpl.StateAt[villagerState](c, c.Position), c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+			villagerResume(c, villagerFromWhenWants1Yes, 0)
 		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+			villagerResume(c, villagerFromWhenWants2Yes, 0)
 		} else if w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3Yes, 0)
+			villagerResume(c, villagerFromWhenWants3Yes, 0)
 		} else if w.wants(i, 4) {
-			villagerResume(c, i, villagerFromWhenWants4Yes, 0)
+			villagerResume(c, villagerFromWhenWants4Yes, 0)
 		} else if w.knows(i, int(5)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes26, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes26, 0)
 		} else if w.knows(i, int(5)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes27, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes27, 0)
 		} else if w.knows(i, int(5)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes28, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes28, 0)
 		} else if w.knows(i, int(5)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes29, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes29, 0)
 		} else if w.knows(i, int(5)*sites+4) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes30, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes30, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes36, 0)
+			villagerResume(c, villagerFromWhenBlockedYes36, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes36, 0)
+			villagerResume(c, villagerFromWhenFarYes36, 0)
 		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo36, 0)
-		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap36, 0)
+			villagerResume(c, villagerFromWhenTiredNo36, 0)
+		} else if c.Now >= s.deadline.Get() {
+			villagerResume(c, villagerFromWaitNap36, 0)
 		}
 	}
 }
@@ -13341,42 +12882,42 @@ func villagerAtWaitNap36(c *btimpl.Chunk) {
 // villagerAtWork36 ticks the agents that rest at task(work(site)).
 func villagerAtWork36(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+			villagerResume(c, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+			villagerResume(c, villagerFromWhenWants1Yes, 0)
 		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+			villagerResume(c, villagerFromWhenWants2Yes, 0)
 		} else if w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3Yes, 0)
+			villagerResume(c, villagerFromWhenWants3Yes, 0)
 		} else if w.wants(i, 4) {
-			villagerResume(c, i, villagerFromWhenWants4Yes, 0)
+			villagerResume(c, villagerFromWhenWants4Yes, 0)
 		} else if w.knows(i, int(5)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes26, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes26, 0)
 		} else if w.knows(i, int(5)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes27, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes27, 0)
 		} else if w.knows(i, int(5)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes28, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes28, 0)
 		} else if w.knows(i, int(5)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes29, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes29, 0)
 		} else if w.knows(i, int(5)*sites+4) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes30, 0)
+			villagerResume(c, villagerFromWhenKnowsGoalSitesYes30, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes36, 0)
+			villagerResume(c, villagerFromWhenBlockedYes36, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes36, 0)
+			villagerResume(c, villagerFromWhenFarYes36, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromSequenceTired36, 0)
+			villagerResume(c, villagerFromSequenceTired36, 0)
 		} else if status := w.work(i, int(5)*sites+5); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded36, status)
+			villagerResume(c, villagerFromTaskWorkSiteEnded36, status)
 		}
 	}
 }
 
-// villagerRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var villagerRoutes = []btimpl.Route{
+// villagerPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var villagerPlan = btimpl.Plan{Resume: villagerResume, Lists: true, Routes: []btimpl.Route{
 	{Place: villagerDetour, Loop: villagerAtDetour},
 	{Place: villagerWalk, Loop: villagerAtWalk},
 	{Place: villagerWaitNap, Loop: villagerAtWaitNap},
@@ -13521,28 +13062,18 @@ var villagerRoutes = []btimpl.Route{
 	{Place: villagerWalk36, Loop: villagerAtWalk36},
 	{Place: villagerWaitNap36, Loop: villagerAtWaitNap36},
 	{Place: villagerWork36, Loop: villagerAtWork36},
-}
-
-// Plan tells a batch how to run the tree.
-func (villagerProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: villagerResume, Lists: true, Routes: villagerRoutes}
-}
+}}
 
 // villagerProgram is the tree's code, as the runtime calls it.
 type villagerProgram struct{}
 
-//go:noinline
 func (villagerProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*world, int, villagerState](&villagerShape, villagerProgram{})
+	return btimpl.Define[*world, int](&villagerShape, villagerProgram{})
 }
+
+func (villagerProgram) Plan() btimpl.Plan { return villagerPlan }
 
 func (villagerProgram) Tick(r *btimpl.Run, state btimpl.State, w *world, i int, now time.Duration) bt.Status {
-	return (*villagerState)(state).tick(r, w, i, now, 0, 0)
-}
-
-func (villagerProgram) WindDown(r *btimpl.Run, state btimpl.State, w *world, i int, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*villagerState)(state).tick(r, w, i, now, 0, 0)
 }
 
@@ -13556,7 +13087,7 @@ func (villagerProgram) Holds(state btimpl.State) bool { return false }
 
 // villagerShape describes the tree, for errors, traces, counts and saving.
 var villagerShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/bench/wide", Name: "Villager", Restarts: true,
+	Package: "github.com/btgen/btgen/bench/wide", Name: "Villager", State: (*villagerState)(nil), Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: villagerSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out3"}}}, Text: "Select => {"},
@@ -13861,5 +13392,5 @@ var villagerShape = btimpl.Shape{
 		{Row: villagerWake36, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceTired36},
 		{Row: villagerWork36, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour42, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"wide.bt"}, Nodes: "3 4 14 15 25 26 27 28 28 28 29 16 25 26 27 28 28 28 29 17 25 26 27 28 28 28 29 18 25 26 27 28 28 28 29 19 25 26 27 28 28 28 29 20 25 26 27 28 28 28 29 5 14 15 25 26 27 28 28 28 29 16 25 26 27 28 28 28 29 17 25 26 27 28 28 28 29 18 25 26 27 28 28 28 29 19 25 26 27 28 28 28 29 20 25 26 27 28 28 28 29 6 14 15 25 26 27 28 28 28 29 16 25 26 27 28 28 28 29 17 25 26 27 28 28 28 29 18 25 26 27 28 28 28 29 19 25 26 27 28 28 28 29 20 25 26 27 28 28 28 29 7 14 15 25 26 27 28 28 28 29 16 25 26 27 28 28 28 29 17 25 26 27 28 28 28 29 18 25 26 27 28 28 28 29 19 25 26 27 28 28 28 29 20 25 26 27 28 28 28 29 8 14 15 25 26 27 28 28 28 29 16 25 26 27 28 28 28 29 17 25 26 27 28 28 28 29 18 25 26 27 28 28 28 29 19 25 26 27 28 28 28 29 20 25 26 27 28 28 28 29 9 14 15 25 26 27 28 28 28 29 16 25 26 27 28 28 28 29 17 25 26 27 28 28 28 29 18 25 26 27 28 28 28 29 19 25 26 27 28 28 28 29 20 25 26 27 28 28 28 29", Calls: "492:337 2:-333 2:-332 2:-331 2:-320 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 13:-333 2:-332 2:-331 2:-320 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 12:332 2:-332 2:-331 2:-320 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:331 2:-331 2:-320 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:328 2:-324 2:-323 2:-322 2:-320 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 13:-324 2:-323 2:-322 2:-320 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 12:323 2:-323 2:-322 2:-320 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:322 2:-322 2:-320 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:319 2:-315 2:-314 2:-313 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 13:-315 2:-314 2:-313 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 12:314 2:-314 2:-313 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:313 2:-313 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:310 2:-306 2:-305 2:-304 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 13:-306 2:-305 2:-304 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 12:305 2:-305 2:-304 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:304 2:-304 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:301 2:-297 2:-296 2:-295 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 13:-297 2:-296 2:-295 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 12:296 2:-296 2:-295 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:295 2:-295 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:292 2:-288 2:-287 2:-286 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 13:-288 2:-287 2:-286 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 12:287 2:-287 2:-286 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:286 2:-286 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:281 2:-277 2:-276 2:-275 2:-264 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 13:-277 2:-276 2:-275 2:-264 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 12:276 2:-276 2:-275 2:-264 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:275 2:-275 2:-264 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:272 2:-268 2:-267 2:-266 2:-264 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 13:-268 2:-267 2:-266 2:-264 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 12:267 2:-267 2:-266 2:-264 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:266 2:-266 2:-264 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:263 2:-259 2:-258 2:-257 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 13:-259 2:-258 2:-257 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 12:258 2:-258 2:-257 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:257 2:-257 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:254 2:-250 2:-249 2:-248 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 13:-250 2:-249 2:-248 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 12:249 2:-249 2:-248 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:248 2:-248 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:245 2:-241 2:-240 2:-239 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 13:-241 2:-240 2:-239 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 12:240 2:-240 2:-239 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:239 2:-239 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:236 2:-232 2:-231 2:-230 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 13:-232 2:-231 2:-230 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 12:231 2:-231 2:-230 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:230 2:-230 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:225 2:-221 2:-220 2:-219 2:-208 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 13:-221 2:-220 2:-219 2:-208 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 12:220 2:-220 2:-219 2:-208 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 11:219 2:-219 2:-208 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 11:216 2:-212 2:-211 2:-210 2:-208 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 13:-212 2:-211 2:-210 2:-208 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 12:211 2:-211 2:-210 2:-208 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 11:210 2:-210 2:-208 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 11:207 2:-203 2:-202 2:-201 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 13:-203 2:-202 2:-201 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 12:202 2:-202 2:-201 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 11:201 2:-201 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 11:198 2:-194 2:-193 2:-192 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 13:-194 2:-193 2:-192 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 12:193 2:-193 2:-192 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 11:192 2:-192 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 11:189 2:-185 2:-184 2:-183 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 13:-185 2:-184 2:-183 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 12:184 2:-184 2:-183 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 11:183 2:-183 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 11:180 2:-176 2:-175 2:-174 2:-172 2:-170 2:-114 2:-58 2:-2 13:-176 2:-175 2:-174 2:-172 2:-170 2:-114 2:-58 2:-2 12:175 2:-175 2:-174 2:-172 2:-170 2:-114 2:-58 2:-2 11:174 2:-174 2:-172 2:-170 2:-114 2:-58 2:-2 11:169 2:-165 2:-164 2:-163 2:-152 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 13:-165 2:-164 2:-163 2:-152 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 12:164 2:-164 2:-163 2:-152 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 11:163 2:-163 2:-152 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 11:160 2:-156 2:-155 2:-154 2:-152 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 13:-156 2:-155 2:-154 2:-152 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 12:155 2:-155 2:-154 2:-152 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 11:154 2:-154 2:-152 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 11:151 2:-147 2:-146 2:-145 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 13:-147 2:-146 2:-145 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 12:146 2:-146 2:-145 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 11:145 2:-145 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 11:142 2:-138 2:-137 2:-136 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 13:-138 2:-137 2:-136 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 12:137 2:-137 2:-136 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 11:136 2:-136 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 11:133 2:-129 2:-128 2:-127 2:-125 2:-116 2:-114 2:-58 2:-2 13:-129 2:-128 2:-127 2:-125 2:-116 2:-114 2:-58 2:-2 12:128 2:-128 2:-127 2:-125 2:-116 2:-114 2:-58 2:-2 11:127 2:-127 2:-125 2:-116 2:-114 2:-58 2:-2 11:124 2:-120 2:-119 2:-118 2:-116 2:-114 2:-58 2:-2 13:-120 2:-119 2:-118 2:-116 2:-114 2:-58 2:-2 12:119 2:-119 2:-118 2:-116 2:-114 2:-58 2:-2 11:118 2:-118 2:-116 2:-114 2:-58 2:-2 11:113 2:-109 2:-108 2:-107 2:-96 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 13:-109 2:-108 2:-107 2:-96 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 12:108 2:-108 2:-107 2:-96 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 11:107 2:-107 2:-96 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 11:104 2:-100 2:-99 2:-98 2:-96 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 13:-100 2:-99 2:-98 2:-96 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 12:99 2:-99 2:-98 2:-96 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 11:98 2:-98 2:-96 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 11:95 2:-91 2:-90 2:-89 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 13:-91 2:-90 2:-89 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 12:90 2:-90 2:-89 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 11:89 2:-89 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 11:86 2:-82 2:-81 2:-80 2:-78 2:-69 2:-60 2:-58 2:-2 13:-82 2:-81 2:-80 2:-78 2:-69 2:-60 2:-58 2:-2 12:81 2:-81 2:-80 2:-78 2:-69 2:-60 2:-58 2:-2 11:80 2:-80 2:-78 2:-69 2:-60 2:-58 2:-2 11:77 2:-73 2:-72 2:-71 2:-69 2:-60 2:-58 2:-2 13:-73 2:-72 2:-71 2:-69 2:-60 2:-58 2:-2 12:72 2:-72 2:-71 2:-69 2:-60 2:-58 2:-2 11:71 2:-71 2:-69 2:-60 2:-58 2:-2 11:68 2:-64 2:-63 2:-62 2:-60 2:-58 2:-2 13:-64 2:-63 2:-62 2:-60 2:-58 2:-2 12:63 2:-63 2:-62 2:-60 2:-58 2:-2 11:62 2:-62 2:-60 2:-58 2:-2 11:57 2:-53 2:-52 2:-51 2:-40 2:-31 2:-22 2:-13 2:-4 2:-2 13:-53 2:-52 2:-51 2:-40 2:-31 2:-22 2:-13 2:-4 2:-2 12:52 2:-52 2:-51 2:-40 2:-31 2:-22 2:-13 2:-4 2:-2 11:51 2:-51 2:-40 2:-31 2:-22 2:-13 2:-4 2:-2 11:48 2:-44 2:-43 2:-42 2:-40 2:-31 2:-22 2:-13 2:-4 2:-2 13:-44 2:-43 2:-42 2:-40 2:-31 2:-22 2:-13 2:-4 2:-2 12:43 2:-43 2:-42 2:-40 2:-31 2:-22 2:-13 2:-4 2:-2 11:42 2:-42 2:-40 2:-31 2:-22 2:-13 2:-4 2:-2 11:39 2:-35 2:-34 2:-33 2:-31 2:-22 2:-13 2:-4 2:-2 13:-35 2:-34 2:-33 2:-31 2:-22 2:-13 2:-4 2:-2 12:34 2:-34 2:-33 2:-31 2:-22 2:-13 2:-4 2:-2 11:33 2:-33 2:-31 2:-22 2:-13 2:-4 2:-2 11:30 2:-26 2:-25 2:-24 2:-22 2:-13 2:-4 2:-2 13:-26 2:-25 2:-24 2:-22 2:-13 2:-4 2:-2 12:25 2:-25 2:-24 2:-22 2:-13 2:-4 2:-2 11:24 2:-24 2:-22 2:-13 2:-4 2:-2 11:21 2:-17 2:-16 2:-15 2:-13 2:-4 2:-2 13:-17 2:-16 2:-15 2:-13 2:-4 2:-2 12:16 2:-16 2:-15 2:-13 2:-4 2:-2 11:15 2:-15 2:-13 2:-4 2:-2 11:12 2:-8 2:-7 2:-6 2:-4 2:-2 13:-8 2:-7 2:-6 2:-4 2:-2 12:7 2:-7 2:-6 2:-4 2:-2 11:6 2:-6 2:-4 2:-2 108:-332 8:-323 8:-314 8:-305 8:-296 8:-287 8:-276 8:-267 8:-258 8:-249 8:-240 8:-231 8:-220 8:-211 8:-202 8:-193 8:-184 8:-175 8:-164 8:-155 8:-146 8:-137 8:-128 8:-119 8:-108 8:-99 8:-90 8:-81 8:-72 8:-63 8:-52 8:-43 8:-34 8:-25 8:-16 8:-7 8:-320 3:-311 3:-302 3:-293 32:337 10:336 15:334 13:-333 11:-332 10:332 9:-332 11:-331 10:331 9:-331 75:328 10:327 15:325 13:-324 11:-323 10:323 9:-323 11:-322 10:322 9:-322 75:319 10:318 15:316 13:-315 11:-314 10:314 9:-314 11:-313 10:313 9:-313 75:310 10:309 15:307 13:-306 11:-305 10:305 9:-305 11:-304 10:304 9:-304 75:301 10:300 15:298 13:-297 11:-296 10:296 9:-296 11:-295 10:295 9:-295 75:292 10:291 15:289 13:-288 11:-287 10:287 9:-287 11:-286 10:286 9:-286 51:-264 3:-255 3:-246 3:-237 32:281 10:280 15:278 13:-277 11:-276 10:276 9:-276 11:-275 10:275 9:-275 75:272 10:271 15:269 13:-268 11:-267 10:267 9:-267 11:-266 10:266 9:-266 75:263 10:262 15:260 13:-259 11:-258 10:258 9:-258 11:-257 10:257 9:-257 75:254 10:253 15:251 13:-250 11:-249 10:249 9:-249 11:-248 10:248 9:-248 75:245 10:244 15:242 13:-241 11:-240 10:240 9:-240 11:-239 10:239 9:-239 75:236 10:235 15:233 13:-232 11:-231 10:231 9:-231 11:-230 10:230 9:-230 51:-208 3:-199 3:-190 3:-181 32:225 10:224 15:222 13:-221 11:-220 10:220 9:-220 11:-219 10:219 9:-219 75:216 10:215 15:213 13:-212 11:-211 10:211 9:-211 11:-210 10:210 9:-210 75:207 10:206 15:204 13:-203 11:-202 10:202 9:-202 11:-201 10:201 9:-201 75:198 10:197 15:195 13:-194 11:-193 10:193 9:-193 11:-192 10:192 9:-192 75:189 10:188 15:186 13:-185 11:-184 10:184 9:-184 11:-183 10:183 9:-183 75:180 10:179 15:177 13:-176 11:-175 10:175 9:-175 11:-174 10:174 9:-174 51:-152 3:-143 3:-134 3:-125 32:169 10:168 15:166 13:-165 11:-164 10:164 9:-164 11:-163 10:163 9:-163 75:160 10:159 15:157 13:-156 11:-155 10:155 9:-155 11:-154 10:154 9:-154 75:151 10:150 15:148 13:-147 11:-146 10:146 9:-146 11:-145 10:145 9:-145 75:142 10:141 15:139 13:-138 11:-137 10:137 9:-137 11:-136 10:136 9:-136 75:133 10:132 15:130 13:-129 11:-128 10:128 9:-128 11:-127 10:127 9:-127 75:124 10:123 15:121 13:-120 11:-119 10:119 9:-119 11:-118 10:118 9:-118 51:-96 3:-87 3:-78 3:-69 32:113 10:112 15:110 13:-109 11:-108 10:108 9:-108 11:-107 10:107 9:-107 75:104 10:103 15:101 13:-100 11:-99 10:99 9:-99 11:-98 10:98 9:-98 75:95 10:94 15:92 13:-91 11:-90 10:90 9:-90 11:-89 10:89 9:-89 75:86 10:85 15:83 13:-82 11:-81 10:81 9:-81 11:-80 10:80 9:-80 75:77 10:76 15:74 13:-73 11:-72 10:72 9:-72 11:-71 10:71 9:-71 75:68 10:67 15:65 13:-64 11:-63 10:63 9:-63 11:-62 10:62 9:-62 51:-40 3:-31 3:-22 3:-13 32:57 10:56 15:54 13:-53 11:-52 10:52 9:-52 11:-51 10:51 9:-51 75:48 10:47 15:45 13:-44 11:-43 10:43 9:-43 11:-42 10:42 9:-42 75:39 10:38 15:36 13:-35 11:-34 10:34 9:-34 11:-33 10:33 9:-33 75:30 10:29 15:27 13:-26 11:-25 10:25 9:-25 11:-24 10:24 9:-24 75:21 10:20 15:18 13:-17 11:-16 10:16 9:-16 11:-15 10:15 9:-15 75:12 10:11 15:9 13:-8 11:-7 10:7 9:-7 11:-6 10:6 9:-6 51:-226 3:-170 3:-114 3:-58 43:-320 14:-320 11:-311 14:-311 11:-302 14:-302 11:-293 14:-293 11:-284 14:-284 104:-264 14:-264 11:-255 14:-255 11:-246 14:-246 11:-237 14:-237 11:-228 14:-228 104:-208 14:-208 11:-199 14:-199 11:-190 14:-190 11:-181 14:-181 11:-172 14:-172 104:-152 14:-152 11:-143 14:-143 11:-134 14:-134 11:-125 14:-125 11:-116 14:-116 104:-96 14:-96 11:-87 14:-87 11:-78 14:-78 11:-69 14:-69 11:-60 14:-60 104:-40 14:-40 11:-31 14:-31 11:-22 14:-22 11:-13 14:-13 11:-4 14:-4 108:-226 14:-226 11:-170 14:-170 11:-114 14:-114 11:-58 14:-58 11:-2 14:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"wide.bt"}, Nodes: "3 4 14 15 25 26 27 28 28 28 29 16 25 26 27 28 28 28 29 17 25 26 27 28 28 28 29 18 25 26 27 28 28 28 29 19 25 26 27 28 28 28 29 20 25 26 27 28 28 28 29 5 14 15 25 26 27 28 28 28 29 16 25 26 27 28 28 28 29 17 25 26 27 28 28 28 29 18 25 26 27 28 28 28 29 19 25 26 27 28 28 28 29 20 25 26 27 28 28 28 29 6 14 15 25 26 27 28 28 28 29 16 25 26 27 28 28 28 29 17 25 26 27 28 28 28 29 18 25 26 27 28 28 28 29 19 25 26 27 28 28 28 29 20 25 26 27 28 28 28 29 7 14 15 25 26 27 28 28 28 29 16 25 26 27 28 28 28 29 17 25 26 27 28 28 28 29 18 25 26 27 28 28 28 29 19 25 26 27 28 28 28 29 20 25 26 27 28 28 28 29 8 14 15 25 26 27 28 28 28 29 16 25 26 27 28 28 28 29 17 25 26 27 28 28 28 29 18 25 26 27 28 28 28 29 19 25 26 27 28 28 28 29 20 25 26 27 28 28 28 29 9 14 15 25 26 27 28 28 28 29 16 25 26 27 28 28 28 29 17 25 26 27 28 28 28 29 18 25 26 27 28 28 28 29 19 25 26 27 28 28 28 29 20 25 26 27 28 28 28 29", Calls: "482:337 2:-333 2:-332 2:-331 2:-320 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 13:-333 2:-332 2:-331 2:-320 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:332 2:-332 2:-331 2:-320 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:331 2:-331 2:-320 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:328 2:-324 2:-323 2:-322 2:-320 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 13:-324 2:-323 2:-322 2:-320 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:323 2:-323 2:-322 2:-320 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:322 2:-322 2:-320 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:319 2:-315 2:-314 2:-313 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 13:-315 2:-314 2:-313 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:314 2:-314 2:-313 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:313 2:-313 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:310 2:-306 2:-305 2:-304 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 13:-306 2:-305 2:-304 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:305 2:-305 2:-304 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:304 2:-304 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:301 2:-297 2:-296 2:-295 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 13:-297 2:-296 2:-295 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:296 2:-296 2:-295 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:295 2:-295 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:292 2:-288 2:-287 2:-286 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 13:-288 2:-287 2:-286 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:287 2:-287 2:-286 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:286 2:-286 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:281 2:-277 2:-276 2:-275 2:-264 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 13:-277 2:-276 2:-275 2:-264 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:276 2:-276 2:-275 2:-264 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:275 2:-275 2:-264 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:272 2:-268 2:-267 2:-266 2:-264 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 13:-268 2:-267 2:-266 2:-264 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:267 2:-267 2:-266 2:-264 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:266 2:-266 2:-264 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:263 2:-259 2:-258 2:-257 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 13:-259 2:-258 2:-257 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:258 2:-258 2:-257 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:257 2:-257 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:254 2:-250 2:-249 2:-248 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 13:-250 2:-249 2:-248 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:249 2:-249 2:-248 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:248 2:-248 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:245 2:-241 2:-240 2:-239 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 13:-241 2:-240 2:-239 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:240 2:-240 2:-239 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:239 2:-239 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:236 2:-232 2:-231 2:-230 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 13:-232 2:-231 2:-230 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:231 2:-231 2:-230 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:230 2:-230 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:225 2:-221 2:-220 2:-219 2:-208 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 13:-221 2:-220 2:-219 2:-208 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 11:220 2:-220 2:-219 2:-208 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 11:219 2:-219 2:-208 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 11:216 2:-212 2:-211 2:-210 2:-208 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 13:-212 2:-211 2:-210 2:-208 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 11:211 2:-211 2:-210 2:-208 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 11:210 2:-210 2:-208 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 11:207 2:-203 2:-202 2:-201 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 13:-203 2:-202 2:-201 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 11:202 2:-202 2:-201 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 11:201 2:-201 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 11:198 2:-194 2:-193 2:-192 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 13:-194 2:-193 2:-192 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 11:193 2:-193 2:-192 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 11:192 2:-192 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 11:189 2:-185 2:-184 2:-183 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 13:-185 2:-184 2:-183 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 11:184 2:-184 2:-183 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 11:183 2:-183 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 11:180 2:-176 2:-175 2:-174 2:-172 2:-170 2:-114 2:-58 2:-2 13:-176 2:-175 2:-174 2:-172 2:-170 2:-114 2:-58 2:-2 11:175 2:-175 2:-174 2:-172 2:-170 2:-114 2:-58 2:-2 11:174 2:-174 2:-172 2:-170 2:-114 2:-58 2:-2 11:169 2:-165 2:-164 2:-163 2:-152 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 13:-165 2:-164 2:-163 2:-152 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 11:164 2:-164 2:-163 2:-152 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 11:163 2:-163 2:-152 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 11:160 2:-156 2:-155 2:-154 2:-152 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 13:-156 2:-155 2:-154 2:-152 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 11:155 2:-155 2:-154 2:-152 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 11:154 2:-154 2:-152 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 11:151 2:-147 2:-146 2:-145 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 13:-147 2:-146 2:-145 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 11:146 2:-146 2:-145 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 11:145 2:-145 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 11:142 2:-138 2:-137 2:-136 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 13:-138 2:-137 2:-136 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 11:137 2:-137 2:-136 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 11:136 2:-136 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 11:133 2:-129 2:-128 2:-127 2:-125 2:-116 2:-114 2:-58 2:-2 13:-129 2:-128 2:-127 2:-125 2:-116 2:-114 2:-58 2:-2 11:128 2:-128 2:-127 2:-125 2:-116 2:-114 2:-58 2:-2 11:127 2:-127 2:-125 2:-116 2:-114 2:-58 2:-2 11:124 2:-120 2:-119 2:-118 2:-116 2:-114 2:-58 2:-2 13:-120 2:-119 2:-118 2:-116 2:-114 2:-58 2:-2 11:119 2:-119 2:-118 2:-116 2:-114 2:-58 2:-2 11:118 2:-118 2:-116 2:-114 2:-58 2:-2 11:113 2:-109 2:-108 2:-107 2:-96 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 13:-109 2:-108 2:-107 2:-96 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 11:108 2:-108 2:-107 2:-96 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 11:107 2:-107 2:-96 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 11:104 2:-100 2:-99 2:-98 2:-96 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 13:-100 2:-99 2:-98 2:-96 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 11:99 2:-99 2:-98 2:-96 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 11:98 2:-98 2:-96 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 11:95 2:-91 2:-90 2:-89 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 13:-91 2:-90 2:-89 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 11:90 2:-90 2:-89 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 11:89 2:-89 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 11:86 2:-82 2:-81 2:-80 2:-78 2:-69 2:-60 2:-58 2:-2 13:-82 2:-81 2:-80 2:-78 2:-69 2:-60 2:-58 2:-2 11:81 2:-81 2:-80 2:-78 2:-69 2:-60 2:-58 2:-2 11:80 2:-80 2:-78 2:-69 2:-60 2:-58 2:-2 11:77 2:-73 2:-72 2:-71 2:-69 2:-60 2:-58 2:-2 13:-73 2:-72 2:-71 2:-69 2:-60 2:-58 2:-2 11:72 2:-72 2:-71 2:-69 2:-60 2:-58 2:-2 11:71 2:-71 2:-69 2:-60 2:-58 2:-2 11:68 2:-64 2:-63 2:-62 2:-60 2:-58 2:-2 13:-64 2:-63 2:-62 2:-60 2:-58 2:-2 11:63 2:-63 2:-62 2:-60 2:-58 2:-2 11:62 2:-62 2:-60 2:-58 2:-2 11:57 2:-53 2:-52 2:-51 2:-40 2:-31 2:-22 2:-13 2:-4 2:-2 13:-53 2:-52 2:-51 2:-40 2:-31 2:-22 2:-13 2:-4 2:-2 11:52 2:-52 2:-51 2:-40 2:-31 2:-22 2:-13 2:-4 2:-2 11:51 2:-51 2:-40 2:-31 2:-22 2:-13 2:-4 2:-2 11:48 2:-44 2:-43 2:-42 2:-40 2:-31 2:-22 2:-13 2:-4 2:-2 13:-44 2:-43 2:-42 2:-40 2:-31 2:-22 2:-13 2:-4 2:-2 11:43 2:-43 2:-42 2:-40 2:-31 2:-22 2:-13 2:-4 2:-2 11:42 2:-42 2:-40 2:-31 2:-22 2:-13 2:-4 2:-2 11:39 2:-35 2:-34 2:-33 2:-31 2:-22 2:-13 2:-4 2:-2 13:-35 2:-34 2:-33 2:-31 2:-22 2:-13 2:-4 2:-2 11:34 2:-34 2:-33 2:-31 2:-22 2:-13 2:-4 2:-2 11:33 2:-33 2:-31 2:-22 2:-13 2:-4 2:-2 11:30 2:-26 2:-25 2:-24 2:-22 2:-13 2:-4 2:-2 13:-26 2:-25 2:-24 2:-22 2:-13 2:-4 2:-2 11:25 2:-25 2:-24 2:-22 2:-13 2:-4 2:-2 11:24 2:-24 2:-22 2:-13 2:-4 2:-2 11:21 2:-17 2:-16 2:-15 2:-13 2:-4 2:-2 13:-17 2:-16 2:-15 2:-13 2:-4 2:-2 11:16 2:-16 2:-15 2:-13 2:-4 2:-2 11:15 2:-15 2:-13 2:-4 2:-2 11:12 2:-8 2:-7 2:-6 2:-4 2:-2 13:-8 2:-7 2:-6 2:-4 2:-2 11:7 2:-7 2:-6 2:-4 2:-2 11:6 2:-6 2:-4 2:-2 108:-332 8:-323 8:-314 8:-305 8:-296 8:-287 8:-276 8:-267 8:-258 8:-249 8:-240 8:-231 8:-220 8:-211 8:-202 8:-193 8:-184 8:-175 8:-164 8:-155 8:-146 8:-137 8:-128 8:-119 8:-108 8:-99 8:-90 8:-81 8:-72 8:-63 8:-52 8:-43 8:-34 8:-25 8:-16 8:-7 8:-320 3:-311 3:-302 3:-293 31:337 9:336 14:334 12:-333 10:-332 10:332 8:-332 10:-331 10:331 8:-331 72:328 9:327 14:325 12:-324 10:-323 10:323 8:-323 10:-322 10:322 8:-322 72:319 9:318 14:316 12:-315 10:-314 10:314 8:-314 10:-313 10:313 8:-313 72:310 9:309 14:307 12:-306 10:-305 10:305 8:-305 10:-304 10:304 8:-304 72:301 9:300 14:298 12:-297 10:-296 10:296 8:-296 10:-295 10:295 8:-295 72:292 9:291 14:289 12:-288 10:-287 10:287 8:-287 10:-286 10:286 8:-286 49:-264 3:-255 3:-246 3:-237 31:281 9:280 14:278 12:-277 10:-276 10:276 8:-276 10:-275 10:275 8:-275 72:272 9:271 14:269 12:-268 10:-267 10:267 8:-267 10:-266 10:266 8:-266 72:263 9:262 14:260 12:-259 10:-258 10:258 8:-258 10:-257 10:257 8:-257 72:254 9:253 14:251 12:-250 10:-249 10:249 8:-249 10:-248 10:248 8:-248 72:245 9:244 14:242 12:-241 10:-240 10:240 8:-240 10:-239 10:239 8:-239 72:236 9:235 14:233 12:-232 10:-231 10:231 8:-231 10:-230 10:230 8:-230 49:-208 3:-199 3:-190 3:-181 31:225 9:224 14:222 12:-221 10:-220 10:220 8:-220 10:-219 10:219 8:-219 72:216 9:215 14:213 12:-212 10:-211 10:211 8:-211 10:-210 10:210 8:-210 72:207 9:206 14:204 12:-203 10:-202 10:202 8:-202 10:-201 10:201 8:-201 72:198 9:197 14:195 12:-194 10:-193 10:193 8:-193 10:-192 10:192 8:-192 72:189 9:188 14:186 12:-185 10:-184 10:184 8:-184 10:-183 10:183 8:-183 72:180 9:179 14:177 12:-176 10:-175 10:175 8:-175 10:-174 10:174 8:-174 49:-152 3:-143 3:-134 3:-125 31:169 9:168 14:166 12:-165 10:-164 10:164 8:-164 10:-163 10:163 8:-163 72:160 9:159 14:157 12:-156 10:-155 10:155 8:-155 10:-154 10:154 8:-154 72:151 9:150 14:148 12:-147 10:-146 10:146 8:-146 10:-145 10:145 8:-145 72:142 9:141 14:139 12:-138 10:-137 10:137 8:-137 10:-136 10:136 8:-136 72:133 9:132 14:130 12:-129 10:-128 10:128 8:-128 10:-127 10:127 8:-127 72:124 9:123 14:121 12:-120 10:-119 10:119 8:-119 10:-118 10:118 8:-118 49:-96 3:-87 3:-78 3:-69 31:113 9:112 14:110 12:-109 10:-108 10:108 8:-108 10:-107 10:107 8:-107 72:104 9:103 14:101 12:-100 10:-99 10:99 8:-99 10:-98 10:98 8:-98 72:95 9:94 14:92 12:-91 10:-90 10:90 8:-90 10:-89 10:89 8:-89 72:86 9:85 14:83 12:-82 10:-81 10:81 8:-81 10:-80 10:80 8:-80 72:77 9:76 14:74 12:-73 10:-72 10:72 8:-72 10:-71 10:71 8:-71 72:68 9:67 14:65 12:-64 10:-63 10:63 8:-63 10:-62 10:62 8:-62 49:-40 3:-31 3:-22 3:-13 31:57 9:56 14:54 12:-53 10:-52 10:52 8:-52 10:-51 10:51 8:-51 72:48 9:47 14:45 12:-44 10:-43 10:43 8:-43 10:-42 10:42 8:-42 72:39 9:38 14:36 12:-35 10:-34 10:34 8:-34 10:-33 10:33 8:-33 72:30 9:29 14:27 12:-26 10:-25 10:25 8:-25 10:-24 10:24 8:-24 72:21 9:20 14:18 12:-17 10:-16 10:16 8:-16 10:-15 10:15 8:-15 72:12 9:11 14:9 12:-8 10:-7 10:7 8:-7 10:-6 10:6 8:-6 49:-226 3:-170 3:-114 3:-58 42:-320 14:-320 10:-311 14:-311 10:-302 14:-302 10:-293 14:-293 10:-284 14:-284 99:-264 14:-264 10:-255 14:-255 10:-246 14:-246 10:-237 14:-237 10:-228 14:-228 99:-208 14:-208 10:-199 14:-199 10:-190 14:-190 10:-181 14:-181 10:-172 14:-172 99:-152 14:-152 10:-143 14:-143 10:-134 14:-134 10:-125 14:-125 10:-116 14:-116 99:-96 14:-96 10:-87 14:-87 10:-78 14:-78 10:-69 14:-69 10:-60 14:-60 99:-40 14:-40 10:-31 14:-31 10:-22 14:-22 10:-13 14:-13 10:-4 14:-4 103:-226 14:-226 10:-170 14:-170 10:-114 14:-114 10:-58 14:-58 10:-2 14:-2", Here: func() {}},
 }

@@ -185,8 +185,7 @@ atWhenSeesOgrePluggedWeaponYes:
 	}
 atWhenSeesOgrePluggedWeaponEnded:
 	l.held = false
-atSocketWeapon:
-	// Socket(Weapon)
+atSocketWeapon: // Socket(Weapon)
 	if r.WindingDown || !btimpl.Swapped(r, &s.plugs, &s.socket, "Weapon") {
 		goto atSocketWeapon2
 	}
@@ -231,8 +230,7 @@ atWhenSeesOgrePluggedWeaponNo:
 	}
 atWhenSeesOgrePluggedWeaponEnded2:
 	l.held = false
-atWhenSeesOgre:
-	// when(seesOgre)
+atWhenSeesOgre: // when(seesOgre)
 	if !r.Asked(guardSequenceSeesOgre, 0, w.seesOgre(agent)) {
 		goto atWhenSeesOgreNo
 	}
@@ -243,8 +241,7 @@ atWhenSeesOgreYes:
 	if s.at == guardCustomSetOut && s.stopSelect(r, l, w, agent, now) == bt.Running {
 		l.held = true
 	}
-atSequenceSeesOgre:
-	// Sequence
+atSequenceSeesOgre: // Sequence
 	if r.WindingDown && s.at == guardBeforeAskForArms {
 		goto atSequenceSeesOgreRunning
 	}
@@ -283,8 +280,7 @@ atTaskWalkToRackEnded:
 		s.at = guardBeforeAskForArms
 		goto atSequenceSeesOgreRunning
 	}
-atActAskForArms:
-	// act(askForArms)
+atActAskForArms: // act(askForArms)
 	w.askForArms(agent)
 	status = r.CountUp(guardAskForArms, guardSequenceSeesOgre, bt.Success)
 	goto atSelect
@@ -301,8 +297,7 @@ atWhenSeesOgreFailed:
 		status = bt.Failure
 		goto atSelect
 	}
-atCustomSetOut:
-	// Custom(alternate{})
+atCustomSetOut: // Custom(alternate{})
 	if s.at != guardCustomSetOut {
 		s.at2 = 0
 		s.at3 = 0
@@ -339,8 +334,7 @@ atCustomSetOutEnded:
 	if !r.WindingDown {
 		goto atSelect
 	}
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = guardSelect
 	status = bt.Running
 atSelect:
@@ -554,102 +548,89 @@ func (s *guardState) recheckSelect(r *btimpl.Run, l *guardLocals, w *keep, agent
 }
 
 // guardResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func guardResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*keep](c), c.Now
-	s, l, agent := btimpl.StateAt[guardState](c, i), btimpl.Locals[guardLocals](c), btimpl.AgentAt[*guard](c, i)
-	if status = s.tick(r, l, w, agent, now, from, status); status == bt.Running && s.out == 0 {
-		c.Rest(i, int(s.at))
+func guardResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*keep](c)
+	s, l, agent := btimpl.StateAt[guardState](c, c.Position), btimpl.Locals[guardLocals](c), btimpl.AgentAt[*guard](c, c.Position)
+	if status = s.tick(r, l, w, agent, c.Now, from, status); status == bt.Running && s.out == 0 {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // guardAtSocketWeapon ticks the agents that rest at Socket(Weapon).
 func guardAtSocketWeapon(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*keep](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s, agent := btimpl.StateAt[guardState](c, i), btimpl.AgentAt[*guard](c, i)
+	r, w := &c.Run, btimpl.World[*keep](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, agent := btimpl.StateAt[guardState](c, c.Position), btimpl.AgentAt[*guard](c, c.Position)
 		if !w.seesOgre(agent) || !btimpl.Plugged(r, &s.plugs, "Weapon") {
-			guardResume(c, i, guardFromWhenSeesOgrePluggedWeaponNo, 0)
+			guardResume(c, guardFromWhenSeesOgrePluggedWeaponNo, 0)
 		} else if btimpl.Swapped(r, &s.plugs, &s.socket, "Weapon") {
 			*btimpl.Locals[guardLocals](c) = guardLocals{held: false}
-			guardResume(c, i, guardFromSocketWeaponYes, 0)
-		} else if status := btimpl.TickSocket(r, guardSocketWeapon, &s.plugs, &s.socket, w, agent, now, false); status != bt.Running {
+			guardResume(c, guardFromSocketWeaponYes, 0)
+		} else if status := btimpl.TickSocket(r, guardSocketWeapon, &s.plugs, &s.socket, w, agent, c.Now, false); status != bt.Running {
 			*btimpl.Locals[guardLocals](c) = guardLocals{held: false}
-			guardResume(c, i, guardFromSocketWeaponEnded, status)
+			guardResume(c, guardFromSocketWeaponEnded, status)
 		}
 	}
 }
 
 // guardAtWalk ticks the agents that rest at task(walk{to: rack}).
 func guardAtWalk(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*keep](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s, agent := btimpl.StateAt[guardState](c, i), btimpl.AgentAt[*guard](c, i)
+	r, w := &c.Run, btimpl.World[*keep](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, agent := btimpl.StateAt[guardState](c, c.Position), btimpl.AgentAt[*guard](c, c.Position)
 		if w.seesOgre(agent) && btimpl.Plugged(r, &s.plugs, "Weapon") {
-			guardResume(c, i, guardFromWhenSeesOgrePluggedWeaponYes, 0)
+			guardResume(c, guardFromWhenSeesOgrePluggedWeaponYes, 0)
 		} else if !w.seesOgre(agent) {
 			*btimpl.Locals[guardLocals](c) = guardLocals{held: false}
-			guardResume(c, i, guardFromWhenSeesOgreNo, 0)
-		} else if status := btimpl.PollJob(btimpl.JobOf(&s.walk), bt.NewTask(now, s.jobStarted.Get(), false, false)); status != bt.Running {
+			guardResume(c, guardFromWhenSeesOgreNo, 0)
+		} else if status := btimpl.PollJob(btimpl.JobOf(&s.walk), bt.NewTask(c.Now, s.jobStarted.Get(), false, false)); status != bt.Running {
 			*btimpl.Locals[guardLocals](c) = guardLocals{held: false}
-			guardResume(c, i, guardFromTaskWalkToRackEnded, status)
+			guardResume(c, guardFromTaskWalkToRackEnded, status)
 		}
 	}
 }
 
 // guardAtCustomSetOut ticks the agents that rest at Custom(alternate{}).
 func guardAtCustomSetOut(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*keep](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s, l, agent := btimpl.StateAt[guardState](c, i), btimpl.Locals[guardLocals](c), btimpl.AgentAt[*guard](c, i)
+	r, w := &c.Run, btimpl.World[*keep](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, l, agent := btimpl.StateAt[guardState](c, c.Position), btimpl.Locals[guardLocals](c), btimpl.AgentAt[*guard](c, c.Position)
 		if w.seesOgre(agent) && btimpl.Plugged(r, &s.plugs, "Weapon") {
-			guardResume(c, i, guardFromWhenSeesOgrePluggedWeaponYes, 0)
+			guardResume(c, guardFromWhenSeesOgrePluggedWeaponYes, 0)
 		} else if w.seesOgre(agent) {
 			*btimpl.Locals[guardLocals](c) = guardLocals{held: false}
-			guardResume(c, i, guardFromWhenSeesOgreYes, 0)
+			guardResume(c, guardFromWhenSeesOgreYes, 0)
 		} else {
 			s.promised = 0
-			if status := s.alternate.Tick(w, agent, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, false), 2, func(op btimpl.ChildCall, child int64) bt.Status {
-				return s.childrenCustomSetOut(r, l, w, agent, now, op, child)
+			if status := s.alternate.Tick(w, agent, btimpl.NewChildren(bt.NewTask(c.Now, s.started.Get(), false, false), 2, func(op btimpl.ChildCall, child int64) bt.Status {
+				return s.childrenCustomSetOut(r, l, w, agent, c.Now, op, child)
 			})); status != bt.Running {
 				*btimpl.Locals[guardLocals](c) = guardLocals{held: false}
-				guardResume(c, i, guardFromCustomSetOutEnded, status)
+				guardResume(c, guardFromCustomSetOutEnded, status)
 			}
 		}
 	}
 }
 
-// guardRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var guardRoutes = []btimpl.Route{
+// guardPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var guardPlan = btimpl.Plan{Resume: guardResume, Locals: guardLocals{}, Routes: []btimpl.Route{
 	{Place: guardSocketWeapon, Loop: guardAtSocketWeapon},
 	{Place: guardWalk, Loop: guardAtWalk},
 	{Place: guardCustomSetOut, Loop: guardAtCustomSetOut},
-}
-
-// Plan tells a batch how to run the tree.
-func (guardProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: guardResume, Locals: guardLocals{}, Routes: guardRoutes}
-}
+}}
 
 // guardProgram is the tree's code, as the runtime calls it.
 type guardProgram struct{}
 
-//go:noinline
 func (guardProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*keep, *guard, guardState](&guardShape, guardProgram{})
+	return btimpl.Define[*keep, *guard](&guardShape, guardProgram{})
 }
+
+func (guardProgram) Plan() btimpl.Plan { return guardPlan }
 
 func (guardProgram) Tick(r *btimpl.Run, state btimpl.State, w *keep, agent *guard, now time.Duration) bt.Status {
-	return (*guardState)(state).tick(r, new(guardLocals), w, agent, now, 0, 0)
-}
-
-func (guardProgram) WindDown(r *btimpl.Run, state btimpl.State, w *keep, agent *guard, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*guardState)(state).tick(r, new(guardLocals), w, agent, now, 0, 0)
 }
 
@@ -678,7 +659,7 @@ func (s *guardState) holdsSocketWeapon() bool {
 
 // guardShape describes the tree, for errors, traces, counts and saving.
 var guardShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/examples/armory", Name: "Guard", Restarts: true,
+	Package: "github.com/btgen/btgen/examples/armory", Name: "Guard", State: (*guardState)(nil), Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
 		{Row: guardSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "Select => {"},
@@ -699,7 +680,7 @@ var guardShape = btimpl.Shape{
 		{Row: guardWalk3, Kind: "task", Name: "task(walk{to: end})", Parent: guardSequenceSetOut2, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"walk2"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"jobStarted2"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"walk2", "jobStarted2"}}}, Text: "task(walk{to: end}),"},
 		{Row: guardWait1s2, Kind: "Wait", Name: "Wait(1s)", Parent: guardSequenceSetOut2, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline2"}}}, Text: "Wait(1s),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"guard.bt"}, Nodes: "3 4 5 5 5 5 6 7 13 14 15 16 8 13 14 15 16", Calls: "40:8 46:8 5:-3 2:-2 16:-3 2:-2 18:-2 23:-3 35:18 7:17 59:12 7:11 49:8 63:8 16:8 4:8 22:7 14:-3 12:5 9:4 17:-3 16:-2 45:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"guard.bt"}, Nodes: "3 4 5 5 5 5 6 7 13 14 15 16 8 13 14 15 16", Calls: "40:8 36:8 5:-3 2:-2 15:-3 2:-2 17:-2 22:-3 35:18 7:17 59:12 7:11 49:8 62:8 16:8 4:8 21:7 13:-3 12:5 9:4 16:-3 15:-2 44:-2", Here: func() {}},
 }
 
 // CrossbowTree runs tree Crossbow for one agent. The zero value is ready to use.
@@ -797,8 +778,7 @@ const (
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
 func (s *crossbowState) tick(r *btimpl.Run, w *keep, agent *guard, now time.Duration, from int, status bt.Status) bt.Status {
-	switch from {
-	case crossbowFromTaskWindTurns5Ended:
+	if from == crossbowFromTaskWindTurns5Ended {
 		goto atTaskWindTurns5Ended
 	}
 	// Sequence
@@ -836,55 +816,43 @@ func (s *crossbowState) quietSequence(r *btimpl.Run, now time.Duration) bt.Statu
 }
 
 // crossbowResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func crossbowResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*keep](c), c.Now
-	s, agent := btimpl.StateAt[crossbowState](c, i), btimpl.AgentAt[*guard](c, i)
-	if status = s.tick(r, w, agent, now, from, status); status == bt.Running {
-		c.Rest(i, int(s.at))
+func crossbowResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*keep](c)
+	s, agent := btimpl.StateAt[crossbowState](c, c.Position), btimpl.AgentAt[*guard](c, c.Position)
+	if status = s.tick(r, w, agent, c.Now, from, status); status == bt.Running {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // crossbowAtWind ticks the agents that rest at task(wind{turns: 5}, Graceful).
 func crossbowAtWind(c *btimpl.Chunk) {
-	now := c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[crossbowState](c, i)
-		if status := btimpl.PollJob(btimpl.JobOf(&s.wind), bt.NewTask(now, s.jobStarted.Get(), false, false)); status != bt.Running {
-			crossbowResume(c, i, crossbowFromTaskWindTurns5Ended, status)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s := btimpl.StateAt[crossbowState](c, c.Position)
+		if status := btimpl.PollJob(btimpl.JobOf(&s.wind), bt.NewTask(c.Now, s.jobStarted.Get(), false, false)); status != bt.Running {
+			crossbowResume(c, crossbowFromTaskWindTurns5Ended, status)
 		}
 	}
 }
 
-// crossbowRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var crossbowRoutes = []btimpl.Route{
+// crossbowPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var crossbowPlan = btimpl.Plan{Resume: crossbowResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+	return (*crossbowState)(state).quietSequence(r, now)
+}, Routes: []btimpl.Route{
 	{Place: crossbowWind, Loop: crossbowAtWind},
-}
-
-// Plan tells a batch how to run the tree.
-func (crossbowProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: crossbowResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
-		return (*crossbowState)(state).quietSequence(r, now)
-	}, Routes: crossbowRoutes}
-}
+}}
 
 // crossbowProgram is the tree's code, as the runtime calls it.
 type crossbowProgram struct{}
 
-//go:noinline
 func (crossbowProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*keep, *guard, crossbowState](&crossbowShape, crossbowProgram{})
+	return btimpl.Define[*keep, *guard](&crossbowShape, crossbowProgram{})
 }
+
+func (crossbowProgram) Plan() btimpl.Plan { return crossbowPlan }
 
 func (crossbowProgram) Tick(r *btimpl.Run, state btimpl.State, w *keep, agent *guard, now time.Duration) bt.Status {
-	return (*crossbowState)(state).tick(r, w, agent, now, 0, 0)
-}
-
-func (crossbowProgram) WindDown(r *btimpl.Run, state btimpl.State, w *keep, agent *guard, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*crossbowState)(state).tick(r, w, agent, now, 0, 0)
 }
 
@@ -902,14 +870,14 @@ func (crossbowProgram) Holds(state btimpl.State) bool {
 
 // crossbowShape describes the tree, for errors, traces, counts and saving.
 var crossbowShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/examples/armory", Name: "Crossbow",
+	Package: "github.com/btgen/btgen/examples/armory", Name: "Crossbow", State: (*crossbowState)(nil),
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: crossbowSequence, Kind: "Sequence", Name: "Sequence", Flags: btimpl.Implicit, Text: "tree Crossbow(*keep, *guard) {"},
 		{Row: crossbowHit, Kind: "act", Name: "act(hit(\"shoots a bolt\", 4))", Leaf: "hit", Parent: crossbowSequence, Text: "act(hit(\"shoots a bolt\", 4)),"},
 		{Row: crossbowWind, Kind: "task", Name: "task(wind{turns: 5}, Graceful)", Parent: crossbowSequence, Flags: btimpl.Rests | btimpl.Holding | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"wind"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"jobStarted"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"wind", "jobStarted"}}}, Text: "task(wind{turns: 5}, Graceful),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"guard.bt"}, Nodes: "19 20 21", Calls: "99:3 6:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"guard.bt"}, Nodes: "19 20 21", Calls: "87:3 6:2", Here: func() {}},
 }
 
 // SwordTree runs tree Sword for one agent. The zero value is ready to use.
@@ -1045,8 +1013,7 @@ atTaskChargeEnded:
 		s.at = swordBeforeCommitWait1s
 		return bt.Running
 	}
-atCommitWait1s:
-	// Commit
+atCommitWait1s: // Commit
 	// Sequence
 	if s.at == swordBeforeHit {
 		goto atActHitSwingsThe
@@ -1061,8 +1028,7 @@ atCommitWait1s:
 	}
 atWait1s:
 	r.Count(swordWait1s, bt.Success)
-atActHitSwingsThe:
-	// act(hit("swings the sword", 6))
+atActHitSwingsThe: // act(hit("swings the sword", 6))
 	w.hit(agent, "swings the sword", 6)
 	status = r.CountUp(swordHit, swordCommitWait1s, bt.Success)
 atEnd:
@@ -1096,68 +1062,54 @@ func (s *swordState) quietSequence(r *btimpl.Run, now time.Duration) bt.Status {
 }
 
 // swordResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func swordResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*keep](c), c.Now
-	s, agent := btimpl.StateAt[swordState](c, i), btimpl.AgentAt[*guard](c, i)
-	if status = s.tick(r, w, agent, now, from, status); status == bt.Running {
-		c.Rest(i, int(s.at))
+func swordResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*keep](c)
+	s, agent := btimpl.StateAt[swordState](c, c.Position), btimpl.AgentAt[*guard](c, c.Position)
+	if status = s.tick(r, w, agent, c.Now, from, status); status == bt.Running {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // swordAtCharge ticks the agents that rest at task(charge).
 func swordAtCharge(c *btimpl.Chunk) {
-	now := c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[swordState](c, i)
-		if status := btimpl.PollJob(btimpl.JobOf(&s.charge), bt.NewTask(now, s.jobStarted.Get(), false, false)); status != bt.Running {
-			swordResume(c, i, swordFromTaskChargeEnded, status)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s := btimpl.StateAt[swordState](c, c.Position)
+		if status := btimpl.PollJob(btimpl.JobOf(&s.charge), bt.NewTask(c.Now, s.jobStarted.Get(), false, false)); status != bt.Running {
+			swordResume(c, swordFromTaskChargeEnded, status)
 		}
 	}
 }
 
 // swordAtWait1s ticks the agents that rest at Wait(1s).
 func swordAtWait1s(c *btimpl.Chunk) {
-	now := c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[swordState](c, i)
-		if now >= s.deadline.Get() {
-			swordResume(c, i, swordFromWait1s, 0)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s := btimpl.StateAt[swordState](c, c.Position)
+		if c.Now >= s.deadline.Get() {
+			swordResume(c, swordFromWait1s, 0)
 		}
 	}
 }
 
-// swordRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var swordRoutes = []btimpl.Route{
+// swordPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var swordPlan = btimpl.Plan{Resume: swordResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+	return (*swordState)(state).quietSequence(r, now)
+}, Routes: []btimpl.Route{
 	{Place: swordCharge, Loop: swordAtCharge},
 	{Place: swordWait1s, Loop: swordAtWait1s},
-}
-
-// Plan tells a batch how to run the tree.
-func (swordProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: swordResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
-		return (*swordState)(state).quietSequence(r, now)
-	}, Routes: swordRoutes}
-}
+}}
 
 // swordProgram is the tree's code, as the runtime calls it.
 type swordProgram struct{}
 
-//go:noinline
 func (swordProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*keep, *guard, swordState](&swordShape, swordProgram{})
+	return btimpl.Define[*keep, *guard](&swordShape, swordProgram{})
 }
+
+func (swordProgram) Plan() btimpl.Plan { return swordPlan }
 
 func (swordProgram) Tick(r *btimpl.Run, state btimpl.State, w *keep, agent *guard, now time.Duration) bt.Status {
-	return (*swordState)(state).tick(r, w, agent, now, 0, 0)
-}
-
-func (swordProgram) WindDown(r *btimpl.Run, state btimpl.State, w *keep, agent *guard, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*swordState)(state).tick(r, w, agent, now, 0, 0)
 }
 
@@ -1175,7 +1127,7 @@ func (swordProgram) Holds(state btimpl.State) bool {
 
 // swordShape describes the tree, for errors, traces, counts and saving.
 var swordShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/examples/armory", Name: "Sword",
+	Package: "github.com/btgen/btgen/examples/armory", Name: "Sword", State: (*swordState)(nil),
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: swordSequence, Kind: "Sequence", Name: "Sequence", Flags: btimpl.Implicit, Text: "tree Sword(*keep, *guard) {"},
@@ -1185,5 +1137,5 @@ var swordShape = btimpl.Shape{
 		{Row: swordWait1s, Kind: "Wait", Name: "Wait(1s)", Parent: swordSequenceWait1s, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: swordHit, Kind: "act", Name: "act(hit(\"swings the sword\", 6))", Leaf: "hit", Parent: swordSequenceWait1s},
 	},
-	Lines: btimpl.Lines{Files: []string{"guard.bt"}, Nodes: "24 25 26 26 26 26", Calls: "122:8 33:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"guard.bt"}, Nodes: "24 25 26 26 26 26", Calls: "108:8 31:2", Here: func() {}},
 }

@@ -190,10 +190,10 @@ atRepeatUntilFailureAgain:
 		l.resumed = true
 	}
 	// Sequence
-	if r.WindingDown && s.at == courierBeforeHasOrders {
+	switch {
+	case r.WindingDown && s.at == courierBeforeHasOrders:
 		goto atRepeatUntilFailureRunning
-	}
-	if courierBeforeHasOrders <= s.at && s.at <= courierBeforeGiveUp {
+	case courierBeforeHasOrders <= s.at && s.at <= courierBeforeGiveUp:
 		goto atSequenceWaitUntilHasOrdersMayGoHomeOn
 	}
 	// WaitUntil(hasOrders || mayGoHome, on: news)
@@ -230,17 +230,17 @@ atSequenceWaitUntilHasOrdersMayGoHomeOn:
 		r.Count(courierHasOrders, bt.Success)
 	}
 	// Fallback
-	if r.WindingDown && s.at == courierBeforeGiveUp {
+	switch {
+	case r.WindingDown && s.at == courierBeforeGiveUp:
 		goto atFallbackFetchRunning
-	}
-	if s.at == courierBeforeGiveUp {
+	case s.at == courierBeforeGiveUp:
 		goto atActGiveUp
 	}
 	// Sequence
-	if r.WindingDown && s.at == courierBeforeDeliver {
+	switch {
+	case r.WindingDown && s.at == courierBeforeDeliver:
 		goto atSequenceFetchRunning
-	}
-	if s.at == courierBeforeDeliver {
+	case s.at == courierBeforeDeliver:
 		goto atActDeliver
 	}
 	// Retry(attempts)
@@ -261,10 +261,10 @@ atRetryFetchAgain:
 		return r.CountUp(courierRetryFetch, courierRepeatUntilFailure, bt.Running)
 	}
 	// Fallback
-	if r.WindingDown && s.at == courierBeforePauseThenTryAgain {
+	switch {
+	case r.WindingDown && s.at == courierBeforePauseThenTryAgain:
 		goto atFallbackFetch2Running
-	}
-	if courierBeforePauseThenTryAgain <= s.at && s.at <= courierBackoff {
+	case courierBeforePauseThenTryAgain <= s.at && s.at <= courierBackoff:
 		goto atPauseThenTryAgain
 	}
 	// Timeout(patience)
@@ -323,8 +323,7 @@ atFallbackFetch2Failed:
 		s.at = courierBeforePauseThenTryAgain
 		goto atFallbackFetch2Running
 	}
-atPauseThenTryAgain:
-	// pause, then try again
+atPauseThenTryAgain: // pause, then try again
 	// Sequence
 	if s.at != courierBackoff {
 		// act(complain)
@@ -358,8 +357,7 @@ atRetryFetchFailed2:
 		goto atRetryFetchAgain
 	}
 	goto atRetryFetchFailed
-atActDeliver:
-	// act(deliver)
+atActDeliver: // act(deliver)
 	agent.deliver()
 	r.CountUp(courierDeliver, courierFallbackFetch, bt.Success)
 	goto atRepeatUntilFailure
@@ -371,8 +369,7 @@ atRetryFetchFailed:
 		s.at = courierBeforeGiveUp
 		goto atFallbackFetchRunning
 	}
-atActGiveUp:
-	// act(giveUp)
+atActGiveUp: // act(giveUp)
 	agent.giveUp()
 	r.CountUp(courierGiveUp, courierFallbackFetch, bt.Success)
 	goto atRepeatUntilFailure
@@ -469,38 +466,37 @@ func (s *courierState) quietRepeatUntilFailure(r *btimpl.Run, now time.Duration)
 }
 
 // courierResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func courierResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, now := &c.Run, c.Now
-	s, l, agent := btimpl.StateAt[courierState](c, i), btimpl.Locals[courierLocals](c), btimpl.AgentAt[*courier](c, i)
-	if status = s.tick(r, l, agent, now, from, status); status == bt.Running {
-		c.Rest(i, int(s.at))
+func courierResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r := &c.Run
+	s, l, agent := btimpl.StateAt[courierState](c, c.Position), btimpl.Locals[courierLocals](c), btimpl.AgentAt[*courier](c, c.Position)
+	if status = s.tick(r, l, agent, c.Now, from, status); status == bt.Running {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // courierAtRepeatUntilFailure ticks the agents that rest at RepeatUntilFailure.
 func courierAtRepeatUntilFailure(c *btimpl.Chunk) {
 	r := &c.Run
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s, agent := btimpl.StateAt[courierState](c, i), btimpl.AgentAt[*courier](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, agent := btimpl.StateAt[courierState](c, c.Position), btimpl.AgentAt[*courier](c, c.Position)
 		s.knows &^= 7
 		if s.knows&1 == 0 {
 			*btimpl.Locals[courierLocals](c) = courierLocals{resumed: false}
-			courierResume(c, i, courierFromWaitUntilHasOrdersMayGoHomeOn, 0)
+			courierResume(c, courierFromWaitUntilHasOrdersMayGoHomeOn, 0)
 		} else if s.knows&2 == 0 {
-			courierResume(c, i, courierFromWaitUntilHasOrdersMayGoHomeOn2, 0)
+			courierResume(c, courierFromWaitUntilHasOrdersMayGoHomeOn2, 0)
 		} else {
 			r.Count(courierWaitUntilHasOrdersMayGoHomeOn, bt.Success)
 			if !agent.hasOrders() {
-				courierResume(c, i, courierFromCondHasOrdersNo, 0)
+				courierResume(c, courierFromCondHasOrdersNo, 0)
 			} else {
 				r.Count(courierHasOrders, bt.Success)
 				s.left = int64(attempts)
 				if s.left > 0 {
 					*btimpl.Locals[courierLocals](c) = courierLocals{resumed: false}
-					courierResume(c, i, courierFromRetryFetchAgain, 0)
+					courierResume(c, courierFromRetryFetchAgain, 0)
 				} else {
 					r.CountUp(courierRetryFetch, courierSequenceFetch, bt.Failure)
 					agent.giveUp()
@@ -513,84 +509,69 @@ func courierAtRepeatUntilFailure(c *btimpl.Chunk) {
 
 // courierAtWaitUntilHasOrdersMayGoHomeOn ticks the agents that rest at WaitUntil(hasOrders || mayGoHome, on: news).
 func courierAtWaitUntilHasOrdersMayGoHomeOn(c *btimpl.Chunk) {
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[courierState](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s := btimpl.StateAt[courierState](c, c.Position)
 		if s.knows&1 == 0 {
 			*btimpl.Locals[courierLocals](c) = courierLocals{resumed: true}
-			courierResume(c, i, courierFromWaitUntilHasOrdersMayGoHomeOn, 0)
+			courierResume(c, courierFromWaitUntilHasOrdersMayGoHomeOn, 0)
 		} else if s.knows&2 != 0 {
 			*btimpl.Locals[courierLocals](c) = courierLocals{resumed: true}
-			courierResume(c, i, courierFromWaitUntilHasOrdersMayGoHomeOn3, 0)
+			courierResume(c, courierFromWaitUntilHasOrdersMayGoHomeOn3, 0)
 		}
 	}
 }
 
 // courierAtFetch ticks the agents that rest at task(fetch, every: poll).
 func courierAtFetch(c *btimpl.Chunk) {
-	now := c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[courierState](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s := btimpl.StateAt[courierState](c, c.Position)
 		if s.left <= 0 {
 			*btimpl.Locals[courierLocals](c) = courierLocals{resumed: true}
-			courierResume(c, i, courierFromRetryFetchFailed, 0)
-		} else if now >= s.deadline.Get() {
+			courierResume(c, courierFromRetryFetchFailed, 0)
+		} else if c.Now >= s.deadline.Get() {
 			*btimpl.Locals[courierLocals](c) = courierLocals{resumed: true}
-			courierResume(c, i, courierFromTimeoutFetch, 0)
-		} else if s.knows&16 == 0 || now >= s.askAt.Get() {
+			courierResume(c, courierFromTimeoutFetch, 0)
+		} else if s.knows&16 == 0 || c.Now >= s.askAt.Get() {
 			*btimpl.Locals[courierLocals](c) = courierLocals{resumed: true}
-			courierResume(c, i, courierFromTaskFetchEveryPoll, 0)
+			courierResume(c, courierFromTaskFetchEveryPoll, 0)
 		}
 	}
 }
 
 // courierAtBackoff ticks the agents that rest at Wait(backoff).
 func courierAtBackoff(c *btimpl.Chunk) {
-	now := c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[courierState](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s := btimpl.StateAt[courierState](c, c.Position)
 		if s.left <= 0 {
 			*btimpl.Locals[courierLocals](c) = courierLocals{resumed: true}
-			courierResume(c, i, courierFromRetryFetchFailed, 0)
-		} else if now >= s.deadline.Get() {
+			courierResume(c, courierFromRetryFetchFailed, 0)
+		} else if c.Now >= s.deadline.Get() {
 			*btimpl.Locals[courierLocals](c) = courierLocals{resumed: true}
-			courierResume(c, i, courierFromWaitBackoff, 0)
+			courierResume(c, courierFromWaitBackoff, 0)
 		}
 	}
 }
 
-// courierRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var courierRoutes = []btimpl.Route{
+// courierPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var courierPlan = btimpl.Plan{Resume: courierResume, Locals: courierLocals{}, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+	return (*courierState)(state).quietRepeatUntilFailure(r, now)
+}, Routes: []btimpl.Route{
 	{Place: courierRepeatUntilFailure, Loop: courierAtRepeatUntilFailure},
 	{Place: courierWaitUntilHasOrdersMayGoHomeOn, Loop: courierAtWaitUntilHasOrdersMayGoHomeOn},
 	{Place: courierFetch, Loop: courierAtFetch},
 	{Place: courierBackoff, Loop: courierAtBackoff},
-}
-
-// Plan tells a batch how to run the tree.
-func (courierProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: courierResume, Locals: courierLocals{}, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
-		return (*courierState)(state).quietRepeatUntilFailure(r, now)
-	}, Routes: courierRoutes}
-}
+}}
 
 // courierProgram is the tree's code, as the runtime calls it.
 type courierProgram struct{}
 
-//go:noinline
 func (courierProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[bt.NoWorld, *courier, courierState](&courierShape, courierProgram{})
+	return btimpl.Define[bt.NoWorld, *courier](&courierShape, courierProgram{})
 }
+
+func (courierProgram) Plan() btimpl.Plan { return courierPlan }
 
 func (courierProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *courier, now time.Duration) bt.Status {
-	return (*courierState)(state).tick(r, new(courierLocals), agent, now, 0, 0)
-}
-
-func (courierProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *courier, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*courierState)(state).tick(r, new(courierLocals), agent, now, 0, 0)
 }
 
@@ -610,7 +591,7 @@ func (courierProgram) Holds(state btimpl.State) bool { return false }
 
 // courierShape describes the tree, for errors, traces, counts and saving.
 var courierShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/examples/bot", Name: "Courier",
+	Package: "github.com/btgen/btgen/examples/bot", Name: "Courier", State: (*courierState)(nil),
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: courierRepeatUntilFailure, Kind: "RepeatUntilFailure", Name: "RepeatUntilFailure", Flags: btimpl.Rests, Text: "RepeatUntilFailure => {"},
@@ -630,5 +611,5 @@ var courierShape = btimpl.Shape{
 		{Row: courierDeliver, Kind: "act", Name: "act(deliver)", Leaf: "deliver", Parent: courierSequenceFetch, Flags: btimpl.Repeats, Text: "act(deliver),"},
 		{Row: courierGiveUp, Kind: "act", Name: "act(giveUp)", Leaf: "giveUp", Parent: courierFallbackFetch, Flags: btimpl.Repeats, Text: "act(giveUp),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"bot.bt"}, Nodes: "2 2 3 4 5 6 7 8 9 9 10 10 10 10 13 15", Calls: "31:11 96:20 6:8 4:5 80:3 15:3 25:20 13:18 27:16 5:15 15:11 22:11 3:11 1:11 10:11 1:11 7:10 24:8 21:5", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"bot.bt"}, Nodes: "2 2 3 4 5 6 7 8 9 9 10 10 10 10 13 15", Calls: "31:11 81:20 6:8 4:5 79:3 15:3 25:20 12:18 26:16 5:15 14:11 22:11 3:11 1:11 10:11 1:11 7:10 24:8 21:5", Here: func() {}},
 }

@@ -162,20 +162,18 @@ func (s *guardState) tick(r *btimpl.Run, agent *guard, now time.Duration, from i
 		goto atTaskPatrolEnded
 	}
 	// Select
-	if s.at < guardSelect || s.at > guardPatrol {
+	if s.at == 0 {
 		s.out = 0
 	}
 	if r.WindingDown {
-		if guardChase <= s.at && s.at <= guardWait500ms {
+		switch {
+		case guardChase <= s.at && s.at <= guardWait500ms:
 			goto atSequenceSeesIntruder
-		}
-		if s.at == guardReload {
+		case s.at == guardReload:
 			goto atTaskReloadGraceful
-		}
-		if guardSearch <= s.at && s.at <= guardBeforeGiveUp {
+		case guardSearch <= s.at && s.at <= guardBeforeGiveUp:
 			goto atSequenceSuspicious
-		}
-		if s.at == guardPatrol {
+		case s.at == guardPatrol:
 			goto atTaskPatrol
 		}
 		goto atSelectWindsDown
@@ -191,12 +189,11 @@ atWhenSeesIntruderLoadedYes:
 	if s.at == guardReload && s.stopSelect(r, agent, now) == bt.Running {
 		goto atSelectRunning
 	}
-atSequenceSeesIntruder:
-	// Sequence
-	if r.WindingDown && (s.at == guardBeforeCommitAim || s.at == guardBeforeWait500ms) {
+atSequenceSeesIntruder: // Sequence
+	switch {
+	case r.WindingDown && (s.at == guardBeforeCommitAim || s.at == guardBeforeWait500ms):
 		goto atSequenceSeesIntruderRunning
-	}
-	if guardBeforeCommitAim <= s.at && s.at <= guardWait500ms {
+	case guardBeforeCommitAim <= s.at && s.at <= guardWait500ms:
 		goto atSequenceSeesIntruder2
 	}
 	// task(chase)
@@ -231,8 +228,7 @@ atSequenceAimDone:
 		s.at = guardBeforeWait500ms
 		goto atSequenceSeesIntruderRunning
 	}
-atWait500ms2:
-	// Wait(500ms)
+atWait500ms2: // Wait(500ms)
 	if s.at != guardWait500ms {
 		s.deadline.Set(btimpl.After(now, 500*time.Millisecond))
 	}
@@ -260,8 +256,7 @@ atWhenSeesIntruderLoadedNo:
 	if guardAim <= s.at && s.at <= guardBeforeShoot && s.stopSelect(r, agent, now) == bt.Running {
 		goto atSelectRunning
 	}
-atWhenLowOnAmmo:
-	// when(lowOnAmmo)
+atWhenLowOnAmmo: // when(lowOnAmmo)
 	if !r.Asked(guardReload, 0, agent.lowOnAmmo()) {
 		goto atWhenLowOnAmmoNo
 	}
@@ -269,8 +264,7 @@ atWhenLowOnAmmoYes:
 	if s.out&2 != 0 {
 		goto atWhenSuspicious
 	}
-atTaskReloadGraceful:
-	// task(reload{}, Graceful)
+atTaskReloadGraceful: // task(reload{}, Graceful)
 	if s.at != guardReload {
 		s.started.Set(now)
 		s.reload = reload{}
@@ -297,8 +291,7 @@ atWhenLowOnAmmoNo:
 	if s.at == guardReload && s.stopSelect(r, agent, now) == bt.Running {
 		goto atSelectRunning
 	}
-atWhenSuspicious:
-	// when(suspicious)
+atWhenSuspicious: // when(suspicious)
 	if !r.Asked(guardSequenceSuspicious, 0, agent.suspicious()) {
 		goto atWhenSuspiciousNo
 	}
@@ -306,12 +299,11 @@ atWhenSuspiciousYes:
 	if s.out&4 != 0 {
 		goto atWhenSuspiciousFailed
 	}
-atSequenceSuspicious:
-	// Sequence
-	if r.WindingDown && (s.at == guardBeforeWait2s || s.at == guardBeforeGiveUp) {
+atSequenceSuspicious: // Sequence
+	switch {
+	case r.WindingDown && (s.at == guardBeforeWait2s || s.at == guardBeforeGiveUp):
 		goto atSequenceSuspiciousRunning
-	}
-	if guardBeforeWait2s <= s.at && s.at <= guardBeforeGiveUp {
+	case guardBeforeWait2s <= s.at && s.at <= guardBeforeGiveUp:
 		goto atSequenceSuspicious2
 	}
 	// task(search)
@@ -355,8 +347,7 @@ atWait2s:
 		s.at = guardBeforeGiveUp
 		goto atSequenceSuspiciousRunning
 	}
-atActGiveUp:
-	// act(giveUp)
+atActGiveUp: // act(giveUp)
 	agent.giveUp()
 	status = r.CountUp(guardGiveUp, guardSelect, bt.Success)
 	goto atEnd
@@ -368,8 +359,7 @@ atWhenSuspiciousFailed:
 	if s.out&8 != 0 {
 		goto atSelectFailed
 	}
-atTaskPatrol:
-	// task(patrol)
+atTaskPatrol: // task(patrol)
 	if status = agent.patrol(); status == bt.Running {
 		s.at = guardPatrol
 		r.Count(guardPatrol, bt.Running)
@@ -384,8 +374,7 @@ atTaskPatrolEnded:
 	if !r.WindingDown {
 		goto atSelectFailed
 	}
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = guardSelect
 	goto atSelectRunning
 atSelectRunning2:
@@ -441,8 +430,7 @@ atEnd:
 
 // tickSequenceAim ticks Sequence. A batch may take it up halfway, at the entry from.
 func (s *guardState) tickSequenceAim(r *btimpl.Run, agent *guard, now time.Duration, from int, status bt.Status) bt.Status {
-	switch from {
-	case guardFromTaskAimEnded:
+	if from == guardFromTaskAimEnded {
 		goto atTaskAimEnded
 	}
 	// Sequence
@@ -461,8 +449,7 @@ atTaskAimEnded:
 	if btimpl.Ended(r, guardAim, agent, status) != bt.Success {
 		return bt.Failure
 	}
-atActShoot:
-	// act(shoot)
+atActShoot: // act(shoot)
 	agent.shoot()
 	return r.Count(guardShoot, bt.Success)
 }
@@ -479,131 +466,119 @@ func (s *guardState) recheckSelect(r *btimpl.Run, agent *guard, now time.Duratio
 }
 
 // guardResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func guardResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, now := &c.Run, c.Now
-	s, agent := btimpl.StateAt[guardState](c, i), btimpl.AgentAt[*guard](c, i)
-	switch from {
-	case guardFromTaskAimEnded:
-		status, from = s.tickSequenceAim(r, agent, now, from, status), guardFromSequenceAimDone
+func guardResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r := &c.Run
+	s, agent := btimpl.StateAt[guardState](c, c.Position), btimpl.AgentAt[*guard](c, c.Position)
+	if from == guardFromTaskAimEnded {
+		status, from = s.tickSequenceAim(r, agent, c.Now, from, status), guardFromSequenceAimDone
 	}
-	if status = s.tick(r, agent, now, from, status); status == bt.Running && s.out == 0 {
-		c.Rest(i, int(s.at))
+	if status = s.tick(r, agent, c.Now, from, status); status == bt.Running && s.out == 0 {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // guardAtChase ticks the agents that rest at task(chase).
 func guardAtChase(c *btimpl.Chunk) {
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		agent := btimpl.AgentAt[*guard](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		agent := btimpl.AgentAt[*guard](c, c.Position)
 		if !agent.seesIntruder() || !agent.loaded() {
-			guardResume(c, i, guardFromWhenSeesIntruderLoadedNo, 0)
+			guardResume(c, guardFromWhenSeesIntruderLoadedNo, 0)
 		} else if status := agent.chase(); status != bt.Running {
-			guardResume(c, i, guardFromTaskChaseEnded, status)
+			guardResume(c, guardFromTaskChaseEnded, status)
 		}
 	}
 }
 
 // guardAtAim ticks the agents that rest at task(aim).
 func guardAtAim(c *btimpl.Chunk) {
-	now := c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s, agent := btimpl.StateAt[guardState](c, i), btimpl.AgentAt[*guard](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, agent := btimpl.StateAt[guardState](c, c.Position), btimpl.AgentAt[*guard](c, c.Position)
 		if !agent.seesIntruder() || !agent.loaded() {
-			guardResume(c, i, guardFromWhenSeesIntruderLoadedNo, 0)
-		} else if status := agent.aim(bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
-			guardResume(c, i, guardFromTaskAimEnded, status)
+			guardResume(c, guardFromWhenSeesIntruderLoadedNo, 0)
+		} else if status := agent.aim(bt.NewTask(c.Now, s.started.Get(), false, false)); status != bt.Running {
+			guardResume(c, guardFromTaskAimEnded, status)
 		}
 	}
 }
 
 // guardAtWait500ms ticks the agents that rest at Wait(500ms).
 func guardAtWait500ms(c *btimpl.Chunk) {
-	now := c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s, agent := btimpl.StateAt[guardState](c, i), btimpl.AgentAt[*guard](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, agent := btimpl.StateAt[guardState](c, c.Position), btimpl.AgentAt[*guard](c, c.Position)
 		if !agent.seesIntruder() || !agent.loaded() {
-			guardResume(c, i, guardFromWhenSeesIntruderLoadedNo, 0)
-		} else if now >= s.deadline.Get() {
-			guardResume(c, i, guardFromWait500ms, 0)
+			guardResume(c, guardFromWhenSeesIntruderLoadedNo, 0)
+		} else if c.Now >= s.deadline.Get() {
+			guardResume(c, guardFromWait500ms, 0)
 		}
 	}
 }
 
 // guardAtReload ticks the agents that rest at task(reload{}, Graceful).
 func guardAtReload(c *btimpl.Chunk) {
-	now := c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s, agent := btimpl.StateAt[guardState](c, i), btimpl.AgentAt[*guard](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, agent := btimpl.StateAt[guardState](c, c.Position), btimpl.AgentAt[*guard](c, c.Position)
 		if agent.seesIntruder() && agent.loaded() {
-			guardResume(c, i, guardFromWhenSeesIntruderLoadedYes, 0)
+			guardResume(c, guardFromWhenSeesIntruderLoadedYes, 0)
 		} else if !agent.lowOnAmmo() {
-			guardResume(c, i, guardFromWhenLowOnAmmoNo, 0)
-		} else if status := s.reload.Tick(agent, bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
-			guardResume(c, i, guardFromTaskReloadGracefulEnded, status)
+			guardResume(c, guardFromWhenLowOnAmmoNo, 0)
+		} else if status := s.reload.Tick(agent, bt.NewTask(c.Now, s.started.Get(), false, false)); status != bt.Running {
+			guardResume(c, guardFromTaskReloadGracefulEnded, status)
 		}
 	}
 }
 
 // guardAtSearch ticks the agents that rest at task(search).
 func guardAtSearch(c *btimpl.Chunk) {
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		agent := btimpl.AgentAt[*guard](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		agent := btimpl.AgentAt[*guard](c, c.Position)
 		if agent.seesIntruder() && agent.loaded() {
-			guardResume(c, i, guardFromWhenSeesIntruderLoadedYes, 0)
+			guardResume(c, guardFromWhenSeesIntruderLoadedYes, 0)
 		} else if agent.lowOnAmmo() {
-			guardResume(c, i, guardFromWhenLowOnAmmoYes, 0)
+			guardResume(c, guardFromWhenLowOnAmmoYes, 0)
 		} else if !agent.suspicious() {
-			guardResume(c, i, guardFromWhenSuspiciousNo, 0)
+			guardResume(c, guardFromWhenSuspiciousNo, 0)
 		} else if status := agent.search(); status != bt.Running {
-			guardResume(c, i, guardFromTaskSearchEnded, status)
+			guardResume(c, guardFromTaskSearchEnded, status)
 		}
 	}
 }
 
 // guardAtWait2s ticks the agents that rest at Wait(2s).
 func guardAtWait2s(c *btimpl.Chunk) {
-	now := c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s, agent := btimpl.StateAt[guardState](c, i), btimpl.AgentAt[*guard](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, agent := btimpl.StateAt[guardState](c, c.Position), btimpl.AgentAt[*guard](c, c.Position)
 		if agent.seesIntruder() && agent.loaded() {
-			guardResume(c, i, guardFromWhenSeesIntruderLoadedYes, 0)
+			guardResume(c, guardFromWhenSeesIntruderLoadedYes, 0)
 		} else if agent.lowOnAmmo() {
-			guardResume(c, i, guardFromWhenLowOnAmmoYes, 0)
+			guardResume(c, guardFromWhenLowOnAmmoYes, 0)
 		} else if !agent.suspicious() {
-			guardResume(c, i, guardFromWhenSuspiciousNo, 0)
-		} else if now >= s.deadline.Get() {
-			guardResume(c, i, guardFromWait2s, 0)
+			guardResume(c, guardFromWhenSuspiciousNo, 0)
+		} else if c.Now >= s.deadline.Get() {
+			guardResume(c, guardFromWait2s, 0)
 		}
 	}
 }
 
 // guardAtPatrol ticks the agents that rest at task(patrol).
 func guardAtPatrol(c *btimpl.Chunk) {
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		agent := btimpl.AgentAt[*guard](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		agent := btimpl.AgentAt[*guard](c, c.Position)
 		if agent.seesIntruder() && agent.loaded() {
-			guardResume(c, i, guardFromWhenSeesIntruderLoadedYes, 0)
+			guardResume(c, guardFromWhenSeesIntruderLoadedYes, 0)
 		} else if agent.lowOnAmmo() {
-			guardResume(c, i, guardFromWhenLowOnAmmoYes, 0)
+			guardResume(c, guardFromWhenLowOnAmmoYes, 0)
 		} else if agent.suspicious() {
-			guardResume(c, i, guardFromWhenSuspiciousYes, 0)
+			guardResume(c, guardFromWhenSuspiciousYes, 0)
 		} else if status := agent.patrol(); status != bt.Running {
-			guardResume(c, i, guardFromTaskPatrolEnded, status)
+			guardResume(c, guardFromTaskPatrolEnded, status)
 		}
 	}
 }
 
-// guardRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var guardRoutes = []btimpl.Route{
+// guardPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var guardPlan = btimpl.Plan{Resume: guardResume, Routes: []btimpl.Route{
 	{Place: guardChase, Loop: guardAtChase},
 	{Place: guardAim, Loop: guardAtAim},
 	{Place: guardWait500ms, Loop: guardAtWait500ms},
@@ -611,28 +586,18 @@ var guardRoutes = []btimpl.Route{
 	{Place: guardSearch, Loop: guardAtSearch},
 	{Place: guardWait2s, Loop: guardAtWait2s},
 	{Place: guardPatrol, Loop: guardAtPatrol},
-}
-
-// Plan tells a batch how to run the tree.
-func (guardProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: guardResume, Routes: guardRoutes}
-}
+}}
 
 // guardProgram is the tree's code, as the runtime calls it.
 type guardProgram struct{}
 
-//go:noinline
 func (guardProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[bt.NoWorld, *guard, guardState](&guardShape, guardProgram{})
+	return btimpl.Define[bt.NoWorld, *guard](&guardShape, guardProgram{})
 }
+
+func (guardProgram) Plan() btimpl.Plan { return guardPlan }
 
 func (guardProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *guard, now time.Duration) bt.Status {
-	return (*guardState)(state).tick(r, agent, now, 0, 0)
-}
-
-func (guardProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *guard, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*guardState)(state).tick(r, agent, now, 0, 0)
 }
 
@@ -649,7 +614,7 @@ func (guardProgram) Holds(state btimpl.State) bool {
 
 // guardShape describes the tree, for errors, traces, counts and saving.
 var guardShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/examples/guard", Name: "Guard", Restarts: true,
+	Package: "github.com/btgen/btgen/examples/guard", Name: "Guard", State: (*guardState)(nil), Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: guardSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "Select => {"},
@@ -667,5 +632,5 @@ var guardShape = btimpl.Shape{
 		{Row: guardGiveUp, Kind: "act", Name: "act(giveUp)", Leaf: "giveUp", Parent: guardSequenceSuspicious, Flags: btimpl.Repeats},
 		{Row: guardPatrol, Kind: "task", Name: "task(patrol)", Leaf: "patrol", Parent: guardSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Text: "task(patrol),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"guard.bt"}, Nodes: "2 3 4 5 5 5 5 6 8 9 9 9 9 10", Calls: "71:19 2:-13 2:-12 2:-2 13:-13 2:-12 2:-2 12:14 2:-13 2:-12 2:-2 11:12 2:-12 2:-2 14:-2 12:7 2:-2 12:3 2:-2 26:-13 3:-12 6:9 10:7 27:12 56:19 13:18 33:-13 9:14 16:-13 14:-12 10:12 2:12 11:-12 14:-2 48:3 19:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"guard.bt"}, Nodes: "2 3 4 5 5 5 5 6 8 9 9 9 9 10", Calls: "61:19 2:-13 2:-12 2:-2 12:-13 2:-12 2:-2 10:14 2:-13 2:-12 2:-2 10:12 2:-12 2:-2 12:-2 10:7 2:-2 10:3 2:-2 24:-13 3:-12 6:9 9:7 26:12 55:19 12:18 32:-13 9:14 15:-13 13:-12 10:12 2:12 10:-12 13:-2 47:3 18:-2", Here: func() {}},
 }

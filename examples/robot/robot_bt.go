@@ -152,33 +152,31 @@ func (s *navigateState) tick(r *btimpl.Run, agent *robot, now time.Duration, fro
 		s.out = 0
 	}
 	if r.WindingDown {
-		if s.at == navigateGiveWay {
+		switch {
+		case s.at == navigateGiveWay:
 			goto atGiveWay
-		}
-		if s.at == navigateReachTheGoal {
+		case s.at == navigateReachTheGoal:
 			goto atReachTheGoal
 		}
 		goto atSelectWindsDown
 	}
 	// when(personNear)
 	ok, err = agent.personNear()
-	if btimpl.Raised(r, -navigateGiveWay, agent, err) || !r.Asked(navigateGiveWay, 0, ok) {
+	if err != nil && btimpl.Raised(r, -navigateGiveWay, agent, err) || !r.Asked(navigateGiveWay, 0, ok) {
 		goto atWhenPersonNearFailed
 	}
 atWhenPersonNear:
 	if s.at == navigateReachTheGoal {
 		s.cancelSelect(r, agent, now)
 	}
-atGiveWay:
-	// give way
+atGiveWay: // give way
 	s.at = navigateGiveWay
 	return r.CountUp(navigateGiveWay, navigateSelect, bt.Running)
 atWhenPersonNearFailed:
 	if s.out&2 != 0 {
 		goto atSelectFailed
 	}
-atReachTheGoal:
-	// reach the goal
+atReachTheGoal: // reach the goal
 	if s.at != navigateReachTheGoal {
 		s.at2 = 0
 		s.at6 = 0
@@ -189,7 +187,7 @@ atReachTheGoal:
 	status, err = s.recovery.Tick(btimpl.NewChildren(bt.NewTask(now, s.started5.Get(), s.at != navigateReachTheGoal, r.WindingDown), 2, func(op btimpl.ChildCall, child int64) bt.Status {
 		return s.childrenReachTheGoal(r, agent, now, op, child)
 	}))
-	if !btimpl.Raised(r, navigateReachTheGoal, agent, err) {
+	if !(err != nil && btimpl.Raised(r, navigateReachTheGoal, agent, err)) {
 		if status != bt.Running {
 			goto atReachTheGoalEnded
 		}
@@ -217,8 +215,7 @@ atReachTheGoal2:
 	if !r.WindingDown {
 		goto atSelectFailed
 	}
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = navigateSelect
 	return r.Count(navigateSelect, bt.Running)
 atSelectFailed:
@@ -466,7 +463,7 @@ func (s *navigateState) childrenNavigate(r *btimpl.Run, agent *robot, now time.D
 	status, err = s.rate.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at3 != navigateOnceASecond, r.WindingDown), 1, func(op2 btimpl.ChildCall, child2 int64) bt.Status {
 		return s.childrenOnceASecond(r, agent, now, op2, child2)
 	}))
-	if btimpl.Raised(r, navigateOnceASecond, agent, err) {
+	if err != nil && btimpl.Raised(r, navigateOnceASecond, agent, err) {
 		status = bt.Failure
 	} else {
 		if status == bt.Running {
@@ -627,87 +624,75 @@ func (s *navigateState) childrenOnceASecond(r *btimpl.Run, agent *robot, now tim
 }
 
 // navigateResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func navigateResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, now := &c.Run, c.Now
-	s, agent := btimpl.StateAt[navigateState](c, i), btimpl.AgentAt[*robot](c, i)
-	if status = s.tick(r, agent, now, from, status); status == bt.Running && s.out == 0 {
-		c.Rest(i, int(s.at))
+func navigateResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r := &c.Run
+	s, agent := btimpl.StateAt[navigateState](c, c.Position), btimpl.AgentAt[*robot](c, c.Position)
+	if status = s.tick(r, agent, c.Now, from, status); status == bt.Running && s.out == 0 {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // navigateAtGiveWay ticks the agents that rest at give way.
 func navigateAtGiveWay(c *btimpl.Chunk) {
 	r := &c.Run
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		agent := btimpl.AgentAt[*robot](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		agent := btimpl.AgentAt[*robot](c, c.Position)
 		var ok bool
 		var err error
 		ok, err = agent.personNear()
-		if btimpl.Raised(r, -navigateGiveWay, agent, err) {
-			navigateResume(c, i, navigateFromWhenPersonNearFailed, 0)
+		if err != nil && btimpl.Raised(r, -navigateGiveWay, agent, err) {
+			navigateResume(c, navigateFromWhenPersonNearFailed, 0)
 		} else if !ok {
-			navigateResume(c, i, navigateFromWhenPersonNearFailed, 0)
+			navigateResume(c, navigateFromWhenPersonNearFailed, 0)
 		}
 	}
 }
 
 // navigateAtReachTheGoal ticks the agents that rest at reach the goal.
 func navigateAtReachTheGoal(c *btimpl.Chunk) {
-	r, now := &c.Run, c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s, agent := btimpl.StateAt[navigateState](c, i), btimpl.AgentAt[*robot](c, i)
+	r := &c.Run
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, agent := btimpl.StateAt[navigateState](c, c.Position), btimpl.AgentAt[*robot](c, c.Position)
 		var ok bool
 		var err error
 		var status bt.Status
 		ok, err = agent.personNear()
-		if btimpl.Raised(r, -navigateGiveWay, agent, err) {
-			navigateResume(c, i, navigateFromWhenPersonNearFailed, 0)
+		if err != nil && btimpl.Raised(r, -navigateGiveWay, agent, err) {
+			navigateResume(c, navigateFromWhenPersonNearFailed, 0)
 		} else if ok {
-			navigateResume(c, i, navigateFromWhenPersonNear, 0)
+			navigateResume(c, navigateFromWhenPersonNear, 0)
 		} else {
 			s.promised4 = 0
-			status, err = s.recovery.Tick(btimpl.NewChildren(bt.NewTask(now, s.started5.Get(), false, false), 2, func(op btimpl.ChildCall, child int64) bt.Status {
-				return s.childrenReachTheGoal(r, agent, now, op, child)
+			status, err = s.recovery.Tick(btimpl.NewChildren(bt.NewTask(c.Now, s.started5.Get(), false, false), 2, func(op btimpl.ChildCall, child int64) bt.Status {
+				return s.childrenReachTheGoal(r, agent, c.Now, op, child)
 			}))
-			if btimpl.Raised(r, navigateReachTheGoal, agent, err) {
-				navigateResume(c, i, navigateFromReachTheGoalRaised, 0)
+			if err != nil && btimpl.Raised(r, navigateReachTheGoal, agent, err) {
+				navigateResume(c, navigateFromReachTheGoalRaised, 0)
 			} else if status != bt.Running {
-				navigateResume(c, i, navigateFromReachTheGoalEnded, status)
+				navigateResume(c, navigateFromReachTheGoalEnded, status)
 			}
 		}
 	}
 }
 
-// navigateRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var navigateRoutes = []btimpl.Route{
+// navigatePlan2 tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var navigatePlan2 = btimpl.Plan{Resume: navigateResume, Routes: []btimpl.Route{
 	{Place: navigateGiveWay, Loop: navigateAtGiveWay},
 	{Place: navigateReachTheGoal, Loop: navigateAtReachTheGoal},
-}
-
-// Plan tells a batch how to run the tree.
-func (navigateProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: navigateResume, Routes: navigateRoutes}
-}
+}}
 
 // navigateProgram is the tree's code, as the runtime calls it.
 type navigateProgram struct{}
 
-//go:noinline
 func (navigateProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[bt.NoWorld, *robot, navigateState](&navigateShape, navigateProgram{})
+	return btimpl.Define[bt.NoWorld, *robot](&navigateShape, navigateProgram{})
 }
+
+func (navigateProgram) Plan() btimpl.Plan { return navigatePlan2 }
 
 func (navigateProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *robot, now time.Duration) bt.Status {
-	return (*navigateState)(state).tick(r, agent, now, 0, 0)
-}
-
-func (navigateProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *robot, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*navigateState)(state).tick(r, agent, now, 0, 0)
 }
 
@@ -746,7 +731,7 @@ func (navigateProgram) Holds(state btimpl.State) bool { return false }
 
 // navigateShape describes the tree, for errors, traces, counts and saving.
 var navigateShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/examples/robot", Name: "Navigate", Strict: true,
+	Package: "github.com/btgen/btgen/examples/robot", Name: "Navigate", State: (*navigateState)(nil), Strict: true,
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: navigateSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
@@ -762,5 +747,5 @@ var navigateShape = btimpl.Shape{
 		{Row: navigateWait2s, Kind: "Wait", Name: "Wait(2s)", Parent: navigateRecover, At: "at9", Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "Wait(2s),"},
 		{Row: navigateBackUp, Kind: "task", Name: "task(backUp, halt: brake)", Leaf: "backUp", Parent: navigateRecover, At: "at10", Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 8}}, Text: "task(backUp, halt: brake),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"robot.bt"}, Nodes: "6 7 8 9 10 10 11 13 14 15 16 17", Calls: "30:8 4:12 4:10 4:7 50:3 7:-2 18:-2 25:6 28:12 11:12 52:10 12:10 15:9 39:5 5:5 30:7 11:7 33:8 3:12 4:10 9:7 21:8 3:12 4:10 9:8 6:8 33:7 13:4 3:4 90:3 3:3 22:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"robot.bt"}, Nodes: "6 7 8 9 10 10 11 13 14 15 16 17", Calls: "30:8 4:12 4:10 4:7 40:3 7:-2 17:-2 24:6 28:12 11:12 52:10 12:10 15:9 39:5 5:5 30:7 11:7 33:8 3:12 4:10 9:7 21:8 3:12 4:10 9:8 6:8 33:7 13:4 3:4 89:3 3:3 20:-2", Here: func() {}},
 }

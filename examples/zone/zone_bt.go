@@ -235,13 +235,12 @@ func (s *meleeState) tick(r *btimpl.Run, l *meleeLocals, w *Zone, agent *Unit, n
 	// @ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, ri…
 	// Switch
 	if r.WindingDown {
-		if meleeWaitRise <= s.at && s.at <= meleeBeforeRespawn {
+		switch {
+		case meleeWaitRise <= s.at && s.at <= meleeBeforeRespawn:
 			goto atSequenceDead
-		}
-		if s.at == meleeIdle {
+		case s.at == meleeIdle:
 			goto atIdle
-		}
-		if meleeSelectSay <= s.at && s.at <= meleeIdle2 {
+		case meleeSelectSay <= s.at && s.at <= meleeIdle2:
 			goto atSelectSay
 		}
 		goto atSwitchWaitRiseFailed
@@ -266,12 +265,11 @@ atWhenDeadForceTrue2:
 	if s.at < meleeWaitRise || s.at > meleeBeforeRespawn {
 		s.knows |= 16
 	}
-atSequenceDead:
-	// Sequence
-	if r.WindingDown && s.at == meleeBeforeRespawn {
+atSequenceDead: // Sequence
+	switch {
+	case r.WindingDown && s.at == meleeBeforeRespawn:
 		goto atSequenceDeadRunning
-	}
-	if s.at == meleeBeforeRespawn {
+	case s.at == meleeBeforeRespawn:
 		goto atActRespawn
 	}
 	// Wait(rise)
@@ -294,8 +292,7 @@ atWaitRise:
 		s.at = meleeBeforeRespawn
 		goto atSequenceDeadRunning
 	}
-atActRespawn:
-	// act(Respawn)
+atActRespawn: // act(Respawn)
 	w.Respawn(agent)
 	status = r.CountUp(meleeRespawn, meleeSequenceDead, bt.Success)
 	goto atWhenDeadForceTrue4
@@ -333,8 +330,7 @@ atWhenStunnedForceTrue2:
 	if s.at != meleeIdle {
 		s.knows2 |= 16
 	}
-atIdle:
-	// Idle
+atIdle: // Idle
 	s.at = meleeIdle
 	return r.CountUp(meleeIdle, meleeCreatureU, bt.Running)
 atWhenStunnedForceTrue3:
@@ -470,13 +466,12 @@ func (s *meleeState) tickSelectSay(r *btimpl.Run, l *meleeLocals, w *Zone, agent
 		s.out = 0
 	}
 	if r.WindingDown {
-		if meleeWaitUSwing <= s.at && s.at <= meleeStepTo {
+		switch {
+		case meleeWaitUSwing <= s.at && s.at <= meleeStepTo:
 			goto atBrawlUZUnits
-		}
-		if meleeFindPath2 <= s.at && s.at <= meleeStepTo2 {
+		case meleeFindPath2 <= s.at && s.at <= meleeStepTo2:
 			goto atAilibTravelUAlarm
-		}
-		if s.at == meleeIdle2 {
+		case s.at == meleeIdle2:
 			goto atIdle
 		}
 		goto atSelectWindsDown
@@ -574,8 +569,7 @@ atWhenNearestFoeCooldownU2:
 			s.out |= 1
 		}
 	}
-atWhenFoeNearestFoeOn4:
-	// when(foe := nearestFoe, on: ailib.Hit, every: glance)
+atWhenFoeNearestFoeOn4: // when(foe := nearestFoe, on: ailib.Hit, every: glance)
 	if (s.knows3&1 != 0 || s.knows3&2 != 0 && (meleeWaitUSwing <= s.at && s.at <= meleeStepTo || s.out&2 != 0)) && now < s.askAt2.Get() {
 		goto atWhenFoeNearestFoeOnFailed2
 	}
@@ -644,8 +638,7 @@ atWhenFoeNearestFoeOnFailed:
 	if meleeWaitUSwing <= s.at && s.at <= meleeStepTo {
 		s.cancelSelectSay(r, l, w, agent, now)
 	}
-atWhenSignalHelp2:
-	// when(signal: Help)
+atWhenSignalHelp2: // when(signal: Help)
 	if !r.Asked(meleeAilibTravelUAlarm, 0, meleeFindPath2 <= s.at && s.at <= meleeStepTo2 || s.knows3&8 != 0) {
 		if meleeFindPath2 <= s.at && s.at <= meleeStepTo2 {
 			s.cancelSelectSay(r, l, w, agent, now)
@@ -656,13 +649,12 @@ atWhenSignalHelp:
 	if s.at < meleeFindPath2 || s.at > meleeStepTo2 {
 		s.knows3 &^= 8
 	}
-atAilibTravelUAlarm:
-	// @ ailib.Travel(u.Alarm)
+atAilibTravelUAlarm: // @ ailib.Travel(u.Alarm)
 	// Sequence
-	if r.WindingDown && s.at == meleeBeforeForEachStepTo2 {
+	switch {
+	case r.WindingDown && s.at == meleeBeforeForEachStepTo2:
 		goto atAilibTravelUAlarmRunning
-	}
-	if meleeBeforeForEachStepTo2 <= s.at && s.at <= meleeStepTo2 {
+	case meleeBeforeForEachStepTo2 <= s.at && s.at <= meleeStepTo2:
 		goto atForEachStepTo2
 	}
 	// plan := Timeout(patience)
@@ -679,7 +671,7 @@ atAilibTravelUAlarm:
 		s.findPath.Start(w, agent)
 	}
 	status, err = s.findPath.Tick(w, agent, bt.NewTask(now, s.started.Get(), s.at != meleeFindPath2, false))
-	if !btimpl.Raised(r, meleeFindPath2, agent, err) {
+	if !(err != nil && btimpl.Raised(r, meleeFindPath2, agent, err)) {
 		if status != bt.Running {
 			goto atTaskPathToGoalEnded
 		}
@@ -713,8 +705,7 @@ atTaskPathToGoal:
 		s.at = meleeBeforeForEachStepTo2
 		goto atAilibTravelUAlarmRunning
 	}
-atForEachStepTo2:
-	// ForEach(tile := plan.Route)
+atForEachStepTo2: // ForEach(tile := plan.Route)
 	if s.at < meleeForEachStepTo2 || s.at > meleeStepTo2 {
 		btimpl.Fill(&s.list, s.plan.Route)
 		s.taken = 0
@@ -761,12 +752,10 @@ atSequenceFindPath2:
 	if r.WindingDown {
 		goto atSelectWindsDown
 	}
-atIdle:
-	// Idle
+atIdle: // Idle
 	s.at = meleeIdle2
 	return r.CountUp(meleeIdle2, meleeSelectSay, bt.Running)
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = meleeSelectSay
 	goto atSelectSayRunning
 atSelectSay:
@@ -851,10 +840,10 @@ func (s *meleeState) tickBrawlUZUnits(r *btimpl.Run, l *meleeLocals, w *Zone, ag
 	// @ ailib.Near(foe.At)
 	// Switch
 	if r.WindingDown {
-		if meleeWaitUSwing <= s.at && s.at <= meleeBeforeHit {
+		switch {
+		case meleeWaitUSwing <= s.at && s.at <= meleeBeforeHit:
 			goto atStrikeUFoe
-		}
-		if meleeFindPath <= s.at && s.at <= meleeStepTo {
+		case meleeFindPath <= s.at && s.at <= meleeStepTo:
 			goto atTravelGoal
 		}
 		goto atWhenDistanceToGoalReachFailed
@@ -867,13 +856,12 @@ atWhenDistanceToGoalReachYes:
 	if meleeFindPath <= s.at && s.at <= meleeStepTo {
 		s.cancelSwitchWaitUSwing(r, l, w, agent, now)
 	}
-atStrikeUFoe:
-	// @ strike(u, foe)
+atStrikeUFoe: // @ strike(u, foe)
 	// Sequence
-	if r.WindingDown && s.at == meleeBeforeHit {
+	switch {
+	case r.WindingDown && s.at == meleeBeforeHit:
 		goto atStrikeUFoeRunning
-	}
-	if s.at == meleeBeforeHit {
+	case s.at == meleeBeforeHit:
 		goto atActHitFoe
 	}
 	// Wait(u.Swing)
@@ -897,19 +885,17 @@ atWaitUSwing:
 		s.at = meleeBeforeHit
 		goto atStrikeUFoeRunning
 	}
-atActHitFoe:
-	// act(hit(foe))
+atActHitFoe: // act(hit(foe))
 	w.hit(agent, w.Units[s.value])
 	return r.CountUp(meleeHit, meleeBrawlUZUnits, bt.Success)
 atStrikeUFoeRunning:
 	return r.CountUp(meleeStrikeUFoe, meleeBrawlUZUnits, bt.Running)
-atTravelGoal:
-	// @ Travel(goal)
+atTravelGoal: // @ Travel(goal)
 	// Sequence
-	if r.WindingDown && s.at == meleeBeforeForEachStepTo {
+	switch {
+	case r.WindingDown && s.at == meleeBeforeForEachStepTo:
 		goto atTravelGoalRunning
-	}
-	if meleeBeforeForEachStepTo <= s.at && s.at <= meleeStepTo {
+	case meleeBeforeForEachStepTo <= s.at && s.at <= meleeStepTo:
 		goto atForEachStepTo
 	}
 	// plan := Timeout(patience)
@@ -926,7 +912,7 @@ atTravelGoal:
 		s.findPath.Start(w, agent)
 	}
 	status, err = s.findPath.Tick(w, agent, bt.NewTask(now, s.started.Get(), s.at != meleeFindPath, false))
-	if !btimpl.Raised(r, meleeFindPath, agent, err) {
+	if !(err != nil && btimpl.Raised(r, meleeFindPath, agent, err)) {
 		if status != bt.Running {
 			goto atTaskPathToGoalEnded
 		}
@@ -960,8 +946,7 @@ atTaskPathToGoal:
 		s.at = meleeBeforeForEachStepTo
 		goto atTravelGoalRunning
 	}
-atForEachStepTo:
-	// ForEach(tile := plan.Route)
+atForEachStepTo: // ForEach(tile := plan.Route)
 	if s.at < meleeForEachStepTo || s.at > meleeStepTo {
 		btimpl.Fill(&s.list, s.plan.Route)
 		s.taken = 0
@@ -1093,20 +1078,20 @@ atAwake:
 }
 
 // meleeResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func meleeResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*Zone](c), c.Now
-	s, l, agent := btimpl.StateAt[meleeState](c, i), btimpl.Locals[meleeLocals](c), btimpl.AgentAt[*Unit](c, i)
+func meleeResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*Zone](c)
+	s, l, agent := btimpl.StateAt[meleeState](c, c.Position), btimpl.Locals[meleeLocals](c), btimpl.AgentAt[*Unit](c, c.Position)
 	for {
 		switch from {
 		case meleeFromWhenNearestFoeCooldownU, meleeFromWhenNearestFoeCooldownU2, meleeFromWhenFoeNearestFoeOn, meleeFromWhenFoeNearestFoeOn2, meleeFromWhenFoeNearestFoeOn3, meleeFromBrawlUZUnitsDone, meleeFromWhenFoeNearestFoeOnFailed, meleeFromWhenSignalHelp, meleeFromTaskPathToGoalRaised, meleeFromTaskPathToGoalEnded, meleeFromPlan2, meleeFromTaskStepToTileEnded:
-			status, from = s.tickSelectSay(r, l, w, agent, now, from, status), meleeFromSelectSayDone
+			status, from = s.tickSelectSay(r, l, w, agent, c.Now, from, status), meleeFromSelectSayDone
 		case meleeFromWhenDistanceToGoalReachYes, meleeFromWaitUSwing, meleeFromTravelGoal, meleeFromTaskPathToGoalRaised2, meleeFromTaskPathToGoalEnded2, meleeFromPlan, meleeFromTaskStepToTileEnded2:
-			status, from = s.tickBrawlUZUnits(r, l, w, agent, now, from, status), meleeFromBrawlUZUnitsDone
+			status, from = s.tickBrawlUZUnits(r, l, w, agent, c.Now, from, status), meleeFromBrawlUZUnitsDone
 		default:
-			if status = s.tick(r, l, w, agent, now, from, status); status == bt.Running && s.out == 0 {
-				c.Rest(i, int(s.at))
+			if status = s.tick(r, l, w, agent, c.Now, from, status); status == bt.Running && s.out == 0 {
+				c.Rest(int(s.at))
 			} else {
-				c.Done(i, status)
+				c.Leave(status)
 			}
 			return
 		}
@@ -1115,72 +1100,68 @@ func meleeResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 
 // meleeAtWaitRise ticks the agents that rest at Wait(rise).
 func meleeAtWaitRise(c *btimpl.Chunk) {
-	now := c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[meleeState](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s := btimpl.StateAt[meleeState](c, c.Position)
 		if s.knows&1 == 0 && s.knows&2 == 0 {
-			meleeResume(c, i, meleeFromWhenDeadForceTrue, 0)
+			meleeResume(c, meleeFromWhenDeadForceTrue, 0)
 		} else if s.knows&2 == 0 {
-			meleeResume(c, i, meleeFromWhenDeadForceTrue3, 0)
-		} else if now >= s.deadline.Get() {
-			meleeResume(c, i, meleeFromWaitRise, 0)
+			meleeResume(c, meleeFromWhenDeadForceTrue3, 0)
+		} else if c.Now >= s.deadline.Get() {
+			meleeResume(c, meleeFromWaitRise, 0)
 		}
 	}
 }
 
 // meleeAtIdle ticks the agents that rest at Idle.
 func meleeAtIdle(c *btimpl.Chunk) {
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[meleeState](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s := btimpl.StateAt[meleeState](c, c.Position)
 		if s.knows&1 == 0 {
-			meleeResume(c, i, meleeFromWhenDeadForceTrue, 0)
+			meleeResume(c, meleeFromWhenDeadForceTrue, 0)
 		} else if s.knows&2 != 0 {
-			meleeResume(c, i, meleeFromWhenDeadForceTrue2, 0)
+			meleeResume(c, meleeFromWhenDeadForceTrue2, 0)
 		} else if s.knows2&1 == 0 && s.knows2&2 == 0 {
-			meleeResume(c, i, meleeFromWhenStunnedForceTrue, 0)
+			meleeResume(c, meleeFromWhenStunnedForceTrue, 0)
 		} else if s.knows2&2 == 0 {
-			meleeResume(c, i, meleeFromWhenStunnedForceTrue3, 0)
+			meleeResume(c, meleeFromWhenStunnedForceTrue3, 0)
 		}
 	}
 }
 
 // meleeAtWaitUSwing ticks the agents that rest at Wait(u.Swing).
 func meleeAtWaitUSwing(c *btimpl.Chunk) {
-	w, now := btimpl.World[*Zone](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s, agent := btimpl.StateAt[meleeState](c, i), btimpl.AgentAt[*Unit](c, i)
+	w := btimpl.World[*Zone](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, agent := btimpl.StateAt[meleeState](c, c.Position), btimpl.AgentAt[*Unit](c, c.Position)
 		var value2 ID
 		var foe ID
 		if s.knows&1 == 0 {
-			meleeResume(c, i, meleeFromWhenDeadForceTrue, 0)
+			meleeResume(c, meleeFromWhenDeadForceTrue, 0)
 		} else if s.knows&2 != 0 {
-			meleeResume(c, i, meleeFromWhenDeadForceTrue2, 0)
+			meleeResume(c, meleeFromWhenDeadForceTrue2, 0)
 		} else if s.knows2&1 == 0 {
-			meleeResume(c, i, meleeFromWhenStunnedForceTrue, 0)
+			meleeResume(c, meleeFromWhenStunnedForceTrue, 0)
 		} else if s.knows2&2 != 0 {
-			meleeResume(c, i, meleeFromWhenStunnedForceTrue2, 0)
-		} else if now >= s.readyAt.Get() {
-			meleeResume(c, i, meleeFromWhenNearestFoeCooldownU, 0)
+			meleeResume(c, meleeFromWhenStunnedForceTrue2, 0)
+		} else if c.Now >= s.readyAt.Get() {
+			meleeResume(c, meleeFromWhenNearestFoeCooldownU, 0)
 		} else {
 			value2 = s.found
-			if now >= s.readyAt.Get() && s.knows2&64 != 0 {
+			if c.Now >= s.readyAt.Get() && s.knows2&64 != 0 {
 				*btimpl.Locals[meleeLocals](c) = meleeLocals{value: value2}
-				meleeResume(c, i, meleeFromWhenNearestFoeCooldownU2, 0)
-			} else if s.knows3&1 == 0 && s.knows3&2 == 0 || now >= s.askAt2.Get() {
-				meleeResume(c, i, meleeFromWhenFoeNearestFoeOn, 0)
+				meleeResume(c, meleeFromWhenNearestFoeCooldownU2, 0)
+			} else if s.knows3&1 == 0 && s.knows3&2 == 0 || c.Now >= s.askAt2.Get() {
+				meleeResume(c, meleeFromWhenFoeNearestFoeOn, 0)
 			} else {
 				foe = s.found2
 				if s.knows3&2 == 0 {
-					meleeResume(c, i, meleeFromWhenFoeNearestFoeOnFailed, 0)
+					meleeResume(c, meleeFromWhenFoeNearestFoeOnFailed, 0)
 				} else if !(foe == s.value) {
-					meleeResume(c, i, meleeFromWhenFoeNearestFoeOn3, 0)
+					meleeResume(c, meleeFromWhenFoeNearestFoeOn3, 0)
 				} else if !(agent.DistanceTo(w.Units[s.value].At) <= int(1)) {
-					meleeResume(c, i, meleeFromTravelGoal, 0)
-				} else if now >= s.deadline.Get() {
-					meleeResume(c, i, meleeFromWaitUSwing, 0)
+					meleeResume(c, meleeFromTravelGoal, 0)
+				} else if c.Now >= s.deadline.Get() {
+					meleeResume(c, meleeFromWaitUSwing, 0)
 				}
 			}
 		}
@@ -1189,47 +1170,46 @@ func meleeAtWaitUSwing(c *btimpl.Chunk) {
 
 // meleeAtFindPath ticks the agents that rest at task(PathTo(goal)).
 func meleeAtFindPath(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*Zone](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s, agent := btimpl.StateAt[meleeState](c, i), btimpl.AgentAt[*Unit](c, i)
+	r, w := &c.Run, btimpl.World[*Zone](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, agent := btimpl.StateAt[meleeState](c, c.Position), btimpl.AgentAt[*Unit](c, c.Position)
 		var value2 ID
 		var foe ID
 		var status bt.Status
 		var err error
 		if s.knows&1 == 0 {
-			meleeResume(c, i, meleeFromWhenDeadForceTrue, 0)
+			meleeResume(c, meleeFromWhenDeadForceTrue, 0)
 		} else if s.knows&2 != 0 {
-			meleeResume(c, i, meleeFromWhenDeadForceTrue2, 0)
+			meleeResume(c, meleeFromWhenDeadForceTrue2, 0)
 		} else if s.knows2&1 == 0 {
-			meleeResume(c, i, meleeFromWhenStunnedForceTrue, 0)
+			meleeResume(c, meleeFromWhenStunnedForceTrue, 0)
 		} else if s.knows2&2 != 0 {
-			meleeResume(c, i, meleeFromWhenStunnedForceTrue2, 0)
-		} else if now >= s.readyAt.Get() {
-			meleeResume(c, i, meleeFromWhenNearestFoeCooldownU, 0)
+			meleeResume(c, meleeFromWhenStunnedForceTrue2, 0)
+		} else if c.Now >= s.readyAt.Get() {
+			meleeResume(c, meleeFromWhenNearestFoeCooldownU, 0)
 		} else {
 			value2 = s.found
-			if now >= s.readyAt.Get() && s.knows2&64 != 0 {
+			if c.Now >= s.readyAt.Get() && s.knows2&64 != 0 {
 				*btimpl.Locals[meleeLocals](c) = meleeLocals{value: value2}
-				meleeResume(c, i, meleeFromWhenNearestFoeCooldownU2, 0)
-			} else if s.knows3&1 == 0 && s.knows3&2 == 0 || now >= s.askAt2.Get() {
-				meleeResume(c, i, meleeFromWhenFoeNearestFoeOn, 0)
+				meleeResume(c, meleeFromWhenNearestFoeCooldownU2, 0)
+			} else if s.knows3&1 == 0 && s.knows3&2 == 0 || c.Now >= s.askAt2.Get() {
+				meleeResume(c, meleeFromWhenFoeNearestFoeOn, 0)
 			} else {
 				foe = s.found2
 				if s.knows3&2 == 0 {
-					meleeResume(c, i, meleeFromWhenFoeNearestFoeOnFailed, 0)
+					meleeResume(c, meleeFromWhenFoeNearestFoeOnFailed, 0)
 				} else if !(foe == s.value) {
-					meleeResume(c, i, meleeFromWhenFoeNearestFoeOn3, 0)
+					meleeResume(c, meleeFromWhenFoeNearestFoeOn3, 0)
 				} else if agent.DistanceTo(w.Units[s.value].At) <= int(1) {
-					meleeResume(c, i, meleeFromWhenDistanceToGoalReachYes, 0)
-				} else if now >= s.deadline.Get() {
-					meleeResume(c, i, meleeFromPlan, 0)
+					meleeResume(c, meleeFromWhenDistanceToGoalReachYes, 0)
+				} else if c.Now >= s.deadline.Get() {
+					meleeResume(c, meleeFromPlan, 0)
 				} else {
-					status, err = s.findPath.Tick(w, agent, bt.NewTask(now, s.started.Get(), false, false))
-					if btimpl.Raised(r, meleeFindPath, agent, err) {
-						meleeResume(c, i, meleeFromTaskPathToGoalRaised2, 0)
+					status, err = s.findPath.Tick(w, agent, bt.NewTask(c.Now, s.started.Get(), false, false))
+					if err != nil && btimpl.Raised(r, meleeFindPath, agent, err) {
+						meleeResume(c, meleeFromTaskPathToGoalRaised2, 0)
 					} else if status != bt.Running {
-						meleeResume(c, i, meleeFromTaskPathToGoalEnded2, status)
+						meleeResume(c, meleeFromTaskPathToGoalEnded2, status)
 					}
 				}
 			}
@@ -1239,39 +1219,38 @@ func meleeAtFindPath(c *btimpl.Chunk) {
 
 // meleeAtStepTo ticks the agents that rest at task(StepTo(tile)).
 func meleeAtStepTo(c *btimpl.Chunk) {
-	w, now := btimpl.World[*Zone](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s, agent := btimpl.StateAt[meleeState](c, i), btimpl.AgentAt[*Unit](c, i)
+	w := btimpl.World[*Zone](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, agent := btimpl.StateAt[meleeState](c, c.Position), btimpl.AgentAt[*Unit](c, c.Position)
 		var value2 ID
 		var foe ID
 		if s.knows&1 == 0 {
-			meleeResume(c, i, meleeFromWhenDeadForceTrue, 0)
+			meleeResume(c, meleeFromWhenDeadForceTrue, 0)
 		} else if s.knows&2 != 0 {
-			meleeResume(c, i, meleeFromWhenDeadForceTrue2, 0)
+			meleeResume(c, meleeFromWhenDeadForceTrue2, 0)
 		} else if s.knows2&1 == 0 {
-			meleeResume(c, i, meleeFromWhenStunnedForceTrue, 0)
+			meleeResume(c, meleeFromWhenStunnedForceTrue, 0)
 		} else if s.knows2&2 != 0 {
-			meleeResume(c, i, meleeFromWhenStunnedForceTrue2, 0)
-		} else if now >= s.readyAt.Get() {
-			meleeResume(c, i, meleeFromWhenNearestFoeCooldownU, 0)
+			meleeResume(c, meleeFromWhenStunnedForceTrue2, 0)
+		} else if c.Now >= s.readyAt.Get() {
+			meleeResume(c, meleeFromWhenNearestFoeCooldownU, 0)
 		} else {
 			value2 = s.found
-			if now >= s.readyAt.Get() && s.knows2&64 != 0 {
+			if c.Now >= s.readyAt.Get() && s.knows2&64 != 0 {
 				*btimpl.Locals[meleeLocals](c) = meleeLocals{value: value2}
-				meleeResume(c, i, meleeFromWhenNearestFoeCooldownU2, 0)
-			} else if s.knows3&1 == 0 && s.knows3&2 == 0 || now >= s.askAt2.Get() {
-				meleeResume(c, i, meleeFromWhenFoeNearestFoeOn, 0)
+				meleeResume(c, meleeFromWhenNearestFoeCooldownU2, 0)
+			} else if s.knows3&1 == 0 && s.knows3&2 == 0 || c.Now >= s.askAt2.Get() {
+				meleeResume(c, meleeFromWhenFoeNearestFoeOn, 0)
 			} else {
 				foe = s.found2
 				if s.knows3&2 == 0 {
-					meleeResume(c, i, meleeFromWhenFoeNearestFoeOnFailed, 0)
+					meleeResume(c, meleeFromWhenFoeNearestFoeOnFailed, 0)
 				} else if !(foe == s.value) {
-					meleeResume(c, i, meleeFromWhenFoeNearestFoeOn3, 0)
+					meleeResume(c, meleeFromWhenFoeNearestFoeOn3, 0)
 				} else if agent.DistanceTo(w.Units[s.value].At) <= int(1) {
-					meleeResume(c, i, meleeFromWhenDistanceToGoalReachYes, 0)
-				} else if status := w.StepTo(agent, bt.NewTask(now, s.started.Get(), false, false), s.tile); status != bt.Running {
-					meleeResume(c, i, meleeFromTaskStepToTileEnded2, status)
+					meleeResume(c, meleeFromWhenDistanceToGoalReachYes, 0)
+				} else if status := w.StepTo(agent, bt.NewTask(c.Now, s.started.Get(), false, false), s.tile); status != bt.Running {
+					meleeResume(c, meleeFromTaskStepToTileEnded2, status)
 				}
 			}
 		}
@@ -1280,44 +1259,43 @@ func meleeAtStepTo(c *btimpl.Chunk) {
 
 // meleeAtFindPath2 ticks the agents that rest at task(PathTo(goal)).
 func meleeAtFindPath2(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*Zone](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s, agent := btimpl.StateAt[meleeState](c, i), btimpl.AgentAt[*Unit](c, i)
+	r, w := &c.Run, btimpl.World[*Zone](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, agent := btimpl.StateAt[meleeState](c, c.Position), btimpl.AgentAt[*Unit](c, c.Position)
 		var value2 ID
 		var foe ID
 		var status bt.Status
 		var err error
 		if s.knows&1 == 0 {
-			meleeResume(c, i, meleeFromWhenDeadForceTrue, 0)
+			meleeResume(c, meleeFromWhenDeadForceTrue, 0)
 		} else if s.knows&2 != 0 {
-			meleeResume(c, i, meleeFromWhenDeadForceTrue2, 0)
+			meleeResume(c, meleeFromWhenDeadForceTrue2, 0)
 		} else if s.knows2&1 == 0 {
-			meleeResume(c, i, meleeFromWhenStunnedForceTrue, 0)
+			meleeResume(c, meleeFromWhenStunnedForceTrue, 0)
 		} else if s.knows2&2 != 0 {
-			meleeResume(c, i, meleeFromWhenStunnedForceTrue2, 0)
-		} else if now >= s.readyAt.Get() {
-			meleeResume(c, i, meleeFromWhenNearestFoeCooldownU, 0)
+			meleeResume(c, meleeFromWhenStunnedForceTrue2, 0)
+		} else if c.Now >= s.readyAt.Get() {
+			meleeResume(c, meleeFromWhenNearestFoeCooldownU, 0)
 		} else {
 			value2 = s.found
-			if now >= s.readyAt.Get() && s.knows2&64 != 0 {
+			if c.Now >= s.readyAt.Get() && s.knows2&64 != 0 {
 				*btimpl.Locals[meleeLocals](c) = meleeLocals{value: value2}
-				meleeResume(c, i, meleeFromWhenNearestFoeCooldownU2, 0)
-			} else if s.knows3&1 == 0 || now >= s.askAt2.Get() {
-				meleeResume(c, i, meleeFromWhenFoeNearestFoeOn, 0)
+				meleeResume(c, meleeFromWhenNearestFoeCooldownU2, 0)
+			} else if s.knows3&1 == 0 || c.Now >= s.askAt2.Get() {
+				meleeResume(c, meleeFromWhenFoeNearestFoeOn, 0)
 			} else {
 				foe = s.found2
 				if s.knows3&2 != 0 {
 					*btimpl.Locals[meleeLocals](c) = meleeLocals{foe: foe}
-					meleeResume(c, i, meleeFromWhenFoeNearestFoeOn2, 0)
-				} else if now >= s.deadline.Get() {
-					meleeResume(c, i, meleeFromPlan2, 0)
+					meleeResume(c, meleeFromWhenFoeNearestFoeOn2, 0)
+				} else if c.Now >= s.deadline.Get() {
+					meleeResume(c, meleeFromPlan2, 0)
 				} else {
-					status, err = s.findPath.Tick(w, agent, bt.NewTask(now, s.started.Get(), false, false))
-					if btimpl.Raised(r, meleeFindPath2, agent, err) {
-						meleeResume(c, i, meleeFromTaskPathToGoalRaised, 0)
+					status, err = s.findPath.Tick(w, agent, bt.NewTask(c.Now, s.started.Get(), false, false))
+					if err != nil && btimpl.Raised(r, meleeFindPath2, agent, err) {
+						meleeResume(c, meleeFromTaskPathToGoalRaised, 0)
 					} else if status != bt.Running {
-						meleeResume(c, i, meleeFromTaskPathToGoalEnded, status)
+						meleeResume(c, meleeFromTaskPathToGoalEnded, status)
 					}
 				}
 			}
@@ -1327,36 +1305,35 @@ func meleeAtFindPath2(c *btimpl.Chunk) {
 
 // meleeAtStepTo2 ticks the agents that rest at task(StepTo(tile)).
 func meleeAtStepTo2(c *btimpl.Chunk) {
-	w, now := btimpl.World[*Zone](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s, agent := btimpl.StateAt[meleeState](c, i), btimpl.AgentAt[*Unit](c, i)
+	w := btimpl.World[*Zone](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, agent := btimpl.StateAt[meleeState](c, c.Position), btimpl.AgentAt[*Unit](c, c.Position)
 		var value2 ID
 		var foe ID
 		if s.knows&1 == 0 {
-			meleeResume(c, i, meleeFromWhenDeadForceTrue, 0)
+			meleeResume(c, meleeFromWhenDeadForceTrue, 0)
 		} else if s.knows&2 != 0 {
-			meleeResume(c, i, meleeFromWhenDeadForceTrue2, 0)
+			meleeResume(c, meleeFromWhenDeadForceTrue2, 0)
 		} else if s.knows2&1 == 0 {
-			meleeResume(c, i, meleeFromWhenStunnedForceTrue, 0)
+			meleeResume(c, meleeFromWhenStunnedForceTrue, 0)
 		} else if s.knows2&2 != 0 {
-			meleeResume(c, i, meleeFromWhenStunnedForceTrue2, 0)
-		} else if now >= s.readyAt.Get() {
-			meleeResume(c, i, meleeFromWhenNearestFoeCooldownU, 0)
+			meleeResume(c, meleeFromWhenStunnedForceTrue2, 0)
+		} else if c.Now >= s.readyAt.Get() {
+			meleeResume(c, meleeFromWhenNearestFoeCooldownU, 0)
 		} else {
 			value2 = s.found
-			if now >= s.readyAt.Get() && s.knows2&64 != 0 {
+			if c.Now >= s.readyAt.Get() && s.knows2&64 != 0 {
 				*btimpl.Locals[meleeLocals](c) = meleeLocals{value: value2}
-				meleeResume(c, i, meleeFromWhenNearestFoeCooldownU2, 0)
-			} else if s.knows3&1 == 0 || now >= s.askAt2.Get() {
-				meleeResume(c, i, meleeFromWhenFoeNearestFoeOn, 0)
+				meleeResume(c, meleeFromWhenNearestFoeCooldownU2, 0)
+			} else if s.knows3&1 == 0 || c.Now >= s.askAt2.Get() {
+				meleeResume(c, meleeFromWhenFoeNearestFoeOn, 0)
 			} else {
 				foe = s.found2
 				if s.knows3&2 != 0 {
 					*btimpl.Locals[meleeLocals](c) = meleeLocals{foe: foe}
-					meleeResume(c, i, meleeFromWhenFoeNearestFoeOn2, 0)
-				} else if status := w.StepTo(agent, bt.NewTask(now, s.started.Get(), false, false), s.tile); status != bt.Running {
-					meleeResume(c, i, meleeFromTaskStepToTileEnded, status)
+					meleeResume(c, meleeFromWhenFoeNearestFoeOn2, 0)
+				} else if status := w.StepTo(agent, bt.NewTask(c.Now, s.started.Get(), false, false), s.tile); status != bt.Running {
+					meleeResume(c, meleeFromTaskStepToTileEnded, status)
 				}
 			}
 		}
@@ -1365,44 +1342,44 @@ func meleeAtStepTo2(c *btimpl.Chunk) {
 
 // meleeAtIdle2 ticks the agents that rest at Idle.
 func meleeAtIdle2(c *btimpl.Chunk) {
-	now := c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[meleeState](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s := btimpl.StateAt[meleeState](c, c.Position)
 		var value2 ID
 		var foe ID
 		if s.knows&1 == 0 {
-			meleeResume(c, i, meleeFromWhenDeadForceTrue, 0)
+			meleeResume(c, meleeFromWhenDeadForceTrue, 0)
 		} else if s.knows&2 != 0 {
-			meleeResume(c, i, meleeFromWhenDeadForceTrue2, 0)
+			meleeResume(c, meleeFromWhenDeadForceTrue2, 0)
 		} else if s.knows2&1 == 0 {
-			meleeResume(c, i, meleeFromWhenStunnedForceTrue, 0)
+			meleeResume(c, meleeFromWhenStunnedForceTrue, 0)
 		} else if s.knows2&2 != 0 {
-			meleeResume(c, i, meleeFromWhenStunnedForceTrue2, 0)
-		} else if now >= s.readyAt.Get() {
-			meleeResume(c, i, meleeFromWhenNearestFoeCooldownU, 0)
+			meleeResume(c, meleeFromWhenStunnedForceTrue2, 0)
+		} else if c.Now >= s.readyAt.Get() {
+			meleeResume(c, meleeFromWhenNearestFoeCooldownU, 0)
 		} else {
 			value2 = s.found
-			if now >= s.readyAt.Get() && s.knows2&64 != 0 {
+			if c.Now >= s.readyAt.Get() && s.knows2&64 != 0 {
 				*btimpl.Locals[meleeLocals](c) = meleeLocals{value: value2}
-				meleeResume(c, i, meleeFromWhenNearestFoeCooldownU2, 0)
-			} else if s.knows3&1 == 0 || now >= s.askAt2.Get() {
-				meleeResume(c, i, meleeFromWhenFoeNearestFoeOn, 0)
+				meleeResume(c, meleeFromWhenNearestFoeCooldownU2, 0)
+			} else if s.knows3&1 == 0 || c.Now >= s.askAt2.Get() {
+				meleeResume(c, meleeFromWhenFoeNearestFoeOn, 0)
 			} else {
 				foe = s.found2
 				if s.knows3&2 != 0 {
 					*btimpl.Locals[meleeLocals](c) = meleeLocals{foe: foe}
-					meleeResume(c, i, meleeFromWhenFoeNearestFoeOn2, 0)
+					meleeResume(c, meleeFromWhenFoeNearestFoeOn2, 0)
 				} else if s.knows3&8 != 0 {
-					meleeResume(c, i, meleeFromWhenSignalHelp, 0)
+					meleeResume(c, meleeFromWhenSignalHelp, 0)
 				}
 			}
 		}
 	}
 }
 
-// meleeRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var meleeRoutes = []btimpl.Route{
+// meleePlan3 tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var meleePlan3 = btimpl.Plan{Resume: meleeResume, Locals: meleeLocals{}, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+	return (*meleeState)(state).quietCreatureU(r, now)
+}, Routes: []btimpl.Route{
 	{Place: meleeWaitRise, Loop: meleeAtWaitRise},
 	{Place: meleeIdle, Loop: meleeAtIdle},
 	{Place: meleeWaitUSwing, Loop: meleeAtWaitUSwing},
@@ -1411,30 +1388,18 @@ var meleeRoutes = []btimpl.Route{
 	{Place: meleeFindPath2, Loop: meleeAtFindPath2},
 	{Place: meleeStepTo2, Loop: meleeAtStepTo2},
 	{Place: meleeIdle2, Loop: meleeAtIdle2},
-}
-
-// Plan tells a batch how to run the tree.
-func (meleeProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: meleeResume, Locals: meleeLocals{}, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
-		return (*meleeState)(state).quietCreatureU(r, now)
-	}, Routes: meleeRoutes}
-}
+}}
 
 // meleeProgram is the tree's code, as the runtime calls it.
 type meleeProgram struct{}
 
-//go:noinline
 func (meleeProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*Zone, *Unit, meleeState](&meleeShape, meleeProgram{})
+	return btimpl.Define[*Zone, *Unit](&meleeShape, meleeProgram{})
 }
+
+func (meleeProgram) Plan() btimpl.Plan { return meleePlan3 }
 
 func (meleeProgram) Tick(r *btimpl.Run, state btimpl.State, w *Zone, agent *Unit, now time.Duration) bt.Status {
-	return (*meleeState)(state).tick(r, new(meleeLocals), w, agent, now, 0, 0)
-}
-
-func (meleeProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Zone, agent *Unit, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*meleeState)(state).tick(r, new(meleeLocals), w, agent, now, 0, 0)
 }
 
@@ -1472,7 +1437,7 @@ func (meleeProgram) Holds(state btimpl.State) bool { return false }
 
 // meleeShape describes the tree, for errors, traces, counts and saving.
 var meleeShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/examples/zone", Name: "Melee", Restarts: true,
+	Package: "github.com/btgen/btgen/examples/zone", Name: "Melee", State: (*meleeState)(nil), Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at", Keeps: []btimpl.Piece{{Name: "pending", Type: btimpl.SignalPiece, Life: btimpl.Lasting, Fields: []string{"knows3"}, Mask: 8, Key: "help"}}},
 		{Row: meleeCreatureU, Kind: "@", Name: "@ creature(u)", Flags: btimpl.Grouping, Text: "@ creature(u) => {"},
@@ -1508,7 +1473,7 @@ var meleeShape = btimpl.Shape{
 		{Row: meleeStepTo2, Kind: "task", Name: "task(StepTo(tile))", Leaf: "StepTo", Parent: meleeForEachStepTo2, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
 		{Row: meleeIdle2, Kind: "Idle", Name: "Idle", Parent: meleeSelectSay, Flags: btimpl.Rests | btimpl.Sleeps, Text: "Select => { @ branches..., Idle },"},
 	},
-	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "7 73 1:6 7 7 7 8 9 0:8 9 10 11 13 76 1:22 0:76/1:22 0:78 78 78 1:22 14 15 15 16 16 0:14 1:14 15 15 16 16 9", Calls: "153:35 42:32 43:28 2:-17 43:25 5:-17 43:-17 195:28 19:27 38:25 2:25 1:25 23:21 21:19 18:-17 42:-14 1:-14 14:-10 1:-10 67:35 19:34 38:32 2:32 1:32 129:13 6:12 6:11 12:10 7:-13 1:-12 1:-11 9:-10 78:-8 15:-8 31:-4 15:-4 69:7 20:5", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "7 73 1:6 7 7 7 8 9 0:8 9 10 11 13 76 1:22 0:76/1:22 0:78 78 78 1:22 14 15 15 16 16 0:14 1:14 15 15 16 16 9", Calls: "141:35 41:32 42:28 2:-17 42:25 5:-17 42:-17 191:28 19:27 37:25 2:25 1:25 22:21 20:19 17:-17 42:-14 1:-14 14:-10 1:-10 65:35 19:34 37:32 2:32 1:32 126:13 6:12 6:11 12:10 7:-13 1:-12 1:-11 9:-10 77:-8 15:-8 31:-4 15:-4 68:7 19:5", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree Caster, as a negative length or count does not.
@@ -1708,13 +1673,12 @@ func (s *casterState) tick(r *btimpl.Run, l *casterLocals, w *Zone, agent *Unit,
 	// @ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, ri…
 	// Switch
 	if r.WindingDown {
-		if casterWaitRise <= s.at && s.at <= casterBeforeRespawn {
+		switch {
+		case casterWaitRise <= s.at && s.at <= casterBeforeRespawn:
 			goto atSequenceDead
-		}
-		if s.at == casterIdle {
+		case s.at == casterIdle:
 			goto atIdle
-		}
-		if casterSelectWaitUSpellRest <= s.at && s.at <= casterIdle2 {
+		case casterSelectWaitUSpellRest <= s.at && s.at <= casterIdle2:
 			goto atSelectWaitUSpellRest
 		}
 		goto atSwitchWaitRiseFailed
@@ -1739,12 +1703,11 @@ atWhenDeadForceTrue2:
 	if s.at < casterWaitRise || s.at > casterBeforeRespawn {
 		s.knows |= 16
 	}
-atSequenceDead:
-	// Sequence
-	if r.WindingDown && s.at == casterBeforeRespawn {
+atSequenceDead: // Sequence
+	switch {
+	case r.WindingDown && s.at == casterBeforeRespawn:
 		goto atSequenceDeadRunning
-	}
-	if s.at == casterBeforeRespawn {
+	case s.at == casterBeforeRespawn:
 		goto atActRespawn
 	}
 	// Wait(rise)
@@ -1767,8 +1730,7 @@ atWaitRise:
 		s.at = casterBeforeRespawn
 		goto atSequenceDeadRunning
 	}
-atActRespawn:
-	// act(Respawn)
+atActRespawn: // act(Respawn)
 	w.Respawn(agent)
 	status = r.CountUp(casterRespawn, casterSequenceDead, bt.Success)
 	goto atWhenDeadForceTrue4
@@ -1807,27 +1769,24 @@ atWhenStunnedForceTrue2:
 	if s.at != casterIdle {
 		s.knows2 |= 16
 	}
-atIdle:
-	// Idle
+atIdle: // Idle
 	s.at = casterIdle
 	return r.CountUp(casterIdle, casterCreatureU, bt.Running)
 atWhenStunnedForceTrue3:
 	if s.at == casterIdle && s.stopSwitchWaitRise(r, l, w, agent, now) == bt.Running {
 		goto atSwitchWaitRiseRunning
 	}
-atSelectWaitUSpellRest:
-	// Select
+atSelectWaitUSpellRest: // Select
 	if s.at < casterSelectWaitUSpellRest || s.at > casterIdle2 {
 		s.out = 0
 	}
 	if r.WindingDown {
-		if casterWaitUSpellRest <= s.at && s.at <= casterBeforeDrink {
+		switch {
+		case casterWaitUSpellRest <= s.at && s.at <= casterBeforeDrink:
 			goto atSequenceUManaUSpell
-		}
-		if casterWaitDelay <= s.at && s.at <= casterBeforeRelease {
+		case casterWaitDelay <= s.at && s.at <= casterBeforeRelease:
 			goto atCastUZUnits
-		}
-		if s.at == casterIdle2 {
+		case s.at == casterIdle2:
 			goto atIdle2
 		}
 		goto atSelectWindsDown
@@ -1846,21 +1805,20 @@ atWhenUManaUFailed:
 		goto atWhenUManaU3
 	}
 atWhenUManaU2:
-	if s.out&1 != 0 {
+	switch {
+	case s.out&1 != 0:
 		goto atWhenFoeWeakestFoeOn4
-	}
-	if casterWaitDelay <= s.at && s.at <= casterBeforeRelease && s.stopSelectWaitUSpellRest(r, l, w, agent, now) == bt.Running {
+	case casterWaitDelay <= s.at && s.at <= casterBeforeRelease && s.stopSelectWaitUSpellRest(r, l, w, agent, now) == bt.Running:
 		goto atSelectWaitUSpellRestRunning
 	}
 	if s.at < casterWaitUSpellRest || s.at > casterBeforeDrink {
 		s.knows3 |= 16
 	}
-atSequenceUManaUSpell:
-	// Sequence
-	if r.WindingDown && s.at == casterBeforeDrink {
+atSequenceUManaUSpell: // Sequence
+	switch {
+	case r.WindingDown && s.at == casterBeforeDrink:
 		goto atSequenceUManaUSpellRunning
-	}
-	if s.at == casterBeforeDrink {
+	case s.at == casterBeforeDrink:
 		goto atActDrink
 	}
 	// Wait(u.Spell.Rest)
@@ -1884,8 +1842,7 @@ atWaitUSpellRest:
 		s.at = casterBeforeDrink
 		goto atSequenceUManaUSpellRunning
 	}
-atActDrink:
-	// act(drink)
+atActDrink: // act(drink)
 	w.drink(agent)
 	status = r.CountUp(casterDrink, casterSequenceUManaUSpell, bt.Success)
 	goto atWhenUManaU4
@@ -1915,8 +1872,7 @@ atWhenUManaU3:
 	if casterWaitUSpellRest <= s.at && s.at <= casterBeforeDrink && s.stopSelectWaitUSpellRest(r, l, w, agent, now) == bt.Running {
 		goto atSelectWaitUSpellRestRunning
 	}
-atWhenFoeWeakestFoeOn4:
-	// when(foe := weakestFoe, on: ailib.Hit, every: glance)
+atWhenFoeWeakestFoeOn4: // when(foe := weakestFoe, on: ailib.Hit, every: glance)
 	if (s.knows3&32 != 0 || s.knows3&64 != 0 && (casterWaitDelay <= s.at && s.at <= casterBeforeRelease || s.out&2 != 0)) && now < s.askAt.Get() {
 		goto atWhenFoeWeakestFoeOnFailed2
 	}
@@ -1955,8 +1911,7 @@ atWhenFoeWeakestFoeOnFailed3:
 			s.knows3 |= 128
 		}
 	}
-atCastUZUnits:
-	// @ cast(u, z.Units[foe])
+atCastUZUnits: // @ cast(u, z.Units[foe])
 	// Sequence
 	if s.at < casterWaitDelay || s.at > casterBeforeRelease {
 		// act(announce(target))
@@ -1993,13 +1948,11 @@ atWhenFoeWeakestFoeOnFailed:
 	if casterWaitDelay <= s.at && s.at <= casterBeforeRelease && s.stopSelectWaitUSpellRest(r, l, w, agent, now) == bt.Running {
 		goto atSelectWaitUSpellRestRunning
 	}
-atIdle2:
-	// Idle
+atIdle2: // Idle
 	s.at = casterIdle2
 	r.Count(casterIdle2, bt.Running)
 	goto atSelectWaitUSpellRestRunning2
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = casterSelectWaitUSpellRest
 	goto atSelectWaitUSpellRestRunning
 atSelectWaitUSpellRestRunning2:
@@ -2203,8 +2156,7 @@ func (s *casterState) askCastUZUnits(r *btimpl.Run, l *casterLocals, w *Zone, ag
 // tickSequenceWaitDelay ticks Sequence. A batch may take it up halfway, at the entry from.
 func (s *casterState) tickSequenceWaitDelay(r *btimpl.Run, l *casterLocals, w *Zone, agent *Unit, now time.Duration, from int, status bt.Status) bt.Status {
 	var length time.Duration
-	switch from {
-	case casterFromWaitDelay:
+	if from == casterFromWaitDelay {
 		goto atWaitDelay
 	}
 	// Sequence
@@ -2226,8 +2178,7 @@ func (s *casterState) tickSequenceWaitDelay(r *btimpl.Run, l *casterLocals, w *Z
 	}
 atWaitDelay:
 	r.Count(casterWaitDelay, bt.Success)
-atActReleaseTarget:
-	// act(release(target))
+atActReleaseTarget: // act(release(target))
 	w.release(agent, w.Units[s.foe])
 	return r.Count(casterRelease, bt.Success)
 }
@@ -2450,106 +2401,98 @@ func (s *casterState) quietSequenceWaitDelay(r *btimpl.Run, now time.Duration) b
 }
 
 // casterResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func casterResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*Zone](c), c.Now
-	s, l, agent := btimpl.StateAt[casterState](c, i), btimpl.Locals[casterLocals](c), btimpl.AgentAt[*Unit](c, i)
-	switch from {
-	case casterFromWaitDelay:
-		status, from = s.tickSequenceWaitDelay(r, l, w, agent, now, from, status), casterFromSequenceWaitDelayDone
+func casterResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*Zone](c)
+	s, l, agent := btimpl.StateAt[casterState](c, c.Position), btimpl.Locals[casterLocals](c), btimpl.AgentAt[*Unit](c, c.Position)
+	if from == casterFromWaitDelay {
+		status, from = s.tickSequenceWaitDelay(r, l, w, agent, c.Now, from, status), casterFromSequenceWaitDelayDone
 	}
-	if status = s.tick(r, l, w, agent, now, from, status); status == bt.Running && s.out == 0 {
-		c.Rest(i, int(s.at))
+	if status = s.tick(r, l, w, agent, c.Now, from, status); status == bt.Running && s.out == 0 {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // casterAtWaitRise ticks the agents that rest at Wait(rise).
 func casterAtWaitRise(c *btimpl.Chunk) {
-	now := c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[casterState](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s := btimpl.StateAt[casterState](c, c.Position)
 		if s.knows&1 == 0 && s.knows&2 == 0 {
-			casterResume(c, i, casterFromWhenDeadForceTrue, 0)
+			casterResume(c, casterFromWhenDeadForceTrue, 0)
 		} else if s.knows&2 == 0 {
-			casterResume(c, i, casterFromWhenDeadForceTrue3, 0)
-		} else if now >= s.deadline.Get() {
-			casterResume(c, i, casterFromWaitRise, 0)
+			casterResume(c, casterFromWhenDeadForceTrue3, 0)
+		} else if c.Now >= s.deadline.Get() {
+			casterResume(c, casterFromWaitRise, 0)
 		}
 	}
 }
 
 // casterAtIdle ticks the agents that rest at Idle.
 func casterAtIdle(c *btimpl.Chunk) {
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[casterState](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s := btimpl.StateAt[casterState](c, c.Position)
 		if s.knows&1 == 0 {
-			casterResume(c, i, casterFromWhenDeadForceTrue, 0)
+			casterResume(c, casterFromWhenDeadForceTrue, 0)
 		} else if s.knows&2 != 0 {
-			casterResume(c, i, casterFromWhenDeadForceTrue2, 0)
+			casterResume(c, casterFromWhenDeadForceTrue2, 0)
 		} else if s.knows2&1 == 0 && s.knows2&2 == 0 {
-			casterResume(c, i, casterFromWhenStunnedForceTrue, 0)
+			casterResume(c, casterFromWhenStunnedForceTrue, 0)
 		} else if s.knows2&2 == 0 {
-			casterResume(c, i, casterFromWhenStunnedForceTrue3, 0)
+			casterResume(c, casterFromWhenStunnedForceTrue3, 0)
 		}
 	}
 }
 
 // casterAtWaitUSpellRest ticks the agents that rest at Wait(u.Spell.Rest).
 func casterAtWaitUSpellRest(c *btimpl.Chunk) {
-	now := c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[casterState](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s := btimpl.StateAt[casterState](c, c.Position)
 		if s.knows&1 == 0 {
-			casterResume(c, i, casterFromWhenDeadForceTrue, 0)
+			casterResume(c, casterFromWhenDeadForceTrue, 0)
 		} else if s.knows&2 != 0 {
-			casterResume(c, i, casterFromWhenDeadForceTrue2, 0)
+			casterResume(c, casterFromWhenDeadForceTrue2, 0)
 		} else if s.knows2&1 == 0 {
-			casterResume(c, i, casterFromWhenStunnedForceTrue, 0)
+			casterResume(c, casterFromWhenStunnedForceTrue, 0)
 		} else if s.knows2&2 != 0 {
-			casterResume(c, i, casterFromWhenStunnedForceTrue2, 0)
+			casterResume(c, casterFromWhenStunnedForceTrue2, 0)
 		} else if s.knows3&1 == 0 && s.knows3&2 == 0 {
-			casterResume(c, i, casterFromWhenUManaU, 0)
+			casterResume(c, casterFromWhenUManaU, 0)
 		} else if s.knows3&2 == 0 {
-			casterResume(c, i, casterFromWhenUManaU3, 0)
-		} else if now >= s.deadline.Get() {
-			casterResume(c, i, casterFromWaitUSpellRest, 0)
+			casterResume(c, casterFromWhenUManaU3, 0)
+		} else if c.Now >= s.deadline.Get() {
+			casterResume(c, casterFromWaitUSpellRest, 0)
 		}
 	}
 }
 
 // casterAtWaitDelay ticks the agents that rest at Wait(delay).
 func casterAtWaitDelay(c *btimpl.Chunk) {
-	now := c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[casterState](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s := btimpl.StateAt[casterState](c, c.Position)
 		var foe ID
 		if s.knows&1 == 0 {
-			casterResume(c, i, casterFromWhenDeadForceTrue, 0)
+			casterResume(c, casterFromWhenDeadForceTrue, 0)
 		} else if s.knows&2 != 0 {
-			casterResume(c, i, casterFromWhenDeadForceTrue2, 0)
+			casterResume(c, casterFromWhenDeadForceTrue2, 0)
 		} else if s.knows2&1 == 0 {
-			casterResume(c, i, casterFromWhenStunnedForceTrue, 0)
+			casterResume(c, casterFromWhenStunnedForceTrue, 0)
 		} else if s.knows2&2 != 0 {
-			casterResume(c, i, casterFromWhenStunnedForceTrue2, 0)
+			casterResume(c, casterFromWhenStunnedForceTrue2, 0)
 		} else if s.knows3&1 == 0 {
-			casterResume(c, i, casterFromWhenUManaU, 0)
+			casterResume(c, casterFromWhenUManaU, 0)
 		} else if s.knows3&2 != 0 {
-			casterResume(c, i, casterFromWhenUManaU2, 0)
-		} else if s.knows3&32 == 0 && s.knows3&64 == 0 || now >= s.askAt.Get() {
-			casterResume(c, i, casterFromWhenFoeWeakestFoeOn, 0)
+			casterResume(c, casterFromWhenUManaU2, 0)
+		} else if s.knows3&32 == 0 && s.knows3&64 == 0 || c.Now >= s.askAt.Get() {
+			casterResume(c, casterFromWhenFoeWeakestFoeOn, 0)
 		} else {
 			foe = s.found
 			if s.knows3&64 == 0 {
-				casterResume(c, i, casterFromWhenFoeWeakestFoeOnFailed, 0)
+				casterResume(c, casterFromWhenFoeWeakestFoeOnFailed, 0)
 			} else if !(foe == s.foe) {
-				casterResume(c, i, casterFromWhenFoeWeakestFoeOn3, 0)
-			} else if now >= s.deadline.Get() {
-				casterResume(c, i, casterFromWaitDelay, 0)
+				casterResume(c, casterFromWhenFoeWeakestFoeOn3, 0)
+			} else if c.Now >= s.deadline.Get() {
+				casterResume(c, casterFromWaitDelay, 0)
 			}
 		}
 	}
@@ -2557,66 +2500,54 @@ func casterAtWaitDelay(c *btimpl.Chunk) {
 
 // casterAtIdle2 ticks the agents that rest at Idle.
 func casterAtIdle2(c *btimpl.Chunk) {
-	now := c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[casterState](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s := btimpl.StateAt[casterState](c, c.Position)
 		var foe ID
 		if s.knows&1 == 0 {
-			casterResume(c, i, casterFromWhenDeadForceTrue, 0)
+			casterResume(c, casterFromWhenDeadForceTrue, 0)
 		} else if s.knows&2 != 0 {
-			casterResume(c, i, casterFromWhenDeadForceTrue2, 0)
+			casterResume(c, casterFromWhenDeadForceTrue2, 0)
 		} else if s.knows2&1 == 0 {
-			casterResume(c, i, casterFromWhenStunnedForceTrue, 0)
+			casterResume(c, casterFromWhenStunnedForceTrue, 0)
 		} else if s.knows2&2 != 0 {
-			casterResume(c, i, casterFromWhenStunnedForceTrue2, 0)
+			casterResume(c, casterFromWhenStunnedForceTrue2, 0)
 		} else if s.knows3&1 == 0 {
-			casterResume(c, i, casterFromWhenUManaU, 0)
+			casterResume(c, casterFromWhenUManaU, 0)
 		} else if s.knows3&2 != 0 {
-			casterResume(c, i, casterFromWhenUManaU2, 0)
-		} else if s.knows3&32 == 0 || now >= s.askAt.Get() {
-			casterResume(c, i, casterFromWhenFoeWeakestFoeOn, 0)
+			casterResume(c, casterFromWhenUManaU2, 0)
+		} else if s.knows3&32 == 0 || c.Now >= s.askAt.Get() {
+			casterResume(c, casterFromWhenFoeWeakestFoeOn, 0)
 		} else {
 			foe = s.found
 			if s.knows3&64 != 0 {
 				*btimpl.Locals[casterLocals](c) = casterLocals{foe: foe}
-				casterResume(c, i, casterFromWhenFoeWeakestFoeOn2, 0)
+				casterResume(c, casterFromWhenFoeWeakestFoeOn2, 0)
 			}
 		}
 	}
 }
 
-// casterRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var casterRoutes = []btimpl.Route{
+// casterPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var casterPlan = btimpl.Plan{Resume: casterResume, Locals: casterLocals{}, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+	return (*casterState)(state).quietCreatureU(r, now)
+}, Routes: []btimpl.Route{
 	{Place: casterWaitRise, Loop: casterAtWaitRise},
 	{Place: casterIdle, Loop: casterAtIdle},
 	{Place: casterWaitUSpellRest, Loop: casterAtWaitUSpellRest},
 	{Place: casterWaitDelay, Loop: casterAtWaitDelay},
 	{Place: casterIdle2, Loop: casterAtIdle2},
-}
-
-// Plan tells a batch how to run the tree.
-func (casterProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: casterResume, Locals: casterLocals{}, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
-		return (*casterState)(state).quietCreatureU(r, now)
-	}, Routes: casterRoutes}
-}
+}}
 
 // casterProgram is the tree's code, as the runtime calls it.
 type casterProgram struct{}
 
-//go:noinline
 func (casterProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*Zone, *Unit, casterState](&casterShape, casterProgram{})
+	return btimpl.Define[*Zone, *Unit](&casterShape, casterProgram{})
 }
+
+func (casterProgram) Plan() btimpl.Plan { return casterPlan }
 
 func (casterProgram) Tick(r *btimpl.Run, state btimpl.State, w *Zone, agent *Unit, now time.Duration) bt.Status {
-	return (*casterState)(state).tick(r, new(casterLocals), w, agent, now, 0, 0)
-}
-
-func (casterProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Zone, agent *Unit, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*casterState)(state).tick(r, new(casterLocals), w, agent, now, 0, 0)
 }
 
@@ -2651,7 +2582,7 @@ func (casterProgram) Holds(state btimpl.State) bool {
 
 // casterShape describes the tree, for errors, traces, counts and saving.
 var casterShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/examples/zone", Name: "Caster", Restarts: true,
+	Package: "github.com/btgen/btgen/examples/zone", Name: "Caster", State: (*casterState)(nil), Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: casterCreatureU, Kind: "@", Name: "@ creature(u)", Flags: btimpl.Grouping, Text: "@ creature(u) => {"},
@@ -2675,7 +2606,7 @@ var casterShape = btimpl.Shape{
 		{Row: casterRelease, Kind: "act", Name: "act(release(target))", Leaf: "release", Parent: casterSequenceWaitDelay, Flags: btimpl.Repeats, Text: "@ ailib.WindUp(u.Spell.Time) => { act(release(target)) },"},
 		{Row: casterIdle2, Kind: "Idle", Name: "Idle", Parent: casterSelectWaitUSpellRest, Flags: btimpl.Rests | btimpl.Repeats | btimpl.Sleeps, Text: "Select => { @ branches..., Idle },"},
 	},
-	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "20 73 1:6 7 7 7 8 9 0:21 21 21 22 80 81 82 1:27 27 27 0:82 1:9", Calls: "404:16 43:22 15:20 22:-14 1:-14 35:-10 15:-10 13:-8 15:-8 68:-4 15:-4 69:16 74:13 21:11 96:7 20:5", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "20 73 1:6 7 7 7 8 9 0:21 21 21 22 80 81 82 1:27 27 27 0:82 1:9", Calls: "384:16 43:22 14:20 21:-14 1:-14 35:-10 15:-10 13:-8 15:-8 68:-4 15:-4 67:16 72:13 20:11 92:7 19:5", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree Healer, as a negative length or count does not.
@@ -2860,13 +2791,12 @@ func (s *healerState) tick(r *btimpl.Run, l *healerLocals, w *Zone, agent *Unit,
 	// @ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, ri…
 	// Switch
 	if r.WindingDown {
-		if healerWaitRise <= s.at && s.at <= healerBeforeRespawn {
+		switch {
+		case healerWaitRise <= s.at && s.at <= healerBeforeRespawn:
 			goto atSequenceDead
-		}
-		if s.at == healerIdle {
+		case s.at == healerIdle:
 			goto atIdle
-		}
-		if healerSelectAnnounce <= s.at && s.at <= healerIdle2 {
+		case healerSelectAnnounce <= s.at && s.at <= healerIdle2:
 			goto atSelectAnnounce
 		}
 		goto atSwitchWaitRiseFailed
@@ -2891,12 +2821,11 @@ atWhenDeadForceTrue2:
 	if s.at < healerWaitRise || s.at > healerBeforeRespawn {
 		s.knows |= 16
 	}
-atSequenceDead:
-	// Sequence
-	if r.WindingDown && s.at == healerBeforeRespawn {
+atSequenceDead: // Sequence
+	switch {
+	case r.WindingDown && s.at == healerBeforeRespawn:
 		goto atSequenceDeadRunning
-	}
-	if s.at == healerBeforeRespawn {
+	case s.at == healerBeforeRespawn:
 		goto atActRespawn
 	}
 	// Wait(rise)
@@ -2919,8 +2848,7 @@ atWaitRise:
 		s.at = healerBeforeRespawn
 		goto atSequenceDeadRunning
 	}
-atActRespawn:
-	// act(Respawn)
+atActRespawn: // act(Respawn)
 	w.Respawn(agent)
 	status = r.CountUp(healerRespawn, healerSequenceDead, bt.Success)
 	goto atWhenDeadForceTrue4
@@ -2959,24 +2887,22 @@ atWhenStunnedForceTrue2:
 	if s.at != healerIdle {
 		s.knows2 |= 16
 	}
-atIdle:
-	// Idle
+atIdle: // Idle
 	s.at = healerIdle
 	return r.CountUp(healerIdle, healerCreatureU, bt.Running)
 atWhenStunnedForceTrue3:
 	if s.at == healerIdle && s.stopSwitchWaitRise(r, l, w, agent, now) == bt.Running {
 		goto atSwitchWaitRiseRunning
 	}
-atSelectAnnounce:
-	// Select
+atSelectAnnounce: // Select
 	if s.at < healerSelectAnnounce || s.at > healerIdle2 {
 		s.out = 0
 	}
 	if r.WindingDown {
-		if healerWaitDelay <= s.at && s.at <= healerBeforeRelease {
+		switch {
+		case healerWaitDelay <= s.at && s.at <= healerBeforeRelease:
 			goto atCastUZUnits
-		}
-		if s.at == healerIdle2 {
+		case s.at == healerIdle2:
 			goto atIdle2
 		}
 		goto atSelectWindsDown
@@ -3031,8 +2957,7 @@ atWhenAllyWeakestAllyPercentLeftFailed3:
 			}
 		}
 	}
-atCastUZUnits:
-	// @ cast(u, z.Units[ally])
+atCastUZUnits: // @ cast(u, z.Units[ally])
 	// Sequence
 	if s.at < healerWaitDelay || s.at > healerBeforeRelease {
 		// act(announce(target))
@@ -3076,12 +3001,10 @@ atWhenAllyWeakestAllyPercentLeftFailed:
 	if healerWaitDelay <= s.at && s.at <= healerBeforeRelease && s.stopSelectAnnounce(r, l, w, agent, now) == bt.Running {
 		goto atSelectAnnounceRunning
 	}
-atIdle2:
-	// Idle
+atIdle2: // Idle
 	s.at = healerIdle2
 	return r.CountUp(healerIdle2, healerCreatureU, bt.Running)
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = healerSelectAnnounce
 atSelectAnnounceRunning:
 	return r.CountUp(healerSelectAnnounce, healerCreatureU, bt.Running)
@@ -3252,8 +3175,7 @@ atEnd:
 // tickSequenceWaitDelay ticks Sequence. A batch may take it up halfway, at the entry from.
 func (s *healerState) tickSequenceWaitDelay(r *btimpl.Run, l *healerLocals, w *Zone, agent *Unit, now time.Duration, from int, status bt.Status) bt.Status {
 	var length time.Duration
-	switch from {
-	case healerFromWaitDelay:
+	if from == healerFromWaitDelay {
 		goto atWaitDelay
 	}
 	// Sequence
@@ -3275,8 +3197,7 @@ func (s *healerState) tickSequenceWaitDelay(r *btimpl.Run, l *healerLocals, w *Z
 	}
 atWaitDelay:
 	r.Count(healerWaitDelay, bt.Success)
-atActReleaseTarget:
-	// act(release(target))
+atActReleaseTarget: // act(release(target))
 	w.release(agent, w.Units[s.ally])
 	return r.Count(healerRelease, bt.Success)
 }
@@ -3430,78 +3351,72 @@ func (s *healerState) quietCastUZUnits(r *btimpl.Run, now time.Duration) bt.Stat
 }
 
 // healerResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func healerResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*Zone](c), c.Now
-	s, l, agent := btimpl.StateAt[healerState](c, i), btimpl.Locals[healerLocals](c), btimpl.AgentAt[*Unit](c, i)
-	switch from {
-	case healerFromWaitDelay:
-		status, from = s.tickSequenceWaitDelay(r, l, w, agent, now, from, status), healerFromSequenceWaitDelayDone
+func healerResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*Zone](c)
+	s, l, agent := btimpl.StateAt[healerState](c, c.Position), btimpl.Locals[healerLocals](c), btimpl.AgentAt[*Unit](c, c.Position)
+	if from == healerFromWaitDelay {
+		status, from = s.tickSequenceWaitDelay(r, l, w, agent, c.Now, from, status), healerFromSequenceWaitDelayDone
 	}
-	if status = s.tick(r, l, w, agent, now, from, status); status == bt.Running && s.out == 0 {
-		c.Rest(i, int(s.at))
+	if status = s.tick(r, l, w, agent, c.Now, from, status); status == bt.Running && s.out == 0 {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // healerAtWaitRise ticks the agents that rest at Wait(rise).
 func healerAtWaitRise(c *btimpl.Chunk) {
-	now := c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[healerState](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s := btimpl.StateAt[healerState](c, c.Position)
 		if s.knows&1 == 0 && s.knows&2 == 0 {
-			healerResume(c, i, healerFromWhenDeadForceTrue, 0)
+			healerResume(c, healerFromWhenDeadForceTrue, 0)
 		} else if s.knows&2 == 0 {
-			healerResume(c, i, healerFromWhenDeadForceTrue3, 0)
-		} else if now >= s.deadline.Get() {
-			healerResume(c, i, healerFromWaitRise, 0)
+			healerResume(c, healerFromWhenDeadForceTrue3, 0)
+		} else if c.Now >= s.deadline.Get() {
+			healerResume(c, healerFromWaitRise, 0)
 		}
 	}
 }
 
 // healerAtIdle ticks the agents that rest at Idle.
 func healerAtIdle(c *btimpl.Chunk) {
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[healerState](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s := btimpl.StateAt[healerState](c, c.Position)
 		if s.knows&1 == 0 {
-			healerResume(c, i, healerFromWhenDeadForceTrue, 0)
+			healerResume(c, healerFromWhenDeadForceTrue, 0)
 		} else if s.knows&2 != 0 {
-			healerResume(c, i, healerFromWhenDeadForceTrue2, 0)
+			healerResume(c, healerFromWhenDeadForceTrue2, 0)
 		} else if s.knows2&1 == 0 && s.knows2&2 == 0 {
-			healerResume(c, i, healerFromWhenStunnedForceTrue, 0)
+			healerResume(c, healerFromWhenStunnedForceTrue, 0)
 		} else if s.knows2&2 == 0 {
-			healerResume(c, i, healerFromWhenStunnedForceTrue3, 0)
+			healerResume(c, healerFromWhenStunnedForceTrue3, 0)
 		}
 	}
 }
 
 // healerAtWaitDelay ticks the agents that rest at Wait(delay).
 func healerAtWaitDelay(c *btimpl.Chunk) {
-	now := c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[healerState](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s := btimpl.StateAt[healerState](c, c.Position)
 		var ally ID
 		if s.knows&1 == 0 {
-			healerResume(c, i, healerFromWhenDeadForceTrue, 0)
+			healerResume(c, healerFromWhenDeadForceTrue, 0)
 		} else if s.knows&2 != 0 {
-			healerResume(c, i, healerFromWhenDeadForceTrue2, 0)
+			healerResume(c, healerFromWhenDeadForceTrue2, 0)
 		} else if s.knows2&1 == 0 {
-			healerResume(c, i, healerFromWhenStunnedForceTrue, 0)
+			healerResume(c, healerFromWhenStunnedForceTrue, 0)
 		} else if s.knows2&2 != 0 {
-			healerResume(c, i, healerFromWhenStunnedForceTrue2, 0)
-		} else if now >= s.readyAt.Get() {
-			healerResume(c, i, healerFromWhenAllyWeakestAllyPercentLeft, 0)
+			healerResume(c, healerFromWhenStunnedForceTrue2, 0)
+		} else if c.Now >= s.readyAt.Get() {
+			healerResume(c, healerFromWhenAllyWeakestAllyPercentLeft, 0)
 		} else {
 			ally = s.found
-			if now < s.readyAt.Get() || s.knows2&64 == 0 {
-				healerResume(c, i, healerFromWhenAllyWeakestAllyPercentLeftFailed, 0)
+			if c.Now < s.readyAt.Get() || s.knows2&64 == 0 {
+				healerResume(c, healerFromWhenAllyWeakestAllyPercentLeftFailed, 0)
 			} else if !(ally == s.ally) {
-				healerResume(c, i, healerFromWhenAllyWeakestAllyPercentLeft3, 0)
-			} else if now >= s.deadline.Get() {
-				healerResume(c, i, healerFromWaitDelay, 0)
+				healerResume(c, healerFromWhenAllyWeakestAllyPercentLeft3, 0)
+			} else if c.Now >= s.deadline.Get() {
+				healerResume(c, healerFromWaitDelay, 0)
 			}
 		}
 	}
@@ -3509,61 +3424,49 @@ func healerAtWaitDelay(c *btimpl.Chunk) {
 
 // healerAtIdle2 ticks the agents that rest at Idle.
 func healerAtIdle2(c *btimpl.Chunk) {
-	now := c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[healerState](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s := btimpl.StateAt[healerState](c, c.Position)
 		var ally ID
 		if s.knows&1 == 0 {
-			healerResume(c, i, healerFromWhenDeadForceTrue, 0)
+			healerResume(c, healerFromWhenDeadForceTrue, 0)
 		} else if s.knows&2 != 0 {
-			healerResume(c, i, healerFromWhenDeadForceTrue2, 0)
+			healerResume(c, healerFromWhenDeadForceTrue2, 0)
 		} else if s.knows2&1 == 0 {
-			healerResume(c, i, healerFromWhenStunnedForceTrue, 0)
+			healerResume(c, healerFromWhenStunnedForceTrue, 0)
 		} else if s.knows2&2 != 0 {
-			healerResume(c, i, healerFromWhenStunnedForceTrue2, 0)
-		} else if now >= s.readyAt.Get() {
-			healerResume(c, i, healerFromWhenAllyWeakestAllyPercentLeft, 0)
+			healerResume(c, healerFromWhenStunnedForceTrue2, 0)
+		} else if c.Now >= s.readyAt.Get() {
+			healerResume(c, healerFromWhenAllyWeakestAllyPercentLeft, 0)
 		} else {
 			ally = s.found
-			if now >= s.readyAt.Get() && s.knows2&64 != 0 {
+			if c.Now >= s.readyAt.Get() && s.knows2&64 != 0 {
 				*btimpl.Locals[healerLocals](c) = healerLocals{ally: ally}
-				healerResume(c, i, healerFromWhenAllyWeakestAllyPercentLeft2, 0)
+				healerResume(c, healerFromWhenAllyWeakestAllyPercentLeft2, 0)
 			}
 		}
 	}
 }
 
-// healerRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var healerRoutes = []btimpl.Route{
+// healerPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var healerPlan = btimpl.Plan{Resume: healerResume, Locals: healerLocals{}, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+	return (*healerState)(state).quietCreatureU(r, now)
+}, Routes: []btimpl.Route{
 	{Place: healerWaitRise, Loop: healerAtWaitRise},
 	{Place: healerIdle, Loop: healerAtIdle},
 	{Place: healerWaitDelay, Loop: healerAtWaitDelay},
 	{Place: healerIdle2, Loop: healerAtIdle2},
-}
-
-// Plan tells a batch how to run the tree.
-func (healerProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: healerResume, Locals: healerLocals{}, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
-		return (*healerState)(state).quietCreatureU(r, now)
-	}, Routes: healerRoutes}
-}
+}}
 
 // healerProgram is the tree's code, as the runtime calls it.
 type healerProgram struct{}
 
-//go:noinline
 func (healerProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*Zone, *Unit, healerState](&healerShape, healerProgram{})
+	return btimpl.Define[*Zone, *Unit](&healerShape, healerProgram{})
 }
+
+func (healerProgram) Plan() btimpl.Plan { return healerPlan }
 
 func (healerProgram) Tick(r *btimpl.Run, state btimpl.State, w *Zone, agent *Unit, now time.Duration) bt.Status {
-	return (*healerState)(state).tick(r, new(healerLocals), w, agent, now, 0, 0)
-}
-
-func (healerProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Zone, agent *Unit, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*healerState)(state).tick(r, new(healerLocals), w, agent, now, 0, 0)
 }
 
@@ -3594,7 +3497,7 @@ func (healerProgram) Holds(state btimpl.State) bool {
 
 // healerShape describes the tree, for errors, traces, counts and saving.
 var healerShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/examples/zone", Name: "Healer", Restarts: true,
+	Package: "github.com/btgen/btgen/examples/zone", Name: "Healer", State: (*healerState)(nil), Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: healerCreatureU, Kind: "@", Name: "@ creature(u)", Flags: btimpl.Grouping, Text: "@ creature(u) => {"},
@@ -3615,7 +3518,7 @@ var healerShape = btimpl.Shape{
 		{Row: healerRelease, Kind: "act", Name: "act(release(target))", Leaf: "release", Parent: healerSequenceWaitDelay, Flags: btimpl.Repeats, Text: "@ ailib.WindUp(u.Spell.Time) => { act(release(target)) },"},
 		{Row: healerIdle2, Kind: "Idle", Name: "Idle", Parent: healerSelectAnnounce, Flags: btimpl.Rests | btimpl.Repeats | btimpl.Sleeps, Text: "Select => { @ branches..., Idle },"},
 	},
-	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "28 73 1:6 7 7 7 8 9 0:35/29 80 81 82 1:27 27 27 0:82 1:9", Calls: "318:12 20:18 15:16 47:-10 1:-10 1:-10 12:-8 15:-8 71:-4 15:-4 64:12 15:-10 100:7 20:5", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "28 73 1:6 7 7 7 8 9 0:35/29 80 81 82 1:27 27 27 0:82 1:9", Calls: "300:12 20:18 14:16 46:-10 1:-10 1:-10 12:-8 15:-8 71:-4 15:-4 62:12 14:-10 98:7 19:5", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree Boss, as a negative length or count does not.
@@ -3836,13 +3739,12 @@ func (s *bossState) tick(r *btimpl.Run, l *bossLocals, w *Zone, agent *Unit, now
 	// @ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, ri…
 	// Switch
 	if r.WindingDown {
-		if bossWaitRise <= s.at && s.at <= bossBeforeRespawn {
+		switch {
+		case bossWaitRise <= s.at && s.at <= bossBeforeRespawn:
 			goto atSequenceDead
-		}
-		if s.at == bossIdle {
+		case s.at == bossIdle:
 			goto atIdle
-		}
-		if bossSelectSay <= s.at && s.at <= bossIdle2 {
+		case bossSelectSay <= s.at && s.at <= bossIdle2:
 			goto atSelectSay
 		}
 		goto atSwitchWaitRiseFailed
@@ -3867,12 +3769,11 @@ atWhenDeadForceTrue2:
 	if s.at < bossWaitRise || s.at > bossBeforeRespawn {
 		s.knows |= 16
 	}
-atSequenceDead:
-	// Sequence
-	if r.WindingDown && s.at == bossBeforeRespawn {
+atSequenceDead: // Sequence
+	switch {
+	case r.WindingDown && s.at == bossBeforeRespawn:
 		goto atSequenceDeadRunning
-	}
-	if s.at == bossBeforeRespawn {
+	case s.at == bossBeforeRespawn:
 		goto atActRespawn
 	}
 	// Wait(rise)
@@ -3895,8 +3796,7 @@ atWaitRise:
 		s.at = bossBeforeRespawn
 		goto atSequenceDeadRunning
 	}
-atActRespawn:
-	// act(Respawn)
+atActRespawn: // act(Respawn)
 	w.Respawn(agent)
 	status = r.CountUp(bossRespawn, bossSequenceDead, bt.Success)
 	goto atWhenDeadForceTrue4
@@ -3934,8 +3834,7 @@ atWhenStunnedForceTrue2:
 	if s.at != bossIdle {
 		s.knows2 |= 16
 	}
-atIdle:
-	// Idle
+atIdle: // Idle
 	s.at = bossIdle
 	return r.CountUp(bossIdle, bossCreatureU, bt.Running)
 atWhenStunnedForceTrue3:
@@ -4126,10 +4025,10 @@ func (s *bossState) tickSelectSay(r *btimpl.Run, l *bossLocals, w *Zone, agent *
 		s.out = 0
 	}
 	if r.WindingDown {
-		if bossWaitUSwing <= s.at && s.at <= bossStepTo {
+		switch {
+		case bossWaitUSwing <= s.at && s.at <= bossStepTo:
 			goto atAilibNearZUnits
-		}
-		if s.at == bossIdle2 {
+		case s.at == bossIdle2:
 			goto atIdle
 		}
 		goto atSelectWindsDown
@@ -4197,14 +4096,13 @@ atWhenFoeNearestFoeOnFailed3:
 			s.knows3 |= 64
 		}
 	}
-atAilibNearZUnits:
-	// @ ailib.Near(z.Units[foe].At, reach: 2)
+atAilibNearZUnits: // @ ailib.Near(z.Units[foe].At, reach: 2)
 	// Switch
 	if r.WindingDown {
-		if bossWaitUSwing <= s.at && s.at <= bossCustomAnnounce {
+		switch {
+		case bossWaitUSwing <= s.at && s.at <= bossCustomAnnounce:
 			goto atIfDistanceToGoalReach
-		}
-		if bossFindPath <= s.at && s.at <= bossStepTo {
+		case bossFindPath <= s.at && s.at <= bossStepTo:
 			goto atTravelGoal
 		}
 		goto atWhenDistanceToGoalReachFailed
@@ -4217,17 +4115,16 @@ atWhenDistanceToGoalReachYes:
 	if bossFindPath <= s.at && s.at <= bossStepTo {
 		status = s.stopSwitchWaitUSwing(r, l, w, agent, now)
 	}
-atIfDistanceToGoalReach:
-	// If
+atIfDistanceToGoalReach: // If
 	if s.at != bossCustomAnnounce {
 		// when(u.Health >= u.Life/2)
 		if bossWaitUSwing <= s.at && s.at <= bossBeforeHit || r.Asked(bossStrikeUZUnits, 0, btimpl.Shown(r, agent.Health) >= btimpl.Shown(r, agent.Life/2)) {
 			// @ strike(u, z.Units[foe])
 			// Sequence
-			if r.WindingDown && s.at == bossBeforeHit {
+			switch {
+			case r.WindingDown && s.at == bossBeforeHit:
 				goto atStrikeUZUnitsRunning
-			}
-			if s.at == bossBeforeHit {
+			case s.at == bossBeforeHit:
 				goto atActHitFoe
 			}
 			// Wait(u.Swing)
@@ -4271,8 +4168,7 @@ atWaitUSwing:
 		s.at = bossBeforeHit
 		goto atStrikeUZUnitsRunning
 	}
-atActHitFoe:
-	// act(hit(foe))
+atActHitFoe: // act(hit(foe))
 	w.hit(agent, w.Units[s.foe])
 	status = r.CountUp(bossHit, bossAilibNearZUnits, bt.Success)
 	goto atWhenFoeNearestFoeOn4
@@ -4295,13 +4191,12 @@ atWhenDistanceToGoalReachNo:
 	if bossWaitUSwing <= s.at && s.at <= bossCustomAnnounce && s.stopSwitchWaitUSwing(r, l, w, agent, now) == bt.Running {
 		return r.CountUp(bossSwitchWaitUSwing, bossSelectSay, bt.Running)
 	}
-atTravelGoal:
-	// @ Travel(goal)
+atTravelGoal: // @ Travel(goal)
 	// Sequence
-	if r.WindingDown && s.at == bossBeforeForEachStepTo {
+	switch {
+	case r.WindingDown && s.at == bossBeforeForEachStepTo:
 		goto atTravelGoalRunning
-	}
-	if bossBeforeForEachStepTo <= s.at && s.at <= bossStepTo {
+	case bossBeforeForEachStepTo <= s.at && s.at <= bossStepTo:
 		goto atForEachStepTo
 	}
 	// plan := Timeout(patience)
@@ -4318,7 +4213,7 @@ atTravelGoal:
 		s.findPath.Start(w, agent)
 	}
 	status, err = s.findPath.Tick(w, agent, bt.NewTask(now, s.started.Get(), s.at != bossFindPath, false))
-	if !btimpl.Raised(r, bossFindPath, agent, err) {
+	if !(err != nil && btimpl.Raised(r, bossFindPath, agent, err)) {
 		if status != bt.Running {
 			goto atTaskPathToGoalEnded
 		}
@@ -4352,8 +4247,7 @@ atTaskPathToGoal:
 		s.at = bossBeforeForEachStepTo
 		goto atTravelGoalRunning
 	}
-atForEachStepTo:
-	// ForEach(tile := plan.Route)
+atForEachStepTo: // ForEach(tile := plan.Route)
 	if s.at < bossForEachStepTo || s.at > bossStepTo {
 		btimpl.Fill(&s.list, s.plan.Route)
 		s.taken = 0
@@ -4425,12 +4319,10 @@ atWhenFoeNearestFoeOnFailed:
 	if bossWaitUSwing <= s.at && s.at <= bossStepTo && s.stopSelectSay(r, l, w, agent, now) == bt.Running {
 		goto atSelectSayRunning
 	}
-atIdle:
-	// Idle
+atIdle: // Idle
 	s.at = bossIdle2
 	return r.CountUp(bossIdle2, bossSelectSay, bt.Running)
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = bossSelectSay
 	goto atSelectSayRunning
 atSelectSay:
@@ -4508,7 +4400,7 @@ func (s *bossState) windDownAilibNearZUnits(r *btimpl.Run, l *bossLocals, w *Zon
 						s.findPath.Start(w, agent)
 					}
 					status, err = s.findPath.Tick(w, agent, bt.NewTask(now, s.started.Get(), s.at != bossFindPath, false))
-					if btimpl.Raised(r, bossFindPath, agent, err) {
+					if err != nil && btimpl.Raised(r, bossFindPath, agent, err) {
 						status = bt.Failure
 					} else {
 						if status == bt.Running {
@@ -5121,84 +5013,80 @@ func (s *bossState) quietSequenceWaitDelay(r *btimpl.Run, now time.Duration) bt.
 }
 
 // bossResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func bossResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*Zone](c), c.Now
-	s, l, agent := btimpl.StateAt[bossState](c, i), btimpl.Locals[bossLocals](c), btimpl.AgentAt[*Unit](c, i)
+func bossResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*Zone](c)
+	s, l, agent := btimpl.StateAt[bossState](c, c.Position), btimpl.Locals[bossLocals](c), btimpl.AgentAt[*Unit](c, c.Position)
 	switch from {
 	case bossFromWhenUHealthU, bossFromWhenUHealthU2, bossFromWhenFoeNearestFoeOn, bossFromWhenFoeNearestFoeOn2, bossFromWhenFoeNearestFoeOn3, bossFromWhenDistanceToGoalReachYes, bossFromWaitUSwing, bossFromCustomAnnounceEnded, bossFromWhenDistanceToGoalReachNo, bossFromTaskPathToGoalRaised, bossFromTaskPathToGoalEnded, bossFromPlan, bossFromTaskStepToTileEnded, bossFromWhenFoeNearestFoeOnFailed:
-		status, from = s.tickSelectSay(r, l, w, agent, now, from, status), bossFromSelectSayDone
+		status, from = s.tickSelectSay(r, l, w, agent, c.Now, from, status), bossFromSelectSayDone
 	}
-	if status = s.tick(r, l, w, agent, now, from, status); status == bt.Running && s.out == 0 {
-		c.Rest(i, int(s.at))
+	if status = s.tick(r, l, w, agent, c.Now, from, status); status == bt.Running && s.out == 0 {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // bossAtWaitRise ticks the agents that rest at Wait(rise).
 func bossAtWaitRise(c *btimpl.Chunk) {
-	now := c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[bossState](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s := btimpl.StateAt[bossState](c, c.Position)
 		if s.knows&1 == 0 && s.knows&2 == 0 {
-			bossResume(c, i, bossFromWhenDeadForceTrue, 0)
+			bossResume(c, bossFromWhenDeadForceTrue, 0)
 		} else if s.knows&2 == 0 {
-			bossResume(c, i, bossFromWhenDeadForceTrue3, 0)
-		} else if now >= s.deadline.Get() {
-			bossResume(c, i, bossFromWaitRise, 0)
+			bossResume(c, bossFromWhenDeadForceTrue3, 0)
+		} else if c.Now >= s.deadline.Get() {
+			bossResume(c, bossFromWaitRise, 0)
 		}
 	}
 }
 
 // bossAtIdle ticks the agents that rest at Idle.
 func bossAtIdle(c *btimpl.Chunk) {
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[bossState](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s := btimpl.StateAt[bossState](c, c.Position)
 		if s.knows&1 == 0 {
-			bossResume(c, i, bossFromWhenDeadForceTrue, 0)
+			bossResume(c, bossFromWhenDeadForceTrue, 0)
 		} else if s.knows&2 != 0 {
-			bossResume(c, i, bossFromWhenDeadForceTrue2, 0)
+			bossResume(c, bossFromWhenDeadForceTrue2, 0)
 		} else if s.knows2&1 == 0 && s.knows2&2 == 0 {
-			bossResume(c, i, bossFromWhenStunnedForceTrue, 0)
+			bossResume(c, bossFromWhenStunnedForceTrue, 0)
 		} else if s.knows2&2 == 0 {
-			bossResume(c, i, bossFromWhenStunnedForceTrue3, 0)
+			bossResume(c, bossFromWhenStunnedForceTrue3, 0)
 		}
 	}
 }
 
 // bossAtWaitUSwing ticks the agents that rest at Wait(u.Swing).
 func bossAtWaitUSwing(c *btimpl.Chunk) {
-	w, now := btimpl.World[*Zone](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s, agent := btimpl.StateAt[bossState](c, i), btimpl.AgentAt[*Unit](c, i)
+	w := btimpl.World[*Zone](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, agent := btimpl.StateAt[bossState](c, c.Position), btimpl.AgentAt[*Unit](c, c.Position)
 		var foe ID
 		if s.knows&1 == 0 {
-			bossResume(c, i, bossFromWhenDeadForceTrue, 0)
+			bossResume(c, bossFromWhenDeadForceTrue, 0)
 		} else if s.knows&2 != 0 {
-			bossResume(c, i, bossFromWhenDeadForceTrue2, 0)
+			bossResume(c, bossFromWhenDeadForceTrue2, 0)
 		} else if s.knows2&1 == 0 {
-			bossResume(c, i, bossFromWhenStunnedForceTrue, 0)
+			bossResume(c, bossFromWhenStunnedForceTrue, 0)
 		} else if s.knows2&2 != 0 {
-			bossResume(c, i, bossFromWhenStunnedForceTrue2, 0)
+			bossResume(c, bossFromWhenStunnedForceTrue2, 0)
 		} else if s.successes < 1 {
-			bossResume(c, i, bossFromWhenUHealthU, 0)
+			bossResume(c, bossFromWhenUHealthU, 0)
 		} else if s.successes < 1 && s.knows3&2 != 0 {
-			bossResume(c, i, bossFromWhenUHealthU2, 0)
-		} else if s.knows3&16 == 0 && s.knows3&32 == 0 || now >= s.askAt.Get() {
-			bossResume(c, i, bossFromWhenFoeNearestFoeOn, 0)
+			bossResume(c, bossFromWhenUHealthU2, 0)
+		} else if s.knows3&16 == 0 && s.knows3&32 == 0 || c.Now >= s.askAt.Get() {
+			bossResume(c, bossFromWhenFoeNearestFoeOn, 0)
 		} else {
 			foe = s.found
 			if s.knows3&32 == 0 {
-				bossResume(c, i, bossFromWhenFoeNearestFoeOnFailed, 0)
+				bossResume(c, bossFromWhenFoeNearestFoeOnFailed, 0)
 			} else if !(foe == s.foe) {
-				bossResume(c, i, bossFromWhenFoeNearestFoeOn3, 0)
+				bossResume(c, bossFromWhenFoeNearestFoeOn3, 0)
 			} else if !(agent.DistanceTo(w.Units[s.foe].At) <= int(2)) {
-				bossResume(c, i, bossFromWhenDistanceToGoalReachNo, 0)
-			} else if now >= s.deadline.Get() {
-				bossResume(c, i, bossFromWaitUSwing, 0)
+				bossResume(c, bossFromWhenDistanceToGoalReachNo, 0)
+			} else if c.Now >= s.deadline.Get() {
+				bossResume(c, bossFromWaitUSwing, 0)
 			}
 		}
 	}
@@ -5206,39 +5094,38 @@ func bossAtWaitUSwing(c *btimpl.Chunk) {
 
 // bossAtCustomAnnounce ticks the agents that rest at Custom(ailib.InTurn).
 func bossAtCustomAnnounce(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*Zone](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s, l, agent := btimpl.StateAt[bossState](c, i), btimpl.Locals[bossLocals](c), btimpl.AgentAt[*Unit](c, i)
+	r, w := &c.Run, btimpl.World[*Zone](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, l, agent := btimpl.StateAt[bossState](c, c.Position), btimpl.Locals[bossLocals](c), btimpl.AgentAt[*Unit](c, c.Position)
 		var foe ID
 		if s.knows&1 == 0 {
-			bossResume(c, i, bossFromWhenDeadForceTrue, 0)
+			bossResume(c, bossFromWhenDeadForceTrue, 0)
 		} else if s.knows&2 != 0 {
-			bossResume(c, i, bossFromWhenDeadForceTrue2, 0)
+			bossResume(c, bossFromWhenDeadForceTrue2, 0)
 		} else if s.knows2&1 == 0 {
-			bossResume(c, i, bossFromWhenStunnedForceTrue, 0)
+			bossResume(c, bossFromWhenStunnedForceTrue, 0)
 		} else if s.knows2&2 != 0 {
-			bossResume(c, i, bossFromWhenStunnedForceTrue2, 0)
+			bossResume(c, bossFromWhenStunnedForceTrue2, 0)
 		} else if s.successes < 1 {
-			bossResume(c, i, bossFromWhenUHealthU, 0)
+			bossResume(c, bossFromWhenUHealthU, 0)
 		} else if s.successes < 1 && s.knows3&2 != 0 {
-			bossResume(c, i, bossFromWhenUHealthU2, 0)
-		} else if s.knows3&16 == 0 && s.knows3&32 == 0 || now >= s.askAt.Get() {
-			bossResume(c, i, bossFromWhenFoeNearestFoeOn, 0)
+			bossResume(c, bossFromWhenUHealthU2, 0)
+		} else if s.knows3&16 == 0 && s.knows3&32 == 0 || c.Now >= s.askAt.Get() {
+			bossResume(c, bossFromWhenFoeNearestFoeOn, 0)
 		} else {
 			foe = s.found
 			if s.knows3&32 == 0 {
-				bossResume(c, i, bossFromWhenFoeNearestFoeOnFailed, 0)
+				bossResume(c, bossFromWhenFoeNearestFoeOnFailed, 0)
 			} else if !(foe == s.foe) {
-				bossResume(c, i, bossFromWhenFoeNearestFoeOn3, 0)
+				bossResume(c, bossFromWhenFoeNearestFoeOn3, 0)
 			} else if !(agent.DistanceTo(w.Units[s.foe].At) <= int(2)) {
-				bossResume(c, i, bossFromWhenDistanceToGoalReachNo, 0)
+				bossResume(c, bossFromWhenDistanceToGoalReachNo, 0)
 			} else {
 				s.promised = 0
-				if status := s.inTurn.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, false), 2, func(op btimpl.ChildCall, child int64) bt.Status {
-					return s.childrenCustomAnnounce(r, l, w, agent, now, op, child)
+				if status := s.inTurn.Tick(btimpl.NewChildren(bt.NewTask(c.Now, s.started.Get(), false, false), 2, func(op btimpl.ChildCall, child int64) bt.Status {
+					return s.childrenCustomAnnounce(r, l, w, agent, c.Now, op, child)
 				})); status != bt.Running {
-					bossResume(c, i, bossFromCustomAnnounceEnded, status)
+					bossResume(c, bossFromCustomAnnounceEnded, status)
 				}
 			}
 		}
@@ -5247,43 +5134,42 @@ func bossAtCustomAnnounce(c *btimpl.Chunk) {
 
 // bossAtFindPath ticks the agents that rest at task(PathTo(goal)).
 func bossAtFindPath(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*Zone](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s, agent := btimpl.StateAt[bossState](c, i), btimpl.AgentAt[*Unit](c, i)
+	r, w := &c.Run, btimpl.World[*Zone](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, agent := btimpl.StateAt[bossState](c, c.Position), btimpl.AgentAt[*Unit](c, c.Position)
 		var foe ID
 		var status bt.Status
 		var err error
 		if s.knows&1 == 0 {
-			bossResume(c, i, bossFromWhenDeadForceTrue, 0)
+			bossResume(c, bossFromWhenDeadForceTrue, 0)
 		} else if s.knows&2 != 0 {
-			bossResume(c, i, bossFromWhenDeadForceTrue2, 0)
+			bossResume(c, bossFromWhenDeadForceTrue2, 0)
 		} else if s.knows2&1 == 0 {
-			bossResume(c, i, bossFromWhenStunnedForceTrue, 0)
+			bossResume(c, bossFromWhenStunnedForceTrue, 0)
 		} else if s.knows2&2 != 0 {
-			bossResume(c, i, bossFromWhenStunnedForceTrue2, 0)
+			bossResume(c, bossFromWhenStunnedForceTrue2, 0)
 		} else if s.successes < 1 {
-			bossResume(c, i, bossFromWhenUHealthU, 0)
+			bossResume(c, bossFromWhenUHealthU, 0)
 		} else if s.successes < 1 && s.knows3&2 != 0 {
-			bossResume(c, i, bossFromWhenUHealthU2, 0)
-		} else if s.knows3&16 == 0 && s.knows3&32 == 0 || now >= s.askAt.Get() {
-			bossResume(c, i, bossFromWhenFoeNearestFoeOn, 0)
+			bossResume(c, bossFromWhenUHealthU2, 0)
+		} else if s.knows3&16 == 0 && s.knows3&32 == 0 || c.Now >= s.askAt.Get() {
+			bossResume(c, bossFromWhenFoeNearestFoeOn, 0)
 		} else {
 			foe = s.found
 			if s.knows3&32 == 0 {
-				bossResume(c, i, bossFromWhenFoeNearestFoeOnFailed, 0)
+				bossResume(c, bossFromWhenFoeNearestFoeOnFailed, 0)
 			} else if !(foe == s.foe) {
-				bossResume(c, i, bossFromWhenFoeNearestFoeOn3, 0)
+				bossResume(c, bossFromWhenFoeNearestFoeOn3, 0)
 			} else if agent.DistanceTo(w.Units[s.foe].At) <= int(2) {
-				bossResume(c, i, bossFromWhenDistanceToGoalReachYes, 0)
-			} else if now >= s.deadline.Get() {
-				bossResume(c, i, bossFromPlan, 0)
+				bossResume(c, bossFromWhenDistanceToGoalReachYes, 0)
+			} else if c.Now >= s.deadline.Get() {
+				bossResume(c, bossFromPlan, 0)
 			} else {
-				status, err = s.findPath.Tick(w, agent, bt.NewTask(now, s.started.Get(), false, false))
-				if btimpl.Raised(r, bossFindPath, agent, err) {
-					bossResume(c, i, bossFromTaskPathToGoalRaised, 0)
+				status, err = s.findPath.Tick(w, agent, bt.NewTask(c.Now, s.started.Get(), false, false))
+				if err != nil && btimpl.Raised(r, bossFindPath, agent, err) {
+					bossResume(c, bossFromTaskPathToGoalRaised, 0)
 				} else if status != bt.Running {
-					bossResume(c, i, bossFromTaskPathToGoalEnded, status)
+					bossResume(c, bossFromTaskPathToGoalEnded, status)
 				}
 			}
 		}
@@ -5292,35 +5178,34 @@ func bossAtFindPath(c *btimpl.Chunk) {
 
 // bossAtStepTo ticks the agents that rest at task(StepTo(tile)).
 func bossAtStepTo(c *btimpl.Chunk) {
-	w, now := btimpl.World[*Zone](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s, agent := btimpl.StateAt[bossState](c, i), btimpl.AgentAt[*Unit](c, i)
+	w := btimpl.World[*Zone](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, agent := btimpl.StateAt[bossState](c, c.Position), btimpl.AgentAt[*Unit](c, c.Position)
 		var foe ID
 		if s.knows&1 == 0 {
-			bossResume(c, i, bossFromWhenDeadForceTrue, 0)
+			bossResume(c, bossFromWhenDeadForceTrue, 0)
 		} else if s.knows&2 != 0 {
-			bossResume(c, i, bossFromWhenDeadForceTrue2, 0)
+			bossResume(c, bossFromWhenDeadForceTrue2, 0)
 		} else if s.knows2&1 == 0 {
-			bossResume(c, i, bossFromWhenStunnedForceTrue, 0)
+			bossResume(c, bossFromWhenStunnedForceTrue, 0)
 		} else if s.knows2&2 != 0 {
-			bossResume(c, i, bossFromWhenStunnedForceTrue2, 0)
+			bossResume(c, bossFromWhenStunnedForceTrue2, 0)
 		} else if s.successes < 1 {
-			bossResume(c, i, bossFromWhenUHealthU, 0)
+			bossResume(c, bossFromWhenUHealthU, 0)
 		} else if s.successes < 1 && s.knows3&2 != 0 {
-			bossResume(c, i, bossFromWhenUHealthU2, 0)
-		} else if s.knows3&16 == 0 && s.knows3&32 == 0 || now >= s.askAt.Get() {
-			bossResume(c, i, bossFromWhenFoeNearestFoeOn, 0)
+			bossResume(c, bossFromWhenUHealthU2, 0)
+		} else if s.knows3&16 == 0 && s.knows3&32 == 0 || c.Now >= s.askAt.Get() {
+			bossResume(c, bossFromWhenFoeNearestFoeOn, 0)
 		} else {
 			foe = s.found
 			if s.knows3&32 == 0 {
-				bossResume(c, i, bossFromWhenFoeNearestFoeOnFailed, 0)
+				bossResume(c, bossFromWhenFoeNearestFoeOnFailed, 0)
 			} else if !(foe == s.foe) {
-				bossResume(c, i, bossFromWhenFoeNearestFoeOn3, 0)
+				bossResume(c, bossFromWhenFoeNearestFoeOn3, 0)
 			} else if agent.DistanceTo(w.Units[s.foe].At) <= int(2) {
-				bossResume(c, i, bossFromWhenDistanceToGoalReachYes, 0)
-			} else if status := w.StepTo(agent, bt.NewTask(now, s.started.Get(), false, false), s.tile); status != bt.Running {
-				bossResume(c, i, bossFromTaskStepToTileEnded, status)
+				bossResume(c, bossFromWhenDistanceToGoalReachYes, 0)
+			} else if status := w.StepTo(agent, bt.NewTask(c.Now, s.started.Get(), false, false), s.tile); status != bt.Running {
+				bossResume(c, bossFromTaskStepToTileEnded, status)
 			}
 		}
 	}
@@ -5328,37 +5213,37 @@ func bossAtStepTo(c *btimpl.Chunk) {
 
 // bossAtIdle2 ticks the agents that rest at Idle.
 func bossAtIdle2(c *btimpl.Chunk) {
-	now := c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[bossState](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s := btimpl.StateAt[bossState](c, c.Position)
 		var foe ID
 		if s.knows&1 == 0 {
-			bossResume(c, i, bossFromWhenDeadForceTrue, 0)
+			bossResume(c, bossFromWhenDeadForceTrue, 0)
 		} else if s.knows&2 != 0 {
-			bossResume(c, i, bossFromWhenDeadForceTrue2, 0)
+			bossResume(c, bossFromWhenDeadForceTrue2, 0)
 		} else if s.knows2&1 == 0 {
-			bossResume(c, i, bossFromWhenStunnedForceTrue, 0)
+			bossResume(c, bossFromWhenStunnedForceTrue, 0)
 		} else if s.knows2&2 != 0 {
-			bossResume(c, i, bossFromWhenStunnedForceTrue2, 0)
+			bossResume(c, bossFromWhenStunnedForceTrue2, 0)
 		} else if s.successes < 1 {
-			bossResume(c, i, bossFromWhenUHealthU, 0)
+			bossResume(c, bossFromWhenUHealthU, 0)
 		} else if s.successes < 1 && s.knows3&2 != 0 {
-			bossResume(c, i, bossFromWhenUHealthU2, 0)
-		} else if s.knows3&16 == 0 || now >= s.askAt.Get() {
-			bossResume(c, i, bossFromWhenFoeNearestFoeOn, 0)
+			bossResume(c, bossFromWhenUHealthU2, 0)
+		} else if s.knows3&16 == 0 || c.Now >= s.askAt.Get() {
+			bossResume(c, bossFromWhenFoeNearestFoeOn, 0)
 		} else {
 			foe = s.found
 			if s.knows3&32 != 0 {
 				*btimpl.Locals[bossLocals](c) = bossLocals{foe: foe}
-				bossResume(c, i, bossFromWhenFoeNearestFoeOn2, 0)
+				bossResume(c, bossFromWhenFoeNearestFoeOn2, 0)
 			}
 		}
 	}
 }
 
-// bossRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var bossRoutes = []btimpl.Route{
+// bossPlan2 tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var bossPlan2 = btimpl.Plan{Resume: bossResume, Locals: bossLocals{}, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+	return (*bossState)(state).quietCreatureU(r, now)
+}, Routes: []btimpl.Route{
 	{Place: bossWaitRise, Loop: bossAtWaitRise},
 	{Place: bossIdle, Loop: bossAtIdle},
 	{Place: bossWaitUSwing, Loop: bossAtWaitUSwing},
@@ -5366,30 +5251,18 @@ var bossRoutes = []btimpl.Route{
 	{Place: bossFindPath, Loop: bossAtFindPath},
 	{Place: bossStepTo, Loop: bossAtStepTo},
 	{Place: bossIdle2, Loop: bossAtIdle2},
-}
-
-// Plan tells a batch how to run the tree.
-func (bossProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: bossResume, Locals: bossLocals{}, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
-		return (*bossState)(state).quietCreatureU(r, now)
-	}, Routes: bossRoutes}
-}
+}}
 
 // bossProgram is the tree's code, as the runtime calls it.
 type bossProgram struct{}
 
-//go:noinline
 func (bossProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*Zone, *Unit, bossState](&bossShape, bossProgram{})
+	return btimpl.Define[*Zone, *Unit](&bossShape, bossProgram{})
 }
+
+func (bossProgram) Plan() btimpl.Plan { return bossPlan2 }
 
 func (bossProgram) Tick(r *btimpl.Run, state btimpl.State, w *Zone, agent *Unit, now time.Duration) bt.Status {
-	return (*bossState)(state).tick(r, new(bossLocals), w, agent, now, 0, 0)
-}
-
-func (bossProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Zone, agent *Unit, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*bossState)(state).tick(r, new(bossLocals), w, agent, now, 0, 0)
 }
 
@@ -5437,7 +5310,7 @@ func (s *bossState) holdsCustomAnnounce() bool {
 
 // bossShape describes the tree, for errors, traces, counts and saving.
 var bossShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/examples/zone", Name: "Boss", Restarts: true,
+	Package: "github.com/btgen/btgen/examples/zone", Name: "Boss", State: (*bossState)(nil), Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: bossCreatureU, Kind: "@", Name: "@ creature(u)", Flags: btimpl.Grouping, Text: "@ creature(u) => {"},
@@ -5477,7 +5350,7 @@ var bossShape = btimpl.Shape{
 		{Row: bossStepTo, Kind: "task", Name: "task(StepTo(tile))", Leaf: "StepTo", Parent: bossForEachStepTo, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
 		{Row: bossIdle2, Kind: "Idle", Name: "Idle", Parent: bossSelectSay, Flags: btimpl.Rests | btimpl.Repeats | btimpl.Sleeps, Text: "Select => { @ branches..., Idle },"},
 	},
-	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "41 73 1:6 7 7 7 8 9 0:42 43 1:22 0:44/1:22 0:45 78 78 78 46 46 80 81 82 1:27 27 27 0:82 46 78 78 78 1:22 14 15 15 16 16 9", Calls: "71:19 87:40 2:-13 38:37 5:-13 39:19 4:-13 36:-13 249:31 5:33 75:22 11:28 14:26 17:19 8:19 6:19 21:16 5:18 8:-14 22:19 14:33 19:31 57:22 78:-10 15:-10 15:-11 1:-11 48:37 2:37 1:37 21:40 12:39 97:40 19:39 38:37 2:37 1:37 33:19 8:18 15:19 6:19 20:16 11:-14 11:-13 53:10 77:-8 15:-8 81:-4 15:-4 72:7 20:5", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "41 73 1:6 7 7 7 8 9 0:42 43 1:22 0:44/1:22 0:45 78 78 78 46 46 80 81 82 1:27 27 27 0:82 46 78 78 78 1:22 14 15 15 16 16 9", Calls: "71:19 75:40 2:-13 37:37 5:-13 38:19 4:-13 35:-13 245:31 5:33 75:22 11:28 14:26 17:19 8:19 6:19 21:16 5:18 8:-14 22:19 14:33 19:31 57:22 78:-10 15:-10 15:-11 1:-11 48:37 2:37 1:37 21:40 12:39 95:40 19:39 37:37 2:37 1:37 32:19 8:18 14:19 6:19 20:16 11:-14 10:-13 52:10 77:-8 15:-8 81:-4 15:-4 71:7 19:5", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree Guard, as a negative length or count does not.
@@ -5694,13 +5567,12 @@ func (s *guardState) tick(r *btimpl.Run, l *guardLocals, w *Zone, agent *Unit, n
 	// @ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, ri…
 	// Switch
 	if r.WindingDown {
-		if guardWaitRise <= s.at && s.at <= guardBeforeRespawn {
+		switch {
+		case guardWaitRise <= s.at && s.at <= guardBeforeRespawn:
 			goto atSequenceDead
-		}
-		if s.at == guardIdle {
+		case s.at == guardIdle:
 			goto atIdle
-		}
-		if guardSelectSay <= s.at && s.at <= guardIdle2 {
+		case guardSelectSay <= s.at && s.at <= guardIdle2:
 			goto atSelectSay
 		}
 		goto atSwitchWaitRiseFailed
@@ -5725,12 +5597,11 @@ atWhenDeadForceTrue2:
 	if s.at < guardWaitRise || s.at > guardBeforeRespawn {
 		s.knows |= 16
 	}
-atSequenceDead:
-	// Sequence
-	if r.WindingDown && s.at == guardBeforeRespawn {
+atSequenceDead: // Sequence
+	switch {
+	case r.WindingDown && s.at == guardBeforeRespawn:
 		goto atSequenceDeadRunning
-	}
-	if s.at == guardBeforeRespawn {
+	case s.at == guardBeforeRespawn:
 		goto atActRespawn
 	}
 	// Wait(rise)
@@ -5753,8 +5624,7 @@ atWaitRise:
 		s.at = guardBeforeRespawn
 		goto atSequenceDeadRunning
 	}
-atActRespawn:
-	// act(Respawn)
+atActRespawn: // act(Respawn)
 	w.Respawn(agent)
 	status = r.CountUp(guardRespawn, guardSequenceDead, bt.Success)
 	goto atWhenDeadForceTrue4
@@ -5792,8 +5662,7 @@ atWhenStunnedForceTrue2:
 	if s.at != guardIdle {
 		s.knows2 |= 16
 	}
-atIdle:
-	// Idle
+atIdle: // Idle
 	s.at = guardIdle
 	return r.CountUp(guardIdle, guardCreatureU, bt.Running)
 atWhenStunnedForceTrue3:
@@ -5979,8 +5848,7 @@ atWhenFoeNearestFoeOnFailed4:
 			s.knows2 |= 128
 		}
 	}
-atSequenceFoeNearestFoe:
-	// Sequence
+atSequenceFoeNearestFoe: // Sequence
 	if s.at < guardForeverWaitUSwing || s.at > guardStepTo {
 		// act(say("Halt, " + z.Units[foe].Name + "!"))
 		w.say(agent, "Halt, "+w.Units[s.foe].Name+"!")
@@ -6003,10 +5871,10 @@ atForeverWaitUSwingAgain:
 			}
 			s.knows2 &^= 128
 			s.knows2 &^= 96
-			if status == bt.Failure {
+			switch {
+			case status == bt.Failure:
 				goto atWhenFoeNearestFoeOnFailed2
-			}
-			if status != bt.Running {
+			case status != bt.Running:
 				goto atSelectSay
 			}
 			goto atSelectSayRunning
@@ -6017,10 +5885,10 @@ atForeverWaitUSwingAgain:
 	// @ ailib.Near(foe.At)
 	// Switch
 	if r.WindingDown {
-		if guardWaitUSwing <= s.at && s.at <= guardBeforeHit {
+		switch {
+		case guardWaitUSwing <= s.at && s.at <= guardBeforeHit:
 			goto atStrikeUFoe
-		}
-		if guardFindPath <= s.at && s.at <= guardStepTo {
+		case guardFindPath <= s.at && s.at <= guardStepTo:
 			goto atTravelGoal
 		}
 		goto atWhenDistanceToGoalReachFailed
@@ -6033,13 +5901,12 @@ atWhenDistanceToGoalReachYes:
 	if guardFindPath <= s.at && s.at <= guardStepTo {
 		s.cancelSwitchWaitUSwing(r, l, w, agent, now)
 	}
-atStrikeUFoe:
-	// @ strike(u, foe)
+atStrikeUFoe: // @ strike(u, foe)
 	// Sequence
-	if r.WindingDown && s.at == guardBeforeHit {
+	switch {
+	case r.WindingDown && s.at == guardBeforeHit:
 		goto atStrikeUFoeRunning
-	}
-	if s.at == guardBeforeHit {
+	case s.at == guardBeforeHit:
 		goto atActHitFoe
 	}
 	// Wait(u.Swing)
@@ -6062,8 +5929,7 @@ atWaitUSwing2:
 		s.at = guardBeforeHit
 		goto atStrikeUFoeRunning
 	}
-atActHitFoe:
-	// act(hit(foe))
+atActHitFoe: // act(hit(foe))
 	w.hit(agent, w.Units[s.foe])
 	r.CountUp(guardHit, guardBrawlUZUnits, bt.Success)
 	goto atForeverWaitUSwing
@@ -6074,13 +5940,12 @@ atWaitUSwing3:
 	r.CountUp(guardWaitUSwing, guardBrawlUZUnits, bt.Failure)
 	s.at = 0
 	goto atForeverWaitUSwing
-atTravelGoal:
-	// @ Travel(goal)
+atTravelGoal: // @ Travel(goal)
 	// Sequence
-	if r.WindingDown && s.at == guardBeforeForEachStepTo {
+	switch {
+	case r.WindingDown && s.at == guardBeforeForEachStepTo:
 		goto atTravelGoalRunning
-	}
-	if guardBeforeForEachStepTo <= s.at && s.at <= guardStepTo {
+	case guardBeforeForEachStepTo <= s.at && s.at <= guardStepTo:
 		goto atForEachStepTo
 	}
 	// plan := Timeout(patience)
@@ -6097,7 +5962,7 @@ atTravelGoal:
 		s.findPath.Start(w, agent)
 	}
 	status, err = s.findPath.Tick(w, agent, bt.NewTask(now, s.started.Get(), s.at != guardFindPath, false))
-	if !btimpl.Raised(r, guardFindPath, agent, err) {
+	if !(err != nil && btimpl.Raised(r, guardFindPath, agent, err)) {
 		if status != bt.Running {
 			goto atTaskPathToGoalEnded
 		}
@@ -6131,8 +5996,7 @@ atTaskPathToGoal:
 		s.at = guardBeforeForEachStepTo
 		goto atTravelGoalRunning
 	}
-atForEachStepTo:
-	// ForEach(tile := plan.Route)
+atForEachStepTo: // ForEach(tile := plan.Route)
 	if s.at < guardForEachStepTo || s.at > guardStepTo {
 		btimpl.Fill(&s.list, s.plan.Route)
 		s.taken = 0
@@ -6202,8 +6066,7 @@ atWhenFoeNearestFoeOnFailed2:
 		}
 		goto atSelectWindsDown
 	}
-atForEachFindPath:
-	// ForEach(post := u.Route)
+atForEachFindPath: // ForEach(post := u.Route)
 	if s.at < guardForEachFindPath || s.at > guardWait1s {
 		btimpl.Fill(&s.list2, agent.Route)
 		s.taken2 = 0
@@ -6222,18 +6085,18 @@ atForEachFindPathAgain:
 		s.taken2++
 	}
 	// Sequence
-	if r.WindingDown && s.at == guardBeforeWait1s {
+	switch {
+	case r.WindingDown && s.at == guardBeforeWait1s:
 		goto atForEachFindPathRunning
-	}
-	if guardBeforeWait1s <= s.at && s.at <= guardWait1s {
+	case guardBeforeWait1s <= s.at && s.at <= guardWait1s:
 		goto atWait1s2
 	}
 	// @ ailib.Travel(post)
 	// Sequence
-	if r.WindingDown && s.at == guardBeforeForEachStepTo2 {
+	switch {
+	case r.WindingDown && s.at == guardBeforeForEachStepTo2:
 		goto atAilibTravelPostRunning
-	}
-	if guardBeforeForEachStepTo2 <= s.at && s.at <= guardStepTo2 {
+	case guardBeforeForEachStepTo2 <= s.at && s.at <= guardStepTo2:
 		goto atForEachStepTo22
 	}
 	// plan := Timeout(patience)
@@ -6250,7 +6113,7 @@ atForEachFindPathAgain:
 		s.findPath.Start(w, agent)
 	}
 	status, err = s.findPath.Tick(w, agent, bt.NewTask(now, s.started.Get(), s.at != guardFindPath2, false))
-	if !btimpl.Raised(r, guardFindPath2, agent, err) {
+	if !(err != nil && btimpl.Raised(r, guardFindPath2, agent, err)) {
 		if status != bt.Running {
 			goto atTaskPathToGoalEnded2
 		}
@@ -6284,8 +6147,7 @@ atTaskPathToGoal2:
 		s.at = guardBeforeForEachStepTo2
 		goto atAilibTravelPostRunning
 	}
-atForEachStepTo22:
-	// ForEach(tile := plan.Route)
+atForEachStepTo22: // ForEach(tile := plan.Route)
 	if s.at < guardForEachStepTo2 || s.at > guardStepTo2 {
 		btimpl.Fill(&s.list, s.plan.Route)
 		s.taken = 0
@@ -6331,8 +6193,7 @@ atSequenceFindPath3:
 		s.at = guardBeforeWait1s
 		goto atForEachFindPathRunning
 	}
-atWait1s2:
-	// Wait(1s)
+atWait1s2: // Wait(1s)
 	if s.at != guardWait1s {
 		s.deadline.Set(btimpl.After(now, 1*time.Second))
 	}
@@ -6359,12 +6220,10 @@ atForEachFindPath2:
 	if r.WindingDown {
 		goto atSelectWindsDown
 	}
-atIdle:
-	// Idle
+atIdle: // Idle
 	s.at = guardIdle2
 	return r.CountUp(guardIdle2, guardSelectSay, bt.Running)
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = guardSelectSay
 	goto atSelectSayRunning
 atSelectSay:
@@ -6479,7 +6338,7 @@ func (s *guardState) quietForEachFindPath(r *btimpl.Run, now time.Duration) bt.S
 		// ForEach(post := u.Route)
 		if (guardFindPath2 <= s.at && s.at <= guardWait1s || s.taken2 < int64(len(s.list2))) && guardFindPath2 <= s.at && s.at <= guardWait1s {
 			// Sequence
-			if guardBeforeWait1s <= s.at && s.at <= guardWait1s && s.at == guardWait1s {
+			if s.at == guardWait1s {
 				// Wait(1s)
 				if btimpl.Before(r, now, s.deadline.Get()) {
 					return bt.Running
@@ -6491,89 +6350,85 @@ func (s *guardState) quietForEachFindPath(r *btimpl.Run, now time.Duration) bt.S
 }
 
 // guardResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func guardResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*Zone](c), c.Now
-	s, l, agent := btimpl.StateAt[guardState](c, i), btimpl.Locals[guardLocals](c), btimpl.AgentAt[*Unit](c, i)
+func guardResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*Zone](c)
+	s, l, agent := btimpl.StateAt[guardState](c, c.Position), btimpl.Locals[guardLocals](c), btimpl.AgentAt[*Unit](c, c.Position)
 	switch from {
 	case guardFromWhenFoeNearestFoeOn, guardFromWhenFoeNearestFoeOn2, guardFromWhenFoeNearestFoeOn3, guardFromWhenDistanceToGoalReachYes, guardFromWaitUSwing, guardFromWaitUSwing2, guardFromWaitUSwing3, guardFromTravelGoal, guardFromTaskPathToGoalRaised, guardFromTaskPathToGoalEnded, guardFromPlan, guardFromTaskStepToTileEnded, guardFromWhenFoeNearestFoeOnFailed, guardFromTaskPathToGoalRaised2, guardFromTaskPathToGoalEnded2, guardFromPlan2, guardFromTaskStepToTileEnded2, guardFromWait1s:
-		status, from = s.tickSelectSay(r, l, w, agent, now, from, status), guardFromSelectSayDone
+		status, from = s.tickSelectSay(r, l, w, agent, c.Now, from, status), guardFromSelectSayDone
 	}
-	if status = s.tick(r, l, w, agent, now, from, status); status == bt.Running && s.out == 0 {
-		c.Rest(i, int(s.at))
+	if status = s.tick(r, l, w, agent, c.Now, from, status); status == bt.Running && s.out == 0 {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // guardAtWaitRise ticks the agents that rest at Wait(rise).
 func guardAtWaitRise(c *btimpl.Chunk) {
-	now := c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[guardState](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s := btimpl.StateAt[guardState](c, c.Position)
 		if s.knows&1 == 0 && s.knows&2 == 0 {
-			guardResume(c, i, guardFromWhenDeadForceTrue, 0)
+			guardResume(c, guardFromWhenDeadForceTrue, 0)
 		} else if s.knows&2 == 0 {
-			guardResume(c, i, guardFromWhenDeadForceTrue3, 0)
-		} else if now >= s.deadline.Get() {
-			guardResume(c, i, guardFromWaitRise, 0)
+			guardResume(c, guardFromWhenDeadForceTrue3, 0)
+		} else if c.Now >= s.deadline.Get() {
+			guardResume(c, guardFromWaitRise, 0)
 		}
 	}
 }
 
 // guardAtIdle ticks the agents that rest at Idle.
 func guardAtIdle(c *btimpl.Chunk) {
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[guardState](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s := btimpl.StateAt[guardState](c, c.Position)
 		if s.knows&1 == 0 {
-			guardResume(c, i, guardFromWhenDeadForceTrue, 0)
+			guardResume(c, guardFromWhenDeadForceTrue, 0)
 		} else if s.knows&2 != 0 {
-			guardResume(c, i, guardFromWhenDeadForceTrue2, 0)
+			guardResume(c, guardFromWhenDeadForceTrue2, 0)
 		} else if s.knows2&1 == 0 && s.knows2&2 == 0 {
-			guardResume(c, i, guardFromWhenStunnedForceTrue, 0)
+			guardResume(c, guardFromWhenStunnedForceTrue, 0)
 		} else if s.knows2&2 == 0 {
-			guardResume(c, i, guardFromWhenStunnedForceTrue3, 0)
+			guardResume(c, guardFromWhenStunnedForceTrue3, 0)
 		}
 	}
 }
 
 // guardAtForeverWaitUSwing ticks the agents that rest at Forever.
 func guardAtForeverWaitUSwing(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*Zone](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s, agent := btimpl.StateAt[guardState](c, i), btimpl.AgentAt[*Unit](c, i)
+	r, w := &c.Run, btimpl.World[*Zone](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, agent := btimpl.StateAt[guardState](c, c.Position), btimpl.AgentAt[*Unit](c, c.Position)
 		var foe ID
 		var length time.Duration
 		if s.knows&1 == 0 {
-			guardResume(c, i, guardFromWhenDeadForceTrue, 0)
+			guardResume(c, guardFromWhenDeadForceTrue, 0)
 		} else if s.knows&2 != 0 {
-			guardResume(c, i, guardFromWhenDeadForceTrue2, 0)
+			guardResume(c, guardFromWhenDeadForceTrue2, 0)
 		} else if s.knows2&1 == 0 {
-			guardResume(c, i, guardFromWhenStunnedForceTrue, 0)
+			guardResume(c, guardFromWhenStunnedForceTrue, 0)
 		} else if s.knows2&2 != 0 {
-			guardResume(c, i, guardFromWhenStunnedForceTrue2, 0)
-		} else if s.knows2&32 == 0 && s.knows2&64 == 0 || now >= s.askAt.Get() {
-			guardResume(c, i, guardFromWhenFoeNearestFoeOn, 0)
+			guardResume(c, guardFromWhenStunnedForceTrue2, 0)
+		} else if s.knows2&32 == 0 && s.knows2&64 == 0 || c.Now >= s.askAt.Get() {
+			guardResume(c, guardFromWhenFoeNearestFoeOn, 0)
 		} else {
 			foe = s.found
 			if s.knows2&64 == 0 {
-				guardResume(c, i, guardFromWhenFoeNearestFoeOnFailed, 0)
+				guardResume(c, guardFromWhenFoeNearestFoeOnFailed, 0)
 			} else if !(foe == s.foe) {
-				guardResume(c, i, guardFromWhenFoeNearestFoeOn3, 0)
+				guardResume(c, guardFromWhenFoeNearestFoeOn3, 0)
 			} else if !(agent.DistanceTo(w.Units[s.foe].At) <= int(1)) {
 				*btimpl.Locals[guardLocals](c) = guardLocals{resumed: false}
-				guardResume(c, i, guardFromTravelGoal, 0)
+				guardResume(c, guardFromTravelGoal, 0)
 			} else {
 				length = btimpl.Seconds(agent.Swing)
 				if length < 0 {
 					*btimpl.Locals[guardLocals](c) = guardLocals{resumed: false}
-					guardResume(c, i, guardFromWaitUSwing3, 0)
+					guardResume(c, guardFromWaitUSwing3, 0)
 				} else {
-					s.deadline.Set(btimpl.After(now, length))
-					if now < s.deadline.Get() {
-						guardResume(c, i, guardFromWaitUSwing, 0)
+					s.deadline.Set(btimpl.After(c.Now, length))
+					if c.Now < s.deadline.Get() {
+						guardResume(c, guardFromWaitUSwing, 0)
 					} else {
 						r.Count(guardWaitUSwing, bt.Success)
 						w.hit(agent, w.Units[s.foe])
@@ -6587,33 +6442,32 @@ func guardAtForeverWaitUSwing(c *btimpl.Chunk) {
 
 // guardAtWaitUSwing ticks the agents that rest at Wait(u.Swing).
 func guardAtWaitUSwing(c *btimpl.Chunk) {
-	w, now := btimpl.World[*Zone](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s, agent := btimpl.StateAt[guardState](c, i), btimpl.AgentAt[*Unit](c, i)
+	w := btimpl.World[*Zone](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, agent := btimpl.StateAt[guardState](c, c.Position), btimpl.AgentAt[*Unit](c, c.Position)
 		var foe ID
 		if s.knows&1 == 0 {
-			guardResume(c, i, guardFromWhenDeadForceTrue, 0)
+			guardResume(c, guardFromWhenDeadForceTrue, 0)
 		} else if s.knows&2 != 0 {
-			guardResume(c, i, guardFromWhenDeadForceTrue2, 0)
+			guardResume(c, guardFromWhenDeadForceTrue2, 0)
 		} else if s.knows2&1 == 0 {
-			guardResume(c, i, guardFromWhenStunnedForceTrue, 0)
+			guardResume(c, guardFromWhenStunnedForceTrue, 0)
 		} else if s.knows2&2 != 0 {
-			guardResume(c, i, guardFromWhenStunnedForceTrue2, 0)
-		} else if s.knows2&32 == 0 && s.knows2&64 == 0 || now >= s.askAt.Get() {
-			guardResume(c, i, guardFromWhenFoeNearestFoeOn, 0)
+			guardResume(c, guardFromWhenStunnedForceTrue2, 0)
+		} else if s.knows2&32 == 0 && s.knows2&64 == 0 || c.Now >= s.askAt.Get() {
+			guardResume(c, guardFromWhenFoeNearestFoeOn, 0)
 		} else {
 			foe = s.found
 			if s.knows2&64 == 0 {
-				guardResume(c, i, guardFromWhenFoeNearestFoeOnFailed, 0)
+				guardResume(c, guardFromWhenFoeNearestFoeOnFailed, 0)
 			} else if !(foe == s.foe) {
-				guardResume(c, i, guardFromWhenFoeNearestFoeOn3, 0)
+				guardResume(c, guardFromWhenFoeNearestFoeOn3, 0)
 			} else if !(agent.DistanceTo(w.Units[s.foe].At) <= int(1)) {
 				*btimpl.Locals[guardLocals](c) = guardLocals{resumed: true}
-				guardResume(c, i, guardFromTravelGoal, 0)
-			} else if now >= s.deadline.Get() {
+				guardResume(c, guardFromTravelGoal, 0)
+			} else if c.Now >= s.deadline.Get() {
 				*btimpl.Locals[guardLocals](c) = guardLocals{resumed: true}
-				guardResume(c, i, guardFromWaitUSwing2, 0)
+				guardResume(c, guardFromWaitUSwing2, 0)
 			}
 		}
 	}
@@ -6621,43 +6475,42 @@ func guardAtWaitUSwing(c *btimpl.Chunk) {
 
 // guardAtFindPath ticks the agents that rest at task(PathTo(goal)).
 func guardAtFindPath(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*Zone](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s, agent := btimpl.StateAt[guardState](c, i), btimpl.AgentAt[*Unit](c, i)
+	r, w := &c.Run, btimpl.World[*Zone](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, agent := btimpl.StateAt[guardState](c, c.Position), btimpl.AgentAt[*Unit](c, c.Position)
 		var foe ID
 		var status bt.Status
 		var err error
 		if s.knows&1 == 0 {
-			guardResume(c, i, guardFromWhenDeadForceTrue, 0)
+			guardResume(c, guardFromWhenDeadForceTrue, 0)
 		} else if s.knows&2 != 0 {
-			guardResume(c, i, guardFromWhenDeadForceTrue2, 0)
+			guardResume(c, guardFromWhenDeadForceTrue2, 0)
 		} else if s.knows2&1 == 0 {
-			guardResume(c, i, guardFromWhenStunnedForceTrue, 0)
+			guardResume(c, guardFromWhenStunnedForceTrue, 0)
 		} else if s.knows2&2 != 0 {
-			guardResume(c, i, guardFromWhenStunnedForceTrue2, 0)
-		} else if s.knows2&32 == 0 && s.knows2&64 == 0 || now >= s.askAt.Get() {
-			guardResume(c, i, guardFromWhenFoeNearestFoeOn, 0)
+			guardResume(c, guardFromWhenStunnedForceTrue2, 0)
+		} else if s.knows2&32 == 0 && s.knows2&64 == 0 || c.Now >= s.askAt.Get() {
+			guardResume(c, guardFromWhenFoeNearestFoeOn, 0)
 		} else {
 			foe = s.found
 			if s.knows2&64 == 0 {
-				guardResume(c, i, guardFromWhenFoeNearestFoeOnFailed, 0)
+				guardResume(c, guardFromWhenFoeNearestFoeOnFailed, 0)
 			} else if !(foe == s.foe) {
-				guardResume(c, i, guardFromWhenFoeNearestFoeOn3, 0)
+				guardResume(c, guardFromWhenFoeNearestFoeOn3, 0)
 			} else if agent.DistanceTo(w.Units[s.foe].At) <= int(1) {
 				*btimpl.Locals[guardLocals](c) = guardLocals{resumed: true}
-				guardResume(c, i, guardFromWhenDistanceToGoalReachYes, 0)
-			} else if now >= s.deadline.Get() {
+				guardResume(c, guardFromWhenDistanceToGoalReachYes, 0)
+			} else if c.Now >= s.deadline.Get() {
 				*btimpl.Locals[guardLocals](c) = guardLocals{resumed: true}
-				guardResume(c, i, guardFromPlan, 0)
+				guardResume(c, guardFromPlan, 0)
 			} else {
-				status, err = s.findPath.Tick(w, agent, bt.NewTask(now, s.started.Get(), false, false))
-				if btimpl.Raised(r, guardFindPath, agent, err) {
+				status, err = s.findPath.Tick(w, agent, bt.NewTask(c.Now, s.started.Get(), false, false))
+				if err != nil && btimpl.Raised(r, guardFindPath, agent, err) {
 					*btimpl.Locals[guardLocals](c) = guardLocals{resumed: true}
-					guardResume(c, i, guardFromTaskPathToGoalRaised, 0)
+					guardResume(c, guardFromTaskPathToGoalRaised, 0)
 				} else if status != bt.Running {
 					*btimpl.Locals[guardLocals](c) = guardLocals{resumed: true}
-					guardResume(c, i, guardFromTaskPathToGoalEnded, status)
+					guardResume(c, guardFromTaskPathToGoalEnded, status)
 				}
 			}
 		}
@@ -6666,33 +6519,32 @@ func guardAtFindPath(c *btimpl.Chunk) {
 
 // guardAtStepTo ticks the agents that rest at task(StepTo(tile)).
 func guardAtStepTo(c *btimpl.Chunk) {
-	w, now := btimpl.World[*Zone](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s, agent := btimpl.StateAt[guardState](c, i), btimpl.AgentAt[*Unit](c, i)
+	w := btimpl.World[*Zone](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, agent := btimpl.StateAt[guardState](c, c.Position), btimpl.AgentAt[*Unit](c, c.Position)
 		var foe ID
 		if s.knows&1 == 0 {
-			guardResume(c, i, guardFromWhenDeadForceTrue, 0)
+			guardResume(c, guardFromWhenDeadForceTrue, 0)
 		} else if s.knows&2 != 0 {
-			guardResume(c, i, guardFromWhenDeadForceTrue2, 0)
+			guardResume(c, guardFromWhenDeadForceTrue2, 0)
 		} else if s.knows2&1 == 0 {
-			guardResume(c, i, guardFromWhenStunnedForceTrue, 0)
+			guardResume(c, guardFromWhenStunnedForceTrue, 0)
 		} else if s.knows2&2 != 0 {
-			guardResume(c, i, guardFromWhenStunnedForceTrue2, 0)
-		} else if s.knows2&32 == 0 && s.knows2&64 == 0 || now >= s.askAt.Get() {
-			guardResume(c, i, guardFromWhenFoeNearestFoeOn, 0)
+			guardResume(c, guardFromWhenStunnedForceTrue2, 0)
+		} else if s.knows2&32 == 0 && s.knows2&64 == 0 || c.Now >= s.askAt.Get() {
+			guardResume(c, guardFromWhenFoeNearestFoeOn, 0)
 		} else {
 			foe = s.found
 			if s.knows2&64 == 0 {
-				guardResume(c, i, guardFromWhenFoeNearestFoeOnFailed, 0)
+				guardResume(c, guardFromWhenFoeNearestFoeOnFailed, 0)
 			} else if !(foe == s.foe) {
-				guardResume(c, i, guardFromWhenFoeNearestFoeOn3, 0)
+				guardResume(c, guardFromWhenFoeNearestFoeOn3, 0)
 			} else if agent.DistanceTo(w.Units[s.foe].At) <= int(1) {
 				*btimpl.Locals[guardLocals](c) = guardLocals{resumed: true}
-				guardResume(c, i, guardFromWhenDistanceToGoalReachYes, 0)
-			} else if status := w.StepTo(agent, bt.NewTask(now, s.started.Get(), false, false), s.tile); status != bt.Running {
+				guardResume(c, guardFromWhenDistanceToGoalReachYes, 0)
+			} else if status := w.StepTo(agent, bt.NewTask(c.Now, s.started.Get(), false, false), s.tile); status != bt.Running {
 				*btimpl.Locals[guardLocals](c) = guardLocals{resumed: true}
-				guardResume(c, i, guardFromTaskStepToTileEnded, status)
+				guardResume(c, guardFromTaskStepToTileEnded, status)
 			}
 		}
 	}
@@ -6700,36 +6552,35 @@ func guardAtStepTo(c *btimpl.Chunk) {
 
 // guardAtFindPath2 ticks the agents that rest at task(PathTo(goal)).
 func guardAtFindPath2(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*Zone](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s, agent := btimpl.StateAt[guardState](c, i), btimpl.AgentAt[*Unit](c, i)
+	r, w := &c.Run, btimpl.World[*Zone](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, agent := btimpl.StateAt[guardState](c, c.Position), btimpl.AgentAt[*Unit](c, c.Position)
 		var foe ID
 		var status bt.Status
 		var err error
 		if s.knows&1 == 0 {
-			guardResume(c, i, guardFromWhenDeadForceTrue, 0)
+			guardResume(c, guardFromWhenDeadForceTrue, 0)
 		} else if s.knows&2 != 0 {
-			guardResume(c, i, guardFromWhenDeadForceTrue2, 0)
+			guardResume(c, guardFromWhenDeadForceTrue2, 0)
 		} else if s.knows2&1 == 0 {
-			guardResume(c, i, guardFromWhenStunnedForceTrue, 0)
+			guardResume(c, guardFromWhenStunnedForceTrue, 0)
 		} else if s.knows2&2 != 0 {
-			guardResume(c, i, guardFromWhenStunnedForceTrue2, 0)
-		} else if s.knows2&32 == 0 || now >= s.askAt.Get() {
-			guardResume(c, i, guardFromWhenFoeNearestFoeOn, 0)
+			guardResume(c, guardFromWhenStunnedForceTrue2, 0)
+		} else if s.knows2&32 == 0 || c.Now >= s.askAt.Get() {
+			guardResume(c, guardFromWhenFoeNearestFoeOn, 0)
 		} else {
 			foe = s.found
 			if s.knows2&64 != 0 {
 				*btimpl.Locals[guardLocals](c) = guardLocals{foe: foe}
-				guardResume(c, i, guardFromWhenFoeNearestFoeOn2, 0)
-			} else if now >= s.deadline.Get() {
-				guardResume(c, i, guardFromPlan2, 0)
+				guardResume(c, guardFromWhenFoeNearestFoeOn2, 0)
+			} else if c.Now >= s.deadline.Get() {
+				guardResume(c, guardFromPlan2, 0)
 			} else {
-				status, err = s.findPath.Tick(w, agent, bt.NewTask(now, s.started.Get(), false, false))
-				if btimpl.Raised(r, guardFindPath2, agent, err) {
-					guardResume(c, i, guardFromTaskPathToGoalRaised2, 0)
+				status, err = s.findPath.Tick(w, agent, bt.NewTask(c.Now, s.started.Get(), false, false))
+				if err != nil && btimpl.Raised(r, guardFindPath2, agent, err) {
+					guardResume(c, guardFromTaskPathToGoalRaised2, 0)
 				} else if status != bt.Running {
-					guardResume(c, i, guardFromTaskPathToGoalEnded2, status)
+					guardResume(c, guardFromTaskPathToGoalEnded2, status)
 				}
 			}
 		}
@@ -6738,28 +6589,27 @@ func guardAtFindPath2(c *btimpl.Chunk) {
 
 // guardAtStepTo2 ticks the agents that rest at task(StepTo(tile)).
 func guardAtStepTo2(c *btimpl.Chunk) {
-	w, now := btimpl.World[*Zone](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s, agent := btimpl.StateAt[guardState](c, i), btimpl.AgentAt[*Unit](c, i)
+	w := btimpl.World[*Zone](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, agent := btimpl.StateAt[guardState](c, c.Position), btimpl.AgentAt[*Unit](c, c.Position)
 		var foe ID
 		if s.knows&1 == 0 {
-			guardResume(c, i, guardFromWhenDeadForceTrue, 0)
+			guardResume(c, guardFromWhenDeadForceTrue, 0)
 		} else if s.knows&2 != 0 {
-			guardResume(c, i, guardFromWhenDeadForceTrue2, 0)
+			guardResume(c, guardFromWhenDeadForceTrue2, 0)
 		} else if s.knows2&1 == 0 {
-			guardResume(c, i, guardFromWhenStunnedForceTrue, 0)
+			guardResume(c, guardFromWhenStunnedForceTrue, 0)
 		} else if s.knows2&2 != 0 {
-			guardResume(c, i, guardFromWhenStunnedForceTrue2, 0)
-		} else if s.knows2&32 == 0 || now >= s.askAt.Get() {
-			guardResume(c, i, guardFromWhenFoeNearestFoeOn, 0)
+			guardResume(c, guardFromWhenStunnedForceTrue2, 0)
+		} else if s.knows2&32 == 0 || c.Now >= s.askAt.Get() {
+			guardResume(c, guardFromWhenFoeNearestFoeOn, 0)
 		} else {
 			foe = s.found
 			if s.knows2&64 != 0 {
 				*btimpl.Locals[guardLocals](c) = guardLocals{foe: foe}
-				guardResume(c, i, guardFromWhenFoeNearestFoeOn2, 0)
-			} else if status := w.StepTo(agent, bt.NewTask(now, s.started.Get(), false, false), s.tile2); status != bt.Running {
-				guardResume(c, i, guardFromTaskStepToTileEnded2, status)
+				guardResume(c, guardFromWhenFoeNearestFoeOn2, 0)
+			} else if status := w.StepTo(agent, bt.NewTask(c.Now, s.started.Get(), false, false), s.tile2); status != bt.Running {
+				guardResume(c, guardFromTaskStepToTileEnded2, status)
 			}
 		}
 	}
@@ -6767,35 +6617,35 @@ func guardAtStepTo2(c *btimpl.Chunk) {
 
 // guardAtWait1s ticks the agents that rest at Wait(1s).
 func guardAtWait1s(c *btimpl.Chunk) {
-	now := c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[guardState](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s := btimpl.StateAt[guardState](c, c.Position)
 		var foe ID
 		if s.knows&1 == 0 {
-			guardResume(c, i, guardFromWhenDeadForceTrue, 0)
+			guardResume(c, guardFromWhenDeadForceTrue, 0)
 		} else if s.knows&2 != 0 {
-			guardResume(c, i, guardFromWhenDeadForceTrue2, 0)
+			guardResume(c, guardFromWhenDeadForceTrue2, 0)
 		} else if s.knows2&1 == 0 {
-			guardResume(c, i, guardFromWhenStunnedForceTrue, 0)
+			guardResume(c, guardFromWhenStunnedForceTrue, 0)
 		} else if s.knows2&2 != 0 {
-			guardResume(c, i, guardFromWhenStunnedForceTrue2, 0)
-		} else if s.knows2&32 == 0 || now >= s.askAt.Get() {
-			guardResume(c, i, guardFromWhenFoeNearestFoeOn, 0)
+			guardResume(c, guardFromWhenStunnedForceTrue2, 0)
+		} else if s.knows2&32 == 0 || c.Now >= s.askAt.Get() {
+			guardResume(c, guardFromWhenFoeNearestFoeOn, 0)
 		} else {
 			foe = s.found
 			if s.knows2&64 != 0 {
 				*btimpl.Locals[guardLocals](c) = guardLocals{foe: foe}
-				guardResume(c, i, guardFromWhenFoeNearestFoeOn2, 0)
-			} else if now >= s.deadline.Get() {
-				guardResume(c, i, guardFromWait1s, bt.Success)
+				guardResume(c, guardFromWhenFoeNearestFoeOn2, 0)
+			} else if c.Now >= s.deadline.Get() {
+				guardResume(c, guardFromWait1s, bt.Success)
 			}
 		}
 	}
 }
 
-// guardRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var guardRoutes = []btimpl.Route{
+// guardPlan3 tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var guardPlan3 = btimpl.Plan{Resume: guardResume, Locals: guardLocals{}, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+	return (*guardState)(state).quietCreatureU(r, now)
+}, Routes: []btimpl.Route{
 	{Place: guardWaitRise, Loop: guardAtWaitRise},
 	{Place: guardIdle, Loop: guardAtIdle},
 	{Place: guardForeverWaitUSwing, Loop: guardAtForeverWaitUSwing},
@@ -6805,30 +6655,18 @@ var guardRoutes = []btimpl.Route{
 	{Place: guardFindPath2, Loop: guardAtFindPath2},
 	{Place: guardStepTo2, Loop: guardAtStepTo2},
 	{Place: guardWait1s, Loop: guardAtWait1s},
-}
-
-// Plan tells a batch how to run the tree.
-func (guardProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: guardResume, Locals: guardLocals{}, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
-		return (*guardState)(state).quietCreatureU(r, now)
-	}, Routes: guardRoutes}
-}
+}}
 
 // guardProgram is the tree's code, as the runtime calls it.
 type guardProgram struct{}
 
-//go:noinline
 func (guardProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*Zone, *Unit, guardState](&guardShape, guardProgram{})
+	return btimpl.Define[*Zone, *Unit](&guardShape, guardProgram{})
 }
+
+func (guardProgram) Plan() btimpl.Plan { return guardPlan3 }
 
 func (guardProgram) Tick(r *btimpl.Run, state btimpl.State, w *Zone, agent *Unit, now time.Duration) bt.Status {
-	return (*guardState)(state).tick(r, new(guardLocals), w, agent, now, 0, 0)
-}
-
-func (guardProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Zone, agent *Unit, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*guardState)(state).tick(r, new(guardLocals), w, agent, now, 0, 0)
 }
 
@@ -6860,7 +6698,7 @@ func (guardProgram) Holds(state btimpl.State) bool { return false }
 
 // guardShape describes the tree, for errors, traces, counts and saving.
 var guardShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/examples/zone", Name: "Guard", Restarts: true,
+	Package: "github.com/btgen/btgen/examples/zone", Name: "Guard", State: (*guardState)(nil), Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: guardCreatureU, Kind: "@", Name: "@ creature(u)", Flags: btimpl.Grouping, Text: "@ creature(u) => {"},
@@ -6899,7 +6737,7 @@ var guardShape = btimpl.Shape{
 		{Row: guardWait1s, Kind: "Wait", Name: "Wait(1s)", Parent: guardSequenceFindPath2, Flags: btimpl.Rests | btimpl.Repeats | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "ForEach(post := u.Route) => { @ ailib.Travel(post), Wait(1s) },"},
 		{Row: guardIdle2, Kind: "Idle", Name: "Idle", Parent: guardSelectSay, Flags: btimpl.Rests | btimpl.Sleeps, Text: "Select => { @ branches..., Idle },"},
 	},
-	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "54 73 1:6 7 7 7 8 9 0:55 56 57 58 58 76 1:22 0:76/1:22 0:78 78 78 1:22 14 15 15 16 16 0:60 60 60 1:14 15 15 16 16 0:60 1:9", Calls: "141:37 33:34 35:28 3:-17 36:25 7:-17 36:-17 32:21 10:19 4:-17 159:-10 1:-10 97:37 18:36 38:34 2:34 1:34 41:29 52:28 19:27 38:25 2:25 1:25 29:21 20:19 18:-17 39:12 4:11 101:-8 15:-8 28:-4 15:-4 69:7 20:5", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "54 73 1:6 7 7 7 8 9 0:55 56 57 58 58 76 1:22 0:76/1:22 0:78 78 78 1:22 14 15 15 16 16 0:60 60 60 1:14 15 15 16 16 0:60 1:9", Calls: "129:37 32:34 34:28 3:-17 35:25 7:-17 35:-17 31:21 10:19 4:-17 155:-10 1:-10 94:37 18:36 37:34 2:34 1:34 41:29 51:28 19:27 37:25 2:25 1:25 28:21 19:19 17:-17 39:12 4:11 100:-8 15:-8 28:-4 15:-4 68:7 19:5", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree Pet, as a negative length or count does not.
@@ -7102,13 +6940,12 @@ func (s *petState) tick(r *btimpl.Run, l *petLocals, w *Zone, agent *Unit, now t
 	// @ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, ri…
 	// Switch
 	if r.WindingDown {
-		if petWaitRise <= s.at && s.at <= petBeforeRespawn {
+		switch {
+		case petWaitRise <= s.at && s.at <= petBeforeRespawn:
 			goto atSequenceDead
-		}
-		if s.at == petIdle {
+		case s.at == petIdle:
 			goto atIdle
-		}
-		if petSelectWaitUSwing <= s.at && s.at <= petIdle3 {
+		case petSelectWaitUSwing <= s.at && s.at <= petIdle3:
 			goto atSelectWaitUSwing
 		}
 		goto atSwitchWaitRiseFailed
@@ -7133,12 +6970,11 @@ atWhenDeadForceTrue2:
 	if s.at < petWaitRise || s.at > petBeforeRespawn {
 		s.knows |= 16
 	}
-atSequenceDead:
-	// Sequence
-	if r.WindingDown && s.at == petBeforeRespawn {
+atSequenceDead: // Sequence
+	switch {
+	case r.WindingDown && s.at == petBeforeRespawn:
 		goto atSequenceDeadRunning
-	}
-	if s.at == petBeforeRespawn {
+	case s.at == petBeforeRespawn:
 		goto atActRespawn
 	}
 	// Wait(rise)
@@ -7161,8 +6997,7 @@ atWaitRise:
 		s.at = petBeforeRespawn
 		goto atSequenceDeadRunning
 	}
-atActRespawn:
-	// act(Respawn)
+atActRespawn: // act(Respawn)
 	w.Respawn(agent)
 	status = r.CountUp(petRespawn, petSequenceDead, bt.Success)
 	goto atWhenDeadForceTrue4
@@ -7200,8 +7035,7 @@ atWhenStunnedForceTrue2:
 	if s.at != petIdle {
 		s.knows2 |= 16
 	}
-atIdle:
-	// Idle
+atIdle: // Idle
 	s.at = petIdle
 	return r.CountUp(petIdle, petCreatureU, bt.Running)
 atWhenStunnedForceTrue3:
@@ -7341,13 +7175,12 @@ func (s *petState) tickSelectWaitUSwing(r *btimpl.Run, l *petLocals, w *Zone, ag
 		s.out = 0
 	}
 	if r.WindingDown {
-		if petWaitUSwing <= s.at && s.at <= petStepTo {
+		switch {
+		case petWaitUSwing <= s.at && s.at <= petStepTo:
 			goto atBrawlUZUnits
-		}
-		if petIdle2 <= s.at && s.at <= petStepTo2 {
+		case petIdle2 <= s.at && s.at <= petStepTo2:
 			goto atAilibNearZUnits
-		}
-		if s.at == petIdle3 {
+		case s.at == petIdle3:
 			goto atIdle
 		}
 		goto atSelectWindsDown
@@ -7380,15 +7213,14 @@ atWhenPreyZNearestFoeFailed2:
 	if s.at < petWaitUSwing || s.at > petStepTo {
 		s.prey = l.prey
 	}
-atBrawlUZUnits:
-	// @ brawl(u, z.Units[prey])
+atBrawlUZUnits: // @ brawl(u, z.Units[prey])
 	// @ ailib.Near(foe.At)
 	// Switch
 	if r.WindingDown {
-		if petWaitUSwing <= s.at && s.at <= petBeforeHit {
+		switch {
+		case petWaitUSwing <= s.at && s.at <= petBeforeHit:
 			goto atStrikeUFoe
-		}
-		if petFindPath <= s.at && s.at <= petStepTo {
+		case petFindPath <= s.at && s.at <= petStepTo:
 			goto atTravelGoal
 		}
 		goto atWhenDistanceToGoalReachFailed
@@ -7401,13 +7233,12 @@ atWhenDistanceToGoalReachYes:
 	if petFindPath <= s.at && s.at <= petStepTo {
 		s.cancelSwitchWaitUSwing(r, l, w, agent, now)
 	}
-atStrikeUFoe:
-	// @ strike(u, foe)
+atStrikeUFoe: // @ strike(u, foe)
 	// Sequence
-	if r.WindingDown && s.at == petBeforeHit {
+	switch {
+	case r.WindingDown && s.at == petBeforeHit:
 		goto atStrikeUFoeRunning
-	}
-	if s.at == petBeforeHit {
+	case s.at == petBeforeHit:
 		goto atActHitFoe
 	}
 	// Wait(u.Swing)
@@ -7431,20 +7262,18 @@ atWaitUSwing:
 		s.at = petBeforeHit
 		goto atStrikeUFoeRunning
 	}
-atActHitFoe:
-	// act(hit(foe))
+atActHitFoe: // act(hit(foe))
 	w.hit(agent, w.Units[s.prey])
 	r.CountUp(petHit, petBrawlUZUnits, bt.Success)
 	goto atSelectWaitUSwing
 atStrikeUFoeRunning:
 	return r.CountUp(petStrikeUFoe, petSelectWaitUSwing, bt.Running)
-atTravelGoal:
-	// @ Travel(goal)
+atTravelGoal: // @ Travel(goal)
 	// Sequence
-	if r.WindingDown && s.at == petBeforeForEachStepTo {
+	switch {
+	case r.WindingDown && s.at == petBeforeForEachStepTo:
 		goto atTravelGoalRunning
-	}
-	if petBeforeForEachStepTo <= s.at && s.at <= petStepTo {
+	case petBeforeForEachStepTo <= s.at && s.at <= petStepTo:
 		goto atForEachStepTo
 	}
 	// plan := Timeout(patience)
@@ -7461,7 +7290,7 @@ atTravelGoal:
 		s.findPath.Start(w, agent)
 	}
 	status, err = s.findPath.Tick(w, agent, bt.NewTask(now, s.started.Get(), s.at != petFindPath, false))
-	if !btimpl.Raised(r, petFindPath, agent, err) {
+	if !(err != nil && btimpl.Raised(r, petFindPath, agent, err)) {
 		if status != bt.Running {
 			goto atTaskPathToGoalEnded
 		}
@@ -7495,8 +7324,7 @@ atTaskPathToGoal:
 		s.at = petBeforeForEachStepTo
 		goto atTravelGoalRunning
 	}
-atForEachStepTo:
-	// ForEach(tile := plan.Route)
+atForEachStepTo: // ForEach(tile := plan.Route)
 	if s.at < petForEachStepTo || s.at > petStepTo {
 		btimpl.Fill(&s.list, s.plan.Route)
 		s.taken = 0
@@ -7563,14 +7391,13 @@ atWhenPreyZNearestFoeFailed3:
 	if s.out&2 != 0 {
 		goto atIdle
 	}
-atAilibNearZUnits:
-	// @ ailib.Near(z.Units[u.Owner].At, reach: 2)
+atAilibNearZUnits: // @ ailib.Near(z.Units[u.Owner].At, reach: 2)
 	// Switch
 	if r.WindingDown {
-		if s.at == petIdle2 {
+		switch {
+		case s.at == petIdle2:
 			goto atIdle2
-		}
-		if petFindPath2 <= s.at && s.at <= petStepTo2 {
+		case petFindPath2 <= s.at && s.at <= petStepTo2:
 			goto atTravelGoal2
 		}
 		goto atWhenDistanceToGoalReachFailed2
@@ -7583,17 +7410,15 @@ atWhenDistanceToGoalReachYes2:
 	if petFindPath2 <= s.at && s.at <= petStepTo2 {
 		s.cancelSwitchIdle(r, l, w, agent, now)
 	}
-atIdle2:
-	// Idle
+atIdle2: // Idle
 	s.at = petIdle2
 	return r.CountUp(petIdle2, petSelectWaitUSwing, bt.Running)
-atTravelGoal2:
-	// @ Travel(goal)
+atTravelGoal2: // @ Travel(goal)
 	// Sequence
-	if r.WindingDown && s.at == petBeforeForEachStepTo2 {
+	switch {
+	case r.WindingDown && s.at == petBeforeForEachStepTo2:
 		goto atTravelGoal2Running
-	}
-	if petBeforeForEachStepTo2 <= s.at && s.at <= petStepTo2 {
+	case petBeforeForEachStepTo2 <= s.at && s.at <= petStepTo2:
 		goto atForEachStepTo22
 	}
 	// plan := Timeout(patience)
@@ -7610,7 +7435,7 @@ atTravelGoal2:
 		s.findPath.Start(w, agent)
 	}
 	status, err = s.findPath.Tick(w, agent, bt.NewTask(now, s.started.Get(), s.at != petFindPath2, false))
-	if !btimpl.Raised(r, petFindPath2, agent, err) {
+	if !(err != nil && btimpl.Raised(r, petFindPath2, agent, err)) {
 		if status != bt.Running {
 			goto atTaskPathToGoalEnded2
 		}
@@ -7644,8 +7469,7 @@ atTaskPathToGoal2:
 		s.at = petBeforeForEachStepTo2
 		goto atTravelGoal2Running
 	}
-atForEachStepTo22:
-	// ForEach(tile := plan.Route)
+atForEachStepTo22: // ForEach(tile := plan.Route)
 	if s.at < petForEachStepTo2 || s.at > petStepTo2 {
 		btimpl.Fill(&s.list, s.plan.Route)
 		s.taken = 0
@@ -7697,12 +7521,10 @@ atWhenDistanceToGoalReachFailed2:
 	if r.WindingDown {
 		goto atSelectWindsDown
 	}
-atIdle:
-	// Idle
+atIdle: // Idle
 	s.at = petIdle3
 	return r.CountUp(petIdle3, petSelectWaitUSwing, bt.Running)
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = petSelectWaitUSwing
 	return r.Count(petSelectWaitUSwing, bt.Running)
 atSelectWaitUSwing:
@@ -7779,79 +7601,75 @@ func (s *petState) quietCreatureU(r *btimpl.Run, now time.Duration) bt.Status {
 }
 
 // petResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func petResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*Zone](c), c.Now
-	s, l, agent := btimpl.StateAt[petState](c, i), btimpl.Locals[petLocals](c), btimpl.AgentAt[*Unit](c, i)
+func petResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*Zone](c)
+	s, l, agent := btimpl.StateAt[petState](c, c.Position), btimpl.Locals[petLocals](c), btimpl.AgentAt[*Unit](c, c.Position)
 	switch from {
 	case petFromWhenPreyZNearestFoeYes, petFromWhenPreyZNearestFoe, petFromWhenDistanceToGoalReachYes, petFromWaitUSwing, petFromTravelGoal, petFromTaskPathToGoalRaised, petFromTaskPathToGoalEnded, petFromPlan, petFromTaskStepToTileEnded, petFromWhenPreyZNearestFoeFailed, petFromWhenDistanceToGoalReachYes2, petFromTravelGoal2, petFromTaskPathToGoalRaised2, petFromTaskPathToGoalEnded2, petFromPlan2, petFromTaskStepToTileEnded2:
-		status, from = s.tickSelectWaitUSwing(r, l, w, agent, now, from, status), petFromSelectWaitUSwingDone
+		status, from = s.tickSelectWaitUSwing(r, l, w, agent, c.Now, from, status), petFromSelectWaitUSwingDone
 	}
-	if status = s.tick(r, l, w, agent, now, from, status); status == bt.Running && s.out == 0 {
-		c.Rest(i, int(s.at))
+	if status = s.tick(r, l, w, agent, c.Now, from, status); status == bt.Running && s.out == 0 {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // petAtWaitRise ticks the agents that rest at Wait(rise).
 func petAtWaitRise(c *btimpl.Chunk) {
-	now := c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[petState](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s := btimpl.StateAt[petState](c, c.Position)
 		if s.knows&1 == 0 && s.knows&2 == 0 {
-			petResume(c, i, petFromWhenDeadForceTrue, 0)
+			petResume(c, petFromWhenDeadForceTrue, 0)
 		} else if s.knows&2 == 0 {
-			petResume(c, i, petFromWhenDeadForceTrue3, 0)
-		} else if now >= s.deadline.Get() {
-			petResume(c, i, petFromWaitRise, 0)
+			petResume(c, petFromWhenDeadForceTrue3, 0)
+		} else if c.Now >= s.deadline.Get() {
+			petResume(c, petFromWaitRise, 0)
 		}
 	}
 }
 
 // petAtIdle ticks the agents that rest at Idle.
 func petAtIdle(c *btimpl.Chunk) {
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[petState](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s := btimpl.StateAt[petState](c, c.Position)
 		if s.knows&1 == 0 {
-			petResume(c, i, petFromWhenDeadForceTrue, 0)
+			petResume(c, petFromWhenDeadForceTrue, 0)
 		} else if s.knows&2 != 0 {
-			petResume(c, i, petFromWhenDeadForceTrue2, 0)
+			petResume(c, petFromWhenDeadForceTrue2, 0)
 		} else if s.knows2&1 == 0 && s.knows2&2 == 0 {
-			petResume(c, i, petFromWhenStunnedForceTrue, 0)
+			petResume(c, petFromWhenStunnedForceTrue, 0)
 		} else if s.knows2&2 == 0 {
-			petResume(c, i, petFromWhenStunnedForceTrue3, 0)
+			petResume(c, petFromWhenStunnedForceTrue3, 0)
 		}
 	}
 }
 
 // petAtWaitUSwing ticks the agents that rest at Wait(u.Swing).
 func petAtWaitUSwing(c *btimpl.Chunk) {
-	w, now := btimpl.World[*Zone](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s, agent := btimpl.StateAt[petState](c, i), btimpl.AgentAt[*Unit](c, i)
+	w := btimpl.World[*Zone](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, agent := btimpl.StateAt[petState](c, c.Position), btimpl.AgentAt[*Unit](c, c.Position)
 		var prey ID
 		var found bool
 		if s.knows&1 == 0 {
-			petResume(c, i, petFromWhenDeadForceTrue, 0)
+			petResume(c, petFromWhenDeadForceTrue, 0)
 		} else if s.knows&2 != 0 {
-			petResume(c, i, petFromWhenDeadForceTrue2, 0)
+			petResume(c, petFromWhenDeadForceTrue2, 0)
 		} else if s.knows2&1 == 0 {
-			petResume(c, i, petFromWhenStunnedForceTrue, 0)
+			petResume(c, petFromWhenStunnedForceTrue, 0)
 		} else if s.knows2&2 != 0 {
-			petResume(c, i, petFromWhenStunnedForceTrue2, 0)
+			petResume(c, petFromWhenStunnedForceTrue2, 0)
 		} else {
 			prey, found = w.nearestFoe(w.Units[agent.Owner])
 			if !found {
-				petResume(c, i, petFromWhenPreyZNearestFoeFailed, 0)
+				petResume(c, petFromWhenPreyZNearestFoeFailed, 0)
 			} else if !(prey == s.prey) {
-				petResume(c, i, petFromWhenPreyZNearestFoe, 0)
+				petResume(c, petFromWhenPreyZNearestFoe, 0)
 			} else if !(agent.DistanceTo(w.Units[s.prey].At) <= int(1)) {
-				petResume(c, i, petFromTravelGoal, 0)
-			} else if now >= s.deadline.Get() {
-				petResume(c, i, petFromWaitUSwing, 0)
+				petResume(c, petFromTravelGoal, 0)
+			} else if c.Now >= s.deadline.Get() {
+				petResume(c, petFromWaitUSwing, 0)
 			}
 		}
 	}
@@ -7859,38 +7677,37 @@ func petAtWaitUSwing(c *btimpl.Chunk) {
 
 // petAtFindPath ticks the agents that rest at task(PathTo(goal)).
 func petAtFindPath(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*Zone](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s, agent := btimpl.StateAt[petState](c, i), btimpl.AgentAt[*Unit](c, i)
+	r, w := &c.Run, btimpl.World[*Zone](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, agent := btimpl.StateAt[petState](c, c.Position), btimpl.AgentAt[*Unit](c, c.Position)
 		var prey ID
 		var found bool
 		var status bt.Status
 		var err error
 		if s.knows&1 == 0 {
-			petResume(c, i, petFromWhenDeadForceTrue, 0)
+			petResume(c, petFromWhenDeadForceTrue, 0)
 		} else if s.knows&2 != 0 {
-			petResume(c, i, petFromWhenDeadForceTrue2, 0)
+			petResume(c, petFromWhenDeadForceTrue2, 0)
 		} else if s.knows2&1 == 0 {
-			petResume(c, i, petFromWhenStunnedForceTrue, 0)
+			petResume(c, petFromWhenStunnedForceTrue, 0)
 		} else if s.knows2&2 != 0 {
-			petResume(c, i, petFromWhenStunnedForceTrue2, 0)
+			petResume(c, petFromWhenStunnedForceTrue2, 0)
 		} else {
 			prey, found = w.nearestFoe(w.Units[agent.Owner])
 			if !found {
-				petResume(c, i, petFromWhenPreyZNearestFoeFailed, 0)
+				petResume(c, petFromWhenPreyZNearestFoeFailed, 0)
 			} else if !(prey == s.prey) {
-				petResume(c, i, petFromWhenPreyZNearestFoe, 0)
+				petResume(c, petFromWhenPreyZNearestFoe, 0)
 			} else if agent.DistanceTo(w.Units[s.prey].At) <= int(1) {
-				petResume(c, i, petFromWhenDistanceToGoalReachYes, 0)
-			} else if now >= s.deadline.Get() {
-				petResume(c, i, petFromPlan, 0)
+				petResume(c, petFromWhenDistanceToGoalReachYes, 0)
+			} else if c.Now >= s.deadline.Get() {
+				petResume(c, petFromPlan, 0)
 			} else {
-				status, err = s.findPath.Tick(w, agent, bt.NewTask(now, s.started.Get(), false, false))
-				if btimpl.Raised(r, petFindPath, agent, err) {
-					petResume(c, i, petFromTaskPathToGoalRaised, 0)
+				status, err = s.findPath.Tick(w, agent, bt.NewTask(c.Now, s.started.Get(), false, false))
+				if err != nil && btimpl.Raised(r, petFindPath, agent, err) {
+					petResume(c, petFromTaskPathToGoalRaised, 0)
 				} else if status != bt.Running {
-					petResume(c, i, petFromTaskPathToGoalEnded, status)
+					petResume(c, petFromTaskPathToGoalEnded, status)
 				}
 			}
 		}
@@ -7899,30 +7716,29 @@ func petAtFindPath(c *btimpl.Chunk) {
 
 // petAtStepTo ticks the agents that rest at task(StepTo(tile)).
 func petAtStepTo(c *btimpl.Chunk) {
-	w, now := btimpl.World[*Zone](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s, agent := btimpl.StateAt[petState](c, i), btimpl.AgentAt[*Unit](c, i)
+	w := btimpl.World[*Zone](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, agent := btimpl.StateAt[petState](c, c.Position), btimpl.AgentAt[*Unit](c, c.Position)
 		var prey ID
 		var found bool
 		if s.knows&1 == 0 {
-			petResume(c, i, petFromWhenDeadForceTrue, 0)
+			petResume(c, petFromWhenDeadForceTrue, 0)
 		} else if s.knows&2 != 0 {
-			petResume(c, i, petFromWhenDeadForceTrue2, 0)
+			petResume(c, petFromWhenDeadForceTrue2, 0)
 		} else if s.knows2&1 == 0 {
-			petResume(c, i, petFromWhenStunnedForceTrue, 0)
+			petResume(c, petFromWhenStunnedForceTrue, 0)
 		} else if s.knows2&2 != 0 {
-			petResume(c, i, petFromWhenStunnedForceTrue2, 0)
+			petResume(c, petFromWhenStunnedForceTrue2, 0)
 		} else {
 			prey, found = w.nearestFoe(w.Units[agent.Owner])
 			if !found {
-				petResume(c, i, petFromWhenPreyZNearestFoeFailed, 0)
+				petResume(c, petFromWhenPreyZNearestFoeFailed, 0)
 			} else if !(prey == s.prey) {
-				petResume(c, i, petFromWhenPreyZNearestFoe, 0)
+				petResume(c, petFromWhenPreyZNearestFoe, 0)
 			} else if agent.DistanceTo(w.Units[s.prey].At) <= int(1) {
-				petResume(c, i, petFromWhenDistanceToGoalReachYes, 0)
-			} else if status := w.StepTo(agent, bt.NewTask(now, s.started.Get(), false, false), s.tile); status != bt.Running {
-				petResume(c, i, petFromTaskStepToTileEnded, status)
+				petResume(c, petFromWhenDistanceToGoalReachYes, 0)
+			} else if status := w.StepTo(agent, bt.NewTask(c.Now, s.started.Get(), false, false), s.tile); status != bt.Running {
+				petResume(c, petFromTaskStepToTileEnded, status)
 			}
 		}
 	}
@@ -7931,26 +7747,25 @@ func petAtStepTo(c *btimpl.Chunk) {
 // petAtIdle2 ticks the agents that rest at Idle.
 func petAtIdle2(c *btimpl.Chunk) {
 	w := btimpl.World[*Zone](c)
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s, agent := btimpl.StateAt[petState](c, i), btimpl.AgentAt[*Unit](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, agent := btimpl.StateAt[petState](c, c.Position), btimpl.AgentAt[*Unit](c, c.Position)
 		var prey ID
 		var found bool
 		if s.knows&1 == 0 {
-			petResume(c, i, petFromWhenDeadForceTrue, 0)
+			petResume(c, petFromWhenDeadForceTrue, 0)
 		} else if s.knows&2 != 0 {
-			petResume(c, i, petFromWhenDeadForceTrue2, 0)
+			petResume(c, petFromWhenDeadForceTrue2, 0)
 		} else if s.knows2&1 == 0 {
-			petResume(c, i, petFromWhenStunnedForceTrue, 0)
+			petResume(c, petFromWhenStunnedForceTrue, 0)
 		} else if s.knows2&2 != 0 {
-			petResume(c, i, petFromWhenStunnedForceTrue2, 0)
+			petResume(c, petFromWhenStunnedForceTrue2, 0)
 		} else {
 			prey, found = w.nearestFoe(w.Units[agent.Owner])
 			if found {
 				*btimpl.Locals[petLocals](c) = petLocals{prey: prey}
-				petResume(c, i, petFromWhenPreyZNearestFoeYes, 0)
+				petResume(c, petFromWhenPreyZNearestFoeYes, 0)
 			} else if !(agent.DistanceTo(w.Units[agent.Owner].At) <= int(2)) {
-				petResume(c, i, petFromTravelGoal2, 0)
+				petResume(c, petFromTravelGoal2, 0)
 			}
 		}
 	}
@@ -7958,37 +7773,36 @@ func petAtIdle2(c *btimpl.Chunk) {
 
 // petAtFindPath2 ticks the agents that rest at task(PathTo(goal)).
 func petAtFindPath2(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*Zone](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s, agent := btimpl.StateAt[petState](c, i), btimpl.AgentAt[*Unit](c, i)
+	r, w := &c.Run, btimpl.World[*Zone](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, agent := btimpl.StateAt[petState](c, c.Position), btimpl.AgentAt[*Unit](c, c.Position)
 		var prey ID
 		var found bool
 		var status bt.Status
 		var err error
 		if s.knows&1 == 0 {
-			petResume(c, i, petFromWhenDeadForceTrue, 0)
+			petResume(c, petFromWhenDeadForceTrue, 0)
 		} else if s.knows&2 != 0 {
-			petResume(c, i, petFromWhenDeadForceTrue2, 0)
+			petResume(c, petFromWhenDeadForceTrue2, 0)
 		} else if s.knows2&1 == 0 {
-			petResume(c, i, petFromWhenStunnedForceTrue, 0)
+			petResume(c, petFromWhenStunnedForceTrue, 0)
 		} else if s.knows2&2 != 0 {
-			petResume(c, i, petFromWhenStunnedForceTrue2, 0)
+			petResume(c, petFromWhenStunnedForceTrue2, 0)
 		} else {
 			prey, found = w.nearestFoe(w.Units[agent.Owner])
 			if found {
 				*btimpl.Locals[petLocals](c) = petLocals{prey: prey}
-				petResume(c, i, petFromWhenPreyZNearestFoeYes, 0)
+				petResume(c, petFromWhenPreyZNearestFoeYes, 0)
 			} else if agent.DistanceTo(w.Units[agent.Owner].At) <= int(2) {
-				petResume(c, i, petFromWhenDistanceToGoalReachYes2, 0)
-			} else if now >= s.deadline.Get() {
-				petResume(c, i, petFromPlan2, 0)
+				petResume(c, petFromWhenDistanceToGoalReachYes2, 0)
+			} else if c.Now >= s.deadline.Get() {
+				petResume(c, petFromPlan2, 0)
 			} else {
-				status, err = s.findPath.Tick(w, agent, bt.NewTask(now, s.started.Get(), false, false))
-				if btimpl.Raised(r, petFindPath2, agent, err) {
-					petResume(c, i, petFromTaskPathToGoalRaised2, 0)
+				status, err = s.findPath.Tick(w, agent, bt.NewTask(c.Now, s.started.Get(), false, false))
+				if err != nil && btimpl.Raised(r, petFindPath2, agent, err) {
+					petResume(c, petFromTaskPathToGoalRaised2, 0)
 				} else if status != bt.Running {
-					petResume(c, i, petFromTaskPathToGoalEnded2, status)
+					petResume(c, petFromTaskPathToGoalEnded2, status)
 				}
 			}
 		}
@@ -7997,36 +7811,37 @@ func petAtFindPath2(c *btimpl.Chunk) {
 
 // petAtStepTo2 ticks the agents that rest at task(StepTo(tile)).
 func petAtStepTo2(c *btimpl.Chunk) {
-	w, now := btimpl.World[*Zone](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s, agent := btimpl.StateAt[petState](c, i), btimpl.AgentAt[*Unit](c, i)
+	w := btimpl.World[*Zone](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, agent := btimpl.StateAt[petState](c, c.Position), btimpl.AgentAt[*Unit](c, c.Position)
 		var prey ID
 		var found bool
 		if s.knows&1 == 0 {
-			petResume(c, i, petFromWhenDeadForceTrue, 0)
+			petResume(c, petFromWhenDeadForceTrue, 0)
 		} else if s.knows&2 != 0 {
-			petResume(c, i, petFromWhenDeadForceTrue2, 0)
+			petResume(c, petFromWhenDeadForceTrue2, 0)
 		} else if s.knows2&1 == 0 {
-			petResume(c, i, petFromWhenStunnedForceTrue, 0)
+			petResume(c, petFromWhenStunnedForceTrue, 0)
 		} else if s.knows2&2 != 0 {
-			petResume(c, i, petFromWhenStunnedForceTrue2, 0)
+			petResume(c, petFromWhenStunnedForceTrue2, 0)
 		} else {
 			prey, found = w.nearestFoe(w.Units[agent.Owner])
 			if found {
 				*btimpl.Locals[petLocals](c) = petLocals{prey: prey}
-				petResume(c, i, petFromWhenPreyZNearestFoeYes, 0)
+				petResume(c, petFromWhenPreyZNearestFoeYes, 0)
 			} else if agent.DistanceTo(w.Units[agent.Owner].At) <= int(2) {
-				petResume(c, i, petFromWhenDistanceToGoalReachYes2, 0)
-			} else if status := w.StepTo(agent, bt.NewTask(now, s.started.Get(), false, false), s.tile); status != bt.Running {
-				petResume(c, i, petFromTaskStepToTileEnded2, status)
+				petResume(c, petFromWhenDistanceToGoalReachYes2, 0)
+			} else if status := w.StepTo(agent, bt.NewTask(c.Now, s.started.Get(), false, false), s.tile); status != bt.Running {
+				petResume(c, petFromTaskStepToTileEnded2, status)
 			}
 		}
 	}
 }
 
-// petRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var petRoutes = []btimpl.Route{
+// petPlan3 tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var petPlan3 = btimpl.Plan{Resume: petResume, Locals: petLocals{}, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+	return (*petState)(state).quietCreatureU(r, now)
+}, Routes: []btimpl.Route{
 	{Place: petWaitRise, Loop: petAtWaitRise},
 	{Place: petIdle, Loop: petAtIdle},
 	{Place: petWaitUSwing, Loop: petAtWaitUSwing},
@@ -8035,30 +7850,18 @@ var petRoutes = []btimpl.Route{
 	{Place: petIdle2, Loop: petAtIdle2},
 	{Place: petFindPath2, Loop: petAtFindPath2},
 	{Place: petStepTo2, Loop: petAtStepTo2},
-}
-
-// Plan tells a batch how to run the tree.
-func (petProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: petResume, Locals: petLocals{}, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
-		return (*petState)(state).quietCreatureU(r, now)
-	}, Routes: petRoutes}
-}
+}}
 
 // petProgram is the tree's code, as the runtime calls it.
 type petProgram struct{}
 
-//go:noinline
 func (petProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*Zone, *Unit, petState](&petShape, petProgram{})
+	return btimpl.Define[*Zone, *Unit](&petShape, petProgram{})
 }
+
+func (petProgram) Plan() btimpl.Plan { return petPlan3 }
 
 func (petProgram) Tick(r *btimpl.Run, state btimpl.State, w *Zone, agent *Unit, now time.Duration) bt.Status {
-	return (*petState)(state).tick(r, new(petLocals), w, agent, now, 0, 0)
-}
-
-func (petProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Zone, agent *Unit, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*petState)(state).tick(r, new(petLocals), w, agent, now, 0, 0)
 }
 
@@ -8085,7 +7888,7 @@ func (petProgram) Holds(state btimpl.State) bool { return false }
 
 // petShape describes the tree, for errors, traces, counts and saving.
 var petShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/examples/zone", Name: "Pet", Restarts: true,
+	Package: "github.com/btgen/btgen/examples/zone", Name: "Pet", State: (*petState)(nil), Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: petCreatureU, Kind: "@", Name: "@ creature(u)", Flags: btimpl.Grouping, Text: "@ creature(u) => {"},
@@ -8120,7 +7923,7 @@ var petShape = btimpl.Shape{
 		{Row: petStepTo2, Kind: "task", Name: "task(StepTo(tile))", Leaf: "StepTo", Parent: petForEachStepTo2, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
 		{Row: petIdle3, Kind: "Idle", Name: "Idle", Parent: petSelectWaitUSwing, Flags: btimpl.Rests, Text: "Select => { @ branches..., Idle },"},
 	},
-	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "66 73 1:6 7 7 7 8 9 0:67 76 1:22 0:76/1:22 0:78 78 78 1:22 14 15 15 16 16 0:68 1:22 0:68/1:22 22 14 15 15 16 16 9", Calls: "102:34 2:-27 4:-10 28:31 5:-27 4:-10 26:-27 4:-10 24:24 2:-13 5:-10 28:21 5:-13 5:-10 28:-13 5:-10 177:34 19:33 38:31 2:31 1:31 30:-27 30:-10 29:24 19:23 38:21 2:21 1:21 24:17 21:15 18:-13 31:-10 10:-10 63:-8 15:-8 28:-4 15:-4 69:7 20:5", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "66 73 1:6 7 7 7 8 9 0:67 76 1:22 0:76/1:22 0:78 78 78 1:22 14 15 15 16 16 0:68 1:22 0:68/1:22 22 14 15 15 16 16 9", Calls: "92:34 2:-27 4:-10 27:31 5:-27 4:-10 25:-27 4:-10 23:24 2:-13 5:-10 27:21 5:-13 5:-10 27:-13 5:-10 171:34 19:33 37:31 2:31 1:31 28:-27 29:-10 29:24 19:23 37:21 2:21 1:21 23:17 20:15 17:-13 30:-10 10:-10 62:-8 15:-8 28:-4 15:-4 68:7 19:5", Here: func() {}},
 }
 
 // MeleeRegistry returns a new registry of all that this package's trees with these parameters use.

@@ -135,7 +135,11 @@ func (f *Func) joinTests() {
 		if second.No == b.No {
 			sources[b.No]--
 		}
-		b.If, b.Yes = ir.Binary{X: b.If, Op: ir.And, Y: second.If}, second.Yes
+		if b.Yes = second.Yes; implies(second.If, b.If) {
+			b.If = second.If
+		} else {
+			b.If = ir.Binary{X: b.If, Op: ir.And, Y: second.If}
+		}
 		return true
 	}
 	for _, b := range slices.Backward(f.Blocks) {
@@ -146,6 +150,16 @@ func (f *Func) joinTests() {
 		}
 	}
 	f.dropUnreached()
+}
+
+// implies reports whether x begins by testing for a part of the places that y tests for.
+func implies(x, y ir.Expr) bool {
+	if both, ok := x.(ir.Binary); ok && both.Op == ir.And {
+		return implies(both.X, y)
+	}
+	part, ok := x.(ir.Within)
+	whole, _ := y.(ir.Within)
+	return ok && part.At == whole.At && whole.Lo <= part.Lo && part.Hi <= whole.Hi
 }
 
 func (b *Block) invert() { b.If, b.Yes, b.No = ir.Negate(b.If), b.No, b.Yes }

@@ -16,9 +16,8 @@ import (
 
 // Code is a tree's code, generated or interpreted.
 type Code[W, A any] interface {
+	// Tick ticks the tree or, if r.WindingDown, winds it down.
 	Tick(r *Run, s State, w W, agent A, now time.Duration) bt.Status
-	// WindDown ticks a running tree that is asked to stop.
-	WindDown(r *Run, s State, w W, agent A, now time.Duration) bt.Status
 	// Cancel runs the hooks that are due, in whatever state it finds.
 	Cancel(r *Run, s State, w W, agent A, now time.Duration)
 	Holds(s State) bool
@@ -54,6 +53,7 @@ func NewBehavior[W, A any](layout *state.Layout, code Code[W, A], plan Plan, bla
 // Shape describes a generated tree, for errors, traces, counts and saving.
 type Shape struct {
 	Package, Name    string
+	State            any // a nil pointer to its state
 	Restarts, Strict bool
 	Nodes            []Node
 	Lines            Lines
@@ -72,17 +72,20 @@ type Lines struct {
 	Here  func()
 }
 
-// Define returns the behavior of a generated tree whose state is of type S.
-func Define[W any, A comparable, S any](s *Shape, code Code[W, A]) Behavior {
+// Define returns the behavior of a generated tree. Trees with the same world and agent share one compiled copy of it.
+//
+//go:noinline
+func Define[W any, A comparable](s *Shape, code Code[W, A]) Behavior {
 	s.once.Do(func() {
 		plan := code.Plan()
 		plan.Host = NewHost[W, A]
-		s.behavior = NewBehavior(s.layout(reflect.TypeFor[S]()), code, plan, s.Lines.blame).(Behavior)
+		s.behavior = NewBehavior(s.layout(), code, plan, s.Lines.blame).(Behavior)
 	})
 	return s.behavior
 }
 
-func (s *Shape) layout(t reflect.Type) *state.Layout {
+func (s *Shape) layout() *state.Layout {
+	t := reflect.TypeOf(s.State).Elem()
 	tree := &shape.Tree{Package: s.Package, Name: s.Name, Restarts: s.Restarts, Strict: s.Strict, Nodes: make([]Node, s.Nodes[len(s.Nodes)-1].Row+1)}
 	for _, n := range s.Nodes {
 		tree.Nodes[n.Row] = n

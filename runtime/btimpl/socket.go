@@ -55,7 +55,7 @@ func (b *behavior[W, A]) tickInSocket(r *Run, node int, own *Plugs, s *Socket, w
 	}
 	outer := r.EnterSocket(node, &b.Program, own)
 	if asked {
-		status = b.code.WindDown(r, s.State, w, agent, now)
+		status = b.windDown(r, s.State, w, agent, now)
 	} else {
 		status = b.code.Tick(r, s.State, w, agent, now)
 	}
@@ -63,6 +63,13 @@ func (b *behavior[W, A]) tickInSocket(r *Run, node int, own *Plugs, s *Socket, w
 		r.MaySleep()
 	}
 	return status
+}
+
+// windDown ticks a running tree that is asked to stop.
+func (b *behavior[W, A]) windDown(r *Run, s State, w W, agent A, now time.Duration) bt.Status {
+	defer func() { r.WindingDown = false }() // also if a leaf panics
+	r.WindingDown = true
+	return b.code.Tick(r, s, w, agent, now)
 }
 
 // CancelSocket runs the hooks that are due in a socket.

@@ -17,9 +17,5 @@ func (c strict[W, A]) Tick(r *Run, s State, w W, agent A, now time.Duration) bt.
 	return r.Strictly(c.program, func() bt.Status { return c.Code.Tick(r, s, w, agent, now) }, func() { c.Cancel(r, s, w, agent, now) })
 }
 
-func (c strict[W, A]) WindDown(r *Run, s State, w W, agent A, now time.Duration) bt.Status {
-	return r.Strictly(c.program, func() bt.Status { return c.Code.WindDown(r, s, w, agent, now) }, func() { c.Cancel(r, s, w, agent, now) })
-}
-
 // StopIfStrict cuts the tick of a strict tree short, if the node that has just ended had an error.
 func StopIfStrict(r *Run) { r.StopIfStrict() }

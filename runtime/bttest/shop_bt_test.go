@@ -187,20 +187,18 @@ func (s *clerkState) tick(r *btimpl.Run, w *Shop, i int, now time.Duration, from
 		goto atSelectRunning
 	}
 	// Select
-	if s.at < clerkSelect || s.at > clerkIdle {
+	if s.at == 0 {
 		s.out = 0
 	}
 	if r.WindingDown {
-		if s.at == clerkHide {
+		switch {
+		case s.at == clerkHide:
 			goto atStateAlarmed
-		}
-		if clerkBill <= s.at && s.at <= clerkBeforeCharge {
+		case clerkBill <= s.at && s.at <= clerkBeforeCharge:
 			goto atServe
-		}
-		if s.at == clerkCustomDusty3 {
+		case s.at == clerkCustomDusty3:
 			goto atCustomDusty3
-		}
-		if s.at == clerkIdle {
+		case s.at == clerkIdle:
 			goto atIdle
 		}
 		goto atSelectWindsDown
@@ -228,8 +226,7 @@ atWhenAlarmedOnBell2:
 	if s.at != clerkHide {
 		s.knows |= 16
 	}
-atStateAlarmed:
-	// State(Hiding)
+atStateAlarmed: // State(Hiding)
 	if s.at != clerkHide {
 		s.hiding = Hiding{}
 		s.hiding.Enter(w, i)
@@ -273,8 +270,7 @@ atWhenAlarmedOnBell3:
 	if s.at == clerkHide {
 		s.cancelSelect(r, w, i, now)
 	}
-atWhenBuyerNextBuyerPrice3:
-	// when(buyer := nextBuyer, price(buyer) < 10.5, cooldown(pati…
+atWhenBuyerNextBuyerPrice3: // when(buyer := nextBuyer, price(buyer) < 10.5, cooldown(pati…
 	if !r.Asked(clerkServe, 0, now >= s.readyAt.Get()) {
 		goto atWhenBuyerNextBuyerPriceFailed
 	}
@@ -318,8 +314,7 @@ atWhenBuyerNextBuyerPriceFailed2:
 			s.hooksDue |= 8
 		}
 	}
-atServe:
-	// serve
+atServe: // serve
 	if r.WindingDown && s.at == clerkBeforeCharge {
 		goto atServeRunning
 	}
@@ -357,10 +352,9 @@ atBillTaskTallyItemsEnded:
 		s.at = clerkBeforeCharge
 		goto atServeRunning
 	}
-atActChargeBillSum:
-	// act(charge(bill.Sum))
+atActChargeBillSum: // act(charge(bill.Sum))
 	err = w.charge(i, s.bill.Sum)
-	if btimpl.Raised(r, clerkCharge, i, err) {
+	if err != nil && btimpl.Raised(r, clerkCharge, i, err) {
 		status = r.CountUp(clerkCharge, clerkServe, bt.Failure)
 		goto atWhenBuyerNextBuyerPrice4
 	}
@@ -392,8 +386,7 @@ atWhenBuyerNextBuyerPriceFailed:
 	if clerkBill <= s.at && s.at <= clerkBeforeCharge {
 		s.cancelSelect(r, w, i, now)
 	}
-atWhenDusty3:
-	// when(dusty(3))
+atWhenDusty3: // when(dusty(3))
 	if r.Gathers() {
 		return r.Wait(clerkFromWhenDusty3Called)
 	}
@@ -410,8 +403,7 @@ atWhenDusty3Called:
 	if s.out&4 != 0 {
 		goto atIdle
 	}
-atCustomDusty3:
-	// Custom(ailib.InTurn)
+atCustomDusty3: // Custom(ailib.InTurn)
 	if s.at != clerkCustomDusty3 {
 		s.at2 = 0
 		s.started.Set(now)
@@ -459,13 +451,11 @@ atWhenDusty3Called2:
 	if r.WindingDown {
 		goto atSelectWindsDown
 	}
-atIdle:
-	// Idle
+atIdle: // Idle
 	s.at = clerkIdle
 	r.Count(clerkIdle, bt.Running)
 	goto atSelectRunning2
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = clerkSelect
 	goto atSelectRunning
 atSelectRunning2:
@@ -598,8 +588,7 @@ func (s *clerkState) childrenCustomDusty3(r *btimpl.Run, w *Shop, i int, now tim
 func (s *clerkState) recheckSelect(r *btimpl.Run, w *Shop, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	var buyer Buyer
 	var found bool
-	switch from {
-	case clerkFromEndCalled:
+	if from == clerkFromEndCalled {
 		goto atEndCalled
 	}
 	if s.out&2 != 0 && s.at == clerkHide {
@@ -632,19 +621,19 @@ atEndCalled:
 }
 
 // clerkResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func clerkResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*Shop](c), c.Now
-	s := btimpl.StateAt[clerkState](c, i)
+func clerkResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*Shop](c)
+	s, i := btimpl.StateAt[clerkState](c, c.Position), c.Position
 	for {
 		switch from {
 		case clerkFromEndCalled:
-			status, from = s.recheckSelect(r, w, i, now, from, status), clerkFromSelectRunning
+			status, from = s.recheckSelect(r, w, i, c.Now, from, status), clerkFromSelectRunning
 		default:
-			c.Done(i, s.tick(r, w, i, now, from, status))
+			c.Done(s.tick(r, w, i, c.Now, from, status))
 			return
 		}
 		if status == btimpl.Waiting {
-			c.Done(i, status)
+			c.Done(status)
 			return
 		}
 	}
@@ -653,43 +642,41 @@ func clerkResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 // clerkAtHide ticks the agents that rest at task(hide, halt: emerge).
 func clerkAtHide(c *btimpl.Chunk) {
 	w := btimpl.World[*Shop](c)
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[clerkState](c, i)
+	for _, c.Position = range c.List {
+		s, i := btimpl.StateAt[clerkState](c, c.Position), c.Position
 		if s.knows&1 == 0 && s.knows&2 == 0 {
-			clerkResume(c, i, clerkFromWhenAlarmedOnBell, 0)
+			clerkResume(c, clerkFromWhenAlarmedOnBell, 0)
 		} else if s.knows&2 == 0 {
-			clerkResume(c, i, clerkFromWhenAlarmedOnBell3, 0)
+			clerkResume(c, clerkFromWhenAlarmedOnBell3, 0)
 		} else if status := w.hide(i); status != bt.Running {
-			clerkResume(c, i, clerkFromTaskHideHaltEmergeEnded, status)
+			clerkResume(c, clerkFromTaskHideHaltEmergeEnded, status)
 		}
 	}
 }
 
 // clerkAtBill ticks the agents that rest at bill := task(Tally{Items: 2}).
 func clerkAtBill(c *btimpl.Chunk) {
-	w, now := btimpl.World[*Shop](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[clerkState](c, i)
+	w := btimpl.World[*Shop](c)
+	for _, c.Position = range c.List {
+		s, i := btimpl.StateAt[clerkState](c, c.Position), c.Position
 		var buyer Buyer
 		var found bool
 		if s.knows&1 == 0 {
-			clerkResume(c, i, clerkFromWhenAlarmedOnBell, 0)
+			clerkResume(c, clerkFromWhenAlarmedOnBell, 0)
 		} else if s.knows&2 != 0 {
-			clerkResume(c, i, clerkFromWhenAlarmedOnBell2, 0)
-		} else if now < s.readyAt.Get() {
-			clerkResume(c, i, clerkFromWhenBuyerNextBuyerPriceFailed, 0)
+			clerkResume(c, clerkFromWhenAlarmedOnBell2, 0)
+		} else if c.Now < s.readyAt.Get() {
+			clerkResume(c, clerkFromWhenBuyerNextBuyerPriceFailed, 0)
 		} else {
 			buyer, found = w.nextBuyer(i)
 			if !found {
-				clerkResume(c, i, clerkFromWhenBuyerNextBuyerPriceFailed, 0)
+				clerkResume(c, clerkFromWhenBuyerNextBuyerPriceFailed, 0)
 			} else if !(w.price(i, buyer) < 10.5) {
-				clerkResume(c, i, clerkFromWhenBuyerNextBuyerPriceFailed, 0)
+				clerkResume(c, clerkFromWhenBuyerNextBuyerPriceFailed, 0)
 			} else if !(buyer == s.buyer) {
-				clerkResume(c, i, clerkFromWhenBuyerNextBuyerPrice2, 0)
+				clerkResume(c, clerkFromWhenBuyerNextBuyerPrice2, 0)
 			} else if status := s.tally.Tick(w, i); status != bt.Running {
-				clerkResume(c, i, clerkFromBillTaskTallyItemsEnded, status)
+				clerkResume(c, clerkFromBillTaskTallyItemsEnded, status)
 			}
 		}
 	}
@@ -697,82 +684,75 @@ func clerkAtBill(c *btimpl.Chunk) {
 
 // clerkAtCustomDusty3 ticks the agents that rest at Custom(ailib.InTurn).
 func clerkAtCustomDusty3(c *btimpl.Chunk) {
-	now := c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[clerkState](c, i)
+	for _, c.Position = range c.List {
+		s := btimpl.StateAt[clerkState](c, c.Position)
 		if s.knows&1 == 0 {
-			clerkResume(c, i, clerkFromWhenAlarmedOnBell, 0)
+			clerkResume(c, clerkFromWhenAlarmedOnBell, 0)
 		} else if s.knows&2 != 0 {
-			clerkResume(c, i, clerkFromWhenAlarmedOnBell2, 0)
-		} else if now >= s.readyAt.Get() {
-			clerkResume(c, i, clerkFromWhenBuyerNextBuyerPrice, 0)
+			clerkResume(c, clerkFromWhenAlarmedOnBell2, 0)
+		} else if c.Now >= s.readyAt.Get() {
+			clerkResume(c, clerkFromWhenBuyerNextBuyerPrice, 0)
 		}
 	}
 }
 
 // clerkExplainAtCustomDusty3 ticks, with notes for Why, agents that rest at Custom(ailib.InTurn).
 func clerkExplainAtCustomDusty3(c *btimpl.Chunk) {
-	r, now := &c.Run, c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[clerkState](c, i)
+	r := &c.Run
+	for _, c.Position = range c.List {
+		s := btimpl.StateAt[clerkState](c, c.Position)
 		if s.knows&1 == 0 {
-			clerkResume(c, i, clerkFromWhenAlarmedOnBell, 0)
+			clerkResume(c, clerkFromWhenAlarmedOnBell, 0)
 		} else if r.Asked(clerkStateAlarmed, 1, s.knows&2 != 0) {
-			clerkResume(c, i, clerkFromWhenAlarmedOnBell2, 0)
-		} else if r.Asked(clerkServe, 0, now >= s.readyAt.Get()) {
-			clerkResume(c, i, clerkFromWhenBuyerNextBuyerPrice, 0)
+			clerkResume(c, clerkFromWhenAlarmedOnBell2, 0)
+		} else if r.Asked(clerkServe, 0, c.Now >= s.readyAt.Get()) {
+			clerkResume(c, clerkFromWhenBuyerNextBuyerPrice, 0)
 		}
 	}
 }
 
 // clerkAtCustomDusty32 ticks the agents that rest at Custom(ailib.InTurn).
 func clerkAtCustomDusty32(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*Shop](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[clerkState](c, i)
+	r, w := &c.Run, btimpl.World[*Shop](c)
+	for _, c.Position = range c.List {
+		s, i := btimpl.StateAt[clerkState](c, c.Position), c.Position
 		s.promised = 0
-		if status := s.inTurn.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, false), 2, func(op btimpl.ChildCall, child int64) (status bt.Status) {
+		if status := s.inTurn.Tick(btimpl.NewChildren(bt.NewTask(c.Now, s.started.Get(), false, false), 2, func(op btimpl.ChildCall, child int64) (status bt.Status) {
 			r.Alone++
-			status = s.childrenCustomDusty3(r, w, i, now, op, child)
+			status = s.childrenCustomDusty3(r, w, i, c.Now, op, child)
 			r.Alone--
 			return status
 		})); status != bt.Running {
-			clerkResume(c, i, clerkFromCustomDusty3Ended, status)
+			clerkResume(c, clerkFromCustomDusty3Ended, status)
 		}
 	}
 }
 
 // clerkAtIdle ticks the agents that rest at Idle.
 func clerkAtIdle(c *btimpl.Chunk) {
-	now := c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[clerkState](c, i)
+	for _, c.Position = range c.List {
+		s := btimpl.StateAt[clerkState](c, c.Position)
 		if s.knows&1 == 0 {
-			clerkResume(c, i, clerkFromWhenAlarmedOnBell, 0)
+			clerkResume(c, clerkFromWhenAlarmedOnBell, 0)
 		} else if s.knows&2 != 0 {
-			clerkResume(c, i, clerkFromWhenAlarmedOnBell2, 0)
-		} else if now >= s.readyAt.Get() {
-			clerkResume(c, i, clerkFromWhenBuyerNextBuyerPrice, 0)
+			clerkResume(c, clerkFromWhenAlarmedOnBell2, 0)
+		} else if c.Now >= s.readyAt.Get() {
+			clerkResume(c, clerkFromWhenBuyerNextBuyerPrice, 0)
 		}
 	}
 }
 
 // clerkExplainAtIdle ticks, with notes for Why, agents that rest at Idle.
 func clerkExplainAtIdle(c *btimpl.Chunk) {
-	r, now := &c.Run, c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[clerkState](c, i)
+	r := &c.Run
+	for _, c.Position = range c.List {
+		s := btimpl.StateAt[clerkState](c, c.Position)
 		if s.knows&1 == 0 {
-			clerkResume(c, i, clerkFromWhenAlarmedOnBell, 0)
+			clerkResume(c, clerkFromWhenAlarmedOnBell, 0)
 		} else if r.Asked(clerkStateAlarmed, 1, s.knows&2 != 0) {
-			clerkResume(c, i, clerkFromWhenAlarmedOnBell2, 0)
-		} else if r.Asked(clerkServe, 0, now >= s.readyAt.Get()) {
-			clerkResume(c, i, clerkFromWhenBuyerNextBuyerPrice, 0)
+			clerkResume(c, clerkFromWhenAlarmedOnBell2, 0)
+		} else if r.Asked(clerkServe, 0, c.Now >= s.readyAt.Get()) {
+			clerkResume(c, clerkFromWhenBuyerNextBuyerPrice, 0)
 		}
 	}
 }
@@ -790,8 +770,8 @@ func clerkCall(c *btimpl.Chunk, from int) {
 	}
 }
 
-// clerkRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var clerkRoutes = []btimpl.Route{
+// clerkPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var clerkPlan = btimpl.Plan{Resume: clerkResume, Lists: true, Calls: []btimpl.Calls{{Last: clerkFromEndCalled, Call: clerkCall}}, Routes: []btimpl.Route{
 	{Place: clerkHide, Loop: clerkAtHide},
 	{Place: clerkBill, Loop: clerkAtBill},
 	{Place: clerkCustomDusty3, Legs: []btimpl.Leg{
@@ -802,28 +782,18 @@ var clerkRoutes = []btimpl.Route{
 		{Loop: clerkAtIdle, Explained: clerkExplainAtIdle, Wait: clerkFromWhenDusty3Called},
 		{Notes: []btimpl.Note{{Node: clerkCustomDusty3}}},
 	}},
-}
-
-// Plan tells a batch how to run the tree.
-func (clerkProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: clerkResume, Lists: true, Calls: []btimpl.Calls{{Last: clerkFromEndCalled, Call: clerkCall}}, Routes: clerkRoutes}
-}
+}}
 
 // clerkProgram is the tree's code, as the runtime calls it.
 type clerkProgram struct{}
 
-//go:noinline
 func (clerkProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*Shop, int, clerkState](&clerkShape, clerkProgram{})
+	return btimpl.Define[*Shop, int](&clerkShape, clerkProgram{})
 }
+
+func (clerkProgram) Plan() btimpl.Plan { return clerkPlan }
 
 func (clerkProgram) Tick(r *btimpl.Run, state btimpl.State, w *Shop, i int, now time.Duration) bt.Status {
-	return (*clerkState)(state).tick(r, w, i, now, 0, 0)
-}
-
-func (clerkProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Shop, i int, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*clerkState)(state).tick(r, w, i, now, 0, 0)
 }
 
@@ -867,7 +837,7 @@ func (clerkProgram) Holds(state btimpl.State) bool { return false }
 
 // clerkShape describes the tree, for errors, traces, counts and saving.
 var clerkShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/bttest/_test", Name: "Clerk",
+	Package: "github.com/btgen/btgen/runtime/bttest/_test", Name: "Clerk", State: (*clerkState)(nil),
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: clerkSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
@@ -882,7 +852,7 @@ var clerkShape = btimpl.Shape{
 		{Row: clerkRest, Kind: "act", Name: "act(rest)", Leaf: "rest", Parent: clerkCustomDusty3, At: "at3", Flags: btimpl.Repeats},
 		{Row: clerkIdle, Kind: "Idle", Name: "Idle", Parent: clerkSelect, Flags: btimpl.Rests, Text: "Idle,"},
 	},
-	Lines: btimpl.Lines{Files: []string{"shop_test.bt"}, Nodes: "4 5 5 6 7 8 9 11 11 11 12", Calls: "30:9 8:6 8:2 4:3 46:-9 2:-9 2:-9 48:9 46:6 4:-4 3:-4 21:3 39:-9 16:-4 1:-4 22:10 23:11 27:9 9:6 6:2 2:3 11:-2 15:-2 39:-9 13:9 16:9 6:9 18:-9 18:-4 1:-4 19:8 14:6 8:6 3:6 1:6 8:5 17:-4 16:-4 1:-4 11:-4 1:-4 31:2 9:3 7:2 1:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"shop_test.bt"}, Nodes: "4 5 5 6 7 8 9 11 11 11 12", Calls: "30:9 8:6 8:2 4:3 36:-9 2:-9 2:-9 45:9 42:6 4:-4 3:-4 20:3 38:-9 16:-4 1:-4 21:10 23:11 27:9 9:6 6:2 2:3 11:-2 15:-2 37:-9 13:9 16:9 6:9 17:-9 17:-4 1:-4 19:8 13:6 8:6 3:6 1:6 8:5 16:-4 16:-4 1:-4 11:-4 1:-4 30:2 9:3 7:2 1:2", Here: func() {}},
 }
 
 // CatTree runs tree Cat for one agent. The zero value is ready to use.
@@ -979,8 +949,7 @@ const (
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
 func (s *catState) tick(r *btimpl.Run, agent *Pet, now time.Duration, from int, status bt.Status) bt.Status {
-	switch from {
-	case catFromWait1s:
+	if from == catFromWait1s {
 		goto atWait1s
 	}
 	// Sequence
@@ -1016,55 +985,43 @@ func (s *catState) quietSequence(r *btimpl.Run, now time.Duration) bt.Status {
 }
 
 // catResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func catResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, now := &c.Run, c.Now
-	s, agent := btimpl.StateAt[catState](c, i), btimpl.AgentAt[*Pet](c, i)
-	if status = s.tick(r, agent, now, from, status); status == bt.Running {
-		c.Rest(i, int(s.at))
+func catResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r := &c.Run
+	s, agent := btimpl.StateAt[catState](c, c.Position), btimpl.AgentAt[*Pet](c, c.Position)
+	if status = s.tick(r, agent, c.Now, from, status); status == bt.Running {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // catAtWait1s ticks the agents that rest at Wait(1s).
 func catAtWait1s(c *btimpl.Chunk) {
-	now := c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[catState](c, i)
-		if now >= s.deadline.Get() {
-			catResume(c, i, catFromWait1s, 0)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s := btimpl.StateAt[catState](c, c.Position)
+		if c.Now >= s.deadline.Get() {
+			catResume(c, catFromWait1s, 0)
 		}
 	}
 }
 
-// catRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var catRoutes = []btimpl.Route{
+// catPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var catPlan = btimpl.Plan{Resume: catResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+	return (*catState)(state).quietSequence(r, now)
+}, Routes: []btimpl.Route{
 	{Place: catWait1s, Loop: catAtWait1s},
-}
-
-// Plan tells a batch how to run the tree.
-func (catProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: catResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
-		return (*catState)(state).quietSequence(r, now)
-	}, Routes: catRoutes}
-}
+}}
 
 // catProgram is the tree's code, as the runtime calls it.
 type catProgram struct{}
 
-//go:noinline
 func (catProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[bt.NoWorld, *Pet, catState](&catShape, catProgram{})
+	return btimpl.Define[bt.NoWorld, *Pet](&catShape, catProgram{})
 }
+
+func (catProgram) Plan() btimpl.Plan { return catPlan }
 
 func (catProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Pet, now time.Duration) bt.Status {
-	return (*catState)(state).tick(r, agent, now, 0, 0)
-}
-
-func (catProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Pet, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*catState)(state).tick(r, agent, now, 0, 0)
 }
 
@@ -1078,14 +1035,14 @@ func (catProgram) Holds(state btimpl.State) bool { return false }
 
 // catShape describes the tree, for errors, traces, counts and saving.
 var catShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/bttest/_test", Name: "Cat",
+	Package: "github.com/btgen/btgen/runtime/bttest/_test", Name: "Cat", State: (*catState)(nil),
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: catSequence, Kind: "Sequence", Name: "Sequence", Flags: btimpl.Implicit, Text: "tree Cat(*Pet) loadable { act(purr), Wait(1s) }"},
 		{Row: catPurr, Kind: "act", Name: "act(purr)", Leaf: "purr", Parent: catSequence},
 		{Row: catWait1s, Kind: "Wait", Name: "Wait(1s)", Parent: catSequence, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"shop_test.bt"}, Nodes: "16 16 16", Calls: "99:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"shop_test.bt"}, Nodes: "16 16 16", Calls: "87:2", Here: func() {}},
 }
 
 // ScalesTree runs tree Scales for one agent. The zero value is ready to use.
@@ -1174,36 +1131,29 @@ func (s *scalesState) tick(r *btimpl.Run, agent *Scale, now time.Duration) bt.St
 }
 
 // scalesResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func scalesResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, now := &c.Run, c.Now
-	s, agent := btimpl.StateAt[scalesState](c, i), btimpl.AgentAt[*Scale](c, i)
-	if status = s.tick(r, agent, now); status == bt.Running {
-		c.Rest(i, int(s.at))
+func scalesResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r := &c.Run
+	s, agent := btimpl.StateAt[scalesState](c, c.Position), btimpl.AgentAt[*Scale](c, c.Position)
+	if status = s.tick(r, agent, c.Now); status == bt.Running {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
-// Plan tells a batch how to run the tree.
-func (scalesProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: scalesResume}
-}
+// scalesPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var scalesPlan = btimpl.Plan{Resume: scalesResume}
 
 // scalesProgram is the tree's code, as the runtime calls it.
 type scalesProgram struct{}
 
-//go:noinline
 func (scalesProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[bt.NoWorld, *Scale, scalesState](&scalesShape, scalesProgram{})
+	return btimpl.Define[bt.NoWorld, *Scale](&scalesShape, scalesProgram{})
 }
+
+func (scalesProgram) Plan() btimpl.Plan { return scalesPlan }
 
 func (scalesProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Scale, now time.Duration) bt.Status {
-	return (*scalesState)(state).tick(r, agent, now)
-}
-
-func (scalesProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Scale, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*scalesState)(state).tick(r, agent, now)
 }
 
@@ -1217,12 +1167,12 @@ func (scalesProgram) Holds(state btimpl.State) bool { return false }
 
 // scalesShape describes the tree, for errors, traces, counts and saving.
 var scalesShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/bttest/_test", Name: "Scales",
+	Package: "github.com/btgen/btgen/runtime/bttest/_test", Name: "Scales", State: (*scalesState)(nil),
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: scalesShow, Kind: "act", Name: "act(show(larger(1, 2), larger(0.5, 1.5), larger(\"a\", \"b\")))", Leaf: "show", Text: "tree Scales(*Scale) loadable { act(show(larger(1, 2), larger(0.5, 1.5), larger(\"a\", \"b\"))) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"shop_test.bt"}, Nodes: "18", Calls: "53:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"shop_test.bt"}, Nodes: "18", Calls: "46:1", Here: func() {}},
 }
 
 // ClerkRegistry returns a new registry of all that this package's trees with these parameters use.

@@ -135,8 +135,7 @@ const (
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
 func (s *pipelineState) tick(r *btimpl.Run, w *stage, i int, now time.Duration, from int, status bt.Status) bt.Status {
-	switch from {
-	case pipelineFromCustomEnded:
+	if from == pipelineFromCustomEnded {
 		goto atCustomEnded
 	}
 	// Custom(nodes.Pipeline{})
@@ -216,7 +215,7 @@ func (s *pipelineState) childrenCustom(r *btimpl.Run, w *stage, i int, now time.
 		} else {
 			s.knows &^= 3
 			status, err = w.work(i, "x")
-			if btimpl.Raised(r, pipelineWork, i, err) {
+			if err != nil && btimpl.Raised(r, pipelineWork, i, err) {
 				status = bt.Failure
 			} else if status == bt.Running {
 				s.at2 = pipelineWork
@@ -266,7 +265,7 @@ func (s *pipelineState) childrenCustom(r *btimpl.Run, w *stage, i int, now time.
 		} else {
 			s.knows &^= 12
 			status, err = w.work(i, "y")
-			if btimpl.Raised(r, pipelineWork2, i, err) {
+			if err != nil && btimpl.Raised(r, pipelineWork2, i, err) {
 				status = bt.Failure
 			} else if status == bt.Running {
 				s.at3 = pipelineWork2
@@ -318,7 +317,7 @@ func (s *pipelineState) childrenCustom(r *btimpl.Run, w *stage, i int, now time.
 	} else {
 		s.knows &^= 48
 		status, err = w.work(i, "z")
-		if btimpl.Raised(r, pipelineWork3, i, err) {
+		if err != nil && btimpl.Raised(r, pipelineWork3, i, err) {
 			status = bt.Failure
 		} else if status == bt.Running {
 			s.at4 = pipelineWork3
@@ -373,58 +372,47 @@ atAwake:
 }
 
 // pipelineResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func pipelineResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*stage](c), c.Now
-	s := btimpl.StateAt[pipelineState](c, i)
-	if status = s.tick(r, w, i, now, from, status); status == bt.Running {
-		c.Rest(i, int(s.at))
+func pipelineResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*stage](c)
+	s, i := btimpl.StateAt[pipelineState](c, c.Position), c.Position
+	if status = s.tick(r, w, i, c.Now, from, status); status == bt.Running {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // pipelineAtCustom ticks the agents that rest at Custom(nodes.Pipeline{}).
 func pipelineAtCustom(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*stage](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[pipelineState](c, i)
+	r, w := &c.Run, btimpl.World[*stage](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[pipelineState](c, c.Position), c.Position
 		s.promised = 0
-		if status := s.pipeline.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, false), 3, func(op btimpl.ChildCall, child int64) bt.Status {
-			return s.childrenCustom(r, w, i, now, op, child)
+		if status := s.pipeline.Tick(btimpl.NewChildren(bt.NewTask(c.Now, s.started.Get(), false, false), 3, func(op btimpl.ChildCall, child int64) bt.Status {
+			return s.childrenCustom(r, w, i, c.Now, op, child)
 		})); status != bt.Running {
-			pipelineResume(c, i, pipelineFromCustomEnded, status)
+			pipelineResume(c, pipelineFromCustomEnded, status)
 		}
 	}
 }
 
-// pipelineRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var pipelineRoutes = []btimpl.Route{
+// pipelinePlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var pipelinePlan = btimpl.Plan{Resume: pipelineResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+	return (*pipelineState)(state).quietCustom(r, now)
+}, Routes: []btimpl.Route{
 	{Place: pipelineCustom, Changes: true, Loop: pipelineAtCustom},
-}
-
-// Plan tells a batch how to run the tree.
-func (pipelineProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: pipelineResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
-		return (*pipelineState)(state).quietCustom(r, now)
-	}, Routes: pipelineRoutes}
-}
+}}
 
 // pipelineProgram is the tree's code, as the runtime calls it.
 type pipelineProgram struct{}
 
-//go:noinline
 func (pipelineProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*stage, int, pipelineState](&pipelineShape, pipelineProgram{})
+	return btimpl.Define[*stage, int](&pipelineShape, pipelineProgram{})
 }
+
+func (pipelineProgram) Plan() btimpl.Plan { return pipelinePlan }
 
 func (pipelineProgram) Tick(r *btimpl.Run, state btimpl.State, w *stage, i int, now time.Duration) bt.Status {
-	return (*pipelineState)(state).tick(r, w, i, now, 0, 0)
-}
-
-func (pipelineProgram) WindDown(r *btimpl.Run, state btimpl.State, w *stage, i int, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*pipelineState)(state).tick(r, w, i, now, 0, 0)
 }
 
@@ -450,7 +438,7 @@ func (pipelineProgram) Holds(state btimpl.State) bool { return false }
 
 // pipelineShape describes the tree, for errors, traces, counts and saving.
 var pipelineShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/nodes/_test", Name: "pipeline", Restarts: true,
+	Package: "github.com/btgen/btgen/runtime/nodes/_test", Name: "pipeline", State: (*pipelineState)(nil), Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: pipelineCustom, Kind: "Custom", Name: "Custom(nodes.Pipeline{})", Leaf: "github.com/btgen/btgen/runtime/nodes.", Flags: btimpl.Rests | btimpl.SideBySide | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"pipeline"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Text: "Custom(nodes.Pipeline{}) => { @ work(\"x\"), @ work(\"y\"), @ work(\"z\") }"},
@@ -461,7 +449,7 @@ var pipelineShape = btimpl.Shape{
 		{Row: pipelineWorkZ, Kind: "@", Name: "@ work(\"z\")", Parent: pipelineCustom, At: "at4", Flags: btimpl.Grouping | btimpl.Repeats, Text: "Custom(nodes.Pipeline{}) => { @ work(\"x\"), @ work(\"y\"), @ work(\"z\") }"},
 		{Row: pipelineWork3, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: pipelineWorkZ, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 4}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 48, Key: "18k2gmq", On: []string{"poke"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "10 10 7 10 7 10 7", Calls: "20:7 4:5 4:3 43:1 73:7 17:7 35:5 17:5 33:3 17:3 32:7 4:5 4:3 10:1 3:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "10 10 7 10 7 10 7", Calls: "20:7 4:5 4:3 33:1 72:7 17:7 35:5 17:5 33:3 17:3 32:7 4:5 4:3 10:1 3:1", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree rate, as a negative length or count does not.
@@ -586,8 +574,7 @@ const (
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
 func (s *rateState) tick(r *btimpl.Run, w *stage, i int, now time.Duration, from int, status bt.Status) bt.Status {
-	switch from {
-	case rateFromCustomEnded:
+	if from == rateFromCustomEnded {
 		goto atCustomEnded
 	}
 	// Custom(nodes.Pipeline{})
@@ -662,7 +649,7 @@ func (s *rateState) childrenCustom(r *btimpl.Run, w *stage, i int, now time.Dura
 		status, err = s.rate.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at2 != rateCustomWork, r.WindingDown), 1, func(op2 btimpl.ChildCall, child2 int64) bt.Status {
 			return s.childrenCustomWork(r, w, i, now, op2, child2)
 		}))
-		if btimpl.Raised(r, rateCustomWork, i, err) {
+		if err != nil && btimpl.Raised(r, rateCustomWork, i, err) {
 			status = bt.Failure
 		} else {
 			if status == bt.Running {
@@ -713,7 +700,7 @@ func (s *rateState) childrenCustom(r *btimpl.Run, w *stage, i int, now time.Dura
 	} else {
 		s.knows &^= 12
 		status, err = w.work(i, "y")
-		if btimpl.Raised(r, rateWork2, i, err) {
+		if err != nil && btimpl.Raised(r, rateWork2, i, err) {
 			status = bt.Failure
 		} else if status == bt.Running {
 			s.at4 = rateWork2
@@ -789,7 +776,7 @@ func (s *rateState) childrenCustomWork(r *btimpl.Run, w *stage, i int, now time.
 	} else {
 		s.knows &^= 3
 		status, err = w.work(i, "x")
-		if btimpl.Raised(r, rateWork, i, err) {
+		if err != nil && btimpl.Raised(r, rateWork, i, err) {
 			status = bt.Failure
 		} else if status == bt.Running {
 			s.at3 = rateWork
@@ -843,58 +830,47 @@ atAwake:
 }
 
 // rateResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func rateResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*stage](c), c.Now
-	s := btimpl.StateAt[rateState](c, i)
-	if status = s.tick(r, w, i, now, from, status); status == bt.Running {
-		c.Rest(i, int(s.at))
+func rateResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*stage](c)
+	s, i := btimpl.StateAt[rateState](c, c.Position), c.Position
+	if status = s.tick(r, w, i, c.Now, from, status); status == bt.Running {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // rateAtCustom ticks the agents that rest at Custom(nodes.Pipeline{}).
 func rateAtCustom(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*stage](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[rateState](c, i)
+	r, w := &c.Run, btimpl.World[*stage](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[rateState](c, c.Position), c.Position
 		s.promised2 = 0
-		if status := s.pipeline.Tick(btimpl.NewChildren(bt.NewTask(now, s.started2.Get(), false, false), 2, func(op btimpl.ChildCall, child int64) bt.Status {
-			return s.childrenCustom(r, w, i, now, op, child)
+		if status := s.pipeline.Tick(btimpl.NewChildren(bt.NewTask(c.Now, s.started2.Get(), false, false), 2, func(op btimpl.ChildCall, child int64) bt.Status {
+			return s.childrenCustom(r, w, i, c.Now, op, child)
 		})); status != bt.Running {
-			rateResume(c, i, rateFromCustomEnded, status)
+			rateResume(c, rateFromCustomEnded, status)
 		}
 	}
 }
 
-// rateRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var rateRoutes = []btimpl.Route{
+// ratePlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var ratePlan = btimpl.Plan{Resume: rateResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+	return (*rateState)(state).quietCustom(r, now)
+}, Routes: []btimpl.Route{
 	{Place: rateCustom, Changes: true, Loop: rateAtCustom},
-}
-
-// Plan tells a batch how to run the tree.
-func (rateProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: rateResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
-		return (*rateState)(state).quietCustom(r, now)
-	}, Routes: rateRoutes}
-}
+}}
 
 // rateProgram is the tree's code, as the runtime calls it.
 type rateProgram struct{}
 
-//go:noinline
 func (rateProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*stage, int, rateState](&rateShape, rateProgram{})
+	return btimpl.Define[*stage, int](&rateShape, rateProgram{})
 }
+
+func (rateProgram) Plan() btimpl.Plan { return ratePlan }
 
 func (rateProgram) Tick(r *btimpl.Run, state btimpl.State, w *stage, i int, now time.Duration) bt.Status {
-	return (*rateState)(state).tick(r, w, i, now, 0, 0)
-}
-
-func (rateProgram) WindDown(r *btimpl.Run, state btimpl.State, w *stage, i int, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*rateState)(state).tick(r, w, i, now, 0, 0)
 }
 
@@ -921,7 +897,7 @@ func (rateProgram) Holds(state btimpl.State) bool { return false }
 
 // rateShape describes the tree, for errors, traces, counts and saving.
 var rateShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/nodes/_test", Name: "rate", Restarts: true,
+	Package: "github.com/btgen/btgen/runtime/nodes/_test", Name: "rate", State: (*rateState)(nil), Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: rateCustom, Kind: "Custom", Name: "Custom(nodes.Pipeline{})", Leaf: "github.com/btgen/btgen/runtime/nodes.", Flags: btimpl.Rests | btimpl.SideBySide | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"pipeline"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started2"}}}, Text: "Custom(nodes.Pipeline{}) => { Custom(nodes.Rate{Period: 3s}) => { @ work(\"x\") }, @ work(\"y\") }"},
@@ -931,7 +907,7 @@ var rateShape = btimpl.Shape{
 		{Row: rateWorkY, Kind: "@", Name: "@ work(\"y\")", Parent: rateCustom, At: "at4", Flags: btimpl.Grouping | btimpl.Repeats, Text: "Custom(nodes.Pipeline{}) => { Custom(nodes.Rate{Period: 3s}) => { @ work(\"x\") }, @ work(\"y\") }"},
 		{Row: rateWork2, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: rateWorkY, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 4}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 12, Key: "18k2gmq", On: []string{"poke"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "14 14 14 7 14 7", Calls: "20:6 8:4 43:1 72:4 17:4 33:4 26:6 17:6 22:4 14:2 5:2 43:6 13:1 3:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "14 14 14 7 14 7", Calls: "20:6 8:4 33:1 71:4 17:4 33:4 26:6 17:6 22:4 14:2 5:2 43:6 13:1 3:1", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree rateInLoop, as a negative length or count does not.
@@ -1093,7 +1069,7 @@ atForeverAgain:
 	status, err = s.rate.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != rateInLoopCustomWork, r.WindingDown), 1, func(op btimpl.ChildCall, child int64) bt.Status {
 		return s.childrenCustomWork(r, l, w, i, now, op, child)
 	}))
-	if !btimpl.Raised(r, rateInLoopCustomWork, i, err) {
+	if !(err != nil && btimpl.Raised(r, rateInLoopCustomWork, i, err)) {
 		if status == bt.Running {
 			goto atCustomWork
 		}
@@ -1170,7 +1146,7 @@ func (s *rateInLoopState) childrenCustomWork(r *btimpl.Run, l *rateInLoopLocals,
 	} else {
 		s.knows &^= 3
 		status, err = w.work(i, "x")
-		if btimpl.Raised(r, rateInLoopWork, i, err) {
+		if err != nil && btimpl.Raised(r, rateInLoopWork, i, err) {
 			status = bt.Failure
 		} else if status == bt.Running {
 			s.at2 = rateInLoopWork
@@ -1213,43 +1189,42 @@ func (s *rateInLoopState) quietForever(r *btimpl.Run, now time.Duration) bt.Stat
 }
 
 // rateInLoopResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func rateInLoopResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*stage](c), c.Now
-	s, l := btimpl.StateAt[rateInLoopState](c, i), btimpl.Locals[rateInLoopLocals](c)
-	if status = s.tick(r, l, w, i, now, from, status); status == bt.Running {
-		c.Rest(i, int(s.at))
+func rateInLoopResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*stage](c)
+	s, l, i := btimpl.StateAt[rateInLoopState](c, c.Position), btimpl.Locals[rateInLoopLocals](c), c.Position
+	if status = s.tick(r, l, w, i, c.Now, from, status); status == bt.Running {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // rateInLoopAtForever ticks the agents that rest at Forever.
 func rateInLoopAtForever(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*stage](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s, l := btimpl.StateAt[rateInLoopState](c, i), btimpl.Locals[rateInLoopLocals](c)
+	r, w := &c.Run, btimpl.World[*stage](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, l, i := btimpl.StateAt[rateInLoopState](c, c.Position), btimpl.Locals[rateInLoopLocals](c), c.Position
 		var status bt.Status
 		var err error
 		s.at2 = 0
-		s.started.Set(now)
+		s.started.Set(c.Now)
 		s.rate = nodes.Rate{Period: 3 * time.Second}
 		btimpl.CopyKept(&s.rate, &s.kept, true)
 		s.hooksDue |= 2
 		s.promised = 0
-		status, err = s.rate.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), true, false), 1, func(op btimpl.ChildCall, child int64) bt.Status {
-			return s.childrenCustomWork(r, l, w, i, now, op, child)
+		status, err = s.rate.Tick(btimpl.NewChildren(bt.NewTask(c.Now, s.started.Get(), true, false), 1, func(op btimpl.ChildCall, child int64) bt.Status {
+			return s.childrenCustomWork(r, l, w, i, c.Now, op, child)
 		}))
-		if btimpl.Raised(r, rateInLoopCustomWork, i, err) {
+		if err != nil && btimpl.Raised(r, rateInLoopCustomWork, i, err) {
 			*btimpl.Locals[rateInLoopLocals](c) = rateInLoopLocals{resumed: false}
-			rateInLoopResume(c, i, rateInLoopFromCustomWorkRaised, 0)
+			rateInLoopResume(c, rateInLoopFromCustomWorkRaised, 0)
 		} else if status == bt.Running {
-			rateInLoopResume(c, i, rateInLoopFromCustomWork, 0)
+			rateInLoopResume(c, rateInLoopFromCustomWork, 0)
 		} else {
 			status = btimpl.Checked(r, rateInLoopCustomWork, i, status)
 			if s.at2 != rateInLoopWork {
 				*btimpl.Locals[rateInLoopLocals](c) = rateInLoopLocals{resumed: false}
-				rateInLoopResume(c, i, rateInLoopFromCustomWork2, status)
+				rateInLoopResume(c, rateInLoopFromCustomWork2, status)
 			} else {
 				s.hooksDue &^= 1
 				w.halt(i, "x")
@@ -1263,54 +1238,43 @@ func rateInLoopAtForever(c *btimpl.Chunk) {
 
 // rateInLoopAtCustomWork ticks the agents that rest at Custom(nodes.Rate{Period: 3s}).
 func rateInLoopAtCustomWork(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*stage](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s, l := btimpl.StateAt[rateInLoopState](c, i), btimpl.Locals[rateInLoopLocals](c)
+	r, w := &c.Run, btimpl.World[*stage](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, l, i := btimpl.StateAt[rateInLoopState](c, c.Position), btimpl.Locals[rateInLoopLocals](c), c.Position
 		var status bt.Status
 		var err error
 		s.promised = 0
-		status, err = s.rate.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, false), 1, func(op btimpl.ChildCall, child int64) bt.Status {
-			return s.childrenCustomWork(r, l, w, i, now, op, child)
+		status, err = s.rate.Tick(btimpl.NewChildren(bt.NewTask(c.Now, s.started.Get(), false, false), 1, func(op btimpl.ChildCall, child int64) bt.Status {
+			return s.childrenCustomWork(r, l, w, i, c.Now, op, child)
 		}))
-		if btimpl.Raised(r, rateInLoopCustomWork, i, err) {
+		if err != nil && btimpl.Raised(r, rateInLoopCustomWork, i, err) {
 			*btimpl.Locals[rateInLoopLocals](c) = rateInLoopLocals{resumed: true}
-			rateInLoopResume(c, i, rateInLoopFromCustomWorkRaised, 0)
+			rateInLoopResume(c, rateInLoopFromCustomWorkRaised, 0)
 		} else if status != bt.Running {
 			*btimpl.Locals[rateInLoopLocals](c) = rateInLoopLocals{resumed: true}
-			rateInLoopResume(c, i, rateInLoopFromCustomWorkEnded, status)
+			rateInLoopResume(c, rateInLoopFromCustomWorkEnded, status)
 		}
 	}
 }
 
-// rateInLoopRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var rateInLoopRoutes = []btimpl.Route{
+// rateInLoopPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var rateInLoopPlan = btimpl.Plan{Resume: rateInLoopResume, Locals: rateInLoopLocals{}, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+	return (*rateInLoopState)(state).quietForever(r, now)
+}, Routes: []btimpl.Route{
 	{Place: rateInLoopForever, Loop: rateInLoopAtForever},
 	{Place: rateInLoopCustomWork, Changes: true, Loop: rateInLoopAtCustomWork},
-}
-
-// Plan tells a batch how to run the tree.
-func (rateInLoopProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: rateInLoopResume, Locals: rateInLoopLocals{}, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
-		return (*rateInLoopState)(state).quietForever(r, now)
-	}, Routes: rateInLoopRoutes}
-}
+}}
 
 // rateInLoopProgram is the tree's code, as the runtime calls it.
 type rateInLoopProgram struct{}
 
-//go:noinline
 func (rateInLoopProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*stage, int, rateInLoopState](&rateInLoopShape, rateInLoopProgram{})
+	return btimpl.Define[*stage, int](&rateInLoopShape, rateInLoopProgram{})
 }
+
+func (rateInLoopProgram) Plan() btimpl.Plan { return rateInLoopPlan }
 
 func (rateInLoopProgram) Tick(r *btimpl.Run, state btimpl.State, w *stage, i int, now time.Duration) bt.Status {
-	return (*rateInLoopState)(state).tick(r, new(rateInLoopLocals), w, i, now, 0, 0)
-}
-
-func (rateInLoopProgram) WindDown(r *btimpl.Run, state btimpl.State, w *stage, i int, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*rateInLoopState)(state).tick(r, new(rateInLoopLocals), w, i, now, 0, 0)
 }
 
@@ -1333,7 +1297,7 @@ func (rateInLoopProgram) Holds(state btimpl.State) bool { return false }
 
 // rateInLoopShape describes the tree, for errors, traces, counts and saving.
 var rateInLoopShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/nodes/_test", Name: "rateInLoop",
+	Package: "github.com/btgen/btgen/runtime/nodes/_test", Name: "rateInLoop", State: (*rateInLoopState)(nil),
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: rateInLoopForever, Kind: "Forever", Name: "Forever", Flags: btimpl.Rests, Text: "Forever => { Custom(nodes.Rate{Period: 3s}) => { @ work(\"x\") } }"},
@@ -1341,7 +1305,7 @@ var rateInLoopShape = btimpl.Shape{
 		{Row: rateInLoopWorkX, Kind: "@", Name: "@ work(\"x\")", Parent: rateInLoopCustomWork, At: "at2", Flags: btimpl.Grouping | btimpl.Repeats},
 		{Row: rateInLoopWork, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: rateInLoopWorkX, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 3, Key: "18k2gmq", On: []string{"poke"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "18 18 18 7", Calls: "22:4 49:2 18:4 15:2 4:2 64:4 17:4 42:4 20:2 5:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "18 18 18 7", Calls: "22:4 39:2 17:4 15:2 4:2 63:4 17:4 42:4 20:2 5:2", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree recovery, as a negative length or count does not.
@@ -1480,7 +1444,7 @@ func (s *recoveryState) tick(r *btimpl.Run, w *stage, i int, now time.Duration, 
 	status, err = s.recovery.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != recoveryCustom, r.WindingDown), 2, func(op btimpl.ChildCall, child int64) bt.Status {
 		return s.childrenCustom(r, w, i, now, op, child)
 	}))
-	if !btimpl.Raised(r, recoveryCustom, i, err) {
+	if !(err != nil && btimpl.Raised(r, recoveryCustom, i, err)) {
 		if status != bt.Running {
 			goto atCustomEnded
 		}
@@ -1549,7 +1513,7 @@ func (s *recoveryState) childrenCustom(r *btimpl.Run, w *stage, i int, now time.
 		} else {
 			s.knows &^= 3
 			status, err = w.work(i, "x")
-			if btimpl.Raised(r, recoveryWork, i, err) {
+			if err != nil && btimpl.Raised(r, recoveryWork, i, err) {
 				status = bt.Failure
 			} else if status == bt.Running {
 				s.at2 = recoveryWork
@@ -1601,7 +1565,7 @@ func (s *recoveryState) childrenCustom(r *btimpl.Run, w *stage, i int, now time.
 	} else {
 		s.knows &^= 12
 		status, err = w.work(i, "y")
-		if btimpl.Raised(r, recoveryWork2, i, err) {
+		if err != nil && btimpl.Raised(r, recoveryWork2, i, err) {
 			status = bt.Failure
 		} else if status == bt.Running {
 			s.at3 = recoveryWork2
@@ -1649,63 +1613,52 @@ atAwake:
 }
 
 // recoveryResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func recoveryResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*stage](c), c.Now
-	s := btimpl.StateAt[recoveryState](c, i)
-	if status = s.tick(r, w, i, now, from, status); status == bt.Running {
-		c.Rest(i, int(s.at))
+func recoveryResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*stage](c)
+	s, i := btimpl.StateAt[recoveryState](c, c.Position), c.Position
+	if status = s.tick(r, w, i, c.Now, from, status); status == bt.Running {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // recoveryAtCustom ticks the agents that rest at Custom(nodes.Recovery{Retries: 2}).
 func recoveryAtCustom(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*stage](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[recoveryState](c, i)
+	r, w := &c.Run, btimpl.World[*stage](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[recoveryState](c, c.Position), c.Position
 		var status bt.Status
 		var err error
 		s.promised = 0
-		status, err = s.recovery.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, false), 2, func(op btimpl.ChildCall, child int64) bt.Status {
-			return s.childrenCustom(r, w, i, now, op, child)
+		status, err = s.recovery.Tick(btimpl.NewChildren(bt.NewTask(c.Now, s.started.Get(), false, false), 2, func(op btimpl.ChildCall, child int64) bt.Status {
+			return s.childrenCustom(r, w, i, c.Now, op, child)
 		}))
-		if btimpl.Raised(r, recoveryCustom, i, err) {
-			recoveryResume(c, i, recoveryFromCustomRaised, 0)
+		if err != nil && btimpl.Raised(r, recoveryCustom, i, err) {
+			recoveryResume(c, recoveryFromCustomRaised, 0)
 		} else if status != bt.Running {
-			recoveryResume(c, i, recoveryFromCustomEnded, status)
+			recoveryResume(c, recoveryFromCustomEnded, status)
 		}
 	}
 }
 
-// recoveryRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var recoveryRoutes = []btimpl.Route{
+// recoveryPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var recoveryPlan = btimpl.Plan{Resume: recoveryResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+	return (*recoveryState)(state).quietCustom(r, now)
+}, Routes: []btimpl.Route{
 	{Place: recoveryCustom, Changes: true, Loop: recoveryAtCustom},
-}
-
-// Plan tells a batch how to run the tree.
-func (recoveryProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: recoveryResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
-		return (*recoveryState)(state).quietCustom(r, now)
-	}, Routes: recoveryRoutes}
-}
+}}
 
 // recoveryProgram is the tree's code, as the runtime calls it.
 type recoveryProgram struct{}
 
-//go:noinline
 func (recoveryProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*stage, int, recoveryState](&recoveryShape, recoveryProgram{})
+	return btimpl.Define[*stage, int](&recoveryShape, recoveryProgram{})
 }
+
+func (recoveryProgram) Plan() btimpl.Plan { return recoveryPlan }
 
 func (recoveryProgram) Tick(r *btimpl.Run, state btimpl.State, w *stage, i int, now time.Duration) bt.Status {
-	return (*recoveryState)(state).tick(r, w, i, now, 0, 0)
-}
-
-func (recoveryProgram) WindDown(r *btimpl.Run, state btimpl.State, w *stage, i int, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*recoveryState)(state).tick(r, w, i, now, 0, 0)
 }
 
@@ -1727,7 +1680,7 @@ func (recoveryProgram) Holds(state btimpl.State) bool { return false }
 
 // recoveryShape describes the tree, for errors, traces, counts and saving.
 var recoveryShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/nodes/_test", Name: "recovery", Restarts: true,
+	Package: "github.com/btgen/btgen/runtime/nodes/_test", Name: "recovery", State: (*recoveryState)(nil), Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: recoveryCustom, Kind: "Custom", Name: "Custom(nodes.Recovery{Retries: 2})", Leaf: "github.com/btgen/btgen/runtime/nodes.", Flags: btimpl.Rests | btimpl.SideBySide | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"recovery"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Text: "Custom(nodes.Recovery{Retries: 2}) => { @ work(\"x\"), @ work(\"y\") }"},
@@ -1736,7 +1689,7 @@ var recoveryShape = btimpl.Shape{
 		{Row: recoveryWorkY, Kind: "@", Name: "@ work(\"y\")", Parent: recoveryCustom, At: "at3", Flags: btimpl.Grouping | btimpl.Repeats, Text: "Custom(nodes.Recovery{Retries: 2}) => { @ work(\"x\"), @ work(\"y\") }"},
 		{Row: recoveryWork2, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: recoveryWorkY, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 12, Key: "18k2gmq", On: []string{"poke"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "22 22 7 22 7", Calls: "18:5 4:3 46:1 68:5 17:5 35:3 17:3 32:5 4:3 18:1 3:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "22 22 7 22 7", Calls: "18:5 4:3 36:1 67:5 17:5 35:3 17:3 32:5 4:3 18:1 3:1", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree roundRobin, as a negative length or count does not.
@@ -1860,8 +1813,7 @@ const (
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
 func (s *roundRobinState) tick(r *btimpl.Run, w *stage, i int, now time.Duration, from int, status bt.Status) bt.Status {
-	switch from {
-	case roundRobinFromCustomEnded:
+	if from == roundRobinFromCustomEnded {
 		goto atCustomEnded
 	}
 	// Custom(nodes.RoundRobin{})
@@ -1953,7 +1905,7 @@ func (s *roundRobinState) childrenCustom(r *btimpl.Run, w *stage, i int, now tim
 		} else {
 			s.knows &^= 3
 			status, err = w.work(i, "x")
-			if btimpl.Raised(r, roundRobinWork, i, err) {
+			if err != nil && btimpl.Raised(r, roundRobinWork, i, err) {
 				status = bt.Failure
 			} else if status == bt.Running {
 				s.at2 = roundRobinWork
@@ -2003,7 +1955,7 @@ func (s *roundRobinState) childrenCustom(r *btimpl.Run, w *stage, i int, now tim
 		} else {
 			s.knows &^= 12
 			status, err = w.work(i, "y")
-			if btimpl.Raised(r, roundRobinWork2, i, err) {
+			if err != nil && btimpl.Raised(r, roundRobinWork2, i, err) {
 				status = bt.Failure
 			} else if status == bt.Running {
 				s.at3 = roundRobinWork2
@@ -2055,7 +2007,7 @@ func (s *roundRobinState) childrenCustom(r *btimpl.Run, w *stage, i int, now tim
 	} else {
 		s.knows &^= 48
 		status, err = w.work(i, "z")
-		if btimpl.Raised(r, roundRobinWork3, i, err) {
+		if err != nil && btimpl.Raised(r, roundRobinWork3, i, err) {
 			status = bt.Failure
 		} else if status == bt.Running {
 			s.at4 = roundRobinWork3
@@ -2110,58 +2062,47 @@ atAwake:
 }
 
 // roundRobinResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func roundRobinResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*stage](c), c.Now
-	s := btimpl.StateAt[roundRobinState](c, i)
-	if status = s.tick(r, w, i, now, from, status); status == bt.Running {
-		c.Rest(i, int(s.at))
+func roundRobinResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*stage](c)
+	s, i := btimpl.StateAt[roundRobinState](c, c.Position), c.Position
+	if status = s.tick(r, w, i, c.Now, from, status); status == bt.Running {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // roundRobinAtCustom ticks the agents that rest at Custom(nodes.RoundRobin{}).
 func roundRobinAtCustom(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*stage](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[roundRobinState](c, i)
+	r, w := &c.Run, btimpl.World[*stage](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[roundRobinState](c, c.Position), c.Position
 		s.promised = 0
-		if status := s.roundRobin.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, false), 3, func(op btimpl.ChildCall, child int64) bt.Status {
-			return s.childrenCustom(r, w, i, now, op, child)
+		if status := s.roundRobin.Tick(btimpl.NewChildren(bt.NewTask(c.Now, s.started.Get(), false, false), 3, func(op btimpl.ChildCall, child int64) bt.Status {
+			return s.childrenCustom(r, w, i, c.Now, op, child)
 		})); status != bt.Running {
-			roundRobinResume(c, i, roundRobinFromCustomEnded, status)
+			roundRobinResume(c, roundRobinFromCustomEnded, status)
 		}
 	}
 }
 
-// roundRobinRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var roundRobinRoutes = []btimpl.Route{
+// roundRobinPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var roundRobinPlan = btimpl.Plan{Resume: roundRobinResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+	return (*roundRobinState)(state).quietCustom(r, now)
+}, Routes: []btimpl.Route{
 	{Place: roundRobinCustom, Changes: true, Loop: roundRobinAtCustom},
-}
-
-// Plan tells a batch how to run the tree.
-func (roundRobinProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: roundRobinResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
-		return (*roundRobinState)(state).quietCustom(r, now)
-	}, Routes: roundRobinRoutes}
-}
+}}
 
 // roundRobinProgram is the tree's code, as the runtime calls it.
 type roundRobinProgram struct{}
 
-//go:noinline
 func (roundRobinProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*stage, int, roundRobinState](&roundRobinShape, roundRobinProgram{})
+	return btimpl.Define[*stage, int](&roundRobinShape, roundRobinProgram{})
 }
+
+func (roundRobinProgram) Plan() btimpl.Plan { return roundRobinPlan }
 
 func (roundRobinProgram) Tick(r *btimpl.Run, state btimpl.State, w *stage, i int, now time.Duration) bt.Status {
-	return (*roundRobinState)(state).tick(r, w, i, now, 0, 0)
-}
-
-func (roundRobinProgram) WindDown(r *btimpl.Run, state btimpl.State, w *stage, i int, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*roundRobinState)(state).tick(r, w, i, now, 0, 0)
 }
 
@@ -2195,7 +2136,7 @@ func (roundRobinProgram) Holds(state btimpl.State) bool { return false }
 
 // roundRobinShape describes the tree, for errors, traces, counts and saving.
 var roundRobinShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/nodes/_test", Name: "roundRobin", Restarts: true,
+	Package: "github.com/btgen/btgen/runtime/nodes/_test", Name: "roundRobin", State: (*roundRobinState)(nil), Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: roundRobinCustom, Kind: "Custom", Name: "Custom(nodes.RoundRobin{})", Leaf: "github.com/btgen/btgen/runtime/nodes.", Flags: btimpl.Rests | btimpl.SideBySide | btimpl.Sleeps | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"roundRobin"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 8}, {Name: "kept fields", Type: btimpl.ValuePiece, Life: btimpl.Lasting, Fields: []string{"kept"}}, {Name: "keep", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 16}}, Text: "Custom(nodes.RoundRobin{}) => { @ work(\"x\"), @ work(\"y\"), @ work(\"z\") }"},
@@ -2206,7 +2147,7 @@ var roundRobinShape = btimpl.Shape{
 		{Row: roundRobinWorkZ, Kind: "@", Name: "@ work(\"z\")", Parent: roundRobinCustom, At: "at4", Flags: btimpl.Grouping | btimpl.Repeats, Text: "Custom(nodes.RoundRobin{}) => { @ work(\"x\"), @ work(\"y\"), @ work(\"z\") }"},
 		{Row: roundRobinWork3, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: roundRobinWorkZ, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 4}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 48, Key: "18k2gmq", On: []string{"poke"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "26 26 7 26 7 26 7", Calls: "24:1 4:7 4:5 4:3 43:1 73:7 17:7 35:5 17:5 33:3 17:3 38:1 3:7 4:5 4:3 10:1 6:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "26 26 7 26 7 26 7", Calls: "24:1 4:7 4:5 4:3 33:1 72:7 17:7 35:5 17:5 33:3 17:3 38:1 3:7 4:5 4:3 10:1 6:1", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree noWrap, as a negative length or count does not.
@@ -2325,8 +2266,7 @@ const (
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
 func (s *noWrapState) tick(r *btimpl.Run, w *stage, i int, now time.Duration, from int, status bt.Status) bt.Status {
-	switch from {
-	case noWrapFromCustomEnded:
+	if from == noWrapFromCustomEnded {
 		goto atCustomEnded
 	}
 	// Custom(nodes.RoundRobin{NoWrap: true})
@@ -2413,7 +2353,7 @@ func (s *noWrapState) childrenCustom(r *btimpl.Run, w *stage, i int, now time.Du
 		} else {
 			s.knows &^= 3
 			status, err = w.work(i, "x")
-			if btimpl.Raised(r, noWrapWork, i, err) {
+			if err != nil && btimpl.Raised(r, noWrapWork, i, err) {
 				status = bt.Failure
 			} else if status == bt.Running {
 				s.at2 = noWrapWork
@@ -2465,7 +2405,7 @@ func (s *noWrapState) childrenCustom(r *btimpl.Run, w *stage, i int, now time.Du
 	} else {
 		s.knows &^= 12
 		status, err = w.work(i, "y")
-		if btimpl.Raised(r, noWrapWork2, i, err) {
+		if err != nil && btimpl.Raised(r, noWrapWork2, i, err) {
 			status = bt.Failure
 		} else if status == bt.Running {
 			s.at3 = noWrapWork2
@@ -2513,58 +2453,47 @@ atAwake:
 }
 
 // noWrapResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func noWrapResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*stage](c), c.Now
-	s := btimpl.StateAt[noWrapState](c, i)
-	if status = s.tick(r, w, i, now, from, status); status == bt.Running {
-		c.Rest(i, int(s.at))
+func noWrapResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*stage](c)
+	s, i := btimpl.StateAt[noWrapState](c, c.Position), c.Position
+	if status = s.tick(r, w, i, c.Now, from, status); status == bt.Running {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // noWrapAtCustom ticks the agents that rest at Custom(nodes.RoundRobin{NoWrap: true}).
 func noWrapAtCustom(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*stage](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[noWrapState](c, i)
+	r, w := &c.Run, btimpl.World[*stage](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[noWrapState](c, c.Position), c.Position
 		s.promised = 0
-		if status := s.roundRobin.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, false), 2, func(op btimpl.ChildCall, child int64) bt.Status {
-			return s.childrenCustom(r, w, i, now, op, child)
+		if status := s.roundRobin.Tick(btimpl.NewChildren(bt.NewTask(c.Now, s.started.Get(), false, false), 2, func(op btimpl.ChildCall, child int64) bt.Status {
+			return s.childrenCustom(r, w, i, c.Now, op, child)
 		})); status != bt.Running {
-			noWrapResume(c, i, noWrapFromCustomEnded, status)
+			noWrapResume(c, noWrapFromCustomEnded, status)
 		}
 	}
 }
 
-// noWrapRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var noWrapRoutes = []btimpl.Route{
+// noWrapPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var noWrapPlan = btimpl.Plan{Resume: noWrapResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+	return (*noWrapState)(state).quietCustom(r, now)
+}, Routes: []btimpl.Route{
 	{Place: noWrapCustom, Changes: true, Loop: noWrapAtCustom},
-}
-
-// Plan tells a batch how to run the tree.
-func (noWrapProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: noWrapResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
-		return (*noWrapState)(state).quietCustom(r, now)
-	}, Routes: noWrapRoutes}
-}
+}}
 
 // noWrapProgram is the tree's code, as the runtime calls it.
 type noWrapProgram struct{}
 
-//go:noinline
 func (noWrapProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*stage, int, noWrapState](&noWrapShape, noWrapProgram{})
+	return btimpl.Define[*stage, int](&noWrapShape, noWrapProgram{})
 }
+
+func (noWrapProgram) Plan() btimpl.Plan { return noWrapPlan }
 
 func (noWrapProgram) Tick(r *btimpl.Run, state btimpl.State, w *stage, i int, now time.Duration) bt.Status {
-	return (*noWrapState)(state).tick(r, w, i, now, 0, 0)
-}
-
-func (noWrapProgram) WindDown(r *btimpl.Run, state btimpl.State, w *stage, i int, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*noWrapState)(state).tick(r, w, i, now, 0, 0)
 }
 
@@ -2594,7 +2523,7 @@ func (noWrapProgram) Holds(state btimpl.State) bool { return false }
 
 // noWrapShape describes the tree, for errors, traces, counts and saving.
 var noWrapShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/nodes/_test", Name: "noWrap", Restarts: true,
+	Package: "github.com/btgen/btgen/runtime/nodes/_test", Name: "noWrap", State: (*noWrapState)(nil), Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: noWrapCustom, Kind: "Custom", Name: "Custom(nodes.RoundRobin{NoWrap: true})", Leaf: "github.com/btgen/btgen/runtime/nodes.", Flags: btimpl.Rests | btimpl.SideBySide | btimpl.Sleeps | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"roundRobin"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 4}, {Name: "kept fields", Type: btimpl.ValuePiece, Life: btimpl.Lasting, Fields: []string{"kept"}}, {Name: "keep", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 8}}, Text: "Custom(nodes.RoundRobin{NoWrap: true}) => { @ work(\"x\"), @ work(\"y\") }"},
@@ -2603,7 +2532,7 @@ var noWrapShape = btimpl.Shape{
 		{Row: noWrapWorkY, Kind: "@", Name: "@ work(\"y\")", Parent: noWrapCustom, At: "at3", Flags: btimpl.Grouping | btimpl.Repeats, Text: "Custom(nodes.RoundRobin{NoWrap: true}) => { @ work(\"x\"), @ work(\"y\") }"},
 		{Row: noWrapWork2, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: noWrapWorkY, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 12, Key: "18k2gmq", On: []string{"poke"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "30 30 7 30 7", Calls: "22:1 4:5 4:3 43:1 66:5 17:5 35:3 17:3 38:1 3:5 4:3 10:1 6:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "30 30 7 30 7", Calls: "22:1 4:5 4:3 33:1 65:5 17:5 35:3 17:3 38:1 3:5 4:3 10:1 6:1", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree resume, as a negative length or count does not.
@@ -2725,8 +2654,7 @@ const (
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
 func (s *resumeState) tick(r *btimpl.Run, w *stage, i int, now time.Duration, from int, status bt.Status) bt.Status {
-	switch from {
-	case resumeFromCustomEnded:
+	if from == resumeFromCustomEnded {
 		goto atCustomEnded
 	}
 	// Custom(nodes.Resume{})
@@ -2810,7 +2738,7 @@ func (s *resumeState) childrenCustom(r *btimpl.Run, w *stage, i int, now time.Du
 		} else {
 			s.knows &^= 3
 			status, err = w.work(i, "x")
-			if btimpl.Raised(r, resumeWork, i, err) {
+			if err != nil && btimpl.Raised(r, resumeWork, i, err) {
 				status = bt.Failure
 			} else if status == bt.Running {
 				s.at2 = resumeWork
@@ -2860,7 +2788,7 @@ func (s *resumeState) childrenCustom(r *btimpl.Run, w *stage, i int, now time.Du
 		} else {
 			s.knows &^= 12
 			status, err = w.work(i, "y")
-			if btimpl.Raised(r, resumeWork2, i, err) {
+			if err != nil && btimpl.Raised(r, resumeWork2, i, err) {
 				status = bt.Failure
 			} else if status == bt.Running {
 				s.at3 = resumeWork2
@@ -2912,7 +2840,7 @@ func (s *resumeState) childrenCustom(r *btimpl.Run, w *stage, i int, now time.Du
 	} else {
 		s.knows &^= 48
 		status, err = w.work(i, "z")
-		if btimpl.Raised(r, resumeWork3, i, err) {
+		if err != nil && btimpl.Raised(r, resumeWork3, i, err) {
 			status = bt.Failure
 		} else if status == bt.Running {
 			s.at4 = resumeWork3
@@ -2967,58 +2895,47 @@ atAwake:
 }
 
 // resumeResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func resumeResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*stage](c), c.Now
-	s := btimpl.StateAt[resumeState](c, i)
-	if status = s.tick(r, w, i, now, from, status); status == bt.Running {
-		c.Rest(i, int(s.at))
+func resumeResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*stage](c)
+	s, i := btimpl.StateAt[resumeState](c, c.Position), c.Position
+	if status = s.tick(r, w, i, c.Now, from, status); status == bt.Running {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // resumeAtCustom ticks the agents that rest at Custom(nodes.Resume{}).
 func resumeAtCustom(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*stage](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[resumeState](c, i)
+	r, w := &c.Run, btimpl.World[*stage](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[resumeState](c, c.Position), c.Position
 		s.promised = 0
-		if status := s.resume.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, false), 3, func(op btimpl.ChildCall, child int64) bt.Status {
-			return s.childrenCustom(r, w, i, now, op, child)
+		if status := s.resume.Tick(btimpl.NewChildren(bt.NewTask(c.Now, s.started.Get(), false, false), 3, func(op btimpl.ChildCall, child int64) bt.Status {
+			return s.childrenCustom(r, w, i, c.Now, op, child)
 		})); status != bt.Running {
-			resumeResume(c, i, resumeFromCustomEnded, status)
+			resumeResume(c, resumeFromCustomEnded, status)
 		}
 	}
 }
 
-// resumeRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var resumeRoutes = []btimpl.Route{
+// resumePlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var resumePlan = btimpl.Plan{Resume: resumeResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+	return (*resumeState)(state).quietCustom(r, now)
+}, Routes: []btimpl.Route{
 	{Place: resumeCustom, Changes: true, Loop: resumeAtCustom},
-}
-
-// Plan tells a batch how to run the tree.
-func (resumeProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: resumeResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
-		return (*resumeState)(state).quietCustom(r, now)
-	}, Routes: resumeRoutes}
-}
+}}
 
 // resumeProgram is the tree's code, as the runtime calls it.
 type resumeProgram struct{}
 
-//go:noinline
 func (resumeProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*stage, int, resumeState](&resumeShape, resumeProgram{})
+	return btimpl.Define[*stage, int](&resumeShape, resumeProgram{})
 }
+
+func (resumeProgram) Plan() btimpl.Plan { return resumePlan }
 
 func (resumeProgram) Tick(r *btimpl.Run, state btimpl.State, w *stage, i int, now time.Duration) bt.Status {
-	return (*resumeState)(state).tick(r, w, i, now, 0, 0)
-}
-
-func (resumeProgram) WindDown(r *btimpl.Run, state btimpl.State, w *stage, i int, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*resumeState)(state).tick(r, w, i, now, 0, 0)
 }
 
@@ -3048,7 +2965,7 @@ func (resumeProgram) Holds(state btimpl.State) bool { return false }
 
 // resumeShape describes the tree, for errors, traces, counts and saving.
 var resumeShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/nodes/_test", Name: "resume", Restarts: true,
+	Package: "github.com/btgen/btgen/runtime/nodes/_test", Name: "resume", State: (*resumeState)(nil), Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: resumeCustom, Kind: "Custom", Name: "Custom(nodes.Resume{})", Leaf: "github.com/btgen/btgen/runtime/nodes.", Flags: btimpl.Rests | btimpl.SideBySide | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"resume"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "kept fields", Type: btimpl.ValuePiece, Life: btimpl.Lasting, Fields: []string{"kept"}}, {Name: "keep", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 8}}, Text: "Custom(nodes.Resume{}) => { @ work(\"x\"), @ work(\"y\"), @ work(\"z\") }"},
@@ -3059,7 +2976,7 @@ var resumeShape = btimpl.Shape{
 		{Row: resumeWorkZ, Kind: "@", Name: "@ work(\"z\")", Parent: resumeCustom, At: "at4", Flags: btimpl.Grouping | btimpl.Repeats, Text: "Custom(nodes.Resume{}) => { @ work(\"x\"), @ work(\"y\"), @ work(\"z\") }"},
 		{Row: resumeWork3, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: resumeWorkZ, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 4}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 48, Key: "18k2gmq", On: []string{"poke"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "34 34 7 34 7 34 7", Calls: "24:7 4:5 4:3 43:1 73:7 17:7 35:5 17:5 33:3 17:3 34:7 4:5 4:3 10:1 5:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "34 34 7 34 7 34 7", Calls: "24:7 4:5 4:3 33:1 72:7 17:7 35:5 17:5 33:3 17:3 34:7 4:5 4:3 10:1 5:1", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree quorum, as a negative length or count does not.
@@ -3200,7 +3117,7 @@ func (s *quorumState) tick(r *btimpl.Run, w *stage, i int, now time.Duration, fr
 	status, err = s.quorum.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != quorumCustom, r.WindingDown), 3, func(op btimpl.ChildCall, child int64) bt.Status {
 		return s.childrenCustom(r, w, i, now, op, child)
 	}))
-	if !btimpl.Raised(r, quorumCustom, i, err) {
+	if !(err != nil && btimpl.Raised(r, quorumCustom, i, err)) {
 		if status != bt.Running {
 			goto atCustomEnded
 		}
@@ -3273,7 +3190,7 @@ func (s *quorumState) childrenCustom(r *btimpl.Run, w *stage, i int, now time.Du
 		} else {
 			s.knows &^= 3
 			status, err = w.work(i, "x")
-			if btimpl.Raised(r, quorumWork, i, err) {
+			if err != nil && btimpl.Raised(r, quorumWork, i, err) {
 				status = bt.Failure
 			} else if status == bt.Running {
 				s.at2 = quorumWork
@@ -3323,7 +3240,7 @@ func (s *quorumState) childrenCustom(r *btimpl.Run, w *stage, i int, now time.Du
 		} else {
 			s.knows &^= 12
 			status, err = w.work(i, "y")
-			if btimpl.Raised(r, quorumWork2, i, err) {
+			if err != nil && btimpl.Raised(r, quorumWork2, i, err) {
 				status = bt.Failure
 			} else if status == bt.Running {
 				s.at3 = quorumWork2
@@ -3375,7 +3292,7 @@ func (s *quorumState) childrenCustom(r *btimpl.Run, w *stage, i int, now time.Du
 	} else {
 		s.knows &^= 48
 		status, err = w.work(i, "z")
-		if btimpl.Raised(r, quorumWork3, i, err) {
+		if err != nil && btimpl.Raised(r, quorumWork3, i, err) {
 			status = bt.Failure
 		} else if status == bt.Running {
 			s.at4 = quorumWork3
@@ -3430,63 +3347,52 @@ atAwake:
 }
 
 // quorumResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func quorumResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*stage](c), c.Now
-	s := btimpl.StateAt[quorumState](c, i)
-	if status = s.tick(r, w, i, now, from, status); status == bt.Running {
-		c.Rest(i, int(s.at))
+func quorumResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*stage](c)
+	s, i := btimpl.StateAt[quorumState](c, c.Position), c.Position
+	if status = s.tick(r, w, i, c.Now, from, status); status == bt.Running {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // quorumAtCustom ticks the agents that rest at Custom(nodes.Quorum{Need: 2}).
 func quorumAtCustom(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*stage](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[quorumState](c, i)
+	r, w := &c.Run, btimpl.World[*stage](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[quorumState](c, c.Position), c.Position
 		var status bt.Status
 		var err error
 		s.promised = 0
-		status, err = s.quorum.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, false), 3, func(op btimpl.ChildCall, child int64) bt.Status {
-			return s.childrenCustom(r, w, i, now, op, child)
+		status, err = s.quorum.Tick(btimpl.NewChildren(bt.NewTask(c.Now, s.started.Get(), false, false), 3, func(op btimpl.ChildCall, child int64) bt.Status {
+			return s.childrenCustom(r, w, i, c.Now, op, child)
 		}))
-		if btimpl.Raised(r, quorumCustom, i, err) {
-			quorumResume(c, i, quorumFromCustomRaised, 0)
+		if err != nil && btimpl.Raised(r, quorumCustom, i, err) {
+			quorumResume(c, quorumFromCustomRaised, 0)
 		} else if status != bt.Running {
-			quorumResume(c, i, quorumFromCustomEnded, status)
+			quorumResume(c, quorumFromCustomEnded, status)
 		}
 	}
 }
 
-// quorumRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var quorumRoutes = []btimpl.Route{
+// quorumPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var quorumPlan = btimpl.Plan{Resume: quorumResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+	return (*quorumState)(state).quietCustom(r, now)
+}, Routes: []btimpl.Route{
 	{Place: quorumCustom, Changes: true, Loop: quorumAtCustom},
-}
-
-// Plan tells a batch how to run the tree.
-func (quorumProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: quorumResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
-		return (*quorumState)(state).quietCustom(r, now)
-	}, Routes: quorumRoutes}
-}
+}}
 
 // quorumProgram is the tree's code, as the runtime calls it.
 type quorumProgram struct{}
 
-//go:noinline
 func (quorumProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*stage, int, quorumState](&quorumShape, quorumProgram{})
+	return btimpl.Define[*stage, int](&quorumShape, quorumProgram{})
 }
+
+func (quorumProgram) Plan() btimpl.Plan { return quorumPlan }
 
 func (quorumProgram) Tick(r *btimpl.Run, state btimpl.State, w *stage, i int, now time.Duration) bt.Status {
-	return (*quorumState)(state).tick(r, w, i, now, 0, 0)
-}
-
-func (quorumProgram) WindDown(r *btimpl.Run, state btimpl.State, w *stage, i int, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*quorumState)(state).tick(r, w, i, now, 0, 0)
 }
 
@@ -3512,7 +3418,7 @@ func (quorumProgram) Holds(state btimpl.State) bool { return false }
 
 // quorumShape describes the tree, for errors, traces, counts and saving.
 var quorumShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/nodes/_test", Name: "quorum", Restarts: true,
+	Package: "github.com/btgen/btgen/runtime/nodes/_test", Name: "quorum", State: (*quorumState)(nil), Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: quorumCustom, Kind: "Custom", Name: "Custom(nodes.Quorum{Need: 2})", Leaf: "github.com/btgen/btgen/runtime/nodes.", Flags: btimpl.Rests | btimpl.SideBySide | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"quorum"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Text: "Custom(nodes.Quorum{Need: 2}) => { @ work(\"x\"), @ work(\"y\"), @ work(\"z\") }"},
@@ -3523,7 +3429,7 @@ var quorumShape = btimpl.Shape{
 		{Row: quorumWorkZ, Kind: "@", Name: "@ work(\"z\")", Parent: quorumCustom, At: "at4", Flags: btimpl.Grouping | btimpl.Repeats, Text: "Custom(nodes.Quorum{Need: 2}) => { @ work(\"x\"), @ work(\"y\"), @ work(\"z\") }"},
 		{Row: quorumWork3, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: quorumWorkZ, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 4}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 48, Key: "18k2gmq", On: []string{"poke"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "38 38 7 38 7 38 7", Calls: "20:7 4:5 4:3 46:1 75:7 17:7 35:5 17:5 33:3 17:3 32:7 4:5 4:3 18:1 3:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "38 38 7 38 7 38 7", Calls: "20:7 4:5 4:3 36:1 74:7 17:7 35:5 17:5 33:3 17:3 32:7 4:5 4:3 18:1 3:1", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree join, as a negative length or count does not.
@@ -3644,8 +3550,7 @@ const (
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
 func (s *joinState) tick(r *btimpl.Run, w *stage, i int, now time.Duration, from int, status bt.Status) bt.Status {
-	switch from {
-	case joinFromCustomEnded:
+	if from == joinFromCustomEnded {
 		goto atCustomEnded
 	}
 	// Custom(nodes.Join{})
@@ -3725,7 +3630,7 @@ func (s *joinState) childrenCustom(r *btimpl.Run, w *stage, i int, now time.Dura
 		} else {
 			s.knows &^= 3
 			status, err = w.work(i, "x")
-			if btimpl.Raised(r, joinWork, i, err) {
+			if err != nil && btimpl.Raised(r, joinWork, i, err) {
 				status = bt.Failure
 			} else if status == bt.Running {
 				s.at2 = joinWork
@@ -3775,7 +3680,7 @@ func (s *joinState) childrenCustom(r *btimpl.Run, w *stage, i int, now time.Dura
 		} else {
 			s.knows &^= 12
 			status, err = w.work(i, "y")
-			if btimpl.Raised(r, joinWork2, i, err) {
+			if err != nil && btimpl.Raised(r, joinWork2, i, err) {
 				status = bt.Failure
 			} else if status == bt.Running {
 				s.at3 = joinWork2
@@ -3827,7 +3732,7 @@ func (s *joinState) childrenCustom(r *btimpl.Run, w *stage, i int, now time.Dura
 	} else {
 		s.knows &^= 48
 		status, err = w.work(i, "z")
-		if btimpl.Raised(r, joinWork3, i, err) {
+		if err != nil && btimpl.Raised(r, joinWork3, i, err) {
 			status = bt.Failure
 		} else if status == bt.Running {
 			s.at4 = joinWork3
@@ -3882,58 +3787,47 @@ atAwake:
 }
 
 // joinResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func joinResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*stage](c), c.Now
-	s := btimpl.StateAt[joinState](c, i)
-	if status = s.tick(r, w, i, now, from, status); status == bt.Running {
-		c.Rest(i, int(s.at))
+func joinResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*stage](c)
+	s, i := btimpl.StateAt[joinState](c, c.Position), c.Position
+	if status = s.tick(r, w, i, c.Now, from, status); status == bt.Running {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // joinAtCustom ticks the agents that rest at Custom(nodes.Join{}).
 func joinAtCustom(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*stage](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[joinState](c, i)
+	r, w := &c.Run, btimpl.World[*stage](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[joinState](c, c.Position), c.Position
 		s.promised = 0
-		if status := s.join.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, false), 3, func(op btimpl.ChildCall, child int64) bt.Status {
-			return s.childrenCustom(r, w, i, now, op, child)
+		if status := s.join.Tick(btimpl.NewChildren(bt.NewTask(c.Now, s.started.Get(), false, false), 3, func(op btimpl.ChildCall, child int64) bt.Status {
+			return s.childrenCustom(r, w, i, c.Now, op, child)
 		})); status != bt.Running {
-			joinResume(c, i, joinFromCustomEnded, status)
+			joinResume(c, joinFromCustomEnded, status)
 		}
 	}
 }
 
-// joinRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var joinRoutes = []btimpl.Route{
+// joinPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var joinPlan = btimpl.Plan{Resume: joinResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+	return (*joinState)(state).quietCustom(r, now)
+}, Routes: []btimpl.Route{
 	{Place: joinCustom, Changes: true, Loop: joinAtCustom},
-}
-
-// Plan tells a batch how to run the tree.
-func (joinProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: joinResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
-		return (*joinState)(state).quietCustom(r, now)
-	}, Routes: joinRoutes}
-}
+}}
 
 // joinProgram is the tree's code, as the runtime calls it.
 type joinProgram struct{}
 
-//go:noinline
 func (joinProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*stage, int, joinState](&joinShape, joinProgram{})
+	return btimpl.Define[*stage, int](&joinShape, joinProgram{})
 }
+
+func (joinProgram) Plan() btimpl.Plan { return joinPlan }
 
 func (joinProgram) Tick(r *btimpl.Run, state btimpl.State, w *stage, i int, now time.Duration) bt.Status {
-	return (*joinState)(state).tick(r, w, i, now, 0, 0)
-}
-
-func (joinProgram) WindDown(r *btimpl.Run, state btimpl.State, w *stage, i int, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*joinState)(state).tick(r, w, i, now, 0, 0)
 }
 
@@ -3959,7 +3853,7 @@ func (joinProgram) Holds(state btimpl.State) bool { return false }
 
 // joinShape describes the tree, for errors, traces, counts and saving.
 var joinShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/nodes/_test", Name: "join", Restarts: true,
+	Package: "github.com/btgen/btgen/runtime/nodes/_test", Name: "join", State: (*joinState)(nil), Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: joinCustom, Kind: "Custom", Name: "Custom(nodes.Join{})", Leaf: "github.com/btgen/btgen/runtime/nodes.", Flags: btimpl.Rests | btimpl.SideBySide | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"join"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Text: "Custom(nodes.Join{}) => { @ work(\"x\"), @ work(\"y\"), @ work(\"z\") }"},
@@ -3970,7 +3864,7 @@ var joinShape = btimpl.Shape{
 		{Row: joinWorkZ, Kind: "@", Name: "@ work(\"z\")", Parent: joinCustom, At: "at4", Flags: btimpl.Grouping | btimpl.Repeats, Text: "Custom(nodes.Join{}) => { @ work(\"x\"), @ work(\"y\"), @ work(\"z\") }"},
 		{Row: joinWork3, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: joinWorkZ, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 4}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 48, Key: "18k2gmq", On: []string{"poke"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "42 42 7 42 7 42 7", Calls: "20:7 4:5 4:3 43:1 73:7 17:7 35:5 17:5 33:3 17:3 32:7 4:5 4:3 10:1 3:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "42 42 7 42 7 42 7", Calls: "20:7 4:5 4:3 33:1 72:7 17:7 35:5 17:5 33:3 17:3 32:7 4:5 4:3 10:1 3:1", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree stopped, as a negative length or count does not.
@@ -4133,10 +4027,10 @@ func (s *stoppedState) tick(r *btimpl.Run, w *stage, i int, now time.Duration, f
 		s.out = 0
 	}
 	if r.WindingDown {
-		if s.at == stoppedWork {
+		switch {
+		case s.at == stoppedWork:
 			goto atWorkZ
-		}
-		if stoppedAllWork <= s.at && s.at <= stoppedCustomWork {
+		case stoppedAllWork <= s.at && s.at <= stoppedCustomWork:
 			goto atAllWork
 		}
 		goto atSelectWindsDown
@@ -4155,17 +4049,16 @@ atWhenAOnPokeFailed:
 		goto atWhenAOnPoke3
 	}
 atWhenAOnPoke2:
-	if s.out&1 != 0 {
+	switch {
+	case s.out&1 != 0:
 		goto atWhenAOnPokeFailed2
-	}
-	if stoppedAllWork <= s.at && s.at <= stoppedCustomWork && s.stopSelect(r, w, i, now) == bt.Running {
+	case stoppedAllWork <= s.at && s.at <= stoppedCustomWork && s.stopSelect(r, w, i, now) == bt.Running:
 		goto atSelectRunning
 	}
 	if s.at != stoppedWork {
 		s.knows |= 64
 	}
-atWorkZ:
-	// @ work("z")
+atWorkZ: // @ work("z")
 	// task(work(name), halt: halt(name), on: poke)
 	if s.at != stoppedWork {
 		s.hooksDue |= 1
@@ -4178,7 +4071,7 @@ atWorkZ:
 atTaskWorkNameHalt:
 	s.knows &^= 3
 	status, err = w.work(i, "z")
-	if btimpl.Raised(r, stoppedWork, i, err) {
+	if err != nil && btimpl.Raised(r, stoppedWork, i, err) {
 		status = bt.Failure
 	} else if status == bt.Running {
 		s.at = stoppedWork
@@ -4222,8 +4115,7 @@ atWhenAOnPokeFailed2:
 	if s.out&2 != 0 {
 		goto atSelectFailed
 	}
-atAllWork:
-	// All
+atAllWork: // All
 	if s.at < stoppedAllWork || s.at > stoppedCustomWork {
 		s.at = stoppedBeforeCustomWork
 		s.at4 = stoppedBeforeCommitWork
@@ -4242,7 +4134,7 @@ atAllWork:
 	status, err = s.recovery.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != stoppedCustomWork, r.WindingDown), 2, func(op btimpl.ChildCall, child int64) bt.Status {
 		return s.childrenCustomWork(r, w, i, now, op, child)
 	}))
-	if !btimpl.Raised(r, stoppedCustomWork, i, err) {
+	if !(err != nil && btimpl.Raised(r, stoppedCustomWork, i, err)) {
 		if status != bt.Running {
 			goto atCustomWorkEnded
 		}
@@ -4304,8 +4196,7 @@ atAllWorkFailed2:
 	if !r.WindingDown {
 		goto atSelectFailed
 	}
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = stoppedSelect
 atSelectRunning:
 	return r.Count(stoppedSelect, bt.Running)
@@ -4360,7 +4251,7 @@ func (s *stoppedState) stopSelect(r *btimpl.Run, w *stage, i int, now time.Durat
 			status, err = s.recovery.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, true), 2, func(op btimpl.ChildCall, child int64) bt.Status {
 				return s.childrenCustomWork2(r, w, i, now, op, child)
 			}))
-			if btimpl.Raised(r, stoppedCustomWork, i, err) {
+			if err != nil && btimpl.Raised(r, stoppedCustomWork, i, err) {
 				status = bt.Failure
 			} else {
 				if status == bt.Running {
@@ -4482,7 +4373,7 @@ func (s *stoppedState) childrenCustomWork(r *btimpl.Run, w *stage, i int, now ti
 		} else {
 			s.knows2 &^= 3
 			status, err = w.work(i, "x")
-			if btimpl.Raised(r, stoppedWork2, i, err) {
+			if err != nil && btimpl.Raised(r, stoppedWork2, i, err) {
 				status = bt.Failure
 			} else if status == bt.Running {
 				s.at2 = stoppedWork2
@@ -4534,7 +4425,7 @@ func (s *stoppedState) childrenCustomWork(r *btimpl.Run, w *stage, i int, now ti
 	} else {
 		s.knows2 &^= 12
 		status, err = w.work(i, "y")
-		if btimpl.Raised(r, stoppedWork3, i, err) {
+		if err != nil && btimpl.Raised(r, stoppedWork3, i, err) {
 			status = bt.Failure
 		} else if status == bt.Running {
 			s.at3 = stoppedWork3
@@ -4580,7 +4471,7 @@ atTaskWorkNameHalt3:
 atTaskWorkNameHalt2:
 	s.knows2 &^= 48
 	status, err = w.work(i, "g")
-	if btimpl.Raised(r, stoppedWork4, i, err) {
+	if err != nil && btimpl.Raised(r, stoppedWork4, i, err) {
 		status = bt.Failure
 	} else if status == bt.Running {
 		s.at4 = stoppedWork4
@@ -4643,7 +4534,7 @@ func (s *stoppedState) childrenCustomWork2(r *btimpl.Run, w *stage, i int, now t
 		if !r.Asked(stoppedWork2, 0, s.knows2&1 != 0) {
 			s.knows2 &^= 3
 			status, err = w.work(i, "x")
-			if btimpl.Raised(r, stoppedWork2, i, err) {
+			if err != nil && btimpl.Raised(r, stoppedWork2, i, err) {
 				status = bt.Failure
 			} else if status == bt.Running {
 				s.knows2 |= 1
@@ -4688,7 +4579,7 @@ func (s *stoppedState) childrenCustomWork2(r *btimpl.Run, w *stage, i int, now t
 	if !r.Asked(stoppedWork3, 0, s.knows2&4 != 0) {
 		s.knows2 &^= 12
 		status, err = w.work(i, "y")
-		if btimpl.Raised(r, stoppedWork3, i, err) {
+		if err != nil && btimpl.Raised(r, stoppedWork3, i, err) {
 			status = bt.Failure
 		} else if status == bt.Running {
 			s.knows2 |= 4
@@ -4830,118 +4721,105 @@ func (s *stoppedState) quietWorkG(r *btimpl.Run, now time.Duration) bt.Status {
 }
 
 // stoppedResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func stoppedResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*stage](c), c.Now
-	s := btimpl.StateAt[stoppedState](c, i)
+func stoppedResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*stage](c)
+	s, i := btimpl.StateAt[stoppedState](c, c.Position), c.Position
 	switch from {
 	case stoppedFromTaskWorkNameHalt2, stoppedFromTaskWorkNameHalt3:
-		status, from = s.tickWorkG(r, w, i, now, from, status), stoppedFromWorkGDone
+		status, from = s.tickWorkG(r, w, i, c.Now, from, status), stoppedFromWorkGDone
 	}
-	if status = s.tick(r, w, i, now, from, status); status == bt.Running && s.out == 0 {
-		c.Rest(i, int(s.at))
+	if status = s.tick(r, w, i, c.Now, from, status); status == bt.Running && s.out == 0 {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // stoppedAtWork ticks the agents that rest at task(work(name), halt: halt(name), on: poke).
 func stoppedAtWork(c *btimpl.Chunk) {
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[stoppedState](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s := btimpl.StateAt[stoppedState](c, c.Position)
 		if s.knows&4 == 0 && s.knows&8 == 0 {
-			stoppedResume(c, i, stoppedFromWhenAOnPoke, 0)
+			stoppedResume(c, stoppedFromWhenAOnPoke, 0)
 		} else if s.knows&8 == 0 {
-			stoppedResume(c, i, stoppedFromWhenAOnPoke3, 0)
+			stoppedResume(c, stoppedFromWhenAOnPoke3, 0)
 		} else if s.knows&1 == 0 {
-			stoppedResume(c, i, stoppedFromTaskWorkNameHalt, 0)
+			stoppedResume(c, stoppedFromTaskWorkNameHalt, 0)
 		}
 	}
 }
 
 // stoppedAtAllWork ticks the agents that rest at All.
 func stoppedAtAllWork(c *btimpl.Chunk) {
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[stoppedState](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s := btimpl.StateAt[stoppedState](c, c.Position)
 		if s.knows&4 == 0 {
-			stoppedResume(c, i, stoppedFromWhenAOnPoke, 0)
+			stoppedResume(c, stoppedFromWhenAOnPoke, 0)
 		} else if s.knows&8 != 0 {
-			stoppedResume(c, i, stoppedFromWhenAOnPoke2, 0)
+			stoppedResume(c, stoppedFromWhenAOnPoke2, 0)
 		} else if s.at4 < stoppedBeforeCommitWork || s.at4 > stoppedWork4 {
-			stoppedResume(c, i, stoppedFromAllWorkRunning, 0)
+			stoppedResume(c, stoppedFromAllWorkRunning, 0)
 		} else if s.at4 != stoppedWork4 {
-			stoppedResume(c, i, stoppedFromTaskWorkNameHalt2, 0)
+			stoppedResume(c, stoppedFromTaskWorkNameHalt2, 0)
 		} else if s.knows2&16 == 0 {
-			stoppedResume(c, i, stoppedFromTaskWorkNameHalt3, 0)
+			stoppedResume(c, stoppedFromTaskWorkNameHalt3, 0)
 		}
 	}
 }
 
 // stoppedAtCustomWork ticks the agents that rest at Custom(nodes.Recovery{Retries: 1}).
 func stoppedAtCustomWork(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*stage](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[stoppedState](c, i)
+	r, w := &c.Run, btimpl.World[*stage](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[stoppedState](c, c.Position), c.Position
 		var status bt.Status
 		var err error
 		if s.knows&4 == 0 {
-			stoppedResume(c, i, stoppedFromWhenAOnPoke, 0)
+			stoppedResume(c, stoppedFromWhenAOnPoke, 0)
 		} else if s.knows&8 != 0 {
-			stoppedResume(c, i, stoppedFromWhenAOnPoke2, 0)
+			stoppedResume(c, stoppedFromWhenAOnPoke2, 0)
 		} else {
 			s.promised = 0
-			status, err = s.recovery.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, false), 2, func(op btimpl.ChildCall, child int64) bt.Status {
-				return s.childrenCustomWork(r, w, i, now, op, child)
+			status, err = s.recovery.Tick(btimpl.NewChildren(bt.NewTask(c.Now, s.started.Get(), false, false), 2, func(op btimpl.ChildCall, child int64) bt.Status {
+				return s.childrenCustomWork(r, w, i, c.Now, op, child)
 			}))
-			if btimpl.Raised(r, stoppedCustomWork, i, err) {
-				stoppedResume(c, i, stoppedFromCustomWorkRaised, 0)
+			if err != nil && btimpl.Raised(r, stoppedCustomWork, i, err) {
+				stoppedResume(c, stoppedFromCustomWorkRaised, 0)
 			} else if status != bt.Running {
-				stoppedResume(c, i, stoppedFromCustomWorkEnded, status)
+				stoppedResume(c, stoppedFromCustomWorkEnded, status)
 			} else {
 				r.Count(stoppedCustomWork, bt.Running)
 				if s.at4 < stoppedBeforeCommitWork || s.at4 > stoppedWork4 {
-					stoppedResume(c, i, stoppedFromAllWorkRunning, 0)
+					stoppedResume(c, stoppedFromAllWorkRunning, 0)
 				} else if s.at4 != stoppedWork4 {
-					stoppedResume(c, i, stoppedFromTaskWorkNameHalt2, 0)
+					stoppedResume(c, stoppedFromTaskWorkNameHalt2, 0)
 				} else if s.knows2&16 == 0 {
-					stoppedResume(c, i, stoppedFromTaskWorkNameHalt3, 0)
+					stoppedResume(c, stoppedFromTaskWorkNameHalt3, 0)
 				}
 			}
 		}
 	}
 }
 
-// stoppedRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var stoppedRoutes = []btimpl.Route{
+// stoppedPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var stoppedPlan = btimpl.Plan{Resume: stoppedResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+	return (*stoppedState)(state).quietSelect(r, now)
+}, Routes: []btimpl.Route{
 	{Place: stoppedWork, Loop: stoppedAtWork},
 	{Place: stoppedAllWork, Running: stoppedWork4, Loop: stoppedAtAllWork},
 	{Place: stoppedCustomWork, Running: stoppedWork4, Changes: true, Loop: stoppedAtCustomWork},
-}
-
-// Plan tells a batch how to run the tree.
-func (stoppedProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: stoppedResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
-		return (*stoppedState)(state).quietSelect(r, now)
-	}, Routes: stoppedRoutes}
-}
+}}
 
 // stoppedProgram is the tree's code, as the runtime calls it.
 type stoppedProgram struct{}
 
-//go:noinline
 func (stoppedProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*stage, int, stoppedState](&stoppedShape, stoppedProgram{})
+	return btimpl.Define[*stage, int](&stoppedShape, stoppedProgram{})
 }
+
+func (stoppedProgram) Plan() btimpl.Plan { return stoppedPlan }
 
 func (stoppedProgram) Tick(r *btimpl.Run, state btimpl.State, w *stage, i int, now time.Duration) bt.Status {
-	return (*stoppedState)(state).tick(r, w, i, now, 0, 0)
-}
-
-func (stoppedProgram) WindDown(r *btimpl.Run, state btimpl.State, w *stage, i int, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*stoppedState)(state).tick(r, w, i, now, 0, 0)
 }
 
@@ -4983,7 +4861,7 @@ func (s *stoppedState) holdsAllWork() bool {
 
 // stoppedShape describes the tree, for errors, traces, counts and saving.
 var stoppedShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/nodes/_test", Name: "stopped", Restarts: true,
+	Package: "github.com/btgen/btgen/runtime/nodes/_test", Name: "stopped", State: (*stoppedState)(nil), Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: stoppedSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "Select => {"},
@@ -4999,7 +4877,7 @@ var stoppedShape = btimpl.Shape{
 		{Row: stoppedWorkG, Kind: "@", Name: "@ work(\"g\")", Parent: stoppedCommitWork, Flags: btimpl.Grouping | btimpl.Repeats},
 		{Row: stoppedWork4, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: stoppedWorkG, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 8}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows2"}, Mask: 48, Key: "18k2gmq", On: []string{"poke"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "46 47 7 48 49 49 7 49 7 50 50 7", Calls: "33:14 4:10 4:8 8:3 58:6 205:10 11:10 34:8 11:8 24:10 6:8 22:14 46:10 17:10 35:8 17:8 35:14 9:3 9:14 35:10 4:8 15:6 20:-2 15:-2 27:14 33:10 4:8 19:6 3:6 59:3", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "46 47 7 48 49 49 7 49 7 50 50 7", Calls: "33:14 4:10 4:8 8:3 48:6 202:10 11:10 34:8 11:8 24:10 6:8 22:14 46:10 17:10 35:8 17:8 35:14 9:3 9:14 35:10 4:8 15:6 20:-2 15:-2 26:14 33:10 4:8 19:6 3:6 58:3", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree strictly, as a negative length or count does not.
@@ -5114,8 +4992,7 @@ const (
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
 func (s *strictlyState) tick(r *btimpl.Run, w *stage, i int, now time.Duration, from int, status bt.Status) bt.Status {
-	switch from {
-	case strictlyFromCustomEnded:
+	if from == strictlyFromCustomEnded {
 		goto atCustomEnded
 	}
 	// Custom(nodes.Join{})
@@ -5192,7 +5069,7 @@ func (s *strictlyState) childrenCustom(r *btimpl.Run, w *stage, i int, now time.
 		status, err = s.limiter.Tick(btimpl.NewChildren(bt.NewTask(now, s.started2.Get(), s.at3 != strictlyCustomWork, r.WindingDown), 1, func(op2 btimpl.ChildCall, child2 int64) bt.Status {
 			return s.childrenCustomWork(r, w, i, now, op2, child2)
 		}))
-		if btimpl.Raised(r, strictlyCustomWork, i, err) {
+		if err != nil && btimpl.Raised(r, strictlyCustomWork, i, err) {
 			status = bt.Failure
 		} else {
 			if status == bt.Running {
@@ -5239,7 +5116,7 @@ func (s *strictlyState) childrenCustom(r *btimpl.Run, w *stage, i int, now time.
 	} else {
 		s.knows &^= 3
 		status, err = w.work(i, "z")
-		if btimpl.Raised(r, strictlyWork, i, err) {
+		if err != nil && btimpl.Raised(r, strictlyWork, i, err) {
 			status = bt.Failure
 		} else if status == bt.Running {
 			s.at2 = strictlyWork
@@ -5313,7 +5190,7 @@ func (s *strictlyState) childrenCustomWork(r *btimpl.Run, w *stage, i int, now t
 	status, err = s.recovery.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at4 != strictlyCustomWork2, r.WindingDown), 2, func(op2 btimpl.ChildCall, child2 int64) bt.Status {
 		return s.childrenCustomWork2(r, w, i, now, op2, child2)
 	}))
-	if btimpl.Raised(r, strictlyCustomWork2, i, err) {
+	if err != nil && btimpl.Raised(r, strictlyCustomWork2, i, err) {
 		status = bt.Failure
 	} else {
 		if status == bt.Running {
@@ -5391,7 +5268,7 @@ func (s *strictlyState) childrenCustomWork2(r *btimpl.Run, w *stage, i int, now 
 		} else {
 			s.knows &^= 12
 			status, err = w.work(i, "x")
-			if btimpl.Raised(r, strictlyWork2, i, err) {
+			if err != nil && btimpl.Raised(r, strictlyWork2, i, err) {
 				status = bt.Failure
 			} else if status == bt.Running {
 				s.at5 = strictlyWork2
@@ -5443,7 +5320,7 @@ func (s *strictlyState) childrenCustomWork2(r *btimpl.Run, w *stage, i int, now 
 	} else {
 		s.knows &^= 48
 		status, err = w.work(i, "y")
-		if btimpl.Raised(r, strictlyWork3, i, err) {
+		if err != nil && btimpl.Raised(r, strictlyWork3, i, err) {
 			status = bt.Failure
 		} else if status == bt.Running {
 			s.at6 = strictlyWork3
@@ -5510,58 +5387,47 @@ atAwake:
 }
 
 // strictlyResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func strictlyResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*stage](c), c.Now
-	s := btimpl.StateAt[strictlyState](c, i)
-	if status = s.tick(r, w, i, now, from, status); status == bt.Running {
-		c.Rest(i, int(s.at))
+func strictlyResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*stage](c)
+	s, i := btimpl.StateAt[strictlyState](c, c.Position), c.Position
+	if status = s.tick(r, w, i, c.Now, from, status); status == bt.Running {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // strictlyAtCustom ticks the agents that rest at Custom(nodes.Join{}).
 func strictlyAtCustom(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*stage](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[strictlyState](c, i)
+	r, w := &c.Run, btimpl.World[*stage](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[strictlyState](c, c.Position), c.Position
 		s.promised3 = 0
-		if status := s.join.Tick(btimpl.NewChildren(bt.NewTask(now, s.started3.Get(), false, false), 2, func(op btimpl.ChildCall, child int64) bt.Status {
-			return s.childrenCustom(r, w, i, now, op, child)
+		if status := s.join.Tick(btimpl.NewChildren(bt.NewTask(c.Now, s.started3.Get(), false, false), 2, func(op btimpl.ChildCall, child int64) bt.Status {
+			return s.childrenCustom(r, w, i, c.Now, op, child)
 		})); status != bt.Running {
-			strictlyResume(c, i, strictlyFromCustomEnded, status)
+			strictlyResume(c, strictlyFromCustomEnded, status)
 		}
 	}
 }
 
-// strictlyRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var strictlyRoutes = []btimpl.Route{
+// strictlyPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var strictlyPlan = btimpl.Plan{Resume: strictlyResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+	return (*strictlyState)(state).quietCustom(r, now)
+}, Routes: []btimpl.Route{
 	{Place: strictlyCustom, Changes: true, Loop: strictlyAtCustom},
-}
-
-// Plan tells a batch how to run the tree.
-func (strictlyProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: strictlyResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
-		return (*strictlyState)(state).quietCustom(r, now)
-	}, Routes: strictlyRoutes}
-}
+}}
 
 // strictlyProgram is the tree's code, as the runtime calls it.
 type strictlyProgram struct{}
 
-//go:noinline
 func (strictlyProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*stage, int, strictlyState](&strictlyShape, strictlyProgram{})
+	return btimpl.Define[*stage, int](&strictlyShape, strictlyProgram{})
 }
+
+func (strictlyProgram) Plan() btimpl.Plan { return strictlyPlan }
 
 func (strictlyProgram) Tick(r *btimpl.Run, state btimpl.State, w *stage, i int, now time.Duration) bt.Status {
-	return (*strictlyState)(state).tick(r, w, i, now, 0, 0)
-}
-
-func (strictlyProgram) WindDown(r *btimpl.Run, state btimpl.State, w *stage, i int, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*strictlyState)(state).tick(r, w, i, now, 0, 0)
 }
 
@@ -5591,7 +5457,7 @@ func (strictlyProgram) Holds(state btimpl.State) bool { return false }
 
 // strictlyShape describes the tree, for errors, traces, counts and saving.
 var strictlyShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/nodes/_test", Name: "strictly", Restarts: true, Strict: true,
+	Package: "github.com/btgen/btgen/runtime/nodes/_test", Name: "strictly", State: (*strictlyState)(nil), Restarts: true, Strict: true,
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: strictlyCustom, Kind: "Custom", Name: "Custom(nodes.Join{})", Leaf: "github.com/btgen/btgen/runtime/nodes.", Flags: btimpl.Rests | btimpl.SideBySide | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"join"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started3"}}}, Text: "Custom(nodes.Join{}) => {"},
@@ -5604,7 +5470,7 @@ var strictlyShape = btimpl.Shape{
 		{Row: strictlyWorkY, Kind: "@", Name: "@ work(\"y\")", Parent: strictlyCustomWork2, At: "at6", Flags: btimpl.Grouping | btimpl.Repeats, Text: "Custom(nodes.Recovery{Retries: 2}) => { @ work(\"x\"), @ work(\"y\") }"},
 		{Row: strictlyWork3, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: strictlyWorkY, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 4}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 48, Key: "18k2gmq", On: []string{"poke"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "56 57 7 58 59 59 7 59 7", Calls: "26:9 4:7 4:3 43:1 85:9 17:9 35:7 17:7 28:9 6:7 11:9 4:7 14:5 3:5 69:3 17:3 32:4 5:4 48:3 10:1 3:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "56 57 7 58 59 59 7 59 7", Calls: "26:9 4:7 4:3 33:1 84:9 17:9 35:7 17:7 28:9 6:7 11:9 4:7 14:5 3:5 69:3 17:3 32:4 5:4 48:3 10:1 3:1", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree limiter, as a negative length or count does not.
@@ -5740,7 +5606,7 @@ func (s *limiterState) tick(r *btimpl.Run, w *stage, i int, now time.Duration, f
 	status, err = s.limiter.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != limiterCustom, r.WindingDown), 1, func(op btimpl.ChildCall, child int64) bt.Status {
 		return s.childrenCustom(r, w, i, now, op, child)
 	}))
-	if !btimpl.Raised(r, limiterCustom, i, err) {
+	if !(err != nil && btimpl.Raised(r, limiterCustom, i, err)) {
 		if status != bt.Running {
 			goto atCustomEnded
 		}
@@ -5809,7 +5675,7 @@ func (s *limiterState) childrenCustom(r *btimpl.Run, w *stage, i int, now time.D
 	} else {
 		s.knows &^= 3
 		status, err = w.work(i, "x")
-		if btimpl.Raised(r, limiterWork, i, err) {
+		if err != nil && btimpl.Raised(r, limiterWork, i, err) {
 			status = bt.Failure
 		} else if status == bt.Running {
 			s.at2 = limiterWork
@@ -5849,63 +5715,52 @@ func (s *limiterState) quietCustom(r *btimpl.Run, now time.Duration) bt.Status {
 }
 
 // limiterResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func limiterResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*stage](c), c.Now
-	s := btimpl.StateAt[limiterState](c, i)
-	if status = s.tick(r, w, i, now, from, status); status == bt.Running {
-		c.Rest(i, int(s.at))
+func limiterResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*stage](c)
+	s, i := btimpl.StateAt[limiterState](c, c.Position), c.Position
+	if status = s.tick(r, w, i, c.Now, from, status); status == bt.Running {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // limiterAtCustom ticks the agents that rest at Custom(behavior3.Limiter{MaxLoop: 2}).
 func limiterAtCustom(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*stage](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[limiterState](c, i)
+	r, w := &c.Run, btimpl.World[*stage](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[limiterState](c, c.Position), c.Position
 		var status bt.Status
 		var err error
 		s.promised = 0
-		status, err = s.limiter.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, false), 1, func(op btimpl.ChildCall, child int64) bt.Status {
-			return s.childrenCustom(r, w, i, now, op, child)
+		status, err = s.limiter.Tick(btimpl.NewChildren(bt.NewTask(c.Now, s.started.Get(), false, false), 1, func(op btimpl.ChildCall, child int64) bt.Status {
+			return s.childrenCustom(r, w, i, c.Now, op, child)
 		}))
-		if btimpl.Raised(r, limiterCustom, i, err) {
-			limiterResume(c, i, limiterFromCustomRaised, 0)
+		if err != nil && btimpl.Raised(r, limiterCustom, i, err) {
+			limiterResume(c, limiterFromCustomRaised, 0)
 		} else if status != bt.Running {
-			limiterResume(c, i, limiterFromCustomEnded, status)
+			limiterResume(c, limiterFromCustomEnded, status)
 		}
 	}
 }
 
-// limiterRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var limiterRoutes = []btimpl.Route{
+// limiterPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var limiterPlan = btimpl.Plan{Resume: limiterResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+	return (*limiterState)(state).quietCustom(r, now)
+}, Routes: []btimpl.Route{
 	{Place: limiterCustom, Changes: true, Loop: limiterAtCustom},
-}
-
-// Plan tells a batch how to run the tree.
-func (limiterProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: limiterResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
-		return (*limiterState)(state).quietCustom(r, now)
-	}, Routes: limiterRoutes}
-}
+}}
 
 // limiterProgram is the tree's code, as the runtime calls it.
 type limiterProgram struct{}
 
-//go:noinline
 func (limiterProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*stage, int, limiterState](&limiterShape, limiterProgram{})
+	return btimpl.Define[*stage, int](&limiterShape, limiterProgram{})
 }
+
+func (limiterProgram) Plan() btimpl.Plan { return limiterPlan }
 
 func (limiterProgram) Tick(r *btimpl.Run, state btimpl.State, w *stage, i int, now time.Duration) bt.Status {
-	return (*limiterState)(state).tick(r, w, i, now, 0, 0)
-}
-
-func (limiterProgram) WindDown(r *btimpl.Run, state btimpl.State, w *stage, i int, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*limiterState)(state).tick(r, w, i, now, 0, 0)
 }
 
@@ -5927,14 +5782,14 @@ func (limiterProgram) Holds(state btimpl.State) bool { return false }
 
 // limiterShape describes the tree, for errors, traces, counts and saving.
 var limiterShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/nodes/_test", Name: "limiter", Restarts: true,
+	Package: "github.com/btgen/btgen/runtime/nodes/_test", Name: "limiter", State: (*limiterState)(nil), Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: limiterCustom, Kind: "Custom", Name: "Custom(behavior3.Limiter{MaxLoop: 2})", Leaf: "github.com/btgen/btgen/runtime/nodes/behavior3.", Flags: btimpl.Rests | btimpl.SideBySide | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"limiter"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "kept fields", Type: btimpl.ValuePiece, Life: btimpl.Lasting, Fields: []string{"kept"}}, {Name: "keep", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}, Text: "Custom(behavior3.Limiter{MaxLoop: 2}) => { @ work(\"x\") }"},
 		{Row: limiterWorkX, Kind: "@", Name: "@ work(\"x\")", Parent: limiterCustom, At: "at2", Flags: btimpl.Grouping | btimpl.Repeats},
 		{Row: limiterWork, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: limiterWorkX, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 3, Key: "18k2gmq", On: []string{"poke"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "65 65 7", Calls: "20:3 46:1 60:3 17:3 36:3 18:1 5:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "65 65 7", Calls: "20:3 36:1 59:3 17:3 36:3 18:1 5:1", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree maxTime, as a negative length or count does not.
@@ -6067,7 +5922,7 @@ func (s *maxTimeState) tick(r *btimpl.Run, w *stage, i int, now time.Duration, f
 	status, err = s.maxTime.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != maxTimeCustom, r.WindingDown), 1, func(op btimpl.ChildCall, child int64) bt.Status {
 		return s.childrenCustom(r, w, i, now, op, child)
 	}))
-	if !btimpl.Raised(r, maxTimeCustom, i, err) {
+	if !(err != nil && btimpl.Raised(r, maxTimeCustom, i, err)) {
 		if status != bt.Running {
 			goto atCustomEnded
 		}
@@ -6134,7 +5989,7 @@ func (s *maxTimeState) childrenCustom(r *btimpl.Run, w *stage, i int, now time.D
 	} else {
 		s.knows &^= 3
 		status, err = w.work(i, "x")
-		if btimpl.Raised(r, maxTimeWork, i, err) {
+		if err != nil && btimpl.Raised(r, maxTimeWork, i, err) {
 			status = bt.Failure
 		} else if status == bt.Running {
 			s.at2 = maxTimeWork
@@ -6174,63 +6029,52 @@ func (s *maxTimeState) quietCustom(r *btimpl.Run, now time.Duration) bt.Status {
 }
 
 // maxTimeResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func maxTimeResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*stage](c), c.Now
-	s := btimpl.StateAt[maxTimeState](c, i)
-	if status = s.tick(r, w, i, now, from, status); status == bt.Running {
-		c.Rest(i, int(s.at))
+func maxTimeResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*stage](c)
+	s, i := btimpl.StateAt[maxTimeState](c, c.Position), c.Position
+	if status = s.tick(r, w, i, c.Now, from, status); status == bt.Running {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // maxTimeAtCustom ticks the agents that rest at Custom(behavior3.MaxTime{Limit: 2s}).
 func maxTimeAtCustom(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*stage](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[maxTimeState](c, i)
+	r, w := &c.Run, btimpl.World[*stage](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[maxTimeState](c, c.Position), c.Position
 		var status bt.Status
 		var err error
 		s.promised = 0
-		status, err = s.maxTime.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, false), 1, func(op btimpl.ChildCall, child int64) bt.Status {
-			return s.childrenCustom(r, w, i, now, op, child)
+		status, err = s.maxTime.Tick(btimpl.NewChildren(bt.NewTask(c.Now, s.started.Get(), false, false), 1, func(op btimpl.ChildCall, child int64) bt.Status {
+			return s.childrenCustom(r, w, i, c.Now, op, child)
 		}))
-		if btimpl.Raised(r, maxTimeCustom, i, err) {
-			maxTimeResume(c, i, maxTimeFromCustomRaised, 0)
+		if err != nil && btimpl.Raised(r, maxTimeCustom, i, err) {
+			maxTimeResume(c, maxTimeFromCustomRaised, 0)
 		} else if status != bt.Running {
-			maxTimeResume(c, i, maxTimeFromCustomEnded, status)
+			maxTimeResume(c, maxTimeFromCustomEnded, status)
 		}
 	}
 }
 
-// maxTimeRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var maxTimeRoutes = []btimpl.Route{
+// maxTimePlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var maxTimePlan = btimpl.Plan{Resume: maxTimeResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+	return (*maxTimeState)(state).quietCustom(r, now)
+}, Routes: []btimpl.Route{
 	{Place: maxTimeCustom, Changes: true, Loop: maxTimeAtCustom},
-}
-
-// Plan tells a batch how to run the tree.
-func (maxTimeProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: maxTimeResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
-		return (*maxTimeState)(state).quietCustom(r, now)
-	}, Routes: maxTimeRoutes}
-}
+}}
 
 // maxTimeProgram is the tree's code, as the runtime calls it.
 type maxTimeProgram struct{}
 
-//go:noinline
 func (maxTimeProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*stage, int, maxTimeState](&maxTimeShape, maxTimeProgram{})
+	return btimpl.Define[*stage, int](&maxTimeShape, maxTimeProgram{})
 }
+
+func (maxTimeProgram) Plan() btimpl.Plan { return maxTimePlan }
 
 func (maxTimeProgram) Tick(r *btimpl.Run, state btimpl.State, w *stage, i int, now time.Duration) bt.Status {
-	return (*maxTimeState)(state).tick(r, w, i, now, 0, 0)
-}
-
-func (maxTimeProgram) WindDown(r *btimpl.Run, state btimpl.State, w *stage, i int, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*maxTimeState)(state).tick(r, w, i, now, 0, 0)
 }
 
@@ -6248,14 +6092,14 @@ func (maxTimeProgram) Holds(state btimpl.State) bool { return false }
 
 // maxTimeShape describes the tree, for errors, traces, counts and saving.
 var maxTimeShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/nodes/_test", Name: "maxTime", Restarts: true,
+	Package: "github.com/btgen/btgen/runtime/nodes/_test", Name: "maxTime", State: (*maxTimeState)(nil), Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: maxTimeCustom, Kind: "Custom", Name: "Custom(behavior3.MaxTime{Limit: 2s})", Leaf: "github.com/btgen/btgen/runtime/nodes/behavior3.", Flags: btimpl.Rests | btimpl.SideBySide | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"maxTime"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Text: "Custom(behavior3.MaxTime{Limit: 2s}) => { @ work(\"x\") }"},
 		{Row: maxTimeWorkX, Kind: "@", Name: "@ work(\"x\")", Parent: maxTimeCustom, At: "at2", Flags: btimpl.Grouping | btimpl.Repeats},
 		{Row: maxTimeWork, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: maxTimeWorkX, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 3, Key: "18k2gmq", On: []string{"poke"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "69 69 7", Calls: "16:3 46:1 60:3 17:3 34:3 18:1 3:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "69 69 7", Calls: "16:3 36:1 59:3 17:3 34:3 18:1 3:1", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree repeater, as a negative length or count does not.
@@ -6390,7 +6234,7 @@ func (s *repeaterState) tick(r *btimpl.Run, w *stage, i int, now time.Duration, 
 	status, err = s.repeater.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != repeaterCustom, r.WindingDown), 1, func(op btimpl.ChildCall, child int64) bt.Status {
 		return s.childrenCustom(r, w, i, now, op, child)
 	}))
-	if !btimpl.Raised(r, repeaterCustom, i, err) {
+	if !(err != nil && btimpl.Raised(r, repeaterCustom, i, err)) {
 		if status != bt.Running {
 			goto atCustomEnded
 		}
@@ -6457,7 +6301,7 @@ func (s *repeaterState) childrenCustom(r *btimpl.Run, w *stage, i int, now time.
 	} else {
 		s.knows &^= 3
 		status, err = w.work(i, "x")
-		if btimpl.Raised(r, repeaterWork, i, err) {
+		if err != nil && btimpl.Raised(r, repeaterWork, i, err) {
 			status = bt.Failure
 		} else if status == bt.Running {
 			s.at2 = repeaterWork
@@ -6497,63 +6341,52 @@ func (s *repeaterState) quietCustom(r *btimpl.Run, now time.Duration) bt.Status 
 }
 
 // repeaterResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func repeaterResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*stage](c), c.Now
-	s := btimpl.StateAt[repeaterState](c, i)
-	if status = s.tick(r, w, i, now, from, status); status == bt.Running {
-		c.Rest(i, int(s.at))
+func repeaterResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*stage](c)
+	s, i := btimpl.StateAt[repeaterState](c, c.Position), c.Position
+	if status = s.tick(r, w, i, c.Now, from, status); status == bt.Running {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // repeaterAtCustom ticks the agents that rest at Custom(behavior3.Repeater{MaxLoop: 3}).
 func repeaterAtCustom(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*stage](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[repeaterState](c, i)
+	r, w := &c.Run, btimpl.World[*stage](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[repeaterState](c, c.Position), c.Position
 		var status bt.Status
 		var err error
 		s.promised = 0
-		status, err = s.repeater.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, false), 1, func(op btimpl.ChildCall, child int64) bt.Status {
-			return s.childrenCustom(r, w, i, now, op, child)
+		status, err = s.repeater.Tick(btimpl.NewChildren(bt.NewTask(c.Now, s.started.Get(), false, false), 1, func(op btimpl.ChildCall, child int64) bt.Status {
+			return s.childrenCustom(r, w, i, c.Now, op, child)
 		}))
-		if btimpl.Raised(r, repeaterCustom, i, err) {
-			repeaterResume(c, i, repeaterFromCustomRaised, 0)
+		if err != nil && btimpl.Raised(r, repeaterCustom, i, err) {
+			repeaterResume(c, repeaterFromCustomRaised, 0)
 		} else if status != bt.Running {
-			repeaterResume(c, i, repeaterFromCustomEnded, status)
+			repeaterResume(c, repeaterFromCustomEnded, status)
 		}
 	}
 }
 
-// repeaterRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var repeaterRoutes = []btimpl.Route{
+// repeaterPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var repeaterPlan = btimpl.Plan{Resume: repeaterResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+	return (*repeaterState)(state).quietCustom(r, now)
+}, Routes: []btimpl.Route{
 	{Place: repeaterCustom, Changes: true, Loop: repeaterAtCustom},
-}
-
-// Plan tells a batch how to run the tree.
-func (repeaterProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: repeaterResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
-		return (*repeaterState)(state).quietCustom(r, now)
-	}, Routes: repeaterRoutes}
-}
+}}
 
 // repeaterProgram is the tree's code, as the runtime calls it.
 type repeaterProgram struct{}
 
-//go:noinline
 func (repeaterProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*stage, int, repeaterState](&repeaterShape, repeaterProgram{})
+	return btimpl.Define[*stage, int](&repeaterShape, repeaterProgram{})
 }
+
+func (repeaterProgram) Plan() btimpl.Plan { return repeaterPlan }
 
 func (repeaterProgram) Tick(r *btimpl.Run, state btimpl.State, w *stage, i int, now time.Duration) bt.Status {
-	return (*repeaterState)(state).tick(r, w, i, now, 0, 0)
-}
-
-func (repeaterProgram) WindDown(r *btimpl.Run, state btimpl.State, w *stage, i int, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*repeaterState)(state).tick(r, w, i, now, 0, 0)
 }
 
@@ -6571,14 +6404,14 @@ func (repeaterProgram) Holds(state btimpl.State) bool { return false }
 
 // repeaterShape describes the tree, for errors, traces, counts and saving.
 var repeaterShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/nodes/_test", Name: "repeater", Restarts: true,
+	Package: "github.com/btgen/btgen/runtime/nodes/_test", Name: "repeater", State: (*repeaterState)(nil), Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: repeaterCustom, Kind: "Custom", Name: "Custom(behavior3.Repeater{MaxLoop: 3})", Leaf: "github.com/btgen/btgen/runtime/nodes/behavior3.", Flags: btimpl.Rests | btimpl.SideBySide | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"repeater"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Text: "Custom(behavior3.Repeater{MaxLoop: 3}) => { @ work(\"x\") }"},
 		{Row: repeaterWorkX, Kind: "@", Name: "@ work(\"x\")", Parent: repeaterCustom, At: "at2", Flags: btimpl.Grouping | btimpl.Repeats},
 		{Row: repeaterWork, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: repeaterWorkX, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 3, Key: "18k2gmq", On: []string{"poke"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "73 73 7", Calls: "16:3 46:1 60:3 17:3 34:3 18:1 3:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "73 73 7", Calls: "16:3 36:1 59:3 17:3 34:3 18:1 3:1", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree navigate, as a negative length or count does not.
@@ -6767,7 +6600,7 @@ func (s *navigateState) tick(r *btimpl.Run, w *stage, i int, now time.Duration, 
 	status, err = s.recovery3.Tick(btimpl.NewChildren(bt.NewTask(now, s.started6.Get(), s.at != navigateCustom, r.WindingDown), 2, func(op btimpl.ChildCall, child int64) bt.Status {
 		return s.childrenCustom(r, w, i, now, op, child)
 	}))
-	if !btimpl.Raised(r, navigateCustom, i, err) {
+	if !(err != nil && btimpl.Raised(r, navigateCustom, i, err)) {
 		if status != bt.Running {
 			goto atCustomEnded
 		}
@@ -7008,7 +6841,7 @@ func (s *navigateState) childrenCustomWork(r *btimpl.Run, w *stage, i int, now t
 		status, err = s.rate.Tick(btimpl.NewChildren(bt.NewTask(now, s.started2.Get(), s.at3 != navigateCustomWork2, r.WindingDown), 1, func(op2 btimpl.ChildCall, child2 int64) bt.Status {
 			return s.childrenCustomWork2(r, w, i, now, op2, child2)
 		}))
-		if btimpl.Raised(r, navigateCustomWork2, i, err) {
+		if err != nil && btimpl.Raised(r, navigateCustomWork2, i, err) {
 			status = bt.Failure
 		} else {
 			if status == bt.Running {
@@ -7060,7 +6893,7 @@ func (s *navigateState) childrenCustomWork(r *btimpl.Run, w *stage, i int, now t
 	status, err = s.recovery2.Tick(btimpl.NewChildren(bt.NewTask(now, s.started3.Get(), s.at7 != navigateCustomWork4, r.WindingDown), 2, func(op3 btimpl.ChildCall, child3 int64) bt.Status {
 		return s.childrenCustomWork4(r, w, i, now, op3, child3)
 	}))
-	if btimpl.Raised(r, navigateCustomWork4, i, err) {
+	if err != nil && btimpl.Raised(r, navigateCustomWork4, i, err) {
 		status = bt.Failure
 	} else {
 		if status == bt.Running {
@@ -7142,7 +6975,7 @@ func (s *navigateState) childrenCustomYes(r *btimpl.Run, w *stage, i int, now ti
 		} else {
 			s.knows &^= 48
 			status, err = w.work(i, "spin")
-			if btimpl.Raised(r, navigateWork3, i, err) {
+			if err != nil && btimpl.Raised(r, navigateWork3, i, err) {
 				status = bt.Failure
 			} else if status == bt.Running {
 				s.at12 = navigateWork3
@@ -7194,7 +7027,7 @@ func (s *navigateState) childrenCustomYes(r *btimpl.Run, w *stage, i int, now ti
 	} else {
 		s.knows &^= 192
 		status, err = w.work(i, "backUp")
-		if btimpl.Raised(r, navigateWork4, i, err) {
+		if err != nil && btimpl.Raised(r, navigateWork4, i, err) {
 			status = bt.Failure
 		} else if status == bt.Running {
 			s.at13 = navigateWork4
@@ -7269,7 +7102,7 @@ func (s *navigateState) childrenCustomWork2(r *btimpl.Run, w *stage, i int, now 
 	status, err = s.recovery.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at4 != navigateCustomWork3, r.WindingDown), 2, func(op2 btimpl.ChildCall, child2 int64) bt.Status {
 		return s.childrenCustomWork3(r, w, i, now, op2, child2)
 	}))
-	if btimpl.Raised(r, navigateCustomWork3, i, err) {
+	if err != nil && btimpl.Raised(r, navigateCustomWork3, i, err) {
 		status = bt.Failure
 	} else {
 		if status == bt.Running {
@@ -7340,7 +7173,7 @@ func (s *navigateState) childrenCustomWork4(r *btimpl.Run, w *stage, i int, now 
 	} else {
 		s.knows &^= 12
 		status, err = w.work(i, "follow")
-		if btimpl.Raised(r, navigateWork2, i, err) {
+		if err != nil && btimpl.Raised(r, navigateWork2, i, err) {
 			status = bt.Failure
 		} else if status == bt.Running {
 			s.at8 = navigateWork2
@@ -7414,7 +7247,7 @@ func (s *navigateState) childrenCustomWork3(r *btimpl.Run, w *stage, i int, now 
 	} else {
 		s.knows &^= 3
 		status, err = w.work(i, "plan")
-		if btimpl.Raised(r, navigateWork, i, err) {
+		if err != nil && btimpl.Raised(r, navigateWork, i, err) {
 			status = bt.Failure
 		} else if status == bt.Running {
 			s.at5 = navigateWork
@@ -7488,63 +7321,52 @@ atAwake:
 }
 
 // navigateResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func navigateResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*stage](c), c.Now
-	s := btimpl.StateAt[navigateState](c, i)
-	if status = s.tick(r, w, i, now, from, status); status == bt.Running {
-		c.Rest(i, int(s.at))
+func navigateResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*stage](c)
+	s, i := btimpl.StateAt[navigateState](c, c.Position), c.Position
+	if status = s.tick(r, w, i, c.Now, from, status); status == bt.Running {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // navigateAtCustom ticks the agents that rest at Custom(nodes.Recovery{Retries: 3}).
 func navigateAtCustom(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*stage](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[navigateState](c, i)
+	r, w := &c.Run, btimpl.World[*stage](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[navigateState](c, c.Position), c.Position
 		var status bt.Status
 		var err error
 		s.promised6 = 0
-		status, err = s.recovery3.Tick(btimpl.NewChildren(bt.NewTask(now, s.started6.Get(), false, false), 2, func(op btimpl.ChildCall, child int64) bt.Status {
-			return s.childrenCustom(r, w, i, now, op, child)
+		status, err = s.recovery3.Tick(btimpl.NewChildren(bt.NewTask(c.Now, s.started6.Get(), false, false), 2, func(op btimpl.ChildCall, child int64) bt.Status {
+			return s.childrenCustom(r, w, i, c.Now, op, child)
 		}))
-		if btimpl.Raised(r, navigateCustom, i, err) {
-			navigateResume(c, i, navigateFromCustomRaised, 0)
+		if err != nil && btimpl.Raised(r, navigateCustom, i, err) {
+			navigateResume(c, navigateFromCustomRaised, 0)
 		} else if status != bt.Running {
-			navigateResume(c, i, navigateFromCustomEnded, status)
+			navigateResume(c, navigateFromCustomEnded, status)
 		}
 	}
 }
 
-// navigateRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var navigateRoutes = []btimpl.Route{
+// navigatePlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var navigatePlan = btimpl.Plan{Resume: navigateResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+	return (*navigateState)(state).quietCustom(r, now)
+}, Routes: []btimpl.Route{
 	{Place: navigateCustom, Changes: true, Loop: navigateAtCustom},
-}
-
-// Plan tells a batch how to run the tree.
-func (navigateProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: navigateResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
-		return (*navigateState)(state).quietCustom(r, now)
-	}, Routes: navigateRoutes}
-}
+}}
 
 // navigateProgram is the tree's code, as the runtime calls it.
 type navigateProgram struct{}
 
-//go:noinline
 func (navigateProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*stage, int, navigateState](&navigateShape, navigateProgram{})
+	return btimpl.Define[*stage, int](&navigateShape, navigateProgram{})
 }
+
+func (navigateProgram) Plan() btimpl.Plan { return navigatePlan }
 
 func (navigateProgram) Tick(r *btimpl.Run, state btimpl.State, w *stage, i int, now time.Duration) bt.Status {
-	return (*navigateState)(state).tick(r, w, i, now, 0, 0)
-}
-
-func (navigateProgram) WindDown(r *btimpl.Run, state btimpl.State, w *stage, i int, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*navigateState)(state).tick(r, w, i, now, 0, 0)
 }
 
@@ -7587,7 +7409,7 @@ func (navigateProgram) Holds(state btimpl.State) bool { return false }
 
 // navigateShape describes the tree, for errors, traces, counts and saving.
 var navigateShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/nodes/_test", Name: "navigate",
+	Package: "github.com/btgen/btgen/runtime/nodes/_test", Name: "navigate", State: (*navigateState)(nil),
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: navigateCustom, Kind: "Custom", Name: "Custom(nodes.Recovery{Retries: 3})", Leaf: "github.com/btgen/btgen/runtime/nodes.", Flags: btimpl.Rests | btimpl.SideBySide | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"recovery3"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started6"}}}, Text: "Custom(nodes.Recovery{Retries: 3}) => {"},
@@ -7610,5 +7432,5 @@ var navigateShape = btimpl.Shape{
 		{Row: navigateWorkBackUp, Kind: "@", Name: "@ work(\"backUp\")", Parent: navigateCustomYes, At: "at13", Flags: btimpl.Grouping | btimpl.Repeats, Text: "Custom(nodes.RoundRobin{}) => { act(yes(\"clearBoth\")), @ work(\"spin\"), @ work(\"backUp\") },"},
 		{Row: navigateWork4, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: navigateWorkBackUp, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 16}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 192, Key: "18k2gmq", On: []string{"poke"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "78 79 80 81 81 7 81 83 83 7 83 85 86 87 87 87 7 87 7", Calls: "37:14 4:19 4:17 4:10 8:6 46:1 94:6 17:6 14:7 43:10 17:10 14:11 28:6 14:4 3:4 12:6 58:19 17:19 35:17 17:17 15:15 27:6 11:10 14:8 3:8 12:10 23:6 14:3 5:3 40:14 3:19 4:17 9:10 33:14 3:19 4:17 10:14 6:14 13:13 31:10 12:2 3:2 65:1 3:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "78 79 80 81 81 7 81 83 83 7 83 85 86 87 87 87 7 87 7", Calls: "37:14 4:19 4:17 4:10 8:6 36:1 93:6 17:6 14:7 43:10 17:10 14:11 28:6 14:4 3:4 12:6 58:19 17:19 35:17 17:17 15:15 27:6 11:10 14:8 3:8 12:10 23:6 14:3 5:3 40:14 3:19 4:17 9:10 33:14 3:19 4:17 10:14 6:14 13:13 31:10 12:2 3:2 65:1 3:1", Here: func() {}},
 }

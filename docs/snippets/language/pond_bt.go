@@ -181,7 +181,7 @@ func (s *lifeState) tick(r *btimpl.Run, l *lifeLocals, w *Pond, i int, now time.
 		goto atSelectRunning
 	}
 	// Select
-	if s.at < lifeSelect || s.at > lifeSitInTheSun {
+	if s.at == 0 {
 		s.out = 0
 	}
 	if r.WindingDown {
@@ -202,8 +202,7 @@ atWhenIsKindFrogYes:
 	}
 atWhenIsKindFrogEnded:
 	l.held = false
-atEscape15:
-	// @ escape(1.5)
+atEscape15: // @ escape(1.5)
 	// Commit
 	status = s.tickSequenceDive(r, l, w, i, now, 0, 0)
 	goto atSequenceDiveDone
@@ -221,15 +220,14 @@ atSequenceDiveDone:
 		goto atWhenHungry042
 	}
 atWhenIsKindFrogFailed:
-	if s.at == lifeHunt {
+	switch {
+	case s.at == lifeHunt:
 		goto atTimeoutHungry042
-	}
-	if s.at == lifeSitInTheSun {
+	case s.at == lifeSitInTheSun:
 		goto atSitInTheSun
 	}
 	goto atSelectWindsDown
-atWhenHungry042:
-	// when(hungry(0.4), cooldown(10s))
+atWhenHungry042: // when(hungry(0.4), cooldown(10s))
 	if !r.Asked(lifeTimeoutHungry04, 0, now >= s.readyAt.Get()) {
 		goto atWhenHungry04Failed
 	}
@@ -240,10 +238,10 @@ atWhenHungry04:
 	w.hungry(btimpl.OneAgent(r, i), btimpl.OneOut[bool](r), 0.4)
 	status = btimpl.Answer(btimpl.OneResult[bool](r))
 atWhenHungry04Called:
-	if !r.Asked(lifeTimeoutHungry04, 1, status == btimpl.Yes) {
+	switch {
+	case !r.Asked(lifeTimeoutHungry04, 1, status == btimpl.Yes):
 		goto atWhenHungry04Failed
-	}
-	if s.out&2 != 0 {
+	case s.out&2 != 0:
 		goto atWhenHungry04Failed2
 	}
 	if s.at == lifeSitInTheSun && s.stopSelect(r, l, w, i, now) == bt.Running {
@@ -252,8 +250,7 @@ atWhenHungry04Called:
 	if s.at != lifeHunt {
 		s.hooksDue |= 1
 	}
-atTimeoutHungry042:
-	// Timeout(time.Minute)
+atTimeoutHungry042: // Timeout(time.Minute)
 	if s.at != lifeHunt {
 		s.deadline.Set(btimpl.After(now, 1*time.Minute))
 	}
@@ -309,8 +306,7 @@ atWhenHungry04Failed2:
 		status = bt.Failure
 		goto atSelect
 	}
-atSitInTheSun:
-	// sit in the sun
+atSitInTheSun: // sit in the sun
 	if s.at != lifeSitInTheSun {
 		s.hooksDue |= 2
 	}
@@ -329,8 +325,7 @@ atSitInTheSunEnded:
 	if !r.WindingDown {
 		goto atSelect
 	}
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = lifeSelect
 	status = bt.Running
 atSelect:
@@ -380,8 +375,7 @@ atEnd:
 
 // tickSequenceDive ticks Sequence. A batch may take it up halfway, at the entry from.
 func (s *lifeState) tickSequenceDive(r *btimpl.Run, l *lifeLocals, w *Pond, i int, now time.Duration, from int, status bt.Status) bt.Status {
-	switch from {
-	case lifeFromWaitPause:
+	if from == lifeFromWaitPause {
 		goto atWaitPause
 	}
 	// Sequence
@@ -404,8 +398,7 @@ atWaitPause:
 
 // recheckSelect lets out branches back in whose when no longer passes, below the running branch of Select. A batch may take it up halfway, at the entry from.
 func (s *lifeState) recheckSelect(r *btimpl.Run, l *lifeLocals, w *Pond, i int, now time.Duration, from int, status bt.Status) bt.Status {
-	switch from {
-	case lifeFromEndCalled:
+	if from == lifeFromEndCalled {
 		goto atEndCalled
 	}
 	if s.out&2 == 0 || s.at != lifeWaitPause {
@@ -429,21 +422,21 @@ atEnd:
 }
 
 // lifeResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func lifeResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*Pond](c), c.Now
-	s, l := btimpl.StateAt[lifeState](c, i), btimpl.Locals[lifeLocals](c)
+func lifeResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*Pond](c)
+	s, l, i := btimpl.StateAt[lifeState](c, c.Position), btimpl.Locals[lifeLocals](c), c.Position
 	for {
 		switch from {
 		case lifeFromWaitPause:
-			status, from = s.tickSequenceDive(r, l, w, i, now, from, status), lifeFromSequenceDiveDone
+			status, from = s.tickSequenceDive(r, l, w, i, c.Now, from, status), lifeFromSequenceDiveDone
 		case lifeFromEndCalled:
-			status, from = s.recheckSelect(r, l, w, i, now, from, status), lifeFromSelectRunning
+			status, from = s.recheckSelect(r, l, w, i, c.Now, from, status), lifeFromSelectRunning
 		default:
-			c.Done(i, s.tick(r, l, w, i, now, from, status))
+			c.Done(s.tick(r, l, w, i, c.Now, from, status))
 			return
 		}
 		if status == btimpl.Waiting {
-			c.Done(i, status)
+			c.Done(status)
 			return
 		}
 	}
@@ -451,79 +444,74 @@ func lifeResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 
 // lifeAtWaitPause ticks the agents that rest at Wait(pause).
 func lifeAtWaitPause(c *btimpl.Chunk) {
-	w, now := btimpl.World[*Pond](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[lifeState](c, i)
+	w := btimpl.World[*Pond](c)
+	for _, c.Position = range c.List {
+		s, i := btimpl.StateAt[lifeState](c, c.Position), c.Position
 		if uint8(w.speciesOf(i)) != uint8(SpeciesFrog) || !w.threatWithin(i, 3.0) {
-			lifeResume(c, i, lifeFromWhenIsKindFrogNo, 0)
-		} else if now >= s.deadline.Get() {
+			lifeResume(c, lifeFromWhenIsKindFrogNo, 0)
+		} else if c.Now >= s.deadline.Get() {
 			*btimpl.Locals[lifeLocals](c) = lifeLocals{held: false}
-			lifeResume(c, i, lifeFromWaitPause, 0)
+			lifeResume(c, lifeFromWaitPause, 0)
 		}
 	}
 }
 
 // lifeAtHunt ticks the agents that rest at task(Hunt{tries: 2}).
 func lifeAtHunt(c *btimpl.Chunk) {
-	w, now := btimpl.World[*Pond](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[lifeState](c, i)
+	w := btimpl.World[*Pond](c)
+	for _, c.Position = range c.List {
+		s, i := btimpl.StateAt[lifeState](c, c.Position), c.Position
 		if w.speciesOf(i) == SpeciesFrog && w.threatWithin(i, 3.0) {
-			lifeResume(c, i, lifeFromWhenIsKindFrogYes, 0)
-		} else if now < s.readyAt.Get() {
+			lifeResume(c, lifeFromWhenIsKindFrogYes, 0)
+		} else if c.Now < s.readyAt.Get() {
 			*btimpl.Locals[lifeLocals](c) = lifeLocals{held: false}
-			lifeResume(c, i, lifeFromWhenHungry04Failed, 0)
+			lifeResume(c, lifeFromWhenHungry04Failed, 0)
 		}
 	}
 }
 
 // lifeExplainAtHunt ticks, with notes for Why, agents that rest at task(Hunt{tries: 2}).
 func lifeExplainAtHunt(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*Pond](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[lifeState](c, i)
+	r, w := &c.Run, btimpl.World[*Pond](c)
+	for _, c.Position = range c.List {
+		s, i := btimpl.StateAt[lifeState](c, c.Position), c.Position
 		if r.Asked(lifeEscape15, 0, w.speciesOf(i) == SpeciesFrog) && r.Asked(lifeEscape15, 1, w.threatWithin(i, 3.0)) {
-			lifeResume(c, i, lifeFromWhenIsKindFrogYes, 0)
-		} else if !r.Asked(lifeTimeoutHungry04, 0, now >= s.readyAt.Get()) {
+			lifeResume(c, lifeFromWhenIsKindFrogYes, 0)
+		} else if !r.Asked(lifeTimeoutHungry04, 0, c.Now >= s.readyAt.Get()) {
 			*btimpl.Locals[lifeLocals](c) = lifeLocals{held: false}
-			lifeResume(c, i, lifeFromWhenHungry04Failed, 0)
+			lifeResume(c, lifeFromWhenHungry04Failed, 0)
 		}
 	}
 }
 
 // lifeAtHunt2 ticks the agents that rest at task(Hunt{tries: 2}).
 func lifeAtHunt2(c *btimpl.Chunk) {
-	w, now := btimpl.World[*Pond](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[lifeState](c, i)
-		if now >= s.deadline.Get() {
+	w := btimpl.World[*Pond](c)
+	for _, c.Position = range c.List {
+		s, i := btimpl.StateAt[lifeState](c, c.Position), c.Position
+		if c.Now >= s.deadline.Get() {
 			*btimpl.Locals[lifeLocals](c) = lifeLocals{held: false}
-			lifeResume(c, i, lifeFromTimeoutHungry04, 0)
+			lifeResume(c, lifeFromTimeoutHungry04, 0)
 		} else if status := s.hunt.Tick(w, i); status != bt.Running {
 			*btimpl.Locals[lifeLocals](c) = lifeLocals{held: false}
-			lifeResume(c, i, lifeFromTaskHuntTries2Ended, status)
+			lifeResume(c, lifeFromTaskHuntTries2Ended, status)
 		}
 	}
 }
 
 // lifeAtSitInTheSun ticks the agents that rest at sit in the sun.
 func lifeAtSitInTheSun(c *btimpl.Chunk) {
-	w, now := btimpl.World[*Pond](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[lifeState](c, i)
+	w := btimpl.World[*Pond](c)
+	for _, c.Position = range c.List {
+		s, i := btimpl.StateAt[lifeState](c, c.Position), c.Position
 		if w.speciesOf(i) == SpeciesFrog && w.threatWithin(i, 3.0) {
-			lifeResume(c, i, lifeFromWhenIsKindFrogYes, 0)
-		} else if now >= s.readyAt.Get() {
+			lifeResume(c, lifeFromWhenIsKindFrogYes, 0)
+		} else if c.Now >= s.readyAt.Get() {
 			*btimpl.Locals[lifeLocals](c) = lifeLocals{held: false}
-			lifeResume(c, i, lifeFromWhenHungry04, 0)
+			lifeResume(c, lifeFromWhenHungry04, 0)
 		} else if status := w.bask(i); status != bt.Running {
 			*btimpl.Locals[lifeLocals](c) = lifeLocals{held: false}
-			lifeResume(c, i, lifeFromSitInTheSunEnded, status)
+			lifeResume(c, lifeFromSitInTheSunEnded, status)
 		}
 	}
 }
@@ -541,36 +529,26 @@ func lifeCall(c *btimpl.Chunk, from int) {
 	}
 }
 
-// lifeRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var lifeRoutes = []btimpl.Route{
+// lifePlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var lifePlan = btimpl.Plan{Resume: lifeResume, Lists: true, Locals: lifeLocals{}, Calls: []btimpl.Calls{{Last: lifeFromEndCalled, Call: lifeCall}}, Routes: []btimpl.Route{
 	{Place: lifeWaitPause, Loop: lifeAtWaitPause},
 	{Place: lifeHunt, Legs: []btimpl.Leg{
 		{Loop: lifeAtHunt, Explained: lifeExplainAtHunt, Wait: lifeFromWhenHungry04Called, Want: btimpl.Yes, Locals: lifeLocals{held: false}},
 		{Notes: []btimpl.Note{{Node: lifeTimeoutHungry04, Part: 1, Yes: true}}, Loop: lifeAtHunt2},
 	}},
 	{Place: lifeSitInTheSun, Loop: lifeAtSitInTheSun},
-}
-
-// Plan tells a batch how to run the tree.
-func (lifeProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: lifeResume, Lists: true, Locals: lifeLocals{}, Calls: []btimpl.Calls{{Last: lifeFromEndCalled, Call: lifeCall}}, Routes: lifeRoutes}
-}
+}}
 
 // lifeProgram is the tree's code, as the runtime calls it.
 type lifeProgram struct{}
 
-//go:noinline
 func (lifeProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*Pond, int, lifeState](&lifeShape, lifeProgram{})
+	return btimpl.Define[*Pond, int](&lifeShape, lifeProgram{})
 }
+
+func (lifeProgram) Plan() btimpl.Plan { return lifePlan }
 
 func (lifeProgram) Tick(r *btimpl.Run, state btimpl.State, w *Pond, i int, now time.Duration) bt.Status {
-	return (*lifeState)(state).tick(r, new(lifeLocals), w, i, now, 0, 0)
-}
-
-func (lifeProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Pond, i int, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*lifeState)(state).tick(r, new(lifeLocals), w, i, now, 0, 0)
 }
 
@@ -595,7 +573,7 @@ func (lifeProgram) Holds(state btimpl.State) bool {
 
 // lifeShape describes the tree, for errors, traces, counts and saving.
 var lifeShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/docs/snippets/language", Name: "Life", Restarts: true,
+	Package: "github.com/btgen/btgen/docs/snippets/language", Name: "Life", State: (*lifeState)(nil), Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: lifeSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "Select => {"},
@@ -608,5 +586,5 @@ var lifeShape = btimpl.Shape{
 		{Row: lifeHunt, Kind: "task", Name: "task(Hunt{tries: 2})", Parent: lifeTimeoutHungry04, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"hunt"}}}},
 		{Row: lifeSitInTheSun, Kind: "task", Name: "sit in the sun", Leaf: "bask", Parent: lifeSelect, Flags: btimpl.Rests | btimpl.Named | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}, Text: "task(bask, halt: wake) as \"sit in the sun\","},
 	},
-	Lines: btimpl.Lines{Files: []string{"pond.bt"}, Nodes: "6 7 14 14 14 14 8 8 9", Calls: "25:9 46:-7 2:-7 2:-7 12:9 5:-2 13:8 18:-2 15:-2 15:-2 38:-7 30:5 18:9 55:9 26:-7 26:8 2:8 23:-7 45:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"pond.bt"}, Nodes: "6 7 14 14 14 14 8 8 9", Calls: "25:9 36:-7 2:-7 2:-7 12:9 5:-2 12:8 17:-2 14:-2 14:-2 37:-7 29:5 17:9 54:9 25:-7 26:8 2:8 22:-7 43:-2", Here: func() {}},
 }

@@ -207,33 +207,32 @@ atTaskSwingHaltDropSwordEnded:
 }
 
 // knightResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func knightResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, now := &c.Run, c.Now
-	s, l, agent := btimpl.StateAt[knightState](c, i), btimpl.Locals[knightLocals](c), btimpl.AgentAt[*knight](c, i)
+func knightResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r := &c.Run
+	s, l, agent := btimpl.StateAt[knightState](c, c.Position), btimpl.Locals[knightLocals](c), btimpl.AgentAt[*knight](c, c.Position)
 	switch from {
 	case knightFromTaskSwingHaltDropSword, knightFromTaskSwingHaltDropSwordEnded:
-		status, from = s.tickSwing(r, l, agent, now, from, status), knightFromTaskSwingHaltDropSwordDone
+		status, from = s.tickSwing(r, l, agent, c.Now, from, status), knightFromTaskSwingHaltDropSwordDone
 	}
-	if status = s.tick(r, l, agent, now, from, status); status == bt.Running {
-		c.Rest(i, int(s.at))
+	if status = s.tick(r, l, agent, c.Now, from, status); status == bt.Running {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // knightAtForeverSwing ticks the agents that rest at Forever.
 func knightAtForeverSwing(c *btimpl.Chunk) {
 	r := &c.Run
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s, agent := btimpl.StateAt[knightState](c, i), btimpl.AgentAt[*knight](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, agent := btimpl.StateAt[knightState](c, c.Position), btimpl.AgentAt[*knight](c, c.Position)
 		if agent.health <= 0 {
-			knightResume(c, i, knightFromWhenKHealth0Yes, 0)
+			knightResume(c, knightFromWhenKHealth0Yes, 0)
 		} else {
 			s.hooksDue |= 1
 			if status := agent.swing(); status == bt.Running {
 				*btimpl.Locals[knightLocals](c) = knightLocals{resumed: false}
-				knightResume(c, i, knightFromTaskSwingHaltDropSword, 0)
+				knightResume(c, knightFromTaskSwingHaltDropSword, 0)
 			} else {
 				s.hooksDue &^= 1
 				status = btimpl.Ended(r, knightSwing, agent, status)
@@ -245,44 +244,33 @@ func knightAtForeverSwing(c *btimpl.Chunk) {
 
 // knightAtSwing ticks the agents that rest at task(swing, halt: dropSword).
 func knightAtSwing(c *btimpl.Chunk) {
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		agent := btimpl.AgentAt[*knight](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		agent := btimpl.AgentAt[*knight](c, c.Position)
 		if agent.health <= 0 {
-			knightResume(c, i, knightFromWhenKHealth0Yes, 0)
+			knightResume(c, knightFromWhenKHealth0Yes, 0)
 		} else if status := agent.swing(); status != bt.Running {
 			*btimpl.Locals[knightLocals](c) = knightLocals{resumed: true}
-			knightResume(c, i, knightFromTaskSwingHaltDropSwordEnded, status)
+			knightResume(c, knightFromTaskSwingHaltDropSwordEnded, status)
 		}
 	}
 }
 
-// knightRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var knightRoutes = []btimpl.Route{
+// knightPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var knightPlan = btimpl.Plan{Resume: knightResume, Locals: knightLocals{}, Routes: []btimpl.Route{
 	{Place: knightForeverSwing, Loop: knightAtForeverSwing},
 	{Place: knightSwing, Loop: knightAtSwing},
-}
-
-// Plan tells a batch how to run the tree.
-func (knightProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: knightResume, Locals: knightLocals{}, Routes: knightRoutes}
-}
+}}
 
 // knightProgram is the tree's code, as the runtime calls it.
 type knightProgram struct{}
 
-//go:noinline
 func (knightProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[bt.NoWorld, *knight, knightState](&knightShape, knightProgram{})
+	return btimpl.Define[bt.NoWorld, *knight](&knightShape, knightProgram{})
 }
+
+func (knightProgram) Plan() btimpl.Plan { return knightPlan }
 
 func (knightProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *knight, now time.Duration) bt.Status {
-	return (*knightState)(state).tick(r, new(knightLocals), agent, now, 0, 0)
-}
-
-func (knightProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *knight, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*knightState)(state).tick(r, new(knightLocals), agent, now, 0, 0)
 }
 
@@ -303,7 +291,7 @@ func (knightProgram) Holds(state btimpl.State) bool {
 
 // knightShape describes the tree, for errors, traces, counts and saving.
 var knightShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/docs/snippets/recipes", Name: "Knight",
+	Package: "github.com/btgen/btgen/docs/snippets/recipes", Name: "Knight", State: (*knightState)(nil),
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: knightSwitch, Kind: "Switch", Name: "Switch", Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "Switch => {"},
@@ -312,7 +300,7 @@ var knightShape = btimpl.Shape{
 		{Row: knightCommitSwing, Kind: "Commit", Name: "Commit", Parent: knightForeverSwing, Flags: btimpl.Holding | btimpl.Repeats},
 		{Row: knightSwing, Kind: "task", Name: "task(swing, halt: dropSword)", Leaf: "swing", Parent: knightCommitSwing, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"recipes.bt"}, Nodes: "2 3 4 4 4", Calls: "21:5 41:5 2:-2 17:5 4:-2 32:5 17:5 36:2 15:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"recipes.bt"}, Nodes: "2 3 4 4 4", Calls: "21:5 31:5 2:-2 16:5 4:-2 31:5 17:5 36:2 15:-2", Here: func() {}},
 }
 
 // HoundTree runs tree Hound for one agent. The zero value is ready to use.
@@ -484,72 +472,60 @@ atSequence:
 }
 
 // houndResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func houndResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, now := &c.Run, c.Now
-	s, l, agent := btimpl.StateAt[houndState](c, i), btimpl.Locals[houndLocals](c), btimpl.AgentAt[*hound](c, i)
-	if status = s.tick(r, l, agent, now, from, status); status == bt.Running {
-		c.Rest(i, int(s.at))
+func houndResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r := &c.Run
+	s, l, agent := btimpl.StateAt[houndState](c, c.Position), btimpl.Locals[houndLocals](c), btimpl.AgentAt[*hound](c, c.Position)
+	if status = s.tick(r, l, agent, c.Now, from, status); status == bt.Running {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // houndAtRepeatWhileChase ticks the agents that rest at RepeatWhile(sees(hare)).
 func houndAtRepeatWhileChase(c *btimpl.Chunk) {
 	r := &c.Run
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s, agent := btimpl.StateAt[houndState](c, i), btimpl.AgentAt[*hound](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, agent := btimpl.StateAt[houndState](c, c.Position), btimpl.AgentAt[*hound](c, c.Position)
 		if !agent.sees(s.hare) {
-			houndResume(c, i, houndFromRepeatWhileChaseNo, 0)
+			houndResume(c, houndFromRepeatWhileChaseNo, 0)
 		} else if status := agent.chase(s.hare); status == bt.Running {
-			houndResume(c, i, houndFromTaskChaseHare, 0)
+			houndResume(c, houndFromTaskChaseHare, 0)
 		} else if status := btimpl.Ended(r, houndChase, agent, status); status != bt.Success {
-			houndResume(c, i, houndFromRepeatWhileChase, bt.Failure)
+			houndResume(c, houndFromRepeatWhileChase, bt.Failure)
 		}
 	}
 }
 
 // houndAtChase ticks the agents that rest at task(chase(hare)).
 func houndAtChase(c *btimpl.Chunk) {
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s, agent := btimpl.StateAt[houndState](c, i), btimpl.AgentAt[*hound](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, agent := btimpl.StateAt[houndState](c, c.Position), btimpl.AgentAt[*hound](c, c.Position)
 		if !agent.sees(s.hare) {
-			houndResume(c, i, houndFromRepeatWhileChaseNo, 0)
+			houndResume(c, houndFromRepeatWhileChaseNo, 0)
 		} else if status := agent.chase(s.hare); status != bt.Running {
 			*btimpl.Locals[houndLocals](c) = houndLocals{resumed: true}
-			houndResume(c, i, houndFromTaskChaseHareEnded, status)
+			houndResume(c, houndFromTaskChaseHareEnded, status)
 		}
 	}
 }
 
-// houndRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var houndRoutes = []btimpl.Route{
+// houndPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var houndPlan = btimpl.Plan{Resume: houndResume, Locals: houndLocals{}, Routes: []btimpl.Route{
 	{Place: houndRepeatWhileChase, Loop: houndAtRepeatWhileChase},
 	{Place: houndChase, Loop: houndAtChase},
-}
-
-// Plan tells a batch how to run the tree.
-func (houndProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: houndResume, Locals: houndLocals{}, Routes: houndRoutes}
-}
+}}
 
 // houndProgram is the tree's code, as the runtime calls it.
 type houndProgram struct{}
 
-//go:noinline
 func (houndProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[bt.NoWorld, *hound, houndState](&houndShape, houndProgram{})
+	return btimpl.Define[bt.NoWorld, *hound](&houndShape, houndProgram{})
 }
+
+func (houndProgram) Plan() btimpl.Plan { return houndPlan }
 
 func (houndProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *hound, now time.Duration) bt.Status {
-	return (*houndState)(state).tick(r, new(houndLocals), agent, now, 0, 0)
-}
-
-func (houndProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *hound, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*houndState)(state).tick(r, new(houndLocals), agent, now, 0, 0)
 }
 
@@ -564,7 +540,7 @@ func (houndProgram) Holds(state btimpl.State) bool { return false }
 
 // houndShape describes the tree, for errors, traces, counts and saving.
 var houndShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/docs/snippets/recipes", Name: "Hound", Restarts: true,
+	Package: "github.com/btgen/btgen/docs/snippets/recipes", Name: "Hound", State: (*houndState)(nil), Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: houndSequence, Kind: "Sequence", Name: "Sequence", Flags: btimpl.Implicit, Text: "tree Hound(*hound) restarts {"},
@@ -572,7 +548,7 @@ var houndShape = btimpl.Shape{
 		{Row: houndRepeatWhileChase, Kind: "RepeatWhile", Name: "RepeatWhile(sees(hare))", Parent: houndSequence, Flags: btimpl.Rests, Parts: []btimpl.Part{{Text: "sees(hare)", Flags: btimpl.Own}}, Text: "RepeatWhile(sees(hare)) => { task(chase(hare)) },"},
 		{Row: houndChase, Kind: "task", Name: "task(chase(hare))", Leaf: "chase", Parent: houndRepeatWhileChase, Flags: btimpl.Rests | btimpl.Repeats},
 	},
-	Lines: btimpl.Lines{Files: []string{"recipes.bt"}, Nodes: "8 9 10 10", Calls: "55:4 2:3 13:4 2:3 48:4 6:3 19:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"recipes.bt"}, Nodes: "8 9 10 10", Calls: "45:4 2:3 12:4 2:3 47:4 6:3 19:2", Here: func() {}},
 }
 
 // DialerTree runs tree Dialer for one agent. The zero value is ready to use.
@@ -690,8 +666,7 @@ atRetryAgain:
 		s.at = dialerRetry
 		return r.Count(dialerRetry, bt.Running)
 	}
-atActDial:
-	// act(dial)
+atActDial: // act(dial)
 	if agent.dial() {
 		status = r.CountUp(dialerDial, dialerRetry, bt.Success)
 		goto atEnd
@@ -722,57 +697,45 @@ func (s *dialerState) quietRetry(r *btimpl.Run, now time.Duration) bt.Status {
 }
 
 // dialerResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func dialerResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, now := &c.Run, c.Now
-	s, agent := btimpl.StateAt[dialerState](c, i), btimpl.AgentAt[*phone](c, i)
-	if status = s.tick(r, agent, now, from, status); status == bt.Running {
-		c.Rest(i, int(s.at))
+func dialerResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r := &c.Run
+	s, agent := btimpl.StateAt[dialerState](c, c.Position), btimpl.AgentAt[*phone](c, c.Position)
+	if status = s.tick(r, agent, c.Now, from, status); status == bt.Running {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // dialerAtRetry ticks the agents that rest at Retry(3, delay: 5s).
 func dialerAtRetry(c *btimpl.Chunk) {
-	now := c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[dialerState](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s := btimpl.StateAt[dialerState](c, c.Position)
 		if s.left <= 0 {
-			dialerResume(c, i, dialerFromRetryFailed, 0)
-		} else if now >= s.retryAt.Get() {
-			dialerResume(c, i, dialerFromActDial, 0)
+			dialerResume(c, dialerFromRetryFailed, 0)
+		} else if c.Now >= s.retryAt.Get() {
+			dialerResume(c, dialerFromActDial, 0)
 		}
 	}
 }
 
-// dialerRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var dialerRoutes = []btimpl.Route{
+// dialerPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var dialerPlan = btimpl.Plan{Resume: dialerResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+	return (*dialerState)(state).quietRetry(r, now)
+}, Routes: []btimpl.Route{
 	{Place: dialerRetry, Loop: dialerAtRetry},
-}
-
-// Plan tells a batch how to run the tree.
-func (dialerProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: dialerResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
-		return (*dialerState)(state).quietRetry(r, now)
-	}, Routes: dialerRoutes}
-}
+}}
 
 // dialerProgram is the tree's code, as the runtime calls it.
 type dialerProgram struct{}
 
-//go:noinline
 func (dialerProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[bt.NoWorld, *phone, dialerState](&dialerShape, dialerProgram{})
+	return btimpl.Define[bt.NoWorld, *phone](&dialerShape, dialerProgram{})
 }
+
+func (dialerProgram) Plan() btimpl.Plan { return dialerPlan }
 
 func (dialerProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *phone, now time.Duration) bt.Status {
-	return (*dialerState)(state).tick(r, agent, now, 0, 0)
-}
-
-func (dialerProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *phone, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*dialerState)(state).tick(r, agent, now, 0, 0)
 }
 
@@ -786,13 +749,13 @@ func (dialerProgram) Holds(state btimpl.State) bool { return false }
 
 // dialerShape describes the tree, for errors, traces, counts and saving.
 var dialerShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/docs/snippets/recipes", Name: "Dialer",
+	Package: "github.com/btgen/btgen/docs/snippets/recipes", Name: "Dialer", State: (*dialerState)(nil),
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: dialerRetry, Kind: "Retry", Name: "Retry(3, delay: 5s)", Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "left", Type: btimpl.CountPiece, Fields: []string{"left"}}, {Name: "retryAt", Type: btimpl.TimePiece, Fields: []string{"retryAt"}}}, Text: "Retry(3, delay: 5s) => { act(dial) }"},
 		{Row: dialerDial, Kind: "act", Name: "act(dial)", Leaf: "dial", Parent: dialerRetry, Flags: btimpl.Repeats},
 	},
-	Lines: btimpl.Lines{Files: []string{"recipes.bt"}, Nodes: "14 14", Calls: "100:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"recipes.bt"}, Nodes: "14 14", Calls: "88:2", Here: func() {}},
 }
 
 // DinerTree runs tree Diner for one agent. The zero value is ready to use.
@@ -909,17 +872,17 @@ func (s *dinerState) tick(r *btimpl.Run, w *table, i int, now time.Duration, fro
 		goto atTaskQueueCalled
 	}
 	// Fallback
-	if r.WindingDown && s.at == dinerBeforeQueue {
+	switch {
+	case r.WindingDown && s.at == dinerBeforeQueue:
 		goto atFallbackRunning
-	}
-	if dinerBeforeQueue <= s.at && s.at <= dinerQueue {
+	case dinerBeforeQueue <= s.at && s.at <= dinerQueue:
 		goto atTaskQueue
 	}
 	// Sequence
-	if r.WindingDown && s.at == dinerBeforeLeaveSeat {
+	switch {
+	case r.WindingDown && s.at == dinerBeforeLeaveSeat:
 		goto atSequenceTakeSeatRunning
-	}
-	if dinerEat <= s.at && s.at <= dinerBeforeLeaveSeat {
+	case dinerEat <= s.at && s.at <= dinerBeforeLeaveSeat:
 		goto atSequenceTakeSeat
 	}
 	// act(takeSeat)
@@ -960,8 +923,7 @@ atTaskEatHaltLeaveSeatCalled:
 		s.at = dinerBeforeLeaveSeat
 		goto atSequenceTakeSeatRunning
 	}
-atActLeaveSeat:
-	// act(leaveSeat)
+atActLeaveSeat: // act(leaveSeat)
 	if r.Gathers() {
 		return r.Wait(dinerFromActLeaveSeatCalled)
 	}
@@ -976,8 +938,7 @@ atFallbackFailed:
 		s.at = dinerBeforeQueue
 		goto atFallbackRunning
 	}
-atTaskQueue:
-	// task(queue)
+atTaskQueue: // task(queue)
 	if r.Gathers() {
 		return r.Wait(dinerFromTaskQueueCalled)
 	}
@@ -998,10 +959,10 @@ atEnd:
 }
 
 // dinerResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func dinerResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*table](c), c.Now
-	s := btimpl.StateAt[dinerState](c, i)
-	c.Done(i, s.tick(r, w, i, now, from, status))
+func dinerResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*table](c)
+	s, i := btimpl.StateAt[dinerState](c, c.Position), c.Position
+	c.Done(s.tick(r, w, i, c.Now, from, status))
 }
 
 // dinerCall calls the batch leaf that comes before an entry, for all the agents that wait for it.
@@ -1019,36 +980,26 @@ func dinerCall(c *btimpl.Chunk, from int) {
 	}
 }
 
-// dinerRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var dinerRoutes = []btimpl.Route{
+// dinerPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var dinerPlan = btimpl.Plan{Resume: dinerResume, Lists: true, Calls: []btimpl.Calls{{Last: dinerFromTaskQueueCalled, Call: dinerCall}}, Routes: []btimpl.Route{
 	{Place: dinerEat, Legs: []btimpl.Leg{
 		{Wait: dinerFromTaskEatHaltLeaveSeatCalled, Want: bt.Running},
 	}},
 	{Place: dinerQueue, Legs: []btimpl.Leg{
 		{Wait: dinerFromTaskQueueCalled, Want: bt.Running},
 	}},
-}
-
-// Plan tells a batch how to run the tree.
-func (dinerProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: dinerResume, Lists: true, Calls: []btimpl.Calls{{Last: dinerFromTaskQueueCalled, Call: dinerCall}}, Routes: dinerRoutes}
-}
+}}
 
 // dinerProgram is the tree's code, as the runtime calls it.
 type dinerProgram struct{}
 
-//go:noinline
 func (dinerProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*table, int, dinerState](&dinerShape, dinerProgram{})
+	return btimpl.Define[*table, int](&dinerShape, dinerProgram{})
 }
+
+func (dinerProgram) Plan() btimpl.Plan { return dinerPlan }
 
 func (dinerProgram) Tick(r *btimpl.Run, state btimpl.State, w *table, i int, now time.Duration) bt.Status {
-	return (*dinerState)(state).tick(r, w, i, now, 0, 0)
-}
-
-func (dinerProgram) WindDown(r *btimpl.Run, state btimpl.State, w *table, i int, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*dinerState)(state).tick(r, w, i, now, 0, 0)
 }
 
@@ -1066,7 +1017,7 @@ func (dinerProgram) Holds(state btimpl.State) bool { return false }
 
 // dinerShape describes the tree, for errors, traces, counts and saving.
 var dinerShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/docs/snippets/recipes", Name: "Diner",
+	Package: "github.com/btgen/btgen/docs/snippets/recipes", Name: "Diner", State: (*dinerState)(nil),
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: dinerFallback, Kind: "Fallback", Name: "Fallback", Text: "Fallback => {"},
@@ -1076,5 +1027,5 @@ var dinerShape = btimpl.Shape{
 		{Row: dinerLeaveSeat, Kind: "act", Name: "act(leaveSeat)", Leaf: "leaveSeat", Parent: dinerSequenceTakeSeat},
 		{Row: dinerQueue, Kind: "task", Name: "task(queue)", Leaf: "queue", Parent: dinerFallback, Flags: btimpl.Rests, Text: "task(queue),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"recipes.bt"}, Nodes: "18 19 19 19 19 20", Calls: "19:4 42:8 2:6 2:4 2:3 28:8 16:6 20:4 19:3", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"recipes.bt"}, Nodes: "18 19 19 19 19 20", Calls: "19:4 32:8 2:6 2:4 2:3 28:8 15:6 19:4 19:3", Here: func() {}},
 }

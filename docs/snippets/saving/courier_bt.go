@@ -118,10 +118,10 @@ func (s *roundState) tick(r *btimpl.Run, agent *Courier, now time.Duration, from
 		goto atRest
 	}
 	// Sequence
-	if r.WindingDown && s.at == roundBeforeRest {
+	switch {
+	case r.WindingDown && s.at == roundBeforeRest:
 		goto atSequenceRunning
-	}
-	if roundBeforeRest <= s.at && s.at <= roundRest {
+	case roundBeforeRest <= s.at && s.at <= roundRest:
 		goto atRest2
 	}
 	// task(Walk{route: []string{"mill", "inn"}})
@@ -144,8 +144,7 @@ atTaskWalkRouteStringEnded:
 		s.at = roundBeforeRest
 		goto atSequenceRunning
 	}
-atRest2:
-	// rest
+atRest2: // rest
 	if s.at != roundRest {
 		s.deadline.Set(btimpl.After(now, 2*time.Second))
 	}
@@ -167,7 +166,7 @@ atEnd:
 func (s *roundState) quietSequence(r *btimpl.Run, now time.Duration) bt.Status {
 	if roundWalk <= s.at && s.at <= roundRest {
 		// Sequence
-		if roundBeforeRest <= s.at && s.at <= roundRest && s.at == roundRest {
+		if s.at == roundRest {
 			// rest
 			if btimpl.Before(r, now, s.deadline.Get()) {
 				return bt.Running
@@ -178,68 +177,54 @@ func (s *roundState) quietSequence(r *btimpl.Run, now time.Duration) bt.Status {
 }
 
 // roundResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func roundResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, now := &c.Run, c.Now
-	s, agent := btimpl.StateAt[roundState](c, i), btimpl.AgentAt[*Courier](c, i)
-	if status = s.tick(r, agent, now, from, status); status == bt.Running {
-		c.Rest(i, int(s.at))
+func roundResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r := &c.Run
+	s, agent := btimpl.StateAt[roundState](c, c.Position), btimpl.AgentAt[*Courier](c, c.Position)
+	if status = s.tick(r, agent, c.Now, from, status); status == bt.Running {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // roundAtWalk ticks the agents that rest at task(Walk{route: []string{"mill", "inn"}}).
 func roundAtWalk(c *btimpl.Chunk) {
-	now := c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s, agent := btimpl.StateAt[roundState](c, i), btimpl.AgentAt[*Courier](c, i)
-		if status := s.walk.Tick(agent, bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
-			roundResume(c, i, roundFromTaskWalkRouteStringEnded, status)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, agent := btimpl.StateAt[roundState](c, c.Position), btimpl.AgentAt[*Courier](c, c.Position)
+		if status := s.walk.Tick(agent, bt.NewTask(c.Now, s.started.Get(), false, false)); status != bt.Running {
+			roundResume(c, roundFromTaskWalkRouteStringEnded, status)
 		}
 	}
 }
 
 // roundAtRest ticks the agents that rest at rest.
 func roundAtRest(c *btimpl.Chunk) {
-	now := c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[roundState](c, i)
-		if now >= s.deadline.Get() {
-			roundResume(c, i, roundFromRest, 0)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s := btimpl.StateAt[roundState](c, c.Position)
+		if c.Now >= s.deadline.Get() {
+			roundResume(c, roundFromRest, 0)
 		}
 	}
 }
 
-// roundRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var roundRoutes = []btimpl.Route{
+// roundPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var roundPlan = btimpl.Plan{Resume: roundResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+	return (*roundState)(state).quietSequence(r, now)
+}, Routes: []btimpl.Route{
 	{Place: roundWalk, Loop: roundAtWalk},
 	{Place: roundRest, Loop: roundAtRest},
-}
-
-// Plan tells a batch how to run the tree.
-func (roundProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: roundResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
-		return (*roundState)(state).quietSequence(r, now)
-	}, Routes: roundRoutes}
-}
+}}
 
 // roundProgram is the tree's code, as the runtime calls it.
 type roundProgram struct{}
 
-//go:noinline
 func (roundProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[bt.NoWorld, *Courier, roundState](&roundShape, roundProgram{})
+	return btimpl.Define[bt.NoWorld, *Courier](&roundShape, roundProgram{})
 }
+
+func (roundProgram) Plan() btimpl.Plan { return roundPlan }
 
 func (roundProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Courier, now time.Duration) bt.Status {
-	return (*roundState)(state).tick(r, agent, now, 0, 0)
-}
-
-func (roundProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Courier, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*roundState)(state).tick(r, agent, now, 0, 0)
 }
 
@@ -254,14 +239,14 @@ func (roundProgram) Holds(state btimpl.State) bool { return false }
 
 // roundShape describes the tree, for errors, traces, counts and saving.
 var roundShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/docs/snippets/saving", Name: "Round",
+	Package: "github.com/btgen/btgen/docs/snippets/saving", Name: "Round", State: (*roundState)(nil),
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: roundSequence, Kind: "Sequence", Name: "Sequence", Text: "Sequence => { task(Walk{route: []string{\"mill\", \"inn\"}}), Wait(2s) as \"rest\" }"},
 		{Row: roundWalk, Kind: "task", Name: "task(Walk{route: []string{\"mill\", \"inn\"}})", Parent: roundSequence, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"walk"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
 		{Row: roundRest, Kind: "Wait", Name: "rest", Parent: roundSequence, Flags: btimpl.Rests | btimpl.Named | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"courier.bt"}, Nodes: "2 2 2", Calls: "67:2 65:2 2:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"courier.bt"}, Nodes: "2 2 2", Calls: "55:2 62:2 2:2", Here: func() {}},
 }
 
 // NewRoundTree runs tree NewRound for one agent. The zero value is ready to use.
@@ -358,15 +343,14 @@ const (
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
 func (s *newRoundState) tick(r *btimpl.Run, agent *Courier, now time.Duration, from int, status bt.Status) bt.Status {
-	switch from {
-	case newRoundFromTaskWalkRouteStringEnded:
+	if from == newRoundFromTaskWalkRouteStringEnded {
 		goto atTaskWalkRouteStringEnded
 	}
 	// Sequence
-	if r.WindingDown && s.at == newRoundBeforeReport {
+	switch {
+	case r.WindingDown && s.at == newRoundBeforeReport:
 		goto atSequenceRunning
-	}
-	if s.at == newRoundBeforeReport {
+	case s.at == newRoundBeforeReport:
 		goto atActReport
 	}
 	// task(Walk{route: []string{"mill", "inn"}})
@@ -389,8 +373,7 @@ atTaskWalkRouteStringEnded:
 		s.at = newRoundBeforeReport
 		goto atSequenceRunning
 	}
-atActReport:
-	// act(report)
+atActReport: // act(report)
 	agent.report()
 	status = r.CountUp(newRoundReport, newRoundSequence, bt.Success)
 	goto atEnd
@@ -402,53 +385,41 @@ atEnd:
 }
 
 // newRoundResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func newRoundResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, now := &c.Run, c.Now
-	s, agent := btimpl.StateAt[newRoundState](c, i), btimpl.AgentAt[*Courier](c, i)
-	if status = s.tick(r, agent, now, from, status); status == bt.Running {
-		c.Rest(i, int(s.at))
+func newRoundResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r := &c.Run
+	s, agent := btimpl.StateAt[newRoundState](c, c.Position), btimpl.AgentAt[*Courier](c, c.Position)
+	if status = s.tick(r, agent, c.Now, from, status); status == bt.Running {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // newRoundAtWalk ticks the agents that rest at task(Walk{route: []string{"mill", "inn"}}).
 func newRoundAtWalk(c *btimpl.Chunk) {
-	now := c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s, agent := btimpl.StateAt[newRoundState](c, i), btimpl.AgentAt[*Courier](c, i)
-		if status := s.walk.Tick(agent, bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
-			newRoundResume(c, i, newRoundFromTaskWalkRouteStringEnded, status)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, agent := btimpl.StateAt[newRoundState](c, c.Position), btimpl.AgentAt[*Courier](c, c.Position)
+		if status := s.walk.Tick(agent, bt.NewTask(c.Now, s.started.Get(), false, false)); status != bt.Running {
+			newRoundResume(c, newRoundFromTaskWalkRouteStringEnded, status)
 		}
 	}
 }
 
-// newRoundRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var newRoundRoutes = []btimpl.Route{
+// newRoundPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var newRoundPlan = btimpl.Plan{Resume: newRoundResume, Routes: []btimpl.Route{
 	{Place: newRoundWalk, Loop: newRoundAtWalk},
-}
-
-// Plan tells a batch how to run the tree.
-func (newRoundProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: newRoundResume, Routes: newRoundRoutes}
-}
+}}
 
 // newRoundProgram is the tree's code, as the runtime calls it.
 type newRoundProgram struct{}
 
-//go:noinline
 func (newRoundProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[bt.NoWorld, *Courier, newRoundState](&newRoundShape, newRoundProgram{})
+	return btimpl.Define[bt.NoWorld, *Courier](&newRoundShape, newRoundProgram{})
 }
+
+func (newRoundProgram) Plan() btimpl.Plan { return newRoundPlan }
 
 func (newRoundProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Courier, now time.Duration) bt.Status {
-	return (*newRoundState)(state).tick(r, agent, now, 0, 0)
-}
-
-func (newRoundProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Courier, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*newRoundState)(state).tick(r, agent, now, 0, 0)
 }
 
@@ -463,12 +434,12 @@ func (newRoundProgram) Holds(state btimpl.State) bool { return false }
 
 // newRoundShape describes the tree, for errors, traces, counts and saving.
 var newRoundShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/docs/snippets/saving", Name: "NewRound",
+	Package: "github.com/btgen/btgen/docs/snippets/saving", Name: "NewRound", State: (*newRoundState)(nil),
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: newRoundSequence, Kind: "Sequence", Name: "Sequence", Text: "Sequence => { task(Walk{route: []string{\"mill\", \"inn\"}}), act(report) }"},
 		{Row: newRoundWalk, Kind: "task", Name: "task(Walk{route: []string{\"mill\", \"inn\"}})", Parent: newRoundSequence, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"walk"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
 		{Row: newRoundReport, Kind: "act", Name: "act(report)", Leaf: "report", Parent: newRoundSequence},
 	},
-	Lines: btimpl.Lines{Files: []string{"courier.bt"}, Nodes: "7 7 7", Calls: "52:2 27:4 17:2 2:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"courier.bt"}, Nodes: "7 7 7", Calls: "42:2 25:4 16:2 2:2", Here: func() {}},
 }

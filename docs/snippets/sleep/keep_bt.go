@@ -167,20 +167,18 @@ func (s *guardState) tick(r *btimpl.Run, w *Keep, i int, now time.Duration, from
 		goto atWait30s
 	}
 	// Select
-	if s.at < guardSelect || s.at > guardWait30s {
+	if s.at == 0 {
 		s.out = 0
 	}
 	if r.WindingDown {
-		if s.at == guardFlee {
+		switch {
+		case s.at == guardFlee:
 			goto atTaskFlee
-		}
-		if s.at == guardRunToGate {
+		case s.at == guardRunToGate:
 			goto atTaskRunToGate
-		}
-		if s.at == guardChase {
+		case s.at == guardChase:
 			goto atTaskChase
-		}
-		if guardPatrol <= s.at && s.at <= guardWait30s {
+		case guardPatrol <= s.at && s.at <= guardWait30s:
 			goto atSequencePatrol
 		}
 		goto atSelectWindsDown
@@ -208,8 +206,7 @@ atWhenHurtOnHit2:
 	if s.at != guardFlee {
 		s.knows |= 16
 	}
-atTaskFlee:
-	// task(flee)
+atTaskFlee: // task(flee)
 	if status = w.flee(i); status == bt.Running {
 		s.at = guardFlee
 		r.Count(guardFlee, bt.Running)
@@ -240,8 +237,7 @@ atWhenHurtOnHit3:
 	if s.at == guardFlee {
 		s.cancelSelect(r, w, i, now)
 	}
-atWhenSignalAlarm2:
-	// when(signal: Alarm)
+atWhenSignalAlarm2: // when(signal: Alarm)
 	if !r.Asked(guardRunToGate, 0, s.at == guardRunToGate || s.knows&32 != 0) {
 		goto atWhenSeesIntruderEvery250ms4
 	}
@@ -255,8 +251,7 @@ atWhenSignalAlarm:
 	if s.at != guardRunToGate {
 		s.knows &^= 32
 	}
-atTaskRunToGate:
-	// task(runToGate)
+atTaskRunToGate: // task(runToGate)
 	if status = w.runToGate(i); status == bt.Running {
 		s.at = guardRunToGate
 		r.Count(guardRunToGate, bt.Running)
@@ -270,8 +265,7 @@ atTaskRunToGateEnded:
 	if r.WindingDown {
 		goto atSelectWindsDown
 	}
-atWhenSeesIntruderEvery250ms4:
-	// when(seesIntruder, every: 250ms)
+atWhenSeesIntruderEvery250ms4: // when(seesIntruder, every: 250ms)
 	if (s.knows&64 != 0 || s.knows&128 != 0 && (s.at == guardChase || s.out&4 != 0)) && now < s.askAt.Get() {
 		goto atWhenSeesIntruderEvery250msFailed
 	}
@@ -288,8 +282,7 @@ atWhenSeesIntruderEvery250ms2:
 	if s.at != guardChase {
 		s.knows2 |= 1
 	}
-atTaskChase:
-	// task(chase)
+atTaskChase: // task(chase)
 	if status = w.chase(i); status == bt.Running {
 		s.at = guardChase
 		r.Count(guardChase, bt.Running)
@@ -322,12 +315,11 @@ atWhenSeesIntruderEvery250msFailed2:
 	if s.out&8 != 0 {
 		goto atSelectFailed
 	}
-atSequencePatrol:
-	// Sequence
-	if r.WindingDown && s.at == guardBeforeWait30s {
+atSequencePatrol: // Sequence
+	switch {
+	case r.WindingDown && s.at == guardBeforeWait30s:
 		goto atSequencePatrolRunning
-	}
-	if guardBeforeWait30s <= s.at && s.at <= guardWait30s {
+	case guardBeforeWait30s <= s.at && s.at <= guardWait30s:
 		goto atWait30s2
 	}
 	// task(patrol)
@@ -350,8 +342,7 @@ atTaskPatrolEnded:
 		s.at = guardBeforeWait30s
 		goto atSequencePatrolRunning
 	}
-atWait30s2:
-	// Wait(30s)
+atWait30s2: // Wait(30s)
 	if s.at != guardWait30s {
 		s.deadline.Set(btimpl.After(now, 30*time.Second))
 	}
@@ -365,8 +356,7 @@ atWait30s:
 	goto atEnd
 atSequencePatrolRunning:
 	return r.CountUp(guardSequencePatrol, guardSelect, bt.Running)
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = guardSelect
 	goto atSelectRunning2
 atSelectRunning:
@@ -452,7 +442,7 @@ func (s *guardState) recheckSelect(r *btimpl.Run, w *Keep, i int, now time.Durat
 
 // quietSelect returns bt.Running if a tick would do nothing in Select.
 func (s *guardState) quietSelect(r *btimpl.Run, now time.Duration) bt.Status {
-	if guardSelect <= s.at && s.at <= guardWait30s {
+	if s.at != 0 {
 		// Select
 		// when(hurt, on: Hit)
 		if s.knows&1 != 0 || s.knows&2 != 0 && (s.at == guardFlee || s.out&1 != 0) {
@@ -476,7 +466,7 @@ func (s *guardState) quietSelect(r *btimpl.Run, now time.Duration) bt.Status {
 					}
 					if s.out&8 == 0 && guardPatrol <= s.at && s.at <= guardWait30s {
 						// Sequence
-						if guardBeforeWait30s <= s.at && s.at <= guardWait30s && s.at == guardWait30s {
+						if s.at == guardWait30s {
 							// Wait(30s)
 							if btimpl.Before(r, now, s.deadline.Get()) {
 								return bt.Running
@@ -492,28 +482,27 @@ atAwake:
 }
 
 // guardResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func guardResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*Keep](c), c.Now
-	s := btimpl.StateAt[guardState](c, i)
-	if status = s.tick(r, w, i, now, from, status); status == bt.Running && s.out == 0 {
-		c.Rest(i, int(s.at))
+func guardResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*Keep](c)
+	s, i := btimpl.StateAt[guardState](c, c.Position), c.Position
+	if status = s.tick(r, w, i, c.Now, from, status); status == bt.Running && s.out == 0 {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // guardAtFlee ticks the agents that rest at task(flee).
 func guardAtFlee(c *btimpl.Chunk) {
 	w := btimpl.World[*Keep](c)
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[guardState](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[guardState](c, c.Position), c.Position
 		if s.knows&1 == 0 && s.knows&2 == 0 {
-			guardResume(c, i, guardFromWhenHurtOnHit, 0)
+			guardResume(c, guardFromWhenHurtOnHit, 0)
 		} else if s.knows&2 == 0 {
-			guardResume(c, i, guardFromWhenHurtOnHit3, 0)
+			guardResume(c, guardFromWhenHurtOnHit3, 0)
 		} else if status := w.flee(i); status != bt.Running {
-			guardResume(c, i, guardFromTaskFleeEnded, status)
+			guardResume(c, guardFromTaskFleeEnded, status)
 		}
 	}
 }
@@ -521,116 +510,101 @@ func guardAtFlee(c *btimpl.Chunk) {
 // guardAtRunToGate ticks the agents that rest at task(runToGate).
 func guardAtRunToGate(c *btimpl.Chunk) {
 	w := btimpl.World[*Keep](c)
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[guardState](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[guardState](c, c.Position), c.Position
 		if s.knows&1 == 0 {
-			guardResume(c, i, guardFromWhenHurtOnHit, 0)
+			guardResume(c, guardFromWhenHurtOnHit, 0)
 		} else if s.knows&2 != 0 {
-			guardResume(c, i, guardFromWhenHurtOnHit2, 0)
+			guardResume(c, guardFromWhenHurtOnHit2, 0)
 		} else if status := w.runToGate(i); status != bt.Running {
-			guardResume(c, i, guardFromTaskRunToGateEnded, status)
+			guardResume(c, guardFromTaskRunToGateEnded, status)
 		}
 	}
 }
 
 // guardAtChase ticks the agents that rest at task(chase).
 func guardAtChase(c *btimpl.Chunk) {
-	w, now := btimpl.World[*Keep](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[guardState](c, i)
+	w := btimpl.World[*Keep](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[guardState](c, c.Position), c.Position
 		if s.knows&1 == 0 {
-			guardResume(c, i, guardFromWhenHurtOnHit, 0)
+			guardResume(c, guardFromWhenHurtOnHit, 0)
 		} else if s.knows&2 != 0 {
-			guardResume(c, i, guardFromWhenHurtOnHit2, 0)
+			guardResume(c, guardFromWhenHurtOnHit2, 0)
 		} else if s.knows&32 != 0 {
-			guardResume(c, i, guardFromWhenSignalAlarm, 0)
-		} else if s.knows&64 == 0 && s.knows&128 == 0 || now >= s.askAt.Get() {
-			guardResume(c, i, guardFromWhenSeesIntruderEvery250ms, 0)
+			guardResume(c, guardFromWhenSignalAlarm, 0)
+		} else if s.knows&64 == 0 && s.knows&128 == 0 || c.Now >= s.askAt.Get() {
+			guardResume(c, guardFromWhenSeesIntruderEvery250ms, 0)
 		} else if s.knows&128 == 0 {
-			guardResume(c, i, guardFromWhenSeesIntruderEvery250ms3, 0)
+			guardResume(c, guardFromWhenSeesIntruderEvery250ms3, 0)
 		} else if status := w.chase(i); status != bt.Running {
-			guardResume(c, i, guardFromTaskChaseEnded, status)
+			guardResume(c, guardFromTaskChaseEnded, status)
 		}
 	}
 }
 
 // guardAtPatrol ticks the agents that rest at task(patrol).
 func guardAtPatrol(c *btimpl.Chunk) {
-	w, now := btimpl.World[*Keep](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[guardState](c, i)
+	w := btimpl.World[*Keep](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[guardState](c, c.Position), c.Position
 		if s.knows&1 == 0 {
-			guardResume(c, i, guardFromWhenHurtOnHit, 0)
+			guardResume(c, guardFromWhenHurtOnHit, 0)
 		} else if s.knows&2 != 0 {
-			guardResume(c, i, guardFromWhenHurtOnHit2, 0)
+			guardResume(c, guardFromWhenHurtOnHit2, 0)
 		} else if s.knows&32 != 0 {
-			guardResume(c, i, guardFromWhenSignalAlarm, 0)
-		} else if s.knows&64 == 0 || now >= s.askAt.Get() {
-			guardResume(c, i, guardFromWhenSeesIntruderEvery250ms, 0)
+			guardResume(c, guardFromWhenSignalAlarm, 0)
+		} else if s.knows&64 == 0 || c.Now >= s.askAt.Get() {
+			guardResume(c, guardFromWhenSeesIntruderEvery250ms, 0)
 		} else if s.knows&128 != 0 {
-			guardResume(c, i, guardFromWhenSeesIntruderEvery250ms2, 0)
+			guardResume(c, guardFromWhenSeesIntruderEvery250ms2, 0)
 		} else if status := w.patrol(i); status != bt.Running {
-			guardResume(c, i, guardFromTaskPatrolEnded, status)
+			guardResume(c, guardFromTaskPatrolEnded, status)
 		}
 	}
 }
 
 // guardAtWait30s ticks the agents that rest at Wait(30s).
 func guardAtWait30s(c *btimpl.Chunk) {
-	now := c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[guardState](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s := btimpl.StateAt[guardState](c, c.Position)
 		if s.knows&1 == 0 {
-			guardResume(c, i, guardFromWhenHurtOnHit, 0)
+			guardResume(c, guardFromWhenHurtOnHit, 0)
 		} else if s.knows&2 != 0 {
-			guardResume(c, i, guardFromWhenHurtOnHit2, 0)
+			guardResume(c, guardFromWhenHurtOnHit2, 0)
 		} else if s.knows&32 != 0 {
-			guardResume(c, i, guardFromWhenSignalAlarm, 0)
-		} else if s.knows&64 == 0 || now >= s.askAt.Get() {
-			guardResume(c, i, guardFromWhenSeesIntruderEvery250ms, 0)
+			guardResume(c, guardFromWhenSignalAlarm, 0)
+		} else if s.knows&64 == 0 || c.Now >= s.askAt.Get() {
+			guardResume(c, guardFromWhenSeesIntruderEvery250ms, 0)
 		} else if s.knows&128 != 0 {
-			guardResume(c, i, guardFromWhenSeesIntruderEvery250ms2, 0)
-		} else if now >= s.deadline.Get() {
-			guardResume(c, i, guardFromWait30s, 0)
+			guardResume(c, guardFromWhenSeesIntruderEvery250ms2, 0)
+		} else if c.Now >= s.deadline.Get() {
+			guardResume(c, guardFromWait30s, 0)
 		}
 	}
 }
 
-// guardRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var guardRoutes = []btimpl.Route{
+// guardPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var guardPlan = btimpl.Plan{Resume: guardResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+	return (*guardState)(state).quietSelect(r, now)
+}, Routes: []btimpl.Route{
 	{Place: guardFlee, Loop: guardAtFlee},
 	{Place: guardRunToGate, Loop: guardAtRunToGate},
 	{Place: guardChase, Loop: guardAtChase},
 	{Place: guardPatrol, Loop: guardAtPatrol},
 	{Place: guardWait30s, Loop: guardAtWait30s},
-}
-
-// Plan tells a batch how to run the tree.
-func (guardProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: guardResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
-		return (*guardState)(state).quietSelect(r, now)
-	}, Routes: guardRoutes}
-}
+}}
 
 // guardProgram is the tree's code, as the runtime calls it.
 type guardProgram struct{}
 
-//go:noinline
 func (guardProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*Keep, int, guardState](&guardShape, guardProgram{})
+	return btimpl.Define[*Keep, int](&guardShape, guardProgram{})
 }
+
+func (guardProgram) Plan() btimpl.Plan { return guardPlan }
 
 func (guardProgram) Tick(r *btimpl.Run, state btimpl.State, w *Keep, i int, now time.Duration) bt.Status {
-	return (*guardState)(state).tick(r, w, i, now, 0, 0)
-}
-
-func (guardProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Keep, i int, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*guardState)(state).tick(r, w, i, now, 0, 0)
 }
 
@@ -652,7 +626,7 @@ func (guardProgram) Holds(state btimpl.State) bool { return false }
 
 // guardShape describes the tree, for errors, traces, counts and saving.
 var guardShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/docs/snippets/sleep", Name: "Guard", Restarts: true,
+	Package: "github.com/btgen/btgen/docs/snippets/sleep", Name: "Guard", State: (*guardState)(nil), Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at", Keeps: []btimpl.Piece{{Name: "pending", Type: btimpl.SignalPiece, Life: btimpl.Lasting, Fields: []string{"knows"}, Mask: 32, Key: "alarm"}}},
 		{Row: guardSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
@@ -663,7 +637,7 @@ var guardShape = btimpl.Shape{
 		{Row: guardPatrol, Kind: "task", Name: "task(patrol)", Leaf: "patrol", Parent: guardSequencePatrol, Flags: btimpl.Rests},
 		{Row: guardWait30s, Kind: "Wait", Name: "Wait(30s)", Parent: guardSequencePatrol, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"keep.bt"}, Nodes: "2 3 4 5 6 6 6", Calls: "91:6 22:4 22:3 16:2 83:-4 23:-2 15:-2 60:6 41:4 33:3 47:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"keep.bt"}, Nodes: "2 3 4 5 6 6 6", Calls: "79:6 21:4 21:3 15:2 82:-4 23:-2 15:-2 58:6 40:4 31:3 45:2", Here: func() {}},
 }
 
 // LookoutTree runs tree Lookout for one agent. The zero value is ready to use.
@@ -782,14 +756,14 @@ func (s *lookoutState) tick(r *btimpl.Run, w *Keep, i int, now time.Duration, fr
 		goto atWhenSeesIntruderEveryUntilMyTurn3
 	}
 	// Select
-	if s.at < lookoutSelect || s.at > lookoutIdle {
+	if s.at == 0 {
 		s.out = 0
 	}
 	if r.WindingDown {
-		if s.at == lookoutChase {
+		switch {
+		case s.at == lookoutChase:
 			goto atTaskChase
-		}
-		if s.at == lookoutIdle {
+		case s.at == lookoutIdle:
 			goto atIdle
 		}
 		goto atSelectWindsDown
@@ -811,8 +785,7 @@ atWhenSeesIntruderEveryUntilMyTurn2:
 	if s.at != lookoutChase {
 		s.knows |= 4
 	}
-atTaskChase:
-	// task(chase)
+atTaskChase: // task(chase)
 	if status = w.chase(i); status == bt.Running {
 		s.at = lookoutChase
 		return r.CountUp(lookoutChase, lookoutSelect, bt.Running)
@@ -844,12 +817,10 @@ atWhenSeesIntruderEveryUntilMyTurn3:
 		s.knows &^= 3
 		s.at = 0
 	}
-atIdle:
-	// Idle
+atIdle: // Idle
 	s.at = lookoutIdle
 	return r.CountUp(lookoutIdle, lookoutSelect, bt.Running)
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = lookoutSelect
 	return r.Count(lookoutSelect, bt.Running)
 }
@@ -873,7 +844,7 @@ func (s *lookoutState) askChase(r *btimpl.Run, w *Keep, i int, now time.Duration
 
 // quietSelect returns bt.Running if a tick would do nothing in Select.
 func (s *lookoutState) quietSelect(r *btimpl.Run, now time.Duration) bt.Status {
-	if lookoutSelect <= s.at && s.at <= lookoutIdle {
+	if s.at != 0 {
 		// Select
 		// when(seesIntruder, every: untilMyTurn)
 		if (s.knows&1 != 0 || s.knows&2 != 0 && (s.at == lookoutChase || s.out&1 != 0)) && btimpl.Before(r, now, s.askAt.Get()) {
@@ -895,74 +866,61 @@ atAwake:
 }
 
 // lookoutResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func lookoutResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*Keep](c), c.Now
-	s := btimpl.StateAt[lookoutState](c, i)
-	if status = s.tick(r, w, i, now, from, status); status == bt.Running && s.out == 0 {
-		c.Rest(i, int(s.at))
+func lookoutResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*Keep](c)
+	s, i := btimpl.StateAt[lookoutState](c, c.Position), c.Position
+	if status = s.tick(r, w, i, c.Now, from, status); status == bt.Running && s.out == 0 {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // lookoutAtChase ticks the agents that rest at task(chase).
 func lookoutAtChase(c *btimpl.Chunk) {
-	w, now := btimpl.World[*Keep](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[lookoutState](c, i)
-		if s.knows&1 == 0 && s.knows&2 == 0 || now >= s.askAt.Get() {
-			lookoutResume(c, i, lookoutFromWhenSeesIntruderEveryUntilMyTurn, 0)
+	w := btimpl.World[*Keep](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[lookoutState](c, c.Position), c.Position
+		if s.knows&1 == 0 && s.knows&2 == 0 || c.Now >= s.askAt.Get() {
+			lookoutResume(c, lookoutFromWhenSeesIntruderEveryUntilMyTurn, 0)
 		} else if s.knows&2 == 0 {
-			lookoutResume(c, i, lookoutFromWhenSeesIntruderEveryUntilMyTurn3, 0)
+			lookoutResume(c, lookoutFromWhenSeesIntruderEveryUntilMyTurn3, 0)
 		} else if status := w.chase(i); status != bt.Running {
-			lookoutResume(c, i, lookoutFromTaskChaseEnded, status)
+			lookoutResume(c, lookoutFromTaskChaseEnded, status)
 		}
 	}
 }
 
 // lookoutAtIdle ticks the agents that rest at Idle.
 func lookoutAtIdle(c *btimpl.Chunk) {
-	now := c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[lookoutState](c, i)
-		if s.knows&1 == 0 || now >= s.askAt.Get() {
-			lookoutResume(c, i, lookoutFromWhenSeesIntruderEveryUntilMyTurn, 0)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s := btimpl.StateAt[lookoutState](c, c.Position)
+		if s.knows&1 == 0 || c.Now >= s.askAt.Get() {
+			lookoutResume(c, lookoutFromWhenSeesIntruderEveryUntilMyTurn, 0)
 		} else if s.knows&2 != 0 {
-			lookoutResume(c, i, lookoutFromWhenSeesIntruderEveryUntilMyTurn2, 0)
+			lookoutResume(c, lookoutFromWhenSeesIntruderEveryUntilMyTurn2, 0)
 		}
 	}
 }
 
-// lookoutRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var lookoutRoutes = []btimpl.Route{
+// lookoutPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var lookoutPlan = btimpl.Plan{Resume: lookoutResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+	return (*lookoutState)(state).quietSelect(r, now)
+}, Routes: []btimpl.Route{
 	{Place: lookoutChase, Loop: lookoutAtChase},
 	{Place: lookoutIdle, Loop: lookoutAtIdle},
-}
-
-// Plan tells a batch how to run the tree.
-func (lookoutProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: lookoutResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
-		return (*lookoutState)(state).quietSelect(r, now)
-	}, Routes: lookoutRoutes}
-}
+}}
 
 // lookoutProgram is the tree's code, as the runtime calls it.
 type lookoutProgram struct{}
 
-//go:noinline
 func (lookoutProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*Keep, int, lookoutState](&lookoutShape, lookoutProgram{})
+	return btimpl.Define[*Keep, int](&lookoutShape, lookoutProgram{})
 }
+
+func (lookoutProgram) Plan() btimpl.Plan { return lookoutPlan }
 
 func (lookoutProgram) Tick(r *btimpl.Run, state btimpl.State, w *Keep, i int, now time.Duration) bt.Status {
-	return (*lookoutState)(state).tick(r, w, i, now, 0, 0)
-}
-
-func (lookoutProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Keep, i int, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*lookoutState)(state).tick(r, w, i, now, 0, 0)
 }
 
@@ -980,14 +938,14 @@ func (lookoutProgram) Holds(state btimpl.State) bool { return false }
 
 // lookoutShape describes the tree, for errors, traces, counts and saving.
 var lookoutShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/docs/snippets/sleep", Name: "Lookout", Restarts: true,
+	Package: "github.com/btgen/btgen/docs/snippets/sleep", Name: "Lookout", State: (*lookoutState)(nil), Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: lookoutSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => { when(seesIntruder, every: untilMyTurn) => task(chase), Idle }"},
 		{Row: lookoutChase, Kind: "task", Name: "task(chase)", Leaf: "chase", When: "when(seesIntruder, every: untilMyTurn)", Parent: lookoutSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows", "askAt"}, Mask: 3, Key: "1x98y0y"}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows"}, Mask: 4}}, Parts: []btimpl.Part{{Text: "seesIntruder", Flags: btimpl.MoreIfYes | btimpl.MoreIfNo}, {Flags: btimpl.Recalls}}},
 		{Row: lookoutIdle, Kind: "Idle", Name: "Idle", Parent: lookoutSelect, Flags: btimpl.Rests | btimpl.Sleeps},
 	},
-	Lines: btimpl.Lines{Files: []string{"keep.bt"}, Nodes: "11 11 11", Calls: "72:2 51:-2 6:-2 45:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"keep.bt"}, Nodes: "11 11 11", Calls: "60:2 50:-2 6:-2 43:2", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree Clerk, as a negative length or count does not.
@@ -1120,14 +1078,14 @@ func (s *clerkState) tick(r *btimpl.Run, w *Keep, i int, now time.Duration, from
 		goto atActAnswerOldest
 	}
 	// Select
-	if s.at < clerkSelect || s.at > clerkIdle {
+	if s.at == 0 {
 		s.out = 0
 	}
 	if r.WindingDown {
-		if s.at == clerkFlee {
+		switch {
+		case s.at == clerkFlee:
 			goto atTaskFlee
-		}
-		if s.at == clerkIdle {
+		case s.at == clerkIdle:
 			goto atIdle
 		}
 		goto atSelectWindsDown
@@ -1152,8 +1110,7 @@ atWhenHurtOnHit2:
 	if s.at != clerkFlee {
 		s.knows |= 16
 	}
-atTaskFlee:
-	// task(flee)
+atTaskFlee: // task(flee)
 	if status = w.flee(i); status == bt.Running {
 		s.at = clerkFlee
 		return r.CountUp(clerkFlee, clerkSelect, bt.Running)
@@ -1185,8 +1142,7 @@ atWhenHurtOnHit3:
 		s.knows &^= 7
 		s.at = 0
 	}
-atWhenHasMailOnMail2:
-	// when(hasMail, on: Mail)
+atWhenHasMailOnMail2: // when(hasMail, on: Mail)
 	if s.knows2&1 != 0 {
 		if btimpl.Auditing(r) {
 			s.auditAnswerOldest(r, w, i, now)
@@ -1199,18 +1155,15 @@ atWhenHasMailOnMailFailed:
 	if !r.Asked(clerkAnswerOldest, 1, s.knows2&2 != 0) {
 		goto atIdle
 	}
-atActAnswerOldest:
-	// act(answerOldest)
+atActAnswerOldest: // act(answerOldest)
 	w.answerOldest(i)
 	r.Count(clerkAnswerOldest, bt.Success)
 	s.knows2 &^= 7
 	goto atSelect
-atIdle:
-	// Idle
+atIdle: // Idle
 	s.at = clerkIdle
 	return r.CountUp(clerkIdle, clerkSelect, bt.Running)
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = clerkSelect
 	return r.Count(clerkSelect, bt.Running)
 atSelect:
@@ -1277,7 +1230,7 @@ func (s *clerkState) askAnswerOldest(r *btimpl.Run, w *Keep, i int, now time.Dur
 
 // quietSelect returns bt.Running if a tick would do nothing in Select.
 func (s *clerkState) quietSelect(r *btimpl.Run, now time.Duration) bt.Status {
-	if clerkSelect <= s.at && s.at <= clerkIdle {
+	if s.at != 0 {
 		// Select
 		// when(hurt, on: Hit)
 		if s.knows&1 != 0 || s.knows&2 != 0 && (s.at == clerkFlee || s.out&1 != 0) {
@@ -1300,77 +1253,65 @@ atAwake:
 }
 
 // clerkResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func clerkResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*Keep](c), c.Now
-	s := btimpl.StateAt[clerkState](c, i)
-	if status = s.tick(r, w, i, now, from, status); status == bt.Running && s.out == 0 {
-		c.Rest(i, int(s.at))
+func clerkResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*Keep](c)
+	s, i := btimpl.StateAt[clerkState](c, c.Position), c.Position
+	if status = s.tick(r, w, i, c.Now, from, status); status == bt.Running && s.out == 0 {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // clerkAtFlee ticks the agents that rest at task(flee).
 func clerkAtFlee(c *btimpl.Chunk) {
 	w := btimpl.World[*Keep](c)
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[clerkState](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[clerkState](c, c.Position), c.Position
 		if s.knows&1 == 0 && s.knows&2 == 0 {
-			clerkResume(c, i, clerkFromWhenHurtOnHit, 0)
+			clerkResume(c, clerkFromWhenHurtOnHit, 0)
 		} else if s.knows&2 == 0 {
-			clerkResume(c, i, clerkFromWhenHurtOnHit3, 0)
+			clerkResume(c, clerkFromWhenHurtOnHit3, 0)
 		} else if status := w.flee(i); status != bt.Running {
-			clerkResume(c, i, clerkFromTaskFleeEnded, status)
+			clerkResume(c, clerkFromTaskFleeEnded, status)
 		}
 	}
 }
 
 // clerkAtIdle ticks the agents that rest at Idle.
 func clerkAtIdle(c *btimpl.Chunk) {
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[clerkState](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s := btimpl.StateAt[clerkState](c, c.Position)
 		if s.knows&1 == 0 {
-			clerkResume(c, i, clerkFromWhenHurtOnHit, 0)
+			clerkResume(c, clerkFromWhenHurtOnHit, 0)
 		} else if s.knows&2 != 0 {
-			clerkResume(c, i, clerkFromWhenHurtOnHit2, 0)
+			clerkResume(c, clerkFromWhenHurtOnHit2, 0)
 		} else if s.knows2&1 == 0 {
-			clerkResume(c, i, clerkFromWhenHasMailOnMail, 0)
+			clerkResume(c, clerkFromWhenHasMailOnMail, 0)
 		} else if s.knows2&2 != 0 {
-			clerkResume(c, i, clerkFromActAnswerOldest, 0)
+			clerkResume(c, clerkFromActAnswerOldest, 0)
 		}
 	}
 }
 
-// clerkRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var clerkRoutes = []btimpl.Route{
+// clerkPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var clerkPlan = btimpl.Plan{Resume: clerkResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+	return (*clerkState)(state).quietSelect(r, now)
+}, Routes: []btimpl.Route{
 	{Place: clerkFlee, Loop: clerkAtFlee},
 	{Place: clerkIdle, Loop: clerkAtIdle},
-}
-
-// Plan tells a batch how to run the tree.
-func (clerkProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: clerkResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
-		return (*clerkState)(state).quietSelect(r, now)
-	}, Routes: clerkRoutes}
-}
+}}
 
 // clerkProgram is the tree's code, as the runtime calls it.
 type clerkProgram struct{}
 
-//go:noinline
 func (clerkProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*Keep, int, clerkState](&clerkShape, clerkProgram{})
+	return btimpl.Define[*Keep, int](&clerkShape, clerkProgram{})
 }
+
+func (clerkProgram) Plan() btimpl.Plan { return clerkPlan }
 
 func (clerkProgram) Tick(r *btimpl.Run, state btimpl.State, w *Keep, i int, now time.Duration) bt.Status {
-	return (*clerkState)(state).tick(r, w, i, now, 0, 0)
-}
-
-func (clerkProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Keep, i int, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*clerkState)(state).tick(r, w, i, now, 0, 0)
 }
 
@@ -1388,7 +1329,7 @@ func (clerkProgram) Holds(state btimpl.State) bool { return false }
 
 // clerkShape describes the tree, for errors, traces, counts and saving.
 var clerkShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/docs/snippets/sleep", Name: "Clerk", Restarts: true,
+	Package: "github.com/btgen/btgen/docs/snippets/sleep", Name: "Clerk", State: (*clerkState)(nil), Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: clerkSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
@@ -1396,5 +1337,5 @@ var clerkShape = btimpl.Shape{
 		{Row: clerkAnswerOldest, Kind: "act", Name: "act(answerOldest)", Leaf: "answerOldest", When: "when(hasMail, on: Mail)", Parent: clerkSelect, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows2"}, Mask: 15, Key: "1gk3yx9", On: []string{"mail"}}}, Parts: []btimpl.Part{{Text: "hasMail", Flags: btimpl.MoreIfYes | btimpl.MoreIfNo}, {Flags: btimpl.Recalls}}, Text: "when(hasMail, on: Mail) => act(answerOldest),"},
 		{Row: clerkIdle, Kind: "Idle", Name: "Idle", Parent: clerkSelect, Flags: btimpl.Rests | btimpl.Sleeps, Text: "Idle,"},
 	},
-	Lines: btimpl.Lines{Files: []string{"keep.bt"}, Nodes: "15 16 17 18", Calls: "76:2 52:-3 15:-3 13:-2 15:-2 24:3 47:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"keep.bt"}, Nodes: "15 16 17 18", Calls: "65:2 51:-3 15:-3 13:-2 15:-2 22:3 45:2", Here: func() {}},
 }

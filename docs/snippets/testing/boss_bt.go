@@ -156,17 +156,16 @@ func (s *bossState) tick(r *btimpl.Run, w *Arena, i int, now time.Duration, from
 		goto atTaskPatrolEnded
 	}
 	// Select
-	if s.at < bossSelect || s.at > bossPatrol {
+	if s.at == 0 {
 		s.out = 0
 	}
 	if r.WindingDown {
-		if s.at == bossFlee {
+		switch {
+		case s.at == bossFlee:
 			goto atTaskFleeHaltStand
-		}
-		if s.at == bossCast {
+		case s.at == bossCast:
 			goto atSequenceFoeNearestFoe
-		}
-		if s.at == bossPatrol {
+		case s.at == bossPatrol:
 			goto atTaskPatrol
 		}
 		goto atSelectWindsDown
@@ -194,8 +193,7 @@ atWhenHurtOnHit2:
 	if s.at != bossFlee {
 		s.knows |= 16
 	}
-atTaskFleeHaltStand:
-	// task(flee, halt: stand)
+atTaskFleeHaltStand: // task(flee, halt: stand)
 	if s.at != bossFlee {
 		s.hooksDue |= 1
 	}
@@ -230,8 +228,7 @@ atWhenHurtOnHit3:
 	if s.at == bossFlee {
 		s.cancelSelect(r, w, i, now)
 	}
-atWhenFoeNearestFoeMana3:
-	// when(foe := nearestFoe, mana >= 20, cooldown(8s))
+atWhenFoeNearestFoeMana3: // when(foe := nearestFoe, mana >= 20, cooldown(8s))
 	if !r.Asked(bossSequenceFoeNearestFoe, 0, now >= s.readyAt.Get()) {
 		goto atWhenFoeNearestFoeManaFailed
 	}
@@ -266,8 +263,7 @@ atWhenFoeNearestFoeManaFailed2:
 			s.hooksDue |= 2
 		}
 	}
-atSequenceFoeNearestFoe:
-	// Sequence
+atSequenceFoeNearestFoe: // Sequence
 	if s.at != bossCast {
 		// act(say("Burn!"))
 		w.say(i, "Burn!")
@@ -324,8 +320,7 @@ atWhenFoeNearestFoeManaFailed3:
 		status = bt.Failure
 		goto atSelect
 	}
-atTaskPatrol:
-	// task(patrol)
+atTaskPatrol: // task(patrol)
 	if status = w.patrol(i); status == bt.Running {
 		s.at = bossPatrol
 		r.Count(bossPatrol, bt.Running)
@@ -340,8 +335,7 @@ atTaskPatrolEnded:
 	if !r.WindingDown {
 		goto atSelect
 	}
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = bossSelect
 	goto atSelectRunning2
 atSelectRunning:
@@ -427,56 +421,54 @@ func (s *bossState) recheckSelect(r *btimpl.Run, w *Arena, i int, now time.Durat
 }
 
 // bossResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func bossResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*Arena](c), c.Now
-	s := btimpl.StateAt[bossState](c, i)
-	if status = s.tick(r, w, i, now, from, status); status == bt.Running && s.out == 0 {
-		c.Rest(i, int(s.at))
+func bossResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*Arena](c)
+	s, i := btimpl.StateAt[bossState](c, c.Position), c.Position
+	if status = s.tick(r, w, i, c.Now, from, status); status == bt.Running && s.out == 0 {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // bossAtFlee ticks the agents that rest at task(flee, halt: stand).
 func bossAtFlee(c *btimpl.Chunk) {
 	w := btimpl.World[*Arena](c)
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[bossState](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[bossState](c, c.Position), c.Position
 		if s.knows&1 == 0 && s.knows&2 == 0 {
-			bossResume(c, i, bossFromWhenHurtOnHit, 0)
+			bossResume(c, bossFromWhenHurtOnHit, 0)
 		} else if s.knows&2 == 0 {
-			bossResume(c, i, bossFromWhenHurtOnHit3, 0)
+			bossResume(c, bossFromWhenHurtOnHit3, 0)
 		} else if status := w.flee(i); status != bt.Running {
-			bossResume(c, i, bossFromTaskFleeHaltStandEnded, status)
+			bossResume(c, bossFromTaskFleeHaltStandEnded, status)
 		}
 	}
 }
 
 // bossAtCast ticks the agents that rest at task(Cast{At: foe}).
 func bossAtCast(c *btimpl.Chunk) {
-	w, now := btimpl.World[*Arena](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[bossState](c, i)
+	w := btimpl.World[*Arena](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[bossState](c, c.Position), c.Position
 		var foe string
 		var found bool
 		if s.knows&1 == 0 {
-			bossResume(c, i, bossFromWhenHurtOnHit, 0)
+			bossResume(c, bossFromWhenHurtOnHit, 0)
 		} else if s.knows&2 != 0 {
-			bossResume(c, i, bossFromWhenHurtOnHit2, 0)
-		} else if now < s.readyAt.Get() {
-			bossResume(c, i, bossFromWhenFoeNearestFoeManaFailed, 0)
+			bossResume(c, bossFromWhenHurtOnHit2, 0)
+		} else if c.Now < s.readyAt.Get() {
+			bossResume(c, bossFromWhenFoeNearestFoeManaFailed, 0)
 		} else {
 			foe, found = w.nearestFoe(i)
 			if !found {
-				bossResume(c, i, bossFromWhenFoeNearestFoeManaFailed, 0)
+				bossResume(c, bossFromWhenFoeNearestFoeManaFailed, 0)
 			} else if !(w.mana(i) >= 20) {
-				bossResume(c, i, bossFromWhenFoeNearestFoeManaFailed, 0)
+				bossResume(c, bossFromWhenFoeNearestFoeManaFailed, 0)
 			} else if !(foe == s.foe) {
-				bossResume(c, i, bossFromWhenFoeNearestFoeMana2, 0)
-			} else if status := s.cast.Tick(w, i, bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
-				bossResume(c, i, bossFromTaskCastAtFoeEnded, status)
+				bossResume(c, bossFromWhenFoeNearestFoeMana2, 0)
+			} else if status := s.cast.Tick(w, i, bt.NewTask(c.Now, s.started.Get(), false, false)); status != bt.Running {
+				bossResume(c, bossFromTaskCastAtFoeEnded, status)
 			}
 		}
 	}
@@ -484,49 +476,38 @@ func bossAtCast(c *btimpl.Chunk) {
 
 // bossAtPatrol ticks the agents that rest at task(patrol).
 func bossAtPatrol(c *btimpl.Chunk) {
-	w, now := btimpl.World[*Arena](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[bossState](c, i)
+	w := btimpl.World[*Arena](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[bossState](c, c.Position), c.Position
 		if s.knows&1 == 0 {
-			bossResume(c, i, bossFromWhenHurtOnHit, 0)
+			bossResume(c, bossFromWhenHurtOnHit, 0)
 		} else if s.knows&2 != 0 {
-			bossResume(c, i, bossFromWhenHurtOnHit2, 0)
-		} else if now >= s.readyAt.Get() {
-			bossResume(c, i, bossFromWhenFoeNearestFoeMana, 0)
+			bossResume(c, bossFromWhenHurtOnHit2, 0)
+		} else if c.Now >= s.readyAt.Get() {
+			bossResume(c, bossFromWhenFoeNearestFoeMana, 0)
 		} else if status := w.patrol(i); status != bt.Running {
-			bossResume(c, i, bossFromTaskPatrolEnded, status)
+			bossResume(c, bossFromTaskPatrolEnded, status)
 		}
 	}
 }
 
-// bossRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var bossRoutes = []btimpl.Route{
+// bossPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var bossPlan = btimpl.Plan{Resume: bossResume, Routes: []btimpl.Route{
 	{Place: bossFlee, Loop: bossAtFlee},
 	{Place: bossCast, Loop: bossAtCast},
 	{Place: bossPatrol, Loop: bossAtPatrol},
-}
-
-// Plan tells a batch how to run the tree.
-func (bossProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: bossResume, Routes: bossRoutes}
-}
+}}
 
 // bossProgram is the tree's code, as the runtime calls it.
 type bossProgram struct{}
 
-//go:noinline
 func (bossProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*Arena, int, bossState](&bossShape, bossProgram{})
+	return btimpl.Define[*Arena, int](&bossShape, bossProgram{})
 }
+
+func (bossProgram) Plan() btimpl.Plan { return bossPlan }
 
 func (bossProgram) Tick(r *btimpl.Run, state btimpl.State, w *Arena, i int, now time.Duration) bt.Status {
-	return (*bossState)(state).tick(r, w, i, now, 0, 0)
-}
-
-func (bossProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Arena, i int, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*bossState)(state).tick(r, w, i, now, 0, 0)
 }
 
@@ -555,7 +536,7 @@ func (bossProgram) Holds(state btimpl.State) bool { return false }
 
 // bossShape describes the tree, for errors, traces, counts and saving.
 var bossShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/docs/snippets/testing", Name: "Boss", Restarts: true,
+	Package: "github.com/btgen/btgen/docs/snippets/testing", Name: "Boss", State: (*bossState)(nil), Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: bossSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
@@ -565,7 +546,7 @@ var bossShape = btimpl.Shape{
 		{Row: bossCast, Kind: "task", Name: "task(Cast{At: foe})", Parent: bossSequenceFoeNearestFoe, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"cast"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Text: "task(Cast{At: foe}),"},
 		{Row: bossPatrol, Kind: "task", Name: "task(patrol)", Leaf: "patrol", Parent: bossSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(patrol),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"boss.bt"}, Nodes: "2 3 4 5 6 8", Calls: "30:2 41:6 19:5 4:-3 3:-3 21:2 37:-3 1:-3 20:2 11:-2 15:-2 37:6 26:-3 1:-3 21:5 2:5 6:4 21:-3 1:-3 11:-3 1:-3 37:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"boss.bt"}, Nodes: "2 3 4 5 6 8", Calls: "30:2 31:6 18:5 4:-3 3:-3 20:2 36:-3 1:-3 20:2 11:-2 15:-2 36:6 25:-3 1:-3 21:5 2:5 6:4 20:-3 1:-3 11:-3 1:-3 36:2", Here: func() {}},
 }
 
 // BossRegistry returns a new registry of all that this package's trees with these parameters use.

@@ -138,17 +138,16 @@ func (s *catState) tick(r *btimpl.Run, agent *cat, now time.Duration, from int, 
 		goto atTaskNapEnded
 	}
 	// Select
-	if s.at < catSelect || s.at > catNap {
+	if s.at == 0 {
 		s.out = 0
 	}
 	if r.WindingDown {
-		if s.at == catHide {
+		switch {
+		case s.at == catHide:
 			goto atTaskHide
-		}
-		if catWalkTo <= s.at && s.at <= catBeforeSwallow {
+		case catWalkTo <= s.at && s.at <= catBeforeSwallow:
 			goto atSequenceHungry
-		}
-		if s.at == catNap {
+		case s.at == catNap:
 			goto atTaskNap
 		}
 		goto atSelectWindsDown
@@ -164,8 +163,7 @@ atWhenSeesDogYes:
 	if catWalkTo <= s.at && s.at <= catBeforeSwallow && s.stopSelect(r, agent, now) == bt.Running {
 		goto atSelectRunning
 	}
-atTaskHide:
-	// task(hide)
+atTaskHide: // task(hide)
 	if status = agent.hide(); status == bt.Running {
 		s.at = catHide
 		r.Count(catHide, bt.Running)
@@ -185,8 +183,7 @@ atTaskHideEnded:
 	goto atWhenHungry
 atWhenSeesDogNo:
 	s.out &^= 1
-atWhenHungry:
-	// when(hungry)
+atWhenHungry: // when(hungry)
 	if !r.Asked(catSequenceHungry, 0, agent.hungry()) {
 		goto atWhenHungryNo
 	}
@@ -194,12 +191,11 @@ atWhenHungryYes:
 	if s.out&2 != 0 {
 		goto atWhenHungryFailed
 	}
-atSequenceHungry:
-	// Sequence
-	if r.WindingDown && s.at == catBeforeCommitChew {
+atSequenceHungry: // Sequence
+	switch {
+	case r.WindingDown && s.at == catBeforeCommitChew:
 		goto atSequenceHungryRunning
-	}
-	if catBeforeCommitChew <= s.at && s.at <= catBeforeSwallow {
+	case catBeforeCommitChew <= s.at && s.at <= catBeforeSwallow:
 		goto atCommitChew
 	}
 	// task(walkTo(bowl), halt: sulk)
@@ -221,8 +217,7 @@ atTaskWalkToBowlHaltEnded:
 		s.at = catBeforeCommitChew
 		goto atSequenceHungryRunning
 	}
-atCommitChew:
-	// Commit
+atCommitChew: // Commit
 	status = s.tickSequenceChew(r, agent, now, 0, 0)
 	goto atSequenceChewDone
 atSequenceHungryRunning:
@@ -252,8 +247,7 @@ atWhenHungryFailed:
 	if s.out&4 != 0 {
 		goto atSelectFailed
 	}
-atTaskNap:
-	// task(nap)
+atTaskNap: // task(nap)
 	if status = agent.nap(); status == bt.Running {
 		s.at = catNap
 		r.Count(catNap, bt.Running)
@@ -268,8 +262,7 @@ atTaskNapEnded:
 	if !r.WindingDown {
 		goto atSelectFailed
 	}
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = catSelect
 	goto atSelectRunning
 atSelectRunning2:
@@ -315,8 +308,7 @@ atEnd:
 
 // tickSequenceChew ticks Sequence. A batch may take it up halfway, at the entry from.
 func (s *catState) tickSequenceChew(r *btimpl.Run, agent *cat, now time.Duration, from int, status bt.Status) bt.Status {
-	switch from {
-	case catFromChew:
+	if from == catFromChew {
 		goto atChew
 	}
 	// Sequence
@@ -333,8 +325,7 @@ func (s *catState) tickSequenceChew(r *btimpl.Run, agent *cat, now time.Duration
 	}
 atChew:
 	r.Count(catChew, bt.Success)
-atActSwallow:
-	// act(swallow)
+atActSwallow: // act(swallow)
 	agent.swallow()
 	return r.Count(catSwallow, bt.Success)
 }
@@ -348,107 +339,91 @@ func (s *catState) recheckSelect(r *btimpl.Run, agent *cat, now time.Duration) {
 }
 
 // catResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func catResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, now := &c.Run, c.Now
-	s, agent := btimpl.StateAt[catState](c, i), btimpl.AgentAt[*cat](c, i)
-	switch from {
-	case catFromChew:
-		status, from = s.tickSequenceChew(r, agent, now, from, status), catFromSequenceChewDone
+func catResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r := &c.Run
+	s, agent := btimpl.StateAt[catState](c, c.Position), btimpl.AgentAt[*cat](c, c.Position)
+	if from == catFromChew {
+		status, from = s.tickSequenceChew(r, agent, c.Now, from, status), catFromSequenceChewDone
 	}
-	if status = s.tick(r, agent, now, from, status); status == bt.Running && s.out == 0 {
-		c.Rest(i, int(s.at))
+	if status = s.tick(r, agent, c.Now, from, status); status == bt.Running && s.out == 0 {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // catAtHide ticks the agents that rest at task(hide).
 func catAtHide(c *btimpl.Chunk) {
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		agent := btimpl.AgentAt[*cat](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		agent := btimpl.AgentAt[*cat](c, c.Position)
 		if !agent.seesDog() {
-			catResume(c, i, catFromWhenSeesDogNo, 0)
+			catResume(c, catFromWhenSeesDogNo, 0)
 		} else if status := agent.hide(); status != bt.Running {
-			catResume(c, i, catFromTaskHideEnded, status)
+			catResume(c, catFromTaskHideEnded, status)
 		}
 	}
 }
 
 // catAtWalkTo ticks the agents that rest at task(walkTo(bowl), halt: sulk).
 func catAtWalkTo(c *btimpl.Chunk) {
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		agent := btimpl.AgentAt[*cat](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		agent := btimpl.AgentAt[*cat](c, c.Position)
 		if agent.seesDog() {
-			catResume(c, i, catFromWhenSeesDogYes, 0)
+			catResume(c, catFromWhenSeesDogYes, 0)
 		} else if !agent.hungry() {
-			catResume(c, i, catFromWhenHungryNo, 0)
+			catResume(c, catFromWhenHungryNo, 0)
 		} else if status := agent.walkTo(bowl); status != bt.Running {
-			catResume(c, i, catFromTaskWalkToBowlHaltEnded, status)
+			catResume(c, catFromTaskWalkToBowlHaltEnded, status)
 		}
 	}
 }
 
 // catAtChew ticks the agents that rest at chew.
 func catAtChew(c *btimpl.Chunk) {
-	now := c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s, agent := btimpl.StateAt[catState](c, i), btimpl.AgentAt[*cat](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, agent := btimpl.StateAt[catState](c, c.Position), btimpl.AgentAt[*cat](c, c.Position)
 		if agent.seesDog() {
-			catResume(c, i, catFromWhenSeesDogYes, 0)
+			catResume(c, catFromWhenSeesDogYes, 0)
 		} else if !agent.hungry() {
-			catResume(c, i, catFromWhenHungryNo, 0)
-		} else if now >= s.deadline.Get() {
-			catResume(c, i, catFromChew, 0)
+			catResume(c, catFromWhenHungryNo, 0)
+		} else if c.Now >= s.deadline.Get() {
+			catResume(c, catFromChew, 0)
 		}
 	}
 }
 
 // catAtNap ticks the agents that rest at task(nap).
 func catAtNap(c *btimpl.Chunk) {
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		agent := btimpl.AgentAt[*cat](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		agent := btimpl.AgentAt[*cat](c, c.Position)
 		if agent.seesDog() {
-			catResume(c, i, catFromWhenSeesDogYes, 0)
+			catResume(c, catFromWhenSeesDogYes, 0)
 		} else if agent.hungry() {
-			catResume(c, i, catFromWhenHungryYes, 0)
+			catResume(c, catFromWhenHungryYes, 0)
 		} else if status := agent.nap(); status != bt.Running {
-			catResume(c, i, catFromTaskNapEnded, status)
+			catResume(c, catFromTaskNapEnded, status)
 		}
 	}
 }
 
-// catRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var catRoutes = []btimpl.Route{
+// catPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var catPlan = btimpl.Plan{Resume: catResume, Routes: []btimpl.Route{
 	{Place: catHide, Loop: catAtHide},
 	{Place: catWalkTo, Loop: catAtWalkTo},
 	{Place: catChew, Loop: catAtChew},
 	{Place: catNap, Loop: catAtNap},
-}
-
-// Plan tells a batch how to run the tree.
-func (catProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: catResume, Routes: catRoutes}
-}
+}}
 
 // catProgram is the tree's code, as the runtime calls it.
 type catProgram struct{}
 
-//go:noinline
 func (catProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[bt.NoWorld, *cat, catState](&catShape, catProgram{})
+	return btimpl.Define[bt.NoWorld, *cat](&catShape, catProgram{})
 }
+
+func (catProgram) Plan() btimpl.Plan { return catPlan }
 
 func (catProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *cat, now time.Duration) bt.Status {
-	return (*catState)(state).tick(r, agent, now, 0, 0)
-}
-
-func (catProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *cat, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*catState)(state).tick(r, agent, now, 0, 0)
 }
 
@@ -469,7 +444,7 @@ func (catProgram) Holds(state btimpl.State) bool {
 
 // catShape describes the tree, for errors, traces, counts and saving.
 var catShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/docs/snippets/tutorial", Name: "Cat", Restarts: true,
+	Package: "github.com/btgen/btgen/docs/snippets/tutorial", Name: "Cat", State: (*catState)(nil), Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: catSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "Select => {"},
@@ -482,5 +457,5 @@ var catShape = btimpl.Shape{
 		{Row: catSwallow, Kind: "act", Name: "act(swallow)", Leaf: "swallow", Parent: catSequenceChew, Flags: btimpl.Repeats},
 		{Row: catNap, Kind: "task", Name: "task(nap)", Leaf: "nap", Parent: catSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Text: "task(nap),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"cat.bt"}, Nodes: "2 3 4 5 6 6 6 6 8", Calls: "25:4 42:11 2:-3 2:-2 13:-3 2:-2 12:4 2:-3 2:-2 11:2 2:-2 26:-3 6:10 31:4 50:11 18:-3 30:4 19:-3 11:-2 10:2 12:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"cat.bt"}, Nodes: "2 3 4 5 6 6 6 6 8", Calls: "25:4 32:11 2:-3 2:-2 12:-3 2:-2 10:4 2:-3 2:-2 10:2 2:-2 24:-3 6:10 29:4 49:11 17:-3 29:4 18:-3 10:-2 10:2 11:-2", Here: func() {}},
 }

@@ -177,10 +177,10 @@ func (s *casterState) tick(r *btimpl.Run, w *Zone, i int, now time.Duration, fro
 	// @ ailib.Mortal(rise: z.RespawnTime)
 	// Switch
 	if r.WindingDown {
-		if casterWaitRise <= s.at && s.at <= casterBeforeRespawn {
+		switch {
+		case casterWaitRise <= s.at && s.at <= casterBeforeRespawn:
 			goto atSequenceDead
-		}
-		if casterSelectSay <= s.at && s.at <= casterIdle {
+		case casterSelectSay <= s.at && s.at <= casterIdle:
 			goto atSelectSay
 		}
 		goto atWhenDeadForceTrueFailed
@@ -193,12 +193,11 @@ atWhenDeadForceTrueYes:
 	if casterSelectSay <= s.at && s.at <= casterIdle {
 		s.cancelSwitchWaitRise(r, w, i, now)
 	}
-atSequenceDead:
-	// Sequence
-	if r.WindingDown && s.at == casterBeforeRespawn {
+atSequenceDead: // Sequence
+	switch {
+	case r.WindingDown && s.at == casterBeforeRespawn:
 		goto atSequenceDeadRunning
-	}
-	if s.at == casterBeforeRespawn {
+	case s.at == casterBeforeRespawn:
 		goto atActRespawn
 	}
 	// Wait(rise)
@@ -223,8 +222,7 @@ atWaitRise:
 		s.at = casterBeforeRespawn
 		goto atSequenceDeadRunning
 	}
-atActRespawn:
-	// act(Respawn)
+atActRespawn: // act(Respawn)
 	w.Respawn(i)
 	status = r.CountUp(casterRespawn, casterAilibMortalRiseZ, bt.Success)
 	goto atEnd
@@ -285,13 +283,12 @@ func (s *casterState) tickSelectSay(r *btimpl.Run, w *Zone, i int, now time.Dura
 		s.out = 0
 	}
 	if r.WindingDown {
-		if s.at == casterCustomHealth03 {
+		switch {
+		case s.at == casterCustomHealth03:
 			goto atCustomHealth03
-		}
-		if casterFindPath <= s.at && s.at <= casterWait1s {
+		case casterFindPath <= s.at && s.at <= casterWait1s:
 			goto atSequenceFoeNearestFoe
-		}
-		if s.at == casterIdle {
+		case s.at == casterIdle:
 			goto atIdle
 		}
 		goto atSelectWindsDown
@@ -307,8 +304,7 @@ atWhenHealth03Yes:
 	if casterFindPath <= s.at && s.at <= casterWait1s && s.stopSelectSay(r, w, i, now) == bt.Running {
 		goto atSelectSayRunning
 	}
-atCustomHealth03:
-	// Custom(ailib.RoundRobin)
+atCustomHealth03: // Custom(ailib.RoundRobin)
 	if s.at != casterCustomHealth03 {
 		s.started.Set(now)
 		s.roundRobin = ailib.RoundRobin{}
@@ -350,8 +346,7 @@ atWhenHealth03No:
 	if s.at == casterCustomHealth03 && s.stopSelectSay(r, w, i, now) == bt.Running {
 		goto atSelectSayRunning
 	}
-atWhenFoeNearestFoeZ3:
-	// when(foe := nearestFoe, z.Mana[e] >= 20, cooldown(8s, after…
+atWhenFoeNearestFoeZ3: // when(foe := nearestFoe, z.Mana[e] >= 20, cooldown(8s, after…
 	if !r.Asked(casterSequenceFoeNearestFoe, 0, now >= s.readyAt.Get()) {
 		goto atWhenFoeNearestFoeZFailed
 	}
@@ -364,10 +359,10 @@ atWhenFoeNearestFoeZ:
 		goto atWhenFoeNearestFoeZFailed2
 	}
 atWhenFoeNearestFoeZ2:
-	if s.stopSelectSay(r, w, i, now) == bt.Running {
+	switch {
+	case s.stopSelectSay(r, w, i, now) == bt.Running:
 		goto atSelectSayRunning
-	}
-	if !r.Asked(casterSequenceFoeNearestFoe, 0, now >= s.readyAt.Get()) {
+	case !r.Asked(casterSequenceFoeNearestFoe, 0, now >= s.readyAt.Get()):
 		goto atWhenFoeNearestFoeZFailed
 	}
 	foe, found = w.nearestFoe(i)
@@ -385,12 +380,11 @@ atWhenFoeNearestFoeZFailed2:
 	if s.at < casterFindPath || s.at > casterWait1s {
 		s.foe = foe
 	}
-atSequenceFoeNearestFoe:
-	// Sequence
-	if r.WindingDown && s.at == casterBeforeForEachSay {
+atSequenceFoeNearestFoe: // Sequence
+	switch {
+	case r.WindingDown && s.at == casterBeforeForEachSay:
 		goto atSequenceFoeNearestFoeRunning
-	}
-	if casterBeforeForEachSay <= s.at && s.at <= casterWait1s {
+	case casterBeforeForEachSay <= s.at && s.at <= casterWait1s:
 		goto atSequenceFoeNearestFoe2
 	}
 	// plan := Timeout(2s)
@@ -415,10 +409,10 @@ atTaskFindPathToFoeEnded:
 	}
 	s.findPath = FindPath{}
 	r.Count(casterFindPath, status)
-	if r.Count(casterPlan, status) != bt.Success {
+	switch {
+	case r.Count(casterPlan, status) != bt.Success:
 		goto atSequenceFoeNearestFoe3
-	}
-	if !r.WindingDown {
+	case !r.WindingDown:
 		goto atSequenceFoeNearestFoe2
 	}
 	s.at = casterBeforeForEachSay
@@ -493,13 +487,11 @@ atWhenFoeNearestFoeZFailed:
 	if casterFindPath <= s.at && s.at <= casterWait1s && s.stopSelectSay(r, w, i, now) == bt.Running {
 		goto atSelectSayRunning
 	}
-atIdle:
-	// Idle
+atIdle: // Idle
 	s.at = casterIdle
 	r.Count(casterIdle, bt.Running)
 	goto atSelectSayRunning2
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = casterSelectSay
 	goto atSelectSayRunning
 atSelectSayRunning2:
@@ -591,8 +583,7 @@ func (s *casterState) childrenCustomHealth03(r *btimpl.Run, w *Zone, i int, now 
 
 // tickSequenceSay ticks Sequence. A batch may take it up halfway, at the entry from.
 func (s *casterState) tickSequenceSay(r *btimpl.Run, w *Zone, i int, now time.Duration, from int, status bt.Status) bt.Status {
-	switch from {
-	case casterFromWait1s:
+	if from == casterFromWait1s {
 		goto atWait1s
 	}
 	// Sequence
@@ -708,20 +699,20 @@ atSequenceFoeNearestFoeRunning:
 }
 
 // casterResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func casterResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*Zone](c), c.Now
-	s := btimpl.StateAt[casterState](c, i)
+func casterResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*Zone](c)
+	s, i := btimpl.StateAt[casterState](c, c.Position), c.Position
 	for {
 		switch from {
 		case casterFromWhenHealth03Yes, casterFromCustomHealth03Ended, casterFromWhenHealth03No, casterFromWhenFoeNearestFoeZ, casterFromWhenFoeNearestFoeZ2, casterFromTaskFindPathToFoeEnded, casterFromPlan, casterFromSequenceSayDone, casterFromWhenFoeNearestFoeZFailed:
-			status, from = s.tickSelectSay(r, w, i, now, from, status), casterFromSelectSayDone
+			status, from = s.tickSelectSay(r, w, i, c.Now, from, status), casterFromSelectSayDone
 		case casterFromWait1s:
-			status, from = s.tickSequenceSay(r, w, i, now, from, status), casterFromSequenceSayDone
+			status, from = s.tickSequenceSay(r, w, i, c.Now, from, status), casterFromSequenceSayDone
 		default:
-			if status = s.tick(r, w, i, now, from, status); status == bt.Running && s.out == 0 {
-				c.Rest(i, int(s.at))
+			if status = s.tick(r, w, i, c.Now, from, status); status == bt.Running && s.out == 0 {
+				c.Rest(int(s.at))
 			} else {
-				c.Done(i, status)
+				c.Leave(status)
 			}
 			return
 		}
@@ -730,34 +721,32 @@ func casterResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 
 // casterAtWaitRise ticks the agents that rest at Wait(rise).
 func casterAtWaitRise(c *btimpl.Chunk) {
-	w, now := btimpl.World[*Zone](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[casterState](c, i)
+	w := btimpl.World[*Zone](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[casterState](c, c.Position), c.Position
 		if !w.Dead(i) {
-			casterResume(c, i, casterFromSelectSay, 0)
-		} else if now >= s.deadline.Get() {
-			casterResume(c, i, casterFromWaitRise, 0)
+			casterResume(c, casterFromSelectSay, 0)
+		} else if c.Now >= s.deadline.Get() {
+			casterResume(c, casterFromWaitRise, 0)
 		}
 	}
 }
 
 // casterAtCustomHealth03 ticks the agents that rest at Custom(ailib.RoundRobin).
 func casterAtCustomHealth03(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*Zone](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[casterState](c, i)
+	r, w := &c.Run, btimpl.World[*Zone](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[casterState](c, c.Position), c.Position
 		if w.Dead(i) {
-			casterResume(c, i, casterFromWhenDeadForceTrueYes, 0)
+			casterResume(c, casterFromWhenDeadForceTrueYes, 0)
 		} else if s.successes >= 1 || !(w.health(i) < 0.3) {
-			casterResume(c, i, casterFromWhenHealth03No, 0)
+			casterResume(c, casterFromWhenHealth03No, 0)
 		} else {
 			s.promised = 0
-			if status := s.roundRobin.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, false), 2, func(op btimpl.ChildCall, child int64) bt.Status {
-				return s.childrenCustomHealth03(r, w, i, now, op, child)
+			if status := s.roundRobin.Tick(btimpl.NewChildren(bt.NewTask(c.Now, s.started.Get(), false, false), 2, func(op btimpl.ChildCall, child int64) bt.Status {
+				return s.childrenCustomHealth03(r, w, i, c.Now, op, child)
 			})); status != bt.Running {
-				casterResume(c, i, casterFromCustomHealth03Ended, status)
+				casterResume(c, casterFromCustomHealth03Ended, status)
 			}
 		}
 	}
@@ -765,30 +754,29 @@ func casterAtCustomHealth03(c *btimpl.Chunk) {
 
 // casterAtFindPath ticks the agents that rest at task(FindPath{To: foe}).
 func casterAtFindPath(c *btimpl.Chunk) {
-	w, now := btimpl.World[*Zone](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[casterState](c, i)
+	w := btimpl.World[*Zone](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[casterState](c, c.Position), c.Position
 		var foe string
 		var found bool
 		if w.Dead(i) {
-			casterResume(c, i, casterFromWhenDeadForceTrueYes, 0)
+			casterResume(c, casterFromWhenDeadForceTrueYes, 0)
 		} else if s.successes < 1 && w.health(i) < 0.3 {
-			casterResume(c, i, casterFromWhenHealth03Yes, 0)
-		} else if now < s.readyAt.Get() {
-			casterResume(c, i, casterFromWhenFoeNearestFoeZFailed, 0)
+			casterResume(c, casterFromWhenHealth03Yes, 0)
+		} else if c.Now < s.readyAt.Get() {
+			casterResume(c, casterFromWhenFoeNearestFoeZFailed, 0)
 		} else {
 			foe, found = w.nearestFoe(i)
 			if !found {
-				casterResume(c, i, casterFromWhenFoeNearestFoeZFailed, 0)
+				casterResume(c, casterFromWhenFoeNearestFoeZFailed, 0)
 			} else if !(w.Mana[i] >= 20) {
-				casterResume(c, i, casterFromWhenFoeNearestFoeZFailed, 0)
+				casterResume(c, casterFromWhenFoeNearestFoeZFailed, 0)
 			} else if !(foe == s.foe) {
-				casterResume(c, i, casterFromWhenFoeNearestFoeZ2, 0)
-			} else if now >= s.deadline.Get() {
-				casterResume(c, i, casterFromPlan, 0)
+				casterResume(c, casterFromWhenFoeNearestFoeZ2, 0)
+			} else if c.Now >= s.deadline.Get() {
+				casterResume(c, casterFromPlan, 0)
 			} else if status := s.findPath.Tick(w, i); status != bt.Running {
-				casterResume(c, i, casterFromTaskFindPathToFoeEnded, status)
+				casterResume(c, casterFromTaskFindPathToFoeEnded, status)
 			}
 		}
 	}
@@ -796,28 +784,27 @@ func casterAtFindPath(c *btimpl.Chunk) {
 
 // casterAtWait1s ticks the agents that rest at Wait(1s).
 func casterAtWait1s(c *btimpl.Chunk) {
-	w, now := btimpl.World[*Zone](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[casterState](c, i)
+	w := btimpl.World[*Zone](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[casterState](c, c.Position), c.Position
 		var foe string
 		var found bool
 		if w.Dead(i) {
-			casterResume(c, i, casterFromWhenDeadForceTrueYes, 0)
+			casterResume(c, casterFromWhenDeadForceTrueYes, 0)
 		} else if s.successes < 1 && w.health(i) < 0.3 {
-			casterResume(c, i, casterFromWhenHealth03Yes, 0)
-		} else if now < s.readyAt.Get() {
-			casterResume(c, i, casterFromWhenFoeNearestFoeZFailed, 0)
+			casterResume(c, casterFromWhenHealth03Yes, 0)
+		} else if c.Now < s.readyAt.Get() {
+			casterResume(c, casterFromWhenFoeNearestFoeZFailed, 0)
 		} else {
 			foe, found = w.nearestFoe(i)
 			if !found {
-				casterResume(c, i, casterFromWhenFoeNearestFoeZFailed, 0)
+				casterResume(c, casterFromWhenFoeNearestFoeZFailed, 0)
 			} else if !(w.Mana[i] >= 20) {
-				casterResume(c, i, casterFromWhenFoeNearestFoeZFailed, 0)
+				casterResume(c, casterFromWhenFoeNearestFoeZFailed, 0)
 			} else if !(foe == s.foe) {
-				casterResume(c, i, casterFromWhenFoeNearestFoeZ2, 0)
-			} else if now >= s.deadline.Get() {
-				casterResume(c, i, casterFromWait1s, 0)
+				casterResume(c, casterFromWhenFoeNearestFoeZ2, 0)
+			} else if c.Now >= s.deadline.Get() {
+				casterResume(c, casterFromWait1s, 0)
 			}
 		}
 	}
@@ -825,49 +812,38 @@ func casterAtWait1s(c *btimpl.Chunk) {
 
 // casterAtIdle ticks the agents that rest at Idle.
 func casterAtIdle(c *btimpl.Chunk) {
-	w, now := btimpl.World[*Zone](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[casterState](c, i)
+	w := btimpl.World[*Zone](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[casterState](c, c.Position), c.Position
 		if w.Dead(i) {
-			casterResume(c, i, casterFromWhenDeadForceTrueYes, 0)
+			casterResume(c, casterFromWhenDeadForceTrueYes, 0)
 		} else if s.successes < 1 && w.health(i) < 0.3 {
-			casterResume(c, i, casterFromWhenHealth03Yes, 0)
-		} else if now >= s.readyAt.Get() {
-			casterResume(c, i, casterFromWhenFoeNearestFoeZ, 0)
+			casterResume(c, casterFromWhenHealth03Yes, 0)
+		} else if c.Now >= s.readyAt.Get() {
+			casterResume(c, casterFromWhenFoeNearestFoeZ, 0)
 		}
 	}
 }
 
-// casterRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var casterRoutes = []btimpl.Route{
+// casterPlan2 tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var casterPlan2 = btimpl.Plan{Resume: casterResume, Routes: []btimpl.Route{
 	{Place: casterWaitRise, Loop: casterAtWaitRise},
 	{Place: casterCustomHealth03, Loop: casterAtCustomHealth03},
 	{Place: casterFindPath, Loop: casterAtFindPath},
 	{Place: casterWait1s, Loop: casterAtWait1s},
 	{Place: casterIdle, Loop: casterAtIdle},
-}
-
-// Plan tells a batch how to run the tree.
-func (casterProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: casterResume, Routes: casterRoutes}
-}
+}}
 
 // casterProgram is the tree's code, as the runtime calls it.
 type casterProgram struct{}
 
-//go:noinline
 func (casterProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*Zone, int, casterState](&casterShape, casterProgram{})
+	return btimpl.Define[*Zone, int](&casterShape, casterProgram{})
 }
+
+func (casterProgram) Plan() btimpl.Plan { return casterPlan2 }
 
 func (casterProgram) Tick(r *btimpl.Run, state btimpl.State, w *Zone, i int, now time.Duration) bt.Status {
-	return (*casterState)(state).tick(r, w, i, now, 0, 0)
-}
-
-func (casterProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Zone, i int, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*casterState)(state).tick(r, w, i, now, 0, 0)
 }
 
@@ -898,7 +874,7 @@ func (casterProgram) Holds(state btimpl.State) bool {
 
 // casterShape describes the tree, for errors, traces, counts and saving.
 var casterShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/docs/snippets/values", Name: "Caster", Restarts: true,
+	Package: "github.com/btgen/btgen/docs/snippets/values", Name: "Caster", State: (*casterState)(nil), Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: casterAilibMortalRiseZ, Kind: "@", Name: "@ ailib.Mortal(rise: z.RespawnTime)", Flags: btimpl.Grouping, Text: "@ ailib.Mortal(rise: z.RespawnTime) => {"},
@@ -921,5 +897,5 @@ var casterShape = btimpl.Shape{
 		{Row: casterWait1s, Kind: "Wait", Name: "Wait(1s)", Parent: casterSequenceSay, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: casterIdle, Kind: "Idle", Name: "Idle", Parent: casterSelectSay, Flags: btimpl.Rests | btimpl.Repeats, Text: "Idle,"},
 	},
-	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "4 1:5 6 6 6 7 0:5 5 5 6 7 7 8 8 9 9 9 9 11", Calls: "45:8 45:-8 2:-3 17:-11 3:-11 5:-8 2:-3 15:13 6:-11 3:-11 5:-8 2:-3 17:8 4:-8 2:-3 14:-3 54:13 2:13 23:16 9:15 24:-11 1:-11 23:19 13:10 10:9 57:8 44:-11 1:-11 32:16 9:15 28:13 2:13 31:-11 1:-11 13:-11 1:-11 18:-8 11:8 10:8 6:8 14:-8 72:6 22:4 17:-3", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "4 1:5 6 6 6 7 0:5 5 5 6 7 7 8 8 9 9 9 9 11", Calls: "45:8 35:-8 2:-3 16:-11 3:-11 5:-8 2:-3 14:13 6:-11 3:-11 5:-8 2:-3 16:8 4:-8 2:-3 13:-3 53:13 2:13 23:16 9:15 24:-11 1:-11 23:19 12:10 10:9 57:8 42:-11 1:-11 32:16 9:15 28:13 2:13 30:-11 1:-11 13:-11 1:-11 17:-8 11:8 10:8 6:8 13:-8 71:6 21:4 16:-3", Here: func() {}},
 }

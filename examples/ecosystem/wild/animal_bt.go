@@ -248,22 +248,19 @@ atRepeatWhileCalled:
 		goto atRepeatWhile
 	}
 	l.resumed = animalSelectFlee <= s.at && s.at <= animalGraze
-atSelectFlee:
-	// Select
+atSelectFlee: // Select
 	if s.at < animalSelectFlee || s.at > animalGraze {
 		s.out = 0
 	}
 	if r.WindingDown {
-		if s.at == animalFlee {
+		switch {
+		case s.at == animalFlee:
 			goto atTaskFlee
-		}
-		if animalNest <= s.at && s.at <= animalBeforeGiveBirth {
+		case animalNest <= s.at && s.at <= animalBeforeGiveBirth:
 			goto atBreed
-		}
-		if animalHunt <= s.at && s.at <= animalDigest {
+		case animalHunt <= s.at && s.at <= animalDigest:
 			goto atSequenceIsKindPredator
-		}
-		if s.at == animalGraze {
+		case s.at == animalGraze:
 			goto atTaskGraze
 		}
 		goto atSelectWindsDown
@@ -279,10 +276,10 @@ atWhenIsKindPreyYes:
 	w.threatened(btimpl.OneAgent(r, i), btimpl.OneOut[bool](r))
 	status = btimpl.Answer(btimpl.OneResult[bool](r))
 atWhenIsKindPreyCalled:
-	if !r.Asked(animalFlee, 1, status == btimpl.Yes) {
+	switch {
+	case !r.Asked(animalFlee, 1, status == btimpl.Yes):
 		goto atWhenIsKindPreyFailed
-	}
-	if s.out&1 != 0 {
+	case s.out&1 != 0:
 		goto atWhenWellFedCooldown2s2
 	}
 	if animalNest <= s.at && s.at <= animalBeforeGiveBirth {
@@ -291,8 +288,7 @@ atWhenIsKindPreyCalled:
 			return status
 		}
 	}
-atTaskFlee:
-	// task(flee)
+atTaskFlee: // task(flee)
 	if r.Gathers() {
 		return r.Wait(animalFromTaskFleeCalled)
 	}
@@ -326,8 +322,7 @@ atWhenIsKindPreyFailed2:
 	goto atWhenWellFedCooldown2s2
 atWhenIsKindPreyFailed:
 	s.out &^= 1
-atWhenWellFedCooldown2s2:
-	// when(wellFed, cooldown(2s))
+atWhenWellFedCooldown2s2: // when(wellFed, cooldown(2s))
 	if !r.Asked(animalBreed, 0, now >= s.readyAt.Get()) {
 		goto atWhenWellFedCooldown2sFailed
 	}
@@ -338,22 +333,21 @@ atWhenWellFedCooldown2s:
 	w.wellFed(btimpl.OneAgent(r, i), btimpl.OneOut[bool](r))
 	status = btimpl.Answer(btimpl.OneResult[bool](r))
 atWhenWellFedCooldown2sCalled:
-	if !r.Asked(animalBreed, 1, status == btimpl.Yes) {
+	switch {
+	case !r.Asked(animalBreed, 1, status == btimpl.Yes):
 		goto atWhenWellFedCooldown2sFailed
-	}
-	if s.out&2 != 0 {
+	case s.out&2 != 0:
 		goto atWhenIsKindPredator
 	}
 	if s.at < animalNest || s.at > animalBeforeGiveBirth {
 		s.hooksDue |= 2
 	}
-atBreed:
-	// @ breed()
+atBreed: // @ breed()
 	// Sequence
-	if r.WindingDown && s.at == animalBeforeGiveBirth {
+	switch {
+	case r.WindingDown && s.at == animalBeforeGiveBirth:
 		goto atSequenceNestRunning
-	}
-	if s.at == animalBeforeGiveBirth {
+	case s.at == animalBeforeGiveBirth:
 		goto atActGiveBirth
 	}
 	// task(nest, halt: abandonNest)
@@ -380,8 +374,7 @@ atTaskNestHaltAbandonNestCalled:
 		s.at = animalBeforeGiveBirth
 		goto atSequenceNestRunning
 	}
-atActGiveBirth:
-	// act(giveBirth)
+atActGiveBirth: // act(giveBirth)
 	if r.Gathers() {
 		return r.Wait(animalFromActGiveBirthCalled)
 	}
@@ -423,8 +416,7 @@ atWhenWellFedCooldown2sFailed:
 			return status
 		}
 	}
-atWhenIsKindPredator:
-	// when(is_kind("predator"))
+atWhenIsKindPredator: // when(is_kind("predator"))
 	if !r.Asked(animalSequenceIsKindPredator, 0, w.speciesOf(i) == SpeciesPredator) {
 		goto atWhenIsKindPredatorNo
 	}
@@ -432,12 +424,11 @@ atWhenIsKindPredatorYes:
 	if s.out&4 != 0 {
 		goto atWhenIsKindPredatorFailed
 	}
-atSequenceIsKindPredator:
-	// Sequence
-	if r.WindingDown && s.at == animalBeforeDigest {
+atSequenceIsKindPredator: // Sequence
+	switch {
+	case r.WindingDown && s.at == animalBeforeDigest:
 		goto atSequenceIsKindPredatorRunning
-	}
-	if animalBeforeDigest <= s.at && s.at <= animalDigest {
+	case animalBeforeDigest <= s.at && s.at <= animalDigest:
 		goto atDigest2
 	}
 	// task(hunt)
@@ -467,8 +458,7 @@ atTaskHuntCalled:
 		s.at = animalBeforeDigest
 		goto atSequenceIsKindPredatorRunning
 	}
-atDigest2:
-	// digest
+atDigest2: // digest
 	if s.at != animalDigest {
 		s.deadline.Set(btimpl.After(now, 300*time.Millisecond))
 	}
@@ -488,8 +478,7 @@ atWhenIsKindPredatorFailed:
 	if s.out&8 != 0 {
 		goto atSelectFleeFailed
 	}
-atTaskGraze:
-	// task(graze)
+atTaskGraze: // task(graze)
 	if r.Gathers() {
 		return r.Wait(animalFromTaskGrazeCalled)
 	}
@@ -508,8 +497,7 @@ atTaskGrazeCalled:
 	if !r.WindingDown {
 		goto atSelectFleeFailed
 	}
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = animalSelectFlee
 	goto atSelectFleeRunning
 atSelectFleeRunning2:
@@ -543,8 +531,7 @@ atEnd:
 
 // cancelSelectFlee cancels Select. A batch may take it up halfway, at the entry from.
 func (s *animalState) cancelSelectFlee(r *btimpl.Run, l *animalLocals, w *World, i int, now time.Duration, from int, status bt.Status) bt.Status {
-	switch from {
-	case animalFromEnd:
+	if from == animalFromEnd {
 		goto atEnd
 	}
 	if s.at < animalNest || s.at > animalBeforeGiveBirth {
@@ -567,14 +554,13 @@ atEnd2:
 
 // recheckSelectFlee lets out branches back in whose when no longer passes, below the running branch of Select. A batch may take it up halfway, at the entry from.
 func (s *animalState) recheckSelectFlee(r *btimpl.Run, l *animalLocals, w *World, i int, now time.Duration, from int, status bt.Status) bt.Status {
-	switch from {
-	case animalFromEndCalled:
+	if from == animalFromEndCalled {
 		goto atEndCalled
 	}
-	if s.out&2 == 0 || s.at != animalFlee {
+	switch {
+	case s.out&2 == 0 || s.at != animalFlee:
 		goto atEnd
-	}
-	if !r.Asked(animalBreed, 0, now >= s.readyAt.Get()) {
+	case !r.Asked(animalBreed, 0, now >= s.readyAt.Get()):
 		goto atEnd2
 	}
 	if r.Gathers() {
@@ -597,21 +583,21 @@ atEnd:
 }
 
 // animalResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func animalResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
-	s, l := btimpl.StateAt[animalState](c, i), btimpl.Locals[animalLocals](c)
+func animalResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*World](c)
+	s, l, i := btimpl.StateAt[animalState](c, c.Position), btimpl.Locals[animalLocals](c), c.Position
 	for {
 		switch from {
 		case animalFromEnd:
-			status, from = s.cancelSelectFlee(r, l, w, i, now, from, status), int(l.back)
+			status, from = s.cancelSelectFlee(r, l, w, i, c.Now, from, status), int(l.back)
 		case animalFromEndCalled:
-			status, from = s.recheckSelectFlee(r, l, w, i, now, from, status), animalFromSelectFleeRunning
+			status, from = s.recheckSelectFlee(r, l, w, i, c.Now, from, status), animalFromSelectFleeRunning
 		default:
-			c.Done(i, s.tick(r, l, w, i, now, from, status))
+			c.Done(s.tick(r, l, w, i, c.Now, from, status))
 			return
 		}
 		if status == btimpl.Waiting {
-			c.Done(i, status)
+			c.Done(status)
 			return
 		}
 	}
@@ -620,13 +606,12 @@ func animalResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 // animalAtRepeatWhile ticks the agents that rest at RepeatWhile(alive).
 func animalAtRepeatWhile(c *btimpl.Chunk) {
 	w := btimpl.World[*World](c)
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[animalState](c, i)
+	for _, c.Position = range c.List {
+		s, i := btimpl.StateAt[animalState](c, c.Position), c.Position
 		s.out = 0
 		if uint8(w.speciesOf(i)) != uint8(SpeciesPrey) {
 			*btimpl.Locals[animalLocals](c) = animalLocals{resumed: false}
-			animalResume(c, i, animalFromWhenIsKindPreyFailed, 0)
+			animalResume(c, animalFromWhenIsKindPreyFailed, 0)
 		}
 	}
 }
@@ -634,13 +619,12 @@ func animalAtRepeatWhile(c *btimpl.Chunk) {
 // animalExplainAtRepeatWhile ticks, with notes for Why, agents that rest at RepeatWhile(alive).
 func animalExplainAtRepeatWhile(c *btimpl.Chunk) {
 	r, w := &c.Run, btimpl.World[*World](c)
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[animalState](c, i)
+	for _, c.Position = range c.List {
+		s, i := btimpl.StateAt[animalState](c, c.Position), c.Position
 		s.out = 0
 		if !r.Asked(animalFlee, 0, w.speciesOf(i) == SpeciesPrey) {
 			*btimpl.Locals[animalLocals](c) = animalLocals{resumed: false}
-			animalResume(c, i, animalFromWhenIsKindPreyFailed, 0)
+			animalResume(c, animalFromWhenIsKindPreyFailed, 0)
 		}
 	}
 }
@@ -648,11 +632,11 @@ func animalExplainAtRepeatWhile(c *btimpl.Chunk) {
 // animalAtFlee ticks the agents that rest at task(flee).
 func animalAtFlee(c *btimpl.Chunk) {
 	w := btimpl.World[*World](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if uint8(w.speciesOf(i)) != uint8(SpeciesPrey) {
 			*btimpl.Locals[animalLocals](c) = animalLocals{resumed: true}
-			animalResume(c, i, animalFromWhenIsKindPreyFailed, 0)
+			animalResume(c, animalFromWhenIsKindPreyFailed, 0)
 		}
 	}
 }
@@ -660,163 +644,155 @@ func animalAtFlee(c *btimpl.Chunk) {
 // animalExplainAtFlee ticks, with notes for Why, agents that rest at task(flee).
 func animalExplainAtFlee(c *btimpl.Chunk) {
 	r, w := &c.Run, btimpl.World[*World](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if !r.Asked(animalFlee, 0, w.speciesOf(i) == SpeciesPrey) {
 			*btimpl.Locals[animalLocals](c) = animalLocals{resumed: true}
-			animalResume(c, i, animalFromWhenIsKindPreyFailed, 0)
+			animalResume(c, animalFromWhenIsKindPreyFailed, 0)
 		}
 	}
 }
 
 // animalAtNest ticks the agents that rest at task(nest, halt: abandonNest).
 func animalAtNest(c *btimpl.Chunk) {
-	w, now := btimpl.World[*World](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[animalState](c, i)
+	w := btimpl.World[*World](c)
+	for _, c.Position = range c.List {
+		s, i := btimpl.StateAt[animalState](c, c.Position), c.Position
 		if w.speciesOf(i) == SpeciesPrey {
 			*btimpl.Locals[animalLocals](c) = animalLocals{resumed: true}
-			animalResume(c, i, animalFromWhenIsKindPreyYes, 0)
-		} else if now < s.readyAt.Get() {
+			animalResume(c, animalFromWhenIsKindPreyYes, 0)
+		} else if c.Now < s.readyAt.Get() {
 			*btimpl.Locals[animalLocals](c) = animalLocals{resumed: true}
-			animalResume(c, i, animalFromWhenWellFedCooldown2sFailed, 0)
+			animalResume(c, animalFromWhenWellFedCooldown2sFailed, 0)
 		}
 	}
 }
 
 // animalExplainAtNest ticks, with notes for Why, agents that rest at task(nest, halt: abandonNest).
 func animalExplainAtNest(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[animalState](c, i)
+	r, w := &c.Run, btimpl.World[*World](c)
+	for _, c.Position = range c.List {
+		s, i := btimpl.StateAt[animalState](c, c.Position), c.Position
 		if r.Asked(animalFlee, 0, w.speciesOf(i) == SpeciesPrey) {
 			*btimpl.Locals[animalLocals](c) = animalLocals{resumed: true}
-			animalResume(c, i, animalFromWhenIsKindPreyYes, 0)
-		} else if !r.Asked(animalBreed, 0, now >= s.readyAt.Get()) {
+			animalResume(c, animalFromWhenIsKindPreyYes, 0)
+		} else if !r.Asked(animalBreed, 0, c.Now >= s.readyAt.Get()) {
 			*btimpl.Locals[animalLocals](c) = animalLocals{resumed: true}
-			animalResume(c, i, animalFromWhenWellFedCooldown2sFailed, 0)
+			animalResume(c, animalFromWhenWellFedCooldown2sFailed, 0)
 		}
 	}
 }
 
 // animalAtHunt ticks the agents that rest at task(hunt).
 func animalAtHunt(c *btimpl.Chunk) {
-	w, now := btimpl.World[*World](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[animalState](c, i)
+	w := btimpl.World[*World](c)
+	for _, c.Position = range c.List {
+		s, i := btimpl.StateAt[animalState](c, c.Position), c.Position
 		if w.speciesOf(i) == SpeciesPrey {
 			*btimpl.Locals[animalLocals](c) = animalLocals{resumed: true}
-			animalResume(c, i, animalFromWhenIsKindPreyYes, 0)
-		} else if now >= s.readyAt.Get() {
+			animalResume(c, animalFromWhenIsKindPreyYes, 0)
+		} else if c.Now >= s.readyAt.Get() {
 			*btimpl.Locals[animalLocals](c) = animalLocals{resumed: true}
-			animalResume(c, i, animalFromWhenWellFedCooldown2s, 0)
+			animalResume(c, animalFromWhenWellFedCooldown2s, 0)
 		} else if uint8(w.speciesOf(i)) != uint8(SpeciesPredator) {
 			*btimpl.Locals[animalLocals](c) = animalLocals{resumed: true}
-			animalResume(c, i, animalFromWhenIsKindPredatorNo, 0)
+			animalResume(c, animalFromWhenIsKindPredatorNo, 0)
 		}
 	}
 }
 
 // animalExplainAtHunt ticks, with notes for Why, agents that rest at task(hunt).
 func animalExplainAtHunt(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[animalState](c, i)
+	r, w := &c.Run, btimpl.World[*World](c)
+	for _, c.Position = range c.List {
+		s, i := btimpl.StateAt[animalState](c, c.Position), c.Position
 		if r.Asked(animalFlee, 0, w.speciesOf(i) == SpeciesPrey) {
 			*btimpl.Locals[animalLocals](c) = animalLocals{resumed: true}
-			animalResume(c, i, animalFromWhenIsKindPreyYes, 0)
-		} else if r.Asked(animalBreed, 0, now >= s.readyAt.Get()) {
+			animalResume(c, animalFromWhenIsKindPreyYes, 0)
+		} else if r.Asked(animalBreed, 0, c.Now >= s.readyAt.Get()) {
 			*btimpl.Locals[animalLocals](c) = animalLocals{resumed: true}
-			animalResume(c, i, animalFromWhenWellFedCooldown2s, 0)
+			animalResume(c, animalFromWhenWellFedCooldown2s, 0)
 		} else if !r.Asked(animalSequenceIsKindPredator, 0, w.speciesOf(i) == SpeciesPredator) {
 			*btimpl.Locals[animalLocals](c) = animalLocals{resumed: true}
-			animalResume(c, i, animalFromWhenIsKindPredatorNo, 0)
+			animalResume(c, animalFromWhenIsKindPredatorNo, 0)
 		}
 	}
 }
 
 // animalAtDigest ticks the agents that rest at digest.
 func animalAtDigest(c *btimpl.Chunk) {
-	w, now := btimpl.World[*World](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[animalState](c, i)
+	w := btimpl.World[*World](c)
+	for _, c.Position = range c.List {
+		s, i := btimpl.StateAt[animalState](c, c.Position), c.Position
 		if w.speciesOf(i) == SpeciesPrey {
 			*btimpl.Locals[animalLocals](c) = animalLocals{resumed: true}
-			animalResume(c, i, animalFromWhenIsKindPreyYes, 0)
-		} else if now >= s.readyAt.Get() {
+			animalResume(c, animalFromWhenIsKindPreyYes, 0)
+		} else if c.Now >= s.readyAt.Get() {
 			*btimpl.Locals[animalLocals](c) = animalLocals{resumed: true}
-			animalResume(c, i, animalFromWhenWellFedCooldown2s, 0)
+			animalResume(c, animalFromWhenWellFedCooldown2s, 0)
 		} else if uint8(w.speciesOf(i)) != uint8(SpeciesPredator) {
 			*btimpl.Locals[animalLocals](c) = animalLocals{resumed: true}
-			animalResume(c, i, animalFromWhenIsKindPredatorNo, 0)
-		} else if now >= s.deadline.Get() {
+			animalResume(c, animalFromWhenIsKindPredatorNo, 0)
+		} else if c.Now >= s.deadline.Get() {
 			*btimpl.Locals[animalLocals](c) = animalLocals{resumed: true}
-			animalResume(c, i, animalFromDigest, 0)
+			animalResume(c, animalFromDigest, 0)
 		}
 	}
 }
 
 // animalExplainAtDigest ticks, with notes for Why, agents that rest at digest.
 func animalExplainAtDigest(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[animalState](c, i)
+	r, w := &c.Run, btimpl.World[*World](c)
+	for _, c.Position = range c.List {
+		s, i := btimpl.StateAt[animalState](c, c.Position), c.Position
 		if r.Asked(animalFlee, 0, w.speciesOf(i) == SpeciesPrey) {
 			*btimpl.Locals[animalLocals](c) = animalLocals{resumed: true}
-			animalResume(c, i, animalFromWhenIsKindPreyYes, 0)
-		} else if r.Asked(animalBreed, 0, now >= s.readyAt.Get()) {
+			animalResume(c, animalFromWhenIsKindPreyYes, 0)
+		} else if r.Asked(animalBreed, 0, c.Now >= s.readyAt.Get()) {
 			*btimpl.Locals[animalLocals](c) = animalLocals{resumed: true}
-			animalResume(c, i, animalFromWhenWellFedCooldown2s, 0)
+			animalResume(c, animalFromWhenWellFedCooldown2s, 0)
 		} else if !r.Asked(animalSequenceIsKindPredator, 0, w.speciesOf(i) == SpeciesPredator) {
 			*btimpl.Locals[animalLocals](c) = animalLocals{resumed: true}
-			animalResume(c, i, animalFromWhenIsKindPredatorNo, 0)
-		} else if now >= s.deadline.Get() {
+			animalResume(c, animalFromWhenIsKindPredatorNo, 0)
+		} else if c.Now >= s.deadline.Get() {
 			*btimpl.Locals[animalLocals](c) = animalLocals{resumed: true}
-			animalResume(c, i, animalFromDigest, 0)
+			animalResume(c, animalFromDigest, 0)
 		}
 	}
 }
 
 // animalAtGraze ticks the agents that rest at task(graze).
 func animalAtGraze(c *btimpl.Chunk) {
-	w, now := btimpl.World[*World](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[animalState](c, i)
+	w := btimpl.World[*World](c)
+	for _, c.Position = range c.List {
+		s, i := btimpl.StateAt[animalState](c, c.Position), c.Position
 		if w.speciesOf(i) == SpeciesPrey {
 			*btimpl.Locals[animalLocals](c) = animalLocals{resumed: true}
-			animalResume(c, i, animalFromWhenIsKindPreyYes, 0)
-		} else if now >= s.readyAt.Get() {
+			animalResume(c, animalFromWhenIsKindPreyYes, 0)
+		} else if c.Now >= s.readyAt.Get() {
 			*btimpl.Locals[animalLocals](c) = animalLocals{resumed: true}
-			animalResume(c, i, animalFromWhenWellFedCooldown2s, 0)
+			animalResume(c, animalFromWhenWellFedCooldown2s, 0)
 		} else if w.speciesOf(i) == SpeciesPredator {
 			*btimpl.Locals[animalLocals](c) = animalLocals{resumed: true}
-			animalResume(c, i, animalFromWhenIsKindPredatorYes, 0)
+			animalResume(c, animalFromWhenIsKindPredatorYes, 0)
 		}
 	}
 }
 
 // animalExplainAtGraze ticks, with notes for Why, agents that rest at task(graze).
 func animalExplainAtGraze(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[animalState](c, i)
+	r, w := &c.Run, btimpl.World[*World](c)
+	for _, c.Position = range c.List {
+		s, i := btimpl.StateAt[animalState](c, c.Position), c.Position
 		if r.Asked(animalFlee, 0, w.speciesOf(i) == SpeciesPrey) {
 			*btimpl.Locals[animalLocals](c) = animalLocals{resumed: true}
-			animalResume(c, i, animalFromWhenIsKindPreyYes, 0)
-		} else if r.Asked(animalBreed, 0, now >= s.readyAt.Get()) {
+			animalResume(c, animalFromWhenIsKindPreyYes, 0)
+		} else if r.Asked(animalBreed, 0, c.Now >= s.readyAt.Get()) {
 			*btimpl.Locals[animalLocals](c) = animalLocals{resumed: true}
-			animalResume(c, i, animalFromWhenWellFedCooldown2s, 0)
+			animalResume(c, animalFromWhenWellFedCooldown2s, 0)
 		} else if r.Asked(animalSequenceIsKindPredator, 0, w.speciesOf(i) == SpeciesPredator) {
 			*btimpl.Locals[animalLocals](c) = animalLocals{resumed: true}
-			animalResume(c, i, animalFromWhenIsKindPredatorYes, 0)
+			animalResume(c, animalFromWhenIsKindPredatorYes, 0)
 		}
 	}
 }
@@ -852,8 +828,8 @@ func animalCall(c *btimpl.Chunk, from int) {
 	}
 }
 
-// animalRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var animalRoutes = []btimpl.Route{
+// animalPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var animalPlan = btimpl.Plan{Resume: animalResume, Lists: true, Locals: animalLocals{}, Calls: []btimpl.Calls{{Last: animalFromEndCalled, Call: animalCall}}, Routes: []btimpl.Route{
 	{Place: animalRepeatWhile, Legs: []btimpl.Leg{
 		{Wait: animalFromRepeatWhileCalled, Want: btimpl.Yes},
 		{Notes: []btimpl.Note{{Node: animalRepeatWhile, Yes: true}}, Loop: animalAtRepeatWhile, Explained: animalExplainAtRepeatWhile, Wait: animalFromWhenIsKindPreyCalled, Want: btimpl.Yes, Locals: animalLocals{resumed: false}},
@@ -882,28 +858,18 @@ var animalRoutes = []btimpl.Route{
 		{Wait: animalFromRepeatWhileCalled, Want: btimpl.Yes},
 		{Notes: []btimpl.Note{{Node: animalRepeatWhile, Yes: true}}, Loop: animalAtGraze, Explained: animalExplainAtGraze, Wait: animalFromTaskGrazeCalled, Want: bt.Running, Locals: animalLocals{resumed: true}},
 	}},
-}
-
-// Plan tells a batch how to run the tree.
-func (animalProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: animalResume, Lists: true, Locals: animalLocals{}, Calls: []btimpl.Calls{{Last: animalFromEndCalled, Call: animalCall}}, Routes: animalRoutes}
-}
+}}
 
 // animalProgram is the tree's code, as the runtime calls it.
 type animalProgram struct{}
 
-//go:noinline
 func (animalProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*World, int, animalState](&animalShape, animalProgram{})
+	return btimpl.Define[*World, int](&animalShape, animalProgram{})
 }
+
+func (animalProgram) Plan() btimpl.Plan { return animalPlan }
 
 func (animalProgram) Tick(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) bt.Status {
-	return (*animalState)(state).tick(r, new(animalLocals), w, i, now, 0, 0)
-}
-
-func (animalProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*animalState)(state).tick(r, new(animalLocals), w, i, now, 0, 0)
 }
 
@@ -925,7 +891,7 @@ func (animalProgram) Holds(state btimpl.State) bool { return false }
 
 // animalShape describes the tree, for errors, traces, counts and saving.
 var animalShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/examples/ecosystem/wild", Name: "Animal",
+	Package: "github.com/btgen/btgen/examples/ecosystem/wild", Name: "Animal", State: (*animalState)(nil),
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: animalRepeatWhile, Kind: "RepeatWhile", Name: "RepeatWhile(alive)", Flags: btimpl.Rests, Parts: []btimpl.Part{{Text: "alive", Flags: btimpl.Own}}, Text: "RepeatWhile(alive) => {"},
@@ -940,5 +906,5 @@ var animalShape = btimpl.Shape{
 		{Row: animalDigest, Kind: "Wait", Name: "digest", Parent: animalSequenceIsKindPredator, Flags: btimpl.Rests | btimpl.Named | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: animalGraze, Kind: "task", Name: "task(graze)", Leaf: "graze", Parent: animalSelectFlee, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Text: "task(graze),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"animal.bt"}, Nodes: "5 6 7 8 16 16 16 9 9 9 10", Calls: "28:6 64:-4 2:13 2:10 2:-4 2:8 2:6 2:-4 2:-3 2:3 2:-3 2:1 2:6 12:-9 6:-3 13:-9 6:-3 16:-9 6:-3 16:-9 6:-3 13:-9 6:-3 13:-9 6:-3 16:-3 16:-3 13:-3 12:-3 12:-3 14:-3 35:-9 9:-4 25:6 62:13 38:-9 11:10 19:-9 21:-4 19:8 22:6 28:-4 22:-3 6:-3 11:3 20:-3 7:-3 34:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"animal.bt"}, Nodes: "5 6 7 8 16 16 16 9 9 9 10", Calls: "28:6 54:-4 2:13 2:10 2:-4 2:8 2:6 2:-4 2:-3 2:3 2:-3 2:1 2:6 12:-9 6:-3 12:-9 6:-3 15:-9 6:-3 15:-9 6:-3 12:-9 6:-3 12:-9 6:-3 15:-3 15:-3 12:-3 12:-3 12:-3 13:-3 34:-9 9:-4 24:6 60:13 36:-9 11:10 18:-9 20:-4 19:8 21:6 27:-4 21:-3 6:-3 11:3 19:-3 7:-3 31:1", Here: func() {}},
 }

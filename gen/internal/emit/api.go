@@ -151,15 +151,15 @@ func (t *tree) writeBehavior() {
 			jen.Return(jen.Id(t.programType).Values().Dot("Behavior").Call().Assert(behavior()))))
 }
 
-// writeProgram writes the methods of btimpl.Code, but for Plan.
-func (t *tree) writeProgram() {
+// writeProgram writes the methods of btimpl.Code.
+func (t *tree) writeProgram(plan string) {
 	t.declare(t.programType+" is the tree's code, as the runtime calls it.", jen.Type().Id(t.programType).Struct())
-	t.declare("", jen.Comment("//go:noinline").Line().Add(t.programReceiver()).Id("Behavior").Params().Add(t.impl("Behavior")).Block(
-		jen.Return(t.impl("Define").Types(t.worldType(), t.agentType(), jen.Id(t.stateType)).Call(jen.Op("&").Id(t.shapeVar), jen.Id(t.programType).Values()))))
+	t.declare("", t.programReceiver().Id("Behavior").Params().Add(t.impl("Behavior")).Block(
+		jen.Return(t.impl("Define").Types(t.worldType(), t.agentType()).Call(jen.Op("&").Id(t.shapeVar), jen.Id(t.programType).Values()))))
+	t.declare("", t.programReceiver().Id("Plan").Params().Add(t.impl("Plan")).Add(brief(jen.Return(jen.Id(plan)))))
 
 	f := t.newFunction(nil)
 	t.declare("", t.codeMethod("Tick").Add(t.bt("Status")).Block(jen.Return(f.fromTop(t.typedState()))))
-	t.declare("", t.codeMethod("WindDown").Add(t.bt("Status")).Block(jen.Defer().Add(t.id("r")).Dot("EndWindDown").Call(), t.id("r").Dot("WindingDown").Op("=").True(), jen.Return(f.fromTop(t.typedState()))))
 	t.declare("Cancel runs the hooks that are due.", t.codeMethod("Cancel").Block(t.rootBody(t.Cancel)...))
 
 	f = t.newFunction(nil)

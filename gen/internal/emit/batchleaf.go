@@ -76,13 +76,13 @@ func (f *function) answer(s *flow.Batch, result *jen.Statement) *jen.Statement {
 func (t *tree) writeCalls() (all []jen.Code) {
 	waited := slices.DeleteFunc(slices.Clone(t.Entries), func(e *flow.Entry) bool { return e.Batch == nil })
 	for entries := range slices.Chunk(waited, callsPerFunction) {
-		f, name := t.newFunction(nil), t.global(t.prefix+"Call")
-		cases := make([]jen.Code, len(entries))
+		f, name := t.newChunkFunction(nil), t.global(t.prefix+"Call")
+		cases := make([]entryCase, len(entries))
 		for k, e := range entries {
-			cases[k] = jen.Case(jen.Id(t.entries[e.Number])).Block(f.batchLeafForAll(e)...)
+			cases[k] = entryCase{entries[k : k+1], f.batchLeafForAll(e)}
 		}
 		t.declare(name+" calls the batch leaf that comes before an entry, for all the agents that wait for it.",
-			jen.Func().Id(name).Params(t.chunkParameter(), t.id("from").Int()).Block(append(f.chunkHead(), jen.Switch(t.id("from")).Block(cases...))...))
+			jen.Func().Id(name).Params(t.chunkParameter(), t.id("from").Int()).Block(append(f.chunkHead(), t.byEntry(cases)...)...))
 		all = append(all, jen.Values(jen.Id("Last").Op(":").Id(t.entries[entries[len(entries)-1].Number]), jen.Id("Call").Op(":").Id(name)))
 	}
 	return all
@@ -144,11 +144,11 @@ func (f *function) batchLeafForAll(e *flow.Entry) (code []jen.Code) {
 
 // forCalled writes a loop over the agents of a batch leaf, whose statement may use their states and the kept locals of fn.
 func (f *function) forCalled(fn *flow.Func, stmt func(*function) jen.Code) jen.Code {
-	inner := f.newFunction(fn)
+	inner := f.newChunkFunction(fn)
 	inner.overCalled = true
 	body := stmt(inner)
 	head, variables := inner.agentHead(), []jen.Code{jen.Id("_"), f.id("i")}
-	for _, wish := range []string{"r", "w", "now"} {
+	for _, wish := range []string{"r", "w"} {
 		f.fixed[wish] = f.fixed[wish] || inner.fixed[wish]
 	}
 	if inner.fixed["k"] {

@@ -19,6 +19,7 @@ type layout struct {
 	nodes map[*flow.Block]*placed
 	top   placed
 	names *names
+	jumps map[jen.Code][]jen.Code // for each statement that only chooses a goto, its cases
 }
 
 // placed is a block in the tree of its dominators.
@@ -40,24 +41,30 @@ func (p *placed) contains(other *placed) bool {
 	return other == p
 }
 
+func (p *placed) hasTitle() (has bool) {
+	if len(p.Stmts) > 0 {
+		_, has = p.Stmts[0].(ir.Comment)
+	}
+	return has
+}
+
 // body returns the code of the function's blocks.
 func (f *function) body() []jen.Code {
 	l := newLayout(f)
-	var cases, numbers []jen.Code
+	var cases []entryCase
 	for k, e := range f.fn.Entries {
-		if numbers = append(numbers, jen.Id(f.entries[e.Number])); k+1 == len(f.fn.Entries) || f.fn.Entries[k+1].Block != e.Block {
-			cases, numbers = append(cases, jen.Case(numbers...).Block(l.jump(l.nodes[e.Block]))), nil
+		if k == 0 || f.fn.Entries[k-1].Block != e.Block {
+			cases = append(cases, entryCase{body: []jen.Code{l.jump(l.nodes[e.Block])}})
 		}
+		last := &cases[len(cases)-1]
+		last.entries = append(last.entries, e)
 	}
 	code := l.inTurn(l.top.joins, &l.top)
-	if len(cases) > 0 {
-		code = slices.Insert(code, 0, jen.Code(jen.Switch(f.id("from")).Block(cases...)))
-	}
-	return append(f.declarations(), code...)
+	return slices.Concat(f.declarations(), f.byEntry(cases), code)
 }
 
 func newLayout(f *function) *layout {
-	l := &layout{function: f, nodes: map[*flow.Block]*placed{}, names: newNames()}
+	l := &layout{function: f, nodes: map[*flow.Block]*placed{}, names: newNames(), jumps: map[jen.Code][]jen.Code{}}
 	all := make([]*placed, len(f.fn.Blocks))
 	for k, b := range f.fn.Blocks {
 		all[k] = &placed{Block: b, index: k + 1, label: jen.Null()}
@@ -112,7 +119,11 @@ func (l *layout) inTurn(blocks []*placed, next *placed) (code []jen.Code) {
 		if k+1 < len(blocks) {
 			after = blocks[k+1]
 		}
-		code = append(append(code, p.label), l.tree(p, after)...)
+		label, body := jen.Add(p.label), l.tree(p, after)
+		if p.hasTitle() { // which then stands beside the label
+			label, body = label.Add(body[0]), body[1:]
+		}
+		code = append(append(code, label), body...)
 	}
 	return code
 }
@@ -200,8 +211,10 @@ func (l *layout) branch(p *placed, first []ir.Stmt, next *placed) []jen.Code {
 	for _, s := range first {
 		init = append(init, l.variable(l.Status).Op("=").Add(l.condition(s.(ir.Set).X)))
 	}
+	var question jen.Code
 	test := func(condition ir.Expr) *jen.Statement {
-		code := jen.If(append(init, l.question(p, condition))...)
+		question = l.question(p, condition)
+		code := jen.If(append(init, question)...)
 		l.ifs[code] = true
 		return code
 	}
@@ -213,7 +226,23 @@ func (l *layout) branch(p *placed, first []ir.Stmt, next *placed) []jen.Code {
 	case !p.owns(inner) && p.owns(outer) && outer.size <= shortDetour && outer.If == nil && outer.Yes == inner.Block:
 		return []jen.Code{test(ir.Negate(condition)).Block(l.tree(outer, inner)...), l.jump(inner)}
 	}
-	return append([]jen.Code{test(condition).Block(l.goOn(p, inner, nil)...)}, l.goOn(p, outer, next)...)
+	body := l.goOn(p, inner, nil)
+	code := append([]jen.Code{test(condition).Block(body...)}, l.goOn(p, outer, next)...)
+	if p.owns(inner) || len(first) > 0 {
+		return code
+	}
+	return l.asSwitch(code, jen.Case(question).Block(body...))
+}
+
+// asSwitch takes code that begins with an if around a goto, and the same as a case. It makes one switch of several in a row.
+func (l *layout) asSwitch(code []jen.Code, first jen.Code) []jen.Code {
+	cases := []jen.Code{first}
+	if len(code) > 1 && l.jumps[code[1]] != nil {
+		cases, code = append(cases, l.jumps[code[1]]...), code[1:]
+		code[0] = jen.Switch().Block(cases...)
+	}
+	l.jumps[code[0]] = cases
+	return code
 }
 
 // shortDetour is the most statements that are put inside an if to save a goto.

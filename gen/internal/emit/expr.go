@@ -66,7 +66,9 @@ func (f *function) leveled(x ir.Expr) (*jen.Statement, int) {
 	case ir.Index:
 		return f.value(x.Array).Index(f.expr(x.At)), unaryLevel
 	case ir.Not:
-		if within, ok := x.X.(ir.Within); ok {
+		if within, ok := x.X.(ir.Within); ok && f.isWholeTree(within) {
+			return f.binary(ir.Binary{X: within.At, Op: ir.Equal, Y: place(0)})
+		} else if ok {
 			return f.leveled(outside(within))
 		}
 		if both, ok := x.X.(ir.Binary); ok && (both.Op == ir.And || both.Op == ir.Or) {
@@ -76,6 +78,9 @@ func (f *function) leveled(x ir.Expr) (*jen.Statement, int) {
 	case ir.Binary:
 		return f.binary(x)
 	case ir.Within:
+		if f.isWholeTree(x) {
+			return f.binary(ir.Binary{X: x.At, Op: ir.NotEqual, Y: place(0)})
+		}
 		return f.leveled(inside(x))
 	case ir.Test:
 		return f.test(x.Predicate), unaryLevel
@@ -86,6 +91,9 @@ func (f *function) leveled(x ir.Expr) (*jen.Statement, int) {
 	case ir.Apply:
 		if code, level := f.onValues(x); code != nil {
 			return code, level
+		}
+		if x.Func == flow.Raised { // Go makes a plain jump of this, but not of the same test inside Raised
+			return f.value(f.Err).Op("!=").Nil().Op("&&").Add(f.apply(x)), andLevel
 		}
 		return f.apply(x), unaryLevel
 	case ir.Context:
@@ -103,6 +111,9 @@ func (f *function) leveled(x ir.Expr) (*jen.Statement, int) {
 }
 
 func place(id int) ir.Expr { return ir.Const{Type: ir.PlaceType, Value: int64(id)} }
+
+// isWholeTree reports whether a range has several places, and all but 0.
+func (t *tree) isWholeTree(w ir.Within) bool { return w.Lo == 1 && w.Hi > 1 && w.Hi == len(t.Nodes)-1 }
 
 func inside(w ir.Within) ir.Expr {
 	if w.Lo == w.Hi {
@@ -146,7 +157,7 @@ func (f *function) context(c ir.Context) *jen.Statement {
 	case ir.TheAgent:
 		return f.agent()
 	}
-	return f.use("now")
+	return f.now()
 }
 
 var childOps = map[shape.ChildCall]string{

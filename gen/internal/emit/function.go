@@ -16,6 +16,7 @@ type function struct {
 	*tree
 	fn *flow.Func // nil if it is not one of the graph's
 
+	hasChunk   bool // it is given a btimpl.Chunk
 	overCalled bool // it is a loop over the agents of a batch leaf
 
 	own      *names
@@ -38,6 +39,13 @@ func (t *tree) newFunction(fn *flow.Func) *function {
 	}
 }
 
+// newChunkFunction is newFunction for one that is given a btimpl.Chunk.
+func (t *tree) newChunkFunction(fn *flow.Func) *function {
+	f := t.newFunction(fn)
+	f.hasChunk = true
+	return f
+}
+
 // use returns one of the fixed locals.
 func (f *function) use(wish string) *jen.Statement {
 	f.fixed[wish] = true
@@ -45,6 +53,13 @@ func (f *function) use(wish string) *jen.Statement {
 }
 
 func (f *function) agent() *jen.Statement { return f.use(f.agentWish()) }
+
+func (f *function) now() *jen.Statement {
+	if f.hasChunk {
+		return f.id("c").Dot("Now")
+	}
+	return f.id("now")
+}
 
 func (f *function) world() *jen.Statement {
 	if !f.hasWorld() {
@@ -127,7 +142,7 @@ func (f *function) arguments(fn *flow.Func, locals, from, status jen.Code) []jen
 	if len(f.Kept) > 0 {
 		args = append(args, locals)
 	}
-	if args = append(append(args, f.headerArguments(f.agent())...), f.use("now")); len(fn.Entries) > 0 {
+	if args = append(append(args, f.headerArguments(f.agent())...), f.now()); len(fn.Entries) > 0 {
 		args = append(args, from, status)
 	}
 	return args
@@ -136,7 +151,7 @@ func (f *function) arguments(fn *flow.Func, locals, from, status jen.Code) []jen
 // call calls one of the graph's functions, from its start.
 func (f *function) call(fn *flow.Func, extra ...jen.Code) *jen.Statement {
 	if fn.Quiet {
-		return f.use("s").Dot(f.methods[fn]).Call(f.use("r"), f.use("now"))
+		return f.use("s").Dot(f.methods[fn]).Call(f.use("r"), f.now())
 	}
 	f.fixed["l"] = len(f.Kept) > 0
 	return f.use("s").Dot(f.methods[fn]).Call(append(f.arguments(fn, f.id("l"), jen.Lit(0), jen.Lit(0)), extra...)...)

@@ -19,8 +19,8 @@ func (t *tree) takesLists() bool { return t.Gathers || len(t.Shape.Places()) > s
 
 func (t *tree) chunkParameter() jen.Code { return t.id("c").Op("*").Add(t.impl("Chunk")) }
 
-// writePlan writes the routes' loops, and the Plan of btimpl.Code.
-func (t *tree) writePlan() {
+// writePlan writes the routes' loops and the btimpl.Plan, and returns its name.
+func (t *tree) writePlan() string {
 	var plan literal
 	routes, lists := make([]jen.Code, len(t.Routes)), t.takesLists()
 	for k, route := range t.Routes {
@@ -40,13 +40,11 @@ func (t *tree) writePlan() {
 		plan.add("Quiet", true, jen.Func().Params(t.runParameter(), t.id("state").Add(t.impl("State")), t.nowParameter()).Add(t.bt("Status")).
 			Block(jen.Return(t.typedState().Dot(t.methods[t.Quiet]).Call(t.id("r"), t.id("now")))))
 	}
-	if len(routes) > 0 {
-		name := t.global(t.prefix + "Routes")
-		t.declare(name+" has the tick of an agent that stays where it rests, for each place that has such a tick.",
-			jen.Var().Id(name).Op("=").Index().Add(t.impl("Route")).Custom(onePerLine, routes...))
-		plan.add("Routes", true, jen.Id(name))
-	}
-	t.declare("Plan tells a batch how to run the tree.", t.programReceiver().Id("Plan").Params().Add(t.impl("Plan")).Block(jen.Return(t.impl("Plan").Values(plan...))))
+	plan.add("Routes", len(routes) > 0, jen.Index().Add(t.impl("Route")).Custom(onePerLine, routes...))
+	name := t.global(t.prefix + "Plan") // a variable, since in a function a large one would take much code
+	t.declare(name+" tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.",
+		jen.Var().Id(name).Op("=").Add(t.impl("Plan")).Values(plan...))
+	return name
 }
 
 var behaviorCall = regexp.MustCompile(`^([\pL\pN_]+\.)?[\pL\pN_]+Behavior\(\)$`)
@@ -129,20 +127,13 @@ func (t *tree) writeLoop(at int, stmts []ir.Stmt, lists, explained bool) jen.Cod
 	if explained {
 		verb, does = "ExplainAt", " ticks, with notes for Why, agents"
 	}
-	f, name := t.newFunction(nil), t.global(t.prefix+verb+t.labels[at])
+	f, name := t.newChunkFunction(nil), t.global(t.prefix+verb+t.labels[at])
 	body := f.chain(stmts)
 	body = slices.Concat(f.agentHead(), f.declarations(), body)
-	var loop *jen.Statement
-	switch enter := t.id("c").Dot("Enter").Call(t.id("word")); {
-	case lists:
-		loop = jen.For(jen.List(jen.Id("_"), t.id("i")).Op(":=").Range().Add(t.id("c")).Dot("List"))
-		body = slices.Insert(body, 0, jen.Code(t.id("c").Dot("Position").Op("=").Add(t.id("i"))))
-	case f.fixed["i"]:
-		enter = t.id("i").Op(":=").Add(enter)
-		fallthrough
-	default:
-		loop = jen.For(t.id("word").Op(":=").Add(t.id("c")).Dot("Word"), t.id("word").Op("!=").Lit(0), t.id("word").Op("&=").Add(t.id("word")).Op("-").Lit(1))
-		body = slices.Insert(body, 0, jen.Code(enter))
+	loop := jen.For(jen.List(jen.Id("_"), t.id("c").Dot("Position")).Op("=").Range().Add(t.id("c")).Dot("List"))
+	if !lists {
+		word := func() *jen.Statement { return t.id("word") }
+		loop = jen.For(word().Op(":=").Add(t.id("c")).Dot("Word"), t.id("c").Dot("Enter").Call(word()), word().Op("&=").Add(word()).Op("-").Lit(1))
 	}
 	t.declare(name+does+" that rest at "+t.cite(at)+".", jen.Func().Id(name).Params(t.chunkParameter()).Block(append(f.chunkHead(), loop.Block(body...))...))
 	return jen.Id(name)
@@ -186,12 +177,15 @@ func (f *function) leave(exit *flow.Exit) (code []jen.Code) {
 	if exit.Status != nil {
 		status = f.expr(exit.Status)
 	}
-	return append(code, jen.Id(f.resumeFunc).Call(f.id("c"), f.use("i"), jen.Id(f.entries[exit.To.Number]), status))
+	return append(code, jen.Id(f.resumeFunc).Call(f.id("c"), jen.Id(f.entries[exit.To.Number]), status))
 }
 
 // at returns something that the chunk has for the current agent.
 func (f *function) at(what string, goType jen.Code) *jen.Statement {
-	return f.impl(what).Types(goType).Call(f.id("c"), f.use("i"))
+	if f.overCalled {
+		return f.impl(what).Types(goType).Call(f.id("c"), f.use("i"))
+	}
+	return f.impl(what).Types(goType).Call(f.id("c"), f.id("c").Dot("Position"))
 }
 
 // keptLocals returns the current agent's.
@@ -204,8 +198,14 @@ func (f *function) keptLocals() *jen.Statement {
 
 // agentHead declares what code has used of a chunk's current agent.
 func (f *function) agentHead() []jen.Code {
-	return f.declareFixed([]string{"s", "l", "agent"}, func(wish string) jen.Code {
+	wishes := []string{"s", "l", "agent", "i"}
+	if f.overCalled { // whose loop declares i
+		wishes = wishes[:3]
+	}
+	return f.declareFixed(wishes, func(wish string) jen.Code {
 		switch wish {
+		case "i":
+			return f.id("c").Dot("Position")
 		case "s":
 			return f.at("StateAt", jen.Id(f.stateType))
 		case "l":
@@ -217,14 +217,11 @@ func (f *function) agentHead() []jen.Code {
 
 // chunkHead declares what code has used of the chunk itself.
 func (f *function) chunkHead() []jen.Code {
-	return f.declareFixed([]string{"r", "w", "now"}, func(wish string) jen.Code {
-		switch wish {
-		case "r":
+	return f.declareFixed([]string{"r", "w"}, func(wish string) jen.Code {
+		if wish == "r" {
 			return jen.Op("&").Add(f.id("c")).Dot("Run")
-		case "w":
-			return f.impl("World").Types(f.worldType()).Call(f.id("c"))
 		}
-		return f.id("c").Dot("Now")
+		return f.impl("World").Types(f.worldType()).Call(f.id("c"))
 	})
 }
 

@@ -86,6 +86,7 @@ func (t *tree) writeShape() {
 	lines.add("Here", true, jen.Func().Params().Block())
 	whole.text("Package", t.pkg.Path)
 	whole.text("Name", t.Shape.Name)
+	whole.add("State", true, jen.Parens(jen.Op("*").Id(t.stateType)).Call(jen.Nil()))
 	whole.add("Restarts", t.Shape.Restarts, jen.True())
 	whole.add("Strict", t.Shape.Strict, jen.True())
 	t.declare(t.shapeVar+" describes the tree, for errors, traces, counts and saving.", jen.Var().Id(t.shapeVar).Op("=").Add(t.impl("Shape")).Custom(onePerLine,

@@ -138,8 +138,7 @@ func (t *tree) write() {
 		t.writeMethod(fn)
 	}
 	t.writeResume()
-	t.writePlan()
-	t.writeProgram()
+	t.writeProgram(t.writePlan())
 	for ; len(t.queue) > 0; t.queue = t.queue[1:] {
 		t.queue[0]()
 	}

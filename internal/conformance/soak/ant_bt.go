@@ -240,16 +240,14 @@ func (s *antState) tick(r *btimpl.Run, l *antLocals, w *Colony, i int, now time.
 		s.out = 0
 	}
 	if r.WindingDown {
-		if antStep <= s.at && s.at <= antBeforeRisk {
+		switch {
+		case antStep <= s.at && s.at <= antBeforeRisk:
 			goto atCommitChance01
-		}
-		if s.at == antScout {
+		case s.at == antScout:
 			goto atCommitChance0002
-		}
-		if antAllStep <= s.at && s.at <= antDig {
+		case antAllStep <= s.at && s.at <= antDig:
 			goto atTimeoutOften
-		}
-		if antRaceSocketTool <= s.at && s.at <= antCustomStep {
+		case antRaceSocketTool <= s.at && s.at <= antCustomStep:
 			goto atRaceSocketTool
 		}
 		goto atSelectWindsDown
@@ -259,10 +257,10 @@ func (s *antState) tick(r *btimpl.Run, l *antLocals, w *Colony, i int, now time.
 		goto atWhenChance01No
 	}
 atWhenChance01Yes:
-	if s.out&1 != 0 {
+	switch {
+	case s.out&1 != 0:
 		goto atWhenChance0002
-	}
-	if s.at < antScout || s.at > antCustomStep {
+	case s.at < antScout || s.at > antCustomStep:
 		goto atWhenChance01Failed
 	}
 	l.back = antFromSelectDone
@@ -277,8 +275,7 @@ atWhenChance01Failed:
 	if s.at < antStep || s.at > antBeforeRisk {
 		s.hooksDue |= 4
 	}
-atCommitChance01:
-	// Commit
+atCommitChance01: // Commit
 	status = s.tickStateStep(r, l, w, i, now, 0, 0)
 atStateStepDone:
 	if r.Count(antCommitChance01, status) == bt.Running {
@@ -310,16 +307,15 @@ atSelectDone2:
 	if status == bt.Running {
 		goto atSelectRunning
 	}
-atWhenChance0002:
-	// when(chance(0.002))
+atWhenChance0002: // when(chance(0.002))
 	if !r.Asked(antCommitChance0002, 0, w.chance(i, 0.002)) {
 		goto atWhenChance0002No
 	}
 atWhenChance0002Yes:
-	if s.out&2 != 0 {
+	switch {
+	case s.out&2 != 0:
 		goto atWhenOftenCooldownPause2
-	}
-	if s.at < antAllStep || s.at > antCustomStep {
+	case s.at < antAllStep || s.at > antCustomStep:
 		goto atCommitChance0002
 	}
 	l.back = antFromSelectDone3
@@ -330,8 +326,7 @@ atSelectDone3:
 	if status == bt.Running {
 		goto atSelectRunning
 	}
-atCommitChance0002:
-	// Commit
+atCommitChance0002: // Commit
 	status = s.tickTimeoutScout(r, l, w, i, now, 0, 0)
 atTimeoutScoutDone:
 	if r.Count(antCommitChance0002, status) != bt.Failure {
@@ -358,8 +353,7 @@ atSelectDone4:
 	if status == bt.Running {
 		goto atSelectRunning
 	}
-atWhenOftenCooldownPause2:
-	// when(often, cooldown(pause))
+atWhenOftenCooldownPause2: // when(often, cooldown(pause))
 	if !r.Asked(antTimeoutOften, 0, now >= s.readyAt2.Get()) {
 		goto atWhenOftenCooldownPauseFailed
 	}
@@ -373,16 +367,14 @@ atWhenOftenCooldownPause:
 		status = btimpl.Answer(btimpl.OneResult[bool](r))
 	}
 atWhenOftenCooldownPauseCalled:
-	if status == btimpl.Erred {
+	switch {
+	case status == btimpl.Erred:
 		goto atWhenOftenCooldownPauseFailed
-	}
-	if !r.Asked(antTimeoutOften, 1, status == btimpl.Yes) {
+	case !r.Asked(antTimeoutOften, 1, status == btimpl.Yes):
 		goto atWhenOftenCooldownPauseFailed
-	}
-	if s.out&4 != 0 {
+	case s.out&4 != 0:
 		goto atWhenOftenCooldownPauseFailed2
-	}
-	if s.at < antRaceSocketTool || s.at > antCustomStep {
+	case s.at < antRaceSocketTool || s.at > antCustomStep:
 		goto atWhenOftenCooldownPauseRunning
 	}
 	l.back = antFromSelectDone5
@@ -469,8 +461,7 @@ atRaceSocketToolDone:
 	if !r.WindingDown {
 		goto atSelectFailed
 	}
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = antSelect
 	goto atSelectRunning
 atSelect2:
@@ -497,8 +488,7 @@ atEnd:
 
 // stopSelect stops the running branch of Select. A batch may take it up halfway, at the entry from.
 func (s *antState) stopSelect(r *btimpl.Run, l *antLocals, w *Colony, i int, now time.Duration, from int, status bt.Status) bt.Status {
-	switch from {
-	case antFromEndDone:
+	if from == antFromEndDone {
 		goto atEndDone
 	}
 	if r.Asked(antSelect, 0, antStep <= s.at && s.at <= antBeforeRisk || s.at == antScout || s.holdsAllStep() || s.holdsRaceSocketTool()) {
@@ -651,7 +641,7 @@ func (s *antState) tickStateStep(r *btimpl.Run, l *antLocals, w *Colony, i int, 
 	if s.at < antStep || s.at > antBeforeRisk {
 		s.span = Span{Run: 0}
 		err = s.span.Enter(w, i)
-		if btimpl.Raised(r, antStateStep, i, err) {
+		if err != nil && btimpl.Raised(r, antStateStep, i, err) {
 			return r.Count(antStateStep, bt.Failure)
 		}
 		s.hooksDue |= 2
@@ -664,13 +654,13 @@ func (s *antState) tickStateStep(r *btimpl.Run, l *antLocals, w *Colony, i int, 
 	if s.at != antStep {
 		s.step = Step{Run: 1}
 		err = s.step.Start(w, i)
-		if btimpl.Raised(r, antStep, i, err) {
+		if err != nil && btimpl.Raised(r, antStep, i, err) {
 			goto atTaskStepRun1Failed
 		}
 		s.hooksDue |= 1
 	}
 	status, err = s.step.Tick(w, i)
-	if !btimpl.Raised(r, antStep, i, err) {
+	if !(err != nil && btimpl.Raised(r, antStep, i, err)) {
 		if status != bt.Running {
 			goto atTaskStepRun1Ended
 		}
@@ -693,8 +683,7 @@ atTaskStepRun1Failed:
 	btimpl.StopIfStrict(r)
 	status = r.Count(antStep, bt.Failure)
 	goto atStateStep
-atActRisk:
-	// act(risk)
+atActRisk: // act(risk)
 	w.risk(i)
 	status = r.Count(antRisk, bt.Success)
 atStateStep:
@@ -725,7 +714,7 @@ func (s *antState) tickTimeoutScout(r *btimpl.Run, l *antLocals, w *Colony, i in
 	if s.at != antScout {
 		s.scout = Scout{}
 		err = s.scout.Start(w, i)
-		if btimpl.Raised(r, antScout, i, err) {
+		if err != nil && btimpl.Raised(r, antScout, i, err) {
 			btimpl.EndWork(&s.scout)
 			s.scout = Scout{}
 			goto atTaskScoutFailed
@@ -733,7 +722,7 @@ func (s *antState) tickTimeoutScout(r *btimpl.Run, l *antLocals, w *Colony, i in
 		s.hooksDue |= 8
 	}
 	status, err = s.scout.Tick(w, i)
-	if !btimpl.Raised(r, antScout, i, err) {
+	if !(err != nil && btimpl.Raised(r, antScout, i, err)) {
 		if status != bt.Running {
 			goto atTaskScoutEnded
 		}
@@ -815,13 +804,13 @@ func (s *antState) tickTimeoutOften(r *btimpl.Run, l *antLocals, w *Colony, i in
 atTaskStepRun2:
 	s.step = Step{Run: 2}
 	err = s.step.Start(w, i)
-	if btimpl.Raised(r, antStep2, i, err) {
+	if err != nil && btimpl.Raised(r, antStep2, i, err) {
 		goto atTaskStepRun2Failed
 	}
 	s.hooksDue |= 16
 atTaskStepRun2Running:
 	status, err = s.step.Tick(w, i)
-	if !btimpl.Raised(r, antStep2, i, err) {
+	if !(err != nil && btimpl.Raised(r, antStep2, i, err)) {
 		if status != bt.Running {
 			goto atTaskStepRun2Ended
 		}
@@ -861,7 +850,7 @@ atTaskHaul:
 	s.jobStarted.Set(now)
 	s.haul = Haul{}
 	err = s.haul.Start(w, i)
-	if btimpl.Raised(r, antHaul, i, err) {
+	if err != nil && btimpl.Raised(r, antHaul, i, err) {
 		s.haul = Haul{}
 		status = r.Count(antHaul, bt.Failure)
 		goto atAllStep2
@@ -1056,7 +1045,7 @@ atRaceSocketToolRunning:
 		s.started.Set(now)
 		s.relay = Relay{Run: 3}
 		err = s.relay.Start(w, i)
-		if btimpl.Raised(r, antCustomStep, i, err) {
+		if err != nil && btimpl.Raised(r, antCustomStep, i, err) {
 			goto atCustomStepFailed
 		}
 		s.hooksDue2 |= 2
@@ -1148,8 +1137,7 @@ atRaceSocketTool2:
 
 // recheckSelect lets out branches back in whose when no longer passes, below the running branch of Select. A batch may take it up halfway, at the entry from.
 func (s *antState) recheckSelect(r *btimpl.Run, l *antLocals, w *Colony, i int, now time.Duration, from int, status bt.Status) bt.Status {
-	switch from {
-	case antFromEndCalled2:
+	if from == antFromEndCalled2 {
 		goto atEndCalled
 	}
 	if s.out&2 != 0 && antStep <= s.at && s.at <= antBeforeRisk && !r.Asked(antCommitChance0002, 0, w.chance(i, 0.002)) {
@@ -1208,7 +1196,7 @@ func (s *antState) windDownTimeoutOften(r *btimpl.Run, l *antLocals, w *Colony, 
 			if antBeforeStep2 <= s.at2 && s.at2 <= antStep2 && s.at2 == antStep2 {
 				// task(Step{Run: 2}, Graceful)
 				status, err = s.step.Tick(w, i)
-				if btimpl.Raised(r, antStep2, i, err) {
+				if err != nil && btimpl.Raised(r, antStep2, i, err) {
 					status = bt.Failure
 				} else {
 					if status == bt.Running {
@@ -1355,7 +1343,7 @@ func (s *antState) childrenCustomStep(r *btimpl.Run, l *antLocals, w *Colony, i 
 	}
 	// task(Step{Run: 4})
 	status, err = s.step.Tick(w, i)
-	if btimpl.Raised(r, antStep3, i, err) {
+	if err != nil && btimpl.Raised(r, antStep3, i, err) {
 		status = bt.Failure
 	} else {
 		if status == bt.Running {
@@ -1395,8 +1383,7 @@ func (s *antState) cancelScout(r *btimpl.Run, l *antLocals, w *Colony, i int, no
 
 // cancelAllStep cancels All. A batch may take it up halfway, at the entry from.
 func (s *antState) cancelAllStep(r *btimpl.Run, l *antLocals, w *Colony, i int, now time.Duration, from int, status bt.Status) bt.Status {
-	switch from {
-	case antFromEndDone2:
+	if from == antFromEndDone2 {
 		goto atEndDone
 	}
 	if s.at2 == antStep2 {
@@ -1421,8 +1408,7 @@ atEndDone:
 
 // cancelRetryDig cancels Retry(2). A batch may take it up halfway, at the entry from.
 func (s *antState) cancelRetryDig(r *btimpl.Run, l *antLocals, w *Colony, i int, now time.Duration, from int, status bt.Status) bt.Status {
-	switch from {
-	case antFromEndCalled:
+	if from == antFromEndCalled {
 		goto atEndCalled
 	}
 	if s.at != antDig {
@@ -1475,13 +1461,13 @@ func (s *antState) childrenCustomStep2(r *btimpl.Run, l *antLocals, w *Colony, i
 	if s.at3 != antStep3 {
 		s.step = Step{Run: 4}
 		err = s.step.Start(w, i)
-		if btimpl.Raised(r, antStep3, i, err) {
+		if err != nil && btimpl.Raised(r, antStep3, i, err) {
 			goto atTaskStepRun4Failed
 		}
 		s.hooksDue2 |= 1
 	}
 	status, err = s.step.Tick(w, i)
-	if btimpl.Raised(r, antStep3, i, err) {
+	if err != nil && btimpl.Raised(r, antStep3, i, err) {
 		status = bt.Failure
 	} else {
 		if status == bt.Running {
@@ -1513,33 +1499,33 @@ func (s *antState) overtakeReactiveFallbackChance(r *btimpl.Run, l *antLocals, w
 }
 
 // antResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func antResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*Colony](c), c.Now
-	s, l := btimpl.StateAt[antState](c, i), btimpl.Locals[antLocals](c)
+func antResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*Colony](c)
+	s, l, i := btimpl.StateAt[antState](c, c.Position), btimpl.Locals[antLocals](c), c.Position
 	for {
 		switch from {
 		case antFromEndDone:
-			status, from = s.stopSelect(r, l, w, i, now, from, status), int(l.back)
+			status, from = s.stopSelect(r, l, w, i, c.Now, from, status), int(l.back)
 		case antFromTaskStepRun1Raised, antFromTaskStepRun1Ended:
-			status, from = s.tickStateStep(r, l, w, i, now, from, status), antFromStateStepDone
+			status, from = s.tickStateStep(r, l, w, i, c.Now, from, status), antFromStateStepDone
 		case antFromTaskScoutRaised, antFromTaskScoutEnded, antFromTimeoutScout:
-			status, from = s.tickTimeoutScout(r, l, w, i, now, from, status), antFromTimeoutScoutDone
+			status, from = s.tickTimeoutScout(r, l, w, i, c.Now, from, status), antFromTimeoutScoutDone
 		case antFromTaskStepRun2, antFromTaskStepRun2Raised, antFromTaskStepRun2Ended, antFromAllStepRunning, antFromTaskHaul, antFromTaskHaulEnded, antFromAllStepRunning2, antFromTaskDigHaltAbandonCalled, antFromRetryDigFailed, antFromAllStepFailed, antFromTimeoutOften, antFromTimeoutOftenFailed:
-			status, from = s.tickTimeoutOften(r, l, w, i, now, from, status), antFromTimeoutOftenDone
+			status, from = s.tickTimeoutOften(r, l, w, i, c.Now, from, status), antFromTimeoutOftenDone
 		case antFromSocketToolYes, antFromSocketToolEnded, antFromRaceSocketToolRunning, antFromCondChance005Yes, antFromCustomStepEnded, antFromRaceSocketTool, antFromWaitPause, antFromWaitPause2:
-			status, from = s.tickRaceSocketTool(r, l, w, i, now, from, status), antFromRaceSocketToolDone
+			status, from = s.tickRaceSocketTool(r, l, w, i, c.Now, from, status), antFromRaceSocketToolDone
 		case antFromEndCalled2:
-			status, from = s.recheckSelect(r, l, w, i, now, from, status), antFromSelectRunning
+			status, from = s.recheckSelect(r, l, w, i, c.Now, from, status), antFromSelectRunning
 		case antFromEndDone2:
-			status, from = s.cancelAllStep(r, l, w, i, now, from, status), int(l.back2)
+			status, from = s.cancelAllStep(r, l, w, i, c.Now, from, status), int(l.back2)
 		case antFromEndCalled:
-			status, from = s.cancelRetryDig(r, l, w, i, now, from, status), int(l.back3)
+			status, from = s.cancelRetryDig(r, l, w, i, c.Now, from, status), int(l.back3)
 		default:
-			c.Done(i, s.tick(r, l, w, i, now, from, status))
+			c.Done(s.tick(r, l, w, i, c.Now, from, status))
 			return
 		}
 		if status == btimpl.Waiting {
-			c.Done(i, status)
+			c.Done(status)
 			return
 		}
 	}
@@ -1547,20 +1533,19 @@ func antResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 
 // antAtStep ticks the agents that rest at task(Step{Run: 1}).
 func antAtStep(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*Colony](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[antState](c, i)
+	r, w := &c.Run, btimpl.World[*Colony](c)
+	for _, c.Position = range c.List {
+		s, i := btimpl.StateAt[antState](c, c.Position), c.Position
 		var status bt.Status
 		var err error
-		if now < s.readyAt.Get() || !w.chance(i, 0.1) {
-			antResume(c, i, antFromWhenChance01No, 0)
+		if c.Now < s.readyAt.Get() || !w.chance(i, 0.1) {
+			antResume(c, antFromWhenChance01No, 0)
 		} else {
 			status, err = s.step.Tick(w, i)
-			if btimpl.Raised(r, antStep, i, err) {
-				antResume(c, i, antFromTaskStepRun1Raised, 0)
+			if err != nil && btimpl.Raised(r, antStep, i, err) {
+				antResume(c, antFromTaskStepRun1Raised, 0)
 			} else if status != bt.Running {
-				antResume(c, i, antFromTaskStepRun1Ended, status)
+				antResume(c, antFromTaskStepRun1Ended, status)
 			}
 		}
 	}
@@ -1568,24 +1553,23 @@ func antAtStep(c *btimpl.Chunk) {
 
 // antAtScout ticks the agents that rest at task(Scout).
 func antAtScout(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*Colony](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[antState](c, i)
+	r, w := &c.Run, btimpl.World[*Colony](c)
+	for _, c.Position = range c.List {
+		s, i := btimpl.StateAt[antState](c, c.Position), c.Position
 		var status bt.Status
 		var err error
-		if now >= s.readyAt.Get() && w.chance(i, 0.1) {
-			antResume(c, i, antFromWhenChance01Yes, 0)
+		if c.Now >= s.readyAt.Get() && w.chance(i, 0.1) {
+			antResume(c, antFromWhenChance01Yes, 0)
 		} else if !w.chance(i, 0.002) {
-			antResume(c, i, antFromWhenChance0002No, 0)
-		} else if now >= s.deadline.Get() {
-			antResume(c, i, antFromTimeoutScout, 0)
+			antResume(c, antFromWhenChance0002No, 0)
+		} else if c.Now >= s.deadline.Get() {
+			antResume(c, antFromTimeoutScout, 0)
 		} else {
 			status, err = s.scout.Tick(w, i)
-			if btimpl.Raised(r, antScout, i, err) {
-				antResume(c, i, antFromTaskScoutRaised, 0)
+			if err != nil && btimpl.Raised(r, antScout, i, err) {
+				antResume(c, antFromTaskScoutRaised, 0)
 			} else if status != bt.Running {
-				antResume(c, i, antFromTaskScoutEnded, status)
+				antResume(c, antFromTaskScoutEnded, status)
 			}
 		}
 	}
@@ -1593,64 +1577,61 @@ func antAtScout(c *btimpl.Chunk) {
 
 // antAtAllStep ticks the agents that rest at All.
 func antAtAllStep(c *btimpl.Chunk) {
-	w, now := btimpl.World[*Colony](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[antState](c, i)
-		if now >= s.readyAt.Get() && w.chance(i, 0.1) {
-			antResume(c, i, antFromWhenChance01Yes, 0)
+	w := btimpl.World[*Colony](c)
+	for _, c.Position = range c.List {
+		s, i := btimpl.StateAt[antState](c, c.Position), c.Position
+		if c.Now >= s.readyAt.Get() && w.chance(i, 0.1) {
+			antResume(c, antFromWhenChance01Yes, 0)
 		} else if w.chance(i, 0.002) {
-			antResume(c, i, antFromWhenChance0002Yes, 0)
-		} else if now < s.readyAt2.Get() {
-			antResume(c, i, antFromWhenOftenCooldownPauseFailed, 0)
+			antResume(c, antFromWhenChance0002Yes, 0)
+		} else if c.Now < s.readyAt2.Get() {
+			antResume(c, antFromWhenOftenCooldownPauseFailed, 0)
 		}
 	}
 }
 
 // antExplainAtAllStep ticks, with notes for Why, agents that rest at All.
 func antExplainAtAllStep(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*Colony](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[antState](c, i)
-		if r.Asked(antCommitChance01, 0, now >= s.readyAt.Get()) && r.Asked(antCommitChance01, 1, w.chance(i, 0.1)) {
-			antResume(c, i, antFromWhenChance01Yes, 0)
+	r, w := &c.Run, btimpl.World[*Colony](c)
+	for _, c.Position = range c.List {
+		s, i := btimpl.StateAt[antState](c, c.Position), c.Position
+		if r.Asked(antCommitChance01, 0, c.Now >= s.readyAt.Get()) && r.Asked(antCommitChance01, 1, w.chance(i, 0.1)) {
+			antResume(c, antFromWhenChance01Yes, 0)
 		} else if r.Asked(antCommitChance0002, 0, w.chance(i, 0.002)) {
-			antResume(c, i, antFromWhenChance0002Yes, 0)
-		} else if !r.Asked(antTimeoutOften, 0, now >= s.readyAt2.Get()) {
-			antResume(c, i, antFromWhenOftenCooldownPauseFailed, 0)
+			antResume(c, antFromWhenChance0002Yes, 0)
+		} else if !r.Asked(antTimeoutOften, 0, c.Now >= s.readyAt2.Get()) {
+			antResume(c, antFromWhenOftenCooldownPauseFailed, 0)
 		}
 	}
 }
 
 // antAtAllStep2 ticks the agents that rest at All.
 func antAtAllStep2(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*Colony](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[antState](c, i)
+	r, w := &c.Run, btimpl.World[*Colony](c)
+	for _, c.Position = range c.List {
+		s, i := btimpl.StateAt[antState](c, c.Position), c.Position
 		var status bt.Status
 		var err error
-		if now >= s.deadline.Get() {
-			antResume(c, i, antFromTimeoutOften, 0)
+		if c.Now >= s.deadline.Get() {
+			antResume(c, antFromTimeoutOften, 0)
 		} else if s.at2 < antBeforeStep2 || s.at2 > antStep2 {
-			antResume(c, i, antFromAllStepRunning, 0)
+			antResume(c, antFromAllStepRunning, 0)
 		} else if s.at2 != antStep2 {
-			antResume(c, i, antFromTaskStepRun2, 0)
+			antResume(c, antFromTaskStepRun2, 0)
 		} else {
 			status, err = s.step.Tick(w, i)
-			if btimpl.Raised(r, antStep2, i, err) {
-				antResume(c, i, antFromTaskStepRun2Raised, 0)
+			if err != nil && btimpl.Raised(r, antStep2, i, err) {
+				antResume(c, antFromTaskStepRun2Raised, 0)
 			} else if status != bt.Running {
-				antResume(c, i, antFromTaskStepRun2Ended, status)
+				antResume(c, antFromTaskStepRun2Ended, status)
 			} else {
 				r.Count(antStep2, bt.Running)
 				if s.at3 < antBeforeHaul || s.at3 > antHaul {
-					antResume(c, i, antFromAllStepRunning2, 0)
+					antResume(c, antFromAllStepRunning2, 0)
 				} else if s.at3 != antHaul {
-					antResume(c, i, antFromTaskHaul, 0)
-				} else if status := btimpl.PollJob(btimpl.JobOf(&s.haul), bt.NewTask(now, s.jobStarted.Get(), false, false)); status != bt.Running {
-					antResume(c, i, antFromTaskHaulEnded, status)
+					antResume(c, antFromTaskHaul, 0)
+				} else if status := btimpl.PollJob(btimpl.JobOf(&s.haul), bt.NewTask(c.Now, s.jobStarted.Get(), false, false)); status != bt.Running {
+					antResume(c, antFromTaskHaulEnded, status)
 				}
 			}
 		}
@@ -1659,68 +1640,65 @@ func antAtAllStep2(c *btimpl.Chunk) {
 
 // antAtDig ticks the agents that rest at task(dig, halt: abandon).
 func antAtDig(c *btimpl.Chunk) {
-	w, now := btimpl.World[*Colony](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[antState](c, i)
-		if now >= s.readyAt.Get() && w.chance(i, 0.1) {
-			antResume(c, i, antFromWhenChance01Yes, 0)
+	w := btimpl.World[*Colony](c)
+	for _, c.Position = range c.List {
+		s, i := btimpl.StateAt[antState](c, c.Position), c.Position
+		if c.Now >= s.readyAt.Get() && w.chance(i, 0.1) {
+			antResume(c, antFromWhenChance01Yes, 0)
 		} else if w.chance(i, 0.002) {
-			antResume(c, i, antFromWhenChance0002Yes, 0)
-		} else if now < s.readyAt2.Get() {
-			antResume(c, i, antFromWhenOftenCooldownPauseFailed, 0)
+			antResume(c, antFromWhenChance0002Yes, 0)
+		} else if c.Now < s.readyAt2.Get() {
+			antResume(c, antFromWhenOftenCooldownPauseFailed, 0)
 		}
 	}
 }
 
 // antExplainAtDig ticks, with notes for Why, agents that rest at task(dig, halt: abandon).
 func antExplainAtDig(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*Colony](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[antState](c, i)
-		if r.Asked(antCommitChance01, 0, now >= s.readyAt.Get()) && r.Asked(antCommitChance01, 1, w.chance(i, 0.1)) {
-			antResume(c, i, antFromWhenChance01Yes, 0)
+	r, w := &c.Run, btimpl.World[*Colony](c)
+	for _, c.Position = range c.List {
+		s, i := btimpl.StateAt[antState](c, c.Position), c.Position
+		if r.Asked(antCommitChance01, 0, c.Now >= s.readyAt.Get()) && r.Asked(antCommitChance01, 1, w.chance(i, 0.1)) {
+			antResume(c, antFromWhenChance01Yes, 0)
 		} else if r.Asked(antCommitChance0002, 0, w.chance(i, 0.002)) {
-			antResume(c, i, antFromWhenChance0002Yes, 0)
-		} else if !r.Asked(antTimeoutOften, 0, now >= s.readyAt2.Get()) {
-			antResume(c, i, antFromWhenOftenCooldownPauseFailed, 0)
+			antResume(c, antFromWhenChance0002Yes, 0)
+		} else if !r.Asked(antTimeoutOften, 0, c.Now >= s.readyAt2.Get()) {
+			antResume(c, antFromWhenOftenCooldownPauseFailed, 0)
 		}
 	}
 }
 
 // antAtDig2 ticks the agents that rest at task(dig, halt: abandon).
 func antAtDig2(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*Colony](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[antState](c, i)
+	r, w := &c.Run, btimpl.World[*Colony](c)
+	for _, c.Position = range c.List {
+		s, i := btimpl.StateAt[antState](c, c.Position), c.Position
 		var status bt.Status
 		var err error
-		if now >= s.deadline.Get() {
-			antResume(c, i, antFromTimeoutOften, 0)
+		if c.Now >= s.deadline.Get() {
+			antResume(c, antFromTimeoutOften, 0)
 		} else if s.at2 < antBeforeStep2 || s.at2 > antStep2 {
-			antResume(c, i, antFromAllStepRunning, 0)
+			antResume(c, antFromAllStepRunning, 0)
 		} else if s.at2 != antStep2 {
-			antResume(c, i, antFromTaskStepRun2, 0)
+			antResume(c, antFromTaskStepRun2, 0)
 		} else {
 			status, err = s.step.Tick(w, i)
-			if btimpl.Raised(r, antStep2, i, err) {
-				antResume(c, i, antFromTaskStepRun2Raised, 0)
+			if err != nil && btimpl.Raised(r, antStep2, i, err) {
+				antResume(c, antFromTaskStepRun2Raised, 0)
 			} else if status != bt.Running {
-				antResume(c, i, antFromTaskStepRun2Ended, status)
+				antResume(c, antFromTaskStepRun2Ended, status)
 			} else {
 				r.Count(antStep2, bt.Running)
 				if s.at3 < antBeforeHaul || s.at3 > antHaul {
-					antResume(c, i, antFromAllStepRunning2, 0)
+					antResume(c, antFromAllStepRunning2, 0)
 				} else if s.at3 != antHaul {
-					antResume(c, i, antFromTaskHaul, 0)
-				} else if status := btimpl.PollJob(btimpl.JobOf(&s.haul), bt.NewTask(now, s.jobStarted.Get(), false, false)); status != bt.Running {
-					antResume(c, i, antFromTaskHaulEnded, status)
+					antResume(c, antFromTaskHaul, 0)
+				} else if status := btimpl.PollJob(btimpl.JobOf(&s.haul), bt.NewTask(c.Now, s.jobStarted.Get(), false, false)); status != bt.Running {
+					antResume(c, antFromTaskHaulEnded, status)
 				} else {
 					r.Count(antHaul, bt.Running)
 					if s.left <= 0 {
-						antResume(c, i, antFromRetryDigFailed, 0)
+						antResume(c, antFromRetryDigFailed, 0)
 					}
 				}
 			}
@@ -1730,31 +1708,30 @@ func antAtDig2(c *btimpl.Chunk) {
 
 // antAtRaceSocketTool ticks the agents that rest at Race.
 func antAtRaceSocketTool(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*Colony](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[antState](c, i)
-		if now >= s.readyAt.Get() && w.chance(i, 0.1) {
-			antResume(c, i, antFromWhenChance01Yes, 0)
+	r, w := &c.Run, btimpl.World[*Colony](c)
+	for _, c.Position = range c.List {
+		s, i := btimpl.StateAt[antState](c, c.Position), c.Position
+		if c.Now >= s.readyAt.Get() && w.chance(i, 0.1) {
+			antResume(c, antFromWhenChance01Yes, 0)
 		} else if w.chance(i, 0.002) {
-			antResume(c, i, antFromWhenChance0002Yes, 0)
-		} else if now >= s.readyAt2.Get() {
-			antResume(c, i, antFromWhenOftenCooldownPause, 0)
+			antResume(c, antFromWhenChance0002Yes, 0)
+		} else if c.Now >= s.readyAt2.Get() {
+			antResume(c, antFromWhenOftenCooldownPause, 0)
 		} else if s.at2 < antBeforeSocketTool || s.at2 > antSocketTool {
-			antResume(c, i, antFromRaceSocketToolRunning, 0)
+			antResume(c, antFromRaceSocketToolRunning, 0)
 		} else if btimpl.Swapped(r, &s.plugs, &s.socket, "Tool") {
-			antResume(c, i, antFromSocketToolYes, 0)
-		} else if status := btimpl.TickSocket(r, antSocketTool, &s.plugs, &s.socket, w, i, now, false); status != bt.Running {
-			antResume(c, i, antFromSocketToolEnded, status)
+			antResume(c, antFromSocketToolYes, 0)
+		} else if status := btimpl.TickSocket(r, antSocketTool, &s.plugs, &s.socket, w, i, c.Now, false); status != bt.Running {
+			antResume(c, antFromSocketToolEnded, status)
 		} else {
 			s.at2 = antSocketTool
 			r.Count(antSocketTool, bt.Running)
 			if s.at4 < antBeforePause || s.at4 > antPause {
-				antResume(c, i, antFromRaceSocketTool, 0)
+				antResume(c, antFromRaceSocketTool, 0)
 			} else if s.at4 != antPause {
-				antResume(c, i, antFromWaitPause, 0)
-			} else if now >= s.deadline.Get() {
-				antResume(c, i, antFromWaitPause2, 0)
+				antResume(c, antFromWaitPause, 0)
+			} else if c.Now >= s.deadline.Get() {
+				antResume(c, antFromWaitPause2, 0)
 			}
 		}
 	}
@@ -1762,48 +1739,47 @@ func antAtRaceSocketTool(c *btimpl.Chunk) {
 
 // antAtCustomStep ticks the agents that rest at Custom(Relay{Run: 3}).
 func antAtCustomStep(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*Colony](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s, l := btimpl.StateAt[antState](c, i), btimpl.Locals[antLocals](c)
-		if now >= s.readyAt.Get() && w.chance(i, 0.1) {
-			antResume(c, i, antFromWhenChance01Yes, 0)
+	r, w := &c.Run, btimpl.World[*Colony](c)
+	for _, c.Position = range c.List {
+		s, l, i := btimpl.StateAt[antState](c, c.Position), btimpl.Locals[antLocals](c), c.Position
+		if c.Now >= s.readyAt.Get() && w.chance(i, 0.1) {
+			antResume(c, antFromWhenChance01Yes, 0)
 		} else if w.chance(i, 0.002) {
-			antResume(c, i, antFromWhenChance0002Yes, 0)
-		} else if now >= s.readyAt2.Get() {
-			antResume(c, i, antFromWhenOftenCooldownPause, 0)
+			antResume(c, antFromWhenChance0002Yes, 0)
+		} else if c.Now >= s.readyAt2.Get() {
+			antResume(c, antFromWhenOftenCooldownPause, 0)
 		} else if s.at2 < antBeforeSocketTool || s.at2 > antSocketTool {
-			antResume(c, i, antFromRaceSocketToolRunning, 0)
+			antResume(c, antFromRaceSocketToolRunning, 0)
 		} else if btimpl.Swapped(r, &s.plugs, &s.socket, "Tool") {
-			antResume(c, i, antFromSocketToolYes, 0)
-		} else if status := btimpl.TickSocket(r, antSocketTool, &s.plugs, &s.socket, w, i, now, false); status != bt.Running {
-			antResume(c, i, antFromSocketToolEnded, status)
+			antResume(c, antFromSocketToolYes, 0)
+		} else if status := btimpl.TickSocket(r, antSocketTool, &s.plugs, &s.socket, w, i, c.Now, false); status != bt.Running {
+			antResume(c, antFromSocketToolEnded, status)
 		} else {
 			s.at2 = antSocketTool
 			r.Count(antSocketTool, bt.Running)
 			if w.chance(i, 0.05) {
 				*btimpl.Locals[antLocals](c) = antLocals{was: antCustomStep}
-				antResume(c, i, antFromCondChance005Yes, 0)
+				antResume(c, antFromCondChance005Yes, 0)
 			} else {
 				r.Count(antChance, bt.Failure)
 				s.promised = 0
-				if status := s.relay.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, false), 1, func(op btimpl.ChildCall, child int64) (status bt.Status) {
+				if status := s.relay.Tick(w, i, btimpl.NewChildren(bt.NewTask(c.Now, s.started.Get(), false, false), 1, func(op btimpl.ChildCall, child int64) (status bt.Status) {
 					r.Alone++
-					status = s.childrenCustomStep2(r, l, w, i, now, op, child)
+					status = s.childrenCustomStep2(r, l, w, i, c.Now, op, child)
 					r.Alone--
 					return status
 				})); status != bt.Running {
 					*btimpl.Locals[antLocals](c) = antLocals{was: antCustomStep}
-					antResume(c, i, antFromCustomStepEnded, status)
+					antResume(c, antFromCustomStepEnded, status)
 				} else {
 					r.Count(antCustomStep, bt.Running)
 					r.Count(antReactiveFallbackChance, bt.Running)
 					if s.at4 < antBeforePause || s.at4 > antPause {
-						antResume(c, i, antFromRaceSocketTool, 0)
+						antResume(c, antFromRaceSocketTool, 0)
 					} else if s.at4 != antPause {
-						antResume(c, i, antFromWaitPause, 0)
-					} else if now >= s.deadline.Get() {
-						antResume(c, i, antFromWaitPause2, 0)
+						antResume(c, antFromWaitPause, 0)
+					} else if c.Now >= s.deadline.Get() {
+						antResume(c, antFromWaitPause2, 0)
 					}
 				}
 			}
@@ -1813,7 +1789,7 @@ func antAtCustomStep(c *btimpl.Chunk) {
 
 // antCall calls the batch leaf that comes before an entry, for all the agents that wait for it.
 func antCall(c *btimpl.Chunk, from int) {
-	w, now := btimpl.World[*Colony](c), c.Now
+	w := btimpl.World[*Colony](c)
 	switch from {
 	case antFromEndCalled:
 		w.abandon(btimpl.Called[int](c, antDig))
@@ -1823,7 +1799,7 @@ func antCall(c *btimpl.Chunk, from int) {
 		tasks := c.Tasks()
 		for k, i := range c.List {
 			s := btimpl.StateAt[antState](c, i)
-			tasks[k] = bt.NewTask(now, s.started.Get(), s.at != antDig, false)
+			tasks[k] = bt.NewTask(c.Now, s.started.Get(), s.at != antDig, false)
 		}
 		c.Raised(w.dig(btimpl.Called[int](c, antDig), tasks, btimpl.Answers[bt.Status](c)))
 	case antFromWhenOftenCooldownPauseCalled2:
@@ -1833,8 +1809,8 @@ func antCall(c *btimpl.Chunk, from int) {
 	}
 }
 
-// antRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var antRoutes = []btimpl.Route{
+// antPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var antPlan = btimpl.Plan{Resume: antResume, Lists: true, Locals: antLocals{}, Calls: []btimpl.Calls{{Last: antFromEndCalled2, Call: antCall}}, Routes: []btimpl.Route{
 	{Place: antStep, Loop: antAtStep},
 	{Place: antScout, Loop: antAtScout},
 	{Place: antAllStep, Running: antHaul, Legs: []btimpl.Leg{
@@ -1847,28 +1823,18 @@ var antRoutes = []btimpl.Route{
 	}},
 	{Place: antRaceSocketTool, Running: antPause, Loop: antAtRaceSocketTool},
 	{Place: antCustomStep, Running: antPause, Loop: antAtCustomStep},
-}
-
-// Plan tells a batch how to run the tree.
-func (antProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: antResume, Lists: true, Locals: antLocals{}, Calls: []btimpl.Calls{{Last: antFromEndCalled2, Call: antCall}}, Routes: antRoutes}
-}
+}}
 
 // antProgram is the tree's code, as the runtime calls it.
 type antProgram struct{}
 
-//go:noinline
 func (antProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*Colony, int, antState](&antShape, antProgram{})
+	return btimpl.Define[*Colony, int](&antShape, antProgram{})
 }
+
+func (antProgram) Plan() btimpl.Plan { return antPlan }
 
 func (antProgram) Tick(r *btimpl.Run, state btimpl.State, w *Colony, i int, now time.Duration) bt.Status {
-	return (*antState)(state).tick(r, new(antLocals), w, i, now, 0, 0)
-}
-
-func (antProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Colony, i int, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*antState)(state).tick(r, new(antLocals), w, i, now, 0, 0)
 }
 
@@ -1944,7 +1910,7 @@ func (s *antState) holdsSocketTool() bool {
 
 // antShape describes the tree, for errors, traces, counts and saving.
 var antShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/internal/conformance/soak", Name: "Ant", Restarts: true,
+	Package: "github.com/btgen/btgen/internal/conformance/soak", Name: "Ant", State: (*antState)(nil), Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
 		{Row: antSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "Select => {"},
@@ -1970,7 +1936,7 @@ var antShape = btimpl.Shape{
 		{Row: antStep3, Kind: "task", Name: "task(Step{Run: 4})", Parent: antCustomStep, At: "at3", Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"step"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue2"}, Mask: 1}}},
 		{Row: antPause, Kind: "Wait", Name: "Wait(pause)", Parent: antRaceSocketTool, At: "at4", Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "Wait(pause),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"ant.bt"}, Nodes: "2 3 3 3 3 3 4 4 4 5 6 6 6 6 6 8 9 10 10 10 10 11", Calls: "56:26 4:27 9:19 4:16 4:14 4:10 8:3 4:5 48:-11 2:-11 2:19 7:-11 2:19 29:26 6:25 13:-8 2:-2 30:-8 2:-2 30:14 23:-8 2:-2 14:-8 2:-2 25:14 23:-8 2:-2 14:-8 2:-2 16:10 5:-8 2:-2 18:5 3:-2 62:27 11:27 6:27 1:27 9:27 32:19 27:16 4:14 13:10 6:26 3:27 15:27 10:27 8:27 46:16 5:14 38:19 20:16 19:14 11:14 21:-11 22:-11 12:-8 33:29 33:26 3:27 21:26 7:26 1:26 9:25 93:16 5:14 39:19 33:16 15:16 1:16 23:14 16:14 6:14 1:14 66:10 15:10 8:10 1:10 24:3 4:7 11:5 15:5 6:5 1:5 12:3 1:3 47:3 3:5 52:26 3:27 9:26 110:-11 30:-11 28:-11 29:-8 26:-8 22:-2 35:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"ant.bt"}, Nodes: "2 3 3 3 3 3 4 4 4 5 6 6 6 6 6 8 9 10 10 10 10 11", Calls: "56:26 4:27 9:19 4:16 4:14 4:10 8:3 4:5 38:-11 2:-11 2:19 7:-11 2:19 29:26 6:25 13:-8 2:-2 29:-8 2:-2 29:14 22:-8 2:-2 13:-8 2:-2 24:14 22:-8 2:-2 13:-8 2:-2 15:10 5:-8 2:-2 17:5 3:-2 61:27 11:27 6:27 1:27 9:27 32:19 26:16 4:14 12:10 6:26 3:27 15:27 10:27 8:27 46:16 5:14 38:19 20:16 19:14 11:14 21:-11 22:-11 12:-8 32:29 33:26 3:27 21:26 7:26 1:26 9:25 93:16 5:14 39:19 33:16 15:16 1:16 23:14 16:14 6:14 1:14 66:10 15:10 8:10 1:10 24:3 4:7 10:5 15:5 6:5 1:5 12:3 1:3 47:3 3:5 52:26 3:27 9:26 108:-11 30:-11 26:-11 28:-8 25:-8 21:-2 34:-2", Here: func() {}},
 }
 
 // PickTree runs tree Pick for one agent. The zero value is ready to use.
@@ -2102,13 +2068,13 @@ atForeverAgain:
 	if s.at != pickStep {
 		s.step = Step{Run: 5}
 		err = s.step.Start(w, i)
-		if btimpl.Raised(r, pickStep, i, err) {
+		if err != nil && btimpl.Raised(r, pickStep, i, err) {
 			goto atTaskStepRun5Failed
 		}
 		s.hooksDue |= 1
 	}
 	status, err = s.step.Tick(w, i)
-	if !btimpl.Raised(r, pickStep, i, err) {
+	if !(err != nil && btimpl.Raised(r, pickStep, i, err)) {
 		if status == bt.Running {
 			goto atTaskStepRun5
 		}
@@ -2143,44 +2109,43 @@ atForever:
 }
 
 // pickResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func pickResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*Colony](c), c.Now
-	s, l := btimpl.StateAt[pickState](c, i), btimpl.Locals[pickLocals](c)
-	if status = s.tick(r, l, w, i, now, from, status); status == bt.Running {
-		c.Rest(i, int(s.at))
+func pickResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*Colony](c)
+	s, l, i := btimpl.StateAt[pickState](c, c.Position), btimpl.Locals[pickLocals](c), c.Position
+	if status = s.tick(r, l, w, i, c.Now, from, status); status == bt.Running {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // pickAtForever ticks the agents that rest at Forever.
 func pickAtForever(c *btimpl.Chunk) {
 	r, w := &c.Run, btimpl.World[*Colony](c)
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[pickState](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[pickState](c, c.Position), c.Position
 		var err error
 		var status bt.Status
 		s.step = Step{Run: 5}
 		err = s.step.Start(w, i)
-		if btimpl.Raised(r, pickStep, i, err) {
+		if err != nil && btimpl.Raised(r, pickStep, i, err) {
 			*btimpl.Locals[pickLocals](c) = pickLocals{resumed: false}
-			pickResume(c, i, pickFromTaskStepRun5Failed, 0)
+			pickResume(c, pickFromTaskStepRun5Failed, 0)
 		} else {
 			s.hooksDue |= 1
 			status, err = s.step.Tick(w, i)
-			if btimpl.Raised(r, pickStep, i, err) {
+			if err != nil && btimpl.Raised(r, pickStep, i, err) {
 				*btimpl.Locals[pickLocals](c) = pickLocals{resumed: false}
-				pickResume(c, i, pickFromTaskStepRun5Raised, 0)
+				pickResume(c, pickFromTaskStepRun5Raised, 0)
 			} else if status == bt.Running {
-				pickResume(c, i, pickFromTaskStepRun5, 0)
+				pickResume(c, pickFromTaskStepRun5, 0)
 			} else {
 				status = btimpl.Checked(r, pickStep, i, status)
 				s.hooksDue &^= 1
 				s.step.End(w, i, bt.Outcome(status))
 				if status == bt.Failure {
 					*btimpl.Locals[pickLocals](c) = pickLocals{resumed: false}
-					pickResume(c, i, pickFromTaskStepRun5Failed, 0)
+					pickResume(c, pickFromTaskStepRun5Failed, 0)
 				} else {
 					r.Count(pickStep, bt.Success)
 				}
@@ -2192,48 +2157,37 @@ func pickAtForever(c *btimpl.Chunk) {
 // pickAtStep ticks the agents that rest at task(Step{Run: 5}, Graceful).
 func pickAtStep(c *btimpl.Chunk) {
 	r, w := &c.Run, btimpl.World[*Colony](c)
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[pickState](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[pickState](c, c.Position), c.Position
 		var status bt.Status
 		var err error
 		status, err = s.step.Tick(w, i)
-		if btimpl.Raised(r, pickStep, i, err) {
+		if err != nil && btimpl.Raised(r, pickStep, i, err) {
 			*btimpl.Locals[pickLocals](c) = pickLocals{resumed: true}
-			pickResume(c, i, pickFromTaskStepRun5Raised, 0)
+			pickResume(c, pickFromTaskStepRun5Raised, 0)
 		} else if status != bt.Running {
 			*btimpl.Locals[pickLocals](c) = pickLocals{resumed: true}
-			pickResume(c, i, pickFromTaskStepRun5Ended, status)
+			pickResume(c, pickFromTaskStepRun5Ended, status)
 		}
 	}
 }
 
-// pickRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var pickRoutes = []btimpl.Route{
+// pickPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var pickPlan = btimpl.Plan{Resume: pickResume, Locals: pickLocals{}, Routes: []btimpl.Route{
 	{Place: pickForever, Loop: pickAtForever},
 	{Place: pickStep, Loop: pickAtStep},
-}
-
-// Plan tells a batch how to run the tree.
-func (pickProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: pickResume, Locals: pickLocals{}, Routes: pickRoutes}
-}
+}}
 
 // pickProgram is the tree's code, as the runtime calls it.
 type pickProgram struct{}
 
-//go:noinline
 func (pickProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*Colony, int, pickState](&pickShape, pickProgram{})
+	return btimpl.Define[*Colony, int](&pickShape, pickProgram{})
 }
+
+func (pickProgram) Plan() btimpl.Plan { return pickPlan }
 
 func (pickProgram) Tick(r *btimpl.Run, state btimpl.State, w *Colony, i int, now time.Duration) bt.Status {
-	return (*pickState)(state).tick(r, new(pickLocals), w, i, now, 0, 0)
-}
-
-func (pickProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Colony, i int, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*pickState)(state).tick(r, new(pickLocals), w, i, now, 0, 0)
 }
 
@@ -2251,13 +2205,13 @@ func (pickProgram) Holds(state btimpl.State) bool { s := (*pickState)(state); re
 
 // pickShape describes the tree, for errors, traces, counts and saving.
 var pickShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/internal/conformance/soak", Name: "Pick",
+	Package: "github.com/btgen/btgen/internal/conformance/soak", Name: "Pick", State: (*pickState)(nil),
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: pickForever, Kind: "Forever", Name: "Forever", Flags: btimpl.Rests, Text: "tree Pick(*Colony, int) { Forever => { task(Step{Run: 5}, Graceful) } }"},
 		{Row: pickStep, Kind: "task", Name: "task(Step{Run: 5}, Graceful)", Parent: pickForever, Flags: btimpl.Rests | btimpl.Holding | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"step"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"ant.bt"}, Nodes: "16 16", Calls: "15:2 45:2 20:2 9:2 6:2 1:2 37:2 17:2 6:2 1:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"ant.bt"}, Nodes: "16 16", Calls: "15:2 35:2 19:2 9:2 6:2 1:2 36:2 17:2 6:2 1:2", Here: func() {}},
 }
 
 // SpadeTree runs tree Spade for one agent. The zero value is ready to use.
@@ -2380,17 +2334,17 @@ func (s *spadeState) tick(r *btimpl.Run, w *Colony, i int, now time.Duration, fr
 	if s.at < spadeWait200ms || s.at > spadeStep {
 		s.span = Span{Run: 6}
 		err = s.span.Enter(w, i)
-		if btimpl.Raised(r, spadeState2, i, err) {
+		if err != nil && btimpl.Raised(r, spadeState2, i, err) {
 			status = r.Count(spadeState2, bt.Failure)
 			goto atEnd
 		}
 		s.hooksDue |= 2
 	}
 	// Sequence
-	if r.WindingDown && s.at == spadeBeforeStep {
+	switch {
+	case r.WindingDown && s.at == spadeBeforeStep:
 		goto atStateRunning
-	}
-	if spadeBeforeStep <= s.at && s.at <= spadeStep {
+	case spadeBeforeStep <= s.at && s.at <= spadeStep:
 		goto atTaskStepRun7
 	}
 	// Wait(200ms)
@@ -2407,18 +2361,17 @@ atWait200ms:
 		s.at = spadeBeforeStep
 		goto atStateRunning
 	}
-atTaskStepRun7:
-	// task(Step{Run: 7})
+atTaskStepRun7: // task(Step{Run: 7})
 	if s.at != spadeStep {
 		s.step = Step{Run: 7}
 		err = s.step.Start(w, i)
-		if btimpl.Raised(r, spadeStep, i, err) {
+		if err != nil && btimpl.Raised(r, spadeStep, i, err) {
 			goto atTaskStepRun7Failed
 		}
 		s.hooksDue |= 1
 	}
 	status, err = s.step.Tick(w, i)
-	if !btimpl.Raised(r, spadeStep, i, err) {
+	if !(err != nil && btimpl.Raised(r, spadeStep, i, err)) {
 		if status != bt.Running {
 			goto atTaskStepRun7Ended
 		}
@@ -2468,24 +2421,22 @@ func (s *spadeState) quietState(r *btimpl.Run, now time.Duration) bt.Status {
 }
 
 // spadeResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func spadeResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*Colony](c), c.Now
-	s := btimpl.StateAt[spadeState](c, i)
-	if status = s.tick(r, w, i, now, from, status); status == bt.Running {
-		c.Rest(i, int(s.at))
+func spadeResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*Colony](c)
+	s, i := btimpl.StateAt[spadeState](c, c.Position), c.Position
+	if status = s.tick(r, w, i, c.Now, from, status); status == bt.Running {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // spadeAtWait200ms ticks the agents that rest at Wait(200ms).
 func spadeAtWait200ms(c *btimpl.Chunk) {
-	now := c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[spadeState](c, i)
-		if now >= s.deadline.Get() {
-			spadeResume(c, i, spadeFromWait200ms, 0)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s := btimpl.StateAt[spadeState](c, c.Position)
+		if c.Now >= s.deadline.Get() {
+			spadeResume(c, spadeFromWait200ms, 0)
 		}
 	}
 }
@@ -2493,48 +2444,37 @@ func spadeAtWait200ms(c *btimpl.Chunk) {
 // spadeAtStep ticks the agents that rest at task(Step{Run: 7}).
 func spadeAtStep(c *btimpl.Chunk) {
 	r, w := &c.Run, btimpl.World[*Colony](c)
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[spadeState](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[spadeState](c, c.Position), c.Position
 		var status bt.Status
 		var err error
 		status, err = s.step.Tick(w, i)
-		if btimpl.Raised(r, spadeStep, i, err) {
-			spadeResume(c, i, spadeFromTaskStepRun7Raised, 0)
+		if err != nil && btimpl.Raised(r, spadeStep, i, err) {
+			spadeResume(c, spadeFromTaskStepRun7Raised, 0)
 		} else if status != bt.Running {
-			spadeResume(c, i, spadeFromTaskStepRun7Ended, status)
+			spadeResume(c, spadeFromTaskStepRun7Ended, status)
 		}
 	}
 }
 
-// spadeRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var spadeRoutes = []btimpl.Route{
+// spadePlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var spadePlan = btimpl.Plan{Resume: spadeResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+	return (*spadeState)(state).quietState(r, now)
+}, Routes: []btimpl.Route{
 	{Place: spadeWait200ms, Loop: spadeAtWait200ms},
 	{Place: spadeStep, Loop: spadeAtStep},
-}
-
-// Plan tells a batch how to run the tree.
-func (spadeProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: spadeResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
-		return (*spadeState)(state).quietState(r, now)
-	}, Routes: spadeRoutes}
-}
+}}
 
 // spadeProgram is the tree's code, as the runtime calls it.
 type spadeProgram struct{}
 
-//go:noinline
 func (spadeProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*Colony, int, spadeState](&spadeShape, spadeProgram{})
+	return btimpl.Define[*Colony, int](&spadeShape, spadeProgram{})
 }
+
+func (spadeProgram) Plan() btimpl.Plan { return spadePlan }
 
 func (spadeProgram) Tick(r *btimpl.Run, state btimpl.State, w *Colony, i int, now time.Duration) bt.Status {
-	return (*spadeState)(state).tick(r, w, i, now, 0, 0)
-}
-
-func (spadeProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Colony, i int, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*spadeState)(state).tick(r, w, i, now, 0, 0)
 }
 
@@ -2556,7 +2496,7 @@ func (spadeProgram) Holds(state btimpl.State) bool { return false }
 
 // spadeShape describes the tree, for errors, traces, counts and saving.
 var spadeShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/internal/conformance/soak", Name: "Spade",
+	Package: "github.com/btgen/btgen/internal/conformance/soak", Name: "Spade", State: (*spadeState)(nil),
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: spadeState2, Kind: "State", Name: "State(Span{Run: 6})", Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"span"}}, {Name: "Exit", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}, Text: "tree Spade(*Colony, int) { State(Span{Run: 6}) => { Wait(200ms), task(Step{Run: 7}) } }"},
@@ -2564,5 +2504,5 @@ var spadeShape = btimpl.Shape{
 		{Row: spadeWait200ms, Kind: "Wait", Name: "Wait(200ms)", Parent: spadeSequenceWait200ms, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: spadeStep, Kind: "task", Name: "task(Step{Run: 7})", Parent: spadeSequenceWait200ms, Flags: btimpl.Rests | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"step"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"ant.bt"}, Nodes: "18 18 18 18", Calls: "17:1 4:5 45:5 56:1 10:5 15:5 6:5 1:5 31:1 1:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"ant.bt"}, Nodes: "18 18 18 18", Calls: "17:1 4:5 35:5 53:1 10:5 15:5 6:5 1:5 30:1 1:1", Here: func() {}},
 }

@@ -40,12 +40,12 @@ func (c *Chunk) tickAwake() {
 // listTurns lists the turns in some of the blocks from first on.
 func (c *Chunk) listTurns(first int, blocks uint64) {
 	asleep, words, width := c.batch.Sleepers.Asleep, c.batch.Index.Words, c.batch.Index.Width
-	turns, visited := c.turns[:0], 0
+	groups, turns, visited := c.batch.Index.Of.Items, c.turns[:0], 0
 	for ; blocks != 0; blocks &= blocks - 1 {
 		block := first + bits.TrailingZeros64(blocks)
 		awake, row := ^asleep[block], words[block*width:][:width-1]
-		if at := block*state.Block + bits.TrailingZeros64(awake); at < len(c.groups) {
-			if group := int(c.groups[at]); group < len(row) && awake&^row[group] == 0 {
+		if at := block*state.Block + bits.TrailingZeros64(awake); at < len(groups) {
+			if group := int(groups[at]); group < len(row) && awake&^row[group] == 0 {
 				turns, visited = append(turns, turn{awake, int32(block), int32(group)}), visited+bits.OnesCount64(awake)
 				continue
 			}
@@ -67,9 +67,10 @@ func takeRestOfTurns(c *Chunk) {
 	for ; c.next < len(c.turns); c.next++ {
 		t := &c.turns[c.next]
 		route := &c.routes[t.group]
-		c.Word, c.Base, c.group, c.row, c.rested = t.word, int(t.block)*state.Block, int(t.group), words[int(t.block)*width:], 0
+		c.Word, c.due, c.rested = t.word, t.word, 0
+		c.Base, c.group, c.row = int(t.block)*state.Block, int(t.group), state.Pointer(&words[int(t.block)*width])
 		if route.Loop(c); c.rested != 0 || route.Changes {
-			c.endLoop()
+			c.noteUnsure()
 		}
 	}
 }

@@ -122,23 +122,23 @@ func resumeRest(c *Chunk) {
 	}
 }
 
-func (c *Chunk) resumeEach(resume func(c *Chunk, i, entry int, status bt.Status), slots []int32, answers []uint8) {
+func (c *Chunk) resumeEach(resume func(c *Chunk, entry int, status bt.Status), slots []int32, answers []uint8) {
 	answers = answers[:len(slots)]
 	for k, slot := range slots {
-		i, answer := int(c.slots[slot].position), bt.Status(answers[k])
+		answer := bt.Status(answers[k])
 		if answer >= shape.Raised {
 			answer = 0 // no status either, but not taken for one of ours
 		}
-		c.Position, c.Slot = i, int(slot)
-		resume(c, i, c.current, answer)
+		c.Position, c.Slot = int(c.slots[slot].position), int(slot)
+		resume(c, c.current, answer)
 	}
 }
 
 // resumeRaised is Plan.Resume after a batch leaf that has returned an error.
-func resumeRaised(c *Chunk, i, entry int, _ bt.Status) {
-	c.eachHeard([]int{i}, func() { c.Run.Stop(c.raisedAt) })
+func resumeRaised(c *Chunk, entry int, _ bt.Status) {
+	c.eachHeard([]int{c.Position}, func() { c.Run.Stop(c.raisedAt) })
 	c.Run.Stop(c.raisedAt)
-	resumeListening(c, i, entry, shape.Raised)
+	resumeListening(c, entry, shape.Raised)
 }
 
 // abandon takes out the agents that were waiting when a leaf ended the goroutine, since they are halfway through a tick.

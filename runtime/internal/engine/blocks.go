@@ -3,26 +3,35 @@ package engine
 import (
 	"math"
 	"math/bits"
+	"unsafe"
 
+	"github.com/btgen/btgen/runtime/bt"
 	"github.com/btgen/btgen/runtime/internal/state"
 )
 
 // blocks is how far a chunk has got that ticks a block at a time, and what it needs to move an agent quickly.
 type blocks struct {
-	pending uint64   // the agents of the block that come after those in Word
-	group   int      // of those in Word
-	row     []uint64 // the block's words in the index
-	rested  uint64   // those in Word that have been resumed, and are not in left
+	due     uint64 // the agents of the block that are being ticked
+	pending uint64 // those that come after the ones in Word
+	rested  uint64 // those that have been resumed, and are not in left
+	group   int    // of those in Word
 
-	byPlace, groups []uint16
-	controls        []state.Control
+	// These are the first elements of slices, since checking their bounds would take a third of Rest.
+	row      state.Pointer // the block's words in the index
+	byPlace  state.Pointer // Layout.ByPlace
+	groups   state.Pointer // Index.Of
+	controls state.Pointer
+	restarts bool
 }
+
+func baseOf[T any](items []T) state.Pointer { return state.Pointer(unsafe.SliceData(items)) }
 
 // tickBlocks ticks a block at a time, straight from the index. It finishes each before the next,
 // so that the user's columns are read nearly in order.
 func (c *Chunk) tickBlocks() {
 	b := c.batch
-	if c.blocks = (blocks{byPlace: b.Layout.ByPlace, groups: b.Index.Of.Items, controls: b.Controls.Items}); c.sparse() {
+	c.blocks = blocks{byPlace: baseOf(b.Layout.ByPlace), groups: baseOf(b.Index.Of.Items), controls: baseOf(b.Controls.Items), restarts: b.Layout.Shape.Restarts}
+	if c.sparse() {
 		c.tickAwake()
 	} else {
 		for !c.try(tickRestOfBlocks) {
@@ -35,8 +44,12 @@ func (c *Chunk) tickBlocks() {
 // cutLoop ends a loop that a panic has cut short, and returns the agents that it has not reached.
 func (c *Chunk) cutLoop() uint64 {
 	later := c.Word & (math.MaxUint64 << (c.Position - c.Base + 1))
-	c.Word &^= later
-	c.endLoop()
+	if c.Word &^= later; c.tally != nil {
+		c.countWord()
+	}
+	if c.unsure != nil {
+		c.noteUnsure()
+	}
 	return later
 }
 
@@ -45,64 +58,86 @@ func tickRestOfBlocks(c *Chunk) {
 	x, routes := &c.batch.Index, c.routes
 	for ; c.pending != 0 || c.share.lo < c.share.hi; c.pending = 0 {
 		if c.pending == 0 {
-			block, pending := c.block(c.share.lo)
-			c.Base, c.pending = block*state.Block, pending
-			c.visited += bits.OnesCount64(pending &^ x.Words[block*x.Width+len(routes)])
-			if c.share.lo++; c.prefetches && pending == math.MaxUint64 {
+			block, due := c.block(c.share.lo)
+			c.Base, c.due, c.pending = block*state.Block, due, due
+			c.visited += bits.OnesCount64(due &^ x.Words[block*x.Width+len(routes)])
+			if c.share.lo++; c.prefetches && due == math.MaxUint64 {
 				c.prefetchBlock()
 			}
 		}
 		row := x.Words[uint(c.Base)/state.Block*uint(x.Width):][:len(routes)]
-		c.row = row
+		c.row, c.left, c.rested = baseOf(row), c.left[:0], 0
 		for group := range row {
 			word := row[group] & c.pending
 			if word == 0 {
 				continue
 			}
-			c.pending &^= word // an agent that moves to a later group has had its tick
-			c.Word, c.group, c.left, c.rested = word, group, c.left[:0], 0
-			if routes[group].Loop(c); c.tally != nil || c.unsure != nil && (c.rested != 0 || routes[group].Changes) {
-				c.endLoop()
+			c.pending ^= word // an agent that moves to a later group has had its tick
+			c.Word, c.group = word, group
+			if routes[group].Loop(c); c.tally != nil {
+				c.countWord()
 			}
 		}
-	}
-}
-
-// endLoop counts the agents in c.Word that have stayed on their route, and notes who may now be asleep.
-func (c *Chunk) endLoop() {
-	if c.tally != nil {
-		c.tally.addRunning(c.routes[c.group].Running, bits.OnesCount64(c.Word&^c.rested)-len(c.left))
-	}
-	if c.routes[c.group].Changes {
-		c.rested = c.Word
-	}
-	if c.rested != 0 && c.unsure != nil {
-		for _, group := range c.program.sleepGroups {
-			c.unsure[uint(c.Base)/state.Block] |= c.rested & c.row[group]
+		if c.unsure != nil {
+			c.noteUnsure()
 		}
 	}
 }
 
-// Enter returns the position of the first agent that has a bit in word, and notes that it is being ticked.
-func (c *Chunk) Enter(word uint64) int {
-	i := c.Base + bits.TrailingZeros64(word)
-	c.Position = i
-	return i
+// countWord counts the agents in c.Word that have stayed on their route.
+func (c *Chunk) countWord() {
+	c.tally.addRunning(c.routes[c.group].Running, bits.OnesCount64(c.Word&^c.rested)-len(c.left))
+	c.left = c.left[:0]
+}
+
+// noteUnsure notes which of the block's agents may now be asleep.
+func (c *Chunk) noteUnsure() {
+	var unsure uint64
+	for _, group := range c.program.sleepGroups {
+		changed := c.rested
+		if c.routes[group].Changes {
+			changed = c.due
+		}
+		unsure |= changed & *(*uint64)(unsafe.Add(c.row, 8*group))
+	}
+	c.unsure[uint(c.Base)/state.Block] |= unsure
+}
+
+// Enter makes the first agent that has a bit in word the one that is being ticked, and reports whether there is one.
+func (c *Chunk) Enter(word uint64) bool {
+	if word == 0 {
+		return false
+	}
+	c.Position = c.Base + bits.TrailingZeros64(word)
+	return true
 }
 
 // tickWord is the loop of a group that has no route.
 func tickWord(c *Chunk) {
 	resume := c.program.plan.Resume
-	for word := c.Word; word != 0; word &= word - 1 {
-		resume(c, c.Enter(word), 0, 0)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		resume(c, 0, 0)
 	}
 }
 
 // Rest is Done for an agent that now rests at a place and has no branch out, in a plan without Lists.
-func (c *Chunk) Rest(i, place int) {
-	group, bit := c.byPlace[place], uint64(1)<<(uint(i)%state.Block)
-	c.row[c.group] &^= bit
-	c.row[group] |= bit
-	c.groups[i], c.controls[i] = group, 0
+func (c *Chunk) Rest(place int) {
+	i, group := c.Position, *(*uint16)(unsafe.Add(c.byPlace, 2*place))
+	bit := uint64(1) << (i & (state.Block - 1))
+	*(*uint64)(unsafe.Add(c.row, 8*c.group)) &^= bit
+	*(*uint64)(unsafe.Add(c.row, 8*int(group))) |= bit
+	*(*uint16)(unsafe.Add(c.groups, 2*i)) = group
+	*(*state.Control)(unsafe.Add(c.controls, i)) = 0
 	c.rested |= bit
+}
+
+// Leave is Done for any other agent, in such a plan.
+func (c *Chunk) Leave(status bt.Status) {
+	if status == bt.Running || !c.restarts {
+		c.Done(status)
+		return
+	}
+	c.Rest(0)
+	*(*state.Control)(unsafe.Add(c.controls, c.Position)) = state.Finished | state.Control(status)
+	c.finished = append(c.finished, c.Position)
 }

@@ -149,24 +149,24 @@ func (c *Chunk) tick() {
 	c.returned = true
 }
 
-// Done notes what the tick of the agent at position i has returned.
-func (c *Chunk) Done(i int, status bt.Status) {
+// Done notes what the tick of the agent at c.Position has returned.
+func (c *Chunk) Done(status bt.Status) {
 	if status != shape.Waiting {
-		c.settle(i, status)
+		c.settle(status)
 		return
 	}
 	c.Run.StopIfStrict()
 	slot := c.Slot
 	if slot == len(c.slots) { // it comes from a loop
-		c.takeSlot(i)
-		c.left, c.Slot = append(c.left, i), slot+1
+		c.takeSlot(c.Position)
+		c.left, c.Slot = append(c.left, c.Position), slot+1
 	}
 	c.enqueue(int32(slot), c.entry)
 }
 
 // settle is Done for an agent whose tick is over.
-func (c *Chunk) settle(i int, status bt.Status) {
-	b := c.batch
+func (c *Chunk) settle(status bt.Status) {
+	b, i := c.batch, c.Position
 	if c.left = append(c.left, i); status != bt.Running {
 		c.end(i, state.Finished|state.Control(status))
 		return

@@ -124,8 +124,7 @@ func (c *Chunk) countListed() {
 // tickList is the loop of a group that has no route.
 func tickList(c *Chunk) {
 	resume := c.program.plan.Resume
-	for _, i := range c.List {
-		c.Position = i
-		resume(c, i, 0, 0)
+	for _, c.Position = range c.List {
+		resume(c, 0, 0)
 	}
 }

@@ -20,8 +20,8 @@ import (
 
 // Plan is how a batch runs a tree's code.
 type Plan struct {
-	// Resume ticks the agent at position i from an entry, or from the top for entry 0, and calls c.Done.
-	Resume func(c *Chunk, i, entry int, status bt.Status)
+	// Resume ticks the agent at c.Position from an entry, or from the top for entry 0, and calls c.Done.
+	Resume func(c *Chunk, entry int, status bt.Status)
 	Routes []Route
 	// Lists says that the routes' loops take c.List, and not c.Word.
 	Lists bool

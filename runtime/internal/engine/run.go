@@ -107,9 +107,6 @@ type Outer struct {
 	windingDown bool
 }
 
-// EndWindDown ends the tick of a tree that is asked to stop.
-func (r *Run) EndWindDown() { r.WindingDown = false }
-
 // EnterSocket goes into a plugged tree. own is the plugs of the tree that has the socket, and may be nil for a cancel.
 func (r *Run) EnterSocket(node int, inner *Program, own *state.Plugs) Outer {
 	outer := Outer{r.Plugged, r.tally, r.WindingDown}

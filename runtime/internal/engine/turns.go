@@ -162,13 +162,13 @@ func (c *Chunk) routesFor(lo, hi int) []Route {
 }
 
 // resumeListening is Plan.Resume for a tick that listens to some agents.
-func resumeListening(c *Chunk, i, entry int, status bt.Status) {
-	if c.batch.nextHeard(i) != i {
-		c.program.plan.Resume(c, i, entry, status)
+func resumeListening(c *Chunk, entry int, status bt.Status) {
+	if c.batch.nextHeard(c.Position) != c.Position {
+		c.program.plan.Resume(c, entry, status)
 		return
 	}
-	c.listen(i)
-	c.program.plan.Resume(c, i, entry, status)
+	c.listen(c.Position)
+	c.program.plan.Resume(c, entry, status)
 	c.Run.stopListening()
 }
 

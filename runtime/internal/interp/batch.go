@@ -40,34 +40,34 @@ func (p *Program[W, A]) callLeaf(chunk *engine.Chunk, entry int) {
 	f.leave()
 }
 
-// resume finishes the tick of the frame's agent, which is at position i and has taken some steps.
-func (p *Program[W, A]) resume(f *frame[W, A], i int, rest *op[W, A], steps int) {
+// resume finishes the tick of the frame's agent, which has taken some steps.
+func (p *Program[W, A]) resume(f *frame[W, A], rest *op[W, A], steps int) {
 	f.scratch.Steps = steps
 	p.run(f, rest)
-	p.done(f, i)
+	p.done(f)
 }
 
 // done ends that tick, or puts it aside for a batch leaf.
-func (p *Program[W, A]) done(f *frame[W, A], i int) {
+func (p *Program[W, A]) done(f *frame[W, A]) {
 	if f.status == shape.Waiting {
 		*f.local(stepsLocal) = Word(f.scratch.Steps)
 	} else if p.data != nil {
 		p.release(f.locals)
 	}
-	f.chunk.Done(i, f.status)
+	f.chunk.Done(f.status)
 }
 
 func (c *compiler[W, A]) compilePlan() {
 	p := c.program
 	p.plan.Lists = true
-	p.plan.Resume = func(chunk *engine.Chunk, i, from int, status bt.Status) {
+	p.plan.Resume = func(chunk *engine.Chunk, from int, status bt.Status) {
 		f := enterChunk[W, A](chunk)
-		f.setAgent(chunk, i, p.size)
+		f.setAgent(chunk, chunk.Position, p.size)
 		f.status = status
 		if e := &p.entries[from]; e.call != nil {
-			p.resume(f, i, e.op, int(*f.local(stepsLocal)))
+			p.resume(f, e.op, int(*f.local(stepsLocal)))
 		} else {
-			p.resume(f, i, e.op, 0)
+			p.resume(f, e.op, 0)
 		}
 		f.leave()
 	}

@@ -43,7 +43,7 @@ func (c *compiler[W, A]) loop(stmts []ir.Stmt) func(*engine.Chunk) {
 		for _, i := range chunk.List {
 			f.setAgent(chunk, i, p.size)
 			if stop := f.exec(first); stop.kind == leaveOp {
-				p.resume(f, i, stop.next, 0)
+				p.resume(f, stop.next, 0)
 			}
 		}
 		f.leave()
@@ -64,7 +64,7 @@ func (p *Program[W, A]) skippingLoop(failed *op[W, A], skip func(f *frame[W, A],
 				stop = f.exec(stop)
 			}
 			if stop.kind == leaveOp {
-				p.resume(f, rest[0], stop.next, 0)
+				p.resume(f, stop.next, 0)
 			}
 		}
 		f.leave()
@@ -93,9 +93,9 @@ func (p *Program[W, A]) limitedLoop(first *op[W, A]) func(*engine.Chunk) {
 			chunk.Steps = 0
 			switch stop := p.run(f, first); {
 			case stop == nil:
-				p.done(f, i)
+				p.done(f)
 			case stop.kind == leaveOp:
-				p.resume(f, i, stop.next, chunk.Steps)
+				p.resume(f, stop.next, chunk.Steps)
 			}
 		}
 		f.leave()

@@ -67,15 +67,13 @@ func (p *Program[W, A]) Plan() engine.Plan { return p.plan }
 
 // Tick is part of btimpl.Code.
 func (p *Program[W, A]) Tick(r *engine.Run, s state.Pointer, w W, agent A, now time.Duration) bt.Status {
-	if r.Counting == 0 && !r.Audit {
-		return p.runOne(p.start(s), r, s, w, agent, now)
+	start := p.tick
+	if r.WindingDown {
+		start = p.windDown
+	} else if r.Counting == 0 && !r.Audit {
+		start = p.start(s)
 	}
-	return p.runOne(p.tick, r, s, w, agent, now)
-}
-
-// WindDown is part of btimpl.Code.
-func (p *Program[W, A]) WindDown(r *engine.Run, s state.Pointer, w W, agent A, now time.Duration) bt.Status {
-	return p.runOne(p.windDown, r, s, w, agent, now)
+	return p.runOne(start, r, s, w, agent, now)
 }
 
 // Cancel is part of btimpl.Code.

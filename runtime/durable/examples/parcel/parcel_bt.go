@@ -147,7 +147,7 @@ func (s *deliveryState) tick(r *btimpl.Run, agent *Parcel, now time.Duration, fr
 		goto atWaitUntilSignalDelivered
 	}
 	// Select
-	if s.at < deliverySelect || s.at > deliveryWaitUntilSignalDelivered {
+	if s.at == 0 {
 		s.out = 0
 	}
 	if r.WindingDown {
@@ -175,12 +175,11 @@ atWhenSignalRecalledFailed:
 	if s.out&2 != 0 {
 		goto atSelectFailed
 	}
-atSequenceBook:
-	// Sequence
-	if r.WindingDown && s.at == deliveryBeforeTrack {
+atSequenceBook: // Sequence
+	switch {
+	case r.WindingDown && s.at == deliveryBeforeTrack:
 		goto atSequenceBookRunning
-	}
-	if deliveryBeforeTrack <= s.at && s.at <= deliveryWaitUntilSignalDelivered {
+	case deliveryBeforeTrack <= s.at && s.at <= deliveryWaitUntilSignalDelivered:
 		goto atSequenceBook2
 	}
 	// booking := Retry(3, delay: 1m)
@@ -197,8 +196,7 @@ atBookingAgain:
 		s.at = deliveryBooking
 		return r.CountUp(deliveryBooking, deliverySelect, bt.Running)
 	}
-atTaskBookAddressP:
-	// task(Book{Address: p.Address})
+atTaskBookAddressP: // task(Book{Address: p.Address})
 	if s.at != deliveryBook {
 		s.jobStarted.Set(now)
 		s.book = Book{Address: agent.Address}
@@ -267,8 +265,7 @@ atSequenceBook3:
 	if !r.WindingDown {
 		goto atSelectFailed
 	}
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = deliverySelect
 	return r.Count(deliverySelect, bt.Running)
 atSelectFailed:
@@ -291,7 +288,7 @@ func (s *deliveryState) cancelSelect(r *btimpl.Run, agent *Parcel, now time.Dura
 
 // quietSelect returns bt.Running if a tick would do nothing in Select.
 func (s *deliveryState) quietSelect(r *btimpl.Run, now time.Duration) bt.Status {
-	if deliverySelect <= s.at && s.at <= deliveryWaitUntilSignalDelivered {
+	if s.at != 0 {
 		// Select
 		// when(signal: Recalled)
 		if s.knows&1 == 0 && s.out&2 == 0 && deliveryBooking <= s.at && s.at <= deliveryWaitUntilSignalDelivered {
@@ -327,93 +324,77 @@ func (s *deliveryState) quietSelect(r *btimpl.Run, now time.Duration) bt.Status 
 }
 
 // deliveryResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func deliveryResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, now := &c.Run, c.Now
-	s, agent := btimpl.StateAt[deliveryState](c, i), btimpl.AgentAt[*Parcel](c, i)
-	if status = s.tick(r, agent, now, from, status); status == bt.Running && s.out == 0 {
-		c.Rest(i, int(s.at))
+func deliveryResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r := &c.Run
+	s, agent := btimpl.StateAt[deliveryState](c, c.Position), btimpl.AgentAt[*Parcel](c, c.Position)
+	if status = s.tick(r, agent, c.Now, from, status); status == bt.Running && s.out == 0 {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // deliveryAtBooking ticks the agents that rest at booking := Retry(3, delay: 1m).
 func deliveryAtBooking(c *btimpl.Chunk) {
-	now := c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[deliveryState](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s := btimpl.StateAt[deliveryState](c, c.Position)
 		if s.knows&1 != 0 {
-			deliveryResume(c, i, deliveryFromWhenSignalRecalled, 0)
+			deliveryResume(c, deliveryFromWhenSignalRecalled, 0)
 		} else if s.left <= 0 {
-			deliveryResume(c, i, deliveryFromBookingFailed, 0)
-		} else if now >= s.retryAt.Get() {
-			deliveryResume(c, i, deliveryFromTaskBookAddressP, 0)
+			deliveryResume(c, deliveryFromBookingFailed, 0)
+		} else if c.Now >= s.retryAt.Get() {
+			deliveryResume(c, deliveryFromTaskBookAddressP, 0)
 		}
 	}
 }
 
 // deliveryAtBook ticks the agents that rest at task(Book{Address: p.Address}).
 func deliveryAtBook(c *btimpl.Chunk) {
-	now := c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[deliveryState](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s := btimpl.StateAt[deliveryState](c, c.Position)
 		if s.knows&1 != 0 {
-			deliveryResume(c, i, deliveryFromWhenSignalRecalled, 0)
+			deliveryResume(c, deliveryFromWhenSignalRecalled, 0)
 		} else if s.left <= 0 {
-			deliveryResume(c, i, deliveryFromBookingFailed, 0)
-		} else if status := btimpl.PollJob(btimpl.JobOf(&s.book), bt.NewTask(now, s.jobStarted.Get(), false, false)); status != bt.Running {
-			deliveryResume(c, i, deliveryFromTaskBookAddressPEnded, status)
+			deliveryResume(c, deliveryFromBookingFailed, 0)
+		} else if status := btimpl.PollJob(btimpl.JobOf(&s.book), bt.NewTask(c.Now, s.jobStarted.Get(), false, false)); status != bt.Running {
+			deliveryResume(c, deliveryFromTaskBookAddressPEnded, status)
 		}
 	}
 }
 
 // deliveryAtWaitUntilSignalDelivered ticks the agents that rest at WaitUntil(signal: Delivered).
 func deliveryAtWaitUntilSignalDelivered(c *btimpl.Chunk) {
-	now := c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[deliveryState](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s := btimpl.StateAt[deliveryState](c, c.Position)
 		if s.knows&1 != 0 {
-			deliveryResume(c, i, deliveryFromWhenSignalRecalled, 0)
-		} else if now >= s.deadline.Get() {
-			deliveryResume(c, i, deliveryFromTimeoutWaitUntilSignalDelivered, 0)
+			deliveryResume(c, deliveryFromWhenSignalRecalled, 0)
+		} else if c.Now >= s.deadline.Get() {
+			deliveryResume(c, deliveryFromTimeoutWaitUntilSignalDelivered, 0)
 		} else if s.knows&2 != 0 {
-			deliveryResume(c, i, deliveryFromWaitUntilSignalDelivered, 0)
+			deliveryResume(c, deliveryFromWaitUntilSignalDelivered, 0)
 		}
 	}
 }
 
-// deliveryRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var deliveryRoutes = []btimpl.Route{
+// deliveryPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var deliveryPlan = btimpl.Plan{Resume: deliveryResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+	return (*deliveryState)(state).quietSelect(r, now)
+}, Routes: []btimpl.Route{
 	{Place: deliveryBooking, Loop: deliveryAtBooking},
 	{Place: deliveryBook, Loop: deliveryAtBook},
 	{Place: deliveryWaitUntilSignalDelivered, Loop: deliveryAtWaitUntilSignalDelivered},
-}
-
-// Plan tells a batch how to run the tree.
-func (deliveryProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: deliveryResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
-		return (*deliveryState)(state).quietSelect(r, now)
-	}, Routes: deliveryRoutes}
-}
+}}
 
 // deliveryProgram is the tree's code, as the runtime calls it.
 type deliveryProgram struct{}
 
-//go:noinline
 func (deliveryProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[bt.NoWorld, *Parcel, deliveryState](&deliveryShape, deliveryProgram{})
+	return btimpl.Define[bt.NoWorld, *Parcel](&deliveryShape, deliveryProgram{})
 }
+
+func (deliveryProgram) Plan() btimpl.Plan { return deliveryPlan }
 
 func (deliveryProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Parcel, now time.Duration) bt.Status {
-	return (*deliveryState)(state).tick(r, agent, now, 0, 0)
-}
-
-func (deliveryProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Parcel, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*deliveryState)(state).tick(r, agent, now, 0, 0)
 }
 
@@ -429,7 +410,7 @@ func (deliveryProgram) Holds(state btimpl.State) bool { return false }
 
 // deliveryShape describes the tree, for errors, traces, counts and saving.
 var deliveryShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/durable/examples/parcel", Name: "Delivery",
+	Package: "github.com/btgen/btgen/runtime/durable/examples/parcel", Name: "Delivery", State: (*deliveryState)(nil),
 	Nodes: []btimpl.Node{
 		{At: "at", Keeps: []btimpl.Piece{{Name: "pending", Type: btimpl.SignalPiece, Life: btimpl.Lasting, Fields: []string{"knows"}, Mask: 1, Key: "recalled"}, {Name: "pending", Type: btimpl.SignalPiece, Life: btimpl.Lasting, Fields: []string{"knows"}, Mask: 2, Key: "delivered"}}},
 		{Row: deliverySelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
@@ -441,5 +422,5 @@ var deliveryShape = btimpl.Shape{
 		{Row: deliveryTimeoutWaitUntilSignalDelivered, Kind: "Timeout", Name: "Timeout(72h)", Parent: deliverySequenceBook, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "Timeout(72h) => { WaitUntil(signal: Delivered) },"},
 		{Row: deliveryWaitUntilSignalDelivered, Kind: "WaitUntil", Name: "WaitUntil(signal: Delivered)", Parent: deliveryTimeoutWaitUntilSignalDelivered, Flags: btimpl.Rests | btimpl.Sleeps, Parts: []btimpl.Part{{Text: "signal: \"delivered\"", Flags: btimpl.Own}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"parcel.bt"}, Nodes: "2 3 4 5 5 6 7 7", Calls: "209:7 31:5 34:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"parcel.bt"}, Nodes: "2 3 4 5 5 6 7 7", Calls: "192:7 31:5 32:2", Here: func() {}},
 }

@@ -52,7 +52,7 @@ func (t *RoverTree) Tick(w *Base, agent *Bot, now time.Duration) (bt.Status, err
 	if r.Unsettled(gate) {
 		return btimpl.Settle(t.Btgen(), r, w, agent, status)
 	}
-	if roverRace <= s.at && s.at <= roverWaitUntilSignalStop {
+	if s.at != 0 {
 		gate.Sleep(r.Until(s.quietRace(r, now)))
 	}
 	return r.Leave(gate, status), nil
@@ -181,7 +181,7 @@ func (s *roverState) tick(r *btimpl.Run, w *Base, agent *Bot, now time.Duration,
 		goto atWaitUntilSignalStop
 	}
 	// Race
-	if s.at < roverRace || s.at > roverWaitUntilSignalStop {
+	if s.at == 0 {
 		s.at2 = roverBeforeForeverWaitUntilSignalPing
 		s.at = roverBeforeStateWaitUntilSignalGo
 	}
@@ -189,8 +189,7 @@ func (s *roverState) tick(r *btimpl.Run, w *Base, agent *Bot, now time.Duration,
 		status = bt.Running
 		goto atRace
 	}
-atForeverWaitUntilSignalPing:
-	// Forever
+atForeverWaitUntilSignalPing: // Forever
 	status = bt.Running
 atForeverWaitUntilSignalPingAgain:
 	if !r.WindingDown {
@@ -255,10 +254,10 @@ atRace:
 		s.hooksDue |= 4
 	}
 	// Sequence
-	if r.WindingDown && (s.at == roverBeforeWork || s.at == roverBeforeWait200ms || s.at == roverBeforeAllWork || s.at == roverBeforeWaitUntilSignalStop) {
+	switch {
+	case r.WindingDown && (s.at == roverBeforeWork || s.at == roverBeforeWait200ms || s.at == roverBeforeAllWork || s.at == roverBeforeWaitUntilSignalStop):
 		goto atStateWaitUntilSignalGoRunning
-	}
-	if roverBeforeWork <= s.at && s.at <= roverWaitUntilSignalStop {
+	case roverBeforeWork <= s.at && s.at <= roverWaitUntilSignalStop:
 		goto atSequenceWaitUntilSignalGo
 	}
 	// WaitUntil(signal: Go)
@@ -367,8 +366,7 @@ atAllWorkRunning:
 atWaitUntilSignalHome:
 	s.knows &^= 4
 	r.Count(roverWaitUntilSignalHome, bt.Success)
-atActSayHome:
-	// act(say("home"))
+atActSayHome: // act(say("home"))
 	say(w, agent, "home")
 	r.CountUp(roverSay, roverSequenceWaitUntilSignalHome, bt.Success)
 	s.at = roverAllWork
@@ -381,8 +379,7 @@ atAllWorkRunning2:
 		s.at = roverBeforeWaitUntilSignalStop
 		goto atStateWaitUntilSignalGoRunning
 	}
-atWaitUntilSignalStop2:
-	// WaitUntil(signal: Stop)
+atWaitUntilSignalStop2: // WaitUntil(signal: Stop)
 	if r.WindingDown || !r.Asked(roverWaitUntilSignalStop, 0, s.knows&8 != 0) {
 		s.at = roverWaitUntilSignalStop
 		return r.CountUp(roverWaitUntilSignalStop, roverRace, bt.Running)
@@ -405,7 +402,7 @@ atEnd:
 
 // quietRace returns bt.Running if a tick would do nothing in Race.
 func (s *roverState) quietRace(r *btimpl.Run, now time.Duration) bt.Status {
-	if roverRace <= s.at && s.at <= roverWaitUntilSignalStop {
+	if s.at != 0 {
 		// Race
 		if roverBeforeForeverWaitUntilSignalPing <= s.at2 && s.at2 <= roverBeforeCount {
 			if s.at2 < roverForeverWaitUntilSignalPing || s.at2 > roverBeforeCount {
@@ -490,104 +487,95 @@ atAwake:
 }
 
 // roverResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func roverResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*Base](c), c.Now
-	s, agent := btimpl.StateAt[roverState](c, i), btimpl.AgentAt[*Bot](c, i)
-	if status = s.tick(r, w, agent, now, from, status); status == bt.Running {
-		c.Rest(i, int(s.at))
+func roverResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*Base](c)
+	s, agent := btimpl.StateAt[roverState](c, c.Position), btimpl.AgentAt[*Bot](c, c.Position)
+	if status = s.tick(r, w, agent, c.Now, from, status); status == bt.Running {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // roverAtRace ticks the agents that rest at Race.
 func roverAtRace(c *btimpl.Chunk) {
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[roverState](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s := btimpl.StateAt[roverState](c, c.Position)
 		if roverBeforeForeverWaitUntilSignalPing <= s.at2 && s.at2 <= roverBeforeCount {
-			roverResume(c, i, roverFromForeverWaitUntilSignalPing, 0)
+			roverResume(c, roverFromForeverWaitUntilSignalPing, 0)
 		}
 	}
 }
 
 // roverAtWaitUntilSignalGo ticks the agents that rest at WaitUntil(signal: Go).
 func roverAtWaitUntilSignalGo(c *btimpl.Chunk) {
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[roverState](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s := btimpl.StateAt[roverState](c, c.Position)
 		if roverBeforeForeverWaitUntilSignalPing <= s.at2 && s.at2 <= roverBeforeCount {
-			roverResume(c, i, roverFromForeverWaitUntilSignalPing, 0)
+			roverResume(c, roverFromForeverWaitUntilSignalPing, 0)
 		} else if s.knows&2 != 0 {
-			roverResume(c, i, roverFromWaitUntilSignalGo, 0)
+			roverResume(c, roverFromWaitUntilSignalGo, 0)
 		}
 	}
 }
 
 // roverAtWork ticks the agents that rest at task(Work{Name: "survey", In: bot.ID}).
 func roverAtWork(c *btimpl.Chunk) {
-	now := c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[roverState](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s := btimpl.StateAt[roverState](c, c.Position)
 		if roverBeforeForeverWaitUntilSignalPing <= s.at2 && s.at2 <= roverBeforeCount {
-			roverResume(c, i, roverFromForeverWaitUntilSignalPing, 0)
-		} else if status := btimpl.PollJob(btimpl.JobOf(&s.work), bt.NewTask(now, s.jobStarted.Get(), false, false)); status != bt.Running {
-			roverResume(c, i, roverFromTaskWorkNameSurveyEnded, status)
+			roverResume(c, roverFromForeverWaitUntilSignalPing, 0)
+		} else if status := btimpl.PollJob(btimpl.JobOf(&s.work), bt.NewTask(c.Now, s.jobStarted.Get(), false, false)); status != bt.Running {
+			roverResume(c, roverFromTaskWorkNameSurveyEnded, status)
 		}
 	}
 }
 
 // roverAtWait200ms ticks the agents that rest at Wait(200ms).
 func roverAtWait200ms(c *btimpl.Chunk) {
-	now := c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[roverState](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s := btimpl.StateAt[roverState](c, c.Position)
 		if roverBeforeForeverWaitUntilSignalPing <= s.at2 && s.at2 <= roverBeforeCount {
-			roverResume(c, i, roverFromForeverWaitUntilSignalPing, 0)
-		} else if now >= s.deadline.Get() {
-			roverResume(c, i, roverFromWait200ms, 0)
+			roverResume(c, roverFromForeverWaitUntilSignalPing, 0)
+		} else if c.Now >= s.deadline.Get() {
+			roverResume(c, roverFromWait200ms, 0)
 		}
 	}
 }
 
 // roverAtAllWork ticks the agents that rest at All.
 func roverAtAllWork(c *btimpl.Chunk) {
-	now := c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[roverState](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s := btimpl.StateAt[roverState](c, c.Position)
 		if roverBeforeForeverWaitUntilSignalPing <= s.at2 && s.at2 <= roverBeforeCount {
-			roverResume(c, i, roverFromForeverWaitUntilSignalPing, 0)
+			roverResume(c, roverFromForeverWaitUntilSignalPing, 0)
 		} else if s.at3 < roverBeforeWork2 || s.at3 > roverWork2 {
-			roverResume(c, i, roverFromAllWorkRunning, 0)
+			roverResume(c, roverFromAllWorkRunning, 0)
 		} else if s.at3 != roverWork2 {
-			roverResume(c, i, roverFromTaskWorkNameHaul, 0)
-		} else if status := btimpl.PollJob(btimpl.JobOf(&s.work), bt.NewTask(now, s.jobStarted.Get(), false, false)); status != bt.Running {
-			roverResume(c, i, roverFromTaskWorkNameHaulEnded, status)
+			roverResume(c, roverFromTaskWorkNameHaul, 0)
+		} else if status := btimpl.PollJob(btimpl.JobOf(&s.work), bt.NewTask(c.Now, s.jobStarted.Get(), false, false)); status != bt.Running {
+			roverResume(c, roverFromTaskWorkNameHaulEnded, status)
 		}
 	}
 }
 
 // roverAtWaitUntilSignalHome ticks the agents that rest at WaitUntil(signal: Home).
 func roverAtWaitUntilSignalHome(c *btimpl.Chunk) {
-	r, now := &c.Run, c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[roverState](c, i)
+	r := &c.Run
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s := btimpl.StateAt[roverState](c, c.Position)
 		if roverBeforeForeverWaitUntilSignalPing <= s.at2 && s.at2 <= roverBeforeCount {
-			roverResume(c, i, roverFromForeverWaitUntilSignalPing, 0)
+			roverResume(c, roverFromForeverWaitUntilSignalPing, 0)
 		} else if s.at3 < roverBeforeWork2 || s.at3 > roverWork2 {
-			roverResume(c, i, roverFromAllWorkRunning, 0)
+			roverResume(c, roverFromAllWorkRunning, 0)
 		} else if s.at3 != roverWork2 {
-			roverResume(c, i, roverFromTaskWorkNameHaul, 0)
-		} else if status := btimpl.PollJob(btimpl.JobOf(&s.work), bt.NewTask(now, s.jobStarted.Get(), false, false)); status != bt.Running {
-			roverResume(c, i, roverFromTaskWorkNameHaulEnded, status)
+			roverResume(c, roverFromTaskWorkNameHaul, 0)
+		} else if status := btimpl.PollJob(btimpl.JobOf(&s.work), bt.NewTask(c.Now, s.jobStarted.Get(), false, false)); status != bt.Running {
+			roverResume(c, roverFromTaskWorkNameHaulEnded, status)
 		} else {
 			r.Count(roverWork2, bt.Running)
 			if s.knows&4 != 0 {
-				roverResume(c, i, roverFromWaitUntilSignalHome, 0)
+				roverResume(c, roverFromWaitUntilSignalHome, 0)
 			}
 		}
 	}
@@ -595,19 +583,20 @@ func roverAtWaitUntilSignalHome(c *btimpl.Chunk) {
 
 // roverAtWaitUntilSignalStop ticks the agents that rest at WaitUntil(signal: Stop).
 func roverAtWaitUntilSignalStop(c *btimpl.Chunk) {
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[roverState](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s := btimpl.StateAt[roverState](c, c.Position)
 		if roverBeforeForeverWaitUntilSignalPing <= s.at2 && s.at2 <= roverBeforeCount {
-			roverResume(c, i, roverFromForeverWaitUntilSignalPing, 0)
+			roverResume(c, roverFromForeverWaitUntilSignalPing, 0)
 		} else if s.knows&8 != 0 {
-			roverResume(c, i, roverFromWaitUntilSignalStop, 0)
+			roverResume(c, roverFromWaitUntilSignalStop, 0)
 		}
 	}
 }
 
-// roverRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var roverRoutes = []btimpl.Route{
+// roverPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var roverPlan = btimpl.Plan{Resume: roverResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+	return (*roverState)(state).quietRace(r, now)
+}, Routes: []btimpl.Route{
 	{Place: roverRace, Loop: roverAtRace},
 	{Place: roverWaitUntilSignalGo, Loop: roverAtWaitUntilSignalGo},
 	{Place: roverWork, Loop: roverAtWork},
@@ -615,30 +604,18 @@ var roverRoutes = []btimpl.Route{
 	{Place: roverAllWork, Running: roverWork2, Loop: roverAtAllWork},
 	{Place: roverWaitUntilSignalHome, Loop: roverAtWaitUntilSignalHome},
 	{Place: roverWaitUntilSignalStop, Loop: roverAtWaitUntilSignalStop},
-}
-
-// Plan tells a batch how to run the tree.
-func (roverProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: roverResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
-		return (*roverState)(state).quietRace(r, now)
-	}, Routes: roverRoutes}
-}
+}}
 
 // roverProgram is the tree's code, as the runtime calls it.
 type roverProgram struct{}
 
-//go:noinline
 func (roverProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*Base, *Bot, roverState](&roverShape, roverProgram{})
+	return btimpl.Define[*Base, *Bot](&roverShape, roverProgram{})
 }
+
+func (roverProgram) Plan() btimpl.Plan { return roverPlan }
 
 func (roverProgram) Tick(r *btimpl.Run, state btimpl.State, w *Base, agent *Bot, now time.Duration) bt.Status {
-	return (*roverState)(state).tick(r, w, agent, now, 0, 0)
-}
-
-func (roverProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Base, agent *Bot, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*roverState)(state).tick(r, w, agent, now, 0, 0)
 }
 
@@ -665,7 +642,7 @@ func (roverProgram) Holds(state btimpl.State) bool { return false }
 
 // roverShape describes the tree, for errors, traces, counts and saving.
 var roverShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/durable/internal/testtrees", Name: "Rover",
+	Package: "github.com/btgen/btgen/runtime/durable/internal/testtrees", Name: "Rover", State: (*roverState)(nil),
 	Nodes: []btimpl.Node{
 		{At: "at", Keeps: []btimpl.Piece{{Name: "pending", Type: btimpl.SignalPiece, Life: btimpl.Lasting, Fields: []string{"knows"}, Mask: 1, Key: "ping"}, {Name: "pending", Type: btimpl.SignalPiece, Life: btimpl.Lasting, Fields: []string{"knows"}, Mask: 2, Key: "go"}, {Name: "pending", Type: btimpl.SignalPiece, Life: btimpl.Lasting, Fields: []string{"knows"}, Mask: 4, Key: "home"}, {Name: "pending", Type: btimpl.SignalPiece, Life: btimpl.Lasting, Fields: []string{"knows"}, Mask: 8, Key: "stop"}}},
 		{Row: roverRace, Kind: "Race", Name: "Race", Flags: btimpl.Rests | btimpl.SideBySide | btimpl.Sleeps, Text: "Race => {"},
@@ -685,5 +662,5 @@ var roverShape = btimpl.Shape{
 		{Row: roverSay, Kind: "act", Name: "act(say(\"home\"))", Leaf: "say", Parent: roverSequenceWaitUntilSignalHome},
 		{Row: roverWaitUntilSignalStop, Kind: "WaitUntil", Name: "WaitUntil(signal: Stop)", Parent: roverSequenceWaitUntilSignalGo, Flags: btimpl.Rests | btimpl.Sleeps, Parts: []btimpl.Part{{Text: "signal: \"stop\"", Flags: btimpl.Own}}, Text: "WaitUntil(signal: Stop),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"rover.bt"}, Nodes: "3 4 4 4 4 5 5 6 7 8 9 10 11 11 11 13", Calls: "30:9 4:19 4:13 252:9 26:24 29:19 10:19 45:13 9:13 25:9 1:9 9:9 4:19 4:13 18:7", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"rover.bt"}, Nodes: "3 4 4 4 4 5 5 6 7 8 9 10 11 11 11 13", Calls: "30:9 4:19 4:13 232:9 25:24 28:19 10:19 45:13 9:13 25:9 1:9 9:9 4:19 4:13 18:7", Here: func() {}},
 }

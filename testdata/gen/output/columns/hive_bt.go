@@ -190,10 +190,10 @@ func (s *beeState) tick(r *btimpl.Run, l *beeLocals, w *Hive, i int, now time.Du
 		s.out = 0
 	}
 	if r.WindingDown {
-		if s.at == beeHover {
+		switch {
+		case s.at == beeHover:
 			goto atTaskHoverHaltLand
-		}
-		if beeFlyHome <= s.at && s.at <= beeBeforeUnload {
+		case beeFlyHome <= s.at && s.at <= beeBeforeUnload:
 			goto atSequenceTired025
 		}
 		goto atSelectWindsDown
@@ -220,8 +220,7 @@ atWhenIsKindDroneCalled:
 	if s.out&1 != 0 {
 		goto atWhenTired025
 	}
-atTaskHoverHaltLand:
-	// task(hover, halt: land)
+atTaskHoverHaltLand: // task(hover, halt: land)
 	if s.at != beeHover {
 		s.hooksDue |= 1
 	}
@@ -256,29 +255,27 @@ atWhenIsKindDroneCalled2:
 	goto atWhenTired025
 atWhenIsKindDroneCalled3:
 	s.at = 0
-atWhenTired025:
-	// when(tired(0.25), !inside)
+atWhenTired025: // when(tired(0.25), !inside)
 	if r.Gathers() {
 		return r.Wait(beeFromWhenTired025Called)
 	}
 	w.tired(btimpl.OneAgent(r, i), btimpl.OneOut[bool](r), 0.25)
 	status = btimpl.Answer(btimpl.OneResult[bool](r))
 atWhenTired025Called:
-	if !r.Asked(beeSequenceTired025, 0, status == btimpl.Yes) {
+	switch {
+	case !r.Asked(beeSequenceTired025, 0, status == btimpl.Yes):
 		goto atWhenTired025Failed
-	}
-	if r.Asked(beeSequenceTired025, 1, w.inside(i)) {
+	case r.Asked(beeSequenceTired025, 1, w.inside(i)):
 		goto atWhenTired025Failed
 	}
 	if s.out&2 != 0 {
 		goto atWhenTrue
 	}
-atSequenceTired025:
-	// Sequence
-	if r.WindingDown && s.at == beeBeforeUnload {
+atSequenceTired025: // Sequence
+	switch {
+	case r.WindingDown && s.at == beeBeforeUnload:
 		goto atSequenceTired025Running
-	}
-	if s.at == beeBeforeUnload {
+	case s.at == beeBeforeUnload:
 		goto atActUnload
 	}
 	// task(flyHome)
@@ -318,8 +315,7 @@ atTaskFlyHomeCalled:
 	w.tired(btimpl.OneAgent(r, i), btimpl.OneOut[bool](r), 0.25)
 	status = btimpl.Answer(btimpl.OneResult[bool](r))
 	goto atWhenTired025Called2
-atActUnload:
-	// act(unload)
+atActUnload: // act(unload)
 	if r.Gathers() {
 		return r.Wait(beeFromActUnloadCalled)
 	}
@@ -341,8 +337,7 @@ atWhenTired025Called2:
 	goto atWhenTrue
 atWhenTired025Failed:
 	s.out &^= 2
-atWhenTrue:
-	// when(true)
+atWhenTrue: // when(true)
 	if !r.Asked(beeScoredTrue, 0, true) {
 		s.out &^= 4
 		goto atSelectFailed
@@ -365,7 +360,7 @@ atScoredTrueAgain:
 	if s.order[s.tried] == 0 {
 		// act(sip)
 		ok, err = sip(w, i)
-		if !btimpl.Raised(r, beeSip, i, err) && ok {
+		if !(err != nil && btimpl.Raised(r, beeSip, i, err)) && ok {
 			status = r.CountUp(beeSip, beeSelect, bt.Success)
 			goto atEnd
 		}
@@ -398,8 +393,7 @@ atScoredTrueFailed:
 		s.out |= 4
 	}
 	goto atSelectFailed
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = beeSelect
 	goto atSelectRunning
 atSelectRunning2:
@@ -419,8 +413,7 @@ atEnd:
 
 // recheckSelect lets out branches back in whose when no longer passes, below the running branch of Select. A batch may take it up halfway, at the entry from.
 func (s *beeState) recheckSelect(r *btimpl.Run, l *beeLocals, w *Hive, i int, now time.Duration, from int, status bt.Status) bt.Status {
-	switch from {
-	case beeFromEndCalled:
+	if from == beeFromEndCalled {
 		goto atEndCalled
 	}
 	if s.out&2 == 0 || s.at != beeHover {
@@ -447,19 +440,19 @@ atEnd:
 }
 
 // beeResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func beeResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*Hive](c), c.Now
-	s, l := btimpl.StateAt[beeState](c, i), btimpl.Locals[beeLocals](c)
+func beeResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*Hive](c)
+	s, l, i := btimpl.StateAt[beeState](c, c.Position), btimpl.Locals[beeLocals](c), c.Position
 	for {
 		switch from {
 		case beeFromEndCalled:
-			status, from = s.recheckSelect(r, l, w, i, now, from, status), beeFromSelectRunning
+			status, from = s.recheckSelect(r, l, w, i, c.Now, from, status), beeFromSelectRunning
 		default:
-			c.Done(i, s.tick(r, l, w, i, now, from, status))
+			c.Done(s.tick(r, l, w, i, c.Now, from, status))
 			return
 		}
 		if status == btimpl.Waiting {
-			c.Done(i, status)
+			c.Done(status)
 			return
 		}
 	}
@@ -468,10 +461,10 @@ func beeResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 // beeAtFlyHome ticks the agents that rest at task(flyHome).
 func beeAtFlyHome(c *btimpl.Chunk) {
 	w := btimpl.World[*Hive](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if w.inside(i) {
-			beeResume(c, i, beeFromWhenTired025Failed, 0)
+			beeResume(c, beeFromWhenTired025Failed, 0)
 		}
 	}
 }
@@ -479,17 +472,17 @@ func beeAtFlyHome(c *btimpl.Chunk) {
 // beeExplainAtFlyHome ticks, with notes for Why, agents that rest at task(flyHome).
 func beeExplainAtFlyHome(c *btimpl.Chunk) {
 	r, w := &c.Run, btimpl.World[*Hive](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if r.Asked(beeSequenceTired025, 1, w.inside(i)) {
-			beeResume(c, i, beeFromWhenTired025Failed, 0)
+			beeResume(c, beeFromWhenTired025Failed, 0)
 		}
 	}
 }
 
 // beeCall calls the batch leaf that comes before an entry, for all the agents that wait for it.
 func beeCall(c *btimpl.Chunk, from int) {
-	w, now := btimpl.World[*Hive](c), c.Now
+	w := btimpl.World[*Hive](c)
 	switch from {
 	case beeFromWhenIsKindDroneCalled:
 		out := btimpl.Numbers[Caste](c)
@@ -513,7 +506,7 @@ func beeCall(c *btimpl.Chunk, from int) {
 		tasks := c.Tasks()
 		for k, i := range c.List {
 			s := btimpl.StateAt[beeState](c, i)
-			tasks[k] = bt.NewTask(now, s.started.Get(), s.at != beeFlyHome, false)
+			tasks[k] = bt.NewTask(c.Now, s.started.Get(), s.at != beeFlyHome, false)
 		}
 		c.Raised(flyHome(w, btimpl.Called[int](c, beeFlyHome), tasks, btimpl.Answers[bt.Status](c)))
 	case beeFromActUnloadCalled:
@@ -534,8 +527,8 @@ func beeCall(c *btimpl.Chunk, from int) {
 	}
 }
 
-// beeRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var beeRoutes = []btimpl.Route{
+// beePlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var beePlan = btimpl.Plan{Resume: beeResume, Lists: true, Locals: beeLocals{}, Calls: []btimpl.Calls{{Last: beeFromEndCalled, Call: beeCall}}, Routes: []btimpl.Route{
 	{Place: beeHover, Legs: []btimpl.Leg{
 		{Wait: beeFromWhenIsKindDroneCalled, Want: btimpl.Yes},
 		{Notes: []btimpl.Note{{Node: beeHover, Yes: true}}, Wait: beeFromTaskHoverHaltLandCalled, Want: bt.Running},
@@ -545,28 +538,18 @@ var beeRoutes = []btimpl.Route{
 		{Notes: []btimpl.Note{{Node: beeHover}}, Wait: beeFromWhenTired025Called, Want: btimpl.Yes},
 		{Notes: []btimpl.Note{{Node: beeSequenceTired025, Yes: true}}, Loop: beeAtFlyHome, Explained: beeExplainAtFlyHome, Wait: beeFromTaskFlyHomeCalled, Want: bt.Running},
 	}},
-}
-
-// Plan tells a batch how to run the tree.
-func (beeProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: beeResume, Lists: true, Locals: beeLocals{}, Calls: []btimpl.Calls{{Last: beeFromEndCalled, Call: beeCall}}, Routes: beeRoutes}
-}
+}}
 
 // beeProgram is the tree's code, as the runtime calls it.
 type beeProgram struct{}
 
-//go:noinline
 func (beeProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*Hive, int, beeState](&beeShape, beeProgram{})
+	return btimpl.Define[*Hive, int](&beeShape, beeProgram{})
 }
+
+func (beeProgram) Plan() btimpl.Plan { return beePlan }
 
 func (beeProgram) Tick(r *btimpl.Run, state btimpl.State, w *Hive, i int, now time.Duration) bt.Status {
-	return (*beeState)(state).tick(r, new(beeLocals), w, i, now, 0, 0)
-}
-
-func (beeProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Hive, i int, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*beeState)(state).tick(r, new(beeLocals), w, i, now, 0, 0)
 }
 
@@ -584,7 +567,7 @@ func (beeProgram) Holds(state btimpl.State) bool { return false }
 
 // beeShape describes the tree, for errors, traces, counts and saving.
 var beeShape = btimpl.Shape{
-	Package: "example.com/game/columns", Name: "Bee", Restarts: true,
+	Package: "example.com/game/columns", Name: "Bee", State: (*beeState)(nil), Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: beeSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
@@ -596,5 +579,5 @@ var beeShape = btimpl.Shape{
 		{Row: beeSip, Kind: "act", Name: "act(sip)", Leaf: "sip", Score: "score(appeal)", Parent: beeScoredTrue, Text: "score(appeal) => act(sip),"},
 		{Row: beeDance, Kind: "act", Name: "act(dance(1, 2, 3))", Leaf: "dance", Score: "score(0.5)", Parent: beeScoredTrue, Text: "score(0.5) => act(dance(1, 2, 3)),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"hive.bt"}, Nodes: "6 7 8 8 8 9 10 11", Calls: "21:2 45:-3 2:9 6:-8 3:-3 2:6 2:4 7:-3 2:2 5:-2 3:2 5:-2 12:-3 11:-3 31:-7 6:-3 4:-3 35:-7 15:9 15:8 5:-9 4:-8 12:-7 12:-3 8:6 8:-3 27:4 21:-3 6:-3 17:-2 16:2 14:2 12:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"hive.bt"}, Nodes: "6 7 8 8 8 9 10 11", Calls: "21:2 35:-3 2:9 6:-8 3:-3 2:6 2:4 7:-3 2:2 5:-2 3:2 5:-2 12:-3 11:-3 31:-7 6:-3 4:-3 33:-7 15:9 15:8 5:-9 4:-8 12:-7 11:-3 8:6 7:-3 27:4 20:-3 6:-3 16:-2 16:2 13:2 12:-2", Here: func() {}},
 }

@@ -126,8 +126,7 @@ const (
 func (s *scoutState) tick(r *btimpl.Run, w *geo.World, agent geo.Entity, now time.Duration, from int, status bt.Status) bt.Status {
 	var length time.Duration
 	var count2 int64
-	switch from {
-	case scoutFromTaskGeoMoveSpeedEnded:
+	if from == scoutFromTaskGeoMoveSpeedEnded {
 		goto atTaskGeoMoveSpeedEnded
 	}
 	// Sequence
@@ -161,8 +160,7 @@ atTaskGeoMoveSpeedEnded:
 		s.at = scoutBeforeReportGeoVersion3
 		return bt.Running
 	}
-atReportGeoVersion3:
-	// @ report(geo.Version, 3, "north")
+atReportGeoVersion3: // @ report(geo.Version, 3, "north")
 	// act(note(version, geo.Version, share/2, label{name: name + …
 	note(w, agent, int(geo.Version), geo2.Version, float64(3)/2, label{name: "north" + "!"})
 	r.CountUp(scoutNote, scoutReportGeoVersion3, bt.Success)
@@ -179,8 +177,7 @@ atReportGeoVersion3:
 	} else {
 		// Repeat(times - 1)
 		s.left = 1
-	atSucceed:
-		// Succeed
+	atSucceed: // Succeed
 		r.Count(scoutSucceed, bt.Success)
 		s.left--
 		if s.left > 0 {
@@ -211,8 +208,7 @@ atReportGeoVersion3:
 				if s.left <= 0 {
 					goto atRepeatSucceed2
 				}
-			atSucceed2:
-				// Succeed
+			atSucceed2: // Succeed
 				r.Count(scoutSucceed2, bt.Success)
 				s.left--
 				if s.left > 0 {
@@ -235,53 +231,42 @@ atEnd:
 }
 
 // scoutResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func scoutResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*geo.World](c), c.Now
-	s, agent := btimpl.StateAt[scoutState](c, i), btimpl.AgentAt[geo.Entity](c, i)
-	if status = s.tick(r, w, agent, now, from, status); status == bt.Running {
-		c.Rest(i, int(s.at))
+func scoutResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*geo.World](c)
+	s, agent := btimpl.StateAt[scoutState](c, c.Position), btimpl.AgentAt[geo.Entity](c, c.Position)
+	if status = s.tick(r, w, agent, c.Now, from, status); status == bt.Running {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // scoutAtMove ticks the agents that rest at task(geo.Move{Speed: 3}).
 func scoutAtMove(c *btimpl.Chunk) {
 	w := btimpl.World[*geo.World](c)
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s, agent := btimpl.StateAt[scoutState](c, i), btimpl.AgentAt[geo.Entity](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, agent := btimpl.StateAt[scoutState](c, c.Position), btimpl.AgentAt[geo.Entity](c, c.Position)
 		if status := s.move.Tick(w, agent); status != bt.Running {
-			scoutResume(c, i, scoutFromTaskGeoMoveSpeedEnded, status)
+			scoutResume(c, scoutFromTaskGeoMoveSpeedEnded, status)
 		}
 	}
 }
 
-// scoutRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var scoutRoutes = []btimpl.Route{
+// scoutPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var scoutPlan = btimpl.Plan{Resume: scoutResume, Routes: []btimpl.Route{
 	{Place: scoutMove, Loop: scoutAtMove},
-}
-
-// Plan tells a batch how to run the tree.
-func (scoutProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: scoutResume, Routes: scoutRoutes}
-}
+}}
 
 // scoutProgram is the tree's code, as the runtime calls it.
 type scoutProgram struct{}
 
-//go:noinline
 func (scoutProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*geo.World, geo.Entity, scoutState](&scoutShape, scoutProgram{})
+	return btimpl.Define[*geo.World, geo.Entity](&scoutShape, scoutProgram{})
 }
+
+func (scoutProgram) Plan() btimpl.Plan { return scoutPlan }
 
 func (scoutProgram) Tick(r *btimpl.Run, state btimpl.State, w *geo.World, agent geo.Entity, now time.Duration) bt.Status {
-	return (*scoutState)(state).tick(r, w, agent, now, 0, 0)
-}
-
-func (scoutProgram) WindDown(r *btimpl.Run, state btimpl.State, w *geo.World, agent geo.Entity, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*scoutState)(state).tick(r, w, agent, now, 0, 0)
 }
 
@@ -295,7 +280,7 @@ func (scoutProgram) Holds(state btimpl.State) bool { return false }
 
 // scoutShape describes the tree, for errors, traces, counts and saving.
 var scoutShape = btimpl.Shape{
-	Package: "example.com/game/handles", Name: "Scout",
+	Package: "example.com/game/handles", Name: "Scout", State: (*scoutState)(nil),
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: scoutSequence, Kind: "Sequence", Name: "Sequence", Flags: btimpl.Implicit, Text: "tree Scout(*geo.World, geo.Entity) {"},
@@ -320,5 +305,5 @@ var scoutShape = btimpl.Shape{
 		{Row: scoutDescribe7Nil1, Kind: "@", Name: "@ describe(7, nil, 1, 2.5)", Parent: scoutSequence, Flags: btimpl.Grouping, Text: "@ describe(7, nil, 1, 2.5),"},
 		{Row: scoutNote4, Kind: "act", Name: "act(note(^small, target == nil, []any{first, second}))", Leaf: "note", Parent: scoutDescribe7Nil1, Text: "act(note(^small, target == nil, []any{first, second})),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"scout.bt", "parts.bt"}, Nodes: "8 9 10 11 1:7 0:12 1:10 11 16 12 12 12 0:13 1:10 11 16 12 12 12 0:14 1:20", Calls: "69:3 29:22 21:19 7:18 3:17 21:10 6:6 15:3 2:3 11:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"scout.bt", "parts.bt"}, Nodes: "8 9 10 11 1:7 0:12 1:10 11 16 12 12 12 0:13 1:10 11 16 12 12 12 0:14 1:20", Calls: "59:3 28:22 20:19 7:18 3:17 20:10 6:6 14:3 2:3 11:2", Here: func() {}},
 }

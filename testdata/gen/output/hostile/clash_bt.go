@@ -302,20 +302,19 @@ atEnd:
 }
 
 // clashResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func clashResume(c2 *btimpl.Chunk, i2, from int, status2 bt.Status) {
-	r2, w2, now2 := &c2.Run, btimpl.World[*w](c2), c2.Now
-	s2, agent2 := btimpl.StateAt[clashState2](c2, i2), btimpl.AgentAt[agent](c2, i2)
-	c2.Done(i2, s2.tick(r2, w2, agent2, now2, from, status2))
+func clashResume(c2 *btimpl.Chunk, from int, status2 bt.Status) {
+	r2, w2 := &c2.Run, btimpl.World[*w](c2)
+	s2, agent2 := btimpl.StateAt[clashState2](c2, c2.Position), btimpl.AgentAt[agent](c2, c2.Position)
+	c2.Done(s2.tick(r2, w2, agent2, c2.Now, from, status2))
 }
 
 // clashAtState ticks the agents that rest at state.
 func clashAtState(c2 *btimpl.Chunk) {
 	w2 := btimpl.World[*w](c2)
-	for _, i2 := range c2.List {
-		c2.Position = i2
-		s2, agent2 := btimpl.StateAt[clashState2](c2, i2), btimpl.AgentAt[agent](c2, i2)
+	for _, c2.Position = range c2.List {
+		s2, agent2 := btimpl.StateAt[clashState2](c2, c2.Position), btimpl.AgentAt[agent](c2, c2.Position)
 		if status2 := s2.at2.Tick(w2, agent2); status2 != bt.Running {
-			clashResume(c2, i2, clashFromStateEnded, status2)
+			clashResume(c2, clashFromStateEnded, status2)
 		}
 	}
 }
@@ -323,23 +322,20 @@ func clashAtState(c2 *btimpl.Chunk) {
 // clashAtFunc ticks the agents that rest at func.
 func clashAtFunc(c2 *btimpl.Chunk) {
 	w2 := btimpl.World[*w](c2)
-	for _, i2 := range c2.List {
-		c2.Position = i2
-		s2, agent2 := btimpl.StateAt[clashState2](c2, i2), btimpl.AgentAt[agent](c2, i2)
+	for _, c2.Position = range c2.List {
+		s2, agent2 := btimpl.StateAt[clashState2](c2, c2.Position), btimpl.AgentAt[agent](c2, c2.Position)
 		if status2 := s2.deadline.Tick(w2, agent2); status2 != bt.Running {
-			clashResume(c2, i2, clashFromFuncEnded, status2)
+			clashResume(c2, clashFromFuncEnded, status2)
 		}
 	}
 }
 
 // clashAtTree ticks the agents that rest at Tree.
 func clashAtTree(c2 *btimpl.Chunk) {
-	now2 := c2.Now
-	for _, i2 := range c2.List {
-		c2.Position = i2
-		s2 := btimpl.StateAt[clashState2](c2, i2)
-		if now2 >= s2.deadline2.Get() {
-			clashResume(c2, i2, clashFromTimeoutTree, 0)
+	for _, c2.Position = range c2.List {
+		s2 := btimpl.StateAt[clashState2](c2, c2.Position)
+		if c2.Now >= s2.deadline2.Get() {
+			clashResume(c2, clashFromTimeoutTree, 0)
 		}
 	}
 }
@@ -357,8 +353,8 @@ func clashCall(c2 *btimpl.Chunk, from int) {
 	}
 }
 
-// clashRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var clashRoutes = []btimpl.Route{
+// clashPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var clashPlan = btimpl.Plan{Resume: clashResume, Lists: true, Calls: []btimpl.Calls{{Last: clashFromTreeCalled, Call: clashCall}}, Routes: []btimpl.Route{
 	{Place: clashState3, Loop: clashAtState},
 	{Place: clashFunc, Loop: clashAtFunc},
 	{Place: clashPackageMain, Legs: []btimpl.Leg{
@@ -367,28 +363,18 @@ var clashRoutes = []btimpl.Route{
 	{Place: clashTree, Legs: []btimpl.Leg{
 		{Loop: clashAtTree, Wait: clashFromTreeCalled, Want: bt.Running},
 	}},
-}
-
-// Plan tells a batch how to run the tree.
-func (clashProgram2) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: clashResume, Lists: true, Calls: []btimpl.Calls{{Last: clashFromTreeCalled, Call: clashCall}}, Routes: clashRoutes}
-}
+}}
 
 // clashProgram2 is the tree's code, as the runtime calls it.
 type clashProgram2 struct{}
 
-//go:noinline
 func (clashProgram2) Behavior() btimpl.Behavior {
-	return btimpl.Define[*w, agent, clashState2](&clashShape2, clashProgram2{})
+	return btimpl.Define[*w, agent](&clashShape2, clashProgram2{})
 }
+
+func (clashProgram2) Plan() btimpl.Plan { return clashPlan }
 
 func (clashProgram2) Tick(r2 *btimpl.Run, state btimpl.State, w2 *w, agent2 agent, now2 time2.Duration) bt.Status {
-	return (*clashState2)(state).tick(r2, w2, agent2, now2, 0, 0)
-}
-
-func (clashProgram2) WindDown(r2 *btimpl.Run, state btimpl.State, w2 *w, agent2 agent, now2 time2.Duration) bt.Status {
-	defer r2.EndWindDown()
-	r2.WindingDown = true
 	return (*clashState2)(state).tick(r2, w2, agent2, now2, 0, 0)
 }
 
@@ -406,7 +392,7 @@ func (clashProgram2) Holds(state btimpl.State) bool { return false }
 
 // clashShape2 describes the tree, for errors, traces, counts and saving.
 var clashShape2 = btimpl.Shape{
-	Package: "example.com/game/hostile", Name: "Clash",
+	Package: "example.com/game/hostile", Name: "Clash", State: (*clashState2)(nil),
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: clashSequence2, Kind: "Sequence", Name: "Sequence", Flags: btimpl.Implicit, Text: "tree Clash(*w, agent) {"},
@@ -422,5 +408,5 @@ var clashShape2 = btimpl.Shape{
 		{Row: clashTimeoutTree, Kind: "Timeout", Name: "Timeout(5s)", Parent: clashSequence2, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline2"}}}, Text: "Timeout(5s) => { task(append) as \"Tree\" },"},
 		{Row: clashTree, Kind: "task", Name: "Tree", Leaf: "append", Parent: clashTimeoutTree, Flags: btimpl.Rests | btimpl.Named},
 	},
-	Lines: btimpl.Lines{Files: []string{"clash.bt"}, Nodes: "11 12 13 14 15 16 17 18 19 24 20 20", Calls: "25:10 44:15 2:10 2:5 23:8 12:6 31:15 12:13 18:10 23:8 2:8 18:6 2:6 16:5 6:5 6:4 6:3 6:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"clash.bt"}, Nodes: "11 12 13 14 15 16 17 18 19 24 20 20", Calls: "25:10 34:15 2:10 2:5 21:8 11:6 30:15 12:13 18:10 23:8 2:8 18:6 2:6 16:5 6:5 6:4 6:3 6:2", Here: func() {}},
 }

@@ -186,7 +186,7 @@ func (s *monsterState) tick(r *btimpl.Run, agent *Monster, now time.Duration, fr
 	if s.at < monsterWalk || s.at > monsterCustomHeal {
 		s.alert = alert{level: 2}
 		err = s.alert.Enter(agent)
-		if btimpl.Raised(r, monsterState2, agent, err) {
+		if err != nil && btimpl.Raised(r, monsterState2, agent, err) {
 			status = r.Count(monsterState2, bt.Failure)
 			goto atEnd
 		}
@@ -215,7 +215,7 @@ func (s *monsterState) tick(r *btimpl.Run, agent *Monster, now time.Duration, fr
 		s.hooksDue |= 1
 	}
 	status, err = s.walk.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != monsterWalk, false))
-	if !btimpl.Raised(r, monsterWalk, agent, err) {
+	if !(err != nil && btimpl.Raised(r, monsterWalk, agent, err)) {
 		if status != bt.Running {
 			goto atTaskWalkTo2Ended
 		}
@@ -252,7 +252,7 @@ atSequenceCondAliveLevel0:
 		s.hooksDue |= 2
 	}
 	status, err = s.walk.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != monsterWalk2, false))
-	if !btimpl.Raised(r, monsterWalk2, agent, err) {
+	if !(err != nil && btimpl.Raised(r, monsterWalk2, agent, err)) {
 		if status != bt.Running {
 			goto atTaskNewWalk1Ended
 		}
@@ -289,7 +289,7 @@ atSequenceCondAliveLevel02:
 		s.hooksDue |= 4
 	}
 	status, err = s.walk.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != monsterWalk3, false))
-	if !btimpl.Raised(r, monsterWalk3, agent, err) {
+	if !(err != nil && btimpl.Raised(r, monsterWalk3, agent, err)) {
 		if status != bt.Running {
 			goto atTaskWalkEnded
 		}
@@ -343,14 +343,13 @@ atSequenceCondAliveLevel04:
 			value, failure := agent.bites()
 			count, err = btimpl.Saturate(uint64(value)), failure
 		}
-		if !btimpl.Raised(r, monsterRepeatBite, agent, err) {
+		if !(err != nil && btimpl.Raised(r, monsterRepeatBite, agent, err)) {
 			if count >= 0 {
 				s.left = count
 				if s.left <= 0 {
 					goto atRepeatBite
 				}
-			atActBite:
-				// act(bite)
+			atActBite: // act(bite)
 				bite(agent)
 				r.Count(monsterBite, bt.Success)
 				s.left--
@@ -371,10 +370,9 @@ atSequenceCondAliveLevel04:
 					if s.left <= 0 {
 						goto atRetryRoarFailed
 					}
-				atActRoar:
-					// act(roar)
+				atActRoar: // act(roar)
 					err = roar(agent)
-					if !btimpl.Raised(r, monsterRoar, agent, err) {
+					if !(err != nil && btimpl.Raised(r, monsterRoar, agent, err)) {
 						r.CountUp(monsterRoar, monsterRetryRoar, bt.Success)
 						goto atSequenceCondAliveLevel05
 					}
@@ -403,10 +401,10 @@ atSequenceCondAliveLevel05:
 	}
 	if now < s.deadline2.Get() {
 		// Sequence
-		if r.WindingDown && s.at == monsterBeforeNap {
+		switch {
+		case r.WindingDown && s.at == monsterBeforeNap:
 			goto atTimeoutWaitRecoilRunning
-		}
-		if monsterBeforeNap <= s.at && s.at <= monsterNap {
+		case monsterBeforeNap <= s.at && s.at <= monsterNap:
 			goto atWaitNap2
 		}
 		// Wait(recoil)
@@ -428,8 +426,7 @@ atWaitRecoil:
 		s.at = monsterBeforeNap
 		goto atTimeoutWaitRecoilRunning
 	}
-atWaitNap2:
-	// Wait(nap)
+atWaitNap2: // Wait(nap)
 	if s.at != monsterNap {
 		length = agent.nap()
 		if length < 0 {
@@ -452,8 +449,7 @@ atWaitNap:
 		s.at = monsterBeforeCustomHeal
 		goto atStateRunning
 	}
-atCustomHeal:
-	// Custom(twice)
+atCustomHeal: // Custom(twice)
 	if s.at != monsterCustomHeal {
 		s.started.Set(now)
 		s.twice = twice{}
@@ -506,7 +502,7 @@ func (s *monsterState) quietState(r *btimpl.Run, now time.Duration) bt.Status {
 	if monsterWalk <= s.at && s.at <= monsterCustomHeal {
 		// State(alert{level: 2})
 		// Sequence
-		if monsterBeforeWalk2 <= s.at && s.at <= monsterCustomHeal && monsterBeforeWalk3 <= s.at && monsterBeforeCarry <= s.at && monsterBeforeRepeatBite <= s.at && monsterWaitRecoil <= s.at {
+		if monsterWaitRecoil <= s.at && s.at <= monsterCustomHeal {
 			if monsterBeforeCustomHeal <= s.at && s.at <= monsterCustomHeal {
 				if s.at == monsterCustomHeal {
 					// Custom(twice)
@@ -539,123 +535,116 @@ func (s *monsterState) quietState(r *btimpl.Run, now time.Duration) bt.Status {
 }
 
 // monsterResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func monsterResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, now := &c.Run, c.Now
-	s, agent := btimpl.StateAt[monsterState](c, i), btimpl.AgentAt[*Monster](c, i)
-	if status = s.tick(r, agent, now, from, status); status == bt.Running {
-		c.Rest(i, int(s.at))
+func monsterResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r := &c.Run
+	s, agent := btimpl.StateAt[monsterState](c, c.Position), btimpl.AgentAt[*Monster](c, c.Position)
+	if status = s.tick(r, agent, c.Now, from, status); status == bt.Running {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // monsterAtWalk ticks the agents that rest at task(walk{to: 2, pace: 1m30s}).
 func monsterAtWalk(c *btimpl.Chunk) {
-	r, now := &c.Run, c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s, agent := btimpl.StateAt[monsterState](c, i), btimpl.AgentAt[*Monster](c, i)
+	r := &c.Run
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, agent := btimpl.StateAt[monsterState](c, c.Position), btimpl.AgentAt[*Monster](c, c.Position)
 		var status bt.Status
 		var err error
-		status, err = s.walk.Tick(agent, bt.NewTask(now, s.started.Get(), false, false))
-		if btimpl.Raised(r, monsterWalk, agent, err) {
-			monsterResume(c, i, monsterFromTaskWalkTo2Raised, 0)
+		status, err = s.walk.Tick(agent, bt.NewTask(c.Now, s.started.Get(), false, false))
+		if err != nil && btimpl.Raised(r, monsterWalk, agent, err) {
+			monsterResume(c, monsterFromTaskWalkTo2Raised, 0)
 		} else if status != bt.Running {
-			monsterResume(c, i, monsterFromTaskWalkTo2Ended, status)
+			monsterResume(c, monsterFromTaskWalkTo2Ended, status)
 		}
 	}
 }
 
 // monsterAtWalk2 ticks the agents that rest at task(newWalk(1)).
 func monsterAtWalk2(c *btimpl.Chunk) {
-	r, now := &c.Run, c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s, agent := btimpl.StateAt[monsterState](c, i), btimpl.AgentAt[*Monster](c, i)
+	r := &c.Run
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, agent := btimpl.StateAt[monsterState](c, c.Position), btimpl.AgentAt[*Monster](c, c.Position)
 		var status bt.Status
 		var err error
-		status, err = s.walk.Tick(agent, bt.NewTask(now, s.started.Get(), false, false))
-		if btimpl.Raised(r, monsterWalk2, agent, err) {
-			monsterResume(c, i, monsterFromTaskNewWalk1Raised, 0)
+		status, err = s.walk.Tick(agent, bt.NewTask(c.Now, s.started.Get(), false, false))
+		if err != nil && btimpl.Raised(r, monsterWalk2, agent, err) {
+			monsterResume(c, monsterFromTaskNewWalk1Raised, 0)
 		} else if status != bt.Running {
-			monsterResume(c, i, monsterFromTaskNewWalk1Ended, status)
+			monsterResume(c, monsterFromTaskNewWalk1Ended, status)
 		}
 	}
 }
 
 // monsterAtWalk3 ticks the agents that rest at task(walk).
 func monsterAtWalk3(c *btimpl.Chunk) {
-	r, now := &c.Run, c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s, agent := btimpl.StateAt[monsterState](c, i), btimpl.AgentAt[*Monster](c, i)
+	r := &c.Run
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, agent := btimpl.StateAt[monsterState](c, c.Position), btimpl.AgentAt[*Monster](c, c.Position)
 		var status bt.Status
 		var err error
-		status, err = s.walk.Tick(agent, bt.NewTask(now, s.started.Get(), false, false))
-		if btimpl.Raised(r, monsterWalk3, agent, err) {
-			monsterResume(c, i, monsterFromTaskWalkRaised, 0)
+		status, err = s.walk.Tick(agent, bt.NewTask(c.Now, s.started.Get(), false, false))
+		if err != nil && btimpl.Raised(r, monsterWalk3, agent, err) {
+			monsterResume(c, monsterFromTaskWalkRaised, 0)
 		} else if status != bt.Running {
-			monsterResume(c, i, monsterFromTaskWalkEnded, status)
+			monsterResume(c, monsterFromTaskWalkEnded, status)
 		}
 	}
 }
 
 // monsterAtCarry ticks the agents that rest at task(carry[string]{load: "gold"}).
 func monsterAtCarry(c *btimpl.Chunk) {
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s, agent := btimpl.StateAt[monsterState](c, i), btimpl.AgentAt[*Monster](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, agent := btimpl.StateAt[monsterState](c, c.Position), btimpl.AgentAt[*Monster](c, c.Position)
 		if status := s.carry.Tick(agent); status != bt.Running {
-			monsterResume(c, i, monsterFromTaskCarryStringLoadEnded, status)
+			monsterResume(c, monsterFromTaskCarryStringLoadEnded, status)
 		}
 	}
 }
 
 // monsterAtWaitRecoil ticks the agents that rest at Wait(recoil).
 func monsterAtWaitRecoil(c *btimpl.Chunk) {
-	now := c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[monsterState](c, i)
-		if now >= s.deadline2.Get() {
-			monsterResume(c, i, monsterFromTimeoutWaitRecoil, 0)
-		} else if now >= s.deadline.Get() {
-			monsterResume(c, i, monsterFromWaitRecoil, 0)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s := btimpl.StateAt[monsterState](c, c.Position)
+		if c.Now >= s.deadline2.Get() {
+			monsterResume(c, monsterFromTimeoutWaitRecoil, 0)
+		} else if c.Now >= s.deadline.Get() {
+			monsterResume(c, monsterFromWaitRecoil, 0)
 		}
 	}
 }
 
 // monsterAtNap ticks the agents that rest at Wait(nap).
 func monsterAtNap(c *btimpl.Chunk) {
-	now := c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[monsterState](c, i)
-		if now >= s.deadline2.Get() {
-			monsterResume(c, i, monsterFromTimeoutWaitRecoil, 0)
-		} else if now >= s.deadline.Get() {
-			monsterResume(c, i, monsterFromWaitNap, 0)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s := btimpl.StateAt[monsterState](c, c.Position)
+		if c.Now >= s.deadline2.Get() {
+			monsterResume(c, monsterFromTimeoutWaitRecoil, 0)
+		} else if c.Now >= s.deadline.Get() {
+			monsterResume(c, monsterFromWaitNap, 0)
 		}
 	}
 }
 
 // monsterAtCustomHeal ticks the agents that rest at Custom(twice).
 func monsterAtCustomHeal(c *btimpl.Chunk) {
-	r, now := &c.Run, c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s, agent := btimpl.StateAt[monsterState](c, i), btimpl.AgentAt[*Monster](c, i)
+	r := &c.Run
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, agent := btimpl.StateAt[monsterState](c, c.Position), btimpl.AgentAt[*Monster](c, c.Position)
 		s.promised = 0
-		if status := s.twice.Tick(agent, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, false), 1, func(op btimpl.ChildCall, child int64) bt.Status {
-			return s.childrenCustomHeal(r, agent, now, op, child)
+		if status := s.twice.Tick(agent, btimpl.NewChildren(bt.NewTask(c.Now, s.started.Get(), false, false), 1, func(op btimpl.ChildCall, child int64) bt.Status {
+			return s.childrenCustomHeal(r, agent, c.Now, op, child)
 		})); status != bt.Running {
-			monsterResume(c, i, monsterFromCustomHealEnded, status)
+			monsterResume(c, monsterFromCustomHealEnded, status)
 		}
 	}
 }
 
-// monsterRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var monsterRoutes = []btimpl.Route{
+// monsterPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var monsterPlan = btimpl.Plan{Resume: monsterResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+	return (*monsterState)(state).quietState(r, now)
+}, Routes: []btimpl.Route{
 	{Place: monsterWalk, Loop: monsterAtWalk},
 	{Place: monsterWalk2, Loop: monsterAtWalk2},
 	{Place: monsterWalk3, Loop: monsterAtWalk3},
@@ -663,30 +652,18 @@ var monsterRoutes = []btimpl.Route{
 	{Place: monsterWaitRecoil, Loop: monsterAtWaitRecoil},
 	{Place: monsterNap, Loop: monsterAtNap},
 	{Place: monsterCustomHeal, Changes: true, Loop: monsterAtCustomHeal},
-}
-
-// Plan tells a batch how to run the tree.
-func (monsterProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: monsterResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
-		return (*monsterState)(state).quietState(r, now)
-	}, Routes: monsterRoutes}
-}
+}}
 
 // monsterProgram is the tree's code, as the runtime calls it.
 type monsterProgram struct{}
 
-//go:noinline
 func (monsterProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[bt.NoWorld, *Monster, monsterState](&monsterShape, monsterProgram{})
+	return btimpl.Define[bt.NoWorld, *Monster](&monsterShape, monsterProgram{})
 }
+
+func (monsterProgram) Plan() btimpl.Plan { return monsterPlan }
 
 func (monsterProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Monster, now time.Duration) bt.Status {
-	return (*monsterState)(state).tick(r, agent, now, 0, 0)
-}
-
-func (monsterProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Monster, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*monsterState)(state).tick(r, agent, now, 0, 0)
 }
 
@@ -717,7 +694,7 @@ func (monsterProgram) Holds(state btimpl.State) bool { return false }
 
 // monsterShape describes the tree, for errors, traces, counts and saving.
 var monsterShape = btimpl.Shape{
-	Package: "example.com/game/objects", Name: "monster",
+	Package: "example.com/game/objects", Name: "monster", State: (*monsterState)(nil),
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: monsterState2, Kind: "State", Name: "State(alert{level: 2})", Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"alert"}}, {Name: "Exit", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 8}}, Text: "State(alert{level: 2}) => {"},
@@ -738,5 +715,5 @@ var monsterShape = btimpl.Shape{
 		{Row: monsterCustomHeal, Kind: "Custom", Name: "Custom(twice)", Parent: monsterSequenceCondAliveLevel0, Flags: btimpl.Rests | btimpl.SideBySide | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"twice"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Text: "Custom(twice) => { act(heal(0.5, 250ms)) },"},
 		{Row: monsterHeal, Kind: "act", Name: "act(heal(0.5, 250ms))", Leaf: "heal", Parent: monsterCustomHeal, At: "at2", Flags: btimpl.Repeats},
 	},
-	Lines: btimpl.Lines{Files: []string{"monster.bt"}, Nodes: "6 6 7 8 9 10 11 12 12 13 13 14 14 14 14 15 15", Calls: "31:1 4:8 4:6 4:4 49:22 41:10 14:8 17:6 17:4 60:23 28:1 10:22 3:22 25:20 20:18 38:15 10:14 12:13 11:12 18:10 2:10 17:8 15:8 3:8 1:8 18:6 15:6 3:6 1:6 18:4 15:4 3:4 1:4 12:3 13:1 1:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"monster.bt"}, Nodes: "6 6 7 8 9 10 11 12 12 13 13 14 14 14 14 15 15", Calls: "31:1 4:8 4:6 4:4 39:22 36:10 13:8 16:6 16:4 59:23 28:1 10:22 3:22 24:20 19:18 38:15 9:14 12:13 10:12 18:10 2:10 17:8 15:8 3:8 1:8 18:6 15:6 3:6 1:6 18:4 15:4 3:4 1:4 12:3 13:1 1:1", Here: func() {}},
 }

@@ -113,8 +113,7 @@ const (
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
 func (s *idleState) tick(r *btimpl.Run, i int, now time.Duration, from int, status bt.Status) bt.Status {
-	switch from {
-	case idleFromWait1s:
+	if from == idleFromWait1s {
 		goto atWait1s
 	}
 	// Wait(1s)
@@ -143,55 +142,43 @@ func (s *idleState) quietWait1s(r *btimpl.Run, now time.Duration) bt.Status {
 }
 
 // idleResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func idleResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, now := &c.Run, c.Now
-	s := btimpl.StateAt[idleState](c, i)
-	if status = s.tick(r, i, now, from, status); status == bt.Running {
-		c.Rest(i, int(s.at))
+func idleResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r := &c.Run
+	s, i := btimpl.StateAt[idleState](c, c.Position), c.Position
+	if status = s.tick(r, i, c.Now, from, status); status == bt.Running {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // idleAtWait1s ticks the agents that rest at Wait(1s).
 func idleAtWait1s(c *btimpl.Chunk) {
-	now := c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[idleState](c, i)
-		if now >= s.deadline.Get() {
-			idleResume(c, i, idleFromWait1s, 0)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s := btimpl.StateAt[idleState](c, c.Position)
+		if c.Now >= s.deadline.Get() {
+			idleResume(c, idleFromWait1s, 0)
 		}
 	}
 }
 
-// idleRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var idleRoutes = []btimpl.Route{
+// idlePlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var idlePlan = btimpl.Plan{Resume: idleResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+	return (*idleState)(state).quietWait1s(r, now)
+}, Routes: []btimpl.Route{
 	{Place: idleWait1s, Loop: idleAtWait1s},
-}
-
-// Plan tells a batch how to run the tree.
-func (idleProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: idleResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
-		return (*idleState)(state).quietWait1s(r, now)
-	}, Routes: idleRoutes}
-}
+}}
 
 // idleProgram is the tree's code, as the runtime calls it.
 type idleProgram struct{}
 
-//go:noinline
 func (idleProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[bt.NoWorld, int, idleState](&idleShape, idleProgram{})
+	return btimpl.Define[bt.NoWorld, int](&idleShape, idleProgram{})
 }
+
+func (idleProgram) Plan() btimpl.Plan { return idlePlan }
 
 func (idleProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, i int, now time.Duration) bt.Status {
-	return (*idleState)(state).tick(r, i, now, 0, 0)
-}
-
-func (idleProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, i int, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*idleState)(state).tick(r, i, now, 0, 0)
 }
 
@@ -205,7 +192,7 @@ func (idleProgram) Holds(state btimpl.State) bool { return false }
 
 // idleShape describes the tree, for errors, traces, counts and saving.
 var idleShape = btimpl.Shape{
-	Package: "example.com/game/tagged", Name: "Idle",
+	Package: "example.com/game/tagged", Name: "Idle", State: (*idleState)(nil),
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: idleWait1s, Kind: "Wait", Name: "Wait(1s)", Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "tree Idle(int) { Wait(1s) }"},

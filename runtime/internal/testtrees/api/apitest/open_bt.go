@@ -121,7 +121,7 @@ func (s *porterState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from 
 		goto atTaskSweepEnded
 	}
 	// Select
-	if s.at < porterSelect || s.at > porterSweep {
+	if s.at == 0 {
 		s.out = 0
 	}
 	if r.WindingDown {
@@ -138,10 +138,10 @@ func (s *porterState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from 
 		}
 	}
 	// Sequence
-	if r.WindingDown && s.at == porterBeforeSweep {
+	switch {
+	case r.WindingDown && s.at == porterBeforeSweep:
 		goto atSequenceHaulRunning
-	}
-	if porterBeforeSweep <= s.at && s.at <= porterSweep {
+	case porterBeforeSweep <= s.at && s.at <= porterSweep:
 		goto atTaskSweep
 	}
 	// task(Haul{Load: 3}, Graceful)
@@ -149,7 +149,7 @@ func (s *porterState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from 
 		s.jobStarted.Set(now)
 		s.haul = Haul{Load: 3}
 		err = s.haul.Start(agent)
-		if btimpl.Raised(r, porterHaul, agent, err) {
+		if err != nil && btimpl.Raised(r, porterHaul, agent, err) {
 			s.haul = Haul{}
 			r.CountUp(porterHaul, porterSequenceHaul, bt.Failure)
 			goto atWhenAlarmedFailed
@@ -181,8 +181,7 @@ atTaskHaulLoad3Ended:
 		s.at = porterBeforeSweep
 		goto atSequenceHaulRunning
 	}
-atTaskSweep:
-	// task(Sweep)
+atTaskSweep: // task(Sweep)
 	if s.at != porterSweep {
 		s.jobStarted2.Set(now)
 		s.sweep = Sweep{}
@@ -207,8 +206,7 @@ atWhenAlarmedFailed:
 	if !r.WindingDown {
 		goto atSelectFailed
 	}
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = porterSelect
 atSelectRunning:
 	return r.Count(porterSelect, bt.Running)
@@ -253,70 +251,56 @@ atEndFailed:
 }
 
 // porterResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func porterResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, now := &c.Run, c.Now
-	s, agent := btimpl.StateAt[porterState](c, i), btimpl.AgentAt[*Actor](c, i)
-	if status = s.tick(r, agent, now, from, status); status == bt.Running && s.out == 0 {
-		c.Rest(i, int(s.at))
+func porterResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r := &c.Run
+	s, agent := btimpl.StateAt[porterState](c, c.Position), btimpl.AgentAt[*Actor](c, c.Position)
+	if status = s.tick(r, agent, c.Now, from, status); status == bt.Running && s.out == 0 {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // porterAtHaul ticks the agents that rest at task(Haul{Load: 3}, Graceful).
 func porterAtHaul(c *btimpl.Chunk) {
-	now := c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s, agent := btimpl.StateAt[porterState](c, i), btimpl.AgentAt[*Actor](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, agent := btimpl.StateAt[porterState](c, c.Position), btimpl.AgentAt[*Actor](c, c.Position)
 		if agent.alarmed() {
-			porterResume(c, i, porterFromWhenAlarmedYes, 0)
-		} else if status := btimpl.PollJob(btimpl.JobOf(&s.haul), bt.NewTask(now, s.jobStarted.Get(), false, false)); status != bt.Running {
-			porterResume(c, i, porterFromTaskHaulLoad3Ended, status)
+			porterResume(c, porterFromWhenAlarmedYes, 0)
+		} else if status := btimpl.PollJob(btimpl.JobOf(&s.haul), bt.NewTask(c.Now, s.jobStarted.Get(), false, false)); status != bt.Running {
+			porterResume(c, porterFromTaskHaulLoad3Ended, status)
 		}
 	}
 }
 
 // porterAtSweep ticks the agents that rest at task(Sweep).
 func porterAtSweep(c *btimpl.Chunk) {
-	now := c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s, agent := btimpl.StateAt[porterState](c, i), btimpl.AgentAt[*Actor](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, agent := btimpl.StateAt[porterState](c, c.Position), btimpl.AgentAt[*Actor](c, c.Position)
 		if agent.alarmed() {
-			porterResume(c, i, porterFromWhenAlarmedYes, 0)
-		} else if status := btimpl.PollJob(btimpl.JobOf(&s.sweep), bt.NewTask(now, s.jobStarted2.Get(), false, false)); status != bt.Running {
-			porterResume(c, i, porterFromTaskSweepEnded, status)
+			porterResume(c, porterFromWhenAlarmedYes, 0)
+		} else if status := btimpl.PollJob(btimpl.JobOf(&s.sweep), bt.NewTask(c.Now, s.jobStarted2.Get(), false, false)); status != bt.Running {
+			porterResume(c, porterFromTaskSweepEnded, status)
 		}
 	}
 }
 
-// porterRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var porterRoutes = []btimpl.Route{
+// porterPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var porterPlan = btimpl.Plan{Resume: porterResume, Routes: []btimpl.Route{
 	{Place: porterHaul, Loop: porterAtHaul},
 	{Place: porterSweep, Loop: porterAtSweep},
-}
-
-// Plan tells a batch how to run the tree.
-func (porterProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: porterResume, Routes: porterRoutes}
-}
+}}
 
 // porterProgram is the tree's code, as the runtime calls it.
 type porterProgram struct{}
 
-//go:noinline
 func (porterProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[bt.NoWorld, *Actor, porterState](&porterShape, porterProgram{})
+	return btimpl.Define[bt.NoWorld, *Actor](&porterShape, porterProgram{})
 }
+
+func (porterProgram) Plan() btimpl.Plan { return porterPlan }
 
 func (porterProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) bt.Status {
-	return (*porterState)(state).tick(r, agent, now, 0, 0)
-}
-
-func (porterProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*porterState)(state).tick(r, agent, now, 0, 0)
 }
 
@@ -339,7 +323,7 @@ func (porterProgram) Holds(state btimpl.State) bool {
 
 // porterShape describes the tree, for errors, traces, counts and saving.
 var porterShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/internal/testtrees/api/apitest", Name: "Porter",
+	Package: "github.com/btgen/btgen/runtime/internal/testtrees/api/apitest", Name: "Porter", State: (*porterState)(nil),
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: porterSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "Select => {"},
@@ -348,7 +332,7 @@ var porterShape = btimpl.Shape{
 		{Row: porterHaul, Kind: "task", Name: "task(Haul{Load: 3}, Graceful)", Parent: porterSequenceHaul, Flags: btimpl.Rests | btimpl.Holding | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"haul"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"jobStarted"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"haul", "jobStarted"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
 		{Row: porterSweep, Kind: "task", Name: "task(Sweep)", Parent: porterSequenceHaul, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"sweep"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"jobStarted2"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"sweep", "jobStarted2"}}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "4 5 6 6 6", Calls: "23:4 42:-2 14:-2 29:4 11:4 44:6 14:4 5:2 18:4 1:4 17:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "4 5 6 6 6", Calls: "23:4 32:-2 12:-2 27:4 11:4 43:6 13:4 5:2 18:4 1:4 17:-2", Here: func() {}},
 }
 
 // CrewTree runs tree Crew for one agent. The zero value is ready to use.
@@ -494,7 +478,7 @@ func (s *crewState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from in
 		s.jobStarted.Set(now)
 		s.haul = Haul{Load: 1}
 		err = s.haul.Start(agent)
-		if btimpl.Raised(r, crewHaul, agent, err) {
+		if err != nil && btimpl.Raised(r, crewHaul, agent, err) {
 			s.haul = Haul{}
 			status = r.Count(crewHaul, bt.Failure)
 			goto atAll
@@ -552,7 +536,7 @@ atTaskHaulLoad2:
 	s.jobStarted3.Set(now)
 	s.haul2 = Haul{Load: 2}
 	err = s.haul2.Start(agent)
-	if btimpl.Raised(r, crewHaul2, agent, err) {
+	if err != nil && btimpl.Raised(r, crewHaul2, agent, err) {
 		s.haul2 = Haul{}
 		status = r.Count(crewHaul2, bt.Failure)
 		goto atAll2
@@ -638,36 +622,35 @@ atAwake:
 }
 
 // crewResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func crewResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, now := &c.Run, c.Now
-	s, agent := btimpl.StateAt[crewState](c, i), btimpl.AgentAt[*Actor](c, i)
-	if status = s.tick(r, agent, now, from, status); status == bt.Running {
-		c.Rest(i, int(s.at))
+func crewResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r := &c.Run
+	s, agent := btimpl.StateAt[crewState](c, c.Position), btimpl.AgentAt[*Actor](c, c.Position)
+	if status = s.tick(r, agent, c.Now, from, status); status == bt.Running {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // crewAtAll ticks the agents that rest at All.
 func crewAtAll(c *btimpl.Chunk) {
-	r, now := &c.Run, c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[crewState](c, i)
+	r := &c.Run
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s := btimpl.StateAt[crewState](c, c.Position)
 		if s.at2 < crewBeforeSweep || s.at2 > crewSweep {
-			crewResume(c, i, crewFromAllRunning, 0)
+			crewResume(c, crewFromAllRunning, 0)
 		} else if s.at2 != crewSweep {
-			crewResume(c, i, crewFromTaskSweep, 0)
-		} else if status := btimpl.PollJob(btimpl.JobOf(&s.sweep), bt.NewTask(now, s.jobStarted2.Get(), false, false)); status != bt.Running {
-			crewResume(c, i, crewFromTaskSweepEnded, status)
+			crewResume(c, crewFromTaskSweep, 0)
+		} else if status := btimpl.PollJob(btimpl.JobOf(&s.sweep), bt.NewTask(c.Now, s.jobStarted2.Get(), false, false)); status != bt.Running {
+			crewResume(c, crewFromTaskSweepEnded, status)
 		} else {
 			r.Count(crewSweep, bt.Running)
 			if s.at3 < crewBeforeHaul2 || s.at3 > crewHaul2 {
-				crewResume(c, i, crewFromAllRunning2, 0)
+				crewResume(c, crewFromAllRunning2, 0)
 			} else if s.at3 != crewHaul2 {
-				crewResume(c, i, crewFromTaskHaulLoad2, 0)
-			} else if status := btimpl.PollJob(btimpl.JobOf(&s.haul2), bt.NewTask(now, s.jobStarted3.Get(), false, false)); status != bt.Running {
-				crewResume(c, i, crewFromTaskHaulLoad2Ended, status)
+				crewResume(c, crewFromTaskHaulLoad2, 0)
+			} else if status := btimpl.PollJob(btimpl.JobOf(&s.haul2), bt.NewTask(c.Now, s.jobStarted3.Get(), false, false)); status != bt.Running {
+				crewResume(c, crewFromTaskHaulLoad2Ended, status)
 			}
 		}
 	}
@@ -675,62 +658,51 @@ func crewAtAll(c *btimpl.Chunk) {
 
 // crewAtHaul ticks the agents that rest at task(Haul{Load: 1}).
 func crewAtHaul(c *btimpl.Chunk) {
-	r, now := &c.Run, c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[crewState](c, i)
-		if status := btimpl.PollJob(btimpl.JobOf(&s.haul), bt.NewTask(now, s.jobStarted.Get(), false, false)); status != bt.Running {
-			crewResume(c, i, crewFromTaskHaulLoad1Ended, status)
+	r := &c.Run
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s := btimpl.StateAt[crewState](c, c.Position)
+		if status := btimpl.PollJob(btimpl.JobOf(&s.haul), bt.NewTask(c.Now, s.jobStarted.Get(), false, false)); status != bt.Running {
+			crewResume(c, crewFromTaskHaulLoad1Ended, status)
 		} else {
 			r.Count(crewHaul, bt.Running)
 			if s.at2 < crewBeforeSweep || s.at2 > crewSweep {
-				crewResume(c, i, crewFromAllRunning, 0)
+				crewResume(c, crewFromAllRunning, 0)
 			} else if s.at2 != crewSweep {
-				crewResume(c, i, crewFromTaskSweep, 0)
-			} else if status := btimpl.PollJob(btimpl.JobOf(&s.sweep), bt.NewTask(now, s.jobStarted2.Get(), false, false)); status != bt.Running {
-				crewResume(c, i, crewFromTaskSweepEnded, status)
+				crewResume(c, crewFromTaskSweep, 0)
+			} else if status := btimpl.PollJob(btimpl.JobOf(&s.sweep), bt.NewTask(c.Now, s.jobStarted2.Get(), false, false)); status != bt.Running {
+				crewResume(c, crewFromTaskSweepEnded, status)
 			} else {
 				r.Count(crewSweep, bt.Running)
 				if s.at3 < crewBeforeHaul2 || s.at3 > crewHaul2 {
-					crewResume(c, i, crewFromAllRunning2, 0)
+					crewResume(c, crewFromAllRunning2, 0)
 				} else if s.at3 != crewHaul2 {
-					crewResume(c, i, crewFromTaskHaulLoad2, 0)
-				} else if status := btimpl.PollJob(btimpl.JobOf(&s.haul2), bt.NewTask(now, s.jobStarted3.Get(), false, false)); status != bt.Running {
-					crewResume(c, i, crewFromTaskHaulLoad2Ended, status)
+					crewResume(c, crewFromTaskHaulLoad2, 0)
+				} else if status := btimpl.PollJob(btimpl.JobOf(&s.haul2), bt.NewTask(c.Now, s.jobStarted3.Get(), false, false)); status != bt.Running {
+					crewResume(c, crewFromTaskHaulLoad2Ended, status)
 				}
 			}
 		}
 	}
 }
 
-// crewRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var crewRoutes = []btimpl.Route{
+// crewPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var crewPlan = btimpl.Plan{Resume: crewResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+	return (*crewState)(state).quietAll(r, now)
+}, Routes: []btimpl.Route{
 	{Place: crewAll, Running: crewHaul2, Loop: crewAtAll},
 	{Place: crewHaul, Running: crewHaul2, Loop: crewAtHaul},
-}
-
-// Plan tells a batch how to run the tree.
-func (crewProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: crewResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
-		return (*crewState)(state).quietAll(r, now)
-	}, Routes: crewRoutes}
-}
+}}
 
 // crewProgram is the tree's code, as the runtime calls it.
 type crewProgram struct{}
 
-//go:noinline
 func (crewProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[bt.NoWorld, *Actor, crewState](&crewShape, crewProgram{})
+	return btimpl.Define[bt.NoWorld, *Actor](&crewShape, crewProgram{})
 }
+
+func (crewProgram) Plan() btimpl.Plan { return crewPlan }
 
 func (crewProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) bt.Status {
-	return (*crewState)(state).tick(r, agent, now, 0, 0)
-}
-
-func (crewProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*crewState)(state).tick(r, agent, now, 0, 0)
 }
 
@@ -755,7 +727,7 @@ func (crewProgram) Holds(state btimpl.State) bool { return false }
 
 // crewShape describes the tree, for errors, traces, counts and saving.
 var crewShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/internal/testtrees/api/apitest", Name: "Crew",
+	Package: "github.com/btgen/btgen/runtime/internal/testtrees/api/apitest", Name: "Crew", State: (*crewState)(nil),
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: crewAll, Kind: "All", Name: "All", Flags: btimpl.Rests | btimpl.SideBySide | btimpl.Sleeps, Text: "All => { task(Haul{Load: 1}), task(Sweep), task(Haul{Load: 2}) }"},
@@ -763,7 +735,7 @@ var crewShape = btimpl.Shape{
 		{Row: crewSweep, Kind: "task", Name: "task(Sweep)", Parent: crewAll, At: "at2", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"sweep"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"jobStarted2"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"sweep", "jobStarted2"}}}},
 		{Row: crewHaul2, Kind: "task", Name: "task(Haul{Load: 2})", Parent: crewAll, At: "at3", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"haul2"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"jobStarted3"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"haul2", "jobStarted3"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "11 11 11 11", Calls: "20:7 4:3 148:7 9:3 17:7 14:7 1:7 24:5 18:3 15:3 1:3", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "11 11 11 11", Calls: "20:7 4:3 136:7 9:3 17:7 14:7 1:7 24:5 18:3 15:3 1:3", Here: func() {}},
 }
 
 // SweeperTree runs tree Sweeper for one agent. The zero value is ready to use.
@@ -865,8 +837,7 @@ const (
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
 func (s *sweeperState) tick(r *btimpl.Run, w *World, i int, now time.Duration, from int, status bt.Status) bt.Status {
-	switch from {
-	case sweeperFromTaskSweepEnded:
+	if from == sweeperFromTaskSweepEnded {
 		goto atTaskSweepEnded
 	}
 	// task(Sweep)
@@ -897,55 +868,43 @@ func (s *sweeperState) quietSweep(r *btimpl.Run, now time.Duration) bt.Status {
 }
 
 // sweeperResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func sweeperResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
-	s := btimpl.StateAt[sweeperState](c, i)
-	if status = s.tick(r, w, i, now, from, status); status == bt.Running {
-		c.Rest(i, int(s.at))
+func sweeperResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*World](c)
+	s, i := btimpl.StateAt[sweeperState](c, c.Position), c.Position
+	if status = s.tick(r, w, i, c.Now, from, status); status == bt.Running {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // sweeperAtSweep ticks the agents that rest at task(Sweep).
 func sweeperAtSweep(c *btimpl.Chunk) {
-	now := c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[sweeperState](c, i)
-		if status := btimpl.PollJob(btimpl.JobOf(&s.sweep), bt.NewTask(now, s.jobStarted.Get(), false, false)); status != bt.Running {
-			sweeperResume(c, i, sweeperFromTaskSweepEnded, status)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s := btimpl.StateAt[sweeperState](c, c.Position)
+		if status := btimpl.PollJob(btimpl.JobOf(&s.sweep), bt.NewTask(c.Now, s.jobStarted.Get(), false, false)); status != bt.Running {
+			sweeperResume(c, sweeperFromTaskSweepEnded, status)
 		}
 	}
 }
 
-// sweeperRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var sweeperRoutes = []btimpl.Route{
+// sweeperPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var sweeperPlan = btimpl.Plan{Resume: sweeperResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+	return (*sweeperState)(state).quietSweep(r, now)
+}, Routes: []btimpl.Route{
 	{Place: sweeperSweep, Loop: sweeperAtSweep},
-}
-
-// Plan tells a batch how to run the tree.
-func (sweeperProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: sweeperResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
-		return (*sweeperState)(state).quietSweep(r, now)
-	}, Routes: sweeperRoutes}
-}
+}}
 
 // sweeperProgram is the tree's code, as the runtime calls it.
 type sweeperProgram struct{}
 
-//go:noinline
 func (sweeperProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*World, int, sweeperState](&sweeperShape, sweeperProgram{})
+	return btimpl.Define[*World, int](&sweeperShape, sweeperProgram{})
 }
+
+func (sweeperProgram) Plan() btimpl.Plan { return sweeperPlan }
 
 func (sweeperProgram) Tick(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) bt.Status {
-	return (*sweeperState)(state).tick(r, w, i, now, 0, 0)
-}
-
-func (sweeperProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*sweeperState)(state).tick(r, w, i, now, 0, 0)
 }
 
@@ -960,12 +919,12 @@ func (sweeperProgram) Holds(state btimpl.State) bool { return false }
 
 // sweeperShape describes the tree, for errors, traces, counts and saving.
 var sweeperShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/internal/testtrees/api/apitest", Name: "Sweeper",
+	Package: "github.com/btgen/btgen/runtime/internal/testtrees/api/apitest", Name: "Sweeper", State: (*sweeperState)(nil),
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: sweeperSweep, Kind: "task", Name: "task(Sweep)", Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"sweep"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"jobStarted"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"sweep", "jobStarted"}}}, Text: "tree Sweeper(*World, int) { task(Sweep) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "14", Calls: "93:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "14", Calls: "81:1", Here: func() {}},
 }
 
 // FinderTree runs tree Finder for one agent. The zero value is ready to use.
@@ -1074,7 +1033,7 @@ func (s *finderState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from 
 		goto atTimeoutSearch
 	}
 	// Select
-	if s.at < finderSelect || s.at > finderSearch {
+	if s.at == 0 {
 		s.out = 0
 	}
 	if r.WindingDown {
@@ -1101,7 +1060,7 @@ func (s *finderState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from 
 	if s.at != finderSearch {
 		s.search = Search{}
 		err = s.search.Start(agent)
-		if btimpl.Raised(r, finderSearch, agent, err) {
+		if err != nil && btimpl.Raised(r, finderSearch, agent, err) {
 			btimpl.EndWork(&s.search)
 			s.search = Search{}
 			r.CountUp(finderSearch, finderTimeoutSearch, bt.Failure)
@@ -1109,10 +1068,10 @@ func (s *finderState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from 
 		}
 	}
 	status, err = s.search.Tick(agent)
-	if btimpl.Raised(r, finderSearch, agent, err) {
+	switch {
+	case err != nil && btimpl.Raised(r, finderSearch, agent, err):
 		goto atTaskSearchRaised
-	}
-	if status != bt.Running {
+	case status != bt.Running:
 		goto atTaskSearchEnded
 	}
 	s.at = finderSearch
@@ -1152,8 +1111,7 @@ atWhenAlarmedFailed:
 	if !r.WindingDown {
 		goto atSelectFailed
 	}
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = finderSelect
 	return r.Count(finderSelect, bt.Running)
 atSelectFailed:
@@ -1173,64 +1131,53 @@ func (s *finderState) cancelSelect(r *btimpl.Run, agent *Actor, now time.Duratio
 }
 
 // finderResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func finderResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, now := &c.Run, c.Now
-	s, agent := btimpl.StateAt[finderState](c, i), btimpl.AgentAt[*Actor](c, i)
-	if status = s.tick(r, agent, now, from, status); status == bt.Running && s.out == 0 {
-		c.Rest(i, int(s.at))
+func finderResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r := &c.Run
+	s, agent := btimpl.StateAt[finderState](c, c.Position), btimpl.AgentAt[*Actor](c, c.Position)
+	if status = s.tick(r, agent, c.Now, from, status); status == bt.Running && s.out == 0 {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // finderAtSearch ticks the agents that rest at task(Search).
 func finderAtSearch(c *btimpl.Chunk) {
-	r, now := &c.Run, c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s, agent := btimpl.StateAt[finderState](c, i), btimpl.AgentAt[*Actor](c, i)
+	r := &c.Run
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, agent := btimpl.StateAt[finderState](c, c.Position), btimpl.AgentAt[*Actor](c, c.Position)
 		var status bt.Status
 		var err error
 		if agent.alarmed() {
-			finderResume(c, i, finderFromWhenAlarmedYes, 0)
-		} else if now >= s.deadline.Get() {
-			finderResume(c, i, finderFromTimeoutSearch, 0)
+			finderResume(c, finderFromWhenAlarmedYes, 0)
+		} else if c.Now >= s.deadline.Get() {
+			finderResume(c, finderFromTimeoutSearch, 0)
 		} else {
 			status, err = s.search.Tick(agent)
-			if btimpl.Raised(r, finderSearch, agent, err) {
-				finderResume(c, i, finderFromTaskSearchRaised, 0)
+			if err != nil && btimpl.Raised(r, finderSearch, agent, err) {
+				finderResume(c, finderFromTaskSearchRaised, 0)
 			} else if status != bt.Running {
-				finderResume(c, i, finderFromTaskSearchEnded, status)
+				finderResume(c, finderFromTaskSearchEnded, status)
 			}
 		}
 	}
 }
 
-// finderRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var finderRoutes = []btimpl.Route{
+// finderPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var finderPlan = btimpl.Plan{Resume: finderResume, Routes: []btimpl.Route{
 	{Place: finderSearch, Loop: finderAtSearch},
-}
-
-// Plan tells a batch how to run the tree.
-func (finderProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: finderResume, Routes: finderRoutes}
-}
+}}
 
 // finderProgram is the tree's code, as the runtime calls it.
 type finderProgram struct{}
 
-//go:noinline
 func (finderProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[bt.NoWorld, *Actor, finderState](&finderShape, finderProgram{})
+	return btimpl.Define[bt.NoWorld, *Actor](&finderShape, finderProgram{})
 }
+
+func (finderProgram) Plan() btimpl.Plan { return finderPlan }
 
 func (finderProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) bt.Status {
-	return (*finderState)(state).tick(r, agent, now, 0, 0)
-}
-
-func (finderProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*finderState)(state).tick(r, agent, now, 0, 0)
 }
 
@@ -1246,7 +1193,7 @@ func (finderProgram) Holds(state btimpl.State) bool { return false }
 
 // finderShape describes the tree, for errors, traces, counts and saving.
 var finderShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/internal/testtrees/api/apitest", Name: "Finder", Restarts: true,
+	Package: "github.com/btgen/btgen/runtime/internal/testtrees/api/apitest", Name: "Finder", State: (*finderState)(nil), Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: finderSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
@@ -1254,7 +1201,7 @@ var finderShape = btimpl.Shape{
 		{Row: finderTimeoutSearch, Kind: "Timeout", Name: "Timeout(5s)", Parent: finderSelect, Flags: btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "Timeout(5s) => { task(Search) },"},
 		{Row: finderSearch, Kind: "task", Name: "task(Search)", Parent: finderTimeoutSearch, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"search"}}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "19 20 21 21", Calls: "58:4 5:-2 69:2 14:4 8:4 1:4 16:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "19 20 21 21", Calls: "48:4 5:-2 67:2 14:4 8:4 1:4 16:-2", Here: func() {}},
 }
 
 // SurveyTree runs tree Survey for one agent. The zero value is ready to use.
@@ -1361,7 +1308,7 @@ func (s *surveyState) tick(r *btimpl.Run, w *World, i int, now time.Duration, fr
 	if s.at != surveyProbe {
 		s.probe = Probe{}
 		err = s.probe.Start(w, i)
-		if btimpl.Raised(r, surveyProbe, i, err) {
+		if err != nil && btimpl.Raised(r, surveyProbe, i, err) {
 			btimpl.EndWork(&s.probe)
 			s.probe = Probe{}
 			status = r.Count(surveyProbe, bt.Failure)
@@ -1369,7 +1316,7 @@ func (s *surveyState) tick(r *btimpl.Run, w *World, i int, now time.Duration, fr
 		}
 	}
 	status, err = s.probe.Tick(w, i)
-	if !btimpl.Raised(r, surveyProbe, i, err) {
+	if !(err != nil && btimpl.Raised(r, surveyProbe, i, err)) {
 		if status != bt.Running {
 			goto atTaskProbeEnded
 		}
@@ -1391,58 +1338,47 @@ atEnd:
 }
 
 // surveyResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func surveyResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
-	s := btimpl.StateAt[surveyState](c, i)
-	if status = s.tick(r, w, i, now, from, status); status == bt.Running {
-		c.Rest(i, int(s.at))
+func surveyResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*World](c)
+	s, i := btimpl.StateAt[surveyState](c, c.Position), c.Position
+	if status = s.tick(r, w, i, c.Now, from, status); status == bt.Running {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // surveyAtProbe ticks the agents that rest at task(Probe).
 func surveyAtProbe(c *btimpl.Chunk) {
 	r, w := &c.Run, btimpl.World[*World](c)
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[surveyState](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[surveyState](c, c.Position), c.Position
 		var status bt.Status
 		var err error
 		status, err = s.probe.Tick(w, i)
-		if btimpl.Raised(r, surveyProbe, i, err) {
-			surveyResume(c, i, surveyFromTaskProbeRaised, 0)
+		if err != nil && btimpl.Raised(r, surveyProbe, i, err) {
+			surveyResume(c, surveyFromTaskProbeRaised, 0)
 		} else if status != bt.Running {
-			surveyResume(c, i, surveyFromTaskProbeEnded, status)
+			surveyResume(c, surveyFromTaskProbeEnded, status)
 		}
 	}
 }
 
-// surveyRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var surveyRoutes = []btimpl.Route{
+// surveyPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var surveyPlan = btimpl.Plan{Resume: surveyResume, Routes: []btimpl.Route{
 	{Place: surveyProbe, Loop: surveyAtProbe},
-}
-
-// Plan tells a batch how to run the tree.
-func (surveyProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: surveyResume, Routes: surveyRoutes}
-}
+}}
 
 // surveyProgram is the tree's code, as the runtime calls it.
 type surveyProgram struct{}
 
-//go:noinline
 func (surveyProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*World, int, surveyState](&surveyShape, surveyProgram{})
+	return btimpl.Define[*World, int](&surveyShape, surveyProgram{})
 }
+
+func (surveyProgram) Plan() btimpl.Plan { return surveyPlan }
 
 func (surveyProgram) Tick(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) bt.Status {
-	return (*surveyState)(state).tick(r, w, i, now, 0, 0)
-}
-
-func (surveyProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*surveyState)(state).tick(r, w, i, now, 0, 0)
 }
 
@@ -1458,12 +1394,12 @@ func (surveyProgram) Holds(state btimpl.State) bool { return false }
 
 // surveyShape describes the tree, for errors, traces, counts and saving.
 var surveyShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/internal/testtrees/api/apitest", Name: "Survey",
+	Package: "github.com/btgen/btgen/runtime/internal/testtrees/api/apitest", Name: "Survey", State: (*surveyState)(nil),
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: surveyProbe, Kind: "task", Name: "task(Probe)", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"probe"}}}, Text: "tree Survey(*World, int) { task(Probe) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "25", Calls: "54:1 41:1 8:1 1:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "25", Calls: "44:1 40:1 8:1 1:1", Here: func() {}},
 }
 
 // HostTree runs tree Host for one agent. The zero value is ready to use.
@@ -1552,7 +1488,7 @@ func (s *hostState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from in
 		goto atSocketToolEnded
 	}
 	// Select
-	if s.at < hostSelect || s.at > hostSocketTool {
+	if s.at == 0 {
 		s.out = 0
 	}
 	if r.WindingDown {
@@ -1612,8 +1548,7 @@ atSocketToolEnded:
 	if !r.WindingDown {
 		goto atSelectFailed
 	}
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = hostSelect
 atSelectRunning:
 	return r.Count(hostSelect, bt.Running)
@@ -1654,57 +1589,46 @@ atEnd:
 }
 
 // hostResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func hostResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, now := &c.Run, c.Now
-	s, agent := btimpl.StateAt[hostState](c, i), btimpl.AgentAt[*Actor](c, i)
-	if status = s.tick(r, agent, now, from, status); status == bt.Running && s.out == 0 {
-		c.Rest(i, int(s.at))
+func hostResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r := &c.Run
+	s, agent := btimpl.StateAt[hostState](c, c.Position), btimpl.AgentAt[*Actor](c, c.Position)
+	if status = s.tick(r, agent, c.Now, from, status); status == bt.Running && s.out == 0 {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // hostAtSocketTool ticks the agents that rest at Socket(Tool).
 func hostAtSocketTool(c *btimpl.Chunk) {
-	r, now := &c.Run, c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s, agent := btimpl.StateAt[hostState](c, i), btimpl.AgentAt[*Actor](c, i)
+	r := &c.Run
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, agent := btimpl.StateAt[hostState](c, c.Position), btimpl.AgentAt[*Actor](c, c.Position)
 		if agent.alarmed() {
-			hostResume(c, i, hostFromWhenAlarmedYes, 0)
+			hostResume(c, hostFromWhenAlarmedYes, 0)
 		} else if btimpl.Swapped(r, &s.plugs, &s.socket, "Tool") {
-			hostResume(c, i, hostFromSocketToolYes, 0)
-		} else if status := btimpl.TickSocket(r, hostSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, false); status != bt.Running {
-			hostResume(c, i, hostFromSocketToolEnded, status)
+			hostResume(c, hostFromSocketToolYes, 0)
+		} else if status := btimpl.TickSocket(r, hostSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, c.Now, false); status != bt.Running {
+			hostResume(c, hostFromSocketToolEnded, status)
 		}
 	}
 }
 
-// hostRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var hostRoutes = []btimpl.Route{
+// hostPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var hostPlan = btimpl.Plan{Resume: hostResume, Routes: []btimpl.Route{
 	{Place: hostSocketTool, Loop: hostAtSocketTool},
-}
-
-// Plan tells a batch how to run the tree.
-func (hostProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: hostResume, Routes: hostRoutes}
-}
+}}
 
 // hostProgram is the tree's code, as the runtime calls it.
 type hostProgram struct{}
 
-//go:noinline
 func (hostProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[bt.NoWorld, *Actor, hostState](&hostShape, hostProgram{})
+	return btimpl.Define[bt.NoWorld, *Actor](&hostShape, hostProgram{})
 }
+
+func (hostProgram) Plan() btimpl.Plan { return hostPlan }
 
 func (hostProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) bt.Status {
-	return (*hostState)(state).tick(r, agent, now, 0, 0)
-}
-
-func (hostProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*hostState)(state).tick(r, agent, now, 0, 0)
 }
 
@@ -1727,14 +1651,14 @@ func (s *hostState) holdsSocketTool() bool {
 
 // hostShape describes the tree, for errors, traces, counts and saving.
 var hostShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/internal/testtrees/api/apitest", Name: "Host", Restarts: true,
+	Package: "github.com/btgen/btgen/runtime/internal/testtrees/api/apitest", Name: "Host", State: (*hostState)(nil), Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
 		{Row: hostSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "Select => {"},
 		{Row: hostFlee, Kind: "act", Name: "act(flee)", Leaf: "flee", When: "when(alarmed)", Parent: hostSelect, Flags: btimpl.Repeats, Parts: []btimpl.Part{{Text: "alarmed"}}, Text: "when(alarmed) => act(flee),"},
 		{Row: hostSocketTool, Kind: "Socket", Name: "Socket(Tool)", Parent: hostSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Tool"}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "Socket(Tool),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "30 31 32", Calls: "64:-2 92:2 17:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "30 31 32", Calls: "54:-2 90:2 17:-2", Here: func() {}},
 }
 
 // TesterTree runs tree Tester for one agent. The zero value is ready to use.
@@ -1832,14 +1756,14 @@ func (s *testerState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from 
 		goto atTaskUseHandsEnded
 	}
 	// Select
-	if s.at < testerSelect || s.at > testerUse {
+	if s.at == 0 {
 		s.out = 0
 	}
 	if r.WindingDown {
-		if s.at == testerSocketBit {
+		switch {
+		case s.at == testerSocketBit:
 			goto atSocketBit
-		}
-		if s.at == testerUse {
+		case s.at == testerUse:
 			goto atTaskUseHands
 		}
 		goto atSelectWindsDown
@@ -1855,8 +1779,7 @@ atWhenPluggedBitYes:
 	if s.at == testerUse {
 		status = s.stopSelect(r, agent, now)
 	}
-atSocketBit:
-	// Socket(Bit)
+atSocketBit: // Socket(Bit)
 	if r.WindingDown || !btimpl.Swapped(r, &s.plugs, &s.socket, "Bit") {
 		goto atSocketBit2
 	}
@@ -1903,8 +1826,7 @@ atWhenPluggedBitFailed:
 	if s.out&2 != 0 {
 		goto atSelectFailed
 	}
-atTaskUseHands:
-	// task(Use{"hands"})
+atTaskUseHands: // task(Use{"hands"})
 	if s.at != testerUse {
 		s.started.Set(now)
 		s.use = Use{"hands"}
@@ -1930,8 +1852,7 @@ atTaskUseHandsEnded:
 	if !r.WindingDown {
 		goto atSelectFailed
 	}
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = testerSelect
 atSelectRunning:
 	return r.Count(testerSelect, bt.Running)
@@ -1979,7 +1900,7 @@ atEnd:
 // quietSelect returns bt.Running if a tick would do nothing in Select.
 func (s *testerState) quietSelect(r *btimpl.Run, now time.Duration) bt.Status {
 	var status bt.Status
-	if testerSelect <= s.at && s.at <= testerUse {
+	if s.at != 0 {
 		// Select
 		// when(plugged(Bit))
 		if btimpl.Plugged(r, &s.plugs, "Bit") && s.out&1 == 0 && s.at != testerUse && s.at == testerSocketBit {
@@ -1996,74 +1917,62 @@ func (s *testerState) quietSelect(r *btimpl.Run, now time.Duration) bt.Status {
 }
 
 // testerResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func testerResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, now := &c.Run, c.Now
-	s, agent := btimpl.StateAt[testerState](c, i), btimpl.AgentAt[*Actor](c, i)
-	if status = s.tick(r, agent, now, from, status); status == bt.Running && s.out == 0 {
-		c.Rest(i, int(s.at))
+func testerResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r := &c.Run
+	s, agent := btimpl.StateAt[testerState](c, c.Position), btimpl.AgentAt[*Actor](c, c.Position)
+	if status = s.tick(r, agent, c.Now, from, status); status == bt.Running && s.out == 0 {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // testerAtSocketBit ticks the agents that rest at Socket(Bit).
 func testerAtSocketBit(c *btimpl.Chunk) {
-	r, now := &c.Run, c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s, agent := btimpl.StateAt[testerState](c, i), btimpl.AgentAt[*Actor](c, i)
+	r := &c.Run
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, agent := btimpl.StateAt[testerState](c, c.Position), btimpl.AgentAt[*Actor](c, c.Position)
 		if !btimpl.Plugged(r, &s.plugs, "Bit") {
-			testerResume(c, i, testerFromWhenPluggedBitNo, 0)
+			testerResume(c, testerFromWhenPluggedBitNo, 0)
 		} else if btimpl.Swapped(r, &s.plugs, &s.socket, "Bit") {
-			testerResume(c, i, testerFromSocketBitYes, 0)
-		} else if status := btimpl.TickSocket(r, testerSocketBit, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, false); status != bt.Running {
-			testerResume(c, i, testerFromSocketBitEnded, status)
+			testerResume(c, testerFromSocketBitYes, 0)
+		} else if status := btimpl.TickSocket(r, testerSocketBit, &s.plugs, &s.socket, bt.NoWorld{}, agent, c.Now, false); status != bt.Running {
+			testerResume(c, testerFromSocketBitEnded, status)
 		}
 	}
 }
 
 // testerAtUse ticks the agents that rest at task(Use{"hands"}).
 func testerAtUse(c *btimpl.Chunk) {
-	r, now := &c.Run, c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s, agent := btimpl.StateAt[testerState](c, i), btimpl.AgentAt[*Actor](c, i)
+	r := &c.Run
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, agent := btimpl.StateAt[testerState](c, c.Position), btimpl.AgentAt[*Actor](c, c.Position)
 		if btimpl.Plugged(r, &s.plugs, "Bit") {
-			testerResume(c, i, testerFromWhenPluggedBitYes, 0)
-		} else if status := s.use.Tick(agent, bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
-			testerResume(c, i, testerFromTaskUseHandsEnded, status)
+			testerResume(c, testerFromWhenPluggedBitYes, 0)
+		} else if status := s.use.Tick(agent, bt.NewTask(c.Now, s.started.Get(), false, false)); status != bt.Running {
+			testerResume(c, testerFromTaskUseHandsEnded, status)
 		}
 	}
 }
 
-// testerRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var testerRoutes = []btimpl.Route{
+// testerPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var testerPlan = btimpl.Plan{Resume: testerResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+	return (*testerState)(state).quietSelect(r, now)
+}, Routes: []btimpl.Route{
 	{Place: testerSocketBit, Loop: testerAtSocketBit},
 	{Place: testerUse, Loop: testerAtUse},
-}
-
-// Plan tells a batch how to run the tree.
-func (testerProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: testerResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
-		return (*testerState)(state).quietSelect(r, now)
-	}, Routes: testerRoutes}
-}
+}}
 
 // testerProgram is the tree's code, as the runtime calls it.
 type testerProgram struct{}
 
-//go:noinline
 func (testerProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[bt.NoWorld, *Actor, testerState](&testerShape, testerProgram{})
+	return btimpl.Define[bt.NoWorld, *Actor](&testerShape, testerProgram{})
 }
+
+func (testerProgram) Plan() btimpl.Plan { return testerPlan }
 
 func (testerProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) bt.Status {
-	return (*testerState)(state).tick(r, agent, now, 0, 0)
-}
-
-func (testerProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*testerState)(state).tick(r, agent, now, 0, 0)
 }
 
@@ -2091,14 +2000,14 @@ func (s *testerState) holdsSocketBit() bool {
 
 // testerShape describes the tree, for errors, traces, counts and saving.
 var testerShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/internal/testtrees/api/apitest", Name: "Tester", Restarts: true,
+	Package: "github.com/btgen/btgen/runtime/internal/testtrees/api/apitest", Name: "Tester", State: (*testerState)(nil), Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
 		{Row: testerSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "Select => {"},
 		{Row: testerSocketBit, Kind: "Socket", Name: "Socket(Bit)", When: "when(plugged(Bit))", Parent: testerSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Bit"}}, Parts: []btimpl.Part{{Text: "plugged(Bit)"}, {Flags: btimpl.Stops}}, Text: "when(plugged(Bit)) => Socket(Bit),"},
 		{Row: testerUse, Kind: "task", Name: "task(Use{\"hands\"})", Parent: testerSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "task(Use{\"hands\"}),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "37 38 39", Calls: "25:3 43:3 68:3 45:3 7:3 3:3", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "37 38 39", Calls: "25:3 33:3 66:3 44:3 7:3 3:3", Here: func() {}},
 }
 
 // HammerTree runs tree Hammer for one agent. The zero value is ready to use.
@@ -2189,8 +2098,7 @@ const (
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
 func (s *hammerState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from int, status bt.Status) bt.Status {
-	switch from {
-	case hammerFromTaskUseHammerEnded:
+	if from == hammerFromTaskUseHammerEnded {
 		goto atTaskUseHammerEnded
 	}
 	// task(Use{"hammer"})
@@ -2219,53 +2127,41 @@ atTaskUseHammerEnded:
 }
 
 // hammerResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func hammerResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, now := &c.Run, c.Now
-	s, agent := btimpl.StateAt[hammerState](c, i), btimpl.AgentAt[*Actor](c, i)
-	if status = s.tick(r, agent, now, from, status); status == bt.Running {
-		c.Rest(i, int(s.at))
+func hammerResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r := &c.Run
+	s, agent := btimpl.StateAt[hammerState](c, c.Position), btimpl.AgentAt[*Actor](c, c.Position)
+	if status = s.tick(r, agent, c.Now, from, status); status == bt.Running {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // hammerAtUse ticks the agents that rest at task(Use{"hammer"}).
 func hammerAtUse(c *btimpl.Chunk) {
-	now := c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s, agent := btimpl.StateAt[hammerState](c, i), btimpl.AgentAt[*Actor](c, i)
-		if status := s.use.Tick(agent, bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
-			hammerResume(c, i, hammerFromTaskUseHammerEnded, status)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, agent := btimpl.StateAt[hammerState](c, c.Position), btimpl.AgentAt[*Actor](c, c.Position)
+		if status := s.use.Tick(agent, bt.NewTask(c.Now, s.started.Get(), false, false)); status != bt.Running {
+			hammerResume(c, hammerFromTaskUseHammerEnded, status)
 		}
 	}
 }
 
-// hammerRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var hammerRoutes = []btimpl.Route{
+// hammerPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var hammerPlan = btimpl.Plan{Resume: hammerResume, Routes: []btimpl.Route{
 	{Place: hammerUse, Loop: hammerAtUse},
-}
-
-// Plan tells a batch how to run the tree.
-func (hammerProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: hammerResume, Routes: hammerRoutes}
-}
+}}
 
 // hammerProgram is the tree's code, as the runtime calls it.
 type hammerProgram struct{}
 
-//go:noinline
 func (hammerProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[bt.NoWorld, *Actor, hammerState](&hammerShape, hammerProgram{})
+	return btimpl.Define[bt.NoWorld, *Actor](&hammerShape, hammerProgram{})
 }
+
+func (hammerProgram) Plan() btimpl.Plan { return hammerPlan }
 
 func (hammerProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) bt.Status {
-	return (*hammerState)(state).tick(r, agent, now, 0, 0)
-}
-
-func (hammerProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*hammerState)(state).tick(r, agent, now, 0, 0)
 }
 
@@ -2284,12 +2180,12 @@ func (hammerProgram) Holds(state btimpl.State) bool { return false }
 
 // hammerShape describes the tree, for errors, traces, counts and saving.
 var hammerShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/internal/testtrees/api/apitest", Name: "Hammer",
+	Package: "github.com/btgen/btgen/runtime/internal/testtrees/api/apitest", Name: "Hammer", State: (*hammerState)(nil),
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: hammerUse, Kind: "task", Name: "task(Use{\"hammer\"})", Flags: btimpl.Rests | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "tree Hammer(*Actor) { task(Use{\"hammer\"}) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "43", Calls: "15:1 39:1 29:1 7:1 3:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "43", Calls: "15:1 29:1 27:1 7:1 3:1", Here: func() {}},
 }
 
 // DrillTree runs tree Drill for one agent. The zero value is ready to use.
@@ -2380,8 +2276,7 @@ const (
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
 func (s *drillState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from int, status bt.Status) bt.Status {
-	switch from {
-	case drillFromTaskUseDrillGracefulEnded:
+	if from == drillFromTaskUseDrillGracefulEnded {
 		goto atTaskUseDrillGracefulEnded
 	}
 	// task(Use{"drill"}, Graceful)
@@ -2410,53 +2305,41 @@ atTaskUseDrillGracefulEnded:
 }
 
 // drillResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func drillResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, now := &c.Run, c.Now
-	s, agent := btimpl.StateAt[drillState](c, i), btimpl.AgentAt[*Actor](c, i)
-	if status = s.tick(r, agent, now, from, status); status == bt.Running {
-		c.Rest(i, int(s.at))
+func drillResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r := &c.Run
+	s, agent := btimpl.StateAt[drillState](c, c.Position), btimpl.AgentAt[*Actor](c, c.Position)
+	if status = s.tick(r, agent, c.Now, from, status); status == bt.Running {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // drillAtUse ticks the agents that rest at task(Use{"drill"}, Graceful).
 func drillAtUse(c *btimpl.Chunk) {
-	now := c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s, agent := btimpl.StateAt[drillState](c, i), btimpl.AgentAt[*Actor](c, i)
-		if status := s.use.Tick(agent, bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
-			drillResume(c, i, drillFromTaskUseDrillGracefulEnded, status)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, agent := btimpl.StateAt[drillState](c, c.Position), btimpl.AgentAt[*Actor](c, c.Position)
+		if status := s.use.Tick(agent, bt.NewTask(c.Now, s.started.Get(), false, false)); status != bt.Running {
+			drillResume(c, drillFromTaskUseDrillGracefulEnded, status)
 		}
 	}
 }
 
-// drillRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var drillRoutes = []btimpl.Route{
+// drillPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var drillPlan = btimpl.Plan{Resume: drillResume, Routes: []btimpl.Route{
 	{Place: drillUse, Loop: drillAtUse},
-}
-
-// Plan tells a batch how to run the tree.
-func (drillProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: drillResume, Routes: drillRoutes}
-}
+}}
 
 // drillProgram is the tree's code, as the runtime calls it.
 type drillProgram struct{}
 
-//go:noinline
 func (drillProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[bt.NoWorld, *Actor, drillState](&drillShape, drillProgram{})
+	return btimpl.Define[bt.NoWorld, *Actor](&drillShape, drillProgram{})
 }
+
+func (drillProgram) Plan() btimpl.Plan { return drillPlan }
 
 func (drillProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) bt.Status {
-	return (*drillState)(state).tick(r, agent, now, 0, 0)
-}
-
-func (drillProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*drillState)(state).tick(r, agent, now, 0, 0)
 }
 
@@ -2478,12 +2361,12 @@ func (drillProgram) Holds(state btimpl.State) bool {
 
 // drillShape describes the tree, for errors, traces, counts and saving.
 var drillShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/internal/testtrees/api/apitest", Name: "Drill",
+	Package: "github.com/btgen/btgen/runtime/internal/testtrees/api/apitest", Name: "Drill", State: (*drillState)(nil),
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: drillUse, Kind: "task", Name: "task(Use{\"drill\"}, Graceful)", Flags: btimpl.Rests | btimpl.Holding | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "tree Drill(*Actor) { task(Use{\"drill\"}, Graceful) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "45", Calls: "18:1 39:1 29:1 7:1 3:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "45", Calls: "18:1 29:1 27:1 7:1 3:1", Here: func() {}},
 }
 
 // LatheTree runs tree Lathe for one agent. The zero value is ready to use.
@@ -2618,8 +2501,7 @@ atTaskUseLatheEnded:
 		s.at = latheBeforeUse2
 		return bt.Running
 	}
-atTaskUsePolish:
-	// task(Use{"polish"})
+atTaskUsePolish: // task(Use{"polish"})
 	if s.at != latheUse2 {
 		s.started.Set(now)
 		s.use = Use{"polish"}
@@ -2646,66 +2528,52 @@ atEnd:
 }
 
 // latheResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func latheResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, now := &c.Run, c.Now
-	s, agent := btimpl.StateAt[latheState](c, i), btimpl.AgentAt[*Actor](c, i)
-	if status = s.tick(r, agent, now, from, status); status == bt.Running {
-		c.Rest(i, int(s.at))
+func latheResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r := &c.Run
+	s, agent := btimpl.StateAt[latheState](c, c.Position), btimpl.AgentAt[*Actor](c, c.Position)
+	if status = s.tick(r, agent, c.Now, from, status); status == bt.Running {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // latheAtUse ticks the agents that rest at task(Use{"lathe"}).
 func latheAtUse(c *btimpl.Chunk) {
-	now := c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s, agent := btimpl.StateAt[latheState](c, i), btimpl.AgentAt[*Actor](c, i)
-		if status := s.use.Tick(agent, bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
-			latheResume(c, i, latheFromTaskUseLatheEnded, status)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, agent := btimpl.StateAt[latheState](c, c.Position), btimpl.AgentAt[*Actor](c, c.Position)
+		if status := s.use.Tick(agent, bt.NewTask(c.Now, s.started.Get(), false, false)); status != bt.Running {
+			latheResume(c, latheFromTaskUseLatheEnded, status)
 		}
 	}
 }
 
 // latheAtUse2 ticks the agents that rest at task(Use{"polish"}).
 func latheAtUse2(c *btimpl.Chunk) {
-	now := c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s, agent := btimpl.StateAt[latheState](c, i), btimpl.AgentAt[*Actor](c, i)
-		if status := s.use.Tick(agent, bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
-			latheResume(c, i, latheFromTaskUsePolishEnded, status)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, agent := btimpl.StateAt[latheState](c, c.Position), btimpl.AgentAt[*Actor](c, c.Position)
+		if status := s.use.Tick(agent, bt.NewTask(c.Now, s.started.Get(), false, false)); status != bt.Running {
+			latheResume(c, latheFromTaskUsePolishEnded, status)
 		}
 	}
 }
 
-// latheRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var latheRoutes = []btimpl.Route{
+// lathePlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var lathePlan = btimpl.Plan{Resume: latheResume, Routes: []btimpl.Route{
 	{Place: latheUse, Loop: latheAtUse},
 	{Place: latheUse2, Loop: latheAtUse2},
-}
-
-// Plan tells a batch how to run the tree.
-func (latheProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: latheResume, Routes: latheRoutes}
-}
+}}
 
 // latheProgram is the tree's code, as the runtime calls it.
 type latheProgram struct{}
 
-//go:noinline
 func (latheProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[bt.NoWorld, *Actor, latheState](&latheShape, latheProgram{})
+	return btimpl.Define[bt.NoWorld, *Actor](&latheShape, latheProgram{})
 }
+
+func (latheProgram) Plan() btimpl.Plan { return lathePlan }
 
 func (latheProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) bt.Status {
-	return (*latheState)(state).tick(r, agent, now, 0, 0)
-}
-
-func (latheProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*latheState)(state).tick(r, agent, now, 0, 0)
 }
 
@@ -2731,7 +2599,7 @@ func (latheProgram) Holds(state btimpl.State) bool {
 
 // latheShape describes the tree, for errors, traces, counts and saving.
 var latheShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/internal/testtrees/api/apitest", Name: "Lathe",
+	Package: "github.com/btgen/btgen/runtime/internal/testtrees/api/apitest", Name: "Lathe", State: (*latheState)(nil),
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: latheSequence, Kind: "Sequence", Name: "Sequence", Flags: btimpl.Implicit, Text: "tree Lathe(*Actor) { Commit => { task(Use{\"lathe\"}) }, task(Use{\"polish\"}) }"},
@@ -2739,7 +2607,7 @@ var latheShape = btimpl.Shape{
 		{Row: latheUse, Kind: "task", Name: "task(Use{\"lathe\"})", Parent: latheCommitUse, Flags: btimpl.Rests | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
 		{Row: latheUse2, Kind: "task", Name: "task(Use{\"polish\"})", Parent: latheSequence, Flags: btimpl.Rests | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "47 47 47 47", Calls: "21:5 4:3 40:5 12:3 30:5 7:5 3:5 16:3 7:3 3:3", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "47 47 47 47", Calls: "21:5 4:3 30:5 10:3 28:5 7:5 3:5 15:3 7:3 3:3", Here: func() {}},
 }
 
 // FlareTree runs tree Flare for one agent. The zero value is ready to use.
@@ -2841,7 +2709,7 @@ func (s *flareState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from i
 		goto atWhenTrueCooldown10sNo
 	}
 	// Select
-	if s.at < flareSelect || s.at > flareUse {
+	if s.at == 0 {
 		s.out = 0
 	}
 	if r.WindingDown {
@@ -2850,10 +2718,10 @@ func (s *flareState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from i
 		}
 	} else {
 		// when(true, cooldown(10s))
-		if !r.Asked(flareUse, 0, now >= s.readyAt.Get()) || !r.Asked(flareUse, 1, true) {
+		switch {
+		case !r.Asked(flareUse, 0, now >= s.readyAt.Get()) || !r.Asked(flareUse, 1, true):
 			goto atWhenTrueCooldown10sNo
-		}
-		if s.out&1 != 0 {
+		case s.out&1 != 0:
 			goto atWhenTrueCooldown10sFailed
 		}
 		if s.at != flareUse {
@@ -2907,8 +2775,7 @@ atWhenTrueCooldown10sNo:
 	s.readyAt.Set(btimpl.After(now, 10*time.Second))
 	s.at = 0
 	goto atWhenTrueCooldown10sFailed
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = flareSelect
 	return r.Count(flareSelect, bt.Running)
 atWhenTrueCooldown10sFailed:
@@ -2919,55 +2786,43 @@ atEnd:
 }
 
 // flareResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func flareResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, now := &c.Run, c.Now
-	s, agent := btimpl.StateAt[flareState](c, i), btimpl.AgentAt[*Actor](c, i)
-	if status = s.tick(r, agent, now, from, status); status == bt.Running && s.out == 0 {
-		c.Rest(i, int(s.at))
+func flareResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r := &c.Run
+	s, agent := btimpl.StateAt[flareState](c, c.Position), btimpl.AgentAt[*Actor](c, c.Position)
+	if status = s.tick(r, agent, c.Now, from, status); status == bt.Running && s.out == 0 {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // flareAtUse ticks the agents that rest at task(Use{"flare"}).
 func flareAtUse(c *btimpl.Chunk) {
-	now := c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s, agent := btimpl.StateAt[flareState](c, i), btimpl.AgentAt[*Actor](c, i)
-		if now < s.readyAt.Get() || !true {
-			flareResume(c, i, flareFromWhenTrueCooldown10sNo, 0)
-		} else if status := s.use.Tick(agent, bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
-			flareResume(c, i, flareFromTaskUseFlareEnded, status)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, agent := btimpl.StateAt[flareState](c, c.Position), btimpl.AgentAt[*Actor](c, c.Position)
+		if c.Now < s.readyAt.Get() || !true {
+			flareResume(c, flareFromWhenTrueCooldown10sNo, 0)
+		} else if status := s.use.Tick(agent, bt.NewTask(c.Now, s.started.Get(), false, false)); status != bt.Running {
+			flareResume(c, flareFromTaskUseFlareEnded, status)
 		}
 	}
 }
 
-// flareRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var flareRoutes = []btimpl.Route{
+// flarePlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var flarePlan = btimpl.Plan{Resume: flareResume, Routes: []btimpl.Route{
 	{Place: flareUse, Loop: flareAtUse},
-}
-
-// Plan tells a batch how to run the tree.
-func (flareProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: flareResume, Routes: flareRoutes}
-}
+}}
 
 // flareProgram is the tree's code, as the runtime calls it.
 type flareProgram struct{}
 
-//go:noinline
 func (flareProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[bt.NoWorld, *Actor, flareState](&flareShape, flareProgram{})
+	return btimpl.Define[bt.NoWorld, *Actor](&flareShape, flareProgram{})
 }
+
+func (flareProgram) Plan() btimpl.Plan { return flarePlan }
 
 func (flareProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) bt.Status {
-	return (*flareState)(state).tick(r, agent, now, 0, 0)
-}
-
-func (flareProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*flareState)(state).tick(r, agent, now, 0, 0)
 }
 
@@ -2990,13 +2845,13 @@ func (flareProgram) Holds(state btimpl.State) bool { return false }
 
 // flareShape describes the tree, for errors, traces, counts and saving.
 var flareShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/internal/testtrees/api/apitest", Name: "Flare",
+	Package: "github.com/btgen/btgen/runtime/internal/testtrees/api/apitest", Name: "Flare", State: (*flareState)(nil),
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: flareSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => { when(true, cooldown(10s)) => task(Use{\"flare\"}) }"},
 		{Row: flareUse, Kind: "task", Name: "task(Use{\"flare\"})", When: "when(true, cooldown(10s))", Parent: flareSelect, Flags: btimpl.Rests | btimpl.MayBeOut | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}, {Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}, Parts: []btimpl.Part{{Text: "cooldown(10s)", Flags: btimpl.MoreIfYes}, {Text: "true"}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "50 50", Calls: "20:2 39:2 2:-2 34:2 13:-2 15:2 7:2 3:2 13:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "50 50", Calls: "20:2 29:2 2:-2 31:2 13:-2 15:2 7:2 3:2 12:-2", Here: func() {}},
 }
 
 // MirrorTree runs tree Mirror for one agent. The zero value is ready to use.
@@ -3125,57 +2980,46 @@ func (s *mirrorState) quietSocketTool(r *btimpl.Run, now time.Duration) bt.Statu
 }
 
 // mirrorResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func mirrorResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, now := &c.Run, c.Now
-	s, agent := btimpl.StateAt[mirrorState](c, i), btimpl.AgentAt[*Actor](c, i)
-	if status = s.tick(r, agent, now, from, status); status == bt.Running {
-		c.Rest(i, int(s.at))
+func mirrorResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r := &c.Run
+	s, agent := btimpl.StateAt[mirrorState](c, c.Position), btimpl.AgentAt[*Actor](c, c.Position)
+	if status = s.tick(r, agent, c.Now, from, status); status == bt.Running {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // mirrorAtSocketTool ticks the agents that rest at Socket(Tool).
 func mirrorAtSocketTool(c *btimpl.Chunk) {
-	r, now := &c.Run, c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s, agent := btimpl.StateAt[mirrorState](c, i), btimpl.AgentAt[*Actor](c, i)
+	r := &c.Run
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, agent := btimpl.StateAt[mirrorState](c, c.Position), btimpl.AgentAt[*Actor](c, c.Position)
 		if btimpl.Swapped(r, &s.plugs, &s.socket, "Tool") {
-			mirrorResume(c, i, mirrorFromSocketToolYes, 0)
-		} else if status := btimpl.TickSocket(r, mirrorSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, false); status != bt.Running {
-			mirrorResume(c, i, mirrorFromSocketToolEnded, status)
+			mirrorResume(c, mirrorFromSocketToolYes, 0)
+		} else if status := btimpl.TickSocket(r, mirrorSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, c.Now, false); status != bt.Running {
+			mirrorResume(c, mirrorFromSocketToolEnded, status)
 		}
 	}
 }
 
-// mirrorRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var mirrorRoutes = []btimpl.Route{
+// mirrorPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var mirrorPlan = btimpl.Plan{Resume: mirrorResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+	return (*mirrorState)(state).quietSocketTool(r, now)
+}, Routes: []btimpl.Route{
 	{Place: mirrorSocketTool, Loop: mirrorAtSocketTool},
-}
-
-// Plan tells a batch how to run the tree.
-func (mirrorProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: mirrorResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
-		return (*mirrorState)(state).quietSocketTool(r, now)
-	}, Routes: mirrorRoutes}
-}
+}}
 
 // mirrorProgram is the tree's code, as the runtime calls it.
 type mirrorProgram struct{}
 
-//go:noinline
 func (mirrorProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[bt.NoWorld, *Actor, mirrorState](&mirrorShape, mirrorProgram{})
+	return btimpl.Define[bt.NoWorld, *Actor](&mirrorShape, mirrorProgram{})
 }
+
+func (mirrorProgram) Plan() btimpl.Plan { return mirrorPlan }
 
 func (mirrorProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) bt.Status {
-	return (*mirrorState)(state).tick(r, agent, now, 0, 0)
-}
-
-func (mirrorProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*mirrorState)(state).tick(r, agent, now, 0, 0)
 }
 
@@ -3193,7 +3037,7 @@ func (mirrorProgram) Holds(state btimpl.State) bool {
 
 // mirrorShape describes the tree, for errors, traces, counts and saving.
 var mirrorShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/internal/testtrees/api/apitest", Name: "Mirror",
+	Package: "github.com/btgen/btgen/runtime/internal/testtrees/api/apitest", Name: "Mirror", State: (*mirrorState)(nil),
 	Nodes: []btimpl.Node{
 		{At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
 		{Row: mirrorSocketTool, Kind: "Socket", Name: "Socket(Tool)", Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Tool"}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "tree Mirror(*Actor) { Socket(Tool) }"},
@@ -3291,10 +3135,10 @@ func (s *forkState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from in
 		goto atSocketToolEnded2
 	}
 	// Fallback
-	if r.WindingDown && s.at == forkBeforeSocketTool2 {
+	switch {
+	case r.WindingDown && s.at == forkBeforeSocketTool2:
 		goto atFallbackRunning
-	}
-	if forkBeforeSocketTool2 <= s.at && s.at <= forkSocketTool2 {
+	case forkBeforeSocketTool2 <= s.at && s.at <= forkSocketTool2:
 		goto atSocketTool
 	}
 	// Socket(Tool)
@@ -3331,8 +3175,7 @@ atSocketToolEnded:
 		s.at = forkBeforeSocketTool2
 		goto atFallbackRunning
 	}
-atSocketTool:
-	// Socket(Tool)
+atSocketTool: // Socket(Tool)
 	if r.WindingDown || !btimpl.Swapped(r, &s.plugs, &s.socket2, "Tool") {
 		goto atSocketTool4
 	}
@@ -3397,72 +3240,60 @@ func (s *forkState) quietFallback(r *btimpl.Run, now time.Duration) bt.Status {
 }
 
 // forkResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func forkResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, now := &c.Run, c.Now
-	s, agent := btimpl.StateAt[forkState](c, i), btimpl.AgentAt[*Actor](c, i)
-	if status = s.tick(r, agent, now, from, status); status == bt.Running {
-		c.Rest(i, int(s.at))
+func forkResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r := &c.Run
+	s, agent := btimpl.StateAt[forkState](c, c.Position), btimpl.AgentAt[*Actor](c, c.Position)
+	if status = s.tick(r, agent, c.Now, from, status); status == bt.Running {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // forkAtSocketTool ticks the agents that rest at Socket(Tool).
 func forkAtSocketTool(c *btimpl.Chunk) {
-	r, now := &c.Run, c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s, agent := btimpl.StateAt[forkState](c, i), btimpl.AgentAt[*Actor](c, i)
+	r := &c.Run
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, agent := btimpl.StateAt[forkState](c, c.Position), btimpl.AgentAt[*Actor](c, c.Position)
 		if btimpl.Swapped(r, &s.plugs, &s.socket, "Tool") {
-			forkResume(c, i, forkFromSocketToolYes, 0)
-		} else if status := btimpl.TickSocket(r, forkSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, false); status != bt.Running {
-			forkResume(c, i, forkFromSocketToolEnded, status)
+			forkResume(c, forkFromSocketToolYes, 0)
+		} else if status := btimpl.TickSocket(r, forkSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, c.Now, false); status != bt.Running {
+			forkResume(c, forkFromSocketToolEnded, status)
 		}
 	}
 }
 
 // forkAtSocketTool2 ticks the agents that rest at Socket(Tool).
 func forkAtSocketTool2(c *btimpl.Chunk) {
-	r, now := &c.Run, c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s, agent := btimpl.StateAt[forkState](c, i), btimpl.AgentAt[*Actor](c, i)
+	r := &c.Run
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, agent := btimpl.StateAt[forkState](c, c.Position), btimpl.AgentAt[*Actor](c, c.Position)
 		if btimpl.Swapped(r, &s.plugs, &s.socket2, "Tool") {
-			forkResume(c, i, forkFromSocketToolYes2, 0)
-		} else if status := btimpl.TickSocket(r, forkSocketTool2, &s.plugs, &s.socket2, bt.NoWorld{}, agent, now, false); status != bt.Running {
-			forkResume(c, i, forkFromSocketToolEnded2, status)
+			forkResume(c, forkFromSocketToolYes2, 0)
+		} else if status := btimpl.TickSocket(r, forkSocketTool2, &s.plugs, &s.socket2, bt.NoWorld{}, agent, c.Now, false); status != bt.Running {
+			forkResume(c, forkFromSocketToolEnded2, status)
 		}
 	}
 }
 
-// forkRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var forkRoutes = []btimpl.Route{
+// forkPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var forkPlan = btimpl.Plan{Resume: forkResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+	return (*forkState)(state).quietFallback(r, now)
+}, Routes: []btimpl.Route{
 	{Place: forkSocketTool, Loop: forkAtSocketTool},
 	{Place: forkSocketTool2, Loop: forkAtSocketTool2},
-}
-
-// Plan tells a batch how to run the tree.
-func (forkProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: forkResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
-		return (*forkState)(state).quietFallback(r, now)
-	}, Routes: forkRoutes}
-}
+}}
 
 // forkProgram is the tree's code, as the runtime calls it.
 type forkProgram struct{}
 
-//go:noinline
 func (forkProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[bt.NoWorld, *Actor, forkState](&forkShape, forkProgram{})
+	return btimpl.Define[bt.NoWorld, *Actor](&forkShape, forkProgram{})
 }
+
+func (forkProgram) Plan() btimpl.Plan { return forkPlan }
 
 func (forkProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) bt.Status {
-	return (*forkState)(state).tick(r, agent, now, 0, 0)
-}
-
-func (forkProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*forkState)(state).tick(r, agent, now, 0, 0)
 }
 
@@ -3491,7 +3322,7 @@ func (s *forkState) holdsSocketTool2() bool {
 
 // forkShape describes the tree, for errors, traces, counts and saving.
 var forkShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/internal/testtrees/api/apitest", Name: "Fork",
+	Package: "github.com/btgen/btgen/runtime/internal/testtrees/api/apitest", Name: "Fork", State: (*forkState)(nil),
 	Nodes: []btimpl.Node{
 		{At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
 		{Row: forkFallback, Kind: "Fallback", Name: "Fallback", Text: "Fallback => { Socket(Tool), Socket(Tool) }"},
@@ -3626,8 +3457,7 @@ atWait1s:
 		s.at = bloomBeforeAllSocketTool
 		return bt.Running
 	}
-atAllSocketTool:
-	// All
+atAllSocketTool: // All
 	if s.at < bloomAllSocketTool || s.at > bloomSocketTool {
 		s.at = bloomBeforeSocketTool
 		s.at2 = bloomBeforeSocketTool2
@@ -3675,10 +3505,10 @@ atAllSocketToolRunning2:
 		goto atAllSocketToolRunning
 	}
 	// Socket(Tool)
-	if r.WindingDown || !btimpl.Swapped(r, &s.plugs, &s.socket2, "Tool") {
+	switch {
+	case r.WindingDown || !btimpl.Swapped(r, &s.plugs, &s.socket2, "Tool"):
 		goto atSocketTool3
-	}
-	if s.at2 != bloomSocketTool2 {
+	case s.at2 != bloomSocketTool2:
 		goto atSocketTool2
 	}
 	if r.Asked(bloomSocketTool2, 0, btimpl.SocketHolds(&s.socket2)) {
@@ -3768,108 +3598,94 @@ atAwake:
 }
 
 // bloomResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func bloomResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, now := &c.Run, c.Now
-	s, agent := btimpl.StateAt[bloomState](c, i), btimpl.AgentAt[*Actor](c, i)
-	if status = s.tick(r, agent, now, from, status); status == bt.Running {
-		c.Rest(i, int(s.at))
+func bloomResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r := &c.Run
+	s, agent := btimpl.StateAt[bloomState](c, c.Position), btimpl.AgentAt[*Actor](c, c.Position)
+	if status = s.tick(r, agent, c.Now, from, status); status == bt.Running {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // bloomAtWait1s ticks the agents that rest at Wait(1s).
 func bloomAtWait1s(c *btimpl.Chunk) {
-	now := c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[bloomState](c, i)
-		if now >= s.deadline.Get() {
-			bloomResume(c, i, bloomFromWait1s, 0)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s := btimpl.StateAt[bloomState](c, c.Position)
+		if c.Now >= s.deadline.Get() {
+			bloomResume(c, bloomFromWait1s, 0)
 		}
 	}
 }
 
 // bloomAtAllSocketTool ticks the agents that rest at All.
 func bloomAtAllSocketTool(c *btimpl.Chunk) {
-	r, now := &c.Run, c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s, agent := btimpl.StateAt[bloomState](c, i), btimpl.AgentAt[*Actor](c, i)
+	r := &c.Run
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, agent := btimpl.StateAt[bloomState](c, c.Position), btimpl.AgentAt[*Actor](c, c.Position)
 		if s.at2 < bloomBeforeSocketTool2 || s.at2 > bloomSocketTool2 {
-			bloomResume(c, i, bloomFromAllSocketToolRunning, 0)
+			bloomResume(c, bloomFromAllSocketToolRunning, 0)
 		} else if !btimpl.Swapped(r, &s.plugs, &s.socket2, "Tool") {
-			bloomResume(c, i, bloomFromSocketTool3, 0)
+			bloomResume(c, bloomFromSocketTool3, 0)
 		} else if s.at2 != bloomSocketTool2 {
-			bloomResume(c, i, bloomFromSocketTool2, 0)
+			bloomResume(c, bloomFromSocketTool2, 0)
 		} else if !btimpl.SocketHolds(&s.socket2) {
-			bloomResume(c, i, bloomFromSocketTool, 0)
-		} else if status := btimpl.TickSocket(r, bloomSocketTool2, &s.plugs, &s.socket2, bt.NoWorld{}, agent, now, true); status != bt.Running {
-			bloomResume(c, i, bloomFromSocketTool2, 0)
+			bloomResume(c, bloomFromSocketTool, 0)
+		} else if status := btimpl.TickSocket(r, bloomSocketTool2, &s.plugs, &s.socket2, bt.NoWorld{}, agent, c.Now, true); status != bt.Running {
+			bloomResume(c, bloomFromSocketTool2, 0)
 		} else if !btimpl.SocketHolds(&s.socket2) {
-			bloomResume(c, i, bloomFromSocketTool, 0)
+			bloomResume(c, bloomFromSocketTool, 0)
 		}
 	}
 }
 
 // bloomAtSocketTool ticks the agents that rest at Socket(Tool).
 func bloomAtSocketTool(c *btimpl.Chunk) {
-	r, now := &c.Run, c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s, agent := btimpl.StateAt[bloomState](c, i), btimpl.AgentAt[*Actor](c, i)
+	r := &c.Run
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, agent := btimpl.StateAt[bloomState](c, c.Position), btimpl.AgentAt[*Actor](c, c.Position)
 		if btimpl.Swapped(r, &s.plugs, &s.socket, "Tool") {
-			bloomResume(c, i, bloomFromSocketToolYes, 0)
-		} else if status := btimpl.TickSocket(r, bloomSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, false); status != bt.Running {
-			bloomResume(c, i, bloomFromSocketToolEnded, status)
+			bloomResume(c, bloomFromSocketToolYes, 0)
+		} else if status := btimpl.TickSocket(r, bloomSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, c.Now, false); status != bt.Running {
+			bloomResume(c, bloomFromSocketToolEnded, status)
 		} else {
 			r.Count(bloomSocketTool, bt.Running)
 			if s.at2 < bloomBeforeSocketTool2 || s.at2 > bloomSocketTool2 {
-				bloomResume(c, i, bloomFromAllSocketToolRunning, 0)
+				bloomResume(c, bloomFromAllSocketToolRunning, 0)
 			} else if !btimpl.Swapped(r, &s.plugs, &s.socket2, "Tool") {
-				bloomResume(c, i, bloomFromSocketTool3, 0)
+				bloomResume(c, bloomFromSocketTool3, 0)
 			} else if s.at2 != bloomSocketTool2 {
-				bloomResume(c, i, bloomFromSocketTool2, 0)
+				bloomResume(c, bloomFromSocketTool2, 0)
 			} else if !btimpl.SocketHolds(&s.socket2) {
-				bloomResume(c, i, bloomFromSocketTool, 0)
-			} else if status := btimpl.TickSocket(r, bloomSocketTool2, &s.plugs, &s.socket2, bt.NoWorld{}, agent, now, true); status != bt.Running {
-				bloomResume(c, i, bloomFromSocketTool2, 0)
+				bloomResume(c, bloomFromSocketTool, 0)
+			} else if status := btimpl.TickSocket(r, bloomSocketTool2, &s.plugs, &s.socket2, bt.NoWorld{}, agent, c.Now, true); status != bt.Running {
+				bloomResume(c, bloomFromSocketTool2, 0)
 			} else if !btimpl.SocketHolds(&s.socket2) {
-				bloomResume(c, i, bloomFromSocketTool, 0)
+				bloomResume(c, bloomFromSocketTool, 0)
 			}
 		}
 	}
 }
 
-// bloomRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var bloomRoutes = []btimpl.Route{
+// bloomPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var bloomPlan = btimpl.Plan{Resume: bloomResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+	return (*bloomState)(state).quietSequence(r, now)
+}, Routes: []btimpl.Route{
 	{Place: bloomWait1s, Loop: bloomAtWait1s},
 	{Place: bloomAllSocketTool, Running: bloomSocketTool2, Loop: bloomAtAllSocketTool},
 	{Place: bloomSocketTool, Running: bloomSocketTool2, Loop: bloomAtSocketTool},
-}
-
-// Plan tells a batch how to run the tree.
-func (bloomProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: bloomResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
-		return (*bloomState)(state).quietSequence(r, now)
-	}, Routes: bloomRoutes}
-}
+}}
 
 // bloomProgram is the tree's code, as the runtime calls it.
 type bloomProgram struct{}
 
-//go:noinline
 func (bloomProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[bt.NoWorld, *Actor, bloomState](&bloomShape, bloomProgram{})
+	return btimpl.Define[bt.NoWorld, *Actor](&bloomShape, bloomProgram{})
 }
+
+func (bloomProgram) Plan() btimpl.Plan { return bloomPlan }
 
 func (bloomProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) bt.Status {
-	return (*bloomState)(state).tick(r, agent, now, 0, 0)
-}
-
-func (bloomProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*bloomState)(state).tick(r, agent, now, 0, 0)
 }
 
@@ -3898,7 +3714,7 @@ func (s *bloomState) holdsSocketTool2() bool {
 
 // bloomShape describes the tree, for errors, traces, counts and saving.
 var bloomShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/internal/testtrees/api/apitest", Name: "Bloom",
+	Package: "github.com/btgen/btgen/runtime/internal/testtrees/api/apitest", Name: "Bloom", State: (*bloomState)(nil),
 	Nodes: []btimpl.Node{
 		{At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
 		{Row: bloomSequence, Kind: "Sequence", Name: "Sequence", Flags: btimpl.Implicit, Text: "tree Bloom(*Actor) { Wait(1s), All => { Socket(Tool), Socket(Tool) } }"},
@@ -4034,10 +3850,10 @@ func (s *theatreState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from
 		goto atSelectWindsDown
 	}
 	// when(alarmed)
-	if !r.Asked(theatreFlee, 0, agent.alarmed()) {
+	switch {
+	case !r.Asked(theatreFlee, 0, agent.alarmed()):
 		goto atWhenAlarmedNo
-	}
-	if s.at != theatreCustomUse {
+	case s.at != theatreCustomUse:
 		goto atActFlee
 	}
 	status = s.stopSelect(r, agent, now, 0, 0)
@@ -4045,8 +3861,7 @@ atSelectDone:
 	if status == bt.Running {
 		goto atSelectRunning
 	}
-atActFlee:
-	// act(flee)
+atActFlee: // act(flee)
 	agent.flee()
 	status = r.CountUp(theatreFlee, theatreSelect, bt.Success)
 	goto atEnd
@@ -4054,8 +3869,7 @@ atWhenAlarmedNo:
 	if s.out&2 != 0 {
 		goto atSelectFailed
 	}
-atCustomUse:
-	// Custom(Puppet{})
+atCustomUse: // Custom(Puppet{})
 	if s.at != theatreCustomUse {
 		s.at2 = 0
 		s.at3 = 0
@@ -4068,7 +3882,7 @@ atCustomUse:
 	status, err = s.puppet.Tick(agent, btimpl.NewChildren(bt.NewTask(now, s.started3.Get(), s.at != theatreCustomUse, r.WindingDown), 2, func(op btimpl.ChildCall, child int64) bt.Status {
 		return s.childrenCustomUse(r, agent, now, op, child)
 	}))
-	if btimpl.Raised(r, theatreCustomUse, agent, err) {
+	if err != nil && btimpl.Raised(r, theatreCustomUse, agent, err) {
 		status = bt.Failure
 	} else {
 		if status == bt.Running {
@@ -4100,8 +3914,7 @@ atCustomUse:
 	if !r.WindingDown {
 		goto atSelectFailed
 	}
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = theatreSelect
 atSelectRunning:
 	return r.Count(theatreSelect, bt.Running)
@@ -4137,7 +3950,7 @@ func (s *theatreState) stopSelect(r *btimpl.Run, agent *Actor, now time.Duration
 	status, err = s.puppet.Tick(agent, btimpl.NewChildren(bt.NewTask(now, s.started3.Get(), false, true), 2, func(op btimpl.ChildCall, child int64) bt.Status {
 		return s.childrenCustomUse2(r, agent, now, op, child)
 	}))
-	if !btimpl.Raised(r, theatreCustomUse, agent, err) {
+	if !(err != nil && btimpl.Raised(r, theatreCustomUse, agent, err)) {
 		if status != bt.Running {
 			goto atCustomUseEnded
 		}
@@ -4420,76 +4233,65 @@ func (s *theatreState) windDownUse2(r *btimpl.Run, agent *Actor, now time.Durati
 }
 
 // theatreResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func theatreResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, now := &c.Run, c.Now
-	s, agent := btimpl.StateAt[theatreState](c, i), btimpl.AgentAt[*Actor](c, i)
+func theatreResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r := &c.Run
+	s, agent := btimpl.StateAt[theatreState](c, c.Position), btimpl.AgentAt[*Actor](c, c.Position)
 	switch from {
 	case theatreFromCustomUseRaised, theatreFromCustomUseEnded, theatreFromEndNo, theatreFromEnd:
-		status, from = s.stopSelect(r, agent, now, from, status), theatreFromSelectDone
+		status, from = s.stopSelect(r, agent, c.Now, from, status), theatreFromSelectDone
 	}
-	if status = s.tick(r, agent, now, from, status); status == bt.Running && s.out == 0 {
-		c.Rest(i, int(s.at))
+	if status = s.tick(r, agent, c.Now, from, status); status == bt.Running && s.out == 0 {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // theatreAtCustomUse ticks the agents that rest at Custom(Puppet{}).
 func theatreAtCustomUse(c *btimpl.Chunk) {
-	r, now := &c.Run, c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s, agent := btimpl.StateAt[theatreState](c, i), btimpl.AgentAt[*Actor](c, i)
+	r := &c.Run
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, agent := btimpl.StateAt[theatreState](c, c.Position), btimpl.AgentAt[*Actor](c, c.Position)
 		var status bt.Status
 		var err error
 		if !agent.alarmed() {
-			theatreResume(c, i, theatreFromWhenAlarmedNo, 0)
+			theatreResume(c, theatreFromWhenAlarmedNo, 0)
 		} else if !s.holdsCustomUse() {
-			theatreResume(c, i, theatreFromEndNo, 0)
+			theatreResume(c, theatreFromEndNo, 0)
 		} else {
 			s.promised = 0
-			status, err = s.puppet.Tick(agent, btimpl.NewChildren(bt.NewTask(now, s.started3.Get(), false, true), 2, func(op btimpl.ChildCall, child int64) bt.Status {
-				return s.childrenCustomUse2(r, agent, now, op, child)
+			status, err = s.puppet.Tick(agent, btimpl.NewChildren(bt.NewTask(c.Now, s.started3.Get(), false, true), 2, func(op btimpl.ChildCall, child int64) bt.Status {
+				return s.childrenCustomUse2(r, agent, c.Now, op, child)
 			}))
-			if btimpl.Raised(r, theatreCustomUse, agent, err) {
-				theatreResume(c, i, theatreFromCustomUseRaised, 0)
+			if err != nil && btimpl.Raised(r, theatreCustomUse, agent, err) {
+				theatreResume(c, theatreFromCustomUseRaised, 0)
 			} else if status != bt.Running {
-				theatreResume(c, i, theatreFromCustomUseEnded, status)
+				theatreResume(c, theatreFromCustomUseEnded, status)
 			} else {
 				r.Count(theatreCustomUse, bt.Running)
 				if !s.holdsCustomUse() {
-					theatreResume(c, i, theatreFromEnd, 0)
+					theatreResume(c, theatreFromEnd, 0)
 				}
 			}
 		}
 	}
 }
 
-// theatreRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var theatreRoutes = []btimpl.Route{
+// theatrePlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var theatrePlan = btimpl.Plan{Resume: theatreResume, Routes: []btimpl.Route{
 	{Place: theatreCustomUse, Running: theatreSelect, Loop: theatreAtCustomUse},
-}
-
-// Plan tells a batch how to run the tree.
-func (theatreProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: theatreResume, Routes: theatreRoutes}
-}
+}}
 
 // theatreProgram is the tree's code, as the runtime calls it.
 type theatreProgram struct{}
 
-//go:noinline
 func (theatreProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[bt.NoWorld, *Actor, theatreState](&theatreShape, theatreProgram{})
+	return btimpl.Define[bt.NoWorld, *Actor](&theatreShape, theatreProgram{})
 }
+
+func (theatreProgram) Plan() btimpl.Plan { return theatrePlan }
 
 func (theatreProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) bt.Status {
-	return (*theatreState)(state).tick(r, agent, now, 0, 0)
-}
-
-func (theatreProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*theatreState)(state).tick(r, agent, now, 0, 0)
 }
 
@@ -4525,7 +4327,7 @@ func (s *theatreState) holdsCustomUse() bool {
 
 // theatreShape describes the tree, for errors, traces, counts and saving.
 var theatreShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/internal/testtrees/api/apitest", Name: "Theatre", Restarts: true,
+	Package: "github.com/btgen/btgen/runtime/internal/testtrees/api/apitest", Name: "Theatre", State: (*theatreState)(nil), Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: theatreSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "Select => {"},
@@ -4534,7 +4336,7 @@ var theatreShape = btimpl.Shape{
 		{Row: theatreUse, Kind: "task", Name: "task(Use{\"plain\"})", Parent: theatreCustomUse, At: "at2", Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
 		{Row: theatreUse2, Kind: "task", Name: "task(Use{\"graceful\"}, Graceful)", Parent: theatreCustomUse, At: "at3", Flags: btimpl.Rests | btimpl.Holding | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use2"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started2"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "64 65 66 66 66", Calls: "13:3 15:3 4:5 4:4 50:3 6:-2 32:5 6:5 3:5 14:5 11:5 32:4 5:4 9:4 32:5 6:5 3:5 13:5 11:5 23:4 6:4 3:4 11:4 33:3 4:5 5:4 15:3 4:5 5:4 22:3 46:3 4:5 5:4 14:3 4:3 1:3 13:2 13:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "64 65 66 66 66", Calls: "13:3 15:3 4:5 4:4 40:3 6:-2 31:5 6:5 3:5 14:5 11:5 32:4 5:4 9:4 32:5 6:5 3:5 13:5 11:5 23:4 6:4 3:4 11:4 33:3 4:5 5:4 15:3 4:5 5:4 22:3 45:3 4:5 5:4 14:3 4:3 1:3 12:2 11:-2", Here: func() {}},
 }
 
 // SoloTree runs tree Solo for one agent. The zero value is ready to use.
@@ -4652,7 +4454,7 @@ func (s *soloState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from in
 	status, err = s.puppet.Tick(agent, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != soloPuppet, r.WindingDown), 0, func(op btimpl.ChildCall, child int64) bt.Status {
 		return s.childrenPuppet(r, agent, now, op, child)
 	}))
-	if !btimpl.Raised(r, soloPuppet, agent, err) {
+	if !(err != nil && btimpl.Raised(r, soloPuppet, agent, err)) {
 		if status != bt.Running {
 			goto atCustomPuppetEnded
 		}
@@ -4703,63 +4505,52 @@ func (s *soloState) quietPuppet(r *btimpl.Run, now time.Duration) bt.Status {
 }
 
 // soloResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func soloResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, now := &c.Run, c.Now
-	s, agent := btimpl.StateAt[soloState](c, i), btimpl.AgentAt[*Actor](c, i)
-	if status = s.tick(r, agent, now, from, status); status == bt.Running {
-		c.Rest(i, int(s.at))
+func soloResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r := &c.Run
+	s, agent := btimpl.StateAt[soloState](c, c.Position), btimpl.AgentAt[*Actor](c, c.Position)
+	if status = s.tick(r, agent, c.Now, from, status); status == bt.Running {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // soloAtPuppet ticks the agents that rest at Custom(Puppet{}).
 func soloAtPuppet(c *btimpl.Chunk) {
-	r, now := &c.Run, c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s, agent := btimpl.StateAt[soloState](c, i), btimpl.AgentAt[*Actor](c, i)
+	r := &c.Run
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, agent := btimpl.StateAt[soloState](c, c.Position), btimpl.AgentAt[*Actor](c, c.Position)
 		var status bt.Status
 		var err error
 		s.promised = 0
-		status, err = s.puppet.Tick(agent, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, false), 0, func(op btimpl.ChildCall, child int64) bt.Status {
-			return s.childrenPuppet(r, agent, now, op, child)
+		status, err = s.puppet.Tick(agent, btimpl.NewChildren(bt.NewTask(c.Now, s.started.Get(), false, false), 0, func(op btimpl.ChildCall, child int64) bt.Status {
+			return s.childrenPuppet(r, agent, c.Now, op, child)
 		}))
-		if btimpl.Raised(r, soloPuppet, agent, err) {
-			soloResume(c, i, soloFromCustomPuppetRaised, 0)
+		if err != nil && btimpl.Raised(r, soloPuppet, agent, err) {
+			soloResume(c, soloFromCustomPuppetRaised, 0)
 		} else if status != bt.Running {
-			soloResume(c, i, soloFromCustomPuppetEnded, status)
+			soloResume(c, soloFromCustomPuppetEnded, status)
 		}
 	}
 }
 
-// soloRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var soloRoutes = []btimpl.Route{
+// soloPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var soloPlan = btimpl.Plan{Resume: soloResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+	return (*soloState)(state).quietPuppet(r, now)
+}, Routes: []btimpl.Route{
 	{Place: soloPuppet, Changes: true, Loop: soloAtPuppet},
-}
-
-// Plan tells a batch how to run the tree.
-func (soloProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: soloResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
-		return (*soloState)(state).quietPuppet(r, now)
-	}, Routes: soloRoutes}
-}
+}}
 
 // soloProgram is the tree's code, as the runtime calls it.
 type soloProgram struct{}
 
-//go:noinline
 func (soloProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[bt.NoWorld, *Actor, soloState](&soloShape, soloProgram{})
+	return btimpl.Define[bt.NoWorld, *Actor](&soloShape, soloProgram{})
 }
+
+func (soloProgram) Plan() btimpl.Plan { return soloPlan }
 
 func (soloProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) bt.Status {
-	return (*soloState)(state).tick(r, agent, now, 0, 0)
-}
-
-func (soloProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*soloState)(state).tick(r, agent, now, 0, 0)
 }
 
@@ -4780,12 +4571,12 @@ func (soloProgram) Holds(state btimpl.State) bool {
 
 // soloShape describes the tree, for errors, traces, counts and saving.
 var soloShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/internal/testtrees/api/apitest", Name: "Solo",
+	Package: "github.com/btgen/btgen/runtime/internal/testtrees/api/apitest", Name: "Solo", State: (*soloState)(nil),
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: soloPuppet, Kind: "Custom", Name: "Custom(Puppet{})", Flags: btimpl.Rests | btimpl.AsksHolds | btimpl.Sleeps | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"puppet"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "tree Solo(*Actor) { Custom(Puppet{}) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "70", Calls: "9:1 8:1 46:1 56:1 17:1 4:1 1:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "70", Calls: "9:1 8:1 36:1 55:1 17:1 4:1 1:1", Here: func() {}},
 }
 
 // WrappedTree runs tree Wrapped for one agent. The zero value is ready to use.
@@ -4890,10 +4681,10 @@ func (s *wrappedState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from
 		goto atSelectWindsDown
 	}
 	// when(alarmed)
-	if !r.Asked(wrappedFlee, 0, agent.alarmed()) {
+	switch {
+	case !r.Asked(wrappedFlee, 0, agent.alarmed()):
 		goto atWhenAlarmedNo
-	}
-	if s.at != wrappedCustomCustomLatheBehavior {
+	case s.at != wrappedCustomCustomLatheBehavior:
 		goto atActFlee
 	}
 	status = s.stopSelect(r, agent, now, 0, 0)
@@ -4901,8 +4692,7 @@ atSelectDone:
 	if status == bt.Running {
 		goto atSelectRunning
 	}
-atActFlee:
-	// act(flee)
+atActFlee: // act(flee)
 	agent.flee()
 	status = r.CountUp(wrappedFlee, wrappedSelect, bt.Success)
 	goto atEnd
@@ -4910,8 +4700,7 @@ atWhenAlarmedNo:
 	if s.out&2 != 0 {
 		goto atSelectFailed
 	}
-atCustomCustomLatheBehavior:
-	// Custom(Through{})
+atCustomCustomLatheBehavior: // Custom(Through{})
 	if s.at != wrappedCustomCustomLatheBehavior {
 		s.at2 = 0
 		s.started.Set(now)
@@ -4937,8 +4726,7 @@ atCustomCustomLatheBehavior:
 	if !r.WindingDown {
 		goto atSelectFailed
 	}
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = wrappedSelect
 atSelectRunning:
 	return r.Count(wrappedSelect, bt.Running)
@@ -5132,73 +4920,62 @@ func (s *wrappedState) windDownCustomLatheBehavior(r *btimpl.Run, agent *Actor, 
 }
 
 // wrappedResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func wrappedResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, now := &c.Run, c.Now
-	s, agent := btimpl.StateAt[wrappedState](c, i), btimpl.AgentAt[*Actor](c, i)
+func wrappedResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r := &c.Run
+	s, agent := btimpl.StateAt[wrappedState](c, c.Position), btimpl.AgentAt[*Actor](c, c.Position)
 	switch from {
 	case wrappedFromCustomCustomLatheBehaviorEnded, wrappedFromEndNo, wrappedFromEnd:
-		status, from = s.stopSelect(r, agent, now, from, status), wrappedFromSelectDone
+		status, from = s.stopSelect(r, agent, c.Now, from, status), wrappedFromSelectDone
 	}
-	if status = s.tick(r, agent, now, from, status); status == bt.Running && s.out == 0 {
-		c.Rest(i, int(s.at))
+	if status = s.tick(r, agent, c.Now, from, status); status == bt.Running && s.out == 0 {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // wrappedAtCustomCustomLatheBehavior ticks the agents that rest at Custom(Through{}).
 func wrappedAtCustomCustomLatheBehavior(c *btimpl.Chunk) {
-	r, now := &c.Run, c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s, agent := btimpl.StateAt[wrappedState](c, i), btimpl.AgentAt[*Actor](c, i)
+	r := &c.Run
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, agent := btimpl.StateAt[wrappedState](c, c.Position), btimpl.AgentAt[*Actor](c, c.Position)
 		if !agent.alarmed() {
-			wrappedResume(c, i, wrappedFromWhenAlarmedNo, 0)
+			wrappedResume(c, wrappedFromWhenAlarmedNo, 0)
 		} else if !s.holdsCustomCustomLatheBehavior() {
-			wrappedResume(c, i, wrappedFromEndNo, 0)
+			wrappedResume(c, wrappedFromEndNo, 0)
 		} else {
 			s.promised = 0
-			if status := s.through.Tick(agent, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, true), 1, func(op btimpl.ChildCall, child int64) bt.Status {
-				return s.childrenCustomCustomLatheBehavior2(r, agent, now, op, child)
+			if status := s.through.Tick(agent, btimpl.NewChildren(bt.NewTask(c.Now, s.started.Get(), false, true), 1, func(op btimpl.ChildCall, child int64) bt.Status {
+				return s.childrenCustomCustomLatheBehavior2(r, agent, c.Now, op, child)
 			})); status != bt.Running {
-				wrappedResume(c, i, wrappedFromCustomCustomLatheBehaviorEnded, status)
+				wrappedResume(c, wrappedFromCustomCustomLatheBehaviorEnded, status)
 			} else {
 				r.Count(wrappedCustomCustomLatheBehavior, bt.Running)
 				if !s.holdsCustomCustomLatheBehavior() {
-					wrappedResume(c, i, wrappedFromEnd, 0)
+					wrappedResume(c, wrappedFromEnd, 0)
 				}
 			}
 		}
 	}
 }
 
-// wrappedRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var wrappedRoutes = []btimpl.Route{
+// wrappedPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var wrappedPlan = btimpl.Plan{Resume: wrappedResume, Embedded: func() []bt.AnyBehavior {
+	return []bt.AnyBehavior{LatheBehavior()}
+}, Routes: []btimpl.Route{
 	{Place: wrappedCustomCustomLatheBehavior, Running: wrappedSelect, Loop: wrappedAtCustomCustomLatheBehavior},
-}
-
-// Plan tells a batch how to run the tree.
-func (wrappedProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: wrappedResume, Embedded: func() []bt.AnyBehavior {
-		return []bt.AnyBehavior{LatheBehavior()}
-	}, Routes: wrappedRoutes}
-}
+}}
 
 // wrappedProgram is the tree's code, as the runtime calls it.
 type wrappedProgram struct{}
 
-//go:noinline
 func (wrappedProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[bt.NoWorld, *Actor, wrappedState](&wrappedShape, wrappedProgram{})
+	return btimpl.Define[bt.NoWorld, *Actor](&wrappedShape, wrappedProgram{})
 }
+
+func (wrappedProgram) Plan() btimpl.Plan { return wrappedPlan }
 
 func (wrappedProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) bt.Status {
-	return (*wrappedState)(state).tick(r, agent, now, 0, 0)
-}
-
-func (wrappedProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*wrappedState)(state).tick(r, agent, now, 0, 0)
 }
 
@@ -5226,7 +5003,7 @@ func (s *wrappedState) holdsCustomLatheBehavior() bool {
 
 // wrappedShape describes the tree, for errors, traces, counts and saving.
 var wrappedShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/internal/testtrees/api/apitest", Name: "Wrapped", Restarts: true,
+	Package: "github.com/btgen/btgen/runtime/internal/testtrees/api/apitest", Name: "Wrapped", State: (*wrappedState)(nil), Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
 		{Row: wrappedSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "Select => {"},
@@ -5234,5 +5011,5 @@ var wrappedShape = btimpl.Shape{
 		{Row: wrappedCustomCustomLatheBehavior, Kind: "Custom", Name: "Custom(Through{})", Parent: wrappedSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"through"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "Custom(Through{}) => { Custom(LatheBehavior()) },"},
 		{Row: wrappedCustomLatheBehavior, Kind: "Custom", Name: "Custom(LatheBehavior())", Parent: wrappedCustomCustomLatheBehavior, At: "at2", Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "73 74 75 75", Calls: "76:3 6:-2 30:4 100:4 54:3 50:3 3:3 12:2 13:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "73 74 75 75", Calls: "66:3 6:-2 29:4 100:4 54:3 49:3 3:3 11:2 11:-2", Here: func() {}},
 }

@@ -116,7 +116,7 @@ func (s *objectState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from 
 		goto atTaskStepHaltHalt
 	}
 	// Select
-	if s.at < objectSelect || s.at > objectStep {
+	if s.at == 0 {
 		s.out = 0
 	}
 	if r.WindingDown {
@@ -138,10 +138,10 @@ func (s *objectState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from 
 		s.hooksDue |= 1
 	}
 	status, err = agent.step(bt.NewTask(now, s.started.Get(), s.at != objectStep, false))
-	if btimpl.Raised(r, objectStep, agent, err) {
+	switch {
+	case err != nil && btimpl.Raised(r, objectStep, agent, err):
 		goto atTaskStepHaltHaltRaised
-	}
-	if status != bt.Running {
+	case status != bt.Running:
 		goto atTaskStepHaltHalt
 	}
 	s.at = objectStep
@@ -171,8 +171,7 @@ atTaskStepHaltHalt:
 	if !r.WindingDown {
 		goto atSelectFailed
 	}
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = objectSelect
 	return r.Count(objectSelect, bt.Running)
 atSelectFailed:
@@ -192,62 +191,51 @@ func (s *objectState) cancelSelect(r *btimpl.Run, agent *Actor, now time.Duratio
 }
 
 // objectResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func objectResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, now := &c.Run, c.Now
-	s, agent := btimpl.StateAt[objectState](c, i), btimpl.AgentAt[*Actor](c, i)
-	if status = s.tick(r, agent, now, from, status); status == bt.Running && s.out == 0 {
-		c.Rest(i, int(s.at))
+func objectResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r := &c.Run
+	s, agent := btimpl.StateAt[objectState](c, c.Position), btimpl.AgentAt[*Actor](c, c.Position)
+	if status = s.tick(r, agent, c.Now, from, status); status == bt.Running && s.out == 0 {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // objectAtStep ticks the agents that rest at task(step, halt: halt).
 func objectAtStep(c *btimpl.Chunk) {
-	r, now := &c.Run, c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s, agent := btimpl.StateAt[objectState](c, i), btimpl.AgentAt[*Actor](c, i)
+	r := &c.Run
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, agent := btimpl.StateAt[objectState](c, c.Position), btimpl.AgentAt[*Actor](c, c.Position)
 		var status bt.Status
 		var err error
-		if now >= s.readyAt.Get() && agent.alarmed() {
-			objectResume(c, i, objectFromWhenAlarmedCooldown10sYes, 0)
+		if c.Now >= s.readyAt.Get() && agent.alarmed() {
+			objectResume(c, objectFromWhenAlarmedCooldown10sYes, 0)
 		} else {
-			status, err = agent.step(bt.NewTask(now, s.started.Get(), false, false))
-			if btimpl.Raised(r, objectStep, agent, err) {
-				objectResume(c, i, objectFromTaskStepHaltHaltRaised, 0)
+			status, err = agent.step(bt.NewTask(c.Now, s.started.Get(), false, false))
+			if err != nil && btimpl.Raised(r, objectStep, agent, err) {
+				objectResume(c, objectFromTaskStepHaltHaltRaised, 0)
 			} else if status != bt.Running {
-				objectResume(c, i, objectFromTaskStepHaltHalt, status)
+				objectResume(c, objectFromTaskStepHaltHalt, status)
 			}
 		}
 	}
 }
 
-// objectRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var objectRoutes = []btimpl.Route{
+// objectPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var objectPlan = btimpl.Plan{Resume: objectResume, Routes: []btimpl.Route{
 	{Place: objectStep, Loop: objectAtStep},
-}
-
-// Plan tells a batch how to run the tree.
-func (objectProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: objectResume, Routes: objectRoutes}
-}
+}}
 
 // objectProgram is the tree's code, as the runtime calls it.
 type objectProgram struct{}
 
-//go:noinline
 func (objectProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[bt.NoWorld, *Actor, objectState](&objectShape, objectProgram{})
+	return btimpl.Define[bt.NoWorld, *Actor](&objectShape, objectProgram{})
 }
+
+func (objectProgram) Plan() btimpl.Plan { return objectPlan }
 
 func (objectProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) bt.Status {
-	return (*objectState)(state).tick(r, agent, now, 0, 0)
-}
-
-func (objectProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*objectState)(state).tick(r, agent, now, 0, 0)
 }
 
@@ -265,14 +253,14 @@ func (objectProgram) Holds(state btimpl.State) bool { return false }
 
 // objectShape describes the tree, for errors, traces, counts and saving.
 var objectShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/internal/testtrees/api/apitest", Name: "Object",
+	Package: "github.com/btgen/btgen/runtime/internal/testtrees/api/apitest", Name: "Object", State: (*objectState)(nil),
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: objectSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
 		{Row: objectFlee, Kind: "act", Name: "act(flee)", Leaf: "flee", When: "when(alarmed, cooldown(10s))", Parent: objectSelect, Keeps: []btimpl.Piece{{Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}}, Parts: []btimpl.Part{{Text: "cooldown(10s)", Flags: btimpl.MoreIfYes}, {Text: "alarmed"}}, Text: "when(alarmed, cooldown(10s)) => act(flee),"},
 		{Row: objectStep, Kind: "task", Name: "task(step, halt: halt)", Leaf: "step", Parent: objectSelect, Flags: btimpl.Rests | btimpl.MayBeOut | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "task(step, halt: halt),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"plain.bt"}, Nodes: "4 5 6", Calls: "16:3 43:3 3:-2 24:3 35:2 14:3 12:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"plain.bt"}, Nodes: "4 5 6", Calls: "16:3 33:3 3:-2 23:3 34:2 14:3 12:-2", Here: func() {}},
 }
 
 // ColumnTree runs tree Column for one agent. The zero value is ready to use.
@@ -384,7 +372,7 @@ func (s *columnState) tick(r *btimpl.Run, w *World, i int, now time.Duration, fr
 		goto atTaskStepHaltHalt
 	}
 	// Select
-	if s.at < columnSelect || s.at > columnStep {
+	if s.at == 0 {
 		s.out = 0
 	}
 	if r.WindingDown {
@@ -406,10 +394,10 @@ func (s *columnState) tick(r *btimpl.Run, w *World, i int, now time.Duration, fr
 		s.hooksDue |= 1
 	}
 	status, err = w.step(i, bt.NewTask(now, s.started.Get(), s.at != columnStep, false))
-	if btimpl.Raised(r, columnStep, i, err) {
+	switch {
+	case err != nil && btimpl.Raised(r, columnStep, i, err):
 		goto atTaskStepHaltHaltRaised
-	}
-	if status != bt.Running {
+	case status != bt.Running:
 		goto atTaskStepHaltHalt
 	}
 	s.at = columnStep
@@ -439,8 +427,7 @@ atTaskStepHaltHalt:
 	if !r.WindingDown {
 		goto atSelectFailed
 	}
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = columnSelect
 	return r.Count(columnSelect, bt.Running)
 atSelectFailed:
@@ -460,62 +447,51 @@ func (s *columnState) cancelSelect(r *btimpl.Run, w *World, i int, now time.Dura
 }
 
 // columnResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func columnResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
-	s := btimpl.StateAt[columnState](c, i)
-	if status = s.tick(r, w, i, now, from, status); status == bt.Running && s.out == 0 {
-		c.Rest(i, int(s.at))
+func columnResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*World](c)
+	s, i := btimpl.StateAt[columnState](c, c.Position), c.Position
+	if status = s.tick(r, w, i, c.Now, from, status); status == bt.Running && s.out == 0 {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // columnAtStep ticks the agents that rest at task(step, halt: halt).
 func columnAtStep(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[columnState](c, i)
+	r, w := &c.Run, btimpl.World[*World](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[columnState](c, c.Position), c.Position
 		var status bt.Status
 		var err error
-		if now >= s.readyAt.Get() && w.alarmed(i) {
-			columnResume(c, i, columnFromWhenAlarmedCooldown10sYes, 0)
+		if c.Now >= s.readyAt.Get() && w.alarmed(i) {
+			columnResume(c, columnFromWhenAlarmedCooldown10sYes, 0)
 		} else {
-			status, err = w.step(i, bt.NewTask(now, s.started.Get(), false, false))
-			if btimpl.Raised(r, columnStep, i, err) {
-				columnResume(c, i, columnFromTaskStepHaltHaltRaised, 0)
+			status, err = w.step(i, bt.NewTask(c.Now, s.started.Get(), false, false))
+			if err != nil && btimpl.Raised(r, columnStep, i, err) {
+				columnResume(c, columnFromTaskStepHaltHaltRaised, 0)
 			} else if status != bt.Running {
-				columnResume(c, i, columnFromTaskStepHaltHalt, status)
+				columnResume(c, columnFromTaskStepHaltHalt, status)
 			}
 		}
 	}
 }
 
-// columnRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var columnRoutes = []btimpl.Route{
+// columnPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var columnPlan = btimpl.Plan{Resume: columnResume, Routes: []btimpl.Route{
 	{Place: columnStep, Loop: columnAtStep},
-}
-
-// Plan tells a batch how to run the tree.
-func (columnProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: columnResume, Routes: columnRoutes}
-}
+}}
 
 // columnProgram is the tree's code, as the runtime calls it.
 type columnProgram struct{}
 
-//go:noinline
 func (columnProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*World, int, columnState](&columnShape, columnProgram{})
+	return btimpl.Define[*World, int](&columnShape, columnProgram{})
 }
+
+func (columnProgram) Plan() btimpl.Plan { return columnPlan }
 
 func (columnProgram) Tick(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) bt.Status {
-	return (*columnState)(state).tick(r, w, i, now, 0, 0)
-}
-
-func (columnProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*columnState)(state).tick(r, w, i, now, 0, 0)
 }
 
@@ -533,14 +509,14 @@ func (columnProgram) Holds(state btimpl.State) bool { return false }
 
 // columnShape describes the tree, for errors, traces, counts and saving.
 var columnShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/internal/testtrees/api/apitest", Name: "Column",
+	Package: "github.com/btgen/btgen/runtime/internal/testtrees/api/apitest", Name: "Column", State: (*columnState)(nil),
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: columnSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
 		{Row: columnFlee, Kind: "act", Name: "act(flee)", Leaf: "flee", When: "when(alarmed, cooldown(10s))", Parent: columnSelect, Keeps: []btimpl.Piece{{Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}}, Parts: []btimpl.Part{{Text: "cooldown(10s)", Flags: btimpl.MoreIfYes}, {Text: "alarmed"}}, Text: "when(alarmed, cooldown(10s)) => act(flee),"},
 		{Row: columnStep, Kind: "task", Name: "task(step, halt: halt)", Leaf: "step", Parent: columnSelect, Flags: btimpl.Rests | btimpl.MayBeOut | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "task(step, halt: halt),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"plain.bt"}, Nodes: "11 12 13", Calls: "16:3 43:3 3:-2 24:3 35:2 14:3 12:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"plain.bt"}, Nodes: "11 12 13", Calls: "16:3 33:3 3:-2 23:3 34:2 14:3 12:-2", Here: func() {}},
 }
 
 // EntityTree runs tree Entity for one agent. The zero value is ready to use.
@@ -646,7 +622,7 @@ func (s *entityState) tick(r *btimpl.Run, w *World, agent ID, now time.Duration,
 		goto atTaskStep
 	}
 	// Select
-	if s.at < entitySelect || s.at > entityTaskStep {
+	if s.at == 0 {
 		s.out = 0
 	}
 	if r.WindingDown {
@@ -668,10 +644,10 @@ func (s *entityState) tick(r *btimpl.Run, w *World, agent ID, now time.Duration,
 		s.hooksDue |= 1
 	}
 	status, err = takeStep(w, agent, bt.NewTask(now, s.started.Get(), s.at != entityTaskStep, false))
-	if btimpl.Raised(r, entityTaskStep, agent, err) {
+	switch {
+	case err != nil && btimpl.Raised(r, entityTaskStep, agent, err):
 		goto atTaskStepRaised
-	}
-	if status != bt.Running {
+	case status != bt.Running:
 		goto atTaskStep
 	}
 	s.at = entityTaskStep
@@ -701,8 +677,7 @@ atTaskStep:
 	if !r.WindingDown {
 		goto atSelectFailed
 	}
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = entitySelect
 	return r.Count(entitySelect, bt.Running)
 atSelectFailed:
@@ -722,62 +697,51 @@ func (s *entityState) cancelSelect(r *btimpl.Run, w *World, agent ID, now time.D
 }
 
 // entityResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func entityResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
-	s, agent := btimpl.StateAt[entityState](c, i), btimpl.AgentAt[ID](c, i)
-	if status = s.tick(r, w, agent, now, from, status); status == bt.Running && s.out == 0 {
-		c.Rest(i, int(s.at))
+func entityResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*World](c)
+	s, agent := btimpl.StateAt[entityState](c, c.Position), btimpl.AgentAt[ID](c, c.Position)
+	if status = s.tick(r, w, agent, c.Now, from, status); status == bt.Running && s.out == 0 {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // entityAtTaskStep ticks the agents that rest at task(step).
 func entityAtTaskStep(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s, agent := btimpl.StateAt[entityState](c, i), btimpl.AgentAt[ID](c, i)
+	r, w := &c.Run, btimpl.World[*World](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, agent := btimpl.StateAt[entityState](c, c.Position), btimpl.AgentAt[ID](c, c.Position)
 		var status bt.Status
 		var err error
-		if now >= s.readyAt.Get() && isAlarmed(w, agent) {
-			entityResume(c, i, entityFromWhenIsAlarmedCooldown10sYes, 0)
+		if c.Now >= s.readyAt.Get() && isAlarmed(w, agent) {
+			entityResume(c, entityFromWhenIsAlarmedCooldown10sYes, 0)
 		} else {
-			status, err = takeStep(w, agent, bt.NewTask(now, s.started.Get(), false, false))
-			if btimpl.Raised(r, entityTaskStep, agent, err) {
-				entityResume(c, i, entityFromTaskStepRaised, 0)
+			status, err = takeStep(w, agent, bt.NewTask(c.Now, s.started.Get(), false, false))
+			if err != nil && btimpl.Raised(r, entityTaskStep, agent, err) {
+				entityResume(c, entityFromTaskStepRaised, 0)
 			} else if status != bt.Running {
-				entityResume(c, i, entityFromTaskStep, status)
+				entityResume(c, entityFromTaskStep, status)
 			}
 		}
 	}
 }
 
-// entityRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var entityRoutes = []btimpl.Route{
+// entityPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var entityPlan = btimpl.Plan{Resume: entityResume, Routes: []btimpl.Route{
 	{Place: entityTaskStep, Loop: entityAtTaskStep},
-}
-
-// Plan tells a batch how to run the tree.
-func (entityProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: entityResume, Routes: entityRoutes}
-}
+}}
 
 // entityProgram is the tree's code, as the runtime calls it.
 type entityProgram struct{}
 
-//go:noinline
 func (entityProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*World, ID, entityState](&entityShape, entityProgram{})
+	return btimpl.Define[*World, ID](&entityShape, entityProgram{})
 }
+
+func (entityProgram) Plan() btimpl.Plan { return entityPlan }
 
 func (entityProgram) Tick(r *btimpl.Run, state btimpl.State, w *World, agent ID, now time.Duration) bt.Status {
-	return (*entityState)(state).tick(r, w, agent, now, 0, 0)
-}
-
-func (entityProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, agent ID, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*entityState)(state).tick(r, w, agent, now, 0, 0)
 }
 
@@ -795,14 +759,14 @@ func (entityProgram) Holds(state btimpl.State) bool { return false }
 
 // entityShape describes the tree, for errors, traces, counts and saving.
 var entityShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/internal/testtrees/api/apitest", Name: "Entity",
+	Package: "github.com/btgen/btgen/runtime/internal/testtrees/api/apitest", Name: "Entity", State: (*entityState)(nil),
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: entitySelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
 		{Row: entityRunAway, Kind: "act", Name: "act(runAway)", Leaf: "runAway", When: "when(isAlarmed, cooldown(10s))", Parent: entitySelect, Keeps: []btimpl.Piece{{Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}}, Parts: []btimpl.Part{{Text: "cooldown(10s)", Flags: btimpl.MoreIfYes}, {Text: "isAlarmed"}}, Text: "when(isAlarmed, cooldown(10s)) => act(runAway),"},
 		{Row: entityTaskStep, Kind: "task", Name: "task(step)", Leaf: "takeStep", Parent: entitySelect, Flags: btimpl.Rests | btimpl.Named | btimpl.MayBeOut | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "task(takeStep, halt: standStill) as \"task(step)\","},
 	},
-	Lines: btimpl.Lines{Files: []string{"plain.bt"}, Nodes: "18 19 20", Calls: "16:3 43:3 3:-2 24:3 35:2 14:3 12:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"plain.bt"}, Nodes: "18 19 20", Calls: "16:3 33:3 3:-2 23:3 34:2 14:3 12:-2", Here: func() {}},
 }
 
 // AgainTree runs tree Again for one agent. The zero value is ready to use.
@@ -906,7 +870,7 @@ func (s *againState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from i
 		s.hooksDue |= 1
 	}
 	status, err = agent.step(bt.NewTask(now, s.started.Get(), s.at != againStep, false))
-	if !btimpl.Raised(r, againStep, agent, err) {
+	if !(err != nil && btimpl.Raised(r, againStep, agent, err)) {
 		if status != bt.Running {
 			goto atTaskStepHaltHalt
 		}
@@ -928,58 +892,47 @@ atTaskStepHaltHalt:
 }
 
 // againResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func againResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, now := &c.Run, c.Now
-	s, agent := btimpl.StateAt[againState](c, i), btimpl.AgentAt[*Actor](c, i)
-	if status = s.tick(r, agent, now, from, status); status == bt.Running {
-		c.Rest(i, int(s.at))
+func againResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r := &c.Run
+	s, agent := btimpl.StateAt[againState](c, c.Position), btimpl.AgentAt[*Actor](c, c.Position)
+	if status = s.tick(r, agent, c.Now, from, status); status == bt.Running {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // againAtStep ticks the agents that rest at task(step, halt: halt).
 func againAtStep(c *btimpl.Chunk) {
-	r, now := &c.Run, c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s, agent := btimpl.StateAt[againState](c, i), btimpl.AgentAt[*Actor](c, i)
+	r := &c.Run
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, agent := btimpl.StateAt[againState](c, c.Position), btimpl.AgentAt[*Actor](c, c.Position)
 		var status bt.Status
 		var err error
-		status, err = agent.step(bt.NewTask(now, s.started.Get(), false, false))
-		if btimpl.Raised(r, againStep, agent, err) {
-			againResume(c, i, againFromTaskStepHaltHaltRaised, 0)
+		status, err = agent.step(bt.NewTask(c.Now, s.started.Get(), false, false))
+		if err != nil && btimpl.Raised(r, againStep, agent, err) {
+			againResume(c, againFromTaskStepHaltHaltRaised, 0)
 		} else if status != bt.Running {
-			againResume(c, i, againFromTaskStepHaltHalt, status)
+			againResume(c, againFromTaskStepHaltHalt, status)
 		}
 	}
 }
 
-// againRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var againRoutes = []btimpl.Route{
+// againPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var againPlan = btimpl.Plan{Resume: againResume, Routes: []btimpl.Route{
 	{Place: againStep, Loop: againAtStep},
-}
-
-// Plan tells a batch how to run the tree.
-func (againProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: againResume, Routes: againRoutes}
-}
+}}
 
 // againProgram is the tree's code, as the runtime calls it.
 type againProgram struct{}
 
-//go:noinline
 func (againProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[bt.NoWorld, *Actor, againState](&againShape, againProgram{})
+	return btimpl.Define[bt.NoWorld, *Actor](&againShape, againProgram{})
 }
+
+func (againProgram) Plan() btimpl.Plan { return againPlan }
 
 func (againProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) bt.Status {
-	return (*againState)(state).tick(r, agent, now, 0, 0)
-}
-
-func (againProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*againState)(state).tick(r, agent, now, 0, 0)
 }
 
@@ -997,12 +950,12 @@ func (againProgram) Holds(state btimpl.State) bool { return false }
 
 // againShape describes the tree, for errors, traces, counts and saving.
 var againShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/internal/testtrees/api/apitest", Name: "Again", Restarts: true,
+	Package: "github.com/btgen/btgen/runtime/internal/testtrees/api/apitest", Name: "Again", State: (*againState)(nil), Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: againStep, Kind: "task", Name: "task(step, halt: halt)", Leaf: "step", Flags: btimpl.Rests | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "task(step, halt: halt),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"plain.bt"}, Nodes: "25", Calls: "14:1 42:1 41:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"plain.bt"}, Nodes: "25", Calls: "14:1 32:1 40:1", Here: func() {}},
 }
 
 // ParadeTree runs tree Parade for one agent. The zero value is ready to use.
@@ -1115,14 +1068,14 @@ func (s *paradeState) tick(r *btimpl.Run, w *World, i int, now time.Duration, fr
 		goto atTaskMarchCalled2
 	}
 	// Select
-	if s.at < paradeSelect || s.at > paradeMarch2 {
+	if s.at == 0 {
 		s.out = 0
 	}
 	if r.WindingDown {
-		if s.at == paradeMarch {
+		switch {
+		case s.at == paradeMarch:
 			goto atTaskMarch
-		}
-		if s.at == paradeMarch2 {
+		case s.at == paradeMarch2:
 			goto atTaskMarch2
 		}
 		goto atSelectWindsDown
@@ -1135,8 +1088,7 @@ atWhenAlarmedYes:
 	if s.out&1 != 0 {
 		goto atWhenAlarmedFailed
 	}
-atTaskMarch:
-	// task(march)
+atTaskMarch: // task(march)
 	if s.at != paradeMarch {
 		s.started.Set(now)
 	}
@@ -1174,8 +1126,7 @@ atWhenAlarmedFailed:
 	if s.out&2 != 0 {
 		goto atSelectFailed
 	}
-atTaskMarch2:
-	// task(march)
+atTaskMarch2: // task(march)
 	if s.at != paradeMarch2 {
 		s.started.Set(now)
 	}
@@ -1204,8 +1155,7 @@ atTaskMarchCalled2:
 	if !r.WindingDown {
 		goto atSelectFailed
 	}
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = paradeSelect
 	return r.Count(paradeSelect, bt.Running)
 atSelect:
@@ -1219,19 +1169,19 @@ atEnd:
 }
 
 // paradeResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func paradeResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
-	s := btimpl.StateAt[paradeState](c, i)
-	c.Done(i, s.tick(r, w, i, now, from, status))
+func paradeResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*World](c)
+	s, i := btimpl.StateAt[paradeState](c, c.Position), c.Position
+	c.Done(s.tick(r, w, i, c.Now, from, status))
 }
 
 // paradeAtMarch ticks the agents that rest at task(march).
 func paradeAtMarch(c *btimpl.Chunk) {
 	w := btimpl.World[*World](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if !w.alarmed(i) {
-			paradeResume(c, i, paradeFromWhenAlarmedNo, 0)
+			paradeResume(c, paradeFromWhenAlarmedNo, 0)
 		}
 	}
 }
@@ -1239,10 +1189,10 @@ func paradeAtMarch(c *btimpl.Chunk) {
 // paradeExplainAtMarch ticks, with notes for Why, agents that rest at task(march).
 func paradeExplainAtMarch(c *btimpl.Chunk) {
 	r, w := &c.Run, btimpl.World[*World](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if !r.Asked(paradeMarch, 0, w.alarmed(i)) {
-			paradeResume(c, i, paradeFromWhenAlarmedNo, 0)
+			paradeResume(c, paradeFromWhenAlarmedNo, 0)
 		}
 	}
 }
@@ -1250,10 +1200,10 @@ func paradeExplainAtMarch(c *btimpl.Chunk) {
 // paradeAtMarch2 ticks the agents that rest at task(march).
 func paradeAtMarch2(c *btimpl.Chunk) {
 	w := btimpl.World[*World](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if w.alarmed(i) {
-			paradeResume(c, i, paradeFromWhenAlarmedYes, 0)
+			paradeResume(c, paradeFromWhenAlarmedYes, 0)
 		}
 	}
 }
@@ -1261,65 +1211,55 @@ func paradeAtMarch2(c *btimpl.Chunk) {
 // paradeExplainAtMarch2 ticks, with notes for Why, agents that rest at task(march).
 func paradeExplainAtMarch2(c *btimpl.Chunk) {
 	r, w := &c.Run, btimpl.World[*World](c)
-	for _, i := range c.List {
-		c.Position = i
+	for _, c.Position = range c.List {
+		i := c.Position
 		if r.Asked(paradeMarch, 0, w.alarmed(i)) {
-			paradeResume(c, i, paradeFromWhenAlarmedYes, 0)
+			paradeResume(c, paradeFromWhenAlarmedYes, 0)
 		}
 	}
 }
 
 // paradeCall calls the batch leaf that comes before an entry, for all the agents that wait for it.
 func paradeCall(c *btimpl.Chunk, from int) {
-	w, now := btimpl.World[*World](c), c.Now
+	w := btimpl.World[*World](c)
 	switch from {
 	case paradeFromTaskMarchCalled:
 		tasks := c.Tasks()
 		for k, i := range c.List {
 			s := btimpl.StateAt[paradeState](c, i)
-			tasks[k] = bt.NewTask(now, s.started.Get(), s.at != paradeMarch, false)
+			tasks[k] = bt.NewTask(c.Now, s.started.Get(), s.at != paradeMarch, false)
 		}
 		c.Raised(w.march(btimpl.Called[int](c, paradeMarch), tasks, btimpl.Answers[bt.Status](c)))
 	case paradeFromTaskMarchCalled2:
 		tasks := c.Tasks()
 		for k, i := range c.List {
 			s := btimpl.StateAt[paradeState](c, i)
-			tasks[k] = bt.NewTask(now, s.started.Get(), s.at != paradeMarch2, false)
+			tasks[k] = bt.NewTask(c.Now, s.started.Get(), s.at != paradeMarch2, false)
 		}
 		c.Raised(w.march(btimpl.Called[int](c, paradeMarch2), tasks, btimpl.Answers[bt.Status](c)))
 	}
 }
 
-// paradeRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var paradeRoutes = []btimpl.Route{
+// paradePlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var paradePlan = btimpl.Plan{Resume: paradeResume, Lists: true, Calls: []btimpl.Calls{{Last: paradeFromTaskMarchCalled2, Call: paradeCall}}, Routes: []btimpl.Route{
 	{Place: paradeMarch, Legs: []btimpl.Leg{
 		{Loop: paradeAtMarch, Explained: paradeExplainAtMarch, Wait: paradeFromTaskMarchCalled, Want: bt.Running},
 	}},
 	{Place: paradeMarch2, Legs: []btimpl.Leg{
 		{Loop: paradeAtMarch2, Explained: paradeExplainAtMarch2, Wait: paradeFromTaskMarchCalled2, Want: bt.Running},
 	}},
-}
-
-// Plan tells a batch how to run the tree.
-func (paradeProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: paradeResume, Lists: true, Calls: []btimpl.Calls{{Last: paradeFromTaskMarchCalled2, Call: paradeCall}}, Routes: paradeRoutes}
-}
+}}
 
 // paradeProgram is the tree's code, as the runtime calls it.
 type paradeProgram struct{}
 
-//go:noinline
 func (paradeProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*World, int, paradeState](&paradeShape, paradeProgram{})
+	return btimpl.Define[*World, int](&paradeShape, paradeProgram{})
 }
+
+func (paradeProgram) Plan() btimpl.Plan { return paradePlan }
 
 func (paradeProgram) Tick(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) bt.Status {
-	return (*paradeState)(state).tick(r, w, i, now, 0, 0)
-}
-
-func (paradeProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*paradeState)(state).tick(r, w, i, now, 0, 0)
 }
 
@@ -1333,14 +1273,14 @@ func (paradeProgram) Holds(state btimpl.State) bool { return false }
 
 // paradeShape describes the tree, for errors, traces, counts and saving.
 var paradeShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/internal/testtrees/api/apitest", Name: "Parade",
+	Package: "github.com/btgen/btgen/runtime/internal/testtrees/api/apitest", Name: "Parade", State: (*paradeState)(nil),
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: paradeSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
 		{Row: paradeMarch, Kind: "task", Name: "task(march)", Leaf: "march", When: "when(alarmed)", Parent: paradeSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Parts: []btimpl.Part{{Text: "alarmed"}}, Text: "when(alarmed) => task(march),"},
 		{Row: paradeMarch2, Kind: "task", Name: "task(march)", Leaf: "march", Parent: paradeSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Text: "task(march),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"plain.bt"}, Nodes: "29 30 31", Calls: "54:3 7:2 16:-2 11:-2 11:-2 11:-2 48:3 21:-2 18:2 15:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"plain.bt"}, Nodes: "29 30 31", Calls: "44:3 7:2 16:-2 11:-2 11:-2 11:-2 47:3 20:-2 18:2 14:-2", Here: func() {}},
 }
 
 // SquareTree runs tree Square for one agent. The zero value is ready to use.
@@ -1486,10 +1426,10 @@ atAllRunning2:
 		goto atAllRunning
 	}
 	// Socket(Band)
-	if r.WindingDown || !btimpl.Swapped(r, &s.plugs, &s.socket, "Band") {
+	switch {
+	case r.WindingDown || !btimpl.Swapped(r, &s.plugs, &s.socket, "Band"):
 		goto atSocketBand3
-	}
-	if s.at2 != squareSocketBand {
+	case s.at2 != squareSocketBand:
 		goto atSocketBand2
 	}
 	if r.Asked(squareSocketBand, 0, btimpl.SocketHolds(&s.socket)) {
@@ -1554,125 +1494,111 @@ func (s *squareState) quietAll(r *btimpl.Run, now time.Duration) bt.Status {
 }
 
 // squareResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func squareResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
-	s := btimpl.StateAt[squareState](c, i)
-	c.Done(i, s.tick(r, w, i, now, from, status))
+func squareResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*World](c)
+	s, i := btimpl.StateAt[squareState](c, c.Position), c.Position
+	c.Done(s.tick(r, w, i, c.Now, from, status))
 }
 
 // squareAtAll ticks the agents that rest at All.
 func squareAtAll(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[squareState](c, i)
+	r, w := &c.Run, btimpl.World[*World](c)
+	for _, c.Position = range c.List {
+		s, i := btimpl.StateAt[squareState](c, c.Position), c.Position
 		if s.at2 < squareBeforeSocketBand || s.at2 > squareSocketBand {
-			squareResume(c, i, squareFromAllRunning, 0)
+			squareResume(c, squareFromAllRunning, 0)
 		} else if !btimpl.Swapped(r, &s.plugs, &s.socket, "Band") {
-			squareResume(c, i, squareFromSocketBand3, 0)
+			squareResume(c, squareFromSocketBand3, 0)
 		} else if s.at2 != squareSocketBand {
-			squareResume(c, i, squareFromSocketBand2, 0)
+			squareResume(c, squareFromSocketBand2, 0)
 		} else if !btimpl.SocketHolds(&s.socket) {
-			squareResume(c, i, squareFromSocketBand, 0)
-		} else if status := btimpl.TickSocket(r, squareSocketBand, &s.plugs, &s.socket, w, i, now, true); status != bt.Running {
-			squareResume(c, i, squareFromSocketBand2, 0)
+			squareResume(c, squareFromSocketBand, 0)
+		} else if status := btimpl.TickSocket(r, squareSocketBand, &s.plugs, &s.socket, w, i, c.Now, true); status != bt.Running {
+			squareResume(c, squareFromSocketBand2, 0)
 		} else if !btimpl.SocketHolds(&s.socket) {
-			squareResume(c, i, squareFromSocketBand, 0)
+			squareResume(c, squareFromSocketBand, 0)
 		}
 	}
 }
 
 // squareAtMarch ticks the agents that rest at task(march).
 func squareAtMarch(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[squareState](c, i)
+	r, w := &c.Run, btimpl.World[*World](c)
+	for _, c.Position = range c.List {
+		s, i := btimpl.StateAt[squareState](c, c.Position), c.Position
 		r.Count(squareMarch, bt.Running)
 		if s.at2 < squareBeforeSocketBand || s.at2 > squareSocketBand {
-			squareResume(c, i, squareFromAllRunning, 0)
+			squareResume(c, squareFromAllRunning, 0)
 		} else if !btimpl.Swapped(r, &s.plugs, &s.socket, "Band") {
-			squareResume(c, i, squareFromSocketBand3, 0)
+			squareResume(c, squareFromSocketBand3, 0)
 		} else if s.at2 != squareSocketBand {
-			squareResume(c, i, squareFromSocketBand2, 0)
+			squareResume(c, squareFromSocketBand2, 0)
 		} else if !btimpl.SocketHolds(&s.socket) {
-			squareResume(c, i, squareFromSocketBand, 0)
-		} else if status := btimpl.TickSocket(r, squareSocketBand, &s.plugs, &s.socket, w, i, now, true); status != bt.Running {
-			squareResume(c, i, squareFromSocketBand2, 0)
+			squareResume(c, squareFromSocketBand, 0)
+		} else if status := btimpl.TickSocket(r, squareSocketBand, &s.plugs, &s.socket, w, i, c.Now, true); status != bt.Running {
+			squareResume(c, squareFromSocketBand2, 0)
 		} else if !btimpl.SocketHolds(&s.socket) {
-			squareResume(c, i, squareFromSocketBand, 0)
+			squareResume(c, squareFromSocketBand, 0)
 		}
 	}
 }
 
 // squareExplainAtMarch ticks, with notes for Why, agents that rest at task(march).
 func squareExplainAtMarch(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[squareState](c, i)
+	r, w := &c.Run, btimpl.World[*World](c)
+	for _, c.Position = range c.List {
+		s, i := btimpl.StateAt[squareState](c, c.Position), c.Position
 		r.Count(squareMarch, bt.Running)
 		if s.at2 < squareBeforeSocketBand || s.at2 > squareSocketBand {
-			squareResume(c, i, squareFromAllRunning, 0)
+			squareResume(c, squareFromAllRunning, 0)
 		} else if !btimpl.Swapped(r, &s.plugs, &s.socket, "Band") {
-			squareResume(c, i, squareFromSocketBand3, 0)
+			squareResume(c, squareFromSocketBand3, 0)
 		} else if s.at2 != squareSocketBand {
-			squareResume(c, i, squareFromSocketBand2, 0)
+			squareResume(c, squareFromSocketBand2, 0)
 		} else if !r.Asked(squareSocketBand, 0, btimpl.SocketHolds(&s.socket)) {
-			squareResume(c, i, squareFromSocketBand, 0)
-		} else if status := btimpl.TickSocket(r, squareSocketBand, &s.plugs, &s.socket, w, i, now, true); status != bt.Running {
-			squareResume(c, i, squareFromSocketBand2, 0)
+			squareResume(c, squareFromSocketBand, 0)
+		} else if status := btimpl.TickSocket(r, squareSocketBand, &s.plugs, &s.socket, w, i, c.Now, true); status != bt.Running {
+			squareResume(c, squareFromSocketBand2, 0)
 		} else if !btimpl.SocketHolds(&s.socket) {
-			squareResume(c, i, squareFromSocketBand, 0)
+			squareResume(c, squareFromSocketBand, 0)
 		}
 	}
 }
 
 // squareCall calls the batch leaf that comes before an entry, for all the agents that wait for it.
 func squareCall(c *btimpl.Chunk, from int) {
-	w, now := btimpl.World[*World](c), c.Now
-	switch from {
-	case squareFromTaskMarchCalled:
+	w := btimpl.World[*World](c)
+	if from == squareFromTaskMarchCalled {
 		tasks := c.Tasks()
 		for k, i := range c.List {
 			s := btimpl.StateAt[squareState](c, i)
-			tasks[k] = bt.NewTask(now, s.started.Get(), s.at != squareMarch, false)
+			tasks[k] = bt.NewTask(c.Now, s.started.Get(), s.at != squareMarch, false)
 		}
 		c.Raised(w.march(btimpl.Called[int](c, squareMarch), tasks, btimpl.Answers[bt.Status](c)))
 	}
 }
 
-// squareRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var squareRoutes = []btimpl.Route{
+// squarePlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var squarePlan = btimpl.Plan{Resume: squareResume, Lists: true, Calls: []btimpl.Calls{{Last: squareFromTaskMarchCalled, Call: squareCall}}, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+	return (*squareState)(state).quietAll(r, now)
+}, Routes: []btimpl.Route{
 	{Place: squareAll, Running: squareSocketBand, Loop: squareAtAll},
 	{Place: squareMarch, Running: squareSocketBand, Legs: []btimpl.Leg{
 		{Wait: squareFromTaskMarchCalled, Want: bt.Running},
 		{Loop: squareAtMarch, Explained: squareExplainAtMarch},
 	}},
-}
-
-// Plan tells a batch how to run the tree.
-func (squareProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: squareResume, Lists: true, Calls: []btimpl.Calls{{Last: squareFromTaskMarchCalled, Call: squareCall}}, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
-		return (*squareState)(state).quietAll(r, now)
-	}, Routes: squareRoutes}
-}
+}}
 
 // squareProgram is the tree's code, as the runtime calls it.
 type squareProgram struct{}
 
-//go:noinline
 func (squareProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*World, int, squareState](&squareShape, squareProgram{})
+	return btimpl.Define[*World, int](&squareShape, squareProgram{})
 }
+
+func (squareProgram) Plan() btimpl.Plan { return squarePlan }
 
 func (squareProgram) Tick(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) bt.Status {
-	return (*squareState)(state).tick(r, w, i, now, 0, 0)
-}
-
-func (squareProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*squareState)(state).tick(r, w, i, now, 0, 0)
 }
 
@@ -1695,12 +1621,12 @@ func (s *squareState) holdsSocketBand() bool {
 
 // squareShape describes the tree, for errors, traces, counts and saving.
 var squareShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/internal/testtrees/api/apitest", Name: "Square",
+	Package: "github.com/btgen/btgen/runtime/internal/testtrees/api/apitest", Name: "Square", State: (*squareState)(nil),
 	Nodes: []btimpl.Node{
 		{At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
 		{Row: squareAll, Kind: "All", Name: "All", Flags: btimpl.Rests | btimpl.SideBySide | btimpl.Sleeps, Text: "All => { task(march), Socket(Band) }"},
 		{Row: squareMarch, Kind: "task", Name: "task(march)", Leaf: "march", Parent: squareAll, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
 		{Row: squareSocketBand, Kind: "Socket", Name: "Socket(Band)", Parent: squareAll, At: "at2", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Band"}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"plain.bt"}, Nodes: "36 36 36", Calls: "64:3 180:3", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"plain.bt"}, Nodes: "36 36 36", Calls: "54:3 176:3", Here: func() {}},
 }

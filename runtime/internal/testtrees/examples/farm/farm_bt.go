@@ -103,8 +103,7 @@ const (
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
 func (s *henState) tick(r *btimpl.Run, agent *Bird, now time.Duration, from int, status bt.Status) bt.Status {
 	var err error
-	switch from {
-	case henFromTaskPeckHaltSquawkEnded:
+	if from == henFromTaskPeckHaltSquawkEnded {
 		goto atTaskPeckHaltSquawkEnded
 	}
 	// Sequence
@@ -131,10 +130,9 @@ atTaskPeckHaltSquawkEnded:
 		s.at = henBeforeLay
 		return bt.Running
 	}
-atActLay:
-	// act(lay)
+atActLay: // act(lay)
 	err = agent.lay()
-	if btimpl.Raised(r, henLay, agent, err) {
+	if err != nil && btimpl.Raised(r, henLay, agent, err) {
 		status = r.Count(henLay, bt.Failure)
 	} else {
 		status = r.Count(henLay, bt.Success)
@@ -145,52 +143,41 @@ atEnd:
 }
 
 // henResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func henResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, now := &c.Run, c.Now
-	s, agent := btimpl.StateAt[henState](c, i), btimpl.AgentAt[*Bird](c, i)
-	if status = s.tick(r, agent, now, from, status); status == bt.Running {
-		c.Rest(i, int(s.at))
+func henResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r := &c.Run
+	s, agent := btimpl.StateAt[henState](c, c.Position), btimpl.AgentAt[*Bird](c, c.Position)
+	if status = s.tick(r, agent, c.Now, from, status); status == bt.Running {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // henAtPeck ticks the agents that rest at task(peck, halt: squawk).
 func henAtPeck(c *btimpl.Chunk) {
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		agent := btimpl.AgentAt[*Bird](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		agent := btimpl.AgentAt[*Bird](c, c.Position)
 		if status := agent.peck(); status != bt.Running {
-			henResume(c, i, henFromTaskPeckHaltSquawkEnded, status)
+			henResume(c, henFromTaskPeckHaltSquawkEnded, status)
 		}
 	}
 }
 
-// henRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var henRoutes = []btimpl.Route{
+// henPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var henPlan = btimpl.Plan{Resume: henResume, Routes: []btimpl.Route{
 	{Place: henPeck, Loop: henAtPeck},
-}
-
-// Plan tells a batch how to run the tree.
-func (henProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: henResume, Routes: henRoutes}
-}
+}}
 
 // henProgram is the tree's code, as the runtime calls it.
 type henProgram struct{}
 
-//go:noinline
 func (henProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[bt.NoWorld, *Bird, henState](&henShape, henProgram{})
+	return btimpl.Define[bt.NoWorld, *Bird](&henShape, henProgram{})
 }
+
+func (henProgram) Plan() btimpl.Plan { return henPlan }
 
 func (henProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Bird, now time.Duration) bt.Status {
-	return (*henState)(state).tick(r, agent, now, 0, 0)
-}
-
-func (henProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Bird, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*henState)(state).tick(r, agent, now, 0, 0)
 }
 
@@ -208,14 +195,14 @@ func (henProgram) Holds(state btimpl.State) bool { return false }
 
 // henShape describes the tree, for errors, traces, counts and saving.
 var henShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/internal/testtrees/examples/farm", Name: "Hen",
+	Package: "github.com/btgen/btgen/runtime/internal/testtrees/examples/farm", Name: "Hen", State: (*henState)(nil),
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: henSequence, Kind: "Sequence", Name: "Sequence", Flags: btimpl.Implicit, Text: "tree Hen(*Bird) { task(peck, halt: squawk), act(lay) }"},
 		{Row: henPeck, Kind: "task", Name: "task(peck, halt: squawk)", Leaf: "peck", Parent: henSequence, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
 		{Row: henLay, Kind: "act", Name: "act(lay)", Leaf: "lay", Parent: henSequence},
 	},
-	Lines: btimpl.Lines{Files: []string{"farm.bt"}, Nodes: "1 1 1", Calls: "16:2 39:2 27:4 15:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"farm.bt"}, Nodes: "1 1 1", Calls: "16:2 29:2 26:4 14:2", Here: func() {}},
 }
 
 // CropTree runs tree Crop for one agent. The zero value is ready to use.
@@ -309,8 +296,7 @@ const (
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
 func (s *cropState) tick(r *btimpl.Run, w *Field, i int, now time.Duration, from int, status bt.Status) bt.Status {
-	switch from {
-	case cropFromTaskGrowEnded:
+	if from == cropFromTaskGrowEnded {
 		goto atTaskGrowEnded
 	}
 	// task(grow)
@@ -325,52 +311,42 @@ atTaskGrowEnded:
 }
 
 // cropResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func cropResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*Field](c), c.Now
-	s := btimpl.StateAt[cropState](c, i)
-	if status = s.tick(r, w, i, now, from, status); status == bt.Running {
-		c.Rest(i, int(s.at))
+func cropResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*Field](c)
+	s, i := btimpl.StateAt[cropState](c, c.Position), c.Position
+	if status = s.tick(r, w, i, c.Now, from, status); status == bt.Running {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // cropAtGrow ticks the agents that rest at task(grow).
 func cropAtGrow(c *btimpl.Chunk) {
 	w := btimpl.World[*Field](c)
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		i := c.Position
 		if status := w.grow(i); status != bt.Running {
-			cropResume(c, i, cropFromTaskGrowEnded, status)
+			cropResume(c, cropFromTaskGrowEnded, status)
 		}
 	}
 }
 
-// cropRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var cropRoutes = []btimpl.Route{
+// cropPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var cropPlan = btimpl.Plan{Resume: cropResume, Routes: []btimpl.Route{
 	{Place: cropGrow, Loop: cropAtGrow},
-}
-
-// Plan tells a batch how to run the tree.
-func (cropProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: cropResume, Routes: cropRoutes}
-}
+}}
 
 // cropProgram is the tree's code, as the runtime calls it.
 type cropProgram struct{}
 
-//go:noinline
 func (cropProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*Field, int, cropState](&cropShape, cropProgram{})
+	return btimpl.Define[*Field, int](&cropShape, cropProgram{})
 }
+
+func (cropProgram) Plan() btimpl.Plan { return cropPlan }
 
 func (cropProgram) Tick(r *btimpl.Run, state btimpl.State, w *Field, i int, now time.Duration) bt.Status {
-	return (*cropState)(state).tick(r, w, i, now, 0, 0)
-}
-
-func (cropProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Field, i int, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*cropState)(state).tick(r, w, i, now, 0, 0)
 }
 
@@ -384,12 +360,12 @@ func (cropProgram) Holds(state btimpl.State) bool { return false }
 
 // cropShape describes the tree, for errors, traces, counts and saving.
 var cropShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/internal/testtrees/examples/farm", Name: "Crop",
+	Package: "github.com/btgen/btgen/runtime/internal/testtrees/examples/farm", Name: "Crop", State: (*cropState)(nil),
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: cropGrow, Kind: "task", Name: "task(grow)", Leaf: "grow", Flags: btimpl.Rests, Text: "tree Crop(*Field, int) { task(grow) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"farm.bt"}, Nodes: "3", Calls: "49:1 26:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"farm.bt"}, Nodes: "3", Calls: "39:1 26:1", Here: func() {}},
 }
 
 // CarterTree runs tree Carter for one agent. The zero value is ready to use.
@@ -494,8 +470,7 @@ const (
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
 func (s *carterState) tick(r *btimpl.Run, w *Road, i int, now time.Duration, from int, status bt.Status) bt.Status {
-	switch from {
-	case carterFromTaskDriveTo2Ended:
+	if from == carterFromTaskDriveTo2Ended {
 		goto atTaskDriveTo2Ended
 	}
 	// Sequence
@@ -523,8 +498,7 @@ atTaskDriveTo2Ended:
 		s.at = carterBeforeUnload
 		return bt.Running
 	}
-atActUnload:
-	// act(unload)
+atActUnload: // act(unload)
 	w.unload(i)
 	status = r.Count(carterUnload, bt.Success)
 atEnd:
@@ -547,55 +521,43 @@ func (s *carterState) quietSequence(r *btimpl.Run, now time.Duration) bt.Status 
 }
 
 // carterResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func carterResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*Road](c), c.Now
-	s := btimpl.StateAt[carterState](c, i)
-	if status = s.tick(r, w, i, now, from, status); status == bt.Running {
-		c.Rest(i, int(s.at))
+func carterResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*Road](c)
+	s, i := btimpl.StateAt[carterState](c, c.Position), c.Position
+	if status = s.tick(r, w, i, c.Now, from, status); status == bt.Running {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // carterAtDrive ticks the agents that rest at task(Drive{To: 2}).
 func carterAtDrive(c *btimpl.Chunk) {
-	now := c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[carterState](c, i)
-		if status := btimpl.PollJob(btimpl.JobOf(&s.drive), bt.NewTask(now, s.jobStarted.Get(), false, false)); status != bt.Running {
-			carterResume(c, i, carterFromTaskDriveTo2Ended, status)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s := btimpl.StateAt[carterState](c, c.Position)
+		if status := btimpl.PollJob(btimpl.JobOf(&s.drive), bt.NewTask(c.Now, s.jobStarted.Get(), false, false)); status != bt.Running {
+			carterResume(c, carterFromTaskDriveTo2Ended, status)
 		}
 	}
 }
 
-// carterRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var carterRoutes = []btimpl.Route{
+// carterPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var carterPlan = btimpl.Plan{Resume: carterResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+	return (*carterState)(state).quietSequence(r, now)
+}, Routes: []btimpl.Route{
 	{Place: carterDrive, Loop: carterAtDrive},
-}
-
-// Plan tells a batch how to run the tree.
-func (carterProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: carterResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
-		return (*carterState)(state).quietSequence(r, now)
-	}, Routes: carterRoutes}
-}
+}}
 
 // carterProgram is the tree's code, as the runtime calls it.
 type carterProgram struct{}
 
-//go:noinline
 func (carterProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*Road, int, carterState](&carterShape, carterProgram{})
+	return btimpl.Define[*Road, int](&carterShape, carterProgram{})
 }
+
+func (carterProgram) Plan() btimpl.Plan { return carterPlan }
 
 func (carterProgram) Tick(r *btimpl.Run, state btimpl.State, w *Road, i int, now time.Duration) bt.Status {
-	return (*carterState)(state).tick(r, w, i, now, 0, 0)
-}
-
-func (carterProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Road, i int, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*carterState)(state).tick(r, w, i, now, 0, 0)
 }
 
@@ -610,14 +572,14 @@ func (carterProgram) Holds(state btimpl.State) bool { return false }
 
 // carterShape describes the tree, for errors, traces, counts and saving.
 var carterShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/internal/testtrees/examples/farm", Name: "Carter",
+	Package: "github.com/btgen/btgen/runtime/internal/testtrees/examples/farm", Name: "Carter", State: (*carterState)(nil),
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: carterSequence, Kind: "Sequence", Name: "Sequence", Flags: btimpl.Implicit, Text: "tree Carter(*Road, int) { task(Drive{To: 2}), act(unload) }"},
 		{Row: carterDrive, Kind: "task", Name: "task(Drive{To: 2})", Parent: carterSequence, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"drive"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"jobStarted"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"drive", "jobStarted"}}}},
 		{Row: carterUnload, Kind: "act", Name: "act(unload)", Leaf: "unload", Parent: carterSequence},
 	},
-	Lines: btimpl.Lines{Files: []string{"farm.bt"}, Nodes: "5 5 5", Calls: "92:4 17:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"farm.bt"}, Nodes: "5 5 5", Calls: "80:4 16:2", Here: func() {}},
 }
 
 // ScoutTree runs tree Scout for one agent. The zero value is ready to use.
@@ -732,7 +694,7 @@ func (s *scoutState) tick(r *btimpl.Run, agent *Rider, now time.Duration, from i
 		s.plan.Start(agent)
 	}
 	status, err = s.plan.Tick(agent)
-	if !btimpl.Raised(r, scoutPlan, agent, err) {
+	if !(err != nil && btimpl.Raised(r, scoutPlan, agent, err)) {
 		if status != bt.Running {
 			goto atTaskPlanEnded
 		}
@@ -762,62 +724,51 @@ atEnd:
 }
 
 // scoutResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func scoutResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, now := &c.Run, c.Now
-	s, agent := btimpl.StateAt[scoutState](c, i), btimpl.AgentAt[*Rider](c, i)
-	if status = s.tick(r, agent, now, from, status); status == bt.Running {
-		c.Rest(i, int(s.at))
+func scoutResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r := &c.Run
+	s, agent := btimpl.StateAt[scoutState](c, c.Position), btimpl.AgentAt[*Rider](c, c.Position)
+	if status = s.tick(r, agent, c.Now, from, status); status == bt.Running {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // scoutAtPlan ticks the agents that rest at task(Plan).
 func scoutAtPlan(c *btimpl.Chunk) {
-	r, now := &c.Run, c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s, agent := btimpl.StateAt[scoutState](c, i), btimpl.AgentAt[*Rider](c, i)
+	r := &c.Run
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, agent := btimpl.StateAt[scoutState](c, c.Position), btimpl.AgentAt[*Rider](c, c.Position)
 		var status bt.Status
 		var err error
-		if now >= s.deadline.Get() {
-			scoutResume(c, i, scoutFromTimeout, 0)
+		if c.Now >= s.deadline.Get() {
+			scoutResume(c, scoutFromTimeout, 0)
 		} else {
 			status, err = s.plan.Tick(agent)
-			if btimpl.Raised(r, scoutPlan, agent, err) {
-				scoutResume(c, i, scoutFromTaskPlanRaised, 0)
+			if err != nil && btimpl.Raised(r, scoutPlan, agent, err) {
+				scoutResume(c, scoutFromTaskPlanRaised, 0)
 			} else if status != bt.Running {
-				scoutResume(c, i, scoutFromTaskPlanEnded, status)
+				scoutResume(c, scoutFromTaskPlanEnded, status)
 			}
 		}
 	}
 }
 
-// scoutRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var scoutRoutes = []btimpl.Route{
+// scoutPlan2 tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var scoutPlan2 = btimpl.Plan{Resume: scoutResume, Routes: []btimpl.Route{
 	{Place: scoutPlan, Loop: scoutAtPlan},
-}
-
-// Plan tells a batch how to run the tree.
-func (scoutProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: scoutResume, Routes: scoutRoutes}
-}
+}}
 
 // scoutProgram is the tree's code, as the runtime calls it.
 type scoutProgram struct{}
 
-//go:noinline
 func (scoutProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[bt.NoWorld, *Rider, scoutState](&scoutShape, scoutProgram{})
+	return btimpl.Define[bt.NoWorld, *Rider](&scoutShape, scoutProgram{})
 }
+
+func (scoutProgram) Plan() btimpl.Plan { return scoutPlan2 }
 
 func (scoutProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Rider, now time.Duration) bt.Status {
-	return (*scoutState)(state).tick(r, agent, now, 0, 0)
-}
-
-func (scoutProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Rider, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*scoutState)(state).tick(r, agent, now, 0, 0)
 }
 
@@ -833,13 +784,13 @@ func (scoutProgram) Holds(state btimpl.State) bool { return false }
 
 // scoutShape describes the tree, for errors, traces, counts and saving.
 var scoutShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/internal/testtrees/examples/farm", Name: "Scout",
+	Package: "github.com/btgen/btgen/runtime/internal/testtrees/examples/farm", Name: "Scout", State: (*scoutState)(nil),
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: scoutTimeout, Kind: "Timeout", Name: "Timeout(1m)", Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "Timeout(1m) => { task(Plan) }"},
 		{Row: scoutPlan, Kind: "task", Name: "task(Plan)", Parent: scoutTimeout, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"plan"}}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"farm.bt"}, Nodes: "8 8", Calls: "56:2 52:2 2:2 1:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"farm.bt"}, Nodes: "8 8", Calls: "46:2 51:2 2:2 1:2", Here: func() {}},
 }
 
 // HandTree runs tree Hand for one agent. The zero value is ready to use.
@@ -1001,13 +952,11 @@ atWhenPluggedToolNo:
 	atWhenPluggedTool:
 		s.at = 0
 	}
-atActSayRests:
-	// act(say("rests"))
+atActSayRests: // act(say("rests"))
 	agent.say("rests")
 	r.CountUp(handSay, handSelect, bt.Success)
 	goto atEnd
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = handSelect
 atSelectRunning:
 	return r.Count(handSelect, bt.Running)
@@ -1036,59 +985,48 @@ func (s *handState) quietSelect(r *btimpl.Run, now time.Duration) bt.Status {
 }
 
 // handResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func handResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, now := &c.Run, c.Now
-	s, agent := btimpl.StateAt[handState](c, i), btimpl.AgentAt[*Worker](c, i)
-	if status = s.tick(r, agent, now, from, status); status == bt.Running && s.out == 0 {
-		c.Rest(i, int(s.at))
+func handResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r := &c.Run
+	s, agent := btimpl.StateAt[handState](c, c.Position), btimpl.AgentAt[*Worker](c, c.Position)
+	if status = s.tick(r, agent, c.Now, from, status); status == bt.Running && s.out == 0 {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // handAtSocketTool ticks the agents that rest at Socket(Tool).
 func handAtSocketTool(c *btimpl.Chunk) {
-	r, now := &c.Run, c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s, agent := btimpl.StateAt[handState](c, i), btimpl.AgentAt[*Worker](c, i)
+	r := &c.Run
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, agent := btimpl.StateAt[handState](c, c.Position), btimpl.AgentAt[*Worker](c, c.Position)
 		if !btimpl.Plugged(r, &s.plugs, "Tool") {
-			handResume(c, i, handFromWhenPluggedToolNo, 0)
+			handResume(c, handFromWhenPluggedToolNo, 0)
 		} else if btimpl.Swapped(r, &s.plugs, &s.socket, "Tool") {
-			handResume(c, i, handFromSocketToolYes, 0)
-		} else if status := btimpl.TickSocket(r, handSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, false); status != bt.Running {
-			handResume(c, i, handFromSocketToolEnded, status)
+			handResume(c, handFromSocketToolYes, 0)
+		} else if status := btimpl.TickSocket(r, handSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, c.Now, false); status != bt.Running {
+			handResume(c, handFromSocketToolEnded, status)
 		}
 	}
 }
 
-// handRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var handRoutes = []btimpl.Route{
+// handPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var handPlan = btimpl.Plan{Resume: handResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+	return (*handState)(state).quietSelect(r, now)
+}, Routes: []btimpl.Route{
 	{Place: handSocketTool, Loop: handAtSocketTool},
-}
-
-// Plan tells a batch how to run the tree.
-func (handProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: handResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
-		return (*handState)(state).quietSelect(r, now)
-	}, Routes: handRoutes}
-}
+}}
 
 // handProgram is the tree's code, as the runtime calls it.
 type handProgram struct{}
 
-//go:noinline
 func (handProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[bt.NoWorld, *Worker, handState](&handShape, handProgram{})
+	return btimpl.Define[bt.NoWorld, *Worker](&handShape, handProgram{})
 }
+
+func (handProgram) Plan() btimpl.Plan { return handPlan }
 
 func (handProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Worker, now time.Duration) bt.Status {
-	return (*handState)(state).tick(r, agent, now, 0, 0)
-}
-
-func (handProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Worker, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*handState)(state).tick(r, agent, now, 0, 0)
 }
 
@@ -1111,14 +1049,14 @@ func (s *handState) holdsSocketTool() bool {
 
 // handShape describes the tree, for errors, traces, counts and saving.
 var handShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/internal/testtrees/examples/farm", Name: "Hand", Restarts: true,
+	Package: "github.com/btgen/btgen/runtime/internal/testtrees/examples/farm", Name: "Hand", State: (*handState)(nil), Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
 		{Row: handSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "Select => {"},
 		{Row: handSocketTool, Kind: "Socket", Name: "Socket(Tool)", When: "when(plugged(Tool))", Parent: handSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Tool"}}, Parts: []btimpl.Part{{Text: "plugged(Tool)"}, {Flags: btimpl.Stops}}, Text: "when(plugged(Tool)) => Socket(Tool),"},
 		{Row: handSay, Kind: "act", Name: "act(say(\"rests\"))", Leaf: "say", Parent: handSelect, Flags: btimpl.Repeats, Text: "act(say(\"rests\")),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"farm.bt"}, Nodes: "12 13 14", Calls: "115:3", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"farm.bt"}, Nodes: "12 13 14", Calls: "103:3", Here: func() {}},
 }
 
 // ScytheTree runs tree Scythe for one agent. The zero value is ready to use.
@@ -1218,8 +1156,7 @@ const (
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
 func (s *scytheState) tick(r *btimpl.Run, agent *Worker, now time.Duration, from int, status bt.Status) bt.Status {
-	switch from {
-	case scytheFromWait2s:
+	if from == scytheFromWait2s {
 		goto atWait2s
 	}
 	// Commit
@@ -1242,8 +1179,7 @@ func (s *scytheState) tick(r *btimpl.Run, agent *Worker, now time.Duration, from
 	}
 atWait2s:
 	r.Count(scytheWait2s, bt.Success)
-atActSayCuts:
-	// act(say("cuts"))
+atActSayCuts: // act(say("cuts"))
 	agent.say("cuts")
 	r.CountUp(scytheSay2, scytheCommit, bt.Success)
 	s.at = 0
@@ -1266,55 +1202,43 @@ func (s *scytheState) quietCommit(r *btimpl.Run, now time.Duration) bt.Status {
 }
 
 // scytheResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func scytheResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, now := &c.Run, c.Now
-	s, agent := btimpl.StateAt[scytheState](c, i), btimpl.AgentAt[*Worker](c, i)
-	if status = s.tick(r, agent, now, from, status); status == bt.Running {
-		c.Rest(i, int(s.at))
+func scytheResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r := &c.Run
+	s, agent := btimpl.StateAt[scytheState](c, c.Position), btimpl.AgentAt[*Worker](c, c.Position)
+	if status = s.tick(r, agent, c.Now, from, status); status == bt.Running {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // scytheAtWait2s ticks the agents that rest at Wait(2s).
 func scytheAtWait2s(c *btimpl.Chunk) {
-	now := c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[scytheState](c, i)
-		if now >= s.deadline.Get() {
-			scytheResume(c, i, scytheFromWait2s, 0)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s := btimpl.StateAt[scytheState](c, c.Position)
+		if c.Now >= s.deadline.Get() {
+			scytheResume(c, scytheFromWait2s, 0)
 		}
 	}
 }
 
-// scytheRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var scytheRoutes = []btimpl.Route{
+// scythePlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var scythePlan = btimpl.Plan{Resume: scytheResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+	return (*scytheState)(state).quietCommit(r, now)
+}, Routes: []btimpl.Route{
 	{Place: scytheWait2s, Loop: scytheAtWait2s},
-}
-
-// Plan tells a batch how to run the tree.
-func (scytheProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: scytheResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
-		return (*scytheState)(state).quietCommit(r, now)
-	}, Routes: scytheRoutes}
-}
+}}
 
 // scytheProgram is the tree's code, as the runtime calls it.
 type scytheProgram struct{}
 
-//go:noinline
 func (scytheProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[bt.NoWorld, *Worker, scytheState](&scytheShape, scytheProgram{})
+	return btimpl.Define[bt.NoWorld, *Worker](&scytheShape, scytheProgram{})
 }
+
+func (scytheProgram) Plan() btimpl.Plan { return scythePlan }
 
 func (scytheProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Worker, now time.Duration) bt.Status {
-	return (*scytheState)(state).tick(r, agent, now, 0, 0)
-}
-
-func (scytheProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Worker, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*scytheState)(state).tick(r, agent, now, 0, 0)
 }
 
@@ -1331,7 +1255,7 @@ func (scytheProgram) Holds(state btimpl.State) bool {
 
 // scytheShape describes the tree, for errors, traces, counts and saving.
 var scytheShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/internal/testtrees/examples/farm", Name: "Scythe",
+	Package: "github.com/btgen/btgen/runtime/internal/testtrees/examples/farm", Name: "Scythe", State: (*scytheState)(nil),
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: scytheCommit, Kind: "Commit", Name: "Commit", Flags: btimpl.Holding, Text: "Commit => { act(say(\"swings\")), Wait(2s), act(say(\"cuts\")) }"},
@@ -1340,7 +1264,7 @@ var scytheShape = btimpl.Shape{
 		{Row: scytheWait2s, Kind: "Wait", Name: "Wait(2s)", Parent: scytheSequenceSay, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: scytheSay2, Kind: "act", Name: "act(say(\"cuts\"))", Leaf: "say", Parent: scytheSequenceSay},
 	},
-	Lines: btimpl.Lines{Files: []string{"farm.bt"}, Nodes: "19 19 19 19 19", Calls: "96:6 18:3", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"farm.bt"}, Nodes: "19 19 19 19 19", Calls: "84:6 17:3", Here: func() {}},
 }
 
 // RakeTree runs tree Rake for one agent. The zero value is ready to use.
@@ -1429,36 +1353,29 @@ func (s *rakeState) tick(r *btimpl.Run, agent *Worker, now time.Duration) bt.Sta
 }
 
 // rakeResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func rakeResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, now := &c.Run, c.Now
-	s, agent := btimpl.StateAt[rakeState](c, i), btimpl.AgentAt[*Worker](c, i)
-	if status = s.tick(r, agent, now); status == bt.Running {
-		c.Rest(i, int(s.at))
+func rakeResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r := &c.Run
+	s, agent := btimpl.StateAt[rakeState](c, c.Position), btimpl.AgentAt[*Worker](c, c.Position)
+	if status = s.tick(r, agent, c.Now); status == bt.Running {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
-// Plan tells a batch how to run the tree.
-func (rakeProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: rakeResume}
-}
+// rakePlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var rakePlan = btimpl.Plan{Resume: rakeResume}
 
 // rakeProgram is the tree's code, as the runtime calls it.
 type rakeProgram struct{}
 
-//go:noinline
 func (rakeProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[bt.NoWorld, *Worker, rakeState](&rakeShape, rakeProgram{})
+	return btimpl.Define[bt.NoWorld, *Worker](&rakeShape, rakeProgram{})
 }
+
+func (rakeProgram) Plan() btimpl.Plan { return rakePlan }
 
 func (rakeProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Worker, now time.Duration) bt.Status {
-	return (*rakeState)(state).tick(r, agent, now)
-}
-
-func (rakeProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Worker, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*rakeState)(state).tick(r, agent, now)
 }
 
@@ -1472,12 +1389,12 @@ func (rakeProgram) Holds(state btimpl.State) bool { return false }
 
 // rakeShape describes the tree, for errors, traces, counts and saving.
 var rakeShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/internal/testtrees/examples/farm", Name: "Rake",
+	Package: "github.com/btgen/btgen/runtime/internal/testtrees/examples/farm", Name: "Rake", State: (*rakeState)(nil),
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: rakeSay, Kind: "act", Name: "act(say(\"rakes\"))", Leaf: "say", Text: "tree Rake(*Worker) { act(say(\"rakes\")) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"farm.bt"}, Nodes: "22", Calls: "53:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"farm.bt"}, Nodes: "22", Calls: "46:1", Here: func() {}},
 }
 
 // CouncilTree runs tree Council for one agent. The zero value is ready to use.
@@ -1595,8 +1512,7 @@ const (
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
 func (s *councilState) tick(r *btimpl.Run, agent *Worker, now time.Duration, from int, status bt.Status) bt.Status {
-	switch from {
-	case councilFromCustomEnded:
+	if from == councilFromCustomEnded {
 		goto atCustomEnded
 	}
 	// Custom(Quorum{Need: 2})
@@ -1815,58 +1731,47 @@ atAwake:
 }
 
 // councilResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func councilResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, now := &c.Run, c.Now
-	s, agent := btimpl.StateAt[councilState](c, i), btimpl.AgentAt[*Worker](c, i)
-	if status = s.tick(r, agent, now, from, status); status == bt.Running {
-		c.Rest(i, int(s.at))
+func councilResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r := &c.Run
+	s, agent := btimpl.StateAt[councilState](c, c.Position), btimpl.AgentAt[*Worker](c, c.Position)
+	if status = s.tick(r, agent, c.Now, from, status); status == bt.Running {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // councilAtCustom ticks the agents that rest at Custom(Quorum{Need: 2}).
 func councilAtCustom(c *btimpl.Chunk) {
-	r, now := &c.Run, c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s, agent := btimpl.StateAt[councilState](c, i), btimpl.AgentAt[*Worker](c, i)
+	r := &c.Run
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, agent := btimpl.StateAt[councilState](c, c.Position), btimpl.AgentAt[*Worker](c, c.Position)
 		s.promised = 0
-		if status := s.quorum.Tick(agent, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, false), 4, func(op btimpl.ChildCall, child int64) bt.Status {
-			return s.childrenCustom(r, agent, now, op, child)
+		if status := s.quorum.Tick(agent, btimpl.NewChildren(bt.NewTask(c.Now, s.started.Get(), false, false), 4, func(op btimpl.ChildCall, child int64) bt.Status {
+			return s.childrenCustom(r, agent, c.Now, op, child)
 		})); status != bt.Running {
-			councilResume(c, i, councilFromCustomEnded, status)
+			councilResume(c, councilFromCustomEnded, status)
 		}
 	}
 }
 
-// councilRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var councilRoutes = []btimpl.Route{
+// councilPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var councilPlan = btimpl.Plan{Resume: councilResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+	return (*councilState)(state).quietCustom(r, now)
+}, Routes: []btimpl.Route{
 	{Place: councilCustom, Changes: true, Loop: councilAtCustom},
-}
-
-// Plan tells a batch how to run the tree.
-func (councilProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: councilResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
-		return (*councilState)(state).quietCustom(r, now)
-	}, Routes: councilRoutes}
-}
+}}
 
 // councilProgram is the tree's code, as the runtime calls it.
 type councilProgram struct{}
 
-//go:noinline
 func (councilProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[bt.NoWorld, *Worker, councilState](&councilShape, councilProgram{})
+	return btimpl.Define[bt.NoWorld, *Worker](&councilShape, councilProgram{})
 }
+
+func (councilProgram) Plan() btimpl.Plan { return councilPlan }
 
 func (councilProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Worker, now time.Duration) bt.Status {
-	return (*councilState)(state).tick(r, agent, now, 0, 0)
-}
-
-func (councilProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Worker, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*councilState)(state).tick(r, agent, now, 0, 0)
 }
 
@@ -1880,7 +1785,7 @@ func (councilProgram) Holds(state btimpl.State) bool { return false }
 
 // councilShape describes the tree, for errors, traces, counts and saving.
 var councilShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/internal/testtrees/examples/farm", Name: "Council",
+	Package: "github.com/btgen/btgen/runtime/internal/testtrees/examples/farm", Name: "Council", State: (*councilState)(nil),
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: councilCustom, Kind: "Custom", Name: "Custom(Quorum{Need: 2})", Flags: btimpl.Rests | btimpl.SideBySide | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"quorum"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Text: "Custom(Quorum{Need: 2}) => {"},
@@ -1895,5 +1800,5 @@ var councilShape = btimpl.Shape{
 		{Row: councilWait1h, Kind: "Wait", Name: "Wait(1h)", Parent: councilSequenceWait1h, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline3"}}}},
 		{Row: councilSay3, Kind: "act", Name: "act(say(\"is too late\"))", Leaf: "say", Parent: councilSequenceWait1h, Flags: btimpl.Repeats},
 	},
-	Lines: btimpl.Lines{Files: []string{"farm.bt"}, Nodes: "25 26 26 26 27 28 28 28 29 29 29", Calls: "63:1 68:14 45:10 53:5 58:1 3:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"farm.bt"}, Nodes: "25 26 26 26 27 28 28 28 29 29 29", Calls: "53:1 67:14 45:10 53:5 58:1 3:1", Here: func() {}},
 }

@@ -365,8 +365,7 @@ atTaskErrandEnded:
 		s.at = valuesBeforeForEachNote
 		return bt.Running
 	}
-atForEachNote:
-	// ForEach(n := [2]int{r.id, 5})
+atForEachNote: // ForEach(n := [2]int{r.id, 5})
 	part = [2]int{agent.id, 5}
 	elements = part[:]
 	btimpl.Fill(&s.list, elements)
@@ -443,24 +442,23 @@ atEnd:
 }
 
 // valuesResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func valuesResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*Lab](c), c.Now
-	s, agent := btimpl.StateAt[valuesState](c, i), btimpl.AgentAt[*Robot](c, i)
-	if status = s.tick(r, w, agent, now, from, status); status == bt.Running {
-		c.Rest(i, int(s.at))
+func valuesResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*Lab](c)
+	s, agent := btimpl.StateAt[valuesState](c, c.Position), btimpl.AgentAt[*Robot](c, c.Position)
+	if status = s.tick(r, w, agent, c.Now, from, status); status == bt.Running {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // valuesAtWalk ticks the agents that rest at task(walk{stops: route{{1, 1}}}).
 func valuesAtWalk(c *btimpl.Chunk) {
 	w := btimpl.World[*Lab](c)
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s, agent := btimpl.StateAt[valuesState](c, i), btimpl.AgentAt[*Robot](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, agent := btimpl.StateAt[valuesState](c, c.Position), btimpl.AgentAt[*Robot](c, c.Position)
 		if status := s.walk.Tick(w, agent); status != bt.Running {
-			valuesResume(c, i, valuesFromTaskWalkStopsRouteEnded, status)
+			valuesResume(c, valuesFromTaskWalkStopsRouteEnded, status)
 		}
 	}
 }
@@ -468,11 +466,10 @@ func valuesAtWalk(c *btimpl.Chunk) {
 // valuesAtWalk2 ticks the agents that rest at task(walk).
 func valuesAtWalk2(c *btimpl.Chunk) {
 	w := btimpl.World[*Lab](c)
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s, agent := btimpl.StateAt[valuesState](c, i), btimpl.AgentAt[*Robot](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, agent := btimpl.StateAt[valuesState](c, c.Position), btimpl.AgentAt[*Robot](c, c.Position)
 		if status := s.walk.Tick(w, agent); status != bt.Running {
-			valuesResume(c, i, valuesFromTaskWalkEnded, status)
+			valuesResume(c, valuesFromTaskWalkEnded, status)
 		}
 	}
 }
@@ -480,42 +477,31 @@ func valuesAtWalk2(c *btimpl.Chunk) {
 // valuesAtWalk3 ticks the agents that rest at task(errand).
 func valuesAtWalk3(c *btimpl.Chunk) {
 	w := btimpl.World[*Lab](c)
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s, agent := btimpl.StateAt[valuesState](c, i), btimpl.AgentAt[*Robot](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, agent := btimpl.StateAt[valuesState](c, c.Position), btimpl.AgentAt[*Robot](c, c.Position)
 		if status := s.walk.Tick(w, agent); status != bt.Running {
-			valuesResume(c, i, valuesFromTaskErrandEnded, status)
+			valuesResume(c, valuesFromTaskErrandEnded, status)
 		}
 	}
 }
 
-// valuesRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var valuesRoutes = []btimpl.Route{
+// valuesPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var valuesPlan = btimpl.Plan{Resume: valuesResume, Routes: []btimpl.Route{
 	{Place: valuesWalk, Loop: valuesAtWalk},
 	{Place: valuesWalk2, Loop: valuesAtWalk2},
 	{Place: valuesWalk3, Loop: valuesAtWalk3},
-}
-
-// Plan tells a batch how to run the tree.
-func (valuesProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: valuesResume, Routes: valuesRoutes}
-}
+}}
 
 // valuesProgram is the tree's code, as the runtime calls it.
 type valuesProgram struct{}
 
-//go:noinline
 func (valuesProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*Lab, *Robot, valuesState](&valuesShape, valuesProgram{})
+	return btimpl.Define[*Lab, *Robot](&valuesShape, valuesProgram{})
 }
+
+func (valuesProgram) Plan() btimpl.Plan { return valuesPlan }
 
 func (valuesProgram) Tick(r *btimpl.Run, state btimpl.State, w *Lab, agent *Robot, now time.Duration) bt.Status {
-	return (*valuesState)(state).tick(r, w, agent, now, 0, 0)
-}
-
-func (valuesProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Lab, agent *Robot, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*valuesState)(state).tick(r, w, agent, now, 0, 0)
 }
 
@@ -532,7 +518,7 @@ func (valuesProgram) Holds(state btimpl.State) bool { return false }
 
 // valuesShape describes the tree, for errors, traces, counts and saving.
 var valuesShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/internal/testtrees/loading/lab", Name: "Values", Restarts: true,
+	Package: "github.com/btgen/btgen/runtime/internal/testtrees/loading/lab", Name: "Values", State: (*valuesState)(nil), Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: valuesSequence, Kind: "Sequence", Name: "Sequence", Flags: btimpl.Implicit, Text: "tree Values(l *Lab, r *Robot) restarts loadable {"},
@@ -576,7 +562,7 @@ var valuesShape = btimpl.Shape{
 		{Row: valuesSucceed2, Kind: "Succeed", Name: "Succeed", When: "when(true, times: len(corners))", Parent: valuesSelectSucceed, Keeps: []btimpl.Piece{{Name: "successes", Type: btimpl.CountPiece, Life: btimpl.Lasting, Fields: []string{"successes"}}}, Parts: []btimpl.Part{{Text: "times: 2", Flags: btimpl.MoreIfYes}, {Text: "true"}}},
 		{Row: valuesSucceed3, Kind: "Succeed", Name: "Succeed", Parent: valuesSelectSucceed},
 	},
-	Lines: btimpl.Lines{Files: []string{"lab.bt", "tools/tools.bt"}, Nodes: "14 15 16 17 18 19 20 21 22 23 24 25 26 27 28 29 30 31 32 48 33 34 35 36 37 38 38 39 1:3 0:40 46 41 41 41 42 42 42 43 43 43", Calls: "93:27 12:25 12:23 31:42 5:40 7:-40 6:39 4:-39 5:36 5:-36 4:34 4:32 10:30 10:29 1:29 16:27 2:27 20:25 2:25 20:23 2:23 27:22 4:21 4:20 5:18 4:17 4:16 4:15 4:14 4:13 4:12 4:11 4:10 4:9 4:8 4:7 4:6 4:5 4:4 4:3 4:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"lab.bt", "tools/tools.bt"}, Nodes: "14 15 16 17 18 19 20 21 22 23 24 25 26 27 28 29 30 31 32 48 33 34 35 36 37 38 38 39 1:3 0:40 46 41 41 41 42 42 42 43 43 43", Calls: "83:27 11:25 11:23 30:42 5:40 7:-40 6:39 4:-39 5:36 5:-36 4:34 4:32 10:30 10:29 1:29 15:27 2:27 20:25 2:25 20:23 2:23 27:22 4:21 4:20 5:18 4:17 4:16 4:15 4:14 4:13 4:12 4:11 4:10 4:9 4:8 4:7 4:6 4:5 4:4 4:3 4:2", Here: func() {}},
 }
 
 // BehaviorsTree runs tree Behaviors for one agent. The zero value is ready to use.
@@ -741,12 +727,11 @@ atCustomWrappedLBrainEnded:
 		s.at = behaviorsBeforeSucceedCustomMind
 		return bt.Running
 	}
-atSucceedCustomMind:
-	// Succeed
+atSucceedCustomMind: // Succeed
 	// Custom(mind)
 	if s.at != behaviorsCustomMind {
 		part, err = w.mind(agent)
-		if btimpl.Raised(r, behaviorsCustomMind, agent, err) {
+		if err != nil && btimpl.Raised(r, behaviorsCustomMind, agent, err) {
 			r.Count(behaviorsCustomMind, bt.Failure)
 			status = r.Count(behaviorsSucceedCustomMind, bt.Success)
 			goto atEnd
@@ -808,96 +793,82 @@ func (s *behaviorsState) quietSequence(r *btimpl.Run, now time.Duration) bt.Stat
 }
 
 // behaviorsResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func behaviorsResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*Lab](c), c.Now
-	s, agent := btimpl.StateAt[behaviorsState](c, i), btimpl.AgentAt[*Robot](c, i)
-	if status = s.tick(r, w, agent, now, from, status); status == bt.Running {
-		c.Rest(i, int(s.at))
+func behaviorsResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*Lab](c)
+	s, agent := btimpl.StateAt[behaviorsState](c, c.Position), btimpl.AgentAt[*Robot](c, c.Position)
+	if status = s.tick(r, w, agent, c.Now, from, status); status == bt.Running {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // behaviorsAtCustomLBrain ticks the agents that rest at Custom(l.brain).
 func behaviorsAtCustomLBrain(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*Lab](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s, agent := btimpl.StateAt[behaviorsState](c, i), btimpl.AgentAt[*Robot](c, i)
-		if status := btimpl.TickSocket(r, behaviorsCustomLBrain, &s.plugs, &s.socket, w, agent, now, false); status != bt.Running {
-			behaviorsResume(c, i, behaviorsFromCustomLBrainEnded, status)
+	r, w := &c.Run, btimpl.World[*Lab](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, agent := btimpl.StateAt[behaviorsState](c, c.Position), btimpl.AgentAt[*Robot](c, c.Position)
+		if status := btimpl.TickSocket(r, behaviorsCustomLBrain, &s.plugs, &s.socket, w, agent, c.Now, false); status != bt.Running {
+			behaviorsResume(c, behaviorsFromCustomLBrainEnded, status)
 		}
 	}
 }
 
 // behaviorsAtCustomHelperBehavior ticks the agents that rest at Custom(HelperBehavior()).
 func behaviorsAtCustomHelperBehavior(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*Lab](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s, agent := btimpl.StateAt[behaviorsState](c, i), btimpl.AgentAt[*Robot](c, i)
-		if status := btimpl.TickSocket(r, behaviorsCustomHelperBehavior, &s.plugs, &s.socket2, w, agent, now, false); status != bt.Running {
-			behaviorsResume(c, i, behaviorsFromCustomHelperBehaviorEnded, status)
+	r, w := &c.Run, btimpl.World[*Lab](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, agent := btimpl.StateAt[behaviorsState](c, c.Position), btimpl.AgentAt[*Robot](c, c.Position)
+		if status := btimpl.TickSocket(r, behaviorsCustomHelperBehavior, &s.plugs, &s.socket2, w, agent, c.Now, false); status != bt.Running {
+			behaviorsResume(c, behaviorsFromCustomHelperBehaviorEnded, status)
 		}
 	}
 }
 
 // behaviorsAtCustomWrappedLBrain ticks the agents that rest at Custom(wrapped{l.brain}).
 func behaviorsAtCustomWrappedLBrain(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*Lab](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s, agent := btimpl.StateAt[behaviorsState](c, i), btimpl.AgentAt[*Robot](c, i)
-		if status := btimpl.TickSocket(r, behaviorsCustomWrappedLBrain, &s.plugs, &s.socket3, w, agent, now, false); status != bt.Running {
-			behaviorsResume(c, i, behaviorsFromCustomWrappedLBrainEnded, status)
+	r, w := &c.Run, btimpl.World[*Lab](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, agent := btimpl.StateAt[behaviorsState](c, c.Position), btimpl.AgentAt[*Robot](c, c.Position)
+		if status := btimpl.TickSocket(r, behaviorsCustomWrappedLBrain, &s.plugs, &s.socket3, w, agent, c.Now, false); status != bt.Running {
+			behaviorsResume(c, behaviorsFromCustomWrappedLBrainEnded, status)
 		}
 	}
 }
 
 // behaviorsAtCustomMind ticks the agents that rest at Custom(mind).
 func behaviorsAtCustomMind(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*Lab](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s, agent := btimpl.StateAt[behaviorsState](c, i), btimpl.AgentAt[*Robot](c, i)
-		if status := btimpl.TickSocket(r, behaviorsCustomMind, &s.plugs, &s.socket4, w, agent, now, false); status != bt.Running {
-			behaviorsResume(c, i, behaviorsFromCustomMindEnded, status)
+	r, w := &c.Run, btimpl.World[*Lab](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, agent := btimpl.StateAt[behaviorsState](c, c.Position), btimpl.AgentAt[*Robot](c, c.Position)
+		if status := btimpl.TickSocket(r, behaviorsCustomMind, &s.plugs, &s.socket4, w, agent, c.Now, false); status != bt.Running {
+			behaviorsResume(c, behaviorsFromCustomMindEnded, status)
 		}
 	}
 }
 
-// behaviorsRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var behaviorsRoutes = []btimpl.Route{
+// behaviorsPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var behaviorsPlan = btimpl.Plan{Resume: behaviorsResume, Embedded: func() []bt.AnyBehavior {
+	return []bt.AnyBehavior{HelperBehavior()}
+}, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+	return (*behaviorsState)(state).quietSequence(r, now)
+}, Routes: []btimpl.Route{
 	{Place: behaviorsCustomLBrain, Loop: behaviorsAtCustomLBrain},
 	{Place: behaviorsCustomHelperBehavior, Loop: behaviorsAtCustomHelperBehavior},
 	{Place: behaviorsCustomWrappedLBrain, Loop: behaviorsAtCustomWrappedLBrain},
 	{Place: behaviorsCustomMind, Loop: behaviorsAtCustomMind},
-}
-
-// Plan tells a batch how to run the tree.
-func (behaviorsProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: behaviorsResume, Embedded: func() []bt.AnyBehavior {
-		return []bt.AnyBehavior{HelperBehavior()}
-	}, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
-		return (*behaviorsState)(state).quietSequence(r, now)
-	}, Routes: behaviorsRoutes}
-}
+}}
 
 // behaviorsProgram is the tree's code, as the runtime calls it.
 type behaviorsProgram struct{}
 
-//go:noinline
 func (behaviorsProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*Lab, *Robot, behaviorsState](&behaviorsShape, behaviorsProgram{})
+	return btimpl.Define[*Lab, *Robot](&behaviorsShape, behaviorsProgram{})
 }
+
+func (behaviorsProgram) Plan() btimpl.Plan { return behaviorsPlan }
 
 func (behaviorsProgram) Tick(r *btimpl.Run, state btimpl.State, w *Lab, agent *Robot, now time.Duration) bt.Status {
-	return (*behaviorsState)(state).tick(r, w, agent, now, 0, 0)
-}
-
-func (behaviorsProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Lab, agent *Robot, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*behaviorsState)(state).tick(r, w, agent, now, 0, 0)
 }
 
@@ -938,7 +909,7 @@ func (s *behaviorsState) holdsCustomMind() bool {
 
 // behaviorsShape describes the tree, for errors, traces, counts and saving.
 var behaviorsShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/internal/testtrees/loading/lab", Name: "Behaviors", Restarts: true,
+	Package: "github.com/btgen/btgen/runtime/internal/testtrees/loading/lab", Name: "Behaviors", State: (*behaviorsState)(nil), Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
 		{Row: behaviorsSequence, Kind: "Sequence", Name: "Sequence", Flags: btimpl.Implicit, Text: "tree Behaviors(l *Lab, r *Robot) restarts loadable {"},
@@ -948,7 +919,7 @@ var behaviorsShape = btimpl.Shape{
 		{Row: behaviorsSucceedCustomMind, Kind: "Succeed", Name: "Succeed", Parent: behaviorsSequence, Text: "Succeed => { Custom(mind) },"},
 		{Row: behaviorsCustomMind, Kind: "Custom", Name: "Custom(mind)", Parent: behaviorsSucceedCustomMind, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket4"}}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"lab.bt"}, Nodes: "50 51 52 53 54 54", Calls: "197:9 6:9 18:6 20:4 20:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"lab.bt"}, Nodes: "50 51 52 53 54 54", Calls: "183:9 6:9 17:6 20:4 20:2", Here: func() {}},
 }
 
 // SpelledTree runs tree Spelled for one agent. The zero value is ready to use.
@@ -1060,50 +1031,39 @@ func (s *spelledState) quietIdle(r *btimpl.Run, now time.Duration) bt.Status {
 }
 
 // spelledResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func spelledResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[bt.NoWorld](c), c.Now
-	s := btimpl.StateAt[spelledState](c, i)
-	if status = s.tick(r, w, i, now); status == bt.Running {
-		c.Rest(i, int(s.at))
+func spelledResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[bt.NoWorld](c)
+	s, i := btimpl.StateAt[spelledState](c, c.Position), c.Position
+	if status = s.tick(r, w, i, c.Now); status == bt.Running {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // spelledAtIdle ticks the agents that rest at Idle.
 func spelledAtIdle(c *btimpl.Chunk) {
-	for word := c.Word; word != 0; word &= word - 1 {
-		c.Enter(word)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
 	}
 }
 
-// spelledRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var spelledRoutes = []btimpl.Route{
+// spelledPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var spelledPlan = btimpl.Plan{Resume: spelledResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+	return (*spelledState)(state).quietIdle(r, now)
+}, Routes: []btimpl.Route{
 	{Place: spelledIdle, Loop: spelledAtIdle},
-}
-
-// Plan tells a batch how to run the tree.
-func (spelledProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: spelledResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
-		return (*spelledState)(state).quietIdle(r, now)
-	}, Routes: spelledRoutes}
-}
+}}
 
 // spelledProgram is the tree's code, as the runtime calls it.
 type spelledProgram struct{}
 
-//go:noinline
 func (spelledProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[bt.NoWorld, int, spelledState](&spelledShape, spelledProgram{})
+	return btimpl.Define[bt.NoWorld, int](&spelledShape, spelledProgram{})
 }
+
+func (spelledProgram) Plan() btimpl.Plan { return spelledPlan }
 
 func (spelledProgram) Tick(r *btimpl.Run, state btimpl.State, w bt.NoWorld, i int, now time.Duration) bt.Status {
-	return (*spelledState)(state).tick(r, w, i, now)
-}
-
-func (spelledProgram) WindDown(r *btimpl.Run, state btimpl.State, w bt.NoWorld, i int, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*spelledState)(state).tick(r, w, i, now)
 }
 
@@ -1117,7 +1077,7 @@ func (spelledProgram) Holds(state btimpl.State) bool { return false }
 
 // spelledShape describes the tree, for errors, traces, counts and saving.
 var spelledShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/internal/testtrees/loading/lab", Name: "Spelled",
+	Package: "github.com/btgen/btgen/runtime/internal/testtrees/loading/lab", Name: "Spelled", State: (*spelledState)(nil),
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: spelledIdle, Kind: "Idle", Name: "Idle", Flags: btimpl.Rests | btimpl.Sleeps, Text: "tree Spelled(bt.NoWorld, int) loadable { Idle }"},
@@ -1219,8 +1179,7 @@ const (
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
 func (s *helperState) tick(r *btimpl.Run, w *Lab, agent *Robot, now time.Duration, from int, status bt.Status) bt.Status {
-	switch from {
-	case helperFromWaitTimeSecond:
+	if from == helperFromWaitTimeSecond {
 		goto atWaitTimeSecond
 	}
 	// Sequence
@@ -1256,55 +1215,43 @@ func (s *helperState) quietSequence(r *btimpl.Run, now time.Duration) bt.Status 
 }
 
 // helperResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func helperResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*Lab](c), c.Now
-	s, agent := btimpl.StateAt[helperState](c, i), btimpl.AgentAt[*Robot](c, i)
-	if status = s.tick(r, w, agent, now, from, status); status == bt.Running {
-		c.Rest(i, int(s.at))
+func helperResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*Lab](c)
+	s, agent := btimpl.StateAt[helperState](c, c.Position), btimpl.AgentAt[*Robot](c, c.Position)
+	if status = s.tick(r, w, agent, c.Now, from, status); status == bt.Running {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // helperAtWaitTimeSecond ticks the agents that rest at Wait(time.Second).
 func helperAtWaitTimeSecond(c *btimpl.Chunk) {
-	now := c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[helperState](c, i)
-		if now >= s.deadline.Get() {
-			helperResume(c, i, helperFromWaitTimeSecond, 0)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s := btimpl.StateAt[helperState](c, c.Position)
+		if c.Now >= s.deadline.Get() {
+			helperResume(c, helperFromWaitTimeSecond, 0)
 		}
 	}
 }
 
-// helperRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var helperRoutes = []btimpl.Route{
+// helperPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var helperPlan = btimpl.Plan{Resume: helperResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+	return (*helperState)(state).quietSequence(r, now)
+}, Routes: []btimpl.Route{
 	{Place: helperWaitTimeSecond, Loop: helperAtWaitTimeSecond},
-}
-
-// Plan tells a batch how to run the tree.
-func (helperProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: helperResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
-		return (*helperState)(state).quietSequence(r, now)
-	}, Routes: helperRoutes}
-}
+}}
 
 // helperProgram is the tree's code, as the runtime calls it.
 type helperProgram struct{}
 
-//go:noinline
 func (helperProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*Lab, *Robot, helperState](&helperShape, helperProgram{})
+	return btimpl.Define[*Lab, *Robot](&helperShape, helperProgram{})
 }
+
+func (helperProgram) Plan() btimpl.Plan { return helperPlan }
 
 func (helperProgram) Tick(r *btimpl.Run, state btimpl.State, w *Lab, agent *Robot, now time.Duration) bt.Status {
-	return (*helperState)(state).tick(r, w, agent, now, 0, 0)
-}
-
-func (helperProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Lab, agent *Robot, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*helperState)(state).tick(r, w, agent, now, 0, 0)
 }
 
@@ -1318,14 +1265,14 @@ func (helperProgram) Holds(state btimpl.State) bool { return false }
 
 // helperShape describes the tree, for errors, traces, counts and saving.
 var helperShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/internal/testtrees/loading/lab", Name: "Helper",
+	Package: "github.com/btgen/btgen/runtime/internal/testtrees/loading/lab", Name: "Helper", State: (*helperState)(nil),
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: helperSequence, Kind: "Sequence", Name: "Sequence", Flags: btimpl.Implicit, Text: "tree Helper(*Lab, *Robot) { act(Note(\"helps\")), Wait(time.Second) }"},
 		{Row: helperNote, Kind: "act", Name: "act(Note(\"helps\"))", Leaf: "Note", Parent: helperSequence},
 		{Row: helperWaitTimeSecond, Kind: "Wait", Name: "Wait(time.Second)", Parent: helperSequence, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"lab.bt"}, Nodes: "59 59 59", Calls: "99:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"lab.bt"}, Nodes: "59 59 59", Calls: "87:2", Here: func() {}},
 }
 
 // CallsTree runs tree Calls for one agent. The zero value is ready to use.
@@ -1525,7 +1472,7 @@ func (s *callsState) tick(r *btimpl.Run, l *callsLocals, w *Lab, agent *Robot, n
 		s.started.Set(now)
 	}
 	status, err = w.push(agent, bt.NewTask(now, s.started.Get(), s.at != callsPush, false), s.target, 0.5)
-	if !btimpl.Raised(r, callsPush, agent, err) {
+	if !(err != nil && btimpl.Raised(r, callsPush, agent, err)) {
 		if status != bt.Running {
 			goto atTaskPushTarget0Ended
 		}
@@ -1569,7 +1516,7 @@ atForEachPushAgain:
 		s.started.Set(now)
 	}
 	status, err = w.push(agent, bt.NewTask(now, s.started.Get(), s.at != callsPush2, false), point{s.n, agent.at.area()}, 2)
-	if !btimpl.Raised(r, callsPush2, agent, err) {
+	if !(err != nil && btimpl.Raised(r, callsPush2, agent, err)) {
 		if status != bt.Running {
 			goto atTaskPushPointNEnded
 		}
@@ -1617,8 +1564,7 @@ atWhenBelowLLimitCalled:
 		r.CountUp(callsSucceed, callsIfHaul, bt.Success)
 		goto atSequence3
 	}
-atTaskHaulTarget:
-	// task(haul(target))
+atTaskHaulTarget: // task(haul(target))
 	if s.at != callsHaul {
 		s.started.Set(now)
 	}
@@ -1641,8 +1587,7 @@ atSequence3:
 		s.at = callsBeforeScoredPush
 		return bt.Running
 	}
-atScoredPush2:
-	// Scored
+atScoredPush2: // Scored
 	if r.WindingDown && s.at == callsScoredPush {
 		goto atScoredPushRunning
 	}
@@ -1673,13 +1618,12 @@ atScoredPushAgain:
 	if s.order[s.tried] != 0 {
 		goto atScoredPush
 	}
-atTaskPushRAt:
-	// task(push(r.at, 1))
+atTaskPushRAt: // task(push(r.at, 1))
 	if s.at != callsPush3 {
 		s.started.Set(now)
 	}
 	status, err = w.push(agent, bt.NewTask(now, s.started.Get(), s.at != callsPush3, false), agent.at, 1)
-	if !btimpl.Raised(r, callsPush3, agent, err) {
+	if !(err != nil && btimpl.Raised(r, callsPush3, agent, err)) {
 		if status != bt.Running {
 			goto atTaskPushRAtEnded
 		}
@@ -1701,7 +1645,7 @@ atScoredPush:
 		s.started.Set(now)
 	}
 	status, err = w.push(agent, bt.NewTask(now, s.started.Get(), s.at != callsPush4, false), agent.at, 3)
-	if !btimpl.Raised(r, callsPush4, agent, err) {
+	if !(err != nil && btimpl.Raised(r, callsPush4, agent, err)) {
 		if status != bt.Running {
 			goto atTaskPushRAtEnded2
 		}
@@ -1737,64 +1681,61 @@ atEnd:
 }
 
 // callsResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func callsResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*Lab](c), c.Now
-	s, l, agent := btimpl.StateAt[callsState](c, i), btimpl.Locals[callsLocals](c), btimpl.AgentAt[*Robot](c, i)
-	c.Done(i, s.tick(r, l, w, agent, now, from, status))
+func callsResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*Lab](c)
+	s, l, agent := btimpl.StateAt[callsState](c, c.Position), btimpl.Locals[callsLocals](c), btimpl.AgentAt[*Robot](c, c.Position)
+	c.Done(s.tick(r, l, w, agent, c.Now, from, status))
 }
 
 // callsAtPush ticks the agents that rest at task(push(target, 0.5)).
 func callsAtPush(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*Lab](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s, agent := btimpl.StateAt[callsState](c, i), btimpl.AgentAt[*Robot](c, i)
+	r, w := &c.Run, btimpl.World[*Lab](c)
+	for _, c.Position = range c.List {
+		s, agent := btimpl.StateAt[callsState](c, c.Position), btimpl.AgentAt[*Robot](c, c.Position)
 		var status bt.Status
 		var err error
-		status, err = w.push(agent, bt.NewTask(now, s.started.Get(), false, false), s.target, 0.5)
-		if btimpl.Raised(r, callsPush, agent, err) {
-			callsResume(c, i, callsFromTaskPushTarget0Raised, 0)
+		status, err = w.push(agent, bt.NewTask(c.Now, s.started.Get(), false, false), s.target, 0.5)
+		if err != nil && btimpl.Raised(r, callsPush, agent, err) {
+			callsResume(c, callsFromTaskPushTarget0Raised, 0)
 		} else if status != bt.Running {
-			callsResume(c, i, callsFromTaskPushTarget0Ended, status)
+			callsResume(c, callsFromTaskPushTarget0Ended, status)
 		}
 	}
 }
 
 // callsAtPush2 ticks the agents that rest at task(push(point{n, r.at.area()}, 2)).
 func callsAtPush2(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*Lab](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s, agent := btimpl.StateAt[callsState](c, i), btimpl.AgentAt[*Robot](c, i)
+	r, w := &c.Run, btimpl.World[*Lab](c)
+	for _, c.Position = range c.List {
+		s, agent := btimpl.StateAt[callsState](c, c.Position), btimpl.AgentAt[*Robot](c, c.Position)
 		var status bt.Status
 		var err error
-		status, err = w.push(agent, bt.NewTask(now, s.started.Get(), false, false), point{s.n, agent.at.area()}, 2)
-		if btimpl.Raised(r, callsPush2, agent, err) {
-			callsResume(c, i, callsFromTaskPushPointNRaised, 0)
+		status, err = w.push(agent, bt.NewTask(c.Now, s.started.Get(), false, false), point{s.n, agent.at.area()}, 2)
+		if err != nil && btimpl.Raised(r, callsPush2, agent, err) {
+			callsResume(c, callsFromTaskPushPointNRaised, 0)
 		} else if status != bt.Running {
-			callsResume(c, i, callsFromTaskPushPointNEnded, status)
+			callsResume(c, callsFromTaskPushPointNEnded, status)
 		}
 	}
 }
 
 // callsAtPush3 ticks the agents that rest at task(push(r.at, 1)).
 func callsAtPush3(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*Lab](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s, agent := btimpl.StateAt[callsState](c, i), btimpl.AgentAt[*Robot](c, i)
+	r, w := &c.Run, btimpl.World[*Lab](c)
+	for _, c.Position = range c.List {
+		s, agent := btimpl.StateAt[callsState](c, c.Position), btimpl.AgentAt[*Robot](c, c.Position)
 		var status bt.Status
 		var err error
 		if s.tried >= 2 {
-			callsResume(c, i, callsFromScoredPushFailed2, 0)
+			callsResume(c, callsFromScoredPushFailed2, 0)
 		} else if s.order[s.tried] != 0 {
-			callsResume(c, i, callsFromScoredPush, 0)
+			callsResume(c, callsFromScoredPush, 0)
 		} else {
-			status, err = w.push(agent, bt.NewTask(now, s.started.Get(), false, false), agent.at, 1)
-			if btimpl.Raised(r, callsPush3, agent, err) {
-				callsResume(c, i, callsFromTaskPushRAtRaised, 0)
+			status, err = w.push(agent, bt.NewTask(c.Now, s.started.Get(), false, false), agent.at, 1)
+			if err != nil && btimpl.Raised(r, callsPush3, agent, err) {
+				callsResume(c, callsFromTaskPushRAtRaised, 0)
 			} else if status != bt.Running {
-				callsResume(c, i, callsFromTaskPushRAtEnded, status)
+				callsResume(c, callsFromTaskPushRAtEnded, status)
 			}
 		}
 	}
@@ -1802,24 +1743,23 @@ func callsAtPush3(c *btimpl.Chunk) {
 
 // callsAtPush4 ticks the agents that rest at task(push(r.at, 3)).
 func callsAtPush4(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*Lab](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s, agent := btimpl.StateAt[callsState](c, i), btimpl.AgentAt[*Robot](c, i)
+	r, w := &c.Run, btimpl.World[*Lab](c)
+	for _, c.Position = range c.List {
+		s, agent := btimpl.StateAt[callsState](c, c.Position), btimpl.AgentAt[*Robot](c, c.Position)
 		var status bt.Status
 		var err error
 		if s.tried >= 2 {
-			callsResume(c, i, callsFromScoredPushFailed2, 0)
+			callsResume(c, callsFromScoredPushFailed2, 0)
 		} else if s.order[s.tried] == 0 {
-			callsResume(c, i, callsFromTaskPushRAt, 0)
+			callsResume(c, callsFromTaskPushRAt, 0)
 		} else if s.order[s.tried] != 1 {
-			callsResume(c, i, callsFromScoredPushFailed, 0)
+			callsResume(c, callsFromScoredPushFailed, 0)
 		} else {
-			status, err = w.push(agent, bt.NewTask(now, s.started.Get(), false, false), agent.at, 3)
-			if btimpl.Raised(r, callsPush4, agent, err) {
-				callsResume(c, i, callsFromTaskPushRAtRaised2, 0)
+			status, err = w.push(agent, bt.NewTask(c.Now, s.started.Get(), false, false), agent.at, 3)
+			if err != nil && btimpl.Raised(r, callsPush4, agent, err) {
+				callsResume(c, callsFromTaskPushRAtRaised2, 0)
 			} else if status != bt.Running {
-				callsResume(c, i, callsFromTaskPushRAtEnded2, status)
+				callsResume(c, callsFromTaskPushRAtEnded2, status)
 			}
 		}
 	}
@@ -1827,7 +1767,7 @@ func callsAtPush4(c *btimpl.Chunk) {
 
 // callsCall calls the batch leaf that comes before an entry, for all the agents that wait for it.
 func callsCall(c *btimpl.Chunk, from int) {
-	r, w, now := &c.Run, btimpl.World[*Lab](c), c.Now
+	r, w := &c.Run, btimpl.World[*Lab](c)
 	switch from {
 	case callsFromWhenBelowLLimitCalled:
 		each := btimpl.Each[int](r, 1, len(c.List))
@@ -1840,7 +1780,7 @@ func callsCall(c *btimpl.Chunk, from int) {
 		tasks := c.Tasks()
 		for k, i := range c.List {
 			s := btimpl.StateAt[callsState](c, i)
-			tasks[k] = bt.NewTask(now, s.started.Get(), s.at != callsHaul, false)
+			tasks[k] = bt.NewTask(c.Now, s.started.Get(), s.at != callsHaul, false)
 		}
 		each2 := btimpl.Each[point](r, 0, len(c.List))
 		for k := range c.List {
@@ -1859,34 +1799,24 @@ func callsCall(c *btimpl.Chunk, from int) {
 	}
 }
 
-// callsRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var callsRoutes = []btimpl.Route{
+// callsPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var callsPlan = btimpl.Plan{Resume: callsResume, Lists: true, Locals: callsLocals{}, Calls: []btimpl.Calls{{Last: callsFromScoredPushCalled, Call: callsCall}}, Routes: []btimpl.Route{
 	{Place: callsPush, Loop: callsAtPush},
 	{Place: callsPush2, Loop: callsAtPush2},
 	{Place: callsPush3, Loop: callsAtPush3},
 	{Place: callsPush4, Loop: callsAtPush4},
-}
-
-// Plan tells a batch how to run the tree.
-func (callsProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: callsResume, Lists: true, Locals: callsLocals{}, Calls: []btimpl.Calls{{Last: callsFromScoredPushCalled, Call: callsCall}}, Routes: callsRoutes}
-}
+}}
 
 // callsProgram is the tree's code, as the runtime calls it.
 type callsProgram struct{}
 
-//go:noinline
 func (callsProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*Lab, *Robot, callsState](&callsShape, callsProgram{})
+	return btimpl.Define[*Lab, *Robot](&callsShape, callsProgram{})
 }
+
+func (callsProgram) Plan() btimpl.Plan { return callsPlan }
 
 func (callsProgram) Tick(r *btimpl.Run, state btimpl.State, w *Lab, agent *Robot, now time.Duration) bt.Status {
-	return (*callsState)(state).tick(r, new(callsLocals), w, agent, now, 0, 0)
-}
-
-func (callsProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Lab, agent *Robot, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*callsState)(state).tick(r, new(callsLocals), w, agent, now, 0, 0)
 }
 
@@ -1901,7 +1831,7 @@ func (callsProgram) Holds(state btimpl.State) bool { return false }
 
 // callsShape describes the tree, for errors, traces, counts and saving.
 var callsShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/internal/testtrees/loading/lab", Name: "Calls", Restarts: true,
+	Package: "github.com/btgen/btgen/runtime/internal/testtrees/loading/lab", Name: "Calls", State: (*callsState)(nil), Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: callsSequence, Kind: "Sequence", Name: "Sequence", Flags: btimpl.Implicit, Text: "tree Calls(l *Lab, r *Robot) restarts loadable {"},
@@ -1917,7 +1847,7 @@ var callsShape = btimpl.Shape{
 		{Row: callsPush3, Kind: "task", Name: "task(push(r.at, 1))", Leaf: "push", Score: "score(rate(0.5))", Parent: callsScoredPush, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
 		{Row: callsPush4, Kind: "task", Name: "task(push(r.at, 3))", Leaf: "push", Score: "score(0.7)", Parent: callsScoredPush, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"lab.bt"}, Nodes: "62 63 64 65 66 66 67 67 67 68 68 68", Calls: "67:-14 3:10 12:-10 20:15 25:14 22:7 17:4 51:15 22:14 11:-15 11:-14 30:10 4:10 13:-10 4:-10 37:7 19:6 25:4 15:3 7:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"lab.bt"}, Nodes: "62 63 64 65 66 66 67 67 67 68 68 68", Calls: "57:-14 3:10 12:-10 20:15 24:14 21:7 16:4 50:15 22:14 10:-15 11:-14 29:10 4:10 12:-10 4:-10 37:7 19:6 25:4 15:3 7:2", Here: func() {}},
 }
 
 // AloneTree runs tree Alone for one agent. The zero value is ready to use.
@@ -2028,36 +1958,29 @@ func (s *aloneState) tick(r *btimpl.Run, agent *Robot, now time.Duration) bt.Sta
 }
 
 // aloneResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func aloneResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, now := &c.Run, c.Now
-	s, agent := btimpl.StateAt[aloneState](c, i), btimpl.AgentAt[*Robot](c, i)
-	if status = s.tick(r, agent, now); status == bt.Running {
-		c.Rest(i, int(s.at))
+func aloneResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r := &c.Run
+	s, agent := btimpl.StateAt[aloneState](c, c.Position), btimpl.AgentAt[*Robot](c, c.Position)
+	if status = s.tick(r, agent, c.Now); status == bt.Running {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
-// Plan tells a batch how to run the tree.
-func (aloneProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: aloneResume}
-}
+// alonePlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var alonePlan = btimpl.Plan{Resume: aloneResume}
 
 // aloneProgram is the tree's code, as the runtime calls it.
 type aloneProgram struct{}
 
-//go:noinline
 func (aloneProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[bt.NoWorld, *Robot, aloneState](&aloneShape, aloneProgram{})
+	return btimpl.Define[bt.NoWorld, *Robot](&aloneShape, aloneProgram{})
 }
+
+func (aloneProgram) Plan() btimpl.Plan { return alonePlan }
 
 func (aloneProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Robot, now time.Duration) bt.Status {
-	return (*aloneState)(state).tick(r, agent, now)
-}
-
-func (aloneProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Robot, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*aloneState)(state).tick(r, agent, now)
 }
 
@@ -2071,7 +1994,7 @@ func (aloneProgram) Holds(state btimpl.State) bool { return false }
 
 // aloneShape describes the tree, for errors, traces, counts and saving.
 var aloneShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/internal/testtrees/loading/lab", Name: "Alone", Restarts: true,
+	Package: "github.com/btgen/btgen/runtime/internal/testtrees/loading/lab", Name: "Alone", State: (*aloneState)(nil), Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: aloneSequence, Kind: "Sequence", Name: "Sequence", Flags: btimpl.Implicit, Text: "tree Alone(r *Robot) restarts loadable {"},
@@ -2081,7 +2004,7 @@ var aloneShape = btimpl.Shape{
 		{Row: aloneActRMoveCrowd, Kind: "act", Name: "act(r.move(crowd(r, r), crowd()))", Parent: aloneSequence, Text: "act(r.move(crowd(r, r), crowd())),"},
 		{Row: aloneFollow, Kind: "act", Name: "act(follow(r, r))", Leaf: "follow", Parent: aloneSequence, Text: "act(follow(r, r)),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"lab.bt"}, Nodes: "72 73 74 75 76 77", Calls: "58:6 3:5 3:4 3:3 3:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"lab.bt"}, Nodes: "72 73 74 75 76 77", Calls: "51:6 3:5 3:4 3:3 3:2", Here: func() {}},
 }
 
 // ComparesTree runs tree Compares for one agent. The zero value is ready to use.
@@ -2200,36 +2123,29 @@ func (s *comparesState) tick(r *btimpl.Run, w *Lab, agent *Robot, now time.Durat
 }
 
 // comparesResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func comparesResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*Lab](c), c.Now
-	s, agent := btimpl.StateAt[comparesState](c, i), btimpl.AgentAt[*Robot](c, i)
-	if status = s.tick(r, w, agent, now); status == bt.Running {
-		c.Rest(i, int(s.at))
+func comparesResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*Lab](c)
+	s, agent := btimpl.StateAt[comparesState](c, c.Position), btimpl.AgentAt[*Robot](c, c.Position)
+	if status = s.tick(r, w, agent, c.Now); status == bt.Running {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
-// Plan tells a batch how to run the tree.
-func (comparesProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: comparesResume}
-}
+// comparesPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var comparesPlan = btimpl.Plan{Resume: comparesResume}
 
 // comparesProgram is the tree's code, as the runtime calls it.
 type comparesProgram struct{}
 
-//go:noinline
 func (comparesProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*Lab, *Robot, comparesState](&comparesShape, comparesProgram{})
+	return btimpl.Define[*Lab, *Robot](&comparesShape, comparesProgram{})
 }
+
+func (comparesProgram) Plan() btimpl.Plan { return comparesPlan }
 
 func (comparesProgram) Tick(r *btimpl.Run, state btimpl.State, w *Lab, agent *Robot, now time.Duration) bt.Status {
-	return (*comparesState)(state).tick(r, w, agent, now)
-}
-
-func (comparesProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Lab, agent *Robot, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*comparesState)(state).tick(r, w, agent, now)
 }
 
@@ -2243,7 +2159,7 @@ func (comparesProgram) Holds(state btimpl.State) bool { return false }
 
 // comparesShape describes the tree, for errors, traces, counts and saving.
 var comparesShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/internal/testtrees/loading/lab", Name: "Compares",
+	Package: "github.com/btgen/btgen/runtime/internal/testtrees/loading/lab", Name: "Compares", State: (*comparesState)(nil),
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: comparesSequence, Kind: "Sequence", Name: "Sequence", Flags: btimpl.Implicit, Text: "tree Compares(l *Lab, r *Robot) loadable {"},
@@ -2254,7 +2170,7 @@ var comparesShape = btimpl.Shape{
 		{Row: comparesCond, Kind: "cond", Name: "cond(low < n)", Parent: comparesSequenceCond, Parts: []btimpl.Part{{Text: "low < n", Flags: btimpl.Own}}},
 		{Row: comparesCond2, Kind: "cond", Name: "cond(low > 1)", Parent: comparesSequenceCond},
 	},
-	Lines: btimpl.Lines{Files: []string{"lab.bt"}, Nodes: "81 82 83 84 87 87 87", Calls: "61:7 5:6 7:3 5:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"lab.bt"}, Nodes: "81 82 83 84 87 87 87", Calls: "54:7 5:6 7:3 5:2", Here: func() {}},
 }
 
 // ValuesRegistry returns a new registry of all that this package's trees with these parameters use.

@@ -186,16 +186,14 @@ func (s *roamState) tick(r *btimpl.Run, w *World, agent *Agent, now time.Duratio
 		s.out = 0
 	}
 	if r.WindingDown {
-		if roamUse <= s.at && s.at <= roamMarch {
+		switch {
+		case roamUse <= s.at && s.at <= roamMarch:
 			goto atStateScared
-		}
-		if roamRaceHaul <= s.at && s.at <= roamHaul {
+		case roamRaceHaul <= s.at && s.at <= roamHaul:
 			goto atRaceHaul2
-		}
-		if s.at == roamCustomHungry {
+		case s.at == roamCustomHungry:
 			goto atCustomHungry
-		}
-		if roamWait2s <= s.at && s.at <= roamBeforeRaiseFright {
+		case roamWait2s <= s.at && s.at <= roamBeforeRaiseFright:
 			goto atSequenceWait2s
 		}
 		goto atSelectWindsDown
@@ -215,10 +213,10 @@ atWhenScaredCooldown3sFailed:
 		goto atWhenScaredCooldown3s3
 	}
 atWhenScaredCooldown3s2:
-	if s.out&1 != 0 {
+	switch {
+	case s.out&1 != 0:
 		goto atWhenSignalCall2
-	}
-	if roamHaul <= s.at && s.at <= roamUse2 && s.stopSelect(r, w, agent, now) == bt.Running {
+	case roamHaul <= s.at && s.at <= roamUse2 && s.stopSelect(r, w, agent, now) == bt.Running:
 		goto atSelectRunning
 	}
 	if s.at < roamUse || s.at > roamMarch {
@@ -227,18 +225,17 @@ atWhenScaredCooldown3s2:
 			s.hooksDue |= 8
 		}
 	}
-atStateScared:
-	// State(Stay{})
+atStateScared: // State(Stay{})
 	if s.at < roamUse || s.at > roamMarch {
 		s.stay = Stay{}
 		s.stay.Enter(w, agent)
 		s.hooksDue |= 4
 	}
 	// Sequence
-	if r.WindingDown && s.at == roamBeforeMarch {
+	switch {
+	case r.WindingDown && s.at == roamBeforeMarch:
 		goto atStateScaredRunning
-	}
-	if roamBeforeMarch <= s.at && s.at <= roamMarch {
+	case roamBeforeMarch <= s.at && s.at <= roamMarch:
 		goto atTaskMarchEvery1s2
 	}
 	// task(Use{}, halt: halt)
@@ -270,8 +267,7 @@ atTaskUseHaltHaltEnded:
 		s.at = roamBeforeMarch
 		goto atStateScaredRunning
 	}
-atTaskMarchEvery1s2:
-	// task(march, every: 1s)
+atTaskMarchEvery1s2: // task(march, every: 1s)
 	if s.at != roamMarch {
 		s.knows &^= 3
 	}
@@ -330,8 +326,7 @@ atWhenScaredCooldown3s3:
 	if roamUse <= s.at && s.at <= roamMarch && s.stopSelect(r, w, agent, now) == bt.Running {
 		goto atSelectRunning
 	}
-atWhenSignalCall2:
-	// when(signal: Call)
+atWhenSignalCall2: // when(signal: Call)
 	if !r.Asked(roamRaceHaul, 0, roamRaceHaul <= s.at && s.at <= roamHaul || s.knows&128 != 0) {
 		if s.at == roamHaul && s.stopSelect(r, w, agent, now) == bt.Running {
 			goto atSelectRunning
@@ -339,17 +334,16 @@ atWhenSignalCall2:
 		goto atWhenHungryEvery2s4
 	}
 atWhenSignalCall:
-	if roamCustomHungry <= s.at && s.at <= roamUse2 && s.stopSelect(r, w, agent, now) == bt.Running {
+	switch {
+	case roamCustomHungry <= s.at && s.at <= roamUse2 && s.stopSelect(r, w, agent, now) == bt.Running:
 		goto atSelectRunning
-	}
-	if (s.at < roamRaceHaul || s.at > roamHaul) && s.knows&128 == 0 {
+	case (s.at < roamRaceHaul || s.at > roamHaul) && s.knows&128 == 0:
 		goto atWhenHungryEvery2s4
 	}
 	if s.at < roamRaceHaul || s.at > roamHaul {
 		s.knows &^= 128
 	}
-atRaceHaul2:
-	// Race
+atRaceHaul2: // Race
 	if s.at < roamRaceHaul || s.at > roamHaul {
 		s.at = roamBeforeHaul
 		s.at2 = roamBeforeWait4s
@@ -409,8 +403,7 @@ atTaskHaulEnded:
 	if r.WindingDown {
 		goto atSelectWindsDown
 	}
-atWhenHungryEvery2s4:
-	// when(hungry, every: 2s)
+atWhenHungryEvery2s4: // when(hungry, every: 2s)
 	if (s.knows2&1 != 0 || s.knows2&2 != 0 && (s.at == roamCustomHungry || s.out&4 != 0)) && now < s.askAt2.Get() {
 		goto atWhenHungryEvery2sFailed
 	}
@@ -421,17 +414,16 @@ atWhenHungryEvery2sFailed:
 		goto atWhenHungryEvery2s3
 	}
 atWhenHungryEvery2s2:
-	if s.out&4 != 0 {
+	switch {
+	case s.out&4 != 0:
 		goto atWhenHungryEvery2sFailed2
-	}
-	if s.at == roamUse2 && s.stopSelect(r, w, agent, now) == bt.Running {
+	case s.at == roamUse2 && s.stopSelect(r, w, agent, now) == bt.Running:
 		goto atSelectRunning
 	}
 	if s.at != roamCustomHungry {
 		s.knows2 |= 4
 	}
-atCustomHungry:
-	// Custom(Pair{})
+atCustomHungry: // Custom(Pair{})
 	if s.at != roamCustomHungry {
 		s.at2 = 0
 		s.at3 = 0
@@ -494,12 +486,11 @@ atWhenHungryEvery2sFailed2:
 	if s.out&8 != 0 {
 		goto atSelectFailed
 	}
-atSequenceWait2s:
-	// Sequence
-	if r.WindingDown && (s.at == roamBeforeUse2 || s.at == roamBeforeRaiseFright) {
+atSequenceWait2s: // Sequence
+	switch {
+	case r.WindingDown && (s.at == roamBeforeUse2 || s.at == roamBeforeRaiseFright):
 		goto atSequenceWait2sRunning
-	}
-	if roamBeforeUse2 <= s.at && s.at <= roamBeforeRaiseFright {
+	case roamBeforeUse2 <= s.at && s.at <= roamBeforeRaiseFright:
 		goto atSequenceWait2s2
 	}
 	// Wait(2s)
@@ -563,15 +554,13 @@ atTaskUseGracefulOn:
 atTaskUseGracefulOnRunning:
 	r.CountUp(roamUse2, roamSequenceWait2s, bt.Running)
 	goto atSelectRunning2
-atRaiseFright:
-	// Raise(Fright)
+atRaiseFright: // Raise(Fright)
 	btimpl.Raise(r, "fright")
 	status = r.CountUp(roamRaiseFright, roamSelect, bt.Success)
 	goto atEnd
 atSequenceWait2sRunning:
 	return r.CountUp(roamSequenceWait2s, roamSelect, bt.Running)
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = roamSelect
 	goto atSelectRunning
 atSelectRunning2:
@@ -1068,7 +1057,7 @@ func (s *roamState) quietStateScared(r *btimpl.Run, now time.Duration) bt.Status
 	if roamUse <= s.at && s.at <= roamMarch {
 		// State(Stay{})
 		// Sequence
-		if roamBeforeMarch <= s.at && s.at <= roamMarch && s.at == roamMarch {
+		if s.at == roamMarch {
 			// task(march, every: 1s)
 			if s.knows&1 != 0 && btimpl.Before(r, now, s.askAt.Get()) {
 				return bt.Running
@@ -1155,84 +1144,78 @@ func (s *roamState) quietSequenceWait2s(r *btimpl.Run, now time.Duration) bt.Sta
 }
 
 // roamResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func roamResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
-	s, agent := btimpl.StateAt[roamState](c, i), btimpl.AgentAt[*Agent](c, i)
-	c.Done(i, s.tick(r, w, agent, now, from, status))
+func roamResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*World](c)
+	s, agent := btimpl.StateAt[roamState](c, c.Position), btimpl.AgentAt[*Agent](c, c.Position)
+	c.Done(s.tick(r, w, agent, c.Now, from, status))
 }
 
 // roamAtUse ticks the agents that rest at task(Use{}, halt: halt).
 func roamAtUse(c *btimpl.Chunk) {
-	w, now := btimpl.World[*World](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s, agent := btimpl.StateAt[roamState](c, i), btimpl.AgentAt[*Agent](c, i)
-		if now >= s.readyAt.Get() {
-			roamResume(c, i, roamFromWhenScaredCooldown3s, 0)
-		} else if now < s.readyAt.Get() || s.knows&8 == 0 {
-			roamResume(c, i, roamFromWhenScaredCooldown3s3, 0)
-		} else if status := s.use.Tick(w, agent, bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
-			roamResume(c, i, roamFromTaskUseHaltHaltEnded, status)
+	w := btimpl.World[*World](c)
+	for _, c.Position = range c.List {
+		s, agent := btimpl.StateAt[roamState](c, c.Position), btimpl.AgentAt[*Agent](c, c.Position)
+		if c.Now >= s.readyAt.Get() {
+			roamResume(c, roamFromWhenScaredCooldown3s, 0)
+		} else if c.Now < s.readyAt.Get() || s.knows&8 == 0 {
+			roamResume(c, roamFromWhenScaredCooldown3s3, 0)
+		} else if status := s.use.Tick(w, agent, bt.NewTask(c.Now, s.started.Get(), false, false)); status != bt.Running {
+			roamResume(c, roamFromTaskUseHaltHaltEnded, status)
 		}
 	}
 }
 
 // roamAtMarch ticks the agents that rest at task(march, every: 1s).
 func roamAtMarch(c *btimpl.Chunk) {
-	now := c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[roamState](c, i)
-		if now >= s.readyAt.Get() {
-			roamResume(c, i, roamFromWhenScaredCooldown3s, 0)
-		} else if now < s.readyAt.Get() || s.knows&8 == 0 {
-			roamResume(c, i, roamFromWhenScaredCooldown3s3, 0)
-		} else if s.knows&1 == 0 || now >= s.askAt.Get() {
-			roamResume(c, i, roamFromTaskMarchEvery1s, 0)
+	for _, c.Position = range c.List {
+		s := btimpl.StateAt[roamState](c, c.Position)
+		if c.Now >= s.readyAt.Get() {
+			roamResume(c, roamFromWhenScaredCooldown3s, 0)
+		} else if c.Now < s.readyAt.Get() || s.knows&8 == 0 {
+			roamResume(c, roamFromWhenScaredCooldown3s3, 0)
+		} else if s.knows&1 == 0 || c.Now >= s.askAt.Get() {
+			roamResume(c, roamFromTaskMarchEvery1s, 0)
 		}
 	}
 }
 
 // roamAtRaceHaul ticks the agents that rest at Race.
 func roamAtRaceHaul(c *btimpl.Chunk) {
-	now := c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[roamState](c, i)
-		if now >= s.readyAt.Get() {
-			roamResume(c, i, roamFromWhenScaredCooldown3s, 0)
-		} else if now >= s.readyAt.Get() && s.knows&8 != 0 {
-			roamResume(c, i, roamFromWhenScaredCooldown3s2, 0)
+	for _, c.Position = range c.List {
+		s := btimpl.StateAt[roamState](c, c.Position)
+		if c.Now >= s.readyAt.Get() {
+			roamResume(c, roamFromWhenScaredCooldown3s, 0)
+		} else if c.Now >= s.readyAt.Get() && s.knows&8 != 0 {
+			roamResume(c, roamFromWhenScaredCooldown3s2, 0)
 		} else if s.at2 < roamBeforeWait4s || s.at2 > roamWait4s {
-			roamResume(c, i, roamFromRaceHaul, 0)
+			roamResume(c, roamFromRaceHaul, 0)
 		} else if s.at2 != roamWait4s {
-			roamResume(c, i, roamFromWait4s, 0)
-		} else if now >= s.deadline.Get() {
-			roamResume(c, i, roamFromWait4s2, 0)
+			roamResume(c, roamFromWait4s, 0)
+		} else if c.Now >= s.deadline.Get() {
+			roamResume(c, roamFromWait4s2, 0)
 		}
 	}
 }
 
 // roamAtHaul ticks the agents that rest at task(Haul{}).
 func roamAtHaul(c *btimpl.Chunk) {
-	r, now := &c.Run, c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[roamState](c, i)
-		if now >= s.readyAt.Get() {
-			roamResume(c, i, roamFromWhenScaredCooldown3s, 0)
-		} else if now >= s.readyAt.Get() && s.knows&8 != 0 {
-			roamResume(c, i, roamFromWhenScaredCooldown3s2, 0)
-		} else if status := btimpl.PollJob(btimpl.JobOf(&s.haul), bt.NewTask(now, s.jobStarted.Get(), false, false)); status != bt.Running {
-			roamResume(c, i, roamFromTaskHaulEnded, status)
+	r := &c.Run
+	for _, c.Position = range c.List {
+		s := btimpl.StateAt[roamState](c, c.Position)
+		if c.Now >= s.readyAt.Get() {
+			roamResume(c, roamFromWhenScaredCooldown3s, 0)
+		} else if c.Now >= s.readyAt.Get() && s.knows&8 != 0 {
+			roamResume(c, roamFromWhenScaredCooldown3s2, 0)
+		} else if status := btimpl.PollJob(btimpl.JobOf(&s.haul), bt.NewTask(c.Now, s.jobStarted.Get(), false, false)); status != bt.Running {
+			roamResume(c, roamFromTaskHaulEnded, status)
 		} else {
 			r.Count(roamHaul, bt.Running)
 			if s.at2 < roamBeforeWait4s || s.at2 > roamWait4s {
-				roamResume(c, i, roamFromRaceHaul, 0)
+				roamResume(c, roamFromRaceHaul, 0)
 			} else if s.at2 != roamWait4s {
-				roamResume(c, i, roamFromWait4s, 0)
-			} else if now >= s.deadline.Get() {
-				roamResume(c, i, roamFromWait4s2, 0)
+				roamResume(c, roamFromWait4s, 0)
+			} else if c.Now >= s.deadline.Get() {
+				roamResume(c, roamFromWait4s2, 0)
 			}
 		}
 	}
@@ -1240,29 +1223,28 @@ func roamAtHaul(c *btimpl.Chunk) {
 
 // roamAtCustomHungry ticks the agents that rest at Custom(Pair{}).
 func roamAtCustomHungry(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s, agent := btimpl.StateAt[roamState](c, i), btimpl.AgentAt[*Agent](c, i)
-		if now >= s.readyAt.Get() {
-			roamResume(c, i, roamFromWhenScaredCooldown3s, 0)
-		} else if now >= s.readyAt.Get() && s.knows&8 != 0 {
-			roamResume(c, i, roamFromWhenScaredCooldown3s2, 0)
+	r, w := &c.Run, btimpl.World[*World](c)
+	for _, c.Position = range c.List {
+		s, agent := btimpl.StateAt[roamState](c, c.Position), btimpl.AgentAt[*Agent](c, c.Position)
+		if c.Now >= s.readyAt.Get() {
+			roamResume(c, roamFromWhenScaredCooldown3s, 0)
+		} else if c.Now >= s.readyAt.Get() && s.knows&8 != 0 {
+			roamResume(c, roamFromWhenScaredCooldown3s2, 0)
 		} else if s.knows&128 != 0 {
-			roamResume(c, i, roamFromWhenSignalCall, 0)
-		} else if s.knows2&1 == 0 && s.knows2&2 == 0 || now >= s.askAt2.Get() {
-			roamResume(c, i, roamFromWhenHungryEvery2s, 0)
+			roamResume(c, roamFromWhenSignalCall, 0)
+		} else if s.knows2&1 == 0 && s.knows2&2 == 0 || c.Now >= s.askAt2.Get() {
+			roamResume(c, roamFromWhenHungryEvery2s, 0)
 		} else if s.knows2&2 == 0 {
-			roamResume(c, i, roamFromWhenHungryEvery2s3, 0)
+			roamResume(c, roamFromWhenHungryEvery2s3, 0)
 		} else {
 			s.promised = 0
-			if status := s.pair.Tick(w, agent, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, false), 2, func(op btimpl.ChildCall, child int64) (status bt.Status) {
+			if status := s.pair.Tick(w, agent, btimpl.NewChildren(bt.NewTask(c.Now, s.started.Get(), false, false), 2, func(op btimpl.ChildCall, child int64) (status bt.Status) {
 				r.Alone++
-				status = s.childrenCustomHungry(r, w, agent, now, op, child)
+				status = s.childrenCustomHungry(r, w, agent, c.Now, op, child)
 				r.Alone--
 				return status
 			})); status != bt.Running {
-				roamResume(c, i, roamFromCustomHungryEnded, status)
+				roamResume(c, roamFromCustomHungryEnded, status)
 			}
 		}
 	}
@@ -1270,44 +1252,40 @@ func roamAtCustomHungry(c *btimpl.Chunk) {
 
 // roamAtWait2s ticks the agents that rest at Wait(2s).
 func roamAtWait2s(c *btimpl.Chunk) {
-	now := c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[roamState](c, i)
-		if now >= s.readyAt.Get() {
-			roamResume(c, i, roamFromWhenScaredCooldown3s, 0)
-		} else if now >= s.readyAt.Get() && s.knows&8 != 0 {
-			roamResume(c, i, roamFromWhenScaredCooldown3s2, 0)
+	for _, c.Position = range c.List {
+		s := btimpl.StateAt[roamState](c, c.Position)
+		if c.Now >= s.readyAt.Get() {
+			roamResume(c, roamFromWhenScaredCooldown3s, 0)
+		} else if c.Now >= s.readyAt.Get() && s.knows&8 != 0 {
+			roamResume(c, roamFromWhenScaredCooldown3s2, 0)
 		} else if s.knows&128 != 0 {
-			roamResume(c, i, roamFromWhenSignalCall, 0)
-		} else if s.knows2&1 == 0 || now >= s.askAt2.Get() {
-			roamResume(c, i, roamFromWhenHungryEvery2s, 0)
+			roamResume(c, roamFromWhenSignalCall, 0)
+		} else if s.knows2&1 == 0 || c.Now >= s.askAt2.Get() {
+			roamResume(c, roamFromWhenHungryEvery2s, 0)
 		} else if s.knows2&2 != 0 {
-			roamResume(c, i, roamFromWhenHungryEvery2s2, 0)
-		} else if now >= s.deadline.Get() {
-			roamResume(c, i, roamFromWait2s, 0)
+			roamResume(c, roamFromWhenHungryEvery2s2, 0)
+		} else if c.Now >= s.deadline.Get() {
+			roamResume(c, roamFromWait2s, 0)
 		}
 	}
 }
 
 // roamAtUse2 ticks the agents that rest at task(Use{}, Graceful, on: Call, every: 1s).
 func roamAtUse2(c *btimpl.Chunk) {
-	now := c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[roamState](c, i)
-		if now >= s.readyAt.Get() {
-			roamResume(c, i, roamFromWhenScaredCooldown3s, 0)
-		} else if now >= s.readyAt.Get() && s.knows&8 != 0 {
-			roamResume(c, i, roamFromWhenScaredCooldown3s2, 0)
+	for _, c.Position = range c.List {
+		s := btimpl.StateAt[roamState](c, c.Position)
+		if c.Now >= s.readyAt.Get() {
+			roamResume(c, roamFromWhenScaredCooldown3s, 0)
+		} else if c.Now >= s.readyAt.Get() && s.knows&8 != 0 {
+			roamResume(c, roamFromWhenScaredCooldown3s2, 0)
 		} else if s.knows&128 != 0 {
-			roamResume(c, i, roamFromWhenSignalCall, 0)
-		} else if s.knows2&1 == 0 || now >= s.askAt2.Get() {
-			roamResume(c, i, roamFromWhenHungryEvery2s, 0)
+			roamResume(c, roamFromWhenSignalCall, 0)
+		} else if s.knows2&1 == 0 || c.Now >= s.askAt2.Get() {
+			roamResume(c, roamFromWhenHungryEvery2s, 0)
 		} else if s.knows2&2 != 0 {
-			roamResume(c, i, roamFromWhenHungryEvery2s2, 0)
-		} else if s.knows2&8 == 0 || now >= s.askAt.Get() {
-			roamResume(c, i, roamFromTaskUseGracefulOn, 0)
+			roamResume(c, roamFromWhenHungryEvery2s2, 0)
+		} else if s.knows2&8 == 0 || c.Now >= s.askAt.Get() {
+			roamResume(c, roamFromTaskUseGracefulOn, 0)
 		}
 	}
 }
@@ -1315,14 +1293,15 @@ func roamAtUse2(c *btimpl.Chunk) {
 // roamCall calls the batch leaf that comes before an entry, for all the agents that wait for it.
 func roamCall(c *btimpl.Chunk, from int) {
 	w := btimpl.World[*World](c)
-	switch from {
-	case roamFromTaskMarchEvery1sCalled:
+	if from == roamFromTaskMarchEvery1sCalled {
 		march(w, btimpl.Called[*Agent](c, roamMarch), btimpl.Answers[bt.Status](c))
 	}
 }
 
-// roamRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var roamRoutes = []btimpl.Route{
+// roamPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var roamPlan = btimpl.Plan{Resume: roamResume, Lists: true, Calls: []btimpl.Calls{{Last: roamFromTaskMarchEvery1sCalled, Call: roamCall}}, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+	return (*roamState)(state).quietSelect(r, now)
+}, Routes: []btimpl.Route{
 	{Place: roamUse, Loop: roamAtUse},
 	{Place: roamMarch, Loop: roamAtMarch},
 	{Place: roamRaceHaul, Running: roamWait4s, Loop: roamAtRaceHaul},
@@ -1330,30 +1309,18 @@ var roamRoutes = []btimpl.Route{
 	{Place: roamCustomHungry, Changes: true, Loop: roamAtCustomHungry},
 	{Place: roamWait2s, Loop: roamAtWait2s},
 	{Place: roamUse2, Loop: roamAtUse2},
-}
-
-// Plan tells a batch how to run the tree.
-func (roamProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: roamResume, Lists: true, Calls: []btimpl.Calls{{Last: roamFromTaskMarchEvery1sCalled, Call: roamCall}}, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
-		return (*roamState)(state).quietSelect(r, now)
-	}, Routes: roamRoutes}
-}
+}}
 
 // roamProgram is the tree's code, as the runtime calls it.
 type roamProgram struct{}
 
-//go:noinline
 func (roamProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*World, *Agent, roamState](&roamShape, roamProgram{})
+	return btimpl.Define[*World, *Agent](&roamShape, roamProgram{})
 }
+
+func (roamProgram) Plan() btimpl.Plan { return roamPlan }
 
 func (roamProgram) Tick(r *btimpl.Run, state btimpl.State, w *World, agent *Agent, now time.Duration) bt.Status {
-	return (*roamState)(state).tick(r, w, agent, now, 0, 0)
-}
-
-func (roamProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, agent *Agent, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*roamState)(state).tick(r, w, agent, now, 0, 0)
 }
 
@@ -1421,7 +1388,7 @@ func (s *roamState) holdsSocketTool() bool {
 
 // roamShape describes the tree, for errors, traces, counts and saving.
 var roamShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/internal/testtrees/random/ledger", Name: "Roam", Restarts: true,
+	Package: "github.com/btgen/btgen/runtime/internal/testtrees/random/ledger", Name: "Roam", State: (*roamState)(nil), Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at", Keeps: []btimpl.Piece{{Name: "pending", Type: btimpl.SignalPiece, Life: btimpl.Lasting, Fields: []string{"knows"}, Mask: 128, Key: "call"}, {Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
 		{Row: roamSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "Select => {"},
@@ -1440,5 +1407,5 @@ var roamShape = btimpl.Shape{
 		{Row: roamUse2, Kind: "task", Name: "task(Use{}, Graceful, on: Call, every: 1s)", Parent: roamSequenceWait2s, Flags: btimpl.Rests | btimpl.Holding | btimpl.Repeats | btimpl.Sleeps | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 128}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows2", "askAt"}, Mask: 24, Key: "p7s1x8", On: []string{"call"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}},
 		{Row: roamRaiseFright, Kind: "Raise", Name: "Raise(Fright)", Parent: roamSequenceWait2s, Flags: btimpl.Repeats},
 	},
-	Lines: btimpl.Lines{Files: []string{"roam.bt"}, Nodes: "2 3 3 3 3 4 4 4 5 5 5 6 6 6 6", Calls: "41:18 8:12 5:13 4:9 12:2 4:4 4:4 45:6 61:12 85:4 264:13 13:13 104:13 8:13 1:13 11:13 31:-12 15:12 7:13 8:18 7:9 9:2 4:4 2:4 20:12 7:13 9:12 14:18 6:18 20:-2 15:-2 57:18 3:18 11:18 1:18 62:12 7:13 14:12 4:12 1:12 38:9 7:9 32:9 1:9 57:2 16:6 27:4 9:4 4:4 1:4 13:2 1:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"roam.bt"}, Nodes: "2 3 3 3 3 4 4 4 5 5 5 6 6 6 6", Calls: "41:18 8:12 5:13 4:9 12:2 4:4 4:4 35:6 56:12 79:4 263:13 13:13 104:13 8:13 1:13 11:13 31:-12 15:12 7:13 8:18 7:9 9:2 4:4 2:4 20:12 7:13 9:12 14:18 6:18 20:-2 15:-2 55:18 3:18 11:18 1:18 61:12 7:13 14:12 4:12 1:12 36:9 7:9 32:9 1:9 55:2 16:6 26:4 9:4 4:4 1:4 13:2 1:2", Here: func() {}},
 }

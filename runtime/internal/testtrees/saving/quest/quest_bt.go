@@ -203,8 +203,7 @@ const (
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
 func (s *questState) tick(r *btimpl.Run, w *World, i int, now time.Duration, from int, status bt.Status) bt.Status {
-	switch from {
-	case questFromSelectDone:
+	if from == questFromSelectDone {
 		goto atSelectDone
 	}
 	if status = s.tickSelect(r, w, i, now, 0, 0); status == btimpl.Waiting {
@@ -272,32 +271,26 @@ func (s *questState) tickSelect(r *btimpl.Run, w *World, i int, now time.Duratio
 		goto atCustomErrandBehaviorEnded
 	}
 	// Select
-	if s.at < questSelect || s.at > questCustomErrandBehavior {
+	if s.at == 0 {
 		s.out = 0
 	}
 	if r.WindingDown {
-		if s.at == questStep {
+		switch {
+		case s.at == questStep:
 			goto atTimeoutChanceDanger42
-		}
-		if questScoredMood0 <= s.at && s.at <= questStepAll {
+		case questScoredMood0 <= s.at && s.at <= questStepAll:
 			goto atScoredMood0
-		}
-		if questAllMood1 <= s.at && s.at <= questBeforeSay {
+		case questAllMood1 <= s.at && s.at <= questBeforeSay:
 			goto atAllMood1
-		}
-		if questPray <= s.at && s.at <= questStep4 {
+		case questPray <= s.at && s.at <= questStep4:
 			goto atSequenceMood2
-		}
-		if s.at == questSocketTool {
+		case s.at == questSocketTool:
 			goto atSocketTool
-		}
-		if s.at == questCustomMood4 {
+		case s.at == questCustomMood4:
 			goto atCustomMood4
-		}
-		if questRandomStep <= s.at && s.at <= questLength {
+		case questRandomStep <= s.at && s.at <= questLength:
 			goto atStateMood5
-		}
-		if s.at == questCustomErrandBehavior {
+		case s.at == questCustomErrandBehavior:
 			goto atCustomErrandBehavior
 		}
 		goto atSelectWindsDown
@@ -307,17 +300,16 @@ func (s *questState) tickSelect(r *btimpl.Run, w *World, i int, now time.Duratio
 		goto atWhenChanceDanger4No
 	}
 atWhenChanceDanger4Yes:
-	if s.out&1 != 0 {
+	switch {
+	case s.out&1 != 0:
 		goto atWhenMood0Cooldown
-	}
-	if questScoredMood0 <= s.at && s.at <= questCustomErrandBehavior && s.stopSelect(r, w, i, now) == bt.Running {
+	case questScoredMood0 <= s.at && s.at <= questCustomErrandBehavior && s.stopSelect(r, w, i, now) == bt.Running:
 		goto atSelectRunning
 	}
 	if s.at != questStep {
 		s.hooksDue |= 2
 	}
-atTimeoutChanceDanger42:
-	// Timeout(500ms)
+atTimeoutChanceDanger42: // Timeout(500ms)
 	if s.at != questStep {
 		s.deadline.Set(btimpl.After(now, 500*time.Millisecond))
 	}
@@ -363,16 +355,15 @@ atWhenChanceDanger4No:
 	if s.at == questStep && s.stopSelect(r, w, i, now) == bt.Running {
 		goto atSelectRunning
 	}
-atWhenMood0Cooldown:
-	// when(Mood(0), cooldown(Length))
+atWhenMood0Cooldown: // when(Mood(0), cooldown(Length))
 	if !r.Asked(questScoredMood0, 0, now >= s.readyAt2.Get()) || !r.Asked(questScoredMood0, 1, w.Mood(i, 0)) {
 		goto atWhenMood0CooldownNo
 	}
 atWhenMood0CooldownYes:
-	if s.out&2 != 0 {
+	switch {
+	case s.out&2 != 0:
 		goto atWhenMood1
-	}
-	if questAllMood1 <= s.at && s.at <= questCustomErrandBehavior && s.stopSelect(r, w, i, now) == bt.Running {
+	case questAllMood1 <= s.at && s.at <= questCustomErrandBehavior && s.stopSelect(r, w, i, now) == bt.Running:
 		goto atSelectRunning
 	}
 	if s.at < questScoredMood0 || s.at > questStepAll {
@@ -412,8 +403,7 @@ atWhenMood0CooldownNo:
 	if questScoredMood0 <= s.at && s.at <= questStepAll && s.stopSelect(r, w, i, now) == bt.Running {
 		goto atSelectRunning
 	}
-atWhenMood1:
-	// when(Mood(1))
+atWhenMood1: // when(Mood(1))
 	if !r.Asked(questAllMood1, 0, w.Mood(i, 1)) {
 		goto atWhenMood1No
 	}
@@ -443,27 +433,25 @@ atWhenMood1No:
 	if questAllMood1 <= s.at && s.at <= questBeforeSay && s.stopSelect(r, w, i, now) == bt.Running {
 		goto atSelectRunning
 	}
-atWhenMood2Cooldown:
-	// when(Mood(2), cooldown(300ms, shared: Calm))
+atWhenMood2Cooldown: // when(Mood(2), cooldown(300ms, shared: Calm))
 	if !r.Asked(questSequenceMood2, 0, now >= s.readyAt.Get()) || !r.Asked(questSequenceMood2, 1, w.Mood(i, 2)) {
 		goto atWhenMood2CooldownNo
 	}
 atWhenMood2CooldownYes:
-	if s.out&8 != 0 {
+	switch {
+	case s.out&8 != 0:
 		goto atWhenMood3
-	}
-	if questSocketTool <= s.at && s.at <= questCustomErrandBehavior && s.stopSelect(r, w, i, now) == bt.Running {
+	case questSocketTool <= s.at && s.at <= questCustomErrandBehavior && s.stopSelect(r, w, i, now) == bt.Running:
 		goto atSelectRunning
 	}
 	if s.at < questPray || s.at > questStep4 {
 		s.hooksDue |= 16
 	}
-atSequenceMood2:
-	// Sequence
-	if r.WindingDown && s.at == questBeforeCommitStep {
+atSequenceMood2: // Sequence
+	switch {
+	case r.WindingDown && s.at == questBeforeCommitStep:
 		goto atSequenceMood2Running
-	}
-	if questBeforeCommitStep <= s.at && s.at <= questStep4 {
+	case questBeforeCommitStep <= s.at && s.at <= questStep4:
 		goto atCommitStep
 	}
 	// task(Pray, Graceful)
@@ -484,8 +472,7 @@ atTaskPrayGracefulEnded:
 		s.at = questBeforeCommitStep
 		goto atSequenceMood2Running
 	}
-atCommitStep:
-	// Commit
+atCommitStep: // Commit
 	status = s.tickStep4(r, w, i, now, 0, 0)
 	goto atTaskStepBowDone
 atSequenceMood2Running:
@@ -513,8 +500,7 @@ atWhenMood2CooldownNo:
 	if questPray <= s.at && s.at <= questStep4 && s.stopSelect(r, w, i, now) == bt.Running {
 		goto atSelectRunning
 	}
-atWhenMood3:
-	// when(Mood(3))
+atWhenMood3: // when(Mood(3))
 	if !r.Asked(questSocketTool, 0, w.Mood(i, 3)) {
 		goto atWhenMood3No
 	}
@@ -544,8 +530,7 @@ atWhenMood3No:
 	if s.at == questSocketTool && s.stopSelect(r, w, i, now) == bt.Running {
 		goto atSelectRunning
 	}
-atWhenMood4:
-	// when(Mood(4))
+atWhenMood4: // when(Mood(4))
 	if !r.Asked(questCustomMood4, 0, w.Mood(i, 4)) {
 		goto atWhenMood4No
 	}
@@ -556,8 +541,7 @@ atWhenMood4Yes:
 	if questRandomStep <= s.at && s.at <= questCustomErrandBehavior && s.stopSelect(r, w, i, now) == bt.Running {
 		goto atSelectRunning
 	}
-atCustomMood4:
-	// Custom(Alternate{})
+atCustomMood4: // Custom(Alternate{})
 	if s.at != questCustomMood4 {
 		s.at2 = 0
 		s.at3 = 0
@@ -598,8 +582,7 @@ atWhenMood4No:
 	if s.at == questCustomMood4 && s.stopSelect(r, w, i, now) == bt.Running {
 		goto atSelectRunning
 	}
-atWhenMood5:
-	// when(Mood(5))
+atWhenMood5: // when(Mood(5))
 	if !r.Asked(questStateMood5, 0, w.Mood(i, 5)) {
 		goto atWhenMood5No
 	}
@@ -633,8 +616,7 @@ atWhenMood5Failed:
 	if s.out&128 != 0 {
 		goto atSelectFailed
 	}
-atCustomErrandBehavior:
-	// Custom(ErrandBehavior())
+atCustomErrandBehavior: // Custom(ErrandBehavior())
 	if s.at != questCustomErrandBehavior {
 		btimpl.Load(r, &s.plugs, &s.socket2, ErrandBehavior())
 	}
@@ -652,8 +634,7 @@ atCustomErrandBehaviorEnded:
 	if !r.WindingDown {
 		goto atSelectFailed
 	}
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = questSelect
 	goto atSelectRunning
 atSelect2:
@@ -852,8 +833,7 @@ atScoredMood0Again:
 	if s.order[s.tried] != 0 {
 		goto atScoredMood0
 	}
-atTaskStepBribe:
-	// task(Step("bribe"))
+atTaskStepBribe: // task(Step("bribe"))
 	if status = w.Step(i, "bribe"); status == bt.Running {
 		s.at = questStep2
 		return r.CountUp(questStep2, questScoredMood0, bt.Running)
@@ -865,8 +845,7 @@ atScoredMood0:
 	if s.order[s.tried] != 1 {
 		goto atScoredMood02
 	}
-atTaskStepBeg:
-	// task(Step("beg"))
+atTaskStepBeg: // task(Step("beg"))
 	if status = w.Step(i, "beg"); status == bt.Running {
 		s.at = questStep3
 		return r.CountUp(questStep3, questScoredMood0, bt.Running)
@@ -1040,10 +1019,10 @@ atRepeatWait200msAgain:
 		goto atRepeatWait200msRunning
 	}
 	// Sequence
-	if r.WindingDown && s.at == questBeforeSay {
+	switch {
+	case r.WindingDown && s.at == questBeforeSay:
 		goto atRepeatWait200msRunning
-	}
-	if s.at == questBeforeSay {
+	case s.at == questBeforeSay:
 		goto atActSayRest
 	}
 	// Wait(200ms)
@@ -1060,8 +1039,7 @@ atWait200ms:
 		s.at = questBeforeSay
 		goto atRepeatWait200msRunning
 	}
-atActSayRest:
-	// act(Say("rest"))
+atActSayRest: // act(Say("rest"))
 	w.Say(i, "rest")
 	r.Count(questSay, bt.Success)
 	s.left--
@@ -1086,8 +1064,7 @@ atAllMood1Failed:
 
 // tickStep4 ticks task(Step("bow")). A batch may take it up halfway, at the entry from.
 func (s *questState) tickStep4(r *btimpl.Run, w *World, i int, now time.Duration, from int, status bt.Status) bt.Status {
-	switch from {
-	case questFromTaskStepBowEnded:
+	if from == questFromTaskStepBowEnded {
 		goto atTaskStepBowEnded
 	}
 	// task(Step("bow"))
@@ -1272,8 +1249,7 @@ atRandomStepAgain2:
 	if s.order[s.tried] != 0 {
 		goto atRandomStep
 	}
-atTaskStepCook:
-	// task(Step("cook"))
+atTaskStepCook: // task(Step("cook"))
 	if status = w.Step(i, "cook"); status == bt.Running {
 		s.at = questStep6
 		return r.CountUp(questStep6, questStateMood5, bt.Running)
@@ -1285,8 +1261,7 @@ atRandomStep:
 	if s.order[s.tried] != 1 {
 		goto atRandomStep2
 	}
-atTaskStepSing:
-	// task(Step("sing"))
+atTaskStepSing: // task(Step("sing"))
 	if status = w.Step(i, "sing"); status == bt.Running {
 		s.at = questStep7
 		return r.CountUp(questStep7, questStateMood5, bt.Running)
@@ -1436,29 +1411,29 @@ func (s *questState) childrenCustomMood42(r *btimpl.Run, w *World, i int, now ti
 }
 
 // questResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func questResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
-	s := btimpl.StateAt[questState](c, i)
+func questResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*World](c)
+	s, i := btimpl.StateAt[questState](c, c.Position), c.Position
 	for {
 		switch from {
 		case questFromWhenChanceDanger4Yes, questFromTaskStepFleeHaltEnded, questFromTimeoutChanceDanger4, questFromWhenChanceDanger4No, questFromWhenMood0CooldownYes, questFromScoredMood0Done, questFromWhenMood0CooldownNo, questFromWhenMood1Yes, questFromAllMood1Done, questFromWhenMood1No, questFromWhenMood2CooldownYes, questFromTaskPrayGracefulEnded, questFromTaskStepBowDone, questFromWhenMood2CooldownNo, questFromWhenMood3Yes, questFromSocketToolDone, questFromWhenMood3No, questFromWhenMood4Yes, questFromCustomMood4Ended, questFromWhenMood4No, questFromWhenMood5Yes, questFromStateMood5Done, questFromWhenMood5No, questFromCustomErrandBehaviorEnded:
-			status, from = s.tickSelect(r, w, i, now, from, status), questFromSelectDone
+			status, from = s.tickSelect(r, w, i, c.Now, from, status), questFromSelectDone
 		case questFromTaskStepBribe, questFromTaskStepBribeEnded, questFromScoredMood0, questFromTaskStepBeg, questFromTaskStepBegEnded, questFromScoredMood02, questFromTaskStepAllFightCalled, questFromRetryStepAllFailed, questFromScoredMood0Failed, questFromScoredMood0Failed2:
-			status, from = s.tickScoredMood0(r, w, i, now, from, status), questFromScoredMood0Done
+			status, from = s.tickScoredMood0(r, w, i, c.Now, from, status), questFromScoredMood0Done
 		case questFromTaskTravel, questFromTaskTravelEnded, questFromAllMood1Running, questFromTaskDig, questFromTaskDigEnded, questFromAllMood1Running2, questFromWait200ms, questFromRepeatWait200ms:
-			status, from = s.tickAllMood1(r, w, i, now, from, status), questFromAllMood1Done
+			status, from = s.tickAllMood1(r, w, i, c.Now, from, status), questFromAllMood1Done
 		case questFromTaskStepBowEnded:
-			status, from = s.tickStep4(r, w, i, now, from, status), questFromTaskStepBowDone
+			status, from = s.tickStep4(r, w, i, c.Now, from, status), questFromTaskStepBowDone
 		case questFromSocketToolYes, questFromSocketToolEnded:
-			status, from = s.tickSocketTool(r, w, i, now, from, status), questFromSocketToolDone
+			status, from = s.tickSocketTool(r, w, i, c.Now, from, status), questFromSocketToolDone
 		case questFromTaskStepCook, questFromTaskStepCookEnded, questFromRandomStep, questFromTaskStepSing, questFromTaskStepSingEnded, questFromRandomStep2, questFromWaitLength, questFromRandomStepFailed, questFromRandomStepFailed2:
-			status, from = s.tickStateMood5(r, w, i, now, from, status), questFromStateMood5Done
+			status, from = s.tickStateMood5(r, w, i, c.Now, from, status), questFromStateMood5Done
 		default:
-			c.Done(i, s.tick(r, w, i, now, from, status))
+			c.Done(s.tick(r, w, i, c.Now, from, status))
 			return
 		}
 		if status == btimpl.Waiting {
-			c.Done(i, status)
+			c.Done(status)
 			return
 		}
 	}
@@ -1466,136 +1441,130 @@ func questResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 
 // questAtStep ticks the agents that rest at task(Step("flee"), halt: Halt).
 func questAtStep(c *btimpl.Chunk) {
-	w, now := btimpl.World[*World](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[questState](c, i)
-		if now < s.readyAt.Get() || !w.Chance(i, "danger", 4) {
-			questResume(c, i, questFromWhenChanceDanger4No, 0)
-		} else if now >= s.deadline.Get() {
-			questResume(c, i, questFromTimeoutChanceDanger4, 0)
+	w := btimpl.World[*World](c)
+	for _, c.Position = range c.List {
+		s, i := btimpl.StateAt[questState](c, c.Position), c.Position
+		if c.Now < s.readyAt.Get() || !w.Chance(i, "danger", 4) {
+			questResume(c, questFromWhenChanceDanger4No, 0)
+		} else if c.Now >= s.deadline.Get() {
+			questResume(c, questFromTimeoutChanceDanger4, 0)
 		} else if status := w.Step(i, "flee"); status != bt.Running {
-			questResume(c, i, questFromTaskStepFleeHaltEnded, status)
+			questResume(c, questFromTaskStepFleeHaltEnded, status)
 		}
 	}
 }
 
 // questAtStep2 ticks the agents that rest at task(Step("bribe")).
 func questAtStep2(c *btimpl.Chunk) {
-	w, now := btimpl.World[*World](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[questState](c, i)
-		if now >= s.readyAt.Get() && w.Chance(i, "danger", 4) {
-			questResume(c, i, questFromWhenChanceDanger4Yes, 0)
-		} else if now < s.readyAt2.Get() || !w.Mood(i, 0) {
-			questResume(c, i, questFromWhenMood0CooldownNo, 0)
+	w := btimpl.World[*World](c)
+	for _, c.Position = range c.List {
+		s, i := btimpl.StateAt[questState](c, c.Position), c.Position
+		if c.Now >= s.readyAt.Get() && w.Chance(i, "danger", 4) {
+			questResume(c, questFromWhenChanceDanger4Yes, 0)
+		} else if c.Now < s.readyAt2.Get() || !w.Mood(i, 0) {
+			questResume(c, questFromWhenMood0CooldownNo, 0)
 		} else if s.tried >= 3 {
-			questResume(c, i, questFromScoredMood0Failed2, 0)
+			questResume(c, questFromScoredMood0Failed2, 0)
 		} else if s.order[s.tried] != 0 {
-			questResume(c, i, questFromScoredMood0, 0)
+			questResume(c, questFromScoredMood0, 0)
 		} else if status := w.Step(i, "bribe"); status != bt.Running {
-			questResume(c, i, questFromTaskStepBribeEnded, status)
+			questResume(c, questFromTaskStepBribeEnded, status)
 		}
 	}
 }
 
 // questAtStep3 ticks the agents that rest at task(Step("beg")).
 func questAtStep3(c *btimpl.Chunk) {
-	w, now := btimpl.World[*World](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[questState](c, i)
-		if now >= s.readyAt.Get() && w.Chance(i, "danger", 4) {
-			questResume(c, i, questFromWhenChanceDanger4Yes, 0)
-		} else if now < s.readyAt2.Get() || !w.Mood(i, 0) {
-			questResume(c, i, questFromWhenMood0CooldownNo, 0)
+	w := btimpl.World[*World](c)
+	for _, c.Position = range c.List {
+		s, i := btimpl.StateAt[questState](c, c.Position), c.Position
+		if c.Now >= s.readyAt.Get() && w.Chance(i, "danger", 4) {
+			questResume(c, questFromWhenChanceDanger4Yes, 0)
+		} else if c.Now < s.readyAt2.Get() || !w.Mood(i, 0) {
+			questResume(c, questFromWhenMood0CooldownNo, 0)
 		} else if s.tried >= 3 {
-			questResume(c, i, questFromScoredMood0Failed2, 0)
+			questResume(c, questFromScoredMood0Failed2, 0)
 		} else if s.order[s.tried] == 0 {
-			questResume(c, i, questFromTaskStepBribe, 0)
+			questResume(c, questFromTaskStepBribe, 0)
 		} else if s.order[s.tried] != 1 {
-			questResume(c, i, questFromScoredMood02, 0)
+			questResume(c, questFromScoredMood02, 0)
 		} else if status := w.Step(i, "beg"); status != bt.Running {
-			questResume(c, i, questFromTaskStepBegEnded, status)
+			questResume(c, questFromTaskStepBegEnded, status)
 		}
 	}
 }
 
 // questAtStepAll ticks the agents that rest at task(StepAll("fight")).
 func questAtStepAll(c *btimpl.Chunk) {
-	w, now := btimpl.World[*World](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[questState](c, i)
-		if now >= s.readyAt.Get() && w.Chance(i, "danger", 4) {
-			questResume(c, i, questFromWhenChanceDanger4Yes, 0)
-		} else if now < s.readyAt2.Get() || !w.Mood(i, 0) {
-			questResume(c, i, questFromWhenMood0CooldownNo, 0)
+	w := btimpl.World[*World](c)
+	for _, c.Position = range c.List {
+		s, i := btimpl.StateAt[questState](c, c.Position), c.Position
+		if c.Now >= s.readyAt.Get() && w.Chance(i, "danger", 4) {
+			questResume(c, questFromWhenChanceDanger4Yes, 0)
+		} else if c.Now < s.readyAt2.Get() || !w.Mood(i, 0) {
+			questResume(c, questFromWhenMood0CooldownNo, 0)
 		} else if s.tried >= 3 {
-			questResume(c, i, questFromScoredMood0Failed2, 0)
+			questResume(c, questFromScoredMood0Failed2, 0)
 		} else if s.order[s.tried] == 0 {
-			questResume(c, i, questFromTaskStepBribe, 0)
+			questResume(c, questFromTaskStepBribe, 0)
 		} else if s.order[s.tried] == 1 {
-			questResume(c, i, questFromTaskStepBeg, 0)
+			questResume(c, questFromTaskStepBeg, 0)
 		} else if s.order[s.tried] != 2 {
-			questResume(c, i, questFromScoredMood0Failed, 0)
+			questResume(c, questFromScoredMood0Failed, 0)
 		} else if s.left <= 0 {
-			questResume(c, i, questFromRetryStepAllFailed, 0)
+			questResume(c, questFromRetryStepAllFailed, 0)
 		}
 	}
 }
 
 // questExplainAtStepAll ticks, with notes for Why, agents that rest at task(StepAll("fight")).
 func questExplainAtStepAll(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[questState](c, i)
-		if r.Asked(questTimeoutChanceDanger4, 0, now >= s.readyAt.Get()) && r.Asked(questTimeoutChanceDanger4, 1, w.Chance(i, "danger", 4)) {
-			questResume(c, i, questFromWhenChanceDanger4Yes, 0)
-		} else if !r.Asked(questScoredMood0, 0, now >= s.readyAt2.Get()) || !r.Asked(questScoredMood0, 1, w.Mood(i, 0)) {
-			questResume(c, i, questFromWhenMood0CooldownNo, 0)
+	r, w := &c.Run, btimpl.World[*World](c)
+	for _, c.Position = range c.List {
+		s, i := btimpl.StateAt[questState](c, c.Position), c.Position
+		if r.Asked(questTimeoutChanceDanger4, 0, c.Now >= s.readyAt.Get()) && r.Asked(questTimeoutChanceDanger4, 1, w.Chance(i, "danger", 4)) {
+			questResume(c, questFromWhenChanceDanger4Yes, 0)
+		} else if !r.Asked(questScoredMood0, 0, c.Now >= s.readyAt2.Get()) || !r.Asked(questScoredMood0, 1, w.Mood(i, 0)) {
+			questResume(c, questFromWhenMood0CooldownNo, 0)
 		} else if s.tried >= 3 {
-			questResume(c, i, questFromScoredMood0Failed2, 0)
+			questResume(c, questFromScoredMood0Failed2, 0)
 		} else if s.order[s.tried] == 0 {
-			questResume(c, i, questFromTaskStepBribe, 0)
+			questResume(c, questFromTaskStepBribe, 0)
 		} else if s.order[s.tried] == 1 {
-			questResume(c, i, questFromTaskStepBeg, 0)
+			questResume(c, questFromTaskStepBeg, 0)
 		} else if s.order[s.tried] != 2 {
-			questResume(c, i, questFromScoredMood0Failed, 0)
+			questResume(c, questFromScoredMood0Failed, 0)
 		} else if s.left <= 0 {
-			questResume(c, i, questFromRetryStepAllFailed, 0)
+			questResume(c, questFromRetryStepAllFailed, 0)
 		}
 	}
 }
 
 // questAtAllMood1 ticks the agents that rest at All.
 func questAtAllMood1(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[questState](c, i)
-		if now >= s.readyAt.Get() && w.Chance(i, "danger", 4) {
-			questResume(c, i, questFromWhenChanceDanger4Yes, 0)
-		} else if now >= s.readyAt2.Get() && w.Mood(i, 0) {
-			questResume(c, i, questFromWhenMood0CooldownYes, 0)
+	r, w := &c.Run, btimpl.World[*World](c)
+	for _, c.Position = range c.List {
+		s, i := btimpl.StateAt[questState](c, c.Position), c.Position
+		if c.Now >= s.readyAt.Get() && w.Chance(i, "danger", 4) {
+			questResume(c, questFromWhenChanceDanger4Yes, 0)
+		} else if c.Now >= s.readyAt2.Get() && w.Mood(i, 0) {
+			questResume(c, questFromWhenMood0CooldownYes, 0)
 		} else if !w.Mood(i, 1) {
-			questResume(c, i, questFromWhenMood1No, 0)
+			questResume(c, questFromWhenMood1No, 0)
 		} else if s.at2 < questBeforeTravel || s.at2 > questTravel {
-			questResume(c, i, questFromAllMood1Running, 0)
+			questResume(c, questFromAllMood1Running, 0)
 		} else if s.at2 != questTravel {
-			questResume(c, i, questFromTaskTravel, 0)
-		} else if status := s.travel.Tick(w, i, bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
-			questResume(c, i, questFromTaskTravelEnded, status)
+			questResume(c, questFromTaskTravel, 0)
+		} else if status := s.travel.Tick(w, i, bt.NewTask(c.Now, s.started.Get(), false, false)); status != bt.Running {
+			questResume(c, questFromTaskTravelEnded, status)
 		} else {
 			r.Count(questTravel, bt.Running)
 			if s.at3 < questBeforeDig || s.at3 > questDig {
-				questResume(c, i, questFromAllMood1Running2, 0)
+				questResume(c, questFromAllMood1Running2, 0)
 			} else if s.at3 != questDig {
-				questResume(c, i, questFromTaskDig, 0)
-			} else if status := btimpl.PollJob(btimpl.JobOf(&s.dig), bt.NewTask(now, s.jobStarted.Get(), false, false)); status != bt.Running {
-				questResume(c, i, questFromTaskDigEnded, status)
+				questResume(c, questFromTaskDig, 0)
+			} else if status := btimpl.PollJob(btimpl.JobOf(&s.dig), bt.NewTask(c.Now, s.jobStarted.Get(), false, false)); status != bt.Running {
+				questResume(c, questFromTaskDigEnded, status)
 			}
 		}
 	}
@@ -1603,36 +1572,35 @@ func questAtAllMood1(c *btimpl.Chunk) {
 
 // questAtWait200ms ticks the agents that rest at Wait(200ms).
 func questAtWait200ms(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[questState](c, i)
-		if now >= s.readyAt.Get() && w.Chance(i, "danger", 4) {
-			questResume(c, i, questFromWhenChanceDanger4Yes, 0)
-		} else if now >= s.readyAt2.Get() && w.Mood(i, 0) {
-			questResume(c, i, questFromWhenMood0CooldownYes, 0)
+	r, w := &c.Run, btimpl.World[*World](c)
+	for _, c.Position = range c.List {
+		s, i := btimpl.StateAt[questState](c, c.Position), c.Position
+		if c.Now >= s.readyAt.Get() && w.Chance(i, "danger", 4) {
+			questResume(c, questFromWhenChanceDanger4Yes, 0)
+		} else if c.Now >= s.readyAt2.Get() && w.Mood(i, 0) {
+			questResume(c, questFromWhenMood0CooldownYes, 0)
 		} else if !w.Mood(i, 1) {
-			questResume(c, i, questFromWhenMood1No, 0)
+			questResume(c, questFromWhenMood1No, 0)
 		} else if s.at2 < questBeforeTravel || s.at2 > questTravel {
-			questResume(c, i, questFromAllMood1Running, 0)
+			questResume(c, questFromAllMood1Running, 0)
 		} else if s.at2 != questTravel {
-			questResume(c, i, questFromTaskTravel, 0)
-		} else if status := s.travel.Tick(w, i, bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
-			questResume(c, i, questFromTaskTravelEnded, status)
+			questResume(c, questFromTaskTravel, 0)
+		} else if status := s.travel.Tick(w, i, bt.NewTask(c.Now, s.started.Get(), false, false)); status != bt.Running {
+			questResume(c, questFromTaskTravelEnded, status)
 		} else {
 			r.Count(questTravel, bt.Running)
 			if s.at3 < questBeforeDig || s.at3 > questDig {
-				questResume(c, i, questFromAllMood1Running2, 0)
+				questResume(c, questFromAllMood1Running2, 0)
 			} else if s.at3 != questDig {
-				questResume(c, i, questFromTaskDig, 0)
-			} else if status := btimpl.PollJob(btimpl.JobOf(&s.dig), bt.NewTask(now, s.jobStarted.Get(), false, false)); status != bt.Running {
-				questResume(c, i, questFromTaskDigEnded, status)
+				questResume(c, questFromTaskDig, 0)
+			} else if status := btimpl.PollJob(btimpl.JobOf(&s.dig), bt.NewTask(c.Now, s.jobStarted.Get(), false, false)); status != bt.Running {
+				questResume(c, questFromTaskDigEnded, status)
 			} else {
 				r.Count(questDig, bt.Running)
 				if s.left <= 0 {
-					questResume(c, i, questFromRepeatWait200ms, 0)
-				} else if now >= s.deadline.Get() {
-					questResume(c, i, questFromWait200ms, 0)
+					questResume(c, questFromRepeatWait200ms, 0)
+				} else if c.Now >= s.deadline.Get() {
+					questResume(c, questFromWait200ms, 0)
 				}
 			}
 		}
@@ -1641,95 +1609,91 @@ func questAtWait200ms(c *btimpl.Chunk) {
 
 // questAtPray ticks the agents that rest at task(Pray, Graceful).
 func questAtPray(c *btimpl.Chunk) {
-	w, now := btimpl.World[*World](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[questState](c, i)
-		if now >= s.readyAt.Get() && w.Chance(i, "danger", 4) {
-			questResume(c, i, questFromWhenChanceDanger4Yes, 0)
-		} else if now >= s.readyAt2.Get() && w.Mood(i, 0) {
-			questResume(c, i, questFromWhenMood0CooldownYes, 0)
+	w := btimpl.World[*World](c)
+	for _, c.Position = range c.List {
+		s, i := btimpl.StateAt[questState](c, c.Position), c.Position
+		if c.Now >= s.readyAt.Get() && w.Chance(i, "danger", 4) {
+			questResume(c, questFromWhenChanceDanger4Yes, 0)
+		} else if c.Now >= s.readyAt2.Get() && w.Mood(i, 0) {
+			questResume(c, questFromWhenMood0CooldownYes, 0)
 		} else if w.Mood(i, 1) {
-			questResume(c, i, questFromWhenMood1Yes, 0)
-		} else if now < s.readyAt.Get() || !w.Mood(i, 2) {
-			questResume(c, i, questFromWhenMood2CooldownNo, 0)
-		} else if status := w.Pray(i, bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
-			questResume(c, i, questFromTaskPrayGracefulEnded, status)
+			questResume(c, questFromWhenMood1Yes, 0)
+		} else if c.Now < s.readyAt.Get() || !w.Mood(i, 2) {
+			questResume(c, questFromWhenMood2CooldownNo, 0)
+		} else if status := w.Pray(i, bt.NewTask(c.Now, s.started.Get(), false, false)); status != bt.Running {
+			questResume(c, questFromTaskPrayGracefulEnded, status)
 		}
 	}
 }
 
 // questAtStep4 ticks the agents that rest at task(Step("bow")).
 func questAtStep4(c *btimpl.Chunk) {
-	w, now := btimpl.World[*World](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[questState](c, i)
-		if now >= s.readyAt.Get() && w.Chance(i, "danger", 4) {
-			questResume(c, i, questFromWhenChanceDanger4Yes, 0)
-		} else if now >= s.readyAt2.Get() && w.Mood(i, 0) {
-			questResume(c, i, questFromWhenMood0CooldownYes, 0)
+	w := btimpl.World[*World](c)
+	for _, c.Position = range c.List {
+		s, i := btimpl.StateAt[questState](c, c.Position), c.Position
+		if c.Now >= s.readyAt.Get() && w.Chance(i, "danger", 4) {
+			questResume(c, questFromWhenChanceDanger4Yes, 0)
+		} else if c.Now >= s.readyAt2.Get() && w.Mood(i, 0) {
+			questResume(c, questFromWhenMood0CooldownYes, 0)
 		} else if w.Mood(i, 1) {
-			questResume(c, i, questFromWhenMood1Yes, 0)
-		} else if now < s.readyAt.Get() || !w.Mood(i, 2) {
-			questResume(c, i, questFromWhenMood2CooldownNo, 0)
+			questResume(c, questFromWhenMood1Yes, 0)
+		} else if c.Now < s.readyAt.Get() || !w.Mood(i, 2) {
+			questResume(c, questFromWhenMood2CooldownNo, 0)
 		} else if status := w.Step(i, "bow"); status != bt.Running {
-			questResume(c, i, questFromTaskStepBowEnded, status)
+			questResume(c, questFromTaskStepBowEnded, status)
 		}
 	}
 }
 
 // questAtSocketTool ticks the agents that rest at Socket(Tool).
 func questAtSocketTool(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[questState](c, i)
-		if now >= s.readyAt.Get() && w.Chance(i, "danger", 4) {
-			questResume(c, i, questFromWhenChanceDanger4Yes, 0)
-		} else if now >= s.readyAt2.Get() && w.Mood(i, 0) {
-			questResume(c, i, questFromWhenMood0CooldownYes, 0)
+	r, w := &c.Run, btimpl.World[*World](c)
+	for _, c.Position = range c.List {
+		s, i := btimpl.StateAt[questState](c, c.Position), c.Position
+		if c.Now >= s.readyAt.Get() && w.Chance(i, "danger", 4) {
+			questResume(c, questFromWhenChanceDanger4Yes, 0)
+		} else if c.Now >= s.readyAt2.Get() && w.Mood(i, 0) {
+			questResume(c, questFromWhenMood0CooldownYes, 0)
 		} else if w.Mood(i, 1) {
-			questResume(c, i, questFromWhenMood1Yes, 0)
-		} else if now >= s.readyAt.Get() && w.Mood(i, 2) {
-			questResume(c, i, questFromWhenMood2CooldownYes, 0)
+			questResume(c, questFromWhenMood1Yes, 0)
+		} else if c.Now >= s.readyAt.Get() && w.Mood(i, 2) {
+			questResume(c, questFromWhenMood2CooldownYes, 0)
 		} else if !w.Mood(i, 3) {
-			questResume(c, i, questFromWhenMood3No, 0)
+			questResume(c, questFromWhenMood3No, 0)
 		} else if btimpl.Swapped(r, &s.plugs, &s.socket, "Tool") {
-			questResume(c, i, questFromSocketToolYes, 0)
-		} else if status := btimpl.TickSocket(r, questSocketTool, &s.plugs, &s.socket, w, i, now, false); status != bt.Running {
-			questResume(c, i, questFromSocketToolEnded, status)
+			questResume(c, questFromSocketToolYes, 0)
+		} else if status := btimpl.TickSocket(r, questSocketTool, &s.plugs, &s.socket, w, i, c.Now, false); status != bt.Running {
+			questResume(c, questFromSocketToolEnded, status)
 		}
 	}
 }
 
 // questAtCustomMood4 ticks the agents that rest at Custom(Alternate{}).
 func questAtCustomMood4(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[questState](c, i)
-		if now >= s.readyAt.Get() && w.Chance(i, "danger", 4) {
-			questResume(c, i, questFromWhenChanceDanger4Yes, 0)
-		} else if now >= s.readyAt2.Get() && w.Mood(i, 0) {
-			questResume(c, i, questFromWhenMood0CooldownYes, 0)
+	r, w := &c.Run, btimpl.World[*World](c)
+	for _, c.Position = range c.List {
+		s, i := btimpl.StateAt[questState](c, c.Position), c.Position
+		if c.Now >= s.readyAt.Get() && w.Chance(i, "danger", 4) {
+			questResume(c, questFromWhenChanceDanger4Yes, 0)
+		} else if c.Now >= s.readyAt2.Get() && w.Mood(i, 0) {
+			questResume(c, questFromWhenMood0CooldownYes, 0)
 		} else if w.Mood(i, 1) {
-			questResume(c, i, questFromWhenMood1Yes, 0)
-		} else if now >= s.readyAt.Get() && w.Mood(i, 2) {
-			questResume(c, i, questFromWhenMood2CooldownYes, 0)
+			questResume(c, questFromWhenMood1Yes, 0)
+		} else if c.Now >= s.readyAt.Get() && w.Mood(i, 2) {
+			questResume(c, questFromWhenMood2CooldownYes, 0)
 		} else if w.Mood(i, 3) {
-			questResume(c, i, questFromWhenMood3Yes, 0)
+			questResume(c, questFromWhenMood3Yes, 0)
 		} else if !w.Mood(i, 4) {
-			questResume(c, i, questFromWhenMood4No, 0)
+			questResume(c, questFromWhenMood4No, 0)
 		} else {
 			s.promised = 0
-			if status := s.alternate.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started2.Get(), false, false), 2, func(op btimpl.ChildCall, child int64) (status bt.Status) {
+			if status := s.alternate.Tick(w, i, btimpl.NewChildren(bt.NewTask(c.Now, s.started2.Get(), false, false), 2, func(op btimpl.ChildCall, child int64) (status bt.Status) {
 				r.Alone++
-				status = s.childrenCustomMood4(r, w, i, now, op, child)
+				status = s.childrenCustomMood4(r, w, i, c.Now, op, child)
 				r.Alone--
 				return status
 			})); status != bt.Running {
-				questResume(c, i, questFromCustomMood4Ended, status)
+				questResume(c, questFromCustomMood4Ended, status)
 			}
 		}
 	}
@@ -1737,122 +1701,118 @@ func questAtCustomMood4(c *btimpl.Chunk) {
 
 // questAtStep6 ticks the agents that rest at task(Step("cook")).
 func questAtStep6(c *btimpl.Chunk) {
-	w, now := btimpl.World[*World](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[questState](c, i)
-		if now >= s.readyAt.Get() && w.Chance(i, "danger", 4) {
-			questResume(c, i, questFromWhenChanceDanger4Yes, 0)
-		} else if now >= s.readyAt2.Get() && w.Mood(i, 0) {
-			questResume(c, i, questFromWhenMood0CooldownYes, 0)
+	w := btimpl.World[*World](c)
+	for _, c.Position = range c.List {
+		s, i := btimpl.StateAt[questState](c, c.Position), c.Position
+		if c.Now >= s.readyAt.Get() && w.Chance(i, "danger", 4) {
+			questResume(c, questFromWhenChanceDanger4Yes, 0)
+		} else if c.Now >= s.readyAt2.Get() && w.Mood(i, 0) {
+			questResume(c, questFromWhenMood0CooldownYes, 0)
 		} else if w.Mood(i, 1) {
-			questResume(c, i, questFromWhenMood1Yes, 0)
-		} else if now >= s.readyAt.Get() && w.Mood(i, 2) {
-			questResume(c, i, questFromWhenMood2CooldownYes, 0)
+			questResume(c, questFromWhenMood1Yes, 0)
+		} else if c.Now >= s.readyAt.Get() && w.Mood(i, 2) {
+			questResume(c, questFromWhenMood2CooldownYes, 0)
 		} else if w.Mood(i, 3) {
-			questResume(c, i, questFromWhenMood3Yes, 0)
+			questResume(c, questFromWhenMood3Yes, 0)
 		} else if w.Mood(i, 4) {
-			questResume(c, i, questFromWhenMood4Yes, 0)
+			questResume(c, questFromWhenMood4Yes, 0)
 		} else if !w.Mood(i, 5) {
-			questResume(c, i, questFromWhenMood5No, 0)
+			questResume(c, questFromWhenMood5No, 0)
 		} else if s.tried >= 3 {
-			questResume(c, i, questFromRandomStepFailed2, 0)
+			questResume(c, questFromRandomStepFailed2, 0)
 		} else if s.order[s.tried] != 0 {
-			questResume(c, i, questFromRandomStep, 0)
+			questResume(c, questFromRandomStep, 0)
 		} else if status := w.Step(i, "cook"); status != bt.Running {
-			questResume(c, i, questFromTaskStepCookEnded, status)
+			questResume(c, questFromTaskStepCookEnded, status)
 		}
 	}
 }
 
 // questAtStep7 ticks the agents that rest at task(Step("sing")).
 func questAtStep7(c *btimpl.Chunk) {
-	w, now := btimpl.World[*World](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[questState](c, i)
-		if now >= s.readyAt.Get() && w.Chance(i, "danger", 4) {
-			questResume(c, i, questFromWhenChanceDanger4Yes, 0)
-		} else if now >= s.readyAt2.Get() && w.Mood(i, 0) {
-			questResume(c, i, questFromWhenMood0CooldownYes, 0)
+	w := btimpl.World[*World](c)
+	for _, c.Position = range c.List {
+		s, i := btimpl.StateAt[questState](c, c.Position), c.Position
+		if c.Now >= s.readyAt.Get() && w.Chance(i, "danger", 4) {
+			questResume(c, questFromWhenChanceDanger4Yes, 0)
+		} else if c.Now >= s.readyAt2.Get() && w.Mood(i, 0) {
+			questResume(c, questFromWhenMood0CooldownYes, 0)
 		} else if w.Mood(i, 1) {
-			questResume(c, i, questFromWhenMood1Yes, 0)
-		} else if now >= s.readyAt.Get() && w.Mood(i, 2) {
-			questResume(c, i, questFromWhenMood2CooldownYes, 0)
+			questResume(c, questFromWhenMood1Yes, 0)
+		} else if c.Now >= s.readyAt.Get() && w.Mood(i, 2) {
+			questResume(c, questFromWhenMood2CooldownYes, 0)
 		} else if w.Mood(i, 3) {
-			questResume(c, i, questFromWhenMood3Yes, 0)
+			questResume(c, questFromWhenMood3Yes, 0)
 		} else if w.Mood(i, 4) {
-			questResume(c, i, questFromWhenMood4Yes, 0)
+			questResume(c, questFromWhenMood4Yes, 0)
 		} else if !w.Mood(i, 5) {
-			questResume(c, i, questFromWhenMood5No, 0)
+			questResume(c, questFromWhenMood5No, 0)
 		} else if s.tried >= 3 {
-			questResume(c, i, questFromRandomStepFailed2, 0)
+			questResume(c, questFromRandomStepFailed2, 0)
 		} else if s.order[s.tried] == 0 {
-			questResume(c, i, questFromTaskStepCook, 0)
+			questResume(c, questFromTaskStepCook, 0)
 		} else if s.order[s.tried] != 1 {
-			questResume(c, i, questFromRandomStep2, 0)
+			questResume(c, questFromRandomStep2, 0)
 		} else if status := w.Step(i, "sing"); status != bt.Running {
-			questResume(c, i, questFromTaskStepSingEnded, status)
+			questResume(c, questFromTaskStepSingEnded, status)
 		}
 	}
 }
 
 // questAtLength ticks the agents that rest at Wait(Length).
 func questAtLength(c *btimpl.Chunk) {
-	w, now := btimpl.World[*World](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[questState](c, i)
-		if now >= s.readyAt.Get() && w.Chance(i, "danger", 4) {
-			questResume(c, i, questFromWhenChanceDanger4Yes, 0)
-		} else if now >= s.readyAt2.Get() && w.Mood(i, 0) {
-			questResume(c, i, questFromWhenMood0CooldownYes, 0)
+	w := btimpl.World[*World](c)
+	for _, c.Position = range c.List {
+		s, i := btimpl.StateAt[questState](c, c.Position), c.Position
+		if c.Now >= s.readyAt.Get() && w.Chance(i, "danger", 4) {
+			questResume(c, questFromWhenChanceDanger4Yes, 0)
+		} else if c.Now >= s.readyAt2.Get() && w.Mood(i, 0) {
+			questResume(c, questFromWhenMood0CooldownYes, 0)
 		} else if w.Mood(i, 1) {
-			questResume(c, i, questFromWhenMood1Yes, 0)
-		} else if now >= s.readyAt.Get() && w.Mood(i, 2) {
-			questResume(c, i, questFromWhenMood2CooldownYes, 0)
+			questResume(c, questFromWhenMood1Yes, 0)
+		} else if c.Now >= s.readyAt.Get() && w.Mood(i, 2) {
+			questResume(c, questFromWhenMood2CooldownYes, 0)
 		} else if w.Mood(i, 3) {
-			questResume(c, i, questFromWhenMood3Yes, 0)
+			questResume(c, questFromWhenMood3Yes, 0)
 		} else if w.Mood(i, 4) {
-			questResume(c, i, questFromWhenMood4Yes, 0)
+			questResume(c, questFromWhenMood4Yes, 0)
 		} else if !w.Mood(i, 5) {
-			questResume(c, i, questFromWhenMood5No, 0)
+			questResume(c, questFromWhenMood5No, 0)
 		} else if s.tried >= 3 {
-			questResume(c, i, questFromRandomStepFailed2, 0)
+			questResume(c, questFromRandomStepFailed2, 0)
 		} else if s.order[s.tried] == 0 {
-			questResume(c, i, questFromTaskStepCook, 0)
+			questResume(c, questFromTaskStepCook, 0)
 		} else if s.order[s.tried] == 1 {
-			questResume(c, i, questFromTaskStepSing, 0)
+			questResume(c, questFromTaskStepSing, 0)
 		} else if s.order[s.tried] != 2 {
-			questResume(c, i, questFromRandomStepFailed, 0)
-		} else if now >= s.deadline.Get() {
-			questResume(c, i, questFromWaitLength, 0)
+			questResume(c, questFromRandomStepFailed, 0)
+		} else if c.Now >= s.deadline.Get() {
+			questResume(c, questFromWaitLength, 0)
 		}
 	}
 }
 
 // questAtCustomErrandBehavior ticks the agents that rest at Custom(ErrandBehavior()).
 func questAtCustomErrandBehavior(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[questState](c, i)
-		if now >= s.readyAt.Get() && w.Chance(i, "danger", 4) {
-			questResume(c, i, questFromWhenChanceDanger4Yes, 0)
-		} else if now >= s.readyAt2.Get() && w.Mood(i, 0) {
-			questResume(c, i, questFromWhenMood0CooldownYes, 0)
+	r, w := &c.Run, btimpl.World[*World](c)
+	for _, c.Position = range c.List {
+		s, i := btimpl.StateAt[questState](c, c.Position), c.Position
+		if c.Now >= s.readyAt.Get() && w.Chance(i, "danger", 4) {
+			questResume(c, questFromWhenChanceDanger4Yes, 0)
+		} else if c.Now >= s.readyAt2.Get() && w.Mood(i, 0) {
+			questResume(c, questFromWhenMood0CooldownYes, 0)
 		} else if w.Mood(i, 1) {
-			questResume(c, i, questFromWhenMood1Yes, 0)
-		} else if now >= s.readyAt.Get() && w.Mood(i, 2) {
-			questResume(c, i, questFromWhenMood2CooldownYes, 0)
+			questResume(c, questFromWhenMood1Yes, 0)
+		} else if c.Now >= s.readyAt.Get() && w.Mood(i, 2) {
+			questResume(c, questFromWhenMood2CooldownYes, 0)
 		} else if w.Mood(i, 3) {
-			questResume(c, i, questFromWhenMood3Yes, 0)
+			questResume(c, questFromWhenMood3Yes, 0)
 		} else if w.Mood(i, 4) {
-			questResume(c, i, questFromWhenMood4Yes, 0)
+			questResume(c, questFromWhenMood4Yes, 0)
 		} else if w.Mood(i, 5) {
-			questResume(c, i, questFromWhenMood5Yes, 0)
-		} else if status := btimpl.TickSocket(r, questCustomErrandBehavior, &s.plugs, &s.socket2, w, i, now, false); status != bt.Running {
-			questResume(c, i, questFromCustomErrandBehaviorEnded, status)
+			questResume(c, questFromWhenMood5Yes, 0)
+		} else if status := btimpl.TickSocket(r, questCustomErrandBehavior, &s.plugs, &s.socket2, w, i, c.Now, false); status != bt.Running {
+			questResume(c, questFromCustomErrandBehaviorEnded, status)
 		}
 	}
 }
@@ -1860,14 +1820,15 @@ func questAtCustomErrandBehavior(c *btimpl.Chunk) {
 // questCall calls the batch leaf that comes before an entry, for all the agents that wait for it.
 func questCall(c *btimpl.Chunk, from int) {
 	w := btimpl.World[*World](c)
-	switch from {
-	case questFromTaskStepAllFightCalled:
+	if from == questFromTaskStepAllFightCalled {
 		w.StepAll(btimpl.Called[int](c, questStepAll), btimpl.Answers[bt.Status](c), "fight")
 	}
 }
 
-// questRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var questRoutes = []btimpl.Route{
+// questPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var questPlan = btimpl.Plan{Resume: questResume, Lists: true, Calls: []btimpl.Calls{{Last: questFromTaskStepAllFightCalled, Call: questCall}}, Embedded: func() []bt.AnyBehavior {
+	return []bt.AnyBehavior{ErrandBehavior()}
+}, Routes: []btimpl.Route{
 	{Place: questStep, Loop: questAtStep},
 	{Place: questStep2, Loop: questAtStep2},
 	{Place: questStep3, Loop: questAtStep3},
@@ -1884,30 +1845,18 @@ var questRoutes = []btimpl.Route{
 	{Place: questStep7, Loop: questAtStep7},
 	{Place: questLength, Loop: questAtLength},
 	{Place: questCustomErrandBehavior, Loop: questAtCustomErrandBehavior},
-}
-
-// Plan tells a batch how to run the tree.
-func (questProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: questResume, Lists: true, Calls: []btimpl.Calls{{Last: questFromTaskStepAllFightCalled, Call: questCall}}, Embedded: func() []bt.AnyBehavior {
-		return []bt.AnyBehavior{ErrandBehavior()}
-	}, Routes: questRoutes}
-}
+}}
 
 // questProgram is the tree's code, as the runtime calls it.
 type questProgram struct{}
 
-//go:noinline
 func (questProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*World, int, questState](&questShape, questProgram{})
+	return btimpl.Define[*World, int](&questShape, questProgram{})
 }
+
+func (questProgram) Plan() btimpl.Plan { return questPlan }
 
 func (questProgram) Tick(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) bt.Status {
-	return (*questState)(state).tick(r, w, i, now, 0, 0)
-}
-
-func (questProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*questState)(state).tick(r, w, i, now, 0, 0)
 }
 
@@ -1972,7 +1921,7 @@ func (s *questState) holdsCustomErrandBehavior() bool {
 
 // questShape describes the tree, for errors, traces, counts and saving.
 var questShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/internal/testtrees/saving/quest", Name: "Quest", Restarts: true,
+	Package: "github.com/btgen/btgen/runtime/internal/testtrees/saving/quest", Name: "Quest", State: (*questState)(nil), Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
 		{Row: questSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "Select => {"},
@@ -2005,7 +1954,7 @@ var questShape = btimpl.Shape{
 		{Row: questLength, Kind: "Wait", Name: "Wait(Length)", Parent: questRandomStep, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: questCustomErrandBehavior, Kind: "Custom", Name: "Custom(ErrandBehavior())", Parent: questSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket2"}}}, Text: "Custom(ErrandBehavior()),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"quest.bt"}, Nodes: "5 6 6 7 8 9 10 10 12 13 14 15 15 15 15 17 17 17 17 18 19 19 19 20 20 20 20 20 21", Calls: "42:26 22:29 4:28 9:11 12:3 54:8 13:-29 2:-26 2:-25 2:-20 2:-9 2:-4 2:-2 22:-29 2:-26 2:-25 2:-20 2:-9 2:-4 2:-2 12:32 8:-29 2:-26 2:-25 2:-20 2:-9 2:-4 2:-2 12:31 6:-29 2:-26 2:-25 2:-20 2:-9 2:-4 2:-2 18:26 4:-26 2:-25 2:-20 2:-9 2:-4 2:-2 16:-25 2:-20 2:-9 2:-4 2:-2 12:24 2:-20 2:-9 2:-4 2:-2 12:21 2:-20 2:-9 2:-4 2:-2 28:11 6:-9 2:-4 2:-2 21:11 6:-9 2:-4 2:-2 22:-4 2:-2 22:-4 2:-2 12:6 8:-4 2:-2 12:5 6:-4 2:-2 12:3 4:-2 47:28 5:28 9:28 21:27 32:-29 3:-26 3:-25 3:-20 3:-9 3:-4 6:29 35:33 13:32 13:31 15:30 12:29 1:29 38:28 6:28 3:28 11:28 22:27 75:24 29:19 45:11 14:13 25:11 8:11 3:11 72:8 28:6 13:5 9:-7 1:-6 1:-5 54:29 7:28 16:11 13:3 27:28 9:26 27:21 54:34 19:-29 17:-29 14:-26 7:28 14:26 3:26 16:-26 14:-25 17:-25 14:-20 31:21 25:-20 14:-9 17:-9 14:-4 24:-4 11:-4 14:-2 10:3 13:3 25:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"quest.bt"}, Nodes: "5 6 6 7 8 9 10 10 12 13 14 15 15 15 15 17 17 17 17 18 19 19 19 20 20 20 20 20 21", Calls: "42:26 22:29 4:28 9:11 12:3 44:8 12:-29 2:-26 2:-25 2:-20 2:-9 2:-4 2:-2 21:-29 2:-26 2:-25 2:-20 2:-9 2:-4 2:-2 11:32 8:-29 2:-26 2:-25 2:-20 2:-9 2:-4 2:-2 11:31 6:-29 2:-26 2:-25 2:-20 2:-9 2:-4 2:-2 17:26 4:-26 2:-25 2:-20 2:-9 2:-4 2:-2 15:-25 2:-20 2:-9 2:-4 2:-2 11:24 2:-20 2:-9 2:-4 2:-2 11:21 2:-20 2:-9 2:-4 2:-2 27:11 6:-9 2:-4 2:-2 20:11 6:-9 2:-4 2:-2 21:-4 2:-2 21:-4 2:-2 11:6 8:-4 2:-2 11:5 6:-4 2:-2 11:3 4:-2 46:28 5:28 9:28 21:27 32:-29 3:-26 3:-25 3:-20 3:-9 3:-4 6:29 35:33 13:32 12:31 14:30 12:29 1:29 38:28 6:28 3:28 11:28 22:27 75:24 28:19 44:11 14:13 25:11 8:11 3:11 72:8 28:6 12:5 8:-7 1:-6 1:-5 54:29 7:28 16:11 13:3 27:28 9:26 27:21 53:34 18:-29 17:-29 13:-26 7:28 14:26 3:26 15:-26 13:-25 17:-25 13:-20 30:21 24:-20 13:-9 17:-9 13:-4 24:-4 11:-4 13:-2 10:3 13:3 24:-2", Here: func() {}},
 }
 
 // ErrandTree runs tree Errand for one agent. The zero value is ready to use.
@@ -2127,10 +2076,10 @@ func (s *errandState) tick(r *btimpl.Run, w *World, i int, now time.Duration, fr
 		goto atTaskDigEnded
 	}
 	// Sequence
-	if r.WindingDown && (s.at == errandBeforeWait300ms || s.at == errandBeforeDig) {
+	switch {
+	case r.WindingDown && (s.at == errandBeforeWait300ms || s.at == errandBeforeDig):
 		goto atSequenceRunning
-	}
-	if errandBeforeWait300ms <= s.at && s.at <= errandDig {
+	case errandBeforeWait300ms <= s.at && s.at <= errandDig:
 		goto atSequence
 	}
 	// task(Travel)
@@ -2176,8 +2125,7 @@ atWait300ms:
 		s.at = errandBeforeDig
 		goto atSequenceRunning
 	}
-atTaskDig:
-	// task(Dig)
+atTaskDig: // task(Dig)
 	if s.at != errandDig {
 		s.jobStarted.Set(now)
 		s.dig = Dig{}
@@ -2222,81 +2170,66 @@ func (s *errandState) quietSequence(r *btimpl.Run, now time.Duration) bt.Status 
 }
 
 // errandResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func errandResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
-	s := btimpl.StateAt[errandState](c, i)
-	if status = s.tick(r, w, i, now, from, status); status == bt.Running {
-		c.Rest(i, int(s.at))
+func errandResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*World](c)
+	s, i := btimpl.StateAt[errandState](c, c.Position), c.Position
+	if status = s.tick(r, w, i, c.Now, from, status); status == bt.Running {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // errandAtTravel ticks the agents that rest at task(Travel).
 func errandAtTravel(c *btimpl.Chunk) {
-	w, now := btimpl.World[*World](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[errandState](c, i)
-		if status := s.travel.Tick(w, i, bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
-			errandResume(c, i, errandFromTaskTravelEnded, status)
+	w := btimpl.World[*World](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[errandState](c, c.Position), c.Position
+		if status := s.travel.Tick(w, i, bt.NewTask(c.Now, s.started.Get(), false, false)); status != bt.Running {
+			errandResume(c, errandFromTaskTravelEnded, status)
 		}
 	}
 }
 
 // errandAtWait300ms ticks the agents that rest at Wait(300ms).
 func errandAtWait300ms(c *btimpl.Chunk) {
-	now := c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[errandState](c, i)
-		if now >= s.deadline.Get() {
-			errandResume(c, i, errandFromWait300ms, 0)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s := btimpl.StateAt[errandState](c, c.Position)
+		if c.Now >= s.deadline.Get() {
+			errandResume(c, errandFromWait300ms, 0)
 		}
 	}
 }
 
 // errandAtDig ticks the agents that rest at task(Dig).
 func errandAtDig(c *btimpl.Chunk) {
-	now := c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[errandState](c, i)
-		if status := btimpl.PollJob(btimpl.JobOf(&s.dig), bt.NewTask(now, s.jobStarted.Get(), false, false)); status != bt.Running {
-			errandResume(c, i, errandFromTaskDigEnded, status)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s := btimpl.StateAt[errandState](c, c.Position)
+		if status := btimpl.PollJob(btimpl.JobOf(&s.dig), bt.NewTask(c.Now, s.jobStarted.Get(), false, false)); status != bt.Running {
+			errandResume(c, errandFromTaskDigEnded, status)
 		}
 	}
 }
 
-// errandRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var errandRoutes = []btimpl.Route{
+// errandPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var errandPlan = btimpl.Plan{Resume: errandResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+	return (*errandState)(state).quietSequence(r, now)
+}, Routes: []btimpl.Route{
 	{Place: errandTravel, Loop: errandAtTravel},
 	{Place: errandWait300ms, Loop: errandAtWait300ms},
 	{Place: errandDig, Loop: errandAtDig},
-}
-
-// Plan tells a batch how to run the tree.
-func (errandProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: errandResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
-		return (*errandState)(state).quietSequence(r, now)
-	}, Routes: errandRoutes}
-}
+}}
 
 // errandProgram is the tree's code, as the runtime calls it.
 type errandProgram struct{}
 
-//go:noinline
 func (errandProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*World, int, errandState](&errandShape, errandProgram{})
+	return btimpl.Define[*World, int](&errandShape, errandProgram{})
 }
+
+func (errandProgram) Plan() btimpl.Plan { return errandPlan }
 
 func (errandProgram) Tick(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) bt.Status {
-	return (*errandState)(state).tick(r, w, i, now, 0, 0)
-}
-
-func (errandProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*errandState)(state).tick(r, w, i, now, 0, 0)
 }
 
@@ -2316,7 +2249,7 @@ func (errandProgram) Holds(state btimpl.State) bool { return false }
 
 // errandShape describes the tree, for errors, traces, counts and saving.
 var errandShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/internal/testtrees/saving/quest", Name: "Errand",
+	Package: "github.com/btgen/btgen/runtime/internal/testtrees/saving/quest", Name: "Errand", State: (*errandState)(nil),
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: errandSequence, Kind: "Sequence", Name: "Sequence", Text: "Sequence => { task(Travel), Wait(300ms), task(Dig) }"},
@@ -2324,7 +2257,7 @@ var errandShape = btimpl.Shape{
 		{Row: errandWait300ms, Kind: "Wait", Name: "Wait(300ms)", Parent: errandSequence, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: errandDig, Kind: "task", Name: "task(Dig)", Parent: errandSequence, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"dig"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"jobStarted"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"dig", "jobStarted"}}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"quest.bt"}, Nodes: "26 26 26 26", Calls: "19:2 67:2 58:6 34:2 7:2 3:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"quest.bt"}, Nodes: "26 26 26 26", Calls: "19:2 53:2 57:6 33:2 7:2 3:2", Here: func() {}},
 }
 
 // LanternTree runs tree Lantern for one agent. The zero value is ready to use.
@@ -2428,14 +2361,14 @@ func (s *lanternState) tick(r *btimpl.Run, w *World, i int, now time.Duration, f
 		goto atSocketWickEnded
 	}
 	// Select
-	if s.at < lanternSelect || s.at > lanternSocketWick {
+	if s.at == 0 {
 		s.out = 0
 	}
 	if r.WindingDown {
-		if s.at == lanternPray {
+		switch {
+		case s.at == lanternPray:
 			goto atTaskPray
-		}
-		if s.at == lanternSocketWick {
+		case s.at == lanternSocketWick:
 			goto atSocketWick
 		}
 		goto atSelectWindsDown
@@ -2445,17 +2378,16 @@ func (s *lanternState) tick(r *btimpl.Run, w *World, i int, now time.Duration, f
 		goto atWhenChanceDark60No
 	}
 atWhenChanceDark60Yes:
-	if s.out&1 != 0 {
+	switch {
+	case s.out&1 != 0:
 		goto atWhenChanceDark60Failed
-	}
-	if s.at == lanternSocketWick && s.stopSelect(r, w, i, now) == bt.Running {
+	case s.at == lanternSocketWick && s.stopSelect(r, w, i, now) == bt.Running:
 		goto atSelectRunning
 	}
 	if s.at != lanternPray {
 		s.hooksDue |= 1
 	}
-atTaskPray:
-	// task(Pray)
+atTaskPray: // task(Pray)
 	if s.at != lanternPray {
 		s.started.Set(now)
 	}
@@ -2487,8 +2419,7 @@ atWhenChanceDark60Failed:
 	if s.out&2 != 0 {
 		goto atSelectFailed
 	}
-atSocketWick:
-	// Socket(Wick)
+atSocketWick: // Socket(Wick)
 	if r.WindingDown || !btimpl.Swapped(r, &s.plugs, &s.socket, "Wick") {
 		goto atSocketWick2
 	}
@@ -2522,8 +2453,7 @@ atSocketWickEnded:
 	if !r.WindingDown {
 		goto atSelectFailed
 	}
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = lanternSelect
 atSelectRunning:
 	return r.Count(lanternSelect, bt.Running)
@@ -2576,7 +2506,7 @@ atEnd:
 // quietSelect returns bt.Running if a tick would do nothing in Select.
 func (s *lanternState) quietSelect(r *btimpl.Run, now time.Duration) bt.Status {
 	var status bt.Status
-	if lanternSelect <= s.at && s.at <= lanternSocketWick {
+	if s.at != 0 {
 		// Select
 		// when(Chance("dark", 60), cooldown(2s))
 		if btimpl.Before(r, now, s.readyAt.Get()) && s.out&1 == 0 && s.at != lanternPray && s.out&2 == 0 && s.at == lanternSocketWick {
@@ -2593,74 +2523,62 @@ func (s *lanternState) quietSelect(r *btimpl.Run, now time.Duration) bt.Status {
 }
 
 // lanternResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func lanternResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
-	s := btimpl.StateAt[lanternState](c, i)
-	if status = s.tick(r, w, i, now, from, status); status == bt.Running && s.out == 0 {
-		c.Rest(i, int(s.at))
+func lanternResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*World](c)
+	s, i := btimpl.StateAt[lanternState](c, c.Position), c.Position
+	if status = s.tick(r, w, i, c.Now, from, status); status == bt.Running && s.out == 0 {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // lanternAtPray ticks the agents that rest at task(Pray).
 func lanternAtPray(c *btimpl.Chunk) {
-	w, now := btimpl.World[*World](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[lanternState](c, i)
-		if now < s.readyAt.Get() || !w.Chance(i, "dark", 60) {
-			lanternResume(c, i, lanternFromWhenChanceDark60No, 0)
-		} else if status := w.Pray(i, bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
-			lanternResume(c, i, lanternFromTaskPrayEnded, status)
+	w := btimpl.World[*World](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[lanternState](c, c.Position), c.Position
+		if c.Now < s.readyAt.Get() || !w.Chance(i, "dark", 60) {
+			lanternResume(c, lanternFromWhenChanceDark60No, 0)
+		} else if status := w.Pray(i, bt.NewTask(c.Now, s.started.Get(), false, false)); status != bt.Running {
+			lanternResume(c, lanternFromTaskPrayEnded, status)
 		}
 	}
 }
 
 // lanternAtSocketWick ticks the agents that rest at Socket(Wick).
 func lanternAtSocketWick(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[lanternState](c, i)
-		if now >= s.readyAt.Get() && w.Chance(i, "dark", 60) {
-			lanternResume(c, i, lanternFromWhenChanceDark60Yes, 0)
+	r, w := &c.Run, btimpl.World[*World](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[lanternState](c, c.Position), c.Position
+		if c.Now >= s.readyAt.Get() && w.Chance(i, "dark", 60) {
+			lanternResume(c, lanternFromWhenChanceDark60Yes, 0)
 		} else if btimpl.Swapped(r, &s.plugs, &s.socket, "Wick") {
-			lanternResume(c, i, lanternFromSocketWickYes, 0)
-		} else if status := btimpl.TickSocket(r, lanternSocketWick, &s.plugs, &s.socket, w, i, now, false); status != bt.Running {
-			lanternResume(c, i, lanternFromSocketWickEnded, status)
+			lanternResume(c, lanternFromSocketWickYes, 0)
+		} else if status := btimpl.TickSocket(r, lanternSocketWick, &s.plugs, &s.socket, w, i, c.Now, false); status != bt.Running {
+			lanternResume(c, lanternFromSocketWickEnded, status)
 		}
 	}
 }
 
-// lanternRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var lanternRoutes = []btimpl.Route{
+// lanternPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var lanternPlan = btimpl.Plan{Resume: lanternResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+	return (*lanternState)(state).quietSelect(r, now)
+}, Routes: []btimpl.Route{
 	{Place: lanternPray, Loop: lanternAtPray},
 	{Place: lanternSocketWick, Loop: lanternAtSocketWick},
-}
-
-// Plan tells a batch how to run the tree.
-func (lanternProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: lanternResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
-		return (*lanternState)(state).quietSelect(r, now)
-	}, Routes: lanternRoutes}
-}
+}}
 
 // lanternProgram is the tree's code, as the runtime calls it.
 type lanternProgram struct{}
 
-//go:noinline
 func (lanternProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*World, int, lanternState](&lanternShape, lanternProgram{})
+	return btimpl.Define[*World, int](&lanternShape, lanternProgram{})
 }
+
+func (lanternProgram) Plan() btimpl.Plan { return lanternPlan }
 
 func (lanternProgram) Tick(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) bt.Status {
-	return (*lanternState)(state).tick(r, w, i, now, 0, 0)
-}
-
-func (lanternProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*lanternState)(state).tick(r, w, i, now, 0, 0)
 }
 
@@ -2687,14 +2605,14 @@ func (s *lanternState) holdsSocketWick() bool {
 
 // lanternShape describes the tree, for errors, traces, counts and saving.
 var lanternShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/internal/testtrees/saving/quest", Name: "Lantern",
+	Package: "github.com/btgen/btgen/runtime/internal/testtrees/saving/quest", Name: "Lantern", State: (*lanternState)(nil),
 	Nodes: []btimpl.Node{
 		{At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
 		{Row: lanternSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "Select => {"},
 		{Row: lanternPray, Kind: "task", Name: "task(Pray)", Leaf: "Pray", When: "when(Chance(\"dark\", 60), cooldown(2s))", Parent: lanternSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Parts: []btimpl.Part{{Text: "cooldown(2s)", Flags: btimpl.MoreIfYes}, {Text: "Chance(\"dark\", 60)"}}, Text: "when(Chance(\"dark\", 60), cooldown(2s)) => task(Pray),"},
 		{Row: lanternSocketWick, Kind: "Socket", Name: "Socket(Wick)", Parent: lanternSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Wick"}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "Socket(Wick),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"quest.bt"}, Nodes: "30 31 32", Calls: "71:-2 12:2 2:-2 138:-2 12:2 18:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"quest.bt"}, Nodes: "30 31 32", Calls: "61:-2 11:2 2:-2 135:-2 12:2 17:-2", Here: func() {}},
 }
 
 // MarchTree runs tree March for one agent. The zero value is ready to use.
@@ -2822,10 +2740,10 @@ func (s *marchState) tick(r *btimpl.Run, w *World, i int, now time.Duration, fro
 		goto atTaskStepMarchEnded
 	}
 	// Sequence
-	if r.WindingDown && (s.at == marchBeforeWait1s || s.at == marchBeforeDig || s.at == marchBeforeStep2) {
+	switch {
+	case r.WindingDown && (s.at == marchBeforeWait1s || s.at == marchBeforeDig || s.at == marchBeforeStep2):
 		goto atSequenceRunning
-	}
-	if marchBeforeWait1s <= s.at && s.at <= marchStep2 {
+	case marchBeforeWait1s <= s.at && s.at <= marchStep2:
 		goto atSequence
 	}
 	// task(Step("muster"))
@@ -2881,8 +2799,7 @@ atTaskDigEnded:
 		s.at = marchBeforeStep2
 		goto atSequenceRunning
 	}
-atTaskStepMarch:
-	// task(Step("march"))
+atTaskStepMarch: // task(Step("march"))
 	if status = w.Step(i, "march"); status == bt.Running {
 		s.at = marchStep2
 		return r.CountUp(marchStep2, marchSequence, bt.Running)
@@ -2924,47 +2841,43 @@ func (s *marchState) quietSequence(r *btimpl.Run, now time.Duration) bt.Status {
 }
 
 // marchResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func marchResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
-	s := btimpl.StateAt[marchState](c, i)
-	if status = s.tick(r, w, i, now, from, status); status == bt.Running {
-		c.Rest(i, int(s.at))
+func marchResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*World](c)
+	s, i := btimpl.StateAt[marchState](c, c.Position), c.Position
+	if status = s.tick(r, w, i, c.Now, from, status); status == bt.Running {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // marchAtStep ticks the agents that rest at task(Step("muster")).
 func marchAtStep(c *btimpl.Chunk) {
 	w := btimpl.World[*World](c)
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		i := c.Position
 		if status := w.Step(i, "muster"); status != bt.Running {
-			marchResume(c, i, marchFromTaskStepMusterEnded, status)
+			marchResume(c, marchFromTaskStepMusterEnded, status)
 		}
 	}
 }
 
 // marchAtWait1s ticks the agents that rest at Wait(1s).
 func marchAtWait1s(c *btimpl.Chunk) {
-	now := c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[marchState](c, i)
-		if now >= s.deadline.Get() {
-			marchResume(c, i, marchFromWait1s, 0)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s := btimpl.StateAt[marchState](c, c.Position)
+		if c.Now >= s.deadline.Get() {
+			marchResume(c, marchFromWait1s, 0)
 		}
 	}
 }
 
 // marchAtDig ticks the agents that rest at task(Dig).
 func marchAtDig(c *btimpl.Chunk) {
-	now := c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[marchState](c, i)
-		if status := btimpl.PollJob(btimpl.JobOf(&s.dig), bt.NewTask(now, s.jobStarted.Get(), false, false)); status != bt.Running {
-			marchResume(c, i, marchFromTaskDigEnded, status)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s := btimpl.StateAt[marchState](c, c.Position)
+		if status := btimpl.PollJob(btimpl.JobOf(&s.dig), bt.NewTask(c.Now, s.jobStarted.Get(), false, false)); status != bt.Running {
+			marchResume(c, marchFromTaskDigEnded, status)
 		}
 	}
 }
@@ -2972,44 +2885,34 @@ func marchAtDig(c *btimpl.Chunk) {
 // marchAtStep2 ticks the agents that rest at task(Step("march")).
 func marchAtStep2(c *btimpl.Chunk) {
 	w := btimpl.World[*World](c)
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		i := c.Position
 		if status := w.Step(i, "march"); status != bt.Running {
-			marchResume(c, i, marchFromTaskStepMarchEnded, status)
+			marchResume(c, marchFromTaskStepMarchEnded, status)
 		}
 	}
 }
 
-// marchRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var marchRoutes = []btimpl.Route{
+// marchPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var marchPlan = btimpl.Plan{Resume: marchResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+	return (*marchState)(state).quietSequence(r, now)
+}, Routes: []btimpl.Route{
 	{Place: marchStep, Loop: marchAtStep},
 	{Place: marchWait1s, Loop: marchAtWait1s},
 	{Place: marchDig, Loop: marchAtDig},
 	{Place: marchStep2, Loop: marchAtStep2},
-}
-
-// Plan tells a batch how to run the tree.
-func (marchProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: marchResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
-		return (*marchState)(state).quietSequence(r, now)
-	}, Routes: marchRoutes}
-}
+}}
 
 // marchProgram is the tree's code, as the runtime calls it.
 type marchProgram struct{}
 
-//go:noinline
 func (marchProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*World, int, marchState](&marchShape, marchProgram{})
+	return btimpl.Define[*World, int](&marchShape, marchProgram{})
 }
+
+func (marchProgram) Plan() btimpl.Plan { return marchPlan }
 
 func (marchProgram) Tick(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) bt.Status {
-	return (*marchState)(state).tick(r, w, i, now, 0, 0)
-}
-
-func (marchProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*marchState)(state).tick(r, w, i, now, 0, 0)
 }
 
@@ -3024,7 +2927,7 @@ func (marchProgram) Holds(state btimpl.State) bool { return false }
 
 // marchShape describes the tree, for errors, traces, counts and saving.
 var marchShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/internal/testtrees/saving/quest", Name: "March",
+	Package: "github.com/btgen/btgen/runtime/internal/testtrees/saving/quest", Name: "March", State: (*marchState)(nil),
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: marchSequence, Kind: "Sequence", Name: "Sequence", Text: "Sequence => { task(Step(\"muster\")), Wait(1s), task(Dig), task(Step(\"march\")) }"},
@@ -3033,7 +2936,7 @@ var marchShape = btimpl.Shape{
 		{Row: marchDig, Kind: "task", Name: "task(Dig)", Parent: marchSequence, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"dig"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"jobStarted"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"dig", "jobStarted"}}}},
 		{Row: marchStep2, Kind: "task", Name: "task(Step(\"march\"))", Leaf: "Step", Parent: marchSequence, Flags: btimpl.Rests},
 	},
-	Lines: btimpl.Lines{Files: []string{"quest.bt"}, Nodes: "38 38 38 38 38", Calls: "59:8 35:2 56:8 17:6 37:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"quest.bt"}, Nodes: "38 38 38 38 38", Calls: "49:8 31:2 56:8 16:6 37:2", Here: func() {}},
 }
 
 // StrollTree runs tree Stroll for one agent. The zero value is ready to use.
@@ -3137,8 +3040,7 @@ const (
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
 func (s *strollState) tick(r *btimpl.Run, w *World, agent *Hero, now time.Duration, from int, status bt.Status) bt.Status {
 	var length time.Duration
-	switch from {
-	case strollFromWaitPace:
+	if from == strollFromWaitPace {
 		goto atWaitPace
 	}
 	// Sequence
@@ -3173,8 +3075,7 @@ atWaitPace:
 		s.at = strollBeforeGreet2
 		goto atSequenceRunning
 	}
-atActGreetHome:
-	// act(Greet("home"))
+atActGreetHome: // act(Greet("home"))
 	w.Greet(agent, "home")
 	status = r.CountUp(strollGreet2, strollSequence, bt.Success)
 	goto atEnd
@@ -3200,55 +3101,43 @@ func (s *strollState) quietSequence(r *btimpl.Run, now time.Duration) bt.Status 
 }
 
 // strollResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func strollResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
-	s, agent := btimpl.StateAt[strollState](c, i), btimpl.AgentAt[*Hero](c, i)
-	if status = s.tick(r, w, agent, now, from, status); status == bt.Running {
-		c.Rest(i, int(s.at))
+func strollResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*World](c)
+	s, agent := btimpl.StateAt[strollState](c, c.Position), btimpl.AgentAt[*Hero](c, c.Position)
+	if status = s.tick(r, w, agent, c.Now, from, status); status == bt.Running {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // strollAtPace ticks the agents that rest at Wait(Pace).
 func strollAtPace(c *btimpl.Chunk) {
-	now := c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[strollState](c, i)
-		if now >= s.deadline.Get() {
-			strollResume(c, i, strollFromWaitPace, 0)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s := btimpl.StateAt[strollState](c, c.Position)
+		if c.Now >= s.deadline.Get() {
+			strollResume(c, strollFromWaitPace, 0)
 		}
 	}
 }
 
-// strollRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var strollRoutes = []btimpl.Route{
+// strollPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var strollPlan = btimpl.Plan{Resume: strollResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+	return (*strollState)(state).quietSequence(r, now)
+}, Routes: []btimpl.Route{
 	{Place: strollPace, Loop: strollAtPace},
-}
-
-// Plan tells a batch how to run the tree.
-func (strollProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: strollResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
-		return (*strollState)(state).quietSequence(r, now)
-	}, Routes: strollRoutes}
-}
+}}
 
 // strollProgram is the tree's code, as the runtime calls it.
 type strollProgram struct{}
 
-//go:noinline
 func (strollProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*World, *Hero, strollState](&strollShape, strollProgram{})
+	return btimpl.Define[*World, *Hero](&strollShape, strollProgram{})
 }
+
+func (strollProgram) Plan() btimpl.Plan { return strollPlan }
 
 func (strollProgram) Tick(r *btimpl.Run, state btimpl.State, w *World, agent *Hero, now time.Duration) bt.Status {
-	return (*strollState)(state).tick(r, w, agent, now, 0, 0)
-}
-
-func (strollProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, agent *Hero, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*strollState)(state).tick(r, w, agent, now, 0, 0)
 }
 
@@ -3262,7 +3151,7 @@ func (strollProgram) Holds(state btimpl.State) bool { return false }
 
 // strollShape describes the tree, for errors, traces, counts and saving.
 var strollShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/internal/testtrees/saving/quest", Name: "Stroll",
+	Package: "github.com/btgen/btgen/runtime/internal/testtrees/saving/quest", Name: "Stroll", State: (*strollState)(nil),
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: strollSequence, Kind: "Sequence", Name: "Sequence", Text: "Sequence => { act(Greet(\"out\")), Wait(Pace), act(Greet(\"home\")) }"},
@@ -3270,7 +3159,7 @@ var strollShape = btimpl.Shape{
 		{Row: strollPace, Kind: "Wait", Name: "Wait(Pace)", Parent: strollSequence, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: strollGreet2, Kind: "act", Name: "act(Greet(\"home\"))", Leaf: "Greet", Parent: strollSequence},
 	},
-	Lines: btimpl.Lines{Files: []string{"quest.bt"}, Nodes: "43 43 43 43", Calls: "95:5 20:3 8:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"quest.bt"}, Nodes: "43 43 43 43", Calls: "83:5 19:3 8:2", Here: func() {}},
 }
 
 // VigilTree runs tree Vigil for one agent. The zero value is ready to use.
@@ -3410,10 +3299,10 @@ func (s *vigilState) tick(r *btimpl.Run, w *World, i int, now time.Duration, fro
 		goto atSelectWindsDown
 	}
 	// when(Chance("dawn", 40))
-	if !r.Asked(vigilSay, 0, w.Chance(i, "dawn", 40)) {
+	switch {
+	case !r.Asked(vigilSay, 0, w.Chance(i, "dawn", 40)):
 		goto atWhenChanceDawn40No
-	}
-	if s.at < vigilAllPray || s.at > vigilStep {
+	case s.at < vigilAllPray || s.at > vigilStep:
 		goto atActSayDawn
 	}
 	status = s.stopSelect(r, w, i, now, 0, 0)
@@ -3421,8 +3310,7 @@ atSelectDone:
 	if status == bt.Running {
 		goto atSelectRunning
 	}
-atActSayDawn:
-	// act(Say("dawn"))
+atActSayDawn: // act(Say("dawn"))
 	w.Say(i, "dawn")
 	status = r.CountUp(vigilSay, vigilSelect, bt.Success)
 	goto atEnd
@@ -3430,8 +3318,7 @@ atWhenChanceDawn40No:
 	if s.out&2 != 0 {
 		goto atSelectFailed
 	}
-atAllPray:
-	// All
+atAllPray: // All
 	if s.at < vigilAllPray || s.at > vigilStep {
 		s.at = vigilBeforeRite
 		s.at2 = vigilBeforeAnyPray
@@ -3602,8 +3489,7 @@ atAllPrayFailed2:
 	if !r.WindingDown {
 		goto atSelectFailed
 	}
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = vigilSelect
 atSelectRunning:
 	return r.Count(vigilSelect, bt.Running)
@@ -3771,8 +3657,7 @@ atAllPrayRunning:
 	if s.at4 < vigilBeforeCommitLength || s.at4 > vigilLength || s.at4 != vigilLength {
 		goto atAllPrayRunning3
 	}
-atCommitLength:
-	// Commit
+atCommitLength: // Commit
 	status = s.tickLength(r, w, i, now)
 	if r.Count(vigilCommitLength, status) != bt.Running {
 		s.at4 = 0
@@ -3828,50 +3713,49 @@ func (s *vigilState) tickLength(r *btimpl.Run, w *World, i int, now time.Duratio
 }
 
 // vigilResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func vigilResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
-	s := btimpl.StateAt[vigilState](c, i)
+func vigilResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*World](c)
+	s, i := btimpl.StateAt[vigilState](c, c.Position), c.Position
 	switch from {
 	case vigilFromTaskPrayGracefulEnded, vigilFromTaskStepRiseEnded, vigilFromRepeatPray, vigilFromTaskPrayGracefulEnded2, vigilFromRepeatPray2, vigilFromAnyPrayRunning, vigilFromSocketToolEnded, vigilFromAnyPrayRunning2, vigilFromAllPrayRunning, vigilFromCommitLength, vigilFromEnd:
-		status, from = s.stopSelect(r, w, i, now, from, status), vigilFromSelectDone
+		status, from = s.stopSelect(r, w, i, c.Now, from, status), vigilFromSelectDone
 	}
-	if status = s.tick(r, w, i, now, from, status); status == bt.Running && s.out == 0 {
-		c.Rest(i, int(s.at))
+	if status = s.tick(r, w, i, c.Now, from, status); status == bt.Running && s.out == 0 {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // vigilAtAllPray ticks the agents that rest at All.
 func vigilAtAllPray(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[vigilState](c, i)
+	r, w := &c.Run, btimpl.World[*World](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[vigilState](c, c.Position), c.Position
 		if !w.Chance(i, "dawn", 40) {
-			vigilResume(c, i, vigilFromWhenChanceDawn40No, 0)
+			vigilResume(c, vigilFromWhenChanceDawn40No, 0)
 		} else if !s.holdsAllPray() {
-			vigilResume(c, i, vigilFromEnd, 0)
+			vigilResume(c, vigilFromEnd, 0)
 		} else if s.at2 < vigilBeforeAnyPray || s.at2 > vigilPray2 || s.at2 < vigilAnyPray {
-			vigilResume(c, i, vigilFromAllPrayRunning, 0)
+			vigilResume(c, vigilFromAllPrayRunning, 0)
 		} else if s.at2 < vigilBeforeRepeatPray || s.at2 > vigilPray2 || s.at2 < vigilRepeatPray {
-			vigilResume(c, i, vigilFromAnyPrayRunning, 0)
+			vigilResume(c, vigilFromAnyPrayRunning, 0)
 		} else if s.left <= 0 {
-			vigilResume(c, i, vigilFromRepeatPray2, 0)
+			vigilResume(c, vigilFromRepeatPray2, 0)
 		} else if s.at2 != vigilPray2 {
-			vigilResume(c, i, vigilFromRepeatPray, 0)
-		} else if status := w.Pray(i, bt.NewTask(now, s.started2.Get(), false, true)); status != bt.Running {
-			vigilResume(c, i, vigilFromTaskPrayGracefulEnded2, status)
+			vigilResume(c, vigilFromRepeatPray, 0)
+		} else if status := w.Pray(i, bt.NewTask(c.Now, s.started2.Get(), false, true)); status != bt.Running {
+			vigilResume(c, vigilFromTaskPrayGracefulEnded2, status)
 		} else {
 			r.CountUp(vigilPray2, vigilRepeatPray, bt.Running)
 			if s.at3 < vigilBeforeSocketTool || s.at3 > vigilSocketTool || s.at3 != vigilSocketTool {
-				vigilResume(c, i, vigilFromAnyPrayRunning2, 0)
-			} else if status := btimpl.TickSocket(r, vigilSocketTool, &s.plugs, &s.socket, w, i, now, true); status != bt.Running {
-				vigilResume(c, i, vigilFromSocketToolEnded, status)
+				vigilResume(c, vigilFromAnyPrayRunning2, 0)
+			} else if status := btimpl.TickSocket(r, vigilSocketTool, &s.plugs, &s.socket, w, i, c.Now, true); status != bt.Running {
+				vigilResume(c, vigilFromSocketToolEnded, status)
 			} else {
 				r.CountUp(vigilSocketTool, vigilAnyPray, bt.Running)
 				if vigilBeforeCommitLength <= s.at4 && s.at4 <= vigilLength && s.at4 == vigilLength {
-					vigilResume(c, i, vigilFromCommitLength, 0)
+					vigilResume(c, vigilFromCommitLength, 0)
 				}
 			}
 		}
@@ -3880,36 +3764,35 @@ func vigilAtAllPray(c *btimpl.Chunk) {
 
 // vigilAtPray ticks the agents that rest at task(Pray, Graceful).
 func vigilAtPray(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[vigilState](c, i)
+	r, w := &c.Run, btimpl.World[*World](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[vigilState](c, c.Position), c.Position
 		if !w.Chance(i, "dawn", 40) {
-			vigilResume(c, i, vigilFromWhenChanceDawn40No, 0)
-		} else if status := w.Pray(i, bt.NewTask(now, s.started.Get(), false, true)); status != bt.Running {
-			vigilResume(c, i, vigilFromTaskPrayGracefulEnded, status)
+			vigilResume(c, vigilFromWhenChanceDawn40No, 0)
+		} else if status := w.Pray(i, bt.NewTask(c.Now, s.started.Get(), false, true)); status != bt.Running {
+			vigilResume(c, vigilFromTaskPrayGracefulEnded, status)
 		} else {
 			r.CountUp(vigilPray, vigilRite, bt.Running)
 			if s.at2 < vigilBeforeAnyPray || s.at2 > vigilPray2 || s.at2 < vigilAnyPray {
-				vigilResume(c, i, vigilFromAllPrayRunning, 0)
+				vigilResume(c, vigilFromAllPrayRunning, 0)
 			} else if s.at2 < vigilBeforeRepeatPray || s.at2 > vigilPray2 || s.at2 < vigilRepeatPray {
-				vigilResume(c, i, vigilFromAnyPrayRunning, 0)
+				vigilResume(c, vigilFromAnyPrayRunning, 0)
 			} else if s.left <= 0 {
-				vigilResume(c, i, vigilFromRepeatPray2, 0)
+				vigilResume(c, vigilFromRepeatPray2, 0)
 			} else if s.at2 != vigilPray2 {
-				vigilResume(c, i, vigilFromRepeatPray, 0)
-			} else if status := w.Pray(i, bt.NewTask(now, s.started2.Get(), false, true)); status != bt.Running {
-				vigilResume(c, i, vigilFromTaskPrayGracefulEnded2, status)
+				vigilResume(c, vigilFromRepeatPray, 0)
+			} else if status := w.Pray(i, bt.NewTask(c.Now, s.started2.Get(), false, true)); status != bt.Running {
+				vigilResume(c, vigilFromTaskPrayGracefulEnded2, status)
 			} else {
 				r.CountUp(vigilPray2, vigilRepeatPray, bt.Running)
 				if s.at3 < vigilBeforeSocketTool || s.at3 > vigilSocketTool || s.at3 != vigilSocketTool {
-					vigilResume(c, i, vigilFromAnyPrayRunning2, 0)
-				} else if status := btimpl.TickSocket(r, vigilSocketTool, &s.plugs, &s.socket, w, i, now, true); status != bt.Running {
-					vigilResume(c, i, vigilFromSocketToolEnded, status)
+					vigilResume(c, vigilFromAnyPrayRunning2, 0)
+				} else if status := btimpl.TickSocket(r, vigilSocketTool, &s.plugs, &s.socket, w, i, c.Now, true); status != bt.Running {
+					vigilResume(c, vigilFromSocketToolEnded, status)
 				} else {
 					r.CountUp(vigilSocketTool, vigilAnyPray, bt.Running)
 					if vigilBeforeCommitLength <= s.at4 && s.at4 <= vigilLength && s.at4 == vigilLength {
-						vigilResume(c, i, vigilFromCommitLength, 0)
+						vigilResume(c, vigilFromCommitLength, 0)
 					}
 				}
 			}
@@ -3919,38 +3802,37 @@ func vigilAtPray(c *btimpl.Chunk) {
 
 // vigilAtStep ticks the agents that rest at task(Step("rise")).
 func vigilAtStep(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[vigilState](c, i)
+	r, w := &c.Run, btimpl.World[*World](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[vigilState](c, c.Position), c.Position
 		if !w.Chance(i, "dawn", 40) {
-			vigilResume(c, i, vigilFromWhenChanceDawn40No, 0)
+			vigilResume(c, vigilFromWhenChanceDawn40No, 0)
 		} else if !s.holdsAllPray() {
-			vigilResume(c, i, vigilFromEnd, 0)
+			vigilResume(c, vigilFromEnd, 0)
 		} else if status := w.Step(i, "rise"); status != bt.Running {
-			vigilResume(c, i, vigilFromTaskStepRiseEnded, status)
+			vigilResume(c, vigilFromTaskStepRiseEnded, status)
 		} else {
 			r.CountUp(vigilStep, vigilRite, bt.Running)
 			if s.at2 < vigilBeforeAnyPray || s.at2 > vigilPray2 || s.at2 < vigilAnyPray {
-				vigilResume(c, i, vigilFromAllPrayRunning, 0)
+				vigilResume(c, vigilFromAllPrayRunning, 0)
 			} else if s.at2 < vigilBeforeRepeatPray || s.at2 > vigilPray2 || s.at2 < vigilRepeatPray {
-				vigilResume(c, i, vigilFromAnyPrayRunning, 0)
+				vigilResume(c, vigilFromAnyPrayRunning, 0)
 			} else if s.left <= 0 {
-				vigilResume(c, i, vigilFromRepeatPray2, 0)
+				vigilResume(c, vigilFromRepeatPray2, 0)
 			} else if s.at2 != vigilPray2 {
-				vigilResume(c, i, vigilFromRepeatPray, 0)
-			} else if status := w.Pray(i, bt.NewTask(now, s.started2.Get(), false, true)); status != bt.Running {
-				vigilResume(c, i, vigilFromTaskPrayGracefulEnded2, status)
+				vigilResume(c, vigilFromRepeatPray, 0)
+			} else if status := w.Pray(i, bt.NewTask(c.Now, s.started2.Get(), false, true)); status != bt.Running {
+				vigilResume(c, vigilFromTaskPrayGracefulEnded2, status)
 			} else {
 				r.CountUp(vigilPray2, vigilRepeatPray, bt.Running)
 				if s.at3 < vigilBeforeSocketTool || s.at3 > vigilSocketTool || s.at3 != vigilSocketTool {
-					vigilResume(c, i, vigilFromAnyPrayRunning2, 0)
-				} else if status := btimpl.TickSocket(r, vigilSocketTool, &s.plugs, &s.socket, w, i, now, true); status != bt.Running {
-					vigilResume(c, i, vigilFromSocketToolEnded, status)
+					vigilResume(c, vigilFromAnyPrayRunning2, 0)
+				} else if status := btimpl.TickSocket(r, vigilSocketTool, &s.plugs, &s.socket, w, i, c.Now, true); status != bt.Running {
+					vigilResume(c, vigilFromSocketToolEnded, status)
 				} else {
 					r.CountUp(vigilSocketTool, vigilAnyPray, bt.Running)
 					if vigilBeforeCommitLength <= s.at4 && s.at4 <= vigilLength && s.at4 == vigilLength {
-						vigilResume(c, i, vigilFromCommitLength, 0)
+						vigilResume(c, vigilFromCommitLength, 0)
 					}
 				}
 			}
@@ -3958,33 +3840,23 @@ func vigilAtStep(c *btimpl.Chunk) {
 	}
 }
 
-// vigilRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var vigilRoutes = []btimpl.Route{
+// vigilPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var vigilPlan = btimpl.Plan{Resume: vigilResume, Routes: []btimpl.Route{
 	{Place: vigilAllPray, Loop: vigilAtAllPray},
 	{Place: vigilPray, Running: vigilAllPray, Loop: vigilAtPray},
 	{Place: vigilStep, Running: vigilAllPray, Loop: vigilAtStep},
-}
-
-// Plan tells a batch how to run the tree.
-func (vigilProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: vigilResume, Routes: vigilRoutes}
-}
+}}
 
 // vigilProgram is the tree's code, as the runtime calls it.
 type vigilProgram struct{}
 
-//go:noinline
 func (vigilProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*World, int, vigilState](&vigilShape, vigilProgram{})
+	return btimpl.Define[*World, int](&vigilShape, vigilProgram{})
 }
+
+func (vigilProgram) Plan() btimpl.Plan { return vigilPlan }
 
 func (vigilProgram) Tick(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) bt.Status {
-	return (*vigilState)(state).tick(r, w, i, now, 0, 0)
-}
-
-func (vigilProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*vigilState)(state).tick(r, w, i, now, 0, 0)
 }
 
@@ -4017,7 +3889,7 @@ func (s *vigilState) holdsSocketTool() bool {
 
 // vigilShape describes the tree, for errors, traces, counts and saving.
 var vigilShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/internal/testtrees/saving/quest", Name: "Vigil", Restarts: true,
+	Package: "github.com/btgen/btgen/runtime/internal/testtrees/saving/quest", Name: "Vigil", State: (*vigilState)(nil), Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
 		{Row: vigilSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "Select => {"},
@@ -4034,5 +3906,5 @@ var vigilShape = btimpl.Shape{
 		{Row: vigilCommitLength, Kind: "Commit", Name: "Commit", Parent: vigilAllPray, At: "at4", Flags: btimpl.Holding | btimpl.Repeats, Text: "Commit => { Wait(Length) },"},
 		{Row: vigilLength, Kind: "Wait", Name: "Wait(Length)", Parent: vigilCommitLength, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"quest.bt"}, Nodes: "48 49 50 51 58 59 60 52 52 52 52 53 53", Calls: "95:14 12:9 4:-2 25:14 12:7 2:-2 24:14 12:-2 35:19 105:14 39:7 11:9 154:14 43:9 15:7 23:2 13:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"quest.bt"}, Nodes: "48 49 50 51 58 59 60 52 52 52 52 53 53", Calls: "85:14 12:9 4:-2 24:14 12:7 2:-2 23:14 12:-2 34:19 104:14 39:7 11:9 153:14 43:9 15:7 22:2 11:-2", Here: func() {}},
 }

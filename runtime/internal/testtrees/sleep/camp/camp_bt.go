@@ -147,14 +147,14 @@ func (s *guardState) tick(r *btimpl.Run, w *Camp, i int, now time.Duration, from
 		goto atWaitNap
 	}
 	// Select
-	if s.at < guardSelect || s.at > guardNap {
+	if s.at == 0 {
 		s.out = 0
 	}
 	if r.WindingDown {
-		if s.at == guardWork {
+		switch {
+		case s.at == guardWork:
 			goto atTaskWorkFleeHalt
-		}
-		if s.at == guardNap {
+		case s.at == guardNap:
 			goto atSequenceSay
 		}
 		goto atSelectWindsDown
@@ -179,8 +179,7 @@ atWhenHurtOnHit2:
 	if s.at != guardWork {
 		s.knows |= 16
 	}
-atTaskWorkFleeHalt:
-	// task(work("flee"), halt: say("halt"))
+atTaskWorkFleeHalt: // task(work("flee"), halt: say("halt"))
 	if s.at != guardWork {
 		s.hooksDue |= 1
 	}
@@ -219,8 +218,7 @@ atWhenHurtOnHit3:
 		s.knows &^= 7
 		s.at = 0
 	}
-atWhenSignalAlarm2:
-	// when(signal: Alarm)
+atWhenSignalAlarm2: // when(signal: Alarm)
 	if !r.Asked(guardSay, 0, s.knows&32 != 0) {
 		if s.out&4 == 0 {
 			goto atSequenceSay
@@ -233,8 +231,7 @@ atWhenSignalAlarm:
 	w.say(i, "alarm")
 	status = r.CountUp(guardSay, guardSelect, bt.Success)
 	goto atEnd
-atSequenceSay:
-	// Sequence
+atSequenceSay: // Sequence
 	if s.at != guardNap {
 		// act(say("walk"))
 		w.say(i, "walk")
@@ -262,8 +259,7 @@ atSequenceSay:
 atWaitNap:
 	status = r.CountUp(guardNap, guardSelect, bt.Success)
 	goto atEnd
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = guardSelect
 	return r.Count(guardSelect, bt.Running)
 atSelectFailed:
@@ -303,7 +299,7 @@ func (s *guardState) askWork(r *btimpl.Run, w *Camp, i int, now time.Duration) {
 
 // quietSelect returns bt.Running if a tick would do nothing in Select.
 func (s *guardState) quietSelect(r *btimpl.Run, now time.Duration) bt.Status {
-	if guardSelect <= s.at && s.at <= guardNap {
+	if s.at != 0 {
 		// Select
 		// when(hurt, on: Hit)
 		if s.knows&1 != 0 || s.knows&2 != 0 && (s.at == guardWork || s.out&1 != 0) {
@@ -329,78 +325,65 @@ atAwake:
 }
 
 // guardResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func guardResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*Camp](c), c.Now
-	s := btimpl.StateAt[guardState](c, i)
-	if status = s.tick(r, w, i, now, from, status); status == bt.Running && s.out == 0 {
-		c.Rest(i, int(s.at))
+func guardResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*Camp](c)
+	s, i := btimpl.StateAt[guardState](c, c.Position), c.Position
+	if status = s.tick(r, w, i, c.Now, from, status); status == bt.Running && s.out == 0 {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // guardAtWork ticks the agents that rest at task(work("flee"), halt: say("halt")).
 func guardAtWork(c *btimpl.Chunk) {
 	w := btimpl.World[*Camp](c)
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[guardState](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[guardState](c, c.Position), c.Position
 		if s.knows&1 == 0 && s.knows&2 == 0 {
-			guardResume(c, i, guardFromWhenHurtOnHit, 0)
+			guardResume(c, guardFromWhenHurtOnHit, 0)
 		} else if s.knows&2 == 0 {
-			guardResume(c, i, guardFromWhenHurtOnHit3, 0)
+			guardResume(c, guardFromWhenHurtOnHit3, 0)
 		} else if status := w.work(i, "flee"); status != bt.Running {
-			guardResume(c, i, guardFromTaskWorkFleeHaltEnded, status)
+			guardResume(c, guardFromTaskWorkFleeHaltEnded, status)
 		}
 	}
 }
 
 // guardAtNap ticks the agents that rest at Wait(nap).
 func guardAtNap(c *btimpl.Chunk) {
-	now := c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[guardState](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s := btimpl.StateAt[guardState](c, c.Position)
 		if s.knows&1 == 0 {
-			guardResume(c, i, guardFromWhenHurtOnHit, 0)
+			guardResume(c, guardFromWhenHurtOnHit, 0)
 		} else if s.knows&2 != 0 {
-			guardResume(c, i, guardFromWhenHurtOnHit2, 0)
+			guardResume(c, guardFromWhenHurtOnHit2, 0)
 		} else if s.knows&32 != 0 {
-			guardResume(c, i, guardFromWhenSignalAlarm, 0)
-		} else if now >= s.deadline.Get() {
-			guardResume(c, i, guardFromWaitNap, 0)
+			guardResume(c, guardFromWhenSignalAlarm, 0)
+		} else if c.Now >= s.deadline.Get() {
+			guardResume(c, guardFromWaitNap, 0)
 		}
 	}
 }
 
-// guardRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var guardRoutes = []btimpl.Route{
+// guardPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var guardPlan = btimpl.Plan{Resume: guardResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+	return (*guardState)(state).quietSelect(r, now)
+}, Routes: []btimpl.Route{
 	{Place: guardWork, Loop: guardAtWork},
 	{Place: guardNap, Loop: guardAtNap},
-}
-
-// Plan tells a batch how to run the tree.
-func (guardProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: guardResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
-		return (*guardState)(state).quietSelect(r, now)
-	}, Routes: guardRoutes}
-}
+}}
 
 // guardProgram is the tree's code, as the runtime calls it.
 type guardProgram struct{}
 
-//go:noinline
 func (guardProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*Camp, int, guardState](&guardShape, guardProgram{})
+	return btimpl.Define[*Camp, int](&guardShape, guardProgram{})
 }
+
+func (guardProgram) Plan() btimpl.Plan { return guardPlan }
 
 func (guardProgram) Tick(r *btimpl.Run, state btimpl.State, w *Camp, i int, now time.Duration) bt.Status {
-	return (*guardState)(state).tick(r, w, i, now, 0, 0)
-}
-
-func (guardProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Camp, i int, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*guardState)(state).tick(r, w, i, now, 0, 0)
 }
 
@@ -422,7 +405,7 @@ func (guardProgram) Holds(state btimpl.State) bool { return false }
 
 // guardShape describes the tree, for errors, traces, counts and saving.
 var guardShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/internal/testtrees/sleep/camp", Name: "Guard", Restarts: true,
+	Package: "github.com/btgen/btgen/runtime/internal/testtrees/sleep/camp", Name: "Guard", State: (*guardState)(nil), Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at", Keeps: []btimpl.Piece{{Name: "pending", Type: btimpl.SignalPiece, Life: btimpl.Lasting, Fields: []string{"knows"}, Mask: 32, Key: "alarm"}}},
 		{Row: guardSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
@@ -432,7 +415,7 @@ var guardShape = btimpl.Shape{
 		{Row: guardSay2, Kind: "act", Name: "act(say(\"walk\"))", Leaf: "say", Parent: guardSequenceSay},
 		{Row: guardNap, Kind: "Wait", Name: "Wait(nap)", Parent: guardSequenceSay, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "2 3 4 5 5 5", Calls: "23:2 60:2 55:-2 15:-2 37:6 5:5 7:3 16:2 30:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "2 3 4 5 5 5", Calls: "23:2 48:2 54:-2 15:-2 36:6 5:5 6:3 15:2 30:2", Here: func() {}},
 }
 
 // LookoutTree runs tree Lookout for one agent. The zero value is ready to use.
@@ -548,10 +531,10 @@ func (s *lookoutState) tick(r *btimpl.Run, w *Camp, i int, now time.Duration, fr
 	}
 	// Select
 	if r.WindingDown {
-		if s.at == lookoutIdle {
+		switch {
+		case s.at == lookoutIdle:
 			goto atIdle
-		}
-		if s.at == lookoutIdle2 {
+		case s.at == lookoutIdle2:
 			goto atIdle2
 		}
 		r.Count(lookoutSelect, bt.Failure)
@@ -572,8 +555,7 @@ atWhenHurtEvery4s2:
 	if s.at != lookoutIdle {
 		s.knows |= 4
 	}
-atIdle:
-	// Idle
+atIdle: // Idle
 	s.at = lookoutIdle
 	return r.CountUp(lookoutIdle, lookoutSelect, bt.Running)
 atWhenHurtEvery4s3:
@@ -582,8 +564,7 @@ atWhenHurtEvery4s3:
 		s.knows &^= 3
 		s.at = 0
 	}
-atIdle2:
-	// Idle
+atIdle2: // Idle
 	s.at = lookoutIdle2
 	return r.CountUp(lookoutIdle2, lookoutSelect, bt.Running)
 }
@@ -620,72 +601,58 @@ func (s *lookoutState) quietSelect(r *btimpl.Run, now time.Duration) bt.Status {
 }
 
 // lookoutResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func lookoutResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*Camp](c), c.Now
-	s := btimpl.StateAt[lookoutState](c, i)
-	if status = s.tick(r, w, i, now, from, status); status == bt.Running {
-		c.Rest(i, int(s.at))
+func lookoutResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*Camp](c)
+	s, i := btimpl.StateAt[lookoutState](c, c.Position), c.Position
+	if status = s.tick(r, w, i, c.Now, from, status); status == bt.Running {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // lookoutAtIdle ticks the agents that rest at Idle.
 func lookoutAtIdle(c *btimpl.Chunk) {
-	now := c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[lookoutState](c, i)
-		if s.knows&1 == 0 && s.knows&2 == 0 || now >= s.askAt.Get() {
-			lookoutResume(c, i, lookoutFromWhenHurtEvery4s, 0)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s := btimpl.StateAt[lookoutState](c, c.Position)
+		if s.knows&1 == 0 && s.knows&2 == 0 || c.Now >= s.askAt.Get() {
+			lookoutResume(c, lookoutFromWhenHurtEvery4s, 0)
 		} else if s.knows&2 == 0 {
-			lookoutResume(c, i, lookoutFromWhenHurtEvery4s3, 0)
+			lookoutResume(c, lookoutFromWhenHurtEvery4s3, 0)
 		}
 	}
 }
 
 // lookoutAtIdle2 ticks the agents that rest at Idle.
 func lookoutAtIdle2(c *btimpl.Chunk) {
-	now := c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[lookoutState](c, i)
-		if s.knows&1 == 0 || now >= s.askAt.Get() {
-			lookoutResume(c, i, lookoutFromWhenHurtEvery4s, 0)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s := btimpl.StateAt[lookoutState](c, c.Position)
+		if s.knows&1 == 0 || c.Now >= s.askAt.Get() {
+			lookoutResume(c, lookoutFromWhenHurtEvery4s, 0)
 		} else if s.knows&2 != 0 {
-			lookoutResume(c, i, lookoutFromWhenHurtEvery4s2, 0)
+			lookoutResume(c, lookoutFromWhenHurtEvery4s2, 0)
 		}
 	}
 }
 
-// lookoutRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var lookoutRoutes = []btimpl.Route{
+// lookoutPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var lookoutPlan = btimpl.Plan{Resume: lookoutResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+	return (*lookoutState)(state).quietSelect(r, now)
+}, Routes: []btimpl.Route{
 	{Place: lookoutIdle, Loop: lookoutAtIdle},
 	{Place: lookoutIdle2, Loop: lookoutAtIdle2},
-}
-
-// Plan tells a batch how to run the tree.
-func (lookoutProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: lookoutResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
-		return (*lookoutState)(state).quietSelect(r, now)
-	}, Routes: lookoutRoutes}
-}
+}}
 
 // lookoutProgram is the tree's code, as the runtime calls it.
 type lookoutProgram struct{}
 
-//go:noinline
 func (lookoutProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*Camp, int, lookoutState](&lookoutShape, lookoutProgram{})
+	return btimpl.Define[*Camp, int](&lookoutShape, lookoutProgram{})
 }
+
+func (lookoutProgram) Plan() btimpl.Plan { return lookoutPlan }
 
 func (lookoutProgram) Tick(r *btimpl.Run, state btimpl.State, w *Camp, i int, now time.Duration) bt.Status {
-	return (*lookoutState)(state).tick(r, w, i, now, 0, 0)
-}
-
-func (lookoutProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Camp, i int, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*lookoutState)(state).tick(r, w, i, now, 0, 0)
 }
 
@@ -703,14 +670,14 @@ func (lookoutProgram) Holds(state btimpl.State) bool { return false }
 
 // lookoutShape describes the tree, for errors, traces, counts and saving.
 var lookoutShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/internal/testtrees/sleep/camp", Name: "Lookout",
+	Package: "github.com/btgen/btgen/runtime/internal/testtrees/sleep/camp", Name: "Lookout", State: (*lookoutState)(nil),
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: lookoutSelect, Kind: "Select", Name: "Select", Text: "Select => { when(hurt, every: 4s) => Idle, Idle }"},
 		{Row: lookoutIdle, Kind: "Idle", Name: "Idle", When: "when(hurt, every: 4s)", Parent: lookoutSelect, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows", "askAt"}, Mask: 3, Key: "152u0p1"}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows"}, Mask: 4}}, Parts: []btimpl.Part{{Text: "hurt", Flags: btimpl.MoreIfYes | btimpl.MoreIfNo}, {Flags: btimpl.Recalls}}},
 		{Row: lookoutIdle2, Kind: "Idle", Name: "Idle", Parent: lookoutSelect, Flags: btimpl.Rests | btimpl.Sleeps},
 	},
-	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "10 10 10", Calls: "118:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "10 10 10", Calls: "104:-2", Here: func() {}},
 }
 
 // CoolingTree runs tree Cooling for one agent. The zero value is ready to use.
@@ -813,8 +780,7 @@ const (
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
 func (s *coolingState) tick(r *btimpl.Run, w *Camp, i int, now time.Duration, from int, status bt.Status) bt.Status {
-	switch from {
-	case coolingFromWhenHurtCooldown10sYes:
+	if from == coolingFromWhenHurtCooldown10sYes {
 		goto atWhenHurtCooldown10sYes
 	}
 	// Select
@@ -830,8 +796,7 @@ func (s *coolingState) tick(r *btimpl.Run, w *Camp, i int, now time.Duration, fr
 	// Idle
 	s.at = coolingIdle
 	return r.CountUp(coolingIdle, coolingSelect, bt.Running)
-atWhenHurtCooldown10sYes:
-	// act(say("yell"))
+atWhenHurtCooldown10sYes: // act(say("yell"))
 	w.say(i, "yell")
 	r.Count(coolingSay, bt.Success)
 	s.readyAt.Set(btimpl.After(now, 10*time.Second))
@@ -855,55 +820,44 @@ func (s *coolingState) quietSelect(r *btimpl.Run, now time.Duration) bt.Status {
 }
 
 // coolingResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func coolingResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*Camp](c), c.Now
-	s := btimpl.StateAt[coolingState](c, i)
-	if status = s.tick(r, w, i, now, from, status); status == bt.Running {
-		c.Rest(i, int(s.at))
+func coolingResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*Camp](c)
+	s, i := btimpl.StateAt[coolingState](c, c.Position), c.Position
+	if status = s.tick(r, w, i, c.Now, from, status); status == bt.Running {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // coolingAtIdle ticks the agents that rest at Idle.
 func coolingAtIdle(c *btimpl.Chunk) {
-	w, now := btimpl.World[*Camp](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[coolingState](c, i)
-		if now >= s.readyAt.Get() && w.hurt(i) {
-			coolingResume(c, i, coolingFromWhenHurtCooldown10sYes, 0)
+	w := btimpl.World[*Camp](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[coolingState](c, c.Position), c.Position
+		if c.Now >= s.readyAt.Get() && w.hurt(i) {
+			coolingResume(c, coolingFromWhenHurtCooldown10sYes, 0)
 		}
 	}
 }
 
-// coolingRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var coolingRoutes = []btimpl.Route{
+// coolingPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var coolingPlan = btimpl.Plan{Resume: coolingResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+	return (*coolingState)(state).quietSelect(r, now)
+}, Routes: []btimpl.Route{
 	{Place: coolingIdle, Loop: coolingAtIdle},
-}
-
-// Plan tells a batch how to run the tree.
-func (coolingProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: coolingResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
-		return (*coolingState)(state).quietSelect(r, now)
-	}, Routes: coolingRoutes}
-}
+}}
 
 // coolingProgram is the tree's code, as the runtime calls it.
 type coolingProgram struct{}
 
-//go:noinline
 func (coolingProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*Camp, int, coolingState](&coolingShape, coolingProgram{})
+	return btimpl.Define[*Camp, int](&coolingShape, coolingProgram{})
 }
+
+func (coolingProgram) Plan() btimpl.Plan { return coolingPlan }
 
 func (coolingProgram) Tick(r *btimpl.Run, state btimpl.State, w *Camp, i int, now time.Duration) bt.Status {
-	return (*coolingState)(state).tick(r, w, i, now, 0, 0)
-}
-
-func (coolingProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Camp, i int, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*coolingState)(state).tick(r, w, i, now, 0, 0)
 }
 
@@ -917,14 +871,14 @@ func (coolingProgram) Holds(state btimpl.State) bool { return false }
 
 // coolingShape describes the tree, for errors, traces, counts and saving.
 var coolingShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/internal/testtrees/sleep/camp", Name: "Cooling", Restarts: true,
+	Package: "github.com/btgen/btgen/runtime/internal/testtrees/sleep/camp", Name: "Cooling", State: (*coolingState)(nil), Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: coolingSelect, Kind: "Select", Name: "Select", Text: "Select => { when(hurt, cooldown(10s)) => act(say(\"yell\")), Idle }"},
 		{Row: coolingSay, Kind: "act", Name: "act(say(\"yell\"))", Leaf: "say", When: "when(hurt, cooldown(10s))", Parent: coolingSelect, Keeps: []btimpl.Piece{{Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}}, Parts: []btimpl.Part{{Text: "cooldown(10s)", Flags: btimpl.MoreIfYes}, {Text: "hurt"}}},
 		{Row: coolingIdle, Kind: "Idle", Name: "Idle", Parent: coolingSelect, Flags: btimpl.Rests | btimpl.Sleeps},
 	},
-	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "14 14 14", Calls: "53:-2 39:2 12:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "14 14 14", Calls: "43:-2 38:2 11:-2", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree Three, as a negative length or count does not.
@@ -1083,10 +1037,10 @@ func (s *threeState) tick(r *btimpl.Run, w *Camp, i int, now time.Duration, from
 		goto atAllRunning3
 	}
 	// Sequence
-	if r.WindingDown && s.at == threeBeforeSay {
+	switch {
+	case r.WindingDown && s.at == threeBeforeSay:
 		goto atSequenceWait3sRunning
-	}
-	if s.at == threeBeforeSay {
+	case s.at == threeBeforeSay:
 		goto atActSayWaited
 	}
 	// Wait(3s)
@@ -1107,8 +1061,7 @@ atWait3s:
 atSequenceWait3sRunning:
 	r.Count(threeSequenceWait3s, bt.Running)
 	goto atAllRunning3
-atActSayWaited:
-	// act(say("waited"))
+atActSayWaited: // act(say("waited"))
 	w.say(i, "waited")
 	r.CountUp(threeSay, threeSequenceWait3s, bt.Success)
 	s.at = threeAll
@@ -1124,8 +1077,7 @@ atAllRunning3:
 	if s.at2 == threeBeforeSay2 {
 		goto atActSayHeard
 	}
-atWaitUntilSignalAlarm:
-	// WaitUntil(signal: Alarm)
+atWaitUntilSignalAlarm: // WaitUntil(signal: Alarm)
 	if r.WindingDown || !r.Asked(threeWaitUntilSignalAlarm, 0, s.knows&1 != 0) {
 		s.at2 = threeWaitUntilSignalAlarm
 		r.CountUp(threeWaitUntilSignalAlarm, threeSequenceWaitUntilSignalAlarm, bt.Running)
@@ -1133,8 +1085,7 @@ atWaitUntilSignalAlarm:
 	}
 	s.knows &^= 1
 	r.Count(threeWaitUntilSignalAlarm, bt.Success)
-atActSayHeard:
-	// act(say("heard"))
+atActSayHeard: // act(say("heard"))
 	w.say(i, "heard")
 	r.CountUp(threeSay2, threeSequenceWaitUntilSignalAlarm, bt.Success)
 	s.at2 = 0
@@ -1244,38 +1195,37 @@ atAwake:
 }
 
 // threeResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func threeResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*Camp](c), c.Now
-	s := btimpl.StateAt[threeState](c, i)
-	if status = s.tick(r, w, i, now, from, status); status == bt.Running {
-		c.Rest(i, int(s.at))
+func threeResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*Camp](c)
+	s, i := btimpl.StateAt[threeState](c, c.Position), c.Position
+	if status = s.tick(r, w, i, c.Now, from, status); status == bt.Running {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // threeAtAll ticks the agents that rest at All.
 func threeAtAll(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*Camp](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[threeState](c, i)
+	r, w := &c.Run, btimpl.World[*Camp](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[threeState](c, c.Position), c.Position
 		if s.at2 < threeBeforeSequenceWaitUntilSignalAlarm || s.at2 > threeBeforeSay2 {
-			threeResume(c, i, threeFromAllRunning, 0)
+			threeResume(c, threeFromAllRunning, 0)
 		} else if s.at2 != threeBeforeSay2 {
-			threeResume(c, i, threeFromWaitUntilSignalAlarm, 0)
+			threeResume(c, threeFromWaitUntilSignalAlarm, 0)
 		} else {
 			w.say(i, "heard")
 			r.CountUp(threeSay2, threeSequenceWaitUntilSignalAlarm, bt.Success)
 			s.at2 = 0
 			if s.at3 < threeBeforeSucceedWork || s.at3 > threeWork {
-				threeResume(c, i, threeFromAllRunning2, 0)
+				threeResume(c, threeFromAllRunning2, 0)
 			} else if s.at3 != threeWork {
-				threeResume(c, i, threeFromTimeoutWork, 0)
-			} else if now >= s.deadline2.Get() {
-				threeResume(c, i, threeFromTimeoutWork2, 0)
-			} else if s.knows&2 == 0 || now >= s.askAt.Get() {
-				threeResume(c, i, threeFromTaskWorkDigHalt, 0)
+				threeResume(c, threeFromTimeoutWork, 0)
+			} else if c.Now >= s.deadline2.Get() {
+				threeResume(c, threeFromTimeoutWork2, 0)
+			} else if s.knows&2 == 0 || c.Now >= s.askAt.Get() {
+				threeResume(c, threeFromTaskWorkDigHalt, 0)
 			}
 		}
 	}
@@ -1283,64 +1233,53 @@ func threeAtAll(c *btimpl.Chunk) {
 
 // threeAtWait3s ticks the agents that rest at Wait(3s).
 func threeAtWait3s(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*Camp](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[threeState](c, i)
-		if now >= s.deadline.Get() {
-			threeResume(c, i, threeFromWait3s, 0)
+	r, w := &c.Run, btimpl.World[*Camp](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[threeState](c, c.Position), c.Position
+		if c.Now >= s.deadline.Get() {
+			threeResume(c, threeFromWait3s, 0)
 		} else {
 			r.CountUp(threeWait3s, threeSequenceWait3s, bt.Running)
 			if s.at2 < threeBeforeSequenceWaitUntilSignalAlarm || s.at2 > threeBeforeSay2 {
-				threeResume(c, i, threeFromAllRunning, 0)
+				threeResume(c, threeFromAllRunning, 0)
 			} else if s.at2 != threeBeforeSay2 {
-				threeResume(c, i, threeFromWaitUntilSignalAlarm, 0)
+				threeResume(c, threeFromWaitUntilSignalAlarm, 0)
 			} else {
 				w.say(i, "heard")
 				r.CountUp(threeSay2, threeSequenceWaitUntilSignalAlarm, bt.Success)
 				s.at2 = 0
 				if s.at3 < threeBeforeSucceedWork || s.at3 > threeWork {
-					threeResume(c, i, threeFromAllRunning2, 0)
+					threeResume(c, threeFromAllRunning2, 0)
 				} else if s.at3 != threeWork {
-					threeResume(c, i, threeFromTimeoutWork, 0)
-				} else if now >= s.deadline2.Get() {
-					threeResume(c, i, threeFromTimeoutWork2, 0)
-				} else if s.knows&2 == 0 || now >= s.askAt.Get() {
-					threeResume(c, i, threeFromTaskWorkDigHalt, 0)
+					threeResume(c, threeFromTimeoutWork, 0)
+				} else if c.Now >= s.deadline2.Get() {
+					threeResume(c, threeFromTimeoutWork2, 0)
+				} else if s.knows&2 == 0 || c.Now >= s.askAt.Get() {
+					threeResume(c, threeFromTaskWorkDigHalt, 0)
 				}
 			}
 		}
 	}
 }
 
-// threeRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var threeRoutes = []btimpl.Route{
+// threePlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var threePlan = btimpl.Plan{Resume: threeResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+	return (*threeState)(state).quietAll(r, now)
+}, Routes: []btimpl.Route{
 	{Place: threeAll, Running: threeWork, Changes: true, Loop: threeAtAll},
 	{Place: threeWait3s, Running: threeWork, Changes: true, Loop: threeAtWait3s},
-}
-
-// Plan tells a batch how to run the tree.
-func (threeProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: threeResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
-		return (*threeState)(state).quietAll(r, now)
-	}, Routes: threeRoutes}
-}
+}}
 
 // threeProgram is the tree's code, as the runtime calls it.
 type threeProgram struct{}
 
-//go:noinline
 func (threeProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*Camp, int, threeState](&threeShape, threeProgram{})
+	return btimpl.Define[*Camp, int](&threeShape, threeProgram{})
 }
+
+func (threeProgram) Plan() btimpl.Plan { return threePlan }
 
 func (threeProgram) Tick(r *btimpl.Run, state btimpl.State, w *Camp, i int, now time.Duration) bt.Status {
-	return (*threeState)(state).tick(r, w, i, now, 0, 0)
-}
-
-func (threeProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Camp, i int, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*threeState)(state).tick(r, w, i, now, 0, 0)
 }
 
@@ -1358,7 +1297,7 @@ func (threeProgram) Holds(state btimpl.State) bool { return false }
 
 // threeShape describes the tree, for errors, traces, counts and saving.
 var threeShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/internal/testtrees/sleep/camp", Name: "Three",
+	Package: "github.com/btgen/btgen/runtime/internal/testtrees/sleep/camp", Name: "Three", State: (*threeState)(nil),
 	Nodes: []btimpl.Node{
 		{At: "at", Keeps: []btimpl.Piece{{Name: "pending", Type: btimpl.SignalPiece, Life: btimpl.Lasting, Fields: []string{"knows"}, Mask: 1, Key: "alarm"}}},
 		{Row: threeAll, Kind: "All", Name: "All", Flags: btimpl.Rests | btimpl.SideBySide | btimpl.Sleeps, Text: "All => {"},
@@ -1372,7 +1311,7 @@ var threeShape = btimpl.Shape{
 		{Row: threeTimeoutWork, Kind: "Timeout", Name: "Timeout(10s)", Parent: threeSucceedWork, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline2"}}}},
 		{Row: threeWork, Kind: "task", Name: "task(work(\"dig\"), halt: say(\"halt\"), every: 4s)", Leaf: "work", Parent: threeTimeoutWork, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows", "askAt"}, Mask: 6, Key: "2jxrto"}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "18 19 19 19 20 20 20 21 21 21", Calls: "23:15 53:11 31:11 86:15 14:15 30:11 26:6", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "18 19 19 19 20 20 20 21 21 21", Calls: "23:15 43:11 30:11 85:15 14:15 30:11 24:6", Here: func() {}},
 }
 
 // RhythmTree runs tree Rhythm for one agent. The zero value is ready to use.
@@ -1497,8 +1436,7 @@ atRetryAgain:
 		s.at = rhythmRetry
 		return r.Count(rhythmRetry, bt.Running)
 	}
-atFailSay:
-	// Fail
+atFailSay: // Fail
 	// act(say("try"))
 	w.say(i, "try")
 	r.Count(rhythmSay, bt.Success)
@@ -1527,57 +1465,45 @@ func (s *rhythmState) quietRetry(r *btimpl.Run, now time.Duration) bt.Status {
 }
 
 // rhythmResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func rhythmResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*Camp](c), c.Now
-	s := btimpl.StateAt[rhythmState](c, i)
-	if status = s.tick(r, w, i, now, from, status); status == bt.Running {
-		c.Rest(i, int(s.at))
+func rhythmResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*Camp](c)
+	s, i := btimpl.StateAt[rhythmState](c, c.Position), c.Position
+	if status = s.tick(r, w, i, c.Now, from, status); status == bt.Running {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // rhythmAtRetry ticks the agents that rest at Retry(2, delay: 3s).
 func rhythmAtRetry(c *btimpl.Chunk) {
-	now := c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[rhythmState](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s := btimpl.StateAt[rhythmState](c, c.Position)
 		if s.left <= 0 {
-			rhythmResume(c, i, rhythmFromRetryFailed, 0)
-		} else if now >= s.retryAt.Get() {
-			rhythmResume(c, i, rhythmFromFailSay, 0)
+			rhythmResume(c, rhythmFromRetryFailed, 0)
+		} else if c.Now >= s.retryAt.Get() {
+			rhythmResume(c, rhythmFromFailSay, 0)
 		}
 	}
 }
 
-// rhythmRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var rhythmRoutes = []btimpl.Route{
+// rhythmPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var rhythmPlan = btimpl.Plan{Resume: rhythmResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+	return (*rhythmState)(state).quietRetry(r, now)
+}, Routes: []btimpl.Route{
 	{Place: rhythmRetry, Loop: rhythmAtRetry},
-}
-
-// Plan tells a batch how to run the tree.
-func (rhythmProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: rhythmResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
-		return (*rhythmState)(state).quietRetry(r, now)
-	}, Routes: rhythmRoutes}
-}
+}}
 
 // rhythmProgram is the tree's code, as the runtime calls it.
 type rhythmProgram struct{}
 
-//go:noinline
 func (rhythmProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*Camp, int, rhythmState](&rhythmShape, rhythmProgram{})
+	return btimpl.Define[*Camp, int](&rhythmShape, rhythmProgram{})
 }
+
+func (rhythmProgram) Plan() btimpl.Plan { return rhythmPlan }
 
 func (rhythmProgram) Tick(r *btimpl.Run, state btimpl.State, w *Camp, i int, now time.Duration) bt.Status {
-	return (*rhythmState)(state).tick(r, w, i, now, 0, 0)
-}
-
-func (rhythmProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Camp, i int, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*rhythmState)(state).tick(r, w, i, now, 0, 0)
 }
 
@@ -1591,14 +1517,14 @@ func (rhythmProgram) Holds(state btimpl.State) bool { return false }
 
 // rhythmShape describes the tree, for errors, traces, counts and saving.
 var rhythmShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/internal/testtrees/sleep/camp", Name: "Rhythm",
+	Package: "github.com/btgen/btgen/runtime/internal/testtrees/sleep/camp", Name: "Rhythm", State: (*rhythmState)(nil),
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: rhythmRetry, Kind: "Retry", Name: "Retry(2, delay: 3s)", Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "left", Type: btimpl.CountPiece, Fields: []string{"left"}}, {Name: "retryAt", Type: btimpl.TimePiece, Fields: []string{"retryAt"}}}, Text: "Retry(2, delay: 3s) => { Fail => { act(say(\"try\")) } }"},
 		{Row: rhythmFailSay, Kind: "Fail", Name: "Fail", Parent: rhythmRetry, Flags: btimpl.Repeats},
 		{Row: rhythmSay, Kind: "act", Name: "act(say(\"try\"))", Leaf: "say", Parent: rhythmFailSay, Flags: btimpl.Repeats},
 	},
-	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "26 26 26", Calls: "98:3", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "26 26 26", Calls: "86:3", Here: func() {}},
 }
 
 // BeatTree runs tree Beat for one agent. The zero value is ready to use.
@@ -1700,8 +1626,7 @@ const (
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
 func (s *beatState) tick(r *btimpl.Run, w *Camp, i int, now time.Duration, from int, status bt.Status) bt.Status {
-	switch from {
-	case beatFromEvery:
+	if from == beatFromEvery {
 		goto atEvery
 	}
 	// Every(5s)
@@ -1736,55 +1661,43 @@ func (s *beatState) quietEvery(r *btimpl.Run, now time.Duration) bt.Status {
 }
 
 // beatResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func beatResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*Camp](c), c.Now
-	s := btimpl.StateAt[beatState](c, i)
-	if status = s.tick(r, w, i, now, from, status); status == bt.Running {
-		c.Rest(i, int(s.at))
+func beatResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*Camp](c)
+	s, i := btimpl.StateAt[beatState](c, c.Position), c.Position
+	if status = s.tick(r, w, i, c.Now, from, status); status == bt.Running {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // beatAtEvery ticks the agents that rest at Every(5s).
 func beatAtEvery(c *btimpl.Chunk) {
-	now := c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[beatState](c, i)
-		if now >= s.beat.Get() {
-			beatResume(c, i, beatFromEvery, 0)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s := btimpl.StateAt[beatState](c, c.Position)
+		if c.Now >= s.beat.Get() {
+			beatResume(c, beatFromEvery, 0)
 		}
 	}
 }
 
-// beatRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var beatRoutes = []btimpl.Route{
+// beatPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var beatPlan = btimpl.Plan{Resume: beatResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+	return (*beatState)(state).quietEvery(r, now)
+}, Routes: []btimpl.Route{
 	{Place: beatEvery, Loop: beatAtEvery},
-}
-
-// Plan tells a batch how to run the tree.
-func (beatProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: beatResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
-		return (*beatState)(state).quietEvery(r, now)
-	}, Routes: beatRoutes}
-}
+}}
 
 // beatProgram is the tree's code, as the runtime calls it.
 type beatProgram struct{}
 
-//go:noinline
 func (beatProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*Camp, int, beatState](&beatShape, beatProgram{})
+	return btimpl.Define[*Camp, int](&beatShape, beatProgram{})
 }
+
+func (beatProgram) Plan() btimpl.Plan { return beatPlan }
 
 func (beatProgram) Tick(r *btimpl.Run, state btimpl.State, w *Camp, i int, now time.Duration) bt.Status {
-	return (*beatState)(state).tick(r, w, i, now, 0, 0)
-}
-
-func (beatProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Camp, i int, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*beatState)(state).tick(r, w, i, now, 0, 0)
 }
 
@@ -1798,13 +1711,13 @@ func (beatProgram) Holds(state btimpl.State) bool { return false }
 
 // beatShape describes the tree, for errors, traces, counts and saving.
 var beatShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/internal/testtrees/sleep/camp", Name: "Beat",
+	Package: "github.com/btgen/btgen/runtime/internal/testtrees/sleep/camp", Name: "Beat", State: (*beatState)(nil),
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: beatEvery, Kind: "Every", Name: "Every(5s)", Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "beat", Type: btimpl.TimePiece, Fields: []string{"beat"}}}, Text: "tree Beat(*Camp, int) { Every(5s) => { act(say(\"beat\")) } }"},
 		{Row: beatSay, Kind: "act", Name: "act(say(\"beat\"))", Leaf: "say", Parent: beatEvery, Flags: btimpl.Repeats},
 	},
-	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "29 29", Calls: "86:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "29 29", Calls: "74:2", Here: func() {}},
 }
 
 // ReactiveTree runs tree Reactive for one agent. The zero value is ready to use.
@@ -1903,8 +1816,7 @@ const (
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
 func (s *reactiveState) tick(r *btimpl.Run, w *Camp, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	var was uint8
-	switch from {
-	case reactiveFromCondHurtYes:
+	if from == reactiveFromCondHurtYes {
 		goto atCondHurtYes
 	}
 	// ReactiveSequence
@@ -1926,54 +1838,44 @@ atCondHurtYes:
 }
 
 // reactiveResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func reactiveResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*Camp](c), c.Now
-	s := btimpl.StateAt[reactiveState](c, i)
-	if status = s.tick(r, w, i, now, from, status); status == bt.Running {
-		c.Rest(i, int(s.at))
+func reactiveResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*Camp](c)
+	s, i := btimpl.StateAt[reactiveState](c, c.Position), c.Position
+	if status = s.tick(r, w, i, c.Now, from, status); status == bt.Running {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // reactiveAtIdle ticks the agents that rest at Idle.
 func reactiveAtIdle(c *btimpl.Chunk) {
 	r, w := &c.Run, btimpl.World[*Camp](c)
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		i := c.Position
 		if w.hurt(i) {
-			reactiveResume(c, i, reactiveFromCondHurtYes, 0)
+			reactiveResume(c, reactiveFromCondHurtYes, 0)
 		} else {
 			r.Count(reactiveCondHurt, bt.Success)
 		}
 	}
 }
 
-// reactiveRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var reactiveRoutes = []btimpl.Route{
+// reactivePlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var reactivePlan = btimpl.Plan{Resume: reactiveResume, Routes: []btimpl.Route{
 	{Place: reactiveIdle, Loop: reactiveAtIdle},
-}
-
-// Plan tells a batch how to run the tree.
-func (reactiveProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: reactiveResume, Routes: reactiveRoutes}
-}
+}}
 
 // reactiveProgram is the tree's code, as the runtime calls it.
 type reactiveProgram struct{}
 
-//go:noinline
 func (reactiveProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*Camp, int, reactiveState](&reactiveShape, reactiveProgram{})
+	return btimpl.Define[*Camp, int](&reactiveShape, reactiveProgram{})
 }
+
+func (reactiveProgram) Plan() btimpl.Plan { return reactivePlan }
 
 func (reactiveProgram) Tick(r *btimpl.Run, state btimpl.State, w *Camp, i int, now time.Duration) bt.Status {
-	return (*reactiveState)(state).tick(r, w, i, now, 0, 0)
-}
-
-func (reactiveProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Camp, i int, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*reactiveState)(state).tick(r, w, i, now, 0, 0)
 }
 
@@ -1987,14 +1889,14 @@ func (reactiveProgram) Holds(state btimpl.State) bool { return false }
 
 // reactiveShape describes the tree, for errors, traces, counts and saving.
 var reactiveShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/internal/testtrees/sleep/camp", Name: "Reactive",
+	Package: "github.com/btgen/btgen/runtime/internal/testtrees/sleep/camp", Name: "Reactive", State: (*reactiveState)(nil),
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: reactiveReactiveSequence, Kind: "ReactiveSequence", Name: "ReactiveSequence", Flags: btimpl.Overlaps, Text: "tree Reactive(*Camp, int) { ReactiveSequence => { cond(!hurt), Idle } }"},
 		{Row: reactiveCondHurt, Kind: "cond", Name: "cond(!hurt)", Leaf: "hurt", Parent: reactiveReactiveSequence, Parts: []btimpl.Part{{Text: "hurt", Flags: btimpl.Negated | btimpl.Own}}},
 		{Row: reactiveIdle, Kind: "Idle", Name: "Idle", Parent: reactiveReactiveSequence, Flags: btimpl.Rests},
 	},
-	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "31 31 31", Calls: "53:2 30:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "31 31 31", Calls: "43:2 30:2", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree Host, as a negative length or count does not.
@@ -2103,17 +2005,16 @@ func (s *hostState) tick(r *btimpl.Run, w *Camp, i int, now time.Duration, from 
 		goto atSocketToolEnded
 	}
 	// Select
-	if s.at < hostSelect || s.at > hostIdle2 {
+	if s.at == 0 {
 		s.out = 0
 	}
 	if r.WindingDown {
-		if s.at == hostIdle {
+		switch {
+		case s.at == hostIdle:
 			goto atIdle
-		}
-		if s.at == hostSocketTool {
+		case s.at == hostSocketTool:
 			goto atSocketTool
-		}
-		if s.at == hostIdle2 {
+		case s.at == hostIdle2:
 			goto atIdle2
 		}
 		goto atSelectWindsDown
@@ -2138,8 +2039,7 @@ atWhenHurtOnHit2:
 	if s.at != hostIdle {
 		s.knows |= 16
 	}
-atIdle:
-	// Idle
+atIdle: // Idle
 	s.at = hostIdle
 	return r.CountUp(hostIdle, hostSelect, bt.Running)
 atWhenHurtOnHit3:
@@ -2149,8 +2049,7 @@ atWhenHurtOnHit3:
 	if s.out&2 != 0 {
 		goto atIdle2
 	}
-atSocketTool:
-	// Socket(Tool)
+atSocketTool: // Socket(Tool)
 	if r.WindingDown || !btimpl.Swapped(r, &s.plugs, &s.socket, "Tool") {
 		goto atSocketTool2
 	}
@@ -2186,12 +2085,10 @@ atSocketToolEnded:
 	if r.WindingDown {
 		goto atSelectWindsDown
 	}
-atIdle2:
-	// Idle
+atIdle2: // Idle
 	s.at = hostIdle2
 	return r.CountUp(hostIdle2, hostSelect, bt.Running)
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = hostSelect
 atSelectRunning:
 	return r.Count(hostSelect, bt.Running)
@@ -2264,7 +2161,7 @@ atEnd:
 // quietSelect returns bt.Running if a tick would do nothing in Select.
 func (s *hostState) quietSelect(r *btimpl.Run, now time.Duration) bt.Status {
 	var status bt.Status
-	if hostSelect <= s.at && s.at <= hostIdle2 {
+	if s.at != 0 {
 		// Select
 		// when(hurt, on: Hit)
 		if s.knows&1 != 0 || s.knows&2 != 0 && s.at == hostIdle {
@@ -2295,75 +2192,63 @@ func (s *hostState) quietSelect(r *btimpl.Run, now time.Duration) bt.Status {
 }
 
 // hostResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func hostResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*Camp](c), c.Now
-	s := btimpl.StateAt[hostState](c, i)
-	if status = s.tick(r, w, i, now, from, status); status == bt.Running && s.out == 0 {
-		c.Rest(i, int(s.at))
+func hostResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*Camp](c)
+	s, i := btimpl.StateAt[hostState](c, c.Position), c.Position
+	if status = s.tick(r, w, i, c.Now, from, status); status == bt.Running && s.out == 0 {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // hostAtIdle ticks the agents that rest at Idle.
 func hostAtIdle(c *btimpl.Chunk) {
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[hostState](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s := btimpl.StateAt[hostState](c, c.Position)
 		if s.knows&1 == 0 && s.knows&2 == 0 {
-			hostResume(c, i, hostFromWhenHurtOnHit, 0)
+			hostResume(c, hostFromWhenHurtOnHit, 0)
 		} else if s.knows&2 == 0 {
-			hostResume(c, i, hostFromWhenHurtOnHit3, 0)
+			hostResume(c, hostFromWhenHurtOnHit3, 0)
 		}
 	}
 }
 
 // hostAtSocketTool ticks the agents that rest at Socket(Tool).
 func hostAtSocketTool(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*Camp](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[hostState](c, i)
+	r, w := &c.Run, btimpl.World[*Camp](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[hostState](c, c.Position), c.Position
 		if s.knows&1 == 0 {
-			hostResume(c, i, hostFromWhenHurtOnHit, 0)
+			hostResume(c, hostFromWhenHurtOnHit, 0)
 		} else if s.knows&2 != 0 {
-			hostResume(c, i, hostFromWhenHurtOnHit2, 0)
+			hostResume(c, hostFromWhenHurtOnHit2, 0)
 		} else if btimpl.Swapped(r, &s.plugs, &s.socket, "Tool") {
-			hostResume(c, i, hostFromSocketToolYes, 0)
-		} else if status := btimpl.TickSocket(r, hostSocketTool, &s.plugs, &s.socket, w, i, now, false); status != bt.Running {
-			hostResume(c, i, hostFromSocketToolEnded, status)
+			hostResume(c, hostFromSocketToolYes, 0)
+		} else if status := btimpl.TickSocket(r, hostSocketTool, &s.plugs, &s.socket, w, i, c.Now, false); status != bt.Running {
+			hostResume(c, hostFromSocketToolEnded, status)
 		}
 	}
 }
 
-// hostRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var hostRoutes = []btimpl.Route{
+// hostPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var hostPlan = btimpl.Plan{Resume: hostResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+	return (*hostState)(state).quietSelect(r, now)
+}, Routes: []btimpl.Route{
 	{Place: hostIdle, Loop: hostAtIdle},
 	{Place: hostSocketTool, Loop: hostAtSocketTool},
-}
-
-// Plan tells a batch how to run the tree.
-func (hostProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: hostResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
-		return (*hostState)(state).quietSelect(r, now)
-	}, Routes: hostRoutes}
-}
+}}
 
 // hostProgram is the tree's code, as the runtime calls it.
 type hostProgram struct{}
 
-//go:noinline
 func (hostProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*Camp, int, hostState](&hostShape, hostProgram{})
+	return btimpl.Define[*Camp, int](&hostShape, hostProgram{})
 }
+
+func (hostProgram) Plan() btimpl.Plan { return hostPlan }
 
 func (hostProgram) Tick(r *btimpl.Run, state btimpl.State, w *Camp, i int, now time.Duration) bt.Status {
-	return (*hostState)(state).tick(r, w, i, now, 0, 0)
-}
-
-func (hostProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Camp, i int, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*hostState)(state).tick(r, w, i, now, 0, 0)
 }
 
@@ -2390,7 +2275,7 @@ func (s *hostState) holdsSocketTool() bool {
 
 // hostShape describes the tree, for errors, traces, counts and saving.
 var hostShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/internal/testtrees/sleep/camp", Name: "Host", Restarts: true,
+	Package: "github.com/btgen/btgen/runtime/internal/testtrees/sleep/camp", Name: "Host", State: (*hostState)(nil), Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
 		{Row: hostSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "Select => { when(hurt, on: Hit) => Idle, Socket(Tool), Idle }"},
@@ -2398,7 +2283,7 @@ var hostShape = btimpl.Shape{
 		{Row: hostSocketTool, Kind: "Socket", Name: "Socket(Tool)", Parent: hostSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Tool"}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}},
 		{Row: hostIdle2, Kind: "Idle", Name: "Idle", Parent: hostSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.Sleeps},
 	},
-	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "34 34 34 34", Calls: "180:-2 15:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "34 34 34 34", Calls: "168:-2 15:-2", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree Sentry, as a negative length or count does not.
@@ -2557,8 +2442,7 @@ atWait5s:
 		s.at = sentryBeforeSay2
 		return bt.Running
 	}
-atActSayDone:
-	// act(say("done"))
+atActSayDone: // act(say("done"))
 	w.say(i, "done")
 	r.Count(sentrySay2, bt.Success)
 	s.at = 0
@@ -2587,67 +2471,54 @@ func (s *sentryState) quietSequence(r *btimpl.Run, now time.Duration) bt.Status 
 }
 
 // sentryResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func sentryResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*Camp](c), c.Now
-	s := btimpl.StateAt[sentryState](c, i)
-	if status = s.tick(r, w, i, now, from, status); status == bt.Running {
-		c.Rest(i, int(s.at))
+func sentryResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*Camp](c)
+	s, i := btimpl.StateAt[sentryState](c, c.Position), c.Position
+	if status = s.tick(r, w, i, c.Now, from, status); status == bt.Running {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // sentryAtWaitUntilSignalAlarm ticks the agents that rest at WaitUntil(signal: Alarm).
 func sentryAtWaitUntilSignalAlarm(c *btimpl.Chunk) {
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[sentryState](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s := btimpl.StateAt[sentryState](c, c.Position)
 		if s.knows&1 != 0 {
-			sentryResume(c, i, sentryFromWaitUntilSignalAlarm, 0)
+			sentryResume(c, sentryFromWaitUntilSignalAlarm, 0)
 		}
 	}
 }
 
 // sentryAtWait5s ticks the agents that rest at Wait(5s).
 func sentryAtWait5s(c *btimpl.Chunk) {
-	now := c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[sentryState](c, i)
-		if now >= s.deadline.Get() {
-			sentryResume(c, i, sentryFromWait5s, 0)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s := btimpl.StateAt[sentryState](c, c.Position)
+		if c.Now >= s.deadline.Get() {
+			sentryResume(c, sentryFromWait5s, 0)
 		}
 	}
 }
 
-// sentryRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var sentryRoutes = []btimpl.Route{
+// sentryPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var sentryPlan = btimpl.Plan{Resume: sentryResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+	return (*sentryState)(state).quietSequence(r, now)
+}, Routes: []btimpl.Route{
 	{Place: sentryWaitUntilSignalAlarm, Loop: sentryAtWaitUntilSignalAlarm},
 	{Place: sentryWait5s, Loop: sentryAtWait5s},
-}
-
-// Plan tells a batch how to run the tree.
-func (sentryProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: sentryResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
-		return (*sentryState)(state).quietSequence(r, now)
-	}, Routes: sentryRoutes}
-}
+}}
 
 // sentryProgram is the tree's code, as the runtime calls it.
 type sentryProgram struct{}
 
-//go:noinline
 func (sentryProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*Camp, int, sentryState](&sentryShape, sentryProgram{})
+	return btimpl.Define[*Camp, int](&sentryShape, sentryProgram{})
 }
+
+func (sentryProgram) Plan() btimpl.Plan { return sentryPlan }
 
 func (sentryProgram) Tick(r *btimpl.Run, state btimpl.State, w *Camp, i int, now time.Duration) bt.Status {
-	return (*sentryState)(state).tick(r, w, i, now, 0, 0)
-}
-
-func (sentryProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Camp, i int, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*sentryState)(state).tick(r, w, i, now, 0, 0)
 }
 
@@ -2661,7 +2532,7 @@ func (sentryProgram) Holds(state btimpl.State) bool { return false }
 
 // sentryShape describes the tree, for errors, traces, counts and saving.
 var sentryShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/internal/testtrees/sleep/camp", Name: "Sentry",
+	Package: "github.com/btgen/btgen/runtime/internal/testtrees/sleep/camp", Name: "Sentry", State: (*sentryState)(nil),
 	Nodes: []btimpl.Node{
 		{At: "at", Keeps: []btimpl.Piece{{Name: "pending", Type: btimpl.SignalPiece, Life: btimpl.Lasting, Fields: []string{"knows"}, Mask: 1, Key: "alarm"}}},
 		{Row: sentrySequence, Kind: "Sequence", Name: "Sequence", Flags: btimpl.Implicit, Text: "tree Sentry(*Camp, int) { WaitUntil(signal: Alarm), act(say(\"heard\")), Wait(5s), act(say(\"done\")) }"},
@@ -2670,7 +2541,7 @@ var sentryShape = btimpl.Shape{
 		{Row: sentryWait5s, Kind: "Wait", Name: "Wait(5s)", Parent: sentrySequence, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: sentrySay2, Kind: "act", Name: "act(say(\"done\"))", Leaf: "say", Parent: sentrySequence},
 	},
-	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "37 37 37 37 37", Calls: "111:7 22:4", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "37 37 37 37 37", Calls: "98:7 21:4", Here: func() {}},
 }
 
 // ToilerTree runs tree Toiler for one agent. The zero value is ready to use.
@@ -2765,8 +2636,7 @@ const (
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
 func (s *toilerState) tick(r *btimpl.Run, w *Camp, i int, now time.Duration, from int, status bt.Status) bt.Status {
-	switch from {
-	case toilerFromTaskWorkToilHaltEnded:
+	if from == toilerFromTaskWorkToilHaltEnded {
 		goto atTaskWorkToilHaltEnded
 	}
 	// task(work("toil"), halt: say("halt"))
@@ -2785,52 +2655,42 @@ atTaskWorkToilHaltEnded:
 }
 
 // toilerResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func toilerResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*Camp](c), c.Now
-	s := btimpl.StateAt[toilerState](c, i)
-	if status = s.tick(r, w, i, now, from, status); status == bt.Running {
-		c.Rest(i, int(s.at))
+func toilerResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*Camp](c)
+	s, i := btimpl.StateAt[toilerState](c, c.Position), c.Position
+	if status = s.tick(r, w, i, c.Now, from, status); status == bt.Running {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // toilerAtWork ticks the agents that rest at task(work("toil"), halt: say("halt")).
 func toilerAtWork(c *btimpl.Chunk) {
 	w := btimpl.World[*Camp](c)
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		i := c.Position
 		if status := w.work(i, "toil"); status != bt.Running {
-			toilerResume(c, i, toilerFromTaskWorkToilHaltEnded, status)
+			toilerResume(c, toilerFromTaskWorkToilHaltEnded, status)
 		}
 	}
 }
 
-// toilerRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var toilerRoutes = []btimpl.Route{
+// toilerPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var toilerPlan = btimpl.Plan{Resume: toilerResume, Routes: []btimpl.Route{
 	{Place: toilerWork, Loop: toilerAtWork},
-}
-
-// Plan tells a batch how to run the tree.
-func (toilerProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: toilerResume, Routes: toilerRoutes}
-}
+}}
 
 // toilerProgram is the tree's code, as the runtime calls it.
 type toilerProgram struct{}
 
-//go:noinline
 func (toilerProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*Camp, int, toilerState](&toilerShape, toilerProgram{})
+	return btimpl.Define[*Camp, int](&toilerShape, toilerProgram{})
 }
+
+func (toilerProgram) Plan() btimpl.Plan { return toilerPlan }
 
 func (toilerProgram) Tick(r *btimpl.Run, state btimpl.State, w *Camp, i int, now time.Duration) bt.Status {
-	return (*toilerState)(state).tick(r, w, i, now, 0, 0)
-}
-
-func (toilerProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Camp, i int, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*toilerState)(state).tick(r, w, i, now, 0, 0)
 }
 
@@ -2848,12 +2708,12 @@ func (toilerProgram) Holds(state btimpl.State) bool { return false }
 
 // toilerShape describes the tree, for errors, traces, counts and saving.
 var toilerShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/internal/testtrees/sleep/camp", Name: "Toiler",
+	Package: "github.com/btgen/btgen/runtime/internal/testtrees/sleep/camp", Name: "Toiler", State: (*toilerState)(nil),
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: toilerWork, Kind: "task", Name: "task(work(\"toil\"), halt: say(\"halt\"))", Leaf: "work", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "tree Toiler(*Camp, int) { task(work(\"toil\"), halt: say(\"halt\")) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "39", Calls: "14:1 39:1 27:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "39", Calls: "14:1 29:1 27:1", Here: func() {}},
 }
 
 // WrapperTree runs tree Wrapper for one agent. The zero value is ready to use.
@@ -2934,8 +2794,7 @@ const (
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
 func (s *wrapperState) tick(r *btimpl.Run, w *Camp, i int, now time.Duration, from int, status bt.Status) bt.Status {
-	switch from {
-	case wrapperFromCustomSentryBehaviorEnded:
+	if from == wrapperFromCustomSentryBehaviorEnded {
 		goto atCustomSentryBehaviorEnded
 	}
 	// Custom(SentryBehavior())
@@ -2966,57 +2825,46 @@ func (s *wrapperState) quietCustomSentryBehavior(r *btimpl.Run, now time.Duratio
 }
 
 // wrapperResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func wrapperResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*Camp](c), c.Now
-	s := btimpl.StateAt[wrapperState](c, i)
-	if status = s.tick(r, w, i, now, from, status); status == bt.Running {
-		c.Rest(i, int(s.at))
+func wrapperResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*Camp](c)
+	s, i := btimpl.StateAt[wrapperState](c, c.Position), c.Position
+	if status = s.tick(r, w, i, c.Now, from, status); status == bt.Running {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // wrapperAtCustomSentryBehavior ticks the agents that rest at Custom(SentryBehavior()).
 func wrapperAtCustomSentryBehavior(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*Camp](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[wrapperState](c, i)
-		if status := btimpl.TickSocket(r, wrapperCustomSentryBehavior, &s.plugs, &s.socket, w, i, now, false); status != bt.Running {
-			wrapperResume(c, i, wrapperFromCustomSentryBehaviorEnded, status)
+	r, w := &c.Run, btimpl.World[*Camp](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[wrapperState](c, c.Position), c.Position
+		if status := btimpl.TickSocket(r, wrapperCustomSentryBehavior, &s.plugs, &s.socket, w, i, c.Now, false); status != bt.Running {
+			wrapperResume(c, wrapperFromCustomSentryBehaviorEnded, status)
 		}
 	}
 }
 
-// wrapperRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var wrapperRoutes = []btimpl.Route{
+// wrapperPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var wrapperPlan = btimpl.Plan{Resume: wrapperResume, Embedded: func() []bt.AnyBehavior {
+	return []bt.AnyBehavior{SentryBehavior()}
+}, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+	return (*wrapperState)(state).quietCustomSentryBehavior(r, now)
+}, Routes: []btimpl.Route{
 	{Place: wrapperCustomSentryBehavior, Loop: wrapperAtCustomSentryBehavior},
-}
-
-// Plan tells a batch how to run the tree.
-func (wrapperProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: wrapperResume, Embedded: func() []bt.AnyBehavior {
-		return []bt.AnyBehavior{SentryBehavior()}
-	}, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
-		return (*wrapperState)(state).quietCustomSentryBehavior(r, now)
-	}, Routes: wrapperRoutes}
-}
+}}
 
 // wrapperProgram is the tree's code, as the runtime calls it.
 type wrapperProgram struct{}
 
-//go:noinline
 func (wrapperProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*Camp, int, wrapperState](&wrapperShape, wrapperProgram{})
+	return btimpl.Define[*Camp, int](&wrapperShape, wrapperProgram{})
 }
+
+func (wrapperProgram) Plan() btimpl.Plan { return wrapperPlan }
 
 func (wrapperProgram) Tick(r *btimpl.Run, state btimpl.State, w *Camp, i int, now time.Duration) bt.Status {
-	return (*wrapperState)(state).tick(r, w, i, now, 0, 0)
-}
-
-func (wrapperProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Camp, i int, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*wrapperState)(state).tick(r, w, i, now, 0, 0)
 }
 
@@ -3034,12 +2882,12 @@ func (wrapperProgram) Holds(state btimpl.State) bool {
 
 // wrapperShape describes the tree, for errors, traces, counts and saving.
 var wrapperShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/internal/testtrees/sleep/camp", Name: "Wrapper",
+	Package: "github.com/btgen/btgen/runtime/internal/testtrees/sleep/camp", Name: "Wrapper", State: (*wrapperState)(nil),
 	Nodes: []btimpl.Node{
 		{At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
 		{Row: wrapperCustomSentryBehavior, Kind: "Custom", Name: "Custom(SentryBehavior())", Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}}}, Text: "tree Wrapper(*Camp, int) { Custom(SentryBehavior()) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "41", Calls: "99:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "41", Calls: "88:1", Here: func() {}},
 }
 
 // DozerTree runs tree Dozer for one agent. The zero value is ready to use.
@@ -3149,8 +2997,7 @@ const (
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
 func (s *dozerState) tick(r *btimpl.Run, w *Camp, i int, now time.Duration, from int, status bt.Status) bt.Status {
-	switch from {
-	case dozerFromCustomEnded:
+	if from == dozerFromCustomEnded {
 		goto atCustomEnded
 	}
 	// Custom(Doze{For: 5s})
@@ -3250,58 +3097,47 @@ func (s *dozerState) quietCustom(r *btimpl.Run, now time.Duration) bt.Status {
 }
 
 // dozerResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func dozerResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*Camp](c), c.Now
-	s := btimpl.StateAt[dozerState](c, i)
-	if status = s.tick(r, w, i, now, from, status); status == bt.Running {
-		c.Rest(i, int(s.at))
+func dozerResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*Camp](c)
+	s, i := btimpl.StateAt[dozerState](c, c.Position), c.Position
+	if status = s.tick(r, w, i, c.Now, from, status); status == bt.Running {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // dozerAtCustom ticks the agents that rest at Custom(Doze{For: 5s}).
 func dozerAtCustom(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*Camp](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[dozerState](c, i)
+	r, w := &c.Run, btimpl.World[*Camp](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[dozerState](c, c.Position), c.Position
 		s.promised = 0
-		if status := s.doze.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, false), 1, func(op btimpl.ChildCall, child int64) bt.Status {
-			return s.childrenCustom(r, w, i, now, op, child)
+		if status := s.doze.Tick(w, i, btimpl.NewChildren(bt.NewTask(c.Now, s.started.Get(), false, false), 1, func(op btimpl.ChildCall, child int64) bt.Status {
+			return s.childrenCustom(r, w, i, c.Now, op, child)
 		})); status != bt.Running {
-			dozerResume(c, i, dozerFromCustomEnded, status)
+			dozerResume(c, dozerFromCustomEnded, status)
 		}
 	}
 }
 
-// dozerRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var dozerRoutes = []btimpl.Route{
+// dozerPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var dozerPlan = btimpl.Plan{Resume: dozerResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+	return (*dozerState)(state).quietCustom(r, now)
+}, Routes: []btimpl.Route{
 	{Place: dozerCustom, Changes: true, Loop: dozerAtCustom},
-}
-
-// Plan tells a batch how to run the tree.
-func (dozerProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: dozerResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
-		return (*dozerState)(state).quietCustom(r, now)
-	}, Routes: dozerRoutes}
-}
+}}
 
 // dozerProgram is the tree's code, as the runtime calls it.
 type dozerProgram struct{}
 
-//go:noinline
 func (dozerProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*Camp, int, dozerState](&dozerShape, dozerProgram{})
+	return btimpl.Define[*Camp, int](&dozerShape, dozerProgram{})
 }
+
+func (dozerProgram) Plan() btimpl.Plan { return dozerPlan }
 
 func (dozerProgram) Tick(r *btimpl.Run, state btimpl.State, w *Camp, i int, now time.Duration) bt.Status {
-	return (*dozerState)(state).tick(r, w, i, now, 0, 0)
-}
-
-func (dozerProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Camp, i int, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*dozerState)(state).tick(r, w, i, now, 0, 0)
 }
 
@@ -3315,7 +3151,7 @@ func (dozerProgram) Holds(state btimpl.State) bool { return false }
 
 // dozerShape describes the tree, for errors, traces, counts and saving.
 var dozerShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/internal/testtrees/sleep/camp", Name: "Dozer",
+	Package: "github.com/btgen/btgen/runtime/internal/testtrees/sleep/camp", Name: "Dozer", State: (*dozerState)(nil),
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: dozerCustom, Kind: "Custom", Name: "Custom(Doze{For: 5s})", Flags: btimpl.Rests | btimpl.SideBySide | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"doze"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Text: "tree Dozer(*Camp, int) { Custom(Doze{For: 5s}) => { Sequence => { Wait(8s), act(say(\"waited\")) } } }"},
@@ -3323,7 +3159,7 @@ var dozerShape = btimpl.Shape{
 		{Row: dozerWait8s, Kind: "Wait", Name: "Wait(8s)", Parent: dozerSequenceWait8s, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: dozerSay, Kind: "act", Name: "act(say(\"waited\"))", Leaf: "say", Parent: dozerSequenceWait8s, Flags: btimpl.Repeats},
 	},
-	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "43 43 43 43", Calls: "56:1 47:5 60:1 3:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "43 43 43 43", Calls: "46:1 46:5 60:1 3:1", Here: func() {}},
 }
 
 // FidgetTree runs tree Fidget for one agent. The zero value is ready to use.
@@ -3430,8 +3266,7 @@ const (
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
 func (s *fidgetState) tick(r *btimpl.Run, w *Camp, i int, now time.Duration, from int, status bt.Status) bt.Status {
-	switch from {
-	case fidgetFromCustomEnded:
+	if from == fidgetFromCustomEnded {
 		goto atCustomEnded
 	}
 	// Custom(Doze{})
@@ -3514,58 +3349,47 @@ func (s *fidgetState) quietCustom(r *btimpl.Run, now time.Duration) bt.Status {
 }
 
 // fidgetResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func fidgetResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*Camp](c), c.Now
-	s := btimpl.StateAt[fidgetState](c, i)
-	if status = s.tick(r, w, i, now, from, status); status == bt.Running {
-		c.Rest(i, int(s.at))
+func fidgetResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*Camp](c)
+	s, i := btimpl.StateAt[fidgetState](c, c.Position), c.Position
+	if status = s.tick(r, w, i, c.Now, from, status); status == bt.Running {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // fidgetAtCustom ticks the agents that rest at Custom(Doze{}).
 func fidgetAtCustom(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*Camp](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[fidgetState](c, i)
+	r, w := &c.Run, btimpl.World[*Camp](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[fidgetState](c, c.Position), c.Position
 		s.promised = 0
-		if status := s.doze.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, false), 1, func(op btimpl.ChildCall, child int64) bt.Status {
-			return s.childrenCustom(r, w, i, now, op, child)
+		if status := s.doze.Tick(w, i, btimpl.NewChildren(bt.NewTask(c.Now, s.started.Get(), false, false), 1, func(op btimpl.ChildCall, child int64) bt.Status {
+			return s.childrenCustom(r, w, i, c.Now, op, child)
 		})); status != bt.Running {
-			fidgetResume(c, i, fidgetFromCustomEnded, status)
+			fidgetResume(c, fidgetFromCustomEnded, status)
 		}
 	}
 }
 
-// fidgetRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var fidgetRoutes = []btimpl.Route{
+// fidgetPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var fidgetPlan = btimpl.Plan{Resume: fidgetResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+	return (*fidgetState)(state).quietCustom(r, now)
+}, Routes: []btimpl.Route{
 	{Place: fidgetCustom, Changes: true, Loop: fidgetAtCustom},
-}
-
-// Plan tells a batch how to run the tree.
-func (fidgetProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: fidgetResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
-		return (*fidgetState)(state).quietCustom(r, now)
-	}, Routes: fidgetRoutes}
-}
+}}
 
 // fidgetProgram is the tree's code, as the runtime calls it.
 type fidgetProgram struct{}
 
-//go:noinline
 func (fidgetProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*Camp, int, fidgetState](&fidgetShape, fidgetProgram{})
+	return btimpl.Define[*Camp, int](&fidgetShape, fidgetProgram{})
 }
+
+func (fidgetProgram) Plan() btimpl.Plan { return fidgetPlan }
 
 func (fidgetProgram) Tick(r *btimpl.Run, state btimpl.State, w *Camp, i int, now time.Duration) bt.Status {
-	return (*fidgetState)(state).tick(r, w, i, now, 0, 0)
-}
-
-func (fidgetProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Camp, i int, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*fidgetState)(state).tick(r, w, i, now, 0, 0)
 }
 
@@ -3579,13 +3403,13 @@ func (fidgetProgram) Holds(state btimpl.State) bool { return false }
 
 // fidgetShape describes the tree, for errors, traces, counts and saving.
 var fidgetShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/internal/testtrees/sleep/camp", Name: "Fidget",
+	Package: "github.com/btgen/btgen/runtime/internal/testtrees/sleep/camp", Name: "Fidget", State: (*fidgetState)(nil),
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: fidgetCustom, Kind: "Custom", Name: "Custom(Doze{})", Flags: btimpl.Rests | btimpl.SideBySide | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"doze"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Text: "tree Fidget(*Camp, int) { Custom(Doze{}) => { Wait(8s) } }"},
 		{Row: fidgetWait8s, Kind: "Wait", Name: "Wait(8s)", Parent: fidgetCustom, At: "at2", Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "45 45", Calls: "54:1 90:1 3:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "45 45", Calls: "44:1 89:1 3:1", Here: func() {}},
 }
 
 // HaulerTree runs tree Hauler for one agent. The zero value is ready to use.
@@ -3691,8 +3515,7 @@ const (
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
 func (s *haulerState) tick(r *btimpl.Run, w *Camp, i int, now time.Duration, from int, status bt.Status) bt.Status {
-	switch from {
-	case haulerFromTaskHaulEnded:
+	if from == haulerFromTaskHaulEnded {
 		goto atTaskHaulEnded
 	}
 	// Sequence
@@ -3752,63 +3575,50 @@ func (s *haulerState) quietSequence(r *btimpl.Run, now time.Duration) bt.Status 
 }
 
 // haulerResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func haulerResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*Camp](c), c.Now
-	s := btimpl.StateAt[haulerState](c, i)
-	if status = s.tick(r, w, i, now, from, status); status == bt.Running {
-		c.Rest(i, int(s.at))
+func haulerResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*Camp](c)
+	s, i := btimpl.StateAt[haulerState](c, c.Position), c.Position
+	if status = s.tick(r, w, i, c.Now, from, status); status == bt.Running {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // haulerAtHaul ticks the agents that rest at task(Haul{}).
 func haulerAtHaul(c *btimpl.Chunk) {
-	now := c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[haulerState](c, i)
-		if status := btimpl.PollJob(btimpl.JobOf(&s.haul), bt.NewTask(now, s.jobStarted.Get(), false, false)); status != bt.Running {
-			haulerResume(c, i, haulerFromTaskHaulEnded, status)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s := btimpl.StateAt[haulerState](c, c.Position)
+		if status := btimpl.PollJob(btimpl.JobOf(&s.haul), bt.NewTask(c.Now, s.jobStarted.Get(), false, false)); status != bt.Running {
+			haulerResume(c, haulerFromTaskHaulEnded, status)
 		}
 	}
 }
 
 // haulerAtIdle ticks the agents that rest at Idle.
 func haulerAtIdle(c *btimpl.Chunk) {
-	for word := c.Word; word != 0; word &= word - 1 {
-		c.Enter(word)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
 	}
 }
 
-// haulerRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var haulerRoutes = []btimpl.Route{
+// haulerPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var haulerPlan = btimpl.Plan{Resume: haulerResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+	return (*haulerState)(state).quietSequence(r, now)
+}, Routes: []btimpl.Route{
 	{Place: haulerHaul, Loop: haulerAtHaul},
 	{Place: haulerIdle, Loop: haulerAtIdle},
-}
-
-// Plan tells a batch how to run the tree.
-func (haulerProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: haulerResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
-		return (*haulerState)(state).quietSequence(r, now)
-	}, Routes: haulerRoutes}
-}
+}}
 
 // haulerProgram is the tree's code, as the runtime calls it.
 type haulerProgram struct{}
 
-//go:noinline
 func (haulerProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*Camp, int, haulerState](&haulerShape, haulerProgram{})
+	return btimpl.Define[*Camp, int](&haulerShape, haulerProgram{})
 }
+
+func (haulerProgram) Plan() btimpl.Plan { return haulerPlan }
 
 func (haulerProgram) Tick(r *btimpl.Run, state btimpl.State, w *Camp, i int, now time.Duration) bt.Status {
-	return (*haulerState)(state).tick(r, w, i, now, 0, 0)
-}
-
-func (haulerProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Camp, i int, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*haulerState)(state).tick(r, w, i, now, 0, 0)
 }
 
@@ -3823,7 +3633,7 @@ func (haulerProgram) Holds(state btimpl.State) bool { return false }
 
 // haulerShape describes the tree, for errors, traces, counts and saving.
 var haulerShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/internal/testtrees/sleep/camp", Name: "Hauler",
+	Package: "github.com/btgen/btgen/runtime/internal/testtrees/sleep/camp", Name: "Hauler", State: (*haulerState)(nil),
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: haulerSequence, Kind: "Sequence", Name: "Sequence", Flags: btimpl.Implicit, Text: "tree Hauler(*Camp, int) { task(Haul{}), act(say(\"hauled\")), Idle }"},
@@ -3831,7 +3641,7 @@ var haulerShape = btimpl.Shape{
 		{Row: haulerSay, Kind: "act", Name: "act(say(\"hauled\"))", Leaf: "say", Parent: haulerSequence},
 		{Row: haulerIdle, Kind: "Idle", Name: "Idle", Parent: haulerSequence, Flags: btimpl.Rests | btimpl.Sleeps},
 	},
-	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "47 47 47 47", Calls: "107:4 19:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "47 47 47 47", Calls: "94:4 19:2", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree Digger, as a negative length or count does not.
@@ -3971,7 +3781,7 @@ atTaskDigOnHit:
 	s.knows &^= 3
 	s.askAt.Set(btimpl.After(now, 1*time.Hour))
 	status, err = s.dig.Tick(w, i)
-	if btimpl.Raised(r, diggerDig, i, err) {
+	if err != nil && btimpl.Raised(r, diggerDig, i, err) {
 		status = bt.Failure
 	} else {
 		if status == bt.Running {
@@ -4014,57 +3824,45 @@ func (s *diggerState) quietTimeout(r *btimpl.Run, now time.Duration) bt.Status {
 }
 
 // diggerResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func diggerResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*Camp](c), c.Now
-	s := btimpl.StateAt[diggerState](c, i)
-	if status = s.tick(r, w, i, now, from, status); status == bt.Running {
-		c.Rest(i, int(s.at))
+func diggerResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*Camp](c)
+	s, i := btimpl.StateAt[diggerState](c, c.Position), c.Position
+	if status = s.tick(r, w, i, c.Now, from, status); status == bt.Running {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // diggerAtDig ticks the agents that rest at task(Dig{}, on: Hit, every: 1h).
 func diggerAtDig(c *btimpl.Chunk) {
-	now := c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[diggerState](c, i)
-		if now >= s.deadline.Get() {
-			diggerResume(c, i, diggerFromTimeout, 0)
-		} else if s.knows&1 == 0 || now >= s.askAt.Get() {
-			diggerResume(c, i, diggerFromTaskDigOnHit, 0)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s := btimpl.StateAt[diggerState](c, c.Position)
+		if c.Now >= s.deadline.Get() {
+			diggerResume(c, diggerFromTimeout, 0)
+		} else if s.knows&1 == 0 || c.Now >= s.askAt.Get() {
+			diggerResume(c, diggerFromTaskDigOnHit, 0)
 		}
 	}
 }
 
-// diggerRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var diggerRoutes = []btimpl.Route{
+// diggerPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var diggerPlan = btimpl.Plan{Resume: diggerResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+	return (*diggerState)(state).quietTimeout(r, now)
+}, Routes: []btimpl.Route{
 	{Place: diggerDig, Loop: diggerAtDig},
-}
-
-// Plan tells a batch how to run the tree.
-func (diggerProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: diggerResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
-		return (*diggerState)(state).quietTimeout(r, now)
-	}, Routes: diggerRoutes}
-}
+}}
 
 // diggerProgram is the tree's code, as the runtime calls it.
 type diggerProgram struct{}
 
-//go:noinline
 func (diggerProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*Camp, int, diggerState](&diggerShape, diggerProgram{})
+	return btimpl.Define[*Camp, int](&diggerShape, diggerProgram{})
 }
+
+func (diggerProgram) Plan() btimpl.Plan { return diggerPlan }
 
 func (diggerProgram) Tick(r *btimpl.Run, state btimpl.State, w *Camp, i int, now time.Duration) bt.Status {
-	return (*diggerState)(state).tick(r, w, i, now, 0, 0)
-}
-
-func (diggerProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Camp, i int, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*diggerState)(state).tick(r, w, i, now, 0, 0)
 }
 
@@ -4080,13 +3878,13 @@ func (diggerProgram) Holds(state btimpl.State) bool { return false }
 
 // diggerShape describes the tree, for errors, traces, counts and saving.
 var diggerShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/internal/testtrees/sleep/camp", Name: "Digger",
+	Package: "github.com/btgen/btgen/runtime/internal/testtrees/sleep/camp", Name: "Digger", State: (*diggerState)(nil),
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: diggerTimeout, Kind: "Timeout", Name: "Timeout(10s)", Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "tree Digger(*Camp, int) { Timeout(10s) => { task(Dig{}, on: Hit, every: 1h) } }"},
 		{Row: diggerDig, Kind: "task", Name: "task(Dig{}, on: Hit, every: 1h)", Parent: diggerTimeout, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"dig"}}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows", "askAt"}, Mask: 3, Key: "7klx2r", On: []string{"hit"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "49 49", Calls: "116:2 10:2 1:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "49 49", Calls: "104:2 10:2 1:2", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree Crier, as a negative length or count does not.
@@ -4197,8 +3995,7 @@ const (
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
 func (s *crierState) tick(r *btimpl.Run, w *Camp, i int, now time.Duration, from int, status bt.Status) bt.Status {
-	switch from {
-	case crierFromWaitUntilSignalAlarm:
+	if from == crierFromWaitUntilSignalAlarm {
 		goto atWaitUntilSignalAlarm
 	}
 	// Sequence
@@ -4216,8 +4013,7 @@ func (s *crierState) tick(r *btimpl.Run, w *Camp, i int, now time.Duration, from
 atWaitUntilSignalAlarm:
 	s.knows &^= 1
 	r.Count(crierWaitUntilSignalAlarm, bt.Success)
-atActSayHeard:
-	// act(say("heard"))
+atActSayHeard: // act(say("heard"))
 	w.say(i, "heard")
 	r.Count(crierSay, bt.Success)
 	// act(meddle)
@@ -4242,54 +4038,43 @@ func (s *crierState) quietSequence(r *btimpl.Run, now time.Duration) bt.Status {
 }
 
 // crierResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func crierResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*Camp](c), c.Now
-	s := btimpl.StateAt[crierState](c, i)
-	if status = s.tick(r, w, i, now, from, status); status == bt.Running {
-		c.Rest(i, int(s.at))
+func crierResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*Camp](c)
+	s, i := btimpl.StateAt[crierState](c, c.Position), c.Position
+	if status = s.tick(r, w, i, c.Now, from, status); status == bt.Running {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // crierAtWaitUntilSignalAlarm ticks the agents that rest at WaitUntil(signal: Alarm).
 func crierAtWaitUntilSignalAlarm(c *btimpl.Chunk) {
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[crierState](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s := btimpl.StateAt[crierState](c, c.Position)
 		if s.knows&1 != 0 {
-			crierResume(c, i, crierFromWaitUntilSignalAlarm, 0)
+			crierResume(c, crierFromWaitUntilSignalAlarm, 0)
 		}
 	}
 }
 
-// crierRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var crierRoutes = []btimpl.Route{
+// crierPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var crierPlan = btimpl.Plan{Resume: crierResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+	return (*crierState)(state).quietSequence(r, now)
+}, Routes: []btimpl.Route{
 	{Place: crierWaitUntilSignalAlarm, Loop: crierAtWaitUntilSignalAlarm},
-}
-
-// Plan tells a batch how to run the tree.
-func (crierProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: crierResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
-		return (*crierState)(state).quietSequence(r, now)
-	}, Routes: crierRoutes}
-}
+}}
 
 // crierProgram is the tree's code, as the runtime calls it.
 type crierProgram struct{}
 
-//go:noinline
 func (crierProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*Camp, int, crierState](&crierShape, crierProgram{})
+	return btimpl.Define[*Camp, int](&crierShape, crierProgram{})
 }
+
+func (crierProgram) Plan() btimpl.Plan { return crierPlan }
 
 func (crierProgram) Tick(r *btimpl.Run, state btimpl.State, w *Camp, i int, now time.Duration) bt.Status {
-	return (*crierState)(state).tick(r, w, i, now, 0, 0)
-}
-
-func (crierProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Camp, i int, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*crierState)(state).tick(r, w, i, now, 0, 0)
 }
 
@@ -4303,7 +4088,7 @@ func (crierProgram) Holds(state btimpl.State) bool { return false }
 
 // crierShape describes the tree, for errors, traces, counts and saving.
 var crierShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/internal/testtrees/sleep/camp", Name: "Crier", Restarts: true,
+	Package: "github.com/btgen/btgen/runtime/internal/testtrees/sleep/camp", Name: "Crier", State: (*crierState)(nil), Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at", Keeps: []btimpl.Piece{{Name: "pending", Type: btimpl.SignalPiece, Life: btimpl.Lasting, Fields: []string{"knows"}, Mask: 1, Key: "alarm"}}},
 		{Row: crierSequence, Kind: "Sequence", Name: "Sequence", Flags: btimpl.Implicit, Text: "tree Crier(*Camp, int) restarts { WaitUntil(signal: Alarm), act(say(\"heard\")), act(meddle) }"},
@@ -4311,7 +4096,7 @@ var crierShape = btimpl.Shape{
 		{Row: crierSay, Kind: "act", Name: "act(say(\"heard\"))", Leaf: "say", Parent: crierSequence},
 		{Row: crierMeddle, Kind: "act", Name: "act(meddle)", Leaf: "meddle", Parent: crierSequence},
 	},
-	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "51 51 51 51", Calls: "90:5 3:4", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "51 51 51 51", Calls: "79:5 3:4", Here: func() {}},
 }
 
 // NapperTree runs tree Napper for one agent. The zero value is ready to use.
@@ -4483,7 +4268,7 @@ atForever:
 
 // quietForever returns bt.Running if a tick would do nothing in Forever.
 func (s *napperState) quietForever(r *btimpl.Run, now time.Duration) bt.Status {
-	if napperForever <= s.at && s.at <= napperNap {
+	if s.at != 0 {
 		// Forever
 		if s.at == napperNap {
 			// Sequence
@@ -4497,33 +4282,32 @@ func (s *napperState) quietForever(r *btimpl.Run, now time.Duration) bt.Status {
 }
 
 // napperResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func napperResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*Camp](c), c.Now
-	s, l := btimpl.StateAt[napperState](c, i), btimpl.Locals[napperLocals](c)
-	if status = s.tick(r, l, w, i, now, from, status); status == bt.Running {
-		c.Rest(i, int(s.at))
+func napperResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*Camp](c)
+	s, l, i := btimpl.StateAt[napperState](c, c.Position), btimpl.Locals[napperLocals](c), c.Position
+	if status = s.tick(r, l, w, i, c.Now, from, status); status == bt.Running {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // napperAtForever ticks the agents that rest at Forever.
 func napperAtForever(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*Camp](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[napperState](c, i)
+	r, w := &c.Run, btimpl.World[*Camp](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[napperState](c, c.Position), c.Position
 		var length time.Duration
 		w.say(i, "up")
 		r.Count(napperSay, bt.Success)
 		length = w.nap(i)
 		if length < 0 {
 			*btimpl.Locals[napperLocals](c) = napperLocals{resumed: false}
-			napperResume(c, i, napperFromWaitNap, 0)
+			napperResume(c, napperFromWaitNap, 0)
 		} else {
-			s.deadline.Set(btimpl.After(now, length))
-			if now < s.deadline.Get() {
-				napperResume(c, i, napperFromWaitNap3, 0)
+			s.deadline.Set(btimpl.After(c.Now, length))
+			if c.Now < s.deadline.Get() {
+				napperResume(c, napperFromWaitNap3, 0)
 			} else {
 				r.Count(napperNap, bt.Success)
 			}
@@ -4533,45 +4317,33 @@ func napperAtForever(c *btimpl.Chunk) {
 
 // napperAtNap ticks the agents that rest at Wait(nap).
 func napperAtNap(c *btimpl.Chunk) {
-	now := c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[napperState](c, i)
-		if now >= s.deadline.Get() {
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s := btimpl.StateAt[napperState](c, c.Position)
+		if c.Now >= s.deadline.Get() {
 			*btimpl.Locals[napperLocals](c) = napperLocals{resumed: true}
-			napperResume(c, i, napperFromWaitNap2, 0)
+			napperResume(c, napperFromWaitNap2, 0)
 		}
 	}
 }
 
-// napperRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var napperRoutes = []btimpl.Route{
+// napperPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var napperPlan = btimpl.Plan{Resume: napperResume, Locals: napperLocals{}, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+	return (*napperState)(state).quietForever(r, now)
+}, Routes: []btimpl.Route{
 	{Place: napperForever, Loop: napperAtForever},
 	{Place: napperNap, Loop: napperAtNap},
-}
-
-// Plan tells a batch how to run the tree.
-func (napperProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: napperResume, Locals: napperLocals{}, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
-		return (*napperState)(state).quietForever(r, now)
-	}, Routes: napperRoutes}
-}
+}}
 
 // napperProgram is the tree's code, as the runtime calls it.
 type napperProgram struct{}
 
-//go:noinline
 func (napperProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*Camp, int, napperState](&napperShape, napperProgram{})
+	return btimpl.Define[*Camp, int](&napperShape, napperProgram{})
 }
+
+func (napperProgram) Plan() btimpl.Plan { return napperPlan }
 
 func (napperProgram) Tick(r *btimpl.Run, state btimpl.State, w *Camp, i int, now time.Duration) bt.Status {
-	return (*napperState)(state).tick(r, new(napperLocals), w, i, now, 0, 0)
-}
-
-func (napperProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Camp, i int, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*napperState)(state).tick(r, new(napperLocals), w, i, now, 0, 0)
 }
 
@@ -4585,7 +4357,7 @@ func (napperProgram) Holds(state btimpl.State) bool { return false }
 
 // napperShape describes the tree, for errors, traces, counts and saving.
 var napperShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/internal/testtrees/sleep/camp", Name: "Napper",
+	Package: "github.com/btgen/btgen/runtime/internal/testtrees/sleep/camp", Name: "Napper", State: (*napperState)(nil),
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: napperForever, Kind: "Forever", Name: "Forever", Flags: btimpl.Rests, Text: "tree Napper(*Camp, int) { Forever => { act(say(\"up\")), Wait(nap) } }"},
@@ -4593,7 +4365,7 @@ var napperShape = btimpl.Shape{
 		{Row: napperSay, Kind: "act", Name: "act(say(\"up\"))", Leaf: "say", Parent: napperSequenceSay, Flags: btimpl.Repeats},
 		{Row: napperNap, Kind: "Wait", Name: "Wait(nap)", Parent: napperSequenceSay, Flags: btimpl.Rests | btimpl.Repeats | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "53 53 53 53", Calls: "77:4 2:3 63:4 5:3", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "53 53 53 53", Calls: "65:4 2:3 62:4 5:3", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree Hunter, as a negative length or count does not.
@@ -4728,14 +4500,14 @@ func (s *hunterState) tick(r *btimpl.Run, l *hunterLocals, w *Camp, i int, now t
 		goto atWhenFoeTargetOnFailed
 	}
 	// Select
-	if s.at < hunterSelect || s.at > hunterIdle {
+	if s.at == 0 {
 		s.out = 0
 	}
 	if r.WindingDown {
-		if s.at == hunterWork {
+		switch {
+		case s.at == hunterWork:
 			goto atTaskWorkFoe
-		}
-		if s.at == hunterIdle {
+		case s.at == hunterIdle:
 			goto atIdle
 		}
 		goto atSelectWindsDown
@@ -4783,8 +4555,7 @@ atWhenFoeTargetOnFailed3:
 			s.knows |= 16
 		}
 	}
-atTaskWorkFoe:
-	// task(work(foe))
+atTaskWorkFoe: // task(work(foe))
 	if status = w.work(i, s.foe); status == bt.Running {
 		s.at = hunterWork
 		return r.CountUp(hunterWork, hunterSelect, bt.Running)
@@ -4829,12 +4600,10 @@ atWhenFoeTargetOnFailed:
 	if s.at == hunterWork {
 		s.cancelSelect(r, l, w, i, now)
 	}
-atIdle:
-	// Idle
+atIdle: // Idle
 	s.at = hunterIdle
 	return r.CountUp(hunterIdle, hunterSelect, bt.Running)
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = hunterSelect
 	return r.Count(hunterSelect, bt.Running)
 }
@@ -4887,7 +4656,7 @@ func (s *hunterState) cancelSelect(r *btimpl.Run, l *hunterLocals, w *Camp, i in
 // quietSelect returns bt.Running if a tick would do nothing in Select.
 func (s *hunterState) quietSelect(r *btimpl.Run, now time.Duration) bt.Status {
 	var foe string
-	if hunterSelect <= s.at && s.at <= hunterIdle {
+	if s.at != 0 {
 		// Select
 		// when(foe := target, on: Hit)
 		if s.knows&1 != 0 || s.knows&2 != 0 && (s.at == hunterWork || s.out&1 != 0) {
@@ -4910,33 +4679,32 @@ atAwake:
 }
 
 // hunterResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func hunterResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*Camp](c), c.Now
-	s, l := btimpl.StateAt[hunterState](c, i), btimpl.Locals[hunterLocals](c)
-	if status = s.tick(r, l, w, i, now, from, status); status == bt.Running && s.out == 0 {
-		c.Rest(i, int(s.at))
+func hunterResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*Camp](c)
+	s, l, i := btimpl.StateAt[hunterState](c, c.Position), btimpl.Locals[hunterLocals](c), c.Position
+	if status = s.tick(r, l, w, i, c.Now, from, status); status == bt.Running && s.out == 0 {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // hunterAtWork ticks the agents that rest at task(work(foe)).
 func hunterAtWork(c *btimpl.Chunk) {
 	w := btimpl.World[*Camp](c)
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[hunterState](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[hunterState](c, c.Position), c.Position
 		var foe string
 		if s.knows&1 == 0 && s.knows&2 == 0 {
-			hunterResume(c, i, hunterFromWhenFoeTargetOn, 0)
+			hunterResume(c, hunterFromWhenFoeTargetOn, 0)
 		} else {
 			foe = s.found
 			if s.knows&2 == 0 {
-				hunterResume(c, i, hunterFromWhenFoeTargetOnFailed, 0)
+				hunterResume(c, hunterFromWhenFoeTargetOnFailed, 0)
 			} else if !(foe == s.foe) {
-				hunterResume(c, i, hunterFromWhenFoeTargetOn3, 0)
+				hunterResume(c, hunterFromWhenFoeTargetOn3, 0)
 			} else if status := w.work(i, s.foe); status != bt.Running {
-				hunterResume(c, i, hunterFromTaskWorkFoeEnded, status)
+				hunterResume(c, hunterFromTaskWorkFoeEnded, status)
 			}
 		}
 	}
@@ -4944,50 +4712,39 @@ func hunterAtWork(c *btimpl.Chunk) {
 
 // hunterAtIdle ticks the agents that rest at Idle.
 func hunterAtIdle(c *btimpl.Chunk) {
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[hunterState](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s := btimpl.StateAt[hunterState](c, c.Position)
 		var foe string
 		if s.knows&1 == 0 {
-			hunterResume(c, i, hunterFromWhenFoeTargetOn, 0)
+			hunterResume(c, hunterFromWhenFoeTargetOn, 0)
 		} else {
 			foe = s.found
 			if s.knows&2 != 0 {
 				*btimpl.Locals[hunterLocals](c) = hunterLocals{foe: foe}
-				hunterResume(c, i, hunterFromWhenFoeTargetOn2, 0)
+				hunterResume(c, hunterFromWhenFoeTargetOn2, 0)
 			}
 		}
 	}
 }
 
-// hunterRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var hunterRoutes = []btimpl.Route{
+// hunterPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var hunterPlan = btimpl.Plan{Resume: hunterResume, Locals: hunterLocals{}, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+	return (*hunterState)(state).quietSelect(r, now)
+}, Routes: []btimpl.Route{
 	{Place: hunterWork, Loop: hunterAtWork},
 	{Place: hunterIdle, Loop: hunterAtIdle},
-}
-
-// Plan tells a batch how to run the tree.
-func (hunterProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: hunterResume, Locals: hunterLocals{}, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
-		return (*hunterState)(state).quietSelect(r, now)
-	}, Routes: hunterRoutes}
-}
+}}
 
 // hunterProgram is the tree's code, as the runtime calls it.
 type hunterProgram struct{}
 
-//go:noinline
 func (hunterProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*Camp, int, hunterState](&hunterShape, hunterProgram{})
+	return btimpl.Define[*Camp, int](&hunterShape, hunterProgram{})
 }
+
+func (hunterProgram) Plan() btimpl.Plan { return hunterPlan }
 
 func (hunterProgram) Tick(r *btimpl.Run, state btimpl.State, w *Camp, i int, now time.Duration) bt.Status {
-	return (*hunterState)(state).tick(r, new(hunterLocals), w, i, now, 0, 0)
-}
-
-func (hunterProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Camp, i int, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*hunterState)(state).tick(r, new(hunterLocals), w, i, now, 0, 0)
 }
 
@@ -5008,14 +4765,14 @@ func (hunterProgram) Holds(state btimpl.State) bool { return false }
 
 // hunterShape describes the tree, for errors, traces, counts and saving.
 var hunterShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/internal/testtrees/sleep/camp", Name: "Hunter",
+	Package: "github.com/btgen/btgen/runtime/internal/testtrees/sleep/camp", Name: "Hunter", State: (*hunterState)(nil),
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: hunterSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "tree Hunter(*Camp, int) { Select => { when(foe := target, on: Hit) => task(work(foe)), Idle } }"},
 		{Row: hunterWork, Kind: "task", Name: "task(work(foe))", Leaf: "work", When: "when(foe := target, on: Hit)", Parent: hunterSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "foe", Type: btimpl.VariablePiece, Fields: []string{"foe"}}, {Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows"}, Mask: 15, Key: "va6n3r", On: []string{"hit"}}, {Name: "found", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"found"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows"}, Mask: 16}, {Name: "out for", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"outFor"}}}, Parts: []btimpl.Part{{Text: "foe := target", Flags: btimpl.MoreIfYes | btimpl.MoreIfNo}, {Flags: btimpl.Recalls}}},
 		{Row: hunterIdle, Kind: "Idle", Name: "Idle", Parent: hunterSelect, Flags: btimpl.Rests | btimpl.Sleeps},
 	},
-	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "55 55 55", Calls: "80:2 70:-2 18:-2 62:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "55 55 55", Calls: "69:2 69:-2 18:-2 60:2", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree Sensing, as a negative length or count does not.
@@ -5224,7 +4981,7 @@ func (s *sensingState) auditSees(r *btimpl.Run, w *Camp, i int, now time.Duratio
 	}
 	btimpl.Mute(r, true)
 	ok, err = w.sees(i)
-	if !btimpl.Raised(r, sensingSees, i, err) {
+	if !(err != nil && btimpl.Raised(r, sensingSees, i, err)) {
 		if ok {
 			if s.knows&1 != 0 {
 				s.knows |= 12
@@ -5244,7 +5001,7 @@ func (s *sensingState) askSees(r *btimpl.Run, w *Camp, i int, now time.Duration)
 	var err error
 	s.knows &^= 7
 	ok, err = w.sees(i)
-	if btimpl.Raised(r, sensingSees, i, err) {
+	if err != nil && btimpl.Raised(r, sensingSees, i, err) {
 		return
 	}
 	if r.Asked(sensingSees, 0, ok) {
@@ -5282,27 +5039,26 @@ atAwake:
 }
 
 // sensingResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func sensingResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*Camp](c), c.Now
-	s := btimpl.StateAt[sensingState](c, i)
-	if status = s.tick(r, w, i, now, from, status); status == bt.Running {
-		c.Rest(i, int(s.at))
+func sensingResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*Camp](c)
+	s, i := btimpl.StateAt[sensingState](c, c.Position), c.Position
+	if status = s.tick(r, w, i, c.Now, from, status); status == bt.Running {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // sensingAtRace ticks the agents that rest at Race.
 func sensingAtRace(c *btimpl.Chunk) {
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[sensingState](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s := btimpl.StateAt[sensingState](c, c.Position)
 		if s.at2 < sensingBeforeWork || s.at2 > sensingWork {
-			sensingResume(c, i, sensingFromRace, 0)
+			sensingResume(c, sensingFromRace, 0)
 		} else if s.at2 != sensingWork {
-			sensingResume(c, i, sensingFromTaskWorkInnerHalt, 0)
+			sensingResume(c, sensingFromTaskWorkInnerHalt, 0)
 		} else if s.knows&16 == 0 {
-			sensingResume(c, i, sensingFromTaskWorkInnerHalt2, 0)
+			sensingResume(c, sensingFromTaskWorkInnerHalt2, 0)
 		}
 	}
 }
@@ -5310,54 +5066,43 @@ func sensingAtRace(c *btimpl.Chunk) {
 // sensingAtSees ticks the agents that rest at WaitUntil(sees, on: Hit).
 func sensingAtSees(c *btimpl.Chunk) {
 	r := &c.Run
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[sensingState](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s := btimpl.StateAt[sensingState](c, c.Position)
 		if s.knows&1 == 0 {
-			sensingResume(c, i, sensingFromWaitUntilSeesOnHit, 0)
+			sensingResume(c, sensingFromWaitUntilSeesOnHit, 0)
 		} else if s.knows&2 != 0 {
-			sensingResume(c, i, sensingFromWaitUntilSeesOnHit2, 0)
+			sensingResume(c, sensingFromWaitUntilSeesOnHit2, 0)
 		} else {
 			r.Count(sensingSees, bt.Running)
 			if s.at2 < sensingBeforeWork || s.at2 > sensingWork {
-				sensingResume(c, i, sensingFromRace, 0)
+				sensingResume(c, sensingFromRace, 0)
 			} else if s.at2 != sensingWork {
-				sensingResume(c, i, sensingFromTaskWorkInnerHalt, 0)
+				sensingResume(c, sensingFromTaskWorkInnerHalt, 0)
 			} else if s.knows&16 == 0 {
-				sensingResume(c, i, sensingFromTaskWorkInnerHalt2, 0)
+				sensingResume(c, sensingFromTaskWorkInnerHalt2, 0)
 			}
 		}
 	}
 }
 
-// sensingRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var sensingRoutes = []btimpl.Route{
+// sensingPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var sensingPlan = btimpl.Plan{Resume: sensingResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+	return (*sensingState)(state).quietRace(r, now)
+}, Routes: []btimpl.Route{
 	{Place: sensingRace, Running: sensingWork, Loop: sensingAtRace},
 	{Place: sensingSees, Running: sensingWork, Loop: sensingAtSees},
-}
-
-// Plan tells a batch how to run the tree.
-func (sensingProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: sensingResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
-		return (*sensingState)(state).quietRace(r, now)
-	}, Routes: sensingRoutes}
-}
+}}
 
 // sensingProgram is the tree's code, as the runtime calls it.
 type sensingProgram struct{}
 
-//go:noinline
 func (sensingProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*Camp, int, sensingState](&sensingShape, sensingProgram{})
+	return btimpl.Define[*Camp, int](&sensingShape, sensingProgram{})
 }
+
+func (sensingProgram) Plan() btimpl.Plan { return sensingPlan }
 
 func (sensingProgram) Tick(r *btimpl.Run, state btimpl.State, w *Camp, i int, now time.Duration) bt.Status {
-	return (*sensingState)(state).tick(r, w, i, now, 0, 0)
-}
-
-func (sensingProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Camp, i int, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*sensingState)(state).tick(r, w, i, now, 0, 0)
 }
 
@@ -5375,14 +5120,14 @@ func (sensingProgram) Holds(state btimpl.State) bool { return false }
 
 // sensingShape describes the tree, for errors, traces, counts and saving.
 var sensingShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/internal/testtrees/sleep/camp", Name: "Sensing",
+	Package: "github.com/btgen/btgen/runtime/internal/testtrees/sleep/camp", Name: "Sensing", State: (*sensingState)(nil),
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: sensingRace, Kind: "Race", Name: "Race", Flags: btimpl.Rests | btimpl.SideBySide | btimpl.Sleeps, Text: "Race => { WaitUntil(sees, on: Hit), task(work(\"inner\"), halt: say(\"halt:inner\"), on: Alarm) }"},
 		{Row: sensingSees, Kind: "WaitUntil", Name: "WaitUntil(sees, on: Hit)", Parent: sensingRace, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 15, Key: "1xbryju", On: []string{"hit"}}}, Parts: []btimpl.Part{{Text: "sees", Flags: btimpl.MoreIfYes | btimpl.MoreIfNo | btimpl.Own}, {Flags: btimpl.Own | btimpl.Recalls}}},
 		{Row: sensingWork, Kind: "task", Name: "task(work(\"inner\"), halt: say(\"halt:inner\"), on: Alarm)", Leaf: "work", Parent: sensingRace, At: "at2", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 48, Key: "1b2jf7n", On: []string{"alarm"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "58 58 58", Calls: "16:5 123:3 20:3 16:5 16:5", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "58 58 58", Calls: "16:5 111:3 20:3 16:5 16:5", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree Careful, as a negative length or count does not.
@@ -5542,10 +5287,10 @@ atAllRunning3:
 		goto atAllRunning
 	}
 	// Socket(Tool)
-	if r.WindingDown || !btimpl.Swapped(r, &s.plugs, &s.socket, "Tool") {
+	switch {
+	case r.WindingDown || !btimpl.Swapped(r, &s.plugs, &s.socket, "Tool"):
 		goto atSocketTool3
-	}
-	if s.at2 != carefulSocketTool {
+	case s.at2 != carefulSocketTool:
 		goto atSocketTool2
 	}
 	if r.Asked(carefulSocketTool, 0, btimpl.SocketHolds(&s.socket)) {
@@ -5671,42 +5416,41 @@ atAwake:
 }
 
 // carefulResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func carefulResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*Camp](c), c.Now
-	s := btimpl.StateAt[carefulState](c, i)
-	if status = s.tick(r, w, i, now, from, status); status == bt.Running {
-		c.Rest(i, int(s.at))
+func carefulResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*Camp](c)
+	s, i := btimpl.StateAt[carefulState](c, c.Position), c.Position
+	if status = s.tick(r, w, i, c.Now, from, status); status == bt.Running {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // carefulAtAll ticks the agents that rest at All.
 func carefulAtAll(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*Camp](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[carefulState](c, i)
+	r, w := &c.Run, btimpl.World[*Camp](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[carefulState](c, c.Position), c.Position
 		if s.at2 < carefulBeforeSocketTool || s.at2 > carefulSocketTool {
-			carefulResume(c, i, carefulFromAllRunning, 0)
+			carefulResume(c, carefulFromAllRunning, 0)
 		} else if !btimpl.Swapped(r, &s.plugs, &s.socket, "Tool") {
-			carefulResume(c, i, carefulFromSocketTool3, 0)
+			carefulResume(c, carefulFromSocketTool3, 0)
 		} else if s.at2 != carefulSocketTool {
-			carefulResume(c, i, carefulFromSocketTool2, 0)
+			carefulResume(c, carefulFromSocketTool2, 0)
 		} else if !btimpl.SocketHolds(&s.socket) {
-			carefulResume(c, i, carefulFromSocketTool, 0)
-		} else if status := btimpl.TickSocket(r, carefulSocketTool, &s.plugs, &s.socket, w, i, now, true); status != bt.Running {
-			carefulResume(c, i, carefulFromSocketTool2, 0)
+			carefulResume(c, carefulFromSocketTool, 0)
+		} else if status := btimpl.TickSocket(r, carefulSocketTool, &s.plugs, &s.socket, w, i, c.Now, true); status != bt.Running {
+			carefulResume(c, carefulFromSocketTool2, 0)
 		} else if !btimpl.SocketHolds(&s.socket) {
-			carefulResume(c, i, carefulFromSocketTool, 0)
+			carefulResume(c, carefulFromSocketTool, 0)
 		} else {
 			r.Count(carefulSocketTool, bt.Running)
 			if s.at3 < carefulBeforeWork2 || s.at3 > carefulWork2 {
-				carefulResume(c, i, carefulFromAllRunning2, 0)
+				carefulResume(c, carefulFromAllRunning2, 0)
 			} else if s.at3 != carefulWork2 {
-				carefulResume(c, i, carefulFromTaskWorkRightHalt, 0)
+				carefulResume(c, carefulFromTaskWorkRightHalt, 0)
 			} else if s.knows&4 == 0 {
-				carefulResume(c, i, carefulFromTaskWorkRightHalt2, 0)
+				carefulResume(c, carefulFromTaskWorkRightHalt2, 0)
 			}
 		}
 	}
@@ -5714,68 +5458,57 @@ func carefulAtAll(c *btimpl.Chunk) {
 
 // carefulAtWork ticks the agents that rest at task(work("left"), halt: say("halt:left"), on: Alarm).
 func carefulAtWork(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*Camp](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[carefulState](c, i)
+	r, w := &c.Run, btimpl.World[*Camp](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[carefulState](c, c.Position), c.Position
 		if s.knows&1 == 0 {
-			carefulResume(c, i, carefulFromTaskWorkLeftHalt, 0)
+			carefulResume(c, carefulFromTaskWorkLeftHalt, 0)
 		} else {
 			r.Count(carefulWork, bt.Running)
 			if s.at2 < carefulBeforeSocketTool || s.at2 > carefulSocketTool {
-				carefulResume(c, i, carefulFromAllRunning, 0)
+				carefulResume(c, carefulFromAllRunning, 0)
 			} else if !btimpl.Swapped(r, &s.plugs, &s.socket, "Tool") {
-				carefulResume(c, i, carefulFromSocketTool3, 0)
+				carefulResume(c, carefulFromSocketTool3, 0)
 			} else if s.at2 != carefulSocketTool {
-				carefulResume(c, i, carefulFromSocketTool2, 0)
+				carefulResume(c, carefulFromSocketTool2, 0)
 			} else if !btimpl.SocketHolds(&s.socket) {
-				carefulResume(c, i, carefulFromSocketTool, 0)
-			} else if status := btimpl.TickSocket(r, carefulSocketTool, &s.plugs, &s.socket, w, i, now, true); status != bt.Running {
-				carefulResume(c, i, carefulFromSocketTool2, 0)
+				carefulResume(c, carefulFromSocketTool, 0)
+			} else if status := btimpl.TickSocket(r, carefulSocketTool, &s.plugs, &s.socket, w, i, c.Now, true); status != bt.Running {
+				carefulResume(c, carefulFromSocketTool2, 0)
 			} else if !btimpl.SocketHolds(&s.socket) {
-				carefulResume(c, i, carefulFromSocketTool, 0)
+				carefulResume(c, carefulFromSocketTool, 0)
 			} else {
 				r.Count(carefulSocketTool, bt.Running)
 				if s.at3 < carefulBeforeWork2 || s.at3 > carefulWork2 {
-					carefulResume(c, i, carefulFromAllRunning2, 0)
+					carefulResume(c, carefulFromAllRunning2, 0)
 				} else if s.at3 != carefulWork2 {
-					carefulResume(c, i, carefulFromTaskWorkRightHalt, 0)
+					carefulResume(c, carefulFromTaskWorkRightHalt, 0)
 				} else if s.knows&4 == 0 {
-					carefulResume(c, i, carefulFromTaskWorkRightHalt2, 0)
+					carefulResume(c, carefulFromTaskWorkRightHalt2, 0)
 				}
 			}
 		}
 	}
 }
 
-// carefulRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var carefulRoutes = []btimpl.Route{
+// carefulPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var carefulPlan = btimpl.Plan{Resume: carefulResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+	return (*carefulState)(state).quietAll(r, now)
+}, Routes: []btimpl.Route{
 	{Place: carefulAll, Running: carefulWork2, Loop: carefulAtAll},
 	{Place: carefulWork, Running: carefulWork2, Loop: carefulAtWork},
-}
-
-// Plan tells a batch how to run the tree.
-func (carefulProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: carefulResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
-		return (*carefulState)(state).quietAll(r, now)
-	}, Routes: carefulRoutes}
-}
+}}
 
 // carefulProgram is the tree's code, as the runtime calls it.
 type carefulProgram struct{}
 
-//go:noinline
 func (carefulProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*Camp, int, carefulState](&carefulShape, carefulProgram{})
+	return btimpl.Define[*Camp, int](&carefulShape, carefulProgram{})
 }
+
+func (carefulProgram) Plan() btimpl.Plan { return carefulPlan }
 
 func (carefulProgram) Tick(r *btimpl.Run, state btimpl.State, w *Camp, i int, now time.Duration) bt.Status {
-	return (*carefulState)(state).tick(r, w, i, now, 0, 0)
-}
-
-func (carefulProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Camp, i int, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*carefulState)(state).tick(r, w, i, now, 0, 0)
 }
 
@@ -5806,7 +5539,7 @@ func (s *carefulState) holdsSocketTool() bool {
 
 // carefulShape describes the tree, for errors, traces, counts and saving.
 var carefulShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/internal/testtrees/sleep/camp", Name: "Careful", Strict: true,
+	Package: "github.com/btgen/btgen/runtime/internal/testtrees/sleep/camp", Name: "Careful", State: (*carefulState)(nil), Strict: true,
 	Nodes: []btimpl.Node{
 		{At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
 		{Row: carefulAll, Kind: "All", Name: "All", Flags: btimpl.Rests | btimpl.SideBySide | btimpl.Sleeps, Text: "All => {"},
@@ -5814,7 +5547,7 @@ var carefulShape = btimpl.Shape{
 		{Row: carefulSocketTool, Kind: "Socket", Name: "Socket(Tool)", Parent: carefulAll, At: "at2", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Tool"}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "Socket(Tool),"},
 		{Row: carefulWork2, Kind: "task", Name: "task(work(\"right\"), halt: say(\"halt:right\"), on: Alarm)", Leaf: "work", Parent: carefulAll, At: "at3", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 12, Key: "hwnzev", On: []string{"alarm"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}, Text: "task(work(\"right\"), halt: say(\"halt:right\"), on: Alarm),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "62 63 64 65", Calls: "25:7 5:3 164:7 8:3 22:7 66:3", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "62 63 64 65", Calls: "25:7 5:3 152:7 8:3 22:7 66:3", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree Follower, as a negative length or count does not.
@@ -5918,8 +5651,7 @@ const (
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
 func (s *followerState) tick(r *btimpl.Run, w *Camp, agent *Person, now time.Duration, from int, status bt.Status) bt.Status {
-	switch from {
-	case followerFromWaitUntilSignalAlarm:
+	if from == followerFromWaitUntilSignalAlarm {
 		goto atWaitUntilSignalAlarm
 	}
 	// Sequence
@@ -5937,8 +5669,7 @@ func (s *followerState) tick(r *btimpl.Run, w *Camp, agent *Person, now time.Dur
 atWaitUntilSignalAlarm:
 	s.knows &^= 1
 	r.Count(followerWaitUntilSignalAlarm, bt.Success)
-atActAnswer:
-	// act(answer)
+atActAnswer: // act(answer)
 	w.answer(agent)
 	r.Count(followerAnswer, bt.Success)
 	s.at = 0
@@ -5960,54 +5691,43 @@ func (s *followerState) quietSequence(r *btimpl.Run, now time.Duration) bt.Statu
 }
 
 // followerResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func followerResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*Camp](c), c.Now
-	s, agent := btimpl.StateAt[followerState](c, i), btimpl.AgentAt[*Person](c, i)
-	if status = s.tick(r, w, agent, now, from, status); status == bt.Running {
-		c.Rest(i, int(s.at))
+func followerResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*Camp](c)
+	s, agent := btimpl.StateAt[followerState](c, c.Position), btimpl.AgentAt[*Person](c, c.Position)
+	if status = s.tick(r, w, agent, c.Now, from, status); status == bt.Running {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // followerAtWaitUntilSignalAlarm ticks the agents that rest at WaitUntil(signal: Alarm).
 func followerAtWaitUntilSignalAlarm(c *btimpl.Chunk) {
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[followerState](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s := btimpl.StateAt[followerState](c, c.Position)
 		if s.knows&1 != 0 {
-			followerResume(c, i, followerFromWaitUntilSignalAlarm, 0)
+			followerResume(c, followerFromWaitUntilSignalAlarm, 0)
 		}
 	}
 }
 
-// followerRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var followerRoutes = []btimpl.Route{
+// followerPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var followerPlan = btimpl.Plan{Resume: followerResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+	return (*followerState)(state).quietSequence(r, now)
+}, Routes: []btimpl.Route{
 	{Place: followerWaitUntilSignalAlarm, Loop: followerAtWaitUntilSignalAlarm},
-}
-
-// Plan tells a batch how to run the tree.
-func (followerProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: followerResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
-		return (*followerState)(state).quietSequence(r, now)
-	}, Routes: followerRoutes}
-}
+}}
 
 // followerProgram is the tree's code, as the runtime calls it.
 type followerProgram struct{}
 
-//go:noinline
 func (followerProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*Camp, *Person, followerState](&followerShape, followerProgram{})
+	return btimpl.Define[*Camp, *Person](&followerShape, followerProgram{})
 }
+
+func (followerProgram) Plan() btimpl.Plan { return followerPlan }
 
 func (followerProgram) Tick(r *btimpl.Run, state btimpl.State, w *Camp, agent *Person, now time.Duration) bt.Status {
-	return (*followerState)(state).tick(r, w, agent, now, 0, 0)
-}
-
-func (followerProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Camp, agent *Person, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*followerState)(state).tick(r, w, agent, now, 0, 0)
 }
 
@@ -6021,14 +5741,14 @@ func (followerProgram) Holds(state btimpl.State) bool { return false }
 
 // followerShape describes the tree, for errors, traces, counts and saving.
 var followerShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/internal/testtrees/sleep/camp", Name: "Follower", Restarts: true,
+	Package: "github.com/btgen/btgen/runtime/internal/testtrees/sleep/camp", Name: "Follower", State: (*followerState)(nil), Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at", Keeps: []btimpl.Piece{{Name: "pending", Type: btimpl.SignalPiece, Life: btimpl.Lasting, Fields: []string{"knows"}, Mask: 1, Key: "alarm"}}},
 		{Row: followerSequence, Kind: "Sequence", Name: "Sequence", Flags: btimpl.Implicit, Text: "tree Follower(*Camp, *Person) restarts { WaitUntil(signal: Alarm), act(answer) }"},
 		{Row: followerWaitUntilSignalAlarm, Kind: "WaitUntil", Name: "WaitUntil(signal: Alarm)", Parent: followerSequence, Flags: btimpl.Rests | btimpl.Sleeps, Parts: []btimpl.Part{{Text: "signal: \"alarm\"", Flags: btimpl.Own}}},
 		{Row: followerAnswer, Kind: "act", Name: "act(answer)", Leaf: "answer", Parent: followerSequence},
 	},
-	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "69 69 69", Calls: "89:4", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "69 69 69", Calls: "78:4", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree Chooser, as a negative length or count does not.
@@ -6206,25 +5926,24 @@ atAwake:
 }
 
 // chooserResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func chooserResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*Camp](c), c.Now
-	s := btimpl.StateAt[chooserState](c, i)
-	if status = s.tick(r, w, i, now, from, status); status == bt.Running {
-		c.Rest(i, int(s.at))
+func chooserResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*Camp](c)
+	s, i := btimpl.StateAt[chooserState](c, c.Position), c.Position
+	if status = s.tick(r, w, i, c.Now, from, status); status == bt.Running {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // chooserAtRace ticks the agents that rest at Race.
 func chooserAtRace(c *btimpl.Chunk) {
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[chooserState](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s := btimpl.StateAt[chooserState](c, c.Position)
 		if s.at2 < chooserBeforeWaitUntilSignalNext || s.at2 > chooserWaitUntilSignalNext {
-			chooserResume(c, i, chooserFromRace, 0)
+			chooserResume(c, chooserFromRace, 0)
 		} else if s.knows&1 != 0 {
-			chooserResume(c, i, chooserFromWaitUntilSignalNext, 0)
+			chooserResume(c, chooserFromWaitUntilSignalNext, 0)
 		} else {
 			s.at2 = chooserWaitUntilSignalNext
 		}
@@ -6233,18 +5952,17 @@ func chooserAtRace(c *btimpl.Chunk) {
 
 // chooserAtCustomPick ticks the agents that rest at Custom(pick).
 func chooserAtCustomPick(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*Camp](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[chooserState](c, i)
-		if status := btimpl.TickSocket(r, chooserCustomPick, &s.plugs, &s.socket, w, i, now, false); status != bt.Running {
-			chooserResume(c, i, chooserFromCustomPickEnded, status)
+	r, w := &c.Run, btimpl.World[*Camp](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[chooserState](c, c.Position), c.Position
+		if status := btimpl.TickSocket(r, chooserCustomPick, &s.plugs, &s.socket, w, i, c.Now, false); status != bt.Running {
+			chooserResume(c, chooserFromCustomPickEnded, status)
 		} else {
 			r.Count(chooserCustomPick, bt.Running)
 			if s.at2 < chooserBeforeWaitUntilSignalNext || s.at2 > chooserWaitUntilSignalNext {
-				chooserResume(c, i, chooserFromRace, 0)
+				chooserResume(c, chooserFromRace, 0)
 			} else if s.knows&1 != 0 {
-				chooserResume(c, i, chooserFromWaitUntilSignalNext, 0)
+				chooserResume(c, chooserFromWaitUntilSignalNext, 0)
 			} else {
 				s.at2 = chooserWaitUntilSignalNext
 			}
@@ -6252,34 +5970,24 @@ func chooserAtCustomPick(c *btimpl.Chunk) {
 	}
 }
 
-// chooserRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var chooserRoutes = []btimpl.Route{
+// chooserPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var chooserPlan = btimpl.Plan{Resume: chooserResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+	return (*chooserState)(state).quietRace(r, now)
+}, Routes: []btimpl.Route{
 	{Place: chooserRace, Running: chooserWaitUntilSignalNext, Changes: true, Loop: chooserAtRace},
 	{Place: chooserCustomPick, Running: chooserWaitUntilSignalNext, Changes: true, Loop: chooserAtCustomPick},
-}
-
-// Plan tells a batch how to run the tree.
-func (chooserProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: chooserResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
-		return (*chooserState)(state).quietRace(r, now)
-	}, Routes: chooserRoutes}
-}
+}}
 
 // chooserProgram is the tree's code, as the runtime calls it.
 type chooserProgram struct{}
 
-//go:noinline
 func (chooserProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*Camp, int, chooserState](&chooserShape, chooserProgram{})
+	return btimpl.Define[*Camp, int](&chooserShape, chooserProgram{})
 }
+
+func (chooserProgram) Plan() btimpl.Plan { return chooserPlan }
 
 func (chooserProgram) Tick(r *btimpl.Run, state btimpl.State, w *Camp, i int, now time.Duration) bt.Status {
-	return (*chooserState)(state).tick(r, w, i, now, 0, 0)
-}
-
-func (chooserProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Camp, i int, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*chooserState)(state).tick(r, w, i, now, 0, 0)
 }
 
@@ -6302,12 +6010,12 @@ func (s *chooserState) holdsCustomPick() bool {
 
 // chooserShape describes the tree, for errors, traces, counts and saving.
 var chooserShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/internal/testtrees/sleep/camp", Name: "Chooser", Restarts: true,
+	Package: "github.com/btgen/btgen/runtime/internal/testtrees/sleep/camp", Name: "Chooser", State: (*chooserState)(nil), Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}, {Name: "pending", Type: btimpl.SignalPiece, Life: btimpl.Lasting, Fields: []string{"knows"}, Mask: 1, Key: "next"}}},
 		{Row: chooserRace, Kind: "Race", Name: "Race", Flags: btimpl.Rests | btimpl.SideBySide | btimpl.Sleeps, Text: "tree Chooser(*Camp, int) restarts { Race => { Custom(pick), WaitUntil(signal: Next) } }"},
 		{Row: chooserCustomPick, Kind: "Custom", Name: "Custom(pick)", Parent: chooserRace, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}}}},
 		{Row: chooserWaitUntilSignalNext, Kind: "WaitUntil", Name: "WaitUntil(signal: Next)", Parent: chooserRace, At: "at2", Flags: btimpl.Rests, Parts: []btimpl.Part{{Text: "signal: \"next\"", Flags: btimpl.Own}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "71 71 71", Calls: "170:3", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "71 71 71", Calls: "158:3", Here: func() {}},
 }

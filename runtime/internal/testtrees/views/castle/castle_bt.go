@@ -173,16 +173,14 @@ atForeverAgain:
 		s.out = 0
 	}
 	if r.WindingDown {
-		if s.at == guardFlee {
+		switch {
+		case s.at == guardFlee:
 			goto atTaskFlee2
-		}
-		if guardAim <= s.at && s.at <= guardShoot {
+		case guardAim <= s.at && s.at <= guardShoot:
 			goto atAttack
-		}
-		if s.at == guardSocketWeapon {
+		case s.at == guardSocketWeapon:
 			goto atSocketWeapon
-		}
-		if s.at == guardPatrol {
+		case s.at == guardPatrol:
 			goto atTaskPatrol
 		}
 		goto atSelectWindsDown
@@ -192,17 +190,16 @@ atForeverAgain:
 		goto atWhenHurtCooldown5sNo
 	}
 atWhenHurtCooldown5sYes:
-	if s.out&1 != 0 {
+	switch {
+	case s.out&1 != 0:
 		goto atWhenAlarmed
-	}
-	if guardShoot <= s.at && s.at <= guardSocketWeapon && s.stopSelectFlee(r, l, w, i, now) == bt.Running {
+	case guardShoot <= s.at && s.at <= guardSocketWeapon && s.stopSelectFlee(r, l, w, i, now) == bt.Running:
 		goto atSelectFleeRunning
 	}
 	if s.at != guardFlee {
 		s.hooksDue |= 1
 	}
-atTaskFlee2:
-	// task(flee)
+atTaskFlee2: // task(flee)
 	if status = w.flee(i); status != bt.Running {
 		goto atTaskFleeEnded
 	}
@@ -231,8 +228,7 @@ atWhenHurtCooldown5sNo:
 	if s.at == guardFlee && s.stopSelectFlee(r, l, w, i, now) == bt.Running {
 		goto atSelectFleeRunning
 	}
-atWhenAlarmed:
-	// when(alarmed)
+atWhenAlarmed: // when(alarmed)
 	if !r.Asked(guardAttack, 0, w.alarmed(i)) {
 		goto atWhenAlarmedNo
 	}
@@ -243,17 +239,16 @@ atWhenAlarmedYes:
 	if s.at == guardSocketWeapon && s.stopSelectFlee(r, l, w, i, now) == bt.Running {
 		goto atSelectFleeRunning
 	}
-atAttack:
-	// attack
-	if r.WindingDown && s.at == guardBeforeCommitShoot {
+atAttack: // attack
+	switch {
+	case r.WindingDown && s.at == guardBeforeCommitShoot:
 		goto atAttackRunning
-	}
-	if guardBeforeCommitShoot <= s.at && s.at <= guardShoot {
+	case guardBeforeCommitShoot <= s.at && s.at <= guardShoot:
 		goto atCommitShoot
 	}
 	// task(aim)
 	status, err = w.aim(i)
-	if !btimpl.Raised(r, guardAim, i, err) {
+	if !(err != nil && btimpl.Raised(r, guardAim, i, err)) {
 		if status != bt.Running {
 			goto atTaskAimEnded
 		}
@@ -273,8 +268,7 @@ atTaskAimEnded:
 		s.at = guardBeforeCommitShoot
 		goto atAttackRunning
 	}
-atCommitShoot:
-	// Commit
+atCommitShoot: // Commit
 	status = s.tickShoot(r, l, w, i, now, 0, 0)
 	goto atTaskShootDone
 atAttackRunning:
@@ -300,8 +294,7 @@ atWhenAlarmedNo:
 	if s.at == guardShoot && s.stopSelectFlee(r, l, w, i, now) == bt.Running {
 		goto atSelectFleeRunning
 	}
-atWhenPluggedWeapon:
-	// when(plugged(Weapon))
+atWhenPluggedWeapon: // when(plugged(Weapon))
 	if !r.Asked(guardSocketWeapon, 0, btimpl.Plugged(r, &s.plugs, "Weapon")) {
 		goto atWhenPluggedWeaponNo
 	}
@@ -309,8 +302,7 @@ atWhenPluggedWeaponYes:
 	if s.out&4 != 0 {
 		goto atWhenPluggedWeaponFailed
 	}
-atSocketWeapon:
-	// Socket(Weapon)
+atSocketWeapon: // Socket(Weapon)
 	if r.WindingDown || !btimpl.Swapped(r, &s.plugs, &s.socket, "Weapon") {
 		goto atSocketWeapon2
 	}
@@ -357,8 +349,7 @@ atWhenPluggedWeaponFailed:
 	if s.out&8 != 0 {
 		goto atSelectFleeFailed
 	}
-atTaskPatrol:
-	// task(patrol)
+atTaskPatrol: // task(patrol)
 	if status = w.patrol(i); status == bt.Running {
 		s.at = guardPatrol
 		r.Count(guardPatrol, bt.Running)
@@ -373,8 +364,7 @@ atTaskPatrolEnded:
 	if !r.WindingDown {
 		goto atSelectFleeFailed
 	}
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = guardSelectFlee
 	goto atSelectFleeRunning
 atSelectFleeRunning2:
@@ -440,8 +430,7 @@ atEnd:
 
 // tickShoot ticks task(shoot). A batch may take it up halfway, at the entry from.
 func (s *guardState) tickShoot(r *btimpl.Run, l *guardLocals, w *World, i int, now time.Duration, from int, status bt.Status) bt.Status {
-	switch from {
-	case guardFromTaskShootEnded:
+	if from == guardFromTaskShootEnded {
 		goto atTaskShootEnded
 	}
 	// task(shoot)
@@ -465,41 +454,39 @@ func (s *guardState) recheckSelectFlee(r *btimpl.Run, l *guardLocals, w *World, 
 }
 
 // guardResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func guardResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
-	s, l := btimpl.StateAt[guardState](c, i), btimpl.Locals[guardLocals](c)
-	switch from {
-	case guardFromTaskShootEnded:
-		status, from = s.tickShoot(r, l, w, i, now, from, status), guardFromTaskShootDone
+func guardResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*World](c)
+	s, l, i := btimpl.StateAt[guardState](c, c.Position), btimpl.Locals[guardLocals](c), c.Position
+	if from == guardFromTaskShootEnded {
+		status, from = s.tickShoot(r, l, w, i, c.Now, from, status), guardFromTaskShootDone
 	}
-	if status = s.tick(r, l, w, i, now, from, status); status == bt.Running && s.out == 0 {
-		c.Rest(i, int(s.at))
+	if status = s.tick(r, l, w, i, c.Now, from, status); status == bt.Running && s.out == 0 {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // guardAtForever ticks the agents that rest at Forever.
 func guardAtForever(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[guardState](c, i)
+	r, w := &c.Run, btimpl.World[*World](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[guardState](c, c.Position), c.Position
 		s.out = 0
-		if now < s.readyAt.Get() || !w.hurt(i) {
+		if c.Now < s.readyAt.Get() || !w.hurt(i) {
 			*btimpl.Locals[guardLocals](c) = guardLocals{resumed: false}
-			guardResume(c, i, guardFromWhenHurtCooldown5sNo, 0)
+			guardResume(c, guardFromWhenHurtCooldown5sNo, 0)
 		} else {
 			s.hooksDue |= 1
 			if status := w.flee(i); status == bt.Running {
-				guardResume(c, i, guardFromTaskFlee, 0)
+				guardResume(c, guardFromTaskFlee, 0)
 			} else {
 				status = btimpl.Ended(r, guardFlee, i, status)
 				s.hooksDue &^= 1
-				s.readyAt.Set(btimpl.After(now, 5*time.Second))
+				s.readyAt.Set(btimpl.After(c.Now, 5*time.Second))
 				if status == bt.Failure {
 					*btimpl.Locals[guardLocals](c) = guardLocals{resumed: false}
-					guardResume(c, i, guardFromWhenHurtCooldown5s, 0)
+					guardResume(c, guardFromWhenHurtCooldown5s, 0)
 				} else {
 					r.Count(guardSelectFlee, bt.Success)
 				}
@@ -510,42 +497,40 @@ func guardAtForever(c *btimpl.Chunk) {
 
 // guardAtFlee ticks the agents that rest at task(flee).
 func guardAtFlee(c *btimpl.Chunk) {
-	w, now := btimpl.World[*World](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[guardState](c, i)
-		if now < s.readyAt.Get() || !w.hurt(i) {
+	w := btimpl.World[*World](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[guardState](c, c.Position), c.Position
+		if c.Now < s.readyAt.Get() || !w.hurt(i) {
 			*btimpl.Locals[guardLocals](c) = guardLocals{resumed: true}
-			guardResume(c, i, guardFromWhenHurtCooldown5sNo, 0)
+			guardResume(c, guardFromWhenHurtCooldown5sNo, 0)
 		} else if status := w.flee(i); status != bt.Running {
 			*btimpl.Locals[guardLocals](c) = guardLocals{resumed: true}
-			guardResume(c, i, guardFromTaskFleeEnded, status)
+			guardResume(c, guardFromTaskFleeEnded, status)
 		}
 	}
 }
 
 // guardAtAim ticks the agents that rest at task(aim).
 func guardAtAim(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[guardState](c, i)
+	r, w := &c.Run, btimpl.World[*World](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[guardState](c, c.Position), c.Position
 		var status bt.Status
 		var err error
-		if now >= s.readyAt.Get() && w.hurt(i) {
+		if c.Now >= s.readyAt.Get() && w.hurt(i) {
 			*btimpl.Locals[guardLocals](c) = guardLocals{resumed: true}
-			guardResume(c, i, guardFromWhenHurtCooldown5sYes, 0)
+			guardResume(c, guardFromWhenHurtCooldown5sYes, 0)
 		} else if !w.alarmed(i) {
 			*btimpl.Locals[guardLocals](c) = guardLocals{resumed: true}
-			guardResume(c, i, guardFromWhenAlarmedNo, 0)
+			guardResume(c, guardFromWhenAlarmedNo, 0)
 		} else {
 			status, err = w.aim(i)
-			if btimpl.Raised(r, guardAim, i, err) {
+			if err != nil && btimpl.Raised(r, guardAim, i, err) {
 				*btimpl.Locals[guardLocals](c) = guardLocals{resumed: true}
-				guardResume(c, i, guardFromTaskAimRaised, 0)
+				guardResume(c, guardFromTaskAimRaised, 0)
 			} else if status != bt.Running {
 				*btimpl.Locals[guardLocals](c) = guardLocals{resumed: true}
-				guardResume(c, i, guardFromTaskAimEnded, status)
+				guardResume(c, guardFromTaskAimEnded, status)
 			}
 		}
 	}
@@ -553,100 +538,87 @@ func guardAtAim(c *btimpl.Chunk) {
 
 // guardAtShoot ticks the agents that rest at task(shoot).
 func guardAtShoot(c *btimpl.Chunk) {
-	w, now := btimpl.World[*World](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[guardState](c, i)
-		if now >= s.readyAt.Get() && w.hurt(i) {
+	w := btimpl.World[*World](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[guardState](c, c.Position), c.Position
+		if c.Now >= s.readyAt.Get() && w.hurt(i) {
 			*btimpl.Locals[guardLocals](c) = guardLocals{resumed: true}
-			guardResume(c, i, guardFromWhenHurtCooldown5sYes, 0)
+			guardResume(c, guardFromWhenHurtCooldown5sYes, 0)
 		} else if !w.alarmed(i) {
 			*btimpl.Locals[guardLocals](c) = guardLocals{resumed: true}
-			guardResume(c, i, guardFromWhenAlarmedNo, 0)
+			guardResume(c, guardFromWhenAlarmedNo, 0)
 		} else if status := w.shoot(i); status != bt.Running {
 			*btimpl.Locals[guardLocals](c) = guardLocals{resumed: true}
-			guardResume(c, i, guardFromTaskShootEnded, status)
+			guardResume(c, guardFromTaskShootEnded, status)
 		}
 	}
 }
 
 // guardAtSocketWeapon ticks the agents that rest at Socket(Weapon).
 func guardAtSocketWeapon(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[guardState](c, i)
-		if now >= s.readyAt.Get() && w.hurt(i) {
+	r, w := &c.Run, btimpl.World[*World](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[guardState](c, c.Position), c.Position
+		if c.Now >= s.readyAt.Get() && w.hurt(i) {
 			*btimpl.Locals[guardLocals](c) = guardLocals{resumed: true}
-			guardResume(c, i, guardFromWhenHurtCooldown5sYes, 0)
+			guardResume(c, guardFromWhenHurtCooldown5sYes, 0)
 		} else if w.alarmed(i) {
 			*btimpl.Locals[guardLocals](c) = guardLocals{resumed: true}
-			guardResume(c, i, guardFromWhenAlarmedYes, 0)
+			guardResume(c, guardFromWhenAlarmedYes, 0)
 		} else if !btimpl.Plugged(r, &s.plugs, "Weapon") {
 			*btimpl.Locals[guardLocals](c) = guardLocals{resumed: true}
-			guardResume(c, i, guardFromWhenPluggedWeaponNo, 0)
+			guardResume(c, guardFromWhenPluggedWeaponNo, 0)
 		} else if btimpl.Swapped(r, &s.plugs, &s.socket, "Weapon") {
 			*btimpl.Locals[guardLocals](c) = guardLocals{resumed: true}
-			guardResume(c, i, guardFromSocketWeaponYes, 0)
-		} else if status := btimpl.TickSocket(r, guardSocketWeapon, &s.plugs, &s.socket, w, i, now, false); status != bt.Running {
+			guardResume(c, guardFromSocketWeaponYes, 0)
+		} else if status := btimpl.TickSocket(r, guardSocketWeapon, &s.plugs, &s.socket, w, i, c.Now, false); status != bt.Running {
 			*btimpl.Locals[guardLocals](c) = guardLocals{resumed: true}
-			guardResume(c, i, guardFromSocketWeaponEnded, status)
+			guardResume(c, guardFromSocketWeaponEnded, status)
 		}
 	}
 }
 
 // guardAtPatrol ticks the agents that rest at task(patrol).
 func guardAtPatrol(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[guardState](c, i)
-		if now >= s.readyAt.Get() && w.hurt(i) {
+	r, w := &c.Run, btimpl.World[*World](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[guardState](c, c.Position), c.Position
+		if c.Now >= s.readyAt.Get() && w.hurt(i) {
 			*btimpl.Locals[guardLocals](c) = guardLocals{resumed: true}
-			guardResume(c, i, guardFromWhenHurtCooldown5sYes, 0)
+			guardResume(c, guardFromWhenHurtCooldown5sYes, 0)
 		} else if w.alarmed(i) {
 			*btimpl.Locals[guardLocals](c) = guardLocals{resumed: true}
-			guardResume(c, i, guardFromWhenAlarmedYes, 0)
+			guardResume(c, guardFromWhenAlarmedYes, 0)
 		} else if btimpl.Plugged(r, &s.plugs, "Weapon") {
 			*btimpl.Locals[guardLocals](c) = guardLocals{resumed: true}
-			guardResume(c, i, guardFromWhenPluggedWeaponYes, 0)
+			guardResume(c, guardFromWhenPluggedWeaponYes, 0)
 		} else if status := w.patrol(i); status != bt.Running {
 			*btimpl.Locals[guardLocals](c) = guardLocals{resumed: true}
-			guardResume(c, i, guardFromTaskPatrolEnded, status)
+			guardResume(c, guardFromTaskPatrolEnded, status)
 		}
 	}
 }
 
-// guardRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var guardRoutes = []btimpl.Route{
+// guardPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var guardPlan = btimpl.Plan{Resume: guardResume, Locals: guardLocals{}, Routes: []btimpl.Route{
 	{Place: guardForever, Loop: guardAtForever},
 	{Place: guardFlee, Loop: guardAtFlee},
 	{Place: guardAim, Loop: guardAtAim},
 	{Place: guardShoot, Loop: guardAtShoot},
 	{Place: guardSocketWeapon, Loop: guardAtSocketWeapon},
 	{Place: guardPatrol, Loop: guardAtPatrol},
-}
-
-// Plan tells a batch how to run the tree.
-func (guardProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: guardResume, Locals: guardLocals{}, Routes: guardRoutes}
-}
+}}
 
 // guardProgram is the tree's code, as the runtime calls it.
 type guardProgram struct{}
 
-//go:noinline
 func (guardProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*World, int, guardState](&guardShape, guardProgram{})
+	return btimpl.Define[*World, int](&guardShape, guardProgram{})
 }
+
+func (guardProgram) Plan() btimpl.Plan { return guardPlan }
 
 func (guardProgram) Tick(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) bt.Status {
-	return (*guardState)(state).tick(r, new(guardLocals), w, i, now, 0, 0)
-}
-
-func (guardProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*guardState)(state).tick(r, new(guardLocals), w, i, now, 0, 0)
 }
 
@@ -673,7 +645,7 @@ func (s *guardState) holdsSocketWeapon() bool {
 
 // guardShape describes the tree, for errors, traces, counts and saving.
 var guardShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/internal/testtrees/views/castle", Name: "Guard",
+	Package: "github.com/btgen/btgen/runtime/internal/testtrees/views/castle", Name: "Guard", State: (*guardState)(nil),
 	Nodes: []btimpl.Node{
 		{At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
 		{Row: guardForever, Kind: "Forever", Name: "Forever", Flags: btimpl.Rests, Text: "Forever => {"},
@@ -686,7 +658,7 @@ var guardShape = btimpl.Shape{
 		{Row: guardSocketWeapon, Kind: "Socket", Name: "Socket(Weapon)", When: "when(plugged(Weapon))", Parent: guardSelectFlee, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Weapon"}}, Parts: []btimpl.Part{{Text: "plugged(Weapon)"}, {Flags: btimpl.Stops}}, Text: "when(plugged(Weapon)) => Socket(Weapon),"},
 		{Row: guardPatrol, Kind: "task", Name: "task(patrol)", Leaf: "patrol", Parent: guardSelectFlee, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Text: "task(patrol),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"castle.bt"}, Nodes: "2 3 4 5 5 5 5 6 7", Calls: "76:10 6:-4 3:-3 22:-4 3:-3 13:8 3:-4 3:-3 18:5 4:-4 3:-3 15:3 3:-3 23:3 5:-3 31:-4 10:8 86:10 71:-4 36:5 19:-4 14:-3 16:3 15:-3", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"castle.bt"}, Nodes: "2 3 4 5 5 5 5 6 7", Calls: "66:10 6:-4 3:-3 21:-4 3:-3 12:8 3:-4 3:-3 17:5 4:-4 3:-3 14:3 3:-3 22:3 5:-3 29:-4 10:8 84:10 68:-4 35:5 18:-4 13:-3 16:3 14:-3", Here: func() {}},
 }
 
 // SwordTree runs tree Sword for one agent. The zero value is ready to use.
@@ -795,15 +767,15 @@ func (s *swordState) tick(r *btimpl.Run, w *World, i int, now time.Duration, fro
 		goto atTaskShootGracefulEnded
 	}
 	// Sequence
-	if r.WindingDown && s.at == swordBeforeShoot {
+	switch {
+	case r.WindingDown && s.at == swordBeforeShoot:
 		goto atSequenceRunning
-	}
-	if swordBeforeShoot <= s.at && s.at <= swordShoot {
+	case swordBeforeShoot <= s.at && s.at <= swordShoot:
 		goto atTaskShootGraceful
 	}
 	// task(aim)
 	status, err = w.aim(i)
-	if !btimpl.Raised(r, swordAim, i, err) {
+	if !(err != nil && btimpl.Raised(r, swordAim, i, err)) {
 		if status != bt.Running {
 			goto atTaskAimEnded
 		}
@@ -822,8 +794,7 @@ atTaskAimEnded:
 		s.at = swordBeforeShoot
 		goto atSequenceRunning
 	}
-atTaskShootGraceful:
-	// task(shoot, Graceful)
+atTaskShootGraceful: // task(shoot, Graceful)
 	if status = w.shoot(i); status == bt.Running {
 		s.at = swordShoot
 		return r.CountUp(swordShoot, swordSequence, bt.Running)
@@ -840,28 +811,28 @@ atEnd:
 }
 
 // swordResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func swordResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
-	s := btimpl.StateAt[swordState](c, i)
-	if status = s.tick(r, w, i, now, from, status); status == bt.Running {
-		c.Rest(i, int(s.at))
+func swordResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*World](c)
+	s, i := btimpl.StateAt[swordState](c, c.Position), c.Position
+	if status = s.tick(r, w, i, c.Now, from, status); status == bt.Running {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // swordAtAim ticks the agents that rest at task(aim).
 func swordAtAim(c *btimpl.Chunk) {
 	r, w := &c.Run, btimpl.World[*World](c)
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		i := c.Position
 		var status bt.Status
 		var err error
 		status, err = w.aim(i)
-		if btimpl.Raised(r, swordAim, i, err) {
-			swordResume(c, i, swordFromTaskAimRaised, 0)
+		if err != nil && btimpl.Raised(r, swordAim, i, err) {
+			swordResume(c, swordFromTaskAimRaised, 0)
 		} else if status != bt.Running {
-			swordResume(c, i, swordFromTaskAimEnded, status)
+			swordResume(c, swordFromTaskAimEnded, status)
 		}
 	}
 }
@@ -869,40 +840,30 @@ func swordAtAim(c *btimpl.Chunk) {
 // swordAtShoot ticks the agents that rest at task(shoot, Graceful).
 func swordAtShoot(c *btimpl.Chunk) {
 	w := btimpl.World[*World](c)
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		i := c.Position
 		if status := w.shoot(i); status != bt.Running {
-			swordResume(c, i, swordFromTaskShootGracefulEnded, status)
+			swordResume(c, swordFromTaskShootGracefulEnded, status)
 		}
 	}
 }
 
-// swordRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var swordRoutes = []btimpl.Route{
+// swordPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var swordPlan = btimpl.Plan{Resume: swordResume, Routes: []btimpl.Route{
 	{Place: swordAim, Loop: swordAtAim},
 	{Place: swordShoot, Loop: swordAtShoot},
-}
-
-// Plan tells a batch how to run the tree.
-func (swordProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: swordResume, Routes: swordRoutes}
-}
+}}
 
 // swordProgram is the tree's code, as the runtime calls it.
 type swordProgram struct{}
 
-//go:noinline
 func (swordProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*World, int, swordState](&swordShape, swordProgram{})
+	return btimpl.Define[*World, int](&swordShape, swordProgram{})
 }
+
+func (swordProgram) Plan() btimpl.Plan { return swordPlan }
 
 func (swordProgram) Tick(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) bt.Status {
-	return (*swordState)(state).tick(r, w, i, now, 0, 0)
-}
-
-func (swordProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*swordState)(state).tick(r, w, i, now, 0, 0)
 }
 
@@ -919,14 +880,14 @@ func (swordProgram) Holds(state btimpl.State) bool {
 
 // swordShape describes the tree, for errors, traces, counts and saving.
 var swordShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/internal/testtrees/views/castle", Name: "Sword",
+	Package: "github.com/btgen/btgen/runtime/internal/testtrees/views/castle", Name: "Sword", State: (*swordState)(nil),
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: swordSequence, Kind: "Sequence", Name: "Sequence", Text: "Sequence => { task(aim), task(shoot, Graceful) }"},
 		{Row: swordAim, Kind: "task", Name: "task(aim)", Leaf: "aim", Parent: swordSequence, Flags: btimpl.Rests},
 		{Row: swordShoot, Kind: "task", Name: "task(shoot, Graceful)", Leaf: "shoot", Parent: swordSequence, Flags: btimpl.Rests | btimpl.Holding},
 	},
-	Lines: btimpl.Lines{Files: []string{"castle.bt"}, Nodes: "13 13 13", Calls: "55:4 14:2 33:4 22:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"castle.bt"}, Nodes: "13 13 13", Calls: "45:4 14:2 33:4 21:2", Here: func() {}},
 }
 
 // BowTree runs tree Bow for one agent. The zero value is ready to use.
@@ -1033,14 +994,14 @@ func (s *bowState) tick(r *btimpl.Run, w *World, i int, now time.Duration, from 
 		goto atSocketArrowEnded
 	}
 	// Select
-	if s.at < bowSelect || s.at > bowSocketArrow {
+	if s.at == 0 {
 		s.out = 0
 	}
 	if r.WindingDown {
-		if s.at == bowAim {
+		switch {
+		case s.at == bowAim:
 			goto atTaskAim
-		}
-		if s.at == bowSocketArrow {
+		case s.at == bowSocketArrow:
 			goto atSocketArrow
 		}
 		goto atSelectWindsDown
@@ -1050,19 +1011,18 @@ func (s *bowState) tick(r *btimpl.Run, w *World, i int, now time.Duration, from 
 		goto atWhenTrueCooldown2sNo
 	}
 atWhenTrueCooldown2sYes:
-	if s.out&1 != 0 {
+	switch {
+	case s.out&1 != 0:
 		goto atWhenTrueCooldown2sFailed
-	}
-	if s.at == bowSocketArrow && s.stopSelect(r, w, i, now) == bt.Running {
+	case s.at == bowSocketArrow && s.stopSelect(r, w, i, now) == bt.Running:
 		goto atSelectRunning
 	}
 	if s.at != bowAim {
 		s.hooksDue |= 1
 	}
-atTaskAim:
-	// task(aim)
+atTaskAim: // task(aim)
 	status, err = w.aim(i)
-	if !btimpl.Raised(r, bowAim, i, err) {
+	if !(err != nil && btimpl.Raised(r, bowAim, i, err)) {
 		if status != bt.Running {
 			goto atTaskAimEnded
 		}
@@ -1097,8 +1057,7 @@ atWhenTrueCooldown2sFailed:
 	if s.out&2 != 0 {
 		goto atSelectFailed
 	}
-atSocketArrow:
-	// Socket(Arrow)
+atSocketArrow: // Socket(Arrow)
 	if r.WindingDown || !btimpl.Swapped(r, &s.plugs, &s.socket, "Arrow") {
 		goto atSocketArrow2
 	}
@@ -1132,8 +1091,7 @@ atSocketArrowEnded:
 	if !r.WindingDown {
 		goto atSelectFailed
 	}
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = bowSelect
 atSelectRunning:
 	return r.Count(bowSelect, bt.Running)
@@ -1186,7 +1144,7 @@ atEnd:
 // quietSelect returns bt.Running if a tick would do nothing in Select.
 func (s *bowState) quietSelect(r *btimpl.Run, now time.Duration) bt.Status {
 	var status bt.Status
-	if bowSelect <= s.at && s.at <= bowSocketArrow {
+	if s.at != 0 {
 		// Select
 		// when(true, cooldown(2s))
 		if !btimpl.Before(r, now, s.readyAt.Get()) && true {
@@ -1211,32 +1169,31 @@ atAwake:
 }
 
 // bowResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func bowResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
-	s := btimpl.StateAt[bowState](c, i)
-	if status = s.tick(r, w, i, now, from, status); status == bt.Running && s.out == 0 {
-		c.Rest(i, int(s.at))
+func bowResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*World](c)
+	s, i := btimpl.StateAt[bowState](c, c.Position), c.Position
+	if status = s.tick(r, w, i, c.Now, from, status); status == bt.Running && s.out == 0 {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // bowAtAim ticks the agents that rest at task(aim).
 func bowAtAim(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[bowState](c, i)
+	r, w := &c.Run, btimpl.World[*World](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[bowState](c, c.Position), c.Position
 		var status bt.Status
 		var err error
-		if now < s.readyAt.Get() || !true {
-			bowResume(c, i, bowFromWhenTrueCooldown2sNo, 0)
+		if c.Now < s.readyAt.Get() || !true {
+			bowResume(c, bowFromWhenTrueCooldown2sNo, 0)
 		} else {
 			status, err = w.aim(i)
-			if btimpl.Raised(r, bowAim, i, err) {
-				bowResume(c, i, bowFromTaskAimRaised, 0)
+			if err != nil && btimpl.Raised(r, bowAim, i, err) {
+				bowResume(c, bowFromTaskAimRaised, 0)
 			} else if status != bt.Running {
-				bowResume(c, i, bowFromTaskAimEnded, status)
+				bowResume(c, bowFromTaskAimEnded, status)
 			}
 		}
 	}
@@ -1244,48 +1201,37 @@ func bowAtAim(c *btimpl.Chunk) {
 
 // bowAtSocketArrow ticks the agents that rest at Socket(Arrow).
 func bowAtSocketArrow(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[bowState](c, i)
-		if now >= s.readyAt.Get() && true {
-			bowResume(c, i, bowFromWhenTrueCooldown2sYes, 0)
+	r, w := &c.Run, btimpl.World[*World](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[bowState](c, c.Position), c.Position
+		if c.Now >= s.readyAt.Get() && true {
+			bowResume(c, bowFromWhenTrueCooldown2sYes, 0)
 		} else if btimpl.Swapped(r, &s.plugs, &s.socket, "Arrow") {
-			bowResume(c, i, bowFromSocketArrowYes, 0)
-		} else if status := btimpl.TickSocket(r, bowSocketArrow, &s.plugs, &s.socket, w, i, now, false); status != bt.Running {
-			bowResume(c, i, bowFromSocketArrowEnded, status)
+			bowResume(c, bowFromSocketArrowYes, 0)
+		} else if status := btimpl.TickSocket(r, bowSocketArrow, &s.plugs, &s.socket, w, i, c.Now, false); status != bt.Running {
+			bowResume(c, bowFromSocketArrowEnded, status)
 		}
 	}
 }
 
-// bowRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var bowRoutes = []btimpl.Route{
+// bowPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var bowPlan = btimpl.Plan{Resume: bowResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+	return (*bowState)(state).quietSelect(r, now)
+}, Routes: []btimpl.Route{
 	{Place: bowAim, Loop: bowAtAim},
 	{Place: bowSocketArrow, Loop: bowAtSocketArrow},
-}
-
-// Plan tells a batch how to run the tree.
-func (bowProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: bowResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
-		return (*bowState)(state).quietSelect(r, now)
-	}, Routes: bowRoutes}
-}
+}}
 
 // bowProgram is the tree's code, as the runtime calls it.
 type bowProgram struct{}
 
-//go:noinline
 func (bowProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*World, int, bowState](&bowShape, bowProgram{})
+	return btimpl.Define[*World, int](&bowShape, bowProgram{})
 }
+
+func (bowProgram) Plan() btimpl.Plan { return bowPlan }
 
 func (bowProgram) Tick(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) bt.Status {
-	return (*bowState)(state).tick(r, w, i, now, 0, 0)
-}
-
-func (bowProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*bowState)(state).tick(r, w, i, now, 0, 0)
 }
 
@@ -1312,14 +1258,14 @@ func (s *bowState) holdsSocketArrow() bool {
 
 // bowShape describes the tree, for errors, traces, counts and saving.
 var bowShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/internal/testtrees/views/castle", Name: "Bow",
+	Package: "github.com/btgen/btgen/runtime/internal/testtrees/views/castle", Name: "Bow", State: (*bowState)(nil),
 	Nodes: []btimpl.Node{
 		{At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
 		{Row: bowSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "Select => {"},
 		{Row: bowAim, Kind: "task", Name: "task(aim)", Leaf: "aim", When: "when(true, cooldown(2s))", Parent: bowSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Parts: []btimpl.Part{{Text: "cooldown(2s)", Flags: btimpl.MoreIfYes}, {Text: "true"}}, Text: "when(true, cooldown(2s)) => task(aim),"},
 		{Row: bowSocketArrow, Kind: "Socket", Name: "Socket(Arrow)", Parent: bowSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Arrow"}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "Socket(Arrow),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"castle.bt"}, Nodes: "17 18 19", Calls: "71:-2 16:2 3:-2 40:-2 108:-2 20:2 15:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"castle.bt"}, Nodes: "17 18 19", Calls: "61:-2 15:2 3:-2 39:-2 106:-2 20:2 14:-2", Here: func() {}},
 }
 
 // WatchTree runs tree Watch for one agent. The zero value is ready to use.
@@ -1478,15 +1424,15 @@ func (s *watchState) tick(r *btimpl.Run, w *World, i int, now time.Duration, fro
 		goto atTimeoutAimFailed
 	}
 	// Sequence
-	if r.WindingDown && s.at == watchBeforeShoot {
+	switch {
+	case r.WindingDown && s.at == watchBeforeShoot:
 		goto atTimeoutAimRunning
-	}
-	if watchBeforeShoot <= s.at && s.at <= watchShoot {
+	case watchBeforeShoot <= s.at && s.at <= watchShoot:
 		goto atTaskShoot
 	}
 	// task(aim)
 	status, err = w.aim(i)
-	if !btimpl.Raised(r, watchAim, i, err) {
+	if !(err != nil && btimpl.Raised(r, watchAim, i, err)) {
 		if status != bt.Running {
 			goto atTaskAimEnded
 		}
@@ -1505,8 +1451,7 @@ atTaskAimEnded:
 		s.at = watchBeforeShoot
 		goto atTimeoutAimRunning
 	}
-atTaskShoot:
-	// task(shoot)
+atTaskShoot: // task(shoot)
 	if status = w.shoot(i); status == bt.Running {
 		s.at = watchShoot
 		r.CountUp(watchShoot, watchTimeoutAim, bt.Running)
@@ -1627,32 +1572,31 @@ func (s *watchState) quietAll(r *btimpl.Run, now time.Duration) bt.Status {
 }
 
 // watchResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func watchResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
-	s := btimpl.StateAt[watchState](c, i)
-	if status = s.tick(r, w, i, now, from, status); status == bt.Running {
-		c.Rest(i, int(s.at))
+func watchResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*World](c)
+	s, i := btimpl.StateAt[watchState](c, c.Position), c.Position
+	if status = s.tick(r, w, i, c.Now, from, status); status == bt.Running {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // watchAtAll ticks the agents that rest at All.
 func watchAtAll(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[watchState](c, i)
+	r, w := &c.Run, btimpl.World[*World](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[watchState](c, c.Position), c.Position
 		if s.at2 < watchBeforeCustomPatrol || s.at2 > watchCustomPatrol {
-			watchResume(c, i, watchFromAllRunning, 0)
+			watchResume(c, watchFromAllRunning, 0)
 		} else if s.at2 != watchCustomPatrol {
-			watchResume(c, i, watchFromCustomPatrol, 0)
+			watchResume(c, watchFromCustomPatrol, 0)
 		} else {
 			s.promised = 0
-			if status := s.twice.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, false), 1, func(op btimpl.ChildCall, child int64) bt.Status {
-				return s.childrenCustomPatrol(r, w, i, now, op, child)
+			if status := s.twice.Tick(w, i, btimpl.NewChildren(bt.NewTask(c.Now, s.started.Get(), false, false), 1, func(op btimpl.ChildCall, child int64) bt.Status {
+				return s.childrenCustomPatrol(r, w, i, c.Now, op, child)
 			})); status != bt.Running {
-				watchResume(c, i, watchFromCustomPatrolEnded, status)
+				watchResume(c, watchFromCustomPatrolEnded, status)
 			} else {
 				s.at2 = watchCustomPatrol
 			}
@@ -1662,32 +1606,31 @@ func watchAtAll(c *btimpl.Chunk) {
 
 // watchAtAim ticks the agents that rest at task(aim).
 func watchAtAim(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[watchState](c, i)
+	r, w := &c.Run, btimpl.World[*World](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[watchState](c, c.Position), c.Position
 		var status bt.Status
 		var err error
-		if now >= s.deadline.Get() {
-			watchResume(c, i, watchFromTimeoutAimFailed, 0)
+		if c.Now >= s.deadline.Get() {
+			watchResume(c, watchFromTimeoutAimFailed, 0)
 		} else {
 			status, err = w.aim(i)
-			if btimpl.Raised(r, watchAim, i, err) {
-				watchResume(c, i, watchFromTaskAimRaised, 0)
+			if err != nil && btimpl.Raised(r, watchAim, i, err) {
+				watchResume(c, watchFromTaskAimRaised, 0)
 			} else if status != bt.Running {
-				watchResume(c, i, watchFromTaskAimEnded, status)
+				watchResume(c, watchFromTaskAimEnded, status)
 			} else {
 				r.CountUp(watchAim, watchTimeoutAim, bt.Running)
 				if s.at2 < watchBeforeCustomPatrol || s.at2 > watchCustomPatrol {
-					watchResume(c, i, watchFromAllRunning, 0)
+					watchResume(c, watchFromAllRunning, 0)
 				} else if s.at2 != watchCustomPatrol {
-					watchResume(c, i, watchFromCustomPatrol, 0)
+					watchResume(c, watchFromCustomPatrol, 0)
 				} else {
 					s.promised = 0
-					if status := s.twice.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, false), 1, func(op btimpl.ChildCall, child int64) bt.Status {
-						return s.childrenCustomPatrol(r, w, i, now, op, child)
+					if status := s.twice.Tick(w, i, btimpl.NewChildren(bt.NewTask(c.Now, s.started.Get(), false, false), 1, func(op btimpl.ChildCall, child int64) bt.Status {
+						return s.childrenCustomPatrol(r, w, i, c.Now, op, child)
 					})); status != bt.Running {
-						watchResume(c, i, watchFromCustomPatrolEnded, status)
+						watchResume(c, watchFromCustomPatrolEnded, status)
 					} else {
 						s.at2 = watchCustomPatrol
 					}
@@ -1699,26 +1642,25 @@ func watchAtAim(c *btimpl.Chunk) {
 
 // watchAtShoot ticks the agents that rest at task(shoot).
 func watchAtShoot(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[watchState](c, i)
-		if now >= s.deadline.Get() {
-			watchResume(c, i, watchFromTimeoutAimFailed, 0)
+	r, w := &c.Run, btimpl.World[*World](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[watchState](c, c.Position), c.Position
+		if c.Now >= s.deadline.Get() {
+			watchResume(c, watchFromTimeoutAimFailed, 0)
 		} else if status := w.shoot(i); status != bt.Running {
-			watchResume(c, i, watchFromTaskShootEnded, status)
+			watchResume(c, watchFromTaskShootEnded, status)
 		} else {
 			r.CountUp(watchShoot, watchTimeoutAim, bt.Running)
 			if s.at2 < watchBeforeCustomPatrol || s.at2 > watchCustomPatrol {
-				watchResume(c, i, watchFromAllRunning, 0)
+				watchResume(c, watchFromAllRunning, 0)
 			} else if s.at2 != watchCustomPatrol {
-				watchResume(c, i, watchFromCustomPatrol, 0)
+				watchResume(c, watchFromCustomPatrol, 0)
 			} else {
 				s.promised = 0
-				if status := s.twice.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, false), 1, func(op btimpl.ChildCall, child int64) bt.Status {
-					return s.childrenCustomPatrol(r, w, i, now, op, child)
+				if status := s.twice.Tick(w, i, btimpl.NewChildren(bt.NewTask(c.Now, s.started.Get(), false, false), 1, func(op btimpl.ChildCall, child int64) bt.Status {
+					return s.childrenCustomPatrol(r, w, i, c.Now, op, child)
 				})); status != bt.Running {
-					watchResume(c, i, watchFromCustomPatrolEnded, status)
+					watchResume(c, watchFromCustomPatrolEnded, status)
 				} else {
 					s.at2 = watchCustomPatrol
 				}
@@ -1727,35 +1669,25 @@ func watchAtShoot(c *btimpl.Chunk) {
 	}
 }
 
-// watchRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var watchRoutes = []btimpl.Route{
+// watchPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var watchPlan = btimpl.Plan{Resume: watchResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+	return (*watchState)(state).quietAll(r, now)
+}, Routes: []btimpl.Route{
 	{Place: watchAll, Running: watchCustomPatrol, Changes: true, Loop: watchAtAll},
 	{Place: watchAim, Running: watchCustomPatrol, Loop: watchAtAim},
 	{Place: watchShoot, Running: watchCustomPatrol, Loop: watchAtShoot},
-}
-
-// Plan tells a batch how to run the tree.
-func (watchProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: watchResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
-		return (*watchState)(state).quietAll(r, now)
-	}, Routes: watchRoutes}
-}
+}}
 
 // watchProgram is the tree's code, as the runtime calls it.
 type watchProgram struct{}
 
-//go:noinline
 func (watchProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*World, int, watchState](&watchShape, watchProgram{})
+	return btimpl.Define[*World, int](&watchShape, watchProgram{})
 }
+
+func (watchProgram) Plan() btimpl.Plan { return watchPlan }
 
 func (watchProgram) Tick(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) bt.Status {
-	return (*watchState)(state).tick(r, w, i, now, 0, 0)
-}
-
-func (watchProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*watchState)(state).tick(r, w, i, now, 0, 0)
 }
 
@@ -1775,7 +1707,7 @@ func (s *watchState) holdsCustomPatrol() bool { return s.at2 == watchCustomPatro
 
 // watchShape describes the tree, for errors, traces, counts and saving.
 var watchShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/internal/testtrees/views/castle", Name: "Watch",
+	Package: "github.com/btgen/btgen/runtime/internal/testtrees/views/castle", Name: "Watch", State: (*watchState)(nil),
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: watchAll, Kind: "All", Name: "All", Flags: btimpl.Rests | btimpl.SideBySide | btimpl.Sleeps, Text: "All => {"},
@@ -1786,7 +1718,7 @@ var watchShape = btimpl.Shape{
 		{Row: watchCustomPatrol, Kind: "Custom", Name: "Custom(Twice{})", Parent: watchAll, At: "at2", Flags: btimpl.Rests | btimpl.AsksHolds | btimpl.SideBySide, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"twice"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Text: "Custom(Twice{}) => { task(patrol) },"},
 		{Row: watchPatrol, Kind: "task", Name: "task(patrol)", Leaf: "patrol", Parent: watchCustomPatrol, At: "at3", Flags: btimpl.Rests | btimpl.Repeats},
 	},
-	Lines: btimpl.Lines{Files: []string{"castle.bt"}, Nodes: "25 26 26 26 26 27 27", Calls: "15:9 56:9 10:7 21:9 13:5 22:9 52:10 57:9 3:9 30:7 22:5", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"castle.bt"}, Nodes: "25 26 26 26 26 27 27", Calls: "15:9 46:9 10:7 20:9 13:5 21:9 51:10 57:9 3:9 30:7 21:5", Here: func() {}},
 }
 
 // NamesTree runs tree Names for one agent. The zero value is ready to use.
@@ -2087,7 +2019,7 @@ atAllRunning6:
 	}
 	// とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前
 	status, err = w.aim(i)
-	if !btimpl.Raised(r, namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前, i, err) {
+	if !(err != nil && btimpl.Raised(r, namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前, i, err)) {
 		if status != bt.Running {
 			goto atとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前Ended
 		}
@@ -2129,73 +2061,72 @@ func (s *namesState) quietAll(r *btimpl.Run, now time.Duration) bt.Status {
 }
 
 // namesResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func namesResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
-	s := btimpl.StateAt[namesState](c, i)
-	if status = s.tick(r, w, i, now, from, status); status == bt.Running {
-		c.Rest(i, int(s.at))
+func namesResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*World](c)
+	s, i := btimpl.StateAt[namesState](c, c.Position), c.Position
+	if status = s.tick(r, w, i, c.Now, from, status); status == bt.Running {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // namesAtAll ticks the agents that rest at All.
 func namesAtAll(c *btimpl.Chunk) {
 	r, w := &c.Run, btimpl.World[*World](c)
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[namesState](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[namesState](c, c.Position), c.Position
 		var err error
 		if s.at2 < namesBeforeImgSrcXOnerror || s.at2 > namesImgSrcXOnerror {
-			namesResume(c, i, namesFromAllRunning, 0)
+			namesResume(c, namesFromAllRunning, 0)
 		} else if status := w.patrol(i); status != bt.Running {
-			namesResume(c, i, namesFromImgSrcXOnerrorEnded, status)
+			namesResume(c, namesFromImgSrcXOnerrorEnded, status)
 		} else {
 			s.at2 = namesImgSrcXOnerror
 			r.Count(namesImgSrcXOnerror, bt.Running)
 			if s.at3 < namesBefore見張りを続ける || s.at3 > names見張りを続ける {
-				namesResume(c, i, namesFromAllRunning2, 0)
+				namesResume(c, namesFromAllRunning2, 0)
 			} else if status := w.patrol(i); status != bt.Running {
-				namesResume(c, i, namesFrom見張りを続けるEnded, status)
+				namesResume(c, namesFrom見張りを続けるEnded, status)
 			} else {
 				s.at3 = names見張りを続ける
 				r.Count(names見張りを続ける, bt.Running)
 				if s.at4 < namesBeforeحراسةالبوابة || s.at4 > namesحراسةالبوابة {
-					namesResume(c, i, namesFromAllRunning3, 0)
+					namesResume(c, namesFromAllRunning3, 0)
 				} else if status := w.patrol(i); status != bt.Running {
-					namesResume(c, i, namesFromحراسةالبوابةEnded, status)
+					namesResume(c, namesFromحراسةالبوابةEnded, status)
 				} else {
 					s.at4 = namesحراسةالبوابة
 					r.Count(namesحراسةالبوابة, bt.Running)
 					if s.at5 < namesBeforeОхранятьВорота || s.at5 > namesОхранятьВорота {
-						namesResume(c, i, namesFromAllRunning4, 0)
+						namesResume(c, namesFromAllRunning4, 0)
 					} else if status := w.patrol(i); status != bt.Running {
-						namesResume(c, i, namesFromОхранятьВоротаEnded, status)
+						namesResume(c, namesFromОхранятьВоротаEnded, status)
 					} else {
 						s.at5 = namesОхранятьВорота
 						r.Count(namesОхранятьВорота, bt.Running)
 						if s.at6 < namesBeforeपहरदन || s.at6 > namesपहरदन {
-							namesResume(c, i, namesFromAllRunning5, 0)
+							namesResume(c, namesFromAllRunning5, 0)
 						} else if status := w.patrol(i); status != bt.Running {
-							namesResume(c, i, namesFromपहरदनEnded, status)
+							namesResume(c, namesFromपहरदनEnded, status)
 						} else {
 							s.at6 = namesपहरदन
 							r.Count(namesपहरदन, bt.Running)
 							if s.at7 < namesBeforeTwoLines31mredReversed || s.at7 > namesTwoLines31mredReversed {
-								namesResume(c, i, namesFromAllRunning6, 0)
+								namesResume(c, namesFromAllRunning6, 0)
 							} else if status := w.patrol(i); status != bt.Running {
-								namesResume(c, i, namesFromTwoLines31mredReversedEnded, status)
+								namesResume(c, namesFromTwoLines31mredReversedEnded, status)
 							} else {
 								s.at7 = namesTwoLines31mredReversed
 								r.Count(namesTwoLines31mredReversed, bt.Running)
 								if s.at8 < namesBeforeとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前 || s.at8 > namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前 {
-									namesResume(c, i, namesFromAllRunning7, 0)
+									namesResume(c, namesFromAllRunning7, 0)
 								} else {
 									status, err = w.aim(i)
-									if btimpl.Raised(r, namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前, i, err) {
-										namesResume(c, i, namesFromとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前Raised, 0)
+									if err != nil && btimpl.Raised(r, namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前, i, err) {
+										namesResume(c, namesFromとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前Raised, 0)
 									} else if status != bt.Running {
-										namesResume(c, i, namesFromとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前Ended, status)
+										namesResume(c, namesFromとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前Ended, status)
 									} else {
 										s.at8 = namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前
 									}
@@ -2212,64 +2143,63 @@ func namesAtAll(c *btimpl.Chunk) {
 // namesAtScript ticks the agents that rest at <script>"&\.
 func namesAtScript(c *btimpl.Chunk) {
 	r, w := &c.Run, btimpl.World[*World](c)
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[namesState](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[namesState](c, c.Position), c.Position
 		var err error
 		if status := w.patrol(i); status != bt.Running {
-			namesResume(c, i, namesFromScriptEnded, status)
+			namesResume(c, namesFromScriptEnded, status)
 		} else {
 			r.Count(namesScript, bt.Running)
 			if s.at2 < namesBeforeImgSrcXOnerror || s.at2 > namesImgSrcXOnerror {
-				namesResume(c, i, namesFromAllRunning, 0)
+				namesResume(c, namesFromAllRunning, 0)
 			} else if status := w.patrol(i); status != bt.Running {
-				namesResume(c, i, namesFromImgSrcXOnerrorEnded, status)
+				namesResume(c, namesFromImgSrcXOnerrorEnded, status)
 			} else {
 				s.at2 = namesImgSrcXOnerror
 				r.Count(namesImgSrcXOnerror, bt.Running)
 				if s.at3 < namesBefore見張りを続ける || s.at3 > names見張りを続ける {
-					namesResume(c, i, namesFromAllRunning2, 0)
+					namesResume(c, namesFromAllRunning2, 0)
 				} else if status := w.patrol(i); status != bt.Running {
-					namesResume(c, i, namesFrom見張りを続けるEnded, status)
+					namesResume(c, namesFrom見張りを続けるEnded, status)
 				} else {
 					s.at3 = names見張りを続ける
 					r.Count(names見張りを続ける, bt.Running)
 					if s.at4 < namesBeforeحراسةالبوابة || s.at4 > namesحراسةالبوابة {
-						namesResume(c, i, namesFromAllRunning3, 0)
+						namesResume(c, namesFromAllRunning3, 0)
 					} else if status := w.patrol(i); status != bt.Running {
-						namesResume(c, i, namesFromحراسةالبوابةEnded, status)
+						namesResume(c, namesFromحراسةالبوابةEnded, status)
 					} else {
 						s.at4 = namesحراسةالبوابة
 						r.Count(namesحراسةالبوابة, bt.Running)
 						if s.at5 < namesBeforeОхранятьВорота || s.at5 > namesОхранятьВорота {
-							namesResume(c, i, namesFromAllRunning4, 0)
+							namesResume(c, namesFromAllRunning4, 0)
 						} else if status := w.patrol(i); status != bt.Running {
-							namesResume(c, i, namesFromОхранятьВоротаEnded, status)
+							namesResume(c, namesFromОхранятьВоротаEnded, status)
 						} else {
 							s.at5 = namesОхранятьВорота
 							r.Count(namesОхранятьВорота, bt.Running)
 							if s.at6 < namesBeforeपहरदन || s.at6 > namesपहरदन {
-								namesResume(c, i, namesFromAllRunning5, 0)
+								namesResume(c, namesFromAllRunning5, 0)
 							} else if status := w.patrol(i); status != bt.Running {
-								namesResume(c, i, namesFromपहरदनEnded, status)
+								namesResume(c, namesFromपहरदनEnded, status)
 							} else {
 								s.at6 = namesपहरदन
 								r.Count(namesपहरदन, bt.Running)
 								if s.at7 < namesBeforeTwoLines31mredReversed || s.at7 > namesTwoLines31mredReversed {
-									namesResume(c, i, namesFromAllRunning6, 0)
+									namesResume(c, namesFromAllRunning6, 0)
 								} else if status := w.patrol(i); status != bt.Running {
-									namesResume(c, i, namesFromTwoLines31mredReversedEnded, status)
+									namesResume(c, namesFromTwoLines31mredReversedEnded, status)
 								} else {
 									s.at7 = namesTwoLines31mredReversed
 									r.Count(namesTwoLines31mredReversed, bt.Running)
 									if s.at8 < namesBeforeとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前 || s.at8 > namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前 {
-										namesResume(c, i, namesFromAllRunning7, 0)
+										namesResume(c, namesFromAllRunning7, 0)
 									} else {
 										status, err = w.aim(i)
-										if btimpl.Raised(r, namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前, i, err) {
-											namesResume(c, i, namesFromとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前Raised, 0)
+										if err != nil && btimpl.Raised(r, namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前, i, err) {
+											namesResume(c, namesFromとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前Raised, 0)
 										} else if status != bt.Running {
-											namesResume(c, i, namesFromとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前Ended, status)
+											namesResume(c, namesFromとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前Ended, status)
 										} else {
 											s.at8 = namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前
 										}
@@ -2284,34 +2214,24 @@ func namesAtScript(c *btimpl.Chunk) {
 	}
 }
 
-// namesRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var namesRoutes = []btimpl.Route{
+// namesPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var namesPlan = btimpl.Plan{Resume: namesResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+	return (*namesState)(state).quietAll(r, now)
+}, Routes: []btimpl.Route{
 	{Place: namesAll, Running: namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前, Changes: true, Loop: namesAtAll},
 	{Place: namesScript, Running: namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前, Loop: namesAtScript},
-}
-
-// Plan tells a batch how to run the tree.
-func (namesProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: namesResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
-		return (*namesState)(state).quietAll(r, now)
-	}, Routes: namesRoutes}
-}
+}}
 
 // namesProgram is the tree's code, as the runtime calls it.
 type namesProgram struct{}
 
-//go:noinline
 func (namesProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*World, int, namesState](&namesShape, namesProgram{})
+	return btimpl.Define[*World, int](&namesShape, namesProgram{})
 }
+
+func (namesProgram) Plan() btimpl.Plan { return namesPlan }
 
 func (namesProgram) Tick(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) bt.Status {
-	return (*namesState)(state).tick(r, w, i, now, 0, 0)
-}
-
-func (namesProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*namesState)(state).tick(r, w, i, now, 0, 0)
 }
 
@@ -2325,7 +2245,7 @@ func (namesProgram) Holds(state btimpl.State) bool { return false }
 
 // namesShape describes the tree, for errors, traces, counts and saving.
 var namesShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/internal/testtrees/views/castle", Name: "Names",
+	Package: "github.com/btgen/btgen/runtime/internal/testtrees/views/castle", Name: "Names", State: (*namesState)(nil),
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: namesAll, Kind: "All", Name: "All", Flags: btimpl.Rests | btimpl.SideBySide | btimpl.Sleeps, Text: "All => {"},
@@ -2338,7 +2258,7 @@ var namesShape = btimpl.Shape{
 		{Row: namesTwoLines31mredReversed, Kind: "task", Name: "two\nlines \x1b[31mred \u202ereversed", Leaf: "patrol", Parent: namesAll, At: "at7", Flags: btimpl.Rests | btimpl.Named, Text: "task(patrol) as \"two\\nlines \\x1b[31mred \\u202ereversed\","},
 		{Row: namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前, Kind: "task", Name: "とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前", Leaf: "aim", Parent: namesAll, At: "at8", Flags: btimpl.Rests | btimpl.Named, Text: "task(aim) as \"とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前\","},
 	},
-	Lines: btimpl.Lines{Files: []string{"castle.bt"}, Nodes: "32 33 34 35 36 37 38 39 40", Calls: "73:17 8:15 7:13 7:11 7:9 7:7 7:5 6:3 25:17 8:15 7:13 7:11 7:9 7:7 7:5 62:17 16:15 16:13 16:11 16:9 16:7 16:5 16:3", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"castle.bt"}, Nodes: "32 33 34 35 36 37 38 39 40", Calls: "63:17 8:15 7:13 7:11 7:9 7:7 7:5 6:3 24:17 8:15 7:13 7:11 7:9 7:7 7:5 61:17 16:15 16:13 16:11 16:9 16:7 16:5 16:3", Here: func() {}},
 }
 
 // PetTree runs tree Pet for one agent. The zero value is ready to use.
@@ -2455,8 +2375,7 @@ func (s *petState) tick(r *btimpl.Run, agent *Dog, now time.Duration, from int, 
 		status = r.Count(petSelect, bt.Failure)
 		goto atEnd
 	}
-atSleep:
-	// sleep
+atSleep: // sleep
 	if s.at != petSleep {
 		s.deadline.Set(btimpl.After(now, 1*time.Hour))
 	}
@@ -2467,8 +2386,7 @@ atSleep:
 atSleep2:
 	status = r.CountUp(petSleep, petSelect, bt.Success)
 	goto atEnd
-atPlay:
-	// play
+atPlay: // play
 	if s.at != petPlay {
 		s.deadline.Set(btimpl.After(now, 1*time.Hour))
 	}
@@ -2484,70 +2402,56 @@ atEnd:
 }
 
 // petResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func petResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, now := &c.Run, c.Now
-	s, agent := btimpl.StateAt[petState](c, i), btimpl.AgentAt[*Dog](c, i)
-	if status = s.tick(r, agent, now, from, status); status == bt.Running {
-		c.Rest(i, int(s.at))
+func petResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r := &c.Run
+	s, agent := btimpl.StateAt[petState](c, c.Position), btimpl.AgentAt[*Dog](c, c.Position)
+	if status = s.tick(r, agent, c.Now, from, status); status == bt.Running {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // petAtSleep ticks the agents that rest at sleep.
 func petAtSleep(c *btimpl.Chunk) {
-	now := c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s, agent := btimpl.StateAt[petState](c, i), btimpl.AgentAt[*Dog](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, agent := btimpl.StateAt[petState](c, c.Position), btimpl.AgentAt[*Dog](c, c.Position)
 		if !agent.tired() {
-			petResume(c, i, petFromPlay, 0)
-		} else if now >= s.deadline.Get() {
-			petResume(c, i, petFromSleep2, 0)
+			petResume(c, petFromPlay, 0)
+		} else if c.Now >= s.deadline.Get() {
+			petResume(c, petFromSleep2, 0)
 		}
 	}
 }
 
 // petAtPlay ticks the agents that rest at play.
 func petAtPlay(c *btimpl.Chunk) {
-	now := c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s, agent := btimpl.StateAt[petState](c, i), btimpl.AgentAt[*Dog](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, agent := btimpl.StateAt[petState](c, c.Position), btimpl.AgentAt[*Dog](c, c.Position)
 		if agent.tired() {
-			petResume(c, i, petFromSleep, 0)
-		} else if now >= s.deadline.Get() {
-			petResume(c, i, petFromPlay2, 0)
+			petResume(c, petFromSleep, 0)
+		} else if c.Now >= s.deadline.Get() {
+			petResume(c, petFromPlay2, 0)
 		}
 	}
 }
 
-// petRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var petRoutes = []btimpl.Route{
+// petPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var petPlan = btimpl.Plan{Resume: petResume, Routes: []btimpl.Route{
 	{Place: petSleep, Loop: petAtSleep},
 	{Place: petPlay, Loop: petAtPlay},
-}
-
-// Plan tells a batch how to run the tree.
-func (petProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: petResume, Routes: petRoutes}
-}
+}}
 
 // petProgram is the tree's code, as the runtime calls it.
 type petProgram struct{}
 
-//go:noinline
 func (petProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[bt.NoWorld, *Dog, petState](&petShape, petProgram{})
+	return btimpl.Define[bt.NoWorld, *Dog](&petShape, petProgram{})
 }
+
+func (petProgram) Plan() btimpl.Plan { return petPlan }
 
 func (petProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Dog, now time.Duration) bt.Status {
-	return (*petState)(state).tick(r, agent, now, 0, 0)
-}
-
-func (petProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Dog, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*petState)(state).tick(r, agent, now, 0, 0)
 }
 
@@ -2561,12 +2465,12 @@ func (petProgram) Holds(state btimpl.State) bool { return false }
 
 // petShape describes the tree, for errors, traces, counts and saving.
 var petShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/internal/testtrees/views/castle", Name: "Pet",
+	Package: "github.com/btgen/btgen/runtime/internal/testtrees/views/castle", Name: "Pet", State: (*petState)(nil),
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: petSelect, Kind: "Select", Name: "Select", Text: "Select => {"},
 		{Row: petSleep, Kind: "Wait", Name: "sleep", When: "when(tired)", Parent: petSelect, Flags: btimpl.Rests | btimpl.Named, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Wait(1h) as \"sleep\","},
 		{Row: petPlay, Kind: "Wait", Name: "play", Parent: petSelect, Flags: btimpl.Rests | btimpl.Named, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "Wait(1h) as \"play\","},
 	},
-	Lines: btimpl.Lines{Files: []string{"castle.bt"}, Nodes: "45 46 47", Calls: "54:-2 14:-2 55:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"castle.bt"}, Nodes: "45 46 47", Calls: "44:-2 12:-2 51:-2", Here: func() {}},
 }

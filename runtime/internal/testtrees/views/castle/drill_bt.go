@@ -168,10 +168,10 @@ atRetryAgain:
 		goto atRetryRunning
 	}
 	// Sequence
-	if r.WindingDown && s.at == drillBeforeInvert1 {
+	switch {
+	case r.WindingDown && s.at == drillBeforeInvert1:
 		goto atRetryRunning
-	}
-	if drillBeforeInvert1 <= s.at && s.at <= drill1 {
+	case drillBeforeInvert1 <= s.at && s.at <= drill1:
 		goto atInvert1
 	}
 	// 0
@@ -188,8 +188,7 @@ at0Ended:
 		s.at = drillBeforeInvert1
 		goto atRetryRunning
 	}
-atInvert1:
-	// Invert
+atInvert1: // Invert
 	// 1
 	if status = w.Roll(i, 1); status == bt.Running {
 		s.at = drill1
@@ -239,10 +238,10 @@ atRepeatSocketExtraAgain:
 		goto atAnyRunning
 	}
 	// Socket(Extra)
-	if r.WindingDown || !btimpl.Swapped(r, &s.plugs, &s.socket, "Extra") {
+	switch {
+	case r.WindingDown || !btimpl.Swapped(r, &s.plugs, &s.socket, "Extra"):
 		goto atSocketExtra3
-	}
-	if s.at2 != drillSocketExtra {
+	case s.at2 != drillSocketExtra:
 		goto atSocketExtra2
 	}
 	if r.Asked(drillSocketExtra, 0, btimpl.SocketHolds(&s.socket)) {
@@ -286,8 +285,7 @@ atAnyRunning:
 	if s.at3 < drillBeforeForever2 || s.at3 > drill3 || (s.at3 < drillForever2 || s.at3 > drill3) && r.WindingDown {
 		goto atAnyRunning3
 	}
-atForever2:
-	// Forever
+atForever2: // Forever
 	status = bt.Running
 atForever2Again:
 	if !r.WindingDown {
@@ -388,42 +386,41 @@ atAwake:
 }
 
 // drillResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func drillResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*Dice](c), c.Now
-	s := btimpl.StateAt[drillState](c, i)
-	if status = s.tick(r, w, i, now, from, status); status == bt.Running {
-		c.Rest(i, int(s.at))
+func drillResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*Dice](c)
+	s, i := btimpl.StateAt[drillState](c, c.Position), c.Position
+	if status = s.tick(r, w, i, c.Now, from, status); status == bt.Running {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // drillAtAny ticks the agents that rest at Any.
 func drillAtAny(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*Dice](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[drillState](c, i)
+	r, w := &c.Run, btimpl.World[*Dice](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[drillState](c, c.Position), c.Position
 		if s.at2 < drillBeforeRepeatSocketExtra || s.at2 > drillSocketExtra {
-			drillResume(c, i, drillFromAnyRunning, 0)
+			drillResume(c, drillFromAnyRunning, 0)
 		} else if s.at2 < drillRepeatSocketExtra || s.at2 > drillSocketExtra {
-			drillResume(c, i, drillFromRepeatSocketExtra, 0)
+			drillResume(c, drillFromRepeatSocketExtra, 0)
 		} else if s.left2 <= 0 {
-			drillResume(c, i, drillFromRepeatSocketExtra2, 0)
+			drillResume(c, drillFromRepeatSocketExtra2, 0)
 		} else if !btimpl.Swapped(r, &s.plugs, &s.socket, "Extra") {
-			drillResume(c, i, drillFromSocketExtra3, 0)
+			drillResume(c, drillFromSocketExtra3, 0)
 		} else if s.at2 != drillSocketExtra {
-			drillResume(c, i, drillFromSocketExtra2, 0)
+			drillResume(c, drillFromSocketExtra2, 0)
 		} else if !btimpl.SocketHolds(&s.socket) {
-			drillResume(c, i, drillFromSocketExtra, 0)
-		} else if status := btimpl.TickSocket(r, drillSocketExtra, &s.plugs, &s.socket, w, i, now, true); status != bt.Running {
-			drillResume(c, i, drillFromSocketExtra2, 0)
+			drillResume(c, drillFromSocketExtra, 0)
+		} else if status := btimpl.TickSocket(r, drillSocketExtra, &s.plugs, &s.socket, w, i, c.Now, true); status != bt.Running {
+			drillResume(c, drillFromSocketExtra2, 0)
 		} else if !btimpl.SocketHolds(&s.socket) {
-			drillResume(c, i, drillFromSocketExtra, 0)
+			drillResume(c, drillFromSocketExtra, 0)
 		} else {
 			r.CountUp(drillSocketExtra, drillRepeatSocketExtra, bt.Running)
 			if drillBeforeForever2 <= s.at3 && s.at3 <= drill3 {
-				drillResume(c, i, drillFromForever2, 0)
+				drillResume(c, drillFromForever2, 0)
 			}
 		}
 	}
@@ -431,36 +428,35 @@ func drillAtAny(c *btimpl.Chunk) {
 
 // drillAt0 ticks the agents that rest at 0.
 func drillAt0(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*Dice](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[drillState](c, i)
+	r, w := &c.Run, btimpl.World[*Dice](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[drillState](c, c.Position), c.Position
 		if s.left <= 0 {
-			drillResume(c, i, drillFromRetryFailed, 0)
+			drillResume(c, drillFromRetryFailed, 0)
 		} else if status := w.Roll(i, 0); status != bt.Running {
-			drillResume(c, i, drillFrom0Ended, status)
+			drillResume(c, drillFrom0Ended, status)
 		} else {
 			r.CountUp(drill0, drillRetry, bt.Running)
 			if s.at2 < drillBeforeRepeatSocketExtra || s.at2 > drillSocketExtra {
-				drillResume(c, i, drillFromAnyRunning, 0)
+				drillResume(c, drillFromAnyRunning, 0)
 			} else if s.at2 < drillRepeatSocketExtra || s.at2 > drillSocketExtra {
-				drillResume(c, i, drillFromRepeatSocketExtra, 0)
+				drillResume(c, drillFromRepeatSocketExtra, 0)
 			} else if s.left2 <= 0 {
-				drillResume(c, i, drillFromRepeatSocketExtra2, 0)
+				drillResume(c, drillFromRepeatSocketExtra2, 0)
 			} else if !btimpl.Swapped(r, &s.plugs, &s.socket, "Extra") {
-				drillResume(c, i, drillFromSocketExtra3, 0)
+				drillResume(c, drillFromSocketExtra3, 0)
 			} else if s.at2 != drillSocketExtra {
-				drillResume(c, i, drillFromSocketExtra2, 0)
+				drillResume(c, drillFromSocketExtra2, 0)
 			} else if !btimpl.SocketHolds(&s.socket) {
-				drillResume(c, i, drillFromSocketExtra, 0)
-			} else if status := btimpl.TickSocket(r, drillSocketExtra, &s.plugs, &s.socket, w, i, now, true); status != bt.Running {
-				drillResume(c, i, drillFromSocketExtra2, 0)
+				drillResume(c, drillFromSocketExtra, 0)
+			} else if status := btimpl.TickSocket(r, drillSocketExtra, &s.plugs, &s.socket, w, i, c.Now, true); status != bt.Running {
+				drillResume(c, drillFromSocketExtra2, 0)
 			} else if !btimpl.SocketHolds(&s.socket) {
-				drillResume(c, i, drillFromSocketExtra, 0)
+				drillResume(c, drillFromSocketExtra, 0)
 			} else {
 				r.CountUp(drillSocketExtra, drillRepeatSocketExtra, bt.Running)
 				if drillBeforeForever2 <= s.at3 && s.at3 <= drill3 {
-					drillResume(c, i, drillFromForever2, 0)
+					drillResume(c, drillFromForever2, 0)
 				}
 			}
 		}
@@ -469,71 +465,60 @@ func drillAt0(c *btimpl.Chunk) {
 
 // drillAt1 ticks the agents that rest at 1.
 func drillAt1(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*Dice](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[drillState](c, i)
+	r, w := &c.Run, btimpl.World[*Dice](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[drillState](c, c.Position), c.Position
 		if s.left <= 0 {
-			drillResume(c, i, drillFromRetryFailed, 0)
+			drillResume(c, drillFromRetryFailed, 0)
 		} else if status := w.Roll(i, 1); status != bt.Running {
-			drillResume(c, i, drillFrom1Ended, status)
+			drillResume(c, drillFrom1Ended, status)
 		} else {
 			r.CountUp(drill1, drillRetry, bt.Running)
 			if s.at2 < drillBeforeRepeatSocketExtra || s.at2 > drillSocketExtra {
-				drillResume(c, i, drillFromAnyRunning, 0)
+				drillResume(c, drillFromAnyRunning, 0)
 			} else if s.at2 < drillRepeatSocketExtra || s.at2 > drillSocketExtra {
-				drillResume(c, i, drillFromRepeatSocketExtra, 0)
+				drillResume(c, drillFromRepeatSocketExtra, 0)
 			} else if s.left2 <= 0 {
-				drillResume(c, i, drillFromRepeatSocketExtra2, 0)
+				drillResume(c, drillFromRepeatSocketExtra2, 0)
 			} else if !btimpl.Swapped(r, &s.plugs, &s.socket, "Extra") {
-				drillResume(c, i, drillFromSocketExtra3, 0)
+				drillResume(c, drillFromSocketExtra3, 0)
 			} else if s.at2 != drillSocketExtra {
-				drillResume(c, i, drillFromSocketExtra2, 0)
+				drillResume(c, drillFromSocketExtra2, 0)
 			} else if !btimpl.SocketHolds(&s.socket) {
-				drillResume(c, i, drillFromSocketExtra, 0)
-			} else if status := btimpl.TickSocket(r, drillSocketExtra, &s.plugs, &s.socket, w, i, now, true); status != bt.Running {
-				drillResume(c, i, drillFromSocketExtra2, 0)
+				drillResume(c, drillFromSocketExtra, 0)
+			} else if status := btimpl.TickSocket(r, drillSocketExtra, &s.plugs, &s.socket, w, i, c.Now, true); status != bt.Running {
+				drillResume(c, drillFromSocketExtra2, 0)
 			} else if !btimpl.SocketHolds(&s.socket) {
-				drillResume(c, i, drillFromSocketExtra, 0)
+				drillResume(c, drillFromSocketExtra, 0)
 			} else {
 				r.CountUp(drillSocketExtra, drillRepeatSocketExtra, bt.Running)
 				if drillBeforeForever2 <= s.at3 && s.at3 <= drill3 {
-					drillResume(c, i, drillFromForever2, 0)
+					drillResume(c, drillFromForever2, 0)
 				}
 			}
 		}
 	}
 }
 
-// drillRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var drillRoutes = []btimpl.Route{
+// drillPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var drillPlan = btimpl.Plan{Resume: drillResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+	return (*drillState)(state).quietAny(r, now)
+}, Routes: []btimpl.Route{
 	{Place: drillAny, Loop: drillAtAny},
 	{Place: drill0, Running: drillAny, Loop: drillAt0},
 	{Place: drill1, Running: drillAny, Loop: drillAt1},
-}
-
-// Plan tells a batch how to run the tree.
-func (drillProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: drillResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
-		return (*drillState)(state).quietAny(r, now)
-	}, Routes: drillRoutes}
-}
+}}
 
 // drillProgram is the tree's code, as the runtime calls it.
 type drillProgram struct{}
 
-//go:noinline
 func (drillProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*Dice, int, drillState](&drillShape, drillProgram{})
+	return btimpl.Define[*Dice, int](&drillShape, drillProgram{})
 }
+
+func (drillProgram) Plan() btimpl.Plan { return drillPlan }
 
 func (drillProgram) Tick(r *btimpl.Run, state btimpl.State, w *Dice, i int, now time.Duration) bt.Status {
-	return (*drillState)(state).tick(r, w, i, now, 0, 0)
-}
-
-func (drillProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Dice, i int, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*drillState)(state).tick(r, w, i, now, 0, 0)
 }
 
@@ -556,7 +541,7 @@ func (s *drillState) holdsSocketExtra() bool {
 
 // drillShape describes the tree, for errors, traces, counts and saving.
 var drillShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/internal/testtrees/views/castle", Name: "Drill", Restarts: true,
+	Package: "github.com/btgen/btgen/runtime/internal/testtrees/views/castle", Name: "Drill", State: (*drillState)(nil), Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
 		{Row: drillAny, Kind: "Any", Name: "Any", Flags: btimpl.Rests | btimpl.SideBySide | btimpl.Sleeps, Text: "Any => {"},
@@ -573,7 +558,7 @@ var drillShape = btimpl.Shape{
 		{Row: drillCommit3, Kind: "Commit", Name: "Commit", Parent: drillFallback2, Flags: btimpl.Holding | btimpl.Repeats},
 		{Row: drill3, Kind: "task", Name: "3", Leaf: "Roll", Parent: drillCommit3, Flags: btimpl.Rests | btimpl.Named | btimpl.Repeats},
 	},
-	Lines: btimpl.Lines{Files: []string{"drill.bt"}, Nodes: "4 5 5 5 5 5 6 6 7 7 7 7 7", Calls: "98:8 38:5 117:18 15:15 114:8 16:5", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"drill.bt"}, Nodes: "4 5 5 5 5 5 6 6 7 7 7 7 7", Calls: "88:8 37:5 115:18 15:15 113:8 15:5", Here: func() {}},
 }
 
 // WideDrillTree runs tree WideDrill for one agent. The zero value is ready to use.
@@ -747,10 +732,10 @@ atRetryAgain:
 		goto atRetryRunning
 	}
 	// Sequence
-	if r.WindingDown && s.at == wideDrillBeforeInvert1 {
+	switch {
+	case r.WindingDown && s.at == wideDrillBeforeInvert1:
 		goto atRetryRunning
-	}
-	if wideDrillBeforeInvert1 <= s.at && s.at <= wideDrill1 {
+	case wideDrillBeforeInvert1 <= s.at && s.at <= wideDrill1:
 		goto atInvert1
 	}
 	// 0
@@ -772,8 +757,7 @@ at0Called:
 		s.at = wideDrillBeforeInvert1
 		goto atRetryRunning
 	}
-atInvert1:
-	// Invert
+atInvert1: // Invert
 	// 1
 	if status = w.Roll(i, 1); status == bt.Running {
 		s.at = wideDrill1
@@ -823,10 +807,10 @@ atRepeatSocketExtraAgain:
 		goto atAnyRunning
 	}
 	// Socket(Extra)
-	if r.WindingDown || !btimpl.Swapped(r, &s.plugs, &s.socket, "Extra") {
+	switch {
+	case r.WindingDown || !btimpl.Swapped(r, &s.plugs, &s.socket, "Extra"):
 		goto atSocketExtra3
-	}
-	if s.at2 != wideDrillSocketExtra {
+	case s.at2 != wideDrillSocketExtra:
 		goto atSocketExtra2
 	}
 	if r.Asked(wideDrillSocketExtra, 0, btimpl.SocketHolds(&s.socket)) {
@@ -870,8 +854,7 @@ atAnyRunning:
 	if s.at3 < wideDrillBeforeForever2 || s.at3 > wideDrill3 || (s.at3 < wideDrillForever2 || s.at3 > wideDrill3) && r.WindingDown {
 		goto atAnyRunning3
 	}
-atForever2:
-	// Forever
+atForever2: // Forever
 	status = bt.Running
 atForever2Again:
 	if !r.WindingDown {
@@ -886,10 +869,10 @@ atForever2Again:
 		l.resumed = true
 	}
 	// Fallback
-	if r.WindingDown && s.at3 == wideDrillBeforeCommit3 {
+	switch {
+	case r.WindingDown && s.at3 == wideDrillBeforeCommit3:
 		goto atFallback2Running
-	}
-	if wideDrillBeforeCommit3 <= s.at3 && s.at3 <= wideDrill3 {
+	case wideDrillBeforeCommit3 <= s.at3 && s.at3 <= wideDrill3:
 		goto atCommit3
 	}
 	// 2
@@ -911,8 +894,7 @@ at2Called:
 		s.at3 = wideDrillBeforeCommit3
 		goto atFallback2Running
 	}
-atCommit3:
-	// Commit
+atCommit3: // Commit
 	// 3
 	if r.Gathers() {
 		return r.Wait(wideDrillFrom3Called)
@@ -988,38 +970,37 @@ atAwake:
 }
 
 // wideDrillResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func wideDrillResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*Dice](c), c.Now
-	s, l := btimpl.StateAt[wideDrillState](c, i), btimpl.Locals[wideDrillLocals](c)
-	c.Done(i, s.tick(r, l, w, i, now, from, status))
+func wideDrillResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*Dice](c)
+	s, l, i := btimpl.StateAt[wideDrillState](c, c.Position), btimpl.Locals[wideDrillLocals](c), c.Position
+	c.Done(s.tick(r, l, w, i, c.Now, from, status))
 }
 
 // wideDrillAtAny ticks the agents that rest at Any.
 func wideDrillAtAny(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*Dice](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[wideDrillState](c, i)
+	r, w := &c.Run, btimpl.World[*Dice](c)
+	for _, c.Position = range c.List {
+		s, i := btimpl.StateAt[wideDrillState](c, c.Position), c.Position
 		if s.at2 < wideDrillBeforeRepeatSocketExtra || s.at2 > wideDrillSocketExtra {
-			wideDrillResume(c, i, wideDrillFromAnyRunning, 0)
+			wideDrillResume(c, wideDrillFromAnyRunning, 0)
 		} else if s.at2 < wideDrillRepeatSocketExtra || s.at2 > wideDrillSocketExtra {
-			wideDrillResume(c, i, wideDrillFromRepeatSocketExtra, 0)
+			wideDrillResume(c, wideDrillFromRepeatSocketExtra, 0)
 		} else if s.left2 <= 0 {
-			wideDrillResume(c, i, wideDrillFromRepeatSocketExtra2, 0)
+			wideDrillResume(c, wideDrillFromRepeatSocketExtra2, 0)
 		} else if !btimpl.Swapped(r, &s.plugs, &s.socket, "Extra") {
-			wideDrillResume(c, i, wideDrillFromSocketExtra3, 0)
+			wideDrillResume(c, wideDrillFromSocketExtra3, 0)
 		} else if s.at2 != wideDrillSocketExtra {
-			wideDrillResume(c, i, wideDrillFromSocketExtra2, 0)
+			wideDrillResume(c, wideDrillFromSocketExtra2, 0)
 		} else if !btimpl.SocketHolds(&s.socket) {
-			wideDrillResume(c, i, wideDrillFromSocketExtra, 0)
-		} else if status := btimpl.TickSocket(r, wideDrillSocketExtra, &s.plugs, &s.socket, w, i, now, true); status != bt.Running {
-			wideDrillResume(c, i, wideDrillFromSocketExtra2, 0)
+			wideDrillResume(c, wideDrillFromSocketExtra, 0)
+		} else if status := btimpl.TickSocket(r, wideDrillSocketExtra, &s.plugs, &s.socket, w, i, c.Now, true); status != bt.Running {
+			wideDrillResume(c, wideDrillFromSocketExtra2, 0)
 		} else if !btimpl.SocketHolds(&s.socket) {
-			wideDrillResume(c, i, wideDrillFromSocketExtra, 0)
+			wideDrillResume(c, wideDrillFromSocketExtra, 0)
 		} else {
 			r.CountUp(wideDrillSocketExtra, wideDrillRepeatSocketExtra, bt.Running)
 			if wideDrillBeforeForever2 <= s.at3 && s.at3 <= wideDrill3 {
-				wideDrillResume(c, i, wideDrillFromForever2, 0)
+				wideDrillResume(c, wideDrillFromForever2, 0)
 			}
 		}
 	}
@@ -1027,42 +1008,40 @@ func wideDrillAtAny(c *btimpl.Chunk) {
 
 // wideDrillAt0 ticks the agents that rest at 0.
 func wideDrillAt0(c *btimpl.Chunk) {
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[wideDrillState](c, i)
+	for _, c.Position = range c.List {
+		s := btimpl.StateAt[wideDrillState](c, c.Position)
 		if s.left <= 0 {
-			wideDrillResume(c, i, wideDrillFromRetryFailed, 0)
+			wideDrillResume(c, wideDrillFromRetryFailed, 0)
 		}
 	}
 }
 
 // wideDrillAt02 ticks the agents that rest at 0.
 func wideDrillAt02(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*Dice](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[wideDrillState](c, i)
+	r, w := &c.Run, btimpl.World[*Dice](c)
+	for _, c.Position = range c.List {
+		s, i := btimpl.StateAt[wideDrillState](c, c.Position), c.Position
 		r.CountUp(wideDrill0, wideDrillRetry, bt.Running)
 		if s.at2 < wideDrillBeforeRepeatSocketExtra || s.at2 > wideDrillSocketExtra {
-			wideDrillResume(c, i, wideDrillFromAnyRunning, 0)
+			wideDrillResume(c, wideDrillFromAnyRunning, 0)
 		} else if s.at2 < wideDrillRepeatSocketExtra || s.at2 > wideDrillSocketExtra {
-			wideDrillResume(c, i, wideDrillFromRepeatSocketExtra, 0)
+			wideDrillResume(c, wideDrillFromRepeatSocketExtra, 0)
 		} else if s.left2 <= 0 {
-			wideDrillResume(c, i, wideDrillFromRepeatSocketExtra2, 0)
+			wideDrillResume(c, wideDrillFromRepeatSocketExtra2, 0)
 		} else if !btimpl.Swapped(r, &s.plugs, &s.socket, "Extra") {
-			wideDrillResume(c, i, wideDrillFromSocketExtra3, 0)
+			wideDrillResume(c, wideDrillFromSocketExtra3, 0)
 		} else if s.at2 != wideDrillSocketExtra {
-			wideDrillResume(c, i, wideDrillFromSocketExtra2, 0)
+			wideDrillResume(c, wideDrillFromSocketExtra2, 0)
 		} else if !btimpl.SocketHolds(&s.socket) {
-			wideDrillResume(c, i, wideDrillFromSocketExtra, 0)
-		} else if status := btimpl.TickSocket(r, wideDrillSocketExtra, &s.plugs, &s.socket, w, i, now, true); status != bt.Running {
-			wideDrillResume(c, i, wideDrillFromSocketExtra2, 0)
+			wideDrillResume(c, wideDrillFromSocketExtra, 0)
+		} else if status := btimpl.TickSocket(r, wideDrillSocketExtra, &s.plugs, &s.socket, w, i, c.Now, true); status != bt.Running {
+			wideDrillResume(c, wideDrillFromSocketExtra2, 0)
 		} else if !btimpl.SocketHolds(&s.socket) {
-			wideDrillResume(c, i, wideDrillFromSocketExtra, 0)
+			wideDrillResume(c, wideDrillFromSocketExtra, 0)
 		} else {
 			r.CountUp(wideDrillSocketExtra, wideDrillRepeatSocketExtra, bt.Running)
 			if wideDrillBeforeForever2 <= s.at3 && s.at3 <= wideDrill3 {
-				wideDrillResume(c, i, wideDrillFromForever2, 0)
+				wideDrillResume(c, wideDrillFromForever2, 0)
 			}
 		}
 	}
@@ -1070,31 +1049,30 @@ func wideDrillAt02(c *btimpl.Chunk) {
 
 // wideDrillExplainAt0 ticks, with notes for Why, agents that rest at 0.
 func wideDrillExplainAt0(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*Dice](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[wideDrillState](c, i)
+	r, w := &c.Run, btimpl.World[*Dice](c)
+	for _, c.Position = range c.List {
+		s, i := btimpl.StateAt[wideDrillState](c, c.Position), c.Position
 		r.CountUp(wideDrill0, wideDrillRetry, bt.Running)
 		if s.at2 < wideDrillBeforeRepeatSocketExtra || s.at2 > wideDrillSocketExtra {
-			wideDrillResume(c, i, wideDrillFromAnyRunning, 0)
+			wideDrillResume(c, wideDrillFromAnyRunning, 0)
 		} else if s.at2 < wideDrillRepeatSocketExtra || s.at2 > wideDrillSocketExtra {
-			wideDrillResume(c, i, wideDrillFromRepeatSocketExtra, 0)
+			wideDrillResume(c, wideDrillFromRepeatSocketExtra, 0)
 		} else if s.left2 <= 0 {
-			wideDrillResume(c, i, wideDrillFromRepeatSocketExtra2, 0)
+			wideDrillResume(c, wideDrillFromRepeatSocketExtra2, 0)
 		} else if !btimpl.Swapped(r, &s.plugs, &s.socket, "Extra") {
-			wideDrillResume(c, i, wideDrillFromSocketExtra3, 0)
+			wideDrillResume(c, wideDrillFromSocketExtra3, 0)
 		} else if s.at2 != wideDrillSocketExtra {
-			wideDrillResume(c, i, wideDrillFromSocketExtra2, 0)
+			wideDrillResume(c, wideDrillFromSocketExtra2, 0)
 		} else if !r.Asked(wideDrillSocketExtra, 0, btimpl.SocketHolds(&s.socket)) {
-			wideDrillResume(c, i, wideDrillFromSocketExtra, 0)
-		} else if status := btimpl.TickSocket(r, wideDrillSocketExtra, &s.plugs, &s.socket, w, i, now, true); status != bt.Running {
-			wideDrillResume(c, i, wideDrillFromSocketExtra2, 0)
+			wideDrillResume(c, wideDrillFromSocketExtra, 0)
+		} else if status := btimpl.TickSocket(r, wideDrillSocketExtra, &s.plugs, &s.socket, w, i, c.Now, true); status != bt.Running {
+			wideDrillResume(c, wideDrillFromSocketExtra2, 0)
 		} else if !btimpl.SocketHolds(&s.socket) {
-			wideDrillResume(c, i, wideDrillFromSocketExtra, 0)
+			wideDrillResume(c, wideDrillFromSocketExtra, 0)
 		} else {
 			r.CountUp(wideDrillSocketExtra, wideDrillRepeatSocketExtra, bt.Running)
 			if wideDrillBeforeForever2 <= s.at3 && s.at3 <= wideDrill3 {
-				wideDrillResume(c, i, wideDrillFromForever2, 0)
+				wideDrillResume(c, wideDrillFromForever2, 0)
 			}
 		}
 	}
@@ -1102,36 +1080,35 @@ func wideDrillExplainAt0(c *btimpl.Chunk) {
 
 // wideDrillAt1 ticks the agents that rest at 1.
 func wideDrillAt1(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*Dice](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[wideDrillState](c, i)
+	r, w := &c.Run, btimpl.World[*Dice](c)
+	for _, c.Position = range c.List {
+		s, i := btimpl.StateAt[wideDrillState](c, c.Position), c.Position
 		if s.left <= 0 {
-			wideDrillResume(c, i, wideDrillFromRetryFailed, 0)
+			wideDrillResume(c, wideDrillFromRetryFailed, 0)
 		} else if status := w.Roll(i, 1); status != bt.Running {
-			wideDrillResume(c, i, wideDrillFrom1Ended, status)
+			wideDrillResume(c, wideDrillFrom1Ended, status)
 		} else {
 			r.CountUp(wideDrill1, wideDrillRetry, bt.Running)
 			if s.at2 < wideDrillBeforeRepeatSocketExtra || s.at2 > wideDrillSocketExtra {
-				wideDrillResume(c, i, wideDrillFromAnyRunning, 0)
+				wideDrillResume(c, wideDrillFromAnyRunning, 0)
 			} else if s.at2 < wideDrillRepeatSocketExtra || s.at2 > wideDrillSocketExtra {
-				wideDrillResume(c, i, wideDrillFromRepeatSocketExtra, 0)
+				wideDrillResume(c, wideDrillFromRepeatSocketExtra, 0)
 			} else if s.left2 <= 0 {
-				wideDrillResume(c, i, wideDrillFromRepeatSocketExtra2, 0)
+				wideDrillResume(c, wideDrillFromRepeatSocketExtra2, 0)
 			} else if !btimpl.Swapped(r, &s.plugs, &s.socket, "Extra") {
-				wideDrillResume(c, i, wideDrillFromSocketExtra3, 0)
+				wideDrillResume(c, wideDrillFromSocketExtra3, 0)
 			} else if s.at2 != wideDrillSocketExtra {
-				wideDrillResume(c, i, wideDrillFromSocketExtra2, 0)
+				wideDrillResume(c, wideDrillFromSocketExtra2, 0)
 			} else if !btimpl.SocketHolds(&s.socket) {
-				wideDrillResume(c, i, wideDrillFromSocketExtra, 0)
-			} else if status := btimpl.TickSocket(r, wideDrillSocketExtra, &s.plugs, &s.socket, w, i, now, true); status != bt.Running {
-				wideDrillResume(c, i, wideDrillFromSocketExtra2, 0)
+				wideDrillResume(c, wideDrillFromSocketExtra, 0)
+			} else if status := btimpl.TickSocket(r, wideDrillSocketExtra, &s.plugs, &s.socket, w, i, c.Now, true); status != bt.Running {
+				wideDrillResume(c, wideDrillFromSocketExtra2, 0)
 			} else if !btimpl.SocketHolds(&s.socket) {
-				wideDrillResume(c, i, wideDrillFromSocketExtra, 0)
+				wideDrillResume(c, wideDrillFromSocketExtra, 0)
 			} else {
 				r.CountUp(wideDrillSocketExtra, wideDrillRepeatSocketExtra, bt.Running)
 				if wideDrillBeforeForever2 <= s.at3 && s.at3 <= wideDrill3 {
-					wideDrillResume(c, i, wideDrillFromForever2, 0)
+					wideDrillResume(c, wideDrillFromForever2, 0)
 				}
 			}
 		}
@@ -1151,38 +1128,28 @@ func wideDrillCall(c *btimpl.Chunk, from int) {
 	}
 }
 
-// wideDrillRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var wideDrillRoutes = []btimpl.Route{
+// wideDrillPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var wideDrillPlan = btimpl.Plan{Resume: wideDrillResume, Lists: true, Locals: wideDrillLocals{}, Calls: []btimpl.Calls{{Last: wideDrillFrom3Called, Call: wideDrillCall}}, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+	return (*wideDrillState)(state).quietAny(r, now)
+}, Routes: []btimpl.Route{
 	{Place: wideDrillAny, Loop: wideDrillAtAny},
 	{Place: wideDrill0, Running: wideDrillAny, Legs: []btimpl.Leg{
 		{Loop: wideDrillAt0, Wait: wideDrillFrom0Called, Want: bt.Running},
 		{Loop: wideDrillAt02, Explained: wideDrillExplainAt0},
 	}},
 	{Place: wideDrill1, Running: wideDrillAny, Loop: wideDrillAt1},
-}
-
-// Plan tells a batch how to run the tree.
-func (wideDrillProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: wideDrillResume, Lists: true, Locals: wideDrillLocals{}, Calls: []btimpl.Calls{{Last: wideDrillFrom3Called, Call: wideDrillCall}}, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
-		return (*wideDrillState)(state).quietAny(r, now)
-	}, Routes: wideDrillRoutes}
-}
+}}
 
 // wideDrillProgram is the tree's code, as the runtime calls it.
 type wideDrillProgram struct{}
 
-//go:noinline
 func (wideDrillProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*Dice, int, wideDrillState](&wideDrillShape, wideDrillProgram{})
+	return btimpl.Define[*Dice, int](&wideDrillShape, wideDrillProgram{})
 }
+
+func (wideDrillProgram) Plan() btimpl.Plan { return wideDrillPlan }
 
 func (wideDrillProgram) Tick(r *btimpl.Run, state btimpl.State, w *Dice, i int, now time.Duration) bt.Status {
-	return (*wideDrillState)(state).tick(r, new(wideDrillLocals), w, i, now, 0, 0)
-}
-
-func (wideDrillProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Dice, i int, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*wideDrillState)(state).tick(r, new(wideDrillLocals), w, i, now, 0, 0)
 }
 
@@ -1205,7 +1172,7 @@ func (s *wideDrillState) holdsSocketExtra() bool {
 
 // wideDrillShape describes the tree, for errors, traces, counts and saving.
 var wideDrillShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/internal/testtrees/views/castle", Name: "WideDrill", Restarts: true,
+	Package: "github.com/btgen/btgen/runtime/internal/testtrees/views/castle", Name: "WideDrill", State: (*wideDrillState)(nil), Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
 		{Row: wideDrillAny, Kind: "Any", Name: "Any", Flags: btimpl.Rests | btimpl.SideBySide | btimpl.Sleeps, Text: "Any => {"},
@@ -1222,7 +1189,7 @@ var wideDrillShape = btimpl.Shape{
 		{Row: wideDrillCommit3, Kind: "Commit", Name: "Commit", Parent: wideDrillFallback2, Flags: btimpl.Holding | btimpl.Repeats},
 		{Row: wideDrill3, Kind: "task", Name: "3", Leaf: "RollAll", Parent: wideDrillCommit3, Flags: btimpl.Rests | btimpl.Named | btimpl.Repeats},
 	},
-	Lines: btimpl.Lines{Files: []string{"drill.bt"}, Nodes: "13 14 14 14 14 14 15 15 16 16 16 16 16", Calls: "75:18 2:15 2:5 35:8 191:18 21:15 121:8 18:5", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"drill.bt"}, Nodes: "13 14 14 14 14 14 15 15 16 16 16 16 16", Calls: "65:18 2:15 2:5 35:8 186:18 20:15 120:8 17:5", Here: func() {}},
 }
 
 // ShortTree runs tree Short for one agent. The zero value is ready to use.
@@ -1316,8 +1283,7 @@ const (
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
 func (s *shortState) tick(r *btimpl.Run, w *Dice, i int, now time.Duration, from int, status bt.Status) bt.Status {
-	switch from {
-	case shortFrom4Ended:
+	if from == shortFrom4Ended {
 		goto at4Ended
 	}
 	// 4
@@ -1332,52 +1298,42 @@ at4Ended:
 }
 
 // shortResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func shortResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*Dice](c), c.Now
-	s := btimpl.StateAt[shortState](c, i)
-	if status = s.tick(r, w, i, now, from, status); status == bt.Running {
-		c.Rest(i, int(s.at))
+func shortResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*Dice](c)
+	s, i := btimpl.StateAt[shortState](c, c.Position), c.Position
+	if status = s.tick(r, w, i, c.Now, from, status); status == bt.Running {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // shortAt4 ticks the agents that rest at 4.
 func shortAt4(c *btimpl.Chunk) {
 	w := btimpl.World[*Dice](c)
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		i := c.Position
 		if status := w.Roll(i, 4); status != bt.Running {
-			shortResume(c, i, shortFrom4Ended, status)
+			shortResume(c, shortFrom4Ended, status)
 		}
 	}
 }
 
-// shortRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var shortRoutes = []btimpl.Route{
+// shortPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var shortPlan = btimpl.Plan{Resume: shortResume, Routes: []btimpl.Route{
 	{Place: short4, Loop: shortAt4},
-}
-
-// Plan tells a batch how to run the tree.
-func (shortProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: shortResume, Routes: shortRoutes}
-}
+}}
 
 // shortProgram is the tree's code, as the runtime calls it.
 type shortProgram struct{}
 
-//go:noinline
 func (shortProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*Dice, int, shortState](&shortShape, shortProgram{})
+	return btimpl.Define[*Dice, int](&shortShape, shortProgram{})
 }
+
+func (shortProgram) Plan() btimpl.Plan { return shortPlan }
 
 func (shortProgram) Tick(r *btimpl.Run, state btimpl.State, w *Dice, i int, now time.Duration) bt.Status {
-	return (*shortState)(state).tick(r, w, i, now, 0, 0)
-}
-
-func (shortProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Dice, i int, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*shortState)(state).tick(r, w, i, now, 0, 0)
 }
 
@@ -1391,12 +1347,12 @@ func (shortProgram) Holds(state btimpl.State) bool { return false }
 
 // shortShape describes the tree, for errors, traces, counts and saving.
 var shortShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/internal/testtrees/views/castle", Name: "Short",
+	Package: "github.com/btgen/btgen/runtime/internal/testtrees/views/castle", Name: "Short", State: (*shortState)(nil),
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: short4, Kind: "task", Name: "4", Leaf: "Roll", Flags: btimpl.Rests | btimpl.Named, Text: "task(Roll(4)) as \"4\","},
 	},
-	Lines: btimpl.Lines{Files: []string{"drill.bt"}, Nodes: "21", Calls: "49:1 26:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"drill.bt"}, Nodes: "21", Calls: "39:1 26:1", Here: func() {}},
 }
 
 // LongTree runs tree Long for one agent. The zero value is ready to use.
@@ -1501,7 +1457,7 @@ func (s *longState) tick(r *btimpl.Run, w *Dice, i int, now time.Duration, from 
 		goto atRetryFailed
 	}
 	// Retry(2)
-	if longRetry <= s.at && s.at <= long5 {
+	if s.at != 0 {
 		if s.left <= 0 {
 			goto atRetryFailed
 		}
@@ -1541,19 +1497,18 @@ atEnd:
 }
 
 // longResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func longResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*Dice](c), c.Now
-	s := btimpl.StateAt[longState](c, i)
-	c.Done(i, s.tick(r, w, i, now, from, status))
+func longResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*Dice](c)
+	s, i := btimpl.StateAt[longState](c, c.Position), c.Position
+	c.Done(s.tick(r, w, i, c.Now, from, status))
 }
 
 // longAt5 ticks the agents that rest at 5.
 func longAt5(c *btimpl.Chunk) {
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[longState](c, i)
+	for _, c.Position = range c.List {
+		s := btimpl.StateAt[longState](c, c.Position)
 		if s.left <= 0 {
-			longResume(c, i, longFromRetryFailed, 0)
+			longResume(c, longFromRetryFailed, 0)
 		}
 	}
 }
@@ -1561,39 +1516,28 @@ func longAt5(c *btimpl.Chunk) {
 // longCall calls the batch leaf that comes before an entry, for all the agents that wait for it.
 func longCall(c *btimpl.Chunk, from int) {
 	w := btimpl.World[*Dice](c)
-	switch from {
-	case longFrom5Called:
+	if from == longFrom5Called {
 		w.RollAll(btimpl.Called[int](c, long5), btimpl.Answers[bt.Status](c), 5)
 	}
 }
 
-// longRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var longRoutes = []btimpl.Route{
+// longPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var longPlan = btimpl.Plan{Resume: longResume, Lists: true, Calls: []btimpl.Calls{{Last: longFrom5Called, Call: longCall}}, Routes: []btimpl.Route{
 	{Place: long5, Legs: []btimpl.Leg{
 		{Loop: longAt5, Wait: longFrom5Called, Want: bt.Running},
 	}},
-}
-
-// Plan tells a batch how to run the tree.
-func (longProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: longResume, Lists: true, Calls: []btimpl.Calls{{Last: longFrom5Called, Call: longCall}}, Routes: longRoutes}
-}
+}}
 
 // longProgram is the tree's code, as the runtime calls it.
 type longProgram struct{}
 
-//go:noinline
 func (longProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*Dice, int, longState](&longShape, longProgram{})
+	return btimpl.Define[*Dice, int](&longShape, longProgram{})
 }
+
+func (longProgram) Plan() btimpl.Plan { return longPlan }
 
 func (longProgram) Tick(r *btimpl.Run, state btimpl.State, w *Dice, i int, now time.Duration) bt.Status {
-	return (*longState)(state).tick(r, w, i, now, 0, 0)
-}
-
-func (longProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Dice, i int, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*longState)(state).tick(r, w, i, now, 0, 0)
 }
 
@@ -1607,11 +1551,11 @@ func (longProgram) Holds(state btimpl.State) bool { return false }
 
 // longShape describes the tree, for errors, traces, counts and saving.
 var longShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/internal/testtrees/views/castle", Name: "Long",
+	Package: "github.com/btgen/btgen/runtime/internal/testtrees/views/castle", Name: "Long", State: (*longState)(nil),
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: longRetry, Kind: "Retry", Name: "Retry(2)", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "left", Type: btimpl.CountPiece, Fields: []string{"left"}}}, Text: "Retry(2) => { task(RollAll(5)) as \"5\" }"},
 		{Row: long5, Kind: "task", Name: "5", Leaf: "RollAll", Parent: longRetry, Flags: btimpl.Rests | btimpl.Named | btimpl.Repeats},
 	},
-	Lines: btimpl.Lines{Files: []string{"drill.bt"}, Nodes: "25 25", Calls: "50:2 46:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"drill.bt"}, Nodes: "25 25", Calls: "40:2 44:2", Here: func() {}},
 }

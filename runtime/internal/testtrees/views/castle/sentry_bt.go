@@ -152,17 +152,16 @@ func (s *sentryState) tick(r *btimpl.Run, w *World, i int, now time.Duration, fr
 		goto atTaskAimEnded
 	}
 	// Select
-	if s.at < sentrySelect || s.at > sentryIdle {
+	if s.at == 0 {
 		s.out = 0
 	}
 	if r.WindingDown {
-		if s.at == sentryFlee {
+		switch {
+		case s.at == sentryFlee:
 			goto atTaskFlee
-		}
-		if s.at == sentryAim {
+		case s.at == sentryAim:
 			goto atSequenceShout
-		}
-		if s.at == sentryIdle {
+		case s.at == sentryIdle:
 			goto atIdle
 		}
 		goto atSelectWindsDown
@@ -187,8 +186,7 @@ atWhenHurtOnHit2:
 	if s.at != sentryFlee {
 		s.knows |= 16
 	}
-atTaskFlee:
-	// task(flee)
+atTaskFlee: // task(flee)
 	if status = w.flee(i); status == bt.Running {
 		s.at = sentryFlee
 		return r.CountUp(sentryFlee, sentrySelect, bt.Running)
@@ -220,8 +218,7 @@ atWhenHurtOnHit3:
 		s.knows &^= 7
 		s.at = 0
 	}
-atWhenSignalAlarm2:
-	// when(signal: Alarm)
+atWhenSignalAlarm2: // when(signal: Alarm)
 	if !r.Asked(sentrySequenceShout, 0, s.at == sentryAim || s.knows&32 != 0) {
 		goto atIdle
 	}
@@ -229,8 +226,7 @@ atWhenSignalAlarm:
 	if s.at != sentryAim {
 		s.knows &^= 32
 	}
-atSequenceShout:
-	// Sequence
+atSequenceShout: // Sequence
 	if s.at != sentryAim {
 		// act(shout)
 		w.shout(i)
@@ -238,7 +234,7 @@ atSequenceShout:
 	}
 	// task(aim)
 	status, err = w.aim(i)
-	if !btimpl.Raised(r, sentryAim, i, err) {
+	if !(err != nil && btimpl.Raised(r, sentryAim, i, err)) {
 		if status != bt.Running {
 			goto atTaskAimEnded
 		}
@@ -258,12 +254,10 @@ atWhenSignalAlarmFailed:
 	if r.WindingDown {
 		goto atSelectWindsDown
 	}
-atIdle:
-	// Idle
+atIdle: // Idle
 	s.at = sentryIdle
 	return r.CountUp(sentryIdle, sentrySelect, bt.Running)
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = sentrySelect
 	return r.Count(sentrySelect, bt.Running)
 atSelect:
@@ -302,7 +296,7 @@ func (s *sentryState) askFlee(r *btimpl.Run, w *World, i int, now time.Duration)
 
 // quietSelect returns bt.Running if a tick would do nothing in Select.
 func (s *sentryState) quietSelect(r *btimpl.Run, now time.Duration) bt.Status {
-	if sentrySelect <= s.at && s.at <= sentryIdle {
+	if s.at != 0 {
 		// Select
 		// when(hurt, on: Hit)
 		if s.knows&1 != 0 || s.knows&2 != 0 && (s.at == sentryFlee || s.out&1 != 0) {
@@ -325,28 +319,27 @@ atAwake:
 }
 
 // sentryResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func sentryResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
-	s := btimpl.StateAt[sentryState](c, i)
-	if status = s.tick(r, w, i, now, from, status); status == bt.Running && s.out == 0 {
-		c.Rest(i, int(s.at))
+func sentryResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*World](c)
+	s, i := btimpl.StateAt[sentryState](c, c.Position), c.Position
+	if status = s.tick(r, w, i, c.Now, from, status); status == bt.Running && s.out == 0 {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // sentryAtFlee ticks the agents that rest at task(flee).
 func sentryAtFlee(c *btimpl.Chunk) {
 	w := btimpl.World[*World](c)
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[sentryState](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[sentryState](c, c.Position), c.Position
 		if s.knows&1 == 0 && s.knows&2 == 0 {
-			sentryResume(c, i, sentryFromWhenHurtOnHit, 0)
+			sentryResume(c, sentryFromWhenHurtOnHit, 0)
 		} else if s.knows&2 == 0 {
-			sentryResume(c, i, sentryFromWhenHurtOnHit3, 0)
+			sentryResume(c, sentryFromWhenHurtOnHit3, 0)
 		} else if status := w.flee(i); status != bt.Running {
-			sentryResume(c, i, sentryFromTaskFleeEnded, status)
+			sentryResume(c, sentryFromTaskFleeEnded, status)
 		}
 	}
 }
@@ -354,21 +347,20 @@ func sentryAtFlee(c *btimpl.Chunk) {
 // sentryAtAim ticks the agents that rest at task(aim).
 func sentryAtAim(c *btimpl.Chunk) {
 	r, w := &c.Run, btimpl.World[*World](c)
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[sentryState](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[sentryState](c, c.Position), c.Position
 		var status bt.Status
 		var err error
 		if s.knows&1 == 0 {
-			sentryResume(c, i, sentryFromWhenHurtOnHit, 0)
+			sentryResume(c, sentryFromWhenHurtOnHit, 0)
 		} else if s.knows&2 != 0 {
-			sentryResume(c, i, sentryFromWhenHurtOnHit2, 0)
+			sentryResume(c, sentryFromWhenHurtOnHit2, 0)
 		} else {
 			status, err = w.aim(i)
-			if btimpl.Raised(r, sentryAim, i, err) {
-				sentryResume(c, i, sentryFromTaskAimRaised, 0)
+			if err != nil && btimpl.Raised(r, sentryAim, i, err) {
+				sentryResume(c, sentryFromTaskAimRaised, 0)
 			} else if status != bt.Running {
-				sentryResume(c, i, sentryFromTaskAimEnded, status)
+				sentryResume(c, sentryFromTaskAimEnded, status)
 			}
 		}
 	}
@@ -376,48 +368,37 @@ func sentryAtAim(c *btimpl.Chunk) {
 
 // sentryAtIdle ticks the agents that rest at Idle.
 func sentryAtIdle(c *btimpl.Chunk) {
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[sentryState](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s := btimpl.StateAt[sentryState](c, c.Position)
 		if s.knows&1 == 0 {
-			sentryResume(c, i, sentryFromWhenHurtOnHit, 0)
+			sentryResume(c, sentryFromWhenHurtOnHit, 0)
 		} else if s.knows&2 != 0 {
-			sentryResume(c, i, sentryFromWhenHurtOnHit2, 0)
+			sentryResume(c, sentryFromWhenHurtOnHit2, 0)
 		} else if s.knows&32 != 0 {
-			sentryResume(c, i, sentryFromWhenSignalAlarm, 0)
+			sentryResume(c, sentryFromWhenSignalAlarm, 0)
 		}
 	}
 }
 
-// sentryRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var sentryRoutes = []btimpl.Route{
+// sentryPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var sentryPlan = btimpl.Plan{Resume: sentryResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
+	return (*sentryState)(state).quietSelect(r, now)
+}, Routes: []btimpl.Route{
 	{Place: sentryFlee, Loop: sentryAtFlee},
 	{Place: sentryAim, Loop: sentryAtAim},
 	{Place: sentryIdle, Loop: sentryAtIdle},
-}
-
-// Plan tells a batch how to run the tree.
-func (sentryProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: sentryResume, Quiet: func(r *btimpl.Run, state btimpl.State, now time.Duration) bt.Status {
-		return (*sentryState)(state).quietSelect(r, now)
-	}, Routes: sentryRoutes}
-}
+}}
 
 // sentryProgram is the tree's code, as the runtime calls it.
 type sentryProgram struct{}
 
-//go:noinline
 func (sentryProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*World, int, sentryState](&sentryShape, sentryProgram{})
+	return btimpl.Define[*World, int](&sentryShape, sentryProgram{})
 }
+
+func (sentryProgram) Plan() btimpl.Plan { return sentryPlan }
 
 func (sentryProgram) Tick(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) bt.Status {
-	return (*sentryState)(state).tick(r, w, i, now, 0, 0)
-}
-
-func (sentryProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*sentryState)(state).tick(r, w, i, now, 0, 0)
 }
 
@@ -435,7 +416,7 @@ func (sentryProgram) Holds(state btimpl.State) bool { return false }
 
 // sentryShape describes the tree, for errors, traces, counts and saving.
 var sentryShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/internal/testtrees/views/castle", Name: "Sentry", Restarts: true,
+	Package: "github.com/btgen/btgen/runtime/internal/testtrees/views/castle", Name: "Sentry", State: (*sentryState)(nil), Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at", Keeps: []btimpl.Piece{{Name: "pending", Type: btimpl.SignalPiece, Life: btimpl.Lasting, Fields: []string{"knows"}, Mask: 32, Key: "alarm"}}},
 		{Row: sentrySelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
@@ -445,7 +426,7 @@ var sentryShape = btimpl.Shape{
 		{Row: sentryAim, Kind: "task", Name: "task(aim)", Leaf: "aim", Parent: sentrySequenceShout, Flags: btimpl.Rests},
 		{Row: sentryIdle, Kind: "Idle", Name: "Idle", Parent: sentrySelect, Flags: btimpl.Rests | btimpl.Sleeps, Text: "Idle,"},
 	},
-	Lines: btimpl.Lines{Files: []string{"sentry.bt"}, Nodes: "3 4 5 5 5 6", Calls: "81:5 19:2 52:-2 15:-2 41:5 4:4 44:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"sentry.bt"}, Nodes: "3 4 5 5 5 6", Calls: "70:5 18:2 51:-2 15:-2 39:5 4:4 42:2", Here: func() {}},
 }
 
 // MageTree runs tree Mage for one agent. The zero value is ready to use.
@@ -607,13 +588,12 @@ atForeverAgain:
 		s.out = 0
 	}
 	if r.WindingDown {
-		if s.at == mageFlee {
+		switch {
+		case s.at == mageFlee:
 			goto atTaskFlee2
-		}
-		if mageAim <= s.at && s.at <= mageBeforeShout {
+		case mageAim <= s.at && s.at <= mageBeforeShout:
 			goto atCast
-		}
-		if s.at == magePatrol {
+		case s.at == magePatrol:
 			goto atTaskPatrol
 		}
 		goto atSelectWindsDown
@@ -629,8 +609,7 @@ atWhenHurtYes:
 	if mageAim <= s.at && s.at <= mageBeforeShout {
 		s.cancelSelectFlee(r, l, w, i, now)
 	}
-atTaskFlee2:
-	// task(flee)
+atTaskFlee2: // task(flee)
 	if status = w.flee(i); status != bt.Running {
 		goto atTaskFleeEnded
 	}
@@ -653,8 +632,7 @@ atWhenHurt:
 	goto atWhenAlarmedMana20
 atWhenHurtNo:
 	s.out &^= 1
-atWhenAlarmedMana20:
-	// when(alarmed, mana >= 20, cooldown(3s))
+atWhenAlarmedMana20: // when(alarmed, mana >= 20, cooldown(3s))
 	if !r.Asked(mageCast, 0, now >= s.readyAt.Get()) || !r.Asked(mageCast, 1, w.alarmed(i)) || !r.Asked(mageCast, 2, btimpl.Shown(r, w.mana(i)) >= 20) {
 		goto atWhenAlarmedMana20No
 	}
@@ -665,17 +643,16 @@ atWhenAlarmedMana20Yes:
 	if s.at < mageAim || s.at > mageBeforeShout {
 		s.hooksDue |= 1
 	}
-atCast:
-	// cast
-	if r.WindingDown && s.at == mageBeforeShout {
+atCast: // cast
+	switch {
+	case r.WindingDown && s.at == mageBeforeShout:
 		goto atCastRunning
-	}
-	if s.at == mageBeforeShout {
+	case s.at == mageBeforeShout:
 		goto atActShout
 	}
 	// task(aim)
 	status, err = w.aim(i)
-	if !btimpl.Raised(r, mageAim, i, err) {
+	if !(err != nil && btimpl.Raised(r, mageAim, i, err)) {
 		if status != bt.Running {
 			goto atTaskAimEnded
 		}
@@ -695,8 +672,7 @@ atTaskAimEnded:
 		s.at = mageBeforeShout
 		goto atCastRunning
 	}
-atActShout:
-	// act(shout)
+atActShout: // act(shout)
 	w.shout(i)
 	status = r.CountUp(mageShout, mageCast, bt.Success)
 	goto atWhenAlarmedMana202
@@ -725,8 +701,7 @@ atWhenAlarmedMana20Failed:
 	if s.out&4 != 0 {
 		goto atSelectFleeFailed
 	}
-atTaskPatrol:
-	// task(patrol)
+atTaskPatrol: // task(patrol)
 	if status = w.patrol(i); status == bt.Running {
 		s.at = magePatrol
 		r.Count(magePatrol, bt.Running)
@@ -741,8 +716,7 @@ atTaskPatrolEnded:
 	if !r.WindingDown {
 		goto atSelectFleeFailed
 	}
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = mageSelectFlee
 	goto atSelectFleeRunning2
 atSelectFleeRunning:
@@ -784,31 +758,30 @@ func (s *mageState) recheckSelectFlee(r *btimpl.Run, l *mageLocals, w *World, i 
 }
 
 // mageResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func mageResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
-	s, l := btimpl.StateAt[mageState](c, i), btimpl.Locals[mageLocals](c)
-	if status = s.tick(r, l, w, i, now, from, status); status == bt.Running && s.out == 0 {
-		c.Rest(i, int(s.at))
+func mageResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*World](c)
+	s, l, i := btimpl.StateAt[mageState](c, c.Position), btimpl.Locals[mageLocals](c), c.Position
+	if status = s.tick(r, l, w, i, c.Now, from, status); status == bt.Running && s.out == 0 {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // mageAtForever ticks the agents that rest at Forever.
 func mageAtForever(c *btimpl.Chunk) {
 	r, w := &c.Run, btimpl.World[*World](c)
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[mageState](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[mageState](c, c.Position), c.Position
 		s.out = 0
 		if !w.hurt(i) {
 			*btimpl.Locals[mageLocals](c) = mageLocals{resumed: false}
-			mageResume(c, i, mageFromWhenHurtNo, 0)
+			mageResume(c, mageFromWhenHurtNo, 0)
 		} else if status := w.flee(i); status == bt.Running {
-			mageResume(c, i, mageFromTaskFlee, 0)
+			mageResume(c, mageFromTaskFlee, 0)
 		} else if status := btimpl.Ended(r, mageFlee, i, status); status == bt.Failure {
 			*btimpl.Locals[mageLocals](c) = mageLocals{resumed: false}
-			mageResume(c, i, mageFromWhenHurt, 0)
+			mageResume(c, mageFromWhenHurt, 0)
 		} else {
 			r.Count(mageSelectFlee, bt.Success)
 		}
@@ -818,40 +791,39 @@ func mageAtForever(c *btimpl.Chunk) {
 // mageAtFlee ticks the agents that rest at task(flee).
 func mageAtFlee(c *btimpl.Chunk) {
 	w := btimpl.World[*World](c)
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		i := c.Position
 		if !w.hurt(i) {
 			*btimpl.Locals[mageLocals](c) = mageLocals{resumed: true}
-			mageResume(c, i, mageFromWhenHurtNo, 0)
+			mageResume(c, mageFromWhenHurtNo, 0)
 		} else if status := w.flee(i); status != bt.Running {
 			*btimpl.Locals[mageLocals](c) = mageLocals{resumed: true}
-			mageResume(c, i, mageFromTaskFleeEnded, status)
+			mageResume(c, mageFromTaskFleeEnded, status)
 		}
 	}
 }
 
 // mageAtAim ticks the agents that rest at task(aim).
 func mageAtAim(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[mageState](c, i)
+	r, w := &c.Run, btimpl.World[*World](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[mageState](c, c.Position), c.Position
 		var status bt.Status
 		var err error
 		if w.hurt(i) {
 			*btimpl.Locals[mageLocals](c) = mageLocals{resumed: true}
-			mageResume(c, i, mageFromWhenHurtYes, 0)
-		} else if now < s.readyAt.Get() || !w.alarmed(i) || !(w.mana(i) >= 20) {
+			mageResume(c, mageFromWhenHurtYes, 0)
+		} else if c.Now < s.readyAt.Get() || !w.alarmed(i) || !(w.mana(i) >= 20) {
 			*btimpl.Locals[mageLocals](c) = mageLocals{resumed: true}
-			mageResume(c, i, mageFromWhenAlarmedMana20No, 0)
+			mageResume(c, mageFromWhenAlarmedMana20No, 0)
 		} else {
 			status, err = w.aim(i)
-			if btimpl.Raised(r, mageAim, i, err) {
+			if err != nil && btimpl.Raised(r, mageAim, i, err) {
 				*btimpl.Locals[mageLocals](c) = mageLocals{resumed: true}
-				mageResume(c, i, mageFromTaskAimRaised, 0)
+				mageResume(c, mageFromTaskAimRaised, 0)
 			} else if status != bt.Running {
 				*btimpl.Locals[mageLocals](c) = mageLocals{resumed: true}
-				mageResume(c, i, mageFromTaskAimEnded, status)
+				mageResume(c, mageFromTaskAimEnded, status)
 			}
 		}
 	}
@@ -859,51 +831,40 @@ func mageAtAim(c *btimpl.Chunk) {
 
 // mageAtPatrol ticks the agents that rest at task(patrol).
 func mageAtPatrol(c *btimpl.Chunk) {
-	w, now := btimpl.World[*World](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[mageState](c, i)
+	w := btimpl.World[*World](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[mageState](c, c.Position), c.Position
 		if w.hurt(i) {
 			*btimpl.Locals[mageLocals](c) = mageLocals{resumed: true}
-			mageResume(c, i, mageFromWhenHurtYes, 0)
-		} else if now >= s.readyAt.Get() && w.alarmed(i) && w.mana(i) >= 20 {
+			mageResume(c, mageFromWhenHurtYes, 0)
+		} else if c.Now >= s.readyAt.Get() && w.alarmed(i) && w.mana(i) >= 20 {
 			*btimpl.Locals[mageLocals](c) = mageLocals{resumed: true}
-			mageResume(c, i, mageFromWhenAlarmedMana20Yes, 0)
+			mageResume(c, mageFromWhenAlarmedMana20Yes, 0)
 		} else if status := w.patrol(i); status != bt.Running {
 			*btimpl.Locals[mageLocals](c) = mageLocals{resumed: true}
-			mageResume(c, i, mageFromTaskPatrolEnded, status)
+			mageResume(c, mageFromTaskPatrolEnded, status)
 		}
 	}
 }
 
-// mageRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var mageRoutes = []btimpl.Route{
+// magePlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var magePlan = btimpl.Plan{Resume: mageResume, Locals: mageLocals{}, Routes: []btimpl.Route{
 	{Place: mageForever, Loop: mageAtForever},
 	{Place: mageFlee, Loop: mageAtFlee},
 	{Place: mageAim, Loop: mageAtAim},
 	{Place: magePatrol, Loop: mageAtPatrol},
-}
-
-// Plan tells a batch how to run the tree.
-func (mageProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: mageResume, Locals: mageLocals{}, Routes: mageRoutes}
-}
+}}
 
 // mageProgram is the tree's code, as the runtime calls it.
 type mageProgram struct{}
 
-//go:noinline
 func (mageProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*World, int, mageState](&mageShape, mageProgram{})
+	return btimpl.Define[*World, int](&mageShape, mageProgram{})
 }
+
+func (mageProgram) Plan() btimpl.Plan { return magePlan }
 
 func (mageProgram) Tick(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) bt.Status {
-	return (*mageState)(state).tick(r, new(mageLocals), w, i, now, 0, 0)
-}
-
-func (mageProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*mageState)(state).tick(r, new(mageLocals), w, i, now, 0, 0)
 }
 
@@ -921,7 +882,7 @@ func (mageProgram) Holds(state btimpl.State) bool { return false }
 
 // mageShape describes the tree, for errors, traces, counts and saving.
 var mageShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/internal/testtrees/views/castle", Name: "Mage",
+	Package: "github.com/btgen/btgen/runtime/internal/testtrees/views/castle", Name: "Mage", State: (*mageState)(nil),
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: mageForever, Kind: "Forever", Name: "Forever", Flags: btimpl.Rests, Text: "Forever => {"},
@@ -932,5 +893,5 @@ var mageShape = btimpl.Shape{
 		{Row: mageShout, Kind: "act", Name: "act(shout)", Leaf: "shout", Parent: mageCast, Flags: btimpl.Repeats},
 		{Row: magePatrol, Kind: "task", Name: "task(patrol)", Leaf: "patrol", Parent: mageSelectFlee, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Text: "task(patrol),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"sentry.bt"}, Nodes: "12 13 14 15 15 15 16", Calls: "63:8 3:-4 3:-3 18:5 4:-4 3:-3 15:3 3:-3 16:3 3:-3 24:-4 50:8 18:-4 12:7 23:5 19:-4 11:-3 13:3 12:-3", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"sentry.bt"}, Nodes: "12 13 14 15 15 15 16", Calls: "53:8 3:-4 3:-3 17:5 4:-4 3:-3 14:3 3:-3 16:3 3:-3 23:-4 49:8 17:-4 12:7 22:5 18:-4 10:-3 13:3 11:-3", Here: func() {}},
 }

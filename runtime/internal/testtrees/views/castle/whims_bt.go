@@ -217,17 +217,16 @@ func (s *fickleState) tick(r *btimpl.Run, l *fickleLocals, w *Whims, i int, now 
 		goto atScoredLingerFailed2
 	}
 	// Select
-	if s.at < fickleSelect || s.at > fickleLinger6 {
+	if s.at == 0 {
 		s.out = 0
 	}
 	if r.WindingDown {
-		if s.at == fickleLinger {
+		switch {
+		case s.at == fickleLinger:
 			goto atTaskLinger2
-		}
-		if fickleLinger2 <= s.at && s.at <= fickleWait4s {
+		case fickleLinger2 <= s.at && s.at <= fickleWait4s:
 			goto atSequenceChance97
-		}
-		if fickleScoredLinger <= s.at && s.at <= fickleLinger6 {
+		case fickleScoredLinger <= s.at && s.at <= fickleLinger6:
 			goto atScoredLinger2
 		}
 		goto atSelectWindsDown
@@ -243,8 +242,7 @@ atWhenChance3Yes:
 	if fickleLinger2 <= s.at && s.at <= fickleLinger6 && s.stopSelect(r, l, w, i, now) == bt.Running {
 		goto atSelectRunning
 	}
-atTaskLinger2:
-	// task(Linger)
+atTaskLinger2: // task(Linger)
 	if status = w.Linger(i); status == bt.Running {
 		s.at = fickleLinger
 		r.Count(fickleLinger, bt.Running)
@@ -264,27 +262,25 @@ atTaskLingerEnded:
 	goto atWhenChance97Chance
 atWhenChance3No:
 	s.out &^= 1
-atWhenChance97Chance:
-	// when(Chance(97) && !Chance(2), cooldown(5s))
+atWhenChance97Chance: // when(Chance(97) && !Chance(2), cooldown(5s))
 	if !r.Asked(fickleSequenceChance97, 0, now >= s.readyAt.Get()) || !r.Asked(fickleSequenceChance97, 1, w.Chance(i, 97)) || r.Asked(fickleSequenceChance97, 2, w.Chance(i, 2)) {
 		goto atWhenChance97ChanceNo
 	}
 atWhenChance97ChanceYes:
-	if s.out&2 != 0 {
+	switch {
+	case s.out&2 != 0:
 		goto atWhenChance97ChanceFailed
-	}
-	if fickleRetryLinger <= s.at && s.at <= fickleLinger6 && s.stopSelect(r, l, w, i, now) == bt.Running {
+	case fickleRetryLinger <= s.at && s.at <= fickleLinger6 && s.stopSelect(r, l, w, i, now) == bt.Running:
 		goto atSelectRunning
 	}
 	if s.at < fickleLinger2 || s.at > fickleWait4s {
 		s.hooksDue |= 1
 	}
-atSequenceChance97:
-	// Sequence
-	if r.WindingDown && s.at == fickleBeforeTimeoutLinger {
+atSequenceChance97: // Sequence
+	switch {
+	case r.WindingDown && s.at == fickleBeforeTimeoutLinger:
 		goto atSequenceChance97Running
-	}
-	if fickleBeforeTimeoutLinger <= s.at && s.at <= fickleWait4s {
+	case fickleBeforeTimeoutLinger <= s.at && s.at <= fickleWait4s:
 		goto atTimeoutLinger2
 	}
 	// ReactiveFallback
@@ -314,8 +310,7 @@ atReactiveFallbackChanceFailed:
 		r.Count(fickleFidget, bt.Success)
 		r.Count(fickleFailFidget, bt.Failure)
 	}
-atTaskLinger3:
-	// task(Linger)
+atTaskLinger3: // task(Linger)
 	if status = w.Linger(i); status == bt.Running {
 		s.at = fickleLinger2
 		r.CountUp(fickleLinger2, fickleSequenceChance97, bt.Running)
@@ -332,8 +327,7 @@ atSequenceChance972:
 		s.at = fickleBeforeTimeoutLinger
 		goto atSequenceChance97Running
 	}
-atTimeoutLinger2:
-	// Timeout(20s)
+atTimeoutLinger2: // Timeout(20s)
 	if s.at < fickleAllLinger || s.at > fickleWait4s {
 		s.deadline2.Set(btimpl.After(now, 20*time.Second))
 	}
@@ -368,10 +362,10 @@ atAllLingerRunning:
 		goto atAllLingerRunning2
 	}
 	// Sequence
-	if r.WindingDown && s.at == fickleBeforeWait4s {
+	switch {
+	case r.WindingDown && s.at == fickleBeforeWait4s:
 		goto atSequenceLingerRunning
-	}
-	if fickleBeforeWait4s <= s.at && s.at <= fickleWait4s {
+	case fickleBeforeWait4s <= s.at && s.at <= fickleWait4s:
 		goto atWait4s2
 	}
 	// task(Linger)
@@ -389,8 +383,7 @@ atTaskLingerEnded4:
 		s.at = fickleBeforeWait4s
 		goto atSequenceLingerRunning
 	}
-atWait4s2:
-	// Wait(4s)
+atWait4s2: // Wait(4s)
 	if s.at != fickleWait4s {
 		s.deadline.Set(btimpl.After(now, 4*time.Second))
 	}
@@ -444,8 +437,7 @@ atWhenChance97ChanceFailed:
 	if s.out&4 != 0 {
 		goto atSelectFailed
 	}
-atScoredLinger2:
-	// Scored
+atScoredLinger2: // Scored
 	if r.WindingDown && s.at == fickleScoredLinger {
 		goto atScoredLingerRunning
 	}
@@ -463,8 +455,7 @@ atScoredLingerAgain:
 	if s.order[s.tried] != 0 {
 		goto atScoredLinger
 	}
-atRepeatWhileLinger:
-	// RepeatWhile(Chance(95))
+atRepeatWhileLinger: // RepeatWhile(Chance(95))
 	status = bt.Running
 atRepeatWhileLingerAgain:
 	if r.WindingDown {
@@ -515,10 +506,10 @@ atRetryLingerDone:
 	r.Count(fickleCommitLinger, status)
 atScoredLinger3:
 	if status != bt.Failure {
-		if status == bt.Failure {
+		switch {
+		case status == bt.Failure:
 			goto atScoredLingerFailed3
-		}
-		if r.Count(fickleScoredLinger, status) == bt.Failure {
+		case r.Count(fickleScoredLinger, status) == bt.Failure:
 			goto atWhenChance97ChanceFailed2
 		}
 		if status == bt.Failure {
@@ -527,10 +518,10 @@ atScoredLinger3:
 			}
 			goto atSelectFailed
 		}
-		if status == bt.Running {
+		switch {
+		case status == bt.Running:
 			goto atSelectRunning2
-		}
-		if r.Count(fickleSelect, status) != bt.Running {
+		case r.Count(fickleSelect, status) != bt.Running:
 			goto atEnd
 		}
 		return bt.Running
@@ -556,8 +547,7 @@ atWhenChance97ChanceFailed2:
 	if !r.WindingDown {
 		goto atSelectFailed
 	}
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = fickleSelect
 	goto atSelectRunning
 atSelectRunning2:
@@ -674,8 +664,7 @@ func (s *fickleState) tickRetryLinger(r *btimpl.Run, l *fickleLocals, w *Whims, 
 	} else {
 		s.left = 2
 	}
-atTaskLingerHaltFidget:
-	// task(Linger, halt: Fidget)
+atTaskLingerHaltFidget: // task(Linger, halt: Fidget)
 	if s.at != fickleLinger6 {
 		s.hooksDue |= 2
 	}
@@ -706,53 +695,52 @@ func (s *fickleState) recheckSelect(r *btimpl.Run, l *fickleLocals, w *Whims, i 
 }
 
 // fickleResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func fickleResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, w, now := &c.Run, btimpl.World[*Whims](c), c.Now
-	s, l := btimpl.StateAt[fickleState](c, i), btimpl.Locals[fickleLocals](c)
+func fickleResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r, w := &c.Run, btimpl.World[*Whims](c)
+	s, l, i := btimpl.StateAt[fickleState](c, c.Position), btimpl.Locals[fickleLocals](c), c.Position
 	switch from {
 	case fickleFromTaskLingerHaltFidgetEnded, fickleFromRetryLingerFailed:
-		status, from = s.tickRetryLinger(r, l, w, i, now, from, status), fickleFromRetryLingerDone
+		status, from = s.tickRetryLinger(r, l, w, i, c.Now, from, status), fickleFromRetryLingerDone
 	}
-	if status = s.tick(r, l, w, i, now, from, status); status == bt.Running && s.out == 0 {
-		c.Rest(i, int(s.at))
+	if status = s.tick(r, l, w, i, c.Now, from, status); status == bt.Running && s.out == 0 {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // fickleAtLinger ticks the agents that rest at task(Linger).
 func fickleAtLinger(c *btimpl.Chunk) {
 	w := btimpl.World[*Whims](c)
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		i := c.Position
 		if !w.Chance(i, 3) {
-			fickleResume(c, i, fickleFromWhenChance3No, 0)
+			fickleResume(c, fickleFromWhenChance3No, 0)
 		} else if status := w.Linger(i); status != bt.Running {
-			fickleResume(c, i, fickleFromTaskLingerEnded, status)
+			fickleResume(c, fickleFromTaskLingerEnded, status)
 		}
 	}
 }
 
 // fickleAtLinger2 ticks the agents that rest at task(Linger).
 func fickleAtLinger2(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*Whims](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[fickleState](c, i)
+	r, w := &c.Run, btimpl.World[*Whims](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[fickleState](c, c.Position), c.Position
 		if w.Chance(i, 3) {
-			fickleResume(c, i, fickleFromWhenChance3Yes, 0)
-		} else if now < s.readyAt.Get() || !w.Chance(i, 97) || w.Chance(i, 2) {
-			fickleResume(c, i, fickleFromWhenChance97ChanceNo, 0)
+			fickleResume(c, fickleFromWhenChance3Yes, 0)
+		} else if c.Now < s.readyAt.Get() || !w.Chance(i, 97) || w.Chance(i, 2) {
+			fickleResume(c, fickleFromWhenChance97ChanceNo, 0)
 		} else if w.Chance(i, 20) {
 			*btimpl.Locals[fickleLocals](c) = fickleLocals{was: fickleLinger2}
-			fickleResume(c, i, fickleFromCondChance20Yes, 0)
+			fickleResume(c, fickleFromCondChance20Yes, 0)
 		} else {
 			r.CountUp(fickleChance, fickleSequenceChance, bt.Failure)
 			w.Fidget(i)
 			r.Count(fickleFidget, bt.Success)
 			r.Count(fickleFailFidget, bt.Failure)
 			if status := w.Linger(i); status != bt.Running {
-				fickleResume(c, i, fickleFromTaskLingerEnded2, status)
+				fickleResume(c, fickleFromTaskLingerEnded2, status)
 			}
 		}
 	}
@@ -760,20 +748,19 @@ func fickleAtLinger2(c *btimpl.Chunk) {
 
 // fickleAtAllLinger ticks the agents that rest at All.
 func fickleAtAllLinger(c *btimpl.Chunk) {
-	w, now := btimpl.World[*Whims](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[fickleState](c, i)
+	w := btimpl.World[*Whims](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[fickleState](c, c.Position), c.Position
 		if w.Chance(i, 3) {
-			fickleResume(c, i, fickleFromWhenChance3Yes, 0)
-		} else if now < s.readyAt.Get() || !w.Chance(i, 97) || w.Chance(i, 2) {
-			fickleResume(c, i, fickleFromWhenChance97ChanceNo, 0)
-		} else if now >= s.deadline2.Get() {
-			fickleResume(c, i, fickleFromTimeoutLinger, 0)
+			fickleResume(c, fickleFromWhenChance3Yes, 0)
+		} else if c.Now < s.readyAt.Get() || !w.Chance(i, 97) || w.Chance(i, 2) {
+			fickleResume(c, fickleFromWhenChance97ChanceNo, 0)
+		} else if c.Now >= s.deadline2.Get() {
+			fickleResume(c, fickleFromTimeoutLinger, 0)
 		} else if s.at2 < fickleBeforeLinger3 || s.at2 > fickleLinger3 {
-			fickleResume(c, i, fickleFromAllLingerRunning, 0)
+			fickleResume(c, fickleFromAllLingerRunning, 0)
 		} else if status := w.Linger(i); status != bt.Running {
-			fickleResume(c, i, fickleFromTaskLingerEnded3, status)
+			fickleResume(c, fickleFromTaskLingerEnded3, status)
 		} else {
 			s.at2 = fickleLinger3
 		}
@@ -782,25 +769,24 @@ func fickleAtAllLinger(c *btimpl.Chunk) {
 
 // fickleAtLinger4 ticks the agents that rest at task(Linger).
 func fickleAtLinger4(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*Whims](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[fickleState](c, i)
+	r, w := &c.Run, btimpl.World[*Whims](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[fickleState](c, c.Position), c.Position
 		if w.Chance(i, 3) {
-			fickleResume(c, i, fickleFromWhenChance3Yes, 0)
-		} else if now < s.readyAt.Get() || !w.Chance(i, 97) || w.Chance(i, 2) {
-			fickleResume(c, i, fickleFromWhenChance97ChanceNo, 0)
-		} else if now >= s.deadline2.Get() {
-			fickleResume(c, i, fickleFromTimeoutLinger, 0)
+			fickleResume(c, fickleFromWhenChance3Yes, 0)
+		} else if c.Now < s.readyAt.Get() || !w.Chance(i, 97) || w.Chance(i, 2) {
+			fickleResume(c, fickleFromWhenChance97ChanceNo, 0)
+		} else if c.Now >= s.deadline2.Get() {
+			fickleResume(c, fickleFromTimeoutLinger, 0)
 		} else if s.at2 < fickleBeforeLinger3 || s.at2 > fickleLinger3 {
-			fickleResume(c, i, fickleFromAllLingerRunning, 0)
+			fickleResume(c, fickleFromAllLingerRunning, 0)
 		} else if status := w.Linger(i); status != bt.Running {
-			fickleResume(c, i, fickleFromTaskLingerEnded3, status)
+			fickleResume(c, fickleFromTaskLingerEnded3, status)
 		} else {
 			s.at2 = fickleLinger3
 			r.Count(fickleLinger3, bt.Running)
 			if status := w.Linger(i); status != bt.Running {
-				fickleResume(c, i, fickleFromTaskLingerEnded4, status)
+				fickleResume(c, fickleFromTaskLingerEnded4, status)
 			}
 		}
 	}
@@ -808,25 +794,24 @@ func fickleAtLinger4(c *btimpl.Chunk) {
 
 // fickleAtWait4s ticks the agents that rest at Wait(4s).
 func fickleAtWait4s(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*Whims](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[fickleState](c, i)
+	r, w := &c.Run, btimpl.World[*Whims](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[fickleState](c, c.Position), c.Position
 		if w.Chance(i, 3) {
-			fickleResume(c, i, fickleFromWhenChance3Yes, 0)
-		} else if now < s.readyAt.Get() || !w.Chance(i, 97) || w.Chance(i, 2) {
-			fickleResume(c, i, fickleFromWhenChance97ChanceNo, 0)
-		} else if now >= s.deadline2.Get() {
-			fickleResume(c, i, fickleFromTimeoutLinger, 0)
+			fickleResume(c, fickleFromWhenChance3Yes, 0)
+		} else if c.Now < s.readyAt.Get() || !w.Chance(i, 97) || w.Chance(i, 2) {
+			fickleResume(c, fickleFromWhenChance97ChanceNo, 0)
+		} else if c.Now >= s.deadline2.Get() {
+			fickleResume(c, fickleFromTimeoutLinger, 0)
 		} else if s.at2 < fickleBeforeLinger3 || s.at2 > fickleLinger3 {
-			fickleResume(c, i, fickleFromAllLingerRunning, 0)
+			fickleResume(c, fickleFromAllLingerRunning, 0)
 		} else if status := w.Linger(i); status != bt.Running {
-			fickleResume(c, i, fickleFromTaskLingerEnded3, status)
+			fickleResume(c, fickleFromTaskLingerEnded3, status)
 		} else {
 			s.at2 = fickleLinger3
 			r.Count(fickleLinger3, bt.Running)
-			if now >= s.deadline.Get() {
-				fickleResume(c, i, fickleFromWait4s, 0)
+			if c.Now >= s.deadline.Get() {
+				fickleResume(c, fickleFromWait4s, 0)
 			}
 		}
 	}
@@ -834,77 +819,74 @@ func fickleAtWait4s(c *btimpl.Chunk) {
 
 // fickleAtRepeatWhileLinger ticks the agents that rest at RepeatWhile(Chance(95)).
 func fickleAtRepeatWhileLinger(c *btimpl.Chunk) {
-	r, w, now := &c.Run, btimpl.World[*Whims](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[fickleState](c, i)
+	r, w := &c.Run, btimpl.World[*Whims](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[fickleState](c, c.Position), c.Position
 		if w.Chance(i, 3) {
-			fickleResume(c, i, fickleFromWhenChance3Yes, 0)
-		} else if now >= s.readyAt.Get() && w.Chance(i, 97) && !w.Chance(i, 2) {
-			fickleResume(c, i, fickleFromWhenChance97ChanceYes, 0)
+			fickleResume(c, fickleFromWhenChance3Yes, 0)
+		} else if c.Now >= s.readyAt.Get() && w.Chance(i, 97) && !w.Chance(i, 2) {
+			fickleResume(c, fickleFromWhenChance97ChanceYes, 0)
 		} else if s.tried >= 2 {
-			fickleResume(c, i, fickleFromScoredLingerFailed2, 0)
+			fickleResume(c, fickleFromScoredLingerFailed2, 0)
 		} else if s.order[s.tried] != 0 {
-			fickleResume(c, i, fickleFromScoredLinger, 0)
+			fickleResume(c, fickleFromScoredLinger, 0)
 		} else if !w.Chance(i, 95) {
-			fickleResume(c, i, fickleFromRepeatWhileLingerNo, 0)
+			fickleResume(c, fickleFromRepeatWhileLingerNo, 0)
 		} else if status := w.Linger(i); status == bt.Running {
-			fickleResume(c, i, fickleFromTaskLinger, 0)
+			fickleResume(c, fickleFromTaskLinger, 0)
 		} else if status := btimpl.Ended(r, fickleLinger5, i, status); status != bt.Success {
-			fickleResume(c, i, fickleFromRepeatWhileLinger2, 0)
+			fickleResume(c, fickleFromRepeatWhileLinger2, 0)
 		}
 	}
 }
 
 // fickleAtLinger5 ticks the agents that rest at task(Linger).
 func fickleAtLinger5(c *btimpl.Chunk) {
-	w, now := btimpl.World[*Whims](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[fickleState](c, i)
+	w := btimpl.World[*Whims](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[fickleState](c, c.Position), c.Position
 		if w.Chance(i, 3) {
-			fickleResume(c, i, fickleFromWhenChance3Yes, 0)
-		} else if now >= s.readyAt.Get() && w.Chance(i, 97) && !w.Chance(i, 2) {
-			fickleResume(c, i, fickleFromWhenChance97ChanceYes, 0)
+			fickleResume(c, fickleFromWhenChance3Yes, 0)
+		} else if c.Now >= s.readyAt.Get() && w.Chance(i, 97) && !w.Chance(i, 2) {
+			fickleResume(c, fickleFromWhenChance97ChanceYes, 0)
 		} else if s.tried >= 2 {
-			fickleResume(c, i, fickleFromScoredLingerFailed2, 0)
+			fickleResume(c, fickleFromScoredLingerFailed2, 0)
 		} else if s.order[s.tried] != 0 {
-			fickleResume(c, i, fickleFromScoredLinger, 0)
+			fickleResume(c, fickleFromScoredLinger, 0)
 		} else if !w.Chance(i, 95) {
-			fickleResume(c, i, fickleFromRepeatWhileLingerNo, 0)
+			fickleResume(c, fickleFromRepeatWhileLingerNo, 0)
 		} else if status := w.Linger(i); status != bt.Running {
 			*btimpl.Locals[fickleLocals](c) = fickleLocals{resumed: true}
-			fickleResume(c, i, fickleFromTaskLingerEnded5, status)
+			fickleResume(c, fickleFromTaskLingerEnded5, status)
 		}
 	}
 }
 
 // fickleAtLinger6 ticks the agents that rest at task(Linger, halt: Fidget).
 func fickleAtLinger6(c *btimpl.Chunk) {
-	w, now := btimpl.World[*Whims](c), c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s := btimpl.StateAt[fickleState](c, i)
+	w := btimpl.World[*Whims](c)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, i := btimpl.StateAt[fickleState](c, c.Position), c.Position
 		if w.Chance(i, 3) {
-			fickleResume(c, i, fickleFromWhenChance3Yes, 0)
-		} else if now >= s.readyAt.Get() && w.Chance(i, 97) && !w.Chance(i, 2) {
-			fickleResume(c, i, fickleFromWhenChance97ChanceYes, 0)
+			fickleResume(c, fickleFromWhenChance3Yes, 0)
+		} else if c.Now >= s.readyAt.Get() && w.Chance(i, 97) && !w.Chance(i, 2) {
+			fickleResume(c, fickleFromWhenChance97ChanceYes, 0)
 		} else if s.tried >= 2 {
-			fickleResume(c, i, fickleFromScoredLingerFailed2, 0)
+			fickleResume(c, fickleFromScoredLingerFailed2, 0)
 		} else if s.order[s.tried] == 0 {
-			fickleResume(c, i, fickleFromRepeatWhileLinger, 0)
+			fickleResume(c, fickleFromRepeatWhileLinger, 0)
 		} else if s.order[s.tried] != 1 {
-			fickleResume(c, i, fickleFromScoredLingerFailed, 0)
+			fickleResume(c, fickleFromScoredLingerFailed, 0)
 		} else if s.left <= 0 {
-			fickleResume(c, i, fickleFromRetryLingerFailed, 0)
+			fickleResume(c, fickleFromRetryLingerFailed, 0)
 		} else if status := w.Linger(i); status != bt.Running {
-			fickleResume(c, i, fickleFromTaskLingerHaltFidgetEnded, status)
+			fickleResume(c, fickleFromTaskLingerHaltFidgetEnded, status)
 		}
 	}
 }
 
-// fickleRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var fickleRoutes = []btimpl.Route{
+// ficklePlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var ficklePlan = btimpl.Plan{Resume: fickleResume, Locals: fickleLocals{}, Routes: []btimpl.Route{
 	{Place: fickleLinger, Loop: fickleAtLinger},
 	{Place: fickleLinger2, Loop: fickleAtLinger2},
 	{Place: fickleAllLinger, Running: fickleLinger3, Loop: fickleAtAllLinger},
@@ -913,28 +895,18 @@ var fickleRoutes = []btimpl.Route{
 	{Place: fickleRepeatWhileLinger, Loop: fickleAtRepeatWhileLinger},
 	{Place: fickleLinger5, Loop: fickleAtLinger5},
 	{Place: fickleLinger6, Loop: fickleAtLinger6},
-}
-
-// Plan tells a batch how to run the tree.
-func (fickleProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: fickleResume, Locals: fickleLocals{}, Routes: fickleRoutes}
-}
+}}
 
 // fickleProgram is the tree's code, as the runtime calls it.
 type fickleProgram struct{}
 
-//go:noinline
 func (fickleProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[*Whims, int, fickleState](&fickleShape, fickleProgram{})
+	return btimpl.Define[*Whims, int](&fickleShape, fickleProgram{})
 }
+
+func (fickleProgram) Plan() btimpl.Plan { return ficklePlan }
 
 func (fickleProgram) Tick(r *btimpl.Run, state btimpl.State, w *Whims, i int, now time.Duration) bt.Status {
-	return (*fickleState)(state).tick(r, new(fickleLocals), w, i, now, 0, 0)
-}
-
-func (fickleProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Whims, i int, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*fickleState)(state).tick(r, new(fickleLocals), w, i, now, 0, 0)
 }
 
@@ -959,7 +931,7 @@ func (fickleProgram) Holds(state btimpl.State) bool {
 
 // fickleShape describes the tree, for errors, traces, counts and saving.
 var fickleShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/internal/testtrees/views/castle", Name: "Fickle", Restarts: true,
+	Package: "github.com/btgen/btgen/runtime/internal/testtrees/views/castle", Name: "Fickle", State: (*fickleState)(nil), Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: fickleSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "Select => {"},
@@ -985,5 +957,5 @@ var fickleShape = btimpl.Shape{
 		{Row: fickleRetryLinger, Kind: "Retry", Name: "Retry(2)", Parent: fickleCommitLinger, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "left", Type: btimpl.CountPiece, Fields: []string{"left"}}}},
 		{Row: fickleLinger6, Kind: "task", Name: "task(Linger, halt: Fidget)", Leaf: "Linger", Parent: fickleRetryLinger, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"whims.bt"}, Nodes: "3 4 5 6 7 7 7 8 8 9 11 11 11 11 11 11 13 14 14 15 15 15", Calls: "38:26 50:26 10:-3 2:-2 13:23 2:22 6:-3 2:-2 14:23 2:22 6:-3 2:-2 18:15 6:-3 2:-2 13:18 5:15 6:-3 2:-2 14:15 6:-3 2:-2 13:10 3:9 5:6 2:-3 2:-2 12:2 2:-2 26:-3 20:26 31:26 57:23 111:23 6:22 18:-24 1:-22 27:-3 53:18 28:15 31:10 6:9 9:7 7:6 28:-3 11:-2 10:2 12:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"whims.bt"}, Nodes: "3 4 5 6 7 7 7 8 8 9 11 11 11 11 11 11 13 14 14 15 15 15", Calls: "38:26 40:26 10:-3 2:-2 12:23 2:22 6:-3 2:-2 13:23 2:22 6:-3 2:-2 17:15 6:-3 2:-2 12:18 5:15 6:-3 2:-2 13:15 6:-3 2:-2 12:10 3:9 5:6 2:-3 2:-2 11:2 2:-2 26:-3 20:26 30:26 57:23 110:23 6:22 17:-24 1:-22 26:-3 52:18 28:15 30:10 5:9 9:7 7:6 27:-3 10:-2 10:2 11:-2", Here: func() {}},
 }

@@ -165,20 +165,18 @@ func (s *bossState) tick(r *btimpl.Run, l *bossLocals, agent *Dragon, now time.D
 		goto atTaskProwlEnded
 	}
 	// Select
-	if s.at < bossSelect || s.at > bossProwl {
+	if s.at == 0 {
 		s.out = 0
 	}
 	if r.WindingDown {
-		if s.at == bossFlee {
+		switch {
+		case s.at == bossFlee:
 			goto atTaskFlee
-		}
-		if bossAim <= s.at && s.at <= bossWait5s {
+		case bossAim <= s.at && s.at <= bossWait5s:
 			goto atSequenceAggro
-		}
-		if s.at == bossChase {
+		case s.at == bossChase:
 			goto atTaskChaseFoe
-		}
-		if s.at == bossProwl {
+		case s.at == bossProwl:
 			goto atTaskProwl
 		}
 		goto atSelectWindsDown
@@ -194,8 +192,7 @@ atWhenDHealth20Yes:
 	if s.at == bossChase {
 		s.cancelSelect(r, l, agent, now)
 	}
-atTaskFlee:
-	// task(flee)
+atTaskFlee: // task(flee)
 	if status = agent.flee(); status == bt.Running {
 		s.at = bossFlee
 		r.Count(bossFlee, bt.Running)
@@ -215,8 +212,7 @@ atTaskFleeEnded:
 	goto atWhenAggroDMana
 atWhenDHealth20No:
 	s.out &^= 1
-atWhenAggroDMana:
-	// when(aggro, d.Mana >= 20, los)
+atWhenAggroDMana: // when(aggro, d.Mana >= 20, los)
 	if !r.Asked(bossSequenceAggro, 0, agent.aggro()) || !r.Asked(bossSequenceAggro, 1, btimpl.Shown(r, agent.Mana) >= 20) || !r.Asked(bossSequenceAggro, 2, agent.los()) {
 		goto atWhenAggroDManaNo
 	}
@@ -227,17 +223,16 @@ atWhenAggroDManaYes:
 	if s.at == bossChase {
 		s.cancelSelect(r, l, agent, now)
 	}
-atSequenceAggro:
-	// Sequence
-	if r.WindingDown && s.at == bossBeforeFire {
+atSequenceAggro: // Sequence
+	switch {
+	case r.WindingDown && s.at == bossBeforeFire:
 		goto atSequenceAggroRunning
-	}
-	if bossBeforeFire <= s.at && s.at <= bossWait5s {
+	case bossBeforeFire <= s.at && s.at <= bossWait5s:
 		goto atSequenceAggro2
 	}
 	// task(aim)
 	status, err = agent.aim()
-	if !btimpl.Raised(r, bossAim, agent, err) {
+	if !(err != nil && btimpl.Raised(r, bossAim, agent, err)) {
 		if status != bt.Running {
 			goto atTaskAimEnded
 		}
@@ -288,8 +283,7 @@ atWhenAggroDManaFailed:
 	goto atWhenFoeNearestEvery4
 atWhenAggroDManaNo:
 	s.out &^= 2
-atWhenFoeNearestEvery4:
-	// when(foe := nearest, every: 2s)
+atWhenFoeNearestEvery4: // when(foe := nearest, every: 2s)
 	if (s.knows&1 != 0 || s.knows&2 != 0 && (s.at == bossChase || s.out&4 != 0)) && now < s.askAt.Get() {
 		goto atWhenFoeNearestEveryFailed2
 	}
@@ -327,8 +321,7 @@ atWhenFoeNearestEveryFailed3:
 			s.knows |= 4
 		}
 	}
-atTaskChaseFoe:
-	// task(chase(foe))
+atTaskChaseFoe: // task(chase(foe))
 	if status = agent.chase(s.foe); status == bt.Running {
 		s.at = bossChase
 		r.Count(bossChase, bt.Running)
@@ -373,8 +366,7 @@ atWhenFoeNearestEveryFailed4:
 		status = bt.Failure
 		goto atSelect
 	}
-atTaskProwl:
-	// task(prowl)
+atTaskProwl: // task(prowl)
 	if status = agent.prowl(); status == bt.Running {
 		s.at = bossProwl
 		r.Count(bossProwl, bt.Running)
@@ -389,8 +381,7 @@ atTaskProwlEnded:
 	if !r.WindingDown {
 		goto atSelect
 	}
-atSelectWindsDown:
-	// Select winds down
+atSelectWindsDown: // Select winds down
 	s.at = bossSelect
 	goto atSelectRunning2
 atSelectRunning:
@@ -461,25 +452,24 @@ func (s *bossState) recheckSelect(r *btimpl.Run, l *bossLocals, agent *Dragon, n
 }
 
 // bossResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func bossResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, now := &c.Run, c.Now
-	s, l, agent := btimpl.StateAt[bossState](c, i), btimpl.Locals[bossLocals](c), btimpl.AgentAt[*Dragon](c, i)
-	if status = s.tick(r, l, agent, now, from, status); status == bt.Running && s.out == 0 {
-		c.Rest(i, int(s.at))
+func bossResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r := &c.Run
+	s, l, agent := btimpl.StateAt[bossState](c, c.Position), btimpl.Locals[bossLocals](c), btimpl.AgentAt[*Dragon](c, c.Position)
+	if status = s.tick(r, l, agent, c.Now, from, status); status == bt.Running && s.out == 0 {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // bossAtFlee ticks the agents that rest at task(flee).
 func bossAtFlee(c *btimpl.Chunk) {
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		agent := btimpl.AgentAt[*Dragon](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		agent := btimpl.AgentAt[*Dragon](c, c.Position)
 		if !(agent.Health < 20) {
-			bossResume(c, i, bossFromWhenDHealth20No, 0)
+			bossResume(c, bossFromWhenDHealth20No, 0)
 		} else if status := agent.flee(); status != bt.Running {
-			bossResume(c, i, bossFromTaskFleeEnded, status)
+			bossResume(c, bossFromTaskFleeEnded, status)
 		}
 	}
 }
@@ -487,21 +477,20 @@ func bossAtFlee(c *btimpl.Chunk) {
 // bossAtAim ticks the agents that rest at task(aim).
 func bossAtAim(c *btimpl.Chunk) {
 	r := &c.Run
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		agent := btimpl.AgentAt[*Dragon](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		agent := btimpl.AgentAt[*Dragon](c, c.Position)
 		var status bt.Status
 		var err error
 		if agent.Health < 20 {
-			bossResume(c, i, bossFromWhenDHealth20Yes, 0)
+			bossResume(c, bossFromWhenDHealth20Yes, 0)
 		} else if !agent.aggro() || !(agent.Mana >= 20) || !agent.los() {
-			bossResume(c, i, bossFromWhenAggroDManaNo, 0)
+			bossResume(c, bossFromWhenAggroDManaNo, 0)
 		} else {
 			status, err = agent.aim()
-			if btimpl.Raised(r, bossAim, agent, err) {
-				bossResume(c, i, bossFromTaskAimRaised, 0)
+			if err != nil && btimpl.Raised(r, bossAim, agent, err) {
+				bossResume(c, bossFromTaskAimRaised, 0)
 			} else if status != bt.Running {
-				bossResume(c, i, bossFromTaskAimEnded, status)
+				bossResume(c, bossFromTaskAimEnded, status)
 			}
 		}
 	}
@@ -509,41 +498,37 @@ func bossAtAim(c *btimpl.Chunk) {
 
 // bossAtWait5s ticks the agents that rest at Wait(5s).
 func bossAtWait5s(c *btimpl.Chunk) {
-	now := c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s, agent := btimpl.StateAt[bossState](c, i), btimpl.AgentAt[*Dragon](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, agent := btimpl.StateAt[bossState](c, c.Position), btimpl.AgentAt[*Dragon](c, c.Position)
 		if agent.Health < 20 {
-			bossResume(c, i, bossFromWhenDHealth20Yes, 0)
+			bossResume(c, bossFromWhenDHealth20Yes, 0)
 		} else if !agent.aggro() || !(agent.Mana >= 20) || !agent.los() {
-			bossResume(c, i, bossFromWhenAggroDManaNo, 0)
-		} else if now >= s.deadline.Get() {
-			bossResume(c, i, bossFromWait5s, 0)
+			bossResume(c, bossFromWhenAggroDManaNo, 0)
+		} else if c.Now >= s.deadline.Get() {
+			bossResume(c, bossFromWait5s, 0)
 		}
 	}
 }
 
 // bossAtChase ticks the agents that rest at task(chase(foe)).
 func bossAtChase(c *btimpl.Chunk) {
-	now := c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s, agent := btimpl.StateAt[bossState](c, i), btimpl.AgentAt[*Dragon](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, agent := btimpl.StateAt[bossState](c, c.Position), btimpl.AgentAt[*Dragon](c, c.Position)
 		var foe string
 		if agent.Health < 20 {
-			bossResume(c, i, bossFromWhenDHealth20Yes, 0)
+			bossResume(c, bossFromWhenDHealth20Yes, 0)
 		} else if agent.aggro() && agent.Mana >= 20 && agent.los() {
-			bossResume(c, i, bossFromWhenAggroDManaYes, 0)
-		} else if s.knows&1 == 0 && s.knows&2 == 0 || now >= s.askAt.Get() {
-			bossResume(c, i, bossFromWhenFoeNearestEvery, 0)
+			bossResume(c, bossFromWhenAggroDManaYes, 0)
+		} else if s.knows&1 == 0 && s.knows&2 == 0 || c.Now >= s.askAt.Get() {
+			bossResume(c, bossFromWhenFoeNearestEvery, 0)
 		} else {
 			foe = s.found
 			if s.knows&2 == 0 {
-				bossResume(c, i, bossFromWhenFoeNearestEveryFailed, 0)
+				bossResume(c, bossFromWhenFoeNearestEveryFailed, 0)
 			} else if !(foe == s.foe) {
-				bossResume(c, i, bossFromWhenFoeNearestEvery3, 0)
+				bossResume(c, bossFromWhenFoeNearestEvery3, 0)
 			} else if status := agent.chase(s.foe); status != bt.Running {
-				bossResume(c, i, bossFromTaskChaseFoeEnded, status)
+				bossResume(c, bossFromTaskChaseFoeEnded, status)
 			}
 		}
 	}
@@ -551,58 +536,46 @@ func bossAtChase(c *btimpl.Chunk) {
 
 // bossAtProwl ticks the agents that rest at task(prowl).
 func bossAtProwl(c *btimpl.Chunk) {
-	now := c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s, agent := btimpl.StateAt[bossState](c, i), btimpl.AgentAt[*Dragon](c, i)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, agent := btimpl.StateAt[bossState](c, c.Position), btimpl.AgentAt[*Dragon](c, c.Position)
 		var foe string
 		if agent.Health < 20 {
-			bossResume(c, i, bossFromWhenDHealth20Yes, 0)
+			bossResume(c, bossFromWhenDHealth20Yes, 0)
 		} else if agent.aggro() && agent.Mana >= 20 && agent.los() {
-			bossResume(c, i, bossFromWhenAggroDManaYes, 0)
-		} else if s.knows&1 == 0 || now >= s.askAt.Get() {
-			bossResume(c, i, bossFromWhenFoeNearestEvery, 0)
+			bossResume(c, bossFromWhenAggroDManaYes, 0)
+		} else if s.knows&1 == 0 || c.Now >= s.askAt.Get() {
+			bossResume(c, bossFromWhenFoeNearestEvery, 0)
 		} else {
 			foe = s.found
 			if s.knows&2 != 0 {
 				*btimpl.Locals[bossLocals](c) = bossLocals{foe: foe}
-				bossResume(c, i, bossFromWhenFoeNearestEvery2, 0)
+				bossResume(c, bossFromWhenFoeNearestEvery2, 0)
 			} else if status := agent.prowl(); status != bt.Running {
-				bossResume(c, i, bossFromTaskProwlEnded, status)
+				bossResume(c, bossFromTaskProwlEnded, status)
 			}
 		}
 	}
 }
 
-// bossRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var bossRoutes = []btimpl.Route{
+// bossPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var bossPlan = btimpl.Plan{Resume: bossResume, Locals: bossLocals{}, Routes: []btimpl.Route{
 	{Place: bossFlee, Loop: bossAtFlee},
 	{Place: bossAim, Loop: bossAtAim},
 	{Place: bossWait5s, Loop: bossAtWait5s},
 	{Place: bossChase, Loop: bossAtChase},
 	{Place: bossProwl, Loop: bossAtProwl},
-}
-
-// Plan tells a batch how to run the tree.
-func (bossProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: bossResume, Locals: bossLocals{}, Routes: bossRoutes}
-}
+}}
 
 // bossProgram is the tree's code, as the runtime calls it.
 type bossProgram struct{}
 
-//go:noinline
 func (bossProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[bt.NoWorld, *Dragon, bossState](&bossShape, bossProgram{})
+	return btimpl.Define[bt.NoWorld, *Dragon](&bossShape, bossProgram{})
 }
+
+func (bossProgram) Plan() btimpl.Plan { return bossPlan }
 
 func (bossProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Dragon, now time.Duration) bt.Status {
-	return (*bossState)(state).tick(r, new(bossLocals), agent, now, 0, 0)
-}
-
-func (bossProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Dragon, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*bossState)(state).tick(r, new(bossLocals), agent, now, 0, 0)
 }
 
@@ -623,7 +596,7 @@ func (bossProgram) Holds(state btimpl.State) bool { return false }
 
 // bossShape describes the tree, for errors, traces, counts and saving.
 var bossShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/internal/testtrees/views/lair", Name: "Boss", Restarts: true,
+	Package: "github.com/btgen/btgen/runtime/internal/testtrees/views/lair", Name: "Boss", State: (*bossState)(nil), Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: bossSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
@@ -635,7 +608,7 @@ var bossShape = btimpl.Shape{
 		{Row: bossChase, Kind: "task", Name: "task(chase(foe))", Leaf: "chase", When: "when(foe := nearest, every: 2s)", Parent: bossSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "foe", Type: btimpl.VariablePiece, Fields: []string{"foe"}}, {Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows", "askAt"}, Mask: 3, Key: "1qimj9b"}, {Name: "found", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"found"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows"}, Mask: 4}, {Name: "out for", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"outFor"}}}, Parts: []btimpl.Part{{Text: "foe := nearest", Flags: btimpl.MoreIfYes | btimpl.MoreIfNo}, {Flags: btimpl.Recalls}}, Text: "when(foe := nearest, every: 2s) => task(chase(foe)),"},
 		{Row: bossProwl, Kind: "task", Name: "task(prowl)", Leaf: "prowl", Parent: bossSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(prowl),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"boss.bt"}, Nodes: "2 3 4 4 4 4 5 6", Calls: "68:9 9:-3 2:-2 14:8 10:-3 2:-2 15:-3 2:-2 16:4 3:-3 2:-2 14:2 2:-2 41:-3 12:-8 48:9 46:8 50:-3 19:6 24:4 19:-3 11:-2 10:2 12:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"boss.bt"}, Nodes: "2 3 4 4 4 4 5 6", Calls: "58:9 9:-3 2:-2 12:8 10:-3 2:-2 13:-3 2:-2 14:4 3:-3 2:-2 13:2 2:-2 40:-3 12:-8 47:9 45:8 48:-3 19:6 24:4 18:-3 10:-2 10:2 11:-2", Here: func() {}},
 }
 
 // SidesTree runs tree Sides for one agent. The zero value is ready to use.
@@ -731,7 +704,7 @@ func (s *sidesState) tick(r *btimpl.Run, agent *Dragon, now time.Duration) bt.St
 	// cond(d.Health > d.Mana, 3 < d.Health, d.Prey != nil, nil ==…
 	if r.Asked(sidesCondDHealthD, 0, btimpl.Shown(r, agent.Health) > btimpl.Shown(r, agent.Mana)) && r.Asked(sidesCondDHealthD, 1, 3 < btimpl.Shown(r, agent.Health)) && r.Asked(sidesCondDHealthD, 2, btimpl.Shown(r, agent.Prey) != nil) && r.Asked(sidesCondDHealthD, 3, nil == btimpl.Shown(r, agent.Hoard)) && r.Asked(sidesCondDHealthD, 4, btimpl.Shown(r, agent.Mood) != Furious) && r.Asked(sidesCondDHealthD, 5, btimpl.Shown(r, agent.Waited) < (2*time.Second)) && r.Asked(sidesCondDHealthD, 6, btimpl.ShownText(r, agent.Name+"<") != "==") && r.Asked(sidesCondDHealthD, 7, 1<<agent.Mana < btimpl.Shown(r, int64(agent.Health))) && r.Asked(sidesCondDHealthD, 8, (agent.Mana < 1) == btimpl.Shown(r, agent.Angry)) {
 		part, err = agent.gold()
-		if !btimpl.Raised(r, sidesCondDHealthD, agent, err) {
+		if !(err != nil && btimpl.Raised(r, sidesCondDHealthD, agent, err)) {
 			if r.Asked(sidesCondDHealthD, 9, btimpl.Shown(r, part) > btimpl.Shown(r, agent.Mana)) {
 				if !r.Asked(sidesCondDHealthD, 10, btimpl.Shown(r, len([]bool{agent.Mana == 1})) > btimpl.Shown(r, agent.Health)) {
 					r.Count(sidesCondDHealthD, bt.Success)
@@ -749,36 +722,29 @@ func (s *sidesState) tick(r *btimpl.Run, agent *Dragon, now time.Duration) bt.St
 }
 
 // sidesResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func sidesResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, now := &c.Run, c.Now
-	s, agent := btimpl.StateAt[sidesState](c, i), btimpl.AgentAt[*Dragon](c, i)
-	if status = s.tick(r, agent, now); status == bt.Running {
-		c.Rest(i, int(s.at))
+func sidesResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r := &c.Run
+	s, agent := btimpl.StateAt[sidesState](c, c.Position), btimpl.AgentAt[*Dragon](c, c.Position)
+	if status = s.tick(r, agent, c.Now); status == bt.Running {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
-// Plan tells a batch how to run the tree.
-func (sidesProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: sidesResume}
-}
+// sidesPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var sidesPlan = btimpl.Plan{Resume: sidesResume}
 
 // sidesProgram is the tree's code, as the runtime calls it.
 type sidesProgram struct{}
 
-//go:noinline
 func (sidesProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[bt.NoWorld, *Dragon, sidesState](&sidesShape, sidesProgram{})
+	return btimpl.Define[bt.NoWorld, *Dragon](&sidesShape, sidesProgram{})
 }
+
+func (sidesProgram) Plan() btimpl.Plan { return sidesPlan }
 
 func (sidesProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Dragon, now time.Duration) bt.Status {
-	return (*sidesState)(state).tick(r, agent, now)
-}
-
-func (sidesProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Dragon, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*sidesState)(state).tick(r, agent, now)
 }
 
@@ -792,7 +758,7 @@ func (sidesProgram) Holds(state btimpl.State) bool { return false }
 
 // sidesShape describes the tree, for errors, traces, counts and saving.
 var sidesShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/internal/testtrees/views/lair", Name: "Sides",
+	Package: "github.com/btgen/btgen/runtime/internal/testtrees/views/lair", Name: "Sides", State: (*sidesState)(nil),
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: sidesSequence, Kind: "Sequence", Name: "Sequence", Flags: btimpl.Implicit, Text: "tree Sides(d *Dragon) loadable {"},
@@ -800,7 +766,7 @@ var sidesShape = btimpl.Shape{
 		{Row: sidesAboveDHealthD, Kind: "@", Name: "@ above(d.Health-d.Mana, 5)", Parent: sidesSequence, Flags: btimpl.Grouping, Text: "@ above(d.Health-d.Mana, 5),"},
 		{Row: sidesCond, Kind: "cond", Name: "cond(x*2 > least)", Parent: sidesAboveDHealthD, Parts: []btimpl.Part{{Text: "x * 2 > least", Flags: btimpl.Own}}, Text: "subtree above(x int, least int) { cond(x*2 > least) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"boss.bt"}, Nodes: "11 12 14 17", Calls: "63:4 4:2 1:2 2:2 1:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"boss.bt"}, Nodes: "11 12 14 17", Calls: "56:4 4:2 1:2 2:2 1:2", Here: func() {}},
 }
 
 // BossRegistry returns a new registry of all that this package's trees with these parameters use.

@@ -108,8 +108,7 @@ const (
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
 func (s *hammerState) tick(r *btimpl.Run, agent *apitest.Actor, now time.Duration, from int, status bt.Status) bt.Status {
-	switch from {
-	case hammerFromTaskApitestUseNameEnded:
+	if from == hammerFromTaskApitestUseNameEnded {
 		goto atTaskApitestUseNameEnded
 	}
 	// task(apitest.Use{Name: "saw"})
@@ -138,53 +137,41 @@ atTaskApitestUseNameEnded:
 }
 
 // hammerResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func hammerResume(c *btimpl.Chunk, i, from int, status bt.Status) {
-	r, now := &c.Run, c.Now
-	s, agent := btimpl.StateAt[hammerState](c, i), btimpl.AgentAt[*apitest.Actor](c, i)
-	if status = s.tick(r, agent, now, from, status); status == bt.Running {
-		c.Rest(i, int(s.at))
+func hammerResume(c *btimpl.Chunk, from int, status bt.Status) {
+	r := &c.Run
+	s, agent := btimpl.StateAt[hammerState](c, c.Position), btimpl.AgentAt[*apitest.Actor](c, c.Position)
+	if status = s.tick(r, agent, c.Now, from, status); status == bt.Running {
+		c.Rest(int(s.at))
 	} else {
-		c.Done(i, status)
+		c.Leave(status)
 	}
 }
 
 // hammerAtUse ticks the agents that rest at task(apitest.Use{Name: "saw"}).
 func hammerAtUse(c *btimpl.Chunk) {
-	now := c.Now
-	for word := c.Word; word != 0; word &= word - 1 {
-		i := c.Enter(word)
-		s, agent := btimpl.StateAt[hammerState](c, i), btimpl.AgentAt[*apitest.Actor](c, i)
-		if status := s.use.Tick(agent, bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
-			hammerResume(c, i, hammerFromTaskApitestUseNameEnded, status)
+	for word := c.Word; c.Enter(word); word &= word - 1 {
+		s, agent := btimpl.StateAt[hammerState](c, c.Position), btimpl.AgentAt[*apitest.Actor](c, c.Position)
+		if status := s.use.Tick(agent, bt.NewTask(c.Now, s.started.Get(), false, false)); status != bt.Running {
+			hammerResume(c, hammerFromTaskApitestUseNameEnded, status)
 		}
 	}
 }
 
-// hammerRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var hammerRoutes = []btimpl.Route{
+// hammerPlan tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.
+var hammerPlan = btimpl.Plan{Resume: hammerResume, Routes: []btimpl.Route{
 	{Place: hammerUse, Loop: hammerAtUse},
-}
-
-// Plan tells a batch how to run the tree.
-func (hammerProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: hammerResume, Routes: hammerRoutes}
-}
+}}
 
 // hammerProgram is the tree's code, as the runtime calls it.
 type hammerProgram struct{}
 
-//go:noinline
 func (hammerProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[bt.NoWorld, *apitest.Actor, hammerState](&hammerShape, hammerProgram{})
+	return btimpl.Define[bt.NoWorld, *apitest.Actor](&hammerShape, hammerProgram{})
 }
+
+func (hammerProgram) Plan() btimpl.Plan { return hammerPlan }
 
 func (hammerProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *apitest.Actor, now time.Duration) bt.Status {
-	return (*hammerState)(state).tick(r, agent, now, 0, 0)
-}
-
-func (hammerProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *apitest.Actor, now time.Duration) bt.Status {
-	defer r.EndWindDown()
-	r.WindingDown = true
 	return (*hammerState)(state).tick(r, agent, now, 0, 0)
 }
 
@@ -203,10 +190,10 @@ func (hammerProgram) Holds(state btimpl.State) bool { return false }
 
 // hammerShape describes the tree, for errors, traces, counts and saving.
 var hammerShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/internal/testtrees/api/apitest/guest", Name: "Hammer",
+	Package: "github.com/btgen/btgen/runtime/internal/testtrees/api/apitest/guest", Name: "Hammer", State: (*hammerState)(nil),
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: hammerUse, Kind: "task", Name: "task(apitest.Use{Name: \"saw\"})", Leaf: "github.com/btgen/btgen/runtime/internal/testtrees/api/apitest.", Flags: btimpl.Rests | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "tree Hammer(*apitest.Actor) { task(apitest.Use{Name: \"saw\"}) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"guest.bt"}, Nodes: "4", Calls: "15:1 39:1 29:1 7:1 3:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"guest.bt"}, Nodes: "4", Calls: "15:1 29:1 27:1 7:1 3:1", Here: func() {}},
 }
