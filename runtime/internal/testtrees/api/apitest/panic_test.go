@@ -47,6 +47,18 @@ func TestAPanicCostsOneAgent(t *testing.T) {
 	}
 }
 
+func TestAPanicWhileWindingDownAsksNobodyElseToStop(t *testing.T) {
+	var b apitest.HostBatch
+	actors := cast(2)
+	check(t, b.TickSome(actors, nil, 0))
+	b.Plug(0, "Tool", load(t, "task(step, Graceful)").Behavior())
+	b.Plug(1, "Tool", apitest.DrillBehavior())
+	check(t, b.Tick(actors, 0))
+	actors[0].Alarm, actors[0].OnStep = true, explode
+	leafPanic(t, func() { _ = b.Tick(actors, 1) })
+	equal(t, "the logs", logs(actors...), "step:tick step:tick|drill:start drill:tick")
+}
+
 func TestAPanicCarriesWhateverElseWentWrong(t *testing.T) {
 	var b apitest.ObjectBatch
 	actors, errOther := cast(3), errors.New("other")
