@@ -499,6 +499,7 @@ var boxerPlan = btimpl.Plan{Resume: boxerResume, Routes: []btimpl.Route{
 // boxerProgram is the tree's code, as the runtime calls it.
 type boxerProgram struct{}
 
+//go:noinline
 func (boxerProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*ring, int](&boxerShape, boxerProgram{})
 }
@@ -534,5 +535,5 @@ var boxerShape = btimpl.Shape{
 		{Row: boxerFeint, Kind: "task", Name: "task(feint)", Leaf: "feint", Parent: boxerSequenceFeint, Flags: btimpl.Rests},
 		{Row: boxerStepIn, Kind: "task", Name: "task(stepIn)", Leaf: "stepIn", Parent: boxerSequenceFeint, Flags: btimpl.Rests},
 	},
-	Lines: btimpl.Lines{Files: []string{"boxer.bt"}, Nodes: "2 3 4 5 6 6 6 7 9 9 9", Calls: "55:15 2:-3 2:-2 11:13 2:-3 2:-2 11:11 2:-3 2:-2 11:9 2:-3 2:-2 11:7 2:-3 2:-2 11:4 2:-3 2:-2 11:2 2:-2 22:-3 40:15 15:13 21:-3 18:11 19:9 15:7 25:4 15:-3 10:-2 10:2 8:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"boxer.bt"}, Nodes: "2 3 4 5 6 6 6 7 9 9 9", Calls: "56:15 2:-3 2:-2 11:13 2:-3 2:-2 11:11 2:-3 2:-2 11:9 2:-3 2:-2 11:7 2:-3 2:-2 11:4 2:-3 2:-2 11:2 2:-2 22:-3 40:15 15:13 21:-3 18:11 19:9 15:7 25:4 15:-3 10:-2 10:2 8:-2", Here: func() {}},
 }

@@ -202,6 +202,7 @@ var byIDPlan = btimpl.Plan{Resume: byIDResume, Quiet: func(r *btimpl.Run, state 
 // byIDProgram is the tree's code, as the runtime calls it.
 type byIDProgram struct{}
 
+//go:noinline
 func (byIDProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*world, int](&byIDShape, byIDProgram{})
 }
@@ -229,7 +230,7 @@ var byIDShape = btimpl.Shape{
 		{Row: byIDWaitSeason, Kind: "Wait", Name: "Wait(season)", Parent: byIDSequence, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: byIDRipenAt, Kind: "act", Name: "act(ripenAt)", Leaf: "ripenAt", Parent: byIDSequence},
 	},
-	Lines: btimpl.Lines{Files: []string{"follow.bt"}, Nodes: "3 3 3", Calls: "82:4 13:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"follow.bt"}, Nodes: "3 3 3", Calls: "83:4 13:2", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree ByValue, as a negative length or count does not.
@@ -415,6 +416,7 @@ var byValuePlan = btimpl.Plan{Resume: byValueResume, Quiet: func(r *btimpl.Run, 
 // byValueProgram is the tree's code, as the runtime calls it.
 type byValueProgram struct{}
 
+//go:noinline
 func (byValueProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*world, uint64](&byValueShape, byValueProgram{})
 }
@@ -442,5 +444,5 @@ var byValueShape = btimpl.Shape{
 		{Row: byValueWaitSeason, Kind: "Wait", Name: "Wait(season)", Parent: byValueSequence, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: byValueRipen, Kind: "act", Name: "act(ripen)", Leaf: "ripen", Parent: byValueSequence},
 	},
-	Lines: btimpl.Lines{Files: []string{"follow.bt"}, Nodes: "5 5 5", Calls: "82:4 13:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"follow.bt"}, Nodes: "5 5 5", Calls: "83:4 13:2", Here: func() {}},
 }

@@ -396,6 +396,7 @@ var foragerPlan = btimpl.Plan{Resume: foragerResume, Routes: []btimpl.Route{
 // foragerProgram is the tree's code, as the runtime calls it.
 type foragerProgram struct{}
 
+//go:noinline
 func (foragerProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*meadow, int](&foragerShape, foragerProgram{})
 }
@@ -432,5 +433,5 @@ var foragerShape = btimpl.Shape{
 		{Row: foragerEat, Kind: "act", Name: "act(eat)", Leaf: "eat", Parent: foragerSequenceHungry, Text: "act(eat),"},
 		{Row: foragerWander, Kind: "task", Name: "task(wander)", Leaf: "wander", Parent: foragerSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(wander),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"forager.bt"}, Nodes: "2 3 4 5 6 6 7 9", Calls: "21:-3 31:9 2:-3 2:-2 11:6 4:-3 2:-2 11:2 2:-2 22:-3 7:-3 37:9 17:-3 5:-3 7:8 21:6 4:5 11:4 16:-3 10:-2 10:2 11:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"forager.bt"}, Nodes: "2 3 4 5 6 6 7 9", Calls: "21:-3 32:9 2:-3 2:-2 11:6 4:-3 2:-2 11:2 2:-2 22:-3 7:-3 37:9 17:-3 5:-3 7:8 21:6 4:5 11:4 16:-3 10:-2 10:2 11:-2", Here: func() {}},
 }

@@ -436,6 +436,7 @@ var guardPlan = btimpl.Plan{Resume: guardResume, Routes: []btimpl.Route{
 // guardProgram is the tree's code, as the runtime calls it.
 type guardProgram struct{}
 
+//go:noinline
 func (guardProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*World, int](&guardShape, guardProgram{})
 }
@@ -468,5 +469,5 @@ var guardShape = btimpl.Shape{
 		{Row: guardSearch, Kind: "task", Name: "task(Search)", Leaf: "Search", When: "when(Remembers)", Parent: guardSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "Remembers"}}, Text: "when(Remembers) => task(Search),"},
 		{Row: guardPatrol, Kind: "task", Name: "task(Patrol)", Leaf: "Patrol", Parent: guardSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(Patrol),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"guard.bt"}, Nodes: "2 3 4 4 4 4 5 6", Calls: "50:9 2:-8 2:-3 2:-2 11:8 2:-8 2:-3 2:-2 13:-3 2:-2 11:4 2:-3 2:-2 11:2 2:-2 22:-8 3:-3 35:9 14:-8 10:8 8:-8 15:7 5:6 15:-3 9:4 15:-3 10:-2 10:2 8:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"guard.bt"}, Nodes: "2 3 4 4 4 4 5 6", Calls: "51:9 2:-8 2:-3 2:-2 11:8 2:-8 2:-3 2:-2 13:-3 2:-2 11:4 2:-3 2:-2 11:2 2:-2 22:-8 3:-3 35:9 14:-8 10:8 8:-8 15:7 5:6 15:-3 9:4 15:-3 10:-2 10:2 8:-2", Here: func() {}},
 }

@@ -754,6 +754,7 @@ var monsterPlan = btimpl.Plan{Resume: monsterResume, Routes: []btimpl.Route{
 // monsterProgram is the tree's code, as the runtime calls it.
 type monsterProgram struct{}
 
+//go:noinline
 func (monsterProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[bt.NoWorld, *monster](&monsterShape, monsterProgram{})
 }
@@ -802,5 +803,5 @@ var monsterShape = btimpl.Shape{
 		{Row: monsterGiveUp, Kind: "act", Name: "act(giveUp)", Leaf: "giveUp", Parent: monsterScoredAngry, Flags: btimpl.Repeats, Text: "act(giveUp),"},
 		{Row: monsterGraze, Kind: "task", Name: "task(graze{left: grazeTicks}, Graceful)", Parent: monsterSelect, Flags: btimpl.Rests | btimpl.Holding | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"graze"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Text: "task(graze{left: grazeTicks}, Graceful),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"monster.bt"}, Nodes: "2 3 4 5 6 7 7 9 10 10 10 12 14", Calls: "29:13 4:11 33:15 2:-3 2:-2 11:13 8:11 10:-3 2:-2 11:13 14:-3 2:-2 10:7 6:-3 2:-2 10:2 2:-2 24:-3 5:13 6:11 12:7 2:7 1:7 39:14 25:11 11:13 6:13 8:13 9:11 10:8 20:5 15:15 43:15 2:15 19:-3 24:14 25:11 11:13 8:13 3:13 13:13 12:11 17:8 15:5 11:-8 1:-4 20:-3 10:-2 10:2 11:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"monster.bt"}, Nodes: "2 3 4 5 6 7 7 9 10 10 10 12 14", Calls: "29:13 4:11 34:15 2:-3 2:-2 11:13 8:11 10:-3 2:-2 11:13 14:-3 2:-2 10:7 6:-3 2:-2 10:2 2:-2 24:-3 5:13 6:11 12:7 2:7 1:7 39:14 25:11 11:13 6:13 8:13 9:11 10:8 20:5 15:15 43:15 2:15 19:-3 24:14 25:11 11:13 8:13 3:13 13:13 12:11 17:8 15:5 11:-8 1:-4 20:-3 10:-2 10:2 11:-2", Here: func() {}},
 }

@@ -460,6 +460,7 @@ var oneJobPlan = btimpl.Plan{Resume: oneJobResume, Routes: []btimpl.Route{
 // oneJobProgram is the tree's code, as the runtime calls it.
 type oneJobProgram struct{}
 
+//go:noinline
 func (oneJobProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*guard.World, int](&oneJobShape, oneJobProgram{})
 }
@@ -494,7 +495,7 @@ var oneJobShape = btimpl.Shape{
 		{Row: oneJobSearch, Kind: "task", Name: "task(Search)", Leaf: "Search", When: "when(Remembers)", Parent: oneJobSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "Remembers"}}, Text: "when(Remembers) => task(Search),"},
 		{Row: oneJobPatrolling, Kind: "task", Name: "task(patrolling)", Parent: oneJobSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"patrolling"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"jobStarted"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"patrolling", "jobStarted"}}}, Text: "task(patrolling),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "6 7 8 45 45 45 45 9 10", Calls: "54:-9 2:-3 2:-2 11:9 2:-9 2:-3 2:-2 13:-3 2:-2 11:5 2:-3 2:-2 11:2 2:-2 22:-9 3:-3 38:10 16:-9 10:9 12:-9 15:8 5:7 15:-3 9:5 20:-3 10:-2 10:2 12:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "6 7 8 45 45 45 45 9 10", Calls: "55:-9 2:-3 2:-2 11:9 2:-9 2:-3 2:-2 13:-3 2:-2 11:5 2:-3 2:-2 11:2 2:-2 22:-9 3:-3 38:10 16:-9 10:9 12:-9 15:8 5:7 15:-3 9:5 20:-3 10:-2 10:2 12:-2", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree ThreeJobs, as a negative length or count does not.
@@ -972,6 +973,7 @@ var threeJobsPlan = btimpl.Plan{Resume: threeJobsResume, Routes: []btimpl.Route{
 // threeJobsProgram is the tree's code, as the runtime calls it.
 type threeJobsProgram struct{}
 
+//go:noinline
 func (threeJobsProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*guard.World, int](&threeJobsShape, threeJobsProgram{})
 }
@@ -1008,7 +1010,7 @@ var threeJobsShape = btimpl.Shape{
 		{Row: threeJobsSearching, Kind: "task", Name: "task(searching)", When: "when(Remembers)", Parent: threeJobsSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"searching"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"jobStarted2"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"searching", "jobStarted2"}}}, Parts: []btimpl.Part{{Text: "Remembers"}}, Text: "when(Remembers) => task(searching),"},
 		{Row: threeJobsPatrolling, Kind: "task", Name: "task(patrolling)", Parent: threeJobsSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"patrolling"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"jobStarted3"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"patrolling", "jobStarted3"}}}, Text: "task(patrolling),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "15 16 17 45 45 45 45 18 19", Calls: "56:-9 2:-3 2:-2 13:-9 2:-3 2:-2 13:-3 2:-2 11:5 2:-3 2:-2 13:-2 22:-9 3:-3 50:10 19:-9 13:9 13:-9 15:8 5:7 15:-3 9:5 19:-3 13:-2 13:2 13:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "15 16 17 45 45 45 45 18 19", Calls: "57:-9 2:-3 2:-2 13:-9 2:-3 2:-2 13:-3 2:-2 11:5 2:-3 2:-2 13:-2 22:-9 3:-3 50:10 19:-9 13:9 13:-9 15:8 5:7 15:-3 9:5 19:-3 13:-2 13:2 13:-2", Here: func() {}},
 }
 
 // ArmedTree runs tree Armed for one agent. The zero value is ready to use.
@@ -1421,6 +1423,7 @@ var armedPlan = btimpl.Plan{Resume: armedResume, Routes: []btimpl.Route{
 // armedProgram is the tree's code, as the runtime calls it.
 type armedProgram struct{}
 
+//go:noinline
 func (armedProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*guard.World, int](&armedShape, armedProgram{})
 }
@@ -1459,7 +1462,7 @@ var armedShape = btimpl.Shape{
 		{Row: armedSearch, Kind: "task", Name: "task(Search)", Leaf: "Search", When: "when(Remembers)", Parent: armedSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "Remembers"}}, Text: "when(Remembers) => task(Search),"},
 		{Row: armedPatrol, Kind: "task", Name: "task(Patrol)", Leaf: "Patrol", Parent: armedSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Text: "task(Patrol),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "24 25 26 27 28", Calls: "55:5 2:-4 2:-3 2:-2 11:4 2:-4 2:-3 2:-2 15:-3 2:-2 11:2 2:-2 22:-4 3:-3 64:5 14:-4 10:4 8:-4 13:-3 38:-3 10:-2 10:2 11:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "24 25 26 27 28", Calls: "56:5 2:-4 2:-3 2:-2 11:4 2:-4 2:-3 2:-2 15:-3 2:-2 11:2 2:-2 22:-4 3:-3 64:5 14:-4 10:4 8:-4 13:-3 38:-3 10:-2 10:2 11:-2", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree Weapon, as a negative length or count does not.
@@ -1685,6 +1688,7 @@ var weaponPlan = btimpl.Plan{Resume: weaponResume, Quiet: func(r *btimpl.Run, st
 // weaponProgram is the tree's code, as the runtime calls it.
 type weaponProgram struct{}
 
+//go:noinline
 func (weaponProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*guard.World, int](&weaponShape, weaponProgram{})
 }
@@ -1714,7 +1718,7 @@ var weaponShape = btimpl.Shape{
 		{Row: weaponShoot, Kind: "act", Name: "act(Shoot)", Leaf: "Shoot", Parent: weaponSequenceChase},
 		{Row: weaponWaitGuardRecoil, Kind: "Wait", Name: "Wait(guard.Recoil)", Parent: weaponSequenceChase, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "32 45 45 45 45", Calls: "56:3 47:6 5:5 16:3", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "32 45 45 45 45", Calls: "57:3 47:6 5:5 16:3", Here: func() {}},
 }
 
 // ShellTree runs tree Shell for one agent. The zero value is ready to use.
@@ -1884,6 +1888,7 @@ var shellPlan = btimpl.Plan{Resume: shellResume, Quiet: func(r *btimpl.Run, stat
 // shellProgram is the tree's code, as the runtime calls it.
 type shellProgram struct{}
 
+//go:noinline
 func (shellProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*guard.World, int](&shellShape, shellProgram{})
 }
@@ -2382,6 +2387,7 @@ var wrappedPlan = btimpl.Plan{Resume: wrappedResume, Routes: []btimpl.Route{
 // wrappedProgram is the tree's code, as the runtime calls it.
 type wrappedProgram struct{}
 
+//go:noinline
 func (wrappedProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*guard.World, int](&wrappedShape, wrappedProgram{})
 }
@@ -2416,5 +2422,5 @@ var wrappedShape = btimpl.Shape{
 		{Row: wrappedSearch, Kind: "task", Name: "task(Search)", Leaf: "Search", When: "when(Remembers)", Parent: wrappedSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Parts: []btimpl.Part{{Text: "Remembers"}}, Text: "when(Remembers) => task(Search),"},
 		{Row: wrappedPatrol, Kind: "task", Name: "task(Patrol)", Leaf: "Patrol", Parent: wrappedSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(Patrol),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "37 38 39 39 45 45 45 45 40 41", Calls: "51:11 2:-10 2:-3 2:-2 11:10 2:-10 2:-3 2:-2 14:3 4:-3 2:-2 11:2 2:-2 22:-10 3:-3 17:9 5:8 15:6 69:11 14:-10 10:10 8:-10 10:-3 12:3 3:3 11:-3 10:-2 10:2 8:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "37 38 39 39 45 45 45 45 40 41", Calls: "52:11 2:-10 2:-3 2:-2 11:10 2:-10 2:-3 2:-2 14:3 4:-3 2:-2 11:2 2:-2 22:-10 3:-3 17:9 5:8 15:6 69:11 14:-10 10:10 8:-10 10:-3 12:3 3:3 11:-3 10:-2 10:2 8:-2", Here: func() {}},
 }

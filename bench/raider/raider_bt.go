@@ -625,6 +625,7 @@ var raiderPlan = btimpl.Plan{Resume: raiderResume, Locals: raiderLocals{}, Route
 // raiderProgram is the tree's code, as the runtime calls it.
 type raiderProgram struct{}
 
+//go:noinline
 func (raiderProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*camp, int](&raiderShape, raiderProgram{})
 }
@@ -671,5 +672,5 @@ var raiderShape = btimpl.Shape{
 		{Row: raiderWalkTo, Kind: "task", Name: "task(walkTo(stop))", Leaf: "walkTo", Parent: raiderSequenceWalkTo, Flags: btimpl.Rests | btimpl.Repeats},
 		{Row: raiderWaitPause, Kind: "Wait", Name: "Wait(pause)", Parent: raiderSequenceWalkTo, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"raider.bt", "tactics/tactics.bt"}, Nodes: "4 1:5 6 6 6 7 0:5 6 7 1:13 13 13 0:7 9 9 9 9", Calls: "69:-8 3:-3 14:19 4:-8 3:-3 18:-8 3:-8 3:-3 14:9 4:-8 3:-8 3:-3 15:-3 31:9 16:16 9:14 90:21 14:19 24:17 19:-8 1:-8 29:9 24:-8 1:-8 10:-8 5:-8 19:6 13:4 16:-3", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"raider.bt", "tactics/tactics.bt"}, Nodes: "4 1:5 6 6 6 7 0:5 6 7 1:13 13 13 0:7 9 9 9 9", Calls: "70:-8 3:-3 14:19 4:-8 3:-3 18:-8 3:-8 3:-3 14:9 4:-8 3:-8 3:-3 15:-3 31:9 16:16 9:14 90:21 14:19 24:17 19:-8 1:-8 29:9 24:-8 1:-8 10:-8 5:-8 19:6 13:4 16:-3", Here: func() {}},
 }

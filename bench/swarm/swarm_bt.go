@@ -572,6 +572,7 @@ var dronePlan = btimpl.Plan{Resume: droneResume, Lists: true, Locals: droneLocal
 // droneProgram is the tree's code, as the runtime calls it.
 type droneProgram struct{}
 
+//go:noinline
 func (droneProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*world, int](&droneShape, droneProgram{})
 }
@@ -618,5 +619,5 @@ var droneShape = btimpl.Shape{
 		{Row: droneDeliver, Kind: "task", Name: "task(deliver)", Leaf: "deliver", Parent: droneReactiveSequenceLoaded, Flags: btimpl.Rests},
 		{Row: droneGather, Kind: "task", Name: "task(gather, halt: spill)", Leaf: "gather", Parent: droneReactiveFallback, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}, Text: "task(gather, halt: spill),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"swarm.bt"}, Nodes: "2 3 3 3 4 5 6 6 6 7 9 9 9 10", Calls: "27:14 4:10 54:14 2:14 2:13 2:12 2:10 2:9 2:8 2:6 2:4 2:3 2:10 33:10 15:14 67:14 30:13 12:12 47:10 29:9 12:8 26:6 37:4 12:3", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"swarm.bt"}, Nodes: "2 3 3 3 4 5 6 6 6 7 9 9 9 10", Calls: "27:14 4:10 55:14 2:14 2:13 2:12 2:10 2:9 2:8 2:6 2:4 2:3 2:10 33:10 15:14 67:14 30:13 12:12 47:10 29:9 12:8 26:6 37:4 12:3", Here: func() {}},
 }

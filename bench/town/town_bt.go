@@ -399,6 +399,7 @@ var citizenPlan = btimpl.Plan{Resume: citizenResume, Quiet: func(r *btimpl.Run, 
 // citizenProgram is the tree's code, as the runtime calls it.
 type citizenProgram struct{}
 
+//go:noinline
 func (citizenProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*Town, int](&citizenShape, citizenProgram{})
 }
@@ -433,5 +434,5 @@ var citizenShape = btimpl.Shape{
 		{Row: citizenWalk, Kind: "task", Name: "task(Walk)", Leaf: "Walk", Parent: citizenSequencePickErrand, Flags: btimpl.Rests},
 		{Row: citizenRest, Kind: "Wait", Name: "Wait(Rest)", Parent: citizenSequencePickErrand, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"town.bt"}, Nodes: "2 3 4 4 4 4", Calls: "66:5 15:2 55:-2 15:-2 39:7 15:5 7:4 42:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"town.bt"}, Nodes: "2 3 4 4 4 4", Calls: "67:5 15:2 55:-2 15:-2 39:7 15:5 7:4 42:2", Here: func() {}},
 }

@@ -405,6 +405,7 @@ var watchfulPlan = btimpl.Plan{Resume: watchfulResume, Quiet: func(r *btimpl.Run
 // watchfulProgram is the tree's code, as the runtime calls it.
 type watchfulProgram struct{}
 
+//go:noinline
 func (watchfulProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*Town, int](&watchfulShape, watchfulProgram{})
 }
@@ -439,7 +440,7 @@ var watchfulShape = btimpl.Shape{
 		{Row: watchfulWalk, Kind: "task", Name: "task(Walk)", Leaf: "Walk", Parent: watchfulSequencePickErrand, Flags: btimpl.Rests},
 		{Row: watchfulRest, Kind: "Wait", Name: "Wait(Rest)", Parent: watchfulSequencePickErrand, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"variants.bt"}, Nodes: "3 4 5 5 5 5", Calls: "66:5 15:2 55:-2 15:-2 39:7 15:5 7:4 42:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"variants.bt"}, Nodes: "3 4 5 5 5 5", Calls: "67:5 15:2 55:-2 15:-2 39:7 15:5 7:4 42:2", Here: func() {}},
 }
 
 // SleeplessTree runs tree Sleepless for one agent. The zero value is ready to use.
@@ -730,6 +731,7 @@ var sleeplessPlan = btimpl.Plan{Resume: sleeplessResume, Routes: []btimpl.Route{
 // sleeplessProgram is the tree's code, as the runtime calls it.
 type sleeplessProgram struct{}
 
+//go:noinline
 func (sleeplessProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*Town, int](&sleeplessShape, sleeplessProgram{})
 }
@@ -760,7 +762,7 @@ var sleeplessShape = btimpl.Shape{
 		{Row: sleeplessWalk, Kind: "task", Name: "task(Walk)", Leaf: "Walk", Parent: sleeplessSequencePickErrand, Flags: btimpl.Rests},
 		{Row: sleeplessRest, Kind: "Wait", Name: "Wait(Rest)", Parent: sleeplessSequencePickErrand, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"variants.bt"}, Nodes: "11 12 13 13 13 13", Calls: "48:-2 11:5 2:-2 11:2 2:-2 49:7 15:5 7:4 19:-2 10:2 8:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"variants.bt"}, Nodes: "11 12 13 13 13 13", Calls: "49:-2 11:5 2:-2 11:2 2:-2 49:7 15:5 7:4 19:-2 10:2 8:-2", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree Resident, as a negative length or count does not.
@@ -1147,6 +1149,7 @@ var residentPlan = btimpl.Plan{Resume: residentResume, Quiet: func(r *btimpl.Run
 // residentProgram is the tree's code, as the runtime calls it.
 type residentProgram struct{}
 
+//go:noinline
 func (residentProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*Town, uint64](&residentShape, residentProgram{})
 }
@@ -1181,5 +1184,5 @@ var residentShape = btimpl.Shape{
 		{Row: residentTaskTWalkInt, Kind: "task", Name: "task(t.Walk(int(id)))", Parent: residentSequenceActTPickErrandInt, Flags: btimpl.Rests},
 		{Row: residentWaitTRestInt, Kind: "Wait", Name: "Wait(t.Rest(int(id)))", Parent: residentSequenceActTPickErrandInt, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"variants.bt"}, Nodes: "19 20 21 21 21 21", Calls: "66:5 15:2 55:-2 15:-2 39:7 15:5 7:4 42:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"variants.bt"}, Nodes: "19 20 21 21 21 21", Calls: "67:5 15:2 55:-2 15:-2 39:7 15:5 7:4 42:2", Here: func() {}},
 }

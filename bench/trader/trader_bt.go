@@ -380,6 +380,7 @@ var traderPlan = btimpl.Plan{Resume: traderResume, Quiet: func(r *btimpl.Run, st
 // traderProgram is the tree's code, as the runtime calls it.
 type traderProgram struct{}
 
+//go:noinline
 func (traderProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*market, entity](&traderShape, traderProgram{})
 }
@@ -414,5 +415,5 @@ var traderShape = btimpl.Shape{
 		{Row: traderWalkAway, Kind: "act", Name: "act(walkAway)", Leaf: "walkAway", Parent: traderFallbackHaggle},
 		{Row: traderWaitRest, Kind: "Wait", Name: "Wait(rest)", Parent: traderSequencePickStall, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "Wait(rest),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"trader.bt"}, Nodes: "2 3 4 5 6 7 7 7 7 8", Calls: "54:-2 11:9 4:-2 15:5 3:-2 63:13 12:11 21:9 11:8 28:-2 2:2 10:5 7:4 13:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"trader.bt"}, Nodes: "2 3 4 5 6 7 7 7 7 8", Calls: "55:-2 11:9 4:-2 15:5 3:-2 63:13 12:11 21:9 11:8 28:-2 2:2 10:5 7:4 13:-2", Here: func() {}},
 }

@@ -624,6 +624,7 @@ var guardPlan = btimpl.Plan{Resume: guardResume, Locals: guardLocals{}, Routes: 
 // guardProgram is the tree's code, as the runtime calls it.
 type guardProgram struct{}
 
+//go:noinline
 func (guardProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*keep, *guard](&guardShape, guardProgram{})
 }
@@ -680,7 +681,7 @@ var guardShape = btimpl.Shape{
 		{Row: guardWalk3, Kind: "task", Name: "task(walk{to: end})", Parent: guardSequenceSetOut2, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"walk2"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"jobStarted2"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"walk2", "jobStarted2"}}}, Text: "task(walk{to: end}),"},
 		{Row: guardWait1s2, Kind: "Wait", Name: "Wait(1s)", Parent: guardSequenceSetOut2, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline2"}}}, Text: "Wait(1s),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"guard.bt"}, Nodes: "3 4 5 5 5 5 6 7 13 14 15 16 8 13 14 15 16", Calls: "40:8 36:8 5:-3 2:-2 15:-3 2:-2 17:-2 22:-3 35:18 7:17 59:12 7:11 49:8 62:8 16:8 4:8 21:7 13:-3 12:5 9:4 16:-3 15:-2 44:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"guard.bt"}, Nodes: "3 4 5 5 5 5 6 7 13 14 15 16 8 13 14 15 16", Calls: "40:8 37:8 5:-3 2:-2 15:-3 2:-2 17:-2 22:-3 35:18 7:17 59:12 7:11 49:8 62:8 16:8 4:8 21:7 13:-3 12:5 9:4 16:-3 15:-2 44:-2", Here: func() {}},
 }
 
 // CrossbowTree runs tree Crossbow for one agent. The zero value is ready to use.
@@ -846,6 +847,7 @@ var crossbowPlan = btimpl.Plan{Resume: crossbowResume, Quiet: func(r *btimpl.Run
 // crossbowProgram is the tree's code, as the runtime calls it.
 type crossbowProgram struct{}
 
+//go:noinline
 func (crossbowProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*keep, *guard](&crossbowShape, crossbowProgram{})
 }
@@ -877,7 +879,7 @@ var crossbowShape = btimpl.Shape{
 		{Row: crossbowHit, Kind: "act", Name: "act(hit(\"shoots a bolt\", 4))", Leaf: "hit", Parent: crossbowSequence, Text: "act(hit(\"shoots a bolt\", 4)),"},
 		{Row: crossbowWind, Kind: "task", Name: "task(wind{turns: 5}, Graceful)", Parent: crossbowSequence, Flags: btimpl.Rests | btimpl.Holding | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"wind"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"jobStarted"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"wind", "jobStarted"}}}, Text: "task(wind{turns: 5}, Graceful),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"guard.bt"}, Nodes: "19 20 21", Calls: "87:3 6:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"guard.bt"}, Nodes: "19 20 21", Calls: "88:3 6:2", Here: func() {}},
 }
 
 // SwordTree runs tree Sword for one agent. The zero value is ready to use.
@@ -1103,6 +1105,7 @@ var swordPlan = btimpl.Plan{Resume: swordResume, Quiet: func(r *btimpl.Run, stat
 // swordProgram is the tree's code, as the runtime calls it.
 type swordProgram struct{}
 
+//go:noinline
 func (swordProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*keep, *guard](&swordShape, swordProgram{})
 }
@@ -1137,5 +1140,5 @@ var swordShape = btimpl.Shape{
 		{Row: swordWait1s, Kind: "Wait", Name: "Wait(1s)", Parent: swordSequenceWait1s, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: swordHit, Kind: "act", Name: "act(hit(\"swings the sword\", 6))", Leaf: "hit", Parent: swordSequenceWait1s},
 	},
-	Lines: btimpl.Lines{Files: []string{"guard.bt"}, Nodes: "24 25 26 26 26 26", Calls: "108:8 31:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"guard.bt"}, Nodes: "24 25 26 26 26 26", Calls: "109:8 31:2", Here: func() {}},
 }

@@ -565,6 +565,7 @@ var courierPlan = btimpl.Plan{Resume: courierResume, Locals: courierLocals{}, Qu
 // courierProgram is the tree's code, as the runtime calls it.
 type courierProgram struct{}
 
+//go:noinline
 func (courierProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[bt.NoWorld, *courier](&courierShape, courierProgram{})
 }
@@ -611,5 +612,5 @@ var courierShape = btimpl.Shape{
 		{Row: courierDeliver, Kind: "act", Name: "act(deliver)", Leaf: "deliver", Parent: courierSequenceFetch, Flags: btimpl.Repeats, Text: "act(deliver),"},
 		{Row: courierGiveUp, Kind: "act", Name: "act(giveUp)", Leaf: "giveUp", Parent: courierFallbackFetch, Flags: btimpl.Repeats, Text: "act(giveUp),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"bot.bt"}, Nodes: "2 2 3 4 5 6 7 8 9 9 10 10 10 10 13 15", Calls: "31:11 81:20 6:8 4:5 79:3 15:3 25:20 12:18 26:16 5:15 14:11 22:11 3:11 1:11 10:11 1:11 7:10 24:8 21:5", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"bot.bt"}, Nodes: "2 2 3 4 5 6 7 8 9 9 10 10 10 10 13 15", Calls: "31:11 82:20 6:8 4:5 79:3 15:3 25:20 12:18 26:16 5:15 14:11 22:11 3:11 1:11 10:11 1:11 7:10 24:8 21:5", Here: func() {}},
 }

@@ -591,6 +591,7 @@ var guardPlan = btimpl.Plan{Resume: guardResume, Routes: []btimpl.Route{
 // guardProgram is the tree's code, as the runtime calls it.
 type guardProgram struct{}
 
+//go:noinline
 func (guardProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[bt.NoWorld, *guard](&guardShape, guardProgram{})
 }
@@ -632,5 +633,5 @@ var guardShape = btimpl.Shape{
 		{Row: guardGiveUp, Kind: "act", Name: "act(giveUp)", Leaf: "giveUp", Parent: guardSequenceSuspicious, Flags: btimpl.Repeats},
 		{Row: guardPatrol, Kind: "task", Name: "task(patrol)", Leaf: "patrol", Parent: guardSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Text: "task(patrol),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"guard.bt"}, Nodes: "2 3 4 5 5 5 5 6 8 9 9 9 9 10", Calls: "61:19 2:-13 2:-12 2:-2 12:-13 2:-12 2:-2 10:14 2:-13 2:-12 2:-2 10:12 2:-12 2:-2 12:-2 10:7 2:-2 10:3 2:-2 24:-13 3:-12 6:9 9:7 26:12 55:19 12:18 32:-13 9:14 15:-13 13:-12 10:12 2:12 10:-12 13:-2 47:3 18:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"guard.bt"}, Nodes: "2 3 4 5 5 5 5 6 8 9 9 9 9 10", Calls: "62:19 2:-13 2:-12 2:-2 12:-13 2:-12 2:-2 10:14 2:-13 2:-12 2:-2 10:12 2:-12 2:-2 12:-2 10:7 2:-2 10:3 2:-2 24:-13 3:-12 6:9 9:7 26:12 55:19 12:18 32:-13 9:14 15:-13 13:-12 10:12 2:12 10:-12 13:-2 47:3 18:-2", Here: func() {}},
 }

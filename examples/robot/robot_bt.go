@@ -686,6 +686,7 @@ var navigatePlan2 = btimpl.Plan{Resume: navigateResume, Routes: []btimpl.Route{
 // navigateProgram is the tree's code, as the runtime calls it.
 type navigateProgram struct{}
 
+//go:noinline
 func (navigateProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[bt.NoWorld, *robot](&navigateShape, navigateProgram{})
 }
@@ -747,5 +748,5 @@ var navigateShape = btimpl.Shape{
 		{Row: navigateWait2s, Kind: "Wait", Name: "Wait(2s)", Parent: navigateRecover, At: "at9", Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "Wait(2s),"},
 		{Row: navigateBackUp, Kind: "task", Name: "task(backUp, halt: brake)", Leaf: "backUp", Parent: navigateRecover, At: "at10", Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 8}}, Text: "task(backUp, halt: brake),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"robot.bt"}, Nodes: "6 7 8 9 10 10 11 13 14 15 16 17", Calls: "30:8 4:12 4:10 4:7 40:3 7:-2 17:-2 24:6 28:12 11:12 52:10 12:10 15:9 39:5 5:5 30:7 11:7 33:8 3:12 4:10 9:7 21:8 3:12 4:10 9:8 6:8 33:7 13:4 3:4 89:3 3:3 20:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"robot.bt"}, Nodes: "6 7 8 9 10 10 11 13 14 15 16 17", Calls: "30:8 4:12 4:10 4:7 41:3 7:-2 17:-2 24:6 28:12 11:12 52:10 12:10 15:9 39:5 5:5 30:7 11:7 33:8 3:12 4:10 9:7 21:8 3:12 4:10 9:8 6:8 33:7 13:4 3:4 89:3 3:3 20:-2", Here: func() {}},
 }

@@ -1393,6 +1393,7 @@ var meleePlan3 = btimpl.Plan{Resume: meleeResume, Locals: meleeLocals{}, Quiet: 
 // meleeProgram is the tree's code, as the runtime calls it.
 type meleeProgram struct{}
 
+//go:noinline
 func (meleeProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*Zone, *Unit](&meleeShape, meleeProgram{})
 }
@@ -1473,7 +1474,7 @@ var meleeShape = btimpl.Shape{
 		{Row: meleeStepTo2, Kind: "task", Name: "task(StepTo(tile))", Leaf: "StepTo", Parent: meleeForEachStepTo2, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
 		{Row: meleeIdle2, Kind: "Idle", Name: "Idle", Parent: meleeSelectSay, Flags: btimpl.Rests | btimpl.Sleeps, Text: "Select => { @ branches..., Idle },"},
 	},
-	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "7 73 1:6 7 7 7 8 9 0:8 9 10 11 13 76 1:22 0:76/1:22 0:78 78 78 1:22 14 15 15 16 16 0:14 1:14 15 15 16 16 9", Calls: "141:35 41:32 42:28 2:-17 42:25 5:-17 42:-17 191:28 19:27 37:25 2:25 1:25 22:21 20:19 17:-17 42:-14 1:-14 14:-10 1:-10 65:35 19:34 37:32 2:32 1:32 126:13 6:12 6:11 12:10 7:-13 1:-12 1:-11 9:-10 77:-8 15:-8 31:-4 15:-4 68:7 19:5", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "7 73 1:6 7 7 7 8 9 0:8 9 10 11 13 76 1:22 0:76/1:22 0:78 78 78 1:22 14 15 15 16 16 0:14 1:14 15 15 16 16 9", Calls: "142:35 41:32 42:28 2:-17 42:25 5:-17 42:-17 191:28 19:27 37:25 2:25 1:25 22:21 20:19 17:-17 42:-14 1:-14 14:-10 1:-10 65:35 19:34 37:32 2:32 1:32 126:13 6:12 6:11 12:10 7:-13 1:-12 1:-11 9:-10 77:-8 15:-8 31:-4 15:-4 68:7 19:5", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree Caster, as a negative length or count does not.
@@ -2541,6 +2542,7 @@ var casterPlan = btimpl.Plan{Resume: casterResume, Locals: casterLocals{}, Quiet
 // casterProgram is the tree's code, as the runtime calls it.
 type casterProgram struct{}
 
+//go:noinline
 func (casterProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*Zone, *Unit](&casterShape, casterProgram{})
 }
@@ -2606,7 +2608,7 @@ var casterShape = btimpl.Shape{
 		{Row: casterRelease, Kind: "act", Name: "act(release(target))", Leaf: "release", Parent: casterSequenceWaitDelay, Flags: btimpl.Repeats, Text: "@ ailib.WindUp(u.Spell.Time) => { act(release(target)) },"},
 		{Row: casterIdle2, Kind: "Idle", Name: "Idle", Parent: casterSelectWaitUSpellRest, Flags: btimpl.Rests | btimpl.Repeats | btimpl.Sleeps, Text: "Select => { @ branches..., Idle },"},
 	},
-	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "20 73 1:6 7 7 7 8 9 0:21 21 21 22 80 81 82 1:27 27 27 0:82 1:9", Calls: "384:16 43:22 14:20 21:-14 1:-14 35:-10 15:-10 13:-8 15:-8 68:-4 15:-4 67:16 72:13 20:11 92:7 19:5", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "20 73 1:6 7 7 7 8 9 0:21 21 21 22 80 81 82 1:27 27 27 0:82 1:9", Calls: "385:16 43:22 14:20 21:-14 1:-14 35:-10 15:-10 13:-8 15:-8 68:-4 15:-4 67:16 72:13 20:11 92:7 19:5", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree Healer, as a negative length or count does not.
@@ -3460,6 +3462,7 @@ var healerPlan = btimpl.Plan{Resume: healerResume, Locals: healerLocals{}, Quiet
 // healerProgram is the tree's code, as the runtime calls it.
 type healerProgram struct{}
 
+//go:noinline
 func (healerProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*Zone, *Unit](&healerShape, healerProgram{})
 }
@@ -3518,7 +3521,7 @@ var healerShape = btimpl.Shape{
 		{Row: healerRelease, Kind: "act", Name: "act(release(target))", Leaf: "release", Parent: healerSequenceWaitDelay, Flags: btimpl.Repeats, Text: "@ ailib.WindUp(u.Spell.Time) => { act(release(target)) },"},
 		{Row: healerIdle2, Kind: "Idle", Name: "Idle", Parent: healerSelectAnnounce, Flags: btimpl.Rests | btimpl.Repeats | btimpl.Sleeps, Text: "Select => { @ branches..., Idle },"},
 	},
-	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "28 73 1:6 7 7 7 8 9 0:35/29 80 81 82 1:27 27 27 0:82 1:9", Calls: "300:12 20:18 14:16 46:-10 1:-10 1:-10 12:-8 15:-8 71:-4 15:-4 62:12 14:-10 98:7 19:5", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "28 73 1:6 7 7 7 8 9 0:35/29 80 81 82 1:27 27 27 0:82 1:9", Calls: "301:12 20:18 14:16 46:-10 1:-10 1:-10 12:-8 15:-8 71:-4 15:-4 62:12 14:-10 98:7 19:5", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree Boss, as a negative length or count does not.
@@ -5256,6 +5259,7 @@ var bossPlan2 = btimpl.Plan{Resume: bossResume, Locals: bossLocals{}, Quiet: fun
 // bossProgram is the tree's code, as the runtime calls it.
 type bossProgram struct{}
 
+//go:noinline
 func (bossProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*Zone, *Unit](&bossShape, bossProgram{})
 }
@@ -5350,7 +5354,7 @@ var bossShape = btimpl.Shape{
 		{Row: bossStepTo, Kind: "task", Name: "task(StepTo(tile))", Leaf: "StepTo", Parent: bossForEachStepTo, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
 		{Row: bossIdle2, Kind: "Idle", Name: "Idle", Parent: bossSelectSay, Flags: btimpl.Rests | btimpl.Repeats | btimpl.Sleeps, Text: "Select => { @ branches..., Idle },"},
 	},
-	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "41 73 1:6 7 7 7 8 9 0:42 43 1:22 0:44/1:22 0:45 78 78 78 46 46 80 81 82 1:27 27 27 0:82 46 78 78 78 1:22 14 15 15 16 16 9", Calls: "71:19 75:40 2:-13 37:37 5:-13 38:19 4:-13 35:-13 245:31 5:33 75:22 11:28 14:26 17:19 8:19 6:19 21:16 5:18 8:-14 22:19 14:33 19:31 57:22 78:-10 15:-10 15:-11 1:-11 48:37 2:37 1:37 21:40 12:39 95:40 19:39 37:37 2:37 1:37 32:19 8:18 14:19 6:19 20:16 11:-14 10:-13 52:10 77:-8 15:-8 81:-4 15:-4 71:7 19:5", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "41 73 1:6 7 7 7 8 9 0:42 43 1:22 0:44/1:22 0:45 78 78 78 46 46 80 81 82 1:27 27 27 0:82 46 78 78 78 1:22 14 15 15 16 16 9", Calls: "71:19 76:40 2:-13 37:37 5:-13 38:19 4:-13 35:-13 245:31 5:33 75:22 11:28 14:26 17:19 8:19 6:19 21:16 5:18 8:-14 22:19 14:33 19:31 57:22 78:-10 15:-10 15:-11 1:-11 48:37 2:37 1:37 21:40 12:39 95:40 19:39 37:37 2:37 1:37 32:19 8:18 14:19 6:19 20:16 11:-14 10:-13 52:10 77:-8 15:-8 81:-4 15:-4 71:7 19:5", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree Guard, as a negative length or count does not.
@@ -6660,6 +6664,7 @@ var guardPlan3 = btimpl.Plan{Resume: guardResume, Locals: guardLocals{}, Quiet: 
 // guardProgram is the tree's code, as the runtime calls it.
 type guardProgram struct{}
 
+//go:noinline
 func (guardProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*Zone, *Unit](&guardShape, guardProgram{})
 }
@@ -6737,7 +6742,7 @@ var guardShape = btimpl.Shape{
 		{Row: guardWait1s, Kind: "Wait", Name: "Wait(1s)", Parent: guardSequenceFindPath2, Flags: btimpl.Rests | btimpl.Repeats | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "ForEach(post := u.Route) => { @ ailib.Travel(post), Wait(1s) },"},
 		{Row: guardIdle2, Kind: "Idle", Name: "Idle", Parent: guardSelectSay, Flags: btimpl.Rests | btimpl.Sleeps, Text: "Select => { @ branches..., Idle },"},
 	},
-	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "54 73 1:6 7 7 7 8 9 0:55 56 57 58 58 76 1:22 0:76/1:22 0:78 78 78 1:22 14 15 15 16 16 0:60 60 60 1:14 15 15 16 16 0:60 1:9", Calls: "129:37 32:34 34:28 3:-17 35:25 7:-17 35:-17 31:21 10:19 4:-17 155:-10 1:-10 94:37 18:36 37:34 2:34 1:34 41:29 51:28 19:27 37:25 2:25 1:25 28:21 19:19 17:-17 39:12 4:11 100:-8 15:-8 28:-4 15:-4 68:7 19:5", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "54 73 1:6 7 7 7 8 9 0:55 56 57 58 58 76 1:22 0:76/1:22 0:78 78 78 1:22 14 15 15 16 16 0:60 60 60 1:14 15 15 16 16 0:60 1:9", Calls: "130:37 32:34 34:28 3:-17 35:25 7:-17 35:-17 31:21 10:19 4:-17 155:-10 1:-10 94:37 18:36 37:34 2:34 1:34 41:29 51:28 19:27 37:25 2:25 1:25 28:21 19:19 17:-17 39:12 4:11 100:-8 15:-8 28:-4 15:-4 68:7 19:5", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree Pet, as a negative length or count does not.
@@ -7855,6 +7860,7 @@ var petPlan3 = btimpl.Plan{Resume: petResume, Locals: petLocals{}, Quiet: func(r
 // petProgram is the tree's code, as the runtime calls it.
 type petProgram struct{}
 
+//go:noinline
 func (petProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*Zone, *Unit](&petShape, petProgram{})
 }
@@ -7923,7 +7929,7 @@ var petShape = btimpl.Shape{
 		{Row: petStepTo2, Kind: "task", Name: "task(StepTo(tile))", Leaf: "StepTo", Parent: petForEachStepTo2, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
 		{Row: petIdle3, Kind: "Idle", Name: "Idle", Parent: petSelectWaitUSwing, Flags: btimpl.Rests, Text: "Select => { @ branches..., Idle },"},
 	},
-	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "66 73 1:6 7 7 7 8 9 0:67 76 1:22 0:76/1:22 0:78 78 78 1:22 14 15 15 16 16 0:68 1:22 0:68/1:22 22 14 15 15 16 16 9", Calls: "92:34 2:-27 4:-10 27:31 5:-27 4:-10 25:-27 4:-10 23:24 2:-13 5:-10 27:21 5:-13 5:-10 27:-13 5:-10 171:34 19:33 37:31 2:31 1:31 28:-27 29:-10 29:24 19:23 37:21 2:21 1:21 23:17 20:15 17:-13 30:-10 10:-10 62:-8 15:-8 28:-4 15:-4 68:7 19:5", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "66 73 1:6 7 7 7 8 9 0:67 76 1:22 0:76/1:22 0:78 78 78 1:22 14 15 15 16 16 0:68 1:22 0:68/1:22 22 14 15 15 16 16 9", Calls: "93:34 2:-27 4:-10 27:31 5:-27 4:-10 25:-27 4:-10 23:24 2:-13 5:-10 27:21 5:-13 5:-10 27:-13 5:-10 171:34 19:33 37:31 2:31 1:31 28:-27 29:-10 29:24 19:23 37:21 2:21 1:21 23:17 20:15 17:-13 30:-10 10:-10 62:-8 15:-8 28:-4 15:-4 68:7 19:5", Here: func() {}},
 }
 
 // MeleeRegistry returns a new registry of all that this package's trees with these parameters use.

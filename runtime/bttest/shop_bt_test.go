@@ -787,6 +787,7 @@ var clerkPlan = btimpl.Plan{Resume: clerkResume, Lists: true, Calls: []btimpl.Ca
 // clerkProgram is the tree's code, as the runtime calls it.
 type clerkProgram struct{}
 
+//go:noinline
 func (clerkProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*Shop, int](&clerkShape, clerkProgram{})
 }
@@ -852,7 +853,7 @@ var clerkShape = btimpl.Shape{
 		{Row: clerkRest, Kind: "act", Name: "act(rest)", Leaf: "rest", Parent: clerkCustomDusty3, At: "at3", Flags: btimpl.Repeats},
 		{Row: clerkIdle, Kind: "Idle", Name: "Idle", Parent: clerkSelect, Flags: btimpl.Rests, Text: "Idle,"},
 	},
-	Lines: btimpl.Lines{Files: []string{"shop_test.bt"}, Nodes: "4 5 5 6 7 8 9 11 11 11 12", Calls: "30:9 8:6 8:2 4:3 36:-9 2:-9 2:-9 45:9 42:6 4:-4 3:-4 20:3 38:-9 16:-4 1:-4 21:10 23:11 27:9 9:6 6:2 2:3 11:-2 15:-2 37:-9 13:9 16:9 6:9 17:-9 17:-4 1:-4 19:8 13:6 8:6 3:6 1:6 8:5 16:-4 16:-4 1:-4 11:-4 1:-4 30:2 9:3 7:2 1:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"shop_test.bt"}, Nodes: "4 5 5 6 7 8 9 11 11 11 12", Calls: "30:9 8:6 8:2 4:3 37:-9 2:-9 2:-9 45:9 42:6 4:-4 3:-4 20:3 38:-9 16:-4 1:-4 21:10 23:11 27:9 9:6 6:2 2:3 11:-2 15:-2 37:-9 13:9 16:9 6:9 17:-9 17:-4 1:-4 19:8 13:6 8:6 3:6 1:6 8:5 16:-4 16:-4 1:-4 11:-4 1:-4 30:2 9:3 7:2 1:2", Here: func() {}},
 }
 
 // CatTree runs tree Cat for one agent. The zero value is ready to use.
@@ -1015,6 +1016,7 @@ var catPlan = btimpl.Plan{Resume: catResume, Quiet: func(r *btimpl.Run, state bt
 // catProgram is the tree's code, as the runtime calls it.
 type catProgram struct{}
 
+//go:noinline
 func (catProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[bt.NoWorld, *Pet](&catShape, catProgram{})
 }
@@ -1042,7 +1044,7 @@ var catShape = btimpl.Shape{
 		{Row: catPurr, Kind: "act", Name: "act(purr)", Leaf: "purr", Parent: catSequence},
 		{Row: catWait1s, Kind: "Wait", Name: "Wait(1s)", Parent: catSequence, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"shop_test.bt"}, Nodes: "16 16 16", Calls: "87:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"shop_test.bt"}, Nodes: "16 16 16", Calls: "88:2", Here: func() {}},
 }
 
 // ScalesTree runs tree Scales for one agent. The zero value is ready to use.
@@ -1147,6 +1149,7 @@ var scalesPlan = btimpl.Plan{Resume: scalesResume}
 // scalesProgram is the tree's code, as the runtime calls it.
 type scalesProgram struct{}
 
+//go:noinline
 func (scalesProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[bt.NoWorld, *Scale](&scalesShape, scalesProgram{})
 }
@@ -1172,7 +1175,7 @@ var scalesShape = btimpl.Shape{
 		{At: "at"},
 		{Row: scalesShow, Kind: "act", Name: "act(show(larger(1, 2), larger(0.5, 1.5), larger(\"a\", \"b\")))", Leaf: "show", Text: "tree Scales(*Scale) loadable { act(show(larger(1, 2), larger(0.5, 1.5), larger(\"a\", \"b\"))) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"shop_test.bt"}, Nodes: "18", Calls: "46:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"shop_test.bt"}, Nodes: "18", Calls: "47:1", Here: func() {}},
 }
 
 // ClerkRegistry returns a new registry of all that this package's trees with these parameters use.

@@ -406,6 +406,7 @@ var pipelinePlan = btimpl.Plan{Resume: pipelineResume, Quiet: func(r *btimpl.Run
 // pipelineProgram is the tree's code, as the runtime calls it.
 type pipelineProgram struct{}
 
+//go:noinline
 func (pipelineProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*stage, int](&pipelineShape, pipelineProgram{})
 }
@@ -449,7 +450,7 @@ var pipelineShape = btimpl.Shape{
 		{Row: pipelineWorkZ, Kind: "@", Name: "@ work(\"z\")", Parent: pipelineCustom, At: "at4", Flags: btimpl.Grouping | btimpl.Repeats, Text: "Custom(nodes.Pipeline{}) => { @ work(\"x\"), @ work(\"y\"), @ work(\"z\") }"},
 		{Row: pipelineWork3, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: pipelineWorkZ, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 4}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 48, Key: "18k2gmq", On: []string{"poke"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "10 10 7 10 7 10 7", Calls: "20:7 4:5 4:3 33:1 72:7 17:7 35:5 17:5 33:3 17:3 32:7 4:5 4:3 10:1 3:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "10 10 7 10 7 10 7", Calls: "20:7 4:5 4:3 34:1 72:7 17:7 35:5 17:5 33:3 17:3 32:7 4:5 4:3 10:1 3:1", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree rate, as a negative length or count does not.
@@ -864,6 +865,7 @@ var ratePlan = btimpl.Plan{Resume: rateResume, Quiet: func(r *btimpl.Run, state 
 // rateProgram is the tree's code, as the runtime calls it.
 type rateProgram struct{}
 
+//go:noinline
 func (rateProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*stage, int](&rateShape, rateProgram{})
 }
@@ -907,7 +909,7 @@ var rateShape = btimpl.Shape{
 		{Row: rateWorkY, Kind: "@", Name: "@ work(\"y\")", Parent: rateCustom, At: "at4", Flags: btimpl.Grouping | btimpl.Repeats, Text: "Custom(nodes.Pipeline{}) => { Custom(nodes.Rate{Period: 3s}) => { @ work(\"x\") }, @ work(\"y\") }"},
 		{Row: rateWork2, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: rateWorkY, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 4}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 12, Key: "18k2gmq", On: []string{"poke"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "14 14 14 7 14 7", Calls: "20:6 8:4 33:1 71:4 17:4 33:4 26:6 17:6 22:4 14:2 5:2 43:6 13:1 3:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "14 14 14 7 14 7", Calls: "20:6 8:4 34:1 71:4 17:4 33:4 26:6 17:6 22:4 14:2 5:2 43:6 13:1 3:1", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree rateInLoop, as a negative length or count does not.
@@ -1268,6 +1270,7 @@ var rateInLoopPlan = btimpl.Plan{Resume: rateInLoopResume, Locals: rateInLoopLoc
 // rateInLoopProgram is the tree's code, as the runtime calls it.
 type rateInLoopProgram struct{}
 
+//go:noinline
 func (rateInLoopProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*stage, int](&rateInLoopShape, rateInLoopProgram{})
 }
@@ -1305,7 +1308,7 @@ var rateInLoopShape = btimpl.Shape{
 		{Row: rateInLoopWorkX, Kind: "@", Name: "@ work(\"x\")", Parent: rateInLoopCustomWork, At: "at2", Flags: btimpl.Grouping | btimpl.Repeats},
 		{Row: rateInLoopWork, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: rateInLoopWorkX, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 3, Key: "18k2gmq", On: []string{"poke"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "18 18 18 7", Calls: "22:4 39:2 17:4 15:2 4:2 63:4 17:4 42:4 20:2 5:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "18 18 18 7", Calls: "22:4 40:2 17:4 15:2 4:2 63:4 17:4 42:4 20:2 5:2", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree recovery, as a negative length or count does not.
@@ -1652,6 +1655,7 @@ var recoveryPlan = btimpl.Plan{Resume: recoveryResume, Quiet: func(r *btimpl.Run
 // recoveryProgram is the tree's code, as the runtime calls it.
 type recoveryProgram struct{}
 
+//go:noinline
 func (recoveryProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*stage, int](&recoveryShape, recoveryProgram{})
 }
@@ -1689,7 +1693,7 @@ var recoveryShape = btimpl.Shape{
 		{Row: recoveryWorkY, Kind: "@", Name: "@ work(\"y\")", Parent: recoveryCustom, At: "at3", Flags: btimpl.Grouping | btimpl.Repeats, Text: "Custom(nodes.Recovery{Retries: 2}) => { @ work(\"x\"), @ work(\"y\") }"},
 		{Row: recoveryWork2, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: recoveryWorkY, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 12, Key: "18k2gmq", On: []string{"poke"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "22 22 7 22 7", Calls: "18:5 4:3 36:1 67:5 17:5 35:3 17:3 32:5 4:3 18:1 3:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "22 22 7 22 7", Calls: "18:5 4:3 37:1 67:5 17:5 35:3 17:3 32:5 4:3 18:1 3:1", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree roundRobin, as a negative length or count does not.
@@ -2096,6 +2100,7 @@ var roundRobinPlan = btimpl.Plan{Resume: roundRobinResume, Quiet: func(r *btimpl
 // roundRobinProgram is the tree's code, as the runtime calls it.
 type roundRobinProgram struct{}
 
+//go:noinline
 func (roundRobinProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*stage, int](&roundRobinShape, roundRobinProgram{})
 }
@@ -2147,7 +2152,7 @@ var roundRobinShape = btimpl.Shape{
 		{Row: roundRobinWorkZ, Kind: "@", Name: "@ work(\"z\")", Parent: roundRobinCustom, At: "at4", Flags: btimpl.Grouping | btimpl.Repeats, Text: "Custom(nodes.RoundRobin{}) => { @ work(\"x\"), @ work(\"y\"), @ work(\"z\") }"},
 		{Row: roundRobinWork3, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: roundRobinWorkZ, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 4}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 48, Key: "18k2gmq", On: []string{"poke"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "26 26 7 26 7 26 7", Calls: "24:1 4:7 4:5 4:3 33:1 72:7 17:7 35:5 17:5 33:3 17:3 38:1 3:7 4:5 4:3 10:1 6:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "26 26 7 26 7 26 7", Calls: "24:1 4:7 4:5 4:3 34:1 72:7 17:7 35:5 17:5 33:3 17:3 38:1 3:7 4:5 4:3 10:1 6:1", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree noWrap, as a negative length or count does not.
@@ -2487,6 +2492,7 @@ var noWrapPlan = btimpl.Plan{Resume: noWrapResume, Quiet: func(r *btimpl.Run, st
 // noWrapProgram is the tree's code, as the runtime calls it.
 type noWrapProgram struct{}
 
+//go:noinline
 func (noWrapProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*stage, int](&noWrapShape, noWrapProgram{})
 }
@@ -2532,7 +2538,7 @@ var noWrapShape = btimpl.Shape{
 		{Row: noWrapWorkY, Kind: "@", Name: "@ work(\"y\")", Parent: noWrapCustom, At: "at3", Flags: btimpl.Grouping | btimpl.Repeats, Text: "Custom(nodes.RoundRobin{NoWrap: true}) => { @ work(\"x\"), @ work(\"y\") }"},
 		{Row: noWrapWork2, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: noWrapWorkY, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 12, Key: "18k2gmq", On: []string{"poke"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "30 30 7 30 7", Calls: "22:1 4:5 4:3 33:1 65:5 17:5 35:3 17:3 38:1 3:5 4:3 10:1 6:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "30 30 7 30 7", Calls: "22:1 4:5 4:3 34:1 65:5 17:5 35:3 17:3 38:1 3:5 4:3 10:1 6:1", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree resume, as a negative length or count does not.
@@ -2929,6 +2935,7 @@ var resumePlan = btimpl.Plan{Resume: resumeResume, Quiet: func(r *btimpl.Run, st
 // resumeProgram is the tree's code, as the runtime calls it.
 type resumeProgram struct{}
 
+//go:noinline
 func (resumeProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*stage, int](&resumeShape, resumeProgram{})
 }
@@ -2976,7 +2983,7 @@ var resumeShape = btimpl.Shape{
 		{Row: resumeWorkZ, Kind: "@", Name: "@ work(\"z\")", Parent: resumeCustom, At: "at4", Flags: btimpl.Grouping | btimpl.Repeats, Text: "Custom(nodes.Resume{}) => { @ work(\"x\"), @ work(\"y\"), @ work(\"z\") }"},
 		{Row: resumeWork3, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: resumeWorkZ, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 4}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 48, Key: "18k2gmq", On: []string{"poke"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "34 34 7 34 7 34 7", Calls: "24:7 4:5 4:3 33:1 72:7 17:7 35:5 17:5 33:3 17:3 34:7 4:5 4:3 10:1 5:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "34 34 7 34 7 34 7", Calls: "24:7 4:5 4:3 34:1 72:7 17:7 35:5 17:5 33:3 17:3 34:7 4:5 4:3 10:1 5:1", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree quorum, as a negative length or count does not.
@@ -3386,6 +3393,7 @@ var quorumPlan = btimpl.Plan{Resume: quorumResume, Quiet: func(r *btimpl.Run, st
 // quorumProgram is the tree's code, as the runtime calls it.
 type quorumProgram struct{}
 
+//go:noinline
 func (quorumProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*stage, int](&quorumShape, quorumProgram{})
 }
@@ -3429,7 +3437,7 @@ var quorumShape = btimpl.Shape{
 		{Row: quorumWorkZ, Kind: "@", Name: "@ work(\"z\")", Parent: quorumCustom, At: "at4", Flags: btimpl.Grouping | btimpl.Repeats, Text: "Custom(nodes.Quorum{Need: 2}) => { @ work(\"x\"), @ work(\"y\"), @ work(\"z\") }"},
 		{Row: quorumWork3, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: quorumWorkZ, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 4}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 48, Key: "18k2gmq", On: []string{"poke"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "38 38 7 38 7 38 7", Calls: "20:7 4:5 4:3 36:1 74:7 17:7 35:5 17:5 33:3 17:3 32:7 4:5 4:3 18:1 3:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "38 38 7 38 7 38 7", Calls: "20:7 4:5 4:3 37:1 74:7 17:7 35:5 17:5 33:3 17:3 32:7 4:5 4:3 18:1 3:1", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree join, as a negative length or count does not.
@@ -3821,6 +3829,7 @@ var joinPlan = btimpl.Plan{Resume: joinResume, Quiet: func(r *btimpl.Run, state 
 // joinProgram is the tree's code, as the runtime calls it.
 type joinProgram struct{}
 
+//go:noinline
 func (joinProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*stage, int](&joinShape, joinProgram{})
 }
@@ -3864,7 +3873,7 @@ var joinShape = btimpl.Shape{
 		{Row: joinWorkZ, Kind: "@", Name: "@ work(\"z\")", Parent: joinCustom, At: "at4", Flags: btimpl.Grouping | btimpl.Repeats, Text: "Custom(nodes.Join{}) => { @ work(\"x\"), @ work(\"y\"), @ work(\"z\") }"},
 		{Row: joinWork3, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: joinWorkZ, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 4}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 48, Key: "18k2gmq", On: []string{"poke"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "42 42 7 42 7 42 7", Calls: "20:7 4:5 4:3 33:1 72:7 17:7 35:5 17:5 33:3 17:3 32:7 4:5 4:3 10:1 3:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "42 42 7 42 7 42 7", Calls: "20:7 4:5 4:3 34:1 72:7 17:7 35:5 17:5 33:3 17:3 32:7 4:5 4:3 10:1 3:1", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree stopped, as a negative length or count does not.
@@ -4813,6 +4822,7 @@ var stoppedPlan = btimpl.Plan{Resume: stoppedResume, Quiet: func(r *btimpl.Run, 
 // stoppedProgram is the tree's code, as the runtime calls it.
 type stoppedProgram struct{}
 
+//go:noinline
 func (stoppedProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*stage, int](&stoppedShape, stoppedProgram{})
 }
@@ -4877,7 +4887,7 @@ var stoppedShape = btimpl.Shape{
 		{Row: stoppedWorkG, Kind: "@", Name: "@ work(\"g\")", Parent: stoppedCommitWork, Flags: btimpl.Grouping | btimpl.Repeats},
 		{Row: stoppedWork4, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: stoppedWorkG, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 8}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows2"}, Mask: 48, Key: "18k2gmq", On: []string{"poke"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "46 47 7 48 49 49 7 49 7 50 50 7", Calls: "33:14 4:10 4:8 8:3 48:6 202:10 11:10 34:8 11:8 24:10 6:8 22:14 46:10 17:10 35:8 17:8 35:14 9:3 9:14 35:10 4:8 15:6 20:-2 15:-2 26:14 33:10 4:8 19:6 3:6 58:3", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "46 47 7 48 49 49 7 49 7 50 50 7", Calls: "33:14 4:10 4:8 8:3 49:6 202:10 11:10 34:8 11:8 24:10 6:8 22:14 46:10 17:10 35:8 17:8 35:14 9:3 9:14 35:10 4:8 15:6 20:-2 15:-2 26:14 33:10 4:8 19:6 3:6 58:3", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree strictly, as a negative length or count does not.
@@ -5421,6 +5431,7 @@ var strictlyPlan = btimpl.Plan{Resume: strictlyResume, Quiet: func(r *btimpl.Run
 // strictlyProgram is the tree's code, as the runtime calls it.
 type strictlyProgram struct{}
 
+//go:noinline
 func (strictlyProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*stage, int](&strictlyShape, strictlyProgram{})
 }
@@ -5470,7 +5481,7 @@ var strictlyShape = btimpl.Shape{
 		{Row: strictlyWorkY, Kind: "@", Name: "@ work(\"y\")", Parent: strictlyCustomWork2, At: "at6", Flags: btimpl.Grouping | btimpl.Repeats, Text: "Custom(nodes.Recovery{Retries: 2}) => { @ work(\"x\"), @ work(\"y\") }"},
 		{Row: strictlyWork3, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: strictlyWorkY, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 4}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 48, Key: "18k2gmq", On: []string{"poke"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "56 57 7 58 59 59 7 59 7", Calls: "26:9 4:7 4:3 33:1 84:9 17:9 35:7 17:7 28:9 6:7 11:9 4:7 14:5 3:5 69:3 17:3 32:4 5:4 48:3 10:1 3:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "56 57 7 58 59 59 7 59 7", Calls: "26:9 4:7 4:3 34:1 84:9 17:9 35:7 17:7 28:9 6:7 11:9 4:7 14:5 3:5 69:3 17:3 32:4 5:4 48:3 10:1 3:1", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree limiter, as a negative length or count does not.
@@ -5754,6 +5765,7 @@ var limiterPlan = btimpl.Plan{Resume: limiterResume, Quiet: func(r *btimpl.Run, 
 // limiterProgram is the tree's code, as the runtime calls it.
 type limiterProgram struct{}
 
+//go:noinline
 func (limiterProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*stage, int](&limiterShape, limiterProgram{})
 }
@@ -5789,7 +5801,7 @@ var limiterShape = btimpl.Shape{
 		{Row: limiterWorkX, Kind: "@", Name: "@ work(\"x\")", Parent: limiterCustom, At: "at2", Flags: btimpl.Grouping | btimpl.Repeats},
 		{Row: limiterWork, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: limiterWorkX, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 3, Key: "18k2gmq", On: []string{"poke"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "65 65 7", Calls: "20:3 36:1 59:3 17:3 36:3 18:1 5:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "65 65 7", Calls: "20:3 37:1 59:3 17:3 36:3 18:1 5:1", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree maxTime, as a negative length or count does not.
@@ -6068,6 +6080,7 @@ var maxTimePlan = btimpl.Plan{Resume: maxTimeResume, Quiet: func(r *btimpl.Run, 
 // maxTimeProgram is the tree's code, as the runtime calls it.
 type maxTimeProgram struct{}
 
+//go:noinline
 func (maxTimeProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*stage, int](&maxTimeShape, maxTimeProgram{})
 }
@@ -6099,7 +6112,7 @@ var maxTimeShape = btimpl.Shape{
 		{Row: maxTimeWorkX, Kind: "@", Name: "@ work(\"x\")", Parent: maxTimeCustom, At: "at2", Flags: btimpl.Grouping | btimpl.Repeats},
 		{Row: maxTimeWork, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: maxTimeWorkX, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 3, Key: "18k2gmq", On: []string{"poke"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "69 69 7", Calls: "16:3 36:1 59:3 17:3 34:3 18:1 3:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "69 69 7", Calls: "16:3 37:1 59:3 17:3 34:3 18:1 3:1", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree repeater, as a negative length or count does not.
@@ -6380,6 +6393,7 @@ var repeaterPlan = btimpl.Plan{Resume: repeaterResume, Quiet: func(r *btimpl.Run
 // repeaterProgram is the tree's code, as the runtime calls it.
 type repeaterProgram struct{}
 
+//go:noinline
 func (repeaterProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*stage, int](&repeaterShape, repeaterProgram{})
 }
@@ -6411,7 +6425,7 @@ var repeaterShape = btimpl.Shape{
 		{Row: repeaterWorkX, Kind: "@", Name: "@ work(\"x\")", Parent: repeaterCustom, At: "at2", Flags: btimpl.Grouping | btimpl.Repeats},
 		{Row: repeaterWork, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: repeaterWorkX, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 3, Key: "18k2gmq", On: []string{"poke"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "73 73 7", Calls: "16:3 36:1 59:3 17:3 34:3 18:1 3:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "73 73 7", Calls: "16:3 37:1 59:3 17:3 34:3 18:1 3:1", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree navigate, as a negative length or count does not.
@@ -7360,6 +7374,7 @@ var navigatePlan = btimpl.Plan{Resume: navigateResume, Quiet: func(r *btimpl.Run
 // navigateProgram is the tree's code, as the runtime calls it.
 type navigateProgram struct{}
 
+//go:noinline
 func (navigateProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*stage, int](&navigateShape, navigateProgram{})
 }
@@ -7432,5 +7447,5 @@ var navigateShape = btimpl.Shape{
 		{Row: navigateWorkBackUp, Kind: "@", Name: "@ work(\"backUp\")", Parent: navigateCustomYes, At: "at13", Flags: btimpl.Grouping | btimpl.Repeats, Text: "Custom(nodes.RoundRobin{}) => { act(yes(\"clearBoth\")), @ work(\"spin\"), @ work(\"backUp\") },"},
 		{Row: navigateWork4, Kind: "task", Name: "task(work(name), halt: halt(name), on: poke)", Leaf: "work", Parent: navigateWorkBackUp, Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 16}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 192, Key: "18k2gmq", On: []string{"poke"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}, Text: "subtree work(name string) { task(work(name), halt: halt(name), on: poke) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "78 79 80 81 81 7 81 83 83 7 83 85 86 87 87 87 7 87 7", Calls: "37:14 4:19 4:17 4:10 8:6 36:1 93:6 17:6 14:7 43:10 17:10 14:11 28:6 14:4 3:4 12:6 58:19 17:19 35:17 17:17 15:15 27:6 11:10 14:8 3:8 12:10 23:6 14:3 5:3 40:14 3:19 4:17 9:10 33:14 3:19 4:17 10:14 6:14 13:13 31:10 12:2 3:2 65:1 3:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"trees_test.bt"}, Nodes: "78 79 80 81 81 7 81 83 83 7 83 85 86 87 87 87 7 87 7", Calls: "37:14 4:19 4:17 4:10 8:6 37:1 93:6 17:6 14:7 43:10 17:10 14:11 28:6 14:4 3:4 12:6 58:19 17:19 35:17 17:17 15:15 27:6 11:10 14:8 3:8 12:10 23:6 14:3 5:3 40:14 3:19 4:17 9:10 33:14 3:19 4:17 10:14 6:14 13:13 31:10 12:2 3:2 65:1 3:1", Here: func() {}},
 }

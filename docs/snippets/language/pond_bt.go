@@ -542,6 +542,7 @@ var lifePlan = btimpl.Plan{Resume: lifeResume, Lists: true, Locals: lifeLocals{}
 // lifeProgram is the tree's code, as the runtime calls it.
 type lifeProgram struct{}
 
+//go:noinline
 func (lifeProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*Pond, int](&lifeShape, lifeProgram{})
 }
@@ -586,5 +587,5 @@ var lifeShape = btimpl.Shape{
 		{Row: lifeHunt, Kind: "task", Name: "task(Hunt{tries: 2})", Parent: lifeTimeoutHungry04, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"hunt"}}}},
 		{Row: lifeSitInTheSun, Kind: "task", Name: "sit in the sun", Leaf: "bask", Parent: lifeSelect, Flags: btimpl.Rests | btimpl.Named | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}, Text: "task(bask, halt: wake) as \"sit in the sun\","},
 	},
-	Lines: btimpl.Lines{Files: []string{"pond.bt"}, Nodes: "6 7 14 14 14 14 8 8 9", Calls: "25:9 36:-7 2:-7 2:-7 12:9 5:-2 12:8 17:-2 14:-2 14:-2 37:-7 29:5 17:9 54:9 25:-7 26:8 2:8 22:-7 43:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"pond.bt"}, Nodes: "6 7 14 14 14 14 8 8 9", Calls: "25:9 37:-7 2:-7 2:-7 12:9 5:-2 12:8 17:-2 14:-2 14:-2 37:-7 29:5 17:9 54:9 25:-7 26:8 2:8 22:-7 43:-2", Here: func() {}},
 }

@@ -264,6 +264,7 @@ var knightPlan = btimpl.Plan{Resume: knightResume, Locals: knightLocals{}, Route
 // knightProgram is the tree's code, as the runtime calls it.
 type knightProgram struct{}
 
+//go:noinline
 func (knightProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[bt.NoWorld, *knight](&knightShape, knightProgram{})
 }
@@ -300,7 +301,7 @@ var knightShape = btimpl.Shape{
 		{Row: knightCommitSwing, Kind: "Commit", Name: "Commit", Parent: knightForeverSwing, Flags: btimpl.Holding | btimpl.Repeats},
 		{Row: knightSwing, Kind: "task", Name: "task(swing, halt: dropSword)", Leaf: "swing", Parent: knightCommitSwing, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"recipes.bt"}, Nodes: "2 3 4 4 4", Calls: "21:5 31:5 2:-2 16:5 4:-2 31:5 17:5 36:2 15:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"recipes.bt"}, Nodes: "2 3 4 4 4", Calls: "21:5 32:5 2:-2 16:5 4:-2 31:5 17:5 36:2 15:-2", Here: func() {}},
 }
 
 // HoundTree runs tree Hound for one agent. The zero value is ready to use.
@@ -519,6 +520,7 @@ var houndPlan = btimpl.Plan{Resume: houndResume, Locals: houndLocals{}, Routes: 
 // houndProgram is the tree's code, as the runtime calls it.
 type houndProgram struct{}
 
+//go:noinline
 func (houndProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[bt.NoWorld, *hound](&houndShape, houndProgram{})
 }
@@ -548,7 +550,7 @@ var houndShape = btimpl.Shape{
 		{Row: houndRepeatWhileChase, Kind: "RepeatWhile", Name: "RepeatWhile(sees(hare))", Parent: houndSequence, Flags: btimpl.Rests, Parts: []btimpl.Part{{Text: "sees(hare)", Flags: btimpl.Own}}, Text: "RepeatWhile(sees(hare)) => { task(chase(hare)) },"},
 		{Row: houndChase, Kind: "task", Name: "task(chase(hare))", Leaf: "chase", Parent: houndRepeatWhileChase, Flags: btimpl.Rests | btimpl.Repeats},
 	},
-	Lines: btimpl.Lines{Files: []string{"recipes.bt"}, Nodes: "8 9 10 10", Calls: "45:4 2:3 12:4 2:3 47:4 6:3 19:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"recipes.bt"}, Nodes: "8 9 10 10", Calls: "46:4 2:3 12:4 2:3 47:4 6:3 19:2", Here: func() {}},
 }
 
 // DialerTree runs tree Dialer for one agent. The zero value is ready to use.
@@ -729,6 +731,7 @@ var dialerPlan = btimpl.Plan{Resume: dialerResume, Quiet: func(r *btimpl.Run, st
 // dialerProgram is the tree's code, as the runtime calls it.
 type dialerProgram struct{}
 
+//go:noinline
 func (dialerProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[bt.NoWorld, *phone](&dialerShape, dialerProgram{})
 }
@@ -755,7 +758,7 @@ var dialerShape = btimpl.Shape{
 		{Row: dialerRetry, Kind: "Retry", Name: "Retry(3, delay: 5s)", Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "left", Type: btimpl.CountPiece, Fields: []string{"left"}}, {Name: "retryAt", Type: btimpl.TimePiece, Fields: []string{"retryAt"}}}, Text: "Retry(3, delay: 5s) => { act(dial) }"},
 		{Row: dialerDial, Kind: "act", Name: "act(dial)", Leaf: "dial", Parent: dialerRetry, Flags: btimpl.Repeats},
 	},
-	Lines: btimpl.Lines{Files: []string{"recipes.bt"}, Nodes: "14 14", Calls: "88:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"recipes.bt"}, Nodes: "14 14", Calls: "89:2", Here: func() {}},
 }
 
 // DinerTree runs tree Diner for one agent. The zero value is ready to use.
@@ -993,6 +996,7 @@ var dinerPlan = btimpl.Plan{Resume: dinerResume, Lists: true, Calls: []btimpl.Ca
 // dinerProgram is the tree's code, as the runtime calls it.
 type dinerProgram struct{}
 
+//go:noinline
 func (dinerProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*table, int](&dinerShape, dinerProgram{})
 }
@@ -1027,5 +1031,5 @@ var dinerShape = btimpl.Shape{
 		{Row: dinerLeaveSeat, Kind: "act", Name: "act(leaveSeat)", Leaf: "leaveSeat", Parent: dinerSequenceTakeSeat},
 		{Row: dinerQueue, Kind: "task", Name: "task(queue)", Leaf: "queue", Parent: dinerFallback, Flags: btimpl.Rests, Text: "task(queue),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"recipes.bt"}, Nodes: "18 19 19 19 19 20", Calls: "19:4 32:8 2:6 2:4 2:3 28:8 15:6 19:4 19:3", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"recipes.bt"}, Nodes: "18 19 19 19 19 20", Calls: "19:4 33:8 2:6 2:4 2:3 28:8 15:6 19:4 19:3", Here: func() {}},
 }

@@ -218,6 +218,7 @@ var roundPlan = btimpl.Plan{Resume: roundResume, Quiet: func(r *btimpl.Run, stat
 // roundProgram is the tree's code, as the runtime calls it.
 type roundProgram struct{}
 
+//go:noinline
 func (roundProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[bt.NoWorld, *Courier](&roundShape, roundProgram{})
 }
@@ -246,7 +247,7 @@ var roundShape = btimpl.Shape{
 		{Row: roundWalk, Kind: "task", Name: "task(Walk{route: []string{\"mill\", \"inn\"}})", Parent: roundSequence, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"walk"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
 		{Row: roundRest, Kind: "Wait", Name: "rest", Parent: roundSequence, Flags: btimpl.Rests | btimpl.Named | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"courier.bt"}, Nodes: "2 2 2", Calls: "55:2 62:2 2:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"courier.bt"}, Nodes: "2 2 2", Calls: "56:2 62:2 2:2", Here: func() {}},
 }
 
 // NewRoundTree runs tree NewRound for one agent. The zero value is ready to use.
@@ -413,6 +414,7 @@ var newRoundPlan = btimpl.Plan{Resume: newRoundResume, Routes: []btimpl.Route{
 // newRoundProgram is the tree's code, as the runtime calls it.
 type newRoundProgram struct{}
 
+//go:noinline
 func (newRoundProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[bt.NoWorld, *Courier](&newRoundShape, newRoundProgram{})
 }
@@ -441,5 +443,5 @@ var newRoundShape = btimpl.Shape{
 		{Row: newRoundWalk, Kind: "task", Name: "task(Walk{route: []string{\"mill\", \"inn\"}})", Parent: newRoundSequence, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"walk"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
 		{Row: newRoundReport, Kind: "act", Name: "act(report)", Leaf: "report", Parent: newRoundSequence},
 	},
-	Lines: btimpl.Lines{Files: []string{"courier.bt"}, Nodes: "7 7 7", Calls: "42:2 25:4 16:2 2:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"courier.bt"}, Nodes: "7 7 7", Calls: "43:2 25:4 16:2 2:2", Here: func() {}},
 }

@@ -598,6 +598,7 @@ var guardPlan = btimpl.Plan{Resume: guardResume, Quiet: func(r *btimpl.Run, stat
 // guardProgram is the tree's code, as the runtime calls it.
 type guardProgram struct{}
 
+//go:noinline
 func (guardProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*Keep, int](&guardShape, guardProgram{})
 }
@@ -637,7 +638,7 @@ var guardShape = btimpl.Shape{
 		{Row: guardPatrol, Kind: "task", Name: "task(patrol)", Leaf: "patrol", Parent: guardSequencePatrol, Flags: btimpl.Rests},
 		{Row: guardWait30s, Kind: "Wait", Name: "Wait(30s)", Parent: guardSequencePatrol, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"keep.bt"}, Nodes: "2 3 4 5 6 6 6", Calls: "79:6 21:4 21:3 15:2 82:-4 23:-2 15:-2 58:6 40:4 31:3 45:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"keep.bt"}, Nodes: "2 3 4 5 6 6 6", Calls: "80:6 21:4 21:3 15:2 82:-4 23:-2 15:-2 58:6 40:4 31:3 45:2", Here: func() {}},
 }
 
 // LookoutTree runs tree Lookout for one agent. The zero value is ready to use.
@@ -914,6 +915,7 @@ var lookoutPlan = btimpl.Plan{Resume: lookoutResume, Quiet: func(r *btimpl.Run, 
 // lookoutProgram is the tree's code, as the runtime calls it.
 type lookoutProgram struct{}
 
+//go:noinline
 func (lookoutProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*Keep, int](&lookoutShape, lookoutProgram{})
 }
@@ -945,7 +947,7 @@ var lookoutShape = btimpl.Shape{
 		{Row: lookoutChase, Kind: "task", Name: "task(chase)", Leaf: "chase", When: "when(seesIntruder, every: untilMyTurn)", Parent: lookoutSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows", "askAt"}, Mask: 3, Key: "1x98y0y"}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows"}, Mask: 4}}, Parts: []btimpl.Part{{Text: "seesIntruder", Flags: btimpl.MoreIfYes | btimpl.MoreIfNo}, {Flags: btimpl.Recalls}}},
 		{Row: lookoutIdle, Kind: "Idle", Name: "Idle", Parent: lookoutSelect, Flags: btimpl.Rests | btimpl.Sleeps},
 	},
-	Lines: btimpl.Lines{Files: []string{"keep.bt"}, Nodes: "11 11 11", Calls: "60:2 50:-2 6:-2 43:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"keep.bt"}, Nodes: "11 11 11", Calls: "61:2 50:-2 6:-2 43:2", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree Clerk, as a negative length or count does not.
@@ -1305,6 +1307,7 @@ var clerkPlan = btimpl.Plan{Resume: clerkResume, Quiet: func(r *btimpl.Run, stat
 // clerkProgram is the tree's code, as the runtime calls it.
 type clerkProgram struct{}
 
+//go:noinline
 func (clerkProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*Keep, int](&clerkShape, clerkProgram{})
 }
@@ -1337,5 +1340,5 @@ var clerkShape = btimpl.Shape{
 		{Row: clerkAnswerOldest, Kind: "act", Name: "act(answerOldest)", Leaf: "answerOldest", When: "when(hasMail, on: Mail)", Parent: clerkSelect, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows2"}, Mask: 15, Key: "1gk3yx9", On: []string{"mail"}}}, Parts: []btimpl.Part{{Text: "hasMail", Flags: btimpl.MoreIfYes | btimpl.MoreIfNo}, {Flags: btimpl.Recalls}}, Text: "when(hasMail, on: Mail) => act(answerOldest),"},
 		{Row: clerkIdle, Kind: "Idle", Name: "Idle", Parent: clerkSelect, Flags: btimpl.Rests | btimpl.Sleeps, Text: "Idle,"},
 	},
-	Lines: btimpl.Lines{Files: []string{"keep.bt"}, Nodes: "15 16 17 18", Calls: "65:2 51:-3 15:-3 13:-2 15:-2 22:3 45:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"keep.bt"}, Nodes: "15 16 17 18", Calls: "66:2 51:-3 15:-3 13:-2 15:-2 22:3 45:2", Here: func() {}},
 }

@@ -501,6 +501,7 @@ var bossPlan = btimpl.Plan{Resume: bossResume, Routes: []btimpl.Route{
 // bossProgram is the tree's code, as the runtime calls it.
 type bossProgram struct{}
 
+//go:noinline
 func (bossProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*Arena, int](&bossShape, bossProgram{})
 }
@@ -546,7 +547,7 @@ var bossShape = btimpl.Shape{
 		{Row: bossCast, Kind: "task", Name: "task(Cast{At: foe})", Parent: bossSequenceFoeNearestFoe, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"cast"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Text: "task(Cast{At: foe}),"},
 		{Row: bossPatrol, Kind: "task", Name: "task(patrol)", Leaf: "patrol", Parent: bossSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(patrol),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"boss.bt"}, Nodes: "2 3 4 5 6 8", Calls: "30:2 31:6 18:5 4:-3 3:-3 20:2 36:-3 1:-3 20:2 11:-2 15:-2 36:6 25:-3 1:-3 21:5 2:5 6:4 20:-3 1:-3 11:-3 1:-3 36:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"boss.bt"}, Nodes: "2 3 4 5 6 8", Calls: "30:2 32:6 18:5 4:-3 3:-3 20:2 36:-3 1:-3 20:2 11:-2 15:-2 36:6 25:-3 1:-3 21:5 2:5 6:4 20:-3 1:-3 11:-3 1:-3 36:2", Here: func() {}},
 }
 
 // BossRegistry returns a new registry of all that this package's trees with these parameters use.

@@ -417,6 +417,7 @@ var catPlan = btimpl.Plan{Resume: catResume, Routes: []btimpl.Route{
 // catProgram is the tree's code, as the runtime calls it.
 type catProgram struct{}
 
+//go:noinline
 func (catProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[bt.NoWorld, *cat](&catShape, catProgram{})
 }
@@ -457,5 +458,5 @@ var catShape = btimpl.Shape{
 		{Row: catSwallow, Kind: "act", Name: "act(swallow)", Leaf: "swallow", Parent: catSequenceChew, Flags: btimpl.Repeats},
 		{Row: catNap, Kind: "task", Name: "task(nap)", Leaf: "nap", Parent: catSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Text: "task(nap),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"cat.bt"}, Nodes: "2 3 4 5 6 6 6 6 8", Calls: "25:4 32:11 2:-3 2:-2 12:-3 2:-2 10:4 2:-3 2:-2 10:2 2:-2 24:-3 6:10 29:4 49:11 17:-3 29:4 18:-3 10:-2 10:2 11:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"cat.bt"}, Nodes: "2 3 4 5 6 6 6 6 8", Calls: "25:4 33:11 2:-3 2:-2 12:-3 2:-2 10:4 2:-3 2:-2 10:2 2:-2 24:-3 6:10 29:4 49:11 17:-3 29:4 18:-3 10:-2 10:2 11:-2", Here: func() {}},
 }

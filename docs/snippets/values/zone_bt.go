@@ -837,6 +837,7 @@ var casterPlan2 = btimpl.Plan{Resume: casterResume, Routes: []btimpl.Route{
 // casterProgram is the tree's code, as the runtime calls it.
 type casterProgram struct{}
 
+//go:noinline
 func (casterProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*Zone, int](&casterShape, casterProgram{})
 }
@@ -897,5 +898,5 @@ var casterShape = btimpl.Shape{
 		{Row: casterWait1s, Kind: "Wait", Name: "Wait(1s)", Parent: casterSequenceSay, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: casterIdle, Kind: "Idle", Name: "Idle", Parent: casterSelectSay, Flags: btimpl.Rests | btimpl.Repeats, Text: "Idle,"},
 	},
-	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "4 1:5 6 6 6 7 0:5 5 5 6 7 7 8 8 9 9 9 9 11", Calls: "45:8 35:-8 2:-3 16:-11 3:-11 5:-8 2:-3 14:13 6:-11 3:-11 5:-8 2:-3 16:8 4:-8 2:-3 13:-3 53:13 2:13 23:16 9:15 24:-11 1:-11 23:19 12:10 10:9 57:8 42:-11 1:-11 32:16 9:15 28:13 2:13 30:-11 1:-11 13:-11 1:-11 17:-8 11:8 10:8 6:8 13:-8 71:6 21:4 16:-3", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "4 1:5 6 6 6 7 0:5 5 5 6 7 7 8 8 9 9 9 9 11", Calls: "45:8 36:-8 2:-3 16:-11 3:-11 5:-8 2:-3 14:13 6:-11 3:-11 5:-8 2:-3 16:8 4:-8 2:-3 13:-3 53:13 2:13 23:16 9:15 24:-11 1:-11 23:19 12:10 10:9 57:8 42:-11 1:-11 32:16 9:15 28:13 2:13 30:-11 1:-11 13:-11 1:-11 17:-8 11:8 10:8 6:8 13:-8 71:6 21:4 16:-3", Here: func() {}},
 }

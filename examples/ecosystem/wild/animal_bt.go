@@ -863,6 +863,7 @@ var animalPlan = btimpl.Plan{Resume: animalResume, Lists: true, Locals: animalLo
 // animalProgram is the tree's code, as the runtime calls it.
 type animalProgram struct{}
 
+//go:noinline
 func (animalProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*World, int](&animalShape, animalProgram{})
 }
@@ -906,5 +907,5 @@ var animalShape = btimpl.Shape{
 		{Row: animalDigest, Kind: "Wait", Name: "digest", Parent: animalSequenceIsKindPredator, Flags: btimpl.Rests | btimpl.Named | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: animalGraze, Kind: "task", Name: "task(graze)", Leaf: "graze", Parent: animalSelectFlee, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Text: "task(graze),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"animal.bt"}, Nodes: "5 6 7 8 16 16 16 9 9 9 10", Calls: "28:6 54:-4 2:13 2:10 2:-4 2:8 2:6 2:-4 2:-3 2:3 2:-3 2:1 2:6 12:-9 6:-3 12:-9 6:-3 15:-9 6:-3 15:-9 6:-3 12:-9 6:-3 12:-9 6:-3 15:-3 15:-3 12:-3 12:-3 12:-3 13:-3 34:-9 9:-4 24:6 60:13 36:-9 11:10 18:-9 20:-4 19:8 21:6 27:-4 21:-3 6:-3 11:3 19:-3 7:-3 31:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"animal.bt"}, Nodes: "5 6 7 8 16 16 16 9 9 9 10", Calls: "28:6 55:-4 2:13 2:10 2:-4 2:8 2:6 2:-4 2:-3 2:3 2:-3 2:1 2:6 12:-9 6:-3 12:-9 6:-3 15:-9 6:-3 15:-9 6:-3 12:-9 6:-3 12:-9 6:-3 15:-3 15:-3 12:-3 12:-3 12:-3 13:-3 34:-9 9:-4 24:6 60:13 36:-9 11:10 18:-9 20:-4 19:8 21:6 27:-4 21:-3 6:-3 11:3 19:-3 7:-3 31:1", Here: func() {}},
 }

@@ -154,7 +154,8 @@ func (t *tree) writeBehavior() {
 // writeProgram writes the methods of btimpl.Code.
 func (t *tree) writeProgram(plan string) {
 	t.declare(t.programType+" is the tree's code, as the runtime calls it.", jen.Type().Id(t.programType).Struct())
-	t.declare("", t.programReceiver().Id("Behavior").Params().Add(t.impl("Behavior")).Block(
+	// Inlined, this would make each package that calls it compile Define and a host again.
+	t.declare("", jen.Comment("//go:noinline").Line().Add(t.programReceiver()).Id("Behavior").Params().Add(t.impl("Behavior")).Block(
 		jen.Return(t.impl("Define").Types(t.worldType(), t.agentType()).Call(jen.Op("&").Id(t.shapeVar), jen.Id(t.programType).Values()))))
 	t.declare("", t.programReceiver().Id("Plan").Params().Add(t.impl("Plan")).Add(brief(jen.Return(jen.Id(plan)))))
 

@@ -112,7 +112,7 @@ func (f *function) leveled(x ir.Expr) (*jen.Statement, int) {
 
 func place(id int) ir.Expr { return ir.Const{Type: ir.PlaceType, Value: int64(id)} }
 
-// isWholeTree reports whether a range has several places, and all but 0.
+// isWholeTree reports whether a range has every place but 0, and is more than one.
 func (t *tree) isWholeTree(w ir.Within) bool { return w.Lo == 1 && w.Hi > 1 && w.Hi == len(t.Nodes)-1 }
 
 func inside(w ir.Within) ir.Expr {

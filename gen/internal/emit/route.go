@@ -41,7 +41,9 @@ func (t *tree) writePlan() string {
 			Block(jen.Return(t.typedState().Dot(t.methods[t.Quiet]).Call(t.id("r"), t.id("now")))))
 	}
 	plan.add("Routes", len(routes) > 0, jen.Index().Add(t.impl("Route")).Custom(onePerLine, routes...))
-	name := t.global(t.prefix + "Plan") // a variable, since in a function a large one would take much code
+	// In a function, a large plan would take much code. As a variable it must hold nothing that is computed,
+	// since the initializer of a user's variable may read it, by an interface that hides this from Go.
+	name := t.global(t.prefix + "Plan")
 	t.declare(name+" tells a batch how to run the tree. A route is the tick of the agents that stay where they rest.",
 		jen.Var().Id(name).Op("=").Add(t.impl("Plan")).Values(plan...))
 	return name

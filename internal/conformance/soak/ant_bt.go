@@ -1828,6 +1828,7 @@ var antPlan = btimpl.Plan{Resume: antResume, Lists: true, Locals: antLocals{}, C
 // antProgram is the tree's code, as the runtime calls it.
 type antProgram struct{}
 
+//go:noinline
 func (antProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*Colony, int](&antShape, antProgram{})
 }
@@ -1936,7 +1937,7 @@ var antShape = btimpl.Shape{
 		{Row: antStep3, Kind: "task", Name: "task(Step{Run: 4})", Parent: antCustomStep, At: "at3", Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"step"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue2"}, Mask: 1}}},
 		{Row: antPause, Kind: "Wait", Name: "Wait(pause)", Parent: antRaceSocketTool, At: "at4", Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "Wait(pause),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"ant.bt"}, Nodes: "2 3 3 3 3 3 4 4 4 5 6 6 6 6 6 8 9 10 10 10 10 11", Calls: "56:26 4:27 9:19 4:16 4:14 4:10 8:3 4:5 38:-11 2:-11 2:19 7:-11 2:19 29:26 6:25 13:-8 2:-2 29:-8 2:-2 29:14 22:-8 2:-2 13:-8 2:-2 24:14 22:-8 2:-2 13:-8 2:-2 15:10 5:-8 2:-2 17:5 3:-2 61:27 11:27 6:27 1:27 9:27 32:19 26:16 4:14 12:10 6:26 3:27 15:27 10:27 8:27 46:16 5:14 38:19 20:16 19:14 11:14 21:-11 22:-11 12:-8 32:29 33:26 3:27 21:26 7:26 1:26 9:25 93:16 5:14 39:19 33:16 15:16 1:16 23:14 16:14 6:14 1:14 66:10 15:10 8:10 1:10 24:3 4:7 10:5 15:5 6:5 1:5 12:3 1:3 47:3 3:5 52:26 3:27 9:26 108:-11 30:-11 26:-11 28:-8 25:-8 21:-2 34:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"ant.bt"}, Nodes: "2 3 3 3 3 3 4 4 4 5 6 6 6 6 6 8 9 10 10 10 10 11", Calls: "56:26 4:27 9:19 4:16 4:14 4:10 8:3 4:5 39:-11 2:-11 2:19 7:-11 2:19 29:26 6:25 13:-8 2:-2 29:-8 2:-2 29:14 22:-8 2:-2 13:-8 2:-2 24:14 22:-8 2:-2 13:-8 2:-2 15:10 5:-8 2:-2 17:5 3:-2 61:27 11:27 6:27 1:27 9:27 32:19 26:16 4:14 12:10 6:26 3:27 15:27 10:27 8:27 46:16 5:14 38:19 20:16 19:14 11:14 21:-11 22:-11 12:-8 32:29 33:26 3:27 21:26 7:26 1:26 9:25 93:16 5:14 39:19 33:16 15:16 1:16 23:14 16:14 6:14 1:14 66:10 15:10 8:10 1:10 24:3 4:7 10:5 15:5 6:5 1:5 12:3 1:3 47:3 3:5 52:26 3:27 9:26 108:-11 30:-11 26:-11 28:-8 25:-8 21:-2 34:-2", Here: func() {}},
 }
 
 // PickTree runs tree Pick for one agent. The zero value is ready to use.
@@ -2181,6 +2182,7 @@ var pickPlan = btimpl.Plan{Resume: pickResume, Locals: pickLocals{}, Routes: []b
 // pickProgram is the tree's code, as the runtime calls it.
 type pickProgram struct{}
 
+//go:noinline
 func (pickProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*Colony, int](&pickShape, pickProgram{})
 }
@@ -2211,7 +2213,7 @@ var pickShape = btimpl.Shape{
 		{Row: pickForever, Kind: "Forever", Name: "Forever", Flags: btimpl.Rests, Text: "tree Pick(*Colony, int) { Forever => { task(Step{Run: 5}, Graceful) } }"},
 		{Row: pickStep, Kind: "task", Name: "task(Step{Run: 5}, Graceful)", Parent: pickForever, Flags: btimpl.Rests | btimpl.Holding | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"step"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"ant.bt"}, Nodes: "16 16", Calls: "15:2 35:2 19:2 9:2 6:2 1:2 36:2 17:2 6:2 1:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"ant.bt"}, Nodes: "16 16", Calls: "15:2 36:2 19:2 9:2 6:2 1:2 36:2 17:2 6:2 1:2", Here: func() {}},
 }
 
 // SpadeTree runs tree Spade for one agent. The zero value is ready to use.
@@ -2468,6 +2470,7 @@ var spadePlan = btimpl.Plan{Resume: spadeResume, Quiet: func(r *btimpl.Run, stat
 // spadeProgram is the tree's code, as the runtime calls it.
 type spadeProgram struct{}
 
+//go:noinline
 func (spadeProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*Colony, int](&spadeShape, spadeProgram{})
 }
@@ -2504,5 +2507,5 @@ var spadeShape = btimpl.Shape{
 		{Row: spadeWait200ms, Kind: "Wait", Name: "Wait(200ms)", Parent: spadeSequenceWait200ms, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: spadeStep, Kind: "task", Name: "task(Step{Run: 7})", Parent: spadeSequenceWait200ms, Flags: btimpl.Rests | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"step"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"ant.bt"}, Nodes: "18 18 18 18", Calls: "17:1 4:5 35:5 53:1 10:5 15:5 6:5 1:5 30:1 1:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"ant.bt"}, Nodes: "18 18 18 18", Calls: "17:1 4:5 36:5 53:1 10:5 15:5 6:5 1:5 30:1 1:1", Here: func() {}},
 }

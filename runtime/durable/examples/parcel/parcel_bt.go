@@ -388,6 +388,7 @@ var deliveryPlan = btimpl.Plan{Resume: deliveryResume, Quiet: func(r *btimpl.Run
 // deliveryProgram is the tree's code, as the runtime calls it.
 type deliveryProgram struct{}
 
+//go:noinline
 func (deliveryProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[bt.NoWorld, *Parcel](&deliveryShape, deliveryProgram{})
 }
@@ -422,5 +423,5 @@ var deliveryShape = btimpl.Shape{
 		{Row: deliveryTimeoutWaitUntilSignalDelivered, Kind: "Timeout", Name: "Timeout(72h)", Parent: deliverySequenceBook, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "Timeout(72h) => { WaitUntil(signal: Delivered) },"},
 		{Row: deliveryWaitUntilSignalDelivered, Kind: "WaitUntil", Name: "WaitUntil(signal: Delivered)", Parent: deliveryTimeoutWaitUntilSignalDelivered, Flags: btimpl.Rests | btimpl.Sleeps, Parts: []btimpl.Part{{Text: "signal: \"delivered\"", Flags: btimpl.Own}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"parcel.bt"}, Nodes: "2 3 4 5 5 6 7 7", Calls: "192:7 31:5 32:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"parcel.bt"}, Nodes: "2 3 4 5 5 6 7 7", Calls: "193:7 31:5 32:2", Here: func() {}},
 }

@@ -609,6 +609,7 @@ var roverPlan = btimpl.Plan{Resume: roverResume, Quiet: func(r *btimpl.Run, stat
 // roverProgram is the tree's code, as the runtime calls it.
 type roverProgram struct{}
 
+//go:noinline
 func (roverProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*Base, *Bot](&roverShape, roverProgram{})
 }
@@ -662,5 +663,5 @@ var roverShape = btimpl.Shape{
 		{Row: roverSay, Kind: "act", Name: "act(say(\"home\"))", Leaf: "say", Parent: roverSequenceWaitUntilSignalHome},
 		{Row: roverWaitUntilSignalStop, Kind: "WaitUntil", Name: "WaitUntil(signal: Stop)", Parent: roverSequenceWaitUntilSignalGo, Flags: btimpl.Rests | btimpl.Sleeps, Parts: []btimpl.Part{{Text: "signal: \"stop\"", Flags: btimpl.Own}}, Text: "WaitUntil(signal: Stop),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"rover.bt"}, Nodes: "3 4 4 4 4 5 5 6 7 8 9 10 11 11 11 13", Calls: "30:9 4:19 4:13 232:9 25:24 28:19 10:19 45:13 9:13 25:9 1:9 9:9 4:19 4:13 18:7", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"rover.bt"}, Nodes: "3 4 4 4 4 5 5 6 7 8 9 10 11 11 11 13", Calls: "30:9 4:19 4:13 233:9 25:24 28:19 10:19 45:13 9:13 25:9 1:9 9:9 4:19 4:13 18:7", Here: func() {}},
 }

@@ -543,6 +543,7 @@ var beePlan = btimpl.Plan{Resume: beeResume, Lists: true, Locals: beeLocals{}, C
 // beeProgram is the tree's code, as the runtime calls it.
 type beeProgram struct{}
 
+//go:noinline
 func (beeProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*Hive, int](&beeShape, beeProgram{})
 }
@@ -579,5 +580,5 @@ var beeShape = btimpl.Shape{
 		{Row: beeSip, Kind: "act", Name: "act(sip)", Leaf: "sip", Score: "score(appeal)", Parent: beeScoredTrue, Text: "score(appeal) => act(sip),"},
 		{Row: beeDance, Kind: "act", Name: "act(dance(1, 2, 3))", Leaf: "dance", Score: "score(0.5)", Parent: beeScoredTrue, Text: "score(0.5) => act(dance(1, 2, 3)),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"hive.bt"}, Nodes: "6 7 8 8 8 9 10 11", Calls: "21:2 35:-3 2:9 6:-8 3:-3 2:6 2:4 7:-3 2:2 5:-2 3:2 5:-2 12:-3 11:-3 31:-7 6:-3 4:-3 33:-7 15:9 15:8 5:-9 4:-8 12:-7 11:-3 8:6 7:-3 27:4 20:-3 6:-3 16:-2 16:2 13:2 12:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"hive.bt"}, Nodes: "6 7 8 8 8 9 10 11", Calls: "21:2 36:-3 2:9 6:-8 3:-3 2:6 2:4 7:-3 2:2 5:-2 3:2 5:-2 12:-3 11:-3 31:-7 6:-3 4:-3 33:-7 15:9 15:8 5:-9 4:-8 12:-7 11:-3 8:6 7:-3 27:4 20:-3 6:-3 16:-2 16:2 13:2 12:-2", Here: func() {}},
 }

@@ -260,6 +260,7 @@ var scoutPlan = btimpl.Plan{Resume: scoutResume, Routes: []btimpl.Route{
 // scoutProgram is the tree's code, as the runtime calls it.
 type scoutProgram struct{}
 
+//go:noinline
 func (scoutProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*geo.World, geo.Entity](&scoutShape, scoutProgram{})
 }
@@ -305,5 +306,5 @@ var scoutShape = btimpl.Shape{
 		{Row: scoutDescribe7Nil1, Kind: "@", Name: "@ describe(7, nil, 1, 2.5)", Parent: scoutSequence, Flags: btimpl.Grouping, Text: "@ describe(7, nil, 1, 2.5),"},
 		{Row: scoutNote4, Kind: "act", Name: "act(note(^small, target == nil, []any{first, second}))", Leaf: "note", Parent: scoutDescribe7Nil1, Text: "act(note(^small, target == nil, []any{first, second})),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"scout.bt", "parts.bt"}, Nodes: "8 9 10 11 1:7 0:12 1:10 11 16 12 12 12 0:13 1:10 11 16 12 12 12 0:14 1:20", Calls: "59:3 28:22 20:19 7:18 3:17 20:10 6:6 14:3 2:3 11:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"scout.bt", "parts.bt"}, Nodes: "8 9 10 11 1:7 0:12 1:10 11 16 12 12 12 0:13 1:10 11 16 12 12 12 0:14 1:20", Calls: "60:3 28:22 20:19 7:18 3:17 20:10 6:6 14:3 2:3 11:2", Here: func() {}},
 }

@@ -368,6 +368,7 @@ var clashPlan = btimpl.Plan{Resume: clashResume, Lists: true, Calls: []btimpl.Ca
 // clashProgram2 is the tree's code, as the runtime calls it.
 type clashProgram2 struct{}
 
+//go:noinline
 func (clashProgram2) Behavior() btimpl.Behavior {
 	return btimpl.Define[*w, agent](&clashShape2, clashProgram2{})
 }
@@ -408,5 +409,5 @@ var clashShape2 = btimpl.Shape{
 		{Row: clashTimeoutTree, Kind: "Timeout", Name: "Timeout(5s)", Parent: clashSequence2, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline2"}}}, Text: "Timeout(5s) => { task(append) as \"Tree\" },"},
 		{Row: clashTree, Kind: "task", Name: "Tree", Leaf: "append", Parent: clashTimeoutTree, Flags: btimpl.Rests | btimpl.Named},
 	},
-	Lines: btimpl.Lines{Files: []string{"clash.bt"}, Nodes: "11 12 13 14 15 16 17 18 19 24 20 20", Calls: "25:10 34:15 2:10 2:5 21:8 11:6 30:15 12:13 18:10 23:8 2:8 18:6 2:6 16:5 6:5 6:4 6:3 6:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"clash.bt"}, Nodes: "11 12 13 14 15 16 17 18 19 24 20 20", Calls: "25:10 35:15 2:10 2:5 21:8 11:6 30:15 12:13 18:10 23:8 2:8 18:6 2:6 16:5 6:5 6:4 6:3 6:2", Here: func() {}},
 }

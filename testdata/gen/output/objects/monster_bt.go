@@ -657,6 +657,7 @@ var monsterPlan = btimpl.Plan{Resume: monsterResume, Quiet: func(r *btimpl.Run, 
 // monsterProgram is the tree's code, as the runtime calls it.
 type monsterProgram struct{}
 
+//go:noinline
 func (monsterProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[bt.NoWorld, *Monster](&monsterShape, monsterProgram{})
 }
@@ -715,5 +716,5 @@ var monsterShape = btimpl.Shape{
 		{Row: monsterCustomHeal, Kind: "Custom", Name: "Custom(twice)", Parent: monsterSequenceCondAliveLevel0, Flags: btimpl.Rests | btimpl.SideBySide | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"twice"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Text: "Custom(twice) => { act(heal(0.5, 250ms)) },"},
 		{Row: monsterHeal, Kind: "act", Name: "act(heal(0.5, 250ms))", Leaf: "heal", Parent: monsterCustomHeal, At: "at2", Flags: btimpl.Repeats},
 	},
-	Lines: btimpl.Lines{Files: []string{"monster.bt"}, Nodes: "6 6 7 8 9 10 11 12 12 13 13 14 14 14 14 15 15", Calls: "31:1 4:8 4:6 4:4 39:22 36:10 13:8 16:6 16:4 59:23 28:1 10:22 3:22 24:20 19:18 38:15 9:14 12:13 10:12 18:10 2:10 17:8 15:8 3:8 1:8 18:6 15:6 3:6 1:6 18:4 15:4 3:4 1:4 12:3 13:1 1:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"monster.bt"}, Nodes: "6 6 7 8 9 10 11 12 12 13 13 14 14 14 14 15 15", Calls: "31:1 4:8 4:6 4:4 40:22 36:10 13:8 16:6 16:4 59:23 28:1 10:22 3:22 24:20 19:18 38:15 9:14 12:13 10:12 18:10 2:10 17:8 15:8 3:8 1:8 18:6 15:6 3:6 1:6 18:4 15:4 3:4 1:4 12:3 13:1 1:1", Here: func() {}},
 }

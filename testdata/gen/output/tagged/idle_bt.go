@@ -172,6 +172,7 @@ var idlePlan = btimpl.Plan{Resume: idleResume, Quiet: func(r *btimpl.Run, state 
 // idleProgram is the tree's code, as the runtime calls it.
 type idleProgram struct{}
 
+//go:noinline
 func (idleProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[bt.NoWorld, int](&idleShape, idleProgram{})
 }

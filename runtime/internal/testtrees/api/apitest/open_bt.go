@@ -294,6 +294,7 @@ var porterPlan = btimpl.Plan{Resume: porterResume, Routes: []btimpl.Route{
 // porterProgram is the tree's code, as the runtime calls it.
 type porterProgram struct{}
 
+//go:noinline
 func (porterProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[bt.NoWorld, *Actor](&porterShape, porterProgram{})
 }
@@ -332,7 +333,7 @@ var porterShape = btimpl.Shape{
 		{Row: porterHaul, Kind: "task", Name: "task(Haul{Load: 3}, Graceful)", Parent: porterSequenceHaul, Flags: btimpl.Rests | btimpl.Holding | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"haul"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"jobStarted"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"haul", "jobStarted"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
 		{Row: porterSweep, Kind: "task", Name: "task(Sweep)", Parent: porterSequenceHaul, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"sweep"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"jobStarted2"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"sweep", "jobStarted2"}}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "4 5 6 6 6", Calls: "23:4 32:-2 12:-2 27:4 11:4 43:6 13:4 5:2 18:4 1:4 17:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "4 5 6 6 6", Calls: "23:4 33:-2 12:-2 27:4 11:4 43:6 13:4 5:2 18:4 1:4 17:-2", Here: func() {}},
 }
 
 // CrewTree runs tree Crew for one agent. The zero value is ready to use.
@@ -696,6 +697,7 @@ var crewPlan = btimpl.Plan{Resume: crewResume, Quiet: func(r *btimpl.Run, state 
 // crewProgram is the tree's code, as the runtime calls it.
 type crewProgram struct{}
 
+//go:noinline
 func (crewProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[bt.NoWorld, *Actor](&crewShape, crewProgram{})
 }
@@ -735,7 +737,7 @@ var crewShape = btimpl.Shape{
 		{Row: crewSweep, Kind: "task", Name: "task(Sweep)", Parent: crewAll, At: "at2", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"sweep"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"jobStarted2"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"sweep", "jobStarted2"}}}},
 		{Row: crewHaul2, Kind: "task", Name: "task(Haul{Load: 2})", Parent: crewAll, At: "at3", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"haul2"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"jobStarted3"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"haul2", "jobStarted3"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "11 11 11 11", Calls: "20:7 4:3 136:7 9:3 17:7 14:7 1:7 24:5 18:3 15:3 1:3", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "11 11 11 11", Calls: "20:7 4:3 137:7 9:3 17:7 14:7 1:7 24:5 18:3 15:3 1:3", Here: func() {}},
 }
 
 // SweeperTree runs tree Sweeper for one agent. The zero value is ready to use.
@@ -898,6 +900,7 @@ var sweeperPlan = btimpl.Plan{Resume: sweeperResume, Quiet: func(r *btimpl.Run, 
 // sweeperProgram is the tree's code, as the runtime calls it.
 type sweeperProgram struct{}
 
+//go:noinline
 func (sweeperProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*World, int](&sweeperShape, sweeperProgram{})
 }
@@ -924,7 +927,7 @@ var sweeperShape = btimpl.Shape{
 		{At: "at"},
 		{Row: sweeperSweep, Kind: "task", Name: "task(Sweep)", Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"sweep"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"jobStarted"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"sweep", "jobStarted"}}}, Text: "tree Sweeper(*World, int) { task(Sweep) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "14", Calls: "81:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "14", Calls: "82:1", Here: func() {}},
 }
 
 // FinderTree runs tree Finder for one agent. The zero value is ready to use.
@@ -1171,6 +1174,7 @@ var finderPlan = btimpl.Plan{Resume: finderResume, Routes: []btimpl.Route{
 // finderProgram is the tree's code, as the runtime calls it.
 type finderProgram struct{}
 
+//go:noinline
 func (finderProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[bt.NoWorld, *Actor](&finderShape, finderProgram{})
 }
@@ -1201,7 +1205,7 @@ var finderShape = btimpl.Shape{
 		{Row: finderTimeoutSearch, Kind: "Timeout", Name: "Timeout(5s)", Parent: finderSelect, Flags: btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "Timeout(5s) => { task(Search) },"},
 		{Row: finderSearch, Kind: "task", Name: "task(Search)", Parent: finderTimeoutSearch, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"search"}}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "19 20 21 21", Calls: "48:4 5:-2 67:2 14:4 8:4 1:4 16:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "19 20 21 21", Calls: "49:4 5:-2 67:2 14:4 8:4 1:4 16:-2", Here: func() {}},
 }
 
 // SurveyTree runs tree Survey for one agent. The zero value is ready to use.
@@ -1372,6 +1376,7 @@ var surveyPlan = btimpl.Plan{Resume: surveyResume, Routes: []btimpl.Route{
 // surveyProgram is the tree's code, as the runtime calls it.
 type surveyProgram struct{}
 
+//go:noinline
 func (surveyProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*World, int](&surveyShape, surveyProgram{})
 }
@@ -1399,7 +1404,7 @@ var surveyShape = btimpl.Shape{
 		{At: "at"},
 		{Row: surveyProbe, Kind: "task", Name: "task(Probe)", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"probe"}}}, Text: "tree Survey(*World, int) { task(Probe) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "25", Calls: "44:1 40:1 8:1 1:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "25", Calls: "45:1 40:1 8:1 1:1", Here: func() {}},
 }
 
 // HostTree runs tree Host for one agent. The zero value is ready to use.
@@ -1622,6 +1627,7 @@ var hostPlan = btimpl.Plan{Resume: hostResume, Routes: []btimpl.Route{
 // hostProgram is the tree's code, as the runtime calls it.
 type hostProgram struct{}
 
+//go:noinline
 func (hostProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[bt.NoWorld, *Actor](&hostShape, hostProgram{})
 }
@@ -1658,7 +1664,7 @@ var hostShape = btimpl.Shape{
 		{Row: hostFlee, Kind: "act", Name: "act(flee)", Leaf: "flee", When: "when(alarmed)", Parent: hostSelect, Flags: btimpl.Repeats, Parts: []btimpl.Part{{Text: "alarmed"}}, Text: "when(alarmed) => act(flee),"},
 		{Row: hostSocketTool, Kind: "Socket", Name: "Socket(Tool)", Parent: hostSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Tool"}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "Socket(Tool),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "30 31 32", Calls: "54:-2 90:2 17:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "30 31 32", Calls: "55:-2 90:2 17:-2", Here: func() {}},
 }
 
 // TesterTree runs tree Tester for one agent. The zero value is ready to use.
@@ -1966,6 +1972,7 @@ var testerPlan = btimpl.Plan{Resume: testerResume, Quiet: func(r *btimpl.Run, st
 // testerProgram is the tree's code, as the runtime calls it.
 type testerProgram struct{}
 
+//go:noinline
 func (testerProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[bt.NoWorld, *Actor](&testerShape, testerProgram{})
 }
@@ -2007,7 +2014,7 @@ var testerShape = btimpl.Shape{
 		{Row: testerSocketBit, Kind: "Socket", Name: "Socket(Bit)", When: "when(plugged(Bit))", Parent: testerSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Bit"}}, Parts: []btimpl.Part{{Text: "plugged(Bit)"}, {Flags: btimpl.Stops}}, Text: "when(plugged(Bit)) => Socket(Bit),"},
 		{Row: testerUse, Kind: "task", Name: "task(Use{\"hands\"})", Parent: testerSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "task(Use{\"hands\"}),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "37 38 39", Calls: "25:3 33:3 66:3 44:3 7:3 3:3", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "37 38 39", Calls: "25:3 34:3 66:3 44:3 7:3 3:3", Here: func() {}},
 }
 
 // HammerTree runs tree Hammer for one agent. The zero value is ready to use.
@@ -2155,6 +2162,7 @@ var hammerPlan = btimpl.Plan{Resume: hammerResume, Routes: []btimpl.Route{
 // hammerProgram is the tree's code, as the runtime calls it.
 type hammerProgram struct{}
 
+//go:noinline
 func (hammerProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[bt.NoWorld, *Actor](&hammerShape, hammerProgram{})
 }
@@ -2185,7 +2193,7 @@ var hammerShape = btimpl.Shape{
 		{At: "at"},
 		{Row: hammerUse, Kind: "task", Name: "task(Use{\"hammer\"})", Flags: btimpl.Rests | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "tree Hammer(*Actor) { task(Use{\"hammer\"}) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "43", Calls: "15:1 29:1 27:1 7:1 3:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "43", Calls: "15:1 30:1 27:1 7:1 3:1", Here: func() {}},
 }
 
 // DrillTree runs tree Drill for one agent. The zero value is ready to use.
@@ -2333,6 +2341,7 @@ var drillPlan = btimpl.Plan{Resume: drillResume, Routes: []btimpl.Route{
 // drillProgram is the tree's code, as the runtime calls it.
 type drillProgram struct{}
 
+//go:noinline
 func (drillProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[bt.NoWorld, *Actor](&drillShape, drillProgram{})
 }
@@ -2366,7 +2375,7 @@ var drillShape = btimpl.Shape{
 		{At: "at"},
 		{Row: drillUse, Kind: "task", Name: "task(Use{\"drill\"}, Graceful)", Flags: btimpl.Rests | btimpl.Holding | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "tree Drill(*Actor) { task(Use{\"drill\"}, Graceful) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "45", Calls: "18:1 29:1 27:1 7:1 3:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "45", Calls: "18:1 30:1 27:1 7:1 3:1", Here: func() {}},
 }
 
 // LatheTree runs tree Lathe for one agent. The zero value is ready to use.
@@ -2567,6 +2576,7 @@ var lathePlan = btimpl.Plan{Resume: latheResume, Routes: []btimpl.Route{
 // latheProgram is the tree's code, as the runtime calls it.
 type latheProgram struct{}
 
+//go:noinline
 func (latheProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[bt.NoWorld, *Actor](&latheShape, latheProgram{})
 }
@@ -2607,7 +2617,7 @@ var latheShape = btimpl.Shape{
 		{Row: latheUse, Kind: "task", Name: "task(Use{\"lathe\"})", Parent: latheCommitUse, Flags: btimpl.Rests | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
 		{Row: latheUse2, Kind: "task", Name: "task(Use{\"polish\"})", Parent: latheSequence, Flags: btimpl.Rests | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "47 47 47 47", Calls: "21:5 4:3 30:5 10:3 28:5 7:5 3:5 15:3 7:3 3:3", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "47 47 47 47", Calls: "21:5 4:3 31:5 10:3 28:5 7:5 3:5 15:3 7:3 3:3", Here: func() {}},
 }
 
 // FlareTree runs tree Flare for one agent. The zero value is ready to use.
@@ -2816,6 +2826,7 @@ var flarePlan = btimpl.Plan{Resume: flareResume, Routes: []btimpl.Route{
 // flareProgram is the tree's code, as the runtime calls it.
 type flareProgram struct{}
 
+//go:noinline
 func (flareProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[bt.NoWorld, *Actor](&flareShape, flareProgram{})
 }
@@ -2851,7 +2862,7 @@ var flareShape = btimpl.Shape{
 		{Row: flareSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => { when(true, cooldown(10s)) => task(Use{\"flare\"}) }"},
 		{Row: flareUse, Kind: "task", Name: "task(Use{\"flare\"})", When: "when(true, cooldown(10s))", Parent: flareSelect, Flags: btimpl.Rests | btimpl.MayBeOut | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}, {Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}, Parts: []btimpl.Part{{Text: "cooldown(10s)", Flags: btimpl.MoreIfYes}, {Text: "true"}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "50 50", Calls: "20:2 29:2 2:-2 31:2 13:-2 15:2 7:2 3:2 12:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "50 50", Calls: "20:2 30:2 2:-2 31:2 13:-2 15:2 7:2 3:2 12:-2", Here: func() {}},
 }
 
 // MirrorTree runs tree Mirror for one agent. The zero value is ready to use.
@@ -3013,6 +3024,7 @@ var mirrorPlan = btimpl.Plan{Resume: mirrorResume, Quiet: func(r *btimpl.Run, st
 // mirrorProgram is the tree's code, as the runtime calls it.
 type mirrorProgram struct{}
 
+//go:noinline
 func (mirrorProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[bt.NoWorld, *Actor](&mirrorShape, mirrorProgram{})
 }
@@ -3287,6 +3299,7 @@ var forkPlan = btimpl.Plan{Resume: forkResume, Quiet: func(r *btimpl.Run, state 
 // forkProgram is the tree's code, as the runtime calls it.
 type forkProgram struct{}
 
+//go:noinline
 func (forkProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[bt.NoWorld, *Actor](&forkShape, forkProgram{})
 }
@@ -3679,6 +3692,7 @@ var bloomPlan = btimpl.Plan{Resume: bloomResume, Quiet: func(r *btimpl.Run, stat
 // bloomProgram is the tree's code, as the runtime calls it.
 type bloomProgram struct{}
 
+//go:noinline
 func (bloomProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[bt.NoWorld, *Actor](&bloomShape, bloomProgram{})
 }
@@ -4285,6 +4299,7 @@ var theatrePlan = btimpl.Plan{Resume: theatreResume, Routes: []btimpl.Route{
 // theatreProgram is the tree's code, as the runtime calls it.
 type theatreProgram struct{}
 
+//go:noinline
 func (theatreProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[bt.NoWorld, *Actor](&theatreShape, theatreProgram{})
 }
@@ -4336,7 +4351,7 @@ var theatreShape = btimpl.Shape{
 		{Row: theatreUse, Kind: "task", Name: "task(Use{\"plain\"})", Parent: theatreCustomUse, At: "at2", Flags: btimpl.Rests | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
 		{Row: theatreUse2, Kind: "task", Name: "task(Use{\"graceful\"}, Graceful)", Parent: theatreCustomUse, At: "at3", Flags: btimpl.Rests | btimpl.Holding | btimpl.Repeats | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use2"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started2"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "64 65 66 66 66", Calls: "13:3 15:3 4:5 4:4 40:3 6:-2 31:5 6:5 3:5 14:5 11:5 32:4 5:4 9:4 32:5 6:5 3:5 13:5 11:5 23:4 6:4 3:4 11:4 33:3 4:5 5:4 15:3 4:5 5:4 22:3 45:3 4:5 5:4 14:3 4:3 1:3 12:2 11:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "64 65 66 66 66", Calls: "13:3 15:3 4:5 4:4 41:3 6:-2 31:5 6:5 3:5 14:5 11:5 32:4 5:4 9:4 32:5 6:5 3:5 13:5 11:5 23:4 6:4 3:4 11:4 33:3 4:5 5:4 15:3 4:5 5:4 22:3 45:3 4:5 5:4 14:3 4:3 1:3 12:2 11:-2", Here: func() {}},
 }
 
 // SoloTree runs tree Solo for one agent. The zero value is ready to use.
@@ -4544,6 +4559,7 @@ var soloPlan = btimpl.Plan{Resume: soloResume, Quiet: func(r *btimpl.Run, state 
 // soloProgram is the tree's code, as the runtime calls it.
 type soloProgram struct{}
 
+//go:noinline
 func (soloProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[bt.NoWorld, *Actor](&soloShape, soloProgram{})
 }
@@ -4576,7 +4592,7 @@ var soloShape = btimpl.Shape{
 		{At: "at"},
 		{Row: soloPuppet, Kind: "Custom", Name: "Custom(Puppet{})", Flags: btimpl.Rests | btimpl.AsksHolds | btimpl.Sleeps | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"puppet"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "tree Solo(*Actor) { Custom(Puppet{}) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "70", Calls: "9:1 8:1 36:1 55:1 17:1 4:1 1:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "70", Calls: "9:1 8:1 37:1 55:1 17:1 4:1 1:1", Here: func() {}},
 }
 
 // WrappedTree runs tree Wrapped for one agent. The zero value is ready to use.
@@ -4969,6 +4985,7 @@ var wrappedPlan = btimpl.Plan{Resume: wrappedResume, Embedded: func() []bt.AnyBe
 // wrappedProgram is the tree's code, as the runtime calls it.
 type wrappedProgram struct{}
 
+//go:noinline
 func (wrappedProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[bt.NoWorld, *Actor](&wrappedShape, wrappedProgram{})
 }
@@ -5011,5 +5028,5 @@ var wrappedShape = btimpl.Shape{
 		{Row: wrappedCustomCustomLatheBehavior, Kind: "Custom", Name: "Custom(Through{})", Parent: wrappedSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"through"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "Custom(Through{}) => { Custom(LatheBehavior()) },"},
 		{Row: wrappedCustomLatheBehavior, Kind: "Custom", Name: "Custom(LatheBehavior())", Parent: wrappedCustomCustomLatheBehavior, At: "at2", Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "73 74 75 75", Calls: "66:3 6:-2 29:4 100:4 54:3 49:3 3:3 11:2 11:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "73 74 75 75", Calls: "67:3 6:-2 29:4 100:4 54:3 49:3 3:3 11:2 11:-2", Here: func() {}},
 }

@@ -229,6 +229,7 @@ var objectPlan = btimpl.Plan{Resume: objectResume, Routes: []btimpl.Route{
 // objectProgram is the tree's code, as the runtime calls it.
 type objectProgram struct{}
 
+//go:noinline
 func (objectProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[bt.NoWorld, *Actor](&objectShape, objectProgram{})
 }
@@ -260,7 +261,7 @@ var objectShape = btimpl.Shape{
 		{Row: objectFlee, Kind: "act", Name: "act(flee)", Leaf: "flee", When: "when(alarmed, cooldown(10s))", Parent: objectSelect, Keeps: []btimpl.Piece{{Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}}, Parts: []btimpl.Part{{Text: "cooldown(10s)", Flags: btimpl.MoreIfYes}, {Text: "alarmed"}}, Text: "when(alarmed, cooldown(10s)) => act(flee),"},
 		{Row: objectStep, Kind: "task", Name: "task(step, halt: halt)", Leaf: "step", Parent: objectSelect, Flags: btimpl.Rests | btimpl.MayBeOut | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "task(step, halt: halt),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"plain.bt"}, Nodes: "4 5 6", Calls: "16:3 33:3 3:-2 23:3 34:2 14:3 12:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"plain.bt"}, Nodes: "4 5 6", Calls: "16:3 34:3 3:-2 23:3 34:2 14:3 12:-2", Here: func() {}},
 }
 
 // ColumnTree runs tree Column for one agent. The zero value is ready to use.
@@ -485,6 +486,7 @@ var columnPlan = btimpl.Plan{Resume: columnResume, Routes: []btimpl.Route{
 // columnProgram is the tree's code, as the runtime calls it.
 type columnProgram struct{}
 
+//go:noinline
 func (columnProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*World, int](&columnShape, columnProgram{})
 }
@@ -516,7 +518,7 @@ var columnShape = btimpl.Shape{
 		{Row: columnFlee, Kind: "act", Name: "act(flee)", Leaf: "flee", When: "when(alarmed, cooldown(10s))", Parent: columnSelect, Keeps: []btimpl.Piece{{Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}}, Parts: []btimpl.Part{{Text: "cooldown(10s)", Flags: btimpl.MoreIfYes}, {Text: "alarmed"}}, Text: "when(alarmed, cooldown(10s)) => act(flee),"},
 		{Row: columnStep, Kind: "task", Name: "task(step, halt: halt)", Leaf: "step", Parent: columnSelect, Flags: btimpl.Rests | btimpl.MayBeOut | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "task(step, halt: halt),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"plain.bt"}, Nodes: "11 12 13", Calls: "16:3 33:3 3:-2 23:3 34:2 14:3 12:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"plain.bt"}, Nodes: "11 12 13", Calls: "16:3 34:3 3:-2 23:3 34:2 14:3 12:-2", Here: func() {}},
 }
 
 // EntityTree runs tree Entity for one agent. The zero value is ready to use.
@@ -735,6 +737,7 @@ var entityPlan = btimpl.Plan{Resume: entityResume, Routes: []btimpl.Route{
 // entityProgram is the tree's code, as the runtime calls it.
 type entityProgram struct{}
 
+//go:noinline
 func (entityProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*World, ID](&entityShape, entityProgram{})
 }
@@ -766,7 +769,7 @@ var entityShape = btimpl.Shape{
 		{Row: entityRunAway, Kind: "act", Name: "act(runAway)", Leaf: "runAway", When: "when(isAlarmed, cooldown(10s))", Parent: entitySelect, Keeps: []btimpl.Piece{{Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}}, Parts: []btimpl.Part{{Text: "cooldown(10s)", Flags: btimpl.MoreIfYes}, {Text: "isAlarmed"}}, Text: "when(isAlarmed, cooldown(10s)) => act(runAway),"},
 		{Row: entityTaskStep, Kind: "task", Name: "task(step)", Leaf: "takeStep", Parent: entitySelect, Flags: btimpl.Rests | btimpl.Named | btimpl.MayBeOut | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "task(takeStep, halt: standStill) as \"task(step)\","},
 	},
-	Lines: btimpl.Lines{Files: []string{"plain.bt"}, Nodes: "18 19 20", Calls: "16:3 33:3 3:-2 23:3 34:2 14:3 12:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"plain.bt"}, Nodes: "18 19 20", Calls: "16:3 34:3 3:-2 23:3 34:2 14:3 12:-2", Here: func() {}},
 }
 
 // AgainTree runs tree Again for one agent. The zero value is ready to use.
@@ -926,6 +929,7 @@ var againPlan = btimpl.Plan{Resume: againResume, Routes: []btimpl.Route{
 // againProgram is the tree's code, as the runtime calls it.
 type againProgram struct{}
 
+//go:noinline
 func (againProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[bt.NoWorld, *Actor](&againShape, againProgram{})
 }
@@ -955,7 +959,7 @@ var againShape = btimpl.Shape{
 		{At: "at"},
 		{Row: againStep, Kind: "task", Name: "task(step, halt: halt)", Leaf: "step", Flags: btimpl.Rests | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "task(step, halt: halt),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"plain.bt"}, Nodes: "25", Calls: "14:1 32:1 40:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"plain.bt"}, Nodes: "25", Calls: "14:1 33:1 40:1", Here: func() {}},
 }
 
 // ParadeTree runs tree Parade for one agent. The zero value is ready to use.
@@ -1253,6 +1257,7 @@ var paradePlan = btimpl.Plan{Resume: paradeResume, Lists: true, Calls: []btimpl.
 // paradeProgram is the tree's code, as the runtime calls it.
 type paradeProgram struct{}
 
+//go:noinline
 func (paradeProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*World, int](&paradeShape, paradeProgram{})
 }
@@ -1280,7 +1285,7 @@ var paradeShape = btimpl.Shape{
 		{Row: paradeMarch, Kind: "task", Name: "task(march)", Leaf: "march", When: "when(alarmed)", Parent: paradeSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Parts: []btimpl.Part{{Text: "alarmed"}}, Text: "when(alarmed) => task(march),"},
 		{Row: paradeMarch2, Kind: "task", Name: "task(march)", Leaf: "march", Parent: paradeSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Text: "task(march),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"plain.bt"}, Nodes: "29 30 31", Calls: "44:3 7:2 16:-2 11:-2 11:-2 11:-2 47:3 20:-2 18:2 14:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"plain.bt"}, Nodes: "29 30 31", Calls: "45:3 7:2 16:-2 11:-2 11:-2 11:-2 47:3 20:-2 18:2 14:-2", Here: func() {}},
 }
 
 // SquareTree runs tree Square for one agent. The zero value is ready to use.
@@ -1592,6 +1597,7 @@ var squarePlan = btimpl.Plan{Resume: squareResume, Lists: true, Calls: []btimpl.
 // squareProgram is the tree's code, as the runtime calls it.
 type squareProgram struct{}
 
+//go:noinline
 func (squareProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*World, int](&squareShape, squareProgram{})
 }
@@ -1628,5 +1634,5 @@ var squareShape = btimpl.Shape{
 		{Row: squareMarch, Kind: "task", Name: "task(march)", Leaf: "march", Parent: squareAll, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
 		{Row: squareSocketBand, Kind: "Socket", Name: "Socket(Band)", Parent: squareAll, At: "at2", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Band"}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"plain.bt"}, Nodes: "36 36 36", Calls: "54:3 176:3", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"plain.bt"}, Nodes: "36 36 36", Calls: "55:3 176:3", Here: func() {}},
 }

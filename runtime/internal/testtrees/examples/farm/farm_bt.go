@@ -171,6 +171,7 @@ var henPlan = btimpl.Plan{Resume: henResume, Routes: []btimpl.Route{
 // henProgram is the tree's code, as the runtime calls it.
 type henProgram struct{}
 
+//go:noinline
 func (henProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[bt.NoWorld, *Bird](&henShape, henProgram{})
 }
@@ -202,7 +203,7 @@ var henShape = btimpl.Shape{
 		{Row: henPeck, Kind: "task", Name: "task(peck, halt: squawk)", Leaf: "peck", Parent: henSequence, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
 		{Row: henLay, Kind: "act", Name: "act(lay)", Leaf: "lay", Parent: henSequence},
 	},
-	Lines: btimpl.Lines{Files: []string{"farm.bt"}, Nodes: "1 1 1", Calls: "16:2 29:2 26:4 14:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"farm.bt"}, Nodes: "1 1 1", Calls: "16:2 30:2 26:4 14:2", Here: func() {}},
 }
 
 // CropTree runs tree Crop for one agent. The zero value is ready to use.
@@ -340,6 +341,7 @@ var cropPlan = btimpl.Plan{Resume: cropResume, Routes: []btimpl.Route{
 // cropProgram is the tree's code, as the runtime calls it.
 type cropProgram struct{}
 
+//go:noinline
 func (cropProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*Field, int](&cropShape, cropProgram{})
 }
@@ -365,7 +367,7 @@ var cropShape = btimpl.Shape{
 		{At: "at"},
 		{Row: cropGrow, Kind: "task", Name: "task(grow)", Leaf: "grow", Flags: btimpl.Rests, Text: "tree Crop(*Field, int) { task(grow) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"farm.bt"}, Nodes: "3", Calls: "39:1 26:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"farm.bt"}, Nodes: "3", Calls: "40:1 26:1", Here: func() {}},
 }
 
 // CarterTree runs tree Carter for one agent. The zero value is ready to use.
@@ -551,6 +553,7 @@ var carterPlan = btimpl.Plan{Resume: carterResume, Quiet: func(r *btimpl.Run, st
 // carterProgram is the tree's code, as the runtime calls it.
 type carterProgram struct{}
 
+//go:noinline
 func (carterProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*Road, int](&carterShape, carterProgram{})
 }
@@ -579,7 +582,7 @@ var carterShape = btimpl.Shape{
 		{Row: carterDrive, Kind: "task", Name: "task(Drive{To: 2})", Parent: carterSequence, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"drive"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"jobStarted"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"drive", "jobStarted"}}}},
 		{Row: carterUnload, Kind: "act", Name: "act(unload)", Leaf: "unload", Parent: carterSequence},
 	},
-	Lines: btimpl.Lines{Files: []string{"farm.bt"}, Nodes: "5 5 5", Calls: "80:4 16:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"farm.bt"}, Nodes: "5 5 5", Calls: "81:4 16:2", Here: func() {}},
 }
 
 // ScoutTree runs tree Scout for one agent. The zero value is ready to use.
@@ -762,6 +765,7 @@ var scoutPlan2 = btimpl.Plan{Resume: scoutResume, Routes: []btimpl.Route{
 // scoutProgram is the tree's code, as the runtime calls it.
 type scoutProgram struct{}
 
+//go:noinline
 func (scoutProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[bt.NoWorld, *Rider](&scoutShape, scoutProgram{})
 }
@@ -790,7 +794,7 @@ var scoutShape = btimpl.Shape{
 		{Row: scoutTimeout, Kind: "Timeout", Name: "Timeout(1m)", Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "Timeout(1m) => { task(Plan) }"},
 		{Row: scoutPlan, Kind: "task", Name: "task(Plan)", Parent: scoutTimeout, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"plan"}}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"farm.bt"}, Nodes: "8 8", Calls: "46:2 51:2 2:2 1:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"farm.bt"}, Nodes: "8 8", Calls: "47:2 51:2 2:2 1:2", Here: func() {}},
 }
 
 // HandTree runs tree Hand for one agent. The zero value is ready to use.
@@ -1020,6 +1024,7 @@ var handPlan = btimpl.Plan{Resume: handResume, Quiet: func(r *btimpl.Run, state 
 // handProgram is the tree's code, as the runtime calls it.
 type handProgram struct{}
 
+//go:noinline
 func (handProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[bt.NoWorld, *Worker](&handShape, handProgram{})
 }
@@ -1056,7 +1061,7 @@ var handShape = btimpl.Shape{
 		{Row: handSocketTool, Kind: "Socket", Name: "Socket(Tool)", When: "when(plugged(Tool))", Parent: handSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Tool"}}, Parts: []btimpl.Part{{Text: "plugged(Tool)"}, {Flags: btimpl.Stops}}, Text: "when(plugged(Tool)) => Socket(Tool),"},
 		{Row: handSay, Kind: "act", Name: "act(say(\"rests\"))", Leaf: "say", Parent: handSelect, Flags: btimpl.Repeats, Text: "act(say(\"rests\")),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"farm.bt"}, Nodes: "12 13 14", Calls: "103:3", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"farm.bt"}, Nodes: "12 13 14", Calls: "104:3", Here: func() {}},
 }
 
 // ScytheTree runs tree Scythe for one agent. The zero value is ready to use.
@@ -1232,6 +1237,7 @@ var scythePlan = btimpl.Plan{Resume: scytheResume, Quiet: func(r *btimpl.Run, st
 // scytheProgram is the tree's code, as the runtime calls it.
 type scytheProgram struct{}
 
+//go:noinline
 func (scytheProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[bt.NoWorld, *Worker](&scytheShape, scytheProgram{})
 }
@@ -1264,7 +1270,7 @@ var scytheShape = btimpl.Shape{
 		{Row: scytheWait2s, Kind: "Wait", Name: "Wait(2s)", Parent: scytheSequenceSay, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: scytheSay2, Kind: "act", Name: "act(say(\"cuts\"))", Leaf: "say", Parent: scytheSequenceSay},
 	},
-	Lines: btimpl.Lines{Files: []string{"farm.bt"}, Nodes: "19 19 19 19 19", Calls: "84:6 17:3", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"farm.bt"}, Nodes: "19 19 19 19 19", Calls: "85:6 17:3", Here: func() {}},
 }
 
 // RakeTree runs tree Rake for one agent. The zero value is ready to use.
@@ -1369,6 +1375,7 @@ var rakePlan = btimpl.Plan{Resume: rakeResume}
 // rakeProgram is the tree's code, as the runtime calls it.
 type rakeProgram struct{}
 
+//go:noinline
 func (rakeProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[bt.NoWorld, *Worker](&rakeShape, rakeProgram{})
 }
@@ -1394,7 +1401,7 @@ var rakeShape = btimpl.Shape{
 		{At: "at"},
 		{Row: rakeSay, Kind: "act", Name: "act(say(\"rakes\"))", Leaf: "say", Text: "tree Rake(*Worker) { act(say(\"rakes\")) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"farm.bt"}, Nodes: "22", Calls: "46:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"farm.bt"}, Nodes: "22", Calls: "47:1", Here: func() {}},
 }
 
 // CouncilTree runs tree Council for one agent. The zero value is ready to use.
@@ -1765,6 +1772,7 @@ var councilPlan = btimpl.Plan{Resume: councilResume, Quiet: func(r *btimpl.Run, 
 // councilProgram is the tree's code, as the runtime calls it.
 type councilProgram struct{}
 
+//go:noinline
 func (councilProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[bt.NoWorld, *Worker](&councilShape, councilProgram{})
 }
@@ -1800,5 +1808,5 @@ var councilShape = btimpl.Shape{
 		{Row: councilWait1h, Kind: "Wait", Name: "Wait(1h)", Parent: councilSequenceWait1h, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline3"}}}},
 		{Row: councilSay3, Kind: "act", Name: "act(say(\"is too late\"))", Leaf: "say", Parent: councilSequenceWait1h, Flags: btimpl.Repeats},
 	},
-	Lines: btimpl.Lines{Files: []string{"farm.bt"}, Nodes: "25 26 26 26 27 28 28 28 29 29 29", Calls: "53:1 67:14 45:10 53:5 58:1 3:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"farm.bt"}, Nodes: "25 26 26 26 27 28 28 28 29 29 29", Calls: "54:1 67:14 45:10 53:5 58:1 3:1", Here: func() {}},
 }

@@ -495,6 +495,7 @@ var valuesPlan = btimpl.Plan{Resume: valuesResume, Routes: []btimpl.Route{
 // valuesProgram is the tree's code, as the runtime calls it.
 type valuesProgram struct{}
 
+//go:noinline
 func (valuesProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*Lab, *Robot](&valuesShape, valuesProgram{})
 }
@@ -562,7 +563,7 @@ var valuesShape = btimpl.Shape{
 		{Row: valuesSucceed2, Kind: "Succeed", Name: "Succeed", When: "when(true, times: len(corners))", Parent: valuesSelectSucceed, Keeps: []btimpl.Piece{{Name: "successes", Type: btimpl.CountPiece, Life: btimpl.Lasting, Fields: []string{"successes"}}}, Parts: []btimpl.Part{{Text: "times: 2", Flags: btimpl.MoreIfYes}, {Text: "true"}}},
 		{Row: valuesSucceed3, Kind: "Succeed", Name: "Succeed", Parent: valuesSelectSucceed},
 	},
-	Lines: btimpl.Lines{Files: []string{"lab.bt", "tools/tools.bt"}, Nodes: "14 15 16 17 18 19 20 21 22 23 24 25 26 27 28 29 30 31 32 48 33 34 35 36 37 38 38 39 1:3 0:40 46 41 41 41 42 42 42 43 43 43", Calls: "83:27 11:25 11:23 30:42 5:40 7:-40 6:39 4:-39 5:36 5:-36 4:34 4:32 10:30 10:29 1:29 15:27 2:27 20:25 2:25 20:23 2:23 27:22 4:21 4:20 5:18 4:17 4:16 4:15 4:14 4:13 4:12 4:11 4:10 4:9 4:8 4:7 4:6 4:5 4:4 4:3 4:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"lab.bt", "tools/tools.bt"}, Nodes: "14 15 16 17 18 19 20 21 22 23 24 25 26 27 28 29 30 31 32 48 33 34 35 36 37 38 38 39 1:3 0:40 46 41 41 41 42 42 42 43 43 43", Calls: "84:27 11:25 11:23 30:42 5:40 7:-40 6:39 4:-39 5:36 5:-36 4:34 4:32 10:30 10:29 1:29 15:27 2:27 20:25 2:25 20:23 2:23 27:22 4:21 4:20 5:18 4:17 4:16 4:15 4:14 4:13 4:12 4:11 4:10 4:9 4:8 4:7 4:6 4:5 4:4 4:3 4:2", Here: func() {}},
 }
 
 // BehaviorsTree runs tree Behaviors for one agent. The zero value is ready to use.
@@ -862,6 +863,7 @@ var behaviorsPlan = btimpl.Plan{Resume: behaviorsResume, Embedded: func() []bt.A
 // behaviorsProgram is the tree's code, as the runtime calls it.
 type behaviorsProgram struct{}
 
+//go:noinline
 func (behaviorsProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*Lab, *Robot](&behaviorsShape, behaviorsProgram{})
 }
@@ -919,7 +921,7 @@ var behaviorsShape = btimpl.Shape{
 		{Row: behaviorsSucceedCustomMind, Kind: "Succeed", Name: "Succeed", Parent: behaviorsSequence, Text: "Succeed => { Custom(mind) },"},
 		{Row: behaviorsCustomMind, Kind: "Custom", Name: "Custom(mind)", Parent: behaviorsSucceedCustomMind, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket4"}}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"lab.bt"}, Nodes: "50 51 52 53 54 54", Calls: "183:9 6:9 17:6 20:4 20:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"lab.bt"}, Nodes: "50 51 52 53 54 54", Calls: "184:9 6:9 17:6 20:4 20:2", Here: func() {}},
 }
 
 // SpelledTree runs tree Spelled for one agent. The zero value is ready to use.
@@ -1057,6 +1059,7 @@ var spelledPlan = btimpl.Plan{Resume: spelledResume, Quiet: func(r *btimpl.Run, 
 // spelledProgram is the tree's code, as the runtime calls it.
 type spelledProgram struct{}
 
+//go:noinline
 func (spelledProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[bt.NoWorld, int](&spelledShape, spelledProgram{})
 }
@@ -1245,6 +1248,7 @@ var helperPlan = btimpl.Plan{Resume: helperResume, Quiet: func(r *btimpl.Run, st
 // helperProgram is the tree's code, as the runtime calls it.
 type helperProgram struct{}
 
+//go:noinline
 func (helperProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*Lab, *Robot](&helperShape, helperProgram{})
 }
@@ -1272,7 +1276,7 @@ var helperShape = btimpl.Shape{
 		{Row: helperNote, Kind: "act", Name: "act(Note(\"helps\"))", Leaf: "Note", Parent: helperSequence},
 		{Row: helperWaitTimeSecond, Kind: "Wait", Name: "Wait(time.Second)", Parent: helperSequence, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"lab.bt"}, Nodes: "59 59 59", Calls: "87:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"lab.bt"}, Nodes: "59 59 59", Calls: "88:2", Here: func() {}},
 }
 
 // CallsTree runs tree Calls for one agent. The zero value is ready to use.
@@ -1810,6 +1814,7 @@ var callsPlan = btimpl.Plan{Resume: callsResume, Lists: true, Locals: callsLocal
 // callsProgram is the tree's code, as the runtime calls it.
 type callsProgram struct{}
 
+//go:noinline
 func (callsProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*Lab, *Robot](&callsShape, callsProgram{})
 }
@@ -1847,7 +1852,7 @@ var callsShape = btimpl.Shape{
 		{Row: callsPush3, Kind: "task", Name: "task(push(r.at, 1))", Leaf: "push", Score: "score(rate(0.5))", Parent: callsScoredPush, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
 		{Row: callsPush4, Kind: "task", Name: "task(push(r.at, 3))", Leaf: "push", Score: "score(0.7)", Parent: callsScoredPush, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"lab.bt"}, Nodes: "62 63 64 65 66 66 67 67 67 68 68 68", Calls: "57:-14 3:10 12:-10 20:15 24:14 21:7 16:4 50:15 22:14 10:-15 11:-14 29:10 4:10 12:-10 4:-10 37:7 19:6 25:4 15:3 7:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"lab.bt"}, Nodes: "62 63 64 65 66 66 67 67 67 68 68 68", Calls: "58:-14 3:10 12:-10 20:15 24:14 21:7 16:4 50:15 22:14 10:-15 11:-14 29:10 4:10 12:-10 4:-10 37:7 19:6 25:4 15:3 7:2", Here: func() {}},
 }
 
 // AloneTree runs tree Alone for one agent. The zero value is ready to use.
@@ -1974,6 +1979,7 @@ var alonePlan = btimpl.Plan{Resume: aloneResume}
 // aloneProgram is the tree's code, as the runtime calls it.
 type aloneProgram struct{}
 
+//go:noinline
 func (aloneProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[bt.NoWorld, *Robot](&aloneShape, aloneProgram{})
 }
@@ -2004,7 +2010,7 @@ var aloneShape = btimpl.Shape{
 		{Row: aloneActRMoveCrowd, Kind: "act", Name: "act(r.move(crowd(r, r), crowd()))", Parent: aloneSequence, Text: "act(r.move(crowd(r, r), crowd())),"},
 		{Row: aloneFollow, Kind: "act", Name: "act(follow(r, r))", Leaf: "follow", Parent: aloneSequence, Text: "act(follow(r, r)),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"lab.bt"}, Nodes: "72 73 74 75 76 77", Calls: "51:6 3:5 3:4 3:3 3:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"lab.bt"}, Nodes: "72 73 74 75 76 77", Calls: "52:6 3:5 3:4 3:3 3:2", Here: func() {}},
 }
 
 // ComparesTree runs tree Compares for one agent. The zero value is ready to use.
@@ -2139,6 +2145,7 @@ var comparesPlan = btimpl.Plan{Resume: comparesResume}
 // comparesProgram is the tree's code, as the runtime calls it.
 type comparesProgram struct{}
 
+//go:noinline
 func (comparesProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*Lab, *Robot](&comparesShape, comparesProgram{})
 }
@@ -2170,7 +2177,7 @@ var comparesShape = btimpl.Shape{
 		{Row: comparesCond, Kind: "cond", Name: "cond(low < n)", Parent: comparesSequenceCond, Parts: []btimpl.Part{{Text: "low < n", Flags: btimpl.Own}}},
 		{Row: comparesCond2, Kind: "cond", Name: "cond(low > 1)", Parent: comparesSequenceCond},
 	},
-	Lines: btimpl.Lines{Files: []string{"lab.bt"}, Nodes: "81 82 83 84 87 87 87", Calls: "54:7 5:6 7:3 5:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"lab.bt"}, Nodes: "81 82 83 84 87 87 87", Calls: "55:7 5:6 7:3 5:2", Here: func() {}},
 }
 
 // ValuesRegistry returns a new registry of all that this package's trees with these parameters use.

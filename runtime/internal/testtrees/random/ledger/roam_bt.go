@@ -1314,6 +1314,7 @@ var roamPlan = btimpl.Plan{Resume: roamResume, Lists: true, Calls: []btimpl.Call
 // roamProgram is the tree's code, as the runtime calls it.
 type roamProgram struct{}
 
+//go:noinline
 func (roamProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*World, *Agent](&roamShape, roamProgram{})
 }
@@ -1407,5 +1408,5 @@ var roamShape = btimpl.Shape{
 		{Row: roamUse2, Kind: "task", Name: "task(Use{}, Graceful, on: Call, every: 1s)", Parent: roamSequenceWait2s, Flags: btimpl.Rests | btimpl.Holding | btimpl.Repeats | btimpl.Sleeps | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 128}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows2", "askAt"}, Mask: 24, Key: "p7s1x8", On: []string{"call"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}},
 		{Row: roamRaiseFright, Kind: "Raise", Name: "Raise(Fright)", Parent: roamSequenceWait2s, Flags: btimpl.Repeats},
 	},
-	Lines: btimpl.Lines{Files: []string{"roam.bt"}, Nodes: "2 3 3 3 3 4 4 4 5 5 5 6 6 6 6", Calls: "41:18 8:12 5:13 4:9 12:2 4:4 4:4 35:6 56:12 79:4 263:13 13:13 104:13 8:13 1:13 11:13 31:-12 15:12 7:13 8:18 7:9 9:2 4:4 2:4 20:12 7:13 9:12 14:18 6:18 20:-2 15:-2 55:18 3:18 11:18 1:18 61:12 7:13 14:12 4:12 1:12 36:9 7:9 32:9 1:9 55:2 16:6 26:4 9:4 4:4 1:4 13:2 1:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"roam.bt"}, Nodes: "2 3 3 3 3 4 4 4 5 5 5 6 6 6 6", Calls: "41:18 8:12 5:13 4:9 12:2 4:4 4:4 36:6 56:12 79:4 263:13 13:13 104:13 8:13 1:13 11:13 31:-12 15:12 7:13 8:18 7:9 9:2 4:4 2:4 20:12 7:13 9:12 14:18 6:18 20:-2 15:-2 55:18 3:18 11:18 1:18 61:12 7:13 14:12 4:12 1:12 36:9 7:9 32:9 1:9 55:2 16:6 26:4 9:4 4:4 1:4 13:2 1:2", Here: func() {}},
 }

@@ -1850,6 +1850,7 @@ var questPlan = btimpl.Plan{Resume: questResume, Lists: true, Calls: []btimpl.Ca
 // questProgram is the tree's code, as the runtime calls it.
 type questProgram struct{}
 
+//go:noinline
 func (questProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*World, int](&questShape, questProgram{})
 }
@@ -1954,7 +1955,7 @@ var questShape = btimpl.Shape{
 		{Row: questLength, Kind: "Wait", Name: "Wait(Length)", Parent: questRandomStep, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: questCustomErrandBehavior, Kind: "Custom", Name: "Custom(ErrandBehavior())", Parent: questSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket2"}}}, Text: "Custom(ErrandBehavior()),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"quest.bt"}, Nodes: "5 6 6 7 8 9 10 10 12 13 14 15 15 15 15 17 17 17 17 18 19 19 19 20 20 20 20 20 21", Calls: "42:26 22:29 4:28 9:11 12:3 44:8 12:-29 2:-26 2:-25 2:-20 2:-9 2:-4 2:-2 21:-29 2:-26 2:-25 2:-20 2:-9 2:-4 2:-2 11:32 8:-29 2:-26 2:-25 2:-20 2:-9 2:-4 2:-2 11:31 6:-29 2:-26 2:-25 2:-20 2:-9 2:-4 2:-2 17:26 4:-26 2:-25 2:-20 2:-9 2:-4 2:-2 15:-25 2:-20 2:-9 2:-4 2:-2 11:24 2:-20 2:-9 2:-4 2:-2 11:21 2:-20 2:-9 2:-4 2:-2 27:11 6:-9 2:-4 2:-2 20:11 6:-9 2:-4 2:-2 21:-4 2:-2 21:-4 2:-2 11:6 8:-4 2:-2 11:5 6:-4 2:-2 11:3 4:-2 46:28 5:28 9:28 21:27 32:-29 3:-26 3:-25 3:-20 3:-9 3:-4 6:29 35:33 13:32 12:31 14:30 12:29 1:29 38:28 6:28 3:28 11:28 22:27 75:24 28:19 44:11 14:13 25:11 8:11 3:11 72:8 28:6 12:5 8:-7 1:-6 1:-5 54:29 7:28 16:11 13:3 27:28 9:26 27:21 53:34 18:-29 17:-29 13:-26 7:28 14:26 3:26 15:-26 13:-25 17:-25 13:-20 30:21 24:-20 13:-9 17:-9 13:-4 24:-4 11:-4 13:-2 10:3 13:3 24:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"quest.bt"}, Nodes: "5 6 6 7 8 9 10 10 12 13 14 15 15 15 15 17 17 17 17 18 19 19 19 20 20 20 20 20 21", Calls: "42:26 22:29 4:28 9:11 12:3 45:8 12:-29 2:-26 2:-25 2:-20 2:-9 2:-4 2:-2 21:-29 2:-26 2:-25 2:-20 2:-9 2:-4 2:-2 11:32 8:-29 2:-26 2:-25 2:-20 2:-9 2:-4 2:-2 11:31 6:-29 2:-26 2:-25 2:-20 2:-9 2:-4 2:-2 17:26 4:-26 2:-25 2:-20 2:-9 2:-4 2:-2 15:-25 2:-20 2:-9 2:-4 2:-2 11:24 2:-20 2:-9 2:-4 2:-2 11:21 2:-20 2:-9 2:-4 2:-2 27:11 6:-9 2:-4 2:-2 20:11 6:-9 2:-4 2:-2 21:-4 2:-2 21:-4 2:-2 11:6 8:-4 2:-2 11:5 6:-4 2:-2 11:3 4:-2 46:28 5:28 9:28 21:27 32:-29 3:-26 3:-25 3:-20 3:-9 3:-4 6:29 35:33 13:32 12:31 14:30 12:29 1:29 38:28 6:28 3:28 11:28 22:27 75:24 28:19 44:11 14:13 25:11 8:11 3:11 72:8 28:6 12:5 8:-7 1:-6 1:-5 54:29 7:28 16:11 13:3 27:28 9:26 27:21 53:34 18:-29 17:-29 13:-26 7:28 14:26 3:26 15:-26 13:-25 17:-25 13:-20 30:21 24:-20 13:-9 17:-9 13:-4 24:-4 11:-4 13:-2 10:3 13:3 24:-2", Here: func() {}},
 }
 
 // ErrandTree runs tree Errand for one agent. The zero value is ready to use.
@@ -2223,6 +2224,7 @@ var errandPlan = btimpl.Plan{Resume: errandResume, Quiet: func(r *btimpl.Run, st
 // errandProgram is the tree's code, as the runtime calls it.
 type errandProgram struct{}
 
+//go:noinline
 func (errandProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*World, int](&errandShape, errandProgram{})
 }
@@ -2257,7 +2259,7 @@ var errandShape = btimpl.Shape{
 		{Row: errandWait300ms, Kind: "Wait", Name: "Wait(300ms)", Parent: errandSequence, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: errandDig, Kind: "task", Name: "task(Dig)", Parent: errandSequence, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"dig"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"jobStarted"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"dig", "jobStarted"}}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"quest.bt"}, Nodes: "26 26 26 26", Calls: "19:2 53:2 57:6 33:2 7:2 3:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"quest.bt"}, Nodes: "26 26 26 26", Calls: "19:2 54:2 57:6 33:2 7:2 3:2", Here: func() {}},
 }
 
 // LanternTree runs tree Lantern for one agent. The zero value is ready to use.
@@ -2572,6 +2574,7 @@ var lanternPlan = btimpl.Plan{Resume: lanternResume, Quiet: func(r *btimpl.Run, 
 // lanternProgram is the tree's code, as the runtime calls it.
 type lanternProgram struct{}
 
+//go:noinline
 func (lanternProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*World, int](&lanternShape, lanternProgram{})
 }
@@ -2612,7 +2615,7 @@ var lanternShape = btimpl.Shape{
 		{Row: lanternPray, Kind: "task", Name: "task(Pray)", Leaf: "Pray", When: "when(Chance(\"dark\", 60), cooldown(2s))", Parent: lanternSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Parts: []btimpl.Part{{Text: "cooldown(2s)", Flags: btimpl.MoreIfYes}, {Text: "Chance(\"dark\", 60)"}}, Text: "when(Chance(\"dark\", 60), cooldown(2s)) => task(Pray),"},
 		{Row: lanternSocketWick, Kind: "Socket", Name: "Socket(Wick)", Parent: lanternSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Wick"}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "Socket(Wick),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"quest.bt"}, Nodes: "30 31 32", Calls: "61:-2 11:2 2:-2 135:-2 12:2 17:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"quest.bt"}, Nodes: "30 31 32", Calls: "62:-2 11:2 2:-2 135:-2 12:2 17:-2", Here: func() {}},
 }
 
 // MarchTree runs tree March for one agent. The zero value is ready to use.
@@ -2906,6 +2909,7 @@ var marchPlan = btimpl.Plan{Resume: marchResume, Quiet: func(r *btimpl.Run, stat
 // marchProgram is the tree's code, as the runtime calls it.
 type marchProgram struct{}
 
+//go:noinline
 func (marchProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*World, int](&marchShape, marchProgram{})
 }
@@ -2936,7 +2940,7 @@ var marchShape = btimpl.Shape{
 		{Row: marchDig, Kind: "task", Name: "task(Dig)", Parent: marchSequence, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"dig"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"jobStarted"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"dig", "jobStarted"}}}},
 		{Row: marchStep2, Kind: "task", Name: "task(Step(\"march\"))", Leaf: "Step", Parent: marchSequence, Flags: btimpl.Rests},
 	},
-	Lines: btimpl.Lines{Files: []string{"quest.bt"}, Nodes: "38 38 38 38 38", Calls: "49:8 31:2 56:8 16:6 37:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"quest.bt"}, Nodes: "38 38 38 38 38", Calls: "50:8 31:2 56:8 16:6 37:2", Here: func() {}},
 }
 
 // StrollTree runs tree Stroll for one agent. The zero value is ready to use.
@@ -3131,6 +3135,7 @@ var strollPlan = btimpl.Plan{Resume: strollResume, Quiet: func(r *btimpl.Run, st
 // strollProgram is the tree's code, as the runtime calls it.
 type strollProgram struct{}
 
+//go:noinline
 func (strollProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*World, *Hero](&strollShape, strollProgram{})
 }
@@ -3159,7 +3164,7 @@ var strollShape = btimpl.Shape{
 		{Row: strollPace, Kind: "Wait", Name: "Wait(Pace)", Parent: strollSequence, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: strollGreet2, Kind: "act", Name: "act(Greet(\"home\"))", Leaf: "Greet", Parent: strollSequence},
 	},
-	Lines: btimpl.Lines{Files: []string{"quest.bt"}, Nodes: "43 43 43 43", Calls: "83:5 19:3 8:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"quest.bt"}, Nodes: "43 43 43 43", Calls: "84:5 19:3 8:2", Here: func() {}},
 }
 
 // VigilTree runs tree Vigil for one agent. The zero value is ready to use.
@@ -3850,6 +3855,7 @@ var vigilPlan = btimpl.Plan{Resume: vigilResume, Routes: []btimpl.Route{
 // vigilProgram is the tree's code, as the runtime calls it.
 type vigilProgram struct{}
 
+//go:noinline
 func (vigilProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*World, int](&vigilShape, vigilProgram{})
 }
@@ -3906,5 +3912,5 @@ var vigilShape = btimpl.Shape{
 		{Row: vigilCommitLength, Kind: "Commit", Name: "Commit", Parent: vigilAllPray, At: "at4", Flags: btimpl.Holding | btimpl.Repeats, Text: "Commit => { Wait(Length) },"},
 		{Row: vigilLength, Kind: "Wait", Name: "Wait(Length)", Parent: vigilCommitLength, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"quest.bt"}, Nodes: "48 49 50 51 58 59 60 52 52 52 52 53 53", Calls: "85:14 12:9 4:-2 24:14 12:7 2:-2 23:14 12:-2 34:19 104:14 39:7 11:9 153:14 43:9 15:7 22:2 11:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"quest.bt"}, Nodes: "48 49 50 51 58 59 60 52 52 52 52 53 53", Calls: "86:14 12:9 4:-2 24:14 12:7 2:-2 23:14 12:-2 34:19 104:14 39:7 11:9 153:14 43:9 15:7 22:2 11:-2", Here: func() {}},
 }

@@ -377,6 +377,7 @@ var guardPlan = btimpl.Plan{Resume: guardResume, Quiet: func(r *btimpl.Run, stat
 // guardProgram is the tree's code, as the runtime calls it.
 type guardProgram struct{}
 
+//go:noinline
 func (guardProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*Camp, int](&guardShape, guardProgram{})
 }
@@ -415,7 +416,7 @@ var guardShape = btimpl.Shape{
 		{Row: guardSay2, Kind: "act", Name: "act(say(\"walk\"))", Leaf: "say", Parent: guardSequenceSay},
 		{Row: guardNap, Kind: "Wait", Name: "Wait(nap)", Parent: guardSequenceSay, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "2 3 4 5 5 5", Calls: "23:2 48:2 54:-2 15:-2 36:6 5:5 6:3 15:2 30:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "2 3 4 5 5 5", Calls: "23:2 49:2 54:-2 15:-2 36:6 5:5 6:3 15:2 30:2", Here: func() {}},
 }
 
 // LookoutTree runs tree Lookout for one agent. The zero value is ready to use.
@@ -646,6 +647,7 @@ var lookoutPlan = btimpl.Plan{Resume: lookoutResume, Quiet: func(r *btimpl.Run, 
 // lookoutProgram is the tree's code, as the runtime calls it.
 type lookoutProgram struct{}
 
+//go:noinline
 func (lookoutProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*Camp, int](&lookoutShape, lookoutProgram{})
 }
@@ -677,7 +679,7 @@ var lookoutShape = btimpl.Shape{
 		{Row: lookoutIdle, Kind: "Idle", Name: "Idle", When: "when(hurt, every: 4s)", Parent: lookoutSelect, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows", "askAt"}, Mask: 3, Key: "152u0p1"}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows"}, Mask: 4}}, Parts: []btimpl.Part{{Text: "hurt", Flags: btimpl.MoreIfYes | btimpl.MoreIfNo}, {Flags: btimpl.Recalls}}},
 		{Row: lookoutIdle2, Kind: "Idle", Name: "Idle", Parent: lookoutSelect, Flags: btimpl.Rests | btimpl.Sleeps},
 	},
-	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "10 10 10", Calls: "104:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "10 10 10", Calls: "105:-2", Here: func() {}},
 }
 
 // CoolingTree runs tree Cooling for one agent. The zero value is ready to use.
@@ -851,6 +853,7 @@ var coolingPlan = btimpl.Plan{Resume: coolingResume, Quiet: func(r *btimpl.Run, 
 // coolingProgram is the tree's code, as the runtime calls it.
 type coolingProgram struct{}
 
+//go:noinline
 func (coolingProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*Camp, int](&coolingShape, coolingProgram{})
 }
@@ -878,7 +881,7 @@ var coolingShape = btimpl.Shape{
 		{Row: coolingSay, Kind: "act", Name: "act(say(\"yell\"))", Leaf: "say", When: "when(hurt, cooldown(10s))", Parent: coolingSelect, Keeps: []btimpl.Piece{{Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}}, Parts: []btimpl.Part{{Text: "cooldown(10s)", Flags: btimpl.MoreIfYes}, {Text: "hurt"}}},
 		{Row: coolingIdle, Kind: "Idle", Name: "Idle", Parent: coolingSelect, Flags: btimpl.Rests | btimpl.Sleeps},
 	},
-	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "14 14 14", Calls: "43:-2 38:2 11:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "14 14 14", Calls: "44:-2 38:2 11:-2", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree Three, as a negative length or count does not.
@@ -1273,6 +1276,7 @@ var threePlan = btimpl.Plan{Resume: threeResume, Quiet: func(r *btimpl.Run, stat
 // threeProgram is the tree's code, as the runtime calls it.
 type threeProgram struct{}
 
+//go:noinline
 func (threeProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*Camp, int](&threeShape, threeProgram{})
 }
@@ -1311,7 +1315,7 @@ var threeShape = btimpl.Shape{
 		{Row: threeTimeoutWork, Kind: "Timeout", Name: "Timeout(10s)", Parent: threeSucceedWork, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline2"}}}},
 		{Row: threeWork, Kind: "task", Name: "task(work(\"dig\"), halt: say(\"halt\"), every: 4s)", Leaf: "work", Parent: threeTimeoutWork, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows", "askAt"}, Mask: 6, Key: "2jxrto"}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "18 19 19 19 20 20 20 21 21 21", Calls: "23:15 43:11 30:11 85:15 14:15 30:11 24:6", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "18 19 19 19 20 20 20 21 21 21", Calls: "23:15 44:11 30:11 85:15 14:15 30:11 24:6", Here: func() {}},
 }
 
 // RhythmTree runs tree Rhythm for one agent. The zero value is ready to use.
@@ -1497,6 +1501,7 @@ var rhythmPlan = btimpl.Plan{Resume: rhythmResume, Quiet: func(r *btimpl.Run, st
 // rhythmProgram is the tree's code, as the runtime calls it.
 type rhythmProgram struct{}
 
+//go:noinline
 func (rhythmProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*Camp, int](&rhythmShape, rhythmProgram{})
 }
@@ -1524,7 +1529,7 @@ var rhythmShape = btimpl.Shape{
 		{Row: rhythmFailSay, Kind: "Fail", Name: "Fail", Parent: rhythmRetry, Flags: btimpl.Repeats},
 		{Row: rhythmSay, Kind: "act", Name: "act(say(\"try\"))", Leaf: "say", Parent: rhythmFailSay, Flags: btimpl.Repeats},
 	},
-	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "26 26 26", Calls: "86:3", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "26 26 26", Calls: "87:3", Here: func() {}},
 }
 
 // BeatTree runs tree Beat for one agent. The zero value is ready to use.
@@ -1691,6 +1696,7 @@ var beatPlan = btimpl.Plan{Resume: beatResume, Quiet: func(r *btimpl.Run, state 
 // beatProgram is the tree's code, as the runtime calls it.
 type beatProgram struct{}
 
+//go:noinline
 func (beatProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*Camp, int](&beatShape, beatProgram{})
 }
@@ -1717,7 +1723,7 @@ var beatShape = btimpl.Shape{
 		{Row: beatEvery, Kind: "Every", Name: "Every(5s)", Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "beat", Type: btimpl.TimePiece, Fields: []string{"beat"}}}, Text: "tree Beat(*Camp, int) { Every(5s) => { act(say(\"beat\")) } }"},
 		{Row: beatSay, Kind: "act", Name: "act(say(\"beat\"))", Leaf: "say", Parent: beatEvery, Flags: btimpl.Repeats},
 	},
-	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "29 29", Calls: "74:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "29 29", Calls: "75:2", Here: func() {}},
 }
 
 // ReactiveTree runs tree Reactive for one agent. The zero value is ready to use.
@@ -1869,6 +1875,7 @@ var reactivePlan = btimpl.Plan{Resume: reactiveResume, Routes: []btimpl.Route{
 // reactiveProgram is the tree's code, as the runtime calls it.
 type reactiveProgram struct{}
 
+//go:noinline
 func (reactiveProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*Camp, int](&reactiveShape, reactiveProgram{})
 }
@@ -1896,7 +1903,7 @@ var reactiveShape = btimpl.Shape{
 		{Row: reactiveCondHurt, Kind: "cond", Name: "cond(!hurt)", Leaf: "hurt", Parent: reactiveReactiveSequence, Parts: []btimpl.Part{{Text: "hurt", Flags: btimpl.Negated | btimpl.Own}}},
 		{Row: reactiveIdle, Kind: "Idle", Name: "Idle", Parent: reactiveReactiveSequence, Flags: btimpl.Rests},
 	},
-	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "31 31 31", Calls: "43:2 30:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "31 31 31", Calls: "44:2 30:2", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree Host, as a negative length or count does not.
@@ -2242,6 +2249,7 @@ var hostPlan = btimpl.Plan{Resume: hostResume, Quiet: func(r *btimpl.Run, state 
 // hostProgram is the tree's code, as the runtime calls it.
 type hostProgram struct{}
 
+//go:noinline
 func (hostProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*Camp, int](&hostShape, hostProgram{})
 }
@@ -2283,7 +2291,7 @@ var hostShape = btimpl.Shape{
 		{Row: hostSocketTool, Kind: "Socket", Name: "Socket(Tool)", Parent: hostSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Tool"}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}},
 		{Row: hostIdle2, Kind: "Idle", Name: "Idle", Parent: hostSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.Sleeps},
 	},
-	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "34 34 34 34", Calls: "168:-2 15:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "34 34 34 34", Calls: "169:-2 15:-2", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree Sentry, as a negative length or count does not.
@@ -2512,6 +2520,7 @@ var sentryPlan = btimpl.Plan{Resume: sentryResume, Quiet: func(r *btimpl.Run, st
 // sentryProgram is the tree's code, as the runtime calls it.
 type sentryProgram struct{}
 
+//go:noinline
 func (sentryProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*Camp, int](&sentryShape, sentryProgram{})
 }
@@ -2541,7 +2550,7 @@ var sentryShape = btimpl.Shape{
 		{Row: sentryWait5s, Kind: "Wait", Name: "Wait(5s)", Parent: sentrySequence, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: sentrySay2, Kind: "act", Name: "act(say(\"done\"))", Leaf: "say", Parent: sentrySequence},
 	},
-	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "37 37 37 37 37", Calls: "98:7 21:4", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "37 37 37 37 37", Calls: "99:7 21:4", Here: func() {}},
 }
 
 // ToilerTree runs tree Toiler for one agent. The zero value is ready to use.
@@ -2684,6 +2693,7 @@ var toilerPlan = btimpl.Plan{Resume: toilerResume, Routes: []btimpl.Route{
 // toilerProgram is the tree's code, as the runtime calls it.
 type toilerProgram struct{}
 
+//go:noinline
 func (toilerProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*Camp, int](&toilerShape, toilerProgram{})
 }
@@ -2713,7 +2723,7 @@ var toilerShape = btimpl.Shape{
 		{At: "at"},
 		{Row: toilerWork, Kind: "task", Name: "task(work(\"toil\"), halt: say(\"halt\"))", Leaf: "work", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "tree Toiler(*Camp, int) { task(work(\"toil\"), halt: say(\"halt\")) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "39", Calls: "14:1 29:1 27:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "39", Calls: "14:1 30:1 27:1", Here: func() {}},
 }
 
 // WrapperTree runs tree Wrapper for one agent. The zero value is ready to use.
@@ -2858,6 +2868,7 @@ var wrapperPlan = btimpl.Plan{Resume: wrapperResume, Embedded: func() []bt.AnyBe
 // wrapperProgram is the tree's code, as the runtime calls it.
 type wrapperProgram struct{}
 
+//go:noinline
 func (wrapperProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*Camp, int](&wrapperShape, wrapperProgram{})
 }
@@ -2887,7 +2898,7 @@ var wrapperShape = btimpl.Shape{
 		{At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
 		{Row: wrapperCustomSentryBehavior, Kind: "Custom", Name: "Custom(SentryBehavior())", Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}}}, Text: "tree Wrapper(*Camp, int) { Custom(SentryBehavior()) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "41", Calls: "88:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "41", Calls: "89:1", Here: func() {}},
 }
 
 // DozerTree runs tree Dozer for one agent. The zero value is ready to use.
@@ -3131,6 +3142,7 @@ var dozerPlan = btimpl.Plan{Resume: dozerResume, Quiet: func(r *btimpl.Run, stat
 // dozerProgram is the tree's code, as the runtime calls it.
 type dozerProgram struct{}
 
+//go:noinline
 func (dozerProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*Camp, int](&dozerShape, dozerProgram{})
 }
@@ -3159,7 +3171,7 @@ var dozerShape = btimpl.Shape{
 		{Row: dozerWait8s, Kind: "Wait", Name: "Wait(8s)", Parent: dozerSequenceWait8s, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: dozerSay, Kind: "act", Name: "act(say(\"waited\"))", Leaf: "say", Parent: dozerSequenceWait8s, Flags: btimpl.Repeats},
 	},
-	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "43 43 43 43", Calls: "46:1 46:5 60:1 3:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "43 43 43 43", Calls: "47:1 46:5 60:1 3:1", Here: func() {}},
 }
 
 // FidgetTree runs tree Fidget for one agent. The zero value is ready to use.
@@ -3383,6 +3395,7 @@ var fidgetPlan = btimpl.Plan{Resume: fidgetResume, Quiet: func(r *btimpl.Run, st
 // fidgetProgram is the tree's code, as the runtime calls it.
 type fidgetProgram struct{}
 
+//go:noinline
 func (fidgetProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*Camp, int](&fidgetShape, fidgetProgram{})
 }
@@ -3409,7 +3422,7 @@ var fidgetShape = btimpl.Shape{
 		{Row: fidgetCustom, Kind: "Custom", Name: "Custom(Doze{})", Flags: btimpl.Rests | btimpl.SideBySide | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"doze"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Text: "tree Fidget(*Camp, int) { Custom(Doze{}) => { Wait(8s) } }"},
 		{Row: fidgetWait8s, Kind: "Wait", Name: "Wait(8s)", Parent: fidgetCustom, At: "at2", Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "45 45", Calls: "44:1 89:1 3:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "45 45", Calls: "45:1 89:1 3:1", Here: func() {}},
 }
 
 // HaulerTree runs tree Hauler for one agent. The zero value is ready to use.
@@ -3612,6 +3625,7 @@ var haulerPlan = btimpl.Plan{Resume: haulerResume, Quiet: func(r *btimpl.Run, st
 // haulerProgram is the tree's code, as the runtime calls it.
 type haulerProgram struct{}
 
+//go:noinline
 func (haulerProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*Camp, int](&haulerShape, haulerProgram{})
 }
@@ -3641,7 +3655,7 @@ var haulerShape = btimpl.Shape{
 		{Row: haulerSay, Kind: "act", Name: "act(say(\"hauled\"))", Leaf: "say", Parent: haulerSequence},
 		{Row: haulerIdle, Kind: "Idle", Name: "Idle", Parent: haulerSequence, Flags: btimpl.Rests | btimpl.Sleeps},
 	},
-	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "47 47 47 47", Calls: "94:4 19:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "47 47 47 47", Calls: "95:4 19:2", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree Digger, as a negative length or count does not.
@@ -3856,6 +3870,7 @@ var diggerPlan = btimpl.Plan{Resume: diggerResume, Quiet: func(r *btimpl.Run, st
 // diggerProgram is the tree's code, as the runtime calls it.
 type diggerProgram struct{}
 
+//go:noinline
 func (diggerProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*Camp, int](&diggerShape, diggerProgram{})
 }
@@ -3884,7 +3899,7 @@ var diggerShape = btimpl.Shape{
 		{Row: diggerTimeout, Kind: "Timeout", Name: "Timeout(10s)", Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "tree Digger(*Camp, int) { Timeout(10s) => { task(Dig{}, on: Hit, every: 1h) } }"},
 		{Row: diggerDig, Kind: "task", Name: "task(Dig{}, on: Hit, every: 1h)", Parent: diggerTimeout, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"dig"}}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows", "askAt"}, Mask: 3, Key: "7klx2r", On: []string{"hit"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "49 49", Calls: "104:2 10:2 1:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "49 49", Calls: "105:2 10:2 1:2", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree Crier, as a negative length or count does not.
@@ -4068,6 +4083,7 @@ var crierPlan = btimpl.Plan{Resume: crierResume, Quiet: func(r *btimpl.Run, stat
 // crierProgram is the tree's code, as the runtime calls it.
 type crierProgram struct{}
 
+//go:noinline
 func (crierProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*Camp, int](&crierShape, crierProgram{})
 }
@@ -4096,7 +4112,7 @@ var crierShape = btimpl.Shape{
 		{Row: crierSay, Kind: "act", Name: "act(say(\"heard\"))", Leaf: "say", Parent: crierSequence},
 		{Row: crierMeddle, Kind: "act", Name: "act(meddle)", Leaf: "meddle", Parent: crierSequence},
 	},
-	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "51 51 51 51", Calls: "79:5 3:4", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "51 51 51 51", Calls: "80:5 3:4", Here: func() {}},
 }
 
 // NapperTree runs tree Napper for one agent. The zero value is ready to use.
@@ -4337,6 +4353,7 @@ var napperPlan = btimpl.Plan{Resume: napperResume, Locals: napperLocals{}, Quiet
 // napperProgram is the tree's code, as the runtime calls it.
 type napperProgram struct{}
 
+//go:noinline
 func (napperProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*Camp, int](&napperShape, napperProgram{})
 }
@@ -4365,7 +4382,7 @@ var napperShape = btimpl.Shape{
 		{Row: napperSay, Kind: "act", Name: "act(say(\"up\"))", Leaf: "say", Parent: napperSequenceSay, Flags: btimpl.Repeats},
 		{Row: napperNap, Kind: "Wait", Name: "Wait(nap)", Parent: napperSequenceSay, Flags: btimpl.Rests | btimpl.Repeats | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "53 53 53 53", Calls: "65:4 2:3 62:4 5:3", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "53 53 53 53", Calls: "66:4 2:3 62:4 5:3", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree Hunter, as a negative length or count does not.
@@ -4738,6 +4755,7 @@ var hunterPlan = btimpl.Plan{Resume: hunterResume, Locals: hunterLocals{}, Quiet
 // hunterProgram is the tree's code, as the runtime calls it.
 type hunterProgram struct{}
 
+//go:noinline
 func (hunterProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*Camp, int](&hunterShape, hunterProgram{})
 }
@@ -4772,7 +4790,7 @@ var hunterShape = btimpl.Shape{
 		{Row: hunterWork, Kind: "task", Name: "task(work(foe))", Leaf: "work", When: "when(foe := target, on: Hit)", Parent: hunterSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "foe", Type: btimpl.VariablePiece, Fields: []string{"foe"}}, {Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows"}, Mask: 15, Key: "va6n3r", On: []string{"hit"}}, {Name: "found", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"found"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows"}, Mask: 16}, {Name: "out for", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"outFor"}}}, Parts: []btimpl.Part{{Text: "foe := target", Flags: btimpl.MoreIfYes | btimpl.MoreIfNo}, {Flags: btimpl.Recalls}}},
 		{Row: hunterIdle, Kind: "Idle", Name: "Idle", Parent: hunterSelect, Flags: btimpl.Rests | btimpl.Sleeps},
 	},
-	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "55 55 55", Calls: "69:2 69:-2 18:-2 60:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "55 55 55", Calls: "70:2 69:-2 18:-2 60:2", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree Sensing, as a negative length or count does not.
@@ -5096,6 +5114,7 @@ var sensingPlan = btimpl.Plan{Resume: sensingResume, Quiet: func(r *btimpl.Run, 
 // sensingProgram is the tree's code, as the runtime calls it.
 type sensingProgram struct{}
 
+//go:noinline
 func (sensingProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*Camp, int](&sensingShape, sensingProgram{})
 }
@@ -5127,7 +5146,7 @@ var sensingShape = btimpl.Shape{
 		{Row: sensingSees, Kind: "WaitUntil", Name: "WaitUntil(sees, on: Hit)", Parent: sensingRace, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 15, Key: "1xbryju", On: []string{"hit"}}}, Parts: []btimpl.Part{{Text: "sees", Flags: btimpl.MoreIfYes | btimpl.MoreIfNo | btimpl.Own}, {Flags: btimpl.Own | btimpl.Recalls}}},
 		{Row: sensingWork, Kind: "task", Name: "task(work(\"inner\"), halt: say(\"halt:inner\"), on: Alarm)", Leaf: "work", Parent: sensingRace, At: "at2", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 48, Key: "1b2jf7n", On: []string{"alarm"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "58 58 58", Calls: "16:5 111:3 20:3 16:5 16:5", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "58 58 58", Calls: "16:5 112:3 20:3 16:5 16:5", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree Careful, as a negative length or count does not.
@@ -5502,6 +5521,7 @@ var carefulPlan = btimpl.Plan{Resume: carefulResume, Quiet: func(r *btimpl.Run, 
 // carefulProgram is the tree's code, as the runtime calls it.
 type carefulProgram struct{}
 
+//go:noinline
 func (carefulProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*Camp, int](&carefulShape, carefulProgram{})
 }
@@ -5547,7 +5567,7 @@ var carefulShape = btimpl.Shape{
 		{Row: carefulSocketTool, Kind: "Socket", Name: "Socket(Tool)", Parent: carefulAll, At: "at2", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Tool"}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "Socket(Tool),"},
 		{Row: carefulWork2, Kind: "task", Name: "task(work(\"right\"), halt: say(\"halt:right\"), on: Alarm)", Leaf: "work", Parent: carefulAll, At: "at3", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}, {Name: "answer", Type: btimpl.AnswerPiece, Fields: []string{"knows"}, Mask: 12, Key: "hwnzev", On: []string{"alarm"}}}, Parts: []btimpl.Part{{Flags: btimpl.Skips}}, Text: "task(work(\"right\"), halt: say(\"halt:right\"), on: Alarm),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "62 63 64 65", Calls: "25:7 5:3 152:7 8:3 22:7 66:3", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "62 63 64 65", Calls: "25:7 5:3 153:7 8:3 22:7 66:3", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree Follower, as a negative length or count does not.
@@ -5721,6 +5741,7 @@ var followerPlan = btimpl.Plan{Resume: followerResume, Quiet: func(r *btimpl.Run
 // followerProgram is the tree's code, as the runtime calls it.
 type followerProgram struct{}
 
+//go:noinline
 func (followerProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*Camp, *Person](&followerShape, followerProgram{})
 }
@@ -5748,7 +5769,7 @@ var followerShape = btimpl.Shape{
 		{Row: followerWaitUntilSignalAlarm, Kind: "WaitUntil", Name: "WaitUntil(signal: Alarm)", Parent: followerSequence, Flags: btimpl.Rests | btimpl.Sleeps, Parts: []btimpl.Part{{Text: "signal: \"alarm\"", Flags: btimpl.Own}}},
 		{Row: followerAnswer, Kind: "act", Name: "act(answer)", Leaf: "answer", Parent: followerSequence},
 	},
-	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "69 69 69", Calls: "78:4", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "69 69 69", Calls: "79:4", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree Chooser, as a negative length or count does not.
@@ -5981,6 +6002,7 @@ var chooserPlan = btimpl.Plan{Resume: chooserResume, Quiet: func(r *btimpl.Run, 
 // chooserProgram is the tree's code, as the runtime calls it.
 type chooserProgram struct{}
 
+//go:noinline
 func (chooserProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*Camp, int](&chooserShape, chooserProgram{})
 }
@@ -6017,5 +6039,5 @@ var chooserShape = btimpl.Shape{
 		{Row: chooserCustomPick, Kind: "Custom", Name: "Custom(pick)", Parent: chooserRace, Flags: btimpl.Rests | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}}}},
 		{Row: chooserWaitUntilSignalNext, Kind: "WaitUntil", Name: "WaitUntil(signal: Next)", Parent: chooserRace, At: "at2", Flags: btimpl.Rests, Parts: []btimpl.Part{{Text: "signal: \"next\"", Flags: btimpl.Own}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "71 71 71", Calls: "158:3", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"camp.bt"}, Nodes: "71 71 71", Calls: "159:3", Here: func() {}},
 }

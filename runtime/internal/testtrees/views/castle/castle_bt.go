@@ -612,6 +612,7 @@ var guardPlan = btimpl.Plan{Resume: guardResume, Locals: guardLocals{}, Routes: 
 // guardProgram is the tree's code, as the runtime calls it.
 type guardProgram struct{}
 
+//go:noinline
 func (guardProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*World, int](&guardShape, guardProgram{})
 }
@@ -658,7 +659,7 @@ var guardShape = btimpl.Shape{
 		{Row: guardSocketWeapon, Kind: "Socket", Name: "Socket(Weapon)", When: "when(plugged(Weapon))", Parent: guardSelectFlee, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Weapon"}}, Parts: []btimpl.Part{{Text: "plugged(Weapon)"}, {Flags: btimpl.Stops}}, Text: "when(plugged(Weapon)) => Socket(Weapon),"},
 		{Row: guardPatrol, Kind: "task", Name: "task(patrol)", Leaf: "patrol", Parent: guardSelectFlee, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Text: "task(patrol),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"castle.bt"}, Nodes: "2 3 4 5 5 5 5 6 7", Calls: "66:10 6:-4 3:-3 21:-4 3:-3 12:8 3:-4 3:-3 17:5 4:-4 3:-3 14:3 3:-3 22:3 5:-3 29:-4 10:8 84:10 68:-4 35:5 18:-4 13:-3 16:3 14:-3", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"castle.bt"}, Nodes: "2 3 4 5 5 5 5 6 7", Calls: "67:10 6:-4 3:-3 21:-4 3:-3 12:8 3:-4 3:-3 17:5 4:-4 3:-3 14:3 3:-3 22:3 5:-3 29:-4 10:8 84:10 68:-4 35:5 18:-4 13:-3 16:3 14:-3", Here: func() {}},
 }
 
 // SwordTree runs tree Sword for one agent. The zero value is ready to use.
@@ -857,6 +858,7 @@ var swordPlan = btimpl.Plan{Resume: swordResume, Routes: []btimpl.Route{
 // swordProgram is the tree's code, as the runtime calls it.
 type swordProgram struct{}
 
+//go:noinline
 func (swordProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*World, int](&swordShape, swordProgram{})
 }
@@ -887,7 +889,7 @@ var swordShape = btimpl.Shape{
 		{Row: swordAim, Kind: "task", Name: "task(aim)", Leaf: "aim", Parent: swordSequence, Flags: btimpl.Rests},
 		{Row: swordShoot, Kind: "task", Name: "task(shoot, Graceful)", Leaf: "shoot", Parent: swordSequence, Flags: btimpl.Rests | btimpl.Holding},
 	},
-	Lines: btimpl.Lines{Files: []string{"castle.bt"}, Nodes: "13 13 13", Calls: "45:4 14:2 33:4 21:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"castle.bt"}, Nodes: "13 13 13", Calls: "46:4 14:2 33:4 21:2", Here: func() {}},
 }
 
 // BowTree runs tree Bow for one agent. The zero value is ready to use.
@@ -1225,6 +1227,7 @@ var bowPlan = btimpl.Plan{Resume: bowResume, Quiet: func(r *btimpl.Run, state bt
 // bowProgram is the tree's code, as the runtime calls it.
 type bowProgram struct{}
 
+//go:noinline
 func (bowProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*World, int](&bowShape, bowProgram{})
 }
@@ -1265,7 +1268,7 @@ var bowShape = btimpl.Shape{
 		{Row: bowAim, Kind: "task", Name: "task(aim)", Leaf: "aim", When: "when(true, cooldown(2s))", Parent: bowSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Parts: []btimpl.Part{{Text: "cooldown(2s)", Flags: btimpl.MoreIfYes}, {Text: "true"}}, Text: "when(true, cooldown(2s)) => task(aim),"},
 		{Row: bowSocketArrow, Kind: "Socket", Name: "Socket(Arrow)", Parent: bowSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut | btimpl.Sleeps, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Arrow"}}, Parts: []btimpl.Part{{Flags: btimpl.Stops}}, Text: "Socket(Arrow),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"castle.bt"}, Nodes: "17 18 19", Calls: "61:-2 15:2 3:-2 39:-2 106:-2 20:2 14:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"castle.bt"}, Nodes: "17 18 19", Calls: "62:-2 15:2 3:-2 39:-2 106:-2 20:2 14:-2", Here: func() {}},
 }
 
 // WatchTree runs tree Watch for one agent. The zero value is ready to use.
@@ -1681,6 +1684,7 @@ var watchPlan = btimpl.Plan{Resume: watchResume, Quiet: func(r *btimpl.Run, stat
 // watchProgram is the tree's code, as the runtime calls it.
 type watchProgram struct{}
 
+//go:noinline
 func (watchProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*World, int](&watchShape, watchProgram{})
 }
@@ -1718,7 +1722,7 @@ var watchShape = btimpl.Shape{
 		{Row: watchCustomPatrol, Kind: "Custom", Name: "Custom(Twice{})", Parent: watchAll, At: "at2", Flags: btimpl.Rests | btimpl.AsksHolds | btimpl.SideBySide, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"twice"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Text: "Custom(Twice{}) => { task(patrol) },"},
 		{Row: watchPatrol, Kind: "task", Name: "task(patrol)", Leaf: "patrol", Parent: watchCustomPatrol, At: "at3", Flags: btimpl.Rests | btimpl.Repeats},
 	},
-	Lines: btimpl.Lines{Files: []string{"castle.bt"}, Nodes: "25 26 26 26 26 27 27", Calls: "15:9 46:9 10:7 20:9 13:5 21:9 51:10 57:9 3:9 30:7 21:5", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"castle.bt"}, Nodes: "25 26 26 26 26 27 27", Calls: "15:9 47:9 10:7 20:9 13:5 21:9 51:10 57:9 3:9 30:7 21:5", Here: func() {}},
 }
 
 // NamesTree runs tree Names for one agent. The zero value is ready to use.
@@ -2225,6 +2229,7 @@ var namesPlan = btimpl.Plan{Resume: namesResume, Quiet: func(r *btimpl.Run, stat
 // namesProgram is the tree's code, as the runtime calls it.
 type namesProgram struct{}
 
+//go:noinline
 func (namesProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*World, int](&namesShape, namesProgram{})
 }
@@ -2258,7 +2263,7 @@ var namesShape = btimpl.Shape{
 		{Row: namesTwoLines31mredReversed, Kind: "task", Name: "two\nlines \x1b[31mred \u202ereversed", Leaf: "patrol", Parent: namesAll, At: "at7", Flags: btimpl.Rests | btimpl.Named, Text: "task(patrol) as \"two\\nlines \\x1b[31mred \\u202ereversed\","},
 		{Row: namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前, Kind: "task", Name: "とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前", Leaf: "aim", Parent: namesAll, At: "at8", Flags: btimpl.Rests | btimpl.Named, Text: "task(aim) as \"とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前\","},
 	},
-	Lines: btimpl.Lines{Files: []string{"castle.bt"}, Nodes: "32 33 34 35 36 37 38 39 40", Calls: "63:17 8:15 7:13 7:11 7:9 7:7 7:5 6:3 24:17 8:15 7:13 7:11 7:9 7:7 7:5 61:17 16:15 16:13 16:11 16:9 16:7 16:5 16:3", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"castle.bt"}, Nodes: "32 33 34 35 36 37 38 39 40", Calls: "64:17 8:15 7:13 7:11 7:9 7:7 7:5 6:3 24:17 8:15 7:13 7:11 7:9 7:7 7:5 61:17 16:15 16:13 16:11 16:9 16:7 16:5 16:3", Here: func() {}},
 }
 
 // PetTree runs tree Pet for one agent. The zero value is ready to use.
@@ -2445,6 +2450,7 @@ var petPlan = btimpl.Plan{Resume: petResume, Routes: []btimpl.Route{
 // petProgram is the tree's code, as the runtime calls it.
 type petProgram struct{}
 
+//go:noinline
 func (petProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[bt.NoWorld, *Dog](&petShape, petProgram{})
 }
@@ -2472,5 +2478,5 @@ var petShape = btimpl.Shape{
 		{Row: petSleep, Kind: "Wait", Name: "sleep", When: "when(tired)", Parent: petSelect, Flags: btimpl.Rests | btimpl.Named, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Parts: []btimpl.Part{{Text: "tired"}}, Text: "when(tired) => Wait(1h) as \"sleep\","},
 		{Row: petPlay, Kind: "Wait", Name: "play", Parent: petSelect, Flags: btimpl.Rests | btimpl.Named, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "Wait(1h) as \"play\","},
 	},
-	Lines: btimpl.Lines{Files: []string{"castle.bt"}, Nodes: "45 46 47", Calls: "44:-2 12:-2 51:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"castle.bt"}, Nodes: "45 46 47", Calls: "45:-2 12:-2 51:-2", Here: func() {}},
 }

@@ -512,6 +512,7 @@ var drillPlan = btimpl.Plan{Resume: drillResume, Quiet: func(r *btimpl.Run, stat
 // drillProgram is the tree's code, as the runtime calls it.
 type drillProgram struct{}
 
+//go:noinline
 func (drillProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*Dice, int](&drillShape, drillProgram{})
 }
@@ -558,7 +559,7 @@ var drillShape = btimpl.Shape{
 		{Row: drillCommit3, Kind: "Commit", Name: "Commit", Parent: drillFallback2, Flags: btimpl.Holding | btimpl.Repeats},
 		{Row: drill3, Kind: "task", Name: "3", Leaf: "Roll", Parent: drillCommit3, Flags: btimpl.Rests | btimpl.Named | btimpl.Repeats},
 	},
-	Lines: btimpl.Lines{Files: []string{"drill.bt"}, Nodes: "4 5 5 5 5 5 6 6 7 7 7 7 7", Calls: "88:8 37:5 115:18 15:15 113:8 15:5", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"drill.bt"}, Nodes: "4 5 5 5 5 5 6 6 7 7 7 7 7", Calls: "89:8 37:5 115:18 15:15 113:8 15:5", Here: func() {}},
 }
 
 // WideDrillTree runs tree WideDrill for one agent. The zero value is ready to use.
@@ -1143,6 +1144,7 @@ var wideDrillPlan = btimpl.Plan{Resume: wideDrillResume, Lists: true, Locals: wi
 // wideDrillProgram is the tree's code, as the runtime calls it.
 type wideDrillProgram struct{}
 
+//go:noinline
 func (wideDrillProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*Dice, int](&wideDrillShape, wideDrillProgram{})
 }
@@ -1189,7 +1191,7 @@ var wideDrillShape = btimpl.Shape{
 		{Row: wideDrillCommit3, Kind: "Commit", Name: "Commit", Parent: wideDrillFallback2, Flags: btimpl.Holding | btimpl.Repeats},
 		{Row: wideDrill3, Kind: "task", Name: "3", Leaf: "RollAll", Parent: wideDrillCommit3, Flags: btimpl.Rests | btimpl.Named | btimpl.Repeats},
 	},
-	Lines: btimpl.Lines{Files: []string{"drill.bt"}, Nodes: "13 14 14 14 14 14 15 15 16 16 16 16 16", Calls: "65:18 2:15 2:5 35:8 186:18 20:15 120:8 17:5", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"drill.bt"}, Nodes: "13 14 14 14 14 14 15 15 16 16 16 16 16", Calls: "66:18 2:15 2:5 35:8 186:18 20:15 120:8 17:5", Here: func() {}},
 }
 
 // ShortTree runs tree Short for one agent. The zero value is ready to use.
@@ -1327,6 +1329,7 @@ var shortPlan = btimpl.Plan{Resume: shortResume, Routes: []btimpl.Route{
 // shortProgram is the tree's code, as the runtime calls it.
 type shortProgram struct{}
 
+//go:noinline
 func (shortProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*Dice, int](&shortShape, shortProgram{})
 }
@@ -1352,7 +1355,7 @@ var shortShape = btimpl.Shape{
 		{At: "at"},
 		{Row: short4, Kind: "task", Name: "4", Leaf: "Roll", Flags: btimpl.Rests | btimpl.Named, Text: "task(Roll(4)) as \"4\","},
 	},
-	Lines: btimpl.Lines{Files: []string{"drill.bt"}, Nodes: "21", Calls: "39:1 26:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"drill.bt"}, Nodes: "21", Calls: "40:1 26:1", Here: func() {}},
 }
 
 // LongTree runs tree Long for one agent. The zero value is ready to use.
@@ -1531,6 +1534,7 @@ var longPlan = btimpl.Plan{Resume: longResume, Lists: true, Calls: []btimpl.Call
 // longProgram is the tree's code, as the runtime calls it.
 type longProgram struct{}
 
+//go:noinline
 func (longProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*Dice, int](&longShape, longProgram{})
 }
@@ -1557,5 +1561,5 @@ var longShape = btimpl.Shape{
 		{Row: longRetry, Kind: "Retry", Name: "Retry(2)", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "left", Type: btimpl.CountPiece, Fields: []string{"left"}}}, Text: "Retry(2) => { task(RollAll(5)) as \"5\" }"},
 		{Row: long5, Kind: "task", Name: "5", Leaf: "RollAll", Parent: longRetry, Flags: btimpl.Rests | btimpl.Named | btimpl.Repeats},
 	},
-	Lines: btimpl.Lines{Files: []string{"drill.bt"}, Nodes: "25 25", Calls: "40:2 44:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"drill.bt"}, Nodes: "25 25", Calls: "41:2 44:2", Here: func() {}},
 }

@@ -392,6 +392,7 @@ var sentryPlan = btimpl.Plan{Resume: sentryResume, Quiet: func(r *btimpl.Run, st
 // sentryProgram is the tree's code, as the runtime calls it.
 type sentryProgram struct{}
 
+//go:noinline
 func (sentryProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*World, int](&sentryShape, sentryProgram{})
 }
@@ -426,7 +427,7 @@ var sentryShape = btimpl.Shape{
 		{Row: sentryAim, Kind: "task", Name: "task(aim)", Leaf: "aim", Parent: sentrySequenceShout, Flags: btimpl.Rests},
 		{Row: sentryIdle, Kind: "Idle", Name: "Idle", Parent: sentrySelect, Flags: btimpl.Rests | btimpl.Sleeps, Text: "Idle,"},
 	},
-	Lines: btimpl.Lines{Files: []string{"sentry.bt"}, Nodes: "3 4 5 5 5 6", Calls: "70:5 18:2 51:-2 15:-2 39:5 4:4 42:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"sentry.bt"}, Nodes: "3 4 5 5 5 6", Calls: "71:5 18:2 51:-2 15:-2 39:5 4:4 42:2", Here: func() {}},
 }
 
 // MageTree runs tree Mage for one agent. The zero value is ready to use.
@@ -858,6 +859,7 @@ var magePlan = btimpl.Plan{Resume: mageResume, Locals: mageLocals{}, Routes: []b
 // mageProgram is the tree's code, as the runtime calls it.
 type mageProgram struct{}
 
+//go:noinline
 func (mageProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*World, int](&mageShape, mageProgram{})
 }
@@ -893,5 +895,5 @@ var mageShape = btimpl.Shape{
 		{Row: mageShout, Kind: "act", Name: "act(shout)", Leaf: "shout", Parent: mageCast, Flags: btimpl.Repeats},
 		{Row: magePatrol, Kind: "task", Name: "task(patrol)", Leaf: "patrol", Parent: mageSelectFlee, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Text: "task(patrol),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"sentry.bt"}, Nodes: "12 13 14 15 15 15 16", Calls: "53:8 3:-4 3:-3 17:5 4:-4 3:-3 14:3 3:-3 16:3 3:-3 23:-4 49:8 17:-4 12:7 22:5 18:-4 10:-3 13:3 11:-3", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"sentry.bt"}, Nodes: "12 13 14 15 15 15 16", Calls: "54:8 3:-4 3:-3 17:5 4:-4 3:-3 14:3 3:-3 16:3 3:-3 23:-4 49:8 17:-4 12:7 22:5 18:-4 10:-3 13:3 11:-3", Here: func() {}},
 }

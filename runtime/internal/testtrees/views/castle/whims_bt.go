@@ -900,6 +900,7 @@ var ficklePlan = btimpl.Plan{Resume: fickleResume, Locals: fickleLocals{}, Route
 // fickleProgram is the tree's code, as the runtime calls it.
 type fickleProgram struct{}
 
+//go:noinline
 func (fickleProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*Whims, int](&fickleShape, fickleProgram{})
 }
@@ -957,5 +958,5 @@ var fickleShape = btimpl.Shape{
 		{Row: fickleRetryLinger, Kind: "Retry", Name: "Retry(2)", Parent: fickleCommitLinger, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "left", Type: btimpl.CountPiece, Fields: []string{"left"}}}},
 		{Row: fickleLinger6, Kind: "task", Name: "task(Linger, halt: Fidget)", Leaf: "Linger", Parent: fickleRetryLinger, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"whims.bt"}, Nodes: "3 4 5 6 7 7 7 8 8 9 11 11 11 11 11 11 13 14 14 15 15 15", Calls: "38:26 40:26 10:-3 2:-2 12:23 2:22 6:-3 2:-2 13:23 2:22 6:-3 2:-2 17:15 6:-3 2:-2 12:18 5:15 6:-3 2:-2 13:15 6:-3 2:-2 12:10 3:9 5:6 2:-3 2:-2 11:2 2:-2 26:-3 20:26 30:26 57:23 110:23 6:22 17:-24 1:-22 26:-3 52:18 28:15 30:10 5:9 9:7 7:6 27:-3 10:-2 10:2 11:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"whims.bt"}, Nodes: "3 4 5 6 7 7 7 8 8 9 11 11 11 11 11 11 13 14 14 15 15 15", Calls: "38:26 41:26 10:-3 2:-2 12:23 2:22 6:-3 2:-2 13:23 2:22 6:-3 2:-2 17:15 6:-3 2:-2 12:18 5:15 6:-3 2:-2 13:15 6:-3 2:-2 12:10 3:9 5:6 2:-3 2:-2 11:2 2:-2 26:-3 20:26 30:26 57:23 110:23 6:22 17:-24 1:-22 26:-3 52:18 28:15 30:10 5:9 9:7 7:6 27:-3 10:-2 10:2 11:-2", Here: func() {}},
 }

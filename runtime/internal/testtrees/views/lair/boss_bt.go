@@ -569,6 +569,7 @@ var bossPlan = btimpl.Plan{Resume: bossResume, Locals: bossLocals{}, Routes: []b
 // bossProgram is the tree's code, as the runtime calls it.
 type bossProgram struct{}
 
+//go:noinline
 func (bossProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[bt.NoWorld, *Dragon](&bossShape, bossProgram{})
 }
@@ -608,7 +609,7 @@ var bossShape = btimpl.Shape{
 		{Row: bossChase, Kind: "task", Name: "task(chase(foe))", Leaf: "chase", When: "when(foe := nearest, every: 2s)", Parent: bossSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "foe", Type: btimpl.VariablePiece, Fields: []string{"foe"}}, {Name: "answer", Type: btimpl.AnswerPiece, Life: btimpl.Lasting, Fields: []string{"knows", "askAt"}, Mask: 3, Key: "1qimj9b"}, {Name: "found", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"found"}}, {Name: "forget", Type: btimpl.HookPiece, Fields: []string{"knows"}, Mask: 4}, {Name: "out for", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"outFor"}}}, Parts: []btimpl.Part{{Text: "foe := nearest", Flags: btimpl.MoreIfYes | btimpl.MoreIfNo}, {Flags: btimpl.Recalls}}, Text: "when(foe := nearest, every: 2s) => task(chase(foe)),"},
 		{Row: bossProwl, Kind: "task", Name: "task(prowl)", Leaf: "prowl", Parent: bossSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(prowl),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"boss.bt"}, Nodes: "2 3 4 4 4 4 5 6", Calls: "58:9 9:-3 2:-2 12:8 10:-3 2:-2 13:-3 2:-2 14:4 3:-3 2:-2 13:2 2:-2 40:-3 12:-8 47:9 45:8 48:-3 19:6 24:4 18:-3 10:-2 10:2 11:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"boss.bt"}, Nodes: "2 3 4 4 4 4 5 6", Calls: "59:9 9:-3 2:-2 12:8 10:-3 2:-2 13:-3 2:-2 14:4 3:-3 2:-2 13:2 2:-2 40:-3 12:-8 47:9 45:8 48:-3 19:6 24:4 18:-3 10:-2 10:2 11:-2", Here: func() {}},
 }
 
 // SidesTree runs tree Sides for one agent. The zero value is ready to use.
@@ -738,6 +739,7 @@ var sidesPlan = btimpl.Plan{Resume: sidesResume}
 // sidesProgram is the tree's code, as the runtime calls it.
 type sidesProgram struct{}
 
+//go:noinline
 func (sidesProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[bt.NoWorld, *Dragon](&sidesShape, sidesProgram{})
 }
@@ -766,7 +768,7 @@ var sidesShape = btimpl.Shape{
 		{Row: sidesAboveDHealthD, Kind: "@", Name: "@ above(d.Health-d.Mana, 5)", Parent: sidesSequence, Flags: btimpl.Grouping, Text: "@ above(d.Health-d.Mana, 5),"},
 		{Row: sidesCond, Kind: "cond", Name: "cond(x*2 > least)", Parent: sidesAboveDHealthD, Parts: []btimpl.Part{{Text: "x * 2 > least", Flags: btimpl.Own}}, Text: "subtree above(x int, least int) { cond(x*2 > least) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"boss.bt"}, Nodes: "11 12 14 17", Calls: "56:4 4:2 1:2 2:2 1:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"boss.bt"}, Nodes: "11 12 14 17", Calls: "57:4 4:2 1:2 2:2 1:2", Here: func() {}},
 }
 
 // BossRegistry returns a new registry of all that this package's trees with these parameters use.

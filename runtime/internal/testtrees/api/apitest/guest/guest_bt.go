@@ -165,6 +165,7 @@ var hammerPlan = btimpl.Plan{Resume: hammerResume, Routes: []btimpl.Route{
 // hammerProgram is the tree's code, as the runtime calls it.
 type hammerProgram struct{}
 
+//go:noinline
 func (hammerProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[bt.NoWorld, *apitest.Actor](&hammerShape, hammerProgram{})
 }
@@ -195,5 +196,5 @@ var hammerShape = btimpl.Shape{
 		{At: "at"},
 		{Row: hammerUse, Kind: "task", Name: "task(apitest.Use{Name: \"saw\"})", Leaf: "github.com/btgen/btgen/runtime/internal/testtrees/api/apitest.", Flags: btimpl.Rests | btimpl.EndsFirst, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "tree Hammer(*apitest.Actor) { task(apitest.Use{Name: \"saw\"}) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"guest.bt"}, Nodes: "4", Calls: "15:1 29:1 27:1 7:1 3:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"guest.bt"}, Nodes: "4", Calls: "15:1 30:1 27:1 7:1 3:1", Here: func() {}},
 }
