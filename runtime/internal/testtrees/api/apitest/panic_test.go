@@ -55,7 +55,7 @@ func TestAPanicWhileWindingDownAsksNobodyElseToStop(t *testing.T) {
 	b.Plug(1, "Tool", apitest.DrillBehavior())
 	check(t, b.Tick(actors, 0))
 	actors[0].Alarm, actors[0].OnStep = true, explode
-	leafPanic(t, func() { _ = b.Tick(actors, 1) })
+	is(t, leafPanic(t, func() { _ = b.Tick(actors, 1) }), errLeaf)
 	equal(t, "the logs", logs(actors...), "step:tick step:tick|drill:start drill:tick")
 }
 
