@@ -82,8 +82,11 @@ func (t *trial) work(ctx context.Context, job *work) error {
 	return nil
 }
 
-// workerOptions make a change of workers and a cancellation quick.
-var workerOptions = worker.Options{StickyScheduleToStartTimeout: time.Second, MaxHeartbeatThrottleInterval: 100 * time.Millisecond}
+// workerOptions make a change of workers and a cancellation quick. On a busy machine, under the race detector, a step can
+// take over a second. By default the SDK would take that for a deadlock, and make the unrecorded decisions again.
+var workerOptions = worker.Options{
+	StickyScheduleToStartTimeout: time.Second, MaxHeartbeatThrottleInterval: 100 * time.Millisecond, DeadlockDetectionTimeout: time.Minute,
+}
 
 // deploy replaces the worker with one that runs this body, or the Behavior in options.
 func (t *trial) deploy(body string, options tree) {
